@@ -1,0 +1,37 @@
+# Linters. clang-tidy leaves a stamp for each file, so a second run looks only at what changed.
+
+find_files = $(sort $(shell find $(wildcard $1) -name '$2'))
+C_FILES = $(call find_files,src include tests examples,*.[ch])
+TIDY_STAMPS = $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
+TYPED_PYTHON = $(call find_files,scripts examples,*.py)
+
+.PHONY: format lint lint-format lint-tidy lint-scripts lint-layers
+
+format: ## lay out the C files
+	clang-format -i $(C_FILES)
+
+lint: ## run every linter
+	@$(MAKE) $(PARALLEL) --keep-going lint-format lint-layers lint-scripts lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-tidy: $(TIDY_STAMPS)
+
+build/tidy/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D) && echo "  TIDY $<"
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-scripts:
+	@flake8 .
+	@$(if $(TYPED_PYTHON),mypy $(TYPED_PYTHON))
+	@grep -rlE '^#!.*[/ ](ba)?sh$$' .ci $(wildcard scripts examples) | xargs shellcheck
+
+# Includes go one way: cli -> report -> bench -> engine -> base.
+lint-layers:
+	@! grep -rnE '#include "(engine|bench|report|cli)/' src/base
+	@! grep -rnE '#include ("(bench|report|cli)/|<(sqlite3|omp)\.h>)' src/engine
+	@! grep -rnE '#include "(report|cli)/' src/bench
+	@! grep -rnE '#include "cli/' src --exclude-dir=cli
+	@! grep -rnE '#include (<sqlite3\.h>|"bench/store/sql\.h")' src --exclude-dir=store

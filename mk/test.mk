@@ -1,0 +1,39 @@
+# Tests. Each tests/**/test_*.c is a cmocka program; tests/e2e drives the program with pytest.
+
+PYTEST ?= $(shell command -v pytest-3 || echo python3 -m pytest)
+UNIT_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
+UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+RUN_PYTEST = ARENA="$(CURDIR)/$(BUILD)/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q
+
+.PHONY: test test-programs test-unit test-e2e sanitize conformance
+
+test: ## run the unit tests and the end-to-end tests
+	@$(MAKE) $(PARALLEL) test-programs $(if $(filter release,$(VARIANT)),arena)
+	@$(MAKE) $(PARALLEL) --output-sync=target test-unit test-e2e
+
+test-programs: $(BUILD)/arena $(UNIT_PROGRAMS)
+
+test-unit: $(UNIT_PROGRAMS)
+	@for program in $^; do \
+		$$program >$$program.log 2>&1 || { cat $$program.log; exit 1; }; \
+		echo "$$(grep PASSED $$program.log) $${program#$(BUILD)/}"; \
+	done
+
+test-e2e: $(BUILD)/arena
+	@$(RUN_PYTEST) tests/e2e
+
+sanitize: ## run the tests under AddressSanitizer and UBSan
+	@$(MAKE) VARIANT=sanitize test
+
+conformance: $(BUILD)/arena ## check against the outside reference data in SHARED
+	@SHARED="$(abspath $(SHARED))" $(RUN_PYTEST) tests/conformance
+
+$(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
+	@mkdir -p $(@D) && echo "  CC $<"
+	@$(CC) $(ALL_CFLAGS) -Itests -Wall -Wextra -Wno-unused-parameter -MMD -MP -c $< -o $@
+
+$(UNIT_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libarena.a
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+
+-include $(UNIT_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)
