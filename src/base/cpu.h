@@ -1,0 +1,36 @@
+/* Faster instructions, chosen at run time so that one build runs on every CPU of its family. */
+#pragma once
+
+#include <stdbool.h>
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+#ifdef __x86_64__
+
+/* Marks a function that may be called only when cpu_is_modern(). The usual pattern is one
+ * ALWAYS_INLINE body, compiled into a plain wrapper and a CPU_MODERN one. */
+#define CPU_MODERN __attribute__((target("avx2,bmi,bmi2,popcnt,lzcnt")))
+
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#endif
+
+/* Too slow to ask on every move. With glibc it follows GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,
+ * which is how the tests reach the portable paths. */
+static inline bool cpu_is_modern(void) {
+#ifdef CPU_FEATURE_ACTIVE
+    return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI2);
+#else
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+#endif
+}
+
+#else
+
+#define CPU_MODERN
+
+static inline bool cpu_is_modern(void) {
+    return false;
+}
+
+#endif

@@ -1,0 +1,156 @@
+#include "base/file.h"
+
+#include "base/hash.h"
+#include "base/number.h"
+#include "base/str.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNK = 16384 };
+
+bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
+    char chunk[CHUNK];
+    size_t total = 0;
+    for (size_t got = 0; total <= limit && (got = fread(chunk, 1, CHUNK, file)); total += got)
+        text_add_bytes(bytes, chunk, got);
+    const int cause = ferror(file) ? errno : 0;
+    fclose(file);
+    if (cause)
+        return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(cause));
+    if (total > limit)
+        return FAIL_INPUT(error, "%s is larger than the limit of %s bytes", path,
+                          number_count(limit).text);
+    return true;
+}
+
+/* Without a BOM, UTF-16 shows in the zero byte of its first character. */
+static const char *wide_encoding(const unsigned char *bytes, size_t size) {
+    if (size < 2)
+        return NULL;
+    if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1]))
+        return "UTF-16LE";
+    if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1]))
+        return "UTF-16BE";
+    return NULL;
+}
+
+static bool convert(const char *encoding, const char *bytes, size_t size, Text *out) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return false;
+    char *input = memory_copy(bytes, size);
+    size_t room = 2 * size;
+    char *output = memory_new(room, 1);
+    char *from = input;
+    char *to = output;
+    const bool converted = iconv(converter, &from, &size, &to, &room) != (size_t)-1;
+    text_add_bytes(out, output, (size_t)(to - output));
+    free(input);
+    free(output);
+    iconv_close(converter);
+    return converted;
+}
+
+static char *with_plain_lines(const char *at) {
+    Text lines = {0};
+    if (strncmp(at, "\xEF\xBB\xBF", 3) == 0)
+        at += 3;
+    for (; *at; at++) {
+        if (*at != '\r')
+            text_add_char(&lines, *at);
+        else if (at[1] != '\n')
+            text_add_char(&lines, '\n');
+    }
+    if (lines.length && lines.bytes[lines.length - 1] != '\n')
+        text_add_char(&lines, '\n');
+    return text_take(&lines);
+}
+
+char *file_decode_text(const char *bytes, size_t size, Error *error) {
+    const char *encoding = wide_encoding((const unsigned char *)bytes, size);
+    Text decoded = {0};
+    char *text = NULL;
+    if (!encoding)
+        text_add_bytes(&decoded, bytes, size);
+    if ((encoding && !convert(encoding, bytes, size, &decoded)) ||
+        strlen(text_string(&decoded)) != decoded.length)
+        error_set(error, ERROR_INPUT, "not a text file");
+    else if (!utf8_is_valid(text_string(&decoded)))
+        error_set(error, ERROR_INPUT, "the text is neither UTF-8 nor UTF-16; save it as UTF-8");
+    else
+        text = with_plain_lines(text_string(&decoded));
+    text_free(&decoded);
+    return text;
+}
+
+char *file_read_text(const char *path, size_t limit, Error *error) {
+    Text bytes = {0};
+    char *text = NULL;
+    if (file_read(path, limit, &bytes, error)) {
+        text = file_decode_text(text_string(&bytes), bytes.length, error);
+        if (!text)
+            error_prefix(error, "%s: ", path);
+    }
+    text_free(&bytes);
+    return text;
+}
+
+bool file_hash(const char *path, uint64_t *hash) {
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char chunk[CHUNK];
+    for (size_t got = 0; (got = fread(chunk, 1, CHUNK, file));)
+        *hash = hash_bytes(*hash, chunk, got);
+    const bool whole = !ferror(file);
+    fclose(file);
+    return whole;
+}
+
+bool file_make_parents(const char *path, Error *error) {
+    char *folder = str_copy(path);
+    bool made = true;
+    for (char *slash = folder; made && *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            made = FAIL_SYSTEM(error, "cannot make the folder %s: %s", folder, strerror(errno));
+        *slash = '/';
+    }
+    free(folder);
+    return made;
+}
+
+static bool write_directly(const char *path, const void *bytes, size_t size) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return false;
+    const bool written = size == 0 || fwrite(bytes, 1, size, file) == size;
+    return fclose(file) == 0 && written;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
+    if (!file_make_parents(path, error))
+        return false;
+    /* A rename would replace a link or a device, such as /dev/stdout, instead of writing to it. */
+    struct stat status;
+    const bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    char *draft = str_format("%s.%ld.tmp", path, (long)getpid());
+    const bool written = special ? write_directly(path, bytes, size)
+                                 : write_directly(draft, bytes, size) && rename(draft, path) == 0;
+    if (!written) {
+        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    free(draft);
+    return written;
+}

@@ -1,0 +1,25 @@
+/* Whole files, in and out. */
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+/* Adds the file's bytes to `bytes`. A file of more than `limit` bytes is refused. */
+bool file_read(const char *path, size_t limit, Text *bytes, Error *error);
+
+/* Reads a text file as people save it (UTF-8 or UTF-16, with or without a BOM, any line ending)
+ * into UTF-8 with "\n" after every line. Returns a string to be freed, or NULL. */
+char *file_read_text(const char *path, size_t limit, Error *error);
+
+/* The decoding half of file_read_text. */
+char *file_decode_text(const char *bytes, size_t size, Error *error);
+
+/* Takes the file's contents into `*hash`. Returns false if it is no readable, regular file. */
+bool file_hash(const char *path, uint64_t *hash);
+
+/* Replaces the file all at once, so that a failure leaves the old one. Makes missing folders. */
+bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+
+/* Makes the folders that lead to the file `path`. */
+bool file_make_parents(const char *path, Error *error);

@@ -1,0 +1,162 @@
+#include "base/number.h"
+
+#include "base/str.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST = 64 };
+
+typedef struct {
+    const char *suffix;
+    int power; /* of ten */
+    double factor;
+} Unit;
+
+static const char digits[] = "0123456789";
+
+/* Copies `text` without its thousands separators. One that does not stand before exactly three
+ * digits stays, and is refused later: "0,5" and "0,050" may be decimal fractions. */
+static void drop_separators(const char *text, char *plain) {
+    const bool may_group = text[strspn(text, "+-")] != '0';
+    for (const char *at = text; *at; at++) {
+        const bool groups = may_group && strchr(",_ ", *at) && at > text &&
+                            isdigit((unsigned char)at[-1]) && strspn(at + 1, digits) == 3;
+        if (!groups)
+            *plain++ = *at;
+    }
+    *plain = '\0';
+}
+
+/* Reads a decimal number and one of `units`. A power of ten goes through strtold as an exponent,
+ * so that 55% and 0.55 are the same number to the last bit. */
+static bool parse_with_unit(const char *text, const Unit *units, long double *value) {
+    char *rest = NULL;
+    *value = strtold(text, &rest);
+    const int length = (int)(rest - text);
+    if (length == 0 || strspn(text, "0123456789+-.eE") < (size_t)length)
+        return false;
+    rest += strspn(rest, " ");
+    for (const Unit *unit = units; unit->suffix; unit++) {
+        if (!str_same_name(rest, unit->suffix))
+            continue;
+        char scaled[LONGEST + 8];
+        snprintf(scaled, sizeof scaled, "%.*se%d", length, text, unit->power);
+        *value = strtold(scaled, &rest) * unit->factor;
+        return !*rest || unit->power == 0;
+    }
+    return !*rest;
+}
+
+static const char *trimmed(const char *text, char buffer[LONGEST]) {
+    text += strspn(text, " \t");
+    if (strlen(text) >= LONGEST)
+        return "";
+    str_fit(buffer, LONGEST, text);
+    return str_trim(buffer);
+}
+
+bool number_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
+                          Error *error) {
+    static const Unit units[] = {{"k", 3, 1}, {"m", 6, 1}, {"g", 9, 1}, {0}};
+    char buffer[LONGEST];
+    char plain[LONGEST];
+    drop_separators(trimmed(text, buffer), plain);
+    long double number = 0;
+    /* "10.000" is ten to some people and ten thousand to others. */
+    const bool bare_fraction = strchr(plain, '.') && !strpbrk(plain, "eEkKmMgG");
+    if (!parse_with_unit(plain, units, &number) || bare_fraction || number != floorl(number))
+        return FAIL_INPUT(error, "\"%.60s\" is not a whole number; write it like 10000 or 10k",
+                          text);
+    if (number < (long double)low || number > (long double)high)
+        return FAIL_INPUT(error, "%s is out of range; it must be from %" PRId64 " to %s", text, low,
+                          number_count((uint64_t)high).text);
+    *value = (int64_t)number;
+    return true;
+}
+
+static bool parse_real(const char *text, const Unit *units, double low, double high, double *value,
+                       Error *error) {
+    char buffer[LONGEST];
+    long double number = 0;
+    if (!parse_with_unit(trimmed(text, buffer), units, &number))
+        return FAIL_INPUT(error, "\"%.60s\" is not a number%s", text,
+                          strchr(text, ',') ? "; write a decimal point, not a comma" : "");
+    if (fabsl(number) > 1e300L || (double)number < low || (double)number > high)
+        return FAIL_INPUT(error, "%s is out of range; it must be from %g to %g", text, low, high);
+    *value = (double)number;
+    return true;
+}
+
+bool number_parse_real(const char *text, double low, double high, double *value, Error *error) {
+    static const Unit units[] = {{"%", -2, 1}, {0}};
+    return parse_real(text, units, low, high, value, error);
+}
+
+bool number_parse_seconds(const char *text, double low, double high, double *value, Error *error) {
+    static const Unit units[] = {{"ms", -3, 1},  {"s", 0, 1},    {"m", 0, 60},
+                                 {"min", 0, 60}, {"h", 0, 3600}, {0}};
+    return parse_real(text, units, low, high, value, error);
+}
+
+bool number_parse_switch(const char *text, bool *value, Error *error) {
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (str_same_name(text, words[i])) {
+            *value = i % 2;
+            return true;
+        }
+    }
+    return FAIL_INPUT(error, "\"%.60s\" is neither on nor off", text);
+}
+
+NumberText number_count(uint64_t count) {
+    char plain[24];
+    const int length = snprintf(plain, sizeof plain, "%" PRIu64, count);
+    NumberText result = {{0}};
+    char *out = result.text;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0)
+            *out++ = ',';
+        *out++ = plain[i];
+    }
+    return result;
+}
+
+NumberText number_duration(double seconds) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    NumberText result;
+    if (seconds >= 3600) {
+        snprintf(result.text, sizeof result.text, "%.0fh %02.0fm", floor(seconds / 3600),
+                 floor(fmod(seconds, 3600) / 60));
+    } else if (seconds >= 60) {
+        snprintf(result.text, sizeof result.text, "%.0fm %02.0fs", floor(seconds / 60),
+                 floor(fmod(seconds, 60)));
+    } else {
+        size_t unit = 0;
+        for (; unit + 1 < COUNT_OF(units) && seconds < 0.9995; unit++)
+            seconds *= 1000;
+        snprintf(result.text, sizeof result.text, "%.3g %s", seconds, units[unit]);
+    }
+    return result;
+}
+
+NumberText number_exact(double value) {
+    NumberText result;
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(result.text, sizeof result.text, "%.*g", precision, value);
+        if (strtod(result.text, NULL) == value)
+            break;
+    }
+    return result;
+}
+
+NumberText number_hex(uint64_t value) {
+    NumberText result;
+    snprintf(result.text, sizeof result.text, "%016" PRIx64, value);
+    return result;
+}

@@ -1,0 +1,29 @@
+/* Numbers as people write them, and as they like to read them. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* Reads a whole number in low..high: 10000, 10,000, 10_000, 10k, 2.5M, 1G or 1e4. */
+bool number_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
+                          Error *error);
+
+/* Reads a finite decimal number in low..high; 55% is 0.55. */
+bool number_parse_real(const char *text, double low, double high, double *value, Error *error);
+
+/* Reads a time in low..high seconds: 5, 5s, 200ms, 2m or 1.5h. */
+bool number_parse_seconds(const char *text, double low, double high, double *value, Error *error);
+
+/* Reads on/off, yes/no, true/false or 1/0. */
+bool number_parse_switch(const char *text, bool *value, Error *error);
+
+/* A formatted number, returned by value so that `number_count(n).text` can be an argument. */
+typedef struct {
+    char text[40];
+} NumberText;
+
+NumberText number_count(uint64_t count);    /* 1,234,567 */
+NumberText number_duration(double seconds); /* 85 ns, 1.25 ms, 3m 20s */
+NumberText number_exact(double value);      /* the shortest text that reads back as `value` */
+NumberText number_hex(uint64_t value);      /* 16 digits */

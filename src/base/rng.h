@@ -1,0 +1,40 @@
+/* Seeded random streams (SplitMix64), the same on every machine. */
+#pragma once
+
+#include "base/hash.h"
+
+/* Seeds stay below 2^53, so that they survive JSON. */
+#define SEED_MAX ((INT64_C(1) << 53) - 1)
+
+typedef struct {
+    uint64_t state;
+} Rng;
+
+static inline Rng rng_seeded(uint64_t seed) {
+    return (Rng){hash_mix(seed)};
+}
+
+/* The seed of stream number `stream` under `seed`. The sum of two bijections has no inverse to
+ * compute, so a player cannot work back from its own seed to the dice. */
+static inline uint64_t rng_derive(uint64_t seed, uint64_t stream) {
+    const uint64_t key = hash_mix(seed + HASH_GOLDEN) + stream * HASH_GOLDEN;
+    return (hash_mix(key) + hash_mix(~key)) & SEED_MAX;
+}
+
+static inline uint64_t rng_next(Rng *rng) {
+    return hash_mix(rng->state += HASH_GOLDEN);
+}
+
+/* Uniform in 0..count-1, to within count / 2^64. */
+static inline uint32_t rng_below(Rng *rng, uint32_t count) {
+    __extension__ typedef unsigned __int128 Wide;
+    return (uint32_t)((Wide)rng_next(rng) * count >> 64);
+}
+
+/* Uniform in [0, 1). */
+static inline double rng_unit(Rng *rng) {
+    return (double)(rng_next(rng) >> 11) * 0x1p-53;
+}
+
+/* A seed that differs on every call. */
+uint64_t rng_fresh_seed(void);

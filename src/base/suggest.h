@@ -1,0 +1,25 @@
+/* Finds the name that a user probably meant. Offer every right name, then add the hint:
+ *
+ *     Suggestion suggestion = {.typed = name};
+ *     for (...) suggest_offer(&suggestion, known[i]);
+ *     suggest_hint(&suggestion, error);
+ */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+typedef struct {
+    const char *typed;
+    const char *nearest;
+    size_t distance;
+    char offered[640];
+} Suggestion;
+
+/* `name` must outlive the suggestion. */
+void suggest_offer(Suggestion *suggestion, const char *name);
+
+/* Appends `; did you mean "x"?` to the message or, when no name is near, the names to choose from.
+ */
+void suggest_hint(const Suggestion *suggestion, Error *error);

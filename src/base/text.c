@@ -1,0 +1,79 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Lengthens `text` and returns where the new bytes go. */
+static char *extend(Text *text, size_t length) {
+    text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+    return text->bytes + text->length - length;
+}
+
+void text_add_bytes(Text *text, const void *bytes, size_t length) {
+    char *end = extend(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_char(Text *text, char character) {
+    *extend(text, 1) = character;
+}
+
+void text_repeat(Text *text, const char *string, size_t times) {
+    for (size_t i = 0; i < times; i++)
+        text_add(text, string);
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    va_start(arguments, format);
+    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_shell_word(Text *text, const char *word) {
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                   "0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, harmless)]) {
+        text_add(text, word);
+        return;
+    }
+    text_add_char(text, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            text_add(text, "'\\''");
+        else
+            text_add_char(text, *word);
+    }
+    text_add_char(text, '\'');
+}
+
+void text_clear(Text *text) {
+    text->length = 0;
+    if (text->bytes)
+        text->bytes[0] = '\0';
+}
+
+char *text_take(Text *text) {
+    char *string = text->bytes ? text->bytes : memory_new(1, 1);
+    *text = (Text){0};
+    return string;
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}

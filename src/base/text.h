@@ -1,0 +1,31 @@
+/* A growing string, which may also hold raw bytes. `Text text = {0}` is empty and ready. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+typedef struct {
+    char *bytes; /* NUL-terminated, or NULL before the first addition */
+    size_t length;
+    size_t capacity;
+} Text;
+
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_char(Text *text, char character);
+void text_repeat(Text *text, const char *string, size_t times);
+PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
+
+/* Adds `word` so that a POSIX shell reads it back as one word, quoted only if it must be. */
+void text_add_shell_word(Text *text, const char *word);
+
+static inline const char *text_string(const Text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+/* Empties `text` but keeps its memory. */
+void text_clear(Text *text);
+
+/* Hands the string to the caller, who frees it, and leaves `text` empty. */
+NEVER_NULL char *text_take(Text *text);
+void text_free(Text *text);

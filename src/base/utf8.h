@@ -1,0 +1,15 @@
+/* Users' text, made safe to store and to show. */
+#pragma once
+
+#include "base/text.h"
+
+/* Adds `string` with each byte that is not UTF-8 replaced by U+FFFD. */
+void utf8_add_valid(Text *text, const char *string);
+bool utf8_is_valid(const char *string);
+
+/* Adds `string` with control characters and stray bytes spelled out (\n, \x1b), so that it
+ * stays on one line and cannot steer a terminal. */
+void utf8_add_printable(Text *text, const char *string);
+
+/* The columns that printable text takes on a terminal. */
+size_t utf8_width(const char *string);
