@@ -1,0 +1,175 @@
+/* The course of a backgammon game: the start, the dice, playing a move, and the score. */
+#include "engine/games/backgammon/backgammon.h"
+
+_Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
+
+static bool backgammon_setup(const OptionValue *options, State *state, Error *error) {
+    Backgammon *position = (Backgammon *)state;
+    for (int side = 0; side < 2; side++) {
+        position->checkers[side][24] = 2;
+        position->checkers[side][13] = 5;
+        position->checkers[side][8] = 3;
+        position->checkers[side][6] = 5;
+    }
+    position->turn.phase = PHASE_ROLL;
+    position->opening = true;
+    position->smaller_die_allowed = options[0].integer == 1;
+    return true;
+}
+
+bool backgammon_settle(Backgammon *position, Error *error) {
+    int finished = 0;
+    for (int side = 0; side < 2; side++) {
+        int total = 0;
+        for (int point = OFF; point <= BAR; point++)
+            total += position->checkers[side][point];
+        if (total != CHECKERS)
+            return FAIL_INPUT(error, "%s has %d checkers, not 15", side ? "white" : "black", total);
+        finished += position->checkers[side][OFF] == CHECKERS;
+    }
+    for (int point = 1; point < BAR; point++)
+        if (position->checkers[0][point] && position->checkers[1][BAR - point])
+            return FAIL_INPUT(error, "both colours stand on point %d", point);
+    position->turn.phase = finished ? PHASE_OVER : PHASE_ROLL;
+    position->dice = (Roll){0};
+    position->opening = false;
+    return true;
+}
+
+static size_t backgammon_chances(const State *state, Chance chances[CHANCES_MAX]) {
+    size_t count = 0;
+    for (uint8_t high = 1; high <= 6; high++)
+        for (uint8_t low = 1; low <= high - backgammon(state)->opening; low++)
+            chances[count++] = (Chance){{high, low}, high == low ? 1 : 2};
+    return count;
+}
+
+static Roll backgammon_draw_roll(const State *state, Rng *rng) {
+    for (;;) {
+        const uint32_t both = rng_below(rng, 36);
+        const uint8_t one = (uint8_t)(both / 6 + 1);
+        const uint8_t other = (uint8_t)(both % 6 + 1);
+        if (!backgammon(state)->opening || one != other)
+            return (Roll){one > other ? one : other, one > other ? other : one};
+    }
+}
+
+static void backgammon_roll(State *state, Roll roll) {
+    ((Backgammon *)state)->dice = roll;
+    state->turn.phase = PHASE_MOVE;
+}
+
+/* An unused step goes from OFF to OFF, and changes nothing. */
+static inline unsigned apply_step(uint8_t *own, uint8_t *enemy, Move move, unsigned index) {
+    const unsigned to = step_to(move, index);
+    own[step_from(move, index)]--;
+    own[to]++;
+    /* Bearing off lands on the enemy's bar, so the caller keeps that count aside. */
+    const unsigned hit = enemy[BAR - to];
+    enemy[BAR - to] = 0;
+    return hit;
+}
+
+static void backgammon_apply(State *state, Move move) {
+    Backgammon *position = (Backgammon *)state;
+    uint8_t *own = position->checkers[position->turn.side];
+    uint8_t *enemy = position->checkers[!position->turn.side];
+    unsigned on_bar = enemy[BAR];
+    enemy[BAR] = 0;
+    on_bar += apply_step(own, enemy, move, 0);
+    on_bar += apply_step(own, enemy, move, 1);
+    if (move >> 32) {
+        on_bar += apply_step(own, enemy, move, 2);
+        on_bar += apply_step(own, enemy, move, 3);
+    }
+    enemy[BAR] = (uint8_t)on_bar;
+    position->dice = (Roll){0};
+    position->opening = false;
+    position->turn.side ^= 1;
+    position->turn.phase = PHASE_ROLL;
+    if (own[OFF] == CHECKERS)
+        position->turn.phase = PHASE_OVER;
+}
+
+static int backgammon_points(const State *state) {
+    const bool first_won = backgammon(state)->checkers[0][OFF] == CHECKERS;
+    const uint8_t *loser = backgammon(state)->checkers[first_won];
+    int points = loser[OFF] > 0 ? 1 : 2;
+    for (int point = BAR - HOME_END; points == 2 && point <= BAR; point++)
+        points += loser[point] > 0;
+    return first_won ? points : -points;
+}
+
+int backgammon_pips(const Backgammon *position, unsigned side) {
+    int pips = 0;
+    for (int point = 1; point <= BAR; point++)
+        pips += point * position->checkers[side][point];
+    return pips;
+}
+
+/* In quarter pips: the race, points made, and blots that the enemy has yet to pass. */
+static int side_value(const Backgammon *position, unsigned side) {
+    static const int8_t point_worth[BAR] = {0, 4, 8, 16, 26, 32, 32, 22, 16, 10, 6, 4, 2,
+                                            4, 0, 0, 0,  0,  10, 10, 16, 14, 8,  4, 4};
+    const uint8_t *own = position->checkers[side];
+    int enemy_rear = BAR;
+    while (enemy_rear > OFF && !position->checkers[!side][enemy_rear])
+        enemy_rear--;
+    int value = 12 * own[OFF] - 16 * own[BAR] - 4 * backgammon_pips(position, side);
+    for (int point = 1; point < BAR; point++) {
+        const bool in_contact = point > BAR - enemy_rear;
+        if (in_contact && own[point] >= 2)
+            value += point_worth[point];
+        else if (in_contact && own[point] == 1)
+            value -= 4 + BAR - point;
+        if (point > HOME_END)
+            value -= 2 * own[point] * ((point - 1) / 6);
+    }
+    return value;
+}
+
+static int backgammon_value(const State *state) {
+    return side_value(backgammon(state), 0) - side_value(backgammon(state), 1);
+}
+
+static const Option backgammon_options[] = {
+    {.key = "larger-die",
+     .type = OPTION_CHOICE,
+     .fallback = "required",
+     .choices = (const char *const[]){"required", "optional", NULL},
+     .help = "when only one die can be played, whether it must be the larger"},
+    {0},
+};
+
+const Game backgammon_game = {
+    .name = "backgammon",
+    .summary = "race 15 checkers home with two dice; no doubling cube",
+    .instructions =
+        "Bring all 15 checkers into your home board, points 1 to 6, and bear them off first.\n"
+        "Each die moves one checker that many points; a double is played four times. Play as\n"
+        "many dice as you can, and the larger if only one will go. Two or more enemy checkers\n"
+        "close a point. A single one is hit, and must enter from the bar before anything else.\n"
+        "A win is 1 point, 2 if the loser has borne off nothing, and 3 if the loser also has a\n"
+        "checker on the bar or in your home board.\n"
+        "Write a move as 8/5 6/5, 24/13, 13/9(2), bar/22 or 6/off; with no move, pass.\n",
+    .options = backgammon_options,
+    .state_size = sizeof(Backgammon),
+    .most_moves = 3060 + 16, /* the proven bound, and room for the generator's trial stores */
+    .most_points = 3,
+    .moves_by_result = true,
+    .setup = backgammon_setup,
+    .chances = backgammon_chances,
+    .draw_roll = backgammon_draw_roll,
+    .roll = backgammon_roll,
+    .generate = backgammon_generate,
+    .check = backgammon_check,
+    .candidates = backgammon_candidates,
+    .apply = backgammon_apply,
+    .points = backgammon_points,
+    .value = backgammon_value,
+    .format_state = backgammon_format_state,
+    .parse_state = backgammon_parse_state,
+    .format_move = backgammon_format_move,
+    .parse_move = backgammon_parse_move,
+    .draw = backgammon_draw,
+};

@@ -1,0 +1,255 @@
+/* The backgammon move generator. Turns that reach the same position are one move, and each is
+ * listed once by construction, so nothing is ever searched for duplicates:
+ *
+ *   - The steps of a double are listed from the rearmost point forwards, which gives each
+ *     collection of steps one order.
+ *   - Two different dice on two checkers are listed with the high die first, unless only the other
+ *     order is legal.
+ *   - One checker that takes both dice has two paths. The path of the low die counts only if the
+ *     other is closed, or if either hits a blot on the way.
+ *
+ * The time goes on mispredicted branches, so the loops store first and decide afterwards, by
+ * moving the end of the list or not. */
+#include "base/cpu.h"
+#include "engine/games/backgammon/masks.h"
+
+static ALWAYS_INLINE uint32_t bit(unsigned point) {
+    return 1U << point;
+}
+
+static ALWAYS_INLINE Move step_by(unsigned from, unsigned die, unsigned index) {
+    return step_make(from, from > die ? from - die : OFF, index);
+}
+
+/* The points from which a checker can move by `die`. */
+static ALWAYS_INLINE uint32_t sources(uint32_t own, uint32_t open, unsigned die) {
+    const uint32_t plain = own & open << die;
+    if (own & ~HOME_MASK)
+        return own & BAR_MASK ? plain & BAR_MASK : plain;
+    const unsigned rearmost = bits_highest(own | 1);
+    return plain | (own & bit(rearmost < die ? rearmost : die));
+}
+
+/* `own` after one step. */
+static ALWAYS_INLINE uint32_t stepped(uint32_t own, uint32_t stacked, unsigned from, unsigned die) {
+    return ((own & ~(bit(from) & ~stacked)) | bit(from) >> die) & ~1U;
+}
+
+/* Lists `earlier` followed by a step from each point of `from`. */
+static ALWAYS_INLINE Move *list_steps(Move *out, Move earlier, uint32_t from, unsigned die,
+                                      unsigned index) {
+    for (; from; from &= from - 1)
+        *out++ = earlier | step_by(bits_lowest(from), die, index);
+    return out;
+}
+
+/* The same where nothing bears off, four at a time. */
+static ALWAYS_INLINE Move *list_plain_steps(Move *out, Move earlier, uint32_t from, unsigned die,
+                                            unsigned index) {
+    const Move base = earlier - ((Move)die << 16 * index);
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            *out = base + ((Move)(bits_lowest(from | bit(31)) * 0x101) << 16 * index);
+            out += from != 0;
+            from &= from - 1;
+        }
+    } while (from);
+    return out;
+}
+
+/* The checkers whose low-die path leads to the same position as their high-die path. */
+static ALWAYS_INLINE uint32_t same_either_way(uint32_t high_path, uint32_t blots, Roll dice) {
+    return high_path & ~(blots << dice.high) & ~(blots << dice.low);
+}
+
+/* Two dice with nothing on the bar and no bearing off in reach: every high step goes with every
+ * low step, but for a few that are struck out again. */
+static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Roll dice) {
+    const unsigned high = dice.high;
+    const unsigned low = dice.low;
+    const uint32_t by_high = masks->own & masks->open << high;
+    const uint32_t by_low = masks->own & masks->open << low;
+    const uint32_t reaches = masks->open << (high + low);
+    const uint32_t repeated = same_either_way(by_high & reaches, masks->blots, dice);
+
+    for (uint32_t first = by_high; first; first &= first - 1) {
+        const unsigned from = bits_lowest(first);
+        const uint32_t second = stepped(masks->own, masks->stacked, from, high) &
+                                masks->open << low & ~(repeated & bit(from + low));
+        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1);
+    }
+    /* A low-die path over one's own point was listed above, as two checkers. */
+    for (uint32_t first = by_low & reaches & ~repeated & ~(masks->own << low); first;
+         first &= first - 1) {
+        const unsigned from = bits_lowest(first);
+        *out++ = step_make(from, from - low, 0) | step_make(from - low, from - low - high, 1);
+    }
+    return out;
+}
+
+/* Two dice with checkers on the bar. */
+static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Roll dice) {
+    const unsigned high_entry = BAR - dice.high;
+    const unsigned low_entry = BAR - dice.low;
+    const uint32_t high_enters = -(masks->open >> high_entry & 1);
+    const uint32_t low_enters = -(masks->open >> low_entry & 1);
+    if (masks->stacked & BAR_MASK) {
+        *out = step_make(BAR, high_entry, 0) | step_make(BAR, low_entry, 1);
+        return out + (high_enters & low_enters & 1);
+    }
+    const uint32_t rest = masks->own & ~BAR_MASK;
+    const uint32_t repeated = same_either_way(BAR_MASK & high_enters, masks->blots, dice);
+    const uint32_t after_high = (rest | bit(high_entry)) & masks->open << dice.low;
+    const uint32_t after_low =
+        (rest | bit(low_entry)) & masks->open << dice.high & ~(repeated >> dice.low);
+    out =
+        list_plain_steps(out, step_make(BAR, high_entry, 0), after_high & high_enters, dice.low, 1);
+    return list_plain_steps(out, step_make(BAR, low_entry, 0), after_low & low_enters, dice.high,
+                            1);
+}
+
+/* Two dice where a checker may bear off, so that one step can make the other legal. */
+static Move *list_bearing_off(Move *out, const Masks *masks, Roll dice) {
+    const unsigned high = dice.high;
+    const unsigned low = dice.low;
+    const uint32_t by_high = sources(masks->own, masks->open, high);
+    uint32_t listed[BAR + 1] = {0}; /* by low source: the high sources that it went with */
+    uint32_t repeated = 0;
+    /* From the rear, so that a high-die path is known before the low-die path that repeats it. */
+    for (uint32_t first = by_high; first;) {
+        const unsigned from = bits_highest(first);
+        first ^= bit(from);
+        const uint32_t after = stepped(masks->own, masks->stacked, from, high);
+        uint32_t second = sources(after, masks->open, low);
+        repeated |= same_either_way(bit(from) & second << high, masks->blots, dice);
+        for (; second; second &= second - 1) {
+            const unsigned next = bits_lowest(second);
+            listed[next] |= bit(from);
+            *out = step_by(from, high, 0) | step_by(next, low, 1);
+            out += !(repeated & bit(next) & bit(from + low));
+        }
+    }
+    for (uint32_t first = sources(masks->own, masks->open, low); first; first &= first - 1) {
+        const unsigned from = bits_lowest(first);
+        const uint32_t after = stepped(masks->own, masks->stacked, from, low);
+        uint32_t second = sources(after, masks->open, high) & ~listed[from];
+        second &= ~((repeated & bit(from)) >> low);
+        if (from <= low) /* two checkers that either die takes off */
+            second &= ~(bit(low + 1) - 1);
+        out = list_steps(out, step_by(from, low, 0), second, high, 1);
+    }
+    return out;
+}
+
+/* When the two dice cannot both be played. */
+static ALWAYS_INLINE Move *list_one_die(Move *out, const Masks *masks, const Backgammon *position) {
+    const Roll dice = position->dice;
+    const uint32_t by_high = sources(masks->own, masks->open, dice.high);
+    const uint32_t by_low = sources(masks->own, masks->open, dice.low);
+    if (position->smaller_die_allowed) {
+        const uint32_t off_either_way = by_high & (bit(dice.low + 1U) - 1);
+        out = list_steps(out, 0, by_high, dice.high, 0);
+        return list_steps(out, 0, by_low & ~off_either_way, dice.low, 0);
+    }
+    return list_steps(out, 0, by_high ? by_high : by_low, by_high ? dice.high : dice.low, 0);
+}
+
+/* A double in progress: at_least[k] holds the points with more than k of the mover's checkers. */
+typedef struct {
+    uint32_t at_least[STEPS_MAX];
+} Stacks;
+
+static ALWAYS_INLINE Stacks stacks_after(Stacks stacks, unsigned from, unsigned die) {
+    const uint32_t source = bit(from);
+    const uint32_t target = source >> die & ~1U;
+    /* Each step leaves one level fewer that matters, so the top one may go stale. */
+    Stacks after = stacks;
+#pragma GCC unroll 4
+    for (int k = 0; k < STEPS_MAX - 1; k++)
+        after.at_least[k] = (stacks.at_least[k] & ~(source & ~stacks.at_least[k + 1])) |
+                            (k ? stacks.at_least[k - 1] & target : target);
+    return after;
+}
+
+/* The sources of the step after one from `previous`. `plain` promises no bar and no bearing off. */
+static ALWAYS_INLINE uint32_t next_sources(Stacks stacks, uint32_t open, unsigned die,
+                                           unsigned previous, bool plain) {
+    const uint32_t own = stacks.at_least[0];
+    return (plain ? own & open << die : sources(own, open, die)) & (bit(previous + 1) - 1);
+}
+
+/* Lists the turns of four steps. */
+static ALWAYS_INLINE Move *list_double(Move *out, Stacks stacks, uint32_t open, unsigned die,
+                                       bool plain) {
+    for (uint32_t first = next_sources(stacks, open, die, BAR, plain); first; first &= first - 1) {
+        const unsigned a = bits_lowest(first);
+        const Stacks after_a = stacks_after(stacks, a, die);
+        const Move move_a = step_by(a, die, 0);
+        for (uint32_t second = next_sources(after_a, open, die, a, plain); second;
+             second &= second - 1) {
+            const unsigned b = bits_lowest(second);
+            const Stacks after_b = stacks_after(after_a, b, die);
+            const Move move_b = move_a | step_by(b, die, 1);
+            for (uint32_t third = next_sources(after_b, open, die, b, plain); third;
+                 third &= third - 1) {
+                const unsigned c = bits_lowest(third);
+                const uint32_t fourth =
+                    next_sources(stacks_after(after_b, c, die), open, die, c, plain);
+                const Move move_c = move_b | step_by(c, die, 2);
+                out = plain ? list_plain_steps(out, move_c, fourth, die, 3)
+                            : list_steps(out, move_c, fourth, die, 3);
+            }
+        }
+    }
+    return out;
+}
+
+/* When four steps cannot be played, every step that can be must be, so there is one move. */
+static Move short_double(Stacks stacks, uint32_t open, unsigned die) {
+    Move move = 0;
+    for (unsigned index = 0; index < STEPS_MAX - 1; index++) {
+        const uint32_t from = sources(stacks.at_least[0], open, die);
+        if (!from)
+            break;
+        move |= step_by(bits_highest(from), die, index);
+        stacks = stacks_after(stacks, bits_highest(from), die);
+    }
+    return move;
+}
+
+static size_t generate_double(const Backgammon *position, const Masks *masks, Move *moves) {
+    const uint8_t *own = position->checkers[position->turn.side];
+    const unsigned die = position->dice.high;
+    const Stacks stacks = {
+        {masks->own, masks->stacked, masks_above(own, 2) & ~1U, masks_above(own, 3) & ~1U}};
+    /* Nothing bears off if a checker is more than three steps from home. */
+    const bool plain = !(masks->own & BAR_MASK) && masks->own >> (HOME_END + 1 + 3 * die);
+    const Move *end = plain ? list_double(moves, stacks, masks->open, die, true)
+                            : list_double(moves, stacks, masks->open, die, false);
+    if (end > moves)
+        return (size_t)(end - moves);
+    moves[0] = short_double(stacks, masks->open, die);
+    return 1;
+}
+
+size_t backgammon_generate(const State *state, Move *moves) {
+    const Backgammon *position = backgammon(state);
+    const Masks masks = masks_of(position);
+    if (position->dice.high == position->dice.low)
+        return generate_double(position, &masks, moves);
+
+    const uint32_t outside = masks.own & ~HOME_MASK;
+    Move *end = NULL;
+    if (masks.own & BAR_MASK)
+        end = list_entries(moves, &masks, position->dice);
+    else if (outside & ((outside - 1) | masks.stacked))
+        end = list_open_play(moves, &masks, position->dice);
+    else
+        end = list_bearing_off(moves, &masks, position->dice);
+    if (end == moves)
+        end = list_one_die(moves, &masks, position);
+    if (end == moves)
+        *end++ = 0;
+    return (size_t)(end - moves);
+}

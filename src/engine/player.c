@@ -1,0 +1,23 @@
+#include "engine/player.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void violation_set(Violation *violation, Cause cause, const char *format, ...) {
+    *violation = (Violation){.cause = cause};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(violation->reason, sizeof violation->reason, format, arguments);
+    va_end(arguments);
+}
+
+const char *cause_name(Cause cause) {
+    static const char *const names[] = {
+        [CAUSE_ILLEGAL_MOVE] = "illegal move", [CAUSE_BAD_REPLY] = "bad reply",
+        [CAUSE_TIMEOUT] = "timeout",           [CAUSE_CRASH] = "crash",
+        [CAUSE_NAME_CHANGED] = "name changed", [CAUSE_NO_START] = "no start",
+        [CAUSE_SEQUENCE] = "out of sequence",  [CAUSE_INTERNAL] = "internal fault",
+        [CAUSE_CANCELLED] = "cancelled",
+    };
+    return names[cause];
+}

@@ -1,0 +1,10 @@
+/* Every kind of player that a spec can name. */
+#pragma once
+
+#include "engine/entrant.h"
+
+/* NULL-terminated. */
+extern const Strategy *const strategy_registry[];
+
+/* NULL, with the nearest name in `error`, if there is no such strategy for `game`. */
+const Strategy *strategy_find(const char *name, const Game *game, Error *error);

@@ -1,0 +1,155 @@
+/* What must hold for every registered game, over positions from seeded random play. */
+#include "engine/games/registry.h"
+#include "engine/verify.h"
+#include "support/support.h"
+
+enum { POSITIONS = 1500, MUTATIONS = 24 };
+
+typedef struct {
+    Rules rules;
+    const Game *game;
+    State state;
+    Move *moves;
+    size_t count;
+    Rng rng;
+} Visit;
+
+static void in_every_game(void (*examine)(Visit *visit)) {
+    for (const Game *const *game = game_registry; *game; game++) {
+        Visit visit = {.rules = must_parse_rules((*game)->name), .game = *game};
+        visit.moves = game_new_moves(*game);
+        visit.rng = rng_seeded(7);
+        visit.state.turn.phase = PHASE_OVER;
+        for (uint64_t i = 0; i < POSITIONS; i++) {
+            if (visit.state.turn.phase == PHASE_OVER)
+                rules_start(&visit.rules, i, &visit.rng, visit.moves, &visit.state);
+            game_roll_if_due(*game, &visit.state, &visit.rng);
+            visit.count = (*game)->generate(&visit.state, visit.moves);
+            assert_in_range(visit.count, 1, (*game)->most_moves);
+            examine(&visit);
+            (*game)->apply(&visit.state, visit.moves[rng_below(&visit.rng, visit.count)]);
+        }
+        free(visit.moves);
+    }
+}
+
+static void compare_with_brute_force(Visit *visit) {
+    Verification result = {0};
+    verify_position(visit->game, &visit->state, &result);
+    assert_int_equal(result.flaw_count, 0);
+}
+
+static void the_generator_lists_what_the_checker_accepts(void **unused) {
+    in_every_game(compare_with_brute_force);
+}
+
+static bool is_listed(const Visit *visit, Move move) {
+    for (size_t i = 0; i < visit->count; i++)
+        if (visit->moves[i] == move)
+            return true;
+    return false;
+}
+
+static bool result_is_listed(const Visit *visit, Move move) {
+    const State after = game_after(visit->game, &visit->state, move);
+    for (size_t i = 0; i < visit->count; i++) {
+        const State other = game_after(visit->game, &visit->state, visit->moves[i]);
+        if (game_same_state(visit->game, &after, &other))
+            return true;
+    }
+    return false;
+}
+
+static void judge_mutations(Visit *visit) {
+    for (int i = 0; i < MUTATIONS; i++) {
+        Move move = visit->moves[rng_below(&visit->rng, visit->count)];
+        const Move change = (Move)1 << rng_below(&visit->rng, i % 2 ? 64 : 12);
+        move = i % 3 == 0 ? move ^ change : i % 3 == 1 ? move + change : move - change;
+        const bool accepted = !visit->game->check(&visit->state, move);
+        if (accepted && visit->game->moves_by_result)
+            assert_true(result_is_listed(visit, move));
+        else
+            assert_int_equal(accepted, is_listed(visit, move));
+        char text[MOVE_TEXT_SIZE];
+        visit->game->format_move(&visit->state, move, text);
+        assert_true(text[0]);
+    }
+}
+
+static void mutated_moves_are_accepted_exactly_when_legal(void **unused) {
+    in_every_game(judge_mutations);
+}
+
+static void reread_state(const Visit *visit, const State *state) {
+    char text[STATE_TEXT_SIZE];
+    char again[STATE_TEXT_SIZE];
+    visit->game->format_state(state, text);
+    const State read = must_parse_state(&visit->rules, text);
+    visit->game->format_state(&read, again);
+    assert_string_equal(text, again);
+    assert_int_equal(read.turn.phase, state->turn.phase);
+    if (!visit->game->roll) /* a Position ID does not say which colour is on roll */
+        assert_memory_equal(&read, state, sizeof read);
+}
+
+static void reread(Visit *visit) {
+    const Move move = visit->moves[rng_below(&visit->rng, visit->count)];
+    const State after = game_after(visit->game, &visit->state, move);
+    reread_state(visit, &visit->state);
+    reread_state(visit, &after);
+    for (size_t i = 0; i < visit->count && i < 50; i++) {
+        char text[MOVE_TEXT_SIZE];
+        visit->game->format_move(&visit->state, visit->moves[i], text);
+        assert_int_equal(must_parse_move(&visit->rules, &visit->state, text), visit->moves[i]);
+    }
+}
+
+static void states_and_moves_survive_text(void **unused) {
+    in_every_game(reread);
+}
+
+static void check_declarations(Visit *visit) {
+    const Game *game = visit->game;
+    for (size_t i = game->state_size; i < STATE_SIZE_MAX; i++)
+        assert_int_equal(visit->state.bytes[i], 0);
+    if (game->value)
+        assert_true(abs(game->value(&visit->state)) < VALUE_LIMIT);
+    const State after = game_after(game, &visit->state, visit->moves[0]);
+    if (after.turn.phase == PHASE_OVER)
+        assert_true(abs(game->points(&after)) <= game->most_points);
+    Text picture = {0};
+    game->draw(&visit->state, &picture);
+    assert_true(picture.length > 0 && picture.bytes[picture.length - 1] == '\n');
+    text_free(&picture);
+}
+
+static void games_keep_within_what_they_declare(void **unused) {
+    in_every_game(check_declarations);
+}
+
+static void check_index(Visit *visit) {
+    const Game *game = visit->game;
+    if (!game->index_size || game->index_size(&visit->rules.initial) == 0)
+        return;
+    const uint64_t index = game->index_of(&visit->state);
+    assert_true(index < game->index_size(&visit->rules.initial));
+    State rebuilt = visit->rules.initial;
+    assert_true(game->index_at(index, &rebuilt));
+    assert_int_equal(game->index_of(&rebuilt), index);
+    assert_int_equal(rebuilt.turn.side, visit->state.turn.side);
+}
+
+static void an_index_leads_back_to_its_position(void **unused) {
+    in_every_game(check_index);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_generator_lists_what_the_checker_accepts),
+        cmocka_unit_test(mutated_moves_are_accepted_exactly_when_legal),
+        cmocka_unit_test(states_and_moves_survive_text),
+        cmocka_unit_test(games_keep_within_what_they_declare),
+        cmocka_unit_test(an_index_leads_back_to_its_position),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
