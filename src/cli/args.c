@@ -1,0 +1,128 @@
+#include "base/number.h"
+#include "base/rng.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "cli/command.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+enum { FIRST_CODE = 256 }; /* getopt's code for flag i is FIRST_CODE + i */
+
+static void gather_flags(const Command *command, Args *args) {
+    static const Flag help = {"help", NULL, "show this help"};
+    *args = (Args){.command = command};
+    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
+        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
+            args->flags[args->flag_count++] = flag;
+    args->flags[args->flag_count++] = &help;
+}
+
+static bool refuse_flag(const Args *args, const char *word, Error *error) {
+    char name[64];
+    str_fit(name, sizeof name, word + strspn(word, "-"));
+    name[strcspn(name, "=")] = '\0';
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < args->flag_count; i++)
+        suggest_offer(&suggestion, args->flags[i]->name);
+    error_set(error, ERROR_INPUT, "%s has no flag \"%.60s\"", args->command->name, word);
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+/* getopt takes any unique prefix. That is refused here, or a new flag could break old scripts. */
+static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
+    const char *word = argv[optind - (optarg && optarg == argv[optind - 1] ? 2 : 1)];
+    if (code < FIRST_CODE && optopt < FIRST_CODE)
+        return refuse_flag(args, optopt ? (char[]){'-', (char)optopt, '\0'} : word, error);
+    const size_t index = (size_t)(code < FIRST_CODE ? optopt : code) - FIRST_CODE;
+    const Flag *flag = args->flags[index];
+    if (strcspn(word, "=") != strlen(flag->name) + 2)
+        return refuse_flag(args, word, error);
+    if (code < FIRST_CODE)
+        return flag->value ? FAIL_INPUT(error, "--%s needs a value: --%s %s", flag->name,
+                                        flag->name, flag->value)
+                           : FAIL_INPUT(error, "--%s takes no value", flag->name);
+    args->values[index] = optarg ? optarg : "";
+    return true;
+}
+
+static bool check_operands(const Args *args, Error *error) {
+    const Command *command = args->command;
+    if (args->operand_count > command->most_operands)
+        return FAIL_INPUT(error, "%s does not expect \"%.60s\"; see arena %s --help", command->name,
+                          args->operands[command->most_operands], command->name);
+    if (args->operand_count < command->least_operands)
+        return FAIL_INPUT(error, "%s needs %s, as in: %s", command->name, command->operands,
+                          command->example);
+    return true;
+}
+
+bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error) {
+    gather_flags(command, args);
+    struct option options[FLAGS_MAX + 1] = {{0}};
+    for (size_t i = 0; i < args->flag_count; i++)
+        options[i] = (struct option){args->flags[i]->name,
+                                     args->flags[i]->value ? required_argument : no_argument, NULL,
+                                     FIRST_CODE + (int)i};
+    optind = 0;
+    for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
+        if (code == 'h')
+            args->values[args->flag_count - 1] = "";
+        else if (!take_flag(args, code, argv, error))
+            return false;
+    }
+    args->operands = argv + optind;
+    args->operand_count = (size_t)(argc - optind);
+    return args_has(args, "help") || check_operands(args, error);
+}
+
+const char *args_text(const Args *args, const char *flag) {
+    for (size_t i = 0; i < args->flag_count; i++)
+        if (str_equal(args->flags[i]->name, flag))
+            return args->values[i];
+    return NULL;
+}
+
+const char *args_required(const Args *args, const char *flag, Error *error) {
+    const char *value = args_text(args, flag);
+    if (!value)
+        error_set(error, ERROR_INPUT, "--%s is missing, as in: %s", flag, args->command->example);
+    return value;
+}
+
+bool args_integer(const Args *args, const char *flag, int64_t low, int64_t high, int64_t *value,
+                  Error *error) {
+    const char *text = args_text(args, flag);
+    return !text || number_parse_integer(text, low, high, value, error) ||
+           FAIL_WITHIN(error, "--%s: ", flag);
+}
+
+bool args_real(const Args *args, const char *flag, double low, double high, double *value,
+               Error *error) {
+    const char *text = args_text(args, flag);
+    return !text || number_parse_real(text, low, high, value, error) ||
+           FAIL_WITHIN(error, "--%s: ", flag);
+}
+
+bool args_seconds(const Args *args, const char *flag, double low, double high, double *value,
+                  Error *error) {
+    const char *text = args_text(args, flag);
+    return !text || number_parse_seconds(text, low, high, value, error) ||
+           FAIL_WITHIN(error, "--%s: ", flag);
+}
+
+bool args_seed(const Args *args, uint64_t *seed, Error *error) {
+    int64_t value = (int64_t)rng_fresh_seed();
+    const bool ok = args_integer(args, "seed", 0, SEED_MAX, &value, error);
+    *seed = (uint64_t)value;
+    return ok;
+}
+
+const char *args_database(const Args *args) {
+    const char *path = args_text(args, "db");
+    if (path)
+        return path;
+    path = getenv("ARENA_DB");
+    return path && *path ? path : "results/arena.db";
+}

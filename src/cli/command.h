@@ -1,0 +1,97 @@
+/* What a command is: a table of flags, from which come its parser, --help, completion and the
+ * manual page, and a function that parses, calls the library and prints. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    STATUS_DONE = 0,
+    STATUS_FAILED = 1,    /* a test failed */
+    STATUS_USAGE = 2,     /* bad usage or input; nothing was run or stored */
+    STATUS_UNDECIDED = 3, /* a test reached its game limit */
+    STATUS_FAULT = 4,     /* could not finish */
+    STATUS_INTERRUPTED = 130,
+} Status;
+
+/* Flags come in groups that end with {0}, so that commands can share them. */
+typedef struct {
+    const char *name;
+    const char *value; /* GAME, PLAYER, FILE, DIR, N, ...; NULL for a switch */
+    const char *help;
+} Flag;
+
+#define FLAG_JSON                                                                                  \
+    { "json", NULL, "print the result as JSON" }
+#define FLAG_QUIET                                                                                 \
+    { "quiet", NULL, "show no progress" }
+#define FLAG_DB                                                                                    \
+    { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
+
+enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = 48 };
+
+typedef struct Args Args;
+typedef struct Spawner Spawner;
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as --help shows them, such as "RUN GAME"; NULL for none */
+    size_t least_operands, most_operands;
+    const char *summary; /* one line */
+    const char *example; /* a whole command line */
+    const Flag *flags[FLAG_GROUPS_MAX];
+    bool seats_players; /* it may start outside programs, and so gets a Spawner */
+
+    /* `error` starts as ERROR_NONE; main prints it if it is set on return. */
+    Status (*run)(const Args *args, Error *error);
+} Command;
+
+/* A parsed command line. */
+struct Args {
+    const Command *command;
+    const Flag *flags[FLAGS_MAX];
+    const char *values[FLAGS_MAX]; /* NULL if not given; "" for a switch that is */
+    size_t flag_count;
+    char *const *operands;
+    size_t operand_count;
+    Spawner *spawner;
+};
+
+/* Every command, NULL-terminated. */
+extern const Command *const command_registry[];
+
+/* The exit status for a failure. */
+static inline Status status_of(const Error *error) {
+    if (error->kind == ERROR_INTERRUPTED)
+        return STATUS_INTERRUPTED;
+    return error->kind == ERROR_INPUT ? STATUS_USAGE : STATUS_FAULT;
+}
+
+/* Every command also takes --help. `argv[0]` is skipped. */
+bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error);
+
+/* NULL if the flag was not given. */
+const char *args_text(const Args *args, const char *flag);
+
+static inline bool args_has(const Args *args, const char *flag) {
+    return args_text(args, flag) != NULL;
+}
+
+/* NULL, with an error, if the flag was not given. */
+const char *args_required(const Args *args, const char *flag, Error *error);
+
+/* These leave `*value`, the default, alone if the flag was not given. */
+bool args_integer(const Args *args, const char *flag, int64_t low, int64_t high, int64_t *value,
+                  Error *error);
+bool args_real(const Args *args, const char *flag, double low, double high, double *value,
+               Error *error);
+bool args_seconds(const Args *args, const char *flag, double low, double high, double *value,
+                  Error *error);
+
+/* --seed, or else a fresh one. */
+bool args_seed(const Args *args, uint64_t *seed, Error *error);
+
+/* --db, else $ARENA_DB, else results/arena.db. */
+const char *args_database(const Args *args);

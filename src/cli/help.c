@@ -1,0 +1,34 @@
+#include "cli/help.h"
+
+#include "cli/table.h"
+
+#include <stdio.h>
+
+void help_print_overview(void) {
+    puts("arena tells you which game-playing strategy is stronger, and whether a change made it\n"
+         "weaker.\n\n"
+         "usage: arena --game GAME --a PLAYER --b PLAYER [FLAGS]    (the same as arena match)\n"
+         "       arena COMMAND [FLAGS]\n");
+    Table table = table_new("ll", "  ");
+    for (const Command *const *command = command_registry; *command; command++) {
+        table_cell(&table, "%s", (*command)->name);
+        table_cell(&table, "%s", (*command)->summary);
+    }
+    table_print(&table);
+    puts("\nexample: arena --game backgammon --a random --b bop --n 10000\n\n"
+         "arena COMMAND --help explains a command, and arena --version gives the version.");
+}
+
+void help_print_command(const Args *args) {
+    const Command *command = args->command;
+    printf("arena %s: %s\n\nusage: arena %s%s%s [FLAGS]\n\n", command->name, command->summary,
+           command->name, command->operands ? " " : "", command->operands ? command->operands : "");
+    Table table = table_new("ll", "  ");
+    for (size_t i = 0; i < args->flag_count; i++) {
+        const Flag *flag = args->flags[i];
+        table_cell(&table, "--%s %s", flag->name, flag->value ? flag->value : "");
+        table_cell(&table, "%s", flag->help);
+    }
+    table_print(&table);
+    printf("\nexample: %s\n", command->example);
+}

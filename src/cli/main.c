@@ -1,0 +1,60 @@
+#include "base/str.h"
+#include "base/suggest.h"
+#include "base/version.h"
+#include "cli/command.h"
+#include "cli/help.h"
+#include "cli/output.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const Command *find_command(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (const Command *const *command = command_registry; *command; command++) {
+        if (str_same_name(name, (*command)->name))
+            return *command;
+        suggest_offer(&suggestion, (*command)->name);
+    }
+    error_set(error, ERROR_INPUT, "unknown command \"%.60s\"", name);
+    suggest_hint(&suggestion, error);
+    return NULL;
+}
+
+static Status dispatch(int argc, char **argv, Error *error) {
+    const char *first = argc > 1 ? argv[1] : "--help";
+    const bool wants_help = str_equal(first, "help");
+    if (str_equal(first, "--help") || str_equal(first, "-h") || (wants_help && argc == 2)) {
+        help_print_overview();
+        return argc > 1 ? STATUS_DONE : STATUS_USAGE;
+    }
+    if (str_equal(first, "--version")) {
+        puts("arena " ARENA_VERSION);
+        return STATUS_DONE;
+    }
+    const bool named = first[0] != '-';
+    const Command *command = find_command(named ? argv[1 + wants_help] : "match", error);
+    Args args;
+    if (!command)
+        return status_of(error);
+    if (wants_help)
+        args_parse(command, 1, argv, &args, &(Error){0});
+    else if (!args_parse(command, argc - named, argv + named, &args, error))
+        return status_of(error);
+    if (wants_help || args_has(&args, "help")) {
+        help_print_command(&args);
+        return STATUS_DONE;
+    }
+    return command->run(&args, error);
+}
+
+int main(int argc, char **argv) {
+    Error error = {ERROR_NONE, ""};
+    Status status = dispatch(argc, argv, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {
+        error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
+        status = STATUS_FAULT;
+    }
+    if (error.kind != ERROR_NONE)
+        output_warning("%s", error.message);
+    return (int)status;
+}

@@ -1,0 +1,55 @@
+#include "cli/output.h"
+
+#include "base/str.h"
+#include "base/utf8.h"
+
+#include <unistd.h>
+
+bool output_is_terminal(FILE *stream) {
+    return isatty(fileno(stream)) && !str_equal(getenv("TERM"), "dumb");
+}
+
+__attribute__((format(printf, 4, 0))) static void print_line(FILE *stream, const char *before,
+                                                             const char *after, const char *format,
+                                                             va_list arguments) {
+    char *raw = NULL;
+    if (vasprintf(&raw, format, arguments) < 0)
+        return;
+    Text line = {0};
+    utf8_add_printable(&line, raw);
+    fprintf(stream, "%s%s%s\n", before, text_string(&line), after);
+    text_free(&line);
+    free(raw);
+}
+
+void output_line(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, "", "", format, arguments);
+    va_end(arguments);
+}
+
+void output_styled(Style style, const char *format, ...) {
+    static const char *const codes[] = {"", "\033[1m", "\033[32m", "\033[31m", "\033[33m"};
+    const char *no_color = getenv("NO_COLOR");
+    const bool coloured =
+        style != STYLE_PLAIN && output_is_terminal(stdout) && !(no_color && *no_color);
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "", format, arguments);
+    va_end(arguments);
+}
+
+void output_warning(const char *format, ...) {
+    fflush(stdout);
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stderr, "arena: ", "", format, arguments);
+    va_end(arguments);
+}
+
+void output_json(json_t *value) {
+    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_decref(value);
+    putchar('\n');
+}

@@ -1,0 +1,25 @@
+/* Printing. Results go to stdout and everything else to stderr. Whatever may hold users' text goes
+ * through here or through a Table, so that it cannot steer the terminal. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+#include <stdio.h>
+
+typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_DOUBT } Style;
+
+/* One line on stdout; control characters in it are spelled out. */
+PRINTF_LIKE(1) void output_line(const char *format, ...);
+
+/* The same, coloured if stdout is a terminal and NO_COLOR is not set. */
+PRINTF_LIKE(2) void output_styled(Style style, const char *format, ...);
+
+/* "arena: ..." on stderr. */
+PRINTF_LIKE(1) void output_warning(const char *format, ...);
+
+/* One line of JSON on stdout. Takes over the reference. */
+void output_json(json_t *value);
+
+/* Whether `stream` is a terminal that can redraw a line. */
+bool output_is_terminal(FILE *stream);

@@ -1,0 +1,16 @@
+#include "cli/command.h"
+
+/* In the order that --help lists them. */
+/* clang-format off */
+#define EACH_COMMAND(COMMAND) \
+    COMMAND(list) \
+    COMMAND(moves) \
+    COMMAND(perft) \
+    COMMAND(verify)
+/* clang-format on */
+
+#define DECLARE(name) extern const Command name##_command;
+EACH_COMMAND(DECLARE)
+
+#define LIST(name) &name##_command,
+const Command *const command_registry[] = {EACH_COMMAND(LIST) NULL};

@@ -1,0 +1,7 @@
+import pytest
+from harness import Arena
+
+
+@pytest.fixture
+def arena(tmp_path):
+    return Arena(tmp_path)
