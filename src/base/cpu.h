@@ -5,6 +5,9 @@
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
+/* A `for` whose body is repeated up to eight times, so that a short array stays in registers. */
+#define UNROLLED _Pragma("GCC unroll 8") for
+
 #ifdef __x86_64__
 
 /* Marks a function that may be called only when cpu_is_modern(). The usual pattern is one

@@ -27,3 +27,8 @@ void *memory_copy(const void *bytes, size_t size) {
     void *copy = memory_new(size, 1);
     return size ? memcpy(copy, bytes, size) : copy;
 }
+
+void *memory_new_aligned(size_t size) {
+    enum { LINE = 64 };
+    return memset(require(aligned_alloc(LINE, (size / LINE + 1) * LINE)), 0, size);
+}

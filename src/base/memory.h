@@ -15,3 +15,6 @@ NEVER_NULL void *memory_new(size_t count, size_t size);
 NEVER_NULL void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size);
 
 NEVER_NULL void *memory_copy(const void *bytes, size_t size);
+
+/* One zeroed item that starts on a cache line, to be given to free. */
+NEVER_NULL void *memory_new_aligned(size_t size);

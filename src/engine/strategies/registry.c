@@ -6,6 +6,7 @@
 /* clang-format off */
 #define EACH_STRATEGY(STRATEGY) \
     STRATEGY(random) \
+    STRATEGY(td) \
     STRATEGY(bop)
 /* clang-format on */
 

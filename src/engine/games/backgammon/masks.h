@@ -43,9 +43,7 @@ static inline uint64_t masks_reverse(uint64_t bits) {
     return (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
 }
 
-static inline Masks masks_of(const Backgammon *position) {
-    const uint8_t *own = position->checkers[position->turn.side];
-    const uint8_t *enemy = position->checkers[!position->turn.side];
+static inline Masks masks_between(const uint8_t own[BAR + 1], const uint8_t enemy[BAR + 1]) {
     /* One reversal turns both of the enemy's masks into the mover's numbering. */
     const uint64_t turned =
         masks_reverse((uint64_t)masks_above(enemy, 1) << 32 | masks_above(enemy, 0)) >> 6;
@@ -56,4 +54,9 @@ static inline Masks masks_of(const Backgammon *position) {
         .open = open,
         .blots = (uint32_t)(turned >> 32) & open,
     };
+}
+
+static inline Masks masks_of(const Backgammon *position) {
+    const unsigned side = position->turn.side;
+    return masks_between(position->checkers[side], position->checkers[!side]);
 }

@@ -1,0 +1,26 @@
+/* The inner loops of inference, once in plain C and once for AVX2. Sums wrap around instead of
+ * saturating, so that their order does not matter and both give the same bits for any weights. */
+#pragma once
+
+#include "engine/td/weights.h"
+
+typedef struct {
+    void (*describe)(const Blockades *blockades, const Board *board, Features *features);
+
+    /* Adds a board's rows of `table` to `width` sums, a multiple of 64. */
+    void (*add_rows)(const int16_t *table, size_t width, const uint8_t rows[BOARD_CHECKERS],
+                     int16_t *sums);
+
+    /* Scores each move from `board`, whose sums are `sums`, in SUM_BITS + FACTOR_BITS places. */
+    void (*screen)(const Screen *screen, const int16_t *sums, const Board *board, const Move *moves,
+                   size_t count, int32_t *scores);
+
+    /* The middle layer's weighted sums, without their bias, in as many places. */
+    void (*forward)(const Net *net, const int16_t *sums, const RowChanges *changes,
+                    const Features *features, int32_t middle[NET_MIDDLE]);
+} Kernels;
+
+extern const Kernels kernels_portable;
+
+/* The fastest that this CPU can run. */
+const Kernels *kernels_best(void);
