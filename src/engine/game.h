@@ -16,6 +16,8 @@ enum {
     VALUE_LIMIT = 10000, /* heuristic values lie strictly within +-VALUE_LIMIT */
 };
 
+#define INDEX_NONE UINT64_MAX
+
 /* A whole turn, in the game's own encoding. Stored games hold these, so an encoding is for ever.
  * It can also express the illegal moves that a player might try. */
 typedef uint64_t Move;
@@ -105,12 +107,16 @@ typedef struct {
     /* The board for a terminal: whole lines of ASCII. */
     void (*draw)(const State *state, Text *picture);
 
-    /* Optional, for the solver: a dense numbering of positions, without move counters, that covers
-     * `root` and all that can follow it. index_size is 0 if there are too many to number. index_at
-     * rewrites a copy of `root`, and returns false for a number that is no position. */
+    /* Optional, for the solver, in a game without chance: a numbering from 0 to index_size - 1 of
+     * `root` and all that can follow it. It leaves out move counters, and positions that differ
+     * only by swapping the sides may share a number. index_size is 0 if there are too many.
+     * index_of is INDEX_NONE for a position that the numbering does not cover. index_seek rewrites
+     * a copy of `root` as the first position numbered `index` or higher, and returns its number,
+     * or index_size if there is none. */
     uint64_t (*index_size)(const State *root);
-    uint64_t (*index_of)(const State *state);
-    bool (*index_at)(uint64_t index, State *state);
+    uint64_t (*index_of)(const State *root, const State *state);
+    uint64_t (*index_seek)(const State *root, uint64_t index, State *state);
+    bool index_descends; /* every move leads to a lower number, so one pass solves the game */
 } Game;
 
 /* What `side` has won in a finished game. */

@@ -158,22 +158,22 @@ static uint64_t chopsticks_index_size(const State *root) {
     return 2ULL * FINGERS * FINGERS * FINGERS * FINGERS;
 }
 
-static uint64_t chopsticks_index_of(const State *state) {
+static uint64_t chopsticks_index_of(const State *root, const State *state) {
     uint64_t index = 0;
     for (int i = 3; i >= 0; i--)
         index = index * FINGERS + chopsticks(state)->hands[i / 2][i % 2];
     return 2 * index + state->turn.side;
 }
 
-static bool chopsticks_index_at(uint64_t index, State *state) {
+static uint64_t chopsticks_index_seek(const State *root, uint64_t index, State *state) {
     Chopsticks *position = (Chopsticks *)state;
     position->moves = index % 2;
     position->move_limit = MOVE_LIMIT_MAX;
-    index /= 2;
-    for (int i = 0; i < 4; i++, index /= FINGERS)
-        position->hands[i / 2][i % 2] = (uint8_t)(index % FINGERS);
+    uint64_t rest = index / 2;
+    for (int i = 0; i < 4; i++, rest /= FINGERS)
+        position->hands[i / 2][i % 2] = (uint8_t)(rest % FINGERS);
     update_turn(position);
-    return !is_dead(position, 0) || !is_dead(position, 1);
+    return index;
 }
 
 static const Option chopsticks_options[] = {
@@ -212,5 +212,5 @@ const Game chopsticks_game = {
     .draw = chopsticks_draw,
     .index_size = chopsticks_index_size,
     .index_of = chopsticks_index_of,
-    .index_at = chopsticks_index_at,
+    .index_seek = chopsticks_index_seek,
 };

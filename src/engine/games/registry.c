@@ -7,7 +7,13 @@
 #define EACH_GAME(GAME) \
     GAME(backgammon) \
     GAME(subtract_square) \
-    GAME(chopsticks)
+    GAME(chopsticks) \
+    GAME(stonehenge) \
+    GAME(tic_tac_toe) \
+    GAME(nim) \
+    GAME(connect_four) \
+    GAME(kalah) \
+    GAME(checkers)
 /* clang-format on */
 
 #define DECLARE(name) extern const Game name##_game;

@@ -109,16 +109,16 @@ static void subtract_draw(const State *state, Text *picture) {
 }
 
 static uint64_t subtract_index_size(const State *root) {
-    return 2 * ((uint64_t)subtract(root)->number + 1);
+    return (uint64_t)subtract(root)->number + 1;
 }
 
-static uint64_t subtract_index_of(const State *state) {
-    return 2 * (uint64_t)subtract(state)->number + state->turn.side;
+static uint64_t subtract_index_of(const State *root, const State *state) {
+    return subtract(state)->number <= subtract(root)->number ? subtract(state)->number : INDEX_NONE;
 }
 
-static bool subtract_index_at(uint64_t index, State *state) {
-    set_position(state, (uint32_t)(index / 2), index % 2);
-    return true;
+static uint64_t subtract_index_seek(const State *root, uint64_t index, State *state) {
+    set_position(state, (uint32_t)index, 0);
+    return index;
 }
 
 static const Option subtract_options[] = {
@@ -154,5 +154,6 @@ const Game subtract_square_game = {
     .draw = subtract_draw,
     .index_size = subtract_index_size,
     .index_of = subtract_index_of,
-    .index_at = subtract_index_at,
+    .index_seek = subtract_index_seek,
+    .index_descends = true,
 };

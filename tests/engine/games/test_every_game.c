@@ -129,14 +129,20 @@ static void games_keep_within_what_they_declare(void **unused) {
 
 static void check_index(Visit *visit) {
     const Game *game = visit->game;
-    if (!game->index_size || game->index_size(&visit->rules.initial) == 0)
+    const State *root = &visit->rules.initial;
+    if (!game->index_size || game->index_size(root) == 0)
         return;
-    const uint64_t index = game->index_of(&visit->state);
-    assert_true(index < game->index_size(&visit->rules.initial));
-    State rebuilt = visit->rules.initial;
-    assert_true(game->index_at(index, &rebuilt));
-    assert_int_equal(game->index_of(&rebuilt), index);
-    assert_int_equal(rebuilt.turn.side, visit->state.turn.side);
+    const uint64_t index = game->index_of(root, &visit->state);
+    assert_true(index < game->index_size(root));
+    State rebuilt = *root;
+    assert_int_equal(game->index_seek(root, index, &rebuilt), index);
+    assert_int_equal(game->index_of(root, &rebuilt), index);
+    for (size_t i = 0; i < visit->count; i++) {
+        const State after = game_after(game, &visit->state, visit->moves[i]);
+        const State rebuilt_after = game_after(game, &rebuilt, visit->moves[i]);
+        assert_int_equal(game->index_of(root, &rebuilt_after), game->index_of(root, &after));
+        assert_true(!game->index_descends || game->index_of(root, &after) < index);
+    }
 }
 
 static void an_index_leads_back_to_its_position(void **unused) {

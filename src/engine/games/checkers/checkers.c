@@ -1,0 +1,178 @@
+/* The course of a game of checkers: generating moves, playing them, and the score. */
+#include "engine/games/checkers/checkers.h"
+
+#include "base/bits.h"
+
+/* The mover's pieces that may go towards higher bits, and towards lower ones. */
+typedef struct {
+    uint64_t rising, falling, enemies, empty;
+} Movers;
+
+static inline Movers movers_of(const Checkers *position) {
+    const unsigned side = position->turn.side;
+    const uint64_t own = position->pieces[side];
+    const uint64_t enemies = position->pieces[!side];
+    const uint64_t if_white = -(uint64_t)side;
+    return (Movers){own & (position->kings | ~if_white), own & (position->kings | if_white),
+                    enemies, CHECKERS_BOARD & ~(own | enemies)};
+}
+
+static inline uint64_t jumpers_of(Movers movers) {
+    const uint64_t enemies = movers.enemies;
+    const uint64_t empty = movers.empty;
+    return (movers.rising & ((enemies >> 4 & empty >> 8) | (enemies >> 5 & empty >> 10))) |
+           (movers.falling & ((enemies << 4 & empty << 8) | (enemies << 5 & empty << 10)));
+}
+
+/* The diagonal steps between a square of `lower` and one of `upper`. Each is known by its lower
+ * square, which is below bit 32, plus 32 if it spans 5 bits and not 4. */
+static inline uint64_t steps_between(uint64_t lower, uint64_t upper) {
+    return (lower & upper >> 4) | (lower & upper >> 5) << 32;
+}
+
+/* `upper_shift` is where the upper square goes in the move: second when rising, else first. */
+static inline Move *add_steps(Move *moves, uint64_t steps, unsigned upper_shift) {
+    for (; steps; steps &= steps - 1) {
+        const unsigned step = bits_lowest(steps);
+        *moves++ = step % 32 * (1 + (1U << PATH_BITS)) + ((4 + step / 32) << upper_shift);
+    }
+    return moves;
+}
+
+/* Lists every way to finish `path`, whose last square `from` is at `shift`. `movers` has all bits
+ * set for a direction that the piece may take. A man that is crowned has no way onward. */
+static Move *add_jumps(Move *moves, const Movers *movers, uint64_t enemies, Move path,
+                       unsigned from, unsigned shift) {
+    const uint64_t piece = UINT64_C(1) << from;
+    const uint64_t rising = piece & movers->rising;
+    const uint64_t falling = piece & movers->falling;
+    uint64_t landings =
+        movers->empty & ((rising << 4 & enemies) << 4 | (rising << 5 & enemies) << 5 |
+                         (falling >> 4 & enemies) >> 4 | (falling >> 5 & enemies) >> 5);
+    if (!landings)
+        *moves++ = path;
+    for (shift += PATH_BITS; landings; landings &= landings - 1) {
+        const unsigned to = bits_lowest(landings);
+        moves = add_jumps(moves, movers, enemies ^ UINT64_C(1) << (from + to) / 2,
+                          path | (Move)to << shift, to, shift);
+    }
+    return moves;
+}
+
+static size_t generate_jumps(Movers all, uint64_t jumpers, Move *moves) {
+    Move *end = moves;
+    for (; jumpers; jumpers &= jumpers - 1) {
+        const unsigned from = bits_lowest(jumpers);
+        const Movers piece = {-(all.rising >> from & 1), -(all.falling >> from & 1), all.enemies,
+                              all.empty | UINT64_C(1) << from};
+        end = add_jumps(end, &piece, all.enemies, from, from, 0);
+    }
+    return (size_t)(end - moves);
+}
+
+size_t checkers_generate(const State *state, Move *moves) {
+    const Movers movers = movers_of(checkers(state));
+    const uint64_t jumpers = jumpers_of(movers);
+    if (jumpers)
+        return generate_jumps(movers, jumpers, moves);
+    Move *end = add_steps(moves, steps_between(movers.rising, movers.empty), PATH_BITS);
+    end = add_steps(end, steps_between(movers.empty, movers.falling), 0);
+    return (size_t)(end - moves);
+}
+
+static inline bool can_move(const Checkers *position) {
+    const Movers movers = movers_of(position);
+    return (steps_between(movers.rising, movers.empty) |
+            steps_between(movers.empty, movers.falling)) ||
+           jumpers_of(movers);
+}
+
+static inline void update_phase(Checkers *position) {
+    const bool goes_on = can_move(position) && position->quiet < QUIET_LIMIT;
+    position->turn.phase = goes_on ? PHASE_MOVE : PHASE_OVER;
+}
+
+void checkers_settle(Checkers *position) {
+    update_phase(position);
+}
+
+static bool checkers_setup(const OptionValue *options, State *state, Error *error) {
+    Checkers *position = (Checkers *)state;
+    position->pieces[0] = CHECKERS_BOARD & ((UINT64_C(1) << checkers_bit_of(13)) - 1);
+    position->pieces[1] = CHECKERS_BOARD & -(UINT64_C(1) << checkers_bit_of(21));
+    return true;
+}
+
+static void checkers_apply(State *state, Move move) {
+    Checkers *position = (Checkers *)state;
+    const unsigned side = position->turn.side;
+    const unsigned from = checkers_path_head(move);
+    unsigned to = checkers_path_head(move >> PATH_BITS);
+    const uint64_t jumped = to - from + 5 > 10;
+    uint64_t captured = jumped << (from + to) / 2;
+    for (move >>= 2 * PATH_BITS; move; move >>= PATH_BITS) {
+        captured |= UINT64_C(1) << (to + checkers_path_head(move)) / 2;
+        to = checkers_path_head(move);
+    }
+    const uint64_t start = UINT64_C(1) << from;
+    const uint64_t end = UINT64_C(1) << to;
+    const uint64_t was_king = position->kings >> from & 1;
+    position->pieces[side] ^= start ^ end;
+    position->pieces[!side] ^= captured;
+    position->kings =
+        (position->kings & ~(start | captured)) | (end & (-was_king | checkers_crown_row(side)));
+    position->quiet = (uint8_t)((position->quiet + 1U) * (was_king & ~jumped));
+    position->turn.side = !side;
+    update_phase(position);
+}
+
+static int checkers_points(const State *state) {
+    if (can_move(checkers(state)))
+        return 0;
+    return state->turn.side == 0 ? -1 : 1;
+}
+
+/* Material, the centre, men that guard the home row, and men in the far half. */
+static int side_value(const Checkers *position, unsigned side) {
+    const uint64_t centre = UINT64_C(0x3319800); /* 10, 11, 14, 15, 18, 19, 22 and 23 */
+    const uint64_t black_half = (UINT64_C(1) << checkers_bit_of(17)) - 1;
+    const uint64_t own = position->pieces[side];
+    const uint64_t men = own & ~position->kings;
+    return (int)(100 * bits_count(men) + 140 * bits_count(own ^ men) +
+                 4 * bits_count(own & centre) + 6 * bits_count(men & checkers_crown_row(!side)) +
+                 5 * bits_count(men & (side ? black_half : ~black_half)));
+}
+
+/* A lead counts for more as the board empties, so whoever is ahead trades pieces. */
+static int checkers_value(const State *state) {
+    const int black = side_value(checkers(state), 0);
+    const int white = side_value(checkers(state), 1);
+    return black - white + 400 * (black - white) / (black + white + 1);
+}
+
+const Game checkers_game = {
+    .name = "checkers",
+    .summary = "English draughts: forced captures, and kings that step one square",
+    .instructions =
+        "Leave your opponent without a move. Black (b) moves first. A man steps diagonally\n"
+        "forward, or jumps over an enemy piece to capture it. You must capture if you can, and\n"
+        "go on jumping with that piece while it can. A man that reaches the far row stops and\n"
+        "becomes a king (B or W), which also goes backward. After 40 moves by each side with\n"
+        "no capture and no move of a man, the game is a draw.\n"
+        "Write a move by its squares: 11-15, or 9x18x27 for jumps.\n",
+    .state_size = sizeof(Checkers),
+    .most_moves = CHECKERS_MOVES_MAX,
+    .most_points = 1,
+    .setup = checkers_setup,
+    .generate = checkers_generate,
+    .check = checkers_check,
+    .candidates = checkers_candidates,
+    .apply = checkers_apply,
+    .points = checkers_points,
+    .value = checkers_value,
+    .format_state = checkers_format_state,
+    .parse_state = checkers_parse_state,
+    .format_move = checkers_format_move,
+    .parse_move = checkers_parse_move,
+    .draw = checkers_draw,
+};

@@ -1,0 +1,204 @@
+/* Connect Four. Each side's discs are a bitboard with a spare, empty bit above every column, which
+ * keeps lines from wrapping:
+ *
+ *      5 12 19 26 33 40 47
+ *      4 11 18 25 32 39 46
+ *      3 10 17 24 31 38 45      A Move is the column, 0..6, and is written 1..7.
+ *      2  9 16 23 30 37 44      A position is the rows from the top, as ".../...x... p2", or the
+ *      1  8 15 22 29 36 43      columns played, as "4453". Side 0 is x.
+ *      0  7 14 21 28 35 42
+ */
+#include "base/bits.h"
+#include "engine/game.h"
+#include "engine/games/common/marks.h"
+#include "engine/games/common/scan.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { COLUMNS = 7, ROWS = 6, CELLS = COLUMNS * ROWS, STRIDE = ROWS + 1 };
+
+#define BOTTOM_ROW UINT64_C(0x40810204081)
+#define FIRST_COLUMN UINT64_C(0x3F)
+#define BOARD (BOTTOM_ROW * FIRST_COLUMN)
+
+typedef struct {
+    Turn turn;
+    uint64_t discs[2];
+} ConnectFour;
+
+static const uint64_t *discs_of(const State *state) {
+    return ((const ConnectFour *)state)->discs;
+}
+
+static uint64_t fours_along(uint64_t discs, unsigned step) {
+    const uint64_t pairs = discs & discs >> step;
+    return pairs & pairs >> 2 * step;
+}
+
+static inline bool has_four(uint64_t discs) {
+    return (fours_along(discs, 1) | fours_along(discs, STRIDE - 1) | fours_along(discs, STRIDE) |
+            fours_along(discs, STRIDE + 1)) != 0;
+}
+
+static bool connect_four_setup(const OptionValue *options, State *state, Error *error) {
+    state->turn.phase = PHASE_MOVE;
+    return true;
+}
+
+static size_t connect_four_generate(const State *state, Move *moves) {
+    const uint64_t free_cells = ~(discs_of(state)[0] | discs_of(state)[1]);
+    return marks_list(free_cells >> (ROWS - 1), COLUMNS, STRIDE, moves);
+}
+
+static const char *connect_four_check(const State *state, Move move) {
+    if (move >= COLUMNS)
+        return "the columns are 1 to 7";
+    const uint64_t column = FIRST_COLUMN << move * STRIDE;
+    const uint64_t held = (discs_of(state)[0] & column) + (discs_of(state)[1] & column);
+    return held == column ? "that column is full" : NULL;
+}
+
+static void connect_four_candidates(const State *state, MoveVisitor *visit, void *context) {
+    game_visit_range(0, COLUMNS, visit, context);
+}
+
+/* Adding the bottom row carries a bit up to the first free cell of each column. */
+static void connect_four_apply(State *state, Move move) {
+    ConnectFour *position = (ConnectFour *)state;
+    const unsigned side = position->turn.side;
+    const uint64_t taken = position->discs[0] | position->discs[1];
+    const uint64_t disc = (taken + BOTTOM_ROW) & FIRST_COLUMN << move * STRIDE;
+    const bool full = (taken | disc) == BOARD;
+    position->discs[side] |= disc;
+    position->turn =
+        (Turn){!side, full | has_four(position->discs[side]) ? PHASE_OVER : PHASE_MOVE};
+}
+
+static int connect_four_points(const State *state) {
+    return has_four(discs_of(state)[0]) - has_four(discs_of(state)[1]);
+}
+
+/* The cells that would complete a four. */
+static uint64_t completions(uint64_t discs) {
+    uint64_t cells = discs << 1 & discs << 2 & discs << 3;
+    for (unsigned step = STRIDE - 1; step <= STRIDE + 1; step++) {
+        const uint64_t before = discs << step;
+        const uint64_t after = discs >> step;
+        cells |= before & before << step & (before << 2 * step | after);
+        cells |= after & after >> step & (after >> 2 * step | before);
+    }
+    return cells;
+}
+
+/* Discs near the centre, and threats. As the board fills, the first side gets the odd rows and the
+ * second side the even ones, so a threat there counts for more. */
+static int side_value(const State *state, unsigned side) {
+    const uint64_t middle_rows = BOTTOM_ROW * 0x1E;
+    const uint64_t centre = FIRST_COLUMN << 3 * STRIDE;
+    const uint64_t inner = centre | centre << STRIDE | centre >> STRIDE;
+    const uint64_t own = discs_of(state)[side];
+    const uint64_t taken = own | discs_of(state)[!side];
+    const uint64_t threats = completions(own) & BOARD & ~taken;
+    if (side == state->turn.side && threats & (taken + BOTTOM_ROW))
+        return 5000;
+    return (int)(4 * bits_count(own & centre) + 4 * bits_count(own & inner) +
+                 3 * bits_count(own & middle_rows) + 16 * bits_count(threats) +
+                 24 * bits_count(threats & (BOTTOM_ROW * 0x15) << side));
+}
+
+static int connect_four_value(const State *state) {
+    return side_value(state, 0) - side_value(state, 1);
+}
+
+/* The bit of a cell that is counted in reading order. */
+static unsigned bit_of(unsigned cell) {
+    return cell % COLUMNS * STRIDE + ROWS - 1 - cell / COLUMNS;
+}
+
+static void connect_four_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+    uint64_t marks[2] = {0};
+    for (unsigned side = 0; side < 2; side++)
+        for (unsigned cell = 0; cell < CELLS; cell++)
+            marks[side] |= (discs_of(state)[side] >> bit_of(cell) & 1) << cell;
+    marks_format_grid(marks, ROWS, COLUMNS, state->turn.side, text);
+}
+
+static bool parse_columns(const char *text, State *state, Error *error) {
+    for (unsigned played = 1; !scan_end(text); played++) {
+        if (!scan_any(&text, "1234567"))
+            return FAIL_INPUT(error, "move %u is not a column from 1 to 7", played);
+        const Move move = (Move)(text[-1] - '1');
+        const char *rule =
+            state->turn.phase == PHASE_OVER ? "the game is over" : connect_four_check(state, move);
+        if (rule)
+            return FAIL_INPUT(error, "move %u is illegal: %s", played, rule);
+        connect_four_apply(state, move);
+        scan_any(&text, ",");
+    }
+    return true;
+}
+
+static bool connect_four_parse_state(const char *text, State *state, Error *error) {
+    if (isdigit((unsigned char)*text))
+        return parse_columns(text, state, error);
+    uint64_t *discs = ((ConnectFour *)state)->discs;
+    uint64_t marks[2];
+    if (!marks_parse_grid(text, CELLS, marks, &state->turn.side, error))
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        for (unsigned cell = 0; cell < CELLS; cell++)
+            discs[side] |= (marks[side] >> cell & 1) << bit_of(cell);
+    const uint64_t taken = discs[0] | discs[1];
+    const uint64_t floating = taken & (taken + BOTTOM_ROW);
+    if (floating)
+        return FAIL_INPUT(error, "a disc in column %u has nothing under it",
+                          bits_lowest(floating) / STRIDE + 1);
+    if (has_four(discs[0]) && has_four(discs[1]))
+        return FAIL_INPUT(error, "both sides have four in a row");
+    if (taken == BOARD || connect_four_points(state) != 0)
+        state->turn.phase = PHASE_OVER;
+    return true;
+}
+
+static void connect_four_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+    snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
+}
+
+static bool connect_four_parse_move(const State *state, const char *text, Move *move,
+                                    Error *error) {
+    return scan_numbered_move(text, "column", COLUMNS, move, error);
+}
+
+static void connect_four_draw(const State *state, Text *picture) {
+    for (unsigned cell = 0; cell < CELLS; cell++)
+        text_format(picture, "%s %c%s", cell % COLUMNS == 0 ? "|" : "",
+                    marks_symbol(discs_of(state), bit_of(cell), "XO", '.'),
+                    cell % COLUMNS == COLUMNS - 1 ? " |\n" : "");
+    text_add(picture, "+---------------+\n  1 2 3 4 5 6 7\n");
+}
+
+const Game connect_four_game = {
+    .name = "connect-four",
+    .summary = "drop discs into 7 columns of 6; four in a row wins",
+    .instructions =
+        "Take turns to drop a disc into a column that is not full; the first player is X. Four\n"
+        "of your discs in a row, a column or a diagonal win, and a full board is a draw.\n"
+        "Write a move as the column, 1 to 7.\n",
+    .state_size = sizeof(ConnectFour),
+    .most_moves = COLUMNS,
+    .most_points = 1,
+    .setup = connect_four_setup,
+    .generate = connect_four_generate,
+    .check = connect_four_check,
+    .candidates = connect_four_candidates,
+    .apply = connect_four_apply,
+    .points = connect_four_points,
+    .value = connect_four_value,
+    .format_state = connect_four_format_state,
+    .parse_state = connect_four_parse_state,
+    .format_move = connect_four_format_move,
+    .parse_move = connect_four_parse_move,
+    .draw = connect_four_draw,
+};
