@@ -6,6 +6,10 @@
 /* clang-format off */
 #define EACH_STRATEGY(STRATEGY) \
     STRATEGY(random) \
+    STRATEGY(greedy) \
+    STRATEGY(minimax) \
+    STRATEGY(mcts) \
+    STRATEGY(perfect) \
     STRATEGY(td) \
     STRATEGY(bop)
 /* clang-format on */

@@ -1,0 +1,27 @@
+/* Plays the move after which the position looks best, and always a move that wins. */
+#include "engine/search/evaluate.h"
+#include "engine/strategies/builtin.h"
+
+static bool greedy_turn(Player *player, const State *state, Move *move, Violation *violation) {
+    Builtin *self = (Builtin *)player;
+    const size_t count = self->game->generate(state, self->moves);
+    BestMove best = {0};
+    for (size_t i = 0; i < count; i++) {
+        const State after = game_after(self->game, state, self->moves[i]);
+        evaluate_offer(&best, self->moves[i], evaluate_score(self->game, &after, state->turn.side),
+                       &self->rng);
+    }
+    *move = best.move;
+    return true;
+}
+
+static Player *greedy_create(const Entrant *entrant, Error *error) {
+    static const PlayerMethods methods = BUILTIN_METHODS(greedy_turn, builtin_destroy);
+    return builtin_new(sizeof(Builtin), &methods, entrant);
+}
+
+const Strategy greedy_strategy = {
+    .name = "greedy",
+    .summary = "the best heuristic value one move ahead",
+    .create = greedy_create,
+};

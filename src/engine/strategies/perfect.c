@@ -1,0 +1,125 @@
+/* Solves the game before the match, and then looks its moves up. */
+#include "engine/search/evaluate.h"
+#include "engine/search/solver.h"
+#include "engine/strategies/builtin.h"
+
+#include <stdlib.h>
+
+/* One solution covers most lists of openings, but nim's heaps can differ in every way. */
+enum { SHARED_MAX = 16 };
+
+typedef struct {
+    Solution solutions[SHARED_MAX];
+    size_t count;
+} Shared;
+
+typedef struct {
+    Builtin base;
+    Solution own; /* for a position that no shared solution covers */
+} Perfect;
+
+static size_t root_count(const Rules *rules) {
+    return rules->openings ? rules->opening_count : 1;
+}
+
+static const State *root_at(const Rules *rules, size_t index) {
+    return rules->openings ? &rules->openings[index] : &rules->initial;
+}
+
+static bool perfect_inspect(Entrant *entrant, Error *error) {
+    const Rules *rules = entrant->rules;
+    for (size_t i = 0; i < root_count(rules); i++)
+        if (!solver_can_solve(rules->game, root_at(rules, i), error)) {
+            error_append(error, "; try minimax or mcts");
+            return FAIL_WITHIN(error, "player \"perfect\" cannot play %s%s: ", rules->spec,
+                               rules->openings ? " from these openings" : "");
+        }
+    return true;
+}
+
+static const Solution *find_shared(const Shared *shared, const State *state) {
+    for (size_t i = 0; i < shared->count; i++)
+        if (solver_covers(&shared->solutions[i], state))
+            return &shared->solutions[i];
+    return NULL;
+}
+
+/* The largest is the likeliest to cover the others. NULL if all are covered. */
+static const State *largest_uncovered_root(const Rules *rules, const Shared *shared) {
+    const State *largest = NULL;
+    for (size_t i = 0; i < root_count(rules); i++) {
+        const State *root = root_at(rules, i);
+        if (!find_shared(shared, root) &&
+            (!largest || rules->game->index_size(root) > rules->game->index_size(largest)))
+            largest = root;
+    }
+    return largest;
+}
+
+static bool perfect_prepare(Entrant *entrant, Error *error) {
+    Shared *shared = entrant->shared = memory_new(1, sizeof *shared);
+    for (; shared->count < SHARED_MAX; shared->count++) {
+        const State *root = largest_uncovered_root(entrant->rules, shared);
+        if (!root)
+            break;
+        if (!solver_solve(entrant, root, &shared->solutions[shared->count], error))
+            return false;
+    }
+    return true;
+}
+
+static void perfect_release(void *shared) {
+    for (size_t i = 0; i < SHARED_MAX; i++)
+        solver_free(&((Shared *)shared)->solutions[i]);
+    free(shared);
+}
+
+/* A position has the same scores in every solution that covers it, so keeping `own` from one game
+ * to the next changes no move. */
+static const Solution *solution_for(Perfect *self, const State *state, Violation *violation) {
+    const Solution *shared = find_shared(self->base.entrant->shared, state);
+    if (shared)
+        return shared;
+    if (solver_covers(&self->own, state))
+        return &self->own;
+    solver_free(&self->own);
+    Error error;
+    if (solver_solve(self->base.entrant, state, &self->own, &error))
+        return &self->own;
+    violation_set(violation, error.kind == ERROR_INTERRUPTED ? CAUSE_CANCELLED : CAUSE_NO_START,
+                  "perfect cannot play this position: %.400s; try minimax or mcts", error.message);
+    return NULL;
+}
+
+static bool perfect_turn(Player *player, const State *state, Move *move, Violation *violation) {
+    Builtin *self = (Builtin *)player;
+    const Solution *solution = solution_for((Perfect *)player, state, violation);
+    if (!solution)
+        return false;
+    const size_t count = self->game->generate(state, self->moves);
+    BestMove best = {0};
+    for (size_t i = 0; i < count; i++)
+        evaluate_offer(&best, self->moves[i], solver_score_move(solution, state, self->moves[i]),
+                       &self->rng);
+    *move = best.move;
+    return true;
+}
+
+static void perfect_destroy(Player *player) {
+    solver_free(&((Perfect *)player)->own);
+    builtin_destroy(player);
+}
+
+static Player *perfect_create(const Entrant *entrant, Error *error) {
+    static const PlayerMethods methods = BUILTIN_METHODS(perfect_turn, perfect_destroy);
+    return builtin_new(sizeof(Perfect), &methods, entrant);
+}
+
+const Strategy perfect_strategy = {
+    .name = "perfect",
+    .summary = "solves a small game once, and then never errs",
+    .inspect = perfect_inspect,
+    .prepare = perfect_prepare,
+    .release = perfect_release,
+    .create = perfect_create,
+};
