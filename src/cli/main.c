@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "engine/remote/spawner.h"
 
 #include <errno.h>
 #include <string.h>
@@ -44,7 +45,11 @@ static Status dispatch(int argc, char **argv, Error *error) {
         help_print_command(&args);
         return STATUS_DONE;
     }
-    return command->run(&args, error);
+    if (command->seats_players && !(args.spawner = spawner_start(error)))
+        return status_of(error);
+    const Status status = command->run(&args, error);
+    spawner_stop(args.spawner);
+    return status;
 }
 
 int main(int argc, char **argv) {

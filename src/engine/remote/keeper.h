@@ -1,0 +1,21 @@
+/* What passes between arena and the processes that engine/remote/spawner.h describes. */
+#pragma once
+
+#include "engine/remote/spawner.h"
+
+#include <limits.h>
+
+/* The descriptors that travel with an Order. Over ORDER_CONTROL arena may send one double, the
+ * seconds of grace, and the keeper's last act is to send a ChildEnd. */
+enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_DESCRIPTORS };
+
+typedef struct {
+    bool owns_directory;
+    bool logs_output;
+    char game[256];
+    char directory[PATH_MAX];
+    char command[COMMAND_SIZE];
+} Order;
+
+/* The whole life of a keeper. All signals must be blocked. */
+_Noreturn void keeper_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]);

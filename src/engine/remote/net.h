@@ -1,0 +1,23 @@
+/* Sockets. Functions that make one return -1 on failure. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+#define NET_LOOPBACK "127.0.0.1"
+
+/* A non-blocking listener. If `*port` is 0 the system picks one, which is written back. */
+int net_listen(const char *host, uint16_t *port, Error *error);
+
+/* A non-blocking connection, if one is waiting. */
+int net_accept(int listener);
+
+/* A blocking connection. A refused one is tried again for `patience` seconds. */
+int net_connect(const char *host, uint16_t port, double patience, Error *error);
+
+/* A non-blocking connection to a Unix socket. */
+int net_connect_local(const char *path);
+
+/* Closes any descriptor but -1, and leaves -1. */
+void net_close(int *descriptor);
