@@ -33,7 +33,8 @@ bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
 }
 
 /* Without a BOM, UTF-16 shows in the zero byte of its first character. */
-static const char *wide_encoding(const unsigned char *bytes, size_t size) {
+const char *file_wide_encoding(const void *start, size_t size) {
+    const unsigned char *bytes = start;
     if (size < 2)
         return NULL;
     if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1]))
@@ -76,7 +77,7 @@ static char *with_plain_lines(const char *at) {
 }
 
 char *file_decode_text(const char *bytes, size_t size, Error *error) {
-    const char *encoding = wide_encoding((const unsigned char *)bytes, size);
+    const char *encoding = file_wide_encoding(bytes, size);
     Text decoded = {0};
     char *text = NULL;
     if (!encoding)

@@ -11,7 +11,12 @@
     STRATEGY(mcts) \
     STRATEGY(perfect) \
     STRATEGY(td) \
-    STRATEGY(bop)
+    STRATEGY(bop) \
+    STRATEGY(gnubg) \
+    STRATEGY(cmd) \
+    STRATEGY(plugin) \
+    STRATEGY(tcp) \
+    STRATEGY(driver)
 /* clang-format on */
 
 #define DECLARE(name) extern const Strategy name##_strategy;

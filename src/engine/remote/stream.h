@@ -1,0 +1,61 @@
+/* Cuts bytes into JSON values, however they are laid out and however they arrive. A value is
+ * handed over as soon as its last byte is in. The bytes may be UTF-8 or UTF-16, with or without a
+ * BOM. `Stream stream = {0}` is ready. */
+#pragma once
+
+#include "base/json.h"
+#include "base/text.h"
+
+#include <iconv.h>
+
+enum { STREAM_VALUE_LIMIT = 1 << 20, STREAM_DEPTH_LIMIT = 32 };
+
+typedef enum {
+    STREAM_READY, /* here is the next one */
+    STREAM_MORE,  /* feed it */
+    STREAM_END,
+    STREAM_BAD, /* nothing more can be read */
+} StreamStatus;
+
+typedef struct {
+    size_t lines, columns; /* that come before it */
+} Place;
+
+typedef struct {
+    bool by_lines; /* a value may not run over a line's end */
+
+    Text raw;  /* bytes that are not yet decoded */
+    Text text; /* UTF-8 */
+    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_WIDE, ENCODING_BROKEN } encoding;
+    iconv_t converter;
+    bool ended;
+
+    size_t start;   /* in `text`: where the latest value starts, */
+    size_t scanned; /* and how far it has been looked at */
+    Place place;    /* of `start` */
+    bool in_value, in_string, escaped;
+    unsigned depth;
+    uint64_t objects; /* a bit for each open bracket, the innermost lowest: set for '{' */
+} Stream;
+
+void stream_free(Stream *stream);
+
+/* A `size` of 0 marks the end of the input. */
+void stream_feed(Stream *stream, const void *bytes, size_t size);
+
+/* The caller owns `*value`. An error says where the fault is. */
+StreamStatus stream_next(Stream *stream, json_t **value, Error *error);
+
+/* For input that is not JSON. `*line` has no line end, and lasts until the next call. */
+StreamStatus stream_next_line(Stream *stream, const char **line, Error *error);
+
+/* stream_next, fed from a blocking descriptor, so that it never returns STREAM_MORE. */
+StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error);
+
+/* Copies the input from the start of the latest value, finished or not, to show to a person. */
+void stream_quote(const Stream *stream, char *buffer, size_t size);
+
+/* The line on which the latest value starts. */
+static inline size_t stream_line(const Stream *stream) {
+    return stream->place.lines + 1;
+}
