@@ -6,7 +6,10 @@
     COMMAND(list) \
     COMMAND(moves) \
     COMMAND(perft) \
-    COMMAND(verify)
+    COMMAND(verify) \
+    COMMAND(bot) \
+    COMMAND(referee) \
+    COMMAND(turn)
 /* clang-format on */
 
 #define DECLARE(name) extern const Command name##_command;

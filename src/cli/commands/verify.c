@@ -2,6 +2,8 @@
 #include "base/number.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/seating.h"
+#include "cli/verify_player.h"
 #include "engine/games/registry.h"
 
 #include <inttypes.h>
@@ -68,9 +70,15 @@ static Status verify_generators(const Args *args, Error *error) {
     return status;
 }
 
+static Status verify_run(const Args *args, Error *error) {
+    return (args_has(args, "player") ? verify_player : verify_generators)(args, error);
+}
+
 static const Flag verify_flags[] = {
     {"game", "GAME", "the game to check (default: all)"},
-    {"n", "N", "positions for each game (default: 20,000)"},
+    {"player", "PLAYER", "try this player at the game instead, and say what it gets wrong"},
+    {"n", "N", "positions for each game (default: 20,000), or games for a player (default: 20)"},
+    FLAG_REPLY_TIME,
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_JSON,
     {0},
@@ -78,8 +86,9 @@ static const Flag verify_flags[] = {
 
 const Command verify_command = {
     .name = "verify",
-    .summary = "check the move generators against brute force",
-    .example = "arena verify --game backgammon",
+    .summary = "check the move generators against brute force, or try out a player",
+    .example = "arena verify --game backgammon --player 'cmd:python3 examples/bot.py'",
     .flags = {verify_flags},
-    .run = verify_generators,
+    .seats_players = true,
+    .run = verify_run,
 };

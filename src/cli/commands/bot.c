@@ -1,0 +1,55 @@
+#include "engine/remote/bot.h"
+#include "cli/seating.h"
+#include "engine/remote/net.h"
+#include "engine/remote/service.h"
+
+#include <unistd.h>
+
+/* The address is an operand, so that --connect can also stand alone. */
+static bool serve(const Args *args, Bot *bot, int output, Error *error) {
+    if (!args_has(args, "connect"))
+        return service_run(STDIN_FILENO, output, bot_answer, bot, error);
+    int socket = bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
+    const bool ok = socket >= 0 && service_run(socket, socket, bot_answer, bot, error);
+    net_close(&socket);
+    return ok;
+}
+
+static Status bot_run(const Args *args, Error *error) {
+    Bot bot = {.player = args_required(args, "player", error)};
+    uint64_t seed = 0;
+    if (!bot.player || !args_seed(args, &seed, error) ||
+        !seating_settings(args, &bot.settings, error))
+        return status_of(error);
+    if (args->operand_count && !args_has(args, "connect")) {
+        error_set(error, ERROR_INPUT, "bot does not expect \"%.60s\" without --connect",
+                  args->operands[0]);
+        return status_of(error);
+    }
+    bot.seeds = rng_seeded(seed);
+    /* A referee of the class may refuse a name reply with a second key. */
+    if (args_has(args, "extras") || getenv("ARENA_GAME"))
+        bot.wants = WANTS_GAME | WANTS_POINTS | (args_has(args, "seed") ? 0 : WANTS_SEED);
+    const int output = seating_reserve_stdout();
+    const bool ok = bot_open(&bot, seating_game(args), error) && serve(args, &bot, output, error);
+    bot_close(&bot);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const Flag bot_flags[] = {
+    {"name", "TEXT", "the name that it gives (default: the player's)"},
+    {"connect", NULL, "play over TCP, at HOST:PORT or else at the {\"host\", \"port\"} on stdin"},
+    {"extras", NULL, "ask the caller for the game and its seeds (default: if arena started it)"},
+    {0},
+};
+
+const Command bot_command = {
+    .name = "bot",
+    .operands = "[HOST:PORT]",
+    .most_operands = 1,
+    .summary = "let any player speak the JSON protocol, on stdin and stdout or over TCP",
+    .example = "arena bot --player bop --connect localhost:8000",
+    .flags = {seating_flags, bot_flags},
+    .seats_players = true,
+    .run = bot_run,
+};

@@ -1,0 +1,30 @@
+#include "cli/command.h"
+#include "engine/games/backgammon/backgammon.h"
+#include "engine/remote/class_drivers.h"
+#include "engine/remote/service.h"
+
+#include <unistd.h>
+
+static Status referee_run(const Args *args, Error *error) {
+    Rules rules;
+    const char *game = args_text(args, "game");
+    const bool ok = rules_parse(game ? game : backgammon_game.name, &rules, error) &&
+                    (rules.game == &backgammon_game ||
+                     FAIL_INPUT(error, "referee judges only backgammon; for %s, see arena moves",
+                                rules.game->name)) &&
+                    service_run(STDIN_FILENO, STDOUT_FILENO, class_answer_referee, &rules, error);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const Flag referee_flags[] = {
+    {"game", "GAME", "backgammon, or backgammon:larger-die=optional for the class's rule"},
+    {0},
+};
+
+const Command referee_command = {
+    .name = "referee",
+    .summary = "judge backgammon turns and move checkers, from JSON on stdin",
+    .example = "arena referee --game backgammon:larger-die=optional < input1.json",
+    .flags = {referee_flags},
+    .run = referee_run,
+};

@@ -1,0 +1,21 @@
+/* The flags of the commands that seat one player outside a match. */
+#pragma once
+
+#include "cli/command.h"
+#include "engine/entrant.h"
+
+/* --player, --game, --seed and --move-time. */
+extern const Flag seating_flags[];
+
+#define FLAG_REPLY_TIME                                                                            \
+    { "move-time", "TIME", "how long an outside program has for each reply (default: 5s)" }
+
+/* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else backgammon. */
+const char *seating_game(const Args *args);
+
+/* From --move-time and --name. */
+bool seating_settings(const Args *args, EntrantSettings *settings, Error *error);
+
+/* Returns a descriptor for what was stdout, and sends stdout to stderr from now on, so that a
+ * plugin that prints cannot spoil the answers. */
+int seating_reserve_stdout(void);

@@ -1,0 +1,123 @@
+#include "cli/verify_player.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "cli/output.h"
+#include "cli/position.h"
+#include "cli/seating.h"
+#include "engine/remote/protocol.h"
+#include "engine/trial.h"
+
+#include <inttypes.h>
+
+enum { GAMES_DEFAULT = 20, MOVES_SHOWN = 8 };
+
+/* As the protocol writes them, which is how the player's author knows them. */
+static json_t *legal_moves_json(const Game *game, const State *state) {
+    Move *moves = game_new_moves(game);
+    const size_t count = game->generate(state, moves);
+    Text list = {0};
+    for (size_t i = 0; i < count; i++) {
+        text_add_char(&list, i ? ',' : '[');
+        protocol_add_move(game, state, moves[i], &list);
+    }
+    text_add_char(&list, ']');
+    json_t *value = json_loads(list.bytes, 0, NULL);
+    text_free(&list);
+    free(moves);
+    return value;
+}
+
+static json_t *text_or_null(const char *text) {
+    return json_from_text(*text ? text : NULL);
+}
+
+static json_t *fault_json(const Game *game, const Fault *fault) {
+    const Violation *violation = &fault->violation;
+    json_t *value =
+        json_pack("{ss so so so so}", "cause", cause_name(violation->cause), "reason",
+                  json_from_text(violation->reason), "position", text_or_null(violation->position),
+                  "reply", text_or_null(violation->reply), "stderr", text_or_null(violation->log));
+    if (*violation->position) {
+        Text line = {0};
+        protocol_write_turn(game, &fault->state, 0, NULL, &line);
+        json_object_set_new(value, "message", json_string(str_trim(line.bytes)));
+        json_object_set_new(value, "legal_moves", legal_moves_json(game, &fault->state));
+        text_free(&line);
+    }
+    return value;
+}
+
+static void print_legal_moves(const json_t *moves) {
+    const size_t count = json_array_size(moves);
+    for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
+        char *move = json_to_line(json_incref(json_array_get(moves, i)));
+        output_line("  %-9s %s", i ? "" : "legal:", move);
+        free(move);
+    }
+    if (count > MOVES_SHOWN)
+        output_line("  %-9s and %zu more", "", count - MOVES_SHOWN);
+}
+
+static void print_fault(const Game *game, const Fault *fault) {
+    json_t *facts = fault_json(game, fault);
+    Violation violation = fault->violation;
+    output_styled(STYLE_BOLD, "%s: %s", cause_name(violation.cause), violation.reason);
+    if (*violation.position) {
+        position_print(game, &fault->state);
+        output_line("  position: %s, %s to move", violation.position,
+                    fault->state.turn.side ? "white" : "black");
+        output_line("  message:  %s", json_text_at(facts, "message"));
+    }
+    if (*violation.reply)
+        output_line("  reply:    %s", violation.reply);
+    print_legal_moves(json_object_get(facts, "legal_moves"));
+    for (char *rest = violation.log; rest && *rest;) {
+        const char *label = rest == violation.log ? "stderr:" : "";
+        output_line("  %-9s %s", label, strsep(&rest, "\n"));
+    }
+    putchar('\n');
+    json_decref(facts);
+}
+
+static void print_trial(const Rules *rules, const char *player, uint64_t seed, const Trial *trial) {
+    for (size_t i = 0; i < trial->fault_count; i++)
+        print_fault(rules->game, &trial->faults[i]);
+    output_styled(trial->fault_count ? STYLE_BAD : STYLE_GOOD,
+                  "%s  %s at %s: %zu of %s games forfeited; %s legal moves, the slowest in %s "
+                  "(seed %" PRIu64 ")",
+                  trial->fault_count ? "FAIL" : "ok  ", *trial->name ? trial->name : player,
+                  rules->spec, trial->fault_count, number_count(trial->games).text,
+                  number_count(trial->moves).text, number_duration(trial->slowest).text, seed);
+}
+
+static json_t *trial_json(const Rules *rules, const char *player, uint64_t seed,
+                          const Trial *trial) {
+    json_t *faults = json_array();
+    for (size_t i = 0; i < trial->fault_count; i++)
+        json_array_append_new(faults, fault_json(rules->game, &trial->faults[i]));
+    return json_pack("{ss so so so so so sf so}", "game", rules->spec, "player",
+                     json_from_text(player), "name", text_or_null(trial->name), "seed",
+                     json_from_count(seed), "games", json_from_count(trial->games), "moves",
+                     json_from_count(trial->moves), "slowest_seconds", trial->slowest, "faults",
+                     faults);
+}
+
+Status verify_player(const Args *args, Error *error) {
+    const char *game = args_required(args, "game", error);
+    const char *player = args_text(args, "player");
+    EntrantSettings settings;
+    Rules rules;
+    uint64_t seed = 0;
+    int64_t games = GAMES_DEFAULT;
+    Trial trial;
+    if (!game || !rules_parse(game, &rules, error) || !seating_settings(args, &settings, error) ||
+        !args_seed(args, &seed, error) || !args_integer(args, "n", 1, INT32_MAX, &games, error) ||
+        !trial_run(player, &rules, &settings, seed, (uint64_t)games, &trial, error))
+        return status_of(error);
+    if (args_has(args, "json"))
+        output_json(trial_json(&rules, player, seed, &trial));
+    else
+        print_trial(&rules, player, seed, &trial);
+    return trial.fault_count ? STATUS_FAILED : STATUS_DONE;
+}

@@ -1,0 +1,55 @@
+#include "engine/seat.h"
+
+bool violation_to_error(const Violation *violation, const char *name, Error *error) {
+    if (violation->cause == CAUSE_CANCELLED)
+        return FAIL_INTERRUPTED(error);
+    if (violation->cause == CAUSE_SEQUENCE)
+        return FAIL_INPUT(error, "%s", violation->reason);
+    error_set(error, ERROR_SYSTEM, "player \"%s\": %s: %s", name, cause_name(violation->cause),
+              violation->reason);
+    if (*violation->position)
+        error_append(error, "; position: %s", violation->position);
+    if (*violation->reply)
+        error_append(error, "; reply: %s", violation->reply);
+    if (*violation->log)
+        error_append(error, "; stderr: %s", violation->log);
+    return false;
+}
+
+static bool explain(const Seat *seat, Error *error) {
+    return violation_to_error(&seat->guard.violation, seat->entrant->name, error);
+}
+
+bool seat_open(Seat *seat, const char *spec, const Rules *rules, const EntrantSettings *settings,
+               Error *error) {
+    *seat = (Seat){.entrant = entrant_open(spec, rules, settings, error)};
+    Player *player = seat->entrant ? entrant_create_player(seat->entrant, error) : NULL;
+    if (!player)
+        return false;
+    guard_init(&seat->guard, player, rules->game);
+    return guard_name(&seat->guard) || explain(seat, error);
+}
+
+void seat_close(Seat *seat) {
+    guard_free(&seat->guard);
+    entrant_close(seat->entrant);
+    seat->entrant = NULL;
+}
+
+bool seat_start_game(Seat *seat, const GameStart *start, Error *error) {
+    return guard_start_game(&seat->guard, start) || explain(seat, error);
+}
+
+bool seat_turn(Seat *seat, const State *state, Move *move, Error *error) {
+    return guard_turn(&seat->guard, state, move) || explain(seat, error);
+}
+
+bool seat_end_game(Seat *seat, const State *state, int points, Error *error) {
+    return guard_end_game(&seat->guard, state, points) || explain(seat, error);
+}
+
+bool seat_consult(Seat *seat, const State *state, uint64_t seed, Move *move, Error *error) {
+    const GameStart start = {.side = state->turn.side, .opponent = "opponent", .seed = seed};
+    return seat_start_game(seat, &start, error) && seat_turn(seat, state, move, error) &&
+           seat_end_game(seat, state, 0, error);
+}
