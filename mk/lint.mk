@@ -8,7 +8,7 @@ TYPED_PYTHON = $(call find_files,scripts examples,*.py)
 .PHONY: format lint lint-format lint-tidy lint-scripts lint-layers
 
 format: ## lay out the C files
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 lint: ## run every linter
 	@$(MAKE) $(PARALLEL) --keep-going lint-format lint-layers lint-scripts lint-tidy

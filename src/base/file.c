@@ -155,3 +155,7 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error) 
     free(draft);
     return written;
 }
+
+char *file_path_in(const char *directory, const char *path) {
+    return directory && path[0] != '/' ? str_format("%s/%s", directory, path) : str_copy(path);
+}

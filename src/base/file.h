@@ -26,3 +26,6 @@ bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 
 /* Makes the folders that lead to the file `path`. */
 bool file_make_parents(const char *path, Error *error);
+
+/* `path` as seen from `directory`, which may be NULL; to be freed. */
+char *file_path_in(const char *directory, const char *path);

@@ -1,5 +1,6 @@
 #include "engine/entrant.h"
 
+#include "base/file.h"
 #include "base/str.h"
 #include "base/version.h"
 #include "engine/strategies/noise.h"
@@ -92,6 +93,5 @@ Player *entrant_create_player(const Entrant *entrant, Error *error) {
 }
 
 char *entrant_path(const Entrant *entrant, const char *path) {
-    const char *directory = entrant->settings.directory;
-    return directory && path[0] != '/' ? str_format("%s/%s", directory, path) : str_copy(path);
+    return file_path_in(entrant->settings.directory, path);
 }

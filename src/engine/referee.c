@@ -106,14 +106,16 @@ static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, Rng dice,
             hash = hash_add(hash, (uint64_t)roll.high << 8 | roll.low);
         }
         const Role role = referee_role(index, state->turn.side);
-        const uint64_t asked = observer ? clock_nanoseconds() : 0;
+        const bool timed = observer && observer->timed;
+        const uint64_t asked = timed ? clock_nanoseconds() : 0;
         Move move = 0;
         if (!guard_turn(&referee->guards[role], state, &move)) {
             blame_for_move(referee, role, move);
             break;
         }
         if (observer)
-            observer->on_move(observer->context, state, role, move, clock_nanoseconds() - asked);
+            observer->on_move(observer->context, state, role, move,
+                              timed ? clock_nanoseconds() - asked : 0);
         game->apply(state, move);
         hash = hash_add(hash, move);
     }

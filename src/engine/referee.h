@@ -17,11 +17,12 @@ typedef struct {
     Role forfeiter;
 } GameResult;
 
-/* Watches a game. `state` is the position before the legal move `move`. `nanoseconds` lie between
- * the clock readings around the player's turn and its check. */
+/* Watches a game. `state` is the position before the legal move `move`. If `timed`, `nanoseconds`
+ * lie between clock readings around the player's turn and its check. */
 typedef struct {
     void (*on_move)(void *context, const State *state, Role role, Move move, uint64_t nanoseconds);
     void *context;
+    bool timed;
 } Observer;
 
 typedef struct {

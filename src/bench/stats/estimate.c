@@ -1,0 +1,116 @@
+#include "bench/stats/estimate.h"
+
+#include "base/exact_math.h"
+
+#include <math.h>
+
+enum {
+    FEW_SURPRISES = 3, /* up to here Wilson's bound near 0 or 1 is too tight */
+    FEW_DECISIVE = 20, /* up to here the variance of a mostly even sample is too uncertain */
+};
+
+static double cell_value(const Sample *sample, size_t cell) {
+    return (double)cell / (double)(sample->cells - 1);
+}
+
+Moments sample_moments(const Sample *sample) {
+    Moments moments = {0};
+    for (size_t i = 0; i < sample->cells; i++) {
+        moments.count += sample->counts[i];
+        moments.mean += sample->counts[i] * cell_value(sample, i);
+    }
+    moments.mean /= moments.count;
+    for (size_t i = 0; i < sample->cells; i++) {
+        const double deviation = cell_value(sample, i) - moments.mean;
+        moments.variance += sample->counts[i] * deviation * deviation;
+    }
+    moments.variance /= moments.count;
+    return moments;
+}
+
+double sample_effective_size(const Sample *sample) {
+    const Moments moments = sample_moments(sample);
+    for (size_t i = 0; i < sample->cells; i++)
+        if (sample->counts[i] == moments.count)
+            return moments.count;
+    return moments.count * moments.mean * (1 - moments.mean) / moments.variance;
+}
+
+static Estimate wilson(double mean, double size) {
+    const double pull = Z_95 * Z_95 / size;
+    const double centre = (mean + pull / 2) / (1 + pull);
+    const double reach = sqrt(pull * mean * (1 - mean) + pull * pull / 4) / (1 + pull);
+    return (Estimate){mean, centre - reach, centre + reach};
+}
+
+/* The chance of an event at which `events` or fewer in `trials` have probability `tail`. */
+static double binomial_bound(int events, double trials, double tail) {
+    double low = 0;
+    double high = 1;
+    for (int step = 0; step < 64; step++) {
+        const double chance = (low + high) / 2;
+        double term = exp(trials * log1p(-chance));
+        double sum = term;
+        for (int i = 1; i <= events; i++) {
+            term *= (trials - i + 1) / i * chance / (1 - chance);
+            sum += term;
+        }
+        *(sum > tail ? &low : &high) = chance;
+    }
+    return low;
+}
+
+/* When nearly all pairs fall in one cell, the few others are rare events, and their exact binomial
+ * bounds may reach further than Wilson's. */
+static void widen_for_rare_events(const Sample *sample, Moments moments, Estimate *estimate) {
+    size_t usual = 0;
+    for (size_t i = 1; i < sample->cells; i++)
+        usual = sample->counts[i] > sample->counts[usual] ? i : usual;
+    const double events = moments.count - sample->counts[usual];
+    const bool at_an_end = usual == 0 || usual == sample->cells - 1;
+    if (events == 0 || events > (at_an_end ? FEW_SURPRISES : FEW_DECISIVE))
+        return;
+    const double base = cell_value(sample, usual);
+    const double effect = (moments.mean - base) * moments.count / events;
+    const double chance = at_an_end ? binomial_bound((int)events - 1, moments.count, 0.975)
+                                    : binomial_bound((int)events, moments.count, 0.025);
+    estimate->low = fmin(estimate->low, base + effect * chance);
+    estimate->high = fmax(estimate->high, base + effect * chance);
+}
+
+Estimate estimate_from_sample(const Sample *sample) {
+    const Moments moments = sample_moments(sample);
+    if (moments.count == 0)
+        return (Estimate){NAN, NAN, NAN};
+    const double sweep = pow(0.05, 1 / moments.count);
+    if (sample->counts[0] == moments.count)
+        return (Estimate){0, 0, 1 - sweep};
+    if (sample->counts[sample->cells - 1] == moments.count)
+        return (Estimate){1, sweep, 1};
+    Estimate estimate = wilson(moments.mean, sample_effective_size(sample));
+    widen_for_rare_events(sample, moments, &estimate);
+    return estimate;
+}
+
+Estimate estimate_from_moments(Moments moments) {
+    if (moments.count < 5 || moments.variance <= 0)
+        return (Estimate){moments.mean, NAN, NAN};
+    /* Student's t, by the first terms of its expansion in the normal quantile. */
+    const double freedom = moments.count - 1;
+    const double t = Z_95 + 2.3723 / freedom + 2.8225 / (freedom * freedom);
+    const double reach = t * sqrt(moments.variance / freedom);
+    return (Estimate){moments.mean, moments.mean - reach, moments.mean + reach};
+}
+
+double elo_from_score(double score) {
+    return 400 * log10(score / (1 - score));
+}
+
+double score_from_elo(double elo) {
+    return 1 / (1 + exact_exp(-elo * M_LN10 / 400));
+}
+
+Estimate estimate_as_elo(Estimate score) {
+    return (Estimate){elo_from_score(score.value), elo_from_score(score.low),
+                      elo_from_score(score.high)};
+}

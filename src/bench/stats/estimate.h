@@ -1,0 +1,45 @@
+/* Means with 95% intervals. The sample is a pair of games, because the two share their dice and
+ * opening and so are not independent. docs/statistics.md gives the method and its coverage. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define Z_95 1.959963984540054
+
+enum { CELLS_MAX = 13 };
+
+/* How many pairs had each result, from the worst for A to the best. Cell i is worth
+ * i / (cells - 1). Counts are doubles so that they can be regularised. */
+typedef struct {
+    double counts[CELLS_MAX];
+    size_t cells;
+} Sample;
+
+typedef struct {
+    double count;
+    double mean;
+    double variance; /* of one observation, dividing by count */
+} Moments;
+
+/* `low` and `high` are NAN where the games allow no interval, and `value` too if there are none. */
+typedef struct {
+    double value, low, high;
+} Estimate;
+
+Moments sample_moments(const Sample *sample);
+
+/* The number of independent win-or-lose games that would say as much as the sample does. */
+double sample_effective_size(const Sample *sample);
+
+/* The mean, in 0..1. The interval never has zero width, and is one-sided at 0 and 1. */
+Estimate estimate_from_sample(const Sample *sample);
+
+/* The mean of a continuous quantity. */
+Estimate estimate_from_moments(Moments moments);
+
+/* Infinite at a score of 0 or 1. */
+double elo_from_score(double score);
+double score_from_elo(double elo);
+Estimate estimate_as_elo(Estimate score);

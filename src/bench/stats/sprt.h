@@ -1,0 +1,19 @@
+/* Log-likelihood ratios for the sequential probability ratio test. They decide when a match stops,
+ * so they give the same bits on every CPU. */
+#pragma once
+
+#include "bench/stats/estimate.h"
+
+typedef struct {
+    double lower, upper;
+} SprtBounds;
+
+/* `alpha` is the chance of accepting H1 when H0 holds, and `beta` the reverse. */
+SprtBounds sprt_bounds(double alpha, double beta);
+
+/* The generalised ratio of "the mean is `mean1`" to "the mean is `mean0`", both strictly between 0
+ * and 1: each hypothesis is the distribution over the cells that is nearest to the sample. */
+double sprt_ratio(const Sample *sample, double mean0, double mean1);
+
+/* The ratio for an estimate that is normal with the given variance. */
+double sprt_quadratic_ratio(double estimate, double variance, double mean0, double mean1);
