@@ -1,0 +1,90 @@
+#include "bench/run.h"
+
+#include "base/str.h"
+#include "bench/match.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+const char *const run_status_names[5] = {"planned", "running", "done", "interrupted", "failed"};
+
+static void settle(MatchSpec *spec) {
+    if (!spec->seed_given)
+        spec->seed = rng_fresh_seed();
+    if (spec->games == 0)
+        spec->games = spec->test.active ? GAMES_MAX : GAMES_DEFAULT;
+    if (spec->luck_adjust && spec->test.metric == METRIC_POINTS)
+        spec->test.metric = METRIC_ADJUSTED;
+    if (!spec->directory)
+        spec->directory = getcwd(NULL, 0);
+}
+
+Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error) {
+    Match *match = match_inspect(spec, culprit, error);
+    if (!match)
+        return NULL;
+    Run *run = memory_new(1, sizeof *run);
+    origin_new_uuid(run->uuid);
+    run->spec = spec_copy(spec);
+    settle(&run->spec);
+    str_replace(&run->spec.game, match->rules.spec);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        str_replace(&run->spec.players[role].spec, match->entrants[role]->spec);
+        run->fingerprints[role] = match->entrants[role]->fingerprint;
+    }
+    run->most_points = match->rules.game->most_points;
+    run->culprit = ROLE_NONE;
+    match_close(match);
+    return run;
+}
+
+void run_free(Run *run) {
+    if (!run)
+        return;
+    spec_free(&run->spec);
+    free(run->failure);
+    free(run);
+}
+
+TracePoint run_trace_point(const Run *run) {
+    const Estimate score = tally_score(&run->tally);
+    return (TracePoint){run->tally.games, (float)score.value, (float)score.low, (float)score.high,
+                        run->spec.test.active ? (float)run->test.ratio : NAN};
+}
+
+void run_add_game(Run *run, const GameResult *result, double luck) {
+    const Test *test = &run->spec.test;
+    tally_add(&run->tally, result, luck);
+    const uint64_t games = run->tally.games;
+    if (test->active && games % 2 == 0)
+        run->test = test_judge(test, &run->tally, run->most_points);
+    if (test->active && run->test.verdict == VERDICT_NONE && games == run->spec.games)
+        run->test.verdict = VERDICT_UNDECIDED;
+    if (test->no_forfeits && result->forfeiter != ROLE_NONE)
+        run->test.verdict = result->forfeiter == ROLE_A ? VERDICT_FAIL : VERDICT_NONE;
+
+    const uint64_t traced = run->trace_count ? run->trace[run->trace_count - 1].games : 0;
+    if (games > traced + traced / 12 && games % 2 == 0 && run->trace_count < TRACE_POINTS_MAX)
+        run->trace[run->trace_count++] = run_trace_point(run);
+}
+
+bool run_is_complete(const Run *run) {
+    return run->tally.games >= run->spec.games || run->test.verdict != VERDICT_NONE;
+}
+
+const char *run_player_name(const Run *run, Role role) {
+    const PlayerSpec *player = &run->spec.players[role];
+    return player->name ? player->name : player->spec;
+}
+
+uint64_t run_conditions(const Run *run) {
+    const MatchSpec *spec = &run->spec;
+    const uint64_t hash = hash_string((uint64_t)spec->opening_moves, spec->game);
+    return spec->openings ? hash_string(hash, spec->openings) : hash;
+}
+
+bool run_has_games(const Run *run, Error *error) {
+    return !run->spec.summary_only ||
+           FAIL_INPUT(error, "run %" PRId64 " stored only a summary, not its games", run->id);
+}

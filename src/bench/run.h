@@ -1,0 +1,77 @@
+/* A run is one match, as planned and as played so far: a row of the `runs` table. */
+#pragma once
+
+#include "bench/origin.h"
+#include "bench/spec.h"
+#include "bench/timing.h"
+
+typedef enum {
+    RUN_PLANNED,
+    RUN_RUNNING, /* or killed; see store_run_is_live */
+    RUN_DONE,
+    RUN_INTERRUPTED,
+    RUN_FAILED,
+} RunStatus;
+
+enum { TRACE_POINTS_MAX = 400 };
+
+/* The match after `games` games. The bounds may be NAN, and so is `ratio` without a test. */
+typedef struct {
+    uint64_t games;
+    float score, low, high;
+    float ratio;
+} TracePoint;
+
+typedef struct {
+    int64_t id; /* 0 until stored */
+    char uuid[UUID_SIZE];
+    int64_t suite_id; /* 0 for none */
+    MatchSpec spec;   /* in standard spelling, with the seed and the number of games settled */
+    uint64_t fingerprints[2];
+    int most_points; /* the game's */
+    Origin origin;
+
+    RunStatus status;
+    char *failure; /* why it failed, or NULL */
+    Role culprit;  /* whose fault that was */
+
+    int threads;
+    double seconds; /* spent playing */
+    Tally tally;
+    uint64_t distinct_games; /* an estimate if above DISTINCT_EXACT */
+    TestState test;
+    Timing timing;
+    TracePoint trace[TRACE_POINTS_MAX]; /* at about every 8% more games */
+    size_t trace_count;
+} Run;
+
+/* Validates `spec` and settles what it leaves open. Nothing is started or stored. Returns NULL on
+ * failure, with `culprit` as for match_inspect. */
+Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error);
+void run_free(Run *run); /* accepts NULL */
+
+/* Takes in the next game, and updates the test and the trace. */
+void run_add_game(Run *run, const GameResult *result, double luck);
+
+/* The run as it stands, which the trace holds only now and then. */
+TracePoint run_trace_point(const Run *run);
+
+/* Whether there is no more to play: all games are in, or the test has its verdict. */
+bool run_is_complete(const Run *run);
+
+/* The name that the user gave the player, or else its spec. */
+const char *run_player_name(const Run *run, Role role);
+
+/* A hash of what shapes the games apart from the players and the seed: rules and openings. */
+uint64_t run_conditions(const Run *run);
+
+/* The result, as `--json` prints it. */
+json_t *run_summary_json(const Run *run);
+
+/* The same with the players' specs and fingerprints, the origin and the command that repeats it. */
+json_t *run_export_json(const Run *run);
+
+/* Fails, saying why, for a run that has no row for each game. */
+bool run_has_games(const Run *run, Error *error);
+
+extern const char *const run_status_names[5];

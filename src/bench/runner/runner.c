@@ -1,0 +1,64 @@
+#include "bench/runner/runner.h"
+
+#include "base/str.h"
+#include "bench/runner/collector.h"
+#include "bench/runner/workers.h"
+
+#include <pthread.h>
+
+static Range claim_here(void *schedule, uint64_t wanted) {
+    return schedule_claim(schedule, wanted);
+}
+
+static void hand_in_here(void *schedule, Block *block) {
+    schedule_hand_in(schedule, block);
+}
+
+static void *collect(void *collection) {
+    collector_run(collection);
+    return NULL;
+}
+
+static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
+    const uint64_t left = run->spec.games - run->tally.games;
+    const int threads = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
+    run->threads = threads;
+    Schedule *schedule = schedule_new(run->tally.games, run->spec.games, threads);
+    Collection collection = {runner, run, match, schedule, distinct, error};
+    pthread_t collector;
+    const int cause = pthread_create(&collector, NULL, collect, &collection);
+    if (cause == 0) {
+        workers_play(match, threads, &(WorkSource){claim_here, hand_in_here, schedule});
+        schedule_finish(schedule);
+        pthread_join(collector, NULL);
+    } else {
+        error_set(error, ERROR_SYSTEM, "cannot start a thread: %s", strerror(cause));
+    }
+    schedule_free(schedule);
+    return run->status == RUN_DONE;
+}
+
+static void begin(const Runner *runner, Run *run) {
+    if (run->status == RUN_PLANNED) {
+        run->origin = runner->origin;
+        origin_set_time(&run->origin);
+    }
+    run->status = RUN_RUNNING;
+    run->culprit = ROLE_NONE;
+    str_replace(&run->failure, NULL);
+}
+
+bool runner_play(const Runner *runner, Run *run, Error *error) {
+    Match *match = match_open(&run->spec, runner->spawner, &run->culprit, error);
+    if (!match)
+        return false;
+    Distinct distinct = distinct_new();
+    begin(runner, run);
+    const bool done = (!runner->store || store_begin_run(runner->store, run, &distinct, error)) &&
+                      play(runner, run, match, &distinct, error);
+    if (runner->store)
+        store_release_run(runner->store, run->id);
+    distinct_free(&distinct);
+    match_close(match);
+    return done;
+}

@@ -1,0 +1,28 @@
+/* Plays runs and stores them as they go.
+ *
+ *     workers --blocks--> schedule --in index order--> collector --> tally, test, store
+ *
+ * The collector has a thread of its own, so the workers never wait for the disk unless it is the
+ * slower of the two. */
+#pragma once
+
+#include "bench/run.h"
+#include "bench/store/store.h"
+
+typedef struct Cluster Cluster;
+
+typedef struct {
+    Store *store;     /* or NULL, to keep nothing */
+    Spawner *spawner; /* for outside programs */
+    Cluster *cluster; /* other machines to play on, or NULL */
+    int threads;
+    Origin origin;
+
+    /* Optional. Called about ten times a second, from the collector's thread. */
+    void (*on_progress)(void *context, const Run *run);
+    void *context;
+} Runner;
+
+/* Plays what remains of `run`, storing it first if it is new. Returns whether it is now done. If
+ * not, its finished games are still stored, and `run->culprit` names a player that is to blame. */
+bool runner_play(const Runner *runner, Run *run, Error *error);

@@ -1,0 +1,154 @@
+#include "bench/runner/workers.h"
+
+#include "base/clock.h"
+#include "base/str.h"
+#include "bench/move_list.h"
+#include "engine/td/luck.h"
+
+#include <math.h>
+
+/* A range should take long enough to make the schedule's lock cheap, and no longer. */
+static const double range_seconds = 0.02;
+
+/* A range that turns out slow is handed in piece by piece. */
+static const double piece_seconds = 0.1;
+
+enum {
+    TIMING_GAP_MAX = 2046,  /* even, so that the timed games alternate between the seats */
+    DENSE_TIMED_GAMES = 16, /* in these the generator is timed on every turn, */
+    SPARSE_SAMPLING = 8,    /* and later on one turn in so many */
+    SLOW_MOVE_NS = 10000,   /* beside moves this slow the clock is free: every game is timed */
+};
+
+typedef struct {
+    const Match *match;
+    const WorkSource *source;
+    Referee referee;
+    Block *block; /* being filled */
+    Observer observer;
+    bool keeps_moves;
+    Luck *luck;       /* or NULL */
+    double game_luck; /* A's, so far */
+
+    /* Timed games grow further apart, so that a short match has enough samples and a long one
+     * pays almost nothing. */
+    uint64_t timed_games, games_until_timed;
+    uint64_t game_nanoseconds;
+    double clock_cost;
+    Rng sampling;
+    Move *moves;
+} Worker;
+
+static void time_move(Worker *worker, const State *state, Role role, uint64_t nanoseconds) {
+    TimeSum *sum = &worker->block->player_times[role];
+    sum->count++;
+    sum->nanoseconds += (double)nanoseconds - worker->clock_cost;
+    worker->game_nanoseconds += nanoseconds;
+    if (worker->timed_games < DENSE_TIMED_GAMES || !rng_below(&worker->sampling, SPARSE_SAMPLING))
+        block_add_sample(worker->block, timing_measure(worker->match->rules.game, state,
+                                                       worker->moves, worker->clock_cost));
+}
+
+static void on_move(void *context, const State *state, Role role, Move move, uint64_t nanoseconds) {
+    Worker *worker = context;
+    if (worker->keeps_moves)
+        move_list_add(&worker->block->moves, move);
+    if (worker->luck)
+        worker->game_luck += (role == ROLE_A ? 1 : -1) * luck_of_roll(worker->luck, state);
+    if (worker->observer.timed)
+        time_move(worker, state, role, nanoseconds);
+}
+
+static void plan_next_timing(Worker *worker, const GameResult *result) {
+    const uint64_t gap = worker->timed_games++;
+    const bool slow = worker->game_nanoseconds > (uint64_t)SLOW_MOVE_NS * result->moves;
+    worker->games_until_timed = slow ? 0 : gap < TIMING_GAP_MAX ? gap : TIMING_GAP_MAX;
+    worker->game_nanoseconds = 0;
+}
+
+/* Plays the game after the block's last. Returns false if it has no result. */
+static bool play_game(Worker *worker) {
+    Block *block = worker->block;
+    Referee *referee = &worker->referee;
+    const uint64_t index = block->first + block->count;
+    const size_t moves_before = block->moves.length;
+    const bool timed = worker->observer.timed = worker->games_until_timed-- == 0;
+    GameRecord record = {0};
+    if (entrant_cancelled(worker->match->entrants[ROLE_A])) {
+        block->failure = (Forfeit){index, ROLE_NONE, {.cause = CAUSE_CANCELLED}};
+        return false;
+    }
+    const bool observed = timed || worker->keeps_moves || worker->luck;
+    worker->game_luck = 0;
+    if (!referee_play(referee, index, observed ? &worker->observer : NULL, &record.result)) {
+        block->failure = (Forfeit){index, referee->culprit, referee->violation};
+        return false;
+    }
+    if (timed)
+        plan_next_timing(worker, &record.result);
+    record.luck = record.result.forfeiter == ROLE_NONE ? worker->game_luck : 0;
+    record.move_size = (uint32_t)(block->moves.length - moves_before);
+    block_add_game(block, record, &referee->violation);
+    return true;
+}
+
+static bool ready_luck(Worker *worker) {
+    Error error;
+    if (worker->luck || !worker->match->spec->luck_adjust || (worker->luck = luck_new(&error)))
+        return true;
+    Forfeit *failure = &worker->block->failure;
+    *failure = (Forfeit){worker->block->first, ROLE_NONE, {.cause = CAUSE_INTERNAL}};
+    str_fit(failure->violation.reason, sizeof failure->violation.reason, error.message);
+    return false;
+}
+
+static bool worth_a_look_at_the_clock(const Block *block) {
+    return block->count % 64 == 0 || block->forfeit_count > 0;
+}
+
+static bool play_range(Worker *worker, Range range) {
+    const uint64_t end = range.first + range.count;
+    bool ok = true;
+    for (uint64_t next = range.first; ok && next < end;) {
+        Block *block = worker->block = block_new(next, end - next);
+        const double deadline = clock_seconds() + piece_seconds;
+        do
+            ok = ready_luck(worker) && play_game(worker);
+        while (ok && next + block->count < end &&
+               !(worth_a_look_at_the_clock(block) && clock_seconds() > deadline));
+        next += block->count;
+        block->broken_off = !ok;
+        worker->source->hand_in(worker->source->context, block);
+    }
+    return ok;
+}
+
+static void work(const Match *match, const WorkSource *source) {
+    Worker worker = {
+        .match = match,
+        .source = source,
+        .observer = {.on_move = on_move, .context = &worker},
+        .keeps_moves = match_keeps_moves(match),
+        .clock_cost = timing_clock_cost(),
+        .sampling = rng_seeded(clock_nanoseconds()),
+        .moves = game_new_moves(match->rules.game),
+    };
+    referee_init(&worker.referee, match->entrants[ROLE_A], match->entrants[ROLE_B],
+                 match->spec->seed);
+    for (uint64_t wanted = 1;;) {
+        const Range range = source->claim(source->context, wanted);
+        const double start = clock_seconds();
+        if (range.count == 0 || !play_range(&worker, range))
+            break;
+        const double growth = fmin(4, range_seconds / (clock_seconds() - start));
+        wanted = (uint64_t)fmax(1, (double)range.count * growth);
+    }
+    referee_free(&worker.referee);
+    luck_free(worker.luck);
+    free(worker.moves);
+}
+
+void workers_play(const Match *match, int threads, const WorkSource *source) {
+#pragma omp parallel num_threads(threads)
+    work(match, source);
+}

@@ -1,0 +1,18 @@
+/* The threads that play a match's games. */
+#pragma once
+
+#include "bench/match.h"
+#include "bench/runner/schedule.h"
+
+enum { THREADS_MAX = 1024 };
+
+/* Where work comes from and results go: the schedule, here or on another machine. The functions
+ * behave as schedule_claim and schedule_hand_in do. */
+typedef struct {
+    Range (*claim)(void *context, uint64_t wanted);
+    void (*hand_in)(void *context, Block *block);
+    void *context;
+} WorkSource;
+
+/* Plays until the source has no more, or the match is stopped. */
+void workers_play(const Match *match, int threads, const WorkSource *source);

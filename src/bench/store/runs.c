@@ -1,0 +1,107 @@
+/* Saving, finding and loading runs. */
+#include "bench/store/claims.h"
+#include "bench/store/games.h"
+#include "bench/store/run_row.h"
+
+#include <inttypes.h>
+
+bool store_save_run(Store *store, Run *run, Error *error) {
+    json_t *row = run_row_plan(run);
+    json_object_update_new(row, run_row_progress(run));
+    return run->id ? sql_update(store, "runs", run->id, row, error)
+                   : sql_insert(store, "runs", row, &run->id, error);
+}
+
+static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Error *error) {
+    sqlite3_stmt *query =
+        sql_prepare(store, "SELECT distinct_hashes FROM checkpoints WHERE run_id = ?",
+                    json_pack("[o]", json_integer(run->id)), error);
+    if (!query)
+        return false;
+    const int code = sqlite3_step(query);
+    const void *bytes = code == SQLITE_ROW ? sqlite3_column_blob(query, 0) : NULL;
+    bool ok = bytes && distinct_load(distinct, bytes, (size_t)sqlite3_column_bytes(query, 0));
+    if (!ok && code != SQLITE_ROW && code != SQLITE_DONE)
+        sql_fail(store, error);
+    else if (!ok)
+        error_set(error, ERROR_INPUT, "run %" PRId64 " has no checkpoint to resume from", run->id);
+    sqlite3_finalize(query);
+    return ok;
+}
+
+/* Another process may have played more of the run since it was loaded. */
+static bool take_over(Store *store, const Run *run, Distinct *distinct, Error *error) {
+    int64_t games = 0;
+    if (!claims_take(store, run->id, error) ||
+        !sql_integer(store, "SELECT games FROM runs WHERE id = ?",
+                     json_pack("[o]", json_integer(run->id)), &games, error))
+        return false;
+    if ((uint64_t)games != run->tally.games)
+        return FAIL_INPUT(error, "run %" PRId64 " is being played by another process", run->id);
+    return games == 0 || load_checkpoint(store, run, distinct, error);
+}
+
+bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error) {
+    const int64_t id = run->id;
+    if (!sql_begin(store, error))
+        return false;
+    const bool ok = id ? take_over(store, run, distinct, error) && store_save_run(store, run, error)
+                       : store_save_run(store, run, error) && claims_take(store, run->id, error);
+    if (sql_end(store, ok, error))
+        return true;
+    store_release_run(store, run->id);
+    run->id = id;
+    return false;
+}
+
+static bool save_checkpoint(Store *store, const Run *run, const Distinct *distinct, Error *error) {
+    json_t *id = json_pack("[o]", json_integer(run->id));
+    if (run->status == RUN_DONE || !distinct)
+        return sql_run(store, "DELETE FROM checkpoints WHERE run_id = ?", id, error);
+    sqlite3_stmt *insert = sql_prepare(store, "REPLACE INTO checkpoints VALUES (?, ?)", id, error);
+    if (!insert)
+        return false;
+    Text bytes = {0};
+    distinct_save(distinct, &bytes);
+    sqlite3_bind_blob64(insert, 2, bytes.bytes, bytes.length, free);
+    const bool ok = sql_step(store, insert, error);
+    sqlite3_finalize(insert);
+    return ok;
+}
+
+bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error) {
+    return sql_begin(store, error) &&
+           sql_end(store,
+                   games_insert(store, run, batch, error) &&
+                       sql_update(store, "runs", run->id, run_row_progress(run), error) &&
+                       save_checkpoint(store, run, batch->distinct, error),
+                   error);
+}
+
+Run *store_load_run(Store *store, int64_t id, Error *error) {
+    json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?",
+                             json_pack("[o]", json_integer(id)), error);
+    const json_t *row = json_array_get(rows, 0);
+    Run *run = row ? run_row_read(row) : NULL;
+    if (rows && !row)
+        error_set(error, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them",
+                  id, store->path);
+    else if (row && !run)
+        error_set(error, ERROR_SYSTEM, "run %" PRId64 " in %s is damaged", id, store->path);
+    json_decref(rows);
+    return run;
+}
+
+bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error) {
+    return sql_run_ids(
+        store,
+        "SELECT id FROM (SELECT id FROM runs"
+        "  WHERE (?1 IS NULL OR game = ?1 OR instr(game, ?1 || ':') = 1)"
+        "    AND (?2 IS NULL OR ?2 IN (a, b, a_spec, b_spec)) AND (?3 IS NULL OR label = ?3)"
+        "    AND (?4 IS NULL OR started_at >= ?4) AND (NOT ?5 OR status != 'done')"
+        "  ORDER BY id DESC LIMIT ?6) ORDER BY id",
+        json_pack("[o o o o b o]", json_from_text(filter->game), json_from_text(filter->player),
+                  json_from_text(filter->label), json_from_text(filter->since), filter->unfinished,
+                  json_integer(filter->latest ? filter->latest : -1)),
+        found, error);
+}

@@ -1,0 +1,180 @@
+#include "bench/store/sql.h"
+
+static const char *advice_for(int code) {
+    switch (code) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+        return "another program keeps it locked; end that one's transaction, or use another --db";
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+        return "what was stored is safe; free some disk space, then run arena resume";
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+        return "check that you may write to the file and its folder, or use another --db";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return "it is damaged; sqlite3's .recover command can save what is left";
+    default:
+        return "use another --db";
+    }
+}
+
+bool sql_fail(const Store *store, Error *error) {
+    const int code = sqlite3_errcode(store->db) & 0xFF;
+    const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(store->db) : 0;
+    error_set(error, ERROR_SYSTEM, "database %s: %s", store->path, sqlite3_errmsg(store->db));
+    if (cause)
+        error_append(error, " (%s)", strerror(cause));
+    error_append(error, "; %s", advice_for(code));
+    return false;
+}
+
+bool sql_script(Store *store, const char *sql, Error *error) {
+    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store, error);
+}
+
+static void bind_value(sqlite3_stmt *statement, int at, json_t *value) {
+    if (json_is_integer(value) || json_is_boolean(value))
+        sqlite3_bind_int64(statement, at, json_integer_value(value) + json_is_true(value));
+    else if (json_is_real(value))
+        sqlite3_bind_double(statement, at, json_real_value(value));
+    else if (json_is_string(value))
+        sqlite3_bind_text(statement, at, strdup(json_string_value(value)), -1, free);
+    else if (!json_is_null(value))
+        sqlite3_bind_text(statement, at, json_to_line(json_incref(value)), -1, free);
+}
+
+sqlite3_stmt *sql_prepare(Store *store, const char *sql, json_t *values, Error *error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK)
+        sql_fail(store, error);
+    for (size_t i = 0; statement && i < json_array_size(values); i++)
+        bind_value(statement, (int)i + 1, json_array_get(values, i));
+    json_decref(values);
+    return statement;
+}
+
+bool sql_step(Store *store, sqlite3_stmt *statement, Error *error) {
+    int code = SQLITE_ROW;
+    while (code == SQLITE_ROW)
+        code = sqlite3_step(statement);
+    const bool ok = code == SQLITE_DONE || sql_fail(store, error);
+    sqlite3_reset(statement);
+    return ok;
+}
+
+bool sql_run(Store *store, const char *sql, json_t *values, Error *error) {
+    sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
+    const bool ok = statement && sql_step(store, statement, error);
+    sqlite3_finalize(statement);
+    return ok;
+}
+
+static json_t *column_value(sqlite3_stmt *statement, int column) {
+    switch (sqlite3_column_type(statement, column)) {
+    case SQLITE_INTEGER:
+        return json_integer(sqlite3_column_int64(statement, column));
+    case SQLITE_FLOAT:
+        return json_from_real(sqlite3_column_double(statement, column));
+    case SQLITE_TEXT:
+        return json_from_text((const char *)sqlite3_column_text(statement, column));
+    default:
+        return json_null();
+    }
+}
+
+json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error) {
+    sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
+    if (!statement)
+        return NULL;
+    json_t *rows = json_array();
+    int code = SQLITE_ROW;
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+        json_t *row = json_object();
+        for (int column = 0; column < sqlite3_column_count(statement); column++)
+            json_put(row, sqlite3_column_name(statement, column), column_value(statement, column));
+        json_array_append_new(rows, row);
+    }
+    if (code != SQLITE_DONE) {
+        sql_fail(store, error);
+        json_decref(rows);
+        rows = NULL;
+    }
+    sqlite3_finalize(statement);
+    return rows;
+}
+
+bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error) {
+    json_t *rows = sql_query(store, sql, values, error);
+    const bool ok = rows != NULL;
+    *result = json_integer_value(json_object_iter_value(json_object_iter(json_array_get(rows, 0))));
+    json_decref(rows);
+    return ok;
+}
+
+/* Splits `row` into "(a, b)", "(?, ?)" and the array of its values. */
+static json_t *split_row(json_t *row, Text *columns, Text *marks) {
+    json_t *values = json_array();
+    for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
+        const char *separator = json_array_size(values) ? ", " : "(";
+        text_format(columns, "%s\"%s\"", separator, json_object_iter_key(at));
+        text_format(marks, "%s?", separator);
+        json_array_append(values, json_object_iter_value(at));
+    }
+    text_add_char(columns, ')');
+    text_add_char(marks, ')');
+    json_decref(row);
+    return values;
+}
+
+/* Inserts if `id` is 0, and otherwise updates. */
+static bool write_row(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
+    Text columns = {0};
+    Text marks = {0};
+    Text sql = {0};
+    json_t *values = split_row(row, &columns, &marks);
+    if (id == 0)
+        text_format(&sql, "INSERT INTO %s %s VALUES %s", table, columns.bytes, marks.bytes);
+    else
+        text_format(&sql, "UPDATE %s SET %s = %s WHERE id = %lld", table, columns.bytes,
+                    marks.bytes, (long long)id);
+    const bool ok = sql_run(store, sql.bytes, values, error);
+    text_free(&columns);
+    text_free(&marks);
+    text_free(&sql);
+    return ok;
+}
+
+bool sql_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error) {
+    const bool ok = write_row(store, table, 0, row, error);
+    if (ok && id)
+        *id = sqlite3_last_insert_rowid(store->db);
+    return ok;
+}
+
+bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
+    return write_row(store, table, id, row, error);
+}
+
+bool sql_begin(Store *store, Error *error) {
+    return sql_script(store, "BEGIN IMMEDIATE", error);
+}
+
+bool sql_end(Store *store, bool ok, Error *error) {
+    if (ok && sql_script(store, "COMMIT", error))
+        return true;
+    sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    return false;
+}
+
+bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error) {
+    json_t *rows = sql_query(store, sql, values, error);
+    const bool ok = rows != NULL;
+    found->count = json_array_size(rows);
+    found->ids = ok ? memory_new(found->count, sizeof *found->ids) : NULL;
+    for (size_t i = 0; ok && i < found->count; i++)
+        found->ids[i] = (int64_t)json_count_at(json_array_get(rows, i), "id");
+    json_decref(rows);
+    return ok;
+}

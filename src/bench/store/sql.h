@@ -1,0 +1,54 @@
+/* For the files of this folder: SQLite, with rows as JSON objects keyed by column name.
+ * Users' text reaches SQL only as a bound value. Every json_t argument is taken over. */
+#pragma once
+
+#include "bench/store/store.h"
+
+#include <sqlite3.h>
+
+struct Store {
+    sqlite3 *db;
+    char *path;
+    int claims; /* the file whose byte locks say which runs are being played; -1 until needed */
+    double busy_since;
+};
+
+/* Sets `error` from the database's last failure. Returns false. */
+bool sql_fail(const Store *store, Error *error);
+
+/* Statements without values. */
+bool sql_script(Store *store, const char *sql, Error *error);
+
+/* `values` is an array for ?1, ?2, ..., or NULL. Objects and arrays are bound as JSON text.
+ * Returns NULL on failure. */
+sqlite3_stmt *sql_prepare(Store *store, const char *sql, json_t *values, Error *error);
+
+/* Runs a bound statement to its end, and readies it for new values. */
+bool sql_step(Store *store, sqlite3_stmt *statement, Error *error);
+
+/* One statement, whose rows are not wanted. */
+bool sql_run(Store *store, const char *sql, json_t *values, Error *error);
+
+/* An array with an object for each row, or NULL on failure. */
+json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error);
+
+/* The first column of the first row, or 0 if there is none. */
+bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error);
+
+/* The `id` column of every row. */
+bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error);
+
+/* `id`, unless it is NULL, gets the new row's. */
+bool sql_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error);
+bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
+
+/* A write transaction: `sql_begin(...) && sql_end(store, the work, error)`. */
+bool sql_begin(Store *store, Error *error);
+
+/* Commits if `ok`, and otherwise rolls back. Returns whether it committed. */
+bool sql_end(Store *store, bool ok, Error *error);
+
+/* The columns that origin_put fills, for a CREATE TABLE. */
+#define SQL_ORIGIN_COLUMNS                                                                         \
+    "  started_at TEXT NOT NULL, arena_version TEXT NOT NULL, git_commit TEXT, git_dirty INTEGER," \
+    "  host TEXT NOT NULL, cpu TEXT NOT NULL"

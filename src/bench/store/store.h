@@ -1,0 +1,104 @@
+/* The database, and the runs and games in it. Only this folder speaks SQL; docs/database.md
+ * describes the schema, which is a public format. A Store is for one thread at a time. */
+#pragma once
+
+#include "bench/block.h"
+#include "bench/run.h"
+#include "bench/stats/distinct.h"
+
+typedef struct Store Store;
+
+typedef enum {
+    STORE_READ,   /* it must exist */
+    STORE_UPDATE, /* it must exist */
+    STORE_CREATE, /* it is made, with its folder, if it does not */
+} StoreMode;
+
+/* NULL on failure. A file that is not an arena database, or is a newer arena's, is not touched. */
+Store *store_open(const char *path, StoreMode mode, Error *error);
+void store_close(Store *store); /* accepts NULL */
+
+/* ---- Writing a run ---- */
+
+/* Adds the run if it is new, which sets its id, or else updates its row. */
+bool store_save_run(Store *store, Run *run, Error *error);
+
+/* Saves the run and claims it for this process, which fails if another is playing it. For a run
+ * that has games, fills the new counter `distinct` with them. */
+bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error);
+void store_release_run(Store *store, int64_t id);
+
+/* Whether some other process holds that claim. It ends with the process, however that ends. */
+bool store_run_is_live(Store *store, int64_t id);
+
+typedef struct {
+    const Block *blocks; /* a list: the games since the last commit */
+    bool with_moves;
+    const Distinct *distinct; /* kept for resuming until the run is done; may be NULL */
+} Batch;
+
+/* Stores the games and the run's totals, which include them, in one transaction. */
+bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error);
+
+/* ---- Reading ---- */
+
+/* NULL, with an error, if there is no such run. */
+Run *store_load_run(Store *store, int64_t id, Error *error);
+
+/* Members that are NULL, 0 or false do not narrow. */
+typedef struct {
+    const char *game;   /* with any options, unless it gives some */
+    const char *player; /* a name or a spec, on either side */
+    const char *label;
+    const char *since; /* a UTC date or time, in the form of Origin.started_at or a prefix of it */
+    bool unfinished;
+    int64_t latest; /* only so many of the newest */
+} RunFilter;
+
+typedef struct {
+    int64_t *ids; /* to be freed */
+    size_t count;
+} RunIds;
+
+/* Oldest first. */
+bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error);
+
+typedef struct {
+    uint64_t index;
+    GameRecord record; /* its luck is NAN where that was not measured */
+    bool has_moves;
+    Text moves;          /* see bench/move_list.h */
+    Violation violation; /* if it was forfeited */
+} StoredGame;
+
+typedef enum { GAMES_ALL, GAMES_WON, GAMES_DRAWN, GAMES_LOST, GAMES_FORFEITED } GameKind;
+
+typedef struct {
+    int64_t run;
+    GameKind kind;      /* for A; a forfeit by either */
+    uint64_t first;     /* the lowest index */
+    bool longest_first; /* instead of index order */
+    uint64_t limit;     /* 0 for none */
+} GameFilter;
+
+/* The game lasts until the call returns. Returning false, with an error, ends the walk. */
+typedef bool GameVisitor(void *context, const StoredGame *game, Error *error);
+
+/* A run that kept only a summary has no games to visit. */
+bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit, void *context,
+                     Error *error);
+
+/* A run's forfeits by one player for one cause. */
+typedef struct {
+    uint64_t count;
+    Forfeit example; /* the first */
+} ForfeitGroup;
+
+enum { FORFEIT_GROUPS_MAX = 2 * (CAUSE_NAME_CHANGED + 1) };
+
+typedef struct {
+    ForfeitGroup groups[FORFEIT_GROUPS_MAX];
+    size_t count;
+} ForfeitSummary;
+
+bool store_summarise_forfeits(Store *store, int64_t run, ForfeitSummary *summary, Error *error);
