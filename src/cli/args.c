@@ -112,6 +112,12 @@ bool args_seconds(const Args *args, const char *flag, double low, double high, d
            FAIL_WITHIN(error, "--%s: ", flag);
 }
 
+bool args_operand_integer(const Args *args, size_t index, const char *name, int64_t low,
+                          int64_t *value, Error *error) {
+    return number_parse_integer(args->operands[index], low, INT64_MAX, value, error) ||
+           FAIL_WITHIN(error, "%s: ", name);
+}
+
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {
     int64_t value = (int64_t)rng_fresh_seed();
     const bool ok = args_integer(args, "seed", 0, SEED_MAX, &value, error);

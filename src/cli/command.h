@@ -90,6 +90,10 @@ bool args_real(const Args *args, const char *flag, double low, double high, doub
 bool args_seconds(const Args *args, const char *flag, double low, double high, double *value,
                   Error *error);
 
+/* Operand number `index`, which must be there; `name` is for the error. */
+bool args_operand_integer(const Args *args, size_t index, const char *name, int64_t low,
+                          int64_t *value, Error *error);
+
 /* --seed, or else a fresh one. */
 bool args_seed(const Args *args, uint64_t *seed, Error *error);
 

@@ -3,6 +3,11 @@
 /* In the order that --help lists them. */
 /* clang-format off */
 #define EACH_COMMAND(COMMAND) \
+    COMMAND(match) \
+    COMMAND(resume) \
+    COMMAND(runs) \
+    COMMAND(games) \
+    COMMAND(replay) \
     COMMAND(list) \
     COMMAND(moves) \
     COMMAND(perft) \

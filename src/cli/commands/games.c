@@ -1,0 +1,107 @@
+#include "bench/game_json.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+#include <inttypes.h>
+
+enum { LIMIT_DEFAULT = 20 };
+
+typedef struct {
+    int64_t run;
+    bool as_json;
+    uint64_t count;
+    Table table;
+} Listing;
+
+/* JSON goes out a game at a time, because there may be millions. */
+static bool list_game(void *context, const StoredGame *game, Error *error) {
+    Listing *listing = context;
+    const GameResult *result = &game->record.result;
+    if (listing->as_json) {
+        fputs(listing->count++ ? "," : "[", stdout);
+        output_json(game_json(listing->run, game));
+        return true;
+    }
+    Table *table = &listing->table;
+    if (listing->count++ == 0)
+        table_heading(table, "game|first|A's result|points|moves|forfeit");
+    table_cell(table, "%" PRIu64, game->index);
+    table_cell(table, "%s", referee_role(game->index, 0) == ROLE_A ? "A" : "B");
+    table_cell(table, "%s", game_result_name(result->points));
+    table_cell(table, "%+d", result->points);
+    table_cell(table, "%" PRIu32, result->moves);
+    if (result->forfeiter == ROLE_NONE)
+        table_cell(table, "%s", "");
+    else
+        table_cell(table, "%s, %s: %s", result->forfeiter == ROLE_A ? "A" : "B",
+                   cause_name(game->violation.cause), game->violation.reason);
+    return true;
+}
+
+static bool read_filter(const Args *args, GameFilter *filter, Error *error) {
+    static const char *const kinds[] = {[GAMES_WON] = "won",
+                                        [GAMES_DRAWN] = "drawn",
+                                        [GAMES_LOST] = "lost",
+                                        [GAMES_FORFEITED] = "forfeited"};
+    for (GameKind kind = GAMES_WON; kind <= GAMES_FORFEITED; kind++) {
+        if (args_has(args, kinds[kind]) && filter->kind != GAMES_ALL)
+            return FAIL_INPUT(error, "choose one of --%s and --%s", kinds[filter->kind],
+                              kinds[kind]);
+        filter->kind = args_has(args, kinds[kind]) ? kind : filter->kind;
+    }
+    filter->longest_first = args_has(args, "longest");
+    int64_t limit = args_has(args, "json") ? 0 : LIMIT_DEFAULT;
+    const bool ok = args_operand_integer(args, 0, "RUN", 1, &filter->run, error) &&
+                    args_integer(args, "limit", 0, GAMES_MAX, &limit, error);
+    filter->limit = (uint64_t)limit;
+    return ok;
+}
+
+static bool list_games(Store *store, const GameFilter *filter, const Args *args, Error *error) {
+    Listing listing = {filter->run, args_has(args, "json"), 0, table_new("rllrrl", "")};
+    const bool ok = store_each_game(store, filter, list_game, &listing, error);
+    table_print(&listing.table);
+    if (ok && listing.as_json)
+        puts(listing.count ? "]" : "[]");
+    else if (ok && listing.count == 0)
+        output_line("No game matches.");
+    else if (ok && listing.count == LIMIT_DEFAULT && !args_has(args, "limit"))
+        output_line("These are the first %d; --limit 0 shows all.", LIMIT_DEFAULT);
+    return ok;
+}
+
+static Status games_run(const Args *args, Error *error) {
+    GameFilter filter = {0};
+    Store *store = read_filter(args, &filter, error)
+                       ? store_open(args_database(args), STORE_READ, error)
+                       : NULL;
+    Run *run = store ? store_load_run(store, filter.run, error) : NULL;
+    const bool ok = run && run_has_games(run, error) && list_games(store, &filter, args, error);
+    run_free(run);
+    store_close(store);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const Flag games_flags[] = {
+    {"won", NULL, "only the games that A won"},
+    {"drawn", NULL, "only the drawn games"},
+    {"lost", NULL, "only the games that A lost"},
+    {"forfeited", NULL, "only the games that either player forfeited"},
+    {"longest", NULL, "the longest first"},
+    {"limit", "N", "only the first N, or all for 0 (default: 20; all as JSON)"},
+    FLAG_DB,
+    FLAG_JSON,
+    {0},
+};
+
+const Command games_command = {
+    .name = "games",
+    .operands = "RUN",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "list the games of a run",
+    .example = "arena games 1 --lost --longest",
+    .flags = {games_flags},
+    .run = games_run,
+};

@@ -1,0 +1,134 @@
+#include "bench/replay.h"
+#include "bench/game_json.h"
+#include "cli/output.h"
+#include "cli/position.h"
+#include "cli/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+typedef struct {
+    const Args *args;
+    Replay replay;
+    bool shown;
+} Viewing;
+
+static void print_json(const Replay *replay, const StoredGame *stored) {
+    const Game *game = replay->rules.game;
+    const Transcript *transcript = &replay->transcript;
+    char position[STATE_TEXT_SIZE];
+    char move[MOVE_TEXT_SIZE];
+    json_t *plies = json_array();
+    for (size_t i = 0; i < transcript->count; i++) {
+        const Ply *ply = &transcript->plies[i];
+        game->format_state(&ply->before, position);
+        game->format_move(&ply->before, ply->move, move);
+        json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
+                                               "position", position, "move", move));
+    }
+    json_t *json = game_json(replay->run->id, stored);
+    game->format_state(&transcript->end, position);
+    json_put(json, "plies", plies);
+    json_put(json, "end", json_string(position));
+    output_json(json);
+}
+
+static void print_ending(const Run *run, const StoredGame *stored) {
+    const GameResult *result = &stored->record.result;
+    const int points = abs(result->points);
+    if (result->forfeiter != ROLE_NONE) {
+        output_styled(STYLE_BAD, "%s forfeits: %s", run_player_name(run, result->forfeiter),
+                      cause_name(stored->violation.cause));
+        summary_print_violation(&stored->violation, "  ");
+    }
+    if (points == 0)
+        output_styled(STYLE_BOLD, "A draw after %" PRIu32 " moves.", result->moves);
+    else
+        output_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " moves.",
+                      run_player_name(run, result->points > 0 ? ROLE_A : ROLE_B),
+                      result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s",
+                      result->moves);
+}
+
+static void print_boards(const Replay *replay, const StoredGame *stored) {
+    const Run *run = replay->run;
+    const Game *game = replay->rules.game;
+    const Transcript *transcript = &replay->transcript;
+    output_styled(STYLE_BOLD, "Run %" PRId64 ", game %" PRIu64 ": %s, %s (first) against %s",
+                  run->id, stored->index, run->spec.game,
+                  run_player_name(run, referee_role(stored->index, 0)),
+                  run_player_name(run, referee_role(stored->index, 1)));
+    for (size_t i = 0; i < transcript->count; i++) {
+        const Ply *ply = &transcript->plies[i];
+        char move[MOVE_TEXT_SIZE];
+        game->format_move(&ply->before, ply->move, move);
+        putchar('\n');
+        position_print(game, &ply->before);
+        output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
+                    ply->role == ROLE_A ? "A" : "B", move);
+    }
+    putchar('\n');
+    position_print(game, &transcript->end);
+    print_ending(run, stored);
+}
+
+static bool show(Viewing *viewing, const StoredGame *stored, Error *error) {
+    (args_has(viewing->args, "json") ? print_json : print_boards)(&viewing->replay, stored);
+    viewing->shown = true;
+    return true;
+}
+
+static bool show_stored(void *context, const StoredGame *stored, Error *error) {
+    Viewing *viewing = context;
+    return replay_stored_game(&viewing->replay, stored, error) && show(viewing, stored, error);
+}
+
+/* For a run that kept only a summary: there is no row, but the latest games' hashes remain. */
+static bool show_unstored(Viewing *viewing, uint64_t index, Error *error) {
+    Replay *replay = &viewing->replay;
+    if (!replay_check_recent(replay, error) || !replay_from_seed(replay, index, error))
+        return false;
+    return show(viewing,
+                &(StoredGame){index, {replay->transcript.result, NAN, 0}, .has_moves = false},
+                error);
+}
+
+static bool view_game(Store *store, const Run *run, uint64_t index, const Args *args,
+                      Error *error) {
+    if (index >= run->tally.games)
+        return FAIL_INPUT(
+            error, "run %" PRId64 " has no game %" PRIu64 "; it has %" PRIu64 ", numbered from 0",
+            run->id, index, run->tally.games);
+    Viewing viewing = {.args = args};
+    const GameFilter filter = {.run = run->id, .first = index, .limit = 1};
+    const bool ok = replay_open(&viewing.replay, run, error) &&
+                    store_each_game(store, &filter, show_stored, &viewing, error) &&
+                    (viewing.shown || show_unstored(&viewing, index, error));
+    replay_close(&viewing.replay);
+    return ok;
+}
+
+static Status replay_run(const Args *args, Error *error) {
+    int64_t id = 0;
+    int64_t index = 0;
+    if (!args_operand_integer(args, 0, "RUN", 1, &id, error) ||
+        !args_operand_integer(args, 1, "GAME", 0, &index, error))
+        return status_of(error);
+    Store *store = store_open(args_database(args), STORE_READ, error);
+    Run *run = store ? store_load_run(store, id, error) : NULL;
+    const bool ok = run && view_game(store, run, (uint64_t)index, args, error);
+    run_free(run);
+    store_close(store);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+const Command replay_command = {
+    .name = "replay",
+    .operands = "RUN GAME",
+    .least_operands = 2,
+    .most_operands = 2,
+    .summary = "show a stored game move by move",
+    .example = "arena replay 1 0",
+    .flags = {(const Flag[]){FLAG_DB, FLAG_JSON, {0}}},
+    .run = replay_run,
+};

@@ -1,0 +1,51 @@
+#include "bench/resume.h"
+#include "cli/playing.h"
+
+#include <inttypes.h>
+
+/* The operand, or else the newest unfinished run that no other process is playing. */
+static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error) {
+    if (args->operand_count > 0)
+        return args_operand_integer(args, 0, "RUN", 1, id, error);
+    RunIds unfinished;
+    if (!store_find_runs(store, &(RunFilter){.unfinished = true}, &unfinished, error))
+        return false;
+    *id = unfinished.count ? unfinished.ids[unfinished.count - 1] : 0;
+    for (size_t i = 0; i < unfinished.count; i++)
+        *id = store_run_is_live(store, unfinished.ids[i]) ? *id : unfinished.ids[i];
+    free(unfinished.ids);
+    return *id ||
+           FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
+}
+
+static Status resume_stored(Playing *playing, const Args *args, Run *run, Error *error) {
+    if (run->status == RUN_DONE)
+        error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
+    else if (resume_check(playing->runner.store, run, error))
+        return playing_finish_run(playing, args, run, error);
+    return status_of(error);
+}
+
+static Status resume_run(const Args *args, Error *error) {
+    Playing playing;
+    int64_t id = 0;
+    Run *run = playing_open(&playing, args, STORE_UPDATE, error) &&
+                       choose_run(playing.runner.store, args, &id, error)
+                   ? store_load_run(playing.runner.store, id, error)
+                   : NULL;
+    const Status status = run ? resume_stored(&playing, args, run, error) : status_of(error);
+    run_free(run);
+    playing_close(&playing);
+    return status;
+}
+
+const Command resume_command = {
+    .name = "resume",
+    .operands = "[RUN]",
+    .most_operands = 1,
+    .summary = "finish a match or a suite that was interrupted or killed",
+    .example = "arena resume",
+    .flags = {playing_flags},
+    .seats_players = true,
+    .run = resume_run,
+};

@@ -1,0 +1,82 @@
+#include "cli/playing.h"
+
+#include "bench/runner/cores.h"
+#include "bench/runner/workers.h"
+#include "cli/output.h"
+#include "cli/summary.h"
+
+const Flag playing_flags[] = {
+    {"threads", "N", "game workers (default: one for each available core)"},
+    FLAG_DB,
+    FLAG_JSON,
+    FLAG_QUIET,
+    {0},
+};
+
+bool playing_threads(const Args *args, int *threads, Error *error) {
+    int64_t count = cores_available();
+    const bool ok = args_integer(args, "threads", 1, THREADS_MAX, &count, error);
+    *threads = (int)count;
+    return ok;
+}
+
+bool playing_open(Playing *playing, const Args *args, StoreMode mode, Error *error) {
+    *playing = (Playing){.runner = {.spawner = args->spawner, .context = &playing->progress}};
+    Runner *runner = &playing->runner;
+    if (!playing_threads(args, &runner->threads, error))
+        return false;
+    if (!args_has(args, "quiet") && output_is_terminal(stderr))
+        runner->on_progress = progress_show;
+    runner->origin = origin_current();
+    runner->store = store_open(args_database(args), mode, error);
+    interrupt_catch();
+    return runner->store != NULL;
+}
+
+void playing_close(Playing *playing) {
+    progress_clear(&playing->progress);
+    store_close(playing->runner.store);
+    playing->runner.store = NULL;
+}
+
+bool playing_read_settings(const Args *args, MatchSpec *spec, Error *error) {
+    if (args_has(args, "sprt") && args_has(args, "sprt-points"))
+        return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
+    const char *key = NULL;
+    for (size_t i = 0; (key = spec_setting_name(i)); i++)
+        if (args_has(args, key) && !spec_set(spec, key, args_text(args, key), error))
+            return FAIL_WITHIN(error, "--%s: ", key);
+    return true;
+}
+
+Status status_of_verdict(Verdict verdict) {
+    if (verdict == VERDICT_FAIL)
+        return STATUS_FAILED;
+    return verdict == VERDICT_UNDECIDED ? STATUS_UNDECIDED : STATUS_DONE;
+}
+
+/* What the database holds is shown, which after a failure to write is less than was played. */
+static void print_stored_run(const Playing *playing, const Args *args, int64_t id) {
+    Store *store = playing->runner.store;
+    Error ignored;
+    Run *run = store_load_run(store, id, &ignored);
+    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
+    if (run && run->tally.games > 0) {
+        store_summarise_forfeits(store, id, forfeits, &ignored);
+        if (args_has(args, "json"))
+            output_json(summary_json(run, forfeits));
+        else
+            summary_print(run, forfeits, args_database(args));
+    }
+    free(forfeits);
+    run_free(run);
+}
+
+Status playing_finish_run(Playing *playing, const Args *args, Run *run, Error *error) {
+    const uint64_t games_before = run->tally.games;
+    const bool done = runner_play(&playing->runner, run, error);
+    progress_clear(&playing->progress);
+    if (done || run->tally.games > games_before)
+        print_stored_run(playing, args, run->id);
+    return done ? status_of_verdict(run->test.verdict) : status_of(error);
+}

@@ -1,0 +1,54 @@
+#include "cli/progress.h"
+
+#include "base/number.h"
+
+#include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20 };
+
+static void add_bar(Text *line, double share) {
+    const size_t filled = (size_t)(fmin(1, fmax(0, share)) * BAR_WIDTH);
+    text_add_char(line, '[');
+    text_repeat(line, "#", filled);
+    text_repeat(line, "-", BAR_WIDTH - filled);
+    text_add(line, "] ");
+}
+
+/* The bar is where the ratio stands between its bounds. */
+static void describe_test(Text *line, const Run *run) {
+    const SprtBounds bounds = sprt_bounds(run->spec.test.alpha, run->spec.test.beta);
+    add_bar(line, (run->test.ratio - bounds.lower) / (bounds.upper - bounds.lower));
+    text_format(line, "LLR %+.2f (%.2f, %.2f)", run->test.ratio, bounds.lower, bounds.upper);
+}
+
+static void describe_match(Text *line, const Run *run) {
+    const double share = (double)run->tally.games / (double)run->spec.games;
+    add_bar(line, share);
+    text_format(line, "%2.0f%%", floor(100 * share));
+    if (share > 0)
+        text_format(line, "  ETA %s",
+                    number_duration(ceil(run->seconds / share - run->seconds)).text);
+}
+
+void progress_show(void *context, const Run *run) {
+    Progress *progress = context;
+    Text line = {0};
+    text_add(&line, progress->title);
+    (run->spec.test.active ? describe_test : describe_match)(&line, run);
+    text_format(&line, "  %s games", number_count(run->tally.games).text);
+    if (run->tally.games > 0)
+        text_format(&line, "  score %.1f%%", 100 * tally_score(&run->tally).value);
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line.bytes);
+    progress->shown = true;
+    text_free(&line);
+}
+
+void progress_clear(Progress *progress) {
+    if (progress->shown)
+        fputs("\r\033[K", stderr);
+    progress->shown = false;
+}
