@@ -12,6 +12,7 @@
     COMMAND(moves) \
     COMMAND(perft) \
     COMMAND(verify) \
+    COMMAND(bench) \
     COMMAND(bot) \
     COMMAND(referee) \
     COMMAND(turn)

@@ -1,0 +1,220 @@
+#include "base/str.h"
+#include "bench/benchmark/comparison.h"
+#include "bench/store/benchmarks.h"
+#include "cli/benchmark_table.h"
+#include "cli/output.h"
+#include "cli/playing.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { ROUNDS_DEFAULT = 9, ROUNDS_TO_COMPARE = 16 };
+
+#define TRIAL_SECONDS_DEFAULT 0.02
+
+static void show_round(size_t round, size_t rounds) {
+    fprintf(stderr, "\r\033[Kround %zu of %zu\r", round + 1, rounds);
+}
+
+static void clear_progress(const Benchmark *benchmark) {
+    if (benchmark->plan.on_round)
+        fputs("\033[K", stderr);
+}
+
+static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
+    for (Task task = 0; task < TASK_COUNT; task++)
+        tasks[task] = !list;
+    char *copy = str_copy(list);
+    bool ok = true;
+    for (char *rest = copy; ok && rest;) {
+        Task task = 0;
+        ok =
+            task_find(str_trim(strsep(&rest, ",")), &task, error) || FAIL_WITHIN(error, "--only: ");
+        if (ok)
+            tasks[task] = true;
+    }
+    free(copy);
+    return ok;
+}
+
+static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
+    int64_t seed = 1;
+    int64_t rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT;
+    *plan = (BenchmarkPlan){.game = args_text(args, "game"), .seconds = TRIAL_SECONDS_DEFAULT};
+    if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
+        !playing_threads(args, &plan->threads, error) ||
+        !args_integer(args, "seed", 0, SEED_MAX, &seed, error) ||
+        !args_integer(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &rounds, error) ||
+        !args_seconds(args, "time", 0.001, 60, &plan->seconds, error))
+        return false;
+    plan->seed = (uint64_t)seed;
+    plan->rounds = (size_t)rounds;
+    if (!args_has(args, "quiet") && output_is_terminal(stderr))
+        plan->on_round = show_round;
+    return args_has(args, "against") || !args_has(args, "min-ratio") ||
+           FAIL_INPUT(error, "--min-ratio needs --against, the build to compare with");
+}
+
+/* The last figure is the one with all of the threads. */
+static Status run_one_trial(const Args *args, const Benchmark *benchmark, Error *error) {
+    const Figure *figure = &benchmark->figures[benchmark->figure_count - 1];
+    if (benchmark->workload_count > 1 || figure->task != benchmark->figures[0].task) {
+        error_set(error, ERROR_INPUT, "--trial needs one --game and one task in --only");
+        return status_of(error);
+    }
+    int64_t work = 0;
+    Trial trial;
+    if (!args_integer(args, "trial", 1, GAMES_MAX, &work, error) ||
+        !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &trial,
+                      error))
+        return status_of(error);
+    output_json(comparison_trial_json(&trial));
+    return STATUS_DONE;
+}
+
+static json_t *benchmark_json(const Args *args, const Benchmark *benchmark, const Origin *origin) {
+    char uuid[UUID_SIZE];
+    origin_new_uuid(uuid);
+    json_t *result =
+        json_pack("{ss so so}", "uuid", uuid, "label", json_from_text(args_text(args, "label")),
+                  "seed", json_from_count(benchmark->plan.seed));
+    origin_put(origin, result);
+    benchmark_put_build(result);
+    json_t *figures = json_array();
+    for (size_t i = 0; i < benchmark->figure_count; i++)
+        json_array_append_new(figures, benchmark_figure_json(&benchmark->figures[i]));
+    json_put(result, "figures", figures);
+    return result;
+}
+
+/* The figures are printed even if they cannot be stored. */
+static bool store_and_print(const Args *args, const Benchmark *benchmark, const Origin *origin,
+                            Store *store, Error *error) {
+    json_t *result = benchmark_json(args, benchmark, origin);
+    const bool stored = store_save_benchmark(store, result, error);
+    if (args_has(args, "json")) {
+        output_json(result);
+        return stored;
+    }
+    const char *flags = json_text_at(result, "build_flags");
+    benchmark_table_print(benchmark);
+    putchar('\n');
+    output_line("%s; %s %s", origin->cpu, json_text_at(result, "compiler"), flags ? flags : "");
+    if (stored)
+        output_line("Stored as benchmark %" PRIu64 " in %s.", json_count_at(result, "id"),
+                    args_database(args));
+    json_decref(result);
+    return stored;
+}
+
+static Status measure(const Args *args, Benchmark *benchmark, Error *error) {
+    const Origin origin = origin_current();
+    Store *store = store_open(args_database(args), STORE_CREATE, error);
+    bool ok = store && benchmark_calibrate(benchmark, error) && benchmark_measure(benchmark, error);
+    clear_progress(benchmark);
+    ok = ok && store_and_print(args, benchmark, &origin, store, error);
+    store_close(store);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const struct {
+    const char *name, *meaning;
+    Style style;
+    Status status;
+} verdicts[] = {
+    [SPEED_PASSED] = {"pass", "PASS: every ratio is at least", STYLE_GOOD, STATUS_DONE},
+    [SPEED_UNDECIDED] = {"undecided", "UNDECIDED: add --rounds or --time, as an interval includes",
+                         STYLE_DOUBT, STATUS_UNDECIDED},
+    [SPEED_FAILED] = {"fail", "FAIL: a ratio is below", STYLE_BAD, STATUS_FAILED},
+};
+
+static json_t *verdict_json(SpeedVerdict verdict, double min_ratio) {
+    return json_from_text(min_ratio > 0 ? verdicts[verdict].name : NULL);
+}
+
+static json_t *comparison_json(const Benchmark *benchmark, const char *other, double min_ratio,
+                               SpeedVerdict verdict) {
+    json_t *figures = json_array();
+    for (size_t i = 0; i < benchmark->figure_count; i++) {
+        const Figure *figure = &benchmark->figures[i];
+        json_t *row = benchmark_figure_json(figure);
+        json_put(row, "other_per_second", json_from_real(figure->other_per_second.value));
+        json_put(row, "ratio", json_from_real(figure->ratio.value));
+        json_put(row, "ratio_low", json_from_real(figure->ratio.low));
+        json_put(row, "ratio_high", json_from_real(figure->ratio.high));
+        json_put(row, "same_work", json_boolean(figure->same_work));
+        json_put(row, "verdict", verdict_json(comparison_verdict(figure, min_ratio), min_ratio));
+        json_array_append_new(figures, row);
+    }
+    return json_pack("{so so so so}", "against", json_from_text(other), "min_ratio",
+                     min_ratio > 0 ? json_real(min_ratio) : json_null(), "verdict",
+                     verdict_json(verdict, min_ratio), "figures", figures);
+}
+
+static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
+    const char *other = args_text(args, "against");
+    const bool here = !strchr(other, '/') && access(other, F_OK) == 0;
+    char *program = str_format("%s%s", here ? "./" : "", other);
+    double min_ratio = 0;
+    const bool ok = args_real(args, "min-ratio", 0.001, 1000, &min_ratio, error) &&
+                    comparison_probe(benchmark, program, error) &&
+                    benchmark_calibrate(benchmark, error) &&
+                    comparison_run(benchmark, program, min_ratio, error);
+    clear_progress(benchmark);
+    free(program);
+    if (!ok)
+        return status_of(error);
+    SpeedVerdict worst = SPEED_PASSED;
+    for (size_t i = 0; i < benchmark->figure_count; i++) {
+        const SpeedVerdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
+        worst = verdict > worst ? verdict : worst;
+    }
+    if (args_has(args, "json")) {
+        output_json(comparison_json(benchmark, other, min_ratio, worst));
+    } else {
+        benchmark_table_print_comparison(benchmark, min_ratio);
+        putchar('\n');
+        output_line("A ratio above 1 means that this build is faster than %s.", other);
+        if (min_ratio > 0)
+            output_styled(verdicts[worst].style, "%s %g.", verdicts[worst].meaning, min_ratio);
+    }
+    return verdicts[worst].status;
+}
+
+static Status bench_run(const Args *args, Error *error) {
+    BenchmarkPlan plan;
+    Benchmark *benchmark = read_plan(args, &plan, error) ? benchmark_open(&plan, error) : NULL;
+    if (!benchmark)
+        return status_of(error);
+    interrupt_catch();
+    const Status status = args_has(args, "trial")     ? run_one_trial(args, benchmark, error)
+                          : args_has(args, "against") ? compare(args, benchmark, error)
+                                                      : measure(args, benchmark, error);
+    benchmark_close(benchmark);
+    return status;
+}
+
+static const Flag bench_flags[] = {
+    {"game", "GAME", "the game to time (default: all)"},
+    {"only", "LIST", "some of generate,check,apply,playout,perft,mcts,match"},
+    {"threads", "N", "time matches on 1 to N threads (default: all cores)"},
+    {"rounds", "N", "trials of each figure, 6 to 250 (default: 9, or 16 with --against)"},
+    {"time", "TIME", "the length of a trial; a match takes five times as long (default: 20ms)"},
+    {"seed", "N", "the seed of the positions (default: 1)"},
+    {"label", "TEXT", "a note to store with the figures"},
+    {"against", "FILE", "compare with this other build of arena, and store nothing"},
+    {"min-ratio", "R", "exit 1 if a speed is below R times the other's, or 3 if that is unclear"},
+    {"trial", "N", "time N units of work once, as --against asks the other build to"},
+    FLAG_DB,
+    FLAG_JSON,
+    FLAG_QUIET,
+    {0},
+};
+
+const Command bench_command = {
+    .name = "bench",
+    .summary = "measure the speed of each game, or compare two builds",
+    .example = "arena bench --game checkers --against ./arena-old --min-ratio 0.95",
+    .flags = {bench_flags},
+    .run = bench_run,
+};
