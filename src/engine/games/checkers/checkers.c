@@ -143,11 +143,14 @@ static int side_value(const Checkers *position, unsigned side) {
                  5 * bits_count(men & (side ? black_half : ~black_half)));
 }
 
-/* A lead counts for more as the board empties, so whoever is ahead trades pieces. */
+/* A lead counts for more as the board empties, so whoever is ahead trades pieces. A capture that
+ * the mover is about to make counts for half of a man, since it may be answered. */
 static int checkers_value(const State *state) {
     const int black = side_value(checkers(state), 0);
     const int white = side_value(checkers(state), 1);
-    return black - white + 400 * (black - white) / (black + white + 1);
+    const int capture = jumpers_of(movers_of(checkers(state))) ? 50 : 0;
+    return black - white + 400 * (black - white) / (black + white + 1) +
+           (state->turn.side ? -capture : capture);
 }
 
 const Game checkers_game = {
