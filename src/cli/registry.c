@@ -11,6 +11,7 @@
     COMMAND(list) \
     COMMAND(moves) \
     COMMAND(perft) \
+    COMMAND(train) \
     COMMAND(verify) \
     COMMAND(bench) \
     COMMAND(bot) \

@@ -74,15 +74,15 @@ typedef struct {
     uint8_t active[NET_WIDTH]; /* the first-layer units above zero */
 } Pass;
 
-static ALWAYS_INLINE void forward(const RealNet *net, const Sample *sample, Pass *pass) {
+static ALWAYS_INLINE void forward(const RealNet *net, const Example *example, Pass *pass) {
     Inputs *inputs = &pass->inputs;
     size_t count = 0;
     for (size_t i = 0; i < FEATURES; i++) {
         inputs->features[count] = (uint8_t)i;
-        inputs->values[count] = (float)sample->features[i] / FEATURE_ONE;
-        count += sample->features[i] != 0;
+        inputs->values[count] = (float)example->features[i] / FEATURE_ONE;
+        count += example->features[i] != 0;
     }
-    inputs->rows = sample->rows;
+    inputs->rows = example->rows;
     inputs->count = count;
     memcpy(pass->first, net->bias, sizeof pass->first);
     for (size_t at = 0; at < NET_WIDTH; at += TILE)
@@ -122,11 +122,11 @@ static ALWAYS_INLINE void backward(const RealNet *net, const Pass *pass, const f
                 &pass->inputs, first_slopes + at);
 }
 
-static ALWAYS_INLINE float of_net(const RealNet *net, const Sample *sample, RealNet *gradient) {
+static ALWAYS_INLINE float of_net(const RealNet *net, const Example *example, RealNet *gradient) {
     static const float points[OUTPUTS] = {2, 1, 1, -1, -1};
     static const float leaks[2] = {LEAK, 1};
     Pass pass;
-    forward(net, sample, &pass);
+    forward(net, example, &pass);
     alignas(32) float gains[NET_MIDDLE];
     for (size_t i = 0; i < NET_MIDDLE; i++) {
         gains[i] = leaks[pass.middle[i] > 0];
@@ -138,7 +138,7 @@ static ALWAYS_INLINE float of_net(const RealNet *net, const Sample *sample, Real
         const float logit =
             net->output_bias[output] + dot(net->output[output], pass.middle, NET_MIDDLE);
         const float chance = logit < -20 ? 0 : (float)(1 / (1 + exact_exp(-logit)));
-        const float error = chance - sample->targets[output];
+        const float error = chance - example->targets[output];
         const float slope = output == OUTPUT_WIN ? 2 * error : error;
         equity_error += points[output] * error;
         gradient->output_bias[output] += slope;
@@ -151,45 +151,49 @@ static ALWAYS_INLINE float of_net(const RealNet *net, const Sample *sample, Real
     return equity_error;
 }
 
-static ALWAYS_INLINE float of_screen(const RealScreen *screen, const Sample *sample,
+static ALWAYS_INLINE float of_screen(const RealScreen *screen, const Example *example,
                                      RealScreen *gradient) {
-    _Static_assert((int)SCREEN_WIDTH == TILE, "the screen is one tile");
-    const Inputs inputs[2] = {{.rows = sample->rows}, {.rows = sample->rival_rows}};
-    alignas(32) float units[2][TILE] = {0};
+    const Inputs inputs[2] = {{.rows = example->rows}, {.rows = example->rival_rows}};
+    alignas(32) float units[2][SCREEN_WIDTH] = {0};
     for (size_t k = 0; k < 2; k++) {
-        gather((const float *)screen->board, NULL, TILE, &inputs[k], units[k]);
-        for (size_t i = 0; i < TILE; i++)
+        for (size_t at = 0; at < SCREEN_WIDTH; at += TILE)
+            gather((const float *)screen->board + at, NULL, SCREEN_WIDTH, &inputs[k],
+                   units[k] + at);
+        for (size_t i = 0; i < SCREEN_WIDTH; i++)
             units[k][i] = units[k][i] > 0 ? units[k][i] : 0;
     }
-    const float error =
-        dot(units[0], screen->output, TILE) - dot(units[1], screen->output, TILE) - sample->lead;
+    const float error = dot(units[0], screen->output, SCREEN_WIDTH) -
+                        dot(units[1], screen->output, SCREEN_WIDTH) - example->lead;
     float slope = error > HUBER_LIMIT ? HUBER_LIMIT : error < -HUBER_LIMIT ? -HUBER_LIMIT : error;
     for (size_t k = 0; k < 2; k++, slope = -slope) {
-        alignas(32) float slopes[TILE] = {0};
-        add_scaled(gradient->output, units[k], slope, TILE);
-        add_scaled(slopes, screen->output, slope, TILE);
-        for (size_t i = 0; i < TILE; i++)
+        alignas(32) float slopes[SCREEN_WIDTH] = {0};
+        add_scaled(gradient->output, units[k], slope, SCREEN_WIDTH);
+        add_scaled(slopes, screen->output, slope, SCREEN_WIDTH);
+        for (size_t i = 0; i < SCREEN_WIDTH; i++)
             slopes[i] = units[k][i] > 0 ? slopes[i] : 0;
-        scatter((float *)gradient->board, NULL, TILE, &inputs[k], slopes);
+        for (size_t at = 0; at < SCREEN_WIDTH; at += TILE)
+            scatter((float *)gradient->board + at, NULL, SCREEN_WIDTH, &inputs[k], slopes + at);
     }
     return error;
 }
 
-static float of_net_plain(const RealNet *net, const Sample *sample, RealNet *gradient) {
-    return of_net(net, sample, gradient);
+static float of_net_plain(const RealNet *net, const Example *example, RealNet *gradient) {
+    return of_net(net, example, gradient);
 }
 
-CPU_MODERN static float of_net_modern(const RealNet *net, const Sample *sample, RealNet *gradient) {
-    return of_net(net, sample, gradient);
+CPU_MODERN static float of_net_modern(const RealNet *net, const Example *example,
+                                      RealNet *gradient) {
+    return of_net(net, example, gradient);
 }
 
-static float of_screen_plain(const RealScreen *screen, const Sample *sample, RealScreen *gradient) {
-    return of_screen(screen, sample, gradient);
+static float of_screen_plain(const RealScreen *screen, const Example *example,
+                             RealScreen *gradient) {
+    return of_screen(screen, example, gradient);
 }
 
-CPU_MODERN static float of_screen_modern(const RealScreen *screen, const Sample *sample,
+CPU_MODERN static float of_screen_modern(const RealScreen *screen, const Example *example,
                                          RealScreen *gradient) {
-    return of_screen(screen, sample, gradient);
+    return of_screen(screen, example, gradient);
 }
 
 Gradients gradients_for(bool modern_cpu) {

@@ -10,11 +10,11 @@
 
 enum { BATCH = 256, WARM_UP_STEPS = 200 };
 
-/* How often a sample is studied, on average. */
-static const uint64_t repeats[PARTS] = {[PART_CONTACT] = 8, [PART_RACE] = 6, [PART_SCREEN] = 3};
+/* How often an example is studied, on average. */
+static const uint64_t repeats[PARTS] = {[PART_CONTACT] = 8, [PART_RACE] = 8, [PART_SCREEN] = 6};
 
-static bool concerns(const Sample *sample, Part part) {
-    return part == PART_SCREEN ? sample->has_rival : sample->stage == part;
+static bool concerns(const Example *example, Part part) {
+    return part == PART_SCREEN ? example->has_rival : example->stage == part;
 }
 
 static float *part_of(Model *model, Part part) {
@@ -54,14 +54,14 @@ CPU_MODERN static void step_modern(Learner *learner, Part part, double rate) {
     step(learner, part, rate);
 }
 
-/* Draws from the newest quarter of all samples so far, as older targets came from a much weaker
- * player. Some fresh sample must concern `part`. */
-static void draw_batch(const Lesson *lesson, Part part, Rng *rng, const Sample *batch[BATCH]) {
-    uint64_t window = lesson->replay->added / 4;
+/* Draws from the newest quarter of all examples so far, as older targets came from a much weaker
+ * player. Some fresh example must concern `part`. */
+static void draw_batch(const Lesson *lesson, Part part, Rng *rng, const Example *batch[BATCH]) {
+    uint64_t window = lesson->ring->added / 4;
     window = window < lesson->fresh ? lesson->fresh : window;
-    window = window > REPLAY_CAPACITY ? REPLAY_CAPACITY : window;
+    window = window > RING_CAPACITY ? RING_CAPACITY : window;
     for (size_t count = 0; count < BATCH;) {
-        batch[count] = replay_at(lesson->replay, rng_below(rng, (uint32_t)window));
+        batch[count] = ring_at(lesson->ring, rng_below(rng, (uint32_t)window));
         __builtin_prefetch(batch[count]);
         __builtin_prefetch(batch[count]->targets);
         count += concerns(batch[count], part);
@@ -75,13 +75,13 @@ void learner_study(Learner *learner, Part part, const Lesson *lesson) {
     Model *gradient = &learner->gradient;
     uint64_t fresh = 0;
     for (uint64_t age = 0; age < lesson->fresh; age++)
-        fresh += concerns(replay_at(lesson->replay, age), part);
+        fresh += concerns(ring_at(lesson->ring, age), part);
     const uint64_t steps = fresh * repeats[part] / BATCH;
 
     Rng rng = rng_seeded(rng_derive(lesson->seed, part));
     double squares = 0;
     for (uint64_t done = 0; done < steps; done++) {
-        const Sample *batch[BATCH];
+        const Example *batch[BATCH];
         draw_batch(lesson, part, &rng, batch);
         for (size_t i = 0; i < BATCH; i++) {
             const float error =

@@ -1,9 +1,9 @@
-/* Fits the model to replayed samples with AdamW. Its three parts learn apart from each other, so
+/* Fits the model to replayed examples with AdamW. Its three parts learn apart from each other, so
  * each may have a thread. */
 #pragma once
 
+#include "bench/train/example.h"
 #include "bench/train/model.h"
-#include "bench/train/sample.h"
 
 typedef enum {
     PART_CONTACT = STAGE_CONTACT,
@@ -22,11 +22,11 @@ typedef struct {
 } Learner;
 
 typedef struct {
-    const Replay *replay;
-    uint64_t fresh; /* how many samples are new since the last lesson */
+    const Ring *ring;
+    uint64_t fresh; /* how many examples are new since the last lesson */
     double rate;
     uint64_t seed;
 } Lesson;
 
-/* Takes steps in proportion to the number of fresh samples that concern `part`. */
+/* Takes steps in proportion to the number of fresh examples that concern `part`. */
 void learner_study(Learner *learner, Part part, const Lesson *lesson);

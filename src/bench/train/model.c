@@ -37,7 +37,7 @@ static void quantise_net(const RealNet *real, Net *net) {
     quantise(real->bias, sizeof real->bias, SUM_BITS, net->bias);
     for (size_t unit = 0; unit < NET_WIDTH; unit++)
         for (size_t i = 0; i < NET_MIDDLE; i++)
-            net->middle[i][unit] = fixed(real->middle[unit][i], FACTOR_BITS);
+            net->middle[unit / 2][i][unit % 2] = fixed(real->middle[unit][i], FACTOR_BITS);
     quantise(real->middle_bias, sizeof real->middle_bias, SUM_BITS, net->middle_bias);
     quantise(real->output, sizeof real->output, FACTOR_BITS, net->output);
     quantise(real->output_bias, sizeof real->output_bias, SUM_BITS, net->output_bias);

@@ -25,28 +25,28 @@ static Candidate draw_rival(Lookahead *lookahead, const State *rolled, const Sho
     return lookahead_judge(lookahead, rolled, move, 0);
 }
 
-static Board board_after(const Origin *origin, Move move) {
-    Board board = origin->board;
+static Board board_after(const Basis *basis, Move move) {
+    Board board = basis->board;
     RowChanges changes;
     board_play(&board, move, &changes);
     return board;
 }
 
-static Sample sample_of(const Origin *origin, const Candidate *played, const Candidate *rival) {
-    const Evaluator *evaluator = origin->evaluator;
-    const Board board = board_after(origin, played->move);
-    const Board rival_board = board_after(origin, rival->move);
-    Sample sample = {
+static Example example_of(const Basis *basis, const Candidate *played, const Candidate *rival) {
+    const Evaluator *evaluator = basis->evaluator;
+    const Board board = board_after(basis, played->move);
+    const Board rival_board = board_after(basis, rival->move);
+    Example example = {
         .lead = (float)odds_real(played->equity - rival->equity),
         .has_rival = played->move != rival->move,
         .stage = board_is_race(&board) ? STAGE_RACE : STAGE_CONTACT,
     };
     Features features;
     evaluator->kernels->describe(&evaluator->blockades, &board, &features);
-    memcpy(sample.features, features.values, sizeof sample.features);
-    board_rows(&board, sample.rows);
-    board_rows(&rival_board, sample.rival_rows);
-    return sample;
+    memcpy(example.features, features.values, sizeof example.features);
+    board_rows(&board, example.rows);
+    board_rows(&rival_board, example.rival_rows);
+    return example;
 }
 
 static void set_targets(const Visit *visits, Episode *episode) {
@@ -56,7 +56,7 @@ static void set_targets(const Visit *visits, Episode *episode) {
         Odds target;
         for (size_t i = 0; i < OUTPUTS; i++) {
             target.of[i] = visit->expected.of[i] + carried.of[i];
-            episode->samples[turn].targets[i] = (float)odds_real(target.of[i]);
+            episode->examples[turn].targets[i] = (float)odds_real(target.of[i]);
         }
         const Odds found = odds_reversed(target);
         const Odds thought = odds_reversed(visit->judged);
@@ -71,10 +71,10 @@ void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Epis
     Visit visits[EPISODE_TURNS_MAX];
     for (episode->count = 0; episode->count < EPISODE_TURNS_MAX; episode->count++) {
         game_roll_if_due(&backgammon_game, &state, &rng);
-        Origin origin;
-        origin_init(&origin, lookahead->evaluator, &state);
+        Basis basis;
+        basis_init(&basis, lookahead->evaluator, &state);
         Shortlist list;
-        lookahead_shortlist(lookahead, &origin, &state, FILTER_PLAY, &list);
+        lookahead_shortlist(lookahead, &basis, &state, FILTER_PLAY, &list);
         const Candidate *best = &list.moves[0];
         const Candidate rival = draw_rival(lookahead, &state, &list, &rng);
         const bool explores = rng_below(&rng, EXPLORE_ONE_IN) == 0 && rival.move != best->move;
@@ -82,7 +82,7 @@ void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Epis
         backgammon_game.apply(&state, played->move);
         if (state.turn.phase == PHASE_OVER)
             break;
-        episode->samples[episode->count] = sample_of(&origin, played, explores ? best : &rival);
+        episode->examples[episode->count] = example_of(&basis, played, explores ? best : &rival);
         visits[episode->count] = (Visit){
             .judged = played->odds,
             .expected = odds_reversed(lookahead_expect(lookahead, &state, 0)),

@@ -15,11 +15,11 @@
 enum { STREAM_MODEL, STREAM_GAMES, STREAM_LESSONS };
 
 static const SealedFormat checkpoint_format = {"checkpoint", "ARENA-CP", 1,
-                                               offsetof(Trainer, replay.samples), sizeof(Trainer)};
+                                               offsetof(Trainer, ring.examples), sizeof(Trainer)};
 
 Trainer *trainer_new(uint64_t seed, TrainingLimits limits) {
     Trainer *trainer = memory_new_aligned(sizeof *trainer);
-    trainer->identity = rng_fresh_seed();
+    origin_new_uuid(trainer->uuid);
     trainer->seed = seed;
     trainer->limits = limits;
     model_randomise(&trainer->learner.model, rng_derive(seed, STREAM_MODEL));
@@ -35,16 +35,15 @@ Trainer *trainer_load(const char *path, Error *error) {
 }
 
 bool trainer_save(const Trainer *trainer, const char *path, Error *error) {
-    const uint64_t added = trainer->replay.added;
-    const size_t kept = added < REPLAY_CAPACITY ? added : REPLAY_CAPACITY;
+    const uint64_t added = trainer->ring.added;
+    const size_t kept = added < RING_CAPACITY ? added : RING_CAPACITY;
     return sealed_write(&checkpoint_format, path, trainer,
-                        checkpoint_format.least_size + kept * sizeof(Sample), error);
+                        checkpoint_format.least_size + kept * sizeof(Example), error);
 }
 
-double trainer_progress(const Trainer *trainer) {
-    const TrainingLimits limits = trainer->limits;
-    return fmax(limits.games ? (double)trainer->games / (double)limits.games : 0,
-                limits.seconds > 0 ? trainer->seconds / limits.seconds : 0);
+double training_progress(TrainingLimits limits, uint64_t games, double seconds) {
+    return fmax(limits.games ? (double)games / (double)limits.games : 0,
+                limits.seconds > 0 ? seconds / limits.seconds : 0);
 }
 
 static double learning_rate(double progress) {
@@ -57,7 +56,7 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
     const size_t games = trainer->limits.games && left < ROUND_GAMES ? left : ROUND_GAMES;
     const uint64_t games_seed = rng_derive(trainer->seed, STREAM_GAMES);
     const Lesson lesson = {
-        .replay = &trainer->replay,
+        .ring = &trainer->ring,
         .fresh = trainer->fresh,
         .rate = learning_rate(trainer_progress(trainer)),
         .seed = rng_derive(rng_derive(trainer->seed, STREAM_LESSONS), trainer->games),
@@ -82,7 +81,7 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
     trainer->fresh = 0;
     for (const Episode *episode = episodes; episode < episodes + games; episode++) {
         for (size_t i = 0; i < episode->count; i++)
-            replay_add(&trainer->replay, &episode->samples[i]);
+            ring_add(&trainer->ring, &episode->examples[i]);
         trainer->fresh += episode->count;
     }
     free(episodes);

@@ -4,10 +4,11 @@
  * threads, the CPU, or a stop and a resume. */
 #pragma once
 
+#include "bench/origin.h"
 #include "bench/train/learner.h"
 #include "engine/td/evaluator.h"
 
-enum { ROUND_GAMES = 100 };
+enum { ROUND_GAMES = 100, OPPONENT_SIZE = 1024 };
 
 /* Training ends at whichever limit comes first; 0 is none. */
 typedef struct {
@@ -17,14 +18,17 @@ typedef struct {
 
 /* Everything that a checkpoint holds, as plain bytes. */
 typedef struct {
-    uint64_t identity; /* tells this training from others in a database */
+    char uuid[UUID_SIZE];         /* names this training in a database */
+    char opponent[OPPONENT_SIZE]; /* of its exams */
+    uint64_t examined_games;      /* at the last exam */
+    double examined_seconds;
     uint64_t seed;
     TrainingLimits limits;
     uint64_t games;
     double seconds;
-    uint64_t fresh; /* samples from the last round */
+    uint64_t fresh; /* examples from the last round */
     Learner learner;
-    Replay replay; /* last, so that its unused end can be left out */
+    Ring ring; /* last, so that its unused end can be left out */
 } Trainer;
 
 /* Both are to be given to free. trainer_load returns NULL on failure. */
@@ -34,7 +38,11 @@ Trainer *trainer_load(const char *path, Error *error);
 bool trainer_save(const Trainer *trainer, const char *path, Error *error);
 
 /* From 0 at the start to 1 or more at the end. */
-double trainer_progress(const Trainer *trainer);
+double training_progress(TrainingLimits limits, uint64_t games, double seconds);
+
+static inline double trainer_progress(const Trainer *trainer) {
+    return training_progress(trainer->limits, trainer->games, trainer->seconds);
+}
 
 /* `evaluator` must hold the quantised model, and does so again afterwards. */
 void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads);

@@ -1,5 +1,6 @@
 #include "bench/replay.h"
 #include "bench/game_json.h"
+#include "cli/annotation.h"
 #include "cli/output.h"
 #include "cli/position.h"
 #include "cli/summary.h"
@@ -13,7 +14,8 @@ typedef struct {
     bool shown;
 } Viewing;
 
-static void print_json(const Replay *replay, const StoredGame *stored) {
+/* `reviews` is NULL without --analyse. */
+static void print_json(const Replay *replay, const StoredGame *stored, const Review *reviews) {
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     char position[STATE_TEXT_SIZE];
@@ -25,6 +27,8 @@ static void print_json(const Replay *replay, const StoredGame *stored) {
         game->format_move(&ply->before, ply->move, move);
         json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
                                                "position", position, "move", move));
+        if (reviews)
+            annotation_put(ply, &reviews[i], json_array_get(plies, i));
     }
     json_t *json = game_json(replay->run->id, stored);
     game->format_state(&transcript->end, position);
@@ -50,7 +54,7 @@ static void print_ending(const Run *run, const StoredGame *stored) {
                       result->moves);
 }
 
-static void print_boards(const Replay *replay, const StoredGame *stored) {
+static void print_boards(const Replay *replay, const StoredGame *stored, const Review *reviews) {
     const Run *run = replay->run;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
@@ -66,14 +70,23 @@ static void print_boards(const Replay *replay, const StoredGame *stored) {
         position_print(game, &ply->before);
         output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
                     ply->role == ROLE_A ? "A" : "B", move);
+        if (reviews)
+            annotation_print_ply(ply, &reviews[i]);
     }
     putchar('\n');
     position_print(game, &transcript->end);
     print_ending(run, stored);
+    if (reviews)
+        annotation_print_summary(replay, reviews);
 }
 
 static bool show(Viewing *viewing, const StoredGame *stored, Error *error) {
-    (args_has(viewing->args, "json") ? print_json : print_boards)(&viewing->replay, stored);
+    Review *reviews = NULL;
+    if (args_has(viewing->args, "analyse") && !(reviews = annotation_make(&viewing->replay, error)))
+        return false;
+    (args_has(viewing->args, "json") ? print_json : print_boards)(&viewing->replay, stored,
+                                                                  reviews);
+    free(reviews);
     viewing->shown = true;
     return true;
 }
@@ -122,6 +135,13 @@ static Status replay_run(const Args *args, Error *error) {
     return ok ? STATUS_DONE : status_of(error);
 }
 
+static const Flag replay_flags[] = {
+    {"analyse", NULL, "backgammon: mark the costliest moves, with the better play"},
+    FLAG_DB,
+    FLAG_JSON,
+    {0},
+};
+
 const Command replay_command = {
     .name = "replay",
     .operands = "RUN GAME",
@@ -129,6 +149,6 @@ const Command replay_command = {
     .most_operands = 2,
     .summary = "show a stored game move by move",
     .example = "arena replay 1 0",
-    .flags = {(const Flag[]){FLAG_DB, FLAG_JSON, {0}}},
+    .flags = {replay_flags},
     .run = replay_run,
 };

@@ -23,36 +23,36 @@ Evaluator *evaluator_load(const char *path, Error *error) {
     return NULL;
 }
 
-void origin_init(Origin *origin, const Evaluator *evaluator, const State *state) {
-    origin->evaluator = evaluator;
-    origin->board = board_of(backgammon(state), state->turn.side);
-    board_rows(&origin->board, origin->rows);
-    origin->screen_ready = false;
-    origin->net_ready[STAGE_CONTACT] = origin->net_ready[STAGE_RACE] = false;
+void basis_init(Basis *basis, const Evaluator *evaluator, const State *state) {
+    basis->evaluator = evaluator;
+    basis->board = board_of(backgammon(state), state->turn.side);
+    board_rows(&basis->board, basis->rows);
+    basis->screen_ready = false;
+    basis->net_ready[STAGE_CONTACT] = basis->net_ready[STAGE_RACE] = false;
 }
 
-void origin_screen(Origin *origin, const Move *moves, size_t count, int32_t *scores) {
-    const Kernels *kernels = origin->evaluator->kernels;
-    const Screen *screen = &origin->evaluator->weights.screen;
-    if (!origin->screen_ready) {
-        memset(origin->screen_sums, 0, sizeof origin->screen_sums);
-        kernels->add_rows((const int16_t *)screen->board, SCREEN_WIDTH, origin->rows,
-                          origin->screen_sums);
-        origin->screen_ready = true;
+void basis_screen(Basis *basis, const Move *moves, size_t count, int32_t *scores) {
+    const Kernels *kernels = basis->evaluator->kernels;
+    const Screen *screen = &basis->evaluator->weights.screen;
+    if (!basis->screen_ready) {
+        memset(basis->screen_sums, 0, sizeof basis->screen_sums);
+        kernels->add_rows((const int16_t *)screen->board, SCREEN_WIDTH, basis->rows,
+                          basis->screen_sums);
+        basis->screen_ready = true;
     }
-    kernels->screen(screen, origin->screen_sums, &origin->board, moves, count, scores);
+    kernels->screen(screen, basis->screen_sums, &basis->board, moves, count, scores);
     for (size_t i = 0; i < count; i++)
         scores[i] /= (1 << (SUM_BITS + FACTOR_BITS)) / ODDS_ONE;
 }
 
-static const int16_t *net_sums(Origin *origin, Stage stage) {
-    const Net *net = &origin->evaluator->weights.nets[stage];
-    int16_t *sums = origin->net_sums[stage];
-    if (!origin->net_ready[stage]) {
+static const int16_t *net_sums(Basis *basis, Stage stage) {
+    const Net *net = &basis->evaluator->weights.nets[stage];
+    int16_t *sums = basis->net_sums[stage];
+    if (!basis->net_ready[stage]) {
         memcpy(sums, net->bias, sizeof net->bias);
-        origin->evaluator->kernels->add_rows((const int16_t *)net->board, NET_WIDTH, origin->rows,
-                                             sums);
-        origin->net_ready[stage] = true;
+        basis->evaluator->kernels->add_rows((const int16_t *)net->board, NET_WIDTH, basis->rows,
+                                            sums);
+        basis->net_ready[stage] = true;
     }
     return sums;
 }
@@ -61,29 +61,14 @@ static int32_t clamp(int32_t value, int32_t low, int32_t high) {
     return value < low ? low : value > high ? high : value;
 }
 
-/* `logit` has SUM_BITS + FACTOR_BITS binary places. */
+/* Leaves room to add any bias to any logit. */
+enum { SPARE_BITS = 1, LOGIT_BITS = SUM_BITS + FACTOR_BITS - SPARE_BITS };
+
 static int32_t sigmoid(const Evaluator *evaluator, int32_t logit) {
-    enum { LIMIT = SIGMOID_LIMIT << (SUM_BITS + FACTOR_BITS) };
-    enum { BETWEEN_BITS = SUM_BITS + FACTOR_BITS - SIGMOID_STEP_BITS };
+    enum { LIMIT = SIGMOID_LIMIT << LOGIT_BITS, BETWEEN_BITS = LOGIT_BITS - SIGMOID_STEP_BITS };
     const int32_t place = clamp(logit, -LIMIT, LIMIT - 1) + LIMIT;
     const int32_t *step = &evaluator->sigmoid[place >> BETWEEN_BITS];
     return step[0] + ((step[1] - step[0]) * (place & ((1 << BETWEEN_BITS) - 1)) >> BETWEEN_BITS);
-}
-
-static Odds last_layer(const Evaluator *evaluator, const Net *net, const int32_t *middle) {
-    int16_t units[NET_MIDDLE];
-    for (size_t i = 0; i < NET_MIDDLE; i++) {
-        const int32_t sum = (middle[i] >> FACTOR_BITS) + net->middle_bias[i];
-        units[i] = (int16_t)clamp(sum > 0 ? sum : sum >> NET_LEAK_SHIFT, INT16_MIN, INT16_MAX);
-    }
-    Odds odds;
-    for (size_t output = 0; output < OUTPUTS; output++) {
-        uint32_t logit = (uint32_t)net->output_bias[output] << FACTOR_BITS;
-        for (size_t i = 0; i < NET_MIDDLE; i++)
-            logit += (uint32_t)(units[i] * net->output[output][i]);
-        odds.of[output] = sigmoid(evaluator, (int32_t)logit);
-    }
-    return odds;
 }
 
 /* Holds the chances that `side` loses a gammon and a backgammon to what the rules allow. */
@@ -94,9 +79,9 @@ static void limit_losses(const Board *board, unsigned side, bool race, int32_t l
     *backgammon = clamp(*backgammon, 0, escaped ? 0 : *gammon);
 }
 
-Odds origin_judge(Origin *origin, Move move) {
-    const Evaluator *evaluator = origin->evaluator;
-    Board board = origin->board;
+Odds basis_judge(Basis *basis, Move move) {
+    const Evaluator *evaluator = basis->evaluator;
+    Board board = basis->board;
     RowChanges changes;
     board_play(&board, move, &changes);
     const bool won = board.checkers[MOVER][OFF] == CHECKERS;
@@ -106,10 +91,13 @@ Odds origin_judge(Origin *origin, Move move) {
         const Stage stage = race ? STAGE_RACE : STAGE_CONTACT;
         const Net *net = &evaluator->weights.nets[stage];
         Features features;
-        int32_t middle[NET_MIDDLE];
+        int32_t logits[OUTPUTS];
         evaluator->kernels->describe(&evaluator->blockades, &board, &features);
-        evaluator->kernels->forward(net, net_sums(origin, stage), &changes, &features, middle);
-        odds = last_layer(evaluator, net, middle);
+        evaluator->kernels->forward(net, net_sums(basis, stage), &changes, &features, logits);
+        for (size_t i = 0; i < OUTPUTS; i++)
+            odds.of[i] =
+                sigmoid(evaluator, logits[i] / (1 << SPARE_BITS) +
+                                       net->output_bias[i] * (1 << (FACTOR_BITS - SPARE_BITS)));
     }
     int32_t *of = odds.of;
     limit_losses(&board, WAITER, race, of[OUTPUT_WIN], &of[OUTPUT_WIN_GAMMON],

@@ -56,13 +56,13 @@ typedef struct {
     bool screen_ready, net_ready[STAGES];
     alignas(32) int16_t screen_sums[SCREEN_WIDTH];
     int16_t net_sums[STAGES][NET_WIDTH];
-} Origin;
+} Basis;
 
 /* `state` is unfinished, and its dice do not matter. */
-void origin_init(Origin *origin, const Evaluator *evaluator, const State *state);
+void basis_init(Basis *basis, const Evaluator *evaluator, const State *state);
 
 /* Rough equities of legal moves. Only their differences mean anything. */
-void origin_screen(Origin *origin, const Move *moves, size_t count, int32_t *scores);
+void basis_screen(Basis *basis, const Move *moves, size_t count, int32_t *scores);
 
 /* The mover's chances after a legal move. */
-Odds origin_judge(Origin *origin, Move move);
+Odds basis_judge(Basis *basis, Move move);

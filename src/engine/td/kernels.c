@@ -3,7 +3,7 @@
 static void add_rows(const int16_t *restrict table, size_t width,
                      const uint8_t rows[BOARD_CHECKERS], int16_t *restrict sums) {
     for (size_t i = 0; i < BOARD_CHECKERS; i++)
-        for (size_t unit = 0; unit < width / 64 * 64; unit++)
+        for (size_t unit = 0; unit < width / SCREEN_WIDTH * SCREEN_WIDTH; unit++)
             sums[unit] = (int16_t)(sums[unit] + table[rows[i] * width + unit]);
 }
 
@@ -45,10 +45,8 @@ static void screen_moves(const Screen *screen, const int16_t *sums, const Board 
 
 _Static_assert(FEATURE_ONE << FACTOR_BITS >> 15 == 1 << SUM_BITS, "a rounded product is a sum");
 
-static void forward(const Net *net, const int16_t *sums, const RowChanges *changes,
-                    const Features *features, int32_t middle[NET_MIDDLE]) {
-    int16_t units[NET_WIDTH];
-    memcpy(units, sums, sizeof units);
+static void first_layer(const Net *net, const RowChanges *changes, const Features *features,
+                        int16_t *restrict units) {
     change_rows((const int16_t *)net->board, NET_WIDTH, changes, units);
     for (size_t i = 0; i < FEATURES; i++) {
         const int16_t value = features->values[i];
@@ -59,8 +57,34 @@ static void forward(const Net *net, const int16_t *sums, const RowChanges *chang
                 (int16_t)(units[unit] + (((net->features[i][unit] * value >> 14) + 1) >> 1));
     }
     rectify(units, NET_WIDTH);
-    for (size_t i = 0; i < NET_MIDDLE; i++)
-        middle[i] = dot(units, net->middle[i], NET_WIDTH);
+}
+
+static void middle_layer(const Net *net, const int16_t *first, int16_t *middle) {
+    uint32_t totals[NET_MIDDLE] = {0};
+    for (size_t pair = 0; pair < NET_WIDTH / 2; pair++) {
+        const int16_t even = first[2 * pair];
+        const int16_t odd = first[2 * pair + 1];
+        if (even == 0 && odd == 0)
+            continue;
+        for (size_t i = 0; i < NET_MIDDLE; i++)
+            totals[i] += (uint32_t)(even * net->middle[pair][i][0] + odd * net->middle[pair][i][1]);
+    }
+    for (size_t i = 0; i < NET_MIDDLE; i++) {
+        const int32_t sum = ((int32_t)totals[i] >> FACTOR_BITS) + net->middle_bias[i];
+        const int32_t unit = sum > 0 ? sum : sum >> NET_LEAK_SHIFT;
+        middle[i] = (int16_t)(unit > INT16_MAX ? INT16_MAX : unit < INT16_MIN ? INT16_MIN : unit);
+    }
+}
+
+static void forward(const Net *net, const int16_t *sums, const RowChanges *changes,
+                    const Features *features, int32_t logits[OUTPUTS]) {
+    int16_t first[NET_WIDTH];
+    int16_t middle[NET_MIDDLE];
+    memcpy(first, sums, sizeof first);
+    first_layer(net, changes, features, first);
+    middle_layer(net, first, middle);
+    for (size_t output = 0; output < OUTPUTS; output++)
+        logits[output] = dot(middle, net->output[output], NET_MIDDLE);
 }
 
 const Kernels kernels_portable = {features_portable, add_rows, screen_moves, forward};

@@ -7,7 +7,7 @@
 typedef struct {
     void (*describe)(const Blockades *blockades, const Board *board, Features *features);
 
-    /* Adds a board's rows of `table` to `width` sums, a multiple of 64. */
+    /* Adds a board's rows of `table` to `width` sums, a multiple of SCREEN_WIDTH. */
     void (*add_rows)(const int16_t *table, size_t width, const uint8_t rows[BOARD_CHECKERS],
                      int16_t *sums);
 
@@ -15,9 +15,9 @@ typedef struct {
     void (*screen)(const Screen *screen, const int16_t *sums, const Board *board, const Move *moves,
                    size_t count, int32_t *scores);
 
-    /* The middle layer's weighted sums, without their bias, in as many places. */
+    /* The outputs before their bias and sigmoid, in as many places. */
     void (*forward)(const Net *net, const int16_t *sums, const RowChanges *changes,
-                    const Features *features, int32_t middle[NET_MIDDLE]);
+                    const Features *features, int32_t logits[OUTPUTS]);
 } Kernels;
 
 extern const Kernels kernels_portable;

@@ -87,30 +87,48 @@ HELPER void first_layer(const Net *net, const int16_t *sums, const RowChanges *c
     }
 }
 
-/* Lane i of the result is the total of `lanes[i]`. */
-HELPER __m256i add_lanes_of_eight(const __m256i lanes[8]) {
-    const __m256i low = _mm256_hadd_epi32(_mm256_hadd_epi32(lanes[0], lanes[1]),
-                                          _mm256_hadd_epi32(lanes[2], lanes[3]));
-    const __m256i high = _mm256_hadd_epi32(_mm256_hadd_epi32(lanes[4], lanes[5]),
-                                           _mm256_hadd_epi32(lanes[6], lanes[7]));
-    return _mm256_add_epi32(_mm256_permute2x128_si256(low, high, 0x20),
-                            _mm256_permute2x128_si256(low, high, 0x31));
+/* Bit i is set if either of units 2i and 2i + 1 is active, for 128 units. */
+HELPER uint64_t active_pairs(const __m256i *units) {
+    uint64_t active = 0;
+    UNROLLED (size_t v = 0; v < 8; v++) {
+        const __m256i pairs = _mm256_cmpgt_epi32(units[v], _mm256_setzero_si256());
+        active |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(pairs)) << 8 * v;
+    }
+    return active;
+}
+
+HELPER void middle_layer(const Net *net, const __m256i *first, __m256i middle[2]) {
+    _Static_assert(NET_MIDDLE == 2 * LANES, "four vectors of totals become two of units");
+    __m256i totals[4] = {0};
+    for (size_t at = 0; at < NET_WIDTH / 2; at += 64)
+        for (uint64_t left = active_pairs(first + at / 8); left; left &= left - 1) {
+            const size_t pair = at + bits_lowest(left);
+            const __m256i both = _mm256_set1_epi32(((const int32_t *)first)[pair]);
+            const int16_t *row = (const int16_t *)net->middle[pair];
+            UNROLLED (size_t v = 0; v < 4; v++)
+                totals[v] = _mm256_add_epi32(totals[v], _mm256_madd_epi16(both, load(row, v)));
+        }
+    UNROLLED (size_t v = 0; v < 4; v++) {
+        const __m128i bias = _mm_loadu_si128((const __m128i *)net->middle_bias + v);
+        const __m256i sums = _mm256_add_epi32(_mm256_srai_epi32(totals[v], FACTOR_BITS),
+                                              _mm256_cvtepi16_epi32(bias));
+        totals[v] = _mm256_max_epi32(sums, _mm256_srai_epi32(sums, NET_LEAK_SHIFT));
+    }
+    UNROLLED (size_t v = 0; v < 2; v++)
+        middle[v] =
+            _mm256_permute4x64_epi64(_mm256_packs_epi32(totals[2 * v], totals[2 * v + 1]), 0xD8);
 }
 
 CPU_MODERN static void forward(const Net *net, const int16_t *sums, const RowChanges *changes,
-                               const Features *features, int32_t middle[NET_MIDDLE]) {
-    __m256i units[NET_WIDTH / LANES];
-    first_layer(net, sums, changes, features, units);
-    for (size_t at = 0; at < NET_MIDDLE; at += 8) {
-        __m256i totals[8];
-        UNROLLED (size_t i = 0; i < 8; i++)
-            totals[i] = _mm256_setzero_si256();
-        for (size_t v = 0; v < NET_WIDTH / LANES; v++)
-            UNROLLED (size_t i = 0; i < 8; i++)
-                totals[i] = _mm256_add_epi32(
-                    totals[i], _mm256_madd_epi16(units[v], load(net->middle[at + i], v)));
-        _mm256_storeu_si256((__m256i *)(middle + at), add_lanes_of_eight(totals));
-    }
+                               const Features *features, int32_t logits[OUTPUTS]) {
+    __m256i first[NET_WIDTH / LANES];
+    __m256i middle[2];
+    first_layer(net, sums, changes, features, first);
+    middle_layer(net, first, middle);
+    UNROLLED (size_t output = 0; output < OUTPUTS; output++)
+        logits[output] =
+            add_lanes(_mm256_add_epi32(_mm256_madd_epi16(middle[0], load(net->output[output], 0)),
+                                       _mm256_madd_epi16(middle[1], load(net->output[output], 1))));
 }
 
 #endif

@@ -27,10 +27,12 @@ static Candidate candidate_of(Move move, Odds odds) {
 }
 
 /* Moves those of `count` moves that pass the filter to the front, and returns their number. */
-static size_t screen(Lookahead *lookahead, Origin *origin, size_t count, Filter filter) {
+static size_t screen(Lookahead *lookahead, Basis *basis, size_t count, Filter filter) {
+    if (count <= 2)
+        return count;
     Move *moves = lookahead->moves;
     int32_t *scores = lookahead->scores;
-    origin_screen(origin, moves, count, scores);
+    basis_screen(basis, moves, count, scores);
     int32_t best = INT32_MIN;
     for (size_t i = 0; i < count; i++)
         best = scores[i] > best ? scores[i] : best;
@@ -54,21 +56,23 @@ static size_t screen(Lookahead *lookahead, Origin *origin, size_t count, Filter 
     return filter.most;
 }
 
-void lookahead_shortlist(Lookahead *lookahead, Origin *origin, const State *rolled, Filter filter,
-                         Shortlist *list) {
-    size_t count = backgammon_generate(rolled, lookahead->moves);
-    if (count > 2)
-        count = screen(lookahead, origin, count, filter);
+static void judge_all(const Lookahead *lookahead, Basis *basis, size_t count, Shortlist *list) {
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
         const Move move = lookahead->moves[i];
-        insert(list, SHORTLIST_MAX, candidate_of(move, origin_judge(origin, move)));
+        insert(list, SHORTLIST_MAX, candidate_of(move, basis_judge(basis, move)));
     }
 }
 
+void lookahead_shortlist(Lookahead *lookahead, Basis *basis, const State *rolled, Filter filter,
+                         Shortlist *list) {
+    const size_t count = backgammon_generate(rolled, lookahead->moves);
+    judge_all(lookahead, basis, screen(lookahead, basis, count, filter), list);
+}
+
 Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies) {
-    Origin origin;
-    origin_init(&origin, lookahead->evaluator, unrolled);
+    Basis basis;
+    basis_init(&basis, lookahead->evaluator, unrolled);
     Chance chances[CHANCES_MAX];
     const size_t count = backgammon_game.chances(unrolled, chances);
     Odds mean = {0};
@@ -77,7 +81,7 @@ Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies) {
         State rolled = *unrolled;
         backgammon_game.roll(&rolled, chances[i].roll);
         Shortlist list;
-        lookahead_shortlist(lookahead, &origin, &rolled, FILTER_REPLY, &list);
+        lookahead_shortlist(lookahead, &basis, &rolled, FILTER_REPLY, &list);
         Candidate best = list.moves[0];
         if (plies > 0)
             best = lookahead_judge(lookahead, &rolled, best.move, plies);
@@ -94,9 +98,9 @@ Candidate lookahead_judge(Lookahead *lookahead, const State *rolled, Move move, 
     const State after = game_after(&backgammon_game, rolled, move);
     if (plies > 0 && after.turn.phase != PHASE_OVER)
         return candidate_of(move, odds_reversed(lookahead_expect(lookahead, &after, plies - 1)));
-    Origin origin;
-    origin_init(&origin, lookahead->evaluator, rolled);
-    return candidate_of(move, origin_judge(&origin, move));
+    Basis basis;
+    basis_init(&basis, lookahead->evaluator, rolled);
+    return candidate_of(move, basis_judge(&basis, move));
 }
 
 static size_t count_passing(const Shortlist *list, Filter filter) {
@@ -109,10 +113,16 @@ static size_t count_passing(const Shortlist *list, Filter filter) {
 
 Move lookahead_choose(Lookahead *lookahead, const State *rolled, int plies) {
     static const Filter deeper[PLIES_MAX] = {{6, ODDS_ONE / 10}, {3, ODDS_ONE / 25}};
-    Origin origin;
-    origin_init(&origin, lookahead->evaluator, rolled);
+    const size_t legal = backgammon_generate(rolled, lookahead->moves);
+    if (legal == 1)
+        return lookahead->moves[0];
+    Basis basis;
+    basis_init(&basis, lookahead->evaluator, rolled);
+    const size_t screened = screen(lookahead, &basis, legal, FILTER_PLAY);
+    if (screened == 1)
+        return lookahead->moves[0];
     Shortlist list;
-    lookahead_shortlist(lookahead, &origin, rolled, FILTER_PLAY, &list);
+    judge_all(lookahead, &basis, screened, &list);
     for (int ply = 1; ply <= plies; ply++) {
         const size_t count = count_passing(&list, deeper[ply - 1]);
         if (count == 1)

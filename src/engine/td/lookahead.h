@@ -13,8 +13,8 @@ typedef struct {
 } Filter;
 
 /* For a move that will be played, and for the many replies that are only averaged over. */
-#define FILTER_PLAY ((Filter){10, ODDS_ONE / 5})
-#define FILTER_REPLY ((Filter){4, ODDS_ONE / 16})
+#define FILTER_PLAY ((Filter){12, ODDS_ONE / 5})
+#define FILTER_REPLY ((Filter){5, ODDS_ONE / 12})
 
 typedef struct {
     Move move;
@@ -38,9 +38,9 @@ typedef struct {
 Lookahead lookahead_new(const Evaluator *evaluator);
 void lookahead_free(Lookahead *lookahead);
 
-/* The moves in `rolled` that the screen lets through `filter`, as the nets judge them. `origin` is
+/* The moves in `rolled` that the screen lets through `filter`, as the nets judge them. `basis` is
  * the same position. */
-void lookahead_shortlist(Lookahead *lookahead, Origin *origin, const State *rolled, Filter filter,
+void lookahead_shortlist(Lookahead *lookahead, Basis *basis, const State *rolled, Filter filter,
                          Shortlist *list);
 
 /* The chances of the side about to roll: the mean over its rolls of lookahead_judge of its best

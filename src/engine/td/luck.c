@@ -28,8 +28,8 @@ void luck_free(Luck *luck) {
 
 double luck_of_roll(Luck *luck, const State *rolled) {
     const Roll dice = backgammon(rolled)->dice;
-    Origin origin;
-    origin_init(&origin, luck->evaluator, rolled);
+    Basis basis;
+    basis_init(&basis, luck->evaluator, rolled);
     Chance chances[CHANCES_MAX];
     const size_t count = backgammon_game.chances(rolled, chances);
     int64_t actual = 0;
@@ -40,7 +40,7 @@ double luck_of_roll(Luck *luck, const State *rolled) {
         State other = *rolled;
         backgammon_game.roll(&other, roll);
         Shortlist list;
-        lookahead_shortlist(&luck->lookahead, &origin, &other, FILTER_REPLY, &list);
+        lookahead_shortlist(&luck->lookahead, &basis, &other, FILTER_REPLY, &list);
         if (roll.high == dice.high && roll.low == dice.low)
             actual = list.moves[0].equity;
         total += chances[i].weight * (int64_t)list.moves[0].equity;

@@ -1,7 +1,7 @@
 /* The evaluator's nets, in fixed point, and the file that holds them.
  *
  *     30 board rows + 32 features -> 256 (ReLU) -> 32 (leaky ReLU) -> 5 (sigmoid)    a Net
- *     30 board rows               ->  64 (ReLU) -> 1                                 the Screen
+ *     30 board rows               -> 128 (ReLU) -> 1                                 the Screen
  *
  * There is one Net for positions with contact and one for races. The Screen only ranks the moves of
  * one turn, so that a Net need look at few of them. */
@@ -25,7 +25,7 @@ enum {
     NET_WIDTH = 256,
     NET_MIDDLE = 32,
     NET_LEAK_SHIFT = 3, /* below zero the middle layer passes on an eighth */
-    SCREEN_WIDTH = 64,
+    SCREEN_WIDTH = 128,
     SUM_BITS = 10,    /* binary places of sums, biases and board rows */
     FACTOR_BITS = 12, /* binary places of the weights that multiply something */
 };
@@ -34,7 +34,7 @@ typedef struct {
     alignas(32) int16_t board[BOARD_ROWS][NET_WIDTH];
     int16_t features[FEATURES][NET_WIDTH];
     int16_t bias[NET_WIDTH];
-    int16_t middle[NET_MIDDLE][NET_WIDTH];
+    int16_t middle[NET_WIDTH / 2][NET_MIDDLE][2]; /* by pairs of inputs, most of them silent */
     int16_t middle_bias[NET_MIDDLE];
     int16_t output[OUTPUTS][NET_MIDDLE];
     int16_t output_bias[16]; /* OUTPUTS of them, and zeros to fill a vector */

@@ -13,21 +13,21 @@ typedef struct {
     bool has_rival;
     uint8_t stage;
     uint8_t unused[2];
-} Sample;
+} Example;
 
-enum { REPLAY_CAPACITY = 1 << 18 };
+enum { RING_CAPACITY = 1 << 18 };
 
-/* The latest samples, in a ring. */
+/* The latest examples, in a ring. */
 typedef struct {
     uint64_t added;
-    Sample samples[REPLAY_CAPACITY];
-} Replay;
+    Example examples[RING_CAPACITY];
+} Ring;
 
-static inline void replay_add(Replay *replay, const Sample *sample) {
-    replay->samples[replay->added++ % REPLAY_CAPACITY] = *sample;
+static inline void ring_add(Ring *ring, const Example *example) {
+    ring->examples[ring->added++ % RING_CAPACITY] = *example;
 }
 
-/* Sample number `age`, counted back from the newest. */
-static inline const Sample *replay_at(const Replay *replay, uint64_t age) {
-    return &replay->samples[(replay->added - 1 - age) % REPLAY_CAPACITY];
+/* Example number `age`, counted back from the newest. */
+static inline const Example *ring_at(const Ring *ring, uint64_t age) {
+    return &ring->examples[(ring->added - 1 - age) % RING_CAPACITY];
 }

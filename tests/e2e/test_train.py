@@ -1,0 +1,68 @@
+"""arena train."""
+
+import signal
+
+import pytest
+from harness import wait_until
+
+QUICK = ("--seed", 1, "--exam-games", 2)
+
+
+def test_a_little_training_beats_bop_and_leaves_a_curve(arena):
+    result = arena.json("train", "--games", 800, "--seed", 1, "--exam-games", 40, "--out", "net",
+                        "--label", "it's mine")
+    assert result["games"] == 800 and result["opponent"] == "bop"
+    assert arena.match("backgammon", "td:weights=net", "bop", 50, seed=2)["wins"] > 35
+    assert arena.sql("SELECT status, label FROM trainings") == [("done", "it's mine")]
+    curve = arena.sql("SELECT games, points_per_game FROM training_points ORDER BY games")
+    assert curve[0][0] == 0 and curve[-1] == (800, result["points_per_game"])
+    assert curve[-1][1] > curve[0][1] + 1
+
+
+def test_threads_and_an_interruption_do_not_change_the_weights(arena):
+    arena("train", "--games", 250, *QUICK, "--out", "whole", "--threads", 3, "--db", "other.db")
+
+    process = arena.start("train", "--games", 250, *QUICK, "--out", "parts", "--threads", 1)
+    process.stderr.readline()
+    process.send_signal(signal.SIGINT)
+    errors = process.communicate()[1]
+    assert process.returncode == 130 and "--resume" in errors
+    assert arena.sql("SELECT status FROM trainings") == [("interrupted",)]
+
+    arena("train", "--resume", "--out", "parts", "--exam-games", 2, "--threads", 2)
+    assert (arena.folder / "parts").read_bytes() == (arena.folder / "whole").read_bytes()
+    assert arena.sql("SELECT status FROM trainings") == [("done",)]
+
+
+def test_a_killed_training_resumes_with_a_new_limit(arena):
+    process = arena.start("train", "--time", "1h", *QUICK, "--out", "net")
+    wait_until((arena.folder / "net.checkpoint").exists)
+    process.kill()
+    process.communicate()
+    result = arena.json("train", "--resume", "--games", 3, "--out", "net", "--exam-games", 2)
+    assert (result["games"], result["seed"]) == (3, 1)
+
+
+def test_the_fingerprint_follows_the_weights(arena):
+    for seed in 1, 2:
+        arena("train", "--games", 1, "--seed", seed, "--exam-games", 2, "--out", f"net{seed}")
+        (arena.folder / f"net{seed}").replace(arena.folder / "net")
+        arena.match("backgammon", "td:weights=net", "bop", 2)
+    assert arena.sql("SELECT count(DISTINCT a_fingerprint), count(DISTINCT b_fingerprint)"
+                     " FROM runs") == [(2, 1)]
+
+
+@pytest.mark.parametrize("words, cause", [
+    (["--out", "precious"], "precious exists"),
+    (["--out", "old"], "--resume"),
+    (["--out", "old", "--resume"], "not a checkpoint"),
+    (["--out", "new", "--resume"], "new.checkpoint"),
+    (["--out", "old", "--resume", "--seed", 1], "--seed"),
+    (["--out", "new", "--opponent", "bopp"], 'did you mean "bop"'),
+    (["--out", "new", "--games", 0], "--games"),
+])
+def test_bad_usage_loses_and_stores_nothing(arena, words, cause):
+    files = {arena.write(name, "kept") for name in ("precious", "old.checkpoint")}
+    assert cause in arena("train", *words, status=2).stderr
+    assert set(arena.folder.iterdir()) == files
+    assert all(file.read_text() == "kept" for file in files)
