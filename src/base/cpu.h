@@ -4,6 +4,7 @@
 #include <stdbool.h>
 
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
 
 /* A `for` whose body is repeated up to eight times, so that a short array stays in registers. */
 #define UNROLLED _Pragma("GCC unroll 8") for

@@ -47,9 +47,14 @@ static bool connect_four_setup(const OptionValue *options, State *state, Error *
     return true;
 }
 
+/* For most of a game no column is full, and the answer need not wait for the last move. */
 static size_t connect_four_generate(const State *state, Move *moves) {
-    const uint64_t free_cells = ~(discs_of(state)[0] | discs_of(state)[1]);
-    return marks_list(free_cells >> (ROWS - 1), COLUMNS, STRIDE, moves);
+    static const Move all[COLUMNS] = {0, 1, 2, 3, 4, 5, 6};
+    const uint64_t full = (discs_of(state)[0] | discs_of(state)[1]) >> (ROWS - 1) & BOTTOM_ROW;
+    if (full)
+        return marks_list(~full, COLUMNS, STRIDE, moves);
+    memcpy(moves, all, sizeof all);
+    return COLUMNS;
 }
 
 static const char *connect_four_check(const State *state, Move move) {

@@ -2,6 +2,9 @@
 #include "engine/games/checkers/checkers.h"
 
 #include "base/bits.h"
+#include "base/cpu.h"
+
+enum { BATCH = 4 };
 
 /* The mover's pieces that may go towards higher bits, and towards lower ones. */
 typedef struct {
@@ -30,42 +33,77 @@ static inline uint64_t steps_between(uint64_t lower, uint64_t upper) {
     return (lower & upper >> 4) | (lower & upper >> 5) << 32;
 }
 
-/* `upper_shift` is where the upper square goes in the move: second when rising, else first. */
-static inline Move *add_steps(Move *moves, uint64_t steps, unsigned upper_shift) {
-    for (; steps; steps &= steps - 1) {
-        const unsigned step = bits_lowest(steps);
-        *moves++ = step % 32 * (1 + (1U << PATH_BITS)) + ((4 + step / 32) << upper_shift);
+/* The move of each step, when rising and when falling. */
+#define STEP(step, shift) ((step) % 32 * (1 + (1 << PATH_BITS)) + ((4 + (step) / 32) << (shift)))
+#define STEPS_4(n, shift)                                                                          \
+    STEP(n, shift), STEP((n) + 1, shift), STEP((n) + 2, shift), STEP((n) + 3, shift)
+#define STEPS_16(n, shift)                                                                         \
+    STEPS_4(n, shift), STEPS_4((n) + 4, shift), STEPS_4((n) + 8, shift), STEPS_4((n) + 12, shift)
+#define STEPS_64(shift)                                                                            \
+    STEPS_16(0, shift), STEPS_16(16, shift), STEPS_16(32, shift), STEPS_16(48, shift)
+static const uint16_t step_moves[2][64] = {{STEPS_64(PATH_BITS)}, {STEPS_64(0)}};
+
+/* Writes whole batches and keeps what it needs, because the end of a loop is mispredicted. */
+static inline Move *add_steps(Move *moves, uint64_t steps, const uint16_t *move_of) {
+    while (steps) {
+#pragma GCC unroll 4
+        for (int i = 0; i < BATCH; i++) {
+            *moves = move_of[bits_lowest(steps | UINT64_C(1) << 63)];
+            moves += steps != 0;
+            steps &= steps - 1;
+        }
     }
     return moves;
 }
 
-/* Lists every way to finish `path`, whose last square `from` is at `shift`. `movers` has all bits
- * set for a direction that the piece may take. A man that is crowned has no way onward. */
-static Move *add_jumps(Move *moves, const Movers *movers, uint64_t enemies, Move path,
-                       unsigned from, unsigned shift) {
-    const uint64_t piece = UINT64_C(1) << from;
-    const uint64_t rising = piece & movers->rising;
-    const uint64_t falling = piece & movers->falling;
-    uint64_t landings =
-        movers->empty & ((rising << 4 & enemies) << 4 | (rising << 5 & enemies) << 5 |
-                         (falling >> 4 & enemies) >> 4 | (falling >> 5 & enemies) >> 5);
-    if (!landings)
-        *moves++ = path;
-    for (shift += PATH_BITS; landings; landings &= landings - 1) {
+/* A piece on its way through a capture. */
+typedef struct {
+    uint64_t if_rising, if_falling; /* all bits if it may go that way; a man has no way back */
+    uint64_t empty;
+} Jumper;
+
+static inline uint64_t landings_from(const Jumper *piece, unsigned from, uint64_t enemies) {
+    const uint64_t rising = piece->if_rising & UINT64_C(1) << from;
+    const uint64_t falling = piece->if_falling & UINT64_C(1) << from;
+    return piece->empty & ((rising << 4 & enemies) << 4 | (rising << 5 & enemies) << 5 |
+                           (falling >> 4 & enemies) >> 4 | (falling >> 5 & enemies) >> 5);
+}
+
+static Move *add_later_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                             unsigned shift);
+
+/* Lists every way to finish `path`, whose last square is at `shift` and has a jump from it. */
+static ALWAYS_INLINE Move *add_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                                     unsigned shift) {
+    const unsigned from = (unsigned)(path >> shift);
+    uint64_t landings = landings_from(piece, from, enemies);
+    do {
         const unsigned to = bits_lowest(landings);
-        moves = add_jumps(moves, movers, enemies ^ UINT64_C(1) << (from + to) / 2,
-                          path | (Move)to << shift, to, shift);
-    }
+        const uint64_t left = enemies ^ UINT64_C(1) << (from + to) / 2;
+        const Move longer = path | (Move)to << (shift + PATH_BITS);
+        if (landings_from(piece, to, left))
+            moves = add_later_jumps(moves, piece, left, longer, shift + PATH_BITS);
+        else
+            *moves++ = longer;
+        landings &= landings - 1;
+    } while (landings);
     return moves;
 }
 
-static size_t generate_jumps(Movers all, uint64_t jumpers, Move *moves) {
+/* Most captures are a single jump, and so never pay for this call. */
+static Move *add_later_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                             unsigned shift) {
+    return add_jumps(moves, piece, enemies, path, shift);
+}
+
+static NEVER_INLINE size_t generate_jumps(const Checkers *position, uint64_t jumpers, Move *moves) {
+    const Movers all = movers_of(position);
     Move *end = moves;
     for (; jumpers; jumpers &= jumpers - 1) {
         const unsigned from = bits_lowest(jumpers);
-        const Movers piece = {-(all.rising >> from & 1), -(all.falling >> from & 1), all.enemies,
+        const Jumper piece = {-(all.rising >> from & 1), -(all.falling >> from & 1),
                               all.empty | UINT64_C(1) << from};
-        end = add_jumps(end, &piece, all.enemies, from, from, 0);
+        end = add_jumps(end, &piece, all.enemies, from, 0);
     }
     return (size_t)(end - moves);
 }
@@ -74,26 +112,21 @@ size_t checkers_generate(const State *state, Move *moves) {
     const Movers movers = movers_of(checkers(state));
     const uint64_t jumpers = jumpers_of(movers);
     if (jumpers)
-        return generate_jumps(movers, jumpers, moves);
-    Move *end = add_steps(moves, steps_between(movers.rising, movers.empty), PATH_BITS);
-    end = add_steps(end, steps_between(movers.empty, movers.falling), 0);
+        return generate_jumps(checkers(state), jumpers, moves);
+    Move *end = add_steps(moves, steps_between(movers.rising, movers.empty), step_moves[0]);
+    end = add_steps(end, steps_between(movers.empty, movers.falling), step_moves[1]);
     return (size_t)(end - moves);
 }
 
-static inline bool can_move(const Checkers *position) {
+static bool can_move(const Checkers *position) {
     const Movers movers = movers_of(position);
-    return (steps_between(movers.rising, movers.empty) |
-            steps_between(movers.empty, movers.falling)) ||
-           jumpers_of(movers);
+    return steps_between(movers.rising, movers.empty) ||
+           steps_between(movers.empty, movers.falling) || jumpers_of(movers);
 }
 
-static inline void update_phase(Checkers *position) {
+NEVER_INLINE void checkers_settle(Checkers *position) {
     const bool goes_on = can_move(position) && position->quiet < QUIET_LIMIT;
     position->turn.phase = goes_on ? PHASE_MOVE : PHASE_OVER;
-}
-
-void checkers_settle(Checkers *position) {
-    update_phase(position);
 }
 
 static bool checkers_setup(const OptionValue *options, State *state, Error *error) {
@@ -123,7 +156,12 @@ static void checkers_apply(State *state, Move move) {
         (position->kings & ~(start | captured)) | (end & (-was_king | checkers_crown_row(side)));
     position->quiet = (uint8_t)((position->quiet + 1U) * (was_king & ~jumped));
     position->turn.side = !side;
-    update_phase(position);
+
+    /* One step forward along one diagonal nearly always shows that the game goes on. */
+    const uint64_t next = position->pieces[!side];
+    const uint64_t empty = CHECKERS_BOARD & ~(next | position->pieces[side]);
+    if (!((side ? next << 4 : next >> 4) & empty) || position->quiet >= QUIET_LIMIT)
+        checkers_settle(position);
 }
 
 static int checkers_points(const State *state) {

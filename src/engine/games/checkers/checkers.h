@@ -50,7 +50,7 @@ static inline unsigned checkers_path_head(Move path) {
     return path & ((1 << PATH_BITS) - 1);
 }
 
-/* Sets the phase of a position that was filled in by hand. */
+/* Sets the phase from the pieces, the side to move and the quiet moves. */
 void checkers_settle(Checkers *position);
 
 enum { CHECKERS_MOVES_MAX = 256 }; /* one piece has at most 20 ways to capture */
