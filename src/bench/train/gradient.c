@@ -164,8 +164,11 @@ static ALWAYS_INLINE float of_screen(const RealScreen *screen, const Example *ex
     }
     const float error = dot(units[0], screen->output, SCREEN_WIDTH) -
                         dot(units[1], screen->output, SCREEN_WIDTH) - example->lead;
-    float slope = error > HUBER_LIMIT ? HUBER_LIMIT : error < -HUBER_LIMIT ? -HUBER_LIMIT : error;
-    for (size_t k = 0; k < 2; k++, slope = -slope) {
+    const float held = error > HUBER_LIMIT    ? HUBER_LIMIT
+                       : error < -HUBER_LIMIT ? -HUBER_LIMIT
+                                              : error;
+    for (size_t k = 0; k < 2; k++) {
+        const float slope = k == 0 ? held : -held;
         alignas(32) float slopes[SCREEN_WIDTH] = {0};
         add_scaled(gradient->output, units[k], slope, SCREEN_WIDTH);
         add_scaled(slopes, screen->output, slope, SCREEN_WIDTH);

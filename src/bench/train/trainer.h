@@ -18,17 +18,17 @@ typedef struct {
 
 /* Everything that a checkpoint holds, as plain bytes. */
 typedef struct {
-    char uuid[UUID_SIZE];         /* names this training in a database */
-    char opponent[OPPONENT_SIZE]; /* of its exams */
-    uint64_t examined_games;      /* at the last exam */
-    double examined_seconds;
+    Learner learner;
     uint64_t seed;
     TrainingLimits limits;
     uint64_t games;
     double seconds;
-    uint64_t fresh; /* examples from the last round */
-    Learner learner;
-    Ring ring; /* last, so that its unused end can be left out */
+    uint64_t fresh;          /* examples from the last round */
+    uint64_t examined_games; /* at the last exam */
+    double examined_seconds;
+    char opponent[OPPONENT_SIZE]; /* in its exams */
+    char uuid[UUID_SIZE];         /* names this training in a database */
+    Ring ring;                    /* last, so that its unused end can be left out */
 } Trainer;
 
 /* Both are to be given to free. trainer_load returns NULL on failure. */

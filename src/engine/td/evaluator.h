@@ -50,12 +50,12 @@ Evaluator *evaluator_load(const char *path, Error *error);
 /* A position before a move, with the first-layer sums that all moves from it start from, whatever
  * the roll. Each is worked out when it is first needed. */
 typedef struct {
-    const Evaluator *evaluator;
     Board board;
+    int16_t screen_sums[SCREEN_WIDTH];
+    int16_t net_sums[STAGES][NET_WIDTH];
+    const Evaluator *evaluator;
     uint8_t rows[BOARD_CHECKERS];
     bool screen_ready, net_ready[STAGES];
-    alignas(32) int16_t screen_sums[SCREEN_WIDTH];
-    int16_t net_sums[STAGES][NET_WIDTH];
 } Basis;
 
 /* `state` is unfinished, and its dice do not matter. */

@@ -2,9 +2,12 @@
 
 static void add_rows(const int16_t *restrict table, size_t width,
                      const uint8_t rows[BOARD_CHECKERS], int16_t *restrict sums) {
-    for (size_t i = 0; i < BOARD_CHECKERS; i++)
-        for (size_t unit = 0; unit < width / SCREEN_WIDTH * SCREEN_WIDTH; unit++)
-            sums[unit] = (int16_t)(sums[unit] + table[rows[i] * width + unit]);
+    for (size_t at = 0; at < width; at += SCREEN_WIDTH)
+        for (size_t i = 0; i < BOARD_CHECKERS; i++) {
+            const int16_t *row = table + rows[i] * width + at;
+            for (size_t unit = 0; unit < SCREEN_WIDTH; unit++)
+                sums[at + unit] = (int16_t)(sums[at + unit] + row[unit]);
+        }
 }
 
 static ALWAYS_INLINE void change_rows(const int16_t *restrict table, size_t width,

@@ -121,7 +121,7 @@ Move lookahead_choose(Lookahead *lookahead, const State *rolled, int plies) {
     const size_t screened = screen(lookahead, &basis, legal, FILTER_PLAY);
     if (screened == 1)
         return lookahead->moves[0];
-    Shortlist list;
+    Shortlist list = {0};
     judge_all(lookahead, &basis, screened, &list);
     for (int ply = 1; ply <= plies; ply++) {
         const size_t count = count_passing(&list, deeper[ply - 1]);

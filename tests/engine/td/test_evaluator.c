@@ -95,7 +95,7 @@ static void a_move_changes_the_rows_that_it_should(void **fixture) {
         const State after = game_after(&backgammon_game, &state, move);
         const Board expected = board_of(backgammon(&after), state.turn.side);
         Board board = board_of(backgammon(&state), state.turn.side);
-        uint8_t rows[2][BOARD_CHECKERS];
+        uint8_t rows[2][BOARD_CHECKERS] = {0};
         board_rows(&board, rows[0]);
         board_rows(&expected, rows[1]);
         RowChanges changes;
