@@ -89,8 +89,8 @@ static ALWAYS_INLINE unsigned pips_down_to(const uint8_t *checkers, uint8_t targ
                                                  18, 19, 20, 21, 22, 23, 24, 25};
     uint16_t pips = 0;
     for (size_t i = 0; i < BOARD_PLACES; i++) {
-        const uint8_t distance = (uint8_t)((places[i] > target ? places[i] : target) - target);
-        pips = (uint16_t)(pips + checkers[i] * (uint8_t)(distance & -(places[i] <= highest)));
+        const uint8_t counts = (uint8_t) - ((places[i] > target) & (places[i] <= highest));
+        pips = (uint16_t)(pips + checkers[i] * (uint8_t)((places[i] - target) & counts));
     }
     return pips;
 }
