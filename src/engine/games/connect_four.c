@@ -78,7 +78,7 @@ static void connect_four_apply(State *state, Move move) {
     const bool full = (taken | disc) == BOARD;
     position->discs[side] |= disc;
     position->turn =
-        (Turn){!side, full | has_four(position->discs[side]) ? PHASE_OVER : PHASE_MOVE};
+        (Turn){!side, (full | has_four(position->discs[side])) ? PHASE_OVER : PHASE_MOVE};
 }
 
 static int connect_four_points(const State *state) {
@@ -97,20 +97,31 @@ static uint64_t completions(uint64_t discs) {
     return cells;
 }
 
-/* Discs near the centre, and threats. As the board fills, the first side gets the odd rows and the
- * second side the even ones, so a threat there counts for more. */
+/* The fours that the enemy has not spoilt: 1 for each with a disc, and 3 more with two. */
+static unsigned open_fours(uint64_t own, uint64_t enemy, unsigned step) {
+    const uint64_t open = fours_along(BOARD & ~enemy, step);
+    const uint64_t either = own | own >> step;
+    const uint64_t both = own & own >> step;
+    const uint64_t one = either | either >> 2 * step;
+    const uint64_t two = both | both >> 2 * step | (either & either >> 2 * step);
+    return bits_count(open & one) + 3 * bits_count(open & two);
+}
+
+/* Open fours, the centre column, and threats. As the board fills, the first side gets the odd rows
+ * and the second side the even ones, so a threat there counts for more. */
 static int side_value(const State *state, unsigned side) {
-    const uint64_t middle_rows = BOTTOM_ROW * 0x1E;
-    const uint64_t centre = FIRST_COLUMN << 3 * STRIDE;
-    const uint64_t inner = centre | centre << STRIDE | centre >> STRIDE;
     const uint64_t own = discs_of(state)[side];
-    const uint64_t taken = own | discs_of(state)[!side];
-    const uint64_t threats = completions(own) & BOARD & ~taken;
-    if (side == state->turn.side && threats & (taken + BOTTOM_ROW))
+    const uint64_t enemy = discs_of(state)[!side];
+    const uint64_t playable = (own | enemy) + BOTTOM_ROW;
+    const uint64_t threats = completions(own) & BOARD & ~(own | enemy);
+    if (side == state->turn.side && threats & playable)
         return 5000;
-    return (int)(4 * bits_count(own & centre) + 4 * bits_count(own & inner) +
-                 3 * bits_count(own & middle_rows) + 16 * bits_count(threats) +
-                 24 * bits_count(threats & (BOTTOM_ROW * 0x15) << side));
+    const uint64_t lasting = threats & ~playable;
+    unsigned value = 3 * bits_count(own & FIRST_COLUMN << 3 * STRIDE) + 10 * bits_count(lasting) +
+                     20 * bits_count(lasting & (BOTTOM_ROW * 0x15) << side);
+    for (unsigned step = STRIDE - 1; step <= STRIDE + 1; step++)
+        value += open_fours(own, enemy, step);
+    return (int)value;
 }
 
 static int connect_four_value(const State *state) {

@@ -64,7 +64,7 @@ static void tic_tac_toe_apply(State *state, Move move) {
     const uint64_t own = position->marks[side] | UINT64_C(1) << move;
     const bool full = (own | position->marks[!side]) == ALL_CELLS;
     position->marks[side] = own;
-    position->turn = (Turn){!side, full | has_line(own) ? PHASE_OVER : PHASE_MOVE};
+    position->turn = (Turn){!side, (full | has_line(own)) ? PHASE_OVER : PHASE_MOVE};
 }
 
 static int tic_tac_toe_points(const State *state) {

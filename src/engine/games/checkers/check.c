@@ -87,8 +87,8 @@ const char *checkers_check(const State *state, Move move) {
     } while (rest);
     if (must_capture & !jumped)
         return "a capture is possible, and so must be made";
-    return jumped & can_capture(&board, only(at)) ? "a piece must go on jumping while it can"
-                                                  : NULL;
+    return (jumped & can_capture(&board, only(at))) ? "a piece must go on jumping while it can"
+                                                    : NULL;
 }
 
 typedef struct {
