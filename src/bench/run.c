@@ -7,7 +7,8 @@
 #include <math.h>
 #include <unistd.h>
 
-const char *const run_status_names[5] = {"planned", "running", "done", "interrupted", "failed"};
+const char *const run_status_names[6] = {"planned",     "running", "done",
+                                         "interrupted", "failed",  "withdrawn"};
 
 static void settle(MatchSpec *spec) {
     if (!spec->seed_given)

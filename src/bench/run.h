@@ -11,6 +11,7 @@ typedef enum {
     RUN_DONE,
     RUN_INTERRUPTED,
     RUN_FAILED,
+    RUN_WITHDRAWN, /* its suite went on without one of its players */
 } RunStatus;
 
 enum { TRACE_POINTS_MAX = 400 };
@@ -74,4 +75,4 @@ json_t *run_export_json(const Run *run);
 /* Fails, saying why, for a run that has no row for each game. */
 bool run_has_games(const Run *run, Error *error);
 
-extern const char *const run_status_names[5];
+extern const char *const run_status_names[6];

@@ -87,18 +87,15 @@ Moments tally_moments(const Tally *tally, Sums sums) {
     return (Moments){(double)pairs, mean, fmax(0, sums.squares / (double)pairs - mean * mean)};
 }
 
-/* `value` with the pairs' interval, stretched to hold it if an unpaired game has moved it. */
 static Estimate around(const Tally *tally, double value, Estimate of_pairs) {
-    if (tally_repeats_one_pair(tally) || isnan(of_pairs.low))
-        return (Estimate){value, NAN, NAN};
-    return (Estimate){value, fmin(of_pairs.low, value), fmax(of_pairs.high, value)};
+    return tally_repeats_one_pair(tally) ? (Estimate){value, NAN, NAN}
+                                         : estimate_around(value, of_pairs);
 }
 
 Estimate tally_score(const Tally *tally) {
-    const Record record = tally_record(tally, BOTH_SIDES);
     const Sample sample = tally_score_sample(tally);
-    const double score = ((double)record.wins + (double)record.draws / 2) / (double)tally->games;
-    return around(tally, score, estimate_from_sample(&sample));
+    return around(tally, record_score(tally_record(tally, BOTH_SIDES)),
+                  estimate_from_sample(&sample));
 }
 
 Estimate tally_points(const Tally *tally, int most_points) {

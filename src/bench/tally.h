@@ -40,6 +40,12 @@ typedef struct {
     uint64_t wins, draws, losses;
 } Record;
 
+/* NAN for no games. */
+static inline double record_score(Record record) {
+    return ((double)record.wins + (double)record.draws / 2) /
+           (double)(record.wins + record.draws + record.losses);
+}
+
 enum { BOTH_SIDES = -1 };
 
 /* A's games as side 0, as side 1, or as BOTH_SIDES. */

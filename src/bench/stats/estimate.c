@@ -102,6 +102,12 @@ Estimate estimate_from_moments(Moments moments) {
     return (Estimate){moments.mean, moments.mean - reach, moments.mean + reach};
 }
 
+Estimate estimate_around(double value, Estimate of_pairs) {
+    if (isnan(of_pairs.low))
+        return (Estimate){value, NAN, NAN};
+    return (Estimate){value, fmin(of_pairs.low, value), fmax(of_pairs.high, value)};
+}
+
 double elo_from_score(double score) {
     return 400 * log10(score / (1 - score));
 }

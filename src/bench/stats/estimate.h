@@ -39,6 +39,9 @@ Estimate estimate_from_sample(const Sample *sample);
 /* The mean of a continuous quantity. */
 Estimate estimate_from_moments(Moments moments);
 
+/* `value` with the pairs' interval, stretched to hold it if an unpaired game has moved it. */
+Estimate estimate_around(double value, Estimate of_pairs);
+
 /* Infinite at a score of 0 or 1. */
 double elo_from_score(double score);
 double score_from_elo(double elo);

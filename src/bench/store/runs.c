@@ -98,7 +98,8 @@ bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error
         "SELECT id FROM (SELECT id FROM runs"
         "  WHERE (?1 IS NULL OR game = ?1 OR instr(game, ?1 || ':') = 1)"
         "    AND (?2 IS NULL OR ?2 IN (a, b, a_spec, b_spec)) AND (?3 IS NULL OR label = ?3)"
-        "    AND (?4 IS NULL OR started_at >= ?4) AND (NOT ?5 OR status != 'done')"
+        "    AND (?4 IS NULL OR started_at >= ?4)"
+        "    AND (NOT ?5 OR status NOT IN ('done', 'withdrawn'))"
         "  ORDER BY id DESC LIMIT ?6) ORDER BY id",
         json_pack("[o o o o b o]", json_from_text(filter->game), json_from_text(filter->player),
                   json_from_text(filter->label), json_from_text(filter->since), filter->unfinished,

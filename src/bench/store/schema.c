@@ -6,6 +6,7 @@
 /* clang-format off */
 #define EACH_PART(PART) \
     PART(runs) \
+    PART(suites) \
     PART(trainings) \
     PART(benchmarks) \
     PART(games)

@@ -1,0 +1,56 @@
+/* One game's cross-table and ratings, from any number of its runs.
+ *
+ * A player is a name and a fingerprint, so two versions are never taken for one. Runs of the same
+ * two players are pooled, but of runs that hold the same seeded games only the longest counts.
+ * Runs that failed, and a player against itself, are left out. */
+#pragma once
+
+#include "bench/run.h"
+
+typedef struct {
+    char *name;
+    char *spec;
+    uint64_t fingerprint;
+    Record record;
+    TimeSum time; /* of its timed moves */
+    Estimate elo; /* against its group's anchor, who has no interval */
+    bool is_anchor;
+    size_t group; /* from 0; players that no chain of games links are in different groups */
+    size_t rank;  /* 1 + the players of its group that are clearly better */
+    bool tied;    /* the games do not separate it from a neighbour */
+} Standing;
+
+/* One run's part in the table. */
+typedef struct {
+    int64_t run;
+    size_t players[2]; /* by Role: indexes into Standings.players */
+    uint64_t seed, conditions;
+    Record record; /* A's */
+    Sample pairs;
+    bool one_pair; /* repeated throughout */
+    TimeSum times[2];
+} Contribution;
+
+/* `Standings standings = {0}` is empty and ready. */
+typedef struct {
+    Standing *players; /* after standings_rate: by group, the best first */
+    size_t player_count, player_capacity;
+    Contribution *runs; /* those that count */
+    size_t run_count, run_capacity;
+} Standings;
+
+void standings_add(Standings *standings, const Run *run);
+
+/* Once, after the last run. The anchor is `random` where it plays, and else the first player. */
+void standings_rate(Standings *standings);
+void standings_free(Standings *standings);
+
+typedef struct {
+    uint64_t games; /* 0 if they did not meet */
+    Record record;
+    Estimate score;
+    double effective_size;
+} Pairing;
+
+/* The pooled result of player `a` against player `b`, from a's side. */
+Pairing standings_pairing(const Standings *standings, size_t a, size_t b);

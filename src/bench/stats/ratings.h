@@ -1,0 +1,28 @@
+/* The Bradley-Terry model: each player has one strength, and a game's expected score is the
+ * logistic function of the difference. */
+#pragma once
+
+#include <stddef.h>
+
+/* What two players did to each other. */
+typedef struct {
+    size_t a, b;
+    double games;
+    double score;          /* a's mean */
+    double effective_size; /* how many independent games they are worth */
+} Encounter;
+
+typedef struct {
+    size_t players;
+    double *elo;        /* against the anchor of the player's group */
+    double *covariance; /* players x players, in Elo squared */
+    size_t *anchors; /* for each player; those that no chain of games links have different ones */
+} Ratings;
+
+/* `anchor` is rated 0, and so is the first player of any group without it. Each encounter counts
+ * one extra drawn game, which keeps a rating finite when its player won everything. */
+Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor);
+void ratings_free(Ratings *ratings);
+
+/* The standard error of the difference between two players of one group. */
+double ratings_error(const Ratings *ratings, size_t a, size_t b);

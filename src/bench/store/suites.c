@@ -1,0 +1,135 @@
+#include "bench/store/suites.h"
+
+#include "bench/store/sql.h"
+
+const char suites_schema[] =
+    "CREATE TABLE suites ("
+    "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, path "
+    "TEXT," SQL_ORIGIN_COLUMNS ");"
+    "CREATE TABLE suite_runs ("
+    "  suite_id INTEGER REFERENCES suites, position INTEGER, name TEXT NOT NULL,"
+    "  run_id INTEGER NOT NULL REFERENCES runs, PRIMARY KEY (suite_id, position));"
+    "CREATE TABLE withdrawals ("
+    "  suite_id INTEGER REFERENCES suites, game TEXT, player TEXT, reason TEXT NOT NULL,"
+    "  PRIMARY KEY (suite_id, game, player));"
+    "CREATE VIEW checks AS"
+    "  SELECT suites.id AS gate, suites.started_at, suites.git_commit, name, run_id AS run, game,"
+    "         a, b, coalesce(verdict, status) AS verdict, games, score, score_low, score_high"
+    "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
+    "  WHERE kind = 'gate';";
+
+static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite->withdrawal_count; i++) {
+        const Withdrawal *withdrawal = &suite->withdrawals[i];
+        ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
+                     json_pack("[o o o o]", json_integer(suite->id),
+                               json_from_text(withdrawal->game), json_from_text(withdrawal->player),
+                               json_from_text(withdrawal->reason)),
+                     error);
+    }
+    return ok;
+}
+
+static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
+    const SuiteEntry *entry = &suite->entries[position];
+    if (!entry->reused) {
+        entry->run->suite_id = suite->id;
+        entry->run->origin = suite->origin;
+    }
+    return (entry->reused || store_save_run(store, entry->run, error)) &&
+           sql_run(store, "INSERT INTO suite_runs VALUES (?, ?, ?, ?)",
+                   json_pack("[o o o o]", json_integer(suite->id), json_from_count(position),
+                             json_from_text(entry->name), json_integer(entry->run->id)),
+                   error);
+}
+
+bool store_add_suite(Store *store, Suite *suite, Error *error) {
+    if (!sql_begin(store, error))
+        return false;
+    json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
+                            suite_kind_names[suite->kind], "path", json_from_text(suite->path));
+    origin_put(&suite->origin, row);
+    bool ok = sql_insert(store, "suites", row, &suite->id, error);
+    for (size_t i = 0; ok && i < suite->count; i++)
+        ok = insert_entry(store, suite, i, error);
+    return sql_end(store, ok && insert_withdrawals(store, suite, error), error);
+}
+
+bool store_save_withdrawals(Store *store, Suite *suite, Error *error) {
+    if (!sql_begin(store, error))
+        return false;
+    bool ok = insert_withdrawals(store, suite, error);
+    for (size_t i = 0; ok && i < suite->count; i++)
+        if (suite->entries[i].run->status == RUN_WITHDRAWN)
+            ok = store_save_run(store, suite->entries[i].run, error);
+    return sql_end(store, ok, error);
+}
+
+static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) {
+    return sql_query(store, sql, json_pack("[o]", json_integer(id)), error);
+}
+
+static bool load_members(Store *store, Suite *suite, Error *error) {
+    json_t *rows = rows_of(store, "SELECT * FROM suite_runs WHERE suite_id = ? ORDER BY position",
+                           suite->id, error);
+    bool ok = rows != NULL;
+    for (size_t i = 0; ok && i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        Run *run = store_load_run(store, (int64_t)json_count_at(row, "run_id"), error);
+        ok = run != NULL;
+        if (ok)
+            suite_add(suite, json_text_at(row, "name"), run)->reused = run->suite_id != suite->id;
+    }
+    json_decref(rows);
+    rows = ok ? rows_of(store, "SELECT * FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
+                        suite->id, error)
+              : NULL;
+    ok = rows != NULL;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        suite_withdraw(suite, json_text_at(row, "game"), json_text_at(row, "player"),
+                       json_text_at(row, "reason"));
+    }
+    json_decref(rows);
+    return ok;
+}
+
+Suite *store_load_suite(Store *store, int64_t id, Error *error) {
+    json_t *rows = rows_of(store, "SELECT * FROM suites WHERE id = ?", id, error);
+    const json_t *row = json_array_get(rows, 0);
+    Suite *suite = NULL;
+    if (row) {
+        const size_t kind =
+            json_choice_at(row, "kind", suite_kind_names, COUNT_OF(suite_kind_names));
+        suite = suite_new((SuiteKind)kind, json_text_at(row, "path"));
+        suite->id = id;
+        json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
+        suite->origin = origin_from_json(row);
+    } else if (rows) {
+        error_set(error, ERROR_SYSTEM, "suite %lld is missing from %s", (long long)id, store->path);
+    }
+    json_decref(rows);
+    if (suite && load_members(store, suite, error))
+        return suite;
+    suite_free(suite);
+    return NULL;
+}
+
+bool store_find_gates(Store *store, RunIds *found, Error *error) {
+    return sql_run_ids(store, "SELECT id FROM suites WHERE kind = 'gate' ORDER BY started_at, id",
+                       NULL, found, error);
+}
+
+bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *error) {
+    return sql_run_ids(
+        store,
+        "SELECT id FROM runs WHERE status = 'done' AND conditions = ?5"
+        "  AND ((a_fingerprint, b_fingerprint, a, b) = (?1, ?2, ?3, ?4)"
+        "    OR (a_fingerprint, b_fingerprint, a, b) = (?2, ?1, ?4, ?3)) ORDER BY id DESC",
+        json_pack(
+            "[o o o o o]", json_from_hash(run->fingerprints[ROLE_A]),
+            json_from_hash(run->fingerprints[ROLE_B]), json_from_text(run_player_name(run, ROLE_A)),
+            json_from_text(run_player_name(run, ROLE_B)), json_from_hash(run_conditions(run))),
+        found, error);
+}

@@ -1,0 +1,21 @@
+/* Suites and gates in the database. */
+#pragma once
+
+#include "bench/store/store.h"
+#include "bench/suite/suite.h"
+
+/* Stores a new suite with all its runs, those not yet played as planned, in one transaction. So
+ * the database alone says what is left to do, whatever becomes of the file. */
+bool store_add_suite(Store *store, Suite *suite, Error *error);
+
+/* Stores the suite's withdrawals, and the runs that they have ended. */
+bool store_save_withdrawals(Store *store, Suite *suite, Error *error);
+
+/* NULL on failure. For a gate, bench/suite/check.h reads the verdicts off its runs. */
+Suite *store_load_suite(Store *store, int64_t id, Error *error);
+
+/* The ids of the stored gates, oldest first. */
+bool store_find_gates(Store *store, RunIds *found, Error *error);
+
+/* The finished runs, newest first, of the same players under the same conditions as `run`. */
+bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *error);

@@ -1,0 +1,74 @@
+#include "bench/suite/check.h"
+
+#include "base/number.h"
+#include "base/str.h"
+
+const char *const outcome_names[4] = {"pass", "undecided", "error", "fail"};
+
+static Outcome outcome_of(const Run *run) {
+    if (run->status != RUN_DONE)
+        return OUTCOME_ERROR;
+    if (run->test.verdict == VERDICT_PASS)
+        return OUTCOME_PASS;
+    return run->test.verdict == VERDICT_FAIL ? OUTCOME_FAIL : OUTCOME_UNDECIDED;
+}
+
+static void write_note(const Run *run, const CheckResult *result, Text *note) {
+    const Test *test = &run->spec.test;
+    if (result->outcome == OUTCOME_ERROR)
+        text_add(note, run->failure ? run->failure : "not finished");
+    else if (run->tally.forfeits[ROLE_A] > 0)
+        text_format(note, "%s forfeited game %llu", run_player_name(run, ROLE_A),
+                    (unsigned long long)run->tally.games - 1);
+    else if (test_matches_reference(test, &run->tally))
+        text_add(note, "plays exactly as before");
+    else if (tally_repeats_one_pair(&run->tally))
+        text_add(note, "every pair was the same two games; vary the openings");
+    else if (result->games_needed > 0)
+        text_format(note, "needs about %s more games", number_count(result->games_needed).text);
+    else if (result->outcome == OUTCOME_UNDECIDED)
+        text_add(note, "more games would not settle it; record a larger baseline");
+    else if (test->reference.games > 0)
+        text_format(note, "plays differently, and is %s",
+                    result->outcome == OUTCOME_PASS ? "no weaker" : "weaker");
+}
+
+CheckResult check_result(const Run *run) {
+    const Test *test = &run->spec.test;
+    CheckResult result = {
+        .outcome = outcome_of(run),
+        .metric = test->metric,
+        .measured = test_measure(test->metric, &run->tally, run->most_points),
+        .threshold = test->mean1,
+        .margin = test->mean1 - test->mean0,
+        .games = run->tally.games,
+    };
+    if (result.outcome == OUTCOME_UNDECIDED)
+        result.games_needed = test_games_needed(test, &run->tally, run->most_points);
+    Text note = {0};
+    write_note(run, &result, &note);
+    str_fit(result.note, sizeof result.note, text_string(&note));
+    text_free(&note);
+    return result;
+}
+
+Outcome check_gate_outcome(const Suite *gate) {
+    Outcome worst = OUTCOME_PASS;
+    for (size_t i = 0; i < gate->count; i++)
+        if (outcome_of(gate->entries[i].run) > worst)
+            worst = outcome_of(gate->entries[i].run);
+    return worst;
+}
+
+void check_write_threshold(const CheckResult *result, Text *text) {
+    if (result->metric == METRIC_SCORE)
+        text_format(text, "%.4g%%, margin %.3g%%", 100 * result->threshold, 100 * result->margin);
+    else
+        text_format(text, "%+.4g %s, margin %.3g", result->threshold,
+                    result->metric == METRIC_POINTS ? "points" : "adjusted points", result->margin);
+}
+
+void check_write_command(const Run *run, Text *command) {
+    const uint64_t games = run->tally.games + (run->status != RUN_DONE);
+    spec_write_command(&run->spec, games, command);
+}

@@ -1,0 +1,35 @@
+/* What a gate's runs say. Each is a sequential test (bench/test.h) whose `mean1` is the threshold,
+ * and whose `mean0` lies a margin below it. */
+#pragma once
+
+#include "bench/suite/suite.h"
+
+/* From the best to the worst; a gate's outcome is that of its worst check. */
+typedef enum {
+    OUTCOME_PASS,
+    OUTCOME_UNDECIDED,
+    OUTCOME_ERROR, /* it could not be finished */
+    OUTCOME_FAIL,
+} Outcome;
+
+typedef struct {
+    Outcome outcome;
+    Metric metric;
+    Estimate measured;
+    double threshold, margin;
+    uint64_t games;
+    uint64_t games_needed; /* if undecided: about how many more, or 0 if no number would do */
+    char note[512];        /* what else there is to say, or "" */
+} CheckResult;
+
+CheckResult check_result(const Run *run);
+Outcome check_gate_outcome(const Suite *gate);
+
+/* "55%, margin 2%", or "+0 points, margin 0.05" */
+void check_write_threshold(const CheckResult *result, Text *text);
+
+/* Adds the command that plays the check's games again. */
+void check_write_command(const Run *run, Text *command);
+
+/* "pass", "undecided", "error", "fail" */
+extern const char *const outcome_names[4];
