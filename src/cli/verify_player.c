@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/game_json.h"
 #include "cli/output.h"
 #include "cli/position.h"
 #include "cli/seating.h"
@@ -10,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { GAMES_DEFAULT = 20, MOVES_SHOWN = 8 };
+enum { TRIAL_GAMES = 20, MOVES_SHOWN = 8 };
 
 /* As the protocol writes them, which is how the player's author knows them. */
 static json_t *legal_moves_json(const Game *game, const State *state) {
@@ -28,21 +29,15 @@ static json_t *legal_moves_json(const Game *game, const State *state) {
     return value;
 }
 
-static json_t *text_or_null(const char *text) {
-    return json_from_text(*text ? text : NULL);
-}
-
 static json_t *fault_json(const Game *game, const Fault *fault) {
     const Violation *violation = &fault->violation;
-    json_t *value =
-        json_pack("{ss so so so so}", "cause", cause_name(violation->cause), "reason",
-                  json_from_text(violation->reason), "position", text_or_null(violation->position),
-                  "reply", text_or_null(violation->reply), "stderr", text_or_null(violation->log));
+    json_t *value = json_object();
+    game_json_put_violation(value, violation);
     if (*violation->position) {
         Text line = {0};
         protocol_write_turn(game, &fault->state, 0, NULL, &line);
-        json_object_set_new(value, "message", json_string(str_trim(line.bytes)));
-        json_object_set_new(value, "legal_moves", legal_moves_json(game, &fault->state));
+        json_put(value, "message", json_string(str_trim(line.bytes)));
+        json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
         text_free(&line);
     }
     return value;
@@ -97,7 +92,7 @@ static json_t *trial_json(const Rules *rules, const char *player, uint64_t seed,
     for (size_t i = 0; i < trial->fault_count; i++)
         json_array_append_new(faults, fault_json(rules->game, &trial->faults[i]));
     return json_pack("{ss so so so so so sf so}", "game", rules->spec, "player",
-                     json_from_text(player), "name", text_or_null(trial->name), "seed",
+                     json_from_text(player), "name", json_from_text(trial->name), "seed",
                      json_from_count(seed), "games", json_from_count(trial->games), "moves",
                      json_from_count(trial->moves), "slowest_seconds", trial->slowest, "faults",
                      faults);
@@ -109,7 +104,7 @@ Status verify_player(const Args *args, Error *error) {
     EntrantSettings settings;
     Rules rules;
     uint64_t seed = 0;
-    int64_t games = GAMES_DEFAULT;
+    int64_t games = TRIAL_GAMES;
     Trial trial;
     if (!game || !rules_parse(game, &rules, error) || !seating_settings(args, &settings, error) ||
         !args_seed(args, &seed, error) || !args_integer(args, "n", 1, INT32_MAX, &games, error) ||

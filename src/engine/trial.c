@@ -23,7 +23,7 @@ static void note_move(void *context, const State *state, Role role, Move move,
 /* Plays games 0, stride, 2 * stride, ... */
 static bool play_games(Referee *referee, uint64_t count, uint64_t stride, Trial *trial,
                        Error *error) {
-    const Observer observer = {.on_move = note_move, .context = trial};
+    const Observer observer = {.on_move = note_move, .context = trial, .timed = true};
     for (uint64_t i = 0; i < count && trial->fault_count < TRIAL_FAULTS_MAX; i++) {
         GameResult result;
         if (!referee_play(referee, i * stride, &observer, &result))

@@ -14,7 +14,7 @@ typedef struct {
     bool logs_output;
     char game[256];
     char directory[PATH_MAX];
-    char command[COMMAND_SIZE];
+    char command[COMMAND_SIZE + sizeof "exec "];
 } Order;
 
 /* The whole life of a keeper. All signals must be blocked. */

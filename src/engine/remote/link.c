@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "engine/remote/net.h"
+#include "engine/remote/shell.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -36,7 +37,11 @@ bool link_launch(Link *link, Launch launch, Error *error) {
     launch.game = link->entrant->rules->spec;
     if (!launch.directory)
         launch.directory = settings->directory;
-    return spawner_launch(settings->spawner, &launch, &link->child, error);
+    char *script = shell_script(launch.command);
+    launch.command = script;
+    const bool launched = spawner_launch(settings->spawner, &launch, &link->child, error);
+    free(script);
+    return launched;
 }
 
 void link_begin(Link *link, const char *task) {

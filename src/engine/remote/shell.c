@@ -11,6 +11,11 @@
 
 #define OPERATORS ";&|()<>\n"
 
+/* Words that come before a program, and words that the shell acts on by itself. */
+static const char openers[] = " exec command if then else elif while until do ! { ";
+static const char builtins[] = " . : cd case for eval exit export read set trap ulimit umask"
+                               " unset wait alias echo printf test true false kill ";
+
 typedef struct {
     Text text;    /* without its quotes */
     bool expands; /* only the shell knows what it stands for */
@@ -63,15 +68,11 @@ char *shell_find_program(const char *name, const char *folders) {
     return NULL;
 }
 
-static char *path_of(const Walk *walk, const char *name) {
-    return name[0] == '/' ? str_copy(name) : str_format("%s/%s", walk->directory, name);
-}
-
 /* A file may also end a word, as in --weights=FILE or plugin:FILE. */
 static void take_files(Walk *walk, const char *word) {
     for (bool found = false; !found && word; word = strpbrk(word, "=:")) {
         word += *word == '=' || *word == ':';
-        char *path = path_of(walk, word);
+        char *path = file_path_in(walk->directory, word);
         found = file_hash(path, &walk->entrant->fingerprint);
         free(path);
     }
@@ -84,8 +85,12 @@ static bool is_listed(const char *word, const char *list) {
     return listed;
 }
 
+static bool is_assignment(const char *word) {
+    return strcspn(word, "=") < strcspn(word, "/");
+}
+
 static bool refuse_program(const Walk *walk, const char *name, Error *error) {
-    char *path = path_of(walk, name);
+    char *path = file_path_in(walk->directory, name);
     const bool is_here = access(path, F_OK) == 0;
     free(path);
     if (strchr(name, '/') && is_here)
@@ -99,11 +104,8 @@ static bool refuse_program(const Walk *walk, const char *name, Error *error) {
 
 /* Only the first program must exist already: it might build the others, or change the PATH. */
 static bool take_program(Walk *walk, const Word *word, Error *error) {
-    static const char openers[] = " exec command if then else elif while until do ! { ";
-    static const char builtins[] = " . : cd case for eval exit export read set trap ulimit umask"
-                                   " unset wait alias echo printf test true false kill ";
     const char *name = text_string(&word->text);
-    if (strchr(name, '=') && strcspn(name, "=") < strcspn(name, "/")) {
+    if (is_assignment(name)) {
         walk->first = walk->first && strncmp(name, "PATH=", 5) != 0;
         take_files(walk, name);
         return true;
@@ -114,7 +116,8 @@ static bool take_program(Walk *walk, const Word *word, Error *error) {
     const bool may_be_missing =
         !walk->first || word->expands || is_listed(name, builtins) || !getenv("PATH");
     walk->first = false;
-    char *path = strchr(name, '/') ? path_of(walk, name) : shell_find_program(name, getenv("PATH"));
+    char *path = strchr(name, '/') ? file_path_in(walk->directory, name)
+                                   : shell_find_program(name, getenv("PATH"));
     const bool found = path && is_program(path);
     if (found)
         file_hash(path, &walk->entrant->fingerprint);
@@ -126,7 +129,7 @@ static bool take_word(Walk *walk, const Word *word, Error *error) {
     if (walk->wants == WANT_PROGRAM)
         return take_program(walk, word, error);
     if (walk->wants == WANT_FOLDER) {
-        char *entered = path_of(walk, text_string(&word->text));
+        char *entered = file_path_in(walk->directory, text_string(&word->text));
         free(walk->directory);
         walk->directory = entered;
     }
@@ -172,4 +175,16 @@ bool shell_inspect(Entrant *entrant, Error *error) {
     text_free(&word.text);
     free(walk.directory);
     return ok || FAIL_WITHIN(error, "player \"%.200s\": ", entrant->spec);
+}
+
+char *shell_script(const char *command) {
+    Word word = {0};
+    const char *at = read_word(command, &word);
+    const char *first = text_string(&word.text);
+    const bool names_program = *first && !word.expands && !is_assignment(first) &&
+                               !is_listed(first, openers) && !is_listed(first, builtins);
+    while (at && *(at += strspn(at, " \t<>")) && !strchr(OPERATORS, *at))
+        at = read_word(at, &word);
+    text_free(&word.text);
+    return str_format("%s%s", names_program && at && !*at ? "exec " : "", command);
 }
