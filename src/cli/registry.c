@@ -14,6 +14,8 @@
     COMMAND(train) \
     COMMAND(verify) \
     COMMAND(bench) \
+    COMMAND(play) \
+    COMMAND(host) \
     COMMAND(bot) \
     COMMAND(referee) \
     COMMAND(turn)

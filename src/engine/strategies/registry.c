@@ -16,7 +16,8 @@
     STRATEGY(cmd) \
     STRATEGY(plugin) \
     STRATEGY(tcp) \
-    STRATEGY(driver)
+    STRATEGY(driver) \
+    STRATEGY(remote)
 /* clang-format on */
 
 #define DECLARE(name) extern const Strategy name##_strategy;

@@ -1,0 +1,133 @@
+#include "base/clock.h"
+#include "base/str.h"
+#include "bench/host/venue.h"
+#include "bench/move_list.h"
+#include "engine/seat.h"
+
+/* Takes the seat of a known cheat, and forfeits as soon as it is asked its name. */
+typedef struct {
+    Player player;
+    const Violation *offence;
+} Absentee;
+
+static const char *absentee_name(Player *player, Violation *violation) {
+    const Violation *offence = ((const Absentee *)player)->offence;
+    violation_set(violation, offence->cause, "it was already out: %.450s", offence->reason);
+    return NULL;
+}
+
+static void absentee_destroy(Player *player) {
+    free(player);
+}
+
+static void seat_absentee(const Host *host, Contestant *cheat) {
+    static const PlayerMethods methods = {.name = absentee_name, .destroy = absentee_destroy};
+    const Absentee absentee = {{&methods}, &cheat->offence};
+    guard_free(&cheat->guard);
+    guard_init(&cheat->guard, memory_copy(&absentee, sizeof absentee), host->rules.game);
+}
+
+static void keep_move(void *moves, const State *state, Role role, Move move, uint64_t nanoseconds) {
+    move_list_add(moves, move);
+}
+
+/* Plays game 0 of `seed`, in which A is black, and adds it to `block`. The referee has the
+ * contestants' guards on loan. */
+static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bout, Block *block,
+                         Error *error) {
+    Referee referee;
+    referee_init(&referee, bout->sides[ROLE_A]->entrant, bout->sides[ROLE_B]->entrant, seed);
+    referee.rules = rules;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        if (bout->sides[role]->cheated)
+            seat_absentee(host, bout->sides[role]);
+        referee.guards[role] = bout->sides[role]->guard;
+    }
+    GameRecord record = {0};
+    const Observer observer = {.on_move = keep_move, .context = &block->moves};
+    const bool ok =
+        referee_play(&referee, 0, &observer, &record.result) ||
+        violation_to_error(&referee.violation, bout->sides[referee.culprit]->name, error);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        bout->sides[role]->guard = referee.guards[role];
+        referee.guards[role] = (Guard){0};
+        host_note_conduct(host, bout->sides[role]);
+    }
+    record.move_size = (uint32_t)block->moves.length;
+    block_add_game(block, record, &referee.violation);
+    bout->winner = bout->sides[record.result.points > 0 ? ROLE_A : ROLE_B];
+    bout->state = referee.state;
+    referee_free(&referee);
+    return ok;
+}
+
+/* Nothing is known of a client but its name, so it has the event for a version: its games are
+ * pooled within the event, and with no others. */
+static Run *plan_run(const Host *host, const Bout *bout, uint64_t seed, Error *error) {
+    MatchSpec spec = spec_new();
+    spec.game = str_copy(host->rules.spec);
+    spec.games = 1;
+    spec.seed = seed;
+    spec.seed_given = true;
+    spec.keep_moves = true;
+    spec.move_time = host->plan->settings.move_time;
+    spec.label = str_copy(host->plan->label ? host->plan->label : "host");
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Contestant *contestant = bout->sides[role];
+        spec.players[role] = (PlayerSpec){
+            .spec = str_copy(contestant->entrant->spec),
+            .name = str_copy(*contestant->name ? contestant->name : NULL),
+            .version = str_copy(contestant->entrant->strategy->outside ? host->uuid : NULL),
+        };
+    }
+    Run *run = run_plan(&spec, NULL, error);
+    spec_free(&spec);
+    return run;
+}
+
+/* The run is written only once its game is over, so that none is ever left to resume. */
+static bool store_bout(Host *host, Run *run, const Block *block, Error *error) {
+    run->origin = host->origin;
+    run->threads = 1;
+    run->status = RUN_DONE;
+    if (!store_save_run(host->store, run, error))
+        return false;
+    run_add_game(run, &block->games[0].result, 0);
+    run->distinct_games = 1;
+    return store_commit(host->store, run, &(Batch){.blocks = block, .with_moves = true}, error);
+}
+
+bool bout_play(Host *host, Contestant *one, Contestant *other, Bout *bout, Error *error) {
+    const bool swapped = rng_below(&host->rng, 2);
+    const uint64_t seed = rng_next(&host->rng) & SEED_MAX;
+    *bout = (Bout){.sides = {swapped ? other : one, swapped ? one : other}, .winner = one};
+    if (one->cheated && other->cheated)
+        return true;
+    origin_set_time(&host->origin);
+    const double start = clock_seconds();
+    Block *block = block_new(0, 1);
+    Run *run = referee_bout(host, &host->rules, seed, bout, block, error)
+                   ? plan_run(host, bout, seed, error)
+                   : NULL;
+    if (run)
+        run->seconds = clock_seconds() - start;
+    const bool ok = run && store_bout(host, run, block, error);
+    if (ok)
+        host_tell(host, "%s beat %s (run %lld)", bout->winner->name,
+                  (bout->winner == one ? other : one)->name, (long long)run->id);
+    run_free(run);
+    block_free(block);
+    return ok;
+}
+
+bool bout_play_on(Host *host, Bout *bout, Contestant *stand_in, Error *error) {
+    bout->sides[bout->sides[ROLE_A]->cheated ? ROLE_A : ROLE_B] = stand_in;
+    State from = bout->state;
+    Rules rules = host->rules;
+    rules.openings = &from;
+    rules.opening_count = 1;
+    Block *block = block_new(0, 1);
+    const bool ok = referee_bout(host, &rules, rng_next(&host->rng) & SEED_MAX, bout, block, error);
+    block_free(block);
+    return ok;
+}

@@ -1,0 +1,28 @@
+#include "cli/play/sitting.h"
+#include "cli/seating.h"
+
+static Status play_run(const Args *args, Error *error) {
+    Sitting sitting = {0};
+    if (sitting_arrange(&sitting, args, error))
+        sitting_play(&sitting, error);
+    seat_close(&sitting.opponent);
+    return error->kind == ERROR_NONE ? STATUS_DONE : status_of(error);
+}
+
+static const Flag play_flags[] = {
+    {"game", "GAME", "the game; this and the next two are asked for if left out"},
+    {"opponent", "PLAYER", "any player, or human"},
+    {"first", "WHO", "who starts: me, opponent or random"},
+    {"seed", "N", "the seed of the dice and of the opponent (default: a fresh one)"},
+    FLAG_REPLY_TIME,
+    {0},
+};
+
+const Command play_command = {
+    .name = "play",
+    .summary = "play a game yourself, against any player or another person",
+    .example = "arena play --game connect-four --opponent mcts --first me",
+    .flags = {play_flags},
+    .seats_players = true,
+    .run = play_run,
+};
