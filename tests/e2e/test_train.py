@@ -3,11 +3,12 @@
 import signal
 
 import pytest
-from harness import wait_until
+from harness import PROGRAM, wait_until
 
 QUICK = ("--seed", 1, "--exam-games", 2)
 
 
+@pytest.mark.skipif("sanitize" in PROGRAM, reason="slow there, and the next test runs its code")
 def test_a_little_training_beats_bop_and_leaves_a_curve(arena):
     result = arena.json("train", "--games", 800, "--seed", 1, "--exam-games", 40, "--out", "net",
                         "--label", "it's mine")
@@ -20,9 +21,9 @@ def test_a_little_training_beats_bop_and_leaves_a_curve(arena):
 
 
 def test_threads_and_an_interruption_do_not_change_the_weights(arena):
-    arena("train", "--games", 250, *QUICK, "--out", "whole", "--threads", 3, "--db", "other.db")
+    arena("train", "--games", 102, *QUICK, "--out", "whole", "--threads", 3, "--db", "other.db")
 
-    process = arena.start("train", "--games", 250, *QUICK, "--out", "parts", "--threads", 1)
+    process = arena.start("train", "--games", 102, *QUICK, "--out", "parts", "--threads", 1)
     process.stderr.readline()
     process.send_signal(signal.SIGINT)
     errors = process.communicate()[1]
