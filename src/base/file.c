@@ -132,7 +132,8 @@ bool file_make_parents(const char *path, Error *error) {
 }
 
 static bool write_directly(const char *path, const void *bytes, size_t size) {
-    FILE *file = fopen(path, "wbe");
+    /* /dev/stdout may stand for a file that already holds output. */
+    FILE *file = fopen(path, strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ? "abe" : "wbe");
     if (!file)
         return false;
     const bool written = size == 0 || fwrite(bytes, 1, size, file) == size;

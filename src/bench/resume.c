@@ -1,5 +1,6 @@
 #include "bench/resume.h"
 
+#include "bench/folder.h"
 #include "bench/replay.h"
 
 #include <inttypes.h>
@@ -15,7 +16,8 @@ static bool check_players(const Run *run, Error *error) {
     Match *match = match_inspect(&run->spec, NULL, error);
     bool ok = match != NULL;
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++)
-        if (match->entrants[role]->fingerprint != run->fingerprints[role])
+        if (match->entrants[role]->fingerprint != run->fingerprints[role] ||
+            folder_has_changed(run->spec.players[role].directory, run->spec.players[role].version))
             ok = FAIL_INPUT(error, "player \"%s\" has changed since", run_player_name(run, role));
     ok = ok && (match_has_outsider(match) || reproduces_recent_games(run, error));
     match_close(match);

@@ -12,7 +12,7 @@ const char *const run_status_names[6] = {"planned",     "running", "done",
 
 static void settle(MatchSpec *spec) {
     if (!spec->seed_given)
-        spec->seed = rng_fresh_seed();
+        spec->seed = rng_fresh_seed() % SEED_SHORT;
     if (spec->games == 0)
         spec->games = spec->test.active ? GAMES_MAX : GAMES_DEFAULT;
     if (spec->luck_adjust && spec->test.metric == METRIC_POINTS)

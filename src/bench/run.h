@@ -60,6 +60,11 @@ TracePoint run_trace_point(const Run *run);
 /* Whether there is no more to play: all games are in, or the test has its verdict. */
 bool run_is_complete(const Run *run);
 
+/* Whether it is stored as needing no more games. */
+static inline bool run_is_over(const Run *run) {
+    return run->status == RUN_DONE || run->status == RUN_WITHDRAWN;
+}
+
 /* The name that the user gave the player, or else its spec. */
 const char *run_player_name(const Run *run, Role role);
 

@@ -119,7 +119,7 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
 }
 
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {
-    int64_t value = (int64_t)rng_fresh_seed();
+    int64_t value = (int64_t)(rng_fresh_seed() % SEED_SHORT);
     const bool ok = args_integer(args, "seed", 0, SEED_MAX, &value, error);
     *seed = (uint64_t)value;
     return ok;

@@ -40,6 +40,13 @@ void output_styled(Style style, const char *format, ...) {
     va_end(arguments);
 }
 
+void output_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    print_line(stderr, "", "", format, arguments);
+    va_end(arguments);
+}
+
 void output_warning(const char *format, ...) {
     fflush(stdout);
     va_list arguments;

@@ -15,6 +15,9 @@ PRINTF_LIKE(1) void output_line(const char *format, ...);
 /* The same, coloured if stdout is a terminal and NO_COLOR is not set. */
 PRINTF_LIKE(2) void output_styled(Style style, const char *format, ...);
 
+/* One line of progress on stderr. */
+PRINTF_LIKE(1) void output_note(const char *format, ...);
+
 /* "arena: ..." on stderr. */
 PRINTF_LIKE(1) void output_warning(const char *format, ...);
 

@@ -4,6 +4,8 @@
 /* clang-format off */
 #define EACH_COMMAND(COMMAND) \
     COMMAND(match) \
+    COMMAND(run) \
+    COMMAND(gate) \
     COMMAND(resume) \
     COMMAND(runs) \
     COMMAND(games) \

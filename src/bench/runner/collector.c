@@ -190,6 +190,5 @@ void collector_run(const Collection *collection) {
     if (!stored || !commit_last(&collector))
         fail_run(&collector, ROLE_NONE);
     else if (run->status == RUN_INTERRUPTED)
-        error_set(collection->error, ERROR_INTERRUPTED,
-                  "interrupted; the finished games are stored, and arena resume plays the rest");
+        runner_interrupted(collection->error);
 }

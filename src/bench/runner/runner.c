@@ -62,3 +62,9 @@ bool runner_play(const Runner *runner, Run *run, Error *error) {
     match_close(match);
     return done;
 }
+
+bool runner_interrupted(Error *error) {
+    error_set(error, ERROR_INTERRUPTED,
+              "interrupted; the finished games are stored, and arena resume plays the rest");
+    return false;
+}

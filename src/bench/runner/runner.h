@@ -26,3 +26,6 @@ typedef struct {
 /* Plays what remains of `run`, storing it first if it is new. Returns whether it is now done. If
  * not, its finished games are still stored, and `run->culprit` names a player that is to blame. */
 bool runner_play(const Runner *runner, Run *run, Error *error);
+
+/* Sets the error for a Ctrl-C that came while playing. Returns false. */
+bool runner_interrupted(Error *error);

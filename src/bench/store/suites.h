@@ -8,6 +8,9 @@
  * the database alone says what is left to do, whatever becomes of the file. */
 bool store_add_suite(Store *store, Suite *suite, Error *error);
 
+/* Claims the suite until the store is closed, which fails if another process is playing it. */
+bool store_claim_suite(Store *store, int64_t id, Error *error);
+
 /* Stores the suite's withdrawals, and the runs that they have ended. */
 bool store_save_withdrawals(Store *store, Suite *suite, Error *error);
 

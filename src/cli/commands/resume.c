@@ -1,5 +1,7 @@
 #include "bench/resume.h"
-#include "cli/playing.h"
+#include "bench/store/suites.h"
+#include "bench/suite/play.h"
+#include "cli/suite_view.h"
 
 #include <inttypes.h>
 
@@ -18,8 +20,20 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
            FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
 }
 
+static Status resume_suite(Playing *playing, const Args *args, int64_t id, Error *error) {
+    Store *store = playing->runner.store;
+    Suite *suite = store_claim_suite(store, id, error) ? store_load_suite(store, id, error) : NULL;
+    const Status status = suite && suite_check_resume(store, suite, error)
+                              ? suite_view_finish(playing, args, suite, error)
+                              : status_of(error);
+    suite_free(suite);
+    return status;
+}
+
 static Status resume_stored(Playing *playing, const Args *args, Run *run, Error *error) {
-    if (run->status == RUN_DONE)
+    if (run->suite_id)
+        return resume_suite(playing, args, run->suite_id, error);
+    if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
     else if (resume_check(playing->runner.store, run, error))
         return playing_finish_run(playing, args, run, error);

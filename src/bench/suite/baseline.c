@@ -1,0 +1,144 @@
+#include "bench/suite/baseline.h"
+
+#include "base/number.h"
+#include "base/str.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+#define CURE "; record it with --update-baseline"
+
+static const Section *find_section(const Document *baseline, const char *kind, const char *name) {
+    for (size_t i = 0; i < baseline->count; i++) {
+        const Section *section = &baseline->sections[i];
+        const Entry *named = section_find(section, "name");
+        if (str_same_name(section->kind, kind) &&
+            (!name || (named && str_same_name(named->value, name))))
+            return section;
+    }
+    return NULL;
+}
+
+static const Entry *require(const Document *baseline, const Section *section, const char *key,
+                            Error *error) {
+    const Entry *entry = section_find(section, key);
+    if (!entry) {
+        error_set(error, ERROR_INPUT, "\"%s\" is missing" CURE, key);
+        document_blame(baseline, section->line, error);
+    }
+    return entry;
+}
+
+static bool read_integer(const Document *baseline, const Section *section, const char *key,
+                         int64_t low, int64_t high, uint64_t *value, Error *error) {
+    const Entry *entry = require(baseline, section, key, error);
+    int64_t number = 0;
+    const bool ok = entry && (number_parse_integer(entry->value, low, high, &number, error) ||
+                              document_blame(baseline, entry->line, error));
+    *value = (uint64_t)number;
+    return ok;
+}
+
+static bool read_real(const Document *baseline, const Section *section, const char *key, double low,
+                      double high, double *value, Error *error) {
+    const Entry *entry = require(baseline, section, key, error);
+    return entry && (number_parse_real(entry->value, low, high, value, error) ||
+                     document_blame(baseline, entry->line, error));
+}
+
+static bool read_hash(const Document *baseline, const Section *section, const char *key,
+                      uint64_t *value, Error *error) {
+    const Entry *entry = require(baseline, section, key, error);
+    if (!entry)
+        return false;
+    *value = strtoull(entry->value, NULL, 16);
+    return str_same_name(entry->value, number_hex(*value).text) ||
+           FAIL_AT(baseline, entry->line, error, "\"%s\" must be 16 hex digits", key);
+}
+
+bool baseline_check_format(const Document *baseline, Error *error) {
+    const Section *top = find_section(baseline, "defaults", NULL);
+    uint64_t format = 0;
+    if (!top)
+        return FAIL_INPUT(error, "%s is not a baseline" CURE, baseline->path);
+    return read_integer(baseline, top, "format", 1, INT32_MAX, &format, error) &&
+           (format <= BASELINE_FORMAT ||
+            FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", baseline->path));
+}
+
+bool baseline_read(const char *path, Document *baseline, Error *error) {
+    *baseline = (Document){0};
+    if (access(path, F_OK) != 0)
+        return FAIL_INPUT(error, "there is no baseline at %s" CURE, path);
+    return document_read(path, baseline, error) && baseline_check_format(baseline, error);
+}
+
+/* The player under test may be anything, but the rest must be as it was. */
+static bool check_setting(const Document *baseline, const Section *section, const char *key,
+                          const char *now, Error *error) {
+    const Entry *entry = require(baseline, section, key, error);
+    return entry && (str_same_name(entry->value, now) ||
+                     FAIL_AT(baseline, entry->line, error,
+                             "the check was recorded with %s = %.200s, not %.200s" CURE, key,
+                             entry->value, now));
+}
+
+bool baseline_apply(const Document *baseline, const char *name, Run *run, Error *error) {
+    const Section *section = find_section(baseline, "check", name);
+    if (!section)
+        return FAIL_INPUT(error, "%s has no check \"%.200s\"" CURE, baseline->path, name);
+    Test *test = &run->spec.test;
+    Reference *reference = &test->reference;
+    const double margin = test->mean1 - test->mean0;
+    double deviation = 0;
+    const bool ok =
+        check_setting(baseline, section, "game", run->spec.game, error) &&
+        check_setting(baseline, section, "b", run_player_name(run, ROLE_B), error) &&
+        check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
+        check_setting(baseline, section, "openings", number_hex(run_conditions(run)).text, error) &&
+        read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
+        read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
+        read_hash(baseline, section, "digest", &reference->digest, error) &&
+        read_real(baseline, section, "mean", -POINTS_MAX, POINTS_MAX, &test->mean1, error) &&
+        read_real(baseline, section, "standard-error", 1e-12, 10, &deviation, error);
+    test->mean0 = test->mean1 - margin;
+    reference->variance = deviation * deviation;
+    if (ok && reference->games > run->spec.games)
+        return FAIL_INPUT(error, "the baseline has %s games, so n must be at least that",
+                          number_count(reference->games).text);
+    return ok && test_validate(test, run->most_points, error);
+}
+
+/* In quotes, if the reader would otherwise find a comment in it. */
+static void write_entry(Text *text, const char *key, const char *value) {
+    const char *quote = !strpbrk(value, ";#") ? "" : strchr(value, '"') ? "'" : "\"";
+    text_format(text, "%s = %s%s%s\n", key, quote, value, quote);
+}
+
+static void write_check(const SuiteEntry *entry, Text *text) {
+    const Run *run = entry->run;
+    const Metric metric = run->spec.test.metric;
+    const Record record = tally_record(&run->tally, BOTH_SIDES);
+    text_add(text, "\n[check]\n");
+    write_entry(text, "name", entry->name);
+    write_entry(text, "game", run->spec.game);
+    write_entry(text, "a", run_player_name(run, ROLE_A));
+    write_entry(text, "b", run_player_name(run, ROLE_B));
+    write_entry(text, "openings", number_hex(run_conditions(run)).text);
+    text_format(text, "seed = %" PRIu64 "\n", run->spec.seed);
+    text_format(text,
+                "games = %" PRIu64 " ; %" PRIu64 " won, %" PRIu64 " drawn, %" PRIu64 " lost\n",
+                run->tally.games, record.wins, record.draws, record.losses);
+    write_entry(text, "metric", metric_names[metric]);
+    text_format(text, "mean = %.6g\nstandard-error = %.4g\n",
+                test_measure(metric, &run->tally, run->most_points).value,
+                sqrt(test_variance(metric, &run->tally, run->most_points)));
+    write_entry(text, "digest", number_hex(run->tally.digest).text);
+}
+
+void baseline_write(const Suite *suite, Text *text) {
+    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
+    for (size_t i = 0; i < suite->count; i++)
+        write_check(&suite->entries[i], text);
+}

@@ -1,0 +1,136 @@
+#include "bench/suite/ci_files.h"
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "bench/phrases.h"
+#include "bench/suite/check.h"
+
+/* Character references mean the same in XML and in Markdown, and are markup in neither. */
+static void add_escaped(Text *out, const char *text, const char *special) {
+    Text printable = {0};
+    utf8_add_printable(&printable, text);
+    for (const char *at = text_string(&printable); *at; at++)
+        text_format(out, strchr(special, *at) ? "&#%d;" : "%c", *at);
+    text_free(&printable);
+}
+
+static void add_xml(Text *out, const char *text) {
+    add_escaped(out, text, "<>&\"'");
+}
+
+static void add_markdown(Text *out, const char *text) {
+    add_escaped(out, text, "<>&|\\`*_[]~$@#!");
+}
+
+static void write_case(const SuiteEntry *entry, Text *xml) {
+    /* An undecided check stops the build, so it must not show as a mere skip. */
+    static const char *const elements[] = {[OUTCOME_PASS] = "system-out",
+                                           [OUTCOME_UNDECIDED] = "failure",
+                                           [OUTCOME_ERROR] = "error",
+                                           [OUTCOME_FAIL] = "failure"};
+    const CheckResult result = check_result(entry->run);
+    Text story = {0};
+    text_format(&story, "%s: %s; threshold ", outcome_names[result.outcome],
+                phrase_measure(result.metric, result.measured).text);
+    check_write_threshold(&result, &story);
+    text_format(&story, "; %s games%s%s", number_count(result.games).text, *result.note ? "; " : "",
+                result.note);
+    text_add(xml, "    <testcase classname=\"");
+    add_xml(xml, entry->run->spec.game);
+    text_add(xml, "\" name=\"");
+    add_xml(xml, entry->name);
+    text_format(xml, "\" time=\"%.3f\">\n      <%s", entry->run->seconds, elements[result.outcome]);
+    if (result.outcome != OUTCOME_PASS) {
+        text_format(xml, " type=\"%s\" message=\"", outcome_names[result.outcome]);
+        add_xml(xml, story.bytes);
+        text_add(xml, "\"");
+        text_add(&story, "; reproduce with: ");
+        check_write_command(entry->run, &story);
+    }
+    text_add(xml, ">");
+    add_xml(xml, story.bytes);
+    text_format(xml, "</%s>\n    </testcase>\n", elements[result.outcome]);
+    text_free(&story);
+}
+
+void ci_write_junit(const Suite *gate, Text *xml) {
+    size_t counts[COUNT_OF(outcome_names)] = {0};
+    double seconds = 0;
+    for (size_t i = 0; i < gate->count; i++) {
+        counts[check_result(gate->entries[i].run).outcome]++;
+        seconds += gate->entries[i].run->seconds;
+    }
+    text_add(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
+    add_xml(xml, gate->path ? gate->path : "arena gate");
+    text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
+                gate->count, counts[OUTCOME_FAIL] + counts[OUTCOME_UNDECIDED],
+                counts[OUTCOME_ERROR], seconds);
+    for (size_t i = 0; i < gate->count; i++)
+        write_case(&gate->entries[i], xml);
+    text_add(xml, "  </testsuite>\n</testsuites>\n");
+}
+
+static void write_row(const SuiteEntry *entry, Text *markdown) {
+    const CheckResult result = check_result(entry->run);
+    const char *bold = result.outcome == OUTCOME_PASS ? "" : "**";
+    text_format(markdown, "| %s%s%s | ", bold, outcome_names[result.outcome], bold);
+    add_markdown(markdown, entry->name);
+    text_format(markdown, " | %s | ", phrase_measure(result.metric, result.measured).text);
+    check_write_threshold(&result, markdown);
+    text_format(markdown, " | %s | ", number_count(result.games).text);
+    add_markdown(markdown, result.note);
+    text_add(markdown, " |\n");
+}
+
+void ci_write_markdown(const Suite *gate, Text *markdown) {
+    text_format(markdown,
+                "### Strength gate: %s\n\n"
+                "| Verdict | Check | Measured (95%% interval) | Threshold | Games | Note |\n"
+                "|---|---|---|---|--:|---|\n",
+                outcome_names[check_gate_outcome(gate)]);
+    for (size_t i = 0; i < gate->count; i++)
+        write_row(&gate->entries[i], markdown);
+    for (size_t i = 0; i < gate->count; i++) {
+        if (check_result(gate->entries[i].run).outcome == OUTCOME_PASS)
+            continue;
+        Text command = {0};
+        check_write_command(gate->entries[i].run, &command);
+        text_add(markdown, "\nTo reproduce ");
+        add_markdown(markdown, gate->entries[i].name);
+        text_add(markdown, ":\n\n    ");
+        utf8_add_printable(markdown, command.bytes);
+        text_add_char(markdown, '\n');
+        text_free(&command);
+    }
+}
+
+static json_t *check_json(const SuiteEntry *entry) {
+    const CheckResult result = check_result(entry->run);
+    Text command = {0};
+    check_write_command(entry->run, &command);
+    json_t *json = json_object();
+    json_put(json, "name", json_from_text(entry->name));
+    json_put(json, "verdict", json_string(outcome_names[result.outcome]));
+    json_put(json, "metric", json_string(metric_names[result.metric]));
+    json_put(json, "value", json_from_real(result.measured.value));
+    json_put(json, "low", json_from_real(result.measured.low));
+    json_put(json, "high", json_from_real(result.measured.high));
+    json_put(json, "threshold", json_real(result.threshold));
+    json_put(json, "margin", json_real(result.margin));
+    json_put(json, "games", json_from_count(result.games));
+    json_put(json, "games_needed",
+             result.games_needed ? json_from_count(result.games_needed) : json_null());
+    json_put(json, "note", json_from_text(result.note));
+    json_put(json, "command", json_from_text(command.bytes));
+    json_put(json, "match", run_summary_json(entry->run));
+    text_free(&command);
+    return json;
+}
+
+json_t *ci_json(const Suite *gate) {
+    json_t *checks = json_array();
+    for (size_t i = 0; i < gate->count; i++)
+        json_array_append_new(checks, check_json(&gate->entries[i]));
+    return json_pack("{so ss so}", "gate", json_integer(gate->id), "verdict",
+                     outcome_names[check_gate_outcome(gate)], "checks", checks);
+}

@@ -1,0 +1,8 @@
+/* A gate's result in the forms that CI systems read. */
+#pragma once
+
+#include "bench/suite/suite.h"
+
+void ci_write_junit(const Suite *gate, Text *xml);
+void ci_write_markdown(const Suite *gate, Text *markdown);
+json_t *ci_json(const Suite *gate);

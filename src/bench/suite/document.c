@@ -1,0 +1,167 @@
+#include "bench/suite/document.h"
+
+#include "base/file.h"
+#include "base/str.h"
+
+#include <ini.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Debian's inih has these settings at run time. With any other build lines are limited to the
+ * length that it was compiled for, and a longer one is refused. */
+extern int ini_max_line __attribute__((weak));               /* NOLINT(*-redundant-declaration) */
+extern bool ini_allow_inline_comments __attribute__((weak)); /* NOLINT(*-redundant-declaration) */
+
+typedef struct {
+    Document *document;
+    const char *rest; /* of the text */
+    int line;
+    size_t items;
+    Error *error;
+    bool failed;
+} Reader;
+
+bool document_blame(const Document *document, int line, Error *error) {
+    return FAIL_WITHIN(error, "%s:%d: ", document->path, line);
+}
+
+static bool is_blank(char character) {
+    return character == ' ' || character == '\t';
+}
+
+/* Cuts off a comment that is not within quotes, and then the quotes if they hold the whole. */
+static char *bare_value(char *value) {
+    for (char *at = value; *at; at++) {
+        const bool starts_word = at == value || is_blank(at[-1]) || strchr(":,=", at[-1]);
+        char *closing = starts_word && strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
+        if (closing) {
+            at = closing;
+        } else if (strchr(";#", *at) && (at == value || is_blank(at[-1]))) {
+            *at = '\0';
+            break;
+        }
+    }
+    value = str_trim(value);
+    char *closing = *value && strchr("\"'", *value) ? strchr(value + 1, *value) : NULL;
+    if (!closing || closing[1])
+        return value;
+    *closing = '\0';
+    return value + 1;
+}
+
+static Section *add_section(Document *document, const char *kind, const char *name, int line) {
+    document->sections = memory_reserve(document->sections, &document->capacity,
+                                        document->count + 1, sizeof(Section));
+    Section *section = &document->sections[document->count++];
+    *section = (Section){.kind = str_copy(kind), .name = str_copy(name), .line = line};
+    return section;
+}
+
+/* inih tells of a section only through its entries, and cuts its name short. */
+static bool read_heading(Reader *reader, const char *line) {
+    char *copy = str_copy(line + 1);
+    char *after = copy;
+    char *kind = str_trim(strsep(&after, "]"));
+    const bool closed = after && !*bare_value(after);
+    if (closed) {
+        static const char two_words[] = "round robin";
+        const size_t skipped =
+            strncasecmp(kind, two_words, strlen(two_words)) ? 0 : strlen(two_words);
+        char *name = kind + skipped + strcspn(kind + skipped, " \t:");
+        if (*name)
+            *name++ = '\0';
+        add_section(reader->document, kind, bare_value(str_trim(name)), reader->line);
+    }
+    free(copy);
+    return closed || FAIL_AT(reader->document, reader->line, reader->error,
+                             "a heading is [kind] or [kind name], alone on its line");
+}
+
+/* Gives inih a line without its indentation, which it would take for a continuation. */
+static char *next_line(char *buffer, int size, void *context) {
+    Reader *reader = context;
+    if (reader->failed || !*reader->rest)
+        return NULL;
+    const char *line = reader->rest + strspn(reader->rest, " \t");
+    const size_t length = strcspn(line, "\n");
+    reader->rest = line + length + (line[length] == '\n');
+    reader->line++;
+    reader->items += length > 0 && !strchr(";#", *line);
+    bool ok = true;
+    if (length + 3 > (size_t)size)
+        ok = FAIL_AT(reader->document, reader->line, reader->error,
+                     "the line is longer than the limit of %d bytes", size - 3);
+    else if (reader->items > DOCUMENT_ITEMS_MAX)
+        ok =
+            FAIL_AT(reader->document, reader->line, reader->error,
+                    "the file has more than the limit of %d headings and keys", DOCUMENT_ITEMS_MAX);
+    if (ok) {
+        memcpy(buffer, line, length);
+        buffer[length] = '\0';
+        ok = *line != '[' || read_heading(reader, buffer);
+    }
+    reader->failed = !ok;
+    return ok ? buffer : NULL;
+}
+
+static int take_entry(void *context, const char *heading, const char *key, const char *value) {
+    const Reader *reader = context;
+    Document *document = reader->document;
+    Section *section = document->count ? &document->sections[document->count - 1]
+                                       : add_section(document, "defaults", "", reader->line);
+    section->entries =
+        memory_reserve(section->entries, &section->capacity, section->count + 1, sizeof(Entry));
+    char *key_copy = str_copy(key);
+    char *value_copy = str_copy(value);
+    section->entries[section->count++] =
+        (Entry){str_copy(bare_value(key_copy)), str_copy(bare_value(value_copy)), reader->line};
+    free(key_copy);
+    free(value_copy);
+    return 1;
+}
+
+bool document_parse(const char *text, const char *path, Document *document, Error *error) {
+    *document = (Document){.path = str_copy(path)};
+    if (&ini_max_line && &ini_allow_inline_comments) {
+        ini_max_line = DOCUMENT_LINE_MAX + 3;
+        ini_allow_inline_comments = false; /* it would find them within quotes too */
+    }
+    Reader reader = {.document = document, .rest = text, .error = error};
+    const int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
+    if (bad_line != 0)
+        return FAIL_AT(document, bad_line, error,
+                       "expected key = value, or a [heading]; a value cannot go on to a second "
+                       "line, but the key of a list may be repeated");
+    return !reader.failed;
+}
+
+bool document_read(const char *path, Document *document, Error *error) {
+    *document = (Document){0};
+    char *text = file_read_text(path, DOCUMENT_SIZE_MAX, error);
+    const bool ok = text && document_parse(text, path, document, error);
+    free(text);
+    return ok;
+}
+
+void document_free(Document *document) {
+    for (size_t i = 0; i < document->count; i++) {
+        Section *section = &document->sections[i];
+        for (size_t j = 0; j < section->count; j++) {
+            free(section->entries[j].key);
+            free(section->entries[j].value);
+        }
+        free(section->entries);
+        free(section->kind);
+        free(section->name);
+    }
+    free(document->sections);
+    free(document->path);
+    *document = (Document){0};
+}
+
+const Entry *section_find(const Section *section, const char *key) {
+    for (size_t i = section->count; i-- > 0;)
+        if (str_same_name(section->entries[i].key, key))
+            return &section->entries[i];
+    return NULL;
+}

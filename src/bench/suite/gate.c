@@ -1,0 +1,235 @@
+#include "bench/suite/gate.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/suite/baseline.h"
+#include "bench/suite/pairings.h"
+#include "bench/suite/roster.h"
+
+MatchSpec gate_default_settings(void) {
+    MatchSpec spec = spec_new();
+    spec.games = GATE_GAMES_DEFAULT;
+    spec.opening_moves = GATE_OPENING_MOVES;
+    return spec;
+}
+
+static bool read_metric(const char *text, bool luck_adjust, Metric *metric, Error *error) {
+    const bool points = text ? str_same_name(text, "points") : luck_adjust;
+    *metric = points ? METRIC_POINTS : METRIC_SCORE;
+    return points || !text || str_same_name(text, "score") ||
+           FAIL_INPUT(error, "metric: \"%.60s\" is neither score nor points", text);
+}
+
+/* A margin of score may be given in Elo, as measured at an even match. */
+static bool read_margin(const char *text, Metric metric, double *margin, Error *error) {
+    *margin = metric == METRIC_SCORE ? 0.02 : 0.05;
+    if (!text)
+        return true;
+    const char *unit = metric == METRIC_SCORE ? strcasestr(text, "elo") : NULL;
+    const bool in_elo = unit && !unit[strlen("elo")];
+    char *number = str_format("%.*s", (int)(in_elo ? (size_t)(unit - text) : strlen(text)), text);
+    const double most = metric == METRIC_SCORE ? 0.99 : 2 * POINTS_MAX;
+    const bool ok = number_parse_real(number, 1e-6, in_elo ? 1000 : most, margin, error);
+    free(number);
+    if (ok && in_elo)
+        *margin = 0.5 - score_from_elo(-*margin);
+    return ok || FAIL_WITHIN(error, "margin: ");
+}
+
+/* The gate's alpha is the chance of failing a good player, which is the test's beta. */
+static bool set_test(MatchSpec *spec, Demand demand, Error *error) {
+    if (spec->test.active)
+        return FAIL_INPUT(error, "a check takes a margin, not sprt bounds");
+    Test test = {
+        .active = true, .alpha = spec->test.beta, .beta = spec->test.alpha, .no_forfeits = true};
+    double margin = 0;
+    if (!read_metric(demand.metric, spec->luck_adjust, &test.metric, error) ||
+        !read_margin(demand.margin, test.metric, &margin, error))
+        return false;
+    const bool score = test.metric == METRIC_SCORE;
+    test.mean1 = score ? 0.5 : 0;
+    if (demand.threshold && !number_parse_real(demand.threshold, score ? 0 : -POINTS_MAX,
+                                               score ? 1 : POINTS_MAX, &test.mean1, error))
+        return FAIL_WITHIN(error, "threshold: ");
+    test.mean0 = test.mean1 - margin;
+    spec->test = test;
+    return true;
+}
+
+Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error) {
+    Run *run = set_test(spec, demand, error) ? run_plan(spec, NULL, error) : NULL;
+    if (!run)
+        return NULL;
+    Suite *gate = suite_new(SUITE_GATE, NULL);
+    suite_add(gate, name, run);
+    return gate;
+}
+
+char *gate_baseline_path(const Source *source) {
+    const Entry *entry = source->defaults ? section_find(source->defaults, "baseline") : NULL;
+    if (entry)
+        return file_path_in(source->folder, entry->value);
+    const char *path = source->document.path;
+    const char *dot = strrchr(path, '.');
+    const size_t stem = dot && str_same_name(dot, ".ini") ? (size_t)(dot - path) : strlen(path);
+    return str_format("%.*s.baseline", (int)stem, path);
+}
+
+/* The checks of a file, before the baseline is consulted. */
+typedef struct {
+    const Source *source;
+    Suite *gate;
+    const Section *section;   /* being read */
+    const Section **sections; /* for each check */
+    size_t capacity;
+} Draft;
+
+static const char *value_of(const Draft *draft, const Section *section, const char *key) {
+    const Entry *entry = source_find(draft->source, section, key);
+    return entry ? entry->value : NULL;
+}
+
+static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
+    Draft *draft = context;
+    Suite *gate = draft->gate;
+    const Demand demand = {value_of(draft, draft->section, "metric"),
+                           value_of(draft, draft->section, "threshold"),
+                           value_of(draft, draft->section, "margin")};
+    if (source_kind(draft->section) == SECTION_AT_LEAST && !demand.threshold)
+        return FAIL_INPUT(error, "[at-least] needs a threshold, such as threshold = 55%%");
+    for (size_t i = 0; i < gate->count; i++)
+        if (str_same_name(gate->entries[i].name, name))
+            return FAIL_INPUT(error, "the check on line %d is also called \"%.200s\"",
+                              draft->sections[i]->line, name);
+    Run *run = set_test(spec, demand, error) ? run_plan(spec, NULL, error) : NULL;
+    if (!run)
+        return false;
+    draft->sections =
+        memory_reserve(draft->sections, &draft->capacity, gate->count + 1, sizeof(Section *));
+    draft->sections[gate->count] = draft->section;
+    suite_add(gate, name, run);
+    return true;
+}
+
+static bool read_draft(const Source *source, Overrides overrides, Draft *draft, Error *error) {
+    const Document *document = &source->document;
+    *draft = (Draft){.source = source, .gate = suite_new(SUITE_GATE, document->path)};
+    bool ok = roster_check_names(source, error);
+    for (size_t i = 0; ok && i < document->count; i++) {
+        draft->section = &document->sections[i];
+        MatchSpec settings = gate_default_settings();
+        ok = source_kind(draft->section) < SECTION_AT_LEAST ||
+             (plan_settings(source, draft->section, overrides, &settings, error) &&
+              pairings_visit(source, draft->section, &settings, draft->gate, add_check, draft,
+                             error));
+        spec_free(&settings);
+    }
+    if (ok && draft->gate->count == 0)
+        return FAIL_INPUT(error,
+                          "%s has no [at-least], [not-weaker] or [baseline]; matches are "
+                          "for arena run",
+                          document->path);
+    /* Shared out, so that a gate full of good players fails no more often than alpha. */
+    for (size_t i = 0; i < draft->gate->count; i++)
+        draft->gate->entries[i].run->spec.test.beta /= (double)draft->gate->count;
+    return ok;
+}
+
+static bool uses_baseline(const Draft *draft, size_t check) {
+    return source_kind(draft->sections[check]) == SECTION_BASELINE;
+}
+
+/* Reads the baseline file for the first check that needs it, unless `baseline` is given. */
+static bool apply_baseline(const Draft *draft, Document *baseline, Error *error) {
+    char *path = gate_baseline_path(draft->source);
+    bool ok = true;
+    for (size_t i = 0; ok && i < draft->gate->count; i++) {
+        const SuiteEntry *entry = &draft->gate->entries[i];
+        ok = !uses_baseline(draft, i) ||
+             ((baseline->path || baseline_read(path, baseline, error)) &&
+              baseline_apply(baseline, entry->name, entry->run, error)) ||
+             document_blame(&draft->source->document, draft->sections[i]->line, error);
+    }
+    free(path);
+    document_free(baseline);
+    return ok;
+}
+
+static void draft_free(Draft *draft) {
+    suite_free(draft->gate);
+    free(draft->sections);
+}
+
+Suite *gate_plan(const Source *source, Overrides overrides, Error *error) {
+    Draft draft;
+    Suite *gate = NULL;
+    if (read_draft(source, overrides, &draft, error) &&
+        apply_baseline(&draft, &(Document){0}, error)) {
+        gate = draft.gate;
+        draft.gate = NULL;
+    }
+    draft_free(&draft);
+    return gate;
+}
+
+static bool add_recording(const Draft *draft, size_t check, Suite *recording, Error *error) {
+    const Entry *entry = source_find(draft->source, draft->sections[check], "baseline-games");
+    SuiteEntry *planned = &draft->gate->entries[check];
+    const int64_t most = (int64_t)planned->run->spec.games;
+    int64_t games = most < BASELINE_GAMES_DEFAULT ? most : BASELINE_GAMES_DEFAULT;
+    if (entry && !number_parse_integer(entry->value, 2, most, &games, error))
+        return document_blame(&draft->source->document, entry->line, error);
+    planned->run->spec.games = (uint64_t)(games > 2 ? games - games % 2 : 2);
+    planned->run->spec.test.active = planned->run->spec.test.no_forfeits = false;
+    suite_add(recording, planned->name, planned->run);
+    planned->run = NULL;
+    return true;
+}
+
+Suite *gate_plan_recording(const Source *source, Overrides overrides, Error *error) {
+    Draft draft;
+    Suite *recording = suite_new(SUITE_MATCHES, source->document.path);
+    bool ok = read_draft(source, overrides, &draft, error);
+    for (size_t i = 0; ok && i < draft.gate->count; i++)
+        ok = !uses_baseline(&draft, i) || add_recording(&draft, i, recording, error);
+    draft_free(&draft);
+    if (ok && recording->count > 0)
+        return recording;
+    if (ok)
+        error_set(error, ERROR_INPUT, "%s has no [baseline] check to record",
+                  source->document.path);
+    suite_free(recording);
+    return NULL;
+}
+
+static bool check_recorded(const SuiteEntry *entry, Error *error) {
+    const Run *run = entry->run;
+    if (run->status != RUN_DONE || run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B] > 0)
+        return FAIL_SYSTEM(error, "\"%s\" had a forfeit or a broken player", entry->name);
+    return !tally_repeats_one_pair(&run->tally) ||
+           FAIL_INPUT(error, "\"%s\" repeats one pair of games; vary its openings", entry->name);
+}
+
+bool gate_save_recording(const Source *source, Overrides overrides, const Suite *recording,
+                         Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < recording->count; i++)
+        ok = check_recorded(&recording->entries[i], error);
+    Text text = {0};
+    char *path = gate_baseline_path(source);
+    if (ok) { /* the new text must serve the gate before it replaces the old */
+        baseline_write(recording, &text);
+        Draft draft;
+        Document baseline = {0};
+        ok = read_draft(source, overrides, &draft, error) &&
+             document_parse(text.bytes, path, &baseline, error) &&
+             apply_baseline(&draft, &baseline, error) &&
+             file_write(path, text.bytes, text.length, error);
+        document_free(&baseline);
+        draft_free(&draft);
+    }
+    free(path);
+    text_free(&text);
+    return ok || FAIL_WITHIN(error, "the baseline was not written: ");
+}

@@ -1,0 +1,32 @@
+/* From checks, in a file or on the command line, to the runs that `arena gate` plays. */
+#pragma once
+
+#include "bench/suite/plan.h"
+
+enum { GATE_GAMES_DEFAULT = 100000, GATE_OPENING_MOVES = 4, BASELINE_GAMES_DEFAULT = 20000 };
+
+/* A check's settings before the user has a say. */
+MatchSpec gate_default_settings(void);
+
+/* What a check asks, in the user's words. NULL is the default: score, an even match, and a margin
+ * of 2% or 0.05 points. */
+typedef struct {
+    const char *metric, *threshold, *margin;
+} Demand;
+
+/* A gate with one check, for no file. NULL on failure, as for the next two. */
+Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error);
+
+/* Every check in the file. */
+Suite *gate_plan(const Source *source, Overrides overrides, Error *error);
+
+/* The plain matches that record the file's [baseline] checks. */
+Suite *gate_plan_recording(const Source *source, Overrides overrides, Error *error);
+
+/* Writes the baseline file from those matches, once they are played. It is left as it was if one
+ * had a forfeit, or is too small for its check's margin. */
+bool gate_save_recording(const Source *source, Overrides overrides, const Suite *recording,
+                         Error *error);
+
+/* The baseline file's path, to be freed. */
+char *gate_baseline_path(const Source *source);

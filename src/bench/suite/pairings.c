@@ -1,0 +1,177 @@
+#include "bench/suite/pairings.h"
+
+#include "base/str.h"
+#include "bench/suite/roster.h"
+
+typedef struct {
+    const Source *source;
+    const Section *section;
+    const MatchSpec *settings;
+    Suite *suite;
+    PairingVisitor *visit;
+    void *context;
+    List games;
+    Rules *rules;    /* for each game */
+    Roster sides[2]; /* by Role; a round robin has only the first */
+    bool *fits[2];   /* for each member of a side, for each game */
+    size_t visited;
+} Expansion;
+
+static bool read_games(Expansion *expansion, Error *error) {
+    if (!source_list(expansion->source, expansion->section, "game", &expansion->games, error))
+        return false;
+    expansion->rules = memory_new(expansion->games.count, sizeof(Rules));
+    for (size_t i = 0; i < expansion->games.count; i++) {
+        const Item *item = &expansion->games.items[i];
+        if (!rules_parse(item->text, &expansion->rules[i], error))
+            return document_blame(&expansion->source->document, item->line, error);
+        for (size_t j = 0; j < i; j++)
+            if (str_equal(expansion->rules[j].spec, expansion->rules[i].spec))
+                return FAIL_AT(&expansion->source->document, item->line, error,
+                               "%s is listed twice", expansion->rules[i].spec);
+    }
+    return true;
+}
+
+static bool read_side(Expansion *expansion, Role role, const char *key, Error *error) {
+    const Source *source = expansion->source;
+    Roster *roster = &expansion->sides[role];
+    const Entry *single = source_find(source, expansion->section, key);
+    if (single && str_equal(key, role_names[role])) /* one player, commas and all */
+        return roster_add(roster, source, (Item){single->value, single->line}, error);
+    List list = {0};
+    bool ok = source_list(source, expansion->section, key, &list, error);
+    for (size_t i = 0; ok && i < list.count; i++)
+        ok = roster_add(roster, source, list.items[i], error);
+    list_free(&list);
+    return ok;
+}
+
+static bool read_sides(Expansion *expansion, Error *error) {
+    const SectionKind kind = source_kind(expansion->section);
+    const bool listed = kind == SECTION_ROUND_ROBIN || kind == SECTION_GAUNTLET;
+    return read_side(expansion, ROLE_A, listed ? "players" : "a", error) &&
+           (kind == SECTION_ROUND_ROBIN ||
+            read_side(expansion, ROLE_B, listed ? "opponents" : "b", error));
+}
+
+/* Fills `fits` for one member. A gate leaves nobody out, since that would skip a check. */
+static bool try_member(const Expansion *expansion, const Member *member, bool *fits, Error *error) {
+    const PlayerSpec *player = &member->player;
+    const EntrantSettings settings = {.directory = player->directory ? player->directory
+                                                                     : expansion->source->folder};
+    const bool strict = expansion->suite->kind == SUITE_GATE;
+    size_t fitting = 0;
+    Error reason = {ERROR_NONE, ""};
+    for (size_t game = 0; game < expansion->games.count; game++) {
+        Entrant *entrant =
+            entrant_inspect(player->spec, &expansion->rules[game], &settings, &reason);
+        fits[game] = entrant != NULL;
+        fitting += fits[game];
+        entrant_close(entrant);
+        if (!fits[game] && member->by_pattern)
+            suite_withdraw(expansion->suite, expansion->rules[game].spec, member_name(member),
+                           reason.message);
+    }
+    if (strict ? fitting == expansion->games.count : fitting > 0 || member->by_pattern)
+        return true;
+    *error = reason;
+    return document_blame(&expansion->source->document, member->line, error);
+}
+
+static bool try_members(Expansion *expansion, Error *error) {
+    const size_t games = expansion->games.count;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Roster *roster = &expansion->sides[role];
+        expansion->fits[role] = memory_new(roster->count * games, sizeof(bool));
+        for (size_t i = 0; i < roster->count; i++)
+            if (!try_member(expansion, &roster->members[i], expansion->fits[role] + i * games,
+                            error))
+                return false;
+    }
+    return true;
+}
+
+static char *name_match(const Expansion *expansion, const char *game, const Member *a,
+                        const Member *b) {
+    const char *name = expansion->section->name;
+    if (!*name)
+        return str_format("%s: %s against %s", game, member_name(a), member_name(b));
+    Text unique = {0};
+    text_add(&unique, name);
+    if (expansion->games.count > 1)
+        text_format(&unique, ": %s", game);
+    if (expansion->sides[ROLE_A].count > 1 || expansion->sides[ROLE_B].count > 1)
+        text_format(&unique, ": %s against %s", member_name(a), member_name(b));
+    return text_take(&unique);
+}
+
+static bool visit_match(Expansion *expansion, const char *game, const Member *a, const Member *b,
+                        Error *error) {
+    if (expansion->suite->count >= SUITE_RUNS_MAX)
+        return FAIL_INPUT(error, "there are more matches than the limit of %d", SUITE_RUNS_MAX);
+    MatchSpec spec = spec_copy(expansion->settings);
+    str_replace(&spec.game, game);
+    player_spec_assign(&spec.players[ROLE_A], &a->player);
+    player_spec_assign(&spec.players[ROLE_B], &b->player);
+    char *name = name_match(expansion, game, a, b);
+    const bool ok = expansion->visit(expansion->context, name, &spec, error);
+    expansion->visited++;
+    free(name);
+    spec_free(&spec);
+    return ok;
+}
+
+static bool visit_game(Expansion *expansion, size_t game, Error *error) {
+    const SectionKind kind = source_kind(expansion->section);
+    const Role second = kind == SECTION_ROUND_ROBIN ? ROLE_A : ROLE_B;
+    const size_t games = expansion->games.count;
+    for (size_t i = 0; i < expansion->sides[ROLE_A].count; i++) {
+        for (size_t j = second == ROLE_A ? i + 1 : 0; j < expansion->sides[second].count; j++) {
+            const Member *a = &expansion->sides[ROLE_A].members[i];
+            const Member *b = &expansion->sides[second].members[j];
+            const bool itself =
+                kind == SECTION_GAUNTLET && str_equal(member_name(a), member_name(b));
+            if (!itself && expansion->fits[ROLE_A][i * games + game] &&
+                expansion->fits[second][j * games + game] &&
+                !visit_match(expansion, expansion->rules[game].spec, a, b, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool visit_games(Expansion *expansion, Error *error) {
+    const Document *document = &expansion->source->document;
+    for (size_t game = 0; game < expansion->games.count; game++)
+        if (!visit_game(expansion, game, error))
+            return document_blame(document, expansion->section->line, error);
+    const Suite *suite = expansion->suite;
+    if (expansion->visited > 0)
+        return true;
+    error_set(error, ERROR_INPUT, "[%s] has no two players that can meet",
+              expansion->section->kind);
+    if (suite->withdrawal_count > 0)
+        error_append(error, "; %s: %s", suite->withdrawals[suite->withdrawal_count - 1].player,
+                     suite->withdrawals[suite->withdrawal_count - 1].reason);
+    return document_blame(document, expansion->section->line, error);
+}
+
+bool pairings_visit(const Source *source, const Section *section, const MatchSpec *settings,
+                    Suite *suite, PairingVisitor *visit, void *context, Error *error) {
+    Expansion expansion = {.source = source,
+                           .section = section,
+                           .settings = settings,
+                           .suite = suite,
+                           .visit = visit,
+                           .context = context};
+    const bool ok = read_games(&expansion, error) && read_sides(&expansion, error) &&
+                    try_members(&expansion, error) && visit_games(&expansion, error);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        roster_free(&expansion.sides[role]);
+        free(expansion.fits[role]);
+    }
+    list_free(&expansion.games);
+    free(expansion.rules);
+    return ok;
+}

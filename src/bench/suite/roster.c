@@ -1,0 +1,204 @@
+#include "bench/suite/roster.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "bench/folder.h"
+#include "engine/strategies/registry.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+/* A name that the file defines, in [players] or as [player NAME]. */
+typedef struct {
+    const char *name;
+    const Entry *spec;
+    const Section *section; /* NULL for one in [players] */
+} Definition;
+
+/* Steps through the definitions; `*cursor` starts as {0, 0}. */
+static bool next_definition(const Source *source, size_t cursor[2], Definition *definition) {
+    for (; cursor[0] < source->document.count; cursor[0]++, cursor[1] = 0) {
+        const Section *section = &source->document.sections[cursor[0]];
+        const SectionKind kind = source_kind(section);
+        const size_t at = cursor[1]++;
+        if (kind == SECTION_PLAYER && at == 0)
+            *definition = (Definition){section->name, section_find(section, "spec"), section};
+        else if (kind == SECTION_PLAYERS && at < section->count)
+            *definition = (Definition){section->entries[at].key, &section->entries[at], NULL};
+        else
+            continue;
+        return true;
+    }
+    return false;
+}
+
+static bool find_definition(const Source *source, const char *name, Definition *definition) {
+    for (size_t cursor[2] = {0}; next_definition(source, cursor, definition);)
+        if (str_same_name(definition->name, name))
+            return true;
+    return false;
+}
+
+bool roster_check_names(const Source *source, Error *error) {
+    Definition each;
+    Definition first;
+    for (size_t cursor[2] = {0}; next_definition(source, cursor, &each);)
+        if (find_definition(source, each.name, &first) && first.spec != each.spec)
+            return FAIL_AT(&source->document, each.spec->line, error,
+                           "the player \"%.60s\" was already defined on line %d", each.name,
+                           first.spec->line);
+    return true;
+}
+
+/* Takes over the member's strings. */
+static bool add_member(Roster *roster, Member member, Error *error) {
+    bool ok = roster->count < ROSTER_MAX ||
+              FAIL_INPUT(error, "there are more players than the limit of %d", ROSTER_MAX);
+    for (size_t i = 0; ok && i < roster->count; i++)
+        if (str_equal(member_name(&roster->members[i]), member_name(&member)))
+            ok = FAIL_INPUT(error, "two players are called \"%.60s\"", member_name(&member));
+    roster->members =
+        memory_reserve(roster->members, &roster->capacity, roster->count + 1, sizeof member);
+    roster->members[roster->count++] = member;
+    return ok;
+}
+
+/* The parts of a spec with a pattern in it, where STAR is a path component with a wildcard:
+ *
+ *     cmd:python3 submissions/STAR/bot.py --fast
+ *     '---head---''---folders----''inner-''tail-'
+ */
+typedef struct {
+    char *head;
+    char *folders;
+    char *inner; /* "" if the pattern matches the files themselves */
+    const char *tail;
+} Pattern;
+
+static Pattern split_pattern(const char *spec) {
+    const char *star = strchr(spec, '*');
+    const char *start = star;
+    const char *colon = memchr(spec, ':', (size_t)(star - spec));
+    while (start > spec && start[-1] != ' ' && start - 1 != colon)
+        start--;
+    const char *end = star + strcspn(star, " ");
+    const char *last_star = memrchr(star, '*', (size_t)(end - star));
+    const char *inner = last_star + strcspn(last_star, "/ ");
+    return (Pattern){
+        .head = str_format("%s%.*s", colon ? "" : "cmd:", (int)(start - spec), spec),
+        .folders = str_format("%.*s", (int)(inner - start), start),
+        .inner = str_format("%.*s", (int)(end - inner), inner),
+        .tail = end,
+    };
+}
+
+/* The player that lives at `path`: named for that folder and run in it, or named for that file. */
+static Member member_at(const Pattern *pattern, const char *path, int line) {
+    const char *base = strrchr(path, '/');
+    const bool is_folder = *pattern->inner;
+    Member member = {.line = line, .by_pattern = true};
+    member.player.name = str_copy(base + 1);
+    char *extension = strrchr(member.player.name, '.');
+    if (!is_folder && extension)
+        *extension = '\0';
+    member.player.directory =
+        str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
+    member.player.version = is_folder ? folder_version(path) : NULL;
+    char *file = str_format(".%s", is_folder ? pattern->inner : base);
+    Text spec = {0};
+    text_add(&spec, pattern->head);
+    if (strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0)
+        text_add(&spec, file);
+    else
+        text_add_shell_word(&spec, file);
+    text_add(&spec, pattern->tail);
+    member.player.spec = text_take(&spec);
+    free(file);
+    return member;
+}
+
+static bool is_directory(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* A folder without the program is entered too, so that its withdrawal tells the teacher. */
+static bool add_pattern(Roster *roster, const Source *source, const char *spec, int line,
+                        Error *error) {
+    const Pattern pattern = split_pattern(spec);
+    Text full = {0};
+    for (const char *at = source->folder; pattern.folders[0] != '/' && *at; at++)
+        text_format(&full, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+    text_format(&full, "%s%s", pattern.folders[0] == '/' ? "" : "/", pattern.folders);
+    glob_t found = {0};
+    const size_t before = roster->count;
+    bool ok = true;
+    glob(full.bytes, 0, NULL, &found);
+    for (size_t i = 0; ok && i < found.gl_pathc; i++)
+        if (is_directory(found.gl_pathv[i]) == (*pattern.inner != '\0'))
+            ok = add_member(roster, member_at(&pattern, found.gl_pathv[i], line), error);
+    if (ok && roster->count == before)
+        ok = FAIL_INPUT(error, "nothing in %s matches %s%s", source->folder, pattern.folders,
+                        pattern.inner);
+    globfree(&found);
+    text_free(&full);
+    free(pattern.head);
+    free(pattern.folders);
+    free(pattern.inner);
+    return ok;
+}
+
+static Member defined_member(const Source *source, const Definition *definition) {
+    const Section *section = definition->section;
+    const Entry *directory = section ? section_find(section, "dir") : NULL;
+    const Entry *version = section ? section_find(section, "version") : NULL;
+    return (Member){
+        .player = {.spec = str_copy(definition->spec->value),
+                   .name = str_copy(definition->name),
+                   .version = version ? str_copy(version->value) : NULL,
+                   .directory = directory ? file_path_in(source->folder, directory->value) : NULL},
+        .line = definition->spec->line,
+    };
+}
+
+/* The engine could suggest only its own strategies, and the file's names are as likely meant. */
+static bool check_known(const Source *source, const char *spec, Error *error) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(spec, name);
+    Suggestion suggestion = {.typed = name};
+    Definition definition;
+    for (size_t cursor[2] = {0}; next_definition(source, cursor, &definition);)
+        suggest_offer(&suggestion, definition.name);
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++) {
+        if (str_same_name(name, (*strategy)->name))
+            return true;
+        suggest_offer(&suggestion, (*strategy)->name);
+    }
+    error_set(error, ERROR_INPUT, "unknown player \"%s\"", name);
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+bool roster_add(Roster *roster, const Source *source, Item item, Error *error) {
+    Definition definition;
+    const bool defined = find_definition(source, item.text, &definition);
+    const char *spec = defined ? definition.spec->value : item.text;
+    bool ok = false;
+    /* A [player] is always one player, so its command may have a star of its own. */
+    if (strchr(spec, '*') && !(defined && definition.section))
+        ok = add_pattern(roster, source, spec, defined ? definition.spec->line : item.line, error);
+    else if (defined)
+        ok = add_member(roster, defined_member(source, &definition), error);
+    else
+        ok = check_known(source, spec, error) &&
+             add_member(roster, (Member){{.spec = str_copy(spec)}, item.line, false}, error);
+    return ok || document_blame(&source->document, item.line, error);
+}
+
+void roster_free(Roster *roster) {
+    for (size_t i = 0; i < roster->count; i++)
+        player_spec_free(&roster->members[i].player);
+    free(roster->members);
+    *roster = (Roster){0};
+}

@@ -1,0 +1,29 @@
+/* The players that a suite file means by a word: a name that it defines, a pattern of files, or
+ * just a spec. */
+#pragma once
+
+#include "bench/suite/source.h"
+
+enum { ROSTER_MAX = 200 };
+
+typedef struct {
+    PlayerSpec player;
+    int line;        /* where its spec is written */
+    bool by_pattern; /* if it is broken, that is not the file's fault */
+} Member;
+
+typedef struct {
+    Member *members;
+    size_t count, capacity;
+} Roster;
+
+/* Refuses a name that the file defines twice. */
+bool roster_check_names(const Source *source, Error *error);
+
+/* Adds whoever `item` stands for. */
+bool roster_add(Roster *roster, const Source *source, Item item, Error *error);
+void roster_free(Roster *roster);
+
+static inline const char *member_name(const Member *member) {
+    return member->player.name ? member->player.name : member->player.spec;
+}

@@ -1,0 +1,223 @@
+#include "bench/suite/source.h"
+
+#include "base/str.h"
+#include "base/suggest.h"
+#include "engine/games/registry.h"
+#include "engine/strategies/registry.h"
+
+#include <ctype.h>
+#include <libgen.h>
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define CHECK_KEYS "game", "a", "b", "metric", "margin"
+
+static const struct {
+    const char *name;
+    const char *const *keys; /* NULL if its keys are the user's own names */
+    bool takes_settings;     /* those of bench/spec.h as well */
+} kinds[] = {
+    [SECTION_DEFAULTS] = {"defaults",
+                          KEYS(CHECK_KEYS, "players", "opponents", "baseline", "baseline-games"),
+                          true},
+    [SECTION_PLAYERS] = {"players", NULL, false},
+    [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
+    [SECTION_MATCH] = {"match", KEYS("game", "a", "b"), true},
+    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players"), true},
+    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents"), true},
+    [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), true},
+    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), true},
+    [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), true},
+};
+
+SectionKind source_kind(const Section *section) {
+    SectionKind kind = SECTION_DEFAULTS;
+    while (kind < SECTION_UNKNOWN && !str_same_name(section->kind, kinds[kind].name))
+        kind++;
+    return kind;
+}
+
+static bool is_setting(const char *key) {
+    for (size_t i = 0; spec_setting_name(i); i++)
+        if (str_same_name(key, spec_setting_name(i)))
+            return true;
+    return false;
+}
+
+static bool is_list(const char *key) {
+    return str_same_name(key, "game") || str_same_name(key, "players") ||
+           str_same_name(key, "opponents");
+}
+
+static bool check_key(SectionKind kind, const char *key, Error *error) {
+    if (!kinds[kind].keys || (kinds[kind].takes_settings && is_setting(key)))
+        return true;
+    Suggestion suggestion = {.typed = key};
+    for (const char *const *known = kinds[kind].keys; *known; known++) {
+        if (str_same_name(key, *known))
+            return true;
+        suggest_offer(&suggestion, *known);
+    }
+    for (size_t i = 0; kinds[kind].takes_settings && spec_setting_name(i); i++)
+        suggest_offer(&suggestion, spec_setting_name(i));
+    error_set(error, ERROR_INPUT, "unknown key \"%.60s\" in [%s]", key, kinds[kind].name);
+    if (str_same_name(key, "games"))
+        error_append(error, "; \"game\" lists the games, and \"n\" is how many to play");
+    else
+        suggest_hint(&suggestion, error);
+    return false;
+}
+
+static bool check_entries(const Document *document, const Section *section, Error *error) {
+    for (const Entry *entry = section->entries; entry < section->entries + section->count;
+         entry++) {
+        if (!check_key(source_kind(section), entry->key, error))
+            return document_blame(document, entry->line, error);
+        if (!*entry->value)
+            return FAIL_AT(document, entry->line, error, "\"%.60s\" has no value", entry->key);
+        const Entry *last = section_find(section, entry->key);
+        if (last != entry && !is_list(entry->key))
+            return FAIL_AT(document, last->line, error, "\"%.60s\" was already set on line %d",
+                           entry->key, entry->line);
+    }
+    const Entry *second_test = section_find(section, "sprt-points");
+    if (second_test && section_find(section, "sprt"))
+        return FAIL_AT(document, second_test->line, error,
+                       "a match has one test: sprt or sprt-points");
+    return true;
+}
+
+static bool check_section(Source *source, const Section *section, Error *error) {
+    const Document *document = &source->document;
+    const SectionKind kind = source_kind(section);
+    if (kind == SECTION_UNKNOWN) {
+        Suggestion suggestion = {.typed = section->kind};
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            suggest_offer(&suggestion, kinds[i].name);
+        error_set(error, ERROR_INPUT, "unknown kind of section \"%.60s\"", section->kind);
+        suggest_hint(&suggestion, error);
+        return document_blame(document, section->line, error);
+    }
+    if (kind == SECTION_DEFAULTS && source->defaults)
+        return FAIL_AT(document, section->line, error, "the defaults already began on line %d",
+                       source->defaults->line);
+    if (kind == SECTION_DEFAULTS)
+        source->defaults = section;
+    if (kind == SECTION_PLAYER && (!*section->name || !section_find(section, "spec")))
+        return FAIL_AT(document, section->line, error, "write [player NAME], then spec = PLAYER");
+    return check_entries(document, section, error);
+}
+
+bool source_check(Source *source, Error *error) {
+    for (size_t i = 0; i < source->document.count; i++)
+        if (!check_section(source, &source->document.sections[i], error))
+            return false;
+    return true;
+}
+
+bool source_read(const char *path, Source *source, Error *error) {
+    *source = (Source){0};
+    char *copy = str_copy(path);
+    source->folder = realpath(dirname(copy), NULL);
+    free(copy);
+    return document_read(path, &source->document, error) && source_check(source, error);
+}
+
+void source_free(Source *source) {
+    document_free(&source->document);
+    free(source->folder);
+    *source = (Source){0};
+}
+
+const Entry *source_find(const Source *source, const Section *section, const char *key) {
+    const Entry *entry = section_find(section, key);
+    return entry || !source->defaults ? entry : section_find(source->defaults, key);
+}
+
+bool source_settings(const Source *source, const Section *section, MatchSpec *spec, Error *error) {
+    str_replace(&spec->directory, source->folder);
+    const Section *const layers[] = {source->defaults, section};
+    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+        for (size_t i = 0; layers[layer] && i < layers[layer]->count; i++) {
+            const Entry *entry = &layers[layer]->entries[i];
+            if (is_setting(entry->key) && !spec_set(spec, entry->key, entry->value, error)) {
+                error_prefix(error, "%s: ", entry->key);
+                return document_blame(&source->document, entry->line, error);
+            }
+        }
+    }
+    return true;
+}
+
+static void add_item(List *list, const char *text, size_t length, int line) {
+    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Item));
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    list->items[list->count++] = (Item){str_format("%.*s", (int)length, text), line};
+}
+
+static bool takes_the_rest(const char *text) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(text, name);
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
+        if ((*strategy)->argument && str_same_name(name, (*strategy)->name))
+            return true;
+    return false;
+}
+
+/* Whether the word after a comma is more of the options before it: `,noise=0.1`, the `,000` of a
+ * number, or a bare switch with no space before it, as in `nim:heaps=1-2,misere`. */
+static bool continues_options(const char *comma) {
+    const char *word = comma + 1 + strspn(comma + 1, " \t");
+    const size_t length = strcspn(word, ":=, \t");
+    if (word[length] == '=' || (word == comma + 1 && isdigit((unsigned char)*word)))
+        return true;
+    for (const Game *const *game = game_registry; *game; game++)
+        for (const Option *option = (*game)->options; option && option->key; option++)
+            if (strlen(option->key) == length && strncasecmp(word, option->key, length) == 0)
+                return true;
+    return false;
+}
+
+static size_t item_length(const char *text) {
+    if (takes_the_rest(text))
+        return strcspn(text, ",");
+    size_t length = strcspn(text, ", \t");
+    while (memchr(text, ':', length) && text[length] == ',' && continues_options(text + length)) {
+        length += 1 + strspn(text + length + 1, " \t");
+        length += strcspn(text + length, ", \t");
+    }
+    return length;
+}
+
+static void split_entry(const Entry *entry, List *list) {
+    for (const char *at = entry->value; *(at += strspn(at, ", \t"));) {
+        const char *closing = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
+        const size_t length = closing ? (size_t)(closing - at) + 1 : item_length(at);
+        if (closing) {
+            add_item(list, at + 1, length - 2, entry->line);
+        } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
+            for (const Game *const *game = game_registry; *game; game++)
+                add_item(list, (*game)->name, strlen((*game)->name), entry->line);
+        } else {
+            add_item(list, at, length, entry->line);
+        }
+        at += length;
+    }
+}
+
+bool source_list(const Source *source, const Section *section, const char *key, List *list,
+                 Error *error) {
+    const Section *holder = section_find(section, key) ? section : source->defaults;
+    for (size_t i = 0; holder && i < holder->count; i++)
+        if (str_same_name(holder->entries[i].key, key))
+            split_entry(&holder->entries[i], list);
+    return list->count > 0 || FAIL_AT(&source->document, section->line, error,
+                                      "[%s] needs the key \"%s\"", section->kind, key);
+}
+
+void list_free(List *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].text);
+    free(list->items);
+    *list = (List){0};
+}

@@ -1,0 +1,109 @@
+#include "bench/suite/gate.h"
+#include "base/str.h"
+#include "cli/output.h"
+#include "cli/suite_view.h"
+
+static Suite *plan_from_flags(const Args *args, Error *error) {
+    if (args_has(args, "update-baseline")) {
+        error_set(error, ERROR_INPUT, "--update-baseline needs a file of checks");
+        return NULL;
+    }
+    if (!args_required(args, "game", error) || !args_required(args, "new", error) ||
+        !args_required(args, "old", error))
+        return NULL;
+    MatchSpec spec = gate_default_settings();
+    spec.game = str_copy(args_text(args, "game"));
+    spec.players[ROLE_A].spec = str_copy(args_text(args, "new"));
+    spec.players[ROLE_B].spec = str_copy(args_text(args, "old"));
+    const Demand demand = {.metric = args_text(args, "metric"),
+                           .margin = args_text(args, "margin")};
+    Suite *gate = playing_read_settings(args, &spec, error)
+                      ? gate_plan_one("new is not weaker than old", &spec, demand, error)
+                      : NULL;
+    spec_free(&spec);
+    return gate;
+}
+
+static Suite *plan_from_file(const Args *args, Source *source, Error *error) {
+    static const char *const fileless[] = {"game", "new", "old", "margin", "metric"};
+    for (size_t i = 0; i < COUNT_OF(fileless); i++) {
+        if (args_has(args, fileless[i])) {
+            error_set(error, ERROR_INPUT, "--%s is for a gate without a file", fileless[i]);
+            return NULL;
+        }
+    }
+    if (!source_read(args->operands[0], source, error))
+        return NULL;
+    return (args_has(args, "update-baseline") ? gate_plan_recording : gate_plan)(
+        source, suite_view_overrides(args), error);
+}
+
+static Status record(Playing *playing, const Args *args, const Source *source, Suite *recording,
+                     Error *error) {
+    if (!suite_view_play(playing, args, recording, error) ||
+        !gate_save_recording(source, suite_view_overrides(args), recording, error))
+        return status_of(error);
+    char *path = gate_baseline_path(source);
+    if (args_has(args, "json"))
+        output_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
+                              json_from_count(recording->count)));
+    else
+        output_line("Recorded %zu check%s in %s; commit it.", recording->count,
+                    recording->count == 1 ? "" : "s", path);
+    free(path);
+    return STATUS_DONE;
+}
+
+static Status gate_run(const Args *args, Error *error) {
+    Source source = {0};
+    Suite *gate =
+        args->operand_count ? plan_from_file(args, &source, error) : plan_from_flags(args, error);
+    Playing playing = {0};
+    Status status = STATUS_DONE;
+    if (gate && args_has(args, "dry-run"))
+        suite_view_plan(args, gate);
+    else if (!gate || !playing_open(&playing, args, STORE_CREATE, error))
+        status = status_of(error);
+    else if (args_has(args, "update-baseline"))
+        status = record(&playing, args, &source, gate, error);
+    else
+        status = suite_view_finish(&playing, args, gate, error);
+    playing_close(&playing);
+    suite_free(gate);
+    source_free(&source);
+    return status;
+}
+
+static const Flag gate_flags[] = {
+    {"game", "GAME", "without a file: the game"},
+    {"new", "PLAYER", "without a file: the player under test"},
+    {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
+    {"metric", "WHAT", "without a file: score (the default), or points (with --luck-adjust too)"},
+    {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},
+    {"n", "N", "the most games for a check (default: 100,000)"},
+    {"alpha", "P", "the chance that the gate fails good players (default: 0.05)"},
+    {"beta", "P", "the chance that a check passes one a margin too weak (default: 0.05)"},
+    {"seed", "N", "the seed (default: a fresh one)"},
+    {"opening-moves", "N", "start each pair after N random moves (default: 4)"},
+    {"openings", "FILE", "start the pairs from these positions, one a line"},
+    {"luck-adjust", NULL, "backgammon: test the points with the luck taken out"},
+    {"move-time", "SECONDS", "how long an outside program may take to reply (default: 5)"},
+    {"store", "WHAT", "games, a row for each (the default), or summary, totals only"},
+    {"label", "TEXT", "a note to find the runs by"},
+    {"junit", "FILE", "write the result as JUnit XML"},
+    {"markdown", "FILE", "write the result as a Markdown table"},
+    {"update-baseline", NULL, "record the file's [baseline] checks instead of testing them"},
+    {"dry-run", NULL, "check the input and list what would be played"},
+    {0},
+};
+
+const Command gate_command = {
+    .name = "gate",
+    .operands = "[FILE]",
+    .most_operands = 1,
+    .summary = "fail, in the exit status, if a player has become weaker",
+    .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
+    .flags = {gate_flags, playing_flags},
+    .seats_players = true,
+    .run = gate_run,
+};

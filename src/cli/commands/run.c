@@ -1,0 +1,59 @@
+#include "bench/suite/play.h"
+#include "cli/suite_view.h"
+
+#include <unistd.h>
+
+/* A dry run only reads the database, and does not make one. */
+static bool show_plan(const Args *args, Suite *suite, Error *error) {
+    const bool consults = args_has(args, "reuse") && access(args_database(args), F_OK) == 0;
+    Store *store = consults ? store_open(args_database(args), STORE_READ, error) : NULL;
+    const bool ok = !consults || (store && suite_reuse(store, suite, error));
+    store_close(store);
+    if (ok)
+        suite_view_plan(args, suite);
+    return ok;
+}
+
+static Status run_run(const Args *args, Error *error) {
+    Source source;
+    Suite *suite = source_read(args->operands[0], &source, error)
+                       ? plan_suite(&source, suite_view_overrides(args), error)
+                       : NULL;
+    source_free(&source);
+    Playing playing = {0};
+    Status status = STATUS_DONE;
+    if (suite && args_has(args, "dry-run"))
+        status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
+    else if (suite && playing_open(&playing, args, STORE_CREATE, error) &&
+             (!args_has(args, "reuse") || suite_reuse(playing.runner.store, suite, error)))
+        status = suite_view_finish(&playing, args, suite, error);
+    else
+        status = status_of(error);
+    playing_close(&playing);
+    suite_free(suite);
+    return status;
+}
+
+static const Flag run_flags[] = {
+    {"dry-run", NULL, "check the file and list what would be played"},
+    {"reuse", NULL, "play only the pairings that are new, or whose players have changed"},
+    {"n", "N", "games for each pairing, whatever the file says"},
+    {"seed", "N", "the seed, whatever the file says"},
+    {"label", "TEXT", "a note to find the runs by"},
+    {"store", "WHAT", "games, a row for each, or summary, totals only"},
+    {"move-time", "SECONDS", "how long an outside program may take to reply"},
+    {"luck-adjust", NULL, "backgammon: also give the points with the luck taken out"},
+    {0},
+};
+
+const Command run_command = {
+    .name = "run",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "play a suite of matches, and rate the players",
+    .example = "arena run configs/quick.ini",
+    .flags = {run_flags, playing_flags},
+    .seats_players = true,
+    .run = run_run,
+};

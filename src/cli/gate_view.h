@@ -1,0 +1,12 @@
+/* A gate's output. */
+#pragma once
+
+#include "bench/store/store.h"
+#include "bench/suite/suite.h"
+#include "cli/command.h"
+
+/* One line for a check; and if it did not pass, how to see that again. */
+void gate_view_check(Store *store, const Suite *gate, size_t index);
+
+/* The last line or the JSON, and the files that --junit and --markdown ask for. */
+Status gate_view_verdict(const Args *args, const Suite *gate, Error *error);

@@ -1,0 +1,17 @@
+/* Playing a suite or a gate with its output: shared by run, gate and resume. */
+#pragma once
+
+#include "bench/suite/plan.h"
+#include "cli/playing.h"
+
+/* The match settings that were given as flags. `args` must outlive the result. */
+Overrides suite_view_overrides(const Args *args);
+
+/* What would be played. */
+void suite_view_plan(const Args *args, const Suite *suite);
+
+/* Plays what remains, with a line for each match or check, and prints nothing else. */
+bool suite_view_play(Playing *playing, const Args *args, Suite *suite, Error *error);
+
+/* The same, followed by the tables or the gate's verdict. */
+Status suite_view_finish(Playing *playing, const Args *args, Suite *suite, Error *error);
