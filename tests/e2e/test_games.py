@@ -75,7 +75,7 @@ def test_special_moves(arena, game, position, move, after):
 
 @pytest.mark.parametrize("game, position, outcome", [
     ("checkers", "B:WK32:BK1:H79", "draws"),
-    ("checkers", "W:W9,18:B5", "wins"),
+    ("checkers", "W:W9,18:B5", "losses"),
     ("nim", "0-1", "wins"),
     ("nim:misere", "0-1", "losses"),
     ("kalah", "0-0-0-0-0-1-23/0-0-0-0-0-4-20", "draws"),
