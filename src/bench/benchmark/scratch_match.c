@@ -27,7 +27,9 @@ static bool play_in(const char *folder, Run *run, int threads, Error *error) {
     const bool ok = runner.store && runner_play(&runner, run, error);
     store_close(runner.store);
     free(path);
-    return ok;
+    if (!ok && error->kind == ERROR_INTERRUPTED) /* without the runner's offer to resume */
+        return FAIL_INTERRUPTED(error);
+    return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
 }
 
 static void remove_folder(const char *folder) {
