@@ -150,6 +150,15 @@ def test_one_that_never_starts_is_an_error_and_no_forfeit(arena, kind):
     assert arena.sql("SELECT count(*) FROM games") == [(0,)]
 
 
+def test_so_is_one_that_is_silent_from_the_start(arena):
+    processes = [arena.start("--game", SMALL, "--a", f"{kind}:sleep 600", "--b", "random",
+                             "--move-time", "1ms", "--db", kind)
+                 for kind in ("cmd", "tcp", "driver")]
+    for process in processes:
+        assert "within 5.005 s" in process.communicate(timeout=120)[1]
+        assert process.returncode == 4
+
+
 @pytest.mark.parametrize("player, message", [
     ("cmd:no-such-program --flag", 'no program "no-such-program" on the PATH'),
     ("tcp:A=b exec ./absent", 'no program "./absent"'),

@@ -14,6 +14,7 @@
 enum { GLANCE_MILLISECONDS = 20 }; /* between looks at the clock and at entrant_cancelled */
 
 #define EXIT_GRACE 0.5
+#define SUSPENSION 0.5 /* a longer gap between two looks means that arena was not running */
 
 void link_init(Link *link, const Entrant *entrant) {
     *link =
@@ -47,7 +48,8 @@ bool link_launch(Link *link, Launch launch, Error *error) {
 void link_begin(Link *link, const char *task) {
     link->task = task;
     link->limit = link->alive ? link->entrant->settings.move_time : link_start_time(link->entrant);
-    link->deadline = clock_seconds() + link->limit;
+    link->looked = clock_seconds();
+    link->deadline = link->looked + link->limit;
 }
 
 /* Whatever stops arena, such as a batch system's SIGTERM, may reach the program too. So a
@@ -85,18 +87,27 @@ static bool fail_late(Link *link, Violation *violation) {
     return fail(link, CAUSE_TIMEOUT, what, violation);
 }
 
-static bool out_of_time(const Link *link) {
-    return clock_seconds() >= link->deadline || entrant_cancelled(link->entrant);
+/* Time for which the job was suspended is not held against a player. */
+static double seconds_left(Link *link) {
+    const double now = clock_seconds();
+    if (now - link->looked > SUSPENSION)
+        link->deadline += now - link->looked;
+    link->looked = now;
+    return link->deadline - now;
+}
+
+static bool out_of_time(Link *link) {
+    return seconds_left(link) <= 0 || entrant_cancelled(link->entrant);
 }
 
 static bool is_ready(int descriptor, short event, int milliseconds) {
     return poll(&(struct pollfd){descriptor, event, 0}, 1, milliseconds) > 0;
 }
 
-/* The descriptor has the last word, so that a pause of arena's own is not held against a player. */
+/* The descriptor is asked once more at the deadline. */
 static bool await(Link *link, int descriptor, short event, Violation *violation) {
     for (;;) {
-        const double left = (link->deadline - clock_seconds()) * 1000;
+        const double left = seconds_left(link) * 1000;
         const int wait = left < GLANCE_MILLISECONDS ? (int)left + 1 : GLANCE_MILLISECONDS;
         if (is_ready(descriptor, event, left > 0 ? wait : 0))
             return true;

@@ -16,6 +16,7 @@ typedef struct {
     bool deaf;        /* it has closed its input */
     const char *task; /* what it is to do, such as "answer take-turn" */
     double limit, deadline;
+    double looked; /* when the clock was last read */
 } Link;
 
 /* The seconds that a program has to come to life. */
