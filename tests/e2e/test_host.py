@@ -32,7 +32,7 @@ class Event:
         assert any(f"client {self.clients} of" in line for line in self.host.stderr)
 
     def bot(self, name, player):
-        self.start("bot", "--player", player, "--name", name, "--connect", self.port)
+        self.start("bot", "--player", player, "--name", name, "--seed", 1, "--connect", self.port)
         self.arrived()
 
     def scripted(self, *replies):
@@ -101,7 +101,7 @@ for line in sys.stdin:
     if "end-game" in line:
         break
 """)
-    event = host({"players": 3, "type": "Round Robin"})
+    event = host({"Players": "3", "type": " Round Robin "})
     event.bot("quitter", f"cmd:{PYTHON} -B one_game.py")
     event.bot("victim", "random")
     event.bot("strong", "td")
@@ -153,7 +153,7 @@ def test_a_port_in_use_is_an_error(arena):
     ("", "the input is empty"),
     ('{"port": 0}', '{"local", "port"} or'),
     ('{"local": "Lou", "port": 0}', '"Rando" or "Bopsy"'),
-    ('{"local": "Rando", "port": 65536}', "from 1 to 65535"),
+    ('{"local": "Rando", "port": 65536}', "from 0 to 65535"),
     ('{"players": 257, "port": 0, "type": "round robin"}', "from 1 to 256"),
     ('{"players": 2, "port": 0, "type": "swiss"}', 'not "swiss"'),
 ])

@@ -38,7 +38,7 @@ static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bo
     Referee referee;
     referee_init(&referee, bout->sides[ROLE_A]->entrant, bout->sides[ROLE_B]->entrant, seed);
     referee.rules = rules;
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+    for (int role = ROLE_A; role <= ROLE_B; role++) {
         if (bout->sides[role]->cheated)
             seat_absentee(host, bout->sides[role]);
         referee.guards[role] = bout->sides[role]->guard;
@@ -48,7 +48,7 @@ static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bo
     const bool ok =
         referee_play(&referee, 0, &observer, &record.result) ||
         violation_to_error(&referee.violation, bout->sides[referee.culprit]->name, error);
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+    for (int role = ROLE_A; role <= ROLE_B; role++) {
         bout->sides[role]->guard = referee.guards[role];
         referee.guards[role] = (Guard){0};
         host_note_conduct(host, bout->sides[role]);
@@ -64,15 +64,10 @@ static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bo
 /* Nothing is known of a client but its name, so it has the event for a version: its games are
  * pooled within the event, and with no others. */
 static Run *plan_run(const Host *host, const Bout *bout, uint64_t seed, Error *error) {
-    MatchSpec spec = spec_new();
-    spec.game = str_copy(host->rules.spec);
-    spec.games = 1;
+    MatchSpec spec = spec_copy(&host->spec);
     spec.seed = seed;
     spec.seed_given = true;
-    spec.keep_moves = true;
-    spec.move_time = host->plan->settings.move_time;
-    spec.label = str_copy(host->plan->label ? host->plan->label : "host");
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+    for (int role = ROLE_A; role <= ROLE_B; role++) {
         const Contestant *contestant = bout->sides[role];
         spec.players[role] = (PlayerSpec){
             .spec = str_copy(contestant->entrant->spec),

@@ -11,12 +11,9 @@ static bool read_one_game(const json_t *local, HostConfig *config, Error *error)
 }
 
 static bool read_tournament(const json_t *json, HostConfig *config, Error *error) {
-    const json_t *players = class_member(json, "players");
     const json_t *type = class_member(json, "type");
-    int64_t clients = 0;
-    if (!class_is_integer(players, 1, HOST_CLIENTS_MAX, &clients))
-        return class_expected("\"players\" to be from 1 to 256", players, error);
-    config->clients = (size_t)clients;
+    if (!class_read_setting(json, "players", 1, HOST_CLIENTS_MAX, &config->clients, error))
+        return false;
     config->event = class_is_word(type, "round robin") ? EVENT_ROUND_ROBIN : EVENT_ELIMINATION;
     return config->event == EVENT_ROUND_ROBIN || class_is_word(type, "single elimination") ||
            class_expected("\"type\" to be \"round robin\" or \"single elimination\"", type, error);
@@ -29,5 +26,5 @@ bool host_read_config(const json_t *json, HostConfig *config, Error *error) {
     if (is_tournament == (local != NULL))
         return class_expected(HOST_CONFIG_SHAPES, json, error);
     return (local ? read_one_game(local, config, error) : read_tournament(json, config, error)) &&
-           class_read_port(json, 0, &config->port, error);
+           class_read_setting(json, "port", 0, UINT16_MAX, &config->port, error);
 }

@@ -21,6 +21,9 @@ void host_tell(const Host *host, const char *format, ...) {
 static bool set_up(Host *host, Error *error) {
     const HostPlan *plan = host->plan;
     uint16_t port = plan->config.port;
+    host->spec = spec_new();
+    if (!spec_set(&host->spec, "label", plan->label, error))
+        return FAIL_WITHIN(error, "the label: ");
     if (!rules_parse(plan->game, &host->rules, error))
         return false;
     if (host->rules.game != &backgammon_game)
@@ -29,6 +32,10 @@ static bool set_up(Host *host, Error *error) {
     host->store = host->listener >= 0 ? store_open(plan->database, STORE_CREATE, error) : NULL;
     if (!host->store)
         return false;
+    host->spec.game = str_copy(host->rules.spec);
+    host->spec.games = 1;
+    host->spec.keep_moves = true;
+    host->spec.move_time = plan->settings.move_time;
     host->origin = origin_current();
     origin_new_uuid(host->uuid);
     host_tell(host, "listening on %s port %u", plan->address, port);
@@ -41,7 +48,7 @@ Host *host_open(const HostPlan *plan, Error *error) {
     host->listener = -1;
     host->rng = rng_seeded(plan->seed);
     /* There are fewer fillers than clients, and one game needs two local players. */
-    host->contestants = memory_new(2 * plan->config.clients + 1, sizeof(Contestant));
+    host->contestants = memory_new(2U * plan->config.clients + 1, sizeof(Contestant));
     if (set_up(host, error))
         return host;
     host_close(host);
@@ -56,6 +63,7 @@ void host_close(Host *host) {
         entrant_close(host->contestants[i].entrant);
     }
     net_close(&host->listener);
+    spec_free(&host->spec);
     store_close(host->store);
     free(host->contestants);
     free(host);
@@ -101,7 +109,7 @@ static int await_client(const Host *host, Error *error) {
     if (socket < 0 && interrupt_requested())
         error_set(error, ERROR_INTERRUPTED, "interrupted");
     else if (socket < 0)
-        error_set(error, ERROR_SYSTEM, "%zu of %zu clients came, and no more for %g s; see --wait",
+        error_set(error, ERROR_SYSTEM, "%zu of %u clients came, and no more for %g s; see --wait",
                   host->count, host->plan->config.clients, host->plan->wait);
     return socket;
 }
@@ -119,7 +127,7 @@ static bool admit_client(Host *host, Error *error) {
         return false;
     }
     guard_init(&client->guard, peer_on_socket(client->entrant, socket), host->rules.game);
-    host_tell(host, "client %zu of %zu has connected", host->count, host->plan->config.clients);
+    host_tell(host, "client %zu of %u has connected", host->count, host->plan->config.clients);
     if (host->plan->config.event != EVENT_ONE_GAME) { /* it might never get to play */
         guard_name(&client->guard);
         host_note_conduct(host, client);

@@ -11,7 +11,7 @@ enum { HOST_CLIENTS_MAX = 256 };
 
 typedef struct {
     enum { EVENT_ONE_GAME, EVENT_ROUND_ROBIN, EVENT_ELIMINATION } event;
-    size_t clients;
+    uint16_t clients;
     uint16_t port;     /* 0 lets the system pick */
     const char *local; /* the spec of the local player of EVENT_ONE_GAME */
 } HostConfig;
@@ -23,7 +23,7 @@ typedef struct {
     const char *game;
     const char *address; /* to listen on */
     const char *database;
-    const char *label; /* or NULL */
+    const char *label;
     uint64_t seed;
     double wait; /* seconds for each client to connect */
     EntrantSettings settings;

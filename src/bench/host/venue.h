@@ -16,6 +16,7 @@ typedef struct {
 struct Host {
     const HostPlan *plan;
     Rules rules;
+    MatchSpec spec; /* what every game's run has in common */
     Store *store;
     Origin origin;
     char uuid[UUID_SIZE]; /* of the event */

@@ -19,7 +19,7 @@ static bool read_plan(const Args *args, HostPlan *plan, Error *error) {
         .game = game ? game : "backgammon:larger-die=optional",
         .address = address ? address : NET_LOOPBACK,
         .database = args_database(args),
-        .label = args_text(args, "label"),
+        .label = args_has(args, "label") ? args_text(args, "label") : "host",
         .wait = WAIT_DEFAULT,
         .tell = args_has(args, "quiet") ? NULL : tell,
     };

@@ -72,8 +72,8 @@ static int connect_as_told(int input, Error *error) {
         return -1;
     const char *host = json_string_value(class_member(config, "host"));
     uint16_t port = 0;
-    const bool ok =
-        (host || class_expected(shape, config, error)) && class_read_port(config, 1, &port, error);
+    const bool ok = (host || class_expected(shape, config, error)) &&
+                    class_read_setting(config, "port", 1, UINT16_MAX, &port, error);
     const int socket = ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
     json_decref(config);
     return socket;

@@ -18,7 +18,12 @@ json_t *class_member(const json_t *object, const char *key) {
 }
 
 bool class_is_word(const json_t *value, const char *word) {
-    return json_is_string(value) && str_same_name(json_string_value(value), word);
+    const char *text = json_string_value(value);
+    char copy[32];
+    if (!text || strlen(text) >= sizeof copy)
+        return false;
+    str_fit(copy, sizeof copy, text);
+    return str_same_name(str_trim(copy), word);
 }
 
 bool class_expected(const char *what, const json_t *value, Error *error) {
@@ -42,15 +47,17 @@ bool class_is_integer(const json_t *value, int64_t low, int64_t high, int64_t *n
     return (double)*number == real;
 }
 
-bool class_read_port(const json_t *config, uint16_t lowest, uint16_t *port, Error *error) {
-    const json_t *value = class_member(config, "port");
+bool class_read_setting(const json_t *config, const char *key, uint16_t low, uint16_t high,
+                        uint16_t *setting, Error *error) {
+    const json_t *value = class_member(config, key);
     const char *text = json_string_value(value);
     int64_t number = 0;
-    if (text ? !number_parse_integer(text, lowest, UINT16_MAX, &number, error)
-             : !class_is_integer(value, lowest, UINT16_MAX, &number))
-        return class_expected("a \"port\" from 1 to 65535", value, error);
-    *port = (uint16_t)number;
-    return true;
+    const bool ok = text ? number_parse_integer(text, low, high, &number, error)
+                         : class_is_integer(value, low, high, &number);
+    *setting = (uint16_t)number;
+    char what[80];
+    snprintf(what, sizeof what, "\"%s\" to be from %u to %u", key, low, high);
+    return ok || class_expected(what, value, error);
 }
 
 bool class_read_color(const json_t *value, unsigned *side, Error *error) {

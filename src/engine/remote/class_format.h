@@ -14,7 +14,7 @@
 /* An object's member, in any letter case; or NULL. */
 json_t *class_member(const json_t *object, const char *key);
 
-/* Whether `value` is the string `word`, in any letter case. */
+/* Whether `value` is the string `word`, in any letter case and with any spaces around it. */
 bool class_is_word(const json_t *value, const char *word);
 
 /* Sets the error "expected WHAT, not VALUE", and returns false. */
@@ -23,8 +23,9 @@ bool class_expected(const char *what, const json_t *value, Error *error);
 /* A whole number in low..high, which may be written as 3.0. */
 bool class_is_integer(const json_t *value, int64_t low, int64_t high, int64_t *number);
 
-/* The "port" of a configuration: a number from `lowest` up, or one in a string. */
-bool class_read_port(const json_t *config, uint16_t lowest, uint16_t *port, Error *error);
+/* A configuration's member in low..high, written as a number or in a string. */
+bool class_read_setting(const json_t *config, const char *key, uint16_t low, uint16_t high,
+                        uint16_t *setting, Error *error);
 
 bool class_read_color(const json_t *value, unsigned *side, Error *error);
 
