@@ -61,10 +61,13 @@ void text_add_shell_word(Text *text, const char *word) {
     text_add_char(text, '\'');
 }
 
+void text_truncate(Text *text, size_t length) {
+    if (length < text->length)
+        text->bytes[text->length = length] = '\0';
+}
+
 void text_clear(Text *text) {
-    text->length = 0;
-    if (text->bytes)
-        text->bytes[0] = '\0';
+    text_truncate(text, 0);
 }
 
 char *text_take(Text *text) {

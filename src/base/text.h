@@ -23,6 +23,9 @@ static inline const char *text_string(const Text *text) {
     return text->bytes ? text->bytes : "";
 }
 
+/* Keeps only the first `length` bytes. */
+void text_truncate(Text *text, size_t length);
+
 /* Empties `text` but keeps its memory. */
 void text_clear(Text *text);
 
