@@ -12,8 +12,8 @@ const char benchmarks_schema[] =
     "  per_second REAL NOT NULL, per_second_low REAL NOT NULL, per_second_high REAL NOT NULL,"
     "  PRIMARY KEY (benchmark_id, game, task, threads));"
     "CREATE VIEW benchmark_history AS"
-    "  SELECT id AS benchmark, started_at, label, git_commit, git_dirty, host, cpu, compiler,"
-    "         build_flags, game, task, threads, unit, per_second, per_second_low,"
+    "  SELECT id AS benchmark, started_at, label, seed, git_commit, git_dirty, host, cpu,"
+    "         compiler, build_flags, game, task, threads, unit, per_second, per_second_low,"
     "         per_second_high, 1e9 / per_second AS nanoseconds"
     "  FROM benchmarks JOIN benchmark_figures ON benchmark_id = id;";
 
