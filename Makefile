@@ -55,8 +55,9 @@ deps: ## install any missing packages that the other goals need
 deps-dev: ## the same, with the linters and everything else that CI uses
 	@scripts/deps build test dev
 
-demo: all ## play 10,000 games of backgammon
+demo: all ## play 10,000 games of backgammon, and report on them
 	./arena --game backgammon --a random --b bop --n 10000
+	./arena report
 
 clean: ## remove what was built
 	rm -rf build arena

@@ -7,6 +7,7 @@
     COMMAND(run) \
     COMMAND(gate) \
     COMMAND(resume) \
+    COMMAND(report) \
     COMMAND(runs) \
     COMMAND(games) \
     COMMAND(replay) \

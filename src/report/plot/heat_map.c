@@ -1,0 +1,100 @@
+#include "report/plot/heat_map.h"
+
+#include "base/str.h"
+#include "report/html.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { NAME_WIDTH_MAX = 300, NUMBER_WIDTH = 24, CELL_MIN = 19, CELL_HEIGHT_MAX = 34 };
+
+static Lettering name_of(const HeatMap *map, size_t index) {
+    return lettering_fit(map->names[index], PLOT_FONT, NAME_WIDTH_MAX, 2);
+}
+
+/* Columns are headed by their names where those fit, and otherwise by their rows' numbers. */
+static Plot lay_out(const HeatMap *map, double *cell_width) {
+    const double size = (double)map->size;
+    double names = 0;
+    size_t lines = 1;
+    for (size_t i = 0; i < map->size; i++) {
+        const Lettering name = name_of(map, i);
+        names = fmax(names, name.width);
+        lines = name.count > lines ? name.count : lines;
+    }
+    const bool numbered = (names + 8) * (size + 1) > PLOT_WIDTH - 2 * PLOT_MARGIN;
+    const double indent = PLOT_MARGIN + (numbered ? NUMBER_WIDTH : 0);
+    const double left = indent + names + 8;
+    const double least = map->size > 12 ? CELL_MIN : 28;
+    Plot plot = plot_new(&map->heading, fmax(PLOT_WIDTH, left + least * size + PLOT_MARGIN));
+    const double width = (plot.width - PLOT_MARGIN - left) / size;
+    const double height = fmax(fmin(width, CELL_HEIGHT_MAX), PLOT_LINE * (double)lines + 2);
+    const Box frame = {left, plot.height + 34, left + width * size,
+                       plot.height + 34 + height * size};
+    const Pen ink = {.colour = COLOUR_INK};
+    const Pen centred = {.alignment = ALIGN_CENTRE, .colour = COLOUR_MUTED};
+    plot_text(&plot, PLOT_MARGIN, frame.top - 10, (Pen){.colour = COLOUR_MUTED}, "player");
+    plot_text(&plot, (frame.left + frame.right) / 2, frame.top - 28, centred, "opponent");
+    for (size_t i = 0; i < map->size; i++) {
+        const Lettering name = name_of(map, i);
+        const NumberText number = number_count(i + 1);
+        const double y = frame.top + height * ((double)i + 0.5);
+        plot_lettering(&plot, indent, y, ink, &name);
+        plot_text(&plot, left + width * ((double)i + 0.5), frame.top - 10,
+                  (Pen){.alignment = ALIGN_CENTRE, .colour = COLOUR_INK},
+                  numbered ? number.text : name.lines[0]);
+        if (numbered)
+            plot_text(&plot, indent - 8, y, (Pen){.alignment = ALIGN_RIGHT, .colour = COLOUR_MUTED},
+                      number.text);
+    }
+    plot_frame(&plot, frame);
+    plot.height = frame.bottom + PLOT_MARGIN;
+    text_format(&plot.commands,
+                "set xrange [0.5:%zu.5]; set yrange [%zu.5:0.5]\n"
+                "half_width = %.3f; half_height = %.3f\n",
+                map->size, map->size, 0.5 - 0.75 / width, 0.5 - 0.75 / height);
+    *cell_width = width;
+    return plot;
+}
+
+static void tabulate(const HeatMap *map, Plot *plot) {
+    html_begin_table(&plot->table, "player|opponent|>games|>score");
+    text_add(&plot->data, "# row\tcolumn\tscore\tlow\thigh\tgames\tcolour\tpairing\n");
+    for (const HeatCell *cell = map->cells; cell < map->cells + map->cell_count; cell++) {
+        const char *player = map->names[cell->row];
+        const char *opponent = map->names[cell->column];
+        const Estimate score = cell->score;
+        char *pairing = str_format("%s against %s", player, opponent);
+        plot_add_data(plot,
+                      (double[]){(double)cell->row + 1, (double)cell->column + 1, score.value,
+                                 score.low, score.high, (double)cell->games,
+                                 palette_score(score.value)},
+                      7, pairing);
+        free(pairing);
+        if (cell->row < cell->column)
+            html_add(&plot->table,
+                     "<tr><td class=name>%s<td class=name>%s<td class=n>%s<td class=n>%s\n", player,
+                     opponent, number_count(cell->games).text, phrase_score(score).text);
+    }
+    html_end_table(&plot->table);
+}
+
+Plot heat_map_plot(const HeatMap *map) {
+    double cell_width = 0;
+    Plot plot = lay_out(map, &cell_width);
+    const int decimals = cell_width >= 44 ? 1 : 0;
+    text_format(&plot.commands,
+                "# Only a clean sweep reads as 0 or 100.\n"
+                "least = %s\n"
+                "shown(p) = p == 0 || p == 100 ? sprintf('%%.0f', p) : \\\n"
+                "    sprintf('%%.%df', p < least ? least : p > 100 - least ? 100 - least : p)\n"
+                "ink(score) = abs(score - 0.5) > 0.37 ? 0x%06X : 0x%06X\n"
+                "plot data using 2:1:(half_width):(half_height):7 with boxxyerror \\\n"
+                "    fillstyle solid noborder linecolor rgb variable, \\\n"
+                "    data using 2:1:(shown(100 * $3)):(ink($3)) with labels font 'Arial,%d' \\\n"
+                "    textcolor rgb variable\n",
+                decimals ? "0.1" : "1.0", decimals, COLOUR_PAPER, COLOUR_INK,
+                cell_width >= 28 ? PLOT_FONT : 9);
+    tabulate(map, &plot);
+    return plot;
+}

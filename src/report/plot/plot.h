@@ -1,0 +1,66 @@
+/* One plot: a gnuplot script, the data that it draws, and the same numbers as an HTML table.
+ * curves.h, rows.h and heat_map.h make plots; the functions here are what they share.
+ *
+ * Places are in pixels from the top left. gnuplot reads escapes in the strings of a data file, so
+ * text is drawn from the script alone, and in the data it is only for people, after the numbers. */
+#pragma once
+
+#include "base/text.h"
+#include "report/plot/axis.h"
+#include "report/plot/lettering.h"
+#include "report/plot/palette.h"
+
+/* Every script starts with this. */
+#define PLOT_SIGNATURE "# A plot from arena report."
+
+enum { PLOT_WIDTH = 440, PLOT_MARGIN = 8, PLOT_FONT = 12, PLOT_LINE = 15 };
+
+typedef struct {
+    const char *name; /* of its files, in letters, digits and '-' */
+    const char *title;
+    const char *subtitle;
+} Heading;
+
+typedef struct {
+    char *name;
+    char *title;
+    double width, height;
+    Text commands; /* the script, less what plot_script puts round it */
+    Text data;
+    Text table;
+} Plot;
+
+typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Alignment;
+
+typedef struct {
+    Alignment alignment;
+    Colour colour;
+    bool bold;
+    int size;  /* 0 for PLOT_FONT */
+    int angle; /* degrees anticlockwise */
+} Pen;
+
+typedef struct {
+    double left, top, right, bottom;
+} Box;
+
+/* Starts a plot with its heading. `height` is then the heading's; the caller adds to it. */
+Plot plot_new(const Heading *heading, double width);
+void plot_free(Plot *plot);
+
+/* Writes text whose middle is at height `y`. plot_text is for one line that is known to fit. */
+void plot_text(Plot *plot, double x, double y, Pen pen, const char *text);
+void plot_lettering(Plot *plot, double x, double y, Pen pen, const Lettering *lettering);
+void plot_rule(Plot *plot, Box from_to, Colour colour, bool dashed);
+
+/* Says where the data goes. */
+void plot_frame(Plot *plot, Box frame);
+
+/* Sets the range, ticks and grid of the axis `letter`, 'x' or 'y'. */
+void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid);
+
+/* Adds a line of data. `text` may be NULL. */
+void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *text);
+
+/* Adds the whole script. */
+void plot_script(const Plot *plot, Text *script);

@@ -1,0 +1,145 @@
+#include "report/plot/rows.h"
+
+#include "base/str.h"
+#include "report/html.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
+
+static void add(Rows *rows, Row row, const char *format, va_list arguments) {
+    if (vasprintf(&row.name, format, arguments) < 0)
+        return;
+    rows->rows = memory_reserve(rows->rows, &rows->capacity, rows->count + 1, sizeof row);
+    rows->rows[rows->count++] = row;
+    axis_include_estimate(&rows->axis, row.value);
+}
+
+void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
+    if (!isfinite(value.value) || (rows->axis.logarithmic && value.value <= 0))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    add(rows, (Row){NULL, colour, value}, format, arguments);
+    va_end(arguments);
+}
+
+void rows_add_caption(Rows *rows, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(rows, (Row){NULL, COLOUR_INK, estimate_exactly(NAN)}, format, arguments);
+    va_end(arguments);
+}
+
+static bool is_caption(const Row *row) {
+    return isnan(row->value.value);
+}
+
+static Lettering name_of(const Row *row) {
+    return lettering_fit(row->name, PLOT_FONT * (is_caption(row) ? 1.1 : 1), NAME_WIDTH_MAX, 2);
+}
+
+static Phrase note_of(const Rows *rows, const Row *row) {
+    return rows->total > 0 ? unit_phrase(UNIT_SHARE, row->value.value / rows->total)
+                           : unit_phrase(rows->axis.unit, row->value.value);
+}
+
+static Plot lay_out(Rows *rows) {
+    double names = 0;
+    double notes = 0;
+    double pitch = rows->count > 12 ? 20 : rows->count > 6 ? 23 : 28;
+    for (const Row *row = rows->rows; row < rows->rows + rows->count; row++) {
+        const Lettering name = name_of(row);
+        names = fmax(names, name.width);
+        pitch = fmax(pitch, PLOT_LINE * (double)name.count + 4);
+        if (!is_caption(row))
+            notes = fmax(notes, lettering_width(note_of(rows, row).text, PLOT_FONT));
+    }
+    const double left = PLOT_MARGIN + names + GAP;
+    const double right = GAP + notes + PLOT_MARGIN;
+    Plot plot = plot_new(&rows->heading, fmax(PLOT_WIDTH, left + FRAME_WIDTH_MIN + right));
+    const Box frame = {left, plot.height, plot.width - right,
+                       plot.height + pitch * (double)rows->count};
+    axis_settle(&rows->axis, (frame.right - frame.left) / 55);
+    plot_frame(&plot, frame);
+    plot_axis(&plot, 'x', &rows->axis, true);
+    text_format(&plot.commands, "set yrange [%zu.5:0.5]\n", rows->count);
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = &rows->rows[i];
+        const double y = frame.top + pitch * ((double)i + 0.5);
+        const Lettering name = name_of(row);
+        plot_lettering(&plot, PLOT_MARGIN, y, (Pen){.colour = COLOUR_INK, .bold = is_caption(row)},
+                       &name);
+        if (is_caption(row))
+            continue;
+        plot_text(&plot, plot.width - PLOT_MARGIN, y,
+                  (Pen){.alignment = ALIGN_RIGHT, .colour = COLOUR_INK}, note_of(rows, row).text);
+        if (!rows->axis.from_zero)
+            plot_rule(&plot, (Box){frame.left, y, frame.right, y}, COLOUR_GRID, false);
+    }
+    plot_text(&plot, (frame.left + frame.right) / 2, frame.bottom + 37,
+              (Pen){.alignment = ALIGN_CENTRE, .colour = COLOUR_INK}, rows->axis.label);
+    plot.height = frame.bottom + 51;
+    return plot;
+}
+
+static void draw(const Rows *rows, Plot *plot) {
+    bool has_interval = false;
+    for (size_t i = 0; i < rows->count; i++)
+        has_interval |= isfinite(rows->rows[i].value.low);
+    Text *script = &plot->commands;
+    if (rows->axis.from_zero) {
+        text_add(script, "plot data using 2:1:(0):2:($1 - 0.32):($1 + 0.32):5 with boxxyerror \\\n"
+                         "    fillstyle solid noborder linecolor rgb variable\n");
+        return;
+    }
+    text_add(script, "plot ");
+    if (has_interval)
+        text_add(script, "data using 3:1:($4 - $3):(0):5 with vectors nohead linewidth 2.5 \\\n"
+                         "    linecolor rgb variable, \\\n    ");
+    text_add(script,
+             "data using 2:1:5 with points pointtype 7 pointsize 0.95 linecolor rgb variable\n");
+}
+
+static void tabulate(const Rows *rows, Plot *plot) {
+    char *headings =
+        str_format("%s|>%s%s", rows->subject, rows->axis.label, rows->total > 0 ? "|>share" : "");
+    html_begin_table(&plot->table, headings);
+    free(headings);
+    text_format(&plot->data, "# row\t%s\tlow\thigh\tcolour\tname\n", rows->axis.label);
+    const char *caption = NULL;
+    for (size_t i = 0; i < rows->count; i++) {
+        const Row *row = &rows->rows[i];
+        if (is_caption(row)) {
+            caption = row->name;
+            continue;
+        }
+        char *name = caption ? str_format("%s: %s", caption, row->name) : str_copy(row->name);
+        const Estimate value = row->value;
+        plot_add_data(plot,
+                      (double[]){(double)i + 1, value.value, value.low, value.high, row->colour}, 5,
+                      name);
+        html_add(&plot->table, "<tr><td class=name>%s<td class=n>%s", name,
+                 unit_phrase_estimate(rows->axis.unit, value).text);
+        if (rows->total > 0)
+            html_add(&plot->table, "<td class=n>%s", note_of(rows, row).text);
+        free(name);
+    }
+    html_end_table(&plot->table);
+}
+
+Plot rows_plot(Rows *rows) {
+    Plot plot = {0};
+    if (rows->axis.has_values) {
+        plot = lay_out(rows);
+        draw(rows, &plot);
+        tabulate(rows, &plot);
+    }
+    for (size_t i = 0; i < rows->count; i++)
+        free(rows->rows[i].name);
+    free(rows->rows);
+    return plot;
+}

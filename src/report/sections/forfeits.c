@@ -1,0 +1,182 @@
+/* Forfeits by player and cause, each with an example. */
+#include "base/str.h"
+#include "report/plot/rows.h"
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+
+#include <inttypes.h>
+
+enum { KINDS_SHOWN = 100, UNFOLDED = 3 };
+
+/* The forfeits of one version of a player, in one game, for one cause. */
+typedef struct {
+    const Entry *entry; /* the latest that has any */
+    const EntryPlayer *player;
+    ForfeitGroup group; /* counted over all the entries; the example is from `entry` */
+} Kind;
+
+typedef struct {
+    Kind *items;
+    size_t count, capacity;
+} Kinds;
+
+static void tally_group(Kinds *kinds, const Entry *entry, const ForfeitGroup *group) {
+    const EntryPlayer *player = &entry->players[group->example.role];
+    for (size_t i = 0; i < kinds->count; i++) {
+        Kind *kind = &kinds->items[i];
+        if (kind->entry->game == entry->game && kind->player->fingerprint == player->fingerprint &&
+            kind->group.example.violation.cause == group->example.violation.cause &&
+            str_equal(kind->player->name, player->name)) {
+            kind->group.count += group->count;
+            return;
+        }
+    }
+    kinds->items = memory_reserve(kinds->items, &kinds->capacity, kinds->count + 1, sizeof(Kind));
+    kinds->items[kinds->count++] = (Kind){entry, player, *group};
+}
+
+static int most_first(const void *left, const void *right) {
+    const Kind *a = left;
+    const Kind *b = right;
+    if (a->group.count != b->group.count)
+        return a->group.count > b->group.count ? -1 : 1;
+    return strcmp(a->player->name, b->player->name);
+}
+
+/* A page for one player leaves out the faults, and the stderr, of its opponents. */
+static bool gather(const Survey *survey, Kinds *kinds, Error *error) {
+    for (size_t i = survey->entry_count; i-- > 0;) {
+        const Entry *entry = &survey->entries[i];
+        ForfeitSummary summary;
+        if (entry->forfeits == 0 || entry->repeat)
+            continue;
+        if (!store_summarise_forfeits(survey->store, entry->id, &summary, error))
+            return false;
+        for (size_t j = 0; j < summary.count; j++) {
+            const EntryPlayer *player = &entry->players[summary.groups[j].example.role];
+            if (survey_is_about(survey, player->name, player->spec))
+                tally_group(kinds, entry, &summary.groups[j]);
+        }
+    }
+    if (kinds->count > 0)
+        qsort(kinds->items, kinds->count, sizeof(Kind), most_first);
+    return true;
+}
+
+static const char *title_of(const Survey *survey, const Kind *kind) {
+    return survey_title(&survey->games[kind->entry->game], kind->player->name,
+                        kind->player->fingerprint);
+}
+
+static Plot plot_counts(const Survey *survey, const Kinds *kinds) {
+    Rows rows = {
+        .heading = {"forfeit-counts", "Games forfeited", "by player and cause"},
+        .subject = "player and cause",
+        .axis = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
+    };
+    for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
+        const bool name_game = survey->game_count > 1;
+        rows_add(&rows, survey_colour(survey, kind->player->name),
+                 estimate_exactly((double)kind->group.count), "%s: %s%s%s", title_of(survey, kind),
+                 cause_name(kind->group.example.violation.cause), name_game ? " in " : "",
+                 name_game ? survey->games[kind->entry->game].spec : "");
+    }
+    return rows_plot(&rows);
+}
+
+/* Adds nothing if there is no position, or this build cannot read it. */
+static void add_board(Text *html, const char *game, const char *position) {
+    Rules rules;
+    State state;
+    Error ignored = {0};
+    if (!*position || !rules_parse(game, &rules, &ignored) ||
+        !rules_parse_state(&rules, position, &state, &ignored))
+        return;
+    Text picture = {0};
+    rules.game->draw(&state, &picture);
+    html_add_lines(html, "board", text_string(&picture));
+    text_free(&picture);
+}
+
+static void add_quotation(Text *html, const char *term, const char *lines) {
+    if (!*lines)
+        return;
+    html_add(html, "<div><dt>%s</dt><dd>", term);
+    html_add_lines(html, "quoted", lines);
+    text_add(html, "</dd></div>");
+}
+
+static void add_example(Text *html, const Survey *survey, const Kind *kind, bool unfolded) {
+    const Forfeit *example = &kind->group.example;
+    const Violation *violation = &example->violation;
+    const char *game = survey->games[kind->entry->game].spec;
+    html_add(html, "<details class=card%s><summary><h4>", unfolded ? " open" : "");
+    piece_player(html, survey_colour(survey, kind->player->name), title_of(survey, kind));
+    html_add(html,
+             "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
+             "<span class=result>%s</span></summary><div class=evidence>",
+             cause_name(violation->cause), game, name_count(kind->group.count, "game").text);
+    add_board(html, game, violation->position);
+    text_add(html, "<dl class=facts>");
+    piece_fact(html, "what went wrong", violation->reason);
+    add_quotation(html, "the position", violation->position);
+    add_quotation(html, "its reply", violation->reply);
+    add_quotation(html, "the end of its stderr", violation->log);
+    add_quotation(
+        html, "to see the whole game",
+        name_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
+    text_add(html, "</dl></div></details>\n");
+}
+
+static void add_kinds(Page *page, const Survey *survey, Kinds *kinds) {
+    const size_t all = kinds->count;
+    kinds->count = all < KINDS_SHOWN ? all : KINDS_SHOWN;
+    if (all > 1) {
+        Text source = {0};
+        text_add(&source, "<p class=note>See <a href='#runs'>the seeds and commands</a>.</p>");
+        text_add(&page->body, "<div class='card figures'>");
+        page_add_figure(page, plot_counts(survey, kinds), &source);
+        text_add(&page->body, "</div>");
+        text_free(&source);
+    }
+    for (size_t i = 0; i < kinds->count; i++)
+        add_example(&page->body, survey, &kinds->items[i], i < UNFOLDED);
+    if (all > kinds->count)
+        html_add(&page->body,
+                 "<p class=note>These are the commonest %s of %s; <code>arena report "
+                 "--player</code> shows all of one player's.</p>",
+                 number_count(kinds->count).text, number_count(all).text);
+}
+
+static void add_withdrawals(Text *html, const Survey *survey) {
+    if (json_array_size(survey->withdrawals) == 0)
+        return;
+    text_add(html, "<div class=card><h3>Withdrawn, and left out of the ratings</h3>");
+    html_begin_table(html, "player|game|reason");
+    for (size_t i = 0; i < json_array_size(survey->withdrawals); i++) {
+        const json_t *row = json_array_get(survey->withdrawals, i);
+        const char *player = json_text_at(row, "player");
+        text_add(html, "<tr><td class=name>");
+        piece_player(html, survey_colour(survey, player), player);
+        html_add(html, "<td>%s<td class=name>%s\n", json_text_at(row, "game"),
+                 json_text_at(row, "reason"));
+    }
+    html_end_table(html);
+    text_add(html, "</div>");
+}
+
+bool forfeits_section(Page *page, const Survey *survey, Error *error) {
+    Kinds kinds = {0};
+    const bool ok = gather(survey, &kinds, error);
+    if (ok) {
+        const Part section = page_open_section(
+            page, "forfeits", "Forfeits",
+            "A player that breaks a rule, sends nonsense, runs out of time or crashes loses that "
+            "game by the most that it allows. Each cause comes with one example.");
+        add_withdrawals(&page->body, survey);
+        add_kinds(page, survey, &kinds);
+        page_close(page, section);
+    }
+    free(kinds.items);
+    return ok;
+}

@@ -1,0 +1,110 @@
+/* The latest matches, each on a card that folds. */
+#include "base/str.h"
+#include "report/sections/match_plots.h"
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { LATEST_SHOWN = 20, PICKED_SHOWN = 60, UNFOLDED = 2 };
+
+static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
+    text_add(html, "<summary><h4>");
+    piece_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
+    text_add(html, " <small>against</small> ");
+    piece_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
+    html_add(html, "</h4><span class=note>%s, %s</span>", run->spec.game,
+             name_count(run->tally.games, "game").text);
+    if (run->test.verdict != VERDICT_NONE)
+        piece_verdict(html, verdict_names[run->test.verdict]);
+    else if (run->status != RUN_DONE)
+        piece_verdict(html, "unfinished");
+    text_add(html, "<span class=result>");
+    piece_estimate(html, phrase_score(tally_score(&run->tally)));
+    text_add(html, "</span></summary>");
+}
+
+static void add_facts(Text *html, const Run *run) {
+    const Tally *tally = &run->tally;
+    const Record record = tally_record(tally, BOTH_SIDES);
+    text_add(html, "<dl class=facts>");
+    piece_fact(html, "wins, draws, losses",
+               name_format("%s – %s – %s", number_count(record.wins).text,
+                           number_count(record.draws).text, number_count(record.losses).text)
+                   .text);
+    piece_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
+    if (run->most_points > 1)
+        piece_fact(html, "points a game",
+                   phrase_points(tally_points(tally, run->most_points)).text);
+    if (run->spec.luck_adjust && tally_pairs(tally) > 0)
+        piece_fact(html, "with the luck taken out",
+                   phrase_points(tally_mean(tally, tally->adjusted)).text);
+    const Test *test = &run->spec.test;
+    if (test->active) {
+        piece_fact(html, "passes at", phrase_hypothesis(test->metric, test->mean1).text);
+        piece_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
+    }
+    piece_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
+    piece_fact(html, "run", name_format("%" PRId64, run->id).text);
+    if (run->spec.label)
+        piece_fact(html, "label", run->spec.label);
+    text_add(html, "</dl>");
+}
+
+static void add_cautions(Text *html, const Run *run) {
+    if (run->failure)
+        html_add(html, "<p class=note>It stopped early: %s</p>", run->failure);
+    if (tally_repeats_one_pair(&run->tally))
+        text_add(html, "<p class=note>Every pair was the same two games: one sample, so there is "
+                       "no interval. <code>--opening-moves</code> varies them.</p>");
+    else if (2 * run->distinct_games < run->tally.games)
+        html_add(html, "<p class=note>Most games are repeats: only %s differ.</p>",
+                 number_count(run->distinct_games).text);
+    if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
+        text_add(html, "<p class=note>The test stopped once the evidence decided, which biases "
+                       "the score towards its verdict.</p>");
+}
+
+static void add_match(Page *page, const Survey *survey, const Entry *entry, const Run *run) {
+    Colour colours[2] = {survey_colour(survey, entry->players[ROLE_A].name),
+                         survey_colour(survey, entry->players[ROLE_B].name)};
+    if (colours[ROLE_A] == colours[ROLE_B])
+        colours[ROLE_B] = palette_blend(colours[ROLE_B], COLOUR_INK, 0.55);
+    Text *html = &page->body;
+    text_format(html, "<details class=card id=run-%" PRId64 "%s>", run->id,
+                survey->entries + survey->entry_count - entry <= UNFOLDED ? " open" : "");
+    add_summary(html, run, colours);
+    text_add(html, "<div class=figures><div>");
+    add_facts(html, run);
+    add_cautions(html, run);
+    text_add(html, "</div>");
+    Text source = {0};
+    piece_run_source(&source, entry);
+    match_plots_add(page, run, colours, &source);
+    text_free(&source);
+    text_add(html, "</div></details>\n");
+}
+
+bool matches_section(Page *page, const Survey *survey, Error *error) {
+    const size_t most = survey->request->range_count ? PICKED_SHOWN : LATEST_SHOWN;
+    const Part section = page_open_section(
+        page, "matches", "Matches",
+        "Newest first, and counted from the side of the player named first. Games come in pairs "
+        "that share their dice and opening, with the seats swapped.");
+    for (size_t i = 0; i < survey->entry_count && i < most; i++) {
+        const Entry *entry = &survey->entries[survey->entry_count - 1 - i];
+        Run *run = store_load_run(survey->store, entry->id, error);
+        if (!run)
+            return false;
+        add_match(page, survey, entry, run);
+        run_free(run);
+    }
+    if (survey->entry_count > most)
+        html_add(&page->body,
+                 "<p class=note>These are the latest %s of %s; <code>arena report --run</code> "
+                 "picks others.</p>",
+                 number_count(most).text, number_count(survey->entry_count).text);
+    page_close(page, section);
+    return true;
+}

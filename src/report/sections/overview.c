@@ -1,0 +1,234 @@
+/* The masthead, and the answers: rankings, gate verdicts and speed. */
+#include "base/str.h"
+#include "base/version.h"
+#include "bench/store/suites.h"
+#include "bench/suite/check.h"
+#include "report/sections/benchmarks.h"
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+#include "report/selection.h"
+
+#include <math.h>
+
+enum { RANKS_UNFOLDED = 10, GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
+
+static void add_title(Text *html, const Survey *survey) {
+    const char *player = survey->request->filter.player;
+    const SurveyGame *game = survey->game_count == 1 ? survey->games : NULL;
+    if (player)
+        html_add(html, "How %s played", player);
+    else if (game && game->version_count == 2)
+        html_add(html, "%s against %s at %s", game->versions[0].title, game->versions[1].title,
+                 game->spec);
+    else if (game)
+        html_add(html, "Who is stronger at %s?", game->spec);
+    else
+        text_add(html, survey->game_count ? "Who is stronger?" : "Results");
+}
+
+static void add_masthead(Text *html, const Survey *survey) {
+    Text conditions = {0};
+    selection_describe(survey->request, &conditions);
+    html_add(html, "<p class=lead>From %s", survey->request->database);
+    if (conditions.length > 0)
+        html_add(html, ", narrowed to %s", text_string(&conditions));
+    text_free(&conditions);
+    text_add(html, ", by arena " ARENA_VERSION ". Every interval is a 95% one.</p>");
+    if (survey->entry_count == 0)
+        return;
+    json_t *names = json_object();
+    const char *latest = "";
+    for (size_t i = 0; i < survey->entry_count; i++) {
+        const Entry *entry = &survey->entries[i];
+        json_put(names, entry->players[ROLE_A].name, json_null());
+        json_put(names, entry->players[ROLE_B].name, json_null());
+        latest = strcmp(entry->origin.started_at, latest) > 0 ? entry->origin.started_at : latest;
+    }
+    text_add(html, "<dl class=facts>");
+    piece_fact(html, "games played", number_count(survey->games_played).text);
+    piece_fact(html, "matches", number_count(survey->entry_count).text);
+    piece_fact(html, "players", number_count(json_object_size(names)).text);
+    piece_fact(html, "latest (UTC)", name_format("%.10s", latest).text);
+    text_add(html, "</dl>");
+    json_decref(names);
+}
+
+/* ---- Rankings ---- */
+
+static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, size_t from,
+                      size_t to) {
+    html_begin_table(html, "|player|>Elo|>score");
+    for (size_t i = from; i < to; i++) {
+        const Standing *player = &game->standings.players[i];
+        if (i > 0 && player->group != player[-1].group)
+            text_add(html, "<tr><td><td colspan=3><small>No games link these players to those "
+                           "above.</small>");
+        text_format(html, "<tr><td class=rank>%zu%s<td class=name>", player->rank,
+                    player->tied ? "=" : "");
+        piece_player(html, survey_colour(survey, player->name),
+                     survey_title(game, player->name, player->fingerprint));
+        text_add(html, "<td class=n>");
+        piece_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
+                                               : unit_phrase_estimate(UNIT_ELO, player->elo));
+        html_add(html, "<td class=n>%s\n",
+                 unit_phrase(UNIT_SCORE, record_score(player->record)).text);
+    }
+    html_end_table(html);
+}
+
+/* Returns whether it shows a tie. */
+static bool add_ranking(Text *html, const Survey *survey, const SurveyGame *game) {
+    const size_t count = game->standings.player_count;
+    if (count == 0)
+        return false;
+    const size_t unfolded = count <= RANKS_UNFOLDED + 2 ? count : RANKS_UNFOLDED;
+    html_add(html, "<div class=card><h3><a href='#strength-%s'>%s</a></h3>", game->key.text,
+             game->spec);
+    add_ranks(html, survey, game, 0, unfolded);
+    if (unfolded < count) {
+        text_format(html, "<details><summary class=more>The other %zu</summary>", count - unfolded);
+        add_ranks(html, survey, game, unfolded, count);
+        text_add(html, "</details>");
+    }
+    text_add(html, "</div>\n");
+    bool tied = false;
+    for (size_t i = 0; i < count; i++)
+        tied |= game->standings.players[i].tied;
+    return tied;
+}
+
+/* ---- Gates ---- */
+
+static void add_check(Text *html, const SuiteEntry *entry) {
+    const CheckResult result = check_result(entry->run);
+    Text threshold = {0};
+    check_write_threshold(&result, &threshold);
+    text_add(html, "<tr><td>");
+    piece_verdict(html, outcome_names[result.outcome]);
+    html_add(html, "<td class=name>%s<br><small>%s</small><td class=n>", entry->name, result.note);
+    piece_estimate(html, phrase_measure(result.metric, result.measured));
+    html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
+             number_count(result.games).text);
+    text_free(&threshold);
+}
+
+/* Unfolded if it is the latest, unless it is a long list of passes. */
+static void add_gate(Text *html, const Survey *survey, const Suite *gate, bool is_latest) {
+    Text rows = {0};
+    size_t count = 0;
+    size_t passed = 0;
+    Outcome worst = OUTCOME_PASS;
+    for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
+        if (!run_ids_include(&survey->runs, entry->run->id))
+            continue;
+        const Outcome outcome = check_result(entry->run).outcome;
+        worst = outcome > worst ? outcome : worst;
+        passed += outcome == OUTCOME_PASS;
+        count++;
+        add_check(&rows, entry);
+    }
+    const bool unfolded = is_latest && (passed < count || count <= CHECKS_UNFOLDED);
+    html_add(html, "<details class=card%s><summary><h4>Gate%s%s</h4>", unfolded ? " open" : "",
+             gate->path ? " " : "", gate->path ? gate->path : "");
+    piece_verdict(html, outcome_names[worst]);
+    html_add(html, "<span class=note>%s%s%s</span>", name_time(gate->origin.started_at).text,
+             gate->origin.commit[0] ? ", commit " : "",
+             name_commit(gate->origin.commit, gate->origin.dirty).text);
+    html_add(html, "<span class=result>%s of %s passed</span></summary><div>",
+             number_count(passed).text, name_count(count, "check").text);
+    html_begin_table(html, "verdict|check|>measured|>threshold|>games");
+    text_add(html, text_string(&rows));
+    html_end_table(html);
+    text_add(html, "</div></details>\n");
+    text_free(&rows);
+}
+
+static bool add_gates(Text *html, const Survey *survey, Error *error) {
+    RunIds gates = {0};
+    bool ok = store_find_gates(survey->store, &gates, error);
+    for (size_t i = gates.count, shown = 0; ok && shown < GATES_SHOWN && i-- > 0;) {
+        if (!run_ids_include(&survey->suites, gates.ids[i]))
+            continue;
+        Suite *gate = store_load_suite(survey->store, gates.ids[i], error);
+        ok = gate != NULL;
+        if (ok)
+            add_gate(html, survey, gate, shown++ == 0);
+        suite_free(gate);
+    }
+    free(gates.ids);
+    return ok;
+}
+
+/* ---- Speed ---- */
+
+static void add_speed(Text *html, const char *game, double rate, uint64_t threads, double call) {
+    html_add(html, "<tr><td>%s<td class=n>%s <small>on %s</small><td class=n>%s\n", game,
+             phrase_rate(rate).text, name_count(threads, "thread").text,
+             isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
+}
+
+static void add_match_speeds(Text *html, const Survey *survey) {
+    if (survey->game_count == 0)
+        return;
+    text_add(html, "<div class=card><h3><a href='#performance'>Speed in the matches</a></h3>");
+    html_begin_table(html, "game|>games/s, at best|>listing moves");
+    for (size_t i = 0; i < survey->game_count; i++) {
+        const SurveyGame *game = &survey->games[i];
+        const Entry *fastest = game->latest;
+        for (const Entry *entry = survey->entries; entry < game->latest; entry++)
+            if (entry->game == i && entry->games_per_second > fastest->games_per_second)
+                fastest = entry;
+        add_speed(html, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
+                  timing_generator(&game->timing).mean);
+    }
+    html_end_table(html);
+    text_add(html, "</div>\n");
+}
+
+static void add_benchmark_speeds(Text *html, const Survey *survey) {
+    json_t *matches = benchmarks_latest(survey, "match");
+    json_t *generators = benchmarks_latest(survey, "generate");
+    if (json_object_size(matches) > 0) {
+        text_add(html,
+                 "<div class=card><h3><a href='#performance'>Speed in the benchmark</a></h3>");
+        html_begin_table(html, "game|>random games/s|>listing moves");
+        const char *game = NULL;
+        json_t *figures = NULL;
+        json_object_foreach (matches, game, figures) {
+            const json_t *widest = benchmarks_widest(figures);
+            add_speed(
+                html, game, json_real_at(widest, "per_second"), json_count_at(widest, "threads"),
+                json_real_at(json_array_get(json_object_get(generators, game), 0), "nanoseconds"));
+        }
+        html_end_table(html);
+        text_add(html, "</div>\n");
+    }
+    json_decref(matches);
+    json_decref(generators);
+}
+
+bool overview_section(Page *page, const Survey *survey, Error *error) {
+    add_title(&page->title, survey);
+    add_masthead(&page->masthead, survey);
+    Text gates = {0};
+    Text cards = {0};
+    const bool ok = add_gates(&gates, survey, error);
+    bool tied = false;
+    for (size_t i = 0; i < survey->game_count; i++)
+        tied |= add_ranking(&cards, survey, &survey->games[i]);
+    add_match_speeds(&cards, survey);
+    add_benchmark_speeds(&cards, survey);
+    char *introduction = str_format(
+        "A player's score counts its wins and half its draws; a lead of 100 Elo means a score of "
+        "64%%.%s",
+        tied ? " An = marks ranks that the games cannot tell apart." : "");
+    const Part section = page_open_section(page, "answers", "At a glance", introduction);
+    text_add(&page->body, text_string(&gates));
+    if (cards.length > 0)
+        text_format(&page->body, "<div class=cards>%s</div>", text_string(&cards));
+    page_close(page, section);
+    free(introduction);
+    text_free(&gates);
+    text_free(&cards);
+    return ok;
+}

@@ -1,0 +1,51 @@
+#include "report/sections/pieces.h"
+
+#include "report/html.h"
+
+#include <inttypes.h>
+
+enum { SOURCES_SHOWN_MAX = 3 };
+
+void piece_player(Text *html, Colour colour, const char *name) {
+    text_format(html, "<i class=dot style='background:#%06x'></i>", colour);
+    html_add(html, "%s", name);
+}
+
+void piece_verdict(Text *html, const char *word) {
+    html_add(html, "<span class='verdict %s'>%s</span>", word, word);
+}
+
+void piece_fact(Text *html, const char *term, const char *value) {
+    html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
+}
+
+void piece_estimate(Text *html, Phrase phrase) {
+    char *interval = strstr(phrase.text, " (");
+    if (interval)
+        *interval = '\0';
+    html_add(html, "%s", phrase.text);
+    if (interval)
+        html_add(html, " <small>%s</small>", interval + 1);
+}
+
+void piece_run_source(Text *html, const Entry *entry) {
+    text_format(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p>", entry->id,
+                entry->seed);
+    html_add(html, "<pre>%s</pre>", entry->command);
+}
+
+void piece_game_source(Text *html, const Survey *survey, const SurveyGame *game) {
+    if (game->entry_count > SOURCES_SHOWN_MAX) {
+        html_add(html,
+                 "<p class=note>See <a href='#runs-%s'>the seeds and commands of the %s</a>.</p>",
+                 game->key.text, name_count(game->entry_count, "run").text);
+        return;
+    }
+    for (size_t i = 0; i < survey->entry_count; i++)
+        if (&survey->games[survey->entries[i].game] == game)
+            piece_run_source(html, &survey->entries[i]);
+}
+
+Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high) {
+    return (Estimate){json_real_at(row, value), json_real_at(row, low), json_real_at(row, high)};
+}

@@ -1,0 +1,49 @@
+/* Every run behind the page, with the command that plays it again. */
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+
+#include <inttypes.h>
+
+static void add_row(Text *html, const Entry *entry) {
+    text_format(html, "<tr><td class=n>%" PRId64, entry->id);
+    html_add(html, "<td class=word>%s<td class=n>%s%s<td class=n>%s",
+             name_time(entry->origin.started_at).text, number_count(entry->games).text,
+             entry->repeat ? "*" : "", unit_phrase(UNIT_SCORE, entry->score.value).text);
+    html_add(html, "<td class=command><code>%s</code>", entry->command);
+    if (entry->label)
+        html_add(html, " <small class=name>%s</small>", entry->label);
+    text_add_char(html, '\n');
+}
+
+static void add_game(Text *html, const Survey *survey, size_t index) {
+    const SurveyGame *game = &survey->games[index];
+    html_add(html,
+             "<details class=card%s><summary><h4>%s</h4><span class=note>%s</span></summary>"
+             "<div id='runs-%s'>",
+             survey->entry_count <= 5 ? " open" : "", game->spec,
+             name_count(game->entry_count, "run").text, game->key.text);
+    html_begin_table(html, ">run|started (UTC)|>games|>A's score|seed and command");
+    bool repeats = false;
+    for (size_t i = 0; i < survey->entry_count; i++) {
+        const Entry *entry = &survey->entries[i];
+        if (entry->game == index) {
+            add_row(html, entry);
+            repeats |= entry->repeat;
+        }
+    }
+    html_end_table(html);
+    if (repeats)
+        text_add(html, "<p class=note>* Another run has the same players and seed, and at least as "
+                       "many games, so these are not counted again.</p>");
+    text_add(html, "</div></details>\n");
+}
+
+void runs_section(Page *page, const Survey *survey) {
+    const Part section = page_open_section(
+        page, "runs", "Runs",
+        "Every match behind this page. With the same players, each command plays the same games "
+        "again.");
+    for (size_t i = 0; i < survey->game_count; i++)
+        add_game(&page->body, survey, i);
+    page_close(page, section);
+}

@@ -1,0 +1,120 @@
+/* For each game, the rating ladder and the score of every pairing. */
+#include "base/str.h"
+#include "report/plot/heat_map.h"
+#include "report/plot/rows.h"
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+
+enum { HEAT_MAP_SIZE_MAX = 60 };
+
+static const char *title_at(const SurveyGame *game, size_t index) {
+    const Standing *player = &game->standings.players[index];
+    return survey_title(game, player->name, player->fingerprint);
+}
+
+static Plot plot_ladder(const Survey *survey, const SurveyGame *game) {
+    const Standings *standings = &game->standings;
+    const bool split = standings->players[standings->player_count - 1].group > 0;
+    size_t anchor = 0;
+    while (!standings->players[anchor].is_anchor)
+        anchor++;
+    char *subtitle = str_format("%s, with 95%% intervals; %s is 0", game->spec,
+                                split ? "one player in each group" : title_at(game, anchor));
+    const Name file = name_format("%s-ratings", game->key.text);
+    Rows rows = {
+        .heading = {file.text, "Ratings", subtitle},
+        .subject = "player",
+        .axis = {.label = "rating (Elo)", .unit = UNIT_ELO},
+    };
+    for (size_t i = 0; i < standings->player_count; i++) {
+        const Standing *player = &standings->players[i];
+        if (split && (i == 0 || player->group != player[-1].group))
+            rows_add_caption(&rows, "group %zu", player->group + 1);
+        rows_add(&rows, survey_colour(survey, player->name), player->elo, "%s", title_at(game, i));
+    }
+    const Plot plot = rows_plot(&rows);
+    free(subtitle);
+    return plot;
+}
+
+static Plot plot_pairings(const SurveyGame *game) {
+    const size_t players = game->standings.player_count;
+    const size_t size = players < HEAT_MAP_SIZE_MAX ? players : HEAT_MAP_SIZE_MAX;
+    const char *names[HEAT_MAP_SIZE_MAX];
+    HeatCell *cells = memory_new(size * size, sizeof *cells);
+    size_t count = 0;
+    for (size_t row = 0; row < size; row++) {
+        names[row] = title_at(game, row);
+        for (size_t column = 0; column < size; column++) {
+            const Pairing pairing = standings_pairing(&game->standings, row, column);
+            if (pairing.games > 0)
+                cells[count++] = (HeatCell){row, column, pairing.games, pairing.score};
+        }
+    }
+    char *subtitle = str_format("%s: the row's score in %%, blue where it is ahead%s", game->spec,
+                                size < players ? "; the best players only" : "");
+    const Name file = name_format("%s-pairings", game->key.text);
+    const HeatMap map = {{file.text, "Every pairing", subtitle}, names, size, cells, count};
+    const Plot plot = count > 0 ? heat_map_plot(&map) : (Plot){0};
+    free(subtitle);
+    free(cells);
+    return plot;
+}
+
+/* One player's games would fill only a row and a column of the heat map. */
+static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
+    const Standings *standings = &game->standings;
+    char *subtitle = str_format("%s, with 95%% intervals", game->spec);
+    const Name file = name_format("%s-opponents", game->key.text);
+    Rows rows = {
+        .heading = {file.text, "The score against each opponent", subtitle},
+        .subject = "opponent",
+        .axis = {.label = "score", .unit = UNIT_SCORE},
+    };
+    for (size_t i = 0; i < standings->player_count; i++) {
+        if (!survey_is_about(survey, standings->players[i].name, standings->players[i].spec))
+            continue;
+        rows_add_caption(&rows, "%s against", title_at(game, i));
+        for (size_t j = 0; j < standings->player_count; j++) {
+            const Pairing pairing = standings_pairing(standings, i, j);
+            if (pairing.games > 0)
+                rows_add(&rows, survey_colour(survey, standings->players[j].name), pairing.score,
+                         "%s", title_at(game, j));
+        }
+    }
+    const Plot plot = rows_plot(&rows);
+    free(subtitle);
+    return plot;
+}
+
+static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
+    const bool for_one = survey->request->filter.player != NULL;
+    const Part group =
+        page_open_group(page, name_format("strength-%s", game->key.text).text, game->spec);
+    Text source = {0};
+    piece_game_source(&source, survey, game);
+    page_add_figure(page, plot_ladder(survey, game), &source);
+    page_add_figure(page, for_one ? plot_opponents(survey, game) : plot_pairings(game), &source);
+    text_free(&source);
+    if (for_one)
+        text_add(&page->body, "<p class=note>These ratings rest on this player's games alone.</p>");
+    for (size_t i = 0; i < game->version_count; i++) {
+        if (!str_equal(game->versions[i].title, game->versions[i].player->name)) {
+            text_add(&page->body, "<p class=note>A player that changed is rated afresh: v1 is the "
+                                  "oldest version on this page.</p>");
+            break;
+        }
+    }
+    page_close(page, group);
+}
+
+void strength_section(Page *page, const Survey *survey) {
+    const Part section = page_open_section(
+        page, "strength", "Win rate",
+        "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
+        "pooled, and the same seeded games count only once.");
+    for (size_t i = 0; i < survey->game_count; i++)
+        if (survey->games[i].standings.player_count > 0)
+            add_game(page, survey, &survey->games[i]);
+    page_close(page, section);
+}

@@ -1,0 +1,7 @@
+/* Games a second, in the benchmark and in the matches, and how they grow with threads. */
+#pragma once
+
+#include "report/page.h"
+#include "report/survey.h"
+
+void throughput_add(Page *page, const Survey *survey);

@@ -1,0 +1,93 @@
+/* The learning curves of the backgammon net. */
+#include "base/str.h"
+#include "report/plot/curves.h"
+#include "report/sections/pieces.h"
+#include "report/sections/sections.h"
+
+#include <inttypes.h>
+
+enum { TRAININGS_SHOWN = 5, CURVE_POINTS_MAX = 300 };
+
+typedef struct {
+    const char *kind, *title, *label;
+    Unit unit;
+    const char *value, *low, *high; /* columns of training_points */
+    double even;
+} Measure;
+
+static const Measure measures[] = {
+    {"points", "The learning curve, in points", "points a game", UNIT_SIGNED, "points_per_game",
+     "points_low", "points_high", 0},
+    {"score", "The learning curve, in games won", "score", UNIT_SCORE, "score", "score_low",
+     "score_high", 0.5},
+};
+
+static Plot plot_curve(const Survey *survey, const json_t *training, const Measure *measure) {
+    const Name file =
+        name_format("training-%" PRIu64 "-%s", json_count_at(training, "id"), measure->kind);
+    char *subtitle =
+        str_format("exams against %s, with their 95%% band", json_text_at(training, "opponent"));
+    Curves curves = {
+        .heading = {file.text, measure->title, subtitle},
+        .x = {.label = "games of self-play", .unit = UNIT_COUNT, .from_zero = true},
+        .y = {.label = measure->label, .unit = measure->unit},
+        .guides = {{"even", measure->even, false}},
+    };
+    const bool td_has_played = json_object_get(survey->player_numbers, "td") != NULL;
+    curves_add_series(&curves, NULL, td_has_played ? survey_colour(survey, "td") : COLOUR_FIGURE,
+                      STROKE_LINE);
+    const json_t *curve = json_object_get(training, "curve");
+    const size_t count = json_array_size(curve);
+    const size_t stride = 1 + count / CURVE_POINTS_MAX;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *point = json_array_get(curve, i);
+        if (i % stride == 0 || i + 1 == count)
+            curves_add_point(&curves, (double)json_count_at(point, "games"),
+                             estimate_at(point, measure->value, measure->low, measure->high));
+    }
+    const Plot plot = curves_plot(&curves);
+    free(subtitle);
+    return plot;
+}
+
+static void add_training(Page *page, const Survey *survey, const json_t *training) {
+    const uint64_t id = json_count_at(training, "id");
+    const Part group = page_open_group(page, name_format("training-%" PRIu64, id).text,
+                                       name_format("Training %" PRIu64, id).text);
+    const json_t *curve = json_object_get(training, "curve");
+    const json_t *last = json_array_get(curve, json_array_size(curve) - 1);
+    Text *html = &page->body;
+    text_add(html, "<dl class=facts>");
+    piece_fact(html, "games of self-play", number_count(json_count_at(last, "games")).text);
+    piece_fact(html, "time", number_duration(json_real_at(last, "seconds")).text);
+    piece_fact(html, "status", json_text_at(training, "status"));
+    piece_fact(html, "weights", json_text_at(training, "weights"));
+    if (json_text_at(training, "label"))
+        piece_fact(html, "label", json_text_at(training, "label"));
+    text_add(html, "</dl>");
+
+    Text command = {0};
+    text_format(&command, "arena train --seed %" PRIu64 " --opponent ",
+                json_count_at(training, "seed"));
+    text_add_shell_word(&command, json_text_at(training, "opponent"));
+    text_format(&command, " --games %" PRIu64, json_count_at(last, "games"));
+    Text source = {0};
+    html_add(&source, "<p class=note>Less its other flags, which are not stored:</p><pre>%s</pre>",
+             text_string(&command));
+    for (size_t i = 0; i < COUNT_OF(measures); i++)
+        page_add_figure(page, plot_curve(survey, training, &measures[i]), &source);
+    text_free(&source);
+    text_free(&command);
+    page_close(page, group);
+}
+
+void training_section(Page *page, const Survey *survey) {
+    const Part section = page_open_section(
+        page, "training", "Training",
+        "The backgammon net learns by playing itself, and now and then sits an exam against a "
+        "fixed opponent.");
+    const size_t count = json_array_size(survey->trainings);
+    for (size_t i = 0; i < count && i < TRAININGS_SHOWN; i++)
+        add_training(page, survey, json_array_get(survey->trainings, count - 1 - i));
+    page_close(page, section);
+}

@@ -1,0 +1,111 @@
+#include "report/selection.h"
+
+#include "base/str.h"
+#include "base/suggest.h"
+#include "bench/store/benchmarks.h"
+#include "bench/store/trainings.h"
+
+#include <inttypes.h>
+
+static bool in_ranges(const ReportRequest *request, int64_t id) {
+    for (size_t i = 0; i < request->range_count; i++)
+        if (id >= request->ranges[i].first && id <= request->ranges[i].last)
+            return true;
+    return request->range_count == 0;
+}
+
+bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error) {
+    for (size_t i = 0; i < request->range_count; i++) {
+        if (request->ranges[i].first != request->ranges[i].last)
+            continue;
+        Run *run = store_load_run(store, request->ranges[i].first, error);
+        if (!run)
+            return false;
+        run_free(run);
+    }
+    if (!store_find_runs(store, &request->filter, found, error))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++)
+        if (in_ranges(request, found->ids[i]))
+            found->ids[kept++] = found->ids[i];
+    found->count = kept;
+    return true;
+}
+
+/* As RunFilter has it: a bare name stands for the game with any options. */
+static bool is_game(const char *wanted, const char *game) {
+    const size_t length = strlen(wanted);
+    return strncmp(wanted, game, length) == 0 && (!game[length] || game[length] == ':');
+}
+
+static bool is_wanted(const ReportRequest *request, const json_t *row, const char *game) {
+    const RunFilter *filter = &request->filter;
+    return !filter->player && request->range_count == 0 &&
+           (!filter->game || is_game(filter->game, game)) &&
+           (!filter->label || str_equal(filter->label, json_text_at(row, "label"))) &&
+           (!filter->since || strcmp(json_text_at(row, "started_at"), filter->since) >= 0);
+}
+
+json_t *selection_load_benchmarks(Store *store, const ReportRequest *request, Error *error) {
+    json_t *rows = store_load_benchmarks(store, error);
+    for (size_t i = json_array_size(rows); i-- > 0;) {
+        const json_t *row = json_array_get(rows, i);
+        if (!is_wanted(request, row, json_text_at(row, "game")))
+            json_array_remove(rows, i);
+    }
+    return rows;
+}
+
+json_t *selection_load_trainings(Store *store, const ReportRequest *request, Error *error) {
+    json_t *rows = store_load_trainings(store, error);
+    for (size_t i = json_array_size(rows); i-- > 0;) {
+        const json_t *row = json_array_get(rows, i);
+        if (!is_wanted(request, row, "backgammon") ||
+            json_array_size(json_object_get(row, "curve")) == 0)
+            json_array_remove(rows, i);
+    }
+    return rows;
+}
+
+static void add_condition(Text *words, const char *name, const char *value) {
+    if (value)
+        text_format(words, "%s%s %s", words->length ? ", " : "", name, value);
+}
+
+void selection_describe(const ReportRequest *request, Text *words) {
+    add_condition(words, "game", request->filter.game);
+    add_condition(words, "player", request->filter.player);
+    add_condition(words, "label", request->filter.label);
+    add_condition(words, "since", request->filter.since);
+    for (size_t i = 0; i < request->range_count; i++) {
+        const RunRange range = request->ranges[i];
+        text_format(words, "%s%s%" PRId64, words->length ? ", " : "", i ? "" : "run ", range.first);
+        if (range.last > range.first)
+            text_format(words, "-%" PRId64, range.last);
+    }
+}
+
+bool selection_refuse(const ReportRequest *request, json_t *players, Error *error) {
+    Text conditions = {0};
+    selection_describe(request, &conditions);
+    const char *player = request->filter.player;
+    if (conditions.length == 0 || json_object_size(players) == 0) {
+        error_set(error, ERROR_INPUT,
+                  "%s has no games to report; play some first, as in: "
+                  "arena --game backgammon --a random --b bop",
+                  request->database);
+    } else if (player && !json_object_get(players, player)) {
+        error_set(error, ERROR_INPUT, "no games in %s match %s", request->database,
+                  text_string(&conditions));
+        Suggestion suggestion = {.typed = player};
+        for (void *at = json_object_iter(players); at; at = json_object_iter_next(players, at))
+            suggest_offer(&suggestion, json_object_iter_key(at));
+        suggest_hint(&suggestion, error);
+    } else {
+        error_set(error, ERROR_INPUT, "no games in %s match %s; arena runs lists what there is",
+                  request->database, text_string(&conditions));
+    }
+    text_free(&conditions);
+    return false;
+}

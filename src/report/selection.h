@@ -1,0 +1,18 @@
+/* Which of the stored results a request asks for. */
+#pragma once
+
+#include "report/report.h"
+
+/* Oldest first. A run that is asked for by its own number must exist. */
+bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error);
+
+/* As store_load_benchmarks and store_load_trainings give them. A request for certain runs or for
+ * one player has none. NULL on failure. */
+json_t *selection_load_benchmarks(Store *store, const ReportRequest *request, Error *error);
+json_t *selection_load_trainings(Store *store, const ReportRequest *request, Error *error);
+
+/* Adds the request's conditions in words, or nothing if it has none. */
+void selection_describe(const ReportRequest *request, Text *words);
+
+/* Says why the request found nothing. `players` has the known names as its keys. Returns false. */
+bool selection_refuse(const ReportRequest *request, json_t *players, Error *error);

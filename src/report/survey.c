@@ -1,0 +1,216 @@
+#include "report/survey.h"
+
+#include "base/str.h"
+#include "bench/store/players.h"
+#include "report/grouping.h"
+#include "report/selection.h"
+
+static Entry entry_from(const Run *run) {
+    Text command = {0};
+    spec_write_command(&run->spec, run->tally.games, &command);
+    Entry entry = {
+        .id = run->id,
+        .conditions = run_conditions(run),
+        .seed = run->spec.seed,
+        .games = run->tally.games,
+        .forfeits = run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B],
+        .score = tally_score(&run->tally),
+        .games_per_second = (double)run->tally.games / run->seconds,
+        .threads = run->threads,
+        .origin = run->origin,
+        .label = str_copy(run->spec.label),
+        .command = text_take(&command),
+    };
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        entry.players[role] =
+            (EntryPlayer){str_copy(run_player_name(run, role)),
+                          str_copy(run->spec.players[role].spec), run->fingerprints[role]};
+    return entry;
+}
+
+/* Makes room for a new game at `index`, which moves the later ones along. */
+static void insert_game(Survey *survey, size_t index, const char *spec, size_t *capacity) {
+    survey->games =
+        memory_reserve(survey->games, capacity, survey->game_count + 1, sizeof *survey->games);
+    SurveyGame *game = &survey->games[index];
+    memmove(game + 1, game, (survey->game_count++ - index) * sizeof *game);
+    *game = (SurveyGame){.spec = str_copy(spec), .key = name_game(spec)};
+    for (size_t i = 0; i < survey->entry_count; i++)
+        survey->entries[i].game += survey->entries[i].game >= index;
+}
+
+static void pool_generator(Timing *pool, const Timing *timing) {
+    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
+        pool->generator.counts[i] += timing->generator.counts[i];
+    for (size_t i = 0; i < TIMING_SIZE_CLASSES; i++) {
+        pool->by_size[i].count += timing->by_size[i].count;
+        pool->by_size[i].nanoseconds += timing->by_size[i].nanoseconds;
+        pool->by_size[i].moves += timing->by_size[i].moves;
+    }
+}
+
+static bool timed_alike(const Origin *a, const Origin *b) {
+    return str_equal(a->cpu, b->cpu) && str_equal(a->version, b->version);
+}
+
+static Version *find_version(const SurveyGame *game, const char *name, uint64_t fingerprint) {
+    for (size_t i = 0; i < game->version_count; i++) {
+        const EntryPlayer *known = game->versions[i].player;
+        if (known->fingerprint == fingerprint && str_equal(known->name, name))
+            return &game->versions[i];
+    }
+    return NULL;
+}
+
+static void add_version(SurveyGame *game, const EntryPlayer *player) {
+    if (find_version(game, player->name, player->fingerprint))
+        return;
+    size_t earlier = 0;
+    for (size_t i = 0; i < game->version_count; i++) {
+        Version *version = &game->versions[i];
+        if (str_equal(version->player->name, player->name) && ++earlier == 1) {
+            free(version->title);
+            version->title = str_format("%s (v1)", player->name);
+        }
+    }
+    game->versions = memory_reserve(game->versions, &game->version_capacity,
+                                    game->version_count + 1, sizeof(Version));
+    game->versions[game->version_count++] =
+        (Version){player, earlier ? str_format("%s (v%zu)", player->name, earlier + 1)
+                                  : str_copy(player->name)};
+}
+
+static void add_run(Survey *survey, const Run *run, bool is_rated, size_t *game_capacity) {
+    size_t index = 0;
+    while (index < survey->game_count && strcmp(survey->games[index].spec, run->spec.game) < 0)
+        index++;
+    if (index == survey->game_count || !str_equal(survey->games[index].spec, run->spec.game))
+        insert_game(survey, index, run->spec.game, game_capacity);
+    Entry *entry = &survey->entries[survey->entry_count++];
+    *entry = entry_from(run);
+    entry->game = index;
+    survey->games_played += entry->games;
+
+    SurveyGame *game = &survey->games[index];
+    if (game->entry_count++ > 0 && !timed_alike(&entry->origin, &game->latest->origin))
+        game->timing = (Timing){0};
+    game->latest = entry;
+    pool_generator(&game->timing, &run->timing);
+    add_version(game, &entry->players[ROLE_A]);
+    add_version(game, &entry->players[ROLE_B]);
+    if (is_rated)
+        standings_add(&game->standings, run);
+}
+
+/* Returns whether either player was withdrawn from the run's suite. A withdrawal stands, which its
+ * member "stands" says, until the player is seen in another run of the game. */
+static bool note_withdrawals(const Survey *survey, const Run *run) {
+    bool withdrawn = false;
+    for (size_t i = 0; i < json_array_size(survey->withdrawals); i++) {
+        json_t *row = json_array_get(survey->withdrawals, i);
+        const bool here = (int64_t)json_count_at(row, "suite_id") == run->suite_id;
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            const char *name = run_player_name(run, role);
+            if (!str_equal(json_text_at(row, "player"), name) ||
+                !str_equal(json_text_at(row, "game"), run->spec.game))
+                continue;
+            withdrawn |= here;
+            json_put(
+                row, "stands",
+                json_boolean(here && survey_is_about(survey, name, run->spec.players[role].spec)));
+        }
+    }
+    return withdrawn;
+}
+
+static bool add_runs(Survey *survey, Error *error) {
+    RunIds *suites = &survey->suites;
+    survey->entries = memory_new(survey->runs.count + 1, sizeof *survey->entries);
+    suites->ids = memory_new(survey->runs.count + 1, sizeof *suites->ids);
+    size_t game_capacity = 0;
+    for (size_t i = 0; i < survey->runs.count; i++) {
+        Run *run = store_load_run(survey->store, survey->runs.ids[i], error);
+        if (!run)
+            return false;
+        if (run->suite_id && !run_ids_include(suites, run->suite_id))
+            suites->ids[suites->count++] = run->suite_id;
+        const bool withdrawn = note_withdrawals(survey, run);
+        if (run->tally.games > 0)
+            add_run(survey, run, !withdrawn, &game_capacity);
+        run_free(run);
+    }
+    for (size_t i = json_array_size(survey->withdrawals); i-- > 0;)
+        if (!json_flag_at(json_array_get(survey->withdrawals, i), "stands"))
+            json_array_remove(survey->withdrawals, i);
+    return true;
+}
+
+bool survey_open(Survey *survey, const ReportRequest *request, Error *error) {
+    *survey = (Survey){.request = request};
+    Store *store = survey->store = store_open(request->database, STORE_READ, error);
+    survey->withdrawals = store ? store_load_withdrawals(store, error) : NULL;
+    if (!survey->withdrawals || !selection_find_runs(store, request, &survey->runs, error) ||
+        !add_runs(survey, error))
+        return false;
+    grouping_mark_repeats(survey);
+    for (size_t i = 0; i < survey->game_count; i++)
+        standings_rate(&survey->games[i].standings);
+    survey->player_numbers = store_number_players(store, error);
+    survey->benchmarks = selection_load_benchmarks(store, request, error);
+    survey->trainings = selection_load_trainings(store, request, error);
+    if (!survey->player_numbers || !survey->benchmarks || !survey->trainings)
+        return false;
+    return survey->entry_count > 0 || json_array_size(survey->benchmarks) > 0 ||
+           json_array_size(survey->trainings) > 0 || json_array_size(survey->withdrawals) > 0 ||
+           selection_refuse(request, survey->player_numbers, error);
+}
+
+void survey_close(Survey *survey) {
+    for (Entry *entry = survey->entries; entry && entry < survey->entries + survey->entry_count;
+         entry++) {
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            free(entry->players[role].name);
+            free(entry->players[role].spec);
+        }
+        free(entry->label);
+        free(entry->command);
+    }
+    for (size_t i = 0; i < survey->game_count; i++) {
+        SurveyGame *game = &survey->games[i];
+        for (size_t j = 0; j < game->version_count; j++)
+            free(game->versions[j].title);
+        free(game->versions);
+        free(game->spec);
+        standings_free(&game->standings);
+    }
+    free(survey->entries);
+    free(survey->games);
+    free(survey->runs.ids);
+    free(survey->suites.ids);
+    json_decref(survey->withdrawals);
+    json_decref(survey->player_numbers);
+    json_decref(survey->benchmarks);
+    json_decref(survey->trainings);
+    store_close(survey->store);
+}
+
+Colour survey_colour(const Survey *survey, const char *player) {
+    return palette_hue((size_t)json_count_at(survey->player_numbers, player));
+}
+
+bool survey_is_about(const Survey *survey, const char *name, const char *spec) {
+    const char *wanted = survey->request->filter.player;
+    return !wanted || str_equal(wanted, name) || str_equal(wanted, spec);
+}
+
+const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint) {
+    const Version *version = find_version(game, name, fingerprint);
+    return version ? version->title : name;
+}
+
+bool run_ids_include(const RunIds *ids, int64_t id) {
+    for (size_t i = ids->count; i-- > 0;)
+        if (ids->ids[i] == id)
+            return true;
+    return false;
+}

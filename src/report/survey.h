@@ -1,0 +1,76 @@
+/* What the report knows of the database: a little about each chosen run, and what they add up to
+ * for each game. Runs are loaded one at a time, and the games table is never read. */
+#pragma once
+
+#include "bench/standings.h"
+#include "report/name.h"
+#include "report/plot/palette.h"
+#include "report/report.h"
+
+typedef struct {
+    char *name, *spec;
+    uint64_t fingerprint;
+} EntryPlayer;
+
+/* A run that has games. */
+typedef struct {
+    int64_t id;
+    size_t game; /* among the survey's */
+    EntryPlayer players[2];
+    uint64_t conditions, seed, games, forfeits;
+    Estimate score;
+    double games_per_second;
+    int threads;
+    Origin origin;
+    char *label; /* or NULL */
+    char *command;
+    bool repeat; /* its games are all among those of another entry */
+} Entry;
+
+/* A player of one game, as it was at some time. */
+typedef struct {
+    const EntryPlayer *player;
+    char *title; /* its name, and which version it is if the name has had several */
+} Version;
+
+typedef struct {
+    char *spec;
+    Name key; /* for ids and file names */
+    Standings standings;
+    Version *versions; /* oldest first */
+    size_t version_count, version_capacity;
+    size_t entry_count;
+    const Entry *latest;
+    Timing timing; /* of the runs since the CPU or arena's version last changed */
+} SurveyGame;
+
+typedef struct {
+    const ReportRequest *request;
+    Store *store;
+    Entry *entries; /* oldest first */
+    size_t entry_count;
+    RunIds runs;   /* all that were chosen, even those without games */
+    RunIds suites; /* that those belong to */
+    uint64_t games_played;
+    SurveyGame *games; /* in order of name */
+    size_t game_count;
+    json_t *player_numbers;
+    json_t *withdrawals; /* as from store_load_withdrawals, those that still stand */
+    json_t *benchmarks;  /* as from store_load_benchmarks, less what the request leaves out */
+    json_t *trainings;   /* likewise, from store_load_trainings */
+} Survey;
+
+/* Fails, saying what to do, if there is nothing to report. Close the survey either way. */
+bool survey_open(Survey *survey, const ReportRequest *request, Error *error);
+void survey_close(Survey *survey);
+
+/* A name has the same colour in every report on a database. */
+Colour survey_colour(const Survey *survey, const char *player);
+
+/* Whether the report is about this player: true of all, unless the request names one. */
+bool survey_is_about(const Survey *survey, const char *name, const char *spec);
+
+/* The `title` of a version that has played the game. */
+const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint);
+
+bool run_ids_include(const RunIds *ids, int64_t id);
