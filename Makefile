@@ -1,6 +1,6 @@
 # `make` builds ./arena; `make help` lists the rest.
 
-VARIANT ?= release
+VARIANT ?= $(if $(filter 1,$(MPI)),mpi,release)
 SHARED ?= ../shared
 BUILD := build/$(VARIANT)
 
@@ -20,7 +20,13 @@ LIBRARIES := -lsqlite3 -ljansson -linih -lm -ldl -pthread
 FLAGS.sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
-SOURCES := $(sort $(shell find src -name '*.c'))
+# `make MPI=1` plays on many machines.
+ifeq ($(MPI),1)
+CC := mpicc
+endif
+UNUSED_WIRE := src/bench/cluster/wire_$(if $(filter 1,$(MPI)),none,mpi).c
+
+SOURCES := $(filter-out $(UNUSED_WIRE),$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 MAIN := $(BUILD)/src/cli/main.o
 
@@ -50,10 +56,10 @@ $(BUILD)/flags: FORCE
 	@mkdir -p $(@D) && echo '$(CC) $(ALL_CFLAGS)' | cmp -s - $@ || echo '$(CC) $(ALL_CFLAGS)' >$@
 
 deps: ## install any missing packages that the other goals need
-	@scripts/deps build $(if $(filter test conformance,$(MAKECMDGOALS)),test)
+	@scripts/deps build $(if $(filter test conformance,$(MAKECMDGOALS)),test) $(if $(filter 1,$(MPI)),mpi)
 
 deps-dev: ## the same, with the linters and everything else that CI uses
-	@scripts/deps build test dev
+	@scripts/deps build test mpi dev
 
 demo: all ## play 10,000 games of backgammon, and report on them
 	./arena --game backgammon --a random --b bop --n 10000

@@ -20,8 +20,10 @@ lint-tidy: $(TIDY_STAMPS)
 
 build/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D) && echo "  TIDY $<"
-	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
+
+build/tidy/src/bench/cluster/wire_mpi.ok: TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
 
 lint-scripts:
 	@flake8 .

@@ -131,30 +131,54 @@ bool file_make_parents(const char *path, Error *error) {
     return made;
 }
 
-static bool write_directly(const char *path, const void *bytes, size_t size) {
-    /* /dev/stdout may stand for a file that already holds output. */
-    FILE *file = fopen(path, strncmp(path, "/dev/std", strlen("/dev/std")) == 0 ? "abe" : "wbe");
-    if (!file)
+static bool cannot_write(const char *path, Error *error) {
+    return FAIL_SYSTEM(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool file_write_with(const char *path, FileWriter *write, void *context, Error *error) {
+    if (!file_make_parents(path, error))
         return false;
-    const bool written = size == 0 || fwrite(bytes, 1, size, file) == size;
-    return fclose(file) == 0 && written;
+    /* A rename would replace a link or a device instead of writing to it; and /dev/stdout may stand
+     * for a file that already holds output. */
+    struct stat status;
+    const bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    const bool appends = strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
+    char *draft = str_format("%s.%ld.tmp", path, (long)getpid());
+    FILE *out = fopen(special ? path : draft, appends ? "abe" : "wbe");
+    bool ok = out ? write(context, out, error) : cannot_write(path, error);
+    if (out) {
+        const bool intact = !ferror(out);
+        if ((fclose(out) != 0 || !intact) && ok)
+            ok = cannot_write(path, error);
+    }
+    ok = ok && (special || rename(draft, path) == 0 || cannot_write(path, error));
+    if (!ok)
+        unlink(draft);
+    free(draft);
+    return ok;
+}
+
+typedef struct {
+    const void *bytes;
+    size_t size;
+} Contents;
+
+static bool write_contents(void *context, FILE *out, Error *error) {
+    const Contents *contents = context;
+    if (contents->size > 0)
+        fwrite(contents->bytes, 1, contents->size, out);
+    return true;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
-    if (!file_make_parents(path, error))
-        return false;
-    /* A rename would replace a link or a device, such as /dev/stdout, instead of writing to it. */
-    struct stat status;
-    const bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    char *draft = str_format("%s.%ld.tmp", path, (long)getpid());
-    const bool written = special ? write_directly(path, bytes, size)
-                                 : write_directly(draft, bytes, size) && rename(draft, path) == 0;
-    if (!written) {
-        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
-        unlink(draft);
-    }
-    free(draft);
-    return written;
+    return file_write_with(path, write_contents, &(Contents){bytes, size}, error);
+}
+
+bool file_is_same(const char *a, const char *b) {
+    struct stat one;
+    struct stat other;
+    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 char *file_path_in(const char *directory, const char *path) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 /* Adds the file's bytes to `bytes`. A file of more than `limit` bytes is refused. */
 bool file_read(const char *path, size_t limit, Text *bytes, Error *error);
@@ -23,6 +24,13 @@ bool file_hash(const char *path, uint64_t *hash);
 
 /* Replaces the file all at once, so that a failure leaves the old one. Makes missing folders. */
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+
+/* The same, for contents that are written piece by piece. */
+typedef bool FileWriter(void *context, FILE *out, Error *error);
+bool file_write_with(const char *path, FileWriter *write, void *context, Error *error);
+
+/* Whether both exist and are one file. */
+bool file_is_same(const char *a, const char *b);
 
 /* Makes the folders that lead to the file `path`. */
 bool file_make_parents(const char *path, Error *error);

@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Lengthens `text` and returns where the new bytes go. */
-static char *extend(Text *text, size_t length) {
+char *text_extend(Text *text, size_t length) {
     text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
     text->length += length;
     text->bytes[text->length] = '\0';
@@ -14,7 +13,7 @@ static char *extend(Text *text, size_t length) {
 }
 
 void text_add_bytes(Text *text, const void *bytes, size_t length) {
-    char *end = extend(text, length);
+    char *end = text_extend(text, length);
     if (length)
         memcpy(end, bytes, length);
 }
@@ -24,7 +23,7 @@ void text_add(Text *text, const char *string) {
 }
 
 void text_add_char(Text *text, char character) {
-    *extend(text, 1) = character;
+    *text_extend(text, 1) = character;
 }
 
 void text_repeat(Text *text, const char *string, size_t times) {
@@ -40,7 +39,7 @@ void text_format(Text *text, const char *format, ...) {
     if (length < 0)
         return;
     va_start(arguments, format);
-    vsnprintf(extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    vsnprintf(text_extend(text, (size_t)length), (size_t)length + 1, format, arguments);
     va_end(arguments);
 }
 

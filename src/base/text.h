@@ -10,6 +10,9 @@ typedef struct {
     size_t capacity;
 } Text;
 
+/* Lengthens `text` and returns where the new bytes go. */
+NEVER_NULL char *text_extend(Text *text, size_t length);
+
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char character);

@@ -88,10 +88,15 @@ bool test_validate(const Test *test, int most_points, Error *error) {
         return FAIL_INPUT(error, "the test's first bound must be below its second");
     if (!(test->alpha > 0 && test->beta > 0 && test->alpha + test->beta < 1))
         return FAIL_INPUT(error, "alpha and beta must be above 0, and their sum below 1");
-    if (test->reference.games > 0)
-        return check_reference(test, error);
     const double least = test->metric == METRIC_SCORE ? 0 : -most_points;
     const double most = test->metric == METRIC_SCORE ? 1 : most_points;
+    if (test->reference.games > 0 && test->mean0 <= least)
+        return FAIL_INPUT(error,
+                          "a result of %.3g cannot fall by the margin, so the check could never "
+                          "fail; choose a weaker opponent",
+                          test->mean1);
+    if (test->reference.games > 0)
+        return check_reference(test, error);
     if (test->mean0 < least + 1e-6 || test->mean1 > most - 1e-6)
         return FAIL_INPUT(error,
                           "a test between %g and %g is impossible: both must lie strictly "

@@ -33,6 +33,7 @@ typedef struct {
 enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = 48 };
 
 typedef struct Args Args;
+typedef struct Cluster Cluster;
 typedef struct Spawner Spawner;
 
 typedef struct {
@@ -43,6 +44,7 @@ typedef struct {
     const char *example; /* a whole command line */
     const Flag *flags[FLAG_GROUPS_MAX];
     bool seats_players; /* it may start outside programs, and so gets a Spawner */
+    bool spreads;       /* under an MPI launcher, it plays on every rank */
 
     /* `error` starts as ERROR_NONE; main prints it if it is set on return. */
     Status (*run)(const Args *args, Error *error);
@@ -57,6 +59,7 @@ struct Args {
     char *const *operands;
     size_t operand_count;
     Spawner *spawner;
+    Cluster *cluster; /* NULL on one machine */
 };
 
 /* Every command, NULL-terminated. */

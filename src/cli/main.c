@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "cli/output.h"
+#include "cli/playing.h"
 #include "engine/remote/spawner.h"
 
 #include <errno.h>
@@ -47,7 +48,8 @@ static Status dispatch(int argc, char **argv, Error *error) {
     }
     if (command->seats_players && !(args.spawner = spawner_start(error)))
         return status_of(error);
-    const Status status = command->run(&args, error);
+    const Status status =
+        command->spreads ? playing_spread(&args, error) : command->run(&args, error);
     spawner_stop(args.spawner);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "cli/playing.h"
 
+#include "bench/cluster/cluster.h"
 #include "bench/runner/cores.h"
 #include "bench/runner/workers.h"
 #include "cli/output.h"
@@ -21,7 +22,9 @@ bool playing_threads(const Args *args, int *threads, Error *error) {
 }
 
 bool playing_open(Playing *playing, const Args *args, StoreMode mode, Error *error) {
-    *playing = (Playing){.runner = {.spawner = args->spawner, .context = &playing->progress}};
+    *playing = (Playing){.runner = {.spawner = args->spawner,
+                                    .cluster = args->cluster,
+                                    .context = &playing->progress}};
     Runner *runner = &playing->runner;
     if (!playing_threads(args, &runner->threads, error))
         return false;
@@ -79,4 +82,20 @@ Status playing_finish_run(Playing *playing, const Args *args, Run *run, Error *e
     if (done || run->tally.games > games_before)
         print_stored_run(playing, args, run->id);
     return done ? status_of_verdict(run->test.verdict) : status_of(error);
+}
+
+Status playing_spread(Args *args, Error *error) {
+    int threads = 0;
+    if (!playing_threads(args, &threads, error) || !cluster_join(&args->cluster, error))
+        return status_of(error);
+    Status status = STATUS_DONE;
+    if (!args->cluster || cluster_is_head(args->cluster)) {
+        status = args->command->run(args, error);
+    } else {
+        interrupt_catch();
+        cluster_serve(args->cluster, args->spawner, threads);
+    }
+    fflush(stdout);
+    cluster_leave(args->cluster);
+    return status;
 }

@@ -27,3 +27,6 @@ bool playing_read_settings(const Args *args, MatchSpec *spec, Error *error);
 Status playing_finish_run(Playing *playing, const Args *args, Run *run, Error *error);
 
 Status status_of_verdict(Verdict verdict);
+
+/* Runs the command; or, on any rank of an MPI job but the first, plays for the one that does. */
+Status playing_spread(Args *args, Error *error);

@@ -11,6 +11,8 @@
     COMMAND(runs) \
     COMMAND(games) \
     COMMAND(replay) \
+    COMMAND(export) \
+    COMMAND(merge) \
     COMMAND(list) \
     COMMAND(moves) \
     COMMAND(perft) \

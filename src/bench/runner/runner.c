@@ -1,10 +1,13 @@
 #include "bench/runner/runner.h"
 
 #include "base/str.h"
+#include "bench/cluster/cluster.h"
 #include "bench/runner/collector.h"
 #include "bench/runner/workers.h"
 
 #include <pthread.h>
+
+static const double range_seconds = 0.02;
 
 static Range claim_here(void *schedule, uint64_t wanted) {
     return schedule_claim(schedule, wanted);
@@ -19,21 +22,44 @@ static void *collect(void *collection) {
     return NULL;
 }
 
+static void *feed_cluster(void *context) {
+    const Collection *collection = context;
+    cluster_feed(collection->runner->cluster, collection->match, collection->schedule);
+    return NULL;
+}
+
+static bool start_thread(pthread_t *thread, void *(*body)(void *), Collection *collection) {
+    const int cause = pthread_create(thread, NULL, body, collection);
+    return cause == 0 ||
+           FAIL_SYSTEM(collection->error, "cannot start a thread: %s", strerror(cause));
+}
+
 static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
     const uint64_t left = run->spec.games - run->tally.games;
     const int threads = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
     run->threads = threads;
-    Schedule *schedule = schedule_new(run->tally.games, run->spec.games, threads);
+    bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
+    Schedule *schedule =
+        schedule_new(run->tally.games, run->spec.games, run->threads, run->spec.summary_only);
     Collection collection = {runner, run, match, schedule, distinct, error};
+    pthread_t feeder;
     pthread_t collector;
-    const int cause = pthread_create(&collector, NULL, collect, &collection);
-    if (cause == 0) {
-        workers_play(match, threads, &(WorkSource){claim_here, hand_in_here, schedule});
-        schedule_finish(schedule);
-        pthread_join(collector, NULL);
+    const bool feeding = ok && runner->cluster && start_thread(&feeder, feed_cluster, &collection);
+    ok = ok && (feeding || !runner->cluster) && start_thread(&collector, collect, &collection);
+    if (ok) {
+        workers_play(match, threads,
+                     &(WorkSource){claim_here, hand_in_here, schedule, range_seconds});
     } else {
-        error_set(error, ERROR_SYSTEM, "cannot start a thread: %s", strerror(cause));
+        match->stop = true;
+        schedule_close(schedule);
     }
+    if (feeding)
+        pthread_join(feeder, NULL);
+    else if (runner->cluster)
+        feed_cluster(&collection);
+    schedule_finish(schedule);
+    if (ok)
+        pthread_join(collector, NULL);
     schedule_free(schedule);
     return run->status == RUN_DONE;
 }

@@ -5,7 +5,12 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { RANGE_MAX = 8192, WINDOW_PER_WORKER = 65536, WINDOW_MAX = 524288 };
+enum {
+    RANGE_MAX = 8192,
+    WINDOW_PER_WORKER = 65536,
+    WINDOW_MAX = 1 << 19,
+    LIGHT_WINDOW_MAX = 1 << 23
+};
 
 struct Schedule {
     pthread_mutex_t lock;
@@ -24,7 +29,7 @@ static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
-Schedule *schedule_new(uint64_t first, uint64_t end, int workers) {
+Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light) {
     Schedule *schedule = memory_new(1, sizeof *schedule);
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
@@ -36,7 +41,8 @@ Schedule *schedule_new(uint64_t first, uint64_t end, int workers) {
     schedule->collected = schedule->claimed = first;
     schedule->end = end;
     schedule->workers = (uint64_t)workers;
-    schedule->window = least((schedule->workers + 1) * WINDOW_PER_WORKER, WINDOW_MAX);
+    schedule->window =
+        least((schedule->workers + 1) * WINDOW_PER_WORKER, light ? LIGHT_WINDOW_MAX : WINDOW_MAX);
     return schedule;
 }
 

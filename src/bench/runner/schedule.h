@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct Schedule Schedule;
 
-/* For the games first..end-1, shared among `workers`. */
-NEVER_NULL Schedule *schedule_new(uint64_t first, uint64_t end, int workers);
+/* For the games first..end-1, shared among `workers`. The window is wider if `light`: if no
+ * rows are stored, so that even a long backlog is soon taken. */
+NEVER_NULL Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light);
 void schedule_free(Schedule *schedule);
 
 /* Up to `wanted` games, waiting for room if need be. None when there is no more to do. */

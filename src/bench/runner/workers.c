@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* A range should take long enough to make the schedule's lock cheap, and no longer. */
-static const double range_seconds = 0.02;
-
 /* A range that turns out slow is handed in piece by piece. */
 static const double piece_seconds = 0.1;
 
@@ -140,7 +137,7 @@ static void work(const Match *match, const WorkSource *source) {
         const double start = clock_seconds();
         if (range.count == 0 || !play_range(&worker, range))
             break;
-        const double growth = fmin(4, range_seconds / (clock_seconds() - start));
+        const double growth = fmin(4, source->range_seconds / (clock_seconds() - start));
         wanted = (uint64_t)fmax(1, (double)range.count * growth);
     }
     referee_free(&worker.referee);

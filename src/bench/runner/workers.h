@@ -12,6 +12,7 @@ typedef struct {
     Range (*claim)(void *context, uint64_t wanted);
     void (*hand_in)(void *context, Block *block);
     void *context;
+    double range_seconds; /* long enough to make a claim cheap, and no longer */
 } WorkSource;
 
 /* Plays until the source has no more, or the match is stopped. */

@@ -30,8 +30,7 @@ static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int col
         text_repeat(&sql, ", ?", (size_t)columns);
         text_add_char(&sql, ')');
     }
-    sqlite3_stmt *insert =
-        sql_prepare(store, sql.bytes, json_pack("[o]", json_integer(run)), error);
+    sqlite3_stmt *insert = sql_prepare(store, sql.bytes, sql_id(run), error);
     text_free(&sql);
     return insert;
 }
@@ -177,7 +176,7 @@ bool store_summarise_forfeits(Store *store, int64_t run, ForfeitSummary *summary
     sqlite3_stmt *query = sql_prepare(store,
                                       "SELECT count(*), min(game_index), " FORFEIT_COLUMNS
                                       "  FROM forfeits WHERE run_id = ? GROUP BY role, cause",
-                                      json_pack("[o]", json_integer(run)), error);
+                                      sql_id(run), error);
     summary->count = 0;
     if (!query)
         return false;

@@ -13,9 +13,8 @@ bool store_save_run(Store *store, Run *run, Error *error) {
 }
 
 static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Error *error) {
-    sqlite3_stmt *query =
-        sql_prepare(store, "SELECT distinct_hashes FROM checkpoints WHERE run_id = ?",
-                    json_pack("[o]", json_integer(run->id)), error);
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT distinct_hashes FROM checkpoints WHERE run_id = ?", sql_id(run->id), error);
     if (!query)
         return false;
     const int code = sqlite3_step(query);
@@ -33,8 +32,7 @@ static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Er
 static bool take_over(Store *store, const Run *run, Distinct *distinct, Error *error) {
     int64_t games = 0;
     if (!claims_take(store, run->id, error) ||
-        !sql_integer(store, "SELECT games FROM runs WHERE id = ?",
-                     json_pack("[o]", json_integer(run->id)), &games, error))
+        !sql_integer(store, "SELECT games FROM runs WHERE id = ?", sql_id(run->id), &games, error))
         return false;
     if ((uint64_t)games != run->tally.games)
         return FAIL_INPUT(error, "run %" PRId64 " is being played by another process", run->id);
@@ -55,7 +53,7 @@ bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error) {
 }
 
 static bool save_checkpoint(Store *store, const Run *run, const Distinct *distinct, Error *error) {
-    json_t *id = json_pack("[o]", json_integer(run->id));
+    json_t *id = sql_id(run->id);
     if (run->status == RUN_DONE || !distinct)
         return sql_run(store, "DELETE FROM checkpoints WHERE run_id = ?", id, error);
     sqlite3_stmt *insert = sql_prepare(store, "REPLACE INTO checkpoints VALUES (?, ?)", id, error);
@@ -79,8 +77,7 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
 }
 
 Run *store_load_run(Store *store, int64_t id, Error *error) {
-    json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?",
-                             json_pack("[o]", json_integer(id)), error);
+    json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
     Run *run = row ? run_row_read(row) : NULL;
     if (rows && !row)

@@ -23,6 +23,11 @@ bool sql_script(Store *store, const char *sql, Error *error);
  * Returns NULL on failure. */
 sqlite3_stmt *sql_prepare(Store *store, const char *sql, json_t *values, Error *error);
 
+/* The `values` of a statement that takes one id. */
+static inline json_t *sql_id(int64_t id) {
+    return json_pack("[o]", json_integer(id));
+}
+
 /* Runs a bound statement to its end, and readies it for new values. */
 bool sql_step(Store *store, sqlite3_stmt *statement, Error *error);
 

@@ -67,7 +67,7 @@ bool store_save_withdrawals(Store *store, Suite *suite, Error *error) {
 }
 
 static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) {
-    return sql_query(store, sql, json_pack("[o]", json_integer(id)), error);
+    return sql_query(store, sql, sql_id(id), error);
 }
 
 static bool load_members(Store *store, Suite *suite, Error *error) {

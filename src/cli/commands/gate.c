@@ -105,5 +105,6 @@ const Command gate_command = {
     .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
     .flags = {gate_flags, playing_flags},
     .seats_players = true,
+    .spreads = true,
     .run = gate_run,
 };

@@ -71,5 +71,6 @@ const Command match_command = {
     .example = "arena --game backgammon --a random --b bop --n 10000",
     .flags = {match_flags, playing_flags},
     .seats_players = true,
+    .spreads = true,
     .run = match_run,
 };

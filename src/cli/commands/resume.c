@@ -61,5 +61,6 @@ const Command resume_command = {
     .example = "arena resume",
     .flags = {playing_flags},
     .seats_players = true,
+    .spreads = true,
     .run = resume_run,
 };

@@ -55,5 +55,6 @@ const Command run_command = {
     .example = "arena run configs/quick.ini",
     .flags = {run_flags, playing_flags},
     .seats_players = true,
+    .spreads = true,
     .run = run_run,
 };

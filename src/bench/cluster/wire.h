@@ -1,0 +1,29 @@
+/* Messages between the processes of one job: the only part of arena that knows MPI. wire_mpi.c is
+ * built with `make MPI=1`, and wire_none.c otherwise. Any thread may call these. */
+#pragma once
+
+#include "base/text.h"
+
+typedef struct Wire Wire;
+
+enum { WIRE_ANY = -1 };
+
+/* Leaves `*wire` NULL unless this process is one of several that a launcher started. */
+bool wire_open(Wire **wire, Error *error);
+void wire_close(Wire *wire);
+
+/* Ends every process of the job, with the exit status 4. */
+void wire_abort(Wire *wire);
+
+int wire_rank(const Wire *wire);
+int wire_size(const Wire *wire);
+
+void wire_send(Wire *wire, int to, int tag, const void *bytes, size_t size);
+
+typedef struct {
+    int from, tag;
+    Text bytes;
+} Message;
+
+/* Takes a message with this tag, or with WIRE_ANY, if one is waiting. */
+bool wire_poll(Wire *wire, int tag, Message *message);

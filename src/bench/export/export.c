@@ -1,0 +1,83 @@
+#include "bench/export/export.h"
+
+#include "bench/export/csv.h"
+#include "bench/export/mat.h"
+#include "bench/game_json.h"
+
+/* clang-format off */
+static const char *const run_columns[] = {
+    "run", "started_at", "label", "game", "a", "b", "status", "seed", "games", "wins", "draws",
+    "losses", "forfeits_a", "forfeits_b", "score", "score_low", "score_high", "elo", "elo_low",
+    "elo_high", "points_per_game", "points_low", "points_high", "adjusted_per_game", "adjusted_low",
+    "adjusted_high", "moves", "distinct_games", "digest", "seconds", "threads", "games_per_second",
+    "move_ns_a", "move_ns_b", "generate_ns_mean", "generate_ns_median", "generate_ns_p99",
+    "generate_moves", "a_fingerprint", "b_fingerprint", "arena_version", "git_commit", "git_dirty",
+    "host", "cpu", "uuid", "failure", "command", NULL};
+
+static const char *const game_columns[] = {
+    "run", "game_index", "first", "result", "points", "moves", "luck", "hash", "forfeit", "cause",
+    "reason", "position", "reply", "stderr", NULL};
+/* clang-format on */
+
+typedef struct {
+    const Export *export;
+    FILE *out;
+    int64_t run;
+} Writer;
+
+static const char *const *columns_of(const Export *export) {
+    return export->games ? game_columns : run_columns;
+}
+
+/* Takes over `row`. */
+static bool write_row(const Writer *writer, json_t *row, Error *error) {
+    if (writer->export->format == EXPORT_CSV) {
+        csv_write_row(writer->out, columns_of(writer->export), row);
+    } else {
+        json_dumpf(row, writer->out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+        fputc('\n', writer->out);
+    }
+    json_decref(row);
+    return !ferror(writer->out) || FAIL_SYSTEM(error, "cannot write the export; is the disk full?");
+}
+
+static bool write_game(void *context, const StoredGame *game, Error *error) {
+    const Writer *writer = context;
+    return write_row(writer, game_json(writer->run, game), error);
+}
+
+static bool write_run(Store *store, const Export *export, const Run *run, FILE *out, Error *error) {
+    Writer writer = {export, out, run->id};
+    const GameFilter filter = {.run = run->id, .limit = export->limit};
+    if (export->format == EXPORT_MAT)
+        return mat_write(store, run, &filter, out, error);
+    return export->games ? store_each_game(store, &filter, write_game, &writer, error)
+                         : write_row(&writer, run_export_json(run), error);
+}
+
+bool export_check(Store *store, const Export *export, Error *error) {
+    if (export->runs.count == 0)
+        return FAIL_INPUT(error, "no run matches; arena runs lists them");
+    if (export->format == EXPORT_MAT && (export->runs.count > 1 || !export->games))
+        return FAIL_INPUT(error, "a .mat file holds the games of one run; name it with --run");
+    bool ok = true;
+    for (size_t i = 0; ok && i < export->runs.count; i++) {
+        Run *run = store_load_run(store, export->runs.ids[i], error);
+        ok = run && (!export->games || run_has_games(run, error)) &&
+             (export->format != EXPORT_MAT || mat_accepts(run, error));
+        run_free(run);
+    }
+    return ok;
+}
+
+bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
+    if (export->format == EXPORT_CSV)
+        csv_write_heading(out, columns_of(export));
+    bool ok = true;
+    for (size_t i = 0; ok && i < export->runs.count; i++) {
+        Run *run = store_load_run(store, export->runs.ids[i], error);
+        ok = run && write_run(store, export, run, out, error);
+        run_free(run);
+    }
+    return ok;
+}

@@ -1,0 +1,193 @@
+#include "bench/store/merge.h"
+
+#include "base/str.h"
+#include "bench/store/sql.h"
+
+/* A table whose rows have a UUID, and the tables whose rows belong to one of them. */
+typedef struct {
+    const char *table;
+    const char *key;      /* what other tables call its id */
+    const char *progress; /* grows as it is worked on, so that a later copy replaces an earlier */
+    const char *children[3];
+} Family;
+
+enum { SUITES, RUNS, BENCHMARKS, TRAININGS, FAMILIES };
+
+static const Family families[FAMILIES] = {
+    [SUITES] = {"suites",
+                "suite_id",
+                "(SELECT count(*) FROM withdrawals WHERE suite_id = id)",
+                {"suite_runs", "withdrawals"}},
+    [RUNS] = {"runs",
+              "run_id",
+              "2 * games + (status IN ('done', 'withdrawn'))",
+              {"games", "forfeits", "checkpoints"}},
+    [BENCHMARKS] = {"benchmarks", "benchmark_id", "0", {"benchmark_figures"}},
+    [TRAININGS] = {"trainings",
+                   "training_id",
+                   "(SELECT count(*) FROM training_points WHERE training_id = id)",
+                   {"training_points"}},
+};
+
+typedef struct {
+    int64_t from, to; /* its id there and here */
+    bool wanted;
+} Mapping;
+
+typedef struct {
+    Store *source, *target;
+    Mapping *mappings[FAMILIES]; /* in the order of `from` */
+    size_t counts[FAMILIES];
+} Merge;
+
+static int by_source_id(const void *id, const void *mapping) {
+    const int64_t difference = *(const int64_t *)id - ((const Mapping *)mapping)->from;
+    return (difference > 0) - (difference < 0);
+}
+
+/* The family whose ids a column holds, or FAMILIES. */
+static size_t family_in(const char *table, const char *column) {
+    size_t family = 0;
+    while (family < FAMILIES && !str_equal(column, families[family].key) &&
+           !(str_equal(column, "id") && str_equal(table, families[family].table)))
+        family++;
+    return family;
+}
+
+static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, int column,
+                        sqlite3_stmt *insert) {
+    const int64_t id = family < FAMILIES ? sqlite3_column_int64(query, column) : 0;
+    const Mapping *mapping = id ? bsearch(&id, merge->mappings[family], merge->counts[family],
+                                          sizeof *mapping, by_source_id)
+                                : NULL;
+    if (mapping)
+        sqlite3_bind_int64(insert, column + 1, mapping->to);
+    else
+        sqlite3_bind_value(insert, column + 1, sqlite3_column_value(query, column));
+}
+
+/* Both files have this version's schema, so their columns are in the same order. */
+static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Error *error) {
+    const int columns = sqlite3_column_count(query);
+    size_t *holds = memory_new((size_t)columns, sizeof *holds);
+    Text sql = {0};
+    text_format(&sql, "INSERT INTO %s VALUES (", table);
+    for (int column = 0; column < columns; column++) {
+        holds[column] = family_in(table, sqlite3_column_name(query, column));
+        text_add(&sql, column + 1 < columns ? "?, " : "?)");
+    }
+    sqlite3_stmt *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
+    bool ok = insert != NULL;
+    for (int code = 0; ok && (code = sqlite3_step(query)) != SQLITE_DONE;) {
+        for (int column = 0; code == SQLITE_ROW && column < columns; column++)
+            bind_column(merge, holds[column], query, column, insert);
+        ok = code == SQLITE_ROW ? sql_step(merge->target, insert, error)
+                                : sql_fail(merge->source, error);
+    }
+    sqlite3_finalize(insert);
+    text_free(&sql);
+    free(holds);
+    return ok;
+}
+
+/* Replaces the rows of `table` whose `column` is the member's id. */
+static bool copy_rows(const Merge *merge, const char *table, const char *column,
+                      const Mapping *mapping, Error *error) {
+    char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
+    char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
+    sqlite3_stmt *query = sql_prepare(merge->source, select, sql_id(mapping->from), error);
+    const bool ok = query && sql_run(merge->target, clear, sql_id(mapping->to), error) &&
+                    pump(merge, table, query, error);
+    sqlite3_finalize(query);
+    free(clear);
+    free(select);
+    return ok;
+}
+
+static json_t *list_members(Store *store, const Family *family, Error *error) {
+    char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id", family->progress,
+                           family->table);
+    json_t *rows = sql_query(store, sql, NULL, error);
+    free(sql);
+    return rows;
+}
+
+/* Gives each member of the source's family its id here, and says which are wanted. */
+static void map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
+                        MergeCounts *counts) {
+    json_t *by_uuid = json_object();
+    int64_t last_id = 0;
+    for (size_t i = 0; i < json_array_size(ours); i++) {
+        json_t *row = json_array_get(ours, i);
+        json_object_set(by_uuid, json_text_at(row, "uuid"), row);
+        last_id = (int64_t)json_count_at(row, "id");
+    }
+    merge->counts[family] = json_array_size(theirs);
+    merge->mappings[family] = memory_new(merge->counts[family], sizeof(Mapping));
+    for (size_t i = 0; i < merge->counts[family]; i++) {
+        const json_t *row = json_array_get(theirs, i);
+        const json_t *known = json_object_get(by_uuid, json_text_at(row, "uuid"));
+        Mapping *mapping = &merge->mappings[family][i];
+        mapping->from = (int64_t)json_count_at(row, "id");
+        mapping->to = known ? (int64_t)json_count_at(known, "id") : ++last_id;
+        mapping->wanted =
+            !known || (json_count_at(row, "progress") > json_count_at(known, "progress") &&
+                       !(family == RUNS && store_run_is_live(merge->target, mapping->to)));
+        if (family != RUNS)
+            counts->others += !known;
+        else if (known)
+            ++*(mapping->wanted ? &counts->extended : &counts->known);
+        else
+            counts->added++;
+    }
+    json_decref(by_uuid);
+}
+
+static bool map_family(Merge *merge, size_t family, MergeCounts *counts, Error *error) {
+    json_t *theirs = list_members(merge->source, &families[family], error);
+    json_t *ours = theirs ? list_members(merge->target, &families[family], error) : NULL;
+    const bool ok = ours != NULL;
+    if (ok)
+        map_members(merge, family, theirs, ours, counts);
+    json_decref(theirs);
+    json_decref(ours);
+    return ok;
+}
+
+static bool copy_family(const Merge *merge, size_t index, Error *error) {
+    const Family *family = &families[index];
+    bool ok = true;
+    for (size_t i = 0; ok && i < merge->counts[index]; i++) {
+        const Mapping *mapping = &merge->mappings[index][i];
+        ok = !mapping->wanted || copy_rows(merge, family->table, "id", mapping, error);
+        for (size_t child = 0; ok && mapping->wanted && child < COUNT_OF(family->children); child++)
+            ok = !family->children[child] ||
+                 copy_rows(merge, family->children[child], family->key, mapping, error);
+    }
+    return ok;
+}
+
+static bool merge_one(Store *target, const char *path, MergeCounts *counts, Error *error) {
+    Merge merge = {.source = store_open(path, STORE_READ, error), .target = target};
+    /* One snapshot of the source, which another process may be adding to. */
+    bool ok = merge.source && sql_script(merge.source, "BEGIN", error);
+    for (size_t family = 0; ok && family < FAMILIES; family++)
+        ok = map_family(&merge, family, counts, error);
+    for (size_t family = 0; ok && family < FAMILIES; family++)
+        ok = copy_family(&merge, family, error);
+    for (size_t family = 0; family < FAMILIES; family++)
+        free(merge.mappings[family]);
+    store_close(merge.source);
+    return ok;
+}
+
+bool store_merge(Store *store, char *const *paths, size_t count, MergeCounts *counts,
+                 Error *error) {
+    *counts = (MergeCounts){0};
+    if (!sql_begin(store, error))
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = merge_one(store, paths[i], counts, error);
+    return sql_end(store, ok, error) || FAIL_WITHIN(error, "nothing was merged: ");
+}
