@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from harness import PROGRAM, wait_until
+from harness import PROGRAM
 
 QUICK = ("--seed", 1, "--exam-games", 2)
 
@@ -20,28 +20,27 @@ def test_a_little_training_beats_bop_and_leaves_a_curve(arena):
     assert curve[-1][1] > curve[0][1] + 1
 
 
-def test_threads_and_an_interruption_do_not_change_the_weights(arena):
+def test_threads_and_a_pause_do_not_change_the_weights(arena):
     arena("train", "--games", 102, *QUICK, "--out", "whole", "--threads", 3, "--db", "other.db")
-
-    process = arena.start("train", "--games", 102, *QUICK, "--out", "parts", "--threads", 1)
-    process.stderr.readline()
-    process.send_signal(signal.SIGINT)
-    errors = process.communicate()[1]
-    assert process.returncode == 130 and "--resume" in errors
+    arena("train", "--games", 102, *QUICK, "--out", "parts", "--threads", 1, "--pause-at", 100)
     assert arena.sql("SELECT status FROM trainings") == [("interrupted",)]
+    assert (arena.folder / "parts").read_bytes() != (arena.folder / "whole").read_bytes()
 
     arena("train", "--resume", "--out", "parts", "--exam-games", 2, "--threads", 2)
     assert (arena.folder / "parts").read_bytes() == (arena.folder / "whole").read_bytes()
     assert arena.sql("SELECT status FROM trainings") == [("done",)]
 
 
-def test_a_killed_training_resumes_with_a_new_limit(arena):
+@pytest.mark.parametrize("how, status", [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_a_stopped_training_resumes_with_a_new_limit(arena, how, status):
     process = arena.start("train", "--time", "1h", *QUICK, "--out", "net")
-    wait_until((arena.folder / "net.checkpoint").exists)
-    process.kill()
+    assert "0 games" in process.stderr.readline()
+    process.send_signal(how)
     process.communicate()
+    assert process.returncode == status
     result = arena.json("train", "--resume", "--games", 3, "--out", "net", "--exam-games", 2)
-    assert (result["games"], result["seed"]) == (3, 1)
+    assert result["games"] >= 3 and result["seed"] == 1
+    assert arena.sql("SELECT status FROM trainings") == [("done",)]
 
 
 def test_the_fingerprint_follows_the_weights(arena):

@@ -68,7 +68,8 @@ static bool examine(Session *session, Error *error) {
 static bool train(Session *session, Error *error) {
     Trainer *trainer = session->trainer;
     const TrainingWatcher *watcher = &session->settings->watcher;
-    while (trainer_progress(trainer) < 1) {
+    const uint64_t pause_at = session->settings->pause_at;
+    while (trainer_progress(trainer) < 1 && (!pause_at || trainer->games < pause_at)) {
         if (interrupt_requested())
             return FAIL_INTERRUPTED(error);
         if (exam_due(trainer) && !examine(session, error))
@@ -112,7 +113,8 @@ static bool begin(Session *session, Error *error) {
  * matters more than an interruption. */
 static bool finish(Session *session, bool trained, Error *error) {
     const bool faulted = !trained && error->kind != ERROR_INTERRUPTED;
-    const char *status = trained ? "done" : faulted ? "failed" : "interrupted";
+    const bool complete = trained && trainer_progress(session->trainer) >= 1;
+    const char *status = complete ? "done" : faulted ? "failed" : "interrupted";
     Error ignored;
     Error *later = faulted ? &ignored : error;
     return save(session, later) &&

@@ -18,6 +18,7 @@ typedef struct {
     const char *weights; /* the file to write; the checkpoint is this with CHECKPOINT_SUFFIX */
     const char *database;
     const char *label; /* or NULL */
+    uint64_t pause_at; /* stop after the round that reaches so many games; 0 for never */
     size_t exam_games;
     int threads;
     Spawner *spawner;
@@ -29,7 +30,7 @@ typedef struct {
     CurvePoint last; /* the final exam */
 } TrainingResult;
 
-/* Runs `trainer` to its limits. If it is interrupted or fails on the way, its checkpoint and
- * weights are saved first. */
+/* Runs `trainer` to its limits or its pause. If it is interrupted or fails on the way, its
+ * checkpoint and weights are saved first. */
 bool training_run(Trainer *trainer, const TrainingSettings *settings, TrainingResult *result,
                   Error *error);

@@ -77,14 +77,17 @@ static Trainer *resume(const Args *args, const char *checkpoint, Error *error) {
 
 static bool read_settings(const Args *args, TrainingSettings *settings, Error *error) {
     int threads = 0;
+    int64_t pause_at = 0;
     int64_t exam_games = EXAM_GAMES_DEFAULT;
     if (!playing_threads(args, &threads, error) ||
+        !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error) ||
         !args_integer(args, "exam-games", 2, EXAM_GAMES_MAX, &exam_games, error))
         return false;
     *settings = (TrainingSettings){
         .weights = args_has(args, "out") ? args_text(args, "out") : WEIGHTS_DEFAULT,
         .database = args_database(args),
         .label = args_text(args, "label"),
+        .pause_at = (uint64_t)pause_at,
         .exam_games = (size_t)exam_games,
         .threads = threads,
         .spawner = args->spawner,
@@ -143,6 +146,7 @@ static const Flag train_flags[] = {
     {"out", "FILE", "the weights file to write (default: " WEIGHTS_DEFAULT ")"},
     {"games", "N", "games of self-play in all (default: 50,000)"},
     {"time", "TIME", "train for this long in all, such as 2m or 1.5h"},
+    {"pause-at", "N", "stop after N games, rounded up to a hundred, to be resumed later"},
     {"resume", NULL, "continue from the checkpoint beside the weights file"},
     {"seed", "N", "the seed (default: a fresh one)"},
     {"opponent", "PLAYER", "who the net is scored against as it learns (default: bop)"},
