@@ -32,12 +32,19 @@ static bool is_quadratic(const Test *test) {
     return test->metric == METRIC_ADJUSTED || test->reference.games > 0;
 }
 
+/* Adjusted results are skewed, so a sample that has yet to meet a blunder looks both better and
+ * steadier than it is. The variance is padded by about its own error. */
+static double quadratic_ratio(const Test *test, const Tally *tally, int most_points) {
+    const Moments moments = moments_of(test->metric, tally, most_points);
+    const double padding = test->metric == METRIC_ADJUSTED ? 1 + 3 / sqrt(moments.count) : 1;
+    const double variance = padding * test_variance(test->metric, tally, most_points);
+    return sprt_quadratic_ratio(moments.mean, variance + test->reference.variance, test->mean0,
+                                test->mean1);
+}
+
 static double ratio_of(const Test *test, const Tally *tally, int most_points) {
     if (is_quadratic(test))
-        return sprt_quadratic_ratio(moments_of(test->metric, tally, most_points).mean,
-                                    test_variance(test->metric, tally, most_points) +
-                                        test->reference.variance,
-                                    test->mean0, test->mean1);
+        return quadratic_ratio(test, tally, most_points);
     if (test->metric == METRIC_SCORE) {
         const Sample sample = tally_score_sample(tally);
         return sprt_ratio(&sample, test->mean0, test->mean1);
