@@ -31,7 +31,7 @@ conformance: $(BUILD)/arena ## check against the outside reference data in SHARE
 
 $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 	@mkdir -p $(@D) && echo "  CC $<"
-	@$(CC) $(ALL_CFLAGS) -Itests -Wall -Wextra -Wno-unused-parameter -MMD -MP -c $< -o $@
+	@$(CC) $(ALL_CFLAGS) -Itests -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -MMD -MP -c $< -o $@
 
 $(UNIT_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libarena.a
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@

@@ -1,0 +1,7 @@
+# Three ranks on this machine, against a single process.
+
+.PHONY: test-mpi
+
+test-mpi: ## build with Open MPI and test that build
+	@$(MAKE) $(PARALLEL) MPI=1 VARIANT=mpi build/mpi/arena
+	@ARENA="$(CURDIR)/build/mpi/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q tests/mpi

@@ -1,0 +1,118 @@
+#include "base/file.h"
+#include "base/str.h"
+#include "bench/runner/collector.h"
+#include "bench/runner/cores.h"
+#include "support/support.h"
+
+#include <ftw.h>
+
+static Block *block_of(Range range) {
+    Block *block = block_new(range.first, range.count);
+    for (uint64_t i = 0; i < range.count; i++)
+        block_add_game(
+            block, (GameRecord){.result = {.hash = range.first + i, .forfeiter = ROLE_NONE}}, NULL);
+    return block;
+}
+
+static void results_come_back_in_index_order(void **unused) {
+    Schedule *schedule = schedule_new(10, 1000, 2, false);
+    const Range ranges[] = {schedule_claim(schedule, 3), schedule_claim(schedule, 4)};
+    Block *blocks = NULL;
+    schedule_hand_in(schedule, block_of(ranges[1]));
+    assert_true(schedule_collect(schedule, 0, &blocks));
+    assert_null(blocks);
+    schedule_hand_in(schedule, block_of(ranges[0]));
+    schedule_finish(schedule);
+    assert_true(schedule_collect(schedule, 0, &blocks));
+    assert_int_equal(blocks->first, 10);
+    assert_int_equal(blocks->next->first, 13);
+    block_free(blocks);
+    assert_false(schedule_collect(schedule, 0, &blocks));
+    schedule_free(schedule);
+}
+
+static void a_stuck_game_bounds_the_window(void **unused) {
+    Schedule *schedule = schedule_new(0, 1000000000, 2, false);
+    const Range stuck = schedule_claim(schedule, 1);
+    Range range = stuck;
+    while (range.first < 1000000 && schedule_try_claim(schedule, 5000, &range))
+        schedule_hand_in(schedule, block_of(range));
+    assert_in_range(range.first, 1000, 999999);
+    Block *blocks = NULL;
+    schedule_hand_in(schedule, block_of(stuck));
+    schedule_collect(schedule, 0, &blocks);
+    assert_true(schedule_try_claim(schedule, 5000, &range));
+    block_free(blocks);
+    schedule_free(schedule);
+}
+
+static void the_last_games_are_shared_one_by_one(void **unused) {
+    Schedule *schedule = schedule_new(0, 3, 2, false);
+    for (int i = 0; i < 4; i++)
+        assert_int_equal(schedule_claim(schedule, 100).count, i < 3);
+    schedule_free(schedule);
+}
+
+static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **unused) {
+    MatchSpec spec = spec_new();
+    spec.game = str_copy("chopsticks");
+    spec.players[ROLE_A].spec = str_copy("random");
+    spec.players[ROLE_B].spec = str_copy("greedy");
+    Error error;
+    assert_true(spec_set(&spec, "seed", "7", &error));
+    Run *run = run_plan(&spec, NULL, &error);
+    Match *match = match_open(&spec, NULL, NULL, &error);
+    Distinct distinct = distinct_new();
+    Schedule *schedule = schedule_new(0, 1000, 1, false);
+    Block *block = block_of(schedule_claim(schedule, 5));
+    block->broken_off = true;
+    block->failure = (Forfeit){5, ROLE_B, {CAUSE_INTERNAL, "a dead hand", "here", "ll"}};
+    schedule_hand_in(schedule, block);
+
+    collector_run(&(Collection){&(Runner){0}, run, match, schedule, &distinct, &error});
+    assert_int_equal(run->status, RUN_FAILED);
+    assert_int_equal(run->tally.games, 5);
+    assert_int_equal(error.kind, ERROR_SYSTEM);
+    assert_contains(error.message,
+                    "game 5, with \"greedy\" to move: a dead hand; position \"here\"");
+    assert_contains(error.message, "arena --game chopsticks --a random --b greedy --n 6 --seed 7");
+    schedule_free(schedule);
+    distinct_free(&distinct);
+    match_close(match);
+    run_free(run);
+    spec_free(&spec);
+}
+
+static void put_file(const char *root, const char *name, const char *text) {
+    char *path = file_path_in(root, name);
+    assert_true(file_write(path, text, strlen(text), &(Error){0}));
+    free(path);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    return remove(path);
+}
+
+static void a_containers_quota_limits_the_cores(void **unused) {
+    char root[] = "/tmp/arena-cgroup-XXXXXX";
+    assert_non_null(mkdtemp(root));
+    put_file(root, "pod/cpu.max", "250000 100000\n");
+    put_file(root, "pod/job/cpu.max", "max 100000\n");
+    put_file(root, "cpu,cpuacct/cpu.cfs_quota_us", "50000\n");
+    put_file(root, "cpu,cpuacct/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(cores_in_quota(root, "0::/pod/job\n"), 3);
+    assert_int_equal(cores_in_quota(root, "5:memory:/x\n4:cpu,cpuacct:/docker/x\n"), 1);
+    assert_int_equal(cores_in_quota(root, "0::/\n"), 0);
+    nftw(root, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(results_come_back_in_index_order),
+        cmocka_unit_test(a_stuck_game_bounds_the_window),
+        cmocka_unit_test(the_last_games_are_shared_one_by_one),
+        cmocka_unit_test(an_internal_fault_stops_the_run_and_says_how_to_reproduce_it),
+        cmocka_unit_test(a_containers_quota_limits_the_cores),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

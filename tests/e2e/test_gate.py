@@ -1,0 +1,130 @@
+"""arena gate: it can fail, and says why."""
+
+import json
+import shlex
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from harness import PROGRAM, ROOT
+
+CHECKS = """\
+[defaults]
+game = connect-four
+seed = 1
+margin = 5%
+
+[players]
+mine = {player}
+
+[at-least beats random]
+a = mine
+b = random
+threshold = 90%
+
+[not-weaker holds the old one]
+a = mine
+b = greedy
+
+[baseline <as> "before" | `x` & more]
+a = mine
+b = minimax:depth=2
+baseline-games = 4000
+"""
+
+
+def gate(arena, player, *words, status=0):
+    return arena.json("gate", arena.write("gate.ini", CHECKS.format(player=player)), *words,
+                      status=status)
+
+
+def test_an_unchanged_player_passes_and_a_weakened_one_fails(arena):
+    assert "--update-baseline" in arena(
+        "gate", arena.write("gate.ini", CHECKS.format(player="greedy")), status=2).stderr
+    gate(arena, "greedy", "--update-baseline")
+    assert "games = 4000" in (arena.folder / "gate.baseline").read_text()
+
+    same = gate(arena, "greedy")["checks"]
+    assert same[2]["note"] == "plays exactly as before"
+    assert same[0]["match"]["sprt"]["beta"] == pytest.approx(0.05 / 3)
+    assert gate(arena, "greedy:noise=0.002")["checks"][2]["note"] == (
+        "plays differently, and is no weaker")
+
+    weak = gate(arena, "greedy:noise=0.6", "--junit", "out/gate.xml", "--markdown", "gate.md",
+                status=1)["checks"]
+    assert [check["verdict"] for check in weak] == ["fail"] * 3
+    for check in weak:
+        again = arena.json(*shlex.split(check["command"])[1:], status=None)
+        assert again["digest"] == check["match"]["digest"]
+    suite = ElementTree.parse(arena.folder / "out/gate.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("3", "3")
+    assert suite[2].get("name") == '<as> "before" | `x` & more'
+    rows = [line for line in (arena.folder / "gate.md").read_text().splitlines() if "**" in line]
+    assert [row.count("|") for row in rows] == [7] * 3 and "<as>" not in rows[2]
+    assert arena.sql("SELECT count(*) FROM checks WHERE verdict = 'fail'") == [(3,)]
+
+
+def test_a_baseline_that_does_not_fit_is_refused(arena):
+    gate(arena, "greedy", "--update-baseline")
+    baseline = arena.folder / "gate.baseline"
+    recorded = baseline.read_text()
+    for old, new, message in [("5%", "1%", "cannot resolve a margin"),
+                              ("depth=2", "depth=3", "recorded with b = minimax:depth=2"),
+                              ("seed = 1", "opening-moves = 2", "recorded with openings"),
+                              ("more", "less", "has no check")]:
+        arena.write("gate.ini", CHECKS.format(player="greedy").replace(old, new))
+        assert message in arena("gate", "gate.ini", status=2).stderr
+    arena.write("gate.ini", CHECKS.format(player="greedy").replace("4000", "100"))
+    assert "was not written" in arena("gate", "gate.ini", "--update-baseline", status=2).stderr
+    assert baseline.read_text() == recorded
+    baseline.write_bytes(recorded.upper().replace("\n", " \r\n").encode("utf-16"))
+    assert gate(arena, "greedy")["checks"][2]["note"] == "plays exactly as before"
+
+
+def test_the_same_verdict_at_the_same_game_on_any_threads(arena):
+    checks = [arena.json("gate", "--game", "kalah", "--new", "greedy:noise=0.2", "--old", "greedy",
+                         "--seed", 5, "--threads", threads, status=1)["checks"][0]
+              for threads in (1, 2, 8)]
+    assert len({(check["games"], check["match"]["digest"]) for check in checks}) == 1
+
+
+def test_an_undecided_check_says_how_many_more_games(arena):
+    text = arena("gate", "--game", "backgammon", "--new", "random", "--old", "random", "--n", 200,
+                 "--seed", 1, "--margin", "10elo", status=3).stdout
+    assert "UNDECIDED" in text and "more games" in text and "margin 1.44%" in text
+
+
+@pytest.mark.parametrize("role, status, word", [("--new", 1, "FAIL"), ("--old", 4, "ERROR")])
+def test_a_forfeit_is_never_a_gift(arena, role, status, word):
+    other = "--old" if role == "--new" else "--new"
+    text = arena("gate", "--game", "nim", role, "cmd:echo garbage; cat", other, "random",
+                 status=status).stdout
+    assert text.startswith(word) and "forfeited game 0" in text and "reproduce with" in text
+
+
+def test_the_merge_base_recipe(arena):
+    def git(*words):
+        subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *words],
+                       cwd=arena.folder, check=True, capture_output=True)
+
+    def commit(player):
+        arena.write("build.sh", f"echo {player} > player\n")
+        git("add", "build.sh")
+        git("commit", "-m", player)
+
+    def recipe():
+        return subprocess.run(
+            [ROOT / "examples/gate-merge-base", "trunk", "sh build.sh",
+             f"'{PROGRAM}' bot --player $(cat player)", "--game", "connect-four", "--margin", "5%",
+             "--seed", "1", "--json"],
+            cwd=arena.folder, env={**arena.env, "ARENA": PROGRAM}, capture_output=True, text=True)
+
+    git("init", "-b", "trunk")
+    commit("greedy:noise=0.2")
+    git("checkout", "-b", "change")
+    for player, status, verdict in [("greedy", 0, "pass"), ("greedy:noise=0.6", 1, "fail")]:
+        commit(player)
+        done = recipe()
+        assert (done.returncode, json.loads(done.stdout)["verdict"]) == (status, verdict)
+    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=arena.folder, text=True)
+    assert arena.sql("SELECT git_commit, git_dirty FROM runs")[-1] == (head.strip(), 0)

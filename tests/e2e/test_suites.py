@@ -1,0 +1,130 @@
+"""arena run."""
+
+import pytest
+from harness import PROGRAM, ROOT
+
+CLEAN = """\
+[defaults]
+n = 1000
+seed = 3
+
+[players]
+sloppy = greedy:noise=0.55
+
+[round-robin]
+game = tic-tac-toe
+players = random, sloppy, minimax:depth=2,noise=0.1
+"""
+
+
+def ranking(table):
+    return [player["name"] for player in table["players"]]
+
+
+def submit(arena, name, player):
+    arena.write(f"submissions/{name}/player", player)
+    arena.write(f"submissions/{name}/run",
+                f"#!/bin/sh\nexec '{PROGRAM}' bot --player \"$(cat player)\"\n", executable=True)
+
+
+def test_a_round_robin_ends_with_ratings(arena):
+    result = arena.json("run", arena.write("suite.ini", CLEAN))
+    table, = result["tables"]
+    assert ranking(table) == ["minimax:depth=2,noise=0.1", "sloppy", "random"]
+    assert [player["rank"] for player in table["players"]] == [1, 2, 3]
+    best, _, anchor = table["players"]
+    assert anchor["elo"] == 0 and best["elo_low"] < best["elo"] < best["elo_high"]
+    (score,), = arena.sql("SELECT score FROM runs WHERE a = 'random' AND b LIKE 'minimax%'")
+    assert anchor["scores"][0] == pytest.approx(score)
+    assert best["scores"][2] == pytest.approx(1 - score)
+    assert len({run["seed"] for run in result["runs"]}) == 3
+
+
+def test_equal_players_are_tied(arena):
+    text = arena("run", arena.write("suite.ini", "[players]\nx = perfect\ny = perfect\n"
+                 "[round-robin]\ngame = tic-tac-toe\nplayers = x y random\nseed = 1")).stdout
+    assert text.count(" 1=  ") == 2 and " 3   random" in text
+
+
+def test_a_match_section_plays_what_the_flags_would(arena):
+    suite = arena.write("suite.ini", "[match]\ngame = nim:heaps=3-4,misere\na = greedy\nb = random"
+                                     "\nn = 50\nseed = 1\n")
+    assert (arena.json("run", suite)["runs"][0]["digest"]
+            == arena.match("nim:heaps=3-4,misere", "greedy", "random", 50)["digest"])
+
+
+def test_a_dry_run_lists_the_players_that_fit_each_game(arena):
+    suite = arena.write("suite.ini", "[gauntlet]\ngame = nim, backgammon\nplayers = greedy\n"
+                                     "opponents = bop perfect\nopponents = greedy, random\n")
+    plan = arena.json("run", suite, "--dry-run", "--n", "10k")["runs"]
+    assert [(run["game"], run["b"], run["n"]) for run in plan] == [
+        ("nim", "perfect", 10000), ("nim", "random", 10000),
+        ("backgammon", "bop", 10000), ("backgammon", "random", 10000)]
+    assert not arena.db.exists()
+
+
+def test_the_shipped_suites_are_valid(arena):
+    games = {run["game"] for run in arena.json("run", ROOT / "configs/all.ini", "--dry-run")["runs"]}
+    assert games == {game["name"] for game in arena.json("list")["games"]}
+    assert len(arena.json("run", ROOT / "configs/quick.ini", "--n", 10)["tables"]) == 3
+
+
+def test_a_class_with_broken_entrants_and_a_resubmission(arena):
+    for name, player in [("ada", "perfect"), ("b 'ob", "random"), ("cy", "greedy:noise=0.5"),
+                         ("dud", "no-such-player")]:
+        submit(arena, name, player)
+    (arena.folder / "submissions/empty").mkdir()
+    suite = arena.write("class.ini", "[round-robin]\ngame = tic-tac-toe\nn = 200\n"
+                                     "players = submissions/*/run\n")
+    first = arena.json("run", suite)
+    assert ranking(first["tables"][0]) == ["ada", "cy", "b 'ob"]
+    reasons = {entry["player"]: entry["reason"] for entry in first["withdrawn"]}
+    assert set(reasons) == {"dud", "empty"} and "no-such-player" in reasons["dud"]
+    assert "nothing to resume" in arena("resume", status=2).stderr
+
+    submit(arena, "cy", "greedy")
+    again = arena.json("run", suite, "--reuse")
+    reused = {(run["a"], run["b"]): run["reused"] for run in again["runs"] if run["games"]}
+    assert reused == {("ada", "b 'ob"): True, ("ada", "cy"): False, ("b 'ob", "cy"): False}
+
+
+@pytest.mark.parametrize("saved", [
+    "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    CLEAN.encode("utf-16"),
+    CLEAN.upper().replace("SLOPPY", "sloppy").rstrip(),
+    CLEAN.replace("\n", " \t\n\t  "),
+    CLEAN.replace("\n", " ; a comment\n").replace("n = 1000", "n = 1,000 # another"),
+    CLEAN.replace("1000", '"1k"').replace("0.55", "55%").replace(" = ", "="),
+    CLEAN.replace("1000", "1_000").replace("random,", "random" + " " * 20000),
+    CLEAN.replace("[defaults]\n", "").replace("round-robin", "Round Robin all"),
+], ids=range(8))
+def test_a_file_as_people_save_it(arena, saved):
+    def plan(text):
+        return [run["digest"] for run in arena.json("run", arena.write("s.ini", text))["runs"]]
+
+    assert plan(saved) == plan(CLEAN)
+
+
+@pytest.mark.parametrize("old, new, message", [
+    ("seed", "sede", 'suite.ini:3: unknown key "sede" in [defaults]; did you mean "seed"'),
+    ("n = 1000", "games = 1000", '"n" is how many'),
+    ("n = 1000", "n = 1.000", "suite.ini:2: n: \"1.000\" is not a whole number"),
+    ("n = 1000", "n = 1000\nN = 5", "suite.ini:3: \"n\" was already set on line 2"),
+    ("n = 1000", "n =", "suite.ini:2: \"n\" has no value"),
+    ("n = 1000", "n 1000", "suite.ini:2: expected key = value"),
+    ("round-robin", "round-robbin", 'suite.ini:8: unknown kind of section "round-robbin"'),
+    ("[players]", "[players", "suite.ini:5: a heading"),
+    ("random, sloppy", "random, slopy", 'suite.ini:10: unknown player "slopy"; did you mean "slo'),
+    ("random, sloppy", "random, bop", "suite.ini:10: player \"bop\" plays only backgammon"),
+    ("random, sloppy", "random, random", "suite.ini:10: two players are called"),
+    ("random, sloppy", "random, bots/*/run", "suite.ini:10: nothing in"),
+    ("noise=0.55", "noise=55", "suite.ini:6: option \"noise\""),
+    ("tic-tac-toe", "tic-tac-tow", "suite.ini:9: unknown game"),
+    ("game = tic-tac-toe", "", 'suite.ini:8: [round-robin] needs the key "game"'),
+    ("seed = 3", "seed = " + "3" * 40000, "suite.ini:3: the line is longer than the limit"),
+    ("seed = 3", "; x\n" * 300000, "larger than the limit"),
+], ids=range(17))
+def test_mistakes_name_their_line_and_nothing_is_played(arena, old, new, message):
+    arena.write("suite.ini", CLEAN.replace(old, new))
+    assert message in arena("run", "suite.ini", status=2).stderr
+    assert not arena.db.exists()
