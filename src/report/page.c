@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* A plot wider than this takes both columns. */
-enum { COLUMN_WIDTH_MAX = 530 };
-
 __asm__(".pushsection .rodata\n"
         "page_style: .incbin \"src/report/style.css\"\n"
         ".byte 0\n"
@@ -49,7 +46,7 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
         return;
     Text *body = &page->body;
     html_add(body, "<figure id='%s'%s><div class=scroll>", plot.name,
-             plot.width > COLUMN_WIDTH_MAX ? " class=wide" : "");
+             plot.width > PLOT_COLUMN_MAX ? " class=wide" : "");
     const size_t count = ++page->plot_count;
     page->plots = memory_reserve(page->plots, &page->plot_capacity, count, sizeof plot);
     page->places = memory_reserve(page->places, &page->place_capacity, count, sizeof(size_t));

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "bench/store/players.h"
 #include "report/grouping.h"
+#include "report/hues.h"
 #include "report/selection.h"
 
 static Entry entry_from(const Run *run) {
@@ -155,14 +156,14 @@ bool survey_open(Survey *survey, const ReportRequest *request, Error *error) {
     grouping_mark_repeats(survey);
     for (size_t i = 0; i < survey->game_count; i++)
         standings_rate(&survey->games[i].standings);
-    survey->player_numbers = store_number_players(store, error);
+    survey->hues = hues_assign(store_load_players(store, error));
     survey->benchmarks = selection_load_benchmarks(store, request, error);
     survey->trainings = selection_load_trainings(store, request, error);
-    if (!survey->player_numbers || !survey->benchmarks || !survey->trainings)
+    if (!survey->hues || !survey->benchmarks || !survey->trainings)
         return false;
     return survey->entry_count > 0 || json_array_size(survey->benchmarks) > 0 ||
            json_array_size(survey->trainings) > 0 || json_array_size(survey->withdrawals) > 0 ||
-           selection_refuse(request, survey->player_numbers, error);
+           selection_refuse(request, survey->hues, error);
 }
 
 void survey_close(Survey *survey) {
@@ -188,14 +189,21 @@ void survey_close(Survey *survey) {
     free(survey->runs.ids);
     free(survey->suites.ids);
     json_decref(survey->withdrawals);
-    json_decref(survey->player_numbers);
+    json_decref(survey->hues);
     json_decref(survey->benchmarks);
     json_decref(survey->trainings);
     store_close(survey->store);
 }
 
+bool survey_is_plotted(const Survey *survey, const SurveyGame *game) {
+    size_t later = 0;
+    for (size_t i = 0; i < survey->game_count; i++)
+        later += survey->games[i].latest > game->latest;
+    return later < SURVEY_GAMES_PLOTTED;
+}
+
 Colour survey_colour(const Survey *survey, const char *player) {
-    return palette_hue((size_t)json_count_at(survey->player_numbers, player));
+    return palette_hue((size_t)json_count_at(survey->hues, player));
 }
 
 bool survey_is_about(const Survey *survey, const char *name, const char *spec) {

@@ -7,6 +7,8 @@
 #include "report/plot/palette.h"
 #include "report/report.h"
 
+enum { SURVEY_GAMES_PLOTTED = 24 };
+
 typedef struct {
     char *name, *spec;
     uint64_t fingerprint;
@@ -54,7 +56,7 @@ typedef struct {
     uint64_t games_played;
     SurveyGame *games; /* in order of name */
     size_t game_count;
-    json_t *player_numbers;
+    json_t *hues;        /* of all the players in the database, by name */
     json_t *withdrawals; /* as from store_load_withdrawals, those that still stand */
     json_t *benchmarks;  /* as from store_load_benchmarks, less what the request leaves out */
     json_t *trainings;   /* likewise, from store_load_trainings */
@@ -64,7 +66,10 @@ typedef struct {
 bool survey_open(Survey *survey, const ReportRequest *request, Error *error);
 void survey_close(Survey *survey);
 
-/* A name has the same colour in every report on a database. */
+/* Whether the game is among the latest SURVEY_GAMES_PLOTTED to be played, which get plots. */
+bool survey_is_plotted(const Survey *survey, const SurveyGame *game);
+
+/* A name has the same colour however a report is narrowed. */
 Colour survey_colour(const Survey *survey, const char *player);
 
 /* Whether the report is about this player: true of all, unless the request names one. */

@@ -2,17 +2,23 @@
 
 #include "bench/store/sql.h"
 
-json_t *store_number_players(Store *store, Error *error) {
-    json_t *rows = sql_query(store,
-                             "SELECT name FROM (SELECT a AS name, 2 * id AS place FROM runs"
-                             "                  UNION ALL SELECT b, 2 * id + 1 FROM runs)"
-                             "  GROUP BY name ORDER BY min(place)",
-                             NULL, error);
-    json_t *numbers = rows ? json_object() : NULL;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        json_put(numbers, json_text_at(json_array_get(rows, i), "name"), json_from_count(i));
+json_t *store_load_players(Store *store, Error *error) {
+    json_t *rows =
+        sql_query(store,
+                  "SELECT name, game FROM (SELECT a AS name, game, 2 * id AS place FROM runs"
+                  "                        UNION ALL SELECT b, game, 2 * id + 1 FROM runs)"
+                  "  GROUP BY name, game ORDER BY min(place)",
+                  NULL, error);
+    json_t *players = rows ? json_object() : NULL;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *name = json_text_at(row, "name");
+        if (!json_object_get(players, name))
+            json_put(players, name, json_array());
+        json_array_append(json_object_get(players, name), json_object_get(row, "game"));
+    }
     json_decref(rows);
-    return numbers;
+    return players;
 }
 
 json_t *store_load_withdrawals(Store *store, Error *error) {

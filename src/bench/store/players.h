@@ -3,9 +3,9 @@
 
 #include "bench/store/store.h"
 
-/* An object from each player's name to its place in the order of first appearance, which further
- * runs never change. NULL on failure. */
-json_t *store_number_players(Store *store, Error *error);
+/* An object from each player's name, in order of first appearance, to the array of the games that
+ * it has been entered in. NULL on failure. */
+json_t *store_load_players(Store *store, Error *error);
 
 /* The rows of `withdrawals`, oldest first. NULL on failure. */
 json_t *store_load_withdrawals(Store *store, Error *error);

@@ -110,7 +110,7 @@ Phrase unit_phrase(Unit unit, double value) {
     if (!isfinite(value))
         return result;
     if (unit == UNIT_ELO)
-        return phrase_elo(estimate_exactly(round(value) + 0.0));
+        return round(value) == 0 ? (Phrase){"0"} : phrase_elo(estimate_exactly(value));
     if (unit == UNIT_SIGNED)
         return phrase_points(estimate_exactly(value));
     if (unit == UNIT_RATE)
@@ -133,8 +133,11 @@ Phrase unit_phrase_estimate(Unit unit, Estimate estimate) {
         return unit_phrase(unit, estimate.value);
     if (unit == UNIT_SCORE)
         return phrase_score(estimate);
-    if (unit == UNIT_ELO || unit == UNIT_SIGNED)
-        return unit == UNIT_ELO ? phrase_elo(estimate) : phrase_points(estimate);
+    if (unit == UNIT_SIGNED)
+        return phrase_points(estimate);
+    if (unit == UNIT_ELO) /* a fit can leave an equal a hair below its anchor, which is not -0 */
+        return phrase_elo(fabs(estimate.value) < 1e-3 ? (Estimate){0, estimate.low, estimate.high}
+                                                      : estimate);
     Phrase result;
     snprintf(result.text, sizeof result.text, "%.28s (%.28s to %.28s)",
              unit_phrase(unit, estimate.value).text, unit_phrase(unit, estimate.low).text,

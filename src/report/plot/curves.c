@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, CATEGORY_WIDTH_MAX = 150, CATEGORY_ANGLE = 60 };
+enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160 };
+enum { CATEGORY_WIDTH_MAX = 200, CATEGORY_PITCH_MIN = 17, CATEGORY_ANGLE = 60 };
 
 void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke stroke) {
     if (curves->series_count > 0 && curves->series[curves->series_count - 1].count == 0)
@@ -112,7 +113,10 @@ static double left_margin(const Curves *curves) {
     for (size_t i = 0; i < curves->y.tick_count; i++)
         widest = fmax(widest, lettering_width(axis_tick_text(&curves->y, curves->y.ticks[i]).text,
                                               PLOT_FONT));
-    const double slant = curves->categories ? category_lettering(curves, 0).width / 2 : 0;
+    double slant = 0; /* how far a slanted name may reach to the left of the frame */
+    for (size_t i = 0; i < curves->category_count; i++)
+        slant = fmax(slant, category_lettering(curves, i).width * cos(CATEGORY_ANGLE * M_PI / 180) -
+                                CATEGORY_PITCH_MIN * (double)i);
     return PLOT_MARGIN + fmax(widest + 9, slant);
 }
 
@@ -125,8 +129,8 @@ static Plot lay_out(Curves *curves) {
     Margin margin = gather_names(curves);
     const double left = left_margin(curves);
     const double right = PLOT_MARGIN + fmax(margin.width, 16);
-    const double least = fmax(FRAME_WIDTH_MIN, 17 * (double)curves->category_count);
-    Plot plot = plot_new(&curves->heading, fmax(PLOT_WIDTH, left + least + right));
+    const double least = fmax(FRAME_WIDTH_MIN, CATEGORY_PITCH_MIN * (double)curves->category_count);
+    Plot plot = plot_new(&curves->heading, left + least + right);
     plot_text(&plot, PLOT_MARGIN, plot.height + 6, (Pen){.colour = COLOUR_INK}, curves->y.label);
 
     Box frame = {left, plot.height + 26, plot.width - right, 0};
@@ -179,10 +183,12 @@ static void draw_series(const Curves *curves, const Series *series, Plot *plot) 
     } else {
         if (has_interval)
             add_layer(plot, series, "1:3:(0):($4 - $3) with vectors nohead linewidth 1.5");
-        if (series->count > 1)
-            add_layer(plot, series,
-                      series->stroke == STROKE_STEPS ? "1:2 with steps linewidth 1.5"
-                                                     : "1:2 with lines linewidth 1.5");
+        if (series->stroke == STROKE_STEPS) { /* each level is centred on its dot */
+            add_layer(plot, series, "($1 - 0.5):2 with steps linewidth 1.5");
+            add_layer(plot, series, "($1 - 0.5):2:(1):(0) with vectors nohead linewidth 1.5");
+        } else if (series->count > 1) {
+            add_layer(plot, series, "1:2 with lines linewidth 1.5");
+        }
         add_layer(plot, series, "1:2 with points pointtype 7 pointsize 0.7");
     }
 }

@@ -84,7 +84,7 @@ static bool draw_all(const Plot *plots, size_t count, const char *folder, bool p
     char **scripts = memory_new(count + 1, sizeof *scripts);
     memcpy(arguments, start, sizeof start);
     for (size_t i = 0; i < count; i++)
-        arguments[COUNT_OF(start) + i] = scripts[i] = str_format("%s.gp", plots[i].name);
+        arguments[COUNT_OF(start) + i] = scripts[i] = str_format("./%s.gp", plots[i].name);
     const bool ok = run(arguments, folder, error);
     for (size_t i = 0; i < count; i++)
         free(scripts[i]);

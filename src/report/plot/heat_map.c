@@ -26,7 +26,7 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
     const double indent = PLOT_MARGIN + (numbered ? NUMBER_WIDTH : 0);
     const double left = indent + names + 8;
     const double least = map->size > 12 ? CELL_MIN : 28;
-    Plot plot = plot_new(&map->heading, fmax(PLOT_WIDTH, left + least * size + PLOT_MARGIN));
+    Plot plot = plot_new(&map->heading, left + least * size + PLOT_MARGIN);
     const double width = (plot.width - PLOT_MARGIN - left) / size;
     const double height = fmax(fmin(width, CELL_HEIGHT_MAX), PLOT_LINE * (double)lines + 2);
     const Box frame = {left, plot.height + 34, left + width * size,
@@ -43,6 +43,8 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
         plot_text(&plot, left + width * ((double)i + 0.5), frame.top - 10,
                   (Pen){.alignment = ALIGN_CENTRE, .colour = COLOUR_INK},
                   numbered ? number.text : name.lines[0]);
+        if (map->cell_count < map->size * (map->size - 1)) /* to lead the eye across the gaps */
+            plot_rule(&plot, (Box){frame.left, y, frame.right, y}, COLOUR_GRID, false);
         if (numbered)
             plot_text(&plot, indent - 8, y, (Pen){.alignment = ALIGN_RIGHT, .colour = COLOUR_MUTED},
                       number.text);

@@ -16,6 +16,8 @@ enum {
     COLOUR_FIGURE = 0x52708F, /* data that is no one player's */
 };
 
+enum { PALETTE_HUES = 9 };
+
 /* The hues in turn, and then round again. */
 Colour palette_hue(size_t index);
 

@@ -34,7 +34,7 @@ void plot_text(Plot *plot, double x, double y, Pen pen, const char *text) {
     text_format(script, " at screen X(%.1f), Y(%.1f) %s front textcolor rgb '#%06X'", x, y,
                 alignments[pen.alignment], pen.colour);
     if (pen.bold || pen.size)
-        text_format(script, " font 'Arial%s,%d'", pen.bold ? ":Bold" : "",
+        text_format(script, " font 'Arial%s,%d'", pen.bold ? " Bold" : "",
                     pen.size ? pen.size : PLOT_FONT);
     if (pen.angle)
         text_format(script, " rotate by %d", pen.angle);
@@ -55,10 +55,12 @@ void plot_rule(Plot *plot, Box from_to, Colour colour, bool dashed) {
                 dashed ? " dashtype (4, 6)" : "");
 }
 
-Plot plot_new(const Heading *heading, double width) {
+Plot plot_new(const Heading *heading, double least_width) {
+    const double width =
+        ceil(fmax(least_width, least_width > PLOT_COLUMN_MAX ? PLOT_TWO_COLUMNS : PLOT_WIDTH));
     Plot plot = {.name = str_copy(heading->name),
                  .title = str_format("%s: %s", heading->title, heading->subtitle),
-                 .width = ceil(width)};
+                 .width = width};
     plot_text(&plot, PLOT_MARGIN, 16, (Pen){.colour = COLOUR_INK, .bold = true, .size = TITLE_FONT},
               heading->title);
     const Lettering subtitle =
@@ -126,7 +128,7 @@ void plot_script(const Plot *plot, Text *script) {
                 "W = %.0f; H = %.0f; X(x) = x / W; Y(y) = 1 - y / H\n"
                 "if (exists('png')) {\n"
                 "    set terminal pngcairo size 2 * W, 2 * H noenhanced font 'Arial,%d' \\\n"
-                "        fontscale 1.5 linewidth 2 pointscale 1.5 rounded background 'white'\n"
+                "        fontscale 1.5 linewidth 2 pointscale 2 rounded background 'white'\n"
                 "    set output '%s.png'\n"
                 "} else {\n"
                 "    set terminal svg size W, H dynamic noenhanced font 'Arial,%d' \\\n"
@@ -134,8 +136,8 @@ void plot_script(const Plot *plot, Text *script) {
                 "    set output '%s.svg'\n"
                 "}\n"
                 "data = '%s.dat'; set datafile separator tab\n"
-                "unset key; unset tics; unset border\n"
+                "unset key; unset tics; set border 0 linecolor rgb '#%06X'\n"
                 "%sunset output\n",
                 name, name, plot->width, ceil(plot->height), PLOT_FONT, name, PLOT_FONT, name, name,
-                text_string(&plot->commands));
+                COLOUR_GRID, text_string(&plot->commands));
 }

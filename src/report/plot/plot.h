@@ -13,7 +13,13 @@
 /* Every script starts with this. */
 #define PLOT_SIGNATURE "# A plot from arena report."
 
-enum { PLOT_WIDTH = 440, PLOT_MARGIN = 8, PLOT_FONT = 12, PLOT_LINE = 15 };
+enum {
+    PLOT_WIDTH = 440,       /* the least */
+    PLOT_COLUMN_MAX = 540,  /* a wider plot takes both columns of the page, */
+    PLOT_TWO_COLUMNS = 700, /* and so may as well be this wide */
+};
+
+enum { PLOT_MARGIN = 8, PLOT_FONT = 12, PLOT_LINE = 15 };
 
 typedef struct {
     const char *name; /* of its files, in letters, digits and '-' */
@@ -45,7 +51,7 @@ typedef struct {
 } Box;
 
 /* Starts a plot with its heading. `height` is then the heading's; the caller adds to it. */
-Plot plot_new(const Heading *heading, double width);
+Plot plot_new(const Heading *heading, double least_width);
 void plot_free(Plot *plot);
 
 /* Writes text whose middle is at height `y`. plot_text is for one line that is known to fit. */

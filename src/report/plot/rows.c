@@ -60,7 +60,7 @@ static Plot lay_out(Rows *rows) {
     }
     const double left = PLOT_MARGIN + names + GAP;
     const double right = GAP + notes + PLOT_MARGIN;
-    Plot plot = plot_new(&rows->heading, fmax(PLOT_WIDTH, left + FRAME_WIDTH_MIN + right));
+    Plot plot = plot_new(&rows->heading, left + FRAME_WIDTH_MIN + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);

@@ -156,7 +156,7 @@ static void add_withdrawals(Text *html, const Survey *survey) {
     for (size_t i = 0; i < json_array_size(survey->withdrawals); i++) {
         const json_t *row = json_array_get(survey->withdrawals, i);
         const char *player = json_text_at(row, "player");
-        text_add(html, "<tr><td class=name>");
+        text_add(html, "<tr><td class='name player'>");
         piece_player(html, survey_colour(survey, player), player);
         html_add(html, "<td>%s<td class=name>%s\n", json_text_at(row, "game"),
                  json_text_at(row, "reason"));

@@ -202,7 +202,7 @@ static json_t *benchmarks_like(const Survey *survey, const json_t *latest) {
 }
 
 static void add_task(Curves *curves, const json_t *steps, Task task) {
-    curves_add_series(curves, task_name(task), palette_hue(task), STROKE_STEPS);
+    curves_add_series(curves, task_name(task), palette_hue(task), STROKE_DOTS);
     double first = NAN;
     for (size_t i = 0; i < json_array_size(steps); i++) {
         const double rate =

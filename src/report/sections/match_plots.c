@@ -117,7 +117,7 @@ static Plot plot_outcomes(Subject *subject) {
 
 static Plot plot_seats(Subject *subject) {
     const Tally *tally = &subject->run->tally;
-    Rows rows = games_rows(heading_for(subject, "seats", "Outcomes by seat"));
+    Rows rows = games_rows(heading_for(subject, "seats", "Games won, by seat"));
     for (Role first = ROLE_A; first <= ROLE_B && first < tally->games; first++) {
         const Record record = tally_record(tally, first);
         rows_add_caption(&rows, "%s moves first", subject->names[first]);

@@ -14,8 +14,9 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     piece_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
     text_add(html, " <small>against</small> ");
     piece_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
-    html_add(html, "</h4><span class=note>%s, %s</span>", run->spec.game,
-             name_count(run->tally.games, "game").text);
+    html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->spec.game,
+             name_count(run->tally.games, "game").text, run->spec.label ? ", " : "",
+             run->spec.label ? run->spec.label : "");
     if (run->test.verdict != VERDICT_NONE)
         piece_verdict(html, verdict_names[run->test.verdict]);
     else if (run->status != RUN_DONE)
@@ -47,8 +48,6 @@ static void add_facts(Text *html, const Run *run) {
     }
     piece_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
     piece_fact(html, "run", name_format("%" PRId64, run->id).text);
-    if (run->spec.label)
-        piece_fact(html, "label", run->spec.label);
     text_add(html, "</dl>");
 }
 

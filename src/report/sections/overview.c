@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-enum { RANKS_UNFOLDED = 10, GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
+enum { RANKS_UNFOLDED = 10, NAME_COLUMN_WIDTH = 180, GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
 
 static void add_title(Text *html, const Survey *survey) {
     const char *player = survey->request->filter.player;
@@ -33,7 +33,7 @@ static void add_masthead(Text *html, const Survey *survey) {
     if (conditions.length > 0)
         html_add(html, ", narrowed to %s", text_string(&conditions));
     text_free(&conditions);
-    text_add(html, ", by arena " ARENA_VERSION ". Every interval is a 95% one.</p>");
+    text_add(html, ", by arena " ARENA_VERSION ". Intervals are at 95% confidence.</p>");
     if (survey->entry_count == 0)
         return;
     json_t *names = json_object();
@@ -63,7 +63,7 @@ static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, 
         if (i > 0 && player->group != player[-1].group)
             text_add(html, "<tr><td><td colspan=3><small>No games link these players to those "
                            "above.</small>");
-        text_format(html, "<tr><td class=rank>%zu%s<td class=name>", player->rank,
+        text_format(html, "<tr><td class=rank>%zu%s<td class='name player'>", player->rank,
                     player->tied ? "=" : "");
         piece_player(html, survey_colour(survey, player->name),
                      survey_title(game, player->name, player->fingerprint));
@@ -82,8 +82,13 @@ static bool add_ranking(Text *html, const Survey *survey, const SurveyGame *game
     if (count == 0)
         return false;
     const size_t unfolded = count <= RANKS_UNFOLDED + 2 ? count : RANKS_UNFOLDED;
-    html_add(html, "<div class=card><h3><a href='#strength-%s'>%s</a></h3>", game->key.text,
-             game->spec);
+    bool tied = false;
+    bool wide = false;
+    for (size_t i = 0; i < count; i++) {
+        tied |= game->standings.players[i].tied;
+        wide |= lettering_width(game->standings.players[i].name, PLOT_FONT) > NAME_COLUMN_WIDTH;
+    }
+    html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
     add_ranks(html, survey, game, 0, unfolded);
     if (unfolded < count) {
         text_format(html, "<details><summary class=more>The other %zu</summary>", count - unfolded);
@@ -91,9 +96,6 @@ static bool add_ranking(Text *html, const Survey *survey, const SurveyGame *game
         text_add(html, "</details>");
     }
     text_add(html, "</div>\n");
-    bool tied = false;
-    for (size_t i = 0; i < count; i++)
-        tied |= game->standings.players[i].tied;
     return tied;
 }
 
@@ -105,7 +107,9 @@ static void add_check(Text *html, const SuiteEntry *entry) {
     check_write_threshold(&result, &threshold);
     text_add(html, "<tr><td>");
     piece_verdict(html, outcome_names[result.outcome]);
-    html_add(html, "<td class=name>%s<br><small>%s</small><td class=n>", entry->name, result.note);
+    html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small><td class=n>",
+             entry->name, run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
+             entry->run->spec.game, result.note[0] ? ": " : "", result.note);
     piece_estimate(html, phrase_measure(result.metric, result.measured));
     html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
              number_count(result.games).text);
@@ -170,7 +174,7 @@ static void add_speed(Text *html, const char *game, double rate, uint64_t thread
 static void add_match_speeds(Text *html, const Survey *survey) {
     if (survey->game_count == 0)
         return;
-    text_add(html, "<div class=card><h3><a href='#performance'>Speed in the matches</a></h3>");
+    text_add(html, "<div class=card><h3>Speed in the matches</h3>");
     html_begin_table(html, "game|>games/s, at best|>listing moves");
     for (size_t i = 0; i < survey->game_count; i++) {
         const SurveyGame *game = &survey->games[i];
@@ -189,8 +193,7 @@ static void add_benchmark_speeds(Text *html, const Survey *survey) {
     json_t *matches = benchmarks_latest(survey, "match");
     json_t *generators = benchmarks_latest(survey, "generate");
     if (json_object_size(matches) > 0) {
-        text_add(html,
-                 "<div class=card><h3><a href='#performance'>Speed in the benchmark</a></h3>");
+        text_add(html, "<div class=card><h3>Speed in the benchmark</h3>");
         html_begin_table(html, "game|>random games/s|>listing moves");
         const char *game = NULL;
         json_t *figures = NULL;
@@ -216,6 +219,8 @@ bool overview_section(Page *page, const Survey *survey, Error *error) {
     bool tied = false;
     for (size_t i = 0; i < survey->game_count; i++)
         tied |= add_ranking(&cards, survey, &survey->games[i]);
+    if (survey->game_count > 1) /* the speeds start a row of their own */
+        text_add(&cards, "</div><div class=cards>");
     add_match_speeds(&cards, survey);
     add_benchmark_speeds(&cards, survey);
     char *introduction = str_format(

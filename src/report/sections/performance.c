@@ -8,52 +8,50 @@
 
 #include <math.h>
 
-enum { TIME_BARS = 40 };
+enum { THINKERS_SHOWN = 60 };
 
 static double bucket_nanoseconds(size_t bucket) {
     return (double)histogram_floor(bucket) / TIMING_TICKS_PER_NS;
 }
 
-/* A bar covers a number of buckets that divides a doubling, so that all are alike on the axis. */
+/* Buckets are gathered into bars that are about equally wide on a logarithmic axis. */
+static double bar_of(size_t bucket, double bars_a_doubling) {
+    return floor(bars_a_doubling * log2((double)histogram_floor(bucket) + 0.5));
+}
+
 static Plot plot_generator_spread(const SurveyGame *game) {
     const Histogram *histogram = &game->timing.generator;
-    const GeneratorTime time = timing_generator(&game->timing);
-    if (time.samples == 0)
+    if (timing_generator(&game->timing).samples == 0)
         return (Plot){0};
-    char *subtitle = str_format("%s: median %s, and 99%% within %s, of %s", game->spec,
-                                unit_phrase(UNIT_NANOSECONDS, time.median).text,
-                                unit_phrase(UNIT_NANOSECONDS, time.p99).text,
-                                name_count(time.samples, "position").text);
     const Name file = name_format("%s-generator-spread", game->key.text);
     Curves curves = {
-        .heading = {file.text, "Time to list the legal moves", subtitle},
+        .heading = {file.text, "Time to list the legal moves", game->spec},
         .x = {.label = "time a position", .unit = UNIT_NANOSECONDS, .logarithmic = true},
-        .y = {.label = "positions", .unit = UNIT_COUNT, .from_zero = true},
+        .y = {.label = "positions sampled", .unit = UNIT_COUNT, .from_zero = true},
     };
     curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_BARS);
-    const size_t spread = histogram_bucket((uint32_t)histogram_quantile(histogram, 1)) -
-                          histogram_bucket((uint32_t)histogram_quantile(histogram, 0));
-    size_t width = 2;
-    while (spread > width * TIME_BARS)
-        width *= 2;
-    for (size_t bucket = 0; bucket + width <= HISTOGRAM_BUCKETS; bucket += width) {
-        uint64_t count = 0;
-        for (size_t i = 0; i < width; i++)
-            count += histogram->counts[bucket + i];
+    const double doublings =
+        log2((histogram_quantile(histogram, 1) + 1) / (histogram_quantile(histogram, 0) + 1));
+    const double bars = doublings < 4 ? 8 : doublings < 10 ? 4 : 2; /* for each doubling */
+    uint64_t count = histogram->counts[0];
+    for (size_t start = 1, bucket = 1; bucket < HISTOGRAM_BUCKETS; bucket++) {
+        count += histogram->counts[bucket];
+        if (bar_of(bucket + 1, bars) == bar_of(start, bars))
+            continue;
         if (count > 0)
-            curves_add_bar(&curves, bucket_nanoseconds(bucket ? bucket : 1),
-                           bucket_nanoseconds(bucket + width), (double)count);
+            curves_add_bar(&curves, bucket_nanoseconds(start), bucket_nanoseconds(bucket + 1),
+                           (double)count);
+        count = 0;
+        start = bucket + 1;
     }
-    const Plot plot = curves_plot(&curves);
-    free(subtitle);
-    return plot;
+    return curves_plot(&curves);
 }
 
 static Plot plot_generator_sizes(const SurveyGame *game) {
     const Name file = name_format("%s-generator-sizes", game->key.text);
     const TimeSum *sums = game->timing.by_size;
     Curves curves = {
-        .heading = {file.text, "That time, by the number of moves", game->spec},
+        .heading = {file.text, "Listing time, by the number of moves", game->spec},
         .x = {.label = "legal moves in the position", .unit = UNIT_RATE},
         .y = {.label = "mean time a position", .unit = UNIT_NANOSECONDS, .from_zero = true},
     };
@@ -72,16 +70,15 @@ static double move_nanoseconds(const Standing *player) {
                               : NAN;
 }
 
-/* Whether they are one built-in strategy with different options. */
-static bool are_kin(const Standing *a, const Standing *b) {
-    const size_t length = strcspn(a->spec, ":");
-    const Strategy *strategy = NULL;
-    for (size_t i = 0; strategy_registry[i]; i++)
-        if (strlen(strategy_registry[i]->name) == length &&
-            strncmp(strategy_registry[i]->name, a->spec, length) == 0)
-            strategy = strategy_registry[i];
-    return strategy && !strategy->argument && strcspn(b->spec, ":") == length &&
-           strncmp(a->spec, b->spec, length) == 0;
+/* The built-in strategy that the player is, or NULL if it is anything more than that. */
+static const Strategy *plain_strategy(const Standing *player) {
+    if (!str_equal(player->name, player->spec) || strstr(player->spec, "noise="))
+        return NULL;
+    const size_t length = strcspn(player->spec, ":");
+    for (const Strategy *const *each = strategy_registry; *each; each++)
+        if (strncmp((*each)->name, player->spec, length) == 0 && !(*each)->name[length])
+            return (*each)->argument ? NULL : *each;
+    return NULL;
 }
 
 static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
@@ -93,11 +90,13 @@ static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
     };
     const Standing *players = game->standings.players;
     size_t count = 0; /* only one group's ratings can be compared */
-    while (count < game->standings.player_count && players[count].group == 0)
+    while (count < game->standings.player_count && count < THINKERS_SHOWN &&
+           players[count].group == 0)
         count++;
     for (size_t i = 0; i < count; i++) {
-        size_t next = i + 1;
-        while (next < count && !are_kin(&players[i], &players[next]))
+        const Strategy *strategy = plain_strategy(&players[i]); /* its settings are joined */
+        size_t next = strategy ? i + 1 : count;
+        while (next < count && plain_strategy(&players[next]) != strategy)
             next++;
         if (next == count)
             continue;
@@ -113,15 +112,29 @@ static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
     return curves_plot(&curves);
 }
 
+static void add_generator_facts(Text *html, const SurveyGame *game) {
+    const GeneratorTime time = timing_generator(&game->timing);
+    if (time.samples == 0)
+        return;
+    text_add(html, "<aside><h4>The move generator</h4><dl class=facts>");
+    piece_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
+    piece_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
+    piece_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);
+    piece_fact(html, "moves a position", phrase_rate(time.moves).text);
+    piece_fact(html, "positions timed", number_count(time.samples).text);
+    html_add(html, "</dl><p class=note>On %s, with a warm cache.</p></aside>\n",
+             game->latest->origin.cpu);
+}
+
 static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
     const Part group =
         page_open_group(page, name_format("speed-%s", game->key.text).text, game->spec);
     Text source = {0};
-    html_add(&source, "<p class=note>Last timed on %s.</p>", game->latest->origin.cpu);
     piece_game_source(&source, survey, game);
     page_add_figure(page, plot_generator_spread(game), &source);
     page_add_figure(page, plot_generator_sizes(game), &source);
     page_add_figure(page, plot_thought(survey, game), &source);
+    add_generator_facts(&page->body, game);
     text_free(&source);
     page_close(page, group);
 }
@@ -133,6 +146,7 @@ void performance_section(Page *page, const Survey *survey) {
         "in a sample of the positions of each match.");
     throughput_add(page, survey);
     for (size_t i = 0; i < survey->game_count; i++)
-        add_game(page, survey, &survey->games[i]);
+        if (survey_is_plotted(survey, &survey->games[i]))
+            add_game(page, survey, &survey->games[i]);
     page_close(page, section);
 }

@@ -5,7 +5,7 @@
 #include "report/sections/pieces.h"
 #include "report/sections/sections.h"
 
-enum { HEAT_MAP_SIZE_MAX = 60 };
+enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200 };
 
 static const char *title_at(const SurveyGame *game, size_t index) {
     const Standing *player = &game->standings.players[index];
@@ -18,15 +18,17 @@ static Plot plot_ladder(const Survey *survey, const SurveyGame *game) {
     size_t anchor = 0;
     while (!standings->players[anchor].is_anchor)
         anchor++;
-    char *subtitle = str_format("%s, with 95%% intervals; %s is 0", game->spec,
-                                split ? "one player in each group" : title_at(game, anchor));
+    char *subtitle =
+        str_format("%s, with 95%% intervals; %s is 0%s", game->spec,
+                   split ? "one player in each group" : title_at(game, anchor),
+                   standings->player_count > LADDER_SIZE_MAX ? "; the best players only" : "");
     const Name file = name_format("%s-ratings", game->key.text);
     Rows rows = {
         .heading = {file.text, "Ratings", subtitle},
         .subject = "player",
         .axis = {.label = "rating (Elo)", .unit = UNIT_ELO},
     };
-    for (size_t i = 0; i < standings->player_count; i++) {
+    for (size_t i = 0; i < standings->player_count && i < LADDER_SIZE_MAX; i++) {
         const Standing *player = &standings->players[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
@@ -114,7 +116,13 @@ void strength_section(Page *page, const Survey *survey) {
         "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
         "pooled, and the same seeded games count only once.");
     for (size_t i = 0; i < survey->game_count; i++)
-        if (survey->games[i].standings.player_count > 0)
+        if (survey->games[i].standings.player_count > 0 &&
+            survey_is_plotted(survey, &survey->games[i]))
             add_game(page, survey, &survey->games[i]);
+    if (survey->game_count > SURVEY_GAMES_PLOTTED)
+        text_format(&page->body,
+                    "<p class=note>Of %zu games, the latest %d are plotted; <code>--game</code> "
+                    "picks another.</p>",
+                    survey->game_count, SURVEY_GAMES_PLOTTED);
     page_close(page, section);
 }

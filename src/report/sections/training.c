@@ -33,7 +33,7 @@ static Plot plot_curve(const Survey *survey, const json_t *training, const Measu
         .y = {.label = measure->label, .unit = measure->unit},
         .guides = {{"even", measure->even, false}},
     };
-    const bool td_has_played = json_object_get(survey->player_numbers, "td") != NULL;
+    const bool td_has_played = json_object_get(survey->hues, "td") != NULL;
     curves_add_series(&curves, NULL, td_has_played ? survey_colour(survey, "td") : COLOUR_FIGURE,
                       STROKE_LINE);
     const json_t *curve = json_object_get(training, "curve");
