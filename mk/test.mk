@@ -4,7 +4,8 @@ PYTEST ?= $(shell command -v pytest-3 || echo python3 -m pytest)
 UNIT_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-RUN_PYTEST = ARENA="$(CURDIR)/$(BUILD)/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q
+pytest_with = ARENA="$(CURDIR)/$1/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q
+RUN_PYTEST = $(call pytest_with,$(BUILD))
 
 .PHONY: test test-programs test-unit test-e2e sanitize conformance
 
@@ -33,7 +34,8 @@ $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 	@mkdir -p $(@D) && echo "  CC $<"
 	@$(CC) $(ALL_CFLAGS) -Itests -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers -MMD -MP -c $< -o $@
 
-$(UNIT_PROGRAMS): %: %.o $(SUPPORT_OBJECTS) $(BUILD)/libarena.a
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+$(filter-out %/test_corpus,$(UNIT_PROGRAMS)): $(BUILD)/libarena.a
+$(UNIT_PROGRAMS): %: %.o $(SUPPORT_OBJECTS)
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(filter %.o,$^) $(filter %.a,$^) $(LIBRARIES) -lcmocka -o $@
 
 -include $(UNIT_PROGRAMS:=.d) $(SUPPORT_OBJECTS:.o=.d)

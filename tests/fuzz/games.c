@@ -1,0 +1,112 @@
+/* Targets for the games' own text. The first line of each input is a game's spec. */
+#include "base/file.h"
+#include "base/str.h"
+#include "engine/rules.h"
+#include "fuzz/fuzz.h"
+
+enum { TURNS_PLAYED = 4 };
+
+static void require_same_text(const Rules *rules, const State *state) {
+    char text[STATE_TEXT_SIZE];
+    char same_text[STATE_TEXT_SIZE];
+    State same;
+    rules->game->format_state(state, text);
+    REQUIRE(rules_parse_state(rules, text, &same, &(Error){0}));
+    rules->game->format_state(&same, same_text);
+    REQUIRE(str_equal(text, same_text));
+}
+
+/* Whatever position was accepted, the game must be able to go on from it. */
+static void play_on(const Rules *rules, State state, Rng *rng) {
+    const Game *game = rules->game;
+    Move *moves = game_new_moves(game);
+    for (int turn = 0; turn < TURNS_PLAYED && state.turn.phase != PHASE_OVER; turn++) {
+        REQUIRE(!game->value || abs(game->value(&state)) < VALUE_LIMIT);
+        game_roll_if_due(game, &state, rng);
+        const size_t count = game->generate(&state, moves);
+        REQUIRE(count >= 1 && count <= game->most_moves);
+        const Move move = moves[rng_below(rng, (uint32_t)count)];
+        REQUIRE(!game->check(&state, move));
+        game->apply(&state, move);
+        require_same_text(rules, &state);
+    }
+    REQUIRE(state.turn.phase != PHASE_OVER || abs(game->points(&state)) <= game->most_points);
+    free(moves);
+}
+
+/* The rest is a position; for backgammon, a Position ID. */
+void fuzz_positions(char *input, size_t size) {
+    Error error;
+    Rules rules;
+    State state;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &error) ||
+        !rules_parse_state(&rules, input, &state, &error))
+        return;
+    require_same_text(&rules, &state);
+    Text picture = {0};
+    rules.game->draw(&state, &picture);
+    text_free(&picture);
+    Rng rng = rng_seeded(size);
+    play_on(&rules, state, &rng);
+}
+
+static bool is_generated(const Game *game, const State *state, Move move) {
+    const State after = game_after(game, state, move);
+    Move *moves = game_new_moves(game);
+    bool found = false;
+    for (size_t i = game->generate(state, moves); !found && i-- > 0;) {
+        const State other = game_after(game, state, moves[i]);
+        found = game_same_state(game, &after, &other);
+    }
+    free(moves);
+    return found;
+}
+
+/* Then a position, or an empty line for the start, and moves, a line each. */
+void fuzz_moves(char *input, size_t size) {
+    Error error;
+    Rules rules;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &error))
+        return;
+    const Game *game = rules.game;
+    State state = rules.initial;
+    const char *position = fuzz_take_line(&input);
+    if (*position && !rules_parse_state(&rules, position, &state, &error))
+        return;
+    Rng rng = rng_seeded(1);
+    while (*input && state.turn.phase != PHASE_OVER) {
+        game_roll_if_due(game, &state, &rng);
+        Move move = 0;
+        char text[MOVE_TEXT_SIZE];
+        if (!game->parse_move(&state, fuzz_take_line(&input), &move, &error))
+            continue;
+        game->format_move(&state, move, text);
+        if (game->check(&state, move))
+            continue;
+        REQUIRE(is_generated(game, &state, move));
+        REQUIRE(game->parse_move(&state, text, &move, &error) && !game->check(&state, move));
+        game->apply(&state, move);
+    }
+}
+
+/* The rest is an openings file, in any encoding. */
+void fuzz_openings(char *input, size_t size) {
+    const char *end = input + size;
+    Error error;
+    Rules rules;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &error))
+        return;
+    char *text = file_decode_text(input, (size_t)(end - input), &error);
+    if (text && rules_set_openings(&rules, text, "openings.txt", &error)) {
+        Rng rng = rng_seeded(size);
+        Move *moves = game_new_moves(rules.game);
+        State state;
+        rules.opening_moves = (int)(size % 3);
+        rules_start(&rules, size, &rng, moves, &state);
+        REQUIRE(state.turn.phase != PHASE_OVER);
+        play_on(&rules, state, &rng);
+        free(moves);
+    }
+    rules_free(&rules);
+    free(text);
+}

@@ -1,0 +1,83 @@
+/* The target for JSON from outside: the protocol in both directions, and the class's formats. The
+ * first line is a game's spec, and the rest a stream of values. */
+#include "base/str.h"
+#include "bench/host/host.h"
+#include "engine/remote/class_drivers.h"
+#include "engine/remote/stream.h"
+#include "fuzz/fuzz.h"
+
+static void read_as_reply(const json_t *value, const Game *game, const State *state) {
+    Violation violation;
+    Move move = 0;
+    protocol_read_name(value, &(const char *){NULL}, &(Wants){0}, &violation);
+    protocol_read_okay(value, "start-game", &violation);
+    if (protocol_read_turn(value, game, state, &move, &violation) && !game->check(state, move))
+        game_after(game, state, move);
+}
+
+/* A turn that is asked for is the one that later replies answer. */
+static void read_as_request(const json_t *value, const Rules *rules, State *state) {
+    Request request;
+    if (!protocol_read_request(value, rules, state->turn.side, &request, &(Error){0}) ||
+        request.kind != REQUEST_TURN)
+        return;
+    Text line = {0};
+    if (!class_answer_finished(rules->game, &request, &line) &&
+        request.state.turn.phase == PHASE_MOVE) {
+        *state = request.state;
+        Move *moves = game_new_moves(rules->game);
+        protocol_write_turn(rules->game, state, 0, moves, &line);
+        free(moves);
+    }
+    text_free(&line);
+}
+
+static void read_every_way(const json_t *value, Rules *rules, State *state) {
+    Error error;
+    read_as_reply(value, rules->game, state);
+    read_as_request(value, rules, state);
+    host_read_config(value, &(HostConfig){0}, &error);
+    Text answer = {0};
+    if (str_equal(rules->game->name, "backgammon"))
+        class_answer_referee(rules, value, &answer, &error);
+    text_free(&answer);
+}
+
+/* The values that come out when the bytes arrive `step` at a time, then whether all was well. */
+static json_t *cut_values(const char *bytes, size_t size, size_t step) {
+    json_t *values = json_array();
+    Stream stream = {.by_lines = size % 2};
+    for (StreamStatus status = STREAM_MORE; status == STREAM_MORE || status == STREAM_READY;) {
+        json_t *value = NULL;
+        status = stream_next(&stream, &value, &(Error){0});
+        if (status == STREAM_MORE) {
+            const size_t fed = size < step ? size : step;
+            stream_feed(&stream, bytes, fed);
+            bytes += fed;
+            size -= fed;
+        } else {
+            json_array_append_new(values, value ? value : json_boolean(status == STREAM_END));
+        }
+    }
+    char quote[40];
+    stream_quote(&stream, quote, sizeof quote);
+    stream_free(&stream);
+    return values;
+}
+
+void fuzz_messages(char *input, size_t size) {
+    const char *end = input + size;
+    Rules rules;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &(Error){0}))
+        return;
+    json_t *values = cut_values(input, (size_t)(end - input), SIZE_MAX);
+    json_t *trickled = cut_values(input, (size_t)(end - input), 1 + size % 7);
+    REQUIRE(json_equal(values, trickled));
+    State state = rules.initial;
+    Rng rng = rng_seeded(1);
+    game_roll_if_due(rules.game, &state, &rng);
+    for (size_t i = 0; state.turn.phase == PHASE_MOVE && i < json_array_size(values); i++)
+        read_every_way(json_array_get(values, i), &rules, &state);
+    json_decref(values);
+    json_decref(trickled);
+}

@@ -1,0 +1,54 @@
+/* Targets for what is typed on a command line: numbers and specs. */
+#include "base/number.h"
+#include "base/str.h"
+#include "engine/entrant.h"
+#include "engine/games/backgammon/backgammon.h"
+#include "fuzz/fuzz.h"
+#include "fuzz/sandbox.h"
+
+#include <float.h>
+
+void fuzz_numbers(char *input, size_t size) {
+    Error error;
+    int64_t integer = 0;
+    int64_t same_integer = 0;
+    if (number_parse_integer(input, INT64_MIN, INT64_MAX, &integer, &error) && integer >= 0) {
+        const NumberText shown = number_count((uint64_t)integer);
+        REQUIRE(number_parse_integer(shown.text, 0, INT64_MAX, &same_integer, &error));
+        REQUIRE(same_integer == integer);
+    }
+    double real = 0;
+    double same_real = 0;
+    if (number_parse_real(input, -DBL_MAX, DBL_MAX, &real, &error)) {
+        REQUIRE(number_parse_real(number_exact(real).text, -DBL_MAX, DBL_MAX, &same_real, &error));
+        REQUIRE(same_real == real);
+    }
+    if (number_parse_seconds(input, 0, 1e9, &real, &error))
+        REQUIRE(real >= 0 && real <= 1e9 && *number_duration(real).text);
+    number_parse_switch(input, &(bool){false}, &error);
+    Roll roll;
+    if (backgammon_parse_roll(input, &roll, &error))
+        REQUIRE(roll.low >= 1 && roll.low <= roll.high && roll.high <= 6);
+}
+
+/* A game's spec, then a player's, a line each. A standard spelling must read back as itself. */
+void fuzz_specs(char *input, size_t size) {
+    Error error;
+    Rules rules;
+    Rules same_rules;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &error))
+        return;
+    REQUIRE(rules_parse(rules.spec, &same_rules, &error));
+    REQUIRE(str_equal(rules.spec, same_rules.spec));
+    REQUIRE(game_same_state(rules.game, &rules.initial, &same_rules.initial));
+
+    const EntrantSettings settings = {.directory = sandbox_folder()};
+    Entrant *entrant = entrant_inspect(input, &rules, &settings, &error);
+    if (!entrant)
+        return;
+    Entrant *same = entrant_inspect(entrant->spec, &rules, &settings, &error);
+    REQUIRE(same && str_equal(same->spec, entrant->spec));
+    REQUIRE(same->fingerprint == entrant->fingerprint);
+    entrant_close(entrant);
+    entrant_close(same);
+}
