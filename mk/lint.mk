@@ -1,7 +1,7 @@
 # Linters. clang-tidy leaves a stamp for each file, so a second run looks only at what changed.
 
 find_files = $(sort $(shell find $(wildcard $1) -name '$2'))
-C_FILES = $(call find_files,src include tests examples,*.[ch])
+C_FILES = $(call find_files,src include tests examples tools,*.[ch])
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 TYPED_PYTHON = $(call find_files,scripts examples,*.py)
 
@@ -28,7 +28,7 @@ build/tidy/src/bench/cluster/wire_mpi.ok: TIDY_FLAGS = $(addprefix -isystem ,$(s
 lint-scripts:
 	@flake8 .
 	@$(if $(TYPED_PYTHON),mypy $(TYPED_PYTHON))
-	@grep -rlE '^#!.*[/ ](ba)?sh$$' .ci $(wildcard scripts examples) | xargs shellcheck
+	@grep -rlE '^#!.*[/ ](ba)?sh$$' .ci scripts examples tests | xargs shellcheck tools/*.bash
 
 # Includes go one way: cli -> report -> bench -> engine -> base.
 lint-layers:

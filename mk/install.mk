@@ -1,0 +1,62 @@
+# Installation and packages; see docs/install.md.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*ARENA_VERSION "\(.*\)"/\1/p' src/base/version.h)
+
+# Recipes take these from the environment, so that any character may be in a path.
+install uninstall: export ROOT = $(DESTDIR)$(PREFIX)
+install: export PREFIX := $(PREFIX)
+
+shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*'))
+DATA_FILES = $(call shipped,configs examples)
+DOC_FILES = $(call shipped,README.md LICENSE docs)
+
+.PHONY: install uninstall dist deb test-install
+
+install: ## install under PREFIX (default: /usr/local), within DESTDIR
+	@$(MAKE) $(PARALLEL) $(BUILD)/arena $(BUILD)/write-manual $(BUILD)/arena.bash
+	@rm -f $(BUILD)/arena.1 $(BUILD)/arena.pc
+	@$(BUILD)/write-manual "$$PREFIX/share/arena" "$$PREFIX/share/doc/arena" >$(BUILD)/arena.1
+	@{ printf 'prefix=%s\n' "$$PREFIX" | sed 's/[ "#\\'\'']/\\&/g' && \
+		sed s/@VERSION@/$(VERSION)/ tools/arena.pc.in; } >$(BUILD)/arena.pc
+	@install -D $(BUILD)/arena "$$ROOT/bin/arena"
+	@install -D -m 644 $(BUILD)/arena.1 "$$ROOT/share/man/man1/arena.1"
+	@install -D -m 644 $(BUILD)/arena.bash "$$ROOT/share/bash-completion/completions/arena"
+	@install -D -m 644 $(BUILD)/arena.pc "$$ROOT/share/pkgconfig/arena.pc"
+	@install -D -m 644 include/arena/plugin.h "$$ROOT/include/arena/plugin.h"
+	@set -e; for file in $(DATA_FILES); do \
+		install -D -m "$$(test -x $$file && echo 755 || echo 644)" $$file "$$ROOT/share/arena/$$file"; \
+	done
+	@set -e; for file in $(DOC_FILES); do install -D -m 644 $$file "$$ROOT/share/doc/arena/$$file"; done
+	@printf 'Installed %s\n' "$$ROOT/bin/arena"
+
+uninstall: ## remove what install placed, given the same PREFIX and DESTDIR
+	@for file in bin/arena share/man/man1/arena.1 share/bash-completion/completions/arena \
+		share/pkgconfig/arena.pc include/arena/plugin.h $(DATA_FILES:%=share/arena/%) \
+		$(DOC_FILES:%=share/doc/arena/%); do rm -f "$$ROOT/$$file" || exit; done
+	@for folder in include/arena share/arena share/doc/arena; do \
+		test ! -d "$$ROOT/$$folder" || find "$$ROOT/$$folder" -type d -empty -delete || exit; \
+	done
+
+# The same files give the same bytes.
+dist: ## make build/arena-VERSION.tar.gz from the files that git tracks
+	@mkdir -p build && git ls-files -z >build/dist-files
+	@tar -c -I 'gzip -9n' -f build/arena-$(VERSION).tar.gz --transform 's,^,arena-$(VERSION)/,S' \
+		--owner=0 --group=0 --numeric-owner --mode=go=rX --mtime="@$$(git log -1 --format=%ct)" \
+		--null -T build/dist-files
+	@echo "Made build/arena-$(VERSION).tar.gz"
+
+deb: ## make a Debian package in build/ (needs dpkg-dev)
+	@rm -rf build/deb
+	@$(MAKE) install DESTDIR=build/deb/debian/arena PREFIX=/usr
+	@scripts/make-deb build/deb $(VERSION)
+
+test-install: dist ## install from the tarball, the package and a clone, and use the result
+	@tests/install/run build/arena-$(VERSION).tar.gz
+
+$(BUILD)/write-%: tools/%.c $(BUILD)/libarena.a
+	@echo "  CC $<"
+	@$(CC) $(ALL_CFLAGS) $(WARNINGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(BUILD)/arena.bash: tools/completion.bash $(BUILD)/write-completion
+	@rm -f $@ && { cat $< && $(BUILD)/write-completion; } >$@

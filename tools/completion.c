@@ -1,0 +1,72 @@
+/* Writes the shell function that tells completion.bash the program's words. */
+#include "cli/command.h"
+#include "engine/games/registry.h"
+#include "engine/strategies/noise.h"
+#include "engine/strategies/registry.h"
+
+#include <stdio.h>
+
+static void begin(const char *topic, const char *name) {
+    printf("    '%s%s') echo '", topic, name);
+}
+
+static void end(void) {
+    puts("' ;;");
+}
+
+static void put_command(const Command *command) {
+    begin("flags ", command->name);
+    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
+        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
+            printf("--%s ", flag->name);
+    fputs("--help", stdout);
+    end();
+    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
+        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
+            if (flag->value)
+                printf("    'value %s --%s') echo '%s' ;;\n", command->name, flag->name,
+                       flag->value);
+    if (command->operands) {
+        begin("operands ", command->name);
+        fputs(command->operands, stdout);
+        end();
+    }
+}
+
+static void put_options(const char *name, const Option *options, const Option *extra) {
+    begin("options ", name);
+    for (const Option *option = options; option && option->key; option++)
+        printf("%s= ", option->key);
+    if (extra)
+        printf("%s=", extra->key);
+    end();
+}
+
+static void put_names(void) {
+    begin("commands", "");
+    for (const Command *const *command = command_registry; *command; command++)
+        printf("%s ", (*command)->name);
+    end();
+    begin("GAME", "");
+    for (const Game *const *game = game_registry; *game; game++)
+        printf("%s ", (*game)->name);
+    end();
+    begin("PLAYER", "");
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
+        printf("%s%s ", (*strategy)->name, (*strategy)->argument ? ":" : "");
+    end();
+}
+
+int main(void) {
+    puts("\n_arena_words() {\n    case $* in");
+    put_names();
+    for (const Command *const *command = command_registry; *command; command++)
+        put_command(*command);
+    for (const Game *const *game = game_registry; *game; game++)
+        put_options((*game)->name, (*game)->options, NULL);
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
+        if (!(*strategy)->argument)
+            put_options((*strategy)->name, (*strategy)->options, &noise_option);
+    puts("    esac\n}");
+    return fflush(stdout) == 0 && !ferror(stdout) ? STATUS_DONE : STATUS_FAULT;
+}
