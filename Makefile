@@ -69,7 +69,7 @@ clean: ## remove what was built
 	rm -rf build arena
 
 help:
-	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
 
 include $(wildcard mk/*.mk)
 -include $(OBJECTS:.o=.d)

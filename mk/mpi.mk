@@ -4,4 +4,4 @@
 
 test-mpi: ## build with Open MPI and test that build
 	@$(MAKE) $(PARALLEL) MPI=1 VARIANT=mpi build/mpi/arena
-	@ARENA="$(CURDIR)/build/mpi/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q tests/mpi
+	@$(call pytest_with,build/mpi) tests/mpi

@@ -1,0 +1,70 @@
+"""Every threaded path, for `make tsan`: a race makes the program exit with 66."""
+
+import signal
+import sqlite3
+import subprocess
+
+import pytest
+from harness import ROOT, wait_until
+from outside import ARENA, unruly
+
+THREADS = ("--threads", 4)
+
+
+@pytest.mark.parametrize("game, a, b, n, flags", [
+    ("backgammon", "random", "bop", 1000, ["--keep-moves"]),
+    ("backgammon", "td", "greedy:noise=0.1", 12, ["--luck-adjust"]),
+    ("tic-tac-toe", "perfect", "random", 100000, ["--store", "summary"]),
+    ("connect-four", "mcts:sims=30", "minimax:depth=3", 40, ["--opening-moves", 2]),
+    ("backgammon", f"cmd:{ARENA} bot --player bop", "random", 20, ["--move-time", 60]),
+    ("backgammon", f"tcp:{ARENA} bot --player bop --connect", "random", 8, ["--move-time", 60]),
+])
+def test_a_match(arena, game, a, b, n, flags):
+    assert arena.match(game, a, b, n, *THREADS, *flags)["games"] == n
+
+
+def test_a_plugin(arena):
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}/include", ROOT / "examples/plugin.c",
+                    "-o", arena.folder / "plugin.so"], check=True)
+    assert arena.match("kalah", "plugin:./plugin.so", "random", 500, *THREADS)["games"] == 500
+
+
+def test_a_player_that_forfeits(arena):
+    result = arena.match("subtract-square", unruly("exit"), "random", 8, *THREADS)
+    assert result["forfeits_a"] == 8
+
+
+def test_a_player_that_does_not_start(arena):
+    arena("--game", "nim", "--a", "cmd:false", "--b", "random", *THREADS, status=4)
+
+
+def test_a_sequential_test_stops_its_workers(arena):
+    result = arena.match("kalah", "greedy", "random", 10**9, "--sprt", "0,5", *THREADS)
+    assert result["games"] < 10**9
+
+
+def test_a_suite(arena):
+    arena("run", ROOT / "configs/quick.ini", "--n", 4, *THREADS)
+    assert arena.sql("SELECT DISTINCT status FROM runs") == [("done",)]
+
+
+def stored_games(arena):
+    try:
+        return arena.db.exists() and arena.sql("SELECT total(games) FROM runs")[0][0]
+    except sqlite3.OperationalError:
+        return 0
+
+
+@pytest.mark.parametrize("player", ["mcts:sims=20", f"cmd:{ARENA} bot --player random"])
+def test_ctrl_c_and_resume(arena, player):
+    for words in (["--game", "kalah", "--a", player, "--b", "random", "--n", "1G"], ["resume"]):
+        before = stored_games(arena)
+        process = arena.start(*words, *THREADS)
+        wait_until(lambda: process.poll() is not None or stored_games(arena) > before)
+        process.send_signal(signal.SIGINT)
+        errors = process.communicate()[1]
+        assert process.returncode == 130, errors
+
+
+def test_training(arena):
+    assert arena.json("train", "--games", 110, "--exam-games", 8, *THREADS)["games"] == 110
