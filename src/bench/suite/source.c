@@ -68,8 +68,8 @@ static bool check_key(SectionKind kind, const char *key, Error *error) {
 }
 
 static bool check_entries(const Document *document, const Section *section, Error *error) {
-    for (const Entry *entry = section->entries; entry < section->entries + section->count;
-         entry++) {
+    for (size_t i = 0; i < section->count; i++) {
+        const Entry *entry = &section->entries[i];
         if (!check_key(source_kind(section), entry->key, error))
             return document_blame(document, entry->line, error);
         if (!*entry->value)

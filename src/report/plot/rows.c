@@ -10,7 +10,8 @@
 
 enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
-static void add(Rows *rows, Row row, const char *format, va_list arguments) {
+__attribute__((format(printf, 3, 0))) static void add(Rows *rows, Row row, const char *format,
+                                                      va_list arguments) {
     if (vasprintf(&row.name, format, arguments) < 0)
         return;
     rows->rows = memory_reserve(rows->rows, &rows->capacity, rows->count + 1, sizeof row);
