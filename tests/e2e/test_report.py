@@ -105,6 +105,8 @@ def test_two_versions_stay_apart_and_a_regression_is_a_step(arena):
     arena.match("nim", "random", "perfect", 200, "--b-name", "bot", "--label", "four")
     report = Report(arena, "--player", "bot")
     assert set(report.named("nim-ratings")) == {"bot (v1)", "bot (v2)", "random"}
+    [(wins, losses)] = arena.sql("SELECT wins, losses FROM runs WHERE id = 3")
+    assert f"|{wins} – 0 – {losses}|" in report.sections["answers"]
     scores = arena.sql("SELECT label, iif(a = 'bot', score, 1 - score) FROM runs ORDER BY id")
     assert report.named("history-4-score") == pytest.approx(dict(scores))
     assert [row[-1] for row in report.data("history-4-score")] == ["one", "two", "three", "four"]

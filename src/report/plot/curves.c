@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160 };
+enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, TALL_FRAME_HEIGHT = 230 };
 enum { CATEGORY_WIDTH_MAX = 200, CATEGORY_PITCH_MIN = 17, CATEGORY_ANGLE = 60 };
 
 void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke stroke) {
@@ -134,7 +134,8 @@ static Plot lay_out(Curves *curves) {
     plot_text(&plot, PLOT_MARGIN, plot.height + 6, (Pen){.colour = COLOUR_INK}, curves->y.label);
 
     Box frame = {left, plot.height + 26, plot.width - right, 0};
-    frame.bottom = frame.top + fmax(FRAME_HEIGHT, 1.25 * margin.height);
+    frame.bottom =
+        frame.top + fmax(margin.count > 4 ? TALL_FRAME_HEIGHT : FRAME_HEIGHT, 1.25 * margin.height);
     plot_frame(&plot, frame);
     plot_axis(&plot, 'x', &curves->x, false);
     plot_axis(&plot, 'y', &curves->y, true);

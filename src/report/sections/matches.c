@@ -28,12 +28,8 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
 
 static void add_facts(Text *html, const Run *run) {
     const Tally *tally = &run->tally;
-    const Record record = tally_record(tally, BOTH_SIDES);
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "wins, draws, losses",
-               name_format("%s – %s – %s", number_count(record.wins).text,
-                           number_count(record.draws).text, number_count(record.losses).text)
-                   .text);
+    piece_record(html, tally_record(tally, BOTH_SIDES));
     piece_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
     if (run->most_points > 1)
         piece_fact(html, "points a game",

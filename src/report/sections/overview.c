@@ -5,12 +5,13 @@
 #include "bench/suite/check.h"
 #include "report/sections/benchmarks.h"
 #include "report/sections/pieces.h"
+#include "report/sections/ranking.h"
 #include "report/sections/sections.h"
 #include "report/selection.h"
 
 #include <math.h>
 
-enum { RANKS_UNFOLDED = 10, NAME_COLUMN_WIDTH = 180, GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
+enum { GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
 
 static void add_title(Text *html, const Survey *survey) {
     const char *player = survey->request->filter.player;
@@ -51,52 +52,6 @@ static void add_masthead(Text *html, const Survey *survey) {
     piece_fact(html, "latest (UTC)", name_format("%.10s", latest).text);
     text_add(html, "</dl>");
     json_decref(names);
-}
-
-/* ---- Rankings ---- */
-
-static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, size_t from,
-                      size_t to) {
-    html_begin_table(html, "|player|>Elo|>score");
-    for (size_t i = from; i < to; i++) {
-        const Standing *player = &game->standings.players[i];
-        if (i > 0 && player->group != player[-1].group)
-            text_add(html, "<tr><td><td colspan=3><small>No games link these players to those "
-                           "above.</small>");
-        text_format(html, "<tr><td class=rank>%zu%s<td class='name player'>", player->rank,
-                    player->tied ? "=" : "");
-        piece_player(html, survey_colour(survey, player->name),
-                     survey_title(game, player->name, player->fingerprint));
-        text_add(html, "<td class=n>");
-        piece_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
-                                               : unit_phrase_estimate(UNIT_ELO, player->elo));
-        html_add(html, "<td class=n>%s\n",
-                 unit_phrase(UNIT_SCORE, record_score(player->record)).text);
-    }
-    html_end_table(html);
-}
-
-/* Returns whether it shows a tie. */
-static bool add_ranking(Text *html, const Survey *survey, const SurveyGame *game) {
-    const size_t count = game->standings.player_count;
-    if (count == 0)
-        return false;
-    const size_t unfolded = count <= RANKS_UNFOLDED + 2 ? count : RANKS_UNFOLDED;
-    bool tied = false;
-    bool wide = false;
-    for (size_t i = 0; i < count; i++) {
-        tied |= game->standings.players[i].tied;
-        wide |= lettering_width(game->standings.players[i].name, PLOT_FONT) > NAME_COLUMN_WIDTH;
-    }
-    html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
-    add_ranks(html, survey, game, 0, unfolded);
-    if (unfolded < count) {
-        text_format(html, "<details><summary class=more>The other %zu</summary>", count - unfolded);
-        add_ranks(html, survey, game, unfolded, count);
-        text_add(html, "</details>");
-    }
-    text_add(html, "</div>\n");
-    return tied;
 }
 
 /* ---- Gates ---- */
@@ -218,7 +173,7 @@ bool overview_section(Page *page, const Survey *survey, Error *error) {
     const bool ok = add_gates(&gates, survey, error);
     bool tied = false;
     for (size_t i = 0; i < survey->game_count; i++)
-        tied |= add_ranking(&cards, survey, &survey->games[i]);
+        tied |= ranking_add(&cards, survey, &survey->games[i]);
     if (survey->game_count > 1) /* the speeds start a row of their own */
         text_add(&cards, "</div><div class=cards>");
     add_match_speeds(&cards, survey);

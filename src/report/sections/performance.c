@@ -116,7 +116,7 @@ static void add_generator_facts(Text *html, const SurveyGame *game) {
     const GeneratorTime time = timing_generator(&game->timing);
     if (time.samples == 0)
         return;
-    text_add(html, "<aside><h4>The move generator</h4><dl class=facts>");
+    text_add(html, "<aside><h4>The move generator</h4><dl class='facts large'>");
     piece_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
     piece_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
     piece_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);

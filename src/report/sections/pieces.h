@@ -10,8 +10,9 @@ void piece_player(Text *html, Colour colour, const char *name);
 /* A badge; "pass" and "fail" have their colours, and any other word that of doubt. */
 void piece_verdict(Text *html, const char *word);
 
-/* An item of a <dl class=facts>. */
+/* Items of a <dl class=facts>. */
 void piece_fact(Text *html, const char *term, const char *value);
+void piece_record(Text *html, Record record);
 
 /* A phrase whose interval is in small print. */
 void piece_estimate(Text *html, Phrase phrase);
