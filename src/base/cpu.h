@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 
+#define RARELY_CALLED __attribute__((cold, noinline))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 #define NEVER_INLINE __attribute__((noinline))
 

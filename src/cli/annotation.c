@@ -85,7 +85,7 @@ void annotation_print_summary(const Replay *replay, const Review *reviews) {
     const Transcript *transcript = &replay->transcript;
     putchar('\n');
     print_costliest(transcript, reviews);
-    for (int role = ROLE_A; role <= ROLE_B; role++) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
         size_t choices = 0;
         double cost = 0;
         for (size_t i = 0; i < transcript->count; i++)

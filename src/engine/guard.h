@@ -8,6 +8,7 @@
  * A call that returns false has left the guard broken, with the story in `violation`. */
 #pragma once
 
+#include "base/cpu.h"
 #include "engine/player.h"
 
 typedef enum { GUARD_IDLE, GUARD_PLAYING, GUARD_BROKEN } GuardPhase;
@@ -27,25 +28,47 @@ void guard_init(Guard *guard, Player *player, const Game *game);
 /* Destroys the player. Accepts a zeroed guard, and leaves one. */
 void guard_free(Guard *guard);
 
-/* Asks for the name, which is then in `guard->name`. */
-bool guard_name(Guard *guard);
-bool guard_start_game(Guard *guard, const GameStart *start);
-bool guard_end_game(Guard *guard, const State *state, int points);
+/* The slow halves of the calls below, which are inline because small games make millions of them.
+ * All but the first return false. `rule` is NULL when the player reported its own failure. */
+RARELY_CALLED bool guard_judge_name(Guard *guard, const char *name);
+RARELY_CALLED bool guard_refuse(Guard *guard, const char *reason);
+RARELY_CALLED bool guard_convict(Guard *guard);
+RARELY_CALLED bool guard_fail_turn(Guard *guard, const State *state, const Move *move,
+                                   const char *rule);
 
-/* The slow halves of guard_turn. `rule` is NULL when the player reported its own failure. */
-void guard_refuse_turn(Guard *guard);
-void guard_fail_turn(Guard *guard, const State *state, const Move *move, const char *rule);
+/* Asks for the name, which is then in `guard->name`. */
+static inline bool guard_name(Guard *guard) {
+    if (guard->phase == GUARD_BROKEN)
+        return false;
+    const char *name = guard->player->methods->name(guard->player, &guard->violation);
+    return (name && guard->named && strcmp(name, guard->name) == 0) ||
+           guard_judge_name(guard, name);
+}
+
+static inline bool guard_start_game(Guard *guard, const GameStart *start) {
+    if (guard->phase != GUARD_IDLE)
+        return guard_refuse(guard, "start-game came before the last game's end-game");
+    guard->phase = GUARD_PLAYING;
+    return guard->player->methods->start_game(guard->player, start, &guard->violation) ||
+           guard_convict(guard);
+}
 
 /* On success `*move` has passed the game's rule checker. */
 static inline bool guard_turn(Guard *guard, const State *state, Move *move) {
-    if (guard->phase != GUARD_PLAYING || state->turn.phase != PHASE_MOVE) {
-        guard_refuse_turn(guard);
-        return false;
-    }
+    if (guard->phase != GUARD_PLAYING)
+        return guard_refuse(guard, "take-turn came outside a game");
+    if (state->turn.phase != PHASE_MOVE)
+        return guard_refuse(guard, "take-turn came with no move to make");
     const char *rule = NULL;
-    if (guard->player->methods->turn(guard->player, state, move, &guard->violation) &&
-        !(rule = guard->game->check(state, *move)))
-        return true;
-    guard_fail_turn(guard, state, move, rule);
-    return false;
+    return (guard->player->methods->turn(guard->player, state, move, &guard->violation) &&
+            !(rule = guard->game->check(state, *move))) ||
+           guard_fail_turn(guard, state, move, rule);
+}
+
+static inline bool guard_end_game(Guard *guard, const State *state, int points) {
+    if (guard->phase != GUARD_PLAYING)
+        return guard_refuse(guard, "end-game came outside a game");
+    guard->phase = GUARD_IDLE;
+    return guard->player->methods->end_game(guard->player, state, points, &guard->violation) ||
+           guard_convict(guard);
 }

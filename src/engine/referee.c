@@ -10,6 +10,7 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .rules = a->rules,
         .seed = seed,
         .entrants = {a, b},
+        .deal = {.pair = UINT64_MAX},
         .moves = game_new_moves(a->rules->game),
     };
 }
@@ -28,13 +29,20 @@ Rng referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
     return dice;
 }
 
+static void deal_pair(Referee *referee, uint64_t index) {
+    Deal *deal = &referee->deal;
+    deal->pair = index / 2;
+    deal->dice = referee_deal(referee->rules, referee->seed, index, referee->moves, &deal->start);
+    deal->hash = game_hash_state(referee->rules->game, &deal->start);
+}
+
 static uint64_t seat_seed(uint64_t seed, uint64_t index, unsigned side) {
     return rng_derive(seed, index / 2 * 8 + 4 + index % 2 * 2 + side);
 }
 
 /* Notes the broken guard of `role`. The first offence of a game is the one that counts, unless a
  * later one voids the game. */
-static void blame(Referee *referee, Role role) {
+RARELY_CALLED static void blame(Referee *referee, Role role) {
     const Violation *violation = &referee->guards[role].violation;
     if (referee->culprit == ROLE_NONE ||
         (cause_forfeits(referee->violation.cause) && !cause_forfeits(violation->cause))) {
@@ -49,7 +57,7 @@ static void blame(Referee *referee, Role role) {
 }
 
 /* A refused move that the generator lists is arena's fault, whoever played it. */
-static void blame_for_move(Referee *referee, Role role, Move move) {
+RARELY_CALLED static void blame_for_move(Referee *referee, Role role, Move move) {
     blame(referee, role);
     if (referee->violation.cause != CAUSE_ILLEGAL_MOVE)
         return;
@@ -59,26 +67,30 @@ static void blame_for_move(Referee *referee, Role role, Move move) {
             referee->violation.cause = CAUSE_INTERNAL;
 }
 
-static bool seat_player(Referee *referee, Role role) {
+RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     Guard *guard = &referee->guards[role];
-    if (!guard->player || guard->phase != GUARD_IDLE) {
-        guard_free(guard);
-        Error error;
-        Player *player = entrant_create_player(referee->entrants[role], &error);
-        if (player)
-            guard_init(guard, player, referee->rules->game);
-        else
-            violation_set(&guard->violation,
-                          error.kind == ERROR_INTERRUPTED ? CAUSE_CANCELLED : CAUSE_NO_START,
-                          "%.500s", error.message);
-    }
-    if (guard->player && guard_name(guard))
+    guard_free(guard);
+    Error error;
+    Player *player = entrant_create_player(referee->entrants[role], &error);
+    if (player)
+        guard_init(guard, player, referee->rules->game);
+    else
+        violation_set(&guard->violation,
+                      error.kind == ERROR_INTERRUPTED ? CAUSE_CANCELLED : CAUSE_NO_START, "%.500s",
+                      error.message);
+    return player != NULL;
+}
+
+static ALWAYS_INLINE bool seat_player(Referee *referee, Role role) {
+    Guard *guard = &referee->guards[role];
+    const bool ready = guard->player && guard->phase == GUARD_IDLE;
+    if ((ready || replace_player(referee, role)) && guard_name(guard))
         return true;
     blame(referee, role);
     return false;
 }
 
-static bool start_player(Referee *referee, uint64_t index, unsigned side) {
+static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigned side) {
     const Role role = referee_role(index, side);
     const GameStart start = {
         .side = (int)side,
@@ -93,11 +105,12 @@ static bool start_player(Referee *referee, uint64_t index, unsigned side) {
 
 /* The loop that every move of every game goes through. Inlined twice, so that a game that nobody
  * observes pays nothing for the possibility. */
-static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, Rng dice,
-                                     const Observer *observer, GameResult *result) {
+static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Observer *observer,
+                                     GameResult *result) {
     const Game *game = referee->rules->game;
     State *state = &referee->state;
-    uint64_t hash = game_hash_state(game, state);
+    Rng dice = referee->deal.dice;
+    uint64_t hash = referee->deal.hash;
     uint32_t moves = 0;
     for (; state->turn.phase != PHASE_OVER; moves++) {
         if (state->turn.phase == PHASE_ROLL) {
@@ -134,7 +147,7 @@ static bool abandoned(const Referee *referee) {
     return referee->culprit != ROLE_NONE && !cause_forfeits(referee->violation.cause);
 }
 
-static void dismiss_player(Referee *referee, Role role, int points) {
+static ALWAYS_INLINE void dismiss_player(Referee *referee, Role role, int points) {
     Guard *guard = &referee->guards[role];
     if (guard->phase == GUARD_PLAYING && !abandoned(referee) &&
         !guard_end_game(guard, &referee->state, points))
@@ -142,16 +155,17 @@ static void dismiss_player(Referee *referee, Role role, int points) {
 }
 
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
-    const Rng dice =
-        referee_deal(referee->rules, referee->seed, index, referee->moves, &referee->state);
+    if (referee->deal.pair != index / 2)
+        deal_pair(referee, index);
+    referee->state = referee->deal.start;
     referee->culprit = ROLE_NONE;
     *result = (GameResult){0};
     if (seat_player(referee, ROLE_A) && seat_player(referee, ROLE_B) &&
         start_player(referee, index, 0) && start_player(referee, index, 1)) {
         if (observer)
-            play_moves(referee, index, dice, observer, result);
+            play_moves(referee, index, observer, result);
         else
-            play_moves(referee, index, dice, NULL, result);
+            play_moves(referee, index, NULL, result);
     }
     const int points = points_for_a(referee, index);
     dismiss_player(referee, ROLE_A, points);

@@ -8,7 +8,7 @@
 #include "engine/entrant.h"
 #include "engine/guard.h"
 
-typedef enum __attribute__((packed)) { ROLE_A, ROLE_B, ROLE_NONE } Role;
+typedef enum { ROLE_A, ROLE_B, ROLE_NONE } Role;
 
 typedef struct {
     uint64_t hash;  /* of the start, the rolls, the moves and how it ended */
@@ -25,7 +25,16 @@ typedef struct {
     bool timed;
 } Observer;
 
+/* What the two games of a pair share. */
 typedef struct {
+    State start;
+    uint64_t pair;
+    uint64_t hash; /* of the start */
+    Rng dice;
+} Deal;
+
+typedef struct {
+    Deal deal; /* of the latest pair */
     const Rules *rules;
     uint64_t seed;
     const Entrant *entrants[2]; /* by Role */

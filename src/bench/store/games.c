@@ -44,7 +44,7 @@ typedef struct {
 
 static void bind_next_game(sqlite3_stmt *insert, int at, int columns, Cursor *cursor,
                            const Run *run, bool with_moves) {
-    while (cursor->game == cursor->block->count)
+    while (cursor->game == cursor->block->count && cursor->block->next)
         *cursor = (Cursor){.block = cursor->block->next};
     const GameRecord *record = &cursor->block->games[cursor->game++];
     sqlite3_bind_int(insert, at, record->result.points);

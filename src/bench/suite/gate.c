@@ -93,6 +93,8 @@ static const char *value_of(const Draft *draft, const Section *section, const ch
 static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
     Draft *draft = context;
     Suite *gate = draft->gate;
+    draft->sections =
+        memory_reserve(draft->sections, &draft->capacity, gate->count + 1, sizeof(Section *));
     const Demand demand = {value_of(draft, draft->section, "metric"),
                            value_of(draft, draft->section, "threshold"),
                            value_of(draft, draft->section, "margin")};
@@ -105,8 +107,6 @@ static bool add_check(void *context, const char *name, MatchSpec *spec, Error *e
     Run *run = set_test(spec, demand, error) ? run_plan(spec, NULL, error) : NULL;
     if (!run)
         return false;
-    draft->sections =
-        memory_reserve(draft->sections, &draft->capacity, gate->count + 1, sizeof(Section *));
     draft->sections[gate->count] = draft->section;
     suite_add(gate, name, run);
     return true;

@@ -133,19 +133,22 @@ const Entry *source_find(const Source *source, const Section *section, const cha
     return entry || !source->defaults ? entry : section_find(source->defaults, key);
 }
 
-bool source_settings(const Source *source, const Section *section, MatchSpec *spec, Error *error) {
-    str_replace(&spec->directory, source->folder);
-    const Section *const layers[] = {source->defaults, section};
-    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
-        for (size_t i = 0; layers[layer] && i < layers[layer]->count; i++) {
-            const Entry *entry = &layers[layer]->entries[i];
-            if (is_setting(entry->key) && !spec_set(spec, entry->key, entry->value, error)) {
-                error_prefix(error, "%s: ", entry->key);
-                return document_blame(&source->document, entry->line, error);
-            }
+static bool apply_settings(const Source *source, const Section *section, MatchSpec *spec,
+                           Error *error) {
+    for (size_t i = 0; i < section->count; i++) {
+        const Entry *entry = &section->entries[i];
+        if (is_setting(entry->key) && !spec_set(spec, entry->key, entry->value, error)) {
+            error_prefix(error, "%s: ", entry->key);
+            return document_blame(&source->document, entry->line, error);
         }
     }
     return true;
+}
+
+bool source_settings(const Source *source, const Section *section, MatchSpec *spec, Error *error) {
+    str_replace(&spec->directory, source->folder);
+    return (!source->defaults || apply_settings(source, source->defaults, spec, error)) &&
+           apply_settings(source, section, spec, error);
 }
 
 static void add_item(List *list, const char *text, size_t length, int line) {
@@ -207,8 +210,9 @@ static void split_entry(const Entry *entry, List *list) {
 
 bool source_list(const Source *source, const Section *section, const char *key, List *list,
                  Error *error) {
-    const Section *holder = section_find(section, key) ? section : source->defaults;
-    for (size_t i = 0; holder && i < holder->count; i++)
+    const Section *holder =
+        source->defaults && !section_find(section, key) ? source->defaults : section;
+    for (size_t i = 0; i < holder->count; i++)
         if (str_same_name(holder->entries[i].key, key))
             split_entry(&holder->entries[i], list);
     return list->count > 0 || FAIL_AT(&source->document, section->line, error,
