@@ -30,7 +30,7 @@ def test_a_plugin(arena):
 
 
 def test_a_player_that_forfeits(arena):
-    result = arena.match("subtract-square", unruly("exit"), "random", 8, *THREADS)
+    result = arena.match("subtract-square:start=20", unruly("exit"), "random", 8, *THREADS)
     assert result["forfeits_a"] == 8
 
 
