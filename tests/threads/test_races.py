@@ -23,10 +23,15 @@ def test_a_match(arena, game, a, b, n, flags):
     assert arena.match(game, a, b, n, *THREADS, *flags)["games"] == n
 
 
-def test_a_plugin(arena):
-    subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}/include", ROOT / "examples/plugin.c",
+@pytest.mark.parametrize("storage, status", [("_Thread_local", 0), ("", 66)])
+def test_a_plugin_and_that_a_race_would_be_seen(arena, storage, status):
+    example = (ROOT / "examples/plugin.c").read_text()
+    counting = f"static {storage} volatile unsigned turns; turns++; return choice;"
+    source = arena.write("plugin.c", example.replace("return choice;", counting))
+    subprocess.run(["clang", "-fsanitize=thread", "-shared", "-fPIC", f"-I{ROOT}/include", source,
                     "-o", arena.folder / "plugin.so"], check=True)
-    assert arena.match("kalah", "plugin:./plugin.so", "random", 500, *THREADS)["games"] == 500
+    arena("--game", "kalah", "--a", "plugin:./plugin.so", "--b", "random", "--n", 10000, *THREADS,
+          status=status)
 
 
 def test_a_player_that_forfeits(arena):
