@@ -115,9 +115,16 @@ static Ratings fit(Standings *standings) {
     return ratings;
 }
 
-static bool is_clearly_better(const Ratings *ratings, size_t a, size_t b) {
-    return ratings->anchors[a] == ratings->anchors[b] &&
-           ratings->elo[a] - ratings->elo[b] > Z_95 * ratings_error(ratings, a, b);
+/* A rating's error is at its crudest after a clean sweep, so there the match's own bound counts. */
+static bool is_clearly_better(const Standings *standings, const Ratings *ratings, size_t a,
+                              size_t b) {
+    const double lead = ratings->elo[a] - ratings->elo[b];
+    if (ratings->anchors[a] != ratings->anchors[b] || lead <= 0)
+        return false;
+    if (lead > Z_95 * ratings_error(ratings, a, b))
+        return true;
+    const Estimate score = standings_pairing(standings, a, b).score;
+    return score.value == 1 && score.low > 0.5;
 }
 
 static int by_group_and_rating(const void *left, const void *right, void *context) {
@@ -148,12 +155,12 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
         player->elo = (Estimate){elo, elo - reach, elo + reach};
         player->rank = 1;
         for (size_t other = 0; other < count; other++)
-            player->rank += is_clearly_better(ratings, other, index);
+            player->rank += is_clearly_better(standings, ratings, other, index);
         if (place == 0)
             continue;
         const bool linked = ratings->anchors[order[place - 1]] == ratings->anchors[index];
         player->group = player[-1].group + !linked;
-        if (linked && !is_clearly_better(ratings, order[place - 1], index))
+        if (linked && !is_clearly_better(standings, ratings, order[place - 1], index))
             player->tied = player[-1].tied = true;
         if (linked && player->rank < player[-1].rank) /* a wide interval earns no better place */
             player->rank = player[-1].rank;

@@ -46,6 +46,12 @@ def test_equal_players_are_tied(arena):
     assert text.count(" 1=  ") == 2 and " 3   random" in text
 
 
+def test_a_short_sweep_is_no_tie(arena):
+    suite = arena.write("suite.ini", "[match]\ngame = checkers\na = minimax\nb = random\nn = 12\n")
+    players = arena.json("run", suite, "--seed", 1)["tables"][0]["players"]
+    assert [(player["wins"], player["rank"]) for player in players] == [(12, 1), (0, 2)]
+
+
 def test_a_match_section_plays_what_the_flags_would(arena):
     suite = arena.write("suite.ini", "[match]\ngame = nim:heaps=3-4,misere\na = greedy\nb = random"
                                      "\nn = 50\nseed = 1\n")
