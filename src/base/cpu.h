@@ -20,7 +20,7 @@
 #include <sys/platform/x86.h>
 #endif
 
-/* Too slow to ask on every move. With glibc it follows GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,
+/* It costs a function call. With glibc it follows GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,
  * which is how the tests reach the portable paths. */
 static inline bool cpu_is_modern(void) {
 #ifdef CPU_FEATURE_ACTIVE

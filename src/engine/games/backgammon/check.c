@@ -25,7 +25,7 @@ static bool any_behind(const Board *board, unsigned point) {
 static inline const char *check_step(const Board *board, unsigned from, unsigned die) {
     if (board->own[from] == 0)
         return from == BAR ? "there is no checker on the bar" : "there is no checker on that point";
-    if ((board->own[BAR] > 0) & (from != BAR))
+    if (board->own[BAR] * (BAR - from) > 0) /* a product, because two tests would be mispredicted */
         return "checkers on the bar must enter first";
     if (from > die)
         return board->enemy[BAR - (from - die)] >= 2 ? "the opponent holds that point" : NULL;

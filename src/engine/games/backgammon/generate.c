@@ -13,6 +13,9 @@
 #include "base/cpu.h"
 #include "engine/games/backgammon/masks.h"
 
+/* Beyond any real point: they keep a set from running empty within a batch. */
+#define SPARE_POINTS (UINT64_C(0xFF) << 32)
+
 static ALWAYS_INLINE uint32_t bit(unsigned point) {
     return 1U << point;
 }
@@ -43,19 +46,17 @@ static ALWAYS_INLINE Move *list_steps(Move *out, Move earlier, uint32_t from, un
     return out;
 }
 
-/* The same where nothing bears off, four at a time. */
+/* The same where nothing bears off, `batch` at a time whether or not there are so many. */
 static ALWAYS_INLINE Move *list_plain_steps(Move *out, Move earlier, uint32_t from, unsigned die,
-                                            unsigned index) {
+                                            unsigned index, int batch) {
     const Move base = earlier - ((Move)die << 16 * index);
+    Move *const end = out + bits_count(from);
+    uint64_t rest = from | SPARE_POINTS;
     do {
-#pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
-            *out = base + ((Move)(bits_lowest(from | bit(31)) * 0x101) << 16 * index);
-            out += from != 0;
-            from &= from - 1;
-        }
-    } while (from);
-    return out;
+        UNROLLED (int i = 0; i < batch; i++, rest &= rest - 1)
+            *out++ = base + bits_lowest(rest) * step_make(1, 1, index);
+    } while (out < end);
+    return end;
 }
 
 /* The checkers whose low-die path leads to the same position as their high-die path. */
@@ -77,7 +78,7 @@ static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Roll di
         const unsigned from = bits_lowest(first);
         const uint32_t second = stepped(masks->own, masks->stacked, from, high) &
                                 masks->open << low & ~(repeated & bit(from + low));
-        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1);
+        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1, 8);
     }
     /* A low-die path over one's own point was listed above, as two checkers. */
     for (uint32_t first = by_low & reaches & ~repeated & ~(masks->own << low); first;
@@ -103,10 +104,10 @@ static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Roll dice
     const uint32_t after_high = (rest | bit(high_entry)) & masks->open << dice.low;
     const uint32_t after_low =
         (rest | bit(low_entry)) & masks->open << dice.high & ~(repeated >> dice.low);
-    out =
-        list_plain_steps(out, step_make(BAR, high_entry, 0), after_high & high_enters, dice.low, 1);
-    return list_plain_steps(out, step_make(BAR, low_entry, 0), after_low & low_enters, dice.high,
-                            1);
+    out = list_plain_steps(out, step_make(BAR, high_entry, 0), after_high & high_enters, dice.low,
+                           1, 8);
+    return list_plain_steps(out, step_make(BAR, low_entry, 0), after_low & low_enters, dice.high, 1,
+                            8);
 }
 
 /* Two dice where a checker may bear off, so that one step can make the other legal. */
@@ -172,33 +173,49 @@ static ALWAYS_INLINE Stacks stacks_after(Stacks stacks, unsigned from, unsigned 
     return after;
 }
 
-/* The sources of the step after one from `previous`. `plain` promises no bar and no bearing off. */
-static ALWAYS_INLINE uint32_t next_sources(Stacks stacks, uint32_t open, unsigned die,
-                                           unsigned previous, bool plain) {
+/* What stays the same throughout a double. */
+typedef struct {
+    unsigned die;
+    uint32_t open;
+    /* Where no checker can bear off: the points that each step may start from, if they are held. */
+    uint32_t starts[STEPS_MAX];
+} Double;
+
+/* The sources of step number `index`, after one from `previous`. */
+static ALWAYS_INLINE uint32_t next_sources(const Double *roll, Stacks stacks, unsigned index,
+                                           unsigned previous, bool may_bear_off) {
     const uint32_t own = stacks.at_least[0];
-    return (plain ? own & open << die : sources(own, open, die)) & (bit(previous + 1) - 1);
+    return (may_bear_off ? sources(own, roll->open, roll->die) : own & roll->starts[index]) &
+           (bit(previous + 1) - 1);
+}
+
+static ALWAYS_INLINE Move double_step(unsigned from, unsigned die, unsigned index,
+                                      bool may_bear_off) {
+    return may_bear_off ? step_by(from, die, index) : step_make(from, from - die, index);
 }
 
 /* Lists the turns of four steps. */
-static ALWAYS_INLINE Move *list_double(Move *out, Stacks stacks, uint32_t open, unsigned die,
-                                       bool plain) {
-    for (uint32_t first = next_sources(stacks, open, die, BAR, plain); first; first &= first - 1) {
+static ALWAYS_INLINE Move *list_double(Move *out, const Double *roll, Stacks stacks,
+                                       bool may_bear_off) {
+    const unsigned die = roll->die;
+    for (uint32_t first = next_sources(roll, stacks, 0, BAR, may_bear_off); first;
+         first &= first - 1) {
         const unsigned a = bits_lowest(first);
         const Stacks after_a = stacks_after(stacks, a, die);
-        const Move move_a = step_by(a, die, 0);
-        for (uint32_t second = next_sources(after_a, open, die, a, plain); second;
+        const Move move_a = double_step(a, die, 0, may_bear_off);
+        for (uint32_t second = next_sources(roll, after_a, 1, a, may_bear_off); second;
              second &= second - 1) {
             const unsigned b = bits_lowest(second);
             const Stacks after_b = stacks_after(after_a, b, die);
-            const Move move_b = move_a | step_by(b, die, 1);
-            for (uint32_t third = next_sources(after_b, open, die, b, plain); third;
+            const Move move_b = move_a | double_step(b, die, 1, may_bear_off);
+            for (uint32_t third = next_sources(roll, after_b, 2, b, may_bear_off); third;
                  third &= third - 1) {
                 const unsigned c = bits_lowest(third);
                 const uint32_t fourth =
-                    next_sources(stacks_after(after_b, c, die), open, die, c, plain);
-                const Move move_c = move_b | step_by(c, die, 2);
-                out = plain ? list_plain_steps(out, move_c, fourth, die, 3)
-                            : list_steps(out, move_c, fourth, die, 3);
+                    next_sources(roll, stacks_after(after_b, c, die), 3, c, may_bear_off);
+                const Move move_c = move_b | double_step(c, die, 2, may_bear_off);
+                out = may_bear_off ? list_steps(out, move_c, fourth, die, 3)
+                                   : list_plain_steps(out, move_c, fourth, die, 3, 4);
             }
         }
     }
@@ -218,22 +235,25 @@ static Move short_double(Stacks stacks, uint32_t open, unsigned die) {
     return move;
 }
 
-static size_t generate_double(const Backgammon *position, const Masks *masks, Move *moves) {
+static ALWAYS_INLINE size_t generate_double(const Backgammon *position, const Masks *masks,
+                                            Move *moves) {
     const uint8_t *own = position->checkers[position->turn.side];
     const unsigned die = position->dice.high;
     const Stacks stacks = {
         {masks->own, masks->stacked, masks_above(own, 2) & ~1U, masks_above(own, 3) & ~1U}};
-    /* Nothing bears off if a checker is more than three steps from home. */
-    const bool plain = !(masks->own & BAR_MASK) && masks->own >> (HOME_END + 1 + 3 * die);
-    const Move *end = plain ? list_double(moves, stacks, masks->open, die, true)
-                            : list_double(moves, stacks, masks->open, die, false);
+    Double roll = {.die = die, .open = masks->open};
+    for (unsigned index = 0; index < STEPS_MAX; index++)
+        roll.starts[index] = masks->open << die & (own[BAR] > index ? BAR_MASK : POINTS_MASK);
+    const Move *end = masks_steps_home(position, masks->own) >= STEPS_MAX
+                          ? list_double(moves, &roll, stacks, false)
+                          : list_double(moves, &roll, stacks, true);
     if (end > moves)
         return (size_t)(end - moves);
     moves[0] = short_double(stacks, masks->open, die);
     return 1;
 }
 
-size_t backgammon_generate(const State *state, Move *moves) {
+static ALWAYS_INLINE size_t generate(const State *state, Move *moves) {
     const Backgammon *position = backgammon(state);
     const Masks masks = masks_of(position);
     if (position->dice.high == position->dice.low)
@@ -252,4 +272,16 @@ size_t backgammon_generate(const State *state, Move *moves) {
     if (end == moves)
         *end++ = 0;
     return (size_t)(end - moves);
+}
+
+CPU_MODERN static size_t generate_modern(const State *state, Move *moves) {
+    return generate(state, moves);
+}
+
+NEVER_INLINE static size_t generate_portable(const State *state, Move *moves) {
+    return generate(state, moves);
+}
+
+size_t backgammon_generate(const State *state, Move *moves) {
+    return cpu_is_modern() ? generate_modern(state, moves) : generate_portable(state, moves);
 }

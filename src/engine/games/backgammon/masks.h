@@ -60,3 +60,14 @@ static inline Masks masks_of(const Backgammon *position) {
     const unsigned side = position->turn.side;
     return masks_between(position->checkers[side], position->checkers[!side]);
 }
+
+/* At least so many steps must come before the first that bears off: one for each of the mover's
+ * checkers outside the home board, and more for the rearmost. `own` is from masks_of. */
+static inline unsigned masks_steps_home(const Backgammon *position, uint32_t own) {
+    uint64_t home = 0; /* a byte each for off and the six points; the product sums them */
+    memcpy(&home, position->checkers[position->turn.side], sizeof home);
+    const unsigned die = position->dice.high;
+    const uint32_t outside = own >> (HOME_END + 1);
+    return CHECKERS - (unsigned)((home << 8) * UINT64_C(0x0101010101010101) >> 56) +
+           (outside >> die != 0) + (outside >> 2 * die != 0) + (outside >> 3 * die != 0);
+}
