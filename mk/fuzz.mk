@@ -3,7 +3,8 @@
 
 FUZZ_TARGETS ?= $(notdir $(wildcard tests/fuzz/corpus/*))
 FUZZ_SECONDS ?= 120
-FLAGS.fuzz = $(FLAGS.sanitize) -fsanitize=fuzzer-no-link
+# Instrumented loops cannot be vectorised, which clang would warn of.
+FLAGS.fuzz = $(FLAGS.sanitize) -fsanitize=fuzzer-no-link -Wno-pass-failed
 
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o, \
 	$(filter-out %/libfuzzer.c %/test_corpus.c,$(wildcard tests/fuzz/*.c)))
