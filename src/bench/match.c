@@ -19,9 +19,6 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
            (!spec->openings || rules_set_openings(rules, spec->openings, source, error));
 }
 
-typedef Entrant *EntrantMaker(const char *spec, const Rules *rules, const EntrantSettings *settings,
-                              Error *error);
-
 static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *make_entrant,
                          Role *culprit, Error *error) {
     Match *match = memory_new(1, sizeof *match);

@@ -80,7 +80,7 @@ static bool set_openings(MatchSpec *spec, const char *value, Error *error) {
 }
 
 static bool set_move_time(MatchSpec *spec, const char *value, Error *error) {
-    return number_parse_seconds(value, 0.001, 86400, &spec->move_time, error);
+    return number_parse_seconds(value, MOVE_TIME_LEAST, MOVE_TIME_MOST, &spec->move_time, error);
 }
 
 static bool set_luck_adjust(MatchSpec *spec, const char *value, Error *error) {

@@ -40,7 +40,7 @@ void standings_add(Standings *standings, const Run *run) {
     const bool against_itself =
         run->fingerprints[ROLE_A] == run->fingerprints[ROLE_B] &&
         str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
-    if (tally_pairs(&run->tally) == 0 || run->culprit != ROLE_NONE || against_itself)
+    if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
         return;
     Contribution added = {
         .run = run->id,
@@ -51,6 +51,8 @@ void standings_add(Standings *standings, const Run *run) {
         .one_pair = tally_repeats_one_pair(&run->tally),
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
+    if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
+        added.pairs.counts[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         added.players[role] = enter_player(standings, run, role);
     for (size_t i = 0; i < standings->run_count; i++) {

@@ -20,7 +20,8 @@ const char *seating_game(const Args *args) {
 bool seating_settings(const Args *args, EntrantSettings *settings, Error *error) {
     *settings = (EntrantSettings){
         .name = args_text(args, "name"), .move_time = MOVE_TIME_DEFAULT, .spawner = args->spawner};
-    return args_seconds(args, "move-time", 0.001, 86400, &settings->move_time, error);
+    return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
+                        error);
 }
 
 int seating_reserve_stdout(void) {

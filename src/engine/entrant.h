@@ -9,7 +9,10 @@
 
 #include <stdatomic.h>
 
+/* Seconds. */
 #define MOVE_TIME_DEFAULT 5.0
+#define MOVE_TIME_LEAST 0.001
+#define MOVE_TIME_MOST 86400.0
 
 typedef struct Entrant Entrant;
 typedef struct Spawner Spawner; /* starts outside programs */
@@ -67,6 +70,10 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
 Entrant *entrant_open(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       Error *error);
 void entrant_close(Entrant *entrant); /* accepts NULL */
+
+/* Either of the two. */
+typedef Entrant *EntrantMaker(const char *spec, const Rules *rules, const EntrantSettings *settings,
+                              Error *error);
 
 Player *entrant_create_player(const Entrant *entrant, Error *error);
 

@@ -124,6 +124,11 @@ static inline int game_points_for(const Game *game, const State *state, int side
     return side == 0 ? game->points(state) : -game->points(state);
 }
 
+/* How good an unfinished position looks for `side`; 0 if the game has no opinion. */
+static inline int game_value_for(const Game *game, const State *state, int side) {
+    return game->value ? game->value(state) * (1 - 2 * side) : 0;
+}
+
 /* A buffer for `generate`, to be freed. */
 static inline Move *game_new_moves(const Game *game) {
     return memory_new(game->most_moves, sizeof(Move));

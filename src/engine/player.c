@@ -11,6 +11,18 @@ void violation_set(Violation *violation, Cause cause, const char *format, ...) {
     va_end(arguments);
 }
 
+void violation_describe(const Violation *violation, Error *error) {
+    error_append(error, ": %s", violation->reason);
+    if (violation->position[0])
+        error_append(error, "; position \"%s\"", violation->position);
+    if (violation->reply[0])
+        error_append(error, "; reply \"%.200s\"", violation->reply);
+    const size_t logged = strlen(violation->log);
+    if (logged)
+        error_append(error, "; its stderr ends \"%s\"",
+                     violation->log + (logged > 300 ? logged - 300 : 0));
+}
+
 const char *cause_name(Cause cause) {
     static const char *const names[] = {
         [CAUSE_ILLEGAL_MOVE] = "illegal move", [CAUSE_BAD_REPLY] = "bad reply",

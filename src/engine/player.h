@@ -61,6 +61,9 @@ struct Player {
 /* Clears `violation`, and sets its cause and reason. */
 PRINTF_LIKE(3) void violation_set(Violation *violation, Cause cause, const char *format, ...);
 
+/* Appends ": " and the reason to the message, with whatever evidence there is. */
+void violation_describe(const Violation *violation, Error *error);
+
 /* False, for `return FAIL_VIOLATION(violation, CAUSE_CRASH, "...")`. */
 #define FAIL_VIOLATION(violation, ...) (violation_set(violation, __VA_ARGS__), false)
 

@@ -7,12 +7,16 @@
 
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
     *referee = (Referee){
-        .rules = a->rules,
         .seed = seed,
         .entrants = {a, b},
-        .deal = {.pair = UINT64_MAX},
         .moves = game_new_moves(a->rules->game),
     };
+    referee_use_rules(referee, a->rules);
+}
+
+void referee_use_rules(Referee *referee, const Rules *rules) {
+    referee->rules = rules;
+    referee->deal.pair = UINT64_MAX;
 }
 
 void referee_free(Referee *referee) {

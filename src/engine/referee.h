@@ -49,6 +49,9 @@ typedef struct {
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed);
 void referee_free(Referee *referee);
 
+/* Games start by these rules from now on: the entrants' own, but with other openings. */
+void referee_use_rules(Referee *referee, const Rules *rules);
+
 /* Plays game number `index`; `observer` may be NULL. An outside player that breaks the contract
  * loses the most that the game allows. Returns false if the game has no result: a player would not
  * start, play was cancelled, or arena itself is at fault. */

@@ -5,14 +5,8 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
         return FAIL_INTERRUPTED(error);
     if (violation->cause == CAUSE_SEQUENCE)
         return FAIL_INPUT(error, "%s", violation->reason);
-    error_set(error, ERROR_SYSTEM, "player \"%s\": %s: %s", name, cause_name(violation->cause),
-              violation->reason);
-    if (*violation->position)
-        error_append(error, "; position: %s", violation->position);
-    if (*violation->reply)
-        error_append(error, "; reply: %s", violation->reply);
-    if (*violation->log)
-        error_append(error, "; stderr: %s", violation->log);
+    error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
+    violation_describe(violation, error);
     return false;
 }
 

@@ -44,10 +44,10 @@ static bool play_traps(Referee *referee, Trial *trial, Error *error) {
     if (usual->game != &backgammon_game)
         return true;
     Rules traps = {.game = usual->game, .initial = usual->initial};
-    referee->rules = &traps;
+    referee_use_rules(referee, &traps);
     const bool ok = rules_set_openings(&traps, backgammon_traps, "traps", error) &&
                     play_games(referee, traps.opening_count, 2, trial, error);
-    referee->rules = usual;
+    referee_use_rules(referee, usual);
     rules_free(&traps);
     return ok;
 }

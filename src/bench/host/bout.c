@@ -37,8 +37,8 @@ static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bo
                          Error *error) {
     Referee referee;
     referee_init(&referee, bout->sides[ROLE_A]->entrant, bout->sides[ROLE_B]->entrant, seed);
-    referee.rules = rules;
-    for (int role = ROLE_A; role <= ROLE_B; role++) {
+    referee_use_rules(&referee, rules);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
         if (bout->sides[role]->cheated)
             seat_absentee(host, bout->sides[role]);
         referee.guards[role] = bout->sides[role]->guard;
@@ -48,7 +48,7 @@ static bool referee_bout(Host *host, const Rules *rules, uint64_t seed, Bout *bo
     const bool ok =
         referee_play(&referee, 0, &observer, &record.result) ||
         violation_to_error(&referee.violation, bout->sides[referee.culprit]->name, error);
-    for (int role = ROLE_A; role <= ROLE_B; role++) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
         bout->sides[role]->guard = referee.guards[role];
         referee.guards[role] = (Guard){0};
         host_note_conduct(host, bout->sides[role]);
@@ -67,7 +67,7 @@ static Run *plan_run(const Host *host, const Bout *bout, uint64_t seed, Error *e
     MatchSpec spec = spec_copy(&host->spec);
     spec.seed = seed;
     spec.seed_given = true;
-    for (int role = ROLE_A; role <= ROLE_B; role++) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Contestant *contestant = bout->sides[role];
         spec.players[role] = (PlayerSpec){
             .spec = str_copy(contestant->entrant->spec),

@@ -69,9 +69,6 @@ void host_close(Host *host) {
     free(host);
 }
 
-typedef Entrant *EntrantMaker(const char *spec, const Rules *rules, const EntrantSettings *settings,
-                              Error *error);
-
 static Contestant *add_contestant(Host *host, EntrantMaker *make, const char *spec,
                                   const char *name, Error *error) {
     Contestant *contestant = &host->contestants[host->count];

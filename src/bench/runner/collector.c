@@ -27,18 +27,6 @@ static void fail_run(const Collector *collector, Role culprit) {
     str_replace(&run->failure, collector->of.error->message);
 }
 
-static void describe(Error *error, const Violation *violation) {
-    error_append(error, ": %s", violation->reason);
-    if (violation->position[0])
-        error_append(error, "; position \"%s\"", violation->position);
-    if (violation->reply[0])
-        error_append(error, "; reply \"%.200s\"", violation->reply);
-    const size_t logged = strlen(violation->log);
-    if (logged)
-        error_append(error, "; its stderr ends \"%s\"",
-                     violation->log + (logged > 300 ? logged - 300 : 0));
-}
-
 static void end_on_failure(const Collector *collector, const Forfeit *failure) {
     Run *run = collector->of.run;
     Error *error = collector->of.error;
@@ -50,13 +38,13 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
     const char *name = failure->role == ROLE_NONE ? "arena" : run_player_name(run, failure->role);
     if (cause == CAUSE_NO_START) {
         error_set(error, ERROR_SYSTEM, "player \"%s\" did not start", name);
-        describe(error, &failure->violation);
+        violation_describe(&failure->violation, error);
     } else {
         Text command = {0};
         spec_write_command(&run->spec, failure->game + 1, &command);
         error_set(error, ERROR_SYSTEM, "internal fault in game %" PRIu64 ", with \"%s\" to move",
                   failure->game, name);
-        describe(error, &failure->violation);
+        violation_describe(&failure->violation, error);
         error_append(error, "; this is a bug in arena; reproduce it with: %s", command.bytes);
         text_free(&command);
     }
@@ -75,7 +63,7 @@ static void judge_forfeit(const Collector *collector, const Forfeit *forfeit) {
                   name, FORFEIT_STREAK_LIMIT, cause_name(forfeit->violation.cause));
     else
         return;
-    describe(error, &forfeit->violation);
+    violation_describe(&forfeit->violation, error);
     fail_run(collector, forfeit->role);
 }
 

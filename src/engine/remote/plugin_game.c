@@ -52,8 +52,7 @@ static int points(const ArenaGame *shown, const ArenaState *state, int side) {
 }
 
 static int value(const ArenaGame *shown, const ArenaState *state, int side) {
-    const Game *game = game_of(shown);
-    return game->value ? game->value(state_of(state)) * (1 - 2 * side) : 0;
+    return game_value_for(game_of(shown), state_of(state), side);
 }
 
 static void format_state(const ArenaGame *shown, const ArenaState *state,

@@ -79,7 +79,7 @@ static void add_choice(const Game *game, const State *state, Move move, Text *li
     if (after.turn.phase == PHASE_OVER)
         text_format(line, ",\"points\":%d}", game_points_for(game, &after, side));
     else
-        text_format(line, ",\"value\":%d}", game->value ? game->value(&after) * (1 - 2 * side) : 0);
+        text_format(line, ",\"value\":%d}", game_value_for(game, &after, side));
 }
 
 void protocol_write_turn(const Game *game, const State *state, Wants wants, Move *moves,
