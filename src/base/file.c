@@ -62,14 +62,19 @@ static bool convert(const char *encoding, const char *bytes, size_t size, Text *
 }
 
 static char *with_plain_lines(const char *at) {
+    static const char no_break_space[] = "\xC2\xA0";
     Text lines = {0};
     if (strncmp(at, "\xEF\xBB\xBF", 3) == 0)
         at += 3;
     for (; *at; at++) {
-        if (*at != '\r')
+        if (strncmp(at, no_break_space, 2) == 0) { /* as text pasted from a web page has */
+            text_add_char(&lines, ' ');
+            at++;
+        } else if (*at != '\r') {
             text_add_char(&lines, *at);
-        else if (at[1] != '\n')
+        } else if (at[1] != '\n') {
             text_add_char(&lines, '\n');
+        }
     }
     if (lines.length && lines.bytes[lines.length - 1] != '\n')
         text_add_char(&lines, '\n');

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-PRINTF_LIKE(1) static Phrase phrase(const char *format, ...) {
+Phrase phrase_format(const char *format, ...) {
     Phrase result;
     va_list arguments;
     va_start(arguments, format);
@@ -23,30 +23,33 @@ static int decimals_for(double width, int least) {
 
 Phrase phrase_score(Estimate score) {
     if (isnan(score.value))
-        return phrase("unknown");
+        return phrase_format("unknown");
     const int decimals = decimals_for(100 * (score.high - score.low), 1);
     if (isnan(score.low))
-        return phrase("%.1f%%", 100 * score.value);
+        return phrase_format("%.1f%%", 100 * score.value);
     if (score.value == 0 || score.value == 1)
-        return phrase("%.0f%% (%s %.*f%%)", 100 * score.value, score.value > 0 ? "above" : "below",
-                      decimals, 100 * (score.value > 0 ? score.low : score.high));
-    return phrase("%.*f%% (%.*f%% to %.*f%%)", decimals, 100 * score.value, decimals,
-                  100 * score.low, decimals, 100 * score.high);
+        return phrase_format("%.0f%% (%s %.*f%%)", 100 * score.value,
+                             score.value > 0 ? "above" : "below", decimals,
+                             100 * (score.value > 0 ? score.low : score.high));
+    return phrase_format("%.*f%% (%.*f%% to %.*f%%)", decimals, 100 * score.value, decimals,
+                         100 * score.low, decimals, 100 * score.high);
 }
 
 static Phrase signed_estimate(Estimate estimate, int least_decimals) {
     const int decimals = decimals_for(estimate.high - estimate.low, least_decimals);
+    if (fabs(estimate.value) < pow(10, -decimals) / 2)
+        estimate.value = 0; /* not -0 */
     if (isnan(estimate.value))
-        return phrase("unknown");
+        return phrase_format("unknown");
     if (isinf(estimate.value) && isnan(estimate.low))
-        return phrase("unbounded");
+        return phrase_format("unbounded");
     if (isinf(estimate.value))
-        return phrase("%s %+.*f", estimate.value > 0 ? "above" : "below", decimals,
-                      estimate.value > 0 ? estimate.low : estimate.high);
+        return phrase_format("%s %+.*f", estimate.value > 0 ? "above" : "below", decimals,
+                             estimate.value > 0 ? estimate.low : estimate.high);
     if (!isfinite(estimate.low) || !isfinite(estimate.high))
-        return phrase("%+.*f", decimals, estimate.value);
-    return phrase("%+.*f (%+.*f to %+.*f)", decimals, estimate.value, decimals, estimate.low,
-                  decimals, estimate.high);
+        return phrase_format("%+.*f", decimals, estimate.value);
+    return phrase_format("%+.*f (%+.*f to %+.*f)", decimals, estimate.value, decimals, estimate.low,
+                         decimals, estimate.high);
 }
 
 Phrase phrase_elo(Estimate elo) {
@@ -63,12 +66,19 @@ Phrase phrase_measure(Metric metric, Estimate estimate) {
 
 Phrase phrase_hypothesis(Metric metric, double mean) {
     if (metric == METRIC_SCORE)
-        return phrase("Elo %+.4g", round(elo_from_score(mean) * 1000) / 1000 + 0.0);
-    return phrase("%+.4g %spoints a game", mean, metric == METRIC_ADJUSTED ? "adjusted " : "");
+        return phrase_format("Elo %+.4g", round(elo_from_score(mean) * 1000) / 1000 + 0.0);
+    return phrase_format("%+.4g %spoints a game", mean,
+                         metric == METRIC_ADJUSTED ? "adjusted " : "");
 }
 
 Phrase phrase_rate(double rate) {
     if (!isfinite(rate))
-        return phrase("unknown");
-    return rate < 100 ? phrase("%.3g", rate) : phrase("%s", number_count((uint64_t)rate).text);
+        return phrase_format("unknown");
+    return rate < 100 ? phrase_format("%.3g", rate)
+                      : phrase_format("%s", number_count((uint64_t)rate).text);
+}
+
+Phrase phrase_count(uint64_t count, const char *noun) {
+    const char *plural = strchr("sh", noun[strlen(noun) - 1]) ? "es" : "s";
+    return phrase_format("%s %s%s", number_count(count).text, noun, count == 1 ? "" : plural);
 }

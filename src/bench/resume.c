@@ -18,7 +18,11 @@ static bool check_players(const Run *run, Error *error) {
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++)
         if (match->entrants[role]->fingerprint != run->fingerprints[role] ||
             folder_has_changed(run->spec.players[role].directory, run->spec.players[role].version))
-            ok = FAIL_INPUT(error, "player \"%s\" has changed since", run_player_name(run, role));
+            ok = FAIL_INPUT(
+                error, "player \"%s\" has changed since, or has written to one of its files%s",
+                run_player_name(run, role),
+                run->suite_id ? "; arena run --reuse keeps the other players' finished matches"
+                              : "");
     ok = ok && (match_has_outsider(match) || reproduces_recent_games(run, error));
     match_close(match);
     return ok;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/str.h"
+#include "engine/strategies/registry.h"
 
 #include <inttypes.h>
 
@@ -186,6 +187,15 @@ static void write_test(const Test *test, Text *command) {
         text_format(command, " --alpha %.12g --beta %.12g", test->alpha, test->beta);
 }
 
+/* A player with files needs the match's folder, unless the command is run there anyway. */
+static const char *directory_to_name(const MatchSpec *spec, const PlayerSpec *player) {
+    const Strategy *strategy = strategy_of_spec(player->spec);
+    const bool has_files = (strategy && strategy->argument) || strstr(player->spec, "weights=");
+    if (player->directory || !has_files || !spec->directory || file_is_same(spec->directory, "."))
+        return player->directory;
+    return spec->directory;
+}
+
 void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     text_add(command, "arena");
     write_flag(command, "", "game", spec->game);
@@ -194,7 +204,7 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
         const char *letter = role_names[role];
         write_flag(command, letter, "", player->spec);
         write_flag(command, letter, "-name", player->name);
-        write_flag(command, letter, "-dir", player->directory);
+        write_flag(command, letter, "-dir", directory_to_name(spec, player));
     }
     text_format(command, " --n %" PRIu64 " --seed %" PRIu64, games, spec->seed);
     if (spec->opening_moves)

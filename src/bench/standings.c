@@ -49,6 +49,7 @@ void standings_add(Standings *standings, const Run *run) {
         .record = tally_record(&run->tally, BOTH_SIDES),
         .pairs = tally_score_sample(&run->tally),
         .one_pair = tally_repeats_one_pair(&run->tally),
+        .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
     if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
@@ -145,6 +146,8 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
     const size_t count = standings->player_count;
     Standing *placed = memory_new(count, sizeof *placed);
     size_t *places = memory_new(count, sizeof *places);
+    size_t first = 0;  /* the place where the present group begins, */
+    size_t leader = 0; /* and where its present rank does */
     for (size_t place = 0; place < count; place++) {
         const size_t index = order[place];
         Standing *player = &placed[place];
@@ -155,17 +158,16 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
             player->is_anchor ? NAN : Z_95 * ratings_error(ratings, index, ratings->anchors[index]);
         const double elo = ratings->elo[index];
         player->elo = (Estimate){elo, elo - reach, elo + reach};
-        player->rank = 1;
-        for (size_t other = 0; other < count; other++)
-            player->rank += is_clearly_better(standings, ratings, other, index);
-        if (place == 0)
-            continue;
-        const bool linked = ratings->anchors[order[place - 1]] == ratings->anchors[index];
-        player->group = player[-1].group + !linked;
-        if (linked && !is_clearly_better(standings, ratings, order[place - 1], index))
+        const bool linked =
+            place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
+        first = linked ? first : place;
+        if (!linked || is_clearly_better(standings, ratings, order[leader], index))
+            leader = place;
+        player->rank = leader - first + 1;
+        player->group = place > 0 ? player[-1].group + !linked : 0;
+        if (linked &&
+            (leader < place || !is_clearly_better(standings, ratings, order[place - 1], index)))
             player->tied = player[-1].tied = true;
-        if (linked && player->rank < player[-1].rank) /* a wide interval earns no better place */
-            player->rank = player[-1].rank;
     }
     memcpy(standings->players, placed, count * sizeof *placed);
     for (size_t i = 0; i < standings->run_count; i++)
@@ -181,8 +183,10 @@ void standings_rate(Standings *standings) {
     for (size_t i = 0; i < standings->run_count; i++) {
         const Contribution *run = &standings->runs[i];
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            standings->players[run->players[role]].time.count += run->times[role].count;
-            standings->players[run->players[role]].time.nanoseconds += run->times[role].nanoseconds;
+            Standing *player = &standings->players[run->players[role]];
+            player->forfeits += run->forfeits[role];
+            player->time.count += run->times[role].count;
+            player->time.nanoseconds += run->times[role].nanoseconds;
         }
     }
     Ratings ratings = fit(standings);

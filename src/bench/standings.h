@@ -12,11 +12,12 @@ typedef struct {
     char *spec;
     uint64_t fingerprint;
     Record record;
+    uint64_t forfeits;
     TimeSum time; /* of its timed moves */
     Estimate elo; /* against its group's anchor, who has no interval */
     bool is_anchor;
     size_t group; /* from 0; players that no chain of games links are in different groups */
-    size_t rank;  /* 1 + the players of its group that are clearly better */
+    size_t rank;  /* shared by all who are not clearly worse than the first to hold it */
     bool tied;    /* the games do not separate it from a neighbour */
 } Standing;
 
@@ -28,6 +29,7 @@ typedef struct {
     Record record; /* A's */
     Sample pairs;
     bool one_pair; /* repeated throughout */
+    uint64_t forfeits[2];
     TimeSum times[2];
 } Contribution;
 

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
@@ -5,6 +6,7 @@
 #include "cli/command.h"
 
 #include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { FIRST_CODE = 256 }; /* getopt's code for flag i is FIRST_CODE + i */
@@ -19,12 +21,15 @@ static void gather_flags(const Command *command, Args *args) {
 }
 
 static bool refuse_flag(const Args *args, const char *word, Error *error) {
-    char name[64];
-    str_fit(name, sizeof name, word + strspn(word, "-"));
-    name[strcspn(name, "=")] = '\0';
-    Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < args->flag_count; i++)
-        suggest_offer(&suggestion, args->flags[i]->name);
+    char typed[64];
+    snprintf(typed, sizeof typed, "--%.*s", (int)strcspn(word + strspn(word, "-"), "="),
+             word + strspn(word, "-"));
+    char names[FLAGS_MAX][32];
+    Suggestion suggestion = {.typed = str_equal(typed, "--games") ? "--n" : typed};
+    for (size_t i = 0; i < args->flag_count; i++) {
+        snprintf(names[i], sizeof names[i], "--%s", args->flags[i]->name);
+        suggest_offer(&suggestion, names[i]);
+    }
     error_set(error, ERROR_INPUT, "%s has no flag \"%.60s\"", args->command->name, word);
     suggest_hint(&suggestion, error);
     return false;
@@ -39,7 +44,8 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
     const Flag *flag = args->flags[index];
     if (strcspn(word, "=") != strlen(flag->name) + 2)
         return refuse_flag(args, word, error);
-    if (code < FIRST_CODE)
+    const bool took_a_flag = optarg && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
+    if (code < FIRST_CODE || took_a_flag)
         return flag->value ? FAIL_INPUT(error, "--%s needs a value: --%s %s", flag->name,
                                         flag->name, flag->value)
                            : FAIL_INPUT(error, "--%s takes no value", flag->name);
@@ -50,8 +56,10 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
 static bool check_operands(const Args *args, Error *error) {
     const Command *command = args->command;
     if (args->operand_count > command->most_operands)
-        return FAIL_INPUT(error, "%s does not expect \"%.60s\"; see arena %s --help", command->name,
-                          args->operands[command->most_operands], command->name);
+        return FAIL_INPUT(error,
+                          "%s does not expect \"%.60s\"; put a value with spaces in quotes, or see "
+                          "arena %s --help",
+                          command->name, args->operands[command->most_operands], command->name);
     if (args->operand_count < command->least_operands)
         return FAIL_INPUT(error, "%s needs %s, as in: %s", command->name, command->operands,
                           command->example);
@@ -131,4 +139,16 @@ const char *args_database(const Args *args) {
         return path;
     path = getenv("ARENA_DB");
     return path && *path ? path : "results/arena.db";
+}
+
+bool args_check_output(const Args *args, const char *flag, Error *error) {
+    const char *path = args_text(args, flag);
+    if (!path)
+        return true;
+    if (str_equal(path, args_database(args)) || file_is_same(path, args_database(args)))
+        return FAIL_INPUT(error, "--%s %s is the database itself", flag, path);
+    for (size_t i = 0; i < args->operand_count; i++)
+        if (file_is_same(path, args->operands[i]))
+            return FAIL_INPUT(error, "--%s %s would overwrite the input", flag, path);
+    return true;
 }

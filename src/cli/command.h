@@ -27,6 +27,8 @@ typedef struct {
     { "json", NULL, "print the result as JSON" }
 #define FLAG_QUIET                                                                                 \
     { "quiet", NULL, "show no progress" }
+#define FLAG_MOVE_TIME                                                                             \
+    { "move-time", "TIME", "how long an outside program has for each reply (default: 5s)" }
 #define FLAG_DB                                                                                    \
     { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
 
@@ -99,6 +101,9 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
 
 /* --seed, or else a fresh one. */
 bool args_seed(const Args *args, uint64_t *seed, Error *error);
+
+/* Refuses a flag that names a file to write, if that is the database or an operand. */
+bool args_check_output(const Args *args, const char *flag, Error *error);
 
 /* --db, else $ARENA_DB, else results/arena.db. */
 const char *args_database(const Args *args);

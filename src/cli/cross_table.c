@@ -47,6 +47,11 @@ void cross_table_print(const char *game, const Standings *standings) {
     output_styled(STYLE_BOLD, "%s", game);
     table_print(&table);
     text_free(&alignment);
+    for (size_t i = 0; i < count; i++)
+        if (standings->players[i].forfeits > 0)
+            output_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
+                          standings->players[i].name,
+                          phrase_count(standings->players[i].forfeits, "game").text);
     if (ties)
         output_line("  = the games do not separate this player from a neighbour");
     if (repeats)
@@ -74,6 +79,7 @@ static json_t *player_json(const Standings *standings, size_t index) {
     json_put(json, "wins", json_from_count(player->record.wins));
     json_put(json, "draws", json_from_count(player->record.draws));
     json_put(json, "losses", json_from_count(player->record.losses));
+    json_put(json, "forfeits", json_from_count(player->forfeits));
     json_put(json, "scores", scores);
     return json;
 }

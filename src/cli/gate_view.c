@@ -1,13 +1,22 @@
 #include "cli/gate_view.h"
 
 #include "base/file.h"
-#include "base/number.h"
 #include "base/utf8.h"
 #include "bench/phrases.h"
 #include "bench/suite/check.h"
 #include "bench/suite/ci_files.h"
 #include "cli/output.h"
 #include "cli/summary.h"
+
+const Flag gate_view_flags[] = {
+    {"junit", "FILE", "write a gate's result as JUnit XML"},
+    {"markdown", "FILE", "write a gate's result as a Markdown table"},
+    {0},
+};
+
+bool gate_view_check_files(const Args *args, Error *error) {
+    return args_check_output(args, "junit", error) && args_check_output(args, "markdown", error);
+}
 
 static const struct {
     const char *word;
@@ -42,10 +51,10 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
             padding = utf8_width(gate->entries[i].name) - utf8_width(entry->name);
     Text threshold = {0};
     check_write_threshold(&result, &threshold);
-    output_styled(outcomes[result.outcome].style, "%-4s  %s%*s  %s; threshold %s; %s games%s%s",
+    output_styled(outcomes[result.outcome].style, "%-4s  %s%*s  %s; threshold %s; %s%s%s",
                   outcomes[result.outcome].word, entry->name, (int)padding, "",
                   phrase_measure(result.metric, result.measured).text, threshold.bytes,
-                  number_count(result.games).text, *result.note ? "; " : "", result.note);
+                  phrase_count(result.games, "game").text, *result.note ? "; " : "", result.note);
     text_free(&threshold);
     if (result.outcome != OUTCOME_PASS)
         print_evidence(store, entry->run);

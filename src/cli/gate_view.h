@@ -5,6 +5,10 @@
 #include "bench/suite/suite.h"
 #include "cli/command.h"
 
+/* --junit and --markdown, and a check that they overwrite nothing that matters. */
+extern const Flag gate_view_flags[];
+bool gate_view_check_files(const Args *args, Error *error);
+
 /* One line for a check; and if it did not pass, how to see that again. */
 void gate_view_check(Store *store, const Suite *gate, size_t index);
 

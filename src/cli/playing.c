@@ -52,7 +52,7 @@ bool playing_read_settings(const Args *args, MatchSpec *spec, Error *error) {
     return true;
 }
 
-Status status_of_verdict(Verdict verdict) {
+static Status status_of_verdict(Verdict verdict) {
     if (verdict == VERDICT_FAIL)
         return STATUS_FAILED;
     return verdict == VERDICT_UNDECIDED ? STATUS_UNDECIDED : STATUS_DONE;

@@ -26,7 +26,5 @@ bool playing_read_settings(const Args *args, MatchSpec *spec, Error *error);
 /* Plays what remains of a run and prints its summary. */
 Status playing_finish_run(Playing *playing, const Args *args, Run *run, Error *error);
 
-Status status_of_verdict(Verdict verdict);
-
 /* Runs the command; or, on any rank of an MPI job but the first, plays for the one that does. */
 Status playing_spread(Args *args, Error *error);

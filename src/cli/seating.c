@@ -8,7 +8,7 @@ const Flag seating_flags[] = {
     {"player", "PLAYER", "who chooses the moves"},
     {"game", "GAME", "the game (default: $ARENA_GAME, else backgammon)"},
     {"seed", "N", "the seed (default: a fresh one)"},
-    FLAG_REPLY_TIME,
+    FLAG_MOVE_TIME,
     {0},
 };
 

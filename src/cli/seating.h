@@ -7,9 +7,6 @@
 /* --player, --game, --seed and --move-time. */
 extern const Flag seating_flags[];
 
-#define FLAG_REPLY_TIME                                                                            \
-    { "move-time", "TIME", "how long an outside program has for each reply (default: 5s)" }
-
 /* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else backgammon. */
 const char *seating_game(const Args *args);
 

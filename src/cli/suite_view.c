@@ -159,19 +159,25 @@ static void print_results(const Args *args, const Suite *suite) {
         print_withdrawals(suite);
 }
 
-/* A failed test outweighs an undecided one. */
+/* As in a gate: a failed test outweighs one that could not be played, and that an undecided one. */
 static Status status_of_suite(const Suite *suite, Error *error) {
-    Status status = STATUS_DONE;
+    bool verdicts[COUNT_OF(verdict_names)] = {false};
     bool any_done = false;
+    bool any_test = false;
     for (size_t i = 0; i < suite->count; i++) {
         const Run *run = suite->entries[i].run;
+        verdicts[run->test.verdict] = true;
         any_done |= run->status == RUN_DONE;
-        if (status != STATUS_FAILED && status_of_verdict(run->test.verdict) != STATUS_DONE)
-            status = status_of_verdict(run->test.verdict);
+        any_test |= run->spec.test.active;
     }
-    if (!any_done)
-        error_set(error, ERROR_SYSTEM, "no match could be finished");
-    return any_done ? status : STATUS_FAULT;
+    if (verdicts[VERDICT_FAIL])
+        return STATUS_FAILED;
+    if (any_done && !(any_test && suite->withdrawal_count > 0))
+        return verdicts[VERDICT_UNDECIDED] ? STATUS_UNDECIDED : STATUS_DONE;
+    error_set(error, ERROR_SYSTEM,
+              any_done ? "a player was withdrawn, so not every test was played"
+                       : "no match could be finished");
+    return STATUS_FAULT;
 }
 
 Status suite_view_finish(Playing *playing, const Args *args, Suite *suite, Error *error) {

@@ -33,8 +33,8 @@ static void print_verdict_line(const Run *run, Estimate score) {
 static void print_strength(const Run *run, Estimate score) {
     const Tally *tally = &run->tally;
     const Record record = tally_record(tally, BOTH_SIDES);
-    output_line(LABEL "%s wins, %s draws, %s losses", "A's games", COUNT(record.wins),
-                COUNT(record.draws), COUNT(record.losses));
+    output_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
+                phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
     output_line(LABEL "%s", "score", phrase_score(score).text);
     const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
     output_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,

@@ -104,24 +104,46 @@ static void add_run(Survey *survey, const Run *run, bool is_rated, size_t *game_
 }
 
 /* Returns whether either player was withdrawn from the run's suite. A withdrawal stands, which its
- * member "stands" says, until the player is seen in another run of the game. */
+ * member "stands" says, from that suite on until the player is seen in a later run of the game. */
 static bool note_withdrawals(const Survey *survey, const Run *run) {
     bool withdrawn = false;
     for (size_t i = 0; i < json_array_size(survey->withdrawals); i++) {
         json_t *row = json_array_get(survey->withdrawals, i);
-        const bool here = (int64_t)json_count_at(row, "suite_id") == run->suite_id;
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            const char *name = run_player_name(run, role);
-            if (!str_equal(json_text_at(row, "player"), name) ||
-                !str_equal(json_text_at(row, "game"), run->spec.game))
-                continue;
-            withdrawn |= here;
-            json_put(
-                row, "stands",
-                json_boolean(here && survey_is_about(survey, name, run->spec.players[role].spec)));
-        }
+        const int64_t suite = (int64_t)json_count_at(row, "suite_id");
+        const char *name = json_text_at(row, "player");
+        if (!str_equal(json_text_at(row, "game"), run->spec.game) ||
+            (run->suite_id && run->suite_id < suite))
+            continue;
+        const char *spec = NULL; /* if it is in this run */
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            spec =
+                str_equal(name, run_player_name(run, role)) ? run->spec.players[role].spec : spec;
+        const bool here = suite == run->suite_id;
+        withdrawn |= here && spec;
+        if (here || spec)
+            json_put(row, "stands", json_boolean(here && survey_is_about(survey, name, spec)));
     }
     return withdrawn;
+}
+
+/* A player that was withdrawn before it played has no runs to be found by, so its own page has the
+ * withdrawal unless a run says otherwise. Only a player's latest is kept. */
+static void keep_standing_withdrawals(const Survey *survey) {
+    json_t *later = json_object();
+    for (size_t i = json_array_size(survey->withdrawals); i-- > 0;) {
+        const json_t *row = json_array_get(survey->withdrawals, i);
+        const char *player = json_text_at(row, "player");
+        char *key = str_format("%s %s", json_text_at(row, "game"), player);
+        const bool stands = json_object_get(row, "stands")
+                                ? json_flag_at(row, "stands")
+                                : str_equal(survey->request->filter.player, player);
+        if (stands && !json_object_get(later, key))
+            json_put(later, key, json_true());
+        else
+            json_array_remove(survey->withdrawals, i);
+        free(key);
+    }
+    json_decref(later);
 }
 
 static bool add_runs(Survey *survey, Error *error) {
@@ -140,9 +162,7 @@ static bool add_runs(Survey *survey, Error *error) {
             add_run(survey, run, !withdrawn, &game_capacity);
         run_free(run);
     }
-    for (size_t i = json_array_size(survey->withdrawals); i-- > 0;)
-        if (!json_flag_at(json_array_get(survey->withdrawals, i), "stands"))
-            json_array_remove(survey->withdrawals, i);
+    keep_standing_withdrawals(survey);
     return true;
 }
 

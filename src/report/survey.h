@@ -37,7 +37,7 @@ typedef struct {
 
 typedef struct {
     char *spec;
-    Name key; /* for ids and file names */
+    Phrase key; /* for ids and file names */
     Standings standings;
     Version *versions; /* oldest first */
     size_t version_count, version_capacity;

@@ -111,6 +111,16 @@ def test_resume_refuses_a_changed_player(arena):
     assert "has changed" in arena("resume", 1, status=2).stderr
 
 
+def test_resume_refuses_a_changed_submission(arena):
+    arena.write("class/ada/run", f"#!/bin/sh\nexec '{PROGRAM}' bot --player random\n", True)
+    suite = arena.write("s.ini", "[match]\ngame = nim\na = class/*/run\nb = random\nn = 1G\n")
+    break_off(arena, ["run", suite], signal.SIGINT)
+    arena.write("class/ada/notes.log", "a log is no change")
+    assert break_off(arena, ["resume"], signal.SIGINT)[1] == 130
+    arena.write("class/ada/module.py", "a module is")
+    assert '"ada" has changed' in arena("resume", status=2).stderr
+
+
 def test_several_processes_write_at_once(arena):
     processes = [arena.start(*NIM, "--n", 200000) for _ in range(3)]
     assert [process.communicate()[1] for process in processes] == ["", "", ""]

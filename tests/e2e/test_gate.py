@@ -128,3 +128,58 @@ def test_the_merge_base_recipe(arena):
         assert (done.returncode, json.loads(done.stdout)["verdict"]) == (status, verdict)
     head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=arena.folder, text=True)
     assert arena.sql("SELECT git_commit, git_dirty FROM runs")[-1] == (head.strip(), 0)
+
+
+def test_result_files_never_overwrite_the_input(arena):
+    checks = arena.write("gate.ini", "[not-weaker]\ngame = nim\na = perfect\nb = random\n")
+    assert "database itself" in arena("gate", checks, "--junit", arena.db, status=2).stderr
+    assert "overwrite the input" in arena("gate", checks, "--markdown", checks, status=2).stderr
+    assert not arena.db.exists()
+
+
+def test_a_baseline_knows_its_opponent_by_spec_not_by_name(arena):
+    text = "[players]\nfoe = {}\n[baseline]\ngame = nim\na = greedy\nb = foe\nmargin = 10%\n"
+    arena("gate", arena.write("gate.ini", text.format("greedy")), "--update-baseline")
+    assert "recorded with b = greedy" in arena(
+        "gate", arena.write("gate.ini", text.format("random")), status=2).stderr
+
+
+def test_the_printed_command_works_from_where_the_gate_was_run(arena):
+    arena.write("bot", f"#!/bin/sh\nexec '{PROGRAM}' bot --player random\n", executable=True)
+    arena.write("ci/gate.ini", "[not-weaker]\ngame = nim\na = cmd:../bot\nb = perfect\n")
+    check, = arena.json("gate", "ci/gate.ini", status=1)["checks"]
+    again = arena.json(*shlex.split(check["command"])[1:], status=1)
+    assert again["digest"] == check["match"]["digest"]
+
+
+@pytest.mark.parametrize("old, new, message", [
+    ("threshold = 90%", "", "gate.ini:9: [at-least] needs a threshold"),
+    ("90%", "90", "a score, such as 0.55 or 55%"),
+    ("90%", "100%", "try 99.9%"),
+    ("90%", "4%", "is impossible"),
+    ("5%", "0.1 points", "needs the metric points"),
+    ("seed = 1", "metric = elo", "neither score nor points"),
+    ("holds the old one", "Beats Random", "line 9 is also called"),
+    ("b = random", "b = bop", "gate.ini:11: player \"bop\" plays only"),
+    ("baseline-games = 4000", "baseline-games = 1M", "gate.ini:21: 1M is out of range"),
+])
+def test_a_bad_check_is_refused(arena, old, new, message):
+    arena.write("gate.ini", CHECKS.format(player="greedy").replace(old, new))
+    assert message in arena("gate", "gate.ini", "--update-baseline", status=2).stderr
+    assert not arena.db.exists()
+
+
+@pytest.mark.parametrize("old, new, message", [
+    ("format = 1", "format = 2", "newer arena"),
+    ("format = 1", "", "is not a baseline"),
+    ("digest = ", "digest = 0x", "16 hex digits"),
+    ("seed = 1", "", '"seed" is missing'),
+    ("mean = ", "mean = about ", "is not a number"),
+])
+def test_a_damaged_baseline_is_refused(arena, old, new, message):
+    checks = arena.write("gate.ini", "[baseline]\ngame = nim\na = greedy\nb = greedy\nseed = 1\n")
+    arena("gate", checks, "--update-baseline", "--store", "summary")
+    assert "up to 100,000" in arena("gate", checks, "--dry-run").stdout
+    baseline = arena.folder / "gate.baseline"
+    baseline.write_text(baseline.read_text().replace(old, new))
+    assert message in arena("gate", checks, status=2).stderr

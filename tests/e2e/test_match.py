@@ -207,6 +207,9 @@ def test_replay_says_when_this_build_plays_differently(arena):
     (["--luck-adjust"], "is for backgammon"),
     (["--store", "summary", "--keep-moves"], "keep-moves"),
     (["--openings", "none.txt"], "cannot read none.txt"),
+    (["--label", "--json"], "--label needs a value"),
+    (["--games", "5"], 'did you mean "--n"'),
+    (["--a", "bot.py"], "write cmd:"),
     (["extra"], 'does not expect "extra"'),
 ])
 def test_bad_input_stores_nothing(arena, words, message):

@@ -54,7 +54,7 @@ def test_verify_passes_every_game(arena):
     (["moves", "--game", "chopsticks", "--dice", "3,1"], "has no dice"),
     (["moves", "--game", "chopsticks", "--after", "ll ll ll ll"], "a dead hand cannot tap"),
     (["perft", "--game", "chopsticks"], "--depth is missing"),
-    (["perft", "--game", "chopsticks", "--depht", "3"], 'did you mean "depth"'),
+    (["perft", "--game", "chopsticks", "--depht", "3"], 'did you mean "--depth"'),
     (["perft", "--game", "chopsticks", "--dep", "3"], 'no flag "--dep"'),
     (["perft", "--game"], "--game needs a value"),
     (["prft"], 'did you mean "perft"'),

@@ -208,6 +208,16 @@ n = 20
     assert "forfeits" not in Report(arena, "--player", "greedy").sections
 
 
+def test_a_submission_that_could_not_be_entered_is_listed_once(arena):
+    arena.write("submissions/ada/notes.txt", "")
+    suite = arena.write("class.ini", "[round-robin]\ngame = nim\nn = 20\n"
+                                     "players = random, greedy, submissions/*/run\n")
+    arena("run", suite)
+    arena("run", suite)
+    for words in ([], ["--player", "ada"]):
+        assert Report(arena, *words).sections["forfeits"].count("there is no program") == 1
+
+
 def test_a_summary_is_enough(arena):
     arena.match("connect-four", "greedy", "random", 200)
     arena.match("connect-four", "greedy", "random", 200, "--store", "summary")

@@ -101,7 +101,7 @@ def test_a_class_with_broken_entrants_and_a_resubmission(arena):
     CLEAN.upper().replace("SLOPPY", "sloppy").rstrip(),
     CLEAN.replace("\n", " \t\n\t  "),
     CLEAN.replace("\n", " ; a comment\n").replace("n = 1000", "n = 1,000 # another"),
-    CLEAN.replace("1000", '"1k"').replace("0.55", "55%").replace(" = ", "="),
+    CLEAN.replace("1000", '"1k"').replace("0.55", "55%").replace(" = ", "=\u00a0"),
     CLEAN.replace("1000", "1_000").replace("random,", "random" + " " * 20000),
     CLEAN.replace("[defaults]\n", "").replace("round-robin", "Round Robin all"),
 ], ids=range(8))
@@ -123,7 +123,7 @@ def test_a_file_as_people_save_it(arena, saved):
     ("[players]", "[players", "suite.ini:5: a heading"),
     ("random, sloppy", "random, slopy", 'suite.ini:10: unknown player "slopy"; did you mean "slo'),
     ("random, sloppy", "random, bop", "suite.ini:10: player \"bop\" plays only backgammon"),
-    ("random, sloppy", "random, random", "suite.ini:10: two players are called"),
+    ("random, sloppy", "random, Random", "suite.ini:10: two players are called"),
     ("random, sloppy", "random, bots/*/run", "suite.ini:10: nothing in"),
     ("noise=0.55", "noise=55", "suite.ini:6: option \"noise\""),
     ("tic-tac-toe", "tic-tac-tow", "suite.ini:9: unknown game"),
@@ -135,3 +135,10 @@ def test_mistakes_name_their_line_and_nothing_is_played(arena, old, new, message
     arena.write("suite.ini", CLEAN.replace(old, new))
     assert message in arena("run", "suite.ini", status=2).stderr
     assert not arena.db.exists()
+
+
+def test_a_test_that_could_not_be_played_is_no_pass(arena):
+    suite = arena.write("suite.ini", "[gauntlet]\ngame = nim\nplayers = perfect, cmd:false\n"
+                                     "opponents = random\nsprt = 0,50\n")
+    assert "not every test was played" in arena("run", suite, status=4).stderr
+    assert "sprt is for arena run" in arena("gate", suite, status=2).stderr

@@ -24,6 +24,7 @@ static void fail_run(const Collector *collector, Role culprit) {
     Run *run = collector->of.run;
     run->status = RUN_FAILED;
     run->culprit = culprit;
+    run->test.verdict = VERDICT_NONE;
     str_replace(&run->failure, collector->of.error->message);
 }
 

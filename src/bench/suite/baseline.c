@@ -94,7 +94,7 @@ bool baseline_apply(const Document *baseline, const char *name, Run *run, Error 
     double deviation = 0;
     const bool ok =
         check_setting(baseline, section, "game", run->spec.game, error) &&
-        check_setting(baseline, section, "b", run_player_name(run, ROLE_B), error) &&
+        check_setting(baseline, section, "b", run->spec.players[ROLE_B].spec, error) &&
         check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
         check_setting(baseline, section, "openings", number_hex(run_conditions(run)).text, error) &&
         read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
@@ -123,8 +123,8 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     text_add(text, "\n[check]\n");
     write_entry(text, "name", entry->name);
     write_entry(text, "game", run->spec.game);
-    write_entry(text, "a", run_player_name(run, ROLE_A));
-    write_entry(text, "b", run_player_name(run, ROLE_B));
+    write_entry(text, "a", run->spec.players[ROLE_A].spec);
+    write_entry(text, "b", run->spec.players[ROLE_B].spec);
     write_entry(text, "openings", number_hex(run_conditions(run)).text);
     text_format(text, "seed = %" PRIu64 "\n", run->spec.seed);
     text_format(text,

@@ -26,9 +26,13 @@ static bool read_margin(const char *text, Metric metric, double *margin, Error *
     *margin = metric == METRIC_SCORE ? 0.02 : 0.05;
     if (!text)
         return true;
-    const char *unit = metric == METRIC_SCORE ? strcasestr(text, "elo") : NULL;
-    const bool in_elo = unit && !unit[strlen("elo")];
-    char *number = str_format("%.*s", (int)(in_elo ? (size_t)(unit - text) : strlen(text)), text);
+    const char *word = metric == METRIC_SCORE ? "elo" : "points";
+    const char *unit = strcasestr(text, word);
+    const bool has_unit = unit && !unit[strlen(word)];
+    const bool in_elo = has_unit && metric == METRIC_SCORE;
+    if (metric == METRIC_SCORE && strcasestr(text, "points"))
+        return FAIL_INPUT(error, "margin: one in points needs the metric points");
+    char *number = str_format("%.*s", (int)(has_unit ? (size_t)(unit - text) : strlen(text)), text);
     const double most = metric == METRIC_SCORE ? 0.99 : 2 * POINTS_MAX;
     const bool ok = number_parse_real(number, 1e-6, in_elo ? 1000 : most, margin, error);
     free(number);
@@ -39,8 +43,6 @@ static bool read_margin(const char *text, Metric metric, double *margin, Error *
 
 /* The gate's alpha is the chance of failing a good player, which is the test's beta. */
 static bool set_test(MatchSpec *spec, Demand demand, Error *error) {
-    if (spec->test.active)
-        return FAIL_INPUT(error, "a check takes a margin, not sprt bounds");
     Test test = {
         .active = true, .alpha = spec->test.beta, .beta = spec->test.alpha, .no_forfeits = true};
     double margin = 0;
@@ -51,7 +53,9 @@ static bool set_test(MatchSpec *spec, Demand demand, Error *error) {
     test.mean1 = score ? 0.5 : 0;
     if (demand.threshold && !number_parse_real(demand.threshold, score ? 0 : -POINTS_MAX,
                                                score ? 1 : POINTS_MAX, &test.mean1, error))
-        return FAIL_WITHIN(error, "threshold: ");
+        return FAIL_WITHIN(error, "threshold%s: ", score ? " (a score, such as 0.55 or 55%)" : "");
+    if (score && test.mean1 == 1)
+        return FAIL_INPUT(error, "threshold: no number of games can show 100%%; try 99.9%%");
     test.mean0 = test.mean1 - margin;
     spec->test = test;
     return true;
@@ -95,10 +99,11 @@ static bool add_check(void *context, const char *name, MatchSpec *spec, Error *e
     Suite *gate = draft->gate;
     draft->sections =
         memory_reserve(draft->sections, &draft->capacity, gate->count + 1, sizeof(Section *));
+    const bool at_least = source_kind(draft->section) == SECTION_AT_LEAST;
     const Demand demand = {value_of(draft, draft->section, "metric"),
-                           value_of(draft, draft->section, "threshold"),
+                           at_least ? value_of(draft, draft->section, "threshold") : NULL,
                            value_of(draft, draft->section, "margin")};
-    if (source_kind(draft->section) == SECTION_AT_LEAST && !demand.threshold)
+    if (at_least && !demand.threshold)
         return FAIL_INPUT(error, "[at-least] needs a threshold, such as threshold = 55%%");
     for (size_t i = 0; i < gate->count; i++)
         if (str_same_name(gate->entries[i].name, name))
@@ -118,6 +123,11 @@ static bool read_draft(const Source *source, Overrides overrides, Draft *draft, 
     bool ok = roster_check_names(source, error);
     for (size_t i = 0; ok && i < document->count; i++) {
         draft->section = &document->sections[i];
+        const Entry *test = section_find(draft->section, "sprt");
+        test = test ? test : section_find(draft->section, "sprt-points");
+        if (test)
+            return FAIL_AT(document, test->line, error,
+                           "a gate's checks take a margin; sprt is for arena run");
         MatchSpec settings = gate_default_settings();
         ok = source_kind(draft->section) < SECTION_AT_LEAST ||
              (plan_settings(source, draft->section, overrides, &settings, error) &&
@@ -205,8 +215,11 @@ Suite *gate_plan_recording(const Source *source, Overrides overrides, Error *err
 
 static bool check_recorded(const SuiteEntry *entry, Error *error) {
     const Run *run = entry->run;
-    if (run->status != RUN_DONE || run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B] > 0)
-        return FAIL_SYSTEM(error, "\"%s\" had a forfeit or a broken player", entry->name);
+    if (run->status != RUN_DONE)
+        return FAIL_SYSTEM(error, "\"%s\": %s", entry->name, run->failure);
+    if (run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B] > 0)
+        return FAIL_SYSTEM(error, "\"%s\" had a forfeit; arena games %lld --forfeited says why",
+                           entry->name, (long long)run->id);
     return !tally_repeats_one_pair(&run->tally) ||
            FAIL_INPUT(error, "\"%s\" repeats one pair of games; vary its openings", entry->name);
 }

@@ -151,9 +151,8 @@ static bool visit_games(Expansion *expansion, Error *error) {
         return true;
     error_set(error, ERROR_INPUT, "[%s] has no two players that can meet",
               expansion->section->kind);
-    if (suite->withdrawal_count > 0)
-        error_append(error, "; %s: %s", suite->withdrawals[suite->withdrawal_count - 1].player,
-                     suite->withdrawals[suite->withdrawal_count - 1].reason);
+    for (size_t i = 0; i < suite->withdrawal_count; i++)
+        error_append(error, "; %s: %s", suite->withdrawals[i].player, suite->withdrawals[i].reason);
     return document_blame(document, expansion->section->line, error);
 }
 

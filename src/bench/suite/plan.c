@@ -3,6 +3,8 @@
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
+#include <ctype.h>
+
 typedef struct {
     Suite *suite;
     bool own_seeds; /* each match derives one from the section's */
@@ -17,9 +19,11 @@ bool plan_settings(const Source *source, const Section *section, Overrides overr
 /* Ratings need the matches to be independent. Names decide the seed, not places in the list, so
  * that a new player changes no other match. */
 static uint64_t own_seed(const Run *run) {
-    const uint64_t names =
-        hash_string(hash_string(0, run_player_name(run, ROLE_A)), run_player_name(run, ROLE_B));
-    return rng_derive(run->spec.seed, hash_string(names, run->spec.game)) % SEED_SHORT;
+    uint64_t hash = hash_string(0, run->spec.game);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        for (const char *at = run_player_name(run, role); *at; at++)
+            hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at) << 8 * role);
+    return rng_derive(run->spec.seed, hash) % SEED_SHORT;
 }
 
 static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {

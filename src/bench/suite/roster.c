@@ -56,7 +56,8 @@ static bool add_member(Roster *roster, Member member, Error *error) {
     bool ok = roster->count < ROSTER_MAX ||
               FAIL_INPUT(error, "there are more players than the limit of %d", ROSTER_MAX);
     for (size_t i = 0; ok && i < roster->count; i++)
-        if (str_equal(member_name(&roster->members[i]), member_name(&member)))
+        if ((member.by_pattern ? str_equal : str_same_name)(member_name(&roster->members[i]),
+                                                            member_name(&member)))
             ok = FAIL_INPUT(error, "two players are called \"%.60s\"", member_name(&member));
     roster->members =
         memory_reserve(roster->members, &roster->capacity, roster->count + 1, sizeof member);
@@ -139,8 +140,11 @@ static bool add_pattern(Roster *roster, const Source *source, const char *spec, 
         if (is_directory(found.gl_pathv[i]) == (*pattern.inner != '\0'))
             ok = add_member(roster, member_at(&pattern, found.gl_pathv[i], line), error);
     if (ok && roster->count == before)
-        ok = FAIL_INPUT(error, "nothing in %s matches %s%s", source->folder, pattern.folders,
-                        pattern.inner);
+        ok = FAIL_INPUT(error, "nothing in %s matches %s%s%s", source->folder, pattern.folders,
+                        pattern.inner,
+                        found.gl_pathc && !*pattern.inner
+                            ? " but folders; name the program in each, as in */run"
+                            : "");
     globfree(&found);
     text_free(&full);
     free(pattern.head);
@@ -164,17 +168,16 @@ static Member defined_member(const Source *source, const Definition *definition)
 
 /* The engine could suggest only its own strategies, and the file's names are as likely meant. */
 static bool check_known(const Source *source, const char *spec, Error *error) {
+    if (strategy_of_spec(spec))
+        return true;
     char name[SPEC_NAME_SIZE];
     option_split_spec(spec, name);
     Suggestion suggestion = {.typed = name};
     Definition definition;
     for (size_t cursor[2] = {0}; next_definition(source, cursor, &definition);)
         suggest_offer(&suggestion, definition.name);
-    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++) {
-        if (str_same_name(name, (*strategy)->name))
-            return true;
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
         suggest_offer(&suggestion, (*strategy)->name);
-    }
     error_set(error, ERROR_INPUT, "unknown player \"%s\"", name);
     suggest_hint(&suggestion, error);
     return false;

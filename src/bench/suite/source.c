@@ -17,7 +17,8 @@ static const struct {
     bool takes_settings;     /* those of bench/spec.h as well */
 } kinds[] = {
     [SECTION_DEFAULTS] = {"defaults",
-                          KEYS(CHECK_KEYS, "players", "opponents", "baseline", "baseline-games"),
+                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "baseline",
+                               "baseline-games"),
                           true},
     [SECTION_PLAYERS] = {"players", NULL, false},
     [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
@@ -159,12 +160,8 @@ static void add_item(List *list, const char *text, size_t length, int line) {
 }
 
 static bool takes_the_rest(const char *text) {
-    char name[SPEC_NAME_SIZE];
-    option_split_spec(text, name);
-    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
-        if ((*strategy)->argument && str_same_name(name, (*strategy)->name))
-            return true;
-    return false;
+    const Strategy *strategy = strategy_of_spec(text);
+    return strategy && strategy->argument;
 }
 
 /* Whether the word after a comma is more of the options before it: `,noise=0.1`, the `,000` of a

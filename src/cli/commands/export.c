@@ -7,7 +7,7 @@
 static bool read_format(const Args *args, ExportFormat *format, Error *error) {
     static const char *const names[] = {"csv", "jsonl", "mat"};
     const char *path = args_text(args, "out");
-    const char *dot = path ? strrchr(path, '.') : NULL;
+    const char *dot = path ? strrchr(basename(path), '.') : NULL;
     const char *given = args_has(args, "json") ? "jsonl" : args_text(args, "format");
     const char *name = given || !dot ? given : dot + 1;
     *format = EXPORT_CSV;
@@ -17,7 +17,8 @@ static bool read_format(const Args *args, ExportFormat *format, Error *error) {
             return true;
         }
     }
-    return !given || FAIL_INPUT(error, "--format: \"%.60s\" is not csv, jsonl or mat", given);
+    return !name ||
+           FAIL_INPUT(error, "\"%.60s\" is not a format; choose --format csv, jsonl or mat", name);
 }
 
 static bool read_export(const Args *args, Export *export, Error *error) {
@@ -57,12 +58,8 @@ static bool write_job(void *context, FILE *out, Error *error) {
 static Status export_run(const Args *args, Error *error) {
     Job job = {0};
     const char *path = args_text(args, "out");
-    if (path && file_is_same(path, args_database(args))) {
-        error_set(error, ERROR_INPUT, "--out %s is the database itself", path);
-        return status_of(error);
-    }
     const bool ok =
-        read_export(args, &job.export, error) &&
+        args_check_output(args, "out", error) && read_export(args, &job.export, error) &&
         (job.store = store_open(args_database(args), STORE_READ, error)) &&
         find_runs(job.store, args, &job.export.runs, error) &&
         export_check(job.store, &job.export, error) &&

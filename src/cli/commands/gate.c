@@ -1,5 +1,6 @@
 #include "bench/suite/gate.h"
 #include "base/str.h"
+#include "cli/gate_view.h"
 #include "cli/output.h"
 #include "cli/suite_view.h"
 
@@ -28,7 +29,9 @@ static Suite *plan_from_file(const Args *args, Source *source, Error *error) {
     static const char *const fileless[] = {"game", "new", "old", "margin", "metric"};
     for (size_t i = 0; i < COUNT_OF(fileless); i++) {
         if (args_has(args, fileless[i])) {
-            error_set(error, ERROR_INPUT, "--%s is for a gate without a file", fileless[i]);
+            error_set(error, ERROR_INPUT,
+                      "--%s is for a gate without a file, and \"%.60s\" was taken for one",
+                      fileless[i], args->operands[0]);
             return NULL;
         }
     }
@@ -55,6 +58,8 @@ static Status record(Playing *playing, const Args *args, const Source *source, S
 }
 
 static Status gate_run(const Args *args, Error *error) {
+    if (!gate_view_check_files(args, error))
+        return status_of(error);
     Source source = {0};
     Suite *gate =
         args->operand_count ? plan_from_file(args, &source, error) : plan_from_flags(args, error);
@@ -87,11 +92,9 @@ static const Flag gate_flags[] = {
     {"opening-moves", "N", "start each pair after N random moves (default: 4)"},
     {"openings", "FILE", "start the pairs from these positions, one a line"},
     {"luck-adjust", NULL, "backgammon: test the points with the luck taken out"},
-    {"move-time", "SECONDS", "how long an outside program may take to reply (default: 5)"},
+    FLAG_MOVE_TIME,
     {"store", "WHAT", "games, a row for each (the default), or summary, totals only"},
     {"label", "TEXT", "a note to find the runs by"},
-    {"junit", "FILE", "write the result as JUnit XML"},
-    {"markdown", "FILE", "write the result as a Markdown table"},
     {"update-baseline", NULL, "record the file's [baseline] checks instead of testing them"},
     {"dry-run", NULL, "check the input and list what would be played"},
     {0},
@@ -103,7 +106,7 @@ const Command gate_command = {
     .most_operands = 1,
     .summary = "fail, in the exit status, if a player has become weaker",
     .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
-    .flags = {gate_flags, playing_flags},
+    .flags = {gate_flags, gate_view_flags, playing_flags},
     .seats_players = true,
     .spreads = true,
     .run = gate_run,

@@ -52,7 +52,7 @@ static const Flag host_flags[] = {
     {"listen", "ADDRESS", "where to listen; 0.0.0.0 admits other machines (default: 127.0.0.1)"},
     {"game", "GAME", "the rules (default: backgammon:larger-die=optional)"},
     {"wait", "TIME", "how long to wait for each client to connect (default: 10m)"},
-    FLAG_REPLY_TIME,
+    FLAG_MOVE_TIME,
     {"seed", "N", "the seed of the dice (default: a fresh one)"},
     {"label", "TEXT", "stored with each game (default: host)"},
     FLAG_DB,

@@ -52,7 +52,7 @@ static const Flag match_flags[] = {
     {"alpha", "P", "the test's chance of passing at the low bound (default: 0.05)"},
     {"beta", "P", "its chance of failing at the high bound (default: 0.05)"},
     {"luck-adjust", NULL, "backgammon: also give, and test, the points with the luck taken out"},
-    {"move-time", "SECONDS", "how long an outside program may take to reply (default: 5)"},
+    FLAG_MOVE_TIME,
     {"keep-moves", NULL, "store every move, as is always done for outside players"},
     {"store", "WHAT", "games, a row for each (the default), or summary, totals only"},
     {"label", "TEXT", "a note to find the run by"},

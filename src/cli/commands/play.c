@@ -14,7 +14,7 @@ static const Flag play_flags[] = {
     {"opponent", "PLAYER", "any player, or human"},
     {"first", "WHO", "who starts: me, opponent or random"},
     {"seed", "N", "the seed of the dice and of the opponent (default: a fresh one)"},
-    FLAG_REPLY_TIME,
+    FLAG_MOVE_TIME,
     {0},
 };
 

@@ -1,6 +1,7 @@
 #include "bench/resume.h"
 #include "bench/store/suites.h"
 #include "bench/suite/play.h"
+#include "cli/gate_view.h"
 #include "cli/suite_view.h"
 
 #include <inttypes.h>
@@ -41,9 +42,10 @@ static Status resume_stored(Playing *playing, const Args *args, Run *run, Error 
 }
 
 static Status resume_run(const Args *args, Error *error) {
-    Playing playing;
+    Playing playing = {0};
     int64_t id = 0;
-    Run *run = playing_open(&playing, args, STORE_UPDATE, error) &&
+    Run *run = gate_view_check_files(args, error) &&
+                       playing_open(&playing, args, STORE_UPDATE, error) &&
                        choose_run(playing.runner.store, args, &id, error)
                    ? store_load_run(playing.runner.store, id, error)
                    : NULL;
@@ -59,7 +61,7 @@ const Command resume_command = {
     .most_operands = 1,
     .summary = "finish a match or a suite that was interrupted or killed",
     .example = "arena resume",
-    .flags = {playing_flags},
+    .flags = {gate_view_flags, playing_flags},
     .seats_players = true,
     .spreads = true,
     .run = resume_run,

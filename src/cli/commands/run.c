@@ -41,7 +41,7 @@ static const Flag run_flags[] = {
     {"seed", "N", "the seed, whatever the file says"},
     {"label", "TEXT", "a note to find the runs by"},
     {"store", "WHAT", "games, a row for each, or summary, totals only"},
-    {"move-time", "SECONDS", "how long an outside program may take to reply"},
+    FLAG_MOVE_TIME,
     {"luck-adjust", NULL, "backgammon: also give the points with the luck taken out"},
     {0},
 };

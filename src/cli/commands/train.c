@@ -79,7 +79,7 @@ static bool read_settings(const Args *args, TrainingSettings *settings, Error *e
     int threads = 0;
     int64_t pause_at = 0;
     int64_t exam_games = EXAM_GAMES_DEFAULT;
-    if (!playing_threads(args, &threads, error) ||
+    if (!args_check_output(args, "out", error) || !playing_threads(args, &threads, error) ||
         !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error) ||
         !args_integer(args, "exam-games", 2, EXAM_GAMES_MAX, &exam_games, error))
         return false;

@@ -78,7 +78,7 @@ static const Flag verify_flags[] = {
     {"game", "GAME", "the game to check (default: all)"},
     {"player", "PLAYER", "try this player at the game instead, and say what it gets wrong"},
     {"n", "N", "positions for each game (default: 20,000), or games for a player (default: 20)"},
-    FLAG_REPLY_TIME,
+    FLAG_MOVE_TIME,
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_JSON,
     {0},

@@ -26,21 +26,36 @@ EACH_STRATEGY(DECLARE)
 #define LIST(name) &name##_strategy,
 const Strategy *const strategy_registry[] = {EACH_STRATEGY(LIST) NULL};
 
+const Strategy *strategy_of_spec(const char *spec) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(spec, name);
+    const Strategy *const *entry = strategy_registry;
+    while (*entry && !str_same_name(name, (*entry)->name))
+        entry++;
+    return *entry;
+}
+
+static bool plays(const Strategy *strategy, const Game *game) {
+    return !strategy->game || str_equal(strategy->game, game->name);
+}
+
 const Strategy *strategy_find(const char *name, const Game *game, Error *error) {
-    Suggestion suggestion = {.typed = name};
-    for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
-        const Strategy *strategy = *entry;
-        const bool fits = !strategy->game || str_equal(strategy->game, game->name);
-        if (str_same_name(name, strategy->name)) {
-            if (!fits)
-                error_set(error, ERROR_INPUT, "player \"%s\" plays only %s, not %s; see arena list",
-                          strategy->name, strategy->game, game->name);
-            return fits ? strategy : NULL;
-        }
-        if (fits)
-            suggest_offer(&suggestion, strategy->name);
+    const Strategy *strategy = strategy_of_spec(name);
+    if (strategy && plays(strategy, game))
+        return strategy;
+    if (strategy) {
+        error_set(error, ERROR_INPUT, "player \"%s\" plays only %s, not %s; see arena list",
+                  strategy->name, strategy->game, game->name);
+        return NULL;
     }
+    Suggestion suggestion = {.typed = name};
+    for (const Strategy *const *entry = strategy_registry; *entry; entry++)
+        if (plays(*entry, game))
+            suggest_offer(&suggestion, (*entry)->name);
     error_set(error, ERROR_INPUT, "unknown player \"%s\" for %s", name, game->name);
-    suggest_hint(&suggestion, error);
+    if (strpbrk(name, "./"))
+        error_append(error, "; for a program, write cmd:COMMAND, as in 'cmd:python3 bot.py'");
+    else
+        suggest_hint(&suggestion, error);
     return NULL;
 }

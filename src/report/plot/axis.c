@@ -135,9 +135,8 @@ Phrase unit_phrase_estimate(Unit unit, Estimate estimate) {
         return phrase_score(estimate);
     if (unit == UNIT_SIGNED)
         return phrase_points(estimate);
-    if (unit == UNIT_ELO) /* a fit can leave an equal a hair below its anchor, which is not -0 */
-        return phrase_elo(fabs(estimate.value) < 1e-3 ? (Estimate){0, estimate.low, estimate.high}
-                                                      : estimate);
+    if (unit == UNIT_ELO)
+        return phrase_elo(estimate);
     Phrase result;
     snprintf(result.text, sizeof result.text, "%.28s (%.28s to %.28s)",
              unit_phrase(unit, estimate.value).text, unit_phrase(unit, estimate.low).text,

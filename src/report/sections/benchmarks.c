@@ -30,12 +30,12 @@ Estimate benchmarks_rate(const json_t *figure) {
 }
 
 void benchmarks_add_source(Text *html, const json_t *figure) {
-    const Name start =
-        name_format("<p class=note>Benchmark %" PRIu64 ",", json_count_at(figure, "benchmark"));
+    const Phrase start =
+        phrase_format("<p class=note>Benchmark %" PRIu64 ",", json_count_at(figure, "benchmark"));
     if (strstr(text_string(html), start.text))
         return;
     text_add(html, start.text);
     html_add(html, " on %s, built by %s: <code>arena bench --seed %s</code></p>",
              json_text_at(figure, "cpu"), json_text_at(figure, "compiler"),
-             name_format("%" PRIu64, json_count_at(figure, "seed")).text);
+             phrase_format("%" PRIu64, json_count_at(figure, "seed")).text);
 }

@@ -115,7 +115,7 @@ static void add_example(Text *html, const Survey *survey, const Kind *kind, bool
     html_add(html,
              "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
              "<span class=result>%s</span></summary><div class=evidence>",
-             cause_name(violation->cause), game, name_count(kind->group.count, "game").text);
+             cause_name(violation->cause), game, phrase_count(kind->group.count, "game").text);
     add_board(html, game, violation->position);
     text_add(html, "<dl class=facts>");
     piece_fact(html, "what went wrong", violation->reason);
@@ -124,7 +124,7 @@ static void add_example(Text *html, const Survey *survey, const Kind *kind, bool
     add_quotation(html, "the end of its stderr", violation->log);
     add_quotation(
         html, "to see the whole game",
-        name_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
+        phrase_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
     text_add(html, "</dl></div></details>\n");
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 } Revisions;
 
 /* `fallback` names a revision that has neither a label nor a commit, or shares its name. */
-static void add_revision(Revisions *revisions, const char *label, Name commit, Name fallback) {
+static void add_revision(Revisions *revisions, const char *label, Phrase commit, Phrase fallback) {
     const char *name = label ? label : commit.text;
     bool taken = false;
     for (size_t i = 0; i < revisions->count; i++)
@@ -120,15 +120,15 @@ static void add_story(Page *page, const Survey *survey, const Story *story) {
         const Entry *entry = story->steps[i];
         add_revision(&revisions, entry->label,
                      name_commit(entry->origin.commit, entry->origin.dirty),
-                     name_format("run %" PRId64, entry->id));
+                     phrase_format("run %" PRId64, entry->id));
         piece_run_source(&source, entry);
     }
     const Entry *last = story->steps[story->count - 1];
     const Role opponent = str_equal(last->players[ROLE_A].name, story->player) ? ROLE_B : ROLE_A;
     char *subtitle = str_format("%s against %s, %s", story->player, last->players[opponent].name,
                                 survey->games[last->game].spec);
-    const Name score_file = name_format("history-%" PRId64 "-score", last->id);
-    const Name speed_file = name_format("history-%" PRId64 "-speed", last->id);
+    const Phrase score_file = phrase_format("history-%" PRId64 "-score", last->id);
+    const Phrase speed_file = phrase_format("history-%" PRId64 "-speed", last->id);
     Curves score = curves_over(&revisions, (Heading){score_file.text, "Strength", subtitle},
                                (Axis){.label = "score, with its 95% interval", .unit = UNIT_SCORE});
     Curves speed =
@@ -220,10 +220,10 @@ static void add_benchmark_story(Page *page, const json_t *steps, const char *gam
         add_revision(
             &revisions, json_text_at(figure, "label"),
             name_commit(json_text_at(figure, "git_commit"), json_flag_at(figure, "git_dirty")),
-            name_format("no. %" PRIu64, json_count_at(figure, "benchmark")));
+            phrase_format("no. %" PRIu64, json_count_at(figure, "benchmark")));
         benchmarks_add_source(&source, figure);
     }
-    const Name file = name_format("history-benchmark-%s", name_game(game).text);
+    const Phrase file = phrase_format("history-benchmark-%s", name_game(game).text);
     Curves curves = curves_over(&revisions, (Heading){file.text, "Speed on one thread", game},
                                 (Axis){.label = "speed, against the first", .unit = UNIT_SHARE});
     for (Task task = 0; task < TASK_COUNT; task++)

@@ -19,11 +19,11 @@ typedef struct {
     const Colour *colours;
     const char *names[2]; /* the players' own if they are short and differ, or else A and B */
     char *subtitle;
-    Name file; /* of the plot in hand */
+    Phrase file; /* of the plot in hand */
 } Subject;
 
 static Heading heading_for(Subject *subject, const char *kind, const char *title) {
-    subject->file = name_format("run-%" PRId64 "-%s", subject->run->id, kind);
+    subject->file = phrase_format("run-%" PRId64 "-%s", subject->run->id, kind);
     return (Heading){subject->file.text, title, subject->subtitle};
 }
 

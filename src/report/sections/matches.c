@@ -15,7 +15,7 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     text_add(html, " <small>against</small> ");
     piece_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
     html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->spec.game,
-             name_count(run->tally.games, "game").text, run->spec.label ? ", " : "",
+             phrase_count(run->tally.games, "game").text, run->spec.label ? ", " : "",
              run->spec.label ? run->spec.label : "");
     if (run->test.verdict != VERDICT_NONE)
         piece_verdict(html, verdict_names[run->test.verdict]);
@@ -43,7 +43,7 @@ static void add_facts(Text *html, const Run *run) {
         piece_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
     }
     piece_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
-    piece_fact(html, "run", name_format("%" PRId64, run->id).text);
+    piece_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");
 }
 

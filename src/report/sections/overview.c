@@ -49,7 +49,7 @@ static void add_masthead(Text *html, const Survey *survey) {
     piece_fact(html, "games played", number_count(survey->games_played).text);
     piece_fact(html, "matches", number_count(survey->entry_count).text);
     piece_fact(html, "players", number_count(json_object_size(names)).text);
-    piece_fact(html, "latest (UTC)", name_format("%.10s", latest).text);
+    piece_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
     text_add(html, "</dl>");
     json_decref(names);
 }
@@ -94,7 +94,7 @@ static void add_gate(Text *html, const Survey *survey, const Suite *gate, bool i
              gate->origin.commit[0] ? ", commit " : "",
              name_commit(gate->origin.commit, gate->origin.dirty).text);
     html_add(html, "<span class=result>%s of %s passed</span></summary><div>",
-             number_count(passed).text, name_count(count, "check").text);
+             number_count(passed).text, phrase_count(count, "check").text);
     html_begin_table(html, "verdict|check|>measured|>threshold|>games");
     text_add(html, text_string(&rows));
     html_end_table(html);
@@ -122,7 +122,7 @@ static bool add_gates(Text *html, const Survey *survey, Error *error) {
 
 static void add_speed(Text *html, const char *game, double rate, uint64_t threads, double call) {
     html_add(html, "<tr><td>%s<td class=n>%s <small>on %s</small><td class=n>%s\n", game,
-             phrase_rate(rate).text, name_count(threads, "thread").text,
+             phrase_rate(rate).text, phrase_count(threads, "thread").text,
              isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
 }
 

@@ -23,7 +23,7 @@ static Plot plot_generator_spread(const SurveyGame *game) {
     const Histogram *histogram = &game->timing.generator;
     if (timing_generator(&game->timing).samples == 0)
         return (Plot){0};
-    const Name file = name_format("%s-generator-spread", game->key.text);
+    const Phrase file = phrase_format("%s-generator-spread", game->key.text);
     Curves curves = {
         .heading = {file.text, "Time to list the legal moves", game->spec},
         .x = {.label = "time a position", .unit = UNIT_NANOSECONDS, .logarithmic = true},
@@ -48,7 +48,7 @@ static Plot plot_generator_spread(const SurveyGame *game) {
 }
 
 static Plot plot_generator_sizes(const SurveyGame *game) {
-    const Name file = name_format("%s-generator-sizes", game->key.text);
+    const Phrase file = phrase_format("%s-generator-sizes", game->key.text);
     const TimeSum *sums = game->timing.by_size;
     Curves curves = {
         .heading = {file.text, "Listing time, by the number of moves", game->spec},
@@ -82,7 +82,7 @@ static const Strategy *plain_strategy(const Standing *player) {
 }
 
 static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
-    const Name file = name_format("%s-thought", game->key.text);
+    const Phrase file = phrase_format("%s-thought", game->key.text);
     Curves curves = {
         .heading = {file.text, "What thinking longer buys", game->spec},
         .x = {.label = "mean time a move", .unit = UNIT_NANOSECONDS, .logarithmic = true},
@@ -128,7 +128,7 @@ static void add_generator_facts(Text *html, const SurveyGame *game) {
 
 static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
     const Part group =
-        page_open_group(page, name_format("speed-%s", game->key.text).text, game->spec);
+        page_open_group(page, phrase_format("speed-%s", game->key.text).text, game->spec);
     Text source = {0};
     piece_game_source(&source, survey, game);
     page_add_figure(page, plot_generator_spread(game), &source);

@@ -21,8 +21,8 @@ void piece_fact(Text *html, const char *term, const char *value) {
 
 void piece_record(Text *html, Record record) {
     piece_fact(html, "wins, draws, losses",
-               name_format("%s – %s – %s", number_count(record.wins).text,
-                           number_count(record.draws).text, number_count(record.losses).text)
+               phrase_format("%s – %s – %s", number_count(record.wins).text,
+                             number_count(record.draws).text, number_count(record.losses).text)
                    .text);
 }
 
@@ -45,7 +45,7 @@ void piece_game_source(Text *html, const Survey *survey, const SurveyGame *game)
     if (game->entry_count > SOURCES_SHOWN_MAX) {
         html_add(html,
                  "<p class=note>See <a href='#runs-%s'>the seeds and commands of the %s</a>.</p>",
-                 game->key.text, name_count(game->entry_count, "run").text);
+                 game->key.text, phrase_count(game->entry_count, "run").text);
         return;
     }
     for (size_t i = 0; i < survey->entry_count; i++)

@@ -48,8 +48,8 @@ static void add_own_results(Text *html, const Survey *survey, const SurveyGame *
         piece_fact(html, "score", unit_phrase(UNIT_SCORE, record_score(player->record)).text);
         piece_record(html, player->record);
         piece_fact(html, "rank, by its own games",
-                   name_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
-                               standings->player_count)
+                   phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
+                                 standings->player_count)
                        .text);
         text_add(html, "</dl>");
     }

@@ -21,7 +21,7 @@ static void add_game(Text *html, const Survey *survey, size_t index) {
              "<details class=card%s><summary><h4>%s</h4><span class=note>%s</span></summary>"
              "<div id='runs-%s'>",
              survey->entry_count <= 5 ? " open" : "", game->spec,
-             name_count(game->entry_count, "run").text, game->key.text);
+             phrase_count(game->entry_count, "run").text, game->key.text);
     html_begin_table(html, ">run|started (UTC)|>games|>A's score|seed and command");
     bool repeats = false;
     for (size_t i = 0; i < survey->entry_count; i++) {

@@ -22,7 +22,7 @@ static Plot plot_ladder(const Survey *survey, const SurveyGame *game) {
         str_format("%s, with 95%% intervals; %s is 0%s", game->spec,
                    split ? "one player in each group" : title_at(game, anchor),
                    standings->player_count > LADDER_SIZE_MAX ? "; the best players only" : "");
-    const Name file = name_format("%s-ratings", game->key.text);
+    const Phrase file = phrase_format("%s-ratings", game->key.text);
     Rows rows = {
         .heading = {file.text, "Ratings", subtitle},
         .subject = "player",
@@ -55,7 +55,7 @@ static Plot plot_pairings(const SurveyGame *game) {
     }
     char *subtitle = str_format("%s: the row's score in %%, blue where it is ahead%s", game->spec,
                                 size < players ? "; the best players only" : "");
-    const Name file = name_format("%s-pairings", game->key.text);
+    const Phrase file = phrase_format("%s-pairings", game->key.text);
     const HeatMap map = {{file.text, "Every pairing", subtitle}, names, size, cells, count};
     const Plot plot = count > 0 ? heat_map_plot(&map) : (Plot){0};
     free(subtitle);
@@ -67,7 +67,7 @@ static Plot plot_pairings(const SurveyGame *game) {
 static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
     const Standings *standings = &game->standings;
     char *subtitle = str_format("%s, with 95%% intervals", game->spec);
-    const Name file = name_format("%s-opponents", game->key.text);
+    const Phrase file = phrase_format("%s-opponents", game->key.text);
     Rows rows = {
         .heading = {file.text, "The score against each opponent", subtitle},
         .subject = "opponent",
@@ -92,7 +92,7 @@ static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
 static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
     const bool for_one = survey->request->filter.player != NULL;
     const Part group =
-        page_open_group(page, name_format("strength-%s", game->key.text).text, game->spec);
+        page_open_group(page, phrase_format("strength-%s", game->key.text).text, game->spec);
     Text source = {0};
     piece_game_source(&source, survey, game);
     page_add_figure(page, plot_ladder(survey, game), &source);

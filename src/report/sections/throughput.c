@@ -22,7 +22,7 @@ static void add_benchmark_rates(Page *page, json_t *matches) {
     json_object_foreach (matches, game, figures) {
         const json_t *figure = benchmarks_widest(figures);
         rows_add(&rows, COLOUR_FIGURE, benchmarks_rate(figure), "%s, %s", game,
-                 name_count(json_count_at(figure, "threads"), "thread").text);
+                 phrase_count(json_count_at(figure, "threads"), "thread").text);
         benchmarks_add_source(&source, figure);
     }
     page_add_figure(page, rows_plot(&rows), &source);

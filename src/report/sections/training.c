@@ -23,8 +23,8 @@ static const Measure measures[] = {
 };
 
 static Plot plot_curve(const Survey *survey, const json_t *training, const Measure *measure) {
-    const Name file =
-        name_format("training-%" PRIu64 "-%s", json_count_at(training, "id"), measure->kind);
+    const Phrase file =
+        phrase_format("training-%" PRIu64 "-%s", json_count_at(training, "id"), measure->kind);
     char *subtitle =
         str_format("exams against %s, with their 95%% band", json_text_at(training, "opponent"));
     Curves curves = {
@@ -52,8 +52,8 @@ static Plot plot_curve(const Survey *survey, const json_t *training, const Measu
 
 static void add_training(Page *page, const Survey *survey, const json_t *training) {
     const uint64_t id = json_count_at(training, "id");
-    const Part group = page_open_group(page, name_format("training-%" PRIu64, id).text,
-                                       name_format("Training %" PRIu64, id).text);
+    const Part group = page_open_group(page, phrase_format("training-%" PRIu64, id).text,
+                                       phrase_format("Training %" PRIu64, id).text);
     const json_t *curve = json_object_get(training, "curve");
     const json_t *last = json_array_get(curve, json_array_size(curve) - 1);
     Text *html = &page->body;
