@@ -8,6 +8,7 @@
 #include "engine/remote/spawner.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 static const Command *find_command(const char *name, Error *error) {
@@ -55,6 +56,7 @@ static Status dispatch(int argc, char **argv, Error *error) {
 }
 
 int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     Error error = {ERROR_NONE, ""};
     Status status = dispatch(argc, argv, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {

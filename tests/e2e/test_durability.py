@@ -131,7 +131,6 @@ def test_several_processes_write_at_once(arena):
 
 def test_a_full_disk_keeps_what_was_stored(arena):
     def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (7 << 20, 7 << 20))
 
     process = arena.start(*NIM, "--n", "1M", preexec_fn=limit_file_size)
