@@ -6,8 +6,7 @@
 /* Seeds stay below 2^53, so that they survive JSON. */
 #define SEED_MAX ((INT64_C(1) << 53) - 1)
 
-/* A seed that arena chooses has at most 12 digits, for people to retype and spreadsheets to keep.
- */
+/* A seed that arena chooses has at most 12 digits, to be retyped and to survive a spreadsheet. */
 #define SEED_SHORT UINT64_C(1000000000000)
 
 typedef struct {

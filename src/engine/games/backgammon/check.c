@@ -8,10 +8,10 @@ typedef struct {
     const uint8_t *enemy;
 } Board;
 
-static Board board_of(const Backgammon *position) {
-    Board board = {.enemy = position->checkers[!position->turn.side]};
-    memcpy(board.own, position->checkers[position->turn.side], sizeof board.own);
-    return board;
+/* In place, because copying a board that has only just been stored stalls the processor. */
+static void set_up(Board *board, const Backgammon *position) {
+    memcpy(board->own, position->checkers[position->turn.side], sizeof board->own);
+    board->enemy = position->checkers[!position->turn.side];
 }
 
 static bool any_behind(const Board *board, unsigned point) {
@@ -83,7 +83,8 @@ static inline const char *play_step(Board *board, Move move, unsigned index, uns
 }
 
 static const char *check_double(const Backgammon *position, Move move) {
-    Board board = board_of(position);
+    Board board;
+    set_up(&board, position);
     const unsigned die = position->dice.high;
     for (unsigned index = 0; index < STEPS_MAX; index++) {
         if (move >> 16 * index == 0)
@@ -97,7 +98,8 @@ static const char *check_double(const Backgammon *position, Move move) {
 
 static inline const char *check_in_order(const Backgammon *position, Move move, unsigned first,
                                          unsigned second) {
-    Board board = board_of(position);
+    Board board;
+    set_up(&board, position);
     const char *broken = play_step(&board, move, 0, first);
     return broken ? broken : play_step(&board, move, 1, second);
 }
@@ -116,8 +118,10 @@ static const char *check_two_steps(const Backgammon *position, Move move) {
 static const char *check_one_step(const Backgammon *position, Move move) {
     const unsigned high = position->dice.high;
     const unsigned low = position->dice.low;
-    const Board before = board_of(position);
-    Board after = before;
+    Board before;
+    set_up(&before, position);
+    Board after;
+    set_up(&after, position);
     const char *as_high = play_step(&after, move, 0, high);
     const bool used_high = !as_high;
     const char *as_low = used_high ? NULL : play_step(&after, move, 0, low);
@@ -141,7 +145,8 @@ const char *backgammon_check(const State *state, Move move) {
         return check_two_steps(position, move);
     if (move)
         return check_one_step(position, move);
-    const Board board = board_of(position);
+    Board board;
+    set_up(&board, position);
     if (can_play(&board, position->dice.high) || can_play(&board, position->dice.low))
         return "a turn may be passed only when nothing can move";
     return NULL;
@@ -167,6 +172,7 @@ static void visit_extensions(const Board *board, Roll dice, Move move, MoveVisit
 }
 
 void backgammon_candidates(const State *state, MoveVisitor *visit, void *context) {
-    const Board board = board_of(backgammon(state));
+    Board board;
+    set_up(&board, backgammon(state));
     visit_extensions(&board, backgammon(state)->dice, 0, visit, context);
 }

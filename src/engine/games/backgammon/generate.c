@@ -13,9 +13,6 @@
 #include "base/cpu.h"
 #include "engine/games/backgammon/masks.h"
 
-/* Beyond any real point: they keep a set from running empty within a batch. */
-#define SPARE_POINTS (UINT64_C(0xFF) << 32)
-
 static ALWAYS_INLINE uint32_t bit(unsigned point) {
     return 1U << point;
 }
@@ -46,17 +43,21 @@ static ALWAYS_INLINE Move *list_steps(Move *out, Move earlier, uint32_t from, un
     return out;
 }
 
-/* The same where nothing bears off, `batch` at a time whether or not there are so many. */
+/* The same where nothing bears off, and so no step starts below 2. A list of up to seven is made
+ * without a branch, by storing eight moves whether or not there are so many. */
 static ALWAYS_INLINE Move *list_plain_steps(Move *out, Move earlier, uint32_t from, unsigned die,
-                                            unsigned index, int batch) {
-    const Move base = earlier - ((Move)die << 16 * index);
-    Move *const end = out + bits_count(from);
-    uint64_t rest = from | SPARE_POINTS;
-    do {
-        UNROLLED (int i = 0; i < batch; i++, rest &= rest - 1)
-            *out++ = base + bits_lowest(rest) * step_make(1, 1, index);
-    } while (out < end);
-    return end;
+                                            unsigned index) {
+    typedef Move Four __attribute__((vector_size(4 * sizeof(Move)), aligned(sizeof(Move))));
+    const unsigned count = bits_count(from);
+    if (__builtin_expect(count > BITS_LIST_MAX, false))
+        return list_steps(out, earlier, from, die, index);
+    const Move base = earlier + step_make(2, 2, index) - step_make(0, die, index);
+    const Four list = (Four){0} + bits_list(from >> 2);
+    const Four first = (list >> (Four){0, 8, 16, 24} & 0xFF) << 16 * index;
+    const Four second = (list >> (Four){32, 40, 48, 56} & 0xFF) << 16 * index;
+    ((Four *)out)[0] = base + (first << 8 | first);
+    ((Four *)out)[1] = base + (second << 8 | second);
+    return out + count;
 }
 
 /* The checkers whose low-die path leads to the same position as their high-die path. */
@@ -78,7 +79,7 @@ static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Roll di
         const unsigned from = bits_lowest(first);
         const uint32_t second = stepped(masks->own, masks->stacked, from, high) &
                                 masks->open << low & ~(repeated & bit(from + low));
-        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1, 8);
+        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1);
     }
     /* A low-die path over one's own point was listed above, as two checkers. */
     for (uint32_t first = by_low & reaches & ~repeated & ~(masks->own << low); first;
@@ -104,10 +105,10 @@ static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Roll dice
     const uint32_t after_high = (rest | bit(high_entry)) & masks->open << dice.low;
     const uint32_t after_low =
         (rest | bit(low_entry)) & masks->open << dice.high & ~(repeated >> dice.low);
-    out = list_plain_steps(out, step_make(BAR, high_entry, 0), after_high & high_enters, dice.low,
-                           1, 8);
-    return list_plain_steps(out, step_make(BAR, low_entry, 0), after_low & low_enters, dice.high, 1,
-                            8);
+    const Move by_high = step_make(BAR, high_entry, 0);
+    const Move by_low = step_make(BAR, low_entry, 0);
+    out = list_plain_steps(out, by_high, after_high & high_enters, dice.low, 1);
+    return list_plain_steps(out, by_low, after_low & low_enters, dice.high, 1);
 }
 
 /* Two dice where a checker may bear off, so that one step can make the other legal. */
@@ -215,7 +216,7 @@ static ALWAYS_INLINE Move *list_double(Move *out, const Double *roll, Stacks sta
                     next_sources(roll, stacks_after(after_b, c, die), 3, c, may_bear_off);
                 const Move move_c = move_b | double_step(c, die, 2, may_bear_off);
                 out = may_bear_off ? list_steps(out, move_c, fourth, die, 3)
-                                   : list_plain_steps(out, move_c, fourth, die, 3, 4);
+                                   : list_plain_steps(out, move_c, fourth, die, 3);
             }
         }
     }
