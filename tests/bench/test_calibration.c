@@ -161,7 +161,8 @@ static void tests_keep_their_error_rates(void **scale) {
         printf("%s, %g to %g, %d trials each: wrongly passed %.2f%% (stated %g%%), wrongly failed "
                "%.2f%% (stated %g%%), %.0f games on average\n",
                cases[i].model.name, test->mean0, test->mean1, trials, 100 * passed / trials,
-               100 * test->alpha, 100 * failed / trials, 100 * test->beta, games / (2.0 * trials));
+               100 * test->alpha, 100 * failed / trials, 100 * test->beta,
+               (double)games / (2.0 * trials));
         assert_true(passed / trials <= test->alpha + allowance(trials));
         assert_true(failed / trials <= test->beta + allowance(trials));
         assert_in_range(games / (2 * trials), 100, 10000);

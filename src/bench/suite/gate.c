@@ -86,7 +86,6 @@ typedef struct {
     Suite *gate;
     const Section *section;   /* being read */
     const Section **sections; /* for each check */
-    size_t capacity;
 } Draft;
 
 static const char *value_of(const Draft *draft, const Section *section, const char *key) {
@@ -97,8 +96,6 @@ static const char *value_of(const Draft *draft, const Section *section, const ch
 static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
     Draft *draft = context;
     Suite *gate = draft->gate;
-    draft->sections =
-        memory_reserve(draft->sections, &draft->capacity, gate->count + 1, sizeof(Section *));
     const bool at_least = source_kind(draft->section) == SECTION_AT_LEAST;
     const Demand demand = {value_of(draft, draft->section, "metric"),
                            at_least ? value_of(draft, draft->section, "threshold") : NULL,
@@ -119,7 +116,11 @@ static bool add_check(void *context, const char *name, MatchSpec *spec, Error *e
 
 static bool read_draft(const Source *source, Overrides overrides, Draft *draft, Error *error) {
     const Document *document = &source->document;
-    *draft = (Draft){.source = source, .gate = suite_new(SUITE_GATE, document->path)};
+    *draft = (Draft){
+        .source = source,
+        .gate = suite_new(SUITE_GATE, document->path),
+        .sections = memory_new(SUITE_RUNS_MAX, sizeof(Section *)),
+    };
     bool ok = roster_check_names(source, error);
     for (size_t i = 0; ok && i < document->count; i++) {
         draft->section = &document->sections[i];

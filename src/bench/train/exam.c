@@ -1,14 +1,8 @@
 #include "bench/train/exam.h"
 
-#include <stdlib.h>
+#include "engine/seat.h"
 
-static void explain(const Referee *referee, Error *error) {
-    if (referee->violation.cause == CAUSE_CANCELLED)
-        (void)FAIL_INTERRUPTED(error);
-    else
-        error_set(error, ERROR_SYSTEM, "%s could not play: %s",
-                  referee->entrants[referee->culprit]->name, referee->violation.reason);
-}
+#include <stdlib.h>
 
 bool exam_play(const Entrant *pupil, const Entrant *opponent, uint64_t seed, size_t games,
                int threads, Tally *tally, Error *error) {
@@ -24,7 +18,8 @@ bool exam_play(const Entrant *pupil, const Entrant *opponent, uint64_t seed, siz
                 continue;
             if (!referee_play(&referee, game, NULL, &results[game]) &&
                 !atomic_exchange(&failed, true))
-                explain(&referee, error);
+                violation_to_error(&referee.violation, referee.entrants[referee.culprit]->name,
+                                   error);
         }
         referee_free(&referee);
     }
