@@ -28,8 +28,7 @@ enum {
     ARENA_OVER
 };
 
-/* A position. Copy it by assignment. Equal positions are equal in their first `state_size` bytes.
- */
+/* A position: copy it by assignment. Equal ones are equal in their first `state_size` bytes. */
 typedef struct __attribute__((aligned(16))) {
     uint8_t side;  /* 0 or 1 */
     uint8_t phase; /* ARENA_TO_MOVE, ARENA_TO_ROLL or ARENA_OVER */

@@ -20,6 +20,5 @@ typedef struct {
 /* `name` must outlive the suggestion. */
 void suggest_offer(Suggestion *suggestion, const char *name);
 
-/* Appends `; did you mean "x"?` to the message or, when no name is near, the names to choose from.
- */
+/* Appends `; did you mean "x"?` or, when no name is near, the names to choose from. */
 void suggest_hint(const Suggestion *suggestion, Error *error);

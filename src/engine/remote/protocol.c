@@ -128,8 +128,7 @@ static bool refuse_reply(const char *request, const char *shape, const json_t *r
                           error.message);
 }
 
-/* An extra that is not known here is passed over, so that a newer player can meet an older arena.
- */
+/* An unknown extra is passed over, so that a newer player can meet an older arena. */
 bool protocol_read_name(const json_t *reply, const char **name, Wants *wants,
                         Violation *violation) {
     *name = json_string_value(class_member(reply, "name"));

@@ -33,8 +33,7 @@ void marks_format_grid(const uint64_t marks[2], unsigned rows, unsigned columns,
 bool marks_parse_grid(const char *text, unsigned cells, uint64_t marks[2], uint8_t *side,
                       Error *error);
 
-/* Reads the end of a position. Fails if turns cannot have alternated; either side may have begun.
- */
+/* Reads the end of a position. Fails unless turns alternated, whichever side began. */
 bool marks_scan_mover(const char *at, const uint64_t marks[2], uint8_t *side, Error *error);
 
 /* The side that made the first mark, or is about to. */
