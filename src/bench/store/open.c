@@ -115,10 +115,13 @@ static bool create_if_still_empty(Store *store, Error *error) {
                    error);
 }
 
+/* Large pages make a game's row cheaper to write. The size takes effect only in a new file. */
 static bool open_for_writing(Store *store, Error *error) {
     bool empty = false;
     return connect(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "", error) &&
-           recognise(store, &empty, error) && use_write_ahead_log(store, error) &&
+           recognise(store, &empty, error) &&
+           sql_script(store, "PRAGMA page_size = 16384", error) &&
+           use_write_ahead_log(store, error) &&
            sql_script(store, "PRAGMA synchronous = NORMAL", error) &&
            (!empty || create_if_still_empty(store, error));
 }
