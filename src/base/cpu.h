@@ -30,6 +30,17 @@ static inline bool cpu_is_modern(void) {
 #endif
 }
 
+/* The same for the 512-bit vectors of AVX-512. */
+#define CPU_WIDE __attribute__((target("avx512f,avx512bw,avx2,bmi,bmi2,popcnt,lzcnt")))
+
+static inline bool cpu_is_wide(void) {
+#ifdef CPU_FEATURE_ACTIVE
+    return cpu_is_modern() && CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512BW);
+#else
+    return cpu_is_modern() && __builtin_cpu_supports("avx512bw");
+#endif
+}
+
 #else
 
 #define CPU_MODERN

@@ -1,5 +1,5 @@
-/* The inner loops of inference, once in plain C and once for AVX2. Sums wrap around instead of
- * saturating, so that their order does not matter and both give the same bits for any weights. */
+/* The inner loops of inference, in plain C, for AVX2 and for AVX-512. Sums wrap around instead of
+ * saturating, so that their order does not matter and all give the same bits for any weights. */
 #pragma once
 
 #include "engine/td/weights.h"
@@ -21,6 +21,10 @@ typedef struct {
 } Kernels;
 
 extern const Kernels kernels_portable;
+
+/* NULL if this CPU cannot run them. */
+const Kernels *kernels_avx2(void);
+const Kernels *kernels_avx512(void);
 
 /* The fastest that this CPU can run. */
 const Kernels *kernels_best(void);

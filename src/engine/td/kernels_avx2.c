@@ -133,11 +133,11 @@ CPU_MODERN static void forward(const Net *net, const int16_t *sums, const RowCha
 
 #endif
 
-const Kernels *kernels_best(void) {
+const Kernels *kernels_avx2(void) {
 #ifdef __x86_64__
-    static const Kernels avx2 = {features_modern, add_rows, screen_moves, forward};
+    static const Kernels kernels = {features_modern, add_rows, screen_moves, forward};
     if (cpu_is_modern())
-        return &avx2;
+        return &kernels;
 #endif
-    return &kernels_portable;
+    return NULL;
 }

@@ -51,7 +51,7 @@ static void wander(State *state, Move *moves, Rng *rng) {
     game_roll_if_due(&backgammon_game, state, rng);
 }
 
-static void assert_kernels_agree(Evaluator *evaluator, Move *moves) {
+static void assert_kernels_agree(const Kernels *kernels, Evaluator *evaluator, Move *moves) {
     Rng rng = rng_seeded(1);
     State state = must_parse_rules("backgammon").initial;
     for (int turn = 0; turn < 2000; turn++) {
@@ -60,7 +60,7 @@ static void assert_kernels_agree(Evaluator *evaluator, Move *moves) {
         Odds odds[2];
         int32_t scores[2];
         for (int fast = 0; fast < 2; fast++) {
-            evaluator->kernels = fast ? kernels_best() : &kernels_portable;
+            evaluator->kernels = fast ? kernels : &kernels_portable;
             Basis basis;
             basis_init(&basis, evaluator, &state);
             basis_screen(&basis, &move, 1, &scores[fast]);
@@ -71,18 +71,28 @@ static void assert_kernels_agree(Evaluator *evaluator, Move *moves) {
     }
 }
 
-static void kernels_agree_even_when_sums_overflow(void **fixture) {
-    const Lookahead *lookahead = *fixture;
+static void assert_agree_even_when_sums_overflow(const Kernels *kernels,
+                                                 const Lookahead *lookahead) {
+    if (!kernels)
+        skip();
     Evaluator *evaluator = evaluator_new();
     evaluator->weights = lookahead->evaluator->weights;
-    assert_kernels_agree(evaluator, lookahead->moves);
+    assert_kernels_agree(kernels, evaluator, lookahead->moves);
     Rng rng = rng_seeded(2);
     for (int shift = 0; shift <= 6; shift += 3) {
         for (size_t i = 0; i < sizeof(Weights) / sizeof(int16_t); i++)
             ((int16_t *)&evaluator->weights)[i] = (int16_t)((int16_t)rng_next(&rng) >> shift);
-        assert_kernels_agree(evaluator, lookahead->moves);
+        assert_kernels_agree(kernels, evaluator, lookahead->moves);
     }
     free(evaluator);
+}
+
+static void avx2_gives_the_portable_results(void **fixture) {
+    assert_agree_even_when_sums_overflow(kernels_avx2(), *fixture);
+}
+
+static void avx512_gives_the_portable_results(void **fixture) {
+    assert_agree_even_when_sums_overflow(kernels_avx512(), *fixture);
 }
 
 static void a_move_changes_the_rows_that_it_should(void **fixture) {
@@ -228,7 +238,8 @@ static void luck_averages_zero_in_every_position(void **fixture) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(kernels_agree_even_when_sums_overflow),
+        cmocka_unit_test(avx2_gives_the_portable_results),
+        cmocka_unit_test(avx512_gives_the_portable_results),
         cmocka_unit_test(a_move_changes_the_rows_that_it_should),
         cmocka_unit_test(shots_are_those_of_the_players_table),
         cmocka_unit_test(a_finished_game_is_worth_its_points),
