@@ -125,16 +125,24 @@ def test_a_file_as_people_save_it(arena, saved):
     ("random, sloppy", "random, bop", "suite.ini:10: player \"bop\" plays only backgammon"),
     ("random, sloppy", "random, Random", "suite.ini:10: two players are called"),
     ("random, sloppy", "random, bots/*/run", "suite.ini:10: nothing in"),
+    ("players = ", "players = cmd:./bot -v 2 Sloppy\nplayers = ", ':10: "Sloppy" would be part of'),
+    ("players = ", "players = cmd:./bot td:plies=1\nplayers = ", "put a comma between"),
     ("noise=0.55", "noise=55", "suite.ini:6: option \"noise\""),
     ("tic-tac-toe", "tic-tac-tow", "suite.ini:9: unknown game"),
     ("game = tic-tac-toe", "", 'suite.ini:8: [round-robin] needs the key "game"'),
     ("seed = 3", "seed = " + "3" * 40000, "suite.ini:3: the line is longer than the limit"),
     ("seed = 3", "; x\n" * 300000, "larger than the limit"),
-], ids=range(17))
+], ids=range(19))
 def test_mistakes_name_their_line_and_nothing_is_played(arena, old, new, message):
     arena.write("suite.ini", CLEAN.replace(old, new))
     assert message in arena("run", "suite.ini", status=2).stderr
     assert not arena.db.exists()
+
+
+@pytest.mark.parametrize("players", ['"cmd:true greedy"', "cmd:true greedy,", "cmd:true -p greedy"])
+def test_a_command_may_hold_the_name_of_a_player(arena, players):
+    arena.write("suite.ini", f"[gauntlet]\ngame = nim\nplayers = {players}\nopponents = random")
+    assert "greedy  random" in arena("run", "suite.ini", "--dry-run").stdout
 
 
 def test_a_test_that_could_not_be_played_is_no_pass(arena):

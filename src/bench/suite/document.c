@@ -114,7 +114,8 @@ static int take_entry(void *context, const char *heading, const char *key, const
     char *key_copy = str_copy(key);
     char *value_copy = str_copy(value);
     section->entries[section->count++] =
-        (Entry){str_copy(bare_value(key_copy)), str_copy(bare_value(value_copy)), reader->line};
+        (Entry){str_copy(bare_value(key_copy)), str_copy(bare_value(value_copy)), reader->line,
+                *value == '"' || *value == '\''};
     free(key_copy);
     free(value_copy);
     return 1;

@@ -12,6 +12,7 @@ typedef struct {
     char *key;
     char *value;
     int line;
+    bool quoted; /* the value began with a quote */
 } Entry;
 
 /* [kind name]. Entries before the first heading are in a section of the kind "defaults". */

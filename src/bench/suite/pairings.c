@@ -38,7 +38,7 @@ static bool read_side(Expansion *expansion, Role role, const char *key, Error *e
     Roster *roster = &expansion->sides[role];
     const Entry *single = source_find(source, expansion->section, key);
     if (single && str_equal(key, role_names[role])) /* one player, commas and all */
-        return roster_add(roster, source, (Item){single->value, single->line}, error);
+        return roster_add(roster, source, (Item){single->value, single->line, false}, error);
     List list = {0};
     bool ok = source_list(source, expansion->section, key, &list, error);
     for (size_t i = 0; ok && i < list.count; i++)

@@ -183,7 +183,26 @@ static bool check_known(const Source *source, const char *spec, Error *error) {
     return false;
 }
 
+/* A player's name among a command's words, other than as a flag's value, may be the next player. */
+static bool check_one_player(const Source *source, const char *command, Error *error) {
+    char *words = str_copy(command);
+    char *rest = NULL;
+    const char *previous = strtok_r(words, " \t", &rest);
+    bool ok = true;
+    for (const char *word; ok && (word = strtok_r(NULL, " \t", &rest)); previous = word)
+        if (*previous != '-' &&
+            (strategy_of_spec(word) || find_definition(source, word, &(Definition){0})))
+            ok = FAIL_INPUT(error,
+                            "\"%.60s\" would be part of the command before it; put a comma between "
+                            "two players, or quotes round one",
+                            word);
+    free(words);
+    return ok;
+}
+
 bool roster_add(Roster *roster, const Source *source, Item item, Error *error) {
+    if (item.open_ended && !check_one_player(source, item.text, error))
+        return document_blame(&source->document, item.line, error);
     Definition definition;
     const bool defined = find_definition(source, item.text, &definition);
     const char *spec = defined ? definition.spec->value : item.text;

@@ -152,11 +152,11 @@ bool source_settings(const Source *source, const Section *section, MatchSpec *sp
            apply_settings(source, section, spec, error);
 }
 
-static void add_item(List *list, const char *text, size_t length, int line) {
+static void add_item(List *list, const char *text, size_t length, int line, bool open_ended) {
     list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Item));
     while (length > 0 && isspace((unsigned char)text[length - 1]))
         length--;
-    list->items[list->count++] = (Item){str_format("%.*s", (int)length, text), line};
+    list->items[list->count++] = (Item){str_format("%.*s", (int)length, text), line, open_ended};
 }
 
 static bool takes_the_rest(const char *text) {
@@ -194,12 +194,14 @@ static void split_entry(const Entry *entry, List *list) {
         const char *closing = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
         const size_t length = closing ? (size_t)(closing - at) + 1 : item_length(at);
         if (closing) {
-            add_item(list, at + 1, length - 2, entry->line);
+            add_item(list, at + 1, length - 2, entry->line, false);
         } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
             for (const Game *const *game = game_registry; *game; game++)
-                add_item(list, (*game)->name, strlen((*game)->name), entry->line);
+                add_item(list, (*game)->name, strlen((*game)->name), entry->line, false);
         } else {
-            add_item(list, at, length, entry->line);
+            const bool in_quotes = entry->quoted && at == entry->value;
+            const bool open_ended = !in_quotes && !strchr(entry->value, ',');
+            add_item(list, at, length, entry->line, open_ended);
         }
         at += length;
     }

@@ -42,6 +42,7 @@ bool source_settings(const Source *source, const Section *section, MatchSpec *sp
 typedef struct {
     char *text;
     int line;
+    bool open_ended; /* unquoted, in a list without commas, so a command took all that followed */
 } Item;
 
 typedef struct {
