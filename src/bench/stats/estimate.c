@@ -60,12 +60,17 @@ static double binomial_bound(int events, double trials, double tail) {
     return low;
 }
 
+static bool is_commonest(const Sample *sample, size_t cell) {
+    for (size_t i = 0; i < sample->cells; i++)
+        if (sample->counts[i] > sample->counts[cell])
+            return false;
+    return true;
+}
+
 /* When nearly all pairs fall in one cell, the few others are rare events, and their exact binomial
  * bounds may reach further than Wilson's. */
-static void widen_for_rare_events(const Sample *sample, Moments moments, Estimate *estimate) {
-    size_t usual = 0;
-    for (size_t i = 1; i < sample->cells; i++)
-        usual = sample->counts[i] > sample->counts[usual] ? i : usual;
+static void widen_for_rare_events(const Sample *sample, size_t usual, Moments moments,
+                                  Estimate *estimate) {
     const double events = moments.count - sample->counts[usual];
     const bool at_an_end = usual == 0 || usual == sample->cells - 1;
     if (events == 0 || events > (at_an_end ? FEW_SURPRISES : FEW_DECISIVE))
@@ -88,7 +93,9 @@ Estimate estimate_from_sample(const Sample *sample) {
     if (sample->counts[sample->cells - 1] == moments.count)
         return (Estimate){1, sweep, 1};
     Estimate estimate = wilson(moments.mean, sample_effective_size(sample));
-    widen_for_rare_events(sample, moments, &estimate);
+    for (size_t cell = 0; cell < sample->cells; cell++)
+        if (is_commonest(sample, cell))
+            widen_for_rare_events(sample, cell, moments, &estimate);
     return estimate;
 }
 

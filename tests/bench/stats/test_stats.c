@@ -36,6 +36,16 @@ static void split_pairs_do_not_give_certainty(void **unused) {
     assert_near(estimate.high, 0.6336, 0.0001);
 }
 
+static void swapping_the_players_mirrors_the_interval(void **unused) {
+    for (int code = 1; code < 1 << 10; code++) { /* every sample with up to 3 pairs a cell */
+        double n[5];
+        for (int cell = 0; cell < 5; cell++)
+            n[cell] = code >> 2 * cell & 3;
+        assert_near(estimate_of(n[0], n[1], n[2], n[3], n[4]).low,
+                    1 - estimate_of(n[4], n[3], n[2], n[1], n[0]).high, 1e-9);
+    }
+}
+
 static void split_pairs_pass_a_ten_elo_margin_after_102(void **unused) {
     const double upper = sprt_bounds(0.05, 0.05).upper;
     assert_near(upper, 2.944439, 1e-6);
@@ -114,6 +124,7 @@ int main(void) {
         cmocka_unit_test(a_sweep_has_a_one_sided_bound),
         cmocka_unit_test(one_win_in_728_has_the_exact_lower_bound),
         cmocka_unit_test(split_pairs_do_not_give_certainty),
+        cmocka_unit_test(swapping_the_players_mirrors_the_interval),
         cmocka_unit_test(split_pairs_pass_a_ten_elo_margin_after_102),
         cmocka_unit_test(extreme_bounds_give_a_finite_ratio),
         cmocka_unit_test(quantiles_are_exact_when_small_and_close_when_large),
