@@ -16,7 +16,12 @@
 static void print_verdict_line(const Run *run, Estimate score) {
     const char *a = run_player_name(run, ROLE_A);
     const char *b = run_player_name(run, ROLE_B);
-    if (tally_repeats_one_pair(&run->tally))
+    const Tally *tally = &run->tally;
+    if (tally->forfeits[ROLE_A] == tally->games)
+        output_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
+    else if (tally->forfeits[ROLE_B] == tally->games)
+        output_styled(STYLE_DOUBT, "%s (B) forfeited every game.", b);
+    else if (tally_repeats_one_pair(tally))
         output_styled(STYLE_DOUBT,
                       "Every pair was the same two games: one sample, so no interval.");
     else if (isnan(score.low))
@@ -67,7 +72,7 @@ static void print_games(const Run *run) {
     const bool estimated = run->distinct_games > DISTINCT_EXACT;
     output_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
                 COUNT(run->distinct_games), COUNT(tally->games));
-    if (2 * run->distinct_games < tally->games)
+    if (run_mostly_repeats(run))
         output_styled(STYLE_DOUBT,
                       INDENT "most games are repeats; --opening-moves or --openings varies them");
     output_line(LABEL "%s moves", "checked", COUNT(tally->moves));

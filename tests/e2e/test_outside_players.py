@@ -48,6 +48,13 @@ def test_a_driver_is_run_for_each_turn(arena):
     assert turns == [["3", "black", []], ["1", "black", []], ["2 p2", "white", []]]
 
 
+def test_a_player_that_forfeits_every_game_is_told_so(arena):
+    arena.write("driver.sh", "cat >/dev/null; echo 2")
+    summary = arena("--game", SMALL, "--a", "random", "--b", "driver:sh driver.sh", "--n", 8,
+                    "--seed", 1).stdout
+    assert summary.endswith("(B) forfeited every game.\n") and "repeats" not in summary
+
+
 def test_a_backgammon_driver_may_lay_its_turn_out_freely(arena):
     arena.write("openings", "YAAAEAEAAAAAAA\n")
     player = f"driver:{ARENA} turn --player bop | sed 's/,/,\\n/g'"

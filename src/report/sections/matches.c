@@ -53,7 +53,7 @@ static void add_cautions(Text *html, const Run *run) {
     if (tally_repeats_one_pair(&run->tally))
         text_add(html, "<p class=note>Every pair was the same two games: one sample, so there is "
                        "no interval. <code>--opening-moves</code> varies them.</p>");
-    else if (2 * run->distinct_games < run->tally.games)
+    else if (run_mostly_repeats(run))
         html_add(html, "<p class=note>Most games are repeats: only %s differ.</p>",
                  number_count(run->distinct_games).text);
     if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
