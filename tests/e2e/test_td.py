@@ -49,6 +49,12 @@ def test_a_damaged_file_is_refused(arena, kind):
     assert not arena.db.exists()
 
 
+def test_a_checkpoint_is_not_taken_for_weights(arena):
+    arena("train", "--games", 1, "--exam-games", 2, "--out", "net")
+    done = arena("--game", "backgammon", "--a", "td:weights=net.checkpoint", "--b", "bop", status=2)
+    assert "leave off .checkpoint" in done.stderr
+
+
 def test_analysis_marks_the_weaker_players_moves(arena):
     arena.match("backgammon", "td", "random", 1)
     plies = arena.json("replay", 1, 0, "--analyse")["plies"]

@@ -38,8 +38,8 @@ def test_a_stopped_training_resumes_with_a_new_limit(arena, how, status):
     process.send_signal(how)
     process.communicate()
     assert process.returncode == status
-    result = arena.json("train", "--resume", "--games", 3, "--out", "net", "--exam-games", 2)
-    assert result["games"] >= 3 and result["seed"] == 1
+    result = arena.json("train", "--resume", "--games", 3, "--out", "net")
+    assert result["games"] >= 3 and (result["seed"], result["exam_games"]) == (1, 2)
     assert arena.sql("SELECT status FROM trainings") == [("done",)]
 
 
@@ -60,6 +60,7 @@ def test_the_fingerprint_follows_the_weights(arena):
     (["--out", "old", "--resume", "--seed", 1], "--seed"),
     (["--out", "new", "--opponent", "bopp"], 'did you mean "bop"'),
     (["--out", "new", "--games", 0], "--games"),
+    (["--out", "new", "--exam-games", 1], "--exam-games"),
 ])
 def test_bad_usage_loses_and_stores_nothing(arena, words, cause):
     files = {arena.write(name, "kept") for name in ("precious", "old.checkpoint")}

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t fresh;          /* examples from the last round */
     uint64_t examined_games; /* at the last exam */
     double examined_seconds;
+    uint64_t exam_games;
     char opponent[OPPONENT_SIZE]; /* in its exams */
     char uuid[UUID_SIZE];         /* names this training in a database */
     Ring ring;                    /* last, so that its unused end can be left out */

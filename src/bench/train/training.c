@@ -44,7 +44,7 @@ static bool examine(Session *session, Error *error) {
     Trainer *trainer = session->trainer;
     const TrainingSettings *settings = session->settings;
     Tally tally;
-    if (!exam_play(session->pupil, session->opponent, trainer->seed, settings->exam_games,
+    if (!exam_play(session->pupil, session->opponent, trainer->seed, trainer->exam_games,
                    settings->threads, &tally, error))
         return false;
     CurvePoint *point = &session->result->last;

@@ -5,8 +5,6 @@
 #include "bench/train/trainer.h"
 #include "engine/entrant.h"
 
-#define CHECKPOINT_SUFFIX ".checkpoint"
-
 /* Either call may be NULL. */
 typedef struct {
     void (*on_round)(void *context, const Trainer *trainer);
@@ -19,7 +17,6 @@ typedef struct {
     const char *database;
     const char *label; /* or NULL */
     uint64_t pause_at; /* stop after the round that reaches so many games; 0 for never */
-    size_t exam_games;
     int threads;
     Spawner *spawner;
     TrainingWatcher watcher;

@@ -47,6 +47,13 @@ static bool read_limits(const Args *args, TrainingLimits *limits, Error *error) 
     return args_seconds(args, "time", 0.001, SECONDS_MAX, &limits->seconds, error);
 }
 
+static bool read_exam_games(const Args *args, Trainer *trainer, Error *error) {
+    int64_t games = (int64_t)trainer->exam_games;
+    const bool ok = args_integer(args, "exam-games", 2, EXAM_GAMES_MAX, &games, error);
+    trainer->exam_games = (uint64_t)games;
+    return ok;
+}
+
 static Trainer *start_afresh(const Args *args, const char *weights, const char *checkpoint,
                              Error *error) {
     const char *opponent = args_has(args, "opponent") ? args_text(args, "opponent") : "bop";
@@ -63,6 +70,7 @@ static Trainer *start_afresh(const Args *args, const char *weights, const char *
     if (error->kind != ERROR_NONE)
         return NULL;
     Trainer *trainer = trainer_new(seed, (TrainingLimits){.games = TRAINING_GAMES_DEFAULT});
+    trainer->exam_games = EXAM_GAMES_DEFAULT;
     str_fit(trainer->opponent, sizeof trainer->opponent, opponent);
     return trainer;
 }
@@ -78,17 +86,14 @@ static Trainer *resume(const Args *args, const char *checkpoint, Error *error) {
 static bool read_settings(const Args *args, TrainingSettings *settings, Error *error) {
     int threads = 0;
     int64_t pause_at = 0;
-    int64_t exam_games = EXAM_GAMES_DEFAULT;
     if (!args_check_output(args, "out", error) || !playing_threads(args, &threads, error) ||
-        !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error) ||
-        !args_integer(args, "exam-games", 2, EXAM_GAMES_MAX, &exam_games, error))
+        !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error))
         return false;
     *settings = (TrainingSettings){
         .weights = args_has(args, "out") ? args_text(args, "out") : WEIGHTS_DEFAULT,
         .database = args_database(args),
         .label = args_text(args, "label"),
         .pause_at = (uint64_t)pause_at,
-        .exam_games = (size_t)exam_games,
         .threads = threads,
         .spawner = args->spawner,
     };
@@ -130,6 +135,7 @@ static Status train(const Args *args, Error *error) {
     interrupt_catch();
     TrainingResult result = {0};
     const bool done = read_limits(args, &trainer->limits, error) &&
+                      read_exam_games(args, trainer, error) &&
                       training_run(trainer, &settings, &result, error);
     if (settings.watcher.on_round)
         erase_progress();

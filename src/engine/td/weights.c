@@ -1,5 +1,6 @@
 #include "engine/td/weights.h"
 
+#include "base/str.h"
 #include "engine/td/sealed.h"
 
 /* The version covers the shape of the nets and the meaning of every input. */
@@ -12,9 +13,17 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 __attribute__((visibility("hidden"))) extern const char built_in_weights[], built_in_weights_end[];
 
+static bool read_file(const char *path, Weights *weights, Error *error) {
+    if (sealed_read(&format, path, weights, error) > 0)
+        return true;
+    if (str_equal(strrchr(path, '.'), CHECKPOINT_SUFFIX))
+        error_append(error, "; leave off " CHECKPOINT_SUFFIX " to name the weights");
+    return false;
+}
+
 bool weights_load(const char *path, Weights *weights, Error *error) {
     if (path)
-        return sealed_read(&format, path, weights, error) > 0;
+        return read_file(path, weights, error);
     const size_t size = (uintptr_t)built_in_weights_end - (uintptr_t)built_in_weights;
     return sealed_open(&format, built_in_weights, size, weights, error) > 0 ||
            FAIL_WITHIN(error, "the built-in weights: ");

@@ -50,6 +50,9 @@ typedef struct {
     Screen screen;
 } Weights;
 
+/* After the name of a weights file, this names the checkpoint of its training. */
+#define CHECKPOINT_SUFFIX ".checkpoint"
+
 /* Reads the file `path`, or the built-in weights for NULL. A damaged file is refused. */
 bool weights_load(const char *path, Weights *weights, Error *error);
 bool weights_save(const char *path, const Weights *weights, Error *error);
