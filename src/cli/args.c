@@ -20,12 +20,23 @@ static void gather_flags(const Command *command, Args *args) {
     args->flags[args->flag_count++] = &help;
 }
 
+/* Slips that are no misspelling. */
+static const char *likely_meant(const Args *args, const char *typed) {
+    static const char *const slips[][2] = {{"--games", "--n"}, {"--a", "--new"}, {"--b", "--old"}};
+    for (size_t slip = 0; slip < COUNT_OF(slips); slip++)
+        for (size_t i = 0; i < args->flag_count; i++)
+            if (str_equal(typed, slips[slip][0]) &&
+                str_equal(args->flags[i]->name, slips[slip][1] + strlen("--")))
+                return slips[slip][1];
+    return typed;
+}
+
 static bool refuse_flag(const Args *args, const char *word, Error *error) {
     char typed[64];
     snprintf(typed, sizeof typed, "--%.*s", (int)strcspn(word + strspn(word, "-"), "="),
              word + strspn(word, "-"));
     char names[FLAGS_MAX][32];
-    Suggestion suggestion = {.typed = str_equal(typed, "--games") ? "--n" : typed};
+    Suggestion suggestion = {.typed = likely_meant(args, typed)};
     for (size_t i = 0; i < args->flag_count; i++) {
         snprintf(names[i], sizeof names[i], "--%s", args->flags[i]->name);
         suggest_offer(&suggestion, names[i]);

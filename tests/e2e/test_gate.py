@@ -154,11 +154,11 @@ def test_the_printed_command_works_from_where_the_gate_was_run(arena):
 
 @pytest.mark.parametrize("old, new, message", [
     ("threshold = 90%", "", "gate.ini:9: [at-least] needs a threshold"),
-    ("90%", "90", "a score, such as 0.55 or 55%"),
+    ("90%", "90", "gate.ini:12: threshold (a score, such as 0.55 or 55%)"),
     ("90%", "100%", "try 99.9%"),
     ("90%", "4%", "is impossible"),
     ("5%", "0.1 points", "needs the metric points"),
-    ("seed = 1", "metric = elo", "neither score nor points"),
+    ("seed = 1", "metric = elo", 'gate.ini:3: metric: "elo" is neither score nor points'),
     ("holds the old one", "Beats Random", "line 9 is also called"),
     ("b = random", "b = bop", "gate.ini:11: player \"bop\" plays only"),
     ("baseline-games = 4000", "baseline-games = 1M", "gate.ini:21: 1M is out of range"),
@@ -183,3 +183,7 @@ def test_a_damaged_baseline_is_refused(arena, old, new, message):
     baseline = arena.folder / "gate.baseline"
     baseline.write_text(baseline.read_text().replace(old, new))
     assert message in arena("gate", checks, status=2).stderr
+
+
+def test_the_flags_of_a_match_point_to_those_of_a_gate(arena):
+    assert 'did you mean "--new"' in arena("gate", "--a", "greedy", status=2).stderr

@@ -38,31 +38,39 @@ static bool read_margin(const char *text, Metric metric, double *margin, Error *
     free(number);
     if (ok && in_elo)
         *margin = 0.5 - score_from_elo(-*margin);
-    return ok || FAIL_WITHIN(error, "margin: ");
+    return ok ||
+           FAIL_WITHIN(error, "margin%s: ", metric == METRIC_SCORE ? " (such as 2% or 10elo)" : "");
 }
 
-/* The gate's alpha is the chance of failing a good player, which is the test's beta. */
-static bool set_test(MatchSpec *spec, Demand demand, Error *error) {
+static bool read_threshold(const char *text, Metric metric, double *threshold, Error *error) {
+    const bool score = metric == METRIC_SCORE;
+    *threshold = score ? 0.5 : 0;
+    if (text &&
+        !number_parse_real(text, score ? 0 : -POINTS_MAX, score ? 1 : POINTS_MAX, threshold, error))
+        return FAIL_WITHIN(error, "threshold%s: ", score ? " (a score, such as 0.55 or 55%)" : "");
+    return !score || *threshold < 1 ||
+           FAIL_INPUT(error, "threshold: no number of games can show 100%%; try 99.9%%");
+}
+
+/* Returns NULL, or the key that is at fault. The gate's alpha is the chance of failing a good
+ * player, which is the test's beta. */
+static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
     Test test = {
         .active = true, .alpha = spec->test.beta, .beta = spec->test.alpha, .no_forfeits = true};
     double margin = 0;
-    if (!read_metric(demand.metric, spec->luck_adjust, &test.metric, error) ||
-        !read_margin(demand.margin, test.metric, &margin, error))
-        return false;
-    const bool score = test.metric == METRIC_SCORE;
-    test.mean1 = score ? 0.5 : 0;
-    if (demand.threshold && !number_parse_real(demand.threshold, score ? 0 : -POINTS_MAX,
-                                               score ? 1 : POINTS_MAX, &test.mean1, error))
-        return FAIL_WITHIN(error, "threshold%s: ", score ? " (a score, such as 0.55 or 55%)" : "");
-    if (score && test.mean1 == 1)
-        return FAIL_INPUT(error, "threshold: no number of games can show 100%%; try 99.9%%");
+    if (!read_metric(demand.metric, spec->luck_adjust, &test.metric, error))
+        return "metric";
+    if (!read_margin(demand.margin, test.metric, &margin, error))
+        return "margin";
+    if (!read_threshold(demand.threshold, test.metric, &test.mean1, error))
+        return "threshold";
     test.mean0 = test.mean1 - margin;
     spec->test = test;
-    return true;
+    return NULL;
 }
 
 Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error) {
-    Run *run = set_test(spec, demand, error) ? run_plan(spec, NULL, error) : NULL;
+    Run *run = set_test(spec, demand, error) == NULL ? run_plan(spec, NULL, error) : NULL;
     if (!run)
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);
@@ -88,25 +96,32 @@ typedef struct {
     const Section **sections; /* for each check */
 } Draft;
 
-static const char *value_of(const Draft *draft, const Section *section, const char *key) {
-    const Entry *entry = source_find(draft->source, section, key);
+static const char *value_of(const Source *source, const Section *section, const char *key) {
+    const Entry *entry = source_find(source, section, key);
     return entry ? entry->value : NULL;
+}
+
+static bool read_test(const Source *source, const Section *section, MatchSpec *spec, Error *error) {
+    const bool at_least = source_kind(section) == SECTION_AT_LEAST;
+    const Demand demand = {value_of(source, section, "metric"),
+                           at_least ? value_of(source, section, "threshold") : NULL,
+                           value_of(source, section, "margin")};
+    if (at_least && !demand.threshold)
+        return FAIL_AT(&source->document, section->line, error,
+                       "[at-least] needs a threshold, such as threshold = 55%%");
+    const char *faulty = set_test(spec, demand, error);
+    return !faulty ||
+           document_blame(&source->document, source_find(source, section, faulty)->line, error);
 }
 
 static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
     Draft *draft = context;
     Suite *gate = draft->gate;
-    const bool at_least = source_kind(draft->section) == SECTION_AT_LEAST;
-    const Demand demand = {value_of(draft, draft->section, "metric"),
-                           at_least ? value_of(draft, draft->section, "threshold") : NULL,
-                           value_of(draft, draft->section, "margin")};
-    if (at_least && !demand.threshold)
-        return FAIL_INPUT(error, "[at-least] needs a threshold, such as threshold = 55%%");
     for (size_t i = 0; i < gate->count; i++)
         if (str_same_name(gate->entries[i].name, name))
             return FAIL_INPUT(error, "the check on line %d is also called \"%.200s\"",
                               draft->sections[i]->line, name);
-    Run *run = set_test(spec, demand, error) ? run_plan(spec, NULL, error) : NULL;
+    Run *run = run_plan(spec, NULL, error);
     if (!run)
         return false;
     draft->sections[gate->count] = draft->section;
@@ -132,6 +147,7 @@ static bool read_draft(const Source *source, Overrides overrides, Draft *draft, 
         MatchSpec settings = gate_default_settings();
         ok = source_kind(draft->section) < SECTION_AT_LEAST ||
              (plan_settings(source, draft->section, overrides, &settings, error) &&
+              read_test(source, draft->section, &settings, error) &&
               pairings_visit(source, draft->section, &settings, draft->gate, add_check, draft,
                              error));
         spec_free(&settings);

@@ -30,7 +30,7 @@ static Suite *plan_from_file(const Args *args, Source *source, Error *error) {
     for (size_t i = 0; i < COUNT_OF(fileless); i++) {
         if (args_has(args, fileless[i])) {
             error_set(error, ERROR_INPUT,
-                      "--%s is for a gate without a file, and \"%.60s\" was taken for one",
+                      "--%s cannot go with a file of checks (\"%.60s\"); set it in the file",
                       fileless[i], args->operands[0]);
             return NULL;
         }
