@@ -62,7 +62,7 @@ deps-dev: ## the same, with the linters and everything else that CI uses
 	@scripts/deps build test mpi dev
 
 demo: all ## play 10,000 games of backgammon, and report on them
-	./arena --game backgammon --a random --b bop --n 10000
+	./arena --game backgammon --a random --b bop --n 10000 --seed 1
 	./arena report
 
 clean: ## remove what was built

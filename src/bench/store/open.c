@@ -31,7 +31,7 @@ static int wait_for_lock(void *context, int attempts) {
 }
 
 static bool refuse_foreign(const char *path, Error *error) {
-    return FAIL_INPUT(error, "%s is not an arena database; name another file with --db", path);
+    return FAIL_INPUT(error, "%s is not an arena database", path);
 }
 
 /* Looks at the file before SQLite does, which would take a short one for an empty database. */

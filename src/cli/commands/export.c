@@ -71,7 +71,8 @@ static Status export_run(const Args *args, Error *error) {
 
 static const Flag export_flags[] = {
     {"run", "N", "only this run"},
-    {"format", "WHAT", "csv, jsonl, or mat for GNU Backgammon (default: as --out ends, else csv)"},
+    {"format", "WHAT",
+     "csv, jsonl, or mat for GNU Backgammon (default: --out's extension; csv if none)"},
     {"out", "FILE", "write there instead of to stdout"},
     {"limit", "N", "only the first N games of each run"},
     {"json", NULL, "the same as --format jsonl"},

@@ -4,11 +4,15 @@
 #include "cli/command.h"
 #include "cli/output.h"
 
+#include <unistd.h>
+
 /* Before the target is made, so that a mistyped name leaves nothing behind. */
 static bool check_sources(const Args *args, Error *error) {
     for (size_t i = 0; i < args->operand_count; i++) {
         if (file_is_same(args->operands[i], args_database(args)))
             return FAIL_INPUT(error, "%s is the database being merged into", args->operands[i]);
+        if (access(args->operands[i], F_OK) != 0)
+            return FAIL_INPUT(error, "there is no database at %s to merge", args->operands[i]);
         Store *source = store_open(args->operands[i], STORE_READ, error);
         if (!source)
             return false;
