@@ -26,11 +26,14 @@ def test_a_match(arena, game, a, b, n, flags):
 @pytest.mark.parametrize("storage, status", [("_Thread_local", 0), ("", 66)])
 def test_a_plugin_and_that_a_race_would_be_seen(arena, storage, status):
     example = (ROOT / "examples/plugin.c").read_text()
-    counting = f"static {storage} volatile unsigned turns; turns++; return choice;"
-    source = arena.write("plugin.c", example.replace("return choice;", counting))
+    # The sleep makes the threads overlap. On a busy machine they might otherwise take turns, and
+    # the schedule's lock would then order their writes.
+    counting = f"static {storage} volatile unsigned turns; turns++; usleep(1000); return choice;"
+    source = arena.write("plugin.c",
+                         "#include <unistd.h>\n" + example.replace("return choice;", counting))
     subprocess.run(["clang", "-fsanitize=thread", "-shared", "-fPIC", f"-I{ROOT}/include", source,
                     "-o", arena.folder / "plugin.so"], check=True)
-    arena("--game", "kalah", "--a", "plugin:./plugin.so", "--b", "random", "--n", 10000, *THREADS,
+    arena("--game", "kalah", "--a", "plugin:./plugin.so", "--b", "random", "--n", 100, *THREADS,
           status=status)
 
 
