@@ -67,9 +67,7 @@ static inline bool run_is_over(const Run *run) {
 
 /* Whether varied openings would help. Forfeited games are alike for another reason. */
 static inline bool run_mostly_repeats(const Run *run) {
-    const Tally *tally = &run->tally;
-    const uint64_t forfeits = tally->forfeits[ROLE_A] + tally->forfeits[ROLE_B];
-    return 2 * run->distinct_games + forfeits < tally->games;
+    return 2 * run->distinct_games + tally_forfeits(&run->tally) < run->tally.games;
 }
 
 /* The name that the user gave the player, or else its spec. */

@@ -55,6 +55,10 @@ Record tally_record(const Tally *tally, int side);
 uint64_t tally_games_at(const Tally *tally, int points);
 int64_t tally_total_points(const Tally *tally);
 
+static inline uint64_t tally_forfeits(const Tally *tally) {
+    return tally->forfeits[ROLE_A] + tally->forfeits[ROLE_B];
+}
+
 static inline uint64_t tally_pairs(const Tally *tally) {
     return tally->games / 2;
 }

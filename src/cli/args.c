@@ -20,14 +20,21 @@ static void gather_flags(const Command *command, Args *args) {
     args->flags[args->flag_count++] = &help;
 }
 
+/* Its index, or flag_count if the command has no such flag. */
+static size_t find_flag(const Args *args, const char *name) {
+    size_t index = 0;
+    while (index < args->flag_count && !str_equal(args->flags[index]->name, name))
+        index++;
+    return index;
+}
+
 /* Slips that are no misspelling. */
 static const char *likely_meant(const Args *args, const char *typed) {
     static const char *const slips[][2] = {{"--games", "--n"}, {"--a", "--new"}, {"--b", "--old"}};
     for (size_t slip = 0; slip < COUNT_OF(slips); slip++)
-        for (size_t i = 0; i < args->flag_count; i++)
-            if (str_equal(typed, slips[slip][0]) &&
-                str_equal(args->flags[i]->name, slips[slip][1] + strlen("--")))
-                return slips[slip][1];
+        if (str_equal(typed, slips[slip][0]) &&
+            find_flag(args, slips[slip][1] + strlen("--")) < args->flag_count)
+            return slips[slip][1];
     return typed;
 }
 
@@ -97,10 +104,8 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
 }
 
 const char *args_text(const Args *args, const char *flag) {
-    for (size_t i = 0; i < args->flag_count; i++)
-        if (str_equal(args->flags[i]->name, flag))
-            return args->values[i];
-    return NULL;
+    const size_t index = find_flag(args, flag);
+    return index < args->flag_count ? args->values[index] : NULL;
 }
 
 const char *args_required(const Args *args, const char *flag, Error *error) {

@@ -84,7 +84,7 @@ static void before_run(void *context, const Suite *suite, size_t index) {
 static void report_match(const Suite *suite, size_t index) {
     const SuiteEntry *entry = &suite->entries[index];
     const Run *run = entry->run;
-    const uint64_t forfeits = run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B];
+    const uint64_t forfeits = tally_forfeits(&run->tally);
     Text line = {0};
     text_format(&line, "%zu/%zu %s: %s against %s: ", index + 1, suite->count, run->spec.game,
                 run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));

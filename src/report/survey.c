@@ -14,7 +14,7 @@ static Entry entry_from(const Run *run) {
         .conditions = run_conditions(run),
         .seed = run->spec.seed,
         .games = run->tally.games,
-        .forfeits = run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B],
+        .forfeits = tally_forfeits(&run->tally),
         .score = tally_score(&run->tally),
         .games_per_second = (double)run->tally.games / run->seconds,
         .threads = run->threads,

@@ -234,7 +234,7 @@ static bool check_recorded(const SuiteEntry *entry, Error *error) {
     const Run *run = entry->run;
     if (run->status != RUN_DONE)
         return FAIL_SYSTEM(error, "\"%s\": %s", entry->name, run->failure);
-    if (run->tally.forfeits[ROLE_A] + run->tally.forfeits[ROLE_B] > 0)
+    if (tally_forfeits(&run->tally) > 0)
         return FAIL_SYSTEM(error, "\"%s\" had a forfeit; arena games %lld --forfeited says why",
                            entry->name, (long long)run->id);
     return !tally_repeats_one_pair(&run->tally) ||

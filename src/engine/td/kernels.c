@@ -93,6 +93,8 @@ static void forward(const Net *net, const int16_t *sums, const RowChanges *chang
 const Kernels kernels_portable = {features_portable, add_rows, screen_moves, forward};
 
 const Kernels *kernels_best(void) {
-    const Kernels *vectorised = kernels_avx512() ? kernels_avx512() : kernels_avx2();
-    return vectorised ? vectorised : &kernels_portable;
+    const Kernels *best = kernels_avx512();
+    if (!best)
+        best = kernels_avx2();
+    return best ? best : &kernels_portable;
 }
