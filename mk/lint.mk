@@ -1,7 +1,7 @@
 # Linters. clang-tidy leaves a stamp for each file, so a second run looks only at what changed.
 
 find_files = $(sort $(shell find $(wildcard $1) -name '$2'))
-C_FILES = $(call find_files,src include tests examples tools,*.[ch])
+C_FILES = $(filter-out tests/release/fixtures/%,$(call find_files,src include tests examples tools,*.[ch]))
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
 TYPED_PYTHON = $(call find_files,scripts examples,*.py)
 

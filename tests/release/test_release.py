@@ -1,0 +1,152 @@
+"""What release 1.0.0 played, stored and printed still holds."""
+
+import re
+import subprocess
+
+import pytest
+from outside import values
+from pinned import FIXTURES, keys_of, lay_out, load
+
+DIGESTS = load("digests.json")
+RUNS = load("runs.json")
+TABLES = ["runs", "games", "forfeits", "suites", "suite_runs", "withdrawals", "checkpoints",
+          "benchmarks", "benchmark_figures", "trainings", "training_points",
+          "results", "speeds", "checks", "forfeit_causes", "benchmark_history"]
+
+
+@pytest.fixture
+def released(arena):
+    lay_out(arena)
+    return arena
+
+
+def within(new, old):
+    """`new` without the keys that `old` lacks, since later builds may add some."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(new[key], old[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, new, old))
+    return new
+
+
+def assert_runs_are_listed(arena):
+    listed = arena.json("runs")[:len(RUNS)]
+    for new, old in zip(listed, RUNS, strict=True):
+        assert within(new, old) == {**old, "command": new["command"]}
+        assert set(old["command"].split()) <= set(new["command"].split())
+
+
+def assert_holds_every_row(arena):
+    original = arena.folder / "release.db"
+    for table in TABLES:
+        columns = [name for name, in arena.sql("SELECT name FROM pragma_table_info(?)", table,
+                                               db=original) if name != "spec"]
+        query = f"SELECT {', '.join(columns)} FROM {table}"
+        rows = arena.sql(query, db=original)
+        assert rows and set(rows) <= set(arena.sql(query)), table
+
+
+@pytest.mark.parametrize("game", sorted({row["game"] for row in DIGESTS}))
+def test_built_in_players_play_the_same_games(arena, game):
+    for row in DIGESTS:
+        if row["game"] == game:
+            starts = [], ["--opening-moves", 3], ["--openings", FIXTURES / row["book"]]
+            assert [arena.match(game, row["a"], "random", row["n"], *start)["digest"]
+                    for start in starts] == row["digests"], row["a"]
+
+
+def test_fingerprints_are_the_same(released):
+    for row in load("fingerprints.json"):
+        released.match(row["game"], row["a"], "random", 2, *row["flags"])
+        assert released.json("runs")[-1]["a_fingerprint"] == row["fingerprint"], row["a"]
+
+
+def test_a_folder_keeps_its_fingerprint(released):
+    released("run", "class.ini")
+    first, second = released.sql("SELECT a_fingerprint FROM runs WHERE a = 'ann'")
+    assert first == second
+
+
+def test_reading_gives_what_the_release_gave_and_changes_nothing(released):
+    assert_runs_are_listed(released)
+    for old in load("replays.json"):
+        assert within(released.json("replay", old["run"], old["game_index"]), old) == old
+    old_rows = (FIXTURES / "games.csv").read_text().splitlines()
+    new_rows = released("export", "games", "--run", 4).stdout.splitlines()
+    assert [new[:len(old)] for new, old in zip(new_rows, old_rows, strict=True)] == old_rows
+    assert (released("export", "--run", 2, "--limit", 2, "--format", "mat").stdout ==
+            (FIXTURES / "games.mat").read_text())
+    released("report", "--out", "report")
+    page = (released.folder / "report/index.html").read_text()
+    for words in "kept", "illegal move", "with a book", "bob", "net.weights":
+        assert words in page
+    assert released.db.read_bytes() == (FIXTURES / "release.db").read_bytes()
+
+
+def test_writing_keeps_every_row(released):
+    assert released.match("nim", "random", "random", 2)["run"] == len(RUNS) + 1
+    assert_holds_every_row(released)
+    assert_runs_are_listed(released)
+
+
+def test_merging_keeps_every_row(released):
+    released.db.unlink()
+    released("merge", "release.db")
+    assert_holds_every_row(released)
+    assert_runs_are_listed(released)
+
+
+@pytest.mark.parametrize("merged", [False, True])
+def test_unfinished_runs_resume_to_the_digests_of_unbroken_ones(released, merged):
+    if merged:
+        released.db.unlink()
+        released("merge", "release.db")
+    (released.folder / "connect-four.txt").unlink()
+    runs = [*released.json("resume")["runs"], released.json("resume")]
+    assert {f"{run['game']}: {run['a']} against {run['b']}": run["digest"]
+            for run in runs} == load("unbroken.json")
+    released("resume", status=2)
+
+
+def test_the_baseline_still_knows_its_player_and_fails_a_weaker_one(released):
+    assert released.json("gate", "gate.ini")["checks"][0]["note"] == "plays exactly as before"
+    checks = (FIXTURES / "gate.ini").read_text()
+    released.write("gate.ini", checks.replace("a = greedy", "a = greedy:noise=0.7", 1))
+    assert released.json("gate", "gate.ini", status=1)["checks"][0]["verdict"] == "fail"
+
+
+def test_a_plugin_built_with_the_released_header_plays_as_greedy(released):
+    released.write("arena/plugin.h", (FIXTURES / "plugin.h").read_text())
+    subprocess.run(["cc", "-shared", "-fPIC", "-I.", "plugin.c", "-o", "plugin.so"],
+                   cwd=released.folder, check=True)
+    for row in DIGESTS:
+        if row["a"] == "greedy":
+            assert released.match(row["game"], "plugin:plugin.so", "random",
+                                  row["n"])["digest"] == row["digests"][0]
+
+
+@pytest.mark.parametrize("game", load("transcripts.json"))
+def test_the_protocol_is_the_same_at_both_ends(arena, game):
+    old = load("transcripts.json")[game]
+    replies = "".join(reply + "\n" for reply in old["heard"])
+    arena.write("replies", replies)
+    arena("--game", game, "--a", "cmd:cat replies; cat >asked", "--b", "random", "--n", 2,
+          "--seed", 1, "--threads", 1)
+    assert (arena.folder / "asked").read_text().splitlines() == old["said"]
+
+    def moves(text):
+        return [reply for reply in values(text) if "name" not in reply]
+
+    answered = arena("bot", "--player", "greedy", "--game", game, "--extras",
+                     stdin="\n".join(old["said"]))
+    assert moves(answered.stdout) == moves(replies)
+
+
+@pytest.mark.parametrize("command", load("keys.json"))
+def test_json_keys_are_kept(released, command):
+    assert set(load("keys.json")[command]) <= keys_of(released, command.split())
+
+
+def test_flags_are_kept(arena):
+    for command, flags in load("flags.json").items():
+        assert set(flags) <= set(re.findall(r"--[\w-]+", arena(command, "--help").stdout))
