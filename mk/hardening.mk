@@ -27,7 +27,8 @@ test-arm64: ## cross-compile the engine for arm64, and check that it plays the s
 	@diff $(BUILD)/games.txt build/arm64/games.txt
 	@echo "$$(wc -l <build/arm64/games.txt) games are the same on arm64"
 
-# Jansson is left unresolved: only outside players call it, and none plays here.
+# Jansson and libunistring are left unresolved: only outside players and files need them, and there
+# are none here.
 $(BUILD)/portable-games: tests/portable/games.c \
 		$(filter $(BUILD)/src/base/% $(BUILD)/src/engine/%,$(OBJECTS))
 	@$(CC) $(ALL_CFLAGS) $(WARNINGS) $^ -lm -no-pie -Wl,--unresolved-symbols=ignore-all -o $@

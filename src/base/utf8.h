@@ -8,7 +8,7 @@ void utf8_add_valid(Text *text, const char *string);
 bool utf8_is_valid(const char *string);
 
 /* Adds `string` with control characters and stray bytes spelled out (\n, \x1b), so that it
- * stays on one line and cannot steer a terminal. */
+ * stays on one line, cannot steer a terminal, and holds only characters that XML allows. */
 void utf8_add_printable(Text *text, const char *string);
 
 /* The columns that printable text takes on a terminal. */
