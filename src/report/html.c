@@ -1,36 +1,25 @@
 #include "report/html.h"
 
 #include "base/str.h"
-#include "base/utf8.h"
+#include "base/xml.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-static void add_escaped(Text *html, const char *string) {
-    static const char special[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    Text printable = {0};
-    utf8_add_printable(&printable, string);
-    for (const char *at = text_string(&printable); *at; at++) {
-        const char *found = strchr(special, *at);
-        if (found)
-            text_add(html, entities[found - special]);
-        else
-            text_add_char(html, *at);
+static void add_filled(Text *html, const char *markup, va_list *arguments) {
+    for (const char *slot = NULL; (slot = strstr(markup, "%s")); markup = slot + 2) {
+        text_add_bytes(html, markup, (size_t)(slot - markup));
+        xml_add_text(html, va_arg(*arguments, const char *));
     }
-    text_free(&printable);
+    text_add(html, markup);
 }
 
 void html_add(Text *html, const char *markup, ...) {
     va_list arguments;
     va_start(arguments, markup);
-    for (const char *slot = NULL; (slot = strstr(markup, "%s")); markup = slot + 2) {
-        text_add_bytes(html, markup, (size_t)(slot - markup));
-        add_escaped(html, va_arg(arguments, const char *));
-    }
+    add_filled(html, markup, &arguments);
     va_end(arguments);
-    text_add(html, markup);
 }
 
 void html_add_lines(Text *html, const char *class_name, const char *lines) {
@@ -42,16 +31,17 @@ void html_add_lines(Text *html, const char *class_name, const char *lines) {
     free(copy);
 }
 
-void html_begin_table(Text *html, const char *headings) {
+void html_begin_table(Text *html, const char *headings, ...) {
     char *copy = str_copy(headings);
+    va_list arguments;
+    va_start(arguments, headings);
     text_add(html, "<div class=scroll><table><thead><tr>");
     for (char *rest = copy; rest;) {
         const char *heading = strsep(&rest, "|");
-        if (*heading == '>')
-            html_add(html, "<th class=n>%s", heading + 1);
-        else
-            html_add(html, "<th>%s", heading);
+        text_add(html, *heading == '>' ? "<th class=n>" : "<th>");
+        add_filled(html, heading + (*heading == '>'), &arguments);
     }
+    va_end(arguments);
     text_add(html, "<tbody>\n");
     free(copy);
 }

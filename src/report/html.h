@@ -10,6 +10,7 @@ PRINTF_LIKE(2) void html_add(Text *html, const char *markup, ...);
 /* Adds plain text whose line breaks are kept, as a <pre>. */
 void html_add_lines(Text *html, const char *class_name, const char *lines);
 
-/* Opens a table. `headings` are separated by '|', and one that starts with '>' heads numbers. */
-void html_begin_table(Text *html, const char *headings);
+/* Opens a table. `headings` are separated by '|', and one that starts with '>' heads numbers.
+ * Each %s stands for plain text. */
+PRINTF_LIKE(2) void html_begin_table(Text *html, const char *headings, ...);
 void html_end_table(Text *html);

@@ -2,24 +2,17 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "base/xml.h"
 #include "bench/phrases.h"
 #include "bench/suite/check.h"
 
-/* Character references mean the same in XML and in Markdown, and are markup in neither. */
-static void add_escaped(Text *out, const char *text, const char *special) {
+/* Markdown shows a character reference as its character, and never takes it for markup. */
+static void add_markdown(Text *out, const char *text) {
     Text printable = {0};
     utf8_add_printable(&printable, text);
     for (const char *at = text_string(&printable); *at; at++)
-        text_format(out, strchr(special, *at) ? "&#%d;" : "%c", *at);
+        text_format(out, strchr("<>&|\\`*_[]~$@#!", *at) ? "&#%d;" : "%c", *at);
     text_free(&printable);
-}
-
-static void add_xml(Text *out, const char *text) {
-    add_escaped(out, text, "<>&\"'");
-}
-
-static void add_markdown(Text *out, const char *text) {
-    add_escaped(out, text, "<>&|\\`*_[]~$@#!");
 }
 
 static void write_case(const SuiteEntry *entry, Text *xml) {
@@ -36,19 +29,19 @@ static void write_case(const SuiteEntry *entry, Text *xml) {
     text_format(&story, "; %s games%s%s", number_count(result.games).text, *result.note ? "; " : "",
                 result.note);
     text_add(xml, "    <testcase classname=\"");
-    add_xml(xml, entry->run->spec.game);
+    xml_add_text(xml, entry->run->spec.game);
     text_add(xml, "\" name=\"");
-    add_xml(xml, entry->name);
+    xml_add_text(xml, entry->name);
     text_format(xml, "\" time=\"%.3f\">\n      <%s", entry->run->seconds, elements[result.outcome]);
     if (result.outcome != OUTCOME_PASS) {
         text_format(xml, " type=\"%s\" message=\"", outcome_names[result.outcome]);
-        add_xml(xml, story.bytes);
+        xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
         text_add(&story, "; reproduce with: ");
         check_write_command(entry->run, &story);
     }
     text_add(xml, ">");
-    add_xml(xml, story.bytes);
+    xml_add_text(xml, story.bytes);
     text_format(xml, "</%s>\n    </testcase>\n", elements[result.outcome]);
     text_free(&story);
 }
@@ -61,7 +54,7 @@ void ci_write_junit(const Suite *gate, Text *xml) {
         seconds += gate->entries[i].run->seconds;
     }
     text_add(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
-    add_xml(xml, gate->path ? gate->path : "arena gate");
+    xml_add_text(xml, gate->path ? gate->path : "arena gate");
     text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
                 gate->count, counts[OUTCOME_FAIL] + counts[OUTCOME_UNDECIDED],
                 counts[OUTCOME_ERROR], seconds);
