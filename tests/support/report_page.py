@@ -23,7 +23,7 @@ class Report(HTMLParser):
         self.in_drawing |= tag == "svg"
         if tag == "section":
             self.open_sections.append(dict(attributes)["id"])
-        if tag in ("td", "dd", "dt", "summary"):
+        if tag in ("td", "th", "dd", "dt", "summary"):
             self.handle_data("|")
 
     def handle_endtag(self, tag):

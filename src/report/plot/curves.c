@@ -161,36 +161,37 @@ static Plot lay_out(Curves *curves) {
 
 /* ---- Data ---- */
 
-static void add_layer(Plot *plot, const Series *series, const char *style) {
-    text_format(&plot->commands, " \\\n    data every ::%zu::%zu using %s linecolor rgb '#%06X',",
-                series->first, series->first + series->count - 1, style, series->colour);
-}
+/* `style` is a literal, and so part of the code. gnuplot ignores a comma after the last layer. */
+#define ADD_LAYER(plot, series, style)                                                             \
+    script_add(&(plot)->commands,                                                                  \
+               " \\\n    data every ::%zu::%zu using " style " linecolor rgb '#%06X',",            \
+               (series)->first, (series)->first + (series)->count - 1, (series)->colour)
 
 static void draw_series(const Curves *curves, const Series *series, Plot *plot) {
     bool has_interval = false;
     for (size_t i = 0; i < series->count; i++)
         has_interval |= isfinite(curves->points[series->first + i].y.low);
-    if (series->stroke == STROKE_BARS) {
-        add_layer(plot, series,
-                  overhang(curves) > 0
-                      ? "1:2:($1 - 0.42):($5 + 0.42 - 0.06 * ($5 - $1)):(0):2 with boxxyerror"
-                      : "1:2:1:($5 - 0.1 * ($5 - $1)):(0):2 with boxxyerror");
+    if (series->stroke == STROKE_BARS && overhang(curves) > 0) {
+        ADD_LAYER(plot, series,
+                  "1:2:($1 - 0.42):($5 + 0.42 - 0.06 * ($5 - $1)):(0):2 with boxxyerror");
+    } else if (series->stroke == STROKE_BARS) {
+        ADD_LAYER(plot, series, "1:2:1:($5 - 0.1 * ($5 - $1)):(0):2 with boxxyerror");
     } else if (series->stroke == STROKE_FAINT) {
-        add_layer(plot, series, "1:2 with lines linewidth 1.2");
+        ADD_LAYER(plot, series, "1:2 with lines linewidth 1.2");
     } else if (series->stroke == STROKE_LINE && series->count > 1) {
         if (has_interval)
-            add_layer(plot, series, "1:3:4 with filledcurves fillstyle transparent solid 0.2");
-        add_layer(plot, series, "1:2 with lines linewidth 2");
+            ADD_LAYER(plot, series, "1:3:4 with filledcurves fillstyle transparent solid 0.2");
+        ADD_LAYER(plot, series, "1:2 with lines linewidth 2");
     } else {
         if (has_interval)
-            add_layer(plot, series, "1:3:(0):($4 - $3) with vectors nohead linewidth 1.5");
+            ADD_LAYER(plot, series, "1:3:(0):($4 - $3) with vectors nohead linewidth 1.5");
         if (series->stroke == STROKE_STEPS) { /* each level is centred on its dot */
-            add_layer(plot, series, "($1 - 0.5):2 with steps linewidth 1.5");
-            add_layer(plot, series, "($1 - 0.5):2:(1):(0) with vectors nohead linewidth 1.5");
+            ADD_LAYER(plot, series, "($1 - 0.5):2 with steps linewidth 1.5");
+            ADD_LAYER(plot, series, "($1 - 0.5):2:(1):(0) with vectors nohead linewidth 1.5");
         } else if (series->count > 1) {
-            add_layer(plot, series, "1:2 with lines linewidth 1.5");
+            ADD_LAYER(plot, series, "1:2 with lines linewidth 1.5");
         }
-        add_layer(plot, series, "1:2 with points pointtype 7 pointsize 0.7");
+        ADD_LAYER(plot, series, "1:2 with points pointtype 7 pointsize 0.7");
     }
 }
 
@@ -208,11 +209,11 @@ static void tabulate(const Curves *curves, Plot *plot) {
     bool named = false;
     for (size_t i = 0; i < curves->series_count; i++)
         named |= curves->series[i].name && curves->series_count > 1;
-    char *headings = str_format("%s>%s|>%s", named ? "|" : "", curves->x.label, curves->y.label);
-    html_begin_table(&plot->table, headings);
-    free(headings);
-    text_format(&plot->data, "# %s\t%s\tlow\thigh\t%sname\n", curves->x.label, curves->y.label,
-                has_bars(curves) ? "up to\t" : "");
+    html_begin_table(&plot->table, named ? "|>%s|>%s" : ">%s|>%s", curves->x.label,
+                     curves->y.label);
+    const bool bars = has_bars(curves);
+    plot_name_columns(plot, (const char *[]){curves->x.label, curves->y.label, "low", "high",
+                                             bars ? "up to" : "name", bars ? "name" : NULL, NULL});
     for (const Series *series = curves->series; series < curves->series + curves->series_count;
          series++) {
         for (size_t i = 0; i < series->count; i++) {
@@ -224,7 +225,7 @@ static void tabulate(const Curves *curves, Plot *plot) {
             plot_add_data(
                 plot,
                 (double[]){point->x, point->y.value, point->y.low, point->y.high, point->x_end},
-                has_bars(curves) ? 5 : 4, text);
+                bars ? 5 : 4, text);
             free(text);
             if (series->stroke == STROKE_FAINT)
                 continue;
@@ -241,11 +242,11 @@ Plot curves_plot(Curves *curves) {
     Plot plot = {0};
     if (curves->point_count > 0) {
         plot = lay_out(curves);
-        text_add(&plot.commands, "set style fill solid noborder\nplot");
+        script_add(&plot.commands, "set style fill solid noborder\nplot");
         for (size_t i = 0; i < curves->series_count; i++)
             if (curves->series[i].count > 0)
                 draw_series(curves, &curves->series[i], &plot);
-        plot.commands.bytes[plot.commands.length - 1] = '\n'; /* in place of the last comma */
+        script_add(&plot.commands, "\n");
         tabulate(curves, &plot);
     }
     for (size_t i = 0; i < curves->series_count; i++)

@@ -97,11 +97,11 @@ bool gnuplot_draw(const Plot *plots, size_t count, const char *folder, bool png,
     remove_earlier_plots(folder);
     bool ok = true;
     for (const Plot *plot = plots; ok && plot < plots + count; plot++) {
-        Text script = {0};
+        Script script = {0};
         plot_script(plot, &script);
-        ok = save(folder, plot->name, "gp", &script, error) &&
+        ok = save(folder, plot->name, "gp", script_text(&script), error) &&
              save(folder, plot->name, "dat", &plot->data, error);
-        text_free(&script);
+        script_free(&script);
     }
     return ok && (count == 0 || (draw_all(plots, count, folder, false, error) &&
                                  (!png || draw_all(plots, count, folder, true, error))));

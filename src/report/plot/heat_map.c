@@ -51,17 +51,18 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
     }
     plot_frame(&plot, frame);
     plot.height = frame.bottom + PLOT_MARGIN;
-    text_format(&plot.commands,
-                "set xrange [0.5:%zu.5]; set yrange [%zu.5:0.5]\n"
-                "half_width = %.3f; half_height = %.3f\n",
-                map->size, map->size, 0.5 - 0.75 / width, 0.5 - 0.75 / height);
+    script_add(&plot.commands,
+               "set xrange [0.5:%zu.5]; set yrange [%zu.5:0.5]\n"
+               "half_width = %.3f; half_height = %.3f\n",
+               map->size, map->size, 0.5 - 0.75 / width, 0.5 - 0.75 / height);
     *cell_width = width;
     return plot;
 }
 
 static void tabulate(const HeatMap *map, Plot *plot) {
     html_begin_table(&plot->table, "player|opponent|>games|>score");
-    text_add(&plot->data, "# row\tcolumn\tscore\tlow\thigh\tgames\tcolour\tpairing\n");
+    plot_name_columns(plot, (const char *[]){"row", "column", "score", "low", "high", "games",
+                                             "colour", "pairing", NULL});
     for (const HeatCell *cell = map->cells; cell < map->cells + map->cell_count; cell++) {
         const char *player = map->names[cell->row];
         const char *opponent = map->names[cell->column];
@@ -85,18 +86,18 @@ Plot heat_map_plot(const HeatMap *map) {
     double cell_width = 0;
     Plot plot = lay_out(map, &cell_width);
     const int decimals = cell_width >= 44 ? 1 : 0;
-    text_format(&plot.commands,
-                "# Only a clean sweep reads as 0 or 100.\n"
-                "least = %s\n"
-                "shown(p) = p == 0 || p == 100 ? sprintf('%%.0f', p) : \\\n"
-                "    sprintf('%%.%df', p < least ? least : p > 100 - least ? 100 - least : p)\n"
-                "ink(score) = abs(score - 0.5) > 0.37 ? 0x%06X : 0x%06X\n"
-                "plot data using 2:1:(half_width):(half_height):7 with boxxyerror \\\n"
-                "    fillstyle solid noborder linecolor rgb variable, \\\n"
-                "    data using 2:1:(shown(100 * $3)):(ink($3)) with labels font 'Arial,%d' \\\n"
-                "    textcolor rgb variable\n",
-                decimals ? "0.1" : "1.0", decimals, COLOUR_PAPER, COLOUR_INK,
-                cell_width >= 28 ? PLOT_FONT : 9);
+    script_add(&plot.commands,
+               "# Only a clean sweep reads as 0 or 100.\n"
+               "least = %.1f\n"
+               "shown(p) = p == 0 || p == 100 ? sprintf('%%.0f', p) : \\\n"
+               "    sprintf('%%.%df', p < least ? least : p > 100 - least ? 100 - least : p)\n"
+               "ink(score) = abs(score - 0.5) > 0.37 ? 0x%06X : 0x%06X\n"
+               "plot data using 2:1:(half_width):(half_height):7 with boxxyerror \\\n"
+               "    fillstyle solid noborder linecolor rgb variable, \\\n"
+               "    data using 2:1:(shown(100 * $3)):(ink($3)) with labels font 'Arial,%d' \\\n"
+               "    textcolor rgb variable\n",
+               decimals ? 0.1 : 1.0, decimals, COLOUR_PAPER, COLOUR_INK,
+               cell_width >= 28 ? PLOT_FONT : 9);
     tabulate(map, &plot);
     return plot;
 }

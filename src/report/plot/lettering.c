@@ -25,9 +25,12 @@ static double advance(char byte) {
 }
 
 double lettering_width(const char *text, double size) {
+    Text printable = {0};
+    utf8_add_printable(&printable, text);
     double ems = 0;
-    for (; *text; text++)
-        ems += advance(*text);
+    for (const char *at = text_string(&printable); *at; at++)
+        ems += advance(*at);
+    text_free(&printable);
     return ems * size;
 }
 

@@ -16,5 +16,5 @@ typedef struct {
  * too long loses its middle to an ellipsis, because names tend to differ at their ends. */
 Lettering lettering_fit(const char *text, double size, double width, size_t lines);
 
-/* The width of printable text on one line. */
+/* The width of any text on one line. */
 double lettering_width(const char *text, double size);

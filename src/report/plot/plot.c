@@ -9,36 +9,18 @@
 
 enum { TITLE_FONT = 14 };
 
-/* gnuplot's single quotes mangle a leading quote, so this uses double ones, and spells in octal all
- * that is special there or in the passes before: `commands`, @macros and comments. An escape that
- * starts with 0 takes four digits. */
-static void add_quoted(Text *script, const char *text) {
-    text_add_char(script, '"');
-    for (const char *at = text; *at; at++) {
-        /* gnuplot leaves '>' as it is, and XML forbids "]]>"; the word joiner cannot be seen. */
-        if (*at == '>' && at > text && at[-1] == ']')
-            text_add(script, "\u2060");
-        if (strchr("\"'\\`@#", *at))
-            text_format(script, "\\%04o", (unsigned)*at);
-        else
-            text_add_char(script, *at);
-    }
-    text_add_char(script, '"');
-}
-
 void plot_text(Plot *plot, double x, double y, Pen pen, const char *text) {
-    static const char *const alignments[] = {"left", "center", "right"};
-    Text *script = &plot->commands;
-    text_add(script, "set label ");
-    add_quoted(script, text);
-    text_format(script, " at screen X(%.1f), Y(%.1f) %s front textcolor rgb '#%06X'", x, y,
-                alignments[pen.alignment], pen.colour);
+    Script *script = &plot->commands;
+    script_add(script, "set label %s at screen X(%.1f), Y(%.1f) front textcolor rgb '#%06X'", text,
+               x, y, pen.colour);
+    if (pen.alignment != ALIGN_LEFT)
+        script_add(script, pen.alignment == ALIGN_CENTRE ? " center" : " right");
     if (pen.bold || pen.size)
-        text_format(script, " font 'Arial%s,%d'", pen.bold ? " Bold" : "",
-                    pen.size ? pen.size : PLOT_FONT);
+        script_add(script, pen.bold ? " font 'Arial Bold,%d'" : " font 'Arial,%d'",
+                   pen.size ? pen.size : PLOT_FONT);
     if (pen.angle)
-        text_format(script, " rotate by %d", pen.angle);
-    text_add_char(script, '\n');
+        script_add(script, " rotate by %d", pen.angle);
+    script_add(script, "\n");
 }
 
 void plot_lettering(Plot *plot, double x, double y, Pen pen, const Lettering *lettering) {
@@ -48,11 +30,11 @@ void plot_lettering(Plot *plot, double x, double y, Pen pen, const Lettering *le
 }
 
 void plot_rule(Plot *plot, Box from_to, Colour colour, bool dashed) {
-    text_format(&plot->commands,
-                "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead back"
-                " linecolor rgb '#%06X'%s\n",
-                from_to.left, from_to.top, from_to.right, from_to.bottom, colour,
-                dashed ? " dashtype (4, 6)" : "");
+    script_add(&plot->commands,
+               "set arrow from screen X(%.1f), Y(%.1f) to screen X(%.1f), Y(%.1f) nohead back"
+               " linecolor rgb '#%06X'",
+               from_to.left, from_to.top, from_to.right, from_to.bottom, colour);
+    script_add(&plot->commands, dashed ? " dashtype (4, 6)\n" : "\n");
 }
 
 Plot plot_new(const Heading *heading, double least_width) {
@@ -74,37 +56,45 @@ Plot plot_new(const Heading *heading, double least_width) {
 void plot_free(Plot *plot) {
     free(plot->name);
     free(plot->title);
-    text_free(&plot->commands);
+    script_free(&plot->commands);
     text_free(&plot->data);
     text_free(&plot->table);
 }
 
 void plot_frame(Plot *plot, Box frame) {
-    text_format(&plot->commands,
-                "set lmargin at screen X(%.1f); set rmargin at screen X(%.1f)\n"
-                "set tmargin at screen Y(%.1f); set bmargin at screen Y(%.1f)\n",
-                frame.left, frame.right, frame.top, frame.bottom);
+    script_add(&plot->commands,
+               "set lmargin at screen X(%.1f); set rmargin at screen X(%.1f)\n"
+               "set tmargin at screen Y(%.1f); set bmargin at screen Y(%.1f)\n",
+               frame.left, frame.right, frame.top, frame.bottom);
 }
 
 void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid) {
-    Text *script = &plot->commands;
-    text_format(script, "set %crange [%.12g:%.12g]\n", letter, axis->low, axis->high);
+    Script *script = &plot->commands;
+    script_add(script, "set %crange [%.12g:%.12g]\n", letter, axis->low, axis->high);
     if (axis->logarithmic)
-        text_format(script, "set logscale %c\n", letter);
+        script_add(script, "set logscale %c\n", letter);
     if (axis->tick_count == 0)
         return;
-    text_format(script, "set %ctics scale 0 nomirror textcolor rgb '#%06X' (", letter,
-                COLOUR_MUTED);
+    script_add(script, "set %ctics scale 0 nomirror textcolor rgb '#%06X' (", letter, COLOUR_MUTED);
     for (size_t i = 0; i < axis->tick_count; i++) {
         const NumberText text = axis_tick_text(axis, axis->ticks[i]);
         /* A tick's text is a format, in which the % at its end must be doubled. */
-        text_format(script, "%s'%s%s' %.12g", i ? ", " : "", text.text,
-                    strchr(text.text, '%') ? "%" : "", axis->ticks[i]);
+        char *format = str_format("%s%s", text.text, strchr(text.text, '%') ? "%" : "");
+        script_add(script, i ? ", %s %.12g" : "%s %.12g", format, axis->ticks[i]);
+        free(format);
     }
-    text_add(script, ")\n");
+    script_add(script, ")\n");
     if (with_grid)
-        text_format(script, "set grid %ctics back linetype 1 linecolor rgb '#%06X'\n", letter,
-                    COLOUR_GRID);
+        script_add(script, "set grid %ctics back linetype 1 linecolor rgb '#%06X'\n", letter,
+                   COLOUR_GRID);
+}
+
+void plot_name_columns(Plot *plot, const char *const *names) {
+    for (size_t i = 0; names[i]; i++) {
+        text_add(&plot->data, i ? "\t" : "# ");
+        utf8_add_printable(&plot->data, names[i]);
+    }
+    text_add_char(&plot->data, '\n');
 }
 
 void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *text) {
@@ -118,26 +108,27 @@ void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *
     text_add_char(&plot->data, '\n');
 }
 
-void plot_script(const Plot *plot, Text *script) {
-    const char *name = plot->name;
-    text_format(script,
-                PLOT_SIGNATURE
-                " To redraw it, run in this folder:\n"
-                "#   gnuplot %s.gp\n#   gnuplot -e png=1 %s.gp\n"
-                "reset; set encoding utf8\n"
-                "W = %.0f; H = %.0f; X(x) = x / W; Y(y) = 1 - y / H\n"
-                "if (exists('png')) {\n"
-                "    set terminal pngcairo size 2 * W, 2 * H noenhanced font 'Arial,%d' \\\n"
-                "        fontscale 1.5 linewidth 2 pointscale 2 rounded background 'white'\n"
-                "    set output '%s.png'\n"
-                "} else {\n"
-                "    set terminal svg size W, H dynamic noenhanced font 'Arial,%d' \\\n"
-                "        rounded background 'white'\n"
-                "    set output '%s.svg'\n"
-                "}\n"
-                "data = '%s.dat'; set datafile separator tab\n"
-                "unset key; unset tics; set border 0 linecolor rgb '#%06X'\n"
-                "%sunset output\n",
-                name, name, plot->width, ceil(plot->height), PLOT_FONT, name, PLOT_FONT, name, name,
-                COLOUR_GRID, text_string(&plot->commands));
+void plot_script(const Plot *plot, Script *script) {
+    char *file = str_format("%s.gp", plot->name);
+    script_add(
+        script,
+        PLOT_SIGNATURE " To redraw it, run in this folder:\n"
+                       "#   gnuplot %s\n#   gnuplot -e png=1 %s\n"
+                       "reset; set encoding utf8\n"
+                       "name = %s; W = %.0f; H = %.0f; X(x) = x / W; Y(y) = 1 - y / H\n"
+                       "if (exists('png')) {\n"
+                       "    set terminal pngcairo size 2 * W, 2 * H noenhanced font 'Arial,%d' \\\n"
+                       "        fontscale 1.5 linewidth 2 pointscale 2 rounded background 'white'\n"
+                       "    set output name.'.png'\n"
+                       "} else {\n"
+                       "    set terminal svg size W, H dynamic noenhanced font 'Arial,%d' \\\n"
+                       "        rounded background 'white'\n"
+                       "    set output name.'.svg'\n"
+                       "}\n"
+                       "data = name.'.dat'; set datafile separator tab\n"
+                       "unset key; unset tics; set border 0 linecolor rgb '#%06X'\n",
+        file, file, plot->name, plot->width, ceil(plot->height), PLOT_FONT, PLOT_FONT, COLOUR_GRID);
+    script_add_script(script, &plot->commands);
+    script_add(script, "unset output\n");
+    free(file);
 }

@@ -5,10 +5,10 @@
  * text is drawn from the script alone, and in the data it is only for people, after the numbers. */
 #pragma once
 
-#include "base/text.h"
 #include "report/plot/axis.h"
 #include "report/plot/lettering.h"
 #include "report/plot/palette.h"
+#include "report/plot/script.h"
 
 /* Every script starts with this. */
 #define PLOT_SIGNATURE "# A plot from arena report."
@@ -31,8 +31,8 @@ typedef struct {
     char *name;
     char *title;
     double width, height;
-    Text commands; /* the script, less what plot_script puts round it */
-    Text data;
+    Script commands; /* less what plot_script puts round them */
+    Text data;       /* written by plot_name_columns and plot_add_data alone */
     Text table;
 } Plot;
 
@@ -65,8 +65,11 @@ void plot_frame(Plot *plot, Box frame);
 /* Sets the range, ticks and grid of the axis `letter`, 'x' or 'y'. */
 void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid);
 
+/* Starts the data with a comment that names its columns. `names` ends with NULL. */
+void plot_name_columns(Plot *plot, const char *const *names);
+
 /* Adds a line of data. `text` may be NULL. */
 void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *text);
 
 /* Adds the whole script. */
-void plot_script(const Plot *plot, Text *script);
+void plot_script(const Plot *plot, Script *script);

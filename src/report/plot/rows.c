@@ -67,7 +67,7 @@ static Plot lay_out(Rows *rows) {
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);
     plot_frame(&plot, frame);
     plot_axis(&plot, 'x', &rows->axis, true);
-    text_format(&plot.commands, "set yrange [%zu.5:0.5]\n", rows->count);
+    script_add(&plot.commands, "set yrange [%zu.5:0.5]\n", rows->count);
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->rows[i];
         const double y = frame.top + pitch * ((double)i + 0.5);
@@ -91,26 +91,28 @@ static void draw(const Rows *rows, Plot *plot) {
     bool has_interval = false;
     for (size_t i = 0; i < rows->count; i++)
         has_interval |= isfinite(rows->rows[i].value.low);
-    Text *script = &plot->commands;
+    Script *script = &plot->commands;
     if (rows->axis.from_zero) {
-        text_add(script, "plot data using 2:1:(0):2:($1 - 0.32):($1 + 0.32):5 with boxxyerror \\\n"
-                         "    fillstyle solid noborder linecolor rgb variable\n");
+        script_add(script,
+                   "plot data using 2:1:(0):2:($1 - 0.32):($1 + 0.32):5 with boxxyerror \\\n"
+                   "    fillstyle solid noborder linecolor rgb variable\n");
         return;
     }
-    text_add(script, "plot ");
+    script_add(script, "plot ");
     if (has_interval)
-        text_add(script, "data using 3:1:($4 - $3):(0):5 with vectors nohead linewidth 2.5 \\\n"
-                         "    linecolor rgb variable, \\\n    ");
-    text_add(script,
-             "data using 2:1:5 with points pointtype 7 pointsize 0.95 linecolor rgb variable\n");
+        script_add(script, "data using 3:1:($4 - $3):(0):5 with vectors nohead linewidth 2.5 \\\n"
+                           "    linecolor rgb variable, \\\n    ");
+    script_add(script,
+               "data using 2:1:5 with points pointtype 7 pointsize 0.95 linecolor rgb variable\n");
 }
 
 static void tabulate(const Rows *rows, Plot *plot) {
-    char *headings =
-        str_format("%s|>%s%s", rows->subject, rows->axis.label, rows->total > 0 ? "|>share" : "");
-    html_begin_table(&plot->table, headings);
-    free(headings);
-    text_format(&plot->data, "# row\t%s\tlow\thigh\tcolour\tname\n", rows->axis.label);
+    if (rows->total > 0)
+        html_begin_table(&plot->table, "%s|>%s|>share", rows->subject, rows->axis.label);
+    else
+        html_begin_table(&plot->table, "%s|>%s", rows->subject, rows->axis.label);
+    plot_name_columns(
+        plot, (const char *[]){"row", rows->axis.label, "low", "high", "colour", "name", NULL});
     const char *caption = NULL;
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->rows[i];
