@@ -178,3 +178,15 @@ seed = 1
             assert x + name_width < width
             assert not [text for at, level, text in labels
                         if abs(level - y) < 12 and x < at < x + name_width]
+
+
+def test_reports_into_one_folder_take_turns(arena):
+    games = ("nim", "kalah", "checkers")
+    for game in games:
+        arena.match(game, "greedy", "random", 20)
+    for process in [arena.start("report", "--game", game) for game in games * 2]:
+        assert (process.communicate()[1], process.returncode) == ("", 0)
+    folder = arena.folder / "results/report"
+    links = set(re.findall(r"href='(plots/.*?)'", (folder / "index.html").read_text()))
+    files = {str(path.relative_to(folder)) for path in folder.rglob("*.*")}
+    assert links and files == links | {"index.html"}
