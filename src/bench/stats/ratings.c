@@ -1,11 +1,8 @@
 #include "bench/stats/ratings.h"
 
-#include "base/memory.h"
-
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const double elo_per_logit = 400 / M_LN10;
 
@@ -15,7 +12,7 @@ typedef struct {
     size_t count;
     const size_t *anchors;
     double *strengths; /* in logits */
-    double *factor;    /* the Cholesky factor of the information matrix, in its lower half */
+    Cholesky *information;
 } Fit;
 
 static void find_anchors(const Fit *fit, size_t anchor, size_t *anchors) {
@@ -44,42 +41,25 @@ static bool is_free(const Fit *fit, size_t player) {
     return fit->anchors[player] != player;
 }
 
-/* An anchor's row and column are those of the identity, which holds its strength still. */
+static void plan_information(const Fit *fit) {
+    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++)
+        if (is_free(fit, at->a) && is_free(fit, at->b))
+            cholesky_allow(fit->information, at->a, at->b);
+    cholesky_plan(fit->information);
+}
+
+/* An anchor has no entries off the diagonal, so nothing that is done to the others moves it. */
 static void factor_information(const Fit *fit) {
-    const size_t size = fit->players;
-    double *matrix = memset(fit->factor, 0, size * size * sizeof(double));
+    cholesky_clear(fit->information);
     for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
         const double expected = expected_score(fit, at);
         const double weight = (at->games + 1) * expected * (1 - expected) + 1e-9;
-        matrix[at->a * size + at->a] += weight;
-        matrix[at->b * size + at->b] += weight;
+        cholesky_add(fit->information, at->a, at->a, weight);
+        cholesky_add(fit->information, at->b, at->b, weight);
         if (is_free(fit, at->a) && is_free(fit, at->b))
-            matrix[at->a > at->b ? at->a * size + at->b : at->b * size + at->a] -= weight;
+            cholesky_add(fit->information, at->a, at->b, -weight);
     }
-    for (size_t i = 0; i < size; i++) {
-        for (size_t j = 0; j <= i; j++) {
-            double rest = i == j && !is_free(fit, i) ? 1 : matrix[i * size + j];
-            for (size_t k = 0; k < j; k++)
-                rest -= matrix[i * size + k] * matrix[j * size + k];
-            matrix[i * size + j] = i == j ? sqrt(fmax(rest, 1e-12)) : rest / matrix[j * size + j];
-        }
-    }
-}
-
-/* Multiplies `vector` by the inverse of the information matrix, with the anchors left at 0. */
-static void solve(const Fit *fit, double *vector) {
-    const size_t size = fit->players;
-    for (size_t i = 0; i < size; i++) {
-        vector[i] = is_free(fit, i) ? vector[i] : 0;
-        for (size_t k = 0; k < i; k++)
-            vector[i] -= fit->factor[i * size + k] * vector[k];
-        vector[i] /= fit->factor[i * size + i];
-    }
-    for (size_t i = size; i-- > 0;) {
-        for (size_t k = i + 1; k < size; k++)
-            vector[i] -= fit->factor[k * size + i] * vector[k];
-        vector[i] /= fit->factor[i * size + i];
-    }
+    cholesky_factor(fit->information);
 }
 
 /* One damped step of Newton's method. Returns its size. */
@@ -90,8 +70,10 @@ static double improve(const Fit *fit) {
         step[at->a] += surplus;
         step[at->b] -= surplus;
     }
+    for (size_t i = 0; i < fit->players; i++)
+        step[fit->anchors[i]] = 0;
     factor_information(fit);
-    solve(fit, step);
+    cholesky_solve(fit->information, step);
     double largest = 0;
     for (size_t i = 0; i < fit->players; i++)
         largest = fmax(largest, fabs(step[i]));
@@ -101,62 +83,56 @@ static double improve(const Fit *fit) {
     return largest;
 }
 
-/* The sandwich estimate, inverse x spread x inverse, which takes each encounter's spread from its
- * pairs and not from the model. */
-static void estimate_covariance(const Fit *fit, double *covariance) {
-    const size_t size = fit->players;
-    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
-        const double seen = padded_score(at);
-        const double expected = expected_score(fit, at);
-        const double spread = fmax(seen * (1 - seen), expected * (1 - expected)) * at->games *
-                              (at->games + 1) / at->effective_size * elo_per_logit * elo_per_logit;
-        covariance[at->a * size + at->a] += spread;
-        covariance[at->b * size + at->b] += spread;
-        covariance[at->a * size + at->b] -= spread;
-        covariance[at->b * size + at->a] -= spread;
-    }
-    for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < size; i++)
-            solve(fit, covariance + i * size);
-        for (size_t i = 0; i < size; i++) {
-            for (size_t j = 0; j < i; j++) {
-                const double below = covariance[i * size + j];
-                covariance[i * size + j] = covariance[j * size + i];
-                covariance[j * size + i] = below;
-            }
-        }
-    }
+/* Taken from the encounter's pairs, and not from the model. */
+static Spread spread_of(const Fit *fit, const Encounter *encounter) {
+    const double seen = padded_score(encounter);
+    const double expected = expected_score(fit, encounter);
+    return (Spread){encounter->a, encounter->b,
+                    fmax(seen * (1 - seen), expected * (1 - expected)) * encounter->games *
+                        (encounter->games + 1) / encounter->effective_size};
 }
 
 Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor) {
     const Ratings ratings = {
         .players = players,
         .elo = memory_new(players, sizeof(double)),
-        .covariance = memory_new(players * players, sizeof(double)),
         .anchors = memory_new(players, sizeof(size_t)),
+        .information = cholesky_new(players),
+        .spreads = memory_new(count + 1, sizeof(Spread)),
+        .spread_count = count,
     };
-    const Fit fit = {players,         encounters,  count,
-                     ratings.anchors, ratings.elo, memory_new(players * players, sizeof(double))};
+    const Fit fit = {players, encounters, count, ratings.anchors, ratings.elo, ratings.information};
     find_anchors(&fit, anchor, ratings.anchors);
+    plan_information(&fit);
     for (int step = 0; step < 500 && improve(&fit) > 1e-8;)
         step++;
-    estimate_covariance(&fit, ratings.covariance);
+    for (size_t i = 0; i < count; i++)
+        ratings.spreads[i] = spread_of(&fit, &encounters[i]);
     for (size_t i = 0; i < players; i++)
         ratings.elo[i] *= elo_per_logit;
-    free(fit.factor);
     return ratings;
 }
 
 void ratings_free(Ratings *ratings) {
     free(ratings->elo);
-    free(ratings->covariance);
     free(ratings->anchors);
+    cholesky_free(ratings->information);
+    free(ratings->spreads);
     *ratings = (Ratings){0};
 }
 
+/* The sandwich estimate. A point more for one player of an encounter, and so one less for the
+ * other, would move the difference by the gap between their `influences`. */
 double ratings_error(const Ratings *ratings, size_t a, size_t b) {
-    const double *covariance = ratings->covariance;
-    const size_t size = ratings->players;
-    return sqrt(fmax(0, covariance[a * size + a] + covariance[b * size + b] -
-                            2 * covariance[a * size + b]));
+    double *influences = memory_new(ratings->players, sizeof *influences);
+    influences[a] += ratings->anchors[a] != a;
+    influences[b] -= ratings->anchors[b] != b;
+    cholesky_solve(ratings->information, influences);
+    double variance = 0;
+    for (const Spread *at = ratings->spreads; at < ratings->spreads + ratings->spread_count; at++) {
+        const double gap = influences[at->a] - influences[at->b];
+        variance += gap * gap * at->variance;
+    }
+    free(influences);
+    return elo_per_logit * sqrt(variance);
 }

@@ -2,7 +2,7 @@
  * logistic function of the difference. */
 #pragma once
 
-#include <stddef.h>
+#include "bench/stats/cholesky.h"
 
 /* What two players did to each other. */
 typedef struct {
@@ -12,11 +12,21 @@ typedef struct {
     double effective_size; /* how many independent games they are worth */
 } Encounter;
 
+/* The variance of the points that an encounter gave. */
+typedef struct {
+    size_t a, b;
+    double variance;
+} Spread;
+
 typedef struct {
     size_t players;
-    double *elo;        /* against the anchor of the player's group */
-    double *covariance; /* players x players, in Elo squared */
+    double *elo;     /* against the anchor of the player's group */
     size_t *anchors; /* for each player; those that no chain of games links have different ones */
+
+    /* For ratings_error. */
+    Cholesky *information;
+    Spread *spreads;
+    size_t spread_count;
 } Ratings;
 
 /* `anchor` is rated 0, and so is the first player of any group without it. Each encounter counts
@@ -24,5 +34,6 @@ typedef struct {
 Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor);
 void ratings_free(Ratings *ratings);
 
-/* The standard error of the difference between two players of one group. */
+/* The standard error of the difference between two players of one group. It takes about as
+ * long as one pass over the encounters. */
 double ratings_error(const Ratings *ratings, size_t a, size_t b);
