@@ -3,7 +3,7 @@
 #include <time.h>
 
 const Flag filter_flags[] = {
-    {"game", "GAME", "only runs of this game"},
+    {"game", "GAME", "only runs of this game: with any options, unless it gives some"},
     {"player", "PLAYER", "only runs with this player, by name or spec"},
     {"label", "TEXT", "only runs with this label"},
     {"since", "DATE", "only runs from this UTC time on: 2026-01-31, 2026-01-31T18:00, 7d or 12h"},
@@ -35,6 +35,9 @@ bool filter_from_args(const Args *args, Filter *filter, Error *error) {
     if (game && !rules_parse(game, &filter->rules, error))
         return false;
     runs->game = game ? filter->rules.spec : NULL;
+    /* The standard spelling leaves out an option that is at its default. */
+    char name[SPEC_NAME_SIZE];
+    runs->exact_game = game && *option_split_spec(game, name);
     const char *since = args_text(args, "since");
     time_t when = 0;
     if (!since)

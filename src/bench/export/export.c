@@ -4,6 +4,8 @@
 #include "bench/export/mat.h"
 #include "bench/game_json.h"
 
+#include <errno.h>
+
 /* clang-format off */
 static const char *const run_columns[] = {
     "run", "started_at", "label", "game", "a", "b", "status", "seed", "games", "wins", "draws",
@@ -38,7 +40,8 @@ static bool write_row(const Writer *writer, json_t *row, Error *error) {
         fputc('\n', writer->out);
     }
     json_decref(row);
-    return !ferror(writer->out) || FAIL_SYSTEM(error, "cannot write the export; is the disk full?");
+    return !ferror(writer->out) ||
+           FAIL_SYSTEM(error, "cannot write the export: %s", strerror(errno));
 }
 
 static bool write_game(void *context, const StoredGame *game, Error *error) {
@@ -55,16 +58,28 @@ static bool write_run(Store *store, const Export *export, const Run *run, FILE *
                          : write_row(&writer, run_export_json(run), error);
 }
 
+/* A damaged run is skipped, unless it is all that was asked for. */
+static bool load_run(Store *store, const Export *export, size_t index, Run **run, Error *error) {
+    if (export->runs.count > 1)
+        return store_try_run(store, export->runs.ids[index], run, error);
+    *run = store_load_run(store, export->runs.ids[index], error);
+    return *run != NULL;
+}
+
+static bool accepts(const Export *export, const Run *run, Error *error) {
+    return (!export->games || run_has_games(run, error)) &&
+           (export->format != EXPORT_MAT || mat_accepts(run, error));
+}
+
 bool export_check(Store *store, const Export *export, Error *error) {
     if (export->runs.count == 0)
         return FAIL_INPUT(error, "no run matches; arena runs lists them");
     if (export->format == EXPORT_MAT && (export->runs.count > 1 || !export->games))
         return FAIL_INPUT(error, "a .mat file holds the games of one run; name it with --run");
     bool ok = true;
-    for (size_t i = 0; ok && i < export->runs.count; i++) {
-        Run *run = store_load_run(store, export->runs.ids[i], error);
-        ok = run && (!export->games || run_has_games(run, error)) &&
-             (export->format != EXPORT_MAT || mat_accepts(run, error));
+    for (size_t i = 0; ok && i < export->runs.count && (export->games || i == 0); i++) {
+        Run *run = NULL;
+        ok = load_run(store, export, i, &run, error) && (!run || accepts(export, run, error));
         run_free(run);
     }
     return ok;
@@ -75,8 +90,9 @@ bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
         csv_write_heading(out, columns_of(export));
     bool ok = true;
     for (size_t i = 0; ok && i < export->runs.count; i++) {
-        Run *run = store_load_run(store, export->runs.ids[i], error);
-        ok = run && write_run(store, export, run, out, error);
+        Run *run = NULL;
+        ok = load_run(store, export, i, &run, error) &&
+             (!run || write_run(store, export, run, out, error));
         run_free(run);
     }
     return ok;

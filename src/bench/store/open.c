@@ -157,10 +157,15 @@ Store *store_open(const char *path, StoreMode mode, Error *error) {
     Store *store = memory_new(1, sizeof *store);
     store->path = str_copy(path);
     store->claims = -1;
+    store->warnings = json_object();
     if (mode == STORE_READ ? open_for_reading(store, error) : open_for_writing(store, error))
         return store;
     store_close(store);
     return NULL;
+}
+
+void store_warn_with(Store *store, StoreWarner *warn) {
+    store->warn = warn;
 }
 
 void store_close(Store *store) {
@@ -169,6 +174,7 @@ void store_close(Store *store) {
     sqlite3_close(store->db);
     if (store->claims >= 0)
         close(store->claims);
+    json_decref(store->warnings);
     free(store->path);
     free(store);
 }

@@ -76,30 +76,48 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
                    error);
 }
 
-Run *store_load_run(Store *store, int64_t id, Error *error) {
+/* Fails only if the database does. If that leaves `*run` NULL, `flaw` says why. */
+static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *error) {
     json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
-    Run *run = row ? run_row_read(row) : NULL;
-    if (rows && !row)
-        error_set(error, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them",
-                  id, store->path);
-    else if (row && !run)
-        error_set(error, ERROR_SYSTEM, "run %" PRId64 " in %s is damaged", id, store->path);
+    const bool ok = rows != NULL;
+    *run = row ? run_row_read(row) : NULL;
+    if (ok && !row)
+        error_set(flaw, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them", id,
+                  store->path);
+    else if (ok && !*run)
+        error_set(flaw, ERROR_SYSTEM,
+                  "run %" PRId64 " in %s is damaged; arena delete %" PRId64 " removes it", id,
+                  store->path, id);
     json_decref(rows);
+    return ok;
+}
+
+Run *store_load_run(Store *store, int64_t id, Error *error) {
+    Run *run = NULL;
+    read_run(store, id, &run, error, error);
     return run;
+}
+
+bool store_try_run(Store *store, int64_t id, Run **run, Error *error) {
+    Error flaw = {ERROR_NONE, ""};
+    const bool ok = read_run(store, id, run, &flaw, error);
+    if (flaw.kind == ERROR_SYSTEM)
+        sql_warn(store, &flaw);
+    return ok;
 }
 
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error) {
     return sql_run_ids(
         store,
         "SELECT id FROM (SELECT id FROM runs"
-        "  WHERE (?1 IS NULL OR game = ?1 OR instr(game, ?1 || ':') = 1)"
+        "  WHERE (?1 IS NULL OR game = ?1 OR (NOT ?7 AND instr(game, ?1 || ':') = 1))"
         "    AND (?2 IS NULL OR ?2 IN (a, b, a_spec, b_spec)) AND (?3 IS NULL OR label = ?3)"
         "    AND (?4 IS NULL OR started_at >= ?4)"
         "    AND (NOT ?5 OR status NOT IN ('done', 'withdrawn'))"
         "  ORDER BY id DESC LIMIT ?6) ORDER BY id",
-        json_pack("[o o o o b o]", json_from_text(filter->game), json_from_text(filter->player),
+        json_pack("[o o o o b o b]", json_from_text(filter->game), json_from_text(filter->player),
                   json_from_text(filter->label), json_from_text(filter->since), filter->unfinished,
-                  json_integer(filter->latest ? filter->latest : -1)),
+                  json_integer(filter->latest ? filter->latest : -1), filter->exact_game),
         found, error);
 }

@@ -30,6 +30,12 @@ bool sql_fail(const Store *store, Error *error) {
     return false;
 }
 
+void sql_warn(Store *store, const Error *damage) {
+    if (store->warn && !json_object_get(store->warnings, damage->message))
+        store->warn("skipped: %s", damage->message);
+    json_object_set_new_nocheck(store->warnings, damage->message, json_true());
+}
+
 bool sql_script(Store *store, const char *sql, Error *error) {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store, error);
 }
@@ -169,12 +175,21 @@ bool sql_end(Store *store, bool ok, Error *error) {
 }
 
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error) {
-    json_t *rows = sql_query(store, sql, values, error);
-    const bool ok = rows != NULL;
-    found->count = json_array_size(rows);
-    found->ids = ok ? memory_new(found->count, sizeof *found->ids) : NULL;
-    for (size_t i = 0; ok && i < found->count; i++)
-        found->ids[i] = (int64_t)json_count_at(json_array_get(rows, i), "id");
-    json_decref(rows);
+    *found = (RunIds){0};
+    sqlite3_stmt *query = sql_prepare(store, sql, values, error);
+    if (!query)
+        return false;
+    size_t capacity = 0;
+    int code = SQLITE_ROW;
+    while ((code = sqlite3_step(query)) == SQLITE_ROW) {
+        found->ids = memory_reserve(found->ids, &capacity, found->count + 1, sizeof *found->ids);
+        found->ids[found->count++] = sqlite3_column_int64(query, 0);
+    }
+    const bool ok = code == SQLITE_DONE || sql_fail(store, error);
+    sqlite3_finalize(query);
+    if (!ok) {
+        free(found->ids);
+        *found = (RunIds){0};
+    }
     return ok;
 }

@@ -11,10 +11,15 @@ struct Store {
     char *path;
     int claims; /* the file whose byte locks say which runs are being played; -1 until needed */
     double busy_since;
+    StoreWarner *warn; /* or NULL */
+    json_t *warnings;  /* those given so far, as keys */
 };
 
 /* Sets `error` from the database's last failure. Returns false. */
 bool sql_fail(const Store *store, Error *error);
+
+/* Passes on `damage`, which is why something is being skipped, unless it has done so before. */
+void sql_warn(Store *store, const Error *damage);
 
 /* Statements without values. */
 bool sql_script(Store *store, const char *sql, Error *error);
@@ -40,7 +45,7 @@ json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error);
 /* The first column of the first row, or 0 if there is none. */
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error);
 
-/* The `id` column of every row. */
+/* The first column of every row. */
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error);
 
 /* `id`, unless it is NULL, gets the new row's. */

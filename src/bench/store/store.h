@@ -18,6 +18,10 @@ typedef enum {
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store); /* accepts NULL */
 
+/* Where the store says what it has skipped, a line at a time. Without one it skips in silence. */
+typedef PRINTF_LIKE(1) void StoreWarner(const char *format, ...);
+void store_warn_with(Store *store, StoreWarner *warn);
+
 /* ---- Writing a run ---- */
 
 /* Adds the run if it is new, which sets its id, or else updates its row. */
@@ -42,12 +46,17 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
 
 /* ---- Reading ---- */
 
-/* NULL, with an error, if there is no such run. */
+/* For a run that the user named. NULL, with an error, if it is missing or damaged. */
 Run *store_load_run(Store *store, int64_t id, Error *error);
+
+/* For one run among many. `*run` is NULL if it is to be skipped: it is damaged, which draws one
+ * warning however often it is tried, or has been deleted. Fails only if the database does. */
+bool store_try_run(Store *store, int64_t id, Run **run, Error *error);
 
 /* Members that are NULL, 0 or false do not narrow. */
 typedef struct {
-    const char *game;   /* with any options, unless it gives some */
+    const char *game;   /* in standard spelling */
+    bool exact_game;    /* otherwise a bare name stands for the game with any options */
     const char *player; /* a name or a spec, on either side */
     const char *label;
     const char *since; /* a UTC date or time, in the form of Origin.started_at or a prefix of it */

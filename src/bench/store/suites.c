@@ -2,6 +2,8 @@
 
 #include "bench/store/sql.h"
 
+#include <inttypes.h>
+
 const char suites_schema[] =
     "CREATE TABLE suites ("
     "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, path "
@@ -70,15 +72,16 @@ static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) 
     return sql_query(store, sql, sql_id(id), error);
 }
 
-static bool load_members(Store *store, Suite *suite, Error *error) {
+static bool load_members(Store *store, Suite *suite, bool *whole, Error *error) {
     json_t *rows = rows_of(store, "SELECT * FROM suite_runs WHERE suite_id = ? ORDER BY position",
                            suite->id, error);
     bool ok = rows != NULL;
     for (size_t i = 0; ok && i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        Run *run = store_load_run(store, (int64_t)json_count_at(row, "run_id"), error);
-        ok = run != NULL;
-        if (ok)
+        Run *run = NULL;
+        ok = store_try_run(store, (int64_t)json_count_at(row, "run_id"), &run, error);
+        *whole = *whole && run;
+        if (run)
             suite_add(suite, json_text_at(row, "name"), run)->reused = run->suite_id != suite->id;
     }
     json_decref(rows);
@@ -95,7 +98,8 @@ static bool load_members(Store *store, Suite *suite, Error *error) {
     return ok;
 }
 
-Suite *store_load_suite(Store *store, int64_t id, Error *error) {
+/* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
+static bool read_suite(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
     json_t *rows = rows_of(store, "SELECT * FROM suites WHERE id = ?", id, error);
     const json_t *row = json_array_get(rows, 0);
     Suite *suite = NULL;
@@ -107,13 +111,35 @@ Suite *store_load_suite(Store *store, int64_t id, Error *error) {
         json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
         suite->origin = origin_from_json(row);
     } else if (rows) {
-        error_set(error, ERROR_SYSTEM, "suite %lld is missing from %s", (long long)id, store->path);
+        error_set(flaw, ERROR_SYSTEM, "suite %" PRId64 " is missing from %s", id, store->path);
     }
+    bool whole = true;
+    const bool ok = rows && (!suite || load_members(store, suite, &whole, error));
     json_decref(rows);
-    if (suite && load_members(store, suite, error))
-        return suite;
-    suite_free(suite);
-    return NULL;
+    const bool usable = ok && suite && (whole || suite->kind != SUITE_GATE);
+    if (ok && suite && !usable)
+        error_set(flaw, ERROR_SYSTEM,
+                  "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
+                  "arena delete --suite %" PRId64 " removes it",
+                  id, store->path, id);
+    if (!usable)
+        suite_free(suite);
+    *loaded = usable ? suite : NULL;
+    return ok;
+}
+
+Suite *store_load_suite(Store *store, int64_t id, Error *error) {
+    Suite *suite = NULL;
+    read_suite(store, id, &suite, error, error);
+    return suite;
+}
+
+bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error) {
+    Error flaw = {ERROR_NONE, ""};
+    const bool ok = read_suite(store, id, suite, &flaw, error);
+    if (ok && !*suite)
+        sql_warn(store, &flaw);
+    return ok;
 }
 
 bool store_find_gates(Store *store, RunIds *found, Error *error) {

@@ -14,8 +14,12 @@ bool store_claim_suite(Store *store, int64_t id, Error *error);
 /* Stores the suite's withdrawals, and the runs that they have ended. */
 bool store_save_withdrawals(Store *store, Suite *suite, Error *error);
 
-/* NULL on failure. For a gate, bench/suite/check.h reads the verdicts off its runs. */
+/* NULL on failure. A damaged run is left out, with a warning; but that fails a gate, whose verdict
+ * needs every check. bench/suite/check.h reads the verdicts off its runs. */
 Suite *store_load_suite(Store *store, int64_t id, Error *error);
+
+/* For one suite among many: such a gate leaves `*suite` NULL, with a warning. */
+bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error);
 
 /* The ids of the stored gates, oldest first. */
 bool store_find_gates(Store *store, RunIds *found, Error *error);

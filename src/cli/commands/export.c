@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "cli/filter.h"
+#include "cli/output.h"
 
 /* --format, or else the ending of --out, or else CSV. */
 static bool read_format(const Args *args, ExportFormat *format, Error *error) {
@@ -36,6 +37,7 @@ static bool read_export(const Args *args, Export *export, Error *error) {
 static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error) {
     Filter filter;
     int64_t id = 0;
+    store_warn_with(store, output_warning);
     if (!args_has(args, "run"))
         return filter_from_args(args, &filter, error) &&
                store_find_runs(store, &filter.run_filter, runs, error);

@@ -16,6 +16,8 @@ static const char *status_word(Store *store, const Run *run) {
 }
 
 static void add_row(Table *table, Store *store, const Run *run) {
+    if (table->count == 0)
+        table_heading(table, "run|started (UTC)|game|A|B|games|A's score|status|suite|label");
     table_cell(table, "%" PRId64, run->id);
     table_cell(table, "%.10s %.5s", run->origin.started_at, run->origin.started_at + 11);
     table_cell(table, "%s", run->spec.game);
@@ -24,30 +26,39 @@ static void add_row(Table *table, Store *store, const Run *run) {
     table_cell(table, "%s", number_count(run->tally.games).text);
     table_cell(table, "%s", run->tally.games ? phrase_score(tally_score(&run->tally)).text : "");
     table_cell(table, "%s", status_word(store, run));
+    table_cell(table, "%.0" PRId64, run->suite_id); /* which prints nothing for 0 */
     table_cell(table, "%s", run->spec.label ? run->spec.label : "");
 }
 
+/* JSON goes out a run at a time, because there may be very many. */
+static void print_json(const Run *run, bool first) {
+    json_t *json = run_export_json(run);
+    json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
+    fputs(first ? "[" : ", ", stdout);
+    json_dumpf(json, stdout, JSON_REAL_PRECISION(15));
+    json_decref(json);
+}
+
 static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *error) {
-    json_t *list = json_array();
-    Table table = table_new("rllllrlll", "");
-    if (!as_json && found->count > 0)
-        table_heading(&table, "run|started (UTC)|game|A|B|games|A's score|status|label");
+    Table table = table_new("rllllrllrl", "");
+    size_t shown = 0;
     bool ok = true;
+    store_warn_with(store, output_warning);
     for (size_t i = 0; ok && i < found->count; i++) {
-        Run *run = store_load_run(store, found->ids[i], error);
-        ok = run != NULL;
-        if (ok && as_json)
-            json_array_append_new(list, run_export_json(run));
-        else if (ok)
+        Run *run = NULL;
+        ok = store_try_run(store, found->ids[i], &run, error);
+        if (run && as_json)
+            print_json(run, shown == 0);
+        else if (run)
             add_row(&table, store, run);
+        shown += run != NULL;
         run_free(run);
     }
     table_print(&table);
     if (ok && as_json)
-        output_json(json_incref(list));
-    else if (found->count == 0)
+        puts(shown ? "]" : "[]");
+    else if (ok && shown == 0)
         output_line("No run matches.");
-    json_decref(list);
     return ok;
 }
 
