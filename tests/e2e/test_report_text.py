@@ -11,7 +11,7 @@ from report_page import Report
 SPELLED = {"\n": "\\n", "\t": "\\t", "\r": "\\x0d", "\x1b": "\\x1b", "\x85": "\\u0085",
            "\u202e": "\\u202e", "\ufffe": "\\ufffe", "\uffff": "\\uffff"}
 PIECES = [*SPELLED, *"'\"\\`@#;$%|<>&{}^_~.,!07xé日", "\n!>M\n", "`>M`", "]]>", "&#x", "&lt;",
-          "\\U+41", "\\n", "%s", "%n", "<b>", "@W", "$1"]
+          "\\U+221E", "\\n", "%s", "%n", "<b>", "@W", "$1"]
 
 
 def shown(text):
@@ -26,7 +26,7 @@ def assert_sound(arena, report):
     assert not list(arena.folder.rglob("M"))
 
 
-@pytest.mark.parametrize("name", ["x\n!>M\n!:", "A'7", "a|b&#x", "\uffff"])
+@pytest.mark.parametrize("name", ["x\n!>M\n!:", "A'7", "a|b&#x", "\\U+221E", "\uffff"])
 def test_a_short_name_labels_an_axis(arena, name):
     arena.match("nim", "greedy", "random", 20, "--a-name", name)
     report = Report(arena)

@@ -7,9 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* gnuplot's SVG terminal leaves "]]>" and "&#x" as they are, and XML takes both for markup. */
+/* Whether `at` is the second character of something that no quoting protects. The SVG terminal
+ * leaves "]>" and "&#x" for XML to misread, and gnuplot 6 draws \U+221E as that character. */
 static bool needs_parting(const char *start, const char *at) {
-    return at > start && ((at[-1] == ']' && *at == '>') || (at[-1] == '&' && *at == '#'));
+    static const char *const marks[] = {"]>", "&#x", "\\U+"};
+    for (size_t i = 0; at > start && i < COUNT_OF(marks); i++)
+        if (strncmp(at - 1, marks[i], strlen(marks[i])) == 0)
+            return true;
+    return false;
 }
 
 /* gnuplot's single quotes mangle a leading quote, so this uses double ones, and spells in octal all
