@@ -6,6 +6,8 @@
 #include "report/hues.h"
 #include "report/selection.h"
 
+#include <inttypes.h>
+
 static Entry entry_from(const Run *run) {
     Text command = {0};
     spec_write_command(&run->spec, run->tally.games, &command);
@@ -35,7 +37,8 @@ static void insert_game(Survey *survey, size_t index, const char *spec, size_t *
         memory_reserve(survey->games, capacity, survey->game_count + 1, sizeof *survey->games);
     SurveyGame *game = &survey->games[index];
     memmove(game + 1, game, (survey->game_count++ - index) * sizeof *game);
-    *game = (SurveyGame){.spec = str_copy(spec), .key = name_game(spec)};
+    *game = (SurveyGame){
+        .spec = str_copy(spec), .key = name_game(spec), .version_places = json_object()};
     for (size_t i = 0; i < survey->entry_count; i++)
         survey->entries[i].game += survey->entries[i].game >= index;
 }
@@ -54,31 +57,39 @@ static bool timed_alike(const Origin *a, const Origin *b) {
     return str_equal(a->cpu, b->cpu) && str_equal(a->version, b->version);
 }
 
+static Phrase version_key(uint64_t fingerprint) {
+    return phrase_format("%" PRIx64, fingerprint);
+}
+
 static Version *find_version(const SurveyGame *game, const char *name, uint64_t fingerprint) {
-    for (size_t i = 0; i < game->version_count; i++) {
-        const EntryPlayer *known = game->versions[i].player;
-        if (known->fingerprint == fingerprint && str_equal(known->name, name))
-            return &game->versions[i];
-    }
-    return NULL;
+    const json_t *place =
+        json_object_get(json_object_get(game->version_places, name), version_key(fingerprint).text);
+    return place ? &game->versions[json_integer_value(place)] : NULL;
+}
+
+static size_t count_versions(const SurveyGame *game, const char *name) {
+    return json_object_size(json_object_get(game->version_places, name));
 }
 
 static void add_version(SurveyGame *game, const EntryPlayer *player) {
     if (find_version(game, player->name, player->fingerprint))
         return;
-    size_t earlier = 0;
-    for (size_t i = 0; i < game->version_count; i++) {
-        Version *version = &game->versions[i];
-        if (str_equal(version->player->name, player->name) && ++earlier == 1) {
-            free(version->title);
-            version->title = str_format("%s (v1)", player->name);
-        }
-    }
+    if (count_versions(game, player->name) == 0)
+        json_put(game->version_places, player->name, json_object());
+    json_put(json_object_get(game->version_places, player->name),
+             version_key(player->fingerprint).text, json_from_count(game->version_count));
     game->versions = memory_reserve(game->versions, &game->version_capacity,
                                     game->version_count + 1, sizeof(Version));
     game->versions[game->version_count++] =
-        (Version){player, earlier ? str_format("%s (v%zu)", player->name, earlier + 1)
-                                  : str_copy(player->name)};
+        (Version){player, count_versions(game, player->name), NULL};
+}
+
+static void title_versions(const SurveyGame *game) {
+    for (Version *at = game->versions; at < game->versions + game->version_count; at++) {
+        const char *name = at->player->name;
+        at->title = count_versions(game, name) > 1 ? str_format("%s (v%zu)", name, at->number)
+                                                   : str_copy(name);
+    }
 }
 
 static void add_run(Survey *survey, const Run *run, bool is_rated, size_t *game_capacity) {
@@ -174,8 +185,10 @@ bool survey_open(Survey *survey, const ReportRequest *request, Error *error) {
         !add_runs(survey, error))
         return false;
     grouping_mark_repeats(survey);
-    for (size_t i = 0; i < survey->game_count; i++)
+    for (size_t i = 0; i < survey->game_count; i++) {
+        title_versions(&survey->games[i]);
         standings_rate(&survey->games[i].standings);
+    }
     survey->hues = hues_assign(store_load_players(store, error));
     survey->benchmarks = selection_load_benchmarks(store, request, error);
     survey->trainings = selection_load_trainings(store, request, error);
@@ -201,6 +214,7 @@ void survey_close(Survey *survey) {
         for (size_t j = 0; j < game->version_count; j++)
             free(game->versions[j].title);
         free(game->versions);
+        json_decref(game->version_places);
         free(game->spec);
         standings_free(&game->standings);
     }
@@ -229,6 +243,13 @@ Colour survey_colour(const Survey *survey, const char *player) {
 bool survey_is_about(const Survey *survey, const char *name, const char *spec) {
     const char *wanted = survey->request->filter.player;
     return !wanted || str_equal(wanted, name) || str_equal(wanted, spec);
+}
+
+bool survey_is_recent_subject(const Survey *survey, const SurveyGame *game,
+                              const Standing *player) {
+    const Version *version = find_version(game, player->name, player->fingerprint);
+    return survey->request->filter.player && survey_is_about(survey, player->name, player->spec) &&
+           version && version->number + SURVEY_VERSIONS_SHOWN > count_versions(game, player->name);
 }
 
 const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint) {

@@ -7,7 +7,7 @@
 #include "report/plot/palette.h"
 #include "report/report.h"
 
-enum { SURVEY_GAMES_PLOTTED = 24 };
+enum { SURVEY_GAMES_PLOTTED = 24, SURVEY_VERSIONS_SHOWN = 5 };
 
 typedef struct {
     char *name, *spec;
@@ -32,7 +32,8 @@ typedef struct {
 /* A player of one game, as it was at some time. */
 typedef struct {
     const EntryPlayer *player;
-    char *title; /* its name, and which version it is if the name has had several */
+    size_t number; /* among those of its name, from 1 */
+    char *title;   /* its name, and that number if the name has had several */
 } Version;
 
 typedef struct {
@@ -41,6 +42,7 @@ typedef struct {
     Standings standings;
     Version *versions; /* oldest first */
     size_t version_count, version_capacity;
+    json_t *version_places; /* for each name, an object from its versions to their indexes */
     size_t entry_count;
     const Entry *latest;
     Timing timing; /* of the runs since the CPU or arena's version last changed */
@@ -74,6 +76,10 @@ Colour survey_colour(const Survey *survey, const char *player);
 
 /* Whether the report is about this player: true of all, unless the request names one. */
 bool survey_is_about(const Survey *survey, const char *name, const char *spec);
+
+/* Whether the request names this player, and it is among the latest SURVEY_VERSIONS_SHOWN versions
+ * of its name. */
+bool survey_is_recent_subject(const Survey *survey, const SurveyGame *game, const Standing *player);
 
 /* The `title` of a version that has played the game. */
 const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint);

@@ -225,3 +225,14 @@ def test_a_summary_is_enough(arena):
     for plot in ("score", "outcomes", "seats", "lengths"):
         kept, summed = ((report.folder / f"run-{run}-{plot}.dat").read_text() for run in (1, 2))
         assert kept == summed
+
+
+def test_a_page_for_one_player_shows_its_latest_versions(arena):
+    for version in range(1, 8):
+        arena.match("nim", "greedy", "random", 20, "--a-name", "bot", "--a-version", version,
+                    seed=version)
+    report = Report(arena, "--player", "bot")
+    assert len(report.named("nim-ratings")) == 8
+    assert report.named("nim-opponents") == pytest.approx(dict(arena.sql(
+        "SELECT 'bot (v' || id || ') against: random', score FROM runs WHERE id > 2")))
+    assert report.sections["answers"].count("rank, by its own games") == 5

@@ -39,7 +39,7 @@ static void add_own_results(Text *html, const Survey *survey, const SurveyGame *
     const Standings *standings = &game->standings;
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *player = &standings->players[i];
-        if (!is_subject(survey, player))
+        if (!survey_is_recent_subject(survey, game, player))
             continue;
         text_add(html, "<dl class='facts large'>");
         const char *title = survey_title(game, player->name, player->fingerprint);

@@ -63,27 +63,42 @@ static Plot plot_pairings(const SurveyGame *game) {
     return plot;
 }
 
+/* Returns whether there was room for them all. */
+static bool add_opponents(Rows *rows, const Survey *survey, const SurveyGame *game, size_t player) {
+    const Standings *standings = &game->standings;
+    rows_add_caption(rows, "%s against", title_at(game, player));
+    for (size_t i = 0, shown = 0; i < standings->player_count; i++) {
+        const Pairing pairing = standings_pairing(standings, player, i);
+        if (pairing.games == 0)
+            continue;
+        if (shown++ == LADDER_SIZE_MAX)
+            return false;
+        rows_add(rows, survey_colour(survey, standings->players[i].name), pairing.score, "%s",
+                 title_at(game, i));
+    }
+    return true;
+}
+
 /* One player's games would fill only a row and a column of the heat map. */
 static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
     const Standings *standings = &game->standings;
-    char *subtitle = str_format("%s, with 95%% intervals", game->spec);
     const Phrase file = phrase_format("%s-opponents", game->key.text);
     Rows rows = {
-        .heading = {file.text, "The score against each opponent", subtitle},
+        .heading = {file.text, "The score against each opponent", NULL},
         .subject = "opponent",
         .axis = {.label = "score", .unit = UNIT_SCORE},
     };
+    bool is_whole = true;
     for (size_t i = 0; i < standings->player_count; i++) {
-        if (!survey_is_about(survey, standings->players[i].name, standings->players[i].spec))
-            continue;
-        rows_add_caption(&rows, "%s against", title_at(game, i));
-        for (size_t j = 0; j < standings->player_count; j++) {
-            const Pairing pairing = standings_pairing(standings, i, j);
-            if (pairing.games > 0)
-                rows_add(&rows, survey_colour(survey, standings->players[j].name), pairing.score,
-                         "%s", title_at(game, j));
-        }
+        const Standing *player = &standings->players[i];
+        if (survey_is_recent_subject(survey, game, player))
+            is_whole &= add_opponents(&rows, survey, game, i);
+        else
+            is_whole &= !survey_is_about(survey, player->name, player->spec);
     }
+    char *subtitle = str_format("%s, with 95%% intervals%s", game->spec,
+                                is_whole ? "" : "; its latest versions and best opponents only");
+    rows.heading.subtitle = subtitle;
     const Plot plot = rows_plot(&rows);
     free(subtitle);
     return plot;
