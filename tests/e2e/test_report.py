@@ -4,6 +4,7 @@ import math
 import sys
 
 import pytest
+from harness import PROGRAM
 from report_page import Report
 
 CHEAT = """
@@ -236,3 +237,13 @@ def test_a_page_for_one_player_shows_its_latest_versions(arena):
     assert report.named("nim-opponents") == pytest.approx(dict(arena.sql(
         "SELECT 'bot (v' || id || ') against: random', score FROM runs WHERE id > 2")))
     assert report.sections["answers"].count("rank, by its own games") == 5
+
+
+def test_the_same_games_are_promised_only_of_built_in_players(arena):
+    arena.match("nim", "greedy", "random", 2)
+    arena.match("nim", "random", f"cmd:{PROGRAM} bot --player greedy", 2)
+    built_in, outside, both = (Report(arena, "--run", runs).sections["runs"]
+                               for runs in ("1", "2", "1-2"))
+    assert "the same games again" in built_in and "†" not in built_in
+    assert "the same games again" not in outside and "by the clock" in outside
+    assert ["†" in cell for cell in both.split("|") if "--seed" in cell] == [False, True]

@@ -1,15 +1,28 @@
-/* Every run behind the page, with the command that plays it again. */
+/* Every run behind the page, with its command. */
+#include "base/str.h"
+#include "engine/strategies/registry.h"
 #include "report/sections/pieces.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
+
+/* Only of its own players does arena know that nothing but the seed decides their moves. */
+static bool follows_from_seed(const Entry *entry) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Strategy *strategy = strategy_of_spec(entry->players[role].spec);
+        if (!strategy || strategy->outside)
+            return false;
+    }
+    return true;
+}
 
 static void add_row(Text *html, const Entry *entry) {
     text_format(html, "<tr><td class=n>%" PRId64, entry->id);
     html_add(html, "<td class=word>%s<td class=n>%s%s<td class=n>%s",
              name_time(entry->origin.started_at).text, number_count(entry->games).text,
              entry->repeat ? "*" : "", unit_phrase(UNIT_SCORE, entry->score.value).text);
-    html_add(html, "<td class=command><code>%s</code>", entry->command);
+    html_add(html, "<td class=command><code>%s</code>%s", entry->command,
+             follows_from_seed(entry) ? "" : " †");
     if (entry->label)
         html_add(html, " <small class=name>%s</small>", entry->label);
     text_add_char(html, '\n');
@@ -24,25 +37,35 @@ static void add_game(Text *html, const Survey *survey, size_t index) {
              phrase_count(game->entry_count, "run").text, game->key.text);
     html_begin_table(html, ">run|started (UTC)|>games|>A's score|seed and command");
     bool repeats = false;
+    bool may_differ = false;
     for (size_t i = 0; i < survey->entry_count; i++) {
         const Entry *entry = &survey->entries[i];
         if (entry->game == index) {
             add_row(html, entry);
             repeats |= entry->repeat;
+            may_differ |= !follows_from_seed(entry);
         }
     }
     html_end_table(html);
     if (repeats)
         text_add(html, "<p class=note>* Another run has the same players and seed, and at least as "
                        "many games, so these are not counted again.</p>");
+    if (may_differ)
+        text_add(html,
+                 "<p class=note>† The command gives the same dice and openings, but an outside "
+                 "player may move differently, as one that searches by the clock does.</p>");
     text_add(html, "</div></details>\n");
 }
 
 void runs_section(Page *page, const Survey *survey) {
-    const Part section = page_open_section(
-        page, "runs", "Runs",
-        "Every match behind this page. With the same players, each command plays the same games "
-        "again.");
+    bool certain = false;
+    for (size_t i = 0; i < survey->entry_count; i++)
+        certain |= follows_from_seed(&survey->entries[i]);
+    char *introduction = str_format(
+        "Every match behind this page, with its command.%s",
+        certain ? " Between built-in players, the command plays the same games again." : "");
+    const Part section = page_open_section(page, "runs", "Runs", introduction);
+    free(introduction);
     for (size_t i = 0; i < survey->game_count; i++)
         add_game(&page->body, survey, i);
     page_close(page, section);
