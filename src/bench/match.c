@@ -14,9 +14,11 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     if (!rules_parse(spec->game, rules, error))
         return false;
     rules->opening_moves = spec->opening_moves;
+    rules->shuffled = spec->openings_order == ORDER_RANDOM;
+    rules->shuffle_seed = spec->seed;
     const char *source = spec->openings_path ? spec->openings_path : "the openings";
     return check_settings(spec, rules->game, error) &&
-           (!spec->openings || rules_set_openings(rules, spec->openings, source, error));
+           (!spec->book || book_lend(spec->book, source, rules, error));
 }
 
 static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *make_entrant,

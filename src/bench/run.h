@@ -51,6 +51,10 @@ typedef struct {
 Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error);
 void run_free(Run *run); /* accepts NULL */
 
+/* Shares `book`, which may be NULL or the spec's own. Whoever loads a run must call this last, with
+ * its book, because a book's length limits what the games can show. */
+void run_set_book(Run *run, Book *book);
+
 /* Takes in the next game, and updates the test and the trace. */
 void run_add_game(Run *run, const GameResult *result, double luck);
 
@@ -72,6 +76,18 @@ static inline bool run_mostly_repeats(const Run *run) {
 
 /* The name that the user gave the player, or else its spec. */
 const char *run_player_name(const Run *run, Role role);
+
+/* What tells one version of a player from another: its fingerprint, and its revision if known. */
+uint64_t run_player_identity(const Run *run, Role role);
+
+/* The player that the games show to be stronger, or ROLE_NONE. */
+Role run_leader(const Run *run);
+
+/* Whether it took a book in the file's order, and did not reach the end. */
+bool run_samples_top_of_book(const Run *run);
+
+/* Adds what a reader must know about the book to judge the result, if anything. */
+void run_write_caveat(const Run *run, Text *text);
 
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */
 uint64_t run_conditions(const Run *run);

@@ -10,6 +10,7 @@
 enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000 };
 
 const char *const role_names[3] = {"a", "b", NULL};
+const char *const order_names[3] = {NULL, "file", "random"};
 
 MatchSpec spec_new(void) {
     return (MatchSpec){.test = {.alpha = 0.05, .beta = 0.05}};
@@ -20,6 +21,7 @@ void player_spec_assign(PlayerSpec *to, const PlayerSpec *from) {
     str_replace(&to->name, from->name);
     str_replace(&to->version, from->version);
     str_replace(&to->directory, from->directory);
+    str_replace(&to->revision, from->revision);
 }
 
 void player_spec_free(PlayerSpec *player) {
@@ -30,7 +32,7 @@ MatchSpec spec_copy(const MatchSpec *spec) {
     MatchSpec copy = *spec;
     copy.game = str_copy(spec->game);
     copy.openings_path = str_copy(spec->openings_path);
-    copy.openings = str_copy(spec->openings);
+    copy.book = book_share(spec->book);
     copy.label = str_copy(spec->label);
     copy.directory = str_copy(spec->directory);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -43,7 +45,7 @@ MatchSpec spec_copy(const MatchSpec *spec) {
 void spec_free(MatchSpec *spec) {
     free(spec->game);
     free(spec->openings_path);
-    free(spec->openings);
+    book_release(spec->book);
     free(spec->label);
     free(spec->directory);
     player_spec_free(&spec->players[ROLE_A]);
@@ -74,10 +76,16 @@ static bool set_opening_moves(MatchSpec *spec, const char *value, Error *error) 
 
 static bool set_openings(MatchSpec *spec, const char *value, Error *error) {
     free(spec->openings_path);
-    free(spec->openings);
+    book_release(spec->book);
     spec->openings_path = file_path_in(spec->directory, value);
-    spec->openings = file_read_text(spec->openings_path, OPENINGS_FILE_LIMIT, error);
-    return spec->openings != NULL;
+    spec->book = book_read(spec->openings_path, error);
+    return spec->book != NULL;
+}
+
+static bool set_openings_order(MatchSpec *spec, const char *value, Error *error) {
+    spec->openings_order = str_same_name(value, "random") ? ORDER_RANDOM : ORDER_FILE;
+    return str_same_name(value, order_names[spec->openings_order]) ||
+           FAIL_INPUT(error, "\"%.60s\" is neither file nor random", value);
 }
 
 static bool set_move_time(MatchSpec *spec, const char *value, Error *error) {
@@ -147,6 +155,7 @@ static const struct {
     {"seed", set_seed},
     {"opening-moves", set_opening_moves},
     {"openings", set_openings},
+    {"openings-order", set_openings_order},
     {"move-time", set_move_time},
     {"luck-adjust", set_luck_adjust},
     {"keep-moves", set_keep_moves},
@@ -204,16 +213,23 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
         const char *letter = role_names[role];
         write_flag(command, letter, "", player->spec);
         write_flag(command, letter, "-name", player->name);
+        write_flag(command, letter, "-version", player->version);
         write_flag(command, letter, "-dir", directory_to_name(spec, player));
     }
     text_format(command, " --n %" PRIu64 " --seed %" PRIu64, games, spec->seed);
     if (spec->opening_moves)
         text_format(command, " --opening-moves %d", spec->opening_moves);
     write_flag(command, "", "openings", spec->openings_path);
+    write_flag(command, "", "openings-order",
+               spec->book ? order_names[spec->openings_order] : NULL);
     if (spec->move_time > 0)
         text_format(command, " --move-time %g", spec->move_time);
     if (spec->luck_adjust)
         text_add(command, " --luck-adjust");
+    if (spec->keep_moves)
+        text_add(command, " --keep-moves");
+    write_flag(command, "", "store", spec->summary_only ? "summary" : NULL);
+    write_flag(command, "", "label", spec->label);
     if (spec->test.active && spec->test.reference.games == 0)
         write_test(&spec->test, command);
 }

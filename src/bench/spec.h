@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "bench/test.h"
+#include "engine/book.h"
 
 #define GAMES_MAX INT64_C(1000000000000)
 
@@ -13,7 +14,11 @@ typedef struct {
     char *name;      /* or NULL, for the spec */
     char *version;   /* or NULL */
     char *directory; /* or NULL, for the match's */
+    char *revision;  /* what is known of it beyond its fingerprint, or NULL */
 } PlayerSpec;
+
+/* How pairs take a book's lines. Unless the user says, a test takes them at random. */
+typedef enum { ORDER_UNSET, ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
 
 typedef struct {
     char *game;
@@ -23,8 +28,9 @@ typedef struct {
     bool seed_given;
     int opening_moves;
     char *openings_path; /* or NULL */
-    char *openings;      /* that file's text, so that a stored run does not depend on it */
-    double move_time;    /* 0 for the default */
+    Book *book;          /* that file's text, so that a stored run does not depend on it */
+    OpeningsOrder openings_order;
+    double move_time; /* 0 for the default */
     bool luck_adjust;
     Test test;
     bool keep_moves;
@@ -35,6 +41,8 @@ typedef struct {
 
 /* A Role as it is stored, and in flags and JSON: "a", "b" or NULL. */
 extern const char *const role_names[3];
+/* NULL, "file" or "random" */
+extern const char *const order_names[3];
 
 /* The defaults. */
 MatchSpec spec_new(void);
@@ -51,8 +59,11 @@ const char *spec_setting_name(size_t index);
 /* `key` must be one of those. An empty `value` turns a switch on. */
 bool spec_set(MatchSpec *spec, const char *key, const char *value, Error *error);
 
-/* The form that is stored, and sent to other machines. */
+/* The form that is sent to other machines, with the book's text as "openings". */
 json_t *spec_to_json(const MatchSpec *spec);
+/* The form that is stored, with only its hash, as "book". */
+json_t *spec_to_stored_json(const MatchSpec *spec);
+/* Reads either. After the second, the store finds the book, and calls run_set_book. */
 bool spec_from_json(const json_t *json, MatchSpec *spec);
 
 /* Adds the command line that plays the first `games` games of the match again. */

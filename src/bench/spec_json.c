@@ -3,9 +3,10 @@
 #include "bench/spec.h"
 
 static json_t *player_to_json(const PlayerSpec *player) {
-    return json_pack("{so so so so}", "spec", json_from_text(player->spec), "name",
+    return json_pack("{so so so so so}", "spec", json_from_text(player->spec), "name",
                      json_from_text(player->name), "version", json_from_text(player->version),
-                     "directory", json_from_text(player->directory));
+                     "directory", json_from_text(player->directory), "revision",
+                     json_from_text(player->revision));
 }
 
 static json_t *test_to_json(const Test *test) {
@@ -19,7 +20,7 @@ static json_t *test_to_json(const Test *test) {
                      json_from_hash(reference->digest), "reference_variance", reference->variance);
 }
 
-json_t *spec_to_json(const MatchSpec *spec) {
+json_t *spec_to_stored_json(const MatchSpec *spec) {
     json_t *json = json_object();
     json_put(json, "game", json_from_text(spec->game));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
@@ -28,7 +29,8 @@ json_t *spec_to_json(const MatchSpec *spec) {
     json_put(json, "seed", json_from_count(spec->seed));
     json_put(json, "opening_moves", json_integer(spec->opening_moves));
     json_put(json, "openings_path", json_from_text(spec->openings_path));
-    json_put(json, "openings", json_from_text(spec->openings));
+    json_put(json, "book", spec->book ? json_from_hash(book_hash(spec->book)) : json_null());
+    json_put(json, "openings_order", json_from_text(order_names[spec->openings_order]));
     json_put(json, "move_time", json_real(spec->move_time));
     json_put(json, "luck_adjust", json_boolean(spec->luck_adjust));
     json_put(json, "test", test_to_json(&spec->test));
@@ -36,6 +38,12 @@ json_t *spec_to_json(const MatchSpec *spec) {
     json_put(json, "store", json_string(spec->summary_only ? "summary" : "games"));
     json_put(json, "label", json_from_text(spec->label));
     json_put(json, "directory", json_from_text(spec->directory));
+    return json;
+}
+
+json_t *spec_to_json(const MatchSpec *spec) {
+    json_t *json = spec_to_stored_json(spec);
+    json_put(json, "openings", json_from_text(spec->book ? book_text(spec->book) : NULL));
     return json;
 }
 
@@ -68,7 +76,9 @@ bool spec_from_json(const json_t *json, MatchSpec *spec) {
         .seed_given = true,
         .opening_moves = (int)json_count_at(json, "opening_moves"),
         .openings_path = copy_at(json, "openings_path"),
-        .openings = copy_at(json, "openings"),
+        .book = json_text_at(json, "openings") ? book_new(copy_at(json, "openings")) : NULL,
+        .openings_order =
+            str_equal(json_text_at(json, "openings_order"), "random") ? ORDER_RANDOM : ORDER_FILE,
         .move_time = json_real_at(json, "move_time"),
         .luck_adjust = json_flag_at(json, "luck_adjust"),
         .test = test_from_json(json_object_get(json, "test")),
@@ -79,9 +89,9 @@ bool spec_from_json(const json_t *json, MatchSpec *spec) {
     };
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const json_t *player = json_object_get(json, role_names[role]);
-        spec->players[role] =
-            (PlayerSpec){copy_at(player, "spec"), copy_at(player, "name"),
-                         copy_at(player, "version"), copy_at(player, "directory")};
+        spec->players[role] = (PlayerSpec){copy_at(player, "spec"), copy_at(player, "name"),
+                                           copy_at(player, "version"), copy_at(player, "directory"),
+                                           copy_at(player, "revision")};
     }
     return spec->game && spec->players[ROLE_A].spec && spec->players[ROLE_B].spec;
 }

@@ -14,7 +14,11 @@ static void add_to_sums(Sums *sums, double value) {
 static void add_pair(Tally *tally, const GameResult *second, double second_luck) {
     const int points = tally->last_points + second->points;
     const double luck = tally->last_luck + second_luck;
-    tally->score_pairs[half_points(tally->last_points) + half_points(second->points)]++;
+    const int halves = half_points(tally->last_points) + half_points(second->points);
+    if (tally->rounds.lines)
+        rounds_add(&tally->rounds, tally_pairs(tally),
+                   (double[]){halves / 4.0, points / 2.0, (points - luck) / 2});
+    tally->score_pairs[halves]++;
     tally->point_pairs[points + 2 * POINTS_MAX]++;
     add_to_sums(&tally->luck, luck / 2);
     add_to_sums(&tally->adjusted, (points - luck) / 2);
@@ -65,26 +69,50 @@ int64_t tally_total_points(const Tally *tally) {
     return total;
 }
 
-static Sample sample_of(const uint64_t *counts, size_t cells) {
+static Sample sample_of(const uint64_t *counts, size_t cells, double inflation) {
     Sample sample = {.cells = cells};
     for (size_t i = 0; i < cells; i++)
-        sample.counts[i] = (double)counts[i];
+        sample.counts[i] = (double)counts[i] / inflation;
     return sample;
 }
 
+static Moments moments_of(Sums sums, uint64_t pairs) {
+    const double mean = sums.sum / (double)pairs;
+    return (Moments){(double)pairs, mean, fmax(0, sums.squares / (double)pairs - mean * mean)};
+}
+
+static double pair_variance(const Tally *tally, Metric metric) {
+    if (metric == METRIC_ADJUSTED)
+        return moments_of(tally->adjusted, tally_pairs(tally)).variance;
+    const bool score = metric == METRIC_SCORE;
+    const Sample sample = score ? sample_of(tally->score_pairs, SCORE_CELLS, 1)
+                                : sample_of(tally->point_pairs, CELLS_MAX, 1);
+    return sample_moments(&sample).variance * (score ? 1 : 4 * POINTS_MAX * POINTS_MAX);
+}
+
+double tally_correlation(const Tally *tally, Metric metric) {
+    return rounds_correlation(&tally->rounds, metric, pair_variance(tally, metric),
+                              metric_surprise(metric));
+}
+
+double tally_inflation(const Tally *tally, Metric metric) {
+    const double visits = rounds_visits(tally->rounds.lines, tally_pairs(tally));
+    return visits > 1 ? 1 + (visits - 1) * tally_correlation(tally, metric) : 1;
+}
+
 Sample tally_score_sample(const Tally *tally) {
-    return sample_of(tally->score_pairs, SCORE_CELLS);
+    return sample_of(tally->score_pairs, SCORE_CELLS, tally_inflation(tally, METRIC_SCORE));
 }
 
 Sample tally_points_sample(const Tally *tally, int most_points) {
     return sample_of(tally->point_pairs + 2 * (POINTS_MAX - most_points),
-                     4 * (size_t)most_points + 1);
+                     4 * (size_t)most_points + 1, tally_inflation(tally, METRIC_POINTS));
 }
 
 Moments tally_moments(const Tally *tally, Sums sums) {
-    const uint64_t pairs = tally_pairs(tally);
-    const double mean = sums.sum / (double)pairs;
-    return (Moments){(double)pairs, mean, fmax(0, sums.squares / (double)pairs - mean * mean)};
+    Moments moments = moments_of(sums, tally_pairs(tally));
+    moments.count /= tally_inflation(tally, METRIC_ADJUSTED);
+    return moments;
 }
 
 static Estimate around(const Tally *tally, double value, Estimate of_pairs) {

@@ -3,9 +3,21 @@
 
 #include "bench/stats/estimate.h"
 #include "bench/stats/histogram.h"
+#include "bench/stats/rounds.h"
 #include "engine/referee.h"
 
 enum { POINTS_MAX = 3, SCORE_CELLS = 5, RECENT_GAMES = 32 };
+
+typedef enum {
+    METRIC_SCORE,
+    METRIC_POINTS,   /* a game */
+    METRIC_ADJUSTED, /* points a game, less luck */
+} Metric;
+
+/* The squared distance of a whole win from an even result. */
+static inline double metric_surprise(Metric metric) {
+    return metric == METRIC_SCORE ? 0.25 : 1;
+}
 
 /* Sums over pairs of a continuous quantity, each pair giving the mean of its two games. */
 typedef struct {
@@ -25,6 +37,7 @@ typedef struct {
     uint64_t score_pairs[SCORE_CELLS];        /* LL, LD, LW or DD, DW, WW */
     uint64_t point_pairs[4 * POINTS_MAX + 1]; /* by the pair's points + 2 POINTS_MAX */
     Sums luck, adjusted;                      /* adjusted is points less luck */
+    Rounds rounds;                            /* by Metric */
     uint64_t first_pair;                      /* its hash */
     bool pairs_differ;
 
@@ -67,6 +80,11 @@ static inline uint64_t tally_pairs(const Tally *tally) {
 static inline bool tally_repeats_one_pair(const Tally *tally) {
     return tally_pairs(tally) >= 2 && !tally->pairs_differ;
 }
+
+/* How alike the pairs on one line of the book are, and so how many pairs it takes to say as much as
+ * an independent one (bench/stats/rounds.h). The samples and estimates below allow for that. */
+double tally_correlation(const Tally *tally, Metric metric);
+double tally_inflation(const Tally *tally, Metric metric);
 
 Sample tally_score_sample(const Tally *tally);
 

@@ -22,10 +22,24 @@ static Moments moments_of(Metric metric, const Tally *tally, int most_points) {
 
 /* One imaginary pair, a whole win away from the mean, keeps a run of equal results from looking
  * like certainty. */
-double test_variance(Metric metric, const Tally *tally, int most_points) {
+static double variance_of_mean(Metric metric, double variance, double pairs) {
+    return (variance + metric_surprise(metric) / pairs) / pairs;
+}
+
+static double test_variance(Metric metric, const Tally *tally, int most_points) {
     const Moments moments = moments_of(metric, tally, most_points);
-    const double surprise = metric == METRIC_SCORE ? 0.25 : 1;
-    return (moments.variance + surprise / moments.count) / moments.count;
+    return variance_of_mean(metric, moments.variance, moments.count);
+}
+
+double test_reference_variance(Metric metric, const Tally *tally, int most_points) {
+    return variance_of_mean(metric, moments_of(metric, tally, most_points).variance,
+                            (double)tally_pairs(tally));
+}
+
+/* The reference went round the same book, and its pairs are taken to be as alike as these. */
+static double reference_variance(const Test *test, const Tally *tally) {
+    const double visits = rounds_visits(tally->rounds.lines, test->reference.games / 2);
+    return test->reference.variance * (1 + (visits - 1) * tally_correlation(tally, test->metric));
 }
 
 static bool is_quadratic(const Test *test) {
@@ -38,8 +52,8 @@ static double quadratic_ratio(const Test *test, const Tally *tally, int most_poi
     const Moments moments = moments_of(test->metric, tally, most_points);
     const double padding = test->metric == METRIC_ADJUSTED ? 1 + 3 / sqrt(moments.count) : 1;
     const double variance = padding * test_variance(test->metric, tally, most_points);
-    return sprt_quadratic_ratio(moments.mean, variance + test->reference.variance, test->mean0,
-                                test->mean1);
+    return sprt_quadratic_ratio(moments.mean, variance + reference_variance(test, tally),
+                                test->mean0, test->mean1);
 }
 
 static double ratio_of(const Test *test, const Tally *tally, int most_points) {
@@ -59,6 +73,32 @@ bool test_matches_reference(const Test *test, const Tally *tally) {
            tally->digest == test->reference.digest;
 }
 
+/* Whether going round the book for ever would add under a ninth to the evidence. */
+static bool has_used_up_book(const Test *test, const Tally *tally) {
+    const uint64_t lines = tally->rounds.lines;
+    const uint64_t pairs = tally_pairs(tally);
+    return lines > 1 && pairs >= 2 * lines && pairs >= NORMAL_PAIRS &&
+           rounds_visits(lines, pairs) * tally_correlation(tally, test->metric) >=
+               0.9 * tally_inflation(tally, test->metric);
+}
+
+/* A narrow margin takes many pairs to settle, even for a player that is far outside it. With no
+ * more to come, the bound on the far side is tested against the result itself instead. */
+static Verdict last_verdict(const Test *test, const Tally *tally, int most_points) {
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    const double most = test->metric == METRIC_SCORE ? 1 : most_points;
+    const double least = test->metric == METRIC_SCORE ? 0 : -most;
+    const double mean =
+        fmax(least + 1e-6, fmin(most - 1e-6, moments_of(test->metric, tally, most_points).mean));
+    Test wider = *test;
+    wider.mean0 = fmin(test->mean0, mean);
+    wider.mean1 = fmax(test->mean1, mean);
+    const double ratio = ratio_of(&wider, tally, most_points);
+    if (!tally->pairs_differ || (ratio > bounds.lower && ratio < bounds.upper))
+        return VERDICT_UNDECIDED;
+    return ratio > 0 ? VERDICT_PASS : VERDICT_FAIL;
+}
+
 TestState test_judge(const Test *test, const Tally *tally, int most_points) {
     TestState state = {ratio_of(test, tally, most_points), VERDICT_NONE};
     if (test_matches_reference(test, tally))
@@ -67,12 +107,14 @@ TestState test_judge(const Test *test, const Tally *tally, int most_points) {
     if (tally->games < test->reference.games || (early && is_quadratic(test)))
         return state;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
-    if (state.ratio > bounds.lower && state.ratio < bounds.upper)
-        return state;
-    if (tally->pairs_differ)
+    if (state.ratio > bounds.lower && state.ratio < bounds.upper) {
+        if (has_used_up_book(test, tally))
+            state.verdict = last_verdict(test, tally, most_points);
+    } else if (tally->pairs_differ) {
         state.verdict = state.ratio >= bounds.upper ? VERDICT_PASS : VERDICT_FAIL;
-    else if (!early) /* one pair over and over is no evidence, and more of it would be none */
+    } else if (!early) { /* one pair over and over is no evidence, and more of it would be none */
         state.verdict = VERDICT_UNDECIDED;
+    }
     return state;
 }
 
@@ -118,6 +160,23 @@ Estimate test_measure(Metric metric, const Tally *tally, int most_points) {
     return metric == METRIC_SCORE ? tally_score(tally) : tally_points(tally, most_points);
 }
 
+/* How many pairs it takes to have `growth` times the evidence; 0 if the book is too short. */
+static double pairs_for_growth(const Test *test, const Tally *tally, double growth) {
+    const double lines = (double)tally->rounds.lines;
+    const double wanted =
+        growth * (double)tally_pairs(tally) / tally_inflation(tally, test->metric);
+    if (lines < 2 || (double)tally_pairs(tally) < lines)
+        return wanted;
+    const double correlation = tally_correlation(tally, test->metric);
+    const double room = 1 - wanted * correlation / lines;
+    return room > 0 && !has_used_up_book(test, tally) ? wanted * (1 - correlation) / room : 0;
+}
+
+bool test_book_ran_out(const Test *test, const Tally *tally, int most_points) {
+    return tally->rounds.lines > 1 && tally_pairs(tally) >= tally->rounds.lines &&
+           test_games_needed(test, tally, most_points) == 0;
+}
+
 /* The ratio is a random walk. Measured in its own variance ("information"), it takes about
  * distance / drift to reach the bound that it is heading for, and without a drift the product of
  * its distances to both. */
@@ -128,15 +187,17 @@ uint64_t test_games_needed(const Test *test, const Tally *tally, int most_points
     const double ratio = ratio_of(test, tally, most_points);
     const double gap = (test->mean1 - test->mean0) * (test->mean1 - test->mean0);
     const double variance = test_variance(test->metric, tally, most_points);
-    const double information = gap / (variance + test->reference.variance);
+    const double information = gap / (variance + reference_variance(test, tally));
     const double above = fmax(0, bounds.upper - ratio);
     const double below = fmax(0, ratio - bounds.lower);
     const double more =
         fmin(above * below, (ratio > 0 ? above : below) * information / fabs(ratio));
-    const double wanted_variance = gap / (information + more) - test->reference.variance;
-    if (!(wanted_variance > 0))
+    const double wanted_variance = gap / (information + more) - reference_variance(test, tally);
+    const double pairs =
+        wanted_variance > 0 ? pairs_for_growth(test, tally, variance / wanted_variance) : 0;
+    if (!(pairs > 0))
         return 0;
-    double games = (double)tally->games * (variance / wanted_variance - 1);
+    double games = 2 * (pairs - (double)tally_pairs(tally));
     if (is_quadratic(test))
         games = fmax(games, 2.0 * NORMAL_PAIRS - (double)tally->games);
     games = fmin(fmax(games, 2), 1e15);

@@ -4,12 +4,6 @@
 #include "bench/stats/sprt.h"
 #include "bench/tally.h"
 
-typedef enum {
-    METRIC_SCORE,
-    METRIC_POINTS,   /* a game */
-    METRIC_ADJUSTED, /* points a game, less luck */
-} Metric;
-
 typedef enum { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED } Verdict;
 
 /* An earlier match with the same seed, whose result is `mean1`. */
@@ -45,8 +39,11 @@ bool test_matches_reference(const Test *test, const Tally *tally);
 
 Estimate test_measure(Metric metric, const Tally *tally, int most_points);
 
-/* The variance of that measure, as a Reference needs it. */
-double test_variance(Metric metric, const Tally *tally, int most_points);
+/* The variance of that measure, as a Reference needs it: as if no line of a book were replayed. */
+double test_reference_variance(Metric metric, const Tally *tally, int most_points);
+
+/* Whether an undecided test has used all the lines of its book, and needs more of them. */
+bool test_book_ran_out(const Test *test, const Tally *tally, int most_points);
 
 /* About how many more games an undecided test would take; 0 if no number would do. */
 uint64_t test_games_needed(const Test *test, const Tally *tally, int most_points);

@@ -1,5 +1,6 @@
 #include "engine/rules.h"
 
+#include "base/shuffle.h"
 #include "base/str.h"
 #include "engine/games/registry.h"
 
@@ -24,7 +25,8 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
 }
 
 void rules_free(Rules *rules) {
-    free(rules->openings);
+    if (rules->owns_openings)
+        free(rules->openings);
     rules->openings = NULL;
     rules->opening_count = 0;
 }
@@ -53,6 +55,7 @@ static bool add_opening(Rules *rules, const char *text, size_t *capacity, Error 
 
 bool rules_set_openings(Rules *rules, const char *text, const char *source, Error *error) {
     rules_free(rules);
+    rules->owns_openings = true;
     char *copy = str_copy(text);
     size_t capacity = 0;
     bool ok = true;
@@ -90,9 +93,16 @@ static bool play_opening(const Rules *rules, Rng *rng, Move *moves, State *state
     return true;
 }
 
+static const State *opening_of(const Rules *rules, uint64_t pair) {
+    const uint64_t place = pair % rules->opening_count;
+    return &rules->openings[rules->shuffled
+                                ? shuffle_at(rules->shuffle_seed, rules->opening_count, place)
+                                : place];
+}
+
 void rules_start(const Rules *rules, uint64_t pair, Rng *rng, Move *moves, State *state) {
     for (int attempt = 0; attempt < OPENING_ATTEMPTS; attempt++) {
-        *state = rules->openings ? rules->openings[pair % rules->opening_count] : rules->initial;
+        *state = rules->openings ? *opening_of(rules, pair) : rules->initial;
         if (!rules->openings && rules->game->deal)
             rules->game->deal(state, rng);
         if (play_opening(rules, rng, moves, state))

@@ -3,7 +3,7 @@
 
 #include "engine/game.h"
 
-enum { OPENING_MOVES_MAX = 1000, OPENINGS_FILE_LIMIT = 16 << 20 };
+enum { OPENING_MOVES_MAX = 1000 };
 
 typedef struct {
     const Game *game;
@@ -11,6 +11,9 @@ typedef struct {
     State initial;              /* as `setup` made it */
     State *openings;            /* listed positions to start from instead */
     size_t opening_count;
+    bool owns_openings;
+    bool shuffled; /* the openings are taken in an order drawn from `shuffle_seed` */
+    uint64_t shuffle_seed;
     int opening_moves; /* random moves played before the players take over */
 } Rules;
 
@@ -25,6 +28,6 @@ bool rules_parse_state(const Rules *rules, const char *text, State *state, Error
  * `source` names the text in errors. */
 bool rules_set_openings(Rules *rules, const char *text, const char *source, Error *error);
 
-/* The start of pair number `pair`. Listed openings are taken in turn. `moves` is scratch space
- * from game_new_moves. */
+/* The start of pair number `pair`. Listed openings are taken in turn, over and over. `moves` is
+ * scratch space from game_new_moves. */
 void rules_start(const Rules *rules, uint64_t pair, Rng *rng, Move *moves, State *state);

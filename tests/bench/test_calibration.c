@@ -123,7 +123,7 @@ static Verdict simulate(Test test, const Model *model, double mean, uint64_t *ga
         const double error = test_measure(test.metric, &tally, most_points).value - test.mean1;
         test.mean0 += error;
         test.mean1 += error;
-        test.reference.variance = test_variance(test.metric, &tally, most_points);
+        test.reference.variance = test_reference_variance(test.metric, &tally, most_points);
     }
     Verdict verdict = VERDICT_NONE;
     for (tally = (Tally){0}; verdict == VERDICT_NONE && tally.games < 40000;) {

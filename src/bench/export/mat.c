@@ -22,7 +22,7 @@ bool mat_accepts(const Run *run, Error *error) {
     if (strcmp(game, backgammon_game.name) != 0)
         return FAIL_INPUT(error, "run %" PRId64 " is of %s; a .mat file holds backgammon", run->id,
                           game);
-    if (run->spec.opening_moves > 0 || run->spec.openings)
+    if (run->spec.opening_moves > 0 || run->spec.book)
         return FAIL_INPUT(error,
                           "run %" PRId64 " has varied openings, and a .mat game must begin at "
                           "the usual start",

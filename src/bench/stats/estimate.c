@@ -78,7 +78,7 @@ static void widen_for_rare_events(const Sample *sample, size_t usual, Moments mo
     const double base = cell_value(sample, usual);
     const double effect = (moments.mean - base) * moments.count / events;
     const double chance = at_an_end ? binomial_bound((int)events - 1, moments.count, 0.975)
-                                    : binomial_bound((int)events, moments.count, 0.025);
+                                    : binomial_bound((int)ceil(events), moments.count, 0.025);
     estimate->low = fmin(estimate->low, base + effect * chance);
     estimate->high = fmax(estimate->high, base + effect * chance);
 }

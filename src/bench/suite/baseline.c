@@ -133,7 +133,7 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     write_entry(text, "metric", metric_names[metric]);
     text_format(text, "mean = %.6g\nstandard-error = %.4g\n",
                 test_measure(metric, &run->tally, run->most_points).value,
-                sqrt(test_variance(metric, &run->tally, run->most_points)));
+                sqrt(test_reference_variance(metric, &run->tally, run->most_points)));
     write_entry(text, "digest", number_hex(run->tally.digest).text);
 }
 

@@ -91,6 +91,7 @@ static const Flag gate_flags[] = {
     {"seed", "N", "the seed (default: a fresh one)"},
     {"opening-moves", "N", "start each pair after N random moves (default: 4)"},
     {"openings", "FILE", "start the pairs from these positions, one a line"},
+    {"openings-order", "ORDER", "take them in file order, or at random (default: random)"},
     {"luck-adjust", NULL, "backgammon: test the points with the luck taken out"},
     FLAG_MOVE_TIME,
     {"store", "WHAT", "games, a row for each (the default), or summary, totals only"},

@@ -46,6 +46,8 @@ static const Flag match_flags[] = {
     {"seed", "N", "the seed (default: a fresh one)"},
     {"opening-moves", "N", "start each pair after N random moves"},
     {"openings", "FILE", "start the pairs from these positions, one a line"},
+    {"openings-order", "ORDER",
+     "take them in file order, or at random (default: file; for a test, random)"},
     {"sprt", "ELO0,ELO1",
      "stop once it is clear whether A is ELO1 ahead (exit 0) or ELO0 (exit 1)"},
     {"sprt-points", "LOW,HIGH", "the same for points a game"},
