@@ -25,6 +25,16 @@ static json_t *test_json(const Run *run) {
                      "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta);
 }
 
+static json_t *book_json(const Run *run) {
+    const Tally *tally = &run->tally;
+    const uint64_t lines = tally->rounds.lines;
+    const uint64_t pairs = (tally->games + 1) / 2;
+    return json_pack("{so ss so so}", "lines", json_from_count(lines), "order",
+                     order_names[run->spec.openings_order], "lines_played",
+                     json_from_count(pairs < lines ? pairs : lines), "effective_games",
+                     json_from_real((double)tally->games / tally_inflation(tally, METRIC_SCORE)));
+}
+
 static void put_results(json_t *json, const Run *run) {
     const Tally *tally = &run->tally;
     json_put(json, "games", json_from_count(tally->games));
@@ -52,6 +62,12 @@ static void put_results(json_t *json, const Run *run) {
     json_put(json, "as_second", record_json(tally_record(tally, 1)));
     json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
     json_put(json, "one_pair_repeated", json_boolean(tally_repeats_one_pair(tally)));
+    json_put(json, "stronger", json_from_text(role_names[run_leader(run)]));
+    json_put(json, "book", run->spec.book ? book_json(run) : json_null());
+    Text caveat = {0};
+    run_write_caveat(run, &caveat);
+    json_put(json, "caveat", json_from_text(caveat.bytes));
+    text_free(&caveat);
 }
 
 static void put_speed(json_t *json, const Run *run) {

@@ -1,24 +1,16 @@
 #include "bench/standings.h"
 
 #include "base/str.h"
+#include "bench/pooling.h"
 #include "bench/stats/ratings.h"
 
 #include <math.h>
 
-static uint64_t games_of(Record record) {
-    return record.wins + record.draws + record.losses;
-}
-
-static void add_record(Record *sum, Record record, bool turned) {
-    sum->wins += turned ? record.losses : record.wins;
-    sum->draws += record.draws;
-    sum->losses += turned ? record.wins : record.losses;
-}
-
 static size_t enter_player(Standings *standings, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
+    const uint64_t identity = run_player_identity(run, role);
     for (size_t i = 0; i < standings->player_count; i++)
-        if (standings->players[i].fingerprint == run->fingerprints[role] &&
+        if (standings->players[i].fingerprint == identity &&
             str_equal(standings->players[i].name, name))
             return i;
     standings->players = memory_reserve(standings->players, &standings->player_capacity,
@@ -26,19 +18,14 @@ static size_t enter_player(Standings *standings, const Run *run, Role role) {
     standings->players[standings->player_count] = (Standing){
         .name = str_copy(name),
         .spec = str_copy(run->spec.players[role].spec),
-        .fingerprint = run->fingerprints[role],
+        .fingerprint = identity,
     };
     return standings->player_count++;
 }
 
-static bool is_between(const Contribution *run, size_t a, size_t b) {
-    return (run->players[ROLE_A] == a && run->players[ROLE_B] == b) ||
-           (run->players[ROLE_A] == b && run->players[ROLE_B] == a);
-}
-
 void standings_add(Standings *standings, const Run *run) {
     const bool against_itself =
-        run->fingerprints[ROLE_A] == run->fingerprints[ROLE_B] &&
+        run_player_identity(run, ROLE_A) == run_player_identity(run, ROLE_B) &&
         str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
         return;
@@ -47,87 +34,69 @@ void standings_add(Standings *standings, const Run *run) {
         .seed = run->spec.seed,
         .conditions = run_conditions(run),
         .record = tally_record(&run->tally, BOTH_SIDES),
-        .pairs = tally_score_sample(&run->tally),
+        .digest = run->tally.digest,
+        .book_lines = run->tally.rounds.lines,
+        .shuffled = run->spec.openings_order == ORDER_RANDOM,
+        .correlation = tally_correlation(&run->tally, METRIC_SCORE),
         .one_pair = tally_repeats_one_pair(&run->tally),
         .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
+    for (size_t cell = 0; cell < SCORE_CELLS; cell++)
+        added.pairs[cell] = (double)run->tally.score_pairs[cell];
     if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
-        added.pairs.counts[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
+        added.pairs[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         added.players[role] = enter_player(standings, run, role);
-    for (size_t i = 0; i < standings->run_count; i++) {
-        Contribution *known = &standings->runs[i];
-        if (is_between(known, added.players[ROLE_A], added.players[ROLE_B]) &&
-            known->seed == added.seed && known->conditions == added.conditions) {
-            if (games_of(added.record) >= games_of(known->record))
-                *known = added;
-            return;
-        }
-    }
     standings->runs = memory_reserve(standings->runs, &standings->run_capacity,
                                      standings->run_count + 1, sizeof added);
     standings->runs[standings->run_count++] = added;
 }
 
-/* A run that repeats one pair is a single sample, so it yields to any run with varied games. */
 Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
-    Record records[2] = {{0}}; /* of the varied runs, and of the repeating ones */
-    Sample pairs = {.cells = SCORE_CELLS};
-    for (size_t i = 0; i < standings->run_count; i++) {
-        const Contribution *run = &standings->runs[i];
-        if (!is_between(run, a, b))
-            continue;
-        const bool turned = run->players[ROLE_A] == b;
-        add_record(&records[run->one_pair], run->record, turned);
-        for (size_t cell = 0; !run->one_pair && cell < SCORE_CELLS; cell++)
-            pairs.counts[cell] += run->pairs.counts[turned ? SCORE_CELLS - 1 - cell : cell];
-    }
-    const bool varied = games_of(records[0]) > 0;
-    const Record record = records[!varied];
-    const double score = record_score(record);
-    const Estimate of_pairs = estimate_from_sample(&pairs);
-    return (Pairing){
-        .games = games_of(record),
-        .record = record,
-        .score = estimate_around(score, of_pairs),
-        .effective_size = varied ? sample_effective_size(&pairs) : 1,
-    };
+    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a}, .score = {NAN, NAN, NAN}};
+    const Pairing *found = bsearch(&wanted, standings->pairings, standings->pairing_count,
+                                   sizeof wanted, pooling_by_players);
+    found = found ? found : &wanted;
+    return a > b ? *found : pooling_turn(*found);
 }
 
 static Ratings fit(Standings *standings) {
-    const size_t players = standings->player_count;
-    Encounter *encounters = memory_new(standings->run_count, sizeof *encounters);
-    size_t count = 0;
-    size_t anchor = 0;
-    for (size_t a = players; a-- > 0;) {
-        anchor = str_equal(standings->players[a].spec, "random") ? a : anchor;
-        for (size_t b = 0; b < a; b++) {
-            const Pairing pairing = standings_pairing(standings, a, b);
-            if (pairing.games == 0)
-                continue;
-            add_record(&standings->players[a].record, pairing.record, false);
-            add_record(&standings->players[b].record, pairing.record, true);
-            const double games = isnan(pairing.score.low) ? 2 : (double)pairing.games;
-            encounters[count++] =
-                (Encounter){a, b, games, pairing.score.value, pairing.effective_size};
+    Encounter *encounters = memory_new(standings->pairing_count, sizeof *encounters);
+    for (size_t i = 0; i < standings->pairing_count; i++) {
+        const Pairing *pairing = &standings->pairings[i];
+        const size_t *players = pairing->players;
+        for (size_t side = 0; side < 2; side++) {
+            Standing *player = &standings->players[players[side]];
+            record_add(&player->record, side ? pooling_turn(*pairing).record : pairing->record);
+            player->opponents++;
         }
+        const double games = isnan(pairing->score.low) ? 2 : pairing->weight;
+        encounters[i] = (Encounter){players[0], players[1], games, pairing->score.value,
+                                    pairing->effective_size};
     }
-    const Ratings ratings = ratings_fit(players, encounters, count, anchor);
+    size_t anchor = 0;
+    for (size_t i = standings->player_count; i-- > 0;)
+        anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
+    const Ratings ratings =
+        ratings_fit(standings->player_count, encounters, standings->pairing_count, anchor);
     free(encounters);
     return ratings;
 }
 
-/* A rating's error is at its crudest after a clean sweep, so there the match's own bound counts. */
+/* Where one match is all that is known of a player, that match decides. It also counts after a
+ * clean sweep, where a rating's error is at its crudest. */
 static bool is_clearly_better(const Standings *standings, const Ratings *ratings, size_t a,
                               size_t b) {
     const double lead = ratings->elo[a] - ratings->elo[b];
     if (ratings->anchors[a] != ratings->anchors[b] || lead <= 0)
         return false;
-    if (lead > Z_95 * ratings_error(ratings, a, b))
-        return true;
-    const Estimate score = standings_pairing(standings, a, b).score;
-    return score.value == 1 && score.low > 0.5;
+    const Pairing pairing = standings_pairing(standings, a, b);
+    if (pairing.games > 0 &&
+        (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
+        return pairing.leader > 0;
+    return lead > Z_95 * ratings_error(ratings, a, b) ||
+           (pairing.score.value == 1 && pairing.leader > 0);
 }
 
 static int by_group_and_rating(const void *left, const void *right, void *context) {
@@ -173,6 +142,14 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
     for (size_t i = 0; i < standings->run_count; i++)
         for (Role role = ROLE_A; role <= ROLE_B; role++)
             standings->runs[i].players[role] = places[standings->runs[i].players[role]];
+    for (Pairing *pairing = standings->pairings;
+         pairing < standings->pairings + standings->pairing_count; pairing++) {
+        pairing->players[0] = places[pairing->players[0]];
+        pairing->players[1] = places[pairing->players[1]];
+        if (pairing->players[0] < pairing->players[1])
+            *pairing = pooling_turn(*pairing);
+    }
+    qsort(standings->pairings, standings->pairing_count, sizeof(Pairing), pooling_by_players);
     free(placed);
     free(places);
 }
@@ -180,6 +157,7 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
 void standings_rate(Standings *standings) {
     if (standings->player_count == 0)
         return;
+    pooling_pool(standings);
     for (size_t i = 0; i < standings->run_count; i++) {
         const Contribution *run = &standings->runs[i];
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -206,5 +184,6 @@ void standings_free(Standings *standings) {
     }
     free(standings->players);
     free(standings->runs);
+    free(standings->pairings);
     *standings = (Standings){0};
 }

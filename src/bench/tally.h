@@ -53,6 +53,12 @@ typedef struct {
     uint64_t wins, draws, losses;
 } Record;
 
+static inline void record_add(Record *sum, Record record) {
+    sum->wins += record.wins;
+    sum->draws += record.draws;
+    sum->losses += record.losses;
+}
+
 /* NAN for no games. */
 static inline double record_score(Record record) {
     return ((double)record.wins + (double)record.draws / 2) /

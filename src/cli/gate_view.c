@@ -56,6 +56,12 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
                   phrase_measure(result.metric, result.measured).text, threshold.bytes,
                   phrase_count(result.games, "game").text, *result.note ? "; " : "", result.note);
     text_free(&threshold);
+    const bool last_alike =
+        index + 1 == gate->count || gate->entries[index + 1].run->spec.book ||
+        entry->run->spec.book ||
+        gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
+    if (*result.caveat && last_alike)
+        output_line("      %s", result.caveat);
     if (result.outcome != OUTCOME_PASS)
         print_evidence(store, entry->run);
     fflush(stdout);

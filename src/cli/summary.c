@@ -17,6 +17,7 @@ static void print_verdict_line(const Run *run, Estimate score) {
     const char *a = run_player_name(run, ROLE_A);
     const char *b = run_player_name(run, ROLE_B);
     const Tally *tally = &run->tally;
+    const Role leader = run_leader(run);
     if (tally->forfeits[ROLE_A] == tally->games)
         output_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
     else if (tally->forfeits[ROLE_B] == tally->games)
@@ -28,9 +29,13 @@ static void print_verdict_line(const Run *run, Estimate score) {
         output_styled(STYLE_DOUBT, "Too few games to compare the players.");
     else if (run->spec.test.active)
         return;
+    else if (leader != ROLE_NONE)
+        output_styled(STYLE_GOOD, "%s (%s) is stronger%s.", leader == ROLE_A ? a : b,
+                      leader == ROLE_A ? "A" : "B",
+                      run_samples_top_of_book(run) ? " on those lines of the book" : "");
     else if (score.low > 0.5 || score.high < 0.5)
-        output_styled(STYLE_GOOD, "%s (%s) is stronger.", score.low > 0.5 ? a : b,
-                      score.low > 0.5 ? "A" : "B");
+        output_styled(STYLE_DOUBT,
+                      "Too few decisive pairs to separate the players; play more games.");
     else
         output_styled(STYLE_DOUBT, "These games do not separate the players.");
 }
@@ -74,7 +79,13 @@ static void print_games(const Run *run) {
                 COUNT(run->distinct_games), COUNT(tally->games));
     if (run_mostly_repeats(run))
         output_styled(STYLE_DOUBT,
-                      INDENT "most games are repeats; --opening-moves or --openings varies them");
+                      INDENT "most games are repeats; --opening-moves or %s varies them",
+                      run->spec.book ? "a longer book" : "--openings");
+    Text caveat = {0};
+    run_write_caveat(run, &caveat);
+    if (caveat.length > 0)
+        output_styled(STYLE_DOUBT, LABEL "%s", "book", caveat.bytes);
+    text_free(&caveat);
     output_line(LABEL "%s moves", "checked", COUNT(tally->moves));
 }
 
@@ -130,6 +141,8 @@ static void print_test(const Run *run) {
         output_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
     else if (run->test.verdict == VERDICT_FAIL)
         output_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
+    else if (test_book_ran_out(test, &run->tally, run->most_points))
+        output_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
     else if (needed)
         output_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
     else

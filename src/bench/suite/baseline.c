@@ -84,6 +84,21 @@ static bool check_setting(const Document *baseline, const Section *section, cons
                              entry->value, now));
 }
 
+/* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
+ * sorted would compare the player with itself on another kind of opening. */
+static bool take_order(const Document *baseline, const Section *section, Run *run, Error *error) {
+    const Entry *entry = section_find(section, "openings-order");
+    MatchSpec *spec = &run->spec;
+    spec->openings_order = ORDER_FILE;
+    if (entry && !spec_set(spec, entry->key, entry->value, error))
+        return document_blame(baseline, entry->line, error);
+    const uint64_t recorded = spec->test.reference.games;
+    if (spec->openings_order == ORDER_FILE && recorded / 2 < run->tally.rounds.lines &&
+        recorded < spec->games)
+        spec->games = recorded;
+    return true;
+}
+
 bool baseline_apply(const Document *baseline, const char *name, Run *run, Error *error) {
     const Section *section = find_section(baseline, "check", name);
     if (!section)
@@ -101,7 +116,8 @@ bool baseline_apply(const Document *baseline, const char *name, Run *run, Error 
         read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
         read_hash(baseline, section, "digest", &reference->digest, error) &&
         read_real(baseline, section, "mean", -POINTS_MAX, POINTS_MAX, &test->mean1, error) &&
-        read_real(baseline, section, "standard-error", 1e-12, 10, &deviation, error);
+        read_real(baseline, section, "standard-error", 1e-12, 10, &deviation, error) &&
+        take_order(baseline, section, run, error);
     test->mean0 = test->mean1 - margin;
     reference->variance = deviation * deviation;
     if (ok && reference->games > run->spec.games)
@@ -126,6 +142,8 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     write_entry(text, "a", run->spec.players[ROLE_A].spec);
     write_entry(text, "b", run->spec.players[ROLE_B].spec);
     write_entry(text, "openings", number_hex(run_conditions(run)).text);
+    if (run->spec.openings_order == ORDER_RANDOM)
+        write_entry(text, "openings-order", order_names[ORDER_RANDOM]);
     text_format(text, "seed = %" PRIu64 "\n", run->spec.seed);
     text_format(text,
                 "games = %" PRIu64 " ; %" PRIu64 " won, %" PRIu64 " drawn, %" PRIu64 " lost\n",
@@ -138,7 +156,11 @@ static void write_check(const SuiteEntry *entry, Text *text) {
 }
 
 void baseline_write(const Suite *suite, Text *text) {
-    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
+    int format = 1;
+    for (size_t i = 0; i < suite->count; i++)
+        if (suite->entries[i].run->spec.openings_order == ORDER_RANDOM)
+            format = BASELINE_FORMAT;
+    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", format);
     for (size_t i = 0; i < suite->count; i++)
         write_check(&suite->entries[i], text);
 }

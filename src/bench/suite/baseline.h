@@ -5,7 +5,8 @@
 #include "bench/suite/document.h"
 #include "bench/suite/suite.h"
 
-enum { BASELINE_FORMAT = 1 };
+/* Format 2 adds openings-order. A file that does not need it is still written as format 1. */
+enum { BASELINE_FORMAT = 2 };
 
 /* Whether or not this succeeds, `baseline` is to be freed. */
 bool baseline_read(const char *path, Document *baseline, Error *error);

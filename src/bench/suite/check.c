@@ -24,6 +24,13 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
         text_add(note, "plays exactly as before");
     else if (tally_repeats_one_pair(&run->tally))
         text_add(note, "every pair was the same two games; vary the openings");
+    else if (result->outcome == OUTCOME_UNDECIDED &&
+             test_book_ran_out(test, &run->tally, run->most_points))
+        text_format(note, "the book ran out: its %s lines cannot settle this; use a longer one",
+                    number_count(run->tally.rounds.lines).text);
+    else if (result->outcome == OUTCOME_UNDECIDED && test->reference.games > 0 &&
+             run_samples_top_of_book(run))
+        text_add(note, "the baseline covers only the top of the book; record it again");
     else if (result->games_needed > 0)
         text_format(note, "needs about %s more games", number_count(result->games_needed).text);
     else if (result->outcome == OUTCOME_UNDECIDED)
@@ -31,6 +38,20 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
     else if (test->reference.games > 0)
         text_format(note, "plays differently, and is %s",
                     result->outcome == OUTCOME_PASS ? "no weaker" : "weaker");
+}
+
+static void write_caveat(const Run *run, Text *caveat) {
+    const int moves = run->spec.opening_moves;
+    run_write_caveat(run, caveat);
+    if (moves == 0)
+        return;
+    text_add(caveat, caveat->length ? "; " : "");
+    if (moves == 1)
+        text_add(caveat, "the first move of each game is random, so it is not tested");
+    else
+        text_format(caveat, "the first %d moves of each game are random, so they are not tested",
+                    moves);
+    text_add(caveat, " (--opening-moves)");
 }
 
 CheckResult check_result(const Run *run) {
@@ -48,6 +69,9 @@ CheckResult check_result(const Run *run) {
     Text note = {0};
     write_note(run, &result, &note);
     str_fit(result.note, sizeof result.note, text_string(&note));
+    text_clear(&note);
+    write_caveat(run, &note);
+    str_fit(result.caveat, sizeof result.caveat, text_string(&note));
     text_free(&note);
     return result;
 }

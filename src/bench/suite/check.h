@@ -20,6 +20,7 @@ typedef struct {
     uint64_t games;
     uint64_t games_needed; /* if undecided: about how many more, or 0 if no number would do */
     char note[512];        /* what else there is to say, or "" */
+    char caveat[512];      /* what the check does not cover, or "" */
 } CheckResult;
 
 CheckResult check_result(const Run *run);
