@@ -14,6 +14,7 @@ typedef struct {
     const RunRange *ranges; /* if there are any, only runs within one */
     size_t range_count;
     bool png;
+    StoreWarner *warn; /* or NULL; is told of the damaged runs that are left out */
 } ReportRequest;
 
 typedef struct {

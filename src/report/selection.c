@@ -33,16 +33,17 @@ bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *fou
     return true;
 }
 
-/* As RunFilter has it: a bare name stands for the game with any options. */
-static bool is_game(const char *wanted, const char *game) {
-    const size_t length = strlen(wanted);
-    return strncmp(wanted, game, length) == 0 && (!game[length] || game[length] == ':');
+/* The rule of store_find_runs, for rows that are not runs. */
+static bool is_game(const RunFilter *filter, const char *game) {
+    const size_t length = strlen(filter->game);
+    return strncmp(filter->game, game, length) == 0 &&
+           (!game[length] || (game[length] == ':' && !filter->exact_game));
 }
 
 static bool is_wanted(const ReportRequest *request, const json_t *row, const char *game) {
     const RunFilter *filter = &request->filter;
     return !filter->player && request->range_count == 0 &&
-           (!filter->game || is_game(filter->game, game)) &&
+           (!filter->game || is_game(filter, game)) &&
            (!filter->label || str_equal(filter->label, json_text_at(row, "label"))) &&
            (!filter->since || strcmp(json_text_at(row, "started_at"), filter->since) >= 0);
 }

@@ -163,9 +163,11 @@ static bool add_runs(Survey *survey, Error *error) {
     suites->ids = memory_new(survey->runs.count + 1, sizeof *suites->ids);
     size_t game_capacity = 0;
     for (size_t i = 0; i < survey->runs.count; i++) {
-        Run *run = store_load_run(survey->store, survey->runs.ids[i], error);
-        if (!run)
+        Run *run = NULL;
+        if (!store_try_run(survey->store, survey->runs.ids[i], &run, error))
             return false;
+        if (!run)
+            continue;
         if (run->suite_id && !run_ids_include(suites, run->suite_id))
             suites->ids[suites->count++] = run->suite_id;
         const bool withdrawn = note_withdrawals(survey, run);
@@ -180,7 +182,10 @@ static bool add_runs(Survey *survey, Error *error) {
 bool survey_open(Survey *survey, const ReportRequest *request, Error *error) {
     *survey = (Survey){.request = request};
     Store *store = survey->store = store_open(request->database, STORE_READ, error);
-    survey->withdrawals = store ? store_load_withdrawals(store, error) : NULL;
+    if (!store)
+        return false;
+    store_warn_with(store, request->warn);
+    survey->withdrawals = store_load_withdrawals(store, error);
     if (!survey->withdrawals || !selection_find_runs(store, request, &survey->runs, error) ||
         !add_runs(survey, error))
         return false;

@@ -190,3 +190,27 @@ def test_reports_into_one_folder_take_turns(arena):
     links = set(re.findall(r"href='(plots/.*?)'", (folder / "index.html").read_text()))
     files = {str(path.relative_to(folder)) for path in folder.rglob("*.*")}
     assert links and files == links | {"index.html"}
+
+
+def test_runs_and_benchmarks_are_narrowed_by_one_rule(arena):
+    for game in ("nim", "nim:misere=on"):
+        arena.match(game, "greedy", "random", 2)
+        arena("bench", "--game", game, "--only", "match", "--threads", 1, "--rounds", 6,
+              "--time", "1ms")
+    for wanted, games in [("nim", {"nim", "nim:misere=on"}), ("nim:misere=off", {"nim"}),
+                          ("nim:misere=on", {"nim:misere=on"})]:
+        report = Report(arena, "--game", wanted)
+        assert {game for run, game in arena.sql("SELECT id, game FROM runs")
+                if run in runs_on(report)} == games
+        assert set(report.named("benchmark-games")) == {f"{game}, 1 thread" for game in games}
+
+
+def test_a_damaged_run_is_left_out_with_its_gate(arena):
+    arena.match("nim", "greedy", "random", 20)
+    arena("gate", arena.write("gate.ini", "[not-weaker]\ngame = nim, kalah\n"
+                                          "a = minimax:depth=4\nb = random\nseed = 1\n"))
+    arena.sql("UPDATE runs SET spec = '{' WHERE id = 2")
+    assert arena("report").stderr.count("run 2 in") == 1
+    report = Report(arena)
+    assert runs_on(report) == [1, 3] and "Gate" not in report.sections["answers"]
+    assert "is damaged" in arena("report", "--run", 2, status=4).stderr

@@ -32,6 +32,7 @@ static Status report_run(const Args *args, Error *error) {
         .folder = args_has(args, "out") ? args_text(args, "out") : "results/report",
         .ranges = ranges,
         .png = args_has(args, "png"),
+        .warn = output_warning,
     };
     if (!*request.folder) {
         error_set(error, ERROR_INPUT, "--out is empty; name a folder");

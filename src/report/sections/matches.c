@@ -89,10 +89,11 @@ bool matches_section(Page *page, const Survey *survey, Error *error) {
         "that share their dice and opening, with the seats swapped.");
     for (size_t i = 0; i < survey->entry_count && i < most; i++) {
         const Entry *entry = &survey->entries[survey->entry_count - 1 - i];
-        Run *run = store_load_run(survey->store, entry->id, error);
-        if (!run)
+        Run *run = NULL;
+        if (!store_try_run(survey->store, entry->id, &run, error))
             return false;
-        add_match(page, survey, entry, run);
+        if (run)
+            add_match(page, survey, entry, run);
         run_free(run);
     }
     if (survey->entry_count > most)

@@ -108,9 +108,9 @@ static bool add_gates(Text *html, const Survey *survey, Error *error) {
     for (size_t i = gates.count, shown = 0; ok && shown < GATES_SHOWN && i-- > 0;) {
         if (!run_ids_include(&survey->suites, gates.ids[i]))
             continue;
-        Suite *gate = store_load_suite(survey->store, gates.ids[i], error);
-        ok = gate != NULL;
-        if (ok)
+        Suite *gate = NULL;
+        ok = store_try_suite(survey->store, gates.ids[i], &gate, error);
+        if (gate)
             add_gate(html, survey, gate, shown++ == 0);
         suite_free(gate);
     }
