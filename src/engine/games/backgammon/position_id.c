@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { ID_BITS = 80, KEY_SIZE = 12 };
+enum { ID_BITS = 80, KEY_SIZE = 12, MATCH_ID_LENGTH = 12 };
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
@@ -32,13 +32,39 @@ static bool key_bit(const uint8_t *key, unsigned at) {
     return at < ID_BITS && (key[at / 8] >> at % 8 & 1);
 }
 
-static bool read_id(const char *id, Backgammon *position, Error *error) {
-    uint8_t key[KEY_SIZE] = {0};
-    for (unsigned i = 0; i < POSITION_ID_LENGTH; i++) {
+static void decode(const char *id, unsigned length, uint8_t key[KEY_SIZE]) {
+    memset(key, 0, KEY_SIZE);
+    for (unsigned i = 0; i < length; i++) {
         const unsigned two_bytes = (unsigned)(strchr(base64, id[i]) - base64) << (10 - i * 6 % 8);
         key[i * 6 / 8] |= (uint8_t)(two_bytes >> 8);
         key[i * 6 / 8 + 1] |= (uint8_t)two_bytes;
     }
+}
+
+static unsigned key_field(const uint8_t *key, unsigned at, unsigned width) {
+    unsigned value = 0;
+    for (unsigned i = 0; i < width; i++)
+        value |= (unsigned)key_bit(key, at + i) << i;
+    return value;
+}
+
+/* Looks at the fields of a Match ID that have values which mean nothing. */
+static bool is_match_id(const char *id) {
+    if (strspn(id, base64) != MATCH_ID_LENGTH)
+        return false;
+    uint8_t key[KEY_SIZE];
+    decode(id, MATCH_ID_LENGTH, key);
+    const unsigned cube_owner = key_field(key, 4, 2);
+    const unsigned game_state = key_field(key, 8, 3);
+    const unsigned dice[] = {key_field(key, 15, 3), key_field(key, 18, 3)};
+    const unsigned unused = key_field(key, 67, 5);
+    return cube_owner != 2 && game_state <= 4 && dice[0] <= 6 && dice[1] <= 6 &&
+           !dice[0] == !dice[1] && unused == 0;
+}
+
+static bool read_id(const char *id, Backgammon *position, Error *error) {
+    uint8_t key[KEY_SIZE];
+    decode(id, POSITION_ID_LENGTH, key);
     memset(position->checkers, 0, sizeof position->checkers);
     unsigned at = 0;
     for (int side = 1; side >= 0; side--) {
@@ -90,8 +116,12 @@ bool backgammon_parse_state(const char *text, State *state, Error *error) {
         return false;
     const char *rest = text + POSITION_ID_LENGTH;
     rest += strspn(rest, "=");
-    if (*rest == ':') /* a Match ID: the cube and the score, which do not matter here */
-        rest += 1 + strspn(rest + 1, base64);
+    if (*rest == ':') { /* the cube and the score, which do not matter here */
+        if (!is_match_id(++rest))
+            return FAIL_INPUT(
+                error, "\"%.20s\" after the colon is not a Match ID, such as cAkAAAAAAAAA", rest);
+        rest += MATCH_ID_LENGTH;
+    }
     rest += strspn(rest, " \t");
     if (!*rest)
         return true;
