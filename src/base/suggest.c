@@ -52,7 +52,8 @@ void suggest_offer(Suggestion *suggestion, const char *name) {
 void suggest_hint(const Suggestion *suggestion, Error *error) {
     if (!suggestion->nearest)
         return;
-    if (suggestion->distance <= (strlen(suggestion->typed) + 2) / 3)
+    const size_t letters = strlen(suggestion->typed) - strspn(suggestion->typed, "-");
+    if (suggestion->distance <= (letters + 1) / 3)
         error_append(error, "; did you mean \"%s\"?", suggestion->nearest);
     else
         error_append(error, "; choose from: %s", suggestion->offered);

@@ -61,3 +61,17 @@ def test_verify_passes_every_game(arena):
 ])
 def test_bad_input_names_its_cause(arena, words, message):
     assert message in arena(*words, status=2).stderr
+
+
+@pytest.mark.parametrize("match_id, status", [
+    ("cAkAAAAAAAAE", 0), ("QYkqASAAIAAA", 0), ("UQnzACAAIAAE 3-1", 0),
+    ("nonsense", 2), ("", 2), ("nonsensewords", 2), ("nonsenseword", 2)])
+def test_only_a_match_id_may_follow_a_position_id(arena, match_id, status):
+    done = arena("moves", "--game", "backgammon", "--position", f"4HPwATDgc/ABMA:{match_id}",
+                 "--dice", "3,1", status=status)
+    assert ("not a Match ID" in done.stderr) == (status == 2)
+
+
+@pytest.mark.parametrize("flag", ["--zq", "--x", "--zone"])
+def test_a_far_fetched_flag_gets_no_guess(arena, flag):
+    assert "choose from" in arena("match", flag, "1", status=2).stderr
