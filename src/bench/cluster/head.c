@@ -1,7 +1,9 @@
 /* Joining a job, and rank 0's side of it. */
-#include "base/clock.h"
+#include "base/stopwatch.h"
 #include "base/version.h"
 #include "bench/cluster/messages.h"
+
+#include <math.h>
 
 /* A launcher normally ends the job when a rank dies. This is for when a whole machine vanishes. */
 static const double silence_seconds = 60;
@@ -62,10 +64,10 @@ static void answer_claim(Cluster *cluster, Schedule *schedule, const Message *me
     wire_send(cluster->wire, message->from, TAG_RANGE, &range, granted ? sizeof range : 0);
 }
 
-/* `heard` holds when each rank last spoke, or 0 once it is done. */
+/* `heard` holds when each rank last spoke, or INFINITY once it is done. */
 static void check_silence(Cluster *cluster, const double *heard, double now) {
     for (int rank = 1; rank < wire_size(cluster->wire); rank++) {
-        if (heard[rank] > 0 && now - heard[rank] > silence_seconds) {
+        if (now - heard[rank] > silence_seconds) {
             fprintf(stderr, "arena: rank %d is lost; arena resume carries on\n", rank);
             wire_abort(cluster->wire);
         }
@@ -75,9 +77,8 @@ static void check_silence(Cluster *cluster, const double *heard, double now) {
 void cluster_feed(Cluster *cluster, Match *match, Schedule *schedule) {
     const int size = wire_size(cluster->wire);
     double *heard = memory_new((size_t)size, sizeof *heard);
-    double last_message = clock_seconds();
-    for (int rank = 1; rank < size; rank++)
-        heard[rank] = last_message;
+    Stopwatch watch = stopwatch_start();
+    double last_message = 0;
     Message message = {0};
     bool stopped = false;
     for (int playing = size - 1; playing > 0;) {
@@ -85,14 +86,14 @@ void cluster_feed(Cluster *cluster, Match *match, Schedule *schedule) {
             tell_all(cluster, TAG_STOP, "");
             stopped = true;
         }
-        const double now = clock_seconds();
+        const double now = stopwatch_read(&watch);
         if (!wire_poll(cluster->wire, WIRE_ANY, &message)) {
             check_silence(cluster, heard, now);
             message_pause((now - last_message) / 4);
             continue;
         }
         last_message = now;
-        heard[message.from] = message.tag == TAG_DONE ? 0 : now;
+        heard[message.from] = message.tag == TAG_DONE ? INFINITY : now;
         playing -= message.tag == TAG_DONE;
         if (message.tag == TAG_CLAIM)
             answer_claim(cluster, schedule, &message);

@@ -1,5 +1,7 @@
 #include "bench/cluster/wire.h"
 
+#include "bench/cluster/launcher.h"
+
 #include <mpi.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -10,20 +12,9 @@ struct Wire {
     int rank, size;
 };
 
-/* Starting MPI alone would take a third of a second, and gain nothing. */
-static bool launched_with_others(void) {
-    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
-        const char *size = getenv(sizes[i]);
-        if (size)
-            return strtol(size, NULL, 10) > 1;
-    }
-    return false;
-}
-
 bool wire_open(Wire **wire, Error *error) {
     *wire = NULL;
-    if (!launched_with_others())
+    if (!launcher_started_several()) /* starting MPI would take a third of a second, for nothing */
         return true;
     int level = MPI_THREAD_SINGLE;
     int size = 0;

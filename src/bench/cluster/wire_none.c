@@ -1,14 +1,13 @@
 /* A build without MPI: there is never a Wire, so only wire_open is ever called. */
 #include "bench/cluster/wire.h"
 
-#include <stdlib.h>
+#include "bench/cluster/launcher.h"
 
 bool wire_open(Wire **wire, Error *error) {
     *wire = NULL;
-    const char *size = getenv("OMPI_COMM_WORLD_SIZE");
-    return !size || strtol(size, NULL, 10) < 2 ||
+    return !launcher_started_several() ||
            FAIL_INPUT(error, "this arena was built without MPI, so each rank would play alone; "
-                             "build it with make MPI=1");
+                             "build it with make MPI=1, or launch one task");
 }
 
 void wire_close(Wire *wire) {
