@@ -1,26 +1,52 @@
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { SPARE_SIZE = 16 << 20, EXIT_COULD_NOT_FINISH = 4 };
+
+static void *_Atomic spare;
+static atomic_bool ran_short;
+
+void memory_keep_spare(void) {
+    free(atomic_exchange(&spare, malloc(SPARE_SIZE)));
+}
+
+bool memory_ran_short(void) {
+    return ran_short;
+}
+
+static void give_up_spare(void) {
+    ran_short = true;
+    free(atomic_exchange(&spare, NULL));
+}
 
 static void *require(void *memory) {
     if (!memory) {
         fputs("arena: out of memory\n", stderr);
-        abort();
+        _exit(EXIT_COULD_NOT_FINISH);
     }
     return memory;
 }
 
+/* Tries `allocation` a second time if it must. */
+#define INSIST(result, allocation)                                                                 \
+    (((result) = (allocation)) ? (result) : (give_up_spare(), require(allocation)))
+
 void *memory_new(size_t count, size_t size) {
-    return require(count && size ? calloc(count, size) : calloc(1, 1));
+    void *memory = NULL;
+    return INSIST(memory, count && size ? calloc(count, size) : calloc(1, 1));
 }
 
 void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
     if (items && count <= *capacity)
         return items;
     *capacity = count > 2 * *capacity + 8 ? count : 2 * *capacity + 8;
-    return require(reallocarray(items, *capacity, size));
+    void *memory = NULL;
+    return INSIST(memory, reallocarray(items, *capacity, size));
 }
 
 void *memory_copy(const void *bytes, size_t size) {
@@ -30,5 +56,6 @@ void *memory_copy(const void *bytes, size_t size) {
 
 void *memory_new_aligned(size_t size) {
     enum { LINE = 64 };
-    return memset(require(aligned_alloc(LINE, (size / LINE + 1) * LINE)), 0, size);
+    void *memory = NULL;
+    return memset(INSIST(memory, aligned_alloc(LINE, (size / LINE + 1) * LINE)), 0, size);
 }

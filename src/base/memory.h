@@ -1,12 +1,18 @@
-/* Allocation of ordinary, bounded sizes. These abort when memory is exhausted and never return
- * NULL. A size that the user chooses, such as a search table's, goes to calloc and gets an Error.
- */
+/* Allocation of ordinary, bounded sizes. These never return NULL: when memory is exhausted they end
+ * the process with the status 4. A size that the user chooses, such as a search table's, goes to
+ * calloc and gets an Error. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define NEVER_NULL __attribute__((returns_nonnull))
+
+/* Sets some memory aside, to be let go when an allocation fails. Long work that asks
+ * memory_ran_short now and then can use it to stop in good order. */
+void memory_keep_spare(void);
+bool memory_ran_short(void);
 
 /* `count` zeroed items, to be given to free. */
 NEVER_NULL void *memory_new(size_t count, size_t size);

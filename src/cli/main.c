@@ -5,10 +5,11 @@
 #include "cli/help.h"
 #include "cli/output.h"
 #include "cli/playing.h"
+#include "cli/startup.h"
 #include "engine/remote/spawner.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const Command *find_command(const char *name, Error *error) {
@@ -56,7 +57,8 @@ static Status dispatch(int argc, char **argv, Error *error) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    pid_t unfinished = 0;
+    startup_prepare(&unfinished);
     Error error = {ERROR_NONE, ""};
     Status status = dispatch(argc, argv, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {
@@ -65,5 +67,6 @@ int main(int argc, char **argv) {
     }
     if (error.kind != ERROR_NONE)
         output_warning("%s", error.message);
-    return (int)status;
+    unfinished = 0;
+    exit((int)status);
 }

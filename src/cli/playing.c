@@ -1,7 +1,9 @@
 #include "cli/playing.h"
 
+#include "base/clock.h"
 #include "bench/cluster/cluster.h"
 #include "bench/runner/cores.h"
+#include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
 #include "cli/output.h"
 #include "cli/summary.h"
@@ -14,22 +16,41 @@ const Flag playing_flags[] = {
     {0},
 };
 
-bool playing_threads(const Args *args, int *threads, Error *error) {
+static bool read_threads(const Args *args, int *threads, Error *error) {
     int64_t count = cores_available();
     const bool ok = args_integer(args, "threads", 1, THREADS_MAX, &count, error);
     *threads = (int)count;
     return ok;
 }
 
+static int secure_threads(int wanted) {
+    memory_keep_spare();
+    const int threads = threads_secure(wanted);
+    if (threads < wanted)
+        output_warning("using %d thread%s, not %d: the limits on processes, memory or OpenMP "
+                       "(ulimit -u, ulimit -v, OMP_THREAD_LIMIT) leave no room for more",
+                       threads, threads == 1 ? "" : "s", wanted);
+    return threads;
+}
+
+bool playing_threads(const Args *args, int *threads, Error *error) {
+    if (!read_threads(args, threads, error))
+        return false;
+    *threads = secure_threads(*threads);
+    return true;
+}
+
 bool playing_open(Playing *playing, const Args *args, StoreMode mode, Error *error) {
     *playing = (Playing){.runner = {.spawner = args->spawner,
                                     .cluster = args->cluster,
+                                    .on_crowding = progress_warn_of_crowding,
                                     .context = &playing->progress}};
     Runner *runner = &playing->runner;
     if (!playing_threads(args, &runner->threads, error))
         return false;
-    if (!args_has(args, "quiet") && output_is_terminal(stderr))
-        runner->on_progress = progress_show;
+    if (!args_has(args, "quiet"))
+        runner->on_progress = output_is_terminal(stderr) ? progress_show : progress_log;
+    playing->progress.logged_at = clock_seconds();
     runner->origin = origin_current();
     runner->store = store_open(args_database(args), mode, error);
     interrupt_catch();
@@ -86,14 +107,14 @@ Status playing_finish_run(Playing *playing, const Args *args, Run *run, Error *e
 
 Status playing_spread(Args *args, Error *error) {
     int threads = 0;
-    if (!playing_threads(args, &threads, error) || !cluster_join(&args->cluster, error))
+    if (!read_threads(args, &threads, error) || !cluster_join(&args->cluster, error))
         return status_of(error);
     Status status = STATUS_DONE;
     if (!args->cluster || cluster_is_head(args->cluster)) {
         status = args->command->run(args, error);
     } else {
         interrupt_catch();
-        cluster_serve(args->cluster, args->spawner, threads);
+        cluster_serve(args->cluster, args->spawner, secure_threads(threads));
     }
     fflush(stdout);
     cluster_leave(args->cluster);

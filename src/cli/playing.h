@@ -13,7 +13,8 @@ typedef struct {
     Progress progress;
 } Playing;
 
-/* --threads, or else the cores that are available. */
+/* --threads, or else the cores that are available; fewer, with a warning, if so many cannot be
+ * started. Call it once. */
 bool playing_threads(const Args *args, int *threads, Error *error);
 
 /* Opens the database and starts catching Ctrl-C. `playing` must not move afterwards. */

@@ -1,12 +1,14 @@
 #include "cli/progress.h"
 
+#include "base/clock.h"
 #include "base/number.h"
+#include "cli/output.h"
 
 #include <math.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20 };
+enum { BAR_WIDTH = 20, LOG_SECONDS = 60 };
 
 static void add_bar(Text *line, double share) {
     const size_t filled = (size_t)(fmin(1, fmax(0, share)) * BAR_WIDTH);
@@ -32,19 +34,46 @@ static void describe_match(Text *line, const Run *run) {
                     number_duration(ceil(run->seconds / share - run->seconds)).text);
 }
 
-void progress_show(void *context, const Run *run) {
-    Progress *progress = context;
+static Text describe(const Progress *progress, const Run *run) {
     Text line = {0};
     text_add(&line, progress->title);
     (run->spec.test.active ? describe_test : describe_match)(&line, run);
     text_format(&line, "  %s games", number_count(run->tally.games).text);
     if (run->tally.games > 0)
         text_format(&line, "  score %.1f%%", 100 * tally_score(&run->tally).value);
+    return line;
+}
+
+void progress_show(void *context, const Run *run) {
+    Progress *progress = context;
+    Text line = describe(progress, run);
     struct winsize window = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
     fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line.bytes);
     progress->shown = true;
     text_free(&line);
+}
+
+void progress_log(void *context, const Run *run) {
+    Progress *progress = context;
+    const double now = clock_seconds();
+    if (now - progress->logged_at < LOG_SECONDS)
+        return;
+    progress->logged_at = now;
+    Text line = describe(progress, run);
+    output_note("%s", line.bytes);
+    text_free(&line);
+}
+
+void progress_warn_of_crowding(void *context, int threads, int cores) {
+    Progress *progress = context;
+    if (progress->warned)
+        return;
+    progress->warned = true;
+    progress_clear(progress);
+    output_warning("%d outside players will think at once on %d core%s, and may run out of time; "
+                   "--threads %d gives each a core",
+                   threads, cores, cores == 1 ? "" : "s", cores);
 }
 
 void progress_clear(Progress *progress) {

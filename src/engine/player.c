@@ -11,6 +11,14 @@ void violation_set(Violation *violation, Cause cause, const char *format, ...) {
     va_end(arguments);
 }
 
+void violation_append(Violation *violation, const char *format, ...) {
+    const size_t used = strlen(violation->reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(violation->reason + used, sizeof violation->reason - used, format, arguments);
+    va_end(arguments);
+}
+
 void violation_describe(const Violation *violation, Error *error) {
     error_append(error, ": %s", violation->reason);
     if (violation->position[0])
@@ -29,7 +37,7 @@ const char *cause_name(Cause cause) {
         [CAUSE_TIMEOUT] = "timeout",           [CAUSE_CRASH] = "crash",
         [CAUSE_NAME_CHANGED] = "name changed", [CAUSE_NO_START] = "no start",
         [CAUSE_SEQUENCE] = "out of sequence",  [CAUSE_INTERNAL] = "internal fault",
-        [CAUSE_CANCELLED] = "cancelled",
+        [CAUSE_CANCELLED] = "cancelled",       [CAUSE_SHORTAGE] = "shortage",
     };
     return names[cause];
 }

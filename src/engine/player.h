@@ -21,6 +21,7 @@ typedef enum {
     CAUSE_SEQUENCE, /* the caller sent a message out of order */
     CAUSE_INTERNAL, /* a bug in arena */
     CAUSE_CANCELLED,
+    CAUSE_SHORTAGE, /* of processes, descriptors, memory or cores, which is no player's fault */
 } Cause;
 
 /* Why a player was stopped. Texts that do not apply are empty. */
@@ -60,6 +61,8 @@ struct Player {
 
 /* Clears `violation`, and sets its cause and reason. */
 PRINTF_LIKE(3) void violation_set(Violation *violation, Cause cause, const char *format, ...);
+
+PRINTF_LIKE(2) void violation_append(Violation *violation, const char *format, ...);
 
 /* Appends ": " and the reason to the message, with whatever evidence there is. */
 void violation_describe(const Violation *violation, Error *error);

@@ -71,6 +71,14 @@ RARELY_CALLED static void blame_for_move(Referee *referee, Role role, Move move)
             referee->violation.cause = CAUSE_INTERNAL;
 }
 
+/* All that a built-in player needs from the system is memory. */
+static Cause cause_of_absence(const Entrant *entrant, const Error *error) {
+    if (error->kind == ERROR_INTERRUPTED)
+        return CAUSE_CANCELLED;
+    return error->kind == ERROR_SYSTEM && !entrant->strategy->outside ? CAUSE_SHORTAGE
+                                                                      : CAUSE_NO_START;
+}
+
 RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     Guard *guard = &referee->guards[role];
     guard_free(guard);
@@ -79,9 +87,8 @@ RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     if (player)
         guard_init(guard, player, referee->rules->game);
     else
-        violation_set(&guard->violation,
-                      error.kind == ERROR_INTERRUPTED ? CAUSE_CANCELLED : CAUSE_NO_START, "%.500s",
-                      error.message);
+        violation_set(&guard->violation, cause_of_absence(referee->entrants[role], &error),
+                      "%.500s", error.message);
     return player != NULL;
 }
 

@@ -54,7 +54,7 @@ void referee_use_rules(Referee *referee, const Rules *rules);
 
 /* Plays game number `index`; `observer` may be NULL. An outside player that breaks the contract
  * loses the most that the game allows. Returns false if the game has no result: a player would not
- * start, play was cancelled, or arena itself is at fault. */
+ * start, play was cancelled, the machine ran short, or arena itself is at fault. */
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result);
 
 /* The start of game `index`. Returns the stream that its dice come from. */

@@ -5,7 +5,10 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
         return FAIL_INTERRUPTED(error);
     if (violation->cause == CAUSE_SEQUENCE)
         return FAIL_INPUT(error, "%s", violation->reason);
-    error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
+    if (violation->cause == CAUSE_SHORTAGE)
+        error_set(error, ERROR_SYSTEM, "the machine ran short, through no fault of \"%s\"", name);
+    else
+        error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
     violation_describe(violation, error);
     return false;
 }

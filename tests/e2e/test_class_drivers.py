@@ -153,3 +153,15 @@ def test_the_deliverables_run_and_pass_their_own_tests(tmp_path):
                                 for kind in ("input", "output"))
             printed = subprocess.check_output([run], input=question.read_bytes())
             assert json.loads(printed) == json.loads(answer.read_text())
+
+
+def test_the_referee_names_the_broken_rule_on_stderr(arena):
+    turns = [[[24, 23]], [[24, 23], [24, 22]]]
+    done = arena("referee", stdin=lines(*([START, "black", [1, 2], turn] for turn in turns)))
+    assert values(done.stdout)[0] is False
+    assert done.stderr.count("illegal turn: ") == 1 and "di" in done.stderr
+
+
+@pytest.mark.parametrize("stray, name", [("\xa0", "U+00A0, a no-break"), ("\u201c", "U+201C")])
+def test_a_character_that_only_looks_like_json_is_named(arena, stray, name):
+    assert name in arena("referee", stdin=f'["\xe9",\n{stray} 1]', status=2).stderr

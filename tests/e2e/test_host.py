@@ -67,6 +67,13 @@ def test_one_game_is_played_stored_and_replayed(arena, host):
     assert "Ada" in shown and "Lou" in shown
 
 
+def test_the_log_tells_namesakes_apart(host):
+    event = host({"players": 2, "type": "round robin"})
+    event.bot("same", "td")
+    event.bot("same", "random")
+    assert any("same (client 1) beat same (client 2)" in line for line in event.host.stderr)
+
+
 def test_malnati_plays_on_for_a_cheat(arena, host):
     winners = set()
     for seed in range(8):

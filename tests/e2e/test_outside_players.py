@@ -132,6 +132,18 @@ def test_no_answer_in_time_is_a_forfeit(arena, habit):
     arena.match(SMALL, unruly(habit), "random", 1, "--move-time", "400ms")
     (stored,) = forfeits(arena)
     assert stored[1] == "timeout" and "within 0.4 s" in stored[2]
+    assert "of CPU time" in stored[2]
+    assert 'first move' in stored[2] and 'before answering "name"' in stored[2]
+
+
+def test_an_ignored_key_may_hold_a_64_bit_number(arena):
+    assert arena.match(SMALL, unruly("hash"), "random", 1)["forfeits_a"] == 0
+
+
+@pytest.mark.parametrize("habit, chatter", [("garbage", True), ("count", True), ("shape", False)])
+def test_debugging_text_on_stdout_is_sent_to_stderr(arena, habit, chatter):
+    arena.match(SMALL, unruly(habit), "random", 1)
+    assert ("on stderr" in forfeits(arena)[0][2]) == chatter
 
 
 def test_start_up_has_a_longer_limit(arena):

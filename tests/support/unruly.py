@@ -50,6 +50,17 @@ def take_turn():
         time.sleep(600)
     if shows("silent"):
         time.sleep(600)
+    if shows("spin"):
+        while True:
+            pass
+    if shows("think"):
+        began = time.process_time()
+        while time.process_time() < began + 0.06:
+            pass
+    if shows("hash"):
+        return say('{"turn": 1, "hash": 18446744073709551615}\n')
+    if shows("count"):
+        return say("1234\n")
     if shows("babble"):
         while True:
             say("\n" * 4096)

@@ -108,8 +108,8 @@ bool bout_play(Host *host, Contestant *one, Contestant *other, Bout *bout, Error
         run->seconds = clock_seconds() - start;
     const bool ok = run && store_bout(host, run, block, error);
     if (ok)
-        host_tell(host, "%s beat %s (run %lld)", bout->winner->name,
-                  (bout->winner == one ? other : one)->name, (long long)run->id);
+        host_tell(host, "%s beat %s (run %lld)", host_mention(host, bout->winner).text,
+                  host_mention(host, bout->winner == one ? other : one).text, (long long)run->id);
     run_free(run);
     block_free(block);
     return ok;

@@ -5,6 +5,7 @@
 #include "engine/remote/net.h"
 #include "engine/remote/peer.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
 
@@ -16,6 +17,19 @@ void host_tell(const Host *host, const char *format, ...) {
     va_end(arguments);
     if (host->plan->tell)
         host->plan->tell(news);
+}
+
+Mention host_mention(const Host *host, const Contestant *contestant) {
+    const size_t number = (size_t)(contestant - host->contestants) + 1;
+    size_t bearers = 0;
+    for (size_t i = 0; i < host->count; i++)
+        bearers += str_equal(host->contestants[i].name, contestant->name);
+    Mention mention;
+    if (bearers > 1 && number <= host->plan->config.clients)
+        snprintf(mention.text, sizeof mention.text, "%s (client %zu)", contestant->name, number);
+    else
+        str_fit(mention.text, sizeof mention.text, contestant->name);
+    return mention;
 }
 
 static bool set_up(Host *host, Error *error) {
@@ -93,18 +107,20 @@ void host_note_conduct(const Host *host, Contestant *contestant) {
         return;
     contestant->cheated = true;
     contestant->offence = guard->violation;
-    host_tell(host, "%s is out (%s): %s", contestant->name, cause_name(guard->violation.cause),
-              guard->violation.reason);
+    host_tell(host, "%s is out (%s): %s", host_mention(host, contestant).text,
+              cause_name(guard->violation.cause), guard->violation.reason);
 }
 
 static int await_client(const Host *host, Error *error) {
     const double deadline = clock_seconds() + host->plan->wait;
     int socket = -1;
-    while ((socket = net_accept(host->listener)) < 0 && !interrupt_requested() &&
-           clock_seconds() < deadline)
+    while ((socket = net_accept(host->listener)) < 0 && !net_ran_short() &&
+           !interrupt_requested() && clock_seconds() < deadline)
         poll(&(struct pollfd){host->listener, POLLIN, 0}, 1, 100);
     if (socket < 0 && interrupt_requested())
         error_set(error, ERROR_INTERRUPTED, "interrupted");
+    else if (socket < 0 && net_ran_short())
+        error_set(error, ERROR_SYSTEM, "cannot admit a client: %s", strerror(errno));
     else if (socket < 0)
         error_set(error, ERROR_SYSTEM, "%zu of %u clients came, and no more for %g s; see --wait",
                   host->count, host->plan->config.clients, host->plan->wait);

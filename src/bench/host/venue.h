@@ -34,6 +34,13 @@ typedef struct {
 
 PRINTF_LIKE(2) void host_tell(const Host *host, const char *format, ...);
 
+typedef struct {
+    char text[PLAYER_NAME_SIZE + 32];
+} Mention;
+
+/* A contestant's name for the log, with a client's number if another has the same name. */
+Mention host_mention(const Host *host, const Contestant *contestant);
+
 /* Adds a local player. NULL on failure. */
 Contestant *host_add_local(Host *host, const char *spec, const char *name, Error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "engine/seat.h"
 
 #include <inttypes.h>
 
@@ -40,6 +41,12 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
     if (cause == CAUSE_NO_START) {
         error_set(error, ERROR_SYSTEM, "player \"%s\" did not start", name);
         violation_describe(&failure->violation, error);
+    } else if (cause == CAUSE_SHORTAGE) {
+        if (failure->role == ROLE_NONE)
+            error_set(error, ERROR_SYSTEM, "%s", failure->violation.reason);
+        else
+            violation_to_error(&failure->violation, name, error);
+        error_append(error, "; try fewer --threads; arena resume plays the rest");
     } else {
         Text command = {0};
         spec_write_command(&run->spec, failure->game + 1, &command);

@@ -57,13 +57,16 @@ int cores_in_quota(const char *root, const char *membership) {
     return isfinite(least) ? (int)ceil(fmin(least, THREADS_MAX)) : 0;
 }
 
-int cores_available(void) {
-    const int allowed = omp_get_max_threads() < THREADS_MAX ? omp_get_max_threads() : THREADS_MAX;
-    if (getenv("OMP_NUM_THREADS"))
-        return allowed;
+int cores_present(void) {
+    const int allowed = omp_get_num_procs();
     Text membership = {0};
     file_read("/proc/self/cgroup", 65536, &membership, &(Error){0});
     const int quota = cores_in_quota("/sys/fs/cgroup", text_string(&membership));
     text_free(&membership);
     return quota > 0 && quota < allowed ? quota : allowed;
+}
+
+int cores_available(void) {
+    const int cores = getenv("OMP_NUM_THREADS") ? omp_get_max_threads() : cores_present();
+    return cores < THREADS_MAX ? cores : THREADS_MAX;
 }

@@ -3,7 +3,9 @@
 #include "base/str.h"
 #include "bench/cluster/cluster.h"
 #include "bench/runner/collector.h"
+#include "bench/runner/cores.h"
 #include "bench/runner/workers.h"
+#include "engine/remote/link.h"
 
 #include <pthread.h>
 
@@ -34,10 +36,29 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), Collection *c
            FAIL_SYSTEM(collection->error, "cannot start a thread: %s", strerror(cause));
 }
 
+/* A worker's two players take turns, so between them they need one core. */
+static void check_crowding(const Runner *runner, const Match *match, int threads) {
+    if (!runner->on_crowding ||
+        !(link_is_needed(match->entrants[ROLE_A]) || link_is_needed(match->entrants[ROLE_B])))
+        return;
+    const int cores = cores_present();
+    if (threads > cores)
+        runner->on_crowding(runner->context, threads, cores);
+}
+
+/* Does the collector's last duty when there is no collector. */
+static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
+    run->status = RUN_FAILED;
+    str_replace(&run->failure, error->message);
+    if (runner->store)
+        store_save_run(runner->store, run, &(Error){0});
+}
+
 static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
     const uint64_t left = run->spec.games - run->tally.games;
     const int threads = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
     run->threads = threads;
+    check_crowding(runner, match, threads);
     bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
     Schedule *schedule =
         schedule_new(run->tally.games, run->spec.games, run->threads, run->spec.summary_only);
@@ -60,6 +81,8 @@ static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinc
     schedule_finish(schedule);
     if (ok)
         pthread_join(collector, NULL);
+    else
+        fail_unplayed(runner, run, error);
     schedule_free(schedule);
     return run->status == RUN_DONE;
 }
@@ -76,8 +99,11 @@ static void begin(const Runner *runner, Run *run) {
 
 bool runner_play(const Runner *runner, Run *run, Error *error) {
     Match *match = match_open(&run->spec, runner->spawner, &run->culprit, error);
-    if (!match)
+    if (!match) {
+        if (error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
+            run->culprit = ROLE_NONE;
         return false;
+    }
     Distinct distinct = distinct_new();
     begin(runner, run);
     const bool done = (!runner->store || store_begin_run(runner->store, run, &distinct, error)) &&

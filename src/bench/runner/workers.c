@@ -99,6 +99,13 @@ static bool ready_luck(Worker *worker) {
     return false;
 }
 
+static bool has_memory(Block *block) {
+    if (!memory_ran_short())
+        return true;
+    block->failure = (Forfeit){.game = block->first + block->count, .role = ROLE_NONE};
+    return FAIL_VIOLATION(&block->failure.violation, CAUSE_SHORTAGE, "out of memory");
+}
+
 static bool worth_a_look_at_the_clock(const Block *block) {
     return block->count % 64 == 0 || block->forfeit_count > 0;
 }
@@ -110,7 +117,7 @@ static bool play_range(Worker *worker, Range range) {
         Block *block = worker->block = block_new(next, end - next);
         const double deadline = clock_seconds() + piece_seconds;
         do
-            ok = ready_luck(worker) && play_game(worker);
+            ok = has_memory(block) && ready_luck(worker) && play_game(worker);
         while (ok && next + block->count < end &&
                !(worth_a_look_at_the_clock(block) && clock_seconds() > deadline));
         next += block->count;

@@ -1,9 +1,18 @@
 #include "cli/command.h"
+#include "cli/output.h"
 #include "engine/games/backgammon/backgammon.h"
 #include "engine/remote/class_drivers.h"
 #include "engine/remote/service.h"
 
 #include <unistd.h>
+
+static bool answer_and_explain(void *rules, const json_t *request, Text *answer, Error *error) {
+    error->message[0] = '\0';
+    const bool answered = class_answer_referee(rules, request, answer, error);
+    if (answered && error->message[0])
+        output_note("illegal turn: %s", error->message);
+    return answered;
+}
 
 static Status referee_run(const Args *args, Error *error) {
     Rules rules;
@@ -12,7 +21,7 @@ static Status referee_run(const Args *args, Error *error) {
                     (rules.game == &backgammon_game ||
                      FAIL_INPUT(error, "referee judges only backgammon; for %s, see arena moves",
                                 rules.game->name)) &&
-                    service_run(STDIN_FILENO, STDOUT_FILENO, class_answer_referee, &rules, error);
+                    service_run(STDIN_FILENO, STDOUT_FILENO, answer_and_explain, &rules, error);
     return ok ? STATUS_DONE : status_of(error);
 }
 

@@ -72,7 +72,9 @@ static bool answer_check(const Rules *rules, const json_t *list, Text *answer, E
         !class_read_turn(json_array_get(list, 3), request.state.turn.side, &move, &rule, error))
         return false;
     State state = with_dice(&request);
-    if (rule || backgammon_check(&state, move)) {
+    rule = rule ? rule : backgammon_check(&state, move);
+    if (rule) {
+        error_set(error, ERROR_NONE, "%s", rule);
         text_add(answer, "false");
     } else {
         rules->game->apply(&state, move);

@@ -4,7 +4,8 @@
 #include "engine/remote/protocol.h"
 #include "engine/seat.h"
 
-/* The board driver and the rule checker, told apart by shape. The context is the Rules. */
+/* The board driver and the rule checker, told apart by shape. The context is the Rules. Where
+ * the answer is `false`, `error` is left as ERROR_NONE with the broken rule for its message. */
 bool class_answer_referee(void *context, const json_t *request, Text *answer, Error *error);
 
 typedef struct {

@@ -55,7 +55,7 @@ static bool launch_gnubg(Outsider *self, char folder[SOCKET_PATH_SIZE], Violatio
         temporary = "/tmp";
     snprintf(folder, SOCKET_PATH_SIZE, "%s/arena-gnubg-XXXXXX", temporary);
     if (!mkdtemp(folder))
-        return FAIL_VIOLATION(violation, CAUSE_NO_START, "cannot make a folder in %s: %s",
+        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "cannot make a folder in %s: %s",
                               temporary, strerror(errno));
     Text command = {0};
     text_add(&command, "HOME=\"$PWD\" LC_ALL=C exec ");

@@ -15,10 +15,11 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000 };
+enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
 
 typedef struct {
     pid_t program; /* also its process group */
@@ -27,12 +28,14 @@ typedef struct {
     ChildEnd end;
 } Keeper;
 
-/* With these a program that uses MPI would take itself for one of arena's ranks. */
+/* With these a program that uses MPI would take itself for one of arena's ranks, and every
+ * copy of one that uses OpenMP would tie itself to the same CPU. */
 static bool belongs_to_job(const char *variable) {
     static const char *const prefixes[] = {
-        "OMPI_",       "PMIX_",          "PMI_",           "SLURM_STEP",
-        "SLURM_SRUN_", "SLURM_PMI",      "SLURM_PROCID",   "SLURM_LOCALID",
-        "SLURM_GTIDS", "SLURM_MPI_TYPE", "SLURM_TASK_PID",
+        "OMPI_",          "PMIX_",           "PMI_",           "SLURM_STEP",  "SLURM_SRUN_",
+        "SLURM_PMI",      "SLURM_PROCID",    "SLURM_LOCALID",  "SLURM_GTIDS", "SLURM_MPI_TYPE",
+        "SLURM_TASK_PID", "MV2_COMM_WORLD_", "OMP_PROC_BIND=", "OMP_PLACES=", "GOMP_CPU_AFFINITY=",
+        "KMP_AFFINITY=",
     };
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (strncmp(variable, prefixes[i], strlen(prefixes[i])) == 0)
@@ -42,6 +45,8 @@ static bool belongs_to_job(const char *variable) {
 
 static void set_environment(const Order *order) {
     setenv("ARENA_GAME", order->game, 1);
+    if (getenv("OMP_NUM_THREADS")) /* it counts arena's workers, and a player is on one of them */
+        setenv("OMP_NUM_THREADS", "1", 1);
     char **kept = environ;
     for (char **variable = environ; *variable; variable++)
         if (!belongs_to_job(*variable))
@@ -192,16 +197,31 @@ static bool start_program(Keeper *keeper, const Order *order, const int *descrip
     return true;
 }
 
+/* Whether the limit on processes is so near that a program may have failed to start its own. The
+ * children that find this out count against the limit until they are reaped. */
+static bool processes_are_short(void) {
+    pid_t child = 1;
+    for (int count = 0; child > 0 && count < SPARE_PROCESSES; count++)
+        if ((child = fork()) == 0)
+            _exit(EXIT_SUCCESS);
+    return child < 0;
+}
+
+void keeper_send_receipt(int control, pid_t program) {
+    send(control, &(Receipt){program, errno}, sizeof(Receipt), MSG_NOSIGNAL);
+}
+
 _Noreturn void keeper_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]) {
     prctl(PR_SET_NAME, "player-keeper");
     Keeper keeper = {.control = descriptors[ORDER_CONTROL]};
-    if (start_program(&keeper, order, descriptors)) {
+    const bool started = start_program(&keeper, order, descriptors);
+    keeper_send_receipt(keeper.control, started ? keeper.program : 0);
+    if (started) {
         watch(&keeper);
+        keeper.end.short_of_processes = keeper.end.status != 0 && processes_are_short();
         kill_descendants(&keeper);
         for (int chunks = 0; chunks < 16 && read_log(&keeper);)
             chunks++;
-    } else {
-        snprintf(keeper.end.log, CHILD_LOG_SIZE, "cannot start a process: %s", strerror(errno));
     }
     if (order->owns_directory)
         nftw(order->directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);

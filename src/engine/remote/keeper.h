@@ -5,8 +5,8 @@
 
 #include <limits.h>
 
-/* The descriptors that travel with an Order. Over ORDER_CONTROL arena may send one double, the
- * seconds of grace, and the keeper's last act is to send a ChildEnd. */
+/* The descriptors that travel with an Order. Over ORDER_CONTROL comes first a Receipt. Then arena
+ * may send one double, the seconds of grace, and the keeper's last act is to send a ChildEnd. */
 enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_DESCRIPTORS };
 
 typedef struct {
@@ -16,6 +16,14 @@ typedef struct {
     char directory[PATH_MAX];
     char command[COMMAND_SIZE + sizeof "exec "];
 } Order;
+
+typedef struct {
+    pid_t program; /* or 0 if it was not started, */
+    int cause;     /* for this errno */
+} Receipt;
+
+/* Sends the Receipt for `program`, or for the failure in errno if that is 0. */
+void keeper_send_receipt(int control, pid_t program);
 
 /* The whole life of a keeper. All signals must be blocked. */
 _Noreturn void keeper_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]);

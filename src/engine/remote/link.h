@@ -1,8 +1,9 @@
-/* A conversation with an outside program, over pipes or a socket. Nothing here waits past the
- * deadline or after the entrant is cancelled, and every failure becomes a Violation. */
+/* A conversation with an outside program, over pipes or a socket. Nothing here waits once the
+ * deadline gives up or the entrant is cancelled, and every failure becomes a Violation. */
 #pragma once
 
 #include "engine/entrant.h"
+#include "engine/remote/deadline.h"
 #include "engine/remote/spawner.h"
 #include "engine/remote/stream.h"
 
@@ -15,14 +16,16 @@ typedef struct {
     bool alive;       /* it has shown signs of life, so that a failure is a forfeit */
     bool deaf;        /* it has closed its input */
     const char *task; /* what it is to do, such as "answer take-turn" */
-    double limit, deadline;
-    double looked; /* when the clock was last read */
+    Deadline deadline;
 } Link;
 
 /* The seconds that a program has to come to life. */
 static inline double link_start_time(const Entrant *entrant) {
     return 5 + 5 * entrant->settings.move_time;
 }
+
+/* Whether the entrant's players are other processes, and so have a time limit. */
+bool link_is_needed(const Entrant *entrant);
 
 void link_init(Link *link, const Entrant *entrant);
 
@@ -36,7 +39,7 @@ bool link_launch(Link *link, Launch launch, Error *error);
 void link_begin(Link *link, const char *task);
 
 /* Waits for `try_connect` to give a socket, which it asks whenever `watched` (or -1) is readable,
- * and every few milliseconds. */
+ * and every few milliseconds. It gives -1 and sets errno if it has none. */
 bool link_connect(Link *link, int (*try_connect)(const void *context), const void *context,
                   int watched, Violation *violation);
 

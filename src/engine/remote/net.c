@@ -114,3 +114,7 @@ int net_connect_local(const char *path) {
         net_close(&connection);
     return connection;
 }
+
+bool net_ran_short(void) {
+    return errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM;
+}

@@ -21,3 +21,6 @@ int net_connect_local(const char *path);
 
 /* Closes any descriptor but -1, and leaves -1. */
 void net_close(int *descriptor);
+
+/* Whether the call that has just failed lacked descriptors or memory, so that waiting is no use. */
+bool net_ran_short(void);

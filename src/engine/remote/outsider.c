@@ -24,7 +24,7 @@ bool outsider_send_all(Outsider *self, const char *task, Violation *violation) {
 bool outsider_launch(Outsider *self, Launch launch, Violation *violation) {
     Error error;
     return link_launch(&self->link, launch, &error) ||
-           FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
+           FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
 }
 
 void outsider_add_evidence(Player *player, Violation *violation) {

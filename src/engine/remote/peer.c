@@ -10,11 +10,25 @@ typedef struct {
     PeerOpener *open; /* NULL once it has been */
     Wants wants;
     char *name;
+    bool has_moved;
 } Peer;
 
 static json_t *ask(Peer *self, const char *task, Violation *violation) {
     return outsider_send(&self->base, task, violation) ? link_receive(&self->base.link, violation)
                                                        : NULL;
+}
+
+/* A program that gets ready only once a game has begun is restarted, and is late again. */
+static json_t *ask_in_game(Peer *self, const char *task, Violation *violation) {
+    const bool restarts = self->base.link.child.group > 0;
+    json_t *reply = ask(self, task, violation);
+    if (!reply && violation->cause == CAUSE_TIMEOUT && restarts && !self->has_moved)
+        violation_append(violation,
+                         "; a fresh process timed out on its first move, and so will each that "
+                         "replaces it if it is slow to get ready: do that before answering "
+                         "\"name\", which may take %g s, or raise --move-time",
+                         link_start_time(self->base.base.entrant));
+    return reply;
 }
 
 static const char *peer_name(Player *player, Violation *violation) {
@@ -34,7 +48,7 @@ static const char *peer_name(Player *player, Violation *violation) {
 static bool peer_start_game(Player *player, const GameStart *start, Violation *violation) {
     Peer *self = (Peer *)player;
     protocol_write_start(self->base.base.entrant->rules, start, self->wants, &self->base.message);
-    json_t *reply = ask(self, "answer start-game", violation);
+    json_t *reply = ask_in_game(self, "answer start-game", violation);
     const bool ok = reply && protocol_read_okay(reply, "start-game", violation);
     json_decref(reply);
     return ok;
@@ -44,7 +58,8 @@ static bool peer_turn(Player *player, const State *state, Move *move, Violation 
     Peer *self = (Peer *)player;
     const Game *game = self->base.base.game;
     protocol_write_turn(game, state, self->wants, self->base.base.moves, &self->base.message);
-    json_t *reply = ask(self, "answer take-turn", violation);
+    json_t *reply = ask_in_game(self, "answer take-turn", violation);
+    self->has_moved = true;
     const bool ok = reply && protocol_read_turn(reply, game, state, move, violation);
     json_decref(reply);
     return ok;

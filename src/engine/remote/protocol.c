@@ -153,8 +153,9 @@ static bool read_text_move(const json_t *value, const Game *game, const State *s
                            Error *error) {
     char digits[24];
     const char *text = json_string_value(value);
-    if (json_is_integer(value)) {
-        snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    int64_t number = 0;
+    if (class_is_integer(value, -SEED_MAX, SEED_MAX, &number)) {
+        snprintf(digits, sizeof digits, "%" PRId64, number);
         text = digits;
     }
     return text ? game->parse_move(state, text, move, error)

@@ -67,7 +67,10 @@ static _Noreturn void serve(int socket) {
             _exit(EXIT_SUCCESS);
         int descriptors[ORDER_DESCRIPTORS];
         memcpy(descriptors, packet.rights + CMSG_LEN(0), sizeof descriptors);
-        if (fork() == 0) {
+        const pid_t keeper = fork();
+        if (keeper < 0)
+            keeper_send_receipt(descriptors[ORDER_CONTROL], 0);
+        if (keeper == 0) {
             close(socket);
             keeper_run(&packet.order, descriptors);
         }
@@ -129,6 +132,21 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     return sendmsg(spawner->socket, &packet.header, MSG_NOSIGNAL) > 0;
 }
 
+static bool fail_launch(int cause, Error *error) {
+    return FAIL_SYSTEM(error, "cannot start a process: %s%s", strerror(cause),
+                       cause == EMFILE   ? " (see ulimit -n)"
+                       : cause == EAGAIN ? " (see ulimit -u)"
+                                         : "");
+}
+
+static bool await_receipt(Child *child, Error *error) {
+    Receipt receipt = {.cause = EPIPE};
+    while (recv(child->control, &receipt, sizeof receipt, 0) < 0 && errno == EINTR)
+        continue;
+    child->group = receipt.program;
+    return receipt.program > 0 || fail_launch(receipt.cause, error);
+}
+
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error) {
     *child = CHILD_NONE;
     if (!spawner)
@@ -139,12 +157,12 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
     const bool sent = (pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
                        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
                        send_order(spawner, launch, (int[]){input[0], output[1], control[1]})) ||
-                      FAIL_SYSTEM(error, "cannot start a process: %s", strerror(errno));
+                      fail_launch(errno, error);
     net_close(&input[0]);
     net_close(&output[1]);
     net_close(&control[1]);
-    *child = (Child){input[1], output[0], control[0]};
-    if (!sent) {
+    *child = (Child){input[1], output[0], control[0], 0};
+    if (!sent || !await_receipt(child, error)) {
         child_stop(child, 0, &(ChildEnd){0});
         return false;
     }
@@ -166,4 +184,5 @@ void child_stop(Child *child, double grace, ChildEnd *end) {
     }
     net_close(&child->output);
     net_close(&child->control);
+    child->group = 0;
 }

@@ -12,6 +12,8 @@
 
 #include "base/error.h"
 
+#include <sys/types.h>
+
 typedef struct Spawner Spawner;
 
 enum { COMMAND_SIZE = 16384, CHILD_LOG_SIZE = 1024 };
@@ -29,13 +31,15 @@ typedef struct {
     int input;   /* its stdin */
     int output;  /* its stdout */
     int control; /* becomes readable when it has ended */
+    pid_t group; /* its process group, or 0 */
 } Child;
 
-#define CHILD_NONE ((Child){-1, -1, -1})
+#define CHILD_NONE ((Child){-1, -1, -1, 0})
 
 typedef struct {
     bool by_itself;           /* it was not killed by its keeper */
     int status;               /* if so, as from waitpid */
+    bool short_of_processes;  /* it failed when hardly any more could be started */
     char log[CHILD_LOG_SIZE]; /* the end of its stderr */
 } ChildEnd;
 
@@ -44,7 +48,8 @@ typedef struct {
 Spawner *spawner_start(Error *error);
 void spawner_stop(Spawner *spawner); /* accepts NULL */
 
-/* May be called from any thread. A command that cannot run shows as a child that has ended. */
+/* May be called from any thread. A command that cannot run shows as a child that has ended;
+ * false means that arena lacks the processes or descriptors to try it. */
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error);
 
 /* Closes its input, gives it `grace` seconds to exit, and returns once it and all its descendants

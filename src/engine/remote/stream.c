@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
+#include <unistr.h>
 
 static const char bom[] = "\xEF\xBB\xBF";
 
@@ -138,18 +139,40 @@ static StreamStatus refuse(const Stream *stream, const char *fault, Error *error
     return STREAM_BAD;
 }
 
+/* A number that Jansson cannot hold as an integer, such as a 64-bit hash, is still JSON. */
+static json_t *load(const char *bytes, size_t size, json_error_t *fault) {
+    const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
+    json_t *value = json_loadb(bytes, size, flags, fault);
+    if (!value && json_error_code(fault) == json_error_numeric_overflow)
+        value = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, fault);
+    return value;
+}
+
+/* A no-break space or a curly quote looks like what it should have been. Jansson stops just
+ * after it, at `end`. */
+static void name_stray_character(const char *bytes, size_t end, Error *error) {
+    ucs4_t code = 0;
+    if (!u8_prev(&code, (const uint8_t *)bytes + end, (const uint8_t *)bytes) || code < 0x80)
+        return;
+    error_append(error, ", which is U+%04X%s; use plain spaces and quotes", code,
+                 code == 0xA0 ? ", a no-break space" : "");
+}
+
 static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
     if (stream->depth > STREAM_DEPTH_LIMIT)
         return refuse(stream, "the JSON is nested more than 32 deep", error);
     stream->in_value = false;
     json_error_t fault;
-    *value = json_loadb(stream->text.bytes + stream->start, stream->scanned - stream->start,
-                        JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, &fault);
+    const char *bytes = stream->text.bytes + stream->start;
+    *value = load(bytes, stream->scanned - stream->start, &fault);
     if (*value)
         return STREAM_READY;
     const size_t lines = fault.line > 1 ? (size_t)fault.line - 1 : 0;
     const size_t column = (lines ? 0 : stream->place.columns) + (size_t)abs(fault.column);
     error_set(error, ERROR_INPUT, "malformed JSON: %s", fault.text);
+    if (json_error_code(&fault) == json_error_invalid_syntax)
+        name_stray_character(bytes, (size_t)fault.position, error);
+    stream->malformed = true;
     if (!stream->by_lines)
         error_prefix(error, "line %zu, column %zu: ", stream_line(stream) + lines, column);
     return STREAM_BAD;

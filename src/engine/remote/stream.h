@@ -29,6 +29,7 @@ typedef struct {
     enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_WIDE, ENCODING_BROKEN } encoding;
     iconv_t converter;
     bool ended;
+    bool malformed; /* it went bad because a value is not JSON */
 
     size_t start;   /* in `text`: where the latest value starts, */
     size_t scanned; /* and how far it has been looked at */

@@ -12,7 +12,7 @@ static bool tcp_open(Outsider *self, Violation *violation) {
     uint16_t port = 0;
     int listener = net_listen(NET_LOOPBACK, &port, &error);
     if (listener < 0)
-        return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
+        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
     text_format(&self->message, "{\"host\":\"" NET_LOOPBACK "\",\"port\":%u}\n", port);
     const Launch launch = {.command = self->base.entrant->argument, .logs_output = true};
     const bool connected = outsider_launch(self, launch, violation) &&

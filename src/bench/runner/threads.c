@@ -1,0 +1,54 @@
+#include "bench/runner/threads.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* OMP_STACKSIZE is a number of KiB, unless B, K, M or G follows. 0 if it is not set. */
+static size_t chosen_stack_size(void) {
+    static const char units[] = "BKMG";
+    const char *text = getenv("OMP_STACKSIZE");
+    char *rest = NULL;
+    const size_t number = strtoul(text ? text : "", &rest, 10);
+    rest += strspn(rest, " ");
+    const char *unit = strchr(units, *rest ? toupper((unsigned char)*rest) : 'K');
+    return unit ? number << 10 * (unit - units) : 0;
+}
+
+static void *pass_through(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+/* How many more threads like OpenMP's can exist at once, up to `most`. */
+static int count_possible(int most) {
+    pthread_t *threads = memory_new((size_t)most, sizeof *threads);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, chosen_stack_size()); /* 0 leaves the default */
+    int count = 0;
+    pthread_mutex_lock(&gate);
+    while (count < most && pthread_create(&threads[count], &attributes, pass_through, &gate) == 0)
+        count++;
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < count; i++)
+        pthread_join(threads[i], NULL);
+    pthread_attr_destroy(&attributes);
+    free(threads);
+    return count;
+}
+
+/* The workers take at most half of the room, since the players and the database need some too. */
+int threads_secure(int wanted) {
+    int started = 0;
+    omp_set_dynamic(0);
+#pragma omp parallel num_threads(1 + count_possible(2 * wanted - 1) / 2) reduction(+ : started)
+    started++;
+    return started;
+}
