@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/database_files.h"
+#include "base/draft.h"
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/str.h"
@@ -14,7 +16,13 @@
 
 enum { CHUNK = 16384 };
 
+static bool refuse_database(const char *path, Error *error) {
+    return FAIL_INPUT(error, "%s is an arena database, or a part of one; name another file", path);
+}
+
 bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
+    if (database_files_include(path))
+        return refuse_database(path, error);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
@@ -112,7 +120,9 @@ char *file_read_text(const char *path, size_t limit, Error *error) {
 
 bool file_hash(const char *path, uint64_t *hash) {
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || database_files_include(path))
+        return false;
+    FILE *file = fopen(path, "rbe");
     if (!file)
         return false;
     char chunk[CHUNK];
@@ -140,26 +150,32 @@ static bool cannot_write(const char *path, Error *error) {
     return FAIL_SYSTEM(error, "cannot write %s: %s", path, strerror(errno));
 }
 
+static bool write_and_close(const char *path, FILE *out, FileWriter *write, void *context,
+                            Error *error) {
+    if (!out)
+        return cannot_write(path, error);
+    const bool written = write(context, out, error);
+    const bool intact = !ferror(out);
+    const bool closed = fclose(out) == 0;
+    return written && ((intact && closed) || cannot_write(path, error));
+}
+
 bool file_write_with(const char *path, FileWriter *write, void *context, Error *error) {
+    if (database_files_include(path))
+        return refuse_database(path, error);
     if (!file_make_parents(path, error))
         return false;
     /* A rename would replace a link or a device instead of writing to it; and /dev/stdout may stand
      * for a file that already holds output. */
     struct stat status;
-    const bool special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-    const bool appends = strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
-    char *draft = str_format("%s.%ld.tmp", path, (long)getpid());
-    FILE *out = fopen(special ? path : draft, appends ? "abe" : "wbe");
-    bool ok = out ? write(context, out, error) : cannot_write(path, error);
-    if (out) {
-        const bool intact = !ferror(out);
-        if ((fclose(out) != 0 || !intact) && ok)
-            ok = cannot_write(path, error);
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        const bool appends = strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
+        return write_and_close(path, fopen(path, appends ? "abe" : "wbe"), write, context, error);
     }
-    ok = ok && (special || rename(draft, path) == 0 || cannot_write(path, error));
-    if (!ok)
-        unlink(draft);
-    free(draft);
+    Draft draft;
+    const bool ok = write_and_close(path, draft_begin(&draft, path), write, context, error) &&
+                    (rename(draft.path, path) == 0 || cannot_write(path, error));
+    draft_end(&draft);
     return ok;
 }
 

@@ -1,4 +1,4 @@
-/* Whole files, in and out. */
+/* Whole files, in and out. None of these reads, hashes or writes a database or its side files. */
 #pragma once
 
 #include "base/text.h"
@@ -19,10 +19,12 @@ char *file_decode_text(const char *bytes, size_t size, Error *error);
 /* iconv's name for the UTF-16 of a text that starts with these bytes; NULL if it is not that. */
 const char *file_wide_encoding(const void *start, size_t size);
 
-/* Takes the file's contents into `*hash`. Returns false if it is no readable, regular file. */
+/* Takes the file's contents into `*hash`. Returns false if it is no readable, regular file, or
+ * belongs to a database. */
 bool file_hash(const char *path, uint64_t *hash);
 
-/* Replaces the file all at once, so that a failure leaves the old one. Makes missing folders. */
+/* Replaces the file all at once, so that a failure or a signal leaves the old one and nothing
+ * else. Makes missing folders. */
 bool file_write(const char *path, const void *bytes, size_t size, Error *error);
 
 /* The same, for contents that are written piece by piece. */
