@@ -91,3 +91,11 @@ def test_merge_takes_the_further_copy_of_an_unfinished_run(arena):
     arena("resume", "--db", "away.db")
     assert arena.json("merge", "away.db")["extended"] == 1
     assert arena.sql(CONTENTS) == arena.sql(CONTENTS, db=arena.folder / "away.db")
+
+
+def test_a_game_filter_with_options_takes_only_those(arena):
+    for game in "nim", "nim:misere=on":
+        arena.match(game, "random", "random", 2)
+    for game, runs in ("nim", [1, 2]), ("NIM:misere=off", [1]), ("nim:misere", [2]):
+        assert [run["run"] for run in arena.json("runs", "--game", game)] == runs
+        assert len(arena("export", "--json", "--game", game).stdout.splitlines()) == len(runs)

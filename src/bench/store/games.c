@@ -12,7 +12,10 @@ const char games_schema[] =
     "CREATE TABLE forfeits ("
     "  run_id INTEGER REFERENCES runs, game_index INTEGER, role TEXT NOT NULL, cause TEXT NOT NULL,"
     "  reason TEXT NOT NULL, position TEXT, reply TEXT, stderr TEXT,"
-    "  PRIMARY KEY (run_id, game_index)) WITHOUT ROWID;";
+    "  PRIMARY KEY (run_id, game_index)) WITHOUT ROWID;"
+    "CREATE TRIGGER run_takes_games AFTER DELETE ON runs BEGIN"
+    "  DELETE FROM games WHERE run_id = old.id; DELETE FROM forfeits WHERE run_id = old.id;"
+    "  DELETE FROM checkpoints WHERE run_id = old.id; END;";
 
 /* A statement's fixed cost is as much as a row's, so most rows go in by the dozen. */
 enum { ROWS_AT_ONCE = 64, PLAIN_COLUMNS = 3, ALL_COLUMNS = 6 };

@@ -1,7 +1,10 @@
 #include "bench/store/merge.h"
 
 #include "base/str.h"
-#include "bench/store/sql.h"
+#include "bench/store/books.h"
+#include "bench/store/ids.h"
+#include "bench/store/transaction.h"
+#include "bench/store/upgrade.h"
 
 /* A table whose rows have a UUID, and the tables whose rows belong to one of them. */
 typedef struct {
@@ -16,7 +19,8 @@ enum { SUITES, RUNS, BENCHMARKS, TRAININGS, FAMILIES };
 static const Family families[FAMILIES] = {
     [SUITES] = {"suites",
                 "suite_id",
-                "(SELECT count(*) FROM withdrawals WHERE suite_id = id)",
+                "(SELECT count(*) FROM withdrawals WHERE suite_id = id) +"
+                "(SELECT count(*) FROM suite_runs WHERE suite_id = id)",
                 {"suite_runs", "withdrawals"}},
     [RUNS] = {"runs",
               "run_id",
@@ -62,20 +66,29 @@ static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, 
                                 : NULL;
     if (mapping)
         sqlite3_bind_int64(insert, column + 1, mapping->to);
+    else if (id) /* it was deleted there, and its number means something else here */
+        sqlite3_bind_int64(insert, column + 1, 0);
     else
         sqlite3_bind_value(insert, column + 1, sqlite3_column_value(query, column));
 }
 
-/* Both files have this version's schema, so their columns are in the same order. */
+/* Columns go by name, since an older file has fewer. REPLACE sets off no trigger, so what hangs on
+ * the row that it replaces stays. */
 static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Error *error) {
     const int columns = sqlite3_column_count(query);
     size_t *holds = memory_new((size_t)columns, sizeof *holds);
     Text sql = {0};
-    text_format(&sql, "INSERT INTO %s VALUES (", table);
+    text_format(&sql, "REPLACE INTO %s (", table);
     for (int column = 0; column < columns; column++) {
-        holds[column] = family_in(table, sqlite3_column_name(query, column));
-        text_add(&sql, column + 1 < columns ? "?, " : "?)");
+        const char *name = sqlite3_column_name(query, column);
+        char *quoted = sqlite3_mprintf("%s\"%w\"", column ? ", " : "", name);
+        holds[column] = family_in(table, name);
+        text_add(&sql, quoted);
+        sqlite3_free(quoted);
     }
+    text_add(&sql, ") VALUES (?");
+    text_repeat(&sql, ", ?", (size_t)columns - 1);
+    text_add_char(&sql, ')');
     sqlite3_stmt *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
     bool ok = insert != NULL;
     for (int code = 0; ok && (code = sqlite3_step(query)) != SQLITE_DONE;) {
@@ -96,8 +109,10 @@ static bool copy_rows(const Merge *merge, const char *table, const char *column,
     char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
     char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
     sqlite3_stmt *query = sql_prepare(merge->source, select, sql_id(mapping->from), error);
-    const bool ok = query && sql_run(merge->target, clear, sql_id(mapping->to), error) &&
-                    pump(merge, table, query, error);
+    const bool ok =
+        query &&
+        (str_equal(column, "id") || sql_run(merge->target, clear, sql_id(mapping->to), error)) &&
+        pump(merge, table, query, error);
     sqlite3_finalize(query);
     free(clear);
     free(select);
@@ -113,23 +128,23 @@ static json_t *list_members(Store *store, const Family *family, Error *error) {
 }
 
 /* Gives each member of the source's family its id here, and says which are wanted. */
-static void map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
-                        MergeCounts *counts) {
+static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
+                        MergeCounts *counts, Error *error) {
     json_t *by_uuid = json_object();
-    int64_t last_id = 0;
     for (size_t i = 0; i < json_array_size(ours); i++) {
         json_t *row = json_array_get(ours, i);
         json_object_set(by_uuid, json_text_at(row, "uuid"), row);
-        last_id = (int64_t)json_count_at(row, "id");
     }
     merge->counts[family] = json_array_size(theirs);
     merge->mappings[family] = memory_new(merge->counts[family], sizeof(Mapping));
-    for (size_t i = 0; i < merge->counts[family]; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < merge->counts[family]; i++) {
         const json_t *row = json_array_get(theirs, i);
         const json_t *known = json_object_get(by_uuid, json_text_at(row, "uuid"));
         Mapping *mapping = &merge->mappings[family][i];
         mapping->from = (int64_t)json_count_at(row, "id");
-        mapping->to = known ? (int64_t)json_count_at(known, "id") : ++last_id;
+        mapping->to = (int64_t)json_count_at(known, "id");
+        ok = known || ids_take(merge->target, families[family].table, &mapping->to, error);
         mapping->wanted =
             !known || (json_count_at(row, "progress") > json_count_at(known, "progress") &&
                        !(family == RUNS && store_run_is_live(merge->target, mapping->to)));
@@ -141,16 +156,30 @@ static void map_members(Merge *merge, size_t family, const json_t *theirs, json_
             counts->added++;
     }
     json_decref(by_uuid);
+    return ok;
 }
 
 static bool map_family(Merge *merge, size_t family, MergeCounts *counts, Error *error) {
     json_t *theirs = list_members(merge->source, &families[family], error);
     json_t *ours = theirs ? list_members(merge->target, &families[family], error) : NULL;
-    const bool ok = ours != NULL;
-    if (ok)
-        map_members(merge, family, theirs, ours, counts);
+    const bool ok = ours && map_members(merge, family, theirs, ours, counts, error);
     json_decref(theirs);
     json_decref(ours);
+    return ok;
+}
+
+/* For a run that has just been copied. Its book is in the source's table, or else in its spec. */
+static bool copy_book(const Merge *merge, int64_t run, Error *error) {
+    json_t *rows =
+        sql_query(merge->target, "SELECT book FROM runs WHERE id = ?", sql_id(run), error);
+    const json_t *hash = json_object_get(json_array_get(rows, 0), "book");
+    Book *book = NULL;
+    const bool ok = rows && (json_is_string(hash)
+                                 ? books_load(merge->source, json_to_hash(hash), &book, error) &&
+                                       (!book || books_save(merge->target, book, error))
+                                 : books_take_from_spec(merge->target, run, error));
+    book_release(book);
+    json_decref(rows);
     return ok;
 }
 
@@ -163,6 +192,7 @@ static bool copy_family(const Merge *merge, size_t index, Error *error) {
         for (size_t child = 0; ok && mapping->wanted && child < COUNT_OF(family->children); child++)
             ok = !family->children[child] ||
                  copy_rows(merge, family->children[child], family->key, mapping, error);
+        ok = ok && (!mapping->wanted || index != RUNS || copy_book(merge, mapping->to, error));
     }
     return ok;
 }
@@ -175,6 +205,7 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
         ok = map_family(&merge, family, counts, error);
     for (size_t family = 0; ok && family < FAMILIES; family++)
         ok = copy_family(&merge, family, error);
+    ok = ok && upgrade_merged_rows(target, merge.source, error);
     for (size_t family = 0; family < FAMILIES; family++)
         free(merge.mappings[family]);
     store_close(merge.source);
@@ -184,10 +215,10 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
 bool store_merge(Store *store, char *const *paths, size_t count, MergeCounts *counts,
                  Error *error) {
     *counts = (MergeCounts){0};
-    if (!sql_begin(store, error))
+    if (!transaction_begin(store, error))
         return false;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
         ok = merge_one(store, paths[i], counts, error);
-    return sql_end(store, ok, error) || FAIL_WITHIN(error, "nothing was merged: ");
+    return transaction_end(store, ok, error) || FAIL_WITHIN(error, "nothing was merged: ");
 }

@@ -1,34 +1,16 @@
 /* Opening a database: recognising it, creating it, and sharing it with other processes. */
-#include "base/clock.h"
+#include "base/database_files.h"
 #include "base/file.h"
-#include "base/number.h"
 #include "base/str.h"
+#include "bench/store/books.h"
+#include "bench/store/claims.h"
 #include "bench/store/schema.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char sqlite_magic[16] = "SQLite format 3";
-
-static double lock_patience(void) {
-    const char *text = getenv("ARENA_LOCK_WAIT");
-    double seconds = 20;
-    if (text)
-        number_parse_seconds(text, 0, 86400, &seconds, &(Error){0});
-    return seconds;
-}
-
-/* SQLite's own handler backs off to a tenth of a second, and would rarely find the short gaps
- * between the batches of another arena that is writing flat out. */
-static int wait_for_lock(void *context, int attempts) {
-    Store *store = context;
-    if (attempts == 0)
-        store->busy_since = clock_seconds();
-    clock_sleep(0.0005);
-    return clock_seconds() - store->busy_since < lock_patience();
-}
+enum { CHECKPOINT_PAGES = 1000 };
 
 static bool refuse_foreign(const char *path, Error *error) {
     return FAIL_INPUT(error, "%s is not an arena database", path);
@@ -46,16 +28,11 @@ static bool check_file(const char *path, StoreMode mode, Error *error) {
                                 "there is no database at %s; play a match first, or name "
                                 "one with --db",
                                 path);
-    if (!S_ISREG(status.st_mode))
-        return refuse_foreign(path, error);
-    char magic[sizeof sqlite_magic] = "";
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
+    const DatabaseHeader header = database_files_header(path);
+    if (header == HEADER_UNREADABLE)
         return FAIL_SYSTEM(error, "cannot open the database %s: %s", path, strerror(errno));
-    const ssize_t got = read(file, magic, sizeof magic);
-    close(file);
-    return got == 0 || memcmp(magic, sqlite_magic, sizeof magic) == 0 ||
-           refuse_foreign(path, error);
+    const bool is_side_file = header == HEADER_EMPTY && database_files_include(path);
+    return (header != HEADER_OTHER && !is_side_file) || refuse_foreign(path, error);
 }
 
 /* Through a URI, with the path escaped, so that no file name means anything special to SQLite. */
@@ -71,7 +48,8 @@ static bool connect(Store *store, int flags, const char *parameters, Error *erro
     text_free(&uri);
     if (code != SQLITE_OK)
         return sql_fail(store, error);
-    sqlite3_busy_handler(store->db, wait_for_lock, store);
+    sqlite3_busy_handler(store->db, sql_wait, store);
+    str_replace(&store->real_path, sqlite3_db_filename(store->db, "main"));
     return true;
 }
 
@@ -88,7 +66,7 @@ static bool recognise(Store *store, bool *empty, Error *error) {
     const uint64_t version = json_count_at(row, "user_version");
     *empty = application == 0 && version == 0 && json_count_at(row, "objects") == 0;
     json_decref(rows);
-    if (!*empty && application != SCHEMA_APPLICATION_ID)
+    if (!*empty && application != DATABASE_APPLICATION_ID)
         return refuse_foreign(store->path, error);
     return version <= SCHEMA_VERSION ||
            FAIL_INPUT(error,
@@ -102,49 +80,103 @@ static bool recognise(Store *store, bool *empty, Error *error) {
 static bool use_write_ahead_log(Store *store, Error *error) {
     for (int attempts = 0;; attempts++) {
         const int code = sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
-        if (code != SQLITE_BUSY || !wait_for_lock(store, attempts))
+        if (code != SQLITE_BUSY || !sql_wait(store, attempts))
             return code == SQLITE_OK || sql_fail(store, error);
     }
 }
 
-static bool create_if_still_empty(Store *store, Error *error) {
+/* In the place of SQLite's own rule. It is called from a commit, and so under the writing claim:
+ * SQLite up to 3.51.2 can lose pages if one process checkpoints while another writes. */
+static int checkpoint_if_due(void *store, sqlite3 *db, const char *name, int pages) {
+    if (pages >= CHECKPOINT_PAGES && !claims_is_frozen(store))
+        sqlite3_wal_checkpoint(db, name);
+    return SQLITE_OK;
+}
+
+/* Before the log is turned on, so that the file's own header shows whose it is. Large pages make a
+ * game's row cheaper to write. */
+static bool create(Store *store, Error *error) {
     bool empty = false;
-    return sql_begin(store, error) &&
+    return sql_script(store, "PRAGMA page_size = 16384", error) && sql_begin(store, error) &&
            sql_end(store,
-                   recognise(store, &empty, error) && (!empty || schema_create(store, error)),
+                   recognise(store, &empty, error) && (!empty || schema_complete(store, error)),
                    error);
 }
 
-/* Large pages make a game's row cheaper to write. The size takes effect only in a new file. */
-static bool open_for_writing(Store *store, Error *error) {
-    bool empty = false;
-    return connect(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "", error) &&
-           recognise(store, &empty, error) &&
-           sql_script(store, "PRAGMA page_size = 16384", error) &&
-           use_write_ahead_log(store, error) &&
-           sql_script(store, "PRAGMA synchronous = NORMAL", error) &&
-           (!empty || create_if_still_empty(store, error));
+static bool may_not_write(const char *path) {
+    return access(path, W_OK) != 0 && errno != ENOENT;
 }
 
-/* Even a reader makes files beside the database. Where it cannot (a read-only folder, a full
- * disk) and no log is waiting to be read, the file alone is the whole truth. */
-static bool needs_no_log(const Store *store) {
-    const int code = sqlite3_errcode(store->db) & 0xFF;
-    char *log = str_format("%s-wal", store->path);
+/* A program that read the database while it was write-protected may have left its side files so. */
+static bool unprotect_side_file(const Store *store, const char *ending, Error *error) {
+    char *path = str_format("%s%s", store->real_path, ending);
+    struct stat database;
+    if (may_not_write(path) && stat(store->real_path, &database) == 0)
+        chmod(path, database.st_mode & 0666);
+    const bool ok = !may_not_write(path) ||
+                    FAIL_SYSTEM(error,
+                                "cannot write %s: %s; if another user's program left it, have "
+                                "them make it writable",
+                                path, strerror(errno));
+    free(path);
+    return ok;
+}
+
+static bool open_for_writing(Store *store, Error *error) {
+    if (may_not_write(store->path))
+        return FAIL_SYSTEM(error,
+                           "database %s: %s; check that you may write to the file and its folder, "
+                           "or use another --db",
+                           store->path, strerror(errno));
+    bool empty = false;
+    const bool ok = connect(store, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "", error) &&
+                    unprotect_side_file(store, "-wal", error) &&
+                    unprotect_side_file(store, "-shm", error) && recognise(store, &empty, error) &&
+                    (!empty || create(store, error)) && use_write_ahead_log(store, error) &&
+                    sql_script(store, "PRAGMA synchronous = NORMAL", error);
+    if (ok)
+        sqlite3_wal_hook(store->db, checkpoint_if_due, store);
+    return ok;
+}
+
+static bool has_side_file(const Store *store, const char *ending) {
+    char *path = str_format("%s%s", store->real_path, ending);
     struct stat status;
-    const bool no_log = stat(log, &status) != 0 || status.st_size == 0;
-    free(log);
-    return no_log && (code == SQLITE_READONLY || code == SQLITE_CANTOPEN || code == SQLITE_IOERR);
+    const bool found = stat(path, &status) == 0 && status.st_size > 0;
+    free(path);
+    return found;
+}
+
+/* SQLite would make a log and its index even to read, and could not remove them again. */
+static bool connect_leaving_nothing(Store *store, Error *error) {
+    if (!connect(store, SQLITE_OPEN_READONLY, "", error))
+        return false;
+    claims_freeze(store);
+    if (!has_side_file(store, "-wal"))
+        return connect(store, SQLITE_OPEN_READONLY, "?immutable=1", error);
+    if (has_side_file(store, "-shm"))
+        return true;
+    /* A log that was copied without its index, which this mode builds in memory. */
+    return connect(store, SQLITE_OPEN_READONLY, "?vfs=unix-none", error) &&
+           sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL) == SQLITE_OK &&
+           sql_script(store, "PRAGMA locking_mode = EXCLUSIVE", error);
+}
+
+/* As in a read-only folder, or on a full disk. */
+static bool could_not_make_side_files(const Store *store) {
+    const int code = sqlite3_errcode(store->db) & 0xFF;
+    return code == SQLITE_READONLY || code == SQLITE_CANTOPEN || code == SQLITE_IOERR;
 }
 
 static bool open_for_reading(Store *store, Error *error) {
     bool empty = false;
-    /* Read-write where allowed, because only such a connection removes those files again. */
-    bool ok = connect(store, SQLITE_OPEN_READWRITE, "", error) && recognise(store, &empty, error);
-    if (!ok && needs_no_log(store)) {
+    /* Read-write where allowed, because only such a connection removes the side files again. */
+    const bool writable = !may_not_write(store->path);
+    bool ok = writable && connect(store, SQLITE_OPEN_READWRITE, "", error) &&
+              recognise(store, &empty, error);
+    if (!ok && (!writable || could_not_make_side_files(store))) {
         *error = (Error){ERROR_NONE, ""};
-        ok = connect(store, SQLITE_OPEN_READONLY, "?immutable=1", error) &&
-             recognise(store, &empty, error);
+        ok = connect_leaving_nothing(store, error) && recognise(store, &empty, error);
     }
     if (ok && empty)
         return FAIL_INPUT(error, "the database %s is empty; play a match first", store->path);
@@ -171,10 +203,15 @@ void store_warn_with(Store *store, StoreWarner *warn) {
 void store_close(Store *store) {
     if (!store)
         return;
+    /* The last to close checkpoints, under a lock of SQLite's that keeps every writer out. */
+    if (store->db && store->real_path && claims_is_frozen(store))
+        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_close(store->db);
+    books_forget(store);
     if (store->claims >= 0)
         close(store->claims);
     json_decref(store->warnings);
+    free(store->real_path);
     free(store->path);
     free(store);
 }

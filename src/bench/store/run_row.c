@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "bench/store/sql.h"
+#include "bench/tally_json.h"
 
 #include <math.h>
 
@@ -21,7 +22,7 @@ const char runs_schema[] =
     "  adjusted_low REAL, adjusted_high REAL, verdict TEXT, llr REAL, move_ns_a REAL,"
     "  move_ns_b REAL, generate_ns_mean REAL, generate_ns_median REAL, generate_ns_p99 REAL,"
     "  generate_moves REAL, tally TEXT NOT NULL, timing TEXT NOT NULL, trace TEXT NOT NULL,"
-    "  spec TEXT NOT NULL);"
+    "  spec TEXT NOT NULL, book TEXT);"
     "CREATE INDEX runs_by_pairing ON runs (a_fingerprint, b_fingerprint);"
     "CREATE TABLE checkpoints ("
     "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
@@ -43,70 +44,10 @@ json_t *run_row_plan(const Run *run) {
     json_put(row, "seed", json_from_count(spec->seed));
     json_put(row, "planned_games", json_from_count(spec->games));
     json_put(row, "most_points", json_integer(run->most_points));
-    json_put(row, "spec", spec_to_json(spec));
+    json_put(row, "spec", spec_to_stored_json(spec));
+    json_put(row, "book", spec->book ? json_from_hash(book_hash(spec->book)) : json_null());
     origin_put(&run->origin, row);
     return row;
-}
-
-/* [[smallest value of a bucket, count], ...], without the empty buckets. */
-static json_t *histogram_json(const Histogram *histogram) {
-    json_t *json = json_array();
-    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
-        if (histogram->counts[i])
-            json_array_append_new(
-                json, json_from_counts((uint64_t[]){histogram_floor(i), histogram->counts[i]}, 2));
-    return json;
-}
-
-static void read_histogram(const json_t *json, Histogram *histogram) {
-    for (size_t i = 0; i < json_array_size(json); i++) {
-        uint64_t entry[2];
-        json_to_counts(json_array_get(json, i), entry, 2);
-        histogram->counts[histogram_bucket((uint32_t)entry[0])] = entry[1];
-    }
-}
-
-static json_t *tally_json(const Tally *tally) {
-    json_t *json = json_object();
-    json_put(json, "as_first", json_from_counts(tally->outcomes[0], COUNT_OF(*tally->outcomes)));
-    json_put(json, "as_second", json_from_counts(tally->outcomes[1], COUNT_OF(*tally->outcomes)));
-    json_put(json, "score_pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
-    json_put(json, "point_pairs", json_from_counts(tally->point_pairs, CELLS_MAX));
-    json_put(json, "lengths", histogram_json(&tally->lengths));
-    json_put(json, "longest", json_integer(tally->longest));
-    json_put(json, "luck_sum", json_real(tally->luck.sum));
-    json_put(json, "luck_squares", json_real(tally->luck.squares));
-    json_put(json, "adjusted_sum", json_real(tally->adjusted.sum));
-    json_put(json, "adjusted_squares", json_real(tally->adjusted.squares));
-    json_put(json, "pairs_differ", json_boolean(tally->pairs_differ));
-    json_put(json, "first_pair", json_from_hash(tally->first_pair));
-    json_put(json, "forfeit_streak", json_from_counts(tally->forfeit_streak, 2));
-    json_put(json, "last_points", json_integer(tally->last_points));
-    json_put(json, "last_luck", json_real(tally->last_luck));
-    json_t *recent = json_array();
-    for (size_t i = 0; i < RECENT_GAMES; i++)
-        json_array_append_new(recent, json_from_hash(tally->recent[i]));
-    json_put(json, "recent", recent);
-    return json;
-}
-
-static void read_tally(const json_t *json, Tally *tally) {
-    json_to_counts(json_object_get(json, "as_first"), tally->outcomes[0], 2 * POINTS_MAX + 1);
-    json_to_counts(json_object_get(json, "as_second"), tally->outcomes[1], 2 * POINTS_MAX + 1);
-    json_to_counts(json_object_get(json, "score_pairs"), tally->score_pairs, SCORE_CELLS);
-    json_to_counts(json_object_get(json, "point_pairs"), tally->point_pairs, CELLS_MAX);
-    read_histogram(json_object_get(json, "lengths"), &tally->lengths);
-    tally->longest = (uint32_t)json_count_at(json, "longest");
-    tally->luck = (Sums){json_real_at(json, "luck_sum"), json_real_at(json, "luck_squares")};
-    tally->adjusted =
-        (Sums){json_real_at(json, "adjusted_sum"), json_real_at(json, "adjusted_squares")};
-    tally->pairs_differ = json_flag_at(json, "pairs_differ");
-    tally->first_pair = json_hash_at(json, "first_pair");
-    json_to_counts(json_object_get(json, "forfeit_streak"), tally->forfeit_streak, 2);
-    tally->last_points = (int)json_integer_value(json_object_get(json, "last_points"));
-    tally->last_luck = json_real_at(json, "last_luck");
-    for (size_t i = 0; i < RECENT_GAMES; i++)
-        tally->recent[i] = json_to_hash(json_array_get(json_object_get(json, "recent"), i));
 }
 
 /* [[count, nanoseconds, moves], ...] */
@@ -128,13 +69,13 @@ static void read_sums(const json_t *json, TimeSum *sums, size_t count) {
 }
 
 static json_t *timing_json(const Timing *timing) {
-    return json_pack("{so so so}", "generator", histogram_json(&timing->generator), "by_size",
+    return json_pack("{so so so}", "generator", histogram_to_json(&timing->generator), "by_size",
                      sums_json(timing->by_size, TIMING_SIZE_CLASSES), "players",
                      sums_json(timing->players, 2));
 }
 
 static void read_timing(const json_t *json, Timing *timing) {
-    read_histogram(json_object_get(json, "generator"), &timing->generator);
+    histogram_from_json(json_object_get(json, "generator"), &timing->generator);
     read_sums(json_object_get(json, "by_size"), timing->by_size, TIMING_SIZE_CLASSES);
     read_sums(json_object_get(json, "players"), timing->players, 2);
 }
@@ -205,7 +146,7 @@ json_t *run_row_progress(const Run *run) {
     json_put(row, "points", json_integer(tally_total_points(&run->tally)));
     json_put(row, "verdict", json_from_text(verdict_names[run->test.verdict]));
     json_put(row, "llr", json_from_real(run->spec.test.active ? run->test.ratio : NAN));
-    json_put(row, "tally", tally_json(&run->tally));
+    json_put(row, "tally", tally_to_json(&run->tally));
     json_put(row, "timing", timing_json(&run->timing));
     json_put(row, "trace", trace_json(run));
     return row;
@@ -247,12 +188,14 @@ Run *run_row_read(const json_t *row) {
     }
     Run *run = memory_new(1, sizeof *run);
     read_columns(row, run);
-    read_tally(documents[TALLY], &run->tally);
+    tally_from_json(documents[TALLY], &run->tally);
     read_timing(documents[TIMING], &run->timing);
     read_trace(documents[TRACE], run);
     ok = spec_from_json(documents[SPEC], &run->spec) && ok && run->most_points >= 1 &&
          run->most_points <= POINTS_MAX && abs(run->tally.last_points) <= POINTS_MAX &&
-         run->tally.games <= run->spec.games;
+         run->tally.games <= run->spec.games &&
+         (run->spec.book ||
+          str_equal(json_text_at(documents[SPEC], "book"), json_text_at(row, "book")));
     for (size_t i = 0; i < DOCUMENTS; i++)
         json_decref(documents[i]);
     if (ok)

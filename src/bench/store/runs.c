@@ -1,15 +1,28 @@
 /* Saving, finding and loading runs. */
+#include "bench/store/books.h"
 #include "bench/store/claims.h"
 #include "bench/store/games.h"
+#include "bench/store/ids.h"
 #include "bench/store/run_row.h"
+#include "bench/store/transaction.h"
 
 #include <inttypes.h>
 
-bool store_save_run(Store *store, Run *run, Error *error) {
+static bool write_run(Store *store, Run *run, Error *error) {
+    if (run->spec.book && !books_save(store, run->spec.book, error))
+        return false;
     json_t *row = run_row_plan(run);
     json_object_update_new(row, run_row_progress(run));
     return run->id ? sql_update(store, "runs", run->id, row, error)
-                   : sql_insert(store, "runs", row, &run->id, error);
+                   : ids_insert(store, "runs", row, &run->id, error);
+}
+
+bool store_save_run(Store *store, Run *run, Error *error) {
+    const int64_t id = run->id;
+    const bool ok = transaction_begin(store, error) &&
+                    transaction_end(store, write_run(store, run, error), error);
+    run->id = ok ? run->id : id;
+    return ok;
 }
 
 static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Error *error) {
@@ -41,11 +54,11 @@ static bool take_over(Store *store, const Run *run, Distinct *distinct, Error *e
 
 bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error) {
     const int64_t id = run->id;
-    if (!sql_begin(store, error))
+    if (!transaction_begin(store, error))
         return false;
     const bool ok = id ? take_over(store, run, distinct, error) && store_save_run(store, run, error)
                        : store_save_run(store, run, error) && claims_take(store, run->id, error);
-    if (sql_end(store, ok, error))
+    if (transaction_end(store, ok, error))
         return true;
     store_release_run(store, run->id);
     run->id = id;
@@ -68,20 +81,27 @@ static bool save_checkpoint(Store *store, const Run *run, const Distinct *distin
 }
 
 bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error) {
-    return sql_begin(store, error) &&
-           sql_end(store,
-                   games_insert(store, run, batch, error) &&
-                       sql_update(store, "runs", run->id, run_row_progress(run), error) &&
-                       save_checkpoint(store, run, batch->distinct, error),
-                   error);
+    return transaction_begin(store, error) &&
+           transaction_end(store,
+                           games_insert(store, run, batch, error) &&
+                               sql_update(store, "runs", run->id, run_row_progress(run), error) &&
+                               save_checkpoint(store, run, batch->distinct, error),
+                           error);
 }
 
 /* Fails only if the database does. If that leaves `*run` NULL, `flaw` says why. */
 static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *error) {
     json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
-    const bool ok = rows != NULL;
+    bool ok = rows != NULL;
     *run = row ? run_row_read(row) : NULL;
+    if (*run && json_text_at(row, "book") && !(*run)->spec.book) {
+        ok = books_load(store, json_hash_at(row, "book"), &(*run)->spec.book, error);
+        if (!(*run)->spec.book) {
+            run_free(*run);
+            *run = NULL;
+        }
+    }
     if (ok && !row)
         error_set(flaw, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them", id,
                   store->path);

@@ -3,10 +3,9 @@
 
 #include "bench/store/sql.h"
 
-enum {
-    SCHEMA_APPLICATION_ID = 0x41524E41, /* "ARNA" */
-    SCHEMA_VERSION = 1,
-};
+enum { SCHEMA_VERSION = 2 };
 
-/* Fills an empty database, within a transaction. */
-bool schema_create(Store *store, Error *error);
+/* Within a transaction, gives the database every table, column, index, view and trigger that it
+ * lacks, and the marks. Nothing is taken away. So a new column needs only its declaration, which
+ * must allow NULL or give a default. */
+bool schema_complete(Store *store, Error *error);

@@ -1,5 +1,27 @@
 #include "bench/store/sql.h"
 
+#include "base/clock.h"
+#include "base/number.h"
+
+#include <inttypes.h>
+
+static double lock_patience(void) {
+    const char *text = getenv("ARENA_LOCK_WAIT");
+    double seconds = 20;
+    if (text)
+        number_parse_seconds(text, 0, 86400, &seconds, &(Error){0});
+    return seconds;
+}
+
+/* SQLite's own handler backs off to a tenth of a second, which is longer than most batches. */
+int sql_wait(void *context, int attempts) {
+    Store *store = context;
+    if (attempts == 0)
+        store->busy_since = clock_seconds();
+    clock_sleep(0.0005);
+    return clock_seconds() - store->busy_since < lock_patience();
+}
+
 static const char *advice_for(int code) {
     switch (code) {
     case SQLITE_BUSY:
@@ -152,15 +174,15 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
     return ok;
 }
 
-bool sql_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error) {
-    const bool ok = write_row(store, table, 0, row, error);
-    if (ok && id)
-        *id = sqlite3_last_insert_rowid(store->db);
-    return ok;
+bool sql_insert(Store *store, const char *table, json_t *row, Error *error) {
+    return write_row(store, table, 0, row, error);
 }
 
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    return write_row(store, table, id, row, error);
+    return write_row(store, table, id, row, error) &&
+           (sqlite3_changes(store->db) > 0 ||
+            FAIL_SYSTEM(error, "database %s: another program has deleted number %" PRId64 " of %s",
+                        store->path, id, table));
 }
 
 bool sql_begin(Store *store, Error *error) {

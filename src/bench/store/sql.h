@@ -6,14 +6,23 @@
 
 #include <sqlite3.h>
 
+enum { BOOKS_KEPT = 4 };
+
 struct Store {
     sqlite3 *db;
-    char *path;
-    int claims; /* the file whose byte locks say which runs are being played; -1 until needed */
+    char *path;      /* as the user gave it */
+    char *real_path; /* without links; the side files are beside this one */
+    int claims;      /* the file of claims.h; -1 until needed */
     double busy_since;
-    StoreWarner *warn; /* or NULL */
-    json_t *warnings;  /* those given so far, as keys */
+    int depth;               /* of transaction_begin */
+    bool current;            /* the schema is known to be this version's */
+    Book *books[BOOKS_KEPT]; /* the latest that were loaded, newest first */
+    StoreWarner *warn;       /* or NULL */
+    json_t *warnings;        /* those given so far, as keys */
 };
+
+/* A busy handler for the Store `context`: pauses, and returns whether to try again. */
+int sql_wait(void *context, int attempts);
 
 /* Sets `error` from the database's last failure. Returns false. */
 bool sql_fail(const Store *store, Error *error);
@@ -48,11 +57,12 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
 /* The first column of every row. */
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error);
 
-/* `id`, unless it is NULL, gets the new row's. */
-bool sql_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error);
+bool sql_insert(Store *store, const char *table, json_t *row, Error *error);
+
+/* Fails if there is no such row. */
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
 
-/* A write transaction: `sql_begin(...) && sql_end(store, the work, error)`. */
+/* SQLite's part of a write transaction; transaction.h has the whole. */
 bool sql_begin(Store *store, Error *error);
 
 /* Commits if `ok`, and otherwise rolls back. Returns whether it committed. */

@@ -1,6 +1,7 @@
 #include "bench/store/suites.h"
 
-#include "bench/store/sql.h"
+#include "bench/store/ids.h"
+#include "bench/store/transaction.h"
 
 #include <inttypes.h>
 
@@ -14,6 +15,16 @@ const char suites_schema[] =
     "CREATE TABLE withdrawals ("
     "  suite_id INTEGER REFERENCES suites, game TEXT, player TEXT, reason TEXT NOT NULL,"
     "  PRIMARY KEY (suite_id, game, player));"
+    "CREATE INDEX suite_runs_by_run ON suite_runs (run_id);"
+    "CREATE TRIGGER suite_deleted AFTER DELETE ON suites BEGIN"
+    "  DELETE FROM suite_runs WHERE suite_id = old.id;"
+    "  DELETE FROM withdrawals WHERE suite_id = old.id;"
+    "  UPDATE runs SET suite_id = (SELECT min(suite_id) FROM suite_runs WHERE run_id = runs.id)"
+    "    WHERE suite_id = old.id; END;"
+    /* A gate keeps the place of a deleted check, lest the rest be taken for the whole. */
+    "CREATE TRIGGER run_leaves_suites AFTER DELETE ON runs BEGIN"
+    "  DELETE FROM suite_runs WHERE run_id = old.id"
+    "    AND (SELECT kind FROM suites WHERE id = suite_id) IS NOT 'gate'; END;"
     "CREATE VIEW checks AS"
     "  SELECT suites.id AS gate, suites.started_at, suites.git_commit, name, run_id AS run, game,"
     "         a, b, coalesce(verdict, status) AS verdict, games, score, score_low, score_high"
@@ -47,25 +58,26 @@ static bool insert_entry(Store *store, const Suite *suite, size_t position, Erro
 }
 
 bool store_add_suite(Store *store, Suite *suite, Error *error) {
-    if (!sql_begin(store, error))
+    if (!transaction_begin(store, error))
         return false;
     json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
                             suite_kind_names[suite->kind], "path", json_from_text(suite->path));
     origin_put(&suite->origin, row);
-    bool ok = sql_insert(store, "suites", row, &suite->id, error);
+    bool ok = ids_insert(store, "suites", row, &suite->id, error) &&
+              store_claim_suite(store, suite->id, error);
     for (size_t i = 0; ok && i < suite->count; i++)
         ok = insert_entry(store, suite, i, error);
-    return sql_end(store, ok && insert_withdrawals(store, suite, error), error);
+    return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
 }
 
 bool store_save_withdrawals(Store *store, Suite *suite, Error *error) {
-    if (!sql_begin(store, error))
+    if (!transaction_begin(store, error))
         return false;
     bool ok = insert_withdrawals(store, suite, error);
     for (size_t i = 0; ok && i < suite->count; i++)
         if (suite->entries[i].run->status == RUN_WITHDRAWN)
             ok = store_save_run(store, suite->entries[i].run, error);
-    return sql_end(store, ok, error);
+    return transaction_end(store, ok, error);
 }
 
 static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) {

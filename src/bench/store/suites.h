@@ -5,7 +5,7 @@
 #include "bench/suite/suite.h"
 
 /* Stores a new suite with all its runs, those not yet played as planned, in one transaction. So
- * the database alone says what is left to do, whatever becomes of the file. */
+ * the database alone says what is left to do, whatever becomes of the file. It is claimed. */
 bool store_add_suite(Store *store, Suite *suite, Error *error);
 
 /* Claims the suite until the store is closed, which fails if another process is playing it. */

@@ -1,6 +1,7 @@
 #include "bench/store/trainings.h"
 
-#include "bench/store/sql.h"
+#include "bench/store/ids.h"
+#include "bench/store/transaction.h"
 
 const char trainings_schema[] =
     "CREATE TABLE trainings ("
@@ -12,7 +13,9 @@ const char trainings_schema[] =
     "  games INTEGER NOT NULL, seconds REAL NOT NULL, exam_games INTEGER NOT NULL,"
     "  score REAL NOT NULL, score_low REAL, score_high REAL,"
     "  points_per_game REAL NOT NULL, points_low REAL, points_high REAL, error REAL,"
-    "  PRIMARY KEY (training_id, games) ON CONFLICT REPLACE) WITHOUT ROWID;";
+    "  PRIMARY KEY (training_id, games) ON CONFLICT REPLACE) WITHOUT ROWID;"
+    "CREATE TRIGGER training_deleted AFTER DELETE ON trainings BEGIN"
+    "  DELETE FROM training_points WHERE training_id = old.id; END;";
 
 static bool begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
     if (!sql_integer(store, "SELECT id FROM trainings WHERE uuid = ?",
@@ -31,11 +34,12 @@ static bool begin_training(Store *store, const TrainingRow *row, int64_t *id, Er
     json_object_set_new(values, "uuid", json_from_text(row->uuid));
     json_object_set_new(values, "seed", json_from_count(row->seed));
     json_object_set_new(values, "opponent", json_from_text(row->opponent));
-    return sql_insert(store, "trainings", values, id, error);
+    return ids_insert(store, "trainings", values, id, error);
 }
 
 bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
-    return sql_begin(store, error) && sql_end(store, begin_training(store, row, id, error), error);
+    return transaction_begin(store, error) &&
+           transaction_end(store, begin_training(store, row, id, error), error);
 }
 
 json_t *curve_point_json(const CurvePoint *point) {
@@ -50,13 +54,19 @@ json_t *curve_point_json(const CurvePoint *point) {
 }
 
 bool store_add_curve_point(Store *store, int64_t id, const CurvePoint *point, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
     json_t *row = curve_point_json(point);
     json_object_set_new(row, "training_id", json_integer(id));
-    return sql_insert(store, "training_points", row, NULL, error);
+    return transaction_end(store, sql_insert(store, "training_points", row, error), error);
 }
 
 bool store_end_training(Store *store, int64_t id, const char *status, Error *error) {
-    return sql_update(store, "trainings", id, json_pack("{ss}", "status", status), error);
+    return transaction_begin(store, error) &&
+           transaction_end(
+               store,
+               sql_update(store, "trainings", id, json_pack("{ss}", "status", status), error),
+               error);
 }
 
 json_t *store_load_trainings(Store *store, Error *error) {

@@ -1,0 +1,94 @@
+#include "bench/store/books.h"
+
+#include "base/str.h"
+
+const char books_schema[] =
+    "CREATE TABLE books (hash TEXT PRIMARY KEY, text TEXT NOT NULL);"
+    "CREATE INDEX runs_by_book ON runs (book) WHERE book IS NOT NULL;"
+    "CREATE TRIGGER run_takes_book AFTER DELETE ON runs WHEN old.book IS NOT NULL BEGIN"
+    "  DELETE FROM books WHERE hash = old.book"
+    "    AND NOT EXISTS (SELECT 1 FROM runs WHERE book = old.book); END;";
+
+static json_t *key(uint64_t hash) {
+    return json_pack("[o]", json_from_hash(hash));
+}
+
+bool books_save(Store *store, const Book *book, Error *error) {
+    int64_t present = 0;
+    if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book_hash(book)),
+                     &present, error))
+        return false;
+    if (present)
+        return true;
+    sqlite3_stmt *insert = sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)",
+                                       key(book_hash(book)), error);
+    if (!insert)
+        return false;
+    sqlite3_bind_text(insert, 2, book_text(book), -1, SQLITE_STATIC);
+    const bool ok = sql_step(store, insert, error);
+    sqlite3_finalize(insert);
+    return ok;
+}
+
+static bool read_book(Store *store, uint64_t hash, Book **book, Error *error) {
+    sqlite3_stmt *query =
+        sql_prepare(store, "SELECT text FROM books WHERE hash = ?", key(hash), error);
+    if (!query)
+        return false;
+    const int code = sqlite3_step(query);
+    const bool ok = code == SQLITE_ROW || code == SQLITE_DONE || sql_fail(store, error);
+    const char *text = code == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : NULL;
+    *book = text ? book_new(str_copy(text)) : NULL;
+    sqlite3_finalize(query);
+    if (*book && book_hash(*book) != hash) {
+        book_release(*book);
+        *book = NULL;
+    }
+    return ok;
+}
+
+bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
+    *book = NULL;
+    for (size_t i = 0; i < BOOKS_KEPT && store->books[i]; i++) {
+        if (book_hash(store->books[i]) == hash) {
+            *book = book_share(store->books[i]);
+            return true;
+        }
+    }
+    const bool ok = read_book(store, hash, book, error);
+    if (*book) {
+        book_release(store->books[BOOKS_KEPT - 1]);
+        for (size_t i = BOOKS_KEPT - 1; i > 0; i--)
+            store->books[i] = store->books[i - 1];
+        store->books[0] = book_share(*book);
+    }
+    return ok;
+}
+
+void books_forget(Store *store) {
+    for (size_t i = 0; i < BOOKS_KEPT; i++) {
+        book_release(store->books[i]);
+        store->books[i] = NULL;
+    }
+}
+
+/* A spec that makes no sense is left as it is. */
+bool books_take_from_spec(Store *store, int64_t run, Error *error) {
+    json_t *rows = sql_query(store,
+                             "SELECT spec FROM runs WHERE id = ? AND book IS NULL"
+                             "  AND NOT instr(spec, '\"openings\":null')",
+                             sql_id(run), error);
+    bool ok = rows != NULL;
+    json_t *json = json_loads(json_text_at(json_array_get(rows, 0), "spec"), 0, NULL);
+    json_decref(rows);
+    MatchSpec spec;
+    if (spec_from_json(json, &spec) && spec.book)
+        ok = books_save(store, spec.book, error) &&
+             sql_update(store, "runs", run,
+                        json_pack("{so so}", "spec", spec_to_stored_json(&spec), "book",
+                                  json_from_hash(book_hash(spec.book))),
+                        error);
+    spec_free(&spec);
+    json_decref(json);
+    return ok;
+}
