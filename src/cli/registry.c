@@ -13,6 +13,7 @@
     COMMAND(replay) \
     COMMAND(export) \
     COMMAND(merge) \
+    COMMAND(delete) \
     COMMAND(list) \
     COMMAND(moves) \
     COMMAND(perft) \

@@ -1,0 +1,120 @@
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/store/deletion.h"
+#include "cli/command.h"
+#include "cli/output.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    IdRange *items;
+    size_t count, capacity;
+} Ranges;
+
+static bool parse_range(char *text, IdRange *range, Error *error) {
+    const char *first = strsep(&text, "-");
+    return number_parse_integer(first, 1, INT64_MAX, &range->first, error) &&
+           number_parse_integer(text ? text : first, range->first, INT64_MAX, &range->last, error);
+}
+
+/* `list` may be NULL. */
+static bool add_ranges(Ranges *ranges, const char *name, const char *list, Error *error) {
+    char *copy = str_copy(list);
+    bool ok = true;
+    for (char *rest = copy; ok && rest;) {
+        ranges->items =
+            memory_reserve(ranges->items, &ranges->capacity, ranges->count + 1, sizeof(IdRange));
+        ok = parse_range(strsep(&rest, ","), &ranges->items[ranges->count++], error);
+    }
+    free(copy);
+    if (!ok)
+        error_append(error, "; write it as 7, or 3,5,10-12");
+    return ok || FAIL_WITHIN(error, "%s: ", name);
+}
+
+/* Prints `before`, then such as "run 3" or "runs 3, 5-7", then `after`; or nothing, for no ids. */
+static void print_ids(const char *before, const char *what, const RunIds *ids, const char *after) {
+    Text list = {0};
+    for (size_t first = 0, last = 0; first < ids->count; first = ++last) {
+        while (last + 1 < ids->count && ids->ids[last + 1] == ids->ids[last] + 1)
+            last++;
+        text_format(&list, "%s%" PRId64, first ? ", " : "", ids->ids[first]);
+        if (last > first)
+            text_format(&list, "-%" PRId64, ids->ids[last]);
+    }
+    if (ids->count > 0)
+        output_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);
+    text_free(&list);
+}
+
+static void print_deletion(const Deletion *deletion, bool dry_run) {
+    const char *deleted = dry_run ? "Would delete" : "Deleted";
+    char *games = str_format(", with %s game%s", number_count((uint64_t)deletion->games).text,
+                             deletion->games == 1 ? "" : "s");
+    print_ids(deleted, "run", &deletion->runs, games);
+    print_ids(deleted, "suite", &deletion->suites, "");
+    print_ids(dry_run ? "Would keep" : "Kept", "run", &deletion->kept,
+              ", which another suite reused");
+    print_ids(dry_run ? "That would leave" : "That leaves", "suite", &deletion->shortened,
+              " with fewer runs");
+    free(games);
+}
+
+static json_t *deletion_json(const Deletion *deletion, bool dry_run) {
+    return json_pack("{so so so so so sb}", "runs", deletion_ids_json(&deletion->runs), "suites",
+                     deletion_ids_json(&deletion->suites), "kept_runs",
+                     deletion_ids_json(&deletion->kept), "shortened_suites",
+                     deletion_ids_json(&deletion->shortened), "games",
+                     json_integer(deletion->games), "dry_run", dry_run);
+}
+
+static bool delete_from(const Args *args, const DeletionRequest *request, Error *error) {
+    Store *store =
+        store_open(args_database(args), request->dry_run ? STORE_READ : STORE_UPDATE, error);
+    if (!store)
+        return false;
+    Deletion deletion;
+    const bool ok = store_delete(store, request, &deletion, error) ||
+                    FAIL_WITHIN(error, "nothing was deleted: ");
+    store_close(store);
+    if (ok && args_has(args, "json"))
+        output_json(deletion_json(&deletion, request->dry_run));
+    else if (ok)
+        print_deletion(&deletion, request->dry_run);
+    deletion_free(&deletion);
+    return ok;
+}
+
+static Status delete_run(const Args *args, Error *error) {
+    Ranges runs = {0};
+    Ranges suites = {0};
+    bool ok = add_ranges(&suites, "--suite", args_text(args, "suite"), error);
+    for (size_t i = 0; ok && i < args->operand_count; i++)
+        ok = add_ranges(&runs, "RUN", args->operands[i], error);
+    if (ok && runs.count + suites.count == 0)
+        ok = FAIL_INPUT(error, "name the runs to delete, as in 7 10-12, or a suite with --suite");
+    const DeletionRequest request = {runs.items, suites.items, runs.count, suites.count,
+                                     args_has(args, "dry-run")};
+    ok = ok && delete_from(args, &request, error);
+    free(runs.items);
+    free(suites.items);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const Flag delete_flags[] = {
+    {"suite", "N", "a suite or gate, with those of its runs that no other suite has reused"},
+    {"dry-run", NULL, "only say what would be deleted"},
+    FLAG_DB,
+    FLAG_JSON,
+    {0},
+};
+
+const Command delete_command = {
+    .name = "delete",
+    .operands = "[RUN...]",
+    .most_operands = SIZE_MAX,
+    .summary = "remove runs or a suite, with their games",
+    .example = "arena delete 7 10-12 --dry-run",
+    .flags = {delete_flags},
+    .run = delete_run,
+};
