@@ -23,23 +23,3 @@ size_t grouping_size(const Survey *survey, const KeyedEntry *entries, size_t sta
         end++;
     return end - start;
 }
-
-static uint64_t seeded_games(const Entry *entry) {
-    uint64_t versions = 0;
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        versions += hash_string(entry->players[role].fingerprint, entry->players[role].name);
-    return hash_add(hash_add(entry->conditions, versions), entry->seed);
-}
-
-void grouping_mark_repeats(Survey *survey) {
-    KeyedEntry *keyed = grouping_sort(survey, seeded_games);
-    for (size_t start = 0, size = 0; start < survey->entry_count; start += size) {
-        size = grouping_size(survey, keyed, start);
-        const Entry *longest = keyed[start].entry;
-        for (size_t i = start; i < start + size; i++)
-            longest = keyed[i].entry->games >= longest->games ? keyed[i].entry : longest;
-        for (size_t i = start; i < start + size; i++)
-            survey->entries[keyed[i].entry - survey->entries].repeat = keyed[i].entry != longest;
-    }
-    free(keyed);
-}

@@ -15,6 +15,3 @@ NEVER_NULL KeyedEntry *grouping_sort(const Survey *survey, EntryKey *key_of);
 
 /* How many from `start` on have its key. */
 size_t grouping_size(const Survey *survey, const KeyedEntry *entries, size_t start);
-
-/* Sets each entry's `repeat`: of the runs of one pairing and seed, only the longest counts. */
-void grouping_mark_repeats(Survey *survey);

@@ -2,8 +2,8 @@
 
 #include "base/str.h"
 #include "bench/store/players.h"
-#include "report/grouping.h"
 #include "report/hues.h"
+#include "report/repeats.h"
 #include "report/selection.h"
 
 #include <inttypes.h>
@@ -27,7 +27,7 @@ static Entry entry_from(const Run *run) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         entry.players[role] =
             (EntryPlayer){str_copy(run_player_name(run, role)),
-                          str_copy(run->spec.players[role].spec), run->fingerprints[role]};
+                          str_copy(run->spec.players[role].spec), run_player_identity(run, role)};
     return entry;
 }
 
@@ -57,13 +57,13 @@ static bool timed_alike(const Origin *a, const Origin *b) {
     return str_equal(a->cpu, b->cpu) && str_equal(a->version, b->version);
 }
 
-static Phrase version_key(uint64_t fingerprint) {
-    return phrase_format("%" PRIx64, fingerprint);
+static Phrase version_key(uint64_t identity) {
+    return phrase_format("%" PRIx64, identity);
 }
 
-static Version *find_version(const SurveyGame *game, const char *name, uint64_t fingerprint) {
+static Version *find_version(const SurveyGame *game, const char *name, uint64_t identity) {
     const json_t *place =
-        json_object_get(json_object_get(game->version_places, name), version_key(fingerprint).text);
+        json_object_get(json_object_get(game->version_places, name), version_key(identity).text);
     return place ? &game->versions[json_integer_value(place)] : NULL;
 }
 
@@ -71,17 +71,20 @@ static size_t count_versions(const SurveyGame *game, const char *name) {
     return json_object_size(json_object_get(game->version_places, name));
 }
 
-static void add_version(SurveyGame *game, const EntryPlayer *player) {
-    if (find_version(game, player->name, player->fingerprint))
-        return;
+/* Returns its index, and adds it if it is new. */
+static size_t enter_version(SurveyGame *game, const EntryPlayer *player) {
+    const Version *known = find_version(game, player->name, player->identity);
+    if (known)
+        return (size_t)(known - game->versions);
     if (count_versions(game, player->name) == 0)
         json_put(game->version_places, player->name, json_object());
     json_put(json_object_get(game->version_places, player->name),
-             version_key(player->fingerprint).text, json_from_count(game->version_count));
+             version_key(player->identity).text, json_from_count(game->version_count));
     game->versions = memory_reserve(game->versions, &game->version_capacity,
                                     game->version_count + 1, sizeof(Version));
-    game->versions[game->version_count++] =
+    game->versions[game->version_count] =
         (Version){player, count_versions(game, player->name), NULL};
+    return game->version_count++;
 }
 
 static void title_versions(const SurveyGame *game) {
@@ -108,8 +111,10 @@ static void add_run(Survey *survey, const Run *run, bool is_rated, size_t *game_
         game->timing = (Timing){0};
     game->latest = entry;
     pool_generator(&game->timing, &run->timing);
-    add_version(game, &entry->players[ROLE_A]);
-    add_version(game, &entry->players[ROLE_B]);
+    size_t versions[2];
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        versions[role] = enter_version(game, &entry->players[role]);
+    repeats_add(game, run, versions);
     if (is_rated)
         standings_add(&game->standings, run);
 }
@@ -189,7 +194,7 @@ bool survey_open(Survey *survey, const ReportRequest *request, Error *error) {
     if (!survey->withdrawals || !selection_find_runs(store, request, &survey->runs, error) ||
         !add_runs(survey, error))
         return false;
-    grouping_mark_repeats(survey);
+    repeats_mark(survey);
     for (size_t i = 0; i < survey->game_count; i++) {
         title_versions(&survey->games[i]);
         standings_rate(&survey->games[i].standings);
@@ -222,6 +227,7 @@ void survey_close(Survey *survey) {
         json_decref(game->version_places);
         free(game->spec);
         standings_free(&game->standings);
+        standings_free(&game->all_runs);
     }
     free(survey->entries);
     free(survey->games);
@@ -257,8 +263,8 @@ bool survey_is_recent_subject(const Survey *survey, const SurveyGame *game,
            version && version->number + SURVEY_VERSIONS_SHOWN > count_versions(game, player->name);
 }
 
-const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint) {
-    const Version *version = find_version(game, name, fingerprint);
+const char *survey_title(const SurveyGame *game, const char *name, uint64_t identity) {
+    const Version *version = find_version(game, name, identity);
     return version ? version->title : name;
 }
 

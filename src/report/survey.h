@@ -11,7 +11,7 @@ enum { SURVEY_GAMES_PLOTTED = 24, SURVEY_VERSIONS_SHOWN = 5 };
 
 typedef struct {
     char *name, *spec;
-    uint64_t fingerprint;
+    uint64_t identity; /* as from run_player_identity */
 } EntryPlayer;
 
 /* A run that has games. */
@@ -40,7 +40,8 @@ typedef struct {
     char *spec;
     Phrase key; /* for ids and file names */
     Standings standings;
-    Version *versions; /* oldest first */
+    Standings all_runs; /* for report/repeats.h; not rated */
+    Version *versions;  /* oldest first */
     size_t version_count, version_capacity;
     json_t *version_places; /* for each name, an object from its versions to their indexes */
     size_t entry_count;
@@ -82,6 +83,6 @@ bool survey_is_about(const Survey *survey, const char *name, const char *spec);
 bool survey_is_recent_subject(const Survey *survey, const SurveyGame *game, const Standing *player);
 
 /* The `title` of a version that has played the game. */
-const char *survey_title(const SurveyGame *game, const char *name, uint64_t fingerprint);
+const char *survey_title(const SurveyGame *game, const char *name, uint64_t identity);
 
 bool run_ids_include(const RunIds *ids, int64_t id);

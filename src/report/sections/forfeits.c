@@ -24,7 +24,7 @@ static void tally_group(Kinds *kinds, const Entry *entry, const ForfeitGroup *gr
     const EntryPlayer *player = &entry->players[group->example.role];
     for (size_t i = 0; i < kinds->count; i++) {
         Kind *kind = &kinds->items[i];
-        if (kind->entry->game == entry->game && kind->player->fingerprint == player->fingerprint &&
+        if (kind->entry->game == entry->game && kind->player->identity == player->identity &&
             kind->group.example.violation.cause == group->example.violation.cause &&
             str_equal(kind->player->name, player->name)) {
             kind->group.count += group->count;
@@ -65,7 +65,7 @@ static bool gather(const Survey *survey, Kinds *kinds, Error *error) {
 
 static const char *title_of(const Survey *survey, const Kind *kind) {
     return survey_title(&survey->games[kind->entry->game], kind->player->name,
-                        kind->player->fingerprint);
+                        kind->player->identity);
 }
 
 static Plot plot_counts(const Survey *survey, const Kinds *kinds) {

@@ -62,8 +62,8 @@ static uint64_t pairing_of_names(const Entry *entry) {
 static bool same_revision(const Entry *a, const Entry *b) {
     return str_equal(a->label, b->label) && str_equal(a->origin.commit, b->origin.commit) &&
            a->origin.dirty == b->origin.dirty &&
-           a->players[ROLE_A].fingerprint + a->players[ROLE_B].fingerprint ==
-               b->players[ROLE_A].fingerprint + b->players[ROLE_B].fingerprint;
+           a->players[ROLE_A].identity + a->players[ROLE_B].identity ==
+               b->players[ROLE_A].identity + b->players[ROLE_B].identity;
 }
 
 static Story story_of(const Survey *survey, const KeyedEntry *group, size_t size) {

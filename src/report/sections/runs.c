@@ -48,8 +48,8 @@ static void add_game(Text *html, const Survey *survey, size_t index) {
     }
     html_end_table(html);
     if (repeats)
-        text_add(html, "<p class=note>* Another run has the same players and seed, and at least as "
-                       "many games, so these are not counted again.</p>");
+        text_add(html, "<p class=note>* Another run holds the same games, so these are not counted "
+                       "again.</p>");
     if (may_differ)
         text_add(html,
                  "<p class=note>† The command gives the same dice and openings, but an outside "

@@ -129,7 +129,7 @@ void strength_section(Page *page, const Survey *survey) {
     const Part section = page_open_section(
         page, "strength", "Win rate",
         "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
-        "pooled, and the same seeded games count only once.");
+        "pooled, and the same games count only once.");
     for (size_t i = 0; i < survey->game_count; i++)
         if (survey->games[i].standings.player_count > 0 &&
             survey_is_plotted(survey, &survey->games[i]))

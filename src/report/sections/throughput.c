@@ -69,8 +69,7 @@ static void add_benchmark_scaling(Curves *curves, json_t *matches, Text *source)
 }
 
 static uint64_t same_work(const Entry *entry) {
-    const uint64_t players =
-        entry->players[ROLE_A].fingerprint + entry->players[ROLE_B].fingerprint;
+    const uint64_t players = entry->players[ROLE_A].identity + entry->players[ROLE_B].identity;
     return hash_string(hash_add(hash_add(entry->conditions, players), entry->games),
                        entry->origin.cpu);
 }
