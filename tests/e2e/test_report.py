@@ -247,3 +247,39 @@ def test_the_same_games_are_promised_only_of_built_in_players(arena):
     assert "the same games again" in built_in and "†" not in built_in
     assert "the same games again" not in outside and "by the clock" in outside
     assert ["†" in cell for cell in both.split("|") if "--seed" in cell] == [False, True]
+
+
+def test_the_same_games_under_other_seeds_count_once_in_every_figure(arena):
+    book = ("--openings", arena.write("book.txt", "1-2-3-4\n2-2-5-7\n"))
+    spoiler = cheat(arena)
+    for seed in range(3):
+        for opponent in ("eve", "bob"):  # the standings leave out a player against itself
+            arena.match("nim", spoiler, spoiler, 4, "--a-name", "eve", "--b-name", opponent, *book,
+                        seed=seed)
+    assert arena.sql("SELECT count(DISTINCT digest) FROM runs") == [(1,)]
+    report = Report(arena)
+    assert [row[5] for row in report.data("nim-pairings")] == [4, 4]
+    assert sorted(report.named("forfeit-counts").values()) == [2, 6]
+    assert report.sections["runs"].count("|4*|") == 4
+    assert "games played</dt><dd>8<" in report.page.read_text()
+
+
+def test_a_revision_makes_a_new_version(arena):
+    for seed in (1, 2):
+        arena.match("nim", "greedy", "random", 20, seed=seed)
+    arena.sql("UPDATE runs SET spec = json_set(spec, '$.a.revision', id || '')")
+    report = Report(arena)
+    assert set(report.named("nim-ratings")) == {"greedy (v1)", "greedy (v2)", "random"}
+    assert len(report.data("history-2-score")) == 2
+
+
+def test_what_a_result_does_not_cover_is_said_wherever_it_is_shown(arena):
+    book = arena.write("book.txt", "".join(f"1-2-3-{heap}\n" for heap in range(1, 8)))
+    arena.match("nim", "greedy", "random", 4, "--openings", book)
+    gate = arena.json("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--seed", 1,
+                      "--junit", "out.xml", "--markdown", "out.md")
+    report = Report(arena)
+    assert "only lines 1 to 2 of the book's 7" in report.sections["matches"]
+    for text in (report.sections["answers"], gate["checks"][0]["caveat"],
+                 *((arena.folder / name).read_text() for name in ("out.xml", "out.md"))):
+        assert "the first 4 moves of each game are random" in text

@@ -15,6 +15,14 @@ static void add_markdown(Text *out, const char *text) {
     text_free(&printable);
 }
 
+/* The note and the caveat, each after "; " if there is something before it. */
+static void add_remarks(Text *out, const CheckResult *result) {
+    const char *const remarks[] = {result->note, result->caveat};
+    for (size_t i = 0; i < COUNT_OF(remarks); i++)
+        if (*remarks[i])
+            text_format(out, "%s%s", out->length ? "; " : "", remarks[i]);
+}
+
 static void write_case(const SuiteEntry *entry, Text *xml) {
     /* An undecided check stops the build, so it must not show as a mere skip. */
     static const char *const elements[] = {[OUTCOME_PASS] = "system-out",
@@ -26,8 +34,8 @@ static void write_case(const SuiteEntry *entry, Text *xml) {
     text_format(&story, "%s: %s; threshold ", outcome_names[result.outcome],
                 phrase_measure(result.metric, result.measured).text);
     check_write_threshold(&result, &story);
-    text_format(&story, "; %s games%s%s", number_count(result.games).text, *result.note ? "; " : "",
-                result.note);
+    text_format(&story, "; %s games", number_count(result.games).text);
+    add_remarks(&story, &result);
     text_add(xml, "    <testcase classname=\"");
     xml_add_text(xml, entry->run->spec.game);
     text_add(xml, "\" name=\"");
@@ -71,7 +79,10 @@ static void write_row(const SuiteEntry *entry, Text *markdown) {
     text_format(markdown, " | %s | ", phrase_measure(result.metric, result.measured).text);
     check_write_threshold(&result, markdown);
     text_format(markdown, " | %s | ", number_count(result.games).text);
-    add_markdown(markdown, result.note);
+    Text remarks = {0};
+    add_remarks(&remarks, &result);
+    add_markdown(markdown, text_string(&remarks));
+    text_free(&remarks);
     text_add(markdown, " |\n");
 }
 
@@ -114,6 +125,7 @@ static json_t *check_json(const SuiteEntry *entry) {
     json_put(json, "games_needed",
              result.games_needed ? json_from_count(result.games_needed) : json_null());
     json_put(json, "note", json_from_text(result.note));
+    json_put(json, "caveat", json_from_text(result.caveat));
     json_put(json, "command", json_from_text(command.bytes));
     json_put(json, "match", run_summary_json(entry->run));
     text_free(&command);

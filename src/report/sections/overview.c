@@ -39,14 +39,18 @@ static void add_masthead(Text *html, const Survey *survey) {
         return;
     json_t *names = json_object();
     const char *latest = "";
+    uint64_t repeated = 0;
     for (size_t i = 0; i < survey->entry_count; i++) {
         const Entry *entry = &survey->entries[i];
         json_put(names, entry->players[ROLE_A].name, json_null());
         json_put(names, entry->players[ROLE_B].name, json_null());
+        repeated += entry->repeat ? entry->games : 0;
         latest = strcmp(entry->origin.started_at, latest) > 0 ? entry->origin.started_at : latest;
     }
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "games played", number_count(survey->games_played).text);
+    piece_fact(html, "games played", number_count(survey->games_played - repeated).text);
+    if (repeated > 0)
+        piece_fact(html, "repeats, not counted", number_count(repeated).text);
     piece_fact(html, "matches", number_count(survey->entry_count).text);
     piece_fact(html, "players", number_count(json_object_size(names)).text);
     piece_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
@@ -62,9 +66,12 @@ static void add_check(Text *html, const SuiteEntry *entry) {
     check_write_threshold(&result, &threshold);
     text_add(html, "<tr><td>");
     piece_verdict(html, outcome_names[result.outcome]);
-    html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small><td class=n>",
-             entry->name, run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
+    html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", entry->name,
+             run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
              entry->run->spec.game, result.note[0] ? ": " : "", result.note);
+    if (result.caveat[0])
+        html_add(html, "<br><small>Note: %s.</small>", result.caveat);
+    text_add(html, "<td class=n>");
     piece_estimate(html, phrase_measure(result.metric, result.measured));
     html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
              number_count(result.games).text);
