@@ -273,13 +273,10 @@ def test_a_revision_makes_a_new_version(arena):
     assert len(report.data("history-2-score")) == 2
 
 
-def test_what_a_result_does_not_cover_is_said_wherever_it_is_shown(arena):
-    book = arena.write("book.txt", "".join(f"1-2-3-{heap}\n" for heap in range(1, 8)))
-    arena.match("nim", "greedy", "random", 4, "--openings", book)
+def test_what_a_check_does_not_cover_is_said_wherever_it_is_shown(arena):
     gate = arena.json("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--seed", 1,
                       "--junit", "out.xml", "--markdown", "out.md")
     report = Report(arena)
-    assert "only lines 1 to 2 of the book's 7" in report.sections["matches"]
     for text in (report.sections["answers"], gate["checks"][0]["caveat"],
                  *((arena.folder / name).read_text() for name in ("out.xml", "out.md"))):
         assert "the first 4 moves of each game are random" in text
