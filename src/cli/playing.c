@@ -43,7 +43,7 @@ bool playing_threads(const Args *args, int *threads, Error *error) {
 bool playing_open(Playing *playing, const Args *args, StoreMode mode, Error *error) {
     *playing = (Playing){.runner = {.spawner = args->spawner,
                                     .cluster = args->cluster,
-                                    .on_crowding = progress_warn_of_crowding,
+                                    .on_warning = progress_warn,
                                     .context = &playing->progress}};
     Runner *runner = &playing->runner;
     if (!playing_threads(args, &runner->threads, error))

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/str.h"
 #include "cli/output.h"
 
 #include <math.h>
@@ -65,15 +66,13 @@ void progress_log(void *context, const Run *run) {
     text_free(&line);
 }
 
-void progress_warn_of_crowding(void *context, int threads, int cores) {
+void progress_warn(void *context, const char *warning) {
     Progress *progress = context;
-    if (progress->warned)
+    if (str_equal(progress->warning, warning))
         return;
-    progress->warned = true;
+    str_fit(progress->warning, sizeof progress->warning, warning);
     progress_clear(progress);
-    output_warning("%d outside players will think at once on %d core%s, and may run out of time; "
-                   "--threads %d gives each a core",
-                   threads, cores, cores == 1 ? "" : "s", cores);
+    output_warning("%s", warning);
 }
 
 void progress_clear(Progress *progress) {

@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM
+from harness import PROGRAM, ROOT
 from outside import ARENA, unruly
 
 SMALL = "subtract-square:start=20"
@@ -32,6 +32,11 @@ def limit(kind, amount):
 
 def one_cpu():
     os.sched_setaffinity(0, {min(CPUS)})
+
+
+def build_plugin(arena, name):
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{ROOT}/include", f"{name}.c", "-o", f"{name}.so"],
+                   cwd=arena.folder, check=True)
 
 
 def assert_nobody_is_blamed(arena):
@@ -62,6 +67,24 @@ def test_no_memory_for_a_search_withdraws_nobody(arena):
                           "--threads", 1)
     assert "no memory" in errors
     assert_nobody_is_blamed(arena)
+
+
+@limits_memory
+def test_running_out_of_memory_in_play_ends_the_run_in_good_order(arena):
+    arena.write("leak.c", """#include <arena/plugin.h>
+        #include <stdlib.h>
+        static void *create(const ArenaGame *game) {
+            for (size_t size = 1 << 20; size >= 64; size /= 2)
+                while (malloc(size)) {}
+            return (void *)game;
+        }
+        static ArenaMove turn(void *game, const ArenaState *state) { return 0; }
+        const ArenaPlugin arena_plugin = {.version = 1, .create = create, .turn = turn};""")
+    build_plugin(arena, "leak")
+    _, errors = run_after(arena, limit(resource.RLIMIT_AS, 200 << 20), 4, "--game", "tic-tac-toe",
+                          "--a", "plugin:./leak.so", "--b", "random", "--threads", 1)
+    assert "out of memory" in errors
+    assert arena.sql("SELECT status FROM runs") == [("failed",)]
 
 
 @pytest.mark.parametrize("kind, flag", [("cmd", ""), ("tcp", "--connect")])
@@ -115,8 +138,7 @@ def test_crowded_programs_get_a_warning(arena, player, threads, warnings):
 def test_a_plugin_that_exits_gives_no_verdict(arena):
     arena.write("quit.c", "#include <stdlib.h>\n"
                           "__attribute__((constructor)) static void quit(void) { exit(1); }\n")
-    subprocess.run(["cc", "-shared", "-fPIC", "quit.c", "-o", "quit.so"], cwd=arena.folder,
-                   check=True)
+    build_plugin(arena, "quit")
     arena("gate", "--game", "nim", "--new", "plugin:./quit.so", "--old", "random", status=4)
 
 

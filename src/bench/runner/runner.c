@@ -4,6 +4,7 @@
 #include "bench/cluster/cluster.h"
 #include "bench/runner/collector.h"
 #include "bench/runner/cores.h"
+#include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
 #include "engine/remote/link.h"
 
@@ -36,14 +37,29 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), Collection *c
            FAIL_SYSTEM(collection->error, "cannot start a thread: %s", strerror(cause));
 }
 
-/* A worker's two players take turns, so between them they need one core. */
-static void check_crowding(const Runner *runner, const Match *match, int threads) {
-    if (!runner->on_crowding ||
-        !(link_is_needed(match->entrants[ROLE_A]) || link_is_needed(match->entrants[ROLE_B])))
-        return;
+/* The threads to play on. A worker's two players take turns, so between them they need one core. */
+static int fit_threads(const Runner *runner, const Match *match, int wanted) {
+    const int programs =
+        link_is_needed(match->entrants[ROLE_A]) + link_is_needed(match->entrants[ROLE_B]);
+    if (programs == 0)
+        return wanted;
+    const int threads = threads_with_programs(wanted, programs);
     const int cores = cores_present();
+    Text warning = {0};
+    if (threads < wanted)
+        text_format(&warning,
+                    "using %d thread%s, not %d: the limit on processes (ulimit -u) leaves no room "
+                    "for more outside players%s",
+                    threads, threads == 1 ? "" : "s", wanted, threads > cores ? "; " : "");
     if (threads > cores)
-        runner->on_crowding(runner->context, threads, cores);
+        text_format(&warning,
+                    "%d outside players will think at once on %d core%s, and may run out of time; "
+                    "--threads %d gives each a core",
+                    threads, cores, cores == 1 ? "" : "s", cores);
+    if (warning.bytes && runner->on_warning)
+        runner->on_warning(runner->context, warning.bytes);
+    text_free(&warning);
+    return threads;
 }
 
 /* Does the collector's last duty when there is no collector. */
@@ -56,9 +72,9 @@ static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
 
 static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
     const uint64_t left = run->spec.games - run->tally.games;
-    const int threads = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
+    const int wanted = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
+    const int threads = fit_threads(runner, match, wanted);
     run->threads = threads;
-    check_crowding(runner, match, threads);
     bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
     Schedule *schedule =
         schedule_new(run->tally.games, run->spec.games, run->threads, run->spec.summary_only);

@@ -20,8 +20,8 @@ typedef struct {
 
     /* Optional. Called about ten times a second, from the collector's thread. */
     void (*on_progress)(void *context, const Run *run);
-    /* Optional. Called before outside programs play on more threads than there are cores. */
-    void (*on_crowding)(void *context, int threads, int cores);
+    /* Optional. Called before play, if the machine is too small for the threads. */
+    void (*on_warning)(void *context, const char *warning);
     void *context;
 } Runner;
 

@@ -25,13 +25,13 @@ static void *pass_through(void *gate) {
     return NULL;
 }
 
-/* How many more threads like OpenMP's can exist at once, up to `most`. */
-static int count_possible(int most) {
+/* How many more threads can exist at once, up to `most`. A `stack_size` of 0 is the default. */
+static int count_possible(int most, size_t stack_size) {
     pthread_t *threads = memory_new((size_t)most, sizeof *threads);
     pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, chosen_stack_size()); /* 0 leaves the default */
+    pthread_attr_setstacksize(&attributes, stack_size);
     int count = 0;
     pthread_mutex_lock(&gate);
     while (count < most && pthread_create(&threads[count], &attributes, pass_through, &gate) == 0)
@@ -45,10 +45,22 @@ static int count_possible(int most) {
 }
 
 /* The workers take at most half of the room, since the players and the database need some too. */
+static int team_size(int wanted) {
+    return 1 + count_possible(2 * wanted - 1, chosen_stack_size()) / 2;
+}
+
 int threads_secure(int wanted) {
     int started = 0;
     omp_set_dynamic(0);
-#pragma omp parallel num_threads(1 + count_possible(2 * wanted - 1) / 2) reduction(+ : started)
+#pragma omp parallel num_threads(team_size(wanted)) reduction(+ : started)
     started++;
     return started;
+}
+
+/* Threads and processes count against the same limits, and small threads are quicker to try. */
+int threads_with_programs(int wanted, int programs) {
+    enum { SMALL_STACK = 256 << 10, PROCESSES_FOR_EACH = 6 };
+    const int needed = programs * PROCESSES_FOR_EACH;
+    const int fitting = count_possible(wanted * needed, SMALL_STACK) / needed;
+    return fitting > 1 ? fitting : 1;
 }

@@ -5,3 +5,7 @@
  * `wanted`, or fewer if the limits on processes, on memory or on OpenMP leave no room for that
  * many. */
 int threads_secure(int wanted);
+
+/* How many of `wanted` workers have room to start `programs` outside programs each, and those a few
+ * processes of their own; at least 1. */
+int threads_with_programs(int wanted, int programs);

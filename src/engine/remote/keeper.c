@@ -218,7 +218,10 @@ _Noreturn void keeper_run(const Order *order, const int descriptors[ORDER_DESCRI
     keeper_send_receipt(keeper.control, started ? keeper.program : 0);
     if (started) {
         watch(&keeper);
-        keeper.end.short_of_processes = keeper.end.status != 0 && processes_are_short();
+        read_log(&keeper); /* a pipeline whose first command fails may say so and exit with 0 */
+        keeper.end.short_of_processes = keeper.end.by_itself &&
+                                        (keeper.end.status != 0 || keeper.logged > 0) &&
+                                        processes_are_short();
         kill_descendants(&keeper);
         for (int chunks = 0; chunks < 16 && read_log(&keeper);)
             chunks++;

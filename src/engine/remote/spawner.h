@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     bool by_itself;           /* it was not killed by its keeper */
     int status;               /* if so, as from waitpid */
-    bool short_of_processes;  /* it failed when hardly any more could be started */
+    bool short_of_processes;  /* it complained when hardly any more could be started */
     char log[CHILD_LOG_SIZE]; /* the end of its stderr */
 } ChildEnd;
 
