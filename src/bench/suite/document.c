@@ -7,15 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Debian's inih has these settings at run time. With any other build lines are limited to the
- * length that it was compiled for, and a longer one is refused. */
-extern int ini_max_line __attribute__((weak));               /* NOLINT(*-redundant-declaration) */
-extern bool ini_allow_inline_comments __attribute__((weak)); /* NOLINT(*-redundant-declaration) */
-
 typedef struct {
     Document *document;
     const char *rest; /* of the text */
     int line;
+    char *value; /* of the latest line */
     size_t items;
     Error *error;
     bool failed;
@@ -77,7 +73,8 @@ static bool read_heading(Reader *reader, const char *line) {
                              "a heading is [kind] or [kind name], alone on its line");
 }
 
-/* Gives inih a line without its indentation, which it would take for a continuation. */
+/* Gives inih a line without its indentation, which it would take for a continuation, and without
+ * its value, which it would cut at a ';' within quotes, or at a length that varies by build. */
 static char *next_line(char *buffer, int size, void *context) {
     Reader *reader = context;
     if (reader->failed || !*reader->rest)
@@ -86,25 +83,34 @@ static char *next_line(char *buffer, int size, void *context) {
     const size_t length = strcspn(line, "\n");
     reader->rest = line + length + (line[length] == '\n');
     reader->line++;
-    reader->items += length > 0 && !strchr(";#", *line);
+    const bool is_item = length > 0 && !strchr(";#", *line);
+    const bool is_entry = is_item && *line != '[';
+    const size_t key = strcspn(line, "=:\n");
+    const size_t given = is_entry ? key + (key < length) : 0;
+    reader->items += is_item;
+    free(reader->value);
+    reader->value = str_format("%.*s", (int)(length - given), line + given);
     bool ok = true;
-    if (length + 3 > (size_t)size)
+    if (length > DOCUMENT_LINE_MAX)
         ok = FAIL_AT(reader->document, reader->line, reader->error,
-                     "the line is longer than the limit of %d bytes", size - 3);
+                     "the line is longer than the limit of %d bytes", DOCUMENT_LINE_MAX);
+    else if (given + 3 > (size_t)size)
+        ok = FAIL_AT(reader->document, reader->line, reader->error,
+                     "expected key = value, with a key of at most %d bytes", size - 4);
     else if (reader->items > DOCUMENT_ITEMS_MAX)
         ok =
             FAIL_AT(reader->document, reader->line, reader->error,
                     "the file has more than the limit of %d headings and keys", DOCUMENT_ITEMS_MAX);
     if (ok) {
-        memcpy(buffer, line, length);
-        buffer[length] = '\0';
-        ok = *line != '[' || read_heading(reader, buffer);
+        memcpy(buffer, line, given);
+        buffer[given] = '\0';
+        ok = *line != '[' || read_heading(reader, reader->value);
     }
     reader->failed = !ok;
     return ok ? buffer : NULL;
 }
 
-static int take_entry(void *context, const char *heading, const char *key, const char *value) {
+static int take_entry(void *context, const char *heading, const char *key, const char *empty) {
     const Reader *reader = context;
     Document *document = reader->document;
     Section *section = document->count ? &document->sections[document->count - 1]
@@ -112,23 +118,19 @@ static int take_entry(void *context, const char *heading, const char *key, const
     section->entries =
         memory_reserve(section->entries, &section->capacity, section->count + 1, sizeof(Entry));
     char *key_copy = str_copy(key);
-    char *value_copy = str_copy(value);
+    char *value = str_trim(reader->value);
+    const bool quoted = *value == '"' || *value == '\'';
     section->entries[section->count++] =
-        (Entry){str_copy(bare_value(key_copy)), str_copy(bare_value(value_copy)), reader->line,
-                *value == '"' || *value == '\''};
+        (Entry){str_copy(bare_value(key_copy)), str_copy(bare_value(value)), reader->line, quoted};
     free(key_copy);
-    free(value_copy);
     return 1;
 }
 
 bool document_parse(const char *text, const char *path, Document *document, Error *error) {
     *document = (Document){.path = str_copy(path)};
-    if (&ini_max_line && &ini_allow_inline_comments) {
-        ini_max_line = DOCUMENT_LINE_MAX + 3;
-        ini_allow_inline_comments = false; /* it would find them within quotes too */
-    }
     Reader reader = {.document = document, .rest = text, .error = error};
     const int bad_line = ini_parse_stream(next_line, &reader, take_entry, &reader);
+    free(reader.value);
     if (bad_line != 0)
         return FAIL_AT(document, bad_line, error,
                        "expected key = value, or a [heading]; a value cannot go on to a second "

@@ -4,9 +4,9 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "bench/folder.h"
+#include "bench/suite/pattern.h"
 #include "engine/strategies/registry.h"
 
-#include <glob.h>
 #include <sys/stat.h>
 
 /* A name that the file defines, in [players] or as [player NAME]. */
@@ -65,35 +65,6 @@ static bool add_member(Roster *roster, Member member, Error *error) {
     return ok;
 }
 
-/* The parts of a spec with a pattern in it, where STAR is a path component with a wildcard:
- *
- *     cmd:python3 submissions/STAR/bot.py --fast
- *     '---head---''---folders----''inner-''tail-'
- */
-typedef struct {
-    char *head;
-    char *folders;
-    char *inner; /* "" if the pattern matches the files themselves */
-    const char *tail;
-} Pattern;
-
-static Pattern split_pattern(const char *spec) {
-    const char *star = strchr(spec, '*');
-    const char *start = star;
-    const char *colon = memchr(spec, ':', (size_t)(star - spec));
-    while (start > spec && start[-1] != ' ' && start - 1 != colon)
-        start--;
-    const char *end = star + strcspn(star, " ");
-    const char *last_star = memrchr(star, '*', (size_t)(end - star));
-    const char *inner = last_star + strcspn(last_star, "/ ");
-    return (Pattern){
-        .head = str_format("%s%.*s", colon ? "" : "cmd:", (int)(start - spec), spec),
-        .folders = str_format("%.*s", (int)(inner - start), start),
-        .inner = str_format("%.*s", (int)(end - inner), inner),
-        .tail = end,
-    };
-}
-
 /* The player that lives at `path`: named for that folder and run in it, or named for that file. */
 static Member member_at(const Pattern *pattern, const char *path, int line) {
     const char *base = strrchr(path, '/');
@@ -127,15 +98,10 @@ static bool is_directory(const char *path) {
 /* A folder without the program is entered too, so that its withdrawal tells the teacher. */
 static bool add_pattern(Roster *roster, const Source *source, const char *spec, int line,
                         Error *error) {
-    const Pattern pattern = split_pattern(spec);
-    Text full = {0};
-    for (const char *at = source->folder; pattern.folders[0] != '/' && *at; at++)
-        text_format(&full, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
-    text_format(&full, "%s%s", pattern.folders[0] == '/' ? "" : "/", pattern.folders);
-    glob_t found = {0};
+    Pattern pattern = pattern_find(source->folder, spec);
+    const glob_t found = pattern.found;
     const size_t before = roster->count;
     bool ok = true;
-    glob(full.bytes, 0, NULL, &found);
     for (size_t i = 0; ok && i < found.gl_pathc; i++)
         if (is_directory(found.gl_pathv[i]) == (*pattern.inner != '\0'))
             ok = add_member(roster, member_at(&pattern, found.gl_pathv[i], line), error);
@@ -145,11 +111,7 @@ static bool add_pattern(Roster *roster, const Source *source, const char *spec, 
                         found.gl_pathc && !*pattern.inner
                             ? " but folders; name the program in each, as in */run"
                             : "");
-    globfree(&found);
-    text_free(&full);
-    free(pattern.head);
-    free(pattern.folders);
-    free(pattern.inner);
+    pattern_free(&pattern);
     return ok;
 }
 

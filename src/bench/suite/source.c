@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "base/suggest.h"
+#include "bench/suite/pattern.h"
 #include "engine/games/registry.h"
 #include "engine/strategies/registry.h"
 
@@ -17,14 +18,14 @@ static const struct {
     bool takes_settings;     /* those of bench/spec.h as well */
 } kinds[] = {
     [SECTION_DEFAULTS] = {"defaults",
-                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "baseline",
+                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings", "baseline",
                                "baseline-games"),
                           true},
     [SECTION_PLAYERS] = {"players", NULL, false},
     [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
-    [SECTION_MATCH] = {"match", KEYS("game", "a", "b"), true},
-    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players"), true},
-    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents"), true},
+    [SECTION_MATCH] = {"match", KEYS("game", "a", "b", "same-openings"), true},
+    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players", "same-openings"), true},
+    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents", "same-openings"), true},
     [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), true},
     [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), true},
     [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), true},
@@ -178,6 +179,19 @@ static bool continues_options(const char *comma) {
     return false;
 }
 
+/* The length of the pattern that `text` begins with, spaces and all, if it finds any files. */
+static size_t pattern_length(const Source *source, const char *text) {
+    char *item = str_format("%.*s", (int)strcspn(text, ","), text);
+    size_t length = 0;
+    if (strchr(item, '*')) {
+        Pattern pattern = pattern_find(source->folder, item);
+        length = pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
+        pattern_free(&pattern);
+    }
+    free(item);
+    return length;
+}
+
 static size_t item_length(const char *text) {
     if (takes_the_rest(text))
         return strcspn(text, ",");
@@ -189,10 +203,17 @@ static size_t item_length(const char *text) {
     return length;
 }
 
-static void split_entry(const Entry *entry, List *list) {
+static void split_entry(const Source *source, const Entry *entry, List *list) {
     for (const char *at = entry->value; *(at += strspn(at, ", \t"));) {
         const char *closing = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
-        const size_t length = closing ? (size_t)(closing - at) + 1 : item_length(at);
+        const bool is_quoted = closing && strchr(", \t", closing[1]);
+        size_t length = is_quoted ? 0 : pattern_length(source, at);
+        if (length > 0) {
+            add_item(list, at, length, entry->line, false);
+            at += length;
+            continue;
+        }
+        length = closing ? (size_t)(closing - at) + 1 : item_length(at);
         if (closing) {
             add_item(list, at + 1, length - 2, entry->line, false);
         } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
@@ -213,7 +234,7 @@ bool source_list(const Source *source, const Section *section, const char *key, 
         source->defaults && !section_find(section, key) ? source->defaults : section;
     for (size_t i = 0; i < holder->count; i++)
         if (str_same_name(holder->entries[i].key, key))
-            split_entry(&holder->entries[i], list);
+            split_entry(source, &holder->entries[i], list);
     return list->count > 0 || FAIL_AT(&source->document, section->line, error,
                                       "[%s] needs the key \"%s\"", section->kind, key);
 }

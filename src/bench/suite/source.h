@@ -51,7 +51,7 @@ typedef struct {
 } List;
 
 /* The items of every entry for `key` in the section, or else in the defaults. Commas or spaces part
- * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`. For "game", `all`
+ * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`, nor those in the path of a pattern. For "game", `all`
  * stands for every game. Fails if there are none. */
 bool source_list(const Source *source, const Section *section, const char *key, List *list,
                  Error *error);
