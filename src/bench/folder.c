@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "base/str.h"
 
-#include <dirent.h>
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -14,7 +13,7 @@ enum { DEPTH_MAX = 6, FILES_MAX = 5000, READ_SIZE_MAX = 1 << 20 };
 
 static const char prefix[] = "folder:";
 
-static int matters(const struct dirent *entry) {
+int folder_matters(const struct dirent *entry) {
     static const char *const litter[] = {".*", "__pycache__", "*.log", "*.tmp", "*.pyc", "*.out"};
     for (size_t i = 0; i < COUNT_OF(litter); i++)
         if (fnmatch(litter[i], entry->d_name, 0) == 0)
@@ -31,7 +30,8 @@ static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
     else
         file_hash(path, hash);
     struct dirent **entries = NULL;
-    const int count = S_ISDIR(status.st_mode) ? scandir(path, &entries, matters, alphasort) : 0;
+    const int count =
+        S_ISDIR(status.st_mode) ? scandir(path, &entries, folder_matters, alphasort) : 0;
     for (int i = 0; i < count; i++) {
         char *inner = file_path_in(path, entries[i]->d_name);
         *hash = hash_string(*hash, entries[i]->d_name);
@@ -49,8 +49,12 @@ char *folder_version(const char *folder) {
     return str_format("%s%s", prefix, number_hex(hash).text);
 }
 
+bool folder_is_version(const char *version) {
+    return version && strncmp(version, prefix, strlen(prefix)) == 0;
+}
+
 bool folder_has_changed(const char *folder, const char *version) {
-    if (!folder || !version || strncmp(version, prefix, strlen(prefix)) != 0)
+    if (!folder || !folder_is_version(version))
         return false;
     char *now = folder_version(folder);
     const bool changed = !str_equal(now, version);

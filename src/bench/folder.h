@@ -1,12 +1,18 @@
 /* A version for a player that is a whole folder, such as a student's submission. */
 #pragma once
 
+#include <dirent.h>
 #include <stdbool.h>
 
-/* "folder:" and a hash of the files within, to be freed. It passes over what running a program
- * leaves behind (hidden files, __pycache__, *.log, *.tmp, *.pyc, *.out) and judges a file of more
- * than 1 MB by its size and time. */
+/* A filter for scandir, which passes over what running a program leaves behind: hidden files,
+ * __pycache__, *.log, *.tmp, *.pyc and *.out. */
+int folder_matters(const struct dirent *entry);
+
+/* "folder:" and a hash of the files within that matter, to be freed. It judges a file of more than
+ * 1 MB by its size and time. */
 char *folder_version(const char *folder);
 
-/* Whether `version`, which may be NULL, came from folder_version and is no longer the folder's. */
+/* Whether `version`, which may be NULL, came from folder_version; and whether it did, and is no
+ * longer the folder's. */
+bool folder_is_version(const char *version);
 bool folder_has_changed(const char *folder, const char *version);

@@ -2,11 +2,13 @@
 
 #include "base/file.h"
 #include "base/str.h"
-#include "base/version.h"
 #include "engine/strategies/noise.h"
 #include "engine/strategies/registry.h"
 
 #include <stdlib.h>
+
+/* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
+static const char built_in_mark[] = "1.0.0";
 
 static bool read_argument(Entrant *entrant, const char *rest, Error *error) {
     const Strategy *strategy = entrant->strategy;
@@ -39,7 +41,7 @@ static bool identify(Entrant *entrant, Error *error) {
     const EntrantSettings *settings = &entrant->settings;
     str_fit(entrant->name, sizeof entrant->name, settings->name ? settings->name : entrant->spec);
     const uint64_t of_spec = hash_string(0, entrant->spec);
-    entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, ARENA_VERSION);
+    entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
     if (strategy->inspect && !strategy->inspect(entrant, error))
         return false;
     if (settings->version)

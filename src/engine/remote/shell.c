@@ -22,7 +22,7 @@ typedef struct {
 } Word;
 
 typedef struct {
-    Entrant *entrant;
+    const ShellVisitor *visitor;
     char *directory; /* follows `cd` */
     bool first;      /* no program has been met yet */
     enum { WANT_PROGRAM, WANT_FOLDER, WANT_ARGUMENT } wants;
@@ -68,14 +68,25 @@ char *shell_find_program(const char *name, const char *folders) {
     return NULL;
 }
 
+static bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, R_OK) == 0;
+}
+
 /* A file may also end a word, as in --weights=FILE or plugin:FILE. */
 static void take_files(Walk *walk, const char *word) {
-    for (bool found = false; !found && word; word = strpbrk(word, "=:")) {
-        word += *word == '=' || *word == ':';
-        char *path = file_path_in(walk->directory, word);
-        found = file_hash(path, &walk->entrant->fingerprint);
+    const ShellVisitor *visitor = walk->visitor;
+    bool found = false;
+    for (const char *at = word; !found && at; at = strpbrk(at, "=:")) {
+        at += *at == '=' || *at == ':';
+        char *path = file_path_in(walk->directory, at);
+        found = is_file(path);
+        if (found)
+            visitor->file(visitor->context, walk->directory, path, false);
         free(path);
     }
+    if (!found && visitor->word)
+        visitor->word(visitor->context, walk->directory, word);
 }
 
 static bool is_listed(const char *word, const char *list) {
@@ -120,7 +131,7 @@ static bool take_program(Walk *walk, const Word *word, Error *error) {
                                    : shell_find_program(name, getenv("PATH"));
     const bool found = path && is_program(path);
     if (found)
-        file_hash(path, &walk->entrant->fingerprint);
+        walk->visitor->file(walk->visitor->context, walk->directory, path, !strchr(name, '/'));
     free(path);
     return found || may_be_missing || refuse_program(walk, name, error);
 }
@@ -163,18 +174,29 @@ static bool walk_command(Walk *walk, const char *at, Word *word, Error *error) {
     return true;
 }
 
+bool shell_visit(const char *command, const char *directory, const ShellVisitor *visitor,
+                 Error *error) {
+    Walk walk = {.visitor = visitor, .directory = file_path_in(directory, "."), .first = true};
+    Word word = {0};
+    const bool ok = (access(walk.directory, X_OK) == 0 ||
+                     FAIL_INPUT(error, "cannot enter %s: %s", walk.directory, strerror(errno))) &&
+                    walk_command(&walk, command, &word, error);
+    text_free(&word.text);
+    free(walk.directory);
+    return ok;
+}
+
+static void hash_file(void *fingerprint, const char *directory, const char *path, bool installed) {
+    file_hash(path, fingerprint);
+}
+
 bool shell_inspect(Entrant *entrant, Error *error) {
     if (strlen(entrant->argument) >= COMMAND_SIZE)
         return FAIL_INPUT(error, "the command of %s: is longer than the limit of %d bytes",
                           entrant->strategy->name, COMMAND_SIZE - 1);
-    Walk walk = {.entrant = entrant, .directory = entrant_path(entrant, "."), .first = true};
-    Word word = {0};
-    const bool ok = (access(walk.directory, X_OK) == 0 ||
-                     FAIL_INPUT(error, "cannot enter %s: %s", walk.directory, strerror(errno))) &&
-                    walk_command(&walk, entrant->argument, &word, error);
-    text_free(&word.text);
-    free(walk.directory);
-    return ok || FAIL_WITHIN(error, "player \"%.200s\": ", entrant->spec);
+    const ShellVisitor visitor = {.file = hash_file, .context = &entrant->fingerprint};
+    return shell_visit(entrant->argument, entrant->settings.directory, &visitor, error) ||
+           FAIL_WITHIN(error, "player \"%.200s\": ", entrant->spec);
 }
 
 char *shell_script(const char *command) {
