@@ -10,8 +10,15 @@ Overrides suite_view_overrides(const Args *args);
 /* What would be played. */
 void suite_view_plan(const Args *args, const Suite *suite);
 
+/* The same, with the `reasons` of reuse_runs, or NULL. */
+void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons);
+
 /* Plays what remains, with a line for each match or check, and prints nothing else. */
 bool suite_view_play(Playing *playing, const Args *args, Suite *suite, Error *error);
 
 /* The same, followed by the tables or the gate's verdict. */
 Status suite_view_finish(Playing *playing, const Args *args, Suite *suite, Error *error);
+
+/* The status of a suite that `error` has stopped. After a fault a gate still gives its verdict and
+ * its files, with that as the error of each check that it did not finish. */
+Status suite_view_abandon(const Args *args, Suite *suite, const Error *error);

@@ -1,5 +1,7 @@
 """arena run."""
 
+from xml.etree import ElementTree
+
 import pytest
 from harness import PROGRAM, ROOT
 
@@ -150,3 +152,56 @@ def test_a_test_that_could_not_be_played_is_no_pass(arena):
                                      "opponents = random\nsprt = 0,50\n")
     assert "not every test was played" in arena("run", suite, status=4).stderr
     assert "sprt is for arena run" in arena("gate", suite, status=2).stderr
+
+
+@pytest.mark.parametrize("players", [
+    '"week 3/*/run"', "'week 3/*/run', greedy", "week 3/*/run greedy", r"greedy week\ 3/*/run",
+    '"week 3"/*/run', "cmd:sh week 3/*/run", 'cmd:sh "week 3/*/run" --fast', "cmd:sh week 3/a*/run",
+])
+def test_a_pattern_may_have_spaces(arena, players):
+    arena.write("week 3/ada l/run", "#!/bin/sh\n", executable=True)
+    arena.write("suite.ini", f"[gauntlet]\ngame = nim\nplayers = {players}\nopponents = random")
+    plan = arena.json("run", "suite.ini", "--dry-run")
+    assert {run["a"] for run in plan["runs"]} - {"greedy"} == {"ada l"}
+    assert len(plan["runs"]) == 1 + ("greedy" in players) and not plan["withdrawn"]
+
+
+def test_a_quoted_value_keeps_its_semicolon_at_any_length(arena):
+    label = "first ; second # third " + "x" * 300
+    arena("run", arena.write("suite.ini", f'label = "{label}" ; comment\n' + CLEAN[11:]), "--n", 2)
+    assert arena.sql("SELECT DISTINCT label FROM runs") == [(label,)]
+
+
+def test_same_openings_deals_every_pairing_the_same_games(arena):
+    suite = ("[players]\nx = greedy\ny = greedy\n[gauntlet]\ngame = backgammon, kalah\nn = 10\n"
+             "opening-moves = 2\nplayers = x y\nopponents = random\nsame-openings = ")
+
+    def distinct(value):
+        runs = arena.json("run", arena.write("suite.ini", suite + value))["runs"]
+        return len({run["seed"] for run in runs}), len({run["digest"] for run in runs})
+
+    assert distinct("on") == (1, 2) and distinct("off") == (4, 4)
+    arena.write("suite.ini", suite + "maybe")
+    assert "suite.ini:10: same-openings: " in arena("run", "suite.ini", status=2).stderr
+
+
+def test_a_gate_that_cannot_finish_still_writes_its_files(arena):
+    arena.match("nim", "greedy", "random", 2)
+    arena.sql("CREATE TRIGGER full BEFORE UPDATE ON runs BEGIN SELECT raise(FAIL, 'no room'); END")
+    arena("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--junit", "gate.xml",
+          "--markdown", "gate.md", status=4)
+    junit = ElementTree.parse(arena.folder / "gate.xml")
+    assert "no room" in junit.find(".//testcase/error").get("message")
+    assert "**error**" in (arena.folder / "gate.md").read_text()
+
+
+def test_same_openings_makes_a_rating_no_surer_than_one_match(arena):
+    def reach(rivals):
+        suite = arena.write("suite.ini", (
+            "[players]\nx = greedy\ny = greedy\nz = greedy\n[round-robin]\ngame = kalah\nn = 400\n"
+            f"seed = 1\nsame-openings = on\nplayers = random {rivals}\n"))
+        best = arena.json("run", suite)["tables"][0]["players"][0]
+        return best["elo_high"] - best["elo"]
+
+    # Copies of a player play the very same games, and so add nothing to what is known of it.
+    assert reach("x y z") > 0.95 * reach("x")

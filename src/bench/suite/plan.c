@@ -1,5 +1,8 @@
 #include "bench/suite/plan.h"
 
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/revision.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
@@ -7,6 +10,12 @@
 
 typedef struct {
     Suite *suite;
+    Revisions revisions;
+    json_t *places; /* in suite->contenders, by contender_key */
+
+    /* Of the section being planned. */
+    const Heat *heat; /* its latest, or NULL */
+    bool same_openings;
     bool own_seeds; /* each match derives one from the section's */
 } Planner;
 
@@ -18,34 +27,93 @@ bool plan_settings(const Source *source, const Section *section, Overrides overr
 
 /* Ratings need the matches to be independent. Names decide the seed, not places in the list, so
  * that a new player changes no other match. */
-static uint64_t own_seed(const Run *run) {
-    uint64_t hash = hash_string(0, run->spec.game);
+static uint64_t own_seed(const SuiteEntry *entry) {
+    uint64_t hash = hash_string(0, suite_entry_game(entry));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        for (const char *at = run_player_name(run, role); *at; at++)
+        for (const char *at = suite_entry_player(entry, role); *at; at++)
             hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at) << 8 * role);
-    return rng_derive(run->spec.seed, hash) % SEED_SHORT;
+    return rng_derive(entry->seed, hash) % SEED_SHORT;
 }
 
-static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {
-    const Planner *planner = context;
+/* By heat, because whether a player can play may depend on the openings. */
+static char *contender_key(const Planner *planner, const PlayerSpec *player) {
+    return str_format("%zu\n%s\n%s\n%s", planner->suite->heat_count, player->spec,
+                      player->name ? player->name : "", player->directory ? player->directory : "");
+}
+
+static const Contender *find_contender(const Planner *planner, const PlayerSpec *player) {
+    char *key = contender_key(planner, player);
+    const json_t *place = json_object_get(planner->places, key);
+    free(key);
+    return place ? planner->suite->contenders[json_integer_value(place)] : NULL;
+}
+
+static void add_contender(Planner *planner, const PlayerSpec *written, Run *run, Role role) {
+    char *key = contender_key(planner, written);
+    json_object_set_new_nocheck(planner->places, key,
+                                json_from_count(planner->suite->contender_count));
+    free(key);
+    PlayerSpec *player = &run->spec.players[role];
+    str_replace(&player->revision, revision_find(&planner->revisions, &run->spec, role));
+    suite_add_contender(planner->suite, run->spec.game, player, run->fingerprints[role]);
+}
+
+/* Inspects a match only if it brings a new game or a new player. */
+static bool meet_players(Planner *planner, const MatchSpec *spec, Error *error) {
+    const Heat *before = planner->heat;
+    const bool new_game = !before || !str_equal(before->model->spec.game, spec->game);
+    if (!new_game && find_contender(planner, &spec->players[ROLE_A]) &&
+        find_contender(planner, &spec->players[ROLE_B]))
+        return true;
     Run *run = run_plan(spec, NULL, error);
     if (!run)
         return false;
-    if (planner->own_seeds)
-        run->spec.seed = own_seed(run);
-    suite_add(planner->suite, name, run)->seed_fixed = spec->seed_given;
+    if (new_game && before && planner->same_openings)
+        run->spec.seed = before->model->spec.seed;
+    if (new_game)
+        planner->heat =
+            suite_add_heat(planner->suite, (Heat){run, spec->seed_given, planner->same_openings});
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (!find_contender(planner, &spec->players[role]))
+            add_contender(planner, &spec->players[role], run, role);
+    if (!new_game)
+        run_free(run);
+    return true;
+}
+
+static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {
+    Planner *planner = context;
+    if (!meet_players(planner, spec, error))
+        return false;
+    const MatchSpec *settled = &planner->heat->model->spec;
+    SuiteEntry entry = {.heat = planner->heat, .seed = settled->seed, .games = settled->games};
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        entry.contenders[role] = find_contender(planner, &spec->players[role]);
+    if (!planner->same_openings && planner->own_seeds)
+        entry.seed = own_seed(&entry);
+    else if (!planner->same_openings && !spec->seed_given)
+        entry.seed = rng_fresh_seed() % SEED_SHORT;
+    suite_plan_entry(planner->suite, name, entry);
     return true;
 }
 
 static bool plan_section(const Source *source, const Section *section, Overrides overrides,
-                         Suite *suite, Error *error) {
+                         Planner *planner, Error *error) {
     const SectionKind kind = source_kind(section);
     if (kind < SECTION_MATCH || kind > SECTION_GAUNTLET)
         return true;
-    Planner planner = {suite, kind != SECTION_MATCH};
+    planner->heat = NULL;
+    planner->same_openings = false;
+    planner->own_seeds = kind != SECTION_MATCH;
+    const Entry *same = source_find(source, section, "same-openings");
+    if (same && !number_parse_switch(same->value, &planner->same_openings, error)) {
+        error_prefix(error, "%s: ", same->key);
+        return document_blame(&source->document, same->line, error);
+    }
     MatchSpec settings = spec_new();
-    const bool ok = plan_settings(source, section, overrides, &settings, error) &&
-                    pairings_visit(source, section, &settings, suite, add_match, &planner, error);
+    const bool ok =
+        plan_settings(source, section, overrides, &settings, error) &&
+        pairings_visit(source, section, &settings, planner->suite, add_match, planner, error);
     spec_free(&settings);
     return ok;
 }
@@ -53,9 +121,12 @@ static bool plan_section(const Source *source, const Section *section, Overrides
 Suite *plan_suite(const Source *source, Overrides overrides, Error *error) {
     const Document *document = &source->document;
     Suite *suite = suite_new(SUITE_MATCHES, document->path);
+    Planner planner = {.suite = suite, .places = json_object()};
     bool ok = roster_check_names(source, error);
     for (size_t i = 0; ok && i < document->count; i++)
-        ok = plan_section(source, &document->sections[i], overrides, suite, error);
+        ok = plan_section(source, &document->sections[i], overrides, &planner, error);
+    revisions_free(&planner.revisions);
+    json_decref(planner.places);
     if (ok && suite->count == 0)
         ok = FAIL_INPUT(error,
                         "%s has no [match], [round-robin] or [gauntlet]; checks are for "

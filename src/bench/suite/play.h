@@ -1,17 +1,15 @@
 /* Plays a suite's runs, one after another. */
 #pragma once
 
+#include "bench/resume.h"
 #include "bench/runner/runner.h"
 #include "bench/suite/suite.h"
 
-/* Puts a finished run from the database in the place of each planned one that it can stand for:
- * the same players, unchanged, under the same conditions, with at least as many games. */
-bool suite_reuse(Store *store, Suite *suite, Error *error);
-
 /* Fails unless every unfinished run may be resumed. */
-bool suite_check_resume(Store *store, const Suite *suite, Error *error);
+bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error);
 
-/* Told before each run that is to be played, and after each that was played or found done. */
+/* Told before each run that is to be played, and after each that was played or found done. The
+ * entry has its run meanwhile. */
 typedef struct {
     void (*before)(void *context, const Suite *suite, size_t index);
     void (*after)(void *context, const Suite *suite, size_t index);

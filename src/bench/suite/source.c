@@ -1,5 +1,6 @@
 #include "bench/suite/source.h"
 
+#include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "bench/suite/pattern.h"
@@ -18,8 +19,8 @@ static const struct {
     bool takes_settings;     /* those of bench/spec.h as well */
 } kinds[] = {
     [SECTION_DEFAULTS] = {"defaults",
-                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings", "baseline",
-                               "baseline-games"),
+                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings",
+                               "baseline", "baseline-games"),
                           true},
     [SECTION_PLAYERS] = {"players", NULL, false},
     [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
@@ -29,6 +30,16 @@ static const struct {
     [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), true},
     [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), true},
     [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), true},
+};
+
+typedef struct {
+    char *path;
+    Book *book;
+} Volume;
+
+struct Shelf {
+    Volume *volumes;
+    size_t count, capacity;
 };
 
 SectionKind source_kind(const Section *section) {
@@ -110,6 +121,7 @@ static bool check_section(Source *source, const Section *section, Error *error) 
 }
 
 bool source_check(Source *source, Error *error) {
+    source->shelf = memory_new(1, sizeof(Shelf));
     for (size_t i = 0; i < source->document.count; i++)
         if (!check_section(source, &source->document.sections[i], error))
             return false;
@@ -125,6 +137,13 @@ bool source_read(const char *path, Source *source, Error *error) {
 }
 
 void source_free(Source *source) {
+    Shelf *shelf = source->shelf;
+    for (size_t i = 0; shelf && i < shelf->count; i++) {
+        free(shelf->volumes[i].path);
+        book_release(shelf->volumes[i].book);
+    }
+    free(shelf ? shelf->volumes : NULL);
+    free(shelf);
     document_free(&source->document);
     free(source->folder);
     *source = (Source){0};
@@ -135,11 +154,35 @@ const Entry *source_find(const Source *source, const Section *section, const cha
     return entry || !source->defaults ? entry : section_find(source->defaults, key);
 }
 
+static bool set_book(Shelf *shelf, const char *name, MatchSpec *spec, Error *error) {
+    free(spec->openings_path);
+    book_release(spec->book);
+    spec->openings_path = file_path_in(spec->directory, name);
+    for (size_t i = 0; i < shelf->count; i++) {
+        if (str_equal(shelf->volumes[i].path, spec->openings_path)) {
+            spec->book = book_share(shelf->volumes[i].book);
+            return true;
+        }
+    }
+    spec->book = book_read(spec->openings_path, error);
+    if (!spec->book)
+        return false;
+    shelf->volumes =
+        memory_reserve(shelf->volumes, &shelf->capacity, shelf->count + 1, sizeof(Volume));
+    shelf->volumes[shelf->count++] =
+        (Volume){str_copy(spec->openings_path), book_share(spec->book)};
+    return true;
+}
+
 static bool apply_settings(const Source *source, const Section *section, MatchSpec *spec,
                            Error *error) {
     for (size_t i = 0; i < section->count; i++) {
         const Entry *entry = &section->entries[i];
-        if (is_setting(entry->key) && !spec_set(spec, entry->key, entry->value, error)) {
+        const bool ok =
+            str_same_name(entry->key, "openings")
+                ? set_book(source->shelf, entry->value, spec, error)
+                : !is_setting(entry->key) || spec_set(spec, entry->key, entry->value, error);
+        if (!ok) {
             error_prefix(error, "%s: ", entry->key);
             return document_blame(&source->document, entry->line, error);
         }

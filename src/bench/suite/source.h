@@ -18,10 +18,13 @@ typedef enum {
     SECTION_UNKNOWN,
 } SectionKind;
 
+typedef struct Shelf Shelf;
+
 typedef struct {
     Document document;
     const Section *defaults; /* or NULL */
     char *folder;            /* the file's, as an absolute path: its relative paths start there */
+    Shelf *shelf;            /* the books that have been read, for the sections to share */
 } Source;
 
 /* Reads the file and checks its headings and keys. Succeed or not, `source` is to be freed. */
@@ -51,8 +54,8 @@ typedef struct {
 } List;
 
 /* The items of every entry for `key` in the section, or else in the defaults. Commas or spaces part
- * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`, nor those in the path of a pattern. For "game", `all`
- * stands for every game. Fails if there are none. */
+ * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`, nor those in the
+ * path of a pattern. For "game", `all` stands for every game. Fails if there are none. */
 bool source_list(const Source *source, const Section *section, const char *key, List *list,
                  Error *error);
 void list_free(List *list);

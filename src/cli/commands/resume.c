@@ -1,7 +1,8 @@
 #include "bench/resume.h"
-#include "bench/store/suites.h"
+#include "bench/store/entries.h"
 #include "bench/suite/play.h"
 #include "cli/gate_view.h"
+#include "cli/output.h"
 #include "cli/suite_view.h"
 
 #include <inttypes.h>
@@ -21,10 +22,23 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
            FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
 }
 
+/* Whether to go on with the suite, or if that is NULL with the run. */
+static bool may_resume(Store *store, Suite *suite, const Run *run, Error *error) {
+    Resumption resumption = {0};
+    const bool ok = suite ? suite_check_resume(store, suite, &resumption, error)
+                          : resume_check(store, run, &resumption, error);
+    for (const char *at = text_string(&resumption.doubts); ok && *at; at = strchr(at, '\n') + 1)
+        output_warning("%.*s", (int)strcspn(at, "\n"), at);
+    resumption_free(&resumption);
+    return ok;
+}
+
 static Status resume_suite(Playing *playing, const Args *args, int64_t id, Error *error) {
     Store *store = playing->runner.store;
-    Suite *suite = store_claim_suite(store, id, error) ? store_load_suite(store, id, error) : NULL;
-    const Status status = suite && suite_check_resume(store, suite, error)
+    store_warn_with(store, output_warning);
+    Suite *suite =
+        store_claim_suite(store, id, error) ? store_load_entries(store, id, error) : NULL;
+    const Status status = suite && may_resume(store, suite, NULL, error)
                               ? suite_view_finish(playing, args, suite, error)
                               : status_of(error);
     suite_free(suite);
@@ -36,7 +50,7 @@ static Status resume_stored(Playing *playing, const Args *args, Run *run, Error 
         return resume_suite(playing, args, run->suite_id, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
-    else if (resume_check(playing->runner.store, run, error))
+    else if (may_resume(playing->runner.store, NULL, run, error))
         return playing_finish_run(playing, args, run, error);
     return status_of(error);
 }

@@ -1,17 +1,32 @@
-#include "bench/suite/play.h"
+#include "bench/suite/reuse.h"
+#include "cli/output.h"
 #include "cli/suite_view.h"
 
 #include <unistd.h>
 
 /* A dry run only reads the database, and does not make one. */
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
-    const bool consults = args_has(args, "reuse") && access(args_database(args), F_OK) == 0;
+    json_t *reasons = args_has(args, "reuse") ? json_array() : NULL;
+    const bool consults = reasons && access(args_database(args), F_OK) == 0;
     Store *store = consults ? store_open(args_database(args), STORE_READ, error) : NULL;
-    const bool ok = !consults || (store && suite_reuse(store, suite, error));
+    if (store)
+        store_warn_with(store, output_warning);
+    const bool ok = !reasons || ((store || !consults) && reuse_runs(store, suite, reasons, error));
     store_close(store);
     if (ok)
-        suite_view_plan(args, suite);
+        suite_view_reuse(args, suite, reasons);
+    json_decref(reasons);
     return ok;
+}
+
+static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
+    store_warn_with(store, output_warning);
+    if (!reuse_runs(store, suite, NULL, error))
+        return false;
+    const char *caveat = reuse_caveat(suite);
+    if (caveat && !args_has(args, "quiet"))
+        output_note("%s", caveat);
+    return true;
 }
 
 static Status run_run(const Args *args, Error *error) {
@@ -25,7 +40,7 @@ static Status run_run(const Args *args, Error *error) {
     if (suite && args_has(args, "dry-run"))
         status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
     else if (suite && playing_open(&playing, args, STORE_CREATE, error) &&
-             (!args_has(args, "reuse") || suite_reuse(playing.runner.store, suite, error)))
+             (!args_has(args, "reuse") || reuse(playing.runner.store, args, suite, error)))
         status = suite_view_finish(&playing, args, suite, error);
     else
         status = status_of(error);
@@ -35,7 +50,7 @@ static Status run_run(const Args *args, Error *error) {
 }
 
 static const Flag run_flags[] = {
-    {"dry-run", NULL, "check the file and list what would be played"},
+    {"dry-run", NULL, "list what would be played, and with --reuse why"},
     {"reuse", NULL, "play only the pairings that are new, or whose players have changed"},
     {"n", "N", "games for each pairing, whatever the file says"},
     {"seed", "N", "the seed, whatever the file says"},

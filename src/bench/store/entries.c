@@ -1,0 +1,196 @@
+#include "bench/store/entries.h"
+
+#include "base/str.h"
+#include "bench/store/ids.h"
+#include "bench/store/transaction.h"
+
+static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite->withdrawal_count; i++) {
+        const Withdrawal *withdrawal = &suite->withdrawals[i];
+        ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
+                     json_pack("[o o o o]", json_integer(suite->id),
+                               json_from_text(withdrawal->game), json_from_text(withdrawal->player),
+                               json_from_text(withdrawal->reason)),
+                     error);
+    }
+    return ok;
+}
+
+static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
+    SuiteEntry *entry = &suite->entries[position];
+    bool ok = true;
+    if (!entry->reused) {
+        entry->run = entry->run ? entry->run : suite_make_run(entry);
+        entry->run->suite_id = suite->id;
+        entry->run->origin = suite->origin;
+        ok = store_save_run(store, entry->run, error);
+        suite_close_entry(entry);
+    }
+    return ok && sql_run(store, "INSERT INTO suite_runs VALUES (?, ?, ?, ?)",
+                         json_pack("[o o o o]", json_integer(suite->id), json_from_count(position),
+                                   json_from_text(entry->name), json_integer(entry->run_id)),
+                         error);
+}
+
+bool store_add_entries(Store *store, Suite *suite, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
+                            suite_kind_names[suite->kind], "path", json_from_text(suite->path));
+    origin_put(&suite->origin, row);
+    bool ok = ids_insert(store, "suites", row, &suite->id, error) &&
+              store_claim_suite(store, suite->id, error);
+    for (size_t i = 0; ok && i < suite->count; i++)
+        ok = insert_entry(store, suite, i, error);
+    return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
+}
+
+bool store_open_entry(Store *store, SuiteEntry *entry, Error *error) {
+    if (entry->run)
+        return true;
+    const bool ok = store_try_run(store, entry->run_id, &entry->run, error);
+    if (entry->run && entry->heat) /* that copy has been parsed */
+        run_set_book(entry->run, entry->heat->model->spec.book);
+    return ok;
+}
+
+static bool withdraw_entry(Store *store, SuiteEntry *entry, const Withdrawal *withdrawal,
+                           Error *error) {
+    const bool was_open = entry->run != NULL;
+    bool ok = store_open_entry(store, entry, error);
+    Run *run = entry->run;
+    if (run) {
+        run->status = RUN_WITHDRAWN;
+        run->culprit =
+            str_equal(withdrawal->player, suite_entry_player(entry, ROLE_A)) ? ROLE_A : ROLE_B;
+        str_replace(&run->failure, withdrawal->reason);
+        ok = store_save_run(store, run, error);
+    }
+    if (!was_open)
+        suite_close_entry(entry);
+    return ok;
+}
+
+bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    bool ok = insert_withdrawals(store, suite, error);
+    for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count; entry++) {
+        const Withdrawal *withdrawal =
+            suite_entry_is_over(entry) ? NULL : suite_withdrawal_of(suite, entry);
+        ok = !withdrawal || withdraw_entry(store, entry, withdrawal, error);
+    }
+    return transaction_end(store, ok, error);
+}
+
+typedef void RowVisitor(void *context, sqlite3_stmt *row);
+
+/* For more rows than should be held at once. */
+static bool each_row(Store *store, const char *sql, json_t *values, RowVisitor *visit,
+                     void *context, Error *error) {
+    sqlite3_stmt *query = sql_prepare(store, sql, values, error);
+    if (!query)
+        return false;
+    int code = SQLITE_OK;
+    while ((code = sqlite3_step(query)) == SQLITE_ROW)
+        visit(context, query);
+    const bool ok = code == SQLITE_DONE || sql_fail(store, error);
+    sqlite3_finalize(query);
+    return ok;
+}
+
+static const char *text_in(sqlite3_stmt *row, int column) {
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    return text ? text : "";
+}
+
+typedef struct {
+    Suite *suite;
+    json_t *places; /* in suite->contenders, by game and name */
+} Outline;
+
+static const Contender *find_contender(Outline *outline, const char *game, const char *name) {
+    Suite *suite = outline->suite;
+    char *key = str_format("%s\n%s", game, name);
+    if (!json_object_get(outline->places, key)) {
+        json_object_set_new_nocheck(outline->places, key, json_from_count(suite->contender_count));
+        PlayerSpec player = {.name = str_copy(name)};
+        suite_add_contender(suite, game, &player, 0);
+        player_spec_free(&player);
+    }
+    const Contender *contender = suite->contenders[json_count_at(outline->places, key)];
+    free(key);
+    return contender;
+}
+
+static void add_entry(void *context, sqlite3_stmt *row) {
+    enum { NAME, ID, REUSED, STATUS, GAME, PLAYERS };
+    Outline *outline = context;
+    SuiteEntry entry = {.run_id = sqlite3_column_int64(row, ID),
+                        .reused = sqlite3_column_int(row, REUSED)};
+    for (size_t i = 0; i < COUNT_OF(run_status_names); i++)
+        if (str_equal(text_in(row, STATUS), run_status_names[i]))
+            entry.status = (RunStatus)i;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        entry.contenders[role] =
+            find_contender(outline, text_in(row, GAME), text_in(row, PLAYERS + (int)role));
+    suite_plan_entry(outline->suite, text_in(row, NAME), entry);
+}
+
+static void add_withdrawal(void *suite, sqlite3_stmt *row) {
+    suite_withdraw(suite, text_in(row, 0), text_in(row, 1), text_in(row, 2));
+}
+
+Suite *store_load_entries(Store *store, int64_t id, Error *error) {
+    int64_t is_plain = 0;
+    if (!sql_integer(store, "SELECT kind = 'suite' FROM suites WHERE id = ?", sql_id(id), &is_plain,
+                     error))
+        return NULL;
+    if (!is_plain)
+        return store_load_suite(store, id, error);
+    Outline outline = {suite_new(SUITE_MATCHES, NULL), json_object()};
+    outline.suite->id = id;
+    const bool ok =
+        each_row(store,
+                 "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b"
+                 "  FROM suite_runs JOIN runs ON runs.id = run_id"
+                 "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
+                 sql_id(id), add_entry, &outline, error) &&
+        each_row(store,
+                 "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
+                 sql_id(id), add_withdrawal, outline.suite, error);
+    json_decref(outline.places);
+    if (ok)
+        return outline.suite;
+    suite_free(outline.suite);
+    return NULL;
+}
+
+static char *pairing_key(const char *game, const char *a, const char *b) {
+    const bool in_order = strcmp(a, b) < 0;
+    return str_format("%s\n%s\n%s", game, in_order ? a : b, in_order ? b : a);
+}
+
+static void add_latest(void *latest, sqlite3_stmt *row) {
+    char *key = pairing_key(text_in(row, 1), text_in(row, 2), text_in(row, 3));
+    json_object_set_new_nocheck(latest, key, json_integer(sqlite3_column_int64(row, 0)));
+    free(key);
+}
+
+json_t *store_find_latest_runs(Store *store, Error *error) {
+    json_t *latest = json_object();
+    if (each_row(store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL,
+                 add_latest, latest, error))
+        return latest;
+    json_decref(latest);
+    return NULL;
+}
+
+int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry) {
+    char *key = pairing_key(suite_entry_game(entry), suite_entry_player(entry, ROLE_A),
+                            suite_entry_player(entry, ROLE_B));
+    const int64_t id = (int64_t)json_count_at(latest, key);
+    free(key);
+    return id;
+}

@@ -1,0 +1,178 @@
+"""What --reuse and resume make of a player or a setting that has changed."""
+
+import json
+import signal
+
+import pytest
+from harness import PROGRAM, wait_until
+
+# The player's whole strength lies in a file that only an imported module names.
+BOT = f"import os\nfrom brain import choice\nos.execv({PROGRAM!r}, choice.command())\n"
+CHOICE = ("def command():\n"
+          "    return ['arena', 'bot', '--player', open('level.txt').read().strip()]\n")
+MATCH = "[match]\ngame = tic-tac-toe\nn = 20\na = cmd:python3 bot.py\nb = random\n"
+ROUND = "[round-robin]\ngame = kalah\nn = 20\nplayers = random, greedy, minimax:depth=2\n"
+CHANGED_GREEDY = json.dumps({"its choice of moves": "0123456789abcdef"})
+
+
+@pytest.fixture
+def bot(arena):
+    arena.write("bot.py", BOT)
+    arena.write("brain/__init__.py", "")
+    arena.write("brain/choice.py", CHOICE)
+    arena.write("level.txt", "perfect")
+    arena.write("suite.ini", MATCH)
+    return arena
+
+
+def reasons(arena, *words):
+    return [run["reason"]
+            for run in arena.json("run", "suite.ini", "--reuse", "--dry-run", *words)["runs"]]
+
+
+def set_revision(arena, role, revision):
+    arena.sql(f"UPDATE runs SET spec = json_set(spec, '$.{role}.revision', ?)", revision)
+
+
+def interrupt(arena):
+    """Leaves a suite whose first match has begun, and whose second has not."""
+    arena.write("suite.ini", MATCH.replace("20", "1M") + MATCH)
+    process = arena.start("run", "suite.ini", "--threads", 1)
+    wait_until(lambda: '"running"' in arena("runs", "--json", status=None).stdout)
+    process.send_signal(signal.SIGINT)
+    process.communicate()
+    arena.sql("UPDATE runs SET spec = json_set(spec, '$.n', games + 20 - games % 2)")
+
+
+@pytest.mark.parametrize("name", ["brain/__init__.py", "level.txt"])
+def test_a_changed_import_is_played_again(bot, name):
+    assert reasons(bot) == ["not played before"]
+    bot("run", "suite.ini", "--threads", 1)
+    assert reasons(bot) == [None]
+    bot.write(name, (bot.folder / name).read_text() + "\n")
+    reason = f"cmd:python3 bot.py has changed: {name}"
+    assert reasons(bot) == [reason]
+    assert reason in bot("run", "suite.ini", "--reuse", "--dry-run").stdout
+    assert not bot.json("run", "suite.ini", "--reuse")["runs"][0]["reused"]
+
+
+def test_other_files_beside_a_player_leave_it_the_same(bot):
+    bot("run", "suite.ini", "--threads", 1)
+    for name in ["README.md", "other.py", "brain/unused.py", "bot.log", "results/index.html",
+                 "bot.json", "old/brain/choice.py", ".git/HEAD"]:
+        bot.write(name, "new")
+    again = bot("run", "suite.ini", "--reuse")
+    assert "played before" in again.stderr and "cannot tell" in again.stderr
+
+
+def test_a_copy_has_its_own_imports(bot):
+    bot.write("old/bot.py", BOT)
+    bot.write("old/brain/choice.py", CHOICE)
+    bot.write("suite.ini", MATCH.replace("bot.py", "old/bot.py"))
+    bot("run", "suite.ini", "--threads", 1)
+    bot.write("brain/choice.py", "")
+    assert reasons(bot) == [None]
+    bot.write("old/brain/choice.py", CHOICE + "\n")
+    assert reasons(bot) == ["cmd:python3 old/bot.py has changed: old/brain/choice.py"]
+
+
+@pytest.mark.parametrize("command", ["python3 -m bot", "./start", "cd . && python3 bot.py"])
+def test_imports_are_found_however_the_player_starts(bot, command):
+    bot.write("start", "#!/bin/sh\nexec python3 bot.py\n", executable=True)
+    bot.write("suite.ini", MATCH.replace("python3 bot.py", command))
+    bot("run", "suite.ini", "--threads", 1)
+    bot.write("brain/choice.py", CHOICE + "\n")
+    assert reasons(bot) == [f"cmd:{command} has changed: brain/choice.py"]
+
+
+def test_a_version_has_the_last_word(bot):
+    suite = ("[player mine]\nspec = cmd:python3 bot.py\nversion = 1\n"
+             + MATCH.replace("cmd:python3 bot.py", "mine"))
+    bot("run", bot.write("suite.ini", suite))
+    bot.write("level.txt", "random")
+    assert reasons(bot) == [None]
+    bot.write("suite.ini", suite.replace("version = 1", "version = 2"))
+    assert reasons(bot) == ["mine has changed: its version"]
+
+
+def test_a_run_with_no_record_of_the_imports_is_played_again(bot):
+    bot("run", "suite.ini", "--threads", 1)
+    set_revision(bot, "a", None)
+    assert "may have changed: there is no record of brain/" in reasons(bot)[0]
+
+
+def test_resume_refuses_changed_code_and_warns_of_changed_data(bot):
+    interrupt(bot)
+    bot.write("brain/choice.py", CHOICE + "\n")
+    assert "has changed since, in brain/choice.py" in bot("resume", status=2).stderr
+    bot.write("brain/choice.py", CHOICE)
+    bot.write("level.txt", "perfect\n")
+    assert bot("resume").stderr.count("differs, in level.txt") == 1
+
+
+def test_every_released_built_in_still_plays_as_released(arena):
+    arena("run", arena.write("suite.ini", (
+        "[defaults]\nn = 2\nopponents = random\n"
+        "[gauntlet]\nplayers = greedy minimax:depth=1 mcts:sims=2 bop td\n"
+        "game = backgammon checkers chopsticks connect-four kalah nim stonehenge\n"
+        "game = subtract-square tic-tac-toe\n"
+        "[gauntlet]\ngame = nim\nplayers = perfect\n")))
+    assert arena.sql("SELECT count(*), count(spec ->> '$.a.revision'),"
+                     " count(spec ->> '$.b.revision') FROM runs") == [(30, 0, 0)]
+
+
+def test_a_built_in_that_played_otherwise_is_played_again(arena):
+    arena("run", arena.write("suite.ini", "[match]\ngame = nim\na = greedy\nb = random\n"))
+    set_revision(arena, "a", CHANGED_GREEDY)
+    assert reasons(arena) == ["greedy has changed: its choice of moves"]
+
+
+def test_stored_games_that_do_not_come_out_again_are_not_reused(arena):
+    arena("run", arena.write("suite.ini", ROUND))
+    arena.sql("UPDATE runs SET spec = json_set(spec, '$.seed', seed + 1) WHERE id = 2")
+    assert reasons(arena) == [None, "this build does not reproduce the run's game 19", None]
+
+
+def test_a_damaged_run_is_played_again(arena):
+    arena("run", arena.write("suite.ini", ROUND))
+    arena.sql("UPDATE runs SET spec = '{' WHERE id = 2")
+    again = arena("run", "suite.ini", "--reuse", "--json")
+    assert [run["reused"] for run in json.loads(again.stdout)["runs"]] == [True, False, True]
+    assert "run 2" in again.stderr and "damaged" in again.stderr
+
+
+@pytest.mark.parametrize("old, new, reason", [
+    ("n = 20", "n = 22", "n was 20"),
+    ("seed = 1", "seed = 2", "the seed was 1"),
+    ("order = file", "order = random", "openings-order has changed"),
+    ("book.txt", "other.txt", "the book has changed"),
+    ("a = greedy\nb = random", "b = greedy\na = random", "A and B were the other way round"),
+    ("seed = 1", "", None),
+])
+def test_a_changed_setting_is_named(arena, old, new, reason):
+    suite = ("[match]\ngame = nim\na = greedy\nb = random\nn = 20\nseed = 1\n"
+             "openings = book.txt\nopenings-order = file\n")
+    arena.write("book.txt", "1-2-3\n2-2-3\n")
+    arena.write("other.txt", "1-2-3\n")
+    arena("run", arena.write("suite.ini", suite))
+    arena.write("suite.ini", suite.replace(old, new))
+    assert reasons(arena) == [reason]
+
+
+def test_one_run_does_not_stand_in_for_two_matches(arena):
+    match = "[match]\ngame = nim\na = greedy\nb = random\nn = 20\n"
+    arena("run", arena.write("suite.ini", match))
+    arena.write("suite.ini", match * 2)
+    assert reasons(arena) == [None, "its seed was shared with another match"]
+
+
+def test_same_openings_keeps_one_seed_when_a_player_joins(arena):
+    arena("run", arena.write("suite.ini", ROUND))
+    arena.write("suite.ini", ROUND + "same-openings = on\n")
+    first = arena.json("run", "suite.ini", "--reuse")["runs"]
+    assert len({run["seed"] for run in first}) == 1 and sum(run["reused"] for run in first) == 1
+    arena.write("suite.ini", ROUND + "same-openings = on\nplayers = mcts:sims=5\n")
+    second = arena.json("run", "suite.ini", "--reuse")["runs"]
+    assert {run["seed"] for run in second} == {first[0]["seed"]}
+    assert [run["reused"] for run in second] == [True, True, False, True, False, False]
+    assert reasons(arena, "--n", 10) == ["n was 20"] * 6
