@@ -2,8 +2,9 @@
 
 .PHONY: calibration conformance-vectors
 
-calibration: $(BUILD)/tests/bench/test_calibration ## simulate the intervals and tests at length
+calibration: $(addprefix $(BUILD)/tests/bench/test_,calibration evidence) ## simulate the intervals and tests at length
 	@$< 200
+	@$(lastword $^) 100
 
 conformance: conformance-vectors
 

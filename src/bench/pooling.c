@@ -116,6 +116,7 @@ static Pairing pool(const Contribution *runs, size_t count) {
             continue;
         const Record record = is_turned(run) ? turned(run->record) : run->record;
         record_add(&pairing.record, record);
+        pairs.from_book |= run->book_lines > 1;
         pairing.weight += (double)games_of(record) / inflation;
         won += ((double)record.wins + (double)record.draws / 2) / inflation;
         for (size_t cell = 0; varied && cell < SCORE_CELLS; cell++)

@@ -69,8 +69,9 @@ int64_t tally_total_points(const Tally *tally) {
     return total;
 }
 
-static Sample sample_of(const uint64_t *counts, size_t cells, double inflation) {
-    Sample sample = {.cells = cells};
+static Sample sample_of(const Tally *tally, const uint64_t *counts, size_t cells,
+                        double inflation) {
+    Sample sample = {.cells = cells, .from_book = tally->rounds.lines > 1};
     for (size_t i = 0; i < cells; i++)
         sample.counts[i] = (double)counts[i] / inflation;
     return sample;
@@ -85,8 +86,8 @@ static double pair_variance(const Tally *tally, Metric metric) {
     if (metric == METRIC_ADJUSTED)
         return moments_of(tally->adjusted, tally_pairs(tally)).variance;
     const bool score = metric == METRIC_SCORE;
-    const Sample sample = score ? sample_of(tally->score_pairs, SCORE_CELLS, 1)
-                                : sample_of(tally->point_pairs, CELLS_MAX, 1);
+    const Sample sample = score ? sample_of(tally, tally->score_pairs, SCORE_CELLS, 1)
+                                : sample_of(tally, tally->point_pairs, CELLS_MAX, 1);
     return sample_moments(&sample).variance * (score ? 1 : 4 * POINTS_MAX * POINTS_MAX);
 }
 
@@ -101,11 +102,11 @@ double tally_inflation(const Tally *tally, Metric metric) {
 }
 
 Sample tally_score_sample(const Tally *tally) {
-    return sample_of(tally->score_pairs, SCORE_CELLS, tally_inflation(tally, METRIC_SCORE));
+    return sample_of(tally, tally->score_pairs, SCORE_CELLS, tally_inflation(tally, METRIC_SCORE));
 }
 
 Sample tally_points_sample(const Tally *tally, int most_points) {
-    return sample_of(tally->point_pairs + 2 * (POINTS_MAX - most_points),
+    return sample_of(tally, tally->point_pairs + 2 * (POINTS_MAX - most_points),
                      4 * (size_t)most_points + 1, tally_inflation(tally, METRIC_POINTS));
 }
 

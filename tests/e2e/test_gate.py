@@ -170,7 +170,7 @@ def test_a_bad_check_is_refused(arena, old, new, message):
 
 
 @pytest.mark.parametrize("old, new, message", [
-    ("format = 1", "format = 2", "newer arena"),
+    ("format = 1", "format = 3", "newer arena"),
     ("format = 1", "", "is not a baseline"),
     ("digest = ", "digest = 0x", "16 hex digits"),
     ("seed = 1", "", '"seed" is missing'),

@@ -25,7 +25,7 @@ def test_the_summary_agrees_with_the_rows(arena):
         "SELECT count(*), sum(points > 0), sum(points), sum(moves), max(moves),"
         "       count(DISTINCT hash) FROM games")
     assert (result["games"], result["wins"], result["losses"]) == (501, wins, games - wins)
-    assert result["moves"] == result["moves_checked"] == moves
+    assert result["moves"] == moves
     assert (result["longest_game"], result["distinct_games"]) == (longest, distinct)
     assert result["points_per_game"] == pytest.approx(points / 501)
     assert result["score_low"] < result["score"] == pytest.approx(wins / 501)

@@ -7,6 +7,7 @@
 enum {
     FEW_SURPRISES = 3, /* up to here Wilson's bound near 0 or 1 is too tight */
     FEW_DECISIVE = 20, /* up to here the variance of a mostly even sample is too uncertain */
+    FEW_LINES = 20,    /* and so is that of a book, which no further games can improve on */
 };
 
 static double cell_value(const Sample *sample, size_t cell) {
@@ -33,7 +34,8 @@ double sample_effective_size(const Sample *sample) {
     for (size_t i = 0; i < sample->cells; i++)
         if (sample->counts[i] == moments.count)
             return moments.count;
-    return moments.count * moments.mean * (1 - moments.mean) / moments.variance;
+    const double size = moments.count * moments.mean * (1 - moments.mean) / moments.variance;
+    return sample->from_book && moments.count <= FEW_LINES ? fmin(size, 2 * moments.count) : size;
 }
 
 static Estimate wilson(double mean, double size) {

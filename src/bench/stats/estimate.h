@@ -15,6 +15,7 @@ enum { CELLS_MAX = 13 };
 typedef struct {
     double counts[CELLS_MAX];
     size_t cells;
+    bool from_book;
 } Sample;
 
 typedef struct {

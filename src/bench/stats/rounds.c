@@ -38,5 +38,7 @@ double rounds_correlation(const Rounds *rounds, size_t measure, double variance,
     const double total = (sums->squares - sums->sum * sums->sum / count) / (count - 1);
     const double within = sums->within / (double)rounds->replays;
     const double measured = total > 0 ? fmax(0, 1 - within / total) : 1;
-    return fmin(1, measured + surprise / (double)rounds->lines / variance);
+    const double seen = count - (double)rounds->replays;
+    const double doubt = 2 * sqrt(2 / seen) * (measured + (1 - measured) * seen / count);
+    return fmin(1, measured + doubt + surprise / (double)rounds->lines / variance);
 }

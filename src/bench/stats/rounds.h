@@ -37,7 +37,7 @@ void rounds_add(Rounds *rounds, uint64_t pair, const double values[ROUNDS_MEASUR
 /* The mean over `pairs` pairs of how many of them share that one's line. */
 double rounds_visits(uint64_t lines, uint64_t pairs);
 
-/* In 0..1; and 1 where the games cannot tell. `variance` is that of all the pairs. A short book may
- * lack a kind of opening altogether, so it is taken to have one more line, which lies
- * sqrt(`surprise`) from the mean. */
+/* In 0..1; and 1 where the games cannot tell. `variance` is that of all the pairs. It errs high by
+ * two standard errors. And a short book may lack a kind of opening altogether, so it is taken to
+ * have one more line, which lies sqrt(`surprise`) from the mean. */
 double rounds_correlation(const Rounds *rounds, size_t measure, double variance, double surprise);

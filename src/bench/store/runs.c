@@ -102,6 +102,8 @@ static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *er
             *run = NULL;
         }
     }
+    if (*run)
+        run_set_book(*run, (*run)->spec.book);
     if (ok && !row)
         error_set(flaw, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them", id,
                   store->path);

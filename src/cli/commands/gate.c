@@ -1,5 +1,6 @@
 #include "bench/suite/gate.h"
 #include "base/str.h"
+#include "bench/revision.h"
 #include "cli/gate_view.h"
 #include "cli/output.h"
 #include "cli/suite_view.h"
@@ -63,6 +64,8 @@ static Status gate_run(const Args *args, Error *error) {
     Source source = {0};
     Suite *gate =
         args->operand_count ? plan_from_file(args, &source, error) : plan_from_flags(args, error);
+    for (size_t i = 0; gate && i < gate->count; i++)
+        revision_note(gate->entries[i].run);
     Playing playing = {0};
     Status status = STATUS_DONE;
     if (gate && args_has(args, "dry-run"))

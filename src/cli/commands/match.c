@@ -1,4 +1,5 @@
 #include "base/str.h"
+#include "bench/revision.h"
 #include "cli/playing.h"
 
 static const char *player_flag(const Args *args, Role role, const char *suffix) {
@@ -29,6 +30,8 @@ static Status match_run(const Args *args, Error *error) {
     MatchSpec spec = spec_new();
     Run *run = read_spec(args, &spec, error) ? run_plan(&spec, NULL, error) : NULL;
     spec_free(&spec);
+    if (run)
+        revision_note(run);
     Playing playing = {0};
     const Status status = run && playing_open(&playing, args, STORE_CREATE, error)
                               ? playing_finish_run(&playing, args, run, error)

@@ -86,7 +86,10 @@ static const Solution *solution_for(Perfect *self, const State *state, Violation
     Error error;
     if (solver_solve(self->base.entrant, state, &self->own, &error))
         return &self->own;
-    violation_set(violation, error.kind == ERROR_INTERRUPTED ? CAUSE_CANCELLED : CAUSE_NO_START,
+    static const Cause causes[] = {[ERROR_INPUT] = CAUSE_NO_START,
+                                   [ERROR_SYSTEM] = CAUSE_SHORTAGE,
+                                   [ERROR_INTERRUPTED] = CAUSE_CANCELLED};
+    violation_set(violation, causes[error.kind],
                   "perfect cannot play this position: %.400s; try minimax or mcts", error.message);
     return NULL;
 }
