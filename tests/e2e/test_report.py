@@ -280,3 +280,9 @@ def test_what_a_check_does_not_cover_is_said_wherever_it_is_shown(arena):
     for text in (report.sections["answers"], gate["checks"][0]["caveat"],
                  *((arena.folder / name).read_text() for name in ("out.xml", "out.md"))):
         assert "the first 4 moves of each game are random" in text
+
+
+def test_a_card_says_how_little_of_a_book_its_match_covered(arena):
+    book = arena.write("book.txt", "".join(f"1-2-3-{heap}\n" for heap in range(1, 8)))
+    arena.match("nim", "greedy", "random", 4, "--openings", book)
+    assert "only lines 1 to 2 of the book's 7" in Report(arena).sections["matches"]
