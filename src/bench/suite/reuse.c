@@ -12,8 +12,9 @@
 
 typedef struct {
     Store *store;
-    json_t *seeds_taken; /* a set, of seed_key */
-    json_t *latest;      /* from store_find_latest_runs, if reasons are wanted */
+    uint64_t *seeds_taken; /* a hash set of seed_key, at most half full; 0 is an empty slot */
+    size_t slots;
+    json_t *latest; /* from store_find_latest_runs, if reasons are wanted */
     Error *error;
 } Search;
 
@@ -103,27 +104,25 @@ static Comparison compare(const Heat *heat, const Run *want, const Run *have, Te
 }
 
 /* Two matches of one player under one seed are not independent, and may be the very same games. */
-static char *seed_key(const Run *run, Role role) {
-    return str_format("%" PRIu64 " %" PRIu64 " %s", run->spec.seed, run_conditions(run),
-                      run_player_name(run, role));
+static uint64_t seed_key(const Run *run, Role role) {
+    const uint64_t hash = hash_add(hash_mix(run->spec.seed), run_conditions(run));
+    return hash_string(hash, run_player_name(run, role)) | 1;
+}
+
+static uint64_t *slot_of(const Search *search, uint64_t key) {
+    size_t at = key % search->slots;
+    while (search->seeds_taken[at] && search->seeds_taken[at] != key)
+        at = (at + 1) % search->slots;
+    return &search->seeds_taken[at];
 }
 
 static bool seed_is_taken(const Search *search, const Run *run) {
-    bool taken = false;
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        char *key = seed_key(run, role);
-        taken |= json_object_get(search->seeds_taken, key) != NULL;
-        free(key);
-    }
-    return taken;
+    return *slot_of(search, seed_key(run, ROLE_A)) || *slot_of(search, seed_key(run, ROLE_B));
 }
 
 static void take_seed(const Search *search, const Run *run) {
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        char *key = seed_key(run, role);
-        json_object_set_new_nocheck(search->seeds_taken, key, json_null());
-        free(key);
-    }
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        *slot_of(search, seed_key(run, role)) = seed_key(run, role);
 }
 
 static void compare_seeds(const Search *search, const Comparison *comparison) {
@@ -256,7 +255,8 @@ static bool adopt_seed(const Search *search, SuiteEntry *first, const SuiteEntry
 }
 
 bool reuse_runs(Store *store, Suite *suite, json_t *reasons, Error *error) {
-    Search search = {.store = store, .seeds_taken = json_object(), .error = error};
+    Search search = {.store = store, .slots = 4 * suite->count + 1, .error = error};
+    search.seeds_taken = memory_new(search.slots, sizeof *search.seeds_taken);
     bool ok = !store || !reasons || (search.latest = store_find_latest_runs(store, error));
     const SuiteEntry *end = suite->entries + suite->count;
     for (SuiteEntry *entry = suite->entries; ok && entry < end; entry++) {
@@ -266,7 +266,7 @@ bool reuse_runs(Store *store, Suite *suite, json_t *reasons, Error *error) {
             ok = adopt_seed(&search, entry, end);
         ok = ok && reuse_entry(&search, entry, reasons);
     }
-    json_decref(search.seeds_taken);
+    free(search.seeds_taken);
     json_decref(search.latest);
     return ok;
 }
