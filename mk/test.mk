@@ -22,7 +22,7 @@ test-unit: $(UNIT_PROGRAMS)
 	done
 
 test-e2e: $(BUILD)/arena
-	@$(RUN_PYTEST) tests/e2e tests/release
+	@$(RUN_PYTEST) -n 3 tests/e2e tests/release
 
 sanitize: ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) VARIANT=sanitize test

@@ -1,5 +1,6 @@
 #include "bench/folder.h"
 
+#include "base/database_files.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/number.h"
@@ -34,8 +35,10 @@ static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
         S_ISDIR(status.st_mode) ? scandir(path, &entries, folder_matters, alphasort) : 0;
     for (int i = 0; i < count; i++) {
         char *inner = file_path_in(path, entries[i]->d_name);
-        *hash = hash_string(*hash, entries[i]->d_name);
-        hash_tree(inner, depth + 1, files, hash);
+        if (!database_files_include(inner)) {
+            *hash = hash_string(*hash, entries[i]->d_name);
+            hash_tree(inner, depth + 1, files, hash);
+        }
         free(inner);
         free(entries[i]);
     }

@@ -1,4 +1,5 @@
 #include "bench/pooling.h"
+#include "base/number.h"
 #include "bench/stats/leader.h"
 
 #include <math.h>
@@ -89,6 +90,26 @@ static double inflation_of(const Contribution *runs, size_t count) {
     return pairs ? 1 + fmax(0, shared / (double)pairs - 1) * longest->correlation : 1;
 }
 
+static NumberText seed_key(const Contribution *run, Role role) {
+    return number_hex(hash_add(hash_add(hash_mix(run->seed), run->conditions), run->players[role]));
+}
+
+/* Matches under one seed have the same openings and dice, so a player that those happen to suit is
+ * lucky in all of them at once. For its rating, k of them may be worth no more than one. */
+static void count_shared_seeds(Contribution *runs, size_t count) {
+    json_t *matches = json_object(); /* how many each player has under each seed */
+    for (size_t i = 0; i < count; i++) {
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            const NumberText key = seed_key(&runs[i], role);
+            json_put(matches, key.text, json_from_count(json_count_at(matches, key.text) + 1));
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        runs[i].sharing = fmin(json_real_at(matches, seed_key(&runs[i], ROLE_A).text),
+                               json_real_at(matches, seed_key(&runs[i], ROLE_B).text));
+    json_decref(matches);
+}
+
 static size_t count_alike(const Contribution *runs, size_t count, Sameness *sameness) {
     size_t alike = 1;
     while (alike < count && sameness(runs, &runs[alike]) == 0)
@@ -105,6 +126,7 @@ static Pairing pool(const Contribution *runs, size_t count) {
         .players = {runs->players[is_turned(runs)], runs->players[!is_turned(runs)]}};
     Sample pairs = {.cells = SCORE_CELLS};
     double won = 0;
+    double shared = 0;
     double inflation = 1;
     for (size_t i = 0, next_group = 0; i < count; i++) {
         const Contribution *run = &runs[i];
@@ -118,6 +140,7 @@ static Pairing pool(const Contribution *runs, size_t count) {
         record_add(&pairing.record, record);
         pairs.from_book |= run->book_lines > 1;
         pairing.weight += (double)games_of(record) / inflation;
+        shared += (double)games_of(record) / inflation * run->sharing;
         won += ((double)record.wins + (double)record.draws / 2) / inflation;
         for (size_t cell = 0; varied && cell < SCORE_CELLS; cell++)
             pairs.counts[cell] +=
@@ -126,7 +149,7 @@ static Pairing pool(const Contribution *runs, size_t count) {
     pairing.games = games_of(pairing.record);
     pairing.score = estimate_around(won / pairing.weight, estimate_from_sample(&pairs));
     pairing.leader = leader_of(&pairs, pairing.score);
-    pairing.effective_size = varied ? sample_effective_size(&pairs) : 1;
+    pairing.effective_size = varied ? sample_effective_size(&pairs) * pairing.weight / shared : 1;
     return pairing;
 }
 
@@ -138,6 +161,7 @@ static int by_id(const void *left, const void *right) {
 void pooling_pool(Standings *standings) {
     drop_repeats(standings, by_seed);
     drop_repeats(standings, by_digest);
+    count_shared_seeds(standings->runs, standings->run_count);
     standings->pairings = memory_new(standings->run_count, sizeof(Pairing));
     for (size_t i = 0, count = 0; i < standings->run_count; i += count) {
         count = count_alike(&standings->runs[i], standings->run_count - i, by_pairing);

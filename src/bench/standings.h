@@ -34,6 +34,7 @@ typedef struct {
     uint64_t book_lines;
     bool shuffled;
     double correlation; /* of pairs on one line */
+    double sharing;     /* how many matches of its players have its seed */
     bool one_pair;      /* repeated throughout */
     uint64_t forfeits[2];
     TimeSum times[2];
@@ -46,7 +47,7 @@ typedef struct {
     Estimate score;
     int leader;    /* +1 if the games show that it is the stronger, -1 the weaker, and else 0 */
     double weight; /* the games, less what a replayed book takes off */
-    double effective_size;
+    double effective_size; /* for the ratings */
 } Pairing;
 
 /* `Standings standings = {0}`  is empty and ready. */

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/phrases.h"
-#include "bench/shared_seeds.h"
 #include "bench/store/entries.h"
 #include "bench/suite/play.h"
 #include "bench/suite/reuse.h"
@@ -204,7 +203,6 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
 static void print_tables(Results *results, bool as_json) {
     const char *separator = "";
     for (GameTable *table = results->tables; table < results->tables + results->count; table++) {
-        shared_seeds_discount(&table->standings);
         standings_rate(&table->standings);
         if (table->standings.player_count > 0 && as_json) {
             print_json_part(separator, cross_table_json(table->game, &table->standings));

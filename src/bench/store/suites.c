@@ -31,55 +31,6 @@ const char suites_schema[] =
     "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
     "  WHERE kind = 'gate';";
 
-static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < suite->withdrawal_count; i++) {
-        const Withdrawal *withdrawal = &suite->withdrawals[i];
-        ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
-                     json_pack("[o o o o]", json_integer(suite->id),
-                               json_from_text(withdrawal->game), json_from_text(withdrawal->player),
-                               json_from_text(withdrawal->reason)),
-                     error);
-    }
-    return ok;
-}
-
-static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
-    const SuiteEntry *entry = &suite->entries[position];
-    if (!entry->reused) {
-        entry->run->suite_id = suite->id;
-        entry->run->origin = suite->origin;
-    }
-    return (entry->reused || store_save_run(store, entry->run, error)) &&
-           sql_run(store, "INSERT INTO suite_runs VALUES (?, ?, ?, ?)",
-                   json_pack("[o o o o]", json_integer(suite->id), json_from_count(position),
-                             json_from_text(entry->name), json_integer(entry->run->id)),
-                   error);
-}
-
-bool store_add_suite(Store *store, Suite *suite, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
-                            suite_kind_names[suite->kind], "path", json_from_text(suite->path));
-    origin_put(&suite->origin, row);
-    bool ok = ids_insert(store, "suites", row, &suite->id, error) &&
-              store_claim_suite(store, suite->id, error);
-    for (size_t i = 0; ok && i < suite->count; i++)
-        ok = insert_entry(store, suite, i, error);
-    return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
-}
-
-bool store_save_withdrawals(Store *store, Suite *suite, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = insert_withdrawals(store, suite, error);
-    for (size_t i = 0; ok && i < suite->count; i++)
-        if (suite->entries[i].run->status == RUN_WITHDRAWN)
-            ok = store_save_run(store, suite->entries[i].run, error);
-    return transaction_end(store, ok, error);
-}
-
 static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) {
     return sql_query(store, sql, sql_id(id), error);
 }

@@ -4,15 +4,8 @@
 #include "bench/store/store.h"
 #include "bench/suite/suite.h"
 
-/* Stores a new suite with all its runs, those not yet played as planned, in one transaction. So
- * the database alone says what is left to do, whatever becomes of the file. It is claimed. */
-bool store_add_suite(Store *store, Suite *suite, Error *error);
-
 /* Claims the suite until the store is closed, which fails if another process is playing it. */
 bool store_claim_suite(Store *store, int64_t id, Error *error);
-
-/* Stores the suite's withdrawals, and the runs that they have ended. */
-bool store_save_withdrawals(Store *store, Suite *suite, Error *error);
 
 /* NULL on failure. A damaged run is left out, with a warning; but that fails a gate, whose verdict
  * needs every check. bench/suite/check.h reads the verdicts off its runs. */
