@@ -24,7 +24,7 @@ ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 ifeq ($(MPI),1)
 CC := mpicc
 endif
-UNUSED_WIRE := src/bench/cluster/wire_$(if $(filter 1,$(MPI)),none,mpi).c
+UNUSED_WIRE := src/bench/runner/wire_$(if $(filter 1,$(MPI)),none,mpi).c
 
 SOURCES := $(filter-out $(UNUSED_WIRE),$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)

@@ -1,3 +1,3 @@
 # `arena bench` stores the flags that it was built with.
 BUILD_FLAGS_TEXT = $(subst ',,$(subst ",,$(subst \,,$(strip $(CFLAGS) $(FLAGS.$(VARIANT))))))
-$(BUILD)/src/bench/benchmark/benchmark.o: private ALL_CFLAGS += -DBUILD_FLAGS='"$(BUILD_FLAGS_TEXT)"'
+$(BUILD)/src/bench/speed/benchmark.o: private ALL_CFLAGS += -DBUILD_FLAGS='"$(BUILD_FLAGS_TEXT)"'

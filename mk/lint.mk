@@ -23,7 +23,7 @@ build/tidy/%.ok: %.c .clang-tidy
 	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-build/tidy/src/bench/cluster/wire_mpi.ok: TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
+build/tidy/src/bench/runner/wire_mpi.ok: TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
 
 lint-scripts:
 	@flake8 .

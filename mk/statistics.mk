@@ -2,7 +2,7 @@
 
 .PHONY: calibration conformance-vectors
 
-calibration: $(addprefix $(BUILD)/tests/bench/test_,calibration evidence) ## simulate the intervals and tests at length
+calibration: $(addprefix $(BUILD)/tests/bench/stats/test_,calibration evidence) ## simulate the intervals and tests at length
 	@$< 200
 	@$(lastword $^) 100
 

@@ -1,8 +1,8 @@
 /* Writes the shell function that tells completion.bash the program's words. */
 #include "cli/command.h"
-#include "engine/games/registry.h"
-#include "engine/strategies/noise.h"
-#include "engine/strategies/registry.h"
+#include "engine/game/registry.h"
+#include "engine/referee/noise.h"
+#include "engine/referee/strategy_registry.h"
 
 #include <stdio.h>
 

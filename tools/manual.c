@@ -3,9 +3,9 @@
  *     manual DATA_FOLDER DOC_FOLDER >arena.1 */
 #include "base/version.h"
 #include "cli/command.h"
-#include "engine/games/registry.h"
-#include "engine/strategies/noise.h"
-#include "engine/strategies/registry.h"
+#include "engine/game/registry.h"
+#include "engine/referee/noise.h"
+#include "engine/referee/strategy_registry.h"
 
 #include <stdio.h>
 

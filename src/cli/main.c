@@ -2,11 +2,11 @@
 #include "base/suggest.h"
 #include "base/version.h"
 #include "cli/command.h"
+#include "cli/flags/runner_flags.h"
 #include "cli/help.h"
 #include "cli/output.h"
-#include "cli/playing.h"
 #include "cli/startup.h"
-#include "engine/remote/spawner.h"
+#include "process/spawner.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -51,7 +51,7 @@ static Status dispatch(int argc, char **argv, Error *error) {
     if (command->seats_players && !(args.spawner = spawner_start(error)))
         return status_of(error);
     const Status status =
-        command->spreads ? playing_spread(&args, error) : command->run(&args, error);
+        command->spreads ? runner_flags_spread(&args, error) : command->run(&args, error);
     spawner_stop(args.spawner);
     return status;
 }

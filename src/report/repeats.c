@@ -1,8 +1,8 @@
 #include "report/repeats.h"
 
-#include "bench/pooling.h"
+#include "bench/match/pooling.h"
 
-void repeats_add(SurveyGame *game, const Run *run, const size_t versions[2]) {
+void repeats_add(ReportGame *game, const Run *run, const size_t versions[2]) {
     Standings *all = &game->all_runs;
     all->runs =
         memory_reserve(all->runs, &all->run_capacity, all->run_count + 1, sizeof *all->runs);
@@ -23,11 +23,11 @@ static int by_run(const void *id, const void *contribution) {
     return (a > b) - (a < b);
 }
 
-void repeats_mark(Survey *survey) {
-    for (size_t i = 0; i < survey->game_count; i++)
-        pooling_pool(&survey->games[i].all_runs);
-    for (Entry *entry = survey->entries; entry < survey->entries + survey->entry_count; entry++) {
-        const Standings *kept = &survey->games[entry->game].all_runs;
+void repeats_mark(ReportData *data) {
+    for (size_t i = 0; i < data->game_count; i++)
+        pooling_pool(&data->games[i].all_runs);
+    for (ReportRun *entry = data->entries; entry < data->entries + data->entry_count; entry++) {
+        const Standings *kept = &data->games[entry->game].all_runs;
         entry->repeat =
             !bsearch(&entry->id, kept->runs, kept->run_count, sizeof *kept->runs, by_run);
     }

@@ -3,10 +3,10 @@
  * itself, whose games and forfeits must not be counted twice either. */
 #pragma once
 
-#include "report/survey.h"
+#include "report/report_data.h"
 
 /* Takes note of a run of the game. `versions` are its players' indexes among the game's. */
-void repeats_add(SurveyGame *game, const Run *run, const size_t versions[2]);
+void repeats_add(ReportGame *game, const Run *run, const size_t versions[2]);
 
 /* Once, after the last run: sets each entry's `repeat`. */
-void repeats_mark(Survey *survey);
+void repeats_mark(ReportData *data);

@@ -8,18 +8,18 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-static bool compose(Page *page, const Survey *survey, Error *error) {
-    if (!overview_section(page, survey, error))
+static bool compose(Page *page, const ReportData *data, Error *error) {
+    if (!overview_section(page, data, error))
         return false;
-    strength_section(page, survey);
-    if (!matches_section(page, survey, error))
+    strength_section(page, data);
+    if (!matches_section(page, data, error))
         return false;
-    performance_section(page, survey);
-    history_section(page, survey);
-    training_section(page, survey);
-    if (!forfeits_section(page, survey, error))
+    performance_section(page, data);
+    history_section(page, data);
+    training_section(page, data);
+    if (!forfeits_section(page, data, error))
         return false;
-    runs_section(page, survey);
+    runs_section(page, data);
     return true;
 }
 
@@ -40,16 +40,16 @@ static bool publish(const Page *page, const char *folder, const char *path, Erro
 }
 
 bool report_write(const ReportRequest *request, ReportResult *result, Error *error) {
-    Survey survey = {0};
+    ReportData data = {0};
     Page page = {.png = request->png};
     char *path = file_path_in(request->folder, "index.html");
-    const bool ok = survey_open(&survey, request, error) && gnuplot_check(request->png, error) &&
-                    compose(&page, &survey, error) && publish(&page, request->folder, path, error);
+    const bool ok = report_data_open(&data, request, error) && gnuplot_check(request->png, error) &&
+                    compose(&page, &data, error) && publish(&page, request->folder, path, error);
     if (ok)
-        *result = (ReportResult){path, survey.entry_count, page.plot_count, survey.games_played};
+        *result = (ReportResult){path, data.entry_count, page.plot_count, data.games_played};
     else
         free(path);
     page_free(&page);
-    survey_close(&survey);
+    report_data_close(&data);
     return ok;
 }

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "cli/progress.h"
+#include "cli/views/progress.h"
 #include "support/support.h"
 
 #include <stdio.h>

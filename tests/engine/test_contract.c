@@ -1,6 +1,6 @@
 /* Scripted bad players and bad callers trip each clause of the contract, and hear nothing more. */
-#include "engine/referee.h"
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
+#include "engine/referee/referee.h"
 #include "support/support.h"
 
 typedef enum { SIN_NONE, SIN_ILLEGAL, SIN_RENAME, SIN_AT_START, SIN_AT_TURN, SIN_AT_END } Sin;

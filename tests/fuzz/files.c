@@ -1,47 +1,47 @@
 /* Targets for whole files, and for what comes back from a database. */
+#include "backgammon/td/lookahead.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/store/run_row.h"
 #include "bench/suite/baseline.h"
 #include "bench/suite/gate.h"
-#include "engine/td/lookahead.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
 
 /* Succeed or not, `source` is to be freed. */
-static bool read_source(const char *bytes, size_t size, Source *source) {
+static bool read_source(const char *bytes, size_t size, SuiteFile *file) {
     Error error;
-    *source = (Source){.folder = str_copy(sandbox_folder())};
-    char *path = file_path_in(source->folder, "suite.ini");
+    *file = (SuiteFile){.folder = str_copy(sandbox_folder())};
+    char *path = file_path_in(file->folder, "suite.ini");
     char *text = file_decode_text(bytes, size, &error);
-    const bool ok = text && document_parse(text, path, &source->document, &error) &&
-                    source_check(source, &error);
+    const bool ok =
+        text && ini_file_parse(text, path, &file->ini, &error) && suite_file_check(file, &error);
     free(text);
     free(path);
     return ok;
 }
 
 void fuzz_suites(char *input, size_t size) {
-    Suite *(*const planners[])(const Source *, Overrides, Error *) = {plan_suite, gate_plan,
-                                                                      gate_plan_recording};
-    Source source;
-    const bool ok = read_source(input, size, &source);
+    Suite *(*const planners[])(const SuiteFile *, Overrides, Error *) = {plan_suite, gate_plan,
+                                                                         gate_plan_recording};
+    SuiteFile file;
+    const bool ok = read_source(input, size, &file);
     for (size_t i = 0; ok && i < COUNT_OF(planners); i++) {
         Error error = {0};
-        Suite *suite = planners[i](&source, (Overrides){0}, &error);
+        Suite *suite = planners[i](&file, (Overrides){0}, &error);
         REQUIRE(suite ? suite->count > 0 : error.kind == ERROR_INPUT && *error.message);
         suite_free(suite);
     }
-    source_free(&source);
+    suite_file_free(&file);
 }
 
 void fuzz_baselines(char *input, size_t size) {
     static const char gate[] = "[baseline one]\ngame = nim\na = greedy\nb = random\nmargin = 5%\n";
-    Source source;
-    REQUIRE(read_source(gate, strlen(gate), &source));
+    SuiteFile file;
+    REQUIRE(read_source(gate, strlen(gate), &file));
     char *path = sandbox_write("suite.baseline", input, size);
     Error error = {0};
-    Suite *suite = gate_plan(&source, (Overrides){0}, &error);
+    Suite *suite = gate_plan(&file, (Overrides){0}, &error);
     REQUIRE(suite || error.kind == ERROR_INPUT);
     if (suite) {
         const MatchSpec *spec = &suite->entries[0].run->spec;
@@ -50,7 +50,7 @@ void fuzz_baselines(char *input, size_t size) {
     remove(path);
     free(path);
     suite_free(suite);
-    source_free(&source);
+    suite_file_free(&file);
 }
 
 /* Each six bytes of input say where in the weights a run starts, how long it is, and its value. */

@@ -1,7 +1,7 @@
 /* Targets for the games' own text. The first line of each input is a game's spec. */
 #include "base/file.h"
 #include "base/str.h"
-#include "engine/rules.h"
+#include "engine/game/rules.h"
 #include "fuzz/fuzz.h"
 
 enum { TURNS_PLAYED = 4 };

@@ -1,10 +1,10 @@
 /* The target for JSON from outside: the protocol in both directions, and the class's formats. The
  * first line is a game's spec, and the rest a stream of values. */
 #include "base/str.h"
-#include "bench/host/host.h"
-#include "engine/remote/class_drivers.h"
-#include "engine/remote/stream.h"
+#include "classroom/class_drivers.h"
+#include "classroom/host/host.h"
 #include "fuzz/fuzz.h"
+#include "process/stream.h"
 
 static void read_as_reply(const json_t *value, const Game *game, const State *state) {
     Violation violation;

@@ -1,7 +1,7 @@
 /* Prints a hash of each of many games, to be compared between kinds of CPU. It uses the engine
  * alone, so that it links with a cross-compiler and no libraries. */
-#include "engine/games/registry.h"
-#include "engine/referee.h"
+#include "engine/game/registry.h"
+#include "engine/referee/referee.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* cmocka, and shorthands that fail the test instead of returning an error. */
 #pragma once
 
-#include "engine/entrant.h"
+#include "engine/referee/entrant.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "bench/export/export.h"
 
+#include "backgammon/mat.h"
 #include "bench/export/csv.h"
-#include "bench/export/mat.h"
-#include "bench/game_json.h"
+#include "bench/export/game_json.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
-#include "engine/seat.h"
+#include "engine/referee/lone_player.h"
 
 #include <inttypes.h>
 

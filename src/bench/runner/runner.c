@@ -1,12 +1,12 @@
 #include "bench/runner/runner.h"
 
 #include "base/str.h"
-#include "bench/cluster/cluster.h"
+#include "bench/runner/cluster.h"
 #include "bench/runner/collector.h"
-#include "bench/runner/cores.h"
 #include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
-#include "engine/remote/link.h"
+#include "engine/protocols/link.h"
+#include "process/cores.h"
 
 #include <pthread.h>
 

@@ -6,7 +6,7 @@
  * slower of the two. */
 #pragma once
 
-#include "bench/run.h"
+#include "bench/match/run.h"
 #include "bench/store/store.h"
 
 typedef struct Cluster Cluster;

@@ -1,9 +1,9 @@
 #include "bench/runner/workers.h"
 
+#include "backgammon/td/luck.h"
 #include "base/clock.h"
 #include "base/str.h"
-#include "bench/move_list.h"
-#include "engine/td/luck.h"
+#include "bench/match/move_list.h"
 
 #include <math.h>
 

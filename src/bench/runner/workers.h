@@ -1,7 +1,7 @@
 /* The threads that play a match's games. */
 #pragma once
 
-#include "bench/match.h"
+#include "bench/match/match.h"
 #include "bench/runner/schedule.h"
 
 enum { THREADS_MAX = 1024 };

@@ -1,8 +1,8 @@
 #include "bench/store/run_row.h"
 
 #include "base/str.h"
+#include "bench/stats/tally_json.h"
 #include "bench/store/sql.h"
-#include "bench/tally_json.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A Run as a row of the `runs` table, and back. */
 #pragma once
 
-#include "bench/run.h"
+#include "bench/match/run.h"
 
 /* The columns that are settled when the run is planned. */
 json_t *run_row_plan(const Run *run);

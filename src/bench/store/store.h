@@ -2,8 +2,8 @@
  * describes the schema, which is a public format. A Store is for one thread at a time. */
 #pragma once
 
-#include "bench/block.h"
-#include "bench/run.h"
+#include "bench/match/block.h"
+#include "bench/match/run.h"
 #include "bench/stats/distinct.h"
 
 typedef struct Store Store;
@@ -76,7 +76,7 @@ typedef struct {
     uint64_t index;
     GameRecord record; /* its luck is NAN where that was not measured */
     bool has_moves;
-    Text moves;          /* see bench/move_list.h */
+    Text moves;          /* see bench/match/move_list.h */
     Violation violation; /* if it was forfeited */
 } StoredGame;
 

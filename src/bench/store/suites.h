@@ -1,8 +1,8 @@
 /* Suites and gates in the database. */
 #pragma once
 
+#include "bench/match/suite.h"
 #include "bench/store/store.h"
-#include "bench/suite/suite.h"
 
 /* Claims the suite until the store is closed, which fails if another process is playing it. */
 bool store_claim_suite(Store *store, int64_t id, Error *error);

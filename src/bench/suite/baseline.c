@@ -9,10 +9,10 @@
 
 #define CURE "; record it with --update-baseline"
 
-static const Section *find_section(const Document *baseline, const char *kind, const char *name) {
+static const Section *find_section(const Ini *baseline, const char *kind, const char *name) {
     for (size_t i = 0; i < baseline->count; i++) {
         const Section *section = &baseline->sections[i];
-        const Entry *named = section_find(section, "name");
+        const IniEntry *named = section_find(section, "name");
         if (str_same_name(section->kind, kind) &&
             (!name || (named && str_same_name(named->value, name))))
             return section;
@@ -20,36 +20,36 @@ static const Section *find_section(const Document *baseline, const char *kind, c
     return NULL;
 }
 
-static const Entry *require(const Document *baseline, const Section *section, const char *key,
-                            Error *error) {
-    const Entry *entry = section_find(section, key);
+static const IniEntry *require(const Ini *baseline, const Section *section, const char *key,
+                               Error *error) {
+    const IniEntry *entry = section_find(section, key);
     if (!entry) {
         error_set(error, ERROR_INPUT, "\"%s\" is missing" CURE, key);
-        document_blame(baseline, section->line, error);
+        ini_file_blame(baseline, section->line, error);
     }
     return entry;
 }
 
-static bool read_integer(const Document *baseline, const Section *section, const char *key,
-                         int64_t low, int64_t high, uint64_t *value, Error *error) {
-    const Entry *entry = require(baseline, section, key, error);
+static bool read_integer(const Ini *baseline, const Section *section, const char *key, int64_t low,
+                         int64_t high, uint64_t *value, Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
     int64_t number = 0;
     const bool ok = entry && (number_parse_integer(entry->value, low, high, &number, error) ||
-                              document_blame(baseline, entry->line, error));
+                              ini_file_blame(baseline, entry->line, error));
     *value = (uint64_t)number;
     return ok;
 }
 
-static bool read_real(const Document *baseline, const Section *section, const char *key, double low,
+static bool read_real(const Ini *baseline, const Section *section, const char *key, double low,
                       double high, double *value, Error *error) {
-    const Entry *entry = require(baseline, section, key, error);
+    const IniEntry *entry = require(baseline, section, key, error);
     return entry && (number_parse_real(entry->value, low, high, value, error) ||
-                     document_blame(baseline, entry->line, error));
+                     ini_file_blame(baseline, entry->line, error));
 }
 
-static bool read_hash(const Document *baseline, const Section *section, const char *key,
-                      uint64_t *value, Error *error) {
-    const Entry *entry = require(baseline, section, key, error);
+static bool read_hash(const Ini *baseline, const Section *section, const char *key, uint64_t *value,
+                      Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
     if (!entry)
         return false;
     *value = strtoull(entry->value, NULL, 16);
@@ -57,7 +57,7 @@ static bool read_hash(const Document *baseline, const Section *section, const ch
            FAIL_AT(baseline, entry->line, error, "\"%s\" must be 16 hex digits", key);
 }
 
-bool baseline_check_format(const Document *baseline, Error *error) {
+bool baseline_check_format(const Ini *baseline, Error *error) {
     const Section *top = find_section(baseline, "defaults", NULL);
     uint64_t format = 0;
     if (!top)
@@ -67,17 +67,17 @@ bool baseline_check_format(const Document *baseline, Error *error) {
             FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", baseline->path));
 }
 
-bool baseline_read(const char *path, Document *baseline, Error *error) {
-    *baseline = (Document){0};
+bool baseline_read(const char *path, Ini *baseline, Error *error) {
+    *baseline = (Ini){0};
     if (access(path, F_OK) != 0)
         return FAIL_INPUT(error, "there is no baseline at %s" CURE, path);
-    return document_read(path, baseline, error) && baseline_check_format(baseline, error);
+    return ini_file_read(path, baseline, error) && baseline_check_format(baseline, error);
 }
 
 /* The player under test may be anything, but the rest must be as it was. */
-static bool check_setting(const Document *baseline, const Section *section, const char *key,
+static bool check_setting(const Ini *baseline, const Section *section, const char *key,
                           const char *now, Error *error) {
-    const Entry *entry = require(baseline, section, key, error);
+    const IniEntry *entry = require(baseline, section, key, error);
     return entry && (str_same_name(entry->value, now) ||
                      FAIL_AT(baseline, entry->line, error,
                              "the check was recorded with %s = %.200s, not %.200s" CURE, key,
@@ -86,12 +86,12 @@ static bool check_setting(const Document *baseline, const Section *section, cons
 
 /* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
  * sorted would compare the player with itself on another kind of opening. */
-static bool take_order(const Document *baseline, const Section *section, Run *run, Error *error) {
-    const Entry *entry = section_find(section, "openings-order");
+static bool take_order(const Ini *baseline, const Section *section, Run *run, Error *error) {
+    const IniEntry *entry = section_find(section, "openings-order");
     MatchSpec *spec = &run->spec;
     spec->openings_order = ORDER_FILE;
     if (entry && !spec_set(spec, entry->key, entry->value, error))
-        return document_blame(baseline, entry->line, error);
+        return ini_file_blame(baseline, entry->line, error);
     const uint64_t recorded = spec->test.reference.games;
     if (spec->openings_order == ORDER_FILE && recorded / 2 < run->tally.rounds.lines &&
         recorded < spec->games)
@@ -99,11 +99,11 @@ static bool take_order(const Document *baseline, const Section *section, Run *ru
     return true;
 }
 
-bool baseline_apply(const Document *baseline, const char *name, Run *run, Error *error) {
+bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *error) {
     const Section *section = find_section(baseline, "check", name);
     if (!section)
         return FAIL_INPUT(error, "%s has no check \"%.200s\"" CURE, baseline->path, name);
-    Test *test = &run->spec.test;
+    SequentialTest *test = &run->spec.test;
     Reference *reference = &test->reference;
     const double margin = test->mean1 - test->mean0;
     double deviation = 0;

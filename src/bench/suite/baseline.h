@@ -2,21 +2,21 @@
  * made to be committed and read in a diff. */
 #pragma once
 
-#include "bench/suite/document.h"
-#include "bench/suite/suite.h"
+#include "bench/match/suite.h"
+#include "bench/suite/ini.h"
 
 /* Format 2 adds openings-order. A file that does not need it is still written as format 1. */
 enum { BASELINE_FORMAT = 2 };
 
 /* Whether or not this succeeds, `baseline` is to be freed. */
-bool baseline_read(const char *path, Document *baseline, Error *error);
+bool baseline_read(const char *path, Ini *baseline, Error *error);
 
 /* The checking half of baseline_read. */
-bool baseline_check_format(const Document *baseline, Error *error);
+bool baseline_check_format(const Ini *baseline, Error *error);
 
 /* Makes the planned `run` a repeat of the check `name` as it was recorded, tested against that
  * record. The run's test must give its metric, and its margin as mean1 - mean0. */
-bool baseline_apply(const Document *baseline, const char *name, Run *run, Error *error);
+bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *error);
 
 /* Adds the file that records the finished runs of `suite`, each by the metric of its idle test. */
 void baseline_write(const Suite *suite, Text *text);

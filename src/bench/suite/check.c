@@ -14,7 +14,7 @@ static Outcome outcome_of(const Run *run) {
 }
 
 static void write_note(const Run *run, const CheckResult *result, Text *note) {
-    const Test *test = &run->spec.test;
+    const SequentialTest *test = &run->spec.test;
     if (result->outcome == OUTCOME_ERROR)
         text_add(note, run->failure ? run->failure : "not finished");
     else if (run->tally.forfeits[ROLE_A] > 0)
@@ -55,7 +55,7 @@ static void write_caveat(const Run *run, Text *caveat) {
 }
 
 CheckResult check_result(const Run *run) {
-    const Test *test = &run->spec.test;
+    const SequentialTest *test = &run->spec.test;
     CheckResult result = {
         .outcome = outcome_of(run),
         .metric = test->metric,

@@ -1,8 +1,8 @@
-/* What a gate's runs say. Each is a sequential test (bench/test.h) whose `mean1` is the threshold,
- * and whose `mean0` lies a margin below it. */
+/* What a gate's runs say. Each is a sequential test (bench/stats/sequential_test.h) whose `mean1`
+ * is the threshold, and whose `mean0` lies a margin below it. */
 #pragma once
 
-#include "bench/suite/suite.h"
+#include "bench/match/suite.h"
 
 /* From the best to the worst; a gate's outcome is that of its worst check. */
 typedef enum {

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "base/xml.h"
-#include "bench/phrases.h"
+#include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 
 /* Markdown shows a character reference as its character, and never takes it for markup. */

@@ -1,7 +1,7 @@
 /* A gate's result in the forms that CI systems read. */
 #pragma once
 
-#include "bench/suite/suite.h"
+#include "bench/match/suite.h"
 
 void ci_write_junit(const Suite *gate, Text *xml);
 void ci_write_markdown(const Suite *gate, Text *markdown);

@@ -55,7 +55,7 @@ static bool read_threshold(const char *text, Metric metric, double *threshold, E
 /* Returns NULL, or the key that is at fault. The gate's alpha is the chance of failing a good
  * player, which is the test's beta. */
 static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
-    Test test = {
+    SequentialTest test = {
         .active = true, .alpha = spec->test.beta, .beta = spec->test.alpha, .no_forfeits = true};
     double margin = 0;
     if (!read_metric(demand.metric, spec->luck_adjust, &test.metric, error))
@@ -78,11 +78,11 @@ Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *er
     return gate;
 }
 
-char *gate_baseline_path(const Source *source) {
-    const Entry *entry = source->defaults ? section_find(source->defaults, "baseline") : NULL;
+char *gate_baseline_path(const SuiteFile *file) {
+    const IniEntry *entry = file->defaults ? section_find(file->defaults, "baseline") : NULL;
     if (entry)
-        return file_path_in(source->folder, entry->value);
-    const char *path = source->document.path;
+        return file_path_in(file->folder, entry->value);
+    const char *path = file->ini.path;
     const char *dot = strrchr(path, '.');
     const size_t stem = dot && str_same_name(dot, ".ini") ? (size_t)(dot - path) : strlen(path);
     return str_format("%.*s.baseline", (int)stem, path);
@@ -90,28 +90,29 @@ char *gate_baseline_path(const Source *source) {
 
 /* The checks of a file, before the baseline is consulted. */
 typedef struct {
-    const Source *source;
+    const SuiteFile *file;
     Suite *gate;
     const Section *section;   /* being read */
     const Section **sections; /* for each check */
 } Draft;
 
-static const char *value_of(const Source *source, const Section *section, const char *key) {
-    const Entry *entry = source_find(source, section, key);
+static const char *value_of(const SuiteFile *file, const Section *section, const char *key) {
+    const IniEntry *entry = suite_file_find(file, section, key);
     return entry ? entry->value : NULL;
 }
 
-static bool read_test(const Source *source, const Section *section, MatchSpec *spec, Error *error) {
-    const bool at_least = source_kind(section) == SECTION_AT_LEAST;
-    const Demand demand = {value_of(source, section, "metric"),
-                           at_least ? value_of(source, section, "threshold") : NULL,
-                           value_of(source, section, "margin")};
+static bool read_test(const SuiteFile *file, const Section *section, MatchSpec *spec,
+                      Error *error) {
+    const bool at_least = suite_file_kind(section) == SECTION_AT_LEAST;
+    const Demand demand = {value_of(file, section, "metric"),
+                           at_least ? value_of(file, section, "threshold") : NULL,
+                           value_of(file, section, "margin")};
     if (at_least && !demand.threshold)
-        return FAIL_AT(&source->document, section->line, error,
+        return FAIL_AT(&file->ini, section->line, error,
                        "[at-least] needs a threshold, such as threshold = 55%%");
     const char *faulty = set_test(spec, demand, error);
     return !faulty ||
-           document_blame(&source->document, source_find(source, section, faulty)->line, error);
+           ini_file_blame(&file->ini, suite_file_find(file, section, faulty)->line, error);
 }
 
 static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
@@ -129,34 +130,34 @@ static bool add_check(void *context, const char *name, MatchSpec *spec, Error *e
     return true;
 }
 
-static bool read_draft(const Source *source, Overrides overrides, Draft *draft, Error *error) {
-    const Document *document = &source->document;
+static bool read_draft(const SuiteFile *file, Overrides overrides, Draft *draft, Error *error) {
+    const Ini *ini = &file->ini;
     *draft = (Draft){
-        .source = source,
-        .gate = suite_new(SUITE_GATE, document->path),
+        .file = file,
+        .gate = suite_new(SUITE_GATE, ini->path),
         .sections = memory_new(SUITE_RUNS_MAX, sizeof(Section *)),
     };
-    bool ok = roster_check_names(source, error);
-    for (size_t i = 0; ok && i < document->count; i++) {
-        draft->section = &document->sections[i];
-        const Entry *test = section_find(draft->section, "sprt");
+    bool ok = roster_check_names(file, error);
+    for (size_t i = 0; ok && i < ini->count; i++) {
+        draft->section = &ini->sections[i];
+        const IniEntry *test = section_find(draft->section, "sprt");
         test = test ? test : section_find(draft->section, "sprt-points");
         if (test)
-            return FAIL_AT(document, test->line, error,
+            return FAIL_AT(ini, test->line, error,
                            "a gate's checks take a margin; sprt is for arena run");
         MatchSpec settings = gate_default_settings();
-        ok = source_kind(draft->section) < SECTION_AT_LEAST ||
-             (plan_settings(source, draft->section, overrides, &settings, error) &&
-              read_test(source, draft->section, &settings, error) &&
-              pairings_visit(source, draft->section, &settings, draft->gate, add_check, draft,
-                             error));
+        ok =
+            suite_file_kind(draft->section) < SECTION_AT_LEAST ||
+            (plan_settings(file, draft->section, overrides, &settings, error) &&
+             read_test(file, draft->section, &settings, error) &&
+             pairings_visit(file, draft->section, &settings, draft->gate, add_check, draft, error));
         spec_free(&settings);
     }
     if (ok && draft->gate->count == 0)
         return FAIL_INPUT(error,
                           "%s has no [at-least], [not-weaker] or [baseline]; matches are "
                           "for arena run",
-                          document->path);
+                          ini->path);
     /* Shared out, so that a gate full of good players fails no more often than alpha. */
     for (size_t i = 0; i < draft->gate->count; i++)
         draft->gate->entries[i].run->spec.test.beta /= (double)draft->gate->count;
@@ -164,22 +165,22 @@ static bool read_draft(const Source *source, Overrides overrides, Draft *draft, 
 }
 
 static bool uses_baseline(const Draft *draft, size_t check) {
-    return source_kind(draft->sections[check]) == SECTION_BASELINE;
+    return suite_file_kind(draft->sections[check]) == SECTION_BASELINE;
 }
 
 /* Reads the baseline file for the first check that needs it, unless `baseline` is given. */
-static bool apply_baseline(const Draft *draft, Document *baseline, Error *error) {
-    char *path = gate_baseline_path(draft->source);
+static bool apply_baseline(const Draft *draft, Ini *baseline, Error *error) {
+    char *path = gate_baseline_path(draft->file);
     bool ok = true;
     for (size_t i = 0; ok && i < draft->gate->count; i++) {
         const SuiteEntry *entry = &draft->gate->entries[i];
         ok = !uses_baseline(draft, i) ||
              ((baseline->path || baseline_read(path, baseline, error)) &&
               baseline_apply(baseline, entry->name, entry->run, error)) ||
-             document_blame(&draft->source->document, draft->sections[i]->line, error);
+             ini_file_blame(&draft->file->ini, draft->sections[i]->line, error);
     }
     free(path);
-    document_free(baseline);
+    ini_file_free(baseline);
     return ok;
 }
 
@@ -188,11 +189,10 @@ static void draft_free(Draft *draft) {
     free(draft->sections);
 }
 
-Suite *gate_plan(const Source *source, Overrides overrides, Error *error) {
+Suite *gate_plan(const SuiteFile *file, Overrides overrides, Error *error) {
     Draft draft;
     Suite *gate = NULL;
-    if (read_draft(source, overrides, &draft, error) &&
-        apply_baseline(&draft, &(Document){0}, error)) {
+    if (read_draft(file, overrides, &draft, error) && apply_baseline(&draft, &(Ini){0}, error)) {
         gate = draft.gate;
         draft.gate = NULL;
     }
@@ -201,12 +201,12 @@ Suite *gate_plan(const Source *source, Overrides overrides, Error *error) {
 }
 
 static bool add_recording(const Draft *draft, size_t check, Suite *recording, Error *error) {
-    const Entry *entry = source_find(draft->source, draft->sections[check], "baseline-games");
+    const IniEntry *entry = suite_file_find(draft->file, draft->sections[check], "baseline-games");
     SuiteEntry *planned = &draft->gate->entries[check];
     const int64_t most = (int64_t)planned->run->spec.games;
     int64_t games = most < BASELINE_GAMES_DEFAULT ? most : BASELINE_GAMES_DEFAULT;
     if (entry && !number_parse_integer(entry->value, 2, most, &games, error))
-        return document_blame(&draft->source->document, entry->line, error);
+        return ini_file_blame(&draft->file->ini, entry->line, error);
     planned->run->spec.games = (uint64_t)(games > 2 ? games - games % 2 : 2);
     planned->run->spec.test.active = planned->run->spec.test.no_forfeits = false;
     suite_add(recording, planned->name, planned->run);
@@ -214,18 +214,17 @@ static bool add_recording(const Draft *draft, size_t check, Suite *recording, Er
     return true;
 }
 
-Suite *gate_plan_recording(const Source *source, Overrides overrides, Error *error) {
+Suite *gate_plan_recording(const SuiteFile *file, Overrides overrides, Error *error) {
     Draft draft;
-    Suite *recording = suite_new(SUITE_MATCHES, source->document.path);
-    bool ok = read_draft(source, overrides, &draft, error);
+    Suite *recording = suite_new(SUITE_MATCHES, file->ini.path);
+    bool ok = read_draft(file, overrides, &draft, error);
     for (size_t i = 0; ok && i < draft.gate->count; i++)
         ok = !uses_baseline(&draft, i) || add_recording(&draft, i, recording, error);
     draft_free(&draft);
     if (ok && recording->count > 0)
         return recording;
     if (ok)
-        error_set(error, ERROR_INPUT, "%s has no [baseline] check to record",
-                  source->document.path);
+        error_set(error, ERROR_INPUT, "%s has no [baseline] check to record", file->ini.path);
     suite_free(recording);
     return NULL;
 }
@@ -241,22 +240,22 @@ static bool check_recorded(const SuiteEntry *entry, Error *error) {
            FAIL_INPUT(error, "\"%s\" repeats one pair of games; vary its openings", entry->name);
 }
 
-bool gate_save_recording(const Source *source, Overrides overrides, const Suite *recording,
+bool gate_save_recording(const SuiteFile *file, Overrides overrides, const Suite *recording,
                          Error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < recording->count; i++)
         ok = check_recorded(&recording->entries[i], error);
     Text text = {0};
-    char *path = gate_baseline_path(source);
+    char *path = gate_baseline_path(file);
     if (ok) { /* the new text must serve the gate before it replaces the old */
         baseline_write(recording, &text);
         Draft draft;
-        Document baseline = {0};
-        ok = read_draft(source, overrides, &draft, error) &&
-             document_parse(text.bytes, path, &baseline, error) &&
+        Ini baseline = {0};
+        ok = read_draft(file, overrides, &draft, error) &&
+             ini_file_parse(text.bytes, path, &baseline, error) &&
              apply_baseline(&draft, &baseline, error) &&
              file_write(path, text.bytes, text.length, error);
-        document_free(&baseline);
+        ini_file_free(&baseline);
         draft_free(&draft);
     }
     free(path);

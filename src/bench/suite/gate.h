@@ -18,15 +18,15 @@ typedef struct {
 Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error);
 
 /* Every check in the file. */
-Suite *gate_plan(const Source *source, Overrides overrides, Error *error);
+Suite *gate_plan(const SuiteFile *file, Overrides overrides, Error *error);
 
 /* The plain matches that record the file's [baseline] checks. */
-Suite *gate_plan_recording(const Source *source, Overrides overrides, Error *error);
+Suite *gate_plan_recording(const SuiteFile *file, Overrides overrides, Error *error);
 
 /* Writes the baseline file from those matches, once they are played. It is left as it was if one
  * had a forfeit, or is too small for its check's margin. */
-bool gate_save_recording(const Source *source, Overrides overrides, const Suite *recording,
+bool gate_save_recording(const SuiteFile *file, Overrides overrides, const Suite *recording,
                          Error *error);
 
 /* The baseline file's path, to be freed. */
-char *gate_baseline_path(const Source *source);
+char *gate_baseline_path(const SuiteFile *file);

@@ -4,7 +4,7 @@
 #include "bench/suite/roster.h"
 
 typedef struct {
-    const Source *source;
+    const SuiteFile *file;
     const Section *section;
     const MatchSpec *settings;
     Suite *suite;
@@ -18,37 +18,37 @@ typedef struct {
 } Expansion;
 
 static bool read_games(Expansion *expansion, Error *error) {
-    if (!source_list(expansion->source, expansion->section, "game", &expansion->games, error))
+    if (!suite_file_list(expansion->file, expansion->section, "game", &expansion->games, error))
         return false;
     expansion->rules = memory_new(expansion->games.count, sizeof(Rules));
     for (size_t i = 0; i < expansion->games.count; i++) {
         const Item *item = &expansion->games.items[i];
         if (!rules_parse(item->text, &expansion->rules[i], error))
-            return document_blame(&expansion->source->document, item->line, error);
+            return ini_file_blame(&expansion->file->ini, item->line, error);
         for (size_t j = 0; j < i; j++)
             if (str_equal(expansion->rules[j].spec, expansion->rules[i].spec))
-                return FAIL_AT(&expansion->source->document, item->line, error,
-                               "%s is listed twice", expansion->rules[i].spec);
+                return FAIL_AT(&expansion->file->ini, item->line, error, "%s is listed twice",
+                               expansion->rules[i].spec);
     }
     return true;
 }
 
 static bool read_side(Expansion *expansion, Role role, const char *key, Error *error) {
-    const Source *source = expansion->source;
+    const SuiteFile *file = expansion->file;
     Roster *roster = &expansion->sides[role];
-    const Entry *single = source_find(source, expansion->section, key);
+    const IniEntry *single = suite_file_find(file, expansion->section, key);
     if (single && str_equal(key, role_names[role])) /* one player, commas and all */
-        return roster_add(roster, source, (Item){single->value, single->line, false}, error);
+        return roster_add(roster, file, (Item){single->value, single->line, false}, error);
     List list = {0};
-    bool ok = source_list(source, expansion->section, key, &list, error);
+    bool ok = suite_file_list(file, expansion->section, key, &list, error);
     for (size_t i = 0; ok && i < list.count; i++)
-        ok = roster_add(roster, source, list.items[i], error);
+        ok = roster_add(roster, file, list.items[i], error);
     list_free(&list);
     return ok;
 }
 
 static bool read_sides(Expansion *expansion, Error *error) {
-    const SectionKind kind = source_kind(expansion->section);
+    const SectionKind kind = suite_file_kind(expansion->section);
     const bool listed = kind == SECTION_ROUND_ROBIN || kind == SECTION_GAUNTLET;
     return read_side(expansion, ROLE_A, listed ? "players" : "a", error) &&
            (kind == SECTION_ROUND_ROBIN ||
@@ -59,7 +59,7 @@ static bool read_sides(Expansion *expansion, Error *error) {
 static bool try_member(const Expansion *expansion, const Member *member, bool *fits, Error *error) {
     const PlayerSpec *player = &member->player;
     const EntrantSettings settings = {.directory = player->directory ? player->directory
-                                                                     : expansion->source->folder};
+                                                                     : expansion->file->folder};
     const bool strict = expansion->suite->kind == SUITE_GATE;
     size_t fitting = 0;
     Error reason = {ERROR_NONE, ""};
@@ -76,7 +76,7 @@ static bool try_member(const Expansion *expansion, const Member *member, bool *f
     if (strict ? fitting == expansion->games.count : fitting > 0 || member->by_pattern)
         return true;
     *error = reason;
-    return document_blame(&expansion->source->document, member->line, error);
+    return ini_file_blame(&expansion->file->ini, member->line, error);
 }
 
 static bool try_members(Expansion *expansion, Error *error) {
@@ -123,7 +123,7 @@ static bool visit_match(Expansion *expansion, const char *game, const Member *a,
 }
 
 static bool visit_game(Expansion *expansion, size_t game, Error *error) {
-    const SectionKind kind = source_kind(expansion->section);
+    const SectionKind kind = suite_file_kind(expansion->section);
     const Role second = kind == SECTION_ROUND_ROBIN ? ROLE_A : ROLE_B;
     const size_t games = expansion->games.count;
     for (size_t i = 0; i < expansion->sides[ROLE_A].count; i++) {
@@ -142,10 +142,10 @@ static bool visit_game(Expansion *expansion, size_t game, Error *error) {
 }
 
 static bool visit_games(Expansion *expansion, Error *error) {
-    const Document *document = &expansion->source->document;
+    const Ini *ini = &expansion->file->ini;
     for (size_t game = 0; game < expansion->games.count; game++)
         if (!visit_game(expansion, game, error))
-            return document_blame(document, expansion->section->line, error);
+            return ini_file_blame(ini, expansion->section->line, error);
     const Suite *suite = expansion->suite;
     if (expansion->visited > 0)
         return true;
@@ -153,12 +153,12 @@ static bool visit_games(Expansion *expansion, Error *error) {
               expansion->section->kind);
     for (size_t i = 0; i < suite->withdrawal_count; i++)
         error_append(error, "; %s: %s", suite->withdrawals[i].player, suite->withdrawals[i].reason);
-    return document_blame(document, expansion->section->line, error);
+    return ini_file_blame(ini, expansion->section->line, error);
 }
 
-bool pairings_visit(const Source *source, const Section *section, const MatchSpec *settings,
+bool pairings_visit(const SuiteFile *file, const Section *section, const MatchSpec *settings,
                     Suite *suite, PairingVisitor *visit, void *context, Error *error) {
-    Expansion expansion = {.source = source,
+    Expansion expansion = {.file = file,
                            .section = section,
                            .settings = settings,
                            .suite = suite,

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/revision.h"
+#include "bench/match/revision.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
@@ -19,9 +19,9 @@ typedef struct {
     bool own_seeds; /* each match derives one from the section's */
 } Planner;
 
-bool plan_settings(const Source *source, const Section *section, Overrides overrides,
+bool plan_settings(const SuiteFile *file, const Section *section, Overrides overrides,
                    MatchSpec *spec, Error *error) {
-    return source_settings(source, section, spec, error) &&
+    return suite_file_settings(file, section, spec, error) &&
            (!overrides.apply || overrides.apply(overrides.context, spec, error));
 }
 
@@ -97,41 +97,41 @@ static bool add_match(void *context, const char *name, MatchSpec *spec, Error *e
     return true;
 }
 
-static bool plan_section(const Source *source, const Section *section, Overrides overrides,
+static bool plan_section(const SuiteFile *file, const Section *section, Overrides overrides,
                          Planner *planner, Error *error) {
-    const SectionKind kind = source_kind(section);
+    const SectionKind kind = suite_file_kind(section);
     if (kind < SECTION_MATCH || kind > SECTION_GAUNTLET)
         return true;
     planner->heat = NULL;
     planner->same_openings = false;
     planner->own_seeds = kind != SECTION_MATCH;
-    const Entry *same = source_find(source, section, "same-openings");
+    const IniEntry *same = suite_file_find(file, section, "same-openings");
     if (same && !number_parse_switch(same->value, &planner->same_openings, error)) {
         error_prefix(error, "%s: ", same->key);
-        return document_blame(&source->document, same->line, error);
+        return ini_file_blame(&file->ini, same->line, error);
     }
     MatchSpec settings = spec_new();
     const bool ok =
-        plan_settings(source, section, overrides, &settings, error) &&
-        pairings_visit(source, section, &settings, planner->suite, add_match, planner, error);
+        plan_settings(file, section, overrides, &settings, error) &&
+        pairings_visit(file, section, &settings, planner->suite, add_match, planner, error);
     spec_free(&settings);
     return ok;
 }
 
-Suite *plan_suite(const Source *source, Overrides overrides, Error *error) {
-    const Document *document = &source->document;
-    Suite *suite = suite_new(SUITE_MATCHES, document->path);
+Suite *plan_suite(const SuiteFile *file, Overrides overrides, Error *error) {
+    const Ini *ini = &file->ini;
+    Suite *suite = suite_new(SUITE_MATCHES, ini->path);
     Planner planner = {.suite = suite, .places = json_object()};
-    bool ok = roster_check_names(source, error);
-    for (size_t i = 0; ok && i < document->count; i++)
-        ok = plan_section(source, &document->sections[i], overrides, &planner, error);
+    bool ok = roster_check_names(file, error);
+    for (size_t i = 0; ok && i < ini->count; i++)
+        ok = plan_section(file, &ini->sections[i], overrides, &planner, error);
     revisions_free(&planner.revisions);
     json_decref(planner.places);
     if (ok && suite->count == 0)
         ok = FAIL_INPUT(error,
                         "%s has no [match], [round-robin] or [gauntlet]; checks are for "
                         "arena gate",
-                        document->path);
+                        ini->path);
     if (ok)
         return suite;
     suite_free(suite);

@@ -1,9 +1,9 @@
 /* Plays a suite's runs, one after another. */
 #pragma once
 
-#include "bench/resume.h"
+#include "bench/match/suite.h"
+#include "bench/runner/resume.h"
 #include "bench/runner/runner.h"
-#include "bench/suite/suite.h"
 
 /* Fails unless every unfinished run may be resumed. */
 bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error);

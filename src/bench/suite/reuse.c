@@ -2,11 +2,11 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/folder.h"
-#include "bench/replay.h"
-#include "bench/revision.h"
+#include "bench/match/fingerprint.h"
+#include "bench/match/revision.h"
+#include "bench/runner/replay.h"
 #include "bench/store/entries.h"
-#include "engine/strategies/registry.h"
+#include "engine/referee/strategy_registry.h"
 
 #include <inttypes.h>
 
@@ -62,7 +62,7 @@ static void compare_player(const Comparison *comparison, Role role) {
     text_free(&parts);
 }
 
-static bool same_test(const Test *a, const Test *b) {
+static bool same_test(const SequentialTest *a, const SequentialTest *b) {
     return a->active == b->active &&
            (!a->active || (a->metric == b->metric && a->mean0 == b->mean0 && a->mean1 == b->mean1 &&
                            a->alpha == b->alpha && a->beta == b->beta));

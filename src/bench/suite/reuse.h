@@ -1,8 +1,8 @@
 /* Which of a planned suite's matches the database holds already. */
 #pragma once
 
+#include "bench/match/suite.h"
 #include "bench/store/store.h"
-#include "bench/suite/suite.h"
 
 /* Puts a finished run from the database in the place of each planned one that it can stand for:
  * the same players, unchanged, under the same conditions, with at least as many games.

@@ -3,24 +3,24 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "bench/folder.h"
+#include "bench/match/fingerprint.h"
 #include "bench/suite/pattern.h"
-#include "engine/strategies/registry.h"
+#include "engine/referee/strategy_registry.h"
 
 #include <sys/stat.h>
 
 /* A name that the file defines, in [players] or as [player NAME]. */
 typedef struct {
     const char *name;
-    const Entry *spec;
+    const IniEntry *spec;
     const Section *section; /* NULL for one in [players] */
 } Definition;
 
 /* Steps through the definitions; `*cursor` starts as {0, 0}. */
-static bool next_definition(const Source *source, size_t cursor[2], Definition *definition) {
-    for (; cursor[0] < source->document.count; cursor[0]++, cursor[1] = 0) {
-        const Section *section = &source->document.sections[cursor[0]];
-        const SectionKind kind = source_kind(section);
+static bool next_definition(const SuiteFile *file, size_t cursor[2], Definition *definition) {
+    for (; cursor[0] < file->ini.count; cursor[0]++, cursor[1] = 0) {
+        const Section *section = &file->ini.sections[cursor[0]];
+        const SectionKind kind = suite_file_kind(section);
         const size_t at = cursor[1]++;
         if (kind == SECTION_PLAYER && at == 0)
             *definition = (Definition){section->name, section_find(section, "spec"), section};
@@ -33,19 +33,19 @@ static bool next_definition(const Source *source, size_t cursor[2], Definition *
     return false;
 }
 
-static bool find_definition(const Source *source, const char *name, Definition *definition) {
-    for (size_t cursor[2] = {0}; next_definition(source, cursor, definition);)
+static bool find_definition(const SuiteFile *file, const char *name, Definition *definition) {
+    for (size_t cursor[2] = {0}; next_definition(file, cursor, definition);)
         if (str_same_name(definition->name, name))
             return true;
     return false;
 }
 
-bool roster_check_names(const Source *source, Error *error) {
+bool roster_check_names(const SuiteFile *file, Error *error) {
     Definition each;
     Definition first;
-    for (size_t cursor[2] = {0}; next_definition(source, cursor, &each);)
-        if (find_definition(source, each.name, &first) && first.spec != each.spec)
-            return FAIL_AT(&source->document, each.spec->line, error,
+    for (size_t cursor[2] = {0}; next_definition(file, cursor, &each);)
+        if (find_definition(file, each.name, &first) && first.spec != each.spec)
+            return FAIL_AT(&file->ini, each.spec->line, error,
                            "the player \"%.60s\" was already defined on line %d", each.name,
                            first.spec->line);
     return true;
@@ -76,7 +76,7 @@ static Member member_at(const Pattern *pattern, const char *path, int line) {
         *extension = '\0';
     member.player.directory =
         str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
-    member.player.version = is_folder ? folder_version(path) : NULL;
+    member.player.version = is_folder ? fingerprint_folder(path) : NULL;
     char *file = str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
     text_add(&spec, pattern->head);
@@ -96,9 +96,9 @@ static bool is_directory(const char *path) {
 }
 
 /* A folder without the program is entered too, so that its withdrawal tells the teacher. */
-static bool add_pattern(Roster *roster, const Source *source, const char *spec, int line,
+static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec, int line,
                         Error *error) {
-    Pattern pattern = pattern_find(source->folder, spec);
+    Pattern pattern = pattern_find(file->folder, spec);
     const glob_t found = pattern.found;
     const size_t before = roster->count;
     bool ok = true;
@@ -106,7 +106,7 @@ static bool add_pattern(Roster *roster, const Source *source, const char *spec, 
         if (is_directory(found.gl_pathv[i]) == (*pattern.inner != '\0'))
             ok = add_member(roster, member_at(&pattern, found.gl_pathv[i], line), error);
     if (ok && roster->count == before)
-        ok = FAIL_INPUT(error, "nothing in %s matches %s%s%s", source->folder, pattern.folders,
+        ok = FAIL_INPUT(error, "nothing in %s matches %s%s%s", file->folder, pattern.folders,
                         pattern.inner,
                         found.gl_pathc && !*pattern.inner
                             ? " but folders; name the program in each, as in */run"
@@ -115,28 +115,28 @@ static bool add_pattern(Roster *roster, const Source *source, const char *spec, 
     return ok;
 }
 
-static Member defined_member(const Source *source, const Definition *definition) {
+static Member defined_member(const SuiteFile *file, const Definition *definition) {
     const Section *section = definition->section;
-    const Entry *directory = section ? section_find(section, "dir") : NULL;
-    const Entry *version = section ? section_find(section, "version") : NULL;
+    const IniEntry *directory = section ? section_find(section, "dir") : NULL;
+    const IniEntry *version = section ? section_find(section, "version") : NULL;
     return (Member){
         .player = {.spec = str_copy(definition->spec->value),
                    .name = str_copy(definition->name),
                    .version = version ? str_copy(version->value) : NULL,
-                   .directory = directory ? file_path_in(source->folder, directory->value) : NULL},
+                   .directory = directory ? file_path_in(file->folder, directory->value) : NULL},
         .line = definition->spec->line,
     };
 }
 
 /* The engine could suggest only its own strategies, and the file's names are as likely meant. */
-static bool check_known(const Source *source, const char *spec, Error *error) {
+static bool check_known(const SuiteFile *file, const char *spec, Error *error) {
     if (strategy_of_spec(spec))
         return true;
     char name[SPEC_NAME_SIZE];
     option_split_spec(spec, name);
     Suggestion suggestion = {.typed = name};
     Definition definition;
-    for (size_t cursor[2] = {0}; next_definition(source, cursor, &definition);)
+    for (size_t cursor[2] = {0}; next_definition(file, cursor, &definition);)
         suggest_offer(&suggestion, definition.name);
     for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
         suggest_offer(&suggestion, (*strategy)->name);
@@ -146,14 +146,14 @@ static bool check_known(const Source *source, const char *spec, Error *error) {
 }
 
 /* A player's name among a command's words, other than as a flag's value, may be the next player. */
-static bool check_one_player(const Source *source, const char *command, Error *error) {
+static bool check_one_player(const SuiteFile *file, const char *command, Error *error) {
     char *words = str_copy(command);
     char *rest = NULL;
     const char *previous = strtok_r(words, " \t", &rest);
     bool ok = true;
     for (const char *word; ok && (word = strtok_r(NULL, " \t", &rest)); previous = word)
         if (*previous != '-' &&
-            (strategy_of_spec(word) || find_definition(source, word, &(Definition){0})))
+            (strategy_of_spec(word) || find_definition(file, word, &(Definition){0})))
             ok = FAIL_INPUT(error,
                             "\"%.60s\" would be part of the command before it; put a comma between "
                             "two players, or quotes round one",
@@ -162,22 +162,22 @@ static bool check_one_player(const Source *source, const char *command, Error *e
     return ok;
 }
 
-bool roster_add(Roster *roster, const Source *source, Item item, Error *error) {
-    if (item.open_ended && !check_one_player(source, item.text, error))
-        return document_blame(&source->document, item.line, error);
+bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) {
+    if (item.open_ended && !check_one_player(file, item.text, error))
+        return ini_file_blame(&file->ini, item.line, error);
     Definition definition;
-    const bool defined = find_definition(source, item.text, &definition);
+    const bool defined = find_definition(file, item.text, &definition);
     const char *spec = defined ? definition.spec->value : item.text;
     bool ok = false;
     /* A [player] is always one player, so its command may have a star of its own. */
     if (strchr(spec, '*') && !(defined && definition.section))
-        ok = add_pattern(roster, source, spec, defined ? definition.spec->line : item.line, error);
+        ok = add_pattern(roster, file, spec, defined ? definition.spec->line : item.line, error);
     else if (defined)
-        ok = add_member(roster, defined_member(source, &definition), error);
+        ok = add_member(roster, defined_member(file, &definition), error);
     else
-        ok = check_known(source, spec, error) &&
+        ok = check_known(file, spec, error) &&
              add_member(roster, (Member){{.spec = str_copy(spec)}, item.line, false}, error);
-    return ok || document_blame(&source->document, item.line, error);
+    return ok || ini_file_blame(&file->ini, item.line, error);
 }
 
 void roster_free(Roster *roster) {

@@ -2,7 +2,7 @@
  * just a spec. */
 #pragma once
 
-#include "bench/suite/source.h"
+#include "bench/suite/suite_file.h"
 
 enum { ROSTER_MAX = 200 };
 
@@ -18,10 +18,10 @@ typedef struct {
 } Roster;
 
 /* Refuses a name that the file defines twice. */
-bool roster_check_names(const Source *source, Error *error);
+bool roster_check_names(const SuiteFile *file, Error *error);
 
 /* Adds whoever `item` stands for. */
-bool roster_add(Roster *roster, const Source *source, Item item, Error *error);
+bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error);
 void roster_free(Roster *roster);
 
 static inline const char *member_name(const Member *member) {

@@ -1,9 +1,9 @@
 #include "base/str.h"
-#include "bench/benchmark/comparison.h"
+#include "bench/speed/comparison.h"
 #include "bench/store/benchmarks.h"
-#include "cli/benchmark_table.h"
+#include "cli/flags/runner_flags.h"
 #include "cli/output.h"
-#include "cli/playing.h"
+#include "cli/views/benchmark_table.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -42,7 +42,7 @@ static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
     int64_t rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT;
     *plan = (BenchmarkPlan){.game = args_text(args, "game"), .seconds = TRIAL_SECONDS_DEFAULT};
     if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
-        !playing_threads(args, &plan->threads, error) ||
+        !runner_flags_threads(args, &plan->threads, error) ||
         !args_integer(args, "seed", 0, SEED_MAX, &seed, error) ||
         !args_integer(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &rounds, error) ||
         !args_seconds(args, "time", 0.001, 60, &plan->seconds, error))
@@ -56,19 +56,19 @@ static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
 }
 
 /* The last figure is the one with all of the threads. */
-static Status run_one_trial(const Args *args, const Benchmark *benchmark, Error *error) {
+static Status run_one_measurement(const Args *args, const Benchmark *benchmark, Error *error) {
     const Figure *figure = &benchmark->figures[benchmark->figure_count - 1];
     if (benchmark->workload_count > 1 || figure->task != benchmark->figures[0].task) {
         error_set(error, ERROR_INPUT, "--trial needs one --game and one task in --only");
         return status_of(error);
     }
     int64_t work = 0;
-    Trial trial;
+    Measurement measurement;
     if (!args_integer(args, "trial", 1, GAMES_MAX, &work, error) ||
-        !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &trial,
+        !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &measurement,
                       error))
         return status_of(error);
-    output_json(comparison_trial_json(&trial));
+    output_json(comparison_trial_json(&measurement));
     return STATUS_DONE;
 }
 
@@ -187,7 +187,7 @@ static Status bench_run(const Args *args, Error *error) {
     if (!benchmark)
         return status_of(error);
     interrupt_catch();
-    const Status status = args_has(args, "trial")     ? run_one_trial(args, benchmark, error)
+    const Status status = args_has(args, "trial")     ? run_one_measurement(args, benchmark, error)
                           : args_has(args, "against") ? compare(args, benchmark, error)
                                                       : measure(args, benchmark, error);
     benchmark_close(benchmark);

@@ -1,7 +1,7 @@
-#include "engine/remote/bot.h"
-#include "cli/seating.h"
-#include "engine/remote/net.h"
-#include "engine/remote/service.h"
+#include "engine/protocols/json/bot.h"
+#include "cli/flags/player_flags.h"
+#include "engine/protocols/json/service.h"
+#include "process/net.h"
 
 #include <unistd.h>
 
@@ -19,7 +19,7 @@ static Status bot_run(const Args *args, Error *error) {
     Bot bot = {.player = args_required(args, "player", error)};
     uint64_t seed = 0;
     if (!bot.player || !args_seed(args, &seed, error) ||
-        !seating_settings(args, &bot.settings, error))
+        !player_flags_settings(args, &bot.settings, error))
         return status_of(error);
     if (args->operand_count && !args_has(args, "connect")) {
         error_set(error, ERROR_INPUT, "bot does not expect \"%.60s\" without --connect",
@@ -30,8 +30,9 @@ static Status bot_run(const Args *args, Error *error) {
     /* A referee of the class may refuse a name reply with a second key. */
     if (args_has(args, "extras") || getenv("ARENA_GAME"))
         bot.wants = WANTS_GAME | WANTS_POINTS | (args_has(args, "seed") ? 0 : WANTS_SEED);
-    const int output = seating_reserve_stdout();
-    const bool ok = bot_open(&bot, seating_game(args), error) && serve(args, &bot, output, error);
+    const int output = player_flags_reserve_stdout();
+    const bool ok =
+        bot_open(&bot, player_flags_game(args), error) && serve(args, &bot, output, error);
     bot_close(&bot);
     return ok ? STATUS_DONE : status_of(error);
 }
@@ -49,7 +50,7 @@ const Command bot_command = {
     .most_operands = 1,
     .summary = "let any player speak the JSON protocol, on stdin and stdout or over TCP",
     .example = "arena bot --player bop --connect localhost:8000",
-    .flags = {seating_flags, bot_flags},
+    .flags = {player_flags, bot_flags},
     .seats_players = true,
     .run = bot_run,
 };

@@ -1,7 +1,7 @@
 #include "bench/export/export.h"
 #include "base/file.h"
 #include "base/str.h"
-#include "cli/filter.h"
+#include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 
 /* --format, or else the ending of --out, or else CSV. */
@@ -35,7 +35,7 @@ static bool read_export(const Args *args, Export *export, Error *error) {
 }
 
 static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error) {
-    Filter filter;
+    FilterFlags filter;
     int64_t id = 0;
     store_warn_with(store, output_warning);
     if (!args_has(args, "run"))

@@ -1,4 +1,4 @@
-#include "bench/game_json.h"
+#include "bench/export/game_json.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/table.h"

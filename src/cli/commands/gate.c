@@ -1,9 +1,9 @@
 #include "bench/suite/gate.h"
 #include "base/str.h"
-#include "bench/revision.h"
-#include "cli/gate_view.h"
+#include "bench/match/revision.h"
 #include "cli/output.h"
-#include "cli/suite_view.h"
+#include "cli/views/gate_view.h"
+#include "cli/views/suite_view.h"
 
 static Suite *plan_from_flags(const Args *args, Error *error) {
     if (args_has(args, "update-baseline")) {
@@ -19,14 +19,14 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
     spec.players[ROLE_B].spec = str_copy(args_text(args, "old"));
     const Demand demand = {.metric = args_text(args, "metric"),
                            .margin = args_text(args, "margin")};
-    Suite *gate = playing_read_settings(args, &spec, error)
+    Suite *gate = runner_flags_read_settings(args, &spec, error)
                       ? gate_plan_one("new is not weaker than old", &spec, demand, error)
                       : NULL;
     spec_free(&spec);
     return gate;
 }
 
-static Suite *plan_from_file(const Args *args, Source *source, Error *error) {
+static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
     static const char *const fileless[] = {"game", "new", "old", "margin", "metric"};
     for (size_t i = 0; i < COUNT_OF(fileless); i++) {
         if (args_has(args, fileless[i])) {
@@ -36,18 +36,18 @@ static Suite *plan_from_file(const Args *args, Source *source, Error *error) {
             return NULL;
         }
     }
-    if (!source_read(args->operands[0], source, error))
+    if (!suite_file_read(args->operands[0], file, error))
         return NULL;
-    return (args_has(args, "update-baseline") ? gate_plan_recording : gate_plan)(
-        source, suite_view_overrides(args), error);
+    return (args_has(args, "update-baseline") ? gate_plan_recording
+                                              : gate_plan)(file, suite_view_overrides(args), error);
 }
 
-static Status record(Playing *playing, const Args *args, const Source *source, Suite *recording,
-                     Error *error) {
+static Status record(CommandRunner *playing, const Args *args, const SuiteFile *file,
+                     Suite *recording, Error *error) {
     if (!suite_view_play(playing, args, recording, error) ||
-        !gate_save_recording(source, suite_view_overrides(args), recording, error))
+        !gate_save_recording(file, suite_view_overrides(args), recording, error))
         return status_of(error);
-    char *path = gate_baseline_path(source);
+    char *path = gate_baseline_path(file);
     if (args_has(args, "json"))
         output_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
                               json_from_count(recording->count)));
@@ -61,24 +61,24 @@ static Status record(Playing *playing, const Args *args, const Source *source, S
 static Status gate_run(const Args *args, Error *error) {
     if (!gate_view_check_files(args, error))
         return status_of(error);
-    Source source = {0};
+    SuiteFile file = {0};
     Suite *gate =
-        args->operand_count ? plan_from_file(args, &source, error) : plan_from_flags(args, error);
+        args->operand_count ? plan_from_file(args, &file, error) : plan_from_flags(args, error);
     for (size_t i = 0; gate && i < gate->count; i++)
         revision_note(gate->entries[i].run);
-    Playing playing = {0};
+    CommandRunner playing = {0};
     Status status = STATUS_DONE;
     if (gate && args_has(args, "dry-run"))
         suite_view_plan(args, gate);
-    else if (!gate || !playing_open(&playing, args, STORE_CREATE, error))
+    else if (!gate || !runner_flags_open(&playing, args, STORE_CREATE, error))
         status = status_of(error);
     else if (args_has(args, "update-baseline"))
-        status = record(&playing, args, &source, gate, error);
+        status = record(&playing, args, &file, gate, error);
     else
         status = suite_view_finish(&playing, args, gate, error);
-    playing_close(&playing);
+    runner_flags_close(&playing);
     suite_free(gate);
-    source_free(&source);
+    suite_file_free(&file);
     return status;
 }
 
@@ -110,7 +110,7 @@ const Command gate_command = {
     .most_operands = 1,
     .summary = "fail, in the exit status, if a player has become weaker",
     .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
-    .flags = {gate_flags, gate_view_flags, playing_flags},
+    .flags = {gate_flags, gate_view_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = gate_run,

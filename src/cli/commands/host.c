@@ -1,8 +1,8 @@
-#include "bench/host/host.h"
+#include "classroom/host/host.h"
+#include "cli/flags/player_flags.h"
 #include "cli/output.h"
-#include "cli/seating.h"
-#include "engine/remote/net.h"
-#include "engine/remote/service.h"
+#include "engine/protocols/json/service.h"
+#include "process/net.h"
 
 #include <unistd.h>
 
@@ -23,7 +23,8 @@ static bool read_plan(const Args *args, HostPlan *plan, Error *error) {
         .wait = WAIT_DEFAULT,
         .tell = args_has(args, "quiet") ? NULL : tell,
     };
-    if (!args_seed(args, &plan->seed, error) || !seating_settings(args, &plan->settings, error) ||
+    if (!args_seed(args, &plan->seed, error) ||
+        !player_flags_settings(args, &plan->settings, error) ||
         !args_seconds(args, "wait", 0.001, 7 * 86400, &plan->wait, error))
         return false;
     json_t *config = service_read_one(STDIN_FILENO, HOST_CONFIG_SHAPES, error);

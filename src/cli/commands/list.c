@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/table.h"
-#include "engine/games/registry.h"
-#include "engine/strategies/noise.h"
-#include "engine/strategies/registry.h"
+#include "engine/game/registry.h"
+#include "engine/referee/noise.h"
+#include "engine/referee/strategy_registry.h"
 
 static json_t *options_json(const Option *options) {
     json_t *list = json_array();

@@ -1,6 +1,6 @@
 #include "base/str.h"
-#include "bench/revision.h"
-#include "cli/playing.h"
+#include "bench/match/revision.h"
+#include "cli/flags/runner_flags.h"
 
 static const char *player_flag(const Args *args, Role role, const char *suffix) {
     char flag[16];
@@ -20,7 +20,7 @@ static bool read_spec(const Args *args, MatchSpec *spec, Error *error) {
             .version = str_copy(player_flag(args, role, "-version")),
             .directory = str_copy(player_flag(args, role, "-dir")),
         };
-    if (!playing_read_settings(args, spec, error))
+    if (!runner_flags_read_settings(args, spec, error))
         return false;
     return spec->test.active || !(args_has(args, "alpha") || args_has(args, "beta")) ||
            FAIL_INPUT(error, "--alpha and --beta belong to a test; add --sprt ELO0,ELO1");
@@ -32,11 +32,11 @@ static Status match_run(const Args *args, Error *error) {
     spec_free(&spec);
     if (run)
         revision_note(run);
-    Playing playing = {0};
-    const Status status = run && playing_open(&playing, args, STORE_CREATE, error)
-                              ? playing_finish_run(&playing, args, run, error)
+    CommandRunner playing = {0};
+    const Status status = run && runner_flags_open(&playing, args, STORE_CREATE, error)
+                              ? runner_flags_finish_run(&playing, args, run, error)
                               : status_of(error);
-    playing_close(&playing);
+    runner_flags_close(&playing);
     run_free(run);
     return status;
 }
@@ -74,7 +74,7 @@ const Command match_command = {
     .name = "match",
     .summary = "play two players against each other, and store and sum up the games",
     .example = "arena --game backgammon --a random --b bop --n 10000",
-    .flags = {match_flags, playing_flags},
+    .flags = {match_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = match_run,

@@ -1,5 +1,5 @@
+#include "cli/flags/position_flags.h"
 #include "cli/output.h"
-#include "cli/position.h"
 #include "cli/table.h"
 
 static Status moves_run(const Args *args, Error *error) {

@@ -1,7 +1,7 @@
-#include "engine/perft.h"
+#include "engine/game/perft.h"
 #include "base/number.h"
+#include "cli/flags/position_flags.h"
 #include "cli/output.h"
-#include "cli/position.h"
 #include "cli/table.h"
 
 /* Adds a row for each move of `state`: the sequences of `depth` moves that start with it. */

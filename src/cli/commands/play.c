@@ -1,11 +1,11 @@
-#include "cli/play/sitting.h"
-#include "cli/seating.h"
+#include "cli/flags/player_flags.h"
+#include "cli/play/human.h"
 
 static Status play_run(const Args *args, Error *error) {
-    Sitting sitting = {0};
-    if (sitting_arrange(&sitting, args, error))
-        sitting_play(&sitting, error);
-    seat_close(&sitting.opponent);
+    PlaySetup setup = {0};
+    if (play_setup(&setup, args, error))
+        play_play(&setup, error);
+    lone_player_close(&setup.opponent);
     return error->kind == ERROR_NONE ? STATUS_DONE : status_of(error);
 }
 

@@ -1,8 +1,8 @@
+#include "classroom/class_drivers.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "engine/games/backgammon/backgammon.h"
-#include "engine/remote/class_drivers.h"
-#include "engine/remote/service.h"
+#include "engine/protocols/json/service.h"
 
 #include <unistd.h>
 

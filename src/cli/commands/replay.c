@@ -1,9 +1,9 @@
-#include "bench/replay.h"
-#include "bench/game_json.h"
-#include "cli/annotation.h"
+#include "bench/runner/replay.h"
+#include "bench/export/game_json.h"
+#include "cli/flags/position_flags.h"
 #include "cli/output.h"
-#include "cli/position.h"
-#include "cli/summary.h"
+#include "cli/views/annotation.h"
+#include "cli/views/summary.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "report/report.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "cli/filter.h"
+#include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 
 enum { RANGES_MAX = 256 };
@@ -25,7 +25,7 @@ static bool parse_ranges(const char *list, RunRange *ranges, size_t *count, Erro
 }
 
 static Status report_run(const Args *args, Error *error) {
-    Filter filter;
+    FilterFlags filter;
     RunRange ranges[RANGES_MAX];
     ReportRequest request = {
         .database = args_database(args),

@@ -1,9 +1,9 @@
-#include "bench/resume.h"
+#include "bench/runner/resume.h"
 #include "bench/store/entries.h"
 #include "bench/suite/play.h"
-#include "cli/gate_view.h"
 #include "cli/output.h"
-#include "cli/suite_view.h"
+#include "cli/views/gate_view.h"
+#include "cli/views/suite_view.h"
 
 #include <inttypes.h>
 
@@ -33,7 +33,7 @@ static bool may_resume(Store *store, Suite *suite, const Run *run, Error *error)
     return ok;
 }
 
-static Status resume_suite(Playing *playing, const Args *args, int64_t id, Error *error) {
+static Status resume_suite(CommandRunner *playing, const Args *args, int64_t id, Error *error) {
     Store *store = playing->runner.store;
     store_warn_with(store, output_warning);
     Suite *suite =
@@ -45,27 +45,27 @@ static Status resume_suite(Playing *playing, const Args *args, int64_t id, Error
     return status;
 }
 
-static Status resume_stored(Playing *playing, const Args *args, Run *run, Error *error) {
+static Status resume_stored(CommandRunner *playing, const Args *args, Run *run, Error *error) {
     if (run->suite_id)
         return resume_suite(playing, args, run->suite_id, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
     else if (may_resume(playing->runner.store, NULL, run, error))
-        return playing_finish_run(playing, args, run, error);
+        return runner_flags_finish_run(playing, args, run, error);
     return status_of(error);
 }
 
 static Status resume_run(const Args *args, Error *error) {
-    Playing playing = {0};
+    CommandRunner playing = {0};
     int64_t id = 0;
     Run *run = gate_view_check_files(args, error) &&
-                       playing_open(&playing, args, STORE_UPDATE, error) &&
+                       runner_flags_open(&playing, args, STORE_UPDATE, error) &&
                        choose_run(playing.runner.store, args, &id, error)
                    ? store_load_run(playing.runner.store, id, error)
                    : NULL;
     const Status status = run ? resume_stored(&playing, args, run, error) : status_of(error);
     run_free(run);
-    playing_close(&playing);
+    runner_flags_close(&playing);
     return status;
 }
 
@@ -75,7 +75,7 @@ const Command resume_command = {
     .most_operands = 1,
     .summary = "finish a match or a suite that was interrupted or killed",
     .example = "arena resume",
-    .flags = {gate_view_flags, playing_flags},
+    .flags = {gate_view_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = resume_run,

@@ -1,6 +1,6 @@
 #include "bench/suite/reuse.h"
 #include "cli/output.h"
-#include "cli/suite_view.h"
+#include "cli/views/suite_view.h"
 
 #include <unistd.h>
 
@@ -30,21 +30,21 @@ static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
 }
 
 static Status run_run(const Args *args, Error *error) {
-    Source source;
-    Suite *suite = source_read(args->operands[0], &source, error)
-                       ? plan_suite(&source, suite_view_overrides(args), error)
+    SuiteFile file;
+    Suite *suite = suite_file_read(args->operands[0], &file, error)
+                       ? plan_suite(&file, suite_view_overrides(args), error)
                        : NULL;
-    source_free(&source);
-    Playing playing = {0};
+    suite_file_free(&file);
+    CommandRunner playing = {0};
     Status status = STATUS_DONE;
     if (suite && args_has(args, "dry-run"))
         status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
-    else if (suite && playing_open(&playing, args, STORE_CREATE, error) &&
+    else if (suite && runner_flags_open(&playing, args, STORE_CREATE, error) &&
              (!args_has(args, "reuse") || reuse(playing.runner.store, args, suite, error)))
         status = suite_view_finish(&playing, args, suite, error);
     else
         status = status_of(error);
-    playing_close(&playing);
+    runner_flags_close(&playing);
     suite_free(suite);
     return status;
 }
@@ -68,7 +68,7 @@ const Command run_command = {
     .most_operands = 1,
     .summary = "play a suite of matches, and rate the players",
     .example = "arena run configs/quick.ini",
-    .flags = {run_flags, playing_flags},
+    .flags = {run_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = run_run,

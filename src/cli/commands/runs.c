@@ -1,6 +1,6 @@
 #include "base/number.h"
-#include "bench/phrases.h"
-#include "cli/filter.h"
+#include "bench/stats/phrases.h"
+#include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 #include "cli/table.h"
 
@@ -63,7 +63,7 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
 }
 
 static Status runs_run(const Args *args, Error *error) {
-    Filter filter;
+    FilterFlags filter;
     if (!filter_from_args(args, &filter, error))
         return status_of(error);
     filter.run_filter.latest = args_has(args, "json") ? 0 : LATEST_DEFAULT;

@@ -1,10 +1,10 @@
+#include "backgammon/training/training.h"
 #include "base/interrupt.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/phrases.h"
-#include "bench/train/training.h"
+#include "bench/stats/phrases.h"
+#include "cli/flags/runner_flags.h"
 #include "cli/output.h"
-#include "cli/playing.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -86,7 +86,7 @@ static Trainer *resume(const Args *args, const char *checkpoint, Error *error) {
 static bool read_settings(const Args *args, TrainingSettings *settings, Error *error) {
     int threads = 0;
     int64_t pause_at = 0;
-    if (!args_check_output(args, "out", error) || !playing_threads(args, &threads, error) ||
+    if (!args_check_output(args, "out", error) || !runner_flags_threads(args, &threads, error) ||
         !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error))
         return false;
     *settings = (TrainingSettings){
@@ -165,7 +165,7 @@ const Command train_command = {
     .name = "train",
     .summary = "teach a new net for the backgammon player td, by self-play",
     .example = "arena train --time 2m --out my.weights",
-    .flags = {train_flags, playing_flags},
+    .flags = {train_flags, runner_flags},
     .seats_players = true,
     .run = train,
 };

@@ -1,22 +1,23 @@
-#include "cli/seating.h"
-#include "engine/remote/class_drivers.h"
-#include "engine/remote/service.h"
+#include "classroom/class_drivers.h"
+#include "cli/flags/player_flags.h"
+#include "engine/protocols/json/service.h"
 
 #include <unistd.h>
 
 static Status turn_run(const Args *args, Error *error) {
     const char *player = args_required(args, "player", error);
-    const int output = seating_reserve_stdout();
+    const int output = player_flags_reserve_stdout();
     EntrantSettings settings;
     Rules rules;
     uint64_t seed = 0;
-    if (!player || !args_seed(args, &seed, error) || !seating_settings(args, &settings, error) ||
-        !rules_parse(seating_game(args), &rules, error))
+    if (!player || !args_seed(args, &seed, error) ||
+        !player_flags_settings(args, &settings, error) ||
+        !rules_parse(player_flags_game(args), &rules, error))
         return status_of(error);
     TurnDriver driver = {.seeds = rng_seeded(seed)};
-    const bool ok = seat_open(&driver.seat, player, &rules, &settings, error) &&
+    const bool ok = lone_player_open(&driver.seat, player, &rules, &settings, error) &&
                     service_run(STDIN_FILENO, output, class_answer_turn, &driver, error);
-    seat_close(&driver.seat);
+    lone_player_close(&driver.seat);
     return ok ? STATUS_DONE : status_of(error);
 }
 
@@ -24,7 +25,7 @@ const Command turn_command = {
     .name = "turn",
     .summary = "answer each [board, color, dice] on stdin with a player's turn",
     .example = "arena turn --player bop < input1.json",
-    .flags = {seating_flags},
+    .flags = {player_flags},
     .seats_players = true,
     .run = turn_run,
 };

@@ -1,10 +1,10 @@
-#include "engine/verify.h"
+#include "engine/game/verify.h"
 #include "base/number.h"
 #include "cli/command.h"
+#include "cli/flags/player_flags.h"
 #include "cli/output.h"
-#include "cli/seating.h"
-#include "cli/verify_player.h"
-#include "engine/games/registry.h"
+#include "cli/views/verify_player.h"
+#include "engine/game/registry.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
  * A position reads "Player 1: 1 - 1; Player 2: 1 - 1", then "; moves: 3" once play has begun.
  * The sides alternate, so that count also says whose turn it is. */
 #include "base/str.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -9,7 +9,7 @@
  *      0  7 14 21 28 35 42
  */
 #include "base/bits.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 

@@ -6,7 +6,7 @@
  *
  * A side's row is one word: a byte for each pit, lowest first, and then the store. A Move is the
  * pit, 0..5. A position is each side's pits and store: "4-4-4-4-4-4-0/4-4-4-4-4-4-0 p1". */
-#include "engine/game.h"
+#include "engine/game/game.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 

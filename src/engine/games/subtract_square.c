@@ -2,7 +2,7 @@
  * A Move is the square. A position reads "20", or "20 p2" with the second player to move. */
 #include "base/number.h"
 #include "base/str.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 #include <inttypes.h>
 #include <math.h>

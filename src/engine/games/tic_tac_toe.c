@@ -5,7 +5,7 @@
  *      7 8 9
  */
 #include "base/bits.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 

@@ -1,6 +1,6 @@
 /* Plays the move after which the position looks best, and always a move that wins. */
-#include "engine/search/evaluate.h"
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
+#include "engine/strategies/search/evaluate.h"
 
 static bool greedy_turn(Player *player, const State *state, Move *move, Violation *violation) {
     Builtin *self = (Builtin *)player;

@@ -1,6 +1,6 @@
 /* Grows a tree from a fixed number of random games. It needs no heuristic. */
-#include "engine/search/uct.h"
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
+#include "engine/strategies/search/uct.h"
 
 typedef struct {
     Builtin base;

@@ -1,6 +1,6 @@
 /* Looks a fixed number of moves ahead, and expects the opponent's best reply to each. */
-#include "engine/search/alpha_beta.h"
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
+#include "engine/strategies/search/alpha_beta.h"
 
 /* With dice, each further move costs some hundreds of times as much, and not a few times. */
 enum { DEFAULT_DEPTH = 4, DEFAULT_DEPTH_WITH_DICE = 2 };

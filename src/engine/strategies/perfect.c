@@ -1,7 +1,7 @@
 /* Solves the game before the match, and then looks its moves up. */
-#include "engine/search/evaluate.h"
-#include "engine/search/solver.h"
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
+#include "engine/strategies/search/evaluate.h"
+#include "engine/strategies/search/solver.h"
 
 #include <stdlib.h>
 

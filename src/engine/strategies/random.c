@@ -1,5 +1,5 @@
 /* Plays any legal move, each as likely as the next. */
-#include "engine/strategies/builtin.h"
+#include "engine/referee/builtin.h"
 
 static bool random_turn(Player *player, const State *state, Move *move, Violation *violation) {
     Builtin *self = (Builtin *)player;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "bench/phrases.h"
+#include "bench/stats/phrases.h"
 
 typedef enum {
     UNIT_COUNT,       /* 12,000, or 12k on an axis */

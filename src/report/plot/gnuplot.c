@@ -1,8 +1,8 @@
 #include "report/plot/gnuplot.h"
 
-#include "base/capture.h"
 #include "base/file.h"
 #include "base/str.h"
+#include "process/capture.h"
 
 #include <dirent.h>
 #include <errno.h>

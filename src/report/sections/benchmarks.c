@@ -2,14 +2,14 @@
 
 #include "base/str.h"
 #include "report/html.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 
 #include <inttypes.h>
 
-json_t *benchmarks_latest(const Survey *survey, const char *task) {
+json_t *benchmarks_latest(const ReportData *data, const char *task) {
     json_t *games = json_object();
-    for (size_t i = 0; i < json_array_size(survey->benchmarks); i++) {
-        json_t *figure = json_array_get(survey->benchmarks, i);
+    for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
+        json_t *figure = json_array_get(data->benchmarks, i);
         if (!str_equal(json_text_at(figure, "task"), task))
             continue;
         const char *game = json_text_at(figure, "game");

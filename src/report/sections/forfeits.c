@@ -1,7 +1,7 @@
 /* Forfeits by player and cause, each with an example. */
 #include "base/str.h"
 #include "report/plot/rows.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -10,8 +10,8 @@ enum { KINDS_SHOWN = 100, UNFOLDED = 3 };
 
 /* The forfeits of one version of a player, in one game, for one cause. */
 typedef struct {
-    const Entry *entry; /* the latest that has any */
-    const EntryPlayer *player;
+    const ReportRun *entry; /* the latest that has any */
+    const ReportPlayer *player;
     ForfeitGroup group; /* counted over all the entries; the example is from `entry` */
 } Kind;
 
@@ -20,8 +20,8 @@ typedef struct {
     size_t count, capacity;
 } Kinds;
 
-static void tally_group(Kinds *kinds, const Entry *entry, const ForfeitGroup *group) {
-    const EntryPlayer *player = &entry->players[group->example.role];
+static void tally_group(Kinds *kinds, const ReportRun *entry, const ForfeitGroup *group) {
+    const ReportPlayer *player = &entry->players[group->example.role];
     for (size_t i = 0; i < kinds->count; i++) {
         Kind *kind = &kinds->items[i];
         if (kind->entry->game == entry->game && kind->player->identity == player->identity &&
@@ -44,17 +44,17 @@ static int most_first(const void *left, const void *right) {
 }
 
 /* A page for one player leaves out the faults, and the stderr, of its opponents. */
-static bool gather(const Survey *survey, Kinds *kinds, Error *error) {
-    for (size_t i = survey->entry_count; i-- > 0;) {
-        const Entry *entry = &survey->entries[i];
+static bool gather(const ReportData *data, Kinds *kinds, Error *error) {
+    for (size_t i = data->entry_count; i-- > 0;) {
+        const ReportRun *entry = &data->entries[i];
         ForfeitSummary summary;
         if (entry->forfeits == 0 || entry->repeat)
             continue;
-        if (!store_summarise_forfeits(survey->store, entry->id, &summary, error))
+        if (!store_summarise_forfeits(data->store, entry->id, &summary, error))
             return false;
         for (size_t j = 0; j < summary.count; j++) {
-            const EntryPlayer *player = &entry->players[summary.groups[j].example.role];
-            if (survey_is_about(survey, player->name, player->spec))
+            const ReportPlayer *player = &entry->players[summary.groups[j].example.role];
+            if (report_data_is_about(data, player->name, player->spec))
                 tally_group(kinds, entry, &summary.groups[j]);
         }
     }
@@ -63,23 +63,23 @@ static bool gather(const Survey *survey, Kinds *kinds, Error *error) {
     return true;
 }
 
-static const char *title_of(const Survey *survey, const Kind *kind) {
-    return survey_title(&survey->games[kind->entry->game], kind->player->name,
-                        kind->player->identity);
+static const char *title_of(const ReportData *data, const Kind *kind) {
+    return report_data_title(&data->games[kind->entry->game], kind->player->name,
+                             kind->player->identity);
 }
 
-static Plot plot_counts(const Survey *survey, const Kinds *kinds) {
+static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
     Rows rows = {
         .heading = {"forfeit-counts", "Games forfeited", "by player and cause"},
         .subject = "player and cause",
         .axis = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
     };
     for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
-        const bool name_game = survey->game_count > 1;
-        rows_add(&rows, survey_colour(survey, kind->player->name),
-                 estimate_exactly((double)kind->group.count), "%s: %s%s%s", title_of(survey, kind),
+        const bool name_game = data->game_count > 1;
+        rows_add(&rows, report_data_colour(data, kind->player->name),
+                 estimate_exactly((double)kind->group.count), "%s: %s%s%s", title_of(data, kind),
                  cause_name(kind->group.example.violation.cause), name_game ? " in " : "",
-                 name_game ? survey->games[kind->entry->game].spec : "");
+                 name_game ? data->games[kind->entry->game].spec : "");
     }
     return rows_plot(&rows);
 }
@@ -106,12 +106,12 @@ static void add_quotation(Text *html, const char *term, const char *lines) {
     text_add(html, "</dd></div>");
 }
 
-static void add_example(Text *html, const Survey *survey, const Kind *kind, bool unfolded) {
+static void add_example(Text *html, const ReportData *data, const Kind *kind, bool unfolded) {
     const Forfeit *example = &kind->group.example;
     const Violation *violation = &example->violation;
-    const char *game = survey->games[kind->entry->game].spec;
+    const char *game = data->games[kind->entry->game].spec;
     html_add(html, "<details class=card%s><summary><h4>", unfolded ? " open" : "");
-    piece_player(html, survey_colour(survey, kind->player->name), title_of(survey, kind));
+    piece_player(html, report_data_colour(data, kind->player->name), title_of(data, kind));
     html_add(html,
              "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
              "<span class=result>%s</span></summary><div class=evidence>",
@@ -128,19 +128,19 @@ static void add_example(Text *html, const Survey *survey, const Kind *kind, bool
     text_add(html, "</dl></div></details>\n");
 }
 
-static void add_kinds(Page *page, const Survey *survey, Kinds *kinds) {
+static void add_kinds(Page *page, const ReportData *data, Kinds *kinds) {
     const size_t all = kinds->count;
     kinds->count = all < KINDS_SHOWN ? all : KINDS_SHOWN;
     if (all > 1) {
         Text source = {0};
         text_add(&source, "<p class=note>See <a href='#runs'>the seeds and commands</a>.</p>");
         text_add(&page->body, "<div class='card figures'>");
-        page_add_figure(page, plot_counts(survey, kinds), &source);
+        page_add_figure(page, plot_counts(data, kinds), &source);
         text_add(&page->body, "</div>");
         text_free(&source);
     }
     for (size_t i = 0; i < kinds->count; i++)
-        add_example(&page->body, survey, &kinds->items[i], i < UNFOLDED);
+        add_example(&page->body, data, &kinds->items[i], i < UNFOLDED);
     if (all > kinds->count)
         html_add(&page->body,
                  "<p class=note>These are the commonest %s of %s; <code>arena report "
@@ -148,16 +148,16 @@ static void add_kinds(Page *page, const Survey *survey, Kinds *kinds) {
                  number_count(kinds->count).text, number_count(all).text);
 }
 
-static void add_withdrawals(Text *html, const Survey *survey) {
-    if (json_array_size(survey->withdrawals) == 0)
+static void add_withdrawals(Text *html, const ReportData *data) {
+    if (json_array_size(data->withdrawals) == 0)
         return;
     text_add(html, "<div class=card><h3>Withdrawn, and left out of the ratings</h3>");
     html_begin_table(html, "player|game|reason");
-    for (size_t i = 0; i < json_array_size(survey->withdrawals); i++) {
-        const json_t *row = json_array_get(survey->withdrawals, i);
+    for (size_t i = 0; i < json_array_size(data->withdrawals); i++) {
+        const json_t *row = json_array_get(data->withdrawals, i);
         const char *player = json_text_at(row, "player");
         text_add(html, "<tr><td class='name player'>");
-        piece_player(html, survey_colour(survey, player), player);
+        piece_player(html, report_data_colour(data, player), player);
         html_add(html, "<td>%s<td class=name>%s\n", json_text_at(row, "game"),
                  json_text_at(row, "reason"));
     }
@@ -165,16 +165,16 @@ static void add_withdrawals(Text *html, const Survey *survey) {
     text_add(html, "</div>");
 }
 
-bool forfeits_section(Page *page, const Survey *survey, Error *error) {
+bool forfeits_section(Page *page, const ReportData *data, Error *error) {
     Kinds kinds = {0};
-    const bool ok = gather(survey, &kinds, error);
+    const bool ok = gather(data, &kinds, error);
     if (ok) {
         const Part section = page_open_section(
             page, "forfeits", "Forfeits",
             "A player that breaks a rule, sends nonsense, runs out of time or crashes loses that "
             "game by the most that it allows. Each cause comes with one example.");
-        add_withdrawals(&page->body, survey);
-        add_kinds(page, survey, &kinds);
+        add_withdrawals(&page->body, data);
+        add_kinds(page, data, &kinds);
         page_close(page, section);
     }
     free(kinds.items);

@@ -1,11 +1,11 @@
 /* Strength and speed from one revision to the next. A revision is a label and a commit; within a
  * pairing, a change in either player makes a new one too. */
 #include "base/str.h"
-#include "bench/benchmark/workload.h"
+#include "bench/speed/workload.h"
 #include "report/grouping.h"
 #include "report/plot/curves.h"
 #include "report/sections/benchmarks.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -49,43 +49,43 @@ static void revisions_free(Revisions *revisions) {
 
 /* The longest run at each of the latest revisions. */
 typedef struct {
-    const Entry *steps[STEPS_SHOWN];
+    const ReportRun *steps[STEPS_SHOWN];
     size_t count;
     const char *player; /* whose score is shown */
 } Story;
 
-static uint64_t pairing_of_names(const Entry *entry) {
+static uint64_t pairing_of_names(const ReportRun *entry) {
     return hash_add(entry->conditions, hash_string(0, entry->players[ROLE_A].name) +
                                            hash_string(0, entry->players[ROLE_B].name));
 }
 
-static bool same_revision(const Entry *a, const Entry *b) {
+static bool same_revision(const ReportRun *a, const ReportRun *b) {
     return str_equal(a->label, b->label) && str_equal(a->origin.commit, b->origin.commit) &&
            a->origin.dirty == b->origin.dirty &&
            a->players[ROLE_A].identity + a->players[ROLE_B].identity ==
                b->players[ROLE_A].identity + b->players[ROLE_B].identity;
 }
 
-static Story story_of(const Survey *survey, const KeyedEntry *group, size_t size) {
-    const EntryPlayer *players = group[size - 1].entry->players;
-    const bool about_a = survey_is_about(survey, players[ROLE_A].name, players[ROLE_A].spec);
+static Story story_of(const ReportData *data, const KeyedRun *group, size_t size) {
+    const ReportPlayer *players = group[size - 1].entry->players;
+    const bool about_a = report_data_is_about(data, players[ROLE_A].name, players[ROLE_A].spec);
     Story story = {.player = players[about_a ? ROLE_A : ROLE_B].name};
     for (size_t i = 0; i < size; i++) {
-        const Entry *entry = group[i].entry;
-        const Entry **last = story.count ? &story.steps[story.count - 1] : NULL;
+        const ReportRun *entry = group[i].entry;
+        const ReportRun **last = story.count ? &story.steps[story.count - 1] : NULL;
         if (last && same_revision(*last, entry)) {
             *last = entry->games >= (*last)->games ? entry : *last;
             continue;
         }
         if (story.count == STEPS_SHOWN)
-            memmove(story.steps, story.steps + 1, --story.count * sizeof(const Entry *));
+            memmove(story.steps, story.steps + 1, --story.count * sizeof(const ReportRun *));
         story.steps[story.count++] = entry;
     }
     return story;
 }
 
 static Estimate score_at(const Story *story, size_t step) {
-    const Entry *entry = story->steps[step];
+    const ReportRun *entry = story->steps[step];
     const Estimate score = entry->score;
     return str_equal(entry->players[ROLE_A].name, story->player)
                ? score
@@ -113,20 +113,20 @@ static int most_surprising_first(const void *left, const void *right) {
     return a->steps[a->count - 1]->id > b->steps[b->count - 1]->id ? -1 : 1;
 }
 
-static void add_story(Page *page, const Survey *survey, const Story *story) {
+static void add_story(Page *page, const ReportData *data, const Story *story) {
     Revisions revisions = {0};
     Text source = {0};
     for (size_t i = 0; i < story->count; i++) {
-        const Entry *entry = story->steps[i];
+        const ReportRun *entry = story->steps[i];
         add_revision(&revisions, entry->label,
                      name_commit(entry->origin.commit, entry->origin.dirty),
                      phrase_format("run %" PRId64, entry->id));
         piece_run_source(&source, entry);
     }
-    const Entry *last = story->steps[story->count - 1];
+    const ReportRun *last = story->steps[story->count - 1];
     const Role opponent = str_equal(last->players[ROLE_A].name, story->player) ? ROLE_B : ROLE_A;
     char *subtitle = str_format("%s against %s, %s", story->player, last->players[opponent].name,
-                                survey->games[last->game].spec);
+                                data->games[last->game].spec);
     const Phrase score_file = phrase_format("history-%" PRId64 "-score", last->id);
     const Phrase speed_file = phrase_format("history-%" PRId64 "-speed", last->id);
     Curves score = curves_over(&revisions, (Heading){score_file.text, "Strength", subtitle},
@@ -135,10 +135,10 @@ static void add_story(Page *page, const Survey *survey, const Story *story) {
         curves_over(&revisions, (Heading){speed_file.text, "Speed", subtitle},
                     (Axis){.label = "games/s a thread", .unit = UNIT_RATE, .from_zero = true});
     score.guides[0] = (Guide){"even", 0.5, false};
-    curves_add_series(&score, NULL, survey_colour(survey, story->player), STROKE_STEPS);
+    curves_add_series(&score, NULL, report_data_colour(data, story->player), STROKE_STEPS);
     curves_add_series(&speed, NULL, COLOUR_FIGURE, STROKE_STEPS);
     for (size_t i = 0; i < story->count; i++) {
-        const Entry *entry = story->steps[i];
+        const ReportRun *entry = story->steps[i];
         curves_add_point(&score, (double)i, score_at(story, i));
         if (str_equal(entry->origin.cpu, last->origin.cpu))
             curves_add_point(&speed, (double)i,
@@ -151,19 +151,19 @@ static void add_story(Page *page, const Survey *survey, const Story *story) {
     revisions_free(&revisions);
 }
 
-static void add_stories(Page *page, const Survey *survey) {
-    KeyedEntry *keyed = grouping_sort(survey, pairing_of_names);
-    Story *stories = memory_new(survey->entry_count / 2 + 1, sizeof *stories);
+static void add_stories(Page *page, const ReportData *data) {
+    KeyedRun *keyed = grouping_sort(data, pairing_of_names);
+    Story *stories = memory_new(data->entry_count / 2 + 1, sizeof *stories);
     size_t count = 0;
-    for (size_t start = 0, size = 0; start < survey->entry_count; start += size) {
-        size = grouping_size(survey, keyed, start);
-        stories[count] = story_of(survey, keyed + start, size);
+    for (size_t start = 0, size = 0; start < data->entry_count; start += size) {
+        size = grouping_size(data, keyed, start);
+        stories[count] = story_of(data, keyed + start, size);
         count += stories[count].count > 1;
     }
     qsort(stories, count, sizeof *stories, most_surprising_first);
     const Part group = page_open_group(page, "history-matches", "Matches over time");
     for (size_t i = 0; i < count && i < PAIRINGS_SHOWN; i++)
-        add_story(page, survey, &stories[i]);
+        add_story(page, data, &stories[i]);
     if (count > PAIRINGS_SHOWN)
         text_format(&page->body,
                     "<p class=note>Of %zu pairings, these %d moved the most; <code>--game</code> "
@@ -183,12 +183,12 @@ static bool is_single_thread_of(const json_t *figure, const json_t *latest) {
 }
 
 /* For each of the latest benchmarks of that game on that CPU, an object from task to figure. */
-static json_t *benchmarks_like(const Survey *survey, const json_t *latest) {
+static json_t *benchmarks_like(const ReportData *data, const json_t *latest) {
     json_t *steps = json_array();
     json_t *step = NULL;
     uint64_t benchmark = 0;
-    for (size_t i = 0; i < json_array_size(survey->benchmarks); i++) {
-        json_t *figure = json_array_get(survey->benchmarks, i);
+    for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
+        json_t *figure = json_array_get(data->benchmarks, i);
         if (!is_single_thread_of(figure, latest))
             continue;
         if (json_count_at(figure, "benchmark") != benchmark)
@@ -233,17 +233,17 @@ static void add_benchmark_story(Page *page, const json_t *steps, const char *gam
     revisions_free(&revisions);
 }
 
-static void add_benchmark_stories(Page *page, const Survey *survey) {
+static void add_benchmark_stories(Page *page, const ReportData *data) {
     json_t *games = json_object(); /* each one's latest figure */
-    for (size_t i = 0; i < json_array_size(survey->benchmarks); i++) {
-        json_t *figure = json_array_get(survey->benchmarks, i);
+    for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
+        json_t *figure = json_array_get(data->benchmarks, i);
         json_object_set(games, json_text_at(figure, "game"), figure);
     }
     const Part group = page_open_group(page, "history-benchmark", "The benchmark over time");
     const char *game = NULL;
     json_t *latest = NULL;
     json_object_foreach (games, game, latest) {
-        json_t *steps = benchmarks_like(survey, latest);
+        json_t *steps = benchmarks_like(data, latest);
         if (json_array_size(steps) > 1)
             add_benchmark_story(page, steps, game);
         json_decref(steps);
@@ -252,12 +252,12 @@ static void add_benchmark_stories(Page *page, const Survey *survey) {
     json_decref(games);
 }
 
-void history_section(Page *page, const Survey *survey) {
+void history_section(Page *page, const ReportData *data) {
     const Part section = page_open_section(
         page, "history", "History",
         "The same measurement at each label or commit, so that a regression shows as a step. A + "
         "marks uncommitted changes. Speeds are compared on one CPU only.");
-    add_stories(page, survey);
-    add_benchmark_stories(page, survey);
+    add_stories(page, data);
+    add_benchmark_stories(page, data);
     page_close(page, section);
 }

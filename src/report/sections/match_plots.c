@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The latest matches, each on a card that folds. */
 #include "base/str.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/match_plots.h"
-#include "report/sections/pieces.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -37,7 +37,7 @@ static void add_facts(Text *html, const Run *run) {
     if (run->spec.luck_adjust && tally_pairs(tally) > 0)
         piece_fact(html, "with the luck taken out",
                    phrase_points(tally_mean(tally, tally->adjusted)).text);
-    const Test *test = &run->spec.test;
+    const SequentialTest *test = &run->spec.test;
     if (test->active) {
         piece_fact(html, "passes at", phrase_hypothesis(test->metric, test->mean1).text);
         piece_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
@@ -66,14 +66,14 @@ static void add_cautions(Text *html, const Run *run) {
                        "the score towards its verdict.</p>");
 }
 
-static void add_match(Page *page, const Survey *survey, const Entry *entry, const Run *run) {
-    Colour colours[2] = {survey_colour(survey, entry->players[ROLE_A].name),
-                         survey_colour(survey, entry->players[ROLE_B].name)};
+static void add_match(Page *page, const ReportData *data, const ReportRun *entry, const Run *run) {
+    Colour colours[2] = {report_data_colour(data, entry->players[ROLE_A].name),
+                         report_data_colour(data, entry->players[ROLE_B].name)};
     if (colours[ROLE_A] == colours[ROLE_B])
         colours[ROLE_B] = palette_blend(colours[ROLE_B], COLOUR_INK, 0.55);
     Text *html = &page->body;
     text_format(html, "<details class=card id=run-%" PRId64 "%s>", run->id,
-                survey->entries + survey->entry_count - entry <= UNFOLDED ? " open" : "");
+                data->entries + data->entry_count - entry <= UNFOLDED ? " open" : "");
     add_summary(html, run, colours);
     text_add(html, "<div class=figures><div>");
     add_facts(html, run);
@@ -86,26 +86,26 @@ static void add_match(Page *page, const Survey *survey, const Entry *entry, cons
     text_add(html, "</div></details>\n");
 }
 
-bool matches_section(Page *page, const Survey *survey, Error *error) {
-    const size_t most = survey->request->range_count ? PICKED_SHOWN : LATEST_SHOWN;
+bool matches_section(Page *page, const ReportData *data, Error *error) {
+    const size_t most = data->request->range_count ? PICKED_SHOWN : LATEST_SHOWN;
     const Part section = page_open_section(
         page, "matches", "Matches",
         "Newest first, and counted from the side of the player named first. Games come in pairs "
         "that share their dice and opening, with the seats swapped.");
-    for (size_t i = 0; i < survey->entry_count && i < most; i++) {
-        const Entry *entry = &survey->entries[survey->entry_count - 1 - i];
+    for (size_t i = 0; i < data->entry_count && i < most; i++) {
+        const ReportRun *entry = &data->entries[data->entry_count - 1 - i];
         Run *run = NULL;
-        if (!store_try_run(survey->store, entry->id, &run, error))
+        if (!store_try_run(data->store, entry->id, &run, error))
             return false;
         if (run)
-            add_match(page, survey, entry, run);
+            add_match(page, data, entry, run);
         run_free(run);
     }
-    if (survey->entry_count > most)
+    if (data->entry_count > most)
         html_add(&page->body,
                  "<p class=note>These are the latest %s of %s; <code>arena report --run</code> "
                  "picks others.</p>",
-                 number_count(most).text, number_count(survey->entry_count).text);
+                 number_count(most).text, number_count(data->entry_count).text);
     page_close(page, section);
     return true;
 }

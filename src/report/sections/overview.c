@@ -4,7 +4,7 @@
 #include "bench/store/suites.h"
 #include "bench/suite/check.h"
 #include "report/sections/benchmarks.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/ranking.h"
 #include "report/sections/sections.h"
 #include "report/selection.h"
@@ -13,9 +13,9 @@
 
 enum { GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
 
-static void add_title(Text *html, const Survey *survey) {
-    const char *player = survey->request->filter.player;
-    const SurveyGame *game = survey->game_count == 1 ? survey->games : NULL;
+static void add_title(Text *html, const ReportData *data) {
+    const char *player = data->request->filter.player;
+    const ReportGame *game = data->game_count == 1 ? data->games : NULL;
     if (player)
         html_add(html, "How %s played", player);
     else if (game && game->version_count == 2)
@@ -24,34 +24,34 @@ static void add_title(Text *html, const Survey *survey) {
     else if (game)
         html_add(html, "Who is stronger at %s?", game->spec);
     else
-        text_add(html, survey->game_count ? "Who is stronger?" : "Results");
+        text_add(html, data->game_count ? "Who is stronger?" : "Results");
 }
 
-static void add_masthead(Text *html, const Survey *survey) {
+static void add_masthead(Text *html, const ReportData *data) {
     Text conditions = {0};
-    selection_describe(survey->request, &conditions);
-    html_add(html, "<p class=lead>From %s", survey->request->database);
+    selection_describe(data->request, &conditions);
+    html_add(html, "<p class=lead>From %s", data->request->database);
     if (conditions.length > 0)
         html_add(html, ", narrowed to %s", text_string(&conditions));
     text_free(&conditions);
     text_add(html, ", by arena " ARENA_VERSION ". Intervals are at 95% confidence.</p>");
-    if (survey->entry_count == 0)
+    if (data->entry_count == 0)
         return;
     json_t *names = json_object();
     const char *latest = "";
     uint64_t repeated = 0;
-    for (size_t i = 0; i < survey->entry_count; i++) {
-        const Entry *entry = &survey->entries[i];
+    for (size_t i = 0; i < data->entry_count; i++) {
+        const ReportRun *entry = &data->entries[i];
         json_put(names, entry->players[ROLE_A].name, json_null());
         json_put(names, entry->players[ROLE_B].name, json_null());
         repeated += entry->repeat ? entry->games : 0;
         latest = strcmp(entry->origin.started_at, latest) > 0 ? entry->origin.started_at : latest;
     }
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "games played", number_count(survey->games_played - repeated).text);
+    piece_fact(html, "games played", number_count(data->games_played - repeated).text);
     if (repeated > 0)
         piece_fact(html, "repeats, not counted", number_count(repeated).text);
-    piece_fact(html, "matches", number_count(survey->entry_count).text);
+    piece_fact(html, "matches", number_count(data->entry_count).text);
     piece_fact(html, "players", number_count(json_object_size(names)).text);
     piece_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
     text_add(html, "</dl>");
@@ -79,13 +79,13 @@ static void add_check(Text *html, const SuiteEntry *entry) {
 }
 
 /* Unfolded if it is the latest, unless it is a long list of passes. */
-static void add_gate(Text *html, const Survey *survey, const Suite *gate, bool is_latest) {
+static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool is_latest) {
     Text rows = {0};
     size_t count = 0;
     size_t passed = 0;
     Outcome worst = OUTCOME_PASS;
     for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
-        if (!run_ids_include(&survey->runs, entry->run->id))
+        if (!run_ids_include(&data->runs, entry->run->id))
             continue;
         const Outcome outcome = check_result(entry->run).outcome;
         worst = outcome > worst ? outcome : worst;
@@ -109,16 +109,16 @@ static void add_gate(Text *html, const Survey *survey, const Suite *gate, bool i
     text_free(&rows);
 }
 
-static bool add_gates(Text *html, const Survey *survey, Error *error) {
+static bool add_gates(Text *html, const ReportData *data, Error *error) {
     RunIds gates = {0};
-    bool ok = store_find_gates(survey->store, &gates, error);
+    bool ok = store_find_gates(data->store, &gates, error);
     for (size_t i = gates.count, shown = 0; ok && shown < GATES_SHOWN && i-- > 0;) {
-        if (!run_ids_include(&survey->suites, gates.ids[i]))
+        if (!run_ids_include(&data->suites, gates.ids[i]))
             continue;
         Suite *gate = NULL;
-        ok = store_try_suite(survey->store, gates.ids[i], &gate, error);
+        ok = store_try_suite(data->store, gates.ids[i], &gate, error);
         if (gate)
-            add_gate(html, survey, gate, shown++ == 0);
+            add_gate(html, data, gate, shown++ == 0);
         suite_free(gate);
     }
     free(gates.ids);
@@ -133,15 +133,15 @@ static void add_speed(Text *html, const char *game, double rate, uint64_t thread
              isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
 }
 
-static void add_match_speeds(Text *html, const Survey *survey) {
-    if (survey->game_count == 0)
+static void add_match_speeds(Text *html, const ReportData *data) {
+    if (data->game_count == 0)
         return;
     text_add(html, "<div class=card><h3>Speed in the matches</h3>");
     html_begin_table(html, "game|>games/s, at best|>listing moves");
-    for (size_t i = 0; i < survey->game_count; i++) {
-        const SurveyGame *game = &survey->games[i];
-        const Entry *fastest = game->latest;
-        for (const Entry *entry = survey->entries; entry < game->latest; entry++)
+    for (size_t i = 0; i < data->game_count; i++) {
+        const ReportGame *game = &data->games[i];
+        const ReportRun *fastest = game->latest;
+        for (const ReportRun *entry = data->entries; entry < game->latest; entry++)
             if (entry->game == i && entry->games_per_second > fastest->games_per_second)
                 fastest = entry;
         add_speed(html, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
@@ -151,9 +151,9 @@ static void add_match_speeds(Text *html, const Survey *survey) {
     text_add(html, "</div>\n");
 }
 
-static void add_benchmark_speeds(Text *html, const Survey *survey) {
-    json_t *matches = benchmarks_latest(survey, "match");
-    json_t *generators = benchmarks_latest(survey, "generate");
+static void add_benchmark_speeds(Text *html, const ReportData *data) {
+    json_t *matches = benchmarks_latest(data, "match");
+    json_t *generators = benchmarks_latest(data, "generate");
     if (json_object_size(matches) > 0) {
         text_add(html, "<div class=card><h3>Speed in the benchmark</h3>");
         html_begin_table(html, "game|>random games/s|>listing moves");
@@ -172,19 +172,19 @@ static void add_benchmark_speeds(Text *html, const Survey *survey) {
     json_decref(generators);
 }
 
-bool overview_section(Page *page, const Survey *survey, Error *error) {
-    add_title(&page->title, survey);
-    add_masthead(&page->masthead, survey);
+bool overview_section(Page *page, const ReportData *data, Error *error) {
+    add_title(&page->title, data);
+    add_masthead(&page->masthead, data);
     Text gates = {0};
     Text cards = {0};
-    const bool ok = add_gates(&gates, survey, error);
+    const bool ok = add_gates(&gates, data, error);
     bool tied = false;
-    for (size_t i = 0; i < survey->game_count; i++)
-        tied |= ranking_add(&cards, survey, &survey->games[i]);
-    if (survey->game_count > 1) /* the speeds start a row of their own */
+    for (size_t i = 0; i < data->game_count; i++)
+        tied |= ranking_add(&cards, data, &data->games[i]);
+    if (data->game_count > 1) /* the speeds start a row of their own */
         text_add(&cards, "</div><div class=cards>");
-    add_match_speeds(&cards, survey);
-    add_benchmark_speeds(&cards, survey);
+    add_match_speeds(&cards, data);
+    add_benchmark_speeds(&cards, data);
     char *introduction = str_format(
         "A player's score counts its wins and half its draws; a lead of 100 Elo means a score of "
         "64%%.%s",

@@ -1,8 +1,8 @@
 /* Speed: of whole matches, of each game's move generator, and what the players' time buys. */
 #include "base/str.h"
-#include "engine/strategies/registry.h"
+#include "engine/referee/strategy_registry.h"
 #include "report/plot/curves.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 #include "report/sections/throughput.h"
 
@@ -19,7 +19,7 @@ static double bar_of(size_t bucket, double bars_a_doubling) {
     return floor(bars_a_doubling * log2((double)histogram_floor(bucket) + 0.5));
 }
 
-static Plot plot_generator_spread(const SurveyGame *game) {
+static Plot plot_generator_spread(const ReportGame *game) {
     const Histogram *histogram = &game->timing.generator;
     if (timing_generator(&game->timing).samples == 0)
         return (Plot){0};
@@ -47,7 +47,7 @@ static Plot plot_generator_spread(const SurveyGame *game) {
     return curves_plot(&curves);
 }
 
-static Plot plot_generator_sizes(const SurveyGame *game) {
+static Plot plot_generator_sizes(const ReportGame *game) {
     const Phrase file = phrase_format("%s-generator-sizes", game->key.text);
     const TimeSum *sums = game->timing.by_size;
     Curves curves = {
@@ -81,7 +81,7 @@ static const Strategy *plain_strategy(const Standing *player) {
     return NULL;
 }
 
-static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
+static Plot plot_thought(const ReportData *data, const ReportGame *game) {
     const Phrase file = phrase_format("%s-thought", game->key.text);
     Curves curves = {
         .heading = {file.text, "What thinking longer buys", game->spec},
@@ -105,14 +105,14 @@ static Plot plot_thought(const Survey *survey, const SurveyGame *game) {
         curves_add_point(&curves, move_nanoseconds(&players[next]), players[next].elo);
     }
     for (size_t i = 0; i < count; i++) {
-        curves_add_series(&curves, survey_title(game, players[i].name, players[i].fingerprint),
-                          survey_colour(survey, players[i].name), STROKE_DOTS);
+        curves_add_series(&curves, report_data_title(game, players[i].name, players[i].fingerprint),
+                          report_data_colour(data, players[i].name), STROKE_DOTS);
         curves_add_point(&curves, move_nanoseconds(&players[i]), players[i].elo);
     }
     return curves_plot(&curves);
 }
 
-static void add_generator_facts(Text *html, const SurveyGame *game) {
+static void add_generator_facts(Text *html, const ReportGame *game) {
     const GeneratorTime time = timing_generator(&game->timing);
     if (time.samples == 0)
         return;
@@ -126,27 +126,27 @@ static void add_generator_facts(Text *html, const SurveyGame *game) {
              game->latest->origin.cpu);
 }
 
-static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
+static void add_game(Page *page, const ReportData *data, const ReportGame *game) {
     const Part group =
         page_open_group(page, phrase_format("speed-%s", game->key.text).text, game->spec);
     Text source = {0};
-    piece_game_source(&source, survey, game);
+    piece_game_source(&source, data, game);
     page_add_figure(page, plot_generator_spread(game), &source);
     page_add_figure(page, plot_generator_sizes(game), &source);
-    page_add_figure(page, plot_thought(survey, game), &source);
+    page_add_figure(page, plot_thought(data, game), &source);
     add_generator_facts(&page->body, game);
     text_free(&source);
     page_close(page, group);
 }
 
-void performance_section(Page *page, const Survey *survey) {
+void performance_section(Page *page, const ReportData *data) {
     const Part section = page_open_section(
         page, "performance", "Performance",
         "How fast the games go, and where the time is spent. Moves and their generation are timed "
         "in a sample of the positions of each match.");
-    throughput_add(page, survey);
-    for (size_t i = 0; i < survey->game_count; i++)
-        if (survey_is_plotted(survey, &survey->games[i]))
-            add_game(page, survey, &survey->games[i]);
+    throughput_add(page, data);
+    for (size_t i = 0; i < data->game_count; i++)
+        if (report_data_is_plotted(data, &data->games[i]))
+            add_game(page, data, &data->games[i]);
     page_close(page, section);
 }

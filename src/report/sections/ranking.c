@@ -3,16 +3,16 @@
 #include "base/str.h"
 #include "report/html.h"
 #include "report/plot/plot.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 
 enum { RANKS_UNFOLDED = 10, NAME_COLUMN_WIDTH = 180 };
 
 /* Whether the report is about this player alone. */
-static bool is_subject(const Survey *survey, const Standing *player) {
-    return survey->request->filter.player && survey_is_about(survey, player->name, player->spec);
+static bool is_subject(const ReportData *data, const Standing *player) {
+    return data->request->filter.player && report_data_is_about(data, player->name, player->spec);
 }
 
-static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, size_t from,
+static void add_ranks(Text *html, const ReportData *data, const ReportGame *game, size_t from,
                       size_t to) {
     html_begin_table(html, "|player|>Elo|>score");
     for (size_t i = from; i < to; i++) {
@@ -21,10 +21,10 @@ static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, 
             text_add(html, "<tr><td><td colspan=3><small>No games link these players to those "
                            "above.</small>");
         text_format(html, "<tr%s><td class=rank>%zu%s<td class='name player'>",
-                    is_subject(survey, player) ? " class=subject" : "", player->rank,
+                    is_subject(data, player) ? " class=subject" : "", player->rank,
                     player->tied ? "=" : "");
-        piece_player(html, survey_colour(survey, player->name),
-                     survey_title(game, player->name, player->fingerprint));
+        piece_player(html, report_data_colour(data, player->name),
+                     report_data_title(game, player->name, player->fingerprint));
         text_add(html, "<td class=n>");
         piece_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
                                                : unit_phrase_estimate(UNIT_ELO, player->elo));
@@ -35,15 +35,15 @@ static void add_ranks(Text *html, const Survey *survey, const SurveyGame *game, 
 }
 
 /* What a student looks for first. */
-static void add_own_results(Text *html, const Survey *survey, const SurveyGame *game) {
+static void add_own_results(Text *html, const ReportData *data, const ReportGame *game) {
     const Standings *standings = &game->standings;
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *player = &standings->players[i];
-        if (!survey_is_recent_subject(survey, game, player))
+        if (!report_data_is_recent_subject(data, game, player))
             continue;
         text_add(html, "<dl class='facts large'>");
-        const char *title = survey_title(game, player->name, player->fingerprint);
-        if (!str_equal(title, survey->request->filter.player))
+        const char *title = report_data_title(game, player->name, player->fingerprint);
+        if (!str_equal(title, data->request->filter.player))
             piece_fact(html, "player", title);
         piece_fact(html, "score", unit_phrase(UNIT_SCORE, record_score(player->record)).text);
         piece_record(html, player->record);
@@ -55,7 +55,7 @@ static void add_own_results(Text *html, const Survey *survey, const SurveyGame *
     }
 }
 
-bool ranking_add(Text *html, const Survey *survey, const SurveyGame *game) {
+bool ranking_add(Text *html, const ReportData *data, const ReportGame *game) {
     const size_t count = game->standings.player_count;
     if (count == 0)
         return false;
@@ -67,11 +67,11 @@ bool ranking_add(Text *html, const Survey *survey, const SurveyGame *game) {
         wide |= lettering_width(game->standings.players[i].name, PLOT_FONT) > NAME_COLUMN_WIDTH;
     }
     html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
-    add_own_results(html, survey, game);
-    add_ranks(html, survey, game, 0, unfolded);
+    add_own_results(html, data, game);
+    add_ranks(html, data, game, 0, unfolded);
     if (unfolded < count) {
         text_format(html, "<details><summary class=more>The other %zu</summary>", count - unfolded);
-        add_ranks(html, survey, game, unfolded, count);
+        add_ranks(html, data, game, unfolded, count);
         text_add(html, "</details>");
     }
     text_add(html, "</div>\n");

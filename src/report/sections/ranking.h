@@ -1,7 +1,7 @@
 /* One game's ranking, on a card. */
 #pragma once
 
-#include "report/survey.h"
+#include "report/report_data.h"
 
 /* Adds nothing if no player is rated. Returns whether it shows a tie. */
-bool ranking_add(Text *html, const Survey *survey, const SurveyGame *game);
+bool ranking_add(Text *html, const ReportData *data, const ReportGame *game);

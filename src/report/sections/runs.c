@@ -1,13 +1,13 @@
 /* Every run behind the page, with its command. */
 #include "base/str.h"
-#include "engine/strategies/registry.h"
-#include "report/sections/pieces.h"
+#include "engine/referee/strategy_registry.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
 
 /* Only of its own players does arena know that nothing but the seed decides their moves. */
-static bool follows_from_seed(const Entry *entry) {
+static bool follows_from_seed(const ReportRun *entry) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Strategy *strategy = strategy_of_spec(entry->players[role].spec);
         if (!strategy || strategy->outside)
@@ -16,7 +16,7 @@ static bool follows_from_seed(const Entry *entry) {
     return true;
 }
 
-static void add_row(Text *html, const Entry *entry) {
+static void add_row(Text *html, const ReportRun *entry) {
     text_format(html, "<tr><td class=n>%" PRId64, entry->id);
     html_add(html, "<td class=word>%s<td class=n>%s%s<td class=n>%s",
              name_time(entry->origin.started_at).text, number_count(entry->games).text,
@@ -28,18 +28,18 @@ static void add_row(Text *html, const Entry *entry) {
     text_add_char(html, '\n');
 }
 
-static void add_game(Text *html, const Survey *survey, size_t index) {
-    const SurveyGame *game = &survey->games[index];
+static void add_game(Text *html, const ReportData *data, size_t index) {
+    const ReportGame *game = &data->games[index];
     html_add(html,
              "<details class=card%s><summary><h4>%s</h4><span class=note>%s</span></summary>"
              "<div id='runs-%s'>",
-             survey->entry_count <= 5 ? " open" : "", game->spec,
+             data->entry_count <= 5 ? " open" : "", game->spec,
              phrase_count(game->entry_count, "run").text, game->key.text);
     html_begin_table(html, ">run|started (UTC)|>games|>A's score|seed and command");
     bool repeats = false;
     bool may_differ = false;
-    for (size_t i = 0; i < survey->entry_count; i++) {
-        const Entry *entry = &survey->entries[i];
+    for (size_t i = 0; i < data->entry_count; i++) {
+        const ReportRun *entry = &data->entries[i];
         if (entry->game == index) {
             add_row(html, entry);
             repeats |= entry->repeat;
@@ -57,16 +57,16 @@ static void add_game(Text *html, const Survey *survey, size_t index) {
     text_add(html, "</div></details>\n");
 }
 
-void runs_section(Page *page, const Survey *survey) {
+void runs_section(Page *page, const ReportData *data) {
     bool certain = false;
-    for (size_t i = 0; i < survey->entry_count; i++)
-        certain |= follows_from_seed(&survey->entries[i]);
+    for (size_t i = 0; i < data->entry_count; i++)
+        certain |= follows_from_seed(&data->entries[i]);
     char *introduction = str_format(
         "Every match behind this page, with its command.%s",
         certain ? " Between built-in players, the command plays the same games again." : "");
     const Part section = page_open_section(page, "runs", "Runs", introduction);
     free(introduction);
-    for (size_t i = 0; i < survey->game_count; i++)
-        add_game(&page->body, survey, i);
+    for (size_t i = 0; i < data->game_count; i++)
+        add_game(&page->body, data, i);
     page_close(page, section);
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "report/page.h"
-#include "report/survey.h"
+#include "report/report_data.h"
 
-bool overview_section(Page *page, const Survey *survey, Error *error);
-void strength_section(Page *page, const Survey *survey);
-bool matches_section(Page *page, const Survey *survey, Error *error);
-void performance_section(Page *page, const Survey *survey);
-void history_section(Page *page, const Survey *survey);
-void training_section(Page *page, const Survey *survey);
-bool forfeits_section(Page *page, const Survey *survey, Error *error);
-void runs_section(Page *page, const Survey *survey);
+bool overview_section(Page *page, const ReportData *data, Error *error);
+void strength_section(Page *page, const ReportData *data);
+bool matches_section(Page *page, const ReportData *data, Error *error);
+void performance_section(Page *page, const ReportData *data);
+void history_section(Page *page, const ReportData *data);
+void training_section(Page *page, const ReportData *data);
+bool forfeits_section(Page *page, const ReportData *data, Error *error);
+void runs_section(Page *page, const ReportData *data);

@@ -2,17 +2,17 @@
 #include "base/str.h"
 #include "report/plot/heat_map.h"
 #include "report/plot/rows.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200 };
 
-static const char *title_at(const SurveyGame *game, size_t index) {
+static const char *title_at(const ReportGame *game, size_t index) {
     const Standing *player = &game->standings.players[index];
-    return survey_title(game, player->name, player->fingerprint);
+    return report_data_title(game, player->name, player->fingerprint);
 }
 
-static Plot plot_ladder(const Survey *survey, const SurveyGame *game) {
+static Plot plot_ladder(const ReportData *data, const ReportGame *game) {
     const Standings *standings = &game->standings;
     const bool split = standings->players[standings->player_count - 1].group > 0;
     size_t anchor = 0;
@@ -32,14 +32,15 @@ static Plot plot_ladder(const Survey *survey, const SurveyGame *game) {
         const Standing *player = &standings->players[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
-        rows_add(&rows, survey_colour(survey, player->name), player->elo, "%s", title_at(game, i));
+        rows_add(&rows, report_data_colour(data, player->name), player->elo, "%s",
+                 title_at(game, i));
     }
     const Plot plot = rows_plot(&rows);
     free(subtitle);
     return plot;
 }
 
-static Plot plot_pairings(const SurveyGame *game) {
+static Plot plot_pairings(const ReportGame *game) {
     const size_t players = game->standings.player_count;
     const size_t size = players < HEAT_MAP_SIZE_MAX ? players : HEAT_MAP_SIZE_MAX;
     const char *names[HEAT_MAP_SIZE_MAX];
@@ -64,7 +65,8 @@ static Plot plot_pairings(const SurveyGame *game) {
 }
 
 /* Returns whether there was room for them all. */
-static bool add_opponents(Rows *rows, const Survey *survey, const SurveyGame *game, size_t player) {
+static bool add_opponents(Rows *rows, const ReportData *data, const ReportGame *game,
+                          size_t player) {
     const Standings *standings = &game->standings;
     rows_add_caption(rows, "%s against", title_at(game, player));
     for (size_t i = 0, shown = 0; i < standings->player_count; i++) {
@@ -73,14 +75,14 @@ static bool add_opponents(Rows *rows, const Survey *survey, const SurveyGame *ga
             continue;
         if (shown++ == LADDER_SIZE_MAX)
             return false;
-        rows_add(rows, survey_colour(survey, standings->players[i].name), pairing.score, "%s",
+        rows_add(rows, report_data_colour(data, standings->players[i].name), pairing.score, "%s",
                  title_at(game, i));
     }
     return true;
 }
 
 /* One player's games would fill only a row and a column of the heat map. */
-static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
+static Plot plot_opponents(const ReportData *data, const ReportGame *game) {
     const Standings *standings = &game->standings;
     const Phrase file = phrase_format("%s-opponents", game->key.text);
     Rows rows = {
@@ -91,10 +93,10 @@ static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
     bool is_whole = true;
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *player = &standings->players[i];
-        if (survey_is_recent_subject(survey, game, player))
-            is_whole &= add_opponents(&rows, survey, game, i);
+        if (report_data_is_recent_subject(data, game, player))
+            is_whole &= add_opponents(&rows, data, game, i);
         else
-            is_whole &= !survey_is_about(survey, player->name, player->spec);
+            is_whole &= !report_data_is_about(data, player->name, player->spec);
     }
     char *subtitle = str_format("%s, with 95%% intervals%s", game->spec,
                                 is_whole ? "" : "; its latest versions and best opponents only");
@@ -104,14 +106,14 @@ static Plot plot_opponents(const Survey *survey, const SurveyGame *game) {
     return plot;
 }
 
-static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
-    const bool for_one = survey->request->filter.player != NULL;
+static void add_game(Page *page, const ReportData *data, const ReportGame *game) {
+    const bool for_one = data->request->filter.player != NULL;
     const Part group =
         page_open_group(page, phrase_format("strength-%s", game->key.text).text, game->spec);
     Text source = {0};
-    piece_game_source(&source, survey, game);
-    page_add_figure(page, plot_ladder(survey, game), &source);
-    page_add_figure(page, for_one ? plot_opponents(survey, game) : plot_pairings(game), &source);
+    piece_game_source(&source, data, game);
+    page_add_figure(page, plot_ladder(data, game), &source);
+    page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
     text_free(&source);
     if (for_one)
         text_add(&page->body, "<p class=note>These ratings rest on this player's games alone.</p>");
@@ -125,19 +127,19 @@ static void add_game(Page *page, const Survey *survey, const SurveyGame *game) {
     page_close(page, group);
 }
 
-void strength_section(Page *page, const Survey *survey) {
+void strength_section(Page *page, const ReportData *data) {
     const Part section = page_open_section(
         page, "strength", "Win rate",
         "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
         "pooled, and the same games count only once.");
-    for (size_t i = 0; i < survey->game_count; i++)
-        if (survey->games[i].standings.player_count > 0 &&
-            survey_is_plotted(survey, &survey->games[i]))
-            add_game(page, survey, &survey->games[i]);
-    if (survey->game_count > SURVEY_GAMES_PLOTTED)
+    for (size_t i = 0; i < data->game_count; i++)
+        if (data->games[i].standings.player_count > 0 &&
+            report_data_is_plotted(data, &data->games[i]))
+            add_game(page, data, &data->games[i]);
+    if (data->game_count > REPORT_GAMES_PLOTTED)
         text_format(&page->body,
                     "<p class=note>Of %zu games, the latest %d are plotted; <code>--game</code> "
                     "picks another.</p>",
-                    survey->game_count, SURVEY_GAMES_PLOTTED);
+                    data->game_count, REPORT_GAMES_PLOTTED);
     page_close(page, section);
 }

@@ -5,7 +5,7 @@
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
 #include "report/sections/benchmarks.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 
 enum { MATCHES_SHOWN = 12, SCALINGS_SHOWN = 9, THREADS_SHOWN_MAX = 1024 };
 
@@ -29,8 +29,8 @@ static void add_benchmark_rates(Page *page, json_t *matches) {
     text_free(&source);
 }
 
-static void add_match_rates(Page *page, const Survey *survey) {
-    if (survey->entry_count < 2)
+static void add_match_rates(Page *page, const ReportData *data) {
+    if (data->entry_count < 2)
         return;
     Rows rows = {
         .heading = {"match-games", "Games a second in the latest matches", "newest first"},
@@ -38,10 +38,10 @@ static void add_match_rates(Page *page, const Survey *survey) {
         .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
     };
     Text source = {0};
-    for (size_t i = 0; i < survey->entry_count && i < MATCHES_SHOWN; i++) {
-        const Entry *entry = &survey->entries[survey->entry_count - 1 - i];
-        if (survey->game_count > 1 && (i == 0 || entry->game != entry[1].game))
-            rows_add_caption(&rows, "%s", survey->games[entry->game].spec);
+    for (size_t i = 0; i < data->entry_count && i < MATCHES_SHOWN; i++) {
+        const ReportRun *entry = &data->entries[data->entry_count - 1 - i];
+        if (data->game_count > 1 && (i == 0 || entry->game != entry[1].game))
+            rows_add_caption(&rows, "%s", data->games[entry->game].spec);
         rows_add(&rows, COLOUR_FIGURE, estimate_exactly(entry->games_per_second), "%s – %s",
                  entry->players[ROLE_A].name, entry->players[ROLE_B].name);
         piece_run_source(&source, entry);
@@ -68,33 +68,33 @@ static void add_benchmark_scaling(Curves *curves, json_t *matches, Text *source)
     }
 }
 
-static uint64_t same_work(const Entry *entry) {
+static uint64_t same_work(const ReportRun *entry) {
     const uint64_t players = entry->players[ROLE_A].identity + entry->players[ROLE_B].identity;
     return hash_string(hash_add(hash_add(entry->conditions, players), entry->games),
                        entry->origin.cpu);
 }
 
 /* Matches that differ only in their threads; the latest at each number counts. */
-static void add_match_scaling(Curves *curves, const Survey *survey, const KeyedEntry *group,
+static void add_match_scaling(Curves *curves, const ReportData *data, const KeyedRun *group,
                               size_t size, Text *source) {
-    const Entry *by_threads[THREADS_SHOWN_MAX + 1] = {0};
+    const ReportRun *by_threads[THREADS_SHOWN_MAX + 1] = {0};
     bool several = false;
     for (size_t i = 0; i < size; i++) {
-        const Entry *entry = group[i].entry;
+        const ReportRun *entry = group[i].entry;
         if (entry->threads > 0 && entry->threads <= THREADS_SHOWN_MAX) {
             by_threads[entry->threads] = entry;
             several |= entry->threads > 1;
         }
     }
-    const Entry *single = by_threads[1];
+    const ReportRun *single = by_threads[1];
     if (!single || !several)
         return;
     char *name = str_format("%s – %s, %s", single->players[ROLE_A].name,
-                            single->players[ROLE_B].name, survey->games[single->game].spec);
+                            single->players[ROLE_B].name, data->games[single->game].spec);
     curves_add_series(curves, name, palette_hue(curves->series_count), STROKE_DOTS);
     free(name);
     for (size_t threads = 1; threads <= THREADS_SHOWN_MAX; threads++) {
-        const Entry *entry = by_threads[threads];
+        const ReportRun *entry = by_threads[threads];
         if (!entry)
             continue;
         curves_add_point(curves, (double)threads,
@@ -103,7 +103,7 @@ static void add_match_scaling(Curves *curves, const Survey *survey, const KeyedE
     }
 }
 
-static void add_scaling(Page *page, const Survey *survey, json_t *matches) {
+static void add_scaling(Page *page, const ReportData *data, json_t *matches) {
     Curves curves = {
         .heading = {"scaling", "Scaling with threads",
                     "games a second, against those on one thread"},
@@ -112,11 +112,11 @@ static void add_scaling(Page *page, const Survey *survey, json_t *matches) {
     };
     Text source = {0};
     add_benchmark_scaling(&curves, matches, &source);
-    KeyedEntry *keyed = grouping_sort(survey, same_work);
+    KeyedRun *keyed = grouping_sort(data, same_work);
     for (size_t start = 0, size = 0;
-         start < survey->entry_count && curves.series_count < SCALINGS_SHOWN; start += size) {
-        size = grouping_size(survey, keyed, start);
-        add_match_scaling(&curves, survey, keyed + start, size, &source);
+         start < data->entry_count && curves.series_count < SCALINGS_SHOWN; start += size) {
+        size = grouping_size(data, keyed, start);
+        add_match_scaling(&curves, data, keyed + start, size, &source);
     }
     free(keyed);
     if (curves.point_count > 0) {
@@ -129,12 +129,12 @@ static void add_scaling(Page *page, const Survey *survey, json_t *matches) {
     text_free(&source);
 }
 
-void throughput_add(Page *page, const Survey *survey) {
+void throughput_add(Page *page, const ReportData *data) {
     const Part group = page_open_group(page, "throughput", "Games a second");
-    json_t *matches = benchmarks_latest(survey, "match");
+    json_t *matches = benchmarks_latest(data, "match");
     add_benchmark_rates(page, matches);
-    add_scaling(page, survey, matches);
-    add_match_rates(page, survey);
+    add_scaling(page, data, matches);
+    add_match_rates(page, data);
     json_decref(matches);
     page_close(page, group);
 }

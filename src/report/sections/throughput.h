@@ -2,6 +2,6 @@
 #pragma once
 
 #include "report/page.h"
-#include "report/survey.h"
+#include "report/report_data.h"
 
-void throughput_add(Page *page, const Survey *survey);
+void throughput_add(Page *page, const ReportData *data);

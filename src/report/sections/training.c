@@ -1,7 +1,7 @@
 /* The learning curves of the backgammon net. */
 #include "base/str.h"
 #include "report/plot/curves.h"
-#include "report/sections/pieces.h"
+#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -22,7 +22,7 @@ static const Measure measures[] = {
      "score_high", 0.5},
 };
 
-static Plot plot_curve(const Survey *survey, const json_t *training, const Measure *measure) {
+static Plot plot_curve(const ReportData *data, const json_t *training, const Measure *measure) {
     const Phrase file =
         phrase_format("training-%" PRIu64 "-%s", json_count_at(training, "id"), measure->kind);
     char *subtitle =
@@ -33,8 +33,8 @@ static Plot plot_curve(const Survey *survey, const json_t *training, const Measu
         .y = {.label = measure->label, .unit = measure->unit},
         .guides = {{"even", measure->even, false}},
     };
-    const bool td_has_played = json_object_get(survey->hues, "td") != NULL;
-    curves_add_series(&curves, NULL, td_has_played ? survey_colour(survey, "td") : COLOUR_FIGURE,
+    const bool td_has_played = json_object_get(data->hues, "td") != NULL;
+    curves_add_series(&curves, NULL, td_has_played ? report_data_colour(data, "td") : COLOUR_FIGURE,
                       STROKE_LINE);
     const json_t *curve = json_object_get(training, "curve");
     const size_t count = json_array_size(curve);
@@ -50,7 +50,7 @@ static Plot plot_curve(const Survey *survey, const json_t *training, const Measu
     return plot;
 }
 
-static void add_training(Page *page, const Survey *survey, const json_t *training) {
+static void add_training(Page *page, const ReportData *data, const json_t *training) {
     const uint64_t id = json_count_at(training, "id");
     const Part group = page_open_group(page, phrase_format("training-%" PRIu64, id).text,
                                        phrase_format("Training %" PRIu64, id).text);
@@ -75,19 +75,19 @@ static void add_training(Page *page, const Survey *survey, const json_t *trainin
     html_add(&source, "<p class=note>Less its other flags, which are not stored:</p><pre>%s</pre>",
              text_string(&command));
     for (size_t i = 0; i < COUNT_OF(measures); i++)
-        page_add_figure(page, plot_curve(survey, training, &measures[i]), &source);
+        page_add_figure(page, plot_curve(data, training, &measures[i]), &source);
     text_free(&source);
     text_free(&command);
     page_close(page, group);
 }
 
-void training_section(Page *page, const Survey *survey) {
+void training_section(Page *page, const ReportData *data) {
     const Part section = page_open_section(
         page, "training", "Training",
         "The backgammon net learns by playing itself, and now and then sits an exam against a "
         "fixed opponent.");
-    const size_t count = json_array_size(survey->trainings);
+    const size_t count = json_array_size(data->trainings);
     for (size_t i = 0; i < count && i < TRAININGS_SHOWN; i++)
-        add_training(page, survey, json_array_get(survey->trainings, count - 1 - i));
+        add_training(page, data, json_array_get(data->trainings, count - 1 - i));
     page_close(page, section);
 }

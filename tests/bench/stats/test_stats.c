@@ -1,5 +1,5 @@
-#include "bench/phrases.h"
 #include "bench/stats/distinct.h"
+#include "bench/stats/phrases.h"
 #include "bench/stats/ratings.h"
 #include "support/support.h"
 

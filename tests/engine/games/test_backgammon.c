@@ -1,5 +1,5 @@
+#include "engine/game/verify.h"
 #include "engine/games/backgammon/backgammon.h"
-#include "engine/verify.h"
 #include "support/support.h"
 
 static State after_text(const Rules *rules, const State *state, const char *text) {

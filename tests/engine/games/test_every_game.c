@@ -1,6 +1,6 @@
 /* What must hold for every registered game, over positions from seeded random play. */
-#include "engine/games/registry.h"
-#include "engine/verify.h"
+#include "engine/game/registry.h"
+#include "engine/game/verify.h"
 #include "support/support.h"
 
 enum { POSITIONS = 1500, MUTATIONS = 24 };

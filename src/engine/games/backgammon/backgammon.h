@@ -11,7 +11,7 @@
  * numbering. Unused steps are 0, so the move 0 is a pass. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { OFF = 0, HOME_END = 6, BAR = 25, CHECKERS = 15, STEPS_MAX = 4, POSITION_ID_LENGTH = 14 };
 

@@ -16,7 +16,7 @@
  * Notation, "B:W21,22,K30:B1,2", with ":H12" after 12 quiet moves. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { SQUARES = 32, PIECES_MAX = 12, QUIET_LIMIT = 80, PATH_BITS = 6, PATH_MAX_SQUARES = 10 };
 

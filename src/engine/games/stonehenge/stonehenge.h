@@ -12,7 +12,7 @@
  */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { SIDE_MAX = 5, CELLS_MAX = 25, LINES_MAX = 18 };
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "backgammon/td/evaluator.h"
+#include "engine/referee/entrant.h"
+
+/* The evaluator behind an open entrant of the strategy `td`. Its weights may be changed while no
+ * game is being played. */
+static inline Evaluator *td_evaluator(const Entrant *entrant) {
+    return entrant->shared;
+}

@@ -1,0 +1,49 @@
+/* Training in rounds. In each, some threads play games with the weights as they were when the round
+ * began, while others learn from the games of earlier rounds. Neither sees the other's work until
+ * the round ends, so the weights depend only on the seed and the number of games: not on the
+ * threads, the CPU, or a stop and a resume. */
+#pragma once
+
+#include "backgammon/td/evaluator.h"
+#include "backgammon/training/learner.h"
+#include "bench/match/origin.h"
+
+enum { ROUND_GAMES = 100, OPPONENT_SIZE = 1024 };
+
+/* Training ends at whichever limit comes first; 0 is none. */
+typedef struct {
+    uint64_t games;
+    double seconds;
+} TrainingLimits;
+
+/* Everything that a checkpoint holds, as plain bytes. */
+typedef struct {
+    Learner learner;
+    uint64_t seed;
+    TrainingLimits limits;
+    uint64_t games;
+    double seconds;
+    uint64_t fresh;          /* examples from the last round */
+    uint64_t examined_games; /* at the last exam */
+    double examined_seconds;
+    uint64_t exam_games;
+    char opponent[OPPONENT_SIZE]; /* in its exams */
+    char uuid[UUID_SIZE];         /* names this training in a database */
+    Ring ring;                    /* last, so that its unused end can be left out */
+} Trainer;
+
+/* Both are to be given to free. trainer_load returns NULL on failure. */
+NEVER_NULL Trainer *trainer_new(uint64_t seed, TrainingLimits limits);
+Trainer *trainer_load(const char *path, Error *error);
+
+bool trainer_save(const Trainer *trainer, const char *path, Error *error);
+
+/* From 0 at the start to 1 or more at the end. */
+double training_progress(TrainingLimits limits, uint64_t games, double seconds);
+
+static inline double trainer_progress(const Trainer *trainer) {
+    return training_progress(trainer->limits, trainer->games, trainer->seconds);
+}
+
+/* `evaluator` must hold the quantised model, and does so again afterwards. */
+void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads);

@@ -1,0 +1,40 @@
+#include "bench/match/block.h"
+
+#include <stdlib.h>
+
+Block *block_new(uint64_t first, size_t expected) {
+    Block *block = memory_new(1, sizeof *block);
+    block->first = first;
+    block->games = memory_reserve(NULL, &block->capacity, expected, sizeof *block->games);
+    return block;
+}
+
+void block_free(Block *block) {
+    for (Block *next = NULL; block; block = next) {
+        next = block->next;
+        free(block->games);
+        text_free(&block->moves);
+        free(block->forfeits);
+        free(block->samples);
+        free(block);
+    }
+}
+
+void block_add_game(Block *block, GameRecord record, const Violation *violation) {
+    if (record.result.forfeiter != ROLE_NONE) {
+        block->forfeits = memory_reserve(block->forfeits, &block->forfeit_capacity,
+                                         block->forfeit_count + 1, sizeof(Forfeit));
+        block->forfeits[block->forfeit_count++] =
+            (Forfeit){block->first + block->count, record.result.forfeiter, *violation};
+    }
+    if (block->count == block->capacity)
+        block->games =
+            memory_reserve(block->games, &block->capacity, block->count + 1, sizeof record);
+    block->games[block->count++] = record;
+}
+
+void block_add_sample(Block *block, GeneratorSample sample) {
+    block->samples = memory_reserve(block->samples, &block->sample_capacity,
+                                    block->sample_count + 1, sizeof sample);
+    block->samples[block->sample_count++] = sample;
+}

@@ -1,0 +1,44 @@
+/* Consecutive finished games, on their way from a worker to the tally and the store. */
+#pragma once
+
+#include "bench/match/timing.h"
+#include "engine/referee/referee.h"
+
+typedef struct {
+    GameResult result;
+    double luck;        /* A's, in points; 0 unless it is measured */
+    uint32_t move_size; /* bytes of the block's `moves` that are this game's */
+} GameRecord;
+
+typedef struct {
+    uint64_t game;
+    Role role;
+    Violation violation;
+} Forfeit;
+
+typedef struct Block Block;
+struct Block {
+    Block *next;    /* for whoever keeps a list */
+    uint64_t first; /* the index of its first game */
+    GameRecord *games;
+    size_t count, capacity;
+    Text moves; /* each game's in turn, if they are kept; see bench/match/move_list.h */
+    Forfeit *forfeits;
+    size_t forfeit_count, forfeit_capacity;
+    GeneratorSample *samples;
+    size_t sample_count, sample_capacity;
+    TimeSum player_times[2]; /* by Role */
+    bool broken_off;         /* the game after the last has no result, because of `failure` */
+    Forfeit failure;
+};
+
+/* `expected` is how many games to make room for. */
+NEVER_NULL Block *block_new(uint64_t first, size_t expected);
+
+/* Frees a whole list. Accepts NULL. */
+void block_free(Block *block);
+
+/* Adds the next game, whose moves are the last `record.move_size` bytes of `moves`. If it was
+ * forfeited, `violation` says why. */
+void block_add_game(Block *block, GameRecord record, const Violation *violation);
+void block_add_sample(Block *block, GeneratorSample sample);

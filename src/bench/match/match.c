@@ -1,0 +1,76 @@
+#include "bench/match/match.h"
+
+#include "engine/games/backgammon/backgammon.h"
+
+static bool check_settings(const MatchSpec *spec, const Game *game, Error *error) {
+    if (spec->luck_adjust && game != &backgammon_game)
+        return FAIL_INPUT(error, "luck adjustment is for backgammon; %s has no dice", game->name);
+    if (spec->keep_moves && spec->summary_only)
+        return FAIL_INPUT(error, "keep-moves needs a row for each game, which a summary has not");
+    return !spec->test.active || test_validate(&spec->test, game->most_points, error);
+}
+
+bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
+    if (!rules_parse(spec->game, rules, error))
+        return false;
+    rules->opening_moves = spec->opening_moves;
+    rules->shuffled = spec->openings_order == ORDER_RANDOM;
+    rules->shuffle_seed = spec->seed;
+    const char *source = spec->openings_path ? spec->openings_path : "the openings";
+    return check_settings(spec, rules->game, error) &&
+           (!spec->book || book_lend(spec->book, source, rules, error));
+}
+
+static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *make_entrant,
+                         Role *culprit, Error *error) {
+    Match *match = memory_new(1, sizeof *match);
+    match->spec = spec;
+    Role at_fault = ROLE_NONE;
+    bool ok = match_rules(spec, &match->rules, error);
+    for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
+        const PlayerSpec *player = &spec->players[role];
+        const EntrantSettings settings = {
+            .name = player->name,
+            .version = player->version,
+            .directory = player->directory ? player->directory : spec->directory,
+            .move_time = spec->move_time,
+            .spawner = spawner,
+            .stop = &match->stop,
+        };
+        match->entrants[role] = make_entrant(player->spec, &match->rules, &settings, error);
+        ok = match->entrants[role] != NULL;
+        at_fault = ok ? ROLE_NONE : role;
+    }
+    if (culprit)
+        *culprit = at_fault;
+    if (ok)
+        return match;
+    match_close(match);
+    return NULL;
+}
+
+Match *match_inspect(const MatchSpec *spec, Role *culprit, Error *error) {
+    return make_match(spec, NULL, entrant_inspect, culprit, error);
+}
+
+Match *match_open(const MatchSpec *spec, Spawner *spawner, Role *culprit, Error *error) {
+    return make_match(spec, spawner, entrant_open, culprit, error);
+}
+
+void match_close(Match *match) {
+    if (!match)
+        return;
+    entrant_close(match->entrants[ROLE_A]);
+    entrant_close(match->entrants[ROLE_B]);
+    rules_free(&match->rules);
+    free(match);
+}
+
+bool match_has_outside_player(const Match *match) {
+    return match->entrants[ROLE_A]->strategy->outside || match->entrants[ROLE_B]->strategy->outside;
+}
+
+bool match_keeps_moves(const Match *match) {
+    return !match->spec->summary_only &&
+           (match->spec->keep_moves || match_has_outside_player(match));
+}

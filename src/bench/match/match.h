@@ -1,0 +1,28 @@
+/* A match spec brought to life: its rules and its two entrants. */
+#pragma once
+
+#include "bench/match/spec.h"
+
+typedef struct {
+    const MatchSpec *spec;
+    Rules rules;
+    Entrant *entrants[2]; /* by Role */
+    atomic_bool stop;     /* set to cancel play */
+} Match;
+
+/* Just the rules, with their openings; to be given to rules_free. */
+bool match_rules(const MatchSpec *spec, Rules *rules, Error *error);
+
+/* Checks the whole spec, but prepares no player. `spec` must outlive the match. NULL on failure,
+ * and then `*culprit`, unless it is NULL, is the player at fault or ROLE_NONE. */
+Match *match_inspect(const MatchSpec *spec, Role *culprit, Error *error);
+
+/* The same, ready to play. Only outside programs need `spawner`. */
+Match *match_open(const MatchSpec *spec, Spawner *spawner, Role *culprit, Error *error);
+void match_close(Match *match); /* accepts NULL */
+
+/* Whether a player is not arena's own, so that the games may not follow from the seed. */
+bool match_has_outside_player(const Match *match);
+
+/* Whether each game's moves are stored. */
+bool match_keeps_moves(const Match *match);

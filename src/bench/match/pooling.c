@@ -1,0 +1,188 @@
+#include "bench/match/pooling.h"
+#include "base/number.h"
+#include "bench/stats/leader.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int compare(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static uint64_t games_of(Record record) {
+    return record.wins + record.draws + record.losses;
+}
+
+static Record turned(Record record) {
+    return (Record){.wins = record.losses, .draws = record.draws, .losses = record.wins};
+}
+
+static bool is_turned(const Contribution *run) {
+    return run->players[ROLE_A] < run->players[ROLE_B];
+}
+
+static int by_pairing(const Contribution *a, const Contribution *b) {
+    const int order = compare(a->players[is_turned(a)], b->players[is_turned(b)]);
+    return order ? order : compare(a->players[!is_turned(a)], b->players[!is_turned(b)]);
+}
+
+static int by_conditions(const Contribution *a, const Contribution *b) {
+    const int order = by_pairing(a, b);
+    return order ? order : compare(a->conditions, b->conditions);
+}
+
+/* Runs that are equal by one of these hold the same games, as far as the shorter goes. */
+typedef int Sameness(const Contribution *a, const Contribution *b);
+
+static int by_seed(const Contribution *a, const Contribution *b) {
+    const int order = by_conditions(a, b);
+    return order ? order : compare(2 * a->seed + a->shuffled, 2 * b->seed + b->shuffled);
+}
+
+static int by_digest(const Contribution *a, const Contribution *b) {
+    const int order = by_conditions(a, b);
+    return order ? order : compare(a->digest, b->digest);
+}
+
+static int longest_and_latest_first(const void *left, const void *right, void *sameness) {
+    const Contribution *a = left;
+    const Contribution *b = right;
+    int order = (*(Sameness **)sameness)(a, b);
+    order = order ? order : compare(games_of(b->record), games_of(a->record));
+    return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
+}
+
+static void drop_repeats(Standings *standings, Sameness *sameness) {
+    Contribution *runs = standings->runs;
+    qsort_r(runs, standings->run_count, sizeof *runs, longest_and_latest_first, &sameness);
+    size_t kept = 0;
+    for (size_t i = 0; i < standings->run_count; i++)
+        if (kept == 0 || sameness(&runs[kept - 1], &runs[i]) != 0)
+            runs[kept++] = runs[i];
+    standings->run_count = kept;
+}
+
+/* How many times a pair of the one run shares its line with a pair of the other. */
+static double shared_lines(const Contribution *a, const Contribution *b) {
+    const uint64_t lines = a->book_lines;
+    const uint64_t pairs[2] = {games_of(a->record) / 2, games_of(b->record) / 2};
+    const double by_chance = (double)pairs[0] * (double)pairs[1] / (double)lines;
+    if (a != b && (a->shuffled || b->shuffled))
+        return by_chance;
+    /* Their whole rounds overlap as chance would have it, but both last rounds start at the top. */
+    const double rest[2] = {(double)(pairs[0] % lines), (double)(pairs[1] % lines)};
+    return by_chance - rest[0] * rest[1] / (double)lines + fmin(rest[0], rest[1]);
+}
+
+/* tally_inflation for runs under the same conditions. The longest knows the correlation best. */
+static double inflation_of(const Contribution *runs, size_t count) {
+    if (runs->book_lines < 2)
+        return 1;
+    const Contribution *longest = runs;
+    uint64_t pairs = 0;
+    double shared = 0;
+    for (size_t i = 0; i < count; i++) {
+        longest = games_of(runs[i].record) > games_of(longest->record) ? &runs[i] : longest;
+        pairs += games_of(runs[i].record) / 2;
+        for (size_t j = 0; j < count; j++)
+            shared += shared_lines(&runs[i], &runs[j]);
+    }
+    return pairs ? 1 + fmax(0, shared / (double)pairs - 1) * longest->correlation : 1;
+}
+
+static NumberText seed_key(const Contribution *run, Role role) {
+    return number_hex(hash_add(hash_add(hash_mix(run->seed), run->conditions), run->players[role]));
+}
+
+/* Matches under one seed have the same openings and dice, so a player that those happen to suit is
+ * lucky in all of them at once. For its rating, k of them may be worth no more than one. */
+static void count_shared_seeds(Contribution *runs, size_t count) {
+    json_t *matches = json_object(); /* how many each player has under each seed */
+    for (size_t i = 0; i < count; i++) {
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            const NumberText key = seed_key(&runs[i], role);
+            json_put(matches, key.text, json_from_count(json_count_at(matches, key.text) + 1));
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        runs[i].sharing = fmin(json_real_at(matches, seed_key(&runs[i], ROLE_A).text),
+                               json_real_at(matches, seed_key(&runs[i], ROLE_B).text));
+    json_decref(matches);
+}
+
+static size_t count_alike(const Contribution *runs, size_t count, Sameness *sameness) {
+    size_t alike = 1;
+    while (alike < count && sameness(runs, &runs[alike]) == 0)
+        alike++;
+    return alike;
+}
+
+/* A run that repeats one pair is a single sample, so it yields to any run with varied games. */
+static Pairing pool(const Contribution *runs, size_t count) {
+    bool varied = false;
+    for (size_t i = 0; i < count; i++)
+        varied |= !runs[i].one_pair;
+    Pairing pairing = {
+        .players = {runs->players[is_turned(runs)], runs->players[!is_turned(runs)]}};
+    Sample pairs = {.cells = SCORE_CELLS};
+    double won = 0;
+    double shared = 0;
+    double inflation = 1;
+    for (size_t i = 0, next_group = 0; i < count; i++) {
+        const Contribution *run = &runs[i];
+        if (i == next_group) {
+            next_group += count_alike(run, count - i, by_conditions);
+            inflation = inflation_of(run, next_group - i);
+        }
+        if (varied && run->one_pair)
+            continue;
+        const Record record = is_turned(run) ? turned(run->record) : run->record;
+        record_add(&pairing.record, record);
+        pairs.from_book |= run->book_lines > 1;
+        pairing.weight += (double)games_of(record) / inflation;
+        shared += (double)games_of(record) / inflation * run->sharing;
+        won += ((double)record.wins + (double)record.draws / 2) / inflation;
+        for (size_t cell = 0; varied && cell < SCORE_CELLS; cell++)
+            pairs.counts[cell] +=
+                run->pairs[is_turned(run) ? SCORE_CELLS - 1 - cell : cell] / inflation;
+    }
+    pairing.games = games_of(pairing.record);
+    pairing.score = estimate_around(won / pairing.weight, estimate_from_sample(&pairs));
+    pairing.leader = leader_of(&pairs, pairing.score);
+    pairing.effective_size = varied ? sample_effective_size(&pairs) * pairing.weight / shared : 1;
+    return pairing;
+}
+
+static int by_id(const void *left, const void *right) {
+    return compare((uint64_t)((const Contribution *)left)->run,
+                   (uint64_t)((const Contribution *)right)->run);
+}
+
+void pooling_pool(Standings *standings) {
+    drop_repeats(standings, by_seed);
+    drop_repeats(standings, by_digest);
+    count_shared_seeds(standings->runs, standings->run_count);
+    standings->pairings = memory_new(standings->run_count, sizeof(Pairing));
+    for (size_t i = 0, count = 0; i < standings->run_count; i += count) {
+        count = count_alike(&standings->runs[i], standings->run_count - i, by_pairing);
+        standings->pairings[standings->pairing_count++] = pool(&standings->runs[i], count);
+    }
+    qsort(standings->runs, standings->run_count, sizeof(Contribution), by_id);
+}
+
+int pooling_by_players(const void *left, const void *right) {
+    const size_t *a = ((const Pairing *)left)->players;
+    const size_t *b = ((const Pairing *)right)->players;
+    return a[0] != b[0] ? compare(a[0], b[0]) : compare(a[1], b[1]);
+}
+
+Pairing pooling_turn(Pairing pairing) {
+    Pairing other = pairing;
+    other.players[0] = pairing.players[1];
+    other.players[1] = pairing.players[0];
+    other.record = turned(pairing.record);
+    other.score =
+        (Estimate){1 - pairing.score.value, 1 - pairing.score.high, 1 - pairing.score.low};
+    other.leader = -pairing.leader;
+    return other;
+}

@@ -1,0 +1,149 @@
+#include "bench/match/run.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/match/match.h"
+#include "bench/stats/leader.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+const char *const run_status_names[6] = {"planned",     "running", "done",
+                                         "interrupted", "failed",  "withdrawn"};
+
+static void settle(MatchSpec *spec) {
+    if (!spec->seed_given)
+        spec->seed = rng_fresh_seed() % SEED_SHORT;
+    if (spec->games == 0)
+        spec->games = spec->test.active ? GAMES_MAX : GAMES_DEFAULT;
+    if (spec->luck_adjust && spec->test.metric == METRIC_POINTS)
+        spec->test.metric = METRIC_ADJUSTED;
+    if (spec->openings_order == ORDER_UNSET || !spec->book)
+        spec->openings_order = spec->book && spec->test.active ? ORDER_RANDOM : ORDER_FILE;
+    if (!spec->directory)
+        spec->directory = getcwd(NULL, 0);
+}
+
+static bool check_names(const MatchSpec *spec, Error *error) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const char *name = spec->players[role].name;
+        if (name && strlen(name) >= PLAYER_NAME_SIZE)
+            return FAIL_INPUT(error, "the name \"%.40s...\" is longer than the limit of %d bytes",
+                              name, PLAYER_NAME_SIZE - 1);
+    }
+    return true;
+}
+
+Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error) {
+    Match *match = match_inspect(spec, culprit, error);
+    if (!match || !check_names(spec, error)) {
+        match_close(match);
+        return NULL;
+    }
+    Run *run = memory_new(1, sizeof *run);
+    origin_new_uuid(run->uuid);
+    run->spec = spec_copy(spec);
+    settle(&run->spec);
+    run_set_book(run, spec->book);
+    str_replace(&run->spec.game, match->rules.spec);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        str_replace(&run->spec.players[role].spec, match->entrants[role]->spec);
+        run->fingerprints[role] = match->entrants[role]->fingerprint;
+    }
+    run->most_points = match->rules.game->most_points;
+    run->culprit = ROLE_NONE;
+    match_close(match);
+    return run;
+}
+
+void run_free(Run *run) {
+    if (!run)
+        return;
+    spec_free(&run->spec);
+    free(run->failure);
+    free(run);
+}
+
+void run_set_book(Run *run, Book *book) {
+    Book *before = run->spec.book;
+    run->spec.book = book_share(book);
+    run->tally.rounds.lines = book ? book_lines(book) : 0;
+    book_release(before);
+}
+
+TracePoint run_trace_point(const Run *run) {
+    const Estimate score = tally_score(&run->tally);
+    return (TracePoint){run->tally.games, (float)score.value, (float)score.low, (float)score.high,
+                        run->spec.test.active ? (float)run->test.ratio : NAN};
+}
+
+void run_add_game(Run *run, const GameResult *result, double luck) {
+    const SequentialTest *test = &run->spec.test;
+    tally_add(&run->tally, result, luck);
+    const uint64_t games = run->tally.games;
+    if (test->active && games % 2 == 0)
+        run->test = test_judge(test, &run->tally, run->most_points);
+    if (test->active && run->test.verdict == VERDICT_NONE && games == run->spec.games)
+        run->test.verdict = VERDICT_UNDECIDED;
+    if (test->no_forfeits && result->forfeiter != ROLE_NONE)
+        run->test.verdict = result->forfeiter == ROLE_A ? VERDICT_FAIL : VERDICT_NONE;
+
+    const uint64_t traced = run->trace_count ? run->trace[run->trace_count - 1].games : 0;
+    if (games > traced + traced / 12 && games % 2 == 0 && run->trace_count < TRACE_POINTS_MAX)
+        run->trace[run->trace_count++] = run_trace_point(run);
+}
+
+bool run_is_complete(const Run *run) {
+    return run->tally.games >= run->spec.games || run->test.verdict != VERDICT_NONE;
+}
+
+const char *run_player_name(const Run *run, Role role) {
+    const PlayerSpec *player = &run->spec.players[role];
+    return player->name ? player->name : player->spec;
+}
+
+uint64_t run_player_identity(const Run *run, Role role) {
+    const char *revision = run->spec.players[role].revision;
+    return revision ? hash_string(run->fingerprints[role], revision) : run->fingerprints[role];
+}
+
+Role run_leader(const Run *run) {
+    const Sample pairs = tally_score_sample(&run->tally);
+    const int lead = leader_of(&pairs, tally_score(&run->tally));
+    return lead > 0 ? ROLE_A : lead < 0 ? ROLE_B : ROLE_NONE;
+}
+
+bool run_samples_top_of_book(const Run *run) {
+    return run->spec.openings_order == ORDER_FILE &&
+           (run->tally.games + 1) / 2 < run->tally.rounds.lines;
+}
+
+void run_write_caveat(const Run *run, Text *text) {
+    const Tally *tally = &run->tally;
+    const uint64_t lines = tally->rounds.lines;
+    const double inflation = tally_inflation(tally, METRIC_SCORE);
+    if (tally->games > 0 && run_samples_top_of_book(run))
+        text_format(text,
+                    "this covers only lines 1 to %s of the book's %s; --openings-order random "
+                    "samples all of it",
+                    number_count((tally->games + 1) / 2).text, number_count(lines).text);
+    else if (inflation > 1.1)
+        text_format(
+            text,
+            "the book's %s lines were played over again, so these games count as %s; a "
+            "longer book would tell more",
+            number_count(lines).text,
+            number_count(2 * (uint64_t)((double)tally_pairs(tally) / inflation + 0.5)).text);
+}
+
+uint64_t run_conditions(const Run *run) {
+    const MatchSpec *spec = &run->spec;
+    const uint64_t hash = hash_string((uint64_t)spec->opening_moves, spec->game);
+    return spec->book ? book_hash_from(spec->book, hash) : hash;
+}
+
+bool run_has_games(const Run *run, Error *error) {
+    return !run->spec.summary_only ||
+           FAIL_INPUT(error, "run %" PRId64 " stored only a summary, not its games", run->id);
+}

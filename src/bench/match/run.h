@@ -1,0 +1,104 @@
+/* A run is one match, as planned and as played so far: a row of the `runs` table. */
+#pragma once
+
+#include "bench/match/origin.h"
+#include "bench/match/spec.h"
+#include "bench/match/timing.h"
+
+typedef enum {
+    RUN_PLANNED,
+    RUN_RUNNING, /* or killed; see store_run_is_live */
+    RUN_DONE,
+    RUN_INTERRUPTED,
+    RUN_FAILED,
+    RUN_WITHDRAWN, /* its suite went on without one of its players */
+} RunStatus;
+
+enum { TRACE_POINTS_MAX = 400 };
+
+/* The match after `games` games. The bounds may be NAN, and so is `ratio` without a test. */
+typedef struct {
+    uint64_t games;
+    float score, low, high;
+    float ratio;
+} TracePoint;
+
+typedef struct {
+    int64_t id; /* 0 until stored */
+    char uuid[UUID_SIZE];
+    int64_t suite_id; /* 0 for none */
+    MatchSpec spec;   /* in standard spelling, with the seed and the number of games settled */
+    uint64_t fingerprints[2];
+    int most_points; /* the game's */
+    Origin origin;
+
+    RunStatus status;
+    char *failure; /* why it failed, or NULL */
+    Role culprit;  /* whose fault that was */
+
+    int threads;
+    double seconds; /* spent playing */
+    Tally tally;
+    uint64_t distinct_games; /* an estimate if above DISTINCT_EXACT */
+    TestState test;
+    Timing timing;
+    TracePoint trace[TRACE_POINTS_MAX]; /* at about every 8% more games */
+    size_t trace_count;
+} Run;
+
+/* Validates `spec` and settles what it leaves open. Nothing is started or stored. Returns NULL on
+ * failure, with `culprit` as for match_inspect. */
+Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error);
+void run_free(Run *run); /* accepts NULL */
+
+/* Shares `book`, which may be NULL or the spec's own. Whoever loads a run must call this last, with
+ * its book, because a book's length limits what the games can show. */
+void run_set_book(Run *run, Book *book);
+
+/* Takes in the next game, and updates the test and the trace. */
+void run_add_game(Run *run, const GameResult *result, double luck);
+
+/* The run as it stands, which the trace holds only now and then. */
+TracePoint run_trace_point(const Run *run);
+
+/* Whether there is no more to play: all games are in, or the test has its verdict. */
+bool run_is_complete(const Run *run);
+
+/* Whether it is stored as needing no more games. */
+static inline bool run_is_over(const Run *run) {
+    return run->status == RUN_DONE || run->status == RUN_WITHDRAWN;
+}
+
+/* Whether varied openings would help. Forfeited games are alike for another reason. */
+static inline bool run_mostly_repeats(const Run *run) {
+    return 2 * run->distinct_games + tally_forfeits(&run->tally) < run->tally.games;
+}
+
+/* The name that the user gave the player, or else its spec. */
+const char *run_player_name(const Run *run, Role role);
+
+/* What tells one version of a player from another: its fingerprint, and its revision if known. */
+uint64_t run_player_identity(const Run *run, Role role);
+
+/* The player that the games show to be stronger, or ROLE_NONE. */
+Role run_leader(const Run *run);
+
+/* Whether it took a book in the file's order, and did not reach the end. */
+bool run_samples_top_of_book(const Run *run);
+
+/* Adds what a reader must know about the book to judge the result, if anything. */
+void run_write_caveat(const Run *run, Text *text);
+
+/* A hash of what shapes the games apart from the players and the seed: rules and openings. */
+uint64_t run_conditions(const Run *run);
+
+/* The result, as `--json` prints it. */
+json_t *run_summary_json(const Run *run);
+
+/* The same with the players' specs and fingerprints, the origin and the command that repeats it. */
+json_t *run_export_json(const Run *run);
+
+/* Fails, saying why, for a run that has no row for each game. */
+bool run_has_games(const Run *run, Error *error);
+
+extern const char *const run_status_names[6];

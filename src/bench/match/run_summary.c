@@ -1,0 +1,122 @@
+/* A run's result as JSON. The keys are a contract: add to them, never change them. */
+#include "bench/match/run.h"
+#include "bench/stats/distinct.h"
+
+static void put_estimate(json_t *json, const char *key, const char *stem, Estimate estimate) {
+    char name[64];
+    json_put(json, key, json_from_real(estimate.value));
+    snprintf(name, sizeof name, "%s_low", stem);
+    json_put(json, name, json_from_real(estimate.low));
+    snprintf(name, sizeof name, "%s_high", stem);
+    json_put(json, name, json_from_real(estimate.high));
+}
+
+static json_t *record_json(Record record) {
+    return json_pack("{so so so}", "wins", json_from_count(record.wins), "draws",
+                     json_from_count(record.draws), "losses", json_from_count(record.losses));
+}
+
+static json_t *test_json(const Run *run) {
+    const SequentialTest *test = &run->spec.test;
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    return json_pack("{ss? so sf sf ss sf sf sf sf}", "verdict", verdict_names[run->test.verdict],
+                     "llr", json_from_real(run->test.ratio), "lower", bounds.lower, "upper",
+                     bounds.upper, "metric", metric_names[test->metric], "mean0", test->mean0,
+                     "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta);
+}
+
+static json_t *book_json(const Run *run) {
+    const Tally *tally = &run->tally;
+    const uint64_t lines = tally->rounds.lines;
+    const uint64_t pairs = (tally->games + 1) / 2;
+    return json_pack("{so ss so so}", "lines", json_from_count(lines), "order",
+                     order_names[run->spec.openings_order], "lines_played",
+                     json_from_count(pairs < lines ? pairs : lines), "effective_games",
+                     json_from_real((double)tally->games / tally_inflation(tally, METRIC_SCORE)));
+}
+
+static void put_results(json_t *json, const Run *run) {
+    const Tally *tally = &run->tally;
+    json_put(json, "games", json_from_count(tally->games));
+    json_object_update_new(json, record_json(tally_record(tally, BOTH_SIDES)));
+    json_put(json, "forfeits_a", json_from_count(tally->forfeits[ROLE_A]));
+    json_put(json, "forfeits_b", json_from_count(tally->forfeits[ROLE_B]));
+    const Estimate score = tally_score(tally);
+    put_estimate(json, "score", "score", score);
+    put_estimate(json, "points_per_game", "points", tally_points(tally, run->most_points));
+    put_estimate(json, "elo", "elo", estimate_as_elo(score));
+    if (run->spec.luck_adjust) {
+        put_estimate(json, "adjusted_per_game", "adjusted", tally_mean(tally, tally->adjusted));
+        put_estimate(json, "luck_per_game", "luck", tally_mean(tally, tally->luck));
+    }
+    if (run->spec.test.active)
+        json_put(json, "sprt", test_json(run));
+    json_t *by_points = json_object();
+    for (int points = -run->most_points; points <= run->most_points; points++) {
+        char key[16];
+        snprintf(key, sizeof key, "%d", points);
+        json_put(by_points, key, json_from_count(tally_games_at(tally, points)));
+    }
+    json_put(json, "by_points", by_points);
+    json_put(json, "as_first", record_json(tally_record(tally, 0)));
+    json_put(json, "as_second", record_json(tally_record(tally, 1)));
+    json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
+    json_put(json, "one_pair_repeated", json_boolean(tally_repeats_one_pair(tally)));
+    json_put(json, "stronger", json_from_text(role_names[run_leader(run)]));
+    json_put(json, "book", run->spec.book ? book_json(run) : json_null());
+    Text caveat = {0};
+    run_write_caveat(run, &caveat);
+    json_put(json, "caveat", json_from_text(caveat.bytes));
+    text_free(&caveat);
+}
+
+static void put_speed(json_t *json, const Run *run) {
+    const GeneratorTime generator = timing_generator(&run->timing);
+    json_put(json, "seconds", json_from_real(run->seconds));
+    json_put(json, "threads", json_integer(run->threads));
+    json_put(json, "games_per_second", json_from_real((double)run->tally.games / run->seconds));
+    json_put(json, "move_ns_a", json_from_real(timing_player(&run->timing, ROLE_A)));
+    json_put(json, "move_ns_b", json_from_real(timing_player(&run->timing, ROLE_B)));
+    json_put(json, "generate_samples", json_from_count(generator.samples));
+    json_put(json, "generate_ns_mean", json_from_real(generator.mean));
+    json_put(json, "generate_ns_median", json_from_real(generator.median));
+    json_put(json, "generate_ns_p99", json_from_real(generator.p99));
+    json_put(json, "generate_moves", json_from_real(generator.moves));
+}
+
+json_t *run_summary_json(const Run *run) {
+    json_t *json = json_object();
+    json_put(json, "run", json_integer(run->id));
+    json_put(json, "uuid", json_from_text(run->uuid));
+    json_put(json, "status", json_string(run_status_names[run->status]));
+    json_put(json, "label", json_from_text(run->spec.label));
+    json_put(json, "game", json_from_text(run->spec.game));
+    json_put(json, "a", json_from_text(run_player_name(run, ROLE_A)));
+    json_put(json, "b", json_from_text(run_player_name(run, ROLE_B)));
+    json_put(json, "seed", json_from_count(run->spec.seed));
+    put_results(json, run);
+    json_put(json, "moves", json_from_count(run->tally.moves));
+    /* The guard lets no move be played that the checker has not passed. */
+    json_put(json, "moves_checked", json_from_count(run->tally.moves));
+    json_put(json, "longest_game", json_integer(run->tally.longest));
+    json_put(json, "distinct_games", json_from_count(run->distinct_games));
+    json_put(json, "distinct_estimated", json_boolean(run->distinct_games > DISTINCT_EXACT));
+    json_put(json, "digest", json_from_hash(run->tally.digest));
+    put_speed(json, run);
+    return json;
+}
+
+json_t *run_export_json(const Run *run) {
+    json_t *json = run_summary_json(run);
+    json_put(json, "a_spec", json_from_text(run->spec.players[ROLE_A].spec));
+    json_put(json, "b_spec", json_from_text(run->spec.players[ROLE_B].spec));
+    json_put(json, "a_fingerprint", json_from_hash(run->fingerprints[ROLE_A]));
+    json_put(json, "b_fingerprint", json_from_hash(run->fingerprints[ROLE_B]));
+    json_put(json, "failure", json_from_text(run->failure));
+    origin_put(&run->origin, json);
+    Text command = {0};
+    spec_write_command(&run->spec, run->spec.games, &command);
+    json_put(json, "command", json_from_text(command.bytes));
+    text_free(&command);
+    return json;
+}

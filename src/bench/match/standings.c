@@ -1,0 +1,189 @@
+#include "bench/match/standings.h"
+
+#include "base/str.h"
+#include "bench/match/pooling.h"
+#include "bench/stats/ratings.h"
+
+#include <math.h>
+
+static size_t enter_player(Standings *standings, const Run *run, Role role) {
+    const char *name = run_player_name(run, role);
+    const uint64_t identity = run_player_identity(run, role);
+    for (size_t i = 0; i < standings->player_count; i++)
+        if (standings->players[i].fingerprint == identity &&
+            str_equal(standings->players[i].name, name))
+            return i;
+    standings->players = memory_reserve(standings->players, &standings->player_capacity,
+                                        standings->player_count + 1, sizeof(Standing));
+    standings->players[standings->player_count] = (Standing){
+        .name = str_copy(name),
+        .spec = str_copy(run->spec.players[role].spec),
+        .fingerprint = identity,
+    };
+    return standings->player_count++;
+}
+
+void standings_add(Standings *standings, const Run *run) {
+    const bool against_itself =
+        run_player_identity(run, ROLE_A) == run_player_identity(run, ROLE_B) &&
+        str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
+    if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
+        return;
+    Contribution added = {
+        .run = run->id,
+        .seed = run->spec.seed,
+        .conditions = run_conditions(run),
+        .record = tally_record(&run->tally, BOTH_SIDES),
+        .digest = run->tally.digest,
+        .book_lines = run->tally.rounds.lines,
+        .shuffled = run->spec.openings_order == ORDER_RANDOM,
+        .correlation = tally_correlation(&run->tally, METRIC_SCORE),
+        .one_pair = tally_repeats_one_pair(&run->tally),
+        .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
+        .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
+    };
+    for (size_t cell = 0; cell < SCORE_CELLS; cell++)
+        added.pairs[cell] = (double)run->tally.score_pairs[cell];
+    if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
+        added.pairs[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        added.players[role] = enter_player(standings, run, role);
+    standings->runs = memory_reserve(standings->runs, &standings->run_capacity,
+                                     standings->run_count + 1, sizeof added);
+    standings->runs[standings->run_count++] = added;
+}
+
+Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
+    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a}, .score = {NAN, NAN, NAN}};
+    const Pairing *found = bsearch(&wanted, standings->pairings, standings->pairing_count,
+                                   sizeof wanted, pooling_by_players);
+    found = found ? found : &wanted;
+    return a > b ? *found : pooling_turn(*found);
+}
+
+static Ratings fit(Standings *standings) {
+    Encounter *encounters = memory_new(standings->pairing_count, sizeof *encounters);
+    for (size_t i = 0; i < standings->pairing_count; i++) {
+        const Pairing *pairing = &standings->pairings[i];
+        const size_t *players = pairing->players;
+        for (size_t side = 0; side < 2; side++) {
+            Standing *player = &standings->players[players[side]];
+            record_add(&player->record, side ? pooling_turn(*pairing).record : pairing->record);
+            player->opponents++;
+        }
+        const double games = isnan(pairing->score.low) ? 2 : pairing->weight;
+        encounters[i] = (Encounter){players[0], players[1], games, pairing->score.value,
+                                    pairing->effective_size};
+    }
+    size_t anchor = 0;
+    for (size_t i = standings->player_count; i-- > 0;)
+        anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
+    const Ratings ratings =
+        ratings_fit(standings->player_count, encounters, standings->pairing_count, anchor);
+    free(encounters);
+    return ratings;
+}
+
+/* Where one match is all that is known of a player, that match decides. It also counts after a
+ * clean sweep, where a rating's error is at its crudest. */
+static bool is_clearly_better(const Standings *standings, const Ratings *ratings, size_t a,
+                              size_t b) {
+    const double lead = ratings->elo[a] - ratings->elo[b];
+    if (ratings->anchors[a] != ratings->anchors[b] || lead <= 0)
+        return false;
+    const Pairing pairing = standings_pairing(standings, a, b);
+    if (pairing.games > 0 &&
+        (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
+        return pairing.leader > 0;
+    return lead > Z_95 * ratings_error(ratings, a, b) ||
+           (pairing.score.value == 1 && pairing.leader > 0);
+}
+
+static int by_group_and_rating(const void *left, const void *right, void *context) {
+    const Ratings *ratings = context;
+    const size_t a = *(const size_t *)left;
+    const size_t b = *(const size_t *)right;
+    if (ratings->anchors[a] != ratings->anchors[b])
+        return ratings->anchors[a] < ratings->anchors[b] ? -1 : 1;
+    if (ratings->elo[a] != ratings->elo[b])
+        return ratings->elo[a] > ratings->elo[b] ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+/* `order` lists the players' present indexes, best first. */
+static void place_players(Standings *standings, const Ratings *ratings, const size_t *order) {
+    const size_t count = standings->player_count;
+    Standing *placed = memory_new(count, sizeof *placed);
+    size_t *places = memory_new(count, sizeof *places);
+    size_t first = 0;  /* the place where the present group begins, */
+    size_t leader = 0; /* and where its present rank does */
+    for (size_t place = 0; place < count; place++) {
+        const size_t index = order[place];
+        Standing *player = &placed[place];
+        *player = standings->players[index];
+        places[index] = place;
+        player->is_anchor = ratings->anchors[index] == index;
+        const double reach =
+            player->is_anchor ? NAN : Z_95 * ratings_error(ratings, index, ratings->anchors[index]);
+        const double elo = ratings->elo[index];
+        player->elo = (Estimate){elo, elo - reach, elo + reach};
+        const bool linked =
+            place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
+        first = linked ? first : place;
+        if (!linked || is_clearly_better(standings, ratings, order[leader], index))
+            leader = place;
+        player->rank = leader - first + 1;
+        player->group = place > 0 ? player[-1].group + !linked : 0;
+        if (linked &&
+            (leader < place || !is_clearly_better(standings, ratings, order[place - 1], index)))
+            player->tied = player[-1].tied = true;
+    }
+    memcpy(standings->players, placed, count * sizeof *placed);
+    for (size_t i = 0; i < standings->run_count; i++)
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            standings->runs[i].players[role] = places[standings->runs[i].players[role]];
+    for (Pairing *pairing = standings->pairings;
+         pairing < standings->pairings + standings->pairing_count; pairing++) {
+        pairing->players[0] = places[pairing->players[0]];
+        pairing->players[1] = places[pairing->players[1]];
+        if (pairing->players[0] < pairing->players[1])
+            *pairing = pooling_turn(*pairing);
+    }
+    qsort(standings->pairings, standings->pairing_count, sizeof(Pairing), pooling_by_players);
+    free(placed);
+    free(places);
+}
+
+void standings_rate(Standings *standings) {
+    if (standings->player_count == 0)
+        return;
+    pooling_pool(standings);
+    for (size_t i = 0; i < standings->run_count; i++) {
+        const Contribution *run = &standings->runs[i];
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            Standing *player = &standings->players[run->players[role]];
+            player->forfeits += run->forfeits[role];
+            player->time.count += run->times[role].count;
+            player->time.nanoseconds += run->times[role].nanoseconds;
+        }
+    }
+    Ratings ratings = fit(standings);
+    size_t *order = memory_new(standings->player_count, sizeof *order);
+    for (size_t i = 0; i < standings->player_count; i++)
+        order[i] = i;
+    qsort_r(order, standings->player_count, sizeof *order, by_group_and_rating, &ratings);
+    place_players(standings, &ratings, order);
+    free(order);
+    ratings_free(&ratings);
+}
+
+void standings_free(Standings *standings) {
+    for (size_t i = 0; i < standings->player_count; i++) {
+        free(standings->players[i].name);
+        free(standings->players[i].spec);
+    }
+    free(standings->players);
+    free(standings->runs);
+    free(standings->pairings);
+    *standings = (Standings){0};
+}

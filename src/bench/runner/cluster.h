@@ -1,0 +1,37 @@
+/* CommandRunner on many machines. Rank 0, the head, runs the command as a lone arena would, and is
+ * the only one that opens the database. The other ranks serve it:
+ *
+ *     head                              rank
+ *       |-- MATCH: spec, fingerprints -->|
+ *       |<- READY: threads, or an error -|
+ *       |<- CLAIM ---- RANGE ----------->|     for each worker, whenever it is free
+ *       |<- BLOCK, ALIVE ----------------|
+ *       |-- STOP ----------------------->|     early, or once the match is complete
+ *       |<- DONE ------------------------|
+ *
+ * Their blocks go into the head's schedule, so the result is that of a single process. */
+#pragma once
+
+#include "bench/match/match.h"
+#include "bench/match/run.h"
+#include "bench/runner/schedule.h"
+
+typedef struct Cluster Cluster;
+
+/* Leaves `*cluster` NULL unless this process is one of several that an MPI launcher started. */
+bool cluster_join(Cluster **cluster, Error *error);
+
+/* On the head it dismisses the others. Accepts NULL. */
+void cluster_leave(Cluster *cluster);
+
+bool cluster_is_head(const Cluster *cluster);
+
+/* On the other ranks: plays what the head asks for, until dismissed. */
+void cluster_serve(Cluster *cluster, Spawner *spawner, int threads);
+
+/* On the head: has every rank open the run's match, and adds their workers to `*workers`. */
+bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *error);
+
+/* After cluster_open_match, whether or not it succeeded: serves the ranks from `schedule` until all
+ * are done. They are stopped when `match` is. */
+void cluster_feed(Cluster *cluster, Match *match, Schedule *schedule);

@@ -1,0 +1,114 @@
+#include "bench/runner/replay.h"
+
+#include "base/clock.h"
+#include "bench/match/move_list.h"
+
+#include <inttypes.h>
+
+bool replay_open(Replay *replay, const Run *run, Error *error) {
+    *replay = (Replay){.run = run};
+    return match_rules(&run->spec, &replay->rules, error);
+}
+
+void replay_close(Replay *replay) {
+    referee_free(&replay->referee);
+    match_close(replay->match);
+    rules_free(&replay->rules);
+    free(replay->transcript.plies);
+    *replay = (Replay){0};
+}
+
+static void add_ply(void *context, const State *state, Role role, Move move, uint64_t nanoseconds) {
+    Transcript *transcript = context;
+    transcript->plies = memory_reserve(transcript->plies, &transcript->capacity,
+                                       transcript->count + 1, sizeof(Ply));
+    transcript->plies[transcript->count++] = (Ply){*state, role, move};
+}
+
+static bool open_players(Replay *replay, Error *error) {
+    const MatchSpec *spec = &replay->run->spec;
+    Match *match = match_inspect(spec, NULL, error);
+    const bool outside = match && match_has_outside_player(match);
+    const bool known = match != NULL;
+    match_close(match);
+    if (outside)
+        return FAIL_INPUT(error,
+                          "run %" PRId64 " has an outside player and kept no moves, so its games "
+                          "cannot be shown",
+                          replay->run->id);
+    replay->match = known ? match_open(spec, NULL, NULL, error) : NULL;
+    if (replay->match)
+        referee_init(&replay->referee, replay->match->entrants[ROLE_A],
+                     replay->match->entrants[ROLE_B], spec->seed);
+    return replay->match != NULL;
+}
+
+bool replay_from_seed(Replay *replay, uint64_t index, Error *error) {
+    if (!replay->match && !open_players(replay, error))
+        return false;
+    Transcript *transcript = &replay->transcript;
+    transcript->count = 0;
+    const Observer observer = {.on_move = add_ply, .context = transcript};
+    if (!referee_play(&replay->referee, index, &observer, &transcript->result))
+        return replay->referee.violation.cause == CAUSE_CANCELLED
+                   ? FAIL_INTERRUPTED(error)
+                   : FAIL_SYSTEM(error, "game %" PRIu64 " could not be played: %s", index,
+                                 replay->referee.violation.reason);
+    transcript->end = replay->referee.state;
+    return true;
+}
+
+/* Returns whether the stored moves are legal with this build's dice, and lead to the result. */
+static bool follow_moves(Replay *replay, const StoredGame *stored) {
+    const Game *game = replay->rules.game;
+    const GameResult *result = &stored->record.result;
+    Transcript *transcript = &replay->transcript;
+    State *state = &transcript->end;
+    Move *scratch = game_new_moves(game);
+    Rng dice = referee_deal(&replay->rules, replay->run->spec.seed, stored->index, scratch, state);
+    free(scratch);
+    transcript->count = 0;
+    transcript->result = *result;
+    Move move = 0;
+    for (size_t at = 0;; game->apply(state, move)) {
+        game_roll_if_due(game, state, &dice);
+        if (!move_list_next(&stored->moves, &at, &move))
+            break;
+        if (state->turn.phase != PHASE_MOVE || game->check(state, move))
+            return false;
+        add_ply(transcript, state, referee_role(stored->index, state->turn.side), move, 0);
+    }
+    return result->forfeiter != ROLE_NONE ||
+           (state->turn.phase == PHASE_OVER &&
+            game_points_for(game, state, (int)(stored->index % 2)) == result->points);
+}
+
+bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {
+    if (!game->has_moves && !replay_from_seed(replay, game->index, error))
+        return false;
+    if (game->has_moves ? follow_moves(replay, game)
+                        : replay->transcript.result.hash == game->record.result.hash)
+        return true;
+    return FAIL_SYSTEM(error,
+                       "this build does not reproduce game %" PRIu64 " of run %" PRId64
+                       ", which arena %s played: the rules or a player have changed%s",
+                       game->index, replay->run->id, replay->run->origin.version,
+                       game->has_moves ? ""
+                                       : "; --keep-moves makes a run independent of its players");
+}
+
+bool replay_check_recent(Replay *replay, Error *error) {
+    const Tally *tally = &replay->run->tally;
+    const double deadline = clock_seconds() + 2;
+    for (uint64_t back = 1; back <= RECENT_GAMES && back <= tally->games; back++) {
+        const uint64_t index = tally->games - back;
+        if (!replay_from_seed(replay, index, error))
+            return false;
+        if (replay->transcript.result.hash != tally->recent[index % RECENT_GAMES])
+            return FAIL_INPUT(error, "this build does not reproduce the run's game %" PRIu64,
+                              index);
+        if (clock_seconds() > deadline)
+            break;
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Brings back the moves of a run's games: the stored ones, or else by playing from the seed. */
+#pragma once
+
+#include "bench/match/match.h"
+#include "bench/store/store.h"
+
+typedef struct {
+    State before; /* with its dice */
+    Role role;
+    Move move;
+} Ply;
+
+typedef struct {
+    Ply *plies;
+    size_t count, capacity;
+    State end;
+    GameResult result;
+} Transcript;
+
+typedef struct {
+    const Run *run;
+    Rules rules;
+    Match *match; /* opened for the first game that has to be played again */
+    Referee referee;
+    Transcript transcript; /* of the latest game */
+} Replay;
+
+bool replay_open(Replay *replay, const Run *run, Error *error);
+void replay_close(Replay *replay);
+
+/* Fills `replay->transcript`. Fails if this build does not reproduce the game that was stored. */
+bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error);
+
+/* Plays game `index` from the seed, with nothing to compare it with. */
+bool replay_from_seed(Replay *replay, uint64_t index, Error *error);
+
+/* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
+bool replay_check_recent(Replay *replay, Error *error);

@@ -1,0 +1,32 @@
+/* A build without MPI: there is never a Wire, so only wire_open is ever called. */
+#include "bench/runner/wire.h"
+
+#include "bench/runner/launcher.h"
+
+bool wire_open(Wire **wire, Error *error) {
+    *wire = NULL;
+    return !launcher_started_several() ||
+           FAIL_INPUT(error, "this arena was built without MPI, so each rank would play alone; "
+                             "build it with make MPI=1, or launch one task");
+}
+
+void wire_close(Wire *wire) {
+}
+
+void wire_abort(Wire *wire) {
+}
+
+int wire_rank(const Wire *wire) {
+    return 0;
+}
+
+int wire_size(const Wire *wire) {
+    return 1;
+}
+
+void wire_send(Wire *wire, int to, int tag, const void *bytes, size_t size) {
+}
+
+bool wire_poll(Wire *wire, int tag, Message *message) {
+    return false;
+}

@@ -1,0 +1,205 @@
+#include "bench/speed/workload.h"
+
+#include "base/clock.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "bench/speed/scratch_match.h"
+#include "engine/game/perft.h"
+#include "engine/strategies/search/evaluate.h"
+#include "engine/strategies/search/uct.h"
+
+#include <stdlib.h>
+
+enum {
+    POSITIONS = 8192, /* too many for a branch predictor to learn, and few enough for the cache */
+    POSITION_STRIDE = 1237,
+    PERFT_LEAVES_MAX = 4000000,
+    MCTS_SIMULATIONS = 1000,
+};
+
+struct Workload {
+    Rules rules;
+    uint64_t seed;
+    State *states; /* POSITIONS of them, each to move, */
+    Move *played;  /* and the move that was played there */
+    uint64_t digest;
+    Move *moves;
+    Entrant *searcher;
+    Uct *tree;
+    int perft_depth; /* 0 until needed */
+};
+
+/* Each does unit number `unit` of its work, and returns how many operations that was. */
+typedef uint64_t Unit(Workload *workload, uint64_t unit, Rng *rng);
+
+static uint64_t generate_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    for (size_t i = 0; i < POSITIONS; i++)
+        workload->rules.game->generate(&workload->states[i], workload->moves);
+    return POSITIONS;
+}
+
+static uint64_t check_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    uint64_t accepted = 0;
+    for (size_t i = 0; i < POSITIONS; i++)
+        accepted += !workload->rules.game->check(&workload->states[i], workload->played[i]);
+    return accepted;
+}
+
+static uint64_t apply_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    for (size_t i = 0; i < POSITIONS; i++) {
+        State state = workload->states[i];
+        workload->rules.game->apply(&state, workload->played[i]);
+    }
+    return POSITIONS;
+}
+
+static uint64_t playout_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    State state;
+    rules_start(&workload->rules, unit, rng, workload->moves, &state);
+    evaluate_playout(workload->rules.game, &state, workload->moves, rng);
+    return 1;
+}
+
+static uint64_t leaves_at(const Workload *workload, int depth) {
+    uint64_t nodes[PERFT_DEPTH_MAX] = {0};
+    perft_count(workload->rules.game, &workload->rules.initial, depth, nodes);
+    return nodes[depth - 1];
+}
+
+static uint64_t perft_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    return leaves_at(workload, workload->perft_depth);
+}
+
+/* Deepens while the tree still widens, and while the next level promises to be small enough. */
+static int choose_perft_depth(const Workload *workload) {
+    uint64_t before = 1;
+    for (int depth = 1; depth < PERFT_DEPTH_MAX; depth++) {
+        const uint64_t leaves = leaves_at(workload, depth);
+        if (leaves < before)
+            return depth - 1;
+        if (leaves * leaves > PERFT_LEAVES_MAX * before)
+            return depth;
+        before = leaves;
+    }
+    return PERFT_DEPTH_MAX;
+}
+
+static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
+    Move move = 0;
+    uct_choose(workload->tree, &workload->states[unit * POSITION_STRIDE % POSITIONS], rng, &move);
+    return uct_simulations_run(workload->tree);
+}
+
+static const struct {
+    const char *name, *unit;
+    Unit *run;
+} tasks[TASK_COUNT] = {
+    [TASK_GENERATE] = {"generate", "calls", generate_unit},
+    [TASK_CHECK] = {"check", "calls", check_unit},
+    [TASK_APPLY] = {"apply", "calls", apply_unit},
+    [TASK_PLAYOUT] = {"playout", "games", playout_unit},
+    [TASK_PERFT] = {"perft", "leaves", perft_unit},
+    [TASK_MCTS] = {"mcts", "simulations", mcts_unit},
+    [TASK_MATCH] = {"match", "games", NULL},
+};
+
+const char *task_name(Task task) {
+    return tasks[task].name;
+}
+
+const char *task_unit(Task task) {
+    return tasks[task].unit;
+}
+
+bool task_find(const char *name, Task *task, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (*task = 0; *task < TASK_COUNT; ++*task) {
+        if (str_same_name(name, task_name(*task)))
+            return true;
+        suggest_offer(&suggestion, task_name(*task));
+    }
+    error_set(error, ERROR_INPUT, "unknown task \"%.60s\"", name);
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+static void play_positions(Workload *workload) {
+    const Game *game = workload->rules.game;
+    Rng rng = rng_seeded(workload->seed);
+    State state = {.turn.phase = PHASE_OVER};
+    for (size_t i = 0; i < POSITIONS; i++) {
+        if (state.turn.phase == PHASE_OVER)
+            rules_start(&workload->rules, i, &rng, workload->moves, &state);
+        game_roll_if_due(game, &state, &rng);
+        workload->states[i] = state;
+        workload->played[i] = game_random_move(game, &state, workload->moves, &rng);
+        workload->digest = hash_add(workload->digest, workload->played[i]);
+        game->apply(&state, workload->played[i]);
+    }
+}
+
+static bool prepare(Workload *workload, const char *game, Error *error) {
+    if (!rules_parse(game, &workload->rules, error))
+        return false;
+    if (workload->rules.initial.turn.phase == PHASE_OVER)
+        return FAIL_INPUT(error, "%s is over before it starts, so there is nothing to time",
+                          workload->rules.spec);
+    workload->states = memory_new(POSITIONS, sizeof(State));
+    workload->played = memory_new(POSITIONS, sizeof(Move));
+    workload->moves = game_new_moves(workload->rules.game);
+    play_positions(workload);
+    workload->searcher = entrant_open("mcts", &workload->rules, NULL, error);
+    workload->tree =
+        workload->searcher ? uct_new(workload->searcher, MCTS_SIMULATIONS, error) : NULL;
+    return workload->tree != NULL;
+}
+
+Workload *workload_open(const char *game, uint64_t seed, Error *error) {
+    Workload *workload = memory_new(1, sizeof *workload);
+    workload->seed = seed;
+    if (prepare(workload, game, error))
+        return workload;
+    workload_close(workload);
+    return NULL;
+}
+
+void workload_close(Workload *workload) {
+    if (!workload)
+        return;
+    if (workload->tree)
+        uct_free(workload->tree);
+    entrant_close(workload->searcher);
+    free(workload->states);
+    free(workload->played);
+    free(workload->moves);
+    free(workload);
+}
+
+const char *workload_game(const Workload *workload) {
+    return workload->rules.spec;
+}
+
+static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement *measurement,
+                       Error *error) {
+    Rng rng = rng_seeded(workload->seed);
+    run(workload, 0, &rng); /* warms the caches */
+    uint64_t operations = 0;
+    const double start = clock_seconds();
+    for (uint64_t unit = 0; unit < work && !interrupt_requested(); unit++)
+        operations += run(workload, unit, &rng);
+    *measurement = (Measurement){.operations = operations, .seconds = clock_seconds() - start};
+    return !interrupt_requested() || FAIL_INTERRUPTED(error);
+}
+
+bool workload_run(Workload *workload, Task task, int threads, uint64_t work,
+                  Measurement *measurement, Error *error) {
+    if (task == TASK_PERFT && workload->perft_depth == 0)
+        workload->perft_depth = choose_perft_depth(workload);
+    *measurement = (Measurement){.operations = work};
+    const bool ok = task == TASK_MATCH
+                        ? scratch_match_time(workload->rules.spec, workload->seed, work, threads,
+                                             &measurement->seconds, error)
+                        : time_units(workload, tasks[task].run, work, measurement, error);
+    measurement->digest = hash_mix(hash_add(workload->digest, measurement->operations));
+    return ok;
+}

@@ -1,0 +1,27 @@
+/* Estimates in words, the same on the terminal, in CI files and in the report. None ever says
+ * "nan" or "inf", nor rounds an interval to no width. */
+#pragma once
+
+#include "bench/stats/sequential_test.h"
+
+typedef struct {
+    char text[96];
+} Phrase;
+
+PRINTF_LIKE(1) Phrase phrase_format(const char *format, ...);
+
+Phrase phrase_score(Estimate score);   /* 52.0% (51.1% to 52.9%) */
+Phrase phrase_elo(Estimate elo);       /* +14 (+8 to +20), or: above +607 */
+Phrase phrase_points(Estimate points); /* -2.667 (-2.690 to -2.644) */
+
+/* Whichever of those suits the metric. */
+Phrase phrase_measure(Metric metric, Estimate estimate);
+
+/* One bound of a test: Elo +5, or: -0.02 points a game. */
+Phrase phrase_hypothesis(Metric metric, double mean);
+
+/* 56,280, or 3.75 */
+Phrase phrase_rate(double rate);
+
+/* 1 game, or: 1,000 games */
+Phrase phrase_count(uint64_t count, const char *noun);

@@ -1,0 +1,206 @@
+#include "bench/stats/sequential_test.h"
+
+#include <math.h>
+
+enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as normal */
+
+const char *const metric_names[3] = {"score", "points", "adjusted"};
+const char *const verdict_names[4] = {NULL, "pass", "fail", "undecided"};
+
+static Moments moments_of(Metric metric, const Tally *tally, int most_points) {
+    if (metric == METRIC_ADJUSTED)
+        return tally_moments(tally, tally->adjusted);
+    if (metric == METRIC_SCORE) {
+        const Sample sample = tally_score_sample(tally);
+        return sample_moments(&sample);
+    }
+    const Sample sample = tally_points_sample(tally, most_points);
+    const Moments unit = sample_moments(&sample);
+    return (Moments){unit.count, (2 * unit.mean - 1) * most_points,
+                     4 * unit.variance * most_points * most_points};
+}
+
+/* One imaginary pair, a whole win away from the mean, keeps a run of equal results from looking
+ * like certainty. */
+static double variance_of_mean(Metric metric, double variance, double pairs) {
+    return (variance + metric_surprise(metric) / pairs) / pairs;
+}
+
+static double test_variance(Metric metric, const Tally *tally, int most_points) {
+    const Moments moments = moments_of(metric, tally, most_points);
+    return variance_of_mean(metric, moments.variance, moments.count);
+}
+
+double test_reference_variance(Metric metric, const Tally *tally, int most_points) {
+    return variance_of_mean(metric, moments_of(metric, tally, most_points).variance,
+                            (double)tally_pairs(tally));
+}
+
+/* The reference went round the same book, and its pairs are taken to be as alike as these. */
+static double reference_variance(const SequentialTest *test, const Tally *tally) {
+    const double visits = rounds_visits(tally->rounds.lines, test->reference.games / 2);
+    return test->reference.variance * (1 + (visits - 1) * tally_correlation(tally, test->metric));
+}
+
+static bool is_quadratic(const SequentialTest *test) {
+    return test->metric == METRIC_ADJUSTED || test->reference.games > 0;
+}
+
+/* Adjusted results are skewed, so a sample that has yet to meet a blunder looks both better and
+ * steadier than it is. The variance is padded by about its own error. */
+static double quadratic_ratio(const SequentialTest *test, const Tally *tally, int most_points) {
+    const Moments moments = moments_of(test->metric, tally, most_points);
+    const double padding = test->metric == METRIC_ADJUSTED ? 1 + 3 / sqrt(moments.count) : 1;
+    const double variance = padding * test_variance(test->metric, tally, most_points);
+    return sprt_quadratic_ratio(moments.mean, variance + reference_variance(test, tally),
+                                test->mean0, test->mean1);
+}
+
+static double ratio_of(const SequentialTest *test, const Tally *tally, int most_points) {
+    if (is_quadratic(test))
+        return quadratic_ratio(test, tally, most_points);
+    if (test->metric == METRIC_SCORE) {
+        const Sample sample = tally_score_sample(tally);
+        return sprt_ratio(&sample, test->mean0, test->mean1);
+    }
+    const Sample sample = tally_points_sample(tally, most_points);
+    return sprt_ratio(&sample, (test->mean0 / most_points + 1) / 2,
+                      (test->mean1 / most_points + 1) / 2);
+}
+
+bool test_matches_reference(const SequentialTest *test, const Tally *tally) {
+    return test->reference.games > 0 && tally->games == test->reference.games &&
+           tally->digest == test->reference.digest;
+}
+
+/* Whether going round the book for ever would add under a ninth to the evidence. */
+static bool has_used_up_book(const SequentialTest *test, const Tally *tally) {
+    const uint64_t lines = tally->rounds.lines;
+    const uint64_t pairs = tally_pairs(tally);
+    return lines > 1 && pairs >= 2 * lines && pairs >= NORMAL_PAIRS &&
+           rounds_visits(lines, pairs) * tally_correlation(tally, test->metric) >=
+               0.9 * tally_inflation(tally, test->metric);
+}
+
+/* A narrow margin takes many pairs to settle, even for a player that is far outside it. With no
+ * more to come, the bound on the far side is tested against the result itself instead. */
+static Verdict last_verdict(const SequentialTest *test, const Tally *tally, int most_points) {
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    const double most = test->metric == METRIC_SCORE ? 1 : most_points;
+    const double least = test->metric == METRIC_SCORE ? 0 : -most;
+    const double mean =
+        fmax(least + 1e-6, fmin(most - 1e-6, moments_of(test->metric, tally, most_points).mean));
+    SequentialTest wider = *test;
+    wider.mean0 = fmin(test->mean0, mean);
+    wider.mean1 = fmax(test->mean1, mean);
+    const double ratio = ratio_of(&wider, tally, most_points);
+    if (!tally->pairs_differ || (ratio > bounds.lower && ratio < bounds.upper))
+        return VERDICT_UNDECIDED;
+    return ratio > 0 ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+TestState test_judge(const SequentialTest *test, const Tally *tally, int most_points) {
+    TestState state = {ratio_of(test, tally, most_points), VERDICT_NONE};
+    if (test_matches_reference(test, tally))
+        return (TestState){state.ratio, VERDICT_PASS};
+    const bool early = tally_pairs(tally) < NORMAL_PAIRS;
+    if (tally->games < test->reference.games || (early && is_quadratic(test)))
+        return state;
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    if (state.ratio > bounds.lower && state.ratio < bounds.upper) {
+        if (has_used_up_book(test, tally))
+            state.verdict = last_verdict(test, tally, most_points);
+    } else if (tally->pairs_differ) {
+        state.verdict = state.ratio >= bounds.upper ? VERDICT_PASS : VERDICT_FAIL;
+    } else if (!early) { /* one pair over and over is no evidence, and more of it would be none */
+        state.verdict = VERDICT_UNDECIDED;
+    }
+    return state;
+}
+
+/* However many games are played, the reference's own error remains. The ratio must be able to get
+ * well past its bounds in spite of that. */
+static bool check_reference(const SequentialTest *test, Error *error) {
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    const double least = sqrt(4 * fmax(bounds.upper, -bounds.lower) * test->reference.variance);
+    const double margin = test->mean1 - test->mean0;
+    return margin >= least ||
+           FAIL_INPUT(error,
+                      "a baseline of %.0f games cannot resolve a margin of %.3g; raise the margin "
+                      "to %.3g, or record about %.0f games",
+                      (double)test->reference.games, margin, least * 1.005,
+                      100 * ceil((double)test->reference.games * pow(least / margin, 2) / 90));
+}
+
+bool test_validate(const SequentialTest *test, int most_points, Error *error) {
+    if (!(test->mean0 < test->mean1))
+        return FAIL_INPUT(error, "the test's first bound must be below its second");
+    if (!(test->alpha > 0 && test->beta > 0 && test->alpha + test->beta < 1))
+        return FAIL_INPUT(error, "alpha and beta must be above 0, and their sum below 1");
+    const double least = test->metric == METRIC_SCORE ? 0 : -most_points;
+    const double most = test->metric == METRIC_SCORE ? 1 : most_points;
+    if (test->reference.games > 0 && test->mean0 <= least)
+        return FAIL_INPUT(error,
+                          "a result of %.3g cannot fall by the margin, so the check could never "
+                          "fail; choose a weaker opponent",
+                          test->mean1);
+    if (test->reference.games > 0)
+        return check_reference(test, error);
+    if (test->mean0 < least + 1e-6 || test->mean1 > most - 1e-6)
+        return FAIL_INPUT(error,
+                          "a test between %g and %g is impossible: both must lie strictly "
+                          "between %g and %g",
+                          test->mean0, test->mean1, least, most);
+    return true;
+}
+
+Estimate test_measure(Metric metric, const Tally *tally, int most_points) {
+    if (metric == METRIC_ADJUSTED)
+        return tally_mean(tally, tally->adjusted);
+    return metric == METRIC_SCORE ? tally_score(tally) : tally_points(tally, most_points);
+}
+
+/* How many pairs it takes to have `growth` times the evidence; 0 if the book is too short. */
+static double pairs_for_growth(const SequentialTest *test, const Tally *tally, double growth) {
+    const double lines = (double)tally->rounds.lines;
+    const double wanted =
+        growth * (double)tally_pairs(tally) / tally_inflation(tally, test->metric);
+    if (lines < 2 || (double)tally_pairs(tally) < lines)
+        return wanted;
+    const double correlation = tally_correlation(tally, test->metric);
+    const double room = 1 - wanted * correlation / lines;
+    return room > 0 && !has_used_up_book(test, tally) ? wanted * (1 - correlation) / room : 0;
+}
+
+bool test_book_ran_out(const SequentialTest *test, const Tally *tally, int most_points) {
+    return tally->rounds.lines > 1 && tally_pairs(tally) >= tally->rounds.lines &&
+           test_games_needed(test, tally, most_points) == 0;
+}
+
+/* The ratio is a random walk. Measured in its own variance ("information"), it takes about
+ * distance / drift to reach the bound that it is heading for, and without a drift the product of
+ * its distances to both. */
+uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int most_points) {
+    if (tally_pairs(tally) == 0 || tally_repeats_one_pair(tally))
+        return 0;
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    const double ratio = ratio_of(test, tally, most_points);
+    const double gap = (test->mean1 - test->mean0) * (test->mean1 - test->mean0);
+    const double variance = test_variance(test->metric, tally, most_points);
+    const double information = gap / (variance + reference_variance(test, tally));
+    const double above = fmax(0, bounds.upper - ratio);
+    const double below = fmax(0, ratio - bounds.lower);
+    const double more =
+        fmin(above * below, (ratio > 0 ? above : below) * information / fabs(ratio));
+    const double wanted_variance = gap / (information + more) - reference_variance(test, tally);
+    const double pairs =
+        wanted_variance > 0 ? pairs_for_growth(test, tally, variance / wanted_variance) : 0;
+    if (!(pairs > 0))
+        return 0;
+    double games = 2 * (pairs - (double)tally_pairs(tally));
+    if (is_quadratic(test))
+        games = fmax(games, 2.0 * NORMAL_PAIRS - (double)tally->games);
+    games = fmin(fmax(games, 2), 1e15);
+    const double unit = pow(10, fmax(0, floor(log10(games)) - 1));
+    return (uint64_t)(ceil(games / unit) * unit);
+}

@@ -1,0 +1,53 @@
+/* A sequential test on a match: is A's mean result `mean1` (pass), or only `mean0` (fail)? */
+#pragma once
+
+#include "bench/stats/sprt.h"
+#include "bench/stats/tally.h"
+
+typedef enum { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED } Verdict;
+
+/* An earlier match with the same seed, whose result is `mean1`. */
+typedef struct {
+    uint64_t games; /* 0 for none */
+    uint64_t digest;
+    double variance; /* of its mean */
+} Reference;
+
+typedef struct {
+    bool active;
+    Metric metric;
+    double mean0, mean1;
+    double alpha; /* the chance of passing at mean0 */
+    double beta;  /* the chance of failing at mean1 */
+    Reference reference;
+    bool no_forfeits; /* A's first forfeit fails the test, and B's voids it */
+} SequentialTest;
+
+typedef struct {
+    double ratio;    /* the log-likelihood ratio */
+    Verdict verdict; /* VERDICT_NONE: play on */
+} TestState;
+
+/* Refuses a test that could not be decided, in a game that gives up to `most_points`. */
+bool test_validate(const SequentialTest *test, int most_points, Error *error);
+
+/* To be asked after each whole pair. */
+TestState test_judge(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* Whether the games are exactly those of the reference. */
+bool test_matches_reference(const SequentialTest *test, const Tally *tally);
+
+Estimate test_measure(Metric metric, const Tally *tally, int most_points);
+
+/* The variance of that measure, as a Reference needs it: as if no line of a book were replayed. */
+double test_reference_variance(Metric metric, const Tally *tally, int most_points);
+
+/* Whether an undecided test has used all the lines of its book, and needs more of them. */
+bool test_book_ran_out(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* About how many more games an undecided test would take; 0 if no number would do. */
+uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* As stored and shown: "score", "points", "adjusted"; and "pass", "fail", "undecided" or NULL. */
+extern const char *const metric_names[3];
+extern const char *const verdict_names[4];

@@ -1,0 +1,106 @@
+/* The running totals of a match, from A's side. Games must be added in index order. */
+#pragma once
+
+#include "bench/stats/estimate.h"
+#include "bench/stats/histogram.h"
+#include "bench/stats/rounds.h"
+#include "engine/referee/referee.h"
+
+enum { POINTS_MAX = 3, SCORE_CELLS = 5, RECENT_GAMES = 32 };
+
+typedef enum {
+    METRIC_SCORE,
+    METRIC_POINTS,   /* a game */
+    METRIC_ADJUSTED, /* points a game, less luck */
+} Metric;
+
+/* The squared distance of a whole win from an even result. */
+static inline double metric_surprise(Metric metric) {
+    return metric == METRIC_SCORE ? 0.25 : 1;
+}
+
+/* Sums over pairs of a continuous quantity, each pair giving the mean of its two games. */
+typedef struct {
+    double sum, squares;
+} Sums;
+
+typedef struct {
+    uint64_t games;
+    uint64_t moves;
+    uint64_t digest;                          /* of every game, in order */
+    uint64_t outcomes[2][2 * POINTS_MAX + 1]; /* by A's side, then points + POINTS_MAX */
+    uint64_t forfeits[2];                     /* by Role; these games are among the outcomes */
+    uint64_t forfeit_streak[2];               /* how many of the latest games each has forfeited */
+    Histogram lengths;
+    uint32_t longest;
+
+    uint64_t score_pairs[SCORE_CELLS];        /* LL, LD, LW or DD, DW, WW */
+    uint64_t point_pairs[4 * POINTS_MAX + 1]; /* by the pair's points + 2 POINTS_MAX */
+    Sums luck, adjusted;                      /* adjusted is points less luck */
+    Rounds rounds;                            /* by Metric */
+    uint64_t first_pair;                      /* its hash */
+    bool pairs_differ;
+
+    int last_points; /* of the latest game, which may be waiting for the rest of its pair */
+    double last_luck;
+    uint64_t recent[RECENT_GAMES]; /* the latest games' hashes, at index % RECENT_GAMES */
+} Tally;
+
+/* `luck` is A's, in points; 0 where it is not measured. */
+void tally_add(Tally *tally, const GameResult *result, double luck);
+
+typedef struct {
+    uint64_t wins, draws, losses;
+} Record;
+
+static inline void record_add(Record *sum, Record record) {
+    sum->wins += record.wins;
+    sum->draws += record.draws;
+    sum->losses += record.losses;
+}
+
+/* NAN for no games. */
+static inline double record_score(Record record) {
+    return ((double)record.wins + (double)record.draws / 2) /
+           (double)(record.wins + record.draws + record.losses);
+}
+
+enum { BOTH_SIDES = -1 };
+
+/* A's games as side 0, as side 1, or as BOTH_SIDES. */
+Record tally_record(const Tally *tally, int side);
+
+/* The games in which A won exactly `points`, forfeits included. */
+uint64_t tally_games_at(const Tally *tally, int points);
+int64_t tally_total_points(const Tally *tally);
+
+static inline uint64_t tally_forfeits(const Tally *tally) {
+    return tally->forfeits[ROLE_A] + tally->forfeits[ROLE_B];
+}
+
+static inline uint64_t tally_pairs(const Tally *tally) {
+    return tally->games / 2;
+}
+
+/* Every pair was the same two games, so together they are a single sample. */
+static inline bool tally_repeats_one_pair(const Tally *tally) {
+    return tally_pairs(tally) >= 2 && !tally->pairs_differ;
+}
+
+/* How alike the pairs on one line of the book are, and so how many pairs it takes to say as much as
+ * an independent one (bench/stats/rounds.h). The samples and estimates below allow for that. */
+double tally_correlation(const Tally *tally, Metric metric);
+double tally_inflation(const Tally *tally, Metric metric);
+
+Sample tally_score_sample(const Tally *tally);
+
+/* Cells from -most_points to +most_points a game. */
+Sample tally_points_sample(const Tally *tally, int most_points);
+Moments tally_moments(const Tally *tally, Sums sums);
+
+/* Values count every game; intervals come from the whole pairs. */
+Estimate tally_score(const Tally *tally);
+Estimate tally_points(const Tally *tally, int most_points);
+
+/* The mean a game of `tally->luck` or `tally->adjusted`, over the whole pairs. */
+Estimate tally_mean(const Tally *tally, Sums sums);

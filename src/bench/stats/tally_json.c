@@ -1,0 +1,98 @@
+#include "bench/stats/tally_json.h"
+
+json_t *histogram_to_json(const Histogram *histogram) {
+    json_t *json = json_array();
+    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
+        if (histogram->counts[i])
+            json_array_append_new(
+                json, json_from_counts((uint64_t[]){histogram_floor(i), histogram->counts[i]}, 2));
+    return json;
+}
+
+void histogram_from_json(const json_t *json, Histogram *histogram) {
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        uint64_t entry[2];
+        json_to_counts(json_array_get(json, i), entry, 2);
+        histogram->counts[histogram_bucket((uint32_t)entry[0])] = entry[1];
+    }
+}
+
+/* {"visits": [by line], "measures": [[sum, squares, within, sum by line...], ...]} */
+static json_t *rounds_to_json(const Rounds *rounds) {
+    size_t lines = WATCHED_LINES;
+    while (lines > 0 && rounds->visits[lines - 1] == 0)
+        lines--;
+    json_t *measures = json_array();
+    for (const LineSums *measure = rounds->measures; measure < rounds->measures + ROUNDS_MEASURES;
+         measure++) {
+        json_t *sums = json_pack("[f f f]", measure->sum, measure->squares, measure->within);
+        for (size_t line = 0; line < lines; line++)
+            json_array_append_new(sums, json_real(measure->by_line[line]));
+        json_array_append_new(measures, sums);
+    }
+    return json_pack("{so so}", "visits", json_from_counts(rounds->visits, lines), "measures",
+                     measures);
+}
+
+static void rounds_from_json(const json_t *json, Rounds *rounds) {
+    json_to_counts(json_object_get(json, "visits"), rounds->visits, WATCHED_LINES);
+    for (size_t line = 0; line < WATCHED_LINES; line++) {
+        rounds->pairs += rounds->visits[line];
+        rounds->replays += rounds->visits[line] - (rounds->visits[line] > 0);
+    }
+    for (size_t i = 0; json && i < ROUNDS_MEASURES; i++) {
+        const json_t *sums = json_array_get(json_object_get(json, "measures"), i);
+        LineSums *measure = &rounds->measures[i];
+        measure->sum = json_number_value(json_array_get(sums, 0));
+        measure->squares = json_number_value(json_array_get(sums, 1));
+        measure->within = json_number_value(json_array_get(sums, 2));
+        for (size_t line = 0; line < WATCHED_LINES; line++)
+            measure->by_line[line] = json_number_value(json_array_get(sums, 3 + line));
+    }
+}
+
+json_t *tally_to_json(const Tally *tally) {
+    json_t *json = json_object();
+    json_put(json, "as_first", json_from_counts(tally->outcomes[0], COUNT_OF(*tally->outcomes)));
+    json_put(json, "as_second", json_from_counts(tally->outcomes[1], COUNT_OF(*tally->outcomes)));
+    json_put(json, "score_pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
+    json_put(json, "point_pairs", json_from_counts(tally->point_pairs, CELLS_MAX));
+    json_put(json, "lengths", histogram_to_json(&tally->lengths));
+    json_put(json, "longest", json_integer(tally->longest));
+    json_put(json, "luck_sum", json_real(tally->luck.sum));
+    json_put(json, "luck_squares", json_real(tally->luck.squares));
+    json_put(json, "adjusted_sum", json_real(tally->adjusted.sum));
+    json_put(json, "adjusted_squares", json_real(tally->adjusted.squares));
+    json_put(json, "pairs_differ", json_boolean(tally->pairs_differ));
+    json_put(json, "first_pair", json_from_hash(tally->first_pair));
+    json_put(json, "forfeit_streak", json_from_counts(tally->forfeit_streak, 2));
+    json_put(json, "last_points", json_integer(tally->last_points));
+    json_put(json, "last_luck", json_real(tally->last_luck));
+    json_t *recent = json_array();
+    for (size_t i = 0; i < RECENT_GAMES; i++)
+        json_array_append_new(recent, json_from_hash(tally->recent[i]));
+    json_put(json, "recent", recent);
+    if (tally->rounds.pairs > 0)
+        json_put(json, "rounds", rounds_to_json(&tally->rounds));
+    return json;
+}
+
+void tally_from_json(const json_t *json, Tally *tally) {
+    json_to_counts(json_object_get(json, "as_first"), tally->outcomes[0], 2 * POINTS_MAX + 1);
+    json_to_counts(json_object_get(json, "as_second"), tally->outcomes[1], 2 * POINTS_MAX + 1);
+    json_to_counts(json_object_get(json, "score_pairs"), tally->score_pairs, SCORE_CELLS);
+    json_to_counts(json_object_get(json, "point_pairs"), tally->point_pairs, CELLS_MAX);
+    histogram_from_json(json_object_get(json, "lengths"), &tally->lengths);
+    rounds_from_json(json_object_get(json, "rounds"), &tally->rounds);
+    tally->longest = (uint32_t)json_count_at(json, "longest");
+    tally->luck = (Sums){json_real_at(json, "luck_sum"), json_real_at(json, "luck_squares")};
+    tally->adjusted =
+        (Sums){json_real_at(json, "adjusted_sum"), json_real_at(json, "adjusted_squares")};
+    tally->pairs_differ = json_flag_at(json, "pairs_differ");
+    tally->first_pair = json_hash_at(json, "first_pair");
+    json_to_counts(json_object_get(json, "forfeit_streak"), tally->forfeit_streak, 2);
+    tally->last_points = (int)json_integer_value(json_object_get(json, "last_points"));
+    tally->last_luck = json_real_at(json, "last_luck");
+    for (size_t i = 0; i < RECENT_GAMES; i++)
+        tally->recent[i] = json_to_hash(json_array_get(json_object_get(json, "recent"), i));
+}

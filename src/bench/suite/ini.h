@@ -1,0 +1,45 @@
+/* An INI file as its sections and entries, each with its line. Indentation means nothing, a value
+ * may be quoted, and ';' or '#' after a space starts a comment. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum { INI_FILE_SIZE_MAX = 1 << 20, INI_FILE_LINE_MAX = 32768, INI_FILE_ITEMS_MAX = 10000 };
+
+typedef struct {
+    char *key;
+    char *value;
+    int line;
+    bool quoted; /* the value began with a quote */
+} IniEntry;
+
+/* [kind name]. Entries before the first heading are in a section of the kind "defaults". */
+typedef struct {
+    char *kind;
+    char *name; /* "" if it has none */
+    int line;
+    IniEntry *entries;
+    size_t count, capacity;
+} Section;
+
+typedef struct {
+    char *path; /* for errors */
+    Section *sections;
+    size_t count, capacity;
+} Ini;
+
+/* Whether or not these succeed, `document` is to be freed. */
+bool ini_file_read(const char *path, Ini *ini, Error *error);
+bool ini_file_parse(const char *text, const char *path, Ini *ini, Error *error);
+void ini_file_free(Ini *ini);
+
+/* Puts "path:line: " before the message. Returns false. */
+bool ini_file_blame(const Ini *ini, int line, Error *error);
+
+#define FAIL_AT(ini, line, error, ...)                                                             \
+    (error_set(error, ERROR_INPUT, __VA_ARGS__), ini_file_blame(ini, line, error), false)
+
+/* The last entry with this key, or NULL. */
+const IniEntry *section_find(const Section *section, const char *key);

@@ -1,0 +1,290 @@
+#include "bench/suite/suite_file.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "bench/suite/pattern.h"
+#include "engine/game/registry.h"
+#include "engine/referee/strategy_registry.h"
+
+#include <ctype.h>
+#include <libgen.h>
+
+#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define CHECK_KEYS "game", "a", "b", "metric", "margin"
+
+static const struct {
+    const char *name;
+    const char *const *keys; /* NULL if its keys are the user's own names */
+    bool takes_settings;     /* those of bench/match/spec.h as well */
+} kinds[] = {
+    [SECTION_DEFAULTS] = {"defaults",
+                          KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings",
+                               "baseline", "baseline-games"),
+                          true},
+    [SECTION_PLAYERS] = {"players", NULL, false},
+    [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
+    [SECTION_MATCH] = {"match", KEYS("game", "a", "b", "same-openings"), true},
+    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players", "same-openings"), true},
+    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents", "same-openings"), true},
+    [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), true},
+    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), true},
+    [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), true},
+};
+
+typedef struct {
+    char *path;
+    Book *book;
+} Volume;
+
+struct Shelf {
+    Volume *volumes;
+    size_t count, capacity;
+};
+
+SectionKind suite_file_kind(const Section *section) {
+    SectionKind kind = SECTION_DEFAULTS;
+    while (kind < SECTION_UNKNOWN && !str_same_name(section->kind, kinds[kind].name))
+        kind++;
+    return kind;
+}
+
+static bool is_setting(const char *key) {
+    for (size_t i = 0; spec_setting_name(i); i++)
+        if (str_same_name(key, spec_setting_name(i)))
+            return true;
+    return false;
+}
+
+static bool is_list(const char *key) {
+    return str_same_name(key, "game") || str_same_name(key, "players") ||
+           str_same_name(key, "opponents");
+}
+
+static bool check_key(SectionKind kind, const char *key, Error *error) {
+    if (!kinds[kind].keys || (kinds[kind].takes_settings && is_setting(key)))
+        return true;
+    Suggestion suggestion = {.typed = key};
+    for (const char *const *known = kinds[kind].keys; *known; known++) {
+        if (str_same_name(key, *known))
+            return true;
+        suggest_offer(&suggestion, *known);
+    }
+    for (size_t i = 0; kinds[kind].takes_settings && spec_setting_name(i); i++)
+        suggest_offer(&suggestion, spec_setting_name(i));
+    error_set(error, ERROR_INPUT, "unknown key \"%.60s\" in [%s]", key, kinds[kind].name);
+    if (str_same_name(key, "games"))
+        error_append(error, "; \"game\" lists the games, and \"n\" is how many to play");
+    else
+        suggest_hint(&suggestion, error);
+    return false;
+}
+
+static bool check_entries(const Ini *ini, const Section *section, Error *error) {
+    for (size_t i = 0; i < section->count; i++) {
+        const IniEntry *entry = &section->entries[i];
+        if (!check_key(suite_file_kind(section), entry->key, error))
+            return ini_file_blame(ini, entry->line, error);
+        if (!*entry->value)
+            return FAIL_AT(ini, entry->line, error, "\"%.60s\" has no value", entry->key);
+        const IniEntry *last = section_find(section, entry->key);
+        if (last != entry && !is_list(entry->key))
+            return FAIL_AT(ini, last->line, error, "\"%.60s\" was already set on line %d",
+                           entry->key, entry->line);
+    }
+    const IniEntry *second_test = section_find(section, "sprt-points");
+    if (second_test && section_find(section, "sprt"))
+        return FAIL_AT(ini, second_test->line, error, "a match has one test: sprt or sprt-points");
+    return true;
+}
+
+static bool check_section(SuiteFile *file, const Section *section, Error *error) {
+    const Ini *ini = &file->ini;
+    const SectionKind kind = suite_file_kind(section);
+    if (kind == SECTION_UNKNOWN) {
+        Suggestion suggestion = {.typed = section->kind};
+        for (size_t i = 0; i < COUNT_OF(kinds); i++)
+            suggest_offer(&suggestion, kinds[i].name);
+        error_set(error, ERROR_INPUT, "unknown kind of section \"%.60s\"", section->kind);
+        suggest_hint(&suggestion, error);
+        return ini_file_blame(ini, section->line, error);
+    }
+    if (kind == SECTION_DEFAULTS && file->defaults)
+        return FAIL_AT(ini, section->line, error, "the defaults already began on line %d",
+                       file->defaults->line);
+    if (kind == SECTION_DEFAULTS)
+        file->defaults = section;
+    if (kind == SECTION_PLAYER && (!*section->name || !section_find(section, "spec")))
+        return FAIL_AT(ini, section->line, error, "write [player NAME], then spec = PLAYER");
+    return check_entries(ini, section, error);
+}
+
+bool suite_file_check(SuiteFile *file, Error *error) {
+    file->shelf = memory_new(1, sizeof(Shelf));
+    for (size_t i = 0; i < file->ini.count; i++)
+        if (!check_section(file, &file->ini.sections[i], error))
+            return false;
+    return true;
+}
+
+bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
+    *file = (SuiteFile){0};
+    char *copy = str_copy(path);
+    file->folder = realpath(dirname(copy), NULL);
+    free(copy);
+    return ini_file_read(path, &file->ini, error) && suite_file_check(file, error);
+}
+
+void suite_file_free(SuiteFile *file) {
+    Shelf *shelf = file->shelf;
+    for (size_t i = 0; shelf && i < shelf->count; i++) {
+        free(shelf->volumes[i].path);
+        book_release(shelf->volumes[i].book);
+    }
+    free(shelf ? shelf->volumes : NULL);
+    free(shelf);
+    ini_file_free(&file->ini);
+    free(file->folder);
+    *file = (SuiteFile){0};
+}
+
+const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key) {
+    const IniEntry *entry = section_find(section, key);
+    return entry || !file->defaults ? entry : section_find(file->defaults, key);
+}
+
+static bool set_book(Shelf *shelf, const char *name, MatchSpec *spec, Error *error) {
+    free(spec->openings_path);
+    book_release(spec->book);
+    spec->openings_path = file_path_in(spec->directory, name);
+    for (size_t i = 0; i < shelf->count; i++) {
+        if (str_equal(shelf->volumes[i].path, spec->openings_path)) {
+            spec->book = book_share(shelf->volumes[i].book);
+            return true;
+        }
+    }
+    spec->book = book_read(spec->openings_path, error);
+    if (!spec->book)
+        return false;
+    shelf->volumes =
+        memory_reserve(shelf->volumes, &shelf->capacity, shelf->count + 1, sizeof(Volume));
+    shelf->volumes[shelf->count++] =
+        (Volume){str_copy(spec->openings_path), book_share(spec->book)};
+    return true;
+}
+
+static bool apply_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
+                           Error *error) {
+    for (size_t i = 0; i < section->count; i++) {
+        const IniEntry *entry = &section->entries[i];
+        const bool ok =
+            str_same_name(entry->key, "openings")
+                ? set_book(file->shelf, entry->value, spec, error)
+                : !is_setting(entry->key) || spec_set(spec, entry->key, entry->value, error);
+        if (!ok) {
+            error_prefix(error, "%s: ", entry->key);
+            return ini_file_blame(&file->ini, entry->line, error);
+        }
+    }
+    return true;
+}
+
+bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
+                         Error *error) {
+    str_replace(&spec->directory, file->folder);
+    return (!file->defaults || apply_settings(file, file->defaults, spec, error)) &&
+           apply_settings(file, section, spec, error);
+}
+
+static void add_item(List *list, const char *text, size_t length, int line, bool open_ended) {
+    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Item));
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    list->items[list->count++] = (Item){str_format("%.*s", (int)length, text), line, open_ended};
+}
+
+static bool takes_the_rest(const char *text) {
+    const Strategy *strategy = strategy_of_spec(text);
+    return strategy && strategy->argument;
+}
+
+/* Whether the word after a comma is more of the options before it: `,noise=0.1`, the `,000` of a
+ * number, or a bare switch with no space before it, as in `nim:heaps=1-2,misere`. */
+static bool continues_options(const char *comma) {
+    const char *word = comma + 1 + strspn(comma + 1, " \t");
+    const size_t length = strcspn(word, ":=, \t");
+    if (word[length] == '=' || (word == comma + 1 && isdigit((unsigned char)*word)))
+        return true;
+    for (const Game *const *game = game_registry; *game; game++)
+        for (const Option *option = (*game)->options; option && option->key; option++)
+            if (strlen(option->key) == length && strncasecmp(word, option->key, length) == 0)
+                return true;
+    return false;
+}
+
+/* The length of the pattern that `text` begins with, spaces and all, if it finds any files. */
+static size_t pattern_length(const SuiteFile *file, const char *text) {
+    char *item = str_format("%.*s", (int)strcspn(text, ","), text);
+    size_t length = 0;
+    if (strchr(item, '*')) {
+        Pattern pattern = pattern_find(file->folder, item);
+        length = pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
+        pattern_free(&pattern);
+    }
+    free(item);
+    return length;
+}
+
+static size_t item_length(const char *text) {
+    if (takes_the_rest(text))
+        return strcspn(text, ",");
+    size_t length = strcspn(text, ", \t");
+    while (memchr(text, ':', length) && text[length] == ',' && continues_options(text + length)) {
+        length += 1 + strspn(text + length + 1, " \t");
+        length += strcspn(text + length, ", \t");
+    }
+    return length;
+}
+
+static void split_entry(const SuiteFile *file, const IniEntry *entry, List *list) {
+    for (const char *at = entry->value; *(at += strspn(at, ", \t"));) {
+        const char *closing = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
+        const bool is_quoted = closing && strchr(", \t", closing[1]);
+        size_t length = is_quoted ? 0 : pattern_length(file, at);
+        if (length > 0) {
+            add_item(list, at, length, entry->line, false);
+            at += length;
+            continue;
+        }
+        length = closing ? (size_t)(closing - at) + 1 : item_length(at);
+        if (closing) {
+            add_item(list, at + 1, length - 2, entry->line, false);
+        } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
+            for (const Game *const *game = game_registry; *game; game++)
+                add_item(list, (*game)->name, strlen((*game)->name), entry->line, false);
+        } else {
+            const bool in_quotes = entry->quoted && at == entry->value;
+            const bool open_ended = !in_quotes && !strchr(entry->value, ',');
+            add_item(list, at, length, entry->line, open_ended);
+        }
+        at += length;
+    }
+}
+
+bool suite_file_list(const SuiteFile *file, const Section *section, const char *key, List *list,
+                     Error *error) {
+    const Section *holder =
+        file->defaults && !section_find(section, key) ? file->defaults : section;
+    for (size_t i = 0; i < holder->count; i++)
+        if (str_same_name(holder->entries[i].key, key))
+            split_entry(file, &holder->entries[i], list);
+    return list->count > 0 || FAIL_AT(&file->ini, section->line, error, "[%s] needs the key \"%s\"",
+                                      section->kind, key);
+}
+
+void list_free(List *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].text);
+    free(list->items);
+    *list = (List){0};
+}

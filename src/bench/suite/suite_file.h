@@ -1,0 +1,62 @@
+/* A suite file: its kinds of section, the keys that each takes, and how a section inherits from
+ * [defaults]. docs/suites.md describes it for users. */
+#pragma once
+
+#include "bench/match/spec.h"
+#include "bench/suite/ini.h"
+
+typedef enum {
+    SECTION_DEFAULTS,
+    SECTION_PLAYERS,
+    SECTION_PLAYER,
+    SECTION_MATCH,
+    SECTION_ROUND_ROBIN,
+    SECTION_GAUNTLET,
+    SECTION_AT_LEAST,
+    SECTION_NOT_WEAKER,
+    SECTION_BASELINE,
+    SECTION_UNKNOWN,
+} SectionKind;
+
+typedef struct Shelf Shelf;
+
+typedef struct {
+    Ini ini;
+    const Section *defaults; /* or NULL */
+    char *folder;            /* the file's, as an absolute path: its relative paths start there */
+    Shelf *shelf;            /* the books that have been read, for the sections to share */
+} SuiteFile;
+
+/* Reads the file and checks its headings and keys. Succeed or not, `source` is to be freed. */
+bool suite_file_read(const char *path, SuiteFile *file, Error *error);
+void suite_file_free(SuiteFile *file);
+
+/* The checking half of suite_file_read, for a `file->document` that has been parsed. */
+bool suite_file_check(SuiteFile *file, Error *error);
+
+SectionKind suite_file_kind(const Section *section);
+
+/* The section's entry for `key`, or else the default's, or else NULL. */
+const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key);
+
+/* Applies the match settings of the defaults, and then the section's, to `spec`. */
+bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
+                         Error *error);
+
+typedef struct {
+    char *text;
+    int line;
+    bool open_ended; /* unquoted, in a list without commas, so a command took all that followed */
+} Item;
+
+typedef struct {
+    Item *items;
+    size_t count, capacity;
+} List;
+
+/* The items of every entry for `key` in the section, or else in the defaults. Commas or spaces part
+ * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`, nor those in the
+ * path of a pattern. For "game", `all` stands for every game. Fails if there are none. */
+bool suite_file_list(const SuiteFile *file, const Section *section, const char *key, List *list,
+                     Error *error);
+void list_free(List *list);

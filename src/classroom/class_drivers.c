@@ -1,0 +1,125 @@
+#include "classroom/class_drivers.h"
+
+#include "classroom/class_format.h"
+
+static bool read_placement(const json_t *item, size_t points, unsigned *side, unsigned *point,
+                           Error *error) {
+    if (json_array_size(item) != 1 + points)
+        return class_expected(points == 1 ? "a query, [color, cpos]" : "a move, [color, from, to]",
+                              item, error);
+    if (!class_read_color(json_array_get(item, 0), side, error))
+        return false;
+    for (size_t i = 0; i < points; i++)
+        if (!class_read_point(json_array_get(item, 1 + i), *side, &point[i], error))
+            return false;
+    return true;
+}
+
+static bool shift_checker(Backgammon *position, const json_t *item, Error *error) {
+    unsigned side = 0;
+    unsigned points[2] = {0};
+    if (!read_placement(item, 2, &side, points, error))
+        return false;
+    if (position->checkers[side][points[0]] == 0)
+        return class_expected("a move from a place where that colour has a checker", item, error);
+    position->checkers[side][points[0]]--;
+    position->checkers[side][points[1]]++;
+    return true;
+}
+
+static bool answer_board(const json_t *list, bool queries, Text *answer, Error *error) {
+    const size_t count = json_array_size(list);
+    if (count < 1U + queries)
+        return class_expected(queries ? "[board, move, ..., query]" : "[board, move, ...]", list,
+                              error);
+    Backgammon position;
+    if (!class_read_checkers(json_array_get(list, 0), &position, error))
+        return false;
+    for (size_t i = 1; i < count - queries; i++)
+        if (!shift_checker(&position, json_array_get(list, i), error))
+            return FAIL_WITHIN(error, "move %zu: ", i);
+    unsigned side = 0;
+    unsigned point = 0;
+    if (!queries)
+        class_write_board(&position, answer);
+    else if (read_placement(json_array_get(list, count - 1), 1, &side, &point, error))
+        text_format(answer, "%d", position.checkers[side][point]);
+    else
+        return FAIL_WITHIN(error, "query: ");
+    return true;
+}
+
+/* Reads the [board, color, dice] at the front of `list`. */
+static bool read_situation(const json_t *list, const Rules *rules, Request *request, Error *error) {
+    unsigned side = 0;
+    return class_read_color(json_array_get(list, 1), &side, error) &&
+           protocol_read_position(json_array_get(list, 0), json_array_get(list, 2), rules, side,
+                                  request, error);
+}
+
+/* The class's rules know no end of the game: whoever has checkers left must move them. */
+static State with_dice(const Request *request) {
+    State state = request->state;
+    backgammon_game.roll(&state, request->roll);
+    return state;
+}
+
+static bool answer_check(const Rules *rules, const json_t *list, Text *answer, Error *error) {
+    Request request;
+    Move move = 0;
+    const char *rule = NULL;
+    if (!read_situation(list, rules, &request, error) ||
+        !class_read_turn(json_array_get(list, 3), request.state.turn.side, &move, &rule, error))
+        return false;
+    State state = with_dice(&request);
+    rule = rule ? rule : backgammon_check(&state, move);
+    if (rule) {
+        error_set(error, ERROR_NONE, "%s", rule);
+        text_add(answer, "false");
+    } else {
+        rules->game->apply(&state, move);
+        class_write_board(backgammon(&state), answer);
+    }
+    return true;
+}
+
+bool class_answer_referee(void *context, const json_t *request, Text *answer, Error *error) {
+    const json_t *board = class_member(request, "ends-with-board");
+    const json_t *query = class_member(request, "ends-with-query");
+    if (!board != !query)
+        return answer_board(query ? query : board, query != NULL, answer, error);
+    if (json_array_size(request) == 4)
+        return answer_check(context, request, answer, error);
+    return class_expected("[board, color, dice, turn], ends-with-board or ends-with-query", request,
+                          error);
+}
+
+bool class_answer_finished(const Game *game, const Request *request, Text *answer) {
+    if (game != &backgammon_game || request->state.turn.phase != PHASE_OVER)
+        return false;
+    const State state = with_dice(request);
+    Move *moves = game_new_moves(game);
+    if (backgammon_check(&state, moves[0]))
+        game->generate(&state, moves);
+    class_write_turn(state.turn.side, moves[0], answer);
+    free(moves);
+    return true;
+}
+
+bool class_answer_turn(void *context, const json_t *request, Text *answer, Error *error) {
+    TurnDriver *driver = context;
+    const Rules *rules = driver->seat.entrant->rules;
+    Request situation;
+    Move move = 0;
+    if (json_array_size(request) != 3)
+        return class_expected("[board, color, dice]", request, error);
+    if (!read_situation(request, rules, &situation, error))
+        return false;
+    if (class_answer_finished(rules->game, &situation, answer))
+        return true;
+    if (!lone_player_consult(&driver->seat, &situation.state, rng_next(&driver->seeds) & SEED_MAX,
+                             &move, error))
+        return false;
+    protocol_add_move(rules->game, &situation.state, move, answer);
+    return true;
+}

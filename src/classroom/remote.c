@@ -1,0 +1,24 @@
+/* `remote:NAME`: how stored results speak of a client of `arena host`. It can be inspected, as
+ * planning and replaying a run need, but only the host has its connection. */
+#include "engine/referee/entrant.h"
+
+static bool remote_prepare(Entrant *entrant, Error *error) {
+    return FAIL_INPUT(error,
+                      "\"%.100s\" stands for a client of arena host, which arena cannot start; "
+                      "use tcp:COMMAND",
+                      entrant->spec);
+}
+
+static Player *remote_create(const Entrant *entrant, Error *error) {
+    error_set(error, ERROR_SYSTEM, "its connection is gone");
+    return NULL;
+}
+
+const Strategy remote_strategy = {
+    .name = "remote",
+    .summary = "a client of arena host, in stored results only",
+    .argument = "NAME",
+    .outside = true,
+    .prepare = remote_prepare,
+    .create = remote_create,
+};

@@ -1,0 +1,51 @@
+#include "cli/flags/filter_flags.h"
+
+#include <time.h>
+
+const Flag filter_flags[] = {
+    {"game", "GAME", "only runs of this game: with any options, unless it gives some"},
+    {"player", "PLAYER", "only runs with this player, by name or spec"},
+    {"label", "TEXT", "only runs with this label"},
+    {"since", "DATE", "only runs from this UTC time on: 2026-01-31, 2026-01-31T18:00, 7d or 12h"},
+    {0},
+};
+
+static bool parse_time(const char *text, time_t *when) {
+    static const char *const forms[] = {"%F", "%FT%R", "%FT%T", "%FT%TZ", "%F %R", "%F %T"};
+    char *unit = NULL;
+    const long ago = strtol(text, &unit, 10);
+    if (unit > text && ago >= 0 && ago < 100000 && *unit && strchr("dh", *unit) && !unit[1]) {
+        *when = time(NULL) - ago * (*unit == 'd' ? 86400 : 3600);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        struct tm utc = {0};
+        const char *rest = strptime(text, forms[i], &utc);
+        *when = timegm(&utc);
+        if (rest && !*rest && utc.tm_year >= 70)
+            return true;
+    }
+    return false;
+}
+
+bool filter_from_args(const Args *args, FilterFlags *filter, Error *error) {
+    RunFilter *runs = &filter->run_filter;
+    *runs = (RunFilter){.player = args_text(args, "player"), .label = args_text(args, "label")};
+    const char *game = args_text(args, "game");
+    if (game && !rules_parse(game, &filter->rules, error))
+        return false;
+    runs->game = game ? filter->rules.spec : NULL;
+    /* The standard spelling leaves out an option that is at its default. */
+    char name[SPEC_NAME_SIZE];
+    runs->exact_game = game && *option_split_spec(game, name);
+    const char *since = args_text(args, "since");
+    time_t when = 0;
+    if (!since)
+        return true;
+    if (!parse_time(since, &when))
+        return FAIL_INPUT(error, "--since: \"%.60s\" is not a time; write 2026-01-31 or 7d", since);
+    struct tm utc;
+    strftime(filter->since, sizeof filter->since, "%FT%TZ", gmtime_r(&when, &utc));
+    runs->since = filter->since;
+    return true;
+}

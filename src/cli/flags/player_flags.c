@@ -1,0 +1,31 @@
+#include "cli/flags/player_flags.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const Flag player_flags[] = {
+    {"player", "PLAYER", "who chooses the moves"},
+    {"game", "GAME", "the game (default: $ARENA_GAME, else backgammon)"},
+    {"seed", "N", "the seed (default: a fresh one)"},
+    FLAG_MOVE_TIME,
+    {0},
+};
+
+const char *player_flags_game(const Args *args) {
+    const char *game = args_has(args, "game") ? args_text(args, "game") : getenv("ARENA_GAME");
+    return game && *game ? game : "backgammon";
+}
+
+bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {
+    *settings = (EntrantSettings){
+        .name = args_text(args, "name"), .move_time = MOVE_TIME_DEFAULT, .spawner = args->spawner};
+    return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
+                        error);
+}
+
+int player_flags_reserve_stdout(void) {
+    const int reserved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    return reserved;
+}

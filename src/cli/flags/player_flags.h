@@ -1,0 +1,18 @@
+/* The flags of the commands that seat one player outside a match. */
+#pragma once
+
+#include "cli/command.h"
+#include "engine/referee/entrant.h"
+
+/* --player, --game, --seed and --move-time. */
+extern const Flag player_flags[];
+
+/* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else backgammon. */
+const char *player_flags_game(const Args *args);
+
+/* From --move-time and --name. */
+bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error);
+
+/* Returns a descriptor for what was stdout, and sends stdout to stderr from now on, so that a
+ * plugin that prints cannot spoil the answers. */
+int player_flags_reserve_stdout(void);

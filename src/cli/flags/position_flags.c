@@ -1,0 +1,78 @@
+#include "cli/flags/position_flags.h"
+
+#include "base/str.h"
+#include "engine/games/backgammon/backgammon.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const Flag position_flags[] = {
+    {"game", "GAME", "the game, as name[:key=value,...]"},
+    {"position", "TEXT", "start from this position instead of the usual one"},
+    {"after", "MOVES",
+     "play these first: \"11-15 22-18\"; with dice, \"3-1: 8/5 6/5; 6-4: 24/14\""},
+    {"dice", "A,B", "the roll, in a game with dice"},
+    {0},
+};
+
+static bool roll_dice(const Game *game, State *state, const char *text, Error *error) {
+    Roll roll;
+    if (!game->roll)
+        return FAIL_INPUT(error, "%s has no dice", game->name);
+    if (!backgammon_parse_roll(text, &roll, error))
+        return false;
+    if (state->turn.phase != PHASE_OVER)
+        game->roll(state, roll);
+    return true;
+}
+
+static bool play_move(const Game *game, State *state, char *text, Error *error) {
+    if (game->roll && strchr(text, ':') && !roll_dice(game, state, strsep(&text, ":"), error))
+        return false;
+    text = str_trim(text);
+    if (state->turn.phase == PHASE_OVER)
+        return FAIL_INPUT(error, "the game is over before \"%s\"", text);
+    if (state->turn.phase == PHASE_ROLL)
+        return FAIL_INPUT(error, "\"%s\" needs its roll, as in \"3-1: 8/5 6/5\"", text);
+    Move move = 0;
+    if (!game->parse_move(state, text, &move, error))
+        return false;
+    const char *rule = game->check(state, move);
+    if (rule)
+        return FAIL_INPUT(error, "\"%s\" is illegal: %s", text, rule);
+    game->apply(state, move);
+    return true;
+}
+
+static bool play_moves(const Game *game, State *state, const char *moves, Error *error) {
+    char *copy = str_copy(moves);
+    bool ok = true;
+    for (char *rest = copy; ok && rest;) {
+        char *move = str_trim(strsep(&rest, game->roll ? ";" : " \t\n,;"));
+        ok = !*move || play_move(game, state, move, error) || FAIL_WITHIN(error, "--after: ");
+    }
+    free(copy);
+    return ok;
+}
+
+bool position_from_args(const Args *args, Rules *rules, State *state, Error *error) {
+    const char *spec = args_required(args, "game", error);
+    if (!spec || !rules_parse(spec, rules, error))
+        return false;
+    /* The start is read as text too, which frees it from the opening roll's ban on doubles. */
+    char start[STATE_TEXT_SIZE];
+    rules->game->format_state(&rules->initial, start);
+    const char *position = args_text(args, "position");
+    const char *after = args_text(args, "after");
+    const char *dice = args_text(args, "dice");
+    return rules_parse_state(rules, position ? position : start, state, error) &&
+           (!after || play_moves(rules->game, state, after, error)) &&
+           (!dice || roll_dice(rules->game, state, dice, error) || FAIL_WITHIN(error, "--dice: "));
+}
+
+void position_print(const Game *game, const State *state) {
+    Text picture = {0};
+    game->draw(state, &picture);
+    fputs(text_string(&picture), stdout);
+    text_free(&picture);
+}

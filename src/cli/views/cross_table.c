@@ -1,0 +1,92 @@
+#include "cli/views/cross_table.h"
+
+#include "base/number.h"
+#include "bench/stats/phrases.h"
+#include "cli/output.h"
+#include "cli/table.h"
+
+#include <math.h>
+
+/* Returns whether any of the player's pairings was one pair repeated. */
+static bool add_row(Table *table, const Standings *standings, size_t index) {
+    const Standing *player = &standings->players[index];
+    const Record record = player->record;
+    table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ");
+    table_cell(table, "%s", player->name);
+    table_cell(table, "%s", player->is_anchor ? "0 (anchor)" : phrase_elo(player->elo).text);
+    table_cell(table, "%s", number_count(record.wins + record.draws + record.losses).text);
+    table_cell(table, "#%zu", index + 1);
+    bool repeats = false;
+    for (size_t other = 0; other < standings->player_count; other++) {
+        const Pairing pairing = standings_pairing(standings, index, other);
+        const bool one_pair = pairing.games > 0 && isnan(pairing.score.low);
+        if (pairing.games > 0)
+            table_cell(table, "%s%.1f", one_pair ? "*" : "", 100 * pairing.score.value);
+        else
+            table_cell(table, "%s", other == index ? "." : "");
+        repeats |= one_pair;
+    }
+    return repeats;
+}
+
+void cross_table_print(const char *game, const Standings *standings) {
+    const size_t count = standings->player_count;
+    Text alignment = {0};
+    text_add(&alignment, "rllrr");
+    text_repeat(&alignment, "r", count);
+    Table table = table_new(alignment.bytes, "  ");
+    table_heading(&table, "rank|player|Elo (95% interval)|games|% vs");
+    for (size_t i = 0; i < count; i++)
+        table_cell(&table, "#%zu", i + 1);
+    bool repeats = false;
+    bool ties = false;
+    for (size_t i = 0; i < count; i++) {
+        repeats |= add_row(&table, standings, i);
+        ties |= standings->players[i].tied;
+    }
+    output_styled(STYLE_BOLD, "%s", game);
+    table_print(&table);
+    text_free(&alignment);
+    for (size_t i = 0; i < count; i++)
+        if (standings->players[i].forfeits > 0)
+            output_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
+                          standings->players[i].name,
+                          phrase_count(standings->players[i].forfeits, "game").text);
+    if (ties)
+        output_line("  = the games do not separate this player from a neighbour");
+    if (repeats)
+        output_line("  * one pair of games repeated; opening-moves or openings would vary them");
+    if (standings->players[count - 1].group > 0)
+        output_line(
+            "  No games link some of these players; each group has its own anchor and ranks.");
+}
+
+static json_t *player_json(const Standings *standings, size_t index) {
+    const Standing *player = &standings->players[index];
+    json_t *scores = json_array();
+    for (size_t other = 0; other < standings->player_count; other++)
+        json_array_append_new(
+            scores, json_from_real(standings_pairing(standings, index, other).score.value));
+    json_t *json = json_object();
+    json_put(json, "name", json_from_text(player->name));
+    json_put(json, "rank", json_from_count(player->rank));
+    json_put(json, "tied", json_boolean(player->tied));
+    json_put(json, "group", json_from_count(player->group));
+    json_put(json, "anchor", json_boolean(player->is_anchor));
+    json_put(json, "elo", json_from_real(player->elo.value));
+    json_put(json, "elo_low", json_from_real(player->elo.low));
+    json_put(json, "elo_high", json_from_real(player->elo.high));
+    json_put(json, "wins", json_from_count(player->record.wins));
+    json_put(json, "draws", json_from_count(player->record.draws));
+    json_put(json, "losses", json_from_count(player->record.losses));
+    json_put(json, "forfeits", json_from_count(player->forfeits));
+    json_put(json, "scores", scores);
+    return json;
+}
+
+json_t *cross_table_json(const char *game, const Standings *standings) {
+    json_t *players = json_array();
+    for (size_t i = 0; i < standings->player_count; i++)
+        json_array_append_new(players, player_json(standings, i));
+    return json_pack("{so so}", "game", json_from_text(game), "players", players);
+}

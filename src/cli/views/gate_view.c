@@ -1,0 +1,96 @@
+#include "cli/views/gate_view.h"
+
+#include "base/file.h"
+#include "base/utf8.h"
+#include "bench/stats/phrases.h"
+#include "bench/suite/check.h"
+#include "bench/suite/ci_files.h"
+#include "cli/output.h"
+#include "cli/views/summary.h"
+
+const Flag gate_view_flags[] = {
+    {"junit", "FILE", "write a gate's result as JUnit XML"},
+    {"markdown", "FILE", "write a gate's result as a Markdown table"},
+    {0},
+};
+
+bool gate_view_check_files(const Args *args, Error *error) {
+    return args_check_output(args, "junit", error) && args_check_output(args, "markdown", error);
+}
+
+static const struct {
+    const char *word;
+    Style style;
+    Status status;
+} outcomes[] = {
+    [OUTCOME_PASS] = {"PASS", STYLE_GOOD, STATUS_DONE},
+    [OUTCOME_UNDECIDED] = {"UNDECIDED", STYLE_DOUBT, STATUS_UNDECIDED},
+    [OUTCOME_ERROR] = {"ERROR", STYLE_BAD, STATUS_FAULT},
+    [OUTCOME_FAIL] = {"FAIL", STYLE_BAD, STATUS_FAILED},
+};
+
+static void print_evidence(Store *store, const Run *run) {
+    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
+    if (run->tally.forfeits[ROLE_A] > 0 &&
+        store_summarise_forfeits(store, run->id, forfeits, &(Error){0}))
+        for (size_t i = 0; i < forfeits->count; i++)
+            summary_print_violation(&forfeits->groups[i].example.violation, "      ");
+    free(forfeits);
+    Text command = {0};
+    check_write_command(run, &command);
+    output_line("      reproduce with: %s", command.bytes);
+    text_free(&command);
+}
+
+void gate_view_check(Store *store, const Suite *gate, size_t index) {
+    const SuiteEntry *entry = &gate->entries[index];
+    const CheckResult result = check_result(entry->run);
+    size_t padding = 0;
+    for (size_t i = 0; i < gate->count; i++)
+        if (utf8_width(gate->entries[i].name) > utf8_width(entry->name) + padding)
+            padding = utf8_width(gate->entries[i].name) - utf8_width(entry->name);
+    Text threshold = {0};
+    check_write_threshold(&result, &threshold);
+    output_styled(outcomes[result.outcome].style, "%-4s  %s%*s  %s; threshold %s; %s%s%s",
+                  outcomes[result.outcome].word, entry->name, (int)padding, "",
+                  phrase_measure(result.metric, result.measured).text, threshold.bytes,
+                  phrase_count(result.games, "game").text, *result.note ? "; " : "", result.note);
+    text_free(&threshold);
+    const bool last_alike =
+        index + 1 == gate->count || gate->entries[index + 1].run->spec.book ||
+        entry->run->spec.book ||
+        gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
+    if (*result.caveat && last_alike)
+        output_line("      %s", result.caveat);
+    if (result.outcome != OUTCOME_PASS)
+        print_evidence(store, entry->run);
+    fflush(stdout);
+}
+
+static bool write_if_asked(const char *path, void (*write)(const Suite *, Text *),
+                           const Suite *gate, Error *error) {
+    if (!path)
+        return true;
+    Text text = {0};
+    write(gate, &text);
+    const bool ok = file_write(path, text.bytes, text.length, error);
+    text_free(&text);
+    return ok;
+}
+
+Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
+    const Outcome outcome = check_gate_outcome(gate);
+    size_t passed = 0;
+    for (size_t i = 0; i < gate->count; i++)
+        passed += check_result(gate->entries[i].run).outcome == OUTCOME_PASS;
+    if (args_has(args, "json"))
+        output_json(ci_json(gate));
+    else
+        output_styled(outcomes[outcome].style, "Gate: %s, with %zu of %zu checks passed",
+                      outcomes[outcome].word, passed, gate->count);
+    fflush(stdout);
+    return write_if_asked(args_text(args, "junit"), ci_write_junit, gate, error) &&
+                   write_if_asked(args_text(args, "markdown"), ci_write_markdown, gate, error)
+               ? outcomes[outcome].status
+               : status_of(error);
+}

@@ -1,0 +1,16 @@
+/* A gate's output. */
+#pragma once
+
+#include "bench/match/suite.h"
+#include "bench/store/store.h"
+#include "cli/command.h"
+
+/* --junit and --markdown, and a check that they overwrite nothing that matters. */
+extern const Flag gate_view_flags[];
+bool gate_view_check_files(const Args *args, Error *error);
+
+/* One line for a check; and if it did not pass, how to see that again. */
+void gate_view_check(Store *store, const Suite *gate, size_t index);
+
+/* The last line or the JSON, and the files that --junit and --markdown ask for. */
+Status gate_view_verdict(const Args *args, const Suite *gate, Error *error);

@@ -1,0 +1,288 @@
+#include "cli/views/suite_view.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/stats/phrases.h"
+#include "bench/store/entries.h"
+#include "bench/suite/play.h"
+#include "bench/suite/reuse.h"
+#include "cli/output.h"
+#include "cli/table.h"
+#include "cli/views/cross_table.h"
+#include "cli/views/gate_view.h"
+
+static bool apply_flags(const void *args, MatchSpec *spec, Error *error) {
+    return runner_flags_read_settings(args, spec, error);
+}
+
+Overrides suite_view_overrides(const Args *args) {
+    return (Overrides){apply_flags, args};
+}
+
+static json_t *withdrawals_json(const Suite *suite) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < suite->withdrawal_count; i++) {
+        const Withdrawal *withdrawal = &suite->withdrawals[i];
+        json_array_append_new(list,
+                              json_pack("{so so so}", "game", json_from_text(withdrawal->game),
+                                        "player", json_from_text(withdrawal->player), "reason",
+                                        json_from_text(withdrawal->reason)));
+    }
+    return list;
+}
+
+static void print_withdrawals(const Suite *suite) {
+    for (size_t i = 0; i < suite->withdrawal_count; i++)
+        output_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", suite->withdrawals[i].game,
+                      suite->withdrawals[i].player, suite->withdrawals[i].reason);
+}
+
+/* Prints a part of the JSON, which for a class is too large to be held whole. Takes over `value`.
+ */
+static void print_json_part(const char *before, json_t *value) {
+    fputs(before, stdout);
+    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_decref(value);
+}
+
+static uint64_t planned_games(const SuiteEntry *entry) {
+    return entry->run ? entry->run->spec.games : entry->games;
+}
+
+static json_t *planned_json(const SuiteEntry *entry, const char *reason) {
+    return json_pack("{so so so so so sb so}", "name", json_from_text(entry->name), "game",
+                     json_from_text(suite_entry_game(entry)), "a",
+                     json_from_text(suite_entry_player(entry, ROLE_A)), "b",
+                     json_from_text(suite_entry_player(entry, ROLE_B)), "n",
+                     json_from_count(planned_games(entry)), "reused", entry->reused, "reason",
+                     json_from_text(reason));
+}
+
+static void print_plan_json(const Suite *suite, const json_t *reasons) {
+    fputs("{\"runs\": [", stdout);
+    for (size_t i = 0; i < suite->count; i++)
+        print_json_part(i ? ", " : "", planned_json(&suite->entries[i],
+                                                    json_string_value(json_array_get(reasons, i))));
+    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    print_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
+    puts("}");
+}
+
+void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons) {
+    if (args_has(args, "json")) {
+        print_plan_json(suite, reasons);
+        return;
+    }
+    Table table = table_new("lllrl", "");
+    table_heading(&table, "game|A|B|games|");
+    size_t to_play = 0;
+    for (size_t i = 0; i < suite->count; i++) {
+        const SuiteEntry *entry = &suite->entries[i];
+        const Run *run = entry->run ? entry->run : entry->heat->model;
+        const char *reason = json_string_value(json_array_get(reasons, i));
+        table_cell(&table, "%s", suite_entry_game(entry));
+        table_cell(&table, "%s", suite_entry_player(entry, ROLE_A));
+        table_cell(&table, "%s", suite_entry_player(entry, ROLE_B));
+        table_cell(&table, "%s%s", run->spec.test.active ? "up to " : "",
+                   number_count(planned_games(entry)).text);
+        table_cell(&table, "%s", entry->reused ? "already played" : reason ? reason : "");
+        to_play += !entry->reused;
+    }
+    table_print(&table);
+    print_withdrawals(suite);
+    if (reuse_caveat(suite))
+        output_line("%s.", reuse_caveat(suite));
+    output_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
+}
+
+void suite_view_plan(const Args *args, const Suite *suite) {
+    suite_view_reuse(args, suite, NULL);
+}
+
+typedef struct {
+    CommandRunner *playing;
+    const Args *args;
+} View;
+
+static void before_run(void *context, const Suite *suite, size_t index) {
+    Progress *progress = &((View *)context)->playing->progress;
+    snprintf(progress->title, sizeof progress->title, "%zu/%zu ", index + 1, suite->count);
+}
+
+/* How far the suite has come is progress, so it goes to stderr. */
+static void report_match(const Suite *suite, size_t index) {
+    const SuiteEntry *entry = &suite->entries[index];
+    const Run *run = entry->run;
+    const uint64_t forfeits = tally_forfeits(&run->tally);
+    Text line = {0};
+    text_format(&line, "%zu/%zu %s: %s against %s: ", index + 1, suite->count, run->spec.game,
+                run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
+    if (run->status == RUN_WITHDRAWN)
+        text_format(&line, "%s is withdrawn", run_player_name(run, run->culprit));
+    else
+        text_format(&line, "%s in %s games%s", phrase_score(tally_score(&run->tally)).text,
+                    number_count(run->tally.games).text, entry->reused ? ", played before" : "");
+    if (forfeits > 0)
+        text_format(&line, ", %s forfeited", number_count(forfeits).text);
+    output_note("%s", line.bytes);
+    text_free(&line);
+}
+
+static void after_run(void *context, const Suite *suite, size_t index) {
+    const View *view = context;
+    progress_clear(&view->playing->progress);
+    if (suite->kind == SUITE_GATE && !args_has(view->args, "json"))
+        gate_view_check(view->playing->runner.store, suite, index);
+    else if (suite->kind == SUITE_MATCHES && !args_has(view->args, "quiet"))
+        report_match(suite, index);
+}
+
+bool suite_view_play(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
+    View view = {playing, args};
+    const bool ok =
+        suite_play(&playing->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
+    progress_clear(&playing->progress);
+    return ok;
+}
+
+typedef struct {
+    const char *game;
+    Standings standings;
+} GameTable;
+
+/* What is gathered in one pass over a suite's runs. */
+typedef struct {
+    GameTable *tables;
+    size_t count, capacity;
+    Verdict *verdicts; /* by entry */
+    bool any_done, any_test, any_lost;
+} Results;
+
+static Standings *standings_of(Results *results, const char *game) {
+    for (size_t i = 0; i < results->count; i++)
+        if (str_equal(results->tables[i].game, game))
+            return &results->tables[i].standings;
+    results->tables =
+        memory_reserve(results->tables, &results->capacity, results->count + 1, sizeof(GameTable));
+    results->tables[results->count] = (GameTable){.game = game};
+    return &results->tables[results->count++].standings;
+}
+
+static void add_result(Results *results, const Suite *suite, size_t index) {
+    const SuiteEntry *entry = &suite->entries[index];
+    const Run *run = entry->run;
+    Standings *standings = standings_of(results, suite_entry_game(entry));
+    if (!suite_withdrawal_of(suite, entry))
+        standings_add(standings, run);
+    results->verdicts[index] = run->test.verdict;
+    results->any_done |= run->status == RUN_DONE;
+    results->any_test |= run->spec.test.active;
+}
+
+/* With `as_json` it prints each run meanwhile. */
+static bool gather(Store *store, Suite *suite, bool as_json, Results *results, Error *error) {
+    const char *separator = "";
+    for (size_t i = 0; i < suite->count; i++) {
+        SuiteEntry *entry = &suite->entries[i];
+        if (!store_open_entry(store, entry, error))
+            return false;
+        results->any_lost |= !entry->run;
+        if (entry->run)
+            add_result(results, suite, i);
+        if (entry->run && as_json) {
+            json_t *run = run_summary_json(entry->run);
+            json_put(run, "reused", json_boolean(entry->reused));
+            print_json_part(separator, run);
+            separator = ", ";
+        }
+        suite_close_entry(entry);
+    }
+    return true;
+}
+
+static void print_tables(Results *results, bool as_json) {
+    const char *separator = "";
+    for (GameTable *table = results->tables; table < results->tables + results->count; table++) {
+        standings_rate(&table->standings);
+        if (table->standings.player_count > 0 && as_json) {
+            print_json_part(separator, cross_table_json(table->game, &table->standings));
+            separator = ", ";
+        } else if (table->standings.player_count > 0) {
+            putchar('\n');
+            cross_table_print(table->game, &table->standings);
+        }
+    }
+}
+
+static bool print_json(Store *store, Suite *suite, Results *results, Error *error) {
+    print_json_part("{\"suite\": ", json_integer(suite->id));
+    fputs(", \"runs\": [", stdout);
+    if (!gather(store, suite, true, results, error))
+        return false;
+    fputs("], \"tables\": [", stdout);
+    print_tables(results, true);
+    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    puts("}");
+    return true;
+}
+
+static bool print_text(Store *store, Suite *suite, Results *results, Error *error) {
+    if (!gather(store, suite, false, results, error))
+        return false;
+    print_tables(results, false);
+    for (size_t i = 0; i < suite->count; i++)
+        if (results->verdicts[i] != VERDICT_NONE)
+            output_line("SPRT %s: %s", verdict_names[results->verdicts[i]], suite->entries[i].name);
+    print_withdrawals(suite);
+    return true;
+}
+
+/* As in a gate: a failed test outweighs one that could not be played, and that an undecided one. */
+static Status status_of_suite(const Suite *suite, const Results *results, Error *error) {
+    bool verdicts[COUNT_OF(verdict_names)] = {false};
+    for (size_t i = 0; i < suite->count; i++)
+        verdicts[results->verdicts[i]] = true;
+    if (verdicts[VERDICT_FAIL])
+        return STATUS_FAILED;
+    if (results->any_lost)
+        error_set(error, ERROR_SYSTEM,
+                  "a run of the suite is damaged or deleted; arena run --reuse plays it again");
+    else if (!results->any_done)
+        error_set(error, ERROR_SYSTEM, "no match could be finished");
+    else if (results->any_test && suite->withdrawal_count > 0)
+        error_set(error, ERROR_SYSTEM, "a player was withdrawn, so not every test was played");
+    else
+        return verdicts[VERDICT_UNDECIDED] ? STATUS_UNDECIDED : STATUS_DONE;
+    return STATUS_FAULT;
+}
+
+Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
+    if (suite->kind != SUITE_GATE || error->kind != ERROR_SYSTEM)
+        return status_of(error);
+    for (size_t i = 0; i < suite->count; i++) {
+        Run *run = suite->entries[i].run;
+        if (run->status != RUN_DONE && !run->failure)
+            str_replace(&run->failure, error->message);
+    }
+    Error unwritten = {ERROR_NONE, ""};
+    gate_view_verdict(args, suite, &unwritten);
+    if (unwritten.kind != ERROR_NONE)
+        output_warning("%s", unwritten.message);
+    return status_of(error);
+}
+
+Status suite_view_finish(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
+    if (!suite_view_play(playing, args, suite, error))
+        return suite_view_abandon(args, suite, error);
+    if (suite->kind == SUITE_GATE)
+        return gate_view_verdict(args, suite, error);
+    Results results = {.verdicts = memory_new(suite->count, sizeof(Verdict))};
+    const bool printed = (args_has(args, "json") ? print_json : print_text)(playing->runner.store,
+                                                                            suite, &results, error);
+    const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
+    for (size_t i = 0; i < results.count; i++)
+        standings_free(&results.tables[i].standings);
+    free(results.tables);
+    free(results.verdicts);
+    return status;
+}

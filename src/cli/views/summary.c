@@ -1,0 +1,182 @@
+#include "cli/views/summary.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/export/game_json.h"
+#include "bench/stats/phrases.h"
+#include "cli/output.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#define LABEL "  %-10s"
+#define INDENT "            "
+#define COUNT(count) number_count(count).text
+
+static void print_verdict_line(const Run *run, Estimate score) {
+    const char *a = run_player_name(run, ROLE_A);
+    const char *b = run_player_name(run, ROLE_B);
+    const Tally *tally = &run->tally;
+    const Role leader = run_leader(run);
+    if (tally->forfeits[ROLE_A] == tally->games)
+        output_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
+    else if (tally->forfeits[ROLE_B] == tally->games)
+        output_styled(STYLE_DOUBT, "%s (B) forfeited every game.", b);
+    else if (tally_repeats_one_pair(tally))
+        output_styled(STYLE_DOUBT,
+                      "Every pair was the same two games: one sample, so no interval.");
+    else if (isnan(score.low))
+        output_styled(STYLE_DOUBT, "Too few games to compare the players.");
+    else if (run->spec.test.active)
+        return;
+    else if (leader != ROLE_NONE)
+        output_styled(STYLE_GOOD, "%s (%s) is stronger%s.", leader == ROLE_A ? a : b,
+                      leader == ROLE_A ? "A" : "B",
+                      run_samples_top_of_book(run) ? " on those lines of the book" : "");
+    else if (score.low > 0.5 || score.high < 0.5)
+        output_styled(STYLE_DOUBT,
+                      "Too few decisive pairs to separate the players; play more games.");
+    else
+        output_styled(STYLE_DOUBT, "These games do not separate the players.");
+}
+
+static void print_strength(const Run *run, Estimate score) {
+    const Tally *tally = &run->tally;
+    const Record record = tally_record(tally, BOTH_SIDES);
+    output_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
+                phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
+    output_line(LABEL "%s", "score", phrase_score(score).text);
+    const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
+    output_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
+                stopped ? ", biased by the early stop" : "");
+    output_line(LABEL "%s a game", "points",
+                phrase_points(tally_points(tally, run->most_points)).text);
+    if (run->spec.luck_adjust && tally_pairs(tally) > 0) {
+        output_line(LABEL "%s a game, with the luck taken out", "adjusted",
+                    phrase_points(tally_mean(tally, tally->adjusted)).text);
+        output_line(LABEL "%s a game", "A's luck",
+                    phrase_points(tally_mean(tally, tally->luck)).text);
+    }
+    if (run->most_points == POINTS_MAX)
+        output_line(LABEL "A won %s and %s backgammons; B won %s and %s", "gammons",
+                    COUNT(tally_games_at(tally, 2)),
+                    COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]),
+                    COUNT(tally_games_at(tally, -2)),
+                    COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
+    const Record first = tally_record(tally, 0);
+    const Record second = tally_record(tally, 1);
+    output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
+                COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
+                COUNT(second.losses));
+}
+
+static void print_games(const Run *run) {
+    const Tally *tally = &run->tally;
+    output_line(LABEL "%.1f moves a game, the longest %s", "length",
+                (double)tally->moves / (double)tally->games, COUNT(tally->longest));
+    const bool estimated = run->distinct_games > DISTINCT_EXACT;
+    output_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
+                COUNT(run->distinct_games), COUNT(tally->games));
+    if (run_mostly_repeats(run))
+        output_styled(STYLE_DOUBT,
+                      INDENT "most games are repeats; --opening-moves or %s varies them",
+                      run->spec.book ? "a longer book" : "--openings");
+    Text caveat = {0};
+    run_write_caveat(run, &caveat);
+    if (caveat.length > 0)
+        output_styled(STYLE_DOUBT, LABEL "%s", "book", caveat.bytes);
+    text_free(&caveat);
+    output_line(LABEL "%s moves", "checked", COUNT(tally->moves));
+}
+
+static NumberText time_of(double nanoseconds) {
+    return isnan(nanoseconds) ? (NumberText){"not timed"} : number_duration(nanoseconds * 1e-9);
+}
+
+static void print_speed(const Run *run) {
+    output_line(LABEL "%s games/s on %d thread%s, %s in all", "speed",
+                phrase_rate((double)run->tally.games / run->seconds).text, run->threads,
+                run->threads == 1 ? "" : "s", number_duration(run->seconds).text);
+    output_line(LABEL "A %s, B %s", "a move", time_of(timing_player(&run->timing, ROLE_A)).text,
+                time_of(timing_player(&run->timing, ROLE_B)).text);
+    const GeneratorTime time = timing_generator(&run->timing);
+    if (time.samples > 0)
+        output_line(LABEL "mean %s, median %s, 99%% %s; %.1f moves a call", "generator",
+                    time_of(time.mean).text, time_of(time.median).text, time_of(time.p99).text,
+                    time.moves);
+}
+
+void summary_print_violation(const Violation *violation, const char *indent) {
+    output_line("%s%s", indent, violation->reason);
+    if (violation->position[0])
+        output_line("%sposition: %s", indent, violation->position);
+    if (violation->reply[0])
+        output_line("%sreply: %s", indent, violation->reply);
+    char *log = str_copy(violation->log);
+    for (char *rest = str_trim(log); rest && *rest;)
+        output_line("%sstderr: %s", indent, strsep(&rest, "\n"));
+    free(log);
+}
+
+static void print_forfeits(const ForfeitSummary *forfeits) {
+    for (size_t i = 0; i < forfeits->count; i++) {
+        const Forfeit *example = &forfeits->groups[i].example;
+        output_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
+                      COUNT(forfeits->groups[i].count), example->role == ROLE_A ? "A" : "B",
+                      cause_name(example->violation.cause), example->game);
+        summary_print_violation(&example->violation, INDENT);
+    }
+}
+
+static void print_test(const Run *run) {
+    const SequentialTest *test = &run->spec.test;
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    const Phrase low = phrase_hypothesis(test->metric, test->mean0);
+    const Phrase high = phrase_hypothesis(test->metric, test->mean1);
+    if (!tally_repeats_one_pair(&run->tally))
+        output_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f", high.text, low.text,
+                    run->test.ratio, bounds.lower, bounds.upper);
+    const uint64_t needed = test_games_needed(test, &run->tally, run->most_points);
+    if (run->test.verdict == VERDICT_PASS)
+        output_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
+    else if (run->test.verdict == VERDICT_FAIL)
+        output_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
+    else if (test_book_ran_out(test, &run->tally, run->most_points))
+        output_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
+    else if (needed)
+        output_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
+    else
+        output_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
+}
+
+void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *database) {
+    const Estimate score = tally_score(&run->tally);
+    output_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s game%s%s", run->spec.game,
+                  run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
+                  COUNT(run->tally.games), run->tally.games == 1 ? "" : "s",
+                  run->status == RUN_DONE ? "" : ", unfinished");
+    print_strength(run, score);
+    print_forfeits(forfeits);
+    print_games(run);
+    print_speed(run);
+    output_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
+                run->spec.seed, number_hex(run->tally.digest).text);
+    print_verdict_line(run, score);
+    if (run->spec.test.active)
+        print_test(run);
+}
+
+json_t *summary_json(const Run *run, const ForfeitSummary *forfeits) {
+    json_t *causes = json_array();
+    for (size_t i = 0; i < forfeits->count; i++) {
+        const Forfeit *example = &forfeits->groups[i].example;
+        json_t *cause = json_pack("{ss so so}", "role", role_names[example->role], "count",
+                                  json_from_count(forfeits->groups[i].count), "game",
+                                  json_from_count(example->game));
+        game_json_put_violation(cause, &example->violation);
+        json_array_append_new(causes, cause);
+    }
+    json_t *json = run_summary_json(run);
+    json_put(json, "forfeit_causes", causes);
+    return json;
+}

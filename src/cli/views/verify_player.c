@@ -1,0 +1,120 @@
+#include "cli/views/verify_player.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/export/game_json.h"
+#include "cli/flags/player_flags.h"
+#include "cli/flags/position_flags.h"
+#include "cli/output.h"
+#include "engine/protocols/json/protocol.h"
+#include "engine/referee/player_check.h"
+
+#include <inttypes.h>
+
+enum { PLAYER_CHECK_GAMES = 20, MOVES_SHOWN = 8 };
+
+/* As the protocol writes them, which is how the player's author knows them. */
+static json_t *legal_moves_json(const Game *game, const State *state) {
+    Move *moves = game_new_moves(game);
+    const size_t count = game->generate(state, moves);
+    Text list = {0};
+    for (size_t i = 0; i < count; i++) {
+        text_add_char(&list, i ? ',' : '[');
+        protocol_add_move(game, state, moves[i], &list);
+    }
+    text_add_char(&list, ']');
+    json_t *value = json_loads(list.bytes, 0, NULL);
+    text_free(&list);
+    free(moves);
+    return value;
+}
+
+static json_t *fault_json(const Game *game, const Fault *fault) {
+    const Violation *violation = &fault->violation;
+    json_t *value = json_object();
+    game_json_put_violation(value, violation);
+    if (*violation->position) {
+        Text line = {0};
+        protocol_write_turn(game, &fault->state, 0, NULL, &line);
+        json_put(value, "message", json_string(str_trim(line.bytes)));
+        json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
+        text_free(&line);
+    }
+    return value;
+}
+
+static void print_legal_moves(const json_t *moves) {
+    const size_t count = json_array_size(moves);
+    for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
+        char *move = json_to_line(json_incref(json_array_get(moves, i)));
+        output_line("  %-9s %s", i ? "" : "legal:", move);
+        free(move);
+    }
+    if (count > MOVES_SHOWN)
+        output_line("  %-9s and %zu more", "", count - MOVES_SHOWN);
+}
+
+static void print_fault(const Game *game, const Fault *fault) {
+    json_t *facts = fault_json(game, fault);
+    Violation violation = fault->violation;
+    output_styled(STYLE_BOLD, "%s: %s", cause_name(violation.cause), violation.reason);
+    if (*violation.position) {
+        position_print(game, &fault->state);
+        output_line("  position: %s, %s to move", violation.position,
+                    fault->state.turn.side ? "white" : "black");
+        output_line("  message:  %s", json_text_at(facts, "message"));
+    }
+    if (*violation.reply)
+        output_line("  reply:    %s", violation.reply);
+    print_legal_moves(json_object_get(facts, "legal_moves"));
+    for (char *rest = violation.log; rest && *rest;) {
+        const char *label = rest == violation.log ? "stderr:" : "";
+        output_line("  %-9s %s", label, strsep(&rest, "\n"));
+    }
+    putchar('\n');
+    json_decref(facts);
+}
+
+static void print_check(const Rules *rules, const char *player, uint64_t seed,
+                        const PlayerCheck *checked) {
+    for (size_t i = 0; i < checked->fault_count; i++)
+        print_fault(rules->game, &checked->faults[i]);
+    output_styled(checked->fault_count ? STYLE_BAD : STYLE_GOOD,
+                  "%s  %s at %s: %zu of %s games forfeited; %s legal moves, the slowest in %s "
+                  "(seed %" PRIu64 ")",
+                  checked->fault_count ? "FAIL" : "ok  ", *checked->name ? checked->name : player,
+                  rules->spec, checked->fault_count, number_count(checked->games).text,
+                  number_count(checked->moves).text, number_duration(checked->slowest).text, seed);
+}
+
+static json_t *checked_json(const Rules *rules, const char *player, uint64_t seed,
+                            const PlayerCheck *checked) {
+    json_t *faults = json_array();
+    for (size_t i = 0; i < checked->fault_count; i++)
+        json_array_append_new(faults, fault_json(rules->game, &checked->faults[i]));
+    return json_pack("{ss so so so so so sf so}", "game", rules->spec, "player",
+                     json_from_text(player), "name", json_from_text(checked->name), "seed",
+                     json_from_count(seed), "games", json_from_count(checked->games), "moves",
+                     json_from_count(checked->moves), "slowest_seconds", checked->slowest, "faults",
+                     faults);
+}
+
+Status verify_player(const Args *args, Error *error) {
+    const char *game = args_required(args, "game", error);
+    const char *player = args_text(args, "player");
+    EntrantSettings settings;
+    Rules rules;
+    uint64_t seed = 0;
+    int64_t games = PLAYER_CHECK_GAMES;
+    PlayerCheck checked;
+    if (!game || !rules_parse(game, &rules, error) ||
+        !player_flags_settings(args, &settings, error) || !args_seed(args, &seed, error) ||
+        !args_integer(args, "n", 1, INT32_MAX, &games, error) ||
+        !player_check_run(player, &rules, &settings, seed, (uint64_t)games, &checked, error))
+        return status_of(error);
+    if (args_has(args, "json"))
+        output_json(checked_json(&rules, player, seed, &checked));
+    else
+        print_check(&rules, player, seed, &checked);
+    return checked.fault_count ? STATUS_FAILED : STATUS_DONE;
+}

@@ -1,0 +1,6 @@
+/* `arena verify --player`: holds a checked, and says what the player got wrong. */
+#pragma once
+
+#include "cli/command.h"
+
+Status verify_player(const Args *args, Error *error);

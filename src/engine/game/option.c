@@ -1,0 +1,125 @@
+#include "engine/game/option.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "base/suggest.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *option_split_spec(const char *spec, char name[SPEC_NAME_SIZE]) {
+    spec += strspn(spec, " \t");
+    const size_t length = strcspn(spec, ":");
+    str_fit(name, length < SPEC_NAME_SIZE ? length + 1 : SPEC_NAME_SIZE, spec);
+    str_trim(name);
+    return spec[length] ? spec + length + 1 : "";
+}
+
+static bool parse_choice(const Option *option, const char *text, OptionValue *value, Error *error) {
+    Suggestion suggestion = {.typed = text};
+    for (value->integer = 0; option->choices[value->integer]; value->integer++) {
+        const char *choice = option->choices[value->integer];
+        if (str_same_name(text, choice)) {
+            str_fit(value->text, sizeof value->text, choice);
+            return true;
+        }
+        suggest_offer(&suggestion, choice);
+    }
+    error_set(error, ERROR_INPUT, "unknown value \"%.60s\"", text);
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+/* `text` is NULL for a key that stands alone. */
+static bool parse_value(const Option *option, const char *text, OptionValue *value, Error *error) {
+    bool on = true;
+    value->present = true;
+    if (option->type != OPTION_SWITCH && (!text || !*text))
+        return FAIL_INPUT(error, "it needs a value, as in %s=VALUE", option->key);
+    switch (option->type) {
+    case OPTION_INTEGER:
+        if (!number_parse_integer(text, option->low, option->high, &value->integer, error))
+            return false;
+        snprintf(value->text, sizeof value->text, "%" PRId64, value->integer);
+        break;
+    case OPTION_SWITCH:
+        if (text && !number_parse_switch(text, &on, error))
+            return false;
+        value->integer = on;
+        str_fit(value->text, sizeof value->text, on ? "on" : "off");
+        break;
+    case OPTION_CHOICE:
+        return parse_choice(option, text, value, error);
+    case OPTION_CHANCE:
+        if (!number_parse_real(text, 0, 1, &value->chance, error))
+            return false;
+        str_fit(value->text, sizeof value->text, number_exact(value->chance).text);
+        break;
+    case OPTION_TEXT:
+        if (strlen(text) >= sizeof value->text)
+            return FAIL_INPUT(error, "it is longer than %d bytes", OPTION_TEXT_SIZE - 1);
+        str_fit(value->text, sizeof value->text, text);
+        break;
+    }
+    return true;
+}
+
+static bool parse_item(const Option *options, const char *owner, char *item, OptionValue *values,
+                       Error *error) {
+    const char *key = str_trim(strsep(&item, "="));
+    Suggestion suggestion = {.typed = key};
+    for (size_t i = 0; options && options[i].key; i++) {
+        suggest_offer(&suggestion, options[i].key);
+        if (!str_same_name(key, options[i].key))
+            continue;
+        if (values[i].present)
+            return FAIL_INPUT(error, "option \"%s\" of %s is given twice", key, owner);
+        return parse_value(&options[i], item ? str_trim(item) : NULL, &values[i], error) ||
+               FAIL_WITHIN(error, "option \"%s\" of %s: ", key, owner);
+    }
+    error_set(error, ERROR_INPUT, "%s has no option \"%.60s\"", owner, key);
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+/* Cuts the next item off `*rest`. The comma in sims=10,000 belongs to the number. */
+static char *next_item(char **rest) {
+    char *item = *rest;
+    char *comma = strchr(item, ',');
+    while (comma && comma[1] >= '0' && comma[1] <= '9')
+        comma = strchr(comma + 1, ',');
+    if (comma)
+        *comma = '\0';
+    *rest = comma ? comma + 1 : NULL;
+    return str_trim(item);
+}
+
+bool option_parse(const Option *options, const char *owner, const char *text,
+                  OptionValue values[OPTIONS_MAX], Error *error) {
+    memset(values, 0, OPTIONS_MAX * sizeof *values);
+    char *copy = str_copy(text);
+    bool ok = true;
+    for (char *rest = copy; ok && rest;) {
+        char *item = next_item(&rest);
+        ok = !*item || parse_item(options, owner, item, values, error);
+    }
+    free(copy);
+    for (size_t i = 0; ok && options && options[i].key; i++)
+        if (!values[i].present && options[i].fallback)
+            ok = parse_value(&options[i], options[i].fallback, &values[i], error);
+    return ok;
+}
+
+void option_write_spec(const Option *options, const char *name, const OptionValue *values,
+                       Text *spec) {
+    text_add(spec, name);
+    char separator = ':';
+    for (size_t i = 0; options && options[i].key; i++) {
+        if (!values[i].present || str_equal(values[i].text, options[i].fallback))
+            continue;
+        text_format(spec, "%c%s=%s", separator, options[i].key, values[i].text);
+        separator = ',';
+    }
+}

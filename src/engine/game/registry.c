@@ -1,0 +1,36 @@
+#include "engine/game/registry.h"
+
+#include "base/str.h"
+#include "base/suggest.h"
+
+/* clang-format off */
+#define EACH_GAME(GAME) \
+    GAME(backgammon) \
+    GAME(subtract_square) \
+    GAME(chopsticks) \
+    GAME(stonehenge) \
+    GAME(tic_tac_toe) \
+    GAME(nim) \
+    GAME(connect_four) \
+    GAME(kalah) \
+    GAME(checkers)
+/* clang-format on */
+
+#define DECLARE(name) extern const Game name##_game;
+EACH_GAME(DECLARE)
+
+#define LIST(name) &name##_game,
+const Game *const game_registry[] = {EACH_GAME(LIST) NULL};
+
+const Game *game_find(const char *name, Error *error) {
+    Suggestion suggestion = {.typed = name};
+    for (const Game *const *game = game_registry; *game; game++) {
+        if (str_same_name(name, (*game)->name) ||
+            ((*game)->alias && str_same_name(name, (*game)->alias)))
+            return *game;
+        suggest_offer(&suggestion, (*game)->name);
+    }
+    error_set(error, ERROR_INPUT, "unknown game \"%s\"", name);
+    suggest_hint(&suggestion, error);
+    return NULL;
+}

@@ -1,0 +1,109 @@
+#include "engine/game/verify.h"
+
+#include <stdlib.h>
+
+/* A move and what makes it the same as another: itself, or the position that it reaches. */
+typedef struct {
+    uint64_t identity;
+    Move move;
+} KeyedMove;
+
+typedef struct {
+    const Game *game;
+    const State *state;
+    KeyedMove *entries;
+    size_t count, capacity;
+} MoveSet;
+
+static void add_if_legal(void *context, Move move) {
+    MoveSet *set = context;
+    if (set->game->check(set->state, move))
+        return;
+    KeyedMove entry = {move, move};
+    if (set->game->moves_by_result) {
+        const State after = game_after(set->game, set->state, move);
+        entry.identity = game_hash_state(set->game, &after);
+    }
+    set->entries = memory_reserve(set->entries, &set->capacity, set->count + 1, sizeof entry);
+    set->entries[set->count++] = entry;
+}
+
+static int by_identity(const void *left, const void *right) {
+    const uint64_t a = ((const KeyedMove *)left)->identity;
+    const uint64_t b = ((const KeyedMove *)right)->identity;
+    return (a > b) - (a < b);
+}
+
+static void sort(MoveSet *set) {
+    if (set->entries)
+        qsort(set->entries, set->count, sizeof(KeyedMove), by_identity);
+}
+
+static bool contains(const MoveSet *set, const KeyedMove *entry) {
+    return set->entries && bsearch(entry, set->entries, set->count, sizeof *entry, by_identity);
+}
+
+static bool repeats(const MoveSet *set, size_t at) {
+    return at > 0 && set->entries[at].identity == set->entries[at - 1].identity;
+}
+
+static void note(Verification *result, FlawKind kind, const State *state, Move move) {
+    if (result->flaw_count < FLAWS_KEPT)
+        result->flaws[result->flaw_count] = (Flaw){kind, *state, move};
+    result->flaw_count++;
+}
+
+void verify_position(const Game *game, const State *state, Verification *result) {
+    MoveSet generated = {.game = game, .state = state};
+    MoveSet legal = generated;
+    Move *moves = game_new_moves(game);
+    const size_t count = game->generate(state, moves);
+    for (size_t i = 0; i < count; i++) {
+        if (game->check(state, moves[i]))
+            note(result, FLAW_EXTRA, state, moves[i]);
+        add_if_legal(&generated, moves[i]);
+    }
+    game->candidates(state, add_if_legal, &legal);
+    sort(&generated);
+    sort(&legal);
+    for (size_t i = 0; i < generated.count; i++) {
+        if (repeats(&generated, i))
+            note(result, FLAW_DUPLICATE, state, generated.entries[i].move);
+        else if (!contains(&legal, &generated.entries[i]))
+            note(result, FLAW_EXTRA, state, generated.entries[i].move);
+    }
+    for (size_t i = 0; i < legal.count; i++)
+        if (!repeats(&legal, i) && !contains(&generated, &legal.entries[i]))
+            note(result, FLAW_MISSING, state, legal.entries[i].move);
+    result->positions++;
+    result->moves += count;
+    free(moves);
+    free(generated.entries);
+    free(legal.entries);
+}
+
+Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) {
+    const Game *game = rules->game;
+    Verification result = {0};
+    Rng rng = rng_seeded(seed);
+    Move *moves = game_new_moves(game);
+    for (uint64_t pair = 0; result.positions < positions && pair < positions; pair++) {
+        State state;
+        rules_start(rules, pair, &rng, moves, &state);
+        while (state.turn.phase != PHASE_OVER && result.positions < positions) {
+            game_roll_if_due(game, &state, &rng);
+            const uint64_t flaws_before = result.flaw_count;
+            verify_position(game, &state, &result);
+            if (result.flaw_count > flaws_before)
+                break; /* a bad list is not safe to play from */
+            game->apply(&state, game_random_move(game, &state, moves, &rng));
+        }
+    }
+    free(moves);
+    return result;
+}
+
+const char *verify_flaw_name(FlawKind kind) {
+    static const char *const names[] = {"missing", "extra", "duplicate"};
+    return names[kind];
+}

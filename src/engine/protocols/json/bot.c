@@ -1,0 +1,97 @@
+#include "engine/protocols/json/bot.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "classroom/class_drivers.h"
+#include "classroom/class_format.h"
+#include "engine/protocols/json/service.h"
+#include "process/net.h"
+
+#define CONNECT_PATIENCE 5.0
+
+bool bot_open(Bot *bot, const char *game, Error *error) {
+    lone_player_close(&bot->seat);
+    if (!rules_parse(game, &bot->rules, error) ||
+        !lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
+        return false;
+    if (!*bot->name)
+        str_fit(bot->name, sizeof bot->name,
+                bot->settings.name ? bot->settings.name : bot->seat.guard.name);
+    return true;
+}
+
+void bot_close(Bot *bot) {
+    lone_player_close(&bot->seat);
+}
+
+static bool start_game(Bot *bot, Request *request, Error *error) {
+    if (request->game && !str_equal(request->game, bot->rules.spec) &&
+        bot->seat.guard.phase == GUARD_IDLE && !bot_open(bot, request->game, error))
+        return false;
+    if (!request->seeded)
+        request->start.seed = rng_next(&bot->seeds) & SEED_MAX;
+    bot->side = (unsigned)request->start.side;
+    return lone_player_start_game(&bot->seat, &request->start, error);
+}
+
+static bool take_turn(Bot *bot, const Request *request, Text *answer, Error *error) {
+    const Game *game = bot->rules.game;
+    text_add(answer, "{\"turn\":");
+    if (bot->seat.guard.phase != GUARD_PLAYING || !class_answer_finished(game, request, answer)) {
+        Move move = 0;
+        if (!lone_player_turn(&bot->seat, &request->state, &move, error))
+            return false;
+        protocol_add_move(game, &request->state, move, answer);
+    }
+    text_add_char(answer, '}');
+    return true;
+}
+
+bool bot_answer(void *context, const json_t *message, Text *answer, Error *error) {
+    Bot *bot = context;
+    Request request;
+    if (!protocol_read_request(message, &bot->rules, bot->side, &request, error))
+        return false;
+    if (request.kind == REQUEST_NAME) {
+        protocol_add_name(bot->name, bot->wants, answer);
+        return guard_name(&bot->seat.guard) ||
+               violation_to_error(&bot->seat.guard.violation, bot->name, error);
+    }
+    if (request.kind == REQUEST_TURN)
+        return take_turn(bot, &request, answer, error);
+    text_add(answer, "\"okay\"");
+    return request.kind == REQUEST_START
+               ? start_game(bot, &request, error)
+               : lone_player_end_game(&bot->seat, &request.state, request.points, error);
+}
+
+static int connect_as_told(int input, Error *error) {
+    static const char shape[] = "{\"host\": string, \"port\": number}";
+    json_t *config = service_read_one(input, shape, error);
+    if (!config)
+        return -1;
+    const char *host = json_string_value(class_member(config, "host"));
+    uint16_t port = 0;
+    const bool ok = (host || class_expected(shape, config, error)) &&
+                    class_read_setting(config, "port", 1, UINT16_MAX, &port, error);
+    const int socket = ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
+    json_decref(config);
+    return socket;
+}
+
+int bot_connect(const char *address, int input, Error *error) {
+    if (str_equal(address, "-"))
+        return connect_as_told(input, error);
+    char *copy = str_copy(address);
+    char *colon = strrchr(copy, ':');
+    if (colon)
+        *colon = '\0';
+    char *rest = copy + (*copy == '['); /* [::1]:8000 */
+    const char *host = colon && *copy ? strsep(&rest, "]") : NET_LOOPBACK;
+    int64_t port = 0;
+    const bool ok = number_parse_integer(colon ? colon + 1 : copy, 1, UINT16_MAX, &port, error) ||
+                    FAIL_WITHIN(error, "\"%.100s\" is not HOST:PORT: ", address);
+    const int socket = ok ? net_connect(host, (uint16_t)port, CONNECT_PATIENCE, error) : -1;
+    free(copy);
+    return socket;
+}

@@ -1,0 +1,30 @@
+/* Any player, as the far end of engine/protocols/json/protocol.h. Its guard holds the caller to the
+ * order of messages, as it holds the player to the rules. */
+#pragma once
+
+#include "engine/protocols/json/protocol.h"
+#include "engine/referee/lone_player.h"
+
+typedef struct {
+    const char *player;
+    EntrantSettings settings;
+    Wants wants;
+    Rng seeds; /* for games that come without one */
+
+    Rules rules;
+    LonePlayer seat;
+    char name[PLAYER_NAME_SIZE];
+    unsigned side;
+} Bot;
+
+/* The first four members are the caller's to fill. It plays `game` until a start-game names
+ * another. Needs bot_close whether or not it succeeds. */
+bool bot_open(Bot *bot, const char *game, Error *error);
+void bot_close(Bot *bot);
+
+/* A Responder (engine/protocols/json/service.h). The context is the Bot. */
+bool bot_answer(void *context, const json_t *message, Text *answer, Error *error);
+
+/* Reads "HOST:PORT", or for "-" {"host": string, "port": number} from `input`, and connects.
+ * Returns the socket, or -1. */
+int bot_connect(const char *address, int input, Error *error);

@@ -1,0 +1,21 @@
+/* `cmd:COMMAND`: a program that speaks the protocol on its stdin and stdout. */
+#include "engine/protocols/json/json_player.h"
+#include "engine/protocols/shell.h"
+
+static bool cmd_open(ExternalPlayer *self, Violation *violation) {
+    return external_player_launch(self, (Launch){.command = self->base.entrant->argument},
+                                  violation);
+}
+
+static Player *cmd_create(const Entrant *entrant, Error *error) {
+    return json_player_new(entrant, cmd_open);
+}
+
+const Strategy cmd_strategy = {
+    .name = "cmd",
+    .summary = "a program in any language, speaking JSON lines on stdin and stdout",
+    .argument = "COMMAND",
+    .outside = true,
+    .inspect = shell_inspect,
+    .create = cmd_create,
+};

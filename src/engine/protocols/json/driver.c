@@ -1,0 +1,68 @@
+/* `driver:COMMAND`: a program that is run for every turn, with [position, color, dice] on stdin,
+ * and prints its move. */
+#include "classroom/class_format.h"
+#include "engine/protocols/external_player.h"
+#include "engine/protocols/json/protocol.h"
+#include "engine/protocols/shell.h"
+
+/* The run is left as it is until the next, in case the guard wants its evidence. */
+static json_t *run_once(ExternalPlayer *self, const State *state, Violation *violation) {
+    const Entrant *entrant = self->base.entrant;
+    const bool alive = self->link.alive;
+    link_free(&self->link);
+    link_init(&self->link, entrant);
+    self->link.alive = alive;
+    self->link.stream.by_lines = false;
+    text_add_char(&self->message, '[');
+    protocol_add_position(self->base.game, state, &self->message);
+    text_add_char(&self->message, ',');
+    class_write_color(state->turn.side, &self->message);
+    text_add_char(&self->message, ',');
+    protocol_add_dice(self->base.game, state, &self->message);
+    text_add(&self->message, "]\n");
+    return external_player_launch(self, (Launch){.command = entrant->argument}, violation) &&
+                   external_player_send_all(self, "print a turn", violation)
+               ? link_receive(&self->link, violation)
+               : NULL;
+}
+
+/* A driver has no start-up of its own. A trial run on the opening position, whose answer is not
+ * judged, tells one that cannot run at all from one that fails in a game. */
+static const char *driver_name(Player *player, Violation *violation) {
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    if (!self->link.alive) {
+        State state = self->base.entrant->rules->initial;
+        game_roll_if_due(self->base.game, &state, &(Rng){0});
+        json_t *reply =
+            state.turn.phase == PHASE_MOVE ? run_once(self, &state, violation) : json_null();
+        if (!reply && !cause_forfeits(violation->cause))
+            return NULL;
+        json_decref(reply);
+        self->link.alive = true;
+    }
+    return builtin_name(player, violation);
+}
+
+static bool driver_turn(Player *player, const State *state, Move *move, Violation *violation) {
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    json_t *reply = run_once(self, state, violation);
+    const bool ok = reply && protocol_read_move(reply, self->base.game, state, move, violation);
+    json_decref(reply);
+    return ok;
+}
+
+static Player *driver_create(const Entrant *entrant, Error *error) {
+    static const PlayerMethods methods = {
+        driver_name,      builtin_start_game,           driver_turn,
+        builtin_end_game, external_player_add_evidence, external_player_destroy};
+    return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
+}
+
+const Strategy driver_strategy = {
+    .name = "driver",
+    .summary = "a program run once a turn, with [board, color, dice] on stdin",
+    .argument = "COMMAND",
+    .outside = true,
+    .inspect = shell_inspect,
+    .create = driver_create,
+};

@@ -1,0 +1,61 @@
+/* The messages between a referee and a player, one JSON value a line (see docs/players.md):
+ *
+ *     "name"                              {"name": string, "wants": [extra, ...]}
+ *     {"start-game": [color, opponent]}   "okay"                 extras: "game", "seed"
+ *     {"take-turn": [position, dice]}     {"turn": move}         extra:  "moves"
+ *     {"end-game": [position, won]}       "okay"                 extra:  "points"
+ *
+ * An extra is one more key in its message, and is sent only to a player that wants it. Backgammon
+ * uses the class's boards and turns; every other game uses its own text, in strings.
+ *
+ * Nothing here does input or output. Writers add one whole line. */
+#pragma once
+
+#include "base/json.h"
+#include "engine/game/rules.h"
+#include "engine/referee/player.h"
+
+typedef enum { WANTS_GAME = 1, WANTS_SEED = 2, WANTS_MOVES = 4, WANTS_POINTS = 8 } Wants;
+
+/* The referee's side. `moves` is scratch space from game_new_moves. */
+
+void protocol_write_start(const Rules *rules, const GameStart *start, Wants wants, Text *line);
+void protocol_write_turn(const Game *game, const State *state, Wants wants, Move *moves,
+                         Text *line);
+void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line);
+
+/* `*name` belongs to `reply`. */
+bool protocol_read_name(const json_t *reply, const char **name, Wants *wants, Violation *violation);
+bool protocol_read_okay(const json_t *reply, const char *request, Violation *violation);
+bool protocol_read_turn(const json_t *reply, const Game *game, const State *state, Move *move,
+                        Violation *violation);
+
+/* A move on its own, as a test driver gives it. Legality is left to the guard. */
+bool protocol_read_move(const json_t *value, const Game *game, const State *state, Move *move,
+                        Violation *violation);
+
+/* The player's side. */
+
+typedef struct {
+    enum { REQUEST_NAME, REQUEST_START, REQUEST_TURN, REQUEST_END } kind;
+    GameStart start;  /* REQUEST_START; its strings belong to the message */
+    bool seeded;      /* `start.seed` was given */
+    const char *game; /* or NULL */
+    State state;      /* REQUEST_TURN and REQUEST_END */
+    Roll roll;        /* REQUEST_TURN, with dice; `state` has it unless the game is over */
+    int points;       /* REQUEST_END; 1 or -1 if they were not given */
+} Request;
+
+/* `side` is the colour of the last start-game, which a backgammon board does not repeat. */
+bool protocol_read_request(const json_t *message, const Rules *rules, unsigned side,
+                           Request *request, Error *error);
+
+/* The part of that which reads a position and its dice. */
+bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
+                            unsigned side, Request *request, Error *error);
+
+/* These add a bare value. */
+void protocol_add_name(const char *name, Wants wants, Text *line);
+void protocol_add_position(const Game *game, const State *state, Text *text);
+void protocol_add_dice(const Game *game, const State *state, Text *text);
+void protocol_add_move(const Game *game, const State *state, Move move, Text *text);

@@ -1,0 +1,221 @@
+#include "engine/protocols/link.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "engine/protocols/shell.h"
+#include "process/net.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define EXIT_GRACE 0.5
+#define CONNECT_PAUSE 0.005
+
+bool link_is_needed(const Entrant *entrant) {
+    return entrant->strategy->outside && !str_equal(entrant->strategy->name, "plugin");
+}
+
+void link_init(Link *link, const Entrant *entrant) {
+    *link =
+        (Link){.entrant = entrant, .child = CHILD_NONE, .socket = -1, .stream = {.by_lines = true}};
+}
+
+static void hang_up(Link *link, double grace) {
+    if (grace == 0) /* first, or the log would fill with its complaints about the hang-up */
+        child_stop(&link->child, 0, &link->end);
+    net_close(&link->socket);
+    child_stop(&link->child, grace, &link->end);
+}
+
+void link_free(Link *link) {
+    hang_up(link, interrupt_requested() ? 0 : EXIT_GRACE);
+    stream_free(&link->stream);
+}
+
+bool link_launch(Link *link, Launch launch, Error *error) {
+    const EntrantSettings *settings = &link->entrant->settings;
+    launch.game = link->entrant->rules->spec;
+    if (!launch.directory)
+        launch.directory = settings->directory;
+    char *script = shell_script(launch.command);
+    launch.command = script;
+    const bool launched = spawner_launch(settings->spawner, &launch, &link->child, error);
+    free(script);
+    return launched;
+}
+
+void link_begin(Link *link, const char *task) {
+    link->task = task;
+    const Entrant *entrant = link->entrant;
+    link->deadline = deadline_start(
+        link->alive ? entrant->settings.move_time : link_start_time(entrant), link->child.group);
+}
+
+/* Whatever stops arena, such as a batch system's SIGTERM, may reach the program too. So a
+ * cancellation outranks any other cause. Returns false. */
+static bool fail(const Link *link, Cause cause, const char *what, Violation *violation) {
+    if (entrant_cancelled(link->entrant))
+        return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");
+    return FAIL_VIOLATION(violation, link->alive || !cause_forfeits(cause) ? cause : CAUSE_NO_START,
+                          "it did not %s%s", link->task, what);
+}
+
+static bool fail_gone(Link *link, Violation *violation) {
+    const char *closed = link->deaf ? "closed its input" : "closed its output";
+    char what[128];
+    snprintf(what, sizeof what, ": it %s", link->socket >= 0 ? "hung up" : closed);
+    /* Its input stays open for now, or it might exit for that reason instead. */
+    if (link->child.control >= 0 && !entrant_cancelled(link->entrant))
+        poll(&(struct pollfd){link->child.control, POLLIN, 0}, 1, (int)(EXIT_GRACE * 1000));
+    hang_up(link, 0);
+    const int status = link->end.status;
+    if (link->end.by_itself && WIFSIGNALED(status))
+        snprintf(what, sizeof what, ": it was killed by signal %d (%s)", WTERMSIG(status),
+                 sigdescr_np(WTERMSIG(status)) ? sigdescr_np(WTERMSIG(status)) : "real-time");
+    else if (link->end.by_itself)
+        snprintf(what, sizeof what, ": it exited with status %d", WEXITSTATUS(status));
+    if (!link->end.short_of_processes)
+        return fail(link, CAUSE_CRASH, what, violation);
+    fail(link, CAUSE_SHORTAGE, what, violation);
+    violation_append(violation, ", when no more processes could be started (see ulimit -u)");
+    return false;
+}
+
+static bool fail_late(Link *link, Violation *violation) {
+    if (link->deaf || entrant_cancelled(link->entrant))
+        return fail_gone(link, violation);
+    Deadline *deadline = &link->deadline;
+    const bool starved = deadline_starved(deadline);
+    char what[64];
+    snprintf(what, sizeof what, " within %g s", deadline->limit);
+    fail(link, starved ? CAUSE_SHORTAGE : CAUSE_TIMEOUT, what, violation);
+    if (deadline->used.known)
+        violation_append(
+            violation, " (in the last %s it got %s of CPU time, and waited %s for a core)",
+            number_duration(deadline->observed_to - deadline->observed_from).text,
+            number_duration(deadline->used.ran).text, number_duration(deadline->used.waited).text);
+    if (starved)
+        violation_append(violation, "; look for other work on the machine, or an opponent that "
+                                    "thinks out of turn");
+    else if (!link->alive)
+        violation_append(violation, "; does it flush its output?");
+    return false;
+}
+
+/* For when what was awaited has not come. */
+static bool may_wait(Link *link, Violation *violation) {
+    return !(entrant_cancelled(link->entrant) || deadline_give_up(&link->deadline)) ||
+           fail_late(link, violation);
+}
+
+/* For when it has. */
+static bool came_in_time(Link *link, Violation *violation) {
+    return !link->deadline.missed || fail_late(link, violation);
+}
+
+static bool is_ready(int descriptor, short event, double seconds) {
+    return poll(&(struct pollfd){descriptor, event, 0}, 1, (int)ceil(seconds * 1000)) > 0;
+}
+
+bool link_connect(Link *link, int (*try_connect)(const void *context), const void *context,
+                  int watched, Violation *violation) {
+    link_begin(link, "connect");
+    while ((link->socket = try_connect(context)) < 0) {
+        if (net_ran_short())
+            return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "cannot connect: %s", strerror(errno));
+        if (is_ready(link->child.control, POLLIN, 0))
+            return fail_gone(link, violation);
+        if (!may_wait(link, violation))
+            return false;
+        is_ready(watched, POLLIN, fmin(CONNECT_PAUSE, deadline_pause(&link->deadline)));
+    }
+    return came_in_time(link, violation);
+}
+
+bool link_send(Link *link, const Text *message, Violation *violation) {
+    if (entrant_cancelled(link->entrant))
+        return fail_late(link, violation);
+    const int descriptor = link->socket >= 0 ? link->socket : link->child.input;
+    for (size_t sent = 0; sent < message->length && !link->deaf;) {
+        const ssize_t count = write(descriptor, message->bytes + sent, message->length - sent);
+        if (count >= 0) {
+            sent += (size_t)count;
+        } else if (errno != EAGAIN && errno != EINTR) {
+            /* What it wrote before that may explain more, so the failure is left to the read. */
+            link->deaf = true;
+            link->deadline = deadline_start(EXIT_GRACE, 0);
+        } else if (may_wait(link, violation)) {
+            is_ready(descriptor, POLLOUT, deadline_pause(&link->deadline));
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Deals with a stream that has nothing ready. Returns true if it is worth asking again. */
+static bool refill(Link *link, StreamStatus status, const Error *error, Violation *violation) {
+    if (status == STREAM_END || (status == STREAM_BAD && entrant_cancelled(link->entrant)))
+        return fail_gone(link, violation);
+    if (status == STREAM_BAD)
+        return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %.400s", link->task,
+                              error->message);
+    const int descriptor = link->socket >= 0 ? link->socket : link->child.output;
+    if (!may_wait(link, violation))
+        return false;
+    if (!is_ready(descriptor, POLLIN, deadline_pause(&link->deadline)))
+        return true;
+    char chunk[16384];
+    const ssize_t got = read(descriptor, chunk, sizeof chunk);
+    if (got >= 0 || (errno != EAGAIN && errno != EINTR))
+        stream_feed(&link->stream, chunk, got > 0 ? (size_t)got : 0);
+    return true;
+}
+
+json_t *link_receive(Link *link, Violation *violation) {
+    Error error;
+    json_t *value = NULL;
+    StreamStatus status = STREAM_MORE;
+    while ((status = stream_next(&link->stream, &value, &error)) != STREAM_READY)
+        if (!refill(link, status, &error, violation))
+            return NULL;
+    if (!came_in_time(link, violation)) {
+        json_decref(value);
+        return NULL;
+    }
+    link->alive = true;
+    return value;
+}
+
+const char *link_receive_line(Link *link, Violation *violation) {
+    Error error;
+    const char *line = NULL;
+    StreamStatus status = STREAM_MORE;
+    while ((status = stream_next_line(&link->stream, &line, &error)) != STREAM_READY)
+        if (!refill(link, status, &error, violation))
+            return NULL;
+    if (!came_in_time(link, violation))
+        return NULL;
+    link->alive = true;
+    return line;
+}
+
+/* Every reply that must fit on a line is an object or a string. */
+static bool looks_like_chatter(const Link *link, const Violation *violation) {
+    return violation->cause == CAUSE_BAD_REPLY &&
+           (link->stream.malformed ||
+            (link->stream.by_lines && !strchr("{\"", violation->reply[0])));
+}
+
+void link_add_evidence(Link *link, Violation *violation) {
+    const bool replies_on_stdout = link->child.output >= 0;
+    hang_up(link, 0);
+    stream_quote(&link->stream, violation->reply, sizeof violation->reply);
+    if (replies_on_stdout && looks_like_chatter(link, violation))
+        violation_append(violation, "; stdout is for replies alone, so print the rest on stderr");
+    str_fit(violation->log, sizeof violation->log, str_trim(link->end.log));
+}

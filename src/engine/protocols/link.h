@@ -1,0 +1,53 @@
+/* A conversation with an outside program, over pipes or a socket. Nothing here waits once the
+ * deadline gives up or the entrant is cancelled, and every failure becomes a Violation. */
+#pragma once
+
+#include "engine/referee/entrant.h"
+#include "process/deadline.h"
+#include "process/spawner.h"
+#include "process/stream.h"
+
+typedef struct {
+    const Entrant *entrant;
+    Child child; /* CHILD_NONE if arena did not start the other end */
+    ChildEnd end;
+    int socket; /* used instead of the child's pipes, unless it is -1 */
+    Stream stream;
+    bool alive;       /* it has shown signs of life, so that a failure is a forfeit */
+    bool deaf;        /* it has closed its input */
+    const char *task; /* what it is to do, such as "answer take-turn" */
+    Deadline deadline;
+} Link;
+
+/* The seconds that a program has to come to life. */
+static inline double link_start_time(const Entrant *entrant) {
+    return 5 + 5 * entrant->settings.move_time;
+}
+
+/* Whether the entrant's players are other processes, and so have a time limit. */
+bool link_is_needed(const Entrant *entrant);
+
+void link_init(Link *link, const Entrant *entrant);
+
+/* The child, if there is one, has a moment to exit by itself. */
+void link_free(Link *link);
+
+/* Starts `launch.command`. The game and, if none is given, the directory are the entrant's. */
+bool link_launch(Link *link, Launch launch, Error *error);
+
+/* Starts the clock: the move time, or the start-up time if it is not yet alive. */
+void link_begin(Link *link, const char *task);
+
+/* Waits for `try_connect` to give a socket, which it asks whenever `watched` (or -1) is readable,
+ * and every few milliseconds. It gives -1 and sets errno if it has none. */
+bool link_connect(Link *link, int (*try_connect)(const void *context), const void *context,
+                  int watched, Violation *violation);
+
+bool link_send(Link *link, const Text *message, Violation *violation);
+
+/* NULL on failure. The caller owns the value; the line lasts until the next call. */
+json_t *link_receive(Link *link, Violation *violation);
+const char *link_receive_line(Link *link, Violation *violation);
+
+/* Ends the program, and adds its last reply and the end of its stderr. */
+void link_add_evidence(Link *link, Violation *violation);

@@ -1,0 +1,103 @@
+#include "engine/protocols/plugin/plugin_game.h"
+
+#include "engine/games/backgammon/backgammon.h"
+
+_Static_assert(sizeof(State) <= sizeof(ArenaState) && alignof(State) <= alignof(ArenaState),
+               "a larger State needs a new ARENA_PLUGIN_VERSION");
+_Static_assert(offsetof(Turn, side) == offsetof(ArenaState, side) &&
+                   offsetof(Turn, phase) == offsetof(ArenaState, phase) &&
+                   (int)PHASE_MOVE == ARENA_TO_MOVE && (int)PHASE_ROLL == ARENA_TO_ROLL &&
+                   (int)PHASE_OVER == ARENA_OVER,
+               "plugins read the Turn in place");
+_Static_assert((int)STATE_TEXT_SIZE <= ARENA_TEXT_SIZE && (int)MOVE_TEXT_SIZE <= ARENA_TEXT_SIZE &&
+                   (int)CHANCES_MAX <= ARENA_ROLLS_MAX,
+               "plugins' buffers must be large enough");
+
+static const Game *game_of(const ArenaGame *shown) {
+    return ((const PluginGame *)shown)->game;
+}
+
+static const State *state_of(const ArenaState *state) {
+    return (const State *)state;
+}
+
+static size_t generate(const ArenaGame *shown, const ArenaState *state, ArenaMove *moves) {
+    return game_of(shown)->generate(state_of(state), moves);
+}
+
+static const char *check(const ArenaGame *shown, const ArenaState *state, ArenaMove move) {
+    return game_of(shown)->check(state_of(state), move);
+}
+
+static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
+    game_of(shown)->apply((State *)state, move);
+}
+
+static size_t list_rolls(const ArenaGame *shown, const ArenaState *state,
+                         ArenaRoll rolls[ARENA_ROLLS_MAX]) {
+    Chance chances[CHANCES_MAX];
+    const size_t count =
+        state->phase == ARENA_TO_ROLL ? game_of(shown)->chances(state_of(state), chances) : 0;
+    for (size_t i = 0; i < count; i++)
+        rolls[i] = (ArenaRoll){chances[i].roll.high, chances[i].roll.low, chances[i].weight};
+    return count;
+}
+
+static void make_roll(const ArenaGame *shown, ArenaState *state, ArenaRoll roll) {
+    game_of(shown)->roll((State *)state, (Roll){roll.high, roll.low});
+}
+
+static int points(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_points_for(game_of(shown), state_of(state), side);
+}
+
+static int value(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_value_for(game_of(shown), state_of(state), side);
+}
+
+static void format_state(const ArenaGame *shown, const ArenaState *state,
+                         char text[ARENA_TEXT_SIZE]) {
+    game_of(shown)->format_state(state_of(state), text);
+}
+
+static void format_move(const ArenaGame *shown, const ArenaState *state, ArenaMove move,
+                        char text[ARENA_TEXT_SIZE]) {
+    game_of(shown)->format_move(state_of(state), move, text);
+}
+
+static bool parse_move(const ArenaGame *shown, const ArenaState *state, const char *text,
+                       ArenaMove *move) {
+    Error error;
+    return game_of(shown)->parse_move(state_of(state), text, move, &error);
+}
+
+static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {
+    return backgammon(state_of(state))->checkers[side];
+}
+
+static bool cancelled(const ArenaGame *shown) {
+    return entrant_cancelled(((const PluginGame *)shown)->entrant);
+}
+
+PluginGame plugin_game_for(const Entrant *entrant) {
+    const Game *game = entrant->rules->game;
+    const ArenaGame shown = {
+        .name = game->name,
+        .spec = entrant->rules->spec,
+        .state_size = game->state_size,
+        .most_moves = game->most_moves,
+        .generate = generate,
+        .check = check,
+        .apply = apply,
+        .rolls = list_rolls,
+        .roll = make_roll,
+        .points = points,
+        .value = value,
+        .format_state = format_state,
+        .format_move = format_move,
+        .parse_move = parse_move,
+        .checkers = game == &backgammon_game ? checkers : NULL,
+        .cancelled = cancelled,
+    };
+    return (PluginGame){shown, game, entrant};
+}

@@ -1,0 +1,13 @@
+/* A game, as include/arena/plugin.h shows it to a plugin. */
+#pragma once
+
+#include "arena/plugin.h"
+#include "engine/referee/entrant.h"
+
+typedef struct {
+    ArenaGame shown; /* first, so that its functions can find the rest */
+    const Game *game;
+    const Entrant *entrant;
+} PluginGame;
+
+PluginGame plugin_game_for(const Entrant *entrant);

@@ -1,0 +1,30 @@
+#include "engine/referee/builtin.h"
+
+#include <stdlib.h>
+
+void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entrant) {
+    Builtin *builtin = memory_new(1, size);
+    builtin->player.methods = methods;
+    builtin->entrant = entrant;
+    builtin->game = entrant->rules->game;
+    builtin->moves = game_new_moves(builtin->game);
+    return builtin;
+}
+
+const char *builtin_name(Player *player, Violation *violation) {
+    return ((const Builtin *)player)->entrant->name;
+}
+
+bool builtin_start_game(Player *player, const GameStart *start, Violation *violation) {
+    ((Builtin *)player)->rng = rng_seeded(start->seed);
+    return true;
+}
+
+bool builtin_end_game(Player *player, const State *state, int points, Violation *violation) {
+    return true;
+}
+
+void builtin_destroy(Player *player) {
+    free(((Builtin *)player)->moves);
+    free(player);
+}

@@ -1,0 +1,28 @@
+/* What the built-in strategies have in common, so that each need only write its `turn`. */
+#pragma once
+
+#include "engine/referee/entrant.h"
+
+/* The first member of a strategy's player, or all of it. */
+typedef struct {
+    Player player;
+    const Entrant *entrant;
+    const Game *game;
+    Rng rng;     /* seeded anew for each game */
+    Move *moves; /* room for one position's moves */
+} Builtin;
+
+/* A zeroed player of `size` bytes that starts with a Builtin. */
+NEVER_NULL void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entrant);
+
+const char *builtin_name(Player *player, Violation *violation);
+bool builtin_start_game(Player *player, const GameStart *start, Violation *violation);
+bool builtin_end_game(Player *player, const State *state, int points, Violation *violation);
+void builtin_destroy(Player *player);
+
+/* A strategy that owns more memory passes a `destroy` that ends by calling builtin_destroy. */
+#define BUILTIN_METHODS(turn_method, destroy_method)                                               \
+    {                                                                                              \
+        .name = builtin_name, .start_game = builtin_start_game, .turn = (turn_method),             \
+        .end_game = builtin_end_game, .destroy = (destroy_method),                                 \
+    }

@@ -1,0 +1,99 @@
+#include "engine/referee/entrant.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "engine/referee/noise.h"
+#include "engine/referee/strategy_registry.h"
+
+#include <stdlib.h>
+
+/* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
+static const char built_in_mark[] = "1.0.0";
+
+static bool read_argument(Entrant *entrant, const char *rest, Error *error) {
+    const Strategy *strategy = entrant->strategy;
+    char *copy = str_copy(rest);
+    entrant->argument = str_copy(str_trim(copy));
+    free(copy);
+    entrant->spec = str_format("%s:%s", strategy->name, entrant->argument);
+    return *entrant->argument || FAIL_INPUT(error, "player \"%s\" is incomplete; write %s:%s",
+                                            strategy->name, strategy->name, strategy->argument);
+}
+
+static bool read_options(Entrant *entrant, const char *rest, Error *error) {
+    const Strategy *strategy = entrant->strategy;
+    Option options[OPTIONS_MAX + 1] = {{0}};
+    size_t count = 0;
+    for (; strategy->options && strategy->options[count].key; count++)
+        options[count] = strategy->options[count];
+    options[count] = noise_option;
+    if (!option_parse(options, strategy->name, rest, entrant->options, error))
+        return false;
+    entrant->noise = entrant->options[count].chance;
+    Text spec = {0};
+    option_write_spec(options, strategy->name, entrant->options, &spec);
+    entrant->spec = text_take(&spec);
+    return true;
+}
+
+static bool identify(Entrant *entrant, Error *error) {
+    const Strategy *strategy = entrant->strategy;
+    const EntrantSettings *settings = &entrant->settings;
+    str_fit(entrant->name, sizeof entrant->name, settings->name ? settings->name : entrant->spec);
+    const uint64_t of_spec = hash_string(0, entrant->spec);
+    entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
+    if (strategy->inspect && !strategy->inspect(entrant, error))
+        return false;
+    if (settings->version)
+        entrant->fingerprint = hash_string(of_spec, settings->version);
+    return true;
+}
+
+Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSettings *settings,
+                         Error *error) {
+    char name[SPEC_NAME_SIZE];
+    const char *rest = option_split_spec(spec, name);
+    const Strategy *strategy = strategy_find(name, rules->game, error);
+    if (!strategy)
+        return NULL;
+    Entrant *entrant = memory_new(1, sizeof *entrant);
+    entrant->strategy = strategy;
+    entrant->rules = rules;
+    if (settings)
+        entrant->settings = *settings;
+    if (entrant->settings.move_time <= 0)
+        entrant->settings.move_time = MOVE_TIME_DEFAULT;
+    if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
+        identify(entrant, error))
+        return entrant;
+    entrant_close(entrant);
+    return NULL;
+}
+
+Entrant *entrant_open(const char *spec, const Rules *rules, const EntrantSettings *settings,
+                      Error *error) {
+    Entrant *entrant = entrant_inspect(spec, rules, settings, error);
+    if (!entrant || !entrant->strategy->prepare || entrant->strategy->prepare(entrant, error))
+        return entrant;
+    entrant_close(entrant);
+    return NULL;
+}
+
+void entrant_close(Entrant *entrant) {
+    if (!entrant)
+        return;
+    if (entrant->shared && entrant->strategy->release)
+        entrant->strategy->release(entrant->shared);
+    free(entrant->spec);
+    free(entrant->argument);
+    free(entrant);
+}
+
+Player *entrant_create_player(const Entrant *entrant, Error *error) {
+    Player *player = entrant->strategy->create(entrant, error);
+    return player && entrant->noise > 0 ? noise_wrap(player, entrant) : player;
+}
+
+char *entrant_path(const Entrant *entrant, const char *path) {
+    return file_path_in(entrant->settings.directory, path);
+}

@@ -1,0 +1,57 @@
+#include "engine/referee/guard.h"
+
+#include "base/str.h"
+
+void guard_init(Guard *guard, Player *player, const Game *game) {
+    *guard = (Guard){.player = player, .game = game};
+}
+
+void guard_free(Guard *guard) {
+    if (guard->player)
+        guard->player->methods->destroy(guard->player);
+    *guard = (Guard){0};
+}
+
+/* Closes the case on a player whose violation has been written. */
+bool guard_convict(Guard *guard) {
+    guard->phase = GUARD_BROKEN;
+    if (guard->player->methods->add_evidence)
+        guard->player->methods->add_evidence(guard->player, &guard->violation);
+    return false;
+}
+
+/* Blames the caller, unless there is an earlier violation to keep. */
+bool guard_refuse(Guard *guard, const char *reason) {
+    if (guard->phase != GUARD_BROKEN)
+        violation_set(&guard->violation, CAUSE_SEQUENCE, "%s", reason);
+    guard->phase = GUARD_BROKEN;
+    return false;
+}
+
+bool guard_judge_name(Guard *guard, const char *name) {
+    if (!name)
+        return guard_convict(guard);
+    if (guard->named) {
+        violation_set(&guard->violation, CAUSE_NAME_CHANGED,
+                      "its name changed from \"%.200s\" to \"%.200s\"", guard->name, name);
+        return guard_convict(guard);
+    }
+    if (strlen(name) >= sizeof guard->name) {
+        violation_set(&guard->violation, CAUSE_BAD_REPLY, "its name is longer than %d bytes",
+                      PLAYER_NAME_SIZE - 1);
+        return guard_convict(guard);
+    }
+    str_fit(guard->name, sizeof guard->name, name);
+    guard->named = true;
+    return true;
+}
+
+bool guard_fail_turn(Guard *guard, const State *state, const Move *move, const char *rule) {
+    Violation *violation = &guard->violation;
+    if (rule) {
+        violation_set(violation, CAUSE_ILLEGAL_MOVE, "%s", rule);
+        guard->game->format_move(state, *move, violation->reply);
+    }
+    guard->game->format_state(state, violation->position);
+    return guard_convict(guard);
+}

@@ -1,0 +1,74 @@
+/* The guard stands between a player and its caller, and holds both to the contract:
+ *
+ *   - no second start_game before an end_game, and no turn or end_game outside a game;
+ *   - the name, asked before every game, never changes;
+ *   - every move is legal;
+ *   - after any violation the player gets no further message.
+ *
+ * A call that returns false has left the guard broken, with the story in `violation`. */
+#pragma once
+
+#include "base/cpu.h"
+#include "engine/referee/player.h"
+
+typedef enum { GUARD_IDLE, GUARD_PLAYING, GUARD_BROKEN } GuardPhase;
+
+typedef struct {
+    Player *player;
+    const Game *game;
+    GuardPhase phase;
+    bool named;
+    char name[PLAYER_NAME_SIZE];
+    Violation violation;
+} Guard;
+
+/* Takes over `player`. */
+void guard_init(Guard *guard, Player *player, const Game *game);
+
+/* Destroys the player. Accepts a zeroed guard, and leaves one. */
+void guard_free(Guard *guard);
+
+/* The slow halves of the calls below, which are inline because small games make millions of them.
+ * All but the first return false. `rule` is NULL when the player reported its own failure. */
+RARELY_CALLED bool guard_judge_name(Guard *guard, const char *name);
+RARELY_CALLED bool guard_refuse(Guard *guard, const char *reason);
+RARELY_CALLED bool guard_convict(Guard *guard);
+RARELY_CALLED bool guard_fail_turn(Guard *guard, const State *state, const Move *move,
+                                   const char *rule);
+
+/* Asks for the name, which is then in `guard->name`. */
+static inline bool guard_name(Guard *guard) {
+    if (guard->phase == GUARD_BROKEN)
+        return false;
+    const char *name = guard->player->methods->name(guard->player, &guard->violation);
+    return (name && guard->named && strcmp(name, guard->name) == 0) ||
+           guard_judge_name(guard, name);
+}
+
+static inline bool guard_start_game(Guard *guard, const GameStart *start) {
+    if (guard->phase != GUARD_IDLE)
+        return guard_refuse(guard, "start-game came before the last game's end-game");
+    guard->phase = GUARD_PLAYING;
+    return guard->player->methods->start_game(guard->player, start, &guard->violation) ||
+           guard_convict(guard);
+}
+
+/* On success `*move` has passed the game's rule checker. */
+static inline bool guard_turn(Guard *guard, const State *state, Move *move) {
+    if (guard->phase != GUARD_PLAYING)
+        return guard_refuse(guard, "take-turn came outside a game");
+    if (state->turn.phase != PHASE_MOVE)
+        return guard_refuse(guard, "take-turn came with no move to make");
+    const char *rule = NULL;
+    return (guard->player->methods->turn(guard->player, state, move, &guard->violation) &&
+            !(rule = guard->game->check(state, *move))) ||
+           guard_fail_turn(guard, state, move, rule);
+}
+
+static inline bool guard_end_game(Guard *guard, const State *state, int points) {
+    if (guard->phase != GUARD_PLAYING)
+        return guard_refuse(guard, "end-game came outside a game");
+    guard->phase = GUARD_IDLE;
+    return guard->player->methods->end_game(guard->player, state, points, &guard->violation) ||
+           guard_convict(guard);
+}

@@ -1,0 +1,54 @@
+#include "engine/referee/lone_player.h"
+
+bool violation_to_error(const Violation *violation, const char *name, Error *error) {
+    if (violation->cause == CAUSE_CANCELLED)
+        return FAIL_INTERRUPTED(error);
+    if (violation->cause == CAUSE_SEQUENCE)
+        return FAIL_INPUT(error, "%s", violation->reason);
+    if (violation->cause == CAUSE_SHORTAGE)
+        error_set(error, ERROR_SYSTEM, "the machine ran short, through no fault of \"%s\"", name);
+    else
+        error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
+    violation_describe(violation, error);
+    return false;
+}
+
+static bool explain(const LonePlayer *seat, Error *error) {
+    return violation_to_error(&seat->guard.violation, seat->entrant->name, error);
+}
+
+bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
+                      const EntrantSettings *settings, Error *error) {
+    *seat = (LonePlayer){.entrant = entrant_open(spec, rules, settings, error)};
+    Player *player = seat->entrant ? entrant_create_player(seat->entrant, error) : NULL;
+    if (!player)
+        return false;
+    guard_init(&seat->guard, player, rules->game);
+    return guard_name(&seat->guard) || explain(seat, error);
+}
+
+void lone_player_close(LonePlayer *seat) {
+    guard_free(&seat->guard);
+    entrant_close(seat->entrant);
+    seat->entrant = NULL;
+}
+
+bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *error) {
+    return guard_start_game(&seat->guard, start) || explain(seat, error);
+}
+
+bool lone_player_turn(LonePlayer *seat, const State *state, Move *move, Error *error) {
+    return guard_turn(&seat->guard, state, move) || explain(seat, error);
+}
+
+bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Error *error) {
+    return guard_end_game(&seat->guard, state, points) || explain(seat, error);
+}
+
+bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
+                         Error *error) {
+    const GameStart start = {.side = state->turn.side, .opponent = "opponent", .seed = seed};
+    return lone_player_start_game(seat, &start, error) &&
+           lone_player_turn(seat, state, move, error) &&
+           lone_player_end_game(seat, state, 0, error);
+}

@@ -1,0 +1,27 @@
+/* One guarded player, for a caller that is not a Referee: a protocol peer, a driver, a terminal.
+ * Where the guard leaves a Violation, these functions give an Error. */
+#pragma once
+
+#include "engine/referee/entrant.h"
+#include "engine/referee/guard.h"
+
+typedef struct {
+    Entrant *entrant;
+    Guard guard;
+} LonePlayer;
+
+/* Prepares the player and asks its name. Needs lone_player_close whether or not it succeeds. */
+bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
+                      const EntrantSettings *settings, Error *error);
+void lone_player_close(LonePlayer *seat); /* accepts a zeroed seat, and leaves one */
+
+bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *error);
+bool lone_player_turn(LonePlayer *seat, const State *state, Move *move, Error *error);
+bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Error *error);
+
+/* Its move in a position that belongs to no game. */
+bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
+                         Error *error);
+
+/* Tells the whole story of a violation by the player called `name`. Returns false. */
+bool violation_to_error(const Violation *violation, const char *name, Error *error);

@@ -1,0 +1,43 @@
+#include "engine/referee/player.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void violation_set(Violation *violation, Cause cause, const char *format, ...) {
+    *violation = (Violation){.cause = cause};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(violation->reason, sizeof violation->reason, format, arguments);
+    va_end(arguments);
+}
+
+void violation_append(Violation *violation, const char *format, ...) {
+    const size_t used = strlen(violation->reason);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(violation->reason + used, sizeof violation->reason - used, format, arguments);
+    va_end(arguments);
+}
+
+void violation_describe(const Violation *violation, Error *error) {
+    error_append(error, ": %s", violation->reason);
+    if (violation->position[0])
+        error_append(error, "; position \"%s\"", violation->position);
+    if (violation->reply[0])
+        error_append(error, "; reply \"%.200s\"", violation->reply);
+    const size_t logged = strlen(violation->log);
+    if (logged)
+        error_append(error, "; its stderr ends \"%s\"",
+                     violation->log + (logged > 300 ? logged - 300 : 0));
+}
+
+const char *cause_name(Cause cause) {
+    static const char *const names[] = {
+        [CAUSE_ILLEGAL_MOVE] = "illegal move", [CAUSE_BAD_REPLY] = "bad reply",
+        [CAUSE_TIMEOUT] = "timeout",           [CAUSE_CRASH] = "crash",
+        [CAUSE_NAME_CHANGED] = "name changed", [CAUSE_NO_START] = "no start",
+        [CAUSE_SEQUENCE] = "out of sequence",  [CAUSE_INTERNAL] = "internal fault",
+        [CAUSE_CANCELLED] = "cancelled",       [CAUSE_SHORTAGE] = "shortage",
+    };
+    return names[cause];
+}

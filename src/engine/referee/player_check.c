@@ -1,0 +1,70 @@
+#include "engine/referee/player_check.h"
+
+#include "base/str.h"
+#include "engine/games/backgammon/backgammon.h"
+#include "engine/referee/lone_player.h"
+
+static const char backgammon_traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to play both dice\n"
+                                       "/H8AAwD/PwAAIA 6-5 # either die, but not both\n"
+                                       "YAAAEAEAAAAAAA 4-2 # bearing off, in either order\n"
+                                       "4P8DADBEAAAAAA 5-5 # no move\n"
+                                       "YAAAOAAAAAAAAA 1-1 # over after three steps\n";
+
+static void note_move(void *context, const State *state, Role role, Move move,
+                      uint64_t nanoseconds) {
+    PlayerCheck *checked = context;
+    const double seconds = (double)nanoseconds * 1e-9;
+    if (role != ROLE_A)
+        return;
+    checked->moves++;
+    checked->slowest = seconds > checked->slowest ? seconds : checked->slowest;
+}
+
+/* Plays games 0, stride, 2 * stride, ... */
+static bool play_games(Referee *referee, uint64_t count, uint64_t stride, PlayerCheck *checked,
+                       Error *error) {
+    const Observer observer = {.on_move = note_move, .context = checked, .timed = true};
+    for (uint64_t i = 0; i < count && checked->fault_count < PLAYER_CHECK_FAULTS_MAX; i++) {
+        GameResult result;
+        if (!referee_play(referee, i * stride, &observer, &result))
+            return violation_to_error(&referee->violation,
+                                      referee->entrants[referee->culprit]->name, error);
+        checked->games++;
+        if (referee->guards[ROLE_A].named)
+            str_fit(checked->name, sizeof checked->name, referee->guards[ROLE_A].name);
+        if (result.forfeiter == ROLE_A)
+            checked->faults[checked->fault_count++] = (Fault){referee->violation, referee->state};
+    }
+    return true;
+}
+
+/* In the even games the player is side 0, which is to move in each trap. */
+static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
+    const Rules *usual = referee->rules;
+    if (usual->game != &backgammon_game)
+        return true;
+    Rules traps = {.game = usual->game, .initial = usual->initial};
+    referee_use_rules(referee, &traps);
+    const bool ok = rules_set_openings(&traps, backgammon_traps, "traps", error) &&
+                    play_games(referee, traps.opening_count, 2, checked, error);
+    referee_use_rules(referee, usual);
+    rules_free(&traps);
+    return ok;
+}
+
+bool player_check_run(const char *spec, const Rules *rules, const EntrantSettings *settings,
+                      uint64_t seed, uint64_t games, PlayerCheck *checked, Error *error) {
+    *checked = (PlayerCheck){0};
+    Entrant *player = entrant_open(spec, rules, settings, error);
+    Entrant *opponent = player ? entrant_open("random", rules, NULL, error) : NULL;
+    bool ok = opponent != NULL;
+    if (ok) {
+        Referee referee;
+        referee_init(&referee, player, opponent, seed);
+        ok = play_traps(&referee, checked, error) && play_games(&referee, games, 1, checked, error);
+        referee_free(&referee);
+    }
+    entrant_close(opponent);
+    entrant_close(player);
+    return ok;
+}

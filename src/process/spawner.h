@@ -1,0 +1,57 @@
+/* Starts outside programs, and sees to it that none outlives arena.
+ *
+ *     arena ---- spawner ---- supervisor ---- sh -c COMMAND ---- whatever that starts
+ *       |                       |
+ *       +------- control -------+
+ *
+ * The spawner is forked before threads, SQLite and MPI exist, so forking it again is safe and
+ * cheap. It forks one supervisor for each program. When the program exits, or arena's end of
+ * `control` closes for any reason, the supervisor kills all that the program started. Spawner and
+ * supervisors live in a session of their own, where the terminal's Ctrl-C does not reach. */
+#pragma once
+
+#include "base/error.h"
+
+#include <sys/types.h>
+
+typedef struct Spawner Spawner;
+
+enum { COMMAND_SIZE = 16384, CHILD_LOG_SIZE = 1024 };
+
+typedef struct {
+    const char *command;   /* for /bin/sh */
+    const char *directory; /* NULL for the current one */
+    const char *game;      /* the value of $ARENA_GAME */
+    bool owns_directory;   /* it is removed, with all in it, when the program ends */
+    bool logs_output;      /* stdout joins stderr, and the child has no `output` */
+} Launch;
+
+/* `input` and `output` are non-blocking. A descriptor is -1 once closed. */
+typedef struct {
+    int input;   /* its stdin */
+    int output;  /* its stdout */
+    int control; /* becomes readable when it has ended */
+    pid_t group; /* its process group, or 0 */
+} Child;
+
+#define CHILD_NONE ((Child){-1, -1, -1, 0})
+
+typedef struct {
+    bool by_itself;           /* it was not killed by its supervisor */
+    int status;               /* if so, as from waitpid */
+    bool short_of_processes;  /* it complained when hardly any more could be started */
+    char log[CHILD_LOG_SIZE]; /* the end of its stderr */
+} ChildEnd;
+
+/* Call it while the process has one thread. From then on SIGPIPE is ignored, since a child may
+ * close its input at any time. NULL on failure. */
+Spawner *spawner_start(Error *error);
+void spawner_stop(Spawner *spawner); /* accepts NULL */
+
+/* May be called from any thread. A command that cannot run shows as a child that has ended;
+ * false means that arena lacks the processes or descriptors to try it. */
+bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error);
+
+/* Closes its input, gives it `grace` seconds to exit, and returns once it and all its descendants
+ * are gone. Does nothing to CHILD_NONE, which is what it leaves. */
+void child_stop(Child *child, double grace, ChildEnd *end);

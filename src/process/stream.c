@@ -1,0 +1,236 @@
+#include "process/stream.h"
+
+#include "base/file.h"
+#include "base/str.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+#include <unistr.h>
+
+static const char bom[] = "\xEF\xBB\xBF";
+
+void stream_free(Stream *stream) {
+    if (stream->encoding == ENCODING_WIDE)
+        iconv_close(stream->converter);
+    text_free(&stream->raw);
+    text_free(&stream->text);
+    *stream = (Stream){0};
+}
+
+static void drop_front(Text *text, size_t count) {
+    if (count == 0)
+        return;
+    text->length -= count;
+    memmove(text->bytes, text->bytes + count, text->length + 1);
+}
+
+static void choose_encoding(Stream *stream) {
+    const char *wide = file_wide_encoding(stream->raw.bytes, stream->raw.length);
+    stream->encoding = ENCODING_UTF8;
+    if (wide) {
+        stream->converter = iconv_open("UTF-8", wide);
+        stream->encoding = (intptr_t)stream->converter == -1 ? ENCODING_BROKEN : ENCODING_WIDE;
+    }
+}
+
+/* Half a character stays in `raw` for the next time. */
+static void decode_wide(Stream *stream) {
+    char *from = stream->raw.bytes;
+    size_t left = stream->raw.length;
+    int cause = E2BIG;
+    while (left > 0 && cause == E2BIG) {
+        char chunk[4096];
+        char *to = chunk;
+        size_t room = sizeof chunk;
+        cause = iconv(stream->converter, &from, &left, &to, &room) == (size_t)-1 ? errno : 0;
+        text_add_bytes(&stream->text, chunk, sizeof chunk - room);
+    }
+    drop_front(&stream->raw, stream->raw.length - left);
+    if (cause == EILSEQ || (stream->ended && left > 0)) {
+        iconv_close(stream->converter);
+        stream->encoding = ENCODING_BROKEN;
+    }
+}
+
+void stream_feed(Stream *stream, const void *bytes, size_t size) {
+    drop_front(&stream->text, stream->start);
+    stream->scanned -= stream->start;
+    stream->start = 0;
+    stream->ended = size == 0;
+    text_add_bytes(&stream->raw, bytes, size);
+    if (stream->encoding == ENCODING_UNKNOWN &&
+        (stream->raw.length >= 2 || stream->ended || stream->raw.bytes[0] == '\n'))
+        choose_encoding(stream);
+    if (stream->encoding == ENCODING_WIDE) {
+        decode_wide(stream);
+    } else if (stream->encoding == ENCODING_UTF8) {
+        text_add_bytes(&stream->text, stream->raw.bytes, stream->raw.length);
+        text_clear(&stream->raw);
+    }
+}
+
+/* Moves `start` up to `scanned`. */
+static void pass_scanned(Stream *stream) {
+    for (; stream->start < stream->scanned; stream->start++) {
+        const char byte = stream->text.bytes[stream->start];
+        if (byte == '\n')
+            stream->place = (Place){stream->place.lines + 1, 0};
+        else
+            stream->place.columns += (byte & 0xC0) != 0x80;
+    }
+}
+
+static bool is_space(char byte) {
+    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
+}
+
+/* Passes the last value, white space and BOMs. Returns whether the next value has begun. */
+static bool find_value(Stream *stream) {
+    for (;;) {
+        while (stream->scanned < stream->text.length &&
+               is_space(stream->text.bytes[stream->scanned]))
+            stream->scanned++;
+        pass_scanned(stream);
+        const size_t left = stream->text.length - stream->scanned;
+        if (left == 0)
+            return false;
+        if (memcmp(stream->text.bytes + stream->scanned, bom, left < 3 ? left : 3) != 0)
+            return true;
+        if (left < 3)
+            return stream->ended;
+        stream->start = stream->scanned += 3;
+    }
+}
+
+/* Takes the byte before `scanned`, and returns whether the value ends with it. A value that can no
+ * longer be right ends at once, for Jansson to say why. */
+static bool scan_byte(Stream *stream, char byte) {
+    if (byte == '\n' && (stream->in_string || stream->by_lines))
+        return true;
+    if (stream->in_string) {
+        stream->in_string = stream->escaped || byte != '"';
+        stream->escaped = !stream->escaped && byte == '\\';
+        return !stream->in_string && stream->depth == 0;
+    }
+    switch (byte) {
+    case '"':
+        stream->in_string = true;
+        return false;
+    case '[':
+    case '{':
+        stream->objects = stream->objects << 1 | (byte == '{');
+        return ++stream->depth > STREAM_DEPTH_LIMIT;
+    case ']':
+    case '}':
+        if (stream->depth == 0 || (stream->objects & 1) != (byte == '}'))
+            return true;
+        stream->objects >>= 1;
+        return --stream->depth == 0;
+    default:
+        return stream->depth == 0 && is_space(byte);
+    }
+}
+
+static StreamStatus refuse(const Stream *stream, const char *fault, Error *error) {
+    error_set(error, ERROR_INPUT, "%s", fault);
+    if (!stream->by_lines)
+        error_prefix(error, "line %zu: ", stream_line(stream));
+    return STREAM_BAD;
+}
+
+/* A number that Jansson cannot hold as an integer, such as a 64-bit hash, is still JSON. */
+static json_t *load(const char *bytes, size_t size, json_error_t *fault) {
+    const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
+    json_t *value = json_loadb(bytes, size, flags, fault);
+    if (!value && json_error_code(fault) == json_error_numeric_overflow)
+        value = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, fault);
+    return value;
+}
+
+/* A no-break space or a curly quote looks like what it should have been. Jansson stops just
+ * after it, at `end`. */
+static void name_stray_character(const char *bytes, size_t end, Error *error) {
+    ucs4_t code = 0;
+    if (!u8_prev(&code, (const uint8_t *)bytes + end, (const uint8_t *)bytes) || code < 0x80)
+        return;
+    error_append(error, ", which is U+%04X%s; use plain spaces and quotes", code,
+                 code == 0xA0 ? ", a no-break space" : "");
+}
+
+static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
+    if (stream->depth > STREAM_DEPTH_LIMIT)
+        return refuse(stream, "the JSON is nested more than 32 deep", error);
+    stream->in_value = false;
+    json_error_t fault;
+    const char *bytes = stream->text.bytes + stream->start;
+    *value = load(bytes, stream->scanned - stream->start, &fault);
+    if (*value)
+        return STREAM_READY;
+    const size_t lines = fault.line > 1 ? (size_t)fault.line - 1 : 0;
+    const size_t column = (lines ? 0 : stream->place.columns) + (size_t)abs(fault.column);
+    error_set(error, ERROR_INPUT, "malformed JSON: %s", fault.text);
+    if (json_error_code(&fault) == json_error_invalid_syntax)
+        name_stray_character(bytes, (size_t)fault.position, error);
+    stream->malformed = true;
+    if (!stream->by_lines)
+        error_prefix(error, "line %zu, column %zu: ", stream_line(stream) + lines, column);
+    return STREAM_BAD;
+}
+
+static StreamStatus starved(const Stream *stream, Error *error) {
+    if (stream->encoding == ENCODING_BROKEN)
+        return refuse(stream, "the text is neither UTF-8 nor UTF-16", error);
+    return stream->ended ? STREAM_END : STREAM_MORE;
+}
+
+static StreamStatus refuse_size(const Stream *stream, Error *error) {
+    return refuse(stream,
+                  stream->by_lines ? "the line is longer than the limit of 1 MiB"
+                                   : "the value is longer than the limit of 1 MiB",
+                  error);
+}
+
+StreamStatus stream_next(Stream *stream, json_t **value, Error *error) {
+    *value = NULL;
+    if (!stream->in_value && !(stream->in_value = find_value(stream)))
+        return starved(stream, error);
+    bool whole = false;
+    while (!whole && stream->scanned < stream->text.length)
+        whole = scan_byte(stream, stream->text.bytes[stream->scanned++]);
+    if (stream->scanned - stream->start > STREAM_VALUE_LIMIT)
+        return refuse_size(stream, error);
+    return whole || stream->ended ? parse(stream, value, error) : starved(stream, error);
+}
+
+StreamStatus stream_next_line(Stream *stream, const char **line, Error *error) {
+    pass_scanned(stream);
+    const size_t left = stream->text.length - stream->start;
+    char *end = left ? memchr(stream->text.bytes + stream->start, '\n', left) : NULL;
+    if (!end)
+        return left > STREAM_VALUE_LIMIT ? refuse_size(stream, error) : starved(stream, error);
+    *end = '\0';
+    *line = stream->text.bytes + stream->start;
+    stream->scanned = (size_t)(end + 1 - stream->text.bytes);
+    return STREAM_READY;
+}
+
+StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error) {
+    StreamStatus status = STREAM_MORE;
+    while ((status = stream_next(stream, value, error)) == STREAM_MORE) {
+        char chunk[16384];
+        const ssize_t got = read(descriptor, chunk, sizeof chunk);
+        if (got >= 0 || errno == ECONNRESET) {
+            stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
+        } else if (errno != EINTR) {
+            error_set(error, ERROR_INPUT, "cannot read the input: %s", strerror(errno));
+            return STREAM_BAD;
+        }
+    }
+    return status;
+}
+
+void stream_quote(const Stream *stream, char *buffer, size_t size) {
+    str_fit(buffer, size, text_string(&stream->text) + stream->start);
+    str_trim(buffer);
+}

@@ -1,0 +1,233 @@
+#include "process/supervisor.h"
+
+#include "base/clock.h"
+#include "base/str.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
+
+typedef struct {
+    pid_t program; /* also its process group */
+    int control, log, signals;
+    size_t logged;
+    ChildEnd end;
+} Supervisor;
+
+/* With these a program that uses MPI would take itself for one of arena's ranks, and every
+ * copy of one that uses OpenMP would tie itself to the same CPU. */
+static bool belongs_to_job(const char *variable) {
+    static const char *const prefixes[] = {
+        "OMPI_",          "PMIX_",           "PMI_",           "SLURM_STEP",  "SLURM_SRUN_",
+        "SLURM_PMI",      "SLURM_PROCID",    "SLURM_LOCALID",  "SLURM_GTIDS", "SLURM_MPI_TYPE",
+        "SLURM_TASK_PID", "MV2_COMM_WORLD_", "OMP_PROC_BIND=", "OMP_PLACES=", "GOMP_CPU_AFFINITY=",
+        "KMP_AFFINITY=",
+    };
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(variable, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
+static void set_environment(const Order *order) {
+    setenv("ARENA_GAME", order->game, 1);
+    if (getenv("OMP_NUM_THREADS")) /* it counts arena's workers, and a player is on one of them */
+        setenv("OMP_NUM_THREADS", "1", 1);
+    char **kept = environ;
+    for (char **variable = environ; *variable; variable++)
+        if (!belongs_to_job(*variable))
+            *kept++ = *variable;
+    *kept = NULL;
+}
+
+static void reset_signals(void) {
+    for (int number = 1; number < NSIG; number++)
+        signal(number, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+static _Noreturn void become_program(const Order *order, const int *descriptors, int log) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the supervisor itself is killed */
+    dup2(descriptors[ORDER_INPUT], STDIN_FILENO);
+    dup2(order->logs_output ? log : descriptors[ORDER_OUTPUT], STDOUT_FILENO);
+    dup2(log, STDERR_FILENO);
+    closefrom(STDERR_FILENO + 1);
+    set_environment(order);
+    reset_signals();
+    if (*order->directory && chdir(order->directory) != 0) {
+        dprintf(STDERR_FILENO, "cannot enter %s: %s\n", order->directory, strerror(errno));
+        _exit(CANNOT_RUN);
+    }
+    execl("/bin/sh", "sh", "-c", order->command, (char *)NULL);
+    dprintf(STDERR_FILENO, "cannot run /bin/sh: %s\n", strerror(errno));
+    _exit(CANNOT_RUN);
+}
+
+/* Reads some of the program's stderr, and keeps the end. Returns false if there was none. */
+static bool read_log(Supervisor *supervisor) {
+    char chunk[65536];
+    const ssize_t got = read(supervisor->log, chunk, sizeof chunk);
+    if (got == 0) {
+        close(supervisor->log);
+        supervisor->log = -1;
+    }
+    if (got <= 0)
+        return false;
+    const size_t room = CHILD_LOG_SIZE - 1;
+    const size_t fresh = (size_t)got < room ? (size_t)got : room;
+    const size_t kept = supervisor->logged < room - fresh ? supervisor->logged : room - fresh;
+    char *log = supervisor->end.log;
+    memmove(log, log + supervisor->logged - kept, kept);
+    memcpy(log + kept, chunk + (size_t)got - fresh, fresh);
+    supervisor->logged = kept + fresh;
+    for (char *zero = log; (zero = memchr(zero, '\0', supervisor->logged - (size_t)(zero - log)));)
+        *zero = ' ';
+    return true;
+}
+
+/* Collects the dead, which include orphans. Returns false once no child is left. */
+static bool reap(Supervisor *supervisor) {
+    int status = 0;
+    pid_t dead = 0;
+    while ((dead = waitpid(-1, &status, WNOHANG)) > 0) {
+        if (dead == supervisor->program) {
+            supervisor->end.by_itself = true;
+            supervisor->end.status = status;
+        }
+    }
+    return dead == 0;
+}
+
+/* Returns when the program has exited, its grace has run out, or arena is gone. */
+static void watch(Supervisor *supervisor) {
+    double deadline = INFINITY;
+    while (!supervisor->end.by_itself && clock_seconds() < deadline) {
+        struct pollfd events[] = {{supervisor->control, POLLIN, 0},
+                                  {supervisor->log, POLLIN, 0},
+                                  {supervisor->signals, POLLIN, 0}};
+        poll(events, COUNT_OF(events), isinf(deadline) ? -1 : 10);
+        double grace = 0;
+        if (events[0].revents)
+            deadline =
+                read(supervisor->control, &grace, sizeof grace) > 0 ? clock_seconds() + grace : 0;
+        if (events[1].revents)
+            read_log(supervisor);
+        struct signalfd_siginfo notice;
+        if (events[2].revents && read(supervisor->signals, &notice, sizeof notice) > 0)
+            reap(supervisor);
+    }
+}
+
+static pid_t parent_of(pid_t process) {
+    char text[512];
+    snprintf(text, sizeof text, "/proc/%ld/stat", (long)process);
+    const int file = open(text, O_RDONLY);
+    if (file < 0)
+        return 0;
+    const ssize_t got = read(file, text, sizeof text - 1);
+    close(file);
+    text[got > 0 ? got : 0] = '\0';
+    const char *rest = strrchr(text, ')'); /* "pid (name) state parent ..." */
+    return rest && strlen(rest) > 4 ? (pid_t)strtol(rest + 4, NULL, 10) : 0;
+}
+
+static void kill_children(void) {
+    DIR *processes = opendir("/proc");
+    if (!processes)
+        return;
+    for (const struct dirent *entry = NULL; (entry = readdir(processes));) {
+        const pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (process > 0 && parent_of(process) == getpid())
+            kill(process, SIGKILL);
+    }
+    closedir(processes);
+}
+
+/* A descendant that has left the process group becomes the supervisor's child once its parent dies.
+ * The sweeps are counted because one that has changed its user cannot be killed. */
+static void kill_descendants(Supervisor *supervisor) {
+    const bool by_itself = supervisor->end.by_itself;
+    kill(-supervisor->program, SIGKILL);
+    for (int sweep = 0; sweep < SWEEPS_MAX && reap(supervisor); sweep++) {
+        if (sweep > 0)
+            kill_children();
+        clock_sleep(0.001);
+    }
+    supervisor->end.by_itself = by_itself;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    return remove(path);
+}
+
+static bool start_program(Supervisor *supervisor, const Order *order, const int *descriptors) {
+    sigset_t deaths;
+    sigemptyset(&deaths);
+    sigaddset(&deaths, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    supervisor->signals = signalfd(-1, &deaths, 0);
+    int log[2];
+    if (supervisor->signals < 0 || pipe(log) != 0 || (supervisor->program = fork()) < 0)
+        return false;
+    if (supervisor->program == 0)
+        become_program(order, descriptors, log[1]);
+    setpgid(supervisor->program, supervisor->program);
+    close(log[1]);
+    close(descriptors[ORDER_INPUT]);
+    close(descriptors[ORDER_OUTPUT]);
+    supervisor->log = log[0];
+    fcntl(supervisor->log, F_SETFL, O_NONBLOCK);
+    return true;
+}
+
+/* Whether the limit on processes is so near that a program may have failed to start its own. The
+ * children that find this out count against the limit until they are reaped. */
+static bool processes_are_short(void) {
+    pid_t child = 1;
+    for (int count = 0; child > 0 && count < SPARE_PROCESSES; count++)
+        if ((child = fork()) == 0)
+            _exit(EXIT_SUCCESS);
+    return child < 0;
+}
+
+void supervisor_send_receipt(int control, pid_t program) {
+    send(control, &(Receipt){program, errno}, sizeof(Receipt), MSG_NOSIGNAL);
+}
+
+_Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]) {
+    prctl(PR_SET_NAME, "player-keeper");
+    Supervisor supervisor = {.control = descriptors[ORDER_CONTROL]};
+    const bool started = start_program(&supervisor, order, descriptors);
+    supervisor_send_receipt(supervisor.control, started ? supervisor.program : 0);
+    if (started) {
+        watch(&supervisor);
+        read_log(&supervisor); /* a pipeline whose first command fails may say so and exit with 0 */
+        supervisor.end.short_of_processes = supervisor.end.by_itself &&
+                                            (supervisor.end.status != 0 || supervisor.logged > 0) &&
+                                            processes_are_short();
+        kill_descendants(&supervisor);
+        for (int chunks = 0; chunks < 16 && read_log(&supervisor);)
+            chunks++;
+    }
+    if (order->owns_directory)
+        nftw(order->directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    _exit(write(supervisor.control, &supervisor.end, sizeof supervisor.end) < 0);
+}

@@ -1,0 +1,58 @@
+#include "report/sections/html_parts.h"
+
+#include "report/html.h"
+
+#include <inttypes.h>
+
+enum { SOURCES_SHOWN_MAX = 3 };
+
+void piece_player(Text *html, Colour colour, const char *name) {
+    text_format(html, "<i class=dot style='background:#%06x'></i>", colour);
+    html_add(html, "%s", name);
+}
+
+void piece_verdict(Text *html, const char *word) {
+    html_add(html, "<span class='verdict %s'>%s</span>", word, word);
+}
+
+void piece_fact(Text *html, const char *term, const char *value) {
+    html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
+}
+
+void piece_record(Text *html, Record record) {
+    piece_fact(html, "wins, draws, losses",
+               phrase_format("%s – %s – %s", number_count(record.wins).text,
+                             number_count(record.draws).text, number_count(record.losses).text)
+                   .text);
+}
+
+void piece_estimate(Text *html, Phrase phrase) {
+    char *interval = strstr(phrase.text, " (");
+    if (interval)
+        *interval = '\0';
+    html_add(html, "%s", phrase.text);
+    if (interval)
+        html_add(html, " <small>%s</small>", interval + 1);
+}
+
+void piece_run_source(Text *html, const ReportRun *entry) {
+    text_format(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p>", entry->id,
+                entry->seed);
+    html_add(html, "<pre>%s</pre>", entry->command);
+}
+
+void piece_game_source(Text *html, const ReportData *data, const ReportGame *game) {
+    if (game->entry_count > SOURCES_SHOWN_MAX) {
+        html_add(html,
+                 "<p class=note>See <a href='#runs-%s'>the seeds and commands of the %s</a>.</p>",
+                 game->key.text, phrase_count(game->entry_count, "run").text);
+        return;
+    }
+    for (size_t i = 0; i < data->entry_count; i++)
+        if (&data->games[data->entries[i].game] == game)
+            piece_run_source(html, &data->entries[i]);
+}
+
+Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high) {
+    return (Estimate){json_real_at(row, value), json_real_at(row, low), json_real_at(row, high)};
+}
