@@ -1,7 +1,7 @@
 /* What the built-in strategies have in common, so that each need only write its `turn`. */
 #pragma once
 
-#include "engine/referee/entrant.h"
+#include "engine/referee/strategy.h"
 
 /* The first member of a strategy's player, or all of it. */
 typedef struct {

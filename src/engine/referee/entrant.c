@@ -93,7 +93,3 @@ Player *entrant_create_player(const Entrant *entrant, Error *error) {
     Player *player = entrant->strategy->create(entrant, error);
     return player && entrant->noise > 0 ? noise_wrap(player, entrant) : player;
 }
-
-char *entrant_path(const Entrant *entrant, const char *path) {
-    return file_path_in(entrant->settings.directory, path);
-}

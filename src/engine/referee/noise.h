@@ -1,7 +1,7 @@
 /* `noise=P`: any player, weakened by playing a random move instead with chance P. */
 #pragma once
 
-#include "engine/referee/entrant.h"
+#include "engine/referee/strategy.h"
 
 extern const Option noise_option;
 

@@ -1,7 +1,7 @@
 /* Every kind of player that a spec can name. */
 #pragma once
 
-#include "engine/referee/entrant.h"
+#include "engine/referee/strategy.h"
 
 /* NULL-terminated. */
 extern const Strategy *const strategy_registry[];

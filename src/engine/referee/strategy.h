@@ -1,0 +1,72 @@
+/* A strategy is a kind of player, and an Entrant is one with its options settled for one game. */
+#pragma once
+
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "engine/game/rules.h"
+#include "engine/referee/player.h"
+
+#include <stdatomic.h>
+
+/* Seconds. */
+#define MOVE_TIME_DEFAULT 5.0
+#define MOVE_TIME_LEAST 0.001
+#define MOVE_TIME_MOST 86400.0
+
+typedef struct Entrant Entrant;
+typedef struct Spawner Spawner; /* starts outside programs */
+
+/* One kind of player: the `name` of a spec. */
+typedef struct {
+    const char *name;
+    const char *summary;   /* one line */
+    const char *game;      /* the only game that it plays, or NULL */
+    const Option *options; /* or NULL; `noise` is added to them */
+    const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
+    bool outside; /* not arena's code: it may forfeit, and its games may not follow from a seed */
+
+    /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
+     * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
+    bool (*inspect)(Entrant *entrant, Error *error);
+
+    /* Optional: builds `entrant->shared`, which players may only read, and frees it. */
+    bool (*prepare)(Entrant *entrant, Error *error);
+    void (*release)(void *shared);
+
+    /* Called from any thread. NULL on failure. */
+    Player *(*create)(const Entrant *entrant, Error *error);
+} Strategy;
+
+/* All optional, and all must outlive the entrant. */
+typedef struct {
+    const char *name;        /* what to call it, instead of its spec */
+    const char *version;     /* stands for its files in the fingerprint */
+    const char *directory;   /* where it runs, and where its relative paths start */
+    double move_time;        /* seconds that an outside program has for a reply */
+    Spawner *spawner;        /* needed by outside programs */
+    const atomic_bool *stop; /* once true, no more moves are wanted */
+} EntrantSettings;
+
+struct Entrant {
+    const Strategy *strategy;
+    const Rules *rules;
+    EntrantSettings settings;
+    char *spec;     /* the standard spelling */
+    char *argument; /* the rest of the spec, for a strategy that takes it */
+    char name[PLAYER_NAME_SIZE];
+    OptionValue options[OPTIONS_MAX]; /* parallel to the strategy's */
+    double noise;
+    uint64_t fingerprint;
+    void *shared;
+};
+
+/* `path` as seen from the entrant's directory, to be freed. */
+static inline char *entrant_path(const Entrant *entrant, const char *path) {
+    return file_path_in(entrant->settings.directory, path);
+}
+
+/* Anything slow asks this every few milliseconds, and gives up with CAUSE_CANCELLED. */
+static inline bool entrant_cancelled(const Entrant *entrant) {
+    const atomic_bool *stop = entrant->settings.stop;
+    return (stop && atomic_load_explicit(stop, memory_order_relaxed)) || interrupt_requested();
+}
