@@ -47,7 +47,7 @@ static bool bop_turn(Player *player, const State *state, Move *move, Violation *
     Builtin *self = (Builtin *)player;
     const Backgammon *position = backgammon(state);
     Move *moves = self->moves;
-    const size_t count = backgammon_generate(state, moves);
+    const size_t count = backgammon_generate(&backgammon_game, state, moves);
     const Masks masks = masks_of(position);
     uint8_t prize[BAR] = {0};
     for (uint32_t blots = masks.blots; blots; blots &= blots - 1)

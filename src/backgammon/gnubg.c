@@ -110,7 +110,7 @@ static void add_field(Text *line, int count) {
 static void write_board(const Backgammon *position, Text *line) {
     const uint8_t *own = position->checkers[position->turn.side];
     const uint8_t *enemy = position->checkers[!position->turn.side];
-    const Roll dice = position->dice;
+    const Dice dice = position->dice;
     text_add(line, "board:me:opp:0:0:0");
     add_field(line, -enemy[BAR]);
     for (int point = 1; point < BAR; point++)
@@ -126,9 +126,10 @@ static bool gnubg_turn(Player *player, const State *state, Move *move, Violation
                             ? link_receive_line(&self->link, violation)
                             : NULL;
     Error error;
-    return reply && (backgammon_parse_move(state, reply[strspn(reply, " ")] ? reply : "pass", move,
-                                           &error) ||
-                     FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message));
+    return reply &&
+           (backgammon_parse_move(&backgammon_game, state,
+                                  reply[strspn(reply, " ")] ? reply : "pass", move, &error) ||
+            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message));
 }
 
 /* gnubg does not exit when its client hangs up, so there is nothing to wait for. */

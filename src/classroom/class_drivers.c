@@ -60,7 +60,7 @@ static bool read_situation(const json_t *list, const Rules *rules, Request *requ
 /* The class's rules know no end of the game: whoever has checkers left must move them. */
 static State with_dice(const Request *request) {
     State state = request->state;
-    backgammon_game.roll(&state, request->roll);
+    backgammon_game.roll(&backgammon_game, &state, dice_as_roll(request->roll));
     return state;
 }
 
@@ -72,12 +72,12 @@ static bool answer_check(const Rules *rules, const json_t *list, Text *answer, E
         !class_read_turn(json_array_get(list, 3), request.state.turn.side, &move, &rule, error))
         return false;
     State state = with_dice(&request);
-    rule = rule ? rule : backgammon_check(&state, move);
+    rule = rule ? rule : backgammon_check(&backgammon_game, &state, move);
     if (rule) {
         error_set(error, ERROR_NONE, "%s", rule);
         text_add(answer, "false");
     } else {
-        rules->game->apply(&state, move);
+        game_apply(rules->game, &state, move);
         class_write_board(backgammon(&state), answer);
     }
     return true;
@@ -99,8 +99,8 @@ bool class_answer_finished(const Game *game, const Request *request, Text *answe
         return false;
     const State state = with_dice(request);
     Move *moves = game_new_moves(game);
-    if (backgammon_check(&state, moves[0]))
-        game->generate(&state, moves);
+    if (backgammon_check(game, &state, moves[0]))
+        game_generate(game, &state, moves);
     class_write_turn(state.turn.side, moves[0], answer);
     free(moves);
     return true;

@@ -108,11 +108,11 @@ bool class_read_board(const json_t *board, unsigned side, State *state, Error *e
            (backgammon_settle(position, error) || FAIL_WITHIN(error, "board: "));
 }
 
-bool class_read_dice(const json_t *value, Roll *roll, Error *error) {
+bool class_read_dice(const json_t *value, Dice *roll, Error *error) {
     const size_t count = json_array_size(value);
     if (count != 2 && count != 4)
         return class_expected("dice, [a, b] or [a, a, a, a]", value, error);
-    *roll = (Roll){1, 6};
+    *roll = (Dice){1, 6};
     for (size_t i = 0; i < count; i++) {
         int64_t die = 0;
         if (!class_is_integer(json_array_get(value, i), 1, 6, &die))
@@ -184,7 +184,7 @@ void class_write_board(const Backgammon *position, Text *text) {
     text_add_bytes(text, board, (size_t)(at - board));
 }
 
-void class_write_dice(Roll roll, Text *text) {
+void class_write_dice(Dice roll, Text *text) {
     const char high = (char)('0' + roll.high);
     const char low = (char)('0' + roll.low);
     text_add_bytes(text, (char[]){'[', high, ',', low, ',', low, ',', low}, high == low ? 8 : 4);

@@ -38,7 +38,7 @@ bool class_read_checkers(const json_t *board, Backgammon *position, Error *error
 /* A board that could stand in a game. `*state` comes in as the rules' initial one. */
 bool class_read_board(const json_t *board, unsigned side, State *state, Error *error);
 
-bool class_read_dice(const json_t *value, Roll *roll, Error *error);
+bool class_read_dice(const json_t *value, Dice *roll, Error *error);
 
 /* Fails only on the wrong shape. `*rule` is NULL, or why the steps are not even a Move. */
 bool class_read_turn(const json_t *value, unsigned side, Move *move, const char **rule,
@@ -46,5 +46,5 @@ bool class_read_turn(const json_t *value, unsigned side, Move *move, const char 
 
 void class_write_color(unsigned side, Text *text);
 void class_write_board(const Backgammon *position, Text *text);
-void class_write_dice(Roll roll, Text *text);
+void class_write_dice(Dice roll, Text *text);
 void class_write_turn(unsigned side, Move move, Text *text);

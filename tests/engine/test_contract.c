@@ -132,7 +132,7 @@ static void a_built_in_players_illegal_move_is_an_internal_fault(void **unused) 
     stage_free(stage);
 }
 
-static const char *refuse_everything(const State *state, Move move) {
+static const char *refuse_everything(const Game *game, const State *state, Move move) {
     return "no";
 }
 

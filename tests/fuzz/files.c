@@ -73,8 +73,8 @@ static void play_with(const Evaluator *evaluator, uint64_t seed) {
     for (int turn = 0; turn < 100 && state.turn.phase != PHASE_OVER; turn++) {
         game_roll_if_due(rules.game, &state, &rng);
         const Move move = lookahead_choose(&lookahead, &state, turn == 0);
-        REQUIRE(!rules.game->check(&state, move));
-        rules.game->apply(&state, move);
+        REQUIRE(!game_check(rules.game, &state, move));
+        game_apply(rules.game, &state, move);
     }
     lookahead_free(&lookahead);
 }

@@ -10,9 +10,9 @@ static void require_same_text(const Rules *rules, const State *state) {
     char text[STATE_TEXT_SIZE];
     char same_text[STATE_TEXT_SIZE];
     State same;
-    rules->game->format_state(state, text);
+    game_format_state(rules->game, state, text);
     REQUIRE(rules_parse_state(rules, text, &same, &(Error){0}));
-    rules->game->format_state(&same, same_text);
+    game_format_state(rules->game, &same, same_text);
     REQUIRE(str_equal(text, same_text));
 }
 
@@ -21,16 +21,16 @@ static void play_on(const Rules *rules, State state, Rng *rng) {
     const Game *game = rules->game;
     Move *moves = game_new_moves(game);
     for (int turn = 0; turn < TURNS_PLAYED && state.turn.phase != PHASE_OVER; turn++) {
-        REQUIRE(!game->value || abs(game->value(&state)) < VALUE_LIMIT);
+        REQUIRE(!game->value || abs(game->value(game, &state)) < VALUE_LIMIT);
         game_roll_if_due(game, &state, rng);
-        const size_t count = game->generate(&state, moves);
+        const size_t count = game_generate(game, &state, moves);
         REQUIRE(count >= 1 && count <= game->most_moves);
         const Move move = moves[rng_below(rng, (uint32_t)count)];
-        REQUIRE(!game->check(&state, move));
-        game->apply(&state, move);
+        REQUIRE(!game_check(game, &state, move));
+        game_apply(game, &state, move);
         require_same_text(rules, &state);
     }
-    REQUIRE(state.turn.phase != PHASE_OVER || abs(game->points(&state)) <= game->most_points);
+    REQUIRE(state.turn.phase != PHASE_OVER || abs(game->points(game, &state)) <= game->most_points);
     free(moves);
 }
 
@@ -44,18 +44,20 @@ void fuzz_positions(char *input, size_t size) {
         return;
     require_same_text(&rules, &state);
     Text picture = {0};
-    rules.game->draw(&state, &picture);
+    rules.game->draw(rules.game, &state, &picture);
     text_free(&picture);
     Rng rng = rng_seeded(size);
     play_on(&rules, state, &rng);
 }
 
 static bool is_generated(const Game *game, const State *state, Move move) {
-    const State after = game_after(game, state, move);
+    State after;
+    game_after(game, &after, state, move);
     Move *moves = game_new_moves(game);
     bool found = false;
-    for (size_t i = game->generate(state, moves); !found && i-- > 0;) {
-        const State other = game_after(game, state, moves[i]);
+    for (size_t i = game_generate(game, state, moves); !found && i-- > 0;) {
+        State other;
+        game_after(game, &other, state, moves[i]);
         found = game_same_state(game, &after, &other);
     }
     free(moves);
@@ -78,14 +80,15 @@ void fuzz_moves(char *input, size_t size) {
         game_roll_if_due(game, &state, &rng);
         Move move = 0;
         char text[MOVE_TEXT_SIZE];
-        if (!game->parse_move(&state, fuzz_take_line(&input), &move, &error))
+        if (!game_parse_move(game, &state, fuzz_take_line(&input), &move, &error))
             continue;
-        game->format_move(&state, move, text);
-        if (game->check(&state, move))
+        game_format_move(game, &state, move, text);
+        if (game_check(game, &state, move))
             continue;
         REQUIRE(is_generated(game, &state, move));
-        REQUIRE(game->parse_move(&state, text, &move, &error) && !game->check(&state, move));
-        game->apply(&state, move);
+        REQUIRE(game_parse_move(game, &state, text, &move, &error) &&
+                !game_check(game, &state, move));
+        game_apply(game, &state, move);
     }
 }
 
@@ -97,7 +100,8 @@ void fuzz_openings(char *input, size_t size) {
     if (!rules_parse(fuzz_take_line(&input), &rules, &error))
         return;
     char *text = file_decode_text(input, (size_t)(end - input), &error);
-    if (text && rules_set_openings(&rules, text, "openings.txt", &error)) {
+    Book *book = text ? book_new(text) : NULL;
+    if (book && rules_use_book(&rules, book, "openings.txt", &error)) {
         Rng rng = rng_seeded(size);
         Move *moves = game_new_moves(rules.game);
         State state;
@@ -107,6 +111,5 @@ void fuzz_openings(char *input, size_t size) {
         play_on(&rules, state, &rng);
         free(moves);
     }
-    rules_free(&rules);
-    free(text);
+    book_release(book);
 }

@@ -11,8 +11,8 @@ static void read_as_reply(const json_t *value, const Game *game, const State *st
     Move move = 0;
     protocol_read_name(value, &(const char *){NULL}, &(Wants){0}, &violation);
     protocol_read_okay(value, "start-game", &violation);
-    if (protocol_read_turn(value, game, state, &move, &violation) && !game->check(state, move))
-        game_after(game, state, move);
+    if (protocol_read_turn(value, game, state, &move, &violation) && !game_check(game, state, move))
+        game_after(game, &(State){0}, state, move);
 }
 
 /* A turn that is asked for is the one that later replies answer. */

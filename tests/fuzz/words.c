@@ -27,8 +27,9 @@ void fuzz_numbers(char *input, size_t size) {
         REQUIRE(real >= 0 && real <= 1e9 && *number_duration(real).text);
     number_parse_switch(input, &(bool){false}, &error);
     Roll roll;
-    if (backgammon_parse_roll(input, &roll, &error))
-        REQUIRE(roll.low >= 1 && roll.low <= roll.high && roll.high <= 6);
+    if (backgammon_parse_roll(&backgammon_game, NULL, input, &roll, &error))
+        REQUIRE(dice_of_roll(roll).low >= 1 && dice_of_roll(roll).low <= dice_of_roll(roll).high &&
+                dice_of_roll(roll).high <= 6);
 }
 
 /* A game's spec, then a player's, a line each. A standard spelling must read back as itself. */

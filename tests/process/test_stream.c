@@ -63,13 +63,13 @@ static void read_as_every_message(const json_t *value, const Rules *rules, size_
     game_roll_if_due(rules->game, &start, &(Rng){0});
     Move move = 0;
     if (protocol_read_turn(value, rules->game, &start, &move, &violation))
-        rules->game->check(&start, move);
+        game_check(rules->game, &start, move);
     if (!protocol_read_request(value, rules, 0, &request, &error) || request.kind != REQUEST_TURN ||
         request.state.turn.phase != PHASE_MOVE)
         return;
     Move *moves = game_new_moves(rules->game);
-    assert_true(rules->game->generate(&request.state, moves) > 0);
-    assert_null(rules->game->check(&request.state, moves[0]));
+    assert_true(game_generate(rules->game, &request.state, moves) > 0);
+    assert_null(game_check(rules->game, &request.state, moves[0]));
     free(moves);
     ++*accepted;
 }

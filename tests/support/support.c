@@ -31,7 +31,7 @@ State must_parse_state(const Rules *rules, const char *text) {
 Move must_parse_move(const Rules *rules, const State *state, const char *text) {
     Move move = 0;
     Error error;
-    if (!rules->game->parse_move(state, text, &move, &error))
+    if (!game_parse_move(rules->game, state, text, &move, &error))
         fail_msg("%s", error.message);
     return move;
 }

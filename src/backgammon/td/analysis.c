@@ -3,12 +3,14 @@
 Review analysis_review(Lookahead *lookahead, const State *rolled, Move move) {
     Review review = {
         .played = lookahead_judge(lookahead, rolled, move, PLIES_MAX),
-        .forced = backgammon_generate(rolled, lookahead->moves) == 1,
+        .forced = backgammon_generate(&backgammon_game, rolled, lookahead->moves) == 1,
     };
     review.best = review.played;
     const Move choice = lookahead_choose(lookahead, rolled, PLIES_MAX);
-    const State chosen = game_after(&backgammon_game, rolled, choice);
-    const State reached = game_after(&backgammon_game, rolled, move);
+    State chosen;
+    game_after(&backgammon_game, &chosen, rolled, choice);
+    State reached;
+    game_after(&backgammon_game, &reached, rolled, move);
     if (!game_same_state(&backgammon_game, &chosen, &reached)) {
         const Candidate other = lookahead_judge(lookahead, rolled, choice, PLIES_MAX);
         if (other.equity > review.played.equity)

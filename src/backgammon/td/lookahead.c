@@ -66,7 +66,7 @@ static void judge_all(const Lookahead *lookahead, Basis *basis, size_t count, Sh
 
 void lookahead_shortlist(Lookahead *lookahead, Basis *basis, const State *rolled, MoveFilter filter,
                          Shortlist *list) {
-    const size_t count = backgammon_generate(rolled, lookahead->moves);
+    const size_t count = backgammon_generate(&backgammon_game, rolled, lookahead->moves);
     judge_all(lookahead, basis, screen(lookahead, basis, count, filter), list);
 }
 
@@ -74,12 +74,12 @@ Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies) {
     Basis basis;
     basis_init(&basis, lookahead->evaluator, unrolled);
     Chance chances[CHANCES_MAX];
-    const size_t count = backgammon_game.chances(unrolled, chances);
+    const size_t count = backgammon_game.chances(&backgammon_game, unrolled, chances);
     Odds mean = {0};
     int32_t ways = 0;
     for (size_t i = 0; i < count; i++) {
-        State rolled = *unrolled;
-        backgammon_game.roll(&rolled, chances[i].roll);
+        State rolled;
+        game_after_roll(&backgammon_game, &rolled, unrolled, chances[i].roll);
         Shortlist list;
         lookahead_shortlist(lookahead, &basis, &rolled, FILTER_REPLY, &list);
         Candidate best = list.moves[0];
@@ -95,7 +95,8 @@ Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies) {
 }
 
 Candidate lookahead_judge(Lookahead *lookahead, const State *rolled, Move move, int plies) {
-    const State after = game_after(&backgammon_game, rolled, move);
+    State after;
+    game_after(&backgammon_game, &after, rolled, move);
     if (plies > 0 && after.turn.phase != PHASE_OVER)
         return candidate_of(move, odds_reversed(lookahead_expect(lookahead, &after, plies - 1)));
     Basis basis;
@@ -113,7 +114,7 @@ static size_t count_passing(const Shortlist *list, MoveFilter filter) {
 
 Move lookahead_choose(Lookahead *lookahead, const State *rolled, int plies) {
     static const MoveFilter deeper[PLIES_MAX] = {{6, ODDS_ONE / 10}, {3, ODDS_ONE / 25}};
-    const size_t legal = backgammon_generate(rolled, lookahead->moves);
+    const size_t legal = backgammon_generate(&backgammon_game, rolled, lookahead->moves);
     if (legal == 1)
         return lookahead->moves[0];
     Basis basis;

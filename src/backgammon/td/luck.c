@@ -27,21 +27,21 @@ void luck_free(Luck *luck) {
 }
 
 double luck_of_roll(Luck *luck, const State *rolled) {
-    const Roll dice = backgammon(rolled)->dice;
+    const Roll thrown = dice_as_roll(backgammon(rolled)->dice);
     Basis basis;
     basis_init(&basis, luck->evaluator, rolled);
     Chance chances[CHANCES_MAX];
-    const size_t count = backgammon_game.chances(rolled, chances);
+    const size_t count = backgammon_game.chances(&backgammon_game, rolled, chances);
     int64_t actual = 0;
     int64_t total = 0;
     int64_t ways = 0;
     for (size_t i = 0; i < count; i++) {
         const Roll roll = chances[i].roll;
-        State other = *rolled;
-        backgammon_game.roll(&other, roll);
+        State other;
+        game_after_roll(&backgammon_game, &other, rolled, roll);
         Shortlist list;
         lookahead_shortlist(&luck->lookahead, &basis, &other, FILTER_REPLY, &list);
-        if (roll.high == dice.high && roll.low == dice.low)
+        if (roll == thrown)
             actual = list.moves[0].equity;
         total += chances[i].weight * (int64_t)list.moves[0].equity;
         ways += chances[i].weight;

@@ -67,7 +67,8 @@ static void set_targets(const Visit *visits, Episode *episode) {
 
 void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Episode *episode) {
     Rng rng = rng_seeded(seed);
-    State state = *start;
+    State state;
+    game_copy(&backgammon_game, &state, start);
     Visit visits[EPISODE_TURNS_MAX];
     for (episode->count = 0; episode->count < EPISODE_TURNS_MAX; episode->count++) {
         game_roll_if_due(&backgammon_game, &state, &rng);
@@ -79,7 +80,7 @@ void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Epis
         const Candidate rival = draw_rival(lookahead, &state, &list, &rng);
         const bool explores = rng_below(&rng, EXPLORE_ONE_IN) == 0 && rival.move != best->move;
         const Candidate *played = explores ? &rival : best;
-        backgammon_game.apply(&state, played->move);
+        game_apply(&backgammon_game, &state, played->move);
         if (state.turn.phase == PHASE_OVER)
             break;
         episode->examples[episode->count] = example_of(&basis, played, explores ? best : &rival);

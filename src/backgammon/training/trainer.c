@@ -62,7 +62,7 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
         .seed = rng_derive(rng_derive(trainer->seed, STREAM_LESSONS), trainer->games),
     };
     State start = {0};
-    backgammon_game.setup((OptionValue[1]){0}, &start, NULL);
+    backgammon_game.setup(&backgammon_game, (OptionValue[1]){0}, &start, NULL);
     Episode *episodes = memory_new(games, sizeof *episodes);
 
 #pragma omp parallel num_threads(threads)

@@ -18,7 +18,7 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     rules->shuffle_seed = spec->seed;
     const char *source = spec->openings_path ? spec->openings_path : "the openings";
     return check_settings(spec, rules->game, error) &&
-           (!spec->book || book_lend(spec->book, source, rules, error));
+           (!spec->book || rules_use_book(rules, spec->book, source, error));
 }
 
 static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *make_entrant,
@@ -62,7 +62,6 @@ void match_close(Match *match) {
         return;
     entrant_close(match->entrants[ROLE_A]);
     entrant_close(match->entrants[ROLE_B]);
-    rules_free(&match->rules);
     free(match);
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     atomic_bool stop;     /* set to cancel play */
 } Match;
 
-/* Just the rules, with their openings; to be given to rules_free. */
+/* Just the rules, with their openings. */
 bool match_rules(const MatchSpec *spec, Rules *rules, Error *error);
 
 /* Checks the whole spec, but prepares no player. `spec` must outlive the match. NULL on failure,

@@ -25,13 +25,13 @@ static double time_batch(const Game *game, const State *state, Move *moves, int 
                          double clock_cost) {
     const uint64_t start = clock_nanoseconds();
     for (int i = 0; i < repeats; i++)
-        game->generate(state, moves);
+        game_generate(game, state, moves);
     return fmax(0, (double)(clock_nanoseconds() - start) - clock_cost) / repeats;
 }
 
 GeneratorSample timing_measure(const Game *game, const State *state, Move *moves,
                                double clock_cost) {
-    const size_t count = game->generate(state, moves);
+    const size_t count = game_generate(game, state, moves);
     const double rough = time_batch(game, state, moves, 2, clock_cost);
     const int repeats = (int)fmin(REPEATS_MAX, 1 + BATCH_NANOSECONDS / (rough + 1));
     /* The quicker of two, because either may be interrupted. */

@@ -53,7 +53,7 @@ static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const
         if (!lone_player_consult(seat, &state, (uint64_t)i, &move, &(Error){0}))
             break;
         hash = hash_add(hash, move);
-        game->apply(&state, game_random_move(game, &state, moves, &rng));
+        game_apply(game, &state, game_random_move(game, &state, moves, &rng));
     }
     free(moves);
     return hash_mix(hash);

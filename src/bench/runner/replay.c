@@ -13,7 +13,6 @@ bool replay_open(Replay *replay, const Run *run, Error *error) {
 void replay_close(Replay *replay) {
     referee_free(&replay->referee);
     match_close(replay->match);
-    rules_free(&replay->rules);
     free(replay->transcript.plies);
     *replay = (Replay){0};
 }
@@ -70,11 +69,11 @@ static bool follow_moves(Replay *replay, const StoredGame *stored) {
     transcript->count = 0;
     transcript->result = *result;
     Move move = 0;
-    for (size_t at = 0;; game->apply(state, move)) {
+    for (size_t at = 0;; game_apply(game, state, move)) {
         game_roll_if_due(game, state, &dice);
         if (!move_list_next(&stored->moves, &at, &move))
             break;
-        if (state->turn.phase != PHASE_MOVE || game->check(state, move))
+        if (state->turn.phase != PHASE_MOVE || game_check(game, state, move))
             return false;
         add_ply(transcript, state, referee_role(stored->index, state->turn.side), move, 0);
     }

@@ -20,8 +20,9 @@ enum {
 struct Workload {
     Rules rules;
     uint64_t seed;
-    State *states; /* POSITIONS of them, each to move, */
-    Move *played;  /* and the move that was played there */
+    unsigned char *states; /* POSITIONS of them, each to move, packed to fit the cache, */
+    Move *played;          /* and the move that was played there */
+    size_t state_room;
     uint64_t digest;
     Move *moves;
     Entrant *searcher;
@@ -29,26 +30,30 @@ struct Workload {
     int perft_depth; /* 0 until needed */
 };
 
+static State *state_at(const Workload *workload, size_t index) {
+    return (State *)(workload->states + index * workload->state_room);
+}
+
 /* Each does unit number `unit` of its work, and returns how many operations that was. */
 typedef uint64_t Unit(Workload *workload, uint64_t unit, Rng *rng);
 
 static uint64_t generate_unit(Workload *workload, uint64_t unit, Rng *rng) {
     for (size_t i = 0; i < POSITIONS; i++)
-        workload->rules.game->generate(&workload->states[i], workload->moves);
+        game_generate(workload->rules.game, state_at(workload, i), workload->moves);
     return POSITIONS;
 }
 
 static uint64_t check_unit(Workload *workload, uint64_t unit, Rng *rng) {
     uint64_t accepted = 0;
     for (size_t i = 0; i < POSITIONS; i++)
-        accepted += !workload->rules.game->check(&workload->states[i], workload->played[i]);
+        accepted += !game_check(workload->rules.game, state_at(workload, i), workload->played[i]);
     return accepted;
 }
 
 static uint64_t apply_unit(Workload *workload, uint64_t unit, Rng *rng) {
     for (size_t i = 0; i < POSITIONS; i++) {
-        State state = workload->states[i];
-        workload->rules.game->apply(&state, workload->played[i]);
+        State state;
+        game_after(workload->rules.game, &state, state_at(workload, i), workload->played[i]);
     }
     return POSITIONS;
 }
@@ -86,7 +91,7 @@ static int choose_perft_depth(const Workload *workload) {
 
 static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
     Move move = 0;
-    uct_choose(workload->tree, &workload->states[unit * POSITION_STRIDE % POSITIONS], rng, &move);
+    uct_choose(workload->tree, state_at(workload, unit * POSITION_STRIDE % POSITIONS), rng, &move);
     return uct_simulations_run(workload->tree);
 }
 
@@ -128,13 +133,12 @@ static void play_positions(Workload *workload) {
     Rng rng = rng_seeded(workload->seed);
     State state = {.turn.phase = PHASE_OVER};
     for (size_t i = 0; i < POSITIONS; i++) {
-        if (state.turn.phase == PHASE_OVER)
+        while (!game_roll_if_due(game, &state, &rng))
             rules_start(&workload->rules, i, &rng, workload->moves, &state);
-        game_roll_if_due(game, &state, &rng);
-        workload->states[i] = state;
+        game_copy(game, state_at(workload, i), &state);
         workload->played[i] = game_random_move(game, &state, workload->moves, &rng);
         workload->digest = hash_add(workload->digest, workload->played[i]);
-        game->apply(&state, workload->played[i]);
+        game_apply(game, &state, workload->played[i]);
     }
 }
 
@@ -144,7 +148,8 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
     if (workload->rules.initial.turn.phase == PHASE_OVER)
         return FAIL_INPUT(error, "%s is over before it starts, so there is nothing to time",
                           workload->rules.spec);
-    workload->states = memory_new(POSITIONS, sizeof(State));
+    workload->state_room = game_state_room(workload->rules.game);
+    workload->states = memory_new(POSITIONS, workload->state_room);
     workload->played = memory_new(POSITIONS, sizeof(Move));
     workload->moves = game_new_moves(workload->rules.game);
     play_positions(workload);

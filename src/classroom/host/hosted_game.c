@@ -119,10 +119,8 @@ bool hosted_game_play(Host *host, Contestant *one, Contestant *other, HostedGame
 
 bool hosted_game_play_on(Host *host, HostedGame *game, Contestant *stand_in, Error *error) {
     game->sides[game->sides[ROLE_A]->cheated ? ROLE_A : ROLE_B] = stand_in;
-    State from = game->state;
     Rules rules = host->rules;
-    rules.openings = &from;
-    rules.opening_count = 1;
+    rules.initial = game->state;
     Block *block = block_new(0, 1);
     const bool ok = referee_game(host, &rules, rng_next(&host->rng) & SEED_MAX, game, block, error);
     block_free(block);

@@ -15,15 +15,16 @@ static Status moves_run(const Args *args, Error *error) {
     }
     const bool as_json = args_has(args, "json");
     Move *moves = game_new_moves(game);
-    const size_t count = state.turn.phase == PHASE_MOVE ? game->generate(&state, moves) : 0;
+    const size_t count = state.turn.phase == PHASE_MOVE ? game_generate(game, &state, moves) : 0;
     json_t *list = as_json ? json_array() : NULL;
     Table table = table_new("ll", "  ");
     for (size_t i = 0; i < count; i++) {
         char move[MOVE_TEXT_SIZE];
         char position[STATE_TEXT_SIZE];
-        const State after = game_after(game, &state, moves[i]);
-        game->format_move(&state, moves[i], move);
-        game->format_state(&after, position);
+        State after;
+        game_after(game, &after, &state, moves[i]);
+        game_format_move(game, &state, moves[i], move);
+        game_format_state(game, &after, position);
         if (as_json) {
             json_array_append_new(list, json_pack("{ss ss}", "move", move, "position", position));
         } else {

@@ -7,13 +7,14 @@
 /* Adds a row for each move of `state`: the sequences of `depth` moves that start with it. */
 static void divide_moves(const Game *game, const State *state, int depth, json_t *rows) {
     Move *moves = game_new_moves(game);
-    const size_t count = game->generate(state, moves);
+    const size_t count = game_generate(game, state, moves);
     for (size_t i = 0; i < count; i++) {
         uint64_t nodes[PERFT_DEPTH_MAX] = {1};
-        const State after = game_after(game, state, moves[i]);
+        State after;
+        game_after(game, &after, state, moves[i]);
         perft_count(game, &after, depth - 1, nodes + 1);
         char move[MOVE_TEXT_SIZE];
-        game->format_move(state, moves[i], move);
+        game_format_move(game, state, moves[i], move);
         json_array_append_new(
             rows, json_pack("{ss so}", "move", move, "nodes", json_from_count(nodes[depth - 1])));
     }
@@ -22,15 +23,16 @@ static void divide_moves(const Game *game, const State *state, int depth, json_t
 
 static void divide_rolls(const Game *game, const State *state, int depth, json_t *rows) {
     Chance chances[CHANCES_MAX];
-    const size_t count = game->chances(state, chances);
+    const size_t count = game->chances(game, state, chances);
     for (size_t i = 0; i < count; i++) {
         uint64_t nodes[PERFT_DEPTH_MAX] = {0};
-        State rolled = *state;
-        game->roll(&rolled, chances[i].roll);
+        State rolled;
+        game_after_roll(game, &rolled, state, chances[i].roll);
         perft_count(game, &rolled, depth, nodes);
-        json_t *roll = json_sprintf("%d-%d", chances[i].roll.high, chances[i].roll.low);
+        char roll[MOVE_TEXT_SIZE];
+        game->format_roll(game, chances[i].roll, roll);
         json_array_append_new(
-            rows, json_pack("{so so}", "roll", roll, "nodes", json_from_count(nodes[depth - 1])));
+            rows, json_pack("{ss so}", "roll", roll, "nodes", json_from_count(nodes[depth - 1])));
     }
 }
 

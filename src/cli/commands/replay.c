@@ -23,15 +23,15 @@ static void print_json(const Replay *replay, const StoredGame *stored, const Rev
     json_t *plies = json_array();
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
-        game->format_state(&ply->before, position);
-        game->format_move(&ply->before, ply->move, move);
+        game_format_state(game, &ply->before, position);
+        game_format_move(game, &ply->before, ply->move, move);
         json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
                                                "position", position, "move", move));
         if (reviews)
             annotation_put(ply, &reviews[i], json_array_get(plies, i));
     }
     json_t *json = game_json(replay->run->id, stored);
-    game->format_state(&transcript->end, position);
+    game_format_state(game, &transcript->end, position);
     json_put(json, "plies", plies);
     json_put(json, "end", json_string(position));
     output_json(json);
@@ -65,7 +65,7 @@ static void print_boards(const Replay *replay, const StoredGame *stored, const R
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         char move[MOVE_TEXT_SIZE];
-        game->format_move(&ply->before, ply->move, move);
+        game_format_move(game, &ply->before, ply->move, move);
         putchar('\n');
         position_print(game, &ply->before);
         output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),

@@ -16,8 +16,8 @@ static json_t *verification_json(const Rules *rules, uint64_t seed, const Verifi
         const Flaw *flaw = &result->flaws[i];
         char position[STATE_TEXT_SIZE];
         char move[MOVE_TEXT_SIZE];
-        rules->game->format_state(&flaw->state, position);
-        rules->game->format_move(&flaw->state, flaw->move, move);
+        game_format_state(rules->game, &flaw->state, position);
+        game_format_move(rules->game, &flaw->state, flaw->move, move);
         json_array_append_new(flaws, json_pack("{ss ss ss}", "kind", verify_flaw_name(flaw->kind),
                                                "move", move, "position", position));
     }

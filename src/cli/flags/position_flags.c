@@ -1,7 +1,6 @@
 #include "cli/flags/position_flags.h"
 
 #include "base/str.h"
-#include "engine/games/backgammon/backgammon.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,10 +18,10 @@ static bool roll_dice(const Game *game, State *state, const char *text, Error *e
     Roll roll;
     if (!game->roll)
         return FAIL_INPUT(error, "%s has no dice", game->name);
-    if (!backgammon_parse_roll(text, &roll, error))
+    if (!game->parse_roll(game, state, text, &roll, error))
         return false;
     if (state->turn.phase != PHASE_OVER)
-        game->roll(state, roll);
+        game->roll(game, state, roll);
     return true;
 }
 
@@ -35,12 +34,12 @@ static bool play_move(const Game *game, State *state, char *text, Error *error) 
     if (state->turn.phase == PHASE_ROLL)
         return FAIL_INPUT(error, "\"%s\" needs its roll, as in \"3-1: 8/5 6/5\"", text);
     Move move = 0;
-    if (!game->parse_move(state, text, &move, error))
+    if (!game_parse_move(game, state, text, &move, error))
         return false;
-    const char *rule = game->check(state, move);
+    const char *rule = game_check(game, state, move);
     if (rule)
         return FAIL_INPUT(error, "\"%s\" is illegal: %s", text, rule);
-    game->apply(state, move);
+    game_apply(game, state, move);
     return true;
 }
 
@@ -61,7 +60,7 @@ bool position_from_args(const Args *args, Rules *rules, State *state, Error *err
         return false;
     /* The start is read as text too, which frees it from the opening roll's ban on doubles. */
     char start[STATE_TEXT_SIZE];
-    rules->game->format_state(&rules->initial, start);
+    game_format_state(rules->game, &rules->initial, start);
     const char *position = args_text(args, "position");
     const char *after = args_text(args, "after");
     const char *dice = args_text(args, "dice");
@@ -72,7 +71,7 @@ bool position_from_args(const Args *args, Rules *rules, State *state, Error *err
 
 void position_print(const Game *game, const State *state) {
     Text picture = {0};
-    game->draw(state, &picture);
+    game->draw(game, state, &picture);
     fputs(text_string(&picture), stdout);
     text_free(&picture);
 }

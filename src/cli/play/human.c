@@ -48,18 +48,18 @@ static void print_help(const Play *play) {
 
 static void print_moves(const Play *play, size_t most) {
     const State *state = &play->now.state;
-    const size_t count = play->game->generate(state, play->moves);
+    const size_t count = game_generate(play->game, state, play->moves);
     const size_t shown = count < most ? count : most;
     char text[MOVE_TEXT_SIZE];
     size_t width = 0;
     for (size_t i = 0; i < shown; i++) {
-        play->game->format_move(state, play->moves[i], text);
+        game_format_move(play->game, state, play->moves[i], text);
         width = strlen(text) > width ? strlen(text) : width;
     }
     puts("Legal moves:");
     const size_t columns = SCREEN_WIDTH / (width + 3);
     for (size_t i = 0; i < shown; i++) {
-        play->game->format_move(state, play->moves[i], text);
+        game_format_move(play->game, state, play->moves[i], text);
         const bool ends_line = (i + 1) % columns == 0 || i + 1 == shown;
         printf("  %-*s%c", ends_line ? 0 : (int)width, text, ends_line ? '\n' : ' ');
     }
@@ -75,7 +75,7 @@ static void print_hint(Play *play) {
          lone_player_open(&play->adviser, play_expert(rules), rules, NULL, &error)) &&
         lone_player_consult(&play->adviser, &play->now.state, play->setup->seed, &move, &error)) {
         char text[MOVE_TEXT_SIZE];
-        play->game->format_move(&play->now.state, move, text);
+        game_format_move(play->game, &play->now.state, move, text);
         output_line("Hint: %s would play %s.", play->adviser.entrant->name, text);
     } else {
         output_line("There is no hint: %s", error.message);
@@ -96,11 +96,11 @@ static Step undo(Play *play) {
 static Step try_move(Play *play, const char *answer) {
     Error error;
     Move move = 0;
-    if (!play->game->parse_move(&play->now.state, answer, &move, &error)) {
+    if (!game_parse_move(play->game, &play->now.state, answer, &move, &error)) {
         output_line("%s.", error.message);
         return STEP_ASK_AGAIN;
     }
-    const char *rule = play->game->check(&play->now.state, move);
+    const char *rule = game_check(play->game, &play->now.state, move);
     if (rule) {
         output_line("%.60s is illegal: %s.", answer, rule);
         return STEP_ASK_AGAIN;
@@ -108,7 +108,7 @@ static Step try_move(Play *play, const char *answer) {
     play->history = memory_reserve(play->history, &play->history_capacity, play->history_count + 1,
                                    sizeof(Moment));
     play->history[play->history_count++] = play->now;
-    play->game->apply(&play->now.state, move);
+    game_apply(play->game, &play->now.state, move);
     return STEP_DONE;
 }
 
@@ -141,37 +141,36 @@ static Step ask_person(Play *play) {
     return step;
 }
 
-/* Announces and plays a move that nobody typed. `roll` is zero in a game without dice. */
-static void play_aloud(Play *play, Roll roll, Move move) {
+/* Announces and plays a move that nobody typed. `roll` is empty in a game without dice. */
+static void play_aloud(Play *play, const char *roll, Move move) {
     State *state = &play->now.state;
     const char *name = name_of(play, state->turn.side);
     const char *ending = verb_ending(play, state->turn.side);
     char text[MOVE_TEXT_SIZE];
-    play->game->format_move(state, move, text);
-    if (!roll.high)
+    game_format_move(play->game, state, move, text);
+    if (!*roll)
         output_styled(STYLE_BOLD, "%s play%s %s.", name, ending, text);
     else if (str_equal(text, "pass"))
-        output_styled(STYLE_BOLD, "%s roll%s %d-%d and cannot move.", name, ending, roll.high,
-                      roll.low);
+        output_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, roll);
     else
-        output_styled(STYLE_BOLD, "%s roll%s %d-%d and play%s %s.", name, ending, roll.high,
-                      roll.low, ending, text);
-    play->game->apply(state, move);
+        output_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, roll, ending, text);
+    game_apply(play->game, state, move);
 }
 
 static bool must_pass(const Play *play) {
     char text[MOVE_TEXT_SIZE];
-    play->game->generate(&play->now.state, play->moves);
-    play->game->format_move(&play->now.state, play->moves[0], text);
+    game_generate(play->game, &play->now.state, play->moves);
+    game_format_move(play->game, &play->now.state, play->moves[0], text);
     return str_equal(text, "pass");
 }
 
 static Step take_turn(Play *play, Error *error) {
     State *state = &play->now.state;
-    Roll roll = {0};
+    char roll[MOVE_TEXT_SIZE] = "";
     if (state->turn.phase == PHASE_ROLL) {
-        roll = play->game->draw_roll(state, &play->now.dice);
-        play->game->roll(state, roll);
+        const Roll drawn = game_draw_roll(play->game, state, &play->now.dice);
+        play->game->roll(play->game, state, drawn);
+        play->game->format_roll(play->game, drawn, roll);
     }
     Move move = 0;
     if (is_person(play, state->turn.side)) {
@@ -187,7 +186,7 @@ static Step take_turn(Play *play, Error *error) {
 }
 
 static void print_result(const Play *play) {
-    const int points = play->game->points(&play->now.state);
+    const int points = play->game->points(play->game, &play->now.state);
     const unsigned winner = points < 0;
     State shown = play->now.state;
     if (play->game->roll && play->setup->opponent.entrant) /* it is drawn for the side on roll */

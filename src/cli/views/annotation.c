@@ -33,7 +33,7 @@ typedef struct {
 
 static MoveText text_of(const Ply *ply, Move move) {
     MoveText written;
-    backgammon_format_move(&ply->before, move, written.text);
+    backgammon_format_move(&backgammon_game, &ply->before, move, written.text);
     return written;
 }
 
@@ -68,7 +68,7 @@ static void print_costliest(const Transcript *transcript, const Review *reviews)
     for (size_t rank = 0; rank < count && rank < COSTLIEST_SHOWN; rank++) {
         const size_t index = (size_t)(poor[rank] - reviews);
         const Ply *ply = &transcript->plies[index];
-        const Roll dice = backgammon(&ply->before)->dice;
+        const Dice dice = backgammon(&ply->before)->dice;
         table_cell(&table, "%zu", index + 1);
         table_cell(&table, "%s", ply->role == ROLE_A ? "A" : "B");
         table_cell(&table, "%d-%d", dice.high, dice.low);

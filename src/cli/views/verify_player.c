@@ -16,7 +16,7 @@ enum { PLAYER_CHECK_GAMES = 20, MOVES_SHOWN = 8 };
 /* As the protocol writes them, which is how the player's author knows them. */
 static json_t *legal_moves_json(const Game *game, const State *state) {
     Move *moves = game_new_moves(game);
-    const size_t count = game->generate(state, moves);
+    const size_t count = game_generate(game, state, moves);
     Text list = {0};
     for (size_t i = 0; i < count; i++) {
         text_add_char(&list, i ? ',' : '[');

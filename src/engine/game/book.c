@@ -1,34 +1,35 @@
 #include "engine/game/book.h"
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "base/json.h"
 #include "base/str.h"
+#include <ctype.h>
 #include <stdlib.h>
 
 struct Book {
     size_t holders;
     char *text;
-    size_t lines;
+    size_t *starts; /* of its positions */
+    size_t lines, capacity;
     uint64_t hash;
     uint64_t latest_start, latest_hash;
-    Rules *parsed; /* for each game that has asked */
-    size_t parsed_count, parsed_capacity;
+    json_t *checked; /* a set of specs */
 };
 
-static size_t count_positions(const char *text) {
-    size_t count = 0;
-    for (const char *at = text; *(at += strspn(at, " \t\n\v\f\r")); at = strchrnul(at, '\n'))
-        count += *at != '#';
-    return count;
-}
-
 Book *book_new(char *text) {
-    const uint64_t hash = hash_string(0, text);
-    const Book book = {.holders = 1,
-                       .text = text,
-                       .lines = count_positions(text),
-                       .hash = hash,
-                       .latest_hash = hash};
-    return memory_copy(&book, sizeof book);
+    Book *book = memory_new(1, sizeof *book);
+    *book =
+        (Book){.holders = 1, .text = text, .hash = hash_string(0, text), .checked = json_object()};
+    book->latest_hash = book->hash;
+    for (const char *at = text; *(at += strspn(at, " \t\n\v\f\r")); at = strchrnul(at, '\n')) {
+        if (*at == '#' || strncmp(at, "\"\"\n", 3) == 0) /* an empty cell of a spreadsheet */
+            continue;
+        book->starts =
+            memory_reserve(book->starts, &book->capacity, book->lines + 1, sizeof(size_t));
+        book->starts[book->lines++] = (size_t)(at - text);
+    }
+    return book;
 }
 
 Book *book_read(const char *path, Error *error) {
@@ -45,9 +46,8 @@ Book *book_share(Book *book) {
 void book_release(Book *book) {
     if (!book || --book->holders > 0)
         return;
-    for (size_t i = 0; i < book->parsed_count; i++)
-        rules_free(&book->parsed[i]);
-    free(book->parsed);
+    json_decref(book->checked);
+    free(book->starts);
     free(book->text);
     free(book);
 }
@@ -71,18 +71,28 @@ uint64_t book_hash_from(Book *book, uint64_t hash) {
     return book->latest_hash;
 }
 
-bool book_lend(Book *book, const char *source, Rules *rules, Error *error) {
-    size_t index = 0;
-    while (index < book->parsed_count && !str_equal(book->parsed[index].spec, rules->spec))
-        index++;
-    if (index == book->parsed_count) {
-        Rules own = *rules;
-        if (!rules_set_openings(&own, book->text, source, error))
-            return false;
-        book->parsed = memory_reserve(book->parsed, &book->parsed_capacity, index + 1, sizeof own);
-        book->parsed[book->parsed_count++] = own;
-    }
-    rules->openings = book->parsed[index].openings;
-    rules->opening_count = book->parsed[index].opening_count;
-    return true;
+char *book_position(const Book *book, size_t index) {
+    const char *start = book->text + book->starts[index];
+    size_t length = strcspn(start, "#\n");
+    while (isspace((unsigned char)start[length - 1]))
+        length--;
+    const bool quoted = length >= 2 && start[0] == '"' && start[length - 1] == '"';
+    Text position = {0};
+    text_add_bytes(&position, start + quoted, length - 2 * (size_t)quoted);
+    return text_take(&position);
+}
+
+size_t book_line_number(const Book *book, size_t index) {
+    size_t number = 1;
+    for (size_t at = 0; at < book->starts[index]; at++)
+        number += book->text[at] == '\n';
+    return number;
+}
+
+bool book_is_checked(const Book *book, const char *game) {
+    return json_object_get(book->checked, game) != NULL;
+}
+
+void book_mark_checked(Book *book, const char *game) {
+    json_put(book->checked, game, json_true());
 }

@@ -1,8 +1,11 @@
-/* A book: the text of a file of openings, one position a line. Its holders share one copy, which is
- * parsed once for each game. */
+/* A book: the text of a file of openings, one position a line. Blank lines and comments from '#' on
+ * are skipped. Its holders share one copy, and what a line means is for the Rules to say. */
 #pragma once
 
-#include "engine/game/rules.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <stdint.h>
 
 enum { BOOK_SIZE_MAX = 16 << 20 };
 
@@ -25,5 +28,10 @@ size_t book_lines(const Book *book);
  */
 uint64_t book_hash_from(Book *book, uint64_t hash);
 
-/* Lends its positions to `rules`, for as long as the book lasts. `source` names it in errors. */
-bool book_lend(Book *book, const char *source, Rules *rules, Error *error);
+/* Position number `index`, to be freed; and the line of the file that it stands on. */
+NEVER_NULL char *book_position(const Book *book, size_t index);
+size_t book_line_number(const Book *book, size_t index);
+
+/* Remembers for which games, by their specs, every line has been found sound. */
+bool book_is_checked(const Book *book, const char *game);
+void book_mark_checked(Book *book, const char *game);

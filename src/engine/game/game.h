@@ -9,11 +9,13 @@
 #include <stdalign.h>
 
 enum {
-    STATE_SIZE_MAX = 64,   /* raise it for a game that needs more */
-    STATE_TEXT_SIZE = 256, /* bytes for a position as text, with its NUL */
+    STATE_SIZE_MAX = 512,
+    STATE_SIZE_SMALL = 64, /* so much of a State is always there, however it was allocated */
+    STATE_TEXT_SIZE = 512, /* bytes for a position as text, with its NUL */
     MOVE_TEXT_SIZE = 64,
-    CHANCES_MAX = 21,
-    VALUE_LIMIT = 10000, /* heuristic values lie strictly within +-VALUE_LIMIT */
+    CHANCES_MAX = 256,
+    POINTS_LIMIT = 10000, /* the most that a game may give for a win */
+    VALUE_LIMIT = 10000,  /* heuristic values lie strictly within +-VALUE_LIMIT */
 };
 
 #define INDEX_NONE UINT64_MAX
@@ -35,25 +37,35 @@ typedef struct {
 } Turn;
 
 /* A position with everything that the rules need, the game's options included. It is plain bytes,
- * unused ones zero: copy it by assignment, and compare or hash its first `state_size` bytes. */
+ * of which the game uses `state_size`, the unused ones among those zero. Copy it with game_copy. A
+ * State may lie in a shorter buffer, such as a plugin's, so a game never assigns a whole one. */
 typedef union {
     Turn turn;
     alignas(16) unsigned char bytes[STATE_SIZE_MAX];
 } State;
 
-/* One thing that chance can do: two dice, the higher first. */
-typedef struct {
-    uint8_t high, low;
-} Roll;
+/* One thing that chance can do, in the game's own encoding, which is for ever too. */
+typedef uint16_t Roll;
 
 typedef struct {
     Roll roll;
-    uint8_t weight;
+    uint16_t weight; /* its chance is its share of the sum of the weights */
 } Chance;
+
+/* What it means to reach a position again. A State holds no history, so the referee applies this.
+ */
+typedef enum {
+    REPETITION_FREE,
+    REPETITION_THIRD_DRAWS,
+    REPETITION_FORBIDDEN,
+} Repetition;
 
 typedef void MoveVisitor(void *context, Move move);
 
-typedef struct {
+/* Each function takes the game first. One that is loaded at run time makes this the first member of
+ * a larger struct, which holds its context. */
+typedef struct Game Game;
+struct Game {
     const char *name;
     const char *alias;        /* another name it answers to, or NULL */
     const char *summary;      /* one line */
@@ -65,47 +77,66 @@ typedef struct {
     bool moves_by_result; /* moves that reach the same position are one move */
 
     /* Fills the zeroed `state` with the start for these options. */
-    bool (*setup)(const OptionValue *options, State *state, Error *error);
+    bool (*setup)(const Game *game, const OptionValue *options, State *state, Error *error);
 
     /* Optional: varies that start for one pair of games. */
-    void (*deal)(State *state, Rng *rng);
+    void (*deal)(const Game *game, State *state, Rng *rng);
 
-    /* Games of chance only, in PHASE_ROLL: the possible rolls and how many there are; one drawn
-     * by their weights; and the state after one. */
-    size_t (*chances)(const State *state, Chance chances[CHANCES_MAX]);
-    Roll (*draw_roll)(const State *state, Rng *rng);
-    void (*roll)(State *state, Roll roll);
+    /* Games of chance only, in PHASE_ROLL: the possible rolls and how many there are; the state
+     * after one; and one as text. */
+    size_t (*chances)(const Game *game, const State *state, Chance chances[CHANCES_MAX]);
+    void (*roll)(const Game *game, State *state, Roll roll);
+    void (*format_roll)(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]);
+    bool (*parse_roll)(const Game *game, const State *state, const char *text, Roll *roll,
+                       Error *error);
+    /* Optional: a quicker way to draw a roll by the weights. */
+    Roll (*draw_roll)(const Game *game, const State *state, Rng *rng);
 
     /* In PHASE_MOVE: lists each legal move once, in a fixed order, and returns how many. It may
      * scribble on all `most_moves` entries. */
-    size_t (*generate)(const State *state, Move *moves);
+    size_t (*generate)(const Game *game, const State *state, Move *moves);
 
     /* In PHASE_MOVE: NULL if `move` is legal, or else the rule that it breaks. It takes any 64
      * bits, judges them from the rules, and shares no logic with `generate`. */
-    const char *(*check)(const State *state, Move move);
+    const char *(*check)(const Game *game, const State *state, Move move);
 
     /* Brute force for `arena verify`: visits every move that could conceivably be legal, with no
      * help from `generate`, and leaves it to `check` to say which are. */
-    void (*candidates)(const State *state, MoveVisitor *visit, void *context);
+    void (*candidates)(const Game *game, const State *state, MoveVisitor *visit, void *context);
 
     /* Plays a legal move. */
-    void (*apply)(State *state, Move move);
+    void (*apply)(const Game *game, State *state, Move move);
 
     /* In PHASE_OVER: what side 0 has won; negative if it lost, 0 for a draw. */
-    int (*points)(const State *state);
+    int (*points)(const Game *game, const State *state);
+
+    /* Optional, in PHASE_OVER: how it ended, as an index into up to 8 NULL-terminated names. */
+    unsigned (*ending)(const Game *game, const State *state);
+    const char *const *endings;
+    /* Optional: whether `side` could still win. If not, its opponent's loss on time is a draw. */
+    bool (*can_win)(const Game *game, const State *state, unsigned side);
+
+    Repetition repetition;
+    /* Unless it is free: a hash of whatever makes two positions the same for that rule. */
+    uint64_t (*key)(const Game *game, const State *state);
+    /* If it is forbidden: lists the moves of `generate` that the keys of the game's positions so
+     * far, this one's last, rule out. It returns how many, and leaves at least one move open. */
+    size_t (*barred)(const Game *game, const State *state, const uint64_t *keys, size_t key_count,
+                     Move *moves);
 
     /* Optional: how good an unfinished position looks for side 0. */
-    int (*value)(const State *state);
+    int (*value)(const Game *game, const State *state);
 
     /* Positions and moves as one line of text. parse_state starts from a copy of what `setup`
      * made. parse_move fails only on text that names no move; legality is for `check`. */
-    void (*format_state)(const State *state, char text[STATE_TEXT_SIZE]);
-    bool (*parse_state)(const char *text, State *state, Error *error);
-    void (*format_move)(const State *state, Move move, char text[MOVE_TEXT_SIZE]);
-    bool (*parse_move)(const State *state, const char *text, Move *move, Error *error);
+    void (*format_state)(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
+    bool (*parse_state)(const Game *game, const char *text, State *state, Error *error);
+    void (*format_move)(const Game *game, const State *state, Move move, char text[MOVE_TEXT_SIZE]);
+    bool (*parse_move)(const Game *game, const State *state, const char *text, Move *move,
+                       Error *error);
 
     /* The board for a terminal: whole lines of ASCII. */
-    void (*draw)(const State *state, Text *picture);
+    void (*draw)(const Game *game, const State *state, Text *picture);
 
     /* Optional, for the solver, in a game without chance: a numbering from 0 to index_size - 1 of
      * `root` and all that can follow it. It leaves out move counters, and positions that differ
@@ -113,20 +144,68 @@ typedef struct {
      * index_of is INDEX_NONE for a position that the numbering does not cover. index_seek rewrites
      * a copy of `root` as the first position numbered `index` or higher, and returns its number,
      * or index_size if there is none. */
-    uint64_t (*index_size)(const State *root);
-    uint64_t (*index_of)(const State *root, const State *state);
-    uint64_t (*index_seek)(const State *root, uint64_t index, State *state);
+    uint64_t (*index_size)(const Game *game, const State *root);
+    uint64_t (*index_of)(const Game *game, const State *root, const State *state);
+    uint64_t (*index_seek)(const Game *game, const State *root, uint64_t index, State *state);
     bool index_descends; /* every move leads to a lower number, so one pass solves the game */
-} Game;
+
+    /* Optional, for a game that can break down, as a program can: NULL, or what went wrong. From
+     * then on every position that it touches is over, and no result of it counts. */
+    const char *(*failure)(const Game *game);
+};
+
+static inline size_t game_generate(const Game *game, const State *state, Move *moves) {
+    return game->generate(game, state, moves);
+}
+
+static inline const char *game_check(const Game *game, const State *state, Move move) {
+    return game->check(game, state, move);
+}
+
+static inline void game_apply(const Game *game, State *state, Move move) {
+    game->apply(game, state, move);
+}
+
+static inline void game_format_state(const Game *game, const State *state,
+                                     char text[STATE_TEXT_SIZE]) {
+    game->format_state(game, state, text);
+}
+
+static inline void game_format_move(const Game *game, const State *state, Move move,
+                                    char text[MOVE_TEXT_SIZE]) {
+    game->format_move(game, state, move, text);
+}
+
+static inline bool game_parse_move(const Game *game, const State *state, const char *text,
+                                   Move *move, Error *error) {
+    return game->parse_move(game, state, text, move, error);
+}
+
+static inline const char *game_failure(const Game *game) {
+    return game->failure ? game->failure(game) : NULL;
+}
+
+/* The bytes that a State of this game needs, a multiple of STATE_SIZE_SMALL. */
+static inline size_t game_state_room(const Game *game) {
+    return (game->state_size + STATE_SIZE_SMALL - 1) / STATE_SIZE_SMALL * STATE_SIZE_SMALL;
+}
+
+/* Assignment would copy all of STATE_SIZE_MAX, which makes a small game several times slower. */
+static inline void game_copy(const Game *game, State *to, const State *from) {
+    memcpy(to, from, STATE_SIZE_SMALL);
+    for (size_t at = STATE_SIZE_SMALL; __builtin_expect(at < game->state_size, 0);
+         at += STATE_SIZE_SMALL)
+        memcpy(to->bytes + at, from->bytes + at, STATE_SIZE_SMALL);
+}
 
 /* What `side` has won in a finished game. */
 static inline int game_points_for(const Game *game, const State *state, int side) {
-    return side == 0 ? game->points(state) : -game->points(state);
+    return game->points(game, state) * (1 - 2 * side);
 }
 
 /* How good an unfinished position looks for `side`; 0 if the game has no opinion. */
 static inline int game_value_for(const Game *game, const State *state, int side) {
-    return game->value ? game->value(state) * (1 - 2 * side) : 0;
+    return game->value ? game->value(game, state) * (1 - 2 * side) : 0;
 }
 
 /* A buffer for `generate`, to be freed. */
@@ -142,21 +221,33 @@ static inline uint64_t game_hash_state(const Game *game, const State *state) {
     return hash_bytes(0, state, game->state_size);
 }
 
-static inline State game_after(const Game *game, const State *state, Move move) {
-    State after = *state;
-    game->apply(&after, move);
-    return after;
+static inline void game_after(const Game *game, State *after, const State *state, Move move) {
+    game_copy(game, after, state);
+    game_apply(game, after, move);
 }
 
-/* Lets chance speak, if it is its turn. */
-static inline void game_roll_if_due(const Game *game, State *state, Rng *rng) {
-    if (state->turn.phase == PHASE_ROLL)
-        game->roll(state, game->draw_roll(state, rng));
+static inline void game_after_roll(const Game *game, State *after, const State *state, Roll roll) {
+    game_copy(game, after, state);
+    game->roll(game, after, roll);
+}
+
+/* In PHASE_ROLL: one of the chances, drawn by their weights. */
+Roll game_draw_by_weight(const Game *game, const State *state, Rng *rng);
+
+static inline Roll game_draw_roll(const Game *game, const State *state, Rng *rng) {
+    return (game->draw_roll ? game->draw_roll : game_draw_by_weight)(game, state, rng);
+}
+
+/* Lets chance speak for as long as it is its turn. Returns whether a move is due. */
+static inline bool game_roll_if_due(const Game *game, State *state, Rng *rng) {
+    while (state->turn.phase == PHASE_ROLL)
+        game->roll(game, state, game_draw_roll(game, state, rng));
+    return state->turn.phase == PHASE_MOVE;
 }
 
 /* A uniformly drawn legal move. `moves` is scratch space from game_new_moves. */
 static inline Move game_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
-    return moves[rng_below(rng, (uint32_t)game->generate(state, moves))];
+    return moves[rng_below(rng, (uint32_t)game_generate(game, state, moves))];
 }
 
 /* `candidates` for a game whose moves are the numbers first..last. */

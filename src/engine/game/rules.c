@@ -15,7 +15,7 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     *rules = (Rules){.game = game, .initial = {.bytes = {0}}};
     OptionValue values[OPTIONS_MAX];
     if (!game || !option_parse(game->options, game->name, options, values, error) ||
-        !game->setup(values, &rules->initial, error))
+        !game->setup(game, values, &rules->initial, error))
         return false;
     Text standard = {0};
     option_write_spec(game->options, game->name, values, &standard);
@@ -24,87 +24,76 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     return true;
 }
 
-void rules_free(Rules *rules) {
-    if (rules->owns_openings)
-        free(rules->openings);
-    rules->openings = NULL;
-    rules->opening_count = 0;
-}
-
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error) {
     char *copy = str_copy(text);
     const char *position = str_trim(copy);
-    *state = rules->initial;
-    const bool ok = rules->game->parse_state(position, state, error) ||
+    game_copy(rules->game, state, &rules->initial);
+    const bool ok = rules->game->parse_state(rules->game, position, state, error) ||
                     FAIL_WITHIN(error, "bad %s position \"%.80s\": ", rules->game->name, position);
     free(copy);
     return ok;
 }
 
-static bool add_opening(Rules *rules, const char *text, size_t *capacity, Error *error) {
+static bool read_opening(const Rules *rules, const Book *book, size_t index, State *state,
+                         Error *error) {
+    char *text = book_position(book, index);
+    const bool ok = rules_parse_state(rules, text, state, error) &&
+                    (state->turn.phase != PHASE_OVER ||
+                     FAIL_INPUT(error, "the game is already over in \"%s\"", text));
+    free(text);
+    return ok;
+}
+
+bool rules_use_book(Rules *rules, Book *book, const char *source, Error *error) {
+    if (book_lines(book) == 0)
+        return FAIL_INPUT(error, "%s lists no position; write one a line", source);
     State state;
-    if (!rules_parse_state(rules, text, &state, error))
-        return false;
-    if (state.turn.phase == PHASE_OVER)
-        return FAIL_INPUT(error, "the game is already over in \"%s\"", text);
-    rules->openings =
-        memory_reserve(rules->openings, capacity, rules->opening_count + 1, sizeof state);
-    rules->openings[rules->opening_count++] = state;
+    const size_t unchecked = book_is_checked(book, rules->spec) ? 0 : book_lines(book);
+    for (size_t index = 0; index < unchecked; index++)
+        if (!read_opening(rules, book, index, &state, error))
+            return FAIL_WITHIN(error, "%s:%zu: ", source, book_line_number(book, index));
+    book_mark_checked(book, rules->spec);
+    rules->book = book;
     return true;
 }
 
-bool rules_set_openings(Rules *rules, const char *text, const char *source, Error *error) {
-    rules_free(rules);
-    rules->owns_openings = true;
-    char *copy = str_copy(text);
-    size_t capacity = 0;
-    bool ok = true;
-    char *rest = copy;
-    for (size_t number = 1; ok && rest; number++) {
-        char *line = strsep(&rest, "\n");
-        line = str_trim(strsep(&line, "#"));
-        const size_t length = strlen(line);
-        if (length >= 2 && line[0] == '"' && line[length - 1] == '"') {
-            line[length - 1] = '\0';
-            line++;
-        }
-        ok = !*line || add_opening(rules, line, &capacity, error) ||
-             FAIL_WITHIN(error, "%s:%zu: ", source, number);
-    }
-    free(copy);
-    if (ok && rules->opening_count == 0)
-        ok = FAIL_INPUT(error, "%s lists no position; write one a line", source);
-    if (!ok)
-        rules_free(rules);
-    return ok;
+size_t rules_root_count(const Rules *rules) {
+    return rules->book ? book_lines(rules->book) : 1;
+}
+
+void rules_root(const Rules *rules, size_t index, State *state) {
+    Error checked_before;
+    if (rules->book)
+        read_opening(rules, rules->book, index, state, &checked_before);
+    else
+        game_copy(rules->game, state, &rules->initial);
 }
 
 /* Plays the random opening moves. If one would end the game, stops before it and returns false. */
 static bool play_opening(const Rules *rules, Rng *rng, Move *moves, State *state) {
     const Game *game = rules->game;
     for (int i = 0; i < rules->opening_moves && state->turn.phase != PHASE_OVER; i++) {
-        State next = *state;
-        game_roll_if_due(game, &next, rng);
-        game->apply(&next, game_random_move(game, &next, moves, rng));
+        State next;
+        game_copy(game, &next, state);
+        if (game_roll_if_due(game, &next, rng))
+            game_apply(game, &next, game_random_move(game, &next, moves, rng));
         if (next.turn.phase == PHASE_OVER)
             return false;
-        *state = next;
+        game_copy(game, state, &next);
     }
     return true;
 }
 
-static const State *opening_of(const Rules *rules, uint64_t pair) {
-    const uint64_t place = pair % rules->opening_count;
-    return &rules->openings[rules->shuffled
-                                ? shuffle_at(rules->shuffle_seed, rules->opening_count, place)
-                                : place];
+static size_t line_of(const Rules *rules, uint64_t pair) {
+    const size_t lines = book_lines(rules->book);
+    return rules->shuffled ? shuffle_at(rules->shuffle_seed, lines, pair % lines) : pair % lines;
 }
 
 void rules_start(const Rules *rules, uint64_t pair, Rng *rng, Move *moves, State *state) {
     for (int attempt = 0; attempt < OPENING_ATTEMPTS; attempt++) {
-        *state = rules->openings ? *opening_of(rules, pair) : rules->initial;
-        if (!rules->openings && rules->game->deal)
-            rules->game->deal(state, rng);
+        rules_root(rules, rules->book ? line_of(rules, pair) : 0, state);
+        if (!rules->book && rules->game->deal)
+            rules->game->deal(rules->game, state, rng);
         if (play_opening(rules, rng, moves, state))
             return;
     }

@@ -17,11 +17,12 @@ typedef struct {
 
 static void add_if_legal(void *context, Move move) {
     MoveSet *set = context;
-    if (set->game->check(set->state, move))
+    if (game_check(set->game, set->state, move))
         return;
     KeyedMove entry = {move, move};
     if (set->game->moves_by_result) {
-        const State after = game_after(set->game, set->state, move);
+        State after;
+        game_after(set->game, &after, set->state, move);
         entry.identity = game_hash_state(set->game, &after);
     }
     set->entries = memory_reserve(set->entries, &set->capacity, set->count + 1, sizeof entry);
@@ -57,13 +58,13 @@ void verify_position(const Game *game, const State *state, Verification *result)
     MoveSet generated = {.game = game, .state = state};
     MoveSet legal = generated;
     Move *moves = game_new_moves(game);
-    const size_t count = game->generate(state, moves);
+    const size_t count = game_generate(game, state, moves);
     for (size_t i = 0; i < count; i++) {
-        if (game->check(state, moves[i]))
+        if (game_check(game, state, moves[i]))
             note(result, FLAW_EXTRA, state, moves[i]);
         add_if_legal(&generated, moves[i]);
     }
-    game->candidates(state, add_if_legal, &legal);
+    game->candidates(game, state, add_if_legal, &legal);
     sort(&generated);
     sort(&legal);
     for (size_t i = 0; i < generated.count; i++) {
@@ -90,13 +91,12 @@ Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) 
     for (uint64_t pair = 0; result.positions < positions && pair < positions; pair++) {
         State state;
         rules_start(rules, pair, &rng, moves, &state);
-        while (state.turn.phase != PHASE_OVER && result.positions < positions) {
-            game_roll_if_due(game, &state, &rng);
+        while (result.positions < positions && game_roll_if_due(game, &state, &rng)) {
             const uint64_t flaws_before = result.flaw_count;
             verify_position(game, &state, &result);
             if (result.flaw_count > flaws_before)
                 break; /* a bad list is not safe to play from */
-            game->apply(&state, game_random_move(game, &state, moves, &rng));
+            game_apply(game, &state, game_random_move(game, &state, moves, &rng));
         }
     }
     free(moves);

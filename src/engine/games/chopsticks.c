@@ -33,14 +33,15 @@ static void update_turn(Chopsticks *position) {
     position->turn = (Turn){position->moves % 2, over ? PHASE_OVER : PHASE_MOVE};
 }
 
-static bool chopsticks_setup(const OptionValue *options, State *state, Error *error) {
+static bool chopsticks_setup(const Game *game, const OptionValue *options, State *state,
+                             Error *error) {
     Chopsticks *position = (Chopsticks *)state;
     memset(position->hands, 1, sizeof position->hands);
     position->move_limit = (uint16_t)options[0].integer;
     return true;
 }
 
-static size_t chopsticks_generate(const State *state, Move *moves) {
+static size_t chopsticks_generate(const Game *game, const State *state, Move *moves) {
     const uint8_t *own = chopsticks(state)->hands[state->turn.side];
     const uint8_t *other = chopsticks(state)->hands[!state->turn.side];
     size_t count = 0;
@@ -51,7 +52,7 @@ static size_t chopsticks_generate(const State *state, Move *moves) {
     return count;
 }
 
-static const char *chopsticks_check(const State *state, Move move) {
+static const char *chopsticks_check(const Game *game, const State *state, Move move) {
     if (move >= MOVES)
         return "there are only left and right hands";
     const char *name = move_names[move];
@@ -62,11 +63,12 @@ static const char *chopsticks_check(const State *state, Move move) {
     return NULL;
 }
 
-static void chopsticks_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void chopsticks_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                  void *context) {
     game_visit_range(0, MOVES, visit, context);
 }
 
-static void chopsticks_apply(State *state, Move move) {
+static void chopsticks_apply(const Game *game, State *state, Move move) {
     Chopsticks *position = (Chopsticks *)state;
     uint8_t *tapped = &position->hands[!state->turn.side][move % 2];
     *tapped = (uint8_t)((*tapped + position->hands[state->turn.side][move / 2]) % FINGERS);
@@ -74,12 +76,12 @@ static void chopsticks_apply(State *state, Move move) {
     update_turn(position);
 }
 
-static int chopsticks_points(const State *state) {
+static int chopsticks_points(const Game *game, const State *state) {
     return is_dead(chopsticks(state), 1) - is_dead(chopsticks(state), 0);
 }
 
 /* Live hands, and whether the mover can kill one. */
-static int chopsticks_value(const State *state) {
+static int chopsticks_value(const Game *game, const State *state) {
     const Chopsticks *position = chopsticks(state);
     int value = 0;
     bool can_kill = false;
@@ -91,7 +93,8 @@ static int chopsticks_value(const State *state) {
     return value + (state->turn.side == 0 ? 60 : -60) * can_kill;
 }
 
-static void chopsticks_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void chopsticks_format_state(const Game *game, const State *state,
+                                    char text[STATE_TEXT_SIZE]) {
     const Chopsticks *position = chopsticks(state);
     const int length = snprintf(text, STATE_TEXT_SIZE, "Player 1: %d - %d; Player 2: %d - %d",
                                 position->hands[0][0], position->hands[0][1], position->hands[1][0],
@@ -114,7 +117,7 @@ static bool read_field(const char **at, const char *label, long most, long *numb
     return ok;
 }
 
-static bool chopsticks_parse_state(const char *text, State *state, Error *error) {
+static bool chopsticks_parse_state(const Game *game, const char *text, State *state, Error *error) {
     static const char *const labels[] = {"player1:", "-", ";player2:", "-"};
     Chopsticks *position = (Chopsticks *)state;
     long number = 0;
@@ -134,18 +137,20 @@ static bool chopsticks_parse_state(const char *text, State *state, Error *error)
     return true;
 }
 
-static void chopsticks_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void chopsticks_format_move(const Game *game, const State *state, Move move,
+                                   char text[MOVE_TEXT_SIZE]) {
     str_fit(text, MOVE_TEXT_SIZE, move < MOVES ? move_names[move] : "?");
 }
 
-static bool chopsticks_parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool chopsticks_parse_move(const Game *game, const State *state, const char *text,
+                                  Move *move, Error *error) {
     for (*move = 0; *move < MOVES; ++*move)
         if (str_same_name(text, move_names[*move]))
             return true;
     return FAIL_INPUT(error, "\"%.60s\" is not a move; write ll, lr, rl or rr", text);
 }
 
-static void chopsticks_draw(const State *state, Text *picture) {
+static void chopsticks_draw(const Game *game, const State *state, Text *picture) {
     static const char *const fingers[FINGERS] = {"dead", "|", "||", "|||", "||||"};
     for (int side = 0; side < 2; side++) {
         const uint8_t *hands = chopsticks(state)->hands[side];
@@ -154,18 +159,19 @@ static void chopsticks_draw(const State *state, Text *picture) {
     }
 }
 
-static uint64_t chopsticks_index_size(const State *root) {
+static uint64_t chopsticks_index_size(const Game *game, const State *root) {
     return 2ULL * FINGERS * FINGERS * FINGERS * FINGERS;
 }
 
-static uint64_t chopsticks_index_of(const State *root, const State *state) {
+static uint64_t chopsticks_index_of(const Game *game, const State *root, const State *state) {
     uint64_t index = 0;
     for (int i = 3; i >= 0; i--)
         index = index * FINGERS + chopsticks(state)->hands[i / 2][i % 2];
     return 2 * index + state->turn.side;
 }
 
-static uint64_t chopsticks_index_seek(const State *root, uint64_t index, State *state) {
+static uint64_t chopsticks_index_seek(const Game *game, const State *root, uint64_t index,
+                                      State *state) {
     Chopsticks *position = (Chopsticks *)state;
     position->moves = index % 2;
     position->move_limit = MOVE_LIMIT_MAX;

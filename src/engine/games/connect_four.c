@@ -42,13 +42,14 @@ static inline bool has_four(uint64_t discs) {
             fours_along(discs, STRIDE + 1)) != 0;
 }
 
-static bool connect_four_setup(const OptionValue *options, State *state, Error *error) {
+static bool connect_four_setup(const Game *game, const OptionValue *options, State *state,
+                               Error *error) {
     state->turn.phase = PHASE_MOVE;
     return true;
 }
 
 /* For most of a game no column is full, and the answer need not wait for the last move. */
-static size_t connect_four_generate(const State *state, Move *moves) {
+static size_t connect_four_generate(const Game *game, const State *state, Move *moves) {
     static const Move all[COLUMNS] = {0, 1, 2, 3, 4, 5, 6};
     const uint64_t full = (discs_of(state)[0] | discs_of(state)[1]) >> (ROWS - 1) & BOTTOM_ROW;
     if (full)
@@ -57,7 +58,7 @@ static size_t connect_four_generate(const State *state, Move *moves) {
     return COLUMNS;
 }
 
-static const char *connect_four_check(const State *state, Move move) {
+static const char *connect_four_check(const Game *game, const State *state, Move move) {
     if (move >= COLUMNS)
         return "the columns are 1 to 7";
     const uint64_t column = FIRST_COLUMN << move * STRIDE;
@@ -65,12 +66,13 @@ static const char *connect_four_check(const State *state, Move move) {
     return held == column ? "that column is full" : NULL;
 }
 
-static void connect_four_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void connect_four_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                    void *context) {
     game_visit_range(0, COLUMNS, visit, context);
 }
 
 /* Adding the bottom row carries a bit up to the first free cell of each column. */
-static void connect_four_apply(State *state, Move move) {
+static void connect_four_apply(const Game *game, State *state, Move move) {
     ConnectFour *position = (ConnectFour *)state;
     const unsigned side = position->turn.side;
     const uint64_t taken = position->discs[0] | position->discs[1];
@@ -81,7 +83,7 @@ static void connect_four_apply(State *state, Move move) {
         (Turn){!side, (full | has_four(position->discs[side])) ? PHASE_OVER : PHASE_MOVE};
 }
 
-static int connect_four_points(const State *state) {
+static int connect_four_points(const Game *game, const State *state) {
     return has_four(discs_of(state)[0]) - has_four(discs_of(state)[1]);
 }
 
@@ -124,7 +126,7 @@ static int side_value(const State *state, unsigned side) {
     return (int)value;
 }
 
-static int connect_four_value(const State *state) {
+static int connect_four_value(const Game *game, const State *state) {
     return side_value(state, 0) - side_value(state, 1);
 }
 
@@ -133,7 +135,8 @@ static unsigned bit_of(unsigned cell) {
     return cell % COLUMNS * STRIDE + ROWS - 1 - cell / COLUMNS;
 }
 
-static void connect_four_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void connect_four_format_state(const Game *game, const State *state,
+                                      char text[STATE_TEXT_SIZE]) {
     uint64_t marks[2] = {0};
     for (unsigned side = 0; side < 2; side++)
         for (unsigned cell = 0; cell < CELLS; cell++)
@@ -141,24 +144,25 @@ static void connect_four_format_state(const State *state, char text[STATE_TEXT_S
     marks_format_grid(marks, ROWS, COLUMNS, state->turn.side, text);
 }
 
-static bool parse_columns(const char *text, State *state, Error *error) {
+static bool parse_columns(const Game *game, const char *text, State *state, Error *error) {
     for (unsigned played = 1; !scan_end(text); played++) {
         if (!scan_any(&text, "1234567"))
             return FAIL_INPUT(error, "move %u is not a column from 1 to 7", played);
         const Move move = (Move)(text[-1] - '1');
-        const char *rule =
-            state->turn.phase == PHASE_OVER ? "the game is over" : connect_four_check(state, move);
+        const char *rule = state->turn.phase == PHASE_OVER ? "the game is over"
+                                                           : connect_four_check(game, state, move);
         if (rule)
             return FAIL_INPUT(error, "move %u is illegal: %s", played, rule);
-        connect_four_apply(state, move);
+        connect_four_apply(game, state, move);
         scan_any(&text, ",");
     }
     return true;
 }
 
-static bool connect_four_parse_state(const char *text, State *state, Error *error) {
+static bool connect_four_parse_state(const Game *game, const char *text, State *state,
+                                     Error *error) {
     if (isdigit((unsigned char)*text))
-        return parse_columns(text, state, error);
+        return parse_columns(game, text, state, error);
     uint64_t *discs = ((ConnectFour *)state)->discs;
     uint64_t marks[2];
     if (!marks_parse_grid(text, CELLS, marks, &state->turn.side, error))
@@ -173,21 +177,22 @@ static bool connect_four_parse_state(const char *text, State *state, Error *erro
                           bits_lowest(floating) / STRIDE + 1);
     if (has_four(discs[0]) && has_four(discs[1]))
         return FAIL_INPUT(error, "both sides have four in a row");
-    if (taken == BOARD || connect_four_points(state) != 0)
+    if (taken == BOARD || connect_four_points(game, state) != 0)
         state->turn.phase = PHASE_OVER;
     return true;
 }
 
-static void connect_four_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void connect_four_format_move(const Game *game, const State *state, Move move,
+                                     char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
 }
 
-static bool connect_four_parse_move(const State *state, const char *text, Move *move,
-                                    Error *error) {
+static bool connect_four_parse_move(const Game *game, const State *state, const char *text,
+                                    Move *move, Error *error) {
     return scan_numbered_move(text, "column", COLUMNS, move, error);
 }
 
-static void connect_four_draw(const State *state, Text *picture) {
+static void connect_four_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned cell = 0; cell < CELLS; cell++)
         text_format(picture, "%s %c%s", cell % COLUMNS == 0 ? "|" : "",
                     marks_symbol(discs_of(state), bit_of(cell), "XO", '.'),

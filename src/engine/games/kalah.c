@@ -47,24 +47,25 @@ static inline void end_if_due(Kalah *position) {
     position->turn.phase = PHASE_OVER;
 }
 
-static bool kalah_setup(const OptionValue *options, State *state, Error *error) {
+static bool kalah_setup(const Game *game, const OptionValue *options, State *state, Error *error) {
     Kalah *position = (Kalah *)state;
     position->rows[0] = position->rows[1] = SEEDS_A_PIT * EACH_PIT;
     return true;
 }
 
 /* Adding 127 sets the top bit of each pit that holds a seed. */
-static size_t kalah_generate(const State *state, Move *moves) {
+static size_t kalah_generate(const Game *game, const State *state, Move *moves) {
     return marks_list((rows_of(state)[state->turn.side] + 127 * EACH_PIT) >> 7, PITS, 8, moves);
 }
 
-static const char *kalah_check(const State *state, Move move) {
+static const char *kalah_check(const Game *game, const State *state, Move move) {
     if (move >= PITS)
         return "the pits are 1 to 6";
     return seeds_in(rows_of(state)[state->turn.side], move) == 0 ? "that pit is empty" : NULL;
 }
 
-static void kalah_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void kalah_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                             void *context) {
     game_visit_range(0, PITS, visit, context);
 }
 
@@ -97,7 +98,7 @@ static const Hole ring[RING] = {
 };
 
 /* Sows all the seeds at once, and captures by masks, so that nothing here is mispredicted. */
-static void kalah_apply(State *state, Move move) {
+static void kalah_apply(const Game *game, State *state, Move move) {
     Kalah *position = (Kalah *)state;
     const unsigned side = position->turn.side;
     uint64_t own = position->rows[side];
@@ -121,18 +122,18 @@ static int store_lead(const State *state) {
     return (int)seeds_in(rows_of(state)[0], STORE) - (int)seeds_in(rows_of(state)[1], STORE);
 }
 
-static int kalah_points(const State *state) {
+static int kalah_points(const Game *game, const State *state) {
     return (store_lead(state) > 0) - (store_lead(state) < 0);
 }
 
 /* Stored seeds, then seeds on one's own side, and having the move. */
-static int kalah_value(const State *state) {
+static int kalah_value(const Game *game, const State *state) {
     const int pit_lead =
         (int)seeds_in_pits(rows_of(state)[0]) - (int)seeds_in_pits(rows_of(state)[1]);
     return 8 * store_lead(state) + 2 * pit_lead + (state->turn.side ? -8 : 8);
 }
 
-static void kalah_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void kalah_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     size_t length = 0;
     for (int side = 0; side < 2; side++)
         for (unsigned hole = 0; hole <= STORE; hole++)
@@ -142,7 +143,7 @@ static void kalah_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
     snprintf(text + length, STATE_TEXT_SIZE - length, "p%d", state->turn.side + 1);
 }
 
-static bool kalah_parse_state(const char *text, State *state, Error *error) {
+static bool kalah_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Kalah *position = (Kalah *)state;
     unsigned total = 0;
     for (int side = 0; side < 2; side++) {
@@ -163,15 +164,17 @@ static bool kalah_parse_state(const char *text, State *state, Error *error) {
     return scan_mover(text, &position->turn.side, error);
 }
 
-static void kalah_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void kalah_format_move(const Game *game, const State *state, Move move,
+                              char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
 }
 
-static bool kalah_parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool kalah_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                             Error *error) {
     return scan_numbered_move(text, "pit", PITS, move, error);
 }
 
-static void kalah_draw(const State *state, Text *picture) {
+static void kalah_draw(const Game *game, const State *state, Text *picture) {
     const uint64_t *rows = rows_of(state);
     text_add(picture, "      6   5   4   3   2   1       Player 2\n    ");
     for (unsigned pit = PITS; pit-- > 0;)

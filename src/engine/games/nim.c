@@ -41,7 +41,7 @@ static bool scan_heaps(const char **at, Nim *position, Error *error) {
                       HEAP_SIZE_MAX);
 }
 
-static bool nim_setup(const OptionValue *options, State *state, Error *error) {
+static bool nim_setup(const Game *game, const OptionValue *options, State *state, Error *error) {
     const char *at = options[0].text;
     ((Nim *)state)->misere = options[1].integer;
     return (scan_heaps(&at, (Nim *)state, error) &&
@@ -50,7 +50,7 @@ static bool nim_setup(const OptionValue *options, State *state, Error *error) {
 }
 
 /* Writes whole batches and keeps what it needs, so that a small heap costs no branch. */
-static size_t nim_generate(const State *state, Move *moves) {
+static size_t nim_generate(const Game *game, const State *state, Move *moves) {
     const unsigned heap_count = nim(state)->heap_count;
     size_t count = 0;
     for (Move heap = 0; heap < heap_count; heap++) {
@@ -67,7 +67,7 @@ static size_t nim_generate(const State *state, Move *moves) {
     return count;
 }
 
-static const char *nim_check(const State *state, Move move) {
+static const char *nim_check(const Game *game, const State *state, Move move) {
     const Move heap = move >> 8;
     const Move taken = move & 0xFF;
     if (heap >= nim(state)->heap_count)
@@ -77,24 +77,25 @@ static const char *nim_check(const State *state, Move move) {
     return taken > nim(state)->heaps[heap] ? "that heap does not hold so many" : NULL;
 }
 
-static void nim_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void nim_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                           void *context) {
     game_visit_range(0, (Move)(nim(state)->heap_count + 1) << 8, visit, context);
 }
 
-static void nim_apply(State *state, Move move) {
+static void nim_apply(const Game *game, State *state, Move move) {
     Nim *position = (Nim *)state;
     position->heaps[move >> 8] -= (uint8_t)move;
     position->objects -= (uint8_t)move;
     position->turn = (Turn){!position->turn.side, position->objects ? PHASE_MOVE : PHASE_OVER};
 }
 
-static int nim_points(const State *state) {
+static int nim_points(const Game *game, const State *state) {
     return (state->turn.side == 0) == nim(state)->misere ? 1 : -1;
 }
 
 /* Knows only the endings, where at most one heap has several objects. The rule of the XOR would
  * make every searcher perfect, and leave no ladder to climb. */
-static int nim_value(const State *state) {
+static int nim_value(const Game *game, const State *state) {
     unsigned large = 0;
     for (unsigned heap = 0; heap < nim(state)->heap_count; heap++)
         large += nim(state)->heaps[heap] > 1;
@@ -104,7 +105,7 @@ static int nim_value(const State *state) {
     return mover_wins == (state->turn.side == 0) ? 1000 : -1000;
 }
 
-static void nim_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void nim_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     size_t length = 0;
     for (unsigned heap = 0; heap < nim(state)->heap_count; heap++)
         length += (size_t)snprintf(text + length, STATE_TEXT_SIZE - length, "%s%d", heap ? "-" : "",
@@ -112,15 +113,17 @@ static void nim_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
     snprintf(text + length, STATE_TEXT_SIZE - length, " p%d", state->turn.side + 1);
 }
 
-static bool nim_parse_state(const char *text, State *state, Error *error) {
+static bool nim_parse_state(const Game *game, const char *text, State *state, Error *error) {
     return scan_heaps(&text, (Nim *)state, error) && scan_mover(text, &state->turn.side, error);
 }
 
-static void nim_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void nim_format_move(const Game *game, const State *state, Move move,
+                            char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64 ":%" PRIu64, (move >> 8) + 1, move & 0xFF);
 }
 
-static bool nim_parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool nim_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                           Error *error) {
     const char *at = text;
     unsigned heap = 0;
     unsigned taken = 0;
@@ -132,7 +135,7 @@ static bool nim_parse_move(const State *state, const char *text, Move *move, Err
     return true;
 }
 
-static void nim_draw(const State *state, Text *picture) {
+static void nim_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned heap = 0; heap < nim(state)->heap_count; heap++) {
         text_format(picture, "Heap %2u: %2d ", heap + 1, nim(state)->heaps[heap]);
         text_repeat(picture, "|", nim(state)->heaps[heap]);
@@ -143,7 +146,7 @@ static void nim_draw(const State *state, Text *picture) {
 }
 
 /* The heaps are the digits of a number, each in the base that the root's heap allows. */
-static uint64_t nim_index_size(const State *root) {
+static uint64_t nim_index_size(const Game *game, const State *root) {
     uint64_t size = 1;
     for (unsigned heap = 0; heap < nim(root)->heap_count; heap++)
         if (__builtin_mul_overflow(size, nim(root)->heaps[heap] + 1U, &size))
@@ -151,7 +154,7 @@ static uint64_t nim_index_size(const State *root) {
     return size;
 }
 
-static uint64_t nim_index_of(const State *root, const State *state) {
+static uint64_t nim_index_of(const Game *game, const State *root, const State *state) {
     if (nim(state)->heap_count != nim(root)->heap_count)
         return INDEX_NONE;
     uint64_t index = 0;
@@ -163,7 +166,7 @@ static uint64_t nim_index_of(const State *root, const State *state) {
     return index;
 }
 
-static uint64_t nim_index_seek(const State *root, uint64_t index, State *state) {
+static uint64_t nim_index_seek(const Game *game, const State *root, uint64_t index, State *state) {
     uint64_t rest = index;
     for (unsigned heap = 0; heap < nim(root)->heap_count; heap++) {
         const unsigned base = nim(root)->heaps[heap] + 1U;

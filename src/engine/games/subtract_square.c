@@ -27,58 +27,61 @@ static void set_position(State *state, uint32_t number, unsigned side) {
     position->number = number;
 }
 
-static bool subtract_setup(const OptionValue *options, State *state, Error *error) {
+static bool subtract_setup(const Game *game, const OptionValue *options, State *state,
+                           Error *error) {
     set_position(state, options[0].present ? (uint32_t)options[0].integer : DEALT_HIGH, 0);
     ((Subtract *)state)->to_deal = !options[0].present;
     return true;
 }
 
-static void subtract_deal(State *state, Rng *rng) {
+static void subtract_deal(const Game *game, State *state, Rng *rng) {
     if (subtract(state)->to_deal)
         set_position(state, DEALT_LOW + rng_below(rng, DEALT_HIGH - DEALT_LOW + 1), 0);
 }
 
-static size_t subtract_generate(const State *state, Move *moves) {
+static size_t subtract_generate(const Game *game, const State *state, Move *moves) {
     size_t count = 0;
     for (Move root = 1; root * root <= subtract(state)->number; root++)
         moves[count++] = root * root;
     return count;
 }
 
-static const char *subtract_check(const State *state, Move move) {
+static const char *subtract_check(const Game *game, const State *state, Move move) {
     if (move > subtract(state)->number)
         return "the square may not be larger than the number";
     const double root = sqrt((double)move);
     return move > 0 && root == (uint32_t)root ? NULL : "only a positive square may be subtracted";
 }
 
-static void subtract_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void subtract_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                void *context) {
     game_visit_range(0, (Move)subtract(state)->number + 2 * (Move)ROOT_MAX + 1, visit, context);
 }
 
-static void subtract_apply(State *state, Move move) {
+static void subtract_apply(const Game *game, State *state, Move move) {
     set_position(state, subtract(state)->number - (uint32_t)move, !state->turn.side);
 }
 
-static int subtract_points(const State *state) {
+static int subtract_points(const Game *game, const State *state) {
     return state->turn.side == 0 ? -1 : 1;
 }
 
 /* A square wins at once. Beyond that, losing numbers mostly end in 0, 2, 5 or 7. */
-static int subtract_value(const State *state) {
+static int subtract_value(const Game *game, const State *state) {
     const uint32_t number = subtract(state)->number;
     int for_mover = number % 5 == 0 || number % 5 == 2 ? -100 : 100;
-    if (!subtract_check(state, number))
+    if (!subtract_check(game, state, number))
         for_mover = 1000;
     return state->turn.side == 0 ? for_mover : -for_mover;
 }
 
-static void subtract_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void subtract_format_state(const Game *game, const State *state,
+                                  char text[STATE_TEXT_SIZE]) {
     snprintf(text, STATE_TEXT_SIZE, "%" PRIu32 "%s", subtract(state)->number,
              state->turn.side ? " p2" : "");
 }
 
-static bool subtract_parse_state(const char *text, State *state, Error *error) {
+static bool subtract_parse_state(const Game *game, const char *text, State *state, Error *error) {
     char digits[STATE_TEXT_SIZE];
     str_fit(digits, sizeof digits, text);
     char *mover = strpbrk(digits, "pP");
@@ -92,11 +95,13 @@ static bool subtract_parse_state(const char *text, State *state, Error *error) {
     return true;
 }
 
-static void subtract_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void subtract_format_move(const Game *game, const State *state, Move move,
+                                 char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move);
 }
 
-static bool subtract_parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool subtract_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                                Error *error) {
     int64_t square = 0;
     if (!number_parse_integer(text, 0, UINT32_MAX, &square, error))
         return FAIL_INPUT(error, "\"%.60s\" is not a move; write a square, such as 9", text);
@@ -104,19 +109,20 @@ static bool subtract_parse_move(const State *state, const char *text, Move *move
     return true;
 }
 
-static void subtract_draw(const State *state, Text *picture) {
+static void subtract_draw(const Game *game, const State *state, Text *picture) {
     text_format(picture, "The number is %" PRIu32 ".\n", subtract(state)->number);
 }
 
-static uint64_t subtract_index_size(const State *root) {
+static uint64_t subtract_index_size(const Game *game, const State *root) {
     return (uint64_t)subtract(root)->number + 1;
 }
 
-static uint64_t subtract_index_of(const State *root, const State *state) {
+static uint64_t subtract_index_of(const Game *game, const State *root, const State *state) {
     return subtract(state)->number <= subtract(root)->number ? subtract(state)->number : INDEX_NONE;
 }
 
-static uint64_t subtract_index_seek(const State *root, uint64_t index, State *state) {
+static uint64_t subtract_index_seek(const Game *game, const State *root, uint64_t index,
+                                    State *state) {
     set_position(state, (uint32_t)index, 0);
     return index;
 }

@@ -37,16 +37,17 @@ static void update_phase(TicTacToe *position) {
     position->turn.phase = over ? PHASE_OVER : PHASE_MOVE;
 }
 
-static bool tic_tac_toe_setup(const OptionValue *options, State *state, Error *error) {
+static bool tic_tac_toe_setup(const Game *game, const OptionValue *options, State *state,
+                              Error *error) {
     update_phase((TicTacToe *)state);
     return true;
 }
 
-static size_t tic_tac_toe_generate(const State *state, Move *moves) {
+static size_t tic_tac_toe_generate(const Game *game, const State *state, Move *moves) {
     return marks_list(~(marks_of(state)[0] | marks_of(state)[1]), CELLS, 1, moves);
 }
 
-static const char *tic_tac_toe_check(const State *state, Move move) {
+static const char *tic_tac_toe_check(const Game *game, const State *state, Move move) {
     if (move >= CELLS)
         return "the cells are 1 to 9";
     if (marks_of(state)[0] >> move & 1)
@@ -54,11 +55,12 @@ static const char *tic_tac_toe_check(const State *state, Move move) {
     return marks_of(state)[1] >> move & 1 ? "that cell already holds an o" : NULL;
 }
 
-static void tic_tac_toe_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void tic_tac_toe_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                   void *context) {
     game_visit_range(0, CELLS, visit, context);
 }
 
-static void tic_tac_toe_apply(State *state, Move move) {
+static void tic_tac_toe_apply(const Game *game, State *state, Move move) {
     TicTacToe *position = (TicTacToe *)state;
     const unsigned side = position->turn.side;
     const uint64_t own = position->marks[side] | UINT64_C(1) << move;
@@ -67,12 +69,12 @@ static void tic_tac_toe_apply(State *state, Move move) {
     position->turn = (Turn){!side, (full | has_line(own)) ? PHASE_OVER : PHASE_MOVE};
 }
 
-static int tic_tac_toe_points(const State *state) {
+static int tic_tac_toe_points(const Game *game, const State *state) {
     return has_line(marks_of(state)[0]) - has_line(marks_of(state)[1]);
 }
 
 /* Lines that only one side has entered; two marks count for most when it is that side's turn. */
-static int tic_tac_toe_value(const State *state) {
+static int tic_tac_toe_value(const Game *game, const State *state) {
     static const uint16_t lines[] = {0007, 0070, 0700, 0111, 0222, 0444, 0421, 0124};
     static const int worth[2][SIDE + 1] = {{0, 10, 30, 0}, {0, 10, 500, 0}};
     int value = 0;
@@ -85,11 +87,13 @@ static int tic_tac_toe_value(const State *state) {
     return value;
 }
 
-static void tic_tac_toe_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void tic_tac_toe_format_state(const Game *game, const State *state,
+                                     char text[STATE_TEXT_SIZE]) {
     marks_format_grid(marks_of(state), SIDE, SIDE, state->turn.side, text);
 }
 
-static bool tic_tac_toe_parse_state(const char *text, State *state, Error *error) {
+static bool tic_tac_toe_parse_state(const Game *game, const char *text, State *state,
+                                    Error *error) {
     TicTacToe *position = (TicTacToe *)state;
     if (!marks_parse_grid(text, CELLS, position->marks, &position->turn.side, error))
         return false;
@@ -98,15 +102,17 @@ static bool tic_tac_toe_parse_state(const char *text, State *state, Error *error
            FAIL_INPUT(error, "both sides have three in a row");
 }
 
-static void tic_tac_toe_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void tic_tac_toe_format_move(const Game *game, const State *state, Move move,
+                                    char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
 }
 
-static bool tic_tac_toe_parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool tic_tac_toe_parse_move(const Game *game, const State *state, const char *text,
+                                   Move *move, Error *error) {
     return scan_numbered_move(text, "cell", CELLS, move, error);
 }
 
-static void tic_tac_toe_draw(const State *state, Text *picture) {
+static void tic_tac_toe_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned cell = 0; cell < CELLS; cell++) {
         if (cell > 0 && cell % SIDE == 0)
             text_add(picture, "---+---+---\n");
@@ -115,16 +121,17 @@ static void tic_tac_toe_draw(const State *state, Text *picture) {
     }
 }
 
-static uint64_t tic_tac_toe_index_size(const State *root) {
+static uint64_t tic_tac_toe_index_size(const Game *game, const State *root) {
     return marks_index_size(CELLS);
 }
 
-static uint64_t tic_tac_toe_index_of(const State *root, const State *state) {
+static uint64_t tic_tac_toe_index_of(const Game *game, const State *root, const State *state) {
     return marks_index_of(marks_of(state), state->turn.side, CELLS);
 }
 
 /* The last number is the empty board, so the search always ends on a position. */
-static uint64_t tic_tac_toe_index_seek(const State *root, uint64_t index, State *state) {
+static uint64_t tic_tac_toe_index_seek(const Game *game, const State *root, uint64_t index,
+                                       State *state) {
     TicTacToe *position = (TicTacToe *)state;
     while (!marks_index_at(index, CELLS, position->marks, &position->turn.side))
         index++;

@@ -50,8 +50,8 @@ bool guard_fail_turn(Guard *guard, const State *state, const Move *move, const c
     Violation *violation = &guard->violation;
     if (rule) {
         violation_set(violation, CAUSE_ILLEGAL_MOVE, "%s", rule);
-        guard->game->format_move(state, *move, violation->reply);
+        game_format_move(guard->game, state, *move, violation->reply);
     }
-    guard->game->format_state(state, violation->position);
+    game_format_state(guard->game, state, violation->position);
     return guard_convict(guard);
 }

@@ -61,7 +61,7 @@ static inline bool guard_turn(Guard *guard, const State *state, Move *move) {
         return guard_refuse(guard, "take-turn came with no move to make");
     const char *rule = NULL;
     return (guard->player->methods->turn(guard->player, state, move, &guard->violation) &&
-            !(rule = guard->game->check(state, *move))) ||
+            !(rule = game_check(guard->game, state, *move))) ||
            guard_fail_turn(guard, state, move, rule);
 }
 

@@ -44,11 +44,12 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     if (usual->game != &backgammon_game)
         return true;
     Rules traps = {.game = usual->game, .initial = usual->initial};
+    Book *book = book_new(str_copy(backgammon_traps));
     referee_use_rules(referee, &traps);
-    const bool ok = rules_set_openings(&traps, backgammon_traps, "traps", error) &&
-                    play_games(referee, traps.opening_count, 2, checked, error);
+    const bool ok = rules_use_book(&traps, book, "traps", error) &&
+                    play_games(referee, book_lines(book), 2, checked, error);
     referee_use_rules(referee, usual);
-    rules_free(&traps);
+    book_release(book);
     return ok;
 }
 

@@ -65,7 +65,7 @@ RARELY_CALLED static void blame_for_move(Referee *referee, Role role, Move move)
     blame(referee, role);
     if (referee->violation.cause != CAUSE_ILLEGAL_MOVE)
         return;
-    const size_t count = referee->rules->game->generate(&referee->state, referee->moves);
+    const size_t count = game_generate(referee->rules->game, &referee->state, referee->moves);
     for (size_t i = 0; i < count; i++)
         if (referee->moves[i] == move)
             referee->violation.cause = CAUSE_INTERNAL;
@@ -125,9 +125,9 @@ static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Obs
     uint32_t moves = 0;
     for (; state->turn.phase != PHASE_OVER; moves++) {
         if (state->turn.phase == PHASE_ROLL) {
-            const Roll roll = game->draw_roll(state, &dice);
-            game->roll(state, roll);
-            hash = hash_add(hash, (uint64_t)roll.high << 8 | roll.low);
+            const Roll roll = game->draw_roll(game, state, &dice);
+            game->roll(game, state, roll);
+            hash = hash_add(hash, roll);
         }
         const Role role = referee_role(index, state->turn.side);
         const bool timed = observer && observer->timed;
@@ -140,7 +140,7 @@ static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Obs
         if (observer)
             observer->on_move(observer->context, state, role, move,
                               timed ? clock_nanoseconds() - asked : 0);
-        game->apply(state, move);
+        game_apply(game, state, move);
         hash = hash_add(hash, move);
     }
     result->hash = hash;

@@ -4,10 +4,11 @@
 
 static bool greedy_turn(Player *player, const State *state, Move *move, Violation *violation) {
     Builtin *self = (Builtin *)player;
-    const size_t count = self->game->generate(state, self->moves);
+    const size_t count = game_generate(self->game, state, self->moves);
     BestMove best = {0};
     for (size_t i = 0; i < count; i++) {
-        const State after = game_after(self->game, state, self->moves[i]);
+        State after;
+        game_after(self->game, &after, state, self->moves[i]);
         evaluate_offer(&best, self->moves[i], evaluate_score(self->game, &after, state->turn.side),
                        &self->rng);
     }

@@ -18,22 +18,17 @@ typedef struct {
     Solution own; /* for a position that no shared solution covers */
 } Perfect;
 
-static size_t root_count(const Rules *rules) {
-    return rules->openings ? rules->opening_count : 1;
-}
-
-static const State *root_at(const Rules *rules, size_t index) {
-    return rules->openings ? &rules->openings[index] : &rules->initial;
-}
-
 static bool perfect_inspect(Entrant *entrant, Error *error) {
     const Rules *rules = entrant->rules;
-    for (size_t i = 0; i < root_count(rules); i++)
-        if (!solver_can_solve(rules->game, root_at(rules, i), error)) {
+    State root;
+    for (size_t i = 0; i < rules_root_count(rules); i++) {
+        rules_root(rules, i, &root);
+        if (!solver_can_solve(rules->game, &root, error)) {
             error_append(error, "; try minimax or mcts");
             return FAIL_WITHIN(error, "player \"perfect\" cannot play %s%s: ", rules->spec,
-                               rules->openings ? " from these openings" : "");
+                               rules->book ? " from these openings" : "");
         }
+    }
     return true;
 }
 
@@ -44,25 +39,28 @@ static const Solution *find_shared(const Shared *shared, const State *state) {
     return NULL;
 }
 
-/* The largest is the likeliest to cover the others. NULL if all are covered. */
-static const State *largest_uncovered_root(const Rules *rules, const Shared *shared) {
-    const State *largest = NULL;
-    for (size_t i = 0; i < root_count(rules); i++) {
-        const State *root = root_at(rules, i);
-        if (!find_shared(shared, root) &&
-            (!largest || rules->game->index_size(root) > rules->game->index_size(largest)))
-            largest = root;
+/* The largest is the likeliest to cover the others. Returns false if all are covered. */
+static bool find_largest_uncovered(const Rules *rules, const Shared *shared, State *largest) {
+    uint64_t most = 0;
+    State root;
+    for (size_t i = 0; i < rules_root_count(rules); i++) {
+        rules_root(rules, i, &root);
+        const uint64_t size = rules->game->index_size(rules->game, &root);
+        if (size > most && !find_shared(shared, &root)) {
+            most = size;
+            game_copy(rules->game, largest, &root);
+        }
     }
-    return largest;
+    return most > 0;
 }
 
 static bool perfect_prepare(Entrant *entrant, Error *error) {
     Shared *shared = entrant->shared = memory_new(1, sizeof *shared);
     for (; shared->count < SHARED_MAX; shared->count++) {
-        const State *root = largest_uncovered_root(entrant->rules, shared);
-        if (!root)
+        State root;
+        if (!find_largest_uncovered(entrant->rules, shared, &root))
             break;
-        if (!solver_solve(entrant, root, &shared->solutions[shared->count], error))
+        if (!solver_solve(entrant, &root, &shared->solutions[shared->count], error))
             return false;
     }
     return true;
@@ -99,7 +97,7 @@ static bool perfect_turn(Player *player, const State *state, Move *move, Violati
     const Solution *solution = solution_for((Perfect *)player, state, violation);
     if (!solution)
         return false;
-    const size_t count = self->game->generate(state, self->moves);
+    const size_t count = game_generate(self->game, state, self->moves);
     BestMove best = {0};
     for (size_t i = 0; i < count; i++)
         evaluate_offer(&best, self->moves[i], solver_score_move(solution, state, self->moves[i]),

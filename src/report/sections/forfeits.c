@@ -93,7 +93,7 @@ static void add_board(Text *html, const char *game, const char *position) {
         !rules_parse_state(&rules, position, &state, &ignored))
         return;
     Text picture = {0};
-    rules.game->draw(&state, &picture);
+    rules.game->draw(rules.game, &state, &picture);
     html_add_lines(html, "board", text_string(&picture));
     text_free(&picture);
 }

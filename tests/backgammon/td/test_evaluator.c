@@ -1,5 +1,6 @@
 #include "backgammon/td/analysis.h"
 #include "backgammon/td/luck.h"
+#include "engine/games/backgammon/backgammon.h"
 #include "support/support.h"
 
 static int load_built_in(void **fixture) {
@@ -38,14 +39,14 @@ static State position_of(const uint8_t on_roll[BAR + 1], const uint8_t other[BAR
 #define AT(...) ((const uint8_t[BAR + 1]){__VA_ARGS__})
 
 static State with_roll(State state, uint8_t high, uint8_t low) {
-    backgammon_game.roll(&state, (Roll){high, low});
+    backgammon_game.roll(&backgammon_game, &state, dice_as_roll((Dice){high, low}));
     return state;
 }
 
 /* Moves on through random games, and returns with the dice rolled. */
 static void wander(State *state, Move *moves, Rng *rng) {
     if (state->turn.phase == PHASE_MOVE)
-        backgammon_game.apply(state, game_random_move(&backgammon_game, state, moves, rng));
+        game_apply(&backgammon_game, state, game_random_move(&backgammon_game, state, moves, rng));
     if (state->turn.phase == PHASE_OVER)
         *state = must_parse_rules("backgammon").initial;
     game_roll_if_due(&backgammon_game, state, rng);
@@ -102,7 +103,8 @@ static void a_move_changes_the_rows_that_it_should(void **fixture) {
     for (int turn = 0; turn < 5000; turn++) {
         wander(&state, moves, &rng);
         const Move move = game_random_move(&backgammon_game, &state, moves, &rng);
-        const State after = game_after(&backgammon_game, &state, move);
+        State after;
+        game_after(&backgammon_game, &after, &state, move);
         const Board expected = board_of(backgammon(&after), state.turn.side);
         Board board = board_of(backgammon(&state), state.turn.side);
         uint8_t rows[2][BOARD_CHECKERS] = {0};
@@ -189,10 +191,11 @@ static void it_knows_the_book_openings(void **fixture) {
     for (size_t i = 0; i < COUNT_OF(book); i++) {
         const State state = with_roll(rules.initial, book[i].high, book[i].low);
         const Move play = must_parse_move(&rules, &state, book[i].play);
-        const State expected = game_after(rules.game, &state, play);
+        State expected;
+        game_after(rules.game, &expected, &state, play);
         for (int plies = 0; plies <= PLIES_MAX; plies++) {
-            const State after =
-                game_after(rules.game, &state, lookahead_choose(*fixture, &state, plies));
+            State after;
+            game_after(rules.game, &after, &state, lookahead_choose(*fixture, &state, plies));
             assert_true(game_same_state(rules.game, &after, &expected));
         }
         assert_true(analysis_review(*fixture, &state, play).cost == 0);
@@ -206,7 +209,9 @@ static void a_review_prices_a_move_that_throws_the_game_away(void **fixture) {
         analysis_review(*fixture, &state, must_parse_move(&rules, &state, "5/3 3/off"));
     assert_near(review.cost, 2, 1e-5);
     assert_false(review.forced);
-    assert_int_equal(game_after(rules.game, &state, review.best.move).turn.phase, PHASE_OVER);
+    State best;
+    game_after(rules.game, &best, &state, review.best.move);
+    assert_int_equal(best.turn.phase, PHASE_OVER);
     assert_string_equal(analysis_verdict(review.cost), "blunder");
     assert_null(analysis_verdict(0.01));
 }

@@ -4,10 +4,12 @@
 
 static State after_text(const Rules *rules, const State *state, const char *text) {
     const Move move = must_parse_move(rules, state, text);
-    const char *rule = backgammon_check(state, move);
+    const char *rule = backgammon_check(&backgammon_game, state, move);
     if (rule)
         fail_msg("%s: %s", text, rule);
-    return game_after(rules->game, state, move);
+    State after;
+    game_after(rules->game, &after, state, move);
+    return after;
 }
 
 /* `expected` is NULL-terminated. */
@@ -15,13 +17,14 @@ static void assert_moves(const char *spec, const char *position, const char *con
     const Rules rules = must_parse_rules(spec);
     const State state = must_parse_state(&rules, position);
     Move *moves = game_new_moves(rules.game);
-    const size_t count = backgammon_generate(&state, moves);
+    const size_t count = backgammon_generate(&backgammon_game, &state, moves);
     size_t listed = 0;
     for (; expected[listed]; listed++) {
         const State wanted = after_text(&rules, &state, expected[listed]);
         size_t found = 0;
         for (size_t i = 0; i < count; i++) {
-            const State after = game_after(rules.game, &state, moves[i]);
+            State after;
+            game_after(rules.game, &after, &state, moves[i]);
             found += game_same_state(rules.game, &after, &wanted);
         }
         assert_int_equal(found, 1);
@@ -45,23 +48,24 @@ static void the_awkward_rules_hold(void **unused) {
 }
 
 /* One checker each, in its own numbering; the rest are off. */
-static State last_checkers(int own, int enemy, Roll roll) {
+static State last_checkers(int own, int enemy, Dice roll) {
     State state = {.bytes = {0}};
     Backgammon *position = (Backgammon *)&state;
     position->checkers[0][own] = position->checkers[1][enemy] = 1;
     position->checkers[0][OFF] = position->checkers[1][OFF] = CHECKERS - 1;
     assert_true(backgammon_settle(position, &(Error){0}));
-    backgammon_game.roll(&state, roll);
+    backgammon_game.roll(&backgammon_game, &state, dice_as_roll(roll));
     return state;
 }
 
 static void the_last_checker_uses_both_dice(void **unused) {
-    const State state = last_checkers(6, 22, (Roll){6, 3});
-    assert_contains(backgammon_check(&state, step_make(6, OFF, 0)), "both dice");
-    assert_null(backgammon_check(&state, step_make(6, 3, 0) | step_make(3, OFF, 1)));
-    const State near = last_checkers(2, 5, (Roll){4, 1});
+    const State state = last_checkers(6, 22, (Dice){6, 3});
+    assert_contains(backgammon_check(&backgammon_game, &state, step_make(6, OFF, 0)), "both dice");
+    assert_null(
+        backgammon_check(&backgammon_game, &state, step_make(6, 3, 0) | step_make(3, OFF, 1)));
+    const State near = last_checkers(2, 5, (Dice){4, 1});
     char text[STATE_TEXT_SIZE];
-    backgammon_format_state(&near, text);
+    backgammon_format_state(&backgammon_game, &near, text);
     ASSERT_MOVES(text, "2/1/off");
     memcpy(text + POSITION_ID_LENGTH, " 1-4", 5);
     ASSERT_MOVES(text, "2/off");
@@ -84,14 +88,15 @@ static void each_broken_rule_is_named(void **unused) {
     const Rules rules = must_parse_rules("backgammon");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const State state = must_parse_state(&rules, cases[i][0]);
-        assert_contains(backgammon_check(&state, must_parse_move(&rules, &state, cases[i][1])),
+        assert_contains(backgammon_check(&backgammon_game, &state,
+                                         must_parse_move(&rules, &state, cases[i][1])),
                         cases[i][2]);
     }
 }
 
 static void typed_forms_of_a_move_are_one_move(void **unused) {
     const Rules rules = must_parse_rules("backgammon");
-    const State state = last_checkers(BAR, 7, (Roll){6, 1});
+    const State state = last_checkers(BAR, 7, (Dice){6, 1});
     const char *const forms[] = {"bar/24 24/18*", "Bar/24/18", "25/24 24/18", "24/18, b-24"};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         assert_int_equal(must_parse_move(&rules, &state, forms[i]),
@@ -100,13 +105,13 @@ static void typed_forms_of_a_move_are_one_move(void **unused) {
 
 static void a_merged_step_avoids_a_blot_or_asks(void **unused) {
     const Rules rules = must_parse_rules("backgammon");
-    State state = last_checkers(20, 11, (Roll){6, 1});
+    State state = last_checkers(20, 11, (Dice){6, 1});
     const State after = after_text(&rules, &state, "20/13");
     assert_int_equal(backgammon(&after)->checkers[1][BAR], 0);
     ((Backgammon *)&state)->checkers[1][OFF]--;
     ((Backgammon *)&state)->checkers[1][6] = 1;
     Error error;
-    assert_false(backgammon_parse_move(&state, "20/13", &(Move){0}, &error));
+    assert_false(backgammon_parse_move(&backgammon_game, &state, "20/13", &(Move){0}, &error));
     assert_contains(error.message, "name the point between");
 }
 
@@ -130,13 +135,13 @@ static void both_sides_may_be_shut_out(void **unused) {
     const Rules rules = must_parse_rules("backgammon");
     for (int turn = 0; turn < 2; turn++) {
         char text[STATE_TEXT_SIZE];
-        rules.game->roll(&state, (Roll){5, 2});
-        backgammon_format_state(&state, text);
+        rules.game->roll(rules.game, &state, dice_as_roll((Dice){5, 2}));
+        backgammon_format_state(&backgammon_game, &state, text);
         ASSERT_MOVES(text, "pass");
         const State read = must_parse_state(&rules, text);
         assert_memory_equal(backgammon(&read)->checkers, position->checkers,
                             sizeof position->checkers);
-        rules.game->apply(&state, 0);
+        game_apply(rules.game, &state, 0);
     }
 }
 
@@ -150,7 +155,7 @@ static void wins_are_worth_one_two_or_three(void **unused) {
         position->checkers[1][OFF] = CHECKERS;
         position->checkers[0][OFF] = cases[i].off;
         position->checkers[0][cases[i].rearmost] = CHECKERS - cases[i].off;
-        assert_int_equal(-backgammon_game.points(&state), cases[i].points);
+        assert_int_equal(-backgammon_game.points(&backgammon_game, &state), cases[i].points);
     }
 }
 
@@ -162,7 +167,7 @@ static void the_dice_are_fair_and_never_open_with_a_double(void **unused) {
     for (int later = 0; later < 2; later++) {
         int counts[7][7] = {{0}};
         for (int i = 0; i < ROLLS; i++) {
-            const Roll roll = rules.game->draw_roll(&states[later], &rng);
+            const Dice roll = dice_of_roll(rules.game->draw_roll(rules.game, &states[later], &rng));
             counts[roll.high][roll.low]++;
         }
         for (int high = 1; high <= 6; high++)
@@ -184,18 +189,19 @@ static void bop_takes_the_biggest_lead_in_pips(void **unused) {
         state = state.turn.phase == PHASE_OVER ? rules.initial : state;
         game_roll_if_due(rules.game, &state, &rng);
         const unsigned side = state.turn.side;
-        const size_t count = backgammon_generate(&state, moves);
+        const size_t count = backgammon_generate(&backgammon_game, &state, moves);
         assert_true(player->methods->turn(player, &state, &moves[count], &(Violation){0}));
         int best = INT32_MIN;
         int lead = 0;
         for (size_t i = 0; i <= count; i++) {
-            const State after = game_after(rules.game, &state, moves[i]);
+            State after;
+            game_after(rules.game, &after, &state, moves[i]);
             lead = backgammon_pips(backgammon(&after), !side) -
                    backgammon_pips(backgammon(&after), side);
             best = lead > best ? lead : best;
         }
         assert_int_equal(lead, best);
-        rules.game->apply(&state, moves[rng_below(&rng, count)]);
+        game_apply(rules.game, &state, moves[rng_below(&rng, count)]);
     }
     free(moves);
     player->methods->destroy(player);

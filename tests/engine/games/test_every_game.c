@@ -24,10 +24,10 @@ static void in_every_game(void (*examine)(Visit *visit)) {
             if (visit.state.turn.phase == PHASE_OVER)
                 rules_start(&visit.rules, i, &visit.rng, visit.moves, &visit.state);
             game_roll_if_due(*game, &visit.state, &visit.rng);
-            visit.count = (*game)->generate(&visit.state, visit.moves);
+            visit.count = game_generate((*game), &visit.state, visit.moves);
             assert_in_range(visit.count, 1, (*game)->most_moves);
             examine(&visit);
-            (*game)->apply(&visit.state, visit.moves[rng_below(&visit.rng, visit.count)]);
+            game_apply((*game), &visit.state, visit.moves[rng_below(&visit.rng, visit.count)]);
         }
         free(visit.moves);
     }
@@ -51,9 +51,11 @@ static bool is_listed(const Visit *visit, Move move) {
 }
 
 static bool result_is_listed(const Visit *visit, Move move) {
-    const State after = game_after(visit->game, &visit->state, move);
+    State after;
+    game_after(visit->game, &after, &visit->state, move);
     for (size_t i = 0; i < visit->count; i++) {
-        const State other = game_after(visit->game, &visit->state, visit->moves[i]);
+        State other;
+        game_after(visit->game, &other, &visit->state, visit->moves[i]);
         if (game_same_state(visit->game, &after, &other))
             return true;
     }
@@ -65,13 +67,13 @@ static void judge_mutations(Visit *visit) {
         Move move = visit->moves[rng_below(&visit->rng, visit->count)];
         const Move change = (Move)1 << rng_below(&visit->rng, i % 2 ? 64 : 12);
         move = i % 3 == 0 ? move ^ change : i % 3 == 1 ? move + change : move - change;
-        const bool accepted = !visit->game->check(&visit->state, move);
+        const bool accepted = !game_check(visit->game, &visit->state, move);
         if (accepted && visit->game->moves_by_result)
             assert_true(result_is_listed(visit, move));
         else
             assert_int_equal(accepted, is_listed(visit, move));
         char text[MOVE_TEXT_SIZE];
-        visit->game->format_move(&visit->state, move, text);
+        game_format_move(visit->game, &visit->state, move, text);
         assert_true(text[0]);
     }
 }
@@ -83,9 +85,9 @@ static void mutated_moves_are_accepted_exactly_when_legal(void **unused) {
 static void reread_state(const Visit *visit, const State *state) {
     char text[STATE_TEXT_SIZE];
     char again[STATE_TEXT_SIZE];
-    visit->game->format_state(state, text);
+    game_format_state(visit->game, state, text);
     const State read = must_parse_state(&visit->rules, text);
-    visit->game->format_state(&read, again);
+    game_format_state(visit->game, &read, again);
     assert_string_equal(text, again);
     assert_int_equal(read.turn.phase, state->turn.phase);
     if (!visit->game->roll) /* a Position ID does not say which colour is on roll */
@@ -94,12 +96,13 @@ static void reread_state(const Visit *visit, const State *state) {
 
 static void reread(Visit *visit) {
     const Move move = visit->moves[rng_below(&visit->rng, visit->count)];
-    const State after = game_after(visit->game, &visit->state, move);
+    State after;
+    game_after(visit->game, &after, &visit->state, move);
     reread_state(visit, &visit->state);
     reread_state(visit, &after);
     for (size_t i = 0; i < visit->count && i < 50; i++) {
         char text[MOVE_TEXT_SIZE];
-        visit->game->format_move(&visit->state, visit->moves[i], text);
+        game_format_move(visit->game, &visit->state, visit->moves[i], text);
         assert_int_equal(must_parse_move(&visit->rules, &visit->state, text), visit->moves[i]);
     }
 }
@@ -113,12 +116,13 @@ static void check_declarations(Visit *visit) {
     for (size_t i = game->state_size; i < STATE_SIZE_MAX; i++)
         assert_int_equal(visit->state.bytes[i], 0);
     if (game->value)
-        assert_true(abs(game->value(&visit->state)) < VALUE_LIMIT);
-    const State after = game_after(game, &visit->state, visit->moves[0]);
+        assert_true(abs(game->value(game, &visit->state)) < VALUE_LIMIT);
+    State after;
+    game_after(game, &after, &visit->state, visit->moves[0]);
     if (after.turn.phase == PHASE_OVER)
-        assert_true(abs(game->points(&after)) <= game->most_points);
+        assert_true(abs(game->points(game, &after)) <= game->most_points);
     Text picture = {0};
-    game->draw(&visit->state, &picture);
+    game->draw(game, &visit->state, &picture);
     assert_true(picture.length > 0 && picture.bytes[picture.length - 1] == '\n');
     text_free(&picture);
 }
@@ -130,18 +134,21 @@ static void games_keep_within_what_they_declare(void **unused) {
 static void check_index(Visit *visit) {
     const Game *game = visit->game;
     const State *root = &visit->rules.initial;
-    if (!game->index_size || game->index_size(root) == 0)
+    if (!game->index_size || game->index_size(game, root) == 0)
         return;
-    const uint64_t index = game->index_of(root, &visit->state);
-    assert_true(index < game->index_size(root));
+    const uint64_t index = game->index_of(game, root, &visit->state);
+    assert_true(index < game->index_size(game, root));
     State rebuilt = *root;
-    assert_int_equal(game->index_seek(root, index, &rebuilt), index);
-    assert_int_equal(game->index_of(root, &rebuilt), index);
+    assert_int_equal(game->index_seek(game, root, index, &rebuilt), index);
+    assert_int_equal(game->index_of(game, root, &rebuilt), index);
     for (size_t i = 0; i < visit->count; i++) {
-        const State after = game_after(game, &visit->state, visit->moves[i]);
-        const State rebuilt_after = game_after(game, &rebuilt, visit->moves[i]);
-        assert_int_equal(game->index_of(root, &rebuilt_after), game->index_of(root, &after));
-        assert_true(!game->index_descends || game->index_of(root, &after) < index);
+        State after;
+        game_after(game, &after, &visit->state, visit->moves[i]);
+        State rebuilt_after;
+        game_after(game, &rebuilt_after, &rebuilt, visit->moves[i]);
+        assert_int_equal(game->index_of(game, root, &rebuilt_after),
+                         game->index_of(game, root, &after));
+        assert_true(!game->index_descends || game->index_of(game, root, &after) < index);
     }
 }
 

@@ -1,5 +1,6 @@
 /* greedy, minimax, mcts and perfect, against plain searches and published values. */
 #include "engine/game/registry.h"
+#include "engine/games/backgammon/backgammon.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/solver.h"
 #include "support/support.h"
@@ -37,7 +38,7 @@ static Move choice_of(LonePlayer *seat, const State *state, uint64_t seed) {
     Violation violation;
     Move move = 0;
     assert_true(try_turn(seat, state, seed, &move, &violation));
-    assert_null(seat->rules.game->check(state, move));
+    assert_null(game_check(seat->rules.game, state, move));
     return move;
 }
 
@@ -67,17 +68,17 @@ static State random_position(const Rules *rules, Rng *rng, uint32_t length) {
 /* Side 0's score, with no pruning and no table. */
 static int plain_minimax(const Game *game, const State *state, int depth, int ply) {
     if (state->turn.phase == PHASE_OVER) {
-        const int points = game->points(state);
+        const int points = game->points(game, state);
         return points * SCORE_A_POINT - ply * ((points > 0) - (points < 0));
     }
     if (depth == 0)
-        return game->value(state);
+        return game->value(game, state);
     if (state->turn.phase == PHASE_ROLL) {
         int total = 0;
         for (uint8_t one = 1; one <= 6; one++)
             for (uint8_t other = 1; other <= one; other++) {
                 State rolled = *state;
-                game->roll(&rolled, (Roll){one, other});
+                game->roll(game, &rolled, dice_as_roll((Dice){one, other}));
                 total += (one == other ? 1 : 2) * plain_minimax(game, &rolled, depth, ply);
             }
         return total / 36;
@@ -85,8 +86,9 @@ static int plain_minimax(const Game *game, const State *state, int depth, int pl
     const int sign = state->turn.side ? -1 : 1;
     Move *moves = game_new_moves(game);
     int best = INT_MIN;
-    for (size_t i = game->generate(state, moves); i-- > 0;) {
-        const State after = game_after(game, state, moves[i]);
+    for (size_t i = game_generate(game, state, moves); i-- > 0;) {
+        State after;
+        game_after(game, &after, state, moves[i]);
         const int score = sign * plain_minimax(game, &after, depth - 1, ply + 1);
         best = score > best ? score : best;
     }
@@ -100,7 +102,8 @@ static void expect_plain_choices(const char *game, const char *spec, int depth, 
     Rng rng = rng_seeded(3);
     for (uint64_t i = 0; i < 40; i++) {
         const State state = random_position(&seat.rules, &rng, length);
-        const State after = game_after(seat.rules.game, &state, choice_of(&seat, &state, i));
+        State after;
+        game_after(seat.rules.game, &after, &state, choice_of(&seat, &state, i));
         assert_int_equal(plain_minimax(seat.rules.game, &after, depth - 1, 1),
                          plain_minimax(seat.rules.game, &state, depth, 0));
     }
@@ -136,7 +139,7 @@ static void searchers_use_a_second_move_in_a_row(void **unused) {
 }
 
 static int solved_score(const Solution *solution, const State *state) {
-    return solution->scores[solution->game->index_of(&solution->root, state)];
+    return solution->scores[solution->game->index_of(solution->game, &solution->root, state)];
 }
 
 static Solution solve(LonePlayer *seat, const char *game) {
@@ -208,7 +211,7 @@ static void the_solver_agrees_with_a_search_to_the_end(void **unused) {
         for (int compared = 0; compared < 100;) {
             Move moves[32];
             const State state = random_position(&seat.rules, &rng, 10);
-            if (seat.rules.game->generate(&state, moves) > 7)
+            if (game_generate(seat.rules.game, &state, moves) > 7)
                 continue;
             const int score = plain_minimax(seat.rules.game, &state, 7, 0);
             const int solved = solved_score(&solution, &state) * (state.turn.side ? -1 : 1);

@@ -1,9 +1,11 @@
 /* The course of a backgammon game: the start, the dice, playing a move, and the score. */
 #include "engine/games/backgammon/backgammon.h"
+#include <stdio.h>
 
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
 
-static bool backgammon_setup(const OptionValue *options, State *state, Error *error) {
+static bool backgammon_setup(const Game *game, const OptionValue *options, State *state,
+                             Error *error) {
     Backgammon *position = (Backgammon *)state;
     for (int side = 0; side < 2; side++) {
         position->checkers[side][24] = 2;
@@ -31,32 +33,37 @@ bool backgammon_settle(Backgammon *position, Error *error) {
         if (position->checkers[0][point] && position->checkers[1][BAR - point])
             return FAIL_INPUT(error, "both colours stand on point %d", point);
     position->turn.phase = finished ? PHASE_OVER : PHASE_ROLL;
-    position->dice = (Roll){0};
+    position->dice = (Dice){0};
     position->opening = false;
     return true;
 }
 
-static size_t backgammon_chances(const State *state, Chance chances[CHANCES_MAX]) {
+static size_t backgammon_chances(const Game *game, const State *state,
+                                 Chance chances[CHANCES_MAX]) {
     size_t count = 0;
     for (uint8_t high = 1; high <= 6; high++)
         for (uint8_t low = 1; low <= high - backgammon(state)->opening; low++)
-            chances[count++] = (Chance){{high, low}, high == low ? 1 : 2};
+            chances[count++] = (Chance){dice_as_roll((Dice){high, low}), high == low ? 1 : 2};
     return count;
 }
 
-static Roll backgammon_draw_roll(const State *state, Rng *rng) {
+static Roll backgammon_draw_roll(const Game *game, const State *state, Rng *rng) {
     for (;;) {
         const uint32_t both = rng_below(rng, 36);
         const uint8_t one = (uint8_t)(both / 6 + 1);
         const uint8_t other = (uint8_t)(both % 6 + 1);
         if (!backgammon(state)->opening || one != other)
-            return (Roll){one > other ? one : other, one > other ? other : one};
+            return dice_as_roll((Dice){one > other ? one : other, one > other ? other : one});
     }
 }
 
-static void backgammon_roll(State *state, Roll roll) {
-    ((Backgammon *)state)->dice = roll;
+static void backgammon_roll(const Game *game, State *state, Roll roll) {
+    ((Backgammon *)state)->dice = dice_of_roll(roll);
     state->turn.phase = PHASE_MOVE;
+}
+
+static void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]) {
+    snprintf(text, MOVE_TEXT_SIZE, "%d-%d", dice_of_roll(roll).high, dice_of_roll(roll).low);
 }
 
 /* An unused step goes from OFF to OFF, and changes nothing. */
@@ -70,7 +77,7 @@ static inline unsigned apply_step(uint8_t *own, uint8_t *enemy, Move move, unsig
     return hit;
 }
 
-static void backgammon_apply(State *state, Move move) {
+static void backgammon_apply(const Game *game, State *state, Move move) {
     Backgammon *position = (Backgammon *)state;
     uint8_t *own = position->checkers[position->turn.side];
     uint8_t *enemy = position->checkers[!position->turn.side];
@@ -83,7 +90,7 @@ static void backgammon_apply(State *state, Move move) {
         on_bar += apply_step(own, enemy, move, 3);
     }
     enemy[BAR] = (uint8_t)on_bar;
-    position->dice = (Roll){0};
+    position->dice = (Dice){0};
     position->opening = false;
     position->turn.side ^= 1;
     position->turn.phase = PHASE_ROLL;
@@ -91,7 +98,7 @@ static void backgammon_apply(State *state, Move move) {
         position->turn.phase = PHASE_OVER;
 }
 
-static int backgammon_points(const State *state) {
+static int backgammon_points(const Game *game, const State *state) {
     const bool first_won = backgammon(state)->checkers[0][OFF] == CHECKERS;
     const uint8_t *loser = backgammon(state)->checkers[first_won];
     int points = loser[OFF] > 0 ? 1 : 2;
@@ -128,7 +135,7 @@ static int side_value(const Backgammon *position, unsigned side) {
     return value;
 }
 
-static int backgammon_value(const State *state) {
+static int backgammon_value(const Game *game, const State *state) {
     return side_value(backgammon(state), 0) - side_value(backgammon(state), 1);
 }
 
@@ -161,6 +168,8 @@ const Game backgammon_game = {
     .chances = backgammon_chances,
     .draw_roll = backgammon_draw_roll,
     .roll = backgammon_roll,
+    .format_roll = backgammon_format_roll,
+    .parse_roll = backgammon_parse_roll,
     .generate = backgammon_generate,
     .check = backgammon_check,
     .candidates = backgammon_candidates,

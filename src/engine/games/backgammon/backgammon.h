@@ -16,8 +16,20 @@
 enum { OFF = 0, HOME_END = 6, BAR = 25, CHECKERS = 15, STEPS_MAX = 4, POSITION_ID_LENGTH = 14 };
 
 typedef struct {
+    uint8_t high, low;
+} Dice;
+
+static inline Roll dice_as_roll(Dice dice) {
+    return (Roll)(dice.high << 8 | dice.low);
+}
+
+static inline Dice dice_of_roll(Roll roll) {
+    return (Dice){(uint8_t)(roll >> 8), (uint8_t)roll};
+}
+
+typedef struct {
     Turn turn;
-    Roll dice;                    /* zero until rolled */
+    Dice dice;                    /* zero until rolled */
     uint8_t checkers[2][BAR + 1]; /* by side, then by that side's own point */
     bool opening;                 /* the first turn of the game, whose roll is never a double */
     bool smaller_die_allowed;     /* the option larger-die=optional */
@@ -55,18 +67,21 @@ bool backgammon_settle(Backgammon *position, Error *error);
 int backgammon_pips(const Backgammon *position, unsigned side);
 
 /* Reads two dice: "3,1", "3-1", "3 1" or "31". */
-bool backgammon_parse_roll(const char *text, Roll *roll, Error *error);
+bool backgammon_parse_roll(const Game *game, const State *state, const char *text, Roll *roll,
+                           Error *error);
 
 /* GNU Backgammon's Position ID, with `on_roll` as the side on roll. */
 void backgammon_position_id(const Backgammon *position, unsigned on_roll,
                             char id[POSITION_ID_LENGTH + 1]);
 
 /* The entries of backgammon_game that have files of their own. */
-size_t backgammon_generate(const State *state, Move *moves);
-const char *backgammon_check(const State *state, Move move);
-void backgammon_candidates(const State *state, MoveVisitor *visit, void *context);
-void backgammon_format_state(const State *state, char text[STATE_TEXT_SIZE]);
-bool backgammon_parse_state(const char *text, State *state, Error *error);
-void backgammon_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]);
-bool backgammon_parse_move(const State *state, const char *text, Move *move, Error *error);
-void backgammon_draw(const State *state, Text *picture);
+size_t backgammon_generate(const Game *game, const State *state, Move *moves);
+const char *backgammon_check(const Game *game, const State *state, Move move);
+void backgammon_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
+void backgammon_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
+bool backgammon_parse_state(const Game *game, const char *text, State *state, Error *error);
+void backgammon_format_move(const Game *game, const State *state, Move move,
+                            char text[MOVE_TEXT_SIZE]);
+bool backgammon_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                           Error *error);
+void backgammon_draw(const Game *game, const State *state, Text *picture);

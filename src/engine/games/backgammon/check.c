@@ -135,7 +135,7 @@ static const char *check_one_step(const Backgammon *position, Move move) {
     return NULL;
 }
 
-const char *backgammon_check(const State *state, Move move) {
+const char *backgammon_check(const Game *game, const State *state, Move move) {
     const Backgammon *position = backgammon(state);
     if (position->dice.high == position->dice.low)
         return check_double(position, move);
@@ -153,7 +153,7 @@ const char *backgammon_check(const State *state, Move move) {
 }
 
 /* Visits `move`, then every way to add steps to it by pushing some checker by some die. */
-static void visit_extensions(const Board *board, Roll dice, Move move, MoveVisitor *visit,
+static void visit_extensions(const Board *board, Dice dice, Move move, MoveVisitor *visit,
                              void *context) {
     visit(context, move);
     const unsigned index = step_count(move);
@@ -171,7 +171,8 @@ static void visit_extensions(const Board *board, Roll dice, Move move, MoveVisit
     }
 }
 
-void backgammon_candidates(const State *state, MoveVisitor *visit, void *context) {
+void backgammon_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                           void *context) {
     Board board;
     set_up(&board, backgammon(state));
     visit_extensions(&board, backgammon(state)->dice, 0, visit, context);

@@ -43,7 +43,7 @@ static void draw_row(const Backgammon *position, bool top, int row, Text *pictur
     text_add_char(picture, '\n');
 }
 
-void backgammon_draw(const State *state, Text *picture) {
+void backgammon_draw(const Game *game, const State *state, Text *picture) {
     static const char edge[] = "+------------------+------------------+\n";
     const Backgammon *position = backgammon(state);
     draw_numbers(true, picture);

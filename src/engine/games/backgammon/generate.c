@@ -61,13 +61,13 @@ static ALWAYS_INLINE Move *list_plain_steps(Move *out, Move earlier, uint32_t fr
 }
 
 /* The checkers whose low-die path leads to the same position as their high-die path. */
-static ALWAYS_INLINE uint32_t same_either_way(uint32_t high_path, uint32_t blots, Roll dice) {
+static ALWAYS_INLINE uint32_t same_either_way(uint32_t high_path, uint32_t blots, Dice dice) {
     return high_path & ~(blots << dice.high) & ~(blots << dice.low);
 }
 
 /* Two dice with nothing on the bar and no bearing off in reach: every high step goes with every
  * low step, but for a few that are struck out again. */
-static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Roll dice) {
+static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Dice dice) {
     const unsigned high = dice.high;
     const unsigned low = dice.low;
     const uint32_t by_high = masks->own & masks->open << high;
@@ -91,7 +91,7 @@ static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Roll di
 }
 
 /* Two dice with checkers on the bar. */
-static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Roll dice) {
+static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Dice dice) {
     const unsigned high_entry = BAR - dice.high;
     const unsigned low_entry = BAR - dice.low;
     const uint32_t high_enters = -(masks->open >> high_entry & 1);
@@ -112,7 +112,7 @@ static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Roll dice
 }
 
 /* Two dice where a checker may bear off, so that one step can make the other legal. */
-static Move *list_bearing_off(Move *out, const Masks *masks, Roll dice) {
+static Move *list_bearing_off(Move *out, const Masks *masks, Dice dice) {
     const unsigned high = dice.high;
     const unsigned low = dice.low;
     const uint32_t by_high = sources(masks->own, masks->open, high);
@@ -146,7 +146,7 @@ static Move *list_bearing_off(Move *out, const Masks *masks, Roll dice) {
 
 /* When the two dice cannot both be played. */
 static ALWAYS_INLINE Move *list_one_die(Move *out, const Masks *masks, const Backgammon *position) {
-    const Roll dice = position->dice;
+    const Dice dice = position->dice;
     const uint32_t by_high = sources(masks->own, masks->open, dice.high);
     const uint32_t by_low = sources(masks->own, masks->open, dice.low);
     if (position->smaller_die_allowed) {
@@ -283,6 +283,6 @@ NEVER_INLINE static size_t generate_portable(const State *state, Move *moves) {
     return generate(state, moves);
 }
 
-size_t backgammon_generate(const State *state, Move *moves) {
+size_t backgammon_generate(const Game *game, const State *state, Move *moves) {
     return cpu_is_modern() ? generate_modern(state, moves) : generate_portable(state, moves);
 }

@@ -26,7 +26,8 @@ static uint32_t hits_of(const Backgammon *position, Move move) {
     return hits;
 }
 
-void backgammon_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+void backgammon_format_move(const Game *game, const State *state, Move move,
+                            char text[MOVE_TEXT_SIZE]) {
     str_fit(text, MOVE_TEXT_SIZE, "pass");
     uint32_t hit_so_far = 0;
     size_t used = 0;
@@ -115,7 +116,7 @@ typedef struct {
 static void consider(Reading *reading, Move move) {
     if (!reading->first_tried)
         reading->first_tried = move;
-    if (backgammon_check(reading->state, move))
+    if (backgammon_check(&backgammon_game, reading->state, move))
         return;
     const uint32_t hits = hits_of(backgammon(reading->state), move);
     const uint32_t best_hits = hits_of(backgammon(reading->state), reading->best);
@@ -128,7 +129,7 @@ static void consider(Reading *reading, Move move) {
 
 /* Tries each unfinished leg with each unused die, the typed order first. */
 static void expand(Reading *reading, const Route *route, Move move, unsigned dice_used) {
-    const Roll dice = backgammon(reading->state)->dice;
+    const Dice dice = backgammon(reading->state)->dice;
     const unsigned dice_count = dice.high == dice.low ? STEPS_MAX : 2;
     bool finished = true;
     for (unsigned leg = 0; leg < route->count; leg++) {
@@ -149,7 +150,8 @@ static void expand(Reading *reading, const Route *route, Move move, unsigned dic
         consider(reading, move);
 }
 
-bool backgammon_parse_move(const State *state, const char *text, Move *move, Error *error) {
+bool backgammon_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                           Error *error) {
     static const char separators[] = " \t,*";
     Route route = {0};
     const char *at = text + strspn(text, separators);
@@ -165,7 +167,7 @@ bool backgammon_parse_move(const State *state, const char *text, Move *move, Err
     *move = 0;
     for (unsigned i = 0; i < route.count; i++)
         *move |= step_make(route.legs[i].from, route.legs[i].to, i);
-    if (state->turn.phase != PHASE_MOVE || !backgammon_check(state, *move))
+    if (state->turn.phase != PHASE_MOVE || !backgammon_check(game, state, *move))
         return true;
 
     Reading reading = {.state = state};

@@ -85,7 +85,8 @@ static bool read_id(const char *id, Backgammon *position, Error *error) {
     return backgammon_settle(position, error);
 }
 
-bool backgammon_parse_roll(const char *text, Roll *roll, Error *error) {
+bool backgammon_parse_roll(const Game *game, const State *state, const char *text, Roll *roll,
+                           Error *error) {
     uint8_t dice[2];
     const char *at = text;
     for (int i = 0; i < 2; i++, at++) {
@@ -97,11 +98,11 @@ bool backgammon_parse_roll(const char *text, Roll *roll, Error *error) {
     if (at[strspn(at, " ")])
         return FAIL_INPUT(error, "\"%.20s\" is more than two dice, such as 3,1", text);
     const bool rising = dice[0] < dice[1];
-    *roll = (Roll){dice[rising], dice[!rising]};
+    *roll = dice_as_roll((Dice){dice[rising], dice[!rising]});
     return true;
 }
 
-void backgammon_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+void backgammon_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Backgammon *position = backgammon(state);
     backgammon_position_id(position, position->turn.side, text);
     if (position->turn.phase == PHASE_MOVE)
@@ -109,7 +110,7 @@ void backgammon_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
                  position->dice.high, position->dice.low);
 }
 
-bool backgammon_parse_state(const char *text, State *state, Error *error) {
+bool backgammon_parse_state(const Game *game, const char *text, State *state, Error *error) {
     if (strspn(text, base64) != POSITION_ID_LENGTH)
         return FAIL_INPUT(error, "a Position ID has 14 characters, such as 4HPwATDgc/ABMA");
     if (!read_id(text, (Backgammon *)state, error))
@@ -125,10 +126,10 @@ bool backgammon_parse_state(const char *text, State *state, Error *error) {
     rest += strspn(rest, " \t");
     if (!*rest)
         return true;
-    Roll roll;
-    if (!backgammon_parse_roll(rest, &roll, error))
+    Roll roll = 0;
+    if (!backgammon_parse_roll(game, state, rest, &roll, error))
         return false;
     if (state->turn.phase == PHASE_ROLL)
-        backgammon_game.roll(state, roll);
+        game->roll(game, state, roll);
     return true;
 }

@@ -61,7 +61,7 @@ static bool is_square(unsigned bit) {
     return CHECKERS_BOARD >> bit & 1;
 }
 
-const char *checkers_check(const State *state, Move move) {
+const char *checkers_check(const Game *game, const State *state, Move move) {
     const Checkers *position = checkers(state);
     const unsigned side = position->turn.side;
     Board board = {cells_of(position->pieces[side]), cells_of(position->pieces[!side]),
@@ -113,7 +113,7 @@ static void visit_jumps(const Walk *walk, Move path, unsigned length, int at) {
     }
 }
 
-void checkers_candidates(const State *state, MoveVisitor *visit, void *context) {
+void checkers_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
     const Walk walk = {cells_of(checkers(state)->pieces[!state->turn.side]), visit, context};
     for (unsigned from = 1; from <= SQUARES; from++) {
         const unsigned bit = checkers_bit_of(from);

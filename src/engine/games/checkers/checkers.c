@@ -108,7 +108,7 @@ static NEVER_INLINE size_t generate_jumps(const Checkers *position, uint64_t jum
     return (size_t)(end - moves);
 }
 
-size_t checkers_generate(const State *state, Move *moves) {
+size_t checkers_generate(const Game *game, const State *state, Move *moves) {
     const Movers movers = movers_of(checkers(state));
     const uint64_t jumpers = jumpers_of(movers);
     if (jumpers)
@@ -129,14 +129,15 @@ NEVER_INLINE void checkers_settle(Checkers *position) {
     position->turn.phase = goes_on ? PHASE_MOVE : PHASE_OVER;
 }
 
-static bool checkers_setup(const OptionValue *options, State *state, Error *error) {
+static bool checkers_setup(const Game *game, const OptionValue *options, State *state,
+                           Error *error) {
     Checkers *position = (Checkers *)state;
     position->pieces[0] = CHECKERS_BOARD & ((UINT64_C(1) << checkers_bit_of(13)) - 1);
     position->pieces[1] = CHECKERS_BOARD & -(UINT64_C(1) << checkers_bit_of(21));
     return true;
 }
 
-static void checkers_apply(State *state, Move move) {
+static void checkers_apply(const Game *game, State *state, Move move) {
     Checkers *position = (Checkers *)state;
     const unsigned side = position->turn.side;
     const unsigned from = checkers_path_head(move);
@@ -164,7 +165,7 @@ static void checkers_apply(State *state, Move move) {
         checkers_settle(position);
 }
 
-static int checkers_points(const State *state) {
+static int checkers_points(const Game *game, const State *state) {
     if (can_move(checkers(state)))
         return 0;
     return state->turn.side == 0 ? -1 : 1;
@@ -183,7 +184,7 @@ static int side_value(const Checkers *position, unsigned side) {
 
 /* A lead counts for more as the board empties, so whoever is ahead trades pieces. A capture that
  * the mover is about to make counts for half of a man, since it may be answered. */
-static int checkers_value(const State *state) {
+static int checkers_value(const Game *game, const State *state) {
     const int black = side_value(checkers(state), 0);
     const int white = side_value(checkers(state), 1);
     const int capture = jumpers_of(movers_of(checkers(state))) ? 50 : 0;

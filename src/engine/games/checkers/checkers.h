@@ -56,11 +56,15 @@ void checkers_settle(Checkers *position);
 enum { CHECKERS_MOVES_MAX = 256 }; /* one piece has at most 20 ways to capture */
 
 /* The entries of checkers_game that other files share or define. */
-size_t checkers_generate(const State *state, Move *moves);
-const char *checkers_check(const State *state, Move move);
-void checkers_candidates(const State *state, MoveVisitor *visit, void *context);
-void checkers_format_state(const State *state, char text[STATE_TEXT_SIZE]);
-bool checkers_parse_state(const char *text, State *state, Error *error);
-void checkers_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]);
-bool checkers_parse_move(const State *state, const char *text, Move *move, Error *error);
-void checkers_draw(const State *state, Text *picture);
+extern const Game checkers_game;
+
+size_t checkers_generate(const Game *game, const State *state, Move *moves);
+const char *checkers_check(const Game *game, const State *state, Move move);
+void checkers_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
+void checkers_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
+bool checkers_parse_state(const Game *game, const char *text, State *state, Error *error);
+void checkers_format_move(const Game *game, const State *state, Move move,
+                          char text[MOVE_TEXT_SIZE]);
+bool checkers_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                         Error *error);
+void checkers_draw(const Game *game, const State *state, Text *picture);

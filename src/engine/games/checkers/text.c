@@ -8,7 +8,7 @@
 
 static const char colours[] = "BW";
 
-void checkers_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+void checkers_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Checkers *position = checkers(state);
     size_t length = 0;
     text[length++] = colours[state->turn.side];
@@ -58,7 +58,7 @@ static bool scan_pieces(const char **at, Checkers *position, unsigned side, Erro
     return true;
 }
 
-bool checkers_parse_state(const char *text, State *state, Error *error) {
+bool checkers_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Checkers *position = (Checkers *)state;
     position->pieces[0] = position->pieces[1] = 0;
     const bool tagged = scan_word(&text, "[FEN") && scan_word(&text, "\"");
@@ -88,7 +88,8 @@ static bool is_jump(Move path) {
     return abs((int)checkers_path_head(path) - (int)checkers_path_head(path >> PATH_BITS)) > 5;
 }
 
-void checkers_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+void checkers_format_move(const Game *game, const State *state, Move move,
+                          char text[MOVE_TEXT_SIZE]) {
     size_t length = 0;
     do {
         length += (size_t)snprintf(text + length, MOVE_TEXT_SIZE - length, "%u",
@@ -107,7 +108,7 @@ static Move ends_of(Move path) {
 /* Game records often give only the ends of a multiple jump: 9x27 for 9x18x27. */
 static bool fill_in_path(const State *state, const char *text, Move *move, Error *error) {
     Move moves[CHECKERS_MOVES_MAX];
-    const size_t count = checkers_generate(state, moves);
+    const size_t count = checkers_generate(&checkers_game, state, moves);
     const Move ends = *move;
     unsigned matches = 0;
     for (size_t i = 0; i < count; i++)
@@ -119,7 +120,8 @@ static bool fill_in_path(const State *state, const char *text, Move *move, Error
                                      text, matches);
 }
 
-bool checkers_parse_move(const State *state, const char *text, Move *move, Error *error) {
+bool checkers_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                         Error *error) {
     const char *at = text;
     unsigned length = 0;
     unsigned square = 0;
@@ -138,7 +140,8 @@ bool checkers_parse_move(const State *state, const char *text, Move *move, Error
                           "\"%.60s\" is not a move; write squares from 1 to 32, as 11-15 or "
                           "9x18x27",
                           text);
-    return length > 2 || !checkers_check(state, *move) || fill_in_path(state, text, move, error);
+    return length > 2 || !checkers_check(game, state, *move) ||
+           fill_in_path(state, text, move, error);
 }
 
 static char symbol_on(const Checkers *position, unsigned square) {
@@ -150,7 +153,7 @@ static char symbol_on(const Checkers *position, unsigned square) {
 }
 
 /* The board, and its square numbers beside it. */
-void checkers_draw(const State *state, Text *picture) {
+void checkers_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned row = 0; row < 8; row++) {
         const int indent = row % 2 ? 0 : 2;
         text_format(picture, "| %*s", indent, "");

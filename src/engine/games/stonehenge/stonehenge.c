@@ -43,7 +43,8 @@ bool stonehenge_has_won(const Stonehenge *position, unsigned side) {
     return 2 * bits_count(position->lines[side]) >= position->line_count;
 }
 
-static bool stonehenge_setup(const OptionValue *options, State *state, Error *error) {
+static bool stonehenge_setup(const Game *game, const OptionValue *options, State *state,
+                             Error *error) {
     Stonehenge *position = (Stonehenge *)state;
     position->size = (uint8_t)options[0].integer;
     position->cell_count = (uint8_t)(position->size * (position->size + 5) / 2);
@@ -51,12 +52,12 @@ static bool stonehenge_setup(const OptionValue *options, State *state, Error *er
     return true;
 }
 
-static size_t stonehenge_generate(const State *state, Move *moves) {
+static size_t stonehenge_generate(const Game *game, const State *state, Move *moves) {
     const Stonehenge *position = stonehenge(state);
     return marks_list(~(position->cells[0] | position->cells[1]), position->cell_count, 1, moves);
 }
 
-static const char *stonehenge_check(const State *state, Move move) {
+static const char *stonehenge_check(const Game *game, const State *state, Move move) {
     if (move >= stonehenge(state)->cell_count)
         return "this board has no such cell";
     for (int side = 0; side < 2; side++)
@@ -65,11 +66,12 @@ static const char *stonehenge_check(const State *state, Move move) {
     return NULL;
 }
 
-static void stonehenge_candidates(const State *state, MoveVisitor *visit, void *context) {
+static void stonehenge_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                  void *context) {
     game_visit_range(0, CELLS_MAX, visit, context);
 }
 
-static void stonehenge_apply(State *state, Move move) {
+static void stonehenge_apply(const Game *game, State *state, Move move) {
     Stonehenge *position = (Stonehenge *)state;
     const unsigned side = position->turn.side;
     const uint32_t *lines = lines_of(position);
@@ -84,12 +86,12 @@ static void stonehenge_apply(State *state, Move move) {
     position->turn = (Turn){!side, stonehenge_has_won(position, side) ? PHASE_OVER : PHASE_MOVE};
 }
 
-static int stonehenge_points(const State *state) {
+static int stonehenge_points(const Game *game, const State *state) {
     return stonehenge_has_won(stonehenge(state), 0) - stonehenge_has_won(stonehenge(state), 1);
 }
 
 /* Lines held, and each side's progress towards the free ones. */
-static int stonehenge_value(const State *state) {
+static int stonehenge_value(const Game *game, const State *state) {
     const Stonehenge *position = stonehenge(state);
     const uint64_t held = position->lines[0] | position->lines[1];
     int value = 120 * ((int)bits_count(position->lines[0]) - (int)bits_count(position->lines[1]));
@@ -124,11 +126,11 @@ static uint64_t tied_lines(const Stonehenge *position) {
     return tied;
 }
 
-static uint64_t stonehenge_index_size(const State *root) {
+static uint64_t stonehenge_index_size(const Game *game, const State *root) {
     return marks_index_size(stonehenge(root)->cell_count) << tie_bits(stonehenge(root));
 }
 
-static uint64_t stonehenge_index_of(const State *root, const State *state) {
+static uint64_t stonehenge_index_of(const Game *game, const State *root, const State *state) {
     const Stonehenge *position = stonehenge(state);
     const uint64_t lost = position->lines[!marks_starter(position->cells, state->turn.side)];
     uint64_t index = marks_index_of(position->cells, state->turn.side, position->cell_count)
@@ -153,11 +155,12 @@ static bool award_lines(Stonehenge *position, uint64_t ties) {
     return true;
 }
 
-static uint64_t stonehenge_index_seek(const State *root, uint64_t index, State *state) {
+static uint64_t stonehenge_index_seek(const Game *game, const State *root, uint64_t index,
+                                      State *state) {
     Stonehenge *position = (Stonehenge *)state;
     const unsigned bits = tie_bits(position);
     const uint64_t ties = (UINT64_C(1) << bits) - 1;
-    for (const uint64_t size = stonehenge_index_size(root); index < size;
+    for (const uint64_t size = stonehenge_index_size(game, root); index < size;
          index = (index | ties) + 1)
         if (marks_index_at(index >> bits, position->cell_count, position->cells,
                            &position->turn.side) &&

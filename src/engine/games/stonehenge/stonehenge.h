@@ -35,8 +35,10 @@ uint64_t stonehenge_lines_reached(const Stonehenge *position, unsigned side);
 bool stonehenge_has_won(const Stonehenge *position, unsigned side);
 
 /* The entries of stonehenge_game that are in text.c. */
-void stonehenge_format_state(const State *state, char text[STATE_TEXT_SIZE]);
-bool stonehenge_parse_state(const char *text, State *state, Error *error);
-void stonehenge_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]);
-bool stonehenge_parse_move(const State *state, const char *text, Move *move, Error *error);
-void stonehenge_draw(const State *state, Text *picture);
+void stonehenge_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
+bool stonehenge_parse_state(const Game *game, const char *text, State *state, Error *error);
+void stonehenge_format_move(const Game *game, const State *state, Move move,
+                            char text[MOVE_TEXT_SIZE]);
+bool stonehenge_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                           Error *error);
+void stonehenge_draw(const Game *game, const State *state, Text *picture);

@@ -19,7 +19,7 @@ static char line_symbol(const Stonehenge *position, unsigned line) {
     return marks_symbol(position->lines, line, "12", '@');
 }
 
-void stonehenge_format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+void stonehenge_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Stonehenge *position = stonehenge(state);
     size_t length = 0;
     for (unsigned cell = 0; cell < position->cell_count; cell++)
@@ -53,7 +53,7 @@ static bool settle(Stonehenge *position, Error *error) {
     return winners < 2 || FAIL_INPUT(error, "both sides hold half of the lines");
 }
 
-bool stonehenge_parse_state(const char *text, State *state, Error *error) {
+bool stonehenge_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Stonehenge *position = (Stonehenge *)state;
     bool ok = true;
     for (unsigned cell = 0; ok && cell < position->cell_count; cell++)
@@ -69,11 +69,13 @@ bool stonehenge_parse_state(const char *text, State *state, Error *error) {
            settle(position, error);
 }
 
-void stonehenge_format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+void stonehenge_format_move(const Game *game, const State *state, Move move,
+                            char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%c", move <= 'Z' - 'A' ? letter_of(move) : '?');
 }
 
-bool stonehenge_parse_move(const State *state, const char *text, Move *move, Error *error) {
+bool stonehenge_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                           Error *error) {
     const char *at = text;
     if (!scan_any(&at, "abcdefghijklmnopqrstuvwxyz") || !scan_end(at))
         return FAIL_INPUT(error, "\"%.60s\" is not a move; write a cell's letter, A to %c", text,
@@ -112,7 +114,7 @@ static void draw_row(Pen *pen, unsigned indent, unsigned cells, bool marker_foll
     draw_markers(pen, 3, marker_follows);
 }
 
-void stonehenge_draw(const State *state, Text *picture) {
+void stonehenge_draw(const Game *game, const State *state, Text *picture) {
     Pen pen = {.position = stonehenge(state), .picture = picture};
     const unsigned size = pen.position->size;
     draw_markers(&pen, 2 * size + 4, 2);

@@ -33,7 +33,7 @@ void protocol_add_position(const Game *game, const State *state, Text *text) {
         return;
     }
     char position[STATE_TEXT_SIZE];
-    game->format_state(state, position);
+    game_format_state(game, state, position);
     add_string(position, text);
 }
 
@@ -50,7 +50,7 @@ void protocol_add_move(const Game *game, const State *state, Move move, Text *te
         return;
     }
     char written[MOVE_TEXT_SIZE];
-    game->format_move(state, move, written);
+    game_format_move(game, state, move, written);
     add_string(written, text);
 }
 
@@ -70,7 +70,8 @@ void protocol_write_start(const Rules *rules, const GameStart *start, Wants want
 }
 
 static void add_choice(const Game *game, const State *state, Move move, Text *line) {
-    const State after = game_after(game, state, move);
+    State after;
+    game_after(game, &after, state, move);
     const int side = state->turn.side;
     text_add(line, "{\"move\":");
     protocol_add_move(game, state, move, line);
@@ -89,7 +90,7 @@ void protocol_write_turn(const Game *game, const State *state, Wants wants, Move
     text_add_char(line, ',');
     protocol_add_dice(game, state, line);
     if (wants & WANTS_MOVES) {
-        const size_t count = game->generate(state, moves);
+        const size_t count = game_generate(game, state, moves);
         for (size_t i = 0; i < count; i++) {
             text_add(line, i ? "," : "],\"moves\":[");
             add_choice(game, state, moves[i], line);
@@ -158,7 +159,7 @@ static bool read_text_move(const json_t *value, const Game *game, const State *s
         snprintf(digits, sizeof digits, "%" PRId64, number);
         text = digits;
     }
-    return text ? game->parse_move(state, text, move, error)
+    return text ? game_parse_move(game, state, text, move, error)
                 : class_expected("a move, as a string", value, error);
 }
 
@@ -199,7 +200,7 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
     if (!class_read_dice(dice, &request->roll, error))
         return false;
     if (request->state.turn.phase == PHASE_ROLL)
-        rules->game->roll(&request->state, request->roll);
+        rules->game->roll(rules->game, &request->state, dice_as_roll(request->roll));
     return true;
 }
 

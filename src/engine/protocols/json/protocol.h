@@ -13,6 +13,7 @@
 
 #include "base/json.h"
 #include "engine/game/rules.h"
+#include "engine/games/backgammon/backgammon.h"
 #include "engine/referee/player.h"
 
 typedef enum { WANTS_GAME = 1, WANTS_SEED = 2, WANTS_MOVES = 4, WANTS_POINTS = 8 } Wants;
@@ -42,7 +43,7 @@ typedef struct {
     bool seeded;      /* `start.seed` was given */
     const char *game; /* or NULL */
     State state;      /* REQUEST_TURN and REQUEST_END */
-    Roll roll;        /* REQUEST_TURN, with dice; `state` has it unless the game is over */
+    Dice roll;        /* REQUEST_TURN, with dice; `state` has it unless the game is over */
     int points;       /* REQUEST_END; 1 or -1 if they were not given */
 } Request;
 

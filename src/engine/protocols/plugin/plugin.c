@@ -28,6 +28,10 @@ static bool check_plugin(const ArenaPlugin *plugin, const Game *game, Error *err
                           "it is for version %u of the plugin interface, and this arena has "
                           "version %d; build it again",
                           plugin->version, ARENA_PLUGIN_VERSION);
+    if (game->state_size > sizeof(ArenaState))
+        return FAIL_INPUT(error,
+                          "the positions of %s are too large for version 1 of the plugin interface",
+                          game->name);
     if (!plugin->create || !plugin->turn)
         return FAIL_INPUT(error, "its arena_plugin needs both create and turn");
     if (plugin->game && !str_same_name(plugin->game, game->name))
@@ -90,7 +94,7 @@ static bool plugin_start_game(Player *player, const GameStart *start, Violation 
 
 static bool plugin_turn(Player *player, const State *state, Move *move, Violation *violation) {
     Plugged *plugged = (Plugged *)player;
-    memcpy(&plugged->state, state, sizeof *state);
+    game_copy(plugged->base.game, (State *)&plugged->state, state);
     *move = plugged->plugin->turn(plugged->self, &plugged->state);
     return !entrant_cancelled(plugged->base.entrant) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");
@@ -98,7 +102,7 @@ static bool plugin_turn(Player *player, const State *state, Move *move, Violatio
 
 static bool plugin_end_game(Player *player, const State *state, int points, Violation *violation) {
     Plugged *plugged = (Plugged *)player;
-    memcpy(&plugged->state, state, sizeof *state);
+    game_copy(plugged->base.game, (State *)&plugged->state, state);
     if (plugged->plugin->end_game)
         plugged->plugin->end_game(plugged->self, &plugged->state, points);
     return true;

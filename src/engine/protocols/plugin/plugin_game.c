@@ -1,17 +1,16 @@
 #include "engine/protocols/plugin/plugin_game.h"
 
+#include "base/str.h"
 #include "engine/games/backgammon/backgammon.h"
 
-_Static_assert(sizeof(State) <= sizeof(ArenaState) && alignof(State) <= alignof(ArenaState),
-               "a larger State needs a new ARENA_PLUGIN_VERSION");
+_Static_assert(sizeof(ArenaState) % STATE_SIZE_SMALL == 0 && alignof(State) <= alignof(ArenaState),
+               "an ArenaState must serve as a State");
 _Static_assert(offsetof(Turn, side) == offsetof(ArenaState, side) &&
                    offsetof(Turn, phase) == offsetof(ArenaState, phase) &&
                    (int)PHASE_MOVE == ARENA_TO_MOVE && (int)PHASE_ROLL == ARENA_TO_ROLL &&
                    (int)PHASE_OVER == ARENA_OVER,
                "plugins read the Turn in place");
-_Static_assert((int)STATE_TEXT_SIZE <= ARENA_TEXT_SIZE && (int)MOVE_TEXT_SIZE <= ARENA_TEXT_SIZE &&
-                   (int)CHANCES_MAX <= ARENA_ROLLS_MAX,
-               "plugins' buffers must be large enough");
+_Static_assert((int)MOVE_TEXT_SIZE <= ARENA_TEXT_SIZE, "plugins' buffers must be large enough");
 
 static const Game *game_of(const ArenaGame *shown) {
     return ((const PluginGame *)shown)->game;
@@ -22,29 +21,31 @@ static const State *state_of(const ArenaState *state) {
 }
 
 static size_t generate(const ArenaGame *shown, const ArenaState *state, ArenaMove *moves) {
-    return game_of(shown)->generate(state_of(state), moves);
+    return game_generate(game_of(shown), state_of(state), moves);
 }
 
 static const char *check(const ArenaGame *shown, const ArenaState *state, ArenaMove move) {
-    return game_of(shown)->check(state_of(state), move);
+    return game_check(game_of(shown), state_of(state), move);
 }
 
 static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
-    game_of(shown)->apply((State *)state, move);
+    game_apply(game_of(shown), (State *)state, move);
 }
 
 static size_t list_rolls(const ArenaGame *shown, const ArenaState *state,
                          ArenaRoll rolls[ARENA_ROLLS_MAX]) {
     Chance chances[CHANCES_MAX];
-    const size_t count =
-        state->phase == ARENA_TO_ROLL ? game_of(shown)->chances(state_of(state), chances) : 0;
+    const size_t count = state->phase == ARENA_TO_ROLL
+                             ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
+                             : 0;
     for (size_t i = 0; i < count; i++)
-        rolls[i] = (ArenaRoll){chances[i].roll.high, chances[i].roll.low, chances[i].weight};
+        rolls[i] = (ArenaRoll){(uint8_t)(chances[i].roll >> 8), (uint8_t)chances[i].roll,
+                               (uint8_t)chances[i].weight};
     return count;
 }
 
 static void make_roll(const ArenaGame *shown, ArenaState *state, ArenaRoll roll) {
-    game_of(shown)->roll((State *)state, (Roll){roll.high, roll.low});
+    game_of(shown)->roll(game_of(shown), (State *)state, (Roll)(roll.high << 8 | roll.low));
 }
 
 static int points(const ArenaGame *shown, const ArenaState *state, int side) {
@@ -57,18 +58,20 @@ static int value(const ArenaGame *shown, const ArenaState *state, int side) {
 
 static void format_state(const ArenaGame *shown, const ArenaState *state,
                          char text[ARENA_TEXT_SIZE]) {
-    game_of(shown)->format_state(state_of(state), text);
+    char whole[STATE_TEXT_SIZE];
+    game_format_state(game_of(shown), state_of(state), whole);
+    str_fit(text, ARENA_TEXT_SIZE, whole);
 }
 
 static void format_move(const ArenaGame *shown, const ArenaState *state, ArenaMove move,
                         char text[ARENA_TEXT_SIZE]) {
-    game_of(shown)->format_move(state_of(state), move, text);
+    game_format_move(game_of(shown), state_of(state), move, text);
 }
 
 static bool parse_move(const ArenaGame *shown, const ArenaState *state, const char *text,
                        ArenaMove *move) {
     Error error;
-    return game_of(shown)->parse_move(state_of(state), text, move, &error);
+    return game_parse_move(game_of(shown), state_of(state), text, move, &error);
 }
 
 static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    SCORE_INFINITE = 1 << 24,
+    SCORE_INFINITE = 1 << 30,
     SCORE_DECIDED = SCORE_A_POINT / 2,
     DEPTH_TO_THE_END = UINT8_MAX, /* of a search that met only finished games */
     TABLE_BITS_MAX = 20,
@@ -80,17 +80,29 @@ static int delayed(int score, int plies) {
 
 static int search_moves(AlphaBeta *search, const State *state, int depth, int ply, Window window);
 
+static int search_rolls(AlphaBeta *search, const State *state, int depth, int ply);
+
+/* The score for `side` of what a roll has led to, which is nearly always its own move. */
+static int score_rolled(AlphaBeta *search, const State *rolled, unsigned side, int depth, int ply) {
+    if (rolled->turn.phase == PHASE_OVER)
+        return delayed(evaluate_score(search->game, rolled, side), ply);
+    const int score =
+        rolled->turn.phase == PHASE_ROLL
+            ? search_rolls(search, rolled, depth, ply)
+            : search_moves(search, rolled, depth, ply, (Window){-SCORE_INFINITE, SCORE_INFINITE});
+    return rolled->turn.side == side ? score : -score;
+}
+
 /* A bound on one roll says nothing about the mean, so each is searched with the whole window. */
 static int search_rolls(AlphaBeta *search, const State *state, int depth, int ply) {
     Chance chances[CHANCES_MAX];
     int64_t total = 0;
     int64_t weight = 0;
-    for (size_t i = search->game->chances(state, chances); i-- > 0;) {
-        State rolled = *state;
-        search->game->roll(&rolled, chances[i].roll);
-        total +=
-            (int64_t)chances[i].weight *
-            search_moves(search, &rolled, depth, ply, (Window){-SCORE_INFINITE, SCORE_INFINITE});
+    for (size_t i = search->game->chances(search->game, state, chances); i-- > 0;) {
+        State rolled;
+        game_after_roll(search->game, &rolled, state, chances[i].roll);
+        total += (int64_t)chances[i].weight *
+                 score_rolled(search, &rolled, state->turn.side, depth, ply);
         weight += chances[i].weight;
     }
     return weight ? (int)(total / weight) : 0;
@@ -100,7 +112,8 @@ static int search_rolls(AlphaBeta *search, const State *state, int depth, int pl
 static inline int score_move(AlphaBeta *search, const State *state, Move move, int depth, int ply,
                              Window window) {
     const unsigned side = state->turn.side;
-    const State after = game_after(search->game, state, move);
+    State after;
+    game_after(search->game, &after, state, move);
     if (depth == 1 || after.turn.phase == PHASE_OVER) {
         search->guesses += after.turn.phase != PHASE_OVER;
         return delayed(evaluate_score(search->game, &after, side), ply + 1);
@@ -115,7 +128,7 @@ static inline int score_move(AlphaBeta *search, const State *state, Move move, i
 /* The last move before the horizon is too cheap to be worth ordering or remembering. */
 static int search_horizon(AlphaBeta *search, const State *state, int ply, Window window) {
     Move *moves = search->moves + (size_t)ply * search->game->most_moves;
-    const size_t count = search->game->generate(state, moves);
+    const size_t count = game_generate(search->game, state, moves);
     int best = -SCORE_INFINITE;
     for (size_t i = 0; i < count && best < window.beta; i++) {
         const int score = score_move(search, state, moves[i], 1, ply, window);
@@ -127,7 +140,8 @@ static int search_horizon(AlphaBeta *search, const State *state, int ply, Window
 static void rate_moves(const Game *game, const State *state, const Move *moves,
                        Candidate *candidates, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const State after = game_after(game, state, moves[candidates[i].index]);
+        State after;
+        game_after(game, &after, state, moves[candidates[i].index]);
         candidates[i].promise = evaluate_score(game, &after, state->turn.side);
     }
 }
@@ -151,7 +165,7 @@ static void search_in_order(AlphaBeta *search, const State *state, int depth, in
                             Window window, size_t hint, Transposition *result) {
     Move *moves = search->moves + (size_t)ply * search->game->most_moves;
     Candidate *candidates = search->candidates + (size_t)ply * search->game->most_moves;
-    const size_t count = search->game->generate(state, moves);
+    const size_t count = game_generate(search->game, state, moves);
     for (size_t i = 0; i < count; i++)
         candidates[i].index = (uint16_t)i;
     const size_t hinted = hint < count;
@@ -231,7 +245,7 @@ static void shuffle(Move *moves, size_t count, Rng *rng) {
 }
 
 bool alpha_beta_choose(AlphaBeta *search, const State *state, Rng *rng, Move *move) {
-    const size_t count = search->game->generate(state, search->moves);
+    const size_t count = game_generate(search->game, state, search->moves);
     shuffle(search->moves, count, rng);
     search->salt += HASH_GOLDEN;
     search->cancelled = false;

@@ -10,20 +10,18 @@ enum { SCORE_A_POINT = 10 * VALUE_LIMIT };
 static inline int evaluate_score(const Game *game, const State *state, unsigned side) {
     int score = 0;
     if (state->turn.phase == PHASE_OVER)
-        score = SCORE_A_POINT * game->points(state);
+        score = SCORE_A_POINT * game->points(game, state);
     else if (game->value)
-        score = game->value(state);
+        score = game->value(game, state);
     return side == 0 ? score : -score;
 }
 
 /* Plays random moves to the end of the game, and returns side 0's points. `moves` is scratch space
  * from game_new_moves. */
 static inline int evaluate_playout(const Game *game, State *state, Move *moves, Rng *rng) {
-    while (state->turn.phase != PHASE_OVER) {
-        game_roll_if_due(game, state, rng);
-        game->apply(state, game_random_move(game, state, moves, rng));
-    }
-    return game->points(state);
+    while (game_roll_if_due(game, state, rng))
+        game_apply(game, state, game_random_move(game, state, moves, rng));
+    return game->points(game, state);
 }
 
 /* Keeps one of the best moves offered, each as likely as the next. Start it as {0}. */

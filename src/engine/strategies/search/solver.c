@@ -10,7 +10,7 @@
 enum { SCORE_END = INT8_MAX };
 
 bool solver_can_solve(const Game *game, const State *root, Error *error) {
-    const uint64_t size = game->index_size ? game->index_size(root) : 0;
+    const uint64_t size = game->index_size ? game->index_size(game, root) : 0;
     if (size == 0)
         return FAIL_INPUT(error, "it is too large to solve");
     return size <= SOLVER_POSITIONS_MAX ||
@@ -25,10 +25,11 @@ static int score_at_end(const Game *game, const State *state) {
 
 int solver_score_move(const Solution *solution, const State *state, Move move) {
     const Game *game = solution->game;
-    const State after = game_after(game, state, move);
+    State after;
+    game_after(game, &after, state, move);
     int score = after.turn.phase == PHASE_OVER
                     ? score_at_end(game, &after)
-                    : solution->scores[game->index_of(&solution->root, &after)];
+                    : solution->scores[game->index_of(game, &solution->root, &after)];
     score -= (score > 1) - (score < -1);
     return after.turn.side == state->turn.side ? score : -score;
 }
@@ -36,7 +37,7 @@ int solver_score_move(const Solution *solution, const State *state, Move move) {
 /* Where play cannot cycle any win will do, which spares most of the work. */
 static int score_position(const Solution *solution, const State *state, Move *moves) {
     const int enough = solution->game->index_descends ? 1 : SCORE_END;
-    const size_t count = solution->game->generate(state, moves);
+    const size_t count = game_generate(solution->game, state, moves);
     int best = -SCORE_END;
     for (size_t i = 0; i < count && best < enough; i++) {
         const int score = solver_score_move(solution, state, moves[i]);
@@ -49,8 +50,9 @@ static int score_position(const Solution *solution, const State *state, Move *mo
 static bool run_pass(const Entrant *entrant, Solution *solution, uint64_t size, Move *moves) {
     bool changed = false;
     for (uint64_t index = 0; index < size && !entrant_cancelled(entrant); index++) {
-        State state = solution->root;
-        index = solution->game->index_seek(&solution->root, index, &state);
+        State state;
+        game_copy(solution->game, &state, &solution->root);
+        index = solution->game->index_seek(solution->game, &solution->root, index, &state);
         if (index == size || state.turn.phase == PHASE_OVER)
             continue;
         const int8_t score = (int8_t)score_position(solution, &state, moves);
@@ -64,7 +66,7 @@ bool solver_solve(const Entrant *entrant, const State *root, Solution *solution,
     const Game *game = entrant->rules->game;
     if (!solver_can_solve(game, root, error))
         return false;
-    const uint64_t size = game->index_size(root);
+    const uint64_t size = game->index_size(game, root);
     *solution = (Solution){.game = game, .root = *root, .scores = calloc(size, 1)};
     if (!solution->scores)
         return FAIL_SYSTEM(error, "no memory to solve %s positions", number_count(size).text);
@@ -84,5 +86,6 @@ void solver_free(Solution *solution) {
 }
 
 bool solver_covers(const Solution *solution, const State *state) {
-    return solution->scores && solution->game->index_of(&solution->root, state) != INDEX_NONE;
+    return solution->scores &&
+           solution->game->index_of(solution->game, &solution->root, state) != INDEX_NONE;
 }

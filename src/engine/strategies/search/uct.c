@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NODES_MAX = 1 << 22, PATH_MAX_NODES = 512, URGES_KEPT = 4096 };
+enum { NODES_MAX = 1 << 22, PATH_MAX_NODES = 512, URGES_KEPT = 4096, SMALL_POINTS = 3 };
 
 #define EXPLORATION 1.2 /* for results of -1 to 1 */
 
@@ -31,6 +31,7 @@ struct Uct {
     const Entrant *entrant;
     const Game *game;
     uint32_t simulations;
+    int best; /* the largest win, as scaled */
     Move *moves;
     Node *nodes; /* the root first */
     uint32_t node_count, capacity;
@@ -44,7 +45,8 @@ static float urge_after(uint32_t visits) {
 
 Uct *uct_new(const Entrant *entrant, uint32_t simulations, Error *error) {
     const Game *game = entrant->rules->game;
-    const uint64_t needed = 1 + (uint64_t)simulations * (game->most_moves + CHANCES_MAX);
+    const uint64_t needed =
+        1 + (uint64_t)simulations * (game->most_moves + (game->roll ? CHANCES_MAX : 0));
     const uint32_t capacity = needed < NODES_MAX ? (uint32_t)needed : NODES_MAX;
     Node *nodes = malloc(capacity * sizeof *nodes);
     if (!nodes) {
@@ -55,6 +57,7 @@ Uct *uct_new(const Entrant *entrant, uint32_t simulations, Error *error) {
     search->entrant = entrant;
     search->game = game;
     search->simulations = simulations;
+    search->best = game->most_points <= SMALL_POINTS ? game->most_points : 1;
     search->moves = game_new_moves(game);
     search->nodes = nodes;
     search->capacity = capacity;
@@ -69,6 +72,12 @@ void uct_free(Uct *search) {
     free(search);
 }
 
+/* The exploration suits small results, so where a win can be worth many points only winning counts.
+ */
+static int scaled(const Uct *search, int points) {
+    return search->game->most_points <= SMALL_POINTS ? points : (points > 0) - (points < 0);
+}
+
 static int sign_of(const Node *node) {
     return node->turn.side == 0 ? 1 : -1;
 }
@@ -77,8 +86,8 @@ static int sign_of(const Node *node) {
 static bool expand(Uct *search, Node *node, const State *state) {
     Chance chances[CHANCES_MAX];
     const bool rolls = state->turn.phase == PHASE_ROLL;
-    const size_t count = rolls ? search->game->chances(state, chances)
-                               : search->game->generate(state, search->moves);
+    const size_t count = rolls ? search->game->chances(search->game, state, chances)
+                               : game_generate(search->game, state, search->moves);
     if (count > search->capacity - search->node_count)
         return false;
     Node *children = search->nodes + search->node_count;
@@ -92,7 +101,7 @@ static bool expand(Uct *search, Node *node, const State *state) {
 }
 
 static bool is_proven_lost(const Uct *search, const Node *parent, const Node *child) {
-    return child->points * sign_of(parent) == -search->game->most_points;
+    return child->points * sign_of(parent) == -search->best;
 }
 
 /* Each move is tried once, in random order, and after that by its upper confidence bound. */
@@ -126,13 +135,13 @@ static Node *select_move(Uct *search, Node *node, Rng *rng) {
 static Node *descend(Uct *search, Node *node, State *state, Rng *rng) {
     if (node->turn.phase == PHASE_MOVE) {
         Node *child = select_move(search, node, rng);
-        search->game->apply(state, child->move);
+        game_apply(search->game, state, child->move);
         return child;
     }
-    const Roll roll = search->game->draw_roll(state, rng);
-    search->game->roll(state, roll);
+    const Roll roll = game_draw_roll(search->game, state, rng);
+    search->game->roll(search->game, state, roll);
     Node *child = search->nodes + node->first_child;
-    while (child->roll.high != roll.high || child->roll.low != roll.low)
+    while (child->roll != roll)
         child++;
     return child;
 }
@@ -163,7 +172,9 @@ static void prove_from_children(const Uct *search, Node *node) {
         prove(node, best * sign_of(node));
 }
 
-static void simulate(Uct *search, State state, Rng *rng) {
+static void simulate(Uct *search, const State *root, Rng *rng) {
+    State state;
+    game_copy(search->game, &state, root);
     Node *path[PATH_MAX_NODES];
     Node *node = path[0] = search->nodes;
     size_t length = 1;
@@ -172,9 +183,10 @@ static void simulate(Uct *search, State state, Rng *rng) {
         node = path[length++] = descend(search, node, &state, rng);
     bool newly_proven = !node->proven && state.turn.phase == PHASE_OVER;
     if (newly_proven)
-        prove(node, search->game->points(&state));
+        prove(node, scaled(search, search->game->points(search->game, &state)));
     const int points =
-        node->proven ? node->points : evaluate_playout(search->game, &state, search->moves, rng);
+        node->proven ? node->points
+                     : scaled(search, evaluate_playout(search->game, &state, search->moves, rng));
     while (length-- > 0) {
         node = path[length];
         node->total += points;
@@ -205,7 +217,7 @@ bool uct_choose(Uct *search, const State *state, Rng *rng, Move *move) {
     while (root->visits < search->simulations && root->child_count > 1 && !root->proven) {
         if (entrant_cancelled(search->entrant))
             return false;
-        simulate(search, *state, rng);
+        simulate(search, state, rng);
     }
     const Node *children = search->nodes + root->first_child;
     const Node *best = children;

@@ -1,0 +1,14 @@
+#include "engine/game/game.h"
+
+Roll game_draw_by_weight(const Game *game, const State *state, Rng *rng) {
+    Chance chances[CHANCES_MAX] = {{0}};
+    const size_t count = game->chances(game, state, chances);
+    uint32_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total += chances[i].weight;
+    size_t drawn = 0;
+    for (uint32_t rest = rng_below(rng, total); drawn + 1 < count && rest >= chances[drawn].weight;
+         drawn++)
+        rest -= chances[drawn].weight;
+    return chances[drawn].roll;
+}
