@@ -43,7 +43,8 @@ static ALWAYS_INLINE uint32_t keep_best(Move *moves, size_t count, const uint8_t
     return ties;
 }
 
-static bool bop_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool bop_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    const State *state = request->state;
     Builtin *self = (Builtin *)player;
     const Backgammon *position = backgammon(state);
     Move *moves = self->moves;
@@ -63,7 +64,7 @@ static bool bop_turn(Player *player, const State *state, Move *move, Violation *
         ties = keep_best(moves, count, prize, true, false);
     else
         ties = keep_best(moves, count, prize, false, false);
-    *move = moves[rng_below(&self->rng, ties)];
+    reply->move = moves[rng_below(&self->rng, ties)];
     return true;
 }
 

@@ -119,17 +119,18 @@ static void write_board(const Backgammon *position, Text *line) {
                 dice.low, own[OFF], enemy[OFF]);
 }
 
-static bool gnubg_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool gnubg_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    const State *state = request->state;
     ExternalPlayer *self = (ExternalPlayer *)player;
     write_board(backgammon(state), &self->message);
-    const char *reply = external_player_send(self, "give a move", violation)
-                            ? link_receive_line(&self->link, violation)
-                            : NULL;
+    const char *answer = external_player_send(self, "give a move", violation)
+                             ? link_receive_line(&self->link, violation)
+                             : NULL;
     Error error;
-    return reply &&
-           (backgammon_parse_move(&backgammon_game, state,
-                                  reply[strspn(reply, " ")] ? reply : "pass", move, &error) ||
-            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message));
+    return answer && (backgammon_parse_move(&backgammon_game, state,
+                                            answer[strspn(answer, " ")] ? answer : "pass",
+                                            &reply->move, &error) ||
+                      FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message));
 }
 
 /* gnubg does not exit when its client hangs up, so there is nothing to wait for. */
@@ -161,6 +162,7 @@ const Strategy gnubg_strategy = {
     .game = "backgammon",
     .options = gnubg_options,
     .outside = true,
+    .separate = true,
     .inspect = gnubg_inspect,
     .prepare = gnubg_prepare,
     .release = free,

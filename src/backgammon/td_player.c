@@ -35,13 +35,13 @@ static bool td_prepare(Entrant *entrant, Error *error) {
     return entrant->shared != NULL;
 }
 
-static bool td_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool td_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     Td *self = (Td *)player;
     const Entrant *entrant = self->builtin.entrant;
     const int plies = (int)entrant->options[OPTION_PLIES].integer;
     if (plies > 0 && entrant_cancelled(entrant))
         return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
-    *move = lookahead_choose(&self->lookahead, state, plies);
+    reply->move = lookahead_choose(&self->lookahead, request->state, plies);
     return true;
 }
 

@@ -50,7 +50,7 @@ static bool answer_board(const json_t *list, bool queries, Text *answer, Error *
 }
 
 /* Reads the [board, color, dice] at the front of `list`. */
-static bool read_situation(const json_t *list, const Rules *rules, Request *request, Error *error) {
+static bool read_situation(const json_t *list, const Rules *rules, Message *request, Error *error) {
     unsigned side = 0;
     return class_read_color(json_array_get(list, 1), &side, error) &&
            protocol_read_position(json_array_get(list, 0), json_array_get(list, 2), rules, side,
@@ -58,14 +58,14 @@ static bool read_situation(const json_t *list, const Rules *rules, Request *requ
 }
 
 /* The class's rules know no end of the game: whoever has checkers left must move them. */
-static State with_dice(const Request *request) {
+static State with_dice(const Message *request) {
     State state = request->state;
     backgammon_game.roll(&backgammon_game, &state, dice_as_roll(request->roll));
     return state;
 }
 
 static bool answer_check(const Rules *rules, const json_t *list, Text *answer, Error *error) {
-    Request request;
+    Message request;
     Move move = 0;
     const char *rule = NULL;
     if (!read_situation(list, rules, &request, error) ||
@@ -94,7 +94,7 @@ bool class_answer_referee(void *context, const json_t *request, Text *answer, Er
                           error);
 }
 
-bool class_answer_finished(const Game *game, const Request *request, Text *answer) {
+bool class_answer_finished(const Game *game, const Message *request, Text *answer) {
     if (game != &backgammon_game || request->state.turn.phase != PHASE_OVER)
         return false;
     const State state = with_dice(request);
@@ -109,7 +109,7 @@ bool class_answer_finished(const Game *game, const Request *request, Text *answe
 bool class_answer_turn(void *context, const json_t *request, Text *answer, Error *error) {
     TurnDriver *driver = context;
     const Rules *rules = driver->seat.entrant->rules;
-    Request situation;
+    Message situation;
     Move move = 0;
     if (json_array_size(request) != 3)
         return class_expected("[board, color, dice]", request, error);

@@ -18,4 +18,4 @@ bool class_answer_turn(void *context, const json_t *request, Text *answer, Error
 
 /* The class asks for turns on finished boards too, where no player may be asked. If `request` is
  * such a case, adds a turn that the rule checker accepts, and returns true. */
-bool class_answer_finished(const Game *game, const Request *request, Text *answer);
+bool class_answer_finished(const Game *game, const Message *request, Text *answer);

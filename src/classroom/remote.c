@@ -19,6 +19,7 @@ const Strategy remote_strategy = {
     .summary = "a client of arena host, in stored results only",
     .argument = "NAME",
     .outside = true,
+    .separate = true,
     .prepare = remote_prepare,
     .create = remote_create,
 };

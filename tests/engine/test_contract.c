@@ -33,10 +33,11 @@ static bool actor_start(Player *player, const GameStart *start, Violation *viola
     return hear(player, 's')->sin != SIN_AT_START || FAIL_VIOLATION(violation, CAUSE_CRASH, "gone");
 }
 
-static bool actor_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool actor_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     const Sin sin = hear(player, 't')->sin;
     Builtin *self = (Builtin *)player;
-    *move = sin == SIN_ILLEGAL ? 3 : game_random_move(self->game, state, self->moves, &self->rng);
+    reply->move =
+        sin == SIN_ILLEGAL ? 3 : request_random_move(request, self->game, self->moves, &self->rng);
     return sin != SIN_AT_TURN || FAIL_VIOLATION(violation, CAUSE_TIMEOUT, "silent");
 }
 
@@ -151,7 +152,8 @@ static bool send(Guard *guard, char message, const State *state) {
         return guard_name(guard);
     if (message == 's')
         return guard_start_game(guard, &(GameStart){.opponent = "other"});
-    return message == 't' ? guard_turn(guard, state, &(Move){0}) : guard_end_game(guard, state, 1);
+    return message == 't' ? guard_turn(guard, &(Request){.state = state}, &(Reply){0})
+                          : guard_end_game(guard, state, 1);
 }
 
 static void a_caller_out_of_order_is_cut_off(void **unused) {

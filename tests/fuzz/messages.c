@@ -17,9 +17,9 @@ static void read_as_reply(const json_t *value, const Game *game, const State *st
 
 /* A turn that is asked for is the one that later replies answer. */
 static void read_as_request(const json_t *value, const Rules *rules, State *state) {
-    Request request;
-    if (!protocol_read_request(value, rules, state->turn.side, &request, &(Error){0}) ||
-        request.kind != REQUEST_TURN)
+    Message request;
+    if (!protocol_read_message(value, rules, state->turn.side, &request, &(Error){0}) ||
+        request.kind != MESSAGE_TURN)
         return;
     Text line = {0};
     if (!class_answer_finished(rules->game, &request, &line) &&

@@ -56,7 +56,7 @@ static void faults_are_placed(void **unused) {
 }
 
 static void read_as_every_message(const json_t *value, const Rules *rules, size_t *accepted) {
-    Request request;
+    Message request;
     Error error;
     Violation violation;
     State start = rules->initial;
@@ -64,7 +64,7 @@ static void read_as_every_message(const json_t *value, const Rules *rules, size_
     Move move = 0;
     if (protocol_read_turn(value, rules->game, &start, &move, &violation))
         game_check(rules->game, &start, move);
-    if (!protocol_read_request(value, rules, 0, &request, &error) || request.kind != REQUEST_TURN ||
+    if (!protocol_read_message(value, rules, 0, &request, &error) || request.kind != MESSAGE_TURN ||
         request.state.turn.phase != PHASE_MOVE)
         return;
     Move *moves = game_new_moves(rules->game);

@@ -20,7 +20,7 @@ void block_free(Block *block) {
     }
 }
 
-void block_add_game(Block *block, GameRecord record, const Violation *violation) {
+void block_add_game(Block *block, PlayedGame record, const Violation *violation) {
     if (record.result.forfeiter != ROLE_NONE) {
         block->forfeits = memory_reserve(block->forfeits, &block->forfeit_capacity,
                                          block->forfeit_count + 1, sizeof(Forfeit));

@@ -8,7 +8,7 @@ typedef struct {
     GameResult result;
     double luck;        /* A's, in points; 0 unless it is measured */
     uint32_t move_size; /* bytes of the block's `moves` that are this game's */
-} GameRecord;
+} PlayedGame;
 
 typedef struct {
     uint64_t game;
@@ -20,7 +20,7 @@ typedef struct Block Block;
 struct Block {
     Block *next;    /* for whoever keeps a list */
     uint64_t first; /* the index of its first game */
-    GameRecord *games;
+    PlayedGame *games;
     size_t count, capacity;
     Text moves; /* each game's in turn, if they are kept; see bench/match/move_list.h */
     Forfeit *forfeits;
@@ -40,5 +40,5 @@ void block_free(Block *block);
 
 /* Adds the next game, whose moves are the last `record.move_size` bytes of `moves`. If it was
  * forfeited, `violation` says why. */
-void block_add_game(Block *block, GameRecord record, const Violation *violation);
+void block_add_game(Block *block, PlayedGame record, const Violation *violation);
 void block_add_sample(Block *block, GeneratorSample sample);

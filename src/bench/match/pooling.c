@@ -9,12 +9,12 @@ static int compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-static uint64_t games_of(Record record) {
+static uint64_t games_of(Scoreline record) {
     return record.wins + record.draws + record.losses;
 }
 
-static Record turned(Record record) {
-    return (Record){.wins = record.losses, .draws = record.draws, .losses = record.wins};
+static Scoreline turned(Scoreline record) {
+    return (Scoreline){.wins = record.losses, .draws = record.draws, .losses = record.wins};
 }
 
 static bool is_turned(const Contribution *run) {
@@ -136,8 +136,8 @@ static Pairing pool(const Contribution *runs, size_t count) {
         }
         if (varied && run->one_pair)
             continue;
-        const Record record = is_turned(run) ? turned(run->record) : run->record;
-        record_add(&pairing.record, record);
+        const Scoreline record = is_turned(run) ? turned(run->record) : run->record;
+        scoreline_add(&pairing.record, record);
         pairs.from_book |= run->book_lines > 1;
         pairing.weight += (double)games_of(record) / inflation;
         shared += (double)games_of(record) / inflation * run->sharing;

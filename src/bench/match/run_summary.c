@@ -11,7 +11,7 @@ static void put_estimate(json_t *json, const char *key, const char *stem, Estima
     json_put(json, name, json_from_real(estimate.high));
 }
 
-static json_t *record_json(Record record) {
+static json_t *record_json(Scoreline record) {
     return json_pack("{so so so}", "wins", json_from_count(record.wins), "draws",
                      json_from_count(record.draws), "losses", json_from_count(record.losses));
 }

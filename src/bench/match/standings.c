@@ -45,7 +45,7 @@ void standings_add(Standings *standings, const Run *run) {
     for (size_t cell = 0; cell < SCORE_CELLS; cell++)
         added.pairs[cell] = (double)run->tally.score_pairs[cell];
     if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
-        added.pairs[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
+        added.pairs[(size_t)(scoreline_score(added.record) * (SCORE_CELLS - 1))] = 1;
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         added.players[role] = enter_player(standings, run, role);
     standings->runs = memory_reserve(standings->runs, &standings->run_capacity,
@@ -68,7 +68,7 @@ static Ratings fit(Standings *standings) {
         const size_t *players = pairing->players;
         for (size_t side = 0; side < 2; side++) {
             Standing *player = &standings->players[players[side]];
-            record_add(&player->record, side ? pooling_turn(*pairing).record : pairing->record);
+            scoreline_add(&player->record, side ? pooling_turn(*pairing).record : pairing->record);
             player->opponents++;
         }
         const double games = isnan(pairing->score.low) ? 2 : pairing->weight;

@@ -13,7 +13,7 @@ typedef struct {
     char *name;
     char *spec;
     uint64_t fingerprint; /* as from run_player_identity */
-    Record record;
+    Scoreline record;
     size_t opponents;
     uint64_t forfeits;
     TimeSum time; /* of its timed moves */
@@ -29,7 +29,7 @@ typedef struct {
     int64_t run;
     size_t players[2]; /* by Role: indexes into Standings.players */
     uint64_t seed, conditions, digest;
-    Record record;             /* A's */
+    Scoreline record;          /* A's */
     double pairs[SCORE_CELLS]; /* likewise */
     uint64_t book_lines;
     bool shuffled;
@@ -43,7 +43,7 @@ typedef struct {
 typedef struct {
     size_t players[2]; /* the first is "it" below */
     uint64_t games;    /* 0 if they did not meet */
-    Record record;
+    Scoreline record;
     Estimate score;
     int leader;    /* +1 if the games show that it is the stronger, -1 the weaker, and else 0 */
     double weight; /* the games, less what a replayed book takes off */

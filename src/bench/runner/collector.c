@@ -90,7 +90,7 @@ static void absorb(const Collector *collector, Block *block) {
     size_t games = 0;
     size_t forfeits = 0;
     while (games < block->count && run->status == RUN_RUNNING) {
-        const GameRecord *record = &block->games[games++];
+        const PlayedGame *record = &block->games[games++];
         run_add_game(run, &record->result, record->luck);
         distinct_add(collector->of.distinct, record->result.hash);
         if (run_is_complete(run))

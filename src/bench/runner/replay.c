@@ -17,11 +17,11 @@ void replay_close(Replay *replay) {
     *replay = (Replay){0};
 }
 
-static void add_ply(void *context, const State *state, Role role, Move move, uint64_t nanoseconds) {
+static void add_ply(void *context, const State *state, Role role, const Reply *reply) {
     Transcript *transcript = context;
     transcript->plies = memory_reserve(transcript->plies, &transcript->capacity,
                                        transcript->count + 1, sizeof(Ply));
-    transcript->plies[transcript->count++] = (Ply){*state, role, move};
+    transcript->plies[transcript->count++] = (Ply){*state, role, reply->move};
 }
 
 static bool open_players(Replay *replay, Error *error) {
@@ -53,33 +53,38 @@ bool replay_from_seed(Replay *replay, uint64_t index, Error *error) {
                    ? FAIL_INTERRUPTED(error)
                    : FAIL_SYSTEM(error, "game %" PRIu64 " could not be played: %s", index,
                                  replay->referee.violation.reason);
-    transcript->end = replay->referee.state;
+    transcript->end = replay->referee.record.state;
     return true;
 }
 
 /* Returns whether the stored moves are legal with this build's dice, and lead to the result. */
 static bool follow_moves(Replay *replay, const StoredGame *stored) {
-    const Game *game = replay->rules.game;
     const GameResult *result = &stored->record.result;
     Transcript *transcript = &replay->transcript;
-    State *state = &transcript->end;
-    Move *scratch = game_new_moves(game);
-    Rng dice = referee_deal(&replay->rules, replay->run->spec.seed, stored->index, scratch, state);
+    GameRecord record;
+    record_init(&record, replay->rules.game);
+    Move *scratch = game_new_moves(record.game);
+    referee_deal(&replay->rules, replay->run->spec.seed, stored->index, scratch, &record);
     free(scratch);
     transcript->count = 0;
     transcript->result = *result;
-    Move move = 0;
-    for (size_t at = 0;; game_apply(game, state, move)) {
-        game_roll_if_due(game, state, &dice);
-        if (!move_list_next(&stored->moves, &at, &move))
-            break;
-        if (state->turn.phase != PHASE_MOVE || game_check(game, state, move))
-            return false;
-        add_ply(transcript, state, referee_role(stored->index, state->turn.side), move, 0);
+    Reply reply = {0};
+    size_t at = 0;
+    while (record_roll_if_due(&record) && move_list_next(&stored->moves, &at, &reply.move) &&
+           !record_check(&record, reply.move)) {
+        add_ply(transcript, &record.state, referee_role(stored->index, record.state.turn.side),
+                &reply);
+        record_play(&record, reply.move);
     }
-    return result->forfeiter != ROLE_NONE ||
-           (state->turn.phase == PHASE_OVER &&
-            game_points_for(game, state, (int)(stored->index % 2)) == result->points);
+    transcript->end = record.state;
+    const bool lost_early = result->forfeiter != ROLE_NONE || ending_is_early(result->ending);
+    const bool followed =
+        at == stored->moves.length && record.moves == result->moves &&
+        (record_is_over(&record) && result->forfeiter == ROLE_NONE
+             ? record_points(&record) == (stored->index % 2 ? -result->points : result->points)
+             : lost_early);
+    record_free(&record);
+    return followed;
 }
 
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {

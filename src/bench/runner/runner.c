@@ -40,7 +40,7 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), Collection *c
 /* The threads to play on. A worker's two players take turns, so between them they need one core. */
 static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     const int programs =
-        link_is_needed(match->entrants[ROLE_A]) + link_is_needed(match->entrants[ROLE_B]);
+        match->entrants[ROLE_A]->strategy->separate + match->entrants[ROLE_B]->strategy->separate;
     if (programs == 0)
         return wanted;
     const int threads = threads_with_programs(wanted, programs);

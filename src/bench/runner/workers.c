@@ -46,14 +46,14 @@ static void time_move(Worker *worker, const State *state, Role role, uint64_t na
                                                        worker->moves, worker->clock_cost));
 }
 
-static void on_move(void *context, const State *state, Role role, Move move, uint64_t nanoseconds) {
+static void on_move(void *context, const State *state, Role role, const Reply *reply) {
     Worker *worker = context;
     if (worker->keeps_moves)
-        move_list_add(&worker->block->moves, move);
+        move_list_add(&worker->block->moves, reply->move);
     if (worker->luck)
         worker->game_luck += (role == ROLE_A ? 1 : -1) * luck_of_roll(worker->luck, state);
     if (worker->observer.timed)
-        time_move(worker, state, role, nanoseconds);
+        time_move(worker, state, role, reply->nanoseconds);
 }
 
 static void plan_next_timing(Worker *worker, const GameResult *result) {
@@ -70,7 +70,7 @@ static bool play_game(Worker *worker) {
     const uint64_t index = block->first + block->count;
     const size_t moves_before = block->moves.length;
     const bool timed = worker->observer.timed = worker->games_until_timed-- == 0;
-    GameRecord record = {0};
+    PlayedGame record = {0};
     if (entrant_cancelled(worker->match->entrants[ROLE_A])) {
         block->failure = (Forfeit){index, ROLE_NONE, {.cause = CAUSE_CANCELLED}};
         return false;

@@ -91,7 +91,9 @@ static int choose_perft_depth(const Workload *workload) {
 
 static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
     Move move = 0;
-    uct_choose(workload->tree, state_at(workload, unit * POSITION_STRIDE % POSITIONS), rng, &move);
+    uct_choose(workload->tree,
+               &(Request){.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)}, rng,
+               &move);
     return uct_simulations_run(workload->tree);
 }
 

@@ -49,13 +49,13 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
     tally->recent[tally->games++ % RECENT_GAMES] = result->hash;
 }
 
-Record tally_record(const Tally *tally, int side) {
+Scoreline tally_record(const Tally *tally, int side) {
     uint64_t counts[3] = {0};
     for (int each = 0; each < 2; each++)
         for (int points = -POINTS_MAX; points <= POINTS_MAX; points++)
             if (side == BOTH_SIDES || side == each)
                 counts[half_points(points)] += tally->outcomes[each][points + POINTS_MAX];
-    return (Record){.wins = counts[2], .draws = counts[1], .losses = counts[0]};
+    return (Scoreline){.wins = counts[2], .draws = counts[1], .losses = counts[0]};
 }
 
 uint64_t tally_games_at(const Tally *tally, int points) {
@@ -123,7 +123,7 @@ static Estimate around(const Tally *tally, double value, Estimate of_pairs) {
 
 Estimate tally_score(const Tally *tally) {
     const Sample sample = tally_score_sample(tally);
-    return around(tally, record_score(tally_record(tally, BOTH_SIDES)),
+    return around(tally, scoreline_score(tally_record(tally, BOTH_SIDES)),
                   estimate_from_sample(&sample));
 }
 

@@ -51,16 +51,16 @@ void tally_add(Tally *tally, const GameResult *result, double luck);
 
 typedef struct {
     uint64_t wins, draws, losses;
-} Record;
+} Scoreline;
 
-static inline void record_add(Record *sum, Record record) {
+static inline void scoreline_add(Scoreline *sum, Scoreline record) {
     sum->wins += record.wins;
     sum->draws += record.draws;
     sum->losses += record.losses;
 }
 
 /* NAN for no games. */
-static inline double record_score(Record record) {
+static inline double scoreline_score(Scoreline record) {
     return ((double)record.wins + (double)record.draws / 2) /
            (double)(record.wins + record.draws + record.losses);
 }
@@ -68,7 +68,7 @@ static inline double record_score(Record record) {
 enum { BOTH_SIDES = -1 };
 
 /* A's games as side 0, as side 1, or as BOTH_SIDES. */
-Record tally_record(const Tally *tally, int side);
+Scoreline tally_record(const Tally *tally, int side);
 
 /* The games in which A won exactly `points`, forfeits included. */
 uint64_t tally_games_at(const Tally *tally, int points);

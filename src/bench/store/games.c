@@ -49,7 +49,7 @@ static void bind_next_game(sqlite3_stmt *insert, int at, int columns, Cursor *cu
                            const Run *run, bool with_moves) {
     while (cursor->game == cursor->block->count && cursor->block->next)
         *cursor = (Cursor){.block = cursor->block->next};
-    const GameRecord *record = &cursor->block->games[cursor->game++];
+    const PlayedGame *record = &cursor->block->games[cursor->game++];
     sqlite3_bind_int(insert, at, record->result.points);
     sqlite3_bind_int64(insert, at + 1, record->result.moves);
     sqlite3_bind_int64(insert, at + 2, (sqlite3_int64)record->result.hash);
@@ -134,7 +134,7 @@ static Role read_forfeit(sqlite3_stmt *query, int at, Violation *violation) {
 static void read_game(sqlite3_stmt *query, StoredGame *game) {
     game->index = (uint64_t)sqlite3_column_int64(query, 0);
     game->record.result = (GameResult){
-        .points = (int8_t)sqlite3_column_int(query, 1),
+        .points = (int16_t)sqlite3_column_int(query, 1),
         .moves = (uint32_t)sqlite3_column_int64(query, 2),
         .hash = (uint64_t)sqlite3_column_int64(query, 3),
         .forfeiter = read_forfeit(query, 6, &game->violation),

@@ -74,7 +74,7 @@ bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error
 
 typedef struct {
     uint64_t index;
-    GameRecord record; /* its luck is NAN where that was not measured */
+    PlayedGame record; /* its luck is NAN where that was not measured */
     bool has_moves;
     Text moves;          /* see bench/match/move_list.h */
     Violation violation; /* if it was forfeited */

@@ -135,7 +135,7 @@ static void write_entry(Text *text, const char *key, const char *value) {
 static void write_check(const SuiteEntry *entry, Text *text) {
     const Run *run = entry->run;
     const Metric metric = run->spec.test.metric;
-    const Record record = tally_record(&run->tally, BOTH_SIDES);
+    const Scoreline record = tally_record(&run->tally, BOTH_SIDES);
     text_add(text, "\n[check]\n");
     write_entry(text, "name", entry->name);
     write_entry(text, "game", run->spec.game);

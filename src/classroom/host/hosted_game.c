@@ -28,8 +28,8 @@ static void seat_disqualified(const Host *host, Contestant *cheat) {
     guard_init(&cheat->guard, memory_copy(&disqualified, sizeof disqualified), host->rules.game);
 }
 
-static void keep_move(void *moves, const State *state, Role role, Move move, uint64_t nanoseconds) {
-    move_list_add(moves, move);
+static void keep_move(void *moves, const State *state, Role role, const Reply *reply) {
+    move_list_add(moves, reply->move);
 }
 
 /* Plays game 0 of `seed`, in which A is black, and adds it to `block`. The referee has the
@@ -44,7 +44,7 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
             seat_disqualified(host, game->sides[role]);
         referee.guards[role] = game->sides[role]->guard;
     }
-    GameRecord record = {0};
+    PlayedGame record = {0};
     const Observer observer = {.on_move = keep_move, .context = &block->moves};
     const bool ok =
         referee_play(&referee, 0, &observer, &record.result) ||
@@ -57,7 +57,7 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
     record.move_size = (uint32_t)block->moves.length;
     block_add_game(block, record, &referee.violation);
     game->winner = game->sides[record.result.points > 0 ? ROLE_A : ROLE_B];
-    game->state = referee.state;
+    game->state = referee.record.state;
     referee_free(&referee);
     return ok;
 }

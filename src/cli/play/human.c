@@ -24,7 +24,7 @@ typedef struct {
     LonePlayer adviser; /* opened by the first hint */
 } Play;
 
-typedef enum { STEP_ASK_AGAIN, STEP_DONE, STEP_STOP } Step;
+typedef enum { NEXT_ASK_AGAIN, NEXT_DONE, NEXT_STOP } Next;
 
 static bool is_person(const Play *play, unsigned side) {
     return !play->setup->opponent.entrant || side == play->setup->person_side;
@@ -83,36 +83,36 @@ static void print_hint(Play *play) {
     }
 }
 
-static Step undo(Play *play) {
+static Next undo(Play *play) {
     if (play->history_count == 0) {
         puts("There is no move to take back.");
-        return STEP_ASK_AGAIN;
+        return NEXT_ASK_AGAIN;
     }
     play->now = play->history[--play->history_count];
     puts("The move is taken back.");
-    return STEP_DONE;
+    return NEXT_DONE;
 }
 
-static Step try_move(Play *play, const char *answer) {
+static Next try_move(Play *play, const char *answer) {
     Error error;
     Move move = 0;
     if (!game_parse_move(play->game, &play->now.state, answer, &move, &error)) {
         output_line("%s.", error.message);
-        return STEP_ASK_AGAIN;
+        return NEXT_ASK_AGAIN;
     }
     const char *rule = game_check(play->game, &play->now.state, move);
     if (rule) {
         output_line("%.60s is illegal: %s.", answer, rule);
-        return STEP_ASK_AGAIN;
+        return NEXT_ASK_AGAIN;
     }
     play->history = memory_reserve(play->history, &play->history_capacity, play->history_count + 1,
                                    sizeof(Moment));
     play->history[play->history_count++] = play->now;
     game_apply(play->game, &play->now.state, move);
-    return STEP_DONE;
+    return NEXT_DONE;
 }
 
-static Step obey(Play *play, const char *answer) {
+static Next obey(Play *play, const char *answer) {
     if (str_same_name(answer, "undo"))
         return undo(play);
     if (str_same_name(answer, "help") || str_equal(answer, "?"))
@@ -123,10 +123,10 @@ static Step obey(Play *play, const char *answer) {
         print_moves(play, SIZE_MAX);
     else if (*answer)
         return try_move(play, answer);
-    return STEP_ASK_AGAIN;
+    return NEXT_ASK_AGAIN;
 }
 
-static Step ask_person(Play *play) {
+static Next ask_person(Play *play) {
     putchar('\n');
     position_print(play->game, &play->now.state);
     print_moves(play, MOVES_LISTED);
@@ -135,9 +135,9 @@ static Step ask_person(Play *play) {
                         : side                        ? "Player 2, your"
                                                       : "Player 1, your";
     char answer[ANSWER_SIZE];
-    Step step = STEP_ASK_AGAIN;
-    while (step == STEP_ASK_AGAIN)
-        step = prompt_ask(answer, "%s move: ", whose) ? obey(play, answer) : STEP_STOP;
+    Next step = NEXT_ASK_AGAIN;
+    while (step == NEXT_ASK_AGAIN)
+        step = prompt_ask(answer, "%s move: ", whose) ? obey(play, answer) : NEXT_STOP;
     return step;
 }
 
@@ -164,7 +164,7 @@ static bool must_pass(const Play *play) {
     return str_equal(text, "pass");
 }
 
-static Step take_turn(Play *play, Error *error) {
+static Next take_turn(Play *play, Error *error) {
     State *state = &play->now.state;
     char roll[MOVE_TEXT_SIZE] = "";
     if (state->turn.phase == PHASE_ROLL) {
@@ -172,17 +172,18 @@ static Step take_turn(Play *play, Error *error) {
         play->game->roll(play->game, state, drawn);
         play->game->format_roll(play->game, drawn, roll);
     }
-    Move move = 0;
+    Reply reply;
     if (is_person(play, state->turn.side)) {
         if (!must_pass(play))
             return ask_person(play);
-        move = play->moves[0];
+        reply.move = play->moves[0];
     } else if (fflush(stdout) != 0 ||
-               !lone_player_turn(&play->setup->opponent, state, &move, error)) {
-        return STEP_STOP;
+               !lone_player_turn(&play->setup->opponent, &(Request){.state = state}, &reply,
+                                 error)) {
+        return NEXT_STOP;
     }
-    play_aloud(play, roll, move);
-    return STEP_DONE;
+    play_aloud(play, roll, reply.move);
+    return NEXT_DONE;
 }
 
 static void print_result(const Play *play) {
@@ -229,12 +230,16 @@ static void finish(Play *play) {
 bool play_play(PlaySetup *setup, Error *error) {
     const Game *game = setup->rules.game;
     Play play = {.setup = setup, .game = game, .moves = game_new_moves(game)};
-    play.now.dice = referee_deal(&setup->rules, setup->seed, 0, play.moves, &play.now.state);
-    Step step = begin(&play, error) ? STEP_DONE : STEP_STOP;
-    while (step == STEP_DONE && play.now.state.turn.phase != PHASE_OVER)
+    GameRecord record;
+    record_init(&record, game);
+    referee_deal(&setup->rules, setup->seed, 0, play.moves, &record);
+    play.now = (Moment){record.state, record.dice};
+    record_free(&record);
+    Next step = begin(&play, error) ? NEXT_DONE : NEXT_STOP;
+    while (step == NEXT_DONE && play.now.state.turn.phase != PHASE_OVER)
         step = take_turn(&play, error);
     const Guard *guard = &setup->opponent.guard;
-    if (step == STEP_DONE) {
+    if (step == NEXT_DONE) {
         finish(&play);
     } else if (guard->phase == GUARD_BROKEN && cause_forfeits(guard->violation.cause)) {
         output_warning("%s", error->message);

@@ -10,7 +10,7 @@
 /* Returns whether any of the player's pairings was one pair repeated. */
 static bool add_row(Table *table, const Standings *standings, size_t index) {
     const Standing *player = &standings->players[index];
-    const Record record = player->record;
+    const Scoreline record = player->record;
     table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ");
     table_cell(table, "%s", player->name);
     table_cell(table, "%s", player->is_anchor ? "0 (anchor)" : phrase_elo(player->elo).text);

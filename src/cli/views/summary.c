@@ -42,7 +42,7 @@ static void print_verdict_line(const Run *run, Estimate score) {
 
 static void print_strength(const Run *run, Estimate score) {
     const Tally *tally = &run->tally;
-    const Record record = tally_record(tally, BOTH_SIDES);
+    const Scoreline record = tally_record(tally, BOTH_SIDES);
     output_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
                 phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
     output_line(LABEL "%s", "score", phrase_score(score).text);
@@ -63,8 +63,8 @@ static void print_strength(const Run *run, Estimate score) {
                     COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]),
                     COUNT(tally_games_at(tally, -2)),
                     COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
-    const Record first = tally_record(tally, 0);
-    const Record second = tally_record(tally, 1);
+    const Scoreline first = tally_record(tally, 0);
+    const Scoreline second = tally_record(tally, 1);
     output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
                 COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
                 COUNT(second.losses));

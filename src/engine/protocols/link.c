@@ -15,10 +15,6 @@
 #define EXIT_GRACE 0.5
 #define CONNECT_PAUSE 0.005
 
-bool link_is_needed(const Entrant *entrant) {
-    return entrant->strategy->outside && !str_equal(entrant->strategy->name, "plugin");
-}
-
 void link_init(Link *link, const Entrant *entrant) {
     *link =
         (Link){.entrant = entrant, .child = CHILD_NONE, .socket = -1, .stream = {.by_lines = true}};

@@ -24,9 +24,6 @@ static inline double link_start_time(const Entrant *entrant) {
     return 5 + 5 * entrant->settings.move_time;
 }
 
-/* Whether the entrant's players are other processes, and so have a time limit. */
-bool link_is_needed(const Entrant *entrant);
-
 void link_init(Link *link, const Entrant *entrant);
 
 /* The child, if there is one, has a moment to exit by itself. */

@@ -53,16 +53,22 @@ static inline bool guard_start_game(Guard *guard, const GameStart *start) {
            guard_convict(guard);
 }
 
-/* On success `*move` has passed the game's rule checker. */
-static inline bool guard_turn(Guard *guard, const State *state, Move *move) {
+/* On success the player has resigned, or its move has passed the game's rule checker. */
+static ALWAYS_INLINE bool guard_turn(Guard *guard, const Request *request, Reply *reply) {
+    const State *state = request->state;
     if (guard->phase != GUARD_PLAYING)
         return guard_refuse(guard, "take-turn came outside a game");
     if (state->turn.phase != PHASE_MOVE)
         return guard_refuse(guard, "take-turn came with no move to make");
-    const char *rule = NULL;
-    return (guard->player->methods->turn(guard->player, state, move, &guard->violation) &&
-            !(rule = game_check(guard->game, state, *move))) ||
-           guard_fail_turn(guard, state, move, rule);
+    *reply = (Reply){0};
+    if (!guard->player->methods->turn(guard->player, request, reply, &guard->violation))
+        return guard_fail_turn(guard, state, &reply->move, NULL);
+    if (reply->resigns)
+        return true;
+    const char *rule = game_check(guard->game, state, reply->move);
+    if (!rule && request->barred_count)
+        rule = barred_check(request->barred, request->barred_count, reply->move);
+    return !rule || guard_fail_turn(guard, state, &reply->move, rule);
 }
 
 static inline bool guard_end_game(Guard *guard, const State *state, int points) {

@@ -37,8 +37,8 @@ bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *err
     return guard_start_game(&seat->guard, start) || explain(seat, error);
 }
 
-bool lone_player_turn(LonePlayer *seat, const State *state, Move *move, Error *error) {
-    return guard_turn(&seat->guard, state, move) || explain(seat, error);
+bool lone_player_turn(LonePlayer *seat, const Request *request, Reply *reply, Error *error) {
+    return guard_turn(&seat->guard, request, reply) || explain(seat, error);
 }
 
 bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Error *error) {
@@ -48,7 +48,11 @@ bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Erro
 bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
                          Error *error) {
     const GameStart start = {.side = state->turn.side, .opponent = "opponent", .seed = seed};
-    return lone_player_start_game(seat, &start, error) &&
-           lone_player_turn(seat, state, move, error) &&
-           lone_player_end_game(seat, state, 0, error);
+    Reply reply = {0};
+    const bool ok = lone_player_start_game(seat, &start, error) &&
+                    lone_player_turn(seat, &(Request){.state = state}, &reply, error) &&
+                    lone_player_end_game(seat, state, 0, error);
+    *move = reply.move;
+    return ok &&
+           (!reply.resigns || FAIL_SYSTEM(error, "player \"%s\" resigns", seat->entrant->name));
 }

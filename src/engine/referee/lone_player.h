@@ -16,7 +16,7 @@ bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
 void lone_player_close(LonePlayer *seat); /* accepts a zeroed seat, and leaves one */
 
 bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *error);
-bool lone_player_turn(LonePlayer *seat, const State *state, Move *move, Error *error);
+bool lone_player_turn(LonePlayer *seat, const Request *request, Reply *reply, Error *error);
 bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Error *error);
 
 /* Its move in a position that belongs to no game. */

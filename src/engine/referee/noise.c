@@ -27,11 +27,11 @@ static bool noise_start_game(Player *player, const GameStart *start, Violation *
     return inner_of(player)->methods->start_game(inner_of(player), start, violation);
 }
 
-static bool noise_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool noise_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     Builtin *self = (Builtin *)player;
     if (rng_unit(&self->rng) >= self->entrant->noise)
-        return inner_of(player)->methods->turn(inner_of(player), state, move, violation);
-    *move = game_random_move(self->game, state, self->moves, &self->rng);
+        return inner_of(player)->methods->turn(inner_of(player), request, reply, violation);
+    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
     return true;
 }
 

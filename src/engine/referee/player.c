@@ -37,6 +37,7 @@ const char *cause_name(Cause cause) {
         [CAUSE_TIMEOUT] = "timeout",           [CAUSE_CRASH] = "crash",
         [CAUSE_NAME_CHANGED] = "name changed", [CAUSE_NO_START] = "no start",
         [CAUSE_SEQUENCE] = "out of sequence",  [CAUSE_INTERNAL] = "internal fault",
+        [CAUSE_OUT_OF_TIME] = "out of time",   [CAUSE_GAME_FAILED] = "the game failed",
         [CAUSE_CANCELLED] = "cancelled",       [CAUSE_SHORTAGE] = "shortage",
     };
     return names[cause];

@@ -5,7 +5,8 @@
  * nor `end_game` follow from the last turn. */
 #pragma once
 
-#include "engine/game/game.h"
+#include "engine/referee/clock.h"
+#include "engine/referee/record.h"
 
 enum { PLAYER_NAME_SIZE = 256 };
 
@@ -16,7 +17,10 @@ typedef enum {
     CAUSE_TIMEOUT,
     CAUSE_CRASH, /* it exited or hung up */
     CAUSE_NAME_CHANGED,
+    /* It loses the game too, but has broken no rule. */
+    CAUSE_OUT_OF_TIME,
     /* The game has no result. */
+    CAUSE_GAME_FAILED,
     CAUSE_NO_START, /* the player never came to life */
     CAUSE_SEQUENCE, /* the caller sent a message out of order */
     CAUSE_INTERNAL, /* a bug in arena */
@@ -39,6 +43,38 @@ typedef struct {
     uint64_t seed; /* all the randomness that the player may use in this game */
 } GameStart;
 
+/* What a player is told when it is to move. */
+typedef struct {
+    const State *state;
+    const History *history; /* that led to it; NULL unless the game or a player needs it */
+    const Clocks *clocks;   /* NULL without a time control */
+    const Move *barred;     /* moves of the position that the history forbids */
+    size_t barred_count;
+} Request;
+
+/* Its answer, which it is given zeroed. */
+typedef struct {
+    Move move;
+    uint64_t nanoseconds; /* that it took; left at 0, the referee's own reading counts */
+    int32_t score;        /* if `scored`: its opinion of its own chances, on its own scale */
+    int16_t depth;        /* of its search, or 0 */
+    bool scored;
+    bool resigns; /* in place of a move */
+} Reply;
+
+/* The moves that it may make. `moves` is from game_new_moves. */
+static inline size_t request_legal_moves(const Request *request, const Game *game, Move *moves) {
+    const size_t count = game_generate(game, request->state, moves);
+    return request->barred_count
+               ? barred_remove(request->barred, request->barred_count, moves, count)
+               : count;
+}
+
+static inline Move request_random_move(const Request *request, const Game *game, Move *moves,
+                                       Rng *rng) {
+    return moves[rng_below(rng, (uint32_t)request_legal_moves(request, game, moves))];
+}
+
 typedef struct Player Player;
 
 /* Each message returns false (NULL for `name`) after filling `violation` with violation_set. */
@@ -46,8 +82,8 @@ typedef struct {
     /* The result lasts until the next message. */
     const char *(*name)(Player *player, Violation *violation);
     bool (*start_game)(Player *player, const GameStart *start, Violation *violation);
-    bool (*turn)(Player *player, const State *state, Move *move, Violation *violation);
-    /* `points` are the player's own. After a forfeit `state` is not a finished game. */
+    bool (*turn)(Player *player, const Request *request, Reply *reply, Violation *violation);
+    /* `points` are the player's own. After an early ending `state` is not a finished game. */
     bool (*end_game)(Player *player, const State *state, int points, Violation *violation);
     /* Optional: adds what only the player knows, `reply` and `log`, after any violation. */
     void (*add_evidence)(Player *player, Violation *violation);

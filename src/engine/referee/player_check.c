@@ -10,10 +10,9 @@ static const char backgammon_traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to pla
                                        "4P8DADBEAAAAAA 5-5 # no move\n"
                                        "YAAAOAAAAAAAAA 1-1 # over after three steps\n";
 
-static void note_move(void *context, const State *state, Role role, Move move,
-                      uint64_t nanoseconds) {
+static void note_move(void *context, const State *state, Role role, const Reply *reply) {
     PlayerCheck *checked = context;
-    const double seconds = (double)nanoseconds * 1e-9;
+    const double seconds = (double)reply->nanoseconds * 1e-9;
     if (role != ROLE_A)
         return;
     checked->moves++;
@@ -33,7 +32,8 @@ static bool play_games(Referee *referee, uint64_t count, uint64_t stride, Player
         if (referee->guards[ROLE_A].named)
             str_fit(checked->name, sizeof checked->name, referee->guards[ROLE_A].name);
         if (result.forfeiter == ROLE_A)
-            checked->faults[checked->fault_count++] = (Fault){referee->violation, referee->state};
+            checked->faults[checked->fault_count++] =
+                (Fault){referee->violation, referee->record.state};
     }
     return true;
 }

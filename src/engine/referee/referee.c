@@ -5,39 +5,50 @@
 
 #include <stdlib.h>
 
+static bool has_control(const Entrant *entrant) {
+    return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
+}
+
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
+    const Game *game = a->rules->game;
+    const bool clocked = has_control(a) || has_control(b);
     *referee = (Referee){
         .seed = seed,
         .entrants = {a, b},
-        .moves = game_new_moves(a->rules->game),
+        .plain = !clocked && game->repetition == REPETITION_FREE && !a->strategy->separate &&
+                 !b->strategy->separate,
+        .moves = game_new_moves(game),
+    };
+    record_init(&referee->record, game);
+    referee->request = (Request){
+        .state = &referee->record.state,
+        .history = referee->plain ? NULL : &referee->record.history,
+        .clocks = clocked ? &referee->clocks : NULL,
+        .barred = referee->record.barred,
     };
     referee_use_rules(referee, a->rules);
 }
 
 void referee_use_rules(Referee *referee, const Rules *rules) {
     referee->rules = rules;
-    referee->deal.pair = UINT64_MAX;
+    referee->pair = UINT64_MAX;
 }
 
 void referee_free(Referee *referee) {
     guard_free(&referee->guards[ROLE_A]);
     guard_free(&referee->guards[ROLE_B]);
+    record_free(&referee->record);
     free(referee->moves);
     referee->moves = NULL;
 }
 
 /* A pair has eight stream numbers: 0 for its opening and dice, and 4..7 for its four seats. */
-Rng referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves, State *state) {
+void referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
+                  GameRecord *record) {
     Rng dice = {rng_derive(seed, index / 2 * 8)};
-    rules_start(rules, index / 2, &dice, moves, state);
-    return dice;
-}
-
-static void deal_pair(Referee *referee, uint64_t index) {
-    Deal *deal = &referee->deal;
-    deal->pair = index / 2;
-    deal->dice = referee_deal(referee->rules, referee->seed, index, referee->moves, &deal->start);
-    deal->hash = game_hash_state(referee->rules->game, &deal->start);
+    State start;
+    rules_start(rules, index / 2, &dice, moves, &start);
+    record_start(record, &start, dice);
 }
 
 static uint64_t seat_seed(uint64_t seed, uint64_t index, unsigned side) {
@@ -65,7 +76,7 @@ RARELY_CALLED static void blame_for_move(Referee *referee, Role role, Move move)
     blame(referee, role);
     if (referee->violation.cause != CAUSE_ILLEGAL_MOVE)
         return;
-    const size_t count = game_generate(referee->rules->game, &referee->state, referee->moves);
+    const size_t count = record_legal_moves(&referee->record, referee->moves);
     for (size_t i = 0; i < count; i++)
         if (referee->moves[i] == move)
             referee->violation.cause = CAUSE_INTERNAL;
@@ -114,44 +125,87 @@ static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigne
     return false;
 }
 
-/* The loop that every move of every game goes through. Inlined twice, so that a game that nobody
- * observes pays nothing for the possibility. */
-static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Observer *observer,
-                                     GameResult *result) {
-    const Game *game = referee->rules->game;
-    State *state = &referee->state;
-    Rng dice = referee->deal.dice;
-    uint64_t hash = referee->deal.hash;
-    uint32_t moves = 0;
-    for (; state->turn.phase != PHASE_OVER; moves++) {
-        if (state->turn.phase == PHASE_ROLL) {
-            const Roll roll = game->draw_roll(game, state, &dice);
-            game->roll(game, state, roll);
-            hash = hash_add(hash, roll);
-        }
-        const Role role = referee_role(index, state->turn.side);
-        const bool timed = observer && observer->timed;
-        const uint64_t asked = timed ? clock_nanoseconds() : 0;
-        Move move = 0;
-        if (!guard_turn(&referee->guards[role], state, &move)) {
-            blame_for_move(referee, role, move);
-            break;
-        }
-        if (observer)
-            observer->on_move(observer->context, state, role, move,
-                              timed ? clock_nanoseconds() - asked : 0);
-        game_apply(game, state, move);
-        hash = hash_add(hash, move);
+static void start_clocks(Referee *referee, uint64_t index) {
+    for (unsigned side = 0; side < 2; side++) {
+        const Entrant *entrant = referee->entrants[referee_role(index, side)];
+        referee->clocks.of[side] = has_control(entrant) ? clock_start(&entrant->settings.control,
+                                                                      entrant->settings.time_margin)
+                                                        : (Clock){0};
     }
-    result->hash = hash;
-    result->moves = moves;
 }
 
-static int points_for_a(const Referee *referee, uint64_t index) {
+/* Returns false. */
+static bool end_early(Referee *referee, Ending ending, Role loser) {
+    referee->record.ending = ending;
+    referee->loser = loser;
+    return false;
+}
+
+/* Returns false. */
+RARELY_CALLED static bool fail_turn(Referee *referee, Role role, Move move) {
+    if (referee->guards[role].violation.cause == CAUSE_OUT_OF_TIME)
+        return end_early(referee, ENDING_TIME, role);
+    blame_for_move(referee, role, move);
+    return false;
+}
+
+/* A turn with all that a plain game goes without. Returns whether the game goes on with its move.
+ */
+static bool full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply) {
+    const State *state = &referee->record.state;
+    const bool timed = referee->request.clocks || (observer && observer->timed);
+    referee->request.barred_count = referee->record.barred_count;
+    const uint64_t asked = timed ? clock_nanoseconds() : 0;
+    if (!guard_turn(&referee->guards[role], &referee->request, reply))
+        return fail_turn(referee, role, reply->move);
+    if (timed && reply->nanoseconds == 0)
+        reply->nanoseconds = clock_nanoseconds() - asked;
+    if (referee->request.clocks &&
+        !clock_charge(&referee->clocks.of[state->turn.side], (double)reply->nanoseconds * 1e-9))
+        return end_early(referee, ENDING_TIME, role);
+    if (reply->resigns)
+        return end_early(referee, ENDING_RESIGNATION, role);
+    if (observer)
+        observer->on_move(observer->context, state, role, reply);
+    return true;
+}
+
+/* The loop that every move of every game goes through. It is inlined twice, so that a plain game
+ * that nobody observes pays nothing for what it does not use. */
+static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Observer *observer,
+                                     bool plain) {
+    GameRecord *record = &referee->record;
+    const Turn *turn = &record->state.turn;
+    while (plain ? turn->phase != PHASE_OVER : !record_is_over(record)) {
+        if (turn->phase == PHASE_ROLL) {
+            (plain ? record_advance_by_roll : record_roll)(
+                record, game_draw_roll(record->game, &record->state, &record->dice));
+            continue;
+        }
+        const Role role = referee_role(index, turn->side);
+        Reply reply;
+        if (plain ? !guard_turn(&referee->guards[role], &referee->request, &reply) &&
+                        !fail_turn(referee, role, reply.move)
+                  : !full_turn(referee, role, observer, &reply))
+            return;
+        (plain ? record_advance : record_play)(record, reply.move);
+    }
+}
+
+RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t index) {
     const Game *game = referee->rules->game;
-    if (referee->culprit != ROLE_NONE)
-        return referee->culprit == ROLE_A ? -game->most_points : game->most_points;
-    return game_points_for(game, &referee->state, (int)(index % 2));
+    const Role loser = referee->culprit != ROLE_NONE ? referee->culprit : referee->loser;
+    const unsigned winning_side = referee_role(index, 0) == loser;
+    if (referee->culprit == ROLE_NONE && referee->record.ending == ENDING_TIME && game->can_win &&
+        !game->can_win(game, &referee->record.state, winning_side))
+        return 0;
+    return loser == ROLE_A ? -game->most_points : game->most_points;
+}
+
+static ALWAYS_INLINE int points_for_a(const Referee *referee, uint64_t index) {
+    if (referee->culprit != ROLE_NONE || referee->loser != ROLE_NONE)
+        return points_after_loss(referee, index);
+    return record_points(&referee->record) * (1 - 2 * (int)(index % 2));
 }
 
 static bool abandoned(const Referee *referee) {
@@ -161,29 +215,48 @@ static bool abandoned(const Referee *referee) {
 static ALWAYS_INLINE void dismiss_player(Referee *referee, Role role, int points) {
     Guard *guard = &referee->guards[role];
     if (guard->phase == GUARD_PLAYING && !abandoned(referee) &&
-        !guard_end_game(guard, &referee->state, points))
+        !guard_end_game(guard, &referee->record.state, points))
         blame(referee, role);
 }
 
-bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
-    if (referee->deal.pair != index / 2)
-        deal_pair(referee, index);
-    referee->state = referee->deal.start;
+/* Whatever a player seemed to do wrong may have been the game's doing. Returns false. */
+RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
     referee->culprit = ROLE_NONE;
-    *result = (GameResult){0};
-    if (seat_player(referee, ROLE_A) && seat_player(referee, ROLE_B) &&
-        start_player(referee, index, 0) && start_player(referee, index, 1)) {
-        if (observer)
-            play_moves(referee, index, observer, result);
-        else
-            play_moves(referee, index, NULL, result);
-    }
+    return FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", failure);
+}
+
+bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
+    GameRecord *record = &referee->record;
+    if (referee->pair == index / 2)
+        record_restart(record);
+    else
+        referee_deal(referee->rules, referee->seed, index, referee->moves, record);
+    referee->pair = index / 2;
+    referee->culprit = referee->loser = ROLE_NONE;
+    if (referee->request.clocks)
+        start_clocks(referee, index);
+
+    if (!seat_player(referee, ROLE_A) || !seat_player(referee, ROLE_B) ||
+        !start_player(referee, index, 0) || !start_player(referee, index, 1))
+        record->hash = 0;
+    else if (referee->plain && !observer)
+        play_moves(referee, index, NULL, true);
+    else
+        play_moves(referee, index, observer, false);
+
     const int points = points_for_a(referee, index);
     dismiss_player(referee, ROLE_A, points);
     dismiss_player(referee, ROLE_B, -points);
-    result->points =
-        (int8_t)(referee->culprit == ROLE_NONE ? points : points_for_a(referee, index));
-    result->forfeiter = referee->culprit;
-    result->hash = hash_mix(hash_add(result->hash, referee->culprit));
-    return !abandoned(referee);
+    const Role culprit = referee->culprit;
+    const uint64_t hash =
+        record->ending == ENDING_RULES ? record->hash : hash_add(record->hash, record->ending);
+    *result = (GameResult){
+        .hash = hash_mix(hash_add(hash, culprit)),
+        .moves = record->moves,
+        .points = (int16_t)(culprit == ROLE_NONE ? points : points_after_loss(referee, index)),
+        .forfeiter = culprit,
+        .ending = culprit == ROLE_NONE ? record_ending(record) : ENDING_FORFEIT,
+    };
+    const char *failure = game_failure(record->game);
+    return failure ? blame_game(referee, failure) : !abandoned(referee);
 }

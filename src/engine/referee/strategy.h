@@ -23,7 +23,8 @@ typedef struct {
     const char *game;      /* the only game that it plays, or NULL */
     const Option *options; /* or NULL; `noise` is added to them */
     const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
-    bool outside; /* not arena's code: it may forfeit, and its games may not follow from a seed */
+    bool outside;  /* not arena's code: it may forfeit, and its games may not follow from a seed */
+    bool separate; /* another process, which has time limits, and may be told the history */
 
     /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
      * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
@@ -42,6 +43,8 @@ typedef struct {
     const char *name;        /* what to call it, instead of its spec */
     const char *version;     /* stands for its files in the fingerprint */
     const char *directory;   /* where it runs, and where its relative paths start */
+    TimeControl control;     /* for an outside player; built-in ones are budgeted by count */
+    double time_margin;      /* seconds by which it may overstep its clock */
     double move_time;        /* seconds that an outside program has for a reply */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */

@@ -2,9 +2,11 @@
 #include "engine/referee/builtin.h"
 #include "engine/strategies/search/evaluate.h"
 
-static bool greedy_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool greedy_turn(Player *player, const Request *request, Reply *reply,
+                        Violation *violation) {
+    const State *state = request->state;
     Builtin *self = (Builtin *)player;
-    const size_t count = game_generate(self->game, state, self->moves);
+    const size_t count = request_legal_moves(request, self->game, self->moves);
     BestMove best = {0};
     for (size_t i = 0; i < count; i++) {
         State after;
@@ -12,7 +14,7 @@ static bool greedy_turn(Player *player, const State *state, Move *move, Violatio
         evaluate_offer(&best, self->moves[i], evaluate_score(self->game, &after, state->turn.side),
                        &self->rng);
     }
-    *move = best.move;
+    reply->move = best.move;
     return true;
 }
 

@@ -7,9 +7,9 @@ typedef struct {
     Uct *search;
 } Mcts;
 
-static bool mcts_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool mcts_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     Mcts *self = (Mcts *)player;
-    return uct_choose(self->search, state, &self->base.rng, move) ||
+    return uct_choose(self->search, request, &self->base.rng, &reply->move) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
 }
 

@@ -10,9 +10,10 @@ typedef struct {
     AlphaBeta *search;
 } Minimax;
 
-static bool minimax_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool minimax_turn(Player *player, const Request *request, Reply *reply,
+                         Violation *violation) {
     Minimax *self = (Minimax *)player;
-    return alpha_beta_choose(self->search, state, &self->base.rng, move) ||
+    return alpha_beta_choose(self->search, request, &self->base.rng, &reply->move) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
 }
 

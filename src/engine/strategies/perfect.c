@@ -92,17 +92,19 @@ static const Solution *solution_for(Perfect *self, const State *state, Violation
     return NULL;
 }
 
-static bool perfect_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool perfect_turn(Player *player, const Request *request, Reply *reply,
+                         Violation *violation) {
+    const State *state = request->state;
     Builtin *self = (Builtin *)player;
     const Solution *solution = solution_for((Perfect *)player, state, violation);
     if (!solution)
         return false;
-    const size_t count = game_generate(self->game, state, self->moves);
+    const size_t count = request_legal_moves(request, self->game, self->moves);
     BestMove best = {0};
     for (size_t i = 0; i < count; i++)
         evaluate_offer(&best, self->moves[i], solver_score_move(solution, state, self->moves[i]),
                        &self->rng);
-    *move = best.move;
+    reply->move = best.move;
     return true;
 }
 

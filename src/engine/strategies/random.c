@@ -1,9 +1,10 @@
 /* Plays any legal move, each as likely as the next. */
 #include "engine/referee/builtin.h"
 
-static bool random_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool random_turn(Player *player, const Request *request, Reply *reply,
+                        Violation *violation) {
     Builtin *self = (Builtin *)player;
-    *move = game_random_move(self->game, state, self->moves, &self->rng);
+    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
     return true;
 }
 

@@ -19,7 +19,7 @@ void piece_fact(Text *html, const char *term, const char *value) {
     html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
 }
 
-void piece_record(Text *html, Record record) {
+void piece_record(Text *html, Scoreline record) {
     piece_fact(html, "wins, draws, losses",
                phrase_format("%s – %s – %s", number_count(record.wins).text,
                              number_count(record.draws).text, number_count(record.losses).text)

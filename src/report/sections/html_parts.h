@@ -12,7 +12,7 @@ void piece_verdict(Text *html, const char *word);
 
 /* Items of a <dl class=facts>. */
 void piece_fact(Text *html, const char *term, const char *value);
-void piece_record(Text *html, Record record);
+void piece_record(Text *html, Scoreline record);
 
 /* A phrase whose interval is in small print. */
 void piece_estimate(Text *html, Phrase phrase);

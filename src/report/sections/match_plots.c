@@ -119,7 +119,7 @@ static Plot plot_seats(Subject *subject) {
     const Tally *tally = &subject->run->tally;
     Rows rows = games_rows(heading_for(subject, "seats", "Games won, by seat"));
     for (Role first = ROLE_A; first <= ROLE_B && first < tally->games; first++) {
-        const Record record = tally_record(tally, (int)first);
+        const Scoreline record = tally_record(tally, (int)first);
         rows_add_caption(&rows, "%s moves first", subject->names[first]);
         rows_add(&rows, subject->colours[ROLE_A], estimate_exactly((double)record.wins), "%s wins",
                  subject->names[ROLE_A]);

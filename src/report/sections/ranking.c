@@ -29,7 +29,7 @@ static void add_ranks(Text *html, const ReportData *data, const ReportGame *game
         piece_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
                                                : unit_phrase_estimate(UNIT_ELO, player->elo));
         html_add(html, "<td class=n>%s\n",
-                 unit_phrase(UNIT_SCORE, record_score(player->record)).text);
+                 unit_phrase(UNIT_SCORE, scoreline_score(player->record)).text);
     }
     html_end_table(html);
 }
@@ -45,7 +45,7 @@ static void add_own_results(Text *html, const ReportData *data, const ReportGame
         const char *title = report_data_title(game, player->name, player->fingerprint);
         if (!str_equal(title, data->request->filter.player))
             piece_fact(html, "player", title);
-        piece_fact(html, "score", unit_phrase(UNIT_SCORE, record_score(player->record)).text);
+        piece_fact(html, "score", unit_phrase(UNIT_SCORE, scoreline_score(player->record)).text);
         piece_record(html, player->record);
         piece_fact(html, "rank, by its own games",
                    phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",

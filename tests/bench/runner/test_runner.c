@@ -10,7 +10,7 @@ static Block *block_of(Range range) {
     Block *block = block_new(range.first, range.count);
     for (uint64_t i = 0; i < range.count; i++)
         block_add_game(
-            block, (GameRecord){.result = {.hash = range.first + i, .forfeiter = ROLE_NONE}}, NULL);
+            block, (PlayedGame){.result = {.hash = range.first + i, .forfeiter = ROLE_NONE}}, NULL);
     return block;
 }
 

@@ -190,7 +190,10 @@ static void bop_takes_the_biggest_lead_in_pips(void **unused) {
         game_roll_if_due(rules.game, &state, &rng);
         const unsigned side = state.turn.side;
         const size_t count = backgammon_generate(&backgammon_game, &state, moves);
-        assert_true(player->methods->turn(player, &state, &moves[count], &(Violation){0}));
+        Reply reply = {0};
+        assert_true(
+            player->methods->turn(player, &(Request){.state = &state}, &reply, &(Violation){0}));
+        moves[count] = reply.move;
         int best = INT32_MIN;
         int lead = 0;
         for (size_t i = 0; i <= count; i++) {

@@ -91,7 +91,7 @@ static void reread_state(const Visit *visit, const State *state) {
     assert_string_equal(text, again);
     assert_int_equal(read.turn.phase, state->turn.phase);
     if (!visit->game->roll) /* a Position ID does not say which colour is on roll */
-        assert_memory_equal(&read, state, sizeof read);
+        assert_memory_equal(&read, state, visit->game->state_size);
 }
 
 static void reread(Visit *visit) {
@@ -113,7 +113,7 @@ static void states_and_moves_survive_text(void **unused) {
 
 static void check_declarations(Visit *visit) {
     const Game *game = visit->game;
-    for (size_t i = game->state_size; i < STATE_SIZE_MAX; i++)
+    for (size_t i = game->state_size; i < game_state_room(game); i++)
         assert_int_equal(visit->state.bytes[i], 0);
     if (game->value)
         assert_true(abs(game->value(game, &visit->state)) < VALUE_LIMIT);

@@ -31,7 +31,11 @@ static bool try_turn(LonePlayer *seat, const State *state, uint64_t seed, Move *
                      Violation *why) {
     const GameStart start = {.side = state->turn.side, .opponent = "", .seed = seed};
     assert_true(seat->player->methods->start_game(seat->player, &start, why));
-    return seat->player->methods->turn(seat->player, state, move, why);
+    Reply reply = {0};
+    const bool ok =
+        seat->player->methods->turn(seat->player, &(Request){.state = state}, &reply, why);
+    *move = reply.move;
+    return ok;
 }
 
 static Move choice_of(LonePlayer *seat, const State *state, uint64_t seed) {

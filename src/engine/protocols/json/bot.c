@@ -24,7 +24,7 @@ void bot_close(Bot *bot) {
     lone_player_close(&bot->seat);
 }
 
-static bool start_game(Bot *bot, Request *request, Error *error) {
+static bool start_game(Bot *bot, Message *request, Error *error) {
     if (request->game && !str_equal(request->game, bot->rules.spec) &&
         bot->seat.guard.phase == GUARD_IDLE && !bot_open(bot, request->game, error))
         return false;
@@ -34,14 +34,14 @@ static bool start_game(Bot *bot, Request *request, Error *error) {
     return lone_player_start_game(&bot->seat, &request->start, error);
 }
 
-static bool take_turn(Bot *bot, const Request *request, Text *answer, Error *error) {
+static bool take_turn(Bot *bot, const Message *request, Text *answer, Error *error) {
     const Game *game = bot->rules.game;
     text_add(answer, "{\"turn\":");
     if (bot->seat.guard.phase != GUARD_PLAYING || !class_answer_finished(game, request, answer)) {
-        Move move = 0;
-        if (!lone_player_turn(&bot->seat, &request->state, &move, error))
+        Reply reply;
+        if (!lone_player_turn(&bot->seat, &(Request){.state = &request->state}, &reply, error))
             return false;
-        protocol_add_move(game, &request->state, move, answer);
+        protocol_add_move(game, &request->state, reply.move, answer);
     }
     text_add_char(answer, '}');
     return true;
@@ -49,18 +49,18 @@ static bool take_turn(Bot *bot, const Request *request, Text *answer, Error *err
 
 bool bot_answer(void *context, const json_t *message, Text *answer, Error *error) {
     Bot *bot = context;
-    Request request;
-    if (!protocol_read_request(message, &bot->rules, bot->side, &request, error))
+    Message request;
+    if (!protocol_read_message(message, &bot->rules, bot->side, &request, error))
         return false;
-    if (request.kind == REQUEST_NAME) {
+    if (request.kind == MESSAGE_NAME) {
         protocol_add_name(bot->name, bot->wants, answer);
         return guard_name(&bot->seat.guard) ||
                violation_to_error(&bot->seat.guard.violation, bot->name, error);
     }
-    if (request.kind == REQUEST_TURN)
+    if (request.kind == MESSAGE_TURN)
         return take_turn(bot, &request, answer, error);
     text_add(answer, "\"okay\"");
-    return request.kind == REQUEST_START
+    return request.kind == MESSAGE_START
                ? start_game(bot, &request, error)
                : lone_player_end_game(&bot->seat, &request.state, request.points, error);
 }

@@ -16,6 +16,7 @@ const Strategy cmd_strategy = {
     .summary = "a program in any language, speaking JSON lines on stdin and stdout",
     .argument = "COMMAND",
     .outside = true,
+    .separate = true,
     .inspect = shell_inspect,
     .create = cmd_create,
 };

@@ -43,11 +43,14 @@ static const char *driver_name(Player *player, Violation *violation) {
     return builtin_name(player, violation);
 }
 
-static bool driver_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool driver_turn(Player *player, const Request *request, Reply *reply,
+                        Violation *violation) {
+    const State *state = request->state;
     ExternalPlayer *self = (ExternalPlayer *)player;
-    json_t *reply = run_once(self, state, violation);
-    const bool ok = reply && protocol_read_move(reply, self->base.game, state, move, violation);
-    json_decref(reply);
+    json_t *answer = run_once(self, state, violation);
+    const bool ok =
+        answer && protocol_read_move(answer, self->base.game, state, &reply->move, violation);
+    json_decref(answer);
     return ok;
 }
 
@@ -63,6 +66,7 @@ const Strategy driver_strategy = {
     .summary = "a program run once a turn, with [board, color, dice] on stdin",
     .argument = "COMMAND",
     .outside = true,
+    .separate = true,
     .inspect = shell_inspect,
     .create = driver_create,
 };

@@ -55,14 +55,16 @@ static bool json_player_start_game(Player *player, const GameStart *start, Viola
     return ok;
 }
 
-static bool json_player_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool json_player_turn(Player *player, const Request *request, Reply *reply,
+                             Violation *violation) {
+    const State *state = request->state;
     JsonPlayer *self = (JsonPlayer *)player;
     const Game *game = self->base.base.game;
     protocol_write_turn(game, state, self->wants, self->base.base.moves, &self->base.message);
-    json_t *reply = ask_in_game(self, "answer take-turn", violation);
+    json_t *answer = ask_in_game(self, "answer take-turn", violation);
     self->has_moved = true;
-    const bool ok = reply && protocol_read_turn(reply, game, state, move, violation);
-    json_decref(reply);
+    const bool ok = answer && protocol_read_turn(answer, game, state, &reply->move, violation);
+    json_decref(answer);
     return ok;
 }
 

@@ -192,7 +192,7 @@ static bool read_state(const json_t *value, const Rules *rules, unsigned side, S
 }
 
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
-                            unsigned side, Request *request, Error *error) {
+                            unsigned side, Message *request, Error *error) {
     if (!read_state(position, rules, side, &request->state, error))
         return false;
     if (!is_class_game(rules->game))
@@ -204,7 +204,7 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
     return true;
 }
 
-static bool read_start(const json_t *message, const json_t *pair, Request *request, Error *error) {
+static bool read_start(const json_t *message, const json_t *pair, Message *request, Error *error) {
     unsigned side = 0;
     if (!class_read_color(json_array_get(pair, 0), &side, error))
         return false;
@@ -223,7 +223,7 @@ static bool read_start(const json_t *message, const json_t *pair, Request *reque
 }
 
 static bool read_end(const json_t *message, const json_t *pair, const Rules *rules, unsigned side,
-                     Request *request, Error *error) {
+                     Message *request, Error *error) {
     const json_t *won = json_array_get(pair, 1);
     if (!json_is_boolean(won))
         return class_expected("true or false", won, error);
@@ -236,21 +236,21 @@ static bool read_end(const json_t *message, const json_t *pair, const Rules *rul
     return read_state(json_array_get(pair, 0), rules, side, &request->state, error);
 }
 
-bool protocol_read_request(const json_t *message, const Rules *rules, unsigned side,
-                           Request *request, Error *error) {
+bool protocol_read_message(const json_t *message, const Rules *rules, unsigned side,
+                           Message *request, Error *error) {
     static const char *const keys[] = {"name", "start-game", "take-turn", "end-game"};
-    *request = (Request){.kind = REQUEST_NAME};
-    if (class_is_word(message, keys[REQUEST_NAME]))
+    *request = (Message){.kind = MESSAGE_NAME};
+    if (class_is_word(message, keys[MESSAGE_NAME]))
         return true;
     const json_t *pair = NULL;
-    while (!pair && request->kind < REQUEST_END)
+    while (!pair && request->kind < MESSAGE_END)
         pair = class_member(message, keys[++request->kind]);
     if (!pair)
         return class_expected("\"name\", start-game, take-turn or end-game", message, error);
     bool ok = json_array_size(pair) == 2 || class_expected("a list of two", pair, error);
-    if (ok && request->kind == REQUEST_START)
+    if (ok && request->kind == MESSAGE_START)
         ok = read_start(message, pair, request, error);
-    else if (ok && request->kind == REQUEST_TURN)
+    else if (ok && request->kind == MESSAGE_TURN)
         ok = protocol_read_position(json_array_get(pair, 0), json_array_get(pair, 1), rules, side,
                                     request, error);
     else if (ok)

@@ -38,22 +38,22 @@ bool protocol_read_move(const json_t *value, const Game *game, const State *stat
 /* The player's side. */
 
 typedef struct {
-    enum { REQUEST_NAME, REQUEST_START, REQUEST_TURN, REQUEST_END } kind;
-    GameStart start;  /* REQUEST_START; its strings belong to the message */
+    enum { MESSAGE_NAME, MESSAGE_START, MESSAGE_TURN, MESSAGE_END } kind;
+    GameStart start;  /* MESSAGE_START; its strings belong to the message */
     bool seeded;      /* `start.seed` was given */
     const char *game; /* or NULL */
-    State state;      /* REQUEST_TURN and REQUEST_END */
-    Dice roll;        /* REQUEST_TURN, with dice; `state` has it unless the game is over */
-    int points;       /* REQUEST_END; 1 or -1 if they were not given */
-} Request;
+    State state;      /* MESSAGE_TURN and MESSAGE_END */
+    Dice roll;        /* MESSAGE_TURN, with dice; `state` has it unless the game is over */
+    int points;       /* MESSAGE_END; 1 or -1 if they were not given */
+} Message;
 
 /* `side` is the colour of the last start-game, which a backgammon board does not repeat. */
-bool protocol_read_request(const json_t *message, const Rules *rules, unsigned side,
-                           Request *request, Error *error);
+bool protocol_read_message(const json_t *message, const Rules *rules, unsigned side,
+                           Message *request, Error *error);
 
 /* The part of that which reads a position and its dice. */
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
-                            unsigned side, Request *request, Error *error);
+                            unsigned side, Message *request, Error *error);
 
 /* These add a bare value. */
 void protocol_add_name(const char *name, Wants wants, Text *line);

@@ -31,6 +31,7 @@ const Strategy tcp_strategy = {
     .summary = "a program that reads a host and port on stdin, and plays over TCP",
     .argument = "COMMAND",
     .outside = true,
+    .separate = true,
     .inspect = shell_inspect,
     .create = tcp_create,
 };

@@ -92,10 +92,11 @@ static bool plugin_start_game(Player *player, const GameStart *start, Violation 
     return true;
 }
 
-static bool plugin_turn(Player *player, const State *state, Move *move, Violation *violation) {
+static bool plugin_turn(Player *player, const Request *request, Reply *reply,
+                        Violation *violation) {
     Plugged *plugged = (Plugged *)player;
-    game_copy(plugged->base.game, (State *)&plugged->state, state);
-    *move = plugged->plugin->turn(plugged->self, &plugged->state);
+    game_copy(plugged->base.game, (State *)&plugged->state, request->state);
+    reply->move = plugged->plugin->turn(plugged->self, &plugged->state);
     return !entrant_cancelled(plugged->base.entrant) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");
 }

@@ -244,8 +244,9 @@ static void shuffle(Move *moves, size_t count, Rng *rng) {
     }
 }
 
-bool alpha_beta_choose(AlphaBeta *search, const State *state, Rng *rng, Move *move) {
-    const size_t count = game_generate(search->game, state, search->moves);
+bool alpha_beta_choose(AlphaBeta *search, const Request *request, Rng *rng, Move *move) {
+    const State *state = request->state;
+    const size_t count = request_legal_moves(request, search->game, search->moves);
     shuffle(search->moves, count, rng);
     search->salt += HASH_GOLDEN;
     search->cancelled = false;

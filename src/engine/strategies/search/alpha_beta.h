@@ -14,4 +14,4 @@ void alpha_beta_free(AlphaBeta *search);
 
 /* Draws one of the best moves, which depends on `state` and `rng` and on no earlier search.
  * Returns false if the entrant is cancelled first. */
-bool alpha_beta_choose(AlphaBeta *search, const State *state, Rng *rng, Move *move);
+bool alpha_beta_choose(AlphaBeta *search, const Request *request, Rng *rng, Move *move);

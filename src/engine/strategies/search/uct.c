@@ -83,11 +83,12 @@ static int sign_of(const Node *node) {
 }
 
 /* Gives `node` its children, unless the tree is full. */
-static bool expand(Uct *search, Node *node, const State *state) {
+static bool expand(Uct *search, Node *node, const Request *request) {
+    const State *state = request->state;
     Chance chances[CHANCES_MAX];
     const bool rolls = state->turn.phase == PHASE_ROLL;
     const size_t count = rolls ? search->game->chances(search->game, state, chances)
-                               : game_generate(search->game, state, search->moves);
+                               : request_legal_moves(request, search->game, search->moves);
     if (count > search->capacity - search->node_count)
         return false;
     Node *children = search->nodes + search->node_count;
@@ -179,7 +180,8 @@ static void simulate(Uct *search, const State *root, Rng *rng) {
     Node *node = path[0] = search->nodes;
     size_t length = 1;
     while (!node->proven && length < PATH_MAX_NODES &&
-           (node->child_count > 0 || (node->visits > 0 && expand(search, node, &state))))
+           (node->child_count > 0 ||
+            (node->visits > 0 && expand(search, node, &(Request){.state = &state}))))
         node = path[length++] = descend(search, node, &state, rng);
     bool newly_proven = !node->proven && state.turn.phase == PHASE_OVER;
     if (newly_proven)
@@ -209,15 +211,15 @@ static bool is_better(const Uct *search, const Node *a, const Node *b) {
     return a->visits != b->visits ? a->visits > b->visits : a->total * sign > b->total * sign;
 }
 
-bool uct_choose(Uct *search, const State *state, Rng *rng, Move *move) {
+bool uct_choose(Uct *search, const Request *request, Rng *rng, Move *move) {
     Node *root = search->nodes;
     *root = (Node){0};
     search->node_count = 1;
-    expand(search, root, state);
+    expand(search, root, request);
     while (root->visits < search->simulations && root->child_count > 1 && !root->proven) {
         if (entrant_cancelled(search->entrant))
             return false;
-        simulate(search, state, rng);
+        simulate(search, request->state, rng);
     }
     const Node *children = search->nodes + root->first_child;
     const Node *best = children;

@@ -14,7 +14,7 @@ void uct_free(Uct *search);
 
 /* Grows a fresh tree, and gives the most visited move that is not proven to lose. Returns false if
  * the entrant is cancelled first. */
-bool uct_choose(Uct *search, const State *state, Rng *rng, Move *move);
+bool uct_choose(Uct *search, const Request *request, Rng *rng, Move *move);
 
 /* How many the last choice ran: fewer than allowed if the move was forced or the result proven. */
 uint32_t uct_simulations_run(const Uct *search);

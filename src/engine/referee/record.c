@@ -1,0 +1,100 @@
+#include "engine/referee/record.h"
+
+#include <stdlib.h>
+
+void record_init(GameRecord *record, const Game *game) {
+    *record = (GameRecord){.game = game,
+                           .barred = game->repetition == REPETITION_FORBIDDEN ? game_new_moves(game)
+                                                                              : NULL};
+}
+
+void record_free(GameRecord *record) {
+    free(record->history.steps);
+    free(record->keys);
+    free(record->barred);
+    *record = (GameRecord){0};
+}
+
+static size_t occurrences(const uint64_t *keys, size_t count, uint64_t key) {
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++)
+        found += keys[i] == key;
+    return found;
+}
+
+void record_judge_repetition(GameRecord *record) {
+    const Game *game = record->game;
+    record->barred_count = 0;
+    if (game->repetition == REPETITION_FREE || record->state.turn.phase == PHASE_OVER)
+        return;
+    const size_t count = record->moves + 1;
+    record->keys = memory_reserve(record->keys, &record->key_capacity, count, sizeof *record->keys);
+    const uint64_t key = record->keys[count - 1] = game->key(game, &record->state);
+    if (game->repetition == REPETITION_FORBIDDEN)
+        record->barred_count =
+            game->barred(game, &record->state, record->keys, count, record->barred);
+    else if (occurrences(record->keys, count, key) >= 3)
+        record->ending = ENDING_REPETITION;
+}
+
+void record_start(GameRecord *record, const State *start, Rng dice) {
+    game_copy(record->game, &record->history.start, start);
+    record->start_dice = dice;
+    record->start_hash = game_hash_state(record->game, start);
+    record_restart(record);
+}
+
+const char *barred_check(const Move *barred, size_t barred_count, Move move) {
+    return occurrences(barred, barred_count, move) ? "it would repeat an earlier position" : NULL;
+}
+
+size_t barred_remove(const Move *barred, size_t barred_count, Move *moves, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!occurrences(barred, barred_count, moves[i]))
+            moves[kept++] = moves[i];
+    return kept;
+}
+
+const char *record_check(const GameRecord *record, Move move) {
+    const char *rule = game_check(record->game, &record->state, move);
+    return rule ? rule : barred_check(record->barred, record->barred_count, move);
+}
+
+size_t record_legal_moves(const GameRecord *record, Move *moves) {
+    return barred_remove(record->barred, record->barred_count, moves,
+                         game_generate(record->game, &record->state, moves));
+}
+
+static void remember(GameRecord *record, Step step) {
+    History *history = &record->history;
+    if (history->count == history->capacity)
+        history->steps =
+            memory_reserve(history->steps, &history->capacity, history->count + 1, sizeof step);
+    step.side = record->state.turn.side;
+    history->steps[history->count++] = step;
+}
+
+void record_roll(GameRecord *record, Roll roll) {
+    remember(record, (Step){.roll = roll, .is_roll = true});
+    record_advance_by_roll(record, roll);
+}
+
+bool record_roll_if_due(GameRecord *record) {
+    while (record->state.turn.phase == PHASE_ROLL && !record_is_over(record))
+        record_roll(record, game_draw_roll(record->game, &record->state, &record->dice));
+    return !record_is_over(record);
+}
+
+void record_play(GameRecord *record, Move move) {
+    remember(record, (Step){.move = move});
+    record_advance(record, move);
+    record_judge_repetition(record);
+}
+
+/* The steps are written over with themselves. */
+void record_rewind(GameRecord *record, uint32_t moves) {
+    record_restart(record);
+    while (record->moves < moves && record_roll_if_due(record))
+        record_play(record, record->history.steps[record->history.count].move);
+}

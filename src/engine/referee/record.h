@@ -1,0 +1,112 @@
+/* A game in progress: its position, the way there, and the rules that depend on that way. Whatever
+ * plays a game, or follows one, goes through these functions.
+ *
+ *     record_start(&record, &start, dice);
+ *     while (record_roll_if_due(&record))
+ *         record_play(&record, a move that passes record_check);
+ */
+#pragma once
+
+#include "engine/referee/ending.h"
+
+typedef struct {
+    union {
+        Move move;
+        Roll roll;
+    };
+    bool is_roll;
+    uint8_t side; /* whose turn it was */
+} Step;
+
+typedef struct {
+    State start;
+    Step *steps;
+    size_t count, capacity;
+} History;
+
+typedef struct {
+    State state;
+    const Game *game;
+    Rng dice;
+    uint64_t hash; /* of the start, the rolls and the moves */
+    uint32_t moves;
+    Ending ending; /* ENDING_RULES until something other than its position ends the game */
+
+    History history;
+    Rng start_dice;
+    uint64_t start_hash;
+    /* If the game minds repetition: the key of each position so far, and the moves that they bar.
+     */
+    uint64_t *keys;
+    size_t key_capacity;
+    Move *barred;
+    size_t barred_count;
+} GameRecord;
+
+/* A record is for any number of games, one after another. */
+void record_init(GameRecord *record, const Game *game);
+void record_free(GameRecord *record); /* accepts a zeroed one */
+
+void record_start(GameRecord *record, const State *start, Rng dice);
+
+/* Applies the game's rule of repetition to the position that has just been reached. */
+void record_judge_repetition(GameRecord *record);
+
+/* Starts the same game again. This and the other inline functions are on the path of every move. */
+static inline void record_restart(GameRecord *record) {
+    game_copy(record->game, &record->state, &record->history.start);
+    record->dice = record->start_dice;
+    record->hash = record->start_hash;
+    record->moves = 0;
+    record->ending = ENDING_RULES;
+    record->history.count = 0;
+    if (record->game->repetition != REPETITION_FREE)
+        record_judge_repetition(record);
+}
+
+static inline bool record_is_over(const GameRecord *record) {
+    return record->state.turn.phase == PHASE_OVER || record->ending != ENDING_RULES;
+}
+
+/* In PHASE_ROLL: makes this roll. */
+void record_roll(GameRecord *record, Roll roll);
+
+/* Rolls the dice for as long as it is their turn. Returns whether a move is due. */
+bool record_roll_if_due(GameRecord *record);
+
+/* In PHASE_MOVE: game_check, and game_generate, with the history taken into account. */
+const char *record_check(const GameRecord *record, Move move);
+size_t record_legal_moves(const GameRecord *record, Move *moves);
+
+void record_play(GameRecord *record, Move move);
+
+/* record_roll and record_play without the history, for a game that does not mind repetition. */
+static inline void record_advance_by_roll(GameRecord *record, Roll roll) {
+    record->game->roll(record->game, &record->state, roll);
+    record->hash = hash_add(record->hash, roll);
+}
+
+static inline void record_advance(GameRecord *record, Move move) {
+    game_apply(record->game, &record->state, move);
+    record->hash = hash_add(record->hash, move);
+    record->moves++;
+}
+
+/* Goes back to just after the first `moves` moves. The dice will fall as they did. */
+void record_rewind(GameRecord *record, uint32_t moves);
+
+/* Of a game that is over: how it ended; and, unless a player lost it early, what side 0 has won. */
+static inline Ending record_ending(const GameRecord *record) {
+    const Game *game = record->game;
+    if (record->ending != ENDING_RULES || !game->ending)
+        return record->ending;
+    return (Ending)(ENDING_OWN + game->ending(game, &record->state));
+}
+
+static inline int record_points(const GameRecord *record) {
+    return record->ending == ENDING_RULES ? game_points_for(record->game, &record->state, 0) : 0;
+}
+
+/* The part of record_check and record_legal_moves that a player can do with its Request. */
+const char *barred_check(const Move *barred, size_t barred_count, Move move);
+size_t barred_remove(const Move *barred, size_t barred_count, Move *moves, size_t count);
