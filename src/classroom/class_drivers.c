@@ -5,9 +5,9 @@
 static bool read_placement(const json_t *item, size_t points, unsigned *side, unsigned *point,
                            Error *error) {
     if (json_array_size(item) != 1 + points)
-        return class_expected(points == 1 ? "a query, [color, cpos]" : "a move, [color, from, to]",
-                              item, error);
-    if (!class_read_color(json_array_get(item, 0), side, error))
+        return lenient_expected(
+            points == 1 ? "a query, [color, cpos]" : "a move, [color, from, to]", item, error);
+    if (!protocol_read_color(json_array_get(item, 0), side, error))
         return false;
     for (size_t i = 0; i < points; i++)
         if (!class_read_point(json_array_get(item, 1 + i), *side, &point[i], error))
@@ -21,7 +21,7 @@ static bool shift_checker(Backgammon *position, const json_t *item, Error *error
     if (!read_placement(item, 2, &side, points, error))
         return false;
     if (position->checkers[side][points[0]] == 0)
-        return class_expected("a move from a place where that colour has a checker", item, error);
+        return lenient_expected("a move from a place where that colour has a checker", item, error);
     position->checkers[side][points[0]]--;
     position->checkers[side][points[1]]++;
     return true;
@@ -30,8 +30,8 @@ static bool shift_checker(Backgammon *position, const json_t *item, Error *error
 static bool answer_board(const json_t *list, bool queries, Text *answer, Error *error) {
     const size_t count = json_array_size(list);
     if (count < 1U + queries)
-        return class_expected(queries ? "[board, move, ..., query]" : "[board, move, ...]", list,
-                              error);
+        return lenient_expected(queries ? "[board, move, ..., query]" : "[board, move, ...]", list,
+                                error);
     Backgammon position;
     if (!class_read_checkers(json_array_get(list, 0), &position, error))
         return false;
@@ -52,16 +52,9 @@ static bool answer_board(const json_t *list, bool queries, Text *answer, Error *
 /* Reads the [board, color, dice] at the front of `list`. */
 static bool read_situation(const json_t *list, const Rules *rules, Message *request, Error *error) {
     unsigned side = 0;
-    return class_read_color(json_array_get(list, 1), &side, error) &&
+    return protocol_read_color(json_array_get(list, 1), &side, error) &&
            protocol_read_position(json_array_get(list, 0), json_array_get(list, 2), rules, side,
                                   request, error);
-}
-
-/* The class's rules know no end of the game: whoever has checkers left must move them. */
-static State with_dice(const Message *request) {
-    State state = request->state;
-    backgammon_game.roll(&backgammon_game, &state, dice_as_roll(request->roll));
-    return state;
 }
 
 static bool answer_check(const Rules *rules, const json_t *list, Text *answer, Error *error) {
@@ -69,10 +62,11 @@ static bool answer_check(const Rules *rules, const json_t *list, Text *answer, E
     Move move = 0;
     const char *rule = NULL;
     if (!read_situation(list, rules, &request, error) ||
-        !class_read_turn(json_array_get(list, 3), request.state.turn.side, &move, &rule, error))
+        !class_read_turn(rules->game, &request.state, json_array_get(list, 3), &move, &rule, error))
         return false;
-    State state = with_dice(&request);
-    rule = rule ? rule : backgammon_check(&backgammon_game, &state, move);
+    State state; /* a finished board takes the dice too */
+    game_after_roll(rules->game, &state, &request.state, request.roll);
+    rule = rule ? rule : game_check(rules->game, &state, move);
     if (rule) {
         error_set(error, ERROR_NONE, "%s", rule);
         text_add(answer, "false");
@@ -84,26 +78,14 @@ static bool answer_check(const Rules *rules, const json_t *list, Text *answer, E
 }
 
 bool class_answer_referee(void *context, const json_t *request, Text *answer, Error *error) {
-    const json_t *board = class_member(request, "ends-with-board");
-    const json_t *query = class_member(request, "ends-with-query");
+    const json_t *board = lenient_member(request, "ends-with-board");
+    const json_t *query = lenient_member(request, "ends-with-query");
     if (!board != !query)
         return answer_board(query ? query : board, query != NULL, answer, error);
     if (json_array_size(request) == 4)
         return answer_check(context, request, answer, error);
-    return class_expected("[board, color, dice, turn], ends-with-board or ends-with-query", request,
-                          error);
-}
-
-bool class_answer_finished(const Game *game, const Message *request, Text *answer) {
-    if (game != &backgammon_game || request->state.turn.phase != PHASE_OVER)
-        return false;
-    const State state = with_dice(request);
-    Move *moves = game_new_moves(game);
-    if (backgammon_check(game, &state, moves[0]))
-        game_generate(game, &state, moves);
-    class_write_turn(state.turn.side, moves[0], answer);
-    free(moves);
-    return true;
+    return lenient_expected("[board, color, dice, turn], ends-with-board or ends-with-query",
+                            request, error);
 }
 
 bool class_answer_turn(void *context, const json_t *request, Text *answer, Error *error) {
@@ -112,10 +94,10 @@ bool class_answer_turn(void *context, const json_t *request, Text *answer, Error
     Message situation;
     Move move = 0;
     if (json_array_size(request) != 3)
-        return class_expected("[board, color, dice]", request, error);
+        return lenient_expected("[board, color, dice]", request, error);
     if (!read_situation(request, rules, &situation, error))
         return false;
-    if (class_answer_finished(rules->game, &situation, answer))
+    if (protocol_add_move_after_end(rules->game, &situation, answer))
         return true;
     if (!lone_player_consult(&driver->seat, &situation.state, rng_next(&driver->seeds) & SEED_MAX,
                              &move, error))

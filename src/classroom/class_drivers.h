@@ -15,7 +15,3 @@ typedef struct {
 
 /* [board, color, dice] to a turn. The context is a TurnDriver. */
 bool class_answer_turn(void *context, const json_t *request, Text *answer, Error *error);
-
-/* The class asks for turns on finished boards too, where no player may be asked. If `request` is
- * such a case, adds a turn that the rule checker accepts, and returns true. */
-bool class_answer_finished(const Game *game, const Message *request, Text *answer);

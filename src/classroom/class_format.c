@@ -1,92 +1,28 @@
 #include "classroom/class_format.h"
 
-#include "base/number.h"
-#include "base/str.h"
-
 static const char *const colors[] = {"black", "white"};
-
-json_t *class_member(const json_t *object, const char *key) {
-    json_t *exact = json_object_get(object, key);
-    if (exact || !json_is_object(object))
-        return exact;
-    json_t *members = NULL; /* Jansson's iterators want a mutable object, and change nothing */
-    memcpy(&members, &object, sizeof(json_t *));
-    for (void *at = json_object_iter(members); at; at = json_object_iter_next(members, at))
-        if (str_same_name(json_object_iter_key(at), key))
-            return json_object_iter_value(at);
-    return NULL;
-}
-
-bool class_is_word(const json_t *value, const char *word) {
-    const char *text = json_string_value(value);
-    char copy[32];
-    if (!text || strlen(text) >= sizeof copy)
-        return false;
-    str_fit(copy, sizeof copy, text);
-    return str_same_name(str_trim(copy), word);
-}
-
-bool class_expected(const char *what, const json_t *value, Error *error) {
-    char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
-    char shown[64];
-    str_fit(shown, sizeof shown, text ? text : "");
-    if (text)
-        error_set(error, ERROR_INPUT, "expected %s, not %s%s", what, shown,
-                  strlen(text) > strlen(shown) ? "..." : "");
-    else
-        error_set(error, ERROR_INPUT, "expected %s, but it is missing", what);
-    free(text);
-    return false;
-}
-
-bool class_is_integer(const json_t *value, int64_t low, int64_t high, int64_t *number) {
-    const double real = json_number_value(value);
-    if (!json_is_number(value) || real < (double)low || real > (double)high)
-        return false;
-    *number = (int64_t)real;
-    return (double)*number == real;
-}
-
-bool class_read_setting(const json_t *config, const char *key, uint16_t low, uint16_t high,
-                        uint16_t *setting, Error *error) {
-    const json_t *value = class_member(config, key);
-    const char *text = json_string_value(value);
-    int64_t number = 0;
-    const bool ok = text ? number_parse_integer(text, low, high, &number, error)
-                         : class_is_integer(value, low, high, &number);
-    *setting = (uint16_t)number;
-    char what[80];
-    snprintf(what, sizeof what, "\"%s\" to be from %u to %u", key, low, high);
-    return ok || class_expected(what, value, error);
-}
-
-bool class_read_color(const json_t *value, unsigned *side, Error *error) {
-    *side = class_is_word(value, colors[1]);
-    return *side || class_is_word(value, colors[0]) ||
-           class_expected("\"black\" or \"white\"", value, error);
-}
 
 bool class_read_point(const json_t *value, unsigned side, unsigned *point, Error *error) {
     int64_t number = 0;
-    if (class_is_integer(value, 1, 24, &number))
+    if (lenient_is_integer(value, 1, 24, &number))
         *point = (unsigned)(side ? BAR - number : number);
-    else if (class_is_word(value, "bar"))
+    else if (lenient_is_word(value, "bar"))
         *point = BAR;
-    else if (class_is_word(value, "home"))
+    else if (lenient_is_word(value, "home"))
         *point = OFF;
     else
-        return class_expected("\"bar\", \"home\" or a point from 1 to 24", value, error);
+        return lenient_expected("\"bar\", \"home\" or a point from 1 to 24", value, error);
     return true;
 }
 
 bool class_read_checkers(const json_t *board, Backgammon *position, Error *error) {
     if (!json_is_object(board))
-        return class_expected("a board, {\"black\": [...], \"white\": [...]}", board, error);
+        return lenient_expected("a board, {\"black\": [...], \"white\": [...]}", board, error);
     memset(position->checkers, 0, sizeof position->checkers);
     for (unsigned side = 0; side < 2; side++) {
-        const json_t *list = class_member(board, colors[side]);
+        const json_t *list = lenient_member(board, colors[side]);
         if (!json_is_array(list))
-            return class_expected("a list of 15 checkers", list, error) ||
+            return lenient_expected("a list of 15 checkers", list, error) ||
                    FAIL_WITHIN(error, "board: %s: ", colors[side]);
         if (json_array_size(list) != CHECKERS)
             return FAIL_INPUT(error, "board: %s has %zu checkers, not 15", colors[side],
@@ -101,41 +37,45 @@ bool class_read_checkers(const json_t *board, Backgammon *position, Error *error
     return true;
 }
 
-bool class_read_board(const json_t *board, unsigned side, State *state, Error *error) {
+static bool read_board(const Rules *rules, const json_t *board, unsigned side, State *state,
+                       Error *error) {
+    *state = rules->initial;
     Backgammon *position = (Backgammon *)state;
     position->turn.side = (uint8_t)side;
     return class_read_checkers(board, position, error) &&
            (backgammon_settle(position, error) || FAIL_WITHIN(error, "board: "));
 }
 
-bool class_read_dice(const json_t *value, Dice *roll, Error *error) {
+static bool read_dice(const json_t *value, Roll *roll, Error *error) {
     const size_t count = json_array_size(value);
     if (count != 2 && count != 4)
-        return class_expected("dice, [a, b] or [a, a, a, a]", value, error);
-    *roll = (Dice){1, 6};
+        return lenient_expected("dice, [a, b] or [a, a, a, a]", value, error);
+    Dice dice = {1, 6};
     for (size_t i = 0; i < count; i++) {
         int64_t die = 0;
-        if (!class_is_integer(json_array_get(value, i), 1, 6, &die))
-            return class_expected("a die from 1 to 6", json_array_get(value, i), error) ||
+        if (!lenient_is_integer(json_array_get(value, i), 1, 6, &die))
+            return lenient_expected("a die from 1 to 6", json_array_get(value, i), error) ||
                    FAIL_WITHIN(error, "dice: ");
-        roll->high = die > roll->high ? (uint8_t)die : roll->high;
-        roll->low = die < roll->low ? (uint8_t)die : roll->low;
+        dice.high = die > dice.high ? (uint8_t)die : dice.high;
+        dice.low = die < dice.low ? (uint8_t)die : dice.low;
     }
-    return count == 2 || roll->high == roll->low ||
-           class_expected("four dice to be equal", value, error);
+    *roll = dice_as_roll(dice);
+    return count == 2 || dice.high == dice.low ||
+           lenient_expected("four dice to be equal", value, error);
 }
 
-bool class_read_turn(const json_t *value, unsigned side, Move *move, const char **rule,
-                     Error *error) {
+bool class_read_turn(const Game *game, const State *state, const json_t *value, Move *move,
+                     const char **rule, Error *error) {
+    const unsigned side = state->turn.side;
     *move = 0;
     *rule = NULL;
     if (!json_is_array(value))
-        return class_expected("a turn, [[from, to], ...]", value, error);
+        return lenient_expected("a turn, [[from, to], ...]", value, error);
     for (unsigned i = 0; i < json_array_size(value); i++) {
         const json_t *step = json_array_get(value, i);
         unsigned from = 0;
         unsigned to = 0;
-        if (!(json_array_size(step) == 2 || class_expected("[from, to]", step, error)) ||
+        if (!(json_array_size(step) == 2 || lenient_expected("[from, to]", step, error)) ||
             !class_read_point(json_array_get(step, 0), side, &from, error) ||
             !class_read_point(json_array_get(step, 1), side, &to, error))
             return FAIL_WITHIN(error, "turn: step %u: ", i + 1);
@@ -147,10 +87,6 @@ bool class_read_turn(const json_t *value, unsigned side, Move *move, const char 
             *move |= step_make(from, to, i);
     }
     return true;
-}
-
-void class_write_color(unsigned side, Text *text) {
-    text_add(text, side ? "\"white\"" : "\"black\"");
 }
 
 /* Writes a cpos, then `after`. Returns the new end. */
@@ -184,14 +120,20 @@ void class_write_board(const Backgammon *position, Text *text) {
     text_add_bytes(text, board, (size_t)(at - board));
 }
 
-void class_write_dice(Dice roll, Text *text) {
+static void add_board(const Game *game, const State *state, Text *text) {
+    class_write_board(backgammon(state), text);
+}
+
+static void add_dice(const Game *game, const State *state, Text *text) {
+    const Dice roll = backgammon(state)->dice;
     const char high = (char)('0' + roll.high);
     const char low = (char)('0' + roll.low);
     text_add_bytes(text, (char[]){'[', high, ',', low, ',', low, ',', low}, high == low ? 8 : 4);
     text_add_char(text, ']');
 }
 
-void class_write_turn(unsigned side, Move move, Text *text) {
+static void add_turn(const Game *game, const State *state, Move move, Text *text) {
+    const unsigned side = state->turn.side;
     text_add_char(text, '[');
     for (; move; move >>= 16) {
         char step[sizeof "[\"home\",\"home\"],"] = "[";
@@ -203,3 +145,24 @@ void class_write_turn(unsigned side, Move move, Text *text) {
     }
     text_add_char(text, ']');
 }
+
+/* The class's rules know no end of the game: whoever has checkers left must move them. */
+static void add_turn_after_end(const Game *game, const State *finished, Roll roll, Text *text) {
+    State state;
+    game_after_roll(game, &state, finished, roll);
+    Move *moves = game_new_moves(game);
+    if (game_check(game, &state, moves[0]))
+        game_generate(game, &state, moves);
+    add_turn(game, &state, moves[0], text);
+    free(moves);
+}
+
+const JsonFormat class_format = {
+    .add_position = add_board,
+    .add_dice = add_dice,
+    .add_move = add_turn,
+    .read_position = read_board,
+    .read_dice = read_dice,
+    .read_move = class_read_turn,
+    .add_move_after_end = add_turn_after_end,
+};

@@ -22,7 +22,7 @@ static void read_as_request(const json_t *value, const Rules *rules, State *stat
         request.kind != MESSAGE_TURN)
         return;
     Text line = {0};
-    if (!class_answer_finished(rules->game, &request, &line) &&
+    if (!protocol_add_move_after_end(rules->game, &request, &line) &&
         request.state.turn.phase == PHASE_MOVE) {
         *state = request.state;
         Move *moves = game_new_moves(rules->game);

@@ -14,6 +14,9 @@
     GAME(connect_four) \
     GAME(kalah) \
     GAME(checkers)
+
+#define EACH_GAME_WITH_ACCESSORIES(GAME) \
+    GAME(backgammon)
 /* clang-format on */
 
 #define DECLARE(name) extern const Game name##_game;
@@ -21,6 +24,21 @@ EACH_GAME(DECLARE)
 
 #define LIST(name) &name##_game,
 const Game *const game_registry[] = {EACH_GAME(LIST) NULL};
+
+#define DECLARE_ACCESSORIES(name) extern const Accessories name##_accessories;
+EACH_GAME_WITH_ACCESSORIES(DECLARE_ACCESSORIES)
+
+#define LIST_ACCESSORIES(name) &name##_accessories,
+const Accessories *const accessories_registry[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
+                                                       NULL};
+
+const Accessories *game_accessories(const Game *game) {
+    static const Accessories none = {0};
+    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
+        if ((*entry)->game == game)
+            return *entry;
+    return &none;
+}
 
 const Game *game_find(const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};

@@ -2,8 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "classroom/class_drivers.h"
-#include "classroom/class_format.h"
+#include "engine/protocols/json/lenient.h"
 #include "engine/protocols/json/service.h"
 #include "process/net.h"
 
@@ -37,7 +36,8 @@ static bool start_game(Bot *bot, Message *request, Error *error) {
 static bool take_turn(Bot *bot, const Message *request, Text *answer, Error *error) {
     const Game *game = bot->rules.game;
     text_add(answer, "{\"turn\":");
-    if (bot->seat.guard.phase != GUARD_PLAYING || !class_answer_finished(game, request, answer)) {
+    if (bot->seat.guard.phase != GUARD_PLAYING ||
+        !protocol_add_move_after_end(game, request, answer)) {
         Reply reply;
         if (!lone_player_turn(&bot->seat, &(Request){.state = &request->state}, &reply, error))
             return false;
@@ -70,10 +70,10 @@ static int connect_as_told(int input, Error *error) {
     json_t *config = service_read_one(input, shape, error);
     if (!config)
         return -1;
-    const char *host = json_string_value(class_member(config, "host"));
+    const char *host = json_string_value(lenient_member(config, "host"));
     uint16_t port = 0;
-    const bool ok = (host || class_expected(shape, config, error)) &&
-                    class_read_setting(config, "port", 1, UINT16_MAX, &port, error);
+    const bool ok = (host || lenient_expected(shape, config, error)) &&
+                    lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
     const int socket = ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
     json_decref(config);
     return socket;

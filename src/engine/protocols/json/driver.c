@@ -1,6 +1,5 @@
 /* `driver:COMMAND`: a program that is run for every turn, with [position, color, dice] on stdin,
  * and prints its move. */
-#include "classroom/class_format.h"
 #include "engine/protocols/external_player.h"
 #include "engine/protocols/json/protocol.h"
 #include "engine/protocols/shell.h"
@@ -16,7 +15,7 @@ static json_t *run_once(ExternalPlayer *self, const State *state, Violation *vio
     text_add_char(&self->message, '[');
     protocol_add_position(self->base.game, state, &self->message);
     text_add_char(&self->message, ',');
-    class_write_color(state->turn.side, &self->message);
+    protocol_add_color(state->turn.side, &self->message);
     text_add_char(&self->message, ',');
     protocol_add_dice(self->base.game, state, &self->message);
     text_add(&self->message, "]\n");

@@ -5,15 +5,14 @@
  *     {"take-turn": [position, dice]}     {"turn": move}         extra:  "moves"
  *     {"end-game": [position, won]}       "okay"                 extra:  "points"
  *
- * An extra is one more key in its message, and is sent only to a player that wants it. Backgammon
- * uses the class's boards and turns; every other game uses its own text, in strings.
+ * An extra is one more key in its message, and is sent only to a player that wants it. Positions,
+ * dice and moves are in the game's JsonFormat (format.h).
  *
  * Nothing here does input or output. Writers add one whole line. */
 #pragma once
 
 #include "base/json.h"
 #include "engine/game/rules.h"
-#include "engine/games/backgammon/backgammon.h"
 #include "engine/referee/player.h"
 
 typedef enum { WANTS_GAME = 1, WANTS_SEED = 2, WANTS_MOVES = 4, WANTS_POINTS = 8 } Wants;
@@ -43,11 +42,11 @@ typedef struct {
     bool seeded;      /* `start.seed` was given */
     const char *game; /* or NULL */
     State state;      /* MESSAGE_TURN and MESSAGE_END */
-    Dice roll;        /* MESSAGE_TURN, with dice; `state` has it unless the game is over */
+    Roll roll;        /* MESSAGE_TURN, with dice; `state` has it unless the game is over */
     int points;       /* MESSAGE_END; 1 or -1 if they were not given */
 } Message;
 
-/* `side` is the colour of the last start-game, which a backgammon board does not repeat. */
+/* `side` is the colour of the last start-game, which a position need not repeat. */
 bool protocol_read_message(const json_t *message, const Rules *rules, unsigned side,
                            Message *request, Error *error);
 
@@ -55,7 +54,14 @@ bool protocol_read_message(const json_t *message, const Rules *rules, unsigned s
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
                             unsigned side, Message *request, Error *error);
 
+bool protocol_read_color(const json_t *value, unsigned *side, Error *error);
+
+/* No player may be asked for a move in a finished game. If `request` does ask, and the game's
+ * format has an answer to that, adds it and returns true. */
+bool protocol_add_move_after_end(const Game *game, const Message *request, Text *text);
+
 /* These add a bare value. */
+void protocol_add_color(unsigned side, Text *text);
 void protocol_add_name(const char *name, Wants wants, Text *line);
 void protocol_add_position(const Game *game, const State *state, Text *text);
 void protocol_add_dice(const Game *game, const State *state, Text *text);
