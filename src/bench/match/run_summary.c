@@ -1,6 +1,7 @@
 /* A run's result as JSON. The keys are a contract: add to them, never change them. */
 #include "bench/match/run.h"
 #include "bench/stats/distinct.h"
+#include "bench/stats/phrases.h"
 
 static void put_estimate(json_t *json, const char *key, const char *stem, Estimate estimate) {
     char name[64];
@@ -23,6 +24,21 @@ static json_t *test_json(const Run *run) {
                      "llr", json_from_real(run->test.ratio), "lower", bounds.lower, "upper",
                      bounds.upper, "metric", metric_names[test->metric], "mean0", test->mean0,
                      "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta);
+}
+
+/* Every result that the game allows, or where those are many, every one that came. */
+static json_t *by_points_json(const Run *run) {
+    const Tally *tally = &run->tally;
+    const bool few = run->most_points <= POINTS_MAX;
+    const int most = few ? run->most_points : tally->largest + POINTS_MAX;
+    json_t *json = json_object();
+    for (int points = -most; points <= most; points++)
+        if (few || tally_games_at(tally, points) > 0)
+            json_put(json, phrase_format("%d", points).text,
+                     json_from_count(tally_games_at(tally, points)));
+    if (tally->large.others > 0)
+        json_put(json, "others", json_from_count(tally->large.others));
+    return json;
 }
 
 static json_t *book_json(const Run *run) {
@@ -51,13 +67,7 @@ static void put_results(json_t *json, const Run *run) {
     }
     if (run->spec.test.active)
         json_put(json, "sprt", test_json(run));
-    json_t *by_points = json_object();
-    for (int points = -run->most_points; points <= run->most_points; points++) {
-        char key[16];
-        snprintf(key, sizeof key, "%d", points);
-        json_put(by_points, key, json_from_count(tally_games_at(tally, points)));
-    }
-    json_put(json, "by_points", by_points);
+    json_put(json, "by_points", by_points_json(run));
     json_put(json, "as_first", record_json(tally_record(tally, 0)));
     json_put(json, "as_second", record_json(tally_record(tally, 1)));
     json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));

@@ -7,9 +7,15 @@ enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as norma
 const char *const metric_names[3] = {"score", "points", "adjusted"};
 const char *const verdict_names[4] = {NULL, "pass", "fail", "undecided"};
 
+/* Whether the results are too various to have cells. */
+static bool goes_by_sums(Metric metric, int most_points) {
+    return metric == METRIC_ADJUSTED || (metric == METRIC_POINTS && most_points > POINTS_MAX);
+}
+
 static Moments moments_of(Metric metric, const Tally *tally, int most_points) {
-    if (metric == METRIC_ADJUSTED)
-        return tally_moments(tally, tally->adjusted);
+    if (goes_by_sums(metric, most_points))
+        return tally_moments(tally, metric,
+                             metric == METRIC_POINTS ? tally->points : tally->adjusted);
     if (metric == METRIC_SCORE) {
         const Sample sample = tally_score_sample(tally);
         return sample_moments(&sample);
@@ -22,17 +28,17 @@ static Moments moments_of(Metric metric, const Tally *tally, int most_points) {
 
 /* One imaginary pair, a whole win away from the mean, keeps a run of equal results from looking
  * like certainty. */
-static double variance_of_mean(Metric metric, double variance, double pairs) {
-    return (variance + metric_surprise(metric) / pairs) / pairs;
+static double variance_of_mean(Metric metric, const Tally *tally, double variance, double pairs) {
+    return (variance + tally_surprise(tally, metric) / pairs) / pairs;
 }
 
 static double test_variance(Metric metric, const Tally *tally, int most_points) {
     const Moments moments = moments_of(metric, tally, most_points);
-    return variance_of_mean(metric, moments.variance, moments.count);
+    return variance_of_mean(metric, tally, moments.variance, moments.count);
 }
 
 double test_reference_variance(Metric metric, const Tally *tally, int most_points) {
-    return variance_of_mean(metric, moments_of(metric, tally, most_points).variance,
+    return variance_of_mean(metric, tally, moments_of(metric, tally, most_points).variance,
                             (double)tally_pairs(tally));
 }
 
@@ -42,22 +48,23 @@ static double reference_variance(const SequentialTest *test, const Tally *tally)
     return test->reference.variance * (1 + (visits - 1) * tally_correlation(tally, test->metric));
 }
 
-static bool is_quadratic(const SequentialTest *test) {
-    return test->metric == METRIC_ADJUSTED || test->reference.games > 0;
+static bool is_quadratic(const SequentialTest *test, int most_points) {
+    return goes_by_sums(test->metric, most_points) || test->reference.games > 0;
 }
 
-/* Adjusted results are skewed, so a sample that has yet to meet a blunder looks both better and
- * steadier than it is. The variance is padded by about its own error. */
+/* Adjusted and large results are skewed, so a sample that has yet to meet a blunder looks both
+ * better and steadier than it is. The variance is padded by about its own error. */
 static double quadratic_ratio(const SequentialTest *test, const Tally *tally, int most_points) {
     const Moments moments = moments_of(test->metric, tally, most_points);
-    const double padding = test->metric == METRIC_ADJUSTED ? 1 + 3 / sqrt(moments.count) : 1;
+    const double padding =
+        goes_by_sums(test->metric, most_points) ? 1 + 3 / sqrt(moments.count) : 1;
     const double variance = padding * test_variance(test->metric, tally, most_points);
     return sprt_quadratic_ratio(moments.mean, variance + reference_variance(test, tally),
                                 test->mean0, test->mean1);
 }
 
 static double ratio_of(const SequentialTest *test, const Tally *tally, int most_points) {
-    if (is_quadratic(test))
+    if (is_quadratic(test, most_points))
         return quadratic_ratio(test, tally, most_points);
     if (test->metric == METRIC_SCORE) {
         const Sample sample = tally_score_sample(tally);
@@ -104,7 +111,7 @@ TestState test_judge(const SequentialTest *test, const Tally *tally, int most_po
     if (test_matches_reference(test, tally))
         return (TestState){state.ratio, VERDICT_PASS};
     const bool early = tally_pairs(tally) < NORMAL_PAIRS;
-    if (tally->games < test->reference.games || (early && is_quadratic(test)))
+    if (tally->games < test->reference.games || (early && is_quadratic(test, most_points)))
         return state;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
     if (state.ratio > bounds.lower && state.ratio < bounds.upper) {
@@ -198,7 +205,7 @@ uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int m
     if (!(pairs > 0))
         return 0;
     double games = 2 * (pairs - (double)tally_pairs(tally));
-    if (is_quadratic(test))
+    if (is_quadratic(test, most_points))
         games = fmax(games, 2.0 * NORMAL_PAIRS - (double)tally->games);
     games = fmin(fmax(games, 2), 1e15);
     const double unit = pow(10, fmax(0, floor(log10(games)) - 1));

@@ -1,6 +1,7 @@
 #include "bench/stats/tally.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static int half_points(int points) {
     return (points > 0) + (points >= 0);
@@ -19,7 +20,9 @@ static void add_pair(Tally *tally, const GameResult *second, double second_luck)
         rounds_add(&tally->rounds, tally_pairs(tally),
                    (double[]){halves / 4.0, points / 2.0, (points - luck) / 2});
     tally->score_pairs[halves]++;
-    tally->point_pairs[points + 2 * POINTS_MAX]++;
+    if (abs(points) <= 2 * POINTS_MAX)
+        tally->point_pairs[points + 2 * POINTS_MAX]++;
+    add_to_sums(&tally->points, points / 2.0);
     add_to_sums(&tally->luck, luck / 2);
     add_to_sums(&tally->adjusted, (points - luck) / 2);
     const uint64_t hash =
@@ -29,13 +32,28 @@ static void add_pair(Tally *tally, const GameResult *second, double second_luck)
     tally->pairs_differ |= hash != tally->first_pair;
 }
 
+/* Returns the result of the cell that it counts in. */
+RARELY_CALLED static int add_large(Tally *tally, int16_t points) {
+    const int cell = points > 0 ? POINTS_MAX : -POINTS_MAX;
+    tally->beyond[points > 0 ? ROLE_A : ROLE_B]++;
+    tally->excess += points - cell;
+    tally->largest = abs(points) > tally->largest ? abs(points) : tally->largest;
+    large_results_add(&tally->large, points, 1);
+    return cell;
+}
+
 void tally_add(Tally *tally, const GameResult *result, double luck) {
     const unsigned side = tally->games % 2;
     if (side == 1)
         add_pair(tally, result, luck);
     tally->moves += result->moves;
     tally->digest = hash_add(hash_add(tally->digest, result->hash), (uint64_t)result->points);
-    tally->outcomes[side][result->points + POINTS_MAX]++;
+    const int cell =
+        abs(result->points) > POINTS_MAX ? add_large(tally, result->points) : result->points;
+    tally->outcomes[side][cell + POINTS_MAX]++;
+    tally->endings[result->ending]++;
+    if (result->ending == ENDING_TIME && result->points != 0)
+        tally->time_losses[result->points > 0 ? ROLE_B : ROLE_A]++;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const bool forfeited = result->forfeiter == role;
         tally->forfeits[role] += forfeited;
@@ -58,14 +76,21 @@ Scoreline tally_record(const Tally *tally, int side) {
     return (Scoreline){.wins = counts[2], .draws = counts[1], .losses = counts[0]};
 }
 
-uint64_t tally_games_at(const Tally *tally, int points) {
+static uint64_t games_in_cell(const Tally *tally, int points) {
     return tally->outcomes[0][points + POINTS_MAX] + tally->outcomes[1][points + POINTS_MAX];
 }
 
+uint64_t tally_games_at(const Tally *tally, int points) {
+    if (abs(points) > POINTS_MAX)
+        return large_results_at(&tally->large, points);
+    return games_in_cell(tally, points) -
+           (abs(points) == POINTS_MAX ? tally->beyond[points > 0 ? ROLE_A : ROLE_B] : 0);
+}
+
 int64_t tally_total_points(const Tally *tally) {
-    int64_t total = 0;
+    int64_t total = tally->excess;
     for (int points = -POINTS_MAX; points <= POINTS_MAX; points++)
-        total += points * (int64_t)tally_games_at(tally, points);
+        total += points * (int64_t)games_in_cell(tally, points);
     return total;
 }
 
@@ -83,17 +108,21 @@ static Moments moments_of(Sums sums, uint64_t pairs) {
 }
 
 static double pair_variance(const Tally *tally, Metric metric) {
-    if (metric == METRIC_ADJUSTED)
-        return moments_of(tally->adjusted, tally_pairs(tally)).variance;
-    const bool score = metric == METRIC_SCORE;
-    const Sample sample = score ? sample_of(tally, tally->score_pairs, SCORE_CELLS, 1)
-                                : sample_of(tally, tally->point_pairs, CELLS_MAX, 1);
-    return sample_moments(&sample).variance * (score ? 1 : 4 * POINTS_MAX * POINTS_MAX);
+    if (metric != METRIC_SCORE)
+        return moments_of(metric == METRIC_POINTS ? tally->points : tally->adjusted,
+                          tally_pairs(tally))
+            .variance;
+    const Sample sample = sample_of(tally, tally->score_pairs, SCORE_CELLS, 1);
+    return sample_moments(&sample).variance;
+}
+
+double tally_surprise(const Tally *tally, Metric metric) {
+    return metric == METRIC_SCORE ? 0.25 : fmax(1, (double)tally->largest * tally->largest);
 }
 
 double tally_correlation(const Tally *tally, Metric metric) {
     return rounds_correlation(&tally->rounds, metric, pair_variance(tally, metric),
-                              metric_surprise(metric));
+                              tally_surprise(tally, metric));
 }
 
 double tally_inflation(const Tally *tally, Metric metric) {
@@ -110,9 +139,9 @@ Sample tally_points_sample(const Tally *tally, int most_points) {
                      4 * (size_t)most_points + 1, tally_inflation(tally, METRIC_POINTS));
 }
 
-Moments tally_moments(const Tally *tally, Sums sums) {
+Moments tally_moments(const Tally *tally, Metric metric, Sums sums) {
     Moments moments = moments_of(sums, tally_pairs(tally));
-    moments.count /= tally_inflation(tally, METRIC_ADJUSTED);
+    moments.count /= tally_inflation(tally, metric);
     return moments;
 }
 
@@ -127,15 +156,26 @@ Estimate tally_score(const Tally *tally) {
                   estimate_from_sample(&sample));
 }
 
-Estimate tally_points(const Tally *tally, int most_points) {
+static Estimate points_by_cells(const Tally *tally, int most_points) {
     const Sample sample = tally_points_sample(tally, most_points);
-    Estimate of_pairs = estimate_from_sample(&sample);
-    of_pairs.low = (2 * of_pairs.low - 1) * most_points;
-    of_pairs.high = (2 * of_pairs.high - 1) * most_points;
-    return around(tally, (double)tally_total_points(tally) / (double)tally->games, of_pairs);
+    const Estimate unit = estimate_from_sample(&sample);
+    return (Estimate){.low = (2 * unit.low - 1) * most_points,
+                      .high = (2 * unit.high - 1) * most_points};
+}
+
+static Estimate points_by_sums(const Tally *tally) {
+    Moments moments = tally_moments(tally, METRIC_POINTS, tally->points);
+    moments.variance += tally_surprise(tally, METRIC_POINTS) / moments.count;
+    return estimate_from_moments(moments);
+}
+
+Estimate tally_points(const Tally *tally, int most_points) {
+    return around(tally, (double)tally_total_points(tally) / (double)tally->games,
+                  most_points > POINTS_MAX ? points_by_sums(tally)
+                                           : points_by_cells(tally, most_points));
 }
 
 Estimate tally_mean(const Tally *tally, Sums sums) {
-    const Estimate of_pairs = estimate_from_moments(tally_moments(tally, sums));
+    const Estimate of_pairs = estimate_from_moments(tally_moments(tally, METRIC_ADJUSTED, sums));
     return around(tally, of_pairs.value, of_pairs);
 }

@@ -3,9 +3,12 @@
 
 #include "bench/stats/estimate.h"
 #include "bench/stats/histogram.h"
+#include "bench/stats/large_results.h"
 #include "bench/stats/rounds.h"
 #include "engine/referee/referee.h"
 
+/* Results up to POINTS_MAX have a cell each, on which intervals and tests are built. A game that
+ * gives more goes by sums instead. */
 enum { POINTS_MAX = 3, SCORE_CELLS = 5, RECENT_GAMES = 32 };
 
 typedef enum {
@@ -13,11 +16,6 @@ typedef enum {
     METRIC_POINTS,   /* a game */
     METRIC_ADJUSTED, /* points a game, less luck */
 } Metric;
-
-/* The squared distance of a whole win from an even result. */
-static inline double metric_surprise(Metric metric) {
-    return metric == METRIC_SCORE ? 0.25 : 1;
-}
 
 /* Sums over pairs of a continuous quantity, each pair giving the mean of its two games. */
 typedef struct {
@@ -29,14 +27,19 @@ typedef struct {
     uint64_t moves;
     uint64_t digest;                          /* of every game, in order */
     uint64_t outcomes[2][2 * POINTS_MAX + 1]; /* by A's side, then points + POINTS_MAX */
-    uint64_t forfeits[2];                     /* by Role; these games are among the outcomes */
-    uint64_t forfeit_streak[2];               /* how many of the latest games each has forfeited */
+    uint64_t beyond[2]; /* by the winner's Role: larger results, which are also in the end cells */
+    int64_t excess;     /* the points that those cells leave out */
+    int largest;        /* of those results, either way */
+    uint64_t endings[ENDINGS];
+    uint64_t time_losses[2];    /* by Role */
+    uint64_t forfeits[2];       /* by Role; these games are among the outcomes */
+    uint64_t forfeit_streak[2]; /* how many of the latest games each has forfeited */
     Histogram lengths;
     uint32_t longest;
 
     uint64_t score_pairs[SCORE_CELLS];        /* LL, LD, LW or DD, DW, WW */
     uint64_t point_pairs[4 * POINTS_MAX + 1]; /* by the pair's points + 2 POINTS_MAX */
-    Sums luck, adjusted;                      /* adjusted is points less luck */
+    Sums points, luck, adjusted;              /* adjusted is points less luck */
     Rounds rounds;                            /* by Metric */
     uint64_t first_pair;                      /* its hash */
     bool pairs_differ;
@@ -44,6 +47,7 @@ typedef struct {
     int last_points; /* of the latest game, which may be waiting for the rest of its pair */
     double last_luck;
     uint64_t recent[RECENT_GAMES]; /* the latest games' hashes, at index % RECENT_GAMES */
+    LargeResults large;
 } Tally;
 
 /* `luck` is A's, in points; 0 where it is not measured. */
@@ -87,6 +91,10 @@ static inline bool tally_repeats_one_pair(const Tally *tally) {
     return tally_pairs(tally) >= 2 && !tally->pairs_differ;
 }
 
+/* The square of how far from the mean a result might plausibly lie, though none has yet: a whole
+ * win, or the largest result so far if that is beyond the cells. */
+double tally_surprise(const Tally *tally, Metric metric);
+
 /* How alike the pairs on one line of the book are, and so how many pairs it takes to say as much as
  * an independent one (bench/stats/rounds.h). The samples and estimates below allow for that. */
 double tally_correlation(const Tally *tally, Metric metric);
@@ -94,9 +102,9 @@ double tally_inflation(const Tally *tally, Metric metric);
 
 Sample tally_score_sample(const Tally *tally);
 
-/* Cells from -most_points to +most_points a game. */
+/* Cells from -most_points to +most_points a game, which must be no more than POINTS_MAX. */
 Sample tally_points_sample(const Tally *tally, int most_points);
-Moments tally_moments(const Tally *tally, Sums sums);
+Moments tally_moments(const Tally *tally, Metric metric, Sums sums);
 
 /* Values count every game; intervals come from the whole pairs. */
 Estimate tally_score(const Tally *tally);

@@ -51,6 +51,42 @@ static void rounds_from_json(const json_t *json, Rounds *rounds) {
     }
 }
 
+/* {"games": [[points, games], ...], and the totals} */
+static json_t *large_to_json(const Tally *tally) {
+    json_t *games = json_array();
+    for (size_t i = 0; i < tally->large.count; i++)
+        json_array_append_new(games, json_pack("[i o]", tally->large.points[i],
+                                               json_from_count(tally->large.games[i])));
+    return json_pack("{so so so so si}", "games", games, "others",
+                     json_from_count(tally->large.others), "beyond",
+                     json_from_counts(tally->beyond, 2), "excess", json_integer(tally->excess),
+                     "largest", tally->largest);
+}
+
+static void large_from_json(const json_t *json, Tally *tally) {
+    const json_t *games = json_object_get(json, "games");
+    for (size_t i = 0; i < json_array_size(games); i++) {
+        uint64_t entry[2];
+        json_to_counts(json_array_get(games, i), entry, 2);
+        large_results_add(&tally->large, (int16_t)entry[0], entry[1]);
+    }
+    tally->large.others = json_count_at(json, "others");
+    json_to_counts(json_object_get(json, "beyond"), tally->beyond, 2);
+    tally->excess = (int64_t)json_count_at(json, "excess");
+    tally->largest = (int16_t)json_count_at(json, "largest");
+}
+
+/* What version 1.0.0 did not store follows from what it did. */
+static void complete_released(Tally *tally) {
+    for (int cell = 0; cell < CELLS_MAX; cell++) {
+        const double points = (cell - 2 * POINTS_MAX) / 2.0;
+        tally->points.sum += points * (double)tally->point_pairs[cell];
+        tally->points.squares += points * points * (double)tally->point_pairs[cell];
+    }
+    tally->endings[ENDING_FORFEIT] = tally_forfeits(tally);
+    tally->endings[ENDING_RULES] = tally->games - tally_forfeits(tally);
+}
+
 json_t *tally_to_json(const Tally *tally) {
     json_t *json = json_object();
     json_put(json, "as_first", json_from_counts(tally->outcomes[0], COUNT_OF(*tally->outcomes)));
@@ -59,6 +95,12 @@ json_t *tally_to_json(const Tally *tally) {
     json_put(json, "point_pairs", json_from_counts(tally->point_pairs, CELLS_MAX));
     json_put(json, "lengths", histogram_to_json(&tally->lengths));
     json_put(json, "longest", json_integer(tally->longest));
+    json_put(json, "endings", json_from_counts(tally->endings, ENDINGS));
+    json_put(json, "time_losses", json_from_counts(tally->time_losses, 2));
+    if (tally->largest > 0)
+        json_put(json, "large", large_to_json(tally));
+    json_put(json, "points_sum", json_real(tally->points.sum));
+    json_put(json, "points_squares", json_real(tally->points.squares));
     json_put(json, "luck_sum", json_real(tally->luck.sum));
     json_put(json, "luck_squares", json_real(tally->luck.squares));
     json_put(json, "adjusted_sum", json_real(tally->adjusted.sum));
@@ -85,6 +127,14 @@ void tally_from_json(const json_t *json, Tally *tally) {
     histogram_from_json(json_object_get(json, "lengths"), &tally->lengths);
     rounds_from_json(json_object_get(json, "rounds"), &tally->rounds);
     tally->longest = (uint32_t)json_count_at(json, "longest");
+    json_to_counts(json_object_get(json, "endings"), tally->endings, ENDINGS);
+    json_to_counts(json_object_get(json, "time_losses"), tally->time_losses, 2);
+    large_from_json(json_object_get(json, "large"), tally);
+    if (json_object_get(json, "points_sum"))
+        tally->points =
+            (Sums){json_real_at(json, "points_sum"), json_real_at(json, "points_squares")};
+    else
+        complete_released(tally);
     tally->luck = (Sums){json_real_at(json, "luck_sum"), json_real_at(json, "luck_squares")};
     tally->adjusted =
         (Sums){json_real_at(json, "adjusted_sum"), json_real_at(json, "adjusted_squares")};

@@ -1,6 +1,7 @@
 /* Simulated matches with a known truth: do the intervals cover it, and do the tests err no more
  * often than they say? An argument multiplies the number of trials, for `make calibration`. */
 #include "bench/stats/sequential_test.h"
+#include "bench/stats/tally_json.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -13,15 +14,19 @@ typedef struct {
     double mirror; /* the share that the opening decides, so that the pair splits */
     bool gammons;  /* a win is 1, 2 or 3 points, with chances 0.7, 0.25 and 0.05 */
     double skill;  /* if not 0, the spread of a game's result once its luck is taken out */
+    bool doubles;  /* a win is doubled, again and again, with a chance of 0.3, up to 64 points */
 } Model;
 
 static const double points_a_win = 1.35;
+static const double points_a_doubled_win = 1.715008; /* 0.7 (1 + 0.6 + ... + 0.6^5) + 0.6^6 */
 
 static int draw_game(const Model *model, double score, Rng *rng) {
     const double drawn = model->draws * 2 * fmin(score, 1 - score);
     const double roll = rng_unit(rng);
     const double size = rng_unit(rng);
-    const int points = model->gammons ? 1 + (size > 0.7) + (size > 0.95) : 1;
+    int points = model->gammons ? 1 + (size > 0.7) + (size > 0.95) : 1;
+    while (model->doubles && points < 64 && rng_unit(rng) < 0.3)
+        points *= 2;
     return roll < drawn ? 0 : roll < drawn / 2 + score ? points : -points;
 }
 
@@ -109,17 +114,58 @@ static void intervals_cover_the_truth(void **scale) {
     check_coverage(middling, COUNT_OF(middling), 1000, 500 * times, 0.94, 0.96);
 }
 
-static double score_for(const SequentialTest *test, double mean) {
-    return test->metric == METRIC_SCORE ? mean : (mean / points_a_win + 1) / 2;
+static void intervals_cover_large_points(void **scale) {
+    const Model model = {"doubled", .doubles = true};
+    const int trials = 200 * *(int *)*scale;
+    Rng rng = rng_seeded(3);
+    for (uint64_t pairs = 10; pairs <= 1000; pairs *= 10) {
+        int covered = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            const double score = trial % 2 ? 0.5 : 0.9;
+            Tally tally = {0};
+            while (tally_pairs(&tally) < pairs)
+                add_pair(&tally, &model, score, &rng);
+            const Estimate points = tally_points(&tally, 64);
+            const double truth = (2 * score - 1) * points_a_doubled_win;
+            covered += points.low <= truth && truth <= points.high;
+        }
+        printf("coverage, %d pairs of up to 64 points, %d trials: %.1f%%\n", (int)pairs, trials,
+               100.0 * covered / trials);
+        assert_true((double)covered / trials >= 0.92 - allowance(trials));
+    }
+}
+
+static void large_results_are_counted_and_stored(void **unused) {
+    Tally tally = {0};
+    for (int points = -200; points < 1000; points++)
+        tally_add(
+            &tally,
+            &(GameResult){.hash = tally.games, .points = (int16_t)points, .forfeiter = ROLE_NONE},
+            0);
+    json_t *json = tally_to_json(&tally);
+    Tally read = {.games = tally.games};
+    tally_from_json(json, &read);
+    json_decref(json);
+    assert_int_equal(tally_total_points(&read), 999 * 1000 / 2 - 200 * 201 / 2);
+    assert_int_equal(tally_record(&read, BOTH_SIDES).wins, 999);
+    for (int points = -200; points <= 62; points++)
+        assert_int_equal(tally_games_at(&read, points), 1);
+    assert_int_equal(read.large.others, 999 - 62);
+    assert_true(tally_points(&read, 1000).high == tally_points(&tally, 1000).high);
+}
+
+static double score_for(const SequentialTest *test, const Model *model, double mean) {
+    const double a_win = model->doubles ? points_a_doubled_win : points_a_win;
+    return test->metric == METRIC_SCORE ? mean : (mean / a_win + 1) / 2;
 }
 
 /* Plays a test at the true mean `mean`. If it has a reference, that is first drawn at mean1. */
 static Verdict simulate(SequentialTest test, const Model *model, double mean, uint64_t *games,
                         Rng *rng) {
-    const int most_points = model->gammons ? 3 : 1;
+    const int most_points = model->doubles ? 64 : model->gammons ? 3 : 1;
     Tally tally = {0};
     while (tally.games < test.reference.games)
-        add_pair(&tally, model, score_for(&test, test.mean1), rng);
+        add_pair(&tally, model, score_for(&test, model, test.mean1), rng);
     if (test.reference.games > 0) {
         const double error = test_measure(test.metric, &tally, most_points).value - test.mean1;
         test.mean0 += error;
@@ -128,7 +174,7 @@ static Verdict simulate(SequentialTest test, const Model *model, double mean, ui
     }
     Verdict verdict = VERDICT_NONE;
     for (tally = (Tally){0}; verdict == VERDICT_NONE && tally.games < 40000;) {
-        add_pair(&tally, model, score_for(&test, mean), rng);
+        add_pair(&tally, model, score_for(&test, model, mean), rng);
         verdict = test_judge(&test, &tally, most_points).verdict;
     }
     *games += tally.games;
@@ -145,6 +191,7 @@ static void tests_keep_their_error_rates(void **scale) {
         {{"score, near 1"}, {true, METRIC_SCORE, 0.95, 0.97, 0.05, 0.05}},
         {{"score, unequal rates", 0.6}, {true, METRIC_SCORE, 0.45, 0.5, 0.05, 0.01}},
         {{"points", 0, 0, true}, {true, METRIC_POINTS, -0.15, 0, 0.05, 0.05}},
+        {{"large points", .doubles = true}, {true, METRIC_POINTS, -0.2, 0, 0.05, 0.05}},
         {{"adjusted points", 0, 0, true, 0.3}, {true, METRIC_ADJUSTED, -0.02, 0, 0.05, 0.05}},
         {{"baseline"}, {true, METRIC_SCORE, 0.54, 0.6, 0.05, 0.05, {1000}}},
     };
@@ -174,6 +221,8 @@ int main(int argc, char **argv) {
     int scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(intervals_cover_the_truth, &scale),
+        cmocka_unit_test_prestate(intervals_cover_large_points, &scale),
+        cmocka_unit_test(large_results_are_counted_and_stored),
         cmocka_unit_test_prestate(tests_keep_their_error_rates, &scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
