@@ -8,11 +8,21 @@ void *external_player_new(size_t size, const PlayerMethods *methods, const Entra
     return self;
 }
 
-bool external_player_send(ExternalPlayer *self, const char *task, Violation *violation) {
-    link_begin(&self->link, task);
+static bool send_message(ExternalPlayer *self, Violation *violation) {
     const bool sent = link_send(&self->link, &self->message, violation);
     text_clear(&self->message);
     return sent;
+}
+
+bool external_player_send(ExternalPlayer *self, const char *task, Violation *violation) {
+    link_begin(&self->link, task);
+    return send_message(self, violation);
+}
+
+bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
+                               Violation *violation) {
+    link_begin_turn(&self->link, task, request);
+    return send_message(self, violation);
 }
 
 bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation) {

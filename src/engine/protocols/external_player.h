@@ -18,7 +18,12 @@ NEVER_NULL void *external_player_new(size_t size, const PlayerMethods *methods,
 /* Starts the clock on `task`, and sends and clears `message`. */
 bool external_player_send(ExternalPlayer *self, const char *task, Violation *violation);
 
-/* The same, for a program that reads its stdin to the end. */
+/* The same for a turn, which may be on a clock. When the answer has come, the reply's time is
+ * link_turn_nanoseconds. */
+bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
+                               Violation *violation);
+
+/* external_player_send, for a program that reads its stdin to the end. */
 bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation);
 
 /* link_launch, for a player that is already seated. */

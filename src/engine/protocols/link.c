@@ -46,9 +46,27 @@ bool link_launch(Link *link, Launch launch, Error *error) {
 
 void link_begin(Link *link, const char *task) {
     link->task = task;
-    const Entrant *entrant = link->entrant;
+    link->in_turn = link->on_clock = false;
+    link->heard_at = 0;
     link->deadline = deadline_start(
-        link->alive ? entrant->settings.move_time : link_start_time(entrant), link->child.group);
+        (link->alive ? entrant_move_time : entrant_start_time)(link->entrant), link->child.group);
+}
+
+void link_begin_turn(Link *link, const char *task, const Request *request) {
+    link_begin(link, task);
+    link->in_turn = true;
+    if (!request->clocks)
+        return;
+    const double allowance = clock_allowance(&request->clocks->of[request->state->turn.side]);
+    const double move_time = link->entrant->settings.move_time;
+    link->on_clock = move_time > 0 ? allowance <= move_time : isfinite(allowance);
+    if (link->on_clock)
+        link->deadline.limit = allowance;
+}
+
+/* An answer that met its deadline was in time, however late arena came to read it. */
+uint64_t link_turn_nanoseconds(const Link *link) {
+    return (uint64_t)fmax(1, fmin(link->heard_at * 1e9, link->deadline.limit * 1e9 - 1));
 }
 
 /* Whatever stops arena, such as a batch system's SIGTERM, may reach the program too. So a
@@ -88,7 +106,8 @@ static bool fail_late(Link *link, Violation *violation) {
     const bool starved = deadline_starved(deadline);
     char what[64];
     snprintf(what, sizeof what, " within %g s", deadline->limit);
-    fail(link, starved ? CAUSE_SHORTAGE : CAUSE_TIMEOUT, what, violation);
+    const Cause lateness = link->on_clock ? CAUSE_OUT_OF_TIME : CAUSE_TIMEOUT;
+    fail(link, starved ? CAUSE_SHORTAGE : lateness, what, violation);
     if (deadline->used.known)
         violation_append(
             violation, " (in the last %s it got %s of CPU time, and waited %s for a core)",
@@ -137,9 +156,13 @@ bool link_send(Link *link, const Text *message, Violation *violation) {
         return fail_late(link, violation);
     const int descriptor = link->socket >= 0 ? link->socket : link->child.input;
     for (size_t sent = 0; sent < message->length && !link->deaf;) {
+        /* Read before the write, which may hand arena's core straight to the program. */
+        const Deadline fresh = deadline_start(link->deadline.limit, link->child.group);
         const ssize_t count = write(descriptor, message->bytes + sent, message->length - sent);
         if (count >= 0) {
             sent += (size_t)count;
+            if (link->in_turn && sent == message->length && !link->deadline.missed)
+                link->deadline = fresh;
         } else if (errno != EAGAIN && errno != EINTR) {
             /* What it wrote before that may explain more, so the failure is left to the read. */
             link->deaf = true;
@@ -165,6 +188,8 @@ static bool refill(Link *link, StreamStatus status, const Error *error, Violatio
         return false;
     if (!is_ready(descriptor, POLLIN, deadline_pause(&link->deadline)))
         return true;
+    Stopwatch watch = link->deadline.watch; /* a copy: the deadline goes by its own readings */
+    link->heard_at = stopwatch_read(&watch);
     char chunk[16384];
     const ssize_t got = read(descriptor, chunk, sizeof chunk);
     if (got >= 0 || (errno != EAGAIN && errno != EINTR))

@@ -17,11 +17,14 @@ typedef struct {
     bool deaf;        /* it has closed its input */
     const char *task; /* what it is to do, such as "answer take-turn" */
     Deadline deadline;
+    bool in_turn;    /* the task is a move, so its time runs from the end of the sending */
+    bool on_clock;   /* the deadline is its clock's, so that to miss it is to lose on time */
+    double heard_at; /* on the deadline's watch, when the latest bytes came */
 } Link;
 
 /* The seconds that a program has to come to life. */
 static inline double link_start_time(const Entrant *entrant) {
-    return 5 + 5 * entrant->settings.move_time;
+    return entrant_start_time(entrant);
 }
 
 void link_init(Link *link, const Entrant *entrant);
@@ -34,6 +37,14 @@ bool link_launch(Link *link, Launch launch, Error *error);
 
 /* Starts the clock: the move time, or the start-up time if it is not yet alive. */
 void link_begin(Link *link, const char *task);
+
+/* The same for a turn. Under a clock the deadline is the clock's, unless a shorter move time was
+ * asked for. */
+void link_begin_turn(Link *link, const char *task, const Request *request);
+
+/* For Reply.nanoseconds, once a turn's answer has been received: the time from the end of the
+ * sending to its arrival. */
+uint64_t link_turn_nanoseconds(const Link *link);
 
 /* Waits for `try_connect` to give a socket, which it asks whenever `watched` (or -1) is readable,
  * and every few milliseconds. It gives -1 and sets errno if it has none. */

@@ -61,8 +61,6 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     entrant->rules = rules;
     if (settings)
         entrant->settings = *settings;
-    if (entrant->settings.move_time <= 0)
-        entrant->settings.move_time = MOVE_TIME_DEFAULT;
     if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
         identify(entrant, error))
         return entrant;

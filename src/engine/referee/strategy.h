@@ -45,7 +45,8 @@ typedef struct {
     const char *directory;   /* where it runs, and where its relative paths start */
     TimeControl control;     /* for an outside player; built-in ones are budgeted by count */
     double time_margin;      /* seconds by which it may overstep its clock */
-    double move_time;        /* seconds that an outside program has for a reply */
+    double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
+    double start_time;       /* and to come to life */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */
 } EntrantSettings;
@@ -62,6 +63,15 @@ struct Entrant {
     uint64_t fingerprint;
     void *shared;
 };
+
+static inline double entrant_move_time(const Entrant *entrant) {
+    return entrant->settings.move_time > 0 ? entrant->settings.move_time : MOVE_TIME_DEFAULT;
+}
+
+static inline double entrant_start_time(const Entrant *entrant) {
+    const double given = entrant->settings.start_time;
+    return given > 0 ? given : 5 + 5 * entrant_move_time(entrant);
+}
 
 /* `path` as seen from the entrant's directory, to be freed. */
 static inline char *entrant_path(const Entrant *entrant, const char *path) {
