@@ -1,16 +1,7 @@
-/* Reviews a backgammon move: how much equity it gave up against the best play. */
+/* Reviews a backgammon move: how much equity it gave up against the best play, with both judged at
+ * the same depth. */
 #pragma once
 
-#include "backgammon/td/lookahead.h"
+#include "engine/game/accessories.h"
 
-typedef struct {
-    Candidate played, best; /* judged at the same depth */
-    double cost;            /* in points; 0 if nothing better was found */
-    bool forced;
-} Review;
-
-/* `move` is legal in `rolled`. */
-Review analysis_review(Lookahead *lookahead, const State *rolled, Move move);
-
-/* What players call a move of this cost: "doubtful", "error" or "blunder"; NULL for a fair one. */
-const char *analysis_verdict(double cost);
+extern const Analyser td_analyser;

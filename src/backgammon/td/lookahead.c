@@ -7,6 +7,27 @@ Lookahead lookahead_new(const Evaluator *evaluator) {
                        memory_new(backgammon_game.most_moves, sizeof(int32_t))};
 }
 
+typedef struct {
+    Lookahead lookahead;
+    Evaluator *evaluator;
+} OwningLookahead;
+
+void *lookahead_open(Error *error) {
+    Evaluator *evaluator = evaluator_load(NULL, error);
+    if (!evaluator)
+        return NULL;
+    OwningLookahead *owner = memory_new(1, sizeof *owner);
+    *owner = (OwningLookahead){lookahead_new(evaluator), evaluator};
+    return owner;
+}
+
+void lookahead_close(void *opened) {
+    OwningLookahead *owner = opened;
+    lookahead_free(&owner->lookahead);
+    free(owner->evaluator);
+    free(owner);
+}
+
 void lookahead_free(Lookahead *lookahead) {
     free(lookahead->moves);
     free(lookahead->scores);

@@ -38,6 +38,11 @@ typedef struct {
 Lookahead lookahead_new(const Evaluator *evaluator);
 void lookahead_free(Lookahead *lookahead);
 
+/* A Lookahead with a built-in evaluator of its own, as the context of an accessory. NULL on
+ * failure. */
+void *lookahead_open(Error *error);
+void lookahead_close(void *opened);
+
 /* The moves in `rolled` that the screen lets through `filter`, as the nets judge them. `basis` is
  * the same position. */
 void lookahead_shortlist(Lookahead *lookahead, Basis *basis, const State *rolled, MoveFilter filter,

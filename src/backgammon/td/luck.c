@@ -2,34 +2,11 @@
 
 #include "backgammon/td/lookahead.h"
 
-#include <stdlib.h>
-
-struct Luck {
-    Evaluator *evaluator;
-    Lookahead lookahead;
-};
-
-Luck *luck_new(Error *error) {
-    Evaluator *evaluator = evaluator_load(NULL, error);
-    if (!evaluator)
-        return NULL;
-    Luck *luck = memory_new(1, sizeof *luck);
-    *luck = (Luck){evaluator, lookahead_new(evaluator)};
-    return luck;
-}
-
-void luck_free(Luck *luck) {
-    if (!luck)
-        return;
-    lookahead_free(&luck->lookahead);
-    free(luck->evaluator);
-    free(luck);
-}
-
-double luck_of_roll(Luck *luck, const State *rolled) {
+static double luck_of_roll(void *meter, const State *rolled) {
+    Lookahead *lookahead = meter;
     const Roll thrown = dice_as_roll(backgammon(rolled)->dice);
     Basis basis;
-    basis_init(&basis, luck->evaluator, rolled);
+    basis_init(&basis, lookahead->evaluator, rolled);
     Chance chances[CHANCES_MAX];
     const size_t count = backgammon_game.chances(&backgammon_game, rolled, chances);
     int64_t actual = 0;
@@ -40,7 +17,7 @@ double luck_of_roll(Luck *luck, const State *rolled) {
         State other;
         game_after_roll(&backgammon_game, &other, rolled, roll);
         Shortlist list;
-        lookahead_shortlist(&luck->lookahead, &basis, &other, FILTER_REPLY, &list);
+        lookahead_shortlist(lookahead, &basis, &other, FILTER_REPLY, &list);
         if (roll == thrown)
             actual = list.moves[0].equity;
         total += chances[i].weight * (int64_t)list.moves[0].equity;
@@ -48,3 +25,5 @@ double luck_of_roll(Luck *luck, const State *rolled) {
     }
     return (double)(actual * ways - total) / (double)(ways * ODDS_ONE);
 }
+
+const LuckMeter td_luck_meter = {lookahead_open, lookahead_close, luck_of_roll};

@@ -3,12 +3,6 @@
  * zero however good the evaluator is and whoever plays, and it is the same on every CPU. */
 #pragma once
 
-#include "engine/game/game.h"
+#include "engine/game/accessories.h"
 
-typedef struct Luck Luck; /* for one thread */
-
-Luck *luck_new(Error *error); /* NULL on failure */
-void luck_free(Luck *luck);   /* accepts NULL */
-
-/* In points, for the side to move, of the dice in a PHASE_MOVE state. */
-double luck_of_roll(Luck *luck, const State *rolled);
+extern const LuckMeter td_luck_meter;

@@ -1,10 +1,16 @@
 #include "bench/match/match.h"
 
-#include "engine/games/backgammon/backgammon.h"
+#include "engine/game/registry.h"
+
+static bool measures_luck(const Accessories *accessories) {
+    return accessories->luck_meter != NULL;
+}
 
 static bool check_settings(const MatchSpec *spec, const Game *game, Error *error) {
-    if (spec->luck_adjust && game != &backgammon_game)
-        return FAIL_INPUT(error, "luck adjustment is for backgammon; %s has no dice", game->name);
+    if (spec->luck_adjust && !measures_luck(game_accessories(game)))
+        return FAIL_INPUT(error, "luck adjustment is for %s; %s has no %s",
+                          game_names_with(measures_luck).text, game->name,
+                          game->chances ? "measure of luck" : "dice");
     if (spec->keep_moves && spec->summary_only)
         return FAIL_INPUT(error, "keep-moves needs a row for each game, which a summary has not");
     return !spec->test.active || test_validate(&spec->test, game->most_points, error);

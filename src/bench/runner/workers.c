@@ -1,9 +1,9 @@
 #include "bench/runner/workers.h"
 
-#include "backgammon/td/luck.h"
 #include "base/clock.h"
 #include "base/str.h"
 #include "bench/match/move_list.h"
+#include "engine/game/registry.h"
 
 #include <math.h>
 
@@ -24,7 +24,8 @@ typedef struct {
     Block *block; /* being filled */
     Observer observer;
     bool keeps_moves;
-    Luck *luck;       /* or NULL */
+    const LuckMeter *meter;
+    void *luck;       /* the open meter, or NULL */
     double game_luck; /* A's, so far */
 
     /* Timed games grow further apart, so that a short match has enough samples and a long one
@@ -51,7 +52,8 @@ static void on_move(void *context, const State *state, Role role, const Reply *r
     if (worker->keeps_moves)
         move_list_add(&worker->block->moves, reply->move);
     if (worker->luck)
-        worker->game_luck += (role == ROLE_A ? 1 : -1) * luck_of_roll(worker->luck, state);
+        worker->game_luck +=
+            (role == ROLE_A ? 1 : -1) * worker->meter->of_roll(worker->luck, state);
     if (worker->observer.timed)
         time_move(worker, state, role, reply->nanoseconds);
 }
@@ -91,7 +93,11 @@ static bool play_game(Worker *worker) {
 
 static bool ready_luck(Worker *worker) {
     Error error;
-    if (worker->luck || !worker->match->spec->luck_adjust || (worker->luck = luck_new(&error)))
+    if (worker->luck || !worker->match->spec->luck_adjust)
+        return true;
+    worker->meter = game_accessories(worker->referee.rules->game)->luck_meter;
+    worker->luck = worker->meter->open(&error);
+    if (worker->luck)
         return true;
     Forfeit *failure = &worker->block->failure;
     *failure = (Forfeit){worker->block->first, ROLE_NONE, {.cause = CAUSE_INTERNAL}};
@@ -148,7 +154,8 @@ static void work(const Match *match, const WorkSource *source) {
         wanted = (uint64_t)fmax(1, (double)range.count * growth);
     }
     referee_free(&worker.referee);
-    luck_free(worker.luck);
+    if (worker.luck)
+        worker.meter->close(worker.luck);
     free(worker.moves);
 }
 

@@ -49,7 +49,7 @@ static Status moves_run(const Args *args, Error *error) {
 const Command moves_command = {
     .name = "moves",
     .summary = "list the legal moves in a position, and where each leads",
-    .example = "arena moves --game backgammon --position 4HPwATDgc/ABMA --dice 3,1",
+    .example = "arena moves --game checkers --after '11-15 22-18'",
     .flags = {position_flags, (const Flag[]){FLAG_JSON, {0}}},
     .run = moves_run,
 };

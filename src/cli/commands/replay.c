@@ -15,7 +15,7 @@ typedef struct {
 } Viewing;
 
 /* `reviews` is NULL without --analyse. */
-static void print_json(const Replay *replay, const StoredGame *stored, const Review *reviews) {
+static void print_json(const Replay *replay, const StoredGame *stored, const MoveReview *reviews) {
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     char position[STATE_TEXT_SIZE];
@@ -28,7 +28,7 @@ static void print_json(const Replay *replay, const StoredGame *stored, const Rev
         json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
                                                "position", position, "move", move));
         if (reviews)
-            annotation_put(ply, &reviews[i], json_array_get(plies, i));
+            annotation_put(game, ply, &reviews[i], json_array_get(plies, i));
     }
     json_t *json = game_json(replay->run->id, stored);
     game_format_state(game, &transcript->end, position);
@@ -54,7 +54,8 @@ static void print_ending(const Run *run, const StoredGame *stored) {
                       result->moves);
 }
 
-static void print_boards(const Replay *replay, const StoredGame *stored, const Review *reviews) {
+static void print_boards(const Replay *replay, const StoredGame *stored,
+                         const MoveReview *reviews) {
     const Run *run = replay->run;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
@@ -71,7 +72,7 @@ static void print_boards(const Replay *replay, const StoredGame *stored, const R
         output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
                     ply->role == ROLE_A ? "A" : "B", move);
         if (reviews)
-            annotation_print_ply(ply, &reviews[i]);
+            annotation_print_ply(game, ply, &reviews[i]);
     }
     putchar('\n');
     position_print(game, &transcript->end);
@@ -81,7 +82,7 @@ static void print_boards(const Replay *replay, const StoredGame *stored, const R
 }
 
 static bool show(Viewing *viewing, const StoredGame *stored, Error *error) {
-    Review *reviews = NULL;
+    MoveReview *reviews = NULL;
     if (args_has(viewing->args, "analyse") && !(reviews = annotation_make(&viewing->replay, error)))
         return false;
     (args_has(viewing->args, "json") ? print_json : print_boards)(&viewing->replay, stored,
@@ -136,7 +137,7 @@ static Status replay_run(const Args *args, Error *error) {
 }
 
 static const Flag replay_flags[] = {
-    {"analyse", NULL, "backgammon: mark the costliest moves, with the better play"},
+    {"analyse", NULL, "mark the costliest moves and the better play, if the game has an analyser"},
     FLAG_DB,
     FLAG_JSON,
     {0},

@@ -67,7 +67,7 @@ static const Flag report_flags[] = {
 const Command report_command = {
     .name = "report",
     .summary = "turn the stored results into an HTML page with plots, and print its path",
-    .example = "arena report --game backgammon --since 7d",
+    .example = "arena report --game checkers --since 7d",
     .flags = {filter_flags, report_flags},
     .run = report_run,
 };

@@ -1,12 +1,14 @@
 #include "cli/flags/player_flags.h"
 
+#include "engine/game/registry.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 const Flag player_flags[] = {
     {"player", "PLAYER", "who chooses the moves"},
-    {"game", "GAME", "the game (default: $ARENA_GAME, else backgammon)"},
+    {"game", "GAME", "the game (default: $ARENA_GAME, else the first in arena list)"},
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_MOVE_TIME,
     {0},
@@ -14,7 +16,7 @@ const Flag player_flags[] = {
 
 const char *player_flags_game(const Args *args) {
     const char *game = args_has(args, "game") ? args_text(args, "game") : getenv("ARENA_GAME");
-    return game && *game ? game : "backgammon";
+    return game && *game ? game : game_default()->name;
 }
 
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {

@@ -7,7 +7,7 @@
 /* --player, --game, --seed and --move-time. */
 extern const Flag player_flags[];
 
-/* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else backgammon. */
+/* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else the default. */
 const char *player_flags_game(const Args *args);
 
 /* From --move-time and --name. */

@@ -20,8 +20,9 @@ static bool can_play(const char *spec, const Rules *rules) {
 }
 
 const char *play_expert(const Rules *rules) {
-    if (can_play("td", rules))
-        return "td";
+    const char *expert = game_accessories(rules->game)->expert;
+    if (expert && can_play(expert, rules))
+        return expert;
     return can_play("perfect", rules) ? "perfect" : "mcts:sims=20000";
 }
 

@@ -1,13 +1,54 @@
 /* What only some games have, beyond their rules. General code asks game_accessories for these, and
- * never tests which game it has. Any member but the first may be NULL. */
+ * never tests which game it has. Any member of Accessories but the first may be left out. */
 #pragma once
 
 #include "engine/game/game.h"
 
-/* Each is defined by the layer that uses it. */
+/* Measures the luck of each roll, for --luck-adjust. An open meter is for one thread. */
+typedef struct {
+    void *(*open)(Error *error); /* NULL on failure */
+    void (*close)(void *meter);
+    /* In points, for the side to move, of the roll that led to this PHASE_MOVE state. Its
+     * expectation must be exactly zero, and it must be the same on every CPU. */
+    double (*of_roll)(void *meter, const State *rolled);
+} LuckMeter;
+
+enum { OUTCOMES_MAX = 8 };
+
+/* An analyser's opinion of a move, for the side that made it. */
+typedef struct {
+    Roll roll;                    /* that the move was made with, in a game of chance */
+    bool forced;                  /* there was no other move */
+    double equity;                /* the points to expect after it */
+    double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes`, after it */
+    Move best;                    /* the move itself, if nothing better was found */
+    double best_win_chance;
+    double cost;         /* in points, against the best move */
+    const char *verdict; /* what players call a move of that cost; NULL for a fair one */
+} MoveReview;
+
+/* Reviews moves, for `arena replay --analyse`. */
+typedef struct {
+    void *(*open)(Error *error); /* NULL on failure */
+    void (*close)(void *analyser);
+    MoveReview (*review)(void *analyser, const State *state, Move legal_move);
+    const char *outcomes[OUTCOMES_MAX]; /* JSON keys, of which the first is "win" */
+} Analyser;
+
+/* These are defined by the layers that use them. */
 typedef struct JsonFormat JsonFormat; /* engine/protocols/json/format.h */
 
 typedef struct {
     const Game *game;
     const JsonFormat *json_format; /* for outside players, in place of the game's own text */
+    const LuckMeter *luck_meter;
+    const Analyser *analyser;
+    const char *double_win, *triple_win; /* what wins of 2 and 3 points are called */
+    /* An opening book of positions that players often get wrong, for `arena verify --player`. Side
+     * 0 is to move in each. */
+    const char *traps;
+    const char *expert; /* the player that gives hints in `arena play`, and is its usual opponent */
+    /* A plugin's `checkers` (arena/plugin.h). */
+    const uint8_t *(*checkers)(const State *state, int side);
+    bool trained; /* the trainings in a database are of this game */
 } Accessories;

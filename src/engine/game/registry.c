@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "base/suggest.h"
 
+/* The first is the default, and so must stay first. */
 /* clang-format off */
 #define EACH_GAME(GAME) \
     GAME(backgammon) \
@@ -32,12 +33,33 @@ EACH_GAME_WITH_ACCESSORIES(DECLARE_ACCESSORIES)
 const Accessories *const accessories_registry[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
                                                        NULL};
 
+static const Accessories none = {0};
+
 const Accessories *game_accessories(const Game *game) {
-    static const Accessories none = {0};
     for (const Accessories *const *entry = accessories_registry; *entry; entry++)
         if ((*entry)->game == game)
             return *entry;
     return &none;
+}
+
+const Accessories *game_accessories_by_spec(const char *spec) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(spec, name);
+    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
+        if (str_same_name(name, (*entry)->game->name))
+            return *entry;
+    return &none;
+}
+
+GameNames game_names_with(bool (*test)(const Accessories *accessories)) {
+    Text list = {0};
+    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
+        if (test(*entry))
+            text_format(&list, "%s%s", list.length ? " or " : "", (*entry)->game->name);
+    GameNames names;
+    str_fit(names.text, sizeof names.text, text_string(&list));
+    text_free(&list);
+    return names;
 }
 
 const Game *game_find(const char *name, Error *error) {

@@ -7,8 +7,22 @@
 extern const Game *const game_registry[];
 extern const Accessories *const accessories_registry[];
 
-/* Never NULL: for a game that has none, every member is. */
+/* The game of `arena bot` and `arena turn` when none is named. */
+static inline const Game *game_default(void) {
+    return game_registry[0];
+}
+
+/* Never NULL: for a game that has none, every member is. The second goes by the name in a stored
+ * spec, and loads nothing. */
 const Accessories *game_accessories(const Game *game);
+const Accessories *game_accessories_by_spec(const char *spec);
+
+typedef struct {
+    char text[128];
+} GameNames;
+
+/* For a message: the games whose accessories pass `test`, as "chess or go". */
+GameNames game_names_with(bool (*test)(const Accessories *accessories));
 
 /* NULL, with the nearest name in `error`, if there is no such game. */
 const Game *game_find(const char *name, Error *error);

@@ -1,14 +1,8 @@
 #include "engine/referee/player_check.h"
 
 #include "base/str.h"
-#include "engine/games/backgammon/backgammon.h"
+#include "engine/game/registry.h"
 #include "engine/referee/lone_player.h"
-
-static const char backgammon_traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to play both dice\n"
-                                       "/H8AAwD/PwAAIA 6-5 # either die, but not both\n"
-                                       "YAAAEAEAAAAAAA 4-2 # bearing off, in either order\n"
-                                       "4P8DADBEAAAAAA 5-5 # no move\n"
-                                       "YAAAOAAAAAAAAA 1-1 # over after three steps\n";
 
 static void note_move(void *context, const State *state, Role role, const Reply *reply) {
     PlayerCheck *checked = context;
@@ -41,10 +35,11 @@ static bool play_games(Referee *referee, uint64_t count, uint64_t stride, Player
 /* In the even games the player is side 0, which is to move in each trap. */
 static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     const Rules *usual = referee->rules;
-    if (usual->game != &backgammon_game)
+    const char *positions = game_accessories(usual->game)->traps;
+    if (!positions)
         return true;
     Rules traps = {.game = usual->game, .initial = usual->initial};
-    Book *book = book_new(str_copy(backgammon_traps));
+    Book *book = book_new(str_copy(positions));
     referee_use_rules(referee, &traps);
     const bool ok = rules_use_book(&traps, book, "traps", error) &&
                     play_games(referee, book_lines(book), 2, checked, error);

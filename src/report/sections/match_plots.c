@@ -1,6 +1,7 @@
 #include "report/sections/match_plots.h"
 
 #include "base/str.h"
+#include "engine/game/registry.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
 #include "report/sections/html_parts.h"
@@ -83,12 +84,20 @@ static Rows games_rows(Heading heading) {
 }
 
 static void add_wins(Rows *rows, const Subject *subject, Role role, int points) {
-    static const char *const kinds[] = {"", "", " a gammon", " a backgammon"};
     const Run *run = subject->run;
+    const Accessories *accessories = game_accessories_by_spec(run->spec.game);
+    const char *name = points == 2   ? accessories->double_win
+                       : points == 3 ? accessories->triple_win
+                                     : NULL;
+    char kind[64] = "";
+    if (name)
+        snprintf(kind, sizeof kind, " a %s", name);
+    else if (points > 1)
+        snprintf(kind, sizeof kind, " %d points", points);
     const uint64_t forfeits = points == run->most_points ? run->tally.forfeits[!role] : 0;
     const uint64_t games = tally_games_at(&run->tally, role == ROLE_A ? points : -points);
     rows_add(rows, subject->colours[role], estimate_exactly((double)(games - forfeits)),
-             "%s wins%s", subject->names[role], kinds[points]);
+             "%s wins%s", subject->names[role], kind);
 }
 
 static void add_forfeits(Rows *rows, const Subject *subject, Role role) {

@@ -1,4 +1,5 @@
 #include "backgammon/td/analysis.h"
+#include "backgammon/td/lookahead.h"
 #include "backgammon/td/luck.h"
 #include "engine/games/backgammon/backgammon.h"
 #include "support/support.h"
@@ -198,27 +199,28 @@ static void it_knows_the_book_openings(void **fixture) {
             game_after(rules.game, &after, &state, lookahead_choose(*fixture, &state, plies));
             assert_true(game_same_state(rules.game, &after, &expected));
         }
-        assert_true(analysis_review(*fixture, &state, play).cost == 0);
+        const MoveReview review = td_analyser.review(*fixture, &state, play);
+        assert_true(review.cost == 0);
+        assert_null(review.verdict);
     }
 }
 
 static void a_review_prices_a_move_that_throws_the_game_away(void **fixture) {
     const Rules rules = must_parse_rules("backgammon");
     const State state = with_roll(last_roll(), 5, 2);
-    const Review review =
-        analysis_review(*fixture, &state, must_parse_move(&rules, &state, "5/3 3/off"));
+    const MoveReview review =
+        td_analyser.review(*fixture, &state, must_parse_move(&rules, &state, "5/3 3/off"));
     assert_near(review.cost, 2, 1e-5);
     assert_false(review.forced);
     State best;
-    game_after(rules.game, &best, &state, review.best.move);
+    game_after(rules.game, &best, &state, review.best);
     assert_int_equal(best.turn.phase, PHASE_OVER);
-    assert_string_equal(analysis_verdict(review.cost), "blunder");
-    assert_null(analysis_verdict(0.01));
+    assert_string_equal(review.verdict, "blunder");
 }
 
 static void luck_averages_zero_in_every_position(void **fixture) {
     Error error;
-    Luck *luck = luck_new(&error);
+    void *luck = td_luck_meter.open(&error);
     assert_non_null(luck);
     Rng rng = rng_seeded(4);
     State state = must_parse_rules("backgammon").initial;
@@ -230,15 +232,15 @@ static void luck_averages_zero_in_every_position(void **fixture) {
                 const State rolled =
                     with_roll(state, one > other ? one : other, one > other ? other : one);
                 if (turn > 0 || one != other)
-                    total += luck_of_roll(luck, &rolled);
+                    total += td_luck_meter.of_roll(luck, &rolled);
             }
         assert_near(total, 0, 1e-9);
     }
     const State winner = with_roll(last_roll(), 6, 6);
     const State loser = with_roll(last_roll(), 2, 1);
-    assert_near(luck_of_roll(luck, &winner), 2 * 17.0 / 36, 0.02);
-    assert_near(luck_of_roll(luck, &loser), -2 * 19.0 / 36, 0.02);
-    luck_free(luck);
+    assert_near(td_luck_meter.of_roll(luck, &winner), 2 * 17.0 / 36, 0.02);
+    assert_near(td_luck_meter.of_roll(luck, &loser), -2 * 19.0 / 36, 0.02);
+    td_luck_meter.close(luck);
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 #include "engine/protocols/plugin/plugin_game.h"
 
 #include "base/str.h"
-#include "engine/games/backgammon/backgammon.h"
+#include "engine/game/registry.h"
 
 _Static_assert(sizeof(ArenaState) % STATE_SIZE_SMALL == 0 && alignof(State) <= alignof(ArenaState),
                "an ArenaState must serve as a State");
@@ -75,7 +75,7 @@ static bool parse_move(const ArenaGame *shown, const ArenaState *state, const ch
 }
 
 static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {
-    return backgammon(state_of(state))->checkers[side];
+    return game_accessories(game_of(shown))->checkers(state_of(state), side);
 }
 
 static bool cancelled(const ArenaGame *shown) {
@@ -99,7 +99,7 @@ PluginGame plugin_game_for(const Entrant *entrant) {
         .format_state = format_state,
         .format_move = format_move,
         .parse_move = parse_move,
-        .checkers = game == &backgammon_game ? checkers : NULL,
+        .checkers = game_accessories(game)->checkers ? checkers : NULL,
         .cancelled = cancelled,
     };
     return (PluginGame){shown, game, entrant};
