@@ -15,7 +15,7 @@ void help_print_overview(void) {
         table_cell(&table, "%s", (*command)->summary);
     }
     table_print(&table);
-    puts("\nexample: arena --game backgammon --a random --b bop --n 10000\n\n"
+    puts("\nexample: arena --game connect-four --a random --b greedy --n 10000\n\n"
          "arena COMMAND --help explains a command, and arena --version gives the version.");
 }
 

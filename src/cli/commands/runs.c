@@ -90,7 +90,7 @@ static const Flag runs_flags[] = {
 const Command runs_command = {
     .name = "runs",
     .summary = "list the stored runs",
-    .example = "arena runs --game backgammon --since 7d",
+    .example = "arena runs --game checkers --since 7d",
     .flags = {filter_flags, runs_flags},
     .run = runs_run,
 };

@@ -5,6 +5,7 @@
 #include "bench/export/game_json.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
+#include "engine/game/registry.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -40,6 +41,20 @@ static void print_verdict_line(const Run *run, Estimate score) {
         output_styled(STYLE_DOUBT, "These games do not separate the players.");
 }
 
+static void print_large_wins(const Run *run) {
+    const Accessories *accessories = game_accessories_by_spec(run->spec.game);
+    if (run->most_points != 3 || !accessories->double_win || !accessories->triple_win)
+        return;
+    const Tally *tally = &run->tally;
+    char label[32];
+    snprintf(label, sizeof label, "%ss", accessories->double_win);
+    output_line(LABEL "A won %s and %s %ss; B won %s and %s", label,
+                COUNT(tally_games_at(tally, 2)),
+                COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]), accessories->triple_win,
+                COUNT(tally_games_at(tally, -2)),
+                COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
+}
+
 static void print_strength(const Run *run, Estimate score) {
     const Tally *tally = &run->tally;
     const Scoreline record = tally_record(tally, BOTH_SIDES);
@@ -57,12 +72,7 @@ static void print_strength(const Run *run, Estimate score) {
         output_line(LABEL "%s a game", "A's luck",
                     phrase_points(tally_mean(tally, tally->luck)).text);
     }
-    if (run->most_points == POINTS_MAX)
-        output_line(LABEL "A won %s and %s backgammons; B won %s and %s", "gammons",
-                    COUNT(tally_games_at(tally, 2)),
-                    COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]),
-                    COUNT(tally_games_at(tally, -2)),
-                    COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
+    print_large_wins(run);
     const Scoreline first = tally_record(tally, 0);
     const Scoreline second = tally_record(tally, 1);
     output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),

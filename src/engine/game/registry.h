@@ -21,7 +21,7 @@ typedef struct {
     char text[128];
 } GameNames;
 
-/* For a message: the games whose accessories pass `test`, as "chess or go". */
+/* For a message: the games whose accessories pass `test`, as "nim or kalah". */
 GameNames game_names_with(bool (*test)(const Accessories *accessories));
 
 /* NULL, with the nearest name in `error`, if there is no such game. */
