@@ -61,7 +61,7 @@ static uint64_t apply_unit(Workload *workload, uint64_t unit, Rng *rng) {
 static uint64_t playout_unit(Workload *workload, uint64_t unit, Rng *rng) {
     State state;
     rules_start(&workload->rules, unit, rng, workload->moves, &state);
-    evaluate_playout(workload->rules.game, &state, workload->moves, rng);
+    game_playout(workload->rules.game, &state, workload->moves, rng);
     return 1;
 }
 

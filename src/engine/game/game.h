@@ -62,6 +62,8 @@ typedef enum {
 
 typedef void MoveVisitor(void *context, Move move);
 
+typedef struct GameLoops GameLoops;
+
 /* Each function takes the game first. One that is loaded at run time makes this the first member of
  * a larger struct, which holds its context. */
 typedef struct Game Game;
@@ -152,7 +154,23 @@ struct Game {
     /* Optional, for a game that can break down, as a program can: NULL, or what went wrong. From
      * then on every position that it touches is over, and no result of it counts. */
     const char *(*failure)(const Game *game);
+
+    /* Optional, and only for speed: see engine/games/common/loops.h. */
+    const GameLoops *loops;
 };
+
+/* The loops that call a game most often, compiled with its functions in place. */
+struct Referee;
+struct GameLoops {
+    const Game *game; /* a copy of the table may have other functions, and so does not use them */
+    int (*playout)(State *state, Move *moves, Rng *rng);
+    void (*perft)(const Game *game, const State *state, int depth, uint64_t *nodes, Move *moves);
+    void (*plain_game)(struct Referee *referee, uint64_t index);
+};
+
+static inline bool game_has_loops(const Game *game) {
+    return game->loops && game->loops->game == game;
+}
 
 static inline size_t game_generate(const Game *game, const State *state, Move *moves) {
     return game->generate(game, state, moves);
@@ -240,7 +258,7 @@ static inline Roll game_draw_roll(const Game *game, const State *state, Rng *rng
 
 /* Lets chance speak for as long as it is its turn. Returns whether a move is due. */
 static inline bool game_roll_if_due(const Game *game, State *state, Rng *rng) {
-    while (state->turn.phase == PHASE_ROLL)
+    while (game->roll && state->turn.phase == PHASE_ROLL)
         game->roll(game, state, game_draw_roll(game, state, rng));
     return state->turn.phase == PHASE_MOVE;
 }
@@ -248,6 +266,19 @@ static inline bool game_roll_if_due(const Game *game, State *state, Rng *rng) {
 /* A uniformly drawn legal move. `moves` is scratch space from game_new_moves. */
 static inline Move game_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
     return moves[rng_below(rng, (uint32_t)game_generate(game, state, moves))];
+}
+
+/* Plays random moves to the end of the game, and returns side 0's points. */
+static inline int game_play_out(const Game *game, State *state, Move *moves, Rng *rng) {
+    while (game_roll_if_due(game, state, rng))
+        game_apply(game, state, game_random_move(game, state, moves, rng));
+    return game->points(game, state);
+}
+
+/* The same, as quickly as the game can. */
+static inline int game_playout(const Game *game, State *state, Move *moves, Rng *rng) {
+    return game_has_loops(game) ? game->loops->playout(state, moves, rng)
+                                : game_play_out(game, state, moves, rng);
 }
 
 /* `candidates` for a game whose moves are the numbers first..last. */

@@ -3,6 +3,7 @@
  * The sides alternate, so that count also says whose turn it is. */
 #include "base/str.h"
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -192,6 +193,8 @@ static const Option chopsticks_options[] = {
     {0},
 };
 
+GAME_LOOPS(chopsticks_game)
+
 const Game chopsticks_game = {
     .name = "chopsticks",
     .summary = "tap hands to add fingers, modulo 5; two dead hands lose",
@@ -219,4 +222,5 @@ const Game chopsticks_game = {
     .index_size = chopsticks_index_size,
     .index_of = chopsticks_index_of,
     .index_seek = chopsticks_index_seek,
+    .loops = &chopsticks_game_loops,
 };

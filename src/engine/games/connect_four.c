@@ -10,6 +10,7 @@
  */
 #include "base/bits.h"
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 
@@ -200,6 +201,8 @@ static void connect_four_draw(const Game *game, const State *state, Text *pictur
     text_add(picture, "+---------------+\n  1 2 3 4 5 6 7\n");
 }
 
+GAME_LOOPS(connect_four_game)
+
 const Game connect_four_game = {
     .name = "connect-four",
     .summary = "drop discs into 7 columns of 6; four in a row wins",
@@ -222,4 +225,5 @@ const Game connect_four_game = {
     .format_move = connect_four_format_move,
     .parse_move = connect_four_parse_move,
     .draw = connect_four_draw,
+    .loops = &connect_four_game_loops,
 };

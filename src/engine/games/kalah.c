@@ -7,6 +7,7 @@
  * A side's row is one word: a byte for each pit, lowest first, and then the store. A Move is the
  * pit, 0..5. A position is each side's pits and store: "4-4-4-4-4-4-0/4-4-4-4-4-4-0 p1". */
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 
@@ -186,6 +187,8 @@ static void kalah_draw(const Game *game, const State *state, Text *picture) {
     text_add(picture, "\n      1   2   3   4   5   6       Player 1\n");
 }
 
+GAME_LOOPS(kalah_game)
+
 const Game kalah_game = {
     .name = "kalah",
     .alias = "mancala",
@@ -211,4 +214,5 @@ const Game kalah_game = {
     .format_move = kalah_format_move,
     .parse_move = kalah_parse_move,
     .draw = kalah_draw,
+    .loops = &kalah_game_loops,
 };

@@ -1,6 +1,7 @@
 /* Nim. A Move is `heap << 8 | objects taken`, with heaps from 0; it is written "2:3" for three
  * objects from the second heap. A position reads "1-3-5-7 p1". */
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 #include "engine/games/common/scan.h"
 
 #include <inttypes.h>
@@ -189,6 +190,8 @@ static const Option nim_options[] = {
     {0},
 };
 
+GAME_LOOPS(nim_game)
+
 const Game nim_game = {
     .name = "nim",
     .summary = "take any number of objects from one heap; the last one wins",
@@ -216,4 +219,5 @@ const Game nim_game = {
     .index_of = nim_index_of,
     .index_seek = nim_index_seek,
     .index_descends = true,
+    .loops = &nim_game_loops,
 };

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -135,6 +136,8 @@ static const Option subtract_options[] = {
     {0},
 };
 
+GAME_LOOPS(subtract_square_game)
+
 const Game subtract_square_game = {
     .name = "subtract-square",
     .summary = "take squares from a number; whoever faces 0 loses",
@@ -162,4 +165,5 @@ const Game subtract_square_game = {
     .index_of = subtract_index_of,
     .index_seek = subtract_index_seek,
     .index_descends = true,
+    .loops = &subtract_square_game_loops,
 };

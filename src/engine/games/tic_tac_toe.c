@@ -6,6 +6,7 @@
  */
 #include "base/bits.h"
 #include "engine/game/game.h"
+#include "engine/games/common/loops.h"
 #include "engine/games/common/marks.h"
 #include "engine/games/common/scan.h"
 
@@ -139,6 +140,8 @@ static uint64_t tic_tac_toe_index_seek(const Game *game, const State *root, uint
     return index;
 }
 
+GAME_LOOPS(tic_tac_toe_game)
+
 const Game tic_tac_toe_game = {
     .name = "tic-tac-toe",
     .summary = "three in a row on a 3 by 3 board",
@@ -165,4 +168,5 @@ const Game tic_tac_toe_game = {
     .index_of = tic_tac_toe_index_of,
     .index_seek = tic_tac_toe_index_seek,
     .index_descends = true,
+    .loops = &tic_tac_toe_game_loops,
 };

@@ -24,6 +24,13 @@ bool builtin_end_game(Player *player, const State *state, int points, Violation 
     return true;
 }
 
+bool builtin_random_turn(Player *player, const Request *request, Reply *reply,
+                         Violation *violation) {
+    Builtin *self = (Builtin *)player;
+    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
+    return true;
+}
+
 void builtin_destroy(Player *player) {
     free(((Builtin *)player)->moves);
     free(player);

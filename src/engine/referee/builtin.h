@@ -18,6 +18,8 @@ NEVER_NULL void *builtin_new(size_t size, const PlayerMethods *methods, const En
 const char *builtin_name(Player *player, Violation *violation);
 bool builtin_start_game(Player *player, const GameStart *start, Violation *violation);
 bool builtin_end_game(Player *player, const State *state, int points, Violation *violation);
+bool builtin_random_turn(Player *player, const Request *request, Reply *reply,
+                         Violation *violation);
 void builtin_destroy(Player *player);
 
 /* A strategy that owns more memory passes a `destroy` that ends by calling builtin_destroy. */

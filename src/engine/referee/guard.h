@@ -53,8 +53,16 @@ static inline bool guard_start_game(Guard *guard, const GameStart *start) {
            guard_convict(guard);
 }
 
+/* The guard's half of a turn. `game` is the guard's, which the caller may know as a constant. */
+static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const State *state,
+                                           Move move) {
+    const char *rule = game_check(game, state, move);
+    return !rule || guard_fail_turn(guard, state, &(Move){move}, rule);
+}
+
 /* On success the player has resigned, or its move has passed the game's rule checker. */
-static ALWAYS_INLINE bool guard_turn(Guard *guard, const Request *request, Reply *reply) {
+static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Request *request,
+                                        Reply *reply) {
     const State *state = request->state;
     if (guard->phase != GUARD_PLAYING)
         return guard_refuse(guard, "take-turn came outside a game");
@@ -65,10 +73,15 @@ static ALWAYS_INLINE bool guard_turn(Guard *guard, const Request *request, Reply
         return guard_fail_turn(guard, state, &reply->move, NULL);
     if (reply->resigns)
         return true;
-    const char *rule = game_check(guard->game, state, reply->move);
-    if (!rule && request->barred_count)
-        rule = barred_check(request->barred, request->barred_count, reply->move);
-    return !rule || guard_fail_turn(guard, state, &reply->move, rule);
+    const char *rule = request->barred_count
+                           ? barred_check(request->barred, request->barred_count, reply->move)
+                           : NULL;
+    return rule ? guard_fail_turn(guard, state, &reply->move, rule)
+                : guard_check_move(guard, game, state, reply->move);
+}
+
+static inline bool guard_turn(Guard *guard, const Request *request, Reply *reply) {
+    return guard_turn_in(guard, guard->game, request, reply);
 }
 
 static inline bool guard_end_game(Guard *guard, const State *state, int points) {

@@ -77,7 +77,7 @@ static void remember(GameRecord *record, Step step) {
 
 void record_roll(GameRecord *record, Roll roll) {
     remember(record, (Step){.roll = roll, .is_roll = true});
-    record_advance_by_roll(record, roll);
+    record_advance_by_roll(record, record->game, roll);
 }
 
 bool record_roll_if_due(GameRecord *record) {
@@ -88,7 +88,7 @@ bool record_roll_if_due(GameRecord *record) {
 
 void record_play(GameRecord *record, Move move) {
     remember(record, (Step){.move = move});
-    record_advance(record, move);
+    record_advance(record, record->game, move);
     record_judge_repetition(record);
 }
 

@@ -80,14 +80,15 @@ size_t record_legal_moves(const GameRecord *record, Move *moves);
 
 void record_play(GameRecord *record, Move move);
 
-/* record_roll and record_play without the history, for a game that does not mind repetition. */
-static inline void record_advance_by_roll(GameRecord *record, Roll roll) {
-    record->game->roll(record->game, &record->state, roll);
+/* record_roll and record_play without the history, for a game that does not mind repetition. `game`
+ * is the record's, which the caller may know as a constant. */
+static inline void record_advance_by_roll(GameRecord *record, const Game *game, Roll roll) {
+    game->roll(game, &record->state, roll);
     record->hash = hash_add(record->hash, roll);
 }
 
-static inline void record_advance(GameRecord *record, Move move) {
-    game_apply(record->game, &record->state, move);
+static inline void record_advance(GameRecord *record, const Game *game, Move move) {
+    game_apply(game, &record->state, move);
     record->hash = hash_add(record->hash, move);
     record->moves++;
 }

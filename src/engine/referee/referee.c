@@ -141,23 +141,20 @@ static bool end_early(Referee *referee, Ending ending, Role loser) {
     return false;
 }
 
-/* Returns false. */
-RARELY_CALLED static bool fail_turn(Referee *referee, Role role, Move move) {
+bool referee_fail_turn(Referee *referee, Role role, Move move) {
     if (referee->guards[role].violation.cause == CAUSE_OUT_OF_TIME)
         return end_early(referee, ENDING_TIME, role);
     blame_for_move(referee, role, move);
     return false;
 }
 
-/* A turn with all that a plain game goes without. Returns whether the game goes on with its move.
- */
-static bool full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply) {
+bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply) {
     const State *state = &referee->record.state;
     const bool timed = referee->request.clocks || (observer && observer->timed);
     referee->request.barred_count = referee->record.barred_count;
     const uint64_t asked = timed ? clock_nanoseconds() : 0;
     if (!guard_turn(&referee->guards[role], &referee->request, reply))
-        return fail_turn(referee, role, reply->move);
+        return referee_fail_turn(referee, role, reply->move);
     if (timed && reply->nanoseconds == 0)
         reply->nanoseconds = clock_nanoseconds() - asked;
     if (referee->request.clocks &&
@@ -168,28 +165,6 @@ static bool full_turn(Referee *referee, Role role, const Observer *observer, Rep
     if (observer)
         observer->on_move(observer->context, state, role, reply);
     return true;
-}
-
-/* The loop that every move of every game goes through. It is inlined twice, so that a plain game
- * that nobody observes pays nothing for what it does not use. */
-static ALWAYS_INLINE void play_moves(Referee *referee, uint64_t index, const Observer *observer,
-                                     bool plain) {
-    GameRecord *record = &referee->record;
-    const Turn *turn = &record->state.turn;
-    while (plain ? turn->phase != PHASE_OVER : !record_is_over(record)) {
-        if (turn->phase == PHASE_ROLL) {
-            (plain ? record_advance_by_roll : record_roll)(
-                record, game_draw_roll(record->game, &record->state, &record->dice));
-            continue;
-        }
-        const Role role = referee_role(index, turn->side);
-        Reply reply;
-        if (plain ? !guard_turn(&referee->guards[role], &referee->request, &reply) &&
-                        !fail_turn(referee, role, reply.move)
-                  : !full_turn(referee, role, observer, &reply))
-            return;
-        (plain ? record_advance : record_play)(record, reply.move);
-    }
 }
 
 RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t index) {
@@ -239,10 +214,12 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     if (!seat_player(referee, ROLE_A) || !seat_player(referee, ROLE_B) ||
         !start_player(referee, index, 0) || !start_player(referee, index, 1))
         record->hash = 0;
+    else if (referee->plain && !observer && game_has_loops(record->game))
+        record->game->loops->plain_game(referee, index);
     else if (referee->plain && !observer)
-        play_moves(referee, index, NULL, true);
+        referee_play_moves(referee, record->game, index, NULL, true);
     else
-        play_moves(referee, index, observer, false);
+        referee_play_moves(referee, record->game, index, observer, false);
 
     const int points = points_for_a(referee, index);
     dismiss_player(referee, ROLE_A, points);

@@ -5,6 +5,7 @@
  * randomness only on (seed, game, side), so any referee can play any game. */
 #pragma once
 
+#include "engine/referee/builtin.h"
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 
@@ -26,7 +27,7 @@ typedef struct {
     bool timed;
 } Observer;
 
-typedef struct {
+typedef struct Referee {
     GameRecord record; /* of the latest game; it has a history unless that game was plain */
     Request request;   /* which points into the referee, so a Referee must not move */
     const Rules *rules;
@@ -61,4 +62,45 @@ void referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves
 
 static inline Role referee_role(uint64_t index, unsigned side) {
     return (Role)((index ^ side) & 1);
+}
+
+/* ---- The loop that every move of every game goes through ----
+ * It is here to be inlined: with and without all that a plain game does not use, and for each
+ * built-in game with its table as a constant. A turn returns whether the game goes on with
+ * `reply->move`. */
+
+bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply);
+RARELY_CALLED bool referee_fail_turn(Referee *referee, Role role, Move move);
+
+/* A random move takes less time than the call that would ask for it, so it is drawn here. */
+static ALWAYS_INLINE bool referee_plain_turn(Referee *referee, const Game *game, Role role,
+                                             Reply *reply) {
+    Guard *guard = &referee->guards[role];
+    State *state = &referee->record.state;
+    if (guard->player->methods->turn != builtin_random_turn)
+        return guard_turn_in(guard, game, &referee->request, reply) ||
+               referee_fail_turn(referee, role, reply->move);
+    Builtin *player = (Builtin *)guard->player;
+    reply->move = game_random_move(game, state, player->moves, &player->rng);
+    return guard_check_move(guard, game, state, reply->move) ||
+           referee_fail_turn(referee, role, reply->move);
+}
+
+static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game, uint64_t index,
+                                             const Observer *observer, bool plain) {
+    GameRecord *record = &referee->record;
+    const Turn *turn = &record->state.turn;
+    while (plain ? turn->phase != PHASE_OVER : !record_is_over(record)) {
+        if (game->roll && turn->phase == PHASE_ROLL) {
+            const Roll roll = game_draw_roll(game, &record->state, &record->dice);
+            plain ? record_advance_by_roll(record, game, roll) : record_roll(record, roll);
+            continue;
+        }
+        const Role role = referee_role(index, turn->side);
+        Reply reply;
+        if (!(plain ? referee_plain_turn(referee, game, role, &reply)
+                    : referee_full_turn(referee, role, observer, &reply)))
+            return;
+        plain ? record_advance(record, game, reply.move) : record_play(record, reply.move);
+    }
 }

@@ -1,5 +1,6 @@
 /* The course of a backgammon game: the start, the dice, playing a move, and the score. */
 #include "engine/games/backgammon/backgammon.h"
+#include "engine/games/common/loops.h"
 #include <stdio.h>
 
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
@@ -148,6 +149,8 @@ static const Option backgammon_options[] = {
     {0},
 };
 
+GAME_LOOPS(backgammon_game)
+
 const Game backgammon_game = {
     .name = "backgammon",
     .summary = "race 15 checkers home with two dice; no doubling cube",
@@ -181,4 +184,5 @@ const Game backgammon_game = {
     .format_move = backgammon_format_move,
     .parse_move = backgammon_parse_move,
     .draw = backgammon_draw,
+    .loops = &backgammon_game_loops,
 };

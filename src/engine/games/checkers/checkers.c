@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/cpu.h"
+#include "engine/games/common/loops.h"
 
 enum { BATCH = 4 };
 
@@ -192,6 +193,8 @@ static int checkers_value(const Game *game, const State *state) {
            (state->turn.side ? -capture : capture);
 }
 
+GAME_LOOPS(checkers_game)
+
 const Game checkers_game = {
     .name = "checkers",
     .summary = "English draughts: forced captures, and kings that step one square",
@@ -217,4 +220,5 @@ const Game checkers_game = {
     .format_move = checkers_format_move,
     .parse_move = checkers_parse_move,
     .draw = checkers_draw,
+    .loops = &checkers_game_loops,
 };

@@ -2,6 +2,7 @@
 #include "engine/games/stonehenge/stonehenge.h"
 
 #include "base/bits.h"
+#include "engine/games/common/loops.h"
 #include "engine/games/common/marks.h"
 
 /* clang-format off */
@@ -179,6 +180,8 @@ static const Option stonehenge_options[] = {
     {0},
 };
 
+GAME_LOOPS(stonehenge_game)
+
 const Game stonehenge_game = {
     .name = "stonehenge",
     .summary = "claim cells to take lines; half of the lines wins",
@@ -207,4 +210,5 @@ const Game stonehenge_game = {
     .index_of = stonehenge_index_of,
     .index_seek = stonehenge_index_seek,
     .index_descends = true,
+    .loops = &stonehenge_game_loops,
 };

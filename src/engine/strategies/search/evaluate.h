@@ -16,14 +16,6 @@ static inline int evaluate_score(const Game *game, const State *state, unsigned 
     return side == 0 ? score : -score;
 }
 
-/* Plays random moves to the end of the game, and returns side 0's points. `moves` is scratch space
- * from game_new_moves. */
-static inline int evaluate_playout(const Game *game, State *state, Move *moves, Rng *rng) {
-    while (game_roll_if_due(game, state, rng))
-        game_apply(game, state, game_random_move(game, state, moves, rng));
-    return game->points(game, state);
-}
-
 /* Keeps one of the best moves offered, each as likely as the next. Start it as {0}. */
 typedef struct {
     Move move;

@@ -186,9 +186,9 @@ static void simulate(Uct *search, const State *root, Rng *rng) {
     bool newly_proven = !node->proven && state.turn.phase == PHASE_OVER;
     if (newly_proven)
         prove(node, scaled(search, search->game->points(search->game, &state)));
-    const int points =
-        node->proven ? node->points
-                     : scaled(search, evaluate_playout(search->game, &state, search->moves, rng));
+    const int points = node->proven
+                           ? node->points
+                           : scaled(search, game_playout(search->game, &state, search->moves, rng));
     while (length-- > 0) {
         node = path[length];
         node->total += points;
