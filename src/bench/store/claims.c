@@ -1,7 +1,6 @@
 #include "bench/store/claims.h"
 
 #include "base/str.h"
-#include "bench/store/suites.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -35,6 +35,9 @@ void store_release_run(Store *store, int64_t id);
 /* Whether some other process holds that claim. It ends with the process, however that ends. */
 bool store_run_is_live(Store *store, int64_t id);
 
+/* Claims the suite until the store is closed, which fails if another process is playing it. */
+bool store_claim_suite(Store *store, int64_t id, Error *error);
+
 typedef struct {
     const Block *blocks; /* a list: the games since the last commit */
     bool with_moves;

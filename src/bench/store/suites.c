@@ -1,7 +1,6 @@
 #include "bench/store/suites.h"
 
-#include "bench/store/ids.h"
-#include "bench/store/transaction.h"
+#include "bench/store/sql.h"
 
 #include <inttypes.h>
 

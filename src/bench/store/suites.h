@@ -4,9 +4,6 @@
 #include "bench/match/suite.h"
 #include "bench/store/store.h"
 
-/* Claims the suite until the store is closed, which fails if another process is playing it. */
-bool store_claim_suite(Store *store, int64_t id, Error *error);
-
 /* NULL on failure. A damaged run is left out, with a warning; but that fails a gate, whose verdict
  * needs every check. bench/suite/check.h reads the verdicts off its runs. */
 Suite *store_load_suite(Store *store, int64_t id, Error *error);
