@@ -30,10 +30,5 @@ lint-scripts:
 	@$(if $(TYPED_PYTHON),mypy $(TYPED_PYTHON))
 	@grep -rlE '^#!.*[/ ](ba)?sh$$' .ci scripts examples tests | xargs shellcheck tools/*.bash
 
-# Includes go one way: cli -> report -> bench -> engine -> base.
 lint-layers:
-	@! grep -rnE '#include "(engine|bench|report|cli)/' src/base
-	@! grep -rnE '#include ("(bench|report|cli)/|<(sqlite3|omp)\.h>)' src/engine
-	@! grep -rnE '#include "(report|cli)/' src/bench
-	@! grep -rnE '#include "cli/' src --exclude-dir=cli
-	@! grep -rnE '#include (<sqlite3\.h>|"bench/store/sql\.h")' src --exclude-dir=store
+	@scripts/layers.py src

@@ -2,10 +2,11 @@
 
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/runner/workers.h"
 
 #include <math.h>
 #include <omp.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* The first and second number in a file; 0 for "max", or where there is none. */
 static void read_numbers(const char *folder, const char *name, double numbers[2]) {

@@ -1,6 +1,8 @@
 /* How many threads to use when the user does not say. */
 #pragma once
 
+enum { THREADS_MAX = 1024 };
+
 /* OMP_NUM_THREADS if it is set, or else cores_present. */
 int cores_available(void);
 

@@ -11,37 +11,9 @@
 #pragma once
 
 #include "base/error.h"
-
-#include <sys/types.h>
+#include "process/child.h"
 
 typedef struct Spawner Spawner;
-
-enum { COMMAND_SIZE = 16384, CHILD_LOG_SIZE = 1024 };
-
-typedef struct {
-    const char *command;   /* for /bin/sh */
-    const char *directory; /* NULL for the current one */
-    const char *game;      /* the value of $ARENA_GAME */
-    bool owns_directory;   /* it is removed, with all in it, when the program ends */
-    bool logs_output;      /* stdout joins stderr, and the child has no `output` */
-} Launch;
-
-/* `input` and `output` are non-blocking. A descriptor is -1 once closed. */
-typedef struct {
-    int input;   /* its stdin */
-    int output;  /* its stdout */
-    int control; /* becomes readable when it has ended */
-    pid_t group; /* its process group, or 0 */
-} Child;
-
-#define CHILD_NONE ((Child){-1, -1, -1, 0})
-
-typedef struct {
-    bool by_itself;           /* it was not killed by its supervisor */
-    int status;               /* if so, as from waitpid */
-    bool short_of_processes;  /* it complained when hardly any more could be started */
-    char log[CHILD_LOG_SIZE]; /* the end of its stderr */
-} ChildEnd;
 
 /* Call it while the process has one thread. From then on SIGPIPE is ignored, since a child may
  * close its input at any time. NULL on failure. */

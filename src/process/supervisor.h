@@ -1,7 +1,7 @@
 /* What passes between arena and the processes that process/spawner.h describes. */
 #pragma once
 
-#include "process/spawner.h"
+#include "process/child.h"
 
 #include <limits.h>
 

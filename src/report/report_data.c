@@ -3,8 +3,6 @@
 #include "base/str.h"
 #include "bench/store/players.h"
 #include "report/hues.h"
-#include "report/repeats.h"
-#include "report/selection.h"
 
 #include <inttypes.h>
 
@@ -113,9 +111,16 @@ static void add_run(ReportData *data, const Run *run, bool is_rated, size_t *gam
     size_t versions[2];
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         versions[role] = enter_version(game, &entry->players[role]);
-    repeats_add(game, run, versions);
+    pooling_add(&game->all_runs, run, versions);
     if (is_rated)
         standings_add(&game->standings, run);
+}
+
+static void mark_repeats(ReportData *data) {
+    for (size_t i = 0; i < data->game_count; i++)
+        pooling_pool(&data->games[i].all_runs);
+    for (ReportRun *entry = data->entries; entry < data->entries + data->entry_count; entry++)
+        entry->repeat = !pooling_counts(&data->games[entry->game].all_runs, entry->id);
 }
 
 /* Returns whether either player was withdrawn from the run's suite. A withdrawal stands, which its
@@ -193,7 +198,7 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
     if (!data->withdrawals || !selection_find_runs(store, request, &data->runs, error) ||
         !add_runs(data, error))
         return false;
-    repeats_mark(data);
+    mark_repeats(data);
     for (size_t i = 0; i < data->game_count; i++) {
         title_versions(&data->games[i]);
         standings_rate(&data->games[i].standings);
@@ -226,7 +231,7 @@ void report_data_close(ReportData *data) {
         json_decref(game->version_places);
         free(game->spec);
         standings_free(&game->standings);
-        standings_free(&game->all_runs);
+        pooling_free(&game->all_runs);
     }
     free(data->entries);
     free(data->games);

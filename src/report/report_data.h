@@ -5,7 +5,7 @@
 #include "bench/match/standings.h"
 #include "report/name.h"
 #include "report/plot/palette.h"
-#include "report/report.h"
+#include "report/selection.h"
 
 enum { REPORT_GAMES_PLOTTED = 24, REPORT_VERSIONS_SHOWN = 5 };
 
@@ -40,8 +40,8 @@ typedef struct {
     char *spec;
     Phrase key; /* for ids and file names */
     Standings standings;
-    Standings all_runs; /* for report/repeats.h; not rated */
-    Version *versions;  /* oldest first */
+    Pool all_runs;     /* to find repeats even among the runs that the standings leave out */
+    Version *versions; /* oldest first */
     size_t version_count, version_capacity;
     json_t *version_places; /* for each name, an object from its versions to their indexes */
     size_t entry_count;

@@ -1,7 +1,21 @@
 /* Which of the stored results a request asks for. */
 #pragma once
 
-#include "report/report.h"
+#include "bench/store/store.h"
+
+typedef struct {
+    int64_t first, last;
+} RunRange;
+
+typedef struct {
+    const char *database;
+    const char *folder; /* gets index.html and plots/ */
+    RunFilter filter;
+    const RunRange *ranges; /* if there are any, only runs within one */
+    size_t range_count;
+    bool png;
+    StoreWarner *warn; /* or NULL; is told of the damaged runs that are left out */
+} ReportRequest;
 
 /* Oldest first. A run that is asked for by its own number must exist. */
 bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error);

@@ -1,9 +1,38 @@
 #include "bench/match/pooling.h"
+
 #include "base/number.h"
 #include "bench/stats/leader.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
+    Contribution added = {
+        .run = run->id,
+        .players = {players[ROLE_A], players[ROLE_B]},
+        .seed = run->spec.seed,
+        .conditions = run_conditions(run),
+        .record = tally_record(&run->tally, BOTH_SIDES),
+        .digest = run->tally.digest,
+        .book_lines = run->tally.rounds.lines,
+        .shuffled = run->spec.openings_order == ORDER_RANDOM,
+        .correlation = tally_correlation(&run->tally, METRIC_SCORE),
+        .one_pair = tally_repeats_one_pair(&run->tally),
+        .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
+        .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
+    };
+    for (size_t cell = 0; cell < SCORE_CELLS; cell++)
+        added.pairs[cell] = (double)run->tally.score_pairs[cell];
+    if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
+        added.pairs[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
+    pool->runs = memory_reserve(pool->runs, &pool->run_capacity, pool->run_count + 1, sizeof added);
+    pool->runs[pool->run_count++] = added;
+}
+
+void pooling_free(Pool *pool) {
+    free(pool->runs);
+    free(pool->pairings);
+}
 
 static int compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
@@ -52,14 +81,14 @@ static int longest_and_latest_first(const void *left, const void *right, void *s
     return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
 }
 
-static void drop_repeats(Standings *standings, Sameness *sameness) {
-    Contribution *runs = standings->runs;
-    qsort_r(runs, standings->run_count, sizeof *runs, longest_and_latest_first, &sameness);
+static void drop_repeats(Pool *pool, Sameness *sameness) {
+    Contribution *runs = pool->runs;
+    qsort_r(runs, pool->run_count, sizeof *runs, longest_and_latest_first, &sameness);
     size_t kept = 0;
-    for (size_t i = 0; i < standings->run_count; i++)
+    for (size_t i = 0; i < pool->run_count; i++)
         if (kept == 0 || sameness(&runs[kept - 1], &runs[i]) != 0)
             runs[kept++] = runs[i];
-    standings->run_count = kept;
+    pool->run_count = kept;
 }
 
 /* How many times a pair of the one run shares its line with a pair of the other. */
@@ -118,7 +147,7 @@ static size_t count_alike(const Contribution *runs, size_t count, Sameness *same
 }
 
 /* A run that repeats one pair is a single sample, so it yields to any run with varied games. */
-static Pairing pool(const Contribution *runs, size_t count) {
+static Pairing combine(const Contribution *runs, size_t count) {
     bool varied = false;
     for (size_t i = 0; i < count; i++)
         varied |= !runs[i].one_pair;
@@ -158,16 +187,21 @@ static int by_id(const void *left, const void *right) {
                    (uint64_t)((const Contribution *)right)->run);
 }
 
-void pooling_pool(Standings *standings) {
-    drop_repeats(standings, by_seed);
-    drop_repeats(standings, by_digest);
-    count_shared_seeds(standings->runs, standings->run_count);
-    standings->pairings = memory_new(standings->run_count, sizeof(Pairing));
-    for (size_t i = 0, count = 0; i < standings->run_count; i += count) {
-        count = count_alike(&standings->runs[i], standings->run_count - i, by_pairing);
-        standings->pairings[standings->pairing_count++] = pool(&standings->runs[i], count);
+void pooling_pool(Pool *pool) {
+    drop_repeats(pool, by_seed);
+    drop_repeats(pool, by_digest);
+    count_shared_seeds(pool->runs, pool->run_count);
+    pool->pairings = memory_new(pool->run_count, sizeof(Pairing));
+    for (size_t i = 0, count = 0; i < pool->run_count; i += count) {
+        count = count_alike(&pool->runs[i], pool->run_count - i, by_pairing);
+        pool->pairings[pool->pairing_count++] = combine(&pool->runs[i], count);
     }
-    qsort(standings->runs, standings->run_count, sizeof(Contribution), by_id);
+    qsort(pool->runs, pool->run_count, sizeof(Contribution), by_id);
+}
+
+bool pooling_counts(const Pool *pool, int64_t run) {
+    return bsearch(&(Contribution){.run = run}, pool->runs, pool->run_count, sizeof(Contribution),
+                   by_id);
 }
 
 int pooling_by_players(const void *left, const void *right) {

@@ -1,11 +1,52 @@
-/* The rule by which several runs of two players become one result. See bench/match/standings.h. */
+/* The rule by which several runs of two players become one result. The same games count once: of
+ * runs with one seed only the longest counts, of runs with one digest only one, and runs from one
+ * book are no surer than a single run that went round it as often. */
 #pragma once
 
-#include "bench/match/standings.h"
+#include "bench/match/run.h"
 
-/* Drops the runs whose games another holds, and pools the rest, each pairing from the side of its
- * later player. The pairings are in the order of pooling_by_players. */
-void pooling_pool(Standings *standings);
+/* One run's part in the table. */
+typedef struct {
+    int64_t run;
+    size_t players[2]; /* by Role: the numbers that the caller gave them */
+    uint64_t seed, conditions, digest;
+    Record record;             /* A's */
+    double pairs[SCORE_CELLS]; /* likewise */
+    uint64_t book_lines;
+    bool shuffled;
+    double correlation; /* of pairs on one line */
+    double sharing;     /* how many matches of its players have its seed */
+    bool one_pair;      /* repeated throughout */
+    uint64_t forfeits[2];
+    TimeSum times[2];
+} Contribution;
+
+typedef struct {
+    size_t players[2]; /* the first is "it" below */
+    uint64_t games;    /* 0 if they did not meet */
+    Record record;
+    Estimate score;
+    int leader;    /* +1 if the games show that it is the stronger, -1 the weaker, and else 0 */
+    double weight; /* the games, less what a replayed book takes off */
+    double effective_size; /* for the ratings */
+} Pairing;
+
+/* `Pool pool = {0}` is empty and ready. */
+typedef struct {
+    Contribution *runs; /* after pooling_pool: those that count, in order of id */
+    size_t run_count, run_capacity;
+    Pairing *pairings; /* each from the side of its later player, sorted by pooling_by_players */
+    size_t pairing_count;
+} Pool;
+
+void pooling_add(Pool *pool, const Run *run, const size_t players[2]);
+void pooling_free(Pool *pool);
+
+/* Once, after the last run: drops the runs whose games another holds, and pools the rest. */
+void pooling_pool(Pool *pool);
+
+/* After that: whether the run with this id counts. */
+bool pooling_counts(const Pool *pool, int64_t run);
 
 /* For qsort and bsearch of Pairings. */
 int pooling_by_players(const void *left, const void *right);

@@ -1,7 +1,6 @@
 #include "bench/match/standings.h"
 
 #include "base/str.h"
-#include "bench/match/pooling.h"
 #include "bench/stats/ratings.h"
 
 #include <math.h>
@@ -29,42 +28,24 @@ void standings_add(Standings *standings, const Run *run) {
         str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
         return;
-    Contribution added = {
-        .run = run->id,
-        .seed = run->spec.seed,
-        .conditions = run_conditions(run),
-        .record = tally_record(&run->tally, BOTH_SIDES),
-        .digest = run->tally.digest,
-        .book_lines = run->tally.rounds.lines,
-        .shuffled = run->spec.openings_order == ORDER_RANDOM,
-        .correlation = tally_correlation(&run->tally, METRIC_SCORE),
-        .one_pair = tally_repeats_one_pair(&run->tally),
-        .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
-        .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
-    };
-    for (size_t cell = 0; cell < SCORE_CELLS; cell++)
-        added.pairs[cell] = (double)run->tally.score_pairs[cell];
-    if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
-        added.pairs[(size_t)(record_score(added.record) * (SCORE_CELLS - 1))] = 1;
+    size_t players[2];
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        added.players[role] = enter_player(standings, run, role);
-    standings->runs = memory_reserve(standings->runs, &standings->run_capacity,
-                                     standings->run_count + 1, sizeof added);
-    standings->runs[standings->run_count++] = added;
+        players[role] = enter_player(standings, run, role);
+    pooling_add(&standings->pool, run, players);
 }
 
 Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
     const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a}, .score = {NAN, NAN, NAN}};
-    const Pairing *found = bsearch(&wanted, standings->pairings, standings->pairing_count,
+    const Pairing *found = bsearch(&wanted, standings->pool.pairings, standings->pool.pairing_count,
                                    sizeof wanted, pooling_by_players);
     found = found ? found : &wanted;
     return a > b ? *found : pooling_turn(*found);
 }
 
 static Ratings fit(Standings *standings) {
-    Encounter *encounters = memory_new(standings->pairing_count, sizeof *encounters);
-    for (size_t i = 0; i < standings->pairing_count; i++) {
-        const Pairing *pairing = &standings->pairings[i];
+    Encounter *encounters = memory_new(standings->pool.pairing_count, sizeof *encounters);
+    for (size_t i = 0; i < standings->pool.pairing_count; i++) {
+        const Pairing *pairing = &standings->pool.pairings[i];
         const size_t *players = pairing->players;
         for (size_t side = 0; side < 2; side++) {
             Standing *player = &standings->players[players[side]];
@@ -79,7 +60,7 @@ static Ratings fit(Standings *standings) {
     for (size_t i = standings->player_count; i-- > 0;)
         anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
     const Ratings ratings =
-        ratings_fit(standings->player_count, encounters, standings->pairing_count, anchor);
+        ratings_fit(standings->player_count, encounters, standings->pool.pairing_count, anchor);
     free(encounters);
     return ratings;
 }
@@ -139,17 +120,18 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
             player->tied = player[-1].tied = true;
     }
     memcpy(standings->players, placed, count * sizeof *placed);
-    for (size_t i = 0; i < standings->run_count; i++)
+    for (size_t i = 0; i < standings->pool.run_count; i++)
         for (Role role = ROLE_A; role <= ROLE_B; role++)
-            standings->runs[i].players[role] = places[standings->runs[i].players[role]];
-    for (Pairing *pairing = standings->pairings;
-         pairing < standings->pairings + standings->pairing_count; pairing++) {
+            standings->pool.runs[i].players[role] = places[standings->pool.runs[i].players[role]];
+    for (Pairing *pairing = standings->pool.pairings;
+         pairing < standings->pool.pairings + standings->pool.pairing_count; pairing++) {
         pairing->players[0] = places[pairing->players[0]];
         pairing->players[1] = places[pairing->players[1]];
         if (pairing->players[0] < pairing->players[1])
             *pairing = pooling_turn(*pairing);
     }
-    qsort(standings->pairings, standings->pairing_count, sizeof(Pairing), pooling_by_players);
+    qsort(standings->pool.pairings, standings->pool.pairing_count, sizeof(Pairing),
+          pooling_by_players);
     free(placed);
     free(places);
 }
@@ -157,9 +139,9 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
 void standings_rate(Standings *standings) {
     if (standings->player_count == 0)
         return;
-    pooling_pool(standings);
-    for (size_t i = 0; i < standings->run_count; i++) {
-        const Contribution *run = &standings->runs[i];
+    pooling_pool(&standings->pool);
+    for (size_t i = 0; i < standings->pool.run_count; i++) {
+        const Contribution *run = &standings->pool.runs[i];
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
             Standing *player = &standings->players[run->players[role]];
             player->forfeits += run->forfeits[role];
@@ -183,7 +165,6 @@ void standings_free(Standings *standings) {
         free(standings->players[i].spec);
     }
     free(standings->players);
-    free(standings->runs);
-    free(standings->pairings);
+    pooling_free(&standings->pool);
     *standings = (Standings){0};
 }

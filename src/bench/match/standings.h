@@ -1,13 +1,11 @@
 /* One game's cross-table and ratings, from any number of its runs.
  *
  * A player is a name and an identity, so two versions are never taken for one. Runs of the same two
- * players are pooled, but the same games count once: of runs with one seed only the longest counts,
- * of runs with one digest only one, and runs from one book are no surer than a single run that went
- * round it as often.
+ * players are pooled (bench/match/pooling.h).
  * Runs that failed, and a player against itself, are left out. */
 #pragma once
 
-#include "bench/match/run.h"
+#include "bench/match/pooling.h"
 
 typedef struct {
     char *name;
@@ -24,40 +22,11 @@ typedef struct {
     bool tied;    /* the games do not separate it from a neighbour */
 } Standing;
 
-/* One run's part in the table. */
-typedef struct {
-    int64_t run;
-    size_t players[2]; /* by Role: indexes into Standings.players */
-    uint64_t seed, conditions, digest;
-    Record record;             /* A's */
-    double pairs[SCORE_CELLS]; /* likewise */
-    uint64_t book_lines;
-    bool shuffled;
-    double correlation; /* of pairs on one line */
-    double sharing;     /* how many matches of its players have its seed */
-    bool one_pair;      /* repeated throughout */
-    uint64_t forfeits[2];
-    TimeSum times[2];
-} Contribution;
-
-typedef struct {
-    size_t players[2]; /* the first is "it" below */
-    uint64_t games;    /* 0 if they did not meet */
-    Record record;
-    Estimate score;
-    int leader;    /* +1 if the games show that it is the stronger, -1 the weaker, and else 0 */
-    double weight; /* the games, less what a replayed book takes off */
-    double effective_size; /* for the ratings */
-} Pairing;
-
 /* `Standings standings = {0}`  is empty and ready. */
 typedef struct {
     Standing *players; /* after standings_rate: by group, the best first */
     size_t player_count, player_capacity;
-    Contribution *runs; /* after standings_rate: those that count, in order of id */
-    size_t run_count, run_capacity;
-    Pairing *pairings; /* for standings_pairing */
-    size_t pairing_count;
+    Pool pool; /* its players are indexes into `players` */
 } Standings;
 
 void standings_add(Standings *standings, const Run *run);

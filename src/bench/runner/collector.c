@@ -114,7 +114,7 @@ static void add_to_batch(Collector *collector, Block *blocks) {
 
 static bool commit(Collector *collector) {
     Run *run = collector->of.run;
-    Store *store = collector->of.runner->store;
+    Store *store = collector->of.store;
     const uint64_t distinct = distinct_count(collector->of.distinct);
     run->distinct_games = distinct < run->tally.games ? distinct : run->tally.games;
     collector->last_commit = clock_seconds();
@@ -132,7 +132,7 @@ static bool commit(Collector *collector) {
 /* The run's time includes the writing of its last games. */
 static bool commit_last(Collector *collector) {
     Run *run = collector->of.run;
-    Store *store = collector->of.runner->store;
+    Store *store = collector->of.store;
     if (!commit(collector))
         return false;
     run->seconds = clock_seconds() - collector->clock_zero;
@@ -146,12 +146,12 @@ static bool commit_is_due(const Collector *collector, double now) {
 }
 
 static void report_progress(Collector *collector, double now) {
-    const Runner *runner = collector->of.runner;
-    if (!runner->on_progress || now - collector->last_progress < progress_seconds)
+    const Collection *of = &collector->of;
+    if (!of->on_progress || now - collector->last_progress < progress_seconds)
         return;
     collector->last_progress = now;
-    collector->of.run->seconds = now - collector->clock_zero;
-    runner->on_progress(runner->context, collector->of.run);
+    of->run->seconds = now - collector->clock_zero;
+    of->on_progress(of->context, of->run);
 }
 
 void collector_run(const Collection *collection) {
@@ -185,6 +185,4 @@ void collector_run(const Collection *collection) {
     schedule_close(collection->schedule);
     if (!stored || !commit_last(&collector))
         fail_run(&collector, ROLE_NONE);
-    else if (run->status == RUN_INTERRUPTED)
-        runner_interrupted(collection->error);
 }

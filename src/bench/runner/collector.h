@@ -3,19 +3,21 @@
 #pragma once
 
 #include "bench/match/match.h"
-#include "bench/runner/runner.h"
 #include "bench/runner/schedule.h"
 #include "bench/stats/distinct.h"
+#include "bench/store/store.h"
 
 enum { FORFEIT_STREAK_LIMIT = 10 }; /* so many forfeits running end a match */
 
 typedef struct {
-    const Runner *runner;
     Run *run;
     Match *match;
     Schedule *schedule;
     Distinct *distinct;
-    Error *error; /* set if the run does not end as RUN_DONE */
+    Error *error;                                       /* set if the run ends as RUN_FAILED */
+    Store *store;                                       /* or NULL */
+    void (*on_progress)(void *context, const Run *run); /* or NULL */
+    void *context;
 } Collection;
 
 /* Returns when the run is over for any reason, with its status set and stored, and play stopped. */

@@ -25,16 +25,21 @@ static void *collect(void *collection) {
     return NULL;
 }
 
+typedef struct {
+    Cluster *cluster;
+    Match *match;
+    Schedule *schedule;
+} Feed;
+
 static void *feed_cluster(void *context) {
-    const Collection *collection = context;
-    cluster_feed(collection->runner->cluster, collection->match, collection->schedule);
+    const Feed *feed = context;
+    cluster_feed(feed->cluster, feed->match, feed->schedule);
     return NULL;
 }
 
-static bool start_thread(pthread_t *thread, void *(*body)(void *), Collection *collection) {
-    const int cause = pthread_create(thread, NULL, body, collection);
-    return cause == 0 ||
-           FAIL_SYSTEM(collection->error, "cannot start a thread: %s", strerror(cause));
+static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context, Error *error) {
+    const int cause = pthread_create(thread, NULL, body, context);
+    return cause == 0 || FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
 }
 
 /* The threads to play on. A worker's two players take turns, so between them they need one core. */
@@ -78,11 +83,14 @@ static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinc
     bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
     Schedule *schedule =
         schedule_new(run->tally.games, run->spec.games, run->threads, run->spec.summary_only);
-    Collection collection = {runner, run, match, schedule, distinct, error};
+    Collection collection = {
+        run, match, schedule, distinct, error, runner->store, runner->on_progress, runner->context};
+    Feed feed = {runner->cluster, match, schedule};
     pthread_t feeder;
     pthread_t collector;
-    const bool feeding = ok && runner->cluster && start_thread(&feeder, feed_cluster, &collection);
-    ok = ok && (feeding || !runner->cluster) && start_thread(&collector, collect, &collection);
+    const bool feeding = ok && runner->cluster && start_thread(&feeder, feed_cluster, &feed, error);
+    ok = ok && (feeding || !runner->cluster) &&
+         start_thread(&collector, collect, &collection, error);
     if (ok) {
         workers_play(match, threads,
                      &(WorkSource){claim_here, hand_in_here, schedule, range_seconds});
@@ -93,14 +101,14 @@ static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinc
     if (feeding)
         pthread_join(feeder, NULL);
     else if (runner->cluster)
-        feed_cluster(&collection);
+        feed_cluster(&feed);
     schedule_finish(schedule);
     if (ok)
         pthread_join(collector, NULL);
     else
         fail_unplayed(runner, run, error);
     schedule_free(schedule);
-    return run->status == RUN_DONE;
+    return run->status == RUN_INTERRUPTED ? runner_interrupted(error) : run->status == RUN_DONE;
 }
 
 static void begin(const Runner *runner, Run *run) {

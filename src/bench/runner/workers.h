@@ -4,8 +4,6 @@
 #include "bench/match/match.h"
 #include "bench/runner/schedule.h"
 
-enum { THREADS_MAX = 1024 };
-
 /* Where work comes from and results go: the schedule, here or on another machine. The functions
  * behave as schedule_claim and schedule_hand_in do. */
 typedef struct {

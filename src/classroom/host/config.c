@@ -1,4 +1,4 @@
-#include "classroom/host/host.h"
+#include "classroom/host/config.h"
 
 #include "classroom/class_format.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/store/store.h"
-#include "classroom/host/host.h"
+#include "classroom/host/config.h"
 #include "engine/referee/referee.h"
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
     Violation offence;
 } Contestant;
 
-struct Host {
+typedef struct Host {
     const HostPlan *plan;
     Rules rules;
     MatchSpec spec; /* what every game's run has in common */
@@ -24,7 +24,7 @@ struct Host {
     Rng rng;
     Contestant *contestants; /* the clients in order of arrival, then local players */
     size_t count;
-};
+} Host;
 
 typedef struct {
     Contestant *sides[2]; /* black, then white */
@@ -40,6 +40,10 @@ typedef struct {
 
 /* A contestant's name for the log, with a client's number if another has the same name. */
 Mention host_mention(const Host *host, const Contestant *contestant);
+
+/* Adds a contestant, whose guard is still to be set up. NULL on failure. */
+Contestant *host_add(Host *host, EntrantMaker *make, const char *spec, const char *name,
+                     Error *error);
 
 /* Adds a local player. NULL on failure. */
 Contestant *host_add_local(Host *host, const char *spec, const char *name, Error *error);

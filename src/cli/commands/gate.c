@@ -42,9 +42,9 @@ static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
                                               : gate_plan)(file, suite_view_overrides(args), error);
 }
 
-static Status record(CommandRunner *playing, const Args *args, const SuiteFile *file,
-                     Suite *recording, Error *error) {
-    if (!suite_view_play(playing, args, recording, error) ||
+static Status record(LiveRunner *live, const Args *args, const SuiteFile *file, Suite *recording,
+                     Error *error) {
+    if (!suite_view_play(live, args, recording, error) ||
         !gate_save_recording(file, suite_view_overrides(args), recording, error))
         return status_of(error);
     char *path = gate_baseline_path(file);
@@ -66,17 +66,17 @@ static Status gate_run(const Args *args, Error *error) {
         args->operand_count ? plan_from_file(args, &file, error) : plan_from_flags(args, error);
     for (size_t i = 0; gate && i < gate->count; i++)
         revision_note(gate->entries[i].run);
-    CommandRunner playing = {0};
+    LiveRunner live = {0};
     Status status = STATUS_DONE;
     if (gate && args_has(args, "dry-run"))
         suite_view_plan(args, gate);
-    else if (!gate || !runner_flags_open(&playing, args, STORE_CREATE, error))
+    else if (!gate || !live_runner_open(&live, args, STORE_CREATE, error))
         status = status_of(error);
     else if (args_has(args, "update-baseline"))
-        status = record(&playing, args, &file, gate, error);
+        status = record(&live, args, &file, gate, error);
     else
-        status = suite_view_finish(&playing, args, gate, error);
-    runner_flags_close(&playing);
+        status = suite_view_finish(&live, args, gate, error);
+    live_runner_close(&live);
     suite_free(gate);
     suite_file_free(&file);
     return status;

@@ -1,6 +1,6 @@
 #include "base/str.h"
 #include "bench/match/revision.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/views/live_runner.h"
 
 static const char *player_flag(const Args *args, Role role, const char *suffix) {
     char flag[16];
@@ -32,11 +32,11 @@ static Status match_run(const Args *args, Error *error) {
     spec_free(&spec);
     if (run)
         revision_note(run);
-    CommandRunner playing = {0};
-    const Status status = run && runner_flags_open(&playing, args, STORE_CREATE, error)
-                              ? runner_flags_finish_run(&playing, args, run, error)
+    LiveRunner live = {0};
+    const Status status = run && live_runner_open(&live, args, STORE_CREATE, error)
+                              ? live_runner_finish(&live, args, run, error)
                               : status_of(error);
-    runner_flags_close(&playing);
+    live_runner_close(&live);
     run_free(run);
     return status;
 }

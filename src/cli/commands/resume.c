@@ -33,39 +33,39 @@ static bool may_resume(Store *store, Suite *suite, const Run *run, Error *error)
     return ok;
 }
 
-static Status resume_suite(CommandRunner *playing, const Args *args, int64_t id, Error *error) {
-    Store *store = playing->runner.store;
+static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {
+    Store *store = live->runner.store;
     store_warn_with(store, output_warning);
     Suite *suite =
         store_claim_suite(store, id, error) ? store_load_entries(store, id, error) : NULL;
     const Status status = suite && may_resume(store, suite, NULL, error)
-                              ? suite_view_finish(playing, args, suite, error)
+                              ? suite_view_finish(live, args, suite, error)
                               : status_of(error);
     suite_free(suite);
     return status;
 }
 
-static Status resume_stored(CommandRunner *playing, const Args *args, Run *run, Error *error) {
+static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error *error) {
     if (run->suite_id)
-        return resume_suite(playing, args, run->suite_id, error);
+        return resume_suite(live, args, run->suite_id, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
-    else if (may_resume(playing->runner.store, NULL, run, error))
-        return runner_flags_finish_run(playing, args, run, error);
+    else if (may_resume(live->runner.store, NULL, run, error))
+        return live_runner_finish(live, args, run, error);
     return status_of(error);
 }
 
 static Status resume_run(const Args *args, Error *error) {
-    CommandRunner playing = {0};
+    LiveRunner live = {0};
     int64_t id = 0;
     Run *run = gate_view_check_files(args, error) &&
-                       runner_flags_open(&playing, args, STORE_UPDATE, error) &&
-                       choose_run(playing.runner.store, args, &id, error)
-                   ? store_load_run(playing.runner.store, id, error)
+                       live_runner_open(&live, args, STORE_UPDATE, error) &&
+                       choose_run(live.runner.store, args, &id, error)
+                   ? store_load_run(live.runner.store, id, error)
                    : NULL;
-    const Status status = run ? resume_stored(&playing, args, run, error) : status_of(error);
+    const Status status = run ? resume_stored(&live, args, run, error) : status_of(error);
     run_free(run);
-    runner_flags_close(&playing);
+    live_runner_close(&live);
     return status;
 }
 

@@ -35,16 +35,16 @@ static Status run_run(const Args *args, Error *error) {
                        ? plan_suite(&file, suite_view_overrides(args), error)
                        : NULL;
     suite_file_free(&file);
-    CommandRunner playing = {0};
+    LiveRunner live = {0};
     Status status = STATUS_DONE;
     if (suite && args_has(args, "dry-run"))
         status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
-    else if (suite && runner_flags_open(&playing, args, STORE_CREATE, error) &&
-             (!args_has(args, "reuse") || reuse(playing.runner.store, args, suite, error)))
-        status = suite_view_finish(&playing, args, suite, error);
+    else if (suite && live_runner_open(&live, args, STORE_CREATE, error) &&
+             (!args_has(args, "reuse") || reuse(live.runner.store, args, suite, error)))
+        status = suite_view_finish(&live, args, suite, error);
     else
         status = status_of(error);
-    runner_flags_close(&playing);
+    live_runner_close(&live);
     suite_free(suite);
     return status;
 }

@@ -100,12 +100,12 @@ void suite_view_plan(const Args *args, const Suite *suite) {
 }
 
 typedef struct {
-    CommandRunner *playing;
+    LiveRunner *live;
     const Args *args;
 } View;
 
 static void before_run(void *context, const Suite *suite, size_t index) {
-    Progress *progress = &((View *)context)->playing->progress;
+    Progress *progress = &((View *)context)->live->progress;
     snprintf(progress->title, sizeof progress->title, "%zu/%zu ", index + 1, suite->count);
 }
 
@@ -130,18 +130,18 @@ static void report_match(const Suite *suite, size_t index) {
 
 static void after_run(void *context, const Suite *suite, size_t index) {
     const View *view = context;
-    progress_clear(&view->playing->progress);
+    progress_clear(&view->live->progress);
     if (suite->kind == SUITE_GATE && !args_has(view->args, "json"))
-        gate_view_check(view->playing->runner.store, suite, index);
+        gate_view_check(view->live->runner.store, suite, index);
     else if (suite->kind == SUITE_MATCHES && !args_has(view->args, "quiet"))
         report_match(suite, index);
 }
 
-bool suite_view_play(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
-    View view = {playing, args};
+bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
+    View view = {live, args};
     const bool ok =
-        suite_play(&playing->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
-    progress_clear(&playing->progress);
+        suite_play(&live->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
+    progress_clear(&live->progress);
     return ok;
 }
 
@@ -271,13 +271,13 @@ Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
     return status_of(error);
 }
 
-Status suite_view_finish(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
-    if (!suite_view_play(playing, args, suite, error))
+Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
+    if (!suite_view_play(live, args, suite, error))
         return suite_view_abandon(args, suite, error);
     if (suite->kind == SUITE_GATE)
         return gate_view_verdict(args, suite, error);
     Results results = {.verdicts = memory_new(suite->count, sizeof(Verdict))};
-    const bool printed = (args_has(args, "json") ? print_json : print_text)(playing->runner.store,
+    const bool printed = (args_has(args, "json") ? print_json : print_text)(live->runner.store,
                                                                             suite, &results, error);
     const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
     for (size_t i = 0; i < results.count; i++)

@@ -1,8 +1,8 @@
-/* CommandRunner a suite or a gate with its output: shared by run, gate and resume. */
+/* Plays a suite or a gate with its output: shared by run, gate and resume. */
 #pragma once
 
 #include "bench/suite/plan.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/views/live_runner.h"
 
 /* The match settings that were given as flags. `args` must outlive the result. */
 Overrides suite_view_overrides(const Args *args);
@@ -14,10 +14,10 @@ void suite_view_plan(const Args *args, const Suite *suite);
 void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons);
 
 /* Plays what remains, with a line for each match or check, and prints nothing else. */
-bool suite_view_play(CommandRunner *playing, const Args *args, Suite *suite, Error *error);
+bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error);
 
 /* The same, followed by the tables or the gate's verdict. */
-Status suite_view_finish(CommandRunner *playing, const Args *args, Suite *suite, Error *error);
+Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error *error);
 
 /* The status of a suite that `error` has stopped. After a fault a gate still gives its verdict and
  * its files, with that as the error of each check that it did not finish. */

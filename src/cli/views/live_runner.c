@@ -1,0 +1,60 @@
+#include "cli/views/live_runner.h"
+
+#include "base/clock.h"
+#include "cli/output.h"
+#include "cli/views/summary.h"
+
+bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error *error) {
+    *live = (LiveRunner){.runner = {.spawner = args->spawner,
+                                    .cluster = args->cluster,
+                                    .on_warning = progress_warn,
+                                    .context = &live->progress}};
+    Runner *runner = &live->runner;
+    if (!runner_flags_threads(args, &runner->threads, error))
+        return false;
+    if (!args_has(args, "quiet"))
+        runner->on_progress = output_is_terminal(stderr) ? progress_show : progress_log;
+    live->progress.logged_at = clock_seconds();
+    runner->origin = origin_current();
+    runner->store = store_open(args_database(args), mode, error);
+    interrupt_catch();
+    return runner->store != NULL;
+}
+
+void live_runner_close(LiveRunner *live) {
+    progress_clear(&live->progress);
+    store_close(live->runner.store);
+    live->runner.store = NULL;
+}
+
+static Status status_of_verdict(Verdict verdict) {
+    if (verdict == VERDICT_FAIL)
+        return STATUS_FAILED;
+    return verdict == VERDICT_UNDECIDED ? STATUS_UNDECIDED : STATUS_DONE;
+}
+
+/* What the database holds is shown, which after a failure to write is less than was played. */
+static void print_stored_run(const LiveRunner *live, const Args *args, int64_t id) {
+    Store *store = live->runner.store;
+    Error ignored;
+    Run *run = store_load_run(store, id, &ignored);
+    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
+    if (run && run->tally.games > 0) {
+        store_summarise_forfeits(store, id, forfeits, &ignored);
+        if (args_has(args, "json"))
+            output_json(summary_json(run, forfeits));
+        else
+            summary_print(run, forfeits, args_database(args));
+    }
+    free(forfeits);
+    run_free(run);
+}
+
+Status live_runner_finish(LiveRunner *live, const Args *args, Run *run, Error *error) {
+    const uint64_t games_before = run->tally.games;
+    const bool done = runner_play(&live->runner, run, error);
+    progress_clear(&live->progress);
+    if (done || run->tally.games > games_before)
+        print_stored_run(live, args, run->id);
+    return done ? status_of_verdict(run->test.verdict) : status_of(error);
+}

@@ -1,0 +1,50 @@
+"""scripts/layers.py, on small trees with one fault each."""
+
+import subprocess
+import sys
+
+import pytest
+from harness import ROOT
+
+SOUND = {
+    "base/text.c": '"base/text.h" <stdio.h>',
+    "engine/game/game.h": '"base/text.h"',
+    "bench/store/sql.h": "<sqlite3.h>",
+    "bench/runner/workers.c": '"engine/game/game.h" <omp.h>',
+    "report/page.h": '"report/plot/plot.h"',
+    "report/sections/runs.c": '"report/page.h"',
+    "report/report.c": '"report/sections/runs.h"',
+}
+
+
+def lint(root, files):
+    for name, headers in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("".join(f"#include {header}\n" for header in headers.split()))
+    done = subprocess.run([sys.executable, ROOT / "scripts/layers.py", root], text=True,
+                          capture_output=True, check=False)
+    return done.returncode, done.stderr
+
+
+def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
+    assert lint(tmp_path, {}) == (1, f"{tmp_path} has no C files\n")
+    assert lint(tmp_path, SOUND) == (0, "")
+
+
+@pytest.mark.parametrize("planted, complaint", [
+    ({"process/a.c": '"cli/args.h"'}, "cli is above process"),
+    ({"bench/stats/a.c": '"bench/match/run.h"'}, "bench/match is above bench/stats"),
+    ({"base/a.c": '"../report/page.h"'}, "report is above base"),
+    ({"base/a.c": '"base/b.h"', "base/b.h": '"base/c.h"', "base/c.c": '"base/a.h"'},
+     "base/c.c includes base/a.h"),
+    ({"cli/x/a.c": '"cli/y/b.h"', "cli/y/c.c": '"cli/x/d.h"'}, "cli/x/ -> cli/y/"),
+    ({"cli/x/p/a.c": '"cli/x/q/b.h"', "cli/x/q/c.c": '"cli/x/p/d.h"'}, "cli/x/p/ -> cli/x/q/"),
+    ({"report/plot/axis.c": '"report/page.h"'}, "report/plot/ -> report/page"),
+    ({"cli/a.c": "<sqlite3.h>"}, "only for bench/store/"),
+    ({"report/a.c": '"bench/store/sql.h"'}, "only for bench/store/"),
+    ({"engine/games/a.c": "<omp.h>"}, "not for engine/"),
+    ({"bench/loose.c": ""}, "bench/loose.c is in no layer"),
+])
+def test_a_planted_fault_is_named(tmp_path, planted, complaint):
+    status, message = lint(tmp_path, SOUND | planted)
+    assert status == 1 and complaint in message
