@@ -15,17 +15,16 @@ static void end(void) {
 }
 
 static void put_command(const Command *command) {
+    Args args;
+    args_start(command, &args);
+    const Flag *last = &args.flags[args.flag_count - 1];
     begin("flags ", command->name);
-    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
-        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
-            printf("--%s ", flag->name);
-    fputs("--help", stdout);
+    for (const Flag *flag = args.flags; flag <= last; flag++)
+        printf("--%s%s", flag->name, flag < last ? " " : "");
     end();
-    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
-        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
-            if (flag->value)
-                printf("    'value %s --%s') echo '%s' ;;\n", command->name, flag->name,
-                       flag->value);
+    for (const Flag *flag = args.flags; flag <= last; flag++)
+        if (flag->value)
+            printf("    'value %s --%s') echo '%s' ;;\n", command->name, flag->name, flag->value);
     if (command->operands) {
         begin("operands ", command->name);
         fputs(command->operands, stdout);

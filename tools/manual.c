@@ -69,9 +69,13 @@ static void put_command(const Command *command) {
     printf(".SS arena %s %s\n", command->name, command->operands ? command->operands : "");
     put('R', command->summary);
     putchar('\n');
-    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
-        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
-            put_item("--", flag->name, " ", flag->value, flag->help);
+    Args args;
+    args_start(command, &args);
+    for (size_t i = 0; i + 1 < args.flag_count; i++) { /* all but --help */
+        if (args.headings[i])
+            printf(".PP\n%s:\n", args.headings[i]);
+        put_item("--", args.flags[i].name, " ", args.flags[i].value, args.flags[i].help);
+    }
     puts(".PP\nExample:");
     put('B', command->example);
     putchar('\n');

@@ -11,19 +11,40 @@
 
 enum { FIRST_CODE = 256 }; /* getopt's code for flag i is FIRST_CODE + i */
 
-static void gather_flags(const Command *command, Args *args) {
-    static const Flag help = {"help", NULL, "show this help"};
+static void add_flags(const Flag *flags, Args *args) {
+    for (const Flag *flag = flags; flag && flag->name; flag++)
+        args->flags[args->flag_count++] = *flag;
+}
+
+void args_start(const Command *command, Args *args) {
     *args = (Args){.command = command};
-    for (size_t group = 0; group < FLAG_GROUPS_MAX; group++)
-        for (const Flag *flag = command->flags[group]; flag && flag->name; flag++)
-            args->flags[args->flag_count++] = flag;
-    args->flags[args->flag_count++] = &help;
+    add_flags(command->flags[0], args);
+    if (command->settings)
+        setting_forms(command->settings, &args->settings);
+    for (size_t i = 0; i < args->settings.count; i++) {
+        const SettingForm *form = &args->settings.items[i];
+        if (i == 0 || form->setting->group != form[-1].setting->group)
+            args->headings[args->flag_count] = setting_groups[form->setting->group];
+        args->flags[args->flag_count++] = (Flag){form->name, form->setting->value, form->help};
+    }
+    args->headings[args->flag_count] = command->settings ? "Running and output" : NULL;
+    for (size_t group = 1; group < FLAG_GROUPS_MAX; group++)
+        add_flags(command->flags[group], args);
+    args->flags[args->flag_count++] = (Flag){"help", NULL, "show this help"};
+}
+
+static bool give(Args *args, const char *flag, const char *value, Error *error) {
+    if (args->given_count == FLAGS_GIVEN_MAX)
+        return FAIL_INPUT(error, "there are more flags than the limit of %d", FLAGS_GIVEN_MAX);
+    args->given[args->given_count].flag = flag;
+    args->given[args->given_count++].value = value;
+    return true;
 }
 
 /* Its index, or flag_count if the command has no such flag. */
 static size_t find_flag(const Args *args, const char *name) {
     size_t index = 0;
-    while (index < args->flag_count && !str_equal(args->flags[index]->name, name))
+    while (index < args->flag_count && !str_equal(args->flags[index].name, name))
         index++;
     return index;
 }
@@ -42,10 +63,10 @@ static bool refuse_flag(const Args *args, const char *word, Error *error) {
     char typed[64];
     snprintf(typed, sizeof typed, "--%.*s", (int)strcspn(word + strspn(word, "-"), "="),
              word + strspn(word, "-"));
-    char names[FLAGS_MAX][32];
+    char names[FLAGS_MAX][40];
     Suggestion suggestion = {.typed = likely_meant(args, typed)};
     for (size_t i = 0; i < args->flag_count; i++) {
-        snprintf(names[i], sizeof names[i], "--%s", args->flags[i]->name);
+        snprintf(names[i], sizeof names[i], "--%s", args->flags[i].name);
         suggest_offer(&suggestion, names[i]);
     }
     error_set(error, ERROR_INPUT, "%s has no flag \"%.60s\"", args->command->name, word);
@@ -59,7 +80,7 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
     if (code < FIRST_CODE && optopt < FIRST_CODE)
         return refuse_flag(args, optopt ? (char[]){'-', (char)optopt, '\0'} : word, error);
     const size_t index = (size_t)(code < FIRST_CODE ? optopt : code) - FIRST_CODE;
-    const Flag *flag = args->flags[index];
+    const Flag *flag = &args->flags[index];
     if (strcspn(word, "=") != strlen(flag->name) + 2)
         return refuse_flag(args, word, error);
     const bool took_a_flag = optarg && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
@@ -67,8 +88,7 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
         return flag->value ? FAIL_INPUT(error, "--%s needs a value: --%s %s", flag->name,
                                         flag->name, flag->value)
                            : FAIL_INPUT(error, "--%s takes no value", flag->name);
-    args->values[index] = optarg ? optarg : "";
-    return true;
+    return give(args, flag->name, optarg ? optarg : "", error);
 }
 
 static bool check_operands(const Args *args, Error *error) {
@@ -85,27 +105,26 @@ static bool check_operands(const Args *args, Error *error) {
 }
 
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error) {
-    gather_flags(command, args);
+    args_start(command, args);
     struct option options[FLAGS_MAX + 1] = {{0}};
     for (size_t i = 0; i < args->flag_count; i++)
-        options[i] = (struct option){args->flags[i]->name,
-                                     args->flags[i]->value ? required_argument : no_argument, NULL,
+        options[i] = (struct option){args->flags[i].name,
+                                     args->flags[i].value ? required_argument : no_argument, NULL,
                                      FIRST_CODE + (int)i};
     optind = 0;
-    for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
-        if (code == 'h')
-            args->values[args->flag_count - 1] = "";
-        else if (!take_flag(args, code, argv, error))
+    for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
+        if (!(code == 'h' ? give(args, "help", "", error) : take_flag(args, code, argv, error)))
             return false;
-    }
     args->operands = argv + optind;
     args->operand_count = (size_t)(argc - optind);
     return args_has(args, "help") || check_operands(args, error);
 }
 
 const char *args_text(const Args *args, const char *flag) {
-    const size_t index = find_flag(args, flag);
-    return index < args->flag_count ? args->values[index] : NULL;
+    for (size_t i = args->given_count; i-- > 0;)
+        if (str_equal(args->given[i].flag, flag))
+            return args->given[i].value;
+    return NULL;
 }
 
 const char *args_required(const Args *args, const char *flag, Error *error) {
@@ -140,6 +159,22 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
                           int64_t *value, Error *error) {
     return number_parse_integer(args->operands[index], low, INT64_MAX, value, error) ||
            FAIL_WITHIN(error, "%s: ", name);
+}
+
+bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
+    if (args_has(args, "sprt") && args_has(args, "sprt-points"))
+        return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
+    const SettingForms *forms = &args->settings;
+    for (const SettingForm *form = forms->items; form < forms->items + forms->count; form++) {
+        for (size_t i = 0; i < args->given_count; i++) {
+            const char *value = args->given[i].value;
+            if (args->given[i].flag == form->name &&
+                (form->setting->type == SETTING_LINES || value == args_text(args, form->name)) &&
+                !setting_apply(form, value, spec, error))
+                return FAIL_WITHIN(error, "--%s: ", form->name);
+        }
+    }
+    return true;
 }
 
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {

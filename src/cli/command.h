@@ -2,10 +2,7 @@
  * manual page, and a function that parses, calls the library and prints. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stddef.h>
-#include <stdint.h>
+#include "bench/match/setting.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -28,11 +25,11 @@ typedef struct {
 #define FLAG_QUIET                                                                                 \
     { "quiet", NULL, "show no progress" }
 #define FLAG_MOVE_TIME                                                                             \
-    { "move-time", "TIME", "how long an outside program has for each reply (default: 5s)" }
+    { "move-time", "TIME", MOVE_TIME_HELP }
 #define FLAG_DB                                                                                    \
     { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
 
-enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = 48 };
+enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = SETTING_FORMS_MAX + 32, FLAGS_GIVEN_MAX = 1024 };
 
 typedef struct Args Args;
 typedef struct Cluster Cluster;
@@ -45,19 +42,25 @@ typedef struct {
     const char *summary; /* one line */
     const char *example; /* a whole command line */
     const Flag *flags[FLAG_GROUPS_MAX];
-    bool seats_players; /* it may start outside programs, and so gets a Spawner */
-    bool spreads;       /* under an MPI launcher, it plays on every rank */
+    SettingPlace settings; /* those of a match that it has as flags too, or 0 */
+    bool seats_players;    /* it may start outside programs, and so gets a Spawner */
+    bool spreads;          /* under an MPI launcher, it plays on every rank */
 
     /* `error` starts as ERROR_NONE; main prints it if it is set on return. */
     Status (*run)(const Args *args, Error *error);
 } Command;
 
-/* A parsed command line. */
+/* A parsed command line. It points into itself, so it cannot be copied. */
 struct Args {
     const Command *command;
-    const Flag *flags[FLAGS_MAX];
-    const char *values[FLAGS_MAX]; /* NULL if not given; "" for a switch that is */
+    SettingForms settings;
+    Flag flags[FLAGS_MAX];
+    const char *headings[FLAGS_MAX]; /* for a flag that begins a group; else NULL */
     size_t flag_count;
+    struct {
+        const char *flag, *value; /* "" for a switch */
+    } given[FLAGS_GIVEN_MAX];
+    size_t given_count;
     char *const *operands;
     size_t operand_count;
     Spawner *spawner;
@@ -74,10 +77,13 @@ static inline Status status_of(const Error *error) {
     return error->kind == ERROR_INPUT ? STATUS_USAGE : STATUS_FAULT;
 }
 
-/* Every command also takes --help. `argv[0]` is skipped. */
+/* Lists the command's flags, of which the last is --help, with none given. */
+void args_start(const Command *command, Args *args);
+
+/* `argv[0]` is skipped. */
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error);
 
-/* NULL if the flag was not given. */
+/* Its last value, or NULL if the flag was not given. */
 const char *args_text(const Args *args, const char *flag);
 
 static inline bool args_has(const Args *args, const char *flag) {
@@ -98,6 +104,9 @@ bool args_seconds(const Args *args, const char *flag, double low, double high, d
 /* Operand number `index`, which must be there; `name` is for the error. */
 bool args_operand_integer(const Args *args, size_t index, const char *name, int64_t low,
                           int64_t *value, Error *error);
+
+/* Applies each setting of a match that was given. */
+bool args_settings(const Args *args, MatchSpec *spec, Error *error);
 
 /* --seed, or else a fresh one. */
 bool args_seed(const Args *args, uint64_t *seed, Error *error);

@@ -25,7 +25,11 @@ void help_print_command(const Args *args) {
            command->name, command->operands ? " " : "", command->operands ? command->operands : "");
     Table table = table_new("ll", "  ");
     for (size_t i = 0; i < args->flag_count; i++) {
-        const Flag *flag = args->flags[i];
+        const Flag *flag = &args->flags[i];
+        if (args->headings[i]) {
+            table_print(&table);
+            printf("\n%s:\n", args->headings[i]);
+        }
         table_cell(&table, "--%s %s", flag->name, flag->value ? flag->value : "");
         table_cell(&table, "%s", flag->help);
     }

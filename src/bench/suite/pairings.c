@@ -84,10 +84,12 @@ static bool try_members(Expansion *expansion, Error *error) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Roster *roster = &expansion->sides[role];
         expansion->fits[role] = memory_new(roster->count * games, sizeof(bool));
-        for (size_t i = 0; i < roster->count; i++)
-            if (!try_member(expansion, &roster->members[i], expansion->fits[role] + i * games,
-                            error))
+        for (size_t i = 0; i < roster->count; i++) {
+            Member *member = &roster->members[i];
+            player_spec_inherit(&member->player, &expansion->settings->players[role]);
+            if (!try_member(expansion, member, expansion->fits[role] + i * games, error))
                 return false;
+        }
     }
     return true;
 }

@@ -37,8 +37,8 @@ static uint64_t own_seed(const SuiteEntry *entry) {
 
 /* By heat, because whether a player can play may depend on the openings. */
 static char *contender_key(const Planner *planner, const PlayerSpec *player) {
-    return str_format("%zu\n%s\n%s\n%s", planner->suite->heat_count, player->spec,
-                      player->name ? player->name : "", player->directory ? player->directory : "");
+    return json_to_line(json_pack("[o o]", json_from_count(planner->suite->heat_count),
+                                  player_spec_to_json(player)));
 }
 
 static const Contender *find_contender(const Planner *planner, const PlayerSpec *player) {

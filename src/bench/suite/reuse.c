@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/fingerprint.h"
 #include "bench/match/revision.h"
+#include "bench/match/setting.h"
 #include "bench/runner/replay.h"
 #include "bench/store/entries.h"
 #include "engine/referee/strategy_registry.h"
@@ -60,12 +61,9 @@ static void compare_player(const Comparison *comparison, Role role) {
     else if (change != REVISION_SAME)
         text_format(next_difference(comparison), "%s has changed: %s", name, text_string(&parts));
     text_free(&parts);
-}
-
-static bool same_test(const SequentialTest *a, const SequentialTest *b) {
-    return a->active == b->active &&
-           (!a->active || (a->metric == b->metric && a->mean0 == b->mean0 && a->mean1 == b->mean1 &&
-                           a->alpha == b->alpha && a->beta == b->beta));
+    for (const Setting *setting = setting_table; setting->size; setting++)
+        if (setting->by_player)
+            setting_compare(setting, had, wanted, comparison->differences);
 }
 
 /* All but the seed. With the same openings for all, a longer run would have some of its own. */
@@ -75,22 +73,13 @@ static void compare_settings(const Comparison *comparison) {
     const Heat *heat = comparison->heat;
     if (heat->same_openings ? have->games != want->games : have->games < want->games)
         text_format(next_difference(comparison), "n was %s", number_count(have->games).text);
-    if (have->opening_moves != want->opening_moves)
-        text_format(next_difference(comparison), "opening-moves was %d", have->opening_moves);
-    else if (run_conditions(comparison->have) != run_conditions(comparison->want))
-        text_add(next_difference(comparison), "the book has changed");
-    else if (want->book &&
-             (have->openings_order == ORDER_RANDOM) != (want->openings_order == ORDER_RANDOM))
-        text_add(next_difference(comparison), "openings-order has changed");
-    differs_if(comparison, !same_test(&have->test, &want->test), "the test has changed");
+    for (const Setting *setting = setting_table; setting->size; setting++)
+        if (!setting->by_player)
+            setting_compare(setting, have, want, comparison->differences);
     differs_if(comparison,
                comparison->turned &&
                    (want->test.active || (heat->seed_fixed && !heat->same_openings)),
                "A and B were the other way round");
-    differs_if(comparison, have->move_time != want->move_time, "move-time has changed");
-    differs_if(comparison, have->luck_adjust < want->luck_adjust, "luck was not measured");
-    differs_if(comparison, have->keep_moves < want->keep_moves, "the moves were not kept");
-    differs_if(comparison, have->summary_only > want->summary_only, "only a summary was stored");
 }
 
 static Comparison compare(const Heat *heat, const Run *want, const Run *have, Text *differences) {

@@ -115,17 +115,19 @@ static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec,
     return ok;
 }
 
-static Member defined_member(const SuiteFile *file, const Definition *definition) {
-    const Section *section = definition->section;
-    const IniEntry *directory = section ? section_find(section, "dir") : NULL;
-    const IniEntry *version = section ? section_find(section, "version") : NULL;
-    return (Member){
-        .player = {.spec = str_copy(definition->spec->value),
-                   .name = str_copy(definition->name),
-                   .version = version ? str_copy(version->value) : NULL,
-                   .directory = directory ? file_path_in(file->folder, directory->value) : NULL},
-        .line = definition->spec->line,
-    };
+static bool add_defined(Roster *roster, const SuiteFile *file, const Definition *definition,
+                        Error *error) {
+    Member member = {
+        .player = {.spec = str_copy(definition->spec->value), .name = str_copy(definition->name)},
+        .line = definition->spec->line};
+    MatchSpec own = spec_new();
+    const bool ok =
+        !definition->section || suite_file_settings(file, definition->section, &own, error);
+    player_spec_inherit(&member.player, &own.players[ROLE_A]);
+    spec_free(&own);
+    if (!ok)
+        player_spec_free(&member.player);
+    return ok && add_member(roster, member, error);
 }
 
 /* The engine could suggest only its own strategies, and the file's names are as likely meant. */
@@ -173,7 +175,7 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
     if (strchr(spec, '*') && !(defined && definition.section))
         ok = add_pattern(roster, file, spec, defined ? definition.spec->line : item.line, error);
     else if (defined)
-        ok = add_member(roster, defined_member(file, &definition), error);
+        ok = add_defined(roster, file, &definition, error);
     else
         ok = check_known(file, spec, error) &&
              add_member(roster, (Member){{.spec = str_copy(spec)}, item.line, false}, error);

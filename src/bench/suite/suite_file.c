@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "bench/match/setting.h"
 #include "bench/suite/pattern.h"
 #include "engine/game/registry.h"
 #include "engine/referee/strategy_registry.h"
@@ -16,20 +17,21 @@
 static const struct {
     const char *name;
     const char *const *keys; /* NULL if its keys are the user's own names */
-    bool takes_settings;     /* those of bench/match/spec.h as well */
+    SettingPlace place;      /* for the settings that it takes as well */
 } kinds[] = {
     [SECTION_DEFAULTS] = {"defaults",
                           KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings",
                                "baseline", "baseline-games"),
-                          true},
-    [SECTION_PLAYERS] = {"players", NULL, false},
-    [SECTION_PLAYER] = {"player", KEYS("spec", "dir", "version"), false},
-    [SECTION_MATCH] = {"match", KEYS("game", "a", "b", "same-openings"), true},
-    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players", "same-openings"), true},
-    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents", "same-openings"), true},
-    [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), true},
-    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), true},
-    [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), true},
+                          IN_SUITE},
+    [SECTION_PLAYERS] = {"players", NULL, IN_PLAYER},
+    [SECTION_PLAYER] = {"player", KEYS("spec"), IN_PLAYER},
+    [SECTION_MATCH] = {"match", KEYS("game", "a", "b", "same-openings"), IN_MATCH},
+    [SECTION_ROUND_ROBIN] = {"round-robin", KEYS("game", "players", "same-openings"), IN_SUITE},
+    [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents", "same-openings"),
+                          IN_SUITE},
+    [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), IN_MATCH},
+    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS), IN_MATCH},
+    [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), IN_MATCH},
 };
 
 typedef struct {
@@ -49,20 +51,14 @@ SectionKind suite_file_kind(const Section *section) {
     return kind;
 }
 
-static bool is_setting(const char *key) {
-    for (size_t i = 0; spec_setting_name(i); i++)
-        if (str_same_name(key, spec_setting_name(i)))
-            return true;
-    return false;
+static bool can_repeat(const SettingForms *forms, const char *key) {
+    const SettingForm *form = setting_find(forms, key);
+    return (form && form->setting->type == SETTING_LINES) || str_same_name(key, "game") ||
+           str_same_name(key, "players") || str_same_name(key, "opponents");
 }
 
-static bool is_list(const char *key) {
-    return str_same_name(key, "game") || str_same_name(key, "players") ||
-           str_same_name(key, "opponents");
-}
-
-static bool check_key(SectionKind kind, const char *key, Error *error) {
-    if (!kinds[kind].keys || (kinds[kind].takes_settings && is_setting(key)))
+static bool check_key(SectionKind kind, const SettingForms *forms, const char *key, Error *error) {
+    if (!kinds[kind].keys || setting_find(forms, key))
         return true;
     Suggestion suggestion = {.typed = key};
     for (const char *const *known = kinds[kind].keys; *known; known++) {
@@ -70,8 +66,8 @@ static bool check_key(SectionKind kind, const char *key, Error *error) {
             return true;
         suggest_offer(&suggestion, *known);
     }
-    for (size_t i = 0; kinds[kind].takes_settings && spec_setting_name(i); i++)
-        suggest_offer(&suggestion, spec_setting_name(i));
+    for (size_t i = 0; i < forms->count; i++)
+        suggest_offer(&suggestion, forms->items[i].name);
     error_set(error, ERROR_INPUT, "unknown key \"%.60s\" in [%s]", key, kinds[kind].name);
     if (str_same_name(key, "games"))
         error_append(error, "; \"game\" lists the games, and \"n\" is how many to play");
@@ -81,14 +77,16 @@ static bool check_key(SectionKind kind, const char *key, Error *error) {
 }
 
 static bool check_entries(const Ini *ini, const Section *section, Error *error) {
+    SettingForms forms;
+    setting_forms(kinds[suite_file_kind(section)].place, &forms);
     for (size_t i = 0; i < section->count; i++) {
         const IniEntry *entry = &section->entries[i];
-        if (!check_key(suite_file_kind(section), entry->key, error))
+        if (!check_key(suite_file_kind(section), &forms, entry->key, error))
             return ini_file_blame(ini, entry->line, error);
         if (!*entry->value)
             return FAIL_AT(ini, entry->line, error, "\"%.60s\" has no value", entry->key);
         const IniEntry *last = section_find(section, entry->key);
-        if (last != entry && !is_list(entry->key))
+        if (last != entry && !can_repeat(&forms, entry->key))
             return FAIL_AT(ini, last->line, error, "\"%.60s\" was already set on line %d",
                            entry->key, entry->line);
     }
@@ -175,13 +173,16 @@ static bool set_book(Shelf *shelf, const char *name, MatchSpec *spec, Error *err
 
 static bool apply_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
                            Error *error) {
-    for (size_t i = 0; i < section->count; i++) {
-        const IniEntry *entry = &section->entries[i];
-        const bool ok =
-            str_same_name(entry->key, "openings")
-                ? set_book(file->shelf, entry->value, spec, error)
-                : !is_setting(entry->key) || spec_set(spec, entry->key, entry->value, error);
-        if (!ok) {
+    SettingForms forms;
+    setting_forms(kinds[suite_file_kind(section)].place, &forms);
+    for (const SettingForm *form = forms.items; form < forms.items + forms.count; form++) {
+        for (size_t i = 0; i < section->count; i++) {
+            const IniEntry *entry = &section->entries[i];
+            if (!str_same_name(entry->key, form->name) ||
+                (str_equal(form->name, "openings")
+                     ? set_book(file->shelf, entry->value, spec, error)
+                     : setting_apply(form, entry->value, spec, error)))
+                continue;
             error_prefix(error, "%s: ", entry->key);
             return ini_file_blame(&file->ini, entry->line, error);
         }
@@ -192,7 +193,8 @@ static bool apply_settings(const SuiteFile *file, const Section *section, MatchS
 bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
                          Error *error) {
     str_replace(&spec->directory, file->folder);
-    return (!file->defaults || apply_settings(file, file->defaults, spec, error)) &&
+    const bool inherits = file->defaults && suite_file_kind(section) != SECTION_PLAYER;
+    return (!inherits || apply_settings(file, file->defaults, spec, error)) &&
            apply_settings(file, section, spec, error);
 }
 

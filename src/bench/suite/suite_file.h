@@ -39,7 +39,8 @@ SectionKind suite_file_kind(const Section *section);
 /* The section's entry for `key`, or else the default's, or else NULL. */
 const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key);
 
-/* Applies the match settings of the defaults, and then the section's, to `spec`. */
+/* Applies the match settings of the defaults, and then the section's, to `spec`. A [player]
+ * applies only its own, to both players. */
 bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
                          Error *error);
 

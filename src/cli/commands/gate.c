@@ -19,7 +19,7 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
     spec.players[ROLE_B].spec = str_copy(args_text(args, "old"));
     const Demand demand = {.metric = args_text(args, "metric"),
                            .margin = args_text(args, "margin")};
-    Suite *gate = runner_flags_read_settings(args, &spec, error)
+    Suite *gate = args_settings(args, &spec, error)
                       ? gate_plan_one("new is not weaker than old", &spec, demand, error)
                       : NULL;
     spec_free(&spec);
@@ -88,17 +88,6 @@ static const Flag gate_flags[] = {
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
     {"metric", "WHAT", "without a file: score (the default), or points (with --luck-adjust too)"},
     {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},
-    {"n", "N", "the most games for a check (default: 100,000)"},
-    {"alpha", "P", "the chance that the gate fails good players (default: 0.05)"},
-    {"beta", "P", "the chance that a check passes one a margin too weak (default: 0.05)"},
-    {"seed", "N", "the seed (default: a fresh one)"},
-    {"opening-moves", "N", "start each pair after N random moves (default: 4)"},
-    {"openings", "FILE", "start the pairs from these positions, one a line"},
-    {"openings-order", "ORDER", "take them in file order, or at random (default: random)"},
-    {"luck-adjust", NULL, "backgammon: test the points with the luck taken out"},
-    FLAG_MOVE_TIME,
-    {"store", "WHAT", "games, a row for each (the default), or summary, totals only"},
-    {"label", "TEXT", "a note to find the runs by"},
     {"update-baseline", NULL, "record the file's [baseline] checks instead of testing them"},
     {"dry-run", NULL, "check the input and list what would be played"},
     {0},
@@ -111,6 +100,7 @@ const Command gate_command = {
     .summary = "fail, in the exit status, if a player has become weaker",
     .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
     .flags = {gate_flags, gate_view_flags, runner_flags},
+    .settings = IN_GATE,
     .seats_players = true,
     .spreads = true,
     .run = gate_run,

@@ -52,12 +52,6 @@ static Status run_run(const Args *args, Error *error) {
 static const Flag run_flags[] = {
     {"dry-run", NULL, "list what would be played, and with --reuse why"},
     {"reuse", NULL, "play only the pairings that are new, or whose players have changed"},
-    {"n", "N", "games for each pairing, whatever the file says"},
-    {"seed", "N", "the seed, whatever the file says"},
-    {"label", "TEXT", "a note to find the runs by"},
-    {"store", "WHAT", "games, a row for each, or summary, totals only"},
-    FLAG_MOVE_TIME,
-    {"luck-adjust", NULL, "backgammon: also give the points with the luck taken out"},
     {0},
 };
 
@@ -69,6 +63,7 @@ const Command run_command = {
     .summary = "play a suite of matches, and rate the players",
     .example = "arena run configs/quick.ini",
     .flags = {run_flags, runner_flags},
+    .settings = IN_SUITE,
     .seats_players = true,
     .spreads = true,
     .run = run_run,

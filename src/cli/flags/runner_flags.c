@@ -37,16 +37,6 @@ bool runner_flags_threads(const Args *args, int *threads, Error *error) {
     return true;
 }
 
-bool runner_flags_read_settings(const Args *args, MatchSpec *spec, Error *error) {
-    if (args_has(args, "sprt") && args_has(args, "sprt-points"))
-        return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
-    const char *key = NULL;
-    for (size_t i = 0; (key = spec_setting_name(i)); i++)
-        if (args_has(args, key) && !spec_set(spec, key, args_text(args, key), error))
-            return FAIL_WITHIN(error, "--%s: ", key);
-    return true;
-}
-
 Status runner_flags_spread(Args *args, Error *error) {
     int threads = 0;
     if (!read_threads(args, &threads, error) || !cluster_join(&args->cluster, error))

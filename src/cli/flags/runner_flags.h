@@ -1,7 +1,6 @@
 /* The flags of the commands that play matches. */
 #pragma once
 
-#include "bench/match/spec.h"
 #include "cli/command.h"
 
 /* --threads, --db, --json and --quiet. */
@@ -10,9 +9,6 @@ extern const Flag runner_flags[];
 /* --threads, or else the cores that are available; fewer, with a warning, if so many cannot be
  * started. Call it once. */
 bool runner_flags_threads(const Args *args, int *threads, Error *error);
-
-/* Sets each match setting (bench/match/spec.h) that was given as a flag. */
-bool runner_flags_read_settings(const Args *args, MatchSpec *spec, Error *error);
 
 /* Runs the command; or, on any rank of an MPI job but the first, plays for the one that does. */
 Status runner_flags_spread(Args *args, Error *error);

@@ -12,7 +12,7 @@
 #include "cli/views/gate_view.h"
 
 static bool apply_flags(const void *args, MatchSpec *spec, Error *error) {
-    return runner_flags_read_settings(args, spec, error);
+    return args_settings(args, spec, error);
 }
 
 Overrides suite_view_overrides(const Args *args) {

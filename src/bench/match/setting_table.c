@@ -1,0 +1,122 @@
+/* Every setting of a match. */
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/match/setting.h"
+#include "engine/referee/strategy_registry.h"
+
+enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000 };
+
+const char *const role_names[3] = {"a", "b", NULL};
+const char *const order_names[3] = {NULL, "file", "random"};
+
+static bool note_seed(MatchSpec *spec, const char *text, Error *error) {
+    spec->seed_given = true;
+    return true;
+}
+
+static bool read_book(MatchSpec *spec, const char *text, Error *error) {
+    book_release(spec->book);
+    spec->book = book_read(spec->openings_path, error);
+    return spec->book != NULL;
+}
+
+static bool drop_empty_label(MatchSpec *spec, const char *text, Error *error) {
+    str_replace(&spec->label, *text ? text : NULL);
+    return true;
+}
+
+/* Reads "LOW,HIGH", with or without brackets. */
+static bool set_bounds(SequentialTest *test, const char *value, double limit, Error *error) {
+    char *copy = str_copy(value + strspn(value, "[ "));
+    copy[strcspn(copy, "]")] = '\0';
+    char *second = copy;
+    const char *first = strsep(&second, ",");
+    test->active = second ? number_parse_real(first, -limit, limit, &test->mean0, error) &&
+                                number_parse_real(second, -limit, limit, &test->mean1, error)
+                          : FAIL_INPUT(error, "\"%.60s\" is not two bounds, LOW,HIGH", value);
+    free(copy);
+    return test->active;
+}
+
+static bool set_sprt(MatchSpec *spec, const char *value, Error *error) {
+    SequentialTest *test = &spec->test;
+    if (!set_bounds(test, value, ELO_LIMIT, error))
+        return false;
+    test->metric = METRIC_SCORE;
+    test->mean0 = score_from_elo(test->mean0);
+    test->mean1 = score_from_elo(test->mean1);
+    return true;
+}
+
+static bool set_sprt_points(MatchSpec *spec, const char *value, Error *error) {
+    spec->test.metric = METRIC_POINTS;
+    return set_bounds(&spec->test, value, POINTS_MAX, error);
+}
+
+#define MEMBER(Owner, member) .offset = offsetof(Owner, member), .size = sizeof((Owner){0}.member)
+#define OF_MATCH(kind, member) .type = SETTING_##kind, MEMBER(MatchSpec, member)
+#define OF_PLAYER(kind, member)                                                                    \
+    .type = SETTING_##kind, MEMBER(PlayerSpec, member), .by_player = true
+#define CHOICES(names) .choices = (names), .high = COUNT_OF(names) - 1
+/* Fingerprints and revisions, not these, tell whether a player has changed. */
+#define IDENTITY .group = GROUP_PLAYERS, .personal = true, .reuse = REUSE_ANY
+
+const char *const setting_groups[] = {"Games", "Openings", "Test", "Players", "Storage", NULL};
+
+static const char *const store_names[] = {"games", "summary"};
+
+// NOLINTBEGIN(bugprone-sizeof-expression): some members are pointers
+const Setting setting_table[] = {
+    {.key = "game", OF_MATCH(TEXT, game), .reuse = REUSE_ANY},
+    {.key = "spec", OF_PLAYER(TEXT, spec), IDENTITY},
+    {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(TEXT, name), IDENTITY,
+     .not_in = IN_PLAYER},
+    {"version", "TEXT", "identifies the player, in place of a hash of its files", .key = "version",
+     OF_PLAYER(TEXT, version), IDENTITY},
+    {"dir", "DIR", "the folder that the player runs in", .key = "directory",
+     OF_PLAYER(PATH, directory), IDENTITY},
+    {.key = "revision", OF_PLAYER(TEXT, revision), IDENTITY},
+    /* Which n and seed will do for reuse depends on the rest of the suite. */
+    {"n", "N", "games in a match (default: 1,000); for a test, the most (default: no limit)",
+     "the most games for a check (default: 100,000)", .key = "n", OF_MATCH(COUNT, games), .low = 1,
+     .high = GAMES_MAX, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
+    {"seed", "N", "the seed (default: a fresh one)", .key = "seed", OF_MATCH(COUNT, seed),
+     .high = SEED_MAX, .then = note_seed, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
+    {"opening-moves", "N", "start each pair after N random moves",
+     "start each pair after N random moves (default: 4)", .key = "opening_moves",
+     OF_MATCH(COUNT, opening_moves), .high = OPENING_MOVES_MAX, .group = GROUP_OPENINGS},
+    {"openings", "FILE", "start the pairs from these positions, one a line", .key = "openings_path",
+     OF_MATCH(PATH, openings_path), .then = read_book, .group = GROUP_OPENINGS, .reuse = REUSE_ANY},
+    {.key = "book", OF_MATCH(BOOK, book), .difference = "the book has changed"},
+    {"openings-order", "ORDER",
+     "take them in file order, or at random (default: file; for a test, random)",
+     "take them in file order, or at random (default: random)", .key = "openings_order",
+     OF_MATCH(CHOICE, openings_order), CHOICES(order_names), .group = GROUP_OPENINGS},
+    {"move-time", "TIME", MOVE_TIME_HELP, .key = "move_time", OF_MATCH(SECONDS, move_time),
+     .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_GAMES},
+    {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
+     .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
+     .reuse = REUSE_AT_LEAST, .difference = "luck was not measured"},
+    {.key = "test", OF_MATCH(TEST, test), .difference = "the test has changed"},
+    {"sprt", "ELO0,ELO1", "stop once it is clear whether A is ELO1 ahead (exit 0) or ELO0 (exit 1)",
+     OF_MATCH(TEST, test), .then = set_sprt, .group = GROUP_TEST, .not_in = IN_GATE},
+    {"sprt-points", "LOW,HIGH", "the same for points a game", OF_MATCH(TEST, test),
+     .then = set_sprt_points, .group = GROUP_TEST, .not_in = IN_GATE},
+    {"alpha", "P", "the test's chance of passing at the low bound (default: 0.05)",
+     "the chance that the gate fails good players (default: 0.05)", OF_MATCH(REAL, test.alpha),
+     .low = 1e-12, .high = 0.99, .group = GROUP_TEST},
+    {"beta", "P", "its chance of failing at the high bound (default: 0.05)",
+     "the chance that a check passes one a margin too weak (default: 0.05)",
+     OF_MATCH(REAL, test.beta), .low = 1e-12, .high = 0.99, .group = GROUP_TEST},
+    {"keep-moves", NULL, "store every move, as is always done for outside players",
+     .key = "keep_moves", OF_MATCH(SWITCH, keep_moves), .group = GROUP_STORAGE,
+     .reuse = REUSE_AT_LEAST, .difference = "the moves were not kept"},
+    {"store", "WHAT", "games, a row for each (the default), or summary, totals only",
+     .key = "store", OF_MATCH(CHOICE, summary_only), CHOICES(store_names), .group = GROUP_STORAGE,
+     .reuse = REUSE_AT_MOST, .difference = "only a summary was stored"},
+    {"label", "TEXT", "a note to find runs by", .key = "label", OF_MATCH(TEXT, label),
+     .high = LABEL_LIMIT, .then = drop_empty_label, .group = GROUP_STORAGE, .reuse = REUSE_ANY},
+    {.key = "directory", OF_MATCH(TEXT, directory), .reuse = REUSE_ANY},
+    {0},
+};
+// NOLINTEND(bugprone-sizeof-expression)

@@ -1,0 +1,52 @@
+/* Everything that a user can say about a match. It owns its strings. Each member has a row in
+ * setting_table.c, or it is neither copied nor stored. */
+#pragma once
+
+#include "bench/stats/sequential_test.h"
+#include "engine/game/book.h"
+
+#define GAMES_MAX INT64_C(1000000000000)
+
+#define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
+
+enum { GAMES_DEFAULT = 1000 };
+
+typedef struct {
+    char *spec;
+    char *name;      /* or NULL, for the spec */
+    char *version;   /* or NULL */
+    char *directory; /* or NULL, for the match's */
+    char *revision;  /* what is known of it beyond its fingerprint, or NULL */
+} PlayerSpec;
+
+/* How pairs take a book's lines. Unless the user says, a test takes them at random. */
+typedef enum { ORDER_UNSET, ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
+
+typedef struct {
+    char *game;
+    PlayerSpec players[2]; /* by Role */
+    uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
+    uint64_t seed;
+    bool seed_given;
+    int opening_moves;
+    char *openings_path; /* or NULL */
+    Book *book;          /* that file's text, so that a stored run does not depend on it */
+    OpeningsOrder openings_order;
+    double move_time; /* 0 for the default */
+    bool luck_adjust;
+    SequentialTest test;
+    bool keep_moves;
+    bool summary_only; /* no row for each game */
+    char *label;       /* or NULL */
+    char *directory;   /* where relative paths start; NULL for the current one */
+} MatchSpec;
+
+/* A Role as it is stored, and in flags and JSON: "a", "b" or NULL. */
+extern const char *const role_names[3];
+/* NULL, "file" or "random" */
+extern const char *const order_names[3];
+
+/* The defaults. */
+static inline MatchSpec spec_new(void) {
+    return (MatchSpec){.test = {.alpha = 0.05, .beta = 0.05}};
+}

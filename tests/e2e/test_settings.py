@@ -1,0 +1,52 @@
+"""A setting of a match is the same as a flag of match, run or gate, and as a key of a suite."""
+
+import json
+import re
+
+import pytest
+
+MATCH = "[match]\ngame = nim\na = random\nb = random\nn = 2\n"
+
+
+def setting_flags(arena, command):
+    text = arena(command, "--help").stdout
+    return set(re.findall(r"^  --([\w-]+)", text[text.index("Games:"):text.index("Running")], re.M))
+
+
+def names(arena, *words):
+    return [(run["a"], run["b"]) for run in json.loads(
+        arena(*words, "--dry-run", "--json").stdout)["runs"]]
+
+
+def test_run_and_gate_have_the_flags_of_a_match(arena):
+    of_match = setting_flags(arena, "match")
+    assert {"seed", "keep-moves", "a-name", "b-dir"} <= of_match
+    assert setting_flags(arena, "run") == {flag for flag in of_match if not re.match("[ab]-", flag)}
+    assert setting_flags(arena, "gate") == {
+        re.sub("^b-", "old-", re.sub("^a-", "new-", flag))
+        for flag in of_match if not flag.startswith("sprt")}
+
+
+def test_a_section_and_a_gate_name_their_players(arena):
+    arena.write("suite.ini", MATCH + "A-Name = left\nb-name = right\n")
+    assert names(arena, "run", "suite.ini") == [("left", "right")]
+    assert names(arena, "gate", "--game", "nim", "--new", "random", "--old", "random",
+                 "--old-name", "before") == [("random", "before")]
+
+
+def test_a_players_own_setting_outweighs_the_sections(arena):
+    match = MATCH.replace("a = random", "a = own\na-name = left")
+    arena.write("suite.ini", "[player own]\nspec = random\n" + match)
+    assert names(arena, "run", "suite.ini") == [("own", "random")]
+
+
+@pytest.mark.parametrize("section, key", [("round-robin", "a-name"), ("player p", "seed")])
+def test_a_key_is_refused_where_it_means_nothing(arena, section, key):
+    arena.write("suite.ini", f"[{section}]\n{key} = 1\nspec = random\n")
+    assert f'suite.ini:2: unknown key "{key}"' in arena("run", "suite.ini", status=2).stderr
+
+
+def test_only_the_last_of_a_repeated_flag_counts(arena):
+    arena.write("suite.ini", MATCH)
+    plan = arena("run", "suite.ini", "--n", "many", "--n", 6, "--dry-run", "--json").stdout
+    assert json.loads(plan)["runs"][0]["n"] == 6
