@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include "base/database_files.h"
+#include "base/decoder.h"
 #include "base/draft.h"
 #include "base/hash.h"
 #include "base/number.h"
@@ -8,7 +9,6 @@
 #include "base/utf8.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -40,35 +40,6 @@ bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
     return true;
 }
 
-/* Without a BOM, UTF-16 shows in the zero byte of its first character. */
-const char *file_wide_encoding(const void *start, size_t size) {
-    const unsigned char *bytes = start;
-    if (size < 2)
-        return NULL;
-    if ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] && !bytes[1]))
-        return "UTF-16LE";
-    if ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (!bytes[0] && bytes[1]))
-        return "UTF-16BE";
-    return NULL;
-}
-
-static bool convert(const char *encoding, const char *bytes, size_t size, Text *out) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    char *input = memory_copy(bytes, size);
-    size_t room = 2 * size;
-    char *output = memory_new(room, 1);
-    char *from = input;
-    char *to = output;
-    const bool converted = iconv(converter, &from, &size, &to, &room) != (size_t)-1;
-    text_add_bytes(out, output, (size_t)(to - output));
-    free(input);
-    free(output);
-    iconv_close(converter);
-    return converted;
-}
-
 static char *with_plain_lines(const char *at) {
     static const char no_break_space[] = "\xC2\xA0";
     Text lines = {0};
@@ -90,18 +61,17 @@ static char *with_plain_lines(const char *at) {
 }
 
 char *file_decode_text(const char *bytes, size_t size, Error *error) {
-    const char *encoding = file_wide_encoding(bytes, size);
+    Decoder decoder = {0};
     Text decoded = {0};
     char *text = NULL;
-    if (!encoding)
-        text_add_bytes(&decoded, bytes, size);
-    if ((encoding && !convert(encoding, bytes, size, &decoded)) ||
-        strlen(text_string(&decoded)) != decoded.length)
+    decoder_feed(&decoder, bytes, size, true, &decoded);
+    if (decoder.encoding == ENCODING_BROKEN || strlen(text_string(&decoded)) != decoded.length)
         error_set(error, ERROR_INPUT, "not a text file");
     else if (!utf8_is_valid(text_string(&decoded)))
         error_set(error, ERROR_INPUT, "the text is neither UTF-8 nor UTF-16; save it as UTF-8");
     else
         text = with_plain_lines(text_string(&decoded));
+    decoder_free(&decoder);
     text_free(&decoded);
     return text;
 }

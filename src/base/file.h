@@ -16,9 +16,6 @@ char *file_read_text(const char *path, size_t limit, Error *error);
 /* The decoding half of file_read_text. */
 char *file_decode_text(const char *bytes, size_t size, Error *error);
 
-/* iconv's name for the UTF-16 of a text that starts with these bytes; NULL if it is not that. */
-const char *file_wide_encoding(const void *start, size_t size);
-
 /* Takes the file's contents into `*hash`. Returns false if it is no readable, regular file, or
  * belongs to a database. */
 bool file_hash(const char *path, uint64_t *hash);

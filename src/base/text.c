@@ -65,6 +65,13 @@ void text_truncate(Text *text, size_t length) {
         text->bytes[text->length = length] = '\0';
 }
 
+void text_drop_front(Text *text, size_t count) {
+    if (count == 0)
+        return;
+    text->length -= count;
+    memmove(text->bytes, text->bytes + count, text->length + 1);
+}
+
 void text_clear(Text *text) {
     text_truncate(text, 0);
 }

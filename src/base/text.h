@@ -29,6 +29,9 @@ static inline const char *text_string(const Text *text) {
 /* Keeps only the first `length` bytes. */
 void text_truncate(Text *text, size_t length);
 
+/* Removes the first `count` bytes. */
+void text_drop_front(Text *text, size_t count);
+
 /* Empties `text` but keeps its memory. */
 void text_clear(Text *text);
 

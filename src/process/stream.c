@@ -1,6 +1,5 @@
 #include "process/stream.h"
 
-#include "base/file.h"
 #include "base/str.h"
 
 #include <errno.h>
@@ -11,63 +10,17 @@
 static const char bom[] = "\xEF\xBB\xBF";
 
 void stream_free(Stream *stream) {
-    if (stream->encoding == ENCODING_WIDE)
-        iconv_close(stream->converter);
-    text_free(&stream->raw);
+    decoder_free(&stream->decoder);
     text_free(&stream->text);
     *stream = (Stream){0};
 }
 
-static void drop_front(Text *text, size_t count) {
-    if (count == 0)
-        return;
-    text->length -= count;
-    memmove(text->bytes, text->bytes + count, text->length + 1);
-}
-
-static void choose_encoding(Stream *stream) {
-    const char *wide = file_wide_encoding(stream->raw.bytes, stream->raw.length);
-    stream->encoding = ENCODING_UTF8;
-    if (wide) {
-        stream->converter = iconv_open("UTF-8", wide);
-        stream->encoding = (intptr_t)stream->converter == -1 ? ENCODING_BROKEN : ENCODING_WIDE;
-    }
-}
-
-/* Half a character stays in `raw` for the next time. */
-static void decode_wide(Stream *stream) {
-    char *from = stream->raw.bytes;
-    size_t left = stream->raw.length;
-    int cause = E2BIG;
-    while (left > 0 && cause == E2BIG) {
-        char chunk[4096];
-        char *to = chunk;
-        size_t room = sizeof chunk;
-        cause = iconv(stream->converter, &from, &left, &to, &room) == (size_t)-1 ? errno : 0;
-        text_add_bytes(&stream->text, chunk, sizeof chunk - room);
-    }
-    drop_front(&stream->raw, stream->raw.length - left);
-    if (cause == EILSEQ || (stream->ended && left > 0)) {
-        iconv_close(stream->converter);
-        stream->encoding = ENCODING_BROKEN;
-    }
-}
-
 void stream_feed(Stream *stream, const void *bytes, size_t size) {
-    drop_front(&stream->text, stream->start);
+    text_drop_front(&stream->text, stream->start);
     stream->scanned -= stream->start;
     stream->start = 0;
     stream->ended = size == 0;
-    text_add_bytes(&stream->raw, bytes, size);
-    if (stream->encoding == ENCODING_UNKNOWN &&
-        (stream->raw.length >= 2 || stream->ended || stream->raw.bytes[0] == '\n'))
-        choose_encoding(stream);
-    if (stream->encoding == ENCODING_WIDE) {
-        decode_wide(stream);
-    } else if (stream->encoding == ENCODING_UTF8) {
-        text_add_bytes(&stream->text, stream->raw.bytes, stream->raw.length);
-        text_clear(&stream->raw);
-    }
+    decoder_feed(&stream->decoder, bytes, size, stream->ended, &stream->text);
 }
 
 /* Moves `start` up to `scanned`. */
@@ -179,7 +132,7 @@ static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
 }
 
 static StreamStatus starved(const Stream *stream, Error *error) {
-    if (stream->encoding == ENCODING_BROKEN)
+    if (stream->decoder.encoding == ENCODING_BROKEN)
         return refuse(stream, "the text is neither UTF-8 nor UTF-16", error);
     return stream->ended ? STREAM_END : STREAM_MORE;
 }

@@ -3,10 +3,8 @@
  * BOM. `Stream stream = {0}` is ready. */
 #pragma once
 
+#include "base/decoder.h"
 #include "base/json.h"
-#include "base/text.h"
-
-#include <iconv.h>
 
 enum { STREAM_VALUE_LIMIT = 1 << 20, STREAM_DEPTH_LIMIT = 32 };
 
@@ -24,10 +22,8 @@ typedef struct {
 typedef struct {
     bool by_lines; /* a value may not run over a line's end */
 
-    Text raw;  /* bytes that are not yet decoded */
+    Decoder decoder;
     Text text; /* UTF-8 */
-    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_WIDE, ENCODING_BROKEN } encoding;
-    iconv_t converter;
     bool ended;
     bool malformed; /* it went bad because a value is not JSON */
 
