@@ -6,6 +6,7 @@
 #include "engine/protocols/external_player.h"
 #include "engine/protocols/shell.h"
 #include "process/net.h"
+#include "process/scratch.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -49,15 +50,7 @@ static bool gnubg_prepare(Entrant *entrant, Error *error) {
     return entrant->shared != NULL;
 }
 
-static bool launch_gnubg(ExternalPlayer *self, char folder[SOCKET_PATH_SIZE],
-                         Violation *violation) {
-    const char *temporary = getenv("TMPDIR");
-    if (!temporary || *temporary != '/' || strlen(temporary) > SOCKET_PATH_SIZE - 32)
-        temporary = "/tmp";
-    snprintf(folder, SOCKET_PATH_SIZE, "%s/arena-gnubg-XXXXXX", temporary);
-    if (!mkdtemp(folder))
-        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "cannot make a folder in %s: %s",
-                              temporary, strerror(errno));
+static bool launch_gnubg(ExternalPlayer *self, const char *folder, Violation *violation) {
     Text command = {0};
     text_add(&command, "HOME=\"$PWD\" LC_ALL=C exec ");
     text_add_shell_word(&command, self->base.entrant->shared);
@@ -66,7 +59,7 @@ static bool launch_gnubg(ExternalPlayer *self, char folder[SOCKET_PATH_SIZE],
         .command = command.bytes, .directory = folder, .owns_directory = true, .logs_output = true};
     const bool launched = external_player_launch(self, launch, violation);
     if (!launched)
-        rmdir(folder);
+        scratch_remove(folder);
     text_free(&command);
     return launched;
 }
@@ -91,10 +84,13 @@ static const char *gnubg_name(Player *player, Violation *violation) {
                 "set evaluation chequerplay evaluation noise 0\n"
                 "external ./socket\n", /* without a slash it would be a TCP address */
                 self->base.entrant->options[0].text);
-    char folder[SOCKET_PATH_SIZE];
-    self->link.alive = launch_gnubg(self, folder, violation) &&
+    Error error;
+    char *folder = scratch_make("gnubg", true, &error);
+    self->link.alive = (folder || FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%s", error.message)) &&
+                       launch_gnubg(self, folder, violation) &&
                        external_player_send_all(self, "read its settings", violation) &&
                        link_connect(&self->link, try_connect, folder, -1, violation);
+    free(folder);
     return self->link.alive ? builtin_name(player, violation) : NULL;
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "process/scratch.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -173,10 +173,6 @@ static void kill_descendants(Supervisor *supervisor) {
     supervisor->end.by_itself = by_itself;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    return remove(path);
-}
-
 static bool start_program(Supervisor *supervisor, const Order *order, const int *descriptors) {
     sigset_t deaths;
     sigemptyset(&deaths);
@@ -228,6 +224,6 @@ _Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DE
             chunks++;
     }
     if (order->owns_directory)
-        nftw(order->directory, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+        scratch_remove(order->directory);
     _exit(write(supervisor.control, &supervisor.end, sizeof supervisor.end) < 0);
 }

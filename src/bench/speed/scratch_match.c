@@ -2,11 +2,9 @@
 
 #include "base/str.h"
 #include "bench/runner/runner.h"
+#include "process/scratch.h"
 
-#include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static Run *plan(const char *game, uint64_t seed, uint64_t games, Error *error) {
     MatchSpec spec = spec_new();
@@ -32,31 +30,15 @@ static bool play_in(const char *folder, Run *run, int threads, Error *error) {
     return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
 }
 
-static void remove_folder(const char *folder) {
-    DIR *listing = opendir(folder);
-    if (!listing)
-        return;
-    for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing))
-        unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
-    rmdir(folder);
-}
-
 bool scratch_match_time(const char *game, uint64_t seed, uint64_t games, int threads,
                         double *seconds, Error *error) {
     Run *run = plan(game, seed, games, error);
     if (!run)
         return false;
-    const char *chosen = getenv("TMPDIR");
-    const char *parent = chosen && *chosen ? chosen : "/tmp";
-    char *folder = str_format("%s/arena-bench-XXXXXX", parent);
-    bool ok =
-        mkdtemp(folder) || FAIL_SYSTEM(error, "cannot make a scratch folder in %s: %s; set TMPDIR",
-                                       parent, strerror(errno));
-    if (ok) {
-        ok = play_in(folder, run, threads, error);
-        remove_folder(folder);
-    }
+    char *folder = scratch_make("bench", false, error);
+    const bool ok = folder && play_in(folder, run, threads, error);
+    if (folder)
+        scratch_remove(folder);
     *seconds = run->seconds;
     free(folder);
     run_free(run);
