@@ -106,8 +106,7 @@ static void print_speed(const Run *run) {
                     time.moves);
 }
 
-void summary_print_violation(const Violation *violation, const char *indent) {
-    output_line("%s%s", indent, violation->reason);
+void summary_print_evidence(const Violation *violation, const char *indent) {
     if (violation->position[0])
         output_line("%sposition: %s", indent, violation->position);
     if (violation->reply[0])
@@ -116,6 +115,11 @@ void summary_print_violation(const Violation *violation, const char *indent) {
     for (char *rest = str_trim(log); rest && *rest;)
         output_line("%sstderr: %s", indent, strsep(&rest, "\n"));
     free(log);
+}
+
+void summary_print_violation(const Violation *violation, const char *indent) {
+    output_line("%s%s", indent, violation->reason);
+    summary_print_evidence(violation, indent);
 }
 
 static void print_forfeits(const ForfeitSummary *forfeits) {

@@ -6,6 +6,7 @@
 #include "cli/flags/player_flags.h"
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
+#include "cli/views/summary.h"
 #include "engine/protocols/json/protocol.h"
 #include "engine/referee/player_check.h"
 
@@ -47,55 +48,49 @@ static void print_legal_moves(const json_t *moves) {
     const size_t count = json_array_size(moves);
     for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
         char *move = json_to_line(json_incref(json_array_get(moves, i)));
-        output_line("  %-9s %s", i ? "" : "legal:", move);
+        output_line("  %-6s %s", i ? "" : "legal:", move);
         free(move);
     }
     if (count > MOVES_SHOWN)
-        output_line("  %-9s and %zu more", "", count - MOVES_SHOWN);
+        output_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
 }
 
 static void print_fault(const Game *game, const Fault *fault) {
     json_t *facts = fault_json(game, fault);
-    Violation violation = fault->violation;
-    output_styled(STYLE_BOLD, "%s: %s", cause_name(violation.cause), violation.reason);
-    if (*violation.position) {
+    const Violation *violation = &fault->violation;
+    output_styled(STYLE_BOLD, "%s: %s", cause_name(violation->cause), violation->reason);
+    if (*violation->position) {
         position_print(game, &fault->state);
-        output_line("  position: %s, %s to move", violation.position,
-                    fault->state.turn.side ? "white" : "black");
-        output_line("  message:  %s", json_text_at(facts, "message"));
+        output_line("  message to %s: %s", fault->state.turn.side ? "white" : "black",
+                    json_text_at(facts, "message"));
     }
-    if (*violation.reply)
-        output_line("  reply:    %s", violation.reply);
+    summary_print_evidence(violation, "  ");
     print_legal_moves(json_object_get(facts, "legal_moves"));
-    for (char *rest = violation.log; rest && *rest;) {
-        const char *label = rest == violation.log ? "stderr:" : "";
-        output_line("  %-9s %s", label, strsep(&rest, "\n"));
-    }
     putchar('\n');
     json_decref(facts);
 }
 
 static void print_check(const Rules *rules, const char *player, uint64_t seed,
-                        const PlayerCheck *checked) {
-    for (size_t i = 0; i < checked->fault_count; i++)
-        print_fault(rules->game, &checked->faults[i]);
-    output_styled(checked->fault_count ? STYLE_BAD : STYLE_GOOD,
+                        const PlayerCheck *check) {
+    for (size_t i = 0; i < check->fault_count; i++)
+        print_fault(rules->game, &check->faults[i]);
+    output_styled(check->fault_count ? STYLE_BAD : STYLE_GOOD,
                   "%s  %s at %s: %zu of %s games forfeited; %s legal moves, the slowest in %s "
                   "(seed %" PRIu64 ")",
-                  checked->fault_count ? "FAIL" : "ok  ", *checked->name ? checked->name : player,
-                  rules->spec, checked->fault_count, number_count(checked->games).text,
-                  number_count(checked->moves).text, number_duration(checked->slowest).text, seed);
+                  check->fault_count ? "FAIL" : "ok  ", *check->name ? check->name : player,
+                  rules->spec, check->fault_count, number_count(check->games).text,
+                  number_count(check->moves).text, number_duration(check->slowest).text, seed);
 }
 
-static json_t *checked_json(const Rules *rules, const char *player, uint64_t seed,
-                            const PlayerCheck *checked) {
+static json_t *check_json(const Rules *rules, const char *player, uint64_t seed,
+                          const PlayerCheck *check) {
     json_t *faults = json_array();
-    for (size_t i = 0; i < checked->fault_count; i++)
-        json_array_append_new(faults, fault_json(rules->game, &checked->faults[i]));
+    for (size_t i = 0; i < check->fault_count; i++)
+        json_array_append_new(faults, fault_json(rules->game, &check->faults[i]));
     return json_pack("{ss so so so so so sf so}", "game", rules->spec, "player",
-                     json_from_text(player), "name", json_from_text(checked->name), "seed",
-                     json_from_count(seed), "games", json_from_count(checked->games), "moves",
-                     json_from_count(checked->moves), "slowest_seconds", checked->slowest, "faults",
+                     json_from_text(player), "name", json_from_text(check->name), "seed",
+                     json_from_count(seed), "games", json_from_count(check->games), "moves",
+                     json_from_count(check->moves), "slowest_seconds", check->slowest, "faults",
                      faults);
 }
 
@@ -106,15 +101,15 @@ Status verify_player(const Args *args, Error *error) {
     Rules rules;
     uint64_t seed = 0;
     int64_t games = PLAYER_CHECK_GAMES;
-    PlayerCheck checked;
+    PlayerCheck check;
     if (!game || !rules_parse(game, &rules, error) ||
         !player_flags_settings(args, &settings, error) || !args_seed(args, &seed, error) ||
         !args_integer(args, "n", 1, INT32_MAX, &games, error) ||
-        !player_check_run(player, &rules, &settings, seed, (uint64_t)games, &checked, error))
+        !player_check_run(player, &rules, &settings, seed, (uint64_t)games, &check, error))
         return status_of(error);
     if (args_has(args, "json"))
-        output_json(checked_json(&rules, player, seed, &checked));
+        output_json(check_json(&rules, player, seed, &check));
     else
-        print_check(&rules, player, seed, &checked);
-    return checked.fault_count ? STATUS_FAILED : STATUS_DONE;
+        print_check(&rules, player, seed, &check);
+    return check.fault_count ? STATUS_FAILED : STATUS_DONE;
 }

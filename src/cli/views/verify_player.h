@@ -1,4 +1,4 @@
-/* `arena verify --player`: holds a checked, and says what the player got wrong. */
+/* `arena verify --player`: plays a few games, and says what the player got wrong. */
 #pragma once
 
 #include "cli/command.h"
