@@ -77,6 +77,16 @@ static inline Status status_of(const Error *error) {
     return error->kind == ERROR_INPUT ? STATUS_USAGE : STATUS_FAULT;
 }
 
+/* The exit status for a test. */
+static inline Status status_of_verdict(Verdict verdict) {
+    static const Status statuses[] = {[VERDICT_NONE] = STATUS_DONE,
+                                      [VERDICT_PASS] = STATUS_DONE,
+                                      [VERDICT_UNDECIDED] = STATUS_UNDECIDED,
+                                      [VERDICT_ERROR] = STATUS_FAULT,
+                                      [VERDICT_FAIL] = STATUS_FAILED};
+    return statuses[verdict];
+}
+
 /* Lists the command's flags, of which the last is --help, with none given. */
 void args_start(const Command *command, Args *args);
 

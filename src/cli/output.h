@@ -4,10 +4,17 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "bench/stats/verdict.h"
 
 #include <stdio.h>
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_DOUBT } Style;
+
+static inline Style style_of_verdict(Verdict verdict) {
+    if (verdict == VERDICT_PASS)
+        return STYLE_GOOD;
+    return verdict == VERDICT_UNDECIDED ? STYLE_DOUBT : STYLE_BAD;
+}
 
 /* One line on stdout; control characters in it are spelled out. */
 PRINTF_LIKE(1) void output_line(const char *format, ...);

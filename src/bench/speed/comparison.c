@@ -15,10 +15,10 @@ typedef struct {
     bool wanted;
 } Series;
 
-SpeedVerdict comparison_verdict(const Figure *figure, double min_ratio) {
+Verdict comparison_verdict(const Figure *figure, double min_ratio) {
     if (figure->ratio.low >= min_ratio)
-        return SPEED_PASSED;
-    return figure->ratio.high < min_ratio ? SPEED_FAILED : SPEED_UNDECIDED;
+        return VERDICT_PASS;
+    return figure->ratio.high < min_ratio ? VERDICT_FAIL : VERDICT_UNDECIDED;
 }
 
 json_t *comparison_trial_json(const Measurement *measurement) {
@@ -123,7 +123,8 @@ bool comparison_run(Benchmark *benchmark, const char *other, double min_ratio, E
     bool ok = compare_wanted(benchmark, other, benchmark->plan.rounds, series, error);
     bool undecided = false;
     for (size_t i = 0; ok && i < benchmark->figure_count; i++) {
-        series[i].wanted = comparison_verdict(&benchmark->figures[i], min_ratio) == SPEED_UNDECIDED;
+        series[i].wanted =
+            comparison_verdict(&benchmark->figures[i], min_ratio) == VERDICT_UNDECIDED;
         undecided |= series[i].wanted;
     }
     if (undecided)

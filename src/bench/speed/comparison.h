@@ -4,17 +4,15 @@
 #pragma once
 
 #include "bench/speed/benchmark.h"
+#include "bench/stats/verdict.h"
 
 enum {
     COMPARISON_RETRY_FACTOR = 4,
     COMPARISON_ROUNDS_MAX = MEDIAN_VALUES_MAX / COMPARISON_RETRY_FACTOR,
 };
 
-/* In rising order of trouble. */
-typedef enum { SPEED_PASSED, SPEED_UNDECIDED, SPEED_FAILED } SpeedVerdict;
-
 /* Whether the interval of the figure's ratio lies above `min_ratio`, across it or below it. */
-SpeedVerdict comparison_verdict(const Figure *figure, double min_ratio);
+Verdict comparison_verdict(const Figure *figure, double min_ratio);
 
 /* Checks that `other` is a program that can take part. */
 bool comparison_probe(const Benchmark *benchmark, const char *other, Error *error);

@@ -5,7 +5,6 @@
 enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as normal */
 
 const char *const metric_names[3] = {"score", "points", "adjusted"};
-const char *const verdict_names[4] = {NULL, "pass", "fail", "undecided"};
 
 static Moments moments_of(Metric metric, const Tally *tally, int most_points) {
     if (metric == METRIC_ADJUSTED)

@@ -3,8 +3,7 @@
 
 #include "bench/stats/sprt.h"
 #include "bench/stats/tally.h"
-
-typedef enum { VERDICT_NONE, VERDICT_PASS, VERDICT_FAIL, VERDICT_UNDECIDED } Verdict;
+#include "bench/stats/verdict.h"
 
 /* An earlier match with the same seed, whose result is `mean1`. */
 typedef struct {
@@ -48,6 +47,5 @@ bool test_book_ran_out(const SequentialTest *test, const Tally *tally, int most_
 /* About how many more games an undecided test would take; 0 if no number would do. */
 uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int most_points);
 
-/* As stored and shown: "score", "points", "adjusted"; and "pass", "fail", "undecided" or NULL. */
+/* As stored and shown: "score", "points", "adjusted". */
 extern const char *const metric_names[3];
-extern const char *const verdict_names[4];

@@ -3,19 +3,15 @@
 #include "base/number.h"
 #include "base/str.h"
 
-const char *const outcome_names[4] = {"pass", "undecided", "error", "fail"};
-
-static Outcome outcome_of(const Run *run) {
+static Verdict verdict_of(const Run *run) {
     if (run->status != RUN_DONE)
-        return OUTCOME_ERROR;
-    if (run->test.verdict == VERDICT_PASS)
-        return OUTCOME_PASS;
-    return run->test.verdict == VERDICT_FAIL ? OUTCOME_FAIL : OUTCOME_UNDECIDED;
+        return VERDICT_ERROR;
+    return run->test.verdict == VERDICT_NONE ? VERDICT_UNDECIDED : run->test.verdict;
 }
 
 static void write_note(const Run *run, const CheckResult *result, Text *note) {
     const SequentialTest *test = &run->spec.test;
-    if (result->outcome == OUTCOME_ERROR)
+    if (result->verdict == VERDICT_ERROR)
         text_add(note, run->failure ? run->failure : "not finished");
     else if (run->tally.forfeits[ROLE_A] > 0)
         text_format(note, "%s forfeited game %llu", run_player_name(run, ROLE_A),
@@ -24,20 +20,20 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
         text_add(note, "plays exactly as before");
     else if (tally_repeats_one_pair(&run->tally))
         text_add(note, "every pair was the same two games; vary the openings");
-    else if (result->outcome == OUTCOME_UNDECIDED &&
+    else if (result->verdict == VERDICT_UNDECIDED &&
              test_book_ran_out(test, &run->tally, run->most_points))
         text_format(note, "the book ran out: its %s lines cannot settle this; use a longer one",
                     number_count(run->tally.rounds.lines).text);
-    else if (result->outcome == OUTCOME_UNDECIDED && test->reference.games > 0 &&
+    else if (result->verdict == VERDICT_UNDECIDED && test->reference.games > 0 &&
              run_samples_top_of_book(run))
         text_add(note, "the baseline covers only the top of the book; record it again");
     else if (result->games_needed > 0)
         text_format(note, "needs about %s more games", number_count(result->games_needed).text);
-    else if (result->outcome == OUTCOME_UNDECIDED)
+    else if (result->verdict == VERDICT_UNDECIDED)
         text_add(note, "more games would not settle it; record a larger baseline");
     else if (test->reference.games > 0)
         text_format(note, "plays differently, and is %s",
-                    result->outcome == OUTCOME_PASS ? "no weaker" : "weaker");
+                    result->verdict == VERDICT_PASS ? "no weaker" : "weaker");
 }
 
 static void write_caveat(const Run *run, Text *caveat) {
@@ -57,14 +53,14 @@ static void write_caveat(const Run *run, Text *caveat) {
 CheckResult check_result(const Run *run) {
     const SequentialTest *test = &run->spec.test;
     CheckResult result = {
-        .outcome = outcome_of(run),
+        .verdict = verdict_of(run),
         .metric = test->metric,
         .measured = test_measure(test->metric, &run->tally, run->most_points),
         .threshold = test->mean1,
         .margin = test->mean1 - test->mean0,
         .games = run->tally.games,
     };
-    if (result.outcome == OUTCOME_UNDECIDED)
+    if (result.verdict == VERDICT_UNDECIDED)
         result.games_needed = test_games_needed(test, &run->tally, run->most_points);
     Text note = {0};
     write_note(run, &result, &note);
@@ -76,11 +72,11 @@ CheckResult check_result(const Run *run) {
     return result;
 }
 
-Outcome check_gate_outcome(const Suite *gate) {
-    Outcome worst = OUTCOME_PASS;
+Verdict check_gate_verdict(const Suite *gate) {
+    Verdict worst = VERDICT_PASS;
     for (size_t i = 0; i < gate->count; i++)
-        if (outcome_of(gate->entries[i].run) > worst)
-            worst = outcome_of(gate->entries[i].run);
+        if (verdict_of(gate->entries[i].run) > worst)
+            worst = verdict_of(gate->entries[i].run);
     return worst;
 }
 

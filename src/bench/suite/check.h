@@ -4,16 +4,8 @@
 
 #include "bench/match/suite.h"
 
-/* From the best to the worst; a gate's outcome is that of its worst check. */
-typedef enum {
-    OUTCOME_PASS,
-    OUTCOME_UNDECIDED,
-    OUTCOME_ERROR, /* it could not be finished */
-    OUTCOME_FAIL,
-} Outcome;
-
 typedef struct {
-    Outcome outcome;
+    Verdict verdict;
     Metric metric;
     Estimate measured;
     double threshold, margin;
@@ -24,13 +16,10 @@ typedef struct {
 } CheckResult;
 
 CheckResult check_result(const Run *run);
-Outcome check_gate_outcome(const Suite *gate);
+Verdict check_gate_verdict(const Suite *gate);
 
 /* "55%, margin 2%", or "+0 points, margin 0.05" */
 void check_write_threshold(const CheckResult *result, Text *text);
 
 /* Adds the command that plays the check's games again. */
 void check_write_command(const Run *run, Text *command);
-
-/* "pass", "undecided", "error", "fail" */
-extern const char *const outcome_names[4];

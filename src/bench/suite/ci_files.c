@@ -25,13 +25,13 @@ static void add_remarks(Text *out, const CheckResult *result) {
 
 static void write_case(const SuiteEntry *entry, Text *xml) {
     /* An undecided check stops the build, so it must not show as a mere skip. */
-    static const char *const elements[] = {[OUTCOME_PASS] = "system-out",
-                                           [OUTCOME_UNDECIDED] = "failure",
-                                           [OUTCOME_ERROR] = "error",
-                                           [OUTCOME_FAIL] = "failure"};
+    static const char *const elements[] = {[VERDICT_PASS] = "system-out",
+                                           [VERDICT_UNDECIDED] = "failure",
+                                           [VERDICT_ERROR] = "error",
+                                           [VERDICT_FAIL] = "failure"};
     const CheckResult result = check_result(entry->run);
     Text story = {0};
-    text_format(&story, "%s: %s; threshold ", outcome_names[result.outcome],
+    text_format(&story, "%s: %s; threshold ", verdict_names[result.verdict],
                 phrase_measure(result.metric, result.measured).text);
     check_write_threshold(&result, &story);
     text_format(&story, "; %s games", number_count(result.games).text);
@@ -40,9 +40,9 @@ static void write_case(const SuiteEntry *entry, Text *xml) {
     xml_add_text(xml, entry->run->spec.game);
     text_add(xml, "\" name=\"");
     xml_add_text(xml, entry->name);
-    text_format(xml, "\" time=\"%.3f\">\n      <%s", entry->run->seconds, elements[result.outcome]);
-    if (result.outcome != OUTCOME_PASS) {
-        text_format(xml, " type=\"%s\" message=\"", outcome_names[result.outcome]);
+    text_format(xml, "\" time=\"%.3f\">\n      <%s", entry->run->seconds, elements[result.verdict]);
+    if (result.verdict != VERDICT_PASS) {
+        text_format(xml, " type=\"%s\" message=\"", verdict_names[result.verdict]);
         xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
         text_add(&story, "; reproduce with: ");
@@ -50,22 +50,22 @@ static void write_case(const SuiteEntry *entry, Text *xml) {
     }
     text_add(xml, ">");
     xml_add_text(xml, story.bytes);
-    text_format(xml, "</%s>\n    </testcase>\n", elements[result.outcome]);
+    text_format(xml, "</%s>\n    </testcase>\n", elements[result.verdict]);
     text_free(&story);
 }
 
 void ci_write_junit(const Suite *gate, Text *xml) {
-    size_t counts[COUNT_OF(outcome_names)] = {0};
+    size_t counts[COUNT_OF(verdict_names)] = {0};
     double seconds = 0;
     for (size_t i = 0; i < gate->count; i++) {
-        counts[check_result(gate->entries[i].run).outcome]++;
+        counts[check_result(gate->entries[i].run).verdict]++;
         seconds += gate->entries[i].run->seconds;
     }
     text_add(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
     xml_add_text(xml, gate->path ? gate->path : "arena gate");
     text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-                gate->count, counts[OUTCOME_FAIL] + counts[OUTCOME_UNDECIDED],
-                counts[OUTCOME_ERROR], seconds);
+                gate->count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
+                counts[VERDICT_ERROR], seconds);
     for (size_t i = 0; i < gate->count; i++)
         write_case(&gate->entries[i], xml);
     text_add(xml, "  </testsuite>\n</testsuites>\n");
@@ -73,8 +73,8 @@ void ci_write_junit(const Suite *gate, Text *xml) {
 
 static void write_row(const SuiteEntry *entry, Text *markdown) {
     const CheckResult result = check_result(entry->run);
-    const char *bold = result.outcome == OUTCOME_PASS ? "" : "**";
-    text_format(markdown, "| %s%s%s | ", bold, outcome_names[result.outcome], bold);
+    const char *bold = result.verdict == VERDICT_PASS ? "" : "**";
+    text_format(markdown, "| %s%s%s | ", bold, verdict_names[result.verdict], bold);
     add_markdown(markdown, entry->name);
     text_format(markdown, " | %s | ", phrase_measure(result.metric, result.measured).text);
     check_write_threshold(&result, markdown);
@@ -91,11 +91,11 @@ void ci_write_markdown(const Suite *gate, Text *markdown) {
                 "### Strength gate: %s\n\n"
                 "| Verdict | Check | Measured (95%% interval) | Threshold | Games | Note |\n"
                 "|---|---|---|---|--:|---|\n",
-                outcome_names[check_gate_outcome(gate)]);
+                verdict_names[check_gate_verdict(gate)]);
     for (size_t i = 0; i < gate->count; i++)
         write_row(&gate->entries[i], markdown);
     for (size_t i = 0; i < gate->count; i++) {
-        if (check_result(gate->entries[i].run).outcome == OUTCOME_PASS)
+        if (check_result(gate->entries[i].run).verdict == VERDICT_PASS)
             continue;
         Text command = {0};
         check_write_command(gate->entries[i].run, &command);
@@ -114,7 +114,7 @@ static json_t *check_json(const SuiteEntry *entry) {
     check_write_command(entry->run, &command);
     json_t *json = json_object();
     json_put(json, "name", json_from_text(entry->name));
-    json_put(json, "verdict", json_string(outcome_names[result.outcome]));
+    json_put(json, "verdict", json_string(verdict_names[result.verdict]));
     json_put(json, "metric", json_string(metric_names[result.metric]));
     json_put(json, "value", json_from_real(result.measured.value));
     json_put(json, "low", json_from_real(result.measured.low));
@@ -137,5 +137,5 @@ json_t *ci_json(const Suite *gate) {
     for (size_t i = 0; i < gate->count; i++)
         json_array_append_new(checks, check_json(&gate->entries[i]));
     return json_pack("{so ss so}", "gate", json_integer(gate->id), "verdict",
-                     outcome_names[check_gate_outcome(gate)], "checks", checks);
+                     verdict_names[check_gate_verdict(gate)], "checks", checks);
 }

@@ -117,23 +117,18 @@ static Status measure(const Args *args, Benchmark *benchmark, Error *error) {
     return ok ? STATUS_DONE : status_of(error);
 }
 
-static const struct {
-    const char *name, *meaning;
-    Style style;
-    Status status;
-} verdicts[] = {
-    [SPEED_PASSED] = {"pass", "PASS: every ratio is at least", STYLE_GOOD, STATUS_DONE},
-    [SPEED_UNDECIDED] = {"undecided", "UNDECIDED: add --rounds or --time, as an interval includes",
-                         STYLE_DOUBT, STATUS_UNDECIDED},
-    [SPEED_FAILED] = {"fail", "FAIL: a ratio is below", STYLE_BAD, STATUS_FAILED},
+static const char *const meanings[] = {
+    [VERDICT_PASS] = "PASS: every ratio is at least",
+    [VERDICT_UNDECIDED] = "UNDECIDED: add --rounds or --time, as an interval includes",
+    [VERDICT_FAIL] = "FAIL: a ratio is below",
 };
 
-static json_t *verdict_json(SpeedVerdict verdict, double min_ratio) {
-    return json_from_text(min_ratio > 0 ? verdicts[verdict].name : NULL);
+static json_t *verdict_json(Verdict verdict, double min_ratio) {
+    return json_from_text(min_ratio > 0 ? verdict_names[verdict] : NULL);
 }
 
 static json_t *comparison_json(const Benchmark *benchmark, const char *other, double min_ratio,
-                               SpeedVerdict verdict) {
+                               Verdict verdict) {
     json_t *figures = json_array();
     for (size_t i = 0; i < benchmark->figure_count; i++) {
         const Figure *figure = &benchmark->figures[i];
@@ -164,9 +159,9 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
     free(program);
     if (!ok)
         return status_of(error);
-    SpeedVerdict worst = SPEED_PASSED;
+    Verdict worst = VERDICT_PASS;
     for (size_t i = 0; i < benchmark->figure_count; i++) {
-        const SpeedVerdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
+        const Verdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
         worst = verdict > worst ? verdict : worst;
     }
     if (args_has(args, "json")) {
@@ -176,9 +171,9 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
         putchar('\n');
         output_line("A ratio above 1 means that this build is faster than %s.", other);
         if (min_ratio > 0)
-            output_styled(verdicts[worst].style, "%s %g.", verdicts[worst].meaning, min_ratio);
+            output_styled(style_of_verdict(worst), "%s %g.", meanings[worst], min_ratio);
     }
-    return verdicts[worst].status;
+    return status_of_verdict(worst);
 }
 
 static Status bench_run(const Args *args, Error *error) {

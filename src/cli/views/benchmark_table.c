@@ -61,7 +61,7 @@ void benchmark_table_print(const Benchmark *benchmark) {
 
 void benchmark_table_print_comparison(const Benchmark *benchmark, double min_ratio) {
     static const char *const marks[] = {
-        [SPEED_PASSED] = "", [SPEED_UNDECIDED] = "  undecided", [SPEED_FAILED] = "  TOO SLOW"};
+        [VERDICT_PASS] = "", [VERDICT_UNDECIDED] = "  undecided", [VERDICT_FAIL] = "  TOO SLOW"};
     Table table = table_new("llrrlrl", "");
     table_heading(&table, "game|task|this|other||ratio|95% interval");
     for (size_t i = 0; i < benchmark->figure_count; i++) {

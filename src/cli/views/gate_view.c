@@ -18,16 +18,10 @@ bool gate_view_check_files(const Args *args, Error *error) {
     return args_check_output(args, "junit", error) && args_check_output(args, "markdown", error);
 }
 
-static const struct {
-    const char *word;
-    Style style;
-    Status status;
-} outcomes[] = {
-    [OUTCOME_PASS] = {"PASS", STYLE_GOOD, STATUS_DONE},
-    [OUTCOME_UNDECIDED] = {"UNDECIDED", STYLE_DOUBT, STATUS_UNDECIDED},
-    [OUTCOME_ERROR] = {"ERROR", STYLE_BAD, STATUS_FAULT},
-    [OUTCOME_FAIL] = {"FAIL", STYLE_BAD, STATUS_FAILED},
-};
+static const char *const words[] = {[VERDICT_PASS] = "PASS",
+                                    [VERDICT_UNDECIDED] = "UNDECIDED",
+                                    [VERDICT_ERROR] = "ERROR",
+                                    [VERDICT_FAIL] = "FAIL"};
 
 static void print_evidence(Store *store, const Run *run) {
     ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
@@ -51,8 +45,8 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
             padding = utf8_width(gate->entries[i].name) - utf8_width(entry->name);
     Text threshold = {0};
     check_write_threshold(&result, &threshold);
-    output_styled(outcomes[result.outcome].style, "%-4s  %s%*s  %s; threshold %s; %s%s%s",
-                  outcomes[result.outcome].word, entry->name, (int)padding, "",
+    output_styled(style_of_verdict(result.verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
+                  words[result.verdict], entry->name, (int)padding, "",
                   phrase_measure(result.metric, result.measured).text, threshold.bytes,
                   phrase_count(result.games, "game").text, *result.note ? "; " : "", result.note);
     text_free(&threshold);
@@ -62,7 +56,7 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
         gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
     if (*result.caveat && last_alike)
         output_line("      %s", result.caveat);
-    if (result.outcome != OUTCOME_PASS)
+    if (result.verdict != VERDICT_PASS)
         print_evidence(store, entry->run);
     fflush(stdout);
 }
@@ -79,18 +73,18 @@ static bool write_if_asked(const char *path, void (*write)(const Suite *, Text *
 }
 
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
-    const Outcome outcome = check_gate_outcome(gate);
+    const Verdict verdict = check_gate_verdict(gate);
     size_t passed = 0;
     for (size_t i = 0; i < gate->count; i++)
-        passed += check_result(gate->entries[i].run).outcome == OUTCOME_PASS;
+        passed += check_result(gate->entries[i].run).verdict == VERDICT_PASS;
     if (args_has(args, "json"))
         output_json(ci_json(gate));
     else
-        output_styled(outcomes[outcome].style, "Gate: %s, with %zu of %zu checks passed",
-                      outcomes[outcome].word, passed, gate->count);
+        output_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
+                      words[verdict], passed, gate->count);
     fflush(stdout);
     return write_if_asked(args_text(args, "junit"), ci_write_junit, gate, error) &&
                    write_if_asked(args_text(args, "markdown"), ci_write_markdown, gate, error)
-               ? outcomes[outcome].status
+               ? status_of_verdict(verdict)
                : status_of(error);
 }

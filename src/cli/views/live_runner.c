@@ -27,12 +27,6 @@ void live_runner_close(LiveRunner *live) {
     live->runner.store = NULL;
 }
 
-static Status status_of_verdict(Verdict verdict) {
-    if (verdict == VERDICT_FAIL)
-        return STATUS_FAILED;
-    return verdict == VERDICT_UNDECIDED ? STATUS_UNDECIDED : STATUS_DONE;
-}
-
 /* What the database holds is shown, which after a failure to write is less than was played. */
 static void print_stored_run(const LiveRunner *live, const Args *args, int64_t id) {
     Store *store = live->runner.store;

@@ -155,6 +155,7 @@ typedef struct {
     GameTable *tables;
     size_t count, capacity;
     Verdict *verdicts; /* by entry */
+    Verdict worst;
     bool any_done, any_test, any_lost;
 } Results;
 
@@ -175,6 +176,8 @@ static void add_result(Results *results, const Suite *suite, size_t index) {
     if (!suite_withdrawal_of(suite, entry))
         standings_add(standings, run);
     results->verdicts[index] = run->test.verdict;
+    if (run->test.verdict > results->worst)
+        results->worst = run->test.verdict;
     results->any_done |= run->status == RUN_DONE;
     results->any_test |= run->spec.test.active;
 }
@@ -239,11 +242,8 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
 
 /* As in a gate: a failed test outweighs one that could not be played, and that an undecided one. */
 static Status status_of_suite(const Suite *suite, const Results *results, Error *error) {
-    bool verdicts[COUNT_OF(verdict_names)] = {false};
-    for (size_t i = 0; i < suite->count; i++)
-        verdicts[results->verdicts[i]] = true;
-    if (verdicts[VERDICT_FAIL])
-        return STATUS_FAILED;
+    if (results->worst == VERDICT_FAIL)
+        return status_of_verdict(VERDICT_FAIL);
     if (results->any_lost)
         error_set(error, ERROR_SYSTEM,
                   "a run of the suite is damaged or deleted; arena run --reuse plays it again");
@@ -252,8 +252,8 @@ static Status status_of_suite(const Suite *suite, const Results *results, Error 
     else if (results->any_test && suite->withdrawal_count > 0)
         error_set(error, ERROR_SYSTEM, "a player was withdrawn, so not every test was played");
     else
-        return verdicts[VERDICT_UNDECIDED] ? STATUS_UNDECIDED : STATUS_DONE;
-    return STATUS_FAULT;
+        return status_of_verdict(results->worst);
+    return status_of_verdict(VERDICT_ERROR);
 }
 
 Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {

@@ -65,7 +65,7 @@ static void add_check(Text *html, const SuiteEntry *entry) {
     Text threshold = {0};
     check_write_threshold(&result, &threshold);
     text_add(html, "<tr><td>");
-    piece_verdict(html, outcome_names[result.outcome]);
+    piece_verdict(html, verdict_names[result.verdict]);
     html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", entry->name,
              run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
              entry->run->spec.game, result.note[0] ? ": " : "", result.note);
@@ -83,20 +83,20 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
     Text rows = {0};
     size_t count = 0;
     size_t passed = 0;
-    Outcome worst = OUTCOME_PASS;
+    Verdict worst = VERDICT_PASS;
     for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
         if (!run_ids_include(&data->runs, entry->run->id))
             continue;
-        const Outcome outcome = check_result(entry->run).outcome;
-        worst = outcome > worst ? outcome : worst;
-        passed += outcome == OUTCOME_PASS;
+        const Verdict verdict = check_result(entry->run).verdict;
+        worst = verdict > worst ? verdict : worst;
+        passed += verdict == VERDICT_PASS;
         count++;
         add_check(&rows, entry);
     }
     const bool unfolded = is_latest && (passed < count || count <= CHECKS_UNFOLDED);
     html_add(html, "<details class=card%s><summary><h4>Gate%s%s</h4>", unfolded ? " open" : "",
              gate->path ? " " : "", gate->path ? gate->path : "");
-    piece_verdict(html, outcome_names[worst]);
+    piece_verdict(html, verdict_names[worst]);
     html_add(html, "<span class=note>%s%s%s</span>", name_time(gate->origin.started_at).text,
              gate->origin.commit[0] ? ", commit " : "",
              name_commit(gate->origin.commit, gate->origin.dirty).text);
