@@ -1,5 +1,5 @@
-/* CommandRunner on many machines. Rank 0, the head, runs the command as a lone arena would, and is
- * the only one that opens the database. The other ranks serve it:
+/* Playing on many machines. Rank 0, the head, runs the command as a lone arena would, and is the
+ * only one that opens the database. The other ranks serve it:
  *
  *     head                              rank
  *       |-- MATCH: spec, fingerprints -->|

@@ -70,7 +70,7 @@ static bool run_measurement(const Figure *figure, Measurement *measurement, Erro
                         error);
 }
 
-/* Grows the work until a trial takes most of `seconds`. */
+/* Grows the work until a measurement takes most of `seconds`. */
 static bool calibrate(Figure *figure, double seconds, Measurement *measurement, Error *error) {
     for (figure->work = 1; run_measurement(figure, measurement, error);) {
         if (measurement->seconds > 0.7 * seconds)

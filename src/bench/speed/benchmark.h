@@ -22,9 +22,9 @@ typedef struct {
     Workload *workload;
     Task task;
     int threads;
-    uint64_t work;       /* in one trial */
+    uint64_t work;       /* in one measurement */
     size_t rounds;       /* behind the estimates */
-    Estimate per_second; /* the median trial */
+    Estimate per_second; /* the median measurement */
 
     /* Only after a comparison. */
     Estimate other_per_second;

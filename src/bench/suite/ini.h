@@ -30,7 +30,7 @@ typedef struct {
     size_t count, capacity;
 } Ini;
 
-/* Whether or not these succeed, `document` is to be freed. */
+/* Whether or not these succeed, `ini` is to be freed. */
 bool ini_file_read(const char *path, Ini *ini, Error *error);
 bool ini_file_parse(const char *text, const char *path, Ini *ini, Error *error);
 void ini_file_free(Ini *ini);
