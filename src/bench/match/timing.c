@@ -41,7 +41,7 @@ GeneratorSample timing_measure(const Game *game, const State *state, Move *moves
 }
 
 /* One class for each count below 8, then four for each doubling. */
-size_t timing_size_class(uint32_t moves) {
+static size_t timing_size_class(uint32_t moves) {
     const unsigned shift = bits_highest(moves | 4) - 2;
     const size_t size_class = 4 * shift + (moves >> shift);
     return size_class < TIMING_SIZE_CLASSES ? size_class : TIMING_SIZE_CLASSES - 1;

@@ -33,7 +33,6 @@ GeneratorSample timing_measure(const Game *game, const State *state, Move *moves
                                double clock_cost);
 
 void timing_add(Timing *timing, GeneratorSample sample);
-size_t timing_size_class(uint32_t moves);
 
 /* All NAN without samples. */
 typedef struct {

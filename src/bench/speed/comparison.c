@@ -21,7 +21,7 @@ Verdict comparison_verdict(const Figure *figure, double min_ratio) {
     return figure->ratio.high < min_ratio ? VERDICT_FAIL : VERDICT_UNDECIDED;
 }
 
-json_t *comparison_trial_json(const Measurement *measurement) {
+json_t *comparison_measurement_json(const Measurement *measurement) {
     return json_pack("{so so so}", "operations", json_from_count(measurement->operations),
                      "seconds", json_from_real(measurement->seconds), "digest",
                      json_from_hash(measurement->digest));
@@ -82,15 +82,16 @@ bool comparison_probe(const Benchmark *benchmark, const char *other, Error *erro
 static bool time_pair(const char *other, uint64_t seed, size_t round, Figure *figure,
                       Series *series, Error *error) {
     const char *const programs[2] = {[THIS] = "/proc/self/exe", [OTHER] = other};
-    Measurement trials[2];
+    Measurement measurements[2];
     for (size_t turn = 0; turn < 2; turn++) {
         const size_t build = (round + turn) % 2;
-        if (!ask(programs[build], figure, seed, &trials[build], error))
+        if (!ask(programs[build], figure, seed, &measurements[build], error))
             return false;
-        series->rates[build][round] = (double)trials[build].operations / trials[build].seconds;
+        series->rates[build][round] =
+            (double)measurements[build].operations / measurements[build].seconds;
     }
     series->ratios[round] = series->rates[THIS][round] / series->rates[OTHER][round];
-    figure->same_work = trials[THIS].digest == trials[OTHER].digest;
+    figure->same_work = measurements[THIS].digest == measurements[OTHER].digest;
     return true;
 }
 

@@ -1,6 +1,6 @@
-/* Two builds of arena, timed turn about on the same work. Every trial is a fresh process, of this
- * build as of the other, and the ratio is taken within each pair of trials, so that what slows the
- * machine for a while slows both sides of it. */
+/* Two builds of arena, timed turn about on the same work. Every measurement is a fresh process, of
+ * this build as of the other, and the ratio is taken within each pair of them, so that what slows
+ * the machine for a while slows both sides of it. */
 #pragma once
 
 #include "bench/speed/benchmark.h"
@@ -22,4 +22,4 @@ bool comparison_probe(const Benchmark *benchmark, const char *other, Error *erro
 bool comparison_run(Benchmark *benchmark, const char *other, double min_ratio, Error *error);
 
 /* What `arena bench --trial` prints, for the build that asked. */
-json_t *comparison_trial_json(const Measurement *measurement);
+json_t *comparison_measurement_json(const Measurement *measurement);

@@ -27,11 +27,11 @@ typedef struct {
     Shelf *shelf;            /* the books that have been read, for the sections to share */
 } SuiteFile;
 
-/* Reads the file and checks its headings and keys. Succeed or not, `source` is to be freed. */
+/* Reads the file and checks its headings and keys. Succeed or not, `file` is to be freed. */
 bool suite_file_read(const char *path, SuiteFile *file, Error *error);
 void suite_file_free(SuiteFile *file);
 
-/* The checking half of suite_file_read, for a `file->document` that has been parsed. */
+/* The checking half of suite_file_read, for a `file->ini` that has been parsed. */
 bool suite_file_check(SuiteFile *file, Error *error);
 
 SectionKind suite_file_kind(const Section *section);

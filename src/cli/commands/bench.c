@@ -10,7 +10,7 @@
 
 enum { ROUNDS_DEFAULT = 9, ROUNDS_TO_COMPARE = 16 };
 
-#define TRIAL_SECONDS_DEFAULT 0.02
+#define MEASUREMENT_SECONDS_DEFAULT 0.02
 
 static void show_round(size_t round, size_t rounds) {
     fprintf(stderr, "\r\033[Kround %zu of %zu\r", round + 1, rounds);
@@ -40,7 +40,8 @@ static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
 static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
     int64_t seed = 1;
     int64_t rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT;
-    *plan = (BenchmarkPlan){.game = args_text(args, "game"), .seconds = TRIAL_SECONDS_DEFAULT};
+    *plan =
+        (BenchmarkPlan){.game = args_text(args, "game"), .seconds = MEASUREMENT_SECONDS_DEFAULT};
     if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
         !runner_flags_threads(args, &plan->threads, error) ||
         !args_integer(args, "seed", 0, SEED_MAX, &seed, error) ||
@@ -68,7 +69,7 @@ static Status run_one_measurement(const Args *args, const Benchmark *benchmark, 
         !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &measurement,
                       error))
         return status_of(error);
-    output_json(comparison_trial_json(&measurement));
+    output_json(comparison_measurement_json(&measurement));
     return STATUS_DONE;
 }
 

@@ -32,7 +32,7 @@ static Status bot_run(const Args *args, Error *error) {
         bot.wants = WANTS_GAME | WANTS_POINTS | (args_has(args, "seed") ? 0 : WANTS_SEED);
     const int output = player_flags_reserve_stdout();
     const bool ok =
-        bot_open(&bot, player_flags_game(args), error) && serve(args, &bot, output, error);
+        bot_open(&bot, player_flags_game_spec(args), error) && serve(args, &bot, output, error);
     bot_close(&bot);
     return ok ? STATUS_DONE : status_of(error);
 }

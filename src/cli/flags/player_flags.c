@@ -12,7 +12,7 @@ const Flag player_flags[] = {
     {0},
 };
 
-const char *player_flags_game(const Args *args) {
+const char *player_flags_game_spec(const Args *args) {
     const char *game = args_has(args, "game") ? args_text(args, "game") : getenv("ARENA_GAME");
     return game && *game ? game : "backgammon";
 }

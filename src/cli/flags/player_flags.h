@@ -1,4 +1,4 @@
-/* The flags of the commands that seat one player outside a match. */
+/* The flags of the commands that run one player outside a match. */
 #pragma once
 
 #include "cli/command.h"
@@ -8,7 +8,7 @@
 extern const Flag player_flags[];
 
 /* --game, else $ARENA_GAME, which arena sets for the programs that it starts, else backgammon. */
-const char *player_flags_game(const Args *args);
+const char *player_flags_game_spec(const Args *args);
 
 /* From --move-time and --name. */
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error);

@@ -111,14 +111,14 @@ static void add_example(Text *html, const ReportData *data, const Kind *kind, bo
     const Violation *violation = &example->violation;
     const char *game = data->games[kind->entry->game].spec;
     html_add(html, "<details class=card%s><summary><h4>", unfolded ? " open" : "");
-    piece_player(html, report_data_colour(data, kind->player->name), title_of(data, kind));
+    html_part_player(html, report_data_colour(data, kind->player->name), title_of(data, kind));
     html_add(html,
              "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
              "<span class=result>%s</span></summary><div class=evidence>",
              cause_name(violation->cause), game, phrase_count(kind->group.count, "game").text);
     add_board(html, game, violation->position);
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "what went wrong", violation->reason);
+    html_part_fact(html, "what went wrong", violation->reason);
     add_quotation(html, "the position", violation->position);
     add_quotation(html, "its reply", violation->reply);
     add_quotation(html, "the end of its stderr", violation->log);
@@ -157,7 +157,7 @@ static void add_withdrawals(Text *html, const ReportData *data) {
         const json_t *row = json_array_get(data->withdrawals, i);
         const char *player = json_text_at(row, "player");
         text_add(html, "<tr><td class='name player'>");
-        piece_player(html, report_data_colour(data, player), player);
+        html_part_player(html, report_data_colour(data, player), player);
         html_add(html, "<td>%s<td class=name>%s\n", json_text_at(row, "game"),
                  json_text_at(row, "reason"));
     }

@@ -121,7 +121,7 @@ static void add_story(Page *page, const ReportData *data, const Story *story) {
         add_revision(&revisions, entry->label,
                      name_commit(entry->origin.commit, entry->origin.dirty),
                      phrase_format("run %" PRId64, entry->id));
-        piece_run_source(&source, entry);
+        html_part_run_source(&source, entry);
     }
     const ReportRun *last = story->steps[story->count - 1];
     const Role opponent = str_equal(last->players[ROLE_A].name, story->player) ? ROLE_B : ROLE_A;

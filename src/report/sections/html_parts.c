@@ -6,27 +6,27 @@
 
 enum { SOURCES_SHOWN_MAX = 3 };
 
-void piece_player(Text *html, Colour colour, const char *name) {
+void html_part_player(Text *html, Colour colour, const char *name) {
     text_format(html, "<i class=dot style='background:#%06x'></i>", colour);
     html_add(html, "%s", name);
 }
 
-void piece_verdict(Text *html, const char *word) {
+void html_part_verdict(Text *html, const char *word) {
     html_add(html, "<span class='verdict %s'>%s</span>", word, word);
 }
 
-void piece_fact(Text *html, const char *term, const char *value) {
+void html_part_fact(Text *html, const char *term, const char *value) {
     html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
 }
 
-void piece_record(Text *html, Record record) {
-    piece_fact(html, "wins, draws, losses",
-               phrase_format("%s – %s – %s", number_count(record.wins).text,
-                             number_count(record.draws).text, number_count(record.losses).text)
-                   .text);
+void html_part_record(Text *html, Record record) {
+    html_part_fact(html, "wins, draws, losses",
+                   phrase_format("%s – %s – %s", number_count(record.wins).text,
+                                 number_count(record.draws).text, number_count(record.losses).text)
+                       .text);
 }
 
-void piece_estimate(Text *html, Phrase phrase) {
+void html_part_estimate(Text *html, Phrase phrase) {
     char *interval = strstr(phrase.text, " (");
     if (interval)
         *interval = '\0';
@@ -35,13 +35,13 @@ void piece_estimate(Text *html, Phrase phrase) {
         html_add(html, " <small>%s</small>", interval + 1);
 }
 
-void piece_run_source(Text *html, const ReportRun *entry) {
+void html_part_run_source(Text *html, const ReportRun *entry) {
     text_format(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p>", entry->id,
                 entry->seed);
     html_add(html, "<pre>%s</pre>", entry->command);
 }
 
-void piece_game_source(Text *html, const ReportData *data, const ReportGame *game) {
+void html_part_game_source(Text *html, const ReportData *data, const ReportGame *game) {
     if (game->entry_count > SOURCES_SHOWN_MAX) {
         html_add(html,
                  "<p class=note>See <a href='#runs-%s'>the seeds and commands of the %s</a>.</p>",
@@ -50,7 +50,7 @@ void piece_game_source(Text *html, const ReportData *data, const ReportGame *gam
     }
     for (size_t i = 0; i < data->entry_count; i++)
         if (&data->games[data->entries[i].game] == game)
-            piece_run_source(html, &data->entries[i]);
+            html_part_run_source(html, &data->entries[i]);
 }
 
 Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high) {

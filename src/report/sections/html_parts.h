@@ -1,27 +1,27 @@
-/* Pieces that several sections use. */
+/* The parts of a page that several sections use. */
 #pragma once
 
 #include "report/plot/axis.h"
 #include "report/report_data.h"
 
 /* The player's name after a dot of its colour. */
-void piece_player(Text *html, Colour colour, const char *name);
+void html_part_player(Text *html, Colour colour, const char *name);
 
 /* A badge; "pass" and "fail" have their colours, and any other word that of doubt. */
-void piece_verdict(Text *html, const char *word);
+void html_part_verdict(Text *html, const char *word);
 
 /* Items of a <dl class=facts>. */
-void piece_fact(Text *html, const char *term, const char *value);
-void piece_record(Text *html, Record record);
+void html_part_fact(Text *html, const char *term, const char *value);
+void html_part_record(Text *html, Record record);
 
 /* A phrase whose interval is in small print. */
-void piece_estimate(Text *html, Phrase phrase);
+void html_part_estimate(Text *html, Phrase phrase);
 
 /* The seed and command of one run. */
-void piece_run_source(Text *html, const ReportRun *entry);
+void html_part_run_source(Text *html, const ReportRun *entry);
 
 /* The same for all the runs of a game, or a link to them if there are many. */
-void piece_game_source(Text *html, const ReportData *data, const ReportGame *game);
+void html_part_game_source(Text *html, const ReportData *data, const ReportGame *game);
 
 /* Members `value`, `low` and `high` of a stored row. */
 Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high);

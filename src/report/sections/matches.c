@@ -11,39 +11,39 @@ enum { LATEST_SHOWN = 20, PICKED_SHOWN = 60, UNFOLDED = 2 };
 
 static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     text_add(html, "<summary><h4>");
-    piece_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
+    html_part_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
     text_add(html, " <small>against</small> ");
-    piece_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
+    html_part_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
     html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->spec.game,
              phrase_count(run->tally.games, "game").text, run->spec.label ? ", " : "",
              run->spec.label ? run->spec.label : "");
     if (run->test.verdict != VERDICT_NONE)
-        piece_verdict(html, verdict_names[run->test.verdict]);
+        html_part_verdict(html, verdict_names[run->test.verdict]);
     else if (run->status != RUN_DONE)
-        piece_verdict(html, "unfinished");
+        html_part_verdict(html, "unfinished");
     text_add(html, "<span class=result>");
-    piece_estimate(html, phrase_score(tally_score(&run->tally)));
+    html_part_estimate(html, phrase_score(tally_score(&run->tally)));
     text_add(html, "</span></summary>");
 }
 
 static void add_facts(Text *html, const Run *run) {
     const Tally *tally = &run->tally;
     text_add(html, "<dl class=facts>");
-    piece_record(html, tally_record(tally, BOTH_SIDES));
-    piece_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
+    html_part_record(html, tally_record(tally, BOTH_SIDES));
+    html_part_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
     if (run->most_points > 1)
-        piece_fact(html, "points a game",
-                   phrase_points(tally_points(tally, run->most_points)).text);
+        html_part_fact(html, "points a game",
+                       phrase_points(tally_points(tally, run->most_points)).text);
     if (run->spec.luck_adjust && tally_pairs(tally) > 0)
-        piece_fact(html, "with the luck taken out",
-                   phrase_points(tally_mean(tally, tally->adjusted)).text);
+        html_part_fact(html, "with the luck taken out",
+                       phrase_points(tally_mean(tally, tally->adjusted)).text);
     const SequentialTest *test = &run->spec.test;
     if (test->active) {
-        piece_fact(html, "passes at", phrase_hypothesis(test->metric, test->mean1).text);
-        piece_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
+        html_part_fact(html, "passes at", phrase_hypothesis(test->metric, test->mean1).text);
+        html_part_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
     }
-    piece_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
-    piece_fact(html, "run", phrase_format("%" PRId64, run->id).text);
+    html_part_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
+    html_part_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");
 }
 
@@ -80,7 +80,7 @@ static void add_match(Page *page, const ReportData *data, const ReportRun *entry
     add_cautions(html, run);
     text_add(html, "</div>");
     Text source = {0};
-    piece_run_source(&source, entry);
+    html_part_run_source(&source, entry);
     match_plots_add(page, run, colours, &source);
     text_free(&source);
     text_add(html, "</div></details>\n");

@@ -48,12 +48,12 @@ static void add_masthead(Text *html, const ReportData *data) {
         latest = strcmp(entry->origin.started_at, latest) > 0 ? entry->origin.started_at : latest;
     }
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "games played", number_count(data->games_played - repeated).text);
+    html_part_fact(html, "games played", number_count(data->games_played - repeated).text);
     if (repeated > 0)
-        piece_fact(html, "repeats, not counted", number_count(repeated).text);
-    piece_fact(html, "matches", number_count(data->entry_count).text);
-    piece_fact(html, "players", number_count(json_object_size(names)).text);
-    piece_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
+        html_part_fact(html, "repeats, not counted", number_count(repeated).text);
+    html_part_fact(html, "matches", number_count(data->entry_count).text);
+    html_part_fact(html, "players", number_count(json_object_size(names)).text);
+    html_part_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
     text_add(html, "</dl>");
     json_decref(names);
 }
@@ -65,14 +65,14 @@ static void add_check(Text *html, const SuiteEntry *entry) {
     Text threshold = {0};
     check_write_threshold(&result, &threshold);
     text_add(html, "<tr><td>");
-    piece_verdict(html, verdict_names[result.verdict]);
+    html_part_verdict(html, verdict_names[result.verdict]);
     html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", entry->name,
              run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
              entry->run->spec.game, result.note[0] ? ": " : "", result.note);
     if (result.caveat[0])
         html_add(html, "<br><small>Note: %s.</small>", result.caveat);
     text_add(html, "<td class=n>");
-    piece_estimate(html, phrase_measure(result.metric, result.measured));
+    html_part_estimate(html, phrase_measure(result.metric, result.measured));
     html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
              number_count(result.games).text);
     text_free(&threshold);
@@ -96,7 +96,7 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
     const bool unfolded = is_latest && (passed < count || count <= CHECKS_UNFOLDED);
     html_add(html, "<details class=card%s><summary><h4>Gate%s%s</h4>", unfolded ? " open" : "",
              gate->path ? " " : "", gate->path ? gate->path : "");
-    piece_verdict(html, verdict_names[worst]);
+    html_part_verdict(html, verdict_names[worst]);
     html_add(html, "<span class=note>%s%s%s</span>", name_time(gate->origin.started_at).text,
              gate->origin.commit[0] ? ", commit " : "",
              name_commit(gate->origin.commit, gate->origin.dirty).text);

@@ -117,11 +117,11 @@ static void add_generator_facts(Text *html, const ReportGame *game) {
     if (time.samples == 0)
         return;
     text_add(html, "<aside><h4>The move generator</h4><dl class='facts large'>");
-    piece_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
-    piece_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
-    piece_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);
-    piece_fact(html, "moves a position", phrase_rate(time.moves).text);
-    piece_fact(html, "positions timed", number_count(time.samples).text);
+    html_part_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
+    html_part_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
+    html_part_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);
+    html_part_fact(html, "moves a position", phrase_rate(time.moves).text);
+    html_part_fact(html, "positions timed", number_count(time.samples).text);
     html_add(html, "</dl><p class=note>On %s, with a warm cache.</p></aside>\n",
              game->latest->origin.cpu);
 }
@@ -130,7 +130,7 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
     const Part group =
         page_open_group(page, phrase_format("speed-%s", game->key.text).text, game->spec);
     Text source = {0};
-    piece_game_source(&source, data, game);
+    html_part_game_source(&source, data, game);
     page_add_figure(page, plot_generator_spread(game), &source);
     page_add_figure(page, plot_generator_sizes(game), &source);
     page_add_figure(page, plot_thought(data, game), &source);

@@ -23,11 +23,11 @@ static void add_ranks(Text *html, const ReportData *data, const ReportGame *game
         text_format(html, "<tr%s><td class=rank>%zu%s<td class='name player'>",
                     is_subject(data, player) ? " class=subject" : "", player->rank,
                     player->tied ? "=" : "");
-        piece_player(html, report_data_colour(data, player->name),
-                     report_data_title(game, player->name, player->fingerprint));
+        html_part_player(html, report_data_colour(data, player->name),
+                         report_data_title(game, player->name, player->fingerprint));
         text_add(html, "<td class=n>");
-        piece_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
-                                               : unit_phrase_estimate(UNIT_ELO, player->elo));
+        html_part_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
+                                                   : unit_phrase_estimate(UNIT_ELO, player->elo));
         html_add(html, "<td class=n>%s\n",
                  unit_phrase(UNIT_SCORE, record_score(player->record)).text);
     }
@@ -44,13 +44,13 @@ static void add_own_results(Text *html, const ReportData *data, const ReportGame
         text_add(html, "<dl class='facts large'>");
         const char *title = report_data_title(game, player->name, player->fingerprint);
         if (!str_equal(title, data->request->filter.player))
-            piece_fact(html, "player", title);
-        piece_fact(html, "score", unit_phrase(UNIT_SCORE, record_score(player->record)).text);
-        piece_record(html, player->record);
-        piece_fact(html, "rank, by its own games",
-                   phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
-                                 standings->player_count)
-                       .text);
+            html_part_fact(html, "player", title);
+        html_part_fact(html, "score", unit_phrase(UNIT_SCORE, record_score(player->record)).text);
+        html_part_record(html, player->record);
+        html_part_fact(html, "rank, by its own games",
+                       phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
+                                     standings->player_count)
+                           .text);
         text_add(html, "</dl>");
     }
 }

@@ -111,7 +111,7 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
     const Part group =
         page_open_group(page, phrase_format("strength-%s", game->key.text).text, game->spec);
     Text source = {0};
-    piece_game_source(&source, data, game);
+    html_part_game_source(&source, data, game);
     page_add_figure(page, plot_ladder(data, game), &source);
     page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
     text_free(&source);

@@ -44,7 +44,7 @@ static void add_match_rates(Page *page, const ReportData *data) {
             rows_add_caption(&rows, "%s", data->games[entry->game].spec);
         rows_add(&rows, COLOUR_FIGURE, estimate_exactly(entry->games_per_second), "%s – %s",
                  entry->players[ROLE_A].name, entry->players[ROLE_B].name);
-        piece_run_source(&source, entry);
+        html_part_run_source(&source, entry);
     }
     page_add_figure(page, rows_plot(&rows), &source);
     text_free(&source);
@@ -99,7 +99,7 @@ static void add_match_scaling(Curves *curves, const ReportData *data, const Keye
             continue;
         curves_add_point(curves, (double)threads,
                          estimate_exactly(entry->games_per_second / single->games_per_second));
-        piece_run_source(source, entry);
+        html_part_run_source(source, entry);
     }
 }
 

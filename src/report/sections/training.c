@@ -58,12 +58,12 @@ static void add_training(Page *page, const ReportData *data, const json_t *train
     const json_t *last = json_array_get(curve, json_array_size(curve) - 1);
     Text *html = &page->body;
     text_add(html, "<dl class=facts>");
-    piece_fact(html, "games of self-play", number_count(json_count_at(last, "games")).text);
-    piece_fact(html, "time", number_duration(json_real_at(last, "seconds")).text);
-    piece_fact(html, "status", json_text_at(training, "status"));
-    piece_fact(html, "weights", json_text_at(training, "weights"));
+    html_part_fact(html, "games of self-play", number_count(json_count_at(last, "games")).text);
+    html_part_fact(html, "time", number_duration(json_real_at(last, "seconds")).text);
+    html_part_fact(html, "status", json_text_at(training, "status"));
+    html_part_fact(html, "weights", json_text_at(training, "weights"));
     if (json_text_at(training, "label"))
-        piece_fact(html, "label", json_text_at(training, "label"));
+        html_part_fact(html, "label", json_text_at(training, "label"));
     text_add(html, "</dl>");
 
     Text command = {0};
