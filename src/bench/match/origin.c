@@ -1,12 +1,13 @@
 #include "bench/match/origin.h"
 
-#include "base/rng.h"
 #include "base/str.h"
 #include "base/version.h"
 #include "process/capture.h"
 
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <uuid/uuid.h>
 
 static void ask_git(Origin *origin) {
     static const char *const head[] = {"git", "rev-parse", "--verify", "--quiet", "HEAD", NULL};
@@ -70,13 +71,7 @@ Origin origin_from_json(const json_t *object) {
 }
 
 void origin_new_uuid(char uuid[UUID_SIZE]) {
-    static const char pattern[UUID_SIZE] = "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx";
-    uint64_t bits = 0;
-    for (size_t i = 0; i < UUID_SIZE; i++, bits >>= 4) {
-        if (i % 12 == 0)
-            bits = rng_fresh_seed();
-        uuid[i] = pattern[i];
-        if (pattern[i] == 'x' || pattern[i] == 'y')
-            uuid[i] = "0123456789abcdef"[pattern[i] == 'x' ? bits % 16 : 8 + bits % 4];
-    }
+    uuid_t bytes;
+    uuid_generate_random(bytes);
+    uuid_unparse_lower(bytes, uuid);
 }
