@@ -1,7 +1,9 @@
 #include "report/report_data.h"
 
 #include "base/str.h"
+#include "bench/store/benchmarks.h"
 #include "bench/store/players.h"
+#include "bench/store/trainings.h"
 #include "report/hues.h"
 
 #include <inttypes.h>
@@ -204,8 +206,10 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
         standings_rate(&data->games[i].standings);
     }
     data->hues = hues_assign(store_load_players(store, error));
-    data->benchmarks = selection_load_benchmarks(store, request, error);
-    data->trainings = selection_load_trainings(store, request, error);
+    const bool only_runs = request->range_count > 0;
+    const RunFilter *filter = &request->filter;
+    data->benchmarks = only_runs ? json_array() : store_load_benchmarks(store, filter, error);
+    data->trainings = only_runs ? json_array() : store_load_trainings(store, filter, error);
     if (!data->hues || !data->benchmarks || !data->trainings)
         return false;
     return data->entry_count > 0 || json_array_size(data->benchmarks) > 0 ||

@@ -1,9 +1,6 @@
 #include "report/selection.h"
 
-#include "base/str.h"
 #include "base/suggest.h"
-#include "bench/store/benchmarks.h"
-#include "bench/store/trainings.h"
 
 #include <inttypes.h>
 
@@ -31,42 +28,6 @@ bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *fou
             found->ids[kept++] = found->ids[i];
     found->count = kept;
     return true;
-}
-
-/* The rule of store_find_runs, for rows that are not runs. */
-static bool is_game(const RunFilter *filter, const char *game) {
-    const size_t length = strlen(filter->game);
-    return strncmp(filter->game, game, length) == 0 &&
-           (!game[length] || (game[length] == ':' && !filter->exact_game));
-}
-
-static bool is_wanted(const ReportRequest *request, const json_t *row, const char *game) {
-    const RunFilter *filter = &request->filter;
-    return !filter->player && request->range_count == 0 &&
-           (!filter->game || is_game(filter, game)) &&
-           (!filter->label || str_equal(filter->label, json_text_at(row, "label"))) &&
-           (!filter->since || strcmp(json_text_at(row, "started_at"), filter->since) >= 0);
-}
-
-json_t *selection_load_benchmarks(Store *store, const ReportRequest *request, Error *error) {
-    json_t *rows = store_load_benchmarks(store, error);
-    for (size_t i = json_array_size(rows); i-- > 0;) {
-        const json_t *row = json_array_get(rows, i);
-        if (!is_wanted(request, row, json_text_at(row, "game")))
-            json_array_remove(rows, i);
-    }
-    return rows;
-}
-
-json_t *selection_load_trainings(Store *store, const ReportRequest *request, Error *error) {
-    json_t *rows = store_load_trainings(store, error);
-    for (size_t i = json_array_size(rows); i-- > 0;) {
-        const json_t *row = json_array_get(rows, i);
-        if (!is_wanted(request, row, "backgammon") ||
-            json_array_size(json_object_get(row, "curve")) == 0)
-            json_array_remove(rows, i);
-    }
-    return rows;
 }
 
 static void add_condition(Text *words, const char *name, const char *value) {

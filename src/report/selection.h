@@ -20,11 +20,6 @@ typedef struct {
 /* Oldest first. A run that is asked for by its own number must exist. */
 bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error);
 
-/* As store_load_benchmarks and store_load_trainings give them. A request for certain runs or for
- * one player has none. NULL on failure. */
-json_t *selection_load_benchmarks(Store *store, const ReportRequest *request, Error *error);
-json_t *selection_load_trainings(Store *store, const ReportRequest *request, Error *error);
-
 /* Adds the request's conditions in words, or nothing if it has none. */
 void selection_describe(const ReportRequest *request, Text *words);
 

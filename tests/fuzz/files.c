@@ -109,7 +109,7 @@ void fuzz_rows(char *input, size_t size) {
     }
     Run *run = run_row_read(row);
     if (run) {
-        json_decref(run_export_json(run));
+        json_decref(run_row_export(run));
         if (!run_is_complete(run)) /* as after a resume */
             run_add_game(run, &(GameResult){.points = 1, .forfeiter = ROLE_NONE}, 0);
         json_decref(run_row_progress(run));

@@ -3,38 +3,22 @@
 #include "backgammon/mat.h"
 #include "bench/export/csv.h"
 #include "bench/export/game_json.h"
+#include "bench/store/games.h"
+#include "bench/store/run_row.h"
 
 #include <errno.h>
-
-/* clang-format off */
-static const char *const run_columns[] = {
-    "run", "started_at", "label", "game", "a", "b", "status", "seed", "games", "wins", "draws",
-    "losses", "forfeits_a", "forfeits_b", "score", "score_low", "score_high", "elo", "elo_low",
-    "elo_high", "points_per_game", "points_low", "points_high", "adjusted_per_game", "adjusted_low",
-    "adjusted_high", "moves", "distinct_games", "digest", "seconds", "threads", "games_per_second",
-    "move_ns_a", "move_ns_b", "generate_ns_mean", "generate_ns_median", "generate_ns_p99",
-    "generate_moves", "a_fingerprint", "b_fingerprint", "arena_version", "git_commit", "git_dirty",
-    "host", "cpu", "uuid", "failure", "command", NULL};
-
-static const char *const game_columns[] = {
-    "run", "game_index", "first", "result", "points", "moves", "luck", "hash", "forfeit", "cause",
-    "reason", "position", "reply", "stderr", NULL};
-/* clang-format on */
 
 typedef struct {
     const Export *export;
     FILE *out;
     int64_t run;
+    const char *headings[COLUMNS_MAX];
 } Writer;
-
-static const char *const *columns_of(const Export *export) {
-    return export->games ? game_columns : run_columns;
-}
 
 /* Takes over `row`. */
 static bool write_row(const Writer *writer, json_t *row, Error *error) {
     if (writer->export->format == EXPORT_CSV) {
-        csv_write_row(writer->out, columns_of(writer->export), row);
+        csv_write_row(writer->out, writer->headings, row);
     } else {
         json_dumpf(row, writer->out, JSON_COMPACT | JSON_REAL_PRECISION(15));
         fputc('\n', writer->out);
@@ -49,13 +33,14 @@ static bool write_game(void *context, const StoredGame *game, Error *error) {
     return write_row(writer, game_json(writer->run, game), error);
 }
 
-static bool write_run(Store *store, const Export *export, const Run *run, FILE *out, Error *error) {
-    Writer writer = {export, out, run->id};
+static bool write_run(Store *store, Writer *writer, const Run *run, Error *error) {
+    const Export *export = writer->export;
+    writer->run = run->id;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
     if (export->format == EXPORT_MAT)
-        return mat_write(store, run, &filter, out, error);
-    return export->games ? store_each_game(store, &filter, write_game, &writer, error)
-                         : write_row(&writer, run_export_json(run), error);
+        return mat_write(store, run, &filter, writer->out, error);
+    return export->games ? store_each_game(store, &filter, write_game, writer, error)
+                         : write_row(writer, run_row_export(run), error);
 }
 
 /* A damaged run is skipped, unless it is all that was asked for. */
@@ -86,13 +71,17 @@ bool export_check(Store *store, const Export *export, Error *error) {
 }
 
 bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
+    Writer writer = {export, out, .headings = {"run", "game_index", "first", "result"}};
+    columns_head(export->games ? &games_table : &runs_table, writer.headings);
+    if (export->games)
+        columns_head(&forfeits_table, writer.headings);
     if (export->format == EXPORT_CSV)
-        csv_write_heading(out, columns_of(export));
+        csv_write_heading(out, writer.headings);
     bool ok = true;
     for (size_t i = 0; ok && i < export->runs.count; i++) {
         Run *run = NULL;
         ok = load_run(store, export, i, &run, error) &&
-             (!run || write_run(store, export, run, out, error));
+             (!run || write_run(store, &writer, run, error));
         run_free(run);
     }
     return ok;

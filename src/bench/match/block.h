@@ -1,4 +1,5 @@
-/* Consecutive finished games, on their way from a worker to the tally and the store. */
+/* Consecutive finished games, on their way from a worker to the tally and the store. A game
+ * and a forfeit hold no pointers, so that they travel between machines as they are. */
 #pragma once
 
 #include "bench/match/timing.h"
@@ -16,13 +17,22 @@ typedef struct {
     Violation violation;
 } Forfeit;
 
+/* A game as it is read back from the store. */
+typedef struct {
+    uint64_t index;
+    GameRecord record; /* its luck is NAN where that was not measured */
+    bool has_moves;
+    Text moves;          /* see bench/match/move_list.h */
+    Violation violation; /* if it was forfeited */
+} StoredGame;
+
 typedef struct Block Block;
 struct Block {
     Block *next;    /* for whoever keeps a list */
     uint64_t first; /* the index of its first game */
     GameRecord *games;
     size_t count, capacity;
-    Text moves; /* each game's in turn, if they are kept; see bench/match/move_list.h */
+    Text moves; /* each game's blobs in turn, in the order of the columns of `games` */
     Forfeit *forfeits;
     size_t forfeit_count, forfeit_capacity;
     GeneratorSample *samples;

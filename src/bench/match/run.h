@@ -95,9 +95,6 @@ uint64_t run_conditions(const Run *run);
 /* The result, as `--json` prints it. */
 json_t *run_summary_json(const Run *run);
 
-/* The same with the players' specs and fingerprints, the origin and the command that repeats it. */
-json_t *run_export_json(const Run *run);
-
 /* Fails, saying why, for a run that has no row for each game. */
 bool run_has_games(const Run *run, Error *error);
 

@@ -105,18 +105,3 @@ json_t *run_summary_json(const Run *run) {
     put_speed(json, run);
     return json;
 }
-
-json_t *run_export_json(const Run *run) {
-    json_t *json = run_summary_json(run);
-    json_put(json, "a_spec", json_from_text(run->spec.players[ROLE_A].spec));
-    json_put(json, "b_spec", json_from_text(run->spec.players[ROLE_B].spec));
-    json_put(json, "a_fingerprint", json_from_hash(run->fingerprints[ROLE_A]));
-    json_put(json, "b_fingerprint", json_from_hash(run->fingerprints[ROLE_B]));
-    json_put(json, "failure", json_from_text(run->failure));
-    origin_put(&run->origin, json);
-    Text command = {0};
-    spec_write_command(&run->spec, run->spec.games, &command);
-    json_put(json, "command", json_from_text(command.bytes));
-    text_free(&command);
-    return json;
-}

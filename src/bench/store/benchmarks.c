@@ -40,9 +40,9 @@ bool store_save_benchmark(Store *store, json_t *benchmark, Error *error) {
            transaction_end(store, insert_benchmark(store, benchmark, error), error);
 }
 
-json_t *store_load_benchmarks(Store *store, Error *error) {
+json_t *store_load_benchmarks(Store *store, const RunFilter *filter, Error *error) {
     return sql_query(store,
-                     "SELECT * FROM benchmark_history"
+                     "SELECT * FROM benchmark_history WHERE ?5 IS NULL AND" SQL_FILTER
                      " ORDER BY started_at, benchmark, game, task, threads",
-                     NULL, error);
+                     sql_filter(filter), error);
 }

@@ -7,5 +7,6 @@
  * `benchmark_figures`. It is borrowed, and gains the member "id". */
 bool store_save_benchmark(Store *store, json_t *benchmark, Error *error);
 
-/* Every figure, oldest first, as rows of the view `benchmark_history`. NULL on failure. */
-json_t *store_load_benchmarks(Store *store, Error *error);
+/* The figures, oldest first, as rows of the view `benchmark_history`. A filter by player has none.
+ * NULL on failure. */
+json_t *store_load_benchmarks(Store *store, const RunFilter *filter, Error *error);

@@ -30,23 +30,6 @@ bool books_save(Store *store, const Book *book, Error *error) {
     return ok;
 }
 
-static bool read_book(Store *store, uint64_t hash, Book **book, Error *error) {
-    sqlite3_stmt *query =
-        sql_prepare(store, "SELECT text FROM books WHERE hash = ?", key(hash), error);
-    if (!query)
-        return false;
-    const int code = sqlite3_step(query);
-    const bool ok = code == SQLITE_ROW || code == SQLITE_DONE || sql_fail(store, error);
-    const char *text = code == SQLITE_ROW ? (const char *)sqlite3_column_text(query, 0) : NULL;
-    *book = text ? book_new(str_copy(text)) : NULL;
-    sqlite3_finalize(query);
-    if (*book && book_hash(*book) != hash) {
-        book_release(*book);
-        *book = NULL;
-    }
-    return ok;
-}
-
 bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
     *book = NULL;
     for (size_t i = 0; i < BOOKS_KEPT && store->books[i]; i++) {
@@ -55,7 +38,14 @@ bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
             return true;
         }
     }
-    const bool ok = read_book(store, hash, book, error);
+    sqlite3_stmt *query =
+        sql_prepare(store, "SELECT text FROM books WHERE hash = ?", key(hash), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
+        Book *found = book_new(str_copy(sql_text(query, 0)));
+        *book = book_hash(found) == hash ? book_share(found) : NULL;
+        book_release(found);
+    }
     if (*book) {
         book_release(store->books[BOOKS_KEPT - 1]);
         for (size_t i = BOOKS_KEPT - 1; i > 0; i--)

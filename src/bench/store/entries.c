@@ -84,27 +84,6 @@ bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
     return transaction_end(store, ok, error);
 }
 
-typedef void RowVisitor(void *context, sqlite3_stmt *row);
-
-/* For more rows than should be held at once. */
-static bool each_row(Store *store, const char *sql, json_t *values, RowVisitor *visit,
-                     void *context, Error *error) {
-    sqlite3_stmt *query = sql_prepare(store, sql, values, error);
-    if (!query)
-        return false;
-    int code = SQLITE_OK;
-    while ((code = sqlite3_step(query)) == SQLITE_ROW)
-        visit(context, query);
-    const bool ok = code == SQLITE_DONE || sql_fail(store, error);
-    sqlite3_finalize(query);
-    return ok;
-}
-
-static const char *text_in(sqlite3_stmt *row, int column) {
-    const char *text = (const char *)sqlite3_column_text(row, column);
-    return text ? text : "";
-}
-
 typedef struct {
     Suite *suite;
     json_t *places; /* in suite->contenders, by game and name */
@@ -124,22 +103,17 @@ static const Contender *find_contender(Outline *outline, const char *game, const
     return contender;
 }
 
-static void add_entry(void *context, sqlite3_stmt *row) {
+static void add_entry(Outline *outline, sqlite3_stmt *row) {
     enum { NAME, ID, REUSED, STATUS, GAME, PLAYERS };
-    Outline *outline = context;
     SuiteEntry entry = {.run_id = sqlite3_column_int64(row, ID),
                         .reused = sqlite3_column_int(row, REUSED)};
     for (size_t i = 0; i < COUNT_OF(run_status_names); i++)
-        if (str_equal(text_in(row, STATUS), run_status_names[i]))
+        if (str_equal(sql_text(row, STATUS), run_status_names[i]))
             entry.status = (RunStatus)i;
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         entry.contenders[role] =
-            find_contender(outline, text_in(row, GAME), text_in(row, PLAYERS + (int)role));
-    suite_plan_entry(outline->suite, text_in(row, NAME), entry);
-}
-
-static void add_withdrawal(void *suite, sqlite3_stmt *row) {
-    suite_withdraw(suite, text_in(row, 0), text_in(row, 1), text_in(row, 2));
+            find_contender(outline, sql_text(row, GAME), sql_text(row, PLAYERS + (int)role));
+    suite_plan_entry(outline->suite, sql_text(row, NAME), entry);
 }
 
 Suite *store_load_entries(Store *store, int64_t id, Error *error) {
@@ -151,17 +125,17 @@ Suite *store_load_entries(Store *store, int64_t id, Error *error) {
         return store_load_suite(store, id, error);
     Outline outline = {suite_new(SUITE_MATCHES, NULL), json_object()};
     outline.suite->id = id;
-    const bool ok =
-        each_row(store,
-                 "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b"
-                 "  FROM suite_runs JOIN runs ON runs.id = run_id"
-                 "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
-                 sql_id(id), add_entry, &outline, error) &&
-        each_row(store,
-                 "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
-                 sql_id(id), add_withdrawal, outline.suite, error);
+    sqlite3_stmt *query =
+        sql_prepare(store,
+                    "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b"
+                    "  FROM suite_runs JOIN runs ON runs.id = run_id"
+                    "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
+                    sql_id(id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error))
+        add_entry(&outline, query);
     json_decref(outline.places);
-    if (ok)
+    if (ok && suites_load_withdrawals(store, outline.suite, error))
         return outline.suite;
     suite_free(outline.suite);
     return NULL;
@@ -172,19 +146,19 @@ static char *pairing_key(const char *game, const char *a, const char *b) {
     return str_format("%s\n%s\n%s", game, in_order ? a : b, in_order ? b : a);
 }
 
-static void add_latest(void *latest, sqlite3_stmt *row) {
-    char *key = pairing_key(text_in(row, 1), text_in(row, 2), text_in(row, 3));
-    json_object_set_new_nocheck(latest, key, json_integer(sqlite3_column_int64(row, 0)));
-    free(key);
-}
-
 json_t *store_find_latest_runs(Store *store, Error *error) {
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL, error);
     json_t *latest = json_object();
-    if (each_row(store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL,
-                 add_latest, latest, error))
-        return latest;
-    json_decref(latest);
-    return NULL;
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
+        char *key = pairing_key(sql_text(query, 1), sql_text(query, 2), sql_text(query, 3));
+        json_object_set_new_nocheck(latest, key, json_integer(sqlite3_column_int64(query, 0)));
+        free(key);
+    }
+    if (!ok)
+        json_decref(latest);
+    return ok ? latest : NULL;
 }
 
 int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry) {

@@ -1,38 +1,85 @@
 #include "bench/store/games.h"
 
 #include "base/str.h"
+#include "bench/store/sql.h"
 
-#include <math.h>
+#define GAME(how, member) COLUMN_MEMBER(GameRecord, how, member)
+#define BLOB(size, member) GAME(BLOB, size), .text = offsetof(StoredGame, member)
+#define VIOLATION(member) COLUMN_MEMBER(Violation, BUFFER, member)
+
+/* An optional one costs nothing to write in a batch that has nothing for it. */
+static const Column game_columns[] = {
+    {"points", "INTEGER", 5, GAME(INTEGER, result.points)},
+    {"moves", "INTEGER", 6, GAME(INTEGER, result.moves)},
+    {"hash", "INTEGER", 8, GAME(HASH, result.hash)},
+    {"forfeit", "TEXT", 9, GAME(CHOICE, result.forfeiter), COLUMN_NAMES(role_names),
+     .optional = true},
+    {"luck", "REAL", 7, GAME(REAL, luck)},
+    {"move_list", "BLOB", UNEXPORTED, BLOB(move_size, moves)},
+};
+
+static json_t *cause_json(const void *violation) {
+    return json_from_text(cause_name(((const Violation *)violation)->cause));
+}
+
+static void read_cause(void *violation, const json_t *name) {
+    Cause *cause = &((Violation *)violation)->cause;
+    *cause = CAUSE_ILLEGAL_MOVE;
+    while (*cause < CAUSE_NAME_CHANGED && !str_equal(cause_name(*cause), json_string_value(name)))
+        ++*cause;
+}
+
+static const Column forfeit_columns[] = {
+    {"cause", "TEXT NOT NULL", 10, .get = cause_json, .set = read_cause},
+    {"reason", "TEXT NOT NULL", 11, VIOLATION(reason)},
+    {"position", "TEXT", 12, VIOLATION(position), .optional = true},
+    {"reply", "TEXT", 13, VIOLATION(reply), .optional = true},
+    {"stderr", "TEXT", 14, VIOLATION(log), .optional = true},
+};
+
+#define KEY "(run_id INTEGER REFERENCES runs, game_index INTEGER"
+#define BY_KEY ", PRIMARY KEY (run_id, game_index)) WITHOUT ROWID"
+
+const ColumnTable games_table = {"games " KEY, BY_KEY, game_columns, COUNT_OF(game_columns)};
+const ColumnTable forfeits_table = {"forfeits " KEY ", role TEXT NOT NULL", BY_KEY, forfeit_columns,
+                                    COUNT_OF(forfeit_columns)};
 
 const char games_schema[] =
-    "CREATE TABLE games ("
-    "  run_id INTEGER REFERENCES runs, game_index INTEGER, points INTEGER, moves INTEGER,"
-    "  hash INTEGER, forfeit TEXT, luck REAL, move_list BLOB,"
-    "  PRIMARY KEY (run_id, game_index)) WITHOUT ROWID;"
-    "CREATE TABLE forfeits ("
-    "  run_id INTEGER REFERENCES runs, game_index INTEGER, role TEXT NOT NULL, cause TEXT NOT NULL,"
-    "  reason TEXT NOT NULL, position TEXT, reply TEXT, stderr TEXT,"
-    "  PRIMARY KEY (run_id, game_index)) WITHOUT ROWID;"
     "CREATE TRIGGER run_takes_games AFTER DELETE ON runs BEGIN"
     "  DELETE FROM games WHERE run_id = old.id; DELETE FROM forfeits WHERE run_id = old.id;"
     "  DELETE FROM checkpoints WHERE run_id = old.id; END;";
 
-/* A statement's fixed cost is as much as a row's, so most rows go in by the dozen. */
-enum { ROWS_AT_ONCE = 64, PLAIN_COLUMNS = 3, ALL_COLUMNS = 6 };
+/* A statement's fixed cost is as much as a row's, so most rows go in by the dozen. The loops over
+ * the columns are unrolled, which leaves of the table only the code that each column needs. */
+enum { ROWS_AT_ONCE = 64, GAME_COLUMNS = COUNT_OF(game_columns) };
+
+/* Luck and moves are kept or not for a whole run, since 0 and none are values of theirs. */
+static inline bool batch_has(const Run *run, const Batch *batch, const Column *column) {
+    if (column->offset == offsetof(GameRecord, luck))
+        return run->spec.luck_adjust;
+    if (column->offset == offsetof(GameRecord, move_size))
+        return batch->with_moves;
+    for (const Block *block = batch->blocks; column->optional && block; block = block->next)
+        for (size_t i = 0; i < block->count; i++)
+            if (!column_is_empty(column, &block->games[i]))
+                return true;
+    return !column->optional;
+}
 
 /* Inserts `rows` games: ?1 is the run, ?2 the first game's index, and then come their columns. */
-static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int columns,
+static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, uint32_t chosen,
                                     Error *error) {
     Text sql = {0};
     /* OR FAIL spares SQLite a journal for each statement; the whole batch is rolled back anyway. */
-    text_format(&sql,
-                "INSERT OR FAIL INTO games (run_id, game_index, points, moves, hash%s) VALUES",
-                columns == ALL_COLUMNS ? ", forfeit, luck, move_list" : "");
+    text_add(&sql, "INSERT OR FAIL INTO games (run_id, game_index");
+    for (size_t i = 0; i < GAME_COLUMNS; i++)
+        if (chosen >> i & 1)
+            text_format(&sql, ", %s", game_columns[i].name);
     for (int row = 0; row < rows; row++) {
-        text_format(&sql, "%s (?1, ?2 + %d", row ? "," : "", row);
-        text_repeat(&sql, ", ?", (size_t)columns);
-        text_add_char(&sql, ')');
+        text_format(&sql, ")%s (?1, ?2 + %d", row ? "," : " VALUES", row);
+        text_repeat(&sql, ", ?", (size_t)__builtin_popcount(chosen));
     }
+    text_add_char(&sql, ')');
     sqlite3_stmt *insert = sql_prepare(store, sql.bytes, sql_id(run), error);
     text_free(&sql);
     return insert;
@@ -41,45 +88,57 @@ static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int col
 /* A place in a batch. */
 typedef struct {
     const Block *block;
-    size_t game;       /* within the block */
-    size_t move_bytes; /* of the block's moves that come before it */
+    size_t game;  /* within the block */
+    size_t bytes; /* of the block's blobs that come before it */
 } Cursor;
 
-static void bind_next_game(sqlite3_stmt *insert, int at, int columns, Cursor *cursor,
-                           const Run *run, bool with_moves) {
-    while (cursor->game == cursor->block->count && cursor->block->next)
-        *cursor = (Cursor){.block = cursor->block->next};
-    const GameRecord *record = &cursor->block->games[cursor->game++];
-    sqlite3_bind_int(insert, at, record->result.points);
-    sqlite3_bind_int64(insert, at + 1, record->result.moves);
-    sqlite3_bind_int64(insert, at + 2, (sqlite3_int64)record->result.hash);
-    if (columns == PLAIN_COLUMNS)
-        return;
-    sqlite3_bind_text(insert, at + 3, role_names[record->result.forfeiter], -1, SQLITE_STATIC);
-    if (run->spec.luck_adjust)
-        sqlite3_bind_double(insert, at + 4, record->luck);
-    if (with_moves)
-        sqlite3_bind_blob64(insert, at + 5, text_string(&cursor->block->moves) + cursor->move_bytes,
-                            record->move_size, SQLITE_STATIC);
-    cursor->move_bytes += record->move_size;
+static inline void bind(sqlite3_stmt *insert, int at, const Column *column, const GameRecord *game,
+                        Cursor *cursor) {
+    const void *member = (const char *)game + column->offset;
+    const int64_t integer = column_integer(column, game);
+    if (column_is_empty(column, game))
+        sqlite3_bind_null(insert, at);
+    else if (column->kind == MEMBER_REAL)
+        sqlite3_bind_double(insert, at, *(const double *)member);
+    else if (column->kind == MEMBER_CHOICE || column->kind == MEMBER_BUFFER)
+        sqlite3_bind_text(insert, at, column->names ? column->names[integer] : member, -1,
+                          SQLITE_STATIC);
+    else if (column->kind == MEMBER_BLOB)
+        sqlite3_bind_blob(insert, at, text_string(&cursor->block->moves) + cursor->bytes,
+                          (int)integer, SQLITE_STATIC);
+    else
+        sqlite3_bind_int64(insert, at, integer);
+    cursor->bytes += column->kind == MEMBER_BLOB ? (size_t)integer : 0;
+}
+
+static void bind_games(sqlite3_stmt *insert, int rows, uint32_t chosen, Cursor *cursor) {
+    for (int at = 3; rows > 0; rows--) {
+        while (cursor->game == cursor->block->count && cursor->block->next)
+            *cursor = (Cursor){.block = cursor->block->next};
+        const GameRecord *game = &cursor->block->games[cursor->game++];
+#pragma GCC unroll 32
+        for (size_t i = 0; i < GAME_COLUMNS; i++)
+            if (chosen >> i & 1)
+                bind(insert, at++, &game_columns[i], game, cursor);
+    }
 }
 
 static bool insert_games(Store *store, const Run *run, const Batch *batch, Error *error) {
     uint64_t index = batch->blocks->first;
     uint64_t end = index;
-    int columns = batch->with_moves || run->spec.luck_adjust ? ALL_COLUMNS : PLAIN_COLUMNS;
-    for (const Block *block = batch->blocks; block; block = block->next) {
+    for (const Block *block = batch->blocks; block; block = block->next)
         end += block->count;
-        columns = block->forfeit_count ? ALL_COLUMNS : columns;
-    }
+    uint32_t chosen = 0; /* a bit for each column */
+#pragma GCC unroll 32
+    for (size_t i = 0; i < GAME_COLUMNS; i++)
+        chosen |= (uint32_t)batch_has(run, batch, &game_columns[i]) << i;
     Cursor cursor = {.block = batch->blocks};
     bool ok = true;
     for (int rows = ROWS_AT_ONCE; ok && rows >= 1; rows /= ROWS_AT_ONCE) {
-        sqlite3_stmt *insert = prepare_insert(store, run->id, rows, columns, error);
+        sqlite3_stmt *insert = prepare_insert(store, run->id, rows, chosen, error);
         for (ok = insert; ok && index + (uint64_t)rows <= end; index += (uint64_t)rows) {
             sqlite3_bind_int64(insert, 2, (sqlite3_int64)index);
-            for (int row = 0; row < rows; row++)
-                bind_next_game(insert, 3 + row * columns, columns, &cursor, run, batch->with_moves);
+            bind_games(insert, rows, chosen, &cursor);
             ok = sql_step(store, insert, error);
         }
         sqlite3_finalize(insert);
@@ -87,18 +146,11 @@ static bool insert_games(Store *store, const Run *run, const Batch *batch, Error
     return ok;
 }
 
-static json_t *text_or_null(const char *text) {
-    return json_from_text(*text ? text : NULL);
-}
-
 static bool insert_forfeit(Store *store, int64_t run, const Forfeit *forfeit, Error *error) {
-    const Violation *violation = &forfeit->violation;
-    return sql_run(store, "INSERT INTO forfeits VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                   json_pack("[o o s s o o o o]", json_integer(run), json_from_count(forfeit->game),
-                             role_names[forfeit->role], cause_name(violation->cause),
-                             json_from_text(violation->reason), text_or_null(violation->position),
-                             text_or_null(violation->reply), text_or_null(violation->log)),
-                   error);
+    json_t *key = json_pack("{so so ss}", "run_id", json_integer(run), "game_index",
+                            json_from_count(forfeit->game), "role", role_names[forfeit->role]);
+    return sql_insert(store, "forfeits",
+                      columns_write(&forfeits_table, &forfeit->violation, NULL, key), error);
 }
 
 bool games_insert(Store *store, const Run *run, const Batch *batch, Error *error) {
@@ -109,51 +161,43 @@ bool games_insert(Store *store, const Run *run, const Batch *batch, Error *error
     return ok;
 }
 
-static const char *text_at(sqlite3_stmt *query, int column) {
-    const unsigned char *text = sqlite3_column_text(query, column);
-    return text ? (const char *)text : "";
+/* Returns who forfeited, by a row that has the columns of `forfeits`. */
+static Role read_forfeit(sqlite3_stmt *query, Violation *violation) {
+    json_t *row = sql_row(query);
+    const Role role = (Role)json_choice_at(row, "role", role_names, COUNT_OF(role_names));
+    columns_read(&forfeits_table, row, violation);
+    json_decref(row);
+    return role;
 }
 
-#define FORFEIT_COLUMNS "role, cause, reason, position, reply, stderr"
-
-/* Reads FORFEIT_COLUMNS, from column `at` on. Returns who forfeited. */
-static Role read_forfeit(sqlite3_stmt *query, int at, Violation *violation) {
-    if (sqlite3_column_type(query, at) == SQLITE_NULL)
-        return ROLE_NONE;
-    violation->cause = CAUSE_ILLEGAL_MOVE;
-    while (violation->cause < CAUSE_NAME_CHANGED &&
-           !str_equal(cause_name(violation->cause), text_at(query, at + 1)))
-        violation->cause++;
-    str_fit(violation->reason, sizeof violation->reason, text_at(query, at + 2));
-    str_fit(violation->position, sizeof violation->position, text_at(query, at + 3));
-    str_fit(violation->reply, sizeof violation->reply, text_at(query, at + 4));
-    str_fit(violation->log, sizeof violation->log, text_at(query, at + 5));
-    return str_equal(text_at(query, at), role_names[ROLE_A]) ? ROLE_A : ROLE_B;
+static Text *blob_of(StoredGame *game, size_t column) {
+    return (Text *)((char *)game + game_columns[column].text);
 }
 
-static void read_game(sqlite3_stmt *query, StoredGame *game) {
+/* `found` says where the query has each column; -1 if the file lacks it. */
+static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
     game->index = (uint64_t)sqlite3_column_int64(query, 0);
-    game->record.result = (GameResult){
-        .points = (int8_t)sqlite3_column_int(query, 1),
-        .moves = (uint32_t)sqlite3_column_int64(query, 2),
-        .hash = (uint64_t)sqlite3_column_int64(query, 3),
-        .forfeiter = read_forfeit(query, 6, &game->violation),
-    };
-    const bool has_luck = sqlite3_column_type(query, 4) != SQLITE_NULL;
-    game->record.luck = has_luck ? sqlite3_column_double(query, 4) : NAN;
-    game->has_moves = sqlite3_column_type(query, 5) != SQLITE_NULL;
-    const void *moves = sqlite3_column_blob(query, 5);
-    text_clear(&game->moves);
-    text_add_bytes(&game->moves, moves, (size_t)sqlite3_column_bytes(query, 5));
+    for (size_t i = 0; i < GAME_COLUMNS; i++) {
+        json_t *value = sql_value(query, found[i]);
+        column_set(&game_columns[i], &game->record, value);
+        json_decref(value);
+        if (game_columns[i].kind == MEMBER_BLOB &&
+            sqlite3_column_type(query, found[i]) != SQLITE_NULL) {
+            const void *bytes = sqlite3_column_blob(query, found[i]);
+            text_add_bytes(blob_of(game, i), bytes, (size_t)sqlite3_column_bytes(query, found[i]));
+        }
+    }
+    game->has_moves = game->moves.bytes != NULL;
+    if (game->record.result.forfeiter != ROLE_NONE)
+        game->record.result.forfeiter = read_forfeit(query, &game->violation);
 }
 
 bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit, void *context,
                      Error *error) {
     static const char *const conditions[] = {"1", "points > 0", "points = 0", "points < 0", "1"};
     char *sql = str_format(
-        "SELECT game_index, points, moves, hash, luck, move_list, " FORFEIT_COLUMNS
-        "  FROM %s USING (run_id, game_index) WHERE run_id = ? AND game_index >= ? AND %s"
-        "  ORDER BY %sgame_index LIMIT ?",
+        "SELECT game_index, * FROM %s USING (run_id, game_index)"
+        "  WHERE run_id = ? AND game_index >= ? AND %s ORDER BY %sgame_index LIMIT ?",
         filter->kind == GAMES_FORFEITED ? "forfeits JOIN games" : "games LEFT JOIN forfeits",
         conditions[filter->kind], filter->longest_first ? "moves DESC, " : "");
     sqlite3_stmt *query =
@@ -162,35 +206,38 @@ bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit,
                               filter->limit ? json_from_count(filter->limit) : json_integer(-1)),
                     error);
     free(sql);
-    StoredGame game = {0};
-    bool ok = query != NULL;
-    for (int code = 0; ok && (code = sqlite3_step(query)) != SQLITE_DONE;) {
-        if (code == SQLITE_ROW)
-            read_game(query, &game);
-        ok = code == SQLITE_ROW ? visit(context, &game, error) : sql_fail(store, error);
+    int found[GAME_COLUMNS];
+    for (size_t i = 0; i < GAME_COLUMNS; i++) {
+        found[i] = sqlite3_column_count(query) - 1;
+        while (found[i] >= 0 &&
+               !str_equal(sqlite3_column_name(query, found[i]), game_columns[i].name))
+            found[i]--;
     }
-    text_free(&game.moves);
-    sqlite3_finalize(query);
+    StoredGame game = {0};
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
+        read_game(query, found, &game);
+        ok = visit(context, &game, error);
+        for (size_t i = 0; i < GAME_COLUMNS; i++)
+            if (game_columns[i].kind == MEMBER_BLOB)
+                text_free(blob_of(&game, i));
+    }
     return ok;
 }
 
 bool store_summarise_forfeits(Store *store, int64_t run, ForfeitSummary *summary, Error *error) {
     /* Beside min(), SQLite takes the other columns from the row that has the minimum. */
-    sqlite3_stmt *query = sql_prepare(store,
-                                      "SELECT count(*), min(game_index), " FORFEIT_COLUMNS
-                                      "  FROM forfeits WHERE run_id = ? GROUP BY role, cause",
-                                      sql_id(run), error);
-    summary->count = 0;
-    if (!query)
-        return false;
-    int code = SQLITE_DONE;
-    while ((code = sqlite3_step(query)) == SQLITE_ROW && summary->count < FORFEIT_GROUPS_MAX) {
-        ForfeitGroup *group = &summary->groups[summary->count++];
+    sqlite3_stmt *query =
+        sql_prepare(store,
+                    "SELECT count(*), min(game_index), * FROM forfeits WHERE run_id = ? GROUP BY "
+                    "role, cause LIMIT ?",
+                    json_pack("[o i]", json_integer(run), FORFEIT_GROUPS_MAX), error);
+    bool ok = true;
+    for (summary->count = 0; sql_next(store, query, &ok, error); summary->count++) {
+        ForfeitGroup *group = &summary->groups[summary->count];
         group->count = (uint64_t)sqlite3_column_int64(query, 0);
         group->example.game = (uint64_t)sqlite3_column_int64(query, 1);
-        group->example.role = read_forfeit(query, 2, &group->example.violation);
+        group->example.role = read_forfeit(query, &group->example.violation);
     }
-    const bool ok = code == SQLITE_DONE || code == SQLITE_ROW || sql_fail(store, error);
-    sqlite3_finalize(query);
     return ok;
 }

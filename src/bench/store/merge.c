@@ -91,11 +91,10 @@ static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Err
     text_add_char(&sql, ')');
     sqlite3_stmt *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
     bool ok = insert != NULL;
-    for (int code = 0; ok && (code = sqlite3_step(query)) != SQLITE_DONE;) {
-        for (int column = 0; code == SQLITE_ROW && column < columns; column++)
+    while (sql_next(merge->source, query, &ok, error)) {
+        for (int column = 0; column < columns; column++)
             bind_column(merge, holds[column], query, column, insert);
-        ok = code == SQLITE_ROW ? sql_step(merge->target, insert, error)
-                                : sql_fail(merge->source, error);
+        ok = sql_step(merge->target, insert, error);
     }
     sqlite3_finalize(insert);
     text_free(&sql);
@@ -108,12 +107,11 @@ static bool copy_rows(const Merge *merge, const char *table, const char *column,
                       const Mapping *mapping, Error *error) {
     char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
     char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
-    sqlite3_stmt *query = sql_prepare(merge->source, select, sql_id(mapping->from), error);
-    const bool ok =
-        query &&
-        (str_equal(column, "id") || sql_run(merge->target, clear, sql_id(mapping->to), error)) &&
-        pump(merge, table, query, error);
-    sqlite3_finalize(query);
+    const bool cleared =
+        str_equal(column, "id") || sql_run(merge->target, clear, sql_id(mapping->to), error);
+    sqlite3_stmt *query =
+        cleared ? sql_prepare(merge->source, select, sql_id(mapping->from), error) : NULL;
+    const bool ok = query && pump(merge, table, query, error);
     free(clear);
     free(select);
     return ok;

@@ -2,53 +2,6 @@
 
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
-#include "bench/store/sql.h"
-
-#include <math.h>
-
-const char runs_schema[] =
-    "CREATE TABLE runs ("
-    "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, suite_id INTEGER, label TEXT,"
-    "  game TEXT NOT NULL, a TEXT NOT NULL, b TEXT NOT NULL, a_spec TEXT NOT NULL,"
-    "  b_spec TEXT NOT NULL, a_fingerprint TEXT NOT NULL, b_fingerprint TEXT NOT NULL,"
-    "  conditions TEXT NOT NULL, seed INTEGER NOT NULL, planned_games INTEGER NOT NULL,"
-    "  most_points INTEGER NOT NULL," SQL_ORIGIN_COLUMNS ","
-    "  status TEXT NOT NULL, failure TEXT, culprit TEXT, threads INTEGER NOT NULL,"
-    "  seconds REAL NOT NULL, games INTEGER NOT NULL, wins INTEGER NOT NULL,"
-    "  draws INTEGER NOT NULL, losses INTEGER NOT NULL, forfeits_a INTEGER NOT NULL,"
-    "  forfeits_b INTEGER NOT NULL, points INTEGER NOT NULL, moves INTEGER NOT NULL,"
-    "  distinct_games INTEGER NOT NULL, digest TEXT NOT NULL, score REAL, score_low REAL,"
-    "  score_high REAL, elo REAL, points_low REAL, points_high REAL, adjusted_per_game REAL,"
-    "  adjusted_low REAL, adjusted_high REAL, verdict TEXT, llr REAL, move_ns_a REAL,"
-    "  move_ns_b REAL, generate_ns_mean REAL, generate_ns_median REAL, generate_ns_p99 REAL,"
-    "  generate_moves REAL, tally TEXT NOT NULL, timing TEXT NOT NULL, trace TEXT NOT NULL,"
-    "  spec TEXT NOT NULL, book TEXT);"
-    "CREATE INDEX runs_by_pairing ON runs (a_fingerprint, b_fingerprint);"
-    "CREATE TABLE checkpoints ("
-    "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
-
-json_t *run_row_plan(const Run *run) {
-    const MatchSpec *spec = &run->spec;
-    json_t *row = json_object();
-    json_put(row, "uuid", json_from_text(run->uuid));
-    json_put(row, "suite_id", run->suite_id ? json_integer(run->suite_id) : json_null());
-    json_put(row, "label", json_from_text(spec->label));
-    json_put(row, "game", json_from_text(spec->game));
-    json_put(row, "a", json_from_text(run_player_name(run, ROLE_A)));
-    json_put(row, "b", json_from_text(run_player_name(run, ROLE_B)));
-    json_put(row, "a_spec", json_from_text(spec->players[ROLE_A].spec));
-    json_put(row, "b_spec", json_from_text(spec->players[ROLE_B].spec));
-    json_put(row, "a_fingerprint", json_from_hash(run->fingerprints[ROLE_A]));
-    json_put(row, "b_fingerprint", json_from_hash(run->fingerprints[ROLE_B]));
-    json_put(row, "conditions", json_from_hash(run_conditions(run)));
-    json_put(row, "seed", json_from_count(spec->seed));
-    json_put(row, "planned_games", json_from_count(spec->games));
-    json_put(row, "most_points", json_integer(run->most_points));
-    json_put(row, "spec", spec_to_stored_json(spec));
-    json_put(row, "book", spec->book ? json_from_hash(book_hash(spec->book)) : json_null());
-    origin_put(&run->origin, row);
-    return row;
-}
 
 /* [[count, nanoseconds, moves], ...] */
 static json_t *sums_json(const TimeSum *sums, size_t count) {
@@ -68,20 +21,23 @@ static void read_sums(const json_t *json, TimeSum *sums, size_t count) {
     }
 }
 
-static json_t *timing_json(const Timing *timing) {
+static json_t *timing_json(const void *run) {
+    const Timing *timing = &((const Run *)run)->timing;
     return json_pack("{so so so}", "generator", histogram_to_json(&timing->generator), "by_size",
                      sums_json(timing->by_size, TIMING_SIZE_CLASSES), "players",
                      sums_json(timing->players, 2));
 }
 
-static void read_timing(const json_t *json, Timing *timing) {
+static void read_timing(void *run, const json_t *json) {
+    Timing *timing = &((Run *)run)->timing;
     histogram_from_json(json_object_get(json, "generator"), &timing->generator);
     read_sums(json_object_get(json, "by_size"), timing->by_size, TIMING_SIZE_CLASSES);
     read_sums(json_object_get(json, "players"), timing->players, 2);
 }
 
 /* [[games, score, low, high, ratio], ...], as text with a float's digits. */
-static json_t *trace_json(const Run *run) {
+static json_t *trace_json(const void *from) {
+    const Run *run = from;
     json_t *points = json_array();
     for (const TracePoint *point = run->trace; point < run->trace + run->trace_count; point++)
         json_array_append_new(points,
@@ -95,7 +51,8 @@ static json_t *trace_json(const Run *run) {
     return json;
 }
 
-static void read_trace(const json_t *json, Run *run) {
+static void read_trace(void *to, const json_t *json) {
+    Run *run = to;
     for (size_t i = 0; i < json_array_size(json) && i < TRACE_POINTS_MAX; i++) {
         const json_t *entry = json_array_get(json, i);
         TracePoint *point = &run->trace[run->trace_count++];
@@ -106,100 +63,141 @@ static void read_trace(const json_t *json, Run *run) {
     }
 }
 
-json_t *run_row_progress(const Run *run) {
-    /* These columns have the names and the values that --json gives. */
-    static const char *const shared[] = {"status",
-                                         "threads",
-                                         "seconds",
-                                         "games",
-                                         "wins",
-                                         "draws",
-                                         "losses",
-                                         "forfeits_a",
-                                         "forfeits_b",
-                                         "moves",
-                                         "distinct_games",
-                                         "digest",
-                                         "score",
-                                         "score_low",
-                                         "score_high",
-                                         "elo",
-                                         "points_low",
-                                         "points_high",
-                                         "adjusted_per_game",
-                                         "adjusted_low",
-                                         "adjusted_high",
-                                         "move_ns_a",
-                                         "move_ns_b",
-                                         "generate_ns_mean",
-                                         "generate_ns_median",
-                                         "generate_ns_p99",
-                                         "generate_moves"};
-    json_t *summary = run_summary_json(run);
-    json_t *row = json_object();
-    for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (json_object_get(summary, shared[i]))
-            json_object_set(row, shared[i], json_object_get(summary, shared[i]));
-    json_decref(summary);
-    json_put(row, "failure", json_from_text(run->failure));
-    json_put(row, "culprit", json_from_text(role_names[run->culprit]));
-    json_put(row, "points", json_integer(tally_total_points(&run->tally)));
-    json_put(row, "verdict", json_from_text(verdict_names[run->test.verdict]));
-    json_put(row, "llr", json_from_real(run->spec.test.active ? run->test.ratio : NAN));
-    json_put(row, "tally", tally_to_json(&run->tally));
-    json_put(row, "timing", timing_json(&run->timing));
-    json_put(row, "trace", trace_json(run));
+static json_t *tally_json(const void *run) {
+    return tally_to_json(&((const Run *)run)->tally);
+}
+
+static void read_tally(void *run, const json_t *json) {
+    tally_from_json(json, &((Run *)run)->tally);
+}
+
+static json_t *ratio_json(const void *from) {
+    const Run *run = from;
+    return json_from_real(run->spec.test.active ? run->test.ratio : NAN);
+}
+
+#define RUN(how, member) COLUMN_MEMBER(Run, how, member)
+#define TEXT "TEXT NOT NULL"
+#define COUNT "INTEGER NOT NULL"
+
+/* One without a member has the value of that name in run_summary_json, or in run_row_whole. */
+static const Column columns[] = {
+    {"run", NULL, .place = 1},
+    {"uuid", TEXT " UNIQUE", 46, RUN(BUFFER, uuid), .planned = true},
+    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), .optional = true, .planned = true},
+    {"label", "TEXT", 3, .planned = true},
+    {"game", TEXT, 4, .planned = true},
+    {"a", TEXT, 5, .planned = true},
+    {"b", TEXT, 6, .planned = true},
+    {"a_spec", TEXT, JSON_ONLY, RUN(STRING, spec.players[0].spec), .planned = true, .copy = true},
+    {"b_spec", TEXT, JSON_ONLY, RUN(STRING, spec.players[1].spec), .planned = true, .copy = true},
+    {"a_fingerprint", TEXT, 39, RUN(HASH, fingerprints[ROLE_A]), .planned = true},
+    {"b_fingerprint", TEXT, 40, RUN(HASH, fingerprints[ROLE_B]), .planned = true},
+    {"conditions", TEXT, UNEXPORTED, .planned = true},
+    {"seed", COUNT, 8, .planned = true},
+    {"planned_games", COUNT, UNEXPORTED, RUN(INTEGER, spec.games), .planned = true, .copy = true},
+    {"most_points", COUNT, UNEXPORTED, RUN(INTEGER, most_points), .planned = true},
+    {"started_at", TEXT, 2, .planned = true},
+    {"arena_version", TEXT, 41, .planned = true},
+    {"git_commit", "TEXT", 42, .planned = true},
+    {"git_dirty", "INTEGER", 43, .planned = true},
+    {"host", TEXT, 44, .planned = true},
+    {"cpu", TEXT, 45, .planned = true},
+    {"status", TEXT, 7, RUN(CHOICE, status), COLUMN_NAMES(run_status_names)},
+    {"failure", "TEXT", 47, RUN(STRING, failure)},
+    {"culprit", "TEXT", UNEXPORTED, RUN(CHOICE, culprit), COLUMN_NAMES(role_names)},
+    {"threads", COUNT, 31, RUN(INTEGER, threads)},
+    {"seconds", "REAL NOT NULL", 30, RUN(REAL, seconds)},
+    {"games", COUNT, 9, RUN(INTEGER, tally.games)},
+    {"wins", COUNT, .place = 10},
+    {"draws", COUNT, .place = 11},
+    {"losses", COUNT, .place = 12},
+    {"forfeits_a", COUNT, 13, RUN(INTEGER, tally.forfeits[ROLE_A])},
+    {"forfeits_b", COUNT, 14, RUN(INTEGER, tally.forfeits[ROLE_B])},
+    {"points", COUNT, .place = UNEXPORTED},
+    {"moves", COUNT, 27, RUN(INTEGER, tally.moves)},
+    {"distinct_games", COUNT, 28, RUN(INTEGER, distinct_games)},
+    {"digest", TEXT, 29, RUN(HASH, tally.digest)},
+    {"score", "REAL", .place = 15},
+    {"score_low", "REAL", .place = 16},
+    {"score_high", "REAL", .place = 17},
+    {"elo", "REAL", .place = 18},
+    {"elo_low", NULL, .place = 19},
+    {"elo_high", NULL, .place = 20},
+    {"points_per_game", NULL, .place = 21},
+    {"points_low", "REAL", .place = 22},
+    {"points_high", "REAL", .place = 23},
+    {"adjusted_per_game", "REAL", .place = 24},
+    {"adjusted_low", "REAL", .place = 25},
+    {"adjusted_high", "REAL", .place = 26},
+    {"verdict", "TEXT", UNEXPORTED, RUN(CHOICE, test.verdict), COLUMN_NAMES(verdict_names)},
+    {"llr", "REAL", UNEXPORTED, RUN(REAL, test.ratio), .get = ratio_json},
+    {"games_per_second", NULL, .place = 32},
+    {"move_ns_a", "REAL", .place = 33},
+    {"move_ns_b", "REAL", .place = 34},
+    {"generate_ns_mean", "REAL", .place = 35},
+    {"generate_ns_median", "REAL", .place = 36},
+    {"generate_ns_p99", "REAL", .place = 37},
+    {"generate_moves", "REAL", .place = 38},
+    {"tally", TEXT, .get = tally_json, .set = read_tally, .document = true},
+    {"timing", TEXT, .get = timing_json, .set = read_timing, .document = true},
+    {"trace", TEXT, .get = trace_json, .set = read_trace, .document = true},
+    {"spec", TEXT, .planned = true},
+    {"book", "TEXT", .planned = true},
+    {"command", NULL, .place = 48},
+};
+
+const ColumnTable runs_table = {"runs (id INTEGER PRIMARY KEY", ")", columns, COUNT_OF(columns)};
+
+const char runs_schema[] =
+    "CREATE INDEX runs_by_pairing ON runs (a_fingerprint, b_fingerprint);"
+    "CREATE TABLE checkpoints ("
+    "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
+
+json_t *run_row_whole(const Run *run) {
+    const Book *book = run->spec.book;
+    json_t *known = run_summary_json(run);
+    origin_put(&run->origin, known);
+    json_put(known, "conditions", json_from_hash(run_conditions(run)));
+    json_put(known, "points", json_integer(tally_total_points(&run->tally)));
+    json_put(known, "spec", spec_to_stored_json(&run->spec));
+    json_put(known, "book", book ? json_from_hash(book_hash(book)) : json_null());
+    json_t *row = columns_write(&runs_table, run, known, json_object());
+    json_decref(known);
     return row;
 }
 
-static void read_columns(const json_t *row, Run *run) {
-    run->id = (int64_t)json_count_at(row, "id");
-    json_fit_at(row, "uuid", run->uuid, sizeof run->uuid);
-    run->suite_id = (int64_t)json_count_at(row, "suite_id");
-    run->fingerprints[ROLE_A] = json_hash_at(row, "a_fingerprint");
-    run->fingerprints[ROLE_B] = json_hash_at(row, "b_fingerprint");
-    run->most_points = (int)json_count_at(row, "most_points");
-    run->origin = origin_from_json(row);
-    run->status =
-        (RunStatus)json_choice_at(row, "status", run_status_names, COUNT_OF(run_status_names));
-    run->failure = str_copy(json_text_at(row, "failure"));
-    run->culprit = (Role)json_choice_at(row, "culprit", role_names, COUNT_OF(role_names));
-    run->threads = (int)json_count_at(row, "threads");
-    run->seconds = json_real_at(row, "seconds");
-    run->distinct_games = json_count_at(row, "distinct_games");
-    run->test.ratio = json_real_at(row, "llr");
-    run->test.verdict =
-        (Verdict)json_choice_at(row, "verdict", verdict_names, COUNT_OF(verdict_names));
-    run->tally.games = json_count_at(row, "games");
-    run->tally.moves = json_count_at(row, "moves");
-    run->tally.digest = json_hash_at(row, "digest");
-    run->tally.forfeits[ROLE_A] = json_count_at(row, "forfeits_a");
-    run->tally.forfeits[ROLE_B] = json_count_at(row, "forfeits_b");
+json_t *run_row_progress(const Run *run) {
+    json_t *row = run_row_whole(run);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (columns[i].planned)
+            json_object_del(row, columns[i].name);
+    return row;
 }
 
 Run *run_row_read(const json_t *row) {
-    enum { SPEC, TALLY, TIMING, TRACE, DOCUMENTS };
-    static const char *const columns[DOCUMENTS] = {"spec", "tally", "timing", "trace"};
-    json_t *documents[DOCUMENTS];
-    bool ok = true;
-    for (size_t i = 0; i < DOCUMENTS; i++) {
-        documents[i] = json_loads(json_text_at(row, columns[i]), 0, NULL);
-        ok = ok && documents[i];
-    }
     Run *run = memory_new(1, sizeof *run);
-    read_columns(row, run);
-    tally_from_json(documents[TALLY], &run->tally);
-    read_timing(documents[TIMING], &run->timing);
-    read_trace(documents[TRACE], run);
-    ok = spec_from_json(documents[SPEC], &run->spec) && ok && run->most_points >= 1 &&
-         run->most_points <= POINTS_MAX && abs(run->tally.last_points) <= POINTS_MAX &&
-         run->tally.games <= run->spec.games &&
-         (run->spec.book ||
-          str_equal(json_text_at(documents[SPEC], "book"), json_text_at(row, "book")));
-    for (size_t i = 0; i < DOCUMENTS; i++)
-        json_decref(documents[i]);
-    if (ok)
-        return run;
-    run_free(run);
-    return NULL;
+    run->id = (int64_t)json_count_at(row, "id");
+    run->origin = origin_from_json(row);
+    json_t *spec = json_loads(json_text_at(row, "spec"), 0, NULL);
+    const bool ok =
+        spec_from_json(spec, &run->spec) && columns_read(&runs_table, row, run) &&
+        run->most_points >= 1 && run->most_points <= POINTS_MAX &&
+        abs(run->tally.last_points) <= POINTS_MAX && run->tally.games <= run->spec.games &&
+        (run->spec.book || str_equal(json_text_at(spec, "book"), json_text_at(row, "book")));
+    json_decref(spec);
+    if (!ok)
+        run_free(run);
+    return ok ? run : NULL;
+}
+
+json_t *run_row_export(const Run *run) {
+    json_t *json = run_summary_json(run);
+    columns_export(&runs_table, run, json);
+    origin_put(&run->origin, json);
+    Text command = {0};
+    spec_write_command(&run->spec, run->spec.games, &command);
+    json_put(json, "command", json_from_text(command.bytes));
+    text_free(&command);
+    return json;
 }

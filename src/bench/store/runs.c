@@ -11,8 +11,7 @@
 static bool write_run(Store *store, Run *run, Error *error) {
     if (run->spec.book && !books_save(store, run->spec.book, error))
         return false;
-    json_t *row = run_row_plan(run);
-    json_object_update_new(row, run_row_progress(run));
+    json_t *row = run_row_whole(run);
     return run->id ? sql_update(store, "runs", run->id, row, error)
                    : ids_insert(store, "runs", row, &run->id, error);
 }
@@ -28,17 +27,14 @@ bool store_save_run(Store *store, Run *run, Error *error) {
 static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Error *error) {
     sqlite3_stmt *query = sql_prepare(
         store, "SELECT distinct_hashes FROM checkpoints WHERE run_id = ?", sql_id(run->id), error);
-    if (!query)
-        return false;
-    const int code = sqlite3_step(query);
-    const void *bytes = code == SQLITE_ROW ? sqlite3_column_blob(query, 0) : NULL;
-    bool ok = bytes && distinct_load(distinct, bytes, (size_t)sqlite3_column_bytes(query, 0));
-    if (!ok && code != SQLITE_ROW && code != SQLITE_DONE)
-        sql_fail(store, error);
-    else if (!ok)
-        error_set(error, ERROR_INPUT, "run %" PRId64 " has no checkpoint to resume from", run->id);
-    sqlite3_finalize(query);
-    return ok;
+    bool ok = true;
+    bool found = false;
+    while (sql_next(store, query, &ok, error)) {
+        const void *bytes = sqlite3_column_blob(query, 0);
+        found = bytes && distinct_load(distinct, bytes, (size_t)sqlite3_column_bytes(query, 0));
+    }
+    return ok && (found ||
+                  FAIL_INPUT(error, "run %" PRId64 " has no checkpoint to resume from", run->id));
 }
 
 /* Another process may have played more of the run since it was loaded. */
@@ -130,16 +126,10 @@ bool store_try_run(Store *store, int64_t id, Run **run, Error *error) {
 }
 
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error) {
-    return sql_run_ids(
-        store,
-        "SELECT id FROM (SELECT id FROM runs"
-        "  WHERE (?1 IS NULL OR game = ?1 OR (NOT ?7 AND instr(game, ?1 || ':') = 1))"
-        "    AND (?2 IS NULL OR ?2 IN (a, b, a_spec, b_spec)) AND (?3 IS NULL OR label = ?3)"
-        "    AND (?4 IS NULL OR started_at >= ?4)"
-        "    AND (NOT ?5 OR status NOT IN ('done', 'withdrawn'))"
-        "  ORDER BY id DESC LIMIT ?6) ORDER BY id",
-        json_pack("[o o o o b o b]", json_from_text(filter->game), json_from_text(filter->player),
-                  json_from_text(filter->label), json_from_text(filter->since), filter->unfinished,
-                  json_integer(filter->latest ? filter->latest : -1), filter->exact_game),
-        found, error);
+    return sql_run_ids(store,
+                       "SELECT id FROM (SELECT id FROM runs WHERE" SQL_FILTER
+                       "  AND (?5 IS NULL OR ?5 IN (a, b, a_spec, b_spec))"
+                       "  AND (NOT ?6 OR status NOT IN ('done', 'withdrawn'))"
+                       "  ORDER BY id DESC LIMIT ?7) ORDER BY id",
+                       sql_filter(filter), found, error);
 }

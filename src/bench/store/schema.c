@@ -2,21 +2,12 @@
 
 #include "base/database_files.h"
 #include "base/str.h"
+#include "bench/store/games.h"
+#include "bench/store/run_row.h"
 
 /* Each is defined beside the code that reads and writes its tables. */
-/* clang-format off */
-#define EACH_PART(PART) \
-    PART(runs) \
-    PART(suites) \
-    PART(trainings) \
-    PART(benchmarks) \
-    PART(games) \
-    PART(books) \
-    PART(ids)
-/* clang-format on */
-
-#define DECLARE(name) extern const char name##_schema[];
-EACH_PART(DECLARE)
+extern const char runs_schema[], suites_schema[], trainings_schema[], benchmarks_schema[],
+    games_schema[], books_schema[], ids_schema[];
 
 static const char views[] =
     "CREATE VIEW results AS"
@@ -32,41 +23,50 @@ static const char views[] =
     "  SELECT game, CASE role WHEN 'a' THEN a ELSE b END AS player, cause, count(*) AS forfeits"
     "  FROM forfeits JOIN runs ON runs.id = run_id GROUP BY 1, 2, 3;";
 
+static void write_create(const ColumnTable *table, Text *sql) {
+    text_format(sql, "CREATE TABLE %s", table->start);
+    for (size_t i = 0; i < table->count; i++)
+        if (table->columns[i].type)
+            text_format(sql, ", %s %s", table->columns[i].name, table->columns[i].type);
+    text_format(sql, "%s;", table->end);
+}
+
 /* The schema as it should be is built in memory, and SQLite is asked what is in it. */
 static bool build_model(Store *model, Error *error) {
-#define LIST(name) name##_schema,
-    static const char *const scripts[] = {EACH_PART(LIST) views};
-    bool ok = sqlite3_open(":memory:", &model->db) == SQLITE_OK || sql_fail(model, error);
-    for (size_t i = 0; ok && i < COUNT_OF(scripts); i++)
-        ok = sql_script(model, scripts[i], error);
+    static const char *const scripts[] = {runs_schema,       suites_schema, trainings_schema,
+                                          benchmarks_schema, games_schema,  books_schema,
+                                          ids_schema,        views};
+    Text sql = {0};
+    write_create(&runs_table, &sql);
+    write_create(&games_table, &sql);
+    write_create(&forfeits_table, &sql);
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        text_add(&sql, scripts[i]);
+    const bool ok = sqlite3_open(":memory:", &model->db) == SQLITE_OK
+                        ? sql_script(model, sql.bytes, error)
+                        : sql_fail(model, error);
+    text_free(&sql);
     return ok;
 }
 
 static bool add_columns(Store *store, Store *model, const char *table, Error *error) {
-    json_t *columns = sql_query(
+    sqlite3_stmt *query = sql_prepare(
         model,
         "SELECT name, printf('ALTER TABLE \"%w\" ADD COLUMN \"%w\" %s%s%s', ?1, name, type,"
-        "  CASE WHEN \"notnull\" THEN ' NOT NULL' END, ' DEFAULT ' || dflt_value) AS addition"
+        "  CASE WHEN \"notnull\" THEN ' NOT NULL' END, ' DEFAULT ' || dflt_value)"
         "  FROM pragma_table_info(?1)",
         json_pack("[s]", table), error);
-    bool ok = columns != NULL;
-    for (size_t i = 0; ok && i < json_array_size(columns); i++) {
-        const json_t *column = json_array_get(columns, i);
-        int64_t present = 0;
-        ok =
-            sql_integer(store, "SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
-                        json_pack("[s s]", table, json_text_at(column, "name")), &present, error) &&
-            (present || sql_script(store, json_text_at(column, "addition"), error));
-    }
-    json_decref(columns);
+    bool ok = true;
+    for (int64_t present = 0; sql_next(model, query, &ok, error);)
+        ok = sql_integer(store, "SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
+                         json_pack("[s s]", table, sql_text(query, 0)), &present, error) &&
+             (present || sql_script(store, sql_text(query, 1), error));
     return ok;
 }
 
-/* `wanted` is a row of the model's sqlite_master. All but a table can simply be made anew. */
-static bool complete_object(Store *store, Store *model, const json_t *wanted, Error *error) {
-    const char *type = json_text_at(wanted, "type");
-    const char *name = json_text_at(wanted, "name");
-    const char *definition = json_text_at(wanted, "sql");
+/* All but a table can simply be made anew. */
+static bool complete_object(Store *store, Store *model, const char *type, const char *name,
+                            const char *definition, Error *error) {
     json_t *found = sql_query(store, "SELECT sql FROM sqlite_master WHERE type = ? AND name = ?",
                               json_pack("[s s]", type, name), error);
     if (!found)
@@ -86,16 +86,13 @@ static bool complete_object(Store *store, Store *model, const json_t *wanted, Er
 
 bool schema_complete(Store *store, Error *error) {
     Store model = {.path = store->path};
-    json_t *objects = build_model(&model, error)
-                          ? sql_query(&model,
-                                      "SELECT type, name, sql FROM sqlite_master"
-                                      "  WHERE sql IS NOT NULL ORDER BY type != 'table', rowid",
-                                      NULL, error)
-                          : NULL;
-    bool ok = objects != NULL;
-    for (size_t i = 0; ok && i < json_array_size(objects); i++)
-        ok = complete_object(store, &model, json_array_get(objects, i), error);
-    json_decref(objects);
+    bool ok = build_model(&model, error);
+    const char *sql = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL"
+                      "  ORDER BY type != 'table', rowid";
+    sqlite3_stmt *query = ok ? sql_prepare(&model, sql, NULL, error) : NULL;
+    while (sql_next(&model, query, &ok, error))
+        ok = complete_object(store, &model, sql_text(query, 0), sql_text(query, 1),
+                             sql_text(query, 2), error);
     sqlite3_close(model.db);
     char *marks = str_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                              DATABASE_APPLICATION_ID, SCHEMA_VERSION);

@@ -92,6 +92,15 @@ bool sql_step(Store *store, sqlite3_stmt *statement, Error *error) {
     return ok;
 }
 
+bool sql_next(Store *store, sqlite3_stmt *query, bool *ok, Error *error) {
+    const int code = query && *ok ? sqlite3_step(query) : SQLITE_DONE;
+    if (code == SQLITE_ROW)
+        return true;
+    *ok = query && *ok && (code == SQLITE_DONE || sql_fail(store, error));
+    sqlite3_finalize(query);
+    return false;
+}
+
 bool sql_run(Store *store, const char *sql, json_t *values, Error *error) {
     sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
     const bool ok = statement && sql_step(store, statement, error);
@@ -99,7 +108,7 @@ bool sql_run(Store *store, const char *sql, json_t *values, Error *error) {
     return ok;
 }
 
-static json_t *column_value(sqlite3_stmt *statement, int column) {
+json_t *sql_value(sqlite3_stmt *statement, int column) {
     switch (sqlite3_column_type(statement, column)) {
     case SQLITE_INTEGER:
         return json_integer(sqlite3_column_int64(statement, column));
@@ -112,25 +121,27 @@ static json_t *column_value(sqlite3_stmt *statement, int column) {
     }
 }
 
+const char *sql_text(sqlite3_stmt *query, int column) {
+    const char *text = (const char *)sqlite3_column_text(query, column);
+    return text ? text : "";
+}
+
+json_t *sql_row(sqlite3_stmt *query) {
+    json_t *row = json_object();
+    for (int column = 0; column < sqlite3_column_count(query); column++)
+        json_put(row, sqlite3_column_name(query, column), sql_value(query, column));
+    return row;
+}
+
 json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error) {
-    sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
-    if (!statement)
-        return NULL;
+    sqlite3_stmt *query = sql_prepare(store, sql, values, error);
     json_t *rows = json_array();
-    int code = SQLITE_ROW;
-    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
-        json_t *row = json_object();
-        for (int column = 0; column < sqlite3_column_count(statement); column++)
-            json_put(row, sqlite3_column_name(statement, column), column_value(statement, column));
-        json_array_append_new(rows, row);
-    }
-    if (code != SQLITE_DONE) {
-        sql_fail(store, error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error))
+        json_array_append_new(rows, sql_row(query));
+    if (!ok)
         json_decref(rows);
-        rows = NULL;
-    }
-    sqlite3_finalize(statement);
-    return rows;
+    return ok ? rows : NULL;
 }
 
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error) {
@@ -141,36 +152,22 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
     return ok;
 }
 
-/* Splits `row` into "(a, b)", "(?, ?)" and the array of its values. */
-static json_t *split_row(json_t *row, Text *columns, Text *marks) {
-    json_t *values = json_array();
-    for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
-        const char *separator = json_array_size(values) ? ", " : "(";
-        text_format(columns, "%s\"%s\"", separator, json_object_iter_key(at));
-        text_format(marks, "%s?", separator);
-        json_array_append(values, json_object_iter_value(at));
-    }
-    text_add_char(columns, ')');
-    text_add_char(marks, ')');
-    json_decref(row);
-    return values;
-}
-
 /* Inserts if `id` is 0, and otherwise updates. */
 static bool write_row(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    Text columns = {0};
-    Text marks = {0};
+    json_t *values = json_array();
     Text sql = {0};
-    json_t *values = split_row(row, &columns, &marks);
-    if (id == 0)
-        text_format(&sql, "INSERT INTO %s %s VALUES %s", table, columns.bytes, marks.bytes);
-    else
-        text_format(&sql, "UPDATE %s SET %s = %s WHERE id = %lld", table, columns.bytes,
-                    marks.bytes, (long long)id);
+    text_format(&sql, id ? "UPDATE %s SET (" : "INSERT INTO %s (", table);
+    for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
+        text_format(&sql, "%s\"%s\"", json_array_size(values) ? ", " : "",
+                    json_object_iter_key(at));
+        json_array_append(values, json_object_iter_value(at));
+    }
+    text_add(&sql, id ? ") = (?" : ") VALUES (?");
+    text_repeat(&sql, ", ?", json_array_size(values) - 1);
+    text_format(&sql, id ? ") WHERE id = %" PRId64 : ")", id);
     const bool ok = sql_run(store, sql.bytes, values, error);
-    text_free(&columns);
-    text_free(&marks);
     text_free(&sql);
+    json_decref(row);
     return ok;
 }
 
@@ -199,19 +196,22 @@ bool sql_end(Store *store, bool ok, Error *error) {
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error) {
     *found = (RunIds){0};
     sqlite3_stmt *query = sql_prepare(store, sql, values, error);
-    if (!query)
-        return false;
     size_t capacity = 0;
-    int code = SQLITE_ROW;
-    while ((code = sqlite3_step(query)) == SQLITE_ROW) {
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
         found->ids = memory_reserve(found->ids, &capacity, found->count + 1, sizeof *found->ids);
         found->ids[found->count++] = sqlite3_column_int64(query, 0);
     }
-    const bool ok = code == SQLITE_DONE || sql_fail(store, error);
-    sqlite3_finalize(query);
     if (!ok) {
         free(found->ids);
         *found = (RunIds){0};
     }
     return ok;
+}
+
+json_t *sql_filter(const RunFilter *filter) {
+    return json_pack("[o b o o o b o]", json_from_text(filter->game), filter->exact_game,
+                     json_from_text(filter->label), json_from_text(filter->since),
+                     json_from_text(filter->player), filter->unfinished,
+                     json_integer(filter->latest ? filter->latest : -1));
 }

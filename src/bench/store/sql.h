@@ -45,6 +45,15 @@ static inline json_t *sql_id(int64_t id) {
 /* Runs a bound statement to its end, and readies it for new values. */
 bool sql_step(Store *store, sqlite3_stmt *statement, Error *error);
 
+/* Steps `query`, which may be NULL, to its next row. When there is none, or `*ok` is false, it
+ * finalizes the query and returns false. A failure clears `*ok`. */
+bool sql_next(Store *store, sqlite3_stmt *query, bool *ok, Error *error);
+
+/* Of the row that a query is at. A blob, or a column that it lacks, is null. */
+json_t *sql_value(sqlite3_stmt *statement, int column);
+json_t *sql_row(sqlite3_stmt *query);
+const char *sql_text(sqlite3_stmt *query, int column); /* "" for NULL */
+
 /* One statement, whose rows are not wanted. */
 bool sql_run(Store *store, const char *sql, json_t *values, Error *error);
 
@@ -67,6 +76,13 @@ bool sql_begin(Store *store, Error *error);
 
 /* Commits if `ok`, and otherwise rolls back. Returns whether it committed. */
 bool sql_end(Store *store, bool ok, Error *error);
+
+/* The `values` for SQL_FILTER, which is the part of a filter that any result can meet. The player,
+ * `unfinished` and the limit follow as ?5, ?6 and ?7. */
+json_t *sql_filter(const RunFilter *filter);
+#define SQL_FILTER                                                                                 \
+    " (?1 IS NULL OR game = ?1 OR (NOT ?2 AND instr(game, ?1 || ':') = 1))"                        \
+    " AND (?3 IS NULL OR label = ?3) AND (?4 IS NULL OR started_at >= ?4) "
 
 /* The columns that origin_put fills, for a CREATE TABLE. */
 #define SQL_ORIGIN_COLUMNS                                                                         \

@@ -75,14 +75,6 @@ typedef struct {
 /* Oldest first. */
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error);
 
-typedef struct {
-    uint64_t index;
-    GameRecord record; /* its luck is NAN where that was not measured */
-    bool has_moves;
-    Text moves;          /* see bench/match/move_list.h */
-    Violation violation; /* if it was forfeited */
-} StoredGame;
-
 typedef enum { GAMES_ALL, GAMES_WON, GAMES_DRAWN, GAMES_LOST, GAMES_FORFEITED } GameKind;
 
 typedef struct {

@@ -30,39 +30,34 @@ const char suites_schema[] =
     "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
     "  WHERE kind = 'gate';";
 
-static json_t *rows_of(Store *store, const char *sql, int64_t id, Error *error) {
-    return sql_query(store, sql, sql_id(id), error);
+bool suites_load_withdrawals(Store *store, Suite *suite, Error *error) {
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
+        sql_id(suite->id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error))
+        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
+    return ok;
 }
 
 static bool load_members(Store *store, Suite *suite, bool *whole, Error *error) {
-    json_t *rows = rows_of(store, "SELECT * FROM suite_runs WHERE suite_id = ? ORDER BY position",
-                           suite->id, error);
-    bool ok = rows != NULL;
-    for (size_t i = 0; ok && i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT run_id, name FROM suite_runs WHERE suite_id = ? ORDER BY position",
+        sql_id(suite->id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
         Run *run = NULL;
-        ok = store_try_run(store, (int64_t)json_count_at(row, "run_id"), &run, error);
+        ok = store_try_run(store, sqlite3_column_int64(query, 0), &run, error);
         *whole = *whole && run;
         if (run)
-            suite_add(suite, json_text_at(row, "name"), run)->reused = run->suite_id != suite->id;
+            suite_add(suite, sql_text(query, 1), run)->reused = run->suite_id != suite->id;
     }
-    json_decref(rows);
-    rows = ok ? rows_of(store, "SELECT * FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
-                        suite->id, error)
-              : NULL;
-    ok = rows != NULL;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        suite_withdraw(suite, json_text_at(row, "game"), json_text_at(row, "player"),
-                       json_text_at(row, "reason"));
-    }
-    json_decref(rows);
-    return ok;
+    return ok && suites_load_withdrawals(store, suite, error);
 }
 
 /* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
 static bool read_suite(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
-    json_t *rows = rows_of(store, "SELECT * FROM suites WHERE id = ?", id, error);
+    json_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
     Suite *suite = NULL;
     if (row) {

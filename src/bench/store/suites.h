@@ -11,6 +11,9 @@ Suite *store_load_suite(Store *store, int64_t id, Error *error);
 /* For one suite among many: such a gate leaves `*suite` NULL, with a warning. */
 bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error);
 
+/* For the files of this folder: adds the stored withdrawals of the suite. */
+bool suites_load_withdrawals(Store *store, Suite *suite, Error *error);
+
 /* The ids of the stored gates, oldest first. */
 bool store_find_gates(Store *store, RunIds *found, Error *error);
 

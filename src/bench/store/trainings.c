@@ -69,8 +69,12 @@ bool store_end_training(Store *store, int64_t id, const char *status, Error *err
                error);
 }
 
-json_t *store_load_trainings(Store *store, Error *error) {
-    json_t *trainings = sql_query(store, "SELECT * FROM trainings ORDER BY id", NULL, error);
+json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error) {
+    json_t *trainings =
+        sql_query(store,
+                  "SELECT *, 'backgammon' AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
+                  "  AND id IN (SELECT training_id FROM training_points) ORDER BY id",
+                  sql_filter(filter), error);
     for (size_t i = 0; i < json_array_size(trainings); i++) {
         json_t *training = json_array_get(trainings, i);
         json_t *curve =

@@ -31,6 +31,6 @@ bool store_end_training(Store *store, int64_t id, const char *status, Error *err
 /* A point as an object, whose keys are the columns of training_points. */
 json_t *curve_point_json(const CurvePoint *point);
 
-/* An array, oldest first, with an object for each row of `trainings`. Its member "curve" is an
- * array of its points, in order of games. NULL on failure. */
-json_t *store_load_trainings(Store *store, Error *error);
+/* The rows of `trainings` that have points, oldest first. The member "curve" of each is an array of
+ * them, in order of games. A filter by player has none. NULL on failure. */
+json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error);

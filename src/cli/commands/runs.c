@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "bench/stats/phrases.h"
+#include "bench/store/run_row.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 #include "cli/table.h"
@@ -32,7 +33,7 @@ static void add_row(Table *table, Store *store, const Run *run) {
 
 /* JSON goes out a run at a time, because there may be very many. */
 static void print_json(const Run *run, bool first) {
-    json_t *json = run_export_json(run);
+    json_t *json = run_row_export(run);
     json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
     fputs(first ? "[" : ", ", stdout);
     json_dumpf(json, stdout, JSON_REAL_PRECISION(15));
