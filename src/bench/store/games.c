@@ -3,11 +3,13 @@
 #include "base/str.h"
 #include "bench/store/sql.h"
 
+#include <inttypes.h>
+
 #define GAME(how, member) COLUMN_MEMBER(GameRecord, how, member)
 #define BLOB(size, member) GAME(BLOB, size), .text = offsetof(StoredGame, member)
 #define VIOLATION(member) COLUMN_MEMBER(Violation, BUFFER, member)
 
-/* An optional one costs nothing to write in a batch that has nothing for it. */
+/* A batch leaves out the optional ones that it has nothing for. */
 static const Column game_columns[] = {
     {"points", "INTEGER", 5, GAME(INTEGER, result.points)},
     {"moves", "INTEGER", 6, GAME(INTEGER, result.moves)},
@@ -66,21 +68,20 @@ static inline bool batch_has(const Run *run, const Batch *batch, const Column *c
     return !column->optional;
 }
 
-/* Inserts `rows` games: ?1 is the run, ?2 the first game's index, and then come their columns. */
-static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, uint32_t chosen,
-                                    Error *error) {
+/* Inserts `rows` games: ?1 is the first one's index, and then come the first `width` columns of
+ * each. SQLite is quicker to take a NULL than a list of columns with a gap in it. */
+static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int width, Error *error) {
     Text sql = {0};
     /* OR FAIL spares SQLite a journal for each statement; the whole batch is rolled back anyway. */
     text_add(&sql, "INSERT OR FAIL INTO games (run_id, game_index");
-    for (size_t i = 0; i < GAME_COLUMNS; i++)
-        if (chosen >> i & 1)
-            text_format(&sql, ", %s", game_columns[i].name);
+    for (int i = 0; i < width; i++)
+        text_format(&sql, ", %s", game_columns[i].name);
     for (int row = 0; row < rows; row++) {
-        text_format(&sql, ")%s (?1, ?2 + %d", row ? "," : " VALUES", row);
-        text_repeat(&sql, ", ?", (size_t)__builtin_popcount(chosen));
+        text_format(&sql, ")%s (%" PRId64 ", ?1 + %d", row ? "," : " VALUES", run, row);
+        text_repeat(&sql, ", ?", (size_t)width);
     }
     text_add_char(&sql, ')');
-    sqlite3_stmt *insert = sql_prepare(store, sql.bytes, sql_id(run), error);
+    sqlite3_stmt *insert = sql_prepare(store, sql.bytes, NULL, error);
     text_free(&sql);
     return insert;
 }
@@ -111,15 +112,15 @@ static inline void bind(sqlite3_stmt *insert, int at, const Column *column, cons
     cursor->bytes += column->kind == MEMBER_BLOB ? (size_t)integer : 0;
 }
 
-static void bind_games(sqlite3_stmt *insert, int rows, uint32_t chosen, Cursor *cursor) {
-    for (int at = 3; rows > 0; rows--) {
+static void bind_games(sqlite3_stmt *insert, int rows, int width, uint32_t chosen, Cursor *cursor) {
+    for (int at = 2; rows > 0; rows--, at += width) {
         while (cursor->game == cursor->block->count && cursor->block->next)
             *cursor = (Cursor){.block = cursor->block->next};
         const GameRecord *game = &cursor->block->games[cursor->game++];
 #pragma GCC unroll 32
         for (size_t i = 0; i < GAME_COLUMNS; i++)
             if (chosen >> i & 1)
-                bind(insert, at++, &game_columns[i], game, cursor);
+                bind(insert, at + (int)i, &game_columns[i], game, cursor);
     }
 }
 
@@ -132,13 +133,14 @@ static bool insert_games(Store *store, const Run *run, const Batch *batch, Error
 #pragma GCC unroll 32
     for (size_t i = 0; i < GAME_COLUMNS; i++)
         chosen |= (uint32_t)batch_has(run, batch, &game_columns[i]) << i;
+    const int width = 32 - __builtin_clz(chosen);
     Cursor cursor = {.block = batch->blocks};
     bool ok = true;
     for (int rows = ROWS_AT_ONCE; ok && rows >= 1; rows /= ROWS_AT_ONCE) {
-        sqlite3_stmt *insert = prepare_insert(store, run->id, rows, chosen, error);
+        sqlite3_stmt *insert = prepare_insert(store, run->id, rows, width, error);
         for (ok = insert; ok && index + (uint64_t)rows <= end; index += (uint64_t)rows) {
-            sqlite3_bind_int64(insert, 2, (sqlite3_int64)index);
-            bind_games(insert, rows, chosen, &cursor);
+            sqlite3_bind_int64(insert, 1, (sqlite3_int64)index);
+            bind_games(insert, rows, width, chosen, &cursor);
             ok = sql_step(store, insert, error);
         }
         sqlite3_finalize(insert);
