@@ -253,7 +253,8 @@ void setting_from_json(const Setting *setting, const json_t *object, void *owner
     store(setting, owner, value);
 }
 
-void setting_compare(const Setting *setting, const void *have, const void *want, Text *reasons) {
+void setting_compare(const Setting *setting, const void *have, const void *want, const char *player,
+                     Text *reasons) {
     if (!setting->key || setting->reuse == REUSE_ANY ||
         (setting->reuse == REUSE_AT_LEAST &&
          load_whole(setting, have) > load_whole(setting, want)) ||
@@ -263,6 +264,8 @@ void setting_compare(const Setting *setting, const void *have, const void *want,
     json_t *wanted = setting_to_json(setting, want);
     if (!json_equal(had, wanted)) {
         text_add(reasons, reasons->length ? "; " : "");
+        if (player)
+            text_format(reasons, "%s: ", player);
         if (setting->difference)
             text_add(reasons, setting->difference);
         else if (json_is_integer(had))

@@ -90,5 +90,7 @@ bool setting_is_set(const Setting *setting, const void *owner);
 /* Copies the value in `from`, if it is set. Lines are added to those that `owner` has. */
 void setting_take(const Setting *setting, void *owner, const void *from);
 void setting_clear(const Setting *setting, void *owner);
-/* Adds to `reasons`, after a semicolon if need be, why `have` cannot stand in for `want`, if so. */
-void setting_compare(const Setting *setting, const void *have, const void *want, Text *reasons);
+/* Adds to `reasons`, after a semicolon if need be, why `have` cannot stand in for `want`, if so.
+ * `player` is their name, or NULL if they are matches. */
+void setting_compare(const Setting *setting, const void *have, const void *want, const char *player,
+                     Text *reasons);

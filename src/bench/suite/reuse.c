@@ -63,7 +63,7 @@ static void compare_player(const Comparison *comparison, Role role) {
     text_free(&parts);
     for (const Setting *setting = setting_table; setting->size; setting++)
         if (setting->by_player)
-            setting_compare(setting, had, wanted, comparison->differences);
+            setting_compare(setting, had, wanted, name, comparison->differences);
 }
 
 /* All but the seed. With the same openings for all, a longer run would have some of its own. */
@@ -75,7 +75,7 @@ static void compare_settings(const Comparison *comparison) {
         text_format(next_difference(comparison), "n was %s", number_count(have->games).text);
     for (const Setting *setting = setting_table; setting->size; setting++)
         if (!setting->by_player)
-            setting_compare(setting, have, want, comparison->differences);
+            setting_compare(setting, have, want, NULL, comparison->differences);
     differs_if(comparison,
                comparison->turned &&
                    (want->test.active || (heat->seed_fixed && !heat->same_openings)),

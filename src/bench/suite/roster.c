@@ -116,7 +116,7 @@ static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec,
 }
 
 static bool add_defined(Roster *roster, const SuiteFile *file, const Definition *definition,
-                        Error *error) {
+                        int line, Error *error) {
     Member member = {
         .player = {.spec = str_copy(definition->spec->value), .name = str_copy(definition->name)},
         .line = definition->spec->line};
@@ -127,7 +127,7 @@ static bool add_defined(Roster *roster, const SuiteFile *file, const Definition 
     spec_free(&own);
     if (!ok)
         player_spec_free(&member.player);
-    return ok && add_member(roster, member, error);
+    return ok && (add_member(roster, member, error) || ini_file_blame(&file->ini, line, error));
 }
 
 /* The engine could suggest only its own strategies, and the file's names are as likely meant. */
@@ -175,7 +175,7 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
     if (strchr(spec, '*') && !(defined && definition.section))
         ok = add_pattern(roster, file, spec, defined ? definition.spec->line : item.line, error);
     else if (defined)
-        ok = add_defined(roster, file, &definition, error);
+        return add_defined(roster, file, &definition, item.line, error);
     else
         ok = check_known(file, spec, error) &&
              add_member(roster, (Member){{.spec = str_copy(spec)}, item.line, false}, error);
