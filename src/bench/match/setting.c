@@ -81,7 +81,7 @@ void setting_take(const Setting *setting, void *owner, const void *from) {
 static bool parse_choice(const Setting *setting, const char *text, Value *value, Error *error) {
     Text names = {0};
     bool found = false;
-    for (int i = 0; !found && i <= (int)setting->high; i++) {
+    for (int i = 0; !found && i < (int)setting->choice_count; i++) {
         if (!setting->choices[i])
             continue;
         found = str_same_name(text, setting->choices[i]);
@@ -237,8 +237,8 @@ void setting_from_json(const Setting *setting, const json_t *object, void *owner
         value.flag = json_flag_at(object, key);
         break;
     case SETTING_CHOICE:
-        value = whole(setting, (int64_t)json_choice_at(object, key, setting->choices,
-                                                       (size_t)setting->high + 1));
+        value = whole(
+            setting, (int64_t)json_choice_at(object, key, setting->choices, setting->choice_count));
         break;
     case SETTING_SECONDS:
     case SETTING_REAL:

@@ -45,7 +45,8 @@ typedef struct {
     const char *difference; /* why a run cannot be reused, or NULL for plain words */
     size_t offset, size;
     double low, high;           /* of a number; `high` is also a text's most bytes, or 0 */
-    const char *const *choices; /* by value, up to `high`; a NULL cannot be chosen */
+    const char *const *choices; /* by value; a NULL cannot be chosen */
+    size_t choice_count;
     /* Checks the text further, or sets what follows from it. May be NULL. */
     bool (*then)(MatchSpec *spec, const char *text, Error *error);
     unsigned not_in; /* SettingPlaces */

@@ -57,7 +57,7 @@ static bool set_sprt_points(MatchSpec *spec, const char *value, Error *error) {
 #define OF_MATCH(kind, member) .type = SETTING_##kind, MEMBER(MatchSpec, member)
 #define OF_PLAYER(kind, member)                                                                    \
     .type = SETTING_##kind, MEMBER(PlayerSpec, member), .by_player = true
-#define CHOICES(names) .choices = (names), .high = COUNT_OF(names) - 1
+#define CHOICES(names) .choices = (names), .choice_count = COUNT_OF(names)
 /* Fingerprints and revisions, not these, tell whether a player has changed. */
 #define IDENTITY .group = GROUP_PLAYERS, .personal = true, .reuse = REUSE_ANY
 
