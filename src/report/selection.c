@@ -41,7 +41,7 @@ void selection_describe(const ReportRequest *request, Text *words) {
     add_condition(words, "label", request->filter.label);
     add_condition(words, "since", request->filter.since);
     for (size_t i = 0; i < request->range_count; i++) {
-        const RunRange range = request->ranges[i];
+        const IdRange range = request->ranges[i];
         text_format(words, "%s%s%" PRId64, words->length ? ", " : "", i ? "" : "run ", range.first);
         if (range.last > range.first)
             text_format(words, "-%" PRId64, range.last);

@@ -1,17 +1,13 @@
 /* Which of the stored results a request asks for. */
 #pragma once
 
-#include "bench/store/store.h"
-
-typedef struct {
-    int64_t first, last;
-} RunRange;
+#include "bench/store/deletion.h"
 
 typedef struct {
     const char *database;
     const char *folder; /* gets index.html and plots/ */
     RunFilter filter;
-    const RunRange *ranges; /* if there are any, only runs within one */
+    const IdRange *ranges; /* if there are any, only runs within one */
     size_t range_count;
     bool png;
     StoreWarner *warn; /* or NULL; is told of the damaged runs that are left out */

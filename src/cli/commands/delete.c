@@ -2,35 +2,10 @@
 #include "base/str.h"
 #include "bench/store/deletion.h"
 #include "cli/command.h"
+#include "cli/flags/ranges.h"
 #include "cli/output.h"
 
 #include <inttypes.h>
-
-typedef struct {
-    IdRange *items;
-    size_t count, capacity;
-} Ranges;
-
-static bool parse_range(char *text, IdRange *range, Error *error) {
-    const char *first = strsep(&text, "-");
-    return number_parse_integer(first, 1, INT64_MAX, &range->first, error) &&
-           number_parse_integer(text ? text : first, range->first, INT64_MAX, &range->last, error);
-}
-
-/* `list` may be NULL. */
-static bool add_ranges(Ranges *ranges, const char *name, const char *list, Error *error) {
-    char *copy = str_copy(list);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;) {
-        ranges->items =
-            memory_reserve(ranges->items, &ranges->capacity, ranges->count + 1, sizeof(IdRange));
-        ok = parse_range(strsep(&rest, ","), &ranges->items[ranges->count++], error);
-    }
-    free(copy);
-    if (!ok)
-        error_append(error, "; write it as 7, or 3,5,10-12");
-    return ok || FAIL_WITHIN(error, "%s: ", name);
-}
 
 /* Prints `before`, then such as "run 3" or "runs 3, 5-7", then `after`; or nothing, for no ids. */
 static void print_ids(const char *before, const char *what, const RunIds *ids, const char *after) {
@@ -88,9 +63,9 @@ static bool delete_from(const Args *args, const DeletionRequest *request, Error 
 static Status delete_run(const Args *args, Error *error) {
     Ranges runs = {0};
     Ranges suites = {0};
-    bool ok = add_ranges(&suites, "--suite", args_text(args, "suite"), error);
+    bool ok = ranges_add(&suites, "--suite", args_text(args, "suite"), error);
     for (size_t i = 0; ok && i < args->operand_count; i++)
-        ok = add_ranges(&runs, "RUN", args->operands[i], error);
+        ok = ranges_add(&runs, "RUN", args->operands[i], error);
     if (ok && runs.count + suites.count == 0)
         ok = FAIL_INPUT(error, "name the runs to delete, as in 7 10-12, or a suite with --suite");
     const DeletionRequest request = {runs.items, suites.items, runs.count, suites.count,
