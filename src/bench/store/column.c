@@ -70,9 +70,12 @@ bool columns_read(const ColumnTable *table, const json_t *row, void *to) {
 }
 
 void columns_export(const ColumnTable *table, const void *from, json_t *json) {
-    for (const Column *column = table->columns; column < table->columns + table->count; column++)
-        if (column->place != UNEXPORTED && (column->kind != MEMBER_NONE || column->get))
-            json_put(json, column->name, from ? column_get(column, from) : json_null());
+    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
+        if (column->place == UNEXPORTED || (column->kind == MEMBER_NONE && !column->get))
+            continue;
+        const bool has_value = from && (column->blank || !column_is_empty(column, from));
+        json_put(json, column->name, has_value ? column_get(column, from) : json_null());
+    }
 }
 
 void columns_head(const ColumnTable *table, const char *headings[COLUMNS_MAX]) {

@@ -36,7 +36,8 @@ typedef struct {
     /* In the place of the member. They are given the whole struct. */
     json_t *(*get)(const void *from);
     void (*set)(void *to, const json_t *value);
-    bool optional; /* stored as NULL where the member is as NULL would read */
+    bool optional; /* NULL where the member is as NULL would read */
+    bool blank;    /* but exported as "" */
     bool document; /* stored as JSON text */
     bool planned;  /* never changes once it is stored */
     bool copy;     /* of what another column holds, and so not read back */

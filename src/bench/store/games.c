@@ -34,9 +34,9 @@ static void read_cause(void *violation, const json_t *name) {
 static const Column forfeit_columns[] = {
     {"cause", "TEXT NOT NULL", 10, .get = cause_json, .set = read_cause},
     {"reason", "TEXT NOT NULL", 11, VIOLATION(reason)},
-    {"position", "TEXT", 12, VIOLATION(position), .optional = true},
-    {"reply", "TEXT", 13, VIOLATION(reply), .optional = true},
-    {"stderr", "TEXT", 14, VIOLATION(log), .optional = true},
+    {"position", "TEXT", 12, VIOLATION(position), .optional = true, .blank = true},
+    {"reply", "TEXT", 13, VIOLATION(reply), .optional = true, .blank = true},
+    {"stderr", "TEXT", 14, VIOLATION(log), .optional = true, .blank = true},
 };
 
 #define KEY "(run_id INTEGER REFERENCES runs, game_index INTEGER"
