@@ -1,15 +1,20 @@
 /* Which of the stored results a request asks for. */
 #pragma once
 
-#include "report/report.h"
+#include "bench/store/deletion.h"
+
+typedef struct {
+    const char *database;
+    const char *folder; /* gets index.html and plots/ */
+    RunFilter filter;
+    const IdRange *ranges; /* if there are any, only runs within one */
+    size_t range_count;
+    bool png;
+    StoreWarner *warn; /* or NULL; is told of the damaged runs that are left out */
+} ReportRequest;
 
 /* Oldest first. A run that is asked for by its own number must exist. */
 bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error);
-
-/* As store_load_benchmarks and store_load_trainings give them. A request for certain runs or for
- * one player has none. NULL on failure. */
-json_t *selection_load_benchmarks(Store *store, const ReportRequest *request, Error *error);
-json_t *selection_load_trainings(Store *store, const ReportRequest *request, Error *error);
 
 /* Adds the request's conditions in words, or nothing if it has none. */
 void selection_describe(const ReportRequest *request, Text *words);

@@ -5,7 +5,6 @@
 enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as normal */
 
 const char *const metric_names[3] = {"score", "points", "adjusted"};
-const char *const verdict_names[4] = {NULL, "pass", "fail", "undecided"};
 
 /* Whether the results are too various to have cells. */
 static bool goes_by_sums(Metric metric, int most_points) {

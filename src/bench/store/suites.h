@@ -4,15 +4,15 @@
 #include "bench/match/suite.h"
 #include "bench/store/store.h"
 
-/* Claims the suite until the store is closed, which fails if another process is playing it. */
-bool store_claim_suite(Store *store, int64_t id, Error *error);
-
 /* NULL on failure. A damaged run is left out, with a warning; but that fails a gate, whose verdict
  * needs every check. bench/suite/check.h reads the verdicts off its runs. */
 Suite *store_load_suite(Store *store, int64_t id, Error *error);
 
 /* For one suite among many: such a gate leaves `*suite` NULL, with a warning. */
 bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error);
+
+/* For the files of this folder: adds the stored withdrawals of the suite. */
+bool suites_load_withdrawals(Store *store, Suite *suite, Error *error);
 
 /* The ids of the stored gates, oldest first. */
 bool store_find_gates(Store *store, RunIds *found, Error *error);

@@ -10,7 +10,7 @@
 
 enum { ROUNDS_DEFAULT = 9, ROUNDS_TO_COMPARE = 16 };
 
-#define TRIAL_SECONDS_DEFAULT 0.02
+#define MEASUREMENT_SECONDS_DEFAULT 0.02
 
 static void show_round(size_t round, size_t rounds) {
     fprintf(stderr, "\r\033[Kround %zu of %zu\r", round + 1, rounds);
@@ -40,7 +40,8 @@ static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
 static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
     int64_t seed = 1;
     int64_t rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT;
-    *plan = (BenchmarkPlan){.game = args_text(args, "game"), .seconds = TRIAL_SECONDS_DEFAULT};
+    *plan =
+        (BenchmarkPlan){.game = args_text(args, "game"), .seconds = MEASUREMENT_SECONDS_DEFAULT};
     if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
         !runner_flags_threads(args, &plan->threads, error) ||
         !args_integer(args, "seed", 0, SEED_MAX, &seed, error) ||
@@ -68,7 +69,7 @@ static Status run_one_measurement(const Args *args, const Benchmark *benchmark, 
         !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &measurement,
                       error))
         return status_of(error);
-    output_json(comparison_trial_json(&measurement));
+    output_json(comparison_measurement_json(&measurement));
     return STATUS_DONE;
 }
 
@@ -117,23 +118,18 @@ static Status measure(const Args *args, Benchmark *benchmark, Error *error) {
     return ok ? STATUS_DONE : status_of(error);
 }
 
-static const struct {
-    const char *name, *meaning;
-    Style style;
-    Status status;
-} verdicts[] = {
-    [SPEED_PASSED] = {"pass", "PASS: every ratio is at least", STYLE_GOOD, STATUS_DONE},
-    [SPEED_UNDECIDED] = {"undecided", "UNDECIDED: add --rounds or --time, as an interval includes",
-                         STYLE_DOUBT, STATUS_UNDECIDED},
-    [SPEED_FAILED] = {"fail", "FAIL: a ratio is below", STYLE_BAD, STATUS_FAILED},
+static const char *const meanings[] = {
+    [VERDICT_PASS] = "PASS: every ratio is at least",
+    [VERDICT_UNDECIDED] = "UNDECIDED: add --rounds or --time, as an interval includes",
+    [VERDICT_FAIL] = "FAIL: a ratio is below",
 };
 
-static json_t *verdict_json(SpeedVerdict verdict, double min_ratio) {
-    return json_from_text(min_ratio > 0 ? verdicts[verdict].name : NULL);
+static json_t *verdict_json(Verdict verdict, double min_ratio) {
+    return json_from_text(min_ratio > 0 ? verdict_names[verdict] : NULL);
 }
 
 static json_t *comparison_json(const Benchmark *benchmark, const char *other, double min_ratio,
-                               SpeedVerdict verdict) {
+                               Verdict verdict) {
     json_t *figures = json_array();
     for (size_t i = 0; i < benchmark->figure_count; i++) {
         const Figure *figure = &benchmark->figures[i];
@@ -164,9 +160,9 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
     free(program);
     if (!ok)
         return status_of(error);
-    SpeedVerdict worst = SPEED_PASSED;
+    Verdict worst = VERDICT_PASS;
     for (size_t i = 0; i < benchmark->figure_count; i++) {
-        const SpeedVerdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
+        const Verdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
         worst = verdict > worst ? verdict : worst;
     }
     if (args_has(args, "json")) {
@@ -176,9 +172,9 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
         putchar('\n');
         output_line("A ratio above 1 means that this build is faster than %s.", other);
         if (min_ratio > 0)
-            output_styled(verdicts[worst].style, "%s %g.", verdicts[worst].meaning, min_ratio);
+            output_styled(style_of_verdict(worst), "%s %g.", meanings[worst], min_ratio);
     }
-    return verdicts[worst].status;
+    return status_of_verdict(worst);
 }
 
 static Status bench_run(const Args *args, Error *error) {

@@ -35,16 +35,16 @@ static Status run_run(const Args *args, Error *error) {
                        ? plan_suite(&file, suite_view_overrides(args), error)
                        : NULL;
     suite_file_free(&file);
-    CommandRunner playing = {0};
+    LiveRunner live = {0};
     Status status = STATUS_DONE;
     if (suite && args_has(args, "dry-run"))
         status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
-    else if (suite && runner_flags_open(&playing, args, STORE_CREATE, error) &&
-             (!args_has(args, "reuse") || reuse(playing.runner.store, args, suite, error)))
-        status = suite_view_finish(&playing, args, suite, error);
+    else if (suite && live_runner_open(&live, args, STORE_CREATE, error) &&
+             (!args_has(args, "reuse") || reuse(live.runner.store, args, suite, error)))
+        status = suite_view_finish(&live, args, suite, error);
     else
         status = status_of(error);
-    runner_flags_close(&playing);
+    live_runner_close(&live);
     suite_free(suite);
     return status;
 }
@@ -52,12 +52,6 @@ static Status run_run(const Args *args, Error *error) {
 static const Flag run_flags[] = {
     {"dry-run", NULL, "list what would be played, and with --reuse why"},
     {"reuse", NULL, "play only the pairings that are new, or whose players have changed"},
-    {"n", "N", "games for each pairing, whatever the file says"},
-    {"seed", "N", "the seed, whatever the file says"},
-    {"label", "TEXT", "a note to find the runs by"},
-    {"store", "WHAT", "games, a row for each, or summary, totals only"},
-    FLAG_MOVE_TIME,
-    {"luck-adjust", NULL, "backgammon: also give the points with the luck taken out"},
     {0},
 };
 
@@ -69,6 +63,7 @@ const Command run_command = {
     .summary = "play a suite of matches, and rate the players",
     .example = "arena run configs/quick.ini",
     .flags = {run_flags, runner_flags},
+    .settings = IN_SUITE,
     .seats_players = true,
     .spreads = true,
     .run = run_run,

@@ -12,7 +12,7 @@
 #include "cli/views/gate_view.h"
 
 static bool apply_flags(const void *args, MatchSpec *spec, Error *error) {
-    return runner_flags_read_settings(args, spec, error);
+    return args_settings(args, spec, error);
 }
 
 Overrides suite_view_overrides(const Args *args) {
@@ -100,12 +100,12 @@ void suite_view_plan(const Args *args, const Suite *suite) {
 }
 
 typedef struct {
-    CommandRunner *playing;
+    LiveRunner *live;
     const Args *args;
 } View;
 
 static void before_run(void *context, const Suite *suite, size_t index) {
-    Progress *progress = &((View *)context)->playing->progress;
+    Progress *progress = &((View *)context)->live->progress;
     snprintf(progress->title, sizeof progress->title, "%zu/%zu ", index + 1, suite->count);
 }
 
@@ -130,18 +130,18 @@ static void report_match(const Suite *suite, size_t index) {
 
 static void after_run(void *context, const Suite *suite, size_t index) {
     const View *view = context;
-    progress_clear(&view->playing->progress);
+    progress_clear(&view->live->progress);
     if (suite->kind == SUITE_GATE && !args_has(view->args, "json"))
-        gate_view_check(view->playing->runner.store, suite, index);
+        gate_view_check(view->live->runner.store, suite, index);
     else if (suite->kind == SUITE_MATCHES && !args_has(view->args, "quiet"))
         report_match(suite, index);
 }
 
-bool suite_view_play(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
-    View view = {playing, args};
+bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
+    View view = {live, args};
     const bool ok =
-        suite_play(&playing->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
-    progress_clear(&playing->progress);
+        suite_play(&live->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
+    progress_clear(&live->progress);
     return ok;
 }
 
@@ -155,6 +155,7 @@ typedef struct {
     GameTable *tables;
     size_t count, capacity;
     Verdict *verdicts; /* by entry */
+    Verdict worst;
     bool any_done, any_test, any_lost;
 } Results;
 
@@ -175,6 +176,8 @@ static void add_result(Results *results, const Suite *suite, size_t index) {
     if (!suite_withdrawal_of(suite, entry))
         standings_add(standings, run);
     results->verdicts[index] = run->test.verdict;
+    if (run->test.verdict > results->worst)
+        results->worst = run->test.verdict;
     results->any_done |= run->status == RUN_DONE;
     results->any_test |= run->spec.test.active;
 }
@@ -239,11 +242,8 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
 
 /* As in a gate: a failed test outweighs one that could not be played, and that an undecided one. */
 static Status status_of_suite(const Suite *suite, const Results *results, Error *error) {
-    bool verdicts[COUNT_OF(verdict_names)] = {false};
-    for (size_t i = 0; i < suite->count; i++)
-        verdicts[results->verdicts[i]] = true;
-    if (verdicts[VERDICT_FAIL])
-        return STATUS_FAILED;
+    if (results->worst == VERDICT_FAIL)
+        return status_of_verdict(VERDICT_FAIL);
     if (results->any_lost)
         error_set(error, ERROR_SYSTEM,
                   "a run of the suite is damaged or deleted; arena run --reuse plays it again");
@@ -252,8 +252,8 @@ static Status status_of_suite(const Suite *suite, const Results *results, Error 
     else if (results->any_test && suite->withdrawal_count > 0)
         error_set(error, ERROR_SYSTEM, "a player was withdrawn, so not every test was played");
     else
-        return verdicts[VERDICT_UNDECIDED] ? STATUS_UNDECIDED : STATUS_DONE;
-    return STATUS_FAULT;
+        return status_of_verdict(results->worst);
+    return status_of_verdict(VERDICT_ERROR);
 }
 
 Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
@@ -271,13 +271,13 @@ Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
     return status_of(error);
 }
 
-Status suite_view_finish(CommandRunner *playing, const Args *args, Suite *suite, Error *error) {
-    if (!suite_view_play(playing, args, suite, error))
+Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
+    if (!suite_view_play(live, args, suite, error))
         return suite_view_abandon(args, suite, error);
     if (suite->kind == SUITE_GATE)
         return gate_view_verdict(args, suite, error);
     Results results = {.verdicts = memory_new(suite->count, sizeof(Verdict))};
-    const bool printed = (args_has(args, "json") ? print_json : print_text)(playing->runner.store,
+    const bool printed = (args_has(args, "json") ? print_json : print_text)(live->runner.store,
                                                                             suite, &results, error);
     const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
     for (size_t i = 0; i < results.count; i++)
