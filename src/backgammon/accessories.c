@@ -1,5 +1,6 @@
 #include "engine/game/accessories.h"
 
+#include "backgammon/mat.h"
 #include "backgammon/td/analysis.h"
 #include "backgammon/td/luck.h"
 #include "classroom/class_format.h"
@@ -17,6 +18,7 @@ static const uint8_t *checkers(const State *state, int side) {
 const Accessories backgammon_accessories = {
     .game = &backgammon_game,
     .json_format = &class_format,
+    .record_format = &mat_format,
     .luck_meter = &td_luck_meter,
     .analyser = &td_analyser,
     .double_win = "gammon",

@@ -1,6 +1,5 @@
 #include "backgammon/mat.h"
 
-#include "bench/runner/replay.h"
 #include "engine/games/backgammon/backgammon.h"
 
 #include <ctype.h>
@@ -8,20 +7,7 @@
 
 enum { NAME_SIZE = 25, COLUMN_WIDTH = 34 };
 
-typedef struct {
-    Replay replay;
-    FILE *out;
-    char names[2][NAME_SIZE]; /* by Role */
-    uint64_t scores[2];
-    uint64_t games;
-} Session;
-
-bool mat_accepts(const Run *run, Error *error) {
-    char game[SPEC_NAME_SIZE];
-    option_split_spec(run->spec.game, game);
-    if (strcmp(game, backgammon_game.name) != 0)
-        return FAIL_INPUT(error, "run %" PRId64 " is of %s; a .mat file holds backgammon", run->id,
-                          game);
+static bool accepts(const Run *run, Error *error) {
     if (run->spec.opening_moves > 0 || run->spec.book)
         return FAIL_INPUT(error,
                           "run %" PRId64 " has varied openings, and a .mat game must begin at "
@@ -65,30 +51,28 @@ static void write_rows(const Transcript *transcript, FILE *out) {
     }
 }
 
-static bool write_game(void *context, const StoredGame *game, Error *error) {
-    Session *session = context;
-    if (!replay_stored_game(&session->replay, game, error))
-        return false;
-    char left[64];
-    snprintf(left, sizeof left, "%s : %" PRIu64, session->names[ROLE_A], session->scores[ROLE_A]);
-    fprintf(session->out, "\n Game %" PRIu64 "\n %-*s %s : %" PRIu64 "\n", ++session->games,
-            COLUMN_WIDTH + 3, left, session->names[ROLE_B], session->scores[ROLE_B]);
-    write_rows(&session->replay.transcript, session->out);
-    const int points = abs(game->record.result.points);
-    const Role winner = game->record.result.points > 0 ? ROLE_A : ROLE_B;
-    fprintf(session->out, "%*sWins %d point%s\n", winner == ROLE_A ? 6 : 6 + COLUMN_WIDTH, "",
-            points, points == 1 ? "" : "s");
-    session->scores[winner] += (uint64_t)points;
-    return true;
+static void write_heading(const Run *run, FILE *out) {
+    fputs(" 0 point match\n", out);
 }
 
-bool mat_write(Store *store, const Run *run, const GameFilter *filter, FILE *out, Error *error) {
-    Session session = {.out = out};
-    write_name(run, ROLE_A, session.names[ROLE_A]);
-    write_name(run, ROLE_B, session.names[ROLE_B]);
-    fputs(" 0 point match\n", out);
-    const bool ok = replay_open(&session.replay, run, error) &&
-                    store_each_game(store, filter, write_game, &session, error);
-    replay_close(&session.replay);
-    return ok;
+static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *game) {
+    char names[2][NAME_SIZE];
+    write_name(replay->run, ROLE_A, names[ROLE_A]);
+    write_name(replay->run, ROLE_B, names[ROLE_B]);
+    char left[64];
+    snprintf(left, sizeof left, "%s : %" PRIu64, names[ROLE_A], file->points[ROLE_A]);
+    fprintf(file->out, "\n Game %" PRIu64 "\n %-*s %s : %" PRIu64 "\n", file->games + 1,
+            COLUMN_WIDTH + 3, left, names[ROLE_B], file->points[ROLE_B]);
+    write_rows(&replay->transcript, file->out);
+    const int points = game->record.result.points;
+    fprintf(file->out, "%*sWins %d point%s\n", points > 0 ? 6 : 6 + COLUMN_WIDTH, "", abs(points),
+            abs(points) == 1 ? "" : "s");
 }
+
+const RecordFormat mat_format = {
+    .name = "mat",
+    .one_run = true,
+    .accepts = accepts,
+    .write_heading = write_heading,
+    .write_game = write_game,
+};

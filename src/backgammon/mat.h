@@ -1,10 +1,7 @@
-/* A backgammon run as a Jellyfish .mat file: one money session, with A on the left. */
+/* A backgammon run as a Jellyfish .mat file: one money session, with A on the left. A forfeit is
+ * written as a resignation. */
 #pragma once
 
-#include "bench/store/store.h"
+#include "bench/export/records.h"
 
-/* Fails for a run that the format cannot hold. */
-bool mat_accepts(const Run *run, Error *error);
-
-/* Writes the games of `run` that `filter` picks. A forfeit is written as a resignation. */
-bool mat_write(Store *store, const Run *run, const GameFilter *filter, FILE *out, Error *error);
+extern const RecordFormat mat_format;

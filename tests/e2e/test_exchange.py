@@ -43,6 +43,20 @@ def test_a_refused_export_leaves_the_file_alone(arena):
     assert kept.read_text() == "mine"
 
 
+def test_a_folder_gets_a_file_for_each_game(arena):
+    for seed in (1, 2):
+        arena.match("backgammon", "random", "bop", 4, seed=seed)
+    assert "one run" in arena("export", "--format", "mat", status=2).stderr
+    assert "csv, jsonl or mat" in arena("export", "--out", "games.bin", status=2).stderr
+    arena("export", "--format", "MAT", "--limit", 3, "--out", "games/")
+    expected = arena.sql("SELECT run_id, game_index, abs(points) FROM games WHERE game_index < 3")
+    assert len(list((arena.folder / "games").iterdir())) == len(expected) == 6
+    for run, index, points in expected:
+        text = (arena.folder / f"games/{run}-{index}.mat").read_text()
+        assert text.startswith(" 0 point match\n\n Game 1\n") and "Game 2" not in text
+        assert re.findall(r"Wins (\d)", text) == [str(points)]
+
+
 @pytest.mark.skipif(not GNUBG, reason="gnubg is not installed")
 def test_gnubg_imports_a_mat_file_and_agrees_on_the_score(arena):
     result = arena.match("backgammon", "greedy", "greedy:noise=0.2", 20, "--a-name", "a: 1 é")

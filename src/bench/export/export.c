@@ -1,6 +1,5 @@
 #include "bench/export/export.h"
 
-#include "backgammon/mat.h"
 #include "bench/export/csv.h"
 #include "bench/export/game_json.h"
 #include "bench/store/games.h"
@@ -37,8 +36,10 @@ static bool write_run(Store *store, Writer *writer, const Run *run, Error *error
     const Export *export = writer->export;
     writer->run = run->id;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
-    if (export->format == EXPORT_MAT)
-        return mat_write(store, run, &filter, writer->out, error);
+    if (export->folder)
+        return records_write_apart(store, export->records, run, &filter, export->folder, error);
+    if (export->records)
+        return records_write(store, export->records, run, &filter, writer->out, error);
     return export->games ? store_each_game(store, &filter, write_game, writer, error)
                          : write_row(writer, run_row_export(run), error);
 }
@@ -53,14 +54,19 @@ static bool load_run(Store *store, const Export *export, size_t index, Run **run
 
 static bool accepts(const Export *export, const Run *run, Error *error) {
     return (!export->games || run_has_games(run, error)) &&
-           (export->format != EXPORT_MAT || mat_accepts(run, error));
+           (!export->records || records_accept(export->records, run, error));
 }
 
 bool export_check(Store *store, const Export *export, Error *error) {
     if (export->runs.count == 0)
         return FAIL_INPUT(error, "no run matches; arena runs lists them");
-    if (export->format == EXPORT_MAT && (export->runs.count > 1 || !export->games))
-        return FAIL_INPUT(error, "a .mat file holds the games of one run; name it with --run");
+    const RecordFormat *records = export->records;
+    if (records && !export->games)
+        return FAIL_INPUT(error, "a .%s file holds games, not runs; use arena export games",
+                          records->name);
+    if (records && records->one_run && !export->folder && export->runs.count > 1)
+        return FAIL_INPUT(error, "a .%s file holds the games of one run; name it with --run",
+                          records->name);
     bool ok = true;
     for (size_t i = 0; ok && i < export->runs.count && (export->games || i == 0); i++) {
         Run *run = NULL;

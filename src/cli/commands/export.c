@@ -4,32 +4,51 @@
 #include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 
-/* --format, or else the ending of --out, or else CSV. */
-static bool read_format(const Args *args, ExportFormat *format, Error *error) {
-    static const char *const names[] = {"csv", "jsonl", "mat"};
-    const char *path = args_text(args, "out");
-    const char *dot = path ? strrchr(basename(path), '.') : NULL;
-    const char *given = args_has(args, "json") ? "jsonl" : args_text(args, "format");
-    const char *name = given || !dot ? given : dot + 1;
-    *format = EXPORT_CSV;
-    for (size_t i = 0; name && i < COUNT_OF(names); i++) {
-        if (str_same_name(name, names[i])) {
-            *format = (ExportFormat)i;
+static const char *const row_formats[] = {[EXPORT_CSV] = "csv", [EXPORT_JSON_LINES] = "jsonl"};
+
+/* The formats of rows, then the games' own, and then NULL. */
+static const char *format_name(size_t index) {
+    if (index < EXPORT_RECORDS)
+        return row_formats[index];
+    const RecordFormat *format = records_format_at(index - EXPORT_RECORDS);
+    return format ? format->name : NULL;
+}
+
+static bool choose_format(const char *name, Export *export, Error *error) {
+    for (size_t i = 0; format_name(i); i++) {
+        if (str_same_name(name, format_name(i))) {
+            export->records = i < EXPORT_RECORDS ? NULL : records_format_at(i - EXPORT_RECORDS);
+            export->format = export->records ? EXPORT_RECORDS : (ExportFormat)i;
             return true;
         }
     }
-    return !name ||
-           FAIL_INPUT(error, "\"%.60s\" is not a format; choose --format csv, jsonl or mat", name);
+    error_set(error, ERROR_INPUT, "\"%.60s\" is not a format; choose --format %s", name,
+              format_name(0));
+    for (size_t i = 1; format_name(i); i++)
+        error_append(error, "%s%s", format_name(i + 1) ? ", " : " or ", format_name(i));
+    return false;
+}
+
+/* --format, or else the ending of --out, or else CSV. */
+static bool read_format(const Args *args, Export *export, Error *error) {
+    const char *path = args_text(args, "out");
+    const char *dot = path ? strrchr(basename(path), '.') : NULL;
+    const char *given = args_has(args, "json") ? "jsonl" : args_text(args, "format");
+    if (!choose_format(given ? given : dot ? dot + 1 : "csv", export, error))
+        return false;
+    if (export->records && path && *path && !*basename(path))
+        export->folder = path;
+    return true;
 }
 
 static bool read_export(const Args *args, Export *export, Error *error) {
     int64_t limit = 0;
-    if (!read_format(args, &export->format, error) ||
+    if (!read_format(args, export, error) ||
         !args_integer(args, "limit", 0, GAMES_MAX, &limit, error))
         return false;
     export->limit = (uint64_t)limit;
     const char *what = args->operand_count ? args->operands[0] : NULL;
-    export->games = what ? str_same_name(what, "games") : export->format == EXPORT_MAT;
+    export->games = what ? str_same_name(what, "games") : export->format == EXPORT_RECORDS;
     return !what || export->games || str_same_name(what, "runs") ||
            FAIL_INPUT(error, "export runs or games, not \"%.60s\"; --run picks a run", what);
 }
@@ -60,12 +79,13 @@ static bool write_job(void *context, FILE *out, Error *error) {
 static Status export_run(const Args *args, Error *error) {
     Job job = {0};
     const char *path = args_text(args, "out");
-    const bool ok =
-        args_check_output(args, "out", error) && read_export(args, &job.export, error) &&
-        (job.store = store_open(args_database(args), STORE_READ, error)) &&
-        find_runs(job.store, args, &job.export.runs, error) &&
-        export_check(job.store, &job.export, error) &&
-        (path ? file_write_with(path, write_job, &job, error) : write_job(&job, stdout, error));
+    const bool ok = args_check_output(args, "out", error) &&
+                    read_export(args, &job.export, error) &&
+                    (job.store = store_open(args_database(args), STORE_READ, error)) &&
+                    find_runs(job.store, args, &job.export.runs, error) &&
+                    export_check(job.store, &job.export, error) &&
+                    (path && !job.export.folder ? file_write_with(path, write_job, &job, error)
+                                                : write_job(&job, stdout, error));
     free(job.export.runs.ids);
     store_close(job.store);
     return ok ? STATUS_DONE : status_of(error);
@@ -74,8 +94,9 @@ static Status export_run(const Args *args, Error *error) {
 static const Flag export_flags[] = {
     {"run", "N", "only this run"},
     {"format", "WHAT",
-     "csv, jsonl, or mat for GNU Backgammon (default: --out's extension; csv if none)"},
-    {"out", "FILE", "write there instead of to stdout"},
+     "csv, jsonl, or a game's own, such as mat (default: --out's extension; csv if none)"},
+    {"out", "FILE",
+     "write there instead of to stdout; with a game's own format, DIR/ gets a file a game"},
     {"limit", "N", "only the first N games of each run"},
     {"json", NULL, "the same as --format jsonl"},
     FLAG_DB,
@@ -86,7 +107,7 @@ const Command export_command = {
     .name = "export",
     .operands = "[runs|games]",
     .most_operands = 1,
-    .summary = "write runs or games as CSV, JSON Lines or a backgammon .mat file",
+    .summary = "write runs or games as CSV, JSON Lines or a game's own format",
     .example = "arena export games --run 1 --out games.csv",
     .flags = {export_flags, filter_flags},
     .run = export_run,

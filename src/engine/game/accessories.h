@@ -36,11 +36,13 @@ typedef struct {
 } Analyser;
 
 /* These are defined by the layers that use them. */
-typedef struct JsonFormat JsonFormat; /* engine/protocols/json/format.h */
+typedef struct JsonFormat JsonFormat;     /* engine/protocols/json/format.h */
+typedef struct RecordFormat RecordFormat; /* bench/export/records.h */
 
 typedef struct {
     const Game *game;
-    const JsonFormat *json_format; /* for outside players, in place of the game's own text */
+    const JsonFormat *json_format;     /* for outside players, in place of the game's own text */
+    const RecordFormat *record_format; /* for `arena export` */
     const LuckMeter *luck_meter;
     const Analyser *analyser;
     const char *double_win, *triple_win; /* what wins of 2 and 3 points are called */

@@ -1,0 +1,36 @@
+/* Stored games in a game's own file format, which is one of its accessories. */
+#pragma once
+
+#include "bench/runner/replay.h"
+#include "engine/game/accessories.h"
+
+/* A file, and what it holds so far of the run that is being written. */
+typedef struct {
+    FILE *out;
+    uint64_t games;
+    uint64_t points[2]; /* won, by Role */
+} RecordFile;
+
+struct RecordFormat {
+    const char *name; /* for --format, and the extension of its files */
+    bool one_run;     /* a file cannot hold the games of several runs */
+    /* Optional: fails for a run of its game that it cannot hold. */
+    bool (*accepts)(const Run *run, Error *error);
+    /* Optional: what stands before a run's games in a file. */
+    void (*write_heading)(const Run *run, FILE *out);
+    /* `replay` has the run, its rules and the moves of `game`. */
+    void (*write_game)(const RecordFile *file, const Replay *replay, const StoredGame *game);
+};
+
+/* The registered formats, and then NULL. */
+const RecordFormat *records_format_at(size_t index);
+
+/* Fails for a run that the format cannot hold. */
+bool records_accept(const RecordFormat *format, const Run *run, Error *error);
+
+/* Both write the games of `run` that `filter` picks: the first to one file, and the second each to
+ * a file of its own in `folder`, named RUN-GAME.EXTENSION. `folder` ends with a slash. */
+bool records_write(Store *store, const RecordFormat *format, const Run *run,
+                   const GameFilter *filter, FILE *out, Error *error);
+bool records_write_apart(Store *store, const RecordFormat *format, const Run *run,
+                         const GameFilter *filter, const char *folder, Error *error);
