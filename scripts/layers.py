@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Checks that the includes under a source folder go one way. Usage: layers.py SOURCE_FOLDER"""
+"""Checks that the includes under a source folder go one way, and that general code names no game
+that has a folder of its own. Usage: layers.py SOURCE_FOLDER"""
 
 import re
 import sys
@@ -8,27 +9,21 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
+# Each of these games is a layer. Only the registries, and files with the game in their path, may
+# name it; and the folders that are listed for it here.
+GAMES = ["backgammon"]
+ALSO_NAMED_IN = {"backgammon": ["classroom"]}
+
 # A layer may include itself and those before it.
-LAYERS = """
+LAYERS = f"""
     base process
     engine/game engine/games engine/referee engine/strategies engine/protocols
     bench/stats bench/match bench/store bench/runner bench/suite bench/export bench/speed
-    backgammon classroom report cli
+    classroom {" ".join(GAMES)} report cli
 """.split()
 
 ONLY_IN = {"sqlite3.h": "bench/store/", "bench/store/sql.h": "bench/store/"}
 NEVER_IN = {"omp.h": "engine/"}
-
-# Includes that break the rules, and are yet to be removed.
-EXCEPTIONS = {
-    ("bench/store/claims.c", "bench/store/suites.h"),
-    ("bench/export/export.c", "backgammon/mat.h"),
-    ("bench/runner/workers.c", "backgammon/td/luck.h"),
-    ("engine/protocols/json/bot.c", "classroom/class_drivers.h"),
-    ("engine/protocols/json/bot.c", "classroom/class_format.h"),
-    ("engine/protocols/json/driver.c", "classroom/class_format.h"),
-    ("engine/protocols/json/protocol.c", "classroom/class_format.h"),
-}
 
 
 class Include(NamedTuple):
@@ -85,15 +80,32 @@ def circles(includes: list[Include]) -> Iterator[str]:
             f"\n    {file} includes {header}" for file, header in steps)
 
 
+def mention_of(game: str) -> re.Pattern[str]:
+    """A name as short as "go" is a plain word too, so it counts only where it cannot be one: at the
+    front of an identifier, a path or a spec, after --game, or with a capital inside a sentence."""
+    if len(game) > 3:
+        return re.compile(rf"(?<![a-z]){game}", re.IGNORECASE)
+    return re.compile(rf'\b(?i:{game})[_/]|"{game}[":]|--game {game}\b|[a-z,] {game.title()}\b')
+
+
+def mentions(root: Path, files: list[str]) -> Iterator[str]:
+    for game in GAMES:
+        mention, allowed = mention_of(game), {game, "registry", *ALSO_NAMED_IN.get(game, [])}
+        for file in files:
+            if allowed.isdisjoint(re.split(r"[/.]|_(?=registry)", file)):
+                lines = (root / file).read_text(encoding="utf-8").splitlines()
+                yield from (f"{file}:{number} names {game}; general code asks game_accessories"
+                            for number, line in enumerate(lines, 1) if mention.search(line))
+
+
 def faults(root: Path) -> list[str]:
     files = sorted(path.relative_to(root).as_posix() for path in root.rglob("*.[ch]"))
     if not files:
         return [f"{root} has no C files"]
-    includes = [include for file in files for include in read_includes(root, file)
-                if include not in EXCEPTIONS]
+    includes = [include for file in files for include in read_includes(root, file)]
     strays = [f"{file} is in no layer; move it, or add its folder to LAYERS"
               for file in files if layer_of(file) is None]
-    return [*strays, *misplaced(includes), *circles(includes)]
+    return [*strays, *misplaced(includes), *circles(includes), *mentions(root, files)]
 
 
 if __name__ == "__main__":

@@ -12,12 +12,6 @@
 #include "engine/protocols/json/format.h"
 #include "engine/protocols/json/lenient.h"
 
-#define class_member lenient_member
-#define class_is_word lenient_is_word
-#define class_expected lenient_expected
-#define class_is_integer lenient_is_integer
-#define class_read_setting lenient_read_setting
-
 extern const JsonFormat class_format;
 
 /* `*point` is in the numbering of `side`. */

@@ -55,7 +55,7 @@ bool selection_refuse(const ReportRequest *request, json_t *players, Error *erro
     if (conditions.length == 0 || json_object_size(players) == 0) {
         error_set(error, ERROR_INPUT,
                   "%s has no games to report; play some first, as in: "
-                  "arena --game backgammon --a random --b bop",
+                  "arena --game connect-four --a random --b greedy",
                   request->database);
     } else if (player && !json_object_get(players, player)) {
         error_set(error, ERROR_INPUT, "no games in %s match %s", request->database,

@@ -1,5 +1,6 @@
 """scripts/layers.py, on small trees with one fault each."""
 
+import runpy
 import subprocess
 import sys
 
@@ -13,6 +14,9 @@ SOUND = {
     "bench/runner/workers.c": '"engine/game/game.h" <omp.h>',
     "report/page.h": '"report/plot/plot.h"',
     "report/sections/runs.c": '"report/page.h"',
+    "engine/game/registry.c": '"backgammon.h"',
+    "cli/commands/classroom/host.c": '"engine/games/backgammon/backgammon.h"',
+    "backgammon/accessories.c": '"backgammon/mat.h" "classroom/class_format.h"',
     "report/report.c": '"report/sections/runs.h"',
 }
 
@@ -44,7 +48,17 @@ def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
     ({"report/a.c": '"bench/store/sql.h"'}, "only for bench/store/"),
     ({"engine/games/a.c": "<omp.h>"}, "not for engine/"),
     ({"bench/loose.c": ""}, "bench/loose.c is in no layer"),
+    ({"cli/a.c": '<stdio.h> "engine/games/backgammon/backgammon.h"'}, "cli/a.c:2 names backgammon"),
+    ({"base/a.h": "<a.h>//Backgammons"}, "base/a.h:1 names backgammon"),
 ])
 def test_a_planted_fault_is_named(tmp_path, planted, complaint):
     status, message = lint(tmp_path, SOUND | planted)
     assert status == 1 and complaint in message
+
+
+def test_a_game_whose_name_is_a_plain_word_is_told_from_that_word():
+    mention = runpy.run_path(ROOT / "scripts/layers.py")["mention_of"]("go")
+    for line in ("&go_game", "GO_SIZE", '"games/go/go.h"', '"go"', '--game go', "as in Go."):
+        assert mention.search(line)
+    for line in ("/* Go back. */", "they go one way", "long_ago_seconds", "goto done;"):
+        assert not mention.search(line)

@@ -2,6 +2,7 @@
 
 #include "bench/store/ids.h"
 #include "bench/store/transaction.h"
+#include "engine/game/registry.h"
 
 const char trainings_schema[] =
     "CREATE TABLE trainings ("
@@ -69,12 +70,22 @@ bool store_end_training(Store *store, int64_t id, const char *status, Error *err
                error);
 }
 
+/* The table has no column for the game, since only one game is trained. */
+static const char *trained_game(void) {
+    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
+        if ((*entry)->trained)
+            return (*entry)->game->name;
+    return NULL;
+}
+
 json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error) {
+    json_t *values = sql_filter(filter);
+    json_array_append_new(values, json_from_text(trained_game()));
     json_t *trainings =
         sql_query(store,
-                  "SELECT *, 'backgammon' AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
+                  "SELECT *, ?8 AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
                   "  AND id IN (SELECT training_id FROM training_points) ORDER BY id",
-                  sql_filter(filter), error);
+                  values, error);
     for (size_t i = 0; i < json_array_size(trainings); i++) {
         json_t *training = json_array_get(trainings, i);
         json_t *curve =

@@ -1,4 +1,4 @@
-/* Trainings of the backgammon net, and their learning curves. */
+/* Trainings of a net, and their learning curves. */
 #pragma once
 
 #include "bench/store/store.h"
