@@ -17,7 +17,7 @@ ALSO_NAMED_IN = {"backgammon": ["classroom"]}
 # A layer may include itself and those before it.
 LAYERS = f"""
     base process
-    engine/game engine/games engine/referee engine/strategies engine/protocols
+    engine/game engine/referee engine/games engine/strategies engine/protocols
     bench/stats bench/match bench/store bench/runner bench/suite bench/export bench/speed
     classroom {" ".join(GAMES)} report cli
 """.split()

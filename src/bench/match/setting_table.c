@@ -50,7 +50,7 @@ static bool set_sprt(MatchSpec *spec, const char *value, Error *error) {
 
 static bool set_sprt_points(MatchSpec *spec, const char *value, Error *error) {
     spec->test.metric = METRIC_POINTS;
-    return set_bounds(&spec->test, value, POINTS_MAX, error);
+    return set_bounds(&spec->test, value, POINTS_LIMIT, error);
 }
 
 #define MEMBER(Owner, member) .offset = offsetof(Owner, member), .size = sizeof((Owner){0}.member)

@@ -182,8 +182,8 @@ Run *run_row_read(const json_t *row) {
     json_t *spec = json_loads(json_text_at(row, "spec"), 0, NULL);
     const bool ok =
         spec_from_json(spec, &run->spec) && columns_read(&runs_table, row, run) &&
-        run->most_points >= 1 && run->most_points <= POINTS_MAX &&
-        abs(run->tally.last_points) <= POINTS_MAX && run->tally.games <= run->spec.games &&
+        run->most_points >= 1 && run->most_points <= POINTS_LIMIT &&
+        abs(run->tally.last_points) <= POINTS_LIMIT && run->tally.games <= run->spec.games &&
         (run->spec.book || str_equal(json_text_at(spec, "book"), json_text_at(row, "book")));
     json_decref(spec);
     if (!ok)

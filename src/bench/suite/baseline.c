@@ -115,8 +115,8 @@ bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *erro
         read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
         read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
         read_hash(baseline, section, "digest", &reference->digest, error) &&
-        read_real(baseline, section, "mean", -POINTS_MAX, POINTS_MAX, &test->mean1, error) &&
-        read_real(baseline, section, "standard-error", 1e-12, 10, &deviation, error) &&
+        read_real(baseline, section, "mean", -POINTS_LIMIT, POINTS_LIMIT, &test->mean1, error) &&
+        read_real(baseline, section, "standard-error", 1e-12, POINTS_LIMIT, &deviation, error) &&
         take_order(baseline, section, run, error);
     test->mean0 = test->mean1 - margin;
     reference->variance = deviation * deviation;

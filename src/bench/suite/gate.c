@@ -33,7 +33,7 @@ static bool read_margin(const char *text, Metric metric, double *margin, Error *
     if (metric == METRIC_SCORE && strcasestr(text, "points"))
         return FAIL_INPUT(error, "margin: one in points needs the metric points");
     char *number = str_format("%.*s", (int)(has_unit ? (size_t)(unit - text) : strlen(text)), text);
-    const double most = metric == METRIC_SCORE ? 0.99 : 2 * POINTS_MAX;
+    const double most = metric == METRIC_SCORE ? 0.99 : 2 * POINTS_LIMIT;
     const bool ok = number_parse_real(number, 1e-6, in_elo ? 1000 : most, margin, error);
     free(number);
     if (ok && in_elo)
@@ -45,8 +45,8 @@ static bool read_margin(const char *text, Metric metric, double *margin, Error *
 static bool read_threshold(const char *text, Metric metric, double *threshold, Error *error) {
     const bool score = metric == METRIC_SCORE;
     *threshold = score ? 0.5 : 0;
-    if (text &&
-        !number_parse_real(text, score ? 0 : -POINTS_MAX, score ? 1 : POINTS_MAX, threshold, error))
+    if (text && !number_parse_real(text, score ? 0 : -POINTS_LIMIT, score ? 1 : POINTS_LIMIT,
+                                   threshold, error))
         return FAIL_WITHIN(error, "threshold%s: ", score ? " (a score, such as 0.55 or 55%)" : "");
     return !score || *threshold < 1 ||
            FAIL_INPUT(error, "threshold: no number of games can show 100%%; try 99.9%%");

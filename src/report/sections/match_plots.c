@@ -94,8 +94,13 @@ static void add_wins(Rows *rows, const Subject *subject, Role role, int points) 
         snprintf(kind, sizeof kind, " a %s", name);
     else if (points > 1)
         snprintf(kind, sizeof kind, " %d points", points);
-    const uint64_t forfeits = points == run->most_points ? run->tally.forfeits[!role] : 0;
-    const uint64_t games = tally_games_at(&run->tally, role == ROLE_A ? points : -points);
+    const Scoreline all = tally_record(&run->tally, BOTH_SIDES);
+    const bool together = run->most_points > POINTS_MAX; /* too many kinds of win for a row each */
+    const uint64_t forfeits =
+        together || points == run->most_points ? run->tally.forfeits[!role] : 0;
+    const uint64_t wins = role == ROLE_A ? all.wins : all.losses;
+    const uint64_t games =
+        together ? wins : tally_games_at(&run->tally, role == ROLE_A ? points : -points);
     rows_add(rows, subject->colours[role], estimate_exactly((double)(games - forfeits)),
              "%s wins%s", subject->names[role], kind);
 }
@@ -111,7 +116,7 @@ static Plot plot_outcomes(Subject *subject) {
     const Run *run = subject->run;
     Rows rows = games_rows(heading_for(subject, "outcomes", "How the games ended"));
     rows.total = (double)run->tally.games;
-    const int most = run->most_points < POINTS_MAX ? run->most_points : POINTS_MAX;
+    const int most = run->most_points <= POINTS_MAX ? run->most_points : 1;
     const uint64_t draws = tally_games_at(&run->tally, 0);
     add_forfeits(&rows, subject, ROLE_B);
     for (int points = most; points > 0; points--)
