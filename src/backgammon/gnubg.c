@@ -119,9 +119,10 @@ static bool gnubg_turn(Player *player, const Request *request, Reply *reply, Vio
     const State *state = request->state;
     ExternalPlayer *self = (ExternalPlayer *)player;
     write_board(backgammon(state), &self->message);
-    const char *answer = external_player_send(self, "give a move", violation)
+    const char *answer = external_player_send_turn(self, "give a move", request, violation)
                              ? link_receive_line(&self->link, violation)
                              : NULL;
+    reply->nanoseconds = link_turn_nanoseconds(&self->link);
     Error error;
     return answer && (backgammon_parse_move(&backgammon_game, state,
                                             answer[strspn(answer, " ")] ? answer : "pass",

@@ -3,16 +3,18 @@
 #include "base/str.h"
 #include "classroom/class_drivers.h"
 #include "classroom/host/host.h"
+#include "engine/protocols/json/extras.h"
 #include "fuzz/fuzz.h"
 #include "process/stream.h"
 
 static void read_as_reply(const json_t *value, const Game *game, const State *state) {
     Violation violation;
-    Move move = 0;
+    Reply reply = {0};
     protocol_read_name(value, &(const char *){NULL}, &(Wants){0}, &violation);
     protocol_read_okay(value, "start-game", &violation);
-    if (protocol_read_turn(value, game, state, &move, &violation) && !game_check(game, state, move))
-        game_after(game, &(State){0}, state, move);
+    if (protocol_read_turn(value, game, state, &reply, &violation) &&
+        !game_check(game, state, reply.move))
+        game_after(game, &(State){0}, state, reply.move);
 }
 
 /* A turn that is asked for is the one that later replies answer. */
@@ -26,7 +28,16 @@ static void read_as_request(const json_t *value, const Rules *rules, State *stat
         request.state.turn.phase == PHASE_MOVE) {
         *state = request.state;
         Move *moves = game_new_moves(rules->game);
-        protocol_write_turn(rules->game, state, 0, moves, &line);
+        GameRecord record;
+        record_init(&record, rules->game);
+        Clocks clocks;
+        Request turn = {.state = state};
+        if (extras_read_history(request.history, rules, state, &record, &(Error){0}))
+            turn = request_of_record(&record);
+        if (extras_read_clocks(request.clocks, state->turn.side, &clocks, &(Error){0}))
+            turn.clocks = &clocks;
+        protocol_write_turn(rules->game, &turn, WANTS_CLOCKS | WANTS_HISTORY, moves, &line);
+        record_free(&record);
         free(moves);
     }
     text_free(&line);

@@ -61,9 +61,9 @@ static void read_as_every_message(const json_t *value, const Rules *rules, size_
     Violation violation;
     State start = rules->initial;
     game_roll_if_due(rules->game, &start, &(Rng){0});
-    Move move = 0;
-    if (protocol_read_turn(value, rules->game, &start, &move, &violation))
-        game_check(rules->game, &start, move);
+    Reply reply = {0};
+    if (protocol_read_turn(value, rules->game, &start, &reply, &violation))
+        game_check(rules->game, &start, reply.move);
     if (!protocol_read_message(value, rules, 0, &request, &error) || request.kind != MESSAGE_TURN ||
         request.state.turn.phase != PHASE_MOVE)
         return;
@@ -84,7 +84,7 @@ static void damaged_messages_are_refused_or_sound(void **unused) {
     for (int round = 0; round < 20000; round++) {
         Text line = {0};
         if (round % 4)
-            protocol_write_turn(rules.game, &state, 0, NULL, &line);
+            protocol_write_turn(rules.game, &(Request){.state = &state}, 0, NULL, &line);
         else
             text_add(&line, "{\"turn\":[[\"bar\",23],[13,9],[2,\"home\"]]}");
         for (uint32_t edits = 1 + rng_below(&rng, 3); edits > 0; edits--)

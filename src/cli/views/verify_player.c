@@ -36,7 +36,7 @@ static json_t *fault_json(const Game *game, const Fault *fault) {
     game_json_put_violation(value, violation);
     if (*violation->position) {
         Text line = {0};
-        protocol_write_turn(game, &fault->state, 0, NULL, &line);
+        protocol_write_turn(game, &(Request){.state = &fault->state}, 0, NULL, &line);
         json_put(value, "message", json_string(str_trim(line.bytes)));
         json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
         text_free(&line);

@@ -62,6 +62,14 @@ typedef struct {
     bool resigns; /* in place of a move */
 } Reply;
 
+/* For the side that is to move in `record`, with no clocks. */
+static inline Request request_of_record(const GameRecord *record) {
+    return (Request){.state = &record->state,
+                     .history = &record->history,
+                     .barred = record->barred,
+                     .barred_count = record->barred_count};
+}
+
 /* The moves that it may make. `moves` is from game_new_moves. */
 static inline size_t request_legal_moves(const Request *request, const Game *game, Move *moves) {
     const size_t count = game_generate(game, request->state, moves);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "engine/protocols/json/extras.h"
 #include "engine/protocols/json/lenient.h"
 #include "engine/protocols/json/service.h"
 #include "process/net.h"
@@ -9,10 +10,11 @@
 #define CONNECT_PATIENCE 5.0
 
 bool bot_open(Bot *bot, const char *game, Error *error) {
-    lone_player_close(&bot->seat);
+    bot_close(bot);
     if (!rules_parse(game, &bot->rules, error) ||
         !lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
         return false;
+    record_init(&bot->record, bot->rules.game);
     if (!*bot->name)
         str_fit(bot->name, sizeof bot->name,
                 bot->settings.name ? bot->settings.name : bot->seat.guard.name);
@@ -21,6 +23,15 @@ bool bot_open(Bot *bot, const char *game, Error *error) {
 
 void bot_close(Bot *bot) {
     lone_player_close(&bot->seat);
+    record_free(&bot->record);
+}
+
+static Wants wants_of(const Bot *bot) {
+    if (!bot->wants)
+        return 0;
+    const bool passes_on = bot->seat.entrant->strategy->separate;
+    const bool needs_history = passes_on || bot->rules.game->repetition != REPETITION_FREE;
+    return bot->wants | (passes_on ? WANTS_CLOCKS : 0) | (needs_history ? WANTS_HISTORY : 0);
 }
 
 static bool start_game(Bot *bot, Message *request, Error *error) {
@@ -33,18 +44,33 @@ static bool start_game(Bot *bot, Message *request, Error *error) {
     return lone_player_start_game(&bot->seat, &request->start, error);
 }
 
-static bool take_turn(Bot *bot, const Message *request, Text *answer, Error *error) {
-    const Game *game = bot->rules.game;
-    text_add(answer, "{\"turn\":");
-    if (bot->seat.guard.phase != GUARD_PLAYING ||
-        !protocol_add_move_after_end(game, request, answer)) {
-        Reply reply;
-        if (!lone_player_turn(&bot->seat, &(Request){.state = &request->state}, &reply, error))
-            return false;
-        protocol_add_move(game, &request->state, reply.move, answer);
-    }
-    text_add_char(answer, '}');
+static bool take_turn(Bot *bot, const Message *message, Text *answer, Error *error) {
+    const State *state = &message->state;
+    Clocks clocks;
+    if ((message->clocks &&
+         !extras_read_clocks(message->clocks, state->turn.side, &clocks, error)) ||
+        (message->history &&
+         !extras_read_history(message->history, &bot->rules, state, &bot->record, error)))
+        return false;
+    Request request = message->history ? request_of_record(&bot->record) : (Request){0};
+    request.state = state;
+    request.clocks = message->clocks ? &clocks : NULL;
+    Reply reply;
+    if (!lone_player_turn(&bot->seat, &request, &reply, error))
+        return false;
+    protocol_add_reply(bot->rules.game, state, &reply, answer);
     return true;
+}
+
+/* Some referees ask for a move in a finished game. */
+static bool answer_after_end(const Bot *bot, const Message *message, Text *answer) {
+    Text move = {0};
+    const bool answered = bot->seat.guard.phase == GUARD_PLAYING &&
+                          protocol_add_move_after_end(bot->rules.game, message, &move);
+    if (answered)
+        text_format(answer, "{\"turn\":%s}", text_string(&move));
+    text_free(&move);
+    return answered;
 }
 
 bool bot_answer(void *context, const json_t *message, Text *answer, Error *error) {
@@ -53,12 +79,12 @@ bool bot_answer(void *context, const json_t *message, Text *answer, Error *error
     if (!protocol_read_message(message, &bot->rules, bot->side, &request, error))
         return false;
     if (request.kind == MESSAGE_NAME) {
-        protocol_add_name(bot->name, bot->wants, answer);
+        protocol_add_name(bot->name, wants_of(bot), answer);
         return guard_name(&bot->seat.guard) ||
                violation_to_error(&bot->seat.guard.violation, bot->name, error);
     }
     if (request.kind == MESSAGE_TURN)
-        return take_turn(bot, &request, answer, error);
+        return answer_after_end(bot, &request, answer) || take_turn(bot, &request, answer, error);
     text_add(answer, "\"okay\"");
     return request.kind == MESSAGE_START
                ? start_game(bot, &request, error)

@@ -8,11 +8,12 @@
 typedef struct {
     const char *player;
     EntrantSettings settings;
-    Wants wants;
-    Rng seeds; /* for games that come without one */
+    Wants wants; /* if any, it adds those that its game and its player need */
+    Rng seeds;   /* for games that come without one */
 
     Rules rules;
     LonePlayer seat;
+    GameRecord record; /* of the latest history that it was sent */
     char name[PLAYER_NAME_SIZE];
     unsigned side;
 } Bot;

@@ -3,9 +3,11 @@
 #include "engine/protocols/external_player.h"
 #include "engine/protocols/json/protocol.h"
 #include "engine/protocols/shell.h"
+#include "process/net.h"
 
 /* The run is left as it is until the next, in case the guard wants its evidence. */
-static json_t *run_once(ExternalPlayer *self, const State *state, Violation *violation) {
+static json_t *run_once(ExternalPlayer *self, const Request *request, Violation *violation) {
+    const State *state = request->state;
     const Entrant *entrant = self->base.entrant;
     const bool alive = self->link.alive;
     link_free(&self->link);
@@ -19,10 +21,11 @@ static json_t *run_once(ExternalPlayer *self, const State *state, Violation *vio
     text_add_char(&self->message, ',');
     protocol_add_dice(self->base.game, state, &self->message);
     text_add(&self->message, "]\n");
-    return external_player_launch(self, (Launch){.command = entrant->argument}, violation) &&
-                   external_player_send_all(self, "print a turn", violation)
-               ? link_receive(&self->link, violation)
-               : NULL;
+    const bool sent =
+        external_player_launch(self, (Launch){.command = entrant->argument}, violation) &&
+        external_player_send_turn(self, "print a turn", request, violation);
+    net_close(&self->link.child.input);
+    return sent ? link_receive(&self->link, violation) : NULL;
 }
 
 /* A driver has no start-up of its own. A trial run on the opening position, whose answer is not
@@ -32,8 +35,9 @@ static const char *driver_name(Player *player, Violation *violation) {
     if (!self->link.alive) {
         State state = self->base.entrant->rules->initial;
         game_roll_if_due(self->base.game, &state, &(Rng){0});
-        json_t *reply =
-            state.turn.phase == PHASE_MOVE ? run_once(self, &state, violation) : json_null();
+        json_t *reply = state.turn.phase == PHASE_MOVE
+                            ? run_once(self, &(Request){.state = &state}, violation)
+                            : json_null();
         if (!reply && !cause_forfeits(violation->cause))
             return NULL;
         json_decref(reply);
@@ -46,7 +50,8 @@ static bool driver_turn(Player *player, const Request *request, Reply *reply,
                         Violation *violation) {
     const State *state = request->state;
     ExternalPlayer *self = (ExternalPlayer *)player;
-    json_t *answer = run_once(self, state, violation);
+    json_t *answer = run_once(self, request, violation);
+    reply->nanoseconds = link_turn_nanoseconds(&self->link);
     const bool ok =
         answer && protocol_read_move(answer, self->base.game, state, &reply->move, violation);
     json_decref(answer);

@@ -19,10 +19,14 @@ static json_t *ask(JsonPlayer *self, const char *task, Violation *violation) {
                : NULL;
 }
 
-/* A program that gets ready only once a game has begun is restarted, and is late again. */
-static json_t *ask_in_game(JsonPlayer *self, const char *task, Violation *violation) {
+/* A program that gets ready only once a game has begun is restarted, and is late again. `turn` is
+ * NULL for any other message. */
+static json_t *ask_in_game(JsonPlayer *self, const char *task, const Request *turn,
+                           Violation *violation) {
     const bool restarts = self->base.link.child.group > 0;
-    json_t *reply = ask(self, task, violation);
+    const bool sent = turn ? external_player_send_turn(&self->base, task, turn, violation)
+                           : external_player_send(&self->base, task, violation);
+    json_t *reply = sent ? link_receive(&self->base.link, violation) : NULL;
     if (!reply && violation->cause == CAUSE_TIMEOUT && restarts && !self->has_moved)
         violation_append(violation,
                          "; a fresh process timed out on its first move, and so will each that "
@@ -49,7 +53,7 @@ static const char *json_player_name(Player *player, Violation *violation) {
 static bool json_player_start_game(Player *player, const GameStart *start, Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
     protocol_write_start(self->base.base.entrant->rules, start, self->wants, &self->base.message);
-    json_t *reply = ask_in_game(self, "answer start-game", violation);
+    json_t *reply = ask_in_game(self, "answer start-game", NULL, violation);
     const bool ok = reply && protocol_read_okay(reply, "start-game", violation);
     json_decref(reply);
     return ok;
@@ -60,10 +64,11 @@ static bool json_player_turn(Player *player, const Request *request, Reply *repl
     const State *state = request->state;
     JsonPlayer *self = (JsonPlayer *)player;
     const Game *game = self->base.base.game;
-    protocol_write_turn(game, state, self->wants, self->base.base.moves, &self->base.message);
-    json_t *answer = ask_in_game(self, "answer take-turn", violation);
+    protocol_write_turn(game, request, self->wants, self->base.base.moves, &self->base.message);
+    json_t *answer = ask_in_game(self, "answer take-turn", request, violation);
+    reply->nanoseconds = link_turn_nanoseconds(&self->base.link);
     self->has_moved = true;
-    const bool ok = answer && protocol_read_turn(answer, game, state, &reply->move, violation);
+    const bool ok = answer && protocol_read_turn(answer, game, state, reply, violation);
     json_decref(answer);
     return ok;
 }

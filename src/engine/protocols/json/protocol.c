@@ -1,13 +1,14 @@
 #include "engine/protocols/json/protocol.h"
 
+#include "engine/protocols/json/extras.h"
 #include "engine/protocols/json/format.h"
 #include "engine/protocols/json/lenient.h"
 
 #include <inttypes.h>
-#include <stdio.h>
+#include <math.h>
 
 /* Extra number i is the bit 1 << i of Wants. */
-static const char *const extras[] = {"game", "seed", "moves", "points"};
+static const char *const extras[] = {"game", "seed", "moves", "points", "clocks", "history"};
 
 void protocol_add_color(unsigned side, Text *text) {
     text_add(text, side ? "\"white\"" : "\"black\"");
@@ -23,6 +24,17 @@ void protocol_add_dice(const Game *game, const State *state, Text *text) {
 
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text) {
     format_of(game)->add_move(game, state, move, text);
+}
+
+void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text) {
+    text_add(text, reply->resigns ? "{\"resign\":true" : "{\"turn\":");
+    if (!reply->resigns)
+        protocol_add_move(game, state, reply->move, text);
+    if (reply->scored)
+        text_format(text, ",\"score\":%" PRId32, reply->score);
+    if (reply->depth > 0)
+        text_format(text, ",\"depth\":%d", reply->depth);
+    text_add_char(text, '}');
 }
 
 bool protocol_add_move_after_end(const Game *game, const Message *request, Text *text) {
@@ -62,20 +74,30 @@ static void add_choice(const Game *game, const State *state, Move move, Text *li
         text_format(line, ",\"value\":%d}", game_value_for(game, &after, side));
 }
 
-void protocol_write_turn(const Game *game, const State *state, Wants wants, Move *moves,
+void protocol_write_turn(const Game *game, const Request *request, Wants wants, Move *moves,
                          Text *line) {
+    const State *state = request->state;
     text_add(line, "{\"take-turn\":[");
     protocol_add_position(game, state, line);
     text_add_char(line, ',');
     protocol_add_dice(game, state, line);
     if (wants & WANTS_MOVES) {
-        const size_t count = game_generate(game, state, moves);
+        const size_t count = request_legal_moves(request, game, moves);
         for (size_t i = 0; i < count; i++) {
             text_add(line, i ? "," : "],\"moves\":[");
             add_choice(game, state, moves[i], line);
         }
     }
-    text_add(line, "]}\n");
+    text_add_char(line, ']');
+    if (wants & WANTS_CLOCKS) {
+        text_add(line, ",\"clocks\":");
+        extras_add_clocks(request, line);
+    }
+    if (wants & WANTS_HISTORY) {
+        text_add(line, ",\"history\":");
+        extras_add_history(game, request, line);
+    }
+    text_add(line, "}\n");
 }
 
 void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line) {
@@ -140,11 +162,26 @@ bool protocol_read_move(const json_t *value, const Game *game, const State *stat
     return !rule || FAIL_VIOLATION(violation, CAUSE_ILLEGAL_MOVE, "%s", rule);
 }
 
-bool protocol_read_turn(const json_t *reply, const Game *game, const State *state, Move *move,
+/* A player may use these keys for something of its own, so any other type is passed over. */
+static void read_remarks(const json_t *answer, Reply *reply) {
+    const json_t *score = lenient_member(answer, "score");
+    reply->scored = json_is_number(score);
+    reply->score = (int32_t)round(fmax(-INT32_MAX, fmin(INT32_MAX, json_number_value(score))));
+    int64_t depth = 0;
+    if (lenient_is_integer(lenient_member(answer, "depth"), 1, INT16_MAX, &depth))
+        reply->depth = (int16_t)depth;
+    const json_t *resign = lenient_member(answer, "resign");
+    reply->resigns = json_is_true(resign);
+}
+
+bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
                         Violation *violation) {
-    const json_t *turn = lenient_member(reply, "turn");
-    return turn ? protocol_read_move(turn, game, state, move, violation)
-                : refuse_reply("take-turn", "{\"turn\": move}", reply, violation);
+    read_remarks(answer, reply);
+    if (reply->resigns)
+        return true;
+    const json_t *turn = lenient_member(answer, "turn");
+    return turn ? protocol_read_move(turn, game, state, &reply->move, violation)
+                : refuse_reply("take-turn", "{\"turn\": move}", answer, violation);
 }
 
 bool protocol_read_color(const json_t *value, unsigned *side, Error *error) {
@@ -211,6 +248,8 @@ bool protocol_read_message(const json_t *message, const Rules *rules, unsigned s
         pair = lenient_member(message, keys[++request->kind]);
     if (!pair)
         return lenient_expected("\"name\", start-game, take-turn or end-game", message, error);
+    request->clocks = lenient_member(message, "clocks");
+    request->history = lenient_member(message, "history");
     bool ok = json_array_size(pair) == 2 || lenient_expected("a list of two", pair, error);
     if (ok && request->kind == MESSAGE_START)
         ok = read_start(message, pair, request, error);

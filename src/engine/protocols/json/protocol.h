@@ -2,11 +2,13 @@
  *
  *     "name"                              {"name": string, "wants": [extra, ...]}
  *     {"start-game": [color, opponent]}   "okay"                 extras: "game", "seed"
- *     {"take-turn": [position, dice]}     {"turn": move}         extra:  "moves"
+ *     {"take-turn": [position, dice]}     {"turn": move}         extras: "moves", "clocks",
+ *                                                                        "history"
  *     {"end-game": [position, won]}       "okay"                 extra:  "points"
  *
  * An extra is one more key in its message, and is sent only to a player that wants it. Positions,
- * dice and moves are in the game's JsonFormat (format.h).
+ * dice and moves are in the game's JsonFormat (format.h). A turn may come with "score" and
+ * "depth", or be {"resign": true}.
  *
  * Nothing here does input or output. Writers add one whole line. */
 #pragma once
@@ -15,19 +17,26 @@
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 
-typedef enum { WANTS_GAME = 1, WANTS_SEED = 2, WANTS_MOVES = 4, WANTS_POINTS = 8 } Wants;
+typedef enum {
+    WANTS_GAME = 1,
+    WANTS_SEED = 2,
+    WANTS_MOVES = 4,
+    WANTS_POINTS = 8,
+    WANTS_CLOCKS = 16,
+    WANTS_HISTORY = 32,
+} Wants;
 
 /* The referee's side. `moves` is scratch space from game_new_moves. */
 
 void protocol_write_start(const Rules *rules, const GameStart *start, Wants wants, Text *line);
-void protocol_write_turn(const Game *game, const State *state, Wants wants, Move *moves,
+void protocol_write_turn(const Game *game, const Request *request, Wants wants, Move *moves,
                          Text *line);
 void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line);
 
 /* `*name` belongs to `reply`. */
 bool protocol_read_name(const json_t *reply, const char **name, Wants *wants, Violation *violation);
 bool protocol_read_okay(const json_t *reply, const char *request, Violation *violation);
-bool protocol_read_turn(const json_t *reply, const Game *game, const State *state, Move *move,
+bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
                         Violation *violation);
 
 /* A move on its own, as a test driver gives it. Legality is left to the guard. */
@@ -44,6 +53,8 @@ typedef struct {
     State state;      /* MESSAGE_TURN and MESSAGE_END */
     Roll roll;        /* MESSAGE_TURN, with dice; `state` has it unless the game is over */
     int points;       /* MESSAGE_END; 1 or -1 if they were not given */
+
+    const json_t *clocks, *history; /* MESSAGE_TURN: for extras.h, or NULL */
 } Message;
 
 /* `side` is the colour of the last start-game, which a position need not repeat. */
@@ -63,6 +74,7 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
 /* These add a bare value. */
 void protocol_add_color(unsigned side, Text *text);
 void protocol_add_name(const char *name, Wants wants, Text *line);
+void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text);
 void protocol_add_position(const Game *game, const State *state, Text *text);
 void protocol_add_dice(const Game *game, const State *state, Text *text);
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text);
