@@ -23,12 +23,12 @@ def worth(choice: dict[str, Any]) -> float:
 
 def answer(message: Any) -> object:
     if message == "name":
-        return {"name": "example", "wants": ["seed", "moves"]}
+        return {"name": "example", "wants": ["seed", "moves"]}  # or "clocks", "history", ...
     if "start-game" in message:
         random.seed(message["seed"])  # so that a match can be repeated
     if "take-turn" in message:
         best = max(message["moves"], key=lambda choice: (worth(choice), random.random()))
-        return {"turn": best["move"]}
+        return {"turn": best["move"], "score": round(worth(best))}  # replay shows the score
     return "okay"
 
 

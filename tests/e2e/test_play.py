@@ -55,6 +55,19 @@ def test_two_people(arena):
     assert "is a draw" in play(arena, "123546879", *flags)
 
 
+def test_undo_between_two_people_hands_the_turn_back(arena):
+    shown = play(arena, ["1", "5", "undo", "undo", "undo", "resign"],
+                 "--game", "tic-tac-toe", "--opponent", "human")
+    assert_in_order(shown, "taken back", "Player 2, your move", "taken back",
+                    "Player 1, your move", "no move to take back", "Player 1 resigns.",
+                    "Player 2 wins.")
+
+
+def test_resigning_loses_the_most_that_the_game_allows(arena):
+    shown = play(arena, ["Resign"], *against("backgammon", "random", "opponent"))
+    assert_in_order(shown, "You resign.", "random wins 3 points.")
+
+
 def test_every_game_can_be_begun_and_left(arena):
     for game in arena.json("list")["games"]:
         shown = play(arena, ["99", "moves"], *against(game["name"], "greedy", "opponent"))

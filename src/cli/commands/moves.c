@@ -2,28 +2,19 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-static Status moves_run(const Args *args, Error *error) {
-    Rules rules;
-    State state;
-    if (!position_from_args(args, &rules, &state, error))
-        return status_of(error);
-    const Game *game = rules.game;
-    if (state.turn.phase == PHASE_ROLL) {
-        error_set(error, ERROR_INPUT, "the moves of %s depend on the roll; add --dice 3,1",
-                  game->name);
-        return status_of(error);
-    }
-    const bool as_json = args_has(args, "json");
+static void list_moves(const GameRecord *record, bool as_json) {
+    const Game *game = record->game;
+    const State *state = &record->state;
     Move *moves = game_new_moves(game);
-    const size_t count = state.turn.phase == PHASE_MOVE ? game_generate(game, &state, moves) : 0;
+    const size_t count = record_is_over(record) ? 0 : record_legal_moves(record, moves);
     json_t *list = as_json ? json_array() : NULL;
     Table table = table_new("ll", "  ");
     for (size_t i = 0; i < count; i++) {
         char move[MOVE_TEXT_SIZE];
         char position[STATE_TEXT_SIZE];
         State after;
-        game_after(game, &after, &state, moves[i]);
-        game_format_move(game, &state, moves[i], move);
+        game_after(game, &after, state, moves[i]);
+        game_format_move(game, state, moves[i], move);
         game_format_state(game, &after, position);
         if (as_json) {
             json_array_append_new(list, json_pack("{ss ss}", "move", move, "position", position));
@@ -35,15 +26,30 @@ static Status moves_run(const Args *args, Error *error) {
     free(moves);
     if (as_json) {
         output_json(list);
-        return STATUS_DONE;
+        return;
     }
-    position_print(game, &state);
+    position_print(game, state);
     if (count == 0)
-        output_line("The game is over.");
+        output_line("The game is over%s.", record->ending == ENDING_REPETITION
+                                               ? ": this position has come up for the third time"
+                                               : "");
     else
         output_line("%zu legal move%s:", count, count == 1 ? "" : "s");
     table_print(&table);
-    return STATUS_DONE;
+}
+
+static Status moves_run(const Args *args, Error *error) {
+    Rules rules;
+    GameRecord record;
+    if (!position_from_args(args, &rules, &record, error))
+        return status_of(error);
+    const bool ok =
+        record_is_over(&record) || record.state.turn.phase == PHASE_MOVE ||
+        FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice 3,1", rules.game->name);
+    if (ok)
+        list_moves(&record, args_has(args, "json"));
+    record_free(&record);
+    return ok ? STATUS_DONE : status_of(error);
 }
 
 const Command moves_command = {

@@ -4,44 +4,53 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-/* Adds a row for each move of `state`: the sequences of `depth` moves that start with it. */
-static void divide_moves(const Game *game, const State *state, int depth, json_t *rows) {
+/* Takes one branch's counts into the totals, and its deepest into a row. */
+static void add_branch(const char *kind, const char *text, const uint64_t *branch, int depth,
+                       uint64_t *nodes, json_t *rows) {
+    for (int i = 0; i < depth; i++)
+        nodes[i] += branch[i];
+    json_array_append_new(
+        rows, json_pack("{ss so}", kind, text, "nodes", json_from_count(branch[depth - 1])));
+}
+
+static void divide_moves(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
+    const Game *game = record->game;
     Move *moves = game_new_moves(game);
-    const size_t count = game_generate(game, state, moves);
+    const size_t count = record_legal_moves(record, moves);
     for (size_t i = 0; i < count; i++) {
-        uint64_t nodes[PERFT_DEPTH_MAX] = {1};
+        uint64_t branch[PERFT_DEPTH_MAX] = {1};
         State after;
-        game_after(game, &after, state, moves[i]);
-        perft_count(game, &after, depth - 1, nodes + 1);
+        game_after(game, &after, &record->state, moves[i]);
+        perft_count(game, &after, depth - 1, branch + 1);
         char move[MOVE_TEXT_SIZE];
-        game_format_move(game, state, moves[i], move);
-        json_array_append_new(
-            rows, json_pack("{ss so}", "move", move, "nodes", json_from_count(nodes[depth - 1])));
+        game_format_move(game, &record->state, moves[i], move);
+        add_branch("move", move, branch, depth, nodes, rows);
     }
     free(moves);
 }
 
-static void divide_rolls(const Game *game, const State *state, int depth, json_t *rows) {
+static void divide_rolls(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
+    const Game *game = record->game;
     Chance chances[CHANCES_MAX];
-    const size_t count = game->chances(game, state, chances);
+    const size_t count = game->chances(game, &record->state, chances);
     for (size_t i = 0; i < count; i++) {
-        uint64_t nodes[PERFT_DEPTH_MAX] = {0};
+        uint64_t branch[PERFT_DEPTH_MAX] = {0};
         State rolled;
-        game_after_roll(game, &rolled, state, chances[i].roll);
-        perft_count(game, &rolled, depth, nodes);
+        game_after_roll(game, &rolled, &record->state, chances[i].roll);
+        perft_count(game, &rolled, depth, branch);
         char roll[MOVE_TEXT_SIZE];
         game->format_roll(game, chances[i].roll, roll);
-        json_array_append_new(
-            rows, json_pack("{ss so}", "roll", roll, "nodes", json_from_count(nodes[depth - 1])));
+        add_branch("roll", roll, branch, depth, nodes, rows);
     }
 }
 
-static json_t *divide(const Game *game, const State *state, int depth) {
+/* Fills `nodes`, and returns a row for each first move or roll. The history rules on the first
+ * move; deeper ones go by their positions alone, as published counts do. */
+static json_t *divide(const GameRecord *record, int depth, uint64_t *nodes) {
     json_t *rows = json_array();
-    if (state->turn.phase == PHASE_MOVE)
-        divide_moves(game, state, depth, rows);
-    else if (state->turn.phase == PHASE_ROLL)
-        divide_rolls(game, state, depth, rows);
+    if (!record_is_over(record))
+        (record->state.turn.phase == PHASE_MOVE ? divide_moves : divide_rolls)(record, depth, nodes,
+                                                                               rows);
     return rows;
 }
 
@@ -63,14 +72,22 @@ static void print_tables(const uint64_t *nodes, int depth, const json_t *rows) {
 
 static Status perft_run(const Args *args, Error *error) {
     Rules rules;
-    State state;
+    GameRecord record;
     int64_t depth = 1;
-    if (!position_from_args(args, &rules, &state, error) || !args_required(args, "depth", error) ||
-        !args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error))
+    if (!position_from_args(args, &rules, &record, error))
         return status_of(error);
+    if (!args_required(args, "depth", error) ||
+        !args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error)) {
+        record_free(&record);
+        return status_of(error);
+    }
     uint64_t nodes[PERFT_DEPTH_MAX] = {0};
-    perft_count(rules.game, &state, (int)depth, nodes);
-    json_t *rows = args_has(args, "divide") ? divide(rules.game, &state, (int)depth) : NULL;
+    json_t *rows = divide(&record, (int)depth, nodes);
+    record_free(&record);
+    if (!args_has(args, "divide")) {
+        json_decref(rows);
+        rows = NULL;
+    }
     if (args_has(args, "json")) {
         json_t *counts = json_array();
         for (int i = 0; i < depth; i++)

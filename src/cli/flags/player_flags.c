@@ -20,8 +20,7 @@ const char *player_flags_game_spec(const Args *args) {
 }
 
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {
-    *settings = (EntrantSettings){
-        .name = args_text(args, "name"), .move_time = MOVE_TIME_DEFAULT, .spawner = args->spawner};
+    *settings = (EntrantSettings){.name = args_text(args, "name"), .spawner = args->spawner};
     return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
                         error);
 }

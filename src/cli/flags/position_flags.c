@@ -14,47 +14,50 @@ const Flag position_flags[] = {
     {0},
 };
 
-static bool roll_dice(const Game *game, State *state, const char *text, Error *error) {
+static bool roll_dice(GameRecord *record, const char *text, Error *error) {
+    const Game *game = record->game;
     Roll roll;
     if (!game->roll)
         return FAIL_INPUT(error, "%s has no dice", game->name);
-    if (!game->parse_roll(game, state, text, &roll, error))
+    if (!game->parse_roll(game, &record->state, text, &roll, error))
         return false;
-    if (state->turn.phase != PHASE_OVER)
-        game->roll(game, state, roll);
+    if (!record_is_over(record))
+        record_roll(record, roll);
     return true;
 }
 
-static bool play_move(const Game *game, State *state, char *text, Error *error) {
-    if (game->roll && strchr(text, ':') && !roll_dice(game, state, strsep(&text, ":"), error))
+static bool play_move(GameRecord *record, char *text, Error *error) {
+    const Game *game = record->game;
+    const State *state = &record->state;
+    if (game->roll && strchr(text, ':') && !roll_dice(record, strsep(&text, ":"), error))
         return false;
     text = str_trim(text);
-    if (state->turn.phase == PHASE_OVER)
+    if (record_is_over(record))
         return FAIL_INPUT(error, "the game is over before \"%s\"", text);
     if (state->turn.phase == PHASE_ROLL)
         return FAIL_INPUT(error, "\"%s\" needs its roll, as in \"3-1: 8/5 6/5\"", text);
     Move move = 0;
     if (!game_parse_move(game, state, text, &move, error))
         return false;
-    const char *rule = game_check(game, state, move);
+    const char *rule = record_check(record, move);
     if (rule)
         return FAIL_INPUT(error, "\"%s\" is illegal: %s", text, rule);
-    game_apply(game, state, move);
+    record_play(record, move);
     return true;
 }
 
-static bool play_moves(const Game *game, State *state, const char *moves, Error *error) {
+static bool play_moves(GameRecord *record, const char *moves, Error *error) {
     char *copy = str_copy(moves);
     bool ok = true;
     for (char *rest = copy; ok && rest;) {
-        char *move = str_trim(strsep(&rest, game->roll ? ";" : " \t\n,;"));
-        ok = !*move || play_move(game, state, move, error) || FAIL_WITHIN(error, "--after: ");
+        char *move = str_trim(strsep(&rest, record->game->roll ? ";" : " \t\n,;"));
+        ok = !*move || play_move(record, move, error) || FAIL_WITHIN(error, "--after: ");
     }
     free(copy);
     return ok;
 }
 
-bool position_from_args(const Args *args, Rules *rules, State *state, Error *error) {
+bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error) {
     const char *spec = args_required(args, "game", error);
     if (!spec || !rules_parse(spec, rules, error))
         return false;
@@ -64,9 +67,16 @@ bool position_from_args(const Args *args, Rules *rules, State *state, Error *err
     const char *position = args_text(args, "position");
     const char *after = args_text(args, "after");
     const char *dice = args_text(args, "dice");
-    return rules_parse_state(rules, position ? position : start, state, error) &&
-           (!after || play_moves(rules->game, state, after, error)) &&
-           (!dice || roll_dice(rules->game, state, dice, error) || FAIL_WITHIN(error, "--dice: "));
+    State state;
+    if (!rules_parse_state(rules, position ? position : start, &state, error))
+        return false;
+    record_init(record, rules->game);
+    record_start(record, &state, (Rng){0});
+    const bool ok = (!after || play_moves(record, after, error)) &&
+                    (!dice || roll_dice(record, dice, error) || FAIL_WITHIN(error, "--dice: "));
+    if (!ok)
+        record_free(record);
+    return ok;
 }
 
 void position_print(const Game *game, const State *state) {

@@ -3,10 +3,12 @@
 
 #include "cli/command.h"
 #include "engine/game/rules.h"
+#include "engine/referee/record.h"
 
 extern const Flag position_flags[];
 
-bool position_from_args(const Args *args, Rules *rules, State *state, Error *error);
+/* `record` is the game from --position on. On success it needs record_free. */
+bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error);
 
 /* Prints the game's picture of the board. */
 void position_print(const Game *game, const State *state);

@@ -3,28 +3,17 @@
 #include "base/str.h"
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
-#include "cli/play/prompt.h"
+#include "cli/play/person.h"
 #include "engine/referee/referee.h"
 
-enum { SCREEN_WIDTH = 80, MOVES_LISTED = 40 };
-
-/* The dice are part of it, so that taking a move back does not buy a new roll. */
+/* It is game 0 of a match, in which A is side 0: a Role is a side. */
 typedef struct {
-    State state;
-    Rng dice;
-} Moment;
-
-typedef struct {
+    Referee referee;
     PlaySetup *setup;
     const Game *game;
-    Moment now;
-    Moment *history; /* where a person has had a choice */
-    size_t history_count, history_capacity;
-    Move *moves;
-    LonePlayer adviser; /* opened by the first hint */
+    Keyboard keyboard;
+    char opponent[PLAYER_NAME_SIZE]; /* as it names itself */
 } Play;
-
-typedef enum { NEXT_ASK_AGAIN, NEXT_DONE, NEXT_STOP } Next;
 
 static bool is_person(const Play *play, unsigned side) {
     return !play->setup->opponent.entrant || side == play->setup->person_side;
@@ -33,7 +22,7 @@ static bool is_person(const Play *play, unsigned side) {
 static const char *name_of(const Play *play, unsigned side) {
     if (!play->setup->opponent.entrant)
         return side ? "Player 2" : "Player 1";
-    return is_person(play, side) ? "You" : play->setup->opponent.guard.name;
+    return is_person(play, side) ? "You" : play->opponent;
 }
 
 /* The ending of a verb whose subject is name_of. */
@@ -41,159 +30,57 @@ static const char *verb_ending(const Play *play, unsigned side) {
     return play->setup->opponent.entrant && is_person(play, side) ? "" : "s";
 }
 
-static void print_help(const Play *play) {
-    fputs(play->game->instructions, stdout);
-    puts("You can also type help, hint, moves, undo or quit.");
-}
-
-static void print_moves(const Play *play, size_t most) {
-    const State *state = &play->now.state;
-    const size_t count = game_generate(play->game, state, play->moves);
-    const size_t shown = count < most ? count : most;
-    char text[MOVE_TEXT_SIZE];
-    size_t width = 0;
-    for (size_t i = 0; i < shown; i++) {
-        game_format_move(play->game, state, play->moves[i], text);
-        width = strlen(text) > width ? strlen(text) : width;
-    }
-    puts("Legal moves:");
-    const size_t columns = SCREEN_WIDTH / (width + 3);
-    for (size_t i = 0; i < shown; i++) {
-        game_format_move(play->game, state, play->moves[i], text);
-        const bool ends_line = (i + 1) % columns == 0 || i + 1 == shown;
-        printf("  %-*s%c", ends_line ? 0 : (int)width, text, ends_line ? '\n' : ' ');
-    }
-    if (shown < count)
-        printf("  and %zu more; type moves to see them all\n", count - shown);
-}
-
-static void print_hint(Play *play) {
-    const Rules *rules = &play->setup->rules;
-    Error error;
-    Move move = 0;
-    if ((play->adviser.entrant ||
-         lone_player_open(&play->adviser, play_expert(rules), rules, NULL, &error)) &&
-        lone_player_consult(&play->adviser, &play->now.state, play->setup->seed, &move, &error)) {
-        char text[MOVE_TEXT_SIZE];
-        game_format_move(play->game, &play->now.state, move, text);
-        output_line("Hint: %s would play %s.", play->adviser.entrant->name, text);
-    } else {
-        output_line("There is no hint: %s", error.message);
-        lone_player_close(&play->adviser);
+/* The rolls since the last move. */
+static void add_rolls(const Play *play, Text *text) {
+    const History *history = &play->referee.record.history;
+    size_t first = history->count;
+    while (first > 0 && history->steps[first - 1].is_roll)
+        first--;
+    for (size_t i = first; i < history->count; i++) {
+        char roll[MOVE_TEXT_SIZE];
+        play->game->format_roll(play->game, history->steps[i].roll, roll);
+        text_format(text, "%s%s", i > first ? ", " : "", roll);
     }
 }
 
-static Next undo(Play *play) {
-    if (play->history_count == 0) {
-        puts("There is no move to take back.");
-        return NEXT_ASK_AGAIN;
-    }
-    play->now = play->history[--play->history_count];
-    puts("The move is taken back.");
-    return NEXT_DONE;
-}
-
-static Next try_move(Play *play, const char *answer) {
-    Error error;
-    Move move = 0;
-    if (!game_parse_move(play->game, &play->now.state, answer, &move, &error)) {
-        output_line("%s.", error.message);
-        return NEXT_ASK_AGAIN;
-    }
-    const char *rule = game_check(play->game, &play->now.state, move);
-    if (rule) {
-        output_line("%.60s is illegal: %s.", answer, rule);
-        return NEXT_ASK_AGAIN;
-    }
-    play->history = memory_reserve(play->history, &play->history_capacity, play->history_count + 1,
-                                   sizeof(Moment));
-    play->history[play->history_count++] = play->now;
-    game_apply(play->game, &play->now.state, move);
-    return NEXT_DONE;
-}
-
-static Next obey(Play *play, const char *answer) {
-    if (str_same_name(answer, "undo"))
-        return undo(play);
-    if (str_same_name(answer, "help") || str_equal(answer, "?"))
-        print_help(play);
-    else if (str_same_name(answer, "hint"))
-        print_hint(play);
-    else if (str_same_name(answer, "moves"))
-        print_moves(play, SIZE_MAX);
-    else if (*answer)
-        return try_move(play, answer);
-    return NEXT_ASK_AGAIN;
-}
-
-static Next ask_person(Play *play) {
-    putchar('\n');
-    position_print(play->game, &play->now.state);
-    print_moves(play, MOVES_LISTED);
-    const unsigned side = play->now.state.turn.side;
-    const char *whose = play->setup->opponent.entrant ? "Your"
-                        : side                        ? "Player 2, your"
-                                                      : "Player 1, your";
-    char answer[ANSWER_SIZE];
-    Next step = NEXT_ASK_AGAIN;
-    while (step == NEXT_ASK_AGAIN)
-        step = prompt_ask(answer, "%s move: ", whose) ? obey(play, answer) : NEXT_STOP;
-    return step;
-}
-
-/* Announces and plays a move that nobody typed. `roll` is empty in a game without dice. */
-static void play_aloud(Play *play, const char *roll, Move move) {
-    State *state = &play->now.state;
+static void announce(const Play *play, const State *state, Move move) {
     const char *name = name_of(play, state->turn.side);
     const char *ending = verb_ending(play, state->turn.side);
     char text[MOVE_TEXT_SIZE];
     game_format_move(play->game, state, move, text);
-    if (!*roll)
+    Text rolls = {0};
+    add_rolls(play, &rolls);
+    if (rolls.length == 0)
         output_styled(STYLE_BOLD, "%s play%s %s.", name, ending, text);
     else if (str_equal(text, "pass"))
-        output_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, roll);
+        output_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, rolls.bytes);
     else
-        output_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, roll, ending, text);
-    game_apply(play->game, state, move);
+        output_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, rolls.bytes, ending,
+                      text);
+    text_free(&rolls);
 }
 
-static bool must_pass(const Play *play) {
-    char text[MOVE_TEXT_SIZE];
-    game_generate(play->game, &play->now.state, play->moves);
-    game_format_move(play->game, &play->now.state, play->moves[0], text);
-    return str_equal(text, "pass");
-}
-
-static Next take_turn(Play *play, Error *error) {
-    State *state = &play->now.state;
-    char roll[MOVE_TEXT_SIZE] = "";
-    if (state->turn.phase == PHASE_ROLL) {
-        const Roll drawn = game_draw_roll(play->game, state, &play->now.dice);
-        play->game->roll(play->game, state, drawn);
-        play->game->format_roll(play->game, drawn, roll);
-    }
-    Reply reply;
-    if (is_person(play, state->turn.side)) {
-        if (!must_pass(play))
-            return ask_person(play);
-        reply.move = play->moves[0];
-    } else if (fflush(stdout) != 0 ||
-               !lone_player_turn(&play->setup->opponent, &(Request){.state = state}, &reply,
-                                 error)) {
-        return NEXT_STOP;
-    }
-    play_aloud(play, roll, reply.move);
-    return NEXT_DONE;
+static void on_move(void *context, const State *state, Role role, const Reply *reply) {
+    const Play *play = context;
+    if (!is_person(play, role) || !play->keyboard.typed)
+        announce(play, state, reply->move);
+    fflush(stdout);
 }
 
 static void print_result(const Play *play) {
-    const int points = play->game->points(play->game, &play->now.state);
-    const unsigned winner = points < 0;
-    State shown = play->now.state;
-    if (play->game->roll && play->setup->opponent.entrant) /* it is drawn for the side on roll */
-        shown.turn.side = (uint8_t)play->setup->person_side;
+    const GameRecord *record = &play->referee.record;
+    const Role resigner = play->referee.loser;
+    const int points = resigner == ROLE_NONE ? record_points(record) : play->game->most_points;
+    const unsigned winner = resigner == ROLE_NONE ? points < 0 : !resigner;
+    State shown = record->state;
+    if (play->game->roll && play->setup->opponent.entrant && resigner == ROLE_NONE)
+        shown.turn.side = (uint8_t)play->setup->person_side; /* it is drawn for the side on roll */
     putchar('\n');
     position_print(play->game, &shown);
+    if (resigner != ROLE_NONE)
+        output_line("%s resign%s.", name_of(play, resigner), verb_ending(play, resigner));
+    else if (record->ending == ENDING_REPETITION)
+        puts("This position has come up for the third time.");
     if (points == 0)
         output_styled(STYLE_BOLD, "The game is a draw.");
     else if (play->game->most_points == 1)
@@ -203,53 +90,63 @@ static void print_result(const Play *play) {
                       verb_ending(play, winner), abs(points), abs(points) == 1 ? "" : "s");
 }
 
-static bool begin(Play *play, Error *error) {
-    PlaySetup *setup = play->setup;
+static void print_beginning(const Play *play) {
+    const PlaySetup *setup = play->setup;
     putchar('\n');
     output_styled(STYLE_BOLD, "%s", setup->rules.spec);
-    print_help(play);
-    if (!setup->opponent.entrant)
-        return true;
-    output_line("You are Player %u, and %s start%s.", setup->person_side + 1,
-                setup->person_side ? name_of(play, 0) : "you", verb_ending(play, 0));
-    const GameStart start = {
-        .side = !setup->person_side, .opponent = "human", .seed = rng_derive(setup->seed, 1)};
-    return lone_player_start_game(&setup->opponent, &start, error);
+    person_print_help(play->game);
+    if (setup->opponent.entrant)
+        output_line("You are Player %u, and %s start%s.", setup->person_side + 1,
+                    setup->person_side ? name_of(play, 0) : "you", verb_ending(play, 0));
+    fflush(stdout);
 }
 
-static void finish(Play *play) {
-    PlaySetup *setup = play->setup;
-    print_result(play);
-    const int points = game_points_for(play->game, &play->now.state, !setup->person_side);
-    Error error;
-    if (setup->opponent.entrant &&
-        !lone_player_end_game(&setup->opponent, &play->now.state, points, &error))
-        output_warning("%s", error.message);
+/* An opponent that fails only once the game is over earns a warning, and the result stands. */
+static bool conclude(const Play *play, bool has_result, Error *error) {
+    const Referee *referee = &play->referee;
+    if (play->keyboard.left) {
+        puts("The game is left unfinished.");
+        return true;
+    }
+    if (!has_result && referee->culprit == ROLE_NONE)
+        return FAIL_SYSTEM(error, "%s", referee->violation.reason);
+    Error fault = {0};
+    if (referee->culprit != ROLE_NONE)
+        violation_to_error(&referee->violation, referee->entrants[referee->culprit]->name,
+                           has_result ? &fault : error);
+    if (!has_result)
+        return false;
+    const bool finished = record_is_over(&referee->record);
+    if (finished)
+        print_result(play);
+    if (fault.kind != ERROR_NONE)
+        output_warning("%s", fault.message);
+    if (!finished)
+        output_styled(STYLE_BOLD, "You win by forfeit.");
+    return true;
 }
 
 bool play_play(PlaySetup *setup, Error *error) {
-    const Game *game = setup->rules.game;
-    Play play = {.setup = setup, .game = game, .moves = game_new_moves(game)};
-    GameRecord record;
-    record_init(&record, game);
-    referee_deal(&setup->rules, setup->seed, 0, play.moves, &record);
-    play.now = (Moment){record.state, record.dice};
-    record_free(&record);
-    Next step = begin(&play, error) ? NEXT_DONE : NEXT_STOP;
-    while (step == NEXT_DONE && play.now.state.turn.phase != PHASE_OVER)
-        step = take_turn(&play, error);
-    const Guard *guard = &setup->opponent.guard;
-    if (step == NEXT_DONE) {
-        finish(&play);
-    } else if (guard->phase == GUARD_BROKEN && cause_forfeits(guard->violation.cause)) {
-        output_warning("%s", error->message);
-        output_styled(STYLE_BOLD, "You win by forfeit.");
-        error->kind = ERROR_NONE;
-    } else if (error->kind == ERROR_NONE) {
-        puts("The game is left unfinished.");
-    }
-    lone_player_close(&play.adviser);
-    free(play.history);
-    free(play.moves);
-    return error->kind == ERROR_NONE;
+    const Entrant *opponent = setup->opponent.entrant;
+    Play play = {.setup = setup,
+                 .game = setup->rules.game,
+                 .keyboard = {.rules = &setup->rules,
+                              .adviser_spec = play_expert(&setup->rules),
+                              .seed = setup->seed,
+                              .shared = !opponent}};
+    str_fit(play.opponent, sizeof play.opponent, setup->opponent.guard.name);
+    const Entrant person = person_entrant(&play.keyboard);
+    referee_init(&play.referee, is_person(&play, 0) ? &person : opponent,
+                 is_person(&play, 1) ? &person : opponent, setup->seed);
+    /* The opponent is running already, and the referee takes it over. */
+    play.referee.guards[!setup->person_side] = setup->opponent.guard;
+    setup->opponent.guard = (Guard){0};
+
+    print_beginning(&play);
+    const Observer observer = {.on_move = on_move, .context = &play};
+    GameResult result;
+    const bool ok = conclude(&play, referee_play(&play.referee, 0, &observer, &result), error);
+    referee_free(&play.referee);
+    keyboard_free(&play.keyboard);
+    return ok;
 }

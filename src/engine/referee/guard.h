@@ -60,7 +60,7 @@ static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const
     return !rule || guard_fail_turn(guard, state, &(Move){move}, rule);
 }
 
-/* On success the player has resigned, or its move has passed the game's rule checker. */
+/* On success the reply's move, if it has one, has passed the game's rule checker. */
 static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Request *request,
                                         Reply *reply) {
     const State *state = request->state;
@@ -71,7 +71,7 @@ static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Re
     *reply = (Reply){0};
     if (!guard->player->methods->turn(guard->player, request, reply, &guard->violation))
         return guard_fail_turn(guard, state, &reply->move, NULL);
-    if (reply->resigns)
+    if (reply->resigns || reply->takes_back)
         return true;
     const char *rule = request->barred_count
                            ? barred_check(request->barred, request->barred_count, reply->move)

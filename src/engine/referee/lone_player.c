@@ -47,10 +47,16 @@ bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Erro
 
 bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
                          Error *error) {
+    return lone_player_advise(seat, &(Request){.state = state}, seed, move, error);
+}
+
+bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed, Move *move,
+                        Error *error) {
+    const State *state = request->state;
     const GameStart start = {.side = state->turn.side, .opponent = "opponent", .seed = seed};
     Reply reply = {0};
     const bool ok = lone_player_start_game(seat, &start, error) &&
-                    lone_player_turn(seat, &(Request){.state = state}, &reply, error) &&
+                    lone_player_turn(seat, request, &reply, error) &&
                     lone_player_end_game(seat, state, 0, error);
     *move = reply.move;
     return ok &&

@@ -23,5 +23,9 @@ bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Erro
 bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
                          Error *error);
 
+/* The same for a position that has a history. */
+bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed, Move *move,
+                        Error *error);
+
 /* Tells the whole story of a violation by the player called `name`. Returns false. */
 bool violation_to_error(const Violation *violation, const char *name, Error *error);

@@ -59,7 +59,8 @@ typedef struct {
     int32_t score;        /* if `scored`: its opinion of its own chances, on its own scale */
     int16_t depth;        /* of its search, or 0 */
     bool scored;
-    bool resigns; /* in place of a move */
+    bool resigns;        /* in place of a move */
+    uint32_t takes_back; /* so many moves, in place of making one; only a person may */
 } Reply;
 
 /* For the side that is to move in `record`, with no clocks. */

@@ -22,6 +22,14 @@ static size_t occurrences(const uint64_t *keys, size_t count, uint64_t key) {
     return found;
 }
 
+/* Where chance speaks first, there are no moves to bar until it has. */
+static void bar_moves(GameRecord *record) {
+    const Game *game = record->game;
+    if (game->repetition == REPETITION_FORBIDDEN && record->state.turn.phase == PHASE_MOVE)
+        record->barred_count =
+            game->barred(game, &record->state, record->keys, record->moves + 1, record->barred);
+}
+
 void record_judge_repetition(GameRecord *record) {
     const Game *game = record->game;
     record->barred_count = 0;
@@ -30,10 +38,8 @@ void record_judge_repetition(GameRecord *record) {
     const size_t count = record->moves + 1;
     record->keys = memory_reserve(record->keys, &record->key_capacity, count, sizeof *record->keys);
     const uint64_t key = record->keys[count - 1] = game->key(game, &record->state);
-    if (game->repetition == REPETITION_FORBIDDEN)
-        record->barred_count =
-            game->barred(game, &record->state, record->keys, count, record->barred);
-    else if (occurrences(record->keys, count, key) >= 3)
+    bar_moves(record);
+    if (game->repetition == REPETITION_THIRD_DRAWS && occurrences(record->keys, count, key) >= 3)
         record->ending = ENDING_REPETITION;
 }
 
@@ -78,6 +84,7 @@ static void remember(GameRecord *record, Step step) {
 void record_roll(GameRecord *record, Roll roll) {
     remember(record, (Step){.roll = roll, .is_roll = true});
     record_advance_by_roll(record, record->game, roll);
+    bar_moves(record);
 }
 
 bool record_roll_if_due(GameRecord *record) {

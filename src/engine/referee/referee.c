@@ -162,8 +162,13 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
         return end_early(referee, ENDING_TIME, role);
     if (reply->resigns)
         return end_early(referee, ENDING_RESIGNATION, role);
+    if (reply->takes_back) {
+        record_rewind(&referee->record, referee->record.moves - reply->takes_back);
+        return true;
+    }
     if (observer)
         observer->on_move(observer->context, state, role, reply);
+    record_play(&referee->record, reply->move);
     return true;
 }
 

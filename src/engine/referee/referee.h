@@ -66,8 +66,8 @@ static inline Role referee_role(uint64_t index, unsigned side) {
 
 /* ---- The loop that every move of every game goes through ----
  * It is here to be inlined: with and without all that a plain game does not use, and for each
- * built-in game with its table as a constant. A turn returns whether the game goes on with
- * `reply->move`. */
+ * built-in game with its table as a constant. A turn returns whether the game goes on. A full
+ * one has then brought the record up to date, and a plain one leaves that to the loop. */
 
 bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply);
 RARELY_CALLED bool referee_fail_turn(Referee *referee, Role role, Move move);
@@ -101,6 +101,7 @@ static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game,
         if (!(plain ? referee_plain_turn(referee, game, role, &reply)
                     : referee_full_turn(referee, role, observer, &reply)))
             return;
-        plain ? record_advance(record, game, reply.move) : record_play(record, reply.move);
+        if (plain)
+            record_advance(record, game, reply.move);
     }
 }
