@@ -19,8 +19,8 @@ const char *ending_name(const Game *game, Ending ending) {
 }
 
 Ending ending_named(const Game *game, const char *name) {
-    for (Ending ending = ENDING_RULES; name && ending < ENDINGS; ending++)
-        if (str_equal(ending_name(game, ending), name))
-            return ending;
+    for (unsigned ending = ENDING_RULES; name && ending < ENDINGS; ending++)
+        if (str_equal(ending_name(game, (Ending)ending), name))
+            return (Ending)ending;
     return ENDING_RULES;
 }

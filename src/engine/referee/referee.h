@@ -9,7 +9,7 @@
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 
-typedef enum __attribute__((packed)) { ROLE_A, ROLE_B, ROLE_NONE } Role;
+typedef enum { ROLE_A, ROLE_B, ROLE_NONE } Role;
 
 typedef struct {
     uint64_t hash;  /* of the start, the rolls, the moves and how it ended; no score, and no time */
