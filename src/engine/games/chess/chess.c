@@ -1,0 +1,106 @@
+/* Chess as a Game. The rules themselves are behind position.h. */
+#include "engine/games/chess/fen.h"
+#include "engine/games/chess/notation.h"
+
+#include <assert.h>
+
+static_assert(sizeof(Chess) == 64 && sizeof(Chess) <= STATE_SIZE_MAX, "a position has no padding");
+static_assert(+FEN_SIZE <= STATE_TEXT_SIZE && +NOTATION_SIZE <= MOVE_TEXT_SIZE, "the texts fit");
+
+static const Chess *chess(const State *state) {
+    return (const Chess *)state;
+}
+
+static const Option chess_options[] = {
+    {.key = "variant",
+     .type = OPTION_CHOICE,
+     .fallback = "standard",
+     .choices = (const char *const[]){"standard", "960", NULL},
+     .help = "960 shuffles the back rank for each pair of games"},
+    {0},
+};
+
+static bool setup(const OptionValue *options, State *state, Error *error) {
+    *(Chess *)state = chess_start(CHESS_USUAL_START, options[0].integer == 1);
+    return true;
+}
+
+static void deal(State *state, Rng *rng) {
+    if (chess(state)->is_960)
+        *(Chess *)state = chess_start(rng_below(rng, CHESS_STARTS), true);
+}
+
+static size_t generate(const State *state, Move *moves) {
+    return chess_generate(chess(state), moves);
+}
+
+static const char *check(const State *state, Move move) {
+    return chess_check(chess(state), move);
+}
+
+static void candidates(const State *state, MoveVisitor *visit, void *context) {
+    chess_candidates(chess(state), visit, context);
+}
+
+static void apply(State *state, Move move) {
+    chess_apply((Chess *)state, move);
+}
+
+static int points(const State *state) {
+    if (chess_ending(chess(state)) != CHESS_CHECKMATE)
+        return 0;
+    return state->turn.side == WHITE ? -1 : 1;
+}
+
+static int value(const State *state) {
+    return chess_value(chess(state));
+}
+
+static void format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+    fen_format(chess(state), FEN_SHREDDER, text);
+}
+
+static bool parse_state(const char *text, State *state, Error *error) {
+    return fen_parse(text, chess(state)->is_960, (Chess *)state, error);
+}
+
+static void format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+    notation_format_uci(chess(state), move, text);
+}
+
+static bool parse_move(const State *state, const char *text, Move *move, Error *error) {
+    return notation_parse(chess(state), text, move, error);
+}
+
+static void draw(const State *state, Text *picture) {
+    fen_draw(chess(state), picture);
+}
+
+const Game chess_game = {
+    .name = "chess",
+    .summary = "chess and Chess960, with every draw applied at once",
+    .instructions =
+        "Checkmate the enemy king. White (KQRBNP) moves first, against Black (kqrbnp). The game\n"
+        "is drawn at once by stalemate, by the third occurrence of a position, by 50 moves of\n"
+        "each side with no capture and no pawn's move, or when neither side has enough to mate.\n"
+        "Write a move by its squares, as e2e4 or e7e8q, or as in a book: Nf3, exd5, e8=Q.\n"
+        "Castle with O-O or O-O-O, or by squares: e1g1, but in Chess960 the king's square and\n"
+        "then the rook's.\n",
+    .options = chess_options,
+    .state_size = sizeof(Chess),
+    .most_moves = CHESS_MOVES_MAX,
+    .most_points = 1,
+    .setup = setup,
+    .deal = deal,
+    .generate = generate,
+    .check = check,
+    .candidates = candidates,
+    .apply = apply,
+    .points = points,
+    .value = value,
+    .format_state = format_state,
+    .parse_state = parse_state,
+    .format_move = format_move,
+    .parse_move = parse_move,
+    .draw = draw,
+};
