@@ -8,11 +8,16 @@
 #define AROUND(pattern, square)                                                                    \
     (UINT64_C(pattern) << POSITIVE((square)-18) >> POSITIVE(18 - (square)) & NEAR_FILES(square))
 
+#define RISING(rank, file) RAISED(0x8040201008040201, (rank) - (file))
+#define FALLING(rank, file) RAISED(0x0102040810204080, (rank) + (file)-7)
 #define REACH(rank, file)                                                                          \
     {                                                                                              \
-        RAISED(0x8040201008040201, (rank) - (file)),                                               \
-            RAISED(0x0102040810204080, (rank) + (file)-7),                                         \
-            AROUND(0x0A1100110A, 8 * (rank) + (file)), AROUND(0x0E0A0E00, 8 * (rank) + (file))     \
+        .rising = RISING(rank, file), .falling = FALLING(rank, file),                              \
+        .knight = AROUND(0x0A1100110A, 8 * (rank) + (file)),                                       \
+        .king = AROUND(0x0E0A0E00, 8 * (rank) + (file)),                                           \
+        .bishop = RISING(rank, file) ^ FALLING(rank, file),                                        \
+        .rook = RAISED(0xFF, rank) ^ CHESS_FILE_A << (file),                                       \
+        .pawn = {AROUND(0x0A000000, 8 * (rank) + (file)), AROUND(0x0A00, 8 * (rank) + (file))},    \
     }
 
 /* What is seen from place `at` in a row of eight, up to the nearest blocker each way. */

@@ -2,15 +2,18 @@
  *
  * A slider sees along a line by the "kindergarten" method: one multiplication gathers the six inner
  * squares of the line into an index, and a table says how far it sees among eight. The tables take
- * 10 KB and are constant, so nothing is built at start-up, and every CPU uses the same ones. */
+ * 12 KB and are constant, so nothing is built at start-up, and every CPU uses the same ones. */
 #pragma once
 
 #include "base/cpu.h"
 #include "engine/games/chess/position.h"
 
+/* What pieces attack from one square. */
 typedef struct {
     uint64_t rising, falling; /* the two diagonals through the square, with the square */
     uint64_t knight, king;
+    uint64_t bishop, rook; /* on an empty board */
+    uint64_t pawn[2];      /* by side */
 } Reach;
 
 typedef struct {
@@ -31,15 +34,6 @@ static ALWAYS_INLINE uint64_t attack_rank_of(unsigned square) {
 
 static ALWAYS_INLINE uint64_t attack_file_of(unsigned square) {
     return CHESS_FILE_A << square % 8;
-}
-
-/* What a bishop and a rook would see on an empty board. */
-static ALWAYS_INLINE uint64_t attack_diagonal_lines(unsigned square) {
-    return attack_reach(square)->rising ^ attack_reach(square)->falling;
-}
-
-static ALWAYS_INLINE uint64_t attack_straight_lines(unsigned square) {
-    return attack_rank_of(square) ^ attack_file_of(square);
 }
 
 /* The whole line through two squares that share one. */
@@ -93,10 +87,10 @@ static ALWAYS_INLINE bool attack_hits(const Chess *position, unsigned side, unsi
     const uint64_t pieces = position->sides[side] & occupied;
     const Reach *reach = attack_reach(square);
     if (pieces & ((reach->knight & position->knights) | (reach->king & chess_kings(position)) |
-                  (attack_by_pawns(!side, chess_bit(square)) & position->pawns)))
+                  (reach->pawn[!side] & position->pawns)))
         return true;
-    const uint64_t diagonals = pieces & position->diagonals & attack_diagonal_lines(square);
-    const uint64_t straights = pieces & position->straights & attack_straight_lines(square);
+    const uint64_t diagonals = pieces & position->diagonals & reach->bishop;
+    const uint64_t straights = pieces & position->straights & reach->rook;
     return (diagonals && diagonals & attack_diagonally(square, occupied)) ||
            (straights && straights & attack_straight(square, occupied));
 }

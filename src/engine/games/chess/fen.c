@@ -98,14 +98,12 @@ static bool read_rank(Span *board, unsigned rank, Chess *position, Error *error)
 }
 
 static bool read_board(Span board, Chess *position, Error *error) {
-    size_t ranks = 1;
+    size_t slashes = 0;
     for (const char *at = board.at; at < board.end; at++)
-        ranks += *at == '/';
-    if (ranks != 8)
-        return FAIL_INPUT(error,
-                          "a FEN starts with 8 ranks that have / between them, as "
-                          "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1; this has %zu",
-                          ranks - (ranks == 1));
+        slashes += *at == '/';
+    if (slashes != 7)
+        return FAIL_INPUT(error, "a FEN starts with 8 ranks that have / between them, as "
+                                 "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1");
     for (unsigned rank = 8; rank-- > 0; span_skip(&board, "/"))
         if (!read_rank(&board, rank, position, error))
             return false;
@@ -273,6 +271,12 @@ static bool read_operation(Span *rest, Chess *position, Error *error) {
 }
 
 bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position, Error *error) {
+    /* Or all the lines of a file from an old Mac would pass for the operands of the first. */
+    const char *carriage = memchr(line, '\r', length);
+    if (carriage && !fen_is_blank(carriage, (size_t)(line + length - carriage)))
+        return FAIL_INPUT(
+            error,
+            "there is a CR inside the line; save the book as text whose lines end in LF or CRLF");
     Span rest = {line, line + length};
     if (!read_fields(&rest, is_960, position, error))
         return false;

@@ -42,11 +42,12 @@ Chess chess_start(unsigned number, bool is_960) {
 
 static ALWAYS_INLINE uint64_t threats_to(const Chess *position, unsigned side) {
     const unsigned king = chess_king_square(position, side);
+    const Reach *reach = attack_reach(king);
     const uint64_t enemies = position->sides[!side];
-    uint64_t threats = enemies & ((attack_reach(king)->knight & position->knights) |
-                                  (attack_by_pawns(side, chess_bit(king)) & position->pawns));
-    uint64_t aiming = enemies & ((attack_diagonal_lines(king) & position->diagonals) |
-                                 (attack_straight_lines(king) & position->straights));
+    uint64_t threats =
+        enemies & ((reach->knight & position->knights) | (reach->pawn[side] & position->pawns));
+    uint64_t aiming =
+        enemies & ((reach->bishop & position->diagonals) | (reach->rook & position->straights));
     for (; aiming; aiming &= aiming - 1) {
         const uint64_t shield =
             attack_between(king, bits_lowest(aiming)) & chess_occupied(position);
@@ -134,7 +135,7 @@ static ALWAYS_INLINE void move_pawn(Chess *position, unsigned side, Move move,
         promote(position, side, move);
     else if (to == en_passant)
         clear_squares(position, behind);
-    else if (attack_by_pawns(side, behind) & position->pawns & position->sides[!side] &&
+    else if (attack_reach(to ^ 8)->pawn[side] & position->pawns & position->sides[!side] &&
              (from ^ to) == 16)
         position->en_passant = (to ^ 8) & 63;
 }
