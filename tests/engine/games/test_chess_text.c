@@ -167,7 +167,7 @@ static const char *const books[][2] = {
      "e2e4 e7e5 d2d4 |"},
     {"1. e4 * 1. d4 1/2-1/2\r1. c4", "e2e4 |d2d4 |c2c4 |"},
     {"[Event \"a\"]\n\n[Site \"\"]\n\n1. e4\n[Event \"b\"]\n\n[Event \"c\"]\n\n*", "e2e4 |||"},
-    {"[A \"x\\\"] {\"][B \"C:\\\"]\n[C \"a \"b\" c\" ]\n1. e4 *", "e2e4 |"},
+    {"[A \"x\\\"] {\"][B \"C:\\\"]\n[C \"a \"b\" c\" ][D \"] *\"]\n1. e4 *", "e2e4 |"},
     {"[fen \"r3k3/8/8/8/3p4/8/4P3/4K2R w Kq - 0 9\"]\n9. e4 dxe3e.p. 10. 0-0 O-O-O+ *",
      "e2e4 d4e3 e1g1 e8c8 |"},
     {"[Event \"\"]\r\n\r\n1. e4\r\ne4 *\r\n1. d4 *",

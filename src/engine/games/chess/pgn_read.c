@@ -45,15 +45,17 @@ static bool skip_comment(Span *rest) {
     return false;
 }
 
-/* A tag ends at a ] that follows a quote. Not every writer escapes quotes and backslashes, so one
- * that seems escaped will do if it is the last in the line. */
+/* A tag ends at a ] that follows a second quote. Not every writer escapes quotes and backslashes,
+ * so one that seems escaped will do if it is the last in the line. */
 static bool skip_tag(Span *rest) {
     const char *end = NULL;
+    size_t quotes = 0;
     for (bool escaped = false; rest->at < rest->end && !is_line_end(*rest->at);) {
         const char character = *rest->at++;
-        while (character == '"' && span_skip(rest, " "))
+        const bool may_close = character == '"' && ++quotes > 1;
+        while (may_close && span_skip(rest, " "))
             continue;
-        if (character == '"' && span_skip(rest, "]")) {
+        if (may_close && span_skip(rest, "]")) {
             end = rest->at;
             if (!escaped)
                 break;
