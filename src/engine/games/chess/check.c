@@ -56,13 +56,13 @@ static inline bool is_clear_between(uint64_t occupied, unsigned from, unsigned t
 static inline bool enemy_attacks(const Chess *position, uint64_t occupied, unsigned from,
                                  unsigned to) {
     const Offset offset = offset_between(from, to);
-    if ((has(position->diagonals, from) & is_diagonal(offset)) |
-        (has(position->straights, from) & is_straight(offset)))
+    if ((has(position->diagonals, from) && is_diagonal(offset)) ||
+        (has(position->straights, from) && is_straight(offset)))
         return is_clear_between(occupied, from, to);
-    return (has(position->knights, from) & is_leap(offset)) |
-           (has(chess_kings(position), from) & is_step(offset)) |
-           (has(position->pawns, from) & (abs(offset.files) == 1) &
-            (offset.ranks == -forward_for(position->turn.side)));
+    return (has(position->knights, from) && is_leap(offset)) ||
+           (has(chess_kings(position), from) && is_step(offset)) ||
+           (has(position->pawns, from) && abs(offset.files) == 1 &&
+            offset.ranks == -forward_for(position->turn.side));
 }
 
 /* The squares whose numbers are within `distance` of `square`. */

@@ -8,6 +8,7 @@
 
 static const char *const side_names[] = {"White", "Black"};
 static const char piece_letters[2][KING + 2] = {"PNBRQK", "pnbrqk"};
+static const char *const right_letters[] = {"ABCDEFGHQK", "abcdefghqk"};
 
 static char letter_on(const Chess *position, unsigned square) {
     const Piece piece = chess_piece_on(position, square);
@@ -51,8 +52,7 @@ static char *write_castling(const Chess *position, FenStyle style, char *at) {
             const bool east = file > chess_king_square(position, side) % 8;
             const bool by_wing = (style == FEN_X || !position->is_960) &&
                                  file == outermost(rooks_on_wing(position, side, east), east);
-            *at++ = by_wing ? piece_letters[side][east ? KING : QUEEN]
-                            : (side == WHITE ? "ABCDEFGH" : "abcdefgh")[file];
+            *at++ = right_letters[side][by_wing ? 8U + east : file];
         }
     return at;
 }

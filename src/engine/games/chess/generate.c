@@ -176,37 +176,15 @@ static NEVER_INLINE size_t generate_portable(const Chess *restrict position, Mov
     return generate_with(position, moves, list_one_by_one);
 }
 
+CPU_MODERN static size_t generate_modern(const Chess *restrict position, Move *restrict moves) {
+    return generate_with(position, moves, list_one_by_one);
+}
+
 #ifdef __x86_64__
 
-/* Pawns stand many to a rank, so their moves are written a rank at a time. */
-CPU_MODERN static inline Move *list_by_ranks(Move *moves, uint64_t targets, Move base,
-                                             unsigned scale) {
-    if (scale == PIECE)
-        return list_one_by_one(moves, targets, base, scale);
-    while (targets) {
-        const unsigned first = bits_lowest(targets) & 56;
-        const uint64_t rank = targets >> first & 0xFF;
-        /* The table's last byte is a size. It is needed only in a full rank, where it must be h. */
-        const __m128i files =
-            _mm_min_epu8(_mm_loadu_si64(&bits_members[rank]), _mm_set1_epi8(FILE_H));
-        const __m128i eight =
-            _mm_add_epi16(_mm_mullo_epi16(_mm_cvtepu8_epi16(files), _mm_set1_epi16(PAWNS)),
-                          _mm_set1_epi16((short)(base + (Move)PAWNS * first)));
-        _mm256_storeu_si256((__m256i *)moves, _mm256_cvtepu16_epi64(eight));
-        _mm256_storeu_si256((__m256i *)(moves + 4),
-                            _mm256_cvtepu16_epi64(_mm_srli_si128(eight, 8)));
-        moves += bits_count(rank);
-        targets ^= rank << first;
-    }
-    return moves;
-}
-
-CPU_MODERN static size_t generate_modern(const Chess *restrict position, Move *restrict moves) {
-    return generate_with(position, moves, list_by_ranks);
-}
-
 /* CPU_WIDE, and the instruction that packs chosen bytes together. */
-#define CPU_PACKING __attribute__((target("avx512vbmi2"))) CPU_WIDE
+#define CPU_PACKING                                                                                \
+    __attribute__((target("avx512vbmi2,avx512f,avx512bw,avx2,bmi,bmi2,popcnt,lzcnt")))
 
 static bool cpu_can_pack(void) {
 #ifdef CPU_FEATURE_ACTIVE
@@ -245,8 +223,6 @@ size_t chess_generate(const Chess *position, Move moves[CHESS_MOVES_MAX]) {
 #ifdef __x86_64__
     if (cpu_can_pack())
         return generate_packed(position, moves);
-    if (cpu_is_modern())
-        return generate_modern(position, moves);
 #endif
-    return generate_portable(position, moves);
+    return cpu_is_modern() ? generate_modern(position, moves) : generate_portable(position, moves);
 }

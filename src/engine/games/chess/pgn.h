@@ -42,13 +42,12 @@ typedef enum {
 /* A move and what is known of it. All but `move` may be left zero. */
 typedef struct {
     Move move;
-    bool from_book;
     enum { PGN_UNSCORED, PGN_CENTIPAWNS, PGN_MATE } unit;
     int32_t score; /* the mover's; a mate is in whole moves as in UCI, negative if it is mated */
     int32_t depth, selective_depth;
     uint64_t nodes;
-    bool timed;
     double seconds;
+    bool timed, from_book;
 } PgnMove;
 
 typedef struct {
