@@ -20,59 +20,59 @@ static const Option chess_options[] = {
     {0},
 };
 
-static bool setup(const OptionValue *options, State *state, Error *error) {
+static bool setup(const Game *game, const OptionValue *options, State *state, Error *error) {
     *(Chess *)state = chess_start(CHESS_USUAL_START, options[0].integer == 1);
     return true;
 }
 
-static void deal(State *state, Rng *rng) {
+static void deal(const Game *game, State *state, Rng *rng) {
     if (chess(state)->is_960)
         *(Chess *)state = chess_start(rng_below(rng, CHESS_STARTS), true);
 }
 
-static size_t generate(const State *state, Move *moves) {
+static size_t generate(const Game *game, const State *state, Move *moves) {
     return chess_generate(chess(state), moves);
 }
 
-static const char *check(const State *state, Move move) {
+static const char *check(const Game *game, const State *state, Move move) {
     return chess_check(chess(state), move);
 }
 
-static void candidates(const State *state, MoveVisitor *visit, void *context) {
+static void candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
     chess_candidates(chess(state), visit, context);
 }
 
-static void apply(State *state, Move move) {
+static void apply(const Game *game, State *state, Move move) {
     chess_apply((Chess *)state, move);
 }
 
-static int points(const State *state) {
+static int points(const Game *game, const State *state) {
     if (chess_ending(chess(state)) != CHESS_CHECKMATE)
         return 0;
     return state->turn.side == WHITE ? -1 : 1;
 }
 
-static int value(const State *state) {
+static int value(const Game *game, const State *state) {
     return chess_value(chess(state));
 }
 
-static void format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     fen_format(chess(state), FEN_SHREDDER, text);
 }
 
-static bool parse_state(const char *text, State *state, Error *error) {
+static bool parse_state(const Game *game, const char *text, State *state, Error *error) {
     return fen_parse(text, chess(state)->is_960, (Chess *)state, error);
 }
 
-static void format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void format_move(const Game *game, const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
     notation_format_uci(chess(state), move, text);
 }
 
-static bool parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool parse_move(const Game *game, const State *state, const char *text, Move *move, Error *error) {
     return notation_parse(chess(state), text, move, error);
 }
 
-static void draw(const State *state, Text *picture) {
+static void draw(const Game *game, const State *state, Text *picture) {
     fen_draw(chess(state), picture);
 }
 

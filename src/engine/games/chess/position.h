@@ -15,7 +15,7 @@
 #pragma once
 
 #include "base/bits.h"
-#include "engine/game.h"
+#include "engine/game/game.h"
 
 enum { WHITE, BLACK };
 enum { FILE_A, FILE_B, FILE_C, FILE_D, FILE_E, FILE_F, FILE_G, FILE_H };
