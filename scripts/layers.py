@@ -11,7 +11,7 @@ from typing import Iterator, NamedTuple
 
 # Each of these games is a layer. Only the registries, and files with the game in their path, may
 # name it; and the folders that are listed for it here.
-GAMES = ["backgammon"]
+GAMES = ["backgammon", "chess"]
 ALSO_NAMED_IN = {"backgammon": ["classroom"]}
 
 # A layer may include itself and those before it.

@@ -263,7 +263,8 @@ static void split_entry(const SuiteFile *file, const IniEntry *entry, List *list
             add_item(list, at + 1, length - 2, entry->line, false);
         } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
             for (const Game *const *game = game_registry; *game; game++)
-                add_item(list, (*game)->name, strlen((*game)->name), entry->line, false);
+                if (!(*game)->large)
+                    add_item(list, (*game)->name, strlen((*game)->name), entry->line, false);
         } else {
             const bool in_quotes = entry->quoted && at == entry->value;
             const bool open_ended = !in_quotes && !strchr(entry->value, ',');

@@ -77,6 +77,10 @@ struct Game {
     size_t most_moves;    /* no position has more */
     int most_points;      /* the largest win, and so the price of a forfeit */
     bool moves_by_result; /* moves that reach the same position are one move */
+    bool large;           /* small games' players would be lost or slow, so "all" leaves it out */
+    /* `generate` and `apply` also work in PHASE_OVER, taking no notice of draws, as the published
+     * counts of perft do. */
+    bool moves_past_draws;
 
     /* Fills the zeroed `state` with the start for these options. */
     bool (*setup)(const Game *game, const OptionValue *options, State *state, Error *error);
@@ -128,6 +132,9 @@ struct Game {
 
     /* Optional: how good an unfinished position looks for side 0. */
     int (*value)(const Game *game, const State *state);
+    /* Optional, where random games say little: the value at which a game is as good as won. A tree
+     * search then goes by `value` in place of playouts. */
+    int winning_value;
 
     /* Positions and moves as one line of text. parse_state starts from a copy of what `setup`
      * made. parse_move fails only on text that names no move; legality is for `check`. */

@@ -24,7 +24,7 @@ static ALWAYS_INLINE void perft_level(const Game *game, const State *state, int 
             game_after_roll(game, &rolled, state, chances[i].roll);
             deeper(game, &rolled, depth, nodes, moves);
         }
-    } else if (state->turn.phase == PHASE_MOVE) {
+    } else if (state->turn.phase == PHASE_MOVE || game->moves_past_draws) {
         const size_t count = game_generate(game, state, moves);
         nodes[0] += count;
         for (size_t i = 0; depth > 1 && i < count; i++) {

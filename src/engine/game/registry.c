@@ -14,7 +14,8 @@
     GAME(nim) \
     GAME(connect_four) \
     GAME(kalah) \
-    GAME(checkers)
+    GAME(checkers) \
+    GAME(chess)
 
 #define EACH_GAME_WITH_ACCESSORIES(GAME) \
     GAME(backgammon)

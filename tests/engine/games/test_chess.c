@@ -173,7 +173,7 @@ static void games_end_by_the_rules(void **unused) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const Chess end = after(cases[i][0], cases[i][1]);
-        assert_string_equal(chess_ending_name(chess_ending(&end)), cases[i][2]);
+        assert_string_equal(chess_ending_names[chess_ending(&end)], cases[i][2]);
         assert_int_equal(end.turn.phase == PHASE_MOVE, chess_ending(&end) == CHESS_UNFINISHED);
     }
 }

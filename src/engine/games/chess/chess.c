@@ -1,15 +1,12 @@
 /* Chess as a Game. The rules themselves are behind position.h. */
 #include "engine/games/chess/fen.h"
 #include "engine/games/chess/notation.h"
+#include "engine/games/common/loops.h"
 
 #include <assert.h>
 
 static_assert(sizeof(Chess) == 64 && sizeof(Chess) <= STATE_SIZE_MAX, "a position has no padding");
 static_assert(+FEN_SIZE <= STATE_TEXT_SIZE && +NOTATION_SIZE <= MOVE_TEXT_SIZE, "the texts fit");
-
-static const Chess *chess(const State *state) {
-    return (const Chess *)state;
-}
 
 static const Option chess_options[] = {
     {.key = "variant",
@@ -52,6 +49,18 @@ static int points(const Game *game, const State *state) {
     return state->turn.side == WHITE ? -1 : 1;
 }
 
+static unsigned ending(const Game *game, const State *state) {
+    return chess_ending(chess(state)) - CHESS_CHECKMATE;
+}
+
+static bool can_win(const Game *game, const State *state, unsigned side) {
+    return chess_can_win_on_time(chess(state), side);
+}
+
+static uint64_t key(const Game *game, const State *state) {
+    return chess_repetition_key(chess(state));
+}
+
 static int value(const Game *game, const State *state) {
     return chess_value(chess(state));
 }
@@ -64,17 +73,21 @@ static bool parse_state(const Game *game, const char *text, State *state, Error 
     return fen_parse(text, chess(state)->is_960, (Chess *)state, error);
 }
 
-static void format_move(const Game *game, const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void format_move(const Game *game, const State *state, Move move,
+                        char text[MOVE_TEXT_SIZE]) {
     notation_format_uci(chess(state), move, text);
 }
 
-static bool parse_move(const Game *game, const State *state, const char *text, Move *move, Error *error) {
+static bool parse_move(const Game *game, const State *state, const char *text, Move *move,
+                       Error *error) {
     return notation_parse(chess(state), text, move, error);
 }
 
 static void draw(const Game *game, const State *state, Text *picture) {
     fen_draw(chess(state), picture);
 }
+
+GAME_LOOPS(chess_game)
 
 const Game chess_game = {
     .name = "chess",
@@ -90,6 +103,8 @@ const Game chess_game = {
     .state_size = sizeof(Chess),
     .most_moves = CHESS_MOVES_MAX,
     .most_points = 1,
+    .large = true,
+    .moves_past_draws = true,
     .setup = setup,
     .deal = deal,
     .generate = generate,
@@ -97,10 +112,17 @@ const Game chess_game = {
     .candidates = candidates,
     .apply = apply,
     .points = points,
+    .ending = ending,
+    .endings = chess_ending_names + CHESS_CHECKMATE,
+    .can_win = can_win,
+    .repetition = REPETITION_THIRD_DRAWS,
+    .key = key,
     .value = value,
+    .winning_value = 1000,
     .format_state = format_state,
     .parse_state = parse_state,
     .format_move = format_move,
     .parse_move = parse_move,
     .draw = draw,
+    .loops = &chess_game_loops,
 };

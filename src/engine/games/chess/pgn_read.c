@@ -249,7 +249,7 @@ static bool read_word(Reader *reader) {
         word[length - 2] = '\0';
     if (line->end.turn.phase == PHASE_OVER)
         return FAIL_INPUT(reader->error, "\"%s\" comes after the game has ended by %s", word,
-                          chess_ending_name(chess_ending(&line->end)));
+                          chess_ending_names[chess_ending(&line->end)]);
     Move move = 0;
     if (!notation_parse_san(&line->end, word, &move, reader->error))
         return FAIL_WITHIN(reader->error, "move %d: ", line->end.move_number);

@@ -89,11 +89,8 @@ ChessEnding chess_ending(const Chess *position) {
     return position->quiet >= CHESS_QUIET_LIMIT ? CHESS_FIFTY_MOVES : CHESS_UNFINISHED;
 }
 
-const char *chess_ending_name(ChessEnding ending) {
-    static const char *const names[] = {"unfinished", "checkmate", "stalemate",
-                                        "insufficient material", "fifty moves"};
-    return names[ending];
-}
+const char *const chess_ending_names[] = {
+    "unfinished", "checkmate", "stalemate", "insufficient material", "fifty moves", NULL};
 
 NEVER_INLINE void chess_settle(Chess *position) {
     position->threats = threats_to(position, position->turn.side);

@@ -68,6 +68,12 @@ typedef struct {
     uint64_t threats;   /* the enemies that give check, and the mover's pinned pieces */
 } Chess;
 
+extern const Game chess_game;
+
+static inline const Chess *chess(const State *state) {
+    return (const Chess *)state;
+}
+
 static inline uint64_t chess_bit(unsigned square) {
     return UINT64_C(1) << square;
 }
@@ -148,7 +154,7 @@ void chess_apply(Chess *position, Move move);
 
 /* Where several endings hold, the first in the enum's order. */
 ChessEnding chess_ending(const Chess *position);
-const char *chess_ending_name(ChessEnding ending);
+extern const char *const chess_ending_names[];
 
 /* Equal for positions that the rule of repetition counts as the same: pieces, side to move,
  * castling rights and legal en passant capture. Only the last `quiet` positions can match. */

@@ -173,6 +173,16 @@ static void prove_from_children(const Uct *search, Node *node) {
         prove(node, best * sign_of(node));
 }
 
+/* Totals are whole points, so a value counts as a win by a chance in proportion to it. */
+static int sample_result(const Uct *search, State *state, Rng *rng) {
+    const Game *game = search->game;
+    if (!game->winning_value)
+        return scaled(search, game_playout(game, state, search->moves, rng));
+    const int value = game->value(game, state);
+    const bool wins = (int)rng_below(rng, (uint32_t)game->winning_value) < abs(value);
+    return wins ? (value > 0) - (value < 0) : 0;
+}
+
 static void simulate(Uct *search, const State *root, Rng *rng) {
     State state;
     game_copy(search->game, &state, root);
@@ -186,9 +196,7 @@ static void simulate(Uct *search, const State *root, Rng *rng) {
     bool newly_proven = !node->proven && state.turn.phase == PHASE_OVER;
     if (newly_proven)
         prove(node, scaled(search, search->game->points(search->game, &state)));
-    const int points = node->proven
-                           ? node->points
-                           : scaled(search, game_playout(search->game, &state, search->moves, rng));
+    const int points = node->proven ? node->points : sample_result(search, &state, rng);
     while (length-- > 0) {
         node = path[length];
         node->total += points;
