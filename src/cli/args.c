@@ -36,6 +36,8 @@ void args_start(const Command *command, Args *args) {
 static bool give(Args *args, const char *flag, const char *value, Error *error) {
     if (args->given_count == FLAGS_GIVEN_MAX)
         return FAIL_INPUT(error, "there are more flags than the limit of %d", FLAGS_GIVEN_MAX);
+    if (str_equal(flag, "option"))
+        text_format(&args->options, "%s%s", args->options.bytes ? "\n" : "", value);
     args->given[args->given_count].flag = flag;
     args->given[args->given_count++].value = value;
     return true;
@@ -118,6 +120,10 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
     args->operands = argv + optind;
     args->operand_count = (size_t)(argc - optind);
     return args_has(args, "help") || check_operands(args, error);
+}
+
+void args_free(Args *args) {
+    text_free(&args->options);
 }
 
 const char *args_text(const Args *args, const char *flag) {

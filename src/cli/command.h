@@ -26,6 +26,8 @@ typedef struct {
     { "quiet", NULL, "show no progress" }
 #define FLAG_MOVE_TIME                                                                             \
     { "move-time", "TIME", MOVE_TIME_HELP }
+#define FLAG_OPTION                                                                                \
+    { "option", "NAME=VALUE", OPTION_HELP }
 #define FLAG_DB                                                                                    \
     { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
 
@@ -61,6 +63,7 @@ struct Args {
         const char *flag, *value; /* "" for a switch */
     } given[FLAGS_GIVEN_MAX];
     size_t given_count;
+    Text options; /* the value of each --option, on a line of its own */
     char *const *operands;
     size_t operand_count;
     Spawner *spawner;
@@ -90,8 +93,9 @@ static inline Status status_of_verdict(Verdict verdict) {
 /* Lists the command's flags, of which the last is --help, with none given. */
 void args_start(const Command *command, Args *args);
 
-/* `argv[0]` is skipped. */
+/* `argv[0]` is skipped. Needs args_free whether or not it succeeds. */
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error);
+void args_free(Args *args);
 
 /* Its last value, or NULL if the flag was not given. */
 const char *args_text(const Args *args, const char *flag);

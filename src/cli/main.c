@@ -24,7 +24,7 @@ static const Command *find_command(const char *name, Error *error) {
     return NULL;
 }
 
-static Status dispatch(int argc, char **argv, Error *error) {
+static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     const char *first = argc > 1 ? argv[1] : "--help";
     const bool wants_help = str_equal(first, "help");
     if (str_equal(first, "--help") || str_equal(first, "-h") || (wants_help && argc == 2)) {
@@ -37,22 +37,21 @@ static Status dispatch(int argc, char **argv, Error *error) {
     }
     const bool named = first[0] != '-';
     const Command *command = find_command(named ? argv[1 + wants_help] : "match", error);
-    Args args;
     if (!command)
         return status_of(error);
     if (wants_help)
-        args_parse(command, 1, argv, &args, &(Error){0});
-    else if (!args_parse(command, argc - named, argv + named, &args, error))
+        args_parse(command, 1, argv, args, &(Error){0});
+    else if (!args_parse(command, argc - named, argv + named, args, error))
         return status_of(error);
-    if (wants_help || args_has(&args, "help")) {
-        help_print_command(&args);
+    if (wants_help || args_has(args, "help")) {
+        help_print_command(args);
         return STATUS_DONE;
     }
-    if (command->seats_players && !(args.spawner = spawner_start(error)))
+    if (command->seats_players && !(args->spawner = spawner_start(error)))
         return status_of(error);
     const Status status =
-        command->spreads ? runner_flags_spread(&args, error) : command->run(&args, error);
-    spawner_stop(args.spawner);
+        command->spreads ? runner_flags_spread(args, error) : command->run(args, error);
+    spawner_stop(args->spawner);
     return status;
 }
 
@@ -60,7 +59,9 @@ int main(int argc, char **argv) {
     pid_t unfinished = 0;
     startup_prepare(&unfinished);
     Error error = {ERROR_NONE, ""};
-    Status status = dispatch(argc, argv, &error);
+    Args args = {0};
+    Status status = dispatch(argc, argv, &args, &error);
+    args_free(&args);
     if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {
         error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
         status = STATUS_FAULT;

@@ -1,6 +1,7 @@
 #include "cli/startup.h"
 
 #include "base/json.h"
+#include "base/str.h"
 #include "cli/command.h"
 
 #include <sched.h>
@@ -32,11 +33,21 @@ static void *allocate_json(size_t size) {
     return memory_new(size, 1);
 }
 
+/* Debian installs engines in /usr/games, which is not on the PATH of root or of a CI job. */
+static void extend_path(void) {
+    if (!getenv("PATH"))
+        return;
+    char *path = str_format("%s:/usr/games:/usr/local/games", getenv("PATH"));
+    setenv("PATH", path, 1);
+    free(path);
+}
+
 void startup_prepare(pid_t *unfinished) {
     sched_setaffinity(0, sizeof given_cpus, given_cpus);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child's exit status can be had */
     json_set_alloc_funcs(allocate_json, free);
+    extend_path();
     *unfinished = getpid();
     on_exit(catch_early_exit, unfinished);
 }

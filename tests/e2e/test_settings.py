@@ -50,3 +50,13 @@ def test_only_the_last_of_a_repeated_flag_counts(arena):
     arena.write("suite.ini", MATCH)
     plan = arena("run", "suite.ini", "--n", "many", "--n", 6, "--dry-run", "--json").stdout
     assert json.loads(plan)["runs"][0]["n"] == 6
+
+
+def test_an_option_is_refused_if_malformed_or_for_a_player_that_takes_none(arena):
+    match = "--game", "nim", "--a", "random", "--b", "greedy"
+    assert '--option: "Hash" is not NAME=VALUE' in arena(
+        *match, "--option", "Hash", status=2).stderr
+    assert 'player "greedy" takes no --option' in arena(
+        *match, "--b-option", "Hash=1", status=2).stderr
+    assert 'player "random" takes no --option' in arena(
+        "verify", "--game", "nim", "--player", "random", "--option", "Hash=1", status=2).stderr

@@ -39,6 +39,7 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .name = player->name,
             .version = player->version,
             .directory = player->directory ? player->directory : spec->directory,
+            .options = player->options,
             .move_time = spec->move_time,
             .spawner = spawner,
             .stop = &match->stop,

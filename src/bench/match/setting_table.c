@@ -25,6 +25,13 @@ static bool drop_empty_label(MatchSpec *spec, const char *text, Error *error) {
     return true;
 }
 
+static bool check_option(MatchSpec *spec, const char *text, Error *error) {
+    PlayerOptions options = {0};
+    const bool ok = player_options_parse(text, &options, error);
+    player_options_free(&options);
+    return ok;
+}
+
 /* Reads "LOW,HIGH", with or without brackets. */
 static bool set_bounds(SequentialTest *test, const char *value, double limit, Error *error) {
     char *copy = str_copy(value + strspn(value, "[ "));
@@ -75,6 +82,8 @@ const Setting setting_table[] = {
      OF_PLAYER(TEXT, version), IDENTITY},
     {"dir", "DIR", "the folder that the player runs in", .key = "directory",
      OF_PLAYER(PATH, directory), IDENTITY},
+    {"option", "NAME=VALUE", OPTION_HELP, .key = "options", OF_PLAYER(LINES, options),
+     .then = check_option, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {.key = "revision", OF_PLAYER(TEXT, revision), IDENTITY},
     /* Which n and seed will do for reuse depends on the rest of the suite. */
     {"n", "N", "games in a match (default: 1,000); for a test, the most (default: no limit)",

@@ -8,6 +8,7 @@
 #define GAMES_MAX INT64_C(1000000000000)
 
 #define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
+#define OPTION_HELP "set an option of an engine; give it once for each"
 
 enum { GAMES_DEFAULT = 1000 };
 
@@ -16,6 +17,7 @@ typedef struct {
     char *name;      /* or NULL, for the spec */
     char *version;   /* or NULL */
     char *directory; /* or NULL, for the match's */
+    char *options;   /* a NAME=VALUE on each line, or NULL */
     char *revision;  /* what is known of it beyond its fingerprint, or NULL */
 } PlayerSpec;
 

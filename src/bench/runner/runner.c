@@ -42,7 +42,8 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context
     return cause == 0 || FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
 }
 
-/* The threads to play on. A worker's two players take turns, so between them they need one core. */
+/* The threads to play on. A worker's two players take turns, so it needs the cores of the greedier.
+ */
 static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     const int programs =
         match->entrants[ROLE_A]->strategy->separate + match->entrants[ROLE_B]->strategy->separate;
@@ -50,13 +51,23 @@ static int fit_threads(const Runner *runner, const Match *match, int wanted) {
         return wanted;
     const int threads = threads_with_programs(wanted, programs);
     const int cores = cores_present();
+    const int of_a = match->entrants[ROLE_A]->threads;
+    const int of_b = match->entrants[ROLE_B]->threads;
+    const int each = of_a > of_b ? of_a : of_b;
+    const bool crowded = threads > cores || (int64_t)threads * each > cores;
     Text warning = {0};
     if (threads < wanted)
         text_format(&warning,
                     "using %d thread%s, not %d: the limit on processes (ulimit -u) leaves no room "
                     "for more outside players%s",
-                    threads, threads == 1 ? "" : "s", wanted, threads > cores ? "; " : "");
-    if (threads > cores)
+                    threads, threads == 1 ? "" : "s", wanted, crowded ? "; " : "");
+    if (crowded && each > 1)
+        text_format(&warning,
+                    "%d game%s at once, with an engine of %d threads, will need more than the %d "
+                    "core%s, and players may run out of time; lower %s",
+                    threads, threads == 1 ? "" : "s", each, cores, cores == 1 ? "" : "s",
+                    each > cores ? "the engine's threads" : "--threads");
+    else if (crowded)
         text_format(&warning,
                     "%d outside players will think at once on %d core%s, and may run out of time; "
                     "--threads %d gives each a core",

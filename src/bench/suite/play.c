@@ -1,6 +1,8 @@
 #include "bench/suite/play.h"
 
+#include "base/number.h"
 #include "base/str.h"
+#include "bench/match/match.h"
 #include "bench/store/entries.h"
 
 bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error) {
@@ -34,10 +36,40 @@ static bool play_entry(const Runner *runner, Suite *suite, Run *run, Error *erro
     return store_save_run(runner->store, run, error);
 }
 
+static bool try_player(const Runner *runner, const SuiteEntry *entry, Role role, Error *error) {
+    MatchSpec spec = spec_copy(&(entry->heat ? entry->heat->model : entry->run)->spec);
+    player_spec_assign(&spec.players[role], &entry->contenders[role]->player);
+    player_spec_free(&spec.players[!role]);
+    spec.players[!role].spec = str_copy("random");
+    Match *match = match_open(&spec, runner->spawner, NULL, error);
+    const bool ok = match != NULL;
+    match_close(match);
+    spec_free(&spec);
+    return ok;
+}
+
+/* Only its program can say that an option is wrong, and that must come out before the first game.
+ */
+static bool try_options(const Runner *runner, const Suite *suite, Error *error) {
+    json_t *tried = json_object();
+    bool ok = true;
+    for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
+        for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
+            const Contender *contender = entry->contenders[role];
+            const NumberText key = number_hex(hash_string(contender->fingerprint, contender->game));
+            if (contender->player.options && !json_object_get(tried, key.text))
+                ok = try_player(runner, entry, role, error);
+            json_put(tried, key.text, json_true());
+        }
+    }
+    json_decref(tried);
+    return ok;
+}
+
 bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error) {
     if (suite->id == 0) {
         suite->origin = runner->origin;
-        if (!store_add_entries(runner->store, suite, error))
+        if (!try_options(runner, suite, error) || !store_add_entries(runner->store, suite, error))
             return false;
     }
     bool ok = store_claim_suite(runner->store, suite->id, error);

@@ -1,16 +1,58 @@
 #include "engine/protocols/json/bot.h"
+#include "base/str.h"
+#include "base/suggest.h"
 #include "cli/flags/player_flags.h"
 #include "engine/protocols/json/service.h"
+#include "engine/referee/strategy_registry.h"
 #include "process/net.h"
 
 #include <unistd.h>
 
+/* Each has the name of the kind of player that speaks it, if there is one. */
+typedef struct {
+    const char *name;
+    /* Answers for an open bot until its input ends. */
+    bool (*serve)(Bot *bot, int input, int output, Error *error);
+} Protocol;
+
+static bool serve_json(Bot *bot, int input, int output, Error *error) {
+    return service_run(input, output, bot_answer, bot, error);
+}
+
+static const Protocol protocols[] = {
+    {"json", serve_json},
+};
+
+static const Protocol *find_protocol(const Args *args, Error *error) {
+    const char *name = args_has(args, "protocol") ? args_text(args, "protocol") : protocols->name;
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(protocols); i++) {
+        if (str_same_name(name, protocols[i].name))
+            return &protocols[i];
+        suggest_offer(&suggestion, protocols[i].name);
+    }
+    error_set(error, ERROR_INPUT, "unknown protocol \"%.60s\"", name);
+    suggest_hint(&suggestion, error);
+    return NULL;
+}
+
+/* A protocol that is made for one game needs no --game, and takes no other. */
+static bool open_bot(const Args *args, const Protocol *protocol, Bot *bot, Error *error) {
+    const Strategy *speaker = strategy_of_spec(protocol->name);
+    const char *only = speaker ? speaker->game : NULL;
+    const bool told = args_has(args, "game") || getenv("ARENA_GAME");
+    return bot_open(bot, only && !told ? only : player_flags_game_spec(args), error) &&
+           (!only || str_equal(only, bot->rules.game->name) ||
+            FAIL_INPUT(error, "the protocol %s is for %s, not %s", protocol->name, only,
+                       bot->rules.game->name));
+}
+
 /* The address is an operand, so that --connect can also stand alone. */
-static bool serve(const Args *args, Bot *bot, int output, Error *error) {
+static bool serve(const Args *args, const Protocol *protocol, Bot *bot, int output, Error *error) {
     if (!args_has(args, "connect"))
-        return service_run(STDIN_FILENO, output, bot_answer, bot, error);
+        return protocol->serve(bot, STDIN_FILENO, output, error);
     int socket = bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
-    const bool ok = socket >= 0 && service_run(socket, socket, bot_answer, bot, error);
+    const bool ok = socket >= 0 && protocol->serve(bot, socket, socket, error);
     net_close(&socket);
     return ok;
 }
@@ -18,7 +60,8 @@ static bool serve(const Args *args, Bot *bot, int output, Error *error) {
 static Status bot_run(const Args *args, Error *error) {
     Bot bot = {.player = args_required(args, "player", error)};
     uint64_t seed = 0;
-    if (!bot.player || !args_seed(args, &seed, error) ||
+    const Protocol *protocol = bot.player ? find_protocol(args, error) : NULL;
+    if (!protocol || !args_seed(args, &seed, error) ||
         !player_flags_settings(args, &bot.settings, error))
         return status_of(error);
     if (args->operand_count && !args_has(args, "connect")) {
@@ -32,13 +75,14 @@ static Status bot_run(const Args *args, Error *error) {
         bot.wants = WANTS_GAME | WANTS_POINTS | (args_has(args, "seed") ? 0 : WANTS_SEED);
     const int output = player_flags_reserve_stdout();
     const bool ok =
-        bot_open(&bot, player_flags_game_spec(args), error) && serve(args, &bot, output, error);
+        open_bot(args, protocol, &bot, error) && serve(args, protocol, &bot, output, error);
     bot_close(&bot);
     return ok ? STATUS_DONE : status_of(error);
 }
 
 static const Flag bot_flags[] = {
     {"name", "TEXT", "the name that it gives (default: the player's)"},
+    {"protocol", "NAME", "what it speaks: json (the default)"},
     {"connect", NULL, "play over TCP, at HOST:PORT or else at the {\"host\", \"port\"} on stdin"},
     {"extras", NULL, "ask the caller for the game and its seeds (default: if arena started it)"},
     {0},
@@ -48,7 +92,7 @@ const Command bot_command = {
     .name = "bot",
     .operands = "[HOST:PORT]",
     .most_operands = 1,
-    .summary = "let any player speak the JSON protocol, on stdin and stdout or over TCP",
+    .summary = "let any player speak a protocol, on stdin and stdout or over TCP",
     .example = "arena bot --player greedy --connect localhost:8000",
     .flags = {player_flags, bot_flags},
     .seats_players = true,

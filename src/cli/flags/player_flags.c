@@ -11,6 +11,7 @@ const Flag player_flags[] = {
     {"game", "GAME", "the game (default: $ARENA_GAME, else the first in arena list)"},
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_MOVE_TIME,
+    FLAG_OPTION,
     {0},
 };
 
@@ -20,7 +21,8 @@ const char *player_flags_game_spec(const Args *args) {
 }
 
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {
-    *settings = (EntrantSettings){.name = args_text(args, "name"), .spawner = args->spawner};
+    *settings = (EntrantSettings){
+        .name = args_text(args, "name"), .options = args->options.bytes, .spawner = args->spawner};
     return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
                         error);
 }

@@ -36,6 +36,15 @@ static bool read_options(Entrant *entrant, const char *rest, Error *error) {
     return true;
 }
 
+static bool read_player_options(Entrant *entrant, Error *error) {
+    if (entrant->settings.options && !entrant->strategy->takes_options)
+        return FAIL_INPUT(error,
+                          "player \"%.200s\" takes no --option; to give one to its opponent "
+                          "alone, use --a-option or --b-option, or in a suite a [player] section",
+                          entrant->spec);
+    return player_options_parse(entrant->settings.options, &entrant->player_options, error);
+}
+
 static bool identify(Entrant *entrant, Error *error) {
     const Strategy *strategy = entrant->strategy;
     const EntrantSettings *settings = &entrant->settings;
@@ -44,8 +53,12 @@ static bool identify(Entrant *entrant, Error *error) {
     entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
     if (strategy->inspect && !strategy->inspect(entrant, error))
         return false;
-    if (settings->version)
-        entrant->fingerprint = hash_string(of_spec, settings->version);
+    const PlayerOptions *options = &entrant->player_options;
+    const uint64_t of_files =
+        settings->version
+            ? hash_string(of_spec, settings->version)
+            : player_options_hash_files(options, settings->directory, entrant->fingerprint);
+    entrant->fingerprint = player_options_hash(options, of_files);
     return true;
 }
 
@@ -62,7 +75,7 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     if (settings)
         entrant->settings = *settings;
     if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
-        identify(entrant, error))
+        read_player_options(entrant, error) && identify(entrant, error))
         return entrant;
     entrant_close(entrant);
     return NULL;
@@ -82,6 +95,7 @@ void entrant_close(Entrant *entrant) {
         return;
     if (entrant->shared && entrant->strategy->release)
         entrant->strategy->release(entrant->shared);
+    player_options_free(&entrant->player_options);
     free(entrant->spec);
     free(entrant->argument);
     free(entrant);

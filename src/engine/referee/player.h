@@ -52,6 +52,12 @@ typedef struct {
     size_t barred_count;
 } Request;
 
+/* A player that sees a forced end scores it as SCORE_WIN less the moves, of both sides and counting
+ * the one that it is making, until it has won; or the negative of that, until it has lost. So a
+ * mate in 2 is SCORE_WIN - 3, and to be mated in 2 is -(SCORE_WIN - 4). Its other scores lie
+ * strictly within +-SCORE_FORCED. */
+enum { SCORE_WIN = 1000000, SCORE_FORCED = 900000 };
+
 /* Its answer, which it is given zeroed. */
 typedef struct {
     Move move;

@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
+#include "engine/referee/player_options.h"
 
 #include <stdatomic.h>
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
     bool outside;  /* not arena's code: it may forfeit, and its games may not follow from a seed */
     bool separate; /* another process, which has time limits, and may be told the history */
+    bool takes_options; /* it passes `entrant->player_options` on to its program */
 
     /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
      * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
@@ -43,6 +45,7 @@ typedef struct {
     const char *name;        /* what to call it, instead of its spec */
     const char *version;     /* stands for its files in the fingerprint */
     const char *directory;   /* where it runs, and where its relative paths start */
+    const char *options;     /* for an outside program: a NAME=VALUE on each line */
     TimeControl control;     /* for an outside player; built-in ones are budgeted by count */
     double time_margin;      /* seconds by which it may overstep its clock */
     double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
@@ -59,6 +62,8 @@ struct Entrant {
     char *argument; /* the rest of the spec, for a strategy that takes it */
     char name[PLAYER_NAME_SIZE];
     OptionValue options[OPTIONS_MAX]; /* parallel to the strategy's */
+    PlayerOptions player_options;     /* from `settings.options` */
+    int threads; /* that its program thinks on, if `prepare` has found that out; else 0 */
     double noise;
     uint64_t fingerprint;
     void *shared;
