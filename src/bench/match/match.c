@@ -1,6 +1,7 @@
 #include "bench/match/match.h"
 
 #include "engine/game/registry.h"
+#include "engine/referee/adjudication.h"
 
 static bool measures_luck(const Accessories *accessories) {
     return accessories->luck_meter != NULL;
@@ -11,6 +12,9 @@ static bool check_settings(const MatchSpec *spec, const Game *game, Error *error
         return FAIL_INPUT(error, "luck adjustment is for %s; %s has no %s",
                           game_names_with(measures_luck).text, game->name,
                           game->chances ? "measure of luck" : "dice");
+    if ((spec->openings_start || spec->openings_plies) && !spec->book)
+        return FAIL_INPUT(error, "openings-%s is for a book; name one with --openings",
+                          spec->openings_start ? "start" : "plies");
     if (spec->keep_moves && spec->summary_only)
         return FAIL_INPUT(error, "keep-moves needs a row for each game, which a summary has not");
     return !spec->test.active || test_validate(&spec->test, game->most_points, error);
@@ -22,8 +26,14 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     rules->opening_moves = spec->opening_moves;
     rules->shuffled = spec->openings_order == ORDER_RANDOM;
     rules->shuffle_seed = spec->seed;
+    rules->skipped_lines = spec->openings_start ? spec->openings_start - 1 : 0;
+    rules->book_moves = spec->openings_plies;
+    Adjudication *adjudication = &rules->adjudication;
+    adjudication->most_moves = spec->max_moves;
     const char *source = spec->openings_path ? spec->openings_path : "the openings";
     return check_settings(spec, rules->game, error) &&
+           (!spec->resign || adjudication_parse_resign(spec->resign, adjudication, NULL, error)) &&
+           (!spec->draw || adjudication_parse_draw(spec->draw, adjudication, NULL, error)) &&
            (!spec->book || rules_use_book(rules, spec->book, source, error));
 }
 

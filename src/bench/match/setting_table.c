@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/match/setting.h"
+#include "engine/referee/adjudication.h"
 #include "engine/referee/strategy_registry.h"
 
 enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000 };
@@ -29,6 +30,22 @@ static bool check_option(MatchSpec *spec, const char *text, Error *error) {
     PlayerOptions options = {0};
     const bool ok = player_options_parse(text, &options, error);
     player_options_free(&options);
+    return ok;
+}
+
+static bool respell_resign(MatchSpec *spec, const char *text, Error *error) {
+    Text standard = {0};
+    const bool ok = adjudication_parse_resign(text, &(Adjudication){0}, &standard, error);
+    str_replace(&spec->resign, standard.bytes);
+    text_free(&standard);
+    return ok;
+}
+
+static bool respell_draw(MatchSpec *spec, const char *text, Error *error) {
+    Text standard = {0};
+    const bool ok = adjudication_parse_draw(text, &(Adjudication){0}, &standard, error);
+    str_replace(&spec->draw, standard.bytes);
+    text_free(&standard);
     return ok;
 }
 
@@ -101,6 +118,18 @@ const Setting setting_table[] = {
      "take them in file order, or at random (default: file; for a test, random)",
      "take them in file order, or at random (default: random)", .key = "openings_order",
      OF_MATCH(CHOICE, openings_order), CHOICES(order_names), .group = GROUP_OPENINGS},
+    {"openings-start", "N", "begin with the Nth of them in that order (default: 1)",
+     .key = "openings_start", OF_MATCH(COUNT, openings_start), .low = 1, .high = GAMES_MAX,
+     .group = GROUP_OPENINGS},
+    {"openings-plies", "N", "play only the first N moves of each, counting both sides'",
+     .key = "openings_plies", OF_MATCH(COUNT, openings_plies), .low = 1, .high = OPENING_MOVES_MAX,
+     .group = GROUP_OPENINGS},
+    {"resign", "RULE", "a player loses on its own scores, as in movecount=3,score=600",
+     .key = "resign", OF_MATCH(TEXT, resign), .then = respell_resign, .group = GROUP_GAMES},
+    {"draw", "RULE", "level scores draw, as in movenumber=34,movecount=8,score=20", .key = "draw",
+     OF_MATCH(TEXT, draw), .then = respell_draw, .group = GROUP_GAMES},
+    {"max-moves", "N", "draw a game once each player has made N moves", .key = "max_moves",
+     OF_MATCH(COUNT, max_moves), .low = 1, .high = ADJUDICATION_MOVES_MAX, .group = GROUP_GAMES},
     {"move-time", "TIME", MOVE_TIME_HELP, .key = "move_time", OF_MATCH(SECONDS, move_time),
      .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_GAMES},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",

@@ -34,7 +34,11 @@ typedef struct {
     char *openings_path; /* or NULL */
     Book *book;          /* that file's text, so that a stored run does not depend on it */
     OpeningsOrder openings_order;
-    double move_time; /* 0 for the default */
+    uint64_t openings_start; /* from 1; or 0 */
+    int openings_plies;      /* or 0, for whole lines */
+    char *resign, *draw;     /* in their standard spellings, or NULL */
+    int max_moves;           /* or 0 */
+    double move_time;        /* 0 for the default */
     bool luck_adjust;
     SequentialTest test;
     bool keep_moves;

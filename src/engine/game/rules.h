@@ -7,13 +7,29 @@
 enum { OPENING_MOVES_MAX = 1000 };
 
 typedef struct {
+    int moves; /* running, by each player concerned; 0 for no such rule */
+    int score;
+} ScoreRule;
+
+/* When the referee ends a game early: see engine/referee/adjudication.h. */
+typedef struct {
+    ScoreRule resign, draw;
+    bool two_sided; /* the winner's scores must agree */
+    int draw_after; /* so many moves by each side */
+    int most_moves; /* by each player, or 0 */
+} Adjudication;
+
+typedef struct {
     const Game *game;
     char spec[STATE_TEXT_SIZE]; /* the standard spelling, such as "subtract-square:start=20" */
     State initial;              /* as `setup` made it */
     const Book *book;           /* of positions to start from instead; or NULL */
     bool shuffled;              /* the openings are taken in an order drawn from `shuffle_seed` */
     uint64_t shuffle_seed;
-    int opening_moves; /* random moves played before the players take over */
+    uint64_t skipped_lines; /* of the book, in that order, before the first pair's */
+    int book_moves;         /* the most that are taken from a line of the book; 0 for all */
+    int opening_moves;      /* random moves played before the players take over */
+    Adjudication adjudication;
 } Rules;
 
 /* Reads `name[:key=value,...]`. */

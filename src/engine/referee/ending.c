@@ -9,6 +9,9 @@ const char *ending_name(const Game *game, Ending ending) {
         [ENDING_REPETITION] = "repetition",
         [ENDING_RESIGNATION] = "resignation",
         [ENDING_TIME] = "time",
+        [ENDING_ADJUDICATED_LOSS] = "adjudicated loss",
+        [ENDING_ADJUDICATED_DRAW] = "adjudicated draw",
+        [ENDING_LENGTH] = "move limit",
     };
     if (ending < ENDING_OWN)
         return names[ending];

@@ -10,6 +10,9 @@ typedef enum __attribute__((packed)) {
     ENDING_REPETITION,
     ENDING_RESIGNATION,
     ENDING_TIME,
+    ENDING_ADJUDICATED_LOSS,
+    ENDING_ADJUDICATED_DRAW,
+    ENDING_LENGTH,
     ENDING_OWN = 8, /* and up: the position is finished, in one of the ways that the game names */
     ENDINGS = 16,
 } Ending;

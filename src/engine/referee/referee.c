@@ -16,7 +16,7 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .seed = seed,
         .entrants = {a, b},
         .plain = !clocked && game->repetition == REPETITION_FREE && !a->strategy->separate &&
-                 !b->strategy->separate,
+                 !b->strategy->separate && !adjudication_is_set(&a->rules->adjudication),
         .moves = game_new_moves(game),
     };
     record_init(&referee->record, game);
@@ -148,6 +148,18 @@ bool referee_fail_turn(Referee *referee, Role role, Move move) {
     return false;
 }
 
+static void play_move(Referee *referee, Role role, const Reply *reply) {
+    GameRecord *record = &referee->record;
+    const Adjudication *adjudication = &referee->rules->adjudication;
+    const unsigned side = record->state.turn.side;
+    record_play(record, reply->move);
+    if (!adjudication_is_set(adjudication) || record_is_over(record))
+        return;
+    record->ending = adjudication_judge(adjudication, &referee->streaks, record, side, reply);
+    if (record->ending == ENDING_ADJUDICATED_LOSS)
+        referee->loser = role;
+}
+
 bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply) {
     const State *state = &referee->record.state;
     const bool timed = referee->request.clocks || (observer && observer->timed);
@@ -168,7 +180,7 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
     }
     if (observer)
         observer->on_move(observer->context, state, role, reply);
-    record_play(&referee->record, reply->move);
+    play_move(referee, role, reply);
     return true;
 }
 
@@ -179,7 +191,9 @@ RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t inde
     if (referee->culprit == ROLE_NONE && referee->record.ending == ENDING_TIME && game->can_win &&
         !game->can_win(game, &referee->record.state, winning_side))
         return 0;
-    return loser == ROLE_A ? -game->most_points : game->most_points;
+    const bool adjudicated =
+        referee->culprit == ROLE_NONE && referee->record.ending == ENDING_ADJUDICATED_LOSS;
+    return (loser == ROLE_A ? -1 : 1) * (adjudicated ? 1 : game->most_points);
 }
 
 static ALWAYS_INLINE int points_for_a(const Referee *referee, uint64_t index) {
@@ -213,6 +227,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
         referee_deal(referee->rules, referee->seed, index, referee->moves, record);
     referee->pair = index / 2;
     referee->culprit = referee->loser = ROLE_NONE;
+    referee->streaks = (Streaks){0};
     if (referee->request.clocks)
         start_clocks(referee, index);
 

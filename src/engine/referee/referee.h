@@ -5,6 +5,7 @@
  * randomness only on (seed, game, side), so any referee can play any game. */
 #pragma once
 
+#include "engine/referee/adjudication.h"
 #include "engine/referee/builtin.h"
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
@@ -35,10 +36,11 @@ typedef struct Referee {
     uint64_t pair;              /* that the record was started for */
     const Entrant *entrants[2]; /* by Role */
     Guard guards[2];
-    bool plain; /* no history, no clocks, and no resigning: a game is only its positions */
+    bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
     Clocks clocks;
+    Streaks streaks;
     Move *moves;
-    Role loser;          /* who resigned, or ran out of time */
+    Role loser;          /* who resigned, ran out of time, or lost by adjudication */
     Role culprit;        /* by whom the game was forfeited or abandoned, */
     Violation violation; /* and why */
 } Referee;
@@ -51,7 +53,8 @@ void referee_free(Referee *referee);
 void referee_use_rules(Referee *referee, const Rules *rules);
 
 /* Plays game number `index`; `observer` may be NULL. An outside player that breaks the contract
- * loses the most that the game allows, as does one that resigns or runs out of time. Returns false
+ * loses the most that the game allows, as does one that resigns or runs out of time; a loss by
+ * adjudication costs one point. Returns false
  * if the game has no result: a player would not start, play was cancelled, the machine ran short,
  * or the game or arena itself is at fault. */
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result);
