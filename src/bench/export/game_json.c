@@ -23,6 +23,7 @@ json_t *game_json(int64_t run, const StoredGame *game) {
     for (size_t i = json_object_size(json); order[i]; i++)
         json_put(json, order[i], json_null());
     columns_export(&games_table, &game->record, json);
+    json_put(json, "ending", json_from_text(game->ending));
     if (result->forfeiter != ROLE_NONE)
         game_json_put_violation(json, &game->violation);
     return json;

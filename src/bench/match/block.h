@@ -9,6 +9,7 @@ typedef struct {
     GameResult result;
     double luck;        /* A's, in points; 0 unless it is measured */
     uint32_t move_size; /* bytes of the block's `moves` that are this game's */
+    uint32_t note_size; /* and the bytes after those, which are its notes */
 } PlayedGame;
 
 typedef struct {
@@ -23,6 +24,8 @@ typedef struct {
     PlayedGame record; /* its luck is NAN where that was not measured */
     bool has_moves;
     Text moves;          /* see bench/match/move_list.h */
+    Text notes;          /* see bench/match/move_notes.h; may be empty */
+    char ending[32];     /* its name; `record` has ENDING_RULES for those that the game names */
     Violation violation; /* if it was forfeited */
 } StoredGame;
 
@@ -48,7 +51,7 @@ NEVER_NULL Block *block_new(uint64_t first, size_t expected);
 /* Frees a whole list. Accepts NULL. */
 void block_free(Block *block);
 
-/* Adds the next game, whose moves are the last `record.move_size` bytes of `moves`. If it was
- * forfeited, `violation` says why. */
+/* Adds the next game, whose moves and notes are the last bytes of `moves`. If it was forfeited,
+ * `violation` says why. */
 void block_add_game(Block *block, PlayedGame record, const Violation *violation);
 void block_add_sample(Block *block, GeneratorSample sample);

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/match.h"
 #include "bench/stats/leader.h"
+#include "engine/game/registry.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -101,6 +102,18 @@ bool run_is_complete(const Run *run) {
 const char *run_player_name(const Run *run, Role role) {
     const PlayerSpec *player = &run->spec.players[role];
     return player->name ? player->name : player->spec;
+}
+
+void run_name_endings(const Run *run, const char *names[ENDINGS]) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(run->spec.game, name);
+    const Game *const *game = game_registry;
+    while (*game && !str_equal((*game)->name, name))
+        game++;
+    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++) {
+        const char *known = ending_name(*game, ending);
+        names[ending] = known ? known : ending_name(NULL, ENDING_RULES);
+    }
 }
 
 uint64_t run_player_identity(const Run *run, Role role) {

@@ -77,6 +77,10 @@ static inline bool run_mostly_repeats(const Run *run) {
 /* The name that the user gave the player, or else its spec. */
 const char *run_player_name(const Run *run, Role role);
 
+/* The name of each Ending in its game. It loads no game, so a user's own has only the usual names.
+ */
+void run_name_endings(const Run *run, const char *names[ENDINGS]);
+
 /* What tells one version of a player from another: its fingerprint, and its revision if known. */
 uint64_t run_player_identity(const Run *run, Role role);
 

@@ -1,7 +1,6 @@
 #include "bench/runner/replay.h"
 
 #include "base/clock.h"
-#include "bench/match/move_list.h"
 
 #include <inttypes.h>
 
@@ -21,7 +20,8 @@ static void add_ply(void *context, const State *state, Role role, const Reply *r
     Transcript *transcript = context;
     transcript->plies = memory_reserve(transcript->plies, &transcript->capacity,
                                        transcript->count + 1, sizeof(Ply));
-    transcript->plies[transcript->count++] = (Ply){*state, role, reply->move};
+    transcript->plies[transcript->count++] =
+        (Ply){.before = *state, .role = role, .move = reply->move};
 }
 
 static bool open_players(Replay *replay, Error *error) {
@@ -70,10 +70,12 @@ static bool follow_moves(Replay *replay, const StoredGame *stored) {
     transcript->result = *result;
     Reply reply = {0};
     size_t at = 0;
+    size_t note_at = 0;
     while (record_roll_if_due(&record) && move_list_next(&stored->moves, &at, &reply.move) &&
            !record_check(&record, reply.move)) {
         add_ply(transcript, &record.state, referee_role(stored->index, record.state.turn.side),
                 &reply);
+        transcript->plies[transcript->count - 1].note = move_notes_next(&stored->notes, &note_at);
         record_play(&record, reply.move);
     }
     transcript->end = record.state;

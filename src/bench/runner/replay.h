@@ -2,12 +2,14 @@
 #pragma once
 
 #include "bench/match/match.h"
+#include "bench/match/move_notes.h"
 #include "bench/store/store.h"
 
 typedef struct {
     State before; /* with its dice */
     Role role;
     Move move;
+    MoveNote note;
 } Ply;
 
 typedef struct {

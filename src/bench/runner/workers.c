@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
-#include "bench/match/move_list.h"
+#include "bench/match/move_notes.h"
 #include "engine/game/registry.h"
 
 #include <math.h>
@@ -24,6 +24,8 @@ typedef struct {
     Block *block; /* being filled */
     Observer observer;
     bool keeps_moves;
+    bool noted[2]; /* by Role: each of its moves has a time, and is stored with a note */
+    Text notes;    /* of the game so far */
     const LuckMeter *meter;
     void *luck;       /* the open meter, or NULL */
     double game_luck; /* A's, so far */
@@ -51,6 +53,8 @@ static void on_move(void *context, const State *state, Role role, const Reply *r
     Worker *worker = context;
     if (worker->keeps_moves)
         move_list_add(&worker->block->moves, reply->move);
+    if (worker->noted[ROLE_A] || worker->noted[ROLE_B])
+        move_notes_add(&worker->notes, worker->noted[role] ? reply : NULL);
     if (worker->luck)
         worker->game_luck +=
             (role == ROLE_A ? 1 : -1) * worker->meter->of_roll(worker->luck, state);
@@ -87,6 +91,11 @@ static bool play_game(Worker *worker) {
         plan_next_timing(worker, &record.result);
     record.luck = record.result.forfeiter == ROLE_NONE ? worker->game_luck : 0;
     record.move_size = (uint32_t)(block->moves.length - moves_before);
+    record.note_size = (uint32_t)worker->notes.length;
+    if (record.note_size > 0) {
+        text_add_bytes(&block->moves, worker->notes.bytes, record.note_size);
+        text_clear(&worker->notes);
+    }
     block_add_game(block, record, &referee->violation);
     return true;
 }
@@ -143,6 +152,11 @@ static void work(const Match *match, const WorkSource *source) {
         .sampling = rng_seeded(clock_nanoseconds()),
         .moves = game_new_moves(match->rules.game),
     };
+    for (Role role = ROLE_A; worker.keeps_moves && role <= ROLE_B; role++) {
+        const Entrant *entrant = match->entrants[role];
+        worker.noted[role] =
+            entrant->strategy->separate || time_control_is_set(&entrant->settings.control);
+    }
     referee_init(&worker.referee, match->entrants[ROLE_A], match->entrants[ROLE_B],
                  match->spec->seed);
     for (uint64_t wanted = 1;;) {
@@ -156,6 +170,7 @@ static void work(const Match *match, const WorkSource *source) {
     referee_free(&worker.referee);
     if (worker.luck)
         worker.meter->close(worker.luck);
+    text_free(&worker.notes);
     free(worker.moves);
 }
 

@@ -9,6 +9,10 @@
 #define BLOB(size, member) GAME(BLOB, size), .text = offsetof(StoredGame, member)
 #define VIOLATION(member) COLUMN_MEMBER(Violation, BUFFER, member)
 
+static void read_ending(void *game, const json_t *name) {
+    ((PlayedGame *)game)->result.ending = ending_named(NULL, json_string_value(name));
+}
+
 /* A batch leaves out the optional ones that it has nothing for. */
 static const Column game_columns[] = {
     {"points", "INTEGER", 5, GAME(INTEGER, result.points)},
@@ -18,6 +22,9 @@ static const Column game_columns[] = {
      .optional = true},
     {"luck", "REAL", 7, GAME(REAL, luck)},
     {"move_list", "BLOB", UNEXPORTED, BLOB(move_size, moves)},
+    /* Stored by its name, which depends on the game. */
+    {"ending", "TEXT", 15, GAME(INTEGER, result.ending), .set = read_ending, .optional = true},
+    {"notes", "BLOB", UNEXPORTED, BLOB(note_size, notes), .optional = true},
 };
 
 static json_t *cause_json(const void *violation) {
@@ -89,8 +96,9 @@ static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int wid
 /* A place in a batch. */
 typedef struct {
     const Block *block;
-    size_t game;  /* within the block */
-    size_t bytes; /* of the block's blobs that come before it */
+    size_t game;                /* within the block */
+    size_t bytes;               /* of the block's blobs that come before it */
+    const char *const *endings; /* the name of each */
 } Cursor;
 
 static inline void bind(sqlite3_stmt *insert, int at, const Column *column, const PlayedGame *game,
@@ -99,6 +107,8 @@ static inline void bind(sqlite3_stmt *insert, int at, const Column *column, cons
     const int64_t integer = column_integer(column, game);
     if (column_is_empty(column, game))
         sqlite3_bind_null(insert, at);
+    else if (column->set == read_ending)
+        sqlite3_bind_text(insert, at, cursor->endings[integer], -1, SQLITE_STATIC);
     else if (column->kind == MEMBER_REAL)
         sqlite3_bind_double(insert, at, *(const double *)member);
     else if (column->kind == MEMBER_CHOICE || column->kind == MEMBER_BUFFER)
@@ -115,7 +125,7 @@ static inline void bind(sqlite3_stmt *insert, int at, const Column *column, cons
 static void bind_games(sqlite3_stmt *insert, int rows, int width, uint32_t chosen, Cursor *cursor) {
     for (int at = 2; rows > 0; rows--, at += width) {
         while (cursor->game == cursor->block->count && cursor->block->next)
-            *cursor = (Cursor){.block = cursor->block->next};
+            *cursor = (Cursor){.block = cursor->block->next, .endings = cursor->endings};
         const PlayedGame *game = &cursor->block->games[cursor->game++];
 #pragma GCC unroll 32
         for (size_t i = 0; i < GAME_COLUMNS; i++)
@@ -134,7 +144,9 @@ static bool insert_games(Store *store, const Run *run, const Batch *batch, Error
     for (size_t i = 0; i < GAME_COLUMNS; i++)
         chosen |= (uint32_t)batch_has(run, batch, &game_columns[i]) << i;
     const int width = 32 - __builtin_clz(chosen);
-    Cursor cursor = {.block = batch->blocks};
+    const char *endings[ENDINGS];
+    run_name_endings(run, endings);
+    Cursor cursor = {.block = batch->blocks, .endings = endings};
     bool ok = true;
     for (int rows = ROWS_AT_ONCE; ok && rows >= 1; rows /= ROWS_AT_ONCE) {
         sqlite3_stmt *insert = prepare_insert(store, run->id, rows, width, error);
@@ -182,6 +194,9 @@ static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
     for (size_t i = 0; i < GAME_COLUMNS; i++) {
         json_t *value = sql_value(query, found[i]);
         column_set(&game_columns[i], &game->record, value);
+        if (game_columns[i].set == read_ending)
+            str_fit(game->ending, sizeof game->ending,
+                    json_is_string(value) ? json_string_value(value) : "");
         json_decref(value);
         if (game_columns[i].kind == MEMBER_BLOB &&
             sqlite3_column_type(query, found[i]) != SQLITE_NULL) {
@@ -190,8 +205,13 @@ static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
         }
     }
     game->has_moves = game->moves.bytes != NULL;
-    if (game->record.result.forfeiter != ROLE_NONE)
-        game->record.result.forfeiter = read_forfeit(query, &game->violation);
+    GameResult *result = &game->record.result;
+    if (result->forfeiter != ROLE_NONE) {
+        result->forfeiter = read_forfeit(query, &game->violation);
+        result->ending = ENDING_FORFEIT; /* which a row of version 1 does not say */
+    }
+    if (!*game->ending)
+        str_fit(game->ending, sizeof game->ending, ending_name(NULL, result->ending));
 }
 
 bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit, void *context,

@@ -25,16 +25,16 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
     }
     Table *table = &listing->table;
     if (listing->count++ == 0)
-        table_heading(table, "game|first|A's result|points|moves|forfeit");
+        table_heading(table, "game|first|A's result|points|moves|ending");
     table_cell(table, "%" PRIu64, game->index);
     table_cell(table, "%s", referee_role(game->index, 0) == ROLE_A ? "A" : "B");
     table_cell(table, "%s", game_result_name(result->points));
     table_cell(table, "%+d", result->points);
     table_cell(table, "%" PRIu32, result->moves);
     if (result->forfeiter == ROLE_NONE)
-        table_cell(table, "%s", "");
+        table_cell(table, "%s", game->ending);
     else
-        table_cell(table, "%s, %s: %s", result->forfeiter == ROLE_A ? "A" : "B",
+        table_cell(table, "forfeit by %s, %s: %s", result->forfeiter == ROLE_A ? "A" : "B",
                    cause_name(game->violation.cause), game->violation.reason);
     return true;
 }

@@ -1,4 +1,6 @@
 #include "bench/runner/replay.h"
+#include "base/number.h"
+#include "base/str.h"
 #include "bench/export/game_json.h"
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
@@ -14,6 +16,26 @@ typedef struct {
     bool shown;
 } Viewing;
 
+static void put_note(const MoveNote *note, json_t *json) {
+    if (note->present)
+        json_put(json, "seconds", json_real(note->seconds));
+    if (note->scored)
+        json_put(json, "score", json_integer(note->score));
+    if (note->depth > 0)
+        json_put(json, "depth", json_integer(note->depth));
+}
+
+static void print_note(const MoveNote *note) {
+    Text line = {0};
+    text_add(&line, number_duration(note->seconds).text);
+    if (note->scored)
+        text_format(&line, ", score %+" PRId32, note->score);
+    if (note->depth > 0)
+        text_format(&line, ", depth %d", note->depth);
+    output_line("   %s", line.bytes);
+    text_free(&line);
+}
+
 /* `reviews` is NULL without --analyse. */
 static void print_json(const Replay *replay, const StoredGame *stored, const MoveReview *reviews) {
     const Game *game = replay->rules.game;
@@ -27,6 +49,7 @@ static void print_json(const Replay *replay, const StoredGame *stored, const Mov
         game_format_move(game, &ply->before, ply->move, move);
         json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
                                                "position", position, "move", move));
+        put_note(&ply->note, json_array_get(plies, i));
         if (reviews)
             annotation_put(game, ply, &reviews[i], json_array_get(plies, i));
     }
@@ -37,13 +60,19 @@ static void print_json(const Replay *replay, const StoredGame *stored, const Mov
     output_json(json);
 }
 
-static void print_ending(const Run *run, const StoredGame *stored) {
+static void print_ending(const Replay *replay, const StoredGame *stored) {
+    const Run *run = replay->run;
+    const Role mover = referee_role(stored->index, replay->transcript.end.turn.side);
     const GameResult *result = &stored->record.result;
     const int points = abs(result->points);
     if (result->forfeiter != ROLE_NONE) {
         output_styled(STYLE_BAD, "%s forfeits: %s", run_player_name(run, result->forfeiter),
                       cause_name(stored->violation.cause));
         summary_print_violation(&stored->violation, "  ");
+    } else if (result->ending == ENDING_RESIGNATION) {
+        output_line("%s resigns.", run_player_name(run, mover));
+    } else if (!str_equal(stored->ending, ending_name(NULL, ENDING_RULES))) {
+        output_line("The game ends by %s.", stored->ending);
     }
     if (points == 0)
         output_styled(STYLE_BOLD, "A draw after %" PRIu32 " moves.", result->moves);
@@ -71,12 +100,14 @@ static void print_boards(const Replay *replay, const StoredGame *stored,
         position_print(game, &ply->before);
         output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
                     ply->role == ROLE_A ? "A" : "B", move);
+        if (ply->note.present)
+            print_note(&ply->note);
         if (reviews)
             annotation_print_ply(game, ply, &reviews[i]);
     }
     putchar('\n');
     position_print(game, &transcript->end);
-    print_ending(run, stored);
+    print_ending(replay, stored);
     if (reviews)
         annotation_print_summary(replay, reviews);
 }
@@ -102,9 +133,11 @@ static bool show_unstored(Viewing *viewing, uint64_t index, Error *error) {
     Replay *replay = &viewing->replay;
     if (!replay_check_recent(replay, error) || !replay_from_seed(replay, index, error))
         return false;
-    return show(viewing,
-                &(StoredGame){index, {replay->transcript.result, NAN, 0}, .has_moves = false},
-                error);
+    StoredGame game = {.index = index,
+                       .record = {.result = replay->transcript.result, .luck = NAN}};
+    str_fit(game.ending, sizeof game.ending,
+            ending_name(replay->rules.game, game.record.result.ending));
+    return show(viewing, &game, error);
 }
 
 static bool view_game(Store *store, const Run *run, uint64_t index, const Args *args,

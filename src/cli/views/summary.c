@@ -46,6 +46,8 @@ static void print_large_wins(const Run *run) {
     if (run->most_points != 3 || !accessories->double_win || !accessories->triple_win)
         return;
     const Tally *tally = &run->tally;
+    if (tally->endings[ENDING_RESIGNATION] > 0 || tally->endings[ENDING_TIME] > 0)
+        return; /* those games lie among the largest wins */
     char label[32];
     snprintf(label, sizeof label, "%ss", accessories->double_win);
     output_line(LABEL "A won %s and %s %ss; B won %s and %s", label,
@@ -78,6 +80,21 @@ static void print_strength(const Run *run, Estimate score) {
     output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
                 COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
                 COUNT(second.losses));
+}
+
+static void print_endings(const Run *run) {
+    const Tally *tally = &run->tally;
+    if (tally->endings[ENDING_RULES] + tally->endings[ENDING_FORFEIT] == tally->games)
+        return;
+    const char *names[ENDINGS];
+    run_name_endings(run, names);
+    Text list = {0};
+    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++)
+        if (tally->endings[ending] > 0)
+            text_format(&list, "%s%s by %s", list.length ? ", " : "", COUNT(tally->endings[ending]),
+                        names[ending]);
+    output_line(LABEL "%s", "endings", text_string(&list));
+    text_free(&list);
 }
 
 static void print_games(const Run *run) {
@@ -170,6 +187,7 @@ void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *d
                   COUNT(run->tally.games), run->tally.games == 1 ? "" : "s",
                   run->status == RUN_DONE ? "" : ", unfinished");
     print_strength(run, score);
+    print_endings(run);
     print_forfeits(forfeits);
     print_games(run);
     print_speed(run);

@@ -1,0 +1,40 @@
+/* What is kept of each move besides the move itself, as it is stored: numbers as in move_list.h.
+ * A move with no note is a 0. Any other is its microseconds plus 1; its depth, or 0; and its score
+ * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. */
+#pragma once
+
+#include "bench/match/move_list.h"
+#include "engine/referee/player.h"
+
+typedef struct {
+    bool present, scored;
+    int16_t depth; /* or 0 */
+    int32_t score;
+    double seconds;
+} MoveNote;
+
+/* `reply` is NULL for a move with no note. */
+static inline void move_notes_add(Text *notes, const Reply *reply) {
+    move_list_add(notes, reply ? reply->nanoseconds / 1000 + 1 : 0);
+    if (!reply)
+        return;
+    const int64_t score = reply->score;
+    move_list_add(notes, (uint16_t)reply->depth);
+    move_list_add(notes, reply->scored ? (uint64_t)(score < 0 ? -2 * score : 2 * score + 1) : 0);
+}
+
+/* Reads the note at `*at` and steps past it. At the end of the notes it is not present. */
+static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
+    uint64_t time = 0;
+    uint64_t depth = 0;
+    uint64_t score = 0;
+    if (!move_list_next(notes, at, &time) || time == 0 || !move_list_next(notes, at, &depth) ||
+        !move_list_next(notes, at, &score))
+        return (MoveNote){0};
+    const int64_t size = (int64_t)(score / 2);
+    return (MoveNote){.present = true,
+                      .scored = score > 0,
+                      .depth = (int16_t)depth,
+                      .score = (int32_t)(score % 2 ? size : -size),
+                      .seconds = (double)(time - 1) / 1e6};
+}
