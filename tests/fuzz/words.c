@@ -8,6 +8,21 @@
 
 #include <float.h>
 
+/* A standard spelling must read back as itself. */
+static void read_as_time_control(const char *input) {
+    TimeControl control;
+    if (!time_control_parse(input, &control, &(Error){0}))
+        return;
+    Text spellings[2] = {{0}};
+    time_control_write(&control, &spellings[0]);
+    REQUIRE(time_control_is_set(&control));
+    REQUIRE(time_control_parse(text_string(&spellings[0]), &control, &(Error){0}));
+    time_control_write(&control, &spellings[1]);
+    REQUIRE(str_equal(spellings[0].bytes, spellings[1].bytes));
+    text_free(&spellings[0]);
+    text_free(&spellings[1]);
+}
+
 void fuzz_numbers(char *input, size_t size) {
     Error error;
     int64_t integer = 0;
@@ -25,6 +40,7 @@ void fuzz_numbers(char *input, size_t size) {
     }
     if (number_parse_seconds(input, 0, 1e9, &real, &error))
         REQUIRE(real >= 0 && real <= 1e9 && *number_duration(real).text);
+    read_as_time_control(input);
     number_parse_switch(input, &(bool){false}, &error);
     Roll roll;
     if (backgammon_parse_roll(&backgammon_game, NULL, input, &roll, &error))

@@ -32,7 +32,8 @@ static bool parse_clock(char *text, TimeControl *control, Error *error) {
                              error) &&
         (!text || number_parse_seconds(text, 0, SECONDS_MOST, &control->increment, error));
     control->base += 60 * (double)minutes;
-    return ok;
+    return ok &&
+           (control->base <= SECONDS_MOST || FAIL_INPUT(error, "a clock holds 10 days at most"));
 }
 
 static bool parse_part(char *part, TimeControl *control, Error *error) {
@@ -44,6 +45,9 @@ static bool parse_part(char *part, TimeControl *control, Error *error) {
         return parse_clock(key, control, error);
     if (str_same_name(key, "move"))
         return number_parse_seconds(value, SECONDS_LEAST, SECONDS_MOST, &control->move_time, error);
+    if ((str_same_name(key, "depth") && control->depth) ||
+        (str_same_name(key, "nodes") && control->nodes))
+        return FAIL_INPUT(error, "%s is given twice", key);
     if (str_same_name(key, "depth"))
         return parse_count(value, 1000, &control->depth, error);
     if (!str_same_name(key, "nodes"))
@@ -54,11 +58,11 @@ static bool parse_part(char *part, TimeControl *control, Error *error) {
     return ok;
 }
 
-/* A comma parts two limits only before a name, so nodes=5,000 is one. */
+/* A comma parts two limits, unless three digits alone follow it, as in nodes=5,000. */
 static char *cut_part(char **rest) {
     char *part = *rest;
     char *comma = strchr(part, ',');
-    while (comma && !memchr(comma + 1, '=', strcspn(comma + 1, ",")))
+    while (comma && strspn(comma + 1, "0123456789") == 3 && strcspn(comma + 1, ", ") == 3)
         comma = strchr(comma + 1, ',');
     if (comma)
         *comma = '\0';

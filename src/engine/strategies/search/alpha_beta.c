@@ -82,13 +82,16 @@ static int search_moves(AlphaBeta *search, const State *state, int depth, int pl
 
 static int search_rolls(AlphaBeta *search, const State *state, int depth, int ply);
 
-/* The score for `side` of what a roll has led to, which is nearly always its own move. */
+/* The score for `side` of what a roll has led to, which is nearly always its own move. A
+ * further roll costs a level, as there may be no end to them. */
 static int score_rolled(AlphaBeta *search, const State *rolled, unsigned side, int depth, int ply) {
-    if (rolled->turn.phase == PHASE_OVER)
+    if (rolled->turn.phase == PHASE_OVER || (rolled->turn.phase == PHASE_ROLL && depth == 1)) {
+        search->guesses += rolled->turn.phase != PHASE_OVER;
         return delayed(evaluate_score(search->game, rolled, side), ply);
+    }
     const int score =
         rolled->turn.phase == PHASE_ROLL
-            ? search_rolls(search, rolled, depth, ply)
+            ? search_rolls(search, rolled, depth - 1, ply)
             : search_moves(search, rolled, depth, ply, (Window){-SCORE_INFINITE, SCORE_INFINITE});
     return rolled->turn.side == side ? score : -score;
 }
