@@ -1,0 +1,12 @@
+/* The options of `go:size=9,komi=7`, and the start that they describe. */
+#pragma once
+
+#include "engine/games/go/position.h"
+
+extern const Option go_options[];
+
+/* `values` parallel go_options. The start has its handicap stones. */
+bool go_start(const OptionValue *values, Go *start, Error *error);
+
+/* The value of the option `ko` that chooses this rule. */
+const char *go_ko_name(GoKo ko);
