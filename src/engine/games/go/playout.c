@@ -168,10 +168,18 @@ static ALWAYS_INLINE bool try_stone(Board *board, size_t slot, unsigned side) {
     return true;
 }
 
+/* The high half of a linear congruential generator, with Knuth's constants. Its next number is
+ * ready beforehand, where an Rng would keep the work after each mispredicted branch waiting. */
+static ALWAYS_INLINE size_t draw_below(uint64_t *draws, size_t count) {
+    const size_t drawn = (size_t)((*draws >> 32) * count >> 32);
+    *draws = *draws * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return drawn;
+}
+
 /* Draws empty points until one will do. Those that will not go to the end of the list. */
-static ALWAYS_INLINE bool play_random_stone(Board *board, unsigned side, Rng *rng) {
+static ALWAYS_INLINE bool play_random_stone(Board *board, unsigned side, uint64_t *draws) {
     for (size_t untried = board->empty_count; untried > 0; untried--) {
-        const size_t slot = rng_below(rng, (uint32_t)untried);
+        const size_t slot = draw_below(draws, untried);
         if (try_stone(board, slot, side))
             return true;
         const uint16_t refused = board->empties[slot];
@@ -234,13 +242,15 @@ int go_playout(const Go *position, Rng *rng) {
     const int enough = 3 * rules.size * rules.size;
     Board board;
     set_up(&board, position);
-    Rng draws = *rng; /* a copy can stay in a register */
+    uint64_t draws = rng_next(rng);
     unsigned side = position->turn.side;
     unsigned passes = position->passes;
     for (int left = allowed < enough ? allowed : enough; left > 0 && passes < 2; left--) {
-        passes = play_random_stone(&board, side, &draws) ? 0 : passes + 1;
+        /* Inlined for each colour, which makes its shifts constant. */
+        const bool placed = side == GO_BLACK ? play_random_stone(&board, GO_BLACK, &draws)
+                                             : play_random_stone(&board, GO_WHITE, &draws);
+        passes = placed ? 0 : passes + 1;
         side ^= 1;
     }
-    *rng = draws;
     return go_margin_from(rules, area_of(&board, GO_BLACK) - area_of(&board, GO_WHITE));
 }
