@@ -9,51 +9,51 @@ static const Go *go(const State *state) {
     return (const Go *)state;
 }
 
-static bool setup(const OptionValue *options, State *state, Error *error) {
+static bool setup(const Game *game, const OptionValue *options, State *state, Error *error) {
     return go_start(options, (Go *)state, error);
 }
 
-static size_t generate(const State *state, Move *moves) {
+static size_t generate(const Game *game, const State *state, Move *moves) {
     return go_generate(go(state), moves);
 }
 
-static const char *check(const State *state, Move move) {
+static const char *check(const Game *game, const State *state, Move move) {
     return go_check(go(state), move);
 }
 
-static void candidates(const State *state, MoveVisitor *visit, void *context) {
+static void candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
     game_visit_range(GO_PASS, GO_MOVES_MAX, visit, context);
 }
 
-static void apply(State *state, Move move) {
+static void apply(const Game *game, State *state, Move move) {
     go_apply((Go *)state, move);
 }
 
-static int points(const State *state) {
+static int points(const Game *game, const State *state) {
     return go_points_from(go_margin(go(state)));
 }
 
-static int value(const State *state) {
+static int value(const Game *game, const State *state) {
     return go_value(go(state));
 }
 
-static void format_state(const State *state, char text[STATE_TEXT_SIZE]) {
+static void format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     str_fit(text, STATE_TEXT_SIZE, go_position_text(go(state)).text);
 }
 
-static bool parse_state(const char *text, State *state, Error *error) {
+static bool parse_state(const Game *game, const char *text, State *state, Error *error) {
     return go_parse_position(text, (Go *)state, error);
 }
 
-static void format_move(const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
+static void format_move(const Game *game, const State *state, Move move, char text[MOVE_TEXT_SIZE]) {
     str_fit(text, MOVE_TEXT_SIZE, go_move_text(go(state), move).text);
 }
 
-static bool parse_move(const State *state, const char *text, Move *move, Error *error) {
+static bool parse_move(const Game *game, const State *state, const char *text, Move *move, Error *error) {
     return go_parse_move(go(state), text, move, error);
 }
 
-static void draw(const State *state, Text *picture) {
+static void draw(const Game *game, const State *state, Text *picture) {
     go_draw(go(state), picture);
 }
 

@@ -4,7 +4,7 @@
  * simple ko but not its history: superko is for whoever keeps the keys of the game so far. */
 #pragma once
 
-#include "engine/game.h"
+#include "engine/game/game.h"
 #include "engine/games/go/cells.h"
 
 enum { GO_BLACK, GO_WHITE, GO_EMPTY };
