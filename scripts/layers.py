@@ -11,8 +11,9 @@ from typing import Iterator, NamedTuple
 
 # Each of these games is a layer. Only the registries, and files with the game in their path, may
 # name it; and the folders that are listed for it here.
-GAMES = ["backgammon", "chess"]
-ALSO_NAMED_IN = {"backgammon": ["classroom"]}
+GAMES = ["backgammon", "chess", "go"]
+# The Go in imports.c is the programming language.
+ALSO_NAMED_IN = {"backgammon": ["classroom"], "go": ["gtp", "imports"]}
 
 # A layer may include itself and those before it.
 LAYERS = f"""

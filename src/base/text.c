@@ -31,15 +31,19 @@ void text_repeat(Text *text, const char *string, size_t times) {
         text_add(text, string);
 }
 
+void text_format_list(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0)
+        vsnprintf(text_extend(text, (size_t)length), (size_t)length + 1, format, again);
+    va_end(again);
+}
+
 void text_format(Text *text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const int length = vsnprintf(NULL, 0, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        return;
-    va_start(arguments, format);
-    vsnprintf(text_extend(text, (size_t)length), (size_t)length + 1, format, arguments);
+    text_format_list(text, format, arguments);
     va_end(arguments);
 }
 

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdarg.h>
+
 typedef struct {
     char *bytes; /* NUL-terminated, or NULL before the first addition */
     size_t length;
@@ -18,6 +20,8 @@ void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char character);
 void text_repeat(Text *text, const char *string, size_t times);
 PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_format_list(Text *text, const char *format,
+                                                            va_list arguments);
 
 /* Adds `word` so that a POSIX shell reads it back as one word, quoted only if it must be. */
 void text_add_shell_word(Text *text, const char *word);

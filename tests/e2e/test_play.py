@@ -85,4 +85,4 @@ def test_an_opponent_that_cheats_loses(arena):
 
 
 def test_a_bad_flag_is_an_error_and_not_a_question(arena):
-    assert play(arena, ["nim"], "--game", "go", status=2) == ""
+    assert play(arena, ["nim"], "--game", "bridge", status=2) == ""

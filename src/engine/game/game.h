@@ -116,6 +116,10 @@ struct Game {
     /* In PHASE_OVER: what side 0 has won; negative if it lost, 0 for a draw. */
     int (*points)(const Game *game, const State *state);
 
+    /* Optional, in PHASE_OVER: side 0's lead by the game's own count. It is stored and shown, but
+     * ratings and tests go by `points` alone. */
+    double (*margin)(const Game *game, const State *state);
+
     /* Optional, in PHASE_OVER: how it ended, as an index into up to 8 NULL-terminated names. */
     unsigned (*ending)(const Game *game, const State *state);
     const char *const *endings;
@@ -135,6 +139,16 @@ struct Game {
     /* Optional, where random games say little: the value at which a game is as good as won. A tree
      * search then goes by `value` in place of playouts. */
     int winning_value;
+
+    /* Optional, where uniformly random play is senseless. The first lists the moves that a tree
+     * search should try: at least one, and none that is barred. The second draws a move for a
+     * random opening, and is false if none is fit for one. The third gives side 0's points after a
+     * random game from here. */
+    size_t (*sensible_moves)(const Game *game, const State *state, const Move *barred,
+                             size_t barred_count, Move *moves);
+    bool (*opening_move)(const Game *game, const State *state, const Move *barred,
+                         size_t barred_count, Rng *rng, Move *move);
+    int (*playout)(const Game *game, const State *state, Rng *rng);
 
     /* Positions and moves as one line of text. parse_state starts from a copy of what `setup`
      * made. parse_move fails only on text that names no move; legality is for `check`. */
@@ -282,8 +296,10 @@ static inline int game_play_out(const Game *game, State *state, Move *moves, Rng
     return game->points(game, state);
 }
 
-/* The same, as quickly as the game can. */
+/* The same, as quickly and as sensibly as the game can. It may spoil `state`. */
 static inline int game_playout(const Game *game, State *state, Move *moves, Rng *rng) {
+    if (game->playout)
+        return game->playout(game, state, rng);
     return game_has_loops(game) ? game->loops->playout(state, moves, rng)
                                 : game_play_out(game, state, moves, rng);
 }

@@ -52,10 +52,12 @@ static bool parse_value(const Option *option, const char *text, OptionValue *val
         break;
     case OPTION_CHOICE:
         return parse_choice(option, text, value, error);
-    case OPTION_CHANCE:
-        if (!number_parse_real(text, 0, 1, &value->chance, error))
+    case OPTION_REAL:
+        if (!number_parse_real(text, (double)option->low, (double)option->high, &value->real,
+                               error))
             return false;
-        str_fit(value->text, sizeof value->text, number_exact(value->chance).text);
+        value->real += 0.0; /* which turns -0 into 0 */
+        str_fit(value->text, sizeof value->text, number_exact(value->real).text);
         break;
     case OPTION_TEXT:
         if (strlen(text) >= sizeof value->text)
@@ -96,6 +98,14 @@ static char *next_item(char **rest) {
     return str_trim(item);
 }
 
+/* The default as a user would write it, or NULL. It may lie in `room`. */
+static const char *default_of(const Option *option, const OptionValue *values, NumberText *room) {
+    if (!option->usual)
+        return option->fallback;
+    *room = number_exact(option->usual(values));
+    return room->text;
+}
+
 bool option_parse(const Option *options, const char *owner, const char *text,
                   OptionValue values[OPTIONS_MAX], Error *error) {
     memset(values, 0, OPTIONS_MAX * sizeof *values);
@@ -106,9 +116,12 @@ bool option_parse(const Option *options, const char *owner, const char *text,
         ok = !*item || parse_item(options, owner, item, values, error);
     }
     free(copy);
-    for (size_t i = 0; ok && options && options[i].key; i++)
-        if (!values[i].present && options[i].fallback)
-            ok = parse_value(&options[i], options[i].fallback, &values[i], error);
+    for (size_t i = 0; ok && options && options[i].key; i++) {
+        NumberText room;
+        const char *fallback = default_of(&options[i], values, &room);
+        if (!values[i].present && fallback)
+            ok = parse_value(&options[i], fallback, &values[i], error);
+    }
     return ok;
 }
 
@@ -117,7 +130,8 @@ void option_write_spec(const Option *options, const char *name, const OptionValu
     text_add(spec, name);
     char separator = ':';
     for (size_t i = 0; options && options[i].key; i++) {
-        if (!values[i].present || str_equal(values[i].text, options[i].fallback))
+        NumberText room;
+        if (!values[i].present || str_equal(values[i].text, default_of(&options[i], values, &room)))
             continue;
         text_format(spec, "%c%s=%s", separator, options[i].key, values[i].text);
         separator = ',';

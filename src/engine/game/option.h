@@ -11,9 +11,11 @@ typedef enum {
     OPTION_INTEGER, /* low..high */
     OPTION_SWITCH,  /* on or off; the bare key means on */
     OPTION_CHOICE,  /* one of `choices` */
-    OPTION_CHANCE,  /* 0..1, or a percentage */
+    OPTION_REAL,    /* low..high; 55% is 0.55 */
     OPTION_TEXT,    /* anything without a comma; its owner judges it */
 } OptionType;
+
+typedef struct OptionValue OptionValue;
 
 /* Options come in arrays that end with {0}. */
 typedef struct {
@@ -23,14 +25,16 @@ typedef struct {
     const char *help;
     int64_t low, high;
     const char *const *choices; /* NULL-terminated */
+    /* In place of `fallback`, for a number whose default depends on the options before it. */
+    double (*usual)(const OptionValue *values);
 } Option;
 
-typedef struct {
+struct OptionValue {
     bool present;                /* given, or taken from the default */
     int64_t integer;             /* also 0 or 1 for a switch, and the index of a choice */
-    double chance;               /* for OPTION_CHANCE */
+    double real;                 /* for OPTION_REAL */
     char text[OPTION_TEXT_SIZE]; /* the value in its standard spelling */
-} OptionValue;
+};
 
 /* Copies the name at the front of `spec`, and returns what follows its colon ("" if nothing). */
 const char *option_split_spec(const char *spec, char name[SPEC_NAME_SIZE]);

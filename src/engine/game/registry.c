@@ -15,7 +15,8 @@
     GAME(connect_four) \
     GAME(kalah) \
     GAME(checkers) \
-    GAME(chess)
+    GAME(chess) \
+    GAME(go)
 
 #define EACH_GAME_WITH_ACCESSORIES(GAME) \
     GAME(backgammon)

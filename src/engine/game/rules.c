@@ -69,14 +69,35 @@ void rules_root(const Rules *rules, size_t index, State *state) {
         game_copy(rules->game, state, &rules->initial);
 }
 
-/* Plays the random opening moves. If one would end the game, stops before it and returns false. */
+/* `keys` has those of the `played` positions before this one, and room for one more. */
+static bool draw_move(const Game *game, const State *state, uint64_t *keys, size_t played,
+                      Move *moves, Rng *rng, Move *move) {
+    if (!game->opening_move) {
+        *move = game_random_move(game, state, moves, rng);
+        return true;
+    }
+    size_t barred = 0;
+    if (game->repetition == REPETITION_FORBIDDEN) {
+        keys[played] = game->key(game, state);
+        barred = game->barred(game, state, keys, played + 1, moves);
+    }
+    return game->opening_move(game, state, moves, barred, rng, move);
+}
+
+/* Plays the random opening moves. If none is fit, or one would end the game, stops before it and
+ * returns false. */
 static bool play_opening(const Rules *rules, Rng *rng, Move *moves, State *state) {
     const Game *game = rules->game;
+    uint64_t keys[OPENING_MOVES_MAX];
     for (int i = 0; i < rules->opening_moves && state->turn.phase != PHASE_OVER; i++) {
         State next;
+        Move move = 0;
         game_copy(game, &next, state);
-        if (game_roll_if_due(game, &next, rng))
-            game_apply(game, &next, game_random_move(game, &next, moves, rng));
+        if (game_roll_if_due(game, &next, rng)) {
+            if (!draw_move(game, &next, keys, (size_t)i, moves, rng, &move))
+                return false;
+            game_apply(game, &next, move);
+        }
         if (next.turn.phase == PHASE_OVER)
             return false;
         game_copy(game, state, &next);

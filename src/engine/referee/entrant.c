@@ -29,7 +29,7 @@ static bool read_options(Entrant *entrant, const char *rest, Error *error) {
     options[count] = noise_option;
     if (!option_parse(options, strategy->name, rest, entrant->options, error))
         return false;
-    entrant->noise = entrant->options[count].chance;
+    entrant->noise = entrant->options[count].real;
     Text spec = {0};
     option_write_spec(options, strategy->name, entrant->options, &spec);
     entrant->spec = text_take(&spec);

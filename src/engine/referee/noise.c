@@ -4,8 +4,9 @@
 
 const Option noise_option = {
     .key = "noise",
-    .type = OPTION_CHANCE,
+    .type = OPTION_REAL,
     .fallback = "0",
+    .high = 1,
     .help = "the chance of playing a random move instead",
 };
 

@@ -1,15 +1,22 @@
 #include "engine/games/go/options.h"
 
-#include "base/number.h"
+enum { SIZE, HANDICAP, KOMI, KO, SUICIDE, MOVE_LIMIT };
 
-enum { SIZE, KOMI, HANDICAP, KO, SUICIDE, MOVE_LIMIT };
-
-enum { KOMI_USUAL = 15, KOMI_WITH_HANDICAP = 1, MOVE_LIMIT_LEAST_USUAL = 100 };
+enum { MOVE_LIMIT_LEAST_USUAL = 100 };
 
 static const char *const ko_names[] = {[GO_KO_SIMPLE] = "simple",
                                        [GO_KO_POSITIONAL] = "positional",
                                        [GO_KO_SITUATIONAL] = "situational",
                                        NULL};
+
+static double usual_komi(const OptionValue *values) {
+    return values[HANDICAP].integer ? 0.5 : 7.5;
+}
+
+static double usual_move_limit(const OptionValue *values) {
+    const int64_t limit = 3 * values[SIZE].integer * values[SIZE].integer;
+    return limit > MOVE_LIMIT_LEAST_USUAL ? (double)limit : MOVE_LIMIT_LEAST_USUAL;
+}
 
 const Option go_options[] = {
     [SIZE] = {.key = "size",
@@ -18,14 +25,17 @@ const Option go_options[] = {
               .low = GO_SIZE_MIN,
               .high = GO_SIZE_MAX,
               .help = "lines of the board, 2 to 19"},
-    [KOMI] = {.key = "komi",
-              .type = OPTION_TEXT,
-              .help = "points added to White's score, in halves; else 7.5, or 0.5 with a handicap"},
     [HANDICAP] = {.key = "handicap",
                   .type = OPTION_INTEGER,
                   .fallback = "0",
                   .high = GO_HANDICAP_MAX,
                   .help = "2 to 9 black stones to begin with; White gets a point for each"},
+    [KOMI] = {.key = "komi",
+              .type = OPTION_REAL,
+              .usual = usual_komi,
+              .low = -GO_POINTS_MAX,
+              .high = GO_POINTS_MAX,
+              .help = "points added to White's score, in halves; else 7.5, or 0.5 with a handicap"},
     [KO] = {.key = "ko",
             .type = OPTION_CHOICE,
             .fallback = "positional",
@@ -37,6 +47,7 @@ const Option go_options[] = {
                  .help = "allow the suicide of two stones or more"},
     [MOVE_LIMIT] = {.key = "move-limit",
                     .type = OPTION_INTEGER,
+                    .usual = usual_move_limit,
                     .low = 1,
                     .high = GO_LENGTH_MAX,
                     .help = "count the board after this many moves; else 3 a point, at least 100"},
@@ -45,15 +56,6 @@ const Option go_options[] = {
 
 const char *go_ko_name(GoKo ko) {
     return ko_names[ko];
-}
-
-static bool parse_komi(const char *text, int16_t *komi, Error *error) {
-    double points = 0;
-    if (!number_parse_real(text, -GO_POINTS_MAX, GO_POINTS_MAX, &points, error))
-        return false;
-    *komi = (int16_t)(2 * points);
-    return *komi == 2 * points ||
-           FAIL_INPUT(error, "%.60s is not in whole or half points, such as 7 or 7.5", text);
 }
 
 static bool check_handicap(GoRules rules, Error *error) {
@@ -66,23 +68,19 @@ static bool check_handicap(GoRules rules, Error *error) {
            FAIL_INPUT(error, "a board of size %d takes at most %u stones", rules.size, most);
 }
 
-static int64_t usual_move_limit(int64_t size) {
-    return 3 * size * size > MOVE_LIMIT_LEAST_USUAL ? 3 * size * size : MOVE_LIMIT_LEAST_USUAL;
-}
-
 bool go_start(const OptionValue *values, Go *start, Error *error) {
-    GoRules rules = {
+    const GoRules rules = {
         .size = (uint8_t)values[SIZE].integer,
         .handicap = (uint8_t)values[HANDICAP].integer,
         .ko = (GoKo)values[KO].integer,
         .suicide = values[SUICIDE].integer,
-        .komi = values[HANDICAP].integer ? KOMI_WITH_HANDICAP : KOMI_USUAL,
-        .move_limit =
-            (uint16_t)(values[MOVE_LIMIT].present ? values[MOVE_LIMIT].integer
-                                                  : usual_move_limit(values[SIZE].integer)),
+        .komi = (int16_t)(2 * values[KOMI].real),
+        .move_limit = (uint16_t)values[MOVE_LIMIT].integer,
     };
-    if (values[KOMI].present && !parse_komi(values[KOMI].text, &rules.komi, error))
-        return FAIL_WITHIN(error, "option \"komi\" of go: ");
+    if (rules.komi != 2 * values[KOMI].real)
+        return FAIL_INPUT(
+            error, "option \"komi\" of go: %.60s is not in whole or half points, such as 7 or 7.5",
+            values[KOMI].text);
     if (!check_handicap(rules, error))
         return FAIL_WITHIN(error, "option \"handicap\" of go: ");
     *start = go_empty(rules);

@@ -41,6 +41,12 @@ typedef struct {
     Cells cells[3]; /* by GO_BLACK, GO_WHITE and GO_EMPTY */
 } Go;
 
+extern const Game go_game;
+
+static inline const Go *go_of(const State *state) {
+    return (const Go *)state;
+}
+
 typedef enum { GO_ENDING_PASSES, GO_ENDING_MOVE_LIMIT } GoEnding;
 
 static inline unsigned go_cell_at(unsigned row, unsigned column) {

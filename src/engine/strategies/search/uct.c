@@ -82,13 +82,20 @@ static int sign_of(const Node *node) {
     return node->turn.side == 0 ? 1 : -1;
 }
 
+static size_t list_moves(const Uct *search, const Request *request) {
+    const Game *game = search->game;
+    return game->sensible_moves ? game->sensible_moves(game, request->state, request->barred,
+                                                       request->barred_count, search->moves)
+                                : request_legal_moves(request, game, search->moves);
+}
+
 /* Gives `node` its children, unless the tree is full. */
 static bool expand(Uct *search, Node *node, const Request *request) {
     const State *state = request->state;
     Chance chances[CHANCES_MAX];
     const bool rolls = state->turn.phase == PHASE_ROLL;
-    const size_t count = rolls ? search->game->chances(search->game, state, chances)
-                               : request_legal_moves(request, search->game, search->moves);
+    const size_t count =
+        rolls ? search->game->chances(search->game, state, chances) : list_moves(search, request);
     if (count > search->capacity - search->node_count)
         return false;
     Node *children = search->nodes + search->node_count;
