@@ -1,7 +1,7 @@
 /* The match statistics against the values that fishtest computes, in SHARED/stats/vectors.json. */
 #include "base/file.h"
 #include "base/json.h"
-#include "bench/stats/sprt.h"
+#include "bench/stats/sequential_test.h"
 #include "support/support.h"
 
 #include <math.h>
@@ -54,6 +54,46 @@ static void moments_and_logistic_ratios_agree(void **file) {
     assert_true(ratios >= 10);
 }
 
+/* Where fishtest fails, arena must refuse the bounds. */
+static void normalized_ratios_agree(void **file) {
+    const json_t *vectors = json_object_get(*file, "vectors");
+    size_t ratios = 0;
+    for (size_t i = 0; i < json_array_size(vectors); i++) {
+        const json_t *sprt = json_object_get(json_array_get(vectors, i), "sprt");
+        if (!sprt || strcmp(json_text_at(sprt, "model"), "normalized") != 0)
+            continue;
+        const Sample sample = sample_of(json_array_get(vectors, i));
+        const double elo0 = json_real_at(sprt, "elo0");
+        const double elo1 = json_real_at(sprt, "elo1");
+        const SequentialTest test = {
+            true,        METRIC_SCORE, score_from_elo(elo0),    score_from_elo(elo1),
+            0.05,        0.05,         .model = ELO_NORMALIZED, .elo0 = elo0,
+            .elo1 = elo1};
+        const bool possible = !json_object_get(sprt, "fishtest_raises");
+        assert_int_equal(test_validate(&test, 1, &(Error){0}), possible);
+        if (possible)
+            assert_close(sprt_normalized_ratio(&sample, elo0, elo1), json_real_at(sprt, "llr"));
+        ratios += possible;
+    }
+    assert_true(ratios >= 20);
+}
+
+/* Only in a lopsided match may arena's interval be the wider. */
+static void normalized_elos_agree(void **file) {
+    const json_t *vectors = json_object_get(*file, "vectors");
+    assert_true(json_array_size(vectors) > 0);
+    for (size_t i = 0; i < json_array_size(vectors); i++) {
+        const Sample sample = sample_of(json_array_get(vectors, i));
+        const json_t *plain = json_object_get(json_array_get(vectors, i), "unregularized");
+        const Estimate elo = estimate_normalized_elo(&sample);
+        assert_close(elo.value, json_real_at(plain, "nelo"));
+        if (fabs(elo.value) < 100)
+            assert_close(elo.high - elo.value, json_real_at(plain, "nelo95"));
+        else if (!isnan(elo.value))
+            assert_true(elo.high - elo.value > json_real_at(plain, "nelo95") - 1e-6);
+    }
+}
+
 static void ratios_on_points_agree(void **file) {
     const json_t *vectors = json_object_get(*file, "points_vectors");
     assert_true(json_array_size(vectors) > 0);
@@ -73,6 +113,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(bounds_agree, file),
         cmocka_unit_test_prestate(moments_and_logistic_ratios_agree, file),
+        cmocka_unit_test_prestate(normalized_ratios_agree, file),
+        cmocka_unit_test_prestate(normalized_elos_agree, file),
         cmocka_unit_test_prestate(ratios_on_points_agree, file),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

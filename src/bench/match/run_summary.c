@@ -3,6 +3,8 @@
 #include "bench/stats/distinct.h"
 #include "bench/stats/phrases.h"
 
+#include <math.h>
+
 static void put_estimate(json_t *json, const char *key, const char *stem, Estimate estimate) {
     char name[64];
     json_put(json, key, json_from_real(estimate.value));
@@ -20,10 +22,19 @@ static json_t *record_json(Scoreline record) {
 static json_t *test_json(const Run *run) {
     const SequentialTest *test = &run->spec.test;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
-    return json_pack("{ss? so sf sf ss sf sf sf sf}", "verdict", verdict_names[run->test.verdict],
-                     "llr", json_from_real(run->test.ratio), "lower", bounds.lower, "upper",
-                     bounds.upper, "metric", metric_names[test->metric], "mean0", test->mean0,
-                     "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta);
+    const bool has_means = test->model == ELO_LOGISTIC;
+    const bool has_elos = test->metric == METRIC_SCORE;
+    json_t *json = json_pack(
+        "{ss? so sf sf ss so so sf sf}", "verdict", verdict_names[run->test.verdict], "llr",
+        json_from_real(run->test.ratio), "lower", bounds.lower, "upper", bounds.upper, "metric",
+        metric_names[test->metric], "mean0", json_from_real(has_means ? test->mean0 : NAN), "mean1",
+        json_from_real(has_means ? test->mean1 : NAN), "alpha", test->alpha, "beta", test->beta);
+    json_put(json, "elo_model", json_from_text(has_elos ? elo_model_names[test->model] : NULL));
+    json_put(json, "elo0",
+             json_from_real(has_elos ? round(test_elo(test, false) * 1e6) / 1e6 : NAN));
+    json_put(json, "elo1",
+             json_from_real(has_elos ? round(test_elo(test, true) * 1e6) / 1e6 : NAN));
+    return json;
 }
 
 /* Every result that the game allows, or where those are many, every one that came. */
@@ -61,6 +72,7 @@ static void put_results(json_t *json, const Run *run) {
     put_estimate(json, "score", "score", score);
     put_estimate(json, "points_per_game", "points", tally_points(tally, run->most_points));
     put_estimate(json, "elo", "elo", estimate_as_elo(score));
+    put_estimate(json, "nelo", "nelo", tally_normalized_elo(tally));
     if (run->spec.luck_adjust) {
         put_estimate(json, "adjusted_per_game", "adjusted", tally_mean(tally, tally->adjusted));
         put_estimate(json, "luck_per_game", "luck", tally_mean(tally, tally->luck));

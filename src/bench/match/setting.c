@@ -181,11 +181,16 @@ static json_t *test_to_json(const SequentialTest *test) {
     if (!test->active)
         return json_null();
     const Reference *reference = &test->reference;
-    return json_pack("{ss sf sf sf sf sb so so sf}", "metric", metric_names[test->metric], "mean0",
-                     test->mean0, "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta,
-                     "no_forfeits", test->no_forfeits, "reference_games",
-                     json_from_count(reference->games), "reference_digest",
-                     json_from_hash(reference->digest), "reference_variance", reference->variance);
+    json_t *json = json_pack(
+        "{ss sf sf sf sf sb so so sf}", "metric", metric_names[test->metric], "mean0", test->mean0,
+        "mean1", test->mean1, "alpha", test->alpha, "beta", test->beta, "no_forfeits",
+        test->no_forfeits, "reference_games", json_from_count(reference->games), "reference_digest",
+        json_from_hash(reference->digest), "reference_variance", reference->variance);
+    if (test->model == ELO_NORMALIZED)
+        json_object_update_new(json,
+                               json_pack("{ss sf sf}", "elo_model", elo_model_names[test->model],
+                                         "elo0", test->elo0, "elo1", test->elo1));
+    return json;
 }
 
 static SequentialTest test_from_json(const json_t *json) {
@@ -199,6 +204,10 @@ static SequentialTest test_from_json(const json_t *json) {
         .alpha = json_real_at(json, "alpha"),
         .beta = json_real_at(json, "beta"),
         .no_forfeits = json_flag_at(json, "no_forfeits"),
+        .model =
+            (EloModel)json_choice_at(json, "elo_model", elo_model_names, COUNT_OF(elo_model_names)),
+        .elo0 = json_real_at(json, "elo0"),
+        .elo1 = json_real_at(json, "elo1"),
         .reference = {json_count_at(json, "reference_games"),
                       json_hash_at(json, "reference_digest"),
                       json_real_at(json, "reference_variance")},

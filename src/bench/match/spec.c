@@ -126,10 +126,11 @@ static void write_setting(const Setting *setting, Role role, const MatchSpec *sp
 
 static void write_test(const SequentialTest *test, Text *command) {
     if (test->metric == METRIC_SCORE)
-        text_format(command, " --sprt %.12g,%.12g", elo_from_score(test->mean0),
-                    elo_from_score(test->mean1));
+        text_format(command, " --sprt %.12g,%.12g", test_elo(test, false), test_elo(test, true));
     else
         text_format(command, " --sprt-points %.12g,%.12g", test->mean0, test->mean1);
+    if (test->model != ELO_LOGISTIC)
+        write_flag(command, "elo-model", elo_model_names[test->model]);
     const SequentialTest usual = spec_new().test;
     if (test->alpha != usual.alpha || test->beta != usual.beta)
         text_format(command, " --alpha %.12g --beta %.12g", test->alpha, test->beta);

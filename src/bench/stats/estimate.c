@@ -10,30 +10,32 @@ enum {
     FEW_LINES = 20,    /* and so is that of a book, which no further games can improve on */
 };
 
-static double cell_value(const Sample *sample, size_t cell) {
-    return (double)cell / (double)(sample->cells - 1);
-}
-
 Moments sample_moments(const Sample *sample) {
     Moments moments = {0};
     for (size_t i = 0; i < sample->cells; i++) {
         moments.count += sample->counts[i];
-        moments.mean += sample->counts[i] * cell_value(sample, i);
+        moments.mean += sample->counts[i] * sample_cell_value(sample, i);
     }
     moments.mean /= moments.count;
     for (size_t i = 0; i < sample->cells; i++) {
-        const double deviation = cell_value(sample, i) - moments.mean;
+        const double deviation = sample_cell_value(sample, i) - moments.mean;
         moments.variance += sample->counts[i] * deviation * deviation;
     }
     moments.variance /= moments.count;
     return moments;
 }
 
-double sample_effective_size(const Sample *sample) {
-    const Moments moments = sample_moments(sample);
+static bool is_one_result(const Sample *sample, Moments moments) {
     for (size_t i = 0; i < sample->cells; i++)
         if (sample->counts[i] == moments.count)
-            return moments.count;
+            return true;
+    return false;
+}
+
+double sample_effective_size(const Sample *sample) {
+    const Moments moments = sample_moments(sample);
+    if (is_one_result(sample, moments))
+        return moments.count;
     const double size = moments.count * moments.mean * (1 - moments.mean) / moments.variance;
     return sample->from_book && moments.count <= FEW_LINES ? fmin(size, 2 * moments.count) : size;
 }
@@ -77,7 +79,7 @@ static void widen_for_rare_events(const Sample *sample, size_t usual, Moments mo
     const bool at_an_end = usual == 0 || usual == sample->cells - 1;
     if (events == 0 || events > (at_an_end ? FEW_SURPRISES : FEW_DECISIVE))
         return;
-    const double base = cell_value(sample, usual);
+    const double base = sample_cell_value(sample, usual);
     const double effect = (moments.mean - base) * moments.count / events;
     const double chance = at_an_end ? binomial_bound((int)events - 1, moments.count, 0.975)
                                     : binomial_bound((int)ceil(events), moments.count, 0.025);
@@ -128,4 +130,28 @@ double score_from_elo(double elo) {
 Estimate estimate_as_elo(Estimate score) {
     return (Estimate){elo_from_score(score.value), elo_from_score(score.low),
                       elo_from_score(score.high)};
+}
+
+double sample_normalized_unit(const Sample *sample) {
+    return 800 / M_LN10 / sqrt((double)(sample->cells - 1) / 2);
+}
+
+/* The usual error takes the deviation as known. In a lopsided match it is not, and where the delta
+ * method finds an error over a tenth larger, that is taken instead. */
+Estimate estimate_normalized_elo(const Sample *sample) {
+    const Moments moments = sample_moments(sample);
+    if (is_one_result(sample, moments))
+        return (Estimate){NAN, NAN, NAN};
+    const double deviation = sqrt(moments.variance);
+    const double lead = (moments.mean - 0.5) / deviation;
+    double squares = 0;
+    for (size_t i = 0; i < sample->cells; i++) {
+        const double distance = (sample_cell_value(sample, i) - moments.mean) / deviation;
+        const double influence = distance - lead * (distance * distance - 1) / 2;
+        squares += sample->counts[i] * influence * influence;
+    }
+    const double spread = sqrt(squares / moments.count);
+    const double reach = Z_95 * (spread > 1.1 ? spread : 1) / sqrt(moments.count);
+    const double unit = sample_normalized_unit(sample);
+    return (Estimate){unit * lead, unit * (lead - reach), unit * (lead + reach)};
 }

@@ -29,6 +29,10 @@ typedef struct {
     double value, low, high;
 } Estimate;
 
+static inline double sample_cell_value(const Sample *sample, size_t cell) {
+    return (double)cell / (double)(sample->cells - 1);
+}
+
 Moments sample_moments(const Sample *sample);
 
 /* The number of independent win-or-lose games that would say as much as the sample does. */
@@ -47,3 +51,10 @@ Estimate estimate_around(double value, Estimate of_pairs);
 double elo_from_score(double score);
 double score_from_elo(double elo);
 Estimate estimate_as_elo(Estimate score);
+
+/* Normalized Elo is the lead over an even score, measured in standard deviations. These take
+ * scores: 5 cells for pairs, or 3 for single games. The unit is what a lead of one deviation is
+ * worth. */
+double sample_normalized_unit(const Sample *sample);
+/* All NAN if every result is the same. */
+Estimate estimate_normalized_elo(const Sample *sample);

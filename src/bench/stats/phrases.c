@@ -64,11 +64,17 @@ Phrase phrase_measure(Metric metric, Estimate estimate) {
     return metric == METRIC_SCORE ? phrase_score(estimate) : phrase_points(estimate);
 }
 
-Phrase phrase_hypothesis(Metric metric, double mean) {
-    if (metric == METRIC_SCORE)
-        return phrase_format("Elo %+.4g", round(elo_from_score(mean) * 1000) / 1000 + 0.0);
-    return phrase_format("%+.4g %spoints a game", mean,
-                         metric == METRIC_ADJUSTED ? "adjusted " : "");
+Phrase phrase_bound(const SequentialTest *test, bool passing) {
+    if (test->metric == METRIC_SCORE)
+        return phrase_format("%s %+.4g", test->model == ELO_NORMALIZED ? "nElo" : "Elo",
+                             round(test_elo(test, passing) * 1000) / 1000 + 0.0);
+    return phrase_format("%+.4g %spoints a game", passing ? test->mean1 : test->mean0,
+                         test->metric == METRIC_ADJUSTED ? "adjusted " : "");
+}
+
+Phrase phrase_model(const SequentialTest *test) {
+    return test->metric == METRIC_SCORE ? phrase_format(" (%s Elo)", elo_model_names[test->model])
+                                        : (Phrase){""};
 }
 
 Phrase phrase_rate(double rate) {
@@ -81,4 +87,8 @@ Phrase phrase_rate(double rate) {
 Phrase phrase_count(uint64_t count, const char *noun) {
     const char *plural = strchr("sh", noun[strlen(noun) - 1]) ? "es" : "s";
     return phrase_format("%s %s%s", number_count(count).text, noun, count == 1 ? "" : plural);
+}
+
+Phrase phrase_hypothesis(Metric metric, double mean) {
+    return phrase_bound(&(SequentialTest){.metric = metric, .mean1 = mean}, true);
 }

@@ -17,11 +17,16 @@ Phrase phrase_points(Estimate points); /* -2.667 (-2.690 to -2.644) */
 /* Whichever of those suits the metric. */
 Phrase phrase_measure(Metric metric, Estimate estimate);
 
-/* One bound of a test: Elo +5, or: -0.02 points a game. */
-Phrase phrase_hypothesis(Metric metric, double mean);
+/* The bound at which a test passes, or else fails: Elo +5, nElo +5, or: -0.02 points a game. */
+Phrase phrase_bound(const SequentialTest *test, bool passing);
+
+/* To end a line about a test: " (logistic Elo)", or nothing for a test of points. */
+Phrase phrase_model(const SequentialTest *test);
 
 /* 56,280, or 3.75 */
 Phrase phrase_rate(double rate);
 
 /* 1 game, or: 1,000 games */
 Phrase phrase_count(uint64_t count, const char *noun);
+
+Phrase phrase_hypothesis(Metric metric, double mean);

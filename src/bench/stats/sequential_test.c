@@ -5,6 +5,16 @@
 enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as normal */
 
 const char *const metric_names[3] = {"score", "points", "adjusted"};
+const char *const elo_model_names[2] = {"logistic", "normalized"};
+
+/* Between normalized bounds that are closer than this, a test takes over ten billion games. */
+static const double least_normalized_gap = 0.01;
+
+double test_elo(const SequentialTest *test, bool passing) {
+    if (test->model == ELO_NORMALIZED)
+        return passing ? test->elo1 : test->elo0;
+    return elo_from_score(passing ? test->mean1 : test->mean0);
+}
 
 /* Whether the results are too various to have cells. */
 static bool goes_by_sums(Metric metric, int most_points) {
@@ -67,7 +77,9 @@ static double ratio_of(const SequentialTest *test, const Tally *tally, int most_
         return quadratic_ratio(test, tally, most_points);
     if (test->metric == METRIC_SCORE) {
         const Sample sample = tally_score_sample(tally);
-        return sprt_ratio(&sample, test->mean0, test->mean1);
+        return test->model == ELO_NORMALIZED
+                   ? sprt_normalized_ratio(&sample, test->elo0, test->elo1)
+                   : sprt_ratio(&sample, test->mean0, test->mean1);
     }
     const Sample sample = tally_points_sample(tally, most_points);
     return sprt_ratio(&sample, (test->mean0 / most_points + 1) / 2,
@@ -88,6 +100,15 @@ static bool has_used_up_book(const SequentialTest *test, const Tally *tally) {
                0.9 * tally_inflation(tally, test->metric);
 }
 
+/* Brought within the bounds that can be tested. Results that are all alike lie at a limit, or 0. */
+static double testable_normalized_elo(const Tally *tally) {
+    const Sample sample = tally_score_sample(tally);
+    const Moments moments = sample_moments(&sample);
+    const double elo =
+        sample_normalized_unit(&sample) * (moments.mean - 0.5) / sqrt(moments.variance + 1e-18);
+    return fmax(-NORMALIZED_ELO_LIMIT, fmin(NORMALIZED_ELO_LIMIT, elo));
+}
+
 /* A narrow margin takes many pairs to settle, even for a player that is far outside it. With no
  * more to come, the bound on the far side is tested against the result itself instead. */
 static Verdict last_verdict(const SequentialTest *test, const Tally *tally, int most_points) {
@@ -99,6 +120,8 @@ static Verdict last_verdict(const SequentialTest *test, const Tally *tally, int 
     SequentialTest wider = *test;
     wider.mean0 = fmin(test->mean0, mean);
     wider.mean1 = fmax(test->mean1, mean);
+    wider.elo0 = fmin(test->elo0, testable_normalized_elo(tally));
+    wider.elo1 = fmax(test->elo1, testable_normalized_elo(tally));
     const double ratio = ratio_of(&wider, tally, most_points);
     if (!tally->pairs_differ || (ratio > bounds.lower && ratio < bounds.upper))
         return VERDICT_UNDECIDED;
@@ -138,11 +161,28 @@ static bool check_reference(const SequentialTest *test, Error *error) {
                       100 * ceil((double)test->reference.games * pow(least / margin, 2) / 90));
 }
 
+static bool check_normalized(const SequentialTest *test, Error *error) {
+    if (test->metric != METRIC_SCORE)
+        return FAIL_INPUT(error, "the normalized Elo model is for sprt, not for a test of points");
+    if (test->elo0 < -NORMALIZED_ELO_LIMIT || test->elo1 > NORMALIZED_ELO_LIMIT)
+        return FAIL_INPUT(error,
+                          "normalized bounds must lie between -%d and %d; for players further "
+                          "apart, use the logistic model",
+                          NORMALIZED_ELO_LIMIT, NORMALIZED_ELO_LIMIT);
+    return test->elo1 - test->elo0 > 0.999 * least_normalized_gap ||
+           FAIL_INPUT(error,
+                      "a test between normalized bounds so close would never end; set them at "
+                      "least %g apart",
+                      least_normalized_gap);
+}
+
 bool test_validate(const SequentialTest *test, int most_points, Error *error) {
     if (!(test->mean0 < test->mean1))
         return FAIL_INPUT(error, "the test's first bound must be below its second");
     if (!(test->alpha > 0 && test->beta > 0 && test->alpha + test->beta < 1))
         return FAIL_INPUT(error, "alpha and beta must be above 0, and their sum below 1");
+    if (test->model == ELO_NORMALIZED)
+        return check_normalized(test, error);
     const double least = test->metric == METRIC_SCORE ? 0 : -most_points;
     const double most = test->metric == METRIC_SCORE ? 1 : most_points;
     if (test->reference.games > 0 && test->mean0 <= least)
@@ -183,6 +223,15 @@ bool test_book_ran_out(const SequentialTest *test, const Tally *tally, int most_
            test_games_needed(test, tally, most_points) == 0;
 }
 
+/* How far apart the bounds put the mean. Normalized ones go by the deviation of the pairs. */
+static double gap_of_means(const SequentialTest *test, const Tally *tally, double variance) {
+    if (test->model == ELO_LOGISTIC)
+        return test->mean1 - test->mean0;
+    const Sample sample = tally_score_sample(tally);
+    return (test->elo1 - test->elo0) / sample_normalized_unit(&sample) *
+           sqrt(variance * sample_moments(&sample).count);
+}
+
 /* The ratio is a random walk. Measured in its own variance ("information"), it takes about
  * distance / drift to reach the bound that it is heading for, and without a drift the product of
  * its distances to both. */
@@ -191,8 +240,8 @@ uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int m
         return 0;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
     const double ratio = ratio_of(test, tally, most_points);
-    const double gap = (test->mean1 - test->mean0) * (test->mean1 - test->mean0);
     const double variance = test_variance(test->metric, tally, most_points);
+    const double gap = pow(gap_of_means(test, tally, variance), 2);
     const double information = gap / (variance + reference_variance(test, tally));
     const double above = fmax(0, bounds.upper - ratio);
     const double below = fmax(0, ratio - bounds.lower);

@@ -12,6 +12,9 @@ typedef struct {
     double variance; /* of its mean */
 } Reference;
 
+/* How the bounds of a test of the score are read. */
+typedef enum { ELO_LOGISTIC, ELO_NORMALIZED } EloModel;
+
 typedef struct {
     bool active;
     Metric metric;
@@ -20,6 +23,8 @@ typedef struct {
     double beta;  /* the chance of failing at mean1 */
     Reference reference;
     bool no_forfeits; /* A's first forfeit fails the test, and B's voids it */
+    EloModel model;
+    double elo0, elo1; /* the normalized model has these bounds in place of the means */
 } SequentialTest;
 
 typedef struct {
@@ -46,6 +51,12 @@ bool test_book_ran_out(const SequentialTest *test, const Tally *tally, int most_
 
 /* About how many more games an undecided test would take; 0 if no number would do. */
 uint64_t test_games_needed(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* The bound of a test of the score at which it passes, or else fails, in its own kind of Elo. */
+double test_elo(const SequentialTest *test, bool passing);
+
+/* As stored and shown: "logistic", "normalized". */
+extern const char *const elo_model_names[2];
 
 /* As stored and shown: "score", "points", "adjusted". */
 extern const char *const metric_names[3];

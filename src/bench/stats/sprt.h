@@ -15,5 +15,11 @@ SprtBounds sprt_bounds(double alpha, double beta);
  * and 1: each hypothesis is the distribution over the cells that is nearest to the sample. */
 double sprt_ratio(const Sample *sample, double mean0, double mean1);
 
+/* From 231 on, the fit of a normalized Elo has nowhere to start. */
+enum { NORMALIZED_ELO_LIMIT = 200 };
+
+/* The same for two normalized Elos within that limit, either way. */
+double sprt_normalized_ratio(const Sample *sample, double elo0, double elo1);
+
 /* The ratio for an estimate that is normal with the given variance. */
 double sprt_quadratic_ratio(double estimate, double variance, double mean0, double mean1);

@@ -156,6 +156,11 @@ Estimate tally_score(const Tally *tally) {
                   estimate_from_sample(&sample));
 }
 
+Estimate tally_normalized_elo(const Tally *tally) {
+    const Sample sample = tally_score_sample(tally);
+    return estimate_normalized_elo(&sample);
+}
+
 static Estimate points_by_cells(const Tally *tally, int most_points) {
     const Sample sample = tally_points_sample(tally, most_points);
     const Estimate unit = estimate_from_sample(&sample);

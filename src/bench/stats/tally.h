@@ -110,5 +110,8 @@ Moments tally_moments(const Tally *tally, Metric metric, Sums sums);
 Estimate tally_score(const Tally *tally);
 Estimate tally_points(const Tally *tally, int most_points);
 
+/* Of the whole pairs. */
+Estimate tally_normalized_elo(const Tally *tally);
+
 /* The mean a game of `tally->luck` or `tally->adjusted`, over the whole pairs. */
 Estimate tally_mean(const Tally *tally, Sums sums);

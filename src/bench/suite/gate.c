@@ -142,9 +142,10 @@ static bool read_draft(const SuiteFile *file, Overrides overrides, Draft *draft,
         draft->section = &ini->sections[i];
         const IniEntry *test = section_find(draft->section, "sprt");
         test = test ? test : section_find(draft->section, "sprt-points");
+        test = test ? test : section_find(draft->section, "elo-model");
         if (test)
             return FAIL_AT(ini, test->line, error,
-                           "a gate's checks take a margin; sprt is for arena run");
+                           "a gate's checks take a margin; %s is for arena run", test->key);
         MatchSpec settings = gate_default_settings();
         ok =
             suite_file_kind(draft->section) < SECTION_AT_LEAST ||

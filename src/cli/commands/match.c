@@ -11,8 +11,10 @@ static bool read_spec(const Args *args, MatchSpec *spec, Error *error) {
         spec->players[role].spec = str_copy(args_text(args, role_names[role]));
     if (!args_settings(args, spec, error))
         return false;
-    return spec->test.active || !(args_has(args, "alpha") || args_has(args, "beta")) ||
-           FAIL_INPUT(error, "--alpha and --beta belong to a test; add --sprt ELO0,ELO1");
+    return spec->test.active ||
+           !(args_has(args, "alpha") || args_has(args, "beta") || args_has(args, "elo-model")) ||
+           FAIL_INPUT(error,
+                      "--elo-model, --alpha and --beta belong to a test; add --sprt ELO0,ELO1");
 }
 
 static Status match_run(const Args *args, Error *error) {

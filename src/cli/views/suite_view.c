@@ -150,11 +150,16 @@ typedef struct {
     Standings standings;
 } GameTable;
 
+typedef struct {
+    Verdict verdict;
+    Phrase model;
+} TestResult;
+
 /* What is gathered in one pass over a suite's runs. */
 typedef struct {
     GameTable *tables;
     size_t count, capacity;
-    Verdict *verdicts; /* by entry */
+    TestResult *tests; /* by entry */
     Verdict worst;
     bool any_done, any_test, any_lost;
 } Results;
@@ -175,7 +180,7 @@ static void add_result(Results *results, const Suite *suite, size_t index) {
     Standings *standings = standings_of(results, suite_entry_game(entry));
     if (!suite_withdrawal_of(suite, entry))
         standings_add(standings, run);
-    results->verdicts[index] = run->test.verdict;
+    results->tests[index] = (TestResult){run->test.verdict, phrase_model(&run->spec.test)};
     if (run->test.verdict > results->worst)
         results->worst = run->test.verdict;
     results->any_done |= run->status == RUN_DONE;
@@ -234,8 +239,9 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
         return false;
     print_tables(results, false);
     for (size_t i = 0; i < suite->count; i++)
-        if (results->verdicts[i] != VERDICT_NONE)
-            output_line("SPRT %s: %s", verdict_names[results->verdicts[i]], suite->entries[i].name);
+        if (results->tests[i].verdict != VERDICT_NONE)
+            output_line("SPRT %s: %s%s", verdict_names[results->tests[i].verdict],
+                        suite->entries[i].name, results->tests[i].model.text);
     print_withdrawals(suite);
     return true;
 }
@@ -276,13 +282,13 @@ Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error
         return suite_view_abandon(args, suite, error);
     if (suite->kind == SUITE_GATE)
         return gate_view_verdict(args, suite, error);
-    Results results = {.verdicts = memory_new(suite->count, sizeof(Verdict))};
+    Results results = {.tests = memory_new(suite->count, sizeof(TestResult))};
     const bool printed = (args_has(args, "json") ? print_json : print_text)(live->runner.store,
                                                                             suite, &results, error);
     const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
     for (size_t i = 0; i < results.count; i++)
         standings_free(&results.tables[i].standings);
     free(results.tables);
-    free(results.verdicts);
+    free(results.tests);
     return status;
 }

@@ -52,5 +52,6 @@ typedef struct {
     const char *expert; /* the player that gives hints in `arena play`, and is its usual opponent */
     /* A plugin's `checkers` (arena/plugin.h). */
     const uint8_t *(*checkers)(const State *state, int side);
-    bool trained; /* the trainings in a database are of this game */
+    bool pasted_results; /* its programmers quote pair counts and normalized Elo */
+    bool trained;        /* the trainings in a database are of this game */
 } Accessories;

@@ -1,5 +1,6 @@
 /* The latest matches, each on a card that folds. */
 #include "base/str.h"
+#include "engine/game/registry.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/match_plots.h"
 #include "report/sections/sections.h"
@@ -31,6 +32,9 @@ static void add_facts(Text *html, const Run *run) {
     text_add(html, "<dl class=facts>");
     html_part_record(html, tally_record(tally, BOTH_SIDES));
     html_part_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
+    if (run->spec.test.model == ELO_NORMALIZED ||
+        game_accessories_by_spec(run->spec.game)->pasted_results)
+        html_part_fact(html, "nElo", phrase_elo(tally_normalized_elo(tally)).text);
     if (run->most_points > 1)
         html_part_fact(html, "points a game",
                        phrase_points(tally_points(tally, run->most_points)).text);
@@ -39,9 +43,11 @@ static void add_facts(Text *html, const Run *run) {
                        phrase_points(tally_mean(tally, tally->adjusted)).text);
     const SequentialTest *test = &run->spec.test;
     if (test->active) {
-        html_part_fact(html, "passes at", phrase_hypothesis(test->metric, test->mean1).text);
-        html_part_fact(html, "fails at", phrase_hypothesis(test->metric, test->mean0).text);
+        html_part_fact(html, "passes at", phrase_bound(test, true).text);
+        html_part_fact(html, "fails at", phrase_bound(test, false).text);
     }
+    if (test->active && test->metric == METRIC_SCORE)
+        html_part_fact(html, "Elo model", elo_model_names[test->model]);
     html_part_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
     html_part_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");

@@ -217,6 +217,77 @@ static void tests_keep_their_error_rates(void **scale) {
     }
 }
 
+/* Of the model's pairs, from their exact chances. */
+static double true_normalized_elo(const Model *model, double score) {
+    double at_most[SCORE_CELLS];
+    pair_chances(model, score, at_most);
+    double variance = 0;
+    for (int cell = 0; cell < SCORE_CELLS; cell++)
+        variance += (at_most[cell] - (cell ? at_most[cell - 1] : 0)) * pow(cell / 4.0 - score, 2);
+    return 800 / log(10) * (score - 0.5) / sqrt(2 * variance);
+}
+
+/* The bounds are the normalized Elos that the model has at the two scores. */
+static void normalized_tests_keep_their_error_rates(void **scale) {
+    static const struct {
+        Model model;
+        double score0, score1;
+    } cases[] = {
+        {{"no draws"}, 0.5, 0.56},
+        {{"drawish", 0.6}, 0.46, 0.5},
+        {{"mostly split", 0.3, 0.8}, 0.48, 0.5},
+        {{"far apart", 0.6}, 0.62, 0.68},
+        {{"wide bounds", 0.6}, 0.5, 0.68},
+    };
+    const int trials = 50 * *(int *)*scale;
+    Rng rng = rng_seeded(4);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const Model *model = &cases[i].model;
+        const SequentialTest test = {.active = true,
+                                     .alpha = 0.05,
+                                     .beta = 0.05,
+                                     .model = ELO_NORMALIZED,
+                                     .elo0 = true_normalized_elo(model, cases[i].score0),
+                                     .elo1 = true_normalized_elo(model, cases[i].score1)};
+        double passed = 0;
+        double failed = 0;
+        uint64_t games = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            passed += simulate(test, model, cases[i].score0, &games, &rng) != VERDICT_FAIL;
+            failed += simulate(test, model, cases[i].score1, &games, &rng) != VERDICT_PASS;
+        }
+        printf("%s, nElo %.0f to %.0f, %d trials each: wrongly passed %.2f%%, wrongly failed "
+               "%.2f%%, %.0f games on average\n",
+               model->name, test.elo0, test.elo1, trials, 100 * passed / trials,
+               100 * failed / trials, (double)games / (2.0 * trials));
+        assert_true(passed / trials <= test.alpha + allowance(trials));
+        assert_true(failed / trials <= test.beta + allowance(trials));
+    }
+}
+
+static void normalized_intervals_cover_the_truth(void **scale) {
+    static const double scores[] = {0.1, 0.3, 0.48, 0.5, 0.6};
+    const int trials = 50 * *(int *)*scale;
+    Rng rng = rng_seeded(5);
+    double lowest = 1;
+    for (size_t i = 0; i < COUNT_OF(models) * COUNT_OF(scores); i++) {
+        const Model *model = &models[i % COUNT_OF(models)];
+        const double score = scores[i / COUNT_OF(models)];
+        const double truth = true_normalized_elo(model, score);
+        int missed = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            Tally tally = {0};
+            while (tally_pairs(&tally) < 200)
+                add_pair(&tally, model, score, &rng);
+            const Estimate elo = tally_normalized_elo(&tally);
+            missed += truth < elo.low || truth > elo.high;
+        }
+        lowest = fmin(lowest, 1 - (double)missed / trials);
+    }
+    printf("coverage of nElo, 200 pairs, %d trials each: at least %.1f%%\n", trials, 100 * lowest);
+    assert_true(lowest >= 0.92 - allowance(trials));
+}
+
 int main(int argc, char **argv) {
     int scale = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     const struct CMUnitTest tests[] = {
@@ -224,6 +295,8 @@ int main(int argc, char **argv) {
         cmocka_unit_test_prestate(intervals_cover_large_points, &scale),
         cmocka_unit_test(large_results_are_counted_and_stored),
         cmocka_unit_test_prestate(tests_keep_their_error_rates, &scale),
+        cmocka_unit_test_prestate(normalized_tests_keep_their_error_rates, &scale),
+        cmocka_unit_test_prestate(normalized_intervals_cover_the_truth, &scale),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

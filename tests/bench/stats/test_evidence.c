@@ -182,6 +182,32 @@ static void gates_keep_their_error_rates_or_are_undecided(void **scale) {
                 check_gate(&tests[i], lines, randomness[kind], 20 * *(int *)*scale, &rng);
 }
 
+/* A pair of two games without draws has the variance s (1 - s) / 2, which gives the upper bound. */
+static void normalized_tests_allow_for_the_book(void **scale) {
+    const SequentialTest test = {true,
+                                 METRIC_SCORE,
+                                 0.5,
+                                 0.6,
+                                 0.05,
+                                 0.05,
+                                 .model = ELO_NORMALIZED,
+                                 .elo1 = 800 / log(10) * 0.1 / sqrt(0.6 * 0.4)};
+    const int trials = 40 * *(int *)*scale;
+    Rng rng = rng_seeded(4);
+    for (size_t lines = 10; lines <= 100; lines *= 10) {
+        double passed = 0;
+        double failed = 0;
+        for (int trial = 0; trial < trials; trial++) {
+            passed += play_gate(test, &(Match){models, 0.5, 0, lines}, &rng) == VERDICT_PASS;
+            failed += play_gate(test, &(Match){models, 0.6, 0, lines}, &rng) == VERDICT_FAIL;
+        }
+        printf(
+            "nElo 0 to %.0f, %zu lines, %d trials: wrongly passed %.1f%%, wrongly failed %.1f%%\n",
+            test.elo1, lines, trials, 100 * passed / trials, 100 * failed / trials);
+        assert_true(fmax(passed, failed) / trials <= 0.05 + allowance(trials));
+    }
+}
+
 static void equal_players_are_seldom_told_apart(void **scale) {
     enum { GAMES = 100 };
     const int trials = 500 * *(int *)*scale;
@@ -238,6 +264,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(intervals_hold_however_often_a_book_is_played, &scale),
         cmocka_unit_test_prestate(gates_keep_their_error_rates_or_are_undecided, &scale),
+        cmocka_unit_test_prestate(normalized_tests_allow_for_the_book, &scale),
         cmocka_unit_test_prestate(equal_players_are_seldom_told_apart, &scale),
         cmocka_unit_test(it_takes_six_swept_pairs_to_lead),
         cmocka_unit_test(a_shuffle_takes_each_line_once_and_favours_none),

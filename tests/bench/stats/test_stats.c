@@ -118,6 +118,24 @@ static void a_player_who_wins_everything_has_a_finite_rating(void **unused) {
     ratings_free(&ratings);
 }
 
+/* Any counts, from none to the most that a match can have, and any bounds that are allowed. */
+static void a_normalized_ratio_favours_the_nearer_bound(void **unused) {
+    Rng rng = rng_seeded(1);
+    for (int trial = 0; trial < 20000; trial++) {
+        Sample sample = {.cells = 5};
+        const double digits = 11 * rng_unit(&rng);
+        for (size_t i = 0; i < sample.cells; i++)
+            sample.counts[i] = rng_unit(&rng) < 0.4 ? 0 : floor(pow(10, digits * rng_unit(&rng)));
+        const double elo0 = NORMALIZED_ELO_LIMIT * (1.9 * rng_unit(&rng) - 1);
+        const double elo1 = fmin(elo0 + 1 + 300 * pow(rng_unit(&rng), 3), NORMALIZED_ELO_LIMIT);
+        const double ratio = sprt_normalized_ratio(&sample, elo0, elo1);
+        const Estimate elo = estimate_normalized_elo(&sample);
+        if (!isfinite(ratio) || (elo.low > elo1 && ratio < 0) || (elo.high < elo0 && ratio > 0))
+            fail_msg("%g for [%g, %g] on %g %g %g %g %g", ratio, elo0, elo1, sample.counts[0],
+                     sample.counts[1], sample.counts[2], sample.counts[3], sample.counts[4]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_narrow_the_interval),
@@ -127,6 +145,7 @@ int main(void) {
         cmocka_unit_test(swapping_the_players_mirrors_the_interval),
         cmocka_unit_test(split_pairs_pass_a_ten_elo_margin_after_102),
         cmocka_unit_test(extreme_bounds_give_a_finite_ratio),
+        cmocka_unit_test(a_normalized_ratio_favours_the_nearer_bound),
         cmocka_unit_test(quantiles_are_exact_when_small_and_close_when_large),
         cmocka_unit_test(distinct_is_exact_and_then_close),
         cmocka_unit_test(ratings_recover_the_strengths_behind_the_scores),
