@@ -88,7 +88,3 @@ Phrase phrase_count(uint64_t count, const char *noun) {
     const char *plural = strchr("sh", noun[strlen(noun) - 1]) ? "es" : "s";
     return phrase_format("%s %s%s", number_count(count).text, noun, count == 1 ? "" : plural);
 }
-
-Phrase phrase_hypothesis(Metric metric, double mean) {
-    return phrase_bound(&(SequentialTest){.metric = metric, .mean1 = mean}, true);
-}

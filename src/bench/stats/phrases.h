@@ -28,5 +28,3 @@ Phrase phrase_rate(double rate);
 
 /* 1 game, or: 1,000 games */
 Phrase phrase_count(uint64_t count, const char *noun);
-
-Phrase phrase_hypothesis(Metric metric, double mean);

@@ -5,6 +5,7 @@
 #include "bench/export/game_json.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
+#include "cli/views/pasted_results.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
@@ -66,6 +67,8 @@ static void print_strength(const Run *run, Estimate score) {
     const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
     output_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
                 stopped ? ", biased by the early stop" : "");
+    if (run->spec.test.model == ELO_NORMALIZED)
+        output_line(LABEL "%s", "nElo", phrase_elo(tally_normalized_elo(tally)).text);
     output_line(LABEL "%s a game", "points",
                 phrase_points(tally_points(tally, run->most_points)).text);
     if (run->spec.luck_adjust && tally_pairs(tally) > 0) {
@@ -162,11 +165,11 @@ static void print_forfeits(const ForfeitSummary *forfeits) {
 static void print_test(const Run *run) {
     const SequentialTest *test = &run->spec.test;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
-    const Phrase low = phrase_hypothesis(test->metric, test->mean0);
-    const Phrase high = phrase_hypothesis(test->metric, test->mean1);
+    const Phrase low = phrase_bound(test, false);
+    const Phrase high = phrase_bound(test, true);
     if (!tally_repeats_one_pair(&run->tally))
-        output_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f", high.text, low.text,
-                    run->test.ratio, bounds.lower, bounds.upper);
+        output_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f%s", high.text, low.text,
+                    run->test.ratio, bounds.lower, bounds.upper, phrase_model(test).text);
     const uint64_t needed = test_games_needed(test, &run->tally, run->most_points);
     if (run->test.verdict == VERDICT_PASS)
         output_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
@@ -193,6 +196,8 @@ void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *d
     print_speed(run);
     output_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
                 run->spec.seed, number_hex(run->tally.digest).text);
+    if (game_accessories_by_spec(run->spec.game)->pasted_results)
+        pasted_results_print(run);
     print_verdict_line(run, score);
     if (run->spec.test.active)
         print_test(run);
