@@ -26,6 +26,8 @@ typedef struct {
     { "quiet", NULL, "show no progress" }
 #define FLAG_MOVE_TIME                                                                             \
     { "move-time", "TIME", MOVE_TIME_HELP }
+#define FLAG_START_TIME                                                                            \
+    { "start-time", "TIME", START_TIME_HELP }
 #define FLAG_OPTION                                                                                \
     { "option", "NAME=VALUE", OPTION_HELP }
 #define FLAG_DB                                                                                    \

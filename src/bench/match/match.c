@@ -1,5 +1,6 @@
 #include "bench/match/match.h"
 
+#include "bench/match/controls.h"
 #include "engine/game/registry.h"
 #include "engine/referee/adjudication.h"
 
@@ -50,7 +51,10 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .version = player->version,
             .directory = player->directory ? player->directory : spec->directory,
             .options = player->options,
+            .control = controls_of(player),
+            .time_margin = controls_margin(player),
             .move_time = spec->move_time,
+            .start_time = player->start_time,
             .spawner = spawner,
             .stop = &match->stop,
         };

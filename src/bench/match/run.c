@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/match/controls.h"
 #include "bench/match/match.h"
 #include "bench/stats/leader.h"
 #include "engine/game/registry.h"
@@ -55,7 +56,11 @@ Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error) {
     run->most_points = match->rules.game->most_points;
     run->culprit = ROLE_NONE;
     match_close(match);
-    return run;
+    if (!controls_drop_idle(&run->spec) || controls_exist(&run->spec))
+        return run;
+    controls_refuse_idle(error);
+    run_free(run);
+    return NULL;
 }
 
 void run_free(Run *run) {
@@ -117,8 +122,14 @@ void run_name_endings(const Run *run, const char *names[ENDINGS]) {
 }
 
 uint64_t run_player_identity(const Run *run, Role role) {
-    const char *revision = run->spec.players[role].revision;
-    return revision ? hash_string(run->fingerprints[role], revision) : run->fingerprints[role];
+    const PlayerSpec *player = &run->spec.players[role];
+    uint64_t identity = run->fingerprints[role];
+    if (player->revision)
+        identity = hash_string(identity, player->revision);
+    if (player->time_control)
+        identity = hash_string(hash_string(identity, player->time_control),
+                               number_exact(controls_margin(player)).text);
+    return identity;
 }
 
 Role run_leader(const Run *run) {

@@ -81,7 +81,8 @@ const char *run_player_name(const Run *run, Role role);
  */
 void run_name_endings(const Run *run, const char *names[ENDINGS]);
 
-/* What tells one version of a player from another: its fingerprint, and its revision if known. */
+/* What tells one version of a player from another: its fingerprint, its revision if known, and
+ * its time control, so that results under different controls are never pooled. */
 uint64_t run_player_identity(const Run *run, Role role);
 
 /* The player that the games show to be stronger, or ROLE_NONE. */

@@ -49,6 +49,22 @@ static bool respell_draw(MatchSpec *spec, const char *text, Error *error) {
     return ok;
 }
 
+static bool spell_controls(MatchSpec *spec, const char *text, Error *error) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        char **written = &spec->players[role].time_control;
+        TimeControl control;
+        if (!*written)
+            continue;
+        if (!time_control_parse(*written, &control, error))
+            return false;
+        Text spelling = {0};
+        time_control_write(&control, &spelling);
+        free(*written);
+        *written = text_take(&spelling);
+    }
+    return true;
+}
+
 /* Reads "LOW,HIGH", with or without brackets. */
 static bool set_bounds(SequentialTest *test, const char *value, double limit, Error *error) {
     char *copy = str_copy(value + strspn(value, "[ "));
@@ -132,6 +148,14 @@ const Setting setting_table[] = {
      OF_MATCH(COUNT, max_moves), .low = 1, .high = ADJUDICATION_MOVES_MAX, .group = GROUP_GAMES},
     {"move-time", "TIME", MOVE_TIME_HELP, .key = "move_time", OF_MATCH(SECONDS, move_time),
      .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_GAMES},
+    {"tc", "CONTROL",
+     "an outside player's clock or limit: 10+0.1, 40/60, move=200ms, nodes=5000, depth=8",
+     .key = "tc", OF_PLAYER(TEXT, time_control), .then = spell_controls, .group = GROUP_PLAYERS},
+    {"time-margin", "TIME", "by how much it may overstep its time (default: none; 100ms for move=)",
+     .key = "time_margin", OF_PLAYER(SECONDS, time_margin), .low = MOVE_TIME_LEAST,
+     .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS},
+    {"start-time", "TIME", START_TIME_HELP, .key = "start_time", OF_PLAYER(SECONDS, start_time),
+     .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
      .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
      .reuse = REUSE_AT_LEAST, .difference = "luck was not measured"},

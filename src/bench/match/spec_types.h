@@ -7,6 +7,7 @@
 
 #define GAMES_MAX INT64_C(1000000000000)
 
+#define START_TIME_HELP "how long an outside program has to start (default: 5s + 5 move times)"
 #define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
 #define OPTION_HELP "set an option of an engine; give it once for each"
 
@@ -19,6 +20,9 @@ typedef struct {
     char *directory; /* or NULL, for the match's */
     char *options;   /* a NAME=VALUE on each line, or NULL */
     char *revision;  /* what is known of it beyond its fingerprint, or NULL */
+
+    char *time_control;             /* as time_control_write spells it, or NULL */
+    double time_margin, start_time; /* 0 for the default */
 } PlayerSpec;
 
 /* How pairs take a book's lines. Unless the user says, a test takes them at random. */

@@ -84,6 +84,18 @@ static bool check_setting(const Ini *baseline, const Section *section, const cha
                              entry->value, now));
 }
 
+static const char *const control_keys[] = {"a-tc", "b-tc"};
+
+static bool check_control(const Ini *baseline, const Section *section, const Run *run, Role role,
+                          Error *error) {
+    const IniEntry *entry = section_find(section, control_keys[role]);
+    const char *now = run->spec.players[role].time_control;
+    return str_equal(entry ? entry->value : NULL, now) ||
+           FAIL_AT(baseline, entry ? entry->line : section->line, error,
+                   "the check was recorded with %s = %.200s, not %s" CURE, control_keys[role],
+                   entry ? entry->value : "none", now ? now : "none");
+}
+
 /* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
  * sorted would compare the player with itself on another kind of opening. */
 static bool take_order(const Ini *baseline, const Section *section, Run *run, Error *error) {
@@ -110,6 +122,8 @@ bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *erro
     const bool ok =
         check_setting(baseline, section, "game", run->spec.game, error) &&
         check_setting(baseline, section, "b", run->spec.players[ROLE_B].spec, error) &&
+        check_control(baseline, section, run, ROLE_A, error) &&
+        check_control(baseline, section, run, ROLE_B, error) &&
         check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
         check_setting(baseline, section, "openings", number_hex(run_conditions(run)).text, error) &&
         read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
@@ -141,6 +155,9 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     write_entry(text, "game", run->spec.game);
     write_entry(text, "a", run->spec.players[ROLE_A].spec);
     write_entry(text, "b", run->spec.players[ROLE_B].spec);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (run->spec.players[role].time_control)
+            write_entry(text, control_keys[role], run->spec.players[role].time_control);
     write_entry(text, "openings", number_hex(run_conditions(run)).text);
     if (run->spec.openings_order == ORDER_RANDOM)
         write_entry(text, "openings-order", order_names[ORDER_RANDOM]);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "base/xml.h"
+#include "bench/match/controls.h"
 #include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 
@@ -45,7 +46,7 @@ static void write_case(const SuiteEntry *entry, Text *xml) {
         text_format(xml, " type=\"%s\" message=\"", verdict_names[result.verdict]);
         xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
-        text_add(&story, "; reproduce with: ");
+        text_format(&story, "; %s with: ", controls_rerun_verb(&entry->run->spec));
         check_write_command(entry->run, &story);
     }
     text_add(xml, ">");
@@ -99,7 +100,7 @@ void ci_write_markdown(const Suite *gate, Text *markdown) {
             continue;
         Text command = {0};
         check_write_command(gate->entries[i].run, &command);
-        text_add(markdown, "\nTo reproduce ");
+        text_format(markdown, "\nTo %s ", controls_rerun_verb(&gate->entries[i].run->spec));
         add_markdown(markdown, gate->entries[i].name);
         text_add(markdown, ":\n\n    ");
         utf8_add_printable(markdown, command.bytes);

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/match/controls.h"
 #include "bench/match/revision.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
@@ -11,7 +12,8 @@
 typedef struct {
     Suite *suite;
     Revisions revisions;
-    json_t *places; /* in suite->contenders, by contender_key */
+    json_t *places;                  /* in suite->contenders, by contender_key */
+    bool idle_control, used_control; /* some built-in player, or outside player, was given one */
 
     /* Of the section being planned. */
     const Heat *heat; /* its latest, or NULL */
@@ -83,6 +85,8 @@ static bool meet_players(Planner *planner, const MatchSpec *spec, Error *error) 
 
 static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {
     Planner *planner = context;
+    planner->idle_control |= controls_drop_idle(spec);
+    planner->used_control |= controls_exist(spec);
     if (!meet_players(planner, spec, error))
         return false;
     const MatchSpec *settled = &planner->heat->model->spec;
@@ -127,6 +131,8 @@ Suite *plan_suite(const SuiteFile *file, Overrides overrides, Error *error) {
         ok = plan_section(file, &ini->sections[i], overrides, &planner, error);
     revisions_free(&planner.revisions);
     json_decref(planner.places);
+    if (ok && planner.idle_control && !planner.used_control)
+        ok = controls_refuse_idle(error) || FAIL_WITHIN(error, "%s: ", ini->path);
     if (ok && suite->count == 0)
         ok = FAIL_INPUT(error,
                         "%s has no [match], [round-robin] or [gauntlet]; checks are for "

@@ -15,6 +15,7 @@ static const Flag play_flags[] = {
     {"first", "WHO", "who starts: me, opponent or random"},
     {"seed", "N", "the seed of the dice and of the opponent (default: a fresh one)"},
     FLAG_MOVE_TIME,
+    FLAG_START_TIME,
     FLAG_OPTION,
     {0},
 };

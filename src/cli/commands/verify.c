@@ -79,6 +79,7 @@ static const Flag verify_flags[] = {
     {"player", "PLAYER", "try this player at the game instead, and say what it gets wrong"},
     {"n", "N", "positions for each game (default: 20,000), or games for a player (default: 20)"},
     FLAG_MOVE_TIME,
+    FLAG_START_TIME,
     FLAG_OPTION,
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_JSON,

@@ -11,6 +11,7 @@ const Flag player_flags[] = {
     {"game", "GAME", "the game (default: $ARENA_GAME, else the first in arena list)"},
     {"seed", "N", "the seed (default: a fresh one)"},
     FLAG_MOVE_TIME,
+    FLAG_START_TIME,
     FLAG_OPTION,
     {0},
 };
@@ -24,6 +25,8 @@ bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *e
     *settings = (EntrantSettings){
         .name = args_text(args, "name"), .options = args->options.bytes, .spawner = args->spawner};
     return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
+                        error) &&
+           args_seconds(args, "start-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->start_time,
                         error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/utf8.h"
+#include "bench/match/controls.h"
 #include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 #include "bench/suite/ci_files.h"
@@ -32,7 +33,7 @@ static void print_evidence(Store *store, const Run *run) {
     free(forfeits);
     Text command = {0};
     check_write_command(run, &command);
-    output_line("      reproduce with: %s", command.bytes);
+    output_line("      %s with: %s", controls_rerun_verb(&run->spec), command.bytes);
     text_free(&command);
 }
 

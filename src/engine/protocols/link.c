@@ -117,7 +117,9 @@ static bool fail_late(Link *link, Violation *violation) {
         violation_append(violation, "; look for other work on the machine, or an opponent that "
                                     "thinks out of turn");
     else if (!link->alive)
-        violation_append(violation, "; does it flush its output?");
+        violation_append(
+            violation,
+            "; does it flush its output? If it is only slow to start, raise --start-time");
     return false;
 }
 

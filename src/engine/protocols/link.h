@@ -22,11 +22,6 @@ typedef struct {
     double heard_at; /* on the deadline's watch, when the latest bytes came */
 } Link;
 
-/* The seconds that a program has to come to life. */
-static inline double link_start_time(const Entrant *entrant) {
-    return entrant_start_time(entrant);
-}
-
 void link_init(Link *link, const Entrant *entrant);
 
 /* The child, if there is one, has a moment to exit by itself. */

@@ -31,8 +31,8 @@ static json_t *ask_in_game(JsonPlayer *self, const char *task, const Request *tu
         violation_append(violation,
                          "; a fresh process timed out on its first move, and so will each that "
                          "replaces it if it is slow to get ready: do that before answering "
-                         "\"name\", which may take %g s, or raise --move-time",
-                         link_start_time(self->base.base.entrant));
+                         "\"name\", which may take %g s (see --start-time), or raise --move-time",
+                         entrant_start_time(self->base.base.entrant));
     return reply;
 }
 

@@ -1,0 +1,44 @@
+#include "bench/match/controls.h"
+
+#include "base/str.h"
+#include "engine/referee/strategy_registry.h"
+
+#define MOVE_TIME_MARGIN 0.1 /* seconds */
+
+TimeControl controls_of(const PlayerSpec *player) {
+    TimeControl control;
+    return player->time_control && time_control_parse(player->time_control, &control, &(Error){0})
+               ? control
+               : (TimeControl){0};
+}
+
+double controls_margin(const PlayerSpec *player) {
+    if (player->time_margin > 0)
+        return player->time_margin;
+    return controls_of(player).move_time > 0 ? MOVE_TIME_MARGIN : 0;
+}
+
+bool controls_are_timed(const MatchSpec *spec) {
+    const TimeControl a = controls_of(&spec->players[ROLE_A]);
+    const TimeControl b = controls_of(&spec->players[ROLE_B]);
+    return time_control_is_timed(&a) || time_control_is_timed(&b);
+}
+
+bool controls_drop_idle(MatchSpec *spec) {
+    bool dropped = false;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        PlayerSpec *player = &spec->players[role];
+        const Strategy *strategy = strategy_of_spec(player->spec);
+        if (!strategy || strategy->outside)
+            continue;
+        dropped |= player->time_control != NULL;
+        str_replace(&player->time_control, NULL);
+        player->time_margin = player->start_time = 0;
+    }
+    return dropped;
+}
+
+bool controls_refuse_idle(Error *error) {
+    return FAIL_INPUT(error, "the time control has no outside player to apply to; built-in players "
+                             "are budgeted by count, as in mcts:sims=1000 or minimax:depth=6");
+}
