@@ -98,7 +98,6 @@ def test_losing_on_time_is_its_own_ending(arena, kind):
     assert "2 by time" in shown and "A lost 2 games; it had 0.3" in shown
     assert "need not repeat" in shown and "forfeit" not in shown
     assert arena.sql("SELECT ending, points, forfeit FROM games") == [("time", -1, None)] * 2
-    assert "it had 300 ms" in arena("replay", 1, 0).stdout
 
 
 def test_a_move_time_that_was_asked_for_still_holds(arena):

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
+#include "bench/match/controls.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
 #include "cli/views/pasted_results.h"
@@ -100,6 +101,25 @@ static void print_endings(const Run *run) {
     text_free(&list);
 }
 
+static void print_controls(const Run *run) {
+    const PlayerSpec *players = run->spec.players;
+    if (!controls_exist(&run->spec))
+        return;
+    output_line(LABEL "A %s, B %s%s", "control",
+                players[ROLE_A].time_control ? players[ROLE_A].time_control : "none",
+                players[ROLE_B].time_control ? players[ROLE_B].time_control : "none",
+                controls_are_timed(&run->spec) ? "; games on a clock need not repeat" : "");
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const double margin = controls_margin(&players[role]);
+        if (run->tally.time_losses[role] > 0 && players[role].time_control)
+            output_styled(STYLE_DOUBT, LABEL "%s lost %s; it had %s, with %s%s", "on time",
+                          role == ROLE_A ? "A" : "B",
+                          phrase_count(run->tally.time_losses[role], "game").text,
+                          players[role].time_control, margin > 0 ? "a margin of " : "no margin",
+                          margin > 0 ? number_duration(margin).text : "");
+    }
+}
+
 static void print_games(const Run *run) {
     const Tally *tally = &run->tally;
     output_line(LABEL "%.1f moves a game, the longest %s", "length",
@@ -191,6 +211,7 @@ void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *d
                   run->status == RUN_DONE ? "" : ", unfinished");
     print_strength(run, score);
     print_endings(run);
+    print_controls(run);
     print_forfeits(forfeits);
     print_games(run);
     print_speed(run);
@@ -201,6 +222,18 @@ void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *d
     print_verdict_line(run, score);
     if (run->spec.test.active)
         print_test(run);
+}
+
+static json_t *endings_json(const Run *run) {
+    const char *names[ENDINGS];
+    run_name_endings(run, names);
+    json_t *json = json_object();
+    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++)
+        if (run->tally.endings[ending] > 0)
+            json_put(
+                json, names[ending],
+                json_from_count(json_count_at(json, names[ending]) + run->tally.endings[ending]));
+    return json;
 }
 
 json_t *summary_json(const Run *run, const ForfeitSummary *forfeits) {
@@ -215,5 +248,10 @@ json_t *summary_json(const Run *run, const ForfeitSummary *forfeits) {
     }
     json_t *json = run_summary_json(run);
     json_put(json, "forfeit_causes", causes);
+    json_put(json, "endings", endings_json(run));
+    json_put(json, "time_losses_a", json_from_count(run->tally.time_losses[ROLE_A]));
+    json_put(json, "time_losses_b", json_from_count(run->tally.time_losses[ROLE_B]));
+    json_put(json, "tc_a", json_from_text(run->spec.players[ROLE_A].time_control));
+    json_put(json, "tc_b", json_from_text(run->spec.players[ROLE_B].time_control));
     return json;
 }
