@@ -87,7 +87,7 @@ def test_resigning_is_no_forfeit(arena, wrap):
     assert (result["points_per_game"], result["forfeits_a"]) == (-3, 0)
     assert result["endings"] == {"resignation": 2}
     assert "resigns." in arena("replay", 1, 1).stdout
-    assert arena("export", "games").stdout.count(",resignation") == 2
+    assert arena("export", "games").stdout.count(',"resignation"') == 2
 
 
 @pytest.mark.parametrize("kind", ["cmd", "driver"])
@@ -127,6 +127,6 @@ def test_runs_under_another_control_are_neither_reused_nor_pooled(arena):
     for control, runs in ("60", 3), ("1:00", 3), ("90", 5):
         arena("run", suite, "--reuse", "--tc", control)
         assert arena.sql("SELECT count(*) FROM runs") == [(runs,)]
-    arena("report", "--out", "page.html")
-    page = (arena.folder / "page.html").read_text()
+    arena("report", "--out", "page")
+    page = (arena.folder / "page/index.html").read_text()
     assert "-tc 60" in page and "-tc 90" in page
