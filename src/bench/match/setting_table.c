@@ -83,8 +83,10 @@ static bool set_sprt(MatchSpec *spec, const char *value, Error *error) {
     if (!set_bounds(test, value, ELO_LIMIT, error))
         return false;
     test->metric = METRIC_SCORE;
-    test->mean0 = score_from_elo(test->mean0);
-    test->mean1 = score_from_elo(test->mean1);
+    test->elo0 = test->mean0;
+    test->elo1 = test->mean1;
+    test->mean0 = score_from_elo(test->elo0);
+    test->mean1 = score_from_elo(test->elo1);
     return true;
 }
 
@@ -162,7 +164,10 @@ const Setting setting_table[] = {
     {.key = "test", OF_MATCH(TEST, test), .difference = "the test has changed"},
     {"sprt", "ELO0,ELO1", "stop once it is clear whether A is ELO1 ahead (exit 0) or ELO0 (exit 1)",
      OF_MATCH(TEST, test), .then = set_sprt, .group = GROUP_TEST, .not_in = IN_GATE},
-    {"sprt-points", "LOW,HIGH", "the same for points a game", OF_MATCH(TEST, test),
+    {"elo-model", "MODEL", "how those bounds are read: logistic (the default), or normalized",
+     OF_MATCH(CHOICE, test.model), CHOICES(elo_model_names), .group = GROUP_TEST,
+     .not_in = IN_GATE},
+    {"sprt-points", "LOW,HIGH", "a test like --sprt, of points a game", OF_MATCH(TEST, test),
      .then = set_sprt_points, .group = GROUP_TEST, .not_in = IN_GATE},
     {"alpha", "P", "the test's chance of passing at the low bound (default: 0.05)",
      "the chance that the gate fails good players (default: 0.05)", OF_MATCH(REAL, test.alpha),
