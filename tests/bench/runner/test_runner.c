@@ -69,7 +69,7 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
     block->failure = (Forfeit){5, ROLE_B, {CAUSE_INTERNAL, "a dead hand", "here", "ll"}};
     schedule_hand_in(schedule, block);
 
-    collector_run(&(Collection){&(Runner){0}, run, match, schedule, &distinct, &error});
+    collector_run(&(Collection){run, match, schedule, &distinct, &error});
     assert_int_equal(run->status, RUN_FAILED);
     assert_int_equal(run->tally.games, 5);
     assert_int_equal(error.kind, ERROR_SYSTEM);
