@@ -54,6 +54,7 @@ static const Flag host_flags[] = {
     {"game", "GAME", "the rules (default: backgammon:larger-die=optional)"},
     {"wait", "TIME", "how long to wait for each client to connect (default: 10m)"},
     FLAG_MOVE_TIME,
+    FLAG_START_TIME,
     {"seed", "N", "the seed of the dice (default: a fresh one)"},
     {"label", "TEXT", "stored with each game (default: host)"},
     FLAG_DB,
