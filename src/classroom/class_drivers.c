@@ -7,7 +7,7 @@ static bool read_placement(const json_t *item, size_t points, unsigned *side, un
     if (json_array_size(item) != 1 + points)
         return lenient_expected(
             points == 1 ? "a query, [color, cpos]" : "a move, [color, from, to]", item, error);
-    if (!protocol_read_color(json_array_get(item, 0), side, error))
+    if (!format_read_color(json_array_get(item, 0), side, error))
         return false;
     for (size_t i = 0; i < points; i++)
         if (!class_read_point(json_array_get(item, 1 + i), *side, &point[i], error))
@@ -52,7 +52,7 @@ static bool answer_board(const json_t *list, bool queries, Text *answer, Error *
 /* Reads the [board, color, dice] at the front of `list`. */
 static bool read_situation(const json_t *list, const Rules *rules, Message *request, Error *error) {
     unsigned side = 0;
-    return protocol_read_color(json_array_get(list, 1), &side, error) &&
+    return format_read_color(json_array_get(list, 1), &side, error) &&
            protocol_read_position(json_array_get(list, 0), json_array_get(list, 2), rules, side,
                                   request, error);
 }

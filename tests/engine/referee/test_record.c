@@ -117,8 +117,9 @@ static void rolls_come_by_their_weights(void **unused) {
         const bool is_due = record_roll_if_due(&record);
         const History *history = &record.history;
         assert_int_equal(history->steps[history->count - 1].roll, is_due ? SAFE : BUST);
-        for (size_t i = 0; i < history->count; i++, total++)
+        for (size_t i = 0; i < history->count; i++)
             counts[history->steps[i].roll]++;
+        total += (double)history->count;
         record_free(&record);
     }
     assert_near(counts[BUST] / total, 1.0 / 8, 0.012);

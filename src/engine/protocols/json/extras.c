@@ -3,7 +3,6 @@
 #include "base/str.h"
 #include "engine/protocols/json/format.h"
 #include "engine/protocols/json/lenient.h"
-#include "engine/protocols/json/protocol.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -96,9 +95,9 @@ static void add_step(const Game *game, State *state, const Step *step, Text *tex
         game->roll(game, state, step->roll);
     } else {
         text_add(text, "{\"color\":");
-        protocol_add_color(step->side, text);
+        format_add_color(step->side, text);
         text_add(text, ",\"move\":");
-        protocol_add_move(game, state, step->move, text);
+        format_of(game)->add_move(game, state, step->move, text);
         game_apply(game, state, step->move);
     }
     text_add_char(text, '}');
@@ -109,12 +108,12 @@ void extras_add_history(const Game *game, const Request *request, Text *text) {
     State state;
     game_copy(game, &state, history ? &history->start : request->state);
     text_add(text, "{\"start\":");
-    protocol_add_position(game, &state, text);
+    format_of(game)->add_position(game, &state, text);
     text_add(text, ",\"color\":");
-    protocol_add_color(state.turn.side, text);
+    format_add_color(state.turn.side, text);
     if (format_of(game)->read_dice && state.turn.phase == PHASE_MOVE) {
         text_add(text, ",\"dice\":");
-        protocol_add_dice(game, &state, text);
+        format_of(game)->add_dice(game, &state, text);
     }
     text_add(text, ",\"steps\":[");
     for (size_t i = 0; history && i < history->count; i++) {
@@ -125,15 +124,18 @@ void extras_add_history(const Game *game, const Request *request, Text *text) {
 }
 
 static bool read_start(const json_t *value, const Rules *rules, GameRecord *record, Error *error) {
-    const json_t *position = lenient_member(value, "start");
-    const json_t *dice = lenient_member(value, "dice");
+    const JsonFormat *format = format_of(rules->game);
+    const json_t *dice = format->read_dice ? lenient_member(value, "dice") : NULL;
     unsigned side = 0;
-    Message start = {0};
-    if (!protocol_read_color(lenient_member(value, "color"), &side, error) ||
-        !(dice ? protocol_read_position(position, dice, rules, side, &start, error)
-               : format_of(rules->game)->read_position(rules, position, side, &start.state, error)))
+    State start;
+    Roll roll = 0;
+    if (!format_read_color(lenient_member(value, "color"), &side, error) ||
+        !format->read_position(rules, lenient_member(value, "start"), side, &start, error) ||
+        (dice && !format->read_dice(dice, &roll, error)))
         return false;
-    record_start(record, &start.state, (Rng){0});
+    if (dice && start.turn.phase == PHASE_ROLL)
+        rules->game->roll(rules->game, &start, roll);
+    record_start(record, &start, (Rng){0});
     return true;
 }
 

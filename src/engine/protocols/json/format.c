@@ -20,6 +20,16 @@ void format_add_string(const char *string, Text *text) {
     text_add_char(text, '"');
 }
 
+void format_add_color(unsigned side, Text *text) {
+    text_add(text, side ? "\"white\"" : "\"black\"");
+}
+
+bool format_read_color(const json_t *value, unsigned *side, Error *error) {
+    *side = lenient_is_word(value, "white");
+    return *side || lenient_is_word(value, "black") ||
+           lenient_expected("\"black\" or \"white\"", value, error);
+}
+
 static void add_position(const Game *game, const State *state, Text *text) {
     char position[STATE_TEXT_SIZE];
     game_format_state(game, state, position);

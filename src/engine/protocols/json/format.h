@@ -29,3 +29,7 @@ const JsonFormat *format_of(const Game *game);
 
 /* Adds `string` in quotes. */
 void format_add_string(const char *string, Text *text);
+
+/* A side as "black" or "white", which is the same in every format. */
+void format_add_color(unsigned side, Text *text);
+bool format_read_color(const json_t *value, unsigned *side, Error *error);

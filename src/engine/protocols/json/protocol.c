@@ -11,7 +11,7 @@
 static const char *const extras[] = {"game", "seed", "moves", "points", "clocks", "history"};
 
 void protocol_add_color(unsigned side, Text *text) {
-    text_add(text, side ? "\"white\"" : "\"black\"");
+    format_add_color(side, text);
 }
 
 void protocol_add_position(const Game *game, const State *state, Text *text) {
@@ -47,7 +47,7 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
 
 void protocol_write_start(const Rules *rules, const GameStart *start, Wants wants, Text *line) {
     text_add(line, "{\"start-game\":[");
-    protocol_add_color((unsigned)start->side, line);
+    format_add_color((unsigned)start->side, line);
     text_add_char(line, ',');
     format_add_string(start->opponent, line);
     text_add_char(line, ']');
@@ -184,12 +184,6 @@ bool protocol_read_turn(const json_t *answer, const Game *game, const State *sta
                 : refuse_reply("take-turn", "{\"turn\": move}", answer, violation);
 }
 
-bool protocol_read_color(const json_t *value, unsigned *side, Error *error) {
-    *side = lenient_is_word(value, "white");
-    return *side || lenient_is_word(value, "black") ||
-           lenient_expected("\"black\" or \"white\"", value, error);
-}
-
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
                             unsigned side, Message *request, Error *error) {
     const JsonFormat *format = format_of(rules->game);
@@ -206,7 +200,7 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
 
 static bool read_start(const json_t *message, const json_t *pair, Message *request, Error *error) {
     unsigned side = 0;
-    if (!protocol_read_color(json_array_get(pair, 0), &side, error))
+    if (!format_read_color(json_array_get(pair, 0), &side, error))
         return false;
     request->start.side = (int)side;
     request->start.opponent = json_string_value(json_array_get(pair, 1));

@@ -65,8 +65,6 @@ bool protocol_read_message(const json_t *message, const Rules *rules, unsigned s
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
                             unsigned side, Message *request, Error *error);
 
-bool protocol_read_color(const json_t *value, unsigned *side, Error *error);
-
 /* No player may be asked for a move in a finished game. If `request` does ask, and the game's
  * format has an answer to that, adds it and returns true. */
 bool protocol_add_move_after_end(const Game *game, const Message *request, Text *text);
