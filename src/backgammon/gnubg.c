@@ -138,9 +138,13 @@ static void gnubg_destroy(Player *player) {
 }
 
 static Player *gnubg_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {
-        gnubg_name,       builtin_start_game,           gnubg_turn,
-        builtin_end_game, external_player_add_evidence, gnubg_destroy};
+    static const PlayerMethods methods = {gnubg_name,
+                                          builtin_start_game,
+                                          gnubg_turn,
+                                          builtin_end_game,
+                                          external_player_add_evidence,
+                                          gnubg_destroy,
+                                          NULL};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }
 

@@ -77,6 +77,20 @@ Phrase phrase_model(const SequentialTest *test) {
                                         : (Phrase){""};
 }
 
+static Phrase phrase_lead(double margin) {
+    return margin == 0 ? phrase_format("level")
+                       : phrase_format("%c by %g", margin > 0 ? 'A' : 'B', fabs(margin));
+}
+
+Phrase phrase_margin(const GameResult *result) {
+    Phrase phrase = phrase_lead(result->margin);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (result_is_disputed_by(result, role))
+            phrase = phrase_format("%s; %c disputes it, and counts %s", phrase.text, "AB"[role],
+                                   phrase_lead(result->opinions[role]).text);
+    return phrase;
+}
+
 Phrase phrase_rate(double rate) {
     if (!isfinite(rate))
         return phrase_format("unknown");

@@ -23,6 +23,10 @@ Phrase phrase_bound(const SequentialTest *test, bool passing);
 /* To end a line about a test: " (logistic Elo)", or nothing for a test of points. */
 Phrase phrase_model(const SequentialTest *test);
 
+/* For a game that has a margin: "A by 3.5" or "level", and then any player's own count that names
+ * another winner, as in "; B disputes it, and counts B by 2". */
+Phrase phrase_margin(const GameResult *result);
+
 /* 56,280, or 3.75 */
 Phrase phrase_rate(double rate);
 

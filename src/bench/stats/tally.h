@@ -31,6 +31,7 @@ typedef struct {
     int64_t excess;     /* the points that those cells leave out */
     int largest;        /* of those results, either way */
     uint64_t endings[ENDINGS];
+    uint64_t disputed;          /* games in which a player's own count names another winner */
     uint64_t time_losses[2];    /* by Role */
     uint64_t forfeits[2];       /* by Role; these games are among the outcomes */
     uint64_t forfeit_streak[2]; /* how many of the latest games each has forfeited */

@@ -97,6 +97,8 @@ json_t *tally_to_json(const Tally *tally) {
     json_put(json, "longest", json_integer(tally->longest));
     json_put(json, "endings", json_from_counts(tally->endings, ENDINGS));
     json_put(json, "time_losses", json_from_counts(tally->time_losses, 2));
+    if (tally->disputed > 0)
+        json_put(json, "disputed", json_from_count(tally->disputed));
     if (tally->largest > 0)
         json_put(json, "large", large_to_json(tally));
     json_put(json, "points_sum", json_real(tally->points.sum));
@@ -129,6 +131,7 @@ void tally_from_json(const json_t *json, Tally *tally) {
     tally->longest = (uint32_t)json_count_at(json, "longest");
     json_to_counts(json_object_get(json, "endings"), tally->endings, ENDINGS);
     json_to_counts(json_object_get(json, "time_losses"), tally->time_losses, 2);
+    tally->disputed = json_count_at(json, "disputed");
     large_from_json(json_object_get(json, "large"), tally);
     if (json_object_get(json, "points_sum"))
         tally->points =

@@ -12,7 +12,7 @@ json_t *column_get(const Column *column, const void *from) {
     case MEMBER_HASH:
         return json_from_hash(*(const uint64_t *)member);
     case MEMBER_REAL:
-        return json_from_real(*(const double *)member);
+        return json_from_real(column_real(column, from));
     case MEMBER_STRING:
         return json_from_text(*(char *const *)member);
     case MEMBER_BUFFER:
@@ -34,6 +34,8 @@ void column_set(const Column *column, void *to, const json_t *value) {
     _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "an integer's low bytes come first");
     if (column->set)
         column->set(to, value);
+    else if (column->kind == MEMBER_REAL && column->size == sizeof(float))
+        *(float *)member = (float)json_to_real(value);
     else if (column->kind == MEMBER_REAL)
         *(double *)member = json_to_real(value);
     else if (column->kind == MEMBER_STRING)

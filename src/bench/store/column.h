@@ -18,7 +18,7 @@ typedef enum {
     MEMBER_INTEGER, /* of any width; 0 */
     MEMBER_CHOICE,  /* an index into `names`; that of NULL there, or else 0 */
     MEMBER_HASH,    /* a uint64_t; 0 */
-    MEMBER_REAL,    /* a double; NAN */
+    MEMBER_REAL,    /* a double or a float; NAN */
     MEMBER_STRING,  /* a char * that its struct owns; NULL */
     MEMBER_BUFFER,  /* an array of char; "" */
     MEMBER_BLOB,    /* an integer: how many bytes the game has in its block for this column; 0 */
@@ -53,7 +53,7 @@ typedef struct {
     size_t count;
 } ColumnTable;
 
-/* The member of any kind that is an integer. Inline, as is the next, for the rows of `games`. */
+/* The member of any kind that is an integer. Inline, as are the next, for the rows of `games`. */
 static inline int64_t column_integer(const Column *column, const void *from) {
     const char *member = (const char *)from + column->offset;
     union {
@@ -67,11 +67,16 @@ static inline int64_t column_integer(const Column *column, const void *from) {
     return size == 1 ? as.byte : size == 2 ? as.half : size == 4 ? as.word : as.whole;
 }
 
+static inline double column_real(const Column *column, const void *from) {
+    const void *member = (const char *)from + column->offset;
+    return column->size == sizeof(float) ? *(const float *)member : *(const double *)member;
+}
+
 /* Whether it is optional, and `from` has nothing for it. */
 static inline bool column_is_empty(const Column *column, const void *from) {
     const void *member = (const char *)from + column->offset;
     return column->optional &&
-           (column->kind == MEMBER_REAL     ? isnan(*(const double *)member)
+           (column->kind == MEMBER_REAL     ? isnan(column_real(column, from))
             : column->kind == MEMBER_BUFFER ? !*(const char *)member
             : column->kind == MEMBER_CHOICE ? !column->names[column_integer(column, from)]
                                             : !column_integer(column, from));

@@ -25,6 +25,9 @@ static const Column game_columns[] = {
     /* Stored by its name, which depends on the game. */
     {"ending", "TEXT", 15, GAME(INTEGER, result.ending), .set = read_ending, .optional = true},
     {"notes", "BLOB", UNEXPORTED, BLOB(note_size, notes), .optional = true},
+    {"margin", "REAL", 16, GAME(REAL, result.margin), .optional = true},
+    {"margin_by_a", "REAL", 17, GAME(REAL, result.opinions[ROLE_A]), .optional = true},
+    {"margin_by_b", "REAL", 18, GAME(REAL, result.opinions[ROLE_B]), .optional = true},
 };
 
 static json_t *cause_json(const void *violation) {
@@ -110,7 +113,7 @@ static inline void bind(sqlite3_stmt *insert, int at, const Column *column, cons
     else if (column->set == read_ending)
         sqlite3_bind_text(insert, at, cursor->endings[integer], -1, SQLITE_STATIC);
     else if (column->kind == MEMBER_REAL)
-        sqlite3_bind_double(insert, at, *(const double *)member);
+        sqlite3_bind_double(insert, at, column_real(column, game));
     else if (column->kind == MEMBER_CHOICE || column->kind == MEMBER_BUFFER)
         sqlite3_bind_text(insert, at, column->names ? column->names[integer] : member, -1,
                           SQLITE_STATIC);

@@ -1,4 +1,5 @@
 #include "bench/export/game_json.h"
+#include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/table.h"
@@ -31,7 +32,9 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
     table_cell(table, "%s", game_result_name(result->points));
     table_cell(table, "%+d", result->points);
     table_cell(table, "%" PRIu32, result->moves);
-    if (result->forfeiter == ROLE_NONE)
+    if (!isnan(result->margin) && result->forfeiter == ROLE_NONE)
+        table_cell(table, "%s: %s", game->ending, phrase_margin(result).text);
+    else if (result->forfeiter == ROLE_NONE)
         table_cell(table, "%s", game->ending);
     else
         table_cell(table, "forfeit by %s, %s: %s", result->forfeiter == ROLE_A ? "A" : "B",

@@ -55,3 +55,12 @@ bool guard_fail_turn(Guard *guard, const State *state, const Move *move, const c
     game_format_state(guard->game, state, violation->position);
     return guard_convict(guard);
 }
+
+bool guard_count(Guard *guard, const Request *request, double *margin) {
+    if (guard->phase != GUARD_PLAYING)
+        return guard_refuse(guard, "a count was asked for outside a game");
+    Player *player = guard->player;
+    return !player->methods->count ||
+           player->methods->count(player, request, margin, &guard->violation) ||
+           guard_convict(guard);
+}

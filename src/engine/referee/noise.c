@@ -51,8 +51,9 @@ static void noise_destroy(Player *player) {
 }
 
 Player *noise_wrap(Player *inner, const Entrant *entrant) {
-    static const PlayerMethods methods = {noise_name,     noise_start_game,   noise_turn,
-                                          noise_end_game, noise_add_evidence, noise_destroy};
+    static const PlayerMethods methods = {
+        noise_name,         noise_start_game, noise_turn, noise_end_game,
+        noise_add_evidence, noise_destroy,    NULL};
     Noisy *noisy = builtin_new(sizeof *noisy, &methods, entrant);
     noisy->inner = inner;
     return &noisy->base.player;

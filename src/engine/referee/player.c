@@ -33,12 +33,19 @@ void violation_describe(const Violation *violation, Error *error) {
 
 const char *cause_name(Cause cause) {
     static const char *const names[] = {
-        [CAUSE_ILLEGAL_MOVE] = "illegal move", [CAUSE_BAD_REPLY] = "bad reply",
-        [CAUSE_TIMEOUT] = "timeout",           [CAUSE_CRASH] = "crash",
-        [CAUSE_NAME_CHANGED] = "name changed", [CAUSE_NO_START] = "no start",
-        [CAUSE_SEQUENCE] = "out of sequence",  [CAUSE_INTERNAL] = "internal fault",
-        [CAUSE_OUT_OF_TIME] = "out of time",   [CAUSE_GAME_FAILED] = "the game failed",
-        [CAUSE_CANCELLED] = "cancelled",       [CAUSE_SHORTAGE] = "shortage",
+        [CAUSE_ILLEGAL_MOVE] = "illegal move",
+        [CAUSE_BAD_REPLY] = "bad reply",
+        [CAUSE_TIMEOUT] = "timeout",
+        [CAUSE_CRASH] = "crash",
+        [CAUSE_NAME_CHANGED] = "name changed",
+        [CAUSE_NO_START] = "no start",
+        [CAUSE_SEQUENCE] = "out of sequence",
+        [CAUSE_INTERNAL] = "internal fault",
+        [CAUSE_OUT_OF_TIME] = "out of time",
+        [CAUSE_GAME_FAILED] = "the game failed",
+        [CAUSE_CANCELLED] = "cancelled",
+        [CAUSE_SHORTAGE] = "shortage",
+        [CAUSE_RULES_DIFFER] = "the rules differ",
     };
     return names[cause];
 }

@@ -21,9 +21,10 @@ typedef enum {
     CAUSE_OUT_OF_TIME,
     /* The game has no result. */
     CAUSE_GAME_FAILED,
-    CAUSE_NO_START, /* the player never came to life */
-    CAUSE_SEQUENCE, /* the caller sent a message out of order */
-    CAUSE_INTERNAL, /* a bug in arena */
+    CAUSE_RULES_DIFFER, /* it refused a move that is legal here, which is no player's fault */
+    CAUSE_NO_START,     /* the player never came to life */
+    CAUSE_SEQUENCE,     /* the caller sent a message out of order */
+    CAUSE_INTERNAL,     /* a bug in arena */
     CAUSE_CANCELLED,
     CAUSE_SHORTAGE, /* of processes, descriptors, memory or cores, which is no player's fault */
 } Cause;
@@ -103,6 +104,9 @@ typedef struct {
     /* Optional: adds what only the player knows, `reply` and `log`, after any violation. */
     void (*add_evidence)(Player *player, Violation *violation);
     void (*destroy)(Player *player);
+    /* Optional, before end_game, if a game with a margin is finished: side 0's lead by the player's
+     * own count, or NAN. */
+    bool (*count)(Player *player, const Request *request, double *margin, Violation *violation);
 } PlayerMethods;
 
 /* The first member of every kind of player. */

@@ -206,6 +206,25 @@ static bool abandoned(const Referee *referee) {
     return referee->culprit != ROLE_NONE && !cause_forfeits(referee->violation.cause);
 }
 
+/* The game is decided, so a player that breaks down over its count loses nothing by that. It is
+ * replaced for the next game. */
+static void take_counts(Referee *referee, uint64_t index, GameResult *result) {
+    const GameRecord *record = &referee->record;
+    if (referee->culprit != ROLE_NONE || record->state.turn.phase != PHASE_OVER)
+        return;
+    const double sign = index % 2 ? -1 : 1; /* to which 0 is added, so that a draw is never -0 */
+    result->margin = (float)(sign * record->game->margin(record->game, &record->state) + 0);
+    referee->request.barred_count = 0;
+    for (Role role = ROLE_A; role <= ROLE_B && referee->culprit == ROLE_NONE; role++) {
+        Guard *guard = &referee->guards[role];
+        double opinion = NAN;
+        if (guard_count(guard, &referee->request, &opinion))
+            result->opinions[role] = (float)(sign * opinion + 0);
+        else if (!cause_forfeits(guard->violation.cause))
+            blame(referee, role);
+    }
+}
+
 static ALWAYS_INLINE void dismiss_player(Referee *referee, Role role, int points) {
     Guard *guard = &referee->guards[role];
     if (guard->phase == GUARD_PLAYING && !abandoned(referee) &&
@@ -242,18 +261,19 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
         referee_play_moves(referee, record->game, index, observer, false);
 
     const int points = points_for_a(referee, index);
+    result->margin = result->opinions[ROLE_A] = result->opinions[ROLE_B] = NAN;
+    if (record->game->margin)
+        take_counts(referee, index, result);
     dismiss_player(referee, ROLE_A, points);
     dismiss_player(referee, ROLE_B, -points);
     const Role culprit = referee->culprit;
     const uint64_t hash =
         record->ending == ENDING_RULES ? record->hash : hash_add(record->hash, record->ending);
-    *result = (GameResult){
-        .hash = hash_mix(hash_add(hash, culprit)),
-        .moves = record->moves,
-        .points = (int16_t)(culprit == ROLE_NONE ? points : points_after_loss(referee, index)),
-        .forfeiter = culprit,
-        .ending = culprit == ROLE_NONE ? record_ending(record) : ENDING_FORFEIT,
-    };
+    result->hash = hash_mix(hash_add(hash, culprit));
+    result->moves = record->moves;
+    result->points = (int16_t)(culprit == ROLE_NONE ? points : points_after_loss(referee, index));
+    result->forfeiter = culprit;
+    result->ending = culprit == ROLE_NONE ? record_ending(record) : ENDING_FORFEIT;
     const char *failure = game_failure(record->game);
     return failure ? blame_game(referee, failure) : !abandoned(referee);
 }

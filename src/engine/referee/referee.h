@@ -10,6 +10,8 @@
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 
+#include <math.h>
+
 typedef enum { ROLE_A, ROLE_B, ROLE_NONE } Role;
 
 typedef struct {
@@ -18,7 +20,20 @@ typedef struct {
     int16_t points; /* won by A */
     Role forfeiter;
     Ending ending;
+    float margin;      /* A's lead, if a game with a margin was played to its end; or NAN */
+    float opinions[2]; /* by Role: the same by that player's own count, or NAN */
 } GameResult;
+
+/* Whether a player's own count names another winner than the referee's. */
+static inline bool result_is_disputed_by(const GameResult *result, Role role) {
+    const float opinion = result->opinions[role];
+    return !isnan(opinion) &&
+           (opinion > 0) - (opinion < 0) != (result->margin > 0) - (result->margin < 0);
+}
+
+static inline bool result_is_disputed(const GameResult *result) {
+    return result_is_disputed_by(result, ROLE_A) || result_is_disputed_by(result, ROLE_B);
+}
 
 /* Watches a game. `state` is the position before the reply's legal move. If `timed`, or under a
  * time control, the reply has its time. */

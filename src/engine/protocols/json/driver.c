@@ -59,9 +59,13 @@ static bool driver_turn(Player *player, const Request *request, Reply *reply,
 }
 
 static Player *driver_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {
-        driver_name,      builtin_start_game,           driver_turn,
-        builtin_end_game, external_player_add_evidence, external_player_destroy};
+    static const PlayerMethods methods = {driver_name,
+                                          builtin_start_game,
+                                          driver_turn,
+                                          builtin_end_game,
+                                          external_player_add_evidence,
+                                          external_player_destroy,
+                                          NULL};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }
 

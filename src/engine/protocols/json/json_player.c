@@ -89,9 +89,13 @@ static void json_player_destroy(Player *player) {
 }
 
 Player *json_player_new(const Entrant *entrant, JsonPlayerOpener *open) {
-    static const PlayerMethods methods = {
-        json_player_name,     json_player_start_game,       json_player_turn,
-        json_player_end_game, external_player_add_evidence, json_player_destroy};
+    static const PlayerMethods methods = {json_player_name,
+                                          json_player_start_game,
+                                          json_player_turn,
+                                          json_player_end_game,
+                                          external_player_add_evidence,
+                                          json_player_destroy,
+                                          NULL};
     JsonPlayer *self = external_player_new(sizeof *self, &methods, entrant);
     self->open = open;
     return (Player *)self;

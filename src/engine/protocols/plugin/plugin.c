@@ -118,7 +118,7 @@ static void plugin_destroy(Player *player) {
 
 static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
-        builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy};
+        builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
     plugged->plugin = ((const Library *)entrant->shared)->plugin;
     plugged->game = plugin_game_for(entrant);
