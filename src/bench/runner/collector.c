@@ -41,6 +41,11 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
     if (cause == CAUSE_NO_START) {
         error_set(error, ERROR_SYSTEM, "player \"%s\" did not start", name);
         violation_describe(&failure->violation, error);
+    } else if (cause == CAUSE_RULES_DIFFER) {
+        violation_to_error(&failure->violation, name, error);
+        error_prefix(error, "game %" PRIu64 " has no result, and neither player is to blame: ",
+                     failure->game);
+        error_append(error, "; make its flags and the options of %s agree", run->spec.game);
     } else if (cause == CAUSE_SHORTAGE) {
         if (failure->role == ROLE_NONE)
             error_set(error, ERROR_SYSTEM, "%s", failure->violation.reason);

@@ -7,6 +7,8 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
         return FAIL_INPUT(error, "%s", violation->reason);
     if (violation->cause == CAUSE_SHORTAGE)
         error_set(error, ERROR_SYSTEM, "the machine ran short, through no fault of \"%s\"", name);
+    else if (violation->cause == CAUSE_RULES_DIFFER)
+        error_set(error, ERROR_SYSTEM, "\"%s\" does not play by the referee's rules", name);
     else
         error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
     violation_describe(violation, error);

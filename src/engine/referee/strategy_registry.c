@@ -14,6 +14,7 @@
     STRATEGY(bop) \
     STRATEGY(gnubg) \
     STRATEGY(cmd) \
+    STRATEGY(gtp) \
     STRATEGY(plugin) \
     STRATEGY(tcp) \
     STRATEGY(driver) \

@@ -1,0 +1,48 @@
+/* The controller's end of the Go Text Protocol: a command is a line, and its response starts with
+ * "=" or "?" and ends at an empty line. */
+#pragma once
+
+#include "engine/protocols/external_player.h"
+
+enum { GTP_RESPONSE_SIZE_MAX = 1 << 16 };
+
+/* `GtpResponse response = {0}` is ready for its first line. */
+typedef struct {
+    Text text; /* without the sign and the number; each line trimmed */
+    bool begun, refused;
+} GtpResponse;
+
+typedef enum { GTP_MORE, GTP_WHOLE, GTP_BROKEN } GtpProgress;
+
+GtpProgress gtp_response_add(GtpResponse *response, const char *line);
+
+/* Reads B+3.5, W+2 or 0 as Black's lead. */
+bool gtp_parse_score(const char *text, double *margin);
+
+typedef struct {
+    ExternalPlayer base;
+    GtpResponse response; /* the latest */
+    char task[128];
+    Text known; /* its commands, each between line feeds */
+} GtpEngine;
+
+/* Starts the program, and learns its commands. */
+bool gtp_launch(GtpEngine *engine, Violation *violation);
+void gtp_add_evidence(Player *player, Violation *violation);
+void gtp_destroy(Player *player);
+
+bool gtp_knows(const GtpEngine *engine, const char *command);
+
+/* Each sends a command and waits for its response, which may be a refusal. The first allows the
+ * time of a move, the second the time of starting up, and the third is on the clock. */
+PRINTF_LIKE(3) bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...);
+bool gtp_ask_patiently(GtpEngine *engine, const char *command, Violation *violation);
+bool gtp_ask_move(GtpEngine *engine, const char *command, const Request *request,
+                  Violation *violation);
+
+/* Fails, with this cause, if the latest response was a refusal. */
+bool gtp_agreed(const GtpEngine *engine, Cause cause, Violation *violation);
+
+static inline const char *gtp_answer(const GtpEngine *engine) {
+    return text_string(&engine->response.text);
+}

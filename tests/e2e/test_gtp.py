@@ -1,0 +1,113 @@
+"""GTP from both ends: arena as the controller of a mock or of its own bot, and as an engine."""
+
+import pytest
+from harness import ROOT
+from outside import python
+
+SMALL = "go:size=5,komi=0.5"
+
+
+def mock(*responses):
+    return python(ROOT / "tests/support/gtp_mock.py", *responses).replace("cmd:", "gtp:", 1)
+
+
+def play(arena, engine, *words, game=SMALL, n=1, **options):
+    return arena.match(game, engine, "greedy", n, "--threads", 1, *words, **options)
+
+
+def fail(arena, engine, *words, status=4):
+    return arena("--game", SMALL, "--a", engine, "--b", "greedy", "--n", 2, *words,
+                 status=status).stderr
+
+
+def told(arena):
+    return (arena.folder / "gtp.log").read_text().removesuffix("quit\n").splitlines()
+
+
+def test_a_resignation_is_a_loss_with_no_margin(arena):
+    result = play(arena, mock("genmove== Resign"), n=2)
+    assert (result["losses"], result["forfeits_a"]) == (2, 0)
+    assert arena.sql("SELECT DISTINCT ending, margin FROM games") == [("resignation", None)]
+
+
+@pytest.mark.parametrize("control, settings, left", [
+    ("1:30+1", "90 0 0", "91 0"), ("40/60", "0 60 40", "60 40"), ("move=30.5s", "0 30 1", "30 1")])
+def test_it_is_told_its_clock(arena, control, settings, left):
+    play(arena, mock("time_settings==", "time_left=? no", "genmove== resign"), "--tc", control)
+    assert told(arena)[-3:] == [f"time_settings {settings}", f"time_left b {left}", "genmove b"]
+
+
+def test_the_clock_is_enforced(arena):
+    result = play(arena, mock("genmove=hang"), "--tc", "0.2")
+    assert (result["losses"], result["forfeits_a"]) == (1, 0)
+    assert arena.sql("SELECT ending FROM games") == [("time",)]
+
+
+def test_a_limit_that_gtp_cannot_express_is_refused(arena):
+    assert "no limit on nodes" in fail(arena, mock(), "--tc", "nodes=100", status=2)
+
+
+def test_each_game_has_a_seed_of_its_own(arena):
+    play(arena, mock("set_random_seed==", "genmove== resign"), n=4)
+    assert len({line for line in told(arena) if line.startswith("set_random_seed")}) == 4
+
+
+def test_options_are_commands(arena):
+    play(arena, mock("level=="), "--a-option", "level=3")
+    assert told(arena).count("level 3") == 1
+    assert 'refused "depth 3"' in fail(arena, mock(), "--a-option", "depth=3")
+
+
+@pytest.mark.parametrize("knows, expected", [
+    (["set_free_handicap=="], ["komi 0.5", "set_free_handicap C3 G7"]),
+    ([], ["komi 2.5", "play b C3", "play b G7"]),
+])
+def test_a_handicap_is_placed_and_paid_for(arena, knows, expected):
+    play(arena, mock("genmove== resign", *knows), game="go:size=9,handicap=2")
+    lines = told(arena)
+    assert lines[lines.index("clear_board") + 1:][:len(expected)] == expected
+
+
+def test_a_starting_position_keeps_its_ko(arena):
+    arena.write("ko.txt", "...../.XO../X.XO./.XO../..... w ko=B3")
+    arena.match(SMALL, "greedy", mock("genmove== resign"), 1, "--openings", "ko.txt")
+    assert {"play w B3", "play b A3"} < set(told(arena))
+    assert told(arena)[-2:] == ["play b C3", "genmove w"]
+
+
+@pytest.mark.parametrize("undo, taken_back", [(["undo=="], "undo"), ([], "boardsize 5")])
+def test_a_pass_is_taken_back_so_that_the_board_is_cleared(arena, undo, taken_back):
+    play(arena, mock("kgs-genmove_cleanup== c3", *undo))
+    lines = told(arena)
+    assert lines[lines.index("genmove b") + 1] == taken_back
+    assert (lines.count("genmove b"), lines.count("kgs-genmove_cleanup b")) == (1, 2)
+    assert arena.json("replay", 1, 0)["plies"][0]["move"] == "C3"
+
+
+@pytest.mark.parametrize("response", ["? cannot score", "= who knows", "exit"])
+def test_a_failed_count_changes_no_result(arena, response):
+    result = play(arena, mock(f"final_score={response}"), n=2)
+    assert (result["forfeits_a"], result["disputed_games"]) == (0, 0)
+    assert arena.sql("SELECT margin, margin_by_a FROM games") == [(-0.5, None), (-24.5, None)]
+
+
+def test_a_refused_move_stops_the_run_and_blames_neither(arena):
+    message = fail(arena, mock("play=? illegal move"))
+    assert all(words in message for words in ("neither", 'refused "play w', "? illegal move"))
+    assert arena.sql("SELECT count(*) FROM games") == arena.sql("SELECT count(*) FROM forfeits") \
+        == [(0,)]
+
+
+@pytest.mark.parametrize("response, cause", [
+    ("= C3", "illegal move"), ("= Z99", "bad reply"), ("? no", "bad reply"),
+    ("thinking", "bad reply"), ("exit", "crash")])
+def test_a_bad_move_forfeits(arena, response, cause):
+    assert play(arena, mock(f"genmove={response}"))["forfeit_causes"][0]["cause"] == cause
+
+
+@pytest.mark.parametrize("response, words", [
+    ("boardsize=? unacceptable size", 'refused "boardsize 5"'),
+    ("list_commands=Welcome!", "--mode gtp")])
+def test_an_engine_that_cannot_play_does_not_start(arena, response, words):
+    message = fail(arena, mock(response))
+    assert "did not start" in message and words in message
