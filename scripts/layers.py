@@ -19,7 +19,8 @@ ALSO_NAMED_IN = {"backgammon": ["classroom"], "go": ["gtp", "imports"]}
 LAYERS = f"""
     base process
     engine/game engine/referee engine/games engine/strategies engine/protocols
-    bench/stats bench/match bench/store bench/runner bench/suite bench/export bench/speed
+    bench/stats bench/match bench/store bench/runner bench/analysis
+    bench/suite bench/export bench/speed
     classroom {" ".join(GAMES)} report cli
 """.split()
 

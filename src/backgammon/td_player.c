@@ -45,6 +45,14 @@ static bool td_turn(Player *player, const Request *request, Reply *reply, Violat
     return true;
 }
 
+static double td_appraise(Player *player, const State *state, Move move) {
+    Td *self = (Td *)player;
+    const int plies = (int)self->builtin.entrant->options[OPTION_PLIES].integer;
+    return 2 * odds_real(
+                   lookahead_judge(&self->lookahead, state, move, plies).odds.of[OUTPUT_WIN]) -
+           1;
+}
+
 static void td_destroy(Player *player) {
     lookahead_free(&((Td *)player)->lookahead);
     builtin_destroy(player);
@@ -78,4 +86,5 @@ const Strategy td_strategy = {
     .prepare = td_prepare,
     .release = free,
     .create = td_create,
+    .appraise = td_appraise,
 };

@@ -1,8 +1,16 @@
 #include "bench/runner/replay.h"
 
 #include "base/clock.h"
+#include "base/str.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+MoveText ply_move_text(const Game *game, const Ply *ply, Move move) {
+    MoveText written;
+    game_format_move(game, &ply->before, move, written.text);
+    return written;
+}
 
 bool replay_open(Replay *replay, const Run *run, Error *error) {
     *replay = (Replay){.run = run};
@@ -117,4 +125,41 @@ bool replay_check_recent(Replay *replay, Error *error) {
             break;
     }
     return true;
+}
+
+typedef struct {
+    Replay *replay;
+    GameVisitor *visit;
+    void *context;
+    bool found;
+} Visit;
+
+static bool visit_stored(void *context, const StoredGame *game, Error *error) {
+    Visit *visit = context;
+    visit->found = true;
+    return replay_stored_game(visit->replay, game, error) &&
+           (!visit->visit || visit->visit(visit->context, game, error));
+}
+
+bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *visit, void *context,
+                  Error *error) {
+    const Run *run = replay->run;
+    if (index >= run->tally.games)
+        return FAIL_INPUT(
+            error, "run %" PRId64 " has no game %" PRIu64 "; it has %" PRIu64 ", numbered from 0",
+            run->id, index, run->tally.games);
+    Visit stored = {replay, visit, context, false};
+    const GameFilter filter = {.run = run->id, .first = index, .limit = 1};
+    const bool ok = store_each_game(store, &filter, visit_stored, &stored, error);
+    if (!ok || stored.found)
+        return ok;
+    /* The run kept only a summary: there is no row, but the latest games' hashes remain. */
+    replay->checked = replay->checked || replay_check_recent(replay, error);
+    if (!replay->checked || !replay_from_seed(replay, index, error))
+        return false;
+    StoredGame game = {.index = index,
+                       .record = {.result = replay->transcript.result, .luck = NAN}};
+    str_fit(game.ending, sizeof game.ending,
+            ending_name(replay->rules.game, game.record.result.ending));
+    return !visit || visit(context, &game, error);
 }

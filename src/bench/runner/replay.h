@@ -20,11 +20,19 @@ typedef struct {
 } Transcript;
 
 typedef struct {
+    char text[MOVE_TEXT_SIZE];
+} MoveText;
+
+/* The ply's move, or another in its position. */
+MoveText ply_move_text(const Game *game, const Ply *ply, Move move);
+
+typedef struct {
     const Run *run;
     Rules rules;
     Match *match; /* opened for the first game that has to be played again */
     Referee referee;
     Transcript transcript; /* of the latest game */
+    bool checked;          /* by replay_check_recent, for a run that kept no games */
 } Replay;
 
 bool replay_open(Replay *replay, const Run *run, Error *error);
@@ -32,6 +40,10 @@ void replay_close(Replay *replay);
 
 /* Fills `replay->transcript`. Fails if this build does not reproduce the game that was stored. */
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error);
+
+/* The same for a game by its number, which is then shown to `visit` unless that is NULL. */
+bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *visit, void *context,
+                  Error *error);
 
 /* Plays game `index` from the seed, with nothing to compare it with. */
 bool replay_from_seed(Replay *replay, uint64_t index, Error *error);

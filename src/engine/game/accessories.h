@@ -19,7 +19,7 @@ enum { OUTCOMES_MAX = 8 };
 typedef struct {
     Roll roll;                    /* that the move was made with, in a game of chance */
     bool forced;                  /* there was no other move */
-    double equity;                /* the points to expect after it */
+    double equity;                /* the points to expect after it, or NAN */
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes`, after it */
     Move best;                    /* the move itself, if nothing better was found */
     double best_win_chance;
@@ -27,7 +27,7 @@ typedef struct {
     const char *verdict; /* what players call a move of that cost; NULL for a fair one */
 } MoveReview;
 
-/* Reviews moves, for `arena replay --analyse`. */
+/* Reviews moves more closely than a player can be made to. */
 typedef struct {
     void *(*open)(Error *error); /* NULL on failure */
     void (*close)(void *analyser);
@@ -44,7 +44,11 @@ typedef struct {
     const JsonFormat *json_format;     /* for outside players, in place of the game's own text */
     const RecordFormat *record_format; /* for `arena export` */
     const LuckMeter *luck_meter;
-    const Analyser *analyser;
+    /* JavaScript that draws a position for a web page; report/viewer/viewer.js says how. */
+    const char *board;
+    const char *judge;        /* the player that judges moves, unless `perfect` can */
+    const Analyser *analyser; /* stands in for that player */
+    int clear_lead;           /* about the `value` at which the leader wins three games in four */
     const char *double_win, *triple_win; /* what wins of 2 and 3 points are called */
     /* An opening book of positions that players often get wrong, for `arena verify --player`. Side
      * 0 is to move in each. */

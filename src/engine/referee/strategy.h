@@ -1,12 +1,14 @@
 /* A strategy is a kind of player, and an Entrant is one with its options settled for one game. */
 #pragma once
 
+#include "base/exact_math.h"
 #include "base/file.h"
 #include "base/interrupt.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "engine/referee/player_options.h"
 
+#include <math.h>
 #include <stdatomic.h>
 
 /* Seconds. */
@@ -38,7 +40,16 @@ typedef struct {
 
     /* Called from any thread. NULL on failure. */
     Player *(*create)(const Entrant *entrant, Error *error);
+
+    /* Optional, for a judge of moves: what a player expects from the `move` that it has just chosen
+     * in `state`, from -1 for a sure loss to 1 for a sure win; NAN if it formed no opinion. */
+    double (*appraise)(Player *player, const State *state, Move move);
 } Strategy;
+
+/* A score as such an expectation, where one of `clear_lead` means 0.5, or 75% of the games. */
+static inline double points_of_lead(double score, double clear_lead) {
+    return 1 - 2 / (1 + exact_exp(fmax(-50, fmin(50, exact_log(3) * score / clear_lead))));
+}
 
 /* All optional, and all must outlive the entrant. */
 typedef struct {

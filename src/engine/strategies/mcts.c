@@ -13,6 +13,10 @@ static bool mcts_turn(Player *player, const Request *request, Reply *reply, Viol
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
 }
 
+static double mcts_appraise(Player *player, const State *state, Move move) {
+    return uct_expectation(((Mcts *)player)->search, move);
+}
+
 static void mcts_destroy(Player *player) {
     uct_free(((Mcts *)player)->search);
     builtin_destroy(player);
@@ -43,4 +47,5 @@ const Strategy mcts_strategy = {
     .summary = "Monte Carlo tree search (UCT) with random playouts",
     .options = mcts_options,
     .create = mcts_create,
+    .appraise = mcts_appraise,
 };

@@ -1,4 +1,5 @@
 /* Looks a fixed number of moves ahead, and expects the opponent's best reply to each. */
+#include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 #include "engine/strategies/search/alpha_beta.h"
 
@@ -15,6 +16,15 @@ static bool minimax_turn(Player *player, const Request *request, Reply *reply,
     Minimax *self = (Minimax *)player;
     return alpha_beta_choose(self->search, request, &self->base.rng, &reply->move) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
+}
+
+static double minimax_appraise(Player *player, const State *state, Move move) {
+    const Minimax *self = (Minimax *)player;
+    const int clear_lead = game_accessories(self->base.game)->clear_lead;
+    int score = 0;
+    if (!alpha_beta_score(self->search, &score))
+        return NAN;
+    return points_of_lead(score, clear_lead ? clear_lead : VALUE_LIMIT / 2);
 }
 
 static void minimax_destroy(Player *player) {
@@ -49,4 +59,5 @@ const Strategy minimax_strategy = {
     .summary = "alpha-beta search to a fixed depth, averaging over any dice",
     .options = minimax_options,
     .create = minimax_create,
+    .appraise = minimax_appraise,
 };

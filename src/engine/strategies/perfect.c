@@ -108,6 +108,13 @@ static bool perfect_turn(Player *player, const Request *request, Reply *reply,
     return true;
 }
 
+static double perfect_appraise(Player *player, const State *state, Move move) {
+    Perfect *self = (Perfect *)player;
+    const Solution *shared = find_shared(self->base.entrant->shared, state);
+    const int score = solver_score_move(shared ? shared : &self->own, state, move);
+    return (score > 0) - (score < 0);
+}
+
 static void perfect_destroy(Player *player) {
     solver_free(&((Perfect *)player)->own);
     builtin_destroy(player);
@@ -125,4 +132,5 @@ const Strategy perfect_strategy = {
     .prepare = perfect_prepare,
     .release = perfect_release,
     .create = perfect_create,
+    .appraise = perfect_appraise,
 };

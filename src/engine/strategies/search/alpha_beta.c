@@ -37,6 +37,7 @@ struct AlphaBeta {
     uint64_t table_mask;
     uint64_t salt;    /* in every key, and new for each choice, which empties the table for free */
     uint64_t guesses; /* how often a score has rested on the heuristic */
+    int score;        /* of the last choice; SCORE_INFINITE if it was forced */
     bool cancelled;
 };
 
@@ -253,14 +254,20 @@ bool alpha_beta_choose(AlphaBeta *search, const Request *request, Rng *rng, Move
     shuffle(search->moves, count, rng);
     search->salt += HASH_GOLDEN;
     search->cancelled = false;
+    search->score = SCORE_INFINITE;
     size_t best = 0;
     for (int depth = 1; depth <= search->depth && count > 1 && !search->cancelled; depth++) {
         search->guesses = 0;
-        const int score = search_root(search, state, count, depth, &best);
+        const int score = search->score = search_root(search, state, count, depth, &best);
         const bool decided = abs(score) >= search->game->most_points * SCORE_A_POINT - depth;
         if (decided || search->guesses == 0)
             break;
     }
     *move = search->moves[best];
     return !search->cancelled;
+}
+
+bool alpha_beta_score(const AlphaBeta *search, int *score) {
+    *score = search->score;
+    return search->score != SCORE_INFINITE;
 }

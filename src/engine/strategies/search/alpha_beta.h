@@ -15,3 +15,6 @@ void alpha_beta_free(AlphaBeta *search);
 /* Draws one of the best moves, which depends on `state` and `rng` and on no earlier search.
  * Returns false if the entrant is cancelled first. */
 bool alpha_beta_choose(AlphaBeta *search, const Request *request, Rng *rng, Move *move);
+
+/* The last choice's score for its player, as in evaluate.h. False if it needed no search. */
+bool alpha_beta_score(const AlphaBeta *search, int *score);

@@ -247,3 +247,12 @@ bool uct_choose(Uct *search, const Request *request, Rng *rng, Move *move) {
 uint32_t uct_simulations_run(const Uct *search) {
     return search->nodes->visits;
 }
+
+double uct_expectation(const Uct *search, Move move) {
+    const Node *root = search->nodes;
+    const Node *child = search->nodes + root->first_child;
+    while (child->move != move)
+        child++;
+    return child->visits ? fmax(-1, fmin(1, sign_of(root) * (double)child->total / child->visits))
+                         : NAN;
+}

@@ -18,3 +18,6 @@ bool uct_choose(Uct *search, const Request *request, Rng *rng, Move *move);
 
 /* How many the last choice ran: fewer than allowed if the move was forced or the result proven. */
 uint32_t uct_simulations_run(const Uct *search);
+
+/* What the last choice found `move` to be worth to its player, from -1 to 1; NAN if untried. */
+double uct_expectation(const Uct *search, Move move);

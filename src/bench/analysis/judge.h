@@ -1,0 +1,40 @@
+/* A judge says what each move of a game cost, against the best that it can find. Any player can be
+ * one. Where it would have played otherwise, it values the positions after both moves, by its own
+ * opinion of them or else by playing on against itself, so a move as good as its own costs nothing.
+ * A game's accessories may bring an analyser, which then stands in for the game's usual judge. */
+#pragma once
+
+#include "bench/runner/replay.h"
+#include "engine/game/accessories.h"
+
+#define JUDGE_CLEAR_LEAD_DEFAULT 300.0 /* three pawns, as a UCI engine counts */
+
+/* What all threads share. */
+typedef struct {
+    Entrant *entrant;
+    const Analyser *analyser; /* or NULL */
+    double clear_lead;        /* for the scores of an outside player; see points_of_lead */
+} Judge;
+
+/* `spec` is NULL for the game's usual judge. `rules` must outlive the judge, which needs
+ * judge_close whether or not this succeeds. */
+bool judge_open(Judge *judge, const char *spec, const Rules *rules, const EntrantSettings *settings,
+                Error *error);
+void judge_close(Judge *judge); /* accepts a zeroed one */
+
+/* A judge at work on one thread. Start it as {.judge = judge}. */
+typedef struct {
+    const Judge *judge;
+    void *analyser;
+    Guard guard;
+    GameRecord record;
+    Move *moves;
+} Reviewer;
+
+/* A review for each ply, to be freed; NULL on failure. They depend only on the transcript, unless
+ * the judge is on a clock or does not follow its seed. */
+MoveReview *reviewer_review(Reviewer *reviewer, const Transcript *transcript, Error *error);
+void reviewer_free(Reviewer *reviewer);
+
+/* An "error" or a "blunder"; a move that is only "doubtful" is not. */
+bool review_is_error(const MoveReview *review);
