@@ -19,7 +19,17 @@
     GAME(go)
 
 #define EACH_GAME_WITH_ACCESSORIES(GAME) \
-    GAME(backgammon)
+    GAME(backgammon) \
+    GAME(subtract_square) \
+    GAME(chopsticks) \
+    GAME(stonehenge) \
+    GAME(tic_tac_toe) \
+    GAME(nim) \
+    GAME(connect_four) \
+    GAME(kalah) \
+    GAME(checkers) \
+    GAME(chess) \
+    GAME(go)
 /* clang-format on */
 
 #define DECLARE(name) extern const Game name##_game;
