@@ -69,8 +69,3 @@ def test_analysis_marks_the_weaker_players_moves(arena):
     assert f"blunder: {worst['best']} is better by {worst['cost']:.3f} points" in text
     first_row = text.split("The costliest moves:\n")[1].splitlines()[1]
     assert first_row.split()[:2] == [str(plies.index(worst) + 1), "B"]
-
-
-def test_analysis_is_for_backgammon(arena):
-    arena.match("chopsticks", "random", "random", 1)
-    assert "is for backgammon" in arena("replay", 1, 0, "--analyse", status=2).stderr

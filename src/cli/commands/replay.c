@@ -2,18 +2,20 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
+#include "cli/flags/judge_flags.h"
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
 #include "cli/views/annotation.h"
 #include "cli/views/summary.h"
+#include "report/viewer/viewer.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 typedef struct {
     const Args *args;
     Replay replay;
-    bool shown;
+    Judge judge;
+    MoveReview *reviews; /* NULL without --analyse */
 } Viewing;
 
 static void put_note(const MoveNote *note, json_t *json) {
@@ -36,27 +38,27 @@ static void print_note(const MoveNote *note) {
     text_free(&line);
 }
 
-/* `reviews` is NULL without --analyse. */
-static void print_json(const Replay *replay, const StoredGame *stored, const MoveReview *reviews) {
+static void print_json(const Viewing *viewing, const StoredGame *stored) {
+    const Replay *replay = &viewing->replay;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     char position[STATE_TEXT_SIZE];
-    char move[MOVE_TEXT_SIZE];
     json_t *plies = json_array();
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
-        game_format_state(game, &ply->before, position);
-        game_format_move(game, &ply->before, ply->move, move);
-        json_array_append_new(plies, json_pack("{ss ss ss}", "player", role_names[ply->role],
-                                               "position", position, "move", move));
-        put_note(&ply->note, json_array_get(plies, i));
-        if (reviews)
-            annotation_put(game, ply, &reviews[i], json_array_get(plies, i));
+        json_t *entry = json_pack("{ss}", "player", role_names[ply->role]);
+        annotation_put_ply(game, ply, entry);
+        put_note(&ply->note, entry);
+        if (viewing->reviews)
+            annotation_put(&viewing->judge, ply, &viewing->reviews[i], entry);
+        json_array_append_new(plies, entry);
     }
     json_t *json = game_json(replay->run->id, stored);
     game_format_state(game, &transcript->end, position);
     json_put(json, "plies", plies);
     json_put(json, "end", json_string(position));
+    if (viewing->reviews)
+        json_put(json, "judge", json_from_text(viewing->judge.entrant->spec));
     output_json(json);
 }
 
@@ -83,8 +85,17 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
                       result->moves);
 }
 
-static void print_boards(const Replay *replay, const StoredGame *stored,
-                         const MoveReview *reviews) {
+static void print_position(const Game *game, const State *state) {
+    char position[STATE_TEXT_SIZE];
+    game_format_state(game, state, position);
+    putchar('\n');
+    position_print(game, state);
+    output_line("Position: %s", position);
+}
+
+static void print_boards(const Viewing *viewing, const StoredGame *stored) {
+    const Replay *replay = &viewing->replay;
+    const MoveReview *reviews = viewing->reviews;
     const Run *run = replay->run;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
@@ -94,83 +105,94 @@ static void print_boards(const Replay *replay, const StoredGame *stored,
                   run_player_name(run, referee_role(stored->index, 1)));
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
-        char move[MOVE_TEXT_SIZE];
-        game_format_move(game, &ply->before, ply->move, move);
-        putchar('\n');
-        position_print(game, &ply->before);
+        print_position(game, &ply->before);
         output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
-                    ply->role == ROLE_A ? "A" : "B", move);
+                    ply->role == ROLE_A ? "A" : "B", ply_move_text(game, ply, ply->move).text);
         if (ply->note.present)
             print_note(&ply->note);
         if (reviews)
-            annotation_print_ply(game, ply, &reviews[i]);
+            annotation_print_ply(&viewing->judge, ply, &reviews[i]);
     }
-    putchar('\n');
-    position_print(game, &transcript->end);
+    print_position(game, &transcript->end);
     print_ending(replay, stored);
     if (reviews)
-        annotation_print_summary(replay, reviews);
+        annotation_print_summary(&viewing->judge, replay, reviews);
 }
 
-static bool show(Viewing *viewing, const StoredGame *stored, Error *error) {
-    MoveReview *reviews = NULL;
-    if (args_has(viewing->args, "analyse") && !(reviews = annotation_make(&viewing->replay, error)))
-        return false;
-    (args_has(viewing->args, "json") ? print_json : print_boards)(&viewing->replay, stored,
-                                                                  reviews);
-    free(reviews);
-    viewing->shown = true;
-    return true;
-}
-
-static bool show_stored(void *context, const StoredGame *stored, Error *error) {
-    Viewing *viewing = context;
-    return replay_stored_game(&viewing->replay, stored, error) && show(viewing, stored, error);
-}
-
-/* For a run that kept only a summary: there is no row, but the latest games' hashes remain. */
-static bool show_unstored(Viewing *viewing, uint64_t index, Error *error) {
-    Replay *replay = &viewing->replay;
-    if (!replay_check_recent(replay, error) || !replay_from_seed(replay, index, error))
-        return false;
-    StoredGame game = {.index = index,
-                       .record = {.result = replay->transcript.result, .luck = NAN}};
-    str_fit(game.ending, sizeof game.ending,
-            ending_name(replay->rules.game, game.record.result.ending));
-    return show(viewing, &game, error);
-}
-
-static bool view_game(Store *store, const Run *run, uint64_t index, const Args *args,
-                      Error *error) {
-    if (index >= run->tally.games)
-        return FAIL_INPUT(
-            error, "run %" PRId64 " has no game %" PRIu64 "; it has %" PRIu64 ", numbered from 0",
-            run->id, index, run->tally.games);
-    Viewing viewing = {.args = args};
-    const GameFilter filter = {.run = run->id, .first = index, .limit = 1};
-    const bool ok = replay_open(&viewing.replay, run, error) &&
-                    store_each_game(store, &filter, show_stored, &viewing, error) &&
-                    (viewing.shown || show_unstored(&viewing, index, error));
-    replay_close(&viewing.replay);
+static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *error) {
+    const Replay *replay = &viewing->replay;
+    const Run *run = replay->run;
+    char *title =
+        str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id, stored->index, run->spec.game);
+    char *names[] = {str_format("%s (A)", run_player_name(run, ROLE_A)),
+                     str_format("%s (B)", run_player_name(run, ROLE_B))};
+    char *judge = viewing->reviews ? judge_describe(&viewing->judge) : NULL;
+    const ViewedGame viewed = {.title = title,
+                               .names = {names[ROLE_A], names[ROLE_B]},
+                               .game = replay->rules.game,
+                               .stored = stored,
+                               .transcript = &replay->transcript,
+                               .with_evidence = true,
+                               .reviews = viewing->reviews,
+                               .judge = judge};
+    const bool ok = viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
+    free(title);
+    free(names[ROLE_A]);
+    free(names[ROLE_B]);
+    free(judge);
     return ok;
+}
+
+static bool review(Viewing *viewing, Error *error) {
+    if (!judge_from_args(viewing->args, &viewing->replay.rules, &viewing->judge, error))
+        return false;
+    Reviewer reviewer = {.judge = &viewing->judge};
+    viewing->reviews = reviewer_review(&reviewer, &viewing->replay.transcript, error);
+    reviewer_free(&reviewer);
+    return viewing->reviews != NULL;
+}
+
+static bool show(void *context, const StoredGame *stored, Error *error) {
+    Viewing *viewing = context;
+    const Args *args = viewing->args;
+    bool judged = args_has(args, "analyse");
+    for (const Flag *flag = judge_flags; flag->name; flag++)
+        judged |= args_has(args, flag->name);
+    if ((judged && !review(viewing, error)) ||
+        (args_has(args, "html") && !write_page(viewing, stored, error)))
+        return false;
+    if (args_has(args, "json"))
+        print_json(viewing, stored);
+    else if (args_has(args, "html"))
+        output_line("Wrote %s", args_text(args, "html"));
+    else
+        print_boards(viewing, stored);
+    return true;
 }
 
 static Status replay_run(const Args *args, Error *error) {
     int64_t id = 0;
     int64_t index = 0;
     if (!args_operand_integer(args, 0, "RUN", 1, &id, error) ||
-        !args_operand_integer(args, 1, "GAME", 0, &index, error))
+        !args_operand_integer(args, 1, "GAME", 0, &index, error) ||
+        !args_check_output(args, "html", error))
         return status_of(error);
     Store *store = store_open(args_database(args), STORE_READ, error);
     Run *run = store ? store_load_run(store, id, error) : NULL;
-    const bool ok = run && view_game(store, run, (uint64_t)index, args, error);
+    Viewing viewing = {.args = args};
+    const bool ok = run && replay_open(&viewing.replay, run, error) &&
+                    replay_visit(&viewing.replay, store, (uint64_t)index, show, &viewing, error);
+    free(viewing.reviews);
+    judge_close(&viewing.judge);
+    replay_close(&viewing.replay);
     run_free(run);
     store_close(store);
     return ok ? STATUS_DONE : status_of(error);
 }
 
 static const Flag replay_flags[] = {
-    {"analyse", NULL, "mark the costliest moves and the better play, if the game has an analyser"},
+    {"analyse", NULL, "mark the costliest moves and the better play"},
+    {"html", "FILE", "write a page that steps through the game"},
     FLAG_DB,
     FLAG_JSON,
     {0},
@@ -183,6 +205,7 @@ const Command replay_command = {
     .most_operands = 2,
     .summary = "show a stored game move by move",
     .example = "arena replay 1 0",
-    .flags = {replay_flags},
+    .flags = {replay_flags, judge_flags},
+    .seats_players = true,
     .run = replay_run,
 };

@@ -1,51 +1,23 @@
 #include "cli/views/annotation.h"
 
+#include "cli/flags/judge_flags.h"
 #include "cli/output.h"
 #include "cli/table.h"
-#include "engine/game/registry.h"
 
 #include <stdlib.h>
 
 enum { COSTLIEST_SHOWN = 5 };
 
-static bool analyses(const Accessories *accessories) {
-    return accessories->analyser != NULL;
-}
-
-MoveReview *annotation_make(const Replay *replay, Error *error) {
-    const Analyser *analyser = game_accessories(replay->rules.game)->analyser;
-    if (!analyser) {
-        error_set(error, ERROR_INPUT, "--analyse is for %s, and this is a game of %s",
-                  game_names_with(analyses).text, replay->rules.game->name);
-        return NULL;
-    }
-    void *opened = analyser->open(error);
-    if (!opened)
-        return NULL;
-    const Transcript *transcript = &replay->transcript;
-    MoveReview *reviews = memory_new(transcript->count, sizeof *reviews);
-    for (size_t i = 0; i < transcript->count; i++)
-        reviews[i] =
-            analyser->review(opened, &transcript->plies[i].before, transcript->plies[i].move);
-    analyser->close(opened);
-    return reviews;
-}
-
-typedef struct {
-    char text[MOVE_TEXT_SIZE];
-} MoveText;
-
-static MoveText text_of(const Game *game, const Ply *ply, Move move) {
-    MoveText written;
-    game_format_move(game, &ply->before, move, written.text);
-    return written;
-}
-
-void annotation_print_ply(const Game *game, const Ply *ply, const MoveReview *review) {
-    if (review->verdict)
-        output_styled(STYLE_BAD, "   %s: %s is better by %.3f points (wins %.1f%% against %.1f%%)",
-                      review->verdict, text_of(game, ply, review->best).text, review->cost,
-                      100 * review->best_win_chance, 100 * review->chances[0]);
+void annotation_print_ply(const Judge *judge, const Ply *ply, const MoveReview *review) {
+    if (!review->verdict)
+        return;
+    char wins[64] = "";
+    if (judge->analyser)
+        snprintf(wins, sizeof wins, " (wins %.1f%% against %.1f%%)", 100 * review->best_win_chance,
+                 100 * review->chances[0]);
+    output_styled(STYLE_BAD, "   %s: %s is better by %.3f points%s", review->verdict,
+                  ply_move_text(judge->entrant->rules->game, ply, review->best).text, review->cost,
+                  wins);
 }
 
 static int costlier_first(const void *a, const void *b) {
@@ -56,8 +28,10 @@ static int costlier_first(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
-static void print_costliest(const Game *game, const Transcript *transcript,
+static void print_costliest(const Judge *judge, const Transcript *transcript,
                             const MoveReview *reviews) {
+    const Game *game = judge->entrant->rules->game;
+    const bool rolls = judge->analyser && game->chances;
     const MoveReview **poor = memory_new(transcript->count, sizeof(MoveReview *));
     size_t count = 0;
     for (size_t i = 0; i < transcript->count; i++)
@@ -65,22 +39,22 @@ static void print_costliest(const Game *game, const Transcript *transcript,
             poor[count++] = &reviews[i];
     qsort(poor, count, sizeof(MoveReview *), costlier_first);
     output_styled(STYLE_BOLD, count ? "The costliest moves:" : "No move was even doubtful.");
-    Table table = table_new(game->chances ? "rlllllr" : "rllllr", "  ");
+    Table table = table_new(rolls ? "rlllllr" : "rllllr", "  ");
     if (count > 0)
-        table_heading(&table, game->chances ? "move|by|roll|played|better|verdict|cost"
-                                            : "move|by|played|better|verdict|cost");
+        table_heading(&table, rolls ? "move|by|roll|played|better|verdict|cost"
+                                    : "move|by|played|better|verdict|cost");
     for (size_t rank = 0; rank < count && rank < COSTLIEST_SHOWN; rank++) {
         const size_t index = (size_t)(poor[rank] - reviews);
         const Ply *ply = &transcript->plies[index];
         table_cell(&table, "%zu", index + 1);
         table_cell(&table, "%s", ply->role == ROLE_A ? "A" : "B");
-        if (game->chances) {
+        if (rolls) {
             char roll[MOVE_TEXT_SIZE];
             game->format_roll(game, poor[rank]->roll, roll);
             table_cell(&table, "%s", roll);
         }
-        table_cell(&table, "%s", text_of(game, ply, ply->move).text);
-        table_cell(&table, "%s", text_of(game, ply, poor[rank]->best).text);
+        table_cell(&table, "%s", ply_move_text(game, ply, ply->move).text);
+        table_cell(&table, "%s", ply_move_text(game, ply, poor[rank]->best).text);
         table_cell(&table, "%s", poor[rank]->verdict);
         table_cell(&table, "%.3f", poor[rank]->cost);
     }
@@ -88,10 +62,10 @@ static void print_costliest(const Game *game, const Transcript *transcript,
     free(poor);
 }
 
-void annotation_print_summary(const Replay *replay, const MoveReview *reviews) {
+void annotation_print_summary(const Judge *judge, const Replay *replay, const MoveReview *reviews) {
     const Transcript *transcript = &replay->transcript;
     putchar('\n');
-    print_costliest(replay->rules.game, transcript, reviews);
+    print_costliest(judge, transcript, reviews);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         size_t choices = 0;
         double cost = 0;
@@ -104,17 +78,30 @@ void annotation_print_summary(const Replay *replay, const MoveReview *reviews) {
                     run_player_name(replay->run, (Role)role), role == ROLE_A ? "A" : "B", cost,
                     choices, choices == 1 ? "" : "s");
     }
+    char *description = judge_describe(judge);
+    output_line("%s", description);
+    free(description);
 }
 
-void annotation_put(const Game *game, const Ply *ply, const MoveReview *review, json_t *object) {
-    const char *const *outcomes = game_accessories(game)->analyser->outcomes;
-    json_t *chances = json_object();
-    for (size_t i = 0; i < OUTCOMES_MAX && outcomes[i]; i++)
-        json_put(chances, outcomes[i], json_real(review->chances[i]));
-    json_put(object, "chances", chances);
-    json_put(object, "equity", json_real(review->equity));
+void annotation_put_ply(const Game *game, const Ply *ply, json_t *object) {
+    char position[STATE_TEXT_SIZE];
+    game_format_state(game, &ply->before, position);
+    json_put(object, "position", json_from_text(position));
+    json_put(object, "move", json_from_text(ply_move_text(game, ply, ply->move).text));
+}
+
+void annotation_put(const Judge *judge, const Ply *ply, const MoveReview *review, json_t *object) {
+    const Game *game = judge->entrant->rules->game;
+    if (judge->analyser) {
+        const char *const *outcomes = judge->analyser->outcomes;
+        json_t *chances = json_object();
+        for (size_t i = 0; i < OUTCOMES_MAX && outcomes[i]; i++)
+            json_put(chances, outcomes[i], json_real(review->chances[i]));
+        json_put(object, "chances", chances);
+    }
+    json_put(object, "equity", json_from_real(review->equity));
     json_put(object, "forced", json_boolean(review->forced));
-    json_put(object, "best", json_string(text_of(game, ply, review->best).text));
+    json_put(object, "best", json_from_text(ply_move_text(game, ply, review->best).text));
     json_put(object, "cost", json_real(review->cost));
     json_put(object, "verdict", json_from_text(review->verdict));
 }
