@@ -8,7 +8,7 @@ install uninstall: export ROOT = $(DESTDIR)$(PREFIX)
 install: export PREFIX := $(PREFIX)
 
 shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*'))
-DATA_FILES = $(call shipped,configs examples)
+DATA_FILES = $(call shipped,configs examples python)
 DOC_FILES = $(call shipped,README.md LICENSE docs)
 
 .PHONY: install uninstall dist deb test-install
@@ -24,6 +24,7 @@ install: ## install under PREFIX (default: /usr/local), within DESTDIR
 	@install -D -m 644 $(BUILD)/arena.bash "$$ROOT/share/bash-completion/completions/arena"
 	@install -D -m 644 $(BUILD)/arena.pc "$$ROOT/share/pkgconfig/arena.pc"
 	@install -D -m 644 include/arena/plugin.h "$$ROOT/include/arena/plugin.h"
+	@install -D -m 644 include/arena/game.h "$$ROOT/include/arena/game.h"
 	@set -e; for file in $(DATA_FILES); do \
 		install -D -m "$$(test -x $$file && echo 755 || echo 644)" $$file "$$ROOT/share/arena/$$file"; \
 	done
@@ -32,7 +33,7 @@ install: ## install under PREFIX (default: /usr/local), within DESTDIR
 
 uninstall: ## remove what install placed, given the same PREFIX and DESTDIR
 	@for file in bin/arena share/man/man1/arena.1 share/bash-completion/completions/arena \
-		share/pkgconfig/arena.pc include/arena/plugin.h $(DATA_FILES:%=share/arena/%) \
+		share/pkgconfig/arena.pc include/arena/plugin.h include/arena/game.h $(DATA_FILES:%=share/arena/%) \
 		$(DOC_FILES:%=share/doc/arena/%); do rm -f "$$ROOT/$$file" || exit; done
 	@for folder in include/arena share/arena share/doc/arena; do \
 		test ! -d "$$ROOT/$$folder" || find "$$ROOT/$$folder" -type d -empty -delete || exit; \

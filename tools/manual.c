@@ -123,6 +123,9 @@ static void put_surroundings(const char *data_folder, const char *doc_folder) {
     puts(".SH ENVIRONMENT");
     put_term("ARENA_DB", "the database, unless --db is given");
     put_term("ARENA_GAME", "the game that bot and turn play, unless --game is given");
+    put_term("ARENA_GAME_DIR", "the folder of that game, if it is a user's own");
+    put_term("XDG_STATE_HOME",
+             "holds arena/played, the runs of your own games that need no --trust");
     put_term("ARENA_GNUBG", "the GNU Backgammon program to use");
     put_term("ARENA_LOCK_WAIT", "how long to wait for a database that is locked");
     put_term("OMP_NUM_THREADS", "how many threads to play on, unless --threads is given");

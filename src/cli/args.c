@@ -170,6 +170,7 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
 bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
     if (args_has(args, "sprt") && args_has(args, "sprt-points"))
         return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
+    spec->loader = args->loader;
     const SettingForms *forms = &args->settings;
     for (const SettingForm *form = forms->items; form < forms->items + forms->count; form++) {
         for (size_t i = 0; i < args->given_count; i++) {
@@ -181,6 +182,12 @@ bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
         }
     }
     return true;
+}
+
+/* A player that passes its $ARENA_GAME on may be in another folder than that game. */
+bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error) {
+    const char *directory = str_equal(spec, getenv("ARENA_GAME")) ? getenv("ARENA_GAME_DIR") : NULL;
+    return game_loader_rules(args->loader, spec, directory, rules, error);
 }
 
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {

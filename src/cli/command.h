@@ -30,6 +30,8 @@ typedef struct {
     { "start-time", "TIME", START_TIME_HELP }
 #define FLAG_OPTION                                                                                \
     { "option", "NAME=VALUE", OPTION_HELP }
+#define FLAG_TRUST                                                                                 \
+    { "trust", NULL, "load a run's own game even if you did not play the run here" }
 #define FLAG_DB                                                                                    \
     { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
 
@@ -48,6 +50,7 @@ typedef struct {
     const Flag *flags[FLAG_GROUPS_MAX];
     SettingPlace settings; /* those of a match that it has as flags too, or 0 */
     bool seats_players;    /* it may start outside programs, and so gets a Spawner */
+    bool survives_games;   /* a game that fails is for it to report */
     bool spreads;          /* under an MPI launcher, it plays on every rank */
 
     /* `error` starts as ERROR_NONE; main prints it if it is set on return. */
@@ -69,6 +72,7 @@ struct Args {
     char *const *operands;
     size_t operand_count;
     Spawner *spawner;
+    GameLoader *loader;
     Cluster *cluster; /* NULL on one machine */
 };
 
@@ -123,6 +127,9 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
 
 /* Applies each setting of a match that was given. */
 bool args_settings(const Args *args, MatchSpec *spec, Error *error);
+
+/* The game `spec`, which may be one of the user's own. */
+bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error);
 
 /* --seed, or else a fresh one. */
 bool args_seed(const Args *args, uint64_t *seed, Error *error);

@@ -49,8 +49,13 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     }
     if (command->seats_players && !(args->spawner = spawner_start(error)))
         return status_of(error);
-    const Status status =
-        command->spreads ? runner_flags_spread(args, error) : command->run(args, error);
+    args->loader = game_loader_new(args->spawner);
+    Status status = command->spreads ? runner_flags_spread(args, error) : command->run(args, error);
+    /* A failed game ends every game at once, which may pass for a result or for bad input. */
+    if (status != STATUS_INTERRUPTED && !command->survives_games &&
+        !game_loader_all_sound(args->loader, error))
+        status = STATUS_FAULT;
+    game_loader_free(args->loader);
     spawner_stop(args->spawner);
     return status;
 }

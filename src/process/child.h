@@ -4,14 +4,15 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
-enum { COMMAND_SIZE = 16384, CHILD_LOG_SIZE = 1024 };
+enum { COMMAND_SIZE = 16384, GAME_SPEC_SIZE = 4096, CHILD_LOG_SIZE = 1024 };
 
 typedef struct {
-    const char *command;   /* for /bin/sh */
-    const char *directory; /* NULL for the current one */
-    const char *game;      /* the value of $ARENA_GAME */
-    bool owns_directory;   /* it is removed, with all in it, when the program ends */
-    bool logs_output;      /* stdout joins stderr, and the child has no `output` */
+    const char *command;        /* for /bin/sh */
+    const char *directory;      /* NULL for the current one */
+    const char *game;           /* the value of $ARENA_GAME */
+    const char *game_directory; /* that of $ARENA_GAME_DIR, or NULL */
+    bool owns_directory;        /* it is removed, with all in it, when the program ends */
+    bool logs_output;           /* stdout joins stderr, and the child has no `output` */
 } Launch;
 
 /* `input` and `output` are non-blocking. A descriptor is -1 once closed. */
@@ -30,3 +31,10 @@ typedef struct {
     bool short_of_processes;  /* it complained when hardly any more could be started */
     char log[CHILD_LOG_SIZE]; /* the end of its stderr */
 } ChildEnd;
+
+typedef struct {
+    char text[96];
+} ChildFate;
+
+/* Such as "exited with status 1"; `otherwise` for one that did not end by itself. */
+ChildFate child_fate(const ChildEnd *end, const char *otherwise);

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "process/net.h"
+#include "process/python_path.h"
 #include "process/supervisor.h"
 
 #include <errno.h>
@@ -47,6 +48,7 @@ static int detach(int socket) {
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     signal(SIGCHLD, SIG_IGN);
+    python_path_extend();
     dup2(socket, KEPT);
     closefrom(KEPT + 1);
     for (int standard = 0; standard < KEPT; standard++) {
@@ -122,6 +124,8 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     order->owns_directory = launch->owns_directory;
     order->logs_output = launch->logs_output;
     str_fit(order->game, sizeof order->game, launch->game);
+    str_fit(order->game_directory, sizeof order->game_directory,
+            launch->game_directory ? launch->game_directory : "");
     str_fit(order->directory, sizeof order->directory, launch->directory ? launch->directory : "");
     str_fit(order->command, sizeof order->command, launch->command);
     const size_t size = ORDER_DESCRIPTORS * sizeof *descriptors;

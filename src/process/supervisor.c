@@ -45,6 +45,8 @@ static bool belongs_to_job(const char *variable) {
 
 static void set_environment(const Order *order) {
     setenv("ARENA_GAME", order->game, 1);
+    if (*order->game_directory)
+        setenv("ARENA_GAME_DIR", order->game_directory, 1);
     if (getenv("OMP_NUM_THREADS")) /* it counts arena's workers, and a player is on one of them */
         setenv("OMP_NUM_THREADS", "1", 1);
     char **kept = environ;

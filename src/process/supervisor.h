@@ -13,7 +13,8 @@ enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_DESCRIPTORS };
 typedef struct {
     bool owns_directory;
     bool logs_output;
-    char game[256];
+    char game[GAME_SPEC_SIZE];
+    char game_directory[PATH_MAX];
     char directory[PATH_MAX];
     char command[COMMAND_SIZE + sizeof "exec "];
 } Order;

@@ -17,7 +17,8 @@ class Arena:
     def __init__(self, folder):
         self.folder = folder
         self.db = folder / "arena.db"
-        self.env = {**os.environ, "ARENA_DB": str(self.db)}
+        self.env = {**os.environ, "ARENA_DB": str(self.db),
+                    "XDG_STATE_HOME": str(folder / ".state")}
 
     def __call__(self, *words, status=0, stdin="", env=None):
         """Runs a command to its end and checks its exit status (None for any)."""

@@ -1,9 +1,10 @@
 #include "bench/match/imports.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/str.h"
 #include "bench/match/fingerprint.h"
-#include "engine/protocols/shell.h"
+#include "process/shell.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -246,7 +247,7 @@ static void visit_word(void *context, const char *directory, const char *word) {
     text_format(&search->words, "%s\n", word);
 }
 
-json_t *imports_find(const Strategy *strategy, const char *argument, const char *directory) {
+json_t *imports_find(const char *argument, bool is_command, const char *directory) {
     Search search = {.home = realpath(directory, NULL), .files = json_object()};
     if (!search.home)
         return search.files;
@@ -254,7 +255,7 @@ json_t *imports_find(const Strategy *strategy, const char *argument, const char 
     search.bases = json_object();
     set_add(search.bases, search.home);
     search.directory = str_copy(search.home);
-    if (strategy->inspect == shell_inspect) {
+    if (is_command) {
         shell_visit(argument, directory, &(ShellVisitor){visit_file, visit_word, &search},
                     &(Error){0});
         search_places(&search, text_string(&search.words), false, search.home);

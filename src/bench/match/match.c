@@ -22,7 +22,10 @@ static bool check_settings(const MatchSpec *spec, const Game *game, Error *error
 }
 
 bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
-    if (!rules_parse(spec->game, rules, error))
+    if (spec->game_source
+            ? !game_loader_rules_again(spec->loader, spec->game_source, spec->directory, spec->game,
+                                       rules, error)
+            : !game_loader_rules(spec->loader, spec->game, spec->directory, rules, error))
         return false;
     rules->opening_moves = spec->opening_moves;
     rules->shuffled = spec->openings_order == ORDER_RANDOM;

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/imports.h"
 #include "bench/match/yardstick.h"
+#include "engine/protocols/shell.h"
 #include "engine/referee/strategy_registry.h"
 
 enum { PARTS_NAMED_MAX = 24, PARTS_SHOWN_MAX = 5 };
@@ -50,7 +51,8 @@ static json_t *take_revision(const Strategy *strategy, const char *game, const c
     if (!strategy->outside)
         parts = parts_of_built_in(strategy, game);
     else if (strategy->argument && strategy->inspect)
-        parts = abridge(imports_find(strategy, option_split_spec(spec, name), directory));
+        parts = abridge(imports_find(option_split_spec(spec, name),
+                                     strategy->inspect == shell_inspect, directory));
     char *text = json_object_size(parts) ? json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
     json_t *revision = json_from_text(text);
     free(text);

@@ -48,7 +48,7 @@ Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error) {
     run->spec = spec_copy(spec);
     settle(&run->spec);
     run_set_book(run, spec->book);
-    str_replace(&run->spec.game, match->rules.spec);
+    spec_set_game(&run->spec, &match->rules);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         str_replace(&run->spec.players[role].spec, match->entrants[role]->spec);
         run->fingerprints[role] = match->entrants[role]->fingerprint;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/match/setting.h"
+#include "engine/games/loaded/loaded.h"
 #include "engine/referee/strategy_registry.h"
 
 static void take_all(bool by_player, void *owner, const void *from) {
@@ -35,7 +36,7 @@ void player_spec_free(PlayerSpec *player) {
 }
 
 MatchSpec spec_copy(const MatchSpec *spec) {
-    MatchSpec copy = {.seed_given = spec->seed_given};
+    MatchSpec copy = {.seed_given = spec->seed_given, .loader = spec->loader};
     take_all(false, &copy, spec);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         take_all(true, &copy.players[role], &spec->players[role]);
@@ -47,6 +48,12 @@ void spec_free(MatchSpec *spec) {
     player_spec_free(&spec->players[ROLE_A]);
     player_spec_free(&spec->players[ROLE_B]);
     *spec = spec_new();
+}
+
+void spec_set_game(MatchSpec *spec, const Rules *rules) {
+    str_replace(&spec->game, rules->spec);
+    str_replace(&spec->game_source, rules->source);
+    spec->held_to_list = rules->source && !loaded_of(rules->game)->has_checker;
 }
 
 bool spec_set(MatchSpec *spec, const char *key, const char *value, Error *error) {
@@ -149,8 +156,13 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     MatchSpec shown = *spec; /* borrows its strings */
     shown.games = games;
     shown.openings_order = spec->book ? spec->openings_order : ORDER_UNSET;
+    if (spec->game_source && spec->directory && !file_is_same(spec->directory, ".")) {
+        text_add(command, "cd ");
+        text_add_shell_word(command, spec->directory);
+        text_add(command, " && ");
+    }
     text_add(command, "arena");
-    write_flag(command, "game", spec->game);
+    write_flag(command, "game", spec->game_source ? spec->game_source : spec->game);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         shown.players[role].directory = directory_to_name(spec, &spec->players[role]);
         write_flag(command, role_names[role], spec->players[role].spec);

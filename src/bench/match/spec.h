@@ -13,6 +13,9 @@ void player_spec_inherit(PlayerSpec *player, const PlayerSpec *defaults);
 void player_spec_free(PlayerSpec *player);
 json_t *player_spec_to_json(const PlayerSpec *player);
 
+/* Names the game in its standard spelling. */
+void spec_set_game(MatchSpec *spec, const Rules *rules);
+
 /* `key` is a flag of a match, without its dashes. An empty `value` turns a switch on. */
 bool spec_set(MatchSpec *spec, const char *key, const char *value, Error *error);
 

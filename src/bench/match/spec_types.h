@@ -2,6 +2,7 @@
  * setting_table.c, or it is neither copied nor stored. */
 #pragma once
 
+#include "bench/match/game_loader.h"
 #include "bench/stats/sequential_test.h"
 #include "engine/game/book.h"
 
@@ -30,6 +31,11 @@ typedef enum { ORDER_UNSET, ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
 
 typedef struct {
     char *game;
+    /* For a user's own game, once `game` is its standard spelling: what they wrote. */
+    char *game_source;
+    bool held_to_list; /* that game has no checker */
+    /* Borrowed, and never stored: a run that is read from a database can load nothing. */
+    GameLoader *loader;
     PlayerSpec players[2]; /* by Role */
     uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
     uint64_t seed;

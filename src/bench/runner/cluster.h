@@ -27,7 +27,7 @@ void cluster_leave(Cluster *cluster);
 bool cluster_is_head(const Cluster *cluster);
 
 /* On the other ranks: plays what the head asks for, until dismissed. */
-void cluster_serve(Cluster *cluster, Spawner *spawner, int threads);
+void cluster_serve(Cluster *cluster, Spawner *spawner, GameLoader *loader, int threads);
 
 /* On the head: has every rank open the run's match, and adds their workers to `*workers`. */
 bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *error);

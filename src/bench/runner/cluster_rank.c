@@ -71,13 +71,16 @@ static bool is_same_match(const json_t *request, const Match *match, Error *erro
     return true;
 }
 
-static void serve_match(Wire *wire, const char *text, Spawner *spawner, int threads) {
+static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoader *loader,
+                        int threads) {
     json_t *request = json_loads(text, 0, NULL);
     MatchSpec spec;
     Readiness readiness = {0};
     Service service = {.wire = wire, .claiming = PTHREAD_MUTEX_INITIALIZER};
-    if (spec_from_json(json_object_get(request, "spec"), &spec))
+    if (spec_from_json(json_object_get(request, "spec"), &spec)) {
+        spec.loader = loader;
         service.match = match_open(&spec, spawner, NULL, &readiness.error);
+    }
     if (service.match && is_same_match(request, service.match, &readiness.error))
         readiness.threads = threads;
     wire_send(wire, HEAD, TAG_READY, &readiness, sizeof readiness);
@@ -97,13 +100,13 @@ static void serve_match(Wire *wire, const char *text, Spawner *spawner, int thre
     json_decref(request);
 }
 
-void cluster_serve(Cluster *cluster, Spawner *spawner, int threads) {
+void cluster_serve(Cluster *cluster, Spawner *spawner, GameLoader *loader, int threads) {
     Message message = {0};
     for (;;) {
         message_wait(cluster->wire, WIRE_ANY, &message);
         if (message.tag != TAG_MATCH)
             break;
-        serve_match(cluster->wire, text_string(&message.bytes), spawner, threads);
+        serve_match(cluster->wire, text_string(&message.bytes), spawner, loader, threads);
     }
     text_free(&message.bytes);
 }

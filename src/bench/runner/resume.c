@@ -52,9 +52,10 @@ static bool check_players(const Run *run, Resumption *resumption, Error *error) 
     return ok;
 }
 
-bool resume_check(Store *store, const Run *run, Resumption *resumption, Error *error) {
+bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error) {
     if (store_run_is_live(store, run->id))
         return FAIL_INPUT(error, "run %" PRId64 " is still going in another process", run->id);
+    run->spec.loader = resumption->loader;
     return check_players(run, resumption, error) ||
            FAIL_WITHIN(error, "cannot resume run %" PRId64 ": ", run->id);
 }

@@ -4,13 +4,14 @@
 #include "bench/match/revision.h"
 #include "bench/store/store.h"
 
-/* Serves any number of runs. `Resumption resumption = {0}` is ready. */
+/* Serves any number of runs. All but `loader` start as 0. */
 typedef struct {
+    GameLoader *loader; /* which each run is lent */
     Revisions revisions;
     Text doubts; /* a line for each player that may have changed, to be shown to the user */
 } Resumption;
 
 /* Fails, with the reason, if the run is still going, if a player has changed, or if its latest
  * games come out differently when they are played again. */
-bool resume_check(Store *store, const Run *run, Resumption *resumption, Error *error);
+bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error);
 void resumption_free(Resumption *resumption);

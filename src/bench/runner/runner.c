@@ -1,10 +1,12 @@
 #include "bench/runner/runner.h"
 
 #include "base/str.h"
+#include "bench/match/trust.h"
 #include "bench/runner/cluster.h"
 #include "bench/runner/collector.h"
 #include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
+#include "engine/games/loaded/loaded.h"
 #include "engine/protocols/link.h"
 #include "process/cores.h"
 
@@ -45,8 +47,9 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context
 /* The threads to play on. A worker's two players take turns, so it needs the cores of the greedier.
  */
 static int fit_threads(const Runner *runner, const Match *match, int wanted) {
-    const int programs =
-        match->entrants[ROLE_A]->strategy->separate + match->entrants[ROLE_B]->strategy->separate;
+    const int programs = match->entrants[ROLE_A]->strategy->separate +
+                         match->entrants[ROLE_B]->strategy->separate +
+                         (match->rules.source && loaded_of(match->rules.game)->slow);
     if (programs == 0)
         return wanted;
     const int threads = threads_with_programs(wanted, programs);
@@ -133,6 +136,7 @@ static void begin(const Runner *runner, Run *run) {
 }
 
 bool runner_play(const Runner *runner, Run *run, Error *error) {
+    run->spec.loader = runner->loader;
     Match *match = match_open(&run->spec, runner->spawner, &run->culprit, error);
     if (!match) {
         if (error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
@@ -141,6 +145,8 @@ bool runner_play(const Runner *runner, Run *run, Error *error) {
     }
     Distinct distinct = distinct_new();
     begin(runner, run);
+    if (runner->store && run->tally.games == 0)
+        trust_note_played(run);
     const bool done = (!runner->store || store_begin_run(runner->store, run, &distinct, error)) &&
                       play(runner, run, match, &distinct, error);
     if (runner->store)

@@ -12,9 +12,10 @@
 typedef struct Cluster Cluster;
 
 typedef struct {
-    Store *store;     /* or NULL, to keep nothing */
-    Spawner *spawner; /* for outside programs */
-    Cluster *cluster; /* other machines to play on, or NULL */
+    Store *store;       /* or NULL, to keep nothing */
+    Spawner *spawner;   /* for outside programs */
+    GameLoader *loader; /* for users' own games */
+    Cluster *cluster;   /* other machines to play on, or NULL */
     int threads;
     Origin origin;
 

@@ -45,7 +45,7 @@ Benchmark *benchmark_open(const BenchmarkPlan *plan, Error *error) {
     size_t capacity = 0;
     for (size_t i = 0; i < benchmark->workload_count; i++) {
         const char *game = plan->game ? plan->game : game_registry[i]->name;
-        benchmark->workloads[i] = workload_open(game, plan->seed, error);
+        benchmark->workloads[i] = workload_open(plan->loader, game, plan->seed, error);
         if (!benchmark->workloads[i]) {
             benchmark_close(benchmark);
             return NULL;

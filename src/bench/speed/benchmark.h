@@ -8,6 +8,7 @@
 
 typedef struct {
     const char *game; /* NULL for all */
+    GameLoader *loader;
     bool tasks[TASK_COUNT];
     int threads; /* matches are timed up to this many */
     uint64_t seed;

@@ -42,7 +42,7 @@ static bool ask(const char *program, const Figure *figure, uint64_t seed, Measur
     /* clang-format off */
     const char *const arguments[] = {
         program, "bench",
-        "--game", workload_game(figure->workload),
+        "--game", workload_source(figure->workload),
         "--only", task_name(figure->task),
         "--threads", numbers[0].text,
         "--seed", numbers[1].text,

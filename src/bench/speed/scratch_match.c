@@ -6,8 +6,10 @@
 
 #include <stdlib.h>
 
-static Run *plan(const char *game, uint64_t seed, uint64_t games, Error *error) {
+static Run *plan(GameLoader *loader, const char *game, uint64_t seed, uint64_t games,
+                 Error *error) {
     MatchSpec spec = spec_new();
+    spec.loader = loader;
     str_replace(&spec.game, game);
     str_replace(&spec.players[ROLE_A].spec, "random");
     str_replace(&spec.players[ROLE_B].spec, "random");
@@ -21,7 +23,9 @@ static Run *plan(const char *game, uint64_t seed, uint64_t games, Error *error) 
 
 static bool play_in(const char *folder, Run *run, int threads, Error *error) {
     char *path = str_format("%s/scratch.db", folder);
-    const Runner runner = {.store = store_open(path, STORE_CREATE, error), .threads = threads};
+    const Runner runner = {.store = store_open(path, STORE_CREATE, error),
+                           .loader = run->spec.loader,
+                           .threads = threads};
     const bool ok = runner.store && runner_play(&runner, run, error);
     store_close(runner.store);
     free(path);
@@ -30,9 +34,9 @@ static bool play_in(const char *folder, Run *run, int threads, Error *error) {
     return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
 }
 
-bool scratch_match_time(const char *game, uint64_t seed, uint64_t games, int threads,
-                        double *seconds, Error *error) {
-    Run *run = plan(game, seed, games, error);
+bool scratch_match_time(GameLoader *loader, const char *game, uint64_t seed, uint64_t games,
+                        int threads, double *seconds, Error *error) {
+    Run *run = plan(loader, game, seed, games, error);
     if (!run)
         return false;
     char *folder = scratch_make("bench", false, error);

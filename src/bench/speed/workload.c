@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "bench/speed/scratch_match.h"
 #include "engine/game/perft.h"
+#include "engine/games/loaded/loaded.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/uct.h"
 
@@ -14,10 +15,12 @@ enum {
     POSITIONS = 8192, /* too many for a branch predictor to learn, and few enough for the cache */
     POSITION_STRIDE = 1237,
     PERFT_LEAVES_MAX = 4000000,
+    SLOW_SHARE = 100, /* a program gets one in so many of those leaves, and of the simulations */
     MCTS_SIMULATIONS = 1000,
 };
 
 struct Workload {
+    GameLoader *loader;
     Rules rules;
     uint64_t seed;
     unsigned char *states; /* POSITIONS of them, each to move, packed to fit the cache, */
@@ -29,6 +32,10 @@ struct Workload {
     Uct *tree;
     int perft_depth; /* 0 until needed */
 };
+
+static bool is_slow(const Workload *workload) {
+    return workload->rules.source && loaded_of(workload->rules.game)->slow;
+}
 
 static State *state_at(const Workload *workload, size_t index) {
     return (State *)(workload->states + index * workload->state_room);
@@ -77,12 +84,13 @@ static uint64_t perft_unit(Workload *workload, uint64_t unit, Rng *rng) {
 
 /* Deepens while the tree still widens, and while the next level promises to be small enough. */
 static int choose_perft_depth(const Workload *workload) {
+    const uint64_t most = is_slow(workload) ? PERFT_LEAVES_MAX / SLOW_SHARE : PERFT_LEAVES_MAX;
     uint64_t before = 1;
     for (int depth = 1; depth < PERFT_DEPTH_MAX; depth++) {
         const uint64_t leaves = leaves_at(workload, depth);
         if (leaves < before)
             return depth - 1;
-        if (leaves * leaves > PERFT_LEAVES_MAX * before)
+        if (leaves * leaves > most * before)
             return depth;
         before = leaves;
     }
@@ -135,7 +143,7 @@ static void play_positions(Workload *workload) {
     Rng rng = rng_seeded(workload->seed);
     State state = {.turn.phase = PHASE_OVER};
     for (size_t i = 0; i < POSITIONS; i++) {
-        while (!game_roll_if_due(game, &state, &rng))
+        while (!game_roll_if_due(game, &state, &rng) && !game_failure(game))
             rules_start(&workload->rules, i, &rng, workload->moves, &state);
         game_copy(game, state_at(workload, i), &state);
         workload->played[i] = game_random_move(game, &state, workload->moves, &rng);
@@ -145,7 +153,7 @@ static void play_positions(Workload *workload) {
 }
 
 static bool prepare(Workload *workload, const char *game, Error *error) {
-    if (!rules_parse(game, &workload->rules, error))
+    if (!game_loader_rules(workload->loader, game, NULL, &workload->rules, error))
         return false;
     if (workload->rules.initial.turn.phase == PHASE_OVER)
         return FAIL_INPUT(error, "%s is over before it starts, so there is nothing to time",
@@ -155,14 +163,18 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
     workload->played = memory_new(POSITIONS, sizeof(Move));
     workload->moves = game_new_moves(workload->rules.game);
     play_positions(workload);
+    if (!rules_are_sound(&workload->rules, error))
+        return false;
+    const uint32_t simulations =
+        is_slow(workload) ? MCTS_SIMULATIONS / SLOW_SHARE : MCTS_SIMULATIONS;
     workload->searcher = entrant_open("mcts", &workload->rules, NULL, error);
-    workload->tree =
-        workload->searcher ? uct_new(workload->searcher, MCTS_SIMULATIONS, error) : NULL;
+    workload->tree = workload->searcher ? uct_new(workload->searcher, simulations, error) : NULL;
     return workload->tree != NULL;
 }
 
-Workload *workload_open(const char *game, uint64_t seed, Error *error) {
+Workload *workload_open(GameLoader *loader, const char *game, uint64_t seed, Error *error) {
     Workload *workload = memory_new(1, sizeof *workload);
+    workload->loader = loader;
     workload->seed = seed;
     if (prepare(workload, game, error))
         return workload;
@@ -186,6 +198,10 @@ const char *workload_game(const Workload *workload) {
     return workload->rules.spec;
 }
 
+const char *workload_source(const Workload *workload) {
+    return rules_source(&workload->rules);
+}
+
 static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement *measurement,
                        Error *error) {
     Rng rng = rng_seeded(workload->seed);
@@ -203,10 +219,11 @@ bool workload_run(Workload *workload, Task task, int threads, uint64_t work,
     if (task == TASK_PERFT && workload->perft_depth == 0)
         workload->perft_depth = choose_perft_depth(workload);
     *measurement = (Measurement){.operations = work};
-    const bool ok = task == TASK_MATCH
-                        ? scratch_match_time(workload->rules.spec, workload->seed, work, threads,
-                                             &measurement->seconds, error)
-                        : time_units(workload, tasks[task].run, work, measurement, error);
+    const bool ok =
+        task == TASK_MATCH
+            ? scratch_match_time(workload->loader, workload_source(workload), workload->seed, work,
+                                 threads, &measurement->seconds, error)
+            : time_units(workload, tasks[task].run, work, measurement, error);
     measurement->digest = hash_mix(hash_add(workload->digest, measurement->operations));
-    return ok;
+    return ok && rules_are_sound(&workload->rules, error);
 }

@@ -1,6 +1,7 @@
 /* The things that `arena bench` times, over positions from seeded random play. */
 #pragma once
 
+#include "bench/match/game_loader.h"
 #include "engine/referee/entrant.h"
 
 typedef enum {
@@ -28,11 +29,12 @@ typedef struct {
 typedef struct Workload Workload;
 
 /* NULL on failure. */
-Workload *workload_open(const char *game, uint64_t seed, Error *error);
+Workload *workload_open(GameLoader *loader, const char *game, uint64_t seed, Error *error);
 void workload_close(Workload *workload); /* accepts NULL */
 
-/* The game in its standard spelling. */
+/* The game in its standard spelling, and as another arena must be told it. */
 const char *workload_game(const Workload *workload);
+const char *workload_source(const Workload *workload);
 
 /* Times `work` units, whose size is the task's own affair. Only a match uses `threads`. */
 bool workload_run(Workload *workload, Task task, int threads, uint64_t work,

@@ -23,7 +23,8 @@ static bool read_games(Expansion *expansion, Error *error) {
     expansion->rules = memory_new(expansion->games.count, sizeof(Rules));
     for (size_t i = 0; i < expansion->games.count; i++) {
         const Item *item = &expansion->games.items[i];
-        if (!rules_parse(item->text, &expansion->rules[i], error))
+        if (!game_loader_rules(expansion->settings->loader, item->text, expansion->file->folder,
+                               &expansion->rules[i], error))
             return ini_file_blame(&expansion->file->ini, item->line, error);
         for (size_t j = 0; j < i; j++)
             if (str_equal(expansion->rules[j].spec, expansion->rules[i].spec))
@@ -108,15 +109,15 @@ static char *name_match(const Expansion *expansion, const char *game, const Memb
     return text_take(&unique);
 }
 
-static bool visit_match(Expansion *expansion, const char *game, const Member *a, const Member *b,
+static bool visit_match(Expansion *expansion, const Rules *rules, const Member *a, const Member *b,
                         Error *error) {
     if (expansion->suite->count >= SUITE_RUNS_MAX)
         return FAIL_INPUT(error, "there are more matches than the limit of %d", SUITE_RUNS_MAX);
     MatchSpec spec = spec_copy(expansion->settings);
-    str_replace(&spec.game, game);
+    spec_set_game(&spec, rules);
     player_spec_assign(&spec.players[ROLE_A], &a->player);
     player_spec_assign(&spec.players[ROLE_B], &b->player);
-    char *name = name_match(expansion, game, a, b);
+    char *name = name_match(expansion, rules_source(rules), a, b);
     const bool ok = expansion->visit(expansion->context, name, &spec, error);
     expansion->visited++;
     free(name);
@@ -136,7 +137,7 @@ static bool visit_game(Expansion *expansion, size_t game, Error *error) {
                 kind == SECTION_GAUNTLET && str_equal(member_name(a), member_name(b));
             if (!itself && expansion->fits[ROLE_A][i * games + game] &&
                 expansion->fits[second][j * games + game] &&
-                !visit_match(expansion, expansion->rules[game].spec, a, b, error))
+                !visit_match(expansion, &expansion->rules[game], a, b, error))
                 return false;
         }
     }

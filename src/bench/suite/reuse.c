@@ -135,7 +135,14 @@ static bool compare_games(const Comparison *comparison, Run *have, Error *error)
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (!is_built_in(&have->spec.players[role]) || have->spec.players[role].version)
             return true;
-    run_set_book(have, comparison->want->spec.book);
+    /* The game is loaded as the suite names it, never as the database does. */
+    const MatchSpec *want = &comparison->want->spec;
+    if (want->game_source) {
+        str_replace(&have->spec.game_source, want->game_source);
+        str_replace(&have->spec.directory, want->directory);
+        have->spec.loader = want->loader;
+    }
+    run_set_book(have, want->book);
     Replay replay;
     Error failure = {ERROR_NONE, ""};
     const bool same =

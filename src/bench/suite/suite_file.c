@@ -237,9 +237,21 @@ static size_t pattern_length(const SuiteFile *file, const char *text) {
     return length;
 }
 
+/* Up to a comma, unless that is among the options of a user's own game. */
+static size_t command_length(const char *text) {
+    size_t length = strcspn(text, ",");
+    char *command = str_format("%.*s", (int)length, text);
+    const bool has_options = game_loader_find_options(command) != NULL;
+    free(command);
+    while (has_options && text[length] == ',' && !isspace((unsigned char)text[length + 1]) &&
+           continues_options(text + length))
+        length += 1 + strcspn(text + length + 1, ",");
+    return length;
+}
+
 static size_t item_length(const char *text) {
     if (takes_the_rest(text))
-        return strcspn(text, ",");
+        return command_length(text);
     size_t length = strcspn(text, ", \t");
     while (memchr(text, ':', length) && text[length] == ',' && continues_options(text + length)) {
         length += 1 + strspn(text + length + 1, " \t");

@@ -48,6 +48,7 @@ static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
         !args_integer(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &rounds, error) ||
         !args_seconds(args, "time", 0.001, 60, &plan->seconds, error))
         return false;
+    plan->loader = args->loader;
     plan->seed = (uint64_t)seed;
     plan->rounds = (size_t)rounds;
     if (!args_has(args, "quiet") && output_is_terminal(stderr))
@@ -212,5 +213,6 @@ const Command bench_command = {
     .summary = "measure the speed of each game, or compare two builds",
     .example = "arena bench --game checkers --against ./arena-old --min-ratio 0.95",
     .flags = {bench_flags},
+    .seats_players = true,
     .run = bench_run,
 };

@@ -45,6 +45,10 @@ static void print_tables(void) {
         table_cell(&table, "%s", (*game)->summary);
         add_options(&table, (*game)->options);
     }
+    table_cell(&table, "cmd:COMMAND");
+    table_cell(&table, "your own game, as a program in any language");
+    table_cell(&table, "plugin:PATH");
+    table_cell(&table, "your own game, as a shared library");
     table_print(&table);
     putchar('\n');
     output_styled(STYLE_BOLD, "Players");

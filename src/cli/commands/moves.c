@@ -2,13 +2,12 @@
 #include "cli/output.h"
 #include "cli/table.h"
 
-static void list_moves(const GameRecord *record, bool as_json) {
+static json_t *list_moves(const GameRecord *record) {
     const Game *game = record->game;
     const State *state = &record->state;
     Move *moves = game_new_moves(game);
     const size_t count = record_is_over(record) ? 0 : record_legal_moves(record, moves);
-    json_t *list = as_json ? json_array() : NULL;
-    Table table = table_new("ll", "  ");
+    json_t *list = json_array();
     for (size_t i = 0; i < count; i++) {
         char move[MOVE_TEXT_SIZE];
         char position[STATE_TEXT_SIZE];
@@ -16,19 +15,20 @@ static void list_moves(const GameRecord *record, bool as_json) {
         game_after(game, &after, state, moves[i]);
         game_format_move(game, state, moves[i], move);
         game_format_state(game, &after, position);
-        if (as_json) {
-            json_array_append_new(list, json_pack("{ss ss}", "move", move, "position", position));
-        } else {
-            table_cell(&table, "%s", move);
-            table_cell(&table, "%s", position);
-        }
+        json_array_append_new(list, json_pack("{ss ss}", "move", move, "position", position));
     }
     free(moves);
-    if (as_json) {
-        output_json(list);
-        return;
+    return list;
+}
+
+static void print_moves(const GameRecord *record, const json_t *list) {
+    const size_t count = json_array_size(list);
+    Table table = table_new("ll", "  ");
+    for (size_t i = 0; i < count; i++) {
+        table_cell(&table, "%s", json_text_at(json_array_get(list, i), "move"));
+        table_cell(&table, "%s", json_text_at(json_array_get(list, i), "position"));
     }
-    position_print(game, state);
+    position_print(record->game, &record->state);
     if (count == 0)
         output_line("The game is over%s.", record->ending == ENDING_REPETITION
                                                ? ": this position has come up for the third time"
@@ -43,11 +43,16 @@ static Status moves_run(const Args *args, Error *error) {
     GameRecord record;
     if (!position_from_args(args, &rules, &record, error))
         return status_of(error);
-    const bool ok =
-        record_is_over(&record) || record.state.turn.phase == PHASE_MOVE ||
-        FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice 3,1", rules.game->name);
-    if (ok)
-        list_moves(&record, args_has(args, "json"));
+    const bool due = record_is_over(&record) || record.state.turn.phase == PHASE_MOVE ||
+                     FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s",
+                                rules.game->name, rules.source ? "OUTCOME" : "3,1");
+    json_t *list = due ? list_moves(&record) : NULL;
+    const bool ok = due && rules_are_sound(&rules, error);
+    if (ok && args_has(args, "json"))
+        output_json(json_incref(list));
+    else if (ok)
+        print_moves(&record, list);
+    json_decref(list);
     record_free(&record);
     return ok ? STATUS_DONE : status_of(error);
 }

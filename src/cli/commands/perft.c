@@ -84,6 +84,10 @@ static Status perft_run(const Args *args, Error *error) {
     uint64_t nodes[PERFT_DEPTH_MAX] = {0};
     json_t *rows = divide(&record, (int)depth, nodes);
     record_free(&record);
+    if (!rules_are_sound(&rules, error)) {
+        json_decref(rows);
+        return status_of(error);
+    }
     if (!args_has(args, "divide")) {
         json_decref(rows);
         rows = NULL;

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
+#include "cli/views/verify_own_game.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"
 
@@ -53,7 +54,7 @@ static Status verify_generators(const Args *args, Error *error) {
     Status status = STATUS_DONE;
     for (size_t i = 0; only ? i == 0 : game_registry[i] != NULL; i++) {
         Rules rules;
-        if (!rules_parse(only ? only : game_registry[i]->name, &rules, error)) {
+        if (!args_rules(args, only ? only : game_registry[i]->name, &rules, error)) {
             json_decref(results);
             return status_of(error);
         }
@@ -71,13 +72,19 @@ static Status verify_generators(const Args *args, Error *error) {
 }
 
 static Status verify_run(const Args *args, Error *error) {
-    return (args_has(args, "player") ? verify_player : verify_generators)(args, error);
+    if (args_has(args, "player")) {
+        const Status status = verify_player(args, error);
+        return game_loader_all_sound(args->loader, error) ? status : STATUS_FAULT;
+    }
+    const bool is_own = args_has(args, "game") && game_loader_is_source(args_text(args, "game"));
+    return (is_own ? verify_own_game : verify_generators)(args, error);
 }
 
 static const Flag verify_flags[] = {
     {"game", "GAME", "the game to check (default: all)"},
     {"player", "PLAYER", "try this player at the game instead, and say what it gets wrong"},
-    {"n", "N", "positions for each game (default: 20,000), or games for a player (default: 20)"},
+    {"n", "N",
+     "positions for each game (default: 20,000; 2,000 of a program), or games for a player (20)"},
     FLAG_MOVE_TIME,
     FLAG_START_TIME,
     FLAG_OPTION,
@@ -88,9 +95,10 @@ static const Flag verify_flags[] = {
 
 const Command verify_command = {
     .name = "verify",
-    .summary = "check the move generators against brute force, or try out a player",
+    .summary = "check the move generators or a game of your own, or try out a player",
     .example = "arena verify --game connect-four --player 'cmd:python3 examples/bot.py'",
     .flags = {verify_flags},
     .seats_players = true,
+    .survives_games = true,
     .run = verify_run,
 };

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 const Flag position_flags[] = {
-    {"game", "GAME", "the game, as name[:key=value,...]"},
+    {"game", "GAME", "the game, as name[:key=value,...], cmd:COMMAND or plugin:PATH"},
     {"position", "TEXT", "start from this position instead of the usual one"},
     {"after", "MOVES",
      "play these first: \"11-15 22-18\"; with dice, \"3-1: 8/5 6/5; 6-4: 24/14\""},
@@ -46,11 +46,13 @@ static bool play_move(GameRecord *record, char *text, Error *error) {
     return true;
 }
 
+/* The moves of a user's own game may hold spaces and commas, and then semicolons part them. */
 static bool play_moves(GameRecord *record, const char *moves, Error *error) {
+    const bool has_spaces = record->game->roll || (record->game->failure && strchr(moves, ';'));
     char *copy = str_copy(moves);
     bool ok = true;
     for (char *rest = copy; ok && rest;) {
-        char *move = str_trim(strsep(&rest, record->game->roll ? ";" : " \t\n,;"));
+        char *move = str_trim(strsep(&rest, has_spaces ? ";" : " \t\n,;"));
         ok = !*move || play_move(record, move, error) || FAIL_WITHIN(error, "--after: ");
     }
     free(copy);
@@ -59,7 +61,7 @@ static bool play_moves(GameRecord *record, const char *moves, Error *error) {
 
 bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error) {
     const char *spec = args_required(args, "game", error);
-    if (!spec || !rules_parse(spec, rules, error))
+    if (!spec || !args_rules(args, spec, rules, error))
         return false;
     /* The start is read as text too, which frees it from the opening roll's ban on doubles. */
     char start[STATE_TEXT_SIZE];

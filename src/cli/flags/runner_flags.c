@@ -46,7 +46,7 @@ Status runner_flags_spread(Args *args, Error *error) {
         status = args->command->run(args, error);
     } else {
         interrupt_catch();
-        cluster_serve(args->cluster, args->spawner, secure_threads(threads));
+        cluster_serve(args->cluster, args->spawner, args->loader, secure_threads(threads));
     }
     fflush(stdout);
     cluster_leave(args->cluster);

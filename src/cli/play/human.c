@@ -73,7 +73,8 @@ static void print_result(const Play *play) {
     const int points = resigner == ROLE_NONE ? record_points(record) : play->game->most_points;
     const unsigned winner = resigner == ROLE_NONE ? points < 0 : !resigner;
     State shown = record->state;
-    if (play->game->roll && play->setup->opponent.entrant && resigner == ROLE_NONE)
+    if (play->game->roll && !play->setup->rules.source && play->setup->opponent.entrant &&
+        resigner == ROLE_NONE)
         shown.turn.side = (uint8_t)play->setup->person_side; /* it is drawn for the side on roll */
     putchar('\n');
     position_print(play->game, &shown);

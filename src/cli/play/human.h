@@ -5,6 +5,7 @@
 #include "engine/referee/lone_player.h"
 
 typedef struct {
+    GameLoader *loader;
     Rules rules;
     EntrantSettings settings;
     uint64_t seed;

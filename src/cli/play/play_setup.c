@@ -6,6 +6,7 @@
 #include "cli/play/prompt.h"
 #include "cli/table.h"
 #include "engine/game/registry.h"
+#include "engine/games/loaded/loaded.h"
 #include "engine/referee/strategy_registry.h"
 
 /* Acts on one answer, be it from a flag or from the person. */
@@ -23,6 +24,8 @@ const char *play_expert(const Rules *rules) {
     const char *expert = game_accessories(rules->game)->expert;
     if (expert && can_play(expert, rules))
         return expert;
+    if (rules->source && loaded_of(rules->game)->slow)
+        return "mcts:sims=200";
     return can_play("perfect", rules) ? "perfect" : "mcts:sims=20000";
 }
 
@@ -44,7 +47,8 @@ static bool choose_game(PlaySetup *setup, const char *answer, Error *error) {
         count++;
     int64_t number = 0;
     const bool by_number = number_parse_integer(answer, 1, count, &number, &(Error){0});
-    return rules_parse(by_number ? game_registry[number - 1]->name : answer, &setup->rules, error);
+    return game_loader_rules(setup->loader, by_number ? game_registry[number - 1]->name : answer,
+                             NULL, &setup->rules, error);
 }
 
 static bool ask_for_game(PlaySetup *setup) {
@@ -136,11 +140,12 @@ bool play_setup(PlaySetup *setup, const Args *args, Error *error) {
     const char *game = args_text(args, "game");
     const char *opponent = args_text(args, "opponent");
     const char *first = args_text(args, "first");
+    setup->loader = args->loader;
     if (!args_seed(args, &setup->seed, error) ||
         !player_flags_settings(args, &setup->settings, error) ||
         (first && !choose_first(setup, first, error)))
         return false;
-    if (!(game ? rules_parse(game, &setup->rules, error) : ask_for_game(setup)) ||
+    if (!(game ? args_rules(args, game, &setup->rules, error) : ask_for_game(setup)) ||
         !ask_for_option(setup) ||
         !(opponent ? choose_opponent(setup, opponent, error) : ask_for_opponent(setup)))
         return false;

@@ -6,6 +6,7 @@
 
 bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error *error) {
     *live = (LiveRunner){.runner = {.spawner = args->spawner,
+                                    .loader = args->loader,
                                     .cluster = args->cluster,
                                     .on_warning = progress_warn,
                                     .context = &live->progress}};

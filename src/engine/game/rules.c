@@ -24,6 +24,12 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     return true;
 }
 
+bool rules_are_sound(const Rules *rules, Error *error) {
+    const char *failure = game_failure(rules->game);
+    return !failure ||
+           FAIL_SYSTEM(error, "the game \"%.300s\" failed: %s", rules_source(rules), failure);
+}
+
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error) {
     char *copy = str_copy(text);
     const char *position = str_trim(copy);

@@ -22,6 +22,8 @@ typedef struct {
 typedef struct {
     const Game *game;
     char spec[STATE_TEXT_SIZE]; /* the standard spelling, such as "subtract-square:start=20" */
+    const char *source;         /* of a user's own game, as they wrote it, and otherwise NULL; */
+    const char *directory;      /* and where it was loaded from */
     State initial;              /* as `setup` made it */
     const Book *book;           /* of positions to start from instead; or NULL */
     bool shuffled;              /* the openings are taken in an order drawn from `shuffle_seed` */
@@ -32,8 +34,16 @@ typedef struct {
     Adjudication adjudication;
 } Rules;
 
-/* Reads `name[:key=value,...]`. */
+/* Reads `name[:key=value,...]`, for a built-in game. */
 bool rules_parse(const char *spec, Rules *rules, Error *error);
+
+/* The spec from which the same rules can be had again. */
+static inline const char *rules_source(const Rules *rules) {
+    return rules->source ? rules->source : rules->spec;
+}
+
+/* Fails, with what the game said, if it has failed. Ask before trusting any result of it. */
+bool rules_are_sound(const Rules *rules, Error *error);
 
 /* Reads a position, with or without spaces around it. */
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error);

@@ -9,7 +9,6 @@
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define EXIT_GRACE 0.5
@@ -34,7 +33,8 @@ void link_free(Link *link) {
 
 bool link_launch(Link *link, Launch launch, Error *error) {
     const EntrantSettings *settings = &link->entrant->settings;
-    launch.game = link->entrant->rules->spec;
+    launch.game = rules_source(link->entrant->rules);
+    launch.game_directory = link->entrant->rules->directory;
     if (!launch.directory)
         launch.directory = settings->directory;
     char *script = shell_script(launch.command);
@@ -80,18 +80,13 @@ static bool fail(const Link *link, Cause cause, const char *what, Violation *vio
 
 static bool fail_gone(Link *link, Violation *violation) {
     const char *closed = link->deaf ? "closed its input" : "closed its output";
-    char what[128];
-    snprintf(what, sizeof what, ": it %s", link->socket >= 0 ? "hung up" : closed);
+    const char *gone = link->socket >= 0 ? "hung up" : closed;
     /* Its input stays open for now, or it might exit for that reason instead. */
     if (link->child.control >= 0 && !entrant_cancelled(link->entrant))
         poll(&(struct pollfd){link->child.control, POLLIN, 0}, 1, (int)(EXIT_GRACE * 1000));
     hang_up(link, 0);
-    const int status = link->end.status;
-    if (link->end.by_itself && WIFSIGNALED(status))
-        snprintf(what, sizeof what, ": it was killed by signal %d (%s)", WTERMSIG(status),
-                 sigdescr_np(WTERMSIG(status)) ? sigdescr_np(WTERMSIG(status)) : "real-time");
-    else if (link->end.by_itself)
-        snprintf(what, sizeof what, ": it exited with status %d", WEXITSTATUS(status));
+    char what[128];
+    snprintf(what, sizeof what, ": it %s", child_fate(&link->end, gone).text);
     if (!link->end.short_of_processes)
         return fail(link, CAUSE_CRASH, what, violation);
     fail(link, CAUSE_SHORTAGE, what, violation);

@@ -12,7 +12,7 @@ static Status turn_run(const Args *args, Error *error) {
     uint64_t seed = 0;
     if (!player || !args_seed(args, &seed, error) ||
         !player_flags_settings(args, &settings, error) ||
-        !rules_parse(player_flags_game_spec(args), &rules, error))
+        !args_rules(args, player_flags_game_spec(args), &rules, error))
         return status_of(error);
     TurnDriver driver = {.seeds = rng_seeded(seed)};
     const bool ok = lone_player_open(&driver.seat, player, &rules, &settings, error) &&

@@ -20,6 +20,15 @@ static const State *state_of(const ArenaState *state) {
     return (const State *)state;
 }
 
+static void overflow_if(const ArenaGame *shown, bool overflows, const char *what) {
+    const union {
+        const ArenaGame *shown;
+        PluginGame *whole;
+    } game = {shown};
+    if (overflows)
+        game.whole->overflow = what;
+}
+
 static size_t generate(const ArenaGame *shown, const ArenaState *state, ArenaMove *moves) {
     return game_generate(game_of(shown), state_of(state), moves);
 }
@@ -35,12 +44,16 @@ static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
 static size_t list_rolls(const ArenaGame *shown, const ArenaState *state,
                          ArenaRoll rolls[ARENA_ROLLS_MAX]) {
     Chance chances[CHANCES_MAX];
-    const size_t count = state->phase == ARENA_TO_ROLL
-                             ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
-                             : 0;
-    for (size_t i = 0; i < count; i++)
+    size_t count = state->phase == ARENA_TO_ROLL
+                       ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
+                       : 0;
+    overflow_if(shown, count > ARENA_ROLLS_MAX, "the outcomes of chance");
+    count = count < ARENA_ROLLS_MAX ? count : ARENA_ROLLS_MAX;
+    for (size_t i = 0; i < count; i++) {
+        overflow_if(shown, chances[i].weight > UINT8_MAX, "the weights of chance");
         rolls[i] = (ArenaRoll){(uint8_t)(chances[i].roll >> 8), (uint8_t)chances[i].roll,
                                (uint8_t)chances[i].weight};
+    }
     return count;
 }
 
@@ -60,6 +73,7 @@ static void format_state(const ArenaGame *shown, const ArenaState *state,
                          char text[ARENA_TEXT_SIZE]) {
     char whole[STATE_TEXT_SIZE];
     game_format_state(game_of(shown), state_of(state), whole);
+    overflow_if(shown, strlen(whole) >= ARENA_TEXT_SIZE, "the texts of the positions");
     str_fit(text, ARENA_TEXT_SIZE, whole);
 }
 
@@ -102,5 +116,5 @@ PluginGame plugin_game_for(const Entrant *entrant) {
         .checkers = game_accessories(game)->checkers ? checkers : NULL,
         .cancelled = cancelled,
     };
-    return (PluginGame){shown, game, entrant};
+    return (PluginGame){shown, game, entrant, NULL};
 }

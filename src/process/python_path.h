@@ -1,0 +1,6 @@
+/* Lets the programs that arena starts import its Python module. */
+#pragma once
+
+/* Adds the module's folder to the end of $PYTHONPATH. It is found from arena's own path, be that
+ * installed or in a checkout. */
+void python_path_extend(void);
