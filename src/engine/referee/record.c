@@ -22,12 +22,16 @@ static size_t occurrences(const uint64_t *keys, size_t count, uint64_t key) {
     return found;
 }
 
+static size_t positions_so_far(const GameRecord *record) {
+    return record->history.opening + record->moves + 1;
+}
+
 /* Where chance speaks first, there are no moves to bar until it has. */
 static void bar_moves(GameRecord *record) {
     const Game *game = record->game;
     if (game->repetition == REPETITION_FORBIDDEN && record->state.turn.phase == PHASE_MOVE)
-        record->barred_count =
-            game->barred(game, &record->state, record->keys, record->moves + 1, record->barred);
+        record->barred_count = game->barred(game, &record->state, record->keys,
+                                            positions_so_far(record), record->barred);
 }
 
 void record_judge_repetition(GameRecord *record) {
@@ -35,7 +39,7 @@ void record_judge_repetition(GameRecord *record) {
     record->barred_count = 0;
     if (game->repetition == REPETITION_FREE || record->state.turn.phase == PHASE_OVER)
         return;
-    const size_t count = record->moves + 1;
+    const size_t count = positions_so_far(record);
     record->keys = memory_reserve(record->keys, &record->key_capacity, count, sizeof *record->keys);
     const uint64_t key = record->keys[count - 1] = game->key(game, &record->state);
     bar_moves(record);
@@ -47,7 +51,18 @@ void record_start(GameRecord *record, const State *start, Rng dice) {
     game_copy(record->game, &record->history.start, start);
     record->start_dice = dice;
     record->start_hash = game_hash_state(record->game, start);
+    record->history.opening = 0;
     record_restart(record);
+}
+
+void record_end_opening(GameRecord *record, Rng dice) {
+    record->start_dice = record->dice = dice;
+    if (record->moves == 0)
+        return;
+    game_copy(record->game, &record->opened, &record->state);
+    record->history.opening = record->moves;
+    record->start_hash = record->hash;
+    record->moves = 0;
 }
 
 const char *barred_check(const Move *barred, size_t barred_count, Move move) {

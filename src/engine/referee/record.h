@@ -22,17 +22,19 @@ typedef struct {
     State start;
     Step *steps;
     size_t count, capacity;
+    size_t opening; /* how many of the steps are moves from before the players took over */
 } History;
 
 typedef struct {
     State state;
     const Game *game;
     Rng dice;
-    uint64_t hash; /* of the start, the rolls and the moves */
-    uint32_t moves;
-    Ending ending; /* ENDING_RULES until something other than its position ends the game */
+    uint64_t hash;  /* of the start, the rolls and the moves */
+    uint32_t moves; /* since the opening */
+    Ending ending;  /* ENDING_RULES until something other than its position ends the game */
 
     History history;
+    State opened; /* after the opening, if that has moves */
     Rng start_dice;
     uint64_t start_hash;
     /* If the game minds repetition: the key of each position so far, and the moves that they bar.
@@ -49,17 +51,23 @@ void record_free(GameRecord *record); /* accepts a zeroed one */
 
 void record_start(GameRecord *record, const State *start, Rng dice);
 
+/* Makes the moves so far, which had no rolls among them, the game's opening: they stay in its
+ * history and count for repetition, but the game starts, and starts again, from here with these
+ * dice. */
+void record_end_opening(GameRecord *record, Rng dice);
+
 /* Applies the game's rule of repetition to the position that has just been reached. */
 void record_judge_repetition(GameRecord *record);
 
 /* Starts the same game again. This and the other inline functions are on the path of every move. */
 static inline void record_restart(GameRecord *record) {
-    game_copy(record->game, &record->state, &record->history.start);
+    const History *history = &record->history;
+    game_copy(record->game, &record->state, history->opening ? &record->opened : &history->start);
     record->dice = record->start_dice;
     record->hash = record->start_hash;
     record->moves = 0;
     record->ending = ENDING_RULES;
-    record->history.count = 0;
+    record->history.count = history->opening;
     if (record->game->repetition != REPETITION_FREE)
         record_judge_repetition(record);
 }
