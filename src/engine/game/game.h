@@ -126,6 +126,11 @@ struct Game {
     /* Optional: whether `side` could still win. If not, its opponent's loss on time is a draw. */
     bool (*can_win)(const Game *game, const State *state, unsigned side);
 
+    /* Optional, for adjudication, where a position counts them itself: how many moves each side has
+     * made, and whether the last one made progress, as a capture does. */
+    unsigned (*moves_made)(const Game *game, const State *state);
+    bool (*made_progress)(const Game *game, const State *state);
+
     Repetition repetition;
     /* Unless it is free: a hash of whatever makes two positions the same for that rule. */
     uint64_t (*key)(const Game *game, const State *state);

@@ -52,10 +52,19 @@ static void extend(int *streak, bool holds) {
     *streak = holds ? *streak + 1 : 0;
 }
 
+static size_t moves_made(const GameRecord *record) {
+    const Game *game = record->game;
+    return game->moves_made ? game->moves_made(game, &record->state)
+                            : (record->history.opening + record->moves) / 2;
+}
+
 Ending adjudication_judge(const Adjudication *adjudication, Streaks *streaks,
                           const GameRecord *record, unsigned side, const Reply *reply) {
     const ScoreRule resign = adjudication->resign;
     const ScoreRule draw = adjudication->draw;
+    const Game *game = record->game;
+    if (game->made_progress && game->made_progress(game, &record->state))
+        streaks->level = 0;
     extend(&streaks->losing[side], reply->scored && reply->score <= -resign.score);
     extend(&streaks->winning[side], reply->scored && reply->score >= resign.score);
     extend(&streaks->level, reply->scored && llabs(reply->score) <= draw.score);
@@ -64,7 +73,7 @@ Ending adjudication_judge(const Adjudication *adjudication, Streaks *streaks,
         (!adjudication->two_sided || streaks->winning[!side] >= resign.moves))
         return ENDING_ADJUDICATED_LOSS;
     if (draw.moves && streaks->level >= 2 * draw.moves &&
-        record->moves / 2 >= (uint32_t)adjudication->draw_after)
+        moves_made(record) >= (size_t)adjudication->draw_after)
         return ENDING_ADJUDICATED_DRAW;
     return adjudication->most_moves && record->moves / 2 >= (uint32_t)adjudication->most_moves
                ? ENDING_LENGTH

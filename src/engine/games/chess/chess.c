@@ -57,6 +57,14 @@ static bool can_win(const Game *game, const State *state, unsigned side) {
     return chess_can_win_on_time(chess(state), side);
 }
 
+static unsigned moves_made(const Game *game, const State *state) {
+    return chess(state)->move_number - 1U;
+}
+
+static bool made_progress(const Game *game, const State *state) {
+    return chess(state)->quiet == 0;
+}
+
 static uint64_t key(const Game *game, const State *state) {
     return chess_repetition_key(chess(state));
 }
@@ -115,6 +123,8 @@ const Game chess_game = {
     .ending = ending,
     .endings = chess_ending_names + CHESS_CHECKMATE,
     .can_win = can_win,
+    .moves_made = moves_made,
+    .made_progress = made_progress,
     .repetition = REPETITION_THIRD_DRAWS,
     .key = key,
     .value = value,
