@@ -80,6 +80,32 @@ static bool is_clearly_better(const Standings *standings, const Ratings *ratings
            (pairing.score.value == 1 && pairing.leader > 0);
 }
 
+static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
+    const double lead = ratings->elo[a] - ratings->elo[b];
+    const double reach = Z_95 * ratings_error(ratings, a, b);
+    return (Estimate){lead, is_clear ? fmax(0, lead - reach) : fmin(0, lead - reach), lead + reach};
+}
+
+static double expected_score(const Ratings *ratings, size_t player) {
+    double sum = 0;
+    double opponents = 0;
+    for (size_t other = 0; other < ratings->players; other++) {
+        if (other != player && ratings->anchors[other] == ratings->anchors[player]) {
+            sum += 1 / (1 + exp((ratings->elo[other] - ratings->elo[player]) * M_LN10 / 400));
+            opponents++;
+        }
+    }
+    return sum / opponents;
+}
+
+static bool is_balanced(const Standings *standings) {
+    const Pool *pool = &standings->pool;
+    bool even = 2 * pool->pairing_count == standings->player_count * (standings->player_count - 1);
+    for (size_t i = 0; even && i < pool->pairing_count; i++)
+        even = pool->pairings[i].games == pool->pairings[0].games;
+    return even;
+}
+
 static int by_group_and_rating(const void *left, const void *right, void *context) {
     const Ratings *ratings = context;
     const size_t a = *(const size_t *)left;
@@ -115,8 +141,13 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
             leader = place;
         player->rank = leader - first + 1;
         player->group = place > 0 ? player[-1].group + !linked : 0;
-        if (linked &&
-            (leader < place || !is_clearly_better(standings, ratings, order[place - 1], index)))
+        player->expected_score = expected_score(ratings, index);
+        player->lead = (Estimate){NAN, NAN, NAN};
+        if (!linked)
+            continue;
+        const bool is_clear = is_clearly_better(standings, ratings, order[place - 1], index);
+        player[-1].lead = lead_over(ratings, order[place - 1], index, is_clear);
+        if (leader < place || !is_clear)
             player->tied = player[-1].tied = true;
     }
     memcpy(standings->players, placed, count * sizeof *placed);
@@ -149,6 +180,7 @@ void standings_rate(Standings *standings) {
             player->time.nanoseconds += run->times[role].nanoseconds;
         }
     }
+    standings->balanced = is_balanced(standings);
     Ratings ratings = fit(standings);
     size_t *order = memory_new(standings->player_count, sizeof *order);
     for (size_t i = 0; i < standings->player_count; i++)

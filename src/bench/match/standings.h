@@ -16,6 +16,10 @@ typedef struct {
     uint64_t forfeits;
     TimeSum time; /* of its timed moves */
     Estimate elo; /* against its group's anchor, who has no interval */
+    /* How far it is ahead of the next player. The interval reaches 0 unless it is clearly ahead,
+     * and is NAN for the last of a group. */
+    Estimate lead;
+    double expected_score; /* by the ratings, if it met all of its group equally often */
     bool is_anchor;
     size_t group; /* from 0; players that no chain of games links are in different groups */
     size_t rank;  /* shared by all who are not clearly worse than the first to hold it */
@@ -26,7 +30,8 @@ typedef struct {
 typedef struct {
     Standing *players; /* after standings_rate: by group, the best first */
     size_t player_count, player_capacity;
-    Pool pool; /* its players are indexes into `players` */
+    bool balanced; /* all met one another equally often, so that their scores can be compared */
+    Pool pool;     /* its players are indexes into `players` */
 } Standings;
 
 void standings_add(Standings *standings, const Run *run);

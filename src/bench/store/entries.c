@@ -27,10 +27,14 @@ static bool insert_entry(Store *store, const Suite *suite, size_t position, Erro
         ok = store_save_run(store, entry->run, error);
         suite_close_entry(entry);
     }
-    return ok && sql_run(store, "INSERT INTO suite_runs VALUES (?, ?, ?, ?)",
-                         json_pack("[o o o o]", json_integer(suite->id), json_from_count(position),
-                                   json_from_text(entry->name), json_integer(entry->run_id)),
-                         error);
+    return ok &&
+           sql_run(store,
+                   "INSERT INTO suite_runs (suite_id, position, name, run_id, label) VALUES (?, ?, "
+                   "?, ?, ?)",
+                   json_pack("[o o o o o]", json_integer(suite->id), json_from_count(position),
+                             json_from_text(entry->name), json_integer(entry->run_id),
+                             json_from_text(entry->heat ? entry->heat->model->spec.label : NULL)),
+                   error);
 }
 
 bool store_add_entries(Store *store, Suite *suite, Error *error) {

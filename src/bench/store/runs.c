@@ -125,11 +125,20 @@ bool store_try_run(Store *store, int64_t id, Run **run, Error *error) {
     return ok;
 }
 
+/* Version 1 has no suite_runs.label, and there the name means the run's own. */
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error) {
+    RunFilter own = *filter;
+    own.label = filter->with_reused ? NULL : filter->label;
+    json_t *values = sql_filter(&own);
+    json_array_append_new(values, json_from_text(filter->label));
+    json_array_append_new(values, json_integer(filter->suite));
     return sql_run_ids(store,
                        "SELECT id FROM (SELECT id FROM runs WHERE" SQL_FILTER
                        "  AND (?5 IS NULL OR ?5 IN (a, b, a_spec, b_spec))"
                        "  AND (NOT ?6 OR status NOT IN ('done', 'withdrawn'))"
+                       "  AND (?8 IS NULL OR label = ?8"
+                       "    OR id IN (SELECT run_id FROM suite_runs WHERE label = ?8))"
+                       "  AND (?9 = 0 OR id IN (SELECT run_id FROM suite_runs WHERE suite_id = ?9))"
                        "  ORDER BY id DESC LIMIT ?7) ORDER BY id",
-                       sql_filter(filter), found, error);
+                       values, found, error);
 }

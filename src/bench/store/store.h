@@ -62,6 +62,8 @@ typedef struct {
     bool exact_game;    /* otherwise a bare name stands for the game with any options */
     const char *player; /* a name or a spec, on either side */
     const char *label;
+    bool with_reused;  /* the label is also that of any suite that reused the run */
+    int64_t suite;     /* that played it or reused it */
     const char *since; /* a UTC date or time, in the form of Origin.started_at or a prefix of it */
     bool unfinished;
     int64_t latest; /* only so many of the newest */

@@ -10,7 +10,7 @@ const char suites_schema[] =
     "TEXT," SQL_ORIGIN_COLUMNS ");"
     "CREATE TABLE suite_runs ("
     "  suite_id INTEGER REFERENCES suites, position INTEGER, name TEXT NOT NULL,"
-    "  run_id INTEGER NOT NULL REFERENCES runs, PRIMARY KEY (suite_id, position));"
+    "  run_id INTEGER NOT NULL REFERENCES runs, label TEXT, PRIMARY KEY (suite_id, position));"
     "CREATE TABLE withdrawals ("
     "  suite_id INTEGER REFERENCES suites, game TEXT, player TEXT, reason TEXT NOT NULL,"
     "  PRIMARY KEY (suite_id, game, player));"
@@ -97,6 +97,20 @@ bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error) {
     if (ok && !*suite)
         sql_warn(store, &flaw);
     return ok;
+}
+
+bool store_find_suite(Store *store, int64_t id, int64_t run, const char *label, int64_t *found,
+                      Error *error) {
+    return sql_integer(
+        store,
+        "SELECT id FROM (SELECT id, kind, NULL AS label FROM suites) WHERE kind = 'suite' AND ?1 "
+        "IN (0, id)"
+        "  AND (?2 = 0 OR id IN (SELECT suite_id FROM suite_runs WHERE run_id = ?2))"
+        "  AND (?3 IS NULL OR id IN (SELECT suite_id FROM runs WHERE label = ?3)"
+        "    OR id IN (SELECT suite_id FROM suite_runs WHERE label = ?3))"
+        "  ORDER BY id DESC LIMIT 1",
+        json_pack("[o o o]", json_integer(id), json_integer(run), json_from_text(label)), found,
+        error);
 }
 
 bool store_find_gates(Store *store, RunIds *found, Error *error) {

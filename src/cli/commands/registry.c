@@ -7,6 +7,7 @@
     COMMAND(run) \
     COMMAND(gate) \
     COMMAND(resume) \
+    COMMAND(standings) \
     COMMAND(report) \
     COMMAND(runs) \
     COMMAND(games) \

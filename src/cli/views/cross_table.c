@@ -1,20 +1,80 @@
 #include "cli/views/cross_table.h"
 
 #include "base/number.h"
+#include "base/str.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
 #include "cli/table.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-/* Returns whether any of the player's pairings was one pair repeated. */
-static bool add_row(Table *table, const Standings *standings, size_t index) {
-    const Standing *player = &standings->players[index];
+enum { CROSS_TABLE_MAX = 30 };
+
+static void add_rank(Table *table, const Standing *player) {
     const Scoreline record = player->record;
     table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ");
     table_cell(table, "%s", player->name);
     table_cell(table, "%s", player->is_anchor ? "0 (anchor)" : phrase_elo(player->elo).text);
     table_cell(table, "%s", number_count(record.wins + record.draws + record.losses).text);
+}
+
+static void print_legend(const Standings *standings) {
+    bool ties = false;
+    for (size_t i = 0; i < standings->player_count; i++)
+        ties |= standings->players[i].tied;
+    if (ties)
+        output_line("  = the games do not separate this player from a neighbour");
+    if (standings->players[standings->player_count - 1].group > 0)
+        output_line(
+            "  No games link some of these players; each group has its own anchor and ranks.");
+}
+
+void cross_table_print_ranks(const GameTable *game) {
+    const Standings *standings = &game->standings;
+    output_styled(STYLE_BOLD, "%s", game->game);
+    if (standings->player_count == 0)
+        return;
+    Table table = table_new(standings->balanced ? "rllrrl" : "rllrrrl", "  ");
+    table_heading(
+        &table,
+        standings->balanced
+            ? "rank|player|Elo (95% interval)|games|score|games lost by a fault"
+            : "rank|player|Elo (95% interval)|games|score|against all|games lost by a fault");
+    for (const Standing *player = standings->players;
+         player < standings->players + standings->player_count; player++) {
+        add_rank(&table, player);
+        table_cell(&table, "%.1f%%", 100 * scoreline_score(player->record));
+        if (!standings->balanced)
+            table_cell(&table, "%.1f%%", 100 * player->expected_score);
+        Text faults = {0};
+        ranking_write_faults(game, player->name, &faults);
+        table_cell(&table, "%s", text_string(&faults));
+        text_free(&faults);
+    }
+    table_print(&table);
+    print_legend(standings);
+    if (!standings->balanced)
+        output_line("  They met different opponents. \"Against all\" is what their ratings predict "
+                    "in a round robin.");
+}
+
+void cross_table_print_withdrawals(const Suite *suite) {
+    for (const Withdrawal *each = suite->withdrawals;
+         each < suite->withdrawals + suite->withdrawal_count; each++) {
+        char *reason = str_copy(each->reason);
+        char *rest = reason;
+        output_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", each->game, each->player,
+                      strsep(&rest, "\n"));
+        while (rest && *rest)
+            output_line("    %s", strsep(&rest, "\n"));
+        free(reason);
+    }
+}
+
+/* Returns whether any of the player's pairings was one pair repeated. */
+static bool add_row(Table *table, const Standings *standings, size_t index) {
+    add_rank(table, &standings->players[index]);
     table_cell(table, "#%zu", index + 1);
     bool repeats = false;
     for (size_t other = 0; other < standings->player_count; other++) {
@@ -29,8 +89,13 @@ static bool add_row(Table *table, const Standings *standings, size_t index) {
     return repeats;
 }
 
-void cross_table_print(const char *game, const Standings *standings) {
+void cross_table_print(const GameTable *game) {
+    const Standings *standings = &game->standings;
     const size_t count = standings->player_count;
+    if (count > CROSS_TABLE_MAX) {
+        cross_table_print_ranks(game);
+        return;
+    }
     Text alignment = {0};
     text_add(&alignment, "rllrr");
     text_repeat(&alignment, "r", count);
@@ -39,12 +104,9 @@ void cross_table_print(const char *game, const Standings *standings) {
     for (size_t i = 0; i < count; i++)
         table_cell(&table, "#%zu", i + 1);
     bool repeats = false;
-    bool ties = false;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         repeats |= add_row(&table, standings, i);
-        ties |= standings->players[i].tied;
-    }
-    output_styled(STYLE_BOLD, "%s", game);
+    output_styled(STYLE_BOLD, "%s", game->game);
     table_print(&table);
     text_free(&alignment);
     for (size_t i = 0; i < count; i++)
@@ -52,13 +114,9 @@ void cross_table_print(const char *game, const Standings *standings) {
             output_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
                           standings->players[i].name,
                           phrase_count(standings->players[i].forfeits, "game").text);
-    if (ties)
-        output_line("  = the games do not separate this player from a neighbour");
+    print_legend(standings);
     if (repeats)
         output_line("  * one pair of games repeated; opening-moves or openings would vary them");
-    if (standings->players[count - 1].group > 0)
-        output_line(
-            "  No games link some of these players; each group has its own anchor and ranks.");
 }
 
 static json_t *player_json(const Standings *standings, size_t index) {
@@ -84,9 +142,10 @@ static json_t *player_json(const Standings *standings, size_t index) {
     return json;
 }
 
-json_t *cross_table_json(const char *game, const Standings *standings) {
+json_t *cross_table_json(const GameTable *game) {
+    const Standings *standings = &game->standings;
     json_t *players = json_array();
     for (size_t i = 0; i < standings->player_count; i++)
         json_array_append_new(players, player_json(standings, i));
-    return json_pack("{so so}", "game", json_from_text(game), "players", players);
+    return json_pack("{so so}", "game", json_from_text(game->game), "players", players);
 }

@@ -1,7 +1,12 @@
 /* One game's standings, for a person or as JSON. */
 #pragma once
 
-#include "bench/match/standings.h"
+#include "bench/suite/ranking.h"
 
-void cross_table_print(const char *game, const Standings *standings);
-json_t *cross_table_json(const char *game, const Standings *standings);
+/* With every pairing's score, unless there are too many players for that. */
+void cross_table_print(const GameTable *game);
+/* With each player's score and faults instead. */
+void cross_table_print_ranks(const GameTable *game);
+void cross_table_print_withdrawals(const Suite *suite);
+
+json_t *cross_table_json(const GameTable *game);

@@ -31,14 +31,6 @@ static json_t *withdrawals_json(const Suite *suite) {
     return list;
 }
 
-static void print_withdrawals(const Suite *suite) {
-    for (size_t i = 0; i < suite->withdrawal_count; i++)
-        output_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", suite->withdrawals[i].game,
-                      suite->withdrawals[i].player, suite->withdrawals[i].reason);
-}
-
-/* Prints a part of the JSON, which for a class is too large to be held whole. Takes over `value`.
- */
 static void print_json_part(const char *before, json_t *value) {
     fputs(before, stdout);
     json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
@@ -89,7 +81,7 @@ void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reason
         to_play += !entry->reused;
     }
     table_print(&table);
-    print_withdrawals(suite);
+    cross_table_print_withdrawals(suite);
     if (reuse_caveat(suite))
         output_line("%s.", reuse_caveat(suite));
     output_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
@@ -146,40 +138,21 @@ bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *er
 }
 
 typedef struct {
-    const char *game;
-    Standings standings;
-} GameTable;
-
-typedef struct {
     Verdict verdict;
     Phrase model;
 } TestResult;
 
 /* What is gathered in one pass over a suite's runs. */
 typedef struct {
-    GameTable *tables;
-    size_t count, capacity;
+    Ranking ranking;
     TestResult *tests; /* by entry */
     Verdict worst;
     bool any_done, any_test, any_lost;
 } Results;
 
-static Standings *standings_of(Results *results, const char *game) {
-    for (size_t i = 0; i < results->count; i++)
-        if (str_equal(results->tables[i].game, game))
-            return &results->tables[i].standings;
-    results->tables =
-        memory_reserve(results->tables, &results->capacity, results->count + 1, sizeof(GameTable));
-    results->tables[results->count] = (GameTable){.game = game};
-    return &results->tables[results->count++].standings;
-}
-
 static void add_result(Results *results, const Suite *suite, size_t index) {
     const SuiteEntry *entry = &suite->entries[index];
     const Run *run = entry->run;
-    Standings *standings = standings_of(results, suite_entry_game(entry));
-    if (!suite_withdrawal_of(suite, entry))
-        standings_add(standings, run);
     results->tests[index] = (TestResult){run->test.verdict, phrase_model(&run->spec.test)};
     if (run->test.verdict > results->worst)
         results->worst = run->test.verdict;
@@ -192,7 +165,8 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
     const char *separator = "";
     for (size_t i = 0; i < suite->count; i++) {
         SuiteEntry *entry = &suite->entries[i];
-        if (!store_open_entry(store, entry, error))
+        if (!store_open_entry(store, entry, error) ||
+            (entry->run && !ranking_add(&results->ranking, store, entry, error)))
             return false;
         results->any_lost |= !entry->run;
         if (entry->run)
@@ -210,14 +184,16 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
 
 static void print_tables(Results *results, bool as_json) {
     const char *separator = "";
-    for (GameTable *table = results->tables; table < results->tables + results->count; table++) {
-        standings_rate(&table->standings);
+    Ranking *ranking = &results->ranking;
+    ranking_rate(ranking);
+    for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
+         table++) {
         if (table->standings.player_count > 0 && as_json) {
-            print_json_part(separator, cross_table_json(table->game, &table->standings));
+            print_json_part(separator, cross_table_json(table));
             separator = ", ";
         } else if (table->standings.player_count > 0) {
             putchar('\n');
-            cross_table_print(table->game, &table->standings);
+            cross_table_print(table);
         }
     }
 }
@@ -242,7 +218,7 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
         if (results->tests[i].verdict != VERDICT_NONE)
             output_line("SPRT %s: %s%s", verdict_names[results->tests[i].verdict],
                         suite->entries[i].name, results->tests[i].model.text);
-    print_withdrawals(suite);
+    cross_table_print_withdrawals(suite);
     return true;
 }
 
@@ -282,13 +258,12 @@ Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error
         return suite_view_abandon(args, suite, error);
     if (suite->kind == SUITE_GATE)
         return gate_view_verdict(args, suite, error);
-    Results results = {.tests = memory_new(suite->count, sizeof(TestResult))};
+    Results results = {.ranking.suite = suite,
+                       .tests = memory_new(suite->count, sizeof(TestResult))};
     const bool printed = (args_has(args, "json") ? print_json : print_text)(live->runner.store,
                                                                             suite, &results, error);
     const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
-    for (size_t i = 0; i < results.count; i++)
-        standings_free(&results.tables[i].standings);
-    free(results.tables);
+    ranking_free(&results.ranking);
     free(results.tests);
     return status;
 }

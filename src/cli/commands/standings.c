@@ -1,0 +1,105 @@
+#include "base/file.h"
+#include "base/str.h"
+#include "bench/export/csv.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/views/cross_table.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
+
+typedef struct {
+    Ranking ranking;
+    Format format;
+} Listing;
+
+static bool choose_format(const Args *args, Format *format, Error *error) {
+    static const char *const names[] = {"text", "csv", "json"};
+    const char *out = args_text(args, "out");
+    const char *name = args_has(args, "json") ? "json" : args_text(args, "format");
+    if (!name)
+        name = !out ? "text"
+               : str_same_name(strrchr(out, '.') ? strrchr(out, '.') : "", ".json") ? "json"
+                                                                                    : "csv";
+    for (*format = 0; *format < COUNT_OF(names); ++*format)
+        if (str_same_name(name, names[*format]))
+            return *format != FORMAT_TEXT || !out ||
+                   FAIL_INPUT(error, "--out takes csv or json; redirect the text with >");
+    return FAIL_INPUT(error, "--format: \"%.60s\" is none of text, csv and json", name);
+}
+
+static bool write_rows(void *context, FILE *out, Error *error) {
+    const Listing *listing = context;
+    const Ranking *ranking = &listing->ranking;
+    json_t *rows = json_array();
+    for (size_t i = 0; i < ranking->count; i++) {
+        json_t *more = ranking_rows(ranking, &ranking->tables[i]);
+        json_array_extend(rows, more);
+        json_decref(more);
+    }
+    if (listing->format == FORMAT_JSON) {
+        json_dumpf(rows, out, JSON_REAL_PRECISION(15));
+        fputc('\n', out);
+    } else {
+        csv_write_heading(out, ranking_columns);
+        for (size_t i = 0; i < json_array_size(rows); i++)
+            csv_write_row(out, ranking_columns, json_array_get(rows, i));
+    }
+    json_decref(rows);
+    return true;
+}
+
+static bool show(const Args *args, Listing *listing, Error *error) {
+    const Ranking *ranking = &listing->ranking;
+    if (ranking->unfinished > 0)
+        output_warning("this ranking is not final: %zu of the suite's %zu matches are unfinished; "
+                       "arena resume plays them",
+                       ranking->unfinished, ranking->suite->count);
+    if (args_has(args, "out"))
+        return file_write_with(args_text(args, "out"), write_rows, listing, error);
+    if (listing->format != FORMAT_TEXT)
+        return write_rows(listing, stdout, error);
+    output_line("Suite %lld", (long long)ranking->suite->id);
+    for (size_t i = 0; i < ranking->count; i++) {
+        putchar('\n');
+        cross_table_print_ranks(&ranking->tables[i]);
+    }
+    cross_table_print_withdrawals(ranking->suite);
+    return true;
+}
+
+static Status standings_run(const Args *args, Error *error) {
+    Listing listing = {0};
+    int64_t id = 0;
+    if (!choose_format(args, &listing.format, error) || !args_check_output(args, "out", error) ||
+        !args_integer(args, "suite", 1, INT64_MAX, &id, error) ||
+        (args->operand_count > 0 && !args_operand_integer(args, 0, "SUITE", 1, &id, error)))
+        return status_of(error);
+    Store *store = store_open(args_database(args), STORE_READ, error);
+    if (store)
+        store_warn_with(store, output_warning);
+    const bool ok = store && ranking_find_suite(store, id, args_text(args, "label"), &id, error) &&
+                    ranking_open(&listing.ranking, store, id, error) && show(args, &listing, error);
+    ranking_close(&listing.ranking);
+    store_close(store);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+static const Flag standings_flags[] = {
+    {"suite", "N", "the same as SUITE: its number, as arena runs shows it (default: the latest)"},
+    {"label", "TEXT", "the latest suite with this label"},
+    {"format", "WHAT", "text, csv or json (default: text, or by --out's extension)"},
+    {"out", "FILE", "write to this file"},
+    FLAG_DB,
+    FLAG_JSON,
+    {0},
+};
+
+const Command standings_command = {
+    .name = "standings",
+    .operands = "[SUITE]",
+    .most_operands = 1,
+    .summary = "print a suite's ranking again, or write it out for grading",
+    .example = "arena standings --out grades.csv",
+    .flags = {standings_flags},
+    .run = standings_run,
+};
