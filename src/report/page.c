@@ -45,8 +45,9 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
     if (plot.data.length == 0)
         return;
     Text *body = &page->body;
-    html_add(body, "<figure id='%s'%s><div class=scroll>", plot.name,
-             plot.width > PLOT_COLUMN_MAX ? " class=wide" : "");
+    html_add(body, "<figure id='%s'%s><div class='scroll%s'>", plot.name,
+             plot.width > PLOT_COLUMN_MAX ? " class=wide" : "",
+             plot.has_small_print ? " unshrunk" : "");
     const size_t count = ++page->plot_count;
     page->plots = memory_reserve(page->plots, &page->plot_capacity, count, sizeof plot);
     page->places = memory_reserve(page->places, &page->place_capacity, count, sizeof(size_t));
@@ -64,16 +65,20 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
 
 bool page_write(const Page *page, const char *path, const char *plots_folder, Error *error) {
     Text html = {0};
+    const char *kind = page->is_handout ? "results" : "report";
     text_format(&html,
                 "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
                 "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
                 "<meta http-equiv=Content-Security-Policy"
-                " content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
-                "<title>%s: arena report</title>\n<style>\n%s</style></head><body>\n"
-                "<header><p class=brand>arena report</p><h1>%s</h1>%s</header>\n"
-                "<nav aria-label=Contents>\n%s</nav>\n<main>\n",
-                text_string(&page->title), page_style, text_string(&page->title),
-                text_string(&page->masthead), text_string(&page->contents));
+                " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
+                "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n"
+                "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n",
+                page->is_handout ? "; script-src 'unsafe-inline'" : "", text_string(&page->title),
+                kind, page_style, kind, kind, text_string(&page->title),
+                text_string(&page->masthead));
+    if (!page->is_handout)
+        text_format(&html, "<nav aria-label=Contents>\n%s</nav>\n", text_string(&page->contents));
+    text_add(&html, "<main>\n");
     size_t done = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < page->plot_count; i++) {

@@ -7,9 +7,10 @@
 #define PAGE_PLOTS_FOLDER "plots"
 
 typedef struct {
-    bool png;      /* the plots are also saved as PNG */
-    Text title;    /* HTML, as are the next three */
-    Text masthead; /* under the title */
+    bool is_handout; /* it has no contents, and may step through games */
+    bool png;        /* the plots are also saved as PNG */
+    Text title;      /* HTML, as are the next three */
+    Text masthead;   /* under the title */
     Text contents;
     Text body;
     Plot *plots;

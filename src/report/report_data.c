@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "bench/store/benchmarks.h"
 #include "bench/store/players.h"
+#include "bench/store/suites.h"
 #include "bench/store/trainings.h"
 #include "report/hues.h"
 
@@ -186,7 +187,62 @@ static bool add_runs(ReportData *data, Error *error) {
             add_run(data, run, !withdrawn, &game_capacity);
         run_free(run);
     }
-    keep_standing_withdrawals(data);
+    return true;
+}
+
+static bool holds_same_runs(const Pool *a, const Pool *b) {
+    bool same = a->run_count == b->run_count;
+    for (size_t i = 0; same && i < a->run_count; i++)
+        same = a->runs[i].run == b->runs[i].run;
+    return same;
+}
+
+/* What the suite says of its players outweighs what came before it. */
+static void take_withdrawals(const ReportData *data, const ReportGame *game) {
+    for (size_t i = 0; i < json_array_size(data->withdrawals); i++) {
+        json_t *row = json_array_get(data->withdrawals, i);
+        const int64_t suite = (int64_t)json_count_at(row, "suite_id");
+        if (!str_equal(json_text_at(row, "game"), game->spec))
+            continue;
+        if (suite == game->ranking->suite->id)
+            json_put(row, "stands",
+                     json_boolean(json_flag_at(row, "stands") ||
+                                  report_data_is_about(data, json_text_at(row, "player"), NULL)));
+        else if (!game->pools_more)
+            json_put(row, "stands", json_false());
+    }
+}
+
+/* A request for some runs, by number or by time, is not for any suite's result. */
+static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
+    const RunFilter *filter = &data->request->filter;
+    int64_t suite = 0;
+    if (data->request->range_count == 0 && !filter->since && report_data_is_plotted(data, game) &&
+        !store_find_suite(data->store, filter->suite, game->latest->id, filter->label, &suite,
+                          error))
+        return false;
+    if (suite == 0)
+        return true;
+    Ranking *ranking = data->rankings;
+    while (ranking < data->rankings + data->ranking_count && ranking->suite->id != suite)
+        ranking++;
+    if (ranking == data->rankings + data->ranking_count) {
+        data->ranking_count++;
+        if (!ranking_open(ranking, data->store, suite, error))
+            return false;
+    }
+    game->ranking = ranking;
+    game->table = ranking_table(ranking, game->spec);
+    if (!game->table)
+        return true;
+    game->pools_more =
+        filter->player ||
+        (!filter->suite && !holds_same_runs(&game->standings.pool, &game->table->standings.pool));
+    if (!game->pools_more) {
+        standings_free(&game->standings);
+        game->standings = game->table->standings;
+    }
+    take_withdrawals(data, game);
     return true;
 }
 
@@ -201,12 +257,16 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
         !add_runs(data, error))
         return false;
     mark_repeats(data);
+    data->rankings = memory_new(data->game_count, sizeof *data->rankings);
     for (size_t i = 0; i < data->game_count; i++) {
         title_versions(&data->games[i]);
         standings_rate(&data->games[i].standings);
+        if (!find_ranking(data, &data->games[i], error))
+            return false;
     }
+    keep_standing_withdrawals(data);
     data->hues = hues_assign(store_load_players(store, error));
-    const bool only_runs = request->range_count > 0;
+    const bool only_runs = request->range_count > 0 || request->filter.suite;
     const RunFilter *filter = &request->filter;
     data->benchmarks = only_runs ? json_array() : store_load_benchmarks(store, filter, error);
     data->trainings = only_runs ? json_array() : store_load_trainings(store, filter, error);
@@ -234,9 +294,13 @@ void report_data_close(ReportData *data) {
         free(game->versions);
         json_decref(game->version_places);
         free(game->spec);
-        standings_free(&game->standings);
+        if (!game->table || game->pools_more)
+            standings_free(&game->standings);
         pooling_free(&game->all_runs);
     }
+    for (size_t i = 0; i < data->ranking_count; i++)
+        ranking_close(&data->rankings[i]);
+    free(data->rankings);
     free(data->entries);
     free(data->games);
     free(data->runs.ids);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/match/standings.h"
+#include "bench/suite/ranking.h"
 #include "report/name.h"
 #include "report/plot/palette.h"
 #include "report/selection.h"
@@ -40,6 +41,11 @@ typedef struct {
     char *spec;
     Phrase key; /* for ids and file names */
     Standings standings;
+    /* The latest suite that has its latest run, and that suite's table; or NULL. Unless the page
+     * `pools_more` than the suite's runs, `standings` is borrowed from there. */
+    const Ranking *ranking;
+    const GameTable *table;
+    bool pools_more;
     Pool all_runs;     /* to find repeats even among the runs that the standings leave out */
     Version *versions; /* oldest first */
     size_t version_count, version_capacity;
@@ -59,6 +65,8 @@ typedef struct {
     uint64_t games_played;
     ReportGame *games; /* in order of name */
     size_t game_count;
+    Ranking *rankings;
+    size_t ranking_count;
     json_t *hues;        /* of all the players in the database, by name */
     json_t *withdrawals; /* as from store_load_withdrawals, those that still stand */
     json_t *benchmarks;  /* as from store_load_benchmarks, less what the request leaves out */

@@ -1,6 +1,8 @@
 #include "report/selection.h"
 
+#include "base/number.h"
 #include "base/suggest.h"
+#include "bench/suite/ranking.h"
 
 #include <inttypes.h>
 
@@ -20,7 +22,9 @@ bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *fou
             return false;
         run_free(run);
     }
-    if (!store_find_runs(store, &request->filter, found, error))
+    int64_t suite = request->filter.suite;
+    if ((suite && !ranking_find_suite(store, suite, NULL, &suite, error)) ||
+        !store_find_runs(store, &request->filter, found, error))
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++)
@@ -36,6 +40,8 @@ static void add_condition(Text *words, const char *name, const char *value) {
 }
 
 void selection_describe(const ReportRequest *request, Text *words) {
+    if (request->filter.suite)
+        text_format(words, "suite %" PRId64, request->filter.suite);
     add_condition(words, "game", request->filter.game);
     add_condition(words, "player", request->filter.player);
     add_condition(words, "label", request->filter.label);

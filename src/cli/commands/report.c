@@ -18,6 +18,9 @@ static Status report_run(const Args *args, Error *error) {
     if (!filter_from_args(args, &filter, error))
         return status_of(error);
     request.filter = filter.run_filter;
+    request.filter.with_reused = true;
+    if (!args_integer(args, "suite", 1, INT64_MAX, &request.filter.suite, error))
+        return status_of(error);
     Ranges ranges = {0};
     const bool parsed = ranges_add(&ranges, "--run", args_text(args, "run"), error);
     request.ranges = ranges.items;
@@ -39,6 +42,7 @@ static Status report_run(const Args *args, Error *error) {
 
 static const Flag report_flags[] = {
     {"run", "LIST", "only these runs: 7, or 3,5,10-12"},
+    {"suite", "N", "only the matches of this suite, those that it reused among them"},
     {"out", "DIR", "the folder for index.html and the plots (default: results/report)"},
     {"png", NULL, "save each plot as PNG too"},
     FLAG_DB,

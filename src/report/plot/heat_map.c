@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NAME_WIDTH_MAX = 300, NUMBER_WIDTH = 24, CELL_MIN = 19, CELL_HEIGHT_MAX = 34 };
+enum { NAME_WIDTH_MAX = 300, NUMBER_WIDTH = 24, CELL_MIN = 25, CELL_HEIGHT_MAX = 34 };
 
 static Lettering name_of(const HeatMap *map, size_t index) {
     return lettering_fit(map->names[index], PLOT_FONT, NAME_WIDTH_MAX, 2);
@@ -45,6 +45,9 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
                   numbered ? number.text : name.lines[0]);
         if (map->cell_count < map->size * (map->size - 1)) /* to lead the eye across the gaps */
             plot_rule(&plot, (Box){frame.left, y, frame.right, y}, COLOUR_GRID, false);
+        const double x =
+            left + width * (double)i; /* nobody plays itself, which a gap would not say */
+        plot_rule(&plot, (Box){x, y - height / 2, x + width, y + height / 2}, COLOUR_MUTED, false);
         if (numbered)
             plot_text(&plot, indent - 8, y, (Pen){.alignment = ALIGN_RIGHT, .colour = COLOUR_MUTED},
                       number.text);
@@ -55,6 +58,7 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
                "set xrange [0.5:%zu.5]; set yrange [%zu.5:0.5]\n"
                "half_width = %.3f; half_height = %.3f\n",
                map->size, map->size, 0.5 - 0.75 / width, 0.5 - 0.75 / height);
+    plot.has_small_print = true;
     *cell_width = width;
     return plot;
 }
@@ -96,8 +100,7 @@ Plot heat_map_plot(const HeatMap *map) {
                "    fillstyle solid noborder linecolor rgb variable, \\\n"
                "    data using 2:1:(shown(100 * $3)):(ink($3)) with labels font 'Arial,%d' \\\n"
                "    textcolor rgb variable\n",
-               decimals ? 0.1 : 1.0, decimals, COLOUR_PAPER, COLOUR_INK,
-               cell_width >= 28 ? PLOT_FONT : 9);
+               decimals ? 0.1 : 1.0, decimals, COLOUR_PAPER, COLOUR_INK, PLOT_FONT);
     tabulate(map, &plot);
     return plot;
 }

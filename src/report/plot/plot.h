@@ -31,8 +31,9 @@ typedef struct {
     char *name;
     char *title;
     double width, height;
-    Script commands; /* less what plot_script puts round them */
-    Text data;       /* written by plot_name_columns and plot_add_data alone */
+    bool has_small_print; /* a narrow screen scrolls it rather than shrink it */
+    Script commands;      /* less what plot_script puts round them */
+    Text data;            /* written by plot_name_columns and plot_add_data alone */
     Text table;
 } Plot;
 

@@ -10,13 +10,21 @@
 
 enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
-__attribute__((format(printf, 3, 0))) static void add(Rows *rows, Row row, const char *format,
-                                                      va_list arguments) {
-    if (vasprintf(&row.name, format, arguments) < 0)
-        return;
+static void add_row(Rows *rows, Row row) {
     rows->rows = memory_reserve(rows->rows, &rows->capacity, rows->count + 1, sizeof row);
     rows->rows[rows->count++] = row;
-    axis_include_estimate(&rows->axis, row.value);
+    axis_include_estimate(&rows->axis, row.bar);
+}
+
+__attribute__((format(printf, 3, 0))) static void add(Rows *rows, Row row, const char *format,
+                                                      va_list arguments) {
+    row.bar = row.value;
+    if (vasprintf(&row.name, format, arguments) >= 0)
+        add_row(rows, row);
+}
+
+void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, const char *name) {
+    add_row(rows, (Row){str_copy(name), colour, value, bar});
 }
 
 void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
@@ -24,14 +32,14 @@ void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...
         return;
     va_list arguments;
     va_start(arguments, format);
-    add(rows, (Row){NULL, colour, value}, format, arguments);
+    add(rows, (Row){.colour = colour, .value = value}, format, arguments);
     va_end(arguments);
 }
 
 void rows_add_caption(Rows *rows, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add(rows, (Row){NULL, COLOUR_INK, estimate_exactly(NAN)}, format, arguments);
+    add(rows, (Row){.colour = COLOUR_INK, .value = estimate_exactly(NAN)}, format, arguments);
     va_end(arguments);
 }
 
@@ -39,8 +47,9 @@ static bool is_caption(const Row *row) {
     return isnan(row->value.value);
 }
 
-static Lettering name_of(const Row *row) {
-    return lettering_fit(row->name, PLOT_FONT * (is_caption(row) ? 1.1 : 1), NAME_WIDTH_MAX, 2);
+static Lettering name_of(const Rows *rows, const Row *row) {
+    return lettering_fit(row->name, PLOT_FONT * (is_caption(row) ? 1.1 : 1),
+                         rows->name_width > 0 ? rows->name_width : NAME_WIDTH_MAX, 2);
 }
 
 static Phrase note_of(const Rows *rows, const Row *row) {
@@ -53,7 +62,7 @@ static Plot lay_out(Rows *rows) {
     double notes = 0;
     double pitch = rows->count > 12 ? 20 : rows->count > 6 ? 23 : 28;
     for (const Row *row = rows->rows; row < rows->rows + rows->count; row++) {
-        const Lettering name = name_of(row);
+        const Lettering name = name_of(rows, row);
         names = fmax(names, name.width);
         pitch = fmax(pitch, PLOT_LINE * (double)name.count + 4);
         if (!is_caption(row))
@@ -61,7 +70,8 @@ static Plot lay_out(Rows *rows) {
     }
     const double left = PLOT_MARGIN + names + GAP;
     const double right = GAP + notes + PLOT_MARGIN;
-    Plot plot = plot_new(&rows->heading, left + FRAME_WIDTH_MIN + right);
+    Plot plot =
+        plot_new(&rows->heading, left + fmax(FRAME_WIDTH_MIN, 1.4 * rows->name_width) + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);
@@ -71,7 +81,7 @@ static Plot lay_out(Rows *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->rows[i];
         const double y = frame.top + pitch * ((double)i + 0.5);
-        const Lettering name = name_of(row);
+        const Lettering name = name_of(rows, row);
         plot_lettering(&plot, PLOT_MARGIN, y, (Pen){.colour = COLOUR_INK, .bold = is_caption(row)},
                        &name);
         if (is_caption(row))
@@ -90,7 +100,7 @@ static Plot lay_out(Rows *rows) {
 static void draw(const Rows *rows, Plot *plot) {
     bool has_interval = false;
     for (size_t i = 0; i < rows->count; i++)
-        has_interval |= isfinite(rows->rows[i].value.low);
+        has_interval |= isfinite(rows->rows[i].bar.low);
     Script *script = &plot->commands;
     if (rows->axis.from_zero) {
         script_add(script,
@@ -100,7 +110,7 @@ static void draw(const Rows *rows, Plot *plot) {
     }
     script_add(script, "plot ");
     if (has_interval)
-        script_add(script, "data using 3:1:($4 - $3):(0):5 with vectors nohead linewidth 2.5 \\\n"
+        script_add(script, "data using 6:1:($7 - $6):(0):5 with vectors nohead linewidth 2.5 \\\n"
                            "    linecolor rgb variable, \\\n    ");
     script_add(script,
                "data using 2:1:5 with points pointtype 7 pointsize 0.95 linecolor rgb variable\n");
@@ -111,8 +121,8 @@ static void tabulate(const Rows *rows, Plot *plot) {
         html_begin_table(&plot->table, "%s|>%s|>share", rows->subject, rows->axis.label);
     else
         html_begin_table(&plot->table, "%s|>%s", rows->subject, rows->axis.label);
-    plot_name_columns(
-        plot, (const char *[]){"row", rows->axis.label, "low", "high", "colour", "name", NULL});
+    plot_name_columns(plot, (const char *[]){"row", rows->axis.label, "low", "high", "colour",
+                                             "bar from", "bar to", "name", NULL});
     const char *caption = NULL;
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->rows[i];
@@ -123,8 +133,9 @@ static void tabulate(const Rows *rows, Plot *plot) {
         char *name = caption ? str_format("%s: %s", caption, row->name) : str_copy(row->name);
         const Estimate value = row->value;
         plot_add_data(plot,
-                      (double[]){(double)i + 1, value.value, value.low, value.high, row->colour}, 5,
-                      name);
+                      (double[]){(double)i + 1, value.value, value.low, value.high, row->colour,
+                                 row->bar.low, row->bar.high},
+                      7, name);
         html_add(&plot->table, "<tr><td class=name>%s<td class=n>%s", name,
                  unit_phrase_estimate(rows->axis.unit, value).text);
         if (rows->total > 0)

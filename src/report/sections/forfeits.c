@@ -158,8 +158,12 @@ static void add_withdrawals(Text *html, const ReportData *data) {
         const char *player = json_text_at(row, "player");
         text_add(html, "<tr><td class='name player'>");
         html_part_player(html, report_data_colour(data, player), player);
-        html_add(html, "<td>%s<td class=name>%s\n", json_text_at(row, "game"),
-                 json_text_at(row, "reason"));
+        const char *reason = json_text_at(row, "reason");
+        html_add(html, "<td>%s<td class=name>", json_text_at(row, "game"));
+        if (strchr(reason, '\n'))
+            html_add_lines(html, "quoted", reason);
+        else
+            html_add(html, "%s", reason);
     }
     html_end_table(html);
     text_add(html, "</div>");

@@ -56,3 +56,14 @@ void html_part_game_source(Text *html, const ReportData *data, const ReportGame 
 Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high) {
     return (Estimate){json_real_at(row, value), json_real_at(row, low), json_real_at(row, high)};
 }
+
+void html_part_standing(Text *html, const Standings *standings, const Standing *player,
+                        const char *rank_term) {
+    html_part_fact(html, rank_term,
+                   phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
+                                 standings->player_count)
+                       .text);
+    html_part_fact(html, "score",
+                   phrase_format("%.1f%%", 100 * scoreline_score(player->record)).text);
+    html_part_record(html, player->record);
+}

@@ -13,6 +13,9 @@ void html_part_verdict(Text *html, const char *word);
 /* Items of a <dl class=facts>. */
 void html_part_fact(Text *html, const char *term, const char *value);
 void html_part_record(Text *html, Scoreline record);
+/* Its rank, score and record. */
+void html_part_standing(Text *html, const Standings *standings, const Standing *player,
+                        const char *rank_term);
 
 /* A phrase whose interval is in small print. */
 void html_part_estimate(Text *html, Phrase phrase);

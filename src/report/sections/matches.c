@@ -72,6 +72,12 @@ static void add_cautions(Text *html, const Run *run) {
                        "the score towards its verdict.</p>");
 }
 
+/* A suite's last matches are of no more interest than its others. */
+static bool is_unfolded(const ReportData *data, const ReportRun *entry, const Run *run) {
+    return data->entries + data->entry_count - entry <= UNFOLDED &&
+           (!run->suite_id || data->entry_count <= UNFOLDED || data->request->range_count > 0);
+}
+
 static void add_match(Page *page, const ReportData *data, const ReportRun *entry, const Run *run) {
     Colour colours[2] = {report_data_colour(data, entry->players[ROLE_A].name),
                          report_data_colour(data, entry->players[ROLE_B].name)};
@@ -79,7 +85,7 @@ static void add_match(Page *page, const ReportData *data, const ReportRun *entry
         colours[ROLE_B] = palette_blend(colours[ROLE_B], COLOUR_INK, 0.55);
     Text *html = &page->body;
     text_format(html, "<details class=card id=run-%" PRId64 "%s>", run->id,
-                data->entries + data->entry_count - entry <= UNFOLDED ? " open" : "");
+                is_unfolded(data, entry, run) ? " open" : "");
     add_summary(html, run, colours);
     text_add(html, "<div class=figures><div>");
     add_facts(html, run);

@@ -1,9 +1,8 @@
-/* The masthead, and the answers: rankings, gate verdicts and speed. */
+/* The masthead, and the answers: gate verdicts, what went wrong, and rankings. */
 #include "base/str.h"
 #include "base/version.h"
 #include "bench/store/suites.h"
 #include "bench/suite/check.h"
-#include "report/sections/benchmarks.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/ranking.h"
 #include "report/sections/sections.h"
@@ -57,8 +56,6 @@ static void add_masthead(Text *html, const ReportData *data) {
     text_add(html, "</dl>");
     json_decref(names);
 }
-
-/* ---- Gates ---- */
 
 static void add_check(Text *html, const SuiteEntry *entry) {
     const CheckResult result = check_result(entry->run);
@@ -125,66 +122,16 @@ static bool add_gates(Text *html, const ReportData *data, Error *error) {
     return ok;
 }
 
-/* ---- Speed ---- */
-
-static void add_speed(Text *html, const char *game, double rate, uint64_t threads, double call) {
-    html_add(html, "<tr><td>%s<td class=n>%s <small>on %s</small><td class=n>%s\n", game,
-             phrase_rate(rate).text, phrase_count(threads, "thread").text,
-             isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
-}
-
-static void add_match_speeds(Text *html, const ReportData *data) {
-    if (data->game_count == 0)
-        return;
-    text_add(html, "<div class=card><h3>Speed in the matches</h3>");
-    html_begin_table(html, "game|>games/s, at best|>listing moves");
-    for (size_t i = 0; i < data->game_count; i++) {
-        const ReportGame *game = &data->games[i];
-        const ReportRun *fastest = game->latest;
-        for (const ReportRun *entry = data->entries; entry < game->latest; entry++)
-            if (entry->game == i && entry->games_per_second > fastest->games_per_second)
-                fastest = entry;
-        add_speed(html, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
-                  timing_generator(&game->timing).mean);
-    }
-    html_end_table(html);
-    text_add(html, "</div>\n");
-}
-
-static void add_benchmark_speeds(Text *html, const ReportData *data) {
-    json_t *matches = benchmarks_latest(data, "match");
-    json_t *generators = benchmarks_latest(data, "generate");
-    if (json_object_size(matches) > 0) {
-        text_add(html, "<div class=card><h3>Speed in the benchmark</h3>");
-        html_begin_table(html, "game|>random games/s|>listing moves");
-        const char *game = NULL;
-        json_t *figures = NULL;
-        json_object_foreach (matches, game, figures) {
-            const json_t *widest = benchmarks_widest(figures);
-            add_speed(
-                html, game, json_real_at(widest, "per_second"), json_count_at(widest, "threads"),
-                json_real_at(json_array_get(json_object_get(generators, game), 0), "nanoseconds"));
-        }
-        html_end_table(html);
-        text_add(html, "</div>\n");
-    }
-    json_decref(matches);
-    json_decref(generators);
-}
-
 bool overview_section(Page *page, const ReportData *data, Error *error) {
     add_title(&page->title, data);
     add_masthead(&page->masthead, data);
     Text gates = {0};
     Text cards = {0};
     const bool ok = add_gates(&gates, data, error);
+    ranking_add_troubles(&cards, data);
     bool tied = false;
     for (size_t i = 0; i < data->game_count; i++)
-        tied |= ranking_add(&cards, data, &data->games[i]);
-    if (data->game_count > 1) /* the speeds start a row of their own */
-        text_add(&cards, "</div><div class=cards>");
-    add_match_speeds(&cards, data);
-    add_benchmark_speeds(&cards, data);
+        tied |= ranking_add_card(&cards, data, &data->games[i]);
     char *introduction = str_format(
         "A player's score counts its wins and half its draws; a lead of 100 Elo means a score of "
         "64%%.%s",

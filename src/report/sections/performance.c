@@ -1,7 +1,9 @@
 /* Speed: of whole matches, of each game's move generator, and what the players' time buys. */
 #include "base/str.h"
 #include "engine/referee/strategy_registry.h"
+#include "report/html.h"
 #include "report/plot/curves.h"
+#include "report/sections/benchmarks.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 #include "report/sections/throughput.h"
@@ -139,11 +141,62 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
     page_close(page, group);
 }
 
+static void add_speed(Text *html, const char *game, double rate, uint64_t threads, double call) {
+    html_add(html, "<tr><td>%s<td class=n>%s <small>on %s</small><td class=n>%s\n", game,
+             phrase_rate(rate).text, phrase_count(threads, "thread").text,
+             isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
+}
+
+static void add_match_speeds(Text *html, const ReportData *data) {
+    if (data->game_count == 0)
+        return;
+    text_add(html, "<div class=card><h3>Speed in the matches</h3>");
+    html_begin_table(html, "game|>games/s, at best|>listing moves");
+    for (size_t i = 0; i < data->game_count; i++) {
+        const ReportGame *game = &data->games[i];
+        const ReportRun *fastest = game->latest;
+        for (const ReportRun *entry = data->entries; entry < game->latest; entry++)
+            if (entry->game == i && entry->games_per_second > fastest->games_per_second)
+                fastest = entry;
+        add_speed(html, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
+                  timing_generator(&game->timing).mean);
+    }
+    html_end_table(html);
+    text_add(html, "</div>\n");
+}
+
+static void add_benchmark_speeds(Text *html, const ReportData *data) {
+    json_t *matches = benchmarks_latest(data, "match");
+    json_t *generators = benchmarks_latest(data, "generate");
+    if (json_object_size(matches) > 0) {
+        text_add(html, "<div class=card><h3>Speed in the benchmark</h3>");
+        html_begin_table(html, "game|>random games/s|>listing moves");
+        const char *game = NULL;
+        json_t *figures = NULL;
+        json_object_foreach (matches, game, figures) {
+            const json_t *widest = benchmarks_widest(figures);
+            add_speed(
+                html, game, json_real_at(widest, "per_second"), json_count_at(widest, "threads"),
+                json_real_at(json_array_get(json_object_get(generators, game), 0), "nanoseconds"));
+        }
+        html_end_table(html);
+        text_add(html, "</div>\n");
+    }
+    json_decref(matches);
+    json_decref(generators);
+}
+
 void performance_section(Page *page, const ReportData *data) {
     const Part section = page_open_section(
         page, "performance", "Performance",
         "How fast the games go, and where the time is spent. Moves and their generation are timed "
         "in a sample of the positions of each match.");
+    Text cards = {0};
+    add_match_speeds(&cards, data);
+    add_benchmark_speeds(&cards, data);
+    if (cards.length > 0)
+        text_format(&page->body, "<div class=cards>%s</div>", cards.bytes);
+    text_free(&cards);
     throughput_add(page, data);
     for (size_t i = 0; i < data->game_count; i++)
         if (report_data_is_plotted(data, &data->games[i]))

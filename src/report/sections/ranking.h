@@ -3,5 +3,8 @@
 
 #include "report/report_data.h"
 
-/* Adds nothing if no player is rated. Returns whether it shows a tie. */
-bool ranking_add(Text *html, const ReportData *data, const ReportGame *game);
+/* Returns whether it has a tie. */
+bool ranking_add_card(Text *html, const ReportData *data, const ReportGame *game);
+
+/* A card of the withdrawals and forfeits in brief, if there are any. */
+void ranking_add_troubles(Text *html, const ReportData *data);

@@ -4,36 +4,49 @@
 #include "report/plot/rows.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
+#include <math.h>
 
-enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200 };
+enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 200 };
 
-static const char *title_at(const ReportGame *game, size_t index) {
-    const Standing *player = &game->standings.players[index];
+static const char *title_at(const ReportGame *game, const Standings *standings, size_t index) {
+    const Standing *player = &standings->players[index];
     return report_data_title(game, player->name, player->fingerprint);
 }
 
-static Plot plot_ladder(const ReportData *data, const ReportGame *game) {
-    const Standings *standings = &game->standings;
+/* Each half of a bar is half the doubt in the lead over that neighbour, so two bars overlap just
+ * where the games leave their order open. The distance to the anchor says nothing of that. */
+static Estimate bar_of(const Standing *player, bool is_first) {
+    const Estimate below = player->lead;
+    const Estimate above = is_first ? (Estimate){NAN, NAN, NAN} : player[-1].lead;
+    const double down = (below.value - below.low) / 2;
+    const double up = (above.value - above.low) / 2;
+    return (Estimate){player->elo.value, player->elo.value - (isnan(down) ? up : down),
+                      player->elo.value + (isnan(up) ? down : up)};
+}
+
+static Plot plot_ladder(const ReportData *data, const ReportGame *game,
+                        const Standings *standings) {
     const bool split = standings->players[standings->player_count - 1].group > 0;
     size_t anchor = 0;
     while (!standings->players[anchor].is_anchor)
         anchor++;
-    char *subtitle =
-        str_format("%s, with 95%% intervals; %s is 0%s", game->spec,
-                   split ? "one player in each group" : title_at(game, anchor),
-                   standings->player_count > LADDER_SIZE_MAX ? "; the best players only" : "");
+    char *subtitle = str_format(
+        "%s; %s is 0. Where neighbours' bars overlap, their order is not certain%s", game->spec,
+        split ? "one player in each group" : title_at(game, standings, anchor),
+        standings->player_count > LADDER_SIZE_MAX ? "; the best players only" : "");
     const Phrase file = phrase_format("%s-ratings", game->key.text);
     Rows rows = {
         .heading = {file.text, "Ratings", subtitle},
         .subject = "player",
         .axis = {.label = "rating (Elo)", .unit = UNIT_ELO},
+        .name_width = LADDER_NAME_WIDTH,
     };
     for (size_t i = 0; i < standings->player_count && i < LADDER_SIZE_MAX; i++) {
         const Standing *player = &standings->players[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
-        rows_add(&rows, report_data_colour(data, player->name), player->elo, "%s",
-                 title_at(game, i));
+        rows_add_with_bar(&rows, report_data_colour(data, player->name), player->elo,
+                          bar_of(player, i == 0), title_at(game, standings, i));
     }
     const Plot plot = rows_plot(&rows);
     free(subtitle);
@@ -47,7 +60,7 @@ static Plot plot_pairings(const ReportGame *game) {
     HeatCell *cells = memory_new(size * size, sizeof *cells);
     size_t count = 0;
     for (size_t row = 0; row < size; row++) {
-        names[row] = title_at(game, row);
+        names[row] = title_at(game, &game->standings, row);
         for (size_t column = 0; column < size; column++) {
             const Pairing pairing = standings_pairing(&game->standings, row, column);
             if (pairing.games > 0)
@@ -68,7 +81,7 @@ static Plot plot_pairings(const ReportGame *game) {
 static bool add_opponents(Rows *rows, const ReportData *data, const ReportGame *game,
                           size_t player) {
     const Standings *standings = &game->standings;
-    rows_add_caption(rows, "%s against", title_at(game, player));
+    rows_add_caption(rows, "%s against", title_at(game, &game->standings, player));
     for (size_t i = 0, shown = 0; i < standings->player_count; i++) {
         const Pairing pairing = standings_pairing(standings, player, i);
         if (pairing.games == 0)
@@ -76,7 +89,7 @@ static bool add_opponents(Rows *rows, const ReportData *data, const ReportGame *
         if (shown++ == LADDER_SIZE_MAX)
             return false;
         rows_add(rows, report_data_colour(data, standings->players[i].name), pairing.score, "%s",
-                 title_at(game, i));
+                 title_at(game, &game->standings, i));
     }
     return true;
 }
@@ -112,10 +125,19 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
         page_open_group(page, phrase_format("strength-%s", game->key.text).text, game->spec);
     Text source = {0};
     html_part_game_source(&source, data, game);
-    page_add_figure(page, plot_ladder(data, game), &source);
+    page_add_figure(page,
+                    plot_ladder(data, game,
+                                for_one && game->table && game->table->standings.player_count > 0
+                                    ? &game->table->standings
+                                    : &game->standings),
+                    &source);
     page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
     text_free(&source);
-    if (for_one)
+    if (game->pools_more && !for_one)
+        text_add(&page->body,
+                 "<p class=note>These pool all the matches on this page, not only those of the "
+                 "latest suite; <code>--suite</code> shows that alone.</p>");
+    if (for_one && !game->table)
         text_add(&page->body, "<p class=note>These ratings rest on this player's games alone.</p>");
     for (size_t i = 0; i < game->version_count; i++) {
         if (!str_equal(game->versions[i].title, game->versions[i].player->name)) {
