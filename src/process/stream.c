@@ -168,19 +168,33 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error) {
     return STREAM_READY;
 }
 
+static bool feed_from(Stream *stream, int descriptor, Error *error) {
+    char chunk[16384];
+    const ssize_t got = read(descriptor, chunk, sizeof chunk);
+    if (got >= 0 || errno == ECONNRESET)
+        stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
+    else if (errno != EINTR)
+        return FAIL_INPUT(error, "cannot read the input: %s", strerror(errno));
+    return true;
+}
+
 StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error) {
     StreamStatus status = STREAM_MORE;
-    while ((status = stream_next(stream, value, error)) == STREAM_MORE) {
-        char chunk[16384];
-        const ssize_t got = read(descriptor, chunk, sizeof chunk);
-        if (got >= 0 || errno == ECONNRESET) {
-            stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
-        } else if (errno != EINTR) {
-            error_set(error, ERROR_INPUT, "cannot read the input: %s", strerror(errno));
+    while ((status = stream_next(stream, value, error)) == STREAM_MORE)
+        if (!feed_from(stream, descriptor, error))
             return STREAM_BAD;
-        }
-    }
     return status;
+}
+
+StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line, Error *error) {
+    StreamStatus status = STREAM_MORE;
+    while ((status = stream_next_line(stream, line, error)) == STREAM_MORE)
+        if (!feed_from(stream, descriptor, error))
+            return STREAM_BAD;
+    if (status != STREAM_END || stream->start == stream->text.length)
+        return status;
+    text_add_char(&stream->text, '\n');
+    return stream_next_line(stream, line, error);
 }
 
 void stream_quote(const Stream *stream, char *buffer, size_t size) {

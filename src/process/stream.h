@@ -49,6 +49,9 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error);
 /* stream_next, fed from a blocking descriptor, so that it never returns STREAM_MORE. */
 StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error);
 
+/* The same for stream_next_line. The last line needs no end. */
+StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line, Error *error);
+
 /* Copies the input from the start of the latest value, finished or not, to show to a person. */
 void stream_quote(const Stream *stream, char *buffer, size_t size);
 
