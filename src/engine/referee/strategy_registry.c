@@ -15,6 +15,7 @@
     STRATEGY(gnubg) \
     STRATEGY(cmd) \
     STRATEGY(gtp) \
+    STRATEGY(uci) \
     STRATEGY(plugin) \
     STRATEGY(tcp) \
     STRATEGY(driver) \

@@ -1,0 +1,17 @@
+/* `uci:COMMAND`: a chess engine. */
+#include "engine/protocols/shell.h"
+#include "engine/protocols/uci/engine.h"
+
+const Strategy uci_strategy = {
+    .name = "uci",
+    .summary = "a chess engine that speaks UCI; see --tc and --option",
+    .game = "chess",
+    .argument = "COMMAND",
+    .outside = true,
+    .separate = true,
+    .takes_options = true,
+    .inspect = shell_inspect,
+    .prepare = uci_engine_prepare,
+    .release = uci_engine_release,
+    .create = uci_engine_create,
+};

@@ -1,0 +1,162 @@
+"""UCI engines as players, and arena's players as UCI engines."""
+
+import os
+import re
+import shlex
+import signal
+from pathlib import Path
+
+import pytest
+from engines import INSTANT, instant, overheard
+from harness import wait_until
+from outside import ARENA
+
+NODES = ("--tc", "nodes=1000")
+SHORT = ("--max-moves", 4, "--threads", 1)
+
+
+def told(arena):
+    return (arena.folder / "told.log").read_text().splitlines()
+
+
+def refusal(arena, *words, game="chess", player=instant()):
+    done = arena("--game", game, "--a", player, "--b", "random", "--n", 2, *words, status=2)
+    assert not arena.db.exists() or arena.sql("SELECT count(*) FROM runs") == [(0,)]
+    return done.stderr
+
+
+def test_the_conversation_is_the_usual_one(arena):
+    arena.match("chess", overheard("told.log"), "random", 2, *SHORT, "--tc", "40/100+1",
+                "--a-option", "hash=1k", "--a-option", "own book=on", "--a-option", "Clear Hash=",
+                "--a-option", "Style=all out", "--a-option", "Threads=1")
+    lines = told(arena)
+    assert lines[:3] == ["uci", "quit", "uci"] and lines[-1] == "quit"
+    assert lines[3] == "setoption name Threads value 1"
+    assert sorted(lines[4:8]) == [
+        "setoption name Clear Hash", "setoption name Hash value 1000",
+        "setoption name Own Book value true", "setoption name Style value All Out"]
+    assert lines[8:13] == ["isready", "ucinewgame", "isready", "position startpos",
+                           "go wtime 101000 btime 101000 winc 1000 binc 1000 movestogo 40"]
+    assert re.fullmatch(r"position startpos moves( [a-h][1-8][a-h][1-8]){2}", lines[13])
+    assert lines[14].endswith("movestogo 39") and lines.count("ucinewgame") == 2
+
+
+@pytest.mark.parametrize("control, go", [
+    ("nodes=5k", "go nodes 5000"), ("depth=8", "go depth 8"), ("move=20", "go movetime 20000")])
+def test_each_limit_reaches_the_engine(arena, control, go):
+    arena.match("chess", overheard("told.log"), "random", 1, *SHORT, "--tc", control)
+    assert {line for line in told(arena) if line.startswith("go")} == {go}
+
+
+@pytest.mark.parametrize("option, words", [
+    ("Hsah=16", ['no option "Hsah"', "Hash"]),
+    ("Hash=4096", ['"Hash"', "1,024"]),
+    ("Own Book=perhaps", ['"Own Book"', "perhaps"]),
+    ("Style=Sold", ['"Style"', "Solid"]),
+    ("UCI_Chess960=true", ["chess:variant=960"]),
+])
+def test_a_wrong_option_is_refused_before_any_game(arena, option, words):
+    message = refusal(arena, *NODES, "--a-option", option)
+    assert all(word in message for word in words), message
+
+
+def test_what_cannot_play_is_refused_before_any_game(arena):
+    assert "no-such-engine" in refusal(arena, *NODES, player="uci:./no-such-engine")
+    assert "only chess" in refusal(arena, *NODES, game="nim")
+    assert "Chess960" in refusal(arena, *NODES, game="chess:variant=960",
+                                 player=instant("orthodox"))
+    done = arena("--game", "chess", "--a", "uci:echo usage", "--b", "random", *NODES, status=4)
+    assert "did not start" in done.stderr and "uciok" in done.stderr
+    assert arena.sql("SELECT count(*) FROM games") == [(0,)]
+
+
+@pytest.mark.parametrize("game", ["chess", "chess:variant=960"])
+def test_games_repeat_on_any_number_of_threads(arena, game):
+    one, two = (arena.match(game, instant(), instant(), 20, *NODES, "--b-option", "Salt=1",
+                            "--opening-moves", 2, "--threads", threads) for threads in (1, 2))
+    assert one["digest"] == two["digest"] and one["forfeit_causes"] == []
+
+
+def test_chatter_changes_nothing_and_the_right_score_is_kept(arena):
+    plain, noisy = (arena.match("chess", instant(habit), "random", 2, *NODES, *SHORT)
+                    for habit in ("", "chatters"))
+    assert plain["digest"] == noisy["digest"]
+    first = arena.json("replay", 2, 0)["plies"][0]
+    assert (first["score"], first["depth"]) == (-31, 7)
+
+
+def test_an_engine_that_sees_its_own_mate_can_be_made_to_resign(arena):
+    result = arena.match("chess", instant("mate -3"), instant(), 2, *NODES,
+                         "--resign", "movecount=2,score=600")
+    assert result["losses"] == 2 and arena.sql("SELECT moves FROM games") == [(3,), (4,)]
+
+
+@pytest.mark.parametrize("habit, cause, evidence", [
+    ("dies", "crash", "assertion failed"),
+    ("hangs", "timeout", "--move-time"),
+    ("overruns", "timeout", "ignores the limit of 1,000 nodes"),
+    ("babbles", "bad reply", "no end of line"),
+    ("bestmove", "bad reply", "has no move"),
+    ("bestmove (none)", "bad reply", "has no move"),
+    ("bestmove Nf3", "bad reply", "e2e4"),
+    ("bestmove a1h8", "illegal move", "a1h8"),
+])
+def test_a_broken_engine_forfeits_and_is_replaced(arena, habit, cause, evidence):
+    patience = "0.5" if cause == "timeout" else "60"
+    result = arena.match("chess", instant(habit), "random", 2, *NODES, "--threads", 1,
+                         "--move-time", patience)
+    [group] = result["forfeit_causes"]
+    assert (group["cause"], group["count"]) == (cause, 2) and evidence in str(group)
+    assert arena.sql("SELECT moves FROM games") == [(2,), (3,)]
+
+
+def test_a_late_move_loses_on_time_and_stays_out_of_the_next_game(arena):
+    result = arena.match("chess", instant("late"), "random", 2, "--tc", "1", "--threads", 1)
+    assert result["endings"] == {"time": 2} and result["forfeit_causes"] == []
+    assert arena.sql("SELECT moves FROM games") == [(2,), (3,)]
+
+
+def test_one_pair_over_and_over_gives_no_figures(arena):
+    text = arena("--game", "chess", "--a", instant(), "--b", instant(), "--b-option", "Salt=1",
+                 "--n", 20, *NODES).stdout
+    assert "Every pair was the same two games" in text
+    assert not re.search(r"\+/- 0\.00|\binf\b|\bnan\b", text)
+
+
+def test_an_engine_has_only_its_own_pipes_and_time_to_quit(arena):
+    player = f"uci:ls /proc/self/fd >>fds.log; {INSTANT}; sleep 0.05; echo >>quit.log"
+    arena.match("chess", player, player, 4, *NODES, "--max-moves", 4, "--threads", 2)
+    descriptors = (arena.folder / "fds.log").read_text().split()
+    assert set(descriptors) == {"0", "1", "2", "3"}  # the last is the folder that ls reads
+    assert len((arena.folder / "quit.log").read_text()) == descriptors.count("0")
+
+
+def test_no_engine_outlives_a_killed_match(arena):
+    player = f"uci:echo $$ >>pids.log; {INSTANT} hangs; exec sleep 100"
+    pids = arena.write("pids.log", "")
+    with arena.start("--game", "chess", "--a", player, "--b", "random", "--tc", 100,
+                     "--threads", 1) as process:
+        wait_until(lambda: len(pids.read_text().split()) == 2)
+        os.kill(process.pid, signal.SIGKILL)
+    wait_until(lambda: not any(Path("/proc", pid).exists() for pid in pids.read_text().split()))
+
+
+def serve(arena, commands, player="minimax:depth=3"):
+    return arena("bot", "--protocol", "uci", "--player", player, stdin=commands).stdout
+
+
+def test_a_built_in_player_answers_as_an_engine(arena):
+    mate = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w Q - 0 1\n"
+    lines = serve(arena, f"uci\r\nfoo\nisready\nucinewgame\n{mate}go infinite\nisready\nstop\n"
+                  "position startpos moves e2e5\ngo\nquit\nisready\n").splitlines()
+    assert lines[0] == "id name minimax:depth=3"
+    lines = [line for line in lines[lines.index("uciok") + 1:] if " score " not in line]
+    assert lines[:3] == ["readyok", "readyok", "bestmove a1a8"]
+    assert "e2e5" in lines[3] and lines[4:] == ["bestmove 0000"]
+
+
+@pytest.mark.parametrize("game", ["chess", "chess:variant=960"])
+def test_a_served_player_plays_whole_games(arena, game):
+    served = f"uci:env -u ARENA_GAME {ARENA} bot --protocol uci --player {shlex.quote('random')}"
+    result = arena.match(game, served, instant(), 10, *NODES)
+    assert result["games"] == 10 and result["forfeit_causes"] == []
