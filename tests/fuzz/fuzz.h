@@ -18,6 +18,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(moves) \
     TARGET(openings) \
     TARGET(messages) \
+    TARGET(uci) \
     TARGET(suites) \
     TARGET(baselines) \
     TARGET(weights) \
