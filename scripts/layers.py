@@ -12,8 +12,8 @@ from typing import Iterator, NamedTuple
 # Each of these games is a layer. Only the registries, and files with the game in their path, may
 # name it; and the folders that are listed for it here.
 GAMES = ["backgammon", "chess", "go"]
-# The Go in imports.c is the programming language.
-ALSO_NAMED_IN = {"backgammon": ["classroom"], "go": ["gtp", "imports"]}
+# The Go in imports.c is the programming language, and the "go" in UCI is a command.
+ALSO_NAMED_IN = {"backgammon": ["classroom"], "chess": ["uci"], "go": ["gtp", "imports", "uci"]}
 
 # A layer may include itself and those before it.
 LAYERS = f"""
