@@ -49,3 +49,10 @@ def test_a_misspelt_option_gets_the_engines_own_spelling(arena):
     done = arena("--game", "chess", "--a", ETHEREAL, "--b", "random", "--tc", "depth=1",
                  "--a-option", "Move Overhead=10", status=2)
     assert "MoveOverhead" in done.stderr
+
+
+def test_verify_finds_that_ethereal_ignores_nodes(arena):
+    report = arena.json("verify", "--game", "chess", "--player", ETHEREAL, "--n", 1, status=1)
+    kept = {manner["title"]: manner["kept"] for manner in report["manners"]}
+    assert not kept["keeps to a count of nodes"]
+    assert kept["keeps to a depth"] and kept["captures en passant"] and kept["promotes"]

@@ -160,3 +160,14 @@ def test_a_served_player_plays_whole_games(arena, game):
     served = f"uci:env -u ARENA_GAME {ARENA} bot --protocol uci --player {shlex.quote('random')}"
     result = arena.match(game, served, instant(), 10, *NODES)
     assert result["games"] == 10 and result["forfeit_causes"] == []
+
+
+@pytest.mark.parametrize("habit, lapses", [
+    ("", []), ("stutters", ["answers each go once"]),
+    ("only-queens", ["follows a promotion to a knight"])])
+def test_verify_tries_an_engines_manners(arena, habit, lapses):
+    report = arena.json("verify", "--game", "chess", "--player", instant(habit), "--n", 2,
+                        "--seed", 1, status=1 if lapses else 0)
+    needed = [manner for manner in report["manners"] if not manner["optional"]]
+    assert len(needed) > 5
+    assert [manner["title"] for manner in needed if not manner["kept"]] == lapses

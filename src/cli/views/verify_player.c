@@ -30,14 +30,15 @@ static json_t *legal_moves_json(const Game *game, const State *state) {
     return value;
 }
 
-static json_t *fault_json(const Game *game, const Fault *fault) {
+static json_t *fault_json(const Game *game, const PlayerCheck *check, const Fault *fault) {
     const Violation *violation = &fault->violation;
     json_t *value = json_object();
     game_json_put_violation(value, violation);
     if (*violation->position) {
         Text line = {0};
         protocol_write_turn(game, &(Request){.state = &fault->state}, 0, NULL, &line);
-        json_put(value, "message", json_string(str_trim(line.bytes)));
+        if (check->manners.count == 0)
+            json_put(value, "message", json_string(str_trim(line.bytes)));
         json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
         text_free(&line);
     }
@@ -55,30 +56,63 @@ static void print_legal_moves(const json_t *moves) {
         output_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
 }
 
-static void print_fault(const Game *game, const Fault *fault) {
-    json_t *facts = fault_json(game, fault);
+static void print_fault(const Game *game, const PlayerCheck *check, const Fault *fault) {
+    json_t *facts = fault_json(game, check, fault);
     const Violation *violation = &fault->violation;
     output_styled(STYLE_BOLD, "%s: %s", cause_name(violation->cause), violation->reason);
-    if (*violation->position) {
+    if (*violation->position)
         position_print(game, &fault->state);
+    if (json_text_at(facts, "message"))
         output_line("  message to %s: %s", fault->state.turn.side ? "white" : "black",
                     json_text_at(facts, "message"));
-    }
     summary_print_evidence(violation, "  ");
     print_legal_moves(json_object_get(facts, "legal_moves"));
     putchar('\n');
     json_decref(facts);
 }
 
+static void print_manner(const Manner *manner) {
+    if (manner->kept) {
+        output_line("ok    %s", manner->title);
+        return;
+    }
+    output_styled(manner->optional ? STYLE_BOLD : STYLE_BAD, "%s  %s: no, so %s",
+                  manner->optional ? "note" : "FAIL", manner->title, manner->stake);
+    summary_print_violation(&manner->violation, "      ");
+}
+
+static json_t *manners_json(const Manners *manners) {
+    json_t *list = json_array();
+    for (const Manner *manner = manners->items; manner < manners->items + manners->count;
+         manner++) {
+        json_t *value = json_pack("{ss sb sb}", "title", manner->title, "kept", manner->kept,
+                                  "optional", manner->optional);
+        if (!manner->kept)
+            game_json_put_violation(value, &manner->violation);
+        json_array_append_new(list, value);
+    }
+    return list;
+}
+
+static bool has_failed(const PlayerCheck *check) {
+    return check->fault_count > 0 || player_check_lapses(check) > 0;
+}
+
 static void print_check(const Rules *rules, const char *player, uint64_t seed,
                         const PlayerCheck *check) {
+    for (size_t i = 0; i < check->manners.count; i++)
+        print_manner(&check->manners.items[i]);
+    char lapses[64] = "";
+    if (player_check_lapses(check) > 0)
+        snprintf(lapses, sizeof lapses, "%zu of the tests above failed; ",
+                 player_check_lapses(check));
     for (size_t i = 0; i < check->fault_count; i++)
-        print_fault(rules->game, &check->faults[i]);
-    output_styled(check->fault_count ? STYLE_BAD : STYLE_GOOD,
-                  "%s  %s at %s: %zu of %s games forfeited; %s legal moves, the slowest in %s "
+        print_fault(rules->game, check, &check->faults[i]);
+    output_styled(has_failed(check) ? STYLE_BAD : STYLE_GOOD,
+                  "%s  %s at %s: %s%zu of %s games forfeited; %s legal moves, the slowest in %s "
                   "(seed %" PRIu64 ")",
-                  check->fault_count ? "FAIL" : "ok  ", *check->name ? check->name : player,
-                  rules->spec, check->fault_count, number_count(check->games).text,
+                  has_failed(check) ? "FAIL" : "ok  ", *check->name ? check->name : player,
+                  rules->spec, lapses, check->fault_count, number_count(check->games).text,
                   number_count(check->moves).text, number_duration(check->slowest).text, seed);
 }
 
@@ -86,12 +120,12 @@ static json_t *check_json(const Rules *rules, const char *player, uint64_t seed,
                           const PlayerCheck *check) {
     json_t *faults = json_array();
     for (size_t i = 0; i < check->fault_count; i++)
-        json_array_append_new(faults, fault_json(rules->game, &check->faults[i]));
-    return json_pack("{ss so so so so so sf so}", "game", rules->spec, "player",
+        json_array_append_new(faults, fault_json(rules->game, check, &check->faults[i]));
+    return json_pack("{ss so so so so so sf so so}", "game", rules->spec, "player",
                      json_from_text(player), "name", json_from_text(check->name), "seed",
                      json_from_count(seed), "games", json_from_count(check->games), "moves",
                      json_from_count(check->moves), "slowest_seconds", check->slowest, "faults",
-                     faults);
+                     faults, "manners", manners_json(&check->manners));
 }
 
 Status verify_player(const Args *args, Error *error) {
@@ -111,5 +145,5 @@ Status verify_player(const Args *args, Error *error) {
         output_json(check_json(&rules, player, seed, &check));
     else
         print_check(&rules, player, seed, &check);
-    return check.fault_count ? STATUS_FAILED : STATUS_DONE;
+    return has_failed(&check) ? STATUS_FAILED : STATUS_DONE;
 }

@@ -48,13 +48,31 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     return ok;
 }
 
+size_t player_check_lapses(const PlayerCheck *checked) {
+    size_t lapses = 0;
+    for (size_t i = 0; i < checked->manners.count; i++)
+        lapses += !checked->manners.items[i].kept && !checked->manners.items[i].optional;
+    return lapses;
+}
+
+/* Quick games, in which only the move time can run out. */
+static void lend_clock(Entrant *player) {
+    EntrantSettings *settings = &player->settings;
+    if (!player->strategy->needs_control || time_control_is_set(&settings->control))
+        return;
+    settings->control = (TimeControl){.base = 0.2, .increment = 0.005};
+    settings->move_time = settings->time_margin = entrant_move_time(player);
+}
+
 bool player_check_run(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       uint64_t seed, uint64_t games, PlayerCheck *checked, Error *error) {
     *checked = (PlayerCheck){0};
     Entrant *player = entrant_open(spec, rules, settings, error);
     Entrant *opponent = player ? entrant_open("random", rules, NULL, error) : NULL;
-    bool ok = opponent != NULL;
+    bool ok = opponent && (!player->strategy->try_manners ||
+                           player->strategy->try_manners(player, &checked->manners, error));
     if (ok) {
+        lend_clock(player);
         Referee referee;
         referee_init(&referee, player, opponent, seed);
         ok = play_traps(&referee, checked, error) && play_games(&referee, games, 1, checked, error);

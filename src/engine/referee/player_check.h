@@ -1,17 +1,32 @@
-/* Tries a player before it is entered: from positions whose rules are often got wrong, and then in
- * whole games against `random`, on both sides. */
+/* Tries a player before it is entered: on its protocol, from positions whose rules are often got
+ * wrong, and then in whole games against `random`, on both sides. */
 #pragma once
 
 #include "engine/referee/referee.h"
 
-enum { PLAYER_CHECK_FAULTS_MAX = 3 };
+enum { PLAYER_CHECK_FAULTS_MAX = 3, MANNERS_MAX = 16 };
 
 typedef struct {
     Violation violation;
     State state; /* where it was to move, if `violation.position` is not empty */
 } Fault;
 
+/* One thing that a protocol asks of a program. */
 typedef struct {
+    const char *title; /* such as "keeps to a depth" */
+    const char *stake; /* what follows if it does not */
+    bool optional;     /* a match can do without it */
+    bool kept;
+    Violation violation; /* if not */
+} Manner;
+
+struct Manners {
+    Manner items[MANNERS_MAX];
+    size_t count; /* 0 unless the player has a protocol of its own */
+};
+
+typedef struct {
+    Manners manners;
     char name[PLAYER_NAME_SIZE]; /* as the player gives it */
     uint64_t games;
     uint64_t moves; /* the player's own legal ones */
@@ -20,6 +35,9 @@ typedef struct {
     Fault faults[PLAYER_CHECK_FAULTS_MAX]; /* it stops at the last */
 } PlayerCheck;
 
-/* Returns false if the checked could not be held, as when the player never starts. */
+/* How many of the manners that a match needs it lacks. */
+size_t player_check_lapses(const PlayerCheck *checked);
+
+/* Returns false if the check could not be held, as when the player never starts. */
 bool player_check_run(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       uint64_t seed, uint64_t games, PlayerCheck *checked, Error *error);

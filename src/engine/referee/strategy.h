@@ -17,6 +17,7 @@
 #define MOVE_TIME_MOST 86400.0
 
 typedef struct Entrant Entrant;
+typedef struct Manners Manners; /* engine/referee/player_check.h */
 typedef struct Spawner Spawner; /* starts outside programs */
 
 /* One kind of player: the `name` of a spec. */
@@ -29,6 +30,7 @@ typedef struct {
     bool outside;  /* not arena's code: it may forfeit, and its games may not follow from a seed */
     bool separate; /* another process, which has time limits, and may be told the history */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
+    bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
 
     /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
      * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
@@ -44,6 +46,9 @@ typedef struct {
     /* Optional, for a judge of moves: what a player expects from the `move` that it has just chosen
      * in `state`, from -1 for a sure loss to 1 for a sure win; NAN if it formed no opinion. */
     double (*appraise)(Player *player, const State *state, Move move);
+
+    /* Optional: tries its program on each part of its protocol, for `arena verify --player`. */
+    bool (*try_manners)(const Entrant *entrant, Manners *manners, Error *error);
 } Strategy;
 
 /* A score as such an expectation, where one of `clear_lead` means 0.5, or 75% of the games. */

@@ -1,6 +1,7 @@
 /* `uci:COMMAND`: a chess engine. */
 #include "engine/protocols/shell.h"
 #include "engine/protocols/uci/engine.h"
+#include "engine/protocols/uci/manners.h"
 
 const Strategy uci_strategy = {
     .name = "uci",
@@ -10,8 +11,10 @@ const Strategy uci_strategy = {
     .outside = true,
     .separate = true,
     .takes_options = true,
+    .needs_control = true,
     .inspect = shell_inspect,
     .prepare = uci_engine_prepare,
     .release = uci_engine_release,
     .create = uci_engine_create,
+    .try_manners = uci_try_manners,
 };
