@@ -76,7 +76,7 @@ static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Viol
         !tell_time(engine, request, violation) ||
         !gtp_ask_move(engine, self->clearing ? CLEANUP : "genmove", request, violation))
         return false;
-    reply->nanoseconds += link_turn_nanoseconds(&engine->base.link);
+    reply->nanoseconds = link_turn_nanoseconds(&engine->base.link);
     if (!gtp_agreed(engine, CAUSE_BAD_REPLY, violation))
         return false;
     reply->resigns = str_same_name(gtp_answer(engine), "resign");
@@ -95,7 +95,8 @@ static bool take_back(GtpPlayer *self, Violation *violation) {
 }
 
 /* Every stone left on the board counts, so an engine's first pass is taken back, and from then on
- * it is asked to capture the dead ones. To ask so from the start would keep it from resigning. */
+ * it is asked to capture the dead ones. To ask so from the start would keep it from resigning. The
+ * pass is not charged to its clock, or two searches would have to fit the time of one move. */
 static bool gtp_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     GtpPlayer *self = (GtpPlayer *)player;
     if (!generate(self, request, reply, violation))
