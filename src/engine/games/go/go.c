@@ -35,7 +35,7 @@ static double margin(const Game *game, const State *state) {
 }
 
 static const char *const endings[] = {
-    [GO_ENDING_PASSES] = "two passes", [GO_ENDING_MOVE_LIMIT] = "move limit", NULL};
+    [GO_ENDING_PASSES] = "two passes", [GO_ENDING_MOVE_LIMIT] = "a count at the move limit", NULL};
 
 static unsigned ending(const Game *game, const State *state) {
     return go_ending(go_of(state));
