@@ -8,7 +8,7 @@ static SgfLine line_of(GoRules rules, const char *text) {
     SgfLine line;
     size_t error_line = 0;
     Error error;
-    if (!sgf_read(text, strlen(text), rules, &line, &error_line, &error))
+    if (!sgf_read(text, strlen(text), rules, SIZE_MAX, &line, &error_line, &error))
         fail_msg("%s: %s", text, error.message);
     return line;
 }
@@ -26,19 +26,16 @@ static void games_are_found_among_other_text(void **unused) {
                        "From: a (friend)\r\n"
                        "(;C[(;not \\] a game)\r\n\\\\](;B[aa])(;B[bb]))\r\n"
                        "and ( ;W[cc])(;B[";
-    static const struct {
-        const char *text;
-        size_t line;
-    } games[] = {
-        {"(;C[(;not \\] a game)\r\n\\\\](;B[aa])(;B[bb]))", 1}, {"( ;W[cc])", 3}, {"(;B[", 3}};
-    SgfSpan game = {0};
+    static const char *const games[] = {"(;C[(;not \\] a game)\r\n\\\\](;B[aa])(;B[bb]))",
+                                        "( ;W[cc])", "(;B["};
+    size_t start = 0;
+    size_t end = 0;
     for (size_t i = 0; i < COUNT_OF(games); i++) {
-        assert_true(sgf_next_game(text, strlen(text), &game));
-        assert_int_equal(game.length, strlen(games[i].text));
-        assert_memory_equal(game.text, games[i].text, game.length);
-        assert_int_equal(game.line, games[i].line);
+        assert_true(sgf_next_game(text, strlen(text), &start, &end));
+        assert_int_equal(end - start, strlen(games[i]));
+        assert_memory_equal(text + start, games[i], end - start);
     }
-    assert_false(sgf_next_game(text, strlen(text), &game));
+    assert_false(sgf_next_game(text, strlen(text), &start, &end));
 }
 
 static void points_count_from_the_top_left_and_include_i(void **unused) {
@@ -106,8 +103,8 @@ static void faults_are_explained_with_their_line(void **unused) {
         SgfLine line;
         size_t error_line = 99;
         Error error;
-        if (sgf_read(cases[i].text, strlen(cases[i].text), start_of(cases[i].options).rules, &line,
-                     &error_line, &error))
+        if (sgf_read(cases[i].text, strlen(cases[i].text), start_of(cases[i].options).rules,
+                     SIZE_MAX, &line, &error_line, &error))
             fail_msg("%s was accepted", cases[i].text);
         assert_contains(error.message, cases[i].message);
         assert_int_equal(error_line, cases[i].line);
@@ -150,7 +147,7 @@ static void every_result_has_its_spelling(void **unused) {
     } cases[] = {
         {SGF_RESIGNATION, GO_WHITE, "RE[W+R]"}, {SGF_TIME, GO_BLACK, "RE[B+T]"},
         {SGF_FORFEIT, GO_WHITE, "RE[W+F]"},     {SGF_COUNTED, GO_WHITE, "RE[0]"},
-        {SGF_UNFINISHED, GO_BLACK, "RE[Void]"},
+        {SGF_DRAW, GO_BLACK, "RE[0]"},          {SGF_ADJUDICATED, GO_WHITE, "RE[W+]"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const SgfGame game = {

@@ -4,16 +4,10 @@
 
 #include "engine/games/go/position.h"
 
-/* One game of a collection. */
-typedef struct {
-    const char *text; /* from its '(' */
-    size_t length;    /* to its ')', or to the end of the collection if it is cut short */
-    size_t line;      /* the line feeds before it */
-} SgfSpan;
-
-/* Moves `*game`, which starts as {0}, on to the next game of `text`; false if there is none. Text
- * between games is skipped. A broken game is still found, and left for sgf_read to explain. */
-bool sgf_next_game(const char *text, size_t length, SgfSpan *game);
+/* Finds the first game of a collection from `*end` on, and sets `*start` to its '(' and `*end` to
+ * just after its ')'; false if there is none. Text between games is skipped. A game that is cut
+ * short runs to the end of the text, and is left for sgf_read to explain. */
+bool sgf_next_game(const char *text, size_t size, size_t *start, size_t *end);
 
 /* A start and legal moves from it, by turns. */
 typedef struct {
@@ -24,16 +18,18 @@ typedef struct {
 
 /* Reads the main line of one game, which must be legal under `rules`, superko included; the file's
  * own komi and rules are ignored. Whatever play by turns cannot express begins the line afresh from
- * the board as it then is: setup stones, a move out of turn, or play after two passes.
+ * the board as it then is: setup stones, a move out of turn, or play after two passes. It stops
+ * after `most_moves` of the file's moves.
  *
  * The caller frees `line->moves`. On failure there are none, and `*error_line` is the number of
  * line feeds in the game before the fault. */
-bool sgf_read(const char *text, size_t length, GoRules rules, SgfLine *line, size_t *error_line,
-              Error *error);
+bool sgf_read(const char *text, size_t length, GoRules rules, size_t most_moves, SgfLine *line,
+              size_t *error_line, Error *error);
 
 typedef enum {
-    SGF_UNFINISHED,
     SGF_COUNTED, /* on the board after the last move */
+    SGF_DRAW,    /* without a count */
+    SGF_ADJUDICATED,
     SGF_RESIGNATION,
     SGF_TIME,
     SGF_FORFEIT,
@@ -58,7 +54,7 @@ typedef struct {
     const SgfMove *moves; /* legal, by turns */
     size_t move_count;
     SgfResult result;
-    uint8_t winner; /* the side that won by resignation, time or forfeit */
+    uint8_t winner; /* the side that won without a count */
 } SgfGame;
 
 /* Adds one game, in whole lines of UTF-8. Games added one after another make a collection. */

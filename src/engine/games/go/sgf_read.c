@@ -14,7 +14,7 @@ typedef struct {
     uint64_t *keys;    /* of the position before each of them */
     unsigned handicap; /* as the file gives it, until its stones have been seen to */
     bool side_given;   /* by PL or by a move */
-    size_t move_number;
+    size_t move_number, most_moves;
 } Reader;
 
 static bool is_property(const SgfScanner *scanner, const char *name) {
@@ -194,7 +194,8 @@ static bool read_value(Reader *reader, Error *error) {
 }
 
 static bool read_main_line(Reader *reader, Error *error) {
-    for (SgfToken token = SGF_NODE; token != SGF_END; token = sgf_scan(&reader->scanner, error))
+    for (SgfToken token = SGF_NODE; token != SGF_END && reader->move_number < reader->most_moves;
+         token = sgf_scan(&reader->scanner, error))
         if (token == SGF_BROKEN || (token == SGF_VALUE && !read_value(reader, error)))
             return false;
     if (!reader->side_given && reader->handicap >= 2)
@@ -202,11 +203,12 @@ static bool read_main_line(Reader *reader, Error *error) {
     return reader->line.count > 0 || fix_start(reader, error);
 }
 
-bool sgf_read(const char *text, size_t length, GoRules rules, SgfLine *line, size_t *error_line,
-              Error *error) {
+bool sgf_read(const char *text, size_t length, GoRules rules, size_t most_moves, SgfLine *line,
+              size_t *error_line, Error *error) {
     Reader reader = {
         .line.moves = memory_new(rules.move_limit, sizeof(Move)),
         .now = go_empty(rules),
+        .most_moves = most_moves,
         .keys = memory_new(rules.move_limit, sizeof(uint64_t)),
     };
     const bool ok = sgf_scan_start(&reader.scanner, text, length, error) &&

@@ -56,18 +56,15 @@ static bool skip_game(const char **at, const char *end) {
     return false;
 }
 
-bool sgf_next_game(const char *text, size_t length, SgfSpan *game) {
-    const char *end = text + length;
-    const char *previous = game->text ? game->text : text;
-    const char *start = previous + game->length;
-    while (start < end && !find_root(start, end))
-        start++;
-    if (start == end)
+bool sgf_next_game(const char *text, size_t size, size_t *start, size_t *end) {
+    size_t at = *end;
+    while (at < size && !find_root(text + at, text + size))
+        at++;
+    if (at == size)
         return false;
-    const char *stop = start;
-    if (!skip_game(&stop, end))
-        stop = end;
-    *game = (SgfSpan){start, (size_t)(stop - start), game->line + sgf_count_lines(previous, start)};
+    const char *stop = text + at;
+    *start = at;
+    *end = skip_game(&stop, text + size) ? (size_t)(stop - text) : size;
     return true;
 }
 

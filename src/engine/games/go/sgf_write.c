@@ -67,13 +67,14 @@ static int final_margin(const SgfGame *game) {
 }
 
 static void add_result(Text *text, const SgfGame *game) {
-    static const char causes[] = {[SGF_RESIGNATION] = 'R', [SGF_TIME] = 'T', [SGF_FORFEIT] = 'F'};
-    if (game->result == SGF_UNFINISHED)
-        text_add(text, "RE[Void]");
+    static const char *const causes[] = {
+        [SGF_ADJUDICATED] = "", [SGF_RESIGNATION] = "R", [SGF_TIME] = "T", [SGF_FORFEIT] = "F"};
+    if (game->result == SGF_DRAW)
+        text_add(text, "RE[0]");
     else if (game->result == SGF_COUNTED)
         text_format(text, "RE[%s]", go_margin_text(final_margin(game)).text);
     else
-        text_format(text, "RE[%c+%c]", "BW"[game->winner], causes[game->result]);
+        text_format(text, "RE[%c+%s]", "BW"[game->winner], causes[game->result]);
 }
 
 static void add_setup(Text *text, const Go *start) {
