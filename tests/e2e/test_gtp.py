@@ -84,10 +84,27 @@ def test_a_pass_is_taken_back_so_that_the_board_is_cleared(arena, undo, taken_ba
     assert arena.json("replay", 1, 0)["plies"][0]["move"] == "C3"
 
 
+def test_another_winner_by_its_own_count_is_reported_everywhere(arena):
+    """It never puts down a stone, and always says that Black has won."""
+    words = ("--game", SMALL, "--a", mock("final_score== B+2.0"), "--b", "greedy", "--n", 2)
+    note = "in 1 game a player's own count names another winner"
+    assert note in arena(*words).stdout
+    result = arena.json(*words)
+    assert (result["losses"], result["disputed_games"]) == (2, 1)
+    assert arena.sql("SELECT margin, margin_by_a, margin_by_b FROM games WHERE run_id = 1") == [
+        (-0.5, 2, None), (-24.5, -2, None)]
+    assert [game["game_index"] for game in arena.json("games", 1, "--disputed")] == [0]
+    for command in ("games", 1), ("replay", 1, 0):
+        assert "B by 0.5; A disputes it, and counts A by 2" in arena(*command).stdout
+    arena("report", "--out", "report")
+    assert "names another winner" in (arena.folder / "report/index.html").read_text()
+
+
 @pytest.mark.parametrize("response", ["? cannot score", "= who knows", "exit"])
 def test_a_failed_count_changes_no_result(arena, response):
     result = play(arena, mock(f"final_score={response}"), n=2)
-    assert (result["forfeits_a"], result["disputed_games"]) == (0, 0)
+    assert [result[key] for key in ("forfeits_a", "disputed_games", "unconfirmed_games")] == [0, 0, 2]
+    assert "in 2 games the loser gave no count" in result["caveat"]
     assert arena.sql("SELECT margin, margin_by_a FROM games") == [(-0.5, None), (-24.5, None)]
 
 

@@ -143,7 +143,7 @@ bool run_samples_top_of_book(const Run *run) {
            (run->tally.games + 1) / 2 < run->tally.rounds.lines;
 }
 
-void run_write_caveat(const Run *run, Text *text) {
+static void write_book_caveat(const Run *run, Text *text) {
     const Tally *tally = &run->tally;
     const uint64_t lines = tally->rounds.lines;
     const double inflation = tally_inflation(tally, METRIC_SCORE);
@@ -159,6 +159,25 @@ void run_write_caveat(const Run *run, Text *text) {
             "longer book would tell more",
             number_count(lines).text,
             number_count(2 * (uint64_t)((double)tally_pairs(tally) / inflation + 0.5)).text);
+}
+
+static void begin_count_caveat(uint64_t games, Text *text) {
+    text_format(text, "%sin %s game%s ", text->length ? "; " : "", number_count(games).text,
+                games == 1 ? "" : "s");
+}
+
+void run_write_caveat(const Run *run, Text *text) {
+    write_book_caveat(run, text);
+    if (run->tally.disputed > 0) {
+        begin_count_caveat(run->tally.disputed, text);
+        text_add(text, "a player's own count names another winner");
+        if (run->id > 0 && !run->spec.summary_only)
+            text_format(text, " (arena games %" PRId64 " --disputed)", run->id);
+    }
+    if (run->tally.unconfirmed > 0) {
+        begin_count_caveat(run->tally.unconfirmed, text);
+        text_add(text, "the loser gave no count of its own, so it may have thought itself ahead");
+    }
 }
 
 uint64_t run_conditions(const Run *run) {

@@ -91,7 +91,8 @@ Role run_leader(const Run *run);
 /* Whether it took a book in the file's order, and did not reach the end. */
 bool run_samples_top_of_book(const Run *run);
 
-/* Adds what a reader must know about the book to judge the result, if anything. */
+/* Adds to an empty `text` what a reader must know to judge the result, if anything: the limits of
+ * the book, and doubts about who won. */
 void run_write_caveat(const Run *run, Text *text);
 
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */

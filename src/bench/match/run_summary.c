@@ -69,6 +69,7 @@ static void put_results(json_t *json, const Run *run) {
     json_put(json, "forfeits_a", json_from_count(tally->forfeits[ROLE_A]));
     json_put(json, "forfeits_b", json_from_count(tally->forfeits[ROLE_B]));
     json_put(json, "disputed_games", json_from_count(tally->disputed));
+    json_put(json, "unconfirmed_games", json_from_count(tally->unconfirmed));
     const Estimate score = tally_score(tally);
     put_estimate(json, "score", "score", score);
     put_estimate(json, "points_per_game", "points", tally_points(tally, run->most_points));

@@ -52,8 +52,10 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
         abs(result->points) > POINTS_MAX ? add_large(tally, result->points) : result->points;
     tally->outcomes[side][cell + POINTS_MAX]++;
     tally->endings[result->ending]++;
-    if (!isnan(result->margin))
+    if (!isnan(result->margin)) {
         tally->disputed += result_is_disputed(result);
+        tally->unconfirmed += result->unconfirmed;
+    }
     if (result->ending == ENDING_TIME && result->points != 0)
         tally->time_losses[result->points > 0 ? ROLE_B : ROLE_A]++;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {

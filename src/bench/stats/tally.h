@@ -32,6 +32,7 @@ typedef struct {
     int largest;        /* of those results, either way */
     uint64_t endings[ENDINGS];
     uint64_t disputed;          /* games in which a player's own count names another winner */
+    uint64_t unconfirmed;       /* and those in which the loser would not give its count */
     uint64_t time_losses[2];    /* by Role */
     uint64_t forfeits[2];       /* by Role; these games are among the outcomes */
     uint64_t forfeit_streak[2]; /* how many of the latest games each has forfeited */

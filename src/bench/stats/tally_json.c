@@ -99,6 +99,8 @@ json_t *tally_to_json(const Tally *tally) {
     json_put(json, "time_losses", json_from_counts(tally->time_losses, 2));
     if (tally->disputed > 0)
         json_put(json, "disputed", json_from_count(tally->disputed));
+    if (tally->unconfirmed > 0)
+        json_put(json, "unconfirmed", json_from_count(tally->unconfirmed));
     if (tally->largest > 0)
         json_put(json, "large", large_to_json(tally));
     json_put(json, "points_sum", json_real(tally->points.sum));
@@ -132,6 +134,7 @@ void tally_from_json(const json_t *json, Tally *tally) {
     json_to_counts(json_object_get(json, "endings"), tally->endings, ENDINGS);
     json_to_counts(json_object_get(json, "time_losses"), tally->time_losses, 2);
     tally->disputed = json_count_at(json, "disputed");
+    tally->unconfirmed = json_count_at(json, "unconfirmed");
     large_from_json(json_object_get(json, "large"), tally);
     if (json_object_get(json, "points_sum"))
         tally->points =

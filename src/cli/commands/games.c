@@ -11,7 +11,8 @@ enum { LIMIT_DEFAULT = 20 };
 typedef struct {
     int64_t run;
     bool as_json;
-    uint64_t count;
+    bool only_disputed;
+    uint64_t count, limit; /* the store cannot apply the limit to disputed games */
     Table table;
 } Listing;
 
@@ -19,6 +20,9 @@ typedef struct {
 static bool list_game(void *context, const StoredGame *game, Error *error) {
     Listing *listing = context;
     const GameResult *result = &game->record.result;
+    if (listing->only_disputed &&
+        (!result_is_disputed(result) || (listing->limit && listing->count == listing->limit)))
+        return true;
     if (listing->as_json) {
         fputs(listing->count++ ? "," : "[", stdout);
         output_json(game_json(listing->run, game));
@@ -61,8 +65,14 @@ static bool read_filter(const Args *args, GameFilter *filter, Error *error) {
     return ok;
 }
 
-static bool list_games(Store *store, const GameFilter *filter, const Args *args, Error *error) {
-    Listing listing = {filter->run, args_has(args, "json"), 0, table_new("rllrrl", "")};
+static bool list_games(Store *store, GameFilter *filter, const Args *args, Error *error) {
+    Listing listing = {.run = filter->run,
+                       .as_json = args_has(args, "json"),
+                       .only_disputed = args_has(args, "disputed"),
+                       .limit = filter->limit,
+                       .table = table_new("rllrrl", "")};
+    if (listing.only_disputed)
+        filter->limit = 0;
     const bool ok = store_each_game(store, filter, list_game, &listing, error);
     table_print(&listing.table);
     if (ok && listing.as_json)
@@ -91,6 +101,7 @@ static const Flag games_flags[] = {
     {"drawn", NULL, "only the drawn games"},
     {"lost", NULL, "only the games that A lost"},
     {"forfeited", NULL, "only the games that either player forfeited"},
+    {"disputed", NULL, "only the games in which a player's own count names another winner"},
     {"longest", NULL, "the longest first"},
     {"limit", "N", "only the first N, or all for 0 (default: 20; all as JSON)"},
     FLAG_DB,

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
+#include "bench/stats/phrases.h"
 #include "cli/flags/judge_flags.h"
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
@@ -73,6 +74,8 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
         summary_print_violation(&stored->violation, "  ");
     } else if (result->ending == ENDING_RESIGNATION) {
         output_line("%s resigns.", run_player_name(run, mover));
+    } else if (!isnan(result->margin)) {
+        output_line("The game ends by %s: %s.", stored->ending, phrase_margin(result).text);
     } else if (!str_equal(stored->ending, ending_name(NULL, ENDING_RULES))) {
         output_line("The game ends by %s.", stored->ending);
     }

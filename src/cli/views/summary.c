@@ -134,7 +134,7 @@ static void print_games(const Run *run) {
     Text caveat = {0};
     run_write_caveat(run, &caveat);
     if (caveat.length > 0)
-        output_styled(STYLE_DOUBT, LABEL "%s", "book", caveat.bytes);
+        output_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.bytes);
     text_free(&caveat);
     output_line(LABEL "%s moves", "checked", COUNT(tally->moves));
 }

@@ -60,7 +60,6 @@ bool guard_count(Guard *guard, const Request *request, double *margin) {
     if (guard->phase != GUARD_PLAYING)
         return guard_refuse(guard, "a count was asked for outside a game");
     Player *player = guard->player;
-    return !player->methods->count ||
-           player->methods->count(player, request, margin, &guard->violation) ||
+    return player->methods->count(player, request, margin, &guard->violation) ||
            guard_convict(guard);
 }

@@ -84,7 +84,7 @@ static inline bool guard_turn(Guard *guard, const Request *request, Reply *reply
     return guard_turn_in(guard, guard->game, request, reply);
 }
 
-/* Leaves `*margin` alone if the player keeps no count. */
+/* For a player that has the method `count`. */
 bool guard_count(Guard *guard, const Request *request, double *margin);
 
 static inline bool guard_end_game(Guard *guard, const State *state, int points) {

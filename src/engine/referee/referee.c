@@ -217,11 +217,15 @@ static void take_counts(Referee *referee, uint64_t index, GameResult *result) {
     referee->request.barred_count = 0;
     for (Role role = ROLE_A; role <= ROLE_B && referee->culprit == ROLE_NONE; role++) {
         Guard *guard = &referee->guards[role];
+        if (!guard->player->methods->count)
+            continue;
         double opinion = NAN;
         if (guard_count(guard, &referee->request, &opinion))
             result->opinions[role] = (float)(sign * opinion + 0);
         else if (!cause_forfeits(guard->violation.cause))
             blame(referee, role);
+        const float lead = role == ROLE_A ? result->margin : -result->margin;
+        result->unconfirmed |= isnan(result->opinions[role]) && lead <= 0;
     }
 }
 
@@ -262,6 +266,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
 
     const int points = points_for_a(referee, index);
     result->margin = result->opinions[ROLE_A] = result->opinions[ROLE_B] = NAN;
+    result->unconfirmed = false;
     if (record->game->margin)
         take_counts(referee, index, result);
     dismiss_player(referee, ROLE_A, points);

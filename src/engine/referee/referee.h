@@ -20,6 +20,7 @@ typedef struct {
     int16_t points; /* won by A */
     Role forfeiter;
     Ending ending;
+    bool unconfirmed;  /* a player that did not win was asked for its own count, and gave none */
     float margin;      /* A's lead, if a game with a margin was played to its end; or NAN */
     float opinions[2]; /* by Role: the same by that player's own count, or NAN */
 } GameResult;
