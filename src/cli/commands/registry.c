@@ -12,6 +12,7 @@
     COMMAND(runs) \
     COMMAND(games) \
     COMMAND(replay) \
+    COMMAND(analyse) \
     COMMAND(export) \
     COMMAND(merge) \
     COMMAND(delete) \

@@ -11,6 +11,8 @@
 
 enum { BAR_WIDTH = 20, LOG_SECONDS = 60 };
 
+#define REDRAW_SECONDS 0.1
+
 static void add_bar(Text *line, double share) {
     const size_t filled = (size_t)(fmin(1, fmax(0, share)) * BAR_WIDTH);
     text_add_char(line, '[');
@@ -63,6 +65,21 @@ void progress_log(void *context, const Run *run) {
     progress->logged_at = now;
     Text line = describe(progress, run);
     output_note("%s", line.bytes);
+    text_free(&line);
+}
+
+void progress_count(void *context, uint64_t done, uint64_t games) {
+    Progress *progress = context;
+    const bool on_terminal = output_is_terminal(stderr);
+    const double now = clock_seconds();
+    if (now - progress->logged_at < (on_terminal ? REDRAW_SECONDS : LOG_SECONDS))
+        return;
+    progress->logged_at = now;
+    progress->shown = on_terminal;
+    Text line = {0};
+    add_bar(&line, (double)done / (double)games);
+    text_format(&line, "%s of %s games", number_count(done).text, number_count(games).text);
+    fprintf(stderr, on_terminal ? "\r%s\033[K" : "%s\n", line.bytes);
     text_free(&line);
 }
 

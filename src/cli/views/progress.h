@@ -14,6 +14,9 @@ typedef struct {
 void progress_show(void *context, const Run *run);
 void progress_log(void *context, const Run *run);
 
+/* An AnalysisProgress, for a terminal or a file. `logged_at` must start as the time. */
+void progress_count(void *context, uint64_t done, uint64_t games);
+
 /* Runner.on_warning, likewise. It does not repeat itself. */
 void progress_warn(void *context, const char *warning);
 
