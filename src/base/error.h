@@ -18,6 +18,9 @@ typedef struct {
     char message[2048];
 } Error;
 
+/* A message is one line, but may end by quoting a program's output. This begins each such line. */
+#define ERROR_QUOTE "\n    | "
+
 PRINTF_LIKE(3) void error_set(Error *error, ErrorKind kind, const char *format, ...);
 
 /* Puts context, such as "file:line: ", before the message. */

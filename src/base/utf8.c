@@ -1,5 +1,7 @@
 #include "base/utf8.h"
 
+#include "base/str.h"
+
 #include <string.h>
 #include <unictype.h>
 #include <unistr.h>
@@ -49,4 +51,16 @@ void utf8_add_printable(Text *text, const char *string) {
 
 size_t utf8_width(const char *string) {
     return (size_t)u8_strwidth((const uint8_t *)string, "UTF-8");
+}
+
+void utf8_add_message(Text *text, const char *message, void (*add)(Text *, const char *),
+                      const char *line_break) {
+    for (const char *end = NULL; (end = strstr(message, ERROR_QUOTE));) {
+        char *line = str_format("%.*s", (int)(end - message), message);
+        add(text, line);
+        text_add(text, line_break);
+        free(line);
+        message = end + strlen(ERROR_QUOTE);
+    }
+    add(text, message);
 }

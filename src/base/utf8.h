@@ -11,5 +11,10 @@ bool utf8_is_valid(const char *string);
  * stays on one line, cannot steer a terminal, and holds only characters that XML allows. */
 void utf8_add_printable(Text *text, const char *string);
 
+/* Adds a message through `add`, which is utf8_add_printable or its like, with `line_break` in place
+ * of each ERROR_QUOTE. */
+void utf8_add_message(Text *text, const char *message, void (*add)(Text *, const char *),
+                      const char *line_break);
+
 /* The columns that printable text takes on a terminal. */
 size_t utf8_width(const char *string);

@@ -16,7 +16,7 @@ __attribute__((format(printf, 4, 0))) static void print_line(FILE *stream, const
     if (vasprintf(&raw, format, arguments) < 0)
         return;
     Text line = {0};
-    utf8_add_printable(&line, raw);
+    utf8_add_message(&line, raw, utf8_add_printable, ERROR_QUOTE);
     fprintf(stream, "%s%s%s\n", before, text_string(&line), after);
     text_free(&line);
     free(raw);
