@@ -171,6 +171,7 @@ bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
     if (args_has(args, "sprt") && args_has(args, "sprt-points"))
         return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
     spec->loader = args->loader;
+    spec->builder = args->builder;
     const SettingForms *forms = &args->settings;
     for (const SettingForm *form = forms->items; form < forms->items + forms->count; form++) {
         for (size_t i = 0; i < args->given_count; i++) {

@@ -73,6 +73,7 @@ struct Args {
     size_t operand_count;
     Spawner *spawner;
     GameLoader *loader;
+    Builder *builder;
     Cluster *cluster; /* NULL on one machine */
 };
 

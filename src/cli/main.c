@@ -1,6 +1,7 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "base/version.h"
+#include "bench/match/builder.h"
 #include "cli/command.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/help.h"
@@ -50,11 +51,16 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     if (command->seats_players && !(args->spawner = spawner_start(error)))
         return status_of(error);
     args->loader = game_loader_new(args->spawner);
+    Builder builder = builder_new(args->spawner);
+    builder.announce = args_has(args, "quiet") ? NULL : output_note;
+    args->builder = &builder;
     Status status = command->spreads ? runner_flags_spread(args, error) : command->run(args, error);
     /* A failed game ends every game at once, which may pass for a result or for bad input. */
     if (status != STATUS_INTERRUPTED && !command->survives_games &&
         !game_loader_all_sound(args->loader, error))
         status = STATUS_FAULT;
+    args->builder = NULL;
+    builder_free(&builder);
     game_loader_free(args->loader);
     spawner_stop(args->spawner);
     return status;

@@ -18,7 +18,8 @@ class Arena:
         self.folder = folder
         self.db = folder / "arena.db"
         self.env = {**os.environ, "ARENA_DB": str(self.db),
-                    "XDG_STATE_HOME": str(folder / ".state")}
+                    "XDG_STATE_HOME": str(folder / ".state"),
+                    "ARENA_CACHE": str(folder / ".cache")}
 
     def __call__(self, *words, status=0, stdin="", env=None):
         """Runs a command to its end and checks its exit status (None for any)."""

@@ -45,22 +45,17 @@ static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
     free(entries);
 }
 
-char *fingerprint_folder(const char *folder) {
+uint64_t folder_hash(const char *folder) {
     uint64_t hash = 0;
     int files = 0;
     hash_tree(folder, 0, &files, &hash);
+    return hash;
+}
+
+char *folder_version(uint64_t hash) {
     return str_format("%s%s", prefix, number_hex(hash).text);
 }
 
 bool folder_is_version(const char *version) {
     return version && strncmp(version, prefix, strlen(prefix)) == 0;
-}
-
-bool fingerprint_folder_changed(const char *folder, const char *version) {
-    if (!folder || !folder_is_version(version))
-        return false;
-    char *now = fingerprint_folder(folder);
-    const bool changed = !str_equal(now, version);
-    free(now);
-    return changed;
 }

@@ -5,7 +5,7 @@
 #include "engine/referee/adjudication.h"
 #include "engine/referee/strategy_registry.h"
 
-enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000 };
+enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000, BUILD_LIMIT = 4000 };
 
 const char *const role_names[3] = {"a", "b", NULL};
 const char *const order_names[3] = {NULL, "file", "random"};
@@ -117,6 +117,15 @@ const Setting setting_table[] = {
      OF_PLAYER(TEXT, version), IDENTITY},
     {"dir", "DIR", "the folder that the player runs in", .key = "directory",
      OF_PLAYER(PATH, directory), IDENTITY},
+    {"rev", "REV", "take the player from this git revision; A...B is the merge base", .key = "rev",
+     OF_PLAYER(TEXT, rev), .group = GROUP_PLAYERS},
+    {"build", "COMMAND", "build the player first, in its folder or in a copy of it", .key = "build",
+     OF_PLAYER(TEXT, build), .high = BUILD_LIMIT, .group = GROUP_PLAYERS},
+    {"build-time", "TIME", "how long that may take (default: 30 minutes)", .key = "build_time",
+     OF_PLAYER(SECONDS, build_time), .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST,
+     .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
+    {.key = "source", OF_PLAYER(TEXT, source), IDENTITY},
+    {.key = "cache_entry", OF_PLAYER(TEXT, cache_entry), IDENTITY},
     {"option", "NAME=VALUE", OPTION_HELP, .key = "options", OF_PLAYER(LINES, options),
      .then = check_option, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {.key = "revision", OF_PLAYER(TEXT, revision), IDENTITY},

@@ -35,8 +35,19 @@ void player_spec_free(PlayerSpec *player) {
     clear_all(true, player);
 }
 
+bool player_spec_has_files(const PlayerSpec *player) {
+    const Strategy *strategy = strategy_of_spec(player->spec);
+    return (strategy && strategy->argument) || strstr(player->spec, "weights=");
+}
+
+bool player_spec_is_commit(const PlayerSpec *player) {
+    return player->rev && player->version &&
+           strncmp(player->version, VERSION_OF_COMMIT, strlen(VERSION_OF_COMMIT)) == 0;
+}
+
 MatchSpec spec_copy(const MatchSpec *spec) {
-    MatchSpec copy = {.seed_given = spec->seed_given, .loader = spec->loader};
+    MatchSpec copy = {
+        .seed_given = spec->seed_given, .loader = spec->loader, .builder = spec->builder};
     take_all(false, &copy, spec);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         take_all(true, &copy.players[role], &spec->players[role]);
@@ -145,9 +156,12 @@ static void write_test(const SequentialTest *test, Text *command) {
 
 /* A player with files needs the match's folder, unless the command is run there anyway. */
 static char *directory_to_name(const MatchSpec *spec, const PlayerSpec *player) {
-    const Strategy *strategy = strategy_of_spec(player->spec);
-    const bool has_files = (strategy && strategy->argument) || strstr(player->spec, "weights=");
-    if (player->directory || !has_files || !spec->directory || file_is_same(spec->directory, "."))
+    if (player->source)
+        return file_is_same(player->source, spec->game_source ? spec->directory : ".")
+                   ? NULL
+                   : player->source;
+    if (player->directory || !player_spec_has_files(player) || !spec->directory ||
+        file_is_same(spec->directory, "."))
         return player->directory;
     return spec->directory;
 }
@@ -165,6 +179,8 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     write_flag(command, "game", spec->game_source ? spec->game_source : spec->game);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         shown.players[role].directory = directory_to_name(spec, &spec->players[role]);
+        if (player_spec_is_commit(&spec->players[role]))
+            shown.players[role].version = NULL;
         write_flag(command, role_names[role], spec->players[role].spec);
         for (const Setting *setting = setting_table; setting->size; setting++)
             write_setting(setting, role, &shown, command);

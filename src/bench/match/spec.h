@@ -12,6 +12,9 @@ void player_spec_assign(PlayerSpec *to, const PlayerSpec *from);
 void player_spec_inherit(PlayerSpec *player, const PlayerSpec *defaults);
 void player_spec_free(PlayerSpec *player);
 json_t *player_spec_to_json(const PlayerSpec *player);
+/* Whether its folder matters to it, as it does not to most built-in players. */
+bool player_spec_has_files(const PlayerSpec *player);
+bool player_spec_is_commit(const PlayerSpec *player); /* and has that as its version */
 
 /* Names the game in its standard spelling. */
 void spec_set_game(MatchSpec *spec, const Rules *rules);

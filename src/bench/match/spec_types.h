@@ -12,7 +12,12 @@
 #define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
 #define OPTION_HELP "set an option of an engine; give it once for each"
 
+/* Begins the version that a player with a `rev` is given. */
+#define VERSION_OF_COMMIT "commit:"
+
 enum { GAMES_DEFAULT = 1000 };
+
+typedef struct Builder Builder;
 
 typedef struct {
     char *spec;
@@ -21,6 +26,11 @@ typedef struct {
     char *directory; /* or NULL, for the match's */
     char *options;   /* a NAME=VALUE on each line, or NULL */
     char *revision;  /* what is known of it beyond its fingerprint, or NULL */
+
+    char *rev, *build; /* or NULL; see bench/match/builder.h */
+    double build_time; /* 0 for the default */
+    char *source;      /* the user's own folder, if `directory` is in a copy of it; or NULL */
+    char *cache_entry; /* which holds that copy */
 
     char *time_control;             /* as time_control_write spells it, or NULL */
     double time_margin, start_time; /* 0 for the default */
@@ -36,6 +46,7 @@ typedef struct {
     bool held_to_list; /* that game has no checker */
     /* Borrowed, and never stored: a run that is read from a database can load nothing. */
     GameLoader *loader;
+    Builder *builder;      /* likewise */
     PlayerSpec players[2]; /* by Role */
     uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
     uint64_t seed;

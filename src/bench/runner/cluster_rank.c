@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "base/version.h"
+#include "bench/match/builder.h"
 #include "bench/runner/cluster_messages.h"
 #include "bench/runner/workers.h"
 
@@ -77,7 +78,9 @@ static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoad
     MatchSpec spec;
     Readiness readiness = {0};
     Service service = {.wire = wire, .claiming = PTHREAD_MUTEX_INITIALIZER};
-    if (spec_from_json(json_object_get(request, "spec"), &spec)) {
+    const Builder builder = builder_new(spawner);
+    if (spec_from_json(json_object_get(request, "spec"), &spec) &&
+        builder_restore(&builder, &spec, &readiness.error)) {
         spec.loader = loader;
         service.match = match_open(&spec, spawner, NULL, &readiness.error);
     }

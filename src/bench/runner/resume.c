@@ -1,7 +1,7 @@
 #include "bench/runner/resume.h"
 
 #include "base/str.h"
-#include "bench/match/fingerprint.h"
+#include "bench/match/builder.h"
 #include "bench/runner/replay.h"
 
 #include <inttypes.h>
@@ -42,7 +42,7 @@ static bool check_players(const Run *run, Resumption *resumption, Error *error) 
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
         const PlayerSpec *player = &run->spec.players[role];
         if (match->entrants[role]->fingerprint != run->fingerprints[role] ||
-            fingerprint_folder_changed(player->directory, player->version))
+            builder_folder_changed(player))
             ok = refuse_player(run, role, ", or has written to one of its files", error);
         else
             ok = check_revision(run, role, resumption, error);
@@ -56,7 +56,8 @@ bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error) 
     if (store_run_is_live(store, run->id))
         return FAIL_INPUT(error, "run %" PRId64 " is still going in another process", run->id);
     run->spec.loader = resumption->loader;
-    return check_players(run, resumption, error) ||
+    return (builder_restore(resumption->builder, &run->spec, error) &&
+            check_players(run, resumption, error)) ||
            FAIL_WITHIN(error, "cannot resume run %" PRId64 ": ", run->id);
 }
 

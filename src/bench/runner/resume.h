@@ -4,9 +4,10 @@
 #include "bench/match/revision.h"
 #include "bench/store/store.h"
 
-/* Serves any number of runs. All but `loader` start as 0. */
+/* Serves any number of runs. All but the first two start as 0. */
 typedef struct {
     GameLoader *loader; /* which each run is lent */
+    const Builder *builder;
     Revisions revisions;
     Text doubts; /* a line for each player that may have changed, to be shown to the user */
 } Resumption;

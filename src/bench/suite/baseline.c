@@ -86,13 +86,13 @@ static bool check_setting(const Ini *baseline, const Section *section, const cha
 
 static const char *const control_keys[] = {"a-tc", "b-tc"};
 
-static bool check_control(const Ini *baseline, const Section *section, const Run *run, Role role,
-                          Error *error) {
-    const IniEntry *entry = section_find(section, control_keys[role]);
-    const char *now = run->spec.players[role].time_control;
+/* For a setting that is written only if it is set. */
+static bool check_optional(const Ini *baseline, const Section *section, const char *key,
+                           const char *now, Error *error) {
+    const IniEntry *entry = section_find(section, key);
     return str_equal(entry ? entry->value : NULL, now) ||
            FAIL_AT(baseline, entry ? entry->line : section->line, error,
-                   "the check was recorded with %s = %.200s, not %s" CURE, control_keys[role],
+                   "the check was recorded with %s = %.200s, not %s" CURE, key,
                    entry ? entry->value : "none", now ? now : "none");
 }
 
@@ -118,12 +118,16 @@ bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *erro
     SequentialTest *test = &run->spec.test;
     Reference *reference = &test->reference;
     const double margin = test->mean1 - test->mean0;
+    const PlayerSpec *players = run->spec.players;
     double deviation = 0;
     const bool ok =
         check_setting(baseline, section, "game", run->spec.game, error) &&
         check_setting(baseline, section, "b", run->spec.players[ROLE_B].spec, error) &&
-        check_control(baseline, section, run, ROLE_A, error) &&
-        check_control(baseline, section, run, ROLE_B, error) &&
+        check_optional(baseline, section, control_keys[ROLE_A], players[ROLE_A].time_control,
+                       error) &&
+        check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
+                       error) &&
+        check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) &&
         check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
         check_setting(baseline, section, "openings", number_hex(run_conditions(run)).text, error) &&
         read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
@@ -158,6 +162,8 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (run->spec.players[role].time_control)
             write_entry(text, control_keys[role], run->spec.players[role].time_control);
+    if (run->spec.players[ROLE_B].rev)
+        write_entry(text, "b-rev", run->spec.players[ROLE_B].rev);
     write_entry(text, "openings", number_hex(run_conditions(run)).text);
     if (run->spec.openings_order == ORDER_RANDOM)
         write_entry(text, "openings-order", order_names[ORDER_RANDOM]);

@@ -7,6 +7,9 @@
 #include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 
+#define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\""
+#define JUNIT_END "  </testsuite>\n</testsuites>\n"
+
 /* Markdown shows a character reference as its character, and never takes it for markup. */
 static void add_markdown(Text *out, const char *text) {
     Text printable = {0};
@@ -62,14 +65,14 @@ void ci_write_junit(const Suite *gate, Text *xml) {
         counts[check_result(gate->entries[i].run).verdict]++;
         seconds += gate->entries[i].run->seconds;
     }
-    text_add(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\"");
+    text_add(xml, JUNIT_START);
     xml_add_text(xml, gate->path ? gate->path : "arena gate");
     text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
                 gate->count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
                 counts[VERDICT_ERROR], seconds);
     for (size_t i = 0; i < gate->count; i++)
         write_case(&gate->entries[i], xml);
-    text_add(xml, "  </testsuite>\n</testsuites>\n");
+    text_add(xml, JUNIT_END);
 }
 
 static void write_row(const SuiteEntry *entry, Text *markdown) {
@@ -107,6 +110,20 @@ void ci_write_markdown(const Suite *gate, Text *markdown) {
         text_add_char(markdown, '\n');
         text_free(&command);
     }
+}
+
+void ci_write_junit_error(const Error *error, Text *xml) {
+    text_add(xml, JUNIT_START "arena gate\" tests=\"1\" failures=\"0\" errors=\"1\">\n"
+                              "    <testcase classname=\"arena\" name=\"the players are ready\">\n"
+                              "      <error type=\"error\">");
+    utf8_add_message(xml, error->message, xml_add_text, "\n");
+    text_add(xml, "</error>\n    </testcase>\n" JUNIT_END);
+}
+
+void ci_write_markdown_error(const Error *error, Text *markdown) {
+    text_add(markdown, "### Strength gate: error\n\nNothing was played:\n\n    ");
+    utf8_add_message(markdown, error->message, utf8_add_printable, "\n    ");
+    text_add_char(markdown, '\n');
 }
 
 static json_t *check_json(const SuiteEntry *entry) {

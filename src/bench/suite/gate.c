@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/match/builder.h"
 #include "bench/suite/baseline.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
@@ -70,7 +71,10 @@ static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
 }
 
 Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error) {
-    Run *run = set_test(spec, demand, error) == NULL ? run_plan(spec, NULL, error) : NULL;
+    Role *culprit = spec->builder ? &spec->builder->culprit : NULL;
+    Run *run = set_test(spec, demand, error) == NULL && builder_prepare_match(spec, error)
+                   ? run_plan(spec, culprit, error)
+                   : NULL;
     if (!run)
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);

@@ -1,6 +1,7 @@
 #include "bench/suite/pairings.h"
 
 #include "base/str.h"
+#include "bench/match/builder.h"
 #include "bench/suite/roster.h"
 
 typedef struct {
@@ -80,17 +81,35 @@ static bool try_member(const Expansion *expansion, const Member *member, bool *f
     return ini_file_blame(&expansion->file->ini, member->line, error);
 }
 
+/* Builds it first. One that cannot be built by its own fault is withdrawn, and fits no game. */
+static bool ready_member(const Expansion *expansion, Member *member, Role role, bool *fits,
+                         Error *error) {
+    const MatchSpec *settings = expansion->settings;
+    Error reason;
+    player_spec_inherit(&member->player, &settings->players[role]);
+    if (builder_prepare(&member->player, role, settings, &reason))
+        return try_member(expansion, member, fits, error);
+    const bool own_fault = settings->builder->culprit != ROLE_NONE ||
+                           (member->by_pattern && reason.kind == ERROR_INPUT);
+    if (!own_fault || expansion->suite->kind == SUITE_GATE) {
+        *error = reason;
+        return ini_file_blame(&expansion->file->ini, member->line, error);
+    }
+    for (size_t game = 0; game < expansion->games.count; game++)
+        suite_withdraw(expansion->suite, expansion->rules[game].spec, member_name(member),
+                       reason.message);
+    return true;
+}
+
 static bool try_members(Expansion *expansion, Error *error) {
     const size_t games = expansion->games.count;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Roster *roster = &expansion->sides[role];
         expansion->fits[role] = memory_new(roster->count * games, sizeof(bool));
-        for (size_t i = 0; i < roster->count; i++) {
-            Member *member = &roster->members[i];
-            player_spec_inherit(&member->player, &expansion->settings->players[role]);
-            if (!try_member(expansion, member, expansion->fits[role] + i * games, error))
+        for (size_t i = 0; i < roster->count; i++)
+            if (!ready_member(expansion, &roster->members[i], role,
+                              expansion->fits[role] + i * games, error))
                 return false;
-        }
     }
     return true;
 }

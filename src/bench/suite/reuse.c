@@ -271,7 +271,8 @@ const char *reuse_caveat(const Suite *suite) {
     for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
         for (Role role = ROLE_A; entry->reused && role <= ROLE_B; role++) {
             const PlayerSpec *player = &entry->contenders[role]->player;
-            if (!is_built_in(player) && (!player->version || folder_is_version(player->version)))
+            if (!is_built_in(player) && (!player->version || folder_is_version(player->version) ||
+                                         player_spec_is_commit(player)))
                 return "arena cannot tell whether a reused player's installed packages have "
                        "changed, or files that it does not name; if so, give it a new version";
         }

@@ -76,7 +76,7 @@ static Member member_at(const Pattern *pattern, const char *path, int line) {
         *extension = '\0';
     member.player.directory =
         str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
-    member.player.version = is_folder ? fingerprint_folder(path) : NULL;
+    member.player.version = is_folder ? folder_version(folder_hash(path)) : NULL;
     char *file = str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
     text_add(&spec, pattern->head);

@@ -68,9 +68,11 @@ static Status gate_run(const Args *args, Error *error) {
         revision_note(gate->entries[i].run);
     LiveRunner live = {0};
     Status status = STATUS_DONE;
-    if (gate && args_has(args, "dry-run"))
+    if (!gate)
+        status = gate_view_unplanned(args, error);
+    else if (args_has(args, "dry-run"))
         suite_view_plan(args, gate);
-    else if (!gate || !live_runner_open(&live, args, STORE_CREATE, error))
+    else if (!live_runner_open(&live, args, STORE_CREATE, error))
         status = status_of(error);
     else if (args_has(args, "update-baseline"))
         status = record(&live, args, &file, gate, error);

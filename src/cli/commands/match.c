@@ -1,4 +1,5 @@
 #include "base/str.h"
+#include "bench/match/builder.h"
 #include "bench/match/revision.h"
 #include "cli/views/live_runner.h"
 
@@ -19,7 +20,9 @@ static bool read_spec(const Args *args, MatchSpec *spec, Error *error) {
 
 static Status match_run(const Args *args, Error *error) {
     MatchSpec spec = spec_new();
-    Run *run = read_spec(args, &spec, error) ? run_plan(&spec, NULL, error) : NULL;
+    Run *run = read_spec(args, &spec, error) && builder_prepare_match(&spec, error)
+                   ? run_plan(&spec, NULL, error)
+                   : NULL;
     spec_free(&spec);
     if (run)
         revision_note(run);

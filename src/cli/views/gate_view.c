@@ -62,15 +62,29 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
     fflush(stdout);
 }
 
-static bool write_if_asked(const char *path, void (*write)(const Suite *, Text *),
-                           const Suite *gate, Error *error) {
-    if (!path)
-        return true;
-    Text text = {0};
-    write(gate, &text);
-    const bool ok = file_write(path, text.bytes, text.length, error);
-    text_free(&text);
+/* Frees both texts. */
+static bool write_files(const Args *args, Text *junit, Text *markdown, Error *error) {
+    const char *const paths[] = {args_text(args, "junit"), args_text(args, "markdown")};
+    Text *const texts[] = {junit, markdown};
+    bool ok = true;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        ok = ok && (!paths[i] || file_write(paths[i], texts[i]->bytes, texts[i]->length, error));
+        text_free(texts[i]);
+    }
     return ok;
+}
+
+Status gate_view_unplanned(const Args *args, const Error *error) {
+    if (error->kind != ERROR_SYSTEM)
+        return status_of(error);
+    Text junit = {0};
+    Text markdown = {0};
+    ci_write_junit_error(error, &junit);
+    ci_write_markdown_error(error, &markdown);
+    Error unwritten;
+    if (!write_files(args, &junit, &markdown, &unwritten))
+        output_warning("%s", unwritten.message);
+    return status_of(error);
 }
 
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
@@ -84,8 +98,10 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
         output_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
                       words[verdict], passed, gate->count);
     fflush(stdout);
-    return write_if_asked(args_text(args, "junit"), ci_write_junit, gate, error) &&
-                   write_if_asked(args_text(args, "markdown"), ci_write_markdown, gate, error)
-               ? status_of_verdict(verdict)
-               : status_of(error);
+    Text junit = {0};
+    Text markdown = {0};
+    ci_write_junit(gate, &junit);
+    ci_write_markdown(gate, &markdown);
+    return write_files(args, &junit, &markdown, error) ? status_of_verdict(verdict)
+                                                       : status_of(error);
 }

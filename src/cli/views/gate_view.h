@@ -14,3 +14,6 @@ void gate_view_check(Store *store, const Suite *gate, size_t index);
 
 /* The last line or the JSON, and the files that --junit and --markdown ask for. */
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error);
+
+/* For a gate that could not be planned. Unless the usage was wrong, those files say why. */
+Status gate_view_unplanned(const Args *args, const Error *error);

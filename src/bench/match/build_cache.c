@@ -1,0 +1,135 @@
+#include "bench/match/build_cache.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "base/number.h"
+#include "base/str.h"
+#include "process/scratch.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { KEPT_SECONDS = 14 * 24 * 3600, KEY_DIGITS = 16 };
+
+static char *builds_folder(void) {
+    static const char *const places[][2] = {
+        {"ARENA_CACHE", ""}, {"XDG_CACHE_HOME", "/arena"}, {"HOME", "/.cache/arena"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *value = getenv(places[i][0]);
+        if (value && *value)
+            return str_format("%s%s/builds", value, places[i][1]);
+    }
+    return NULL;
+}
+
+char *build_cache_entry(uint64_t key, Error *error) {
+    char *folder = builds_folder();
+    /* Some CI systems keep only caches that are inside the working tree. */
+    char *ignore = file_path_in(folder, ".gitignore");
+    const bool ok = folder ? access(ignore, F_OK) == 0 || file_write(ignore, "*\n", 2, error)
+                           : FAIL_SYSTEM(error, "there is no home folder");
+    char *absolute = ok ? realpath(folder, NULL) : NULL;
+    char *entry = ok ? file_path_in(absolute, number_hex(key).text) : NULL;
+    if (!ok)
+        error_append(error, "; set ARENA_CACHE to a folder for builds");
+    free(folder);
+    free(ignore);
+    free(absolute);
+    return entry;
+}
+
+bool build_cache_has_key(const char *entry, uint64_t key) {
+    return str_equal(basename(entry), number_hex(key).text);
+}
+
+bool build_cache_is_ready(const char *entry) {
+    char *lock = file_path_in(entry, "lock");
+    char *ready = file_path_in(entry, "ready");
+    utimensat(AT_FDCWD, lock, NULL, 0);
+    const bool is_ready = access(ready, F_OK) == 0;
+    free(lock);
+    free(ready);
+    return is_ready;
+}
+
+bool build_cache_mark_ready(const char *entry, Error *error) {
+    char *ready = file_path_in(entry, "ready");
+    const bool ok = file_write(ready, "", 0, error);
+    free(ready);
+    return ok;
+}
+
+int build_cache_lock(const char *entry, Error *error) {
+    char *path = file_path_in(entry, "lock");
+    bool ok = file_make_parents(path, error);
+    const int lock = ok ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666) : -1;
+    while (ok && (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) != 0)) {
+        ok = errno == EWOULDBLOCK
+                 ? !interrupt_requested() || FAIL_INTERRUPTED(error)
+                 : FAIL_SYSTEM(error, "cannot lock %s: %s; set ARENA_CACHE to another folder", path,
+                               strerror(errno));
+        clock_sleep(0.02);
+    }
+    if (!ok && lock >= 0)
+        close(lock);
+    free(path);
+    return ok ? lock : -1;
+}
+
+bool build_cache_note_source(const char *entry, uint64_t now, uint64_t source, Error *error) {
+    char *path = file_path_in(entry, "source");
+    const uint64_t hashes[] = {now, source};
+    const bool ok = file_write(path, hashes, sizeof hashes, error);
+    free(path);
+    return ok;
+}
+
+uint64_t build_cache_source(const char *entry, uint64_t now) {
+    char *path = file_path_in(entry, "source");
+    uint64_t hashes[] = {now, now};
+    Text bytes = {0};
+    if (file_read(path, sizeof hashes, &bytes, &(Error){0}) && bytes.length == sizeof hashes)
+        memcpy(hashes, bytes.bytes, sizeof hashes);
+    text_free(&bytes);
+    free(path);
+    return hashes[0] == now ? hashes[1] : now;
+}
+
+static void remove_if_old(const char *entry) {
+    char *path = file_path_in(entry, "lock");
+    char *ready = file_path_in(entry, "ready");
+    char *source = file_path_in(entry, "source");
+    const int lock = access(source, F_OK) == 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
+    struct stat status;
+    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 && fstat(lock, &status) == 0 &&
+        time(NULL) - status.st_mtime > KEPT_SECONDS) {
+        unlink(ready); /* first, in case this is cut short */
+        scratch_remove(entry);
+    }
+    if (lock >= 0)
+        close(lock);
+    free(path);
+    free(ready);
+    free(source);
+}
+
+void build_cache_prune(const char *entry) {
+    char *folder = str_format("%.*s", (int)(basename(entry) - entry), entry);
+    DIR *listing = opendir(folder);
+    for (const struct dirent *each = NULL; listing && (each = readdir(listing));) {
+        char *path = file_path_in(folder, each->d_name);
+        if (strspn(each->d_name, "0123456789abcdef") == KEY_DIGITS && !each->d_name[KEY_DIGITS])
+            remove_if_old(path);
+        free(path);
+    }
+    if (listing)
+        closedir(listing);
+    free(folder);
+}

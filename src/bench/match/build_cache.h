@@ -1,0 +1,33 @@
+/* Where builds are kept, for any number of arenas at once. An entry is a folder:
+ *
+ *     CACHE/builds/KEY/lock        held while it is built; its time is that of the last use
+ *                      tree/       the copy that was built, unless the build was in place
+ *                      build.log
+ *                      source      of a build in place: the folder's hash after it, and before
+ *                      ready       made last; from then on the entry is never built again
+ *
+ * CACHE is $ARENA_CACHE, else arena in $XDG_CACHE_HOME or in ~/.cache. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* The entry's absolute path, to be freed; or NULL. */
+char *build_cache_entry(uint64_t key, Error *error);
+bool build_cache_has_key(const char *entry, uint64_t key);
+
+/* Also counts as a use. */
+bool build_cache_is_ready(const char *entry);
+bool build_cache_mark_ready(const char *entry, Error *error);
+
+/* Makes the entry if need be, and waits for it. Returns a descriptor to be closed, or -1. */
+int build_cache_lock(const char *entry, Error *error);
+
+/* A folder that is built in place is known by the hash that it had before. These note that hash
+ * for the one that it has `now`, and give it back; or `now` itself, if the folder has changed. */
+bool build_cache_note_source(const char *entry, uint64_t now, uint64_t source, Error *error);
+uint64_t build_cache_source(const char *entry, uint64_t now);
+
+/* Removes those of its neighbours that have not been used for two weeks, and note no source. */
+void build_cache_prune(const char *entry);
