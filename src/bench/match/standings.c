@@ -200,3 +200,10 @@ void standings_free(Standings *standings) {
     pooling_free(&standings->pool);
     *standings = (Standings){0};
 }
+
+size_t standings_find_name(const Standings *standings, const char *name) {
+    size_t index = 0;
+    while (index < standings->player_count && !str_equal(standings->players[index].name, name))
+        index++;
+    return index;
+}

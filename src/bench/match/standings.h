@@ -42,3 +42,6 @@ void standings_free(Standings *standings);
 
 /* After standings_rate: the pooled result of player `a` against player `b`, from a's side. */
 Pairing standings_pairing(const Standings *standings, size_t a, size_t b);
+
+/* The index of the first player of that name, or else player_count. */
+size_t standings_find_name(const Standings *standings, const char *name);

@@ -84,28 +84,6 @@ static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
     return rows_plot(&rows);
 }
 
-/* Adds nothing if there is no position, or this build cannot read it. */
-static void add_board(Text *html, const char *game, const char *position) {
-    Rules rules;
-    State state;
-    Error ignored = {0};
-    if (!*position || !rules_parse(game, &rules, &ignored) ||
-        !rules_parse_state(&rules, position, &state, &ignored))
-        return;
-    Text picture = {0};
-    rules.game->draw(rules.game, &state, &picture);
-    html_add_lines(html, "board", text_string(&picture));
-    text_free(&picture);
-}
-
-static void add_quotation(Text *html, const char *term, const char *lines) {
-    if (!*lines)
-        return;
-    html_add(html, "<div><dt>%s</dt><dd>", term);
-    html_add_lines(html, "quoted", lines);
-    text_add(html, "</dd></div>");
-}
-
 static void add_example(Text *html, const ReportData *data, const Kind *kind, bool unfolded) {
     const Forfeit *example = &kind->group.example;
     const Violation *violation = &example->violation;
@@ -114,18 +92,12 @@ static void add_example(Text *html, const ReportData *data, const Kind *kind, bo
     html_part_player(html, report_data_colour(data, kind->player->name), title_of(data, kind));
     html_add(html,
              "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
-             "<span class=result>%s</span></summary><div class=evidence>",
+             "<span class=result>%s</span></summary>",
              cause_name(violation->cause), game, phrase_count(kind->group.count, "game").text);
-    add_board(html, game, violation->position);
-    text_add(html, "<dl class=facts>");
-    html_part_fact(html, "what went wrong", violation->reason);
-    add_quotation(html, "the position", violation->position);
-    add_quotation(html, "its reply", violation->reply);
-    add_quotation(html, "the end of its stderr", violation->log);
-    add_quotation(
-        html, "to see the whole game",
+    html_part_evidence(
+        html, game, violation,
         phrase_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
-    text_add(html, "</dl></div></details>\n");
+    text_add(html, "</details>\n");
 }
 
 static void add_kinds(Page *page, const ReportData *data, Kinds *kinds) {

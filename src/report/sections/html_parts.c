@@ -67,3 +67,38 @@ void html_part_standing(Text *html, const Standings *standings, const Standing *
                    phrase_format("%.1f%%", 100 * scoreline_score(player->record)).text);
     html_part_record(html, player->record);
 }
+
+/* Adds nothing if there is no position, or this build cannot read it. */
+static void add_board(Text *html, const char *game, const char *position) {
+    Rules rules;
+    State state;
+    Error ignored = {0};
+    if (!*position || !rules_parse(game, &rules, &ignored) ||
+        !rules_parse_state(&rules, position, &state, &ignored))
+        return;
+    Text picture = {0};
+    rules.game->draw(rules.game, &state, &picture);
+    html_add_lines(html, "board", text_string(&picture));
+    text_free(&picture);
+}
+
+static void add_quotation(Text *html, const char *term, const char *lines) {
+    if (!*lines)
+        return;
+    html_add(html, "<div><dt>%s</dt><dd>", term);
+    html_add_lines(html, "quoted", lines);
+    text_add(html, "</dd></div>");
+}
+
+void html_part_evidence(Text *html, const char *game, const Violation *violation,
+                        const char *command) {
+    text_add(html, "<div class=evidence>");
+    add_board(html, game, violation->position);
+    text_add(html, "<dl class=facts>");
+    html_part_fact(html, "what went wrong", violation->reason);
+    add_quotation(html, "the position", violation->position);
+    add_quotation(html, "its reply", violation->reply);
+    add_quotation(html, "the end of its stderr", violation->log);
+    add_quotation(html, "to see the whole game", command);
+    text_add(html, "</dl></div>");
+}

@@ -20,6 +20,10 @@ void html_part_standing(Text *html, const Standings *standings, const Standing *
 /* A phrase whose interval is in small print. */
 void html_part_estimate(Text *html, Phrase phrase);
 
+/* The board of a forfeit, and what the player said. `command`, if not empty, shows the game. */
+void html_part_evidence(Text *html, const char *game, const Violation *violation,
+                        const char *command);
+
 /* The seed and command of one run. */
 void html_part_run_source(Text *html, const ReportRun *entry);
 
