@@ -73,7 +73,7 @@ def test_a_dry_run_lists_the_players_that_fit_each_game(arena):
 
 def test_the_shipped_suites_are_valid(arena):
     plan = arena.json("run", ROOT / "configs/all.ini", "--dry-run")["runs"]
-    games = {run["game"] for run in plan}
+    games = {run["game"].split(":")[0] for run in plan}
     assert games == {game["name"] for game in arena.json("list")["games"]}
     assert len(arena.json("run", ROOT / "configs/quick.ini", "--n", 10)["tables"]) == 3
 

@@ -2,8 +2,15 @@
 #pragma once
 
 #include "bench/suite/ranking.h"
-#include "report/handouts/handouts.h"
 #include "report/handouts/redaction.h"
+#include "report/selection.h"
+
+typedef struct {
+    ReportRequest report; /* its filter may name the suite, a label and one player */
+    bool anonymous;       /* classmates go by numbers */
+    GameLoader *loader;
+    bool trusts; /* a game that this user has not played here may be loaded */
+} HandoutsRequest;
 
 /* Where an entrant has a game of some kind: of all such runs, that against the nearest rank. */
 typedef struct {

@@ -3,7 +3,6 @@
 #include "base/str.h"
 #include "bench/store/entries.h"
 #include "engine/referee/strategy_registry.h"
-#include "report/handouts/handout.h"
 
 #include <ctype.h>
 #include <stdlib.h>
