@@ -16,7 +16,7 @@ struct Loan {
     char *spec, *argument, *directory;
     bool is_command;
     uint32_t files;
-    GameSource source;
+    LoadedSource source;
     LoadedGame *loaded;
     Rules rules;
     Loan *next;
@@ -115,8 +115,8 @@ static bool load(GameLoader *loader, Loan *loan, Error *error) {
     if (loan->is_command && !loader->spawner &&
         !(loader->spawner = loader->own_spawner = spawner_start(error)))
         return false;
-    loan->source = (GameSource){loan->spec,      loan->argument, loan->directory,
-                                loader->spawner, is_unchanged,   loan};
+    loan->source = (LoadedSource){loan->spec,      loan->argument, loan->directory,
+                                  loader->spawner, is_unchanged,   loan};
     loan->loaded = (loan->is_command ? program_open : library_open)(&loan->source, error);
     return loan->loaded && settle(loan, error);
 }

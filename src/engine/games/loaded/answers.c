@@ -43,8 +43,8 @@ static json_t *member(const json_t *object, const char *key) {
     return json_is_null(value) ? NULL : value;
 }
 
-static Fault refuse(Fault fault, const char *key, const json_t *value, const char *wanted,
-                    Error *error) {
+static GameFault refuse(GameFault fault, const char *key, const json_t *value, const char *wanted,
+                        Error *error) {
     char *given = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
     error_set(error, ERROR_SYSTEM, "its \"%s\" is %.80s, and must be %s", key,
               given ? given : "missing", wanted);
@@ -52,7 +52,8 @@ static Fault refuse(Fault fault, const char *key, const json_t *value, const cha
     return fault;
 }
 
-static Fault add_choice(Description *description, const char *text, Chance chance, Error *error) {
+static GameFault add_choice(Description *description, const char *text, Chance chance,
+                            Error *error) {
     const char *flaw = loaded_judge_text(text, MOVE_TEXT_SIZE - 1);
     if (flaw) {
         error_set(error, ERROR_SYSTEM, "the move \"%.80s\" %s", text, flaw);
@@ -71,7 +72,7 @@ static int by_text(const void *left, const void *right, void *texts) {
                       (const char *)texts + ((const Choice *)right)->text_at);
 }
 
-static Fault put_in_order(Description *description, Error *error) {
+static GameFault put_in_order(Description *description, Error *error) {
     qsort_r(description->choices, description->count, sizeof(Choice), by_text,
             description->texts.bytes);
     description->moves = memory_reserve(description->moves, &description->move_capacity,
@@ -86,8 +87,8 @@ static Fault put_in_order(Description *description, Error *error) {
     return FAULT_NONE;
 }
 
-static Fault read_chances(json_t *chances, const Game *game, Description *description,
-                          Error *error) {
+static GameFault read_chances(json_t *chances, const Game *game, Description *description,
+                              Error *error) {
     description->turn = (Turn){0, PHASE_ROLL};
     if (!game->roll)
         return refuse(FAULT_RULES, "chances", chances, "left out, unless \"about\" says \"chance\"",
@@ -101,7 +102,7 @@ static Fault read_chances(json_t *chances, const Game *game, Description *descri
         const Roll roll = (Roll)strtoul(outcome, NULL, 10);
         char written[MOVE_TEXT_SIZE];
         game->format_roll(game, roll, written);
-        const Fault fault =
+        const GameFault fault =
             str_equal(outcome, written) && read_whole(value, 1, UINT16_MAX, &weight)
                 ? add_choice(description, outcome, (Chance){roll, (uint16_t)weight}, error)
                 : refuse(FAULT_RULES, "chances", chances,
@@ -113,7 +114,7 @@ static Fault read_chances(json_t *chances, const Game *game, Description *descri
     return put_in_order(description, error);
 }
 
-static Fault read_moves(const json_t *answer, Description *description, Error *error) {
+static GameFault read_moves(const json_t *answer, Description *description, Error *error) {
     const json_t *moves = member(answer, "moves");
     int64_t side = 0;
     if (!read_whole(member(answer, "turn"), 0, 1, &side))
@@ -130,7 +131,7 @@ static Fault read_moves(const json_t *answer, Description *description, Error *e
     }
     for (size_t i = 0; i == 0 || i < count; i++) {
         const char *text = json_string_value(json_array_get(moves, i));
-        const Fault fault =
+        const GameFault fault =
             text ? add_choice(description, text, (Chance){0}, error)
                  : refuse(FAULT_BREAKDOWN, "moves", moves, "a list of strings", error);
         if (fault != FAULT_NONE)
@@ -139,8 +140,8 @@ static Fault read_moves(const json_t *answer, Description *description, Error *e
     return put_in_order(description, error);
 }
 
-static Fault read_prospects(const json_t *answer, const Game *game, Description *description,
-                            Error *error) {
+static GameFault read_prospects(const json_t *answer, const Game *game, Description *description,
+                                Error *error) {
     const json_t *result = member(answer, "result");
     const json_t *value = member(answer, "value");
     int64_t score = 0;
@@ -161,8 +162,8 @@ static Fault read_prospects(const json_t *answer, const Game *game, Description 
                    : read_moves(answer, description, error);
 }
 
-Fault answers_read_description(const json_t *answer, const Game *game, Description *description,
-                               Error *error) {
+GameFault answers_read_description(const json_t *answer, const Game *game, Description *description,
+                                   Error *error) {
     const char *position = json_text_at(answer, "position");
     if (!position)
         return refuse(FAULT_BREAKDOWN, "position", member(answer, "position"), "a string", error);
@@ -174,7 +175,7 @@ Fault answers_read_description(const json_t *answer, const Game *game, Descripti
     text_clear(&description->texts);
     text_add_bytes(&description->texts, position, strlen(position) + 1);
     description->count = 0;
-    const Fault fault = read_prospects(answer, game, description, error);
+    const GameFault fault = read_prospects(answer, game, description, error);
     if (fault != FAULT_NONE)
         error_append(error, "; position \"%s\"", position);
     return fault;

@@ -32,8 +32,8 @@ static inline const char *description_choice(const Description *description, siz
 void description_free(Description *description);
 
 /* Returns FAULT_NONE, or how bad the `error` is. The error names the position, if there is one. */
-Fault answers_read_description(const json_t *answer, const Game *game, Description *description,
-                               Error *error);
+GameFault answers_read_description(const json_t *answer, const Game *game, Description *description,
+                                   Error *error);
 
 /* Fills in what the answer to "about" says. The options' strings stay in `answer`. `choices` gets
  * the lists of choices, each to be freed. */

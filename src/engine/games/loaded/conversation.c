@@ -25,7 +25,7 @@ void conversation_end(Conversation *conversation) {
     stop(conversation, interrupt_requested() ? 0 : EXIT_GRACE, &(ChildEnd){0});
 }
 
-static bool start(Conversation *conversation, const GameSource *source, Error *error) {
+static bool start(Conversation *conversation, const LoadedSource *source, Error *error) {
     char *script = shell_script(source->argument);
     const Launch launch = {.command = script, .directory = source->directory, .game = ""};
     conversation->started = spawner_launch(source->spawner, &launch, &conversation->child, error);
@@ -34,10 +34,11 @@ static bool start(Conversation *conversation, const GameSource *source, Error *e
     return conversation->started;
 }
 
+/* An interrupt waits a moment for the answer, since a game that is left without one has failed. */
 static bool await(int descriptor, short event, Deadline *deadline, Error *error) {
     struct pollfd wanted = {descriptor, event, 0};
     while (poll(&wanted, 1, (int)ceil(deadline_pause(deadline) * 1000)) <= 0) {
-        if (interrupt_requested())
+        if (interrupt_requested() && deadline->watch.seconds > EXIT_GRACE)
             return FAIL_INTERRUPTED(error);
         if (deadline_give_up(deadline))
             return FAIL_SYSTEM(error, "it did not answer within %g s", deadline->limit);
@@ -98,8 +99,8 @@ static void explain(Conversation *conversation, StreamStatus status, Error *erro
                      log + (strlen(log) > LOG_SHOWN ? strlen(log) - LOG_SHOWN : 0));
 }
 
-json_t *conversation_ask(Conversation *conversation, const GameSource *source, const Text *question,
-                         Error *error) {
+json_t *conversation_ask(Conversation *conversation, const LoadedSource *source,
+                         const Text *question, Error *error) {
     if (!conversation->started && !start(conversation, source, error))
         return NULL;
     Deadline deadline = deadline_start(conversation->has_answered ? CONVERSATION_ANSWER_TIME

@@ -19,8 +19,8 @@ typedef struct {
 
 /* Sends `question`, starting the program if need be, and returns the object that it answers, which
  * the caller owns. NULL on failure, with what the program said, and the program is then gone. */
-json_t *conversation_ask(Conversation *conversation, const GameSource *source, const Text *question,
-                         Error *error);
+json_t *conversation_ask(Conversation *conversation, const LoadedSource *source,
+                         const Text *question, Error *error);
 
 /* Leaves a zeroed one. */
 void conversation_end(Conversation *conversation);

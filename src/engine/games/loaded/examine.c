@@ -6,11 +6,11 @@
 /* A program's checker is shown only some of the wrong moves in each position. */
 enum { SAMPLES_MAX = 256, SLOW_TRIES = 24, QUICK_TRIES = 1024, STRANGERS_MAX = 4096 };
 
-/* A step of a game, with a hash of all that the game said about it. */
+/* A step of a game, with hashes of what the game said about the position and of where it led. */
 typedef struct {
     State state;
     Move step; /* a move or a roll */
-    uint64_t answers;
+    uint64_t answers, sequel;
 } Sample;
 
 typedef struct {
@@ -36,21 +36,23 @@ static void take_step(const Game *game, State *state, Move step) {
         game_apply(game, state, step);
 }
 
-static uint64_t hash_answers(const Examination *self, const State *state, Move step) {
+static uint64_t hash_answers(const Examination *self, const State *state) {
     const Game *game = self->game;
     if (state->turn.phase == PHASE_OVER)
         return (uint64_t)game->points(game, state);
     Chance chances[CHANCES_MAX];
     const uint64_t value = (uint64_t)game_value_for(game, state, 0);
-    const uint64_t hash =
-        state->turn.phase == PHASE_ROLL
-            ? hash_bytes(value, chances, game->chances(game, state, chances) * sizeof(Chance))
-            : hash_bytes(value, self->scratch,
-                         game_generate(game, state, self->scratch) * sizeof(Move));
+    if (state->turn.phase == PHASE_ROLL)
+        return hash_bytes(value, chances, game->chances(game, state, chances) * sizeof(Chance));
+    return hash_bytes(value, self->scratch,
+                      game_generate(game, state, self->scratch) * sizeof(Move));
+}
+
+static uint64_t hash_sequel(const Game *game, const Sample *sample) {
     State after;
-    game_copy(game, &after, state);
-    take_step(game, &after, step);
-    return hash_add(hash, game_hash_state(game, &after));
+    game_copy(game, &after, &sample->state);
+    take_step(game, &after, sample->step);
+    return game_hash_state(game, &after);
 }
 
 static void forget(const Examination *self, bool process) {
@@ -59,7 +61,8 @@ static void forget(const Examination *self, bool process) {
 }
 
 static void ask_again(const Examination *self, const Sample *sample) {
-    if (hash_answers(self, &sample->state, sample->step) != sample->answers)
+    if (hash_answers(self, &sample->state) != sample->answers ||
+        hash_sequel(self->game, sample) != sample->sequel)
         loaded_fail_at(self->game, &sample->state, LOADED_CHANGING);
 }
 
@@ -154,9 +157,11 @@ static Move examine_position(Examination *self, const State *state, Verification
     if (state->turn.phase != PHASE_OVER)
         sample.step =
             state->turn.phase == PHASE_MOVE ? examine_moves(self, result) : examine_chances(self);
-    sample.answers = hash_answers(self, state, sample.step);
+    sample.answers = hash_answers(self, state);
     forget(self, false);
     examine_position_text(self);
+    sample.sequel = hash_sequel(self->game, &sample);
+    forget(self, false);
     ask_again(self, &sample);
     if (self->sample_count < SAMPLES_MAX) {
         self->samples[self->sample_count++] = sample;

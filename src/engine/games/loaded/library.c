@@ -59,22 +59,21 @@ static const Library *library_of(const Game *game) {
 
 static const char *const turn_names[] = {"0", "1", "chance", "over"};
 
-RARELY_CALLED static void set_other_turn(const Game *game, State *state, ArenaTurn turn) {
-    const bool rolls = turn == ARENA_CHANCE && game->roll;
-    state->turn = (Turn){0, rolls ? PHASE_ROLL : PHASE_OVER};
-    if (turn == ARENA_CHANCE && !rolls)
+static void end_game(const Game *game, State *state, ArenaTurn turn) {
+    state->turn = (Turn){0, PHASE_OVER};
+    if (turn == ARENA_CHANCE)
         loaded_fail_at(game, state, "it gave the turn to chance, but has no function chances");
-    else if (!rolls)
+    else if (turn != ARENA_FINISHED)
         loaded_fail_at(game, state, "it gave the turn to %d, which is no ArenaTurn", (int)turn);
 }
 
 static inline void set_turn(const Game *game, State *state, ArenaTurn turn) {
-    static const Turn turns[] = {
-        {0, PHASE_MOVE}, {1, PHASE_MOVE}, {0, PHASE_ROLL}, {0, PHASE_OVER}};
-    if ((unsigned)turn > ARENA_FINISHED || (turn == ARENA_CHANCE && !game->roll))
-        set_other_turn(game, state, turn);
+    if ((unsigned)turn <= ARENA_SIDE_1)
+        state->turn = (Turn){(uint8_t)turn, PHASE_MOVE};
+    else if (turn == ARENA_CHANCE && game->roll)
+        state->turn = (Turn){0, PHASE_ROLL};
     else
-        state->turn = turns[turn];
+        end_game(game, state, turn);
 }
 
 static bool library_setup(const Game *game, const OptionValue *options, State *state,
@@ -184,6 +183,18 @@ static int library_points(const Game *game, const State *state) {
     loaded_fail_at(game, state, "its result is %d, but its most_points is %d", points,
                    game->most_points);
     return 0;
+}
+
+/* game_play_out, with one call a step in place of two. */
+__attribute__((flatten)) static int library_playout(const Game *game, const State *from, Rng *rng) {
+    Move moves[LOADED_MOVES_MAX];
+    State state;
+    game_copy(game, &state, from);
+    while (state.turn.phase == PHASE_MOVE || game_roll_if_due(game, &state, rng)) {
+        const size_t count = library_generate(game, &state, moves);
+        library_apply(game, &state, moves[rng_below(rng, (uint32_t)count)]);
+    }
+    return library_points(game, &state);
 }
 
 static int library_value(const Game *game, const State *state) {
@@ -330,6 +341,7 @@ static Game table_for(const ArenaRules *rules) {
         .candidates = library_candidates,
         .apply = library_apply,
         .points = library_points,
+        .playout = library_playout,
         .value = rules->value ? library_value : NULL,
         .format_state = rules->format_position ? library_format_state : format_hexadecimal,
         .parse_state = rules->format_position ? library_parse_state : parse_hexadecimal,
@@ -364,7 +376,7 @@ static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
     return ok;
 }
 
-LoadedGame *library_open(const GameSource *source, Error *error) {
+LoadedGame *library_open(const LoadedSource *source, Error *error) {
     Library *library = memory_new(1, sizeof *library);
     library->base.source = source;
     library->base.close = library_close;

@@ -4,4 +4,4 @@
 #include "engine/games/loaded/loaded.h"
 
 /* NULL on failure. */
-LoadedGame *library_open(const GameSource *source, Error *error);
+LoadedGame *library_open(const LoadedSource *source, Error *error);

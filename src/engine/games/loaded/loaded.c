@@ -104,7 +104,8 @@ void loaded_close(LoadedGame *loaded) {
     free(loaded);
 }
 
-void loaded_fail(LoadedGame *loaded, Fault fault, const char *position, const char *format, ...) {
+void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, const char *format,
+                 ...) {
     if (atomic_flag_test_and_set(&loaded->failing)) {
         while (!loaded_has_failed(loaded)) /* or this thread's game might be taken for sound */
             sched_yield();

@@ -40,13 +40,13 @@ typedef struct {
     /* Asked before a program is started once more, since that reads its files again. */
     bool (*is_unchanged)(const void *context);
     const void *context;
-} GameSource;
+} LoadedSource;
 
 typedef enum {
     FAULT_NONE,
     FAULT_RULES,     /* its answer was understood, and cannot be right */
     FAULT_BREAKDOWN, /* it crashed, hung or talked nonsense */
-} Fault;
+} GameFault;
 
 /* How far a game has gone. It lies just past `state_size`, where it is copied with a State but
  * never compared or hashed, so that it also bounds the games that a search plays out. */
@@ -58,10 +58,10 @@ typedef struct {
 typedef struct LoadedGame LoadedGame;
 struct LoadedGame {
     Game game; /* its options are settled by one call of `setup` */
-    _Atomic Fault fault;
+    _Atomic GameFault fault;
     bool has_checker;
     bool slow; /* an answer takes microseconds, not nanoseconds */
-    const GameSource *source;
+    const LoadedSource *source;
 
     /* Optional: drops this thread's remembered answers, and if asked its process too. */
     void (*forget)(const LoadedGame *loaded, bool process);
@@ -105,8 +105,8 @@ static inline bool loaded_has_failed(const LoadedGame *loaded) {
 }
 
 /* Keeps the first failure. `position` is text, or NULL. */
-RARELY_CALLED PRINTF_LIKE(4) void loaded_fail(LoadedGame *loaded, Fault fault, const char *position,
-                                              const char *format, ...);
+RARELY_CALLED PRINTF_LIKE(4) void loaded_fail(LoadedGame *loaded, GameFault fault,
+                                              const char *position, const char *format, ...);
 
 /* The same, in the position `state`. */
 RARELY_CALLED PRINTF_LIKE(3) void loaded_fail_at(const Game *game, const State *state,

@@ -3,27 +3,20 @@
 #include "base/str.h"
 #include "engine/games/loaded/conversation.h"
 
-enum { POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17 };
+enum { POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };
 
-typedef struct {
-    uint64_t key; /* of the question that looks at it; 0 for none */
-    Description description;
-} Known;
-
-/* Which position a question has led to. */
-typedef struct {
-    uint64_t question, position;
-} Lead;
-
-/* In both tables a newcomer takes the place of whatever was there. */
+/* Two tables, each with its keys apart: what is known of a position, and which position a question
+ * has led to. A key of 0 is a free place. */
 struct Oracle {
     LoadedGame *loaded;
     Conversation conversation;
     Text line;
     uint64_t salt;
     Description spare;
-    Known known[POSITIONS_KEPT];
-    Lead leads[QUESTIONS_KEPT];
+    uint64_t positions[POSITIONS_KEPT];
+    Description known[POSITIONS_KEPT];
+    uint64_t questions[QUESTIONS_KEPT];
+    uint64_t leads[QUESTIONS_KEPT];
 };
 
 Oracle *oracle_new(LoadedGame *loaded) {
@@ -35,7 +28,7 @@ Oracle *oracle_new(LoadedGame *loaded) {
 void oracle_free(Oracle *oracle) {
     conversation_end(&oracle->conversation);
     for (size_t i = 0; i < POSITIONS_KEPT; i++)
-        description_free(&oracle->known[i].description);
+        description_free(&oracle->known[i]);
     description_free(&oracle->spare);
     text_free(&oracle->line);
     free(oracle);
@@ -47,7 +40,8 @@ void oracle_forget(Oracle *oracle, bool process) {
         conversation_end(&oracle->conversation);
 }
 
-static void fail(const Oracle *oracle, Fault fault, const Question *question, const char *what) {
+static void fail(const Oracle *oracle, GameFault fault, const Question *question,
+                 const char *what) {
     const bool after = fault == FAULT_RULES;
     Text text = {0};
     if (!after)
@@ -62,7 +56,7 @@ static void fail(const Oracle *oracle, Fault fault, const Question *question, co
 }
 
 static json_t *exchange(Oracle *oracle, const Question *question) {
-    const GameSource *source = oracle->loaded->source;
+    const LoadedSource *source = oracle->loaded->source;
     if (loaded_has_failed(oracle->loaded))
         return NULL;
     if (!oracle->conversation.started && !source->is_unchanged(source->context)) {
@@ -106,9 +100,19 @@ static uint64_t key_of(const Oracle *oracle, const char *position, const char *m
     return (move ? hash_string(key, move) : key) | UINT64_C(1) << 63;
 }
 
+/* Where `key` is, or else the place that it may take. With one place for each key, two common
+ * positions would push each other out for ever. */
+static size_t place_of(const uint64_t *keys, size_t count, uint64_t key) {
+    const size_t first = key % (count / WAYS) * WAYS;
+    for (size_t place = first; place < first + WAYS; place++)
+        if (keys[place] == key || keys[place] == 0)
+            return place;
+    return first + (key >> 32) % WAYS;
+}
+
 static const Description *recall(const Oracle *oracle, uint64_t key) {
-    const Known *known = &oracle->known[key % POSITIONS_KEPT];
-    return known->key == key ? &known->description : NULL;
+    const size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
+    return oracle->positions[place] == key ? &oracle->known[place] : NULL;
 }
 
 static bool agree(const Description *a, const Description *b) {
@@ -123,7 +127,7 @@ static bool agree(const Description *a, const Description *b) {
 /* Returns the position's key, or 0. */
 static uint64_t learn(Oracle *oracle, const Question *question, const json_t *answer) {
     Error error;
-    const Fault fault =
+    const GameFault fault =
         answers_read_description(answer, &oracle->loaded->game, &oracle->spare, &error);
     if (fault != FAULT_NONE) {
         fail(oracle, fault, question, error.message);
@@ -131,13 +135,14 @@ static uint64_t learn(Oracle *oracle, const Question *question, const json_t *an
     }
     const Description fresh = oracle->spare;
     const uint64_t key = key_of(oracle, description_position(&fresh), NULL);
-    Known *known = &oracle->known[key % POSITIONS_KEPT];
-    if (known->key == key && !agree(&known->description, &fresh)) {
+    const size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
+    if (oracle->positions[place] == key && !agree(&oracle->known[place], &fresh)) {
         loaded_fail(oracle->loaded, FAULT_RULES, description_position(&fresh), LOADED_CHANGING);
         return 0;
     }
-    oracle->spare = known->description;
-    *known = (Known){key, fresh};
+    oracle->spare = oracle->known[place];
+    oracle->known[place] = fresh;
+    oracle->positions[place] = key;
     return key;
 }
 
@@ -145,8 +150,9 @@ const Description *oracle_describe(Oracle *oracle, const Question *question, Err
     if (loaded_has_failed(oracle->loaded))
         return NULL;
     const uint64_t key = key_of(oracle, question->position, question->move);
-    Lead *lead = &oracle->leads[key % QUESTIONS_KEPT];
-    const Description *known = recall(oracle, lead->question == key ? lead->position : key);
+    const size_t place = place_of(oracle->questions, QUESTIONS_KEPT, key);
+    const Description *known =
+        recall(oracle, oracle->questions[place] == key ? oracle->leads[place] : key);
     if (known)
         return known;
     json_t *answer = ask(oracle, question, refusal);
@@ -154,6 +160,7 @@ const Description *oracle_describe(Oracle *oracle, const Question *question, Err
     json_decref(answer);
     if (!position)
         return NULL;
-    *lead = (Lead){key, position};
+    oracle->questions[place] = key;
+    oracle->leads[place] = position;
     return recall(oracle, position);
 }

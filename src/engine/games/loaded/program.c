@@ -302,7 +302,7 @@ static Game table_for(const json_t *about) {
     };
 }
 
-LoadedGame *program_open(const GameSource *source, Error *error) {
+LoadedGame *program_open(const LoadedSource *source, Error *error) {
     Program *program = memory_new(1, sizeof *program);
     if (pthread_key_create(&program->own_desk, leave_desk) != 0) {
         free(program);

@@ -8,4 +8,4 @@
 #include "engine/games/loaded/loaded.h"
 
 /* Starts the program, and asks what it is. NULL on failure. */
-LoadedGame *program_open(const GameSource *source, Error *error);
+LoadedGame *program_open(const LoadedSource *source, Error *error);
