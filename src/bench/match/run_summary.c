@@ -122,6 +122,10 @@ json_t *run_summary_json(const Run *run) {
     json_put(json, "moves", json_from_count(run->tally.moves));
     /* The guard lets no move be played that the checker has not passed. */
     json_put(json, "moves_checked", json_from_count(run->tally.moves));
+    if (run->spec.game_source) {
+        json_put(json, "game_source", json_from_text(run->spec.game_source));
+        json_put(json, "has_checker", json_boolean(!run->spec.held_to_list));
+    }
     json_put(json, "longest_game", json_integer(run->tally.longest));
     json_put(json, "distinct_games", json_from_count(run->distinct_games));
     json_put(json, "distinct_estimated", json_boolean(run->distinct_games > DISTINCT_EXACT));

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "bench/analysis/analysis.h"
+#include "bench/match/trust.h"
 #include "cli/flags/judge_flags.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/output.h"
@@ -150,7 +151,8 @@ static Status analyse_run(const Args *args, Error *error) {
     store_close(store);
     Replay replay = {0};
     Judge judge = {0};
-    const bool ok = run && replay_open(&replay, run, error) &&
+    const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&
+                    replay_open(&replay, run, error) &&
                     judge_from_args(args, &replay.rules, &judge, error) &&
                     analyse(args, &replay, &judge, error);
     judge_close(&judge);
@@ -161,6 +163,7 @@ static Status analyse_run(const Args *args, Error *error) {
 
 static const Flag analyse_flags[] = {
     {"n", "N", "how many of the run's games, from the first (default 1000)"},
+    FLAG_TRUST,
     {0},
 };
 

@@ -2,6 +2,7 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "cli/flags/player_flags.h"
+#include "engine/game/registry.h"
 #include "engine/protocols/json/service.h"
 #include "engine/protocols/uci/server.h"
 #include "engine/referee/strategy_registry.h"
@@ -43,8 +44,10 @@ static bool open_bot(const Args *args, const Protocol *protocol, Bot *bot, Error
     const Strategy *speaker = strategy_of_spec(protocol->name);
     const char *only = speaker ? speaker->game : NULL;
     const bool told = args_has(args, "game") || getenv("ARENA_GAME");
-    return bot_open(bot, only && !told ? only : player_flags_game_spec(args), error) &&
-           (!only || str_equal(only, bot->rules.game->name) ||
+    Rules rules;
+    return args_rules(args, only && !told ? only : player_flags_game_spec(args), &rules, error) &&
+           bot_open(bot, &rules, error) &&
+           (!only || game_is_built_in(rules.game, only) ||
             FAIL_INPUT(error, "the protocol %s is for %s, not %s", protocol->name, only,
                        bot->rules.game->name));
 }

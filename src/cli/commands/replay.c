@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
+#include "bench/match/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/judge_flags.h"
 #include "cli/flags/position_flags.h"
@@ -183,7 +184,8 @@ static Status replay_run(const Args *args, Error *error) {
     Store *store = store_open(args_database(args), STORE_READ, error);
     Run *run = store ? store_load_run(store, id, error) : NULL;
     Viewing viewing = {.args = args};
-    const bool ok = run && replay_open(&viewing.replay, run, error) &&
+    const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&
+                    replay_open(&viewing.replay, run, error) &&
                     replay_visit(&viewing.replay, store, (uint64_t)index, show, &viewing, error);
     free(viewing.reviews);
     judge_close(&viewing.judge);
@@ -196,6 +198,7 @@ static Status replay_run(const Args *args, Error *error) {
 static const Flag replay_flags[] = {
     {"analyse", NULL, "mark the costliest moves and the better play"},
     {"html", "FILE", "write a page that steps through the game"},
+    FLAG_TRUST,
     FLAG_DB,
     FLAG_JSON,
     {0},

@@ -28,16 +28,37 @@ static bool parse_time(const char *text, time_t *when) {
     return false;
 }
 
+static bool has_runs(const Args *args, const RunFilter *filter) {
+    Error ignored;
+    RunIds runs = {0};
+    Store *store = store_open(args_database(args), STORE_READ, &ignored);
+    const bool found = store && store_find_runs(store, filter, &runs, &ignored) && runs.count > 0;
+    free(runs.ids);
+    store_close(store);
+    return found;
+}
+
+/* A user's own game also goes by the name that its runs are stored under, which needs no files. */
+static bool choose_game(const Args *args, const char *game, FilterFlags *filter, Error *error) {
+    /* The standard spelling leaves out an option that is at its default. */
+    char name[SPEC_NAME_SIZE];
+    RunFilter *runs = &filter->run_filter;
+    runs->exact_game = *option_split_spec(game, name);
+    Error unknown;
+    const bool known = args_rules(args, game, &filter->rules, &unknown);
+    runs->game = known ? filter->rules.spec : game;
+    if (known || has_runs(args, &(RunFilter){.game = game, .exact_game = runs->exact_game}))
+        return true;
+    *error = unknown;
+    return false;
+}
+
 bool filter_from_args(const Args *args, FilterFlags *filter, Error *error) {
     RunFilter *runs = &filter->run_filter;
     *runs = (RunFilter){.player = args_text(args, "player"), .label = args_text(args, "label")};
     const char *game = args_text(args, "game");
-    if (game && !rules_parse(game, &filter->rules, error))
+    if (game && !choose_game(args, game, filter, error))
         return false;
-    runs->game = game ? filter->rules.spec : NULL;
-    /* The standard spelling leaves out an option that is at its default. */
-    char name[SPEC_NAME_SIZE];
-    runs->exact_game = game && *option_split_spec(game, name);
     const char *since = args_text(args, "since");
     time_t when = 0;
     if (!since)

@@ -136,7 +136,8 @@ static void print_games(const Run *run) {
     if (caveat.length > 0)
         output_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.bytes);
     text_free(&caveat);
-    output_line(LABEL "%s moves", "checked", COUNT(tally->moves));
+    output_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
+                run->spec.held_to_list ? ", only against the game's own list" : "");
 }
 
 static NumberText time_of(double nanoseconds) {

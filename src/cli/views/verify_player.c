@@ -136,7 +136,7 @@ Status verify_player(const Args *args, Error *error) {
     uint64_t seed = 0;
     int64_t games = PLAYER_CHECK_GAMES;
     PlayerCheck check;
-    if (!game || !rules_parse(game, &rules, error) ||
+    if (!game || !args_rules(args, game, &rules, error) ||
         !player_flags_settings(args, &settings, error) || !args_seed(args, &seed, error) ||
         !args_integer(args, "n", 1, INT32_MAX, &games, error) ||
         !player_check_run(player, &rules, &settings, seed, (uint64_t)games, &check, error))

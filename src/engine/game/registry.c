@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "base/suggest.h"
+#include "engine/game/own_spec.h"
 
 /* The first is the default, and so must stay first. */
 /* clang-format off */
@@ -58,7 +59,7 @@ const Accessories *game_accessories_by_spec(const char *spec) {
     char name[SPEC_NAME_SIZE];
     option_split_spec(spec, name);
     for (const Accessories *const *entry = accessories_registry; *entry; entry++)
-        if (str_same_name(name, (*entry)->game->name))
+        if (str_same_name(name, (*entry)->game->name) && !own_spec_is(spec))
             return *entry;
     return &none;
 }
@@ -72,6 +73,10 @@ GameNames game_names_with(bool (*test)(const Accessories *accessories)) {
     str_fit(names.text, sizeof names.text, text_string(&list));
     text_free(&list);
     return names;
+}
+
+bool game_is_built_in(const Game *game, const char *name) {
+    return !game->failure && str_equal(game->name, name);
 }
 
 const Game *game_find(const char *name, Error *error) {

@@ -26,3 +26,6 @@ GameNames game_names_with(bool (*test)(const Accessories *accessories));
 
 /* NULL, with the nearest name in `error`, if there is no such game. */
 const Game *game_find(const char *name, Error *error);
+
+/* Whether it is the built-in game of that name, and not a user's own that is called the same. */
+bool game_is_built_in(const Game *game, const char *name);

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "base/suggest.h"
+#include "engine/game/registry.h"
 
 /* clang-format off */
 #define EACH_STRATEGY(STRATEGY) \
@@ -38,7 +39,7 @@ const Strategy *strategy_of_spec(const char *spec) {
 }
 
 static bool plays(const Strategy *strategy, const Game *game) {
-    return !strategy->game || str_equal(strategy->game, game->name);
+    return !strategy->game || game_is_built_in(game, strategy->game);
 }
 
 const Strategy *strategy_find(const char *name, const Game *game, Error *error) {

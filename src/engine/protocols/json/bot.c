@@ -9,16 +9,21 @@
 
 #define CONNECT_PATIENCE 5.0
 
-bool bot_open(Bot *bot, const char *game, Error *error) {
+bool bot_open(Bot *bot, const Rules *rules, Error *error) {
     bot_close(bot);
-    if (!rules_parse(game, &bot->rules, error) ||
-        !lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
+    bot->rules = *rules;
+    if (!lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
         return false;
     record_init(&bot->record, bot->rules.game);
     if (!*bot->name)
         str_fit(bot->name, sizeof bot->name,
                 bot->settings.name ? bot->settings.name : bot->seat.guard.name);
     return true;
+}
+
+bool bot_open_named(Bot *bot, const char *game, Error *error) {
+    Rules rules;
+    return rules_parse(game, &rules, error) && bot_open(bot, &rules, error);
 }
 
 void bot_close(Bot *bot) {
@@ -36,7 +41,7 @@ static Wants wants_of(const Bot *bot) {
 
 static bool start_game(Bot *bot, Message *request, Error *error) {
     if (request->game && !str_equal(request->game, bot->rules.spec) &&
-        bot->seat.guard.phase == GUARD_IDLE && !bot_open(bot, request->game, error))
+        bot->seat.guard.phase == GUARD_IDLE && !bot_open_named(bot, request->game, error))
         return false;
     if (!request->seeded)
         request->start.seed = rng_next(&bot->seeds) & SEED_MAX;

@@ -18,9 +18,10 @@ typedef struct {
     unsigned side;
 } Bot;
 
-/* The first four members are the caller's to fill. It plays `game` until a start-game names
- * another. Needs bot_close whether or not it succeeds. */
-bool bot_open(Bot *bot, const char *game, Error *error);
+/* The first four members are the caller's to fill. It plays by `rules` until a start-game names
+ * another game, which must be built in. Needs bot_close whether or not it succeeds. */
+bool bot_open(Bot *bot, const Rules *rules, Error *error);
+bool bot_open_named(Bot *bot, const char *game, Error *error);
 void bot_close(Bot *bot);
 
 /* A Responder (engine/protocols/json/service.h). The context is the Bot. */

@@ -37,7 +37,7 @@ static bool set_option(Server *server, const char *rest, Text *answer, Error *er
     free(name);
     if (!known || on == is_960(server->bot))
         return true;
-    if (!bot_open(server->bot, on ? "chess:variant=960" : "chess", error))
+    if (!bot_open_named(server->bot, on ? "chess:variant=960" : "chess", error))
         return false;
     set_position(server, "startpos", answer);
     return true;
