@@ -17,6 +17,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(positions) \
     TARGET(moves) \
     TARGET(openings) \
+    TARGET(mapped_books) \
     TARGET(messages) \
     TARGET(uci) \
     TARGET(suites) \

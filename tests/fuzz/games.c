@@ -1,7 +1,8 @@
 /* Targets for the games' own text. The first line of each input is a game's spec. */
 #include "base/file.h"
 #include "base/str.h"
-#include "engine/game/rules.h"
+#include "engine/game/book_format.h"
+#include "engine/referee/opening.h"
 #include "fuzz/fuzz.h"
 
 enum { TURNS_PLAYED = 4 };
@@ -92,7 +93,23 @@ void fuzz_moves(char *input, size_t size) {
     }
 }
 
-/* The rest is an openings file, in any encoding. */
+static void play_from_book(Rules *rules, Book *book, size_t size) {
+    Error error;
+    rules->opening_moves = (int)(size % 3);
+    rules->book_moves = (int)(size % 5);
+    if (!opening_use_book(rules, book, "openings.txt", &error))
+        return;
+    Rng rng = rng_seeded(size);
+    Move *moves = game_new_moves(rules->game);
+    GameRecord record;
+    record_init(&record, rules->game);
+    REQUIRE(opening_deal(rules, size, rng, moves, &record, &error) && !record_is_over(&record));
+    play_on(rules, record.state, &rng);
+    record_free(&record);
+    free(moves);
+}
+
+/* The rest is a book in any of the game's formats, and in any encoding. */
 void fuzz_openings(char *input, size_t size) {
     const char *end = input + size;
     Error error;
@@ -101,15 +118,30 @@ void fuzz_openings(char *input, size_t size) {
         return;
     char *text = file_decode_text(input, (size_t)(end - input), &error);
     Book *book = text ? book_new(text) : NULL;
-    if (book && rules_use_book(&rules, book, "openings.txt", &error)) {
-        Rng rng = rng_seeded(size);
-        Move *moves = game_new_moves(rules.game);
-        State state;
-        rules.opening_moves = (int)(size % 3);
-        rules_start(&rules, size, &rng, moves, &state);
-        REQUIRE(state.turn.phase != PHASE_OVER);
-        play_on(&rules, state, &rng);
-        free(moves);
-    }
+    if (book)
+        play_from_book(&rules, book, size);
     book_release(book);
+}
+
+/* The rest is a book as it is mapped: bytes that nothing has decoded, with no NUL after them. */
+void fuzz_mapped_books(char *input, size_t size) {
+    const char *end = input + size;
+    Error error;
+    Rules rules;
+    if (!rules_parse(fuzz_take_line(&input), &rules, &error) || input == end)
+        return;
+    const size_t length = (size_t)(end - input);
+    char *text = memcpy(memory_new(length, 1), input, length);
+    const BookFormat *format = book_format_for(rules.spec, text, length);
+    for (size_t start = 0, stop = 0, before = 0; format->next_entry(text, length, &start, &stop);
+         before = stop) {
+        REQUIRE(before <= start && start < stop && stop <= length);
+        BookEntry entry = {.text = text + start, .length = stop - start, .most_moves = SIZE_MAX};
+        Opening opening = {.start = rules.initial};
+        Rng rng = rng_seeded(size);
+        if (format->read_entry(&rules, &entry, &opening, &error))
+            play_on(&rules, opening.start, &rng);
+        free(opening.moves);
+    }
+    free(text);
 }

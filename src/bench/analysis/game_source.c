@@ -36,7 +36,7 @@ GameSource game_source_of_run(const StoredRun *run, uint64_t most) {
     const uint64_t games = stored < most ? stored : most;
     const uint64_t pairs = (games + 1) / 2;
     const Rules *rules = &run->replay->rules;
-    const uint64_t lines = rules->book ? rules_root_count(rules) : pairs;
+    const uint64_t lines = rules->book ? book_lines(rules->book) : pairs;
     return (GameSource){games,     2,  lines < pairs ? lines : pairs, open_run, read_run,
                         close_run, run};
 }

@@ -3,6 +3,7 @@
 #include "bench/match/controls.h"
 #include "engine/game/registry.h"
 #include "engine/referee/adjudication.h"
+#include "engine/referee/opening.h"
 
 static bool measures_luck(const Accessories *accessories) {
     return accessories->luck_meter != NULL;
@@ -30,7 +31,7 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     rules->opening_moves = spec->opening_moves;
     rules->shuffled = spec->openings_order == ORDER_RANDOM;
     rules->shuffle_seed = spec->seed;
-    rules->skipped_lines = spec->openings_start ? spec->openings_start - 1 : 0;
+    rules->skipped_lines = spec_skipped_lines(spec);
     rules->book_moves = spec->openings_plies;
     Adjudication *adjudication = &rules->adjudication;
     adjudication->most_moves = spec->max_moves;
@@ -38,7 +39,7 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     return check_settings(spec, rules->game, error) &&
            (!spec->resign || adjudication_parse_resign(spec->resign, adjudication, NULL, error)) &&
            (!spec->draw || adjudication_parse_draw(spec->draw, adjudication, NULL, error)) &&
-           (!spec->book || rules_use_book(rules, spec->book, source, error));
+           (!spec->book || opening_use_book(rules, spec->book, source, error));
 }
 
 static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *make_entrant,

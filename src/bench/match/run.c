@@ -5,6 +5,7 @@
 #include "bench/match/controls.h"
 #include "bench/match/match.h"
 #include "bench/stats/leader.h"
+#include "engine/game/book_format.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
@@ -74,6 +75,8 @@ void run_free(Run *run) {
 void run_set_book(Run *run, Book *book) {
     Book *before = run->spec.book;
     run->spec.book = book_share(book);
+    if (book)
+        book_cut_for(book, run->spec.game);
     run->tally.rounds.lines = book ? book_lines(book) : 0;
     book_release(before);
 }
@@ -121,6 +124,18 @@ void run_name_endings(const Run *run, const char *names[ENDINGS]) {
     }
 }
 
+/* Leaves `hash` as it is for a setting that is not set, as older runs need. */
+static uint64_t hash_setting(uint64_t hash, const char *name, const char *text, uint64_t count) {
+    return text || count ? hash_string(hash_add(hash_string(hash, name), count), text ? text : "")
+                         : hash;
+}
+
+static uint64_t hash_adjudication(uint64_t hash, const MatchSpec *spec) {
+    hash = hash_setting(hash, "resign", spec->resign, 0);
+    hash = hash_setting(hash, "draw", spec->draw, 0);
+    return hash_setting(hash, "max-moves", NULL, (uint64_t)spec->max_moves);
+}
+
 uint64_t run_player_identity(const Run *run, Role role) {
     const PlayerSpec *player = &run->spec.players[role];
     uint64_t identity = run->fingerprints[role];
@@ -129,7 +144,7 @@ uint64_t run_player_identity(const Run *run, Role role) {
     if (player->time_control)
         identity = hash_string(hash_string(identity, player->time_control),
                                number_exact(controls_margin(player)).text);
-    return identity;
+    return hash_adjudication(identity, &run->spec);
 }
 
 Role run_leader(const Run *run) {
@@ -147,12 +162,15 @@ static void write_book_caveat(const Run *run, Text *text) {
     const Tally *tally = &run->tally;
     const uint64_t lines = tally->rounds.lines;
     const double inflation = tally_inflation(tally, METRIC_SCORE);
-    if (tally->games > 0 && run_samples_top_of_book(run))
+    if (tally->games > 0 && run_samples_top_of_book(run)) {
+        const uint64_t skipped = spec_skipped_lines(&run->spec) % lines;
         text_format(text,
-                    "this covers only lines 1 to %s of the book's %s; --openings-order random "
+                    "this covers only lines %s to %s of the book's %s; --openings-order random "
                     "samples all of it",
-                    number_count((tally->games + 1) / 2).text, number_count(lines).text);
-    else if (inflation > 1.1)
+                    number_count(skipped + 1).text,
+                    number_count((skipped + (tally->games - 1) / 2) % lines + 1).text,
+                    number_count(lines).text);
+    } else if (inflation > 1.1)
         text_format(
             text,
             "the book's %s lines were played over again, so these games count as %s; a "
@@ -182,8 +200,11 @@ void run_write_caveat(const Run *run, Text *text) {
 
 uint64_t run_conditions(const Run *run) {
     const MatchSpec *spec = &run->spec;
-    const uint64_t hash = hash_string((uint64_t)spec->opening_moves, spec->game);
-    return spec->book ? book_hash_from(spec->book, hash) : hash;
+    uint64_t hash = hash_string((uint64_t)spec->opening_moves, spec->game);
+    hash = spec->book ? book_hash_from(spec->book, hash) : hash;
+    hash = hash_setting(hash, "openings-start", NULL, spec_skipped_lines(spec));
+    hash = hash_setting(hash, "openings-plies", NULL, (uint64_t)spec->openings_plies);
+    return hash_adjudication(hash, spec);
 }
 
 bool run_has_games(const Run *run, Error *error) {

@@ -94,7 +94,7 @@ json_t *spec_to_stored_json(const MatchSpec *spec) {
 
 json_t *spec_to_json(const MatchSpec *spec) {
     json_t *json = spec_to_stored_json(spec);
-    json_put(json, "openings", json_from_text(spec->book ? book_text(spec->book) : NULL));
+    json_put(json, "openings", spec->book ? book_to_json(spec->book) : json_null());
     return json;
 }
 
@@ -107,8 +107,7 @@ bool spec_from_json(const json_t *json, MatchSpec *spec) {
             setting_from_json(setting, json_object_get(json, role_names[role]),
                               &spec->players[role]);
     }
-    const char *openings = json_text_at(json, "openings");
-    spec->book = openings ? book_new(str_copy(openings)) : NULL;
+    spec->book = book_from_json(json_object_get(json, "openings"));
     spec->seed_given = true;
     if (spec->openings_order == ORDER_UNSET)
         spec->openings_order = ORDER_FILE;

@@ -19,10 +19,14 @@ bool player_spec_is_commit(const PlayerSpec *player); /* and has that as its ver
 /* Names the game in its standard spelling. */
 void spec_set_game(MatchSpec *spec, const Rules *rules);
 
+static inline uint64_t spec_skipped_lines(const MatchSpec *spec) {
+    return spec->openings_start ? spec->openings_start - 1 : 0;
+}
+
 /* `key` is a flag of a match, without its dashes. An empty `value` turns a switch on. */
 bool spec_set(MatchSpec *spec, const char *key, const char *value, Error *error);
 
-/* The form that is sent to other machines, with the book's text as "openings". */
+/* The form that is sent to other machines, with book_to_json of its book as "openings". */
 json_t *spec_to_json(const MatchSpec *spec);
 /* The form that is stored, with only its hash, as "book". */
 json_t *spec_to_stored_json(const MatchSpec *spec);

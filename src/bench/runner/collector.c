@@ -46,6 +46,9 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
         error_prefix(error, "game %" PRIu64 " has no result, and neither player is to blame: ",
                      failure->game);
         error_append(error, "; make its flags and the options of %s agree", run->spec.game);
+    } else if (cause == CAUSE_GAME_FAILED) {
+        error_set(error, ERROR_SYSTEM, "game %" PRIu64 " has no result: %s", failure->game,
+                  failure->violation.reason);
     } else if (cause == CAUSE_SHORTAGE) {
         if (failure->role == ROLE_NONE)
             error_set(error, ERROR_SYSTEM, "%s", failure->violation.reason);

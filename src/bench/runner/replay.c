@@ -20,6 +20,7 @@ bool replay_open(Replay *replay, const Run *run, Error *error) {
 void replay_close(Replay *replay) {
     referee_free(&replay->referee);
     match_close(replay->match);
+    record_free(&replay->record);
     free(replay->transcript.plies);
     *replay = (Replay){0};
 }
@@ -61,44 +62,49 @@ bool replay_from_seed(Replay *replay, uint64_t index, Error *error) {
                    ? FAIL_INTERRUPTED(error)
                    : FAIL_SYSTEM(error, "game %" PRIu64 " could not be played: %s", index,
                                  replay->referee.violation.reason);
+    transcript->history = &replay->referee.record.history;
     transcript->end = replay->referee.record.state;
     return true;
+}
+
+static bool deal(Replay *replay, uint64_t index, Error *error) {
+    if (!replay->record.game)
+        record_init(&replay->record, replay->rules.game);
+    Move *scratch = game_new_moves(replay->rules.game);
+    const bool ok = referee_deal(&replay->rules, replay->run->spec.seed, index, scratch,
+                                 &replay->record, error);
+    free(scratch);
+    return ok;
 }
 
 /* Returns whether the stored moves are legal with this build's dice, and lead to the result. */
 static bool follow_moves(Replay *replay, const StoredGame *stored) {
     const GameResult *result = &stored->record.result;
     Transcript *transcript = &replay->transcript;
-    GameRecord record;
-    record_init(&record, replay->rules.game);
-    Move *scratch = game_new_moves(record.game);
-    referee_deal(&replay->rules, replay->run->spec.seed, stored->index, scratch, &record);
-    free(scratch);
+    GameRecord *record = &replay->record;
+    transcript->history = &record->history;
     transcript->count = 0;
     transcript->result = *result;
     Reply reply = {0};
     size_t at = 0;
     size_t note_at = 0;
-    while (record_roll_if_due(&record) && move_list_next(&stored->moves, &at, &reply.move) &&
-           !record_check(&record, reply.move)) {
-        add_ply(transcript, &record.state, referee_role(stored->index, record.state.turn.side),
+    while (record_roll_if_due(record) && move_list_next(&stored->moves, &at, &reply.move) &&
+           !record_check(record, reply.move)) {
+        add_ply(transcript, &record->state, referee_role(stored->index, record->state.turn.side),
                 &reply);
         transcript->plies[transcript->count - 1].note = move_notes_next(&stored->notes, &note_at);
-        record_play(&record, reply.move);
+        record_play(record, reply.move);
     }
-    transcript->end = record.state;
+    transcript->end = record->state;
     const bool lost_early = result->forfeiter != ROLE_NONE || ending_is_early(result->ending);
-    const bool followed =
-        at == stored->moves.length && record.moves == result->moves &&
-        (record_is_over(&record) && result->forfeiter == ROLE_NONE
-             ? record_points(&record) == (stored->index % 2 ? -result->points : result->points)
-             : lost_early);
-    record_free(&record);
-    return followed;
+    return at == stored->moves.length && record->moves == result->moves &&
+           (record_is_over(record) && result->forfeiter == ROLE_NONE
+                ? record_points(record) == (stored->index % 2 ? -result->points : result->points)
+                : lost_early);
 }
 
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {
-    if (!game->has_moves && !replay_from_seed(replay, game->index, error))
+    if (!(game->has_moves ? deal : replay_from_seed)(replay, game->index, error))
         return false;
     if (game->has_moves ? follow_moves(replay, game)
                         : replay->transcript.result.hash == game->record.result.hash)

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     Ply *plies;
     size_t count, capacity;
+    const History *history; /* whose `opening` steps come before the plies */
     State end;
     GameResult result;
 } Transcript;
@@ -31,6 +32,7 @@ typedef struct {
     Rules rules;
     Match *match; /* opened for the first game that has to be played again */
     Referee referee;
+    GameRecord record;     /* for following stored moves */
     Transcript transcript; /* of the latest game */
     bool checked;          /* by replay_check_recent, for a run that kept no games */
 } Replay;

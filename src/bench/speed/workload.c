@@ -67,7 +67,7 @@ static uint64_t apply_unit(Workload *workload, uint64_t unit, Rng *rng) {
 
 static uint64_t playout_unit(Workload *workload, uint64_t unit, Rng *rng) {
     State state;
-    rules_start(&workload->rules, unit, rng, workload->moves, &state);
+    rules_deal(&workload->rules, rng, &state);
     game_playout(workload->rules.game, &state, workload->moves, rng);
     return 1;
 }
@@ -144,7 +144,7 @@ static void play_positions(Workload *workload) {
     State state = {.turn.phase = PHASE_OVER};
     for (size_t i = 0; i < POSITIONS; i++) {
         while (!game_roll_if_due(game, &state, &rng) && !game_failure(game))
-            rules_start(&workload->rules, i, &rng, workload->moves, &state);
+            rules_deal(&workload->rules, &rng, &state);
         game_copy(game, state_at(workload, i), &state);
         workload->played[i] = game_random_move(game, &state, workload->moves, &rng);
         workload->digest = hash_add(workload->digest, workload->played[i]);

@@ -3,7 +3,7 @@
 #include "base/str.h"
 
 const char books_schema[] =
-    "CREATE TABLE books (hash TEXT PRIMARY KEY, text TEXT NOT NULL);"
+    "CREATE TABLE books (hash TEXT PRIMARY KEY, text TEXT, path TEXT, lines INTEGER);"
     "CREATE INDEX runs_by_book ON runs (book) WHERE book IS NOT NULL;"
     "CREATE TRIGGER run_takes_book AFTER DELETE ON runs WHEN old.book IS NOT NULL BEGIN"
     "  DELETE FROM books WHERE hash = old.book"
@@ -13,7 +13,23 @@ static json_t *key(uint64_t hash) {
     return json_pack("[o]", json_from_hash(hash));
 }
 
+/* A book that has just been read in a new place is found there by its older runs too. */
+static bool save_place(Store *store, const Book *book, Error *error) {
+    json_t *rows = sql_query(store,
+                             "INSERT INTO books (hash, path, lines) VALUES (?1, ?2, ?3)"
+                             "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
+                             json_pack("[o o o i]", json_from_hash(book_hash(book)),
+                                       json_from_text(book_path(book)),
+                                       json_from_count(book_lines(book)), book_text(book) != NULL),
+                             error);
+    const bool ok = rows != NULL;
+    json_decref(rows);
+    return ok;
+}
+
 bool books_save(Store *store, const Book *book, Error *error) {
+    if (book_path(book))
+        return save_place(store, book, error);
     int64_t present = 0;
     if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book_hash(book)),
                      &present, error))
@@ -39,10 +55,13 @@ bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
         }
     }
     sqlite3_stmt *query =
-        sql_prepare(store, "SELECT text FROM books WHERE hash = ?", key(hash), error);
+        sql_prepare(store, "SELECT text, path, lines FROM books WHERE hash = ?", key(hash), error);
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
-        Book *found = book_new(str_copy(sql_text(query, 0)));
+        Book *found =
+            sqlite3_column_type(query, 1) == SQLITE_NULL
+                ? book_new(str_copy(sql_text(query, 0)))
+                : book_in_file(sql_text(query, 1), hash, (size_t)sqlite3_column_int64(query, 2));
         *book = book_hash(found) == hash ? book_share(found) : NULL;
         book_release(found);
     }

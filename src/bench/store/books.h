@@ -1,4 +1,5 @@
-/* Opening books. Each is stored once, by its hash, for as long as any run has it. */
+/* Opening books. Each is stored once, by its hash, for as long as any run has it. Of one that
+ * is left in its file, only the path and the number of lines are. */
 #pragma once
 
 #include "bench/store/sql.h"

@@ -36,6 +36,7 @@ typedef struct {
 } Analyser;
 
 /* These are defined by the layers that use them. */
+typedef struct BookFormat BookFormat;     /* engine/game/book_format.h */
 typedef struct JsonFormat JsonFormat;     /* engine/protocols/json/format.h */
 typedef struct RecordFormat RecordFormat; /* bench/export/records.h */
 
@@ -43,6 +44,8 @@ typedef struct {
     const Game *game;
     const JsonFormat *json_format;     /* for outside players, in place of the game's own text */
     const RecordFormat *record_format; /* for `arena export` */
+    /* The format of a book with this text, which has no NUL after it; NULL for the plain one. */
+    const BookFormat *(*book_format)(const char *text, size_t size);
     const LuckMeter *luck_meter;
     /* JavaScript that draws a position for a web page; report/viewer/viewer.js says how. */
     const char *board;

@@ -1,40 +1,135 @@
 #include "engine/game/book.h"
 
+#include "base/database_files.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/json.h"
 #include "base/str.h"
-#include <ctype.h>
+
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { TEXT_PROBE = 4096 };
 
 struct Book {
     size_t holders;
     char *text;
-    size_t *starts; /* of its positions */
+    size_t size;
+    char *path;
+    int file; /* while it is mapped; and when it was last written */
+    struct timespec written;
+    const BookFormat *format;
+    BookCutter *next_entry;
+    size_t *starts; /* of its entries */
     size_t lines, capacity;
     uint64_t hash;
     uint64_t latest_start, latest_hash;
-    json_t *checked; /* a set of specs */
+    json_t *checked; /* a set of uses */
 };
 
-Book *book_new(char *text) {
+static Book *blank_book(const char *path) {
     Book *book = memory_new(1, sizeof *book);
-    *book =
-        (Book){.holders = 1, .text = text, .hash = hash_string(0, text), .checked = json_object()};
-    book->latest_hash = book->hash;
-    for (const char *at = text; *(at += strspn(at, " \t\n\v\f\r")); at = strchrnul(at, '\n')) {
-        if (*at == '#' || strncmp(at, "\"\"\n", 3) == 0) /* an empty cell of a spreadsheet */
-            continue;
-        book->starts =
-            memory_reserve(book->starts, &book->capacity, book->lines + 1, sizeof(size_t));
-        book->starts[book->lines++] = (size_t)(at - text);
-    }
+    *book = (Book){.holders = 1, .path = str_copy(path), .checked = json_object()};
     return book;
 }
 
+Book *book_new(char *text) {
+    Book *book = blank_book(NULL);
+    book->text = text;
+    book->size = strlen(text);
+    book->hash = book->latest_hash = hash_string(0, text);
+    return book;
+}
+
+static bool map_file(Book *book, Error *error) {
+    struct stat status;
+    const int file = open(book->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    void *text = file >= 0 && fstat(file, &status) == 0
+                     ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0)
+                     : MAP_FAILED;
+    if (text == MAP_FAILED) {
+        error_set(error, ERROR_INPUT, "cannot read %s: %s", book->path,
+                  errno == EINVAL ? "it is empty" : strerror(errno));
+        if (file >= 0)
+            close(file);
+        return false;
+    }
+    book->text = text;
+    book->size = (size_t)status.st_size;
+    book->file = file;
+    book->written = status.st_mtim;
+    return true;
+}
+
+static void unmap_file(Book *book) {
+    munmap(book->text, book->size);
+    close(book->file);
+    book->text = NULL;
+}
+
+static bool is_plain_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && !database_files_include(path);
+}
+
 Book *book_read(const char *path, Error *error) {
-    char *text = file_read_text(path, BOOK_SIZE_MAX, error);
-    return text ? book_new(text) : NULL;
+    Error refusal;
+    char *text = file_read_text(path, BOOK_SIZE_MAX, &refusal);
+    if (text)
+        return book_new(text);
+    char *whole_path = is_plain_file(path) ? realpath(path, NULL) : NULL;
+    if (!whole_path) {
+        *error = refusal;
+        return NULL;
+    }
+    Book *book = blank_book(whole_path);
+    free(whole_path);
+    if (map_file(book, error) &&
+        (!memchr(book->text, '\0', book->size < TEXT_PROBE ? book->size : TEXT_PROBE) ||
+         FAIL_INPUT(error, "%s:1: this is not plain text; unpack it, or save it as UTF-8", path))) {
+        book->hash = hash_bytes(0, book->text, book->size);
+        return book;
+    }
+    book_release(book);
+    return NULL;
+}
+
+Book *book_in_file(const char *path, uint64_t hash, size_t lines) {
+    Book *book = blank_book(path);
+    book->hash = hash;
+    book->lines = lines;
+    return book;
+}
+
+json_t *book_to_json(const Book *book) {
+    if (!book->path)
+        return json_from_text(book->text);
+    return json_pack("{so so so}", "path", json_from_text(book->path), "hash",
+                     json_from_hash(book->hash), "lines", json_from_count(book->lines));
+}
+
+Book *book_from_json(const json_t *json) {
+    if (json_is_string(json))
+        return book_new(str_copy(json_string_value(json)));
+    const char *path = json_text_at(json, "path");
+    return path ? book_in_file(path, json_hash_at(json, "hash"), json_count_at(json, "lines"))
+                : NULL;
+}
+
+bool book_open(Book *book, Error *error) {
+    if (book->text)
+        return true;
+    if (map_file(book, error)) {
+        if (hash_bytes(0, book->text, book->size) == book->hash)
+            return true;
+        unmap_file(book);
+        error_set(error, ERROR_INPUT, "%s has changed", book->path);
+    }
+    error_append(error, "; this book is not kept with its runs, so put it back as it was");
+    return FAIL_WITHIN(error, "the run's book: ");
 }
 
 Book *book_share(Book *book) {
@@ -46,40 +141,78 @@ Book *book_share(Book *book) {
 void book_release(Book *book) {
     if (!book || --book->holders > 0)
         return;
+    if (book->path && book->text)
+        unmap_file(book);
     json_decref(book->checked);
     free(book->starts);
     free(book->text);
+    free(book->path);
     free(book);
+}
+
+const char *book_path(const Book *book) {
+    return book->path;
 }
 
 const char *book_text(const Book *book) {
     return book->text;
 }
 
+size_t book_size(const Book *book) {
+    return book->size;
+}
+
 uint64_t book_hash(const Book *book) {
     return book->hash;
 }
 
-size_t book_lines(const Book *book) {
-    return book->lines;
-}
-
 uint64_t book_hash_from(Book *book, uint64_t hash) {
+    if (book->path)
+        return hash_mix(hash_add(hash, book->hash));
     if (book->latest_start != hash)
         book->latest_hash = hash_string(hash, book->text);
     book->latest_start = hash;
     return book->latest_hash;
 }
 
-char *book_position(const Book *book, size_t index) {
-    const char *start = book->text + book->starts[index];
-    size_t length = strcspn(start, "#\n");
-    while (isspace((unsigned char)start[length - 1]))
-        length--;
-    const bool quoted = length >= 2 && start[0] == '"' && start[length - 1] == '"';
-    Text position = {0};
-    text_add_bytes(&position, start + quoted, length - 2 * (size_t)quoted);
-    return text_take(&position);
+void book_cut(Book *book, const BookFormat *format, BookCutter *next_entry) {
+    if (book->format == format)
+        return;
+    book->format = format;
+    book->next_entry = next_entry;
+    book->lines = 0;
+    for (size_t start = 0, end = 0; next_entry(book->text, book->size, &start, &end);) {
+        book->starts =
+            memory_reserve(book->starts, &book->capacity, book->lines + 1, sizeof(size_t));
+        book->starts[book->lines++] = start;
+    }
+}
+
+const BookFormat *book_format(const Book *book) {
+    return book->format;
+}
+
+size_t book_lines(const Book *book) {
+    return book->lines;
+}
+
+/* A mapping shows what is written to its file, and to read past a new end would be fatal. */
+static bool is_untouched(const Book *book) {
+    struct stat now;
+    return fstat(book->file, &now) == 0 && (size_t)now.st_size == book->size &&
+           now.st_mtim.tv_sec == book->written.tv_sec &&
+           now.st_mtim.tv_nsec == book->written.tv_nsec;
+}
+
+bool book_entry(const Book *book, size_t index, const char **text, size_t *length, Error *error) {
+    if (book->path && !is_untouched(book))
+        return FAIL_INPUT(error, "%s was written to while it was in use", book->path);
+    size_t start = book->starts[index];
+    size_t end = start;
+    book->next_entry(book->text, book->size, &start, &end);
+    *text = book->text + start;
+    *length = end - start;
+    return true;
 }
 
 size_t book_line_number(const Book *book, size_t index) {
@@ -89,10 +222,10 @@ size_t book_line_number(const Book *book, size_t index) {
     return number;
 }
 
-bool book_is_checked(const Book *book, const char *game) {
-    return json_object_get(book->checked, game) != NULL;
+bool book_is_checked(const Book *book, const char *use) {
+    return json_object_get(book->checked, use) != NULL;
 }
 
-void book_mark_checked(Book *book, const char *game) {
-    json_put(book->checked, game, json_true());
+void book_mark_checked(Book *book, const char *use) {
+    json_put(book->checked, use, json_true());
 }

@@ -25,7 +25,8 @@ typedef struct {
     const char *source;         /* of a user's own game, as they wrote it, and otherwise NULL; */
     const char *directory;      /* and where it was loaded from */
     State initial;              /* as `setup` made it */
-    const Book *book;           /* of positions to start from instead; or NULL */
+    const Book *book;           /* of openings to start from instead; or NULL */
+    const char *book_source;    /* its name in errors */
     bool shuffled;              /* the openings are taken in an order drawn from `shuffle_seed` */
     uint64_t shuffle_seed;
     uint64_t skipped_lines; /* of the book, in that order, before the first pair's */
@@ -48,14 +49,9 @@ bool rules_are_sound(const Rules *rules, Error *error);
 /* Reads a position, with or without spaces around it. */
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error);
 
-/* Games start from `book`, which must outlive the rules. Fails unless each line is an unfinished
- * position; `source` names the book in errors. */
-bool rules_use_book(Rules *rules, Book *book, const char *source, Error *error);
-
-/* The positions that games start from, before any deal or random moves: the book's, or just one. */
-size_t rules_root_count(const Rules *rules);
-void rules_root(const Rules *rules, size_t index, State *state);
-
-/* The start of pair number `pair`. Listed openings are taken in turn, over and over. `moves` is
- * scratch space from game_new_moves. */
-void rules_start(const Rules *rules, uint64_t pair, Rng *rng, Move *moves, State *state);
+/* A start without a book or random moves: `initial`, after the game's own deal if it has one. */
+static inline void rules_deal(const Rules *rules, Rng *rng, State *state) {
+    game_copy(rules->game, state, &rules->initial);
+    if (rules->game->deal)
+        rules->game->deal(rules->game, state, rng);
+}

@@ -90,7 +90,7 @@ Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) 
     Move *moves = game_new_moves(game);
     for (uint64_t pair = 0; result.positions < positions && pair < positions; pair++) {
         State state;
-        rules_start(rules, pair, &rng, moves, &state);
+        rules_deal(rules, &rng, &state);
         while (result.positions < positions && game_roll_if_due(game, &state, &rng)) {
             const uint64_t flaws_before = result.flaw_count;
             verify_position(game, &state, &result);

@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "engine/game/registry.h"
 #include "engine/referee/lone_player.h"
+#include "engine/referee/opening.h"
 
 static void note_move(void *context, const State *state, Role role, const Reply *reply) {
     PlayerCheck *checked = context;
@@ -39,9 +40,10 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     if (!positions)
         return true;
     Rules traps = {.game = usual->game, .initial = usual->initial};
+    str_fit(traps.spec, sizeof traps.spec, usual->spec);
     Book *book = book_new(str_copy(positions));
     referee_use_rules(referee, &traps);
-    const bool ok = rules_use_book(&traps, book, "traps", error) &&
+    const bool ok = opening_use_book(&traps, book, "traps", error) &&
                     play_games(referee, book_lines(book), 2, checked, error);
     referee_use_rules(referee, usual);
     book_release(book);

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/cpu.h"
+#include "engine/referee/opening.h"
 
 #include <stdlib.h>
 
@@ -43,12 +44,18 @@ void referee_free(Referee *referee) {
 }
 
 /* A pair has eight stream numbers: 0 for its opening and dice, and 4..7 for its four seats. */
-void referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
-                  GameRecord *record) {
-    Rng dice = {rng_derive(seed, index / 2 * 8)};
-    State start;
-    rules_start(rules, index / 2, &dice, moves, &start);
-    record_start(record, &start, dice);
+bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
+                  GameRecord *record, Error *error) {
+    const Rng dice = {rng_derive(seed, index / 2 * 8)};
+    return opening_deal(rules, index / 2, dice, moves, record, error);
+}
+
+static bool deal_pair(Referee *referee, uint64_t index) {
+    Error error;
+    const bool ok = referee_deal(referee->rules, referee->seed, index, referee->moves,
+                                 &referee->record, &error);
+    referee->pair = ok ? index / 2 : UINT64_MAX;
+    return ok || FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", error.message);
 }
 
 static uint64_t seat_seed(uint64_t seed, uint64_t index, unsigned side) {
@@ -244,12 +251,11 @@ RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
 
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
     GameRecord *record = &referee->record;
+    referee->culprit = referee->loser = ROLE_NONE;
     if (referee->pair == index / 2)
         record_restart(record);
-    else
-        referee_deal(referee->rules, referee->seed, index, referee->moves, record);
-    referee->pair = index / 2;
-    referee->culprit = referee->loser = ROLE_NONE;
+    else if (!deal_pair(referee, index))
+        return false;
     referee->streaks = (Streaks){0};
     if (referee->request.clocks)
         start_clocks(referee, index);

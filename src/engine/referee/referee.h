@@ -72,12 +72,12 @@ void referee_use_rules(Referee *referee, const Rules *rules);
  * loses the most that the game allows, as does one that resigns or runs out of time; a loss by
  * adjudication costs one point. Returns false
  * if the game has no result: a player would not start, play was cancelled, the machine ran short,
- * or the game or arena itself is at fault. */
+ * or the book, the game or arena itself is at fault. */
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result);
 
 /* Starts `record` as game `index` starts. `moves` is scratch space from game_new_moves. */
-void referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
-                  GameRecord *record);
+bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
+                  GameRecord *record, Error *error);
 
 static inline Role referee_role(uint64_t index, unsigned side) {
     return (Role)((index ^ side) & 1);

@@ -1,5 +1,6 @@
 /* Solves the game before the match, and then looks its moves up. */
 #include "engine/referee/builtin.h"
+#include "engine/referee/opening.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/solver.h"
 
@@ -21,8 +22,9 @@ typedef struct {
 static bool perfect_inspect(Entrant *entrant, Error *error) {
     const Rules *rules = entrant->rules;
     State root;
-    for (size_t i = 0; i < rules_root_count(rules); i++) {
-        rules_root(rules, i, &root);
+    for (size_t i = 0; i < opening_root_count(rules); i++) {
+        if (!opening_root(rules, i, &root, error))
+            return false;
         if (!solver_can_solve(rules->game, &root, error)) {
             error_append(error, "; try minimax or mcts");
             return FAIL_WITHIN(error, "player \"perfect\" cannot play %s%s: ", rules->spec,
@@ -43,8 +45,9 @@ static const Solution *find_shared(const Shared *shared, const State *state) {
 static bool find_largest_uncovered(const Rules *rules, const Shared *shared, State *largest) {
     uint64_t most = 0;
     State root;
-    for (size_t i = 0; i < rules_root_count(rules); i++) {
-        rules_root(rules, i, &root);
+    for (size_t i = 0; i < opening_root_count(rules); i++) {
+        if (!opening_root(rules, i, &root, &(Error){0})) /* its own pair will report it */
+            continue;
         const uint64_t size = rules->game->index_size(rules->game, &root);
         if (size > most && !find_shared(shared, &root)) {
             most = size;

@@ -22,7 +22,7 @@ static void in_every_game(void (*examine)(Visit *visit)) {
         visit.state.turn.phase = PHASE_OVER;
         for (uint64_t i = 0; i < POSITIONS; i++) {
             if (visit.state.turn.phase == PHASE_OVER)
-                rules_start(&visit.rules, i, &visit.rng, visit.moves, &visit.state);
+                rules_deal(&visit.rules, &visit.rng, &visit.state);
             game_roll_if_due(*game, &visit.state, &visit.rng);
             visit.count = game_generate((*game), &visit.state, visit.moves);
             assert_in_range(visit.count, 1, (*game)->most_moves);

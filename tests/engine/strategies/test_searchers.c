@@ -1,6 +1,7 @@
 /* greedy, minimax, mcts and perfect, against plain searches and published values. */
 #include "engine/game/registry.h"
 #include "engine/games/backgammon/backgammon.h"
+#include "engine/referee/opening.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/solver.h"
 #include "support/support.h"
@@ -62,8 +63,12 @@ static State random_position(const Rules *rules, Rng *rng, uint32_t length) {
     Rules opened = *rules;
     opened.opening_moves = (int)rng_below(rng, length + 1);
     Move *moves = game_new_moves(rules->game);
-    State state;
-    rules_start(&opened, 0, rng, moves, &state);
+    GameRecord record;
+    record_init(&record, rules->game);
+    assert_true(opening_deal(&opened, 0, *rng, moves, &record, &(Error){0}));
+    State state = record.state;
+    *rng = record.dice;
+    record_free(&record);
     game_roll_if_due(rules->game, &state, rng);
     free(moves);
     return state;

@@ -280,7 +280,7 @@ bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position
     Span rest = {line, line + length};
     if (!read_fields(&rest, is_960, position, error))
         return false;
-    for (span_skip_blanks(&rest); rest.at < rest.end; span_skip_blanks(&rest))
+    for (span_skip_blanks(&rest); rest.at < rest.end && *rest.at != '#'; span_skip_blanks(&rest))
         if (!span_skip(&rest, ";") && !read_operation(&rest, position, error))
             return false;
     chess_settle(position);

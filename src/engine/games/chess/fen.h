@@ -19,7 +19,7 @@ void fen_format(const Chess *position, FenStyle style, char text[FEN_SIZE]);
 bool fen_parse(const char *text, bool is_960, Chess *position, Error *error);
 
 /* The same for the `length` bytes of a line of a book, which need no NUL. Operations may follow the
- * fields; hmvc and fmvn set the counters and the others are passed over. */
+ * fields; hmvc and fmvn set the counters and the others, like a comment from #, are passed over. */
 bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position, Error *error);
 
 /* Whether a line of a book holds nothing but blanks and a byte order mark. */

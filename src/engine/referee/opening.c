@@ -1,0 +1,143 @@
+#include "engine/referee/opening.h"
+
+#include "base/shuffle.h"
+#include "base/str.h"
+#include "engine/game/book_format.h"
+
+#include <stdlib.h>
+
+enum { ATTEMPTS = 16, MAPPED_LINES_CHECKED = 1000 };
+
+static bool follow_line(const Opening *opening, GameRecord *record, Error *error) {
+    record_start(record, &opening->start, (Rng){0});
+    for (size_t i = 0; i < opening->count && !record_is_over(record); i++) {
+        const char *rule = record_check(record, opening->moves[i]);
+        if (rule)
+            return FAIL_INPUT(error, "move %zu of this opening is illegal: %s", i + 1, rule);
+        record_play(record, opening->moves[i]);
+    }
+    if (!record_is_over(record))
+        return true;
+    const Ending ending = record_ending(record);
+    error_set(error, ERROR_INPUT, "this opening leaves nothing to play: the game is over");
+    if (ending != ENDING_RULES)
+        error_append(error, " by %s", ending_name(record->game, ending));
+    if (record->moves > 1)
+        error_append(error, "; remove it, or set --openings-plies below %u", record->moves);
+    return false;
+}
+
+static bool start_from_line(const Rules *rules, size_t index, GameRecord *record, Error *error) {
+    BookEntry entry = {.most_moves = rules->book_moves ? (size_t)rules->book_moves : SIZE_MAX};
+    if (!book_entry(rules->book, index, &entry.text, &entry.length, error))
+        return false;
+    Opening opening = {.start = rules->initial};
+    const bool ok = book_format(rules->book)->read_entry(rules, &entry, &opening, error) &&
+                    follow_line(&opening, record, error);
+    free(opening.moves);
+    return ok || FAIL_WITHIN(error, "%s:%zu: ", rules->book_source,
+                             book_line_number(rules->book, index) + entry.lines_before);
+}
+
+static bool check_lines(const Rules *rules, Error *error) {
+    size_t count = book_lines(rules->book);
+    if (book_path(rules->book) && count > MAPPED_LINES_CHECKED)
+        count = MAPPED_LINES_CHECKED;
+    GameRecord record;
+    record_init(&record, rules->game);
+    bool ok = true;
+    for (size_t index = 0; ok && index < count; index++)
+        ok = start_from_line(rules, index, &record, error);
+    record_free(&record);
+    return ok;
+}
+
+bool opening_use_book(Rules *rules, Book *book, const char *source, Error *error) {
+    if (!book_open(book, error))
+        return false;
+    book_cut_for(book, rules->spec);
+    if (book_lines(book) == 0)
+        return FAIL_INPUT(error, "%s lists no position; write one a line", source);
+    rules->book = book;
+    rules->book_source = source;
+    char *use = str_format("%d %s", rules->book_moves, rules->spec);
+    const bool ok = book_is_checked(book, use) || check_lines(rules, error);
+    if (ok)
+        book_mark_checked(book, use);
+    free(use);
+    return ok;
+}
+
+size_t opening_root_count(const Rules *rules) {
+    return rules->book ? book_lines(rules->book) : 1;
+}
+
+bool opening_root(const Rules *rules, size_t index, State *state, Error *error) {
+    GameRecord record;
+    record_init(&record, rules->game);
+    const bool ok = !rules->book || start_from_line(rules, index, &record, error);
+    game_copy(rules->game, state, rules->book ? &record.state : &rules->initial);
+    record_free(&record);
+    return ok;
+}
+
+static bool draw_move(const GameRecord *record, const State *state, Rng *rng, Move *moves,
+                      Move *move) {
+    const Game *game = record->game;
+    if (game->opening_move)
+        return game->opening_move(game, state, record->barred, record->barred_count, rng, move);
+    const size_t count = barred_remove(record->barred, record->barred_count, moves,
+                                       game_generate(game, state, moves));
+    *move = moves[rng_below(rng, (uint32_t)count)];
+    return true;
+}
+
+/* If no move is fit, or one would end the game, stops before it and returns false. Rolls come from
+ * the same stream as the moves, and so could not be made again: with dice, each position that is
+ * reached becomes the start. So it does where nothing depends on the way there. */
+static bool play_random_moves(const Rules *rules, Rng *rng, Move *moves, GameRecord *record) {
+    const Game *game = rules->game;
+    const bool keeps_history =
+        !game->roll && (game->repetition != REPETITION_FREE || record->moves > 0);
+    for (int i = 0; i < rules->opening_moves && !record_is_over(record); i++) {
+        State next;
+        Move move = 0;
+        game_copy(game, &next, &record->state);
+        if (game_roll_if_due(game, &next, rng)) {
+            if (!draw_move(record, &next, rng, moves, &move))
+                return false;
+            game_apply(game, &next, move);
+        }
+        if (next.turn.phase == PHASE_OVER)
+            return false;
+        keeps_history ? record_play(record, move) : record_start(record, &next, *rng);
+        if (record_is_over(record)) {
+            record_rewind(record, record->moves - 1);
+            return false;
+        }
+    }
+    return true;
+}
+
+static size_t line_of(const Rules *rules, uint64_t pair) {
+    const size_t lines = book_lines(rules->book);
+    const size_t place = (rules->skipped_lines + pair) % lines;
+    return rules->shuffled ? shuffle_at(rules->shuffle_seed, lines, place) : place;
+}
+
+bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
+                  Error *error) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        if (!rules->book) {
+            State start;
+            rules_deal(rules, &rng, &start);
+            record_start(record, &start, rng);
+        } else if (!start_from_line(rules, line_of(rules, pair), record, error)) {
+            return false;
+        }
+        if (play_random_moves(rules, &rng, moves, record))
+            break;
+    }
+    record_end_opening(record, rng);
+    return true;
+}
