@@ -1,0 +1,6 @@
+/* Stored games as PGN, for `arena export`. */
+#pragma once
+
+#include "bench/export/records.h"
+
+extern const RecordFormat pgn_format;
