@@ -160,7 +160,17 @@ static void add_result(Results *results, const Suite *suite, size_t index) {
     results->any_test |= run->spec.test.active;
 }
 
-/* With `as_json` it prints each run meanwhile. */
+static void warn_of_counts(const Run *run) {
+    if (run->tally.disputed == 0 && run->tally.unconfirmed == 0)
+        return;
+    Text caveat = {0};
+    run_write_caveat(run, &caveat);
+    output_styled(STYLE_DOUBT, "%s against %s: %s.", run_player_name(run, ROLE_A),
+                  run_player_name(run, ROLE_B), caveat.bytes);
+    text_free(&caveat);
+}
+
+/* Meanwhile it prints each run with `as_json`, or else any doubt about who won its games. */
 static bool gather(Store *store, Suite *suite, bool as_json, Results *results, Error *error) {
     const char *separator = "";
     for (size_t i = 0; i < suite->count; i++) {
@@ -176,6 +186,8 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
             json_put(run, "reused", json_boolean(entry->reused));
             print_json_part(separator, run);
             separator = ", ";
+        } else if (entry->run) {
+            warn_of_counts(entry->run);
         }
         suite_close_entry(entry);
     }
