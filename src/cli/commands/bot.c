@@ -3,6 +3,7 @@
 #include "base/suggest.h"
 #include "cli/flags/player_flags.h"
 #include "engine/game/registry.h"
+#include "engine/protocols/gtp/server.h"
 #include "engine/protocols/json/service.h"
 #include "engine/protocols/uci/server.h"
 #include "engine/referee/strategy_registry.h"
@@ -24,6 +25,7 @@ static bool serve_json(Bot *bot, int input, int output, Error *error) {
 static const Protocol protocols[] = {
     {"json", serve_json},
     {"uci", uci_serve},
+    {"gtp", gtp_serve},
 };
 
 static const Protocol *find_protocol(const Args *args, Error *error) {
@@ -87,7 +89,7 @@ static Status bot_run(const Args *args, Error *error) {
 
 static const Flag bot_flags[] = {
     {"name", "TEXT", "the name that it gives (default: the player's)"},
-    {"protocol", "NAME", "what it speaks: json (the default) or uci"},
+    {"protocol", "NAME", "what it speaks: json (the default), uci or gtp"},
     {"connect", NULL, "play over TCP, at HOST:PORT or else at the {\"host\", \"port\"} on stdin"},
     {"extras", NULL, "ask the caller for the game and its seeds (default: if arena started it)"},
     {0},

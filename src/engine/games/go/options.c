@@ -13,9 +13,13 @@ static double usual_komi(const OptionValue *values) {
     return values[HANDICAP].integer ? 0.5 : 7.5;
 }
 
+uint16_t go_usual_move_limit(uint8_t size) {
+    return (uint16_t)(3 * size * size > MOVE_LIMIT_LEAST_USUAL ? 3 * size * size
+                                                               : MOVE_LIMIT_LEAST_USUAL);
+}
+
 static double usual_move_limit(const OptionValue *values) {
-    const int64_t limit = 3 * values[SIZE].integer * values[SIZE].integer;
-    return limit > MOVE_LIMIT_LEAST_USUAL ? (double)limit : MOVE_LIMIT_LEAST_USUAL;
+    return go_usual_move_limit((uint8_t)values[SIZE].integer);
 }
 
 const Option go_options[] = {
