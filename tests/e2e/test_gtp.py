@@ -1,14 +1,14 @@
 """GTP from both ends: arena as the controller of a mock or of its own bot, and as an engine."""
 
 import pytest
-from harness import ROOT
-from outside import python
+from engines import gtp_mock as mock
+from outside import ARENA
 
 SMALL = "go:size=5,komi=0.5"
 
 
-def mock(*responses):
-    return python(ROOT / "tests/support/gtp_mock.py", *responses).replace("cmd:", "gtp:", 1)
+def bot(player, flags=""):
+    return f"gtp:{ARENA} bot --protocol gtp --player {player} {flags}"
 
 
 def play(arena, engine, *words, game=SMALL, n=1, **options):
@@ -22,6 +22,16 @@ def fail(arena, engine, *words, status=4):
 
 def told(arena):
     return (arena.folder / "gtp.log").read_text().removesuffix("quit\n").splitlines()
+
+
+def test_the_bot_plays_the_same_games_on_any_number_of_threads(arena):
+    one, two = (arena.match("go:size=7,handicap=2", bot("mcts:sims=20"), bot("random"), 8,
+                            "--opening-moves", 3, "--threads", threads) for threads in (1, 2))
+    assert (one["digest"], one["distinct_games"]) == (two["digest"], 8)
+    assert (one["forfeits_a"], one["forfeits_b"], one["disputed_games"]) == (0, 0, 0)
+    for game in arena.json("games", one["run"]):
+        assert game["margin"] == game["margin_by_a"] == game["margin_by_b"]
+        assert game["margin"] * game["points"] > 0
 
 
 def test_a_resignation_is_a_loss_with_no_margin(arena):
@@ -98,6 +108,8 @@ def test_another_winner_by_its_own_count_is_reported_everywhere(arena):
         assert "B by 0.5; A disputes it, and counts A by 2" in arena(*command).stdout
     arena("report", "--out", "report")
     assert "names another winner" in (arena.folder / "report/index.html").read_text()
+    arena.write("suite.ini", f"[match]\ngame = {SMALL}\na = {words[3]}\nb = greedy\nn = 2\n")
+    assert note in arena("run", "suite.ini", "--quiet").stdout
 
 
 @pytest.mark.parametrize("response", ["? cannot score", "= who knows", "exit"])
@@ -128,3 +140,30 @@ def test_a_bad_move_forfeits(arena, response, cause):
 def test_an_engine_that_cannot_play_does_not_start(arena, response, words):
     message = fail(arena, mock(response))
     assert "did not start" in message and words in message
+
+
+def test_verify_tries_an_engine(arena):
+    small = "go:size=7,move-limit=20"
+    check = arena.json("verify", "--game", small, "--player", bot("greedy"), "--n", 2)
+    assert [manner["title"] for manner in check["manners"] if not manner["kept"]] == [
+        "can be asked to capture dead stones"]
+    shown = arena("verify", "--game", small, "--player", mock("genmove== C3", "final_score== W+7.5"),
+                  status=1).stdout
+    assert "illegal move" in shown and "take-turn" not in shown
+    assert 'a board that is W+0.5, it answered "W+7.5"' in shown and "takes a seed: no" in shown
+
+
+def test_the_bot_answers_as_the_protocol_says(arena):
+    dialogue = [
+        ("7 protocol_version # a comment", "=7 2"), ("\n  # nothing\n\tname\r", "= greedy"),
+        ("known_command undo", "= true"), ("8 dance", "?8 unknown command"),
+        ("boardsize 25", "? unacceptable size"), ("boardsize 9", "="), ("komi 0.5", "="),
+        ("fixed_handicap 2", "= C3 G7"), ("set_free_handicap A1 A2", "? board not empty"),
+        ("final_score", "= B+78.5"), ("undo", "? cannot undo"), ("play white c3", "? illegal move"),
+        ("boardsize 2", "="), ("play b A1", "="), ("play B b2", "="),
+        ("play w A2", "? illegal move"), ("genmove w", "= pass"), ("undo", "="), ("undo", "="),
+        ("final_status_list alive", "= A1"), ("quit", "="),
+    ]
+    typed = "".join(f"{line}\n" for line, _ in dialogue) + "name\n"
+    output = arena("bot", "--protocol", "gtp", "--player", "greedy", stdin=typed).stdout
+    assert [part.strip() for part in output.split("\n\n")] == [*(to for _, to in dialogue), ""]

@@ -4,6 +4,9 @@
 
 #include "engine/protocols/external_player.h"
 
+/* genmove, but with no pass while the other side has dead stones on the board. */
+#define GTP_CLEANUP "kgs-genmove_cleanup"
+
 enum { GTP_RESPONSE_SIZE_MAX = 1 << 16 };
 
 /* `GtpResponse response = {0}` is ready for its first line. */

@@ -2,11 +2,10 @@
 #include "base/str.h"
 #include "engine/games/go/text.h"
 #include "engine/protocols/gtp/board.h"
+#include "engine/protocols/gtp/manners.h"
 #include "engine/protocols/shell.h"
 
 #include <math.h>
-
-#define CLEANUP "kgs-genmove_cleanup"
 
 typedef struct {
     GtpEngine engine;
@@ -25,7 +24,9 @@ static bool learn_name(GtpPlayer *self, Violation *violation) {
             text_format(&name, "%.*s ", (int)strcspn(gtp_answer(engine), "\n"), gtp_answer(engine));
     }
     const char *given = name.bytes ? str_trim(name.bytes) : "";
-    str_fit(self->name, sizeof self->name, *given ? given : engine->base.base.entrant->name);
+    const Entrant *entrant = engine->base.base.entrant;
+    str_fit(self->name, sizeof self->name,
+            *given && !entrant->settings.name ? given : entrant->name);
     text_free(&name);
     return ok;
 }
@@ -74,7 +75,7 @@ static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Viol
     GtpEngine *engine = &self->engine;
     if (!gtp_board_update(&self->board, engine, request, violation) ||
         !tell_time(engine, request, violation) ||
-        !gtp_ask_move(engine, self->clearing ? CLEANUP : "genmove", request, violation))
+        !gtp_ask_move(engine, self->clearing ? GTP_CLEANUP : "genmove", request, violation))
         return false;
     reply->nanoseconds = link_turn_nanoseconds(&engine->base.link);
     if (!gtp_agreed(engine, CAUSE_BAD_REPLY, violation))
@@ -102,7 +103,7 @@ static bool gtp_turn(Player *player, const Request *request, Reply *reply, Viola
     if (!generate(self, request, reply, violation))
         return false;
     if (!reply->resigns && reply->move == GO_PASS && !self->clearing &&
-        gtp_knows(&self->engine, CLEANUP)) {
+        gtp_knows(&self->engine, GTP_CLEANUP)) {
         self->clearing = true;
         if (!take_back(self, violation) || !generate(self, request, reply, violation))
             return false;
@@ -156,4 +157,5 @@ const Strategy gtp_strategy = {
     .takes_options = true,
     .inspect = gtp_inspect,
     .create = gtp_create,
+    .try_manners = gtp_try_manners,
 };
