@@ -1,0 +1,87 @@
+"""Games of Go out to SGF, and back in as openings."""
+
+import re
+
+import pytest
+from engines import gtp_mock
+
+GAME = "go:size=5,komi=0.5"
+BOOK = "(;GM[1]SZ[5]C[one];B[cc];W[bb](;B[db])(;B[aa]))\n(;SZ[5]AB[aa][ee]PL[W];W[cc];B[])\n"
+
+
+def values(sgf, name):
+    return re.findall(rf"(?<![A-Z]){name}\[((?:[^]\\]|\\.)*)\]", sgf)
+
+
+def points(sgf):
+    """As GTP has them, on a board of size 5."""
+    return ["ABCDE"[ord(at[0]) - ord("a")] + str(5 - ord(at[1]) + ord("a")) if at else "pass"
+            for at in values(sgf, "[BW]")]
+
+
+def starts(arena, book, *flags, n=4):
+    run = arena.match(GAME, "greedy", "random", n, "--openings", arena.write("book", book), *flags)
+    return [arena.json("replay", run["run"], game)["plies"][0]["position"] for game in range(0, n, 2)]
+
+
+def test_each_game_has_its_moves_players_and_margin(arena):
+    arena.match(GAME, "mcts:sims=50", "greedy", 2, "--opening-moves", 2, "--a-name", "a]\\")
+    arena("export", "--out", "all.sgf")
+    arena("export", "--format", "sgf", "--out", "games/")
+    files = [(arena.folder / f"games/1-{game}.sgf").read_text() for game in range(2)]
+    assert "".join(files) == (arena.folder / "all.sgf").read_text()
+    for index, sgf in enumerate(files):
+        game = arena.json("replay", 1, index)
+        assert points(sgf)[2:] == [ply["move"] for ply in game["plies"]]
+        assert values(sgf, "PW" if index else "PB") == ["a\\]\\\\"]
+        lead = -game["margin"] if index else game["margin"]
+        assert values(sgf, "RE") == [f"B+{lead}" if lead > 0 else f"W+{-lead}"]
+    assert points(files[0])[:2] == points(files[1])[:2]
+
+
+@pytest.mark.parametrize("response, flags, results", [
+    ("= resign", [], ["W+R", "B+R"]), ("hang", ["--tc", "0.1"], ["W+T", "B+T"]),
+    ("= Z9", [], ["W+F", "B+F"]), ("= A1", ["--max-moves", 1], ["0", "0"])])
+def test_a_game_that_ends_early_says_how(arena, response, flags, results):
+    arena.match(GAME, gtp_mock(f"genmove={response}"), "greedy", 2, *flags)
+    assert values(arena("export", "--format", "sgf").stdout, "RE") == results
+
+
+def test_clocks_and_disputes_are_written(arena):
+    arena.match(GAME, gtp_mock("final_score== B+3"), gtp_mock(), 1, "--tc", "600+100")
+    sgf = arena("export", "--format", "sgf").stdout
+    assert [values(sgf, name) for name in ("TM", "OT", "RE")] == [["600"], ["600+100"], ["W+0.5"]]
+    assert [700 < float(left) <= 800 for left in values(sgf, "[BW]L")] == [True, True]
+    assert "B by 0.5; A disputes it, and counts A by 3" in values(sgf, "C")[0]
+
+
+@pytest.mark.parametrize("book", [BOOK, "\ufeffFrom: a friend\r\n" + BOOK.replace(";", "\r\n;")])
+def test_each_game_of_a_file_is_an_opening(arena, book):
+    assert starts(arena, book) == ["...../.O.X./..X../...../..... w moves=3",
+                                   "X..../...../..O../...../....X w passes=1 moves=2"]
+    assert points(arena("export", "--format", "sgf", "--limit", 1).stdout)[:3] == ["C3", "B4", "D4"]
+
+
+def test_finished_games_are_openings_once_they_are_cut(arena):
+    arena.match(GAME, "mcts:sims=5", "mcts:sims=5", 2)
+    book = arena("export", "--format", "sgf").stdout
+    refused = arena("--game", GAME, "--a", "random", "--b", "random", "--openings",
+                    arena.write("book", book), status=2)
+    assert "--openings-plies" in refused.stderr
+    assert starts(arena, book, "--openings-plies", 6) == [
+        arena.json("replay", 1, game)["plies"][6]["position"] for game in range(2)]
+
+
+def test_a_book_of_positions_may_mention_sgf(arena):
+    position = "X..../...../...../...../..... w"
+    assert starts(arena, f"# from (;B[aa])\n{position}\n", n=2) == [position]
+
+
+@pytest.mark.parametrize("book, words", [
+    (BOOK + "(;SZ[9])", "book:3: this game is on a board of size 9"),
+    (BOOK + "(;SZ[5];B[aa]\n;W[aa])", "book:4: move 2, White at A5, is illegal"),
+    (BOOK[:-3], "book:2: a [ here is never closed")])
+def test_a_fault_is_found_by_its_line(arena, book, words):
+    arena.write("book", book)
+    assert words in arena("--game", GAME, "--a", "random", "--b", "random", "--openings", "book",
+                          status=2).stderr
