@@ -1,0 +1,24 @@
+"""Go's built-in players are yardsticks in users' baselines, so their play must never change. A
+better player gets a new name, and these digests stay."""
+
+import pytest
+
+# Against `random` with seed 1: from the start, and after three random moves.
+PINNED = [
+    ("go:size=9,komi=7", "random", 8, "a1245ccfbfb64e91", "f4bef50005f1bbb9"),
+    ("go:size=9,komi=7", "greedy", 4, "b9d2d3cc0df4da27", "bbd4bf59ee846c83"),
+    ("go:size=9,komi=7", "greedy:noise=0.2", 4, "213c5f787b7e5841", "bcea9d9fba805e5c"),
+    ("go:size=9,komi=7", "minimax:depth=2", 2, "b83912aa43bc3fea", "569d1ffb28d476e6"),
+    ("go:size=9,komi=7", "mcts:sims=30", 2, "1a99c2dcafba285c", "e1afba1a7325baf7"),
+    ("go:size=5,komi=0.5", "mcts", 2, "7538eb6d7da55194", "242813dbfd57248e"),
+    ("go:size=5,komi=0.5", "minimax", 2, "de6df242d38dfc72", "92e8d7015da3289d"),
+    ("go:size=4,ko=situational,suicide", "mcts:sims=50", 8, "7d2498c09b010d0a", "800bf8cb4a619e4d"),
+    ("go:size=3,ko=simple", "mcts:sims=50", 8, "0b39aa3f8db875c9", "70917d52b83adf60"),
+    ("go:handicap=4,move-limit=80", "mcts:sims=10", 2, "9a5891376362b8f7", "084ecb80f42788b4"),
+]
+
+
+@pytest.mark.parametrize("game, player, games, plain, varied", PINNED)
+def test_a_built_in_player_plays_as_it_always_has(arena, game, player, games, plain, varied):
+    assert arena.match(game, player, "random", games)["digest"] == plain
+    assert arena.match(game, player, "random", games, "--opening-moves", 3)["digest"] == varied
