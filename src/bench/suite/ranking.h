@@ -39,7 +39,7 @@ bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *fo
 /* NULL if the suite has no such game. */
 const GameTable *ranking_table(const Ranking *ranking, const char *game);
 
-/* Adds "3 timeout, 1 crash", or nothing. */
+/* Adds "timeout: 3, crash: 1", or nothing. */
 void ranking_write_faults(const GameTable *table, const char *player, Text *text);
 
 /* An array with a flat object for each of the table's players, the best first, and then for each

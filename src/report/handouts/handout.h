@@ -35,6 +35,7 @@ typedef struct {
     Student *students;
     size_t count, capacity;
     Redaction redaction;
+    Origin latest; /* of its runs */
 } Class;
 
 /* NULL if nobody has that name. */

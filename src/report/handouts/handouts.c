@@ -67,6 +67,8 @@ static bool survey_runs(Class *class, Error *error) {
             const MatchSpec *spec = &entry->run->spec;
             Student *student = class_student(class, run_player_name(entry->run, role));
             hide_folder(class, spec->directory);
+            if (strcmp(entry->run->origin.started_at, class->latest.started_at) > 0)
+                class->latest = entry->run->origin;
             if (student && !student->directory)
                 student->directory = str_copy(spec->players[role].directory);
             if (student && !spec->summary_only)
