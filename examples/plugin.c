@@ -42,7 +42,8 @@ static ArenaMove turn(void *player, const ArenaState *state) {
     int best = INT_MIN;
     uint32_t ties = 0;
     for (size_t i = 0; i < count; i++) {
-        ArenaState after = *state;
+        ArenaState after;
+        arena_copy(game, &after, state);
         game->apply(game, &after, self->moves[i]);
         const int score = worth(game, &after, state->side);
         if (score > best) {

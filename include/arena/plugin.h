@@ -6,21 +6,23 @@
  * The library defines `arena_plugin`. arena creates one player for each thread and seat, and calls
  * different players at the same time, so what a player changes belongs in `self`, not in globals.
  *
- * Within a version, structures only grow at the end, and only those that arena fills. */
+ * Within a version, structures only grow at the end, and only those that arena fills. A library
+ * that was built with version 1 still loads, and its source still compiles. */
 #ifndef ARENA_PLUGIN_H
 #define ARENA_PLUGIN_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-#define ARENA_PLUGIN_VERSION 1
+#define ARENA_PLUGIN_VERSION 2
 
-enum { ARENA_TEXT_SIZE = 256, ARENA_ROLLS_MAX = 21 };
+enum { ARENA_TEXT_SIZE = 512, ARENA_ROLLS_MAX = 256 };
 
 enum {
     ARENA_TO_MOVE, /* `side` has at least one move, which may be a pass */
@@ -28,19 +30,20 @@ enum {
     ARENA_OVER
 };
 
-/* A position: copy it by assignment. Equal ones are equal in their first `state_size` bytes. */
+/* A position: copy it by assignment, or faster with arena_copy. Equal ones are equal in their first
+ * `state_size` bytes. */
 typedef struct __attribute__((aligned(16))) {
     uint8_t side;  /* 0 or 1 */
     uint8_t phase; /* ARENA_TO_MOVE, ARENA_TO_ROLL or ARENA_OVER */
-    uint8_t hidden[126];
+    uint8_t hidden[510];
 } ArenaState;
 
 /* A whole turn. Get one from `generate` or `parse_move`. */
 typedef uint64_t ArenaMove;
 
 typedef struct {
-    uint8_t high, low;
-    uint8_t weight; /* its chance is its share of the sum of the weights */
+    uint8_t high, low; /* the dice; in other games of chance, two bytes that name the outcome */
+    uint16_t weight;   /* its chance is its share of the sum of the weights */
 } ArenaRoll;
 
 /* The rules. Every function takes the game itself first, and may be called from any thread. */
@@ -52,7 +55,8 @@ struct ArenaGame {
     size_t most_moves; /* the room that `generate` needs */
 
     /* In ARENA_TO_MOVE. `generate` lists the legal moves and returns how many. `check` returns
-     * NULL, or the rule that a move breaks. `apply` takes only a legal move. */
+     * NULL, or the rule that a move breaks. `apply` takes only a legal move. In the position
+     * where the player is to move, the first two know of moves that the history forbids too. */
     size_t (*generate)(const ArenaGame *game, const ArenaState *state, ArenaMove *moves);
     const char *(*check)(const ArenaGame *game, const ArenaState *state, ArenaMove move);
     void (*apply)(const ArenaGame *game, ArenaState *state, ArenaMove move);
@@ -84,6 +88,47 @@ struct ArenaGame {
     bool (*cancelled)(const ArenaGame *game);
 };
 
+static inline void arena_copy(const ArenaGame *game, ArenaState *to, const ArenaState *from) {
+    memcpy(to, from, 64);
+    if (game->state_size > 64)
+        memcpy(to, from, game->state_size);
+}
+
+/* A move, or if `is_roll` a roll, of `side`. */
+typedef struct {
+    ArenaMove move;
+    ArenaRoll roll; /* its weight is not set */
+    uint8_t side;
+    bool is_roll;
+} ArenaStep;
+
+/* A side's time control as it stands. Times are seconds, and what is 0 sets no limit. */
+typedef struct {
+    double left, increment;
+    double move_time;
+    uint64_t nodes;
+    uint32_t depth;
+    uint32_t moves_to_go; /* until more time is added, counting this one */
+} ArenaClock;
+
+/* It lasts until `think` returns. */
+typedef struct {
+    const ArenaState *state; /* in ARENA_TO_MOVE */
+    const ArenaState *start; /* of the game, from which the steps led to `state` */
+    const ArenaStep *steps;
+    size_t step_count;
+    ArenaClock own, opponent;
+} ArenaRequest;
+
+/* It is given zeroed. The score and the depth are stored with the move. */
+typedef struct {
+    ArenaMove move;
+    int32_t score; /* if `scored`: how well it stands, as --resign and --draw read it */
+    int16_t depth;
+    bool scored;
+    bool resigns; /* in place of a move */
+} ArenaReply;
+
 typedef struct {
     uint32_t version; /* ARENA_PLUGIN_VERSION */
     const char *game; /* the only game that it plays, or NULL */
@@ -102,6 +147,13 @@ typedef struct {
 
     /* Optional. */
     void (*destroy)(void *self);
+
+    /* Optional, in place of `turn`: for a player that wants the history or the clocks, or has more
+     * to say than a move. */
+    void (*think)(void *self, const ArenaRequest *request, ArenaReply *reply);
+
+    /* Optional, between games: takes a value of --option, or returns false if it cannot. */
+    bool (*set_option)(void *self, const char *name, const char *value);
 } ArenaPlugin;
 
 extern __attribute__((visibility("default"))) const ArenaPlugin arena_plugin;

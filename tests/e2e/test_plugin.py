@@ -86,3 +86,53 @@ def test_what_is_no_plugin_is_refused(arena):
                           ("empty.so", "does not define arena_plugin")]:
         done = arena("--game", SMALL, "--a", f"plugin:{path}", "--b", "random", status=2)
         assert message in done.stderr
+
+
+THINKER = """#include <arena/plugin.h>
+#include <stdlib.h>
+typedef struct { const ArenaGame *game; size_t patience; ArenaMove moves[4000]; } Self;
+static void *create(const ArenaGame *game) {
+    Self *self = calloc(1, sizeof *self);
+    self->game = game;
+    return self;
+}
+static bool set_option(void *self, const char *name, const char *value) {
+    return strcmp(name, "patience") == 0 && (((Self *)self)->patience = atoi(value)) > 0;
+}
+static void think(void *player, const ArenaRequest *request, ArenaReply *reply) {
+    Self *self = player;
+    const ArenaGame *game = self->game;
+    ArenaState state = *request->start;
+    size_t moves = 0;
+    for (const ArenaStep *step = request->steps; step < request->steps + request->step_count; step++)
+        step->is_roll ? game->roll(game, &state, step->roll)
+                      : (moves++, game->apply(game, &state, step->move));
+    if (memcmp(&state, request->state, game->state_size) != 0)
+        abort();
+    game->generate(game, &state, self->moves);
+    *reply = (ArenaReply){self->moves[0], moves, request->own.depth, true, moves >= self->patience};
+}
+const ArenaPlugin arena_plugin = {ARENA_PLUGIN_VERSION, .create = create, .destroy = free,
+                                  .think = think, .set_option = set_option};
+"""
+
+
+@pytest.mark.parametrize("game", ["backgammon", "go:size=9"])
+def test_one_that_thinks_has_the_history_its_limits_and_its_options(arena, game):
+    compile_plugin(arena.write("p.c", THINKER), arena.folder / "p.so")
+    match = arena.match(game, "plugin:p.so", "random", 4, "--a-option", "patience=6",
+                        "--a-tc", "depth=7")
+    assert (match["losses"], match["endings"]) == (4, {"resignation": 4})
+    plies = arena.json("replay", 1, 0)["plies"]
+    notes = [(i, ply["score"], ply["depth"]) for i, ply in enumerate(plies) if ply["player"] == "a"]
+    assert len(notes) == 3 and all(note == (note[0], note[0], 7) for note in notes)
+    refused = arena("--game", game, "--a", "plugin:p.so", "--b", "random", "--a-option", "x=1",
+                    status=2)
+    assert "refuses the option x=1" in refused.stderr
+
+
+def test_one_that_does_not_think_is_kept_from_repeating_a_position(arena):
+    player = build(arena, """ArenaMove moves[8];
+                             size_t count = game->generate(game, state, moves);
+                             return moves[rand() % count];""")
+    assert arena.match("go:size=2", player, "random", 400, "--threads", 1)["forfeits_a"] == 0

@@ -121,7 +121,8 @@ void ranking_write_faults(const GameTable *table, const char *player, Text *text
     const char *cause = NULL;
     json_t *fault = NULL;
     json_object_foreach (json_object_get(table->faults, player), cause, fault) {
-        text_format(text, "%s%s: %s", separator, cause, number_count(json_count_at(fault, "count")).text);
+        text_format(text, "%s%s: %s", separator, cause,
+                    number_count(json_count_at(fault, "count")).text);
         separator = ", ";
     }
 }

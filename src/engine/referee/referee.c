@@ -16,8 +16,8 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
     *referee = (Referee){
         .seed = seed,
         .entrants = {a, b},
-        .plain = !clocked && game->repetition == REPETITION_FREE && !a->strategy->separate &&
-                 !b->strategy->separate && !adjudication_is_set(&a->rules->adjudication),
+        .plain = !clocked && game->repetition == REPETITION_FREE && !a->deliberates &&
+                 !b->deliberates && !adjudication_is_set(&a->rules->adjudication),
         .moves = game_new_moves(game),
     };
     record_init(&referee->record, game);

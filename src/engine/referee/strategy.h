@@ -28,7 +28,7 @@ typedef struct {
     const Option *options; /* or NULL; `noise` is added to them */
     const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
     bool outside;  /* not arena's code: it may forfeit, and its games may not follow from a seed */
-    bool separate; /* another process, which has time limits, and may be told the history */
+    bool separate; /* another process, which has time limits */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
 
@@ -79,7 +79,8 @@ struct Entrant {
     char name[PLAYER_NAME_SIZE];
     OptionValue options[OPTIONS_MAX]; /* parallel to the strategy's */
     PlayerOptions player_options;     /* from `settings.options` */
-    int threads; /* that its program thinks on, if `prepare` has found that out; else 0 */
+    int threads;      /* that its program thinks on, if `prepare` has found that out; else 0 */
+    bool deliberates; /* it may be told the history and the clocks, resign, and give scores */
     double noise;
     uint64_t fingerprint;
     void *shared;

@@ -9,7 +9,7 @@
 
 typedef struct {
     void *handle;
-    const ArenaPlugin *plugin;
+    ArenaPlugin plugin; /* with NULL for what its version lacks */
 } Library;
 
 typedef struct {
@@ -17,25 +17,34 @@ typedef struct {
     const ArenaPlugin *plugin;
     void *self;
     PluginGame game;
-    ArenaState state; /* a copy, so that the referee's own is out of the plugin's reach */
+    ArenaState state, start; /* copies, so that the referee's own are out of the plugin's reach */
+    ArenaStep *steps;
+    size_t step_capacity;
 } Plugged;
 
-static bool check_plugin(const ArenaPlugin *plugin, const Game *game, Error *error) {
-    if (!plugin)
+static bool read_plugin(const ArenaPlugin *found, const Entrant *entrant, ArenaPlugin *plugin,
+                        Error *error) {
+    const Game *game = entrant->rules->game;
+    if (!found)
         return FAIL_INPUT(error, "it does not define arena_plugin; see include/arena/plugin.h");
-    if (plugin->version != ARENA_PLUGIN_VERSION)
+    if (found->version < 1 || found->version > ARENA_PLUGIN_VERSION)
         return FAIL_INPUT(error,
                           "it is for version %u of the plugin interface, and this arena has "
                           "version %d; build it again",
-                          plugin->version, ARENA_PLUGIN_VERSION);
-    if (game->state_size > sizeof(ArenaState))
+                          found->version, ARENA_PLUGIN_VERSION);
+    *plugin = (ArenaPlugin){0};
+    memcpy(plugin, found, found->version == 1 ? offsetof(ArenaPlugin, think) : sizeof *plugin);
+    if (plugin->version == 1 && game->state_size > PLUGIN_1_STATE_SIZE)
         return FAIL_INPUT(error,
-                          "the positions of %s are too large for version 1 of the plugin interface",
+                          "the positions of %s are too large for version 1 of the plugin "
+                          "interface; build it again with this arena's plugin.h",
                           game->name);
-    if (!plugin->create || !plugin->turn)
-        return FAIL_INPUT(error, "its arena_plugin needs both create and turn");
+    if (!plugin->create || (!plugin->turn && !plugin->think))
+        return FAIL_INPUT(error, "its arena_plugin needs both create and turn, or think");
     if (plugin->game && !str_same_name(plugin->game, game->name))
         return FAIL_INPUT(error, "it plays only %.60s, not %s", plugin->game, game->name);
+    if (entrant->player_options.count > 0 && !plugin->set_option)
+        return FAIL_INPUT(error, "it takes no --option, for its arena_plugin has no set_option");
     return true;
 }
 
@@ -53,8 +62,7 @@ static bool open_library(const Entrant *entrant, Library *library, Error *error)
     free(path);
     if (!library->handle)
         return FAIL_INPUT(error, "cannot load the plugin: %s", dlerror());
-    library->plugin = dlsym(library->handle, "arena_plugin");
-    if (check_plugin(library->plugin, entrant->rules->game, error))
+    if (read_plugin(dlsym(library->handle, "arena_plugin"), entrant, &library->plugin, error))
         return true;
     dlclose(library->handle);
     return FAIL_WITHIN(error, "plugin %s: ", entrant->argument);
@@ -68,21 +76,9 @@ static bool plugin_inspect(Entrant *entrant, Error *error) {
     Library library;
     if (!readable || !open_library(entrant, &library, error))
         return false;
+    entrant->deliberates = library.plugin.think != NULL;
     dlclose(library.handle);
     return true;
-}
-
-static bool plugin_prepare(Entrant *entrant, Error *error) {
-    Library library;
-    if (!open_library(entrant, &library, error))
-        return false;
-    entrant->shared = memory_copy(&library, sizeof library);
-    return true;
-}
-
-static void plugin_release(void *shared) {
-    dlclose(((Library *)shared)->handle);
-    free(shared);
 }
 
 static bool plugin_start_game(Player *player, const GameStart *start, Violation *violation) {
@@ -92,11 +88,55 @@ static bool plugin_start_game(Player *player, const GameStart *start, Violation 
     return true;
 }
 
+static ArenaClock clock_of(const Request *request, unsigned side) {
+    if (!request->clocks)
+        return (ArenaClock){0};
+    const Clock *clock = &request->clocks->of[side];
+    const TimeControl *control = &clock->control;
+    return (ArenaClock){clock->left,    control->increment, control->move_time,
+                        control->nodes, control->depth,     clock->moves_to_go};
+}
+
+static void think(Plugged *plugged, const Request *request, Reply *reply) {
+    const History *history = request->history;
+    const size_t count = history ? history->count : 0;
+    plugged->steps =
+        memory_reserve(plugged->steps, &plugged->step_capacity, count + 1, sizeof(ArenaStep));
+    for (size_t i = 0; i < count; i++) {
+        const Step *step = &history->steps[i];
+        plugged->steps[i] =
+            step->is_roll ? (ArenaStep){0, plugin_roll((Chance){step->roll, 0}), step->side, true}
+                          : (ArenaStep){.move = step->move, .side = step->side};
+    }
+    game_copy(plugged->base.game, (State *)&plugged->start,
+              history ? &history->start : request->state);
+    const unsigned side = request->state->turn.side;
+    const ArenaRequest asked = {&plugged->state, &plugged->start,         plugged->steps,
+                                count,           clock_of(request, side), clock_of(request, !side)};
+    ArenaReply answer = {0};
+    plugged->plugin->think(plugged->self, &asked, &answer);
+    *reply = (Reply){.move = answer.move,
+                     .score = answer.score,
+                     .depth = answer.depth,
+                     .scored = answer.scored,
+                     .resigns = answer.resigns};
+}
+
 static bool plugin_turn(Player *player, const Request *request, Reply *reply,
                         Violation *violation) {
     Plugged *plugged = (Plugged *)player;
     game_copy(plugged->base.game, (State *)&plugged->state, request->state);
-    reply->move = plugged->plugin->turn(plugged->self, &plugged->state);
+    plugged->game.request = request;
+    if (plugged->plugin->think)
+        think(plugged, request, reply);
+    else
+        reply->move = plugged->plugin->turn(plugged->self, &plugged->state);
+    plugged->game.request = NULL;
+    if (plugged->game.overflow)
+        return FAIL_VIOLATION(violation, CAUSE_NO_START,
+                              "%s of this game are too large for version 1 of the plugin "
+                              "interface; build it again with this arena's plugin.h",
+                              plugged->game.overflow);
     return !entrant_cancelled(plugged->base.entrant) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");
 }
@@ -113,21 +153,49 @@ static void plugin_destroy(Player *player) {
     Plugged *plugged = (Plugged *)player;
     if (plugged->self && plugged->plugin->destroy)
         plugged->plugin->destroy(plugged->self);
+    free(plugged->steps);
     builtin_destroy(player);
+}
+
+static bool set_options(const Plugged *plugged, const PlayerOptions *options, Error *error) {
+    for (const PlayerOption *each = options->items; each < options->items + options->count; each++)
+        if (!plugged->plugin->set_option(plugged->self, each->name, each->value))
+            return FAIL_INPUT(error, "the plugin refuses the option %.100s=%.100s", each->name,
+                              each->value);
+    return true;
 }
 
 static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
-    plugged->plugin = ((const Library *)entrant->shared)->plugin;
-    plugged->game = plugin_game_for(entrant);
+    plugged->plugin = &((const Library *)entrant->shared)->plugin;
+    plugged->game = plugin_game_for(entrant, plugged->plugin->version);
     plugged->self = plugged->plugin->create(&plugged->game.shown);
-    if (plugged->self)
+    if (plugged->self ? set_options(plugged, &entrant->player_options, error)
+                      : FAIL_SYSTEM(error, "the plugin's create returned NULL"))
         return (Player *)plugged;
     plugin_destroy((Player *)plugged);
-    error_set(error, ERROR_SYSTEM, "the plugin's create returned NULL");
     return NULL;
+}
+
+static void plugin_release(void *shared) {
+    dlclose(((Library *)shared)->handle);
+    free(shared);
+}
+
+/* Only a player can refuse an option, so one is made before any game. */
+static bool plugin_prepare(Entrant *entrant, Error *error) {
+    Library library;
+    if (!open_library(entrant, &library, error))
+        return false;
+    entrant->shared = memory_copy(&library, sizeof library);
+    if (entrant->player_options.count == 0)
+        return true;
+    Player *trial = plugin_create(entrant, error);
+    if (trial)
+        plugin_destroy(trial);
+    return trial != NULL;
 }
 
 const Strategy plugin_strategy = {
@@ -135,6 +203,7 @@ const Strategy plugin_strategy = {
     .summary = "a shared library, as fast as a built-in strategy",
     .argument = "PATH",
     .outside = true,
+    .takes_options = true,
     .inspect = plugin_inspect,
     .prepare = plugin_prepare,
     .release = plugin_release,

@@ -3,14 +3,16 @@
 #include "base/str.h"
 #include "engine/game/registry.h"
 
-_Static_assert(sizeof(ArenaState) % STATE_SIZE_SMALL == 0 && alignof(State) <= alignof(ArenaState),
+_Static_assert(sizeof(ArenaState) == sizeof(State) && alignof(State) <= alignof(ArenaState),
                "an ArenaState must serve as a State");
 _Static_assert(offsetof(Turn, side) == offsetof(ArenaState, side) &&
                    offsetof(Turn, phase) == offsetof(ArenaState, phase) &&
                    (int)PHASE_MOVE == ARENA_TO_MOVE && (int)PHASE_ROLL == ARENA_TO_ROLL &&
                    (int)PHASE_OVER == ARENA_OVER,
                "plugins read the Turn in place");
-_Static_assert((int)MOVE_TEXT_SIZE <= ARENA_TEXT_SIZE, "plugins' buffers must be large enough");
+_Static_assert((int)MOVE_TEXT_SIZE <= PLUGIN_1_TEXT_SIZE &&
+                   (int)STATE_TEXT_SIZE <= ARENA_TEXT_SIZE && (int)CHANCES_MAX <= ARENA_ROLLS_MAX,
+               "plugins' buffers must be large enough");
 
 static const Game *game_of(const ArenaGame *shown) {
     return ((const PluginGame *)shown)->game;
@@ -29,12 +31,25 @@ static void overflow_if(const ArenaGame *shown, bool overflows, const char *what
         game.whole->overflow = what;
 }
 
+/* The request, if it bars any moves in this position. */
+static const Request *barring(const ArenaGame *shown, const ArenaState *state) {
+    const Request *request = ((const PluginGame *)shown)->request;
+    return request && request->barred_count > 0 &&
+                   memcmp(state, request->state, shown->state_size) == 0
+               ? request
+               : NULL;
+}
+
 static size_t generate(const ArenaGame *shown, const ArenaState *state, ArenaMove *moves) {
-    return game_generate(game_of(shown), state_of(state), moves);
+    const Request *request = barring(shown, state);
+    return request ? request_legal_moves(request, game_of(shown), moves)
+                   : game_generate(game_of(shown), state_of(state), moves);
 }
 
 static const char *check(const ArenaGame *shown, const ArenaState *state, ArenaMove move) {
-    return game_check(game_of(shown), state_of(state), move);
+    const Request *request = barring(shown, state);
+    const char *broken = game_check(game_of(shown), state_of(state), move);
+    return broken || !request ? broken : barred_check(request->barred, request->barred_count, move);
 }
 
 static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
@@ -44,21 +59,37 @@ static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
 static size_t list_rolls(const ArenaGame *shown, const ArenaState *state,
                          ArenaRoll rolls[ARENA_ROLLS_MAX]) {
     Chance chances[CHANCES_MAX];
-    size_t count = state->phase == ARENA_TO_ROLL
-                       ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
-                       : 0;
-    overflow_if(shown, count > ARENA_ROLLS_MAX, "the outcomes of chance");
-    count = count < ARENA_ROLLS_MAX ? count : ARENA_ROLLS_MAX;
-    for (size_t i = 0; i < count; i++) {
-        overflow_if(shown, chances[i].weight > UINT8_MAX, "the weights of chance");
-        rolls[i] = (ArenaRoll){(uint8_t)(chances[i].roll >> 8), (uint8_t)chances[i].roll,
-                               (uint8_t)chances[i].weight};
-    }
+    const size_t count = state->phase == ARENA_TO_ROLL
+                             ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
+                             : 0;
+    for (size_t i = 0; i < count; i++)
+        rolls[i] = plugin_roll(chances[i]);
     return count;
 }
 
 static void make_roll(const ArenaGame *shown, ArenaState *state, ArenaRoll roll) {
     game_of(shown)->roll(game_of(shown), (State *)state, (Roll)(roll.high << 8 | roll.low));
+}
+
+/* An ArenaRoll of version 1. */
+typedef struct {
+    uint8_t high, low, weight;
+} SmallRoll;
+
+static size_t list_small_rolls(const ArenaGame *shown, const ArenaState *state, SmallRoll *small) {
+    ArenaRoll rolls[ARENA_ROLLS_MAX];
+    size_t count = list_rolls(shown, state, rolls);
+    overflow_if(shown, count > PLUGIN_1_ROLLS_MAX, "the outcomes of chance");
+    count = count < PLUGIN_1_ROLLS_MAX ? count : PLUGIN_1_ROLLS_MAX;
+    for (size_t i = 0; i < count; i++) {
+        overflow_if(shown, rolls[i].weight > UINT8_MAX, "the weights of chance");
+        small[i] = (SmallRoll){rolls[i].high, rolls[i].low, (uint8_t)rolls[i].weight};
+    }
+    return count;
+}
+
+static void make_small_roll(const ArenaGame *shown, ArenaState *state, SmallRoll roll) {
+    make_roll(shown, state, (ArenaRoll){roll.high, roll.low, roll.weight});
 }
 
 static int points(const ArenaGame *shown, const ArenaState *state, int side) {
@@ -73,8 +104,9 @@ static void format_state(const ArenaGame *shown, const ArenaState *state,
                          char text[ARENA_TEXT_SIZE]) {
     char whole[STATE_TEXT_SIZE];
     game_format_state(game_of(shown), state_of(state), whole);
-    overflow_if(shown, strlen(whole) >= ARENA_TEXT_SIZE, "the texts of the positions");
-    str_fit(text, ARENA_TEXT_SIZE, whole);
+    const size_t size = ((const PluginGame *)shown)->text_size;
+    overflow_if(shown, strlen(whole) >= size, "the texts of the positions");
+    str_fit(text, size, whole);
 }
 
 static void format_move(const ArenaGame *shown, const ArenaState *state, ArenaMove move,
@@ -96,9 +128,9 @@ static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
 }
 
-PluginGame plugin_game_for(const Entrant *entrant) {
+PluginGame plugin_game_for(const Entrant *entrant, uint32_t version) {
     const Game *game = entrant->rules->game;
-    const ArenaGame shown = {
+    ArenaGame shown = {
         .name = game->name,
         .spec = entrant->rules->spec,
         .state_size = game->state_size,
@@ -116,5 +148,12 @@ PluginGame plugin_game_for(const Entrant *entrant) {
         .checkers = game_accessories(game)->checkers ? checkers : NULL,
         .cancelled = cancelled,
     };
-    return (PluginGame){shown, game, entrant, NULL};
+    if (version == 1) { /* which calls them by their own types */
+        shown.rolls = (__typeof__(shown.rolls))(void (*)(void))list_small_rolls;
+        shown.roll = (__typeof__(shown.roll))(void (*)(void))make_small_roll;
+    }
+    return (PluginGame){.shown = shown,
+                        .game = game,
+                        .entrant = entrant,
+                        .text_size = version == 1 ? PLUGIN_1_TEXT_SIZE : ARENA_TEXT_SIZE};
 }
