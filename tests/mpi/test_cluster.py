@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from harness import PROGRAM, wait_until
+from own_games import library, program
 
 MPIRUN = ["mpirun", "-n", "3", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader",
           "--mca", "oob_tcp_if_include", "lo", *["--allow-run-as-root"] * (os.geteuid() == 0)]
@@ -51,6 +52,15 @@ def test_outside_players_run_on_every_rank_and_stay_out_of_the_job(arena):
     finish(launch(arena, "--game", "kalah", "--a", bot, "--b", "random", "--n", 3000,
                   "--threads", 1), 0)
     assert (arena.folder / "seen").read_text().split() == ["0"] * 3
+
+
+@pytest.mark.parametrize("make", [program, library])
+def test_every_rank_loads_a_user_s_own_game(arena, make):
+    words = ["--game", make(arena), "--a", "greedy", "--b", "random", "--n", 3000, "--seed", 1,
+             "--threads", 1]
+    finish(launch(arena, *words), 0)
+    assert arena.sql("SELECT threads FROM runs") == [(3,)]
+    assert_same_as_alone(arena, words)
 
 
 def test_bad_input_ends_the_whole_job(arena):

@@ -1,0 +1,47 @@
+/* The target for what a game's program answers. The first line is its answer to "about", and each
+ * of the others describes a position. */
+#include "engine/games/loaded/answers.h"
+#include "base/str.h"
+#include "fuzz/fuzz.h"
+
+static void roll_nothing(const Game *game, State *state, Roll roll) {
+}
+
+static void require_playable(const Description *description, const Game *game) {
+    const Phase phase = description->turn.phase;
+    REQUIRE(strlen(description_position(description)) - 1 < LOADED_TEXT_MAX);
+    REQUIRE(description->turn.side <= 1 && (phase != PHASE_ROLL || game->roll));
+    REQUIRE((description->count == 0) == (phase == PHASE_OVER));
+    REQUIRE(description->count <= (phase == PHASE_ROLL ? CHANCES_MAX : game->most_moves));
+    REQUIRE(abs(description->score) <= (phase == PHASE_OVER ? game->most_points : VALUE_LIMIT - 1));
+    for (size_t i = 0; i < description->count; i++) {
+        const char *listed = description_choice(description, i);
+        char text[MOVE_TEXT_SIZE];
+        REQUIRE(strlen(listed) < sizeof text && description->moves[i] != MOVE_NONE);
+        REQUIRE(!answers_decode_move(description->moves[i], text) || str_equal(text, listed));
+        REQUIRE(loaded_check_listed(description->moves, i, description->moves[i]));
+        REQUIRE(phase != PHASE_ROLL || description->choices[i].chance.weight > 0);
+    }
+}
+
+void fuzz_answers(char *input, size_t size) {
+    json_t *about = json_loads(fuzz_take_line(&input), 0, NULL);
+    const char **choices[OPTIONS_MAX] = {0};
+    LoadedGame loaded = {.game.roll = json_flag_at(about, "chance") ? roll_nothing : NULL};
+    Description description = {0};
+    Error error;
+    const bool introduced = answers_read_about(about, &loaded, choices, &error);
+    if (introduced)
+        option_parse(loaded.options, loaded.name, "", (OptionValue[OPTIONS_MAX]){0}, &error);
+    while (introduced && *input) {
+        json_t *answer = json_loads(fuzz_take_line(&input), 0, NULL);
+        if (answers_read_description(answer, &loaded.game, &description, &error) == FAULT_NONE)
+            require_playable(&description, &loaded.game);
+        json_decref(answer);
+    }
+    description_free(&description);
+    for (size_t i = 0; i < OPTIONS_MAX; i++)
+        free(choices[i]);
+    free(loaded.instructions);
+    json_decref(about);
+}
