@@ -8,12 +8,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-static PgnMove played_move(const Ply *ply) {
+static PgnMove played_move(const Ply *ply, PgnDetail detail) {
     const MoveNote *note = &ply->note;
     PgnMove move = {.move = ply->move,
                     .unit = note->scored ? PGN_CENTIPAWNS : PGN_UNSCORED,
                     .score = note->score,
                     .depth = note->depth,
+                    .selective_depth = detail.selective_depth ? note->selective_depth : 0,
+                    .nodes = detail.nodes ? note->nodes : 0,
                     .seconds = note->seconds,
                     .timed = note->present};
     const int64_t plies = SCORE_WIN - llabs(note->score);
@@ -66,7 +68,8 @@ static char *illegal_move_in(const char *reply) {
     return NULL;
 }
 
-static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
+void pgn_export_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn,
+                     Text *outcome) {
     const Run *run = replay->run;
     const Transcript *transcript = &replay->transcript;
     const History *history = transcript->history;
@@ -80,7 +83,7 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
     for (size_t i = 0; i < count; i++)
         moves[i] = i < history->opening
                        ? (PgnMove){.move = history->steps[i].move, .from_book = true}
-                       : played_move(&transcript->plies[i - history->opening]);
+                       : played_move(&transcript->plies[i - history->opening], detail);
     char date[sizeof "2026.07.29"];
     const char *started = run->origin.started_at;
     snprintf(date, sizeof date, "%.4s.%.2s.%.2s", started, started + 5, started + 8);
@@ -111,17 +114,24 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
             result->forfeiter == ROLE_NONE ? transcript->end.turn.side : result->forfeiter == black,
         .illegal_move = illegal_move,
     };
-    Text pgn = {0};
     Error replay_has_checked_the_moves;
-    pgn_write(&game, &pgn, &replay_has_checked_the_moves);
-    fputs(text_string(&pgn), file->out);
-    text_free(&pgn);
+    if (pgn)
+        pgn_write(&game, pgn, &replay_has_checked_the_moves);
+    if (outcome)
+        pgn_write_outcome(&game, chess(&transcript->end), outcome);
     free(illegal_move);
     free(controls[WHITE]);
     free(controls[BLACK]);
     free(round);
     free(event);
     free(moves);
+}
+
+static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
+    Text pgn = {0};
+    pgn_export_game(replay, stored, (PgnDetail){0}, &pgn, NULL);
+    fputs(text_string(&pgn), file->out);
+    text_free(&pgn);
 }
 
 const RecordFormat pgn_format = {.name = "pgn", .write_game = write_game};

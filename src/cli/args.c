@@ -108,6 +108,12 @@ static bool check_operands(const Args *args, Error *error) {
 
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error) {
     args_start(command, args);
+    /* A command with no flags of its own and no end to its operands reads its words itself. */
+    if (!command->flags[0] && command->most_operands == SIZE_MAX) {
+        args->operands = argv + 1;
+        args->operand_count = (size_t)argc - 1;
+        return true;
+    }
     struct option options[FLAGS_MAX + 1] = {{0}};
     for (size_t i = 0; i < args->flag_count; i++)
         options[i] = (struct option){args->flags[i].name,

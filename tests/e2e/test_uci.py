@@ -61,6 +61,7 @@ def test_a_wrong_option_is_refused_before_any_game(arena, option, words):
 
 
 def test_what_cannot_play_is_refused_before_any_game(arena):
+    assert "--tc" in refusal(arena)
     assert "no-such-engine" in refusal(arena, *NODES, player="uci:./no-such-engine")
     assert "only chess" in refusal(arena, *NODES, game="nim")
     assert "Chess960" in refusal(arena, *NODES, game="chess:variant=960",
@@ -119,7 +120,7 @@ def test_a_late_move_loses_on_time_and_stays_out_of_the_next_game(arena):
 def test_one_pair_over_and_over_gives_no_figures(arena):
     text = arena("--game", "chess", "--a", instant(), "--b", instant(), "--b-option", "Salt=1",
                  "--n", 20, *NODES).stdout
-    assert "Every pair was the same two games" in text
+    assert "Every pair was the same two games" in text and "nElo: n/a" in text
     assert not re.search(r"\+/- 0\.00|\binf\b|\bnan\b", text)
 
 
@@ -171,3 +172,9 @@ def test_verify_tries_an_engines_manners(arena, habit, lapses):
     needed = [manner for manner in report["manners"] if not manner["optional"]]
     assert len(needed) > 5
     assert [manner["title"] for manner in needed if not manner["kept"]] == lapses
+
+
+def test_restart_gives_each_game_a_fresh_process(arena):
+    arena.match("chess", overheard("told.log"), "random", 3, *NODES, *SHORT, "--a-restart")
+    words = [line for line in told(arena) if line in ("uci", "ucinewgame", "quit")]
+    assert words == ["uci", "quit"] + ["uci", "ucinewgame", "quit"] * 3

@@ -96,7 +96,7 @@ static void go(Engine *engine) {
         printf("move \t%s \r\n", move);
         return;
     }
-    printf("info depth 1 score %s nodes 20000 pv %s\nbestmove %s\n",
+    printf("info depth 1 seldepth 2 score %s nodes 20000 pv %s\nbestmove %s\n",
            starts(engine->habit, "mate ") ? engine->habit : "cp 0", move, move);
     if (has(engine, "stutters"))
         printf("bestmove %s\n", move);

@@ -20,6 +20,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(mapped_books) \
     TARGET(messages) \
     TARGET(uci) \
+    TARGET(fastchess) \
     TARGET(suites) \
     TARGET(baselines) \
     TARGET(weights) \

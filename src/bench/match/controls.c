@@ -42,3 +42,11 @@ bool controls_refuse_idle(Error *error) {
     return FAIL_INPUT(error, "the time control has no outside player to apply to; built-in players "
                              "are budgeted by count, as in mcts:sims=1000 or minimax:depth=6");
 }
+
+bool controls_check(const Entrant *entrant, Error *error) {
+    return !entrant->strategy->needs_control || time_control_is_set(&entrant->settings.control) ||
+           FAIL_INPUT(error,
+                      "player \"%.200s\" needs a clock or a limit, such as --tc 10+0.1 or --tc "
+                      "nodes=5000",
+                      entrant->name);
+}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/match/spec_types.h"
-#include "engine/referee/clock.h"
+#include "engine/referee/strategy.h"
 
 /* Zeroed if the player has none. */
 TimeControl controls_of(const PlayerSpec *player);
@@ -28,3 +28,6 @@ static inline bool controls_exist(const MatchSpec *spec) {
 
 /* For when all the controls were idle. Returns false. */
 bool controls_refuse_idle(Error *error);
+
+/* Refuses a player that needs a control and has none. */
+bool controls_check(const Entrant *entrant, Error *error);

@@ -59,12 +59,13 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .time_margin = controls_margin(player),
             .move_time = spec->move_time,
             .start_time = player->start_time,
+            .restarts = player->restarts,
             .spawner = spawner,
             .stop = &match->stop,
         };
         match->entrants[role] = make_entrant(player->spec, &match->rules, &settings, error);
-        ok = match->entrants[role] != NULL;
-        at_fault = ok ? ROLE_NONE : role;
+        at_fault = match->entrants[role] ? ROLE_NONE : role;
+        ok = match->entrants[role] && controls_check(match->entrants[role], error);
     }
     if (culprit)
         *culprit = at_fault;

@@ -1,14 +1,19 @@
 /* What is kept of each move besides the move itself, as it is stored: numbers as in move_list.h.
  * A move with no note is a 0. Any other is its microseconds plus 1; its depth, or 0; and its score
- * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. */
+ * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. If the player
+ * told more of its search, NOTE_OF_SEARCH is added to the depth, and its nodes and its selective
+ * depth follow the score. */
 #pragma once
 
 #include "bench/match/move_list.h"
 #include "engine/referee/player.h"
 
+enum { NOTE_OF_SEARCH = 1 << 16 };
+
 typedef struct {
     bool present, scored;
-    int16_t depth; /* or 0 */
+    int16_t depth, selective_depth; /* or 0 */
+    uint64_t nodes;                 /* or 0 */
     int32_t score;
     double seconds;
 } MoveNote;
@@ -19,8 +24,13 @@ static inline void move_notes_add(Text *notes, const Reply *reply) {
     if (!reply)
         return;
     const int64_t score = reply->score;
-    move_list_add(notes, (uint16_t)reply->depth);
+    const bool of_search = reply->nodes || reply->selective_depth;
+    move_list_add(notes, (uint16_t)reply->depth + (of_search ? NOTE_OF_SEARCH : 0U));
     move_list_add(notes, reply->scored ? (uint64_t)(score < 0 ? -2 * score : 2 * score + 1) : 0);
+    if (of_search) {
+        move_list_add(notes, reply->nodes);
+        move_list_add(notes, (uint16_t)reply->selective_depth);
+    }
 }
 
 /* Reads the note at `*at` and steps past it. At the end of the notes it is not present. */
@@ -28,13 +38,19 @@ static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
     uint64_t time = 0;
     uint64_t depth = 0;
     uint64_t score = 0;
+    uint64_t nodes = 0;
+    uint64_t selective_depth = 0;
     if (!move_list_next(notes, at, &time) || time == 0 || !move_list_next(notes, at, &depth) ||
-        !move_list_next(notes, at, &score))
+        !move_list_next(notes, at, &score) ||
+        (depth & NOTE_OF_SEARCH &&
+         !(move_list_next(notes, at, &nodes) && move_list_next(notes, at, &selective_depth))))
         return (MoveNote){0};
     const int64_t size = (int64_t)(score / 2);
     return (MoveNote){.present = true,
                       .scored = score > 0,
                       .depth = (int16_t)depth,
+                      .selective_depth = (int16_t)selective_depth,
+                      .nodes = nodes,
                       .score = (int32_t)(score % 2 ? size : -size),
                       .seconds = (double)(time - 1) / 1e6};
 }

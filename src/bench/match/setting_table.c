@@ -110,6 +110,8 @@ static const char *const store_names[] = {"games", "summary"};
 // NOLINTBEGIN(bugprone-sizeof-expression): some members are pointers
 const Setting setting_table[] = {
     {.key = "game", OF_MATCH(TEXT, game), .reuse = REUSE_ANY},
+    {.key = "game_source", OF_MATCH(TEXT, game_source), .reuse = REUSE_ANY},
+    {.key = "held_to_list", OF_MATCH(SWITCH, held_to_list), .reuse = REUSE_ANY},
     {.key = "spec", OF_PLAYER(TEXT, spec), IDENTITY},
     {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(TEXT, name), IDENTITY,
      .not_in = IN_PLAYER},
@@ -169,6 +171,8 @@ const Setting setting_table[] = {
      .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS},
     {"start-time", "TIME", START_TIME_HELP, .key = "start_time", OF_PLAYER(SECONDS, start_time),
      .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
+    {"restart", NULL, "start the player afresh for each game", .key = "restart",
+     OF_PLAYER(SWITCH, restarts), .group = GROUP_PLAYERS},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
      .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
      .reuse = REUSE_AT_LEAST, .difference = "luck was not measured"},

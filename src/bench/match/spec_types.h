@@ -34,6 +34,7 @@ typedef struct {
 
     char *time_control;             /* as time_control_write spells it, or NULL */
     double time_margin, start_time; /* 0 for the default */
+    bool restarts;                  /* for each game */
 } PlayerSpec;
 
 /* How pairs take a book's lines. Unless the user says, a test takes them at random. */

@@ -131,13 +131,16 @@ Suite *store_load_entries(Store *store, int64_t id, Error *error) {
     outline.suite->id = id;
     sqlite3_stmt *query =
         sql_prepare(store,
-                    "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b"
+                    "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b,"
+                    "  (SELECT uuid FROM suites WHERE id = ?1)"
                     "  FROM suite_runs JOIN runs ON runs.id = run_id"
                     "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
                     sql_id(id), error);
     bool ok = true;
-    while (sql_next(store, query, &ok, error))
+    while (sql_next(store, query, &ok, error)) {
         add_entry(&outline, query);
+        str_fit(outline.suite->uuid, sizeof outline.suite->uuid, sql_text(query, 7));
+    }
     json_decref(outline.places);
     if (ok && suites_load_withdrawals(store, outline.suite, error))
         return outline.suite;

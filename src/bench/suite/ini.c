@@ -18,7 +18,7 @@ typedef struct {
 } Reader;
 
 bool ini_file_blame(const Ini *ini, int line, Error *error) {
-    return FAIL_WITHIN(error, "%s:%d: ", ini->path, line);
+    return ini->path && FAIL_WITHIN(error, "%s:%d: ", ini->path, line);
 }
 
 static bool is_blank(char character) {
@@ -45,11 +45,18 @@ static char *bare_value(char *value) {
     return value + 1;
 }
 
-static Section *add_section(Ini *ini, const char *kind, const char *name, int line) {
+Section *ini_file_add_section(Ini *ini, const char *kind, const char *name, int line) {
     ini->sections = memory_reserve(ini->sections, &ini->capacity, ini->count + 1, sizeof(Section));
     Section *section = &ini->sections[ini->count++];
     *section = (Section){.kind = str_copy(kind), .name = str_copy(name), .line = line};
     return section;
+}
+
+IniEntry *section_add(Section *section, const char *key, const char *value, int line) {
+    section->entries =
+        memory_reserve(section->entries, &section->capacity, section->count + 1, sizeof(IniEntry));
+    section->entries[section->count] = (IniEntry){str_copy(key), str_copy(value), line, false};
+    return &section->entries[section->count++];
 }
 
 /* inih tells of a section only through its entries, and cuts its name short. */
@@ -65,7 +72,7 @@ static bool read_heading(Reader *reader, const char *line) {
         char *name = kind + skipped + strcspn(kind + skipped, " \t:");
         if (*name)
             *name++ = '\0';
-        add_section(reader->ini, kind, bare_value(str_trim(name)), reader->line);
+        ini_file_add_section(reader->ini, kind, bare_value(str_trim(name)), reader->line);
     }
     free(copy);
     return closed || FAIL_AT(reader->ini, reader->line, reader->error,
@@ -113,14 +120,11 @@ static int take_entry(void *context, const char *heading, const char *key, const
     const Reader *reader = context;
     Ini *ini = reader->ini;
     Section *section = ini->count ? &ini->sections[ini->count - 1]
-                                  : add_section(ini, "defaults", "", reader->line);
-    section->entries =
-        memory_reserve(section->entries, &section->capacity, section->count + 1, sizeof(IniEntry));
+                                  : ini_file_add_section(ini, "defaults", "", reader->line);
     char *key_copy = str_copy(key);
     char *value = str_trim(reader->value);
     const bool quoted = *value == '"' || *value == '\'';
-    section->entries[section->count++] = (IniEntry){
-        str_copy(bare_value(key_copy)), str_copy(bare_value(value)), reader->line, quoted};
+    section_add(section, bare_value(key_copy), bare_value(value), reader->line)->quoted = quoted;
     free(key_copy);
     return 1;
 }

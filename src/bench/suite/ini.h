@@ -25,7 +25,7 @@ typedef struct {
 } Section;
 
 typedef struct {
-    char *path; /* for errors */
+    char *path; /* for errors; NULL if it was built, and not read */
     Section *sections;
     size_t count, capacity;
 } Ini;
@@ -34,6 +34,10 @@ typedef struct {
 bool ini_file_read(const char *path, Ini *ini, Error *error);
 bool ini_file_parse(const char *text, const char *path, Ini *ini, Error *error);
 void ini_file_free(Ini *ini);
+
+/* For building one. Each result lasts until the next of its kind is added. */
+Section *ini_file_add_section(Ini *ini, const char *kind, const char *name, int line);
+IniEntry *section_add(Section *section, const char *key, const char *value, int line);
 
 /* Puts "path:line: " before the message. Returns false. */
 bool ini_file_blame(const Ini *ini, int line, Error *error);

@@ -66,13 +66,14 @@ static bool try_options(const Runner *runner, const Suite *suite, Error *error) 
     return ok;
 }
 
+bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
+    suite->origin = runner->origin;
+    return try_options(runner, suite, error) && store_add_entries(runner->store, suite, error);
+}
+
 bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error) {
-    if (suite->id == 0) {
-        suite->origin = runner->origin;
-        if (!try_options(runner, suite, error) || !store_add_entries(runner->store, suite, error))
-            return false;
-    }
-    bool ok = store_claim_suite(runner->store, suite->id, error);
+    bool ok = (suite->id != 0 || suite_begin(runner, suite, error)) &&
+              store_claim_suite(runner->store, suite->id, error);
     for (size_t i = 0; ok && i < suite->count; i++) {
         SuiteEntry *entry = &suite->entries[i];
         if (entry->status == RUN_WITHDRAWN)
@@ -82,7 +83,7 @@ bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listene
             listener->before(listener->context, suite, i);
             ok = play_entry(runner, suite, entry->run, error);
         }
-        if (ok && entry->run)
+        if ((ok || listener->hears_stop) && entry->run)
             listener->after(listener->context, suite, i);
         suite_close_entry(entry);
     }

@@ -14,9 +14,13 @@ typedef struct {
     void (*before)(void *context, const Suite *suite, size_t index);
     void (*after)(void *context, const Suite *suite, size_t index);
     void *context;
+    bool hears_stop; /* `after` is also told of a run in which the suite was stopped */
 } SuiteListener;
 
-/* Stores the suite if it is new, and plays whatever is not done. A broken player is withdrawn, or
+/* Stores a new suite, unless a player's program refuses one of its options. */
+bool suite_begin(const Runner *runner, Suite *suite, Error *error);
+
+/* Begins the suite if it is new, and plays whatever is not done. A broken player is withdrawn, or
  * in a gate spoils its check, and the rest go on; only Ctrl-C or a fault of arena's ends it early.
  */
 bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error);

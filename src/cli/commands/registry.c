@@ -7,6 +7,7 @@
     COMMAND(run) \
     COMMAND(gate) \
     COMMAND(resume) \
+    COMMAND(fastchess) \
     COMMAND(standings) \
     COMMAND(report) \
     COMMAND(runs) \

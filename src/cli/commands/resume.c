@@ -1,8 +1,5 @@
-#include "bench/runner/resume.h"
-#include "bench/store/entries.h"
-#include "bench/suite/play.h"
-#include "cli/output.h"
 #include "cli/views/gate_view.h"
+#include "cli/views/resumption.h"
 #include "cli/views/suite_view.h"
 
 #include <inttypes.h>
@@ -22,27 +19,9 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
            FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
 }
 
-/* Whether to go on with the suite, or if that is NULL with the run. */
-static bool may_resume(const Runner *runner, const Args *args, Suite *suite, Run *run,
-                       Error *error) {
-    Store *store = runner->store;
-    Resumption resumption = {.loader = runner->loader, .builder = args->builder};
-    const bool ok = suite ? suite_check_resume(store, suite, &resumption, error)
-                          : resume_check(store, run, &resumption, error);
-    for (const char *at = text_string(&resumption.doubts); ok && *at; at = strchr(at, '\n') + 1)
-        output_warning("%.*s", (int)strcspn(at, "\n"), at);
-    resumption_free(&resumption);
-    return ok;
-}
-
 static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {
-    Store *store = live->runner.store;
-    store_warn_with(store, output_warning);
-    Suite *suite =
-        store_claim_suite(store, id, error) ? store_load_entries(store, id, error) : NULL;
-    const Status status = suite && may_resume(&live->runner, args, suite, NULL, error)
-                              ? suite_view_finish(live, args, suite, error)
-                              : status_of(error);
+    Suite *suite = resumption_take_suite(&live->runner, args, id, error);
+    const Status status = suite ? suite_view_finish(live, args, suite, error) : status_of(error);
     suite_free(suite);
     return status;
 }
@@ -52,7 +31,7 @@ static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error 
         return resume_suite(live, args, run->suite_id, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
-    else if (may_resume(&live->runner, args, NULL, run, error))
+    else if (resumption_allows_run(&live->runner, args, run, error))
         return live_runner_finish(live, args, run, error);
     return status_of(error);
 }

@@ -131,8 +131,8 @@ static void after_run(void *context, const Suite *suite, size_t index) {
 
 bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
     View view = {live, args};
-    const bool ok =
-        suite_play(&live->runner, suite, &(SuiteListener){before_run, after_run, &view}, error);
+    const bool ok = suite_play(&live->runner, suite,
+                               &(SuiteListener){before_run, after_run, &view, false}, error);
     progress_clear(&live->progress);
     return ok;
 }

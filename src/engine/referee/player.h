@@ -64,7 +64,8 @@ typedef struct {
     Move move;
     uint64_t nanoseconds; /* that it took; left at 0, the referee's own reading counts */
     int32_t score;        /* if `scored`: its opinion of its own chances, on its own scale */
-    int16_t depth;        /* of its search, or 0 */
+    int16_t depth, selective_depth; /* of its search, or 0 */
+    uint64_t nodes;                 /* likewise */
     bool scored;
     bool resigns;        /* in place of a move */
     uint32_t takes_back; /* so many moves, in place of making one; only a person may */

@@ -112,7 +112,8 @@ RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
 
 static ALWAYS_INLINE bool seat_player(Referee *referee, Role role) {
     Guard *guard = &referee->guards[role];
-    const bool ready = guard->player && guard->phase == GUARD_IDLE;
+    const bool ready =
+        guard->player && guard->phase == GUARD_IDLE && !referee->entrants[role]->settings.restarts;
     if ((ready || replace_player(referee, role)) && guard_name(guard))
         return true;
     blame(referee, role);

@@ -66,6 +66,7 @@ typedef struct {
     double time_margin;      /* seconds by which it may overstep its clock */
     double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
     double start_time;       /* and to come to life */
+    bool restarts;           /* for each game */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */
 } EntrantSettings;

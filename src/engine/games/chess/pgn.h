@@ -72,3 +72,6 @@ typedef struct {
 
 /* Adds the game and the blank line after it. If one of its moves is illegal it adds nothing. */
 bool pgn_write(const PgnGame *game, Text *pgn, Error *error);
+
+/* Adds only its result and the reason: "1-0 {White mates}". `last` is where its moves lead. */
+void pgn_write_outcome(const PgnGame *game, const Chess *last, Text *text);

@@ -204,3 +204,10 @@ bool pgn_write(const PgnGame *game, Text *pgn, Error *error) {
     text_free(&out.comment);
     return ok;
 }
+
+void pgn_write_outcome(const PgnGame *game, const Chess *last, Text *text) {
+    Text comment = {0};
+    remark_on_ending(&comment, game, last);
+    text_format(text, "%s %s}", results[game->result], comment.length ? comment.bytes : "{");
+    text_free(&comment);
+}

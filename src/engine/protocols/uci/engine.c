@@ -156,6 +156,8 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
     reply->scored = self->search.scored;
     reply->score = self->search.score;
     reply->depth = self->search.depth;
+    reply->selective_depth = self->search.selective_depth;
+    reply->nodes = self->search.nodes;
     return read_move(rest, request->state, &reply->move, violation);
 }
 

@@ -205,6 +205,8 @@ void uci_read_info(const char *rest, UciSearch *search) {
             uci_next_number(&rest, &rank);
         else if (uci_word_is(word, "depth") && uci_next_number(&rest, &value))
             line.depth = (int16_t)clamp(value, 0, INT16_MAX);
+        else if (uci_word_is(word, "seldepth") && uci_next_number(&rest, &value))
+            line.selective_depth = (int16_t)clamp(value, 0, INT16_MAX);
         else if (uci_word_is(word, "nodes") && uci_next_number(&rest, &value))
             line.nodes = (uint64_t)clamp(value, 0, INT64_MAX);
     }

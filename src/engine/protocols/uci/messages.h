@@ -31,8 +31,8 @@ bool uci_read_go(const char *rest, Clocks *clocks);
 /* What an engine has said of one search. It starts zeroed. */
 typedef struct {
     uint64_t nodes;
-    int32_t score; /* as in a Reply */
-    int16_t depth; /* of that score */
+    int32_t score;                  /* as in a Reply */
+    int16_t depth, selective_depth; /* of that score */
     bool scored;
     bool exact; /* the score is no mere bound */
 } UciSearch;

@@ -1,0 +1,150 @@
+"""Command lines of fastchess, and the lines that people and frameworks read from it."""
+
+import re
+import shlex
+import signal
+
+import pytest
+from engines import INSTANT
+
+ENGINE = shlex.split(INSTANT)[0]
+BOOK = "".join(f"rnbqkbnr/pppppppp/8/8/8/{third}/{second}/RNBQKBNR b KQkq -\r\n" for third, second in [
+    ("P7", "1PPPPPPP"), ("1P6", "P1PPPPPP"), ("2P5", "PP1PPPPP"), ("3P4", "PPP1PPPP"),
+    ("4P3", "PPPP1PPP"), ("5P2", "PPPPP1PP"), ("6P1", "PPPPPP1P"), ("7P", "PPPPPPP1")])
+
+
+def engine(name, *words):
+    return ("-engine", f"cmd={ENGINE}", f"name={name}", *words)
+
+
+TWO = (*engine("new"), *engine("old", "option.Salt=1"), "-each", "nodes=1000")
+
+
+def finished(output):
+    """As OpenBench takes them: by the places of the words."""
+    lines = [line for line in output.splitlines() if line.startswith("Finished game")]
+    return [(int(line.split()[2]), line.split()[6], line.split(":")[1]) for line in lines]
+
+
+def tags(path, name):
+    return re.findall(rf'^\[{name} "(.*)"\]$', path.read_text(), re.MULTILINE)
+
+
+def test_the_command_that_openbench_passes(arena):
+    arena.write("Books/book.epd", BOOK)
+    arena.write("Engines/E", f'#!/bin/sh\nexec {INSTANT}\n', executable=True)
+    engines = " ".join(
+        f"-engine dir=Engines/ cmd=./E proto=uci tc=80.0+0.08 timemargin=250 option.Threads=1 "
+        f"option.Salt={salt} name=E-{name}" for salt, name in enumerate(["dev", "base"]))
+    output = arena("fastchess", *shlex.split(
+        "-recover -variant standard -testEnv -concurrency 2 -rounds 6 -games 2 -resign movecount=3 "
+        f"score=400 {engines} -openings file=Books/book.epd format=epd order=random start=3 "
+        "-srand 7 -pgnout file=PGNs/1.pgn seldepth=true nodes=true "
+        "match_line='^info string pgncomment .*'")).stdout
+    assert output.isascii() and "" not in output.splitlines() and "Finished match" in output
+    games = finished(output)
+    assert [game[0] for game in games] == list(range(1, 13))
+    assert "game 1 (E-dev vs E-base)" in output and "game 2 (E-base vs E-dev)" in output
+
+    halves = [{"0-1": 0, "1/2-1/2": 1, "1-0": 2}[game[1]] for game in games]
+    pairs = [first + 2 - second for first, second in zip(halves[::2], halves[1::2])]
+    assert f"Ptnml(0-2): {[pairs.count(score) for score in range(5)]}" in output
+
+    pgn = arena.folder / "PGNs/1.pgn"
+    assert tags(pgn, "Result") == [game[1] for game in games]
+    assert len(set(tags(pgn, "FEN"))) == 6
+    assert re.search(r"\{0\.00/1 \d\.\d{3}s, n=20000, sd=2\}", pgn.read_text())
+    assert not arena.db.exists() and not (arena.folder / "config.json").exists()
+    version = re.search(r"\d+\.\d+\.\d+", arena("fastchess", "--version").stdout)
+    assert version and version[0] >= "1.8.1"
+
+
+def test_it_plays_the_games_of_the_same_match(arena):
+    arena.write("book.epd", BOOK)
+    output = arena("fastchess", *TWO, "-openings", "file=book.epd", "order=random", "start=2",
+                   "-srand", 5, "-rounds", 4, "-repeat", "-draw", "movenumber=30", "movecount=2",
+                   "-maxmoves", 40, "-ratinginterval", 1).stdout
+    assert re.findall(r"Games: (\d+)", output) == ["2", "4", "6", "8"]
+    arena.match("chess", f"uci:{INSTANT}", f"uci:{INSTANT}", 8, "--b-option", "Salt=1",
+                "--tc", "nodes=1000", "--openings", "book.epd", "--openings-order", "random",
+                "--openings-start", 2, "--draw", "movenumber=30,movecount=2,score=0",
+                "--max-moves", 40, seed=5)
+    first, second = arena.sql("SELECT digest FROM runs")
+    assert first == second
+
+
+def test_a_test_is_normalized_and_stops_with_its_verdict(arena):
+    output = arena("fastchess", *engine("new", "args='mate -3'"), *engine("old"), "-each", "depth=1",
+                   "-variant", "fischerandom", "-resign", "score=600", "-rounds", 10240000,
+                   "-sprt", "elo0=0", "elo1=50", "alpha=0.05", "beta=0.05").stdout
+    assert "SPRT ([0.00, 50.00]) completed - H0 was accepted" in output
+    assert re.search(r"LLR: -\d.*\(-2.94, 2.94\) \[0.00, 50.00\].*normalized", output)
+    assert "0-1 {Black wins by adjudication}" in output
+
+
+@pytest.mark.parametrize("habit, reason", [
+    ("dies", "White disconnects"), ("'bestmove a1h8'", "White makes an illegal move")])
+def test_a_fault_is_named_and_the_match_goes_on(arena, habit, reason):
+    done = arena("fastchess", *engine("new", f"args={habit}"), *engine("old"), "-each", "depth=1",
+                 "-rounds", 1, "-recover", "-log", "file=faults.log")
+    first, second = finished(done.stdout)
+    assert (first[1], second[1]) == ("0-1", "1-0") and reason in first[2]
+    assert "new forfeits game 2" in (arena.folder / "faults.log").read_text()
+
+
+@pytest.mark.parametrize("kind, matches", [("roundrobin", 3), ("gauntlet", 2)])
+def test_more_engines_make_a_tournament(arena, kind, matches):
+    output = arena("fastchess", *TWO, *engine("third", "option.Salt=2"), "-tournament", kind,
+                   "-rounds", 1).stdout
+    assert [game[0] for game in finished(output)] == list(range(1, 2 * matches + 1))
+    assert ("old vs third" in output) == (kind == "roundrobin")
+
+
+def test_config_resumes_with_the_same_games_and_numbers(arena):
+    command = ("fastchess", *TWO, "-variant", "fischerandom", "-srand", 1, "-maxmoves", 10,
+               "-rounds", 10, "-ratinginterval", 0)
+    gated = f"#!/bin/sh\nwhile read -r line; do echo \"$line\"; [ \"$line\" = ucinewgame ] && " \
+            f"[ $((games += 1)) -gt 5 ] && [ -e hold ] && sleep 100; done | {INSTANT}\n"
+    arena.write("gated", gated, executable=True)
+    hold = arena.write("hold", "")
+    with arena.start(*command, "-each", "cmd=./gated", "-pgnout",
+                     "file=games.pgn", "append=false") as process:
+        before = process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        before += process.stdout.read()
+    assert process.returncode == 130 and 0 < len(finished(before)) <= 5
+    hold.unlink()
+    assert "other settings" in arena(*command, "-config", "file=config.json", status=2).stderr
+    after = arena("fastchess", "-config", "file=config.json").stdout
+    whole = arena(*command).stdout
+    assert finished(before) + finished(after) == finished(whole)
+    assert re.findall("Games.*", after) == re.findall("Games.*", whole)
+    assert len(tags(arena.folder / "games.pgn", "Result")) == 20
+
+
+def test_a_config_of_fastchess_itself_is_left_alone(arena):
+    config = arena.write("config.json", '{"rounds": 5}')
+    assert "left alone" in arena("fastchess", *TWO).stderr
+    assert "not written by arena" in arena("fastchess", "-config", "file=config.json",
+                                           status=2).stderr
+    assert config.read_text() == '{"rounds": 5}'
+
+
+@pytest.mark.parametrize("words, named", [
+    ("-tb /syzygy", "-tb: arena has no tablebases"),
+    ("-roudns 5", '"-rounds"'),
+    ("-rounds", "-rounds: it takes one value"),
+    ("-each proto=xboard", "xboard"),
+    ("-each tc=fast", "fast"),
+    ("-each name=same", "same"),
+    ("-each option.Hsah=1", '"Hash"'),
+    ("-each cmd=./missing", "missing"),
+    ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
+    ("-openings file=missing.epd", "missing.epd"),
+    ("-pgnout file=kept.pgn notation=lan", "lan"),
+])
+def test_what_cannot_be_honoured_is_refused_by_name(arena, words, named):
+    kept = arena.write("kept.pgn", "earlier games")
+    done = arena("fastchess", *TWO, "-pgnout", "file=kept.pgn", "append=false", *words.split(),
+                 status=2)
+    assert named in done.stderr and done.stdout == "" and kept.read_text() == "earlier games"
