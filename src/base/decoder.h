@@ -6,6 +6,8 @@
 
 #include <iconv.h>
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF" /* in UTF-8 */
+
 typedef struct {
     Text raw; /* bytes that are not yet decoded */
     enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_WIDE, ENCODING_BROKEN } encoding;

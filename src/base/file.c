@@ -43,7 +43,7 @@ bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
 static char *with_plain_lines(const char *at) {
     static const char no_break_space[] = "\xC2\xA0";
     Text lines = {0};
-    if (strncmp(at, "\xEF\xBB\xBF", 3) == 0)
+    if (strncmp(at, BYTE_ORDER_MARK, 3) == 0)
         at += 3;
     for (; *at; at++) {
         if (strncmp(at, no_break_space, 2) == 0) { /* as text pasted from a web page has */

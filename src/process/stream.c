@@ -7,7 +7,7 @@
 #include <unistd.h>
 #include <unistr.h>
 
-static const char bom[] = "\xEF\xBB\xBF";
+static const char bom[] = BYTE_ORDER_MARK;
 
 void stream_free(Stream *stream) {
     decoder_free(&stream->decoder);

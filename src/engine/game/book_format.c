@@ -1,5 +1,6 @@
 #include "engine/game/book_format.h"
 
+#include "base/decoder.h"
 #include "engine/game/registry.h"
 
 #include <ctype.h>
@@ -10,8 +11,8 @@ static bool starts_with(const char *text, size_t size, const char *prefix) {
 }
 
 bool book_next_line(const char *text, size_t size, size_t *start, size_t *end) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF"; /* which a mapped book still has */
-    static const char empty_cell[] = "\"\"\n";            /* of a spreadsheet */
+    static const char byte_order_mark[] = BYTE_ORDER_MARK; /* which a mapped book still has */
+    static const char empty_cell[] = "\"\"\n";             /* of a spreadsheet */
     if (*end == 0 && starts_with(text, size, byte_order_mark))
         *end = strlen(byte_order_mark);
     for (size_t at = *end;; at = *end) {

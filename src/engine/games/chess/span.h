@@ -1,6 +1,8 @@
 /* A piece of a larger text, such as a mapped book, which has no NUL after it. */
 #pragma once
 
+#include "base/decoder.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
@@ -36,7 +38,7 @@ static inline void span_skip_blanks(Span *span) {
         const char next = *span->at;
         if (next == ' ' || (next >= '\t' && next <= '\r') || next == '\x1A')
             span->at++;
-        else if (next != '\xEF' || !span_skip(span, "\xEF\xBB\xBF"))
+        else if (next != '\xEF' || !span_skip(span, BYTE_ORDER_MARK))
             return;
     }
 }
