@@ -1,6 +1,7 @@
 /* `driver:COMMAND`: a program that is run for every turn, with [position, color, dice] on stdin,
  * and prints its move. */
 #include "engine/protocols/external_player.h"
+#include "engine/protocols/json/format.h"
 #include "engine/protocols/json/protocol.h"
 #include "engine/protocols/shell.h"
 #include "process/net.h"
@@ -17,7 +18,7 @@ static json_t *run_once(ExternalPlayer *self, const Request *request, Violation 
     text_add_char(&self->message, '[');
     protocol_add_position(self->base.game, state, &self->message);
     text_add_char(&self->message, ',');
-    protocol_add_color(state->turn.side, &self->message);
+    format_add_color(state->turn.side, &self->message);
     text_add_char(&self->message, ',');
     protocol_add_dice(self->base.game, state, &self->message);
     text_add(&self->message, "]\n");

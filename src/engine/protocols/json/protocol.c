@@ -10,10 +10,6 @@
 /* Extra number i is the bit 1 << i of Wants. */
 static const char *const extras[] = {"game", "seed", "moves", "points", "clocks", "history"};
 
-void protocol_add_color(unsigned side, Text *text) {
-    format_add_color(side, text);
-}
-
 void protocol_add_position(const Game *game, const State *state, Text *text) {
     format_of(game)->add_position(game, state, text);
 }

@@ -69,8 +69,7 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
  * format has an answer to that, adds it and returns true. */
 bool protocol_add_move_after_end(const Game *game, const Message *request, Text *text);
 
-/* These add a bare value. */
-void protocol_add_color(unsigned side, Text *text);
+/* Adds a bare value. */
 void protocol_add_name(const char *name, Wants wants, Text *line);
 void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text);
 void protocol_add_position(const Game *game, const State *state, Text *text);
