@@ -42,7 +42,8 @@ def test_the_referee_ends_each_game_where_python_chess_does(arena, variant):
     arena.write("lines.json", json.dumps([case["moves"] for case in twice]))
     bot = python(arena.write("bot.py", BOT))
     book = arena.write("book", "\n".join(case["fen"] for case in cases))
-    arena.match(f"chess:variant={variant}", bot, bot, len(twice), "--openings", book, "--threads", 1)
+    arena.match(f"chess:variant={variant}", bot, bot, len(twice), "--openings", book,
+                "--threads", 1)
     assert arena.sql("SELECT ending, moves FROM games ORDER BY rowid") == [
         (ENDINGS[case["reason"]].replace("unfinished", "resignation"), len(case["moves"]))
         for case in twice]

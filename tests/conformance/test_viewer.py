@@ -16,10 +16,12 @@ DRIVER = """
 onload = () => {
   const reports = [...document.querySelectorAll("iframe")].map(({contentDocument: page}) => {
     const text = selector => page.querySelector(selector).textContent;
-    const press = key => page.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+    const press = key =>
+      page.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
     const click = name => page.querySelector(`[aria-label="${name}"]`).click();
     const seen = () => ({
-      position: text("code"), status: text(".status"), board: page.querySelector(".board").innerHTML,
+      position: text("code"), status: text(".status"),
+      board: page.querySelector(".board").innerHTML,
       marked: page.querySelector(".board .last") !== null,
       fits: page.documentElement.scrollWidth <= page.documentElement.clientWidth});
     const frames = [seen()], after = {};
@@ -33,7 +35,8 @@ onload = () => {
     }
     press("ArrowLeft");
     after.ArrowLeft = text("code");
-    return {frames, after, text: page.body.innerText, injected: page.querySelectorAll("img").length};
+    return {frames, after, text: page.body.innerText,
+            injected: page.querySelectorAll("img").length};
   });
   document.body.textContent = JSON.stringify(reports);
 };

@@ -70,7 +70,8 @@ def test_the_rules_come_first_and_the_limit_last(arena):
     assert outcome(arena, [0], [-900], "--resign", RESIGN, "--max-moves", 3,
                    game="subtract-square:start=6") == (None, 6, -1)
     arena.db.unlink()
-    assert outcome(arena, [0], [-900], "--resign", RESIGN, "--max-moves", 3)[0] == "adjudicated loss"
+    ending = outcome(arena, [0], [-900], "--resign", RESIGN, "--max-moves", 3)[0]
+    assert ending == "adjudicated loss"
 
 
 def test_an_adjudicated_loss_is_no_gammon(arena):

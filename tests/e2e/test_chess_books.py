@@ -69,7 +69,8 @@ def test_epd_keeps_its_capture_and_its_counters(arena):
     (EPD, "# mine\n" + EPD.replace("e6", 'e6 id "a;b"; # one').replace("7 9", "hmvc 7; fmvn 9;")),
     (EPD, EPD.replace("7 9", '7 9 ; c0 "Réti";').encode("latin-1")),
     (PGN, "\ufeff" + PGN.replace("\n", "\r\n")),
-    (PGN, PGN.replace("1. e4", "1.e4! ; best\n1... (1. c4 {or} (1. f4)) $1").replace("2. ", "2.\n")),
+    (PGN, PGN.replace("1. e4", "1.e4! ; best\n1... (1. c4 {or} (1. f4)) $1")
+     .replace("2. ", "2.\n")),
     (PGN, PGN.replace("[Result", '[White "Réti"]\n[Result').encode("latin-1")),
     (PGN, "1. e4 e5 2. Nf3 Nc6 1-0\n1. d4 d5 2. c4 1/2-1/2"),
 ], ids=range(8))
@@ -120,7 +121,8 @@ def test_a_book_castles_in_chess960(arena):
 
 
 def test_book_moves_are_told_to_players_and_count_for_repetition(arena):
-    duel(arena, "f3g1", "f6g8", "--openings", arena.write("book", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6"))
+    duel(arena, "f3g1", "f6g8", "--openings",
+         arena.write("book", "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6"))
     assert arena.sql("SELECT ending, moves FROM games") == [("repetition", 2)]
     assert (arena.folder / "heard").read_text().startswith("g1f3 g8f6 f3g1 f6g8 g1f3 g8f6\n")
 

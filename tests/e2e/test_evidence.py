@@ -67,7 +67,8 @@ def test_a_gate_samples_the_whole_of_a_sorted_book(arena, sorted_book):
 
 
 def test_a_match_keeps_the_order_of_the_file_and_says_so(arena, sorted_book):
-    words = ["--game", NIM, "--a", "perfect", "--b", "random", "--n", 200, "--seed", 1, *sorted_book]
+    words = ["--game", NIM, "--a", "perfect", "--b", "random", "--n", 200, "--seed", 1,
+             *sorted_book]
     out = arena(*words).stdout
     assert "only lines 1 to 100 of the book's 6,561" in out and "--openings-order random" in out
     assert "is stronger on those lines" in out
@@ -89,7 +90,8 @@ def test_a_replayed_line_is_no_new_evidence(arena, short_book):
 def test_a_gate_says_that_the_book_ran_out(arena, short_book):
     out = arena("gate", "--game", FIXED[0], "--new", FIXED[1], "--old", FIXED[2], *short_book,
                 "--opening-moves", 0, "--junit", "gate.xml", "--markdown", "gate.md", status=3)
-    for text in out.stdout, *[(arena.folder / name).read_text() for name in ("gate.xml", "gate.md")]:
+    files = [(arena.folder / name).read_text() for name in ("gate.xml", "gate.md")]
+    for text in out.stdout, *files:
         assert "the book ran out" in text and "count as 20" in text
 
 
@@ -125,7 +127,8 @@ def test_a_baseline_keeps_the_order_that_it_was_recorded_in(arena, sorted_book):
     for flags, order in ([], "random"), (["--openings-order", "file"], "file"):
         arena("gate", "gate.ini", "--update-baseline", *flags)
         check, = arena.json("gate", "gate.ini")["checks"]
-        assert (check["note"], check["match"]["book"]["order"]) == ("plays exactly as before", order)
+        assert check["note"] == "plays exactly as before"
+        assert check["match"]["book"]["order"] == order
 
 
 def test_a_gate_says_which_moves_it_does_not_test(arena):

@@ -8,9 +8,10 @@ import pytest
 from engines import INSTANT
 
 ENGINE = shlex.split(INSTANT)[0]
-BOOK = "".join(f"rnbqkbnr/pppppppp/8/8/8/{third}/{second}/RNBQKBNR b KQkq -\r\n" for third, second in [
-    ("P7", "1PPPPPPP"), ("1P6", "P1PPPPPP"), ("2P5", "PP1PPPPP"), ("3P4", "PPP1PPPP"),
-    ("4P3", "PPPP1PPP"), ("5P2", "PPPPP1PP"), ("6P1", "PPPPPP1P"), ("7P", "PPPPPPP1")])
+RANKS = [("P7", "1PPPPPPP"), ("1P6", "P1PPPPPP"), ("2P5", "PP1PPPPP"), ("3P4", "PPP1PPPP"),
+         ("4P3", "PPPP1PPP"), ("5P2", "PPPPP1PP"), ("6P1", "PPPPPP1P"), ("7P", "PPPPPPP1")]
+BOOK = "".join(f"rnbqkbnr/pppppppp/8/8/8/{third}/{second}/RNBQKBNR b KQkq -\r\n"
+               for third, second in RANKS)
 
 
 def engine(name, *words):
@@ -74,7 +75,8 @@ def test_it_plays_the_games_of_the_same_match(arena):
 
 
 def test_a_test_is_normalized_and_stops_with_its_verdict(arena):
-    output = arena("fastchess", *engine("new", "args='mate -3'"), *engine("old"), "-each", "depth=1",
+    output = arena("fastchess", *engine("new", "args='mate -3'"), *engine("old"),
+                   "-each", "depth=1",
                    "-variant", "fischerandom", "-resign", "score=600", "-rounds", 10240000,
                    "-sprt", "elo0=0", "elo1=50", "alpha=0.05", "beta=0.05").stdout
     assert "SPRT ([0.00, 50.00]) completed - H0 was accepted" in output

@@ -115,7 +115,8 @@ def test_another_winner_by_its_own_count_is_reported_everywhere(arena):
 @pytest.mark.parametrize("response", ["? cannot score", "= who knows", "exit"])
 def test_a_failed_count_changes_no_result(arena, response):
     result = play(arena, mock(f"final_score={response}"), n=2)
-    assert [result[key] for key in ("forfeits_a", "disputed_games", "unconfirmed_games")] == [0, 0, 2]
+    counts = [result[key] for key in ("forfeits_a", "disputed_games", "unconfirmed_games")]
+    assert counts == [0, 0, 2]
     assert "in 2 games the loser gave no count" in result["caveat"]
     assert arena.sql("SELECT margin, margin_by_a FROM games") == [(-0.5, None), (-24.5, None)]
 
@@ -147,7 +148,8 @@ def test_verify_tries_an_engine(arena):
     check = arena.json("verify", "--game", small, "--player", bot("greedy"), "--n", 2)
     assert [manner["title"] for manner in check["manners"] if not manner["kept"]] == [
         "can be asked to capture dead stones"]
-    shown = arena("verify", "--game", small, "--player", mock("genmove== C3", "final_score== W+7.5"),
+    shown = arena("verify", "--game", small,
+                  "--player", mock("genmove== C3", "final_score== W+7.5"),
                   status=1).stdout
     assert "illegal move" in shown and "take-turn" not in shown
     assert 'a board that is W+0.5, it answered "W+7.5"' in shown and "takes a seed: no" in shown

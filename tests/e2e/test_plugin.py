@@ -104,7 +104,8 @@ static void think(void *player, const ArenaRequest *request, ArenaReply *reply) 
     const ArenaGame *game = self->game;
     ArenaState state = *request->start;
     size_t moves = 0;
-    for (const ArenaStep *step = request->steps; step < request->steps + request->step_count; step++)
+    const ArenaStep *end = request->steps + request->step_count;
+    for (const ArenaStep *step = request->steps; step < end; step++)
         step->is_roll ? game->roll(game, &state, step->roll)
                       : (moves++, game->apply(game, &state, step->move));
     if (memcmp(&state, request->state, game->state_size) != 0)

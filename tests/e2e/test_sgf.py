@@ -21,7 +21,8 @@ def points(sgf):
 
 def starts(arena, book, *flags, n=4):
     run = arena.match(GAME, "greedy", "random", n, "--openings", arena.write("book", book), *flags)
-    return [arena.json("replay", run["run"], game)["plies"][0]["position"] for game in range(0, n, 2)]
+    return [arena.json("replay", run["run"], game)["plies"][0]["position"]
+            for game in range(0, n, 2)]
 
 
 def test_each_game_has_its_moves_players_and_margin(arena):

@@ -125,8 +125,8 @@ def test_handouts_hold_the_real_rank_and_only_their_own_faults(graded):
         assert set(re.findall(r"secret of (\S+)", source)) == ({name} if name == "dan" else set())
         assert ("missing_module" in words) == (name == "eve")
         if row["rank"]:
-            assert f"rank {row['rank']}{'=' * row['tied']} of 5 score {100 * row['score']:.1f}%" in (
-                words)
+            rank = f"{row['rank']}{'=' * row['tied']}"
+            assert f"rank {rank} of 5 score {100 * row['score']:.1f}%" in words
             assert ("A loss against" in html.unescape(source)) == (row["losses"] > 0)
     words = words_of(pages["dan"])
     assert f"{rows['dan']['crash']} games lost: crash" in words and 'File "./' in words

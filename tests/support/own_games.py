@@ -19,7 +19,8 @@ def program(arena, changes="pass"):
     """Tic-tac-toe, with `changes` as the body of a subclass."""
     shutil.copy(ROOT / "tests/games/noughts.py", arena.folder)
     arena.write("mine.py", "import arena, os, time\nfrom noughts import Noughts\n"
-                f"class Mine(Noughts):\n{textwrap.indent(changes, '    ')}\narena.serve_game(Mine)\n")
+                f"class Mine(Noughts):\n{textwrap.indent(changes, '    ')}\n"
+                "arena.serve_game(Mine)\n")
     return f"{PYTHON} mine.py"
 
 

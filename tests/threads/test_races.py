@@ -41,7 +41,8 @@ def test_a_plugin_and_that_a_race_would_be_seen(arena, storage, status):
 def test_games_of_a_user_s_own(arena):
     hex_game = library(arena, "examples/hex.c", flags=("clang", "-fsanitize=thread"))
     for game in (hex_game, example(arena, "pig.py") + ":goal=10"):
-        arena.write("suite.ini", f"[round-robin]\ngame = {game}\nplayers = random greedy mcts:sims=3\n")
+        arena.write("suite.ini",
+                    f"[round-robin]\ngame = {game}\nplayers = random greedy mcts:sims=3\n")
         arena("run", "suite.ini", "--n", 200, *THREADS)
     broken = program(arena, "def result(self, board): return 2 if 'o' in board else None")
     arena("--game", broken, "--a", "random", "--b", "random", *THREADS, status=4)
