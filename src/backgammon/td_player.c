@@ -13,26 +13,35 @@ typedef struct {
     Lookahead lookahead;
 } Td;
 
-static Evaluator *load(const Entrant *entrant, Error *error) {
-    const OptionValue *weights = &entrant->options[OPTION_WEIGHTS];
-    char *path = weights->present ? entrant_path(entrant, weights->text) : NULL;
-    Evaluator *evaluator = evaluator_load(path, error);
+extern const Strategy td2_strategy;
+
+static Weights *read_weights(const Entrant *entrant, Error *error) {
+    const OptionValue *option = &entrant->options[OPTION_WEIGHTS];
+    if (!option->present)
+        return weights_built_in(entrant->strategy == &td2_strategy ? NET_TD2 : NET_TD, error);
+    char *path = entrant_path(entrant, option->text);
+    Weights *weights = weights_read(path, error);
     free(path);
-    return evaluator;
+    return weights;
 }
 
 static bool td_inspect(Entrant *entrant, Error *error) {
-    Evaluator *evaluator = load(entrant, error);
-    if (!evaluator)
+    Weights *weights = read_weights(entrant, error);
+    if (!weights)
         return false;
-    entrant->fingerprint = hash_bytes(entrant->fingerprint, &evaluator->weights, sizeof(Weights));
-    free(evaluator);
+    entrant->fingerprint = weights_hash(entrant->fingerprint, weights);
+    free(weights);
     return true;
 }
 
 static bool td_prepare(Entrant *entrant, Error *error) {
-    entrant->shared = load(entrant, error);
+    entrant->shared = evaluator_of(read_weights(entrant, error));
     return entrant->shared != NULL;
+}
+
+void td_replace_evaluator(Entrant *entrant, Evaluator *evaluator) {
+    free(entrant->shared);
+    entrant->shared = evaluator;
 }
 
 static bool td_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
@@ -77,14 +86,14 @@ static const Option td_options[] = {
     {0},
 };
 
-const Strategy td_strategy = {
-    .name = "td",
-    .summary = "an expert: a neural net that learned by playing itself",
-    .game = "backgammon",
-    .options = td_options,
-    .inspect = td_inspect,
-    .prepare = td_prepare,
-    .release = free,
-    .create = td_create,
-    .appraise = td_appraise,
-};
+#define TD_STRATEGY(its_name, its_summary)                                                         \
+    {                                                                                              \
+        .name = (its_name), .summary = (its_summary), .game = "backgammon", .options = td_options, \
+        .inspect = td_inspect, .prepare = td_prepare, .release = free, .create = td_create,        \
+        .appraise = td_appraise                                                                    \
+    }
+
+const Strategy td_strategy =
+    TD_STRATEGY("td", "an expert: a neural net that learned by playing itself");
+const Strategy td2_strategy =
+    TD_STRATEGY("td2", "a stronger expert: a larger net, and an exact table for bearing off");

@@ -8,3 +8,6 @@
 static inline Evaluator *td_evaluator(const Entrant *entrant) {
     return entrant->shared;
 }
+
+/* The same goes for the evaluator itself. The entrant takes it over. */
+void td_replace_evaluator(Entrant *entrant, Evaluator *evaluator);

@@ -44,8 +44,13 @@ static inline bool cpu_is_wide(void) {
 #else
 
 #define CPU_MODERN
+#define CPU_WIDE
 
 static inline bool cpu_is_modern(void) {
+    return false;
+}
+
+static inline bool cpu_is_wide(void) {
     return false;
 }
 

@@ -1,4 +1,4 @@
-"""The player td and its weights files."""
+"""The players td and td2, and their weights files."""
 
 import pytest
 from harness import ROOT
@@ -7,23 +7,26 @@ WEIGHTS = (ROOT / "data/td.weights").read_bytes()
 PORTABLE = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2"}
 
 
-def test_td_crushes_bop(arena):
-    result = arena.match("backgammon", "td", "bop", 100)
+@pytest.mark.parametrize("player", ["td", "td2"])
+def test_it_crushes_bop(arena, player):
+    result = arena.match("backgammon", player, "bop", 100)
     assert result["wins"] >= 95 and result["points_per_game"] > 2
 
 
-@pytest.mark.parametrize("player, games", [("td", 50), ("td:plies=1", 2)])
+@pytest.mark.parametrize("player, games", [("td", 50), ("td:plies=1", 2), ("td2", 20)])
 def test_a_seed_means_the_same_games_on_every_cpu(arena, player, games):
     fast = arena.match("backgammon", player, "td", games, "--threads", 2)
     plain = arena.match("backgammon", player, "td", games, "--threads", 1, env=PORTABLE)
     assert fast["digest"] == plain["digest"]
 
 
-def test_the_committed_file_is_the_built_in_net(arena):
-    arena.write("my net.weights", WEIGHTS)
-    from_file = arena.match("backgammon", "td:weights=my net.weights", "td", 20)
-    assert from_file["digest"] == arena.match("backgammon", "td", "td", 20)["digest"]
-    assert len(WEIGHTS) < 1_000_000
+@pytest.mark.parametrize("player, other", [("td", "td2"), ("td2", "td")])
+def test_the_committed_file_is_the_built_in_net(arena, player, other):
+    weights = (ROOT / f"data/{player}.weights").read_bytes()
+    arena.write("my net.weights", weights)
+    from_file = arena.match("backgammon", f"{other}:weights=my net.weights", "td", 20)
+    assert from_file["digest"] == arena.match("backgammon", player, "td", 20)["digest"]
+    assert len(weights) < 3_000_000
 
 
 def with_byte(at, value):
@@ -33,7 +36,8 @@ def with_byte(at, value):
 DAMAGED = {
     "empty": (b"", "not a weights file"),
     "text": (b"these are not the weights of any net\n", "not a weights file"),
-    "newer": (with_byte(8, 2), "version 2"),
+    "newer": (with_byte(8, 3), "version 3"),
+    "relabelled": (with_byte(8, 2), "do not fit"),
     "cut": (WEIGHTS[:-1], "too short"),
     "padded": (WEIGHTS + b"\n", "too long"),
     "flipped": (with_byte(5000, WEIGHTS[5000] ^ 1), "checksum"),

@@ -1,5 +1,4 @@
 /* Targets for whole files, and for what comes back from a database. */
-#include "backgammon/td/lookahead.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/store/run_row.h"
@@ -51,49 +50,6 @@ void fuzz_baselines(char *input, size_t size) {
     free(path);
     suite_free(suite);
     suite_file_free(&file);
-}
-
-/* Each six bytes of input say where in the weights a run starts, how long it is, and its value. */
-static void overwrite(Weights *weights, const unsigned char *input, size_t size) {
-    enum { COUNT = sizeof(Weights) / sizeof(int16_t) };
-    for (; size >= 6; input += 6, size -= 6) {
-        const size_t first = (size_t)(input[0] << 8 | input[1]) * COUNT >> 16;
-        const size_t length = (size_t)(input[2] << 8 | input[3]);
-        for (size_t i = first; i < first + length && i < COUNT; i++)
-            memcpy((int16_t *)weights + i, input + 4, sizeof(int16_t));
-    }
-}
-
-static void play_with(const Evaluator *evaluator, uint64_t seed) {
-    Rules rules;
-    REQUIRE(rules_parse("backgammon", &rules, &(Error){0}));
-    Lookahead lookahead = lookahead_new(evaluator);
-    Rng rng = rng_seeded(seed);
-    State state = rules.initial;
-    for (int turn = 0; turn < 100 && state.turn.phase != PHASE_OVER; turn++) {
-        game_roll_if_due(rules.game, &state, &rng);
-        const Move move = lookahead_choose(&lookahead, &state, turn == 0);
-        REQUIRE(!game_check(rules.game, &state, move));
-        game_apply(rules.game, &state, move);
-    }
-    lookahead_free(&lookahead);
-}
-
-/* The input as a file, and then as changes to the built-in weights, under a true checksum. */
-void fuzz_weights(char *input, size_t size) {
-    Error error;
-    char *path = sandbox_write("fuzz.weights", input, size);
-    free(evaluator_load(path, &error));
-    Evaluator *changed = evaluator_load(NULL, &error);
-    REQUIRE(changed);
-    overwrite(&changed->weights, (const unsigned char *)input, size);
-    REQUIRE(weights_save(path, &changed->weights, &error));
-    Evaluator *loaded = evaluator_load(path, &error);
-    if (loaded)
-        play_with(loaded, size);
-    free(loaded);
-    free(changed);
-    free(path);
 }
 
 /* A row of `runs` as a JSON object. A column that holds JSON may be given unquoted. */

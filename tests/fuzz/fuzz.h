@@ -24,6 +24,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(suites) \
     TARGET(baselines) \
     TARGET(weights) \
+    TARGET(checkpoints) \
     TARGET(rows)
 /* clang-format on */
 

@@ -35,6 +35,7 @@ static bool print_games(const char *game, const char *a, const char *b, uint64_t
 int main(void) {
     bool ok = print_games("backgammon", "td", "bop", 100) &&
               print_games("backgammon", "td:plies=1", "td:noise=0.1", 4) &&
+              print_games("backgammon", "td2", "td", 20) &&
               print_games("tic-tac-toe", "perfect", "random", 100);
     for (const Game *const *game = game_registry; ok && *game; game++)
         ok = print_games((*game)->name, "greedy", "random", 100) &&

@@ -12,54 +12,69 @@ typedef struct {
     uint64_t checksum;
 } Header;
 
-static bool check(const SealedFormat *format, const char *bytes, size_t size, Error *error) {
+static bool check(const SealedFormat *format, const char *bytes, size_t size, Contents *contents,
+                  Error *error) {
     Header header;
     if (size < sizeof header || memcmp(bytes, format->magic, sizeof header.magic) != 0)
         return FAIL_INPUT(error, "not a %s; arena train makes them", format->name);
     memcpy(&header, bytes, sizeof header);
     size -= sizeof header;
-    if (header.version != format->version)
-        return FAIL_INPUT(error, "a %s of version %u, but this arena reads version %u",
+    if (header.version < 1 || header.version > format->version)
+        return FAIL_INPUT(error, "a %s of version %u, but this arena reads versions 1 to %u",
                           format->name, header.version, format->version);
-    if (size != header.size || size < format->least_size || size > format->most_size)
+    if (size != header.size)
         return FAIL_INPUT(error, "the %s is damaged: it is too %s", format->name,
-                          size < header.size || size < format->least_size ? "short" : "long");
+                          size < header.size ? "short" : "long");
     if (hash_bytes(0, bytes + sizeof header, size) != header.checksum)
         return FAIL_INPUT(error, "the %s is damaged: its checksum is wrong", format->name);
+    *contents = (Contents){header.version, bytes + sizeof header, size};
     return true;
 }
 
-size_t checked_file_open(const SealedFormat *format, const void *bytes, size_t size, void *contents,
-                         Error *error) {
-    if (!check(format, bytes, size, error))
-        return 0;
-    memcpy(contents, (const char *)bytes + sizeof(Header), size - sizeof(Header));
-    return size - sizeof(Header);
+bool contents_take(Contents *contents, void *into, size_t size) {
+    if (size > contents->size)
+        return false;
+    if (into)
+        memcpy(into, contents->bytes, size);
+    contents->bytes += size;
+    contents->size -= size;
+    return true;
 }
 
-size_t checked_file_read(const SealedFormat *format, const char *path, void *contents,
-                         Error *error) {
+void *checked_file_open(const SealedFormat *format, const void *bytes, size_t size, Error *error) {
+    Contents contents;
+    if (!check(format, bytes, size, &contents, error))
+        return NULL;
+    void *parsed = format->parse(&contents);
+    if (!parsed)
+        error_set(error, ERROR_INPUT, "the %s is damaged: its contents do not fit together",
+                  format->name);
+    return parsed;
+}
+
+void *checked_file_read(const SealedFormat *format, const char *path, Error *error) {
     Text bytes = {0};
-    size_t size = 0;
-    /* The slack lets a file of another version be named as such. */
-    if (file_read(path, 4 * format->most_size, &bytes, error)) {
-        size = checked_file_open(format, text_string(&bytes), bytes.length, contents, error);
-        if (size == 0)
+    void *parsed = NULL;
+    if (file_read(path, format->most_size, &bytes, error)) {
+        parsed = checked_file_open(format, text_string(&bytes), bytes.length, error);
+        if (!parsed)
             error_prefix(error, "%s: ", path);
     }
     text_free(&bytes);
-    return size;
+    return parsed;
 }
 
-bool checked_file_write(const SealedFormat *format, const char *path, const void *contents,
-                        size_t size, Error *error) {
-    Header header = {.version = format->version,
-                     .size = (uint32_t)size,
-                     .checksum = hash_bytes(0, contents, size)};
-    memcpy(header.magic, format->magic, sizeof header.magic);
+bool checked_file_write(const SealedFormat *format, const char *path, const Piece *pieces,
+                        size_t count, Error *error) {
+    Header header = {.version = format->version};
     Text bytes = {0};
     text_add_bytes(&bytes, &header, sizeof header);
-    text_add_bytes(&bytes, contents, size);
+    for (size_t i = 0; i < count; i++)
+        text_add_bytes(&bytes, pieces[i].bytes, pieces[i].size);
+    memcpy(header.magic, format->magic, sizeof header.magic);
+    header.size = (uint32_t)(bytes.length - sizeof header);
+    header.checksum = hash_bytes(0, bytes.bytes + sizeof header, header.size);
+    memcpy(bytes.bytes, &header, sizeof header);
     const bool written = file_write(path, bytes.bytes, bytes.length, error);
     text_free(&bytes);
     return written;

@@ -2,10 +2,21 @@
 
 #include "base/exact_math.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-Evaluator *evaluator_new(void) {
-    Evaluator *evaluator = memory_new_aligned(sizeof *evaluator);
+Evaluator *evaluator_new(const Shape *shape) {
+    const size_t table_size = shape->has_bearoff ? sizeof(Bearoff) : 0;
+    struct {
+        Evaluator evaluator;
+        alignas(64) char rest[];
+    } *block = memory_new_aligned(sizeof *block + table_size + weights_size(shape));
+    Evaluator *evaluator = &block->evaluator;
+    evaluator->weights = weights_at(shape, (int16_t *)(block->rest + table_size));
+    if (shape->has_bearoff) {
+        bearoff_compute((Bearoff *)block->rest);
+        evaluator->bearoff = (Bearoff *)block->rest;
+    }
     features_count_blockades(&evaluator->blockades);
     for (int step = 0; step <= SIGMOID_STEPS; step++) {
         const double logit = (double)step / (1 << SIGMOID_STEP_BITS) - SIGMOID_LIMIT;
@@ -15,12 +26,13 @@ Evaluator *evaluator_new(void) {
     return evaluator;
 }
 
-Evaluator *evaluator_load(const char *path, Error *error) {
-    Evaluator *evaluator = evaluator_new();
-    if (weights_load(path, &evaluator->weights, error))
-        return evaluator;
-    free(evaluator);
-    return NULL;
+Evaluator *evaluator_of(Weights *weights) {
+    if (!weights)
+        return NULL;
+    Evaluator *evaluator = evaluator_new(&weights->shape);
+    memcpy(evaluator->weights.numbers, weights->numbers, weights_size(&weights->shape));
+    free(weights);
+    return evaluator;
 }
 
 void basis_init(Basis *basis, const Evaluator *evaluator, const State *state) {
@@ -33,7 +45,7 @@ void basis_init(Basis *basis, const Evaluator *evaluator, const State *state) {
 
 void basis_screen(Basis *basis, const Move *moves, size_t count, int32_t *scores) {
     const Kernels *kernels = basis->evaluator->kernels;
-    const Screen *screen = &basis->evaluator->weights.screen;
+    const Screen *screen = basis->evaluator->weights.screen;
     if (!basis->screen_ready) {
         memset(basis->screen_sums, 0, sizeof basis->screen_sums);
         kernels->add_rows((const int16_t *)screen->board, SCREEN_WIDTH, basis->rows,
@@ -49,9 +61,8 @@ static const int16_t *net_sums(Basis *basis, Stage stage) {
     const Net *net = &basis->evaluator->weights.nets[stage];
     int16_t *sums = basis->net_sums[stage];
     if (!basis->net_ready[stage]) {
-        memcpy(sums, net->bias, sizeof net->bias);
-        basis->evaluator->kernels->add_rows((const int16_t *)net->board, NET_WIDTH, basis->rows,
-                                            sums);
+        memcpy(sums, net->bias, net->width * sizeof *sums);
+        basis->evaluator->kernels->add_rows(net->board, net->width, basis->rows, sums);
         basis->net_ready[stage] = true;
     }
     return sums;
@@ -79,6 +90,10 @@ static void limit_losses(const Board *board, unsigned side, bool race, int32_t l
     *backgammon = clamp(*backgammon, 0, escaped ? 0 : *gammon);
 }
 
+static int32_t odds_fixed(float chance) {
+    return (int32_t)lrintf(chance * ODDS_ONE);
+}
+
 Odds basis_judge(Basis *basis, Move move) {
     const Evaluator *evaluator = basis->evaluator;
     Board board = basis->board;
@@ -87,7 +102,12 @@ Odds basis_judge(Basis *basis, Move move) {
     const bool won = board.checkers[MOVER][OFF] == CHECKERS;
     const bool race = won || board_is_race(&board);
     Odds odds = {{ODDS_ONE, ODDS_ONE, ODDS_ONE, 0, 0}}; /* which the limits make exact */
-    if (!won) {
+    if (!won && race && evaluator->bearoff && bearoff_covers(&board)) {
+        const BearoffChances exact = bearoff_chances(evaluator->bearoff, &board);
+        odds = (Odds){{[OUTPUT_WIN] = odds_fixed(exact.win),
+                       [OUTPUT_WIN_GAMMON] = odds_fixed(exact.win_gammon),
+                       [OUTPUT_LOSE_GAMMON] = odds_fixed(exact.lose_gammon)}};
+    } else if (!won) {
         const Stage stage = race ? STAGE_RACE : STAGE_CONTACT;
         const Net *net = &evaluator->weights.nets[stage];
         Features features;
@@ -97,7 +117,7 @@ Odds basis_judge(Basis *basis, Move move) {
         for (size_t i = 0; i < OUTPUTS; i++)
             odds.of[i] =
                 sigmoid(evaluator, logits[i] / (1 << SPARE_BITS) +
-                                       net->output_bias[i] * (1 << (FACTOR_BITS - SPARE_BITS)));
+                                       net->output.bias[i] * (1 << (FACTOR_BITS - SPARE_BITS)));
     }
     int32_t *of = odds.of;
     limit_losses(&board, WAITER, race, of[OUTPUT_WIN], &of[OUTPUT_WIN_GAMMON],

@@ -1,6 +1,7 @@
 /* Judges backgammon positions with the nets. The results are integers, the same on every CPU. */
 #pragma once
 
+#include "backgammon/td/bearoff.h"
 #include "backgammon/td/kernels.h"
 
 enum {
@@ -36,23 +37,24 @@ static inline double odds_real(int32_t chance_or_equity) {
 /* Only read once it has its weights, so threads may share it. */
 typedef struct {
     Weights weights;
+    const Bearoff *bearoff; /* NULL if the weights do without */
     Blockades blockades;
     int32_t sigmoid[SIGMOID_STEPS + 1];
     const Kernels *kernels;
 } Evaluator;
 
 /* With all weights zero. To be given to free. */
-NEVER_NULL Evaluator *evaluator_new(void);
+NEVER_NULL Evaluator *evaluator_new(const Shape *shape);
 
-/* With the weights in the file `path`, or the built-in ones for NULL. NULL on failure. */
-Evaluator *evaluator_load(const char *path, Error *error);
+/* The same with `weights`, which it frees. NULL if they are NULL. */
+Evaluator *evaluator_of(Weights *weights);
 
 /* A position before a move, with the first-layer sums that all moves from it start from, whatever
  * the roll. Each is worked out when it is first needed. */
 typedef struct {
     Board board;
     int16_t screen_sums[SCREEN_WIDTH];
-    int16_t net_sums[STAGES][NET_WIDTH];
+    int16_t net_sums[STAGES][WIDTH_MAX];
     const Evaluator *evaluator;
     uint8_t rows[BOARD_CHECKERS];
     bool screen_ready, net_ready[STAGES];

@@ -50,44 +50,51 @@ _Static_assert(FEATURE_ONE << FACTOR_BITS >> 15 == 1 << SUM_BITS, "a rounded pro
 
 static void first_layer(const Net *net, const RowChanges *changes, const Features *features,
                         int16_t *restrict units) {
-    change_rows((const int16_t *)net->board, NET_WIDTH, changes, units);
+    const size_t width = net->width / FIRST_WIDTH_STEP * FIRST_WIDTH_STEP; /* for the vectoriser */
+    change_rows(net->board, width, changes, units);
     for (size_t i = 0; i < FEATURES; i++) {
         const int16_t value = features->values[i];
         if (value == 0)
             continue;
-        for (size_t unit = 0; unit < NET_WIDTH; unit++)
-            units[unit] =
-                (int16_t)(units[unit] + (((net->features[i][unit] * value >> 14) + 1) >> 1));
+        const int16_t *row = net->features + i * width;
+        for (size_t unit = 0; unit < width; unit++)
+            units[unit] = (int16_t)(units[unit] + (((row[unit] * value >> 14) + 1) >> 1));
     }
-    rectify(units, NET_WIDTH);
+    rectify(units, width);
 }
 
-static void middle_layer(const Net *net, const int16_t *first, int16_t *middle) {
-    uint32_t totals[NET_MIDDLE] = {0};
-    for (size_t pair = 0; pair < NET_WIDTH / 2; pair++) {
-        const int16_t even = first[2 * pair];
-        const int16_t odd = first[2 * pair + 1];
+/* Works out WIDTH_STEP units, from number `at` on. */
+static void later_units(const Layer *layer, const int16_t *inputs, size_t at, int16_t *units) {
+    uint32_t totals[WIDTH_STEP] = {0};
+    for (size_t pair = 0; pair < layer->inputs / 2; pair++) {
+        const int16_t even = inputs[2 * pair];
+        const int16_t odd = inputs[2 * pair + 1];
         if (even == 0 && odd == 0)
             continue;
-        for (size_t i = 0; i < NET_MIDDLE; i++)
-            totals[i] += (uint32_t)(even * net->middle[pair][i][0] + odd * net->middle[pair][i][1]);
+        const int16_t *row = layer->factors + 2 * (pair * layer->width + at);
+        for (size_t i = 0; i < WIDTH_STEP; i++)
+            totals[i] += (uint32_t)(even * row[2 * i]) + (uint32_t)(odd * row[2 * i + 1]);
     }
-    for (size_t i = 0; i < NET_MIDDLE; i++) {
-        const int32_t sum = ((int32_t)totals[i] >> FACTOR_BITS) + net->middle_bias[i];
+    for (size_t i = 0; i < WIDTH_STEP; i++) {
+        const int32_t sum = ((int32_t)totals[i] >> FACTOR_BITS) + layer->bias[at + i];
         const int32_t unit = sum > 0 ? sum : sum >> NET_LEAK_SHIFT;
-        middle[i] = (int16_t)(unit > INT16_MAX ? INT16_MAX : unit < INT16_MIN ? INT16_MIN : unit);
+        units[at + i] = (int16_t)(unit > INT16_MAX   ? INT16_MAX
+                                  : unit < INT16_MIN ? INT16_MIN
+                                                     : unit);
     }
 }
 
 static void forward(const Net *net, const int16_t *sums, const RowChanges *changes,
                     const Features *features, int32_t logits[OUTPUTS]) {
-    int16_t first[NET_WIDTH];
-    int16_t middle[NET_MIDDLE];
-    memcpy(first, sums, sizeof first);
-    first_layer(net, changes, features, first);
-    middle_layer(net, first, middle);
-    for (size_t output = 0; output < OUTPUTS; output++)
-        logits[output] = dot(middle, net->output[output], NET_MIDDLE);
+    int16_t units[LAYERS_MAX][WIDTH_MAX];
+    memcpy(units[0], sums, net->width * sizeof *sums);
+    first_layer(net, changes, features, units[0]);
+    for (size_t i = 0; i < net->later_count; i++)
+        for (size_t at = 0; at < net->later[i].width; at += WIDTH_STEP)
+            later_units(&net->later[i], units[i], at, units[i + 1]);
+    const Layer *last = &net->output;
+    for (size_t i = 0; i < OUTPUTS; i++)
+        logits[i] = dot(units[net->later_count], last->factors + i * last->inputs, last->inputs);
 }
 
 const Kernels kernels_portable = {features_portable, add_rows, screen_moves, forward};

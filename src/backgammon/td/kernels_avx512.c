@@ -1,13 +1,13 @@
-/* A whole layer fits in registers here, so each row is read in one pass. */
+/* As kernels_avx2.c, with vectors twice as long. */
 #include "backgammon/td/kernels.h"
 
 #ifdef __x86_64__
 
 #include <immintrin.h>
 
-enum { LANES = 32, SCREEN_VECTORS = SCREEN_WIDTH / LANES, NET_VECTORS = NET_WIDTH / LANES };
+enum { LANES = 32, SCREEN_VECTORS = SCREEN_WIDTH / LANES, TILE_VECTORS = FIRST_WIDTH_STEP / LANES };
 
-_Static_assert(FEATURES == (int)LANES && NET_MIDDLE == (int)LANES, "each is one vector");
+_Static_assert(FEATURES == (int)LANES, "the features are one vector");
 
 #define HELPER static ALWAYS_INLINE CPU_WIDE
 
@@ -29,14 +29,14 @@ CPU_WIDE static void add_rows(const int16_t *table, size_t width,
     }
 }
 
-/* The sums after a move, from those before it. A row of `table` is `vectors` long. */
-HELPER void change_rows(const int16_t *table, size_t vectors, const int16_t *sums,
+/* So many vectors of the sums after a move, from those before it. */
+HELPER void change_rows(const int16_t *table, size_t width, size_t vectors, const int16_t *sums,
                         const RowChanges *changes, __m512i *units) {
     UNROLLED (size_t v = 0; v < vectors; v++)
         units[v] = load(sums, v);
     for (size_t k = 0; k < changes->count; k++) {
-        const int16_t *off = table + changes->off[k] * vectors * LANES;
-        const int16_t *on = table + changes->on[k] * vectors * LANES;
+        const int16_t *off = table + changes->off[k] * width;
+        const int16_t *on = table + changes->on[k] * width;
         UNROLLED (size_t v = 0; v < vectors; v++)
             units[v] = _mm512_add_epi16(units[v], _mm512_sub_epi16(load(on, v), load(off, v)));
     }
@@ -62,7 +62,8 @@ CPU_WIDE static void screen_moves(const Screen *screen, const int16_t *sums, con
         RowChanges changes;
         board_play(&after, moves[i], &changes);
         __m512i units[SCREEN_VECTORS];
-        change_rows((const int16_t *)screen->board, SCREEN_VECTORS, sums, &changes, units);
+        change_rows((const int16_t *)screen->board, SCREEN_WIDTH, SCREEN_VECTORS, sums, &changes,
+                    units);
         __m512i total = _mm512_setzero_si512();
         UNROLLED (size_t v = 0; v < SCREEN_VECTORS; v++)
             total = _mm512_add_epi32(total,
@@ -71,58 +72,88 @@ CPU_WIDE static void screen_moves(const Screen *screen, const int16_t *sums, con
     }
 }
 
+/* The pairs of units that are not both zero, and where their rows of factors begin. */
 typedef struct {
-    __m512i units[NET_VECTORS];
-    uint64_t active_pairs[NET_WIDTH / 128]; /* bit i: either of units 2i and 2i + 1 is active */
-} FirstLayer;
+    size_t count;
+    int32_t values[WIDTH_MAX / 2], rows[WIDTH_MAX / 2];
+} Active;
 
-HELPER void first_layer(const Net *net, const int16_t *sums, const RowChanges *changes,
-                        const Features *features, FirstLayer *layer) {
-    __m512i units[NET_VECTORS];
-    change_rows((const int16_t *)net->board, NET_VECTORS, sums, changes, units);
-    const __m512i values = load(features->values, 0);
-    for (uint32_t left = _mm512_test_epi16_mask(values, values); left; left &= left - 1) {
-        const __m512i value = _mm512_set1_epi16(features->values[bits_lowest(left)]);
-        const int16_t *row = net->features[bits_lowest(left)];
-        UNROLLED (size_t v = 0; v < NET_VECTORS; v++)
-            units[v] = _mm512_add_epi16(units[v], _mm512_mulhrs_epi16(value, load(row, v)));
+HELPER void list_active(const Layer *layer, const int16_t *inputs, Active *active) {
+    const __m512i row_size = _mm512_set1_epi32(2 * (int)layer->width);
+    __m512i rows = _mm512_mullo_epi32(
+        row_size, _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    size_t count = 0;
+    for (size_t v = 0; v < layer->inputs / LANES; v++) {
+        const __m512i pairs = load(inputs, v);
+        const __mmask16 mask = _mm512_test_epi32_mask(pairs, pairs);
+        _mm512_storeu_si512(active->values + count, _mm512_maskz_compress_epi32(mask, pairs));
+        _mm512_storeu_si512(active->rows + count, _mm512_maskz_compress_epi32(mask, rows));
+        count += bits_count(mask);
+        rows = _mm512_add_epi32(rows, _mm512_slli_epi32(row_size, 4));
     }
-    memset(layer->active_pairs, 0, sizeof layer->active_pairs);
-    UNROLLED (size_t v = 0; v < NET_VECTORS; v++) {
-        layer->units[v] = rectify(units[v]);
-        const uint64_t active = _mm512_test_epi32_mask(layer->units[v], layer->units[v]);
-        layer->active_pairs[v / 4] |= active << 16 * (v % 4);
+    active->count = count;
+}
+
+/* Works out sixteen units for each of `vectors`, from number `at` on. */
+HELPER void later_units(const Layer *layer, const Active *active, size_t at, size_t vectors,
+                        int16_t *units) {
+    __m512i totals[8];
+    UNROLLED (size_t v = 0; v < vectors; v++)
+        totals[v] = _mm512_setzero_si512();
+    for (size_t i = 0; i < active->count; i++) {
+        const __m512i both = _mm512_set1_epi32(active->values[i]);
+        const int16_t *row = layer->factors + 2 * at + active->rows[i];
+        UNROLLED (size_t v = 0; v < vectors; v++)
+            totals[v] = _mm512_add_epi32(totals[v], _mm512_madd_epi16(both, load(row, v)));
+    }
+    UNROLLED (size_t v = 0; v < vectors; v++) {
+        const __m256i bias = _mm256_loadu_si256((const __m256i *)(layer->bias + at) + v);
+        const __m512i sums = _mm512_add_epi32(_mm512_srai_epi32(totals[v], FACTOR_BITS),
+                                              _mm512_cvtepi16_epi32(bias));
+        const __m512i leaked = _mm512_max_epi32(sums, _mm512_srai_epi32(sums, NET_LEAK_SHIFT));
+        _mm256_storeu_si256((__m256i *)(units + at) + v, _mm512_cvtsepi32_epi16(leaked));
     }
 }
 
-HELPER __m512i middle_layer(const Net *net, const FirstLayer *first) {
-    __m512i totals[2] = {0};
-    for (size_t word = 0; word < COUNT_OF(first->active_pairs); word++)
-        for (uint64_t left = first->active_pairs[word]; left; left &= left - 1) {
-            const size_t pair = 64 * word + bits_lowest(left);
-            const __m512i both = _mm512_set1_epi32(((const int32_t *)first->units)[pair]);
-            const int16_t *row = (const int16_t *)net->middle[pair];
-            UNROLLED (size_t v = 0; v < 2; v++)
-                totals[v] = _mm512_add_epi32(totals[v], _mm512_madd_epi16(both, load(row, v)));
-        }
-    __m256i halves[2];
-    UNROLLED (size_t v = 0; v < 2; v++) {
-        const __m256i bias = _mm256_loadu_si256((const __m256i *)net->middle_bias + v);
-        const __m512i sums = _mm512_add_epi32(_mm512_srai_epi32(totals[v], FACTOR_BITS),
-                                              _mm512_cvtepi16_epi32(bias));
-        halves[v] =
-            _mm512_cvtsepi32_epi16(_mm512_max_epi32(sums, _mm512_srai_epi32(sums, NET_LEAK_SHIFT)));
-    }
-    return _mm512_inserti64x4(_mm512_castsi256_si512(halves[0]), halves[1], 1);
+HELPER void later_layer(const Layer *layer, const int16_t *inputs, int16_t *units) {
+    Active active;
+    list_active(layer, inputs, &active);
+    size_t at = 0;
+    for (; at + 4 * WIDTH_STEP <= layer->width; at += 4 * WIDTH_STEP)
+        later_units(layer, &active, at, 8, units);
+    for (; at < layer->width; at += WIDTH_STEP)
+        later_units(layer, &active, at, 2, units);
 }
 
 CPU_WIDE static void forward(const Net *net, const int16_t *sums, const RowChanges *changes,
                              const Features *features, int32_t logits[OUTPUTS]) {
-    FirstLayer first;
-    first_layer(net, sums, changes, features, &first);
-    const __m512i middle = middle_layer(net, &first);
-    UNROLLED (size_t output = 0; output < OUTPUTS; output++)
-        logits[output] = add_lanes(_mm512_madd_epi16(middle, load(net->output[output], 0)));
+    alignas(64) int16_t units[LAYERS_MAX][WIDTH_MAX];
+    const __m512i values = load(features->values, 0);
+    const uint32_t present = _mm512_test_epi16_mask(values, values);
+    const size_t width = net->width;
+    for (size_t at = 0; at < width; at += FIRST_WIDTH_STEP) {
+        __m512i tile[TILE_VECTORS];
+        change_rows(net->board + at, width, TILE_VECTORS, sums + at, changes, tile);
+        for (uint32_t left = present; left; left &= left - 1) {
+            const __m512i value = _mm512_set1_epi16(features->values[bits_lowest(left)]);
+            const int16_t *row = net->features + bits_lowest(left) * width + at;
+            UNROLLED (size_t v = 0; v < TILE_VECTORS; v++)
+                tile[v] = _mm512_add_epi16(tile[v], _mm512_mulhrs_epi16(value, load(row, v)));
+        }
+        UNROLLED (size_t v = 0; v < TILE_VECTORS; v++)
+            _mm512_storeu_si512(units[0] + at + v * LANES, rectify(tile[v]));
+    }
+    for (size_t i = 0; i < net->later_count; i++)
+        later_layer(&net->later[i], units[i], units[i + 1]);
+    const Layer *last = &net->output;
+    UNROLLED (size_t i = 0; i < OUTPUTS; i++) {
+        const int16_t *row = last->factors + i * last->inputs;
+        __m512i total = _mm512_setzero_si512();
+        for (size_t v = 0; v < last->inputs / LANES; v++)
+            total = _mm512_add_epi32(
+                total, _mm512_madd_epi16(load(units[net->later_count], v), load(row, v)));
+        logits[i] = add_lanes(total);
+    }
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 Lookahead lookahead_new(const Evaluator *evaluator) {
     return (Lookahead){evaluator, game_new_moves(&backgammon_game),
-                       memory_new(backgammon_game.most_moves, sizeof(int32_t))};
+                       memory_new(backgammon_game.most_moves, sizeof(int32_t)), FILTER_REPLY};
 }
 
 typedef struct {
@@ -13,7 +13,7 @@ typedef struct {
 } OwningLookahead;
 
 void *lookahead_open(Error *error) {
-    Evaluator *evaluator = evaluator_load(NULL, error);
+    Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD, error));
     if (!evaluator)
         return NULL;
     OwningLookahead *owner = memory_new(1, sizeof *owner);
@@ -102,7 +102,7 @@ Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies) {
         State rolled;
         game_after_roll(&backgammon_game, &rolled, unrolled, chances[i].roll);
         Shortlist list;
-        lookahead_shortlist(lookahead, &basis, &rolled, FILTER_REPLY, &list);
+        lookahead_shortlist(lookahead, &basis, &rolled, lookahead->replies, &list);
         Candidate best = list.moves[0];
         if (plies > 0)
             best = lookahead_judge(lookahead, &rolled, best.move, plies);

@@ -33,6 +33,7 @@ typedef struct {
     const Evaluator *evaluator;
     Move *moves;
     int32_t *scores;
+    MoveFilter replies; /* FILTER_REPLY, unless changed */
 } Lookahead;
 
 Lookahead lookahead_new(const Evaluator *evaluator);

@@ -12,7 +12,8 @@ typedef struct {
     uint8_t rival_rows[BOARD_CHECKERS]; /* after another move of the same turn */
     bool has_rival;
     uint8_t stage;
-    uint8_t unused[2];
+    bool is_sibling; /* the example before it is of the same turn and stage */
+    uint8_t unused;
 } Example;
 
 enum { RING_CAPACITY = 1 << 18 };

@@ -1,17 +1,41 @@
-/* Backpropagation. Each function adds the gradient of one example's loss to `gradient`. The order
- * of every sum is fixed, so the plain and the modern version give the same bits. */
+/* Backpropagation, for a group of positions at a time.
+ *
+ * A net's loss is its outputs' cross-entropy, a win counting twice as it does in equity. Play
+ * depends only on which of two moves is better, so for siblings the loss also has Huber's of the
+ * difference in their equities, SIBLING_WEIGHT times. The screen's loss is Huber's of the lead over
+ * the rival. */
 #pragma once
 
 #include "backgammon/training/example.h"
 #include "backgammon/training/model.h"
 
+#define SIBLING_WEIGHT 6.0F
+#define HUBER_LIMIT 0.04F
+
+enum { GROUP = 128 };
+
+/* The positions of a group, in which a sibling comes just after the example that it belongs to.
+ * For the screen every example is there twice, the second time for its rival. */
 typedef struct {
-    /* The loss is the outputs' cross-entropy, a win counting twice as it does in equity. Returns
-     * the error in equity. */
-    float (*of_net)(const RealNet *net, const Example *example, RealNet *gradient);
+    const Example *examples[GROUP];
+} Group;
 
-    /* The loss is Huber's, of the lead over the rival. Returns the error in that lead. */
-    float (*of_screen)(const RealScreen *screen, const Example *example, RealScreen *gradient);
-} Gradients;
+/* Scratch space for one part of a model. */
+typedef struct {
+    const Algebra *algebra;
+    const RealNet *net;
+    ModelPart part;
+    Sparse inputs[LAYERS_MAX + 1]; /* of each layer, by position */
+    Sparse by_input;
+    Matrix sums[LAYERS_MAX + 1], slopes[LAYERS_MAX + 1];
+} Pass;
 
-Gradients gradients_for(bool modern_cpu);
+Pass pass_new(const Model *model, ModelPart part, const Algebra *algebra);
+void pass_free(Pass *pass);
+
+/* Works out `inputs` and `sums`. */
+void pass_forward(Pass *pass, const Group *group);
+
+/* Then adds the gradient of the group's loss to `gradient`. Returns the mean square error in
+ * points. */
+float pass_backward(Pass *pass, const Group *group, RealNet *gradient);

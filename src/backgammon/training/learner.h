@@ -1,25 +1,32 @@
-/* Fits the model to replayed examples with AdamW. Its three parts learn apart from each other, so
- * each may have a thread. */
+/* Fits the model to replayed examples. Its three parts learn apart from each other, so each may
+ * have a thread.
+ *
+ * A layer's inputs are far from independent, which makes plain gradient descent slow. So steps are
+ * AdamW's, but taken as though each layer's inputs had been whitened: the gradient is divided by
+ * the Cholesky factor of their second moments, and the step by its transpose. */
 #pragma once
 
 #include "backgammon/training/example.h"
 #include "backgammon/training/model.h"
 
-typedef enum {
-    PART_CONTACT = STAGE_CONTACT,
-    PART_RACE = STAGE_RACE,
-    PART_SCREEN,
-    PARTS,
-} NetLearner;
+/* Plain bytes. */
+typedef struct {
+    uint64_t lessons, steps;
+    double error; /* root mean square, in points, over the last lesson */
+} Progress;
 
-/* Plain bytes, which a checkpoint holds. */
 typedef struct {
     Model model;
-    Model gradient; /* zero between steps */
-    Model mean, mean_square;
-    uint64_t steps[PARTS];
-    double error[PARTS]; /* root mean square, in points, over the last lesson */
+    Model average; /* of the model over the last lessons: less noisy, so this is what plays */
+    Model mean, mean_square; /* of the whitened gradient */
+    float *moments[PARTS];   /* of each layer's inputs in turn, as the upper half of a square */
+    size_t moment_count[PARTS];
+    Progress progress[PARTS];
 } Learner;
+
+/* All zeros. */
+Learner learner_new(const Shape *shape);
+void learner_free(Learner *learner);
 
 typedef struct {
     const Ring *ring;
@@ -29,4 +36,4 @@ typedef struct {
 } Lesson;
 
 /* Takes steps in proportion to the number of fresh examples that concern `part`. */
-void learner_study(Learner *learner, NetLearner part, const Lesson *lesson);
+void learner_study(Learner *learner, ModelPart part, const Lesson *lesson);

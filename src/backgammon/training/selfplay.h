@@ -8,7 +8,7 @@ enum { EPISODE_TURNS_MAX = 300 }; /* a game between beginners is broken off ther
 
 typedef struct {
     size_t count;
-    Example examples[EPISODE_TURNS_MAX];
+    Example examples[2 * EPISODE_TURNS_MAX];
 } Episode;
 
 void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Episode *episode);

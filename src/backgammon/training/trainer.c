@@ -1,6 +1,5 @@
 #include "backgammon/training/trainer.h"
 
-#include "backgammon/td/checked_file.h"
 #include "backgammon/training/selfplay.h"
 #include "base/clock.h"
 
@@ -8,37 +7,30 @@
 #include <stdlib.h>
 
 /* The learning rate holds for the first part of a training, and then falls in a line. */
-#define RATE_HIGH 7e-4
-#define RATE_LOW 4e-6
+#define RATE_HIGH 3e-4
+#define RATE_LOW 2e-6
 #define RATE_HELD 0.3
 
 enum { STREAM_MODEL, STREAM_GAMES, STREAM_LESSONS };
 
-static const SealedFormat checkpoint_format = {"checkpoint", "ARENA-CP", 1,
-                                               offsetof(Trainer, ring.examples), sizeof(Trainer)};
-
-Trainer *trainer_new(uint64_t seed, TrainingLimits limits) {
-    Trainer *trainer = memory_new_aligned(sizeof *trainer);
+Trainer *trainer_new(uint64_t seed, const Shape *shape, const Weights *from) {
+    Trainer *trainer = memory_new(1, sizeof *trainer);
     origin_new_uuid(trainer->uuid);
     trainer->seed = seed;
-    trainer->limits = limits;
-    model_randomise(&trainer->learner.model, rng_derive(seed, STREAM_MODEL));
+    trainer->learner = learner_new(shape);
+    Model *model = &trainer->learner.model;
+    if (from)
+        model_grow(model, from, rng_derive(seed, STREAM_MODEL));
+    else
+        model_randomise(model, rng_derive(seed, STREAM_MODEL));
+    memcpy(trainer->learner.average.numbers, model->numbers, model->count * sizeof(float));
     return trainer;
 }
 
-Trainer *trainer_load(const char *path, Error *error) {
-    Trainer *trainer = memory_new_aligned(sizeof *trainer);
-    if (checked_file_read(&checkpoint_format, path, trainer, error) > 0)
-        return trainer;
+void trainer_free(Trainer *trainer) {
+    if (trainer)
+        learner_free(&trainer->learner);
     free(trainer);
-    return NULL;
-}
-
-bool trainer_save(const Trainer *trainer, const char *path, Error *error) {
-    const uint64_t added = trainer->ring.added;
-    const size_t kept = added < RING_CAPACITY ? added : RING_CAPACITY;
-    return checked_file_write(&checkpoint_format, path, trainer,
-                              checkpoint_format.least_size + kept * sizeof(Example), error);
 }
 
 double training_progress(TrainingLimits limits, uint64_t games, double seconds) {
@@ -70,7 +62,7 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
         Lookahead lookahead = lookahead_new(evaluator);
 #pragma omp for schedule(dynamic) nowait
         for (int part = 0; part < PARTS; part++)
-            learner_study(&trainer->learner, (NetLearner)part, &lesson);
+            learner_study(&trainer->learner, (ModelPart)part, &lesson);
 #pragma omp for schedule(dynamic) nowait
         for (size_t game = 0; game < games; game++)
             selfplay_game(&lookahead, &start, rng_derive(games_seed, trainer->games + game),
@@ -85,7 +77,7 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
         trainer->fresh += episode->count;
     }
     free(episodes);
-    model_quantise(&trainer->learner.model, &evaluator->weights);
+    model_quantise(&trainer->learner.average, &evaluator->weights);
     trainer->games += games;
     trainer->seconds += clock_seconds() - began;
 }

@@ -8,7 +8,7 @@
 #include "backgammon/training/learner.h"
 #include "bench/match/origin.h"
 
-enum { ROUND_GAMES = 100, OPPONENT_SIZE = 1024 };
+enum { ROUND_GAMES = 100, OPPONENT_SIZE = 1024, EXAM_GAMES_MIN = 2, EXAM_GAMES_MAX = 1000000 };
 
 /* Training ends at whichever limit comes first; 0 is none. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     double seconds;
 } TrainingLimits;
 
-/* Everything that a checkpoint holds, as plain bytes. */
+/* Everything that a checkpoint holds. From `seed` on it is plain bytes. */
 typedef struct {
     Learner learner;
     uint64_t seed;
@@ -32,10 +32,12 @@ typedef struct {
     Ring ring;                    /* last, so that its unused end can be left out */
 } Trainer;
 
-/* Both are to be given to free. trainer_load returns NULL on failure. */
-NEVER_NULL Trainer *trainer_new(uint64_t seed, TrainingLimits limits);
-Trainer *trainer_load(const char *path, Error *error);
+/* Starts from what the weights `from` know, or at random for NULL. `shape` has room for them. */
+NEVER_NULL Trainer *trainer_new(uint64_t seed, const Shape *shape, const Weights *from);
+void trainer_free(Trainer *trainer);
 
+/* NULL on failure. */
+Trainer *trainer_load(const char *path, Error *error);
 bool trainer_save(const Trainer *trainer, const char *path, Error *error);
 
 /* From 0 at the start to 1 or more at the end. */
@@ -45,5 +47,5 @@ static inline double trainer_progress(const Trainer *trainer) {
     return training_progress(trainer->limits, trainer->games, trainer->seconds);
 }
 
-/* `evaluator` must hold the quantised model, and does so again afterwards. */
+/* `evaluator` must hold the quantised average, and does so again afterwards. */
 void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads);

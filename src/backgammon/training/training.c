@@ -54,7 +54,7 @@ static bool examine(Session *session, Error *error) {
         .exam_games = tally.games,
         .score = tally_score(&tally),
         .points = tally_points(&tally, backgammon_game.most_points),
-        .error = trainer->learner.error[PART_CONTACT],
+        .error = trainer->learner.progress[PART_CONTACT].error,
     };
     trainer->examined_games = trainer->games;
     trainer->examined_seconds = trainer->seconds;
@@ -90,7 +90,9 @@ static bool seat_players(Session *session, Error *error) {
               entrant_open(session->trainer->opponent, &session->rules, &settings, error)) ||
         !(session->pupil = entrant_open("td", &session->rules, NULL, error)))
         return false;
-    model_quantise(&session->trainer->learner.model, &td_evaluator(session->pupil)->weights);
+    const Model *model = &session->trainer->learner.average;
+    td_replace_evaluator(session->pupil, evaluator_new(&model->shape));
+    model_quantise(model, &td_evaluator(session->pupil)->weights);
     return true;
 }
 

@@ -12,6 +12,7 @@
     STRATEGY(mcts) \
     STRATEGY(perfect) \
     STRATEGY(td) \
+    STRATEGY(td2) \
     STRATEGY(bop) \
     STRATEGY(gnubg) \
     STRATEGY(cmd) \

@@ -6,7 +6,7 @@
 
 static int load_built_in(void **fixture) {
     Error error;
-    Evaluator *evaluator = evaluator_load(NULL, &error);
+    Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD, &error));
     assert_non_null(evaluator);
     const Lookahead lookahead = lookahead_new(evaluator);
     *fixture = memory_copy(&lookahead, sizeof lookahead);
@@ -77,16 +77,21 @@ static void assert_agree_even_when_sums_overflow(const Kernels *kernels,
                                                  const Lookahead *lookahead) {
     if (!kernels)
         skip();
-    Evaluator *evaluator = evaluator_new();
-    evaluator->weights = lookahead->evaluator->weights;
-    assert_kernels_agree(kernels, evaluator, lookahead->moves);
+    static const Shape odd = {.widths = {{384, 96, 32, 64}, {WIDTH_MAX, 32}}};
+    Evaluator *evaluators[] = {evaluator_of(weights_built_in(NET_TD, &(Error){0})),
+                               evaluator_of(weights_built_in(NET_TD2, &(Error){0})),
+                               evaluator_new(&odd)};
+    assert_kernels_agree(kernels, evaluators[0], lookahead->moves);
+    assert_kernels_agree(kernels, evaluators[1], lookahead->moves);
+    const Weights *weights = &evaluators[2]->weights;
     Rng rng = rng_seeded(2);
     for (int shift = 0; shift <= 6; shift += 3) {
-        for (size_t i = 0; i < sizeof(Weights) / sizeof(int16_t); i++)
-            ((int16_t *)&evaluator->weights)[i] = (int16_t)((int16_t)rng_next(&rng) >> shift);
-        assert_kernels_agree(kernels, evaluator, lookahead->moves);
+        for (size_t i = 0; i < weights->count; i++)
+            weights->numbers[i] = (int16_t)((int16_t)rng_next(&rng) >> shift);
+        assert_kernels_agree(kernels, evaluators[2], lookahead->moves);
     }
-    free(evaluator);
+    for (size_t i = 0; i < 3; i++)
+        free(evaluators[i]);
 }
 
 static void avx2_gives_the_portable_results(void **fixture) {
@@ -167,6 +172,25 @@ static State last_roll(void) {
 static void looking_to_the_end_is_exact(void **fixture) {
     const State state = last_roll();
     assert_near(odds_real(lookahead_expect(*fixture, &state, 1).of[OUTPUT_WIN]), 19.0 / 36, 1e-5);
+}
+
+static void td2_judges_bear_offs_as_a_search_to_the_end_does(void **fixture) {
+    Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD2, &(Error){0}));
+    Lookahead with_table = lookahead_new(evaluator);
+    const State ends[] = {
+        last_roll(),
+        position_of(AT([1] = 3), AT([3] = 1, [6] = 1)),
+        position_of(AT([1] = 3), AT([4] = 7, [5] = 4, [6] = 4)),
+        position_of(AT([4] = 7, [5] = 4, [6] = 4), AT([1] = 1)),
+    };
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const Odds searched = lookahead_expect(*fixture, &ends[i], 2);
+        const Odds looked_up = lookahead_expect(&with_table, &ends[i], 0);
+        for (size_t k = 0; k < OUTPUTS; k++)
+            assert_near(odds_real(looked_up.of[k]), odds_real(searched.of[k]), 1e-5);
+    }
+    lookahead_free(&with_table);
+    free(evaluator);
 }
 
 /* GNU Backgammon 1.07 at 0-ply, cubeless, for the side on roll. */
@@ -251,6 +275,7 @@ int main(void) {
         cmocka_unit_test(shots_are_those_of_the_players_table),
         cmocka_unit_test(a_finished_game_is_worth_its_points),
         cmocka_unit_test(looking_to_the_end_is_exact),
+        cmocka_unit_test(td2_judges_bear_offs_as_a_search_to_the_end_does),
         cmocka_unit_test(the_start_is_judged_as_gnubg_judges_it),
         cmocka_unit_test(it_knows_the_book_openings),
         cmocka_unit_test(a_review_prices_a_move_that_throws_the_game_away),

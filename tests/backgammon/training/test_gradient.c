@@ -4,165 +4,216 @@
 
 #include <math.h>
 
-/* A random model, and a game that it played. */
+/* It has layers of each width of panel. */
+static const Shape shape = {.widths = {{128, 64, 96}, {128, 32}}};
+
+/* A random model, and positions from games that it played. */
 typedef struct {
-    Model model, gradient, other;
-    Episode episode;
+    Model model;
     Evaluator *evaluator;
+    Example examples[GROUP];
+    Group groups[PARTS];
 } Fixture;
 
-static int play_a_game(void **state) {
-    Fixture *fixture = *state = memory_new_aligned(sizeof *fixture);
+static int play_some_games(void **state) {
+    Fixture *fixture = *state = memory_new(1, sizeof *fixture);
+    fixture->model = model_new(&shape);
     model_randomise(&fixture->model, 1);
-    fixture->evaluator = evaluator_new();
+    Rng rng = rng_seeded(1);
+    for (size_t i = 0; i < fixture->model.count; i++)
+        fixture->model.numbers[i] += (float)(rng_unit(&rng) - 0.5) / 8;
+    fixture->evaluator = evaluator_new(&shape);
     model_quantise(&fixture->model, &fixture->evaluator->weights);
     Lookahead lookahead = lookahead_new(fixture->evaluator);
     const Rules rules = must_parse_rules("backgammon");
-    selfplay_game(&lookahead, &rules.initial, 1, &fixture->episode);
+    Episode *episode = memory_new(1, sizeof *episode);
+    for (size_t count = 0, siblings = 0; count < GROUP;) {
+        selfplay_game(&lookahead, &rules.initial, count, episode);
+        for (size_t i = 0; i < episode->count && count < GROUP; i++, count++) {
+            fixture->examples[count] = episode->examples[i];
+            siblings += episode->examples[i].is_sibling;
+            fixture->groups[PART_CONTACT].examples[count] = &fixture->examples[count];
+            fixture->groups[PART_SCREEN].examples[count] = &fixture->examples[count / 2];
+        }
+        assert_true(siblings > 5);
+    }
+    free(episode);
     lookahead_free(&lookahead);
-    assert_true(fixture->episode.count > 20);
     return 0;
 }
 
 static int clean_up(void **state) {
-    free(((Fixture *)*state)->evaluator);
-    free(*state);
+    Fixture *fixture = *state;
+    model_free(&fixture->model);
+    free(fixture->evaluator);
+    free(fixture);
     return 0;
 }
 
-/* The net as a textbook writes it. */
-static void plain_chances(const RealNet *net, const Example *example, double chances[OUTPUTS]) {
-    double middle[NET_MIDDLE] = {0};
-    for (size_t unit = 0; unit < NET_WIDTH; unit++) {
-        double sum = net->bias[unit];
-        for (size_t i = 0; i < BOARD_CHECKERS; i++)
-            sum += net->board[example->rows[i]][unit];
-        for (size_t i = 0; i < FEATURES; i++)
-            sum += (double)net->features[i][unit] * example->features[i] / FEATURE_ONE;
-        for (size_t i = 0; i < NET_MIDDLE; i++)
-            middle[i] += fmax(sum, 0) * net->middle[unit][i];
-    }
-    for (size_t output = 0; output < OUTPUTS; output++) {
-        double logit = net->output_bias[output];
-        for (size_t i = 0; i < NET_MIDDLE; i++) {
-            const double sum = middle[i] + net->middle_bias[i];
-            logit += fmax(sum, sum / 8) * net->output[output][i];
-        }
-        chances[output] = 1 / (1 + exp(-logit));
+/* The net as a textbook writes it. The screen has no `features`, and no first bias. */
+static void plain_logits(const RealNet *net, const uint8_t *rows, const int16_t *features,
+                         double logits[OUTPUTS]) {
+    double inputs[1 + WIDTH_MAX] = {features != NULL};
+    for (size_t i = 0; i < BOARD_CHECKERS; i++)
+        inputs[ROW_BOARD + rows[i]]++;
+    for (size_t i = 0; features && i < FEATURES; i++)
+        inputs[ROW_FEATURES + i] = (double)features[i] / FEATURE_ONE;
+    for (size_t i = 0; i < net->depth; i++) {
+        const Matrix *layer = &net->layers[i];
+        double sums[WIDTH_MAX] = {0};
+        for (size_t row = 0; row < layer->rows; row++)
+            for (size_t unit = 0; inputs[row] != 0 && unit < layer->width; unit++)
+                sums[unit] += inputs[row] * *matrix_at(layer, row, unit);
+        inputs[0] = 1;
+        for (size_t unit = 0; unit < layer->width; unit++)
+            inputs[1 + unit] = fmax(sums[unit], i ? sums[unit] / 8 : 0);
+        memcpy(logits, sums, OUTPUTS * sizeof *sums);
     }
 }
 
-static double net_loss(const Model *model, const Example *example) {
-    double chances[OUTPUTS];
-    plain_chances(&model->nets[STAGE_CONTACT], example, chances);
+static double huber(double error) {
+    return fabs(error) < 0.04 ? error * error / 2 : 0.04 * (fabs(error) - 0.02);
+}
+
+static double net_loss(const RealNet *net, const Group *group) {
+    static const double points[OUTPUTS] = {2, 1, 1, -1, -1};
     double loss = 0;
-    for (size_t i = 0; i < OUTPUTS; i++) {
-        const double target = example->targets[i];
-        loss -= (i == OUTPUT_WIN ? 2 : 1) *
-                (target * log(chances[i]) + (1 - target) * log(1 - chances[i]));
+    double error_before = 0;
+    for (size_t at = 0; at < GROUP; at++) {
+        const Example *example = group->examples[at];
+        double logits[OUTPUTS];
+        plain_logits(net, example->rows, example->features, logits);
+        double error = 0;
+        for (size_t i = 0; i < OUTPUTS; i++) {
+            const double chance = 1 / (1 + exp(-logits[i]));
+            const double target = example->targets[i];
+            loss -=
+                (i == OUTPUT_WIN ? 2 : 1) * (target * log(chance) + (1 - target) * log(1 - chance));
+            error += points[i] * (chance - target);
+        }
+        loss += example->is_sibling ? SIBLING_WEIGHT * huber(error - error_before) : 0;
+        error_before = error;
     }
     return loss;
 }
 
-static double screen_loss(const Model *model, const Example *example) {
-    double error = -example->lead;
-    for (size_t unit = 0; unit < SCREEN_WIDTH; unit++) {
-        double own = 0;
-        double rival = 0;
-        for (size_t i = 0; i < BOARD_CHECKERS; i++) {
-            own += model->screen.board[example->rows[i]][unit];
-            rival += model->screen.board[example->rival_rows[i]][unit];
-        }
-        error += (fmax(own, 0) - fmax(rival, 0)) * model->screen.output[unit];
+static double screen_loss(const RealNet *net, const Group *group) {
+    double loss = 0;
+    for (size_t at = 0; at < GROUP; at += 2) {
+        double own[OUTPUTS];
+        double rival[OUTPUTS];
+        plain_logits(net, group->examples[at]->rows, NULL, own);
+        plain_logits(net, group->examples[at]->rival_rows, NULL, rival);
+        loss += huber(own[0] - rival[0] - group->examples[at]->lead);
     }
-    return fabs(error) < 0.04 ? error * error / 2 : 0.04 * (fabs(error) - 0.02);
+    return loss;
 }
 
-static void add_gradients(Gradients gradients, const Model *model, const Example *example,
-                          Model *sum) {
-    gradients.of_net(&model->nets[STAGE_CONTACT], example, &sum->nets[STAGE_CONTACT]);
-    gradients.of_screen(&model->screen, example, &sum->screen);
+static Model gradient_of(const Fixture *fixture, ModelPart part) {
+    Model gradient = model_new(&shape);
+    Pass pass = pass_new(&fixture->model, part, algebra_best());
+    pass_forward(&pass, &fixture->groups[part]);
+    pass_backward(&pass, &fixture->groups[part], &gradient.parts[part]);
+    pass_free(&pass);
+    return gradient;
+}
+
+static void assert_slopes(Fixture *fixture, ModelPart part,
+                          double (*loss)(const RealNet *, const Group *)) {
+    Model gradient = gradient_of(fixture, part);
+    const RealNet *net = &fixture->model.parts[part];
+    Rng rng = rng_seeded(part);
+    for (size_t i = 0; i < net->depth; i++)
+        for (size_t sloping = 0, tries = 0; sloping < 4; tries++) {
+            assert_true(tries < 200);
+            const size_t at = rng_below(&rng, (uint32_t)matrix_count(&net->layers[i]));
+            float *weight = &net->layers[i].numbers[at];
+            const float kept = *weight;
+            const float above = *weight = kept + 1e-6F;
+            double rise = loss(net, &fixture->groups[part]);
+            const float below = *weight = kept - 1e-6F;
+            rise -= loss(net, &fixture->groups[part]);
+            *weight = kept;
+            const double slope = rise / (above - below);
+            assert_near(gradient.parts[part].layers[i].numbers[at], slope,
+                        2e-6 + 1e-3 * fabs(slope));
+            sloping += fabs(slope) > 1e-4;
+        }
+    model_free(&gradient);
 }
 
 static void gradients_are_the_slopes_of_the_losses(void **state) {
-    Fixture *fixture = *state;
-    Model *model = &fixture->model;
-    const Example *example = &fixture->episode.examples[4];
-    while (!example->has_rival)
-        example++;
-    memset(&fixture->gradient, 0, sizeof(Model));
-    add_gradients(gradients_for(false), model, example, &fixture->gradient);
-
-    RealNet *net = &model->nets[STAGE_CONTACT];
-    float *const stretches[] = {
-        net->board[example->rows[0]],
-        net->features[FEATURE_REAR],
-        net->bias,
-        net->middle[0],
-        net->middle[1],
-        net->middle[2],
-        net->middle_bias,
-        net->output[OUTPUT_WIN],
-        net->output[OUTPUT_LOSE_GAMMON],
-        net->output_bias,
-        model->screen.board[example->rows[0]],
-        model->screen.output + SCREEN_WIDTH / 2,
-    };
-    size_t sloping = 0;
-    for (size_t i = 0; i < COUNT_OF(stretches); i++)
-        for (float *weight = stretches[i]; weight < stretches[i] + 8; weight++) {
-            const float kept = *weight;
-            const float above = *weight = kept + 1e-5F;
-            double rise = net_loss(model, example) + screen_loss(model, example);
-            const float below = *weight = kept - 1e-5F;
-            rise -= net_loss(model, example) + screen_loss(model, example);
-            *weight = kept;
-            const double slope = rise / (above - below);
-            assert_near(((float *)&fixture->gradient)[weight - (float *)model], slope,
-                        1e-6 + 1e-3 * fabs(slope));
-            sloping += fabs(slope) > 1e-4;
-        }
-    assert_true(sloping > 40);
+    assert_slopes(*state, PART_CONTACT, net_loss);
+    assert_slopes(*state, PART_SCREEN, screen_loss);
 }
 
-static void every_cpu_finds_the_same_gradients(void **state) {
-    Fixture *fixture = *state;
-    Model *const sums[] = {&fixture->gradient, &fixture->other};
-    for (int fast = 0; fast < 2; fast++) {
-        memset(sums[fast], 0, sizeof(Model));
-        for (size_t i = 0; i < fixture->episode.count; i++)
-            add_gradients(gradients_for(fast && cpu_is_modern()), &fixture->model,
-                          &fixture->episode.examples[i], sums[fast]);
-    }
-    assert_memory_equal(sums[0], sums[1], sizeof(Model));
+static void solving_undoes_multiplying(void **state) {
+    enum { SIZE = 3, WIDTH = 8 };
+    static const float square[SIZE][SIZE] = {{4, 12, -16}, {12, 37, -43}, {-16, -43, 98}};
+    Matrix product = matrix_new(SIZE, WIDTH);
+    for (size_t row = 0; row < SIZE; row++)
+        for (size_t column = 0; column < SIZE; column++)
+            *matrix_at(&product, row, column) = square[row][column];
+    float *factor = memory_copy(square, sizeof square);
+    const Algebra *algebra = algebra_best();
+    algebra->factorise(factor, SIZE);
+    algebra->solve(factor, false, &product);
+    algebra->solve(factor, true, &product);
+    for (size_t row = 0; row < SIZE; row++)
+        for (size_t column = 0; column < WIDTH; column++)
+            assert_near(*matrix_at(&product, row, column), row == column, 1e-4);
+    free(factor);
+    free(product.numbers);
 }
 
 static void the_integer_net_says_what_the_real_one_does(void **state) {
     Fixture *fixture = *state;
     const Kernels *kernels = fixture->evaluator->kernels;
-    for (size_t i = 0; i < fixture->episode.count; i++) {
-        const Example *example = &fixture->episode.examples[i];
+    for (const Example *example = fixture->examples; example < fixture->examples + GROUP;
+         example++) {
         const Net *net = &fixture->evaluator->weights.nets[example->stage];
-        int16_t sums[NET_WIDTH];
+        int16_t sums[WIDTH_MAX];
         Features features;
-        memcpy(sums, net->bias, sizeof sums);
+        memcpy(sums, net->bias, net->width * sizeof *sums);
         memcpy(features.values, example->features, sizeof features.values);
-        kernels->add_rows((const int16_t *)net->board, NET_WIDTH, example->rows, sums);
+        kernels->add_rows(net->board, net->width, example->rows, sums);
         int32_t logits[OUTPUTS];
         kernels->forward(net, sums, &(RowChanges){0}, &features, logits);
-        double chances[OUTPUTS];
-        plain_chances(&fixture->model.nets[example->stage], example, chances);
+        double expected[OUTPUTS];
+        plain_logits(&fixture->model.parts[example->stage], example->rows, example->features,
+                     expected);
         for (size_t k = 0; k < OUTPUTS; k++)
-            assert_near(ldexp(logits[k], -SUM_BITS - FACTOR_BITS),
-                        log(chances[k] / (1 - chances[k])), 0.005);
+            assert_near(ldexp(logits[k], -SUM_BITS - FACTOR_BITS) +
+                            ldexp(net->output.bias[k], -SUM_BITS),
+                        expected[k], 0.005);
     }
+}
+
+static void a_grown_net_says_what_the_small_one_did(void **state) {
+    static const Shape larger = {.widths = {{384, 96, 96, 32}, {256, 64, 32, 32}}};
+    Fixture *fixture = *state;
+    assert_true(model_can_grow(&shape, &larger));
+    assert_false(model_can_grow(&larger, &shape));
+    Model grown = model_new(&larger);
+    model_grow(&grown, &fixture->evaluator->weights, 1);
+    for (const Example *example = fixture->examples; example < fixture->examples + GROUP; example++)
+        for (Stage stage = 0; stage < STAGES; stage++) {
+            double before[OUTPUTS];
+            double after[OUTPUTS];
+            plain_logits(&fixture->model.parts[stage], example->rows, example->features, before);
+            plain_logits(&grown.parts[stage], example->rows, example->features, after);
+            for (size_t k = 0; k < OUTPUTS; k++)
+                assert_near(after[k], before[k], 0.005);
+        }
+    model_free(&grown);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gradients_are_the_slopes_of_the_losses),
-        cmocka_unit_test(every_cpu_finds_the_same_gradients),
+        cmocka_unit_test(solving_undoes_multiplying),
         cmocka_unit_test(the_integer_net_says_what_the_real_one_does),
+        cmocka_unit_test(a_grown_net_says_what_the_small_one_did),
     };
-    return cmocka_run_group_tests(tests, play_a_game, clean_up);
+    return cmocka_run_group_tests(tests, play_some_games, clean_up);
 }

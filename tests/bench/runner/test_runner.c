@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/runner/collector.h"
+#include "bench/runner/runner.h"
 #include "process/cores.h"
 #include "support/support.h"
 

@@ -13,7 +13,7 @@
 #define WEIGHTS_DEFAULT "results/td.weights"
 #define SECONDS_MAX (366 * 24 * 3600.0)
 
-enum { TRAINING_GAMES_DEFAULT = 50000, EXAM_GAMES_DEFAULT = 1000, EXAM_GAMES_MAX = 1000000 };
+enum { TRAINING_GAMES_DEFAULT = 50000, EXAM_GAMES_DEFAULT = 1000 };
 
 static void erase_progress(void) {
     if (output_is_terminal(stderr))
@@ -49,9 +49,54 @@ static bool read_limits(const Args *args, TrainingLimits *limits, Error *error) 
 
 static bool read_exam_games(const Args *args, Trainer *trainer, Error *error) {
     int64_t games = (int64_t)trainer->exam_games;
-    const bool ok = args_integer(args, "exam-games", 2, EXAM_GAMES_MAX, &games, error);
+    const bool ok = args_integer(args, "exam-games", EXAM_GAMES_MIN, EXAM_GAMES_MAX, &games, error);
     trainer->exam_games = (uint64_t)games;
     return ok;
+}
+
+static bool read_layers(const char *text, Shape *shape, Error *error) {
+    uint16_t *widths = shape->widths[STAGE_CONTACT];
+    memset(widths, 0, LAYERS_MAX * sizeof *widths);
+    const char *rest = text;
+    for (size_t i = 0; i < LAYERS_MAX; i++) {
+        char *end = NULL;
+        const long width = strtol(rest, &end, 10);
+        if (width < 1 || width > WIDTH_MAX)
+            break;
+        widths[i] = (uint16_t)width;
+        if (!*end && shape_is_valid(shape))
+            return true;
+        if (*end != ',')
+            break;
+        rest = end + 1;
+    }
+    return FAIL_INPUT(error,
+                      "--layers needs 2 to %d widths of at most %d, such as 512,128,64, the first "
+                      "a multiple of %d and the others of %d; not '%s'",
+                      LAYERS_MAX, WIDTH_MAX, FIRST_WIDTH_STEP, WIDTH_STEP, text);
+}
+
+static Trainer *new_net(const Args *args, uint64_t seed, Error *error) {
+    const char *name = args_text(args, "from");
+    Weights *from = NULL;
+    if (name && !(from = str_equal(name, "td")    ? weights_built_in(NET_TD, error)
+                         : str_equal(name, "td2") ? weights_built_in(NET_TD2, error)
+                                                  : weights_read(name, error)))
+        return NULL;
+    Shape shape = from ? from->shape : shape_of_version_1;
+    shape.has_bearoff = true;
+    bool ok = !args_has(args, "layers") || read_layers(args_text(args, "layers"), &shape, error);
+    if (ok && from && !model_can_grow(&from->shape, &shape)) {
+        const uint16_t *widths = from->shape.widths[STAGE_CONTACT];
+        ok = FAIL_INPUT(error,
+                        "a net can only grow, so --layers needs at least the widths of %s: %d",
+                        name, widths[0]);
+        for (size_t i = 1; i < shape_depth(&from->shape, STAGE_CONTACT); i++)
+            error_append(error, ",%d", widths[i]);
+    }
+    Trainer *trainer = ok ? trainer_new(seed, &shape, from) : NULL;
+    free(from);
+    return trainer;
 }
 
 static Trainer *start_afresh(const Args *args, const char *weights, const char *checkpoint,
@@ -69,17 +114,22 @@ static Trainer *start_afresh(const Args *args, const char *weights, const char *
         error_set(error, ERROR_INPUT, "--opponent is longer than %d bytes", OPPONENT_SIZE - 1);
     if (error->kind != ERROR_NONE)
         return NULL;
-    Trainer *trainer = trainer_new(seed, (TrainingLimits){.games = TRAINING_GAMES_DEFAULT});
+    Trainer *trainer = new_net(args, seed, error);
+    if (!trainer)
+        return NULL;
+    trainer->limits.games = TRAINING_GAMES_DEFAULT;
     trainer->exam_games = EXAM_GAMES_DEFAULT;
     str_fit(trainer->opponent, sizeof trainer->opponent, opponent);
     return trainer;
 }
 
 static Trainer *resume(const Args *args, const char *checkpoint, Error *error) {
-    if (!args_has(args, "seed") && !args_has(args, "opponent"))
+    if (!args_has(args, "seed") && !args_has(args, "opponent") && !args_has(args, "from") &&
+        !args_has(args, "layers"))
         return trainer_load(checkpoint, error);
-    error_set(error, ERROR_INPUT,
-              "--resume keeps the checkpoint's --seed and --opponent; leave them out");
+    error_set(
+        error, ERROR_INPUT,
+        "--resume keeps the checkpoint's --seed, --opponent, --from and --layers; leave them out");
     return NULL;
 }
 
@@ -144,12 +194,15 @@ static Status train(const Args *args, Error *error) {
     else if (result.id && error->kind == ERROR_INTERRUPTED)
         error_append(error, " after %s games; add --resume to continue",
                      number_count(trainer->games).text);
-    free(trainer);
+    trainer_free(trainer);
     return done ? STATUS_DONE : status_of(error);
 }
 
 static const Flag train_flags[] = {
     {"out", "FILE", "the weights file to write (default: " WEIGHTS_DEFAULT ")"},
+    {"from", "NET", "start from td, td2 or a weights file, instead of from nothing"},
+    {"layers", "N,N...",
+     "the widths of the contact net's layers (default: those of --from, or 256,32)"},
     {"games", "N", "games of self-play in all (default: 50,000)"},
     {"time", "TIME", "train for this long in all, such as 2m or 1.5h"},
     {"pause-at", "N", "stop after N games, rounded up to a hundred, to be resumed later"},
