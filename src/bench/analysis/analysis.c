@@ -106,6 +106,8 @@ static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
                        all.cost + counts->cost};
         groups += counts->moves > 0;
     }
+    if (all.moves == 0)
+        return (Accuracy){0, 0, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
     const double moves = (double)all.moves;
     Moments rate = {groups, (double)all.errors / moves, 0};
     Moments cost = {groups, (double)all.cost * COST_UNIT / moves, 0};
