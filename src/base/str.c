@@ -45,6 +45,12 @@ char *str_trim(char *string) {
     return string;
 }
 
+void str_blank_zeros(char *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        if (bytes[i] == '\0')
+            bytes[i] = ' ';
+}
+
 bool str_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }

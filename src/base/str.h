@@ -18,6 +18,9 @@ void str_fit(char *buffer, size_t size, const char *string);
 /* Cuts white space off both ends, in place, and returns the new start. */
 char *str_trim(char *string);
 
+/* Puts a space for each zero among `size` bytes, so that a string can hold them all. */
+void str_blank_zeros(char *bytes, size_t size);
+
 /* NULL equals only NULL. */
 bool str_equal(const char *a, const char *b);
 

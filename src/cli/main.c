@@ -3,6 +3,7 @@
 #include "base/version.h"
 #include "bench/match/builder.h"
 #include "cli/command.h"
+#include "cli/flags/log_flag.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -23,6 +24,13 @@ static const Command *find_command(const char *name, Error *error) {
     error_set(error, ERROR_INPUT, "unknown command \"%.60s\"", name);
     suggest_hint(&suggestion, error);
     return NULL;
+}
+
+static Status run_command(Args *args, Error *error) {
+    if (!log_flag_open(args, error))
+        return status_of(error);
+    return args->command->spreads ? runner_flags_spread(args, error)
+                                  : args->command->run(args, error);
 }
 
 static Status dispatch(int argc, char **argv, Args *args, Error *error) {
@@ -54,7 +62,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     Builder builder = builder_new(args->spawner);
     builder.announce = args_has(args, "quiet") ? NULL : output_note;
     args->builder = &builder;
-    Status status = command->spreads ? runner_flags_spread(args, error) : command->run(args, error);
+    Status status = run_command(args, error);
     /* A failed game ends every game at once, which may pass for a result or for bad input. */
     if (status != STATUS_INTERRUPTED && !command->survives_games &&
         !game_loader_all_sound(args->loader, error))
@@ -62,6 +70,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     args->builder = NULL;
     builder_free(&builder);
     game_loader_free(args->loader);
+    log_flag_close(args);
     spawner_stop(args->spawner);
     return status;
 }

@@ -1,8 +1,21 @@
 #include "process/child.h"
 
+#include "base/str.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
+
+void child_log_add(char log[CHILD_LOG_SIZE], const char *bytes, size_t size) {
+    const size_t room = CHILD_LOG_SIZE - 1;
+    const size_t logged = strlen(log);
+    const size_t fresh = size < room ? size : room;
+    const size_t kept = logged < room - fresh ? logged : room - fresh;
+    memmove(log, log + logged - kept, kept);
+    memcpy(log + kept, bytes + size - fresh, fresh);
+    str_blank_zeros(log + kept, fresh);
+    log[kept + fresh] = '\0';
+}
 
 ChildFate child_fate(const ChildEnd *end, const char *otherwise) {
     ChildFate fate;

@@ -13,6 +13,7 @@ typedef struct {
     const char *game_directory; /* that of $ARENA_GAME_DIR, or NULL */
     bool owns_directory;        /* it is removed, with all in it, when the program ends */
     bool logs_output;           /* stdout joins stderr, and the child has no `output` */
+    int errors; /* unless 0, a descriptor for its stderr, which the supervisor then never sees */
 } Launch;
 
 /* `input` and `output` are non-blocking. A descriptor is -1 once closed. */
@@ -31,6 +32,9 @@ typedef struct {
     bool short_of_processes;  /* it complained when hardly any more could be started */
     char log[CHILD_LOG_SIZE]; /* the end of its stderr */
 } ChildEnd;
+
+/* Adds to the string `log`, which keeps only its end. */
+void child_log_add(char log[CHILD_LOG_SIZE], const char *bytes, size_t size);
 
 typedef struct {
     char text[96];

@@ -20,6 +20,7 @@
 struct Spawner {
     pid_t process;
     int socket; /* of whole packets, so threads need no lock to share it */
+    LogFile *log;
 };
 
 /* An Order and its descriptors, laid out for sendmsg and recvmsg. */
@@ -105,7 +106,7 @@ Spawner *spawner_start(Error *error) {
         return NULL;
     signal(SIGPIPE, SIG_IGN);
     allow_many_descriptors();
-    return memory_copy(&(Spawner){process, ends[0]}, sizeof(Spawner));
+    return memory_copy(&(Spawner){process, ends[0], NULL}, sizeof(Spawner));
 }
 
 void spawner_stop(Spawner *spawner) {
@@ -117,12 +118,21 @@ void spawner_stop(Spawner *spawner) {
     free(spawner);
 }
 
+void spawner_set_log(Spawner *spawner, LogFile *log) {
+    spawner->log = log;
+}
+
+LogFile *spawner_log(const Spawner *spawner) {
+    return spawner ? spawner->log : NULL;
+}
+
 static bool send_order(const Spawner *spawner, const Launch *launch, const int *descriptors) {
     Packet packet;
     packet_init(&packet);
     Order *order = &packet.order;
     order->owns_directory = launch->owns_directory;
     order->logs_output = launch->logs_output;
+    order->has_errors = launch->errors != 0;
     str_fit(order->game, sizeof order->game, launch->game);
     str_fit(order->game_directory, sizeof order->game_directory,
             launch->game_directory ? launch->game_directory : "");
@@ -160,7 +170,9 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
     int control[2] = {-1, -1};
     const bool sent = (pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
                        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
-                       send_order(spawner, launch, (int[]){input[0], output[1], control[1]})) ||
+                       send_order(spawner, launch,
+                                  (int[]){input[0], output[1], control[1],
+                                          launch->errors ? launch->errors : output[1]})) ||
                       fail_launch(errno, error);
     net_close(&input[0]);
     net_close(&output[1]);

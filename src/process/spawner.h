@@ -12,6 +12,7 @@
 
 #include "base/error.h"
 #include "process/child.h"
+#include "process/log_file.h"
 
 typedef struct Spawner Spawner;
 
@@ -19,6 +20,11 @@ typedef struct Spawner Spawner;
  * close its input at any time. NULL on failure. */
 Spawner *spawner_start(Error *error);
 void spawner_stop(Spawner *spawner); /* accepts NULL */
+
+/* Where to log the talk with the players that it starts; NULL, as at first, for nowhere. The log
+ * must outlive them. spawner_log accepts NULL. */
+void spawner_set_log(Spawner *spawner, LogFile *log);
+LogFile *spawner_log(const Spawner *spawner);
 
 /* May be called from any thread. A command that cannot run shows as a child that has ended;
  * false means that arena lacks the processes or descriptors to try it. */

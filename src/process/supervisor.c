@@ -24,7 +24,6 @@ enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
 typedef struct {
     pid_t program; /* also its process group */
     int control, log, signals;
-    size_t logged;
     ChildEnd end;
 } Supervisor;
 
@@ -92,15 +91,7 @@ static bool read_log(Supervisor *supervisor) {
     }
     if (got <= 0)
         return false;
-    const size_t room = CHILD_LOG_SIZE - 1;
-    const size_t fresh = (size_t)got < room ? (size_t)got : room;
-    const size_t kept = supervisor->logged < room - fresh ? supervisor->logged : room - fresh;
-    char *log = supervisor->end.log;
-    memmove(log, log + supervisor->logged - kept, kept);
-    memcpy(log + kept, chunk + (size_t)got - fresh, fresh);
-    supervisor->logged = kept + fresh;
-    for (char *zero = log; (zero = memchr(zero, '\0', supervisor->logged - (size_t)(zero - log)));)
-        *zero = ' ';
+    child_log_add(supervisor->end.log, chunk, (size_t)got);
     return true;
 }
 
@@ -186,11 +177,12 @@ static bool start_program(Supervisor *supervisor, const Order *order, const int 
     if (supervisor->signals < 0 || pipe(log) != 0 || (supervisor->program = fork()) < 0)
         return false;
     if (supervisor->program == 0)
-        become_program(order, descriptors, log[1]);
+        become_program(order, descriptors, order->has_errors ? descriptors[ORDER_ERRORS] : log[1]);
     setpgid(supervisor->program, supervisor->program);
     close(log[1]);
     close(descriptors[ORDER_INPUT]);
     close(descriptors[ORDER_OUTPUT]);
+    close(descriptors[ORDER_ERRORS]);
     supervisor->log = log[0];
     fcntl(supervisor->log, F_SETFL, O_NONBLOCK);
     return true;
@@ -218,9 +210,10 @@ _Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DE
     if (started) {
         watch(&supervisor);
         read_log(&supervisor); /* a pipeline whose first command fails may say so and exit with 0 */
-        supervisor.end.short_of_processes = supervisor.end.by_itself &&
-                                            (supervisor.end.status != 0 || supervisor.logged > 0) &&
-                                            processes_are_short();
+        supervisor.end.short_of_processes =
+            supervisor.end.by_itself &&
+            (supervisor.end.status != 0 || *supervisor.end.log || order->has_errors) &&
+            processes_are_short();
         kill_descendants(&supervisor);
         for (int chunks = 0; chunks < 16 && read_log(&supervisor);)
             chunks++;

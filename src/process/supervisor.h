@@ -8,11 +8,12 @@
 /* The descriptors that travel with an Order. Over ORDER_CONTROL comes first a Receipt. Then arena
  * may send one double, the seconds of grace, and the supervisor's last act is to send a ChildEnd.
  */
-enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_DESCRIPTORS };
+enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_ERRORS, ORDER_DESCRIPTORS };
 
 typedef struct {
     bool owns_directory;
     bool logs_output;
+    bool has_errors; /* or else ORDER_ERRORS only fills its place */
     char game[GAME_SPEC_SIZE];
     char game_directory[PATH_MAX];
     char directory[PATH_MAX];

@@ -9,7 +9,9 @@
 #include "engine/games/loaded/loaded.h"
 #include "engine/protocols/link.h"
 #include "process/cores.h"
+#include "process/spawner.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 
 static const double range_seconds = 0.02;
@@ -94,6 +96,8 @@ static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinc
     const int wanted = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
     const int threads = fit_threads(runner, match, wanted);
     run->threads = threads;
+    log_file_add(spawner_log(runner->spawner), "# run %" PRId64 ": %s, A is %s, B is %s", run->id,
+                 run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
     Schedule *schedule =
         schedule_new(run->tally.games, run->spec.games, run->threads, run->spec.summary_only);

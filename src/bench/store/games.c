@@ -47,6 +47,7 @@ static const Column forfeit_columns[] = {
     {"position", "TEXT", 12, VIOLATION(position), .optional = true, .blank = true},
     {"reply", "TEXT", 13, VIOLATION(reply), .optional = true, .blank = true},
     {"stderr", "TEXT", 14, VIOLATION(log), .optional = true, .blank = true},
+    {"exchanges", "TEXT", 19, VIOLATION(exchanges), .optional = true, .blank = true},
 };
 
 #define KEY "(run_id INTEGER REFERENCES runs, game_index INTEGER"

@@ -23,7 +23,7 @@ static void disqualified_destroy(Player *player) {
 static void seat_disqualified(const Host *host, Contestant *cheat) {
     static const PlayerMethods methods = {.name = disqualified_name,
                                           .destroy = disqualified_destroy};
-    const Disqualified disqualified = {{&methods}, &cheat->offence};
+    const Disqualified disqualified = {{.methods = &methods}, &cheat->offence};
     guard_free(&cheat->guard);
     guard_init(&cheat->guard, memory_copy(&disqualified, sizeof disqualified), host->rules.game);
 }

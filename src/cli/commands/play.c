@@ -1,3 +1,4 @@
+#include "cli/flags/log_flag.h"
 #include "cli/flags/player_flags.h"
 #include "cli/play/human.h"
 
@@ -13,10 +14,12 @@ static const Flag play_flags[] = {
     {"game", "GAME", "the game; this and the next two are asked for if left out"},
     {"opponent", "PLAYER", "any player, or human"},
     {"first", "WHO", "who starts: me, opponent or random"},
+    {"position", "TEXT", "start from this position, as arena replay prints it"},
     {"seed", "N", "the seed of the dice and of the opponent (default: a fresh one)"},
     FLAG_MOVE_TIME,
     FLAG_START_TIME,
     FLAG_OPTION,
+    FLAG_LOG,
     {0},
 };
 

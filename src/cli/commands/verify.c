@@ -1,6 +1,7 @@
 #include "engine/game/verify.h"
 #include "base/number.h"
 #include "cli/command.h"
+#include "cli/flags/log_flag.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
 #include "cli/views/verify_own_game.h"
@@ -86,6 +87,7 @@ static const Flag verify_flags[] = {
     {"n", "N",
      "positions for each game (default: 20,000; 2,000 of a program), or games for a player (20)"},
     FLAG_MOVE_TIME,
+    FLAG_LOG,
     FLAG_START_TIME,
     FLAG_OPTION,
     {"seed", "N", "the seed (default: a fresh one)"},

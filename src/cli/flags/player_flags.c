@@ -1,5 +1,6 @@
 #include "cli/flags/player_flags.h"
 
+#include "cli/flags/log_flag.h"
 #include "engine/game/registry.h"
 
 #include <fcntl.h>
@@ -13,6 +14,7 @@ const Flag player_flags[] = {
     FLAG_MOVE_TIME,
     FLAG_START_TIME,
     FLAG_OPTION,
+    FLAG_LOG,
     {0},
 };
 

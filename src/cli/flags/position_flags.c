@@ -7,10 +7,7 @@
 
 const Flag position_flags[] = {
     {"game", "GAME", "the game, as name[:key=value,...], cmd:COMMAND or plugin:PATH"},
-    {"position", "TEXT", "start from this position instead of the usual one"},
-    {"after", "MOVES",
-     "play these first: \"11-15 22-18\"; with dice, \"3-1: 8/5 6/5; 6-4: 24/14\""},
-    {"dice", "A,B", "the roll, in a game with dice"},
+    FLAGS_OF_POSITION,
     {0},
 };
 
@@ -61,8 +58,11 @@ static bool play_moves(GameRecord *record, const char *moves, Error *error) {
 
 bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error) {
     const char *spec = args_required(args, "game", error);
-    if (!spec || !args_rules(args, spec, rules, error))
-        return false;
+    return spec && args_rules(args, spec, rules, error) &&
+           position_in_rules(args, rules, record, error);
+}
+
+bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record, Error *error) {
     /* The start is read as text too, which frees it from the opening roll's ban on doubles. */
     char start[STATE_TEXT_SIZE];
     game_format_state(rules->game, &rules->initial, start);

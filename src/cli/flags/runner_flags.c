@@ -2,12 +2,14 @@
 
 #include "bench/runner/cluster.h"
 #include "bench/runner/threads.h"
+#include "cli/flags/log_flag.h"
 #include "cli/output.h"
 #include "process/cores.h"
 
 const Flag runner_flags[] = {
     {"threads", "N", "game workers (default: one for each available core)"},
     FLAG_DB,
+    FLAG_LOG,
     FLAG_JSON,
     FLAG_QUIET,
     {0},

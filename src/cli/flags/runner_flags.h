@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-/* --threads, --db, --json and --quiet. */
+/* --threads, --db, --log, --json and --quiet. */
 extern const Flag runner_flags[];
 
 /* --threads, or else the cores that are available; fewer, with a warning, if so many cannot be

@@ -96,9 +96,11 @@ static void print_beginning(const Play *play) {
     putchar('\n');
     output_styled(STYLE_BOLD, "%s", setup->rules.spec);
     person_print_help(play->game);
+    const unsigned first = setup->has_position ? setup->rules.initial.turn.side : 0;
     if (setup->opponent.entrant)
         output_line("You are Player %u, and %s start%s.", setup->person_side + 1,
-                    setup->person_side ? name_of(play, 0) : "you", verb_ending(play, 0));
+                    is_person(play, first) ? "you" : name_of(play, first),
+                    verb_ending(play, first));
     fflush(stdout);
 }
 
@@ -139,6 +141,8 @@ bool play_play(PlaySetup *setup, Error *error) {
     const Entrant person = person_entrant(&play.keyboard);
     referee_init(&play.referee, is_person(&play, 0) ? &person : opponent,
                  is_person(&play, 1) ? &person : opponent, setup->seed);
+    if (setup->has_position)
+        referee_start_from(&play.referee, &setup->rules.initial);
     /* The opponent is running already, and the referee takes it over. */
     play.referee.guards[!setup->person_side] = setup->opponent.guard;
     setup->opponent.guard = (Guard){0};

@@ -7,6 +7,7 @@
 typedef struct {
     GameLoader *loader;
     Rules rules;
+    bool has_position; /* which is `rules.initial` */
     EntrantSettings settings;
     uint64_t seed;
     LonePlayer opponent;  /* zeroed if that is a person too */

@@ -98,6 +98,17 @@ static bool ask_for_option(PlaySetup *setup) {
     return chosen;
 }
 
+/* The players are prepared for it as they would be for the usual start. */
+static bool choose_position(PlaySetup *setup, const char *text, Error *error) {
+    State state;
+    if (!rules_parse_state(&setup->rules, text, &state, error))
+        return FAIL_WITHIN(error, "--position: ");
+    setup->rules.initial = state;
+    setup->has_position = true;
+    return state.turn.phase != PHASE_OVER ||
+           FAIL_INPUT(error, "--position: the game is already over there");
+}
+
 static bool choose_opponent(PlaySetup *setup, const char *answer, Error *error) {
     lone_player_close(&setup->opponent);
     return str_same_name(answer, "human") || str_same_name(answer, "person") ||
@@ -140,15 +151,20 @@ bool play_setup(PlaySetup *setup, const Args *args, Error *error) {
     const char *game = args_text(args, "game");
     const char *opponent = args_text(args, "opponent");
     const char *first = args_text(args, "first");
+    const char *position = args_text(args, "position");
     setup->loader = args->loader;
     if (!args_seed(args, &setup->seed, error) ||
         !player_flags_settings(args, &setup->settings, error) ||
         (first && !choose_first(setup, first, error)))
         return false;
     if (!(game ? args_rules(args, game, &setup->rules, error) : ask_for_game(setup)) ||
-        !ask_for_option(setup) ||
+        !(position ? choose_position(setup, position, error) : ask_for_option(setup)) ||
         !(opponent ? choose_opponent(setup, opponent, error) : ask_for_opponent(setup)))
         return false;
-    return first || !setup->opponent.entrant ||
-           ask_until_chosen(setup, "Who starts: me, opponent or random?", "me", choose_first);
+    const bool settled =
+        first || !setup->opponent.entrant ||
+        ask_until_chosen(setup, "Who starts: me, opponent or random?", "me", choose_first);
+    if (position)
+        setup->person_side ^= setup->rules.initial.turn.side;
+    return settled;
 }

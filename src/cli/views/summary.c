@@ -157,15 +157,22 @@ static void print_speed(const Run *run) {
                     time.moves);
 }
 
+static void print_lines(const char *indent, const char *label, const char *lines) {
+    char *copy = str_copy(lines);
+    for (char *rest = str_trim(copy); rest && *rest;)
+        output_line("%s%s%s", indent, label, strsep(&rest, "\n"));
+    free(copy);
+}
+
 void summary_print_evidence(const Violation *violation, const char *indent) {
     if (violation->position[0])
         output_line("%sposition: %s", indent, violation->position);
     if (violation->reply[0])
         output_line("%sreply: %s", indent, violation->reply);
-    char *log = str_copy(violation->log);
-    for (char *rest = str_trim(log); rest && *rest;)
-        output_line("%sstderr: %s", indent, strsep(&rest, "\n"));
-    free(log);
+    if (violation->exchanges[0])
+        output_line("%sthe last lines to it (>) and from it (<):", indent);
+    print_lines(indent, "  ", violation->exchanges);
+    print_lines(indent, "stderr: ", violation->log);
 }
 
 void summary_print_violation(const Violation *violation, const char *indent) {

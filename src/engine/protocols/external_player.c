@@ -4,7 +4,7 @@
 
 void *external_player_new(size_t size, const PlayerMethods *methods, const Entrant *entrant) {
     ExternalPlayer *self = builtin_new(size, methods, entrant);
-    link_init(&self->link, entrant);
+    link_init(&self->link, entrant, &self->base.player.whereabouts);
     return self;
 }
 

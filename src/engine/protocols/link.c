@@ -1,5 +1,6 @@
 #include "engine/protocols/link.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "base/str.h"
 #include "engine/protocols/shell.h"
@@ -14,21 +15,46 @@
 #define EXIT_GRACE 0.5
 #define CONNECT_PAUSE 0.005
 
-void link_init(Link *link, const Entrant *entrant) {
-    *link =
-        (Link){.entrant = entrant, .child = CHILD_NONE, .socket = -1, .stream = {.by_lines = true}};
+void link_init(Link *link, const Entrant *entrant, const Whereabouts *whereabouts) {
+    *link = (Link){.entrant = entrant,
+                   .child = CHILD_NONE,
+                   .socket = -1,
+                   .stream = {.by_lines = true},
+                   .whereabouts = whereabouts,
+                   .log = {.file = spawner_log(entrant->settings.spawner),
+                           .name = entrant->name,
+                           .errors = -1}};
+}
+
+/* Waits for the program to exit, reading its stderr, and returns the seconds that are left. */
+static double await_exit(Link *link, double seconds) {
+    const double until = clock_seconds() + seconds;
+    while (link->child.control >= 0 && seconds > 0 &&
+           !link_log_wait(&link->log, link->child.control, POLLIN, seconds))
+        seconds = fmax(0, until - clock_seconds());
+    return seconds;
 }
 
 static void hang_up(Link *link, double grace) {
     if (grace == 0) /* first, or the log would fill with its complaints about the hang-up */
         child_stop(&link->child, 0, &link->end);
     net_close(&link->socket);
-    child_stop(&link->child, grace, &link->end);
+    net_close(&link->child.input);
+    child_stop(&link->child, link->log.file ? await_exit(link, grace) : grace, &link->end);
+    link_log_finish(&link->log, &link->end);
 }
 
 void link_free(Link *link) {
     hang_up(link, interrupt_requested() ? 0 : EXIT_GRACE);
     stream_free(&link->stream);
+}
+
+void link_renew(Link *link) {
+    link_free(link);
+    const Link old = *link;
+    link_init(link, old.entrant, old.whereabouts);
+    link->alive = old.alive;
+    link->exchanges = old.exchanges;
 }
 
 bool link_launch(Link *link, Launch launch, Error *error) {
@@ -37,14 +63,20 @@ bool link_launch(Link *link, Launch launch, Error *error) {
     launch.game_directory = link->entrant->rules->directory;
     if (!launch.directory)
         launch.directory = settings->directory;
+    link_log_begin(&link->log, *link->whereabouts);
+    if (!link_log_launch(&link->log, &launch, error))
+        return false;
     char *script = shell_script(launch.command);
     launch.command = script;
     const bool launched = spawner_launch(settings->spawner, &launch, &link->child, error);
     free(script);
+    if (launch.errors)
+        close(launch.errors);
     return launched;
 }
 
 void link_begin(Link *link, const char *task) {
+    link_log_begin(&link->log, *link->whereabouts);
     link->task = task;
     link->in_turn = link->on_clock = false;
     link->heard_at = 0;
@@ -82,8 +114,8 @@ static bool fail_gone(Link *link, Violation *violation) {
     const char *closed = link->deaf ? "closed its input" : "closed its output";
     const char *gone = link->socket >= 0 ? "hung up" : closed;
     /* Its input stays open for now, or it might exit for that reason instead. */
-    if (link->child.control >= 0 && !entrant_cancelled(link->entrant))
-        poll(&(struct pollfd){link->child.control, POLLIN, 0}, 1, (int)(EXIT_GRACE * 1000));
+    if (!entrant_cancelled(link->entrant))
+        await_exit(link, EXIT_GRACE);
     hang_up(link, 0);
     char what[128];
     snprintf(what, sizeof what, ": it %s", child_fate(&link->end, gone).text);
@@ -129,21 +161,18 @@ static bool came_in_time(Link *link, Violation *violation) {
     return !link->deadline.missed || fail_late(link, violation);
 }
 
-static bool is_ready(int descriptor, short event, double seconds) {
-    return poll(&(struct pollfd){descriptor, event, 0}, 1, (int)ceil(seconds * 1000)) > 0;
-}
-
 bool link_connect(Link *link, int (*try_connect)(const void *context), const void *context,
                   int watched, Violation *violation) {
     link_begin(link, "connect");
     while ((link->socket = try_connect(context)) < 0) {
         if (net_ran_short())
             return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "cannot connect: %s", strerror(errno));
-        if (is_ready(link->child.control, POLLIN, 0))
+        if (link_log_wait(&link->log, link->child.control, POLLIN, 0))
             return fail_gone(link, violation);
         if (!may_wait(link, violation))
             return false;
-        is_ready(watched, POLLIN, fmin(CONNECT_PAUSE, deadline_pause(&link->deadline)));
+        link_log_wait(&link->log, watched, POLLIN,
+                      fmin(CONNECT_PAUSE, deadline_pause(&link->deadline)));
     }
     return came_in_time(link, violation);
 }
@@ -151,6 +180,8 @@ bool link_connect(Link *link, int (*try_connect)(const void *context), const voi
 bool link_send(Link *link, const Text *message, Violation *violation) {
     if (entrant_cancelled(link->entrant))
         return fail_late(link, violation);
+    exchanges_add_sent(&link->exchanges, text_string(message), message->length);
+    link_log_add(&link->log, CHANNEL_SENT, message->bytes, message->length);
     const int descriptor = link->socket >= 0 ? link->socket : link->child.input;
     for (size_t sent = 0; sent < message->length && !link->deaf;) {
         /* Read before the write, which may hand arena's core straight to the program. */
@@ -165,7 +196,7 @@ bool link_send(Link *link, const Text *message, Violation *violation) {
             link->deaf = true;
             link->deadline = deadline_start(EXIT_GRACE, 0);
         } else if (may_wait(link, violation)) {
-            is_ready(descriptor, POLLOUT, deadline_pause(&link->deadline));
+            link_log_wait(&link->log, descriptor, POLLOUT, deadline_pause(&link->deadline));
         } else {
             return false;
         }
@@ -183,14 +214,18 @@ static bool refill(Link *link, StreamStatus status, const Error *error, Violatio
     const int descriptor = link->socket >= 0 ? link->socket : link->child.output;
     if (!may_wait(link, violation))
         return false;
-    if (!is_ready(descriptor, POLLIN, deadline_pause(&link->deadline)))
+    if (!link_log_wait(&link->log, descriptor, POLLIN, deadline_pause(&link->deadline)))
         return true;
     Stopwatch watch = link->deadline.watch; /* a copy: the deadline goes by its own readings */
     link->heard_at = stopwatch_read(&watch);
     char chunk[16384];
     const ssize_t got = read(descriptor, chunk, sizeof chunk);
-    if (got >= 0 || (errno != EAGAIN && errno != EINTR))
-        stream_feed(&link->stream, chunk, got > 0 ? (size_t)got : 0);
+    if (got < 0 && (errno == EAGAIN || errno == EINTR))
+        return true;
+    const size_t size = got > 0 ? (size_t)got : 0;
+    exchanges_add_heard(&link->exchanges, chunk, size);
+    link_log_add(&link->log, CHANNEL_HEARD, chunk, size);
+    stream_feed(&link->stream, chunk, size);
     return true;
 }
 
@@ -236,4 +271,6 @@ void link_add_evidence(Link *link, Violation *violation) {
     if (replies_on_stdout && looks_like_chatter(link, violation))
         violation_append(violation, "; stdout is for replies alone, so print the rest on stderr");
     str_fit(violation->log, sizeof violation->log, str_trim(link->end.log));
+    exchanges_quote(&link->exchanges, violation->exchanges, sizeof violation->exchanges);
+    link_log_note(&link->log, cause_name(violation->cause), violation->reason);
 }

@@ -2,6 +2,8 @@
  * deadline gives up or the entrant is cancelled, and every failure becomes a Violation. */
 #pragma once
 
+#include "engine/protocols/exchanges.h"
+#include "engine/protocols/link_log.h"
 #include "engine/referee/entrant.h"
 #include "process/deadline.h"
 #include "process/spawner.h"
@@ -20,12 +22,18 @@ typedef struct {
     bool in_turn;    /* the task is a move, so its time runs from the end of the sending */
     bool on_clock;   /* the deadline is its clock's, so that to miss it is to lose on time */
     double heard_at; /* on the deadline's watch, when the latest bytes came */
+    const Whereabouts *whereabouts; /* the player's */
+    LinkLog log;
+    Exchanges exchanges;
 } Link;
 
-void link_init(Link *link, const Entrant *entrant);
+void link_init(Link *link, const Entrant *entrant, const Whereabouts *whereabouts);
 
 /* The child, if there is one, has a moment to exit by itself. */
 void link_free(Link *link);
+
+/* Ends the program likewise, to make way for another run of it in the same conversation. */
+void link_renew(Link *link);
 
 /* Starts `launch.command`. The game and, if none is given, the directory are the entrant's. */
 bool link_launch(Link *link, Launch launch, Error *error);
@@ -52,5 +60,5 @@ bool link_send(Link *link, const Text *message, Violation *violation);
 json_t *link_receive(Link *link, Violation *violation);
 const char *link_receive_line(Link *link, Violation *violation);
 
-/* Ends the program, and adds its last reply and the end of its stderr. */
+/* Ends the program, and adds its last reply, the last exchanges and the end of its stderr. */
 void link_add_evidence(Link *link, Violation *violation);

@@ -52,14 +52,19 @@ bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Mo
     return lone_player_advise(seat, &(Request){.state = state}, seed, move, error);
 }
 
+bool lone_player_ask(LonePlayer *seat, const Request *request, uint64_t seed, Reply *reply,
+                     Error *error) {
+    const GameStart start = {
+        .side = request->state->turn.side, .opponent = "opponent", .seed = seed};
+    return lone_player_start_game(seat, &start, error) &&
+           lone_player_turn(seat, request, reply, error) &&
+           lone_player_end_game(seat, request->state, 0, error);
+}
+
 bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed, Move *move,
                         Error *error) {
-    const State *state = request->state;
-    const GameStart start = {.side = state->turn.side, .opponent = "opponent", .seed = seed};
     Reply reply = {0};
-    const bool ok = lone_player_start_game(seat, &start, error) &&
-                    lone_player_turn(seat, request, &reply, error) &&
-                    lone_player_end_game(seat, state, 0, error);
+    const bool ok = lone_player_ask(seat, request, seed, &reply, error);
     *move = reply.move;
     return ok &&
            (!reply.resigns || FAIL_SYSTEM(error, "player \"%s\" resigns", seat->entrant->name));

@@ -20,6 +20,7 @@ static Player *inner_of(Player *player) {
 }
 
 static const char *noise_name(Player *player, Violation *violation) {
+    inner_of(player)->whereabouts = player->whereabouts;
     return inner_of(player)->methods->name(inner_of(player), violation);
 }
 
@@ -30,6 +31,7 @@ static bool noise_start_game(Player *player, const GameStart *start, Violation *
 
 static bool noise_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     Builtin *self = (Builtin *)player;
+    inner_of(player)->whereabouts = player->whereabouts;
     if (rng_unit(&self->rng) >= self->entrant->noise)
         return inner_of(player)->methods->turn(inner_of(player), request, reply, violation);
     reply->move = request_random_move(request, self->game, self->moves, &self->rng);

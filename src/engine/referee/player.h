@@ -35,7 +35,8 @@ typedef struct {
     char reason[512];
     char position[STATE_TEXT_SIZE]; /* where it was to move, with the dice */
     char reply[512];
-    char log[1024]; /* the end of its stderr */
+    char log[1024];       /* the end of its stderr */
+    char exchanges[2048]; /* the last lines sent to it, after "> ", and by it, after "< " */
 } Violation;
 
 typedef struct {
@@ -102,7 +103,7 @@ typedef struct {
     bool (*turn)(Player *player, const Request *request, Reply *reply, Violation *violation);
     /* `points` are the player's own. After an early ending `state` is not a finished game. */
     bool (*end_game)(Player *player, const State *state, int points, Violation *violation);
-    /* Optional: adds what only the player knows, `reply` and `log`, after any violation. */
+    /* Optional: adds what only the player knows, such as its `reply`, after any violation. */
     void (*add_evidence)(Player *player, Violation *violation);
     void (*destroy)(Player *player);
     /* Optional, before end_game, if a game with a margin is finished: side 0's lead by the player's
@@ -110,9 +111,17 @@ typedef struct {
     bool (*count)(Player *player, const Request *request, double *margin, Violation *violation);
 } PlayerMethods;
 
+/* Where in a match a player is, for the log of a program's talk. */
+typedef struct {
+    uint64_t game;
+    uint32_t move; /* the latest that it was asked for, counting both sides' from 1; or 0 */
+    char role;     /* 'A' or 'B'; 0 outside a match */
+} Whereabouts;
+
 /* The first member of every kind of player. */
 struct Player {
     const PlayerMethods *methods;
+    Whereabouts whereabouts; /* the referee's to set */
 };
 
 /* Clears `violation`, and sets its cause and reason. */

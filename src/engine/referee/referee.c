@@ -35,6 +35,11 @@ void referee_use_rules(Referee *referee, const Rules *rules) {
     referee->pair = UINT64_MAX;
 }
 
+void referee_start_from(Referee *referee, const State *start) {
+    record_start(&referee->record, start, (Rng){rng_derive(referee->seed, 0)});
+    referee->pair = 0;
+}
+
 void referee_free(Referee *referee) {
     guard_free(&referee->guards[ROLE_A]);
     guard_free(&referee->guards[ROLE_B]);
@@ -110,12 +115,16 @@ RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     return player != NULL;
 }
 
-static ALWAYS_INLINE bool seat_player(Referee *referee, Role role) {
+static ALWAYS_INLINE bool seat_player(Referee *referee, uint64_t index, Role role) {
     Guard *guard = &referee->guards[role];
     const bool ready =
         guard->player && guard->phase == GUARD_IDLE && !referee->entrants[role]->settings.restarts;
-    if ((ready || replace_player(referee, role)) && guard_name(guard))
-        return true;
+    if (ready || replace_player(referee, role)) {
+        if (!referee->plain)
+            guard->player->whereabouts = (Whereabouts){index, 0, (char)('A' + role)};
+        if (guard_name(guard))
+            return true;
+    }
     blame(referee, role);
     return false;
 }
@@ -172,6 +181,7 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
     const State *state = &referee->record.state;
     const bool timed = referee->request.clocks || (observer && observer->timed);
     referee->request.barred_count = referee->record.barred_count;
+    referee->guards[role].player->whereabouts.move = referee->record.moves + 1;
     const uint64_t asked = timed ? clock_nanoseconds() : 0;
     if (!guard_turn(&referee->guards[role], &referee->request, reply))
         return referee_fail_turn(referee, role, reply->move);
@@ -261,7 +271,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     if (referee->request.clocks)
         start_clocks(referee, index);
 
-    if (!seat_player(referee, ROLE_A) || !seat_player(referee, ROLE_B) ||
+    if (!seat_player(referee, index, ROLE_A) || !seat_player(referee, index, ROLE_B) ||
         !start_player(referee, index, 0) || !start_player(referee, index, 1))
         record->hash = 0;
     else if (referee->plain && !observer && game_has_loops(record->game))

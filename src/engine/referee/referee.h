@@ -68,6 +68,9 @@ void referee_free(Referee *referee);
 /* Games start by these rules from now on: the entrants' own, but with other openings. */
 void referee_use_rules(Referee *referee, const Rules *rules);
 
+/* The first pair starts from exactly this position, with no deal or opening. */
+void referee_start_from(Referee *referee, const State *start);
+
 /* Plays game number `index`; `observer` may be NULL. An outside player that breaks the contract
  * loses the most that the game allows, as does one that resigns or runs out of time; a loss by
  * adjudication costs one point. Returns false

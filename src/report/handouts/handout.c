@@ -57,10 +57,12 @@ static bool add_fault(Handout *handout, const GameTable *table, const char *caus
                                              (int64_t)json_count_at(fault, "run"), summary, error);
     Text html = {0};
     for (size_t i = 0; ok && i < summary->count; i++) {
-        const Forfeit *example = &summary->groups[i].example;
+        Forfeit *example = &summary->groups[i].example;
         if (example->game != json_count_at(fault, "game") ||
             !str_equal(cause, cause_name(example->violation.cause)))
             continue;
+        if (handout->class->request->anonymous) /* they may hold what the opponent calls itself */
+            example->violation.exchanges[0] = '\0';
         text_add(&html, "<p class=note>One of them:</p>");
         html_part_evidence(&html, table->game, &example->violation, "");
     }

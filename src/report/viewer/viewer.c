@@ -61,12 +61,14 @@ static json_t *result_of(const ViewedGame *viewed) {
     if (points == 0)
         text_add(&words, "A draw");
     else
-        text_format(&words, "%s wins %d point%s",
-                    viewed->names[result->points > 0 ? ROLE_A : ROLE_B], points,
-                    points == 1 ? "" : "s");
+        text_format(&words, "%s wins", viewed->names[result->points > 0 ? ROLE_A : ROLE_B]);
+    if (points != 0 && !isnan(result->margin))
+        text_format(&words, " by %g", fabsf(result->margin));
+    else if (points != 0 && viewed->game->most_points > 1)
+        text_format(&words, " %d point%s", points, points == 1 ? "" : "s");
     if (result->forfeiter == ROLE_NONE &&
         !str_equal(viewed->stored->ending, ending_name(NULL, ENDING_RULES)))
-        text_format(&words, " by %s", viewed->stored->ending);
+        text_format(&words, " (%s)", viewed->stored->ending);
     text_add_char(&words, '.');
     json_t *json = json_from_text(words.bytes);
     text_free(&words);
@@ -77,8 +79,9 @@ static json_t *details_of(const ViewedGame *viewed) {
     const Violation *violation = &viewed->stored->violation;
     if (!viewed->with_evidence || viewed->stored->record.result.forfeiter == ROLE_NONE)
         return json_null();
-    return json_pack("{so so so}", "Why", json_from_text(violation->reason), "Its reply",
-                     json_from_text(violation->reply), "Its stderr",
+    return json_pack("{so so so so}", "Why", json_from_text(violation->reason), "Its reply",
+                     json_from_text(violation->reply), "The last lines to it (>) and from it (<)",
+                     json_from_text(violation->exchanges), "Its stderr",
                      json_from_text(violation->log));
 }
 

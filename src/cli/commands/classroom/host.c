@@ -1,4 +1,5 @@
 #include "classroom/host/host.h"
+#include "cli/flags/log_flag.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
 #include "engine/protocols/json/service.h"
@@ -58,6 +59,7 @@ static const Flag host_flags[] = {
     {"seed", "N", "the seed of the dice (default: a fresh one)"},
     {"label", "TEXT", "stored with each game (default: host)"},
     FLAG_DB,
+    FLAG_LOG,
     FLAG_QUIET,
     {0},
 };

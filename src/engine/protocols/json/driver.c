@@ -10,10 +10,7 @@
 static json_t *run_once(ExternalPlayer *self, const Request *request, Violation *violation) {
     const State *state = request->state;
     const Entrant *entrant = self->base.entrant;
-    const bool alive = self->link.alive;
-    link_free(&self->link);
-    link_init(&self->link, entrant);
-    self->link.alive = alive;
+    link_renew(&self->link);
     self->link.stream.by_lines = false;
     text_add_char(&self->message, '[');
     protocol_add_position(self->base.game, state, &self->message);
