@@ -47,7 +47,7 @@ def test_a_folder_gets_a_file_for_each_game(arena):
     for seed in (1, 2):
         arena.match("backgammon", "random", "bop", 4, seed=seed)
     assert "one run" in arena("export", "--format", "mat", status=2).stderr
-    assert "csv, jsonl or mat" in arena("export", "--out", "games.bin", status=2).stderr
+    assert "csv, jsonl, mat" in arena("export", "--out", "games.bin", status=2).stderr
     arena("export", "--format", "MAT", "--limit", 3, "--out", "games/")
     expected = arena.sql("SELECT run_id, game_index, abs(points) FROM games WHERE game_index < 3")
     assert len(list((arena.folder / "games").iterdir())) == len(expected) == 6
