@@ -55,7 +55,7 @@ class Pig:
 
     def draw(self, position: Position) -> str:
         side, (first, second), stake, _ = position
-        return f"{first} to {second}, playing to {self.goal}; player {side + 1} has {stake} at stake"
+        return f"{first} to {second}, playing to {self.goal}; player {side + 1} risks {stake}"
 
 
 if __name__ == "__main__":
