@@ -3,12 +3,13 @@
 #include "base/clock.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-enum { BATCH_NANOSECONDS = 300, REPEATS_MAX = 64 };
+enum { REPEATED_NANOSECONDS = 300, REPEATS_MAX = 64, SLOWDOWN_MAX = 4 };
 
 /* The clock may tick more coarsely than it is read, so this takes the mean of a batch; and a batch
  * may be interrupted, so it takes the quickest. */
-double timing_clock_cost(void) {
+static double measure_clock(void) {
     enum { BATCHES = 8, READINGS = 64 };
     double least = INFINITY;
     for (int batch = 0; batch < BATCHES; batch++) {
@@ -21,23 +22,80 @@ double timing_clock_cost(void) {
     return least;
 }
 
-static double time_batch(const Game *game, const State *state, Move *moves, int repeats,
-                         double clock_cost) {
-    const uint64_t start = clock_nanoseconds();
-    for (int i = 0; i < repeats; i++)
-        game_generate(game, state, moves);
-    return fmax(0, (double)(clock_nanoseconds() - start) - clock_cost) / repeats;
+TimingBatch *timing_batch_new(const Game *game) {
+    TimingBatch *batch = memory_new(1, sizeof *batch);
+    batch->game = game;
+    batch->clock_cost = measure_clock();
+    batch->moves = game_new_moves(game);
+    batch->states = memory_new(TIMING_BATCH, game_state_room(game));
+    return batch;
 }
 
-GeneratorSample timing_measure(const Game *game, const State *state, Move *moves,
-                               double clock_cost) {
-    const size_t count = game_generate(game, state, moves);
-    const double rough = time_batch(game, state, moves, 2, clock_cost);
-    const int repeats = (int)fmin(REPEATS_MAX, 1 + BATCH_NANOSECONDS / (rough + 1));
+void timing_batch_free(TimingBatch *batch) {
+    free(batch->moves);
+    free(batch->states);
+    free(batch);
+}
+
+static State *state_at(const TimingBatch *batch, size_t index) {
+    return (State *)(batch->states + index * game_state_room(batch->game));
+}
+
+bool timing_batch_add(TimingBatch *batch, const State *state, bool sampled) {
+    if (sampled)
+        batch->sampled[batch->sample_count++] = (uint16_t)batch->count;
+    game_copy(batch->game, state_at(batch, batch->count++), state);
+    return batch->count == TIMING_BATCH;
+}
+
+/* Nanoseconds a call, over `calls` positions that lie `stride` bytes apart. */
+static double time_calls(const TimingBatch *batch, const State *first, size_t stride,
+                         size_t calls) {
+    const Game *game = batch->game;
+    Move *moves = batch->moves;
+    const uint64_t start = clock_nanoseconds();
+    for (size_t i = 0; i < calls; i++)
+        game_generate(game, (const State *)((const char *)first + i * stride), moves);
+    return fmax(0, (double)(clock_nanoseconds() - start) - batch->clock_cost) / (double)calls;
+}
+
+/* The call is repeated until it outweighs the clock. */
+static GeneratorSample time_repeated(const TimingBatch *batch, const State *state) {
+    const size_t count = game_generate(batch->game, state, batch->moves);
+    const double rough = time_calls(batch, state, 0, 2);
+    const size_t repeats = (size_t)fmin(REPEATS_MAX, 1 + REPEATED_NANOSECONDS / (rough + 1));
     /* The quicker of two, because either may be interrupted. */
-    const double nanoseconds = fmin(time_batch(game, state, moves, repeats, clock_cost),
-                                    time_batch(game, state, moves, repeats, clock_cost));
+    const double nanoseconds =
+        fmin(time_calls(batch, state, 0, repeats), time_calls(batch, state, 0, repeats));
     return (GeneratorSample){(float)nanoseconds, (uint32_t)count};
+}
+
+/* The first quarter brings the code into the cache, and shows the predictor what is usual. */
+static double time_pass(const TimingBatch *batch) {
+    const size_t room = game_state_room(batch->game);
+    const size_t first = batch->count / 4;
+    for (size_t at = 0; at < batch->count * room; at += STATE_SIZE_SMALL)
+        __builtin_prefetch(batch->states + at);
+    time_calls(batch, state_at(batch, 0), room, first > 0 ? first : 1);
+    return time_calls(batch, state_at(batch, first), room, batch->count - first);
+}
+
+size_t timing_batch_measure(TimingBatch *batch) {
+    const size_t count = batch->sample_count;
+    if (count > 0) {
+        double mean = time_pass(batch);
+        double repeated = 0;
+        for (size_t i = 0; i < count; i++) {
+            batch->samples[i] = time_repeated(batch, state_at(batch, batch->sampled[i]));
+            repeated += batch->samples[i].nanoseconds / (double)count;
+        }
+        if (mean > SLOWDOWN_MAX * repeated) /* it may have been interrupted */
+            mean = fmin(mean, time_pass(batch));
+        for (size_t i = 0; repeated > 0 && i < count; i++)
+            batch->samples[i].nanoseconds *= (float)(mean / repeated);
+    }
+    batch->count = batch->sample_count = 0;
+    return count;
 }
 
 /* One class for each count below 8, then four for each doubling. */

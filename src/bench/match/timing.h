@@ -4,7 +4,7 @@
 #include "bench/stats/histogram.h"
 #include "engine/game/game.h"
 
-enum { TIMING_TICKS_PER_NS = 10, TIMING_SIZE_CLASSES = 48 };
+enum { TIMING_TICKS_PER_NS = 10, TIMING_SIZE_CLASSES = 48, TIMING_BATCH = 2048 };
 
 /* One position. */
 typedef struct {
@@ -24,13 +24,28 @@ typedef struct {
     TimeSum players[2];                   /* by Role */
 } Timing;
 
-/* The nanoseconds between two readings of the clock with nothing in between. */
-double timing_clock_cost(void);
+/* Positions that have come up in play, on which the generator is still to be timed. */
+typedef struct {
+    const Game *game;
+    double clock_cost; /* the nanoseconds between two readings with nothing in between */
+    Move *moves;
+    unsigned char *states; /* packed, to fit the cache */
+    size_t count;
+    GeneratorSample samples[TIMING_BATCH];
+    uint16_t sampled[TIMING_BATCH]; /* the positions that are to give those */
+    size_t sample_count;
+} TimingBatch;
 
-/* Times the generator in a PHASE_MOVE state. The call is repeated until it outweighs the clock, so
- * the figure is for a warm cache and branch predictor. `moves` is from game_new_moves. */
-GeneratorSample timing_measure(const Game *game, const State *state, Move *moves,
-                               double clock_cost);
+NEVER_NULL TimingBatch *timing_batch_new(const Game *game);
+void timing_batch_free(TimingBatch *batch);
+
+/* Keeps a PHASE_MOVE state. Returns whether the batch is now full. */
+bool timing_batch_add(TimingBatch *batch, const State *state, bool sampled);
+
+/* Empties the batch, and returns how many `samples` it has filled. One pass over all the positions
+ * gives their mean, with a branch predictor that has not learnt them. The samples share that mean
+ * out, in proportion to the time that each takes when it is repeated. */
+size_t timing_batch_measure(TimingBatch *batch);
 
 void timing_add(Timing *timing, GeneratorSample sample);
 

@@ -12,8 +12,8 @@ static const double piece_seconds = 0.1;
 
 enum {
     TIMING_GAP_MAX = 2046,  /* even, so that the timed games alternate between the seats */
-    DENSE_TIMED_GAMES = 16, /* in these the generator is timed on every turn, */
-    SPARSE_SAMPLING = 8,    /* and later on one turn in so many */
+    DENSE_TIMED_GAMES = 16, /* in these every turn gives a sample of the generator, */
+    SPARSE_SAMPLING = 8,    /* and later one turn in so many */
     SLOW_MOVE_NS = 10000,   /* beside moves this slow the clock is free: every game is timed */
 };
 
@@ -34,19 +34,27 @@ typedef struct {
      * pays almost nothing. */
     uint64_t timed_games, games_until_timed;
     uint64_t game_nanoseconds;
-    double clock_cost;
     Rng sampling;
-    Move *moves;
+    TimingBatch *positions;
+    size_t positions_timed;
 } Worker;
+
+static void time_generator(Worker *worker) {
+    worker->positions_timed += worker->positions->count;
+    const size_t count = timing_batch_measure(worker->positions);
+    for (size_t i = 0; i < count; i++)
+        block_add_sample(worker->block, worker->positions->samples[i]);
+}
 
 static void time_move(Worker *worker, const State *state, Role role, uint64_t nanoseconds) {
     TimeSum *sum = &worker->block->player_times[role];
     sum->count++;
-    sum->nanoseconds += (double)nanoseconds - worker->clock_cost;
+    sum->nanoseconds += (double)nanoseconds - worker->positions->clock_cost;
     worker->game_nanoseconds += nanoseconds;
-    if (worker->timed_games < DENSE_TIMED_GAMES || !rng_below(&worker->sampling, SPARSE_SAMPLING))
-        block_add_sample(worker->block, timing_measure(worker->match->rules.game, state,
-                                                       worker->moves, worker->clock_cost));
+    const bool sampled =
+        worker->timed_games < DENSE_TIMED_GAMES || !rng_below(&worker->sampling, SPARSE_SAMPLING);
+    if (timing_batch_add(worker->positions, state, sampled))
+        time_generator(worker);
 }
 
 static void on_move(void *context, const State *state, Role role, const Reply *reply) {
@@ -135,6 +143,9 @@ static bool play_range(Worker *worker, Range range) {
             ok = has_memory(block) && ready_luck(worker) && play_game(worker);
         while (ok && next + block->count < end &&
                !(worth_a_look_at_the_clock(block) && clock_seconds() > deadline));
+        /* A short match needs a figure too, so the batches start small, and then double. */
+        if (worker->positions->count > worker->positions_timed)
+            time_generator(worker);
         next += block->count;
         block->broken_off = !ok;
         worker->source->hand_in(worker->source->context, block);
@@ -148,9 +159,8 @@ static void work(const Match *match, const WorkSource *source) {
         .source = source,
         .observer = {.on_move = on_move, .context = &worker},
         .keeps_moves = match_keeps_moves(match),
-        .clock_cost = timing_clock_cost(),
         .sampling = rng_seeded(clock_nanoseconds()),
-        .moves = game_new_moves(match->rules.game),
+        .positions = timing_batch_new(match->rules.game),
     };
     for (Role role = ROLE_A; worker.keeps_moves && role <= ROLE_B; role++) {
         const Entrant *entrant = match->entrants[role];
@@ -171,7 +181,7 @@ static void work(const Match *match, const WorkSource *source) {
     if (worker.luck)
         worker.meter->close(worker.luck);
     text_free(&worker.notes);
-    free(worker.moves);
+    timing_batch_free(worker.positions);
 }
 
 void workers_play(const Match *match, int threads, const WorkSource *source) {
