@@ -5,72 +5,82 @@
 #include "engine/games/backgammon/masks.h"
 #include "engine/referee/builtin.h"
 
-/* The pips that a move travels: the sum of from - to over its four 16-bit steps. */
-static unsigned pips_moved(Move move) {
-    const uint64_t lanes = UINT64_C(0x0001000100010001);
-    return (unsigned)(((move >> 8 & 0xFF * lanes) - (move & 0xFF * lanes)) * lanes >> 48);
-}
+#include <stdlib.h>
 
-/* A blot on the mover's point p is 25 - p pips from home, and loses p pips when it is hit.
- * `prize[p]` is that loss, which only the first step to land there collects. */
-static ALWAYS_INLINE unsigned pips_hit(Move move, const uint8_t *prize, bool is_double) {
-    const unsigned first = step_to(move, 0);
-    const unsigned second = step_to(move, 1);
-    unsigned pips = prize[first] + prize[second == first ? OFF : second];
-    if (is_double) {
-        /* The generator lists the steps of a double in order, so repeats are neighbours. */
-        const unsigned third = step_to(move, 2);
-        const unsigned fourth = step_to(move, 3);
-        pips += prize[third == second ? OFF : third] + 0U + prize[fourth == third ? OFF : fourth];
+enum { AT_ONCE = 4 };
+
+/* Four moves, and the same bits as eight pairs of steps. */
+typedef uint64_t Moves __attribute__((vector_size(AT_ONCE * sizeof(Move)), aligned(sizeof(Move))));
+typedef int32_t Pairs __attribute__((vector_size(sizeof(Moves)), aligned(sizeof(Move))));
+
+typedef struct {
+    Builtin base;
+    Move *gains; /* of each move */
+} Bop;
+
+/* Notes each move's gain, and returns the greatest. A step gains the pips that it travels. If it is
+ * the first to land on a blot on point p, that blot loses p pips too. The generator lists the steps
+ * of a double in order, so those that land together are neighbours. */
+static ALWAYS_INLINE uint64_t weigh(const Move *moves, size_t count, uint32_t blots, Move *gains) {
+    Pairs best = {0};
+    Pairs left = (Pairs){0, 0, -1, -1, -2, -2, -3, -3} + (int32_t)count;
+    const Pairs prey = (Pairs){0} + (int32_t)blots;
+    for (size_t i = 0; i < count; i += AT_ONCE, left -= AT_ONCE) {
+        const Pairs steps = *(const Pairs *)(moves + i) & (left > 0);
+        const Pairs one = steps & 0xFF;
+        const Pairs other = steps >> 16 & 0xFF;
+        const Pairs one_misses = ((prey >> one & 1) == 0) | (one == (Pairs)((Moves)other << 32));
+        const Pairs other_misses = ((prey >> other & 1) == 0) | (other == one);
+        const Moves halves = (Moves)((steps >> 8 & 0xFF) + (steps >> 24) - (one & one_misses) -
+                                     (other & other_misses));
+        const Pairs gain = (Pairs)((halves + (halves << 32)) >> 32);
+        *(Pairs *)(gains + i) = gain;
+        best ^= (best ^ gain) & (gain > best);
     }
-    return pips;
+    uint64_t most = 0;
+    UNROLLED (int lane = 0; lane < AT_ONCE; lane++)
+        most = ((Moves)best)[lane] > most ? ((Moves)best)[lane] : most;
+    return most;
 }
 
-/* Gathers the best moves at the front, and returns how many there are. */
-static ALWAYS_INLINE uint32_t keep_best(Move *moves, size_t count, const uint8_t *prize,
-                                        bool is_double, bool distances_differ) {
-    unsigned best = 0;
-    uint32_t ties = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Move move = moves[i];
-        const unsigned gain =
-            pips_hit(move, prize, is_double) + (distances_differ ? pips_moved(move) : 0);
-        ties = gain > best ? 0 : ties;
-        best = gain > best ? gain : best;
-        moves[ties] = move;
-        ties += gain == best;
-    }
-    return ties;
-}
-
-static bool bop_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
-    const State *state = request->state;
-    Builtin *self = (Builtin *)player;
-    const Backgammon *position = backgammon(state);
-    Move *moves = self->moves;
+static ALWAYS_INLINE Move choose(Bop *self, const State *state) {
+    Move *moves = self->base.moves;
+    Move *gains = self->gains;
     const size_t count = backgammon_generate(&backgammon_game, state, moves);
-    const Masks masks = masks_of(position);
-    uint8_t prize[BAR] = {0};
-    for (uint32_t blots = masks.blots; blots; blots &= blots - 1)
-        prize[bits_lowest(blots)] = (uint8_t)bits_lowest(blots);
-
-    /* Until a checker can bear off, every move goes equally far, unless a die may be left out. */
-    const bool is_double = position->dice.high == position->dice.low;
-    const unsigned steps = is_double ? STEPS_MAX : 2;
+    const uint64_t best = weigh(moves, count, masks_of(backgammon(state)).blots, gains);
     uint32_t ties = 0;
-    if (position->smaller_die_allowed || masks_steps_home(position, masks.own) < steps)
-        ties = keep_best(moves, count, prize, true, true);
-    else if (is_double)
-        ties = keep_best(moves, count, prize, true, false);
-    else
-        ties = keep_best(moves, count, prize, false, false);
-    reply->move = moves[rng_below(&self->rng, ties)];
+    for (size_t i = 0; i < count; i += AT_ONCE) {
+        UNROLLED (size_t lane = 0; lane < AT_ONCE; lane++) {
+            moves[ties] = moves[i + lane];
+            ties += gains[i + lane] == best;
+        }
+    }
+    /* Only a pass gains as little as the lanes past the end of the list. */
+    return moves[rng_below(&self->base.rng, best ? ties : 1)];
+}
+
+CPU_MODERN static bool bop_turn_modern(Player *player, const Request *request, Reply *reply,
+                                       Violation *violation) {
+    reply->move = choose((Bop *)player, request->state);
     return true;
 }
 
+static bool bop_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    reply->move = choose((Bop *)player, request->state);
+    return true;
+}
+
+static void bop_destroy(Player *player) {
+    free(((Bop *)player)->gains);
+    builtin_destroy(player);
+}
+
 static Player *bop_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = BUILTIN_METHODS(bop_turn, builtin_destroy);
-    return builtin_new(sizeof(Builtin), &methods, entrant);
+    static const PlayerMethods methods[2] = {BUILTIN_METHODS(bop_turn, bop_destroy),
+                                             BUILTIN_METHODS(bop_turn_modern, bop_destroy)};
+    Bop *self = builtin_new(sizeof *self, &methods[cpu_is_modern()], entrant);
+    self->gains = game_new_moves(self->base.game);
+    return (Player *)self;
 }
 
 const Strategy bop_strategy = {
