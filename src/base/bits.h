@@ -17,6 +17,8 @@ static inline unsigned bits_count(uint64_t set) {
     return (unsigned)__builtin_popcountll(set);
 }
 
+#define BITS_EACH_BYTE UINT64_C(0x0101010101010101)
+
 enum { BITS_LIST_MAX = 7 };
 
 /* For each set of the numbers 0..7: its first seven members, a byte each and the least lowest, then
@@ -32,4 +34,22 @@ static inline uint64_t bits_list(uint32_t set) {
     const uint64_t high = bits_members[set >> 16];
     return low + ((middle + eights) << (low >> 56)) +
            ((high + eights) << ((low >> 56) + (middle >> 56)));
+}
+
+/* In each byte, how many members `set` has up to the end of that byte. So the top one is its size.
+ */
+static inline uint64_t bits_running_counts(uint64_t set) {
+    set -= set >> 1 & 0x55 * BITS_EACH_BYTE;
+    set = (set & 0x33 * BITS_EACH_BYTE) + (set >> 2 & 0x33 * BITS_EACH_BYTE);
+    return ((set + (set >> 4)) & 0x0F * BITS_EACH_BYTE) * BITS_EACH_BYTE;
+}
+
+/* The member of `set` that has `rank` lesser ones, without a branch. */
+static inline unsigned bits_select(uint64_t set, unsigned rank) {
+    const uint64_t counts = bits_running_counts(set);
+    const uint64_t beyond = (counts + (127 - rank) * BITS_EACH_BYTE) & 0x80 * BITS_EACH_BYTE;
+    const unsigned shift = bits_lowest(beyond) - 7;
+    const unsigned within = rank - (counts << 8 >> shift & 0xFF);
+    const unsigned member = bits_members[set >> shift & 0xFF] >> 8 * within & 0xFF;
+    return shift + (member < 7 ? member : 7);
 }

@@ -1,6 +1,7 @@
 /* Faster instructions, chosen at run time so that one build runs on every CPU of its family. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 
 #define RARELY_CALLED __attribute__((cold, noinline))
@@ -20,14 +21,23 @@
 #include <sys/platform/x86.h>
 #endif
 
-/* It costs a function call. With glibc it follows GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2,
- * which is how the tests reach the portable paths. */
-static inline bool cpu_is_modern(void) {
+/* With glibc it follows GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2, which is how the tests reach the
+ * portable paths. */
+static inline bool cpu_ask_if_modern(void) {
 #ifdef CPU_FEATURE_ACTIVE
     return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI2);
 #else
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 #endif
+}
+
+/* It is asked for each move, so it remembers. */
+static inline bool cpu_is_modern(void) {
+    static atomic_int known; /* 1 if so, and -1 if not */
+    int answer = atomic_load_explicit(&known, memory_order_relaxed);
+    if (answer == 0)
+        known = answer = cpu_ask_if_modern() ? 1 : -1;
+    return answer > 0;
 }
 
 /* The same for the 512-bit vectors of AVX-512. */

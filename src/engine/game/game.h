@@ -3,6 +3,7 @@
  * Two sides, 0 and 1, play a zero-sum game, and side 0 moves first from the usual start. */
 #pragma once
 
+#include "base/cpu.h"
 #include "base/rng.h"
 #include "engine/game/option.h"
 
@@ -102,6 +103,10 @@ struct Game {
      * scribble on all `most_moves` entries. */
     size_t (*generate)(const Game *game, const State *state, Move *moves);
 
+    /* Optional, and only for speed: the move that game_random_move would take from that list, with
+     * the same use of `rng`, but without making the list. `moves` is scratch space. */
+    Move (*random_move)(const Game *game, const State *state, Move *moves, Rng *rng);
+
     /* In PHASE_MOVE: NULL if `move` is legal, or else the rule that it breaks. It takes any 64
      * bits, judges them from the rules, and shares no logic with `generate`. */
     const char *(*check)(const Game *game, const State *state, Move move);
@@ -182,20 +187,22 @@ struct Game {
     const char *(*failure)(const Game *game);
 
     /* Optional, and only for speed: see engine/games/common/loops.h. */
-    const GameLoops *loops;
+    const GameLoops *loops; /* two: for any CPU, and for a modern one */
 };
 
 /* The loops that call a game most often, compiled with its functions in place. */
 struct Referee;
+typedef void PlainLoop(struct Referee *referee, uint64_t index);
 struct GameLoops {
     const Game *game; /* a copy of the table may have other functions, and so does not use them */
     int (*playout)(State *state, Move *moves, Rng *rng);
     void (*perft)(const Game *game, const State *state, int depth, uint64_t *nodes, Move *moves);
-    void (*plain_game)(struct Referee *referee, uint64_t index);
+    PlainLoop *plain_game;
 };
 
-static inline bool game_has_loops(const Game *game) {
-    return game->loops && game->loops->game == game;
+/* NULL if it has none. */
+static inline const GameLoops *game_loops(const Game *game) {
+    return game->loops && game->loops->game == game ? &game->loops[cpu_is_modern()] : NULL;
 }
 
 static inline size_t game_generate(const Game *game, const State *state, Move *moves) {
@@ -291,6 +298,8 @@ static inline bool game_roll_if_due(const Game *game, State *state, Rng *rng) {
 
 /* A uniformly drawn legal move. `moves` is scratch space from game_new_moves. */
 static inline Move game_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    if (game->random_move)
+        return game->random_move(game, state, moves, rng);
     return moves[rng_below(rng, (uint32_t)game_generate(game, state, moves))];
 }
 
@@ -305,8 +314,8 @@ static inline int game_play_out(const Game *game, State *state, Move *moves, Rng
 static inline int game_playout(const Game *game, State *state, Move *moves, Rng *rng) {
     if (game->playout)
         return game->playout(game, state, rng);
-    return game_has_loops(game) ? game->loops->playout(state, moves, rng)
-                                : game_play_out(game, state, moves, rng);
+    const GameLoops *loops = game_loops(game);
+    return loops ? loops->playout(state, moves, rng) : game_play_out(game, state, moves, rng);
 }
 
 /* `candidates` for a game whose moves are the numbers first..last. */

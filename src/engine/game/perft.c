@@ -11,6 +11,6 @@ void perft_count(const Game *game, const State *state, int depth, uint64_t *node
     if (depth < 1)
         return;
     Move *moves = memory_new((size_t)depth * game->most_moves, sizeof *moves);
-    (game_has_loops(game) ? game->loops->perft : count_from)(game, state, depth, nodes, moves);
+    (game_loops(game) ? game_loops(game)->perft : count_from)(game, state, depth, nodes, moves);
     free(moves);
 }

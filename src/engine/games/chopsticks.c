@@ -222,5 +222,5 @@ const Game chopsticks_game = {
     .index_size = chopsticks_index_size,
     .index_of = chopsticks_index_of,
     .index_seek = chopsticks_index_seek,
-    .loops = &chopsticks_game_loops,
+    .loops = chopsticks_game_loops,
 };

@@ -59,6 +59,14 @@ static size_t connect_four_generate(const Game *game, const State *state, Move *
     return COLUMNS;
 }
 
+/* The product gathers the top cell of each column into seven neighbouring bits. */
+static Move connect_four_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    const uint64_t open = ~(discs_of(state)[0] | discs_of(state)[1]) >> (ROWS - 1) & BOTTOM_ROW;
+    if (open == BOTTOM_ROW)
+        return rng_below(rng, COLUMNS);
+    return marks_draw(open * UINT64_C(0x1041041041) >> 36 & 0x7F, COLUMNS, rng);
+}
+
 static const char *connect_four_check(const Game *game, const State *state, Move move) {
     if (move >= COLUMNS)
         return "the columns are 1 to 7";
@@ -215,6 +223,7 @@ const Game connect_four_game = {
     .most_points = 1,
     .setup = connect_four_setup,
     .generate = connect_four_generate,
+    .random_move = connect_four_random_move,
     .check = connect_four_check,
     .candidates = connect_four_candidates,
     .apply = connect_four_apply,
@@ -225,5 +234,5 @@ const Game connect_four_game = {
     .format_move = connect_four_format_move,
     .parse_move = connect_four_parse_move,
     .draw = connect_four_draw,
-    .loops = &connect_four_game_loops,
+    .loops = connect_four_game_loops,
 };

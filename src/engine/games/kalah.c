@@ -59,6 +59,12 @@ static size_t kalah_generate(const Game *game, const State *state, Move *moves) 
     return marks_list((rows_of(state)[state->turn.side] + 127 * EACH_PIT) >> 7, PITS, 8, moves);
 }
 
+/* The product gathers those bits into six neighbouring ones. */
+static Move kalah_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    const uint64_t held = (rows_of(state)[state->turn.side] + 127 * EACH_PIT) >> 7 & EACH_PIT;
+    return marks_draw(held * UINT64_C(0x0102040810204080) >> 56, PITS, rng);
+}
+
 static const char *kalah_check(const Game *game, const State *state, Move move) {
     if (move >= PITS)
         return "the pits are 1 to 6";
@@ -204,6 +210,7 @@ const Game kalah_game = {
     .most_points = 1,
     .setup = kalah_setup,
     .generate = kalah_generate,
+    .random_move = kalah_random_move,
     .check = kalah_check,
     .candidates = kalah_candidates,
     .apply = kalah_apply,
@@ -214,5 +221,5 @@ const Game kalah_game = {
     .format_move = kalah_format_move,
     .parse_move = kalah_parse_move,
     .draw = kalah_draw,
-    .loops = &kalah_game_loops,
+    .loops = kalah_game_loops,
 };

@@ -219,5 +219,5 @@ const Game nim_game = {
     .index_of = nim_index_of,
     .index_seek = nim_index_seek,
     .index_descends = true,
-    .loops = &nim_game_loops,
+    .loops = nim_game_loops,
 };

@@ -165,5 +165,5 @@ const Game subtract_square_game = {
     .index_of = subtract_index_of,
     .index_seek = subtract_index_seek,
     .index_descends = true,
-    .loops = &subtract_square_game_loops,
+    .loops = subtract_square_game_loops,
 };

@@ -48,6 +48,10 @@ static size_t tic_tac_toe_generate(const Game *game, const State *state, Move *m
     return marks_list(~(marks_of(state)[0] | marks_of(state)[1]), CELLS, 1, moves);
 }
 
+static Move tic_tac_toe_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    return marks_draw(ALL_CELLS & ~(marks_of(state)[0] | marks_of(state)[1]), CELLS, rng);
+}
+
 static const char *tic_tac_toe_check(const Game *game, const State *state, Move move) {
     if (move >= CELLS)
         return "the cells are 1 to 9";
@@ -154,6 +158,7 @@ const Game tic_tac_toe_game = {
     .most_points = 1,
     .setup = tic_tac_toe_setup,
     .generate = tic_tac_toe_generate,
+    .random_move = tic_tac_toe_random_move,
     .check = tic_tac_toe_check,
     .candidates = tic_tac_toe_candidates,
     .apply = tic_tac_toe_apply,
@@ -168,5 +173,5 @@ const Game tic_tac_toe_game = {
     .index_of = tic_tac_toe_index_of,
     .index_seek = tic_tac_toe_index_seek,
     .index_descends = true,
-    .loops = &tic_tac_toe_game_loops,
+    .loops = tic_tac_toe_game_loops,
 };

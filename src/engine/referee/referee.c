@@ -10,6 +10,10 @@ static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
 }
 
+static void play_any_plain_game(Referee *referee, uint64_t index) {
+    referee_play_plain(referee, referee->record.game, index);
+}
+
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
     const Game *game = a->rules->game;
     const bool clocked = has_control(a) || has_control(b);
@@ -18,6 +22,7 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .entrants = {a, b},
         .plain = !clocked && game->repetition == REPETITION_FREE && !a->deliberates &&
                  !b->deliberates && !adjudication_is_set(&a->rules->adjudication),
+        .plain_loop = game_loops(game) ? game_loops(game)->plain_game : play_any_plain_game,
         .moves = game_new_moves(game),
     };
     record_init(&referee->record, game);
@@ -274,10 +279,8 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     if (!seat_player(referee, index, ROLE_A) || !seat_player(referee, index, ROLE_B) ||
         !start_player(referee, index, 0) || !start_player(referee, index, 1))
         record->hash = 0;
-    else if (referee->plain && !observer && game_has_loops(record->game))
-        record->game->loops->plain_game(referee, index);
     else if (referee->plain && !observer)
-        referee_play_moves(referee, record->game, index, NULL, true);
+        referee->plain_loop(referee, index);
     else
         referee_play_moves(referee, record->game, index, observer, false);
 

@@ -53,6 +53,7 @@ typedef struct Referee {
     const Entrant *entrants[2]; /* by Role */
     Guard guards[2];
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
+    PlainLoop *plain_loop; /* for such a game that nobody watches */
     Clocks clocks;
     Streaks streaks;
     Move *moves;
@@ -92,14 +93,18 @@ static inline Role referee_role(uint64_t index, unsigned side) {
  * one has then brought the record up to date, and a plain one leaves that to the loop. */
 
 bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply);
-RARELY_CALLED bool referee_fail_turn(Referee *referee, Role role, Move move);
+bool referee_fail_turn(Referee *referee, Role role, Move move);
 
-/* A random move takes less time than the call that would ask for it, so it is drawn here. */
+/* A random move takes less time than the call that would ask for it, so the loop draws it. */
+static inline bool referee_draws_for(const Guard *guard) {
+    return guard->player->methods->turn == builtin_random_turn;
+}
+
 static ALWAYS_INLINE bool referee_plain_turn(Referee *referee, const Game *game, Role role,
                                              Reply *reply) {
     Guard *guard = &referee->guards[role];
     State *state = &referee->record.state;
-    if (guard->player->methods->turn != builtin_random_turn)
+    if (!referee_draws_for(guard))
         return guard_turn_in(guard, game, &referee->request, reply) ||
                referee_fail_turn(referee, role, reply->move);
     Builtin *player = (Builtin *)guard->player;
@@ -126,4 +131,44 @@ static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game,
         if (plain)
             record_advance(record, game, reply.move);
     }
+}
+
+/* Where it draws for both players, nothing else looks at the game, which can then stay in
+ * registers. It stops short of a move that the checker refuses, for referee_play_moves to draw
+ * again and report. */
+static ALWAYS_INLINE void referee_play_random_moves(Referee *referee, const Game *game,
+                                                    uint64_t index) {
+    GameRecord *record = &referee->record;
+    Builtin *first = (Builtin *)referee->guards[referee_role(index, 0)].player;
+    Builtin *second = (Builtin *)referee->guards[referee_role(index, 1)].player;
+    Move *moves = first->moves;
+    Rng rngs[2] = {first->rng, second->rng};
+    GameRecord own; /* only the members that record_advance uses */
+    game_copy(game, &own.state, &record->state);
+    own.hash = record->hash;
+    own.moves = record->moves;
+    while (own.state.turn.phase != PHASE_OVER) {
+        if (game->roll && own.state.turn.phase == PHASE_ROLL) {
+            record_advance_by_roll(&own, game, game_draw_roll(game, &own.state, &record->dice));
+            continue;
+        }
+        const unsigned side = own.state.turn.side;
+        Rng rng = rngs[side];
+        const Move move = game_random_move(game, &own.state, moves, &rng);
+        if (__builtin_expect(game_check(game, &own.state, move) != NULL, false))
+            break;
+        rngs[side] = rng;
+        record_advance(&own, game, move);
+    }
+    game_copy(game, &record->state, &own.state);
+    record->hash = own.hash;
+    record->moves = own.moves;
+    first->rng = rngs[0];
+    second->rng = rngs[1];
+}
+
+static ALWAYS_INLINE void referee_play_plain(Referee *referee, const Game *game, uint64_t index) {
+    if (referee_draws_for(&referee->guards[ROLE_A]) && referee_draws_for(&referee->guards[ROLE_B]))
+        referee_play_random_moves(referee, game, index);
+    referee_play_moves(referee, game, index, NULL, true);
 }

@@ -43,6 +43,21 @@ static void the_generator_lists_what_the_checker_accepts(void **unused) {
     in_every_game(compare_with_brute_force);
 }
 
+static void draw_both_ways(Visit *visit) {
+    Move *scratch = game_new_moves(visit->game);
+    for (int i = 0; visit->game->random_move && i < 50; i++) {
+        Rng twin = visit->rng;
+        assert_int_equal(game_random_move(visit->game, &visit->state, scratch, &twin),
+                         visit->moves[rng_below(&visit->rng, visit->count)]);
+        assert_int_equal(twin.state, visit->rng.state);
+    }
+    free(scratch);
+}
+
+static void a_move_drawn_without_the_list_is_the_same_move(void **unused) {
+    in_every_game(draw_both_ways);
+}
+
 static bool is_listed(const Visit *visit, Move move) {
     for (size_t i = 0; i < visit->count; i++)
         if (visit->moves[i] == move)
@@ -159,6 +174,7 @@ static void an_index_leads_back_to_its_position(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_generator_lists_what_the_checker_accepts),
+        cmocka_unit_test(a_move_drawn_without_the_list_is_the_same_move),
         cmocka_unit_test(mutated_moves_are_accepted_exactly_when_legal),
         cmocka_unit_test(states_and_moves_survive_text),
         cmocka_unit_test(games_keep_within_what_they_declare),

@@ -174,6 +174,7 @@ const Game backgammon_game = {
     .format_roll = backgammon_format_roll,
     .parse_roll = backgammon_parse_roll,
     .generate = backgammon_generate,
+    .random_move = backgammon_random_move,
     .check = backgammon_check,
     .candidates = backgammon_candidates,
     .apply = backgammon_apply,
@@ -184,5 +185,5 @@ const Game backgammon_game = {
     .format_move = backgammon_format_move,
     .parse_move = backgammon_parse_move,
     .draw = backgammon_draw,
-    .loops = &backgammon_game_loops,
+    .loops = backgammon_game_loops,
 };

@@ -76,6 +76,7 @@ void backgammon_position_id(const Backgammon *position, unsigned on_roll,
 
 /* The entries of backgammon_game that have files of their own. */
 size_t backgammon_generate(const Game *game, const State *state, Move *moves);
+Move backgammon_random_move(const Game *game, const State *state, Move *moves, Rng *rng);
 const char *backgammon_check(const Game *game, const State *state, Move move);
 void backgammon_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
 void backgammon_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);

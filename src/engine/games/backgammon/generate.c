@@ -10,12 +10,7 @@
  *
  * The time goes on mispredicted branches, so the loops store first and decide afterwards, by
  * moving the end of the list or not. */
-#include "base/cpu.h"
-#include "engine/games/backgammon/masks.h"
-
-static ALWAYS_INLINE uint32_t bit(unsigned point) {
-    return 1U << point;
-}
+#include "engine/games/backgammon/steps.h"
 
 static ALWAYS_INLINE Move step_by(unsigned from, unsigned die, unsigned index) {
     return step_make(from, from > die ? from - die : OFF, index);
@@ -28,11 +23,6 @@ static ALWAYS_INLINE uint32_t sources(uint32_t own, uint32_t open, unsigned die)
         return own & BAR_MASK ? plain & BAR_MASK : plain;
     const unsigned rearmost = bits_highest(own | 1);
     return plain | (own & bit(rearmost < die ? rearmost : die));
-}
-
-/* `own` after one step. */
-static ALWAYS_INLINE uint32_t stepped(uint32_t own, uint32_t stacked, unsigned from, unsigned die) {
-    return ((own & ~(bit(from) & ~stacked)) | bit(from) >> die) & ~1U;
 }
 
 /* Lists `earlier` followed by a step from each point of `from`. */
@@ -60,33 +50,15 @@ static ALWAYS_INLINE Move *list_plain_steps(Move *out, Move earlier, uint32_t fr
     return out + count;
 }
 
-/* The checkers whose low-die path leads to the same position as their high-die path. */
-static ALWAYS_INLINE uint32_t same_either_way(uint32_t high_path, uint32_t blots, Dice dice) {
-    return high_path & ~(blots << dice.high) & ~(blots << dice.low);
-}
-
-/* Two dice with nothing on the bar and no bearing off in reach: every high step goes with every
- * low step, but for a few that are struck out again. */
 static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Dice dice) {
-    const unsigned high = dice.high;
-    const unsigned low = dice.low;
-    const uint32_t by_high = masks->own & masks->open << high;
-    const uint32_t by_low = masks->own & masks->open << low;
-    const uint32_t reaches = masks->open << (high + low);
-    const uint32_t repeated = same_either_way(by_high & reaches, masks->blots, dice);
-
-    for (uint32_t first = by_high; first; first &= first - 1) {
+    const OpenPlay play = open_play_of(masks, dice);
+    for (uint32_t first = play.by_high; first; first &= first - 1) {
         const unsigned from = bits_lowest(first);
-        const uint32_t second = stepped(masks->own, masks->stacked, from, high) &
-                                masks->open << low & ~(repeated & bit(from + low));
-        out = list_plain_steps(out, step_make(from, from - high, 0), second, low, 1);
+        out = list_plain_steps(out, step_make(from, from - dice.high, 0),
+                               open_play_seconds(&play, masks, dice, from), dice.low, 1);
     }
-    /* A low-die path over one's own point was listed above, as two checkers. */
-    for (uint32_t first = by_low & reaches & ~repeated & ~(masks->own << low); first;
-         first &= first - 1) {
-        const unsigned from = bits_lowest(first);
-        *out++ = step_make(from, from - low, 0) | step_make(from - low, from - low - high, 1);
-    }
+    for (uint32_t first = play.low_path; first; first &= first - 1)
+        *out++ = low_path_from(bits_lowest(first), dice);
     return out;
 }
 
@@ -157,23 +129,6 @@ static ALWAYS_INLINE Move *list_one_die(Move *out, const Masks *masks, const Bac
     return list_steps(out, 0, by_high ? by_high : by_low, by_high ? dice.high : dice.low, 0);
 }
 
-/* A double in progress: at_least[k] holds the points with more than k of the mover's checkers. */
-typedef struct {
-    uint32_t at_least[STEPS_MAX];
-} Stacks;
-
-static ALWAYS_INLINE Stacks stacks_after(Stacks stacks, unsigned from, unsigned die) {
-    const uint32_t source = bit(from);
-    const uint32_t target = source >> die & ~1U;
-    /* Each step leaves one level fewer that matters, so the top one may go stale. */
-    Stacks after = stacks;
-#pragma GCC unroll 4
-    for (int k = 0; k < STEPS_MAX - 1; k++)
-        after.at_least[k] = (stacks.at_least[k] & ~(source & ~stacks.at_least[k + 1])) |
-                            (k ? stacks.at_least[k - 1] & target : target);
-    return after;
-}
-
 /* What stays the same throughout a double. */
 typedef struct {
     unsigned die;
@@ -240,8 +195,7 @@ static ALWAYS_INLINE size_t generate_double(const Backgammon *position, const Ma
                                             Move *moves) {
     const uint8_t *own = position->checkers[position->turn.side];
     const unsigned die = position->dice.high;
-    const Stacks stacks = {
-        {masks->own, masks->stacked, masks_above(own, 2) & ~1U, masks_above(own, 3) & ~1U}};
+    const Stacks stacks = stacks_of(position, masks);
     Double roll = {.die = die, .open = masks->open};
     for (unsigned index = 0; index < STEPS_MAX; index++)
         roll.starts[index] = masks->open << die & (own[BAR] > index ? BAR_MASK : POINTS_MASK);
@@ -260,11 +214,10 @@ static ALWAYS_INLINE size_t generate(const State *state, Move *moves) {
     if (position->dice.high == position->dice.low)
         return generate_double(position, &masks, moves);
 
-    const uint32_t outside = masks.own & ~HOME_MASK;
     Move *end = NULL;
     if (masks.own & BAR_MASK)
         end = list_entries(moves, &masks, position->dice);
-    else if (outside & ((outside - 1) | masks.stacked))
+    else if (is_open_play(&masks))
         end = list_open_play(moves, &masks, position->dice);
     else
         end = list_bearing_off(moves, &masks, position->dice);

@@ -9,19 +9,33 @@ typedef struct {
     int forward; /* the change of row when a man of the mover's steps */
 } Board;
 
+typedef uint64_t Sets __attribute__((vector_size(2 * sizeof(uint64_t))));
+
 /* Closes the gaps, moves each square to twice its number, and indents every other row. */
-static inline uint64_t cells_of(uint64_t bits) {
-    uint64_t cells = (bits >> 1 & 0xFF) | (bits >> 10 & 0xFF) << 16 | (bits >> 19 & 0xFF) << 32 |
-                     (bits >> 28 & 0xFF) << 48;
+static inline Sets cells_of(Sets bits) {
+    Sets cells = (bits >> 1 & 0xFF) | (bits << 6 & 0xFF0000) | (bits << 13 & UINT64_C(0xFF) << 32) |
+                 (bits << 20 & UINT64_C(0xFF) << 48);
     cells = (cells | cells << 4) & UINT64_C(0x0F0F0F0F0F0F0F0F);
     cells = (cells | cells << 2) & UINT64_C(0x3333333333333333);
     cells = (cells | cells << 1) & UINT64_C(0x5555555555555555);
     return cells + (cells & UINT64_C(0x00FF00FF00FF00FF));
 }
 
+static inline Board board_of(const Checkers *position) {
+    const unsigned side = position->turn.side;
+    const Sets pieces = cells_of((Sets){position->pieces[side], position->pieces[!side]});
+    const uint64_t kings = position->kings ? cells_of((Sets){position->kings})[0] : 0;
+    return (Board){pieces[0], pieces[1], kings, 1 - 2 * (int)side};
+}
+
 static int cell_of(unsigned bit) {
-    const unsigned square = checkers_square_of(bit) - 1;
-    return (int)(2 * square + (square / 4 % 2 == 0));
+    static const uint8_t cells[] = {
+        0, 1,  3,  5,  7,  8,  10, 12, 14, /* each line is a gap, and then two rows */
+        0, 17, 19, 21, 23, 24, 26, 28, 30, //
+        0, 33, 35, 37, 39, 40, 42, 44, 46, //
+        0, 49, 51, 53, 55, 56, 58, 60, 62,
+    };
+    return cells[bit];
 }
 
 static uint64_t only(int cell) {
@@ -39,16 +53,16 @@ static inline bool can_capture(const Board *board, uint64_t pieces) {
 
 /* Judges one step or jump, and plays it. A man is not crowned here, so it can go no further. */
 static inline const char *play_hop(Board *board, int from, int to, bool *jumped) {
-    const int rows = to / 8 - from / 8;
+    const int rows = (to >> 3) - (from >> 3);
     const uint64_t king = board->kings >> from & 1;
-    if (abs(rows) != abs(to % 8 - from % 8) || abs(rows) > 2)
+    if (abs(rows) != abs((to & 7) - (from & 7)) || abs(rows) > 2)
         return "a piece steps one square diagonally, or jumps two";
     if ((board->own | board->enemies) & only(to))
         return "a piece must land on an empty square";
     if (!king & (rows * board->forward < 0))
         return "only a king may go backward";
     *jumped = abs(rows) == 2;
-    const uint64_t captured = (uint64_t)*jumped << (from + to) / 2;
+    const uint64_t captured = (uint64_t)*jumped << ((from + to) >> 1);
     if (captured & ~board->enemies)
         return "a jump must pass over an enemy piece";
     board->enemies ^= captured;
@@ -62,11 +76,8 @@ static bool is_square(unsigned bit) {
 }
 
 const char *checkers_check(const Game *game, const State *state, Move move) {
-    const Checkers *position = checkers(state);
-    const unsigned side = position->turn.side;
-    Board board = {cells_of(position->pieces[side]), cells_of(position->pieces[!side]),
-                   cells_of(position->kings), 1 - 2 * (int)side};
-    const bool must_capture = can_capture(&board, board.own);
+    const Board before = board_of(checkers(state));
+    Board board = before;
     if (!is_square(checkers_path_head(move)) ||
         !(board.own & only(cell_of(checkers_path_head(move)))))
         return "a move must start on a piece of one's own";
@@ -85,10 +96,10 @@ const char *checkers_check(const Game *game, const State *state, Move move) {
         at = to;
         rest >>= PATH_BITS;
     } while (rest);
-    if (must_capture & !jumped)
-        return "a capture is possible, and so must be made";
-    return (jumped & can_capture(&board, only(at))) ? "a piece must go on jumping while it can"
-                                                    : NULL;
+    if (!jumped)
+        return can_capture(&before, before.own) ? "a capture is possible, and so must be made"
+                                                : NULL;
+    return can_capture(&board, only(at)) ? "a piece must go on jumping while it can" : NULL;
 }
 
 typedef struct {
@@ -114,7 +125,7 @@ static void visit_jumps(const Walk *walk, Move path, unsigned length, int at) {
 }
 
 void checkers_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
-    const Walk walk = {cells_of(checkers(state)->pieces[!state->turn.side]), visit, context};
+    const Walk walk = {board_of(checkers(state)).enemies, visit, context};
     for (unsigned from = 1; from <= SQUARES; from++) {
         const unsigned bit = checkers_bit_of(from);
         for (unsigned to = 1; to <= SQUARES; to++)

@@ -119,6 +119,19 @@ size_t checkers_generate(const Game *game, const State *state, Move *moves) {
     return (size_t)(end - moves);
 }
 
+static Move checkers_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    const Movers movers = movers_of(checkers(state));
+    const uint64_t jumpers = jumpers_of(movers);
+    if (jumpers)
+        return moves[rng_below(rng, (uint32_t)generate_jumps(checkers(state), jumpers, moves))];
+    const uint64_t steps[2] = {steps_between(movers.rising, movers.empty),
+                               steps_between(movers.empty, movers.falling)};
+    const unsigned rising = bits_count(steps[0]);
+    const unsigned rank = rng_below(rng, rising + bits_count(steps[1]));
+    const bool falls = rank >= rising;
+    return step_moves[falls][bits_select(steps[falls], rank - falls * rising)];
+}
+
 static bool can_move(const Checkers *position) {
     const Movers movers = movers_of(position);
     return steps_between(movers.rising, movers.empty) ||
@@ -210,6 +223,7 @@ const Game checkers_game = {
     .most_points = 1,
     .setup = checkers_setup,
     .generate = checkers_generate,
+    .random_move = checkers_random_move,
     .check = checkers_check,
     .candidates = checkers_candidates,
     .apply = checkers_apply,
@@ -220,5 +234,5 @@ const Game checkers_game = {
     .format_move = checkers_format_move,
     .parse_move = checkers_parse_move,
     .draw = checkers_draw,
-    .loops = &checkers_game_loops,
+    .loops = checkers_game_loops,
 };

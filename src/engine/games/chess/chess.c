@@ -134,5 +134,5 @@ const Game chess_game = {
     .format_move = format_move,
     .parse_move = parse_move,
     .draw = draw,
-    .loops = &chess_game_loops,
+    .loops = chess_game_loops,
 };

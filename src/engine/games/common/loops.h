@@ -2,7 +2,7 @@
  * called directly, or inlined. Each loop has one source, and plays the same games either way.
  *
  *     GAME_LOOPS(nim_game)
- *     const Game nim_game = {..., .loops = &nim_game_loops};
+ *     const Game nim_game = {..., .loops = nim_game_loops};
  */
 #pragma once
 
@@ -11,17 +11,22 @@
 
 #define FLATTEN __attribute__((flatten))
 
-#define GAME_LOOPS(table)                                                                          \
-    extern const Game table;                                                                       \
-    FLATTEN static int table##_playout(State *state, Move *moves, Rng *rng) {                      \
+#define LOOPS_FOR(table, name, TARGET)                                                             \
+    FLATTEN TARGET static int name##_playout(State *state, Move *moves, Rng *rng) {                \
         return game_play_out(&(table), state, moves, rng);                                         \
     }                                                                                              \
-    FLATTEN static void table##_perft(const Game *game, const State *state, int depth,             \
-                                      uint64_t *nodes, Move *moves) {                              \
-        perft_level(&(table), state, depth, nodes, moves, table##_perft);                          \
+    FLATTEN TARGET static void name##_perft(const Game *game, const State *state, int depth,       \
+                                            uint64_t *nodes, Move *moves) {                        \
+        perft_level(&(table), state, depth, nodes, moves, name##_perft);                           \
     }                                                                                              \
-    FLATTEN static void table##_plain_game(Referee *referee, uint64_t index) {                     \
-        referee_play_moves(referee, &(table), index, NULL, true);                                  \
-    }                                                                                              \
-    static const GameLoops table##_loops = {&(table), table##_playout, table##_perft,              \
-                                            table##_plain_game};
+    FLATTEN TARGET static void name##_plain_game(Referee *referee, uint64_t index) {               \
+        referee_play_plain(referee, &(table), index);                                              \
+    }
+
+#define GAME_LOOPS(table)                                                                          \
+    extern const Game table;                                                                       \
+    LOOPS_FOR(table, table##_portable, )                                                           \
+    LOOPS_FOR(table, table##_modern, CPU_MODERN)                                                   \
+    static const GameLoops table##_loops[2] = {                                                    \
+        {&(table), table##_portable_playout, table##_portable_perft, table##_portable_plain_game}, \
+        {&(table), table##_modern_playout, table##_modern_perft, table##_modern_plain_game}};

@@ -2,7 +2,9 @@
  * cells, by side, and the cells are numbered from 0 in reading order. */
 #pragma once
 
+#include "base/bits.h"
 #include "base/error.h"
+#include "base/rng.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -24,6 +26,16 @@ static inline size_t marks_list(uint64_t cells, unsigned count, unsigned stride,
         listed += cells >> i * stride & 1;
     }
     return listed;
+}
+
+/* A uniformly drawn member of `cells`, whose members are below `count`, which is at most 14. */
+static inline uint64_t marks_draw(uint64_t cells, unsigned count, Rng *rng) {
+    const uint64_t low = bits_members[cells & 0x7F];
+    const uint64_t high = count > BITS_LIST_MAX ? bits_members[cells >> BITS_LIST_MAX] : 0;
+    const uint64_t shift = 8 * (uint64_t)rng_below(rng, (uint32_t)((low >> 59) + (high >> 59)));
+    const uint64_t is_high = -(uint64_t)(count > BITS_LIST_MAX && shift >= low >> 56);
+    const uint64_t list = low ^ ((low ^ (high + BITS_LIST_MAX * BITS_EACH_BYTE)) & is_high);
+    return list >> (shift - (low >> 56 & is_high)) & 0xFF;
 }
 
 /* A rectangle as "x.o/.x./... p2", and back. Reading takes the side to move from the number of

@@ -210,5 +210,5 @@ const Game stonehenge_game = {
     .index_of = stonehenge_index_of,
     .index_seek = stonehenge_index_seek,
     .index_descends = true,
-    .loops = &stonehenge_game_loops,
+    .loops = stonehenge_game_loops,
 };
