@@ -2,28 +2,34 @@
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 static const char *past_blanks(const char *at) {
-    while (isspace((unsigned char)*at))
+    while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
         at++;
     return at;
 }
 
+/* Not tolower, which is a call for each cell of each position that a bot reads. */
+static int folded(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
 bool scan_word(const char **at, const char *word) {
-    const char *start = past_blanks(*at);
-    if (strncasecmp(start, word, strlen(word)) != 0)
-        return false;
-    *at = start + strlen(word);
+    const char *next = past_blanks(*at);
+    for (; *word; word++, next++)
+        if (folded(*next) != folded(*word))
+            return false;
+    *at = next;
     return true;
 }
 
 bool scan_any(const char **at, const char *characters) {
-    for (; *characters; characters++)
-        if (scan_word(at, (const char[]){*characters, '\0'}))
-            return true;
-    return false;
+    const char *next = past_blanks(*at);
+    while (*characters && folded(*characters) != folded(*next))
+        characters++;
+    if (*characters)
+        *at = next + 1;
+    return *characters != '\0';
 }
 
 bool scan_number(const char **at, unsigned low, unsigned high, unsigned *number) {

@@ -7,7 +7,8 @@
 
 void format_add_string(const char *string, Text *text) {
     size_t plain = 0;
-    while (string[plain] >= ' ' && string[plain] <= '~' && !strchr("\"\\", string[plain]))
+    while (string[plain] >= ' ' && string[plain] <= '~' && string[plain] != '"' &&
+           string[plain] != '\\')
         plain++;
     if (string[plain]) {
         char *escaped = json_to_line(json_from_text(string));
