@@ -88,10 +88,11 @@ def test_a_test_is_normalized_and_stops_with_its_verdict(arena):
     ("dies", "White disconnects"), ("'bestmove a1h8'", "White makes an illegal move")])
 def test_a_fault_is_named_and_the_match_goes_on(arena, habit, reason):
     done = arena("fastchess", *engine("new", f"args={habit}"), *engine("old"), "-each", "depth=1",
-                 "-rounds", 1, "-recover", "-log", "file=faults.log")
+                 "-rounds", 1, "-recover", "-log", "file=faults.log", "engine=true")
     first, second = finished(done.stdout)
     assert (first[1], second[1]) == ("0-1", "1-0") and reason in first[2]
-    assert "new forfeits game 2" in (arena.folder / "faults.log").read_text()
+    log = (arena.folder / "faults.log").read_text()
+    assert "new forfeits game 2" in log and "go depth 1" in log
 
 
 @pytest.mark.parametrize("kind, matches", [("roundrobin", 3), ("gauntlet", 2)])

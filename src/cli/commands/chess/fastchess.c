@@ -8,7 +8,9 @@
 #include "cli/output.h"
 #include "cli/views/resumption.h"
 #include "cli/views/suite_view.h"
+#include "process/log_file.h"
 #include "process/scratch.h"
+#include "process/spawner.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -121,6 +123,12 @@ static bool open_output(const Tournament *self, const char *path, const char *mo
             FAIL_INPUT(error, "cannot write %s: %s", path, strerror(errno)));
 }
 
+/* The file is only ever added to, so the forfeits can share it. */
+static bool log_engines(const Fastchess *line, const Args *args, Error *error) {
+    spawner_set_log(args->spawner, log_file_open(line->log, error));
+    return spawner_log(args->spawner) != NULL;
+}
+
 static bool take_up(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
     if (!self->config)
         return suite_begin(&live->runner, self->suite, error) &&
@@ -165,6 +173,7 @@ static Status play(Tournament *self, const Args *args, Error *error) {
     ok = ok && live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
          open_output(self, line->pgn, "ae", &self->pgn, error) &&
          open_output(self, line->log, "ae", &self->log, error) &&
+         (!line->logs_engines || log_engines(line, args, error)) &&
          take_up(self, args, &live, error) &&
          (!line->replaces_pgn || ftruncate(fileno(self->pgn), 0) == 0 || errno == EINVAL ||
           FAIL_SYSTEM(error, "cannot empty %s: %s", line->pgn, strerror(errno))) &&
