@@ -192,6 +192,10 @@ static bool read_report(Translation *into, Words values, Error *error) {
     return words_choose(words_value(values, "penta", "true"), WORD_LIST("true"), NULL, error);
 }
 
+static bool read_affinity(Translation *into, Words values, Error *error) {
+    return fastchess_set(into->defaults, "pin", "on", error);
+}
+
 static bool read_test_env(Translation *into, Words values, Error *error) {
     into->line->throwaway = true;
     return true;
@@ -234,6 +238,7 @@ static const FastchessFlag flags[] = {
     {"-maxmoves", ONE_VALUE, .read = read_max_moves},
     {"-event", ONE_VALUE, .read = read_event},
     {"-repeat", NO_VALUE, .read = read_repeat},
+    {"-use-affinity", NO_VALUE, .read = read_affinity},
     {"-testEnv", NO_VALUE, .read = read_test_env},
     {"-recover", .takes = NO_VALUE},
     {"-force-concurrency", .takes = NO_VALUE},
@@ -245,7 +250,6 @@ static const FastchessFlag flags[] = {
     {"-tbadjudicate", .obstacle = no_tablebases},
     {"-noswap", .obstacle = only_pairs},
     {"-reverse", .obstacle = only_pairs},
-    {"-use-affinity", .obstacle = "arena does not tie engines to cores"},
     {"--compliance", .obstacle = "that is arena verify --game chess --player uci:COMMAND"},
 };
 

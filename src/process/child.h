@@ -14,6 +14,7 @@ typedef struct {
     bool owns_directory;        /* it is removed, with all in it, when the program ends */
     bool logs_output;           /* stdout joins stderr, and the child has no `output` */
     int errors; /* unless 0, a descriptor for its stderr, which the supervisor then never sees */
+    bool shares_cores; /* it runs only where the thread that starts it may */
 } Launch;
 
 /* `input` and `output` are non-blocking. A descriptor is -1 once closed. */

@@ -132,6 +132,8 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     Order *order = &packet.order;
     order->owns_directory = launch->owns_directory;
     order->logs_output = launch->logs_output;
+    if (launch->shares_cores)
+        sched_getaffinity(0, sizeof order->cores, &order->cores);
     order->has_errors = launch->errors != 0;
     str_fit(order->game, sizeof order->game, launch->game);
     str_fit(order->game_directory, sizeof order->game_directory,

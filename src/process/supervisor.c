@@ -76,6 +76,8 @@ static _Noreturn void become_program(const Order *order, const int *descriptors,
         dprintf(STDERR_FILENO, "cannot enter %s: %s\n", order->directory, strerror(errno));
         _exit(CANNOT_RUN);
     }
+    if (CPU_COUNT(&order->cores) > 0)
+        sched_setaffinity(0, sizeof order->cores, &order->cores);
     execl("/bin/sh", "sh", "-c", order->command, (char *)NULL);
     dprintf(STDERR_FILENO, "cannot run /bin/sh: %s\n", strerror(errno));
     _exit(CANNOT_RUN);

@@ -4,6 +4,7 @@
 #include "process/child.h"
 
 #include <limits.h>
+#include <sched.h>
 
 /* The descriptors that travel with an Order. Over ORDER_CONTROL comes first a Receipt. Then arena
  * may send one double, the seconds of grace, and the supervisor's last act is to send a ChildEnd.
@@ -14,6 +15,7 @@ typedef struct {
     bool owns_directory;
     bool logs_output;
     bool has_errors; /* or else ORDER_ERRORS only fills its place */
+    cpu_set_t cores; /* empty for any */
     char game[GAME_SPEC_SIZE];
     char game_directory[PATH_MAX];
     char directory[PATH_MAX];

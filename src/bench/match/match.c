@@ -88,6 +88,7 @@ void match_close(Match *match) {
         return;
     entrant_close(match->entrants[ROLE_A]);
     entrant_close(match->entrants[ROLE_B]);
+    pinning_release(&match->pinning);
     free(match);
 }
 
@@ -98,4 +99,16 @@ bool match_has_outside_player(const Match *match) {
 bool match_keeps_moves(const Match *match) {
     return !match->spec->summary_only &&
            (match->spec->keep_moves || match_has_outside_player(match));
+}
+
+int match_cores(const Match *match) {
+    const int of_a = match->entrants[ROLE_A]->threads;
+    const int of_b = match->entrants[ROLE_B]->threads;
+    const int most = of_a > of_b ? of_a : of_b;
+    return most > 1 ? most : 1;
+}
+
+void match_pin(Match *match, int threads) {
+    if (match->spec->pin)
+        pinning_claim(&match->pinning, threads, match_cores(match));
 }

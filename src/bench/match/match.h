@@ -2,11 +2,13 @@
 #pragma once
 
 #include "bench/match/spec.h"
+#include "process/pinning.h"
 
 typedef struct {
     const MatchSpec *spec;
     Rules rules;
     Entrant *entrants[2]; /* by Role */
+    Pinning pinning;      /* of its workers, once match_pin has been called */
     atomic_bool stop;     /* set to cancel play */
 } Match;
 
@@ -26,3 +28,9 @@ bool match_has_outside_player(const Match *match);
 
 /* Whether each game's moves are stored. */
 bool match_keeps_moves(const Match *match);
+
+/* The cores that one game needs: its players take turns, so those of the greedier. */
+int match_cores(const Match *match);
+
+/* If the match asks for it, claims cores for up to so many workers, until it is closed. */
+void match_pin(Match *match, int threads);

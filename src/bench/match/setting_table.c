@@ -173,6 +173,8 @@ const Setting setting_table[] = {
      .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {"restart", NULL, "start the player afresh for each game", .key = "restart",
      OF_PLAYER(SWITCH, restarts), .group = GROUP_PLAYERS},
+    {"pin", NULL, "give each worker and its players a core of their own", .key = "pin",
+     OF_MATCH(SWITCH, pin), .group = GROUP_GAMES, .reuse = REUSE_ANY},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
      .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
      .reuse = REUSE_AT_LEAST, .difference = "luck was not measured"},

@@ -62,6 +62,7 @@ typedef struct {
     int max_moves;           /* or 0 */
     double move_time;        /* 0 for the default */
     bool luck_adjust;
+    bool pin;
     SequentialTest test;
     bool keep_moves;
     bool summary_only; /* no row for each game */

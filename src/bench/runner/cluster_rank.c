@@ -84,8 +84,11 @@ static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoad
         spec.loader = loader;
         service.match = match_open(&spec, spawner, NULL, &readiness.error);
     }
-    if (service.match && is_same_match(request, service.match, &readiness.error))
-        readiness.threads = threads;
+    if (service.match && is_same_match(request, service.match, &readiness.error)) {
+        match_pin(service.match, threads);
+        readiness.threads = threads =
+            service.match->pinning.groups ? service.match->pinning.groups : threads;
+    }
     wire_send(wire, HEAD, TAG_READY, &readiness, sizeof readiness);
 
     pthread_t listener;

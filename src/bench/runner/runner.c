@@ -46,8 +46,7 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context
     return cause == 0 || FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
 }
 
-/* The threads to play on. A worker's two players take turns, so it needs the cores of the greedier.
- */
+/* The threads to play on. */
 static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     const int programs = match->entrants[ROLE_A]->strategy->separate +
                          match->entrants[ROLE_B]->strategy->separate +
@@ -56,9 +55,7 @@ static int fit_threads(const Runner *runner, const Match *match, int wanted) {
         return wanted;
     const int threads = threads_with_programs(wanted, programs);
     const int cores = cores_present();
-    const int of_a = match->entrants[ROLE_A]->threads;
-    const int of_b = match->entrants[ROLE_B]->threads;
-    const int each = of_a > of_b ? of_a : of_b;
+    const int each = match_cores(match);
     const bool crowded = threads > cores || (int64_t)threads * each > cores;
     Text warning = {0};
     if (threads < wanted)
@@ -83,6 +80,23 @@ static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     return threads;
 }
 
+/* A worker with no core of its own would disturb those that have one, so it is left out. */
+static int pin_threads(const Runner *runner, Match *match, int wanted) {
+    match_pin(match, wanted);
+    const int pinned = match->pinning.groups;
+    if (!match->spec->pin || pinned == wanted)
+        return wanted;
+    char *warning =
+        pinned
+            ? str_format("using %d thread%s, not %d: --pin has no more free cores", pinned,
+                         pinned == 1 ? "" : "s", wanted)
+            : str_copy("playing without --pin: the cores are too few, or another arena has them");
+    if (runner->on_warning)
+        runner->on_warning(runner->context, warning);
+    free(warning);
+    return pinned ? pinned : wanted;
+}
+
 /* Does the collector's last duty when there is no collector. */
 static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
     run->status = RUN_FAILED;
@@ -94,7 +108,7 @@ static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
 static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
     const uint64_t left = run->spec.games - run->tally.games;
     const int wanted = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
-    const int threads = fit_threads(runner, match, wanted);
+    const int threads = fit_threads(runner, match, pin_threads(runner, match, wanted));
     run->threads = threads;
     log_file_add(spawner_log(runner->spawner), "# run %" PRId64 ": %s, A is %s, B is %s", run->id,
                  run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));

@@ -6,6 +6,7 @@
 #include "engine/game/registry.h"
 
 #include <math.h>
+#include <omp.h>
 
 /* A range that turns out slow is handed in piece by piece. */
 static const double piece_seconds = 0.1;
@@ -186,5 +187,11 @@ static void work(const Match *match, const WorkSource *source) {
 
 void workers_play(const Match *match, int threads, const WorkSource *source) {
 #pragma omp parallel num_threads(threads)
-    work(match, source);
+    {
+        cpu_set_t before;
+        const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
+        work(match, source);
+        if (pinned)
+            pinning_leave(&before);
+    }
 }

@@ -59,6 +59,7 @@ void link_renew(Link *link) {
 
 bool link_launch(Link *link, Launch launch, Error *error) {
     const EntrantSettings *settings = &link->entrant->settings;
+    launch.shares_cores = true;
     launch.game = rules_source(link->entrant->rules);
     launch.game_directory = link->entrant->rules->directory;
     if (!launch.directory)
