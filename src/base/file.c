@@ -172,6 +172,13 @@ bool file_is_same(const char *a, const char *b) {
            one.st_ino == other.st_ino;
 }
 
+bool file_is_within(const char *path, const char *folder) {
+    if (!path || !folder)
+        return false;
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (length == 1 || strchr("/", path[length]));
+}
+
 char *file_path_in(const char *directory, const char *path) {
     return directory && path[0] != '/' ? str_format("%s/%s", directory, path) : str_copy(path);
 }

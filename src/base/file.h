@@ -31,6 +31,9 @@ bool file_write_with(const char *path, FileWriter *write, void *context, Error *
 /* Whether both exist and are one file. */
 bool file_is_same(const char *a, const char *b);
 
+/* Whether `path` is `folder` or lies under it. Both are as from realpath, and so may be NULL. */
+bool file_is_within(const char *path, const char *folder);
+
 /* Makes the folders that lead to the file `path`. */
 bool file_make_parents(const char *path, Error *error);
 

@@ -103,6 +103,33 @@ bool number_parse_seconds(const char *text, double low, double high, double *val
     return parse_real(text, units, low, high, value, error);
 }
 
+bool number_parse_size(const char *text, uint64_t low, uint64_t high, int64_t *value,
+                       Error *error) {
+    static const Unit units[] = {{"k", 0, 0x1p10},   {"kb", 0, 0x1p10},
+                                 {"kib", 0, 0x1p10}, {"m", 0, 0x1p20},
+                                 {"mb", 0, 0x1p20},  {"mib", 0, 0x1p20},
+                                 {"g", 0, 0x1p30},   {"gb", 0, 0x1p30},
+                                 {"gib", 0, 0x1p30}, {0}};
+    char buffer[LONGEST];
+    char plain[LONGEST];
+    drop_separators(trimmed(text, buffer), plain);
+    long double number = 0;
+    if (!parse_with_unit(plain, units, &number) || number < (long double)low ||
+        number > (long double)high)
+        return FAIL_INPUT(error, "\"%.60s\" is not a size from %s to %s; write it like 512M or 2G",
+                          text, number_size(low).text, number_size(high).text);
+    *value = (int64_t)number;
+    return true;
+}
+
+NumberText number_size(uint64_t bytes) {
+    const bool large = bytes >= 1 << 30;
+    NumberText result;
+    snprintf(result.text, sizeof result.text, "%.4g %s", (double)bytes / (large ? 0x1p30 : 0x1p20),
+             large ? "GB" : "MB");
+    return result;
+}
+
 bool number_parse_switch(const char *text, bool *value, Error *error) {
     static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {

@@ -15,6 +15,9 @@ bool number_parse_real(const char *text, double low, double high, double *value,
 /* Reads a time in low..high seconds: 5, 5s, 200ms, 2m or 1.5h. */
 bool number_parse_seconds(const char *text, double low, double high, double *value, Error *error);
 
+/* Reads a size in low..high bytes: 512M, 512MB, 1.5G or 2GiB. Each unit is 1,024 of the last. */
+bool number_parse_size(const char *text, uint64_t low, uint64_t high, int64_t *value, Error *error);
+
 /* Reads on/off, yes/no, true/false or 1/0. */
 bool number_parse_switch(const char *text, bool *value, Error *error);
 
@@ -25,5 +28,6 @@ typedef struct {
 
 NumberText number_count(uint64_t count);    /* 1,234,567 */
 NumberText number_duration(double seconds); /* 85 ns, 1.25 ms, 3m 20s */
+NumberText number_size(uint64_t bytes);     /* 512 MB, 1.5 GB */
 NumberText number_exact(double value);      /* the shortest text that reads back as `value` */
 NumberText number_hex(uint64_t value);      /* 16 digits */

@@ -61,6 +61,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     args->loader = game_loader_new(args->spawner);
     Builder builder = builder_new(args->spawner);
     builder.announce = args_has(args, "quiet") ? NULL : output_note;
+    builder.database = command->seats_players ? args_database(args) : NULL;
     args->builder = &builder;
     Status status = run_command(args, error);
     /* A failed game ends every game at once, which may pass for a result or for bad input. */

@@ -89,9 +89,10 @@ BuildEnd build_run(const Spawner *spawner, Launch launch, double seconds, const 
     const bool in_time = await_end(&child, seconds, &output);
     child_stop(&child, 0, &end);
     text_add(&output, end.log); /* why the shell could not be started */
-    const bool ran = (!interrupt_requested() || FAIL_INTERRUPTED(error)) &&
-                     (end.by_itself || !in_time || FAIL_SYSTEM(error, "lost its supervisor")) &&
-                     file_write(log, text_string(&output), output.length, error);
+    const bool ran =
+        (!interrupt_requested() || FAIL_INTERRUPTED(error)) &&
+        (end.by_itself || end.excess || !in_time || FAIL_SYSTEM(error, "lost its supervisor")) &&
+        file_write(log, text_string(&output), output.length, error);
     const bool failed = !end.by_itself || end.status != 0;
     if (ran && failed) {
         char *late =

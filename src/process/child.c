@@ -1,5 +1,6 @@
 #include "process/child.h"
 
+#include "base/number.h"
 #include "base/str.h"
 
 #include <stdio.h>
@@ -20,7 +21,13 @@ void child_log_add(char log[CHILD_LOG_SIZE], const char *bytes, size_t size) {
 ChildFate child_fate(const ChildEnd *end, const char *otherwise) {
     ChildFate fate;
     const int status = end->status;
-    if (!end->by_itself)
+    if (end->excess == EXCESS_TASKS)
+        snprintf(fate.text, sizeof fate.text, "started more than %s processes and threads",
+                 number_count(end->limit).text);
+    else if (end->excess != EXCESS_NONE)
+        snprintf(fate.text, sizeof fate.text, "needed more than its %s of %s",
+                 number_size(end->limit).text, end->excess == EXCESS_MEMORY ? "memory" : "disk");
+    else if (!end->by_itself)
         snprintf(fate.text, sizeof fate.text, "%s", otherwise);
     else if (WIFSIGNALED(status))
         snprintf(fate.text, sizeof fate.text, "was killed by signal %d (%s)", WTERMSIG(status),

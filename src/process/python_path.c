@@ -5,8 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Where the module is, to be freed; or NULL. */
-static char *find_module(void) {
+char *python_path_folder(void) {
     static const char *const places[] = {"../share/arena/python", "python", "../../python"};
     char *program = realpath("/proc/self/exe", NULL);
     char *module = NULL;
@@ -17,14 +16,15 @@ static char *find_module(void) {
         free(path);
     }
     free(program);
+    if (module)
+        *strrchr(module, '/') = '\0';
     return module;
 }
 
 void python_path_extend(void) {
-    char *module = find_module();
+    char *module = python_path_folder();
     if (!module)
         return;
-    *strrchr(module, '/') = '\0';
     const char *given = getenv("PYTHONPATH");
     char *path = given && *given ? str_format("%s:%s", given, module) : str_copy(module);
     setenv("PYTHONPATH", path, 1);

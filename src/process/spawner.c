@@ -75,6 +75,7 @@ static _Noreturn void serve(int socket) {
             supervisor_send_receipt(descriptors[ORDER_CONTROL], 0);
         if (supervisor == 0) {
             close(socket);
+            packet.order.confinement.shown = packet.order.shown;
             supervisor_run(&packet.order, descriptors);
         }
         for (int i = 0; i < ORDER_DESCRIPTORS; i++)
@@ -135,6 +136,9 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     if (launch->shares_cores)
         sched_getaffinity(0, sizeof order->cores, &order->cores);
     order->has_errors = launch->errors != 0;
+    order->confinement = launch->confinement;
+    str_fit(order->shown, sizeof order->shown,
+            launch->confinement.shown ? launch->confinement.shown : "");
     str_fit(order->game, sizeof order->game, launch->game);
     str_fit(order->game_directory, sizeof order->game_directory,
             launch->game_directory ? launch->game_directory : "");

@@ -24,6 +24,9 @@ enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
 typedef struct {
     pid_t program; /* also its process group */
     int control, log, signals;
+    Limits limits;
+    Census census;
+    bool heap_was_full;
     ChildEnd end;
 } Supervisor;
 
@@ -48,6 +51,8 @@ static void set_environment(const Order *order) {
         setenv("ARENA_GAME_DIR", order->game_directory, 1);
     if (getenv("OMP_NUM_THREADS")) /* it counts arena's workers, and a player is on one of them */
         setenv("OMP_NUM_THREADS", "1", 1);
+    if (order->confinement.memory && !order->confinement.builds)
+        limits_tell_runtimes(order->confinement.memory);
     char **kept = environ;
     for (char **variable = environ; *variable; variable++)
         if (!belongs_to_job(*variable))
@@ -78,8 +83,12 @@ static _Noreturn void become_program(const Order *order, const int *descriptors,
     }
     if (CPU_COUNT(&order->cores) > 0)
         sched_setaffinity(0, sizeof order->cores, &order->cores);
-    execl("/bin/sh", "sh", "-c", order->command, (char *)NULL);
-    dprintf(STDERR_FILENO, "cannot run /bin/sh: %s\n", strerror(errno));
+    if (order->confinement.sandbox)
+        sandbox_exec(&order->confinement, order->command);
+    else
+        execl("/bin/sh", "sh", "-c", order->command, (char *)NULL);
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", order->confinement.sandbox ? "bwrap" : "/bin/sh",
+            strerror(errno));
     _exit(CANNOT_RUN);
 }
 
@@ -94,6 +103,10 @@ static bool read_log(Supervisor *supervisor) {
     if (got <= 0)
         return false;
     child_log_add(supervisor->end.log, chunk, (size_t)got);
+    const char *log = supervisor->end.log;
+    supervisor->heap_was_full |=
+        supervisor->limits.memory &&
+        (limits_heap_was_full(chunk, (size_t)got) || limits_heap_was_full(log, strlen(log)));
     return true;
 }
 
@@ -110,14 +123,17 @@ static bool reap(Supervisor *supervisor) {
     return dead == 0;
 }
 
-/* Returns when the program has exited, its grace has run out, or arena is gone. */
-static void watch(Supervisor *supervisor) {
+/* Returns when the program has exited or gone over a limit, its grace has run out, or arena is
+ * gone. */
+static void watch(Supervisor *supervisor, const Order *order) {
+    const bool limited = supervisor->limits.memory || supervisor->limits.tasks;
     double deadline = INFINITY;
-    while (!supervisor->end.by_itself && clock_seconds() < deadline) {
+    double looked = clock_seconds();
+    while (!supervisor->end.by_itself && !supervisor->end.excess && clock_seconds() < deadline) {
         struct pollfd events[] = {{supervisor->control, POLLIN, 0},
                                   {supervisor->log, POLLIN, 0},
                                   {supervisor->signals, POLLIN, 0}};
-        poll(events, COUNT_OF(events), isinf(deadline) ? -1 : 10);
+        poll(events, COUNT_OF(events), !isinf(deadline) ? 10 : limited ? LIMITS_PERIOD_MS : -1);
         double grace = 0;
         if (events[0].revents)
             deadline =
@@ -127,20 +143,26 @@ static void watch(Supervisor *supervisor) {
         struct signalfd_siginfo notice;
         if (events[2].revents && read(supervisor->signals, &notice, sizeof notice) > 0)
             reap(supervisor);
+        if (limited && clock_seconds() - looked >= LIMITS_PERIOD_MS / 1000.0) {
+            supervisor->end.excess =
+                limits_check(&supervisor->limits, order->directory, &supervisor->census);
+            looked = clock_seconds();
+        }
     }
 }
 
-static pid_t parent_of(pid_t process) {
-    char text[512];
-    snprintf(text, sizeof text, "/proc/%ld/stat", (long)process);
-    const int file = open(text, O_RDONLY);
-    if (file < 0)
-        return 0;
-    const ssize_t got = read(file, text, sizeof text - 1);
-    close(file);
-    text[got > 0 ? got : 0] = '\0';
-    const char *rest = strrchr(text, ')'); /* "pid (name) state parent ..." */
-    return rest && strlen(rest) > 4 ? (pid_t)strtol(rest + 4, NULL, 10) : 0;
+/* bubblewrap passes on a death by a signal as a shell does. */
+static void explain_end(Supervisor *supervisor, const Order *order) {
+    enum { SIGNALLED = 128 };
+    ChildEnd *end = &supervisor->end;
+    const int code = WIFEXITED(end->status) ? WEXITSTATUS(end->status) : 0;
+    if (order->confinement.sandbox && code > SIGNALLED && code < SIGNALLED + NSIG)
+        end->status = W_EXITCODE(0, code - SIGNALLED);
+    if (!end->excess && supervisor->heap_was_full && !order->confinement.builds)
+        end->excess = EXCESS_MEMORY;
+    end->limit = end->excess == EXCESS_TASKS    ? supervisor->limits.tasks
+                 : end->excess == EXCESS_FOLDER ? supervisor->limits.folder
+                                                : supervisor->limits.memory;
 }
 
 static void kill_children(void) {
@@ -149,7 +171,7 @@ static void kill_children(void) {
         return;
     for (const struct dirent *entry = NULL; (entry = readdir(processes));) {
         const pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process > 0 && parent_of(process) == getpid())
+        if (process > 0 && limits_parent_of(process) == getpid())
             kill(process, SIGKILL);
     }
     closedir(processes);
@@ -206,11 +228,12 @@ void supervisor_send_receipt(int control, pid_t program) {
 
 _Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]) {
     prctl(PR_SET_NAME, "player-keeper");
-    Supervisor supervisor = {.control = descriptors[ORDER_CONTROL]};
+    Supervisor supervisor = {.control = descriptors[ORDER_CONTROL],
+                             .limits = sandbox_limits(&order->confinement)};
     const bool started = start_program(&supervisor, order, descriptors);
     supervisor_send_receipt(supervisor.control, started ? supervisor.program : 0);
     if (started) {
-        watch(&supervisor);
+        watch(&supervisor, order);
         read_log(&supervisor); /* a pipeline whose first command fails may say so and exit with 0 */
         supervisor.end.short_of_processes =
             supervisor.end.by_itself &&
@@ -219,6 +242,7 @@ _Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DE
         kill_descendants(&supervisor);
         for (int chunks = 0; chunks < 16 && read_log(&supervisor);)
             chunks++;
+        explain_end(&supervisor, order);
     }
     if (order->owns_directory)
         scratch_remove(order->directory);

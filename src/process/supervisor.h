@@ -1,7 +1,7 @@
 /* What passes between arena and the processes that process/spawner.h describes. */
 #pragma once
 
-#include "process/child.h"
+#include "process/sandbox.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -14,8 +14,10 @@ enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_ERRORS, ORDER_DESCRIPTORS
 typedef struct {
     bool owns_directory;
     bool logs_output;
-    bool has_errors; /* or else ORDER_ERRORS only fills its place */
-    cpu_set_t cores; /* empty for any */
+    bool has_errors;         /* or else ORDER_ERRORS only fills its place */
+    cpu_set_t cores;         /* empty for any */
+    Confinement confinement; /* but for its `shown`, which is this: */
+    char shown[SANDBOX_SHOWN_SIZE];
     char game[GAME_SPEC_SIZE];
     char game_directory[PATH_MAX];
     char directory[PATH_MAX];

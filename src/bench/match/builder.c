@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "bench/match/build_cache.h"
+#include "bench/match/confinement.h"
 #include "bench/match/fingerprint.h"
 #include "bench/match/repository.h"
 #include "process/build.h"
@@ -20,12 +21,14 @@ typedef struct {
     uint64_t source;       /* if so, that hash before any build */
     Repository repository; /* empty for a build in place */
     char *commit;          /* NULL for the files as they stand */
+    Confinement confinement;
     uint64_t key;
     char *entry; /* in the cache */
 } Job;
 
-static Job job_of(const PlayerSpec *player, const char *folder) {
-    return (Job){.folder = folder,
+static Job job_of(const PlayerSpec *player, const MatchSpec *match, const char *folder) {
+    return (Job){.confinement = confinement_of(match),
+                 .folder = folder,
                  .command = player->build,
                  .seconds = player->build_time,
                  .whole_folder = !player->rev && folder_is_version(player->version)};
@@ -53,7 +56,8 @@ static bool plan_job(Job *job, const char *rev, Error *error) {
     if (rev && !(repository_find(job->folder, repository, error) &&
                  (job->commit = repository_resolve(repository, rev, error))))
         return false;
-    if (!rev && (job->whole_folder || !repository_find(job->folder, repository, &(Error){0}) ||
+    if (!rev && (job->whole_folder || job->confinement.sandbox ||
+                 !repository_find(job->folder, repository, &(Error){0}) ||
                  !repository_tracks_folder(repository))) {
         repository_free(repository);
         job->key = hash_string(0, job->folder);
@@ -92,7 +96,9 @@ static BuildEnd run_command(const Builder *builder, const Job *job, const char *
     char *log = file_path_in(job->entry, "build.log");
     if (builder->announce)
         builder->announce("Building %s: %s", what, job->command);
-    const Launch launch = {.command = script, .directory = directory, .game = ""};
+    Launch launch = {
+        .command = script, .directory = directory, .game = "", .confinement = job->confinement};
+    launch.confinement.builds = true;
     const double seconds = job->seconds > 0 ? job->seconds : BUILD_SECONDS_DEFAULT;
     const BuildEnd end = build_run(builder->spawner, launch, seconds, log, error);
     if (end == BUILD_FAILED && builder->announce)
@@ -143,9 +149,10 @@ static json_t *raw_text(const char *text) {
 }
 
 /* How the player's job came out, which the builder keeps. NULL if it could not be run. */
-static const json_t *result_for(Builder *builder, const PlayerSpec *player, const char *folder,
-                                Error *error) {
-    Job job = job_of(player, folder);
+static const json_t *result_for(const MatchSpec *match, const PlayerSpec *player,
+                                const char *folder, Error *error) {
+    Builder *builder = match->builder;
+    Job job = job_of(player, match, folder);
     char *name = str_format("%s\n%d%s\n%s", folder, job.whole_folder,
                             player->rev ? player->rev : "", player->build ? player->build : "");
     builder->results = builder->results ? builder->results : json_object();
@@ -253,9 +260,13 @@ static bool take_result(Builder *builder, PlayerSpec *player, const char *folder
 
 bool builder_prepare(PlayerSpec *player, Role role, const MatchSpec *match, Error *error) {
     Builder *builder = match->builder;
-    if (!builder || (!player->rev && !player->build))
+    if (!builder)
         return true;
     builder->culprit = ROLE_NONE;
+    if (!confinement_check_player(match, player, builder->database, error))
+        return false;
+    if (!player->rev && !player->build)
+        return true;
     if (!player_spec_has_files(player))
         return leave_built_in(player, match, error);
     if (player->rev && !*player->rev)
@@ -264,7 +275,7 @@ bool builder_prepare(PlayerSpec *player, Role role, const MatchSpec *match, Erro
     char *folder = realpath(own ? own : ".", NULL);
     if (!folder)
         return FAIL_INPUT(error, "there is no folder %s", own ? own : ".");
-    const json_t *result = result_for(builder, player, folder, error);
+    const json_t *result = result_for(match, player, folder, error);
     const char *failure = json_text_at(result, "failure");
     builder->culprit = failure ? role : ROLE_NONE;
     const bool ok = failure ? FAIL_SYSTEM(error, "%s", failure)
@@ -295,10 +306,12 @@ bool builder_folder_changed(const PlayerSpec *player) {
     return changed;
 }
 
-static bool restore_player(const Builder *builder, const PlayerSpec *player, Error *error) {
+static bool restore_player(const Builder *builder, const MatchSpec *match, Role role,
+                           Error *error) {
+    const PlayerSpec *player = &match->players[role];
     if (!player->source || !player->cache_entry || build_cache_is_ready(player->cache_entry))
         return true;
-    Job job = job_of(player, player->source);
+    Job job = job_of(player, match, player->source);
     job.entry = str_copy(player->cache_entry);
     const bool ok =
         plan_job(&job, player->rev, error) &&
@@ -312,8 +325,8 @@ static bool restore_player(const Builder *builder, const PlayerSpec *player, Err
 }
 
 bool builder_restore(const Builder *builder, const MatchSpec *match, Error *error) {
-    return restore_player(builder, &match->players[ROLE_A], error) &&
-           restore_player(builder, &match->players[ROLE_B], error);
+    return restore_player(builder, match, ROLE_A, error) &&
+           restore_player(builder, match, ROLE_B, error);
 }
 
 void builder_free(Builder *builder) {

@@ -1,8 +1,8 @@
 /* Makes players out of `rev` and `build`, before they are inspected. Where a player is built:
  *
- *     with a rev                             in a copy of that commit, which is cached
- *     without, in a folder that git tracks   in a copy of the working tree, likewise
- *     in any other folder, or a pattern's    in that folder, once for a Builder
+ *     with a rev                                 in a copy of that commit, which is cached
+ *     without, in a folder that git tracks       in a copy of the working tree, likewise
+ *     in any other, a pattern's or a sandbox's   in that folder, once for a Builder
  *
  * A player in a copy gets the copy's folder as its `directory`, and keeps its own as `source`. One
  * with a rev has it resolved, and takes its name and version from the commit. A pattern's folder
@@ -15,9 +15,10 @@
 struct Builder {
     Spawner *spawner;
     PRINTF_LIKE(1) void (*announce)(const char *format, ...); /* each build; or NULL */
-    json_t *results;                                          /* of each build so far */
-    json_t *commands; /* that have built each player in place */
-    Role culprit;     /* after a failure: whose own files were at fault, or ROLE_NONE */
+    const char *database; /* which no sandbox may show; or NULL */
+    json_t *results;      /* of each build so far */
+    json_t *commands;     /* that have built each player in place */
+    Role culprit;         /* after a failure: whose own files were at fault, or ROLE_NONE */
 };
 
 static inline Builder builder_new(Spawner *spawner) {

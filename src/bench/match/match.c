@@ -1,5 +1,6 @@
 #include "bench/match/match.h"
 
+#include "bench/match/confinement.h"
 #include "bench/match/controls.h"
 #include "engine/game/registry.h"
 #include "engine/referee/adjudication.h"
@@ -47,7 +48,9 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
     Match *match = memory_new(1, sizeof *match);
     match->spec = spec;
     Role at_fault = ROLE_NONE;
-    bool ok = match_rules(spec, &match->rules, error);
+    bool ok = match_rules(spec, &match->rules, error) &&
+              confinement_check_player(spec, &spec->players[ROLE_A], NULL, error) &&
+              confinement_check_player(spec, &spec->players[ROLE_B], NULL, error);
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
         const PlayerSpec *player = &spec->players[role];
         const EntrantSettings settings = {
@@ -60,6 +63,7 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .move_time = spec->move_time,
             .start_time = player->start_time,
             .restarts = player->restarts,
+            .confinement = confinement_of(spec),
             .spawner = spawner,
             .stop = &match->stop,
         };

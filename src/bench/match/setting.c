@@ -112,6 +112,9 @@ static bool parse(const Setting *setting, const char *text, const char *director
             return false;
         *value = whole(setting, count);
         return true;
+    case SETTING_SIZE:
+        return number_parse_size(text, (uint64_t)setting->low, (uint64_t)setting->high,
+                                 &value->large, error);
     case SETTING_SWITCH:
         return number_parse_switch(*text ? text : "on", &value->flag, error);
     case SETTING_CHOICE:
@@ -218,6 +221,7 @@ json_t *setting_to_json(const Setting *setting, const void *owner) {
     const Value value = load(setting, owner);
     switch (setting->type) {
     case SETTING_COUNT:
+    case SETTING_SIZE:
         return json_integer(load_whole(setting, owner));
     case SETTING_SWITCH:
         return json_boolean(value.flag);
@@ -240,6 +244,7 @@ void setting_from_json(const Setting *setting, const json_t *object, void *owner
         return;
     switch (setting->type) {
     case SETTING_COUNT:
+    case SETTING_SIZE:
         value = whole(setting, (int64_t)json_count_at(object, key));
         break;
     case SETTING_SWITCH:
@@ -277,7 +282,7 @@ void setting_compare(const Setting *setting, const void *have, const void *want,
             text_format(reasons, "%s: ", player);
         if (setting->difference)
             text_add(reasons, setting->difference);
-        else if (json_is_integer(had))
+        else if (setting->type == SETTING_COUNT)
             text_format(reasons, "%s was %lld", setting->name, json_integer_value(had));
         else
             text_format(reasons, "%s has changed", setting->name);

@@ -11,6 +11,7 @@ typedef enum {
     SETTING_PATH,    /* char *, taken from the spec's directory */
     SETTING_LINES,   /* char *; it can be repeated, and each value adds a line */
     SETTING_COUNT,   /* int or uint64_t */
+    SETTING_SIZE,    /* uint64_t, in bytes */
     SETTING_SWITCH,  /* bool */
     SETTING_CHOICE,  /* an enum or a bool */
     SETTING_SECONDS, /* double */

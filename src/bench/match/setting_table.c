@@ -33,6 +33,17 @@ static bool check_option(MatchSpec *spec, const char *text, Error *error) {
     return ok;
 }
 
+static bool complete_last_path(MatchSpec *spec, const char *text, Error *error) {
+    char *here = realpath(spec->directory ? spec->directory : ".", NULL);
+    char *path = file_path_in(here, text);
+    char *lines = spec->sandbox_read;
+    spec->sandbox_read = str_format("%.*s%s", (int)(strlen(lines) - strlen(text)), lines, path);
+    free(lines);
+    free(path);
+    free(here);
+    return true;
+}
+
 static bool respell_resign(MatchSpec *spec, const char *text, Error *error) {
     Text standard = {0};
     const bool ok = adjudication_parse_resign(text, &(Adjudication){0}, &standard, error);
@@ -175,6 +186,15 @@ const Setting setting_table[] = {
      OF_PLAYER(SWITCH, restarts), .group = GROUP_PLAYERS},
     {"pin", NULL, "give each worker and its players a core of their own", .key = "pin",
      OF_MATCH(SWITCH, pin), .group = GROUP_GAMES, .reuse = REUSE_ANY},
+    {"memory", "SIZE", "the most that each outside player may use, with its children, as in 512M",
+     .key = "memory", OF_MATCH(SIZE, memory), .low = 0x1p24, .high = 0x1p44,
+     .group = GROUP_PLAYERS},
+    {"sandbox", NULL, "confine outside players and their builds to their own folders",
+     .key = "sandbox", OF_MATCH(SWITCH, sandbox), .group = GROUP_PLAYERS},
+    {"sandbox-read", "PATH", "let them read this too; give it once for each", .key = "sandbox_read",
+     OF_MATCH(LINES, sandbox_read), .then = complete_last_path, .group = GROUP_PLAYERS},
+    {"disk", "SIZE", "how much each folder that they can write may hold (default: 256M)",
+     .key = "disk", OF_MATCH(SIZE, disk), .low = 0x1p20, .high = 0x1p44, .group = GROUP_PLAYERS},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
      .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
      .reuse = REUSE_AT_LEAST, .difference = "luck was not measured"},

@@ -61,9 +61,12 @@ typedef struct {
     char *resign, *draw;     /* in their standard spellings, or NULL */
     int max_moves;           /* or 0 */
     double move_time;        /* 0 for the default */
-    bool luck_adjust;
-    bool pin;
+    uint64_t memory, disk;   /* bytes; see process/child.h */
+    char *sandbox_read;
     SequentialTest test;
+    bool sandbox;
+    bool pin;
+    bool luck_adjust;
     bool keep_moves;
     bool summary_only; /* no row for each game */
     char *label;       /* or NULL */

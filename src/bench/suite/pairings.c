@@ -1,8 +1,11 @@
 #include "bench/suite/pairings.h"
 
+#include "base/file.h"
 #include "base/str.h"
 #include "bench/match/builder.h"
+#include "bench/match/confinement.h"
 #include "bench/suite/roster.h"
+#include "process/sandbox.h"
 
 typedef struct {
     const SuiteFile *file;
@@ -101,6 +104,62 @@ static bool ready_member(const Expansion *expansion, Member *member, Role role, 
     return true;
 }
 
+/* `found` has the real path of each folder that a pattern found, by its player's name. */
+static bool check_confinement(const MatchSpec *settings, const Member *member, Role role,
+                              json_t *found, Error *error) {
+    PlayerSpec player = {0};
+    player_spec_assign(&player, &member->player);
+    player_spec_inherit(&player, &settings->players[role]);
+    const Confinement confinement = confinement_of(settings);
+    const char *own = confinement_folder(settings, &player);
+    char *folder = own ? realpath(own, NULL) : NULL;
+    bool ok = !folder || !member->by_pattern || !sandbox_reveals(&confinement, NULL, folder) ||
+              FAIL_INPUT(error,
+                         "every sandbox would show %s; keep the submissions out of /usr, /etc and "
+                         "the folders of sandbox-read",
+                         folder);
+    const char *other = NULL;
+    json_t *path = NULL;
+    json_object_foreach (found, other, path)
+        if (ok && file_is_within(json_string_value(path), folder) &&
+            !str_equal(other, member_name(member)))
+            ok = FAIL_INPUT(
+                error,
+                "the sandbox of \"%.200s\" would show the files of \"%.200s\"; give each "
+                "a folder of its own",
+                member_name(member), other);
+    ok = ok &&
+         confinement_check_player(settings, &player,
+                                  settings->builder ? settings->builder->database : NULL, error);
+    free(folder);
+    player_spec_free(&player);
+    return ok;
+}
+
+/* Before anything is built. A failure is the file's fault, even if a pattern found the player. */
+static bool check_confinements(const Expansion *expansion, Error *error) {
+    json_t *found = json_object();
+    for (Role role = ROLE_A; expansion->settings->sandbox && role <= ROLE_B; role++) {
+        for (size_t i = 0; i < expansion->sides[role].count; i++) {
+            const Member *member = &expansion->sides[role].members[i];
+            char *real = member->by_pattern ? realpath(member->player.directory, NULL) : NULL;
+            if (real)
+                json_object_set_new_nocheck(found, member_name(member), json_string_nocheck(real));
+            free(real);
+        }
+    }
+    bool ok = true;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        for (size_t i = 0; ok && i < expansion->sides[role].count; i++) {
+            const Member *member = &expansion->sides[role].members[i];
+            ok = check_confinement(expansion->settings, member, role, found, error) ||
+                 ini_file_blame(&expansion->file->ini, member->line, error);
+        }
+    }
+    json_decref(found);
+    return ok;
+}
+
 static bool try_members(Expansion *expansion, Error *error) {
     const size_t games = expansion->games.count;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -187,7 +246,8 @@ bool pairings_visit(const SuiteFile *file, const Section *section, const MatchSp
                            .visit = visit,
                            .context = context};
     const bool ok = read_games(&expansion, error) && read_sides(&expansion, error) &&
-                    try_members(&expansion, error) && visit_games(&expansion, error);
+                    check_confinements(&expansion, error) && try_members(&expansion, error) &&
+                    visit_games(&expansion, error);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         roster_free(&expansion.sides[role]);
         free(expansion.fits[role]);

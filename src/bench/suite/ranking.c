@@ -129,10 +129,10 @@ void ranking_write_faults(const GameTable *table, const char *player, Text *text
 
 /* The faults' columns are their causes' names, with '_' for a space. */
 const char *const ranking_columns[] = {
-    "suite",   "game",         "rank",        "tied",           "player",    "elo",
-    "elo_low", "elo_high",     "score",       "expected_score", "games",     "wins",
-    "draws",   "losses",       "forfeits",    "illegal_move",   "bad_reply", "timeout",
-    "crash",   "name_changed", "out_of_time", "group",          "withdrawn", NULL};
+    "suite",       "game",         "rank",           "tied",    "player", "elo",    "elo_low",
+    "elo_high",    "score",        "expected_score", "games",   "wins",   "draws",  "losses",
+    "forfeits",    "illegal_move", "bad_reply",      "timeout", "crash",  "memory", "name_changed",
+    "out_of_time", "group",        "withdrawn",      NULL};
 
 static json_t *new_row(const Ranking *ranking, const GameTable *table, const char *player) {
     json_t *row = json_object();

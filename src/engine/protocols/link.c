@@ -62,6 +62,8 @@ bool link_launch(Link *link, Launch launch, Error *error) {
     launch.shares_cores = true;
     launch.game = rules_source(link->entrant->rules);
     launch.game_directory = link->entrant->rules->directory;
+    launch.confinement = settings->confinement;
+    launch.confinement.sandbox &= link->entrant->argument != NULL; /* else the command is arena's */
     if (!launch.directory)
         launch.directory = settings->directory;
     link_log_begin(&link->log, *link->whereabouts);
@@ -120,6 +122,8 @@ static bool fail_gone(Link *link, Violation *violation) {
     hang_up(link, 0);
     char what[128];
     snprintf(what, sizeof what, ": it %s", child_fate(&link->end, gone).text);
+    if (link->end.excess == EXCESS_MEMORY)
+        return fail(link, CAUSE_MEMORY, what, violation);
     if (!link->end.short_of_processes)
         return fail(link, CAUSE_CRASH, what, violation);
     fail(link, CAUSE_SHORTAGE, what, violation);

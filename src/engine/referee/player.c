@@ -37,6 +37,7 @@ const char *cause_name(Cause cause) {
         [CAUSE_BAD_REPLY] = "bad reply",
         [CAUSE_TIMEOUT] = "timeout",
         [CAUSE_CRASH] = "crash",
+        [CAUSE_MEMORY] = "memory",
         [CAUSE_NAME_CHANGED] = "name changed",
         [CAUSE_NO_START] = "no start",
         [CAUSE_SEQUENCE] = "out of sequence",

@@ -15,7 +15,8 @@ typedef enum {
     CAUSE_ILLEGAL_MOVE,
     CAUSE_BAD_REPLY, /* garbage, the wrong shape, or too long */
     CAUSE_TIMEOUT,
-    CAUSE_CRASH, /* it exited or hung up */
+    CAUSE_CRASH,  /* it exited or hung up */
+    CAUSE_MEMORY, /* it went over its cap */
     CAUSE_NAME_CHANGED,
     /* It loses the game too, but has broken no rule. */
     CAUSE_OUT_OF_TIME,

@@ -7,6 +7,7 @@
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "engine/referee/player_options.h"
+#include "process/child.h"
 
 #include <math.h>
 #include <stdatomic.h>
@@ -27,8 +28,9 @@ typedef struct {
     const char *game;      /* the only game that it plays, or NULL */
     const Option *options; /* or NULL; `noise` is added to them */
     const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
-    bool outside;  /* not arena's code: it may forfeit, and its games may not follow from a seed */
-    bool separate; /* another process, which has time limits */
+    bool outside;   /* not arena's code: it may forfeit, and its games may not follow from a seed */
+    bool separate;  /* another process, which has time limits */
+    bool networked; /* its program reaches arena over the network */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
 
@@ -67,6 +69,7 @@ typedef struct {
     double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
     double start_time;       /* and to come to life */
     bool restarts;           /* for each game */
+    Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */
 } EntrantSettings;

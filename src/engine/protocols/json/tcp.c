@@ -32,6 +32,7 @@ const Strategy tcp_strategy = {
     .argument = "COMMAND",
     .outside = true,
     .separate = true,
+    .networked = true,
     .inspect = shell_inspect,
     .create = tcp_create,
 };

@@ -1,0 +1,68 @@
+#include "bench/match/confinement.h"
+
+#include "base/str.h"
+#include "engine/referee/strategy_registry.h"
+#include "process/sandbox.h"
+
+#include <unistd.h>
+
+Confinement confinement_of(const MatchSpec *spec) {
+    return (Confinement){.memory = spec->memory,
+                         .sandbox = spec->sandbox,
+                         .disk = spec->disk,
+                         .shown = spec->sandbox_read};
+}
+
+bool confinement_check(const MatchSpec *spec, Error *error) {
+    if (!spec->sandbox)
+        return !(spec->disk || spec->sandbox_read) ||
+               FAIL_INPUT(error, "%s is for the sandbox; turn that on too",
+                          spec->disk ? "disk" : "sandbox-read");
+    char *shown = str_copy(spec->sandbox_read);
+    bool ok = !shown || strlen(shown) < SANDBOX_SHOWN_SIZE ||
+              FAIL_INPUT(error, "the paths of sandbox-read are over %d bytes", SANDBOX_SHOWN_SIZE);
+    for (char *rest = shown; ok && rest;) {
+        const char *path = strsep(&rest, "\n");
+        ok = access(path, R_OK) == 0 || FAIL_INPUT(error, "sandbox-read: cannot read %s", path);
+    }
+    free(shown);
+    return ok && sandbox_check(error);
+}
+
+const char *confinement_folder(const MatchSpec *spec, const PlayerSpec *player) {
+    const Strategy *strategy = strategy_of_spec(player->spec);
+    if (!spec->sandbox || !strategy || !strategy->separate || !strategy->argument ||
+        (player->rev && !player->source))
+        return NULL;
+    return player->directory ? player->directory : spec->directory ? spec->directory : ".";
+}
+
+static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const char *what,
+                         const char *path, Error *error) {
+    const Confinement confinement = confinement_of(spec);
+    const char *folder = confinement_folder(spec, player);
+    if (!folder || !path || !sandbox_reveals(&confinement, folder, path))
+        return true;
+    return FAIL_INPUT(error, "the sandbox of \"%.200s\" would show %s, %s; %s",
+                      player->name ? player->name : player->spec, what, path,
+                      sandbox_reveals(&confinement, NULL, path)
+                          ? "keep that out of /usr, /etc and the folders of sandbox-read"
+                          : "give the player a folder of its own, with --a-dir, --b-dir or dir");
+}
+
+bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, const char *database,
+                              Error *error) {
+    const Strategy *strategy = strategy_of_spec(player->spec);
+    if (!confinement_check(spec, error))
+        return false;
+    if ((spec->sandbox || spec->memory) && strategy && strategy->outside && !strategy->separate)
+        return FAIL_INPUT(error,
+                          "\"%.200s\" would run inside arena, where %s cannot hold it; make it a "
+                          "program, for cmd:",
+                          player->spec, spec->sandbox ? "the sandbox" : "the cap on memory");
+    if (spec->sandbox && strategy && strategy->networked)
+        return FAIL_INPUT(
+            error, "\"%.200s\" needs a network, and the sandbox has none; use cmd:", player->spec);
+    return check_hidden(spec, player, "the database", database, error) &&
+           check_hidden(spec, player, "your home folder", getenv("HOME"), error);
+}
