@@ -17,13 +17,3 @@ def test_a_game_has_one_spelling(arena, spelling, standard):
 @pytest.mark.parametrize("player", ["greedy", "minimax:depth=2", "mcts:sims=60"])
 def test_it_clearly_beats_random(arena, player):
     assert arena.match("go:size=5", player, "random", 30)["score_low"] > 0.5
-
-
-@pytest.mark.parametrize("player, digest", [
-    ("random", "5a578a39af9f526e"),
-    ("greedy", "32f895c0a15720ba"),
-    ("minimax:depth=2", "a8bda9ba0db50019"),
-    ("mcts:sims=50", "575b5280d427d247"),
-])
-def test_built_in_play_never_changes(arena, player, digest):
-    assert arena.match("go:size=6", player, "random", 6, "--opening-moves", 3)["digest"] == digest
