@@ -45,13 +45,17 @@ def await_players(arena, log, count):
 def test_each_worker_has_a_core_with_its_players_and_arenas_keep_apart(arena):
     hold = arena.write("hold", "")
     everywhere = frozenset(map(str, os.sched_getaffinity(0)))
-    with arena.start(*words(arena, "one", 1, "--pin")) as one:
+    started = [arena.start(*words(arena, "one", 1, "--pin"))]
+    try:
         [first] = await_players(arena, "one", 2)
-        with arena.start(*words(arena, "two", 1, "--pin")), arena.start(*words(arena, "free", 1)):
-            [second] = await_players(arena, "two", 2)
-            free = await_players(arena, "free", 2)
-            hold.unlink()
-    assert one.returncode == 0
+        started += [arena.start(*words(arena, "two", 1, "--pin")),
+                    arena.start(*words(arena, "free", 1))]
+        [second] = await_players(arena, "two", 2)
+        free = await_players(arena, "free", 2)
+    finally:
+        hold.unlink()
+        errors = [process.communicate()[1] for process in started]
+    assert [process.returncode for process in started] == [0, 0, 0], errors
     assert len(first) == len(second) == 1 and first != second and free == {everywhere}
 
     threads = len(everywhere) + 1
