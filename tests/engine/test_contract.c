@@ -70,10 +70,8 @@ static Stage *stage_new(const char *game, Sin sin, bool outside) {
     stage->strategy = (Strategy){.name = "actor", .outside = outside, .create = actor_create};
     stage->scripts[ROLE_A].sin = sin;
     for (int role = 0; role < 2; role++)
-        stage->entrants[role] = (Entrant){.strategy = &stage->strategy,
-                                          .rules = &stage->rules,
-                                          .deliberates = stage->strategy.separate,
-                                          .shared = &stage->scripts[role]};
+        stage->entrants[role] = (Entrant){
+            .strategy = &stage->strategy, .rules = &stage->rules, .shared = &stage->scripts[role]};
     referee_init(&stage->referee, &stage->entrants[ROLE_A], &stage->entrants[ROLE_B], 1);
     return stage;
 }

@@ -166,7 +166,7 @@ static void work(const Match *match, const WorkSource *source) {
     for (Role role = ROLE_A; worker.keeps_moves && role <= ROLE_B; role++) {
         const Entrant *entrant = match->entrants[role];
         worker.noted[role] =
-            entrant->deliberates || time_control_is_set(&entrant->settings.control);
+            entrant_deliberates(entrant) || time_control_is_set(&entrant->settings.control);
     }
     referee_init(&worker.referee, match->entrants[ROLE_A], match->entrants[ROLE_B],
                  match->spec->seed);

@@ -148,9 +148,6 @@ static Player *person_create(const Entrant *entrant, Error *error) {
 Entrant person_entrant(Keyboard *keyboard) {
     static const Strategy strategy = {
         .name = "human", .outside = true, .separate = true, .create = person_create};
-    return (Entrant){.strategy = &strategy,
-                     .rules = keyboard->rules,
-                     .name = "human",
-                     .deliberates = true,
-                     .shared = keyboard};
+    return (Entrant){
+        .strategy = &strategy, .rules = keyboard->rules, .name = "human", .shared = keyboard};
 }

@@ -51,7 +51,6 @@ static bool identify(Entrant *entrant, Error *error) {
     str_fit(entrant->name, sizeof entrant->name, settings->name ? settings->name : entrant->spec);
     const uint64_t of_spec = hash_string(0, entrant->spec);
     entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
-    entrant->deliberates = strategy->separate;
     if (strategy->inspect && !strategy->inspect(entrant, error))
         return false;
     const PlayerOptions *options = &entrant->player_options;

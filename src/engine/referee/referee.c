@@ -20,8 +20,8 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
     *referee = (Referee){
         .seed = seed,
         .entrants = {a, b},
-        .plain = !clocked && game->repetition == REPETITION_FREE && !a->deliberates &&
-                 !b->deliberates && !adjudication_is_set(&a->rules->adjudication),
+        .plain = !clocked && game->repetition == REPETITION_FREE && !entrant_deliberates(a) &&
+                 !entrant_deliberates(b) && !adjudication_is_set(&a->rules->adjudication),
         .plain_loop = game_loops(game) ? game_loops(game)->plain_game : play_any_plain_game,
         .moves = game_new_moves(game),
     };

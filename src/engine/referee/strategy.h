@@ -83,12 +83,17 @@ struct Entrant {
     char name[PLAYER_NAME_SIZE];
     OptionValue options[OPTIONS_MAX]; /* parallel to the strategy's */
     PlayerOptions player_options;     /* from `settings.options` */
-    int threads;      /* that its program thinks on, if `prepare` has found that out; else 0 */
-    bool deliberates; /* it may be told the history and the clocks, resign, and give scores */
+    int threads; /* that its program thinks on, if `prepare` has found that out; else 0 */
+    bool asks_to_deliberate; /* though it is no separate process */
     double noise;
     uint64_t fingerprint;
     void *shared;
 };
+
+/* Whether it may be told the history and the clocks, resign, and give scores. */
+static inline bool entrant_deliberates(const Entrant *entrant) {
+    return entrant->strategy->separate || entrant->asks_to_deliberate;
+}
 
 static inline double entrant_move_time(const Entrant *entrant) {
     return entrant->settings.move_time > 0 ? entrant->settings.move_time : MOVE_TIME_DEFAULT;

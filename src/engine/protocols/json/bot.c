@@ -34,7 +34,7 @@ void bot_close(Bot *bot) {
 static Wants wants_of(const Bot *bot) {
     if (!bot->wants)
         return 0;
-    const bool passes_on = bot->seat.entrant->deliberates;
+    const bool passes_on = entrant_deliberates(bot->seat.entrant);
     const bool needs_history = passes_on || bot->rules.game->repetition != REPETITION_FREE;
     return bot->wants | (passes_on ? WANTS_CLOCKS : 0) | (needs_history ? WANTS_HISTORY : 0);
 }

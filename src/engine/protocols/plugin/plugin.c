@@ -76,7 +76,7 @@ static bool plugin_inspect(Entrant *entrant, Error *error) {
     Library library;
     if (!readable || !open_library(entrant, &library, error))
         return false;
-    entrant->deliberates = library.plugin.think != NULL;
+    entrant->asks_to_deliberate = library.plugin.think != NULL;
     dlclose(library.handle);
     return true;
 }
