@@ -80,6 +80,14 @@ struct Args {
 /* Every command, NULL-terminated. */
 extern const Command *const command_registry[];
 
+/* The headings in that list, each with its first command. They end with {0}. */
+typedef struct {
+    const char *heading;
+    const Command *first;
+} CommandGroup;
+
+extern const CommandGroup command_groups[];
+
 /* The exit status for a failure. */
 static inline Status status_of(const Error *error) {
     if (error->kind == ERROR_INTERRUPTED)

@@ -8,13 +8,13 @@ void help_print_overview(void) {
     puts("arena tells you which game-playing strategy is stronger, and whether a change made it\n"
          "weaker.\n\n"
          "usage: arena --game GAME --a PLAYER --b PLAYER [FLAGS]    (the same as arena match)\n"
-         "       arena COMMAND [FLAGS]\n");
-    Table table = table_new("ll", "  ");
+         "       arena COMMAND [FLAGS]");
+    const CommandGroup *group = command_groups;
     for (const Command *const *command = command_registry; *command; command++) {
-        table_cell(&table, "%s", (*command)->name);
-        table_cell(&table, "%s", (*command)->summary);
+        if (*command == group->first)
+            printf("\n%s:\n", group++->heading);
+        printf("  %-10s %s\n", (*command)->name, (*command)->summary);
     }
-    table_print(&table);
     puts("\nexample: arena --game connect-four --a random --b greedy --n 10000\n\n"
          "arena COMMAND --help explains a command, and arena --version gives the version.");
 }
