@@ -147,6 +147,27 @@ static void a_checker_that_refuses_a_generated_move_is_an_internal_fault(void **
     stage_free(stage);
 }
 
+static const char *refuse_the_centre(const Game *game, const State *state, Move move) {
+    return move == 4 ? "no" : NULL;
+}
+
+static void the_moves_of_two_random_players_are_checked_too(void **unused) {
+    Rules rules = must_parse_rules("tic-tac-toe");
+    Game faulty = *rules.game;
+    faulty.check = refuse_the_centre;
+    rules.game = &faulty;
+    Entrant *entrant = must_open_entrant("random", &rules);
+    Referee referee;
+    referee_init(&referee, entrant, entrant, 1);
+    uint64_t index = 0;
+    while (referee_play(&referee, index, NULL, &(GameResult){0}))
+        assert_true(++index < 20);
+    assert_int_equal(referee.violation.cause, CAUSE_INTERNAL);
+    assert_string_equal(referee.violation.reply, "5");
+    referee_free(&referee);
+    entrant_close(entrant);
+}
+
 static bool send(Guard *guard, char message, const State *state) {
     if (message == 'n')
         return guard_name(guard);
@@ -180,6 +201,7 @@ int main(void) {
         cmocka_unit_test(cheating_costs_the_most_that_the_game_allows),
         cmocka_unit_test(a_built_in_players_illegal_move_is_an_internal_fault),
         cmocka_unit_test(a_checker_that_refuses_a_generated_move_is_an_internal_fault),
+        cmocka_unit_test(the_moves_of_two_random_players_are_checked_too),
         cmocka_unit_test(a_caller_out_of_order_is_cut_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -192,12 +192,11 @@ struct Game {
 
 /* The loops that call a game most often, compiled with its functions in place. */
 struct Referee;
-typedef void PlainLoop(struct Referee *referee, uint64_t index);
 struct GameLoops {
     const Game *game; /* a copy of the table may have other functions, and so does not use them */
     int (*playout)(State *state, Move *moves, Rng *rng);
     void (*perft)(const Game *game, const State *state, int depth, uint64_t *nodes, Move *moves);
-    PlainLoop *plain_game;
+    void (*plain_game)(struct Referee *referee, uint64_t index);
 };
 
 /* NULL if it has none. */

@@ -10,10 +10,6 @@ static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
 }
 
-static void play_any_plain_game(Referee *referee, uint64_t index) {
-    referee_play_plain(referee, referee->record.game, index);
-}
-
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
     const Game *game = a->rules->game;
     const bool clocked = has_control(a) || has_control(b);
@@ -22,7 +18,6 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .entrants = {a, b},
         .plain = !clocked && game->repetition == REPETITION_FREE && !entrant_deliberates(a) &&
                  !entrant_deliberates(b) && !adjudication_is_set(&a->rules->adjudication),
-        .plain_loop = game_loops(game) ? game_loops(game)->plain_game : play_any_plain_game,
         .moves = game_new_moves(game),
     };
     record_init(&referee->record, game);
@@ -265,6 +260,15 @@ RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
     return FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", failure);
 }
 
+static void play_plain(Referee *referee, uint64_t index) {
+    const Game *game = referee->record.game;
+    const GameLoops *loops = game_loops(game);
+    if (loops)
+        loops->plain_game(referee, index);
+    else
+        referee_play_plain(referee, game, index);
+}
+
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
     GameRecord *record = &referee->record;
     referee->culprit = referee->loser = ROLE_NONE;
@@ -280,7 +284,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
         !start_player(referee, index, 0) || !start_player(referee, index, 1))
         record->hash = 0;
     else if (referee->plain && !observer)
-        referee->plain_loop(referee, index);
+        play_plain(referee, index);
     else
         referee_play_moves(referee, record->game, index, observer, false);
 

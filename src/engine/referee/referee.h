@@ -53,7 +53,6 @@ typedef struct Referee {
     const Entrant *entrants[2]; /* by Role */
     Guard guards[2];
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
-    PlainLoop *plain_loop; /* for such a game that nobody watches */
     Clocks clocks;
     Streaks streaks;
     Move *moves;
