@@ -59,7 +59,7 @@ class _Rules:
 
     def __init__(self, game: Any) -> None:
         self.game = game
-        self.chances = getattr(game, "chances", lambda position: None)
+        self.chances: Callable[[Any], Any] = getattr(game, "chances", lambda position: None)
         self.value = getattr(game, "value", lambda position: None)
         is_text = isinstance(game.start(), str)
         self.format = getattr(game, "format", (lambda text: text) if is_text else repr)

@@ -82,7 +82,8 @@ static void show_position(const Chess *position) {
     chess_candidates(position, note_if_legal, &accepted);
     print(json_pack("{s:o,s:o,s:o,s:I,s:b,s:s}", "xfen", fen_of(position, FEN_X), "listed", listed,
                     "accepted", accepted.moves, "perft3", perft(position, 3), "check",
-                    chess_in_check(position), "ending", chess_ending_names[chess_ending(position)]));
+                    chess_in_check(position), "ending",
+                    chess_ending_names[chess_ending(position)]));
 }
 
 /* Plays until the moves run out or the game ends, as a referee would. */
