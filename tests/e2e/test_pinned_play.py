@@ -1,10 +1,15 @@
-"""Go's built-in players are yardsticks in users' baselines, so their play must never change. A
-better player gets a new name, and these digests stay."""
+"""Chess's and Go's built-in players are yardsticks in users' baselines, so their play must never
+change. A better player gets a new name, and these digests stay."""
 
 import pytest
 
 # Against `random` with seed 1: from the start, and after three random moves.
 PINNED = [
+    ("chess", "random", 10, "e7831273d2b4fbba", "5c1b0abf10d563d7"),
+    ("chess", "greedy", 4, "7fef1a0d2378782e", "6d0ef598ccb1e10f"),
+    ("chess", "minimax:depth=2", 2, "0c4086746bd62e03", "7068ebb9296ea331"),
+    ("chess", "mcts:sims=30", 2, "f4613cfeaf16cd0d", "8a3daf4eafec7265"),
+    ("chess:variant=960", "greedy:noise=0.2", 4, "f37078168c226e35", "7bce4fb7d666081a"),
     ("go:size=9,komi=7", "random", 8, "a1245ccfbfb64e91", "f4bef50005f1bbb9"),
     ("go:size=9,komi=7", "greedy", 4, "b9d2d3cc0df4da27", "bbd4bf59ee846c83"),
     ("go:size=9,komi=7", "greedy:noise=0.2", 4, "213c5f787b7e5841", "bcea9d9fba805e5c"),
