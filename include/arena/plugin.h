@@ -46,6 +46,19 @@ typedef struct {
     uint16_t weight;   /* its chance is its share of the sum of the weights */
 } ArenaRoll;
 
+/* With backgammon's doubling cube, these are moves too. */
+enum { ARENA_NO_DOUBLE = 1, ARENA_DOUBLE, ARENA_TAKE, ARENA_DROP };
+
+typedef struct ArenaCube {
+    int value, limit;
+    int owner;        /* a side, or -1 in the centre */
+    int match_length; /* 0 for money */
+    int score[2];     /* by side */
+    bool jacoby, crawford;
+    bool may_double; /* the move is ARENA_NO_DOUBLE or ARENA_DOUBLE */
+    bool offered;    /* the move is ARENA_TAKE or ARENA_DROP */
+} ArenaCube;
+
 /* The rules. Every function takes the game itself first, and may be called from any thread. */
 typedef struct ArenaGame ArenaGame;
 struct ArenaGame {
@@ -86,6 +99,9 @@ struct ArenaGame {
 
     /* A long search asks this now and then. Once it is true, any move will do. */
     bool (*cancelled)(const ArenaGame *game);
+
+    /* NULL unless the game has a doubling cube and the plugin sets `knows_cube`. */
+    ArenaCube (*cube)(const ArenaGame *game, const ArenaState *state);
 };
 
 static inline void arena_copy(const ArenaGame *game, ArenaState *to, const ArenaState *from) {
@@ -154,6 +170,10 @@ typedef struct {
 
     /* Optional, between games: takes a value of --option, or returns false if it cannot. */
     bool (*set_option)(void *self, const char *name, const char *value);
+
+    /* It makes its own cube decisions. Otherwise it sees the game without a cube, never doubles and
+     * always takes. */
+    bool knows_cube;
 } ArenaPlugin;
 
 extern __attribute__((visibility("default"))) const ArenaPlugin arena_plugin;

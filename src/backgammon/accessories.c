@@ -1,10 +1,15 @@
 #include "engine/game/accessories.h"
 
+#include "arena/plugin.h"
+#include "backgammon/cube/expert.h"
+#include "backgammon/cube/json_format.h"
 #include "backgammon/mat.h"
+#include "backgammon/mat_read.h"
 #include "backgammon/td/analysis.h"
 #include "backgammon/td/luck.h"
 #include "base/embed.h"
 #include "classroom/class_format.h"
+#include "engine/games/backgammon/cube.h"
 
 EMBED_TEXT(backgammon_board, "src/backgammon/board.js");
 
@@ -18,19 +23,48 @@ static const uint8_t *checkers(const State *state, int side) {
     return backgammon(state)->checkers[side];
 }
 
+_Static_assert(CUBE_ROLL == (int)ARENA_NO_DOUBLE && CUBE_DOUBLE == (int)ARENA_DOUBLE &&
+                   CUBE_TAKE == (int)ARENA_TAKE && CUBE_DROP == (int)ARENA_DROP,
+               "plugins name these moves");
+
+static void describe_cube(const State *state, ArenaCube *cube) {
+    const Cubeful *position = cubeful(state);
+    const Stakes *stakes = &position->stakes;
+    *cube = (ArenaCube){.value = 1 << stakes->level,
+                        .limit = 1 << stakes->limit,
+                        .owner = stakes->owner == CUBE_CENTRE ? -1 : stakes->owner,
+                        .match_length = stakes->length,
+                        .score = {stakes->score[0], stakes->score[1]},
+                        .jacoby = stakes->jacoby,
+                        .crawford = stakes->crawford,
+                        .may_double = cube_is_in_question(position) && !position->offered,
+                        .offered = position->offered};
+}
+
+#define SHARED                                                                                     \
+    .record_format = &mat_format, .board = backgammon_board, .rank = cube_rank, .traps = traps,    \
+    .checkers = checkers
+
+#define WITH_CUBE                                                                                  \
+    SHARED, .json_format = &cube_json_format, .cube = describe_cube,                               \
+            .luck_meter = &cube_luck_meter, .judge = "td2", .analyser = &cube_analyser,            \
+            .expert = "td2"
+
 const Accessories backgammon_accessories = {
+    SHARED,
     .game = &backgammon_game,
     .json_format = &class_format,
-    .record_format = &mat_format,
+    .read_games = mat_read,
     .luck_meter = &td_luck_meter,
-    .board = backgammon_board,
     .judge = "td",
     .clear_lead = 100,
     .analyser = &td_analyser,
     .double_win = "gammon",
     .triple_win = "backgammon",
-    .traps = traps,
     .expert = "td",
-    .checkers = checkers,
     .trained = true,
 };
+
+const Accessories backgammon_money_accessories = {WITH_CUBE, .game = &backgammon_money_game};
+
+const Accessories backgammon_match_accessories = {WITH_CUBE, .game = &backgammon_match_game};

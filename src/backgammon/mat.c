@@ -1,6 +1,7 @@
 #include "backgammon/mat.h"
 
-#include "engine/games/backgammon/backgammon.h"
+#include "engine/game/registry.h"
+#include "engine/games/backgammon/cube.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -27,6 +28,13 @@ static void write_name(const Run *run, Role role, char name[NAME_SIZE]) {
 
 static void format_turn(const Ply *ply, Text *text) {
     const Backgammon *position = backgammon(&ply->before);
+    if (position->dice.high == 0) {
+        if (ply->move == CUBE_DOUBLE)
+            text_format(text, " Doubles => %d", 2 << cubeful(&ply->before)->stakes.level);
+        else
+            text_add(text, ply->move == CUBE_TAKE ? " Takes" : " Drops");
+        return;
+    }
     uint32_t hit = 0;
     text_format(text, "%d%d:", position->dice.high, position->dice.low);
     for (Move move = ply->move; move; move >>= 16) {
@@ -38,12 +46,19 @@ static void format_turn(const Ply *ply, Text *text) {
     }
 }
 
-static void write_rows(const Transcript *transcript, FILE *out) {
-    for (size_t at = 0, row = 1; at < transcript->count; row++) {
+/* A choice not to double is not written. */
+static const Ply *next_written(const Ply *ply, const Ply *end) {
+    return ply < end && ply->move == CUBE_ROLL ? ply + 1 : ply;
+}
+
+static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
+    for (size_t row = 1; next_written(ply, end) < end; row++) {
         Text turns[2] = {{0}};
-        for (Role role = ROLE_A; role <= ROLE_B; role++)
-            if (at < transcript->count && transcript->plies[at].role == role)
-                format_turn(&transcript->plies[at++], &turns[role]);
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            ply = next_written(ply, end);
+            if (ply < end && ply->role == role)
+                format_turn(ply++, &turns[role]);
+        }
         fprintf(out, "%3zu) %-*s%s\n", row, turns[ROLE_B].length ? COLUMN_WIDTH : 0,
                 text_string(&turns[ROLE_A]), text_string(&turns[ROLE_B]));
         text_free(&turns[ROLE_A]);
@@ -52,26 +67,70 @@ static void write_rows(const Transcript *transcript, FILE *out) {
 }
 
 static void write_heading(const Run *run, FILE *out) {
-    fputs(" 0 point match\n", out);
+    Rules rules;
+    const bool cube = rules_parse(run->spec.game, &rules, &(Error){0}) && rules.game->cubeless;
+    const Stakes *stakes = &cubeful(&rules.initial)->stakes;
+    if (cube && stakes->length == 0)
+        fprintf(out, "; [Jacoby \"%s\"]\n; [CubeLimit \"%d\"]\n\n", stakes->jacoby ? "On" : "Off",
+                1 << stakes->limit);
+    fprintf(out, " %d point match\n", cube ? stakes->length : 0);
 }
 
-static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *game) {
+/* `file` is as it stands before the game, and `points` are A's. */
+static void write_one_game(const RecordFile *file, const Run *run, const Ply *first, const Ply *end,
+                           int points) {
     char names[2][NAME_SIZE];
-    write_name(replay->run, ROLE_A, names[ROLE_A]);
-    write_name(replay->run, ROLE_B, names[ROLE_B]);
+    write_name(run, ROLE_A, names[ROLE_A]);
+    write_name(run, ROLE_B, names[ROLE_B]);
     char left[64];
     snprintf(left, sizeof left, "%s : %" PRIu64, names[ROLE_A], file->points[ROLE_A]);
     fprintf(file->out, "\n Game %" PRIu64 "\n %-*s %s : %" PRIu64 "\n", file->games + 1,
             COLUMN_WIDTH + 3, left, names[ROLE_B], file->points[ROLE_B]);
-    write_rows(&replay->transcript, file->out);
-    const int points = game->record.result.points;
+    write_rows(first, end, file->out);
     fprintf(file->out, "%*sWins %d point%s\n", points > 0 ? 6 : 6 + COLUMN_WIDTH, "", abs(points),
             abs(points) == 1 ? "" : "s");
+}
+
+/* A match that ends early has a last game that is resigned for all the points still needed. */
+static void write_match(RecordFile file, const Replay *replay, const StoredGame *game) {
+    const int length = cubeful(&replay->rules.initial)->stakes.length;
+    const Ply *first = replay->transcript.plies;
+    for (size_t i = 0; i < replay->transcript.count; i++) {
+        const Ply *ply = &replay->transcript.plies[i];
+        const int won = cube_points_of_move(&ply->before, ply->move);
+        if (won == 0)
+            continue;
+        const Role winner = referee_role(game->index, won < 0);
+        write_one_game(&file, replay->run, first, ply + 1, winner == ROLE_A ? abs(won) : -abs(won));
+        file.points[winner] += (uint64_t)abs(won);
+        file.games++;
+        first = ply + 1;
+    }
+    if (replay->transcript.end.turn.phase == PHASE_OVER)
+        return;
+    const int result = game->record.result.points;
+    const int needed = length - (int)file.points[result > 0 ? ROLE_A : ROLE_B];
+    write_one_game(&file, replay->run, first, replay->transcript.plies + replay->transcript.count,
+                   result * needed);
+}
+
+static bool is_match(const Run *run) {
+    return game_of_spec(run->spec.game) == &backgammon_match_game;
+}
+
+static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *game) {
+    const Transcript *transcript = &replay->transcript;
+    if (is_match(replay->run))
+        write_match(*file, replay, game);
+    else
+        write_one_game(file, replay->run, transcript->plies, transcript->plies + transcript->count,
+                       game->record.result.points);
 }
 
 const RecordFormat mat_format = {
     .name = "mat",
     .one_run = true,
+    .one_game = is_match,
     .accepts = accepts,
     .write_heading = write_heading,
     .write_game = write_game,

@@ -1,7 +1,7 @@
 /* The backgammon expert: it plays the move that its neural evaluator likes best. */
 #include "backgammon/td_player.h"
 
-#include "backgammon/td/lookahead.h"
+#include "backgammon/cube/search.h"
 #include "engine/referee/builtin.h"
 
 #include <stdlib.h>
@@ -11,6 +11,7 @@ enum { OPTION_PLIES, OPTION_WEIGHTS };
 typedef struct {
     Builtin builtin;
     Lookahead lookahead;
+    CubeSearch *cube; /* NULL in a game without one */
 } Td;
 
 extern const Strategy td2_strategy;
@@ -50,7 +51,8 @@ static bool td_turn(Player *player, const Request *request, Reply *reply, Violat
     const int plies = (int)entrant->options[OPTION_PLIES].integer;
     if (plies > 0 && entrant_cancelled(entrant))
         return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
-    reply->move = lookahead_choose(&self->lookahead, request->state, plies);
+    reply->move = self->cube ? cube_search_choose(self->cube, request->state, plies)
+                             : lookahead_choose(&self->lookahead, request->state, plies);
     return true;
 }
 
@@ -63,6 +65,7 @@ static double td_appraise(Player *player, const State *state, Move move) {
 }
 
 static void td_destroy(Player *player) {
+    free(((Td *)player)->cube);
     lookahead_free(&((Td *)player)->lookahead);
     builtin_destroy(player);
 }
@@ -71,6 +74,7 @@ static Player *td_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = BUILTIN_METHODS(td_turn, td_destroy);
     Td *self = builtin_new(sizeof *self, &methods, entrant);
     self->lookahead = lookahead_new(td_evaluator(entrant));
+    self->cube = self->builtin.game->cubeless ? cube_search_new(&self->lookahead) : NULL;
     return &self->builtin.player;
 }
 
@@ -89,8 +93,8 @@ static const Option td_options[] = {
 #define TD_STRATEGY(its_name, its_summary)                                                         \
     {                                                                                              \
         .name = (its_name), .summary = (its_summary), .game = "backgammon", .options = td_options, \
-        .inspect = td_inspect, .prepare = td_prepare, .release = free, .create = td_create,        \
-        .appraise = td_appraise                                                                    \
+        .knows_cube = true, .inspect = td_inspect, .prepare = td_prepare, .release = free,         \
+        .create = td_create, .appraise = td_appraise                                               \
     }
 
 const Strategy td_strategy =

@@ -28,6 +28,13 @@ static inline uint64_t rng_next(Rng *rng) {
     return hash_mix(rng->state += HASH_GOLDEN);
 }
 
+/* A stream is cut into stretches of 2^20 draws. This goes to the start of the next one, which is
+ * the same however much of the present one was used. */
+static inline void rng_skip_to_stretch(Rng *rng) {
+    const uint64_t draws = rng->state * UINT64_C(0xF1DE83E19937733D); /* 1 / HASH_GOLDEN */
+    rng->state = ((draws | ((1 << 20) - 1)) + 1) * HASH_GOLDEN;
+}
+
 /* Uniform in 0..count-1, to within count / 2^64. */
 static inline uint32_t rng_below(Rng *rng, uint32_t count) {
     __extension__ typedef unsigned __int128 Wide;

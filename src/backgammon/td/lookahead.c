@@ -12,13 +12,17 @@ typedef struct {
     Evaluator *evaluator;
 } OwningLookahead;
 
-void *lookahead_open(Error *error) {
-    Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD, error));
+void *lookahead_open_net(BuiltInNet net, Error *error) {
+    Evaluator *evaluator = evaluator_of(weights_built_in(net, error));
     if (!evaluator)
         return NULL;
     OwningLookahead *owner = memory_new(1, sizeof *owner);
     *owner = (OwningLookahead){lookahead_new(evaluator), evaluator};
     return owner;
+}
+
+void *lookahead_open(Error *error) {
+    return lookahead_open_net(NET_TD, error);
 }
 
 void lookahead_close(void *opened) {

@@ -41,7 +41,8 @@ void lookahead_free(Lookahead *lookahead);
 
 /* A Lookahead with a built-in evaluator of its own, as the context of an accessory. NULL on
  * failure. */
-void *lookahead_open(Error *error);
+void *lookahead_open_net(BuiltInNet net, Error *error);
+void *lookahead_open(Error *error); /* td's */
 void lookahead_close(void *opened);
 
 /* The moves in `rolled` that the screen lets through `filter`, as the nets judge them. `basis` is

@@ -53,8 +53,8 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
         .rate = learning_rate(trainer_progress(trainer)),
         .seed = rng_derive(rng_derive(trainer->seed, STREAM_LESSONS), trainer->games),
     };
-    State start = {0};
-    backgammon_game.setup(&backgammon_game, (OptionValue[1]){0}, &start, NULL);
+    State start = {.bytes = {0}};
+    backgammon_start((Backgammon *)&start);
     Episode *episodes = memory_new(games, sizeof *episodes);
 
 #pragma omp parallel num_threads(threads)

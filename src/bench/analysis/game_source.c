@@ -1,5 +1,10 @@
 #include "bench/analysis/game_source.h"
 
+#include "base/file.h"
+#include "engine/game/registry.h"
+
+enum { FILE_SIZE_MAX = 4 << 20 };
+
 typedef struct {
     Store *store;
     Replay replay;
@@ -39,4 +44,44 @@ GameSource game_source_of_run(const StoredRun *run, uint64_t most) {
     const uint64_t lines = rules->book ? book_lines(rules->book) : pairs;
     return (GameSource){games,     2,  lines < pairs ? lines : pairs, open_run, read_run,
                         close_run, run};
+}
+
+void recorded_games_free(RecordedGames *games) {
+    for (size_t i = 0; i < games->count; i++)
+        free(games->games[i].plies);
+    free(games->games);
+    free(games->names[ROLE_A]);
+    free(games->names[ROLE_B]);
+    text_free(&games->warnings);
+    *games = (RecordedGames){0};
+}
+
+/* Such files go by many extensions, so each game that has a reader tries. */
+bool recorded_games_read(const char *path, const char *game_spec, RecordedGames *games,
+                         Error *error) {
+    *games = (RecordedGames){0};
+    char *text = file_read_text(path, FILE_SIZE_MAX, error);
+    if (!text)
+        return false;
+    bool ok = false;
+    for (const Accessories *const *entry = accessories_registry; *entry && !ok; entry++)
+        if ((*entry)->read_games) {
+            recorded_games_free(games);
+            ok = (*entry)->read_games(text, game_spec, games, error);
+        }
+    free(text);
+    return ok || FAIL_WITHIN(error, "%s: ", path);
+}
+
+static void *open_file(const void *games, Error *error) {
+    return memory_copy(games, sizeof(RecordedGames));
+}
+
+static const Transcript *read_file(void *games, uint64_t index, Error *error) {
+    return &((const RecordedGames *)games)->games[index];
+}
+
+GameSource game_source_of_file(const RecordedGames *games, uint64_t most) {
+    const uint64_t count = games->count < most ? games->count : most;
+    return (GameSource){count, 1, count, open_file, read_file, free, games};
 }

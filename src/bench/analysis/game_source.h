@@ -23,3 +23,21 @@ typedef struct {
 
 /* The run's first games, `most` of them at the most. `run` must outlive the source. */
 GameSource game_source_of_run(const StoredRun *run, uint64_t most);
+
+/* The games of a file, all between the same two players. */
+typedef struct RecordedGames {
+    Rules rules;
+    char *names[2];     /* by Role */
+    uint64_t points[2]; /* the score after the last game */
+    Transcript *games;
+    size_t count, capacity;
+    Text warnings; /* about what was left out, one a line */
+} RecordedGames;
+
+/* `game_spec` may be NULL. The games need freeing whether or not this succeeds. */
+bool recorded_games_read(const char *path, const char *game_spec, RecordedGames *games,
+                         Error *error);
+void recorded_games_free(RecordedGames *games);
+
+/* `games` must outlive the source. */
+GameSource game_source_of_file(const RecordedGames *games, uint64_t most);

@@ -42,6 +42,12 @@ static void begin_file(RecordWriter *writer, FILE *out) {
 
 static bool add_game(RecordWriter *writer, Error *error) {
     RecordFile *file = &writer->file;
+    const Run *run = writer->replay.run;
+    if (file->games > 0 && writer->format->one_game && writer->format->one_game(run))
+        return FAIL_INPUT(
+            error,
+            "a .%s file holds only one game of %s; give --out DIR/ for a file each, or --limit 1",
+            writer->format->name, run->spec.game);
     writer->format->write_game(file, &writer->replay, writer->game);
     const int points = writer->game->record.result.points;
     file->points[points > 0 ? ROLE_A : ROLE_B] += (uint64_t)abs(points);

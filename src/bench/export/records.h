@@ -14,6 +14,8 @@ typedef struct {
 struct RecordFormat {
     const char *name; /* for --format, and the extension of its files */
     bool one_run;     /* a file cannot hold the games of several runs */
+    /* Optional: whether a file holds only one game of this run. */
+    bool (*one_game)(const Run *run);
     /* Optional: fails for a run of its game that it cannot hold. */
     bool (*accepts)(const Run *run, Error *error);
     /* Optional: what stands before a run's games in a file. */

@@ -113,13 +113,9 @@ const char *run_player_name(const Run *run, Role role) {
 }
 
 void run_name_endings(const Run *run, const char *names[ENDINGS]) {
-    char name[SPEC_NAME_SIZE];
-    option_split_spec(run->spec.game, name);
-    const Game *const *game = game_registry;
-    while (*game && !str_equal((*game)->name, name))
-        game++;
+    const Game *game = game_of_spec(run->spec.game);
     for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++) {
-        const char *known = ending_name(*game, ending);
+        const char *known = ending_name(game, ending);
         names[ending] = known ? known : ending_name(NULL, ENDING_RULES);
     }
 }

@@ -82,6 +82,11 @@ static void put_results(json_t *json, const Run *run) {
     if (run->spec.test.active)
         json_put(json, "sprt", test_json(run));
     json_put(json, "by_points", by_points_json(run));
+    if (tally->largest_cube > 0) {
+        json_put(json, "largest_cube", json_integer(tally->largest_cube));
+        json_put(json, "ignores_cube_a", json_boolean(tally->ignored_cube[ROLE_A]));
+        json_put(json, "ignores_cube_b", json_boolean(tally->ignored_cube[ROLE_B]));
+    }
     json_put(json, "as_first", record_json(tally_record(tally, 0)));
     json_put(json, "as_second", record_json(tally_record(tally, 1)));
     json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));

@@ -10,6 +10,7 @@ typedef struct {
     Role role;
     Move move;
     MoveNote note;
+    uint32_t line; /* of the file that it was read from, or 0 */
 } Ply;
 
 typedef struct {

@@ -32,3 +32,6 @@ Phrase phrase_rate(double rate);
 
 /* 1 game, or: 1,000 games */
 Phrase phrase_count(uint64_t count, const char *noun);
+
+/* The largest doubling cube of a run, and who took no decisions about it. */
+Phrase phrase_cube(const Tally *tally);

@@ -42,6 +42,12 @@ RARELY_CALLED static int add_large(Tally *tally, int16_t points) {
     return cell;
 }
 
+static void add_cube(Tally *tally, const GameResult *result) {
+    tally->largest_cube = result->cube > tally->largest_cube ? result->cube : tally->largest_cube;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        tally->ignored_cube[role] |= result->ignored_cube[role];
+}
+
 void tally_add(Tally *tally, const GameResult *result, double luck) {
     const unsigned side = tally->games % 2;
     if (side == 1)
@@ -52,6 +58,8 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
         abs(result->points) > POINTS_MAX ? add_large(tally, result->points) : result->points;
     tally->outcomes[side][cell + POINTS_MAX]++;
     tally->endings[result->ending]++;
+    if (result->cube > 0)
+        add_cube(tally, result);
     if (!isnan(result->margin)) {
         tally->disputed += result_is_disputed(result);
         tally->unconfirmed += result->unconfirmed;

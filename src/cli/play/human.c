@@ -70,7 +70,8 @@ static void on_move(void *context, const State *state, Role role, const Reply *r
 static void print_result(const Play *play) {
     const GameRecord *record = &play->referee.record;
     const Role resigner = play->referee.loser;
-    const int points = resigner == ROLE_NONE ? record_points(record) : play->game->most_points;
+    const int points = resigner == ROLE_NONE ? record_points(record)
+                                             : game_forfeit_points(play->game, &record->state);
     const unsigned winner = resigner == ROLE_NONE ? points < 0 : !resigner;
     State shown = record->state;
     if (play->game->roll && !play->setup->rules.source && play->setup->opponent.entrant &&

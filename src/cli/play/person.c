@@ -146,8 +146,11 @@ static Player *person_create(const Entrant *entrant, Error *error) {
 }
 
 Entrant person_entrant(Keyboard *keyboard) {
-    static const Strategy strategy = {
-        .name = "human", .outside = true, .separate = true, .create = person_create};
+    static const Strategy strategy = {.name = "human",
+                                      .outside = true,
+                                      .separate = true,
+                                      .knows_cube = true,
+                                      .create = person_create};
     return (Entrant){
         .strategy = &strategy, .rules = keyboard->rules, .name = "human", .shared = keyboard};
 }

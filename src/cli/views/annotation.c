@@ -49,8 +49,9 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         table_cell(&table, "%zu", index + 1);
         table_cell(&table, "%s", ply->role == ROLE_A ? "A" : "B");
         if (rolls) {
-            char roll[MOVE_TEXT_SIZE];
-            game->format_roll(game, poor[rank]->roll, roll);
+            char roll[MOVE_TEXT_SIZE] = "";
+            if (poor[rank]->roll)
+                game->format_roll(game, poor[rank]->roll, roll);
             table_cell(&table, "%s", roll);
         }
         table_cell(&table, "%s", ply_move_text(game, ply, ply->move).text);

@@ -79,6 +79,8 @@ static void print_strength(const Run *run, Estimate score) {
                     phrase_points(tally_mean(tally, tally->luck)).text);
     }
     print_large_wins(run);
+    if (tally->largest_cube > 0)
+        output_line(LABEL "%s", "cube", phrase_cube(tally).text);
     const Scoreline first = tally_record(tally, 0);
     const Scoreline second = tally_record(tally, 1);
     output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),

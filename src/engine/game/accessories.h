@@ -17,13 +17,14 @@ enum { OUTCOMES_MAX = 8 };
 
 /* An analyser's opinion of a move, for the side that made it. */
 typedef struct {
-    Roll roll;                    /* that the move was made with, in a game of chance */
+    Roll roll;                    /* that the move was made with, in a game of chance; else 0 */
     bool forced;                  /* there was no other move */
     double equity;                /* the points to expect after it, or NAN */
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes`, after it */
     Move best;                    /* the move itself, if nothing better was found */
     double best_win_chance;
-    double cost;         /* in points, against the best move */
+    double cost; /* in points, against the best move */
+    double luck; /* of the roll, as a LuckMeter has it; only in a game with a doubling cube */
     const char *verdict; /* what players call a move of that cost; NULL for a fair one */
 } MoveReview;
 
@@ -35,15 +36,26 @@ typedef struct {
     const char *outcomes[OUTCOMES_MAX]; /* JSON keys, of which the first is "win" */
 } Analyser;
 
+typedef struct {
+    Move move;
+    int depth; /* to which it was followed */
+    double equity;
+    double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes` */
+} RankedMove;
+
 /* These are defined by the layers that use them. */
-typedef struct BookFormat BookFormat;     /* engine/game/book_format.h */
-typedef struct JsonFormat JsonFormat;     /* engine/protocols/json/format.h */
-typedef struct RecordFormat RecordFormat; /* bench/export/records.h */
+struct ArenaCube;                           /* arena/plugin.h */
+typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
+typedef struct JsonFormat JsonFormat;       /* engine/protocols/json/format.h */
+typedef struct RecordedGames RecordedGames; /* bench/analysis/game_source.h */
+typedef struct RecordFormat RecordFormat;   /* bench/export/records.h */
 
 typedef struct {
     const Game *game;
     const JsonFormat *json_format;     /* for outside players, in place of the game's own text */
     const RecordFormat *record_format; /* for `arena export` */
+    /* Reads the games in a file's text, for `arena analyse`. `game_spec` may be NULL. */
+    bool (*read_games)(const char *text, const char *game_spec, RecordedGames *games, Error *error);
     /* The format of a book with this text, which has no NUL after it; NULL for the plain one. */
     const BookFormat *(*book_format)(const char *text, size_t size);
     const LuckMeter *luck_meter;
@@ -51,7 +63,9 @@ typedef struct {
     const char *board;
     const char *judge;        /* the player that judges moves, unless `perfect` can */
     const Analyser *analyser; /* stands in for that player */
-    int clear_lead;           /* about the `value` at which the leader wins three games in four */
+    /* For `arena moves --rank`: fills in an entry for each legal move, the best first. */
+    bool (*rank)(const Game *game, const State *state, RankedMove *ranked, Error *error);
+    int clear_lead; /* about the `value` at which the leader wins three games in four */
     const char *double_win, *triple_win; /* what wins of 2 and 3 points are called */
     /* An opening book of positions that players often get wrong, for `arena verify --player`. Side
      * 0 is to move in each. */
@@ -59,6 +73,7 @@ typedef struct {
     const char *expert; /* the player that gives hints in `arena play`, and is its usual opponent */
     /* A plugin's `checkers` (arena/plugin.h). */
     const uint8_t *(*checkers)(const State *state, int side);
+    void (*cube)(const State *state, struct ArenaCube *cube); /* and its `cube` */
     bool pasted_results; /* its programmers quote pair counts and normalized Elo */
     bool trained;        /* the trainings in a database are of this game */
 } Accessories;

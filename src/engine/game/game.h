@@ -7,6 +7,7 @@
 #include "base/rng.h"
 #include "engine/game/option.h"
 
+#include <limits.h>
 #include <stdalign.h>
 
 enum {
@@ -76,12 +77,22 @@ struct Game {
     const Option *options;    /* or NULL */
     size_t state_size;
     size_t most_moves;    /* no position has more */
-    int most_points;      /* the largest win, and so the price of a forfeit */
+    int most_points;      /* the largest win */
     bool moves_by_result; /* moves that reach the same position are one move */
     bool large;           /* small games' players would be lost or slow, so "all" leaves it out */
     /* `generate` and `apply` also work in PHASE_OVER, taking no notice of draws, as the published
      * counts of perft do. */
     bool moves_past_draws;
+
+    /* Optional: the table that plays by these options. It has the same name and options. */
+    const Game *(*variant)(const OptionValue *options);
+
+    /* Only in a variant with a doubling cube, whose states begin with one of `cubeless`. That game
+     * is all that most players see. The first function says, in PHASE_MOVE, whether the move is an
+     * action with the cube, and gives the one that neither doubles nor drops. */
+    const Game *cubeless;
+    bool (*cube_decision)(const Game *game, const State *state, Move *passive);
+    int (*largest_cube)(const Game *game, const State *state); /* so far */
 
     /* Fills the zeroed `state` with the start for these options. */
     bool (*setup)(const Game *game, const OptionValue *options, State *state, Error *error);
@@ -251,6 +262,18 @@ static inline void game_copy(const Game *game, State *to, const State *from) {
 /* What `side` has won in a finished game. */
 static inline int game_points_for(const Game *game, const State *state, int side) {
     return game->points(game, state) * (1 - 2 * side);
+}
+
+/* What a side loses by giving up here: the most that it could be made to lose. */
+static inline int game_forfeit_points(const Game *game, const State *state) {
+    const int staked =
+        game->cubeless ? game->cubeless->most_points * game->largest_cube(game, state) : INT_MAX;
+    return staked < game->most_points ? staked : game->most_points;
+}
+
+static inline bool game_cube_decision(const Game *game, const State *state, Move *passive) {
+    return game->cubeless && state->turn.phase == PHASE_MOVE &&
+           game->cube_decision(game, state, passive);
 }
 
 /* How good an unfinished position looks for `side`; 0 if the game has no opinion. */

@@ -102,6 +102,8 @@ static char *next_item(char **rest) {
 static const char *default_of(const Option *option, const OptionValue *values, NumberText *room) {
     if (!option->usual)
         return option->fallback;
+    if (option->type == OPTION_SWITCH)
+        return option->usual(values) != 0 ? "on" : "off";
     *room = number_exact(option->usual(values));
     return room->text;
 }

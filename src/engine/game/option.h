@@ -21,11 +21,13 @@ typedef struct OptionValue OptionValue;
 typedef struct {
     const char *key;
     OptionType type;
+    bool of_cube;         /* it means nothing to a player that ignores the game's doubling cube */
     const char *fallback; /* the default, as a user would write it; NULL for none */
     const char *help;
     int64_t low, high;
     const char *const *choices; /* NULL-terminated */
-    /* In place of `fallback`, for a number whose default depends on the options before it. */
+    /* In place of `fallback`, for a number or a switch whose default depends on the options before
+     * it. */
     double (*usual)(const OptionValue *values);
 } Option;
 

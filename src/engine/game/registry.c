@@ -31,6 +31,10 @@
     GAME(checkers) \
     GAME(chess) \
     GAME(go)
+
+#define EACH_VARIANT(GAME) \
+    GAME(backgammon_money) \
+    GAME(backgammon_match)
 /* clang-format on */
 
 #define DECLARE(name) extern const Game name##_game;
@@ -46,22 +50,32 @@ EACH_GAME_WITH_ACCESSORIES(DECLARE_ACCESSORIES)
 const Accessories *const accessories_registry[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
                                                        NULL};
 
+EACH_VARIANT(DECLARE_ACCESSORIES)
+static const Accessories *const with_variants[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
+                                                       EACH_VARIANT(LIST_ACCESSORIES) NULL};
+
 static const Accessories none = {0};
 
 const Accessories *game_accessories(const Game *game) {
-    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
+    for (const Accessories *const *entry = with_variants; *entry; entry++)
         if ((*entry)->game == game)
             return *entry;
     return &none;
 }
 
-const Accessories *game_accessories_by_spec(const char *spec) {
+const Game *game_of_spec(const char *spec) {
     char name[SPEC_NAME_SIZE];
-    option_split_spec(spec, name);
-    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
-        if (str_same_name(name, (*entry)->game->name) && !own_spec_is(spec))
-            return *entry;
-    return &none;
+    const char *options = option_split_spec(spec, name);
+    Error error;
+    const Game *game = own_spec_is(spec) ? NULL : game_find(name, &error);
+    OptionValue values[OPTIONS_MAX];
+    return game && game->variant && option_parse(game->options, name, options, values, &error)
+               ? game->variant(values)
+               : game;
+}
+
+const Accessories *game_accessories_by_spec(const char *spec) {
+    return game_accessories(game_of_spec(spec));
 }
 
 GameNames game_names_with(bool (*test)(const Accessories *accessories)) {

@@ -12,8 +12,10 @@ static inline const Game *game_default(void) {
     return game_registry[0];
 }
 
-/* Never NULL: for a game that has none, every member is. The second goes by the name in a stored
- * spec, and loads nothing. */
+/* The built-in table, perhaps a variant, that a stored spec names; or NULL. It loads nothing. */
+const Game *game_of_spec(const char *spec);
+
+/* Never NULL: for a game that has none, every member is. A variant has its own. */
 const Accessories *game_accessories(const Game *game);
 const Accessories *game_accessories_by_spec(const char *spec);
 

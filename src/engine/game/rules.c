@@ -11,14 +11,34 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     const Game *game = game_find(name, error);
     *rules = (Rules){.game = game, .initial = {.bytes = {0}}};
     OptionValue values[OPTIONS_MAX];
-    if (!game || !option_parse(game->options, game->name, options, values, error) ||
-        !game->setup(game, values, &rules->initial, error))
+    if (!game || !option_parse(game->options, game->name, options, values, error))
+        return false;
+    rules->game = game = game->variant ? game->variant(values) : game;
+    if (!game->setup(game, values, &rules->initial, error))
         return false;
     Text standard = {0};
     option_write_spec(game->options, game->name, values, &standard);
     str_fit(rules->spec, sizeof rules->spec, text_string(&standard));
     text_free(&standard);
     return true;
+}
+
+Rules rules_without_cube(const Rules *rules) {
+    const Game *game = rules->game;
+    Rules without = *rules;
+    if (!game->cubeless)
+        return without;
+    char name[SPEC_NAME_SIZE];
+    OptionValue values[OPTIONS_MAX];
+    option_parse(game->options, name, option_split_spec(rules->spec, name), values, &(Error){0});
+    Text spec = {0};
+    text_format(&spec, "%s:", name);
+    for (size_t i = 0; game->options[i].key; i++)
+        if (values[i].present && !game->options[i].of_cube)
+            text_format(&spec, "%s=%s,", game->options[i].key, values[i].text);
+    rules_parse(spec.bytes, &without, &(Error){0});
+    text_free(&spec);
+    return without;
 }
 
 bool rules_are_sound(const Rules *rules, Error *error) {

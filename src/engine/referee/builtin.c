@@ -6,9 +6,15 @@ void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entr
     Builtin *builtin = memory_new(1, size);
     builtin->player.methods = methods;
     builtin->entrant = entrant;
-    builtin->game = entrant->rules->game;
-    builtin->moves = game_new_moves(builtin->game);
+    builtin_see_cube(builtin, entrant->strategy->knows_cube);
+    builtin->moves = game_new_moves(entrant->rules->game);
     return builtin;
+}
+
+void builtin_see_cube(Builtin *builtin, bool sees) {
+    const Game *game = builtin->entrant->rules->game;
+    builtin->player.ignores_cube = game->cubeless && !sees;
+    builtin->game = builtin->player.ignores_cube ? game->cubeless : game;
 }
 
 const char *builtin_name(Player *player, Violation *violation) {

@@ -2,6 +2,8 @@
 
 #include "base/str.h"
 
+#include <stdlib.h>
+
 void guard_init(Guard *guard, Player *player, const Game *game) {
     *guard = (Guard){.player = player, .game = game};
 }
@@ -9,7 +11,19 @@ void guard_init(Guard *guard, Player *player, const Game *game) {
 void guard_free(Guard *guard) {
     if (guard->player)
         guard->player->methods->destroy(guard->player);
+    free(guard->seen.steps);
     *guard = (Guard){0};
+}
+
+bool guard_ask_without_cube(Guard *guard, const Request *request, Reply *reply) {
+    if (game_cube_decision(guard->game, request->state, &reply->move))
+        return true;
+    Request told = *request;
+    if (request->history) {
+        history_without_cube(guard->game, request->history, &guard->seen);
+        told.history = &guard->seen;
+    }
+    return guard->player->methods->turn(guard->player, &told, reply, &guard->violation);
 }
 
 /* Closes the case on a player whose violation has been written. */

@@ -20,6 +20,7 @@ typedef struct {
     bool named;
     char name[PLAYER_NAME_SIZE];
     Violation violation;
+    History seen; /* by a player that ignores the cube */
 } Guard;
 
 /* Takes over `player`. */
@@ -53,6 +54,10 @@ static inline bool guard_start_game(Guard *guard, const GameStart *start) {
            guard_convict(guard);
 }
 
+/* A turn of a player that ignores the cube: it never doubles, always takes, and hears of neither.
+ */
+bool guard_ask_without_cube(Guard *guard, const Request *request, Reply *reply);
+
 /* The guard's half of a turn. `game` is the guard's, which the caller may know as a constant. */
 static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const State *state,
                                            Move move) {
@@ -69,7 +74,9 @@ static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Re
     if (state->turn.phase != PHASE_MOVE)
         return guard_refuse(guard, "take-turn came with no move to make");
     *reply = (Reply){0};
-    if (!guard->player->methods->turn(guard->player, request, reply, &guard->violation))
+    if (!(game->cubeless && guard->player->ignores_cube
+              ? guard_ask_without_cube(guard, request, reply)
+              : guard->player->methods->turn(guard->player, request, reply, &guard->violation)))
         return guard_fail_turn(guard, state, &reply->move, NULL);
     if (reply->resigns || reply->takes_back)
         return true;

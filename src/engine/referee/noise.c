@@ -21,7 +21,9 @@ static Player *inner_of(Player *player) {
 
 static const char *noise_name(Player *player, Violation *violation) {
     inner_of(player)->whereabouts = player->whereabouts;
-    return inner_of(player)->methods->name(inner_of(player), violation);
+    const char *name = inner_of(player)->methods->name(inner_of(player), violation);
+    builtin_see_cube((Builtin *)player, !inner_of(player)->ignores_cube);
+    return name;
 }
 
 static bool noise_start_game(Player *player, const GameStart *start, Violation *violation) {

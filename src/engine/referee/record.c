@@ -120,3 +120,27 @@ void record_rewind(GameRecord *record, uint32_t moves) {
     while (record->moves < moves && record_roll_if_due(record))
         record_play(record, record->history.steps[record->history.count].move);
 }
+
+void history_without_cube(const Game *game, const History *history, History *seen) {
+    const Game *plain = game->cubeless;
+    State state = history->start;
+    for (Move passive = 0; game_cube_decision(game, &state, &passive);)
+        game_apply(game, &state, passive);
+    State followed = seen->start = state;
+    state = history->start;
+    seen->count = 0;
+    seen->steps = memory_reserve(seen->steps, &seen->capacity, history->count, sizeof(Step));
+    for (size_t i = 0; i < history->count; i++) {
+        const Step step = history->steps[i];
+        if (!game_cube_decision(game, &state, &(Move){0})) {
+            seen->steps[seen->count++] = step;
+            step.is_roll ? plain->roll(plain, &followed, step.roll)
+                         : game_apply(plain, &followed, step.move);
+        }
+        step.is_roll ? game->roll(game, &state, step.roll) : game_apply(game, &state, step.move);
+        if (step.is_roll && !game_same_state(plain, &followed, &state)) {
+            followed = seen->start = state;
+            seen->count = 0;
+        }
+    }
+}

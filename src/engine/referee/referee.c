@@ -211,7 +211,9 @@ RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t inde
         return 0;
     const bool adjudicated =
         referee->culprit == ROLE_NONE && referee->record.ending == ENDING_ADJUDICATED_LOSS;
-    return (loser == ROLE_A ? -1 : 1) * (adjudicated ? 1 : game->most_points);
+    const int most = game_forfeit_points(game, &referee->record.state);
+    const int least = game->cubeless && most > 1 ? most / game->cubeless->most_points : 1;
+    return (loser == ROLE_A ? -1 : 1) * (adjudicated ? least : most);
 }
 
 static ALWAYS_INLINE int points_for_a(const Referee *referee, uint64_t index) {
@@ -244,6 +246,15 @@ static void take_counts(Referee *referee, uint64_t index, GameResult *result) {
             blame(referee, role);
         const float lead = role == ROLE_A ? result->margin : -result->margin;
         result->unconfirmed |= isnan(result->opinions[role]) && lead <= 0;
+    }
+}
+
+static void note_cube(const Referee *referee, GameResult *result) {
+    const GameRecord *record = &referee->record;
+    result->cube = (uint16_t)record->game->largest_cube(record->game, &record->state);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Guard *guard = &referee->guards[role];
+        result->ignored_cube[role] = guard->named && guard->player->ignores_cube;
     }
 }
 
@@ -293,6 +304,10 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     result->unconfirmed = false;
     if (record->game->margin)
         take_counts(referee, index, result);
+    result->cube = 0;
+    result->ignored_cube[ROLE_A] = result->ignored_cube[ROLE_B] = false;
+    if (record->game->cubeless)
+        note_cube(referee, result);
     dismiss_player(referee, ROLE_A, points);
     dismiss_player(referee, ROLE_B, -points);
     const Role culprit = referee->culprit;

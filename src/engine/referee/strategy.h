@@ -33,6 +33,7 @@ typedef struct {
     bool networked; /* its program reaches arena over the network */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
+    bool knows_cube;    /* it decides about a doubling cube; the others see the game without one */
 
     /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
      * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
@@ -93,6 +94,12 @@ struct Entrant {
 /* Whether it may be told the history and the clocks, resign, and give scores. */
 static inline bool entrant_deliberates(const Entrant *entrant) {
     return entrant->strategy->separate || entrant->asks_to_deliberate;
+}
+
+/* The game as its players see it. */
+static inline const Game *entrant_game(const Entrant *entrant) {
+    const Game *game = entrant->rules->game;
+    return game->cubeless && !entrant->strategy->knows_cube ? game->cubeless : game;
 }
 
 static inline double entrant_move_time(const Entrant *entrant) {

@@ -14,23 +14,29 @@ typedef struct {
     Rng rng;
 } Visit;
 
-static void in_every_game(void (*examine)(Visit *visit)) {
-    for (const Game *const *game = game_registry; *game; game++) {
-        Visit visit = {.rules = must_parse_rules((*game)->name), .game = *game};
-        visit.moves = game_new_moves(*game);
-        visit.rng = rng_seeded(7);
-        visit.state.turn.phase = PHASE_OVER;
-        for (uint64_t i = 0; i < POSITIONS; i++) {
-            if (visit.state.turn.phase == PHASE_OVER)
-                rules_deal(&visit.rules, &visit.rng, &visit.state);
-            game_roll_if_due(*game, &visit.state, &visit.rng);
-            visit.count = game_generate((*game), &visit.state, visit.moves);
-            assert_in_range(visit.count, 1, (*game)->most_moves);
-            examine(&visit);
-            game_apply((*game), &visit.state, visit.moves[rng_below(&visit.rng, visit.count)]);
-        }
-        free(visit.moves);
+static void in_game(const char *spec, void (*examine)(Visit *visit)) {
+    Visit visit = {.rules = must_parse_rules(spec)};
+    const Game *game = visit.game = visit.rules.game;
+    visit.moves = game_new_moves(game);
+    visit.rng = rng_seeded(7);
+    visit.state.turn.phase = PHASE_OVER;
+    for (uint64_t i = 0; i < POSITIONS; i++) {
+        if (visit.state.turn.phase == PHASE_OVER)
+            rules_deal(&visit.rules, &visit.rng, &visit.state);
+        game_roll_if_due(game, &visit.state, &visit.rng);
+        visit.count = game_generate(game, &visit.state, visit.moves);
+        assert_in_range(visit.count, 1, game->most_moves);
+        examine(&visit);
+        game_apply(game, &visit.state, visit.moves[rng_below(&visit.rng, visit.count)]);
     }
+    free(visit.moves);
+}
+
+static void in_every_game(void (*examine)(Visit *visit)) {
+    for (const Game *const *game = game_registry; *game; game++)
+        in_game((*game)->name, examine);
+    in_game("backgammon:cube=on,jacoby=on", examine);
+    in_game("backgammon:match=5", examine);
 }
 
 static void compare_with_brute_force(Visit *visit) {

@@ -5,19 +5,17 @@
 
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
 
-static bool backgammon_setup(const Game *game, const OptionValue *options, State *state,
-                             Error *error) {
-    Backgammon *position = (Backgammon *)state;
+void backgammon_start(Backgammon *position) {
+    memset(position->checkers, 0, sizeof position->checkers);
     for (int side = 0; side < 2; side++) {
         position->checkers[side][24] = 2;
         position->checkers[side][13] = 5;
         position->checkers[side][8] = 3;
         position->checkers[side][6] = 5;
     }
-    position->turn.phase = PHASE_ROLL;
+    position->turn = (Turn){0, PHASE_ROLL};
+    position->dice = (Dice){0};
     position->opening = true;
-    position->smaller_die_allowed = options[0].integer == 1;
-    return true;
 }
 
 bool backgammon_settle(Backgammon *position, Error *error) {
@@ -63,7 +61,7 @@ static void backgammon_roll(const Game *game, State *state, Roll roll) {
     state->turn.phase = PHASE_MOVE;
 }
 
-static void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]) {
+void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]) {
     snprintf(text, MOVE_TEXT_SIZE, "%d-%d", dice_of_roll(roll).high, dice_of_roll(roll).low);
 }
 
@@ -140,33 +138,18 @@ static int backgammon_value(const Game *game, const State *state) {
     return side_value(backgammon(state), 0) - side_value(backgammon(state), 1);
 }
 
-static const Option backgammon_options[] = {
-    {.key = "larger-die",
-     .type = OPTION_CHOICE,
-     .fallback = "required",
-     .choices = (const char *const[]){"required", "optional", NULL},
-     .help = "when only one die can be played, whether it must be the larger"},
-    {0},
-};
-
 GAME_LOOPS(backgammon_game)
 
 const Game backgammon_game = {
     .name = "backgammon",
-    .summary = "race 15 checkers home with two dice; no doubling cube",
-    .instructions =
-        "Bring all 15 checkers into your home board, points 1 to 6, and bear them off first.\n"
-        "Each die moves one checker that many points; a double is played four times. Play as\n"
-        "many dice as you can, and the larger if only one will go. Two or more enemy checkers\n"
-        "close a point. A single one is hit, and must enter from the bar before anything else.\n"
-        "A win is 1 point, 2 if the loser has borne off nothing, and 3 if the loser also has a\n"
-        "checker on the bar or in your home board.\n"
-        "Write a move as 8/5 6/5, 24/13, 13/9(2), bar/22 or 6/off; with no move, pass.\n",
+    .summary = "race 15 checkers home with two dice; the doubling cube is an option",
+    .instructions = BACKGAMMON_INSTRUCTIONS,
     .options = backgammon_options,
     .state_size = sizeof(Backgammon),
-    .most_moves = 3060 + 16, /* the proven bound, and room for the generator's trial stores */
+    .most_moves = BACKGAMMON_MOVES_MAX,
     .most_points = 3,
     .moves_by_result = true,
+    .variant = backgammon_variant,
     .setup = backgammon_setup,
     .chances = backgammon_chances,
     .draw_roll = backgammon_draw_roll,

@@ -15,6 +15,18 @@
 
 enum { OFF = 0, HOME_END = 6, BAR = 25, CHECKERS = 15, STEPS_MAX = 4, POSITION_ID_LENGTH = 14 };
 
+/* The proven bound, and room for the generator's trial stores. */
+enum { BACKGAMMON_MOVES_MAX = 3060 + 16 };
+
+#define BACKGAMMON_INSTRUCTIONS                                                                    \
+    "Bring all 15 checkers into your home board, points 1 to 6, and bear them off first.\n"        \
+    "Each die moves one checker that many points; a double is played four times. Play as\n"        \
+    "many dice as you can, and the larger if only one will go. Two or more enemy checkers\n"       \
+    "close a point. A single one is hit, and must enter from the bar before anything else.\n"      \
+    "A win is 1 point, 2 if the loser has borne off nothing, and 3 if the loser also has a\n"      \
+    "checker on the bar or in your home board.\n"                                                  \
+    "Write a move as 8/5 6/5, 24/13, 13/9(2), bar/22 or 6/off; with no move, pass.\n"
+
 typedef struct {
     uint8_t high, low;
 } Dice;
@@ -60,11 +72,22 @@ static inline unsigned step_count(Move move) {
     return count;
 }
 
+extern const Option backgammon_options[];
+const Game *backgammon_variant(const OptionValue *options);
+
+/* Fails on options that contradict each other. */
+bool backgammon_setup(const Game *game, const OptionValue *options, State *state, Error *error);
+
+/* Sets up the checkers, with side 0 to make the opening roll. */
+void backgammon_start(Backgammon *position);
+
 /* Finishes a state whose checkers and side were filled in by hand: it is to roll, or over. Fails if
  * a side has not 15 checkers, or the sides share a point. */
 bool backgammon_settle(Backgammon *position, Error *error);
 
 int backgammon_pips(const Backgammon *position, unsigned side);
+
+void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]);
 
 /* Reads two dice: "3,1", "3-1", "3 1" or "31". */
 bool backgammon_parse_roll(const Game *game, const State *state, const char *text, Roll *roll,

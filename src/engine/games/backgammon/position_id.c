@@ -2,14 +2,26 @@
  *
  * The ID lists the side not on roll, then the side on roll. For each, points 1..24 and the bar
  * give a 1 bit for every checker and then a 0 bit. The 80 bits, lowest first, are in Base64. It
- * does not say which colour is on roll; reading one makes that black. */
-#include "engine/games/backgammon/backgammon.h"
+ * does not say which colour is on roll; reading one makes that black. A Match ID is 72 bits
+ * in the same code. */
+#include "engine/games/backgammon/identifiers.h"
 
 #include <stdio.h>
+#include <strings.h>
 
-enum { ID_BITS = 80, KEY_SIZE = 12, MATCH_ID_LENGTH = 12 };
+enum { ID_BITS = 80, KEY_SIZE = 12 };
+
+static const uint8_t field_widths[FIELDS] = {4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1, 5};
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+static void encode(const uint8_t key[KEY_SIZE], unsigned length, char *id) {
+    for (unsigned i = 0; i < length; i++) {
+        const unsigned two_bytes = (unsigned)key[i * 6 / 8] << 8 | key[i * 6 / 8 + 1];
+        id[i] = base64[two_bytes >> (10 - i * 6 % 8) & 63];
+    }
+    id[length] = '\0';
+}
 
 void backgammon_position_id(const Backgammon *position, unsigned on_roll,
                             char id[POSITION_ID_LENGTH + 1]) {
@@ -21,11 +33,15 @@ void backgammon_position_id(const Backgammon *position, unsigned on_roll,
             for (int i = 0; i < checkers[point]; i++, at++)
                 key[at / 8] |= (uint8_t)(1U << at % 8);
     }
-    for (unsigned i = 0; i < POSITION_ID_LENGTH; i++) {
-        const unsigned two_bytes = (unsigned)key[i * 6 / 8] << 8 | key[i * 6 / 8 + 1];
-        id[i] = base64[two_bytes >> (10 - i * 6 % 8) & 63];
-    }
-    id[POSITION_ID_LENGTH] = '\0';
+    encode(key, POSITION_ID_LENGTH, id);
+}
+
+void match_id_write(const MatchId *match, char id[MATCH_ID_LENGTH + 1]) {
+    uint8_t key[KEY_SIZE] = {0};
+    for (unsigned field = 0, at = 0; field < FIELDS; field++)
+        for (unsigned bit = 0; bit < field_widths[field]; bit++, at++)
+            key[at / 8] |= (uint8_t)((match->of[field] >> bit & 1) << at % 8);
+    encode(key, MATCH_ID_LENGTH, id);
 }
 
 static bool key_bit(const uint8_t *key, unsigned at) {
@@ -41,25 +57,19 @@ static void decode(const char *id, unsigned length, uint8_t key[KEY_SIZE]) {
     }
 }
 
-static unsigned key_field(const uint8_t *key, unsigned at, unsigned width) {
-    unsigned value = 0;
-    for (unsigned i = 0; i < width; i++)
-        value |= (unsigned)key_bit(key, at + i) << i;
-    return value;
-}
-
-/* Looks at the fields of a Match ID that have values which mean nothing. */
-static bool is_match_id(const char *id) {
+/* Fails on fields with values that mean nothing. */
+static bool read_match_id(const char *id, MatchId *match) {
     if (strspn(id, base64) != MATCH_ID_LENGTH)
         return false;
     uint8_t key[KEY_SIZE];
     decode(id, MATCH_ID_LENGTH, key);
-    const unsigned cube_owner = key_field(key, 4, 2);
-    const unsigned game_state = key_field(key, 8, 3);
-    const unsigned dice[] = {key_field(key, 15, 3), key_field(key, 18, 3)};
-    const unsigned unused = key_field(key, 67, 5);
-    return cube_owner != 2 && game_state <= 4 && dice[0] <= 6 && dice[1] <= 6 &&
-           !dice[0] == !dice[1] && unused == 0;
+    unsigned *of = match->of;
+    for (unsigned field = 0, at = 0; field < FIELDS; field++)
+        for (unsigned bit = 0; bit < field_widths[field]; bit++, at++)
+            of[field] |= (unsigned)key_bit(key, at) << bit;
+    match->given = true;
+    return of[FIELD_OWNER] != 2 && of[FIELD_STAGE] <= GAME_DROPPED && of[FIELD_DIE] <= 6 &&
+           of[FIELD_OTHER_DIE] <= 6 && !of[FIELD_DIE] == !of[FIELD_OTHER_DIE] && !of[FIELD_UNUSED];
 }
 
 static bool read_id(const char *id, Backgammon *position, Error *error) {
@@ -79,6 +89,31 @@ static bool read_id(const char *id, Backgammon *position, Error *error) {
     for (; at < ID_BITS; at++)
         if (key_bit(key, at))
             return FAIL_INPUT(error, "it has checkers beyond the last point");
+    return true;
+}
+
+static bool read_gnu_ids(const char **text, Backgammon *position, MatchId *match, Error *error) {
+    if (strspn(*text, base64) != POSITION_ID_LENGTH)
+        return FAIL_INPUT(error, "a Position ID has 14 characters, such as 4HPwATDgc/ABMA");
+    if (!read_id(*text, position, error))
+        return false;
+    *text += POSITION_ID_LENGTH;
+    *text += strspn(*text, "=");
+    if (**text != ':')
+        return true;
+    if (!read_match_id(++*text, match))
+        return FAIL_INPUT(
+            error, "\"%.20s\" after the colon is not a Match ID, such as cAkAAAAAAAAA", *text);
+    *text += MATCH_ID_LENGTH;
+    return true;
+}
+
+bool identifier_read(const char **text, Backgammon *position, MatchId *match, Error *error) {
+    *match = (MatchId){0};
+    const bool is_xgid = strncasecmp(*text, "XGID=", 5) == 0 || strcspn(*text, ": ") == BAR + 1;
+    if (!(is_xgid ? xgid_read : read_gnu_ids)(text, position, match, error))
+        return false;
+    *text += strspn(*text, " \t");
     if (position->checkers[0][OFF] == CHECKERS && position->checkers[1][OFF] == CHECKERS)
         return FAIL_INPUT(error, "the board is empty");
     position->turn.side = 0;
@@ -111,19 +146,10 @@ void backgammon_format_state(const Game *game, const State *state, char text[STA
 }
 
 bool backgammon_parse_state(const Game *game, const char *text, State *state, Error *error) {
-    if (strspn(text, base64) != POSITION_ID_LENGTH)
-        return FAIL_INPUT(error, "a Position ID has 14 characters, such as 4HPwATDgc/ABMA");
-    if (!read_id(text, (Backgammon *)state, error))
+    MatchId ignored; /* the cube and the score do not matter here */
+    const char *rest = text;
+    if (!identifier_read(&rest, (Backgammon *)state, &ignored, error))
         return false;
-    const char *rest = text + POSITION_ID_LENGTH;
-    rest += strspn(rest, "=");
-    if (*rest == ':') { /* the cube and the score, which do not matter here */
-        if (!is_match_id(++rest))
-            return FAIL_INPUT(
-                error, "\"%.20s\" after the colon is not a Match ID, such as cAkAAAAAAAAA", rest);
-        rest += MATCH_ID_LENGTH;
-    }
-    rest += strspn(rest, " \t");
     if (!*rest)
         return true;
     Roll roll = 0;

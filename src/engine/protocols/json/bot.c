@@ -36,7 +36,11 @@ static Wants wants_of(const Bot *bot) {
         return 0;
     const bool passes_on = entrant_deliberates(bot->seat.entrant);
     const bool needs_history = passes_on || bot->rules.game->repetition != REPETITION_FREE;
-    return bot->wants | (passes_on ? WANTS_CLOCKS : 0) | (needs_history ? WANTS_HISTORY : 0);
+    const bool has_cube = bot->rules.game->cubeless
+                              ? !bot->seat.guard.player->ignores_cube
+                              : bot->rules.game->variant && bot->seat.entrant->strategy->knows_cube;
+    return bot->wants | (has_cube ? WANTS_CUBE : 0) | (passes_on ? WANTS_CLOCKS : 0) |
+           (needs_history ? WANTS_HISTORY : 0);
 }
 
 static bool start_game(Bot *bot, Message *request, Error *error) {

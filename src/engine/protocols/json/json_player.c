@@ -45,6 +45,7 @@ static const char *json_player_name(Player *player, Violation *violation) {
     json_t *reply = ask(self, "answer \"name\"", violation);
     const char *name = NULL;
     const bool ok = reply && protocol_read_name(reply, &name, &self->wants, violation);
+    builtin_see_cube(&self->base.base, self->wants & WANTS_CUBE);
     str_replace(&self->name, ok ? name : NULL);
     json_decref(reply);
     return self->name;
@@ -52,7 +53,13 @@ static const char *json_player_name(Player *player, Violation *violation) {
 
 static bool json_player_start_game(Player *player, const GameStart *start, Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
-    protocol_write_start(self->base.base.entrant->rules, start, self->wants, &self->base.message);
+    const Rules *rules = self->base.base.entrant->rules;
+    Rules seen;
+    if (player->ignores_cube && self->wants & WANTS_GAME) {
+        seen = rules_without_cube(rules);
+        rules = &seen;
+    }
+    protocol_write_start(rules, start, self->wants, &self->base.message);
     json_t *reply = ask_in_game(self, "answer start-game", NULL, violation);
     const bool ok = reply && protocol_read_okay(reply, "start-game", violation);
     json_decref(reply);

@@ -8,7 +8,8 @@
 #include <math.h>
 
 /* Extra number i is the bit 1 << i of Wants. */
-static const char *const extras[] = {"game", "seed", "moves", "points", "clocks", "history"};
+static const char *const extras[] = {"game",   "seed",    "moves", "points",
+                                     "clocks", "history", "cube"};
 
 void protocol_add_position(const Game *game, const State *state, Text *text) {
     format_of(game)->add_position(game, state, text);
@@ -218,9 +219,8 @@ static bool read_end(const json_t *message, const json_t *pair, const Rules *rul
     if (!json_is_boolean(won))
         return lenient_expected("true or false", won, error);
     const json_t *given = lenient_member(message, "points");
-    const int most = rules->game->most_points;
     int64_t points = json_is_true(won) ? 1 : -1;
-    if (given && !lenient_is_integer(given, -most, most, &points))
+    if (given && !lenient_is_integer(given, -POINTS_LIMIT, POINTS_LIMIT, &points))
         return lenient_expected("the points won", given, error);
     request->points = (int)points;
     return format_of(rules->game)

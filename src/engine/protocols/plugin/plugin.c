@@ -16,6 +16,7 @@ typedef struct {
     Builtin base;
     const ArenaPlugin *plugin;
     void *self;
+    Rules rules; /* as it sees them */
     PluginGame game;
     ArenaState state, start; /* copies, so that the referee's own are out of the plugin's reach */
     ArenaStep *steps;
@@ -170,7 +171,10 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
     plugged->plugin = &((const Library *)entrant->shared)->plugin;
-    plugged->game = plugin_game_for(entrant, plugged->plugin->version);
+    builtin_see_cube(&plugged->base, plugged->plugin->knows_cube);
+    plugged->rules =
+        plugged->plugin->knows_cube ? *entrant->rules : rules_without_cube(entrant->rules);
+    plugged->game = plugin_game_for(entrant, &plugged->rules, plugged->plugin->version);
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)
                       : FAIL_SYSTEM(error, "the plugin's create returned NULL"))

@@ -128,11 +128,17 @@ static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
 }
 
-PluginGame plugin_game_for(const Entrant *entrant, uint32_t version) {
-    const Game *game = entrant->rules->game;
+static ArenaCube describe_cube(const ArenaGame *shown, const ArenaState *state) {
+    ArenaCube cube;
+    game_accessories(game_of(shown))->cube(state_of(state), &cube);
+    return cube;
+}
+
+PluginGame plugin_game_for(const Entrant *entrant, const Rules *rules, uint32_t version) {
+    const Game *game = rules->game;
     ArenaGame shown = {
         .name = game->name,
-        .spec = entrant->rules->spec,
+        .spec = rules->spec,
         .state_size = game->state_size,
         .most_moves = game->most_moves,
         .generate = generate,
@@ -147,6 +153,7 @@ PluginGame plugin_game_for(const Entrant *entrant, uint32_t version) {
         .parse_move = parse_move,
         .checkers = game_accessories(game)->checkers ? checkers : NULL,
         .cancelled = cancelled,
+        .cube = game_accessories(game)->cube ? describe_cube : NULL,
     };
     if (version == 1) { /* which calls them by their own types */
         shown.rolls = (__typeof__(shown.rolls))(void (*)(void))list_small_rolls;

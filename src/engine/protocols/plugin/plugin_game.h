@@ -16,7 +16,8 @@ typedef struct {
 /* What version 1 of the header had room for. */
 enum { PLUGIN_1_STATE_SIZE = 128, PLUGIN_1_TEXT_SIZE = 256, PLUGIN_1_ROLLS_MAX = 21 };
 
-PluginGame plugin_game_for(const Entrant *entrant, uint32_t version);
+/* `rules` are those that the plugin sees, and must outlive the result. */
+PluginGame plugin_game_for(const Entrant *entrant, const Rules *rules, uint32_t version);
 
 static inline ArenaRoll plugin_roll(Chance chance) {
     return (ArenaRoll){(uint8_t)(chance.roll >> 8), (uint8_t)chance.roll, chance.weight};

@@ -46,7 +46,7 @@ typedef struct {
 } Window;
 
 AlphaBeta *alpha_beta_new(const Entrant *entrant, int depth, Error *error) {
-    const Game *game = entrant->rules->game;
+    const Game *game = entrant_game(entrant);
     const int bits = 8 + depth < TABLE_BITS_MAX ? 8 + depth : TABLE_BITS_MAX;
     AlphaBeta *search = memory_new(1, sizeof *search);
     *search = (AlphaBeta){

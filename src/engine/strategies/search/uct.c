@@ -44,7 +44,7 @@ static float urge_after(uint32_t visits) {
 }
 
 Uct *uct_new(const Entrant *entrant, uint32_t simulations, Error *error) {
-    const Game *game = entrant->rules->game;
+    const Game *game = entrant_game(entrant);
     const uint64_t needed =
         1 + (uint64_t)simulations * (game->most_moves + (game->roll ? CHANCES_MAX : 0));
     const uint32_t capacity = needed < NODES_MAX ? (uint32_t)needed : NODES_MAX;
