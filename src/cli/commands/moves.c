@@ -1,33 +1,81 @@
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "engine/game/registry.h"
 
-static json_t *list_moves(const GameRecord *record) {
+static json_t *move_json(const Game *game, const State *state, Move move) {
+    char text[MOVE_TEXT_SIZE];
+    char position[STATE_TEXT_SIZE];
+    State after;
+    game_after(game, &after, state, move);
+    game_format_move(game, state, move, text);
+    game_format_state(game, &after, position);
+    return json_pack("{ss ss}", "move", text, "position", position);
+}
+
+static json_t *ranked_json(const Game *game, const State *state, const RankedMove *ranked) {
+    const char *const *outcomes = game_accessories(game)->analyser->outcomes;
+    json_t *chances = json_object();
+    for (size_t i = 0; i < OUTCOMES_MAX && outcomes[i]; i++)
+        json_put(chances, outcomes[i], json_real(ranked->chances[i]));
+    json_t *json = move_json(game, state, ranked->move);
+    json_put(json, "equity", json_real(ranked->equity));
+    json_put(json, "plies", json_integer(ranked->depth));
+    json_put(json, "chances", chances);
+    return json;
+}
+
+static bool can_rank(const Accessories *accessories) {
+    return accessories->rank != NULL;
+}
+
+/* NULL on failure. */
+static json_t *list_moves(const GameRecord *record, bool by_rank, Error *error) {
     const Game *game = record->game;
     const State *state = &record->state;
     Move *moves = game_new_moves(game);
     const size_t count = record_is_over(record) ? 0 : record_legal_moves(record, moves);
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++) {
-        char move[MOVE_TEXT_SIZE];
-        char position[STATE_TEXT_SIZE];
-        State after;
-        game_after(game, &after, state, moves[i]);
-        game_format_move(game, state, moves[i], move);
-        game_format_state(game, &after, position);
-        json_array_append_new(list, json_pack("{ss ss}", "move", move, "position", position));
-    }
+    RankedMove *ranked = memory_new(count + 1, sizeof *ranked);
+    const bool ok =
+        !by_rank || count == 0 || game_accessories(game)->rank(game, state, ranked, error);
+    json_t *list = ok ? json_array() : NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        json_array_append_new(list, by_rank ? ranked_json(game, state, &ranked[i])
+                                            : move_json(game, state, moves[i]));
+    free(ranked);
     free(moves);
     return list;
 }
 
-static void print_moves(const GameRecord *record, const json_t *list) {
-    const size_t count = json_array_size(list);
+static Table plain_table(const json_t *list) {
     Table table = table_new("ll", "  ");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
         table_cell(&table, "%s", json_text_at(json_array_get(list, i), "move"));
         table_cell(&table, "%s", json_text_at(json_array_get(list, i), "position"));
     }
+    return table;
+}
+
+static Table ranked_table(const json_t *list) {
+    static const char *const headings[] = {"move", "equity", "behind", "wins", "plies"};
+    Table table = table_new("lrrrr", "  ");
+    for (size_t i = 0; i < COUNT_OF(headings) && json_array_size(list) > 0; i++)
+        table_cell(&table, "%s", headings[i]);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const json_t *move = json_array_get(list, i);
+        const double equity = json_real_at(move, "equity");
+        table_cell(&table, "%s", json_text_at(move, "move"));
+        table_cell(&table, "%+.3f", equity);
+        table_cell(&table, "%.3f", json_real_at(json_array_get(list, 0), "equity") - equity);
+        table_cell(&table, "%.1f%%", 100 * json_real_at(json_object_get(move, "chances"), "win"));
+        table_cell(&table, "%d", (int)json_count_at(move, "plies"));
+    }
+    return table;
+}
+
+static void print_moves(const GameRecord *record, const json_t *list, bool by_rank) {
+    const size_t count = json_array_size(list);
+    Table table = by_rank ? ranked_table(list) : plain_table(list);
     position_print(record->game, &record->state);
     if (count == 0)
         output_line("The game is over%s.", record->ending == ENDING_REPETITION
@@ -46,12 +94,16 @@ static Status moves_run(const Args *args, Error *error) {
     const bool due = record_is_over(&record) || record.state.turn.phase == PHASE_MOVE ||
                      FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s",
                                 rules.game->name, rules.source ? "OUTCOME" : "3,1");
-    json_t *list = due ? list_moves(&record) : NULL;
-    const bool ok = due && rules_are_sound(&rules, error);
+    const bool by_rank = args_has(args, "rank");
+    const bool able =
+        due && (!by_rank || can_rank(game_accessories(rules.game)) ||
+                FAIL_INPUT(error, "--rank is only for %s", game_names_with(can_rank).text));
+    json_t *list = able ? list_moves(&record, by_rank, error) : NULL;
+    const bool ok = list && rules_are_sound(&rules, error);
     if (ok && args_has(args, "json"))
         output_json(json_incref(list));
     else if (ok)
-        print_moves(&record, list);
+        print_moves(&record, list, by_rank);
     json_decref(list);
     record_free(&record);
     return ok ? STATUS_DONE : status_of(error);
@@ -61,6 +113,10 @@ const Command moves_command = {
     .name = "moves",
     .summary = "list the legal moves in a position, and where each leads",
     .example = "arena moves --game checkers --after '11-15 22-18'",
-    .flags = {position_flags, (const Flag[]){FLAG_JSON, {0}}},
+    .flags = {position_flags,
+              (const Flag[]){
+                  {"rank", NULL, "in backgammon: the best first, with the expert's equities"},
+                  FLAG_JSON,
+                  {0}}},
     .run = moves_run,
 };
