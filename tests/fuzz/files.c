@@ -1,4 +1,5 @@
 /* Targets for whole files, and for what comes back from a database. */
+#include "backgammon/mat_read.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/store/run_row.h"
@@ -50,6 +51,23 @@ void fuzz_baselines(char *input, size_t size) {
     free(path);
     suite_free(suite);
     suite_file_free(&file);
+}
+
+/* Whatever is read from a .mat file is legal, and can be shown. */
+void fuzz_matches(char *input, size_t size) {
+    RecordedGames games = {0};
+    Error error = {0};
+    const bool ok = mat_read(input, NULL, &games, &error);
+    REQUIRE(ok ? games.count > 0 && games.names[ROLE_B] : error.kind == ERROR_INPUT);
+    for (size_t i = 0; ok && i < games.count; i++)
+        for (size_t k = 0; k < games.games[i].count; k++) {
+            const Ply *ply = &games.games[i].plies[k];
+            char position[STATE_TEXT_SIZE];
+            REQUIRE(ply->before.turn.phase == PHASE_MOVE);
+            REQUIRE(!game_check(games.rules.game, &ply->before, ply->move));
+            game_format_state(games.rules.game, &ply->before, position);
+        }
+    recorded_games_free(&games);
 }
 
 /* A row of `runs` as a JSON object. A column that holds JSON may be given unquoted. */

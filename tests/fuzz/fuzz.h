@@ -23,6 +23,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(fastchess) \
     TARGET(suites) \
     TARGET(baselines) \
+    TARGET(matches) \
     TARGET(weights) \
     TARGET(checkpoints) \
     TARGET(rows)

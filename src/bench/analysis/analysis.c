@@ -10,7 +10,7 @@ typedef struct {
 } Counts;
 
 typedef struct {
-    Counts of[2][STAGES + 1];
+    Counts of[2][SELECTIONS];
 } Group;
 
 typedef struct {
@@ -22,6 +22,7 @@ typedef struct {
     atomic_bool failed;
     /* For one thread at a time. */
     Group *groups;
+    int64_t luck[2];
     Analysis *analysis;
     Error *error;
 } Work;
@@ -57,16 +58,20 @@ static void count(Counts *counts, const MoveReview *review) {
 
 static void take_game(Work *work, uint64_t index, const Transcript *transcript,
                       const MoveReview *reviews) {
+    const Game *game = work->judge->entrant->rules->game;
     const GameSource *source = work->source;
     Group *group = &work->groups[index / source->group_size % source->groups];
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
+        work->luck[ply->role] += llround(reviews[i].luck / COST_UNIT);
         if (reviews[i].forced)
             continue;
         count(&group->of[ply->role][STAGES * i / transcript->count], &reviews[i]);
         count(&group->of[ply->role][STAGE_ALL], &reviews[i]);
+        const bool of_cube = game_cube_decision(game, &ply->before, &(Move){0});
+        count(&group->of[ply->role][of_cube ? KIND_CUBE : KIND_PLAY], &reviews[i]);
         if (reviews[i].verdict)
-            offer(work->judge->entrant->rules->game, &work->analysis->players[ply->role],
+            offer(game, &work->analysis->players[ply->role],
                   &(Mistake){index, i + 1, *ply, reviews[i]});
     }
     work->analysis->games++;
@@ -149,9 +154,11 @@ bool analysis_run(const Judge *judge, const GameSource *source, int threads,
 #pragma omp parallel num_threads(source->games < (uint64_t)threads ? (int)source->games : threads)
         work_through(&work);
     }
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        for (size_t stage = 0; stage <= STAGE_ALL; stage++)
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        for (size_t stage = 0; stage < SELECTIONS; stage++)
             analysis->players[role].stages[stage] = accuracy_of(&work, role, stage);
+        analysis->players[role].luck = (double)work.luck[role] * COST_UNIT;
+    }
     free(work.groups);
     return !work.failed;
 }

@@ -4,8 +4,8 @@
 #include "bench/analysis/game_source.h"
 #include "bench/analysis/judge.h"
 
-/* A stage is a third of a game's moves. */
-enum { STAGES = 3, STAGE_ALL = STAGES, COSTLIEST_KEPT = 5 };
+/* A stage is a third of a game's moves. With a doubling cube, moves are also of two kinds. */
+enum { STAGES = 3, STAGE_ALL = STAGES, KIND_PLAY, KIND_CUBE, SELECTIONS, COSTLIEST_KEPT = 5 };
 
 /* Of the moves that were not forced. */
 typedef struct {
@@ -22,7 +22,8 @@ typedef struct {
 } Mistake;
 
 typedef struct {
-    Accuracy stages[STAGES + 1];
+    Accuracy stages[SELECTIONS];
+    double luck; /* of all its rolls together, in points; if the game has a cube */
     Mistake costliest[COSTLIEST_KEPT]; /* in order, and no two alike */
     size_t costliest_count;
 } PlayerAnalysis;

@@ -115,7 +115,7 @@ const Command moves_command = {
     .example = "arena moves --game checkers --after '11-15 22-18'",
     .flags = {position_flags,
               (const Flag[]){
-                  {"rank", NULL, "in backgammon: the best first, with the expert's equities"},
+                  {"rank", NULL, "the best first, with equities, in a game that has an expert"},
                   FLAG_JSON,
                   {0}}},
     .run = moves_run,
