@@ -2,6 +2,8 @@
 
 #include "base/str.h"
 
+#include <ctype.h>
+
 const char *const suite_kind_names[2] = {"suite", "gate"};
 
 Suite *suite_new(SuiteKind kind, const char *path) {
@@ -33,6 +35,9 @@ void suite_free(Suite *suite) {
         run_free(suite->heats[i]->model);
         free(suite->heats[i]);
     }
+    for (size_t i = 0; i < suite->field_count; i++)
+        free(suite->fields[i].members);
+    free(suite->fields);
     free(suite->entries);
     free(suite->contenders);
     free(suite->heats);
@@ -74,6 +79,39 @@ SuiteEntry *suite_add(Suite *suite, const char *name, Run *run) {
     return suite_plan_entry(suite, name, entry);
 }
 
+Field *suite_add_field(Suite *suite, Field field) {
+    suite->fields =
+        memory_reserve(suite->fields, &suite->field_capacity, suite->field_count + 1, sizeof field);
+    suite->fields[suite->field_count] = field;
+    return &suite->fields[suite->field_count++];
+}
+
+void suite_join_field(Field *field, const Contender *contender) {
+    for (size_t i = 0; i < field->count; i++)
+        if (field->members[i] == contender)
+            return;
+    field->members =
+        memory_reserve(field->members, &field->capacity, field->count + 1, sizeof(Contender *));
+    field->members[field->count++] = contender;
+}
+
+size_t suite_expected_count(const Suite *suite) {
+    size_t count = suite->count;
+    for (const Field *field = suite->fields; field < suite->fields + suite->field_count; field++)
+        count += (field->count * (size_t)field->rounds_left + 1) / 2;
+    return count;
+}
+
+/* Ratings need the matches to be independent. Names decide the seed, not places in the list, so
+ * that a new player changes no other match. */
+uint64_t suite_own_seed(const SuiteEntry *entry) {
+    uint64_t hash = hash_string(0, suite_entry_game(entry));
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        for (const char *at = suite_entry_player(entry, role); *at; at++)
+            hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at) << 8 * role);
+    return rng_derive(entry->seed, hash) % SEED_SHORT;
+}
+
 Run *suite_make_run(const SuiteEntry *entry) {
     const Run *model = entry->heat->model;
     Run *run = memory_copy(model, sizeof *run);
@@ -92,13 +130,15 @@ void suite_close_entry(SuiteEntry *entry) {
         return;
     entry->run_id = entry->run->id;
     entry->status = entry->run->status;
+    entry->played = entry->run->tally.games;
+    entry->score = scoreline_score(tally_record(&entry->run->tally, BOTH_SIDES));
     if (!entry->keeps_run) {
         run_free(entry->run);
         entry->run = NULL;
     }
 }
 
-static const Withdrawal *find_withdrawal(const Suite *suite, const char *game, const char *player) {
+const Withdrawal *suite_find_withdrawal(const Suite *suite, const char *game, const char *player) {
     for (size_t i = 0; i < suite->withdrawal_count; i++) {
         const Withdrawal *withdrawal = &suite->withdrawals[i];
         if (str_equal(withdrawal->game, game) && str_equal(withdrawal->player, player))
@@ -108,7 +148,7 @@ static const Withdrawal *find_withdrawal(const Suite *suite, const char *game, c
 }
 
 void suite_withdraw(Suite *suite, const char *game, const char *player, const char *reason) {
-    if (find_withdrawal(suite, game, player))
+    if (suite_find_withdrawal(suite, game, player))
         return;
     suite->withdrawals = memory_reserve(suite->withdrawals, &suite->withdrawal_capacity,
                                         suite->withdrawal_count + 1, sizeof(Withdrawal));
@@ -118,6 +158,6 @@ void suite_withdraw(Suite *suite, const char *game, const char *player, const ch
 
 const Withdrawal *suite_withdrawal_of(const Suite *suite, const SuiteEntry *entry) {
     const char *game = suite_entry_game(entry);
-    const Withdrawal *of_a = find_withdrawal(suite, game, suite_entry_player(entry, ROLE_A));
-    return of_a ? of_a : find_withdrawal(suite, game, suite_entry_player(entry, ROLE_B));
+    const Withdrawal *of_a = suite_find_withdrawal(suite, game, suite_entry_player(entry, ROLE_A));
+    return of_a ? of_a : suite_find_withdrawal(suite, game, suite_entry_player(entry, ROLE_B));
 }

@@ -7,7 +7,7 @@
 
 #include "bench/match/run.h"
 
-enum { SUITE_RUNS_MAX = 20000 };
+enum { SUITE_RUNS_MAX = 50000 };
 
 typedef enum { SUITE_MATCHES, SUITE_GATE } SuiteKind;
 
@@ -25,14 +25,27 @@ typedef struct {
     bool same_openings; /* all have one seed */
 } Heat;
 
+/* The players of a [swiss] section in one game, whose entries are added a round at a time. */
+typedef struct {
+    const Heat *heat; /* in a stored suite, NULL until swiss_restore */
+    const Contender **members;
+    size_t count, capacity;
+    uint64_t seed;
+    int round, rounds_left; /* the latest that has been paired, and how many are to follow */
+} Field;
+
 typedef struct {
     char *name;                     /* of its section, or of its check */
     Run *run;                       /* or NULL */
     const Contender *contenders[2]; /* by Role */
     const Heat *heat;               /* NULL unless this process planned it with suite_plan_entry */
     uint64_t seed;
-    uint64_t games; /* the most that it may take */
-    int64_t run_id; /* 0 until stored */
+    uint64_t games;  /* the most that it may take */
+    int64_t run_id;  /* 0 until stored */
+    uint64_t played; /* games, */
+    double score;    /* and A's score in them, when it was last closed */
+    size_t field;    /* from 1; or 0 if it is in none */
+    int round;
     RunStatus status;
     bool keeps_run;
     bool reused; /* it was played before this suite */
@@ -57,6 +70,9 @@ typedef struct {
     size_t contender_count, contender_capacity;
     Heat **heats;
     size_t heat_count, heat_capacity;
+    Field *fields;
+    size_t field_count, field_capacity;
+    bool reuses; /* its later rounds take what they can from the database */
     Withdrawal *withdrawals;
     size_t withdrawal_count, withdrawal_capacity;
 } Suite;
@@ -73,6 +89,15 @@ NEVER_NULL const Contender *suite_add_contender(Suite *suite, const char *game,
 NEVER_NULL const Heat *suite_add_heat(Suite *suite, Heat heat);
 NEVER_NULL SuiteEntry *suite_plan_entry(Suite *suite, const char *name, SuiteEntry entry);
 
+NEVER_NULL Field *suite_add_field(Suite *suite, Field field);
+void suite_join_field(Field *field, const Contender *contender); /* unless it is there */
+
+/* Its entries, and about how many the rounds that are yet to be paired will add. */
+size_t suite_expected_count(const Suite *suite);
+
+/* A seed for the entry alone, from its section's, which it must have. */
+uint64_t suite_own_seed(const SuiteEntry *entry);
+
 /* The run that an entry with a heat calls for, to be freed. */
 NEVER_NULL Run *suite_make_run(const SuiteEntry *entry);
 
@@ -83,9 +108,12 @@ static inline const char *suite_entry_game(const SuiteEntry *entry) {
     return entry->contenders[ROLE_A]->game;
 }
 
+static inline const char *contender_name(const Contender *contender) {
+    return contender->player.name ? contender->player.name : contender->player.spec;
+}
+
 static inline const char *suite_entry_player(const SuiteEntry *entry, Role role) {
-    const PlayerSpec *player = &entry->contenders[role]->player;
-    return player->name ? player->name : player->spec;
+    return contender_name(entry->contenders[role]);
 }
 
 /* Whether it is stored as needing no more games. */
@@ -95,6 +123,9 @@ static inline bool suite_entry_is_over(const SuiteEntry *entry) {
 
 /* Only a player's first reason is kept. */
 void suite_withdraw(Suite *suite, const char *game, const char *player, const char *reason);
+
+/* NULL if there is none. */
+const Withdrawal *suite_find_withdrawal(const Suite *suite, const char *game, const char *player);
 
 /* The withdrawal of either of the entry's players, or NULL. */
 const Withdrawal *suite_withdrawal_of(const Suite *suite, const SuiteEntry *entry);

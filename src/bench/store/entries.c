@@ -27,14 +27,53 @@ static bool insert_entry(Store *store, const Suite *suite, size_t position, Erro
         ok = store_save_run(store, entry->run, error);
         suite_close_entry(entry);
     }
+    /* A run that was deleted has left a gap among the positions. */
     return ok &&
            sql_run(store,
-                   "INSERT INTO suite_runs (suite_id, position, name, run_id, label) VALUES (?, ?, "
-                   "?, ?, ?)",
-                   json_pack("[o o o o o]", json_integer(suite->id), json_from_count(position),
-                             json_from_text(entry->name), json_integer(entry->run_id),
-                             json_from_text(entry->heat ? entry->heat->model->spec.label : NULL)),
+                   "INSERT INTO suite_runs (suite_id, position, name, run_id, label, field, round)"
+                   "  SELECT ?1, coalesce((SELECT max(position) + 1 FROM suite_runs"
+                   "    WHERE suite_id = ?1), 0), ?2, ?3, ?4, nullif(?5, 0), nullif(?6, 0)",
+                   json_pack("[o o o o o i]", json_integer(suite->id), json_from_text(entry->name),
+                             json_integer(entry->run_id),
+                             json_from_text(entry->heat ? entry->heat->model->spec.label : NULL),
+                             json_from_count(entry->field), entry->round),
                    error);
+}
+
+bool store_add_round(Store *store, Suite *suite, size_t first, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    bool ok = true;
+    for (size_t i = first; ok && i < suite->count; i++)
+        ok = insert_entry(store, suite, i, error);
+    for (size_t i = 0; ok && i < suite->field_count; i++)
+        ok = sql_run(store,
+                     "UPDATE suite_runs SET rounds_left = ?, field_seed = ?"
+                     "  WHERE suite_id = ? AND field = ?",
+                     json_pack("[i o o o]", suite->fields[i].rounds_left,
+                               json_from_count(suite->fields[i].seed), json_integer(suite->id),
+                               json_from_count(i + 1)),
+                     error);
+    return transaction_end(store, ok, error);
+}
+
+/* Version 1 has no suite_runs.round, and there the name means the NULL outside. */
+json_t *store_find_round(Store *store, int64_t suite, const char *game, int round, Error *error) {
+    return sql_query(
+        store,
+        "SELECT a, b FROM (SELECT NULL AS round) AS fallback, runs WHERE game = ?2 AND id IN ("
+        "  SELECT run_id FROM suite_runs WHERE round = ?3 AND suite_id = ("
+        "    SELECT max(member.suite_id) FROM suite_runs AS member JOIN runs ON runs.id = run_id"
+        "    WHERE round = ?3 AND game = ?2 AND member.suite_id != ?1)) ORDER BY id",
+        json_pack("[o o i]", json_integer(suite), json_from_text(game), round), error);
+}
+
+bool store_find_unpaired(Store *store, int64_t *run, Error *error) {
+    return sql_integer(store,
+                       "SELECT run_id FROM suite_runs AS member JOIN runs ON runs.id = run_id"
+                       "  WHERE rounds_left > 0 AND runs.suite_id = member.suite_id"
+                       "  ORDER BY member.suite_id DESC LIMIT 1",
+                       NULL, run, error);
 }
 
 bool store_add_entries(Store *store, Suite *suite, Error *error) {
@@ -44,9 +83,7 @@ bool store_add_entries(Store *store, Suite *suite, Error *error) {
                             suite_kind_names[suite->kind], "path", json_from_text(suite->path));
     origin_put(&suite->origin, row);
     bool ok = ids_insert(store, "suites", row, &suite->id, error) &&
-              store_claim_suite(store, suite->id, error);
-    for (size_t i = 0; ok && i < suite->count; i++)
-        ok = insert_entry(store, suite, i, error);
+              store_claim_suite(store, suite->id, error) && store_add_round(store, suite, 0, error);
     return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
 }
 
@@ -107,6 +144,25 @@ static const Contender *find_contender(Outline *outline, const char *game, const
     return contender;
 }
 
+/* The columns go by name, since version 1 lacks them. */
+static void add_to_field(Suite *suite, SuiteEntry *entry, sqlite3_stmt *query) {
+    json_t *row = sql_row(query);
+    const uint64_t number = json_count_at(row, "field");
+    entry->field = number <= SUITE_RUNS_MAX ? number : 0;
+    entry->round = (int)json_count_at(row, "round");
+    while (suite->field_count < entry->field)
+        suite_add_field(suite, (Field){0});
+    if (entry->field) {
+        Field *field = &suite->fields[entry->field - 1];
+        field->seed = json_count_at(row, "field_seed");
+        field->round = entry->round;
+        field->rounds_left = (int)json_count_at(row, "rounds_left");
+        suite_join_field(field, entry->contenders[ROLE_A]);
+        suite_join_field(field, entry->contenders[ROLE_B]);
+    }
+    json_decref(row);
+}
+
 static void add_entry(Outline *outline, sqlite3_stmt *row) {
     enum { NAME, ID, REUSED, STATUS, GAME, PLAYERS };
     SuiteEntry entry = {.run_id = sqlite3_column_int64(row, ID),
@@ -117,6 +173,7 @@ static void add_entry(Outline *outline, sqlite3_stmt *row) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         entry.contenders[role] =
             find_contender(outline, sql_text(row, GAME), sql_text(row, PLAYERS + (int)role));
+    add_to_field(outline->suite, &entry, row);
     suite_plan_entry(outline->suite, sql_text(row, NAME), entry);
 }
 
@@ -132,7 +189,7 @@ Suite *store_load_entries(Store *store, int64_t id, Error *error) {
     sqlite3_stmt *query =
         sql_prepare(store,
                     "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b,"
-                    "  (SELECT uuid FROM suites WHERE id = ?1)"
+                    "  (SELECT uuid FROM suites WHERE id = ?1), suite_runs.*"
                     "  FROM suite_runs JOIN runs ON runs.id = run_id"
                     "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
                     sql_id(id), error);

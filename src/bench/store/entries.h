@@ -7,6 +7,16 @@
  * the database alone says what is left to do, whatever becomes of the file. It is claimed. */
 bool store_add_entries(Store *store, Suite *suite, Error *error);
 
+/* The same for the entries from `first` on, which a new round has added to a stored suite. */
+bool store_add_round(Store *store, Suite *suite, size_t first, Error *error);
+
+/* The pairings of that round of the latest Swiss suite, other than `suite`, that reached it in
+ * this game: an array of {"a", "b"}, or NULL on failure. */
+json_t *store_find_round(Store *store, int64_t suite, const char *game, int round, Error *error);
+
+/* A run of the latest suite that has rounds yet to be paired, or 0. */
+bool store_find_unpaired(Store *store, int64_t *run, Error *error);
+
 /* A stored suite, whose entries have their runs only if it is a gate. NULL on failure. */
 Suite *store_load_entries(Store *store, int64_t id, Error *error);
 

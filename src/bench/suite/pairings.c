@@ -16,7 +16,7 @@ typedef struct {
     void *context;
     List games;
     Rules *rules;    /* for each game */
-    Roster sides[2]; /* by Role; a round robin has only the first */
+    Roster sides[2]; /* by Role; some kinds have only the first */
     bool *fits[2];   /* for each member of a side, for each game */
     size_t visited;
 } Expansion;
@@ -52,12 +52,28 @@ static bool read_side(Expansion *expansion, Role role, const char *key, Error *e
     return ok;
 }
 
+static bool has_one_side(SectionKind kind) {
+    return kind == SECTION_ROUND_ROBIN || kind == SECTION_SWISS;
+}
+
 static bool read_sides(Expansion *expansion, Error *error) {
     const SectionKind kind = suite_file_kind(expansion->section);
-    const bool listed = kind == SECTION_ROUND_ROBIN || kind == SECTION_GAUNTLET;
+    const bool listed = has_one_side(kind) || kind == SECTION_GAUNTLET;
     return read_side(expansion, ROLE_A, listed ? "players" : "a", error) &&
-           (kind == SECTION_ROUND_ROBIN ||
-            read_side(expansion, ROLE_B, listed ? "opponents" : "b", error));
+           (has_one_side(kind) || read_side(expansion, ROLE_B, listed ? "opponents" : "b", error));
+}
+
+/* Before anything is built, which for so many would take long. */
+static bool check_size(const Expansion *expansion, Error *error) {
+    const size_t count = expansion->sides[ROLE_A].count;
+    const size_t matches = count * (count - 1) / 2;
+    return suite_file_kind(expansion->section) != SECTION_ROUND_ROBIN ||
+           matches <= SUITE_RUNS_MAX ||
+           FAIL_AT(
+               &expansion->file->ini, expansion->section->line, error,
+               "every pair of %zu players is %zu matches, and the limit is %d; write [swiss] in "
+               "place of [round-robin]",
+               count, matches, SUITE_RUNS_MAX);
 }
 
 /* Fills `fits` for one member. A gate leaves nobody out, since that would skip a check. */
@@ -205,7 +221,7 @@ static bool visit_match(Expansion *expansion, const Rules *rules, const Member *
 
 static bool visit_game(Expansion *expansion, size_t game, Error *error) {
     const SectionKind kind = suite_file_kind(expansion->section);
-    const Role second = kind == SECTION_ROUND_ROBIN ? ROLE_A : ROLE_B;
+    const Role second = has_one_side(kind) ? ROLE_A : ROLE_B;
     const size_t games = expansion->games.count;
     for (size_t i = 0; i < expansion->sides[ROLE_A].count; i++) {
         for (size_t j = second == ROLE_A ? i + 1 : 0; j < expansion->sides[second].count; j++) {
@@ -213,10 +229,13 @@ static bool visit_game(Expansion *expansion, size_t game, Error *error) {
             const Member *b = &expansion->sides[second].members[j];
             const bool itself =
                 kind == SECTION_GAUNTLET && str_equal(member_name(a), member_name(b));
-            if (!itself && expansion->fits[ROLE_A][i * games + game] &&
-                expansion->fits[second][j * games + game] &&
-                !visit_match(expansion, &expansion->rules[game], a, b, error))
+            if (itself || !expansion->fits[ROLE_A][i * games + game] ||
+                !expansion->fits[second][j * games + game])
+                continue;
+            if (!visit_match(expansion, &expansion->rules[game], a, b, error))
                 return false;
+            if (kind == SECTION_SWISS)
+                break;
         }
     }
     return true;
@@ -246,8 +265,8 @@ bool pairings_visit(const SuiteFile *file, const Section *section, const MatchSp
                            .visit = visit,
                            .context = context};
     const bool ok = read_games(&expansion, error) && read_sides(&expansion, error) &&
-                    check_confinements(&expansion, error) && try_members(&expansion, error) &&
-                    visit_games(&expansion, error);
+                    check_size(&expansion, error) && check_confinements(&expansion, error) &&
+                    try_members(&expansion, error) && visit_games(&expansion, error);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         roster_free(&expansion.sides[role]);
         free(expansion.fits[role]);

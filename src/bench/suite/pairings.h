@@ -9,7 +9,9 @@
  */
 typedef bool PairingVisitor(void *context, const char *name, MatchSpec *spec, Error *error);
 
-/* `settings` is copied for each match. A player that cannot play one of several games sits that one
+/* A [swiss] section has no matches yet, so each of its players is shown against the next.
+ *
+ * `settings` is copied for each match. A player that cannot play one of several games sits that one
  * out; one that a pattern found and that cannot play at all is withdrawn from `suite`. */
 bool pairings_visit(const SuiteFile *file, const Section *section, const MatchSpec *settings,
                     Suite *suite, PairingVisitor *visit, void *context, Error *error);

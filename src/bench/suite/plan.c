@@ -6,8 +6,7 @@
 #include "bench/match/revision.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
-
-#include <ctype.h>
+#include "bench/suite/swiss.h"
 
 typedef struct {
     Suite *suite;
@@ -19,22 +18,14 @@ typedef struct {
     const Heat *heat; /* its latest, or NULL */
     bool same_openings;
     bool own_seeds; /* each match derives one from the section's */
+    bool is_swiss;
+    int64_t rounds; /* if so; 0 for the default */
 } Planner;
 
 bool plan_settings(const SuiteFile *file, const Section *section, Overrides overrides,
                    MatchSpec *spec, Error *error) {
     return suite_file_settings(file, section, spec, error) &&
            (!overrides.apply || overrides.apply(overrides.context, spec, error));
-}
-
-/* Ratings need the matches to be independent. Names decide the seed, not places in the list, so
- * that a new player changes no other match. */
-static uint64_t own_seed(const SuiteEntry *entry) {
-    uint64_t hash = hash_string(0, suite_entry_game(entry));
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        for (const char *at = suite_entry_player(entry, role); *at; at++)
-            hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at) << 8 * role);
-    return rng_derive(entry->seed, hash) % SEED_SHORT;
 }
 
 /* By heat, because whether a player can play may depend on the openings. */
@@ -83,6 +74,18 @@ static bool meet_players(Planner *planner, const MatchSpec *spec, Error *error) 
     return true;
 }
 
+/* The match only introduces its players. */
+static void add_to_field(Planner *planner, const SuiteEntry *entry) {
+    Suite *suite = planner->suite;
+    if (suite->field_count == 0 || suite->fields[suite->field_count - 1].heat != entry->heat)
+        suite_add_field(suite, (Field){.heat = entry->heat, .seed = entry->seed});
+    Field *field = &suite->fields[suite->field_count - 1];
+    suite_join_field(field, entry->contenders[ROLE_A]);
+    suite_join_field(field, entry->contenders[ROLE_B]);
+    const int rounds = planner->rounds ? (int)planner->rounds : swiss_default_rounds(field->count);
+    field->rounds_left = rounds < (int)field->count ? rounds : (int)field->count - 1;
+}
+
 static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {
     Planner *planner = context;
     planner->idle_control |= controls_drop_idle(spec);
@@ -93,8 +96,12 @@ static bool add_match(void *context, const char *name, MatchSpec *spec, Error *e
     SuiteEntry entry = {.heat = planner->heat, .seed = settled->seed, .games = settled->games};
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         entry.contenders[role] = find_contender(planner, &spec->players[role]);
+    if (planner->is_swiss) {
+        add_to_field(planner, &entry);
+        return true;
+    }
     if (!planner->same_openings && planner->own_seeds)
-        entry.seed = own_seed(&entry);
+        entry.seed = suite_own_seed(&entry);
     else if (!planner->same_openings && !spec->seed_given)
         entry.seed = rng_fresh_seed() % SEED_SHORT;
     suite_plan_entry(planner->suite, name, entry);
@@ -113,6 +120,17 @@ static bool plan_section(const SuiteFile *file, const Section *section, Override
     if (same && !number_parse_switch(same->value, &planner->same_openings, error)) {
         error_prefix(error, "%s: ", same->key);
         return ini_file_blame(&file->ini, same->line, error);
+    }
+    planner->is_swiss = kind == SECTION_SWISS;
+    planner->rounds = 0;
+    if (planner->is_swiss && same && planner->same_openings)
+        return FAIL_AT(&file->ini, same->line, error,
+                       "[swiss] cannot have the same openings for all");
+    const IniEntry *rounds = suite_file_find(file, section, "rounds");
+    if (rounds && !number_parse_integer(rounds->value, SWISS_ROUNDS_LEAST, SWISS_ROUNDS_MOST,
+                                        &planner->rounds, error)) {
+        error_prefix(error, "%s: ", rounds->key);
+        return ini_file_blame(&file->ini, rounds->line, error);
     }
     MatchSpec settings = spec_new();
     const bool ok =
@@ -133,9 +151,13 @@ Suite *plan_suite(const SuiteFile *file, Overrides overrides, Error *error) {
     json_decref(planner.places);
     if (ok && planner.idle_control && !planner.used_control)
         ok = controls_refuse_idle(error) || FAIL_WITHIN(error, "%s: ", ini->path);
+    if (ok && suite_expected_count(suite) > SUITE_RUNS_MAX)
+        ok = FAIL_INPUT(error, "%s has more matches than the limit of %s", ini->path,
+                        number_count(SUITE_RUNS_MAX).text);
+    ok = ok && swiss_add_round(NULL, suite, error);
     if (ok && suite->count == 0)
         ok = FAIL_INPUT(error,
-                        "%s has no [match], [round-robin] or [gauntlet]; checks are for "
+                        "%s has no [match], [round-robin], [swiss] or [gauntlet]; checks are for "
                         "arena gate",
                         ini->path);
     if (ok)

@@ -4,6 +4,8 @@
 #include "base/str.h"
 #include "bench/match/match.h"
 #include "bench/store/entries.h"
+#include "bench/suite/reuse.h"
+#include "bench/suite/swiss.h"
 
 bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error) {
     bool ok = true;
@@ -14,7 +16,7 @@ bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Erro
              (!entry->run || resume_check(store, entry->run, resumption, error));
         suite_close_entry(entry);
     }
-    return ok;
+    return ok && swiss_restore(store, suite, resumption, error);
 }
 
 static bool play_entry(const Runner *runner, Suite *suite, Run *run, Error *error) {
@@ -71,10 +73,19 @@ bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
     return try_options(runner, suite, error) && store_add_entries(runner->store, suite, error);
 }
 
+/* Returns whether there is an entry at `index`, once any round that is due has been added. */
+static bool reaches(Store *store, Suite *suite, size_t index, bool *ok, Error *error) {
+    if (*ok && index == suite->count && suite->field_count > 0)
+        *ok = swiss_add_round(store, suite, error) &&
+              (!suite->reuses || reuse_runs(store, suite, index, NULL, error)) &&
+              store_add_round(store, suite, index, error);
+    return *ok && index < suite->count;
+}
+
 bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error) {
     bool ok = (suite->id != 0 || suite_begin(runner, suite, error)) &&
               store_claim_suite(runner->store, suite->id, error);
-    for (size_t i = 0; ok && i < suite->count; i++) {
+    for (size_t i = 0; reaches(runner->store, suite, i, &ok, error); i++) {
         SuiteEntry *entry = &suite->entries[i];
         if (entry->status == RUN_WITHDRAWN)
             continue;

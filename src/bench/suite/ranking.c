@@ -67,6 +67,7 @@ bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error 
 }
 
 void ranking_rate(Ranking *ranking) {
+    ranking->unfinished += suite_expected_count(ranking->suite) - ranking->suite->count;
     for (size_t i = 0; i < ranking->suite->withdrawal_count; i++)
         enter_table(ranking, ranking->suite->withdrawals[i].game);
     for (size_t i = 0; i < ranking->count; i++)

@@ -250,12 +250,12 @@ static bool adopt_seed(const Search *search, SuiteEntry *first, const SuiteEntry
     return ok;
 }
 
-bool reuse_runs(Store *store, Suite *suite, json_t *reasons, Error *error) {
+bool reuse_runs(Store *store, Suite *suite, size_t first, json_t *reasons, Error *error) {
     Search search = {.store = store, .slots = 4 * suite->count + 1, .error = error};
     search.seeds_taken = memory_new(search.slots, sizeof *search.seeds_taken);
     bool ok = !store || !reasons || (search.latest = store_find_latest_runs(store, error));
     const SuiteEntry *end = suite->entries + suite->count;
-    for (SuiteEntry *entry = suite->entries; ok && entry < end; entry++) {
+    for (SuiteEntry *entry = suite->entries + first; ok && entry < end; entry++) {
         const Heat *heat = entry->heat;
         const bool begins_heat = entry == suite->entries || entry[-1].heat != heat;
         if (store && begins_heat && heat->same_openings && !heat->seed_fixed)

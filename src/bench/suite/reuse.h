@@ -4,12 +4,13 @@
 #include "bench/match/suite.h"
 #include "bench/store/store.h"
 
-/* Puts a finished run from the database in the place of each planned one that it can stand for:
- * the same players, unchanged, under the same conditions, with at least as many games.
+/* Puts a finished run from the database in the place of each planned one, from entry `first` on,
+ * that it can stand for: the same players, unchanged, under the same conditions, with at least as
+ * many games.
  *
  * Unless `reasons` is NULL it is an array, and gets a member for each entry: null for one that is
  * reused, and otherwise a string that says why it is not. `store` is NULL if there is none yet. */
-bool reuse_runs(Store *store, Suite *suite, json_t *reasons, Error *error);
+bool reuse_runs(Store *store, Suite *suite, size_t first, json_t *reasons, Error *error);
 
 /* What the user should know of the reused runs, or NULL. */
 const char *reuse_caveat(const Suite *suite);

@@ -4,7 +4,7 @@
 
 #include "bench/suite/suite_file.h"
 
-enum { ROSTER_MAX = 200 };
+enum { ROSTER_MAX = 1024 }; /* a thousand entrants, and their yardsticks */
 
 typedef struct {
     PlayerSpec player;

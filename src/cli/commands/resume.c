@@ -1,3 +1,4 @@
+#include "bench/store/entries.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/resumption.h"
 #include "cli/views/suite_view.h"
@@ -15,6 +16,8 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
     for (size_t i = 0; i < unfinished.count; i++)
         *id = store_run_is_live(store, unfinished.ids[i]) ? *id : unfinished.ids[i];
     free(unfinished.ids);
+    if (!*id && !store_find_unpaired(store, id, error))
+        return false;
     return *id ||
            FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
 }

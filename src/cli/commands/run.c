@@ -1,4 +1,6 @@
 #include "bench/suite/reuse.h"
+#include "bench/suite/swiss.h"
+#include "cli/flags/runner_flags.h"
 #include "cli/output.h"
 #include "cli/views/suite_view.h"
 
@@ -11,17 +13,22 @@ static bool show_plan(const Args *args, Suite *suite, Error *error) {
     Store *store = consults ? store_open(args_database(args), STORE_READ, error) : NULL;
     if (store)
         store_warn_with(store, output_warning);
-    const bool ok = !reasons || ((store || !consults) && reuse_runs(store, suite, reasons, error));
+    int threads = 0;
+    const bool ok =
+        (!reasons || ((store || !consults) && swiss_reuse(store, suite, reasons, error))) &&
+        runner_flags_threads(args, &threads, error);
     store_close(store);
     if (ok)
-        suite_view_reuse(args, suite, reasons);
+        suite_view_reuse(args, suite, reasons,
+                         args_has(args, "quiet") ? (Forecast){.seconds = NAN}
+                                                 : forecast_suite(suite, args->spawner, threads));
     json_decref(reasons);
     return ok;
 }
 
 static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
     store_warn_with(store, output_warning);
-    if (!reuse_runs(store, suite, NULL, error))
+    if (!swiss_reuse(store, suite, NULL, error))
         return false;
     const char *caveat = reuse_caveat(suite);
     if (caveat && !args_has(args, "quiet"))
@@ -50,7 +57,7 @@ static Status run_run(const Args *args, Error *error) {
 }
 
 static const Flag run_flags[] = {
-    {"dry-run", NULL, "list what would be played, and with --reuse why"},
+    {"dry-run", NULL, "list what would be played, with --reuse why, and time a few trial games"},
     {"reuse", NULL, "play only the pairings that are new, or whose players have changed"},
     {0},
 };

@@ -53,7 +53,7 @@ static bool show(const Args *args, Listing *listing, Error *error) {
     if (ranking->unfinished > 0)
         output_warning("this ranking is not final: %zu of the suite's %zu matches are unfinished; "
                        "arena resume plays them",
-                       ranking->unfinished, ranking->suite->count);
+                       ranking->unfinished, suite_expected_count(ranking->suite));
     if (args_has(args, "out"))
         return file_write_with(args_text(args, "out"), write_rows, listing, error);
     if (listing->format != FORMAT_TEXT)

@@ -50,19 +50,23 @@ static json_t *planned_json(const SuiteEntry *entry, const char *reason) {
                      json_from_text(reason));
 }
 
-static void print_plan_json(const Suite *suite, const json_t *reasons) {
+static void print_plan_json(const Suite *suite, const json_t *reasons, Forecast forecast) {
     fputs("{\"runs\": [", stdout);
     for (size_t i = 0; i < suite->count; i++)
         print_json_part(i ? ", " : "", planned_json(&suite->entries[i],
                                                     json_string_value(json_array_get(reasons, i))));
     print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    print_json_part(", \"later_runs\": ",
+                    json_from_count(suite_expected_count(suite) - suite->count));
+    print_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
     print_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
     puts("}");
 }
 
-void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons) {
+void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons,
+                      Forecast forecast) {
     if (args_has(args, "json")) {
-        print_plan_json(suite, reasons);
+        print_plan_json(suite, reasons, forecast);
         return;
     }
     Table table = table_new("lllrl", "");
@@ -85,10 +89,20 @@ void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reason
     if (reuse_caveat(suite))
         output_line("%s.", reuse_caveat(suite));
     output_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
+    if (suite_expected_count(suite) > suite->count)
+        output_line("The later Swiss rounds would add about %s%s.",
+                    number_count(suite_expected_count(suite) - suite->count).text,
+                    reasons ? ", less those that can be reused" : "");
+    if (forecast.seconds > 0)
+        output_line("By a few trial games, that would take %s %s.",
+                    forecast.at_least  ? "at least"
+                    : forecast.at_most ? "up to"
+                                       : "roughly",
+                    number_duration(forecast.seconds).text);
 }
 
 void suite_view_plan(const Args *args, const Suite *suite) {
-    suite_view_reuse(args, suite, NULL);
+    suite_view_reuse(args, suite, NULL, (Forecast){.seconds = NAN});
 }
 
 typedef struct {
@@ -98,7 +112,8 @@ typedef struct {
 
 static void before_run(void *context, const Suite *suite, size_t index) {
     Progress *progress = &((View *)context)->live->progress;
-    snprintf(progress->title, sizeof progress->title, "%zu/%zu ", index + 1, suite->count);
+    snprintf(progress->title, sizeof progress->title, "%zu/%zu ", index + 1,
+             suite_expected_count(suite));
 }
 
 /* How far the suite has come is progress, so it goes to stderr. */
@@ -107,8 +122,8 @@ static void report_match(const Suite *suite, size_t index) {
     const Run *run = entry->run;
     const uint64_t forfeits = tally_forfeits(&run->tally);
     Text line = {0};
-    text_format(&line, "%zu/%zu %s: %s against %s: ", index + 1, suite->count, run->spec.game,
-                run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
+    text_format(&line, "%zu/%zu %s: %s against %s: ", index + 1, suite_expected_count(suite),
+                run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     if (run->status == RUN_WITHDRAWN)
         text_format(&line, "%s is withdrawn", run_player_name(run, run->culprit));
     else

@@ -1,6 +1,7 @@
 /* Plays a suite or a gate with its output: shared by run, gate and resume. */
 #pragma once
 
+#include "bench/suite/forecast.h"
 #include "bench/suite/plan.h"
 #include "cli/views/live_runner.h"
 
@@ -10,8 +11,9 @@ Overrides suite_view_overrides(const Args *args);
 /* What would be played. */
 void suite_view_plan(const Args *args, const Suite *suite);
 
-/* The same, with the `reasons` of reuse_runs, or NULL. */
-void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons);
+/* The same, with the `reasons` of reuse_runs, or NULL, and how long it would take. */
+void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons,
+                      Forecast forecast);
 
 /* Plays what remains, with a line for each match or check, and prints nothing else. */
 bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error);

@@ -1,0 +1,15 @@
+/* How long a suite would take, judged by a few trial games, which are not stored. */
+#pragma once
+
+#include "bench/match/suite.h"
+
+enum { FORECAST_SECONDS = 5 }; /* after which no more moves are asked for */
+
+typedef struct {
+    double seconds; /* NAN if there was nothing to go by */
+    bool at_least;  /* a trial's first game had not ended in time */
+    bool at_most;   /* a test may stop its match early */
+} Forecast;
+
+/* For a suite that has just been planned, and `threads` workers. */
+Forecast forecast_suite(const Suite *suite, Spawner *spawner, int threads);
