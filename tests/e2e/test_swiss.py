@@ -1,6 +1,7 @@
 """[swiss], large fields, and the estimate of --dry-run."""
 
 import collections
+import itertools
 import signal
 
 import pytest
@@ -14,9 +15,9 @@ while read -r line; do case $line in
 """
 
 
-def write_field(arena, count, keys="", changed=None):
+def write_field(arena, count, keys="", noises=None):
     """The lower a player's number, the less often it moves at random."""
-    players = "".join(f"p{i} = greedy:noise={0.9 if i == changed else i / count:.4f}\n"
+    players = "".join(f"p{i} = greedy:noise={(noises or {}).get(i, i / count):.4f}\n"
                       for i in range(count))
     arena.write("s.ini", f"[players]\n{players}[swiss]\ngame = tic-tac-toe\nopening-moves = 1\n"
                          f"players = {' '.join(f'p{i}' for i in range(count))}\n{keys}")
@@ -40,9 +41,19 @@ def test_all_play_their_rounds_and_no_two_meet_twice(arena, count):
 def test_neighbours_meet_and_the_order_is_found(arena):
     write_field(arena, 40, "n = 400\nseed = 1")
     gaps = [abs(int(a[1:]) - int(b[1:])) for a, b in pairs_of(arena.json("run", "s.ini"))]
-    assert sum(gaps[:20]) / 20 > 9 and sum(gaps[-40:]) / 40 < 7  # by lot it would be 13.7
+    assert sum(gaps[:20]) / 20 > 9 and sum(gaps[-40:]) / 40 < 8  # by lot it would be 13.7
     order = [int(row["player"][1:]) for row in arena.json("standings")]
     assert sum(abs(place - number) for place, number in enumerate(order)) / 40 < 2.5
+
+
+def test_equal_players_are_not_told_apart(arena):
+    """Strict pairing by rating leaves about four pairs in ten outside their 95% intervals."""
+    write_field(arena, 50, "n = 20\nseed = 1", dict.fromkeys(range(50), 0.5))
+    arena("run", "s.ini", "--threads", 1)
+    rows = [row for row in arena.json("standings") if row["elo_high"] is not None]
+    apart = [abs(a["elo"] - b["elo"]) > a["elo_high"] - a["elo"]
+             for a, b in itertools.combinations(rows, 2)]
+    assert sum(apart) / len(apart) < 0.1
 
 
 def test_a_resubmission_upsets_few_pairings(arena):
@@ -50,7 +61,7 @@ def test_a_resubmission_upsets_few_pairings(arena):
     first = arena.json("run", "s.ini")
     again = arena.json("run", "s.ini", "--reuse")
     assert pairs_of(again) == pairs_of(first) and all(run["reused"] for run in again["runs"])
-    write_field(arena, 30, "rounds = 5\nn = 20", changed=0)
+    write_field(arena, 30, "rounds = 5\nn = 20", {0: 0.9})
     assert sum(not run["reused"] for run in
                arena.json("run", "s.ini", "--reuse", "--dry-run")["runs"]) <= 3
     runs = arena.json("run", "s.ini", "--reuse")["runs"]

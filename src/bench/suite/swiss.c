@@ -8,12 +8,14 @@
 enum {
     REACH = 8,    /* places down the order, within which an opponent without a match is preferred */
     SWEEPS = 500, /* of the fit */
+    BLUR = 4,     /* standard errors */
 };
 
 typedef struct {
     const Contender *contender;
     double strength; /* in logits */
-    uint64_t lot;    /* which breaks ties */
+    uint64_t lot;    /* a seed of its own */
+    double games;
     int matches;
 } Seat;
 
@@ -109,6 +111,16 @@ static void fit(Round *round, const Result *results, size_t count) {
     free(surplus);
 }
 
+/* Without this, players who have had the same luck meet only one another, their draws seem to
+ * confirm it, and the standings tell equal players apart with confidence. */
+static void blur(Seat *seat, int round) {
+    Rng rng = rng_seeded(rng_derive(seat->lot, (uint64_t)round));
+    double normal = -6;
+    for (int i = 0; i < 12; i++)
+        normal += rng_below(&rng, 1 << 24) * 0x1p-24;
+    seat->strength += BLUR * normal * 2 / sqrt(seat->games + 1);
+}
+
 static void take_results(Round *round) {
     const Suite *suite = round->suite;
     Result *results = memory_new(suite->count + 1, sizeof *results);
@@ -120,10 +132,14 @@ static void take_results(Round *round) {
         note_meeting(round, result->seats[ROLE_A], result->seats[ROLE_B]);
         result->games = (double)entry->played;
         result->score = entry->score;
+        round->seats[result->seats[ROLE_A]].games += result->games;
+        round->seats[result->seats[ROLE_B]].games += result->games;
         count += entry->played > 0;
     }
     if (count > 0)
         fit(round, results, count);
+    for (size_t i = 0; i < round->count; i++)
+        blur(&round->seats[i], round->field->round);
     free(results);
 }
 

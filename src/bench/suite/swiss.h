@@ -1,5 +1,5 @@
 /* Pairs a field that is too large for every two to meet, a round at a time. The first round is
- * drawn by lot. In each later one a player meets the nearest in rating that it has not met.
+ * drawn by lot. In each later one a player meets one of like rating that it has not met.
  *
  * Players are ranked by ratings and not by points, so none needs a bye: one that is left over meets
  * a neighbour who has a match already, and that neighbour sits out the next round. */

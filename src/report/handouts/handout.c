@@ -195,13 +195,16 @@ static bool add_table(Handout *handout, size_t index, Error *error) {
 bool handout_write(Class *class, const Student *student, const char *path, Error *error) {
     Handout handout = {.class = class, .student = student, .page.is_handout = true};
     const size_t shared = class->redaction.count;
+    char *dotted = student->directory ? str_format("%s/.", student->directory) : NULL;
     redaction_add(&class->redaction, student->directory, ".");
+    redaction_add(&class->redaction, dotted, ".");
+    free(dotted);
     for (const Student *other = class->students; other < class->students + class->count; other++)
         if (other != student && !str_equal(other->name, other->alias))
             redaction_add(&class->redaction, other->name, other->alias);
     html_add(&handout.page.title, "%s", student->name);
     text_format(&handout.page.masthead, "<p class=note>Played on %.10s%s.</p>",
-                class->ranking.suite->origin.started_at,
+                class->latest.started_at,
                 class->ranking.unfinished ? "; not final, for some matches are unfinished" : "");
     bool ok = true;
     for (size_t i = 0; ok && i < class->ranking.count; i++)

@@ -71,7 +71,8 @@ static Plot lay_out(Rows *rows) {
     const double left = PLOT_MARGIN + names + GAP;
     const double right = GAP + notes + PLOT_MARGIN;
     Plot plot =
-        plot_new(&rows->heading, left + fmax(FRAME_WIDTH_MIN, 1.4 * rows->name_width) + right);
+        plot_new(&rows->heading,
+                 left + fmax(FRAME_WIDTH_MIN, rows->name_width > 0 ? 1.2 * names : 0) + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);
