@@ -91,5 +91,6 @@ def test_a_class_of_twelve(arena):
         text = page_text(path)
         assert {said for said in words.values() if said in text} == {words.get(name)} - {None}
         assert SECRET not in path.read_text() and str(arena.folder) not in path.read_text()
+        assert "c-bot" not in path.read_text()  # the name that another program gave itself
         if not row["withdrawn"]:
             assert f"{100 * float(row['score']):.1f}%" in text

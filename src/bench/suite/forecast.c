@@ -45,13 +45,15 @@ static double time_games(Survey *survey, const SuiteEntry *entry) {
     const double turns = ceil((double)entry->games / survey->threads);
     if (games == 0 && !match->stop)
         return taken;
+    if (games == 0 && taken < FORECAST_SECONDS / 2.0) /* it was only begun late */
+        return NAN;
     survey->cut_short |= games == 0;
     if (games < 2)
         return turns * (games ? first - start : taken);
     return first - start + (turns - 1) * (last - first) / (double)(games - 1);
 }
 
-/* NAN if it cannot be opened; the real run will say why. */
+/* NAN if it shows nothing. If it cannot be opened, the real run will say why. */
 static double try_entry(Survey *survey, const SuiteEntry *entry) {
     Run *run = suite_make_run(entry);
     const double start = clock_seconds();

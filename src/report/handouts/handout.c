@@ -48,6 +48,15 @@ static void add_rank(Text *html, const Standings *standings, const Standing *own
                                    "that the ratings predict in a round robin.");
 }
 
+/* The start of a game is the one message that passes on what the other program has written: the
+ * name that it gives itself. */
+static void drop_opponents_words(char *exchanges) {
+    for (const char *at = NULL; (at = strstr(exchanges, "> {\"start-game\""));) {
+        const char *rest = strchr(at, '\n') ? strchr(at, '\n') + 1 : "";
+        memmove(exchanges, rest, strlen(rest) + 1);
+    }
+}
+
 static bool add_fault(Handout *handout, const GameTable *table, const char *cause,
                       const json_t *fault, Error *error) {
     html_add(&handout->page.body, "<div class='card troubles'><h3>%s lost: %s</h3>",
@@ -61,8 +70,7 @@ static bool add_fault(Handout *handout, const GameTable *table, const char *caus
         if (example->game != json_count_at(fault, "game") ||
             !str_equal(cause, cause_name(example->violation.cause)))
             continue;
-        if (handout->class->request->anonymous) /* they may hold what the opponent calls itself */
-            example->violation.exchanges[0] = '\0';
+        drop_opponents_words(example->violation.exchanges);
         text_add(&html, "<p class=note>One of them:</p>");
         html_part_evidence(&html, table->game, &example->violation, "");
     }

@@ -41,10 +41,13 @@ static void offer_exhibits(Student *student, const Ranking *ranking, const Run *
     const Scoreline line = tally_record(&run->tally, BOTH_SIDES);
     const uint64_t counts[EXHIBIT_KINDS] = {role == ROLE_A ? line.losses : line.wins,
                                             role == ROLE_A ? line.wins : line.losses, line.draws};
-    /* A game that was played out shows more than one that was forfeited. */
-    const size_t distance = (own < other ? other - own : own - other) +
-                            (tally_forfeits(&run->tally) > 0 ? table->standings.player_count : 0);
+    const uint64_t forfeited[EXHIBIT_KINDS] = {run->tally.forfeits[role],
+                                               run->tally.forfeits[!role]};
     for (ExhibitKind kind = 0; kind < EXHIBIT_KINDS; kind++) {
+        /* A game that was played out shows more than one that was forfeited. */
+        const size_t penalty = forfeited[kind] == counts[kind] ? 2 : forfeited[kind] > 0;
+        const size_t distance =
+            (own < other ? other - own : own - other) + penalty * table->standings.player_count;
         Exhibit *exhibit = &student->exhibits[table - ranking->tables][kind];
         if (counts[kind] > 0 && (!exhibit->run || distance < exhibit->distance))
             *exhibit = (Exhibit){run->id, distance};

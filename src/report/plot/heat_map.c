@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { NAME_WIDTH_MAX = 300, NUMBER_WIDTH = 24, CELL_MIN = 25, CELL_HEIGHT_MAX = 34 };
+enum { NAME_WIDTH_MAX = 210, NUMBER_WIDTH = 24, CELL_MIN = 25, CELL_HEIGHT_MAX = 34 };
 
 static Lettering name_of(const HeatMap *map, size_t index) {
     return lettering_fit(map->names[index], PLOT_FONT, NAME_WIDTH_MAX, 2);

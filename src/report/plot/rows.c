@@ -72,7 +72,7 @@ static Plot lay_out(Rows *rows) {
     const double right = GAP + notes + PLOT_MARGIN;
     Plot plot =
         plot_new(&rows->heading,
-                 left + fmax(FRAME_WIDTH_MIN, rows->name_width > 0 ? 1.2 * names : 0) + right);
+                 left + fmax(FRAME_WIDTH_MIN, rows->name_width > 0 ? 1.1 * names : 0) + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);

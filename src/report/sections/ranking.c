@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { RANKS_UNFOLDED = 1000, NAME_COLUMN_WIDTH = 220, TROUBLES_SHOWN = 8 };
+enum { RANKS_UNFOLDED = 1024, NAME_COLUMN_WIDTH = 220, TROUBLES_SHOWN = 8 };
 
 /* Whether the report is about this player alone. */
 static bool is_subject(const ReportData *data, const Standing *player) {

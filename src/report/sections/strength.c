@@ -6,7 +6,7 @@
 #include "report/sections/sections.h"
 #include <math.h>
 
-enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 220 };
+enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 210 };
 
 static const char *title_at(const ReportGame *game, const Standings *standings, size_t index) {
     const Standing *player = &standings->players[index];
