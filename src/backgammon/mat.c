@@ -51,6 +51,8 @@ static const Ply *next_written(const Ply *ply, const Ply *end) {
     return ply < end && ply->move == CUBE_ROLL ? ply + 1 : ply;
 }
 
+/* A lone left cell is padded too: GNU Backgammon ends a short row with what was in the row before.
+ */
 static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
     for (size_t row = 1; next_written(ply, end) < end; row++) {
         Text turns[2] = {{0}};
@@ -59,8 +61,8 @@ static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
             if (ply < end && ply->role == role)
                 format_turn(ply++, &turns[role]);
         }
-        fprintf(out, "%3zu) %-*s%s\n", row, turns[ROLE_B].length ? COLUMN_WIDTH : 0,
-                text_string(&turns[ROLE_A]), text_string(&turns[ROLE_B]));
+        fprintf(out, "%3zu) %-*s%s\n", row, COLUMN_WIDTH, text_string(&turns[ROLE_A]),
+                text_string(&turns[ROLE_B]));
         text_free(&turns[ROLE_A]);
         text_free(&turns[ROLE_B]);
     }
