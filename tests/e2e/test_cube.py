@@ -229,3 +229,13 @@ def test_the_page_of_a_match_is_written(arena):
 ])
 def test_what_makes_no_sense_is_refused(arena, words, complaint):
     assert complaint in arena("moves", *words, status=2).stderr
+
+
+def test_money_play_is_judged_by_points_and_not_by_games_won(arena):
+    assert arena.match(MONEY, "td", "bop", 20)["stronger"] is None
+    words = "--game", MONEY, "--a", "td", "--b", "bop", "--seed", 1
+    assert "td (A) is stronger in points." in arena(*words, "--n", 40).stdout
+    assert "sprt-points" in arena(*words, "--sprt", "0,5", status=2).stderr
+    assert arena.json(*words, "--sprt-points", "0,1")["sprt"]["verdict"] == "pass"
+    arena.write("t.ini", f"[round-robin t]\ngame = {MONEY}\nplayers = td bop greedy\nn = 4\n")
+    assert "misleads with a doubling cube" in arena("run", "t.ini").stdout

@@ -2,6 +2,7 @@
 
 #include "bench/match/confinement.h"
 #include "bench/match/controls.h"
+#include "bench/match/money.h"
 #include "engine/game/registry.h"
 #include "engine/referee/adjudication.h"
 #include "engine/referee/opening.h"
@@ -20,6 +21,9 @@ static bool check_settings(const MatchSpec *spec, const Game *game, Error *error
                           spec->openings_start ? "start" : "plies");
     if (spec->keep_moves && spec->summary_only)
         return FAIL_INPUT(error, "keep-moves needs a row for each game, which a summary has not");
+    if (spec->test.active && spec->test.metric == METRIC_SCORE && money_is_played(game))
+        return FAIL_INPUT(error, "money play is about points, and not games won; test it with "
+                                 "sprt-points, or in a gate with metric = points");
     return !spec->test.active || test_validate(&spec->test, game->most_points, error);
 }
 

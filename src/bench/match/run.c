@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/controls.h"
 #include "bench/match/match.h"
+#include "bench/match/money.h"
 #include "bench/stats/leader.h"
 #include "engine/game/book_format.h"
 #include "engine/game/registry.h"
@@ -143,7 +144,18 @@ uint64_t run_player_identity(const Run *run, Role role) {
     return hash_adjudication(identity, &run->spec);
 }
 
+/* Results with a cube are too wild for a few games to be trusted. */
+static Role leader_for_money(const Run *run) {
+    const Estimate points = test_measure(run->spec.luck_adjust ? METRIC_ADJUSTED : METRIC_POINTS,
+                                         &run->tally, run->most_points);
+    if (tally_pairs(&run->tally) < MONEY_PAIRS_LEAST)
+        return ROLE_NONE;
+    return points.low > 0 ? ROLE_A : points.high < 0 ? ROLE_B : ROLE_NONE;
+}
+
 Role run_leader(const Run *run) {
+    if (money_is_played(game_of_spec(run->spec.game)))
+        return leader_for_money(run);
     const Sample pairs = tally_score_sample(&run->tally);
     const int lead = leader_of(&pairs, tally_score(&run->tally));
     return lead > 0 ? ROLE_A : lead < 0 ? ROLE_B : ROLE_NONE;

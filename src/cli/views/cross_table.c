@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/match/money.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
 #include "cli/table.h"
@@ -19,7 +20,10 @@ static void add_rank(Table *table, const Standing *player) {
     table_cell(table, "%s", number_count(record.wins + record.draws + record.losses).text);
 }
 
-static void print_legend(const Standings *standings) {
+static void print_legend(const GameTable *game) {
+    const Standings *standings = &game->standings;
+    if (money_is_played(game_of_spec(game->game)))
+        output_styled(STYLE_DOUBT, "  " MONEY_RANKS_NOTE);
     bool ties = false;
     for (size_t i = 0; i < standings->player_count; i++)
         ties |= standings->players[i].tied;
@@ -53,7 +57,7 @@ void cross_table_print_ranks(const GameTable *game) {
         text_free(&faults);
     }
     table_print(&table);
-    print_legend(standings);
+    print_legend(game);
     if (!standings->balanced)
         output_line("  They met different opponents. \"Against all\" is what their ratings predict "
                     "in a round robin.");
@@ -114,7 +118,7 @@ void cross_table_print(const GameTable *game) {
             output_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
                           standings->players[i].name,
                           phrase_count(standings->players[i].forfeits, "game").text);
-    print_legend(standings);
+    print_legend(game);
     if (repeats)
         output_line("  * one pair of games repeated; opening-moves or openings would vary them");
 }

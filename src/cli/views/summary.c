@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/export/game_json.h"
 #include "bench/match/controls.h"
+#include "bench/match/money.h"
 #include "bench/stats/phrases.h"
 #include "cli/output.h"
 #include "cli/views/pasted_results.h"
@@ -21,6 +22,7 @@ static void print_verdict_line(const Run *run, Estimate score) {
     const char *b = run_player_name(run, ROLE_B);
     const Tally *tally = &run->tally;
     const Role leader = run_leader(run);
+    const bool money = money_is_played(game_of_spec(run->spec.game));
     if (tally->forfeits[ROLE_A] == tally->games)
         output_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
     else if (tally->forfeits[ROLE_B] == tally->games)
@@ -28,15 +30,15 @@ static void print_verdict_line(const Run *run, Estimate score) {
     else if (tally_repeats_one_pair(tally))
         output_styled(STYLE_DOUBT,
                       "Every pair was the same two games: one sample, so no interval.");
-    else if (isnan(score.low))
+    else if (isnan(score.low) || (money && tally_pairs(tally) < MONEY_PAIRS_LEAST))
         output_styled(STYLE_DOUBT, "Too few games to compare the players.");
     else if (run->spec.test.active)
         return;
     else if (leader != ROLE_NONE)
-        output_styled(STYLE_GOOD, "%s (%s) is stronger%s.", leader == ROLE_A ? a : b,
-                      leader == ROLE_A ? "A" : "B",
+        output_styled(STYLE_GOOD, "%s (%s) is stronger%s%s.", leader == ROLE_A ? a : b,
+                      leader == ROLE_A ? "A" : "B", money ? " in points" : "",
                       run_samples_top_of_book(run) ? " on those lines of the book" : "");
-    else if (score.low > 0.5 || score.high < 0.5)
+    else if (!money && (score.low > 0.5 || score.high < 0.5))
         output_styled(STYLE_DOUBT,
                       "Too few decisive pairs to separate the players; play more games.");
     else

@@ -1,6 +1,7 @@
 #include "report/sections/ranking.h"
 
 #include "base/str.h"
+#include "bench/match/money.h"
 #include "report/html.h"
 #include "report/plot/plot.h"
 #include "report/sections/html_parts.h"
@@ -55,6 +56,8 @@ static void add_table(Text *html, const ReportData *data, const ReportGame *game
         add_ranks(html, data, game, standings, RANKS_UNFOLDED, count);
         text_add(html, "</details>");
     }
+    if (money_is_played(game_of_spec(game->spec)))
+        text_add(html, "<p class=note>" MONEY_RANKS_NOTE ".</p>");
     if (!standings->balanced)
         text_add(html, "<p class=note>They did not all meet equally often, so “against all” is the "
                        "score that their ratings predict in a round robin.</p>");

@@ -1,5 +1,6 @@
 /* For each game, the rating ladder and the score of every pairing. */
 #include "base/str.h"
+#include "bench/match/money.h"
 #include "report/plot/heat_map.h"
 #include "report/plot/rows.h"
 #include "report/sections/html_parts.h"
@@ -133,6 +134,8 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
                     &source);
     page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
     text_free(&source);
+    if (money_is_played(game_of_spec(game->spec)))
+        text_add(&page->body, "<p class=note>" MONEY_RANKS_NOTE ".</p>");
     if (game->pools_more && !for_one)
         text_add(&page->body,
                  "<p class=note>These pool all the matches on this page, not only those of the "
