@@ -128,8 +128,12 @@ static double pair_variance(const Tally *tally, Metric metric) {
     return sample_moments(&sample).variance;
 }
 
+/* With a doubling cube, luck explains most of a large result, and a quarter of it is enough. */
 double tally_surprise(const Tally *tally, Metric metric) {
-    return metric == METRIC_SCORE ? 0.25 : fmax(1, (double)tally->largest * tally->largest);
+    const double whole = fmax(1, (double)tally->largest * tally->largest);
+    return metric == METRIC_SCORE                                 ? 0.25
+           : metric == METRIC_ADJUSTED && tally->largest_cube > 0 ? whole / 16
+                                                                  : whole;
 }
 
 double tally_correlation(const Tally *tally, Metric metric) {
@@ -193,6 +197,9 @@ Estimate tally_points(const Tally *tally, int most_points) {
 }
 
 Estimate tally_mean(const Tally *tally, Sums sums) {
-    const Estimate of_pairs = estimate_from_moments(tally_moments(tally, METRIC_ADJUSTED, sums));
+    Moments moments = tally_moments(tally, METRIC_ADJUSTED, sums);
+    if (tally->largest_cube > 0) /* a blunder with a high cube is rare, and costs the most */
+        moments.variance += tally_surprise(tally, METRIC_ADJUSTED) / moments.count;
+    const Estimate of_pairs = estimate_from_moments(moments);
     return around(tally, of_pairs.value, of_pairs);
 }

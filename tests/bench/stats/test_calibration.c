@@ -37,9 +37,15 @@ static void add_pair(Tally *tally, const Model *model, double score, Rng *rng) {
         const int points =
             splits ? 2 * game - 1 : draw_game(model, (score - split / 2) / (1 - split), rng);
         /* What skill explains is skewed, as a few large blunders make it. */
-        const double skill =
-            (2 * score - 1) * points_a_win + model->skill * (1 + log(1 - rng_unit(rng)));
-        tally_add(tally, &(GameResult){rng_next(rng), 1, (int8_t)points, ROLE_NONE},
+        const uint16_t cube = model->doubles && model->skill ? (uint16_t)abs(points) : 0;
+        const double skill = (2 * score - 1) * (cube ? points_a_doubled_win : points_a_win) +
+                             model->skill * fmax(1, cube) * (1 + log(1 - rng_unit(rng)));
+        tally_add(tally,
+                  &(GameResult){.hash = rng_next(rng),
+                                .moves = 1,
+                                .points = (int16_t)points,
+                                .cube = cube,
+                                .forfeiter = ROLE_NONE},
                   points - skill);
     }
 }
@@ -114,9 +120,7 @@ static void intervals_cover_the_truth(void **scale) {
     check_coverage(middling, COUNT_OF(middling), 1000, 500 * times, 0.94, 0.96);
 }
 
-static void intervals_cover_large_points(void **scale) {
-    const Model model = {"doubled", .doubles = true};
-    const int trials = 200 * *(int *)*scale;
+static void check_large_points(Model model, Metric metric, int trials) {
     Rng rng = rng_seeded(3);
     for (uint64_t pairs = 10; pairs <= 1000; pairs *= 10) {
         int covered = 0;
@@ -125,14 +129,21 @@ static void intervals_cover_large_points(void **scale) {
             Tally tally = {0};
             while (tally_pairs(&tally) < pairs)
                 add_pair(&tally, &model, score, &rng);
-            const Estimate points = tally_points(&tally, 64);
+            const Estimate points = test_measure(metric, &tally, 64);
             const double truth = (2 * score - 1) * points_a_doubled_win;
             covered += points.low <= truth && truth <= points.high;
         }
-        printf("coverage, %d pairs of up to 64 points, %d trials: %.1f%%\n", (int)pairs, trials,
-               100.0 * covered / trials);
+        printf("coverage, %d pairs of up to 64 %s, %d trials: %.1f%%\n", (int)pairs, model.name,
+               trials, 100.0 * covered / trials);
         assert_true((double)covered / trials >= 0.92 - allowance(trials));
     }
+}
+
+static void intervals_cover_large_points(void **scale) {
+    const int trials = 200 * *(int *)*scale;
+    check_large_points((Model){"points", .doubles = true}, METRIC_POINTS, trials);
+    check_large_points((Model){"points, adjusted", .skill = 0.3, .doubles = true}, METRIC_ADJUSTED,
+                       trials);
 }
 
 static void large_results_are_counted_and_stored(void **unused) {
@@ -193,6 +204,8 @@ static void tests_keep_their_error_rates(void **scale) {
         {{"points", 0, 0, true}, {true, METRIC_POINTS, -0.15, 0, 0.05, 0.05}},
         {{"large points", .doubles = true}, {true, METRIC_POINTS, -0.2, 0, 0.05, 0.05}},
         {{"adjusted points", 0, 0, true, 0.3}, {true, METRIC_ADJUSTED, -0.02, 0, 0.05, 0.05}},
+        {{"adjusted points with a cube", .skill = 0.3, .doubles = true},
+         {true, METRIC_ADJUSTED, -0.06, 0, 0.05, 0.05}},
         {{"baseline"}, {true, METRIC_SCORE, 0.54, 0.6, 0.05, 0.05, {1000}}},
     };
     const int trials = 100 * *(int *)*scale;
