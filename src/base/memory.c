@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SPARE_SIZE = 16 << 20, EXIT_COULD_NOT_FINISH = 4 };
 
@@ -27,7 +26,7 @@ static void give_up_spare(void) {
 static void *require(void *memory) {
     if (!memory) {
         fputs("arena: out of memory\n", stderr);
-        _exit(EXIT_COULD_NOT_FINISH);
+        quick_exit(EXIT_COULD_NOT_FINISH);
     }
     return memory;
 }

@@ -10,6 +10,8 @@ typedef enum {
     STATUS_USAGE = 2,     /* bad usage or input; nothing was run or stored */
     STATUS_UNDECIDED = 3, /* a test reached its game limit */
     STATUS_FAULT = 4,     /* could not finish */
+    STATUS_SKIP = 125,    /* these two are only for git bisect; see cli/bisect.h */
+    STATUS_ABORT = 128,
     STATUS_INTERRUPTED = 130,
 } Status;
 

@@ -2,6 +2,7 @@
 #include "base/suggest.h"
 #include "base/version.h"
 #include "bench/match/builder.h"
+#include "cli/bisect.h"
 #include "cli/command.h"
 #include "cli/flags/log_flag.h"
 #include "cli/flags/runner_flags.h"
@@ -79,6 +80,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
 int main(int argc, char **argv) {
     pid_t unfinished = 0;
     startup_prepare(&unfinished);
+    const bool bisecting = bisect_begin(argv);
     Error error = {ERROR_NONE, ""};
     Args args = {0};
     Status status = dispatch(argc, argv, &args, &error);
@@ -90,5 +92,5 @@ int main(int argc, char **argv) {
     if (error.kind != ERROR_NONE)
         output_warning("%s", error.message);
     unfinished = 0;
-    exit((int)status);
+    exit((int)(bisecting ? bisect_status(status) : status));
 }

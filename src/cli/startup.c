@@ -25,7 +25,7 @@ static void catch_early_exit(int status, void *unfinished) {
     if (*(const pid_t *)unfinished != getpid())
         return;
     fprintf(stderr, "arena: a library or a plugin ended the program, with status %d\n", status);
-    _exit(STATUS_FAULT);
+    quick_exit(STATUS_FAULT);
 }
 
 /* Jansson would report a lack of memory as a fault in the text that it reads. */

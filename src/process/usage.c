@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { LINE_SIZE = 128 };
@@ -63,5 +64,15 @@ Usage usage_of_group(pid_t group) {
         if (getpgid(process) == group)
             add_process(&usage, process);
     closedir(processes);
+    return usage;
+}
+
+/* The kernel's file lags behind a thread that is running, and its clock does not. */
+Usage usage_of_this_thread(void) {
+    Usage usage = {0};
+    add_thread(&usage, getpid(), gettid());
+    struct timespec ran = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
+    usage.ran = (double)ran.tv_sec + (double)ran.tv_nsec * 1e-9;
     return usage;
 }

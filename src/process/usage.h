@@ -14,3 +14,6 @@ typedef struct {
 
 /* Of all the processes in a process group; unknown for group 0. */
 Usage usage_of_group(pid_t group);
+
+/* Its `ran` is known even if its waits are not. */
+Usage usage_of_this_thread(void);

@@ -36,7 +36,7 @@ static _Noreturn void end_process(const WatchedCall *call, const char *what, con
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0)
             break;
-    _exit(STATUS_BROKEN);
+    quick_exit(STATUS_BROKEN);
 }
 
 static void on_crash(int number) {

@@ -1,4 +1,4 @@
-"""--rev and --build."""
+"""--rev, --build, --bisect and --speed-margin."""
 
 import json
 import os
@@ -9,7 +9,7 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 import pytest
-from harness import wait_until
+from harness import PROGRAM, wait_until
 from repository import BOT, MAKEFILE, Repository
 
 QUICK = ["--game", "connect-four", "--margin", "20%", "--seed", 1, "--threads", 1]
@@ -106,6 +106,7 @@ def test_a_shallow_clone(arena, repo):
     (["--old-rev", ""], "is empty"),
     (["--old-rev", "HEAD", "--old", "greedy"], "no program or file"),
     (["--old-rev", "HEAD", "--old", "cmd:sh {}/choice"], "give a relative path"),
+    (["--speed-margin", "20"], "such as 20%"),
 ])
 def test_what_would_test_the_wrong_thing_is_refused(arena, repo, words, complaint):
     words = [word.format(repo.folder) for word in words]
@@ -225,3 +226,44 @@ def test_commits_are_told_apart_by_reuse_and_by_a_baseline(arena, repo):
     repo.commit({"choice": "random"})
     assert not arena.json("run", suite, "--reuse")["runs"][0]["reused"]
     assert repo.first in arena("gate", suite, status=2).stderr
+
+
+@pytest.mark.parametrize("words, status", [
+    ([], 0),
+    (["--new", "random"], 1),
+    (["--n", 2], 125),
+    (["--new-build", "false"], 125),
+    (["--new", "cmd:false"], 125),
+    (["--build", "false"], 128),
+    (["--old", "cmd:false"], 128),
+    (["--old-rev", "nowhere"], 128),
+    (["--mistyped"], 128),
+    (["--dry-run"], 128),
+    (["--db", "Makefile/arena.db"], 128),
+])
+def test_bisect_statuses(arena, repo, words, status):
+    arena(*GATE, "--bisect", "--old-rev", "HEAD", *words, status=status)
+
+
+def test_a_slower_player_fails_in_every_form(arena):
+    slow = f"cmd:'{PROGRAM}' bot --player minimax:depth=6"
+    arena.write("checks.ini", f"[defaults]\nSpeed_Margin = 100%\ngame = connect-four\na = {slow}\n"
+                f"margin = 20%\nseed = 1\nb = {slow.replace('minimax:depth=6', 'greedy')}\n"
+                "[not-weaker deep]\n[at-least floor]\nthreshold = 30%\n")
+    done = arena("gate", "checks.ini", "--junit", "gate.xml", "--markdown", "gate.md", status=1)
+    assert "FAIL  deep: speed" in done.stdout and "2 of 3 checks passed" in done.stdout
+    cases = ET.parse(arena.folder / "gate.xml").findall(".//testcase[failure]")
+    assert [case.get("name") for case in cases] == ["deep: speed"]
+    assert "| **fail** | deep: speed | +" in (arena.folder / "gate.md").read_text()
+    assert (arena.folder / "gate-plots/check-2.png").read_bytes().startswith(b"\x89PNG")
+    _, speed, _ = arena.json("resume", 1, status=1)["checks"]
+    assert (speed["metric"], speed["margin"]) == ("slowdown", 1)
+    assert 1 < speed["low"] < speed["value"] < speed["high"]
+    assert speed["match"]["sprt"]["beta"] == pytest.approx(0.05 / 3)
+
+
+def test_a_quicker_player_passes_and_too_few_games_are_undecided(arena):
+    words = ["gate", "--game", "connect-four", "--new", "greedy", "--old", "mcts", "--seed", 1,
+             "--speed-margin", "20%", "--n"]
+    assert arena.json(*words, 60, status=None)["checks"][1]["verdict"] == "pass"
+    assert arena.json(*words, 10, status=None)["checks"][1]["verdict"] == "undecided"

@@ -10,6 +10,7 @@ typedef struct {
     double luck;        /* A's, in points; 0 unless it is measured */
     uint32_t move_size; /* bytes of the block's `moves` that are this game's */
     uint32_t note_size; /* and the bytes after those, which are its notes */
+    float slowness;     /* in a test of speed, the logarithm of A's time a move over B's */
 } PlayedGame;
 
 typedef struct {

@@ -51,6 +51,7 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
                          Role *culprit, Error *error) {
     Match *match = memory_new(1, sizeof *match);
     match->spec = spec;
+    match->tests_speed = spec->test.speed_margin > 0;
     Role at_fault = ROLE_NONE;
     bool ok = match_rules(spec, &match->rules, error) &&
               confinement_check_player(spec, &spec->players[ROLE_A], NULL, error) &&
@@ -70,6 +71,7 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .confinement = confinement_of(spec),
             .spawner = spawner,
             .stop = &match->stop,
+            .tests_speed = &match->tests_speed,
         };
         match->entrants[role] = make_entrant(player->spec, &match->rules, &settings, error);
         at_fault = match->entrants[role] ? ROLE_NONE : role;

@@ -7,9 +7,10 @@
 typedef struct {
     const MatchSpec *spec;
     Rules rules;
-    Entrant *entrants[2]; /* by Role */
-    Pinning pinning;      /* of its workers, once match_pin has been called */
-    atomic_bool stop;     /* set to cancel play */
+    Pinning pinning;         /* of its workers, once match_pin has been called */
+    atomic_bool stop;        /* set to cancel play */
+    Entrant *entrants[2];    /* by Role */
+    atomic_bool tests_speed; /* until that test is settled */
 } Match;
 
 /* Just the rules, with their openings. */

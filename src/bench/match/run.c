@@ -92,7 +92,7 @@ void run_add_game(Run *run, const GameResult *result, double luck) {
     const SequentialTest *test = &run->spec.test;
     tally_add(&run->tally, result, luck);
     const uint64_t games = run->tally.games;
-    if (test->active && games % 2 == 0)
+    if (test->active && games % 2 == 0 && run->test.verdict == VERDICT_NONE)
         run->test = test_judge(test, &run->tally, run->most_points);
     if (test->active && run->test.verdict == VERDICT_NONE && games == run->spec.games)
         run->test.verdict = VERDICT_UNDECIDED;
@@ -104,8 +104,28 @@ void run_add_game(Run *run, const GameResult *result, double luck) {
         run->trace[run->trace_count++] = run_trace_point(run);
 }
 
+void run_add_slowness(Run *run, double slowness) {
+    const SequentialTest *test = &run->spec.test;
+    const uint64_t games = run->tally.games;
+    slowdown_add(&run->slowdown, games - 1, slowness, test->speed_margin, test->alpha, test->beta);
+    if (run->slowdown.verdict == VERDICT_NONE &&
+        (games == run->spec.games || run->tally.forfeits[ROLE_A] > 0))
+        run->slowdown.verdict = VERDICT_UNDECIDED;
+}
+
+static bool awaits_speed(const Run *run) {
+    return run->spec.test.speed_margin > 0 && run->slowdown.verdict == VERDICT_NONE;
+}
+
+Verdict run_verdict(const Run *run) {
+    if (run->test.verdict == VERDICT_NONE || awaits_speed(run))
+        return VERDICT_NONE;
+    return run->slowdown.verdict > run->test.verdict ? run->slowdown.verdict : run->test.verdict;
+}
+
 bool run_is_complete(const Run *run) {
-    return run->tally.games >= run->spec.games || run->test.verdict != VERDICT_NONE;
+    return run->tally.games >= run->spec.games ||
+           (run->test.verdict != VERDICT_NONE && !awaits_speed(run));
 }
 
 const char *run_player_name(const Run *run, Role role) {

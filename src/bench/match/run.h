@@ -4,6 +4,7 @@
 #include "bench/match/origin.h"
 #include "bench/match/spec.h"
 #include "bench/match/timing.h"
+#include "bench/stats/slowdown.h"
 
 typedef enum {
     RUN_PLANNED,
@@ -41,6 +42,7 @@ typedef struct {
     Tally tally;
     uint64_t distinct_games; /* an estimate if above DISTINCT_EXACT */
     TestState test;
+    Slowdown slowdown; /* if the test has a speed_margin */
     Timing timing;
     TracePoint trace[TRACE_POINTS_MAX]; /* at about every 8% more games */
     size_t trace_count;
@@ -58,10 +60,16 @@ void run_set_book(Run *run, Book *book);
 /* Takes in the next game, and updates the test and the trace. */
 void run_add_game(Run *run, const GameResult *result, double luck);
 
+/* For a test of speed, after each run_add_game: that game's PlayedGame.slowness. */
+void run_add_slowness(Run *run, double slowness);
+
+/* The worse of its tests' verdicts. */
+Verdict run_verdict(const Run *run);
+
 /* The run as it stands, which the trace holds only now and then. */
 TracePoint run_trace_point(const Run *run);
 
-/* Whether there is no more to play: all games are in, or the test has its verdict. */
+/* Whether there is no more to play: all games are in, or each test has its verdict. */
 bool run_is_complete(const Run *run);
 
 /* Whether it is stored as needing no more games. */

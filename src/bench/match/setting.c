@@ -193,6 +193,8 @@ static json_t *test_to_json(const SequentialTest *test) {
         json_object_update_new(json,
                                json_pack("{ss sf sf}", "elo_model", elo_model_names[test->model],
                                          "elo0", test->elo0, "elo1", test->elo1));
+    if (test->speed_margin > 0)
+        json_put(json, "speed_margin", json_real(test->speed_margin));
     return json;
 }
 
@@ -211,6 +213,7 @@ static SequentialTest test_from_json(const json_t *json) {
             (EloModel)json_choice_at(json, "elo_model", elo_model_names, COUNT_OF(elo_model_names)),
         .elo0 = json_real_at(json, "elo0"),
         .elo1 = json_real_at(json, "elo1"),
+        .speed_margin = json_number_value(json_object_get(json, "speed_margin")),
         .reference = {json_count_at(json, "reference_games"),
                       json_hash_at(json, "reference_digest"),
                       json_real_at(json, "reference_variance")},

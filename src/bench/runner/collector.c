@@ -100,6 +100,8 @@ static void absorb(const Collector *collector, Block *block) {
     while (games < block->count && run->status == RUN_RUNNING) {
         const PlayedGame *record = &block->games[games++];
         run_add_game(run, &record->result, record->luck);
+        if (run->spec.test.speed_margin > 0)
+            run_add_slowness(run, record->slowness);
         distinct_add(collector->of.distinct, record->result.hash);
         if (run_is_complete(run))
             run->status = RUN_DONE;
@@ -109,6 +111,8 @@ static void absorb(const Collector *collector, Block *block) {
     block->count = games;
     block->forfeit_count = forfeits;
     add_times(&run->timing, block);
+    if (run->slowdown.verdict != VERDICT_NONE)
+        collector->of.match->tests_speed = false;
     if (block->broken_off && run->status == RUN_RUNNING)
         end_on_failure(collector, &block->failure);
 }

@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/move_notes.h"
 #include "engine/game/registry.h"
+#include "process/effort.h"
 
 #include <math.h>
 #include <omp.h>
@@ -30,6 +31,10 @@ typedef struct {
     const LuckMeter *meter;
     void *luck;       /* the open meter, or NULL */
     double game_luck; /* A's, so far */
+
+    bool tests_speed; /* in this game */
+    EffortMeter effort;
+    TimeSum efforts[2]; /* by Role */
 
     /* Timed games grow further apart, so that a short match has enough samples and a long one
      * pays almost nothing. */
@@ -58,8 +63,38 @@ static void time_move(Worker *worker, const State *state, Role role, uint64_t na
         time_generator(worker);
 }
 
+/* One process can be a few percent quicker than its twin for as long as it lives, which no number
+ * of games would average out. So each pair gets new ones. */
+static void begin_efforts(Worker *worker, uint64_t index) {
+    Referee *referee = &worker->referee;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        worker->efforts[role] = (TimeSum){0};
+        if (referee->pair != index / 2)
+            guard_free(&referee->guards[role]);
+    }
+    worker->effort = effort_begin(0);
+}
+
+/* A separate program's waits have been taken out already. */
+static void add_effort(Worker *worker, Role role, double nanoseconds) {
+    if (!worker->match->entrants[role]->strategy->separate)
+        nanoseconds = 1e9 * effort_end(&worker->effort, nanoseconds * 1e-9);
+    worker->efforts[role].count++;
+    worker->efforts[role].nanoseconds += nanoseconds;
+}
+
+static float slowness(const TimeSum efforts[2]) {
+    const TimeSum *a = &efforts[ROLE_A];
+    const TimeSum *b = &efforts[ROLE_B];
+    if (a->nanoseconds == 0 || b->nanoseconds == 0)
+        return NAN;
+    return (float)log(a->nanoseconds * (double)b->count / (b->nanoseconds * (double)a->count));
+}
+
 static void on_move(void *context, const State *state, Role role, const Reply *reply) {
     Worker *worker = context;
+    if (worker->tests_speed)
+        add_effort(worker, role, (double)reply->nanoseconds);
     if (worker->keeps_moves)
         move_list_add(&worker->block->moves, reply->move);
     if (worker->noted[ROLE_A] || worker->noted[ROLE_B])
@@ -69,6 +104,8 @@ static void on_move(void *context, const State *state, Role role, const Reply *r
             (role == ROLE_A ? 1 : -1) * worker->meter->of_roll(worker->luck, state);
     if (worker->observer.timed)
         time_move(worker, state, role, reply->nanoseconds);
+    if (worker->tests_speed)
+        worker->effort = effort_begin(0);
 }
 
 static void plan_next_timing(Worker *worker, const GameResult *result) {
@@ -84,7 +121,9 @@ static bool play_game(Worker *worker) {
     Referee *referee = &worker->referee;
     const uint64_t index = block->first + block->count;
     const size_t moves_before = block->moves.length;
-    const bool timed = worker->observer.timed = worker->games_until_timed-- == 0;
+    worker->tests_speed = worker->match->tests_speed;
+    const bool timed = worker->observer.timed =
+        worker->games_until_timed-- == 0 || worker->tests_speed;
     PlayedGame record = {0};
     if (entrant_cancelled(worker->match->entrants[ROLE_A])) {
         block->failure = (Forfeit){index, ROLE_NONE, {.cause = CAUSE_CANCELLED}};
@@ -92,6 +131,8 @@ static bool play_game(Worker *worker) {
     }
     const bool observed = timed || worker->keeps_moves || worker->luck;
     worker->game_luck = 0;
+    if (worker->tests_speed)
+        begin_efforts(worker, index);
     if (!referee_play(referee, index, observed ? &worker->observer : NULL, &record.result)) {
         block->failure = (Forfeit){index, referee->culprit, referee->violation};
         return false;
@@ -99,6 +140,7 @@ static bool play_game(Worker *worker) {
     if (timed)
         plan_next_timing(worker, &record.result);
     record.luck = record.result.forfeiter == ROLE_NONE ? worker->game_luck : 0;
+    record.slowness = worker->tests_speed ? slowness(worker->efforts) : NAN;
     record.move_size = (uint32_t)(block->moves.length - moves_before);
     record.note_size = (uint32_t)worker->notes.length;
     if (record.note_size > 0) {

@@ -24,7 +24,8 @@ typedef struct {
     Reference reference;
     bool no_forfeits; /* A's first forfeit fails the test, and B's voids it */
     EloModel model;
-    double elo0, elo1; /* the normalized model has these bounds in place of the means */
+    double elo0, elo1;   /* the normalized model has these bounds in place of the means */
+    double speed_margin; /* of a second test, in the same games (bench/stats/slowdown.h); or 0 */
 } SequentialTest;
 
 typedef struct {

@@ -76,6 +76,24 @@ static json_t *ratio_json(const void *from) {
     return json_from_real(run->spec.test.active ? run->test.ratio : NAN);
 }
 
+/* [pairs, sum, squares, first] */
+static json_t *slowdown_json(const void *from) {
+    const Run *run = from;
+    const Slowdown *slowdown = &run->slowdown;
+    return run->spec.test.speed_margin > 0
+               ? json_pack("[f f f o]", slowdown->pairs, slowdown->sum, slowdown->squares,
+                           json_from_real(slowdown->first))
+               : json_null();
+}
+
+static void read_slowdown(void *run, const json_t *json) {
+    Slowdown *slowdown = &((Run *)run)->slowdown;
+    double *const fields[] = {&slowdown->pairs, &slowdown->sum, &slowdown->squares,
+                              &slowdown->first};
+    for (size_t i = 0; i < COUNT_OF(fields) && i < json_array_size(json); i++)
+        *fields[i] = json_to_real(json_array_get(json, i));
+}
+
 #define RUN(how, member) COLUMN_MEMBER(Run, how, member)
 #define TEXT "TEXT NOT NULL"
 #define COUNT "INTEGER NOT NULL"
@@ -144,6 +162,9 @@ static const Column columns[] = {
     {"trace", TEXT, .get = trace_json, .set = read_trace, .document = true},
     {"spec", TEXT, .planned = true},
     {"book", "TEXT", .planned = true},
+    {"speed_verdict", "TEXT", UNEXPORTED, RUN(CHOICE, slowdown.verdict),
+     COLUMN_NAMES(verdict_names)},
+    {"slowdown", "TEXT", .get = slowdown_json, .set = read_slowdown, .document = true},
     {"command", NULL, .place = 48},
 };
 

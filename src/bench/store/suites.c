@@ -28,7 +28,9 @@ const char suites_schema[] =
     "    AND (SELECT kind FROM suites WHERE id = suite_id) IS NOT 'gate'; END;"
     "CREATE VIEW checks AS"
     "  SELECT suites.id AS gate, suites.started_at, suites.git_commit, name, run_id AS run, game,"
-    "         a, b, coalesce(verdict, status) AS verdict, games, score, score_low, score_high"
+    "         a, b, coalesce(CASE WHEN speed_verdict = 'fail' OR (verdict = 'pass'"
+    "           AND slowdown IS NOT NULL) THEN speed_verdict ELSE verdict END, status) AS verdict,"
+    "         games, score, score_low, score_high"
     "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
     "  WHERE kind = 'gate';";
 

@@ -3,10 +3,12 @@
 #include "base/number.h"
 #include "base/str.h"
 
-static Verdict verdict_of(const Run *run) {
+#include <math.h>
+
+static Verdict verdict_of(const Run *run, Verdict reached) {
     if (run->status != RUN_DONE)
         return VERDICT_ERROR;
-    return run->test.verdict == VERDICT_NONE ? VERDICT_UNDECIDED : run->test.verdict;
+    return reached == VERDICT_NONE ? VERDICT_UNDECIDED : reached;
 }
 
 static void write_note(const Run *run, const CheckResult *result, Text *note) {
@@ -50,10 +52,11 @@ static void write_caveat(const Run *run, Text *caveat) {
     text_add(caveat, " (--opening-moves)");
 }
 
-CheckResult check_result(const Run *run) {
+static CheckResult strength_result(const Run *run) {
     const SequentialTest *test = &run->spec.test;
     CheckResult result = {
-        .verdict = verdict_of(run),
+        .run = run,
+        .verdict = verdict_of(run, run->test.verdict),
         .metric = test->metric,
         .measured = test_measure(test->metric, &run->tally, run->most_points),
         .threshold = test->mean1,
@@ -72,16 +75,74 @@ CheckResult check_result(const Run *run) {
     return result;
 }
 
+static CheckResult speed_result(const Run *run) {
+    const Slowdown *slowdown = &run->slowdown;
+    CheckResult result = {
+        .run = run,
+        .verdict = verdict_of(run, slowdown->verdict),
+        .of_speed = true,
+        .measured = slowdown->pairs > 1 ? slowdown_estimate(slowdown) : (Estimate){NAN, NAN, NAN},
+        .margin = run->spec.test.speed_margin,
+        .games = 2 * (uint64_t)slowdown->pairs,
+    };
+    if (result.verdict == VERDICT_ERROR ||
+        (result.verdict == VERDICT_UNDECIDED && run->tally.forfeits[ROLE_A] > 0))
+        str_fit(result.note, sizeof result.note, "not finished");
+    else if (result.verdict == VERDICT_UNDECIDED)
+        snprintf(result.note, sizeof result.note, "needs more games, and at least %d",
+                 2 * SLOWDOWN_PAIRS_LEAST);
+    return result;
+}
+
+char *check_name(const SuiteEntry *entry, bool of_speed) {
+    if (!of_speed)
+        return str_copy(entry->name);
+    return str_equal(entry->name, CHECK_NOT_WEAKER) ? str_copy(CHECK_NOT_SLOWER)
+                                                    : str_format("%s: speed", entry->name);
+}
+
+CheckList check_list(const SuiteEntry *entries, size_t count) {
+    CheckList checks = {.items = memory_new(2 * count, sizeof(CheckResult))};
+    for (const SuiteEntry *entry = entries; entry < entries + count; entry++) {
+        for (size_t i = 0; i < check_count(entry->run); i++) {
+            CheckResult *check = &checks.items[checks.count++];
+            *check = (i == 0 ? strength_result : speed_result)(entry->run);
+            check->name = check_name(entry, check->of_speed);
+        }
+    }
+    return checks;
+}
+
+void check_list_free(CheckList *checks) {
+    for (size_t i = 0; i < checks->count; i++)
+        free(checks->items[i].name);
+    free(checks->items);
+    *checks = (CheckList){0};
+}
+
+Phrase check_measure(const CheckResult *result) {
+    const Estimate more = result->measured;
+    if (!result->of_speed)
+        return phrase_measure(result->metric, more);
+    return isnan(more.value) ? phrase_format("not timed")
+                             : phrase_format("%+.1f%% time a move (%+.1f%% to %+.1f%%)",
+                                             100 * more.value, 100 * more.low, 100 * more.high);
+}
+
 Verdict check_gate_verdict(const Suite *gate) {
     Verdict worst = VERDICT_PASS;
-    for (size_t i = 0; i < gate->count; i++)
-        if (verdict_of(gate->entries[i].run) > worst)
-            worst = verdict_of(gate->entries[i].run);
+    for (size_t i = 0; i < gate->count; i++) {
+        const Run *run = gate->entries[i].run;
+        const Verdict verdict = verdict_of(run, run_verdict(run));
+        worst = verdict > worst ? verdict : worst;
+    }
     return worst;
 }
 
 void check_write_threshold(const CheckResult *result, Text *text) {
-    if (result->metric == METRIC_SCORE)
+    if (result->of_speed)
+        text_format(text, "+0%%, margin %.4g%%", 100 * result->margin);
+    else if (result->metric == METRIC_SCORE)
         text_format(text, "%.4g%%, margin %.3g%%", 100 * result->threshold, 100 * result->margin);
     else
         text_format(text, "%+.4g %s, margin %.3g", result->threshold,

@@ -1,11 +1,20 @@
 /* What a gate's runs say. Each is a sequential test (bench/stats/sequential_test.h) whose `mean1`
- * is the threshold, and whose `mean0` lies a margin below it. */
+ * is the threshold, and whose `mean0` lies a margin below it. A run that also tests speed is two
+ * checks. */
 #pragma once
 
 #include "bench/match/suite.h"
+#include "bench/stats/phrases.h"
+
+/* The checks of a gate that has no file. */
+#define CHECK_NOT_WEAKER "new is not weaker than old"
+#define CHECK_NOT_SLOWER "new is not slower than old"
 
 typedef struct {
+    char *name;
+    const Run *run;
     Verdict verdict;
+    bool of_speed; /* it measures how much longer a move takes, and not `metric` */
     Metric metric;
     Estimate measured;
     double threshold, margin;
@@ -15,8 +24,26 @@ typedef struct {
     char caveat[512];      /* what the check does not cover, or "" */
 } CheckResult;
 
-CheckResult check_result(const Run *run);
+typedef struct {
+    CheckResult *items;
+    size_t count;
+} CheckList;
+
+static inline size_t check_count(const Run *run) {
+    return run->spec.test.speed_margin > 0 ? 2 : 1;
+}
+
+/* The checks of `count` entries of a gate, whose runs it borrows. */
+CheckList check_list(const SuiteEntry *entries, size_t count);
+void check_list_free(CheckList *checks);
+
+/* The name of an entry's check, to be freed. */
+NEVER_NULL char *check_name(const SuiteEntry *entry, bool of_speed);
+
 Verdict check_gate_verdict(const Suite *gate);
+
+/* What was measured, with its interval. */
+Phrase check_measure(const CheckResult *result);
 
 /* "55%, margin 2%", or "+0 points, margin 0.05" */
 void check_write_threshold(const CheckResult *result, Text *text);

@@ -27,67 +27,90 @@ static void add_remarks(Text *out, const CheckResult *result) {
             text_format(out, "%s%s", out->length ? "; " : "", remarks[i]);
 }
 
-static void write_case(const SuiteEntry *entry, Text *xml) {
+/* A check of speed plays no games of its own. */
+static double seconds_of(const CheckResult *result) {
+    return result->of_speed ? 0 : result->run->seconds;
+}
+
+static void write_case(const CheckResult *result, Text *xml) {
     /* An undecided check stops the build, so it must not show as a mere skip. */
     static const char *const elements[] = {[VERDICT_PASS] = "system-out",
                                            [VERDICT_UNDECIDED] = "failure",
                                            [VERDICT_ERROR] = "error",
                                            [VERDICT_FAIL] = "failure"};
-    const CheckResult result = check_result(entry->run);
     Text story = {0};
-    text_format(&story, "%s: %s; threshold ", verdict_names[result.verdict],
-                phrase_measure(result.metric, result.measured).text);
-    check_write_threshold(&result, &story);
-    text_format(&story, "; %s games", number_count(result.games).text);
-    add_remarks(&story, &result);
+    text_format(&story, "%s: %s; threshold ", verdict_names[result->verdict],
+                check_measure(result).text);
+    check_write_threshold(result, &story);
+    text_format(&story, "; %s games", number_count(result->games).text);
+    add_remarks(&story, result);
     text_add(xml, "    <testcase classname=\"");
-    xml_add_text(xml, entry->run->spec.game);
+    xml_add_text(xml, result->run->spec.game);
     text_add(xml, "\" name=\"");
-    xml_add_text(xml, entry->name);
-    text_format(xml, "\" time=\"%.3f\">\n      <%s", entry->run->seconds, elements[result.verdict]);
-    if (result.verdict != VERDICT_PASS) {
-        text_format(xml, " type=\"%s\" message=\"", verdict_names[result.verdict]);
+    xml_add_text(xml, result->name);
+    text_format(xml, "\" time=\"%.3f\">\n      <%s", seconds_of(result), elements[result->verdict]);
+    if (result->verdict != VERDICT_PASS) {
+        text_format(xml, " type=\"%s\" message=\"", verdict_names[result->verdict]);
         xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
-        text_format(&story, "; %s with: ", controls_rerun_verb(&entry->run->spec));
-        check_write_command(entry->run, &story);
+        text_format(&story, "; %s with: ", controls_rerun_verb(&result->run->spec));
+        check_write_command(result->run, &story);
     }
     text_add(xml, ">");
     xml_add_text(xml, story.bytes);
-    text_format(xml, "</%s>\n    </testcase>\n", elements[result.verdict]);
+    text_format(xml, "</%s>\n    </testcase>\n", elements[result->verdict]);
     text_free(&story);
 }
 
 void ci_write_junit(const Suite *gate, Text *xml) {
-    size_t counts[COUNT_OF(verdict_names)] = {0};
+    CheckList checks = check_list(gate->entries, gate->count);
+    size_t counts[VERDICT_FAIL + 1] = {0};
     double seconds = 0;
-    for (size_t i = 0; i < gate->count; i++) {
-        counts[check_result(gate->entries[i].run).verdict]++;
-        seconds += gate->entries[i].run->seconds;
+    for (size_t i = 0; i < checks.count; i++) {
+        counts[checks.items[i].verdict]++;
+        seconds += seconds_of(&checks.items[i]);
     }
     text_add(xml, JUNIT_START);
     xml_add_text(xml, gate->path ? gate->path : "arena gate");
     text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-                gate->count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
+                checks.count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
                 counts[VERDICT_ERROR], seconds);
-    for (size_t i = 0; i < gate->count; i++)
-        write_case(&gate->entries[i], xml);
+    for (size_t i = 0; i < checks.count; i++)
+        write_case(&checks.items[i], xml);
+    check_list_free(&checks);
     text_add(xml, JUNIT_END);
 }
 
-static void write_row(const SuiteEntry *entry, Text *markdown) {
-    const CheckResult result = check_result(entry->run);
-    const char *bold = result.verdict == VERDICT_PASS ? "" : "**";
-    text_format(markdown, "| %s%s%s | ", bold, verdict_names[result.verdict], bold);
-    add_markdown(markdown, entry->name);
-    text_format(markdown, " | %s | ", phrase_measure(result.metric, result.measured).text);
-    check_write_threshold(&result, markdown);
-    text_format(markdown, " | %s | ", number_count(result.games).text);
+static void write_row(const CheckResult *result, Text *markdown) {
+    const char *bold = result->verdict == VERDICT_PASS ? "" : "**";
+    text_format(markdown, "| %s%s%s | ", bold, verdict_names[result->verdict], bold);
+    add_markdown(markdown, result->name);
+    text_format(markdown, " | %s | ", check_measure(result).text);
+    check_write_threshold(result, markdown);
+    text_format(markdown, " | %s | ", number_count(result->games).text);
     Text remarks = {0};
-    add_remarks(&remarks, &result);
+    add_remarks(&remarks, result);
     add_markdown(markdown, text_string(&remarks));
     text_free(&remarks);
     text_add(markdown, " |\n");
+}
+
+/* Each pairing once, since a check's name need not say who played. */
+static void write_players(const Suite *gate, Text *markdown) {
+    for (size_t i = 0; i < gate->count; i++) {
+        const Run *run = gate->entries[i].run;
+        Text line = {0};
+        text_add(&line, "- ");
+        add_markdown(&line, run->spec.game);
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            text_add(&line, role == ROLE_A ? ": " : " against ");
+            add_markdown(&line, run_player_name(run, role));
+        }
+        text_add_char(&line, '\n');
+        if (!strstr(markdown->bytes, line.bytes))
+            text_format(markdown, "%s%s", i == 0 ? "\n" : "", line.bytes);
+        text_free(&line);
+    }
 }
 
 void ci_write_markdown(const Suite *gate, Text *markdown) {
@@ -96,16 +119,23 @@ void ci_write_markdown(const Suite *gate, Text *markdown) {
                 "| Verdict | Check | Measured (95%% interval) | Threshold | Games | Note |\n"
                 "|---|---|---|---|--:|---|\n",
                 verdict_names[check_gate_verdict(gate)]);
-    for (size_t i = 0; i < gate->count; i++)
-        write_row(&gate->entries[i], markdown);
+    CheckList checks = check_list(gate->entries, gate->count);
+    for (size_t i = 0; i < checks.count; i++)
+        write_row(&checks.items[i], markdown);
+    check_list_free(&checks);
+    write_players(gate, markdown);
     for (size_t i = 0; i < gate->count; i++) {
-        if (check_result(gate->entries[i].run).verdict == VERDICT_PASS)
+        if (gate->entries[i].run->status == RUN_DONE &&
+            run_verdict(gate->entries[i].run) == VERDICT_PASS)
             continue;
         Text command = {0};
         check_write_command(gate->entries[i].run, &command);
-        text_format(markdown, "\nTo %s ", controls_rerun_verb(&gate->entries[i].run->spec));
-        add_markdown(markdown, gate->entries[i].name);
-        text_add(markdown, ":\n\n    ");
+        text_format(markdown, "\nTo %s \"", controls_rerun_verb(&gate->entries[i].run->spec));
+        char *name = check_name(&gate->entries[i], gate->entries[i].run->slowdown.verdict >
+                                                       gate->entries[i].run->test.verdict);
+        add_markdown(markdown, name);
+        free(name);
+        text_add(markdown, "\":\n\n    ");
         utf8_add_printable(markdown, command.bytes);
         text_add_char(markdown, '\n');
         text_free(&command);
@@ -126,34 +156,36 @@ void ci_write_markdown_error(const Error *error, Text *markdown) {
     text_add_char(markdown, '\n');
 }
 
-static json_t *check_json(const SuiteEntry *entry) {
-    const CheckResult result = check_result(entry->run);
+static json_t *check_json(const CheckResult *result) {
     Text command = {0};
-    check_write_command(entry->run, &command);
+    check_write_command(result->run, &command);
     json_t *json = json_object();
-    json_put(json, "name", json_from_text(entry->name));
-    json_put(json, "verdict", json_string(verdict_names[result.verdict]));
-    json_put(json, "metric", json_string(metric_names[result.metric]));
-    json_put(json, "value", json_from_real(result.measured.value));
-    json_put(json, "low", json_from_real(result.measured.low));
-    json_put(json, "high", json_from_real(result.measured.high));
-    json_put(json, "threshold", json_real(result.threshold));
-    json_put(json, "margin", json_real(result.margin));
-    json_put(json, "games", json_from_count(result.games));
+    json_put(json, "name", json_from_text(result->name));
+    json_put(json, "verdict", json_string(verdict_names[result->verdict]));
+    json_put(json, "metric",
+             json_string(result->of_speed ? "slowdown" : metric_names[result->metric]));
+    json_put(json, "value", json_from_real(result->measured.value));
+    json_put(json, "low", json_from_real(result->measured.low));
+    json_put(json, "high", json_from_real(result->measured.high));
+    json_put(json, "threshold", json_real(result->threshold));
+    json_put(json, "margin", json_real(result->margin));
+    json_put(json, "games", json_from_count(result->games));
     json_put(json, "games_needed",
-             result.games_needed ? json_from_count(result.games_needed) : json_null());
-    json_put(json, "note", json_from_text(result.note));
-    json_put(json, "caveat", json_from_text(result.caveat));
+             result->games_needed ? json_from_count(result->games_needed) : json_null());
+    json_put(json, "note", json_from_text(result->note));
+    json_put(json, "caveat", json_from_text(result->caveat));
     json_put(json, "command", json_from_text(command.bytes));
-    json_put(json, "match", run_summary_json(entry->run));
+    json_put(json, "match", run_summary_json(result->run));
     text_free(&command);
     return json;
 }
 
 json_t *ci_json(const Suite *gate) {
-    json_t *checks = json_array();
-    for (size_t i = 0; i < gate->count; i++)
-        json_array_append_new(checks, check_json(&gate->entries[i]));
+    CheckList checks = check_list(gate->entries, gate->count);
+    json_t *list = json_array();
+    for (size_t i = 0; i < checks.count; i++)
+        json_array_append_new(list, check_json(&checks.items[i]));
+    check_list_free(&checks);
     return json_pack("{so ss so}", "gate", json_integer(gate->id), "verdict",
-                     verdict_names[check_gate_verdict(gate)], "checks", checks);
+                     verdict_names[check_gate_verdict(gate)], "checks", list);
 }

@@ -5,6 +5,7 @@
 #include "base/str.h"
 #include "bench/match/builder.h"
 #include "bench/suite/baseline.h"
+#include "bench/suite/check.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
@@ -53,6 +54,21 @@ static bool read_threshold(const char *text, Metric metric, double *threshold, E
            FAIL_INPUT(error, "threshold: no number of games can show 100%%; try 99.9%%");
 }
 
+/* A bare 20 is more likely a percentage than a factor, so it is refused. */
+static bool read_speed_margin(const char *text, double *margin, Error *error) {
+    return number_parse_real(text, 0.001, strchr(text, '%') ? 100 : 0.99, margin, error) ||
+           FAIL_WITHIN(error, "speed-margin (such as 20%%): ");
+}
+
+/* Shared out, so that a gate full of good players fails no more often than alpha. */
+static void share_alpha(Suite *gate) {
+    size_t checks = 0;
+    for (size_t i = 0; i < gate->count; i++)
+        checks += check_count(gate->entries[i].run);
+    for (size_t i = 0; i < gate->count; i++)
+        gate->entries[i].run->spec.test.beta /= (double)checks;
+}
+
 /* Returns NULL, or the key that is at fault. The gate's alpha is the chance of failing a good
  * player, which is the test's beta. */
 static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
@@ -65,6 +81,8 @@ static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
         return "margin";
     if (!read_threshold(demand.threshold, test.metric, &test.mean1, error))
         return "threshold";
+    if (demand.speed_margin && !read_speed_margin(demand.speed_margin, &test.speed_margin, error))
+        return "speed-margin";
     test.mean0 = test.mean1 - margin;
     spec->test = test;
     return NULL;
@@ -79,6 +97,7 @@ Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *er
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);
     suite_add(gate, name, run);
+    share_alpha(gate);
     return gate;
 }
 
@@ -108,9 +127,11 @@ static const char *value_of(const SuiteFile *file, const Section *section, const
 static bool read_test(const SuiteFile *file, const Section *section, MatchSpec *spec,
                       Error *error) {
     const bool at_least = suite_file_kind(section) == SECTION_AT_LEAST;
-    const Demand demand = {value_of(file, section, "metric"),
-                           at_least ? value_of(file, section, "threshold") : NULL,
-                           value_of(file, section, "margin")};
+    const Demand demand = {
+        value_of(file, section, "metric"), at_least ? value_of(file, section, "threshold") : NULL,
+        value_of(file, section, "margin"),
+        suite_file_kind(section) == SECTION_NOT_WEAKER ? value_of(file, section, "speed-margin")
+                                                       : NULL};
     if (at_least && !demand.threshold)
         return FAIL_AT(&file->ini, section->line, error,
                        "[at-least] needs a threshold, such as threshold = 55%%");
@@ -163,9 +184,7 @@ static bool read_draft(const SuiteFile *file, Overrides overrides, Draft *draft,
                           "%s has no [at-least], [not-weaker] or [baseline]; matches are "
                           "for arena run",
                           ini->path);
-    /* Shared out, so that a gate full of good players fails no more often than alpha. */
-    for (size_t i = 0; i < draft->gate->count; i++)
-        draft->gate->entries[i].run->spec.test.beta /= (double)draft->gate->count;
+    share_alpha(draft->gate);
     return ok;
 }
 

@@ -9,9 +9,9 @@ enum { GATE_GAMES_DEFAULT = 100000, GATE_OPENING_MOVES = 4, BASELINE_GAMES_DEFAU
 MatchSpec gate_default_settings(void);
 
 /* What a check asks, in the user's words. NULL is the default: score, an even match, and a margin
- * of 2% or 0.05 points. */
+ * of 2% or 0.05 points, with no test of speed. */
 typedef struct {
-    const char *metric, *threshold, *margin;
+    const char *metric, *threshold, *margin, *speed_margin;
 } Demand;
 
 /* A gate with one check, for no file. NULL on failure, as for the next two. */

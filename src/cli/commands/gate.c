@@ -1,6 +1,8 @@
 #include "bench/suite/gate.h"
 #include "base/str.h"
+#include "bench/match/builder.h"
 #include "bench/match/revision.h"
+#include "bench/suite/check.h"
 #include "cli/output.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/suite_view.h"
@@ -18,16 +20,18 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
     spec.players[ROLE_A].spec = str_copy(args_text(args, "new"));
     spec.players[ROLE_B].spec = str_copy(args_text(args, "old"));
     const Demand demand = {.metric = args_text(args, "metric"),
-                           .margin = args_text(args, "margin")};
+                           .margin = args_text(args, "margin"),
+                           .speed_margin = args_text(args, "speed-margin")};
     Suite *gate = args_settings(args, &spec, error)
-                      ? gate_plan_one("new is not weaker than old", &spec, demand, error)
+                      ? gate_plan_one(CHECK_NOT_WEAKER, &spec, demand, error)
                       : NULL;
     spec_free(&spec);
     return gate;
 }
 
 static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
-    static const char *const fileless[] = {"game", "new", "old", "margin", "metric"};
+    static const char *const fileless[] = {"game",   "new",    "old",
+                                           "margin", "metric", "speed-margin"};
     for (size_t i = 0; i < COUNT_OF(fileless); i++) {
         if (args_has(args, fileless[i])) {
             error_set(error, ERROR_INPUT,
@@ -58,8 +62,30 @@ static Status record(LiveRunner *live, const Args *args, const SuiteFile *file, 
     return STATUS_DONE;
 }
 
+static bool check_bisect(const Args *args, Error *error) {
+    return !args_has(args, "bisect") ||
+           !(args_has(args, "dry-run") || args_has(args, "update-baseline")) ||
+           FAIL_INPUT(
+               error,
+               "--bisect needs a verdict, which --dry-run and --update-baseline do not give");
+}
+
+/* Whether all that kept the gate from a verdict is that the new player does not build or start. */
+static bool is_untestable(const Args *args, const Suite *gate) {
+    if (!gate)
+        return args->builder->culprit == ROLE_A;
+    bool untestable = false;
+    for (size_t i = 0; i < gate->count; i++) {
+        const Run *run = gate->entries[i].run;
+        if (run->status != RUN_DONE && run->culprit != ROLE_A)
+            return false;
+        untestable |= run->status != RUN_DONE;
+    }
+    return untestable;
+}
+
 static Status gate_run(const Args *args, Error *error) {
-    if (!gate_view_check_files(args, error))
+    if (!gate_view_check_files(args, error) || !check_bisect(args, error))
         return status_of(error);
     SuiteFile file = {0};
     Suite *gate =
@@ -78,6 +104,9 @@ static Status gate_run(const Args *args, Error *error) {
         status = record(&live, args, &file, gate, error);
     else
         status = suite_view_finish(&live, args, gate, error);
+    if (args_has(args, "bisect") && (status == STATUS_USAGE || status == STATUS_FAULT) &&
+        is_untestable(args, gate))
+        status = STATUS_SKIP;
     live_runner_close(&live);
     suite_free(gate);
     suite_file_free(&file);
@@ -90,6 +119,9 @@ static const Flag gate_flags[] = {
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
     {"metric", "WHAT", "without a file: score (the default), or points (with --luck-adjust too)"},
     {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},
+    {"speed-margin", "X",
+     "without a file: also fail if it takes longer a move, such as 20% longer"},
+    {"bisect", NULL, "exit as git bisect run expects: 125 skips a commit that cannot be judged"},
     {"update-baseline", NULL, "record the file's [baseline] checks instead of testing them"},
     {"dry-run", NULL, "check the input and list what would be played"},
     {0},

@@ -12,8 +12,8 @@ enum { LATEST_DEFAULT = 20 };
 static const char *status_word(Store *store, const Run *run) {
     if (run->status == RUN_RUNNING && !store_run_is_live(store, run->id))
         return "killed";
-    return run->test.verdict == VERDICT_NONE ? run_status_names[run->status]
-                                             : verdict_names[run->test.verdict];
+    return run_verdict(run) == VERDICT_NONE ? run_status_names[run->status]
+                                            : verdict_names[run_verdict(run)];
 }
 
 static void add_row(Table *table, Store *store, const Run *run) {

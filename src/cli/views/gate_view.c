@@ -8,10 +8,14 @@
 #include "bench/suite/ci_files.h"
 #include "cli/output.h"
 #include "cli/views/summary.h"
+#include "report/gate_plots.h"
+#include "report/plot/gnuplot.h"
+
+#include <sys/stat.h>
 
 const Flag gate_view_flags[] = {
     {"junit", "FILE", "write a gate's result as JUnit XML"},
-    {"markdown", "FILE", "write a gate's result as a Markdown table"},
+    {"markdown", "FILE", "write a gate's result as a Markdown table, with its plots beside it"},
     {0},
 };
 
@@ -37,29 +41,54 @@ static void print_evidence(Store *store, const Run *run) {
     text_free(&command);
 }
 
+static size_t widest_name(const Suite *gate) {
+    size_t widest = 0;
+    for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
+        char *name = check_name(entry, check_count(entry->run) > 1);
+        widest = utf8_width(name) > widest ? utf8_width(name) : widest;
+        free(name);
+    }
+    return widest;
+}
+
+static void print_result(const CheckResult *result, size_t width) {
+    Text threshold = {0};
+    check_write_threshold(result, &threshold);
+    output_styled(style_of_verdict(result->verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
+                  words[result->verdict], result->name, (int)(width - utf8_width(result->name)), "",
+                  check_measure(result).text, threshold.bytes,
+                  phrase_count(result->games, "game").text, *result->note ? "; " : "",
+                  result->note);
+    text_free(&threshold);
+}
+
 void gate_view_check(Store *store, const Suite *gate, size_t index) {
     const SuiteEntry *entry = &gate->entries[index];
-    const CheckResult result = check_result(entry->run);
-    size_t padding = 0;
-    for (size_t i = 0; i < gate->count; i++)
-        if (utf8_width(gate->entries[i].name) > utf8_width(entry->name) + padding)
-            padding = utf8_width(gate->entries[i].name) - utf8_width(entry->name);
-    Text threshold = {0};
-    check_write_threshold(&result, &threshold);
-    output_styled(style_of_verdict(result.verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
-                  words[result.verdict], entry->name, (int)padding, "",
-                  phrase_measure(result.metric, result.measured).text, threshold.bytes,
-                  phrase_count(result.games, "game").text, *result.note ? "; " : "", result.note);
-    text_free(&threshold);
+    CheckList checks = check_list(entry, 1);
+    bool passed = true;
+    for (size_t i = 0; i < checks.count; i++) {
+        print_result(&checks.items[i], widest_name(gate));
+        passed &= checks.items[i].verdict == VERDICT_PASS;
+    }
     const bool last_alike =
         index + 1 == gate->count || gate->entries[index + 1].run->spec.book ||
         entry->run->spec.book ||
         gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
-    if (*result.caveat && last_alike)
-        output_line("      %s", result.caveat);
-    if (result.verdict != VERDICT_PASS)
+    if (*checks.items[0].caveat && last_alike)
+        output_line("      %s", checks.items[0].caveat);
+    if (!passed)
         print_evidence(store, entry->run);
+    check_list_free(&checks);
     fflush(stdout);
+}
+
+/* The verdict stands without them. There is no place beside /dev/stdout and its like. */
+static void save_plots(const CheckList *checks, const char *markdown) {
+    struct stat status;
+    Error error;
+    if (markdown && lstat(markdown, &status) == 0 && S_ISREG(status.st_mode) &&
+        !(gnuplot_check(true, &error) && gate_plots_save(checks, markdown, &error)))
+        output_warning("%s has no plots: %s", markdown, error.message);
 }
 
 /* Frees both texts. */
@@ -90,18 +119,22 @@ Status gate_view_unplanned(const Args *args, const Error *error) {
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     const Verdict verdict = check_gate_verdict(gate);
     size_t passed = 0;
-    for (size_t i = 0; i < gate->count; i++)
-        passed += check_result(gate->entries[i].run).verdict == VERDICT_PASS;
+    CheckList checks = check_list(gate->entries, gate->count);
+    for (size_t i = 0; i < checks.count; i++)
+        passed += checks.items[i].verdict == VERDICT_PASS;
     if (args_has(args, "json"))
         output_json(ci_json(gate));
     else
         output_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
-                      words[verdict], passed, gate->count);
+                      words[verdict], passed, checks.count);
     fflush(stdout);
     Text junit = {0};
     Text markdown = {0};
     ci_write_junit(gate, &junit);
     ci_write_markdown(gate, &markdown);
-    return write_files(args, &junit, &markdown, error) ? status_of_verdict(verdict)
-                                                       : status_of(error);
+    const bool written = write_files(args, &junit, &markdown, error);
+    if (written)
+        save_plots(&checks, args_text(args, "markdown"));
+    check_list_free(&checks);
+    return written ? status_of_verdict(verdict) : status_of(error);
 }

@@ -9,7 +9,7 @@
 extern const Flag gate_view_flags[];
 bool gate_view_check_files(const Args *args, Error *error);
 
-/* One line for a check; and if it did not pass, how to see that again. */
+/* A line for each of an entry's checks; and if one did not pass, how to see that again. */
 void gate_view_check(Store *store, const Suite *gate, size_t index);
 
 /* The last line or the JSON, and the files that --junit and --markdown ask for. */

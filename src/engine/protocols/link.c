@@ -88,6 +88,10 @@ void link_begin(Link *link, const char *task) {
 }
 
 void link_begin_turn(Link *link, const char *task, const Request *request) {
+    const atomic_bool *tests_speed = link->entrant->settings.tests_speed;
+    link->metered = tests_speed && *tests_speed;
+    if (link->metered)
+        link->effort = effort_begin(link->child.group);
     link_begin(link, task);
     link->in_turn = true;
     if (!request->clocks)
@@ -101,7 +105,9 @@ void link_begin_turn(Link *link, const char *task, const Request *request) {
 
 /* An answer that met its deadline was in time, however late arena came to read it. */
 uint64_t link_turn_nanoseconds(const Link *link) {
-    return (uint64_t)fmax(1, fmin(link->heard_at * 1e9, link->deadline.limit * 1e9 - 1));
+    const double seconds =
+        link->metered ? effort_end(&link->effort, link->heard_at) : link->heard_at;
+    return (uint64_t)fmax(1, fmin(seconds * 1e9, link->deadline.limit * 1e9 - 1));
 }
 
 /* Whatever stops arena, such as a batch system's SIGTERM, may reach the program too. So a

@@ -6,6 +6,7 @@
 #include "engine/protocols/link_log.h"
 #include "engine/referee/entrant.h"
 #include "process/deadline.h"
+#include "process/effort.h"
 #include "process/spawner.h"
 #include "process/stream.h"
 
@@ -22,6 +23,8 @@ typedef struct {
     bool in_turn;    /* the task is a move, so its time runs from the end of the sending */
     bool on_clock;   /* the deadline is its clock's, so that to miss it is to lose on time */
     double heard_at; /* on the deadline's watch, when the latest bytes came */
+    bool metered;    /* the turn's time is its effort, for a test of speed */
+    EffortMeter effort;
     const Whereabouts *whereabouts; /* the player's */
     LinkLog log;
     Exchanges exchanges;

@@ -73,6 +73,7 @@ typedef struct {
     Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */
+    const atomic_bool *tests_speed; /* while it is set, moves are timed with more care; or NULL */
 } EntrantSettings;
 
 struct Entrant {

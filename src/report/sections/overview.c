@@ -57,21 +57,20 @@ static void add_masthead(Text *html, const ReportData *data) {
     json_decref(names);
 }
 
-static void add_check(Text *html, const SuiteEntry *entry) {
-    const CheckResult result = check_result(entry->run);
+static void add_check(Text *html, const CheckResult *result) {
     Text threshold = {0};
-    check_write_threshold(&result, &threshold);
+    check_write_threshold(result, &threshold);
     text_add(html, "<tr><td>");
-    html_part_verdict(html, verdict_names[result.verdict]);
-    html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", entry->name,
-             run_player_name(entry->run, ROLE_A), run_player_name(entry->run, ROLE_B),
-             entry->run->spec.game, result.note[0] ? ": " : "", result.note);
-    if (result.caveat[0])
-        html_add(html, "<br><small>Note: %s.</small>", result.caveat);
+    html_part_verdict(html, verdict_names[result->verdict]);
+    html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", result->name,
+             run_player_name(result->run, ROLE_A), run_player_name(result->run, ROLE_B),
+             result->run->spec.game, result->note[0] ? ": " : "", result->note);
+    if (result->caveat[0])
+        html_add(html, "<br><small>Note: %s.</small>", result->caveat);
     text_add(html, "<td class=n>");
-    html_part_estimate(html, phrase_measure(result.metric, result.measured));
+    html_part_estimate(html, check_measure(result));
     html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
-             number_count(result.games).text);
+             number_count(result->games).text);
     text_free(&threshold);
 }
 
@@ -81,15 +80,17 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
     size_t count = 0;
     size_t passed = 0;
     Verdict worst = VERDICT_PASS;
-    for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
-        if (!run_ids_include(&data->runs, entry->run->id))
+    CheckList checks = check_list(gate->entries, gate->count);
+    for (const CheckResult *check = checks.items; check < checks.items + checks.count; check++) {
+        if (!run_ids_include(&data->runs, check->run->id))
             continue;
-        const Verdict verdict = check_result(entry->run).verdict;
+        const Verdict verdict = check->verdict;
         worst = verdict > worst ? verdict : worst;
         passed += verdict == VERDICT_PASS;
         count++;
-        add_check(&rows, entry);
+        add_check(&rows, check);
     }
+    check_list_free(&checks);
     const bool unfolded = is_latest && (passed < count || count <= CHECKS_UNFOLDED);
     html_add(html, "<details class=card%s><summary><h4>Gate%s%s</h4>", unfolded ? " open" : "",
              gate->path ? " " : "", gate->path ? gate->path : "");
