@@ -77,7 +77,8 @@ static bool consult(Reviewer *reviewer, Rng *rng, Reply *reply, double *opinion,
     const Clocks clocks = {{clock, clock}};
     Request request = request_of_record(&reviewer->record);
     request.clocks = time_control_is_set(&clock.control) ? &clocks : NULL;
-    const GameStart game = {state->turn.side, "opponent", rng_next(rng) & SEED_MAX};
+    const GameStart game = {
+        .side = state->turn.side, .opponent = "opponent", .seed = rng_next(rng) & SEED_MAX};
     Guard *guard = &reviewer->guard;
     if (!guard_start_game(guard, &game) || !guard_turn(guard, &request, reply))
         return explain(reviewer, error);

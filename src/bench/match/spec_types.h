@@ -10,7 +10,7 @@
 
 #define START_TIME_HELP "how long an outside program has to start (default: 5s + 5 move times)"
 #define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
-#define OPTION_HELP "set an option of an engine; give it once for each"
+#define OPTION_HELP "set an option of an outside player; give it once for each"
 
 /* Begins the version that a player with a `rev` is given. */
 #define VERSION_OF_COMMIT "commit:"

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "engine/referee/clock.h"
+#include "engine/referee/player_options.h"
 #include "engine/referee/record.h"
 
 enum { PLAYER_NAME_SIZE = 256 };
@@ -43,7 +44,8 @@ typedef struct {
 typedef struct {
     int side;
     const char *opponent;
-    uint64_t seed; /* all the randomness that the player may use in this game */
+    uint64_t seed;              /* all the randomness that the player may use in this game */
+    const PlayerOptions *tuned; /* new values for some of its options; NULL outside a tuning */
 } GameStart;
 
 /* What a player is told when it is to move. */

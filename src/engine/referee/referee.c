@@ -135,6 +135,7 @@ static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigne
         .side = (int)side,
         .opponent = referee->guards[!role].name,
         .seed = seat_seed(referee->seed, index, side),
+        .tuned = referee->tuned[role],
     };
     if (guard_start_game(&referee->guards[role], &start))
         return true;

@@ -51,8 +51,9 @@ typedef struct Referee {
     Request request;   /* which points into the referee, so a Referee must not move */
     const Rules *rules;
     uint64_t seed;
-    uint64_t pair;              /* that the record was started for */
-    const Entrant *entrants[2]; /* by Role */
+    uint64_t pair;                 /* that the record was started for */
+    const Entrant *entrants[2];    /* by Role */
+    const PlayerOptions *tuned[2]; /* likewise, for each GameStart; its user's to set */
     Guard guards[2];
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
     Clocks clocks;

@@ -32,6 +32,7 @@ typedef struct {
     bool separate;  /* another process, which has time limits */
     bool networked; /* its program reaches arena over the network */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
+    bool whole_options; /* and those that are numbers can only be whole */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
     bool knows_cube;    /* it decides about a doubling cube; the others see the game without one */
 

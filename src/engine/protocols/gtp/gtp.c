@@ -32,8 +32,7 @@ static bool learn_name(GtpPlayer *self, Violation *violation) {
 }
 
 /* GTP has no options, but engines have commands that set things, such as "level 3". */
-static bool set_options(GtpEngine *engine, Violation *violation) {
-    const PlayerOptions *options = &engine->base.base.entrant->player_options;
+static bool set_options(GtpEngine *engine, const PlayerOptions *options, Violation *violation) {
     for (size_t i = 0; i < options->count; i++)
         if (!gtp_ask(engine, violation, "%s %s", options->items[i].name, options->items[i].value) ||
             !gtp_agreed(engine, CAUSE_NO_START, violation))
@@ -43,8 +42,10 @@ static bool set_options(GtpEngine *engine, Violation *violation) {
 
 static const char *gtp_name(Player *player, Violation *violation) {
     GtpPlayer *self = (GtpPlayer *)player;
-    if (*self->name || (gtp_launch(&self->engine, violation) &&
-                        set_options(&self->engine, violation) && learn_name(self, violation)))
+    const PlayerOptions *options = &self->engine.base.base.entrant->player_options;
+    if (*self->name ||
+        (gtp_launch(&self->engine, violation) && set_options(&self->engine, options, violation) &&
+         learn_name(self, violation)))
         return self->name;
     if (cause_forfeits(violation->cause))
         violation->cause = CAUSE_NO_START;
@@ -57,7 +58,7 @@ static bool gtp_start_game(Player *player, const GameStart *start, Violation *vi
     GtpPlayer *self = (GtpPlayer *)player;
     self->board.set_up = self->clearing = false;
     self->board.seed = start->seed;
-    return true;
+    return !start->tuned || set_options(&self->engine, start->tuned, violation);
 }
 
 static bool tell_time(GtpEngine *engine, const Request *request, Violation *violation) {

@@ -17,6 +17,7 @@ const Strategy cmd_strategy = {
     .argument = "COMMAND",
     .outside = true,
     .separate = true,
+    .takes_options = true,
     .inspect = shell_inspect,
     .create = cmd_create,
 };

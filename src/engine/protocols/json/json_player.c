@@ -53,13 +53,20 @@ static const char *json_player_name(Player *player, Violation *violation) {
 
 static bool json_player_start_game(Player *player, const GameStart *start, Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
-    const Rules *rules = self->base.base.entrant->rules;
+    const Entrant *entrant = self->base.base.entrant;
+    const PlayerOptions *options = &entrant->player_options;
+    if (options->count > 0 && !(self->wants & WANTS_OPTIONS))
+        return FAIL_VIOLATION(violation, CAUSE_NO_START,
+                              "it would never hear of the option \"%.100s\", for its name reply "
+                              "has no \"options\" among its \"wants\"",
+                              options->items[0].name);
+    const Rules *rules = entrant->rules;
     Rules seen;
     if (player->ignores_cube && self->wants & WANTS_GAME) {
         seen = rules_without_cube(rules);
         rules = &seen;
     }
-    protocol_write_start(rules, start, self->wants, &self->base.message);
+    protocol_write_start(rules, start, options, self->wants, &self->base.message);
     json_t *reply = ask_in_game(self, "answer start-game", NULL, violation);
     const bool ok = reply && protocol_read_okay(reply, "start-game", violation);
     json_decref(reply);

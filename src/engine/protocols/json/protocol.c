@@ -9,7 +9,7 @@
 
 /* Extra number i is the bit 1 << i of Wants. */
 static const char *const extras[] = {"game",   "seed",    "moves", "points",
-                                     "clocks", "history", "cube"};
+                                     "clocks", "history", "cube",  "options"};
 
 void protocol_add_position(const Game *game, const State *state, Text *text) {
     format_of(game)->add_position(game, state, text);
@@ -42,7 +42,31 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
     return true;
 }
 
-void protocol_write_start(const Rules *rules, const GameStart *start, Wants wants, Text *line) {
+/* A value that is a number in JSON is sent as one. */
+static void put_options(json_t *object, const PlayerOptions *options) {
+    for (size_t i = 0; options && i < options->count; i++) {
+        const PlayerOption *option = &options->items[i];
+        json_t *name = json_from_text(option->name);
+        json_t *value = json_loads(option->value, JSON_DECODE_ANY, NULL);
+        json_put(object, json_string_value(name),
+                 json_is_number(value) ? json_incref(value) : json_from_text(option->value));
+        json_decref(value);
+        json_decref(name);
+    }
+}
+
+static void add_options(const PlayerOptions *given, const PlayerOptions *tuned, Text *line) {
+    json_t *object = json_object();
+    put_options(object, given);
+    put_options(object, tuned);
+    char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    text_format(line, ",\"options\":%s", text);
+    free(text);
+    json_decref(object);
+}
+
+void protocol_write_start(const Rules *rules, const GameStart *start, const PlayerOptions *options,
+                          Wants wants, Text *line) {
     text_add(line, "{\"start-game\":[");
     format_add_color((unsigned)start->side, line);
     text_add_char(line, ',');
@@ -54,6 +78,8 @@ void protocol_write_start(const Rules *rules, const GameStart *start, Wants want
     }
     if (wants & WANTS_SEED)
         text_format(line, ",\"seed\":%" PRIu64, start->seed);
+    if (wants & WANTS_OPTIONS)
+        add_options(options, start->tuned, line);
     text_add(line, "}\n");
 }
 

@@ -1,7 +1,8 @@
 /* The messages between a referee and a player, one JSON value a line (see docs/players.md):
  *
  *     "name"                              {"name": string, "wants": [extra, ...]}
- *     {"start-game": [color, opponent]}   "okay"                 extras: "game", "seed"
+ *     {"start-game": [color, opponent]}   "okay"                 extras: "game", "seed",
+ *                                                                        "options"
  *     {"take-turn": [position, dice]}     {"turn": move}         extras: "moves", "clocks",
  *                                                                        "history"
  *     {"end-game": [position, won]}       "okay"                 extra:  "points"
@@ -25,11 +26,13 @@ typedef enum {
     WANTS_CLOCKS = 16,
     WANTS_HISTORY = 32,
     WANTS_CUBE = 64, /* not a key: a player that does not want it sees the game without its cube */
+    WANTS_OPTIONS = 128,
 } Wants;
 
 /* The referee's side. `moves` is scratch space from game_new_moves. */
 
-void protocol_write_start(const Rules *rules, const GameStart *start, Wants wants, Text *line);
+void protocol_write_start(const Rules *rules, const GameStart *start, const PlayerOptions *options,
+                          Wants wants, Text *line);
 void protocol_write_turn(const Game *game, const Request *request, Wants wants, Move *moves,
                          Text *line);
 void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line);

@@ -33,6 +33,7 @@ const Strategy tcp_strategy = {
     .outside = true,
     .separate = true,
     .networked = true,
+    .takes_options = true,
     .inspect = shell_inspect,
     .create = tcp_create,
 };

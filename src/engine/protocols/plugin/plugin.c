@@ -82,8 +82,19 @@ static bool plugin_inspect(Entrant *entrant, Error *error) {
     return true;
 }
 
+static bool set_options(const Plugged *plugged, const PlayerOptions *options, Error *error) {
+    for (const PlayerOption *each = options->items; each < options->items + options->count; each++)
+        if (!plugged->plugin->set_option(plugged->self, each->name, each->value))
+            return FAIL_INPUT(error, "the plugin refuses the option %.100s=%.100s", each->name,
+                              each->value);
+    return true;
+}
+
 static bool plugin_start_game(Player *player, const GameStart *start, Violation *violation) {
     Plugged *plugged = (Plugged *)player;
+    Error error;
+    if (start->tuned && !set_options(plugged, start->tuned, &error))
+        return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
     if (plugged->plugin->start_game)
         plugged->plugin->start_game(plugged->self, start->side, start->seed);
     return true;
@@ -156,14 +167,6 @@ static void plugin_destroy(Player *player) {
         plugged->plugin->destroy(plugged->self);
     free(plugged->steps);
     builtin_destroy(player);
-}
-
-static bool set_options(const Plugged *plugged, const PlayerOptions *options, Error *error) {
-    for (const PlayerOption *each = options->items; each < options->items + options->count; each++)
-        if (!plugged->plugin->set_option(plugged->self, each->name, each->value))
-            return FAIL_INPUT(error, "the plugin refuses the option %.100s=%.100s", each->name,
-                              each->value);
-    return true;
 }
 
 static Player *plugin_create(const Entrant *entrant, Error *error) {

@@ -14,6 +14,7 @@
 
 /* What the first start of an engine has shown. */
 typedef struct {
+    UciOptions declared;
     Text setup; /* the commands that set its options */
     bool starts;
     Violation failure; /* if not, why */
@@ -90,7 +91,13 @@ static const char *engine_name(Player *player, Violation *violation) {
 }
 
 static bool engine_start_game(Player *player, const GameStart *start, Violation *violation) {
-    return wait_until_ready((UciEngine *)player, "ucinewgame\n", violation);
+    UciEngine *self = (UciEngine *)player;
+    const Introduction *introduction = self->base.base.entrant->shared;
+    Error error;
+    if (start->tuned && !uci_options_write(&introduction->declared, start->tuned, false,
+                                           &self->base.message, &error))
+        return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
+    return wait_until_ready(self, "ucinewgame\n", violation);
 }
 
 /* Unless the user has set one, the watchdog grows with the search that was asked for. */
@@ -191,22 +198,22 @@ Player *uci_engine_create(const Entrant *entrant, Error *error) {
 bool uci_engine_prepare(Entrant *entrant, Error *error) {
     Introduction *introduction = entrant->shared = memory_new(1, sizeof *introduction);
     Player *player = uci_engine_create(entrant, error);
-    UciOptions declared = {0};
-    introduction->starts = greet((UciEngine *)player, &declared, &introduction->failure);
+    UciOptions *declared = &introduction->declared;
+    introduction->starts = greet((UciEngine *)player, declared, &introduction->failure);
     if (!introduction->starts)
         external_player_add_evidence(player, &introduction->failure);
     engine_destroy(player);
     const bool is_960 = ((const Chess *)&entrant->rules->initial)->is_960;
     const PlayerOptions *wanted = &entrant->player_options;
     const bool ok = !introduction->starts ||
-                    uci_options_write(&declared, wanted, is_960, &introduction->setup, error) ||
+                    uci_options_write(declared, wanted, is_960, &introduction->setup, error) ||
                     FAIL_WITHIN(error, "player \"%.200s\": ", entrant->name);
-    entrant->threads = uci_options_threads(&declared, wanted);
-    uci_options_free(&declared);
+    entrant->threads = uci_options_threads(declared, wanted);
     return ok;
 }
 
 void uci_engine_release(void *shared) {
+    uci_options_free(&((Introduction *)shared)->declared);
     text_free(&((Introduction *)shared)->setup);
     free(shared);
 }

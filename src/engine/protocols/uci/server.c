@@ -57,7 +57,8 @@ static bool consult(Bot *bot, const Clocks *clocks, Reply *reply, Error *error) 
         return false;
     bot->side = side;
     if (bot->seat.guard.phase != GUARD_PLAYING) {
-        const GameStart start = {(int)side, "opponent", rng_next(&bot->seeds) & SEED_MAX};
+        const GameStart start = {
+            .side = (int)side, .opponent = "opponent", .seed = rng_next(&bot->seeds) & SEED_MAX};
         if (!lone_player_start_game(&bot->seat, &start, error))
             return false;
     }

@@ -11,6 +11,7 @@ const Strategy uci_strategy = {
     .outside = true,
     .separate = true,
     .takes_options = true,
+    .whole_options = true,
     .needs_control = true,
     .inspect = shell_inspect,
     .prepare = uci_engine_prepare,
