@@ -20,7 +20,7 @@ LAYERS = f"""
     base process
     engine/game engine/referee engine/games engine/strategies engine/protocols
     bench/stats bench/match bench/store bench/runner bench/analysis
-    bench/suite bench/export bench/speed
+    bench/suite bench/tune bench/export bench/speed
     classroom {" ".join(GAMES)} report cli
 """.split()
 

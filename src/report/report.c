@@ -17,7 +17,7 @@ static bool compose(Page *page, const ReportData *data, Error *error) {
     performance_section(page, data);
     history_section(page, data);
     training_section(page, data);
-    if (!forfeits_section(page, data, error))
+    if (!tuning_section(page, data, error) || !forfeits_section(page, data, error))
         return false;
     runs_section(page, data);
     return true;

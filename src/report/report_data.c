@@ -5,9 +5,12 @@
 #include "bench/store/players.h"
 #include "bench/store/suites.h"
 #include "bench/store/trainings.h"
+#include "bench/store/tunings.h"
 #include "report/hues.h"
 
 #include <inttypes.h>
+
+enum { TUNINGS_SHOWN = 3 };
 
 static ReportRun entry_from(const Run *run) {
     Text command = {0};
@@ -270,11 +273,13 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
     const RunFilter *filter = &request->filter;
     data->benchmarks = only_runs ? json_array() : store_load_benchmarks(store, filter, error);
     data->trainings = only_runs ? json_array() : store_load_trainings(store, filter, error);
-    if (!data->hues || !data->benchmarks || !data->trainings)
+    data->tunings =
+        only_runs ? json_array() : store_load_tunings(store, filter, TUNINGS_SHOWN, error);
+    if (!data->hues || !data->benchmarks || !data->trainings || !data->tunings)
         return false;
     return data->entry_count > 0 || json_array_size(data->benchmarks) > 0 ||
-           json_array_size(data->trainings) > 0 || json_array_size(data->withdrawals) > 0 ||
-           selection_refuse(request, data->hues, error);
+           json_array_size(data->trainings) > 0 || json_array_size(data->tunings) > 0 ||
+           json_array_size(data->withdrawals) > 0 || selection_refuse(request, data->hues, error);
 }
 
 void report_data_close(ReportData *data) {
@@ -309,6 +314,7 @@ void report_data_close(ReportData *data) {
     json_decref(data->hues);
     json_decref(data->benchmarks);
     json_decref(data->trainings);
+    json_decref(data->tunings);
     store_close(data->store);
 }
 

@@ -71,6 +71,7 @@ typedef struct {
     json_t *withdrawals; /* as from store_load_withdrawals, those that still stand */
     json_t *benchmarks;  /* as from store_load_benchmarks, less what the request leaves out */
     json_t *trainings;   /* likewise, from store_load_trainings */
+    json_t *tunings;     /* likewise, from store_load_tunings */
 } ReportData;
 
 /* Fails, saying what to do, if there is nothing to report. Close the report either way. */

@@ -5,6 +5,7 @@
 #include "bench/store/run_row.h"
 #include "bench/suite/baseline.h"
 #include "bench/suite/gate.h"
+#include "bench/tune/tune_file.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
 
@@ -68,6 +69,26 @@ void fuzz_matches(char *input, size_t size) {
             game_format_state(games.rules.game, &ply->before, position);
         }
     recorded_games_free(&games);
+}
+
+void fuzz_tunings(char *input, size_t size) {
+    Error error = {0};
+    Tuning tuning = tuning_new();
+    char *path = file_path_in(sandbox_folder(), "tune.ini");
+    char *text = file_decode_text(input, size, &error);
+    const bool ok = text && tune_file_parse(text, path, NULL, NULL, &tuning, &error) &&
+                    tuning_plan(&tuning, &error);
+    REQUIRE(ok ? tuning.count > 0 : error.kind == ERROR_INPUT && *error.message);
+    for (size_t i = 0; ok && i < tuning.count; i++) {
+        const Parameter *parameter = &tuning.parameters[i];
+        const Trial trial = spsa_trial(parameter, parameter->start,
+                                       spsa_gains(0, tuning.spec.games / 2), &(Rng){size});
+        REQUIRE(isfinite(trial.step) && trial.tried[0] >= parameter->low &&
+                trial.tried[0] <= parameter->high);
+    }
+    tuning_free(&tuning);
+    free(text);
+    free(path);
 }
 
 /* A row of `runs` as a JSON object. A column that holds JSON may be given unquoted. */

@@ -24,6 +24,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(suites) \
     TARGET(baselines) \
     TARGET(matches) \
+    TARGET(tunings) \
     TARGET(weights) \
     TARGET(checkpoints) \
     TARGET(rows)

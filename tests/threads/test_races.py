@@ -87,3 +87,22 @@ def test_ctrl_c_and_resume(arena, player):
 
 def test_training(arena):
     assert arena.json("train", "--games", 110, "--exam-games", 8, *THREADS)["games"] == 110
+
+
+@pytest.mark.parametrize("player", ["mcts:sims=5,noise={centre}",
+                                    f"cmd:python3 -S {ROOT}/examples/weighted_bot.py"])
+def test_tuning(arena, player):
+    arena.write("tune.txt", "centre = 0.5, 0, 1\n")
+    result = arena.json("tune", "tune.txt", "--game", "connect-four", "--player", player, "--n", 48,
+                        "--test-games", 2, "--log", "talk.log", *THREADS, status=3)
+    assert result["games"] == 48
+
+
+def test_analysis(arena):
+    arena.match("connect-four", "greedy", "random", 16)
+    assert arena.json("analyse", 1, "--judge", "minimax:depth=2", *THREADS)["games"] == 16
+
+
+def test_a_check_of_speed(arena):
+    arena("gate", "--game", "kalah", "--new", "greedy", "--old", "mcts:sims=2", "--margin", "30%",
+          "--speed-margin", "20%", *THREADS)

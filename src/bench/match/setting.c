@@ -154,7 +154,8 @@ static void add_forms(const Setting *setting, SettingPlace place, SettingForms *
         {"the same for A", "the same for B"},
         {"the same for the new player", "the same for the old player"}};
     const bool gate = place == IN_GATE;
-    const char *help = gate && setting->gate_help ? setting->gate_help : setting->help;
+    const char *help =
+        (gate || place == IN_TUNE) && setting->gate_help ? setting->gate_help : setting->help;
     if (place == IN_PLAYER ? setting->by_player : !setting->personal)
         add_form(forms, "", (SettingForm){"", help, setting, ROLE_NONE});
     if (!setting->by_player || !(gate || place == IN_MATCH))

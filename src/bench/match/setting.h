@@ -26,6 +26,7 @@ typedef enum {
     IN_SUITE = 2,  /* NAME: arena run, and other sections */
     IN_GATE = 4,   /* NAME, new-NAME and old-NAME */
     IN_PLAYER = 8, /* NAME, if it is by player: [player NAME] */
+    IN_TUNE = 16,  /* NAME: arena tune, and its file */
 } SettingPlace;
 
 /* Under which heading --help and the manual page list it. */

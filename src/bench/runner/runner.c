@@ -46,7 +46,6 @@ static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context
     return cause == 0 || FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
 }
 
-/* The threads to play on. */
 static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     const int programs = match->entrants[ROLE_A]->strategy->separate +
                          match->entrants[ROLE_B]->strategy->separate +
@@ -97,6 +96,10 @@ static int pin_threads(const Runner *runner, Match *match, int wanted) {
     return pinned ? pinned : wanted;
 }
 
+int runner_fit_threads(const Runner *runner, Match *match, int wanted) {
+    return fit_threads(runner, match, pin_threads(runner, match, wanted));
+}
+
 /* Does the collector's last duty when there is no collector. */
 static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
     run->status = RUN_FAILED;
@@ -108,7 +111,7 @@ static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
 static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
     const uint64_t left = run->spec.games - run->tally.games;
     const int wanted = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
-    const int threads = fit_threads(runner, match, pin_threads(runner, match, wanted));
+    const int threads = runner_fit_threads(runner, match, wanted);
     run->threads = threads;
     log_file_add(spawner_log(runner->spawner), "# run %" PRId64 ": %s, A is %s, B is %s", run->id,
                  run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));

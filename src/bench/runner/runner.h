@@ -6,6 +6,7 @@
  * slower of the two. */
 #pragma once
 
+#include "bench/match/match.h"
 #include "bench/match/run.h"
 #include "bench/store/store.h"
 
@@ -29,6 +30,10 @@ typedef struct {
 /* Plays what remains of `run`, storing it first if it is new. Returns whether it is now done. If
  * not, its finished games are still stored, and `run->culprit` names a player that is to blame. */
 bool runner_play(const Runner *runner, Run *run, Error *error);
+
+/* How many of `wanted` threads to play `match` on, which claims cores if it is to be pinned. It
+ * warns if the machine is too small. */
+int runner_fit_threads(const Runner *runner, Match *match, int wanted);
 
 /* Sets the error for a Ctrl-C that came while playing. Returns false. */
 bool runner_interrupted(Error *error);

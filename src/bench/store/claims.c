@@ -8,8 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Run N has byte N, and suite N the byte N past SUITE_BYTES. */
+/* Run N has byte N, suite N the byte N past SUITE_BYTES, and a tuning likewise. */
 #define SUITE_BYTES (INT64_C(1) << 40)
+#define TUNING_BYTES (3 * SUITE_BYTES)
 #define WRITING_BYTE (2 * SUITE_BYTES)
 #define QUEUE_BYTE (WRITING_BYTE + 1)
 #define FROZEN_BYTE (WRITING_BYTE + 2)
@@ -82,6 +83,10 @@ bool claims_take(Store *store, int64_t id, Error *error) {
 
 bool store_claim_suite(Store *store, int64_t id, Error *error) {
     return take(store, "suite", id, SUITE_BYTES + id, error);
+}
+
+bool claims_take_tuning(Store *store, int64_t id, Error *error) {
+    return take(store, "tuning", id, TUNING_BYTES + id, error);
 }
 
 void store_release_run(Store *store, int64_t id) {

@@ -14,7 +14,7 @@ typedef struct {
     const char *children[3];
 } Family;
 
-enum { SUITES, RUNS, BENCHMARKS, TRAININGS, FAMILIES };
+enum { SUITES, RUNS, BENCHMARKS, TRAININGS, TUNINGS, FAMILIES };
 
 static const Family families[FAMILIES] = {
     [SUITES] = {"suites",
@@ -31,6 +31,10 @@ static const Family families[FAMILIES] = {
                    "training_id",
                    "(SELECT count(*) FROM training_points WHERE training_id = id)",
                    {"training_points"}},
+    [TUNINGS] = {"tunings",
+                 "tuning_id",
+                 "(SELECT count(*) FROM tuning_points WHERE tuning_id = id) + (status = 'done')",
+                 {"tuning_points"}},
 };
 
 typedef struct {
@@ -120,7 +124,7 @@ static bool copy_rows(const Merge *merge, const char *table, const char *column,
 static json_t *list_members(Store *store, const Family *family, Error *error) {
     char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id", family->progress,
                            family->table);
-    json_t *rows = sql_query(store, sql, NULL, error);
+    json_t *rows = sql_query_if_present(store, family->table, sql, NULL, error);
     free(sql);
     return rows;
 }

@@ -7,7 +7,7 @@
 
 /* Each is defined beside the code that reads and writes its tables. */
 extern const char runs_schema[], suites_schema[], trainings_schema[], benchmarks_schema[],
-    games_schema[], books_schema[], ids_schema[];
+    games_schema[], books_schema[], ids_schema[], tunings_schema[];
 
 static const char views[] =
     "CREATE VIEW results AS"
@@ -33,9 +33,9 @@ static void write_create(const ColumnTable *table, Text *sql) {
 
 /* The schema as it should be is built in memory, and SQLite is asked what is in it. */
 static bool build_model(Store *model, Error *error) {
-    static const char *const scripts[] = {runs_schema,       suites_schema, trainings_schema,
-                                          benchmarks_schema, games_schema,  books_schema,
-                                          ids_schema,        views};
+    static const char *const scripts[] = {runs_schema,       suites_schema,  trainings_schema,
+                                          benchmarks_schema, games_schema,   books_schema,
+                                          ids_schema,        tunings_schema, views};
     Text sql = {0};
     write_create(&runs_table, &sql);
     write_create(&games_table, &sql);

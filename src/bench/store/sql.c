@@ -193,6 +193,17 @@ bool sql_end(Store *store, bool ok, Error *error) {
     return false;
 }
 
+json_t *sql_query_if_present(Store *store, const char *table, const char *sql, json_t *values,
+                             Error *error) {
+    int64_t present = 0;
+    const bool ok = sql_integer(store, "SELECT count(*) FROM sqlite_master WHERE name = ?",
+                                json_pack("[s]", table), &present, error);
+    if (ok && present)
+        return sql_query(store, sql, values, error);
+    json_decref(values);
+    return ok ? json_array() : NULL;
+}
+
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error) {
     *found = (RunIds){0};
     sqlite3_stmt *query = sql_prepare(store, sql, values, error);

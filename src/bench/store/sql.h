@@ -60,6 +60,10 @@ bool sql_run(Store *store, const char *sql, json_t *values, Error *error);
 /* An array with an object for each row, or NULL on failure. */
 json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error);
 
+/* The same, but with no rows if `table` is one that an older file lacks. */
+json_t *sql_query_if_present(Store *store, const char *table, const char *sql, json_t *values,
+                             Error *error);
+
 /* The first column of the first row, or 0 if there is none. */
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error);
 

@@ -36,8 +36,8 @@ static Status merge_run(const Args *args, Error *error) {
                               json_from_count(counts.known), "others",
                               json_from_count(counts.others)));
     else
-        output_line("Runs in %s: %s added, %s extended, %s there already. Suites, benchmarks and "
-                    "trainings: %s added.",
+        output_line("Runs in %s: %s added, %s extended, %s there already. Suites, benchmarks, "
+                    "trainings and tunings: %s added.",
                     args_database(args), number_count(counts.added).text,
                     number_count(counts.extended).text, number_count(counts.known).text,
                     number_count(counts.others).text);

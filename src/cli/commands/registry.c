@@ -9,6 +9,7 @@
     COMMAND(fastchess) \
     COMMAND(gate) \
     COMMAND(analyse) \
+    COMMAND(tune) \
     COMMAND(train) \
     COMMAND(standings) \
     COMMAND(report) \

@@ -18,8 +18,10 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
     free(unfinished.ids);
     if (!*id && !store_find_unpaired(store, id, error))
         return false;
-    return *id ||
-           FAIL_INPUT(error, "nothing to resume: every run in %s is done", args_database(args));
+    return *id || FAIL_INPUT(error,
+                             "nothing to resume: every run in %s is done; a tuning goes on with "
+                             "arena tune --resume",
+                             args_database(args));
 }
 
 static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {

@@ -113,6 +113,8 @@ Phrase unit_phrase(Unit unit, double value) {
         return round(value) == 0 ? (Phrase){"0"} : phrase_elo(estimate_exactly(value));
     if (unit == UNIT_SIGNED)
         return phrase_points(estimate_exactly(value));
+    if (unit == UNIT_PLAIN)
+        return phrase_format("%.6g", value);
     if (unit == UNIT_RATE)
         return phrase_rate(value);
     if (unit == UNIT_COUNT)

@@ -12,6 +12,7 @@ typedef enum {
     UNIT_SIGNED,      /* +1.250 */
     UNIT_NANOSECONDS, /* 1.5 µs */
     UNIT_RATE,        /* 3.75, or 56,280 */
+    UNIT_PLAIN,       /* -0.25, or 1200 */
 } Unit;
 
 enum { TICKS_MAX = 24 };

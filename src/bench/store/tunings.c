@@ -1,0 +1,103 @@
+#include "bench/store/tunings.h"
+
+#include "bench/store/claims.h"
+#include "bench/store/ids.h"
+#include "bench/store/transaction.h"
+
+const char tunings_schema[] =
+    "CREATE TABLE tunings ("
+    "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, label TEXT, status TEXT NOT NULL,"
+    "  game TEXT NOT NULL, player TEXT NOT NULL, seed INTEGER NOT NULL, n INTEGER NOT NULL,"
+    "  parameters TEXT NOT NULL, plan TEXT NOT NULL, revision TEXT," SQL_ORIGIN_COLUMNS ");"
+    "CREATE TABLE tuning_points ("
+    "  tuning_id INTEGER NOT NULL REFERENCES tunings (id) ON DELETE CASCADE,"
+    "  games INTEGER NOT NULL, forfeits INTEGER NOT NULL, seconds REAL NOT NULL,"
+    "  point TEXT NOT NULL, PRIMARY KEY (tuning_id, games) ON CONFLICT REPLACE) WITHOUT ROWID;"
+    "CREATE TRIGGER tuning_deleted AFTER DELETE ON tunings BEGIN"
+    "  DELETE FROM tuning_points WHERE tuning_id = old.id; END;";
+
+static bool begin_with(Store *store, json_t *row, Error *error) {
+    if (transaction_begin(store, error))
+        return true;
+    json_decref(row);
+    return false;
+}
+
+bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error) {
+    return begin_with(store, row, error) &&
+           transaction_end(store, ids_insert(store, "tunings", row, id, error), error);
+}
+
+bool store_add_tuning_point(Store *store, json_t *row, Error *error) {
+    return begin_with(store, row, error) &&
+           transaction_end(store, sql_insert(store, "tuning_points", row, error), error);
+}
+
+bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error) {
+    json_t *row = json_pack("{ss}", "status", status);
+    return begin_with(store, row, error) &&
+           transaction_end(store, sql_update(store, "tunings", id, row, error), error);
+}
+
+bool store_claim_tuning(Store *store, int64_t id, Error *error) {
+    return claims_take_tuning(store, id, error);
+}
+
+/* sql_query, with the JSON text in `column` parsed. */
+static json_t *query(Store *store, const char *sql, json_t *values, const char *column,
+                     Error *error) {
+    json_t *rows = sql_query_if_present(store, "tunings", sql, values, error);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        const char *text = json_text_at(row, column);
+        json_t *parsed = text ? json_loads(text, 0, NULL) : json_null();
+        json_put(row, column, parsed ? parsed : json_array());
+    }
+    return rows;
+}
+
+json_t *store_find_tuning(Store *store, uint64_t plan, const uint64_t *seed, Error *error) {
+    json_t *rows = query(
+        store,
+        "SELECT * FROM tunings LEFT JOIN tuning_points ON tuning_id = id WHERE plan = ?1 AND"
+        "  status != 'done' AND (?2 IS NULL OR seed = ?2) ORDER BY id DESC, games DESC LIMIT 1",
+        json_pack("[o o]", json_from_hash(plan), seed ? json_from_count(*seed) : json_null()),
+        "point", error);
+    json_t *row =
+        rows && !json_array_size(rows) ? json_null() : json_incref(json_array_get(rows, 0));
+    json_decref(rows);
+    return row;
+}
+
+bool store_load_tuning_test(Store *store, const char *uuid, Run **test, Error *error) {
+    int64_t id = 0;
+    *test = NULL;
+    return sql_integer(store, "SELECT id FROM runs WHERE uuid = ?",
+                       json_pack("[o]", json_from_text(uuid)), &id, error) &&
+           (id == 0 || store_try_run(store, id, test, error));
+}
+
+json_t *store_load_tunings(Store *store, const RunFilter *filter, int most, Error *error) {
+    json_t *values = sql_filter(filter);
+    json_array_append_new(values, json_integer(most));
+    json_t *tunings = query(store,
+                            "SELECT * FROM tunings WHERE (?5 IS NULL OR player = ?5) AND" SQL_FILTER
+                            "  AND id IN (SELECT tuning_id FROM tuning_points)"
+                            "  ORDER BY id DESC LIMIT ?8",
+                            values, "parameters", error);
+    for (size_t i = 0; i < json_array_size(tunings); i++) {
+        json_t *tuning = json_array_get(tunings, i);
+        json_t *points =
+            query(store,
+                  "SELECT * FROM (SELECT *, row_number() OVER (ORDER BY games DESC) - 1 AS age,"
+                  "    1 + count(*) OVER () / 300 AS stride FROM tuning_points WHERE tuning_id = ?)"
+                  "  WHERE age % stride = 0 ORDER BY games",
+                  json_pack("[O]", json_object_get(tuning, "id")), "point", error);
+        if (!points) {
+            json_decref(tunings);
+            return NULL;
+        }
+        json_put(tuning, "points", points);
+    }
+    return tunings;
+}

@@ -1,0 +1,155 @@
+#include "bench/tune/tune_file.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "base/suggest.h"
+#include "bench/match/setting.h"
+#include "bench/suite/ini.h"
+#include "engine/referee/strategy_registry.h"
+
+#include <libgen.h>
+#include <math.h>
+
+#define VALUE_MOST 1e12
+#define SIZE_LEAST 1e-9
+
+static bool read_numbers(char *rest, Parameter *parameter, Error *error) {
+    const struct {
+        const char *name;
+        double *value;
+        double least;
+    } fields[] = {{"start", &parameter->start, -VALUE_MOST},
+                  {"min", &parameter->low, -VALUE_MOST},
+                  {"max", &parameter->high, -VALUE_MOST},
+                  {"c_end", &parameter->c_end, SIZE_LEAST},
+                  {"r_end", &parameter->r_end, SIZE_LEAST}};
+    size_t count = 0;
+    for (; rest && *rest && count < COUNT_OF(fields); count++)
+        if (!number_parse_real(str_trim(strsep(&rest, ",")), fields[count].least, VALUE_MOST,
+                               fields[count].value, error))
+            return FAIL_WITHIN(error, "%s: ", fields[count].name);
+    return (!(rest && *rest) && count >= 3) ||
+           FAIL_INPUT(error, "expected [int or float,] start, min, max [, c_end [, r_end]]");
+}
+
+static bool check_range(const Parameter *parameter, Error *error) {
+    if (parameter->high - parameter->low < SIZE_LEAST)
+        return FAIL_INPUT(error, "its max must be above its min; the order is start, min, max");
+    if (parameter_clip(parameter, parameter->start) != parameter->start)
+        return FAIL_INPUT(error, "its start is outside its range; the order is start, min, max");
+    if (parameter->c_end > parameter->high - parameter->low)
+        return FAIL_INPUT(error, "its fourth number, c_end, is larger than its whole range");
+    return !parameter->whole ||
+           (floor(parameter->start) == parameter->start &&
+            floor(parameter->low) == parameter->low && floor(parameter->high) == parameter->high) ||
+           FAIL_INPUT(error, "it is an int, so its start, min and max must be whole numbers");
+}
+
+static bool add_parameter(Tuning *tuning, const IniEntry *entry, Error *error) {
+    if (tuning->count == TUNING_PARAMETERS_MAX)
+        return FAIL_INPUT(error, "there are more parameters than the limit of %d",
+                          TUNING_PARAMETERS_MAX);
+    if (!*entry->key || strchr(entry->value, ':') || !strchr(entry->value, ','))
+        return FAIL_INPUT(error, "a parameter is name = start, min, max; settings go under [tune]");
+    for (size_t i = 0; i < tuning->count; i++)
+        if (strcasecmp(tuning->parameters[i].name, entry->key) == 0)
+            return FAIL_INPUT(error, "it is listed twice");
+    const Strategy *strategy = tuning->player ? strategy_of_spec(tuning->player) : NULL;
+    char *copy = str_copy(entry->value);
+    char *rest = copy;
+    const char *first = str_trim(strsep(&rest, ","));
+    const bool typed = str_same_name(first, "int") || str_same_name(first, "float");
+    Parameter parameter = {.whole = typed ? str_same_name(first, "int")
+                                          : strategy && strategy->whole_options};
+    char *numbers = str_copy(typed ? rest : entry->value);
+    const bool ok = read_numbers(numbers, &parameter, error) && check_range(&parameter, error);
+    free(numbers);
+    free(copy);
+    parameter.name = str_copy(entry->key);
+    tuning->parameters =
+        memory_reserve(tuning->parameters, &tuning->capacity, tuning->count + 1, sizeof parameter);
+    tuning->parameters[tuning->count++] = parameter;
+    return ok;
+}
+
+static bool apply_setting(Tuning *tuning, const IniEntry *entry, Error *error) {
+    SettingForms forms;
+    setting_forms(IN_TUNE, &forms);
+    const SettingForm *form = setting_find(&forms, entry->key);
+    if (!*entry->value)
+        return FAIL_INPUT(error, "it has no value");
+    if (form)
+        return setting_apply(form, entry->value, &tuning->spec, error);
+    Suggestion suggestion = {.typed = entry->key};
+    for (const char *const *key = tuning_keys; *key; key++) {
+        if (str_same_name(entry->key, *key))
+            return tuning_set(tuning, *key, entry->value, error);
+        suggest_offer(&suggestion, *key);
+    }
+    for (size_t i = 0; i < forms.count; i++)
+        suggest_offer(&suggestion, forms.items[i].name);
+    error_set(error, ERROR_INPUT, "[tune] has no such key");
+    suggest_hint(&suggestion, error);
+    return false;
+}
+
+/* What stands before the first heading is parameters only if there is no heading. */
+static bool holds_parameters(const Ini *ini, const Section *section) {
+    return str_same_name(section->kind, "parameters") ||
+           (ini->count == 1 && str_same_name(section->kind, "defaults"));
+}
+
+static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error *error) {
+    for (const Section *section = ini->sections; section < ini->sections + ini->count; section++) {
+        if (holds_parameters(ini, section) != parameters)
+            continue;
+        if (!parameters && !str_same_name(section->kind, "tune") &&
+            !str_same_name(section->kind, "defaults"))
+            return FAIL_AT(ini, section->line, error,
+                           "the sections of a tuning are [tune] and [parameters], not [%.60s]",
+                           section->kind);
+        for (size_t i = 0; i < section->count; i++) {
+            const IniEntry *entry = &section->entries[i];
+            if ((parameters ? add_parameter : apply_setting)(tuning, entry, error))
+                continue;
+            error_prefix(error, "\"%.60s\": ", entry->key);
+            return ini_file_blame(ini, entry->line, error);
+        }
+    }
+    return true;
+}
+
+/* OpenBench and fishtest put a comma after the name. */
+static char *with_equals_signs(const char *text) {
+    char *copy = str_copy(text);
+    for (char *at = copy; *(at += strcspn(at, ",=:[")); at += strcspn(at, "\n"))
+        if (*at == ',')
+            *at = '=';
+    return copy;
+}
+
+bool tune_file_parse(const char *text, const char *path, TuningOverrides *overrides,
+                     const void *context, Tuning *tuning, Error *error) {
+    Ini ini;
+    char *entries = with_equals_signs(text);
+    char *folder = str_copy(path);
+    tuning->spec.directory = realpath(dirname(folder), NULL);
+    const bool ok = ini_file_parse(entries, path, &ini, error) &&
+                    read_sections(&ini, false, tuning, error) &&
+                    (!overrides || overrides(context, tuning, error)) &&
+                    read_sections(&ini, true, tuning, error);
+    ini_file_free(&ini);
+    free(folder);
+    free(entries);
+    return ok &&
+           (tuning->count > 0 ||
+            FAIL_INPUT(error, "%s has no [parameters], each as name = start, min, max", path));
+}
+
+bool tune_file_read(const char *path, TuningOverrides *overrides, const void *context,
+                    Tuning *tuning, Error *error) {
+    char *text = file_read_text(path, INI_FILE_SIZE_MAX, error);
+    const bool ok = text && tune_file_parse(text, path, overrides, context, tuning, error);
+    free(text);
+    return ok;
+}

@@ -1,0 +1,129 @@
+#include "bench/tune/tuner.h"
+
+#include "base/str.h"
+#include "bench/match/money.h"
+#include "bench/match/revision.h"
+#include "bench/store/tunings.h"
+
+#include <inttypes.h>
+
+static json_t *point_of(const Tuning *tuning) {
+    json_t *values = json_array();
+    for (size_t i = 0; i < tuning->count; i++)
+        json_array_append_new(values, json_real(tuning->values[i]));
+    return json_pack("{so so so sf so}", "tuning_id", json_integer(tuning->id), "games",
+                     json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
+                     "seconds", tuning->seconds, "point", values);
+}
+
+static bool add_tuning(const Runner *runner, Tuning *tuning, Error *error) {
+    const MatchSpec *spec = &tuning->spec;
+    json_t *row = json_pack(
+        "{ss so ss so so so so so so so}", "uuid", tuning->uuid, "label",
+        json_from_text(spec->label), "status", "running", "game", json_from_text(spec->game),
+        "player", json_from_text(tuning->player), "seed", json_from_count(spec->seed), "n",
+        json_from_count(spec->games), "parameters", tuning_parameters_json(tuning), "plan",
+        json_from_hash(tuning->plan), "revision", json_from_text(tuning->revision));
+    origin_put(&runner->origin, row);
+    return store_add_tuning(runner->store, row, &tuning->id, error);
+}
+
+static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
+    if (json_is_null(row))
+        return FAIL_INPUT(error, "nothing to resume: no unfinished tuning has these settings, "
+                                 "these parameters and this version of the player");
+    tuning->id = (int64_t)json_count_at(row, "id");
+    tuning->spec.seed = json_count_at(row, "seed");
+    json_fit_at(row, "uuid", tuning->uuid, sizeof tuning->uuid);
+    Text parts = {0};
+    const bool same =
+        revision_compare(json_text_at(row, "revision"), tuning->revision, &parts) !=
+            REVISION_CHANGED ||
+        FAIL_INPUT(error, "cannot resume tuning %" PRId64 ": the player has changed since, in %s",
+                   tuning->id, text_string(&parts));
+    text_free(&parts);
+    return same;
+}
+
+static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
+    const json_t *point = json_object_get(row, "point");
+    if (!json_is_array(point))
+        return true;
+    tuning->games = json_count_at(row, "games");
+    tuning->forfeits = json_count_at(row, "forfeits");
+    tuning->seconds = json_real_at(row, "seconds");
+    bool sound = tuning->games % 2 == 0 && tuning->games <= tuning->spec.games;
+    for (size_t i = 0; i < tuning->count; i++) {
+        const double value = tuning->values[i] = json_to_real(json_array_get(point, i));
+        sound &= parameter_clip(&tuning->parameters[i], value) == value;
+    }
+    return sound || FAIL_SYSTEM(error, "tuning %" PRId64 " is damaged", tuning->id);
+}
+
+bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error) {
+    Store *store = runner->store;
+    if (!resume)
+        return add_tuning(runner, tuning, error) && store_claim_tuning(store, tuning->id, error);
+    json_t *row = store_find_tuning(store, tuning->plan,
+                                    tuning->spec.seed_given ? &tuning->spec.seed : NULL, error);
+    const bool ok = row && take_up(tuning, row, error) &&
+                    store_claim_tuning(store, tuning->id, error) &&
+                    take_point(tuning, row, error) &&
+                    store_set_tuning_status(store, tuning->id, "running", error);
+    json_decref(row);
+    return ok;
+}
+
+typedef struct {
+    const Runner *runner;
+    TuningProgress *on_progress;
+} Keeper;
+
+static bool keep_round(void *context, const Tuning *tuning, Error *error) {
+    const Keeper *keeper = context;
+    if (keeper->on_progress)
+        keeper->on_progress(keeper->runner->context, tuning->games, tuning->spec.games);
+    return store_add_tuning_point(keeper->runner->store, point_of(tuning), error);
+}
+
+Run *tuner_finish(const Runner *runner, Tuning *tuning, TuningProgress *on_progress, Error *error) {
+    Run *test = NULL;
+    bool ok = rounds_play(tuning, runner, keep_round, &(Keeper){runner, on_progress}, error) &&
+              store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
+              (test || (test = tuning_plan_test(tuning, error))) &&
+              (run_is_over(test) || runner_play(runner, test, error));
+    const bool interrupted = !ok && error->kind == ERROR_INTERRUPTED;
+    if (interrupted)
+        error_set(error, ERROR_INTERRUPTED,
+                  "interrupted; the same command with --resume plays the rest");
+    const char *status = ok ? "done" : interrupted ? "interrupted" : "failed";
+    ok = store_set_tuning_status(runner->store, tuning->id, status, ok ? error : &(Error){0}) && ok;
+    if (ok)
+        return test;
+    run_free(test);
+    return NULL;
+}
+
+/* Values that came back to the start cannot be better, whatever their luck. */
+Verdict tuner_verdict(const Run *test) {
+    const Role leader = run_leader(test);
+    if (test->status != RUN_DONE || leader == ROLE_NONE ||
+        test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
+        return VERDICT_UNDECIDED;
+    return leader == ROLE_A ? VERDICT_PASS : VERDICT_FAIL;
+}
+
+Phrase tuner_phrase(const Run *test) {
+    static const char *const words[] = {[VERDICT_PASS] = "a gain",
+                                        [VERDICT_UNDECIDED] = "no gain shown",
+                                        [VERDICT_FAIL] = "no gain, but a loss"};
+    if (test->status != RUN_DONE)
+        return (Phrase){"the test is not finished"};
+    if (test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
+        return (Phrase){"no gain: the values are those of the start"};
+    if (money_is_played(game_of_spec(test->spec.game)))
+        return phrase_format("%s: %s points a game", words[tuner_verdict(test)],
+                             phrase_points(tally_points(&test->tally, test->most_points)).text);
+    return phrase_format("%s: Elo %s", words[tuner_verdict(test)],
+                         phrase_elo(estimate_as_elo(tally_score(&test->tally))).text);
+}

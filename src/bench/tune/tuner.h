@@ -1,0 +1,21 @@
+/* Takes a planned tuning through its rounds and its test, and stores it as it goes. */
+#pragma once
+
+#include "bench/stats/phrases.h"
+#include "bench/tune/rounds.h"
+
+/* Stores a new tuning. With `resume`, takes up instead the latest of the same plan that is not
+ * done, with its seed and its values. */
+bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error);
+
+typedef void TuningProgress(void *context, uint64_t done, uint64_t games);
+
+/* Returns the finished test of the result against the start, or NULL. `on_progress` may be NULL,
+ * and gets the runner's context. */
+Run *tuner_finish(const Runner *runner, Tuning *tuning, TuningProgress *on_progress, Error *error);
+
+/* Passed if the test shows a gain, failed if it shows a loss, and otherwise undecided. */
+Verdict tuner_verdict(const Run *test);
+
+/* That in a few words, with the Elo. */
+Phrase tuner_phrase(const Run *test);

@@ -1,0 +1,219 @@
+#include "bench/tune/tuning.h"
+
+#include "base/str.h"
+#include "bench/match/builder.h"
+#include "bench/match/revision.h"
+#include "bench/suite/gate.h"
+#include "engine/referee/strategy_registry.h"
+
+#include <math.h>
+
+enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, ROUND_GAMES_MOST = 2000, TEST_GAMES_LEAST = 200 };
+
+const char *const tuning_keys[] = {"game", "player", "n", "round", "test-games", NULL};
+
+Tuning tuning_new(void) {
+    Tuning tuning = {.spec = spec_new()};
+    tuning.spec.opening_moves = -1;
+    return tuning;
+}
+
+void tuning_free(Tuning *tuning) {
+    for (size_t i = 0; i < tuning->count; i++)
+        free(tuning->parameters[i].name);
+    free(tuning->parameters);
+    free(tuning->player);
+    free(tuning->revision);
+    free(tuning->values);
+    spec_free(&tuning->spec);
+}
+
+static bool set_games(uint64_t *games, const char *value, int64_t most, Error *error) {
+    int64_t count = 0;
+    const bool ok = number_parse_integer(value, 1, most, &count, error);
+    *games = (uint64_t)(count + count % 2);
+    return ok;
+}
+
+bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error) {
+    if (str_same_name(key, "n"))
+        return set_games(&tuning->spec.games, value, GAMES_MAX, error);
+    if (str_same_name(key, "round"))
+        return set_games(&tuning->round_games, value, ROUND_GAMES_MOST, error);
+    if (str_same_name(key, "test-games"))
+        return set_games(&tuning->test_games, value, GAMES_MAX, error);
+    str_replace(str_same_name(key, "game") ? &tuning->spec.game : &tuning->player, value);
+    return true;
+}
+
+/* Whether `at`, within the player's spec, is the parameter's {name}. ${name} is the shell's. */
+static bool is_place_of(const Tuning *tuning, const Parameter *parameter, const char *at) {
+    const size_t length = strlen(parameter->name);
+    return *at == '{' && (at == tuning->player || at[-1] != '$') &&
+           strncasecmp(at + 1, parameter->name, length) == 0 && at[1 + length] == '}';
+}
+
+bool tuning_is_in_spec(const Tuning *tuning, const Parameter *parameter) {
+    for (const char *at = tuning->player; (at = strchr(at, '{')); at++)
+        if (is_place_of(tuning, parameter, at))
+            return true;
+    return false;
+}
+
+char *tuning_spec(const Tuning *tuning, const double *values) {
+    Text spec = {0};
+    for (const char *at = tuning->player; *at; at++) {
+        size_t i = *at == '{' ? 0 : tuning->count;
+        while (i < tuning->count && !is_place_of(tuning, &tuning->parameters[i], at))
+            i++;
+        if (i == tuning->count) {
+            text_add_char(&spec, *at);
+        } else {
+            text_add(&spec, number_exact(values[i]).text);
+            at += strlen(tuning->parameters[i].name) + 1;
+        }
+    }
+    return text_take(&spec);
+}
+
+char *tuning_options(const Tuning *tuning, const double *values) {
+    Text lines = {0};
+    for (size_t i = 0; i < tuning->count; i++)
+        if (!tuning_is_in_spec(tuning, &tuning->parameters[i]))
+            text_format(&lines, "%s%s=%s", lines.bytes ? "\n" : "", tuning->parameters[i].name,
+                        number_exact(values[i]).text);
+    return lines.bytes;
+}
+
+double *tuning_column(const Tuning *tuning, size_t offset) {
+    double *values = memory_new(tuning->count, sizeof *values);
+    for (size_t i = 0; i < tuning->count; i++)
+        memcpy(&values[i], (const char *)&tuning->parameters[i] + offset, sizeof *values);
+    return values;
+}
+
+double *tuning_result(const Tuning *tuning) {
+    double *values = memory_new(tuning->count, sizeof *values);
+    for (size_t i = 0; i < tuning->count; i++)
+        values[i] = parameter_round(&tuning->parameters[i], tuning->values[i]);
+    return values;
+}
+
+MatchSpec tuning_match(const Tuning *tuning, const double *a, const double *b,
+                       TuningStream stream) {
+    MatchSpec spec = spec_copy(&tuning->spec);
+    spec.seed = rng_derive(tuning->spec.seed, stream) % SEED_SHORT;
+    spec.seed_given = true;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const double *values = role == ROLE_A ? a : b;
+        PlayerSpec player = {.spec = tuning_spec(tuning, values),
+                             .options = tuning_options(tuning, values)};
+        player_spec_inherit(&player, &spec.players[role]);
+        player_spec_free(&spec.players[role]);
+        spec.players[role] = player;
+    }
+    return spec;
+}
+
+json_t *tuning_parameters_json(const Tuning *tuning) {
+    json_t *list = json_array();
+    for (const Parameter *at = tuning->parameters; at < tuning->parameters + tuning->count; at++)
+        json_array_append_new(
+            list, json_pack("{so ss sf sf sf sf sf}", "name", json_from_text(at->name), "type",
+                            at->whole ? "int" : "float", "start", at->start, "min", at->low, "max",
+                            at->high, "c_end", at->c_end, "r_end", at->r_end));
+    return list;
+}
+
+static void settle(Tuning *tuning) {
+    MatchSpec *spec = &tuning->spec;
+    if (!spec->seed_given)
+        spec->seed = rng_fresh_seed() % SEED_SHORT;
+    if (spec->games == 0)
+        spec->games = TUNING_GAMES_DEFAULT;
+    if (spec->opening_moves < 0)
+        spec->opening_moves = spec->book ? 0 : GATE_OPENING_MOVES;
+    if (spec->book && spec->openings_order == ORDER_UNSET)
+        spec->openings_order = ORDER_RANDOM;
+    const uint64_t pairs = spec->games / 2;
+    if (tuning->round_games == 0)
+        tuning->round_games = (uint64_t)fmin(
+            ROUND_GAMES_MOST, fmax(ROUND_GAMES_LEAST, 2 * floor((double)pairs / ROUNDS)));
+    if (tuning->test_games == 0)
+        tuning->test_games = (uint64_t)fmax(TEST_GAMES_LEAST, 2 * floor((double)pairs / 10));
+    for (size_t i = 0; i < tuning->count; i++)
+        parameter_settle(&tuning->parameters[i], pairs);
+    tuning->values = tuning_column(tuning, offsetof(Parameter, start));
+    origin_new_uuid(tuning->uuid);
+}
+
+static bool check_reach(const Tuning *tuning, Error *error) {
+    const Strategy *strategy = strategy_of_spec(tuning->player);
+    for (const Parameter *at = tuning->parameters; at < tuning->parameters + tuning->count; at++)
+        if (strategy && !strategy->takes_options && !tuning_is_in_spec(tuning, at))
+            return FAIL_INPUT(error,
+                              "player \"%.200s\" has no way to get \"%.60s\"; write {%.60s} in it "
+                              "where the value goes",
+                              tuning->player, at->name, at->name);
+    return true;
+}
+
+static uint64_t hash_plan(const Tuning *tuning, const Run *start) {
+    json_t *settings = spec_to_stored_json(&start->spec);
+    json_object_del(settings, "seed");
+    json_object_del(settings, "label");
+    char *plan = json_to_line(json_pack("[o o o o]", settings, tuning_parameters_json(tuning),
+                                        json_from_count(tuning->round_games),
+                                        json_from_count(tuning->test_games)));
+    const uint64_t hash = hash_string(start->fingerprints[ROLE_A], plan);
+    free(plan);
+    return hash;
+}
+
+bool tuning_plan(Tuning *tuning, Error *error) {
+    MatchSpec *spec = &tuning->spec;
+    if (!spec->game || !tuning->player)
+        return FAIL_INPUT(error, "the %s is missing; give it under [tune] in the file, or as --%s",
+                          spec->game ? "player" : "game", spec->game ? "player" : "game");
+    settle(tuning);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        spec->players[role].spec = tuning_spec(tuning, tuning->values);
+    if (!check_reach(tuning, error) || !builder_prepare_match(spec, error))
+        return false;
+    MatchSpec match = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
+    Run *start = run_plan(&match, NULL, error);
+    spec_free(&match);
+    if (!start)
+        return false;
+    tuning->plan = hash_plan(tuning, start);
+    revision_note(start);
+    tuning->revision = str_copy(start->spec.players[ROLE_A].revision);
+    str_replace(&spec->game, start->spec.game);
+    str_replace(&spec->game_source, start->spec.game_source);
+    str_replace(&spec->directory, start->spec.directory);
+    run_free(start);
+    return true;
+}
+
+Run *tuning_plan_test(const Tuning *tuning, Error *error) {
+    double *result = tuning_result(tuning);
+    double *start = tuning_column(tuning, offsetof(Parameter, start));
+    MatchSpec spec = tuning_match(tuning, result, start, STREAM_TEST);
+    spec.games = tuning->test_games;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        PlayerSpec *player = &spec.players[role];
+        char name[PLAYER_NAME_SIZE - sizeof " (tuned)"];
+        str_fit(name, sizeof name, player->name ? player->name : tuning->player);
+        free(player->name);
+        player->name = str_format("%s (%s)", name, role == ROLE_A ? "tuned" : "start");
+    }
+    Run *run = run_plan(&spec, NULL, error);
+    if (run) {
+        revision_note(run);
+        memcpy(run->uuid, tuning->uuid, UUID_SIZE);
+    }
+    spec_free(&spec);
+    free(result);
+    free(start);
+    return run;
+}

@@ -1,0 +1,61 @@
+/* A tuning: a player, its parameters, and how far the search for better values has come. */
+#pragma once
+
+#include "bench/match/run.h"
+#include "bench/tune/spsa.h"
+
+enum { TUNING_GAMES_DEFAULT = 20000, TUNING_PARAMETERS_MAX = 500 };
+
+typedef struct {
+    char *player;   /* its spec, in which {name} stands for the value of that parameter */
+    MatchSpec spec; /* the other settings; `games` are those to tune with */
+    Parameter *parameters;
+    size_t count, capacity;
+    uint64_t round_games; /* between changes of the values; this and the next are 0 until chosen */
+    uint64_t test_games;
+
+    /* From tuning_plan on. */
+    uint64_t plan;  /* a hash of all that shapes it but the seed and the player's revision */
+    char *revision; /* or NULL */
+    int64_t id;     /* 0 until stored */
+    char uuid[UUID_SIZE];
+    double *values;
+    uint64_t games, forfeits;
+    double seconds;
+} Tuning;
+
+/* The streams under a tuning's seed. */
+typedef enum { STREAM_GAMES, STREAM_TRIALS, STREAM_TEST } TuningStream;
+
+Tuning tuning_new(void);
+void tuning_free(Tuning *tuning);
+
+/* Its settings that a match has not, and then NULL. */
+extern const char *const tuning_keys[];
+bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error);
+
+/* Settles what is left open, builds the player, and checks it. Nothing is played or stored. */
+bool tuning_plan(Tuning *tuning, Error *error);
+
+/* Whether the parameter is written into the player's spec. Otherwise it is one of its options. */
+bool tuning_is_in_spec(const Tuning *tuning, const Parameter *parameter);
+
+/* The player with these values, one for each parameter. Both are to be freed. The options are a
+ * NAME=VALUE on each line, or NULL if there are none. */
+NEVER_NULL char *tuning_spec(const Tuning *tuning, const double *values);
+char *tuning_options(const Tuning *tuning, const double *values);
+
+/* Each parameter's start, low or high, by its offset in a Parameter; to be freed. */
+NEVER_NULL double *tuning_column(const Tuning *tuning, size_t offset);
+
+/* The values so far, as a player would be given them; to be freed. */
+NEVER_NULL double *tuning_result(const Tuning *tuning);
+
+/* A match between the player with values `a` and with values `b`. */
+MatchSpec tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream);
+
+/* The result against the start, on a seed of its own. It has the tuning's UUID. NULL on failure. */
+Run *tuning_plan_test(const Tuning *tuning, Error *error);
+
+/* An array with each one's name, type, start, min, max, c_end and r_end. */
+json_t *tuning_parameters_json(const Tuning *tuning);

@@ -1,0 +1,140 @@
+#include "base/str.h"
+#include "bench/tune/tune_file.h"
+#include "bench/tune/tuner.h"
+#include "cli/output.h"
+#include "cli/table.h"
+#include "cli/views/live_runner.h"
+#include "cli/views/summary.h"
+
+#include <inttypes.h>
+
+/* A value this near an end of its range, as a share of that, may want to go beyond. */
+#define NEAR_THE_END 0.02
+
+/* Paths in flags start from the current folder, and so does a player that is given there. */
+static bool apply_flags(const void *context, Tuning *tuning, Error *error) {
+    const Args *args = context;
+    for (const char *const *key = tuning_keys; *key; key++)
+        if (args_has(args, *key) && !tuning_set(tuning, *key, args_text(args, *key), error))
+            return FAIL_WITHIN(error, "--%s: ", *key);
+    char *folder = tuning->spec.directory;
+    tuning->spec.directory = NULL;
+    const bool ok = args_settings(args, &tuning->spec, error);
+    if (!args_has(args, "player"))
+        str_replace(&tuning->spec.directory, folder);
+    free(folder);
+    return ok;
+}
+
+static void print_values(const Tuning *tuning, const double *values) {
+    output_styled(STYLE_BOLD, "Tuning %" PRId64 ": %s, %s", tuning->id, tuning->player,
+                  tuning->spec.game);
+    output_line("%s in %s, %s forfeited; seed %" PRIu64, phrase_count(tuning->games, "game").text,
+                number_duration(tuning->seconds).text, number_count(tuning->forfeits).text,
+                tuning->spec.seed);
+    Table table = table_new("lrrl", "  ");
+    table_heading(&table, "parameter|start|tuned|range");
+    for (size_t i = 0; i < tuning->count; i++) {
+        const Parameter *parameter = &tuning->parameters[i];
+        const double room = fmin(values[i] - parameter->low, parameter->high - values[i]);
+        table_cell(&table, "%s", parameter->name);
+        table_cell(&table, "%s", number_exact(parameter->start).text);
+        table_cell(&table, "%s", number_exact(values[i]).text);
+        table_cell(&table, "%s to %s%s", number_exact(parameter->low).text,
+                   number_exact(parameter->high).text,
+                   room <= NEAR_THE_END * (parameter->high - parameter->low) ? "; it is at one end"
+                                                                             : "");
+    }
+    table_print(&table);
+}
+
+static void print_verdict(const Run *test) {
+    const Verdict verdict = tuner_verdict(test);
+    output_styled(style_of_verdict(verdict), "Against the start, %s", tuner_phrase(test).text);
+    if (verdict != VERDICT_PASS)
+        return;
+    Text words = {0};
+    text_add_shell_word(&words, test->spec.players[ROLE_A].spec);
+    char *lines = str_copy(test->spec.players[ROLE_A].options);
+    for (char *rest = lines; rest;) {
+        text_add(&words, " --a-option ");
+        text_add_shell_word(&words, strsep(&rest, "\n"));
+    }
+    output_line("To play with these values: --a %s", words.bytes);
+    free(lines);
+    text_free(&words);
+}
+
+static json_t *result_json(const Tuning *tuning, const double *values, const Run *test,
+                           const ForfeitSummary *forfeits) {
+    json_t *parameters = tuning_parameters_json(tuning);
+    for (size_t i = 0; i < tuning->count; i++)
+        json_put(json_array_get(parameters, i), "value",
+                 tuning->parameters[i].whole ? json_integer((json_int_t)values[i])
+                                             : json_real(values[i]));
+    return json_pack("{so so so so so so sf so sb so}", "tuning", json_integer(tuning->id), "game",
+                     json_from_text(tuning->spec.game), "player", json_from_text(tuning->player),
+                     "seed", json_from_count(tuning->spec.seed), "games",
+                     json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
+                     "seconds", tuning->seconds, "parameters", parameters, "gain",
+                     tuner_verdict(test) == VERDICT_PASS, "test", summary_json(test, forfeits));
+}
+
+static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
+    double *values = tuning_result(tuning);
+    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
+    store_summarise_forfeits(store, test->id, forfeits, &(Error){0});
+    if (args_has(args, "json")) {
+        output_json(result_json(tuning, values, test, forfeits));
+    } else {
+        summary_print(test, forfeits, args_database(args));
+        putchar('\n');
+        print_values(tuning, values);
+        print_verdict(test);
+    }
+    free(forfeits);
+    free(values);
+}
+
+static Status tune_run(const Args *args, Error *error) {
+    const bool resume = args_has(args, "resume");
+    Tuning tuning = tuning_new();
+    LiveRunner live = {0};
+    const bool begun = tune_file_read(args->operands[0], apply_flags, args, &tuning, error) &&
+                       tuning_plan(&tuning, error) && rounds_check(&tuning, args->spawner, error) &&
+                       live_runner_open(&live, args, resume ? STORE_UPDATE : STORE_CREATE, error) &&
+                       tuner_begin(&live.runner, &tuning, resume, error);
+    TuningProgress *on_progress = args_has(args, "quiet") ? NULL : progress_count;
+    Run *test = begun ? tuner_finish(&live.runner, &tuning, on_progress, error) : NULL;
+    progress_clear(&live.progress);
+    if (test)
+        print_result(args, live.runner.store, &tuning, test);
+    const Status status = test ? status_of_verdict(tuner_verdict(test)) : status_of(error);
+    run_free(test);
+    live_runner_close(&live);
+    tuning_free(&tuning);
+    return status;
+}
+
+static const Flag tune_flags[] = {
+    {"game", "GAME", "the game, if the file does not say"},
+    {"player", "PLAYER", "the player; {name} in it stands for the value of that parameter"},
+    {"n", "N", "games to tune with (default: 20,000)"},
+    {"round", "N", "games between changes of the values (default: n / 250, from 16 to 2,000)"},
+    {"test-games", "N", "games of the result against the start (default: n / 10, at least 200)"},
+    {"resume", NULL, "go on with the latest unfinished tuning of this file and these flags"},
+    {0},
+};
+
+const Command tune_command = {
+    .name = "tune",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "find better values for a player's numeric parameters, and test them",
+    .example = "arena tune examples/tune.ini",
+    .flags = {tune_flags, runner_flags},
+    .settings = IN_TUNE,
+    .seats_players = true,
+    .run = tune_run,
+};
