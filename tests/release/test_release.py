@@ -77,8 +77,10 @@ def test_reading_gives_what_the_release_gave_and_changes_nothing(released):
     old_rows = (FIXTURES / "games.csv").read_text().splitlines()
     new_rows = released("export", "games", "--run", 4).stdout.splitlines()
     assert [new[:len(old)] for new, old in zip(new_rows, old_rows, strict=True)] == old_rows
-    assert (released("export", "--run", 2, "--limit", 2, "--format", "mat").stdout ==
-            (FIXTURES / "games.mat").read_text())
+    # A row with one turn is now padded, since GNU Backgammon misreads a short one.
+    mat = released("export", "--run", 2, "--limit", 2, "--format", "mat").stdout
+    assert [row.rstrip() for row in mat.splitlines()] == [
+        row.rstrip() for row in (FIXTURES / "games.mat").read_text().splitlines()]
     released("report", "--out", "report")
     page = (released.folder / "report/index.html").read_text()
     for words in "kept", "illegal move", "with a book", "bob", "net.weights":
