@@ -158,3 +158,12 @@ def test_bars_of_the_ladder_overlap_only_where_the_order_is_open(arena):
     assert apart == [a["rank"] != b["rank"] for a, b in zip(players, players[1:])]
     assert apart == [True, True, False, True]
     assert players[0]["elo_low"] < players[1]["elo_high"]
+
+
+def test_luck_does_not_split_a_class_of_equals(arena):
+    names = [f"p{i}" for i in range(30)]
+    arena.write("class.ini", "[players]\n" + "".join(f"{name} = random\n" for name in names) +
+                f"[round-robin]\ngame = nim\nn = 20\nseed = 1\nplayers = {' '.join(names)}\n")
+    arena("run", "class.ini", "--threads", 1)
+    rows = list(csv.DictReader(arena("standings", "--format", "csv").stdout.splitlines()))
+    assert [row["rank"] for row in rows] == ["1"] * len(names)

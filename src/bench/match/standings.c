@@ -66,9 +66,10 @@ static Ratings fit(Standings *standings) {
 }
 
 /* Where one match is all that is known of a player, that match decides. It also counts after a
- * clean sweep, where a rating's error is at its crudest. */
+ * clean sweep, where a rating's error is at its crudest. `rivals` is how many players the two were
+ * picked from as the best and the worst, since luck alone spreads a large field out. */
 static bool is_clearly_better(const Standings *standings, const Ratings *ratings, size_t a,
-                              size_t b) {
+                              size_t b, size_t rivals) {
     const double lead = ratings->elo[a] - ratings->elo[b];
     if (ratings->anchors[a] != ratings->anchors[b] || lead <= 0)
         return false;
@@ -76,14 +77,15 @@ static bool is_clearly_better(const Standings *standings, const Ratings *ratings
     if (pairing.games > 0 &&
         (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
         return pairing.leader > 0;
-    return lead > Z_95 * ratings_error(ratings, a, b) ||
+    const double comparisons = (double)rivals * (double)(rivals - 1) / 2;
+    return comparisons * erfc(lead / ratings_error(ratings, a, b) / M_SQRT2) < 0.05 ||
            (pairing.score.value == 1 && pairing.leader > 0);
 }
 
 static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
-    const double lead = ratings->elo[a] - ratings->elo[b];
-    const double reach = Z_95 * ratings_error(ratings, a, b);
-    return (Estimate){lead, is_clear ? fmax(0, lead - reach) : fmin(0, lead - reach), lead + reach};
+    Estimate lead = ratings_difference(ratings, a, b);
+    lead.low = is_clear ? fmax(0, lead.low) : fmin(0, lead.low);
+    return lead;
 }
 
 static double expected_score(const Ratings *ratings, size_t player) {
@@ -130,14 +132,14 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
         *player = standings->players[index];
         places[index] = place;
         player->is_anchor = ratings->anchors[index] == index;
-        const double reach =
-            player->is_anchor ? NAN : Z_95 * ratings_error(ratings, index, ratings->anchors[index]);
-        const double elo = ratings->elo[index];
-        player->elo = (Estimate){elo, elo - reach, elo + reach};
+        player->elo = player->is_anchor
+                          ? (Estimate){0, NAN, NAN}
+                          : ratings_difference(ratings, index, ratings->anchors[index]);
         const bool linked =
             place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
         first = linked ? first : place;
-        if (!linked || is_clearly_better(standings, ratings, order[leader], index))
+        if (!linked ||
+            is_clearly_better(standings, ratings, order[leader], index, place - leader + 1))
             leader = place;
         player->rank = leader - first + 1;
         player->group = place > 0 ? player[-1].group + !linked : 0;
@@ -145,7 +147,7 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
         player->lead = (Estimate){NAN, NAN, NAN};
         if (!linked)
             continue;
-        const bool is_clear = is_clearly_better(standings, ratings, order[place - 1], index);
+        const bool is_clear = is_clearly_better(standings, ratings, order[place - 1], index, 2);
         player[-1].lead = lead_over(ratings, order[place - 1], index, is_clear);
         if (leader < place || !is_clear)
             player->tied = player[-1].tied = true;

@@ -92,10 +92,22 @@ static Spread spread_of(const Fit *fit, const Encounter *encounter) {
                         (encounter->games + 1) / encounter->effective_size};
 }
 
+/* One step of Newton's method, from the fit without the extra games to the fit with them. */
+static void measure_pull(const Fit *fit, double *pull) {
+    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
+        pull[at->a] += elo_per_logit * (0.5 - expected_score(fit, at));
+        pull[at->b] -= elo_per_logit * (0.5 - expected_score(fit, at));
+    }
+    for (size_t i = 0; i < fit->players; i++)
+        pull[fit->anchors[i]] = 0;
+    cholesky_solve(fit->information, pull);
+}
+
 Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor) {
     const Ratings ratings = {
         .players = players,
         .elo = memory_new(players, sizeof(double)),
+        .pull = memory_new(players, sizeof(double)),
         .anchors = memory_new(players, sizeof(size_t)),
         .information = cholesky_new(players),
         .spreads = memory_new(count + 1, sizeof(Spread)),
@@ -106,6 +118,7 @@ Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, s
     plan_information(&fit);
     for (int step = 0; step < 500 && improve(&fit) > 1e-8;)
         step++;
+    measure_pull(&fit, ratings.pull);
     for (size_t i = 0; i < count; i++)
         ratings.spreads[i] = spread_of(&fit, &encounters[i]);
     for (size_t i = 0; i < players; i++)
@@ -115,6 +128,7 @@ Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, s
 
 void ratings_free(Ratings *ratings) {
     free(ratings->elo);
+    free(ratings->pull);
     free(ratings->anchors);
     cholesky_free(ratings->information);
     free(ratings->spreads);
@@ -135,4 +149,11 @@ double ratings_error(const Ratings *ratings, size_t a, size_t b) {
     }
     free(influences);
     return elo_per_logit * sqrt(variance);
+}
+
+Estimate ratings_difference(const Ratings *ratings, size_t a, size_t b) {
+    const double lead = ratings->elo[a] - ratings->elo[b];
+    const double unpulled = lead - ratings->pull[a] + ratings->pull[b];
+    const double reach = Z_95 * ratings_error(ratings, a, b);
+    return (Estimate){lead, fmin(lead, unpulled) - reach, fmax(lead, unpulled) + reach};
 }

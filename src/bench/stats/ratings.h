@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/stats/cholesky.h"
+#include "bench/stats/estimate.h"
 
 /* What two players did to each other. */
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     size_t players;
     double *elo;     /* against the anchor of the player's group */
+    double *pull;    /* about how far the extra drawn games have moved each of those */
     size_t *anchors; /* for each player; those that no chain of games links have different ones */
 
     /* For ratings_error. */
@@ -37,3 +39,6 @@ void ratings_free(Ratings *ratings);
 /* The standard error of the difference between two players of one group. It takes about as
  * long as one pass over the encounters. */
 double ratings_error(const Ratings *ratings, size_t a, size_t b);
+
+/* That difference, with an interval that also allows for the pull. */
+Estimate ratings_difference(const Ratings *ratings, size_t a, size_t b);

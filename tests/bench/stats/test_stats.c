@@ -1,3 +1,4 @@
+#include "base/rng.h"
 #include "bench/stats/distinct.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/ratings.h"
@@ -136,6 +137,31 @@ static void a_normalized_ratio_favours_the_nearer_bound(void **unused) {
     }
 }
 
+static void ratings_hold_in_a_large_field_with_short_matches(void **unused) {
+    enum { PLAYERS = 40, GAMES = 20, TRIALS = 50, ELO_STEP = 12 };
+    Rng rng = rng_seeded(1);
+    size_t held = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Encounter encounters[PLAYERS * PLAYERS / 2];
+        size_t count = 0;
+        for (size_t a = 0; a < PLAYERS; a++)
+            for (size_t b = 0; b < a; b++) {
+                double wins = 0;
+                for (int game = 0; game < GAMES; game++)
+                    wins += rng_unit(&rng) < 1 / (1 + pow(10, (double)(a - b) * ELO_STEP / -400));
+                encounters[count++] = (Encounter){a, b, GAMES, wins / GAMES, GAMES};
+            }
+        Ratings ratings = ratings_fit(PLAYERS, encounters, count, 0);
+        for (size_t a = 1; a < PLAYERS; a++) {
+            const Estimate elo = ratings_difference(&ratings, a, 0);
+            held += elo.low <= (double)a * ELO_STEP && (double)a * ELO_STEP <= elo.high;
+        }
+        ratings_free(&ratings);
+    }
+    print_message("held %.1f%%\n", 100.0 * (double)held / TRIALS / (PLAYERS - 1));
+    assert_true((double)held > 0.94 * TRIALS * (PLAYERS - 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_narrow_the_interval),
@@ -150,6 +176,7 @@ int main(void) {
         cmocka_unit_test(distinct_is_exact_and_then_close),
         cmocka_unit_test(ratings_recover_the_strengths_behind_the_scores),
         cmocka_unit_test(a_player_who_wins_everything_has_a_finite_rating),
+        cmocka_unit_test(ratings_hold_in_a_large_field_with_short_matches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
