@@ -24,7 +24,7 @@ static void add_arguments(const char *args, Text *command) {
     for (const char *at = args + strspn(args, " "); *at; at += strspn(at, " ")) {
         for (char quote = '\0'; *at && (quote || *at != ' '); at++) {
             if (quote ? *at == quote : strchr("\"'", *at) != NULL)
-                quote = quote ? '\0' : *at;
+                quote = (char)(quote ? 0 : *at);
             else
                 text_add_char(&word, *at);
         }

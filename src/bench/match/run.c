@@ -135,7 +135,7 @@ const char *run_player_name(const Run *run, Role role) {
 
 void run_name_endings(const Run *run, const char *names[ENDINGS]) {
     const Game *game = game_of_spec(run->spec.game);
-    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++) {
+    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++) {
         const char *known = ending_name(game, ending);
         names[ending] = known ? known : ending_name(NULL, ENDING_RULES);
     }

@@ -97,7 +97,7 @@ static void print_endings(const Run *run) {
     const char *names[ENDINGS];
     run_name_endings(run, names);
     Text list = {0};
-    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++)
+    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++)
         if (tally->endings[ending] > 0)
             text_format(&list, "%s%s by %s", list.length ? ", " : "", COUNT(tally->endings[ending]),
                         names[ending]);
@@ -240,7 +240,7 @@ static json_t *endings_json(const Run *run) {
     const char *names[ENDINGS];
     run_name_endings(run, names);
     json_t *json = json_object();
-    for (Ending ending = ENDING_RULES; ending < ENDINGS; ending++)
+    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++)
         if (run->tally.endings[ending] > 0)
             json_put(
                 json, names[ending],

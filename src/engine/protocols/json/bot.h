@@ -6,19 +6,19 @@
 #include "engine/referee/lone_player.h"
 
 typedef struct {
-    const char *player;
-    EntrantSettings settings;
-    Wants wants; /* if any, it adds those that its game and its player need */
-    Rng seeds;   /* for games that come without one */
-
     Rules rules;
     LonePlayer seat;
     GameRecord record; /* of the latest history that it was sent */
     char name[PLAYER_NAME_SIZE];
     unsigned side;
+
+    Wants wants; /* if any, it adds those that its game and its player need */
+    const char *player;
+    EntrantSettings settings;
+    Rng seeds; /* for games that come without one */
 } Bot;
 
-/* The first four members are the caller's to fill. It plays by `rules` until a start-game names
+/* The last four members are the caller's to fill. It plays by `rules` until a start-game names
  * another game, which must be built in. Needs bot_close whether or not it succeeds. */
 bool bot_open(Bot *bot, const Rules *rules, Error *error);
 bool bot_open_named(Bot *bot, const char *game, Error *error);
