@@ -31,7 +31,7 @@
       const column = black > 12 ? black - 13 : 12 - black;
       return [28 + 36 * column + (column > 5 ? 36 : 0), black > 12 ? 42 + 31 * stack : 378 - 31 * stack];
     };
-    pen.rect(0, 0, 532, 420, "#6b4526", {rx: 8});
+    pen.rect(0, 0, 532, match.length ? 448 : 420, "#6b4526", {rx: 8});
     for (const [x, width] of [[10, 216], [262, 216], [486, 38]]) pen.rect(x, 26, width, 368, "#ecd9b4");
     const numbered = (last ?? now).side;
     for (let point = 1; point <= 24; point++) {
@@ -73,7 +73,6 @@
       pen.text(x, y, 16, "#26282b", match.cube << match.offered);
     }
     if (!match.length) return [532, 420];
-    pen.rect(0, 412, 532, 36, "#6b4526", {rx: 8});
     pen.text(266, 432, 15, "#f7f2e6", `Black ${match.score[0]}, White ${match.score[1]}, in a match to ${match.length}${match.crawford ? "; Crawford game" : ""}`);
     return [532, 448];
   },
