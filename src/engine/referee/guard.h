@@ -69,11 +69,11 @@ static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const
 static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Request *request,
                                         Reply *reply) {
     const State *state = request->state;
+    *reply = (Reply){0};
     if (guard->phase != GUARD_PLAYING)
         return guard_refuse(guard, "take-turn came outside a game");
     if (state->turn.phase != PHASE_MOVE)
         return guard_refuse(guard, "take-turn came with no move to make");
-    *reply = (Reply){0};
     if (!(game->cubeless && guard->player->ignores_cube
               ? guard_ask_without_cube(guard, request, reply)
               : guard->player->methods->turn(guard->player, request, reply, &guard->violation)))
