@@ -21,7 +21,7 @@ BOARD = int("01111111" * 6, 2)
 CENTRE = int("00011100" * 6, 2)
 FLOOR = 0b1111111
 STEPS = (1, 7, 8, 9)
-CELLS_OF = {mark: str.maketrans(f"./{other}{mark}", "0001") for mark, other in ("xo", "ox")}
+CELLS_OF = {"x": str.maketrans("./ox", "0001"), "o": str.maketrans("./xo", "0001")}
 
 
 def count(cells: int) -> int:

@@ -87,6 +87,7 @@ cells = iter("124")
 for line in sys.stdin:
     print("<img src=y>", file=sys.stderr, flush=True)
     turn = "take-turn" in line and {"turn": next(cells, "1"), "score": -37, "depth": 6}
+    turn = "a forfeit" if "end-game" in line else turn
     print(json.dumps({"name": "bot"} if line == '"name"\n' else turn or "okay"), flush=True)
 ''')
     arena.match("tic-tac-toe", "cmd:python3 bot.py", "perfect", 1, "--a-name", name)

@@ -104,5 +104,5 @@ def test_analysis(arena):
 
 
 def test_a_check_of_speed(arena):
-    arena("gate", "--game", "kalah", "--new", "greedy", "--old", "mcts:sims=2", "--margin", "30%",
-          "--speed-margin", "20%", *THREADS)
+    arena("gate", "--game", "kalah", "--new", "mcts:sims=30", "--old", "random", "--margin", "30%",
+          "--speed-margin", "20%", *THREADS, status=1)

@@ -22,6 +22,7 @@ typedef struct {
     Tuning *tuning;
     const Runner *runner;
     Match *match;
+    int threads;
     bool in_spec;        /* some parameter is, so that each pair needs players of its own */
     PairResult *results; /* of the round */
     bool has_warned;
@@ -240,8 +241,9 @@ bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, void
     work.failed = !work.match;
     if (work.match) {
         const int pairs = (int)(tuning->round_games / 2);
-        const int wanted = pairs < runner->threads ? pairs : runner->threads;
-#pragma omp parallel num_threads(runner_fit_threads(runner, work.match, wanted))
+        work.threads = runner_fit_threads(runner, work.match,
+                                          pairs < runner->threads ? pairs : runner->threads);
+#pragma omp parallel num_threads(work.threads)
         play_rounds(&work, visit, context);
     }
     match_close(work.match);

@@ -96,7 +96,7 @@ static bool write_files(const Args *args, Text *junit, Text *markdown, Error *er
     const char *const paths[] = {args_text(args, "junit"), args_text(args, "markdown")};
     Text *const texts[] = {junit, markdown};
     bool ok = true;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
         ok = ok && (!paths[i] || file_write(paths[i], texts[i]->bytes, texts[i]->length, error));
         text_free(texts[i]);
     }
