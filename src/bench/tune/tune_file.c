@@ -100,7 +100,8 @@ static bool holds_parameters(const Ini *ini, const Section *section) {
 }
 
 static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error *error) {
-    for (const Section *section = ini->sections; section < ini->sections + ini->count; section++) {
+    for (size_t at = 0; at < ini->count; at++) {
+        const Section *section = &ini->sections[at];
         if (holds_parameters(ini, section) != parameters)
             continue;
         if (!parameters && !str_same_name(section->kind, "tune") &&

@@ -83,10 +83,12 @@ static bool plugin_inspect(Entrant *entrant, Error *error) {
 }
 
 static bool set_options(const Plugged *plugged, const PlayerOptions *options, Error *error) {
-    for (const PlayerOption *each = options->items; each < options->items + options->count; each++)
+    for (size_t i = 0; i < options->count; i++) {
+        const PlayerOption *each = &options->items[i];
         if (!plugged->plugin->set_option(plugged->self, each->name, each->value))
             return FAIL_INPUT(error, "the plugin refuses the option %.100s=%.100s", each->name,
                               each->value);
+    }
     return true;
 }
 
