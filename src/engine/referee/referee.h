@@ -127,7 +127,6 @@ static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game,
         }
         const Role role = referee_role(index, turn->side);
         Reply reply;
-        reply.move = 0; /* for a turn that is refused before it begins */
         if (!(plain ? referee_plain_turn(referee, game, role, &reply)
                     : referee_full_turn(referee, role, observer, &reply)))
             return;

@@ -23,12 +23,10 @@ static const State *state_of(const ArenaState *state) {
 }
 
 static void overflow_if(const ArenaGame *shown, bool overflows, const char *what) {
-    const union {
-        const ArenaGame *shown;
-        PluginGame *whole;
-    } game = {shown};
+    PluginGame *whole = NULL; /* which is arena's own, and const only to the plugin */
+    memcpy(&whole, &shown, sizeof(PluginGame *));
     if (overflows)
-        game.whole->overflow = what;
+        whole->overflow = what;
 }
 
 /* The request, if it bars any moves in this position. */
