@@ -59,11 +59,12 @@ class _Rules:
 
     def __init__(self, game: Any) -> None:
         self.game = game
-        self.chances: Callable[[Any], Any] = getattr(game, "chances", lambda position: None)
+        self.chances = getattr(game, "chances", lambda position: None)
         self.value = getattr(game, "value", lambda position: None)
         is_text = isinstance(game.start(), str)
         self.format = getattr(game, "format", (lambda text: text) if is_text else repr)
-        self.parse = getattr(game, "parse", str if is_text else self.parse_literal)
+        parse: Any = str if is_text else self.parse_literal
+        self.parse = getattr(game, "parse", parse)
         self.listed: tuple[str, dict[str, Any]] = ("", {})
 
     @staticmethod

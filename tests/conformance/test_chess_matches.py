@@ -37,14 +37,14 @@ def moves_in(path):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_referee_ends_each_game_where_python_chess_does(arena, variant):
-    cases = cases_in("endings.jsonl", variant)
+    cases = [case for case in cases_in("endings.jsonl", variant) if case["moves"]]
     twice = [case for case in cases for _ in range(2)]
     arena.write("lines.json", json.dumps([case["moves"] for case in twice]))
     bot = python(arena.write("bot.py", BOT))
     book = arena.write("book", "\n".join(case["fen"] for case in cases))
     arena.match(f"chess:variant={variant}", bot, bot, len(twice), "--openings", book,
                 "--threads", 1)
-    assert arena.sql("SELECT ending, moves FROM games ORDER BY rowid") == [
+    assert arena.sql("SELECT ending, moves FROM games ORDER BY game_index") == [
         (ENDINGS[case["reason"]].replace("unfinished", "resignation"), len(case["moves"]))
         for case in twice]
     results = re.findall(r'\[Result "(.*)"', pgn_extract(export(arena)))

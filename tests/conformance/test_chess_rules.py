@@ -23,8 +23,8 @@ def probe(tmp_path_factory):
     if not library.exists():
         library = ROOT / "build/release/libarena.a"
     subprocess.run(["cc", "-O1", "-D_GNU_SOURCE", "-I", ROOT / "src", "-o", folder / "probe",
-                    Path(__file__).with_name("chess_probe.c"), library, "-ljansson", "-lm"],
-                   check=True)
+                    Path(__file__).with_name("chess_probe.c"), library, "-ljansson",
+                    "-lunistring", "-lm"], check=True)
 
     def run(mode, variant, source, without=""):
         if not isinstance(source, Path):

@@ -117,7 +117,7 @@ static bool follow(Reviewer *reviewer, const Question *question, Move move, cons
         record_roll(record, *roll);
     Rng rng = rng_seeded(rng_derive(question->seed, 2 * trial + 1));
     while (record_roll_if_due(record)) {
-        Reply reply;
+        Reply reply = {0};
         if (!consult(reviewer, &rng, &reply, worth, error))
             return false;
         if (!isnan(*worth)) {
@@ -198,7 +198,7 @@ static bool review_move(Reviewer *reviewer, const Question *question, MoveReview
                            .best = ply->move};
     if (review->forced)
         return true;
-    Reply reply;
+    Reply reply = {0};
     if (!consult(reviewer, &(Rng){question->seed}, &reply, &review->equity, error))
         return false;
     if (reply.resigns ||

@@ -5,13 +5,13 @@
 #include "engine/referee/lone_player.h"
 
 typedef struct {
-    GameLoader *loader;
     Rules rules;
-    bool has_position; /* which is `rules.initial` */
+    LonePlayer opponent; /* zeroed if that is a person too */
+    GameLoader *loader;
     EntrantSettings settings;
     uint64_t seed;
-    LonePlayer opponent;  /* zeroed if that is a person too */
     unsigned person_side; /* against a player */
+    bool has_position;    /* which is `rules.initial` */
 } PlaySetup;
 
 /* Takes what the flags say and asks for the rest. Returns false, with no error, if the person

@@ -12,8 +12,8 @@ typedef struct {
     const char *name;
     double draws;  /* the share of the even part of the score that is drawn */
     double mirror; /* the share that the opening decides, so that the pair splits */
-    bool gammons;  /* a win is 1, 2 or 3 points, with chances 0.7, 0.25 and 0.05 */
     double skill;  /* if not 0, the spread of a game's result once its luck is taken out */
+    bool gammons;  /* a win is 1, 2 or 3 points, with chances 0.7, 0.25 and 0.05 */
     bool doubles;  /* a win is doubled, again and again, with a chance of 0.3, up to 64 points */
 } Model;
 
@@ -201,9 +201,10 @@ static void tests_keep_their_error_rates(void **scale) {
         {{"score, mostly split", 0.3, 0.8}, {true, METRIC_SCORE, 0.48, 0.5, 0.05, 0.05}},
         {{"score, near 1"}, {true, METRIC_SCORE, 0.95, 0.97, 0.05, 0.05}},
         {{"score, unequal rates", 0.6}, {true, METRIC_SCORE, 0.45, 0.5, 0.05, 0.01}},
-        {{"points", 0, 0, true}, {true, METRIC_POINTS, -0.15, 0, 0.05, 0.05}},
+        {{"points", .gammons = true}, {true, METRIC_POINTS, -0.15, 0, 0.05, 0.05}},
         {{"large points", .doubles = true}, {true, METRIC_POINTS, -0.2, 0, 0.05, 0.05}},
-        {{"adjusted points", 0, 0, true, 0.3}, {true, METRIC_ADJUSTED, -0.02, 0, 0.05, 0.05}},
+        {{"adjusted points", .skill = 0.3, .gammons = true},
+         {true, METRIC_ADJUSTED, -0.02, 0, 0.05, 0.05}},
         {{"adjusted points with a cube", .skill = 0.3, .doubles = true},
          {true, METRIC_ADJUSTED, -0.06, 0, 0.05, 0.05}},
         {{"baseline"}, {true, METRIC_SCORE, 0.54, 0.6, 0.05, 0.05, {1000}}},
