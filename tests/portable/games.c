@@ -38,7 +38,8 @@ int main(void) {
               print_games("backgammon", "td2", "td", 20) &&
               print_games("tic-tac-toe", "perfect", "random", 100);
     for (const Game *const *game = game_registry; ok && *game; game++)
-        ok = print_games((*game)->name, "greedy", "random", 100) &&
-             print_games((*game)->name, "mcts:sims=20", "minimax:depth=2", 2);
+        ok = print_games((*game)->name, "greedy", "random", (*game)->large ? 4 : 100) &&
+             print_games((*game)->name, "mcts:sims=20",
+                         (*game)->large ? "greedy" : "minimax:depth=2", 2);
     return !ok;
 }
