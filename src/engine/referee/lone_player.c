@@ -5,6 +5,8 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
         return FAIL_INTERRUPTED(error);
     if (violation->cause == CAUSE_SEQUENCE)
         return FAIL_INPUT(error, "%s", violation->reason);
+    if (violation->cause == CAUSE_GAME_FAILED)
+        return FAIL_SYSTEM(error, "%s", violation->reason);
     if (violation->cause == CAUSE_SHORTAGE)
         error_set(error, ERROR_SYSTEM, "the machine ran short, through no fault of \"%s\"", name);
     else if (violation->cause == CAUSE_RULES_DIFFER)

@@ -22,7 +22,7 @@ static bool play_games(Referee *referee, uint64_t count, uint64_t stride, Player
         GameResult result;
         if (!referee_play(referee, i * stride, &observer, &result))
             return violation_to_error(&referee->violation,
-                                      referee->entrants[referee->culprit]->name, error);
+                                      referee->entrants[referee->culprit == ROLE_B]->name, error);
         checked->games++;
         if (referee->guards[ROLE_A].named)
             str_fit(checked->name, sizeof checked->name, referee->guards[ROLE_A].name);
