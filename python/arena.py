@@ -111,7 +111,8 @@ class _Rules:
                 raise TypeError("play must return the position after the move")
             return self.describe(after)
         if ask == "draw":
-            return {"drawing": self.game.draw(position)}
+            drawing = self.game.draw(position)
+            return {"drawing": "\n".join(drawing) if isinstance(drawing, list) else drawing}
         if ask == "check":
             return {"illegal": self.game.check(position, question["move"])}
         return self.describe(position)

@@ -81,12 +81,13 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
         output_line("The game ends by %s.", stored->ending);
     }
     if (points == 0)
-        output_styled(STYLE_BOLD, "A draw after %" PRIu32 " moves.", result->moves);
+        output_styled(STYLE_BOLD, "A draw after %" PRIu32 " move%s.", result->moves,
+                      result->moves == 1 ? "" : "s");
     else
-        output_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " moves.",
+        output_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " move%s.",
                       run_player_name(run, result->points > 0 ? ROLE_A : ROLE_B),
-                      result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s",
-                      result->moves);
+                      result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s", result->moves,
+                      result->moves == 1 ? "" : "s");
 }
 
 static void print_position(const Game *game, const State *state) {

@@ -94,6 +94,8 @@ static void explain(Conversation *conversation, StreamStatus status, Error *erro
     if (status == STREAM_END)
         error_set(error, ERROR_SYSTEM, "it %s", child_fate(&end, "closed its output").text);
     const char *log = str_trim(end.log);
+    if (status == STREAM_END && !conversation->has_answered && !*log)
+        error_append(error, " without a word (in Python, call arena.serve_game)");
     if (*log)
         error_append(error, "; its stderr ends \"%s\"",
                      log + (strlen(log) > LOG_SHOWN ? strlen(log) - LOG_SHOWN : 0));
