@@ -88,7 +88,8 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
     if (shared && str_equal(shared, run->spec.players[ROLE_B].time_control)) {
         const TimeControl *control = &clocks.of[GO_BLACK].control;
         game.main_seconds = control->base;
-        game.overtime = control->increment > 0 || control->period || !control->base ? shared : NULL;
+        game.overtime =
+            control->increment > 0 || control->period || control->base == 0 ? shared : NULL;
     }
     SgfMove *moves = moves_of(transcript, history, clocks);
     game.moves = moves;
