@@ -1,5 +1,6 @@
 #include "engine/game/verify.h"
 #include "engine/games/backgammon/backgammon.h"
+#include "engine/referee/builtin.h"
 #include "support/support.h"
 
 static State after_text(const Rules *rules, const State *state, const char *text) {
@@ -178,33 +179,38 @@ static void the_dice_are_fair_and_never_open_with_a_double(void **unused) {
     }
 }
 
-static void bop_takes_the_biggest_lead_in_pips(void **unused) {
+static void bop_draws_among_the_biggest_leads_in_pips(void **unused) {
     const Rules rules = must_parse_rules("backgammon");
     Entrant *bop = must_open_entrant("bop", &rules);
     Player *player = entrant_create_player(bop, &(Error){0});
     Move *moves = game_new_moves(rules.game);
     Rng rng = rng_seeded(5);
     State state = rules.initial;
-    for (int turn = 0; turn < 20000; turn++) {
+    for (int turn = 0; turn < 100000; turn++) {
         state = state.turn.phase == PHASE_OVER ? rules.initial : state;
         game_roll_if_due(rules.game, &state, &rng);
         const unsigned side = state.turn.side;
         const size_t count = backgammon_generate(&backgammon_game, &state, moves);
+        const Move any = moves[rng_below(&rng, count)];
+        int best = INT32_MIN;
+        uint32_t ties = 0;
+        for (size_t i = 0; i < count; i++) {
+            State after;
+            game_after(rules.game, &after, &state, moves[i]);
+            const int lead = backgammon_pips(backgammon(&after), !side) -
+                             backgammon_pips(backgammon(&after), side);
+            ties = lead > best ? 0 : ties;
+            best = lead > best ? lead : best;
+            if (lead == best)
+                moves[ties++] = moves[i];
+        }
+        Rng lots = ((Builtin *)player)->rng;
         Reply reply = {0};
         assert_true(
             player->methods->turn(player, &(Request){.state = &state}, &reply, &(Violation){0}));
-        moves[count] = reply.move;
-        int best = INT32_MIN;
-        int lead = 0;
-        for (size_t i = 0; i <= count; i++) {
-            State after;
-            game_after(rules.game, &after, &state, moves[i]);
-            lead = backgammon_pips(backgammon(&after), !side) -
-                   backgammon_pips(backgammon(&after), side);
-            best = lead > best ? lead : best;
-        }
-        assert_int_equal(lead, best);
-        game_apply(rules.game, &state, moves[rng_below(&rng, count)]);
+        assert_int_equal(reply.move, moves[rng_below(&lots, ties)]);
+        assert_int_equal(((Builtin *)player)->rng.state, lots.state);
+        game_apply(rules.game, &state, side ? reply.move : any);
     }
     free(moves);
     player->methods->destroy(player);
@@ -222,7 +228,7 @@ int main(void) {
         cmocka_unit_test(both_sides_may_be_shut_out),
         cmocka_unit_test(wins_are_worth_one_two_or_three),
         cmocka_unit_test(the_dice_are_fair_and_never_open_with_a_double),
-        cmocka_unit_test(bop_takes_the_biggest_lead_in_pips),
+        cmocka_unit_test(bop_draws_among_the_biggest_leads_in_pips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -66,21 +66,13 @@ static ALWAYS_INLINE Move *list_open_play(Move *out, const Masks *masks, Dice di
 static ALWAYS_INLINE Move *list_entries(Move *out, const Masks *masks, Dice dice) {
     const unsigned high_entry = BAR - dice.high;
     const unsigned low_entry = BAR - dice.low;
-    const uint32_t high_enters = -(masks->open >> high_entry & 1);
-    const uint32_t low_enters = -(masks->open >> low_entry & 1);
     if (masks->stacked & BAR_MASK) {
         *out = step_make(BAR, high_entry, 0) | step_make(BAR, low_entry, 1);
-        return out + (high_enters & low_enters & 1);
+        return out + (masks->open >> high_entry & masks->open >> low_entry & 1);
     }
-    const uint32_t rest = masks->own & ~BAR_MASK;
-    const uint32_t repeated = same_either_way(BAR_MASK & high_enters, masks->blots, dice);
-    const uint32_t after_high = (rest | bit(high_entry)) & masks->open << dice.low;
-    const uint32_t after_low =
-        (rest | bit(low_entry)) & masks->open << dice.high & ~(repeated >> dice.low);
-    const Move by_high = step_make(BAR, high_entry, 0);
-    const Move by_low = step_make(BAR, low_entry, 0);
-    out = list_plain_steps(out, by_high, after_high & high_enters, dice.low, 1);
-    return list_plain_steps(out, by_low, after_low & low_enters, dice.high, 1);
+    const Entries entries = entries_of(masks, dice);
+    out = list_plain_steps(out, step_make(BAR, high_entry, 0), entries.after_high, dice.low, 1);
+    return list_plain_steps(out, step_make(BAR, low_entry, 0), entries.after_low, dice.high, 1);
 }
 
 /* Two dice where a checker may bear off, so that one step can make the other legal. */
@@ -110,7 +102,7 @@ static Move *list_bearing_off(Move *out, const Masks *masks, Dice dice) {
         uint32_t second = sources(after, masks->open, high) & ~listed[from];
         second &= ~((repeated & bit(from)) >> low);
         if (from <= low) /* two checkers that either die takes off */
-            second &= ~(bit(low + 1) - 1);
+            second &= ~up_to(low);
         out = list_steps(out, step_by(from, low, 0), second, high, 1);
     }
     return out;
@@ -122,7 +114,7 @@ static ALWAYS_INLINE Move *list_one_die(Move *out, const Masks *masks, const Bac
     const uint32_t by_high = sources(masks->own, masks->open, dice.high);
     const uint32_t by_low = sources(masks->own, masks->open, dice.low);
     if (position->smaller_die_allowed) {
-        const uint32_t off_either_way = by_high & (bit(dice.low + 1U) - 1);
+        const uint32_t off_either_way = by_high & up_to(dice.low);
         out = list_steps(out, 0, by_high, dice.high, 0);
         return list_steps(out, 0, by_low & ~off_either_way, dice.low, 0);
     }
@@ -142,7 +134,7 @@ static ALWAYS_INLINE uint32_t next_sources(const Double *roll, Stacks stacks, un
                                            unsigned previous, bool may_bear_off) {
     const uint32_t own = stacks.at_least[0];
     return (may_bear_off ? sources(own, roll->open, roll->die) : own & roll->starts[index]) &
-           (bit(previous + 1) - 1);
+           up_to(previous);
 }
 
 static ALWAYS_INLINE Move double_step(unsigned from, unsigned die, unsigned index,

@@ -8,6 +8,10 @@ static ALWAYS_INLINE uint32_t bit(unsigned point) {
     return 1U << point;
 }
 
+static ALWAYS_INLINE uint32_t up_to(unsigned point) {
+    return bit(point + 1) - 1;
+}
+
 /* `own` after one step. */
 static ALWAYS_INLINE uint32_t stepped(uint32_t own, uint32_t stacked, unsigned from, unsigned die) {
     return ((own & ~(bit(from) & ~stacked)) | bit(from) >> die) & ~1U;
@@ -50,6 +54,23 @@ static ALWAYS_INLINE uint32_t open_play_seconds(const OpenPlay *play, const Mask
 static ALWAYS_INLINE Move low_path_from(unsigned from, Dice dice) {
     const unsigned between = from - dice.low;
     return step_make(from, between, 0) | step_make(between, between - dice.high, 1);
+}
+
+/* Two dice with one checker on the bar: where the other die may start after each has entered. */
+typedef struct {
+    uint32_t after_high, after_low;
+} Entries;
+
+static ALWAYS_INLINE Entries entries_of(const Masks *masks, Dice dice) {
+    const unsigned high_entry = BAR - dice.high;
+    const unsigned low_entry = BAR - dice.low;
+    const uint32_t high_enters = -(masks->open >> high_entry & 1);
+    const uint32_t low_enters = -(masks->open >> low_entry & 1);
+    const uint32_t rest = masks->own & ~BAR_MASK;
+    const uint32_t repeated = same_either_way(BAR_MASK & high_enters, masks->blots, dice);
+    return (Entries){(rest | bit(high_entry)) & masks->open << dice.low & high_enters,
+                     (rest | bit(low_entry)) & masks->open << dice.high & ~(repeated >> dice.low) &
+                         low_enters};
 }
 
 /* A double in progress: at_least[k] holds the points with more than k of the mover's checkers. */
