@@ -17,8 +17,9 @@ static unsigned gain_of(Move move, uint32_t blots) {
     return gain;
 }
 
-static Move choose_from_list(Builtin *self, const State *state, uint32_t blots) {
+static Move choose_from_list(Builtin *self, const State *state) {
     Move *moves = self->moves;
+    const uint32_t blots = masks_of(backgammon(state)).blots;
     const size_t count = backgammon_generate(&backgammon_game, state, moves);
     unsigned best = 0;
     uint32_t ties = count == 1;
@@ -65,7 +66,8 @@ static ALWAYS_INLINE void offer_row(Ties *ties, unsigned from, unsigned die, uin
     ties->moves += (gain == ties->best) * bits_count(tied);
 }
 
-static ALWAYS_INLINE bool choose_two_steps(const Masks *masks, Dice dice, Rng *rng, Move *move) {
+CPU_MODERN static ALWAYS_INLINE bool choose_two_steps(const Masks *masks, Dice dice, Rng *rng,
+                                                      Move *move) {
     struct Row rows[ROWS_MAX];
     uint8_t row_of_move[ROWS_MAX * ROW_LENGTH_MAX];
     Ties ties = {.blots = masks->blots, .best = 1, .row = rows, .row_of_move = row_of_move};
@@ -86,7 +88,7 @@ static ALWAYS_INLINE bool choose_two_steps(const Masks *masks, Dice dice, Rng *r
         return false;
     const unsigned rank = rng_below(rng, ties.moves);
     const struct Row row = rows[row_of_move[rank]];
-    const unsigned second = bits_select(row.seconds, rank - row.earlier);
+    const unsigned second = ranks_select(row.seconds, rank - row.earlier);
     *move = step_make(row.from, row.from - row.die, 0) |
             step_make(second, second + row.die - dice.high - dice.low, 1);
     return true;
@@ -146,8 +148,8 @@ static ALWAYS_INLINE Move in_order(Move move) {
 
 /* Moves keep their order in the list when the steps that they share are set aside. So it makes the
  * hits, and draws the other steps as a random player would. */
-static ALWAYS_INLINE bool choose_double(const Backgammon *position, const Masks *masks, Rng *rng,
-                                        Move *move) {
+CPU_MODERN static ALWAYS_INLINE bool choose_double(const Backgammon *position, const Masks *masks,
+                                                   Rng *rng, Move *move) {
     PartialDouble play;
     uint32_t hits = 0;
     if (!double_begin(position, masks, &play) ||
@@ -161,31 +163,25 @@ static ALWAYS_INLINE bool choose_double(const Backgammon *position, const Masks 
     return true;
 }
 
-static ALWAYS_INLINE Move choose(Builtin *self, const State *state) {
+CPU_MODERN static Move choose_by_hits(Builtin *self, const State *state) {
     const Backgammon *position = backgammon(state);
     const Masks masks = masks_of(position);
     Move move = 0;
     const bool chosen = position->dice.high == position->dice.low
                             ? choose_double(position, &masks, &self->rng, &move)
                             : choose_two_steps(&masks, position->dice, &self->rng, &move);
-    return chosen ? move : choose_from_list(self, state, masks.blots);
-}
-
-CPU_MODERN static bool bop_turn_modern(Player *player, const Request *request, Reply *reply,
-                                       Violation *violation) {
-    reply->move = choose((Builtin *)player, request->state);
-    return true;
+    return chosen ? move : choose_from_list(self, state);
 }
 
 static bool bop_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
-    reply->move = choose((Builtin *)player, request->state);
+    reply->move =
+        (ranks_are_quick() ? choose_by_hits : choose_from_list)((Builtin *)player, request->state);
     return true;
 }
 
 static Player *bop_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods[2] = {BUILTIN_METHODS(bop_turn, builtin_destroy),
-                                             BUILTIN_METHODS(bop_turn_modern, builtin_destroy)};
-    return builtin_new(sizeof(Builtin), &methods[cpu_is_modern()], entrant);
+    static const PlayerMethods methods = BUILTIN_METHODS(bop_turn, builtin_destroy);
+    return builtin_new(sizeof(Builtin), &methods, entrant);
 }
 
 const Strategy bop_strategy = {

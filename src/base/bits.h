@@ -44,11 +44,15 @@ static inline uint64_t bits_running_counts(uint64_t set) {
     return ((set + (set >> 4)) & 0x0F * BITS_EACH_BYTE) * BITS_EACH_BYTE;
 }
 
+/* Eight times the number of the first byte of `counts` that exceeds `rank`. All are below 128. */
+static inline unsigned bits_first_beyond(uint64_t counts, unsigned rank) {
+    return bits_lowest((counts + (127 - rank) * BITS_EACH_BYTE) & 0x80 * BITS_EACH_BYTE) - 7;
+}
+
 /* The member of `set` that has `rank` lesser ones, without a branch. */
 static inline unsigned bits_select(uint64_t set, unsigned rank) {
     const uint64_t counts = bits_running_counts(set);
-    const uint64_t beyond = (counts + (127 - rank) * BITS_EACH_BYTE) & 0x80 * BITS_EACH_BYTE;
-    const unsigned shift = bits_lowest(beyond) - 7;
+    const unsigned shift = bits_first_beyond(counts, rank);
     const unsigned within = rank - (counts << 8 >> shift & 0xFF);
     const unsigned member = bits_members[set >> shift & 0xFF] >> 8 * within & 0xFF;
     return shift + (member < 7 ? member : 7);

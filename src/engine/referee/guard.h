@@ -62,7 +62,9 @@ bool guard_ask_without_cube(Guard *guard, const Request *request, Reply *reply);
 static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const State *state,
                                            Move move) {
     const char *rule = game_check(game, state, move);
-    return !rule || guard_fail_turn(guard, state, &(Move){move}, rule);
+    if (rule)
+        guard_fail_turn(guard, state, &(Move){move}, rule);
+    return !rule;
 }
 
 /* On success the reply's move, if it has one, has passed the game's rule checker. */

@@ -106,13 +106,17 @@ static ALWAYS_INLINE bool referee_plain_turn(Referee *referee, const Game *game,
                                              Reply *reply) {
     Guard *guard = &referee->guards[role];
     State *state = &referee->record.state;
-    if (!referee_draws_for(guard))
-        return guard_turn_in(guard, game, &referee->request, reply) ||
-               referee_fail_turn(referee, role, reply->move);
-    Builtin *player = (Builtin *)guard->player;
-    reply->move = game_random_move(game, state, player->moves, &player->rng);
-    return guard_check_move(guard, game, state, reply->move) ||
-           referee_fail_turn(referee, role, reply->move);
+    bool legal = false;
+    if (referee_draws_for(guard)) {
+        Builtin *player = (Builtin *)guard->player;
+        reply->move = game_random_move(game, state, player->moves, &player->rng);
+        legal = guard_check_move(guard, game, state, reply->move);
+    } else {
+        legal = guard_turn_in(guard, game, &referee->request, reply);
+    }
+    if (!legal)
+        referee_fail_turn(referee, role, reply->move);
+    return legal;
 }
 
 static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game, uint64_t index,

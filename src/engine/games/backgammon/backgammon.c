@@ -47,13 +47,14 @@ static size_t backgammon_chances(const Game *game, const State *state,
 }
 
 static Roll backgammon_draw_roll(const Game *game, const State *state, Rng *rng) {
-    for (;;) {
-        const uint32_t both = rng_below(rng, 36);
-        const uint8_t one = (uint8_t)(both / 6 + 1);
-        const uint8_t other = (uint8_t)(both % 6 + 1);
-        if (!backgammon(state)->opening || one != other)
-            return dice_as_roll((Dice){one > other ? one : other, one > other ? other : one});
-    }
+    static const uint16_t rolls[36] = {
+        0x101, 0x201, 0x301, 0x401, 0x501, 0x601, 0x201, 0x202, 0x302, 0x402, 0x502, 0x602,
+        0x301, 0x302, 0x303, 0x403, 0x503, 0x603, 0x401, 0x402, 0x403, 0x404, 0x504, 0x604,
+        0x501, 0x502, 0x503, 0x504, 0x505, 0x605, 0x601, 0x602, 0x603, 0x604, 0x605, 0x606};
+    Roll roll = rolls[rng_below(rng, COUNT_OF(rolls))];
+    while (backgammon(state)->opening && dice_of_roll(roll).high == dice_of_roll(roll).low)
+        roll = rolls[rng_below(rng, COUNT_OF(rolls))];
+    return roll;
 }
 
 static void backgammon_roll(const Game *game, State *state, Roll roll) {

@@ -2,6 +2,7 @@
  * in the generator's order, so that a draw gives the move that the list would have given. */
 #pragma once
 
+#include "base/ranks.h"
 #include "engine/games/backgammon/steps.h"
 
 /* Some steps of a double in which no checker can bear off. */
@@ -69,7 +70,7 @@ static ALWAYS_INLINE unsigned double_ways_to_finish(const PartialDouble *play) {
 }
 
 /* Draws the remaining steps. Returns false, with `rng` unused, if they cannot all be played. */
-static ALWAYS_INLINE bool double_finish(PartialDouble *play, Rng *rng) {
+CPU_MODERN static ALWAYS_INLINE bool double_finish(PartialDouble *play, Rng *rng) {
     unsigned count = double_ways_to_finish(play);
     if (count == 0)
         return false;
@@ -92,6 +93,6 @@ static ALWAYS_INLINE bool double_finish(PartialDouble *play, Rng *rng) {
         double_add_step(play, from);
     }
     if (play->steps < STEPS_MAX)
-        double_add_step(play, bits_select(play->stacks.at_least[0] & play->starts, rank));
+        double_add_step(play, ranks_select(play->stacks.at_least[0] & play->starts, rank));
     return true;
 }
