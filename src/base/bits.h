@@ -19,11 +19,27 @@ static inline unsigned bits_count(uint64_t set) {
 
 #define BITS_EACH_BYTE UINT64_C(0x0101010101010101)
 
+/* The initialiser of a table: ENTRY(set) for 256 sets in a row. */
+#define BITS_TABLE_4(ENTRY, set) ENTRY(set), ENTRY((set) + 1), ENTRY((set) + 2), ENTRY((set) + 3)
+#define BITS_TABLE_16(ENTRY, set)                                                                  \
+    BITS_TABLE_4(ENTRY, set), BITS_TABLE_4(ENTRY, (set) + 4), BITS_TABLE_4(ENTRY, (set) + 8),      \
+        BITS_TABLE_4(ENTRY, (set) + 12)
+#define BITS_TABLE_64(ENTRY, set)                                                                  \
+    BITS_TABLE_16(ENTRY, set), BITS_TABLE_16(ENTRY, (set) + 16), BITS_TABLE_16(ENTRY, (set) + 32), \
+        BITS_TABLE_16(ENTRY, (set) + 48)
+#define BITS_TABLE(ENTRY, set)                                                                     \
+    BITS_TABLE_64(ENTRY, set), BITS_TABLE_64(ENTRY, (set) + 64),                                   \
+        BITS_TABLE_64(ENTRY, (set) + 128), BITS_TABLE_64(ENTRY, (set) + 192)
+
 enum { BITS_LIST_MAX = 7 };
 
 /* For each set of the numbers 0..7: its first seven members, a byte each and the least lowest, then
  * zeros; and in the top byte eight times its size. */
 extern const uint64_t bits_members[256];
+
+/* For each set of the numbers 0..8: its members, four bits each and the least lowest; and in the
+ * top byte its size. */
+extern const uint64_t bits_few_members[512];
 
 /* The members of a set of up to BITS_LIST_MAX numbers below 24, a byte each and the least lowest.
  * The bytes past the last are junk. */

@@ -20,17 +20,11 @@ void block_free(Block *block) {
     }
 }
 
-void block_add_game(Block *block, PlayedGame record, const Violation *violation) {
-    if (record.result.forfeiter != ROLE_NONE) {
-        block->forfeits = memory_reserve(block->forfeits, &block->forfeit_capacity,
-                                         block->forfeit_count + 1, sizeof(Forfeit));
-        block->forfeits[block->forfeit_count++] =
-            (Forfeit){block->first + block->count, record.result.forfeiter, *violation};
-    }
-    if (block->count == block->capacity)
-        block->games =
-            memory_reserve(block->games, &block->capacity, block->count + 1, sizeof record);
-    block->games[block->count++] = record;
+void block_add_forfeit(Block *block, Role role, const Violation *violation) {
+    block->forfeits = memory_reserve(block->forfeits, &block->forfeit_capacity,
+                                     block->forfeit_count + 1, sizeof(Forfeit));
+    block->forfeits[block->forfeit_count++] =
+        (Forfeit){block->first + block->count, role, *violation};
 }
 
 void block_add_sample(Block *block, GeneratorSample sample) {

@@ -52,7 +52,23 @@ NEVER_NULL Block *block_new(uint64_t first, size_t expected);
 /* Frees a whole list. Accepts NULL. */
 void block_free(Block *block);
 
-/* Adds the next game, whose moves and notes are the last bytes of `moves`. If it was forfeited,
+/* Room for the next game, to be filled in and then added. */
+static inline PlayedGame *block_next_game(Block *block) {
+    if (block->count == block->capacity)
+        block->games =
+            memory_reserve(block->games, &block->capacity, block->count + 1, sizeof(PlayedGame));
+    return &block->games[block->count];
+}
+
+void block_add_forfeit(Block *block, Role role, const Violation *violation);
+
+/* Adds that game, whose moves and notes are the last bytes of `moves`. If it was forfeited,
  * `violation` says why. */
-void block_add_game(Block *block, PlayedGame record, const Violation *violation);
+static inline void block_add_game(Block *block, const Violation *violation) {
+    const Role forfeiter = block->games[block->count].result.forfeiter;
+    if (forfeiter != ROLE_NONE)
+        block_add_forfeit(block, forfeiter, violation);
+    block->count++;
+}
+
 void block_add_sample(Block *block, GeneratorSample sample);

@@ -124,7 +124,6 @@ static bool play_game(Worker *worker) {
     worker->tests_speed = worker->match->tests_speed;
     const bool timed = worker->observer.timed =
         worker->games_until_timed-- == 0 || worker->tests_speed;
-    PlayedGame record = {0};
     if (entrant_cancelled(worker->match->entrants[ROLE_A])) {
         block->failure = (Forfeit){index, ROLE_NONE, {.cause = CAUSE_CANCELLED}};
         return false;
@@ -133,21 +132,22 @@ static bool play_game(Worker *worker) {
     worker->game_luck = 0;
     if (worker->tests_speed)
         begin_efforts(worker, index);
-    if (!referee_play(referee, index, observed ? &worker->observer : NULL, &record.result)) {
+    PlayedGame *record = block_next_game(block);
+    if (!referee_play(referee, index, observed ? &worker->observer : NULL, &record->result)) {
         block->failure = (Forfeit){index, referee->culprit, referee->violation};
         return false;
     }
     if (timed)
-        plan_next_timing(worker, &record.result);
-    record.luck = record.result.forfeiter == ROLE_NONE ? worker->game_luck : 0;
-    record.slowness = worker->tests_speed ? slowness(worker->efforts) : NAN;
-    record.move_size = (uint32_t)(block->moves.length - moves_before);
-    record.note_size = (uint32_t)worker->notes.length;
-    if (record.note_size > 0) {
-        text_add_bytes(&block->moves, worker->notes.bytes, record.note_size);
+        plan_next_timing(worker, &record->result);
+    record->luck = record->result.forfeiter == ROLE_NONE ? worker->game_luck : 0;
+    record->slowness = worker->tests_speed ? slowness(worker->efforts) : NAN;
+    record->move_size = (uint32_t)(block->moves.length - moves_before);
+    record->note_size = (uint32_t)worker->notes.length;
+    if (record->note_size > 0) {
+        text_add_bytes(&block->moves, worker->notes.bytes, record->note_size);
         text_clear(&worker->notes);
     }
-    block_add_game(block, record, &referee->violation);
+    block_add_game(block, &referee->violation);
     return true;
 }
 

@@ -55,7 +55,8 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
         host_note_conduct(host, game->sides[role]);
     }
     record.move_size = (uint32_t)block->moves.length;
-    block_add_game(block, record, &referee.violation);
+    *block_next_game(block) = record;
+    block_add_game(block, &referee.violation);
     game->winner = game->sides[record.result.points > 0 ? ROLE_A : ROLE_B];
     game->state = referee.record.state;
     referee_free(&referee);

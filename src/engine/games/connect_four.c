@@ -39,8 +39,14 @@ static uint64_t fours_along(uint64_t discs, unsigned step) {
 }
 
 static inline bool has_four(uint64_t discs) {
-    return (fours_along(discs, 1) | fours_along(discs, STRIDE - 1) | fours_along(discs, STRIDE) |
-            fours_along(discs, STRIDE + 1)) != 0;
+    typedef uint64_t Directions __attribute__((vector_size(4 * sizeof(uint64_t))));
+    typedef uint64_t Half __attribute__((vector_size(2 * sizeof(uint64_t))));
+    const Directions steps = {1, STRIDE - 1, STRIDE, STRIDE + 1};
+    const Directions each = (Directions){0} + discs;
+    const Directions pairs = each & each >> steps;
+    const Directions fours = pairs & pairs >> 2 * steps;
+    const Half either = (Half){fours[0], fours[1]} | (Half){fours[2], fours[3]};
+    return (either[0] | either[1]) != 0;
 }
 
 static bool connect_four_setup(const Game *game, const OptionValue *options, State *state,
@@ -60,11 +66,12 @@ static size_t connect_four_generate(const Game *game, const State *state, Move *
 }
 
 /* The product gathers the top cell of each column into seven neighbouring bits. */
-static Move connect_four_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+static inline Move connect_four_random_move(const Game *game, const State *state, Move *moves,
+                                            Rng *rng) {
     const uint64_t open = ~(discs_of(state)[0] | discs_of(state)[1]) >> (ROWS - 1) & BOTTOM_ROW;
     if (open == BOTTOM_ROW)
         return rng_below(rng, COLUMNS);
-    return marks_draw(open * UINT64_C(0x1041041041) >> 36 & 0x7F, COLUMNS, rng);
+    return marks_draw(open * UINT64_C(0x1041041041) >> 36 & 0x7F, rng);
 }
 
 static const char *connect_four_check(const Game *game, const State *state, Move move) {

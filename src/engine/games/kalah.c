@@ -60,9 +60,9 @@ static size_t kalah_generate(const Game *game, const State *state, Move *moves) 
 }
 
 /* The product gathers those bits into six neighbouring ones. */
-static Move kalah_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+static inline Move kalah_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
     const uint64_t held = (rows_of(state)[state->turn.side] + 127 * EACH_PIT) >> 7 & EACH_PIT;
-    return marks_draw(held * UINT64_C(0x0102040810204080) >> 56, PITS, rng);
+    return marks_draw(held * UINT64_C(0x0102040810204080) >> 56, rng);
 }
 
 static const char *kalah_check(const Game *game, const State *state, Move move) {

@@ -25,10 +25,14 @@ static const uint64_t *marks_of(const State *state) {
 }
 
 /* In octal, a digit is a row. */
+#define HOLDS(cells, line) (((cells) & (line)) == (line))
+#define HAS_LINE(cells)                                                                            \
+    (HOLDS(cells, 0007) | HOLDS(cells, 0070) | HOLDS(cells, 0700) | HOLDS(cells, 0111) |           \
+     HOLDS(cells, 0222) | HOLDS(cells, 0444) | HOLDS(cells, 0421) | HOLDS(cells, 0124))
+
 static bool has_line(uint64_t cells) {
-    const uint64_t rows = cells & cells >> 1 & cells >> 2 & 0111;
-    const uint64_t columns = cells & cells >> 3 & cells >> 6;
-    return (rows | columns | ((cells & 0421) == 0421) | ((cells & 0124) == 0124)) != 0;
+    static const bool table[ALL_CELLS + 1] = {BITS_TABLE(HAS_LINE, 0), BITS_TABLE(HAS_LINE, 256)};
+    return table[cells & ALL_CELLS];
 }
 
 static void update_phase(TicTacToe *position) {
@@ -48,8 +52,9 @@ static size_t tic_tac_toe_generate(const Game *game, const State *state, Move *m
     return marks_list(~(marks_of(state)[0] | marks_of(state)[1]), CELLS, 1, moves);
 }
 
-static Move tic_tac_toe_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
-    return marks_draw(ALL_CELLS & ~(marks_of(state)[0] | marks_of(state)[1]), CELLS, rng);
+static inline Move tic_tac_toe_random_move(const Game *game, const State *state, Move *moves,
+                                           Rng *rng) {
+    return marks_draw(ALL_CELLS & ~(marks_of(state)[0] | marks_of(state)[1]), rng);
 }
 
 static const char *tic_tac_toe_check(const Game *game, const State *state, Move move) {

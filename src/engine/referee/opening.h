@@ -19,3 +19,8 @@ bool opening_root(const Rules *rules, size_t index, State *state, Error *error);
  * book's lines are taken in turn, over and over. `moves` is scratch space from game_new_moves. */
 bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
                   Error *error);
+
+/* Whether every pair starts from the same position. */
+static inline bool opening_is_fixed(const Rules *rules) {
+    return !rules->book && !rules->game->deal && rules->opening_moves == 0;
+}

@@ -10,6 +10,10 @@ static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
 }
 
+static void play_any_plain_game(Referee *referee, uint64_t index) {
+    referee_play_plain(referee, referee->record.game, index);
+}
+
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
     const Game *game = a->rules->game;
     const bool clocked = has_control(a) || has_control(b);
@@ -18,6 +22,7 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .entrants = {a, b},
         .plain = !clocked && game->repetition == REPETITION_FREE && !entrant_deliberates(a) &&
                  !entrant_deliberates(b) && !adjudication_is_set(&a->rules->adjudication),
+        .play_plain = game_loops(game) ? game_loops(game)->plain_game : play_any_plain_game,
         .moves = game_new_moves(game),
     };
     record_init(&referee->record, game);
@@ -33,11 +38,18 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
 void referee_use_rules(Referee *referee, const Rules *rules) {
     referee->rules = rules;
     referee->pair = UINT64_MAX;
+    referee->keeps_start = false;
+}
+
+/* A pair has eight stream numbers: 0 for its opening and dice, and 4..7 for its four seats. */
+static Rng dice_of_pair(uint64_t seed, uint64_t index) {
+    return (Rng){rng_derive(seed, index / 2 * 8)};
 }
 
 void referee_start_from(Referee *referee, const State *start) {
-    record_start(&referee->record, start, (Rng){rng_derive(referee->seed, 0)});
+    record_start(&referee->record, start, dice_of_pair(referee->seed, 0));
     referee->pair = 0;
+    referee->keeps_start = false;
 }
 
 void referee_free(Referee *referee) {
@@ -48,18 +60,17 @@ void referee_free(Referee *referee) {
     referee->moves = NULL;
 }
 
-/* A pair has eight stream numbers: 0 for its opening and dice, and 4..7 for its four seats. */
 bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
                   GameRecord *record, Error *error) {
-    const Rng dice = {rng_derive(seed, index / 2 * 8)};
-    return opening_deal(rules, index / 2, dice, moves, record, error);
+    return opening_deal(rules, index / 2, dice_of_pair(seed, index), moves, record, error);
 }
 
-static bool deal_pair(Referee *referee, uint64_t index) {
+NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
     Error error;
     const bool ok = referee_deal(referee->rules, referee->seed, index, referee->moves,
                                  &referee->record, &error);
     referee->pair = ok ? index / 2 : UINT64_MAX;
+    referee->keeps_start = ok && opening_is_fixed(referee->rules);
     return ok || FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", error.message);
 }
 
@@ -122,19 +133,21 @@ static ALWAYS_INLINE bool seat_player(Referee *referee, uint64_t index, Role rol
     if (ready || replace_player(referee, role)) {
         if (!referee->plain)
             guard->player->whereabouts = (Whereabouts){index, 0, (char)('A' + role)};
-        if (guard_name(guard))
+        if ((ready && guard->player->methods->name == builtin_name && guard->named) ||
+            guard_name(guard))
             return true;
     }
     blame(referee, role);
     return false;
 }
 
-static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigned side) {
+static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigned side,
+                                       uint64_t seed) {
     const Role role = referee_role(index, side);
     const GameStart start = {
         .side = (int)side,
         .opponent = referee->guards[!role].name,
-        .seed = seat_seed(referee->seed, index, side),
+        .seed = seed,
         .tuned = referee->tuned[role],
     };
     if (guard_start_game(&referee->guards[role], &start))
@@ -272,18 +285,13 @@ RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
     return FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", failure);
 }
 
-static void play_plain(Referee *referee, uint64_t index) {
-    const Game *game = referee->record.game;
-    const GameLoops *loops = game_loops(game);
-    if (loops)
-        loops->plain_game(referee, index);
-    else
-        referee_play_plain(referee, game, index);
-}
-
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
     GameRecord *record = &referee->record;
     referee->culprit = referee->loser = ROLE_NONE;
+    if (referee->keeps_start && referee->pair != index / 2) {
+        referee->pair = index / 2;
+        record->start_dice = dice_of_pair(referee->seed, index);
+    }
     if (referee->pair == index / 2)
         record_restart(record);
     else if (!deal_pair(referee, index))
@@ -292,11 +300,13 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     if (referee->request.clocks)
         start_clocks(referee, index);
 
+    const uint64_t seeds[2] = {seat_seed(referee->seed, index, 0),
+                               seat_seed(referee->seed, index, 1)};
     if (!seat_player(referee, index, ROLE_A) || !seat_player(referee, index, ROLE_B) ||
-        !start_player(referee, index, 0) || !start_player(referee, index, 1))
+        !start_player(referee, index, 0, seeds[0]) || !start_player(referee, index, 1, seeds[1]))
         record->hash = 0;
     else if (referee->plain && !observer)
-        play_plain(referee, index);
+        referee->play_plain(referee, index);
     else
         referee_play_moves(referee, record->game, index, observer, false);
 

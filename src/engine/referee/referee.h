@@ -52,10 +52,12 @@ typedef struct Referee {
     const Rules *rules;
     uint64_t seed;
     uint64_t pair;                 /* that the record was started for */
+    bool keeps_start;              /* the next pair differs from that one only in its dice */
     const Entrant *entrants[2];    /* by Role */
     const PlayerOptions *tuned[2]; /* likewise, for each GameStart; its user's to set */
     Guard guards[2];
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
+    void (*play_plain)(struct Referee *referee, uint64_t index);
     Clocks clocks;
     Streaks streaks;
     Move *moves;
@@ -153,18 +155,20 @@ static ALWAYS_INLINE void referee_play_random_moves(Referee *referee, const Game
     game_copy(game, &own.state, &record->state);
     own.hash = record->hash;
     own.moves = record->moves;
-    while (own.state.turn.phase != PHASE_OVER) {
-        if (game->roll && own.state.turn.phase == PHASE_ROLL) {
-            record_advance_by_roll(&own, game, game_draw_roll(game, &own.state, &record->dice));
-            continue;
+    for (bool legal = true; legal && own.state.turn.phase != PHASE_OVER;) {
+        UNROLLED (unsigned side = 0; side < 2; side++) { /* so that each knows its side */
+            while (game->roll && own.state.turn.phase == PHASE_ROLL)
+                record_advance_by_roll(&own, game, game_draw_roll(game, &own.state, &record->dice));
+            if (own.state.turn.phase != PHASE_MOVE || own.state.turn.side != side)
+                continue;
+            Rng rng = rngs[side];
+            const Move move = game_random_move(game, &own.state, moves, &rng);
+            legal = __builtin_expect(game_check(game, &own.state, move) == NULL, true);
+            if (!legal)
+                break;
+            rngs[side] = rng;
+            record_advance(&own, game, move);
         }
-        const unsigned side = own.state.turn.side;
-        Rng rng = rngs[side];
-        const Move move = game_random_move(game, &own.state, moves, &rng);
-        if (__builtin_expect(game_check(game, &own.state, move) != NULL, false))
-            break;
-        rngs[side] = rng;
-        record_advance(&own, game, move);
     }
     game_copy(game, &record->state, &own.state);
     record->hash = own.hash;

@@ -9,9 +9,11 @@
 
 static Block *block_of(Range range) {
     Block *block = block_new(range.first, range.count);
-    for (uint64_t i = 0; i < range.count; i++)
-        block_add_game(
-            block, (PlayedGame){.result = {.hash = range.first + i, .forfeiter = ROLE_NONE}}, NULL);
+    for (uint64_t i = 0; i < range.count; i++) {
+        *block_next_game(block) =
+            (PlayedGame){.result = {.hash = range.first + i, .forfeiter = ROLE_NONE}};
+        block_add_game(block, NULL);
+    }
     return block;
 }
 

@@ -28,14 +28,10 @@ static inline size_t marks_list(uint64_t cells, unsigned count, unsigned stride,
     return listed;
 }
 
-/* A uniformly drawn member of `cells`, whose members are below `count`, which is at most 14. */
-static inline uint64_t marks_draw(uint64_t cells, unsigned count, Rng *rng) {
-    const uint64_t low = bits_members[cells & 0x7F];
-    const uint64_t high = count > BITS_LIST_MAX ? bits_members[cells >> BITS_LIST_MAX] : 0;
-    const uint64_t shift = 8 * (uint64_t)rng_below(rng, (uint32_t)((low >> 59) + (high >> 59)));
-    const uint64_t is_high = -(uint64_t)(count > BITS_LIST_MAX && shift >= low >> 56);
-    const uint64_t list = low ^ ((low ^ (high + BITS_LIST_MAX * BITS_EACH_BYTE)) & is_high);
-    return list >> (shift - (low >> 56 & is_high)) & 0xFF;
+/* A uniformly drawn member of `cells`, whose members are below 9. */
+static inline uint64_t marks_draw(uint64_t cells, Rng *rng) {
+    const uint64_t list = bits_few_members[cells];
+    return list >> 4 * rng_below(rng, (uint32_t)(list >> 56)) & 0xF;
 }
 
 /* A rectangle as "x.o/.x./... p2", and back. Reading takes the side to move from the number of
