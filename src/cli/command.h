@@ -10,7 +10,7 @@ typedef enum {
     STATUS_USAGE = 2,     /* bad usage or input; nothing was run or stored */
     STATUS_UNDECIDED = 3, /* a test reached its game limit */
     STATUS_FAULT = 4,     /* could not finish */
-    STATUS_SKIP = 125,    /* these two are only for git bisect; see cli/bisect.h */
+    STATUS_SKIP = 125,    /* these two are only for git bisect; see cli/main.c */
     STATUS_ABORT = 128,
     STATUS_INTERRUPTED = 130,
 } Status;
@@ -22,20 +22,17 @@ typedef struct {
     const char *help;
 } Flag;
 
-#define FLAG_JSON                                                                                  \
-    { "json", NULL, "print the result as JSON" }
-#define FLAG_QUIET                                                                                 \
-    { "quiet", NULL, "show no progress" }
-#define FLAG_MOVE_TIME                                                                             \
-    { "move-time", "TIME", MOVE_TIME_HELP }
-#define FLAG_START_TIME                                                                            \
-    { "start-time", "TIME", START_TIME_HELP }
-#define FLAG_OPTION                                                                                \
-    { "option", "NAME=VALUE", OPTION_HELP }
-#define FLAG_TRUST                                                                                 \
-    { "trust", NULL, "load a run's own game even if you did not play the run here" }
-#define FLAG_DB                                                                                    \
-    { "db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)" }
+/* clang-format off */
+#define FLAG_JSON {"json", NULL, "print the result as JSON"}
+#define FLAG_QUIET {"quiet", NULL, "show no progress"}
+#define FLAG_TRUST {"trust", NULL, "load a run's own game even if you did not play the run here"}
+#define FLAG_DB {"db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)"}
+#define FLAG_SEED {"seed", "N", "the seed (default: a fresh one)"}
+#define FLAG_MOVE_TIME {"move-time", "TIME", MOVE_TIME_HELP}
+#define FLAG_START_TIME {"start-time", "TIME", START_TIME_HELP}
+#define FLAG_OPTION {"option", "NAME=VALUE", OPTION_HELP}
+#define FLAG_LOG {"log", "FILE", "add to FILE all that is said to and by outside players"}
+/* clang-format on */
 
 enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = SETTING_FORMS_MAX + 32, FLAGS_GIVEN_MAX = 1024 };
 

@@ -2,9 +2,7 @@
 #include "base/suggest.h"
 #include "base/version.h"
 #include "bench/match/builder.h"
-#include "cli/bisect.h"
 #include "cli/command.h"
-#include "cli/flags/log_flag.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/help.h"
 #include "cli/output.h"
@@ -27,8 +25,15 @@ static const Command *find_command(const char *name, Error *error) {
     return NULL;
 }
 
+static bool open_log(const Args *args, Error *error) {
+    LogFile *log =
+        args_check_output(args, "log", error) ? log_file_open(args_text(args, "log"), error) : NULL;
+    spawner_set_log(args->spawner, log);
+    return log != NULL;
+}
+
 static Status run_command(Args *args, Error *error) {
-    if (!log_flag_open(args, error))
+    if (args_has(args, "log") && !open_log(args, error))
         return status_of(error);
     return args->command->spreads ? runner_flags_spread(args, error)
                                   : args->command->run(args, error);
@@ -72,9 +77,34 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     args->builder = NULL;
     builder_free(&builder);
     game_loader_free(args->loader);
-    log_flag_close(args);
+    Error lost; /* lines of the log, which changes no result */
+    if (!log_file_close(spawner_log(args->spawner), &lost))
+        output_warning("%s", lost.message);
     spawner_stop(args->spawner);
     return status;
+}
+
+/* `git bisect run` takes 0 for a good commit, 125 for one to skip, and 128 or more as a reason to
+ * stop. It takes any other for a bad commit, so that a mistyped flag or a full disk would blame
+ * one. */
+static void abort_search(void) {
+    _Exit(STATUS_ABORT);
+}
+
+/* Whether the command line has --bisect, however wrong it is otherwise. If so, from now on a sudden
+ * end through quick_exit stops the search too. */
+static bool bisect_begin(char *const *argv) {
+    while (*argv && strncmp(*argv, "--bisect", strlen("--bisect")) != 0)
+        argv++;
+    if (*argv)
+        at_quick_exit(abort_search);
+    return *argv != NULL;
+}
+
+static Status bisect_status(Status usual) {
+    if (usual == STATUS_UNDECIDED)
+        return STATUS_SKIP;
+    return usual == STATUS_USAGE || usual == STATUS_FAULT ? STATUS_ABORT : usual;
 }
 
 int main(int argc, char **argv) {

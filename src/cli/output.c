@@ -30,10 +30,9 @@ void output_line(const char *format, ...) {
 }
 
 void output_styled(Style style, const char *format, ...) {
-    static const char *const codes[] = {"", "\033[1m", "\033[32m", "\033[31m", "\033[33m"};
+    static const char *const codes[] = {"\033[1m", "\033[32m", "\033[31m", "\033[33m"};
     const char *no_color = getenv("NO_COLOR");
-    const bool coloured =
-        style != STYLE_PLAIN && output_is_terminal(stdout) && !(no_color && *no_color);
+    const bool coloured = output_is_terminal(stdout) && !(no_color && *no_color);
     va_list arguments;
     va_start(arguments, format);
     print_line(stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "", format, arguments);

@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_DOUBT } Style;
+typedef enum { STYLE_BOLD, STYLE_GOOD, STYLE_BAD, STYLE_DOUBT } Style;
 
 static inline Style style_of_verdict(Verdict verdict) {
     if (verdict == VERDICT_PASS)

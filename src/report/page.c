@@ -1,15 +1,12 @@
 #include "report/page.h"
 
+#include "base/embed.h"
 #include "base/file.h"
 #include "report/plot/svg.h"
 
 #include <stdlib.h>
 
-__asm__(".pushsection .rodata\n"
-        "page_style: .incbin \"src/report/style.css\"\n"
-        ".byte 0\n"
-        ".popsection");
-__attribute__((visibility("hidden"))) extern const char page_style[];
+EMBED_TEXT(page_style, "src/report/style.css");
 
 Part page_open_section(Page *page, const char *id, const char *title, const char *introduction) {
     Part part = {page->body.length, 0, page->contents.length};

@@ -13,7 +13,7 @@ Confinement confinement_of(const MatchSpec *spec) {
                          .shown = spec->sandbox_read};
 }
 
-bool confinement_check(const MatchSpec *spec, Error *error) {
+static bool check_settings(const MatchSpec *spec, Error *error) {
     if (!spec->sandbox)
         return !(spec->disk || spec->sandbox_read) ||
                FAIL_INPUT(error, "%s is for the sandbox; turn that on too",
@@ -53,7 +53,7 @@ static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const 
 bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, const char *database,
                               Error *error) {
     const Strategy *strategy = strategy_of_spec(player->spec);
-    if (!confinement_check(spec, error))
+    if (!check_settings(spec, error))
         return false;
     if ((spec->sandbox || spec->memory) && strategy && strategy->outside && !strategy->separate)
         return FAIL_INPUT(error,

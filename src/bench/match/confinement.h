@@ -7,11 +7,9 @@
 /* It borrows from `spec`. */
 Confinement confinement_of(const MatchSpec *spec);
 
-/* Fails if the settings do not go together, or no sandbox can be made here. */
-bool confinement_check(const MatchSpec *spec, Error *error);
-
-/* The same, and refuses a player that they cannot hold, or whose sandbox would show the home folder
- * or `database`, which may be NULL. */
+/* Fails if the settings do not go together, or no sandbox can be made here. Also refuses a player
+ * that they cannot hold, or whose sandbox would show the home folder or `database`, which may be
+ * NULL. */
 bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, const char *database,
                               Error *error);
 

@@ -1,14 +1,19 @@
 #include "bench/match/game_loader.h"
 
+#include "base/error.h"
+#include "base/file.h"
+#include "base/hash.h"
 #include "base/str.h"
-#include "bench/match/game_files.h"
+#include "bench/match/imports.h"
 #include "engine/game/own_spec.h"
 #include "engine/games/loaded/library.h"
 #include "engine/games/loaded/program.h"
+#include "process/shell.h"
 #include "process/spawner.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 typedef struct Loan Loan;
@@ -69,13 +74,65 @@ const char *game_loader_find_options(const char *spec) {
     return key > 0 && colon[1 + key] == '=' ? colon : NULL;
 }
 
+/* ---- What tells one version of a game from another; nothing is run ---- */
+
+typedef struct {
+    uint64_t own, installed;
+    bool has_code; /* so that an installed program is only its interpreter */
+} Hashes;
+
+static void take_named(void *context, const char *directory, const char *path, bool installed) {
+    Hashes *hashes = context;
+    file_hash(path, installed ? &hashes->installed : &hashes->own);
+    hashes->has_code |= !installed && imports_is_code(path);
+}
+
+/* A game mentions arena, whose program and module may lie beside it, and are not its rules. */
+static bool is_arena(const char *path) {
+    return str_equal(basename(path), "arena") || str_equal(basename(path), "arena.py");
+}
+
+static void take_imports(Hashes *hashes, json_t *imports) {
+    uint64_t sum = 0;
+    const char *path = NULL;
+    json_t *hash = NULL;
+    json_object_foreach (imports, path, hash) {
+        if (!is_arena(path)) {
+            sum += hash_string(json_to_hash(hash), path);
+            hashes->has_code |= imports_is_code(path);
+        }
+    }
+    hashes->own = hash_add(hashes->own, sum);
+    json_decref(imports);
+}
+
+/* A hash of the command, of the files that it names, and of their imports (bench/match/imports.h);
+ * or of the library and what it mentions. It is the same for a copy in another folder, and with
+ * another build of an interpreter. Fails if the program or the library is plainly missing. */
+static bool hash_files(const Loan *loan, uint32_t *files, Error *error) {
+    const char *argument = loan->argument;
+    const char *directory = loan->directory;
+    const bool is_command = loan->is_command;
+    Hashes hashes = {.own = is_command ? hash_string(0, argument) : 0};
+    char *path = file_path_in(directory, argument);
+    const bool ok =
+        is_command
+            ? shell_visit(argument, directory, &(ShellVisitor){take_named, NULL, &hashes}, error)
+            : file_hash(path, &hashes.own) || FAIL_INPUT(error, "there is no file %s", path);
+    free(path);
+    if (ok)
+        take_imports(&hashes, imports_find(argument, is_command, directory));
+    *files = (uint32_t)hash_mix(hash_add(hashes.own, hashes.has_code ? 0 : hashes.installed));
+    return ok;
+}
+
 static bool is_unchanged(const void *context) {
     const Loan *loan = context;
     uint32_t files = 0;
-    return game_files_hash(loan->argument, loan->is_command, loan->directory, &files,
-                           &(Error){0}) &&
-           files == loan->files;
+    return hash_files(loan, &files, &(Error){0}) && files == loan->files;
 }
+
+/* ---- Loading ---- */
 
 static bool prepare(Loan *loan, Error *error) {
     if (strlen(loan->spec) >= GAME_SPEC_SIZE)
@@ -88,7 +145,7 @@ static bool prepare(Loan *loan, Error *error) {
     loan->is_command = is_kind(loan->spec, "cmd");
     if (!*loan->argument)
         return FAIL_INPUT(error, "write cmd:COMMAND or plugin:PATH");
-    return game_files_hash(loan->argument, loan->is_command, loan->directory, &loan->files, error);
+    return hash_files(loan, &loan->files, error);
 }
 
 static bool settle(Loan *loan, Error *error) {

@@ -1,7 +1,7 @@
 #include "bench/match/pooling.h"
 
 #include "base/number.h"
-#include "bench/stats/leader.h"
+#include "bench/stats/estimate.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "bench/match/controls.h"
 #include "bench/match/match.h"
 #include "bench/match/money.h"
-#include "bench/stats/leader.h"
+#include "bench/stats/estimate.h"
 #include "engine/game/book_format.h"
 #include "engine/game/registry.h"
 

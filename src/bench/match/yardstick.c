@@ -1,6 +1,5 @@
 #include "bench/match/yardstick.h"
 
-#include "bench/match/yardstick_registry.h"
 #include "engine/referee/lone_player.h"
 
 #include <stdlib.h>

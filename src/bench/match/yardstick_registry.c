@@ -1,4 +1,5 @@
-#include "bench/match/yardstick_registry.h"
+
+#include "bench/match/yardstick.h"
 
 /* A player is listed when it is released, and its line never changes. The first line that fits
  * counts. */

@@ -1,18 +1,34 @@
 /* Joining a job, and rank 0's side of it. */
+#include "base/memory.h"
 #include "base/stopwatch.h"
 #include "base/version.h"
 #include "bench/runner/cluster_messages.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* A launcher normally ends the job when a rank dies. This is for when a whole machine vanishes. */
 static const double silence_seconds = 60;
 
+/* Whether mpirun, mpiexec or srun started several copies of this process. Slurm's variable comes
+ * last, as an mpirun inside one of its steps knows better. */
+static bool is_one_of_several(void) {
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE",
+                                        "SLURM_STEP_NUM_TASKS"};
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        const char *size = getenv(sizes[i]);
+        if (size)
+            return strtol(size, NULL, 10) > 1;
+    }
+    return false;
+}
+
+/* Starting MPI takes a third of a second, so a lone process does without. */
 bool cluster_join(Cluster **cluster, Error *error) {
-    Wire *wire = NULL;
-    const bool ok = wire_open(&wire, error);
+    const bool several = is_one_of_several();
+    Wire *wire = several ? wire_open(error) : NULL;
     *cluster = wire ? memory_copy(&(Cluster){wire}, sizeof(Cluster)) : NULL;
-    return ok;
+    return wire || !several;
 }
 
 bool cluster_is_head(const Cluster *cluster) {

@@ -51,7 +51,8 @@ static bool open_players(Replay *replay, Error *error) {
     return replay->match != NULL;
 }
 
-bool replay_from_seed(Replay *replay, uint64_t index, Error *error) {
+/* Plays game `index` from the seed, with nothing to compare it with. */
+static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
     if (!replay->match && !open_players(replay, error))
         return false;
     Transcript *transcript = &replay->transcript;
@@ -104,7 +105,7 @@ static bool follow_moves(Replay *replay, const StoredGame *stored) {
 }
 
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {
-    if (!(game->has_moves ? deal : replay_from_seed)(replay, game->index, error))
+    if (!(game->has_moves ? deal : play_from_seed)(replay, game->index, error))
         return false;
     if (game->has_moves ? follow_moves(replay, game)
                         : replay->transcript.result.hash == game->record.result.hash)
@@ -122,7 +123,7 @@ bool replay_check_recent(Replay *replay, Error *error) {
     const double deadline = clock_seconds() + 2;
     for (uint64_t back = 1; back <= RECENT_GAMES && back <= tally->games; back++) {
         const uint64_t index = tally->games - back;
-        if (!replay_from_seed(replay, index, error))
+        if (!play_from_seed(replay, index, error))
             return false;
         if (replay->transcript.result.hash != tally->recent[index % RECENT_GAMES])
             return FAIL_INPUT(error, "this build does not reproduce the run's game %" PRIu64,
@@ -161,7 +162,7 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
         return ok;
     /* The run kept only a summary: there is no row, but the latest games' hashes remain. */
     replay->checked = replay->checked || replay_check_recent(replay, error);
-    if (!replay->checked || !replay_from_seed(replay, index, error))
+    if (!replay->checked || !play_from_seed(replay, index, error))
         return false;
     StoredGame game = {.index = index,
                        .record = {.result = replay->transcript.result, .luck = NAN}};

@@ -48,8 +48,5 @@ bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error);
 bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *visit, void *context,
                   Error *error);
 
-/* Plays game `index` from the seed, with nothing to compare it with. */
-bool replay_from_seed(Replay *replay, uint64_t index, Error *error);
-
 /* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
 bool replay_check_recent(Replay *replay, Error *error);

@@ -8,8 +8,8 @@ typedef struct Wire Wire;
 
 enum { WIRE_ANY = -1 };
 
-/* Leaves `*wire` NULL unless this process is one of several that a launcher started. */
-bool wire_open(Wire **wire, Error *error);
+/* For a process that is one of several that a launcher started. NULL on failure. */
+Wire *wire_open(Error *error);
 void wire_close(Wire *wire);
 
 /* Ends every process of the job, with the exit status 4. */

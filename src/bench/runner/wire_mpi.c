@@ -1,9 +1,8 @@
 #include "bench/runner/wire.h"
 
-#include "bench/runner/launcher.h"
-
 #include <mpi.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 
 /* MPI's default handler ends the job on any error, which is what a lost rank should do. */
@@ -12,24 +11,23 @@ struct Wire {
     int rank, size;
 };
 
-bool wire_open(Wire **wire, Error *error) {
-    *wire = NULL;
-    if (!launcher_started_several()) /* starting MPI would take a third of a second, for nothing */
-        return true;
+Wire *wire_open(Error *error) {
     int level = MPI_THREAD_SINGLE;
     int size = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     if (level < MPI_THREAD_SERIALIZED || size < 2) {
         MPI_Finalize();
-        return FAIL_SYSTEM(error, size < 2 ? "the tasks are not one MPI job; try srun --mpi=pmix"
-                                           : "this MPI library does not support threads");
+        error_set(error, ERROR_SYSTEM,
+                  size < 2 ? "the tasks are not one MPI job; try srun --mpi=pmix"
+                           : "this MPI library does not support threads");
+        return NULL;
     }
-    *wire = memory_new(1, sizeof **wire);
-    pthread_mutex_init(&(*wire)->lock, NULL);
-    (*wire)->size = size;
-    MPI_Comm_rank(MPI_COMM_WORLD, &(*wire)->rank);
-    return true;
+    Wire *wire = memory_new(1, sizeof *wire);
+    pthread_mutex_init(&wire->lock, NULL);
+    wire->size = size;
+    MPI_Comm_rank(MPI_COMM_WORLD, &wire->rank);
+    return wire;
 }
 
 void wire_close(Wire *wire) {

@@ -1,13 +1,13 @@
 /* A build without MPI: there is never a Wire, so only wire_open is ever called. */
 #include "bench/runner/wire.h"
 
-#include "bench/runner/launcher.h"
+#include <stdbool.h>
 
-bool wire_open(Wire **wire, Error *error) {
-    *wire = NULL;
-    return !launcher_started_several() ||
-           FAIL_INPUT(error, "this arena was built without MPI, so each rank would play alone; "
-                             "build it with make MPI=1, or launch one task");
+Wire *wire_open(Error *error) {
+    error_set(error, ERROR_INPUT,
+              "this arena was built without MPI, so each rank would play alone; "
+              "build it with make MPI=1, or launch one task");
+    return NULL;
 }
 
 void wire_close(Wire *wire) {

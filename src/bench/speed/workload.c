@@ -3,12 +3,15 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "bench/speed/scratch_match.h"
+#include "bench/match/game_loader.h"
+#include "bench/runner/runner.h"
 #include "engine/game/perft.h"
 #include "engine/games/loaded/loaded.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/uct.h"
+#include "process/scratch.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 enum {
@@ -214,16 +217,49 @@ static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement
     return !interrupt_requested() || FAIL_INTERRUPTED(error);
 }
 
+static bool play_in(const char *folder, Run *run, int threads, Error *error) {
+    char *path = str_format("%s/scratch.db", folder);
+    const Runner runner = {.store = store_open(path, STORE_CREATE, error),
+                           .loader = run->spec.loader,
+                           .threads = threads};
+    const bool ok = runner.store && runner_play(&runner, run, error);
+    store_close(runner.store);
+    free(path);
+    if (!ok && error->kind == ERROR_INTERRUPTED) /* without the runner's offer to resume */
+        return FAIL_INTERRUPTED(error);
+    return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
+}
+
+/* Random against random, as `arena match` would play it, into a database that is then removed. */
+static bool time_match(const Workload *workload, int threads, uint64_t games,
+                       Measurement *measurement, Error *error) {
+    MatchSpec spec = spec_new();
+    spec.loader = workload->loader;
+    spec.game = str_copy(workload_source(workload));
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        spec.players[role].spec = str_copy("random");
+    spec.games = games;
+    spec.seed = workload->seed;
+    spec.seed_given = true;
+    Run *run = run_plan(&spec, NULL, error);
+    spec_free(&spec);
+    char *folder = run ? scratch_make("bench", false, error) : NULL;
+    const bool ok = folder && play_in(folder, run, threads, error);
+    if (folder)
+        scratch_remove(folder);
+    *measurement = (Measurement){.operations = games, .seconds = run ? run->seconds : 0};
+    free(folder);
+    run_free(run);
+    return ok;
+}
+
 bool workload_run(Workload *workload, Task task, int threads, uint64_t work,
                   Measurement *measurement, Error *error) {
     if (task == TASK_PERFT && workload->perft_depth == 0)
         workload->perft_depth = choose_perft_depth(workload);
-    *measurement = (Measurement){.operations = work};
-    const bool ok =
-        task == TASK_MATCH
-            ? scratch_match_time(workload->loader, workload_source(workload), workload->seed, work,
-                                 threads, &measurement->seconds, error)
-            : time_units(workload, tasks[task].run, work, measurement, error);
+    const bool ok = task == TASK_MATCH
+                        ? time_match(workload, threads, work, measurement, error)
+                        : time_units(workload, tasks[task].run, work, measurement, error);
     measurement->digest = hash_mix(hash_add(workload->digest, measurement->operations));
     return ok && rules_are_sound(&workload->rules, error);
 }

@@ -58,3 +58,8 @@ Estimate estimate_as_elo(Estimate score);
 double sample_normalized_unit(const Sample *sample);
 /* All NAN if every result is the same. */
 Estimate estimate_normalized_elo(const Sample *sample);
+
+/* Who a match shows to be stronger: +1 for A, -1 for B, or 0. `pairs` has five cells, and `score`
+ * is its estimate. The interval must exclude 50%, and since it is only approximate in a short
+ * match, an exact test must agree. So equal players get a leader in at most 5% of short matches. */
+int leader_of(const Sample *pairs, Estimate score);

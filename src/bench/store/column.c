@@ -2,7 +2,8 @@
 
 #include "base/str.h"
 
-json_t *column_get(const Column *column, const void *from) {
+/* NULL for a column that has neither a member nor `get`. */
+static json_t *column_get(const Column *column, const void *from) {
     const void *member = (const char *)from + column->offset;
     switch (column->get ? MEMBER_NONE : column->kind) {
     case MEMBER_INTEGER:

@@ -82,8 +82,6 @@ static inline bool column_is_empty(const Column *column, const void *from) {
                                             : !column_integer(column, from));
 }
 
-/* NULL for a column that has neither a member nor `get`. */
-json_t *column_get(const Column *column, const void *from);
 void column_set(const Column *column, void *to, const json_t *value);
 
 /* Adds the stored columns to `row`, and returns it. Those that column_get does not know are copied

@@ -2,7 +2,7 @@
 #include "base/str.h"
 #include "bench/store/deletion.h"
 #include "cli/command.h"
-#include "cli/flags/ranges.h"
+#include "cli/flags/filter_flags.h"
 #include "cli/output.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "cli/flags/log_flag.h"
+#include "cli/command.h"
 #include "cli/flags/player_flags.h"
 #include "cli/play/human.h"
 

@@ -1,8 +1,7 @@
 #include "report/report.h"
 #include "cli/flags/filter_flags.h"
-#include "cli/flags/ranges.h"
 #include "cli/output.h"
-#include "report/handouts/handouts.h"
+#include "report/handouts/handout.h"
 
 static Status write_handouts(const Args *args, ReportRequest report, Error *error) {
     static const char *const unfit[] = {"out", "run", "game", "since", "png"};

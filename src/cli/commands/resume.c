@@ -1,6 +1,6 @@
 #include "bench/store/entries.h"
 #include "cli/views/gate_view.h"
-#include "cli/views/resumption.h"
+#include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
 }
 
 static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {
-    Suite *suite = resumption_take_suite(&live->runner, args, id, error);
+    Suite *suite = live_runner_take_suite(live, args, id, error);
     const Status status = suite ? suite_view_finish(live, args, suite, error) : status_of(error);
     suite_free(suite);
     return status;
@@ -36,7 +36,7 @@ static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error 
         return resume_suite(live, args, run->suite_id, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
-    else if (resumption_allows_run(&live->runner, args, run, error))
+    else if (live_runner_may_resume(live, args, NULL, run, error))
         return live_runner_finish(live, args, run, error);
     return status_of(error);
 }

@@ -1,7 +1,6 @@
 #include "engine/game/verify.h"
 #include "base/number.h"
 #include "cli/command.h"
-#include "cli/flags/log_flag.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
 #include "cli/views/verify_own_game.h"
@@ -90,7 +89,7 @@ static const Flag verify_flags[] = {
     FLAG_LOG,
     FLAG_START_TIME,
     FLAG_OPTION,
-    {"seed", "N", "the seed (default: a fresh one)"},
+    FLAG_SEED,
     FLAG_JSON,
     {0},
 };

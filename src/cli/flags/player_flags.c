@@ -1,6 +1,6 @@
 #include "cli/flags/player_flags.h"
 
-#include "cli/flags/log_flag.h"
+#include "cli/command.h"
 #include "engine/game/registry.h"
 
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 const Flag player_flags[] = {
     {"player", "PLAYER", "who chooses the moves"},
     {"game", "GAME", "the game (default: $ARENA_GAME, else the first in arena list)"},
-    {"seed", "N", "the seed (default: a fresh one)"},
+    FLAG_SEED,
     FLAG_MOVE_TIME,
     FLAG_START_TIME,
     FLAG_OPTION,

@@ -2,7 +2,7 @@
 
 #include "bench/runner/cluster.h"
 #include "bench/runner/threads.h"
-#include "cli/flags/log_flag.h"
+#include "cli/command.h"
 #include "cli/output.h"
 #include "process/cores.h"
 

@@ -1,6 +1,8 @@
 #include "cli/views/live_runner.h"
 
 #include "base/clock.h"
+#include "bench/store/entries.h"
+#include "bench/suite/play.h"
 #include "cli/output.h"
 #include "cli/views/summary.h"
 
@@ -52,4 +54,27 @@ Status live_runner_finish(LiveRunner *live, const Args *args, Run *run, Error *e
     if (done || run->tally.games > games_before)
         print_stored_run(live, args, run->id);
     return done ? status_of_verdict(run->test.verdict) : status_of(error);
+}
+
+bool live_runner_may_resume(const LiveRunner *live, const Args *args, Suite *suite, Run *run,
+                            Error *error) {
+    Store *store = live->runner.store;
+    Resumption resumption = {.loader = args->loader, .builder = args->builder};
+    const bool ok = suite ? suite_check_resume(store, suite, &resumption, error)
+                          : resume_check(store, run, &resumption, error);
+    for (const char *at = text_string(&resumption.doubts); ok && *at; at = strchr(at, '\n') + 1)
+        output_warning("%.*s", (int)strcspn(at, "\n"), at);
+    resumption_free(&resumption);
+    return ok;
+}
+
+Suite *live_runner_take_suite(const LiveRunner *live, const Args *args, int64_t id, Error *error) {
+    Store *store = live->runner.store;
+    store_warn_with(store, output_warning);
+    Suite *suite =
+        store_claim_suite(store, id, error) ? store_load_entries(store, id, error) : NULL;
+    if (!suite || live_runner_may_resume(live, args, suite, NULL, error))
+        return suite;
+    suite_free(suite);
+    return NULL;
 }

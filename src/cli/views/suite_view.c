@@ -265,7 +265,9 @@ static Status status_of_suite(const Suite *suite, const Results *results, Error 
     return status_of_verdict(VERDICT_ERROR);
 }
 
-Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
+/* The status of a suite that `error` has stopped. After a fault a gate still gives its verdict and
+ * its files, with that as the error of each check that it did not finish. */
+static Status abandon(const Args *args, Suite *suite, const Error *error) {
     if (suite->kind != SUITE_GATE || error->kind != ERROR_SYSTEM)
         return status_of(error);
     for (size_t i = 0; i < suite->count; i++) {
@@ -282,7 +284,7 @@ Status suite_view_abandon(const Args *args, Suite *suite, const Error *error) {
 
 Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error *error) {
     if (!suite_view_play(live, args, suite, error))
-        return suite_view_abandon(args, suite, error);
+        return abandon(args, suite, error);
     if (suite->kind == SUITE_GATE)
         return gate_view_verdict(args, suite, error);
     Results results = {.ranking.suite = suite,

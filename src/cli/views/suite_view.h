@@ -20,7 +20,3 @@ bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *er
 
 /* The same, followed by the tables or the gate's verdict. */
 Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error *error);
-
-/* The status of a suite that `error` has stopped. After a fault a gate still gives its verdict and
- * its files, with that as the error of each check that it did not finish. */
-Status suite_view_abandon(const Args *args, Suite *suite, const Error *error);

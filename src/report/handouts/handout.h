@@ -1,4 +1,4 @@
-/* One entrant's page. */
+/* A page for each entrant of a suite, to hand back. */
 #pragma once
 
 #include "bench/suite/ranking.h"
@@ -42,3 +42,6 @@ typedef struct {
 Student *class_student(const Class *class, const char *name);
 
 bool handout_write(Class *class, const Student *student, const char *path, Error *error);
+
+/* All the pages. Returns an array of {"player", "page"}, or NULL. */
+json_t *handouts_write(const HandoutsRequest *request, Error *error);

@@ -1,10 +1,10 @@
-#include "report/sections/match_plots.h"
-
+/* The plots of one match. */
 #include "base/str.h"
 #include "engine/game/registry.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
 #include "report/sections/html_parts.h"
+#include "report/sections/sections.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -2,7 +2,6 @@
 #include "base/str.h"
 #include "engine/game/registry.h"
 #include "report/sections/html_parts.h"
-#include "report/sections/match_plots.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>

@@ -4,7 +4,6 @@
 #include "bench/store/suites.h"
 #include "bench/suite/check.h"
 #include "report/sections/html_parts.h"
-#include "report/sections/ranking.h"
 #include "report/sections/sections.h"
 #include "report/selection.h"
 

@@ -6,7 +6,6 @@
 #include "report/sections/benchmarks.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
-#include "report/sections/throughput.h"
 
 #include <math.h>
 

@@ -1,10 +1,10 @@
-#include "report/sections/ranking.h"
-
+/* One game's ranking, and what went wrong, on cards. */
 #include "base/str.h"
 #include "bench/match/money.h"
 #include "report/html.h"
 #include "report/plot/plot.h"
 #include "report/sections/html_parts.h"
+#include "report/sections/sections.h"
 #include <inttypes.h>
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
-#include "report/sections/throughput.h"
-
+/* Games a second, and how they grow with threads. */
 #include "base/str.h"
 #include "report/grouping.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
 #include "report/sections/benchmarks.h"
 #include "report/sections/html_parts.h"
+#include "report/sections/sections.h"
 
 enum { MATCHES_SHOWN = 12, SCALINGS_SHOWN = 9, THREADS_SHOWN_MAX = 1024 };
 

@@ -207,7 +207,7 @@ static const Flag train_flags[] = {
     {"time", "TIME", "train for this long in all, such as 2m or 1.5h"},
     {"pause-at", "N", "stop after N games, rounded up to a hundred, to be resumed later"},
     {"resume", NULL, "continue from the checkpoint beside the weights file"},
-    {"seed", "N", "the seed (default: a fresh one)"},
+    FLAG_SEED,
     {"opponent", "PLAYER", "who the net is scored against as it learns (default: bop)"},
     {"exam-games", "N", "games for each such score (default: 1,000)"},
     {"label", "TEXT", "a note to store with the learning curve"},

@@ -6,7 +6,7 @@
 #include "cli/commands/chess/commentary.h"
 #include "cli/help.h"
 #include "cli/output.h"
-#include "cli/views/resumption.h"
+#include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 #include "process/log_file.h"
 #include "process/scratch.h"
@@ -133,8 +133,8 @@ static bool take_up(Tournament *self, const Args *args, LiveRunner *live, Error 
     if (!self->config)
         return suite_begin(&live->runner, self->suite, error) &&
                (self->line.throwaway || save_config(self, args, error));
-    self->suite = resumption_take_suite(&live->runner, args,
-                                        (int64_t)json_count_at(self->config, "arena_suite"), error);
+    self->suite = live_runner_take_suite(
+        live, args, (int64_t)json_count_at(self->config, "arena_suite"), error);
     return self->suite && (str_equal(self->suite->uuid, json_text_at(self->config, "uuid")) ||
                            FAIL_INPUT(error, "%s no longer has the tournament of %s",
                                       self->database, self->line.resume_from));

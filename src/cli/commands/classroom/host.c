@@ -1,5 +1,5 @@
 #include "classroom/host/host.h"
-#include "cli/flags/log_flag.h"
+#include "cli/command.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
 #include "engine/protocols/json/service.h"
