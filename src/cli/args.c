@@ -4,10 +4,12 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/output.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { FIRST_CODE = 256 }; /* getopt's code for flag i is FIRST_CODE + i */
 
@@ -139,6 +141,12 @@ const char *args_text(const Args *args, const char *flag) {
     return NULL;
 }
 
+const char *args_first_given(const Args *args, const char *const *flags) {
+    while (*flags && !args_has(args, *flags))
+        flags++;
+    return *flags;
+}
+
 const char *args_required(const Args *args, const char *flag, Error *error) {
     const char *value = args_text(args, flag);
     if (!value)
@@ -151,6 +159,14 @@ bool args_integer(const Args *args, const char *flag, int64_t low, int64_t high,
     const char *text = args_text(args, flag);
     return !text || number_parse_integer(text, low, high, value, error) ||
            FAIL_WITHIN(error, "--%s: ", flag);
+}
+
+bool args_count(const Args *args, const char *flag, int64_t low, int64_t high, uint64_t *value,
+                Error *error) {
+    int64_t count = (int64_t)*value;
+    const bool ok = args_integer(args, flag, low, high, &count, error);
+    *value = (uint64_t)count;
+    return ok;
 }
 
 bool args_real(const Args *args, const char *flag, double low, double high, double *value,
@@ -198,10 +214,8 @@ bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error) 
 }
 
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {
-    int64_t value = (int64_t)(rng_fresh_seed() % SEED_SHORT);
-    const bool ok = args_integer(args, "seed", 0, SEED_MAX, &value, error);
-    *seed = (uint64_t)value;
-    return ok;
+    *seed = rng_fresh_seed() % SEED_SHORT;
+    return args_count(args, "seed", 0, SEED_MAX, seed, error);
 }
 
 const char *args_database(const Args *args) {
@@ -210,6 +224,16 @@ const char *args_database(const Args *args) {
         return path;
     path = getenv("ARENA_DB");
     return path && *path ? path : "results/arena.db";
+}
+
+Store *args_open_store(const Args *args, StoreMode mode, Error *error) {
+    const char *path = args_database(args);
+    Store *store = store_open(path, mode, error);
+    if (store)
+        store_warn_with(store, output_warning);
+    else if (mode != STORE_CREATE && *path && access(path, F_OK) != 0)
+        error_append(error, "; play a match first, or name one with --db");
+    return store;
 }
 
 bool args_check_output(const Args *args, const char *flag, Error *error) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/match/setting.h"
+#include "bench/store/store.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -118,12 +119,21 @@ static inline bool args_has(const Args *args, const char *flag) {
     return args_text(args, flag) != NULL;
 }
 
+static inline const char *args_text_or(const Args *args, const char *flag, const char *fallback) {
+    return args_has(args, flag) ? args_text(args, flag) : fallback;
+}
+
+/* The first of `flags`, which end with NULL, that was given; or NULL. */
+const char *args_first_given(const Args *args, const char *const *flags);
+
 /* NULL, with an error, if the flag was not given. */
 const char *args_required(const Args *args, const char *flag, Error *error);
 
 /* These leave `*value`, the default, alone if the flag was not given. */
 bool args_integer(const Args *args, const char *flag, int64_t low, int64_t high, int64_t *value,
                   Error *error);
+bool args_count(const Args *args, const char *flag, int64_t low, int64_t high, uint64_t *value,
+                Error *error);
 bool args_real(const Args *args, const char *flag, double low, double high, double *value,
                Error *error);
 bool args_seconds(const Args *args, const char *flag, double low, double high, double *value,
@@ -147,3 +157,6 @@ bool args_check_output(const Args *args, const char *flag, Error *error);
 
 /* --db, else $ARENA_DB, else results/arena.db. */
 const char *args_database(const Args *args);
+
+/* Opens that, to warn of whatever it skips. NULL on failure. */
+Store *args_open_store(const Args *args, StoreMode mode, Error *error);

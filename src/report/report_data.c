@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "bench/store/benchmarks.h"
-#include "bench/store/players.h"
 #include "bench/store/suites.h"
 #include "bench/store/trainings.h"
 #include "bench/store/tunings.h"
@@ -250,13 +249,10 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
 }
 
 bool report_data_open(ReportData *data, const ReportRequest *request, Error *error) {
-    *data = (ReportData){.request = request};
-    Store *store = data->store = store_open(request->database, STORE_READ, error);
-    if (!store)
-        return false;
-    store_warn_with(store, request->warn);
+    Store *store = request->store;
+    *data = (ReportData){.request = request, .store = store};
     data->withdrawals = store_load_withdrawals(store, error);
-    if (!data->withdrawals || !selection_find_runs(store, request, &data->runs, error) ||
+    if (!data->withdrawals || !selection_find_runs(request, &data->runs, error) ||
         !add_runs(data, error))
         return false;
     mark_repeats(data);
@@ -315,7 +311,6 @@ void report_data_close(ReportData *data) {
     json_decref(data->benchmarks);
     json_decref(data->trainings);
     json_decref(data->tunings);
-    store_close(data->store);
 }
 
 bool report_data_is_plotted(const ReportData *data, const ReportGame *game) {

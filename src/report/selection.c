@@ -13,7 +13,8 @@ static bool in_ranges(const ReportRequest *request, int64_t id) {
     return request->range_count == 0;
 }
 
-bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error) {
+bool selection_find_runs(const ReportRequest *request, RunIds *found, Error *error) {
+    Store *store = request->store;
     for (size_t i = 0; i < request->range_count; i++) {
         if (request->ranges[i].first != request->ranges[i].last)
             continue;

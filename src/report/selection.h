@@ -4,17 +4,17 @@
 #include "bench/store/deletion.h"
 
 typedef struct {
-    const char *database;
-    const char *folder; /* gets index.html and plots/ */
+    Store *store;
+    const char *database; /* its path */
+    const char *folder;   /* gets index.html and plots/ */
     RunFilter filter;
     const IdRange *ranges; /* if there are any, only runs within one */
     size_t range_count;
     bool png;
-    StoreWarner *warn; /* or NULL; is told of the damaged runs that are left out */
 } ReportRequest;
 
 /* Oldest first. A run that is asked for by its own number must exist. */
-bool selection_find_runs(Store *store, const ReportRequest *request, RunIds *found, Error *error);
+bool selection_find_runs(const ReportRequest *request, RunIds *found, Error *error);
 
 /* Adds the request's conditions in words, or nothing if it has none. */
 void selection_describe(const ReportRequest *request, Text *words);

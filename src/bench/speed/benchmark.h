@@ -13,7 +13,7 @@ typedef struct {
     int threads; /* matches are timed up to this many */
     uint64_t seed;
     double seconds; /* to aim at for one measurement; a match gets five times as long */
-    size_t rounds;
+    uint64_t rounds;
 
     /* Optional. */
     void (*on_round)(size_t round, size_t rounds);

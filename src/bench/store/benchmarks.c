@@ -1,6 +1,5 @@
 #include "bench/store/benchmarks.h"
 
-#include "bench/store/ids.h"
 #include "bench/store/transaction.h"
 
 const char benchmarks_schema[] =
@@ -24,7 +23,7 @@ static bool insert_benchmark(Store *store, json_t *benchmark, Error *error) {
     json_t *row = json_copy(benchmark);
     json_object_del(row, "figures");
     int64_t id = 0;
-    bool ok = ids_insert(store, "benchmarks", row, &id, error);
+    bool ok = transaction_insert(store, "benchmarks", row, &id, error);
     const json_t *figures = json_object_get(benchmark, "figures");
     for (size_t i = 0; ok && i < json_array_size(figures); i++) {
         row = json_copy(json_array_get(figures, i));

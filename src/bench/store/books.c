@@ -15,16 +15,13 @@ static json_t *key(uint64_t hash) {
 
 /* A book that has just been read in a new place is found there by its older runs too. */
 static bool save_place(Store *store, const Book *book, Error *error) {
-    json_t *rows = sql_query(store,
-                             "INSERT INTO books (hash, path, lines) VALUES (?1, ?2, ?3)"
-                             "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
-                             json_pack("[o o o i]", json_from_hash(book_hash(book)),
-                                       json_from_text(book_path(book)),
-                                       json_from_count(book_lines(book)), book_text(book) != NULL),
-                             error);
-    const bool ok = rows != NULL;
-    json_decref(rows);
-    return ok;
+    return sql_run(store,
+                   "INSERT INTO books (hash, path, lines) VALUES (?1, ?2, ?3)"
+                   "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
+                   json_pack("[o o o i]", json_from_hash(book_hash(book)),
+                             json_from_text(book_path(book)), json_from_count(book_lines(book)),
+                             book_text(book) != NULL),
+                   error);
 }
 
 bool books_save(Store *store, const Book *book, Error *error) {

@@ -85,7 +85,7 @@ bool store_claim_suite(Store *store, int64_t id, Error *error) {
     return take(store, "suite", id, SUITE_BYTES + id, error);
 }
 
-bool claims_take_tuning(Store *store, int64_t id, Error *error) {
+bool store_claim_tuning(Store *store, int64_t id, Error *error) {
     return take(store, "tuning", id, TUNING_BYTES + id, error);
 }
 

@@ -7,9 +7,6 @@
 /* That this process is playing the run. */
 bool claims_take(Store *store, int64_t id, Error *error);
 
-/* The same for a tuning, until the store is closed. */
-bool claims_take_tuning(Store *store, int64_t id, Error *error);
-
 /* Whether some other process is playing the suite. */
 bool claims_suite_is_live(Store *store, int64_t id);
 

@@ -1,7 +1,6 @@
 #include "bench/store/entries.h"
 
 #include "base/str.h"
-#include "bench/store/ids.h"
 #include "bench/store/transaction.h"
 
 static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
@@ -82,7 +81,7 @@ bool store_add_entries(Store *store, Suite *suite, Error *error) {
     json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
                             suite_kind_names[suite->kind], "path", json_from_text(suite->path));
     origin_put(&suite->origin, row);
-    bool ok = ids_insert(store, "suites", row, &suite->id, error) &&
+    bool ok = transaction_insert(store, "suites", row, &suite->id, error) &&
               store_claim_suite(store, suite->id, error) && store_add_round(store, suite, 0, error);
     return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
 }
@@ -177,13 +176,23 @@ static void add_entry(Outline *outline, sqlite3_stmt *row) {
     suite_plan_entry(outline->suite, sql_text(row, NAME), entry);
 }
 
+static bool load_withdrawals(Store *store, Suite *suite, Error *error) {
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
+        sql_id(suite->id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error))
+        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
+    return ok;
+}
+
 Suite *store_load_entries(Store *store, int64_t id, Error *error) {
     int64_t is_plain = 0;
     if (!sql_integer(store, "SELECT kind = 'suite' FROM suites WHERE id = ?", sql_id(id), &is_plain,
                      error))
         return NULL;
     if (!is_plain)
-        return store_load_suite(store, id, error);
+        return store_load_gate(store, id, error);
     Outline outline = {suite_new(SUITE_MATCHES, NULL), json_object()};
     outline.suite->id = id;
     sqlite3_stmt *query =
@@ -199,7 +208,7 @@ Suite *store_load_entries(Store *store, int64_t id, Error *error) {
         str_fit(outline.suite->uuid, sizeof outline.suite->uuid, sql_text(query, 7));
     }
     json_decref(outline.places);
-    if (ok && suites_load_withdrawals(store, outline.suite, error))
+    if (ok && load_withdrawals(store, outline.suite, error))
         return outline.suite;
     suite_free(outline.suite);
     return NULL;

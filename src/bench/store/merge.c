@@ -2,9 +2,8 @@
 
 #include "base/str.h"
 #include "bench/store/books.h"
-#include "bench/store/ids.h"
+#include "bench/store/schema.h"
 #include "bench/store/transaction.h"
-#include "bench/store/upgrade.h"
 
 /* A table whose rows have a UUID, and the tables whose rows belong to one of them. */
 typedef struct {
@@ -146,7 +145,8 @@ static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_
         Mapping *mapping = &merge->mappings[family][i];
         mapping->from = (int64_t)json_count_at(row, "id");
         mapping->to = (int64_t)json_count_at(known, "id");
-        ok = known || ids_take(merge->target, families[family].table, &mapping->to, error);
+        ok = known ||
+             transaction_take_id(merge->target, families[family].table, &mapping->to, error);
         mapping->wanted =
             !known || (json_count_at(row, "progress") > json_count_at(known, "progress") &&
                        !(family == RUNS && store_run_is_live(merge->target, mapping->to)));
@@ -207,7 +207,7 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
         ok = map_family(&merge, family, counts, error);
     for (size_t family = 0; ok && family < FAMILIES; family++)
         ok = copy_family(&merge, family, error);
-    ok = ok && upgrade_merged_rows(target, merge.source, error);
+    ok = ok && schema_mend_merged(target, merge.source, error);
     for (size_t family = 0; family < FAMILIES; family++)
         free(merge.mappings[family]);
     store_close(merge.source);

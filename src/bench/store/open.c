@@ -22,12 +22,8 @@ static bool check_file(const char *path, StoreMode mode, Error *error) {
     if (!*path)
         return FAIL_INPUT(error, "the name of the database is empty");
     if (stat(path, &status) != 0)
-        return mode == STORE_CREATE
-                   ? file_make_parents(path, error)
-                   : FAIL_INPUT(error,
-                                "there is no database at %s; play a match first, or name "
-                                "one with --db",
-                                path);
+        return mode == STORE_CREATE ? file_make_parents(path, error)
+                                    : FAIL_INPUT(error, "there is no database at %s", path);
     const DatabaseHeader header = database_files_header(path);
     if (header == HEADER_UNREADABLE)
         return FAIL_SYSTEM(error, "cannot open the database %s: %s", path, strerror(errno));

@@ -2,7 +2,6 @@
 #include "bench/store/books.h"
 #include "bench/store/claims.h"
 #include "bench/store/games.h"
-#include "bench/store/ids.h"
 #include "bench/store/run_row.h"
 #include "bench/store/transaction.h"
 
@@ -13,7 +12,7 @@ static bool write_run(Store *store, Run *run, Error *error) {
         return false;
     json_t *row = run_row_whole(run);
     return run->id ? sql_update(store, "runs", run->id, row, error)
-                   : ids_insert(store, "runs", row, &run->id, error);
+                   : transaction_insert(store, "runs", row, &run->id, error);
 }
 
 bool store_save_run(Store *store, Run *run, Error *error) {
@@ -141,4 +140,23 @@ bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error
                        "  AND (?9 = 0 OR id IN (SELECT run_id FROM suite_runs WHERE suite_id = ?9))"
                        "  ORDER BY id DESC LIMIT ?7) ORDER BY id",
                        values, found, error);
+}
+
+json_t *store_load_players(Store *store, Error *error) {
+    json_t *rows =
+        sql_query(store,
+                  "SELECT name, game FROM (SELECT a AS name, game, 2 * id AS place FROM runs"
+                  "                        UNION ALL SELECT b, game, 2 * id + 1 FROM runs)"
+                  "  GROUP BY name, game ORDER BY min(place)",
+                  NULL, error);
+    json_t *players = rows ? json_object() : NULL;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *name = json_text_at(row, "name");
+        if (!json_object_get(players, name))
+            json_put(players, name, json_array());
+        json_array_append(json_object_get(players, name), json_object_get(row, "game"));
+    }
+    json_decref(rows);
+    return players;
 }

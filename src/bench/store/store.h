@@ -35,8 +35,9 @@ void store_release_run(Store *store, int64_t id);
 /* Whether some other process holds that claim. It ends with the process, however that ends. */
 bool store_run_is_live(Store *store, int64_t id);
 
-/* Claims the suite until the store is closed, which fails if another process is playing it. */
+/* These claims last until the store is closed, and fail if another process is playing it. */
 bool store_claim_suite(Store *store, int64_t id, Error *error);
+bool store_claim_tuning(Store *store, int64_t id, Error *error);
 
 typedef struct {
     const Block *blocks; /* a list: the games since the last commit */
@@ -76,6 +77,10 @@ typedef struct {
 
 /* Oldest first. */
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error);
+
+/* An object from each player's name, in order of first appearance, to the array of the games that
+ * it has been entered in. NULL on failure. */
+json_t *store_load_players(Store *store, Error *error);
 
 typedef enum { GAMES_ALL, GAMES_WON, GAMES_DRAWN, GAMES_LOST, GAMES_FORFEITED } GameKind;
 

@@ -34,71 +34,55 @@ const char suites_schema[] =
     "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
     "  WHERE kind = 'gate';";
 
-bool suites_load_withdrawals(Store *store, Suite *suite, Error *error) {
-    sqlite3_stmt *query = sql_prepare(
-        store, "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
-        sql_id(suite->id), error);
-    bool ok = true;
-    while (sql_next(store, query, &ok, error))
-        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
-    return ok;
-}
-
-static bool load_members(Store *store, Suite *suite, bool *whole, Error *error) {
+static bool load_checks(Store *store, Suite *gate, bool *whole, Error *error) {
     sqlite3_stmt *query = sql_prepare(
         store, "SELECT run_id, name FROM suite_runs WHERE suite_id = ? ORDER BY position",
-        sql_id(suite->id), error);
+        sql_id(gate->id), error);
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
         Run *run = NULL;
         ok = store_try_run(store, sqlite3_column_int64(query, 0), &run, error);
         *whole = *whole && run;
         if (run)
-            suite_add(suite, sql_text(query, 1), run)->reused = run->suite_id != suite->id;
+            suite_add(gate, sql_text(query, 1), run);
     }
-    return ok && suites_load_withdrawals(store, suite, error);
+    return ok;
 }
 
 /* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
-static bool read_suite(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
+static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
     json_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
-    Suite *suite = NULL;
-    if (row) {
-        const size_t kind =
-            json_choice_at(row, "kind", suite_kind_names, COUNT_OF(suite_kind_names));
-        suite = suite_new((SuiteKind)kind, json_text_at(row, "path"));
-        suite->id = id;
-        json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
-        suite->origin = origin_from_json(row);
-    } else if (rows) {
+    Suite *gate = suite_new(SUITE_GATE, json_text_at(row, "path"));
+    gate->id = id;
+    json_fit_at(row, "uuid", gate->uuid, sizeof gate->uuid);
+    gate->origin = origin_from_json(row);
+    bool whole = row != NULL;
+    const bool ok = rows && load_checks(store, gate, &whole, error);
+    if (ok && !row)
         error_set(flaw, ERROR_SYSTEM, "suite %" PRId64 " is missing from %s", id, store->path);
-    }
-    bool whole = true;
-    const bool ok = rows && (!suite || load_members(store, suite, &whole, error));
-    json_decref(rows);
-    const bool usable = ok && suite && (whole || suite->kind != SUITE_GATE);
-    if (ok && suite && !usable)
+    else if (ok && !whole)
         error_set(flaw, ERROR_SYSTEM,
                   "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
                   "arena delete --suite %" PRId64 " removes it",
                   id, store->path, id);
-    if (!usable)
-        suite_free(suite);
-    *loaded = usable ? suite : NULL;
+    json_decref(rows);
+    *loaded = ok && whole ? gate : NULL;
+    if (!*loaded)
+        suite_free(gate);
     return ok;
 }
 
-Suite *store_load_suite(Store *store, int64_t id, Error *error) {
-    Suite *suite = NULL;
-    read_suite(store, id, &suite, error, error);
-    return suite;
+Suite *store_load_gate(Store *store, int64_t id, Error *error) {
+    Suite *gate = NULL;
+    read_gate(store, id, &gate, error, error);
+    return gate;
 }
 
-bool store_try_suite(Store *store, int64_t id, Suite **suite, Error *error) {
+bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error) {
     Error flaw = {ERROR_NONE, ""};
-    const bool ok = read_suite(store, id, suite, &flaw, error);
-    if (ok && !*suite)
+    const bool ok = read_gate(store, id, gate, &flaw, error);
+    if (ok && !*gate)
         sql_warn(store, &flaw);
     return ok;
 }
@@ -133,4 +117,8 @@ bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *er
             json_from_hash(run->fingerprints[ROLE_B]), json_from_text(run_player_name(run, ROLE_A)),
             json_from_text(run_player_name(run, ROLE_B)), json_from_hash(run_conditions(run))),
         found, error);
+}
+
+json_t *store_load_withdrawals(Store *store, Error *error) {
+    return sql_query(store, "SELECT * FROM withdrawals ORDER BY rowid", NULL, error);
 }

@@ -1,6 +1,5 @@
 #include "bench/store/trainings.h"
 
-#include "bench/store/ids.h"
 #include "bench/store/transaction.h"
 #include "engine/game/registry.h"
 
@@ -25,17 +24,17 @@ static bool begin_training(Store *store, const TrainingRow *row, int64_t *id, Er
     json_t *values =
         json_pack("{ss so}", "status", "running", "weights", json_from_text(row->weights));
     if (row->label)
-        json_object_set_new(values, "label", json_from_text(row->label));
+        json_put(values, "label", json_from_text(row->label));
     if (*id)
         return sql_update(store, "trainings", *id, values, error) &&
                sql_run(store, "DELETE FROM training_points WHERE training_id = ? AND games > ?",
                        json_pack("[oo]", json_integer(*id), json_from_count(row->games)), error);
     const Origin origin = origin_current();
     origin_put(&origin, values);
-    json_object_set_new(values, "uuid", json_from_text(row->uuid));
-    json_object_set_new(values, "seed", json_from_count(row->seed));
-    json_object_set_new(values, "opponent", json_from_text(row->opponent));
-    return ids_insert(store, "trainings", values, id, error);
+    json_put(values, "uuid", json_from_text(row->uuid));
+    json_put(values, "seed", json_from_count(row->seed));
+    json_put(values, "opponent", json_from_text(row->opponent));
+    return transaction_insert(store, "trainings", values, id, error);
 }
 
 bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
@@ -55,19 +54,13 @@ json_t *curve_point_json(const CurvePoint *point) {
 }
 
 bool store_add_curve_point(Store *store, int64_t id, const CurvePoint *point, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
     json_t *row = curve_point_json(point);
-    json_object_set_new(row, "training_id", json_integer(id));
-    return transaction_end(store, sql_insert(store, "training_points", row, error), error);
+    json_put(row, "training_id", json_integer(id));
+    return transaction_insert(store, "training_points", row, NULL, error);
 }
 
 bool store_end_training(Store *store, int64_t id, const char *status, Error *error) {
-    return transaction_begin(store, error) &&
-           transaction_end(
-               store,
-               sql_update(store, "trainings", id, json_pack("{ss}", "status", status), error),
-               error);
+    return transaction_update(store, "trainings", id, json_pack("{ss}", "status", status), error);
 }
 
 /* The table has no column for the game, since only one game is trained. */
@@ -95,7 +88,7 @@ json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error
             json_decref(trainings);
             return NULL;
         }
-        json_object_set_new(training, "curve", curve);
+        json_put(training, "curve", curve);
     }
     return trainings;
 }

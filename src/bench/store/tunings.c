@@ -1,7 +1,6 @@
 #include "bench/store/tunings.h"
 
 #include "bench/store/claims.h"
-#include "bench/store/ids.h"
 #include "bench/store/transaction.h"
 
 const char tunings_schema[] =
@@ -16,31 +15,16 @@ const char tunings_schema[] =
     "CREATE TRIGGER tuning_deleted AFTER DELETE ON tunings BEGIN"
     "  DELETE FROM tuning_points WHERE tuning_id = old.id; END;";
 
-static bool begin_with(Store *store, json_t *row, Error *error) {
-    if (transaction_begin(store, error))
-        return true;
-    json_decref(row);
-    return false;
-}
-
 bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error) {
-    return begin_with(store, row, error) &&
-           transaction_end(store, ids_insert(store, "tunings", row, id, error), error);
+    return transaction_insert(store, "tunings", row, id, error);
 }
 
 bool store_add_tuning_point(Store *store, json_t *row, Error *error) {
-    return begin_with(store, row, error) &&
-           transaction_end(store, sql_insert(store, "tuning_points", row, error), error);
+    return transaction_insert(store, "tuning_points", row, NULL, error);
 }
 
 bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error) {
-    json_t *row = json_pack("{ss}", "status", status);
-    return begin_with(store, row, error) &&
-           transaction_end(store, sql_update(store, "tunings", id, row, error), error);
-}
-
-bool store_claim_tuning(Store *store, int64_t id, Error *error) {
-    return claims_take_tuning(store, id, error);
+    return transaction_update(store, "tunings", id, json_pack("{ss}", "status", status), error);
 }
 
 /* sql_query, with the JSON text in `column` parsed. */

@@ -8,9 +8,6 @@ bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error);
 bool store_add_tuning_point(Store *store, json_t *row, Error *error);
 bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error);
 
-/* Claims it until the store is closed, which fails if another process is playing it. */
-bool store_claim_tuning(Store *store, int64_t id, Error *error);
-
 /* The latest tuning of this plan, and of `*seed` if that is given, that is not done, with the
  * columns of its last point. A JSON null if there is none, and NULL on failure. */
 json_t *store_find_tuning(Store *store, uint64_t plan, const uint64_t *seed, Error *error);

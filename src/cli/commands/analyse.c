@@ -203,7 +203,7 @@ static bool analyse_stored(const Args *args, uint64_t most, Error *error) {
         return FAIL_INPUT(error, "--game is for a file; a run knows its own");
     if (!args_operand_integer(args, 0, "RUN", 1, &id, error))
         return false;
-    Store *store = store_open(args_database(args), STORE_READ, error);
+    Store *store = args_open_store(args, STORE_READ, error);
     Run *run = store ? store_load_run(store, id, error) : NULL;
     store_close(store);
     Replay replay = {0};
@@ -232,10 +232,10 @@ static bool analyse_file(const Args *args, const char *path, uint64_t most, Erro
 static Status analyse_run(const Args *args, Error *error) {
     const char *operand = args->operands[0];
     const bool is_number = !operand[strspn(operand, "+-0123456789")];
-    int64_t most = GAMES_DEFAULT;
-    const bool ok = args_integer(args, "n", 1, INT64_MAX, &most, error) &&
-                    (is_number ? analyse_stored(args, (uint64_t)most, error)
-                               : analyse_file(args, operand, (uint64_t)most, error));
+    uint64_t most = GAMES_DEFAULT;
+    const bool ok =
+        args_count(args, "n", 1, INT64_MAX, &most, error) &&
+        (is_number ? analyse_stored(args, most, error) : analyse_file(args, operand, most, error));
     return ok ? STATUS_DONE : status_of(error);
 }
 

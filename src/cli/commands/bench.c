@@ -38,19 +38,19 @@ static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
 }
 
 static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
-    int64_t seed = 1;
-    int64_t rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT;
     *plan =
-        (BenchmarkPlan){.game = args_text(args, "game"), .seconds = MEASUREMENT_SECONDS_DEFAULT};
+        (BenchmarkPlan){.game = args_text(args, "game"),
+                        .loader = args->loader,
+                        .seed = 1,
+                        .seconds = MEASUREMENT_SECONDS_DEFAULT,
+                        .rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT};
     if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
         !runner_flags_threads(args, &plan->threads, error) ||
-        !args_integer(args, "seed", 0, SEED_MAX, &seed, error) ||
-        !args_integer(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &rounds, error) ||
+        !args_count(args, "seed", 0, SEED_MAX, &plan->seed, error) ||
+        !args_count(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &plan->rounds,
+                    error) ||
         !args_seconds(args, "time", 0.001, 60, &plan->seconds, error))
         return false;
-    plan->loader = args->loader;
-    plan->seed = (uint64_t)seed;
-    plan->rounds = (size_t)rounds;
     if (!args_has(args, "quiet") && output_is_terminal(stderr))
         plan->on_round = show_round;
     return args_has(args, "against") || !args_has(args, "min-ratio") ||
@@ -64,11 +64,10 @@ static Status run_one_measurement(const Args *args, const Benchmark *benchmark, 
         error_set(error, ERROR_INPUT, "--trial needs one --game and one task in --only");
         return status_of(error);
     }
-    int64_t work = 0;
+    uint64_t work = 0;
     Measurement measurement;
-    if (!args_integer(args, "trial", 1, GAMES_MAX, &work, error) ||
-        !workload_run(figure->workload, figure->task, figure->threads, (uint64_t)work, &measurement,
-                      error))
+    if (!args_count(args, "trial", 1, GAMES_MAX, &work, error) ||
+        !workload_run(figure->workload, figure->task, figure->threads, work, &measurement, error))
         return status_of(error);
     output_json(comparison_measurement_json(&measurement));
     return STATUS_DONE;
@@ -111,7 +110,7 @@ static bool store_and_print(const Args *args, const Benchmark *benchmark, const 
 
 static Status measure(const Args *args, Benchmark *benchmark, Error *error) {
     const Origin origin = origin_current();
-    Store *store = store_open(args_database(args), STORE_CREATE, error);
+    Store *store = args_open_store(args, STORE_CREATE, error);
     bool ok = store && benchmark_calibrate(benchmark, error) && benchmark_measure(benchmark, error);
     clear_progress(benchmark);
     ok = ok && store_and_print(args, benchmark, &origin, store, error);

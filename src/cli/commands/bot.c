@@ -29,7 +29,7 @@ static const Protocol protocols[] = {
 };
 
 static const Protocol *find_protocol(const Args *args, Error *error) {
-    const char *name = args_has(args, "protocol") ? args_text(args, "protocol") : protocols->name;
+    const char *name = args_text_or(args, "protocol", protocols->name);
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(protocols); i++) {
         if (str_same_name(name, protocols[i].name))

@@ -44,8 +44,7 @@ static json_t *deletion_json(const Deletion *deletion, bool dry_run) {
 }
 
 static bool delete_from(const Args *args, const DeletionRequest *request, Error *error) {
-    Store *store =
-        store_open(args_database(args), request->dry_run ? STORE_READ : STORE_UPDATE, error);
+    Store *store = args_open_store(args, request->dry_run ? STORE_READ : STORE_UPDATE, error);
     if (!store)
         return false;
     Deletion deletion;

@@ -42,11 +42,9 @@ static bool read_format(const Args *args, Export *export, Error *error) {
 }
 
 static bool read_export(const Args *args, Export *export, Error *error) {
-    int64_t limit = 0;
     if (!read_format(args, export, error) ||
-        !args_integer(args, "limit", 0, GAMES_MAX, &limit, error))
+        !args_count(args, "limit", 0, GAMES_MAX, &export->limit, error))
         return false;
-    export->limit = (uint64_t)limit;
     const char *what = args->operand_count ? args->operands[0] : NULL;
     export->games = what ? str_same_name(what, "games") : export->format == EXPORT_RECORDS;
     return !what || export->games || str_same_name(what, "runs") ||
@@ -56,7 +54,6 @@ static bool read_export(const Args *args, Export *export, Error *error) {
 static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error) {
     FilterFlags filter;
     int64_t id = 0;
-    store_warn_with(store, output_warning);
     if (!args_has(args, "run"))
         return filter_from_args(args, &filter, error) &&
                store_find_runs(store, &filter.run_filter, runs, error);
@@ -81,7 +78,7 @@ static Status export_run(const Args *args, Error *error) {
     const char *path = args_text(args, "out");
     const bool ok = args_check_output(args, "out", error) &&
                     read_export(args, &job.export, error) &&
-                    (job.store = store_open(args_database(args), STORE_READ, error)) &&
+                    (job.store = args_open_store(args, STORE_READ, error)) &&
                     find_runs(job.store, args, &job.export.runs, error) &&
                     export_check(job.store, &job.export, error) &&
                     (path && !job.export.folder ? file_write_with(path, write_job, &job, error)

@@ -58,11 +58,9 @@ static bool read_filter(const Args *args, GameFilter *filter, Error *error) {
         filter->kind = args_has(args, kinds[kind]) ? kind : filter->kind;
     }
     filter->longest_first = args_has(args, "longest");
-    int64_t limit = args_has(args, "json") ? 0 : LIMIT_DEFAULT;
-    const bool ok = args_operand_integer(args, 0, "RUN", 1, &filter->run, error) &&
-                    args_integer(args, "limit", 0, GAMES_MAX, &limit, error);
-    filter->limit = (uint64_t)limit;
-    return ok;
+    filter->limit = args_has(args, "json") ? 0 : LIMIT_DEFAULT;
+    return args_operand_integer(args, 0, "RUN", 1, &filter->run, error) &&
+           args_count(args, "limit", 0, GAMES_MAX, &filter->limit, error);
 }
 
 static bool list_games(Store *store, GameFilter *filter, const Args *args, Error *error) {
@@ -86,9 +84,8 @@ static bool list_games(Store *store, GameFilter *filter, const Args *args, Error
 
 static Status games_run(const Args *args, Error *error) {
     GameFilter filter = {0};
-    Store *store = read_filter(args, &filter, error)
-                       ? store_open(args_database(args), STORE_READ, error)
-                       : NULL;
+    Store *store =
+        read_filter(args, &filter, error) ? args_open_store(args, STORE_READ, error) : NULL;
     Run *run = store ? store_load_run(store, filter.run, error) : NULL;
     const bool ok = run && run_has_games(run, error) && list_games(store, &filter, args, error);
     run_free(run);

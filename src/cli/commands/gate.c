@@ -30,17 +30,14 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
 }
 
 static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
-    static const char *const fileless[] = {"game",   "new",    "old",
-                                           "margin", "metric", "speed-margin"};
-    for (size_t i = 0; i < COUNT_OF(fileless); i++) {
-        if (args_has(args, fileless[i])) {
-            error_set(error, ERROR_INPUT,
-                      "--%s cannot go with a file of checks (\"%.60s\"); set it in the file",
-                      fileless[i], args->operands[0]);
-            return NULL;
-        }
-    }
-    if (!suite_file_read(args->operands[0], file, error))
+    static const char *const fileless[] = {"game",   "new",          "old", "margin",
+                                           "metric", "speed-margin", NULL};
+    const char *flag = args_first_given(args, fileless);
+    if (flag)
+        error_set(error, ERROR_INPUT,
+                  "--%s cannot go with a file of checks (\"%.60s\"); set it in the file", flag,
+                  args->operands[0]);
+    if (flag || !suite_file_read(args->operands[0], file, error))
         return NULL;
     return (args_has(args, "update-baseline") ? gate_plan_recording
                                               : gate_plan)(file, suite_view_overrides(args), error);

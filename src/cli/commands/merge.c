@@ -11,8 +11,6 @@ static bool check_sources(const Args *args, Error *error) {
     for (size_t i = 0; i < args->operand_count; i++) {
         if (file_is_same(args->operands[i], args_database(args)))
             return FAIL_INPUT(error, "%s is the database being merged into", args->operands[i]);
-        if (access(args->operands[i], F_OK) != 0)
-            return FAIL_INPUT(error, "there is no database at %s to merge", args->operands[i]);
         Store *source = store_open(args->operands[i], STORE_READ, error);
         if (!source)
             return false;
@@ -22,8 +20,7 @@ static bool check_sources(const Args *args, Error *error) {
 }
 
 static Status merge_run(const Args *args, Error *error) {
-    Store *store =
-        check_sources(args, error) ? store_open(args_database(args), STORE_CREATE, error) : NULL;
+    Store *store = check_sources(args, error) ? args_open_store(args, STORE_CREATE, error) : NULL;
     MergeCounts counts;
     const bool ok =
         store && store_merge(store, args->operands, args->operand_count, &counts, error);

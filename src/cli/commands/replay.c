@@ -182,7 +182,7 @@ static Status replay_run(const Args *args, Error *error) {
         !args_operand_integer(args, 1, "GAME", 0, &index, error) ||
         !args_check_output(args, "html", error))
         return status_of(error);
-    Store *store = store_open(args_database(args), STORE_READ, error);
+    Store *store = args_open_store(args, STORE_READ, error);
     Run *run = store ? store_load_run(store, id, error) : NULL;
     Viewing viewing = {.args = args};
     const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&

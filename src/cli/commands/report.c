@@ -3,65 +3,25 @@
 #include "cli/output.h"
 #include "report/handouts/handout.h"
 
-static Status write_handouts(const Args *args, ReportRequest report, Error *error) {
-    static const char *const unfit[] = {"out", "run", "game", "since", "png"};
-    for (size_t i = 0; i < COUNT_OF(unfit); i++) {
-        if (args_has(args, unfit[i])) {
-            error_set(error, ERROR_INPUT,
-                      "--%s does not go with --handouts, which shows a whole suite; choose that "
-                      "with --suite or --label",
-                      unfit[i]);
-            return status_of(error);
-        }
-    }
-    const HandoutsRequest request = {report, args_has(args, "anonymous"), args->loader,
-                                     args_has(args, "trust")};
+static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
+    const HandoutsRequest request = {*report, args_has(args, "anonymous"), args->loader,
+                                     args_has(args, "trust"), output_warning};
     json_t *pages = handouts_write(&request, error);
     if (!pages)
-        return status_of(error);
+        return false;
     if (args_has(args, "json"))
         output_json(json_pack("{sO}", "handouts", pages));
     else
         for (size_t i = 0; i < json_array_size(pages); i++)
             output_line("%s", json_text_at(json_array_get(pages, i), "page"));
     json_decref(pages);
-    return STATUS_DONE;
+    return true;
 }
 
-static Status report_run(const Args *args, Error *error) {
-    FilterFlags filter;
-    const char *folder_flag = args_has(args, "handouts") ? "handouts" : "out";
-    ReportRequest request = {
-        .database = args_database(args),
-        .folder = args_has(args, folder_flag) ? args_text(args, folder_flag) : "results/report",
-        .png = args_has(args, "png"),
-        .warn = output_warning,
-    };
-    if (!*request.folder) {
-        error_set(error, ERROR_INPUT, "--%s is empty; name a folder", folder_flag);
-        return status_of(error);
-    }
-    if (!filter_from_args(args, &filter, error))
-        return status_of(error);
-    request.filter = filter.run_filter;
-    request.filter.with_reused = true;
-    if (!args_integer(args, "suite", 1, INT64_MAX, &request.filter.suite, error))
-        return status_of(error);
-    if (args_has(args, "handouts"))
-        return write_handouts(args, request, error);
-    if (args_has(args, "anonymous")) {
-        error_set(error, ERROR_INPUT, "--anonymous is for --handouts; the report shows all names");
-        return status_of(error);
-    }
-    Ranges ranges = {0};
-    const bool parsed = ranges_add(&ranges, "--run", args_text(args, "run"), error);
-    request.ranges = ranges.items;
-    request.range_count = ranges.count;
+static bool write_report(const Args *args, const ReportRequest *request, Error *error) {
     ReportResult result;
-    const bool written = parsed && report_write(&request, &result, error);
-    free(ranges.items);
-    if (!written)
-        return status_of(error);
+    if (!report_write(request, &result, error))
+        return false;
     if (args_has(args, "json"))
         output_json(json_pack("{so so so so}", "page", json_from_text(result.page), "runs",
                               json_from_count(result.runs), "games", json_from_count(result.games),
@@ -69,7 +29,45 @@ static Status report_run(const Args *args, Error *error) {
     else
         output_line("%s", result.page);
     free(result.page);
-    return STATUS_DONE;
+    return true;
+}
+
+static bool check_flags(const Args *args, Error *error) {
+    static const char *const unfit[] = {"out", "run", "game", "since", "png", NULL};
+    const char *flag = args_first_given(args, unfit);
+    if (!args_has(args, "handouts"))
+        return !args_has(args, "anonymous") ||
+               FAIL_INPUT(error, "--anonymous is for --handouts; the report shows all names");
+    return !flag ||
+           FAIL_INPUT(error,
+                      "--%s does not go with --handouts, which shows a whole suite; choose that "
+                      "with --suite or --label",
+                      flag);
+}
+
+static Status report_run(const Args *args, Error *error) {
+    const bool handouts = args_has(args, "handouts");
+    const char *folder_flag = handouts ? "handouts" : "out";
+    const char *folder = args_text_or(args, folder_flag, "results/report");
+    FilterFlags filter;
+    Ranges ranges = {0};
+    Store *store = NULL;
+    bool ok = (*folder || FAIL_INPUT(error, "--%s is empty; name a folder", folder_flag)) &&
+              filter_from_args(args, &filter, error) &&
+              args_integer(args, "suite", 1, INT64_MAX, &filter.run_filter.suite, error) &&
+              check_flags(args, error) &&
+              ranges_add(&ranges, "--run", args_text(args, "run"), error) &&
+              (store = args_open_store(args, STORE_READ, error));
+    if (ok) {
+        filter.run_filter.with_reused = true;
+        const ReportRequest request = {
+            store,        args_database(args),  folder, filter.run_filter, ranges.items,
+            ranges.count, args_has(args, "png")};
+        ok = (handouts ? write_handouts : write_report)(args, &request, error);
+    }
+    store_close(store);
+    free(ranges.items);
+    return ok ? STATUS_DONE : status_of(error);
 }
 
 static const Flag report_flags[] = {

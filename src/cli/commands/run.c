@@ -10,9 +10,7 @@
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
     json_t *reasons = args_has(args, "reuse") ? json_array() : NULL;
     const bool consults = reasons && access(args_database(args), F_OK) == 0;
-    Store *store = consults ? store_open(args_database(args), STORE_READ, error) : NULL;
-    if (store)
-        store_warn_with(store, output_warning);
+    Store *store = consults ? args_open_store(args, STORE_READ, error) : NULL;
     int threads = 0;
     const bool ok =
         (!reasons || ((store || !consults) && swiss_reuse(store, suite, reasons, error))) &&
@@ -27,7 +25,6 @@ static bool show_plan(const Args *args, Suite *suite, Error *error) {
 }
 
 static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
-    store_warn_with(store, output_warning);
     if (!swiss_reuse(store, suite, NULL, error))
         return false;
     const char *caveat = reuse_caveat(suite);

@@ -44,7 +44,6 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
     Table table = table_new("rllllrllrl", "");
     size_t shown = 0;
     bool ok = true;
-    store_warn_with(store, output_warning);
     for (size_t i = 0; ok && i < found->count; i++) {
         Run *run = NULL;
         ok = store_try_run(store, found->ids[i], &run, error);
@@ -70,7 +69,7 @@ static Status runs_run(const Args *args, Error *error) {
     filter.run_filter.latest = args_has(args, "json") ? 0 : LATEST_DEFAULT;
     if (!args_integer(args, "limit", 0, INT64_MAX, &filter.run_filter.latest, error))
         return status_of(error);
-    Store *store = store_open(args_database(args), STORE_READ, error);
+    Store *store = args_open_store(args, STORE_READ, error);
     RunIds found = {0};
     const bool ok = store && store_find_runs(store, &filter.run_filter, &found, error) &&
                     print_runs(store, &found, args_has(args, "json"), error);

@@ -74,9 +74,7 @@ static Status standings_run(const Args *args, Error *error) {
         !args_integer(args, "suite", 1, INT64_MAX, &id, error) ||
         (args->operand_count > 0 && !args_operand_integer(args, 0, "SUITE", 1, &id, error)))
         return status_of(error);
-    Store *store = store_open(args_database(args), STORE_READ, error);
-    if (store)
-        store_warn_with(store, output_warning);
+    Store *store = args_open_store(args, STORE_READ, error);
     const bool ok = store && ranking_find_suite(store, id, args_text(args, "label"), &id, error) &&
                     ranking_open(&listing.ranking, store, id, error) && show(args, &listing, error);
     ranking_close(&listing.ranking);

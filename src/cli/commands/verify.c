@@ -46,8 +46,8 @@ static void print_verification(const json_t *result) {
 
 static Status verify_generators(const Args *args, Error *error) {
     uint64_t seed = 0;
-    int64_t positions = POSITIONS_DEFAULT;
-    if (!args_seed(args, &seed, error) || !args_integer(args, "n", 1, INT32_MAX, &positions, error))
+    uint64_t positions = POSITIONS_DEFAULT;
+    if (!args_seed(args, &seed, error) || !args_count(args, "n", 1, INT32_MAX, &positions, error))
         return status_of(error);
     const char *only = args_text(args, "game");
     json_t *results = json_array();
@@ -58,7 +58,7 @@ static Status verify_generators(const Args *args, Error *error) {
             json_decref(results);
             return status_of(error);
         }
-        const Verification result = verify_game(&rules, seed, (uint64_t)positions);
+        const Verification result = verify_game(&rules, seed, positions);
         if (result.flaw_count > 0)
             status = STATUS_FAILED;
         json_array_append_new(results, verification_json(&rules, seed, &result));

@@ -34,7 +34,7 @@ static bool parse_time(const char *text, time_t *when) {
 static bool has_runs(const Args *args, const RunFilter *filter) {
     Error ignored;
     RunIds runs = {0};
-    Store *store = store_open(args_database(args), STORE_READ, &ignored);
+    Store *store = args_open_store(args, STORE_READ, &ignored);
     const bool found = store && store_find_runs(store, filter, &runs, &ignored) && runs.count > 0;
     free(runs.ids);
     store_close(store);

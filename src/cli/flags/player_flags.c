@@ -19,7 +19,7 @@ const Flag player_flags[] = {
 };
 
 const char *player_flags_game_spec(const Args *args) {
-    const char *game = args_has(args, "game") ? args_text(args, "game") : getenv("ARENA_GAME");
+    const char *game = args_text_or(args, "game", getenv("ARENA_GAME"));
     return game && *game ? game : game_default()->name;
 }
 

@@ -19,7 +19,7 @@ bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error 
         runner->on_progress = output_is_terminal(stderr) ? progress_show : progress_log;
     live->progress.logged_at = clock_seconds();
     runner->origin = origin_current();
-    runner->store = store_open(args_database(args), mode, error);
+    runner->store = args_open_store(args, mode, error);
     interrupt_catch();
     return runner->store != NULL;
 }
@@ -70,7 +70,6 @@ bool live_runner_may_resume(const LiveRunner *live, const Args *args, Suite *sui
 
 Suite *live_runner_take_suite(const LiveRunner *live, const Args *args, int64_t id, Error *error) {
     Store *store = live->runner.store;
-    store_warn_with(store, output_warning);
     Suite *suite =
         store_claim_suite(store, id, error) ? store_load_entries(store, id, error) : NULL;
     if (!suite || live_runner_may_resume(live, args, suite, NULL, error))

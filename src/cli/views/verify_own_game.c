@@ -45,10 +45,10 @@ Status verify_own_game(const Args *args, Error *error) {
     if (!args_seed(args, &seed, error) ||
         (!args_rules(args, args_text(args, "game"), &rules, error) && !rules.game))
         return status_of(error);
-    int64_t positions = loaded_of(rules.game)->slow ? POSITIONS_OF_PROGRAM : POSITIONS_OF_LIBRARY;
-    if (!args_integer(args, "n", 1, INT32_MAX, &positions, error))
+    uint64_t positions = loaded_of(rules.game)->slow ? POSITIONS_OF_PROGRAM : POSITIONS_OF_LIBRARY;
+    if (!args_count(args, "n", 1, INT32_MAX, &positions, error))
         return status_of(error);
-    const Verification result = examine_game(&rules, seed, (uint64_t)positions);
+    const Verification result = examine_game(&rules, seed, positions);
     if (has_broken_down(&rules) && !rules_are_sound(&rules, error))
         return status_of(error);
     error->kind = ERROR_NONE;

@@ -134,12 +134,12 @@ Status verify_player(const Args *args, Error *error) {
     EntrantSettings settings;
     Rules rules;
     uint64_t seed = 0;
-    int64_t games = PLAYER_CHECK_GAMES;
+    uint64_t games = PLAYER_CHECK_GAMES;
     PlayerCheck check;
     if (!game || !args_rules(args, game, &rules, error) ||
         !player_flags_settings(args, &settings, error) || !args_seed(args, &seed, error) ||
-        !args_integer(args, "n", 1, INT32_MAX, &games, error) ||
-        !player_check_run(player, &rules, &settings, seed, (uint64_t)games, &check, error))
+        !args_count(args, "n", 1, INT32_MAX, &games, error) ||
+        !player_check_run(player, &rules, &settings, seed, games, &check, error))
         return status_of(error);
     if (args_has(args, "json"))
         output_json(check_json(&rules, player, seed, &check));

@@ -175,8 +175,8 @@ static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
         store_each_game(class->store, &filter, add_game, &showing, &error);
     }
     if (error.kind != ERROR_NONE)
-        class->request->report.warn("the page of %s lacks a game: %s", handout->student->name,
-                                    error.message);
+        class->request->warn("the page of %s lacks a game: %s", handout->student->name,
+                             error.message);
     replay_close(&showing.replay);
     run_free(run);
 }

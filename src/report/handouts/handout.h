@@ -9,7 +9,8 @@ typedef struct {
     ReportRequest report; /* its filter may name the suite, a label and one player */
     bool anonymous;       /* classmates go by numbers */
     GameLoader *loader;
-    bool trusts; /* a game that this user has not played here may be loaded */
+    bool trusts;       /* a game that this user has not played here may be loaded */
+    StoreWarner *warn; /* is told of a game that cannot be shown */
 } HandoutsRequest;
 
 /* Where an entrant has a game of some kind: of all such runs, that against the nearest rank. */

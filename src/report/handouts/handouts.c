@@ -134,11 +134,7 @@ static json_t *write_all(Class *class, Error *error) {
 
 json_t *handouts_write(const HandoutsRequest *request, Error *error) {
     const RunFilter *filter = &request->report.filter;
-    Class class = {.request = request,
-                   .store = store_open(request->report.database, STORE_READ, error)};
-    if (!class.store)
-        return NULL;
-    store_warn_with(class.store, request->report.warn);
+    Class class = {.request = request, .store = request->report.store};
     int64_t suite = 0;
     json_t *pages = NULL;
     if (ranking_find_suite(class.store, filter->suite, filter->label, &suite, error) &&
@@ -155,6 +151,5 @@ json_t *handouts_write(const HandoutsRequest *request, Error *error) {
     free(class.students);
     redaction_keep(&class.redaction, 0);
     ranking_close(&class.ranking);
-    store_close(class.store);
     return pages;
 }

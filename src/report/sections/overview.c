@@ -113,7 +113,7 @@ static bool add_gates(Text *html, const ReportData *data, Error *error) {
         if (!run_ids_include(&data->suites, gates.ids[i]))
             continue;
         Suite *gate = NULL;
-        ok = store_try_suite(data->store, gates.ids[i], &gate, error);
+        ok = store_try_gate(data->store, gates.ids[i], &gate, error);
         if (gate)
             add_gate(html, data, gate, shown++ == 0);
         suite_free(gate);

@@ -39,19 +39,9 @@ static void show_exam(void *context, const Trainer *trainer, const CurvePoint *p
 static bool read_limits(const Args *args, TrainingLimits *limits, Error *error) {
     if (!args_has(args, "games") && !args_has(args, "time"))
         return true;
-    int64_t games = 0;
     *limits = (TrainingLimits){0};
-    if (!args_integer(args, "games", 1, INT32_MAX, &games, error))
-        return false;
-    limits->games = (uint64_t)games;
-    return args_seconds(args, "time", 0.001, SECONDS_MAX, &limits->seconds, error);
-}
-
-static bool read_exam_games(const Args *args, Trainer *trainer, Error *error) {
-    int64_t games = (int64_t)trainer->exam_games;
-    const bool ok = args_integer(args, "exam-games", EXAM_GAMES_MIN, EXAM_GAMES_MAX, &games, error);
-    trainer->exam_games = (uint64_t)games;
-    return ok;
+    return args_count(args, "games", 1, INT32_MAX, &limits->games, error) &&
+           args_seconds(args, "time", 0.001, SECONDS_MAX, &limits->seconds, error);
 }
 
 static bool read_layers(const char *text, Shape *shape, Error *error) {
@@ -101,7 +91,7 @@ static Trainer *new_net(const Args *args, uint64_t seed, Error *error) {
 
 static Trainer *start_afresh(const Args *args, const char *weights, const char *checkpoint,
                              Error *error) {
-    const char *opponent = args_has(args, "opponent") ? args_text(args, "opponent") : "bop";
+    const char *opponent = args_text_or(args, "opponent", "bop");
     uint64_t seed = 0;
     if (!args_seed(args, &seed, error))
         return NULL;
@@ -134,22 +124,18 @@ static Trainer *resume(const Args *args, const char *checkpoint, Error *error) {
 }
 
 static bool read_settings(const Args *args, TrainingSettings *settings, Error *error) {
-    int threads = 0;
-    int64_t pause_at = 0;
-    if (!args_check_output(args, "out", error) || !runner_flags_threads(args, &threads, error) ||
-        !args_integer(args, "pause-at", 1, INT32_MAX, &pause_at, error))
-        return false;
     *settings = (TrainingSettings){
-        .weights = args_has(args, "out") ? args_text(args, "out") : WEIGHTS_DEFAULT,
+        .weights = args_text_or(args, "out", WEIGHTS_DEFAULT),
         .database = args_database(args),
         .label = args_text(args, "label"),
-        .pause_at = (uint64_t)pause_at,
-        .threads = threads,
         .spawner = args->spawner,
     };
     if (!args_has(args, "quiet"))
         settings->watcher = (TrainingWatcher){show_round, show_exam, NULL};
-    return *settings->weights || FAIL_INPUT(error, "--out needs the name of a file");
+    return args_check_output(args, "out", error) &&
+           runner_flags_threads(args, &settings->threads, error) &&
+           args_count(args, "pause-at", 1, INT32_MAX, &settings->pause_at, error) &&
+           (*settings->weights || FAIL_INPUT(error, "--out needs the name of a file"));
 }
 
 static void print_result(const Args *args, const Trainer *trainer, const char *weights,
@@ -185,7 +171,8 @@ static Status train(const Args *args, Error *error) {
     interrupt_catch();
     TrainingResult result = {0};
     const bool done = read_limits(args, &trainer->limits, error) &&
-                      read_exam_games(args, trainer, error) &&
+                      args_count(args, "exam-games", EXAM_GAMES_MIN, EXAM_GAMES_MAX,
+                                 &trainer->exam_games, error) &&
                       training_run(trainer, &settings, &result, error);
     if (settings.watcher.on_round)
         erase_progress();

@@ -14,13 +14,11 @@ static void tell(const char *news) {
 }
 
 static bool read_plan(const Args *args, HostPlan *plan, Error *error) {
-    const char *game = args_text(args, "game");
-    const char *address = args_text(args, "listen");
     *plan = (HostPlan){
-        .game = game ? game : "backgammon:larger-die=optional",
-        .address = address ? address : NET_LOOPBACK,
+        .game = args_text_or(args, "game", "backgammon:larger-die=optional"),
+        .address = args_text_or(args, "listen", NET_LOOPBACK),
         .database = args_database(args),
-        .label = args_has(args, "label") ? args_text(args, "label") : "host",
+        .label = args_text_or(args, "label", "host"),
         .wait = WAIT_DEFAULT,
         .tell = args_has(args, "quiet") ? NULL : tell,
     };

@@ -16,8 +16,7 @@ static bool answer_and_explain(void *rules, const json_t *request, Text *answer,
 
 static Status referee_run(const Args *args, Error *error) {
     Rules rules;
-    const char *game = args_text(args, "game");
-    const bool ok = rules_parse(game ? game : backgammon_game.name, &rules, error) &&
+    const bool ok = rules_parse(args_text_or(args, "game", backgammon_game.name), &rules, error) &&
                     (rules.game == &backgammon_game ||
                      FAIL_INPUT(error, "referee judges only backgammon; for %s, see arena moves",
                                 rules.game->name)) &&
