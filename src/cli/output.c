@@ -54,8 +54,13 @@ void output_warning(const char *format, ...) {
     va_end(arguments);
 }
 
-void output_json(json_t *value) {
+void output_json_part(const char *before, json_t *value) {
+    fputs(before, stdout);
     json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     json_decref(value);
+}
+
+void output_json(json_t *value) {
+    output_json_part("", value);
     putchar('\n');
 }

@@ -31,5 +31,8 @@ PRINTF_LIKE(1) void output_warning(const char *format, ...);
 /* One line of JSON on stdout. Takes over the reference. */
 void output_json(json_t *value);
 
+/* `before`, and then the same with no end to the line, for JSON that is too large to hold. */
+void output_json_part(const char *before, json_t *value);
+
 /* Whether `stream` is a terminal that can redraw a line. */
 bool output_is_terminal(FILE *stream);

@@ -43,14 +43,13 @@ void judge_close(Judge *judge) {
 void reviewer_free(Reviewer *reviewer) {
     if (reviewer->analyser)
         reviewer->judge->analyser->close(reviewer->analyser);
-    guard_free(&reviewer->guard);
+    guard_free(&reviewer->seat.guard);
     record_free(&reviewer->record);
     free(reviewer->moves);
     *reviewer = (Reviewer){0};
 }
 
-static bool explain(const Reviewer *reviewer, Error *error) {
-    violation_to_error(&reviewer->guard.violation, reviewer->judge->entrant->name, error);
+static bool blame_judge(Error *error) {
     return error->kind != ERROR_INTERRUPTED && FAIL_WITHIN(error, "the judge failed: ");
 }
 
@@ -62,10 +61,13 @@ static bool start(Reviewer *reviewer, Error *error) {
     Player *player = entrant_create_player(judge->entrant, error);
     if (!player)
         return false;
-    guard_init(&reviewer->guard, player, game);
+    Guard *guard = &reviewer->seat.guard;
+    reviewer->seat.entrant = judge->entrant;
+    guard_init(guard, player, game);
     record_init(&reviewer->record, game);
     reviewer->moves = game_new_moves(game);
-    return guard_name(&reviewer->guard) || explain(reviewer, error);
+    return guard_name(guard) ||
+           violation_to_error(&guard->violation, judge->entrant->name, error) || blame_judge(error);
 }
 
 /* The judge's reply in the record's position, and what it expects there for the side to move, or
@@ -77,18 +79,15 @@ static bool consult(Reviewer *reviewer, Rng *rng, Reply *reply, double *opinion,
     const Clocks clocks = {{clock, clock}};
     Request request = request_of_record(&reviewer->record);
     request.clocks = time_control_is_set(&clock.control) ? &clocks : NULL;
-    const GameStart game = {
-        .side = state->turn.side, .opponent = "opponent", .seed = rng_next(rng) & SEED_MAX};
-    Guard *guard = &reviewer->guard;
-    if (!guard_start_game(guard, &game) || !guard_turn(guard, &request, reply))
-        return explain(reviewer, error);
+    if (!lone_player_ask(&reviewer->seat, &request, rng_next(rng) & SEED_MAX, reply, error))
+        return blame_judge(error);
     if (entrant->strategy->appraise)
-        *opinion = entrant->strategy->appraise(guard->player, state, reply->move);
+        *opinion = entrant->strategy->appraise(reviewer->seat.guard.player, state, reply->move);
     else if (reply->scored)
         *opinion = points_of_lead(reply->score, reviewer->judge->clear_lead);
     else
         *opinion = reply->resigns ? -1 : NAN;
-    return guard_end_game(guard, state, 0) || explain(reviewer, error);
+    return true;
 }
 
 /* A move of a game, and the way to it. */

@@ -6,6 +6,7 @@
 
 #include "bench/runner/replay.h"
 #include "engine/game/accessories.h"
+#include "engine/referee/lone_player.h"
 
 #define JUDGE_CLEAR_LEAD_DEFAULT 300.0 /* three pawns, as a UCI engine counts */
 
@@ -26,7 +27,7 @@ void judge_close(Judge *judge); /* accepts a zeroed one */
 typedef struct {
     const Judge *judge;
     void *analyser;
-    Guard guard;
+    LonePlayer seat; /* which borrows the judge's entrant */
     GameRecord record;
     Move *moves;
 } Reviewer;

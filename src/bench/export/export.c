@@ -36,10 +36,9 @@ static bool write_run(Store *store, Writer *writer, const Run *run, Error *error
     const Export *export = writer->export;
     writer->run = run->id;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
-    if (export->folder)
-        return records_write_apart(store, export->records, run, &filter, export->folder, error);
     if (export->records)
-        return records_write(store, export->records, run, &filter, writer->out, error);
+        return records_write(store, export->records, run, &filter, writer->out, export->folder,
+                             error);
     return export->games ? store_each_game(store, &filter, write_game, writer, error)
                          : write_row(writer, run_row_export(run), error);
 }

@@ -75,22 +75,12 @@ static bool write_game(void *context, const StoredGame *game, Error *error) {
 }
 
 bool records_write(Store *store, const RecordFormat *format, const Run *run,
-                   const GameFilter *filter, FILE *out, Error *error) {
-    RecordWriter writer = {.format = format};
-    bool ok = replay_open(&writer.replay, run, error);
-    if (ok) {
-        begin_file(&writer, out);
-        ok = store_each_game(store, filter, write_game, &writer, error);
-    }
-    replay_close(&writer.replay);
-    return ok;
-}
-
-bool records_write_apart(Store *store, const RecordFormat *format, const Run *run,
-                         const GameFilter *filter, const char *folder, Error *error) {
+                   const GameFilter *filter, FILE *out, const char *folder, Error *error) {
     RecordWriter writer = {.format = format, .folder = folder};
-    const bool ok = replay_open(&writer.replay, run, error) &&
-                    store_each_game(store, filter, write_game, &writer, error);
+    bool ok = replay_open(&writer.replay, run, error);
+    if (ok && !folder)
+        begin_file(&writer, out);
+    ok = ok && store_each_game(store, filter, write_game, &writer, error);
     replay_close(&writer.replay);
     return ok;
 }

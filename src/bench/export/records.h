@@ -30,9 +30,7 @@ const RecordFormat *records_format_at(size_t index);
 /* Fails for a run that the format cannot hold. */
 bool records_accept(const RecordFormat *format, const Run *run, Error *error);
 
-/* Both write the games of `run` that `filter` picks: the first to one file, and the second each to
- * a file of its own in `folder`, named RUN-GAME.EXTENSION. `folder` ends with a slash. */
+/* Writes the games of `run` that `filter` picks to `out`; or if there is a `folder`, which ends
+ * with a slash, each to a file of its own there, named RUN-GAME.EXTENSION. */
 bool records_write(Store *store, const RecordFormat *format, const Run *run,
-                   const GameFilter *filter, FILE *out, Error *error);
-bool records_write_apart(Store *store, const RecordFormat *format, const Run *run,
-                         const GameFilter *filter, const char *folder, Error *error);
+                   const GameFilter *filter, FILE *out, const char *folder, Error *error);

@@ -271,10 +271,10 @@ bool builder_prepare(PlayerSpec *player, Role role, const MatchSpec *match, Erro
         return leave_built_in(player, match, error);
     if (player->rev && !*player->rev)
         return FAIL_INPUT(error, "the rev of \"%.200s\" is empty; name a commit", player->spec);
-    const char *own = player->directory ? player->directory : match->directory;
-    char *folder = realpath(own ? own : ".", NULL);
+    const char *own = spec_folder_of(match, player);
+    char *folder = realpath(own, NULL);
     if (!folder)
-        return FAIL_INPUT(error, "there is no folder %s", own ? own : ".");
+        return FAIL_INPUT(error, "there is no folder %s", own);
     const json_t *result = result_for(match, player, folder, error);
     const char *failure = json_text_at(result, "failure");
     builder->culprit = failure ? role : ROLE_NONE;
@@ -321,7 +321,7 @@ static bool restore_player(const Builder *builder, const MatchSpec *match, Role 
         run_job(builder, &job, error) == BUILD_DONE;
     job_free(&job);
     return ok || FAIL_WITHIN(error, "the build of \"%.200s\" is gone, and cannot be made again: ",
-                             player->name ? player->name : player->spec);
+                             player_spec_name(player));
 }
 
 bool builder_restore(const Builder *builder, const MatchSpec *match, Error *error) {

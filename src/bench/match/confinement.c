@@ -1,6 +1,7 @@
 #include "bench/match/confinement.h"
 
 #include "base/str.h"
+#include "bench/match/spec.h"
 #include "engine/referee/strategy_registry.h"
 #include "process/sandbox.h"
 
@@ -34,7 +35,7 @@ const char *confinement_folder(const MatchSpec *spec, const PlayerSpec *player) 
     if (!spec->sandbox || !strategy || !strategy->separate || !strategy->argument ||
         (player->rev && !player->source))
         return NULL;
-    return player->directory ? player->directory : spec->directory ? spec->directory : ".";
+    return spec_folder_of(spec, player);
 }
 
 static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const char *what,
@@ -44,7 +45,7 @@ static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const 
     if (!folder || !path || !sandbox_reveals(&confinement, folder, path))
         return true;
     return FAIL_INPUT(error, "the sandbox of \"%.200s\" would show %s, %s; %s",
-                      player->name ? player->name : player->spec, what, path,
+                      player_spec_name(player), what, path,
                       sandbox_reveals(&confinement, NULL, path)
                           ? "keep that out of /usr, /etc and the folders of sandbox-read"
                           : "give the player a folder of its own, with --a-dir, --b-dir or dir");

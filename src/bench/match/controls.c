@@ -1,6 +1,7 @@
 #include "bench/match/controls.h"
 
 #include "base/str.h"
+#include "bench/match/spec.h"
 #include "engine/referee/strategy_registry.h"
 
 #define MOVE_TIME_MARGIN 0.1 /* seconds */
@@ -28,8 +29,7 @@ bool controls_drop_idle(MatchSpec *spec) {
     bool dropped = false;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         PlayerSpec *player = &spec->players[role];
-        const Strategy *strategy = strategy_of_spec(player->spec);
-        if (!strategy || strategy->outside)
+        if (!spec_is_built_in(player->spec))
             continue;
         dropped |= player->time_control != NULL;
         str_replace(&player->time_control, NULL);

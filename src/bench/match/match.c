@@ -118,7 +118,17 @@ int match_cores(const Match *match) {
     return most > 1 ? most : 1;
 }
 
-void match_pin(Match *match, int threads) {
-    if (match->spec->pin)
-        pinning_claim(&match->pinning, threads, match_cores(match));
+/* A worker with no core of its own would disturb those that have one, so it is left out. */
+int match_pin(Match *match, int wanted, Phrase *warning) {
+    if (!match->spec->pin)
+        return wanted;
+    pinning_claim(&match->pinning, wanted, match_cores(match));
+    const int pinned = match->pinning.groups;
+    if (pinned == 0)
+        *warning =
+            (Phrase){"playing without --pin: the cores are too few, or another arena has them"};
+    else if (pinned < wanted)
+        *warning = phrase_format("using %s, not %d: --pin has no more free cores",
+                                 phrase_count((uint64_t)pinned, "thread").text, wanted);
+    return pinned ? pinned : wanted;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/match/spec.h"
+#include "bench/stats/phrases.h"
 #include "process/pinning.h"
 
 typedef struct {
@@ -33,5 +34,6 @@ bool match_keeps_moves(const Match *match);
 /* The cores that one game needs: its players take turns, so those of the greedier. */
 int match_cores(const Match *match);
 
-/* If the match asks for it, claims cores for up to so many workers, until it is closed. */
-void match_pin(Match *match, int threads);
+/* If the match asks for it, claims cores for up to `wanted` workers, until it is closed. Returns
+ * how many workers to start, and leaves `warning` alone unless some got no core. */
+int match_pin(Match *match, int wanted, Phrase *warning);

@@ -38,10 +38,6 @@ static int compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-static uint64_t games_of(Scoreline record) {
-    return record.wins + record.draws + record.losses;
-}
-
 static Scoreline turned(Scoreline record) {
     return (Scoreline){.wins = record.losses, .draws = record.draws, .losses = record.wins};
 }
@@ -77,7 +73,7 @@ static int longest_and_latest_first(const void *left, const void *right, void *s
     const Contribution *a = left;
     const Contribution *b = right;
     int order = (*(Sameness **)sameness)(a, b);
-    order = order ? order : compare(games_of(b->record), games_of(a->record));
+    order = order ? order : compare(scoreline_games(b->record), scoreline_games(a->record));
     return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
 }
 
@@ -94,7 +90,7 @@ static void drop_repeats(Pool *pool, Sameness *sameness) {
 /* How many times a pair of the one run shares its line with a pair of the other. */
 static double shared_lines(const Contribution *a, const Contribution *b) {
     const uint64_t lines = a->book_lines;
-    const uint64_t pairs[2] = {games_of(a->record) / 2, games_of(b->record) / 2};
+    const uint64_t pairs[2] = {scoreline_games(a->record) / 2, scoreline_games(b->record) / 2};
     const double by_chance = (double)pairs[0] * (double)pairs[1] / (double)lines;
     if (a != b && (a->shuffled || b->shuffled))
         return by_chance;
@@ -111,8 +107,9 @@ static double inflation_of(const Contribution *runs, size_t count) {
     uint64_t pairs = 0;
     double shared = 0;
     for (size_t i = 0; i < count; i++) {
-        longest = games_of(runs[i].record) > games_of(longest->record) ? &runs[i] : longest;
-        pairs += games_of(runs[i].record) / 2;
+        longest =
+            scoreline_games(runs[i].record) > scoreline_games(longest->record) ? &runs[i] : longest;
+        pairs += scoreline_games(runs[i].record) / 2;
         for (size_t j = 0; j < count; j++)
             shared += shared_lines(&runs[i], &runs[j]);
     }
@@ -168,14 +165,14 @@ static Pairing combine(const Contribution *runs, size_t count) {
         const Scoreline record = is_turned(run) ? turned(run->record) : run->record;
         scoreline_add(&pairing.record, record);
         pairs.from_book |= run->book_lines > 1;
-        pairing.weight += (double)games_of(record) / inflation;
-        shared += (double)games_of(record) / inflation * run->sharing;
+        pairing.weight += (double)scoreline_games(record) / inflation;
+        shared += (double)scoreline_games(record) / inflation * run->sharing;
         won += ((double)record.wins + (double)record.draws / 2) / inflation;
         for (size_t cell = 0; varied && cell < SCORE_CELLS; cell++)
             pairs.counts[cell] +=
                 run->pairs[is_turned(run) ? SCORE_CELLS - 1 - cell : cell] / inflation;
     }
-    pairing.games = games_of(pairing.record);
+    pairing.games = scoreline_games(pairing.record);
     pairing.score = estimate_around(won / pairing.weight, estimate_from_sample(&pairs));
     pairing.leader = leader_of(&pairs, pairing.score);
     pairing.effective_size = varied ? sample_effective_size(&pairs) * pairing.weight / shared : 1;
@@ -215,8 +212,7 @@ Pairing pooling_turn(Pairing pairing) {
     other.players[0] = pairing.players[1];
     other.players[1] = pairing.players[0];
     other.record = turned(pairing.record);
-    other.score =
-        (Estimate){1 - pairing.score.value, 1 - pairing.score.high, 1 - pairing.score.low};
+    other.score = estimate_opposite(pairing.score);
     other.leader = -pairing.leader;
     return other;
 }

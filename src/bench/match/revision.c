@@ -65,8 +65,7 @@ const char *revision_find(Revisions *known, const MatchSpec *spec, Role role) {
     const Strategy *strategy = strategy_of_spec(player->spec);
     if (player->version || !strategy)
         return NULL;
-    const char *own = player->directory ? player->directory : spec->directory;
-    const char *directory = own ? own : ".";
+    const char *directory = spec_folder_of(spec, player);
     char *key = strategy->outside ? str_format("%s\n%s", player->spec, directory)
                                   : str_format("%s\n%s", strategy->name, spec->game);
     known->found = known->found ? known->found : json_object();

@@ -6,6 +6,7 @@
 #include "bench/match/match.h"
 #include "bench/match/money.h"
 #include "bench/stats/estimate.h"
+#include "bench/stats/phrases.h"
 #include "engine/game/book_format.h"
 #include "engine/game/registry.h"
 
@@ -129,8 +130,7 @@ bool run_is_complete(const Run *run) {
 }
 
 const char *run_player_name(const Run *run, Role role) {
-    const PlayerSpec *player = &run->spec.players[role];
-    return player->name ? player->name : player->spec;
+    return player_spec_name(&run->spec.players[role]);
 }
 
 void run_name_endings(const Run *run, const char *names[ENDINGS]) {
@@ -208,12 +208,10 @@ static void write_book_caveat(const Run *run, Text *text) {
 }
 
 static void begin_count_caveat(uint64_t games, Text *text) {
-    text_format(text, "%sin %s game%s ", text->length ? "; " : "", number_count(games).text,
-                games == 1 ? "" : "s");
+    text_format(text, "%sin %s ", text->length ? "; " : "", phrase_count(games, "game").text);
 }
 
-void run_write_caveat(const Run *run, Text *text) {
-    write_book_caveat(run, text);
+static void write_count_caveats(const Run *run, Text *text) {
     if (run->tally.disputed > 0) {
         begin_count_caveat(run->tally.disputed, text);
         text_add(text, "a player's own count names another winner");
@@ -224,6 +222,16 @@ void run_write_caveat(const Run *run, Text *text) {
         begin_count_caveat(run->tally.unconfirmed, text);
         text_add(text, "the loser gave no count of its own, so it may have thought itself ahead");
     }
+}
+
+Caveat run_caveat(const Run *run) {
+    Text text = {0};
+    write_book_caveat(run, &text);
+    write_count_caveats(run, &text);
+    Caveat caveat;
+    str_fit(caveat.text, sizeof caveat.text, text_string(&text));
+    text_free(&text);
+    return caveat;
 }
 
 uint64_t run_conditions(const Run *run) {

@@ -99,9 +99,13 @@ Role run_leader(const Run *run);
 /* Whether it took a book in the file's order, and did not reach the end. */
 bool run_samples_top_of_book(const Run *run);
 
-/* Adds to an empty `text` what a reader must know to judge the result, if anything: the limits of
- * the book, and doubts about who won. */
-void run_write_caveat(const Run *run, Text *text);
+/* What a reader must know to judge the result, or "": the limits of the book, and doubts about who
+ * won. */
+typedef struct {
+    char text[512];
+} Caveat;
+
+Caveat run_caveat(const Run *run);
 
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */
 uint64_t run_conditions(const Run *run);

@@ -2,22 +2,9 @@
 #include "bench/match/run.h"
 #include "bench/stats/distinct.h"
 #include "bench/stats/phrases.h"
+#include "bench/stats/tally_json.h"
 
 #include <math.h>
-
-static void put_estimate(json_t *json, const char *key, const char *stem, Estimate estimate) {
-    char name[64];
-    json_put(json, key, json_from_real(estimate.value));
-    snprintf(name, sizeof name, "%s_low", stem);
-    json_put(json, name, json_from_real(estimate.low));
-    snprintf(name, sizeof name, "%s_high", stem);
-    json_put(json, name, json_from_real(estimate.high));
-}
-
-static json_t *record_json(Scoreline record) {
-    return json_pack("{so so so}", "wins", json_from_count(record.wins), "draws",
-                     json_from_count(record.draws), "losses", json_from_count(record.losses));
-}
 
 static json_t *test_json(const Run *run) {
     const SequentialTest *test = &run->spec.test;
@@ -65,19 +52,19 @@ static json_t *book_json(const Run *run) {
 static void put_results(json_t *json, const Run *run) {
     const Tally *tally = &run->tally;
     json_put(json, "games", json_from_count(tally->games));
-    json_object_update_new(json, record_json(tally_record(tally, BOTH_SIDES)));
+    scoreline_put(json, tally_record(tally, BOTH_SIDES));
     json_put(json, "forfeits_a", json_from_count(tally->forfeits[ROLE_A]));
     json_put(json, "forfeits_b", json_from_count(tally->forfeits[ROLE_B]));
     json_put(json, "disputed_games", json_from_count(tally->disputed));
     json_put(json, "unconfirmed_games", json_from_count(tally->unconfirmed));
     const Estimate score = tally_score(tally);
-    put_estimate(json, "score", "score", score);
-    put_estimate(json, "points_per_game", "points", tally_points(tally, run->most_points));
-    put_estimate(json, "elo", "elo", estimate_as_elo(score));
-    put_estimate(json, "nelo", "nelo", tally_normalized_elo(tally));
+    estimate_put(json, "score", "score", score);
+    estimate_put(json, "points_per_game", "points", tally_points(tally, run->most_points));
+    estimate_put(json, "elo", "elo", estimate_as_elo(score));
+    estimate_put(json, "nelo", "nelo", tally_normalized_elo(tally));
     if (run->spec.luck_adjust) {
-        put_estimate(json, "adjusted_per_game", "adjusted", tally_mean(tally, tally->adjusted));
-        put_estimate(json, "luck_per_game", "luck", tally_mean(tally, tally->luck));
+        estimate_put(json, "adjusted_per_game", "adjusted", tally_mean(tally, tally->adjusted));
+        estimate_put(json, "luck_per_game", "luck", tally_mean(tally, tally->luck));
     }
     if (run->spec.test.active)
         json_put(json, "sprt", test_json(run));
@@ -87,16 +74,14 @@ static void put_results(json_t *json, const Run *run) {
         json_put(json, "ignores_cube_a", json_boolean(tally->ignored_cube[ROLE_A]));
         json_put(json, "ignores_cube_b", json_boolean(tally->ignored_cube[ROLE_B]));
     }
-    json_put(json, "as_first", record_json(tally_record(tally, 0)));
-    json_put(json, "as_second", record_json(tally_record(tally, 1)));
+    json_put(json, "as_first", scoreline_put(json_object(), tally_record(tally, 0)));
+    json_put(json, "as_second", scoreline_put(json_object(), tally_record(tally, 1)));
     json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
     json_put(json, "one_pair_repeated", json_boolean(tally_repeats_one_pair(tally)));
     json_put(json, "stronger", json_from_text(role_names[run_leader(run)]));
     json_put(json, "book", run->spec.book ? book_json(run) : json_null());
-    Text caveat = {0};
-    run_write_caveat(run, &caveat);
-    json_put(json, "caveat", json_from_text(caveat.bytes));
-    text_free(&caveat);
+    const Caveat caveat = run_caveat(run);
+    json_put(json, "caveat", json_from_text(*caveat.text ? caveat.text : NULL));
 }
 
 static void put_speed(json_t *json, const Run *run) {

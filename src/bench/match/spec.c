@@ -45,6 +45,15 @@ bool player_spec_is_commit(const PlayerSpec *player) {
            strncmp(player->version, VERSION_OF_COMMIT, strlen(VERSION_OF_COMMIT)) == 0;
 }
 
+bool spec_is_built_in(const char *spec) {
+    const Strategy *strategy = strategy_of_spec(spec);
+    return strategy && !strategy->outside;
+}
+
+const char *spec_folder_of(const MatchSpec *spec, const PlayerSpec *player) {
+    return player->directory ? player->directory : spec->directory ? spec->directory : ".";
+}
+
 MatchSpec spec_copy(const MatchSpec *spec) {
     MatchSpec copy = {
         .seed_given = spec->seed_given, .loader = spec->loader, .builder = spec->builder};

@@ -16,6 +16,17 @@ json_t *player_spec_to_json(const PlayerSpec *player);
 bool player_spec_has_files(const PlayerSpec *player);
 bool player_spec_is_commit(const PlayerSpec *player); /* and has that as its version */
 
+/* The name that the user gave it, or else its spec. */
+static inline const char *player_spec_name(const PlayerSpec *player) {
+    return player->name ? player->name : player->spec;
+}
+
+/* Whether `spec` names one of arena's own players. */
+bool spec_is_built_in(const char *spec);
+
+/* Where the player runs. */
+const char *spec_folder_of(const MatchSpec *spec, const PlayerSpec *player);
+
 /* Names the game in its standard spelling. */
 void spec_set_game(MatchSpec *spec, const Rules *rules);
 

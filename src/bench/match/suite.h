@@ -108,12 +108,8 @@ static inline const char *suite_entry_game(const SuiteEntry *entry) {
     return entry->contenders[ROLE_A]->game;
 }
 
-static inline const char *contender_name(const Contender *contender) {
-    return contender->player.name ? contender->player.name : contender->player.spec;
-}
-
 static inline const char *suite_entry_player(const SuiteEntry *entry, Role role) {
-    return contender_name(entry->contenders[role]);
+    return player_spec_name(&entry->contenders[role]->player);
 }
 
 /* Whether it is stored as needing no more games. */

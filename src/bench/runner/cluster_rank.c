@@ -7,6 +7,7 @@
 #include "bench/runner/workers.h"
 
 #include <pthread.h>
+#include <stdio.h>
 
 /* Longer than at home, to make up for the round trip that each range costs. */
 static const double range_seconds = 0.1;
@@ -84,17 +85,17 @@ static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoad
         spec.loader = loader;
         service.match = match_open(&spec, spawner, NULL, &readiness.error);
     }
-    if (service.match && is_same_match(request, service.match, &readiness.error)) {
-        match_pin(service.match, threads);
-        readiness.threads = threads =
-            service.match->pinning.groups ? service.match->pinning.groups : threads;
-    }
+    Phrase warning = {""};
+    if (service.match && is_same_match(request, service.match, &readiness.error))
+        readiness.threads = match_pin(service.match, threads, &warning);
+    if (*warning.text)
+        fprintf(stderr, "arena: rank %d: %s\n", wire_rank(wire), warning.text);
     wire_send(wire, HEAD, TAG_READY, &readiness, sizeof readiness);
 
     pthread_t listener;
     const bool listening = pthread_create(&listener, NULL, await_stop, &service) == 0;
     if (listening && readiness.threads > 0)
-        workers_play(service.match, threads,
+        workers_play(service.match, readiness.threads,
                      &(WorkSource){claim_from_head, hand_to_head, &service, range_seconds});
     if (listening)
         pthread_join(listener, NULL);

@@ -118,7 +118,7 @@ bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {
                                        : "; --keep-moves makes a run independent of its players");
 }
 
-bool replay_check_recent(Replay *replay, Error *error) {
+static bool check_recent(Replay *replay, Error *error) {
     const Tally *tally = &replay->run->tally;
     const double deadline = clock_seconds() + 2;
     for (uint64_t back = 1; back <= RECENT_GAMES && back <= tally->games; back++) {
@@ -161,7 +161,7 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
     if (!ok || stored.found)
         return ok;
     /* The run kept only a summary: there is no row, but the latest games' hashes remain. */
-    replay->checked = replay->checked || replay_check_recent(replay, error);
+    replay->checked = replay->checked || check_recent(replay, error);
     if (!replay->checked || !play_from_seed(replay, index, error))
         return false;
     StoredGame game = {.index = index,
@@ -169,4 +169,11 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
     str_fit(game.ending, sizeof game.ending,
             ending_name(replay->rules.game, game.record.result.ending));
     return !visit || visit(context, &game, error);
+}
+
+bool replay_reproduces(const Run *run, Error *error) {
+    Replay replay;
+    const bool ok = replay_open(&replay, run, error) && check_recent(&replay, error);
+    replay_close(&replay);
+    return ok;
 }

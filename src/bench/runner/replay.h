@@ -35,7 +35,7 @@ typedef struct {
     Referee referee;
     GameRecord record;     /* for following stored moves */
     Transcript transcript; /* of the latest game */
-    bool checked;          /* by replay_check_recent, for a run that kept no games */
+    bool checked;          /* as by replay_reproduces, for a run that kept no games */
 } Replay;
 
 bool replay_open(Replay *replay, const Run *run, Error *error);
@@ -49,4 +49,4 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
                   Error *error);
 
 /* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
-bool replay_check_recent(Replay *replay, Error *error);
+bool replay_reproduces(const Run *run, Error *error);

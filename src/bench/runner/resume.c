@@ -6,13 +6,6 @@
 
 #include <inttypes.h>
 
-static bool reproduces_recent_games(const Run *run, Error *error) {
-    Replay replay;
-    const bool ok = replay_open(&replay, run, error) && replay_check_recent(&replay, error);
-    replay_close(&replay);
-    return ok;
-}
-
 static bool refuse_player(const Run *run, Role role, const char *how, Error *error) {
     return FAIL_INPUT(
         error, "player \"%s\" has changed since%s%s", run_player_name(run, role), how,
@@ -47,7 +40,7 @@ static bool check_players(const Run *run, Resumption *resumption, Error *error) 
         else
             ok = check_revision(run, role, resumption, error);
     }
-    ok = ok && (match_has_outside_player(match) || reproduces_recent_games(run, error));
+    ok = ok && (match_has_outside_player(match) || replay_reproduces(run, error));
     match_close(match);
     return ok;
 }

@@ -79,25 +79,12 @@ static int fit_threads(const Runner *runner, const Match *match, int wanted) {
     return threads;
 }
 
-/* A worker with no core of its own would disturb those that have one, so it is left out. */
-static int pin_threads(const Runner *runner, Match *match, int wanted) {
-    match_pin(match, wanted);
-    const int pinned = match->pinning.groups;
-    if (!match->spec->pin || pinned == wanted)
-        return wanted;
-    char *warning =
-        pinned
-            ? str_format("using %d thread%s, not %d: --pin has no more free cores", pinned,
-                         pinned == 1 ? "" : "s", wanted)
-            : str_copy("playing without --pin: the cores are too few, or another arena has them");
-    if (runner->on_warning)
-        runner->on_warning(runner->context, warning);
-    free(warning);
-    return pinned ? pinned : wanted;
-}
-
 int runner_fit_threads(const Runner *runner, Match *match, int wanted) {
-    return fit_threads(runner, match, pin_threads(runner, match, wanted));
+    Phrase warning = {""};
+    const int threads = match_pin(match, wanted, &warning);
+    if (*warning.text && runner->on_warning)
+        runner->on_warning(runner->context, warning.text);
+    return fit_threads(runner, match, threads);
 }
 
 /* Does the collector's last duty when there is no collector. */

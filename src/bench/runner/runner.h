@@ -22,6 +22,8 @@ typedef struct {
 
     /* Optional. Called about ten times a second, from the collector's thread. */
     void (*on_progress)(void *context, const Run *run);
+    /* Optional. Called after each round of a tuning, whose games are of no run. */
+    void (*on_count)(void *context, uint64_t done, uint64_t games);
     /* Optional. Called before play, if the machine is too small for the threads. */
     void (*on_warning)(void *context, const char *warning);
     void *context;

@@ -1,5 +1,6 @@
 #include "bench/speed/benchmark.h"
 
+#include "bench/stats/tally_json.h"
 #include "engine/game/registry.h"
 
 #include <stdlib.h>
@@ -121,12 +122,11 @@ bool benchmark_measure(Benchmark *benchmark, Error *error) {
 }
 
 json_t *benchmark_figure_json(const Figure *figure) {
-    return json_pack("{ss ss si ss so so so so}", "game", workload_game(figure->workload), "task",
-                     task_name(figure->task), "threads", figure->threads, "unit",
-                     task_unit(figure->task), "rounds", json_from_count(figure->rounds),
-                     "per_second", json_from_real(figure->per_second.value), "per_second_low",
-                     json_from_real(figure->per_second.low), "per_second_high",
-                     json_from_real(figure->per_second.high));
+    json_t *row = json_pack("{ss ss si ss so}", "game", workload_game(figure->workload), "task",
+                            task_name(figure->task), "threads", figure->threads, "unit",
+                            task_unit(figure->task), "rounds", json_from_count(figure->rounds));
+    estimate_put(row, "per_second", "per_second", figure->per_second);
+    return row;
 }
 
 void benchmark_put_build(json_t *object) {

@@ -2,6 +2,7 @@
  * opening and so are not independent. docs/statistics.md gives the method and its coverage. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -31,6 +32,21 @@ typedef struct {
 
 static inline double sample_cell_value(const Sample *sample, size_t cell) {
     return (double)cell / (double)(sample->cells - 1);
+}
+
+/* A value that has no interval. */
+static inline Estimate estimate_exactly(double value) {
+    return (Estimate){value, NAN, NAN};
+}
+
+/* A score as the opponent sees it. */
+static inline Estimate estimate_opposite(Estimate score) {
+    return (Estimate){1 - score.value, 1 - score.high, 1 - score.low};
+}
+
+static inline Moments moments_of_sums(double count, double sum, double squares) {
+    const double mean = sum / count;
+    return (Moments){count, mean, fmax(0, squares / count - mean * mean)};
 }
 
 Moments sample_moments(const Sample *sample);

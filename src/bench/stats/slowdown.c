@@ -5,9 +5,7 @@
 #include <math.h>
 
 static Moments moments_of(const Slowdown *slowdown) {
-    const double mean = slowdown->sum / slowdown->pairs;
-    return (Moments){slowdown->pairs, mean,
-                     fmax(0, slowdown->squares / slowdown->pairs - mean * mean)};
+    return moments_of_sums(slowdown->pairs, slowdown->sum, slowdown->squares);
 }
 
 /* Times have rare, large outliers, so the variance is padded by about its own error. */

@@ -115,8 +115,7 @@ static Sample sample_of(const Tally *tally, const uint64_t *counts, size_t cells
 }
 
 static Moments moments_of(Sums sums, uint64_t pairs) {
-    const double mean = sums.sum / (double)pairs;
-    return (Moments){(double)pairs, mean, fmax(0, sums.squares / (double)pairs - mean * mean)};
+    return moments_of_sums((double)pairs, sums.sum, sums.squares);
 }
 
 static double pair_variance(const Tally *tally, Metric metric) {

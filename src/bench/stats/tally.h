@@ -67,10 +67,13 @@ static inline void scoreline_add(Scoreline *sum, Scoreline record) {
     sum->losses += record.losses;
 }
 
+static inline uint64_t scoreline_games(Scoreline record) {
+    return record.wins + record.draws + record.losses;
+}
+
 /* NAN for no games. */
 static inline double scoreline_score(Scoreline record) {
-    return ((double)record.wins + (double)record.draws / 2) /
-           (double)(record.wins + record.draws + record.losses);
+    return ((double)record.wins + (double)record.draws / 2) / (double)scoreline_games(record);
 }
 
 enum { BOTH_SIDES = -1 };

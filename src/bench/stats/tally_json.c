@@ -1,5 +1,26 @@
 #include "bench/stats/tally_json.h"
 
+#include "bench/stats/phrases.h"
+
+void estimate_put(json_t *object, const char *key, const char *stem, Estimate estimate) {
+    json_put(object, key, json_from_real(estimate.value));
+    json_put(object, phrase_format("%s_low", stem).text, json_from_real(estimate.low));
+    json_put(object, phrase_format("%s_high", stem).text, json_from_real(estimate.high));
+}
+
+Estimate estimate_at(const json_t *object, const char *key, const char *stem) {
+    return (Estimate){json_real_at(object, key),
+                      json_real_at(object, phrase_format("%s_low", stem).text),
+                      json_real_at(object, phrase_format("%s_high", stem).text)};
+}
+
+json_t *scoreline_put(json_t *object, Scoreline record) {
+    json_put(object, "wins", json_from_count(record.wins));
+    json_put(object, "draws", json_from_count(record.draws));
+    json_put(object, "losses", json_from_count(record.losses));
+    return object;
+}
+
 json_t *histogram_to_json(const Histogram *histogram) {
     json_t *json = json_array();
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)

@@ -40,7 +40,7 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
 
 static void write_caveat(const Run *run, Text *caveat) {
     const int moves = run->spec.opening_moves;
-    run_write_caveat(run, caveat);
+    text_add(caveat, run_caveat(run).text);
     if (moves == 0)
         return;
     text_add(caveat, caveat->length ? "; " : "");
@@ -104,18 +104,24 @@ char *check_name(const SuiteEntry *entry, bool of_speed) {
 CheckList check_list(const SuiteEntry *entries, size_t count) {
     CheckList checks = {.items = memory_new(2 * count, sizeof(CheckResult))};
     for (const SuiteEntry *entry = entries; entry < entries + count; entry++) {
-        for (size_t i = 0; i < check_count(entry->run); i++) {
+        const Run *run = entry->run;
+        for (size_t i = 0; i < check_count(run); i++) {
             CheckResult *check = &checks.items[checks.count++];
-            *check = (i == 0 ? strength_result : speed_result)(entry->run);
+            *check = (i == 0 ? strength_result : speed_result)(run);
             check->name = check_name(entry, check->of_speed);
+            Text command = {0};
+            spec_write_command(&run->spec, run->tally.games + (run->status != RUN_DONE), &command);
+            check->command = text_take(&command);
         }
     }
     return checks;
 }
 
 void check_list_free(CheckList *checks) {
-    for (size_t i = 0; i < checks->count; i++)
+    for (size_t i = 0; i < checks->count; i++) {
         free(checks->items[i].name);
+        free(checks->items[i].command);
+    }
     free(checks->items);
     *checks = (CheckList){0};
 }
@@ -139,17 +145,13 @@ Verdict check_gate_verdict(const Suite *gate) {
     return worst;
 }
 
-void check_write_threshold(const CheckResult *result, Text *text) {
+Phrase check_threshold(const CheckResult *result) {
     if (result->of_speed)
-        text_format(text, "+0%%, margin %.4g%%", 100 * result->margin);
-    else if (result->metric == METRIC_SCORE)
-        text_format(text, "%.4g%%, margin %.3g%%", 100 * result->threshold, 100 * result->margin);
-    else
-        text_format(text, "%+.4g %s, margin %.3g", result->threshold,
-                    result->metric == METRIC_POINTS ? "points" : "adjusted points", result->margin);
-}
-
-void check_write_command(const Run *run, Text *command) {
-    const uint64_t games = run->tally.games + (run->status != RUN_DONE);
-    spec_write_command(&run->spec, games, command);
+        return phrase_format("+0%%, margin %.4g%%", 100 * result->margin);
+    if (result->metric == METRIC_SCORE)
+        return phrase_format("%.4g%%, margin %.3g%%", 100 * result->threshold,
+                             100 * result->margin);
+    return phrase_format("%+.4g %s, margin %.3g", result->threshold,
+                         result->metric == METRIC_POINTS ? "points" : "adjusted points",
+                         result->margin);
 }

@@ -12,6 +12,7 @@
 
 typedef struct {
     char *name;
+    char *command; /* that plays its games again */
     const Run *run;
     Verdict verdict;
     bool of_speed; /* it measures how much longer a move takes, and not `metric` */
@@ -46,7 +47,4 @@ Verdict check_gate_verdict(const Suite *gate);
 Phrase check_measure(const CheckResult *result);
 
 /* "55%, margin 2%", or "+0 points, margin 0.05" */
-void check_write_threshold(const CheckResult *result, Text *text);
-
-/* Adds the command that plays the check's games again. */
-void check_write_command(const Run *run, Text *command);
+Phrase check_threshold(const CheckResult *result);

@@ -39,10 +39,9 @@ static void write_case(const CheckResult *result, Text *xml) {
                                            [VERDICT_ERROR] = "error",
                                            [VERDICT_FAIL] = "failure"};
     Text story = {0};
-    text_format(&story, "%s: %s; threshold ", verdict_names[result->verdict],
-                check_measure(result).text);
-    check_write_threshold(result, &story);
-    text_format(&story, "; %s games", number_count(result->games).text);
+    text_format(&story, "%s: %s; threshold %s; %s games", verdict_names[result->verdict],
+                check_measure(result).text, check_threshold(result).text,
+                number_count(result->games).text);
     add_remarks(&story, result);
     text_add(xml, "    <testcase classname=\"");
     xml_add_text(xml, result->run->spec.game);
@@ -53,8 +52,8 @@ static void write_case(const CheckResult *result, Text *xml) {
         text_format(xml, " type=\"%s\" message=\"", verdict_names[result->verdict]);
         xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
-        text_format(&story, "; %s with: ", controls_rerun_verb(&result->run->spec));
-        check_write_command(result->run, &story);
+        text_format(&story, "; %s with: %s", controls_rerun_verb(&result->run->spec),
+                    result->command);
     }
     text_add(xml, ">");
     xml_add_text(xml, story.bytes);
@@ -85,9 +84,8 @@ static void write_row(const CheckResult *result, Text *markdown) {
     const char *bold = result->verdict == VERDICT_PASS ? "" : "**";
     text_format(markdown, "| %s%s%s | ", bold, verdict_names[result->verdict], bold);
     add_markdown(markdown, result->name);
-    text_format(markdown, " | %s | ", check_measure(result).text);
-    check_write_threshold(result, markdown);
-    text_format(markdown, " | %s | ", number_count(result->games).text);
+    text_format(markdown, " | %s | %s | %s | ", check_measure(result).text,
+                check_threshold(result).text, number_count(result->games).text);
     Text remarks = {0};
     add_remarks(&remarks, result);
     add_markdown(markdown, text_string(&remarks));
@@ -122,24 +120,20 @@ void ci_write_markdown(const Suite *gate, Text *markdown) {
     CheckList checks = check_list(gate->entries, gate->count);
     for (size_t i = 0; i < checks.count; i++)
         write_row(&checks.items[i], markdown);
-    check_list_free(&checks);
     write_players(gate, markdown);
-    for (size_t i = 0; i < gate->count; i++) {
-        if (gate->entries[i].run->status == RUN_DONE &&
-            run_verdict(gate->entries[i].run) == VERDICT_PASS)
+    for (size_t i = 0; i < checks.count; i += check_count(checks.items[i].run)) {
+        const Run *run = checks.items[i].run;
+        if (run->status == RUN_DONE && run_verdict(run) == VERDICT_PASS)
             continue;
-        Text command = {0};
-        check_write_command(gate->entries[i].run, &command);
-        text_format(markdown, "\nTo %s \"", controls_rerun_verb(&gate->entries[i].run->spec));
-        char *name = check_name(&gate->entries[i], gate->entries[i].run->slowdown.verdict >
-                                                       gate->entries[i].run->test.verdict);
-        add_markdown(markdown, name);
-        free(name);
+        const CheckResult *worse =
+            &checks.items[i + (check_count(run) > 1 && run->slowdown.verdict > run->test.verdict)];
+        text_format(markdown, "\nTo %s \"", controls_rerun_verb(&run->spec));
+        add_markdown(markdown, worse->name);
         text_add(markdown, "\":\n\n    ");
-        utf8_add_printable(markdown, command.bytes);
+        utf8_add_printable(markdown, worse->command);
         text_add_char(markdown, '\n');
-        text_free(&command);
     }
+    check_list_free(&checks);
 }
 
 void ci_write_junit_error(const Error *error, Text *xml) {
@@ -157,8 +151,6 @@ void ci_write_markdown_error(const Error *error, Text *markdown) {
 }
 
 static json_t *check_json(const CheckResult *result) {
-    Text command = {0};
-    check_write_command(result->run, &command);
     json_t *json = json_object();
     json_put(json, "name", json_from_text(result->name));
     json_put(json, "verdict", json_string(verdict_names[result->verdict]));
@@ -174,9 +166,8 @@ static json_t *check_json(const CheckResult *result) {
              result->games_needed ? json_from_count(result->games_needed) : json_null());
     json_put(json, "note", json_from_text(result->note));
     json_put(json, "caveat", json_from_text(result->caveat));
-    json_put(json, "command", json_from_text(command.bytes));
+    json_put(json, "command", json_from_text(result->command));
     json_put(json, "match", run_summary_json(result->run));
-    text_free(&command);
     return json;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/stats/tally_json.h"
 #include "bench/store/entries.h"
 #include "bench/store/suites.h"
 
@@ -54,15 +55,14 @@ bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error 
             count_fault(table, run, role, CAUSE_OUT_OF_TIME, run->tally.time_losses[role], 0);
     if (tally_forfeits(&run->tally) == 0)
         return true;
-    ForfeitSummary *summary = memory_new(1, sizeof *summary);
-    const bool ok = store_summarise_forfeits(store, run->id, summary, error);
-    for (size_t i = 0; ok && i < summary->count; i++) {
-        const Forfeit *first = &summary->groups[i].example;
+    ForfeitSummary summary;
+    const bool ok = store_summarise_forfeits(store, run->id, &summary, error);
+    for (size_t i = 0; ok && i < summary.count; i++) {
+        const Forfeit *first = &summary.groups[i].example;
         if (counts_for(withdrawal, run, first->role))
-            count_fault(table, run, first->role, first->violation.cause, summary->groups[i].count,
+            count_fault(table, run, first->role, first->violation.cause, summary.groups[i].count,
                         first->game);
     }
-    free(summary);
     return ok;
 }
 
@@ -161,15 +161,11 @@ static void put_standing(json_t *row, const Standing *player) {
     const Scoreline record = player->record;
     json_put(row, "rank", json_from_count(player->rank));
     json_put(row, "tied", json_boolean(player->tied));
-    json_put(row, "elo", json_from_real(player->elo.value));
-    json_put(row, "elo_low", json_from_real(player->elo.low));
-    json_put(row, "elo_high", json_from_real(player->elo.high));
+    estimate_put(row, "elo", "elo", player->elo);
     json_put(row, "score", json_from_real(scoreline_score(record)));
     json_put(row, "expected_score", json_from_real(player->expected_score));
-    json_put(row, "games", json_from_count(record.wins + record.draws + record.losses));
-    json_put(row, "wins", json_from_count(record.wins));
-    json_put(row, "draws", json_from_count(record.draws));
-    json_put(row, "losses", json_from_count(record.losses));
+    json_put(row, "games", json_from_count(scoreline_games(record)));
+    scoreline_put(row, record);
     json_put(row, "group", json_from_count(player->group));
 }
 

@@ -124,16 +124,11 @@ static void compare_seeds(const Search *search, const Comparison *comparison) {
         text_format(next_difference(comparison), "the seed was %" PRIu64, seed);
 }
 
-static bool is_built_in(const PlayerSpec *player) {
-    const Strategy *strategy = strategy_of_spec(player->spec);
-    return strategy && !strategy->outside;
-}
-
 /* This sees a change to the rules, or one that shows only with these options. An outside player
  * need not follow its seed, so its games would prove nothing. */
 static bool compare_games(const Comparison *comparison, Run *have, Error *error) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        if (!is_built_in(&have->spec.players[role]) || have->spec.players[role].version)
+        if (!spec_is_built_in(have->spec.players[role].spec) || have->spec.players[role].version)
             return true;
     /* The game is loaded as the suite names it, never as the database does. */
     const MatchSpec *want = &comparison->want->spec;
@@ -143,11 +138,8 @@ static bool compare_games(const Comparison *comparison, Run *have, Error *error)
         have->spec.loader = want->loader;
     }
     run_set_book(have, want->book);
-    Replay replay;
     Error failure = {ERROR_NONE, ""};
-    const bool same =
-        replay_open(&replay, have, &failure) && replay_check_recent(&replay, &failure);
-    replay_close(&replay);
+    const bool same = replay_reproduces(have, &failure);
     differs_if(comparison, !same, failure.message);
     return failure.kind != ERROR_INTERRUPTED || FAIL_INTERRUPTED(error);
 }
@@ -271,8 +263,9 @@ const char *reuse_caveat(const Suite *suite) {
     for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
         for (Role role = ROLE_A; entry->reused && role <= ROLE_B; role++) {
             const PlayerSpec *player = &entry->contenders[role]->player;
-            if (!is_built_in(player) && (!player->version || folder_is_version(player->version) ||
-                                         player_spec_is_commit(player)))
+            if (!spec_is_built_in(player->spec) &&
+                (!player->version || folder_is_version(player->version) ||
+                 player_spec_is_commit(player)))
                 return "arena cannot tell whether a reused player's installed packages have "
                        "changed, or files that it does not name; if so, give it a new version";
         }

@@ -2,6 +2,7 @@
  * just a spec. */
 #pragma once
 
+#include "bench/match/spec.h"
 #include "bench/suite/suite_file.h"
 
 enum { ROSTER_MAX = 1024 }; /* a thousand entrants, and their yardsticks */
@@ -25,5 +26,5 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error);
 void roster_free(Roster *roster);
 
 static inline const char *member_name(const Member *member) {
-    return member->player.name ? member->player.name : member->player.spec;
+    return player_spec_name(&member->player);
 }

@@ -42,12 +42,12 @@ static Round round_open(Suite *suite, size_t number) {
                    .places = json_object()};
     for (size_t i = 0; i < field->count; i++) {
         const Contender *member = field->members[i];
-        if (suite_find_withdrawal(suite, member->game, contender_name(member)))
+        const char *name = player_spec_name(&member->player);
+        if (suite_find_withdrawal(suite, member->game, name))
             continue;
-        json_object_set_new_nocheck(round.places, contender_name(member),
-                                    json_from_count(round.count));
+        json_object_set_new_nocheck(round.places, name, json_from_count(round.count));
         round.seats[round.count++] =
-            (Seat){member, .lot = rng_derive(field->seed, hash_string(0, contender_name(member)))};
+            (Seat){member, .lot = rng_derive(field->seed, hash_string(0, name))};
     }
     round.met = memory_new(round.count * round.count + 1, sizeof(bool));
     return round;

@@ -190,7 +190,7 @@ static void take_round(Tuning *tuning, const PairResult *results, uint64_t pairs
 }
 
 /* On every thread. A thread keeps its players from the first round to the last. */
-static void play_rounds(Work *work, RoundVisitor *visit, void *context) {
+static void play_rounds(Work *work, RoundVisitor *visit) {
     Tuning *tuning = work->tuning;
     const Match *match = work->match;
     const double began = clock_seconds() - tuning->seconds;
@@ -211,7 +211,7 @@ static void play_rounds(Work *work, RoundVisitor *visit, void *context) {
             if (going) {
                 take_round(tuning, work->results, pairs, drawn);
                 tuning->seconds = clock_seconds() - began;
-                going = visit(context, tuning, work->error);
+                going = visit(work->runner, tuning, work->error);
             }
             for (uint64_t i = 0; i < pairs; i++) {
                 free(work->results[i].forfeit);
@@ -227,8 +227,7 @@ static void play_rounds(Work *work, RoundVisitor *visit, void *context) {
         pinning_leave(&before);
 }
 
-bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, void *context,
-                 Error *error) {
+bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, Error *error) {
     double *start = tuning_column(tuning, offsetof(Parameter, start));
     MatchSpec spec = tuning_match(tuning, start, start, STREAM_GAMES);
     Work work = {.tuning = tuning,
@@ -244,7 +243,7 @@ bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, void
         work.threads = runner_fit_threads(runner, work.match,
                                           pairs < runner->threads ? pairs : runner->threads);
 #pragma omp parallel num_threads(work.threads)
-        play_rounds(&work, visit, context);
+        play_rounds(&work, visit);
     }
     match_close(work.match);
     spec_free(&spec);

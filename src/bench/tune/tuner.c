@@ -74,21 +74,15 @@ bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error
     return ok;
 }
 
-typedef struct {
-    const Runner *runner;
-    TuningProgress *on_progress;
-} Keeper;
-
-static bool keep_round(void *context, const Tuning *tuning, Error *error) {
-    const Keeper *keeper = context;
-    if (keeper->on_progress)
-        keeper->on_progress(keeper->runner->context, tuning->games, tuning->spec.games);
-    return store_add_tuning_point(keeper->runner->store, point_of(tuning), error);
+static bool keep_round(const Runner *runner, const Tuning *tuning, Error *error) {
+    if (runner->on_count)
+        runner->on_count(runner->context, tuning->games, tuning->spec.games);
+    return store_add_tuning_point(runner->store, point_of(tuning), error);
 }
 
-Run *tuner_finish(const Runner *runner, Tuning *tuning, TuningProgress *on_progress, Error *error) {
+Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
     Run *test = NULL;
-    bool ok = rounds_play(tuning, runner, keep_round, &(Keeper){runner, on_progress}, error) &&
+    bool ok = rounds_play(tuning, runner, keep_round, error) &&
               store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
               (test || (test = tuning_plan_test(tuning, error))) &&
               (run_is_over(test) || runner_play(runner, test, error));

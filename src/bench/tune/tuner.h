@@ -8,11 +8,8 @@
  * done, with its seed and its values. */
 bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error);
 
-typedef void TuningProgress(void *context, uint64_t done, uint64_t games);
-
-/* Returns the finished test of the result against the start, or NULL. `on_progress` may be NULL,
- * and gets the runner's context. */
-Run *tuner_finish(const Runner *runner, Tuning *tuning, TuningProgress *on_progress, Error *error);
+/* Returns the finished test of the result against the start, or NULL. */
+Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error);
 
 /* Passed if the test shows a gain, failed if it shows a loss, and otherwise undecided. */
 Verdict tuner_verdict(const Run *test);

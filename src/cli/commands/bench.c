@@ -1,5 +1,6 @@
 #include "base/str.h"
 #include "bench/speed/comparison.h"
+#include "bench/stats/tally_json.h"
 #include "bench/store/benchmarks.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/output.h"
@@ -135,9 +136,7 @@ static json_t *comparison_json(const Benchmark *benchmark, const char *other, do
         const Figure *figure = &benchmark->figures[i];
         json_t *row = benchmark_figure_json(figure);
         json_put(row, "other_per_second", json_from_real(figure->other_per_second.value));
-        json_put(row, "ratio", json_from_real(figure->ratio.value));
-        json_put(row, "ratio_low", json_from_real(figure->ratio.low));
-        json_put(row, "ratio_high", json_from_real(figure->ratio.high));
+        estimate_put(row, "ratio", "ratio", figure->ratio);
         json_put(row, "same_work", json_boolean(figure->same_work));
         json_put(row, "verdict", verdict_json(comparison_verdict(figure, min_ratio), min_ratio));
         json_array_append_new(figures, row);

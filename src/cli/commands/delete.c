@@ -1,5 +1,6 @@
 #include "base/number.h"
 #include "base/str.h"
+#include "bench/stats/phrases.h"
 #include "bench/store/deletion.h"
 #include "cli/command.h"
 #include "cli/flags/filter_flags.h"
@@ -24,15 +25,14 @@ static void print_ids(const char *before, const char *what, const RunIds *ids, c
 
 static void print_deletion(const Deletion *deletion, bool dry_run) {
     const char *deleted = dry_run ? "Would delete" : "Deleted";
-    char *games = str_format(", with %s game%s", number_count((uint64_t)deletion->games).text,
-                             deletion->games == 1 ? "" : "s");
-    print_ids(deleted, "run", &deletion->runs, games);
+    const Phrase games =
+        phrase_format(", with %s", phrase_count((uint64_t)deletion->games, "game").text);
+    print_ids(deleted, "run", &deletion->runs, games.text);
     print_ids(deleted, "suite", &deletion->suites, "");
     print_ids(dry_run ? "Would keep" : "Kept", "run", &deletion->kept,
               ", which another suite reused");
     print_ids(dry_run ? "That would leave" : "That leaves", "suite", &deletion->shortened,
               " with fewer runs");
-    free(games);
 }
 
 static json_t *deletion_json(const Deletion *deletion, bool dry_run) {

@@ -94,7 +94,7 @@ static Status gate_run(const Args *args, Error *error) {
     if (!gate)
         status = gate_view_unplanned(args, error);
     else if (args_has(args, "dry-run"))
-        suite_view_plan(args, gate);
+        suite_view_plan(args, gate, NULL, (Forecast){.seconds = NAN});
     else if (!live_runner_open(&live, args, STORE_CREATE, error))
         status = status_of(error);
     else if (args_has(args, "update-baseline"))

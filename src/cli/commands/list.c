@@ -45,10 +45,8 @@ static void print_tables(void) {
         table_cell(&table, "%s", (*game)->summary);
         add_options(&table, (*game)->options);
     }
-    table_cell(&table, "cmd:COMMAND");
-    table_cell(&table, "your own game, as a program in any language");
-    table_cell(&table, "plugin:PATH");
-    table_cell(&table, "your own game, as a shared library");
+    table_heading(&table, "cmd:COMMAND|your own game, as a program in any language");
+    table_heading(&table, "plugin:PATH|your own game, as a shared library");
     table_print(&table);
     putchar('\n');
     output_styled(STYLE_BOLD, "Players");

@@ -1,6 +1,7 @@
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "cli/views/annotation.h"
 #include "engine/game/registry.h"
 
 static json_t *move_json(const Game *game, const State *state, Move move) {
@@ -14,14 +15,11 @@ static json_t *move_json(const Game *game, const State *state, Move move) {
 }
 
 static json_t *ranked_json(const Game *game, const State *state, const RankedMove *ranked) {
-    const char *const *outcomes = game_accessories(game)->analyser->outcomes;
-    json_t *chances = json_object();
-    for (size_t i = 0; i < OUTCOMES_MAX && outcomes[i]; i++)
-        json_put(chances, outcomes[i], json_real(ranked->chances[i]));
     json_t *json = move_json(game, state, ranked->move);
     json_put(json, "equity", json_real(ranked->equity));
     json_put(json, "plies", json_integer(ranked->depth));
-    json_put(json, "chances", chances);
+    json_put(json, "chances",
+             annotation_chances(game_accessories(game)->analyser, ranked->chances));
     return json;
 }
 
@@ -57,10 +55,9 @@ static Table plain_table(const json_t *list) {
 }
 
 static Table ranked_table(const json_t *list) {
-    static const char *const headings[] = {"move", "equity", "behind", "wins", "plies"};
     Table table = table_new("lrrrr", "  ");
-    for (size_t i = 0; i < COUNT_OF(headings) && json_array_size(list) > 0; i++)
-        table_cell(&table, "%s", headings[i]);
+    if (json_array_size(list) > 0)
+        table_heading(&table, "move|equity|behind|wins|plies");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *move = json_array_get(list, i);
         const double equity = json_real_at(move, "equity");

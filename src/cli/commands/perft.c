@@ -76,32 +76,21 @@ static Status perft_run(const Args *args, Error *error) {
     int64_t depth = 1;
     if (!position_from_args(args, &rules, &record, error))
         return status_of(error);
-    if (!args_required(args, "depth", error) ||
-        !args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error)) {
-        record_free(&record);
-        return status_of(error);
-    }
     uint64_t nodes[PERFT_DEPTH_MAX] = {0};
-    json_t *rows = divide(&record, (int)depth, nodes);
+    json_t *rows = args_required(args, "depth", error) &&
+                           args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error)
+                       ? divide(&record, (int)depth, nodes)
+                       : NULL;
+    json_t *shown = args_has(args, "divide") ? rows : NULL;
+    const bool ok = rows && rules_are_sound(&rules, error);
+    if (ok && args_has(args, "json"))
+        output_json(json_pack("{so sO*}", "nodes", json_from_counts(nodes, (size_t)depth), "divide",
+                              shown));
+    else if (ok)
+        print_tables(nodes, (int)depth, shown);
+    json_decref(rows);
     record_free(&record);
-    if (!rules_are_sound(&rules, error)) {
-        json_decref(rows);
-        return status_of(error);
-    }
-    if (!args_has(args, "divide")) {
-        json_decref(rows);
-        rows = NULL;
-    }
-    if (args_has(args, "json")) {
-        json_t *counts = json_array();
-        for (int i = 0; i < depth; i++)
-            json_array_append_new(counts, json_from_count(nodes[i]));
-        output_json(json_pack("{so so*}", "nodes", counts, "divide", rows));
-    } else {
-        print_tables(nodes, (int)depth, rows);
-        json_decref(rows);
-    }
-    return STATUS_DONE;
+    return ok ? STATUS_DONE : status_of(error);
 }
 
 static const Flag perft_flags[] = {

@@ -17,9 +17,9 @@ static bool show_plan(const Args *args, Suite *suite, Error *error) {
         runner_flags_threads(args, &threads, error);
     store_close(store);
     if (ok)
-        suite_view_reuse(args, suite, reasons,
-                         args_has(args, "quiet") ? (Forecast){.seconds = NAN}
-                                                 : forecast_suite(suite, args->spawner, threads));
+        suite_view_plan(args, suite, reasons,
+                        args_has(args, "quiet") ? (Forecast){.seconds = NAN}
+                                                : forecast_suite(suite, args->spawner, threads));
     json_decref(reasons);
     return ok;
 }

@@ -35,9 +35,7 @@ static void add_row(Table *table, Store *store, const Run *run) {
 static void print_json(const Run *run, bool first) {
     json_t *json = run_row_export(run);
     json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
-    fputs(first ? "[" : ", ", stdout);
-    json_dumpf(json, stdout, JSON_REAL_PRECISION(15));
-    json_decref(json);
+    output_json_part(first ? "[" : ", ", json);
 }
 
 static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *error) {

@@ -66,7 +66,7 @@ static void print_verdict(const Run *test) {
 }
 
 static json_t *result_json(const Tuning *tuning, const double *values, const Run *test,
-                           const ForfeitSummary *forfeits) {
+                           Store *store) {
     json_t *parameters = tuning_parameters_json(tuning);
     for (size_t i = 0; i < tuning->count; i++)
         json_put(json_array_get(parameters, i), "value",
@@ -77,22 +77,19 @@ static json_t *result_json(const Tuning *tuning, const double *values, const Run
                      "seed", json_from_count(tuning->spec.seed), "games",
                      json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
                      "seconds", tuning->seconds, "parameters", parameters, "gain",
-                     tuner_verdict(test) == VERDICT_PASS, "test", summary_json(test, forfeits));
+                     tuner_verdict(test) == VERDICT_PASS, "test", summary_json(store, test));
 }
 
 static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
     double *values = tuning_result(tuning);
-    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
-    store_summarise_forfeits(store, test->id, forfeits, &(Error){0});
     if (args_has(args, "json")) {
-        output_json(result_json(tuning, values, test, forfeits));
+        output_json(result_json(tuning, values, test, store));
     } else {
-        summary_print(test, forfeits, args_database(args));
+        summary_print(store, test, args_database(args));
         putchar('\n');
         print_values(tuning, values);
         print_verdict(test);
     }
-    free(forfeits);
     free(values);
 }
 
@@ -104,8 +101,7 @@ static Status tune_run(const Args *args, Error *error) {
                        tuning_plan(&tuning, error) && rounds_check(&tuning, args->spawner, error) &&
                        live_runner_open(&live, args, resume ? STORE_UPDATE : STORE_CREATE, error) &&
                        tuner_begin(&live.runner, &tuning, resume, error);
-    TuningProgress *on_progress = args_has(args, "quiet") ? NULL : progress_count;
-    Run *test = begun ? tuner_finish(&live.runner, &tuning, on_progress, error) : NULL;
+    Run *test = begun ? tuner_finish(&live.runner, &tuning, error) : NULL;
     progress_clear(&live.progress);
     if (test)
         print_result(args, live.runner.store, &tuning, test);

@@ -112,11 +112,9 @@ static bool conclude(const Play *play, bool has_result, Error *error) {
         puts("The game is left unfinished.");
         return true;
     }
-    if (!has_result && referee->culprit == ROLE_NONE)
-        return FAIL_SYSTEM(error, "%s", referee->violation.reason);
     Error fault = {0};
-    if (referee->culprit != ROLE_NONE)
-        violation_to_error(&referee->violation, referee->entrants[referee->culprit]->name,
+    if (!has_result || referee->culprit != ROLE_NONE)
+        violation_to_error(&referee->violation, referee->entrants[referee->culprit == ROLE_B]->name,
                            has_result ? &fault : error);
     if (!has_result)
         return false;

@@ -91,15 +91,17 @@ void annotation_put_ply(const Game *game, const Ply *ply, json_t *object) {
     json_put(object, "move", json_from_text(ply_move_text(game, ply, ply->move).text));
 }
 
+json_t *annotation_chances(const Analyser *analyser, const double *chances) {
+    json_t *json = json_object();
+    for (size_t i = 0; i < OUTCOMES_MAX && analyser->outcomes[i]; i++)
+        json_put(json, analyser->outcomes[i], json_real(chances[i]));
+    return json;
+}
+
 void annotation_put(const Judge *judge, const Ply *ply, const MoveReview *review, json_t *object) {
     const Game *game = judge->entrant->rules->game;
-    if (judge->analyser) {
-        const char *const *outcomes = judge->analyser->outcomes;
-        json_t *chances = json_object();
-        for (size_t i = 0; i < OUTCOMES_MAX && outcomes[i]; i++)
-            json_put(chances, outcomes[i], json_real(review->chances[i]));
-        json_put(object, "chances", chances);
-    }
+    if (judge->analyser)
+        json_put(object, "chances", annotation_chances(judge->analyser, review->chances));
     json_put(object, "equity", json_from_real(review->equity));
     json_put(object, "forced", json_boolean(review->forced));
     json_put(object, "best", json_from_text(ply_move_text(game, ply, review->best).text));

@@ -12,3 +12,6 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
 /* Add to a ply's object its position and move, and its review. */
 void annotation_put_ply(const Game *game, const Ply *ply, json_t *object);
 void annotation_put(const Judge *judge, const Ply *ply, const MoveReview *review, json_t *object);
+
+/* The chance of each of an analyser's outcomes, by its name. */
+json_t *annotation_chances(const Analyser *analyser, const double *chances);

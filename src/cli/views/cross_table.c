@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/match/money.h"
 #include "bench/stats/phrases.h"
+#include "bench/stats/tally_json.h"
 #include "cli/output.h"
 #include "cli/table.h"
 
@@ -13,11 +14,10 @@
 enum { CROSS_TABLE_MAX = 30 };
 
 static void add_rank(Table *table, const Standing *player) {
-    const Scoreline record = player->record;
     table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ");
     table_cell(table, "%s", player->name);
     table_cell(table, "%s", player->is_anchor ? "0 (anchor)" : phrase_elo(player->elo).text);
-    table_cell(table, "%s", number_count(record.wins + record.draws + record.losses).text);
+    table_cell(table, "%s", number_count(scoreline_games(player->record)).text);
 }
 
 static void print_legend(const GameTable *game) {
@@ -135,12 +135,8 @@ static json_t *player_json(const Standings *standings, size_t index) {
     json_put(json, "tied", json_boolean(player->tied));
     json_put(json, "group", json_from_count(player->group));
     json_put(json, "anchor", json_boolean(player->is_anchor));
-    json_put(json, "elo", json_from_real(player->elo.value));
-    json_put(json, "elo_low", json_from_real(player->elo.low));
-    json_put(json, "elo_high", json_from_real(player->elo.high));
-    json_put(json, "wins", json_from_count(player->record.wins));
-    json_put(json, "draws", json_from_count(player->record.draws));
-    json_put(json, "losses", json_from_count(player->record.losses));
+    estimate_put(json, "elo", "elo", player->elo);
+    scoreline_put(json, player->record);
     json_put(json, "forfeits", json_from_count(player->forfeits));
     json_put(json, "scores", scores);
     return json;

@@ -28,17 +28,14 @@ static const char *const words[] = {[VERDICT_PASS] = "PASS",
                                     [VERDICT_ERROR] = "ERROR",
                                     [VERDICT_FAIL] = "FAIL"};
 
-static void print_evidence(Store *store, const Run *run) {
-    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
+static void print_evidence(Store *store, const CheckResult *check) {
+    const Run *run = check->run;
+    ForfeitSummary forfeits;
     if (run->tally.forfeits[ROLE_A] > 0 &&
-        store_summarise_forfeits(store, run->id, forfeits, &(Error){0}))
-        for (size_t i = 0; i < forfeits->count; i++)
-            summary_print_violation(&forfeits->groups[i].example.violation, "      ");
-    free(forfeits);
-    Text command = {0};
-    check_write_command(run, &command);
-    output_line("      %s with: %s", controls_rerun_verb(&run->spec), command.bytes);
-    text_free(&command);
+        store_summarise_forfeits(store, run->id, &forfeits, &(Error){0}))
+        for (size_t i = 0; i < forfeits.count; i++)
+            summary_print_violation(&forfeits.groups[i].example.violation, "      ");
+    output_line("      %s with: %s", controls_rerun_verb(&run->spec), check->command);
 }
 
 static size_t widest_name(const Suite *gate) {
@@ -52,14 +49,11 @@ static size_t widest_name(const Suite *gate) {
 }
 
 static void print_result(const CheckResult *result, size_t width) {
-    Text threshold = {0};
-    check_write_threshold(result, &threshold);
     output_styled(style_of_verdict(result->verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
                   words[result->verdict], result->name, (int)(width - utf8_width(result->name)), "",
-                  check_measure(result).text, threshold.bytes,
+                  check_measure(result).text, check_threshold(result).text,
                   phrase_count(result->games, "game").text, *result->note ? "; " : "",
                   result->note);
-    text_free(&threshold);
 }
 
 void gate_view_check(Store *store, const Suite *gate, size_t index) {
@@ -77,7 +71,7 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
     if (*checks.items[0].caveat && last_alike)
         output_line("      %s", checks.items[0].caveat);
     if (!passed)
-        print_evidence(store, entry->run);
+        print_evidence(store, checks.items);
     check_list_free(&checks);
     fflush(stdout);
 }

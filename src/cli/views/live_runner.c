@@ -17,6 +17,7 @@ bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error 
         return false;
     if (!args_has(args, "quiet"))
         runner->on_progress = output_is_terminal(stderr) ? progress_show : progress_log;
+    runner->on_count = args_has(args, "quiet") ? NULL : progress_count;
     live->progress.logged_at = clock_seconds();
     runner->origin = origin_current();
     runner->store = args_open_store(args, mode, error);
@@ -33,17 +34,11 @@ void live_runner_close(LiveRunner *live) {
 /* What the database holds is shown, which after a failure to write is less than was played. */
 static void print_stored_run(const LiveRunner *live, const Args *args, int64_t id) {
     Store *store = live->runner.store;
-    Error ignored;
-    Run *run = store_load_run(store, id, &ignored);
-    ForfeitSummary *forfeits = memory_new(1, sizeof *forfeits);
-    if (run && run->tally.games > 0) {
-        store_summarise_forfeits(store, id, forfeits, &ignored);
-        if (args_has(args, "json"))
-            output_json(summary_json(run, forfeits));
-        else
-            summary_print(run, forfeits, args_database(args));
-    }
-    free(forfeits);
+    Run *run = store_load_run(store, id, &(Error){0});
+    if (run && run->tally.games > 0 && args_has(args, "json"))
+        output_json(summary_json(store, run));
+    else if (run && run->tally.games > 0)
+        summary_print(store, run, args_database(args));
     run_free(run);
 }
 

@@ -31,12 +31,6 @@ static json_t *withdrawals_json(const Suite *suite) {
     return list;
 }
 
-static void print_json_part(const char *before, json_t *value) {
-    fputs(before, stdout);
-    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    json_decref(value);
-}
-
 static uint64_t planned_games(const SuiteEntry *entry) {
     return entry->run ? entry->run->spec.games : entry->games;
 }
@@ -53,18 +47,19 @@ static json_t *planned_json(const SuiteEntry *entry, const char *reason) {
 static void print_plan_json(const Suite *suite, const json_t *reasons, Forecast forecast) {
     fputs("{\"runs\": [", stdout);
     for (size_t i = 0; i < suite->count; i++)
-        print_json_part(i ? ", " : "", planned_json(&suite->entries[i],
-                                                    json_string_value(json_array_get(reasons, i))));
-    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
-    print_json_part(", \"later_runs\": ",
-                    json_from_count(suite_expected_count(suite) - suite->count));
-    print_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
-    print_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
+        output_json_part(
+            i ? ", " : "",
+            planned_json(&suite->entries[i], json_string_value(json_array_get(reasons, i))));
+    output_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    output_json_part(", \"later_runs\": ",
+                     json_from_count(suite_expected_count(suite) - suite->count));
+    output_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
+    output_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
     puts("}");
 }
 
-void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons,
-                      Forecast forecast) {
+void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons,
+                     Forecast forecast) {
     if (args_has(args, "json")) {
         print_plan_json(suite, reasons, forecast);
         return;
@@ -99,10 +94,6 @@ void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reason
                     : forecast.at_most ? "up to"
                                        : "roughly",
                     number_duration(forecast.seconds).text);
-}
-
-void suite_view_plan(const Args *args, const Suite *suite) {
-    suite_view_reuse(args, suite, NULL, (Forecast){.seconds = NAN});
 }
 
 typedef struct {
@@ -178,11 +169,9 @@ static void add_result(Results *results, const Suite *suite, size_t index) {
 static void warn_of_counts(const Run *run) {
     if (run->tally.disputed == 0 && run->tally.unconfirmed == 0)
         return;
-    Text caveat = {0};
-    run_write_caveat(run, &caveat);
+    const Caveat caveat = run_caveat(run);
     output_styled(STYLE_DOUBT, "%s against %s: %s.", run_player_name(run, ROLE_A),
-                  run_player_name(run, ROLE_B), caveat.bytes);
-    text_free(&caveat);
+                  run_player_name(run, ROLE_B), caveat.text);
 }
 
 /* Meanwhile it prints each run with `as_json`, or else any doubt about who won its games. */
@@ -199,7 +188,7 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
         if (entry->run && as_json) {
             json_t *run = run_summary_json(entry->run);
             json_put(run, "reused", json_boolean(entry->reused));
-            print_json_part(separator, run);
+            output_json_part(separator, run);
             separator = ", ";
         } else if (entry->run) {
             warn_of_counts(entry->run);
@@ -216,7 +205,7 @@ static void print_tables(Results *results, bool as_json) {
     for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
          table++) {
         if (table->standings.player_count > 0 && as_json) {
-            print_json_part(separator, cross_table_json(table));
+            output_json_part(separator, cross_table_json(table));
             separator = ", ";
         } else if (table->standings.player_count > 0) {
             putchar('\n');
@@ -226,13 +215,13 @@ static void print_tables(Results *results, bool as_json) {
 }
 
 static bool print_json(Store *store, Suite *suite, Results *results, Error *error) {
-    print_json_part("{\"suite\": ", json_integer(suite->id));
+    output_json_part("{\"suite\": ", json_integer(suite->id));
     fputs(", \"runs\": [", stdout);
     if (!gather(store, suite, true, results, error))
         return false;
     fputs("], \"tables\": [", stdout);
     print_tables(results, true);
-    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    output_json_part("], \"withdrawn\": ", withdrawals_json(suite));
     puts("}");
     return true;
 }

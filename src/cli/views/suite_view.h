@@ -8,12 +8,9 @@
 /* The match settings that were given as flags. `args` must outlive the result. */
 Overrides suite_view_overrides(const Args *args);
 
-/* What would be played. */
-void suite_view_plan(const Args *args, const Suite *suite);
-
-/* The same, with the `reasons` of reuse_runs, or NULL, and how long it would take. */
-void suite_view_reuse(const Args *args, const Suite *suite, const json_t *reasons,
-                      Forecast forecast);
+/* What would be played, with the `reasons` of reuse_runs, or NULL, and how long it would take. */
+void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons,
+                     Forecast forecast);
 
 /* Plays what remains, with a line for each match or check, and prints nothing else. */
 bool suite_view_play(LiveRunner *live, const Args *args, Suite *suite, Error *error);

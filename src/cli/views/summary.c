@@ -135,11 +135,9 @@ static void print_games(const Run *run) {
         output_styled(STYLE_DOUBT,
                       INDENT "most games are repeats; --opening-moves or %s varies them",
                       run->spec.book ? "a longer book" : "--openings");
-    Text caveat = {0};
-    run_write_caveat(run, &caveat);
-    if (caveat.length > 0)
-        output_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.bytes);
-    text_free(&caveat);
+    const Caveat caveat = run_caveat(run);
+    if (*caveat.text)
+        output_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);
     output_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
                 run->spec.held_to_list ? ", only against the game's own list" : "");
 }
@@ -184,11 +182,13 @@ void summary_print_violation(const Violation *violation, const char *indent) {
     summary_print_evidence(violation, indent);
 }
 
-static void print_forfeits(const ForfeitSummary *forfeits) {
-    for (size_t i = 0; i < forfeits->count; i++) {
-        const Forfeit *example = &forfeits->groups[i].example;
+static void print_forfeits(Store *store, const Run *run) {
+    ForfeitSummary forfeits;
+    store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
+    for (size_t i = 0; i < forfeits.count; i++) {
+        const Forfeit *example = &forfeits.groups[i].example;
         output_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
-                      COUNT(forfeits->groups[i].count), example->role == ROLE_A ? "A" : "B",
+                      COUNT(forfeits.groups[i].count), example->role == ROLE_A ? "A" : "B",
                       cause_name(example->violation.cause), example->game);
         summary_print_violation(&example->violation, INDENT);
     }
@@ -215,16 +215,16 @@ static void print_test(const Run *run) {
         output_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
 }
 
-void summary_print(const Run *run, const ForfeitSummary *forfeits, const char *database) {
+void summary_print(Store *store, const Run *run, const char *database) {
     const Estimate score = tally_score(&run->tally);
-    output_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s game%s%s", run->spec.game,
+    output_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->spec.game,
                   run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
-                  COUNT(run->tally.games), run->tally.games == 1 ? "" : "s",
+                  phrase_count(run->tally.games, "game").text,
                   run->status == RUN_DONE ? "" : ", unfinished");
     print_strength(run, score);
     print_endings(run);
     print_controls(run);
-    print_forfeits(forfeits);
+    print_forfeits(store, run);
     print_games(run);
     print_speed(run);
     output_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
@@ -248,12 +248,14 @@ static json_t *endings_json(const Run *run) {
     return json;
 }
 
-json_t *summary_json(const Run *run, const ForfeitSummary *forfeits) {
+json_t *summary_json(Store *store, const Run *run) {
+    ForfeitSummary forfeits;
+    store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
     json_t *causes = json_array();
-    for (size_t i = 0; i < forfeits->count; i++) {
-        const Forfeit *example = &forfeits->groups[i].example;
+    for (size_t i = 0; i < forfeits.count; i++) {
+        const Forfeit *example = &forfeits.groups[i].example;
         json_t *cause = json_pack("{ss so so}", "role", role_names[example->role], "count",
-                                  json_from_count(forfeits->groups[i].count), "game",
+                                  json_from_count(forfeits.groups[i].count), "game",
                                   json_from_count(example->game));
         game_json_put_violation(cause, &example->violation);
         json_array_append_new(causes, cause);

@@ -61,12 +61,12 @@ static bool add_fault(Handout *handout, const GameTable *table, const char *caus
                       const json_t *fault, Error *error) {
     html_add(&handout->page.body, "<div class='card troubles'><h3>%s lost: %s</h3>",
              phrase_count(json_count_at(fault, "count"), "game").text, cause);
-    ForfeitSummary *summary = memory_new(1, sizeof *summary);
+    ForfeitSummary summary;
     const bool ok = store_summarise_forfeits(handout->class->store,
-                                             (int64_t)json_count_at(fault, "run"), summary, error);
+                                             (int64_t)json_count_at(fault, "run"), &summary, error);
     Text html = {0};
-    for (size_t i = 0; ok && i < summary->count; i++) {
-        Forfeit *example = &summary->groups[i].example;
+    for (size_t i = 0; ok && i < summary.count; i++) {
+        Forfeit *example = &summary.groups[i].example;
         if (example->game != json_count_at(fault, "game") ||
             !str_equal(cause, cause_name(example->violation.cause)))
             continue;
@@ -76,7 +76,6 @@ static bool add_fault(Handout *handout, const GameTable *table, const char *caus
     }
     add_redacted(handout, &html);
     text_add(&handout->page.body, "</div>");
-    free(summary);
     return ok;
 }
 

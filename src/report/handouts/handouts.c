@@ -10,11 +10,10 @@
 static void enrol(Class *class, const char *name, const char *spec) {
     if (class_student(class, name))
         return;
-    const Strategy *strategy = spec ? strategy_of_spec(spec) : NULL;
     class->students =
         memory_reserve(class->students, &class->capacity, class->count + 1, sizeof(Student));
     Student *student = &class->students[class->count++];
-    *student = (Student){.name = name, .is_built_in = strategy && !strategy->outside};
+    *student = (Student){.name = name, .is_built_in = spec && spec_is_built_in(spec)};
     student->exhibits = memory_new(class->ranking.count, sizeof *student->exhibits);
     student->alias = class->request->anonymous && !student->is_built_in
                          ? str_format("classmate %zu", class->count)

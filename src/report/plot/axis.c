@@ -106,9 +106,8 @@ NumberText axis_tick_text(const Axis *axis, double value) {
 }
 
 Phrase unit_phrase(Unit unit, double value) {
-    Phrase result = {"unknown"};
     if (!isfinite(value))
-        return result;
+        return (Phrase){"unknown"};
     if (unit == UNIT_ELO)
         return round(value) == 0 ? (Phrase){"0"} : phrase_elo(estimate_exactly(value));
     if (unit == UNIT_SIGNED)
@@ -118,16 +117,12 @@ Phrase unit_phrase(Unit unit, double value) {
     if (unit == UNIT_RATE)
         return phrase_rate(value);
     if (unit == UNIT_COUNT)
-        snprintf(result.text, sizeof result.text, "%s", number_count((uint64_t)value).text);
-    else if (unit == UNIT_NANOSECONDS)
-        snprintf(result.text, sizeof result.text, "%s", in_thousands(value, 3, time_suffixes).text);
-    else if (value > 0 && value < 0.0005)
+        return phrase_format("%s", number_count((uint64_t)value).text);
+    if (unit == UNIT_NANOSECONDS)
+        return phrase_format("%s", in_thousands(value, 3, time_suffixes).text);
+    if (value > 0 && value < 0.0005)
         return (Phrase){"<0.1%"};
-    else if (value < 1 && value >= 0.9995)
-        return (Phrase){">99.9%"};
-    else
-        snprintf(result.text, sizeof result.text, "%.1f%%", 100 * value);
-    return result;
+    return value < 1 && value >= 0.9995 ? (Phrase){">99.9%"} : phrase_format("%.1f%%", 100 * value);
 }
 
 Phrase unit_phrase_estimate(Unit unit, Estimate estimate) {
@@ -139,13 +134,7 @@ Phrase unit_phrase_estimate(Unit unit, Estimate estimate) {
         return phrase_points(estimate);
     if (unit == UNIT_ELO)
         return phrase_elo(estimate);
-    Phrase result;
-    snprintf(result.text, sizeof result.text, "%.28s (%.28s to %.28s)",
-             unit_phrase(unit, estimate.value).text, unit_phrase(unit, estimate.low).text,
-             unit_phrase(unit, estimate.high).text);
-    return result;
-}
-
-Estimate estimate_exactly(double value) {
-    return (Estimate){value, NAN, NAN};
+    return phrase_format("%.28s (%.28s to %.28s)", unit_phrase(unit, estimate.value).text,
+                         unit_phrase(unit, estimate.low).text,
+                         unit_phrase(unit, estimate.high).text);
 }

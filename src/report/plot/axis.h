@@ -46,6 +46,3 @@ NumberText axis_tick_text(const Axis *axis, double value);
 /* For a table: a value, and a value with its interval if it has one. */
 Phrase unit_phrase(Unit unit, double value);
 Phrase unit_phrase_estimate(Unit unit, Estimate estimate);
-
-/* A value that has no interval. */
-Estimate estimate_exactly(double value);

@@ -25,10 +25,6 @@ const json_t *benchmarks_widest(const json_t *figures) {
     return json_array_get(figures, json_array_size(figures) - 1);
 }
 
-Estimate benchmarks_rate(const json_t *figure) {
-    return estimate_at(figure, "per_second", "per_second_low", "per_second_high");
-}
-
 void benchmarks_add_source(Text *html, const json_t *figure) {
     const Phrase start =
         phrase_format("<p class=note>Benchmark %" PRIu64 ",", json_count_at(figure, "benchmark"));

@@ -9,7 +9,5 @@ json_t *benchmarks_latest(const ReportData *data, const char *task);
 /* The figure with the most threads in such an array. */
 const json_t *benchmarks_widest(const json_t *figures);
 
-Estimate benchmarks_rate(const json_t *figure);
-
 /* Adds the figure's benchmark, with its seed and command, unless `html` names it already. */
 void benchmarks_add_source(Text *html, const json_t *figure);

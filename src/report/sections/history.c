@@ -86,10 +86,8 @@ static Story story_of(const ReportData *data, const KeyedRun *group, size_t size
 
 static Estimate score_at(const Story *story, size_t step) {
     const ReportRun *entry = story->steps[step];
-    const Estimate score = entry->score;
-    return str_equal(entry->players[ROLE_A].name, story->player)
-               ? score
-               : (Estimate){1 - score.value, 1 - score.high, 1 - score.low};
+    const bool is_a = str_equal(entry->players[ROLE_A].name, story->player);
+    return is_a ? entry->score : estimate_opposite(entry->score);
 }
 
 /* The largest step in the score, in widths of its interval. */

@@ -53,10 +53,6 @@ void html_part_game_source(Text *html, const ReportData *data, const ReportGame 
             html_part_run_source(html, &data->entries[i]);
 }
 
-Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high) {
-    return (Estimate){json_real_at(row, value), json_real_at(row, low), json_real_at(row, high)};
-}
-
 void html_part_standing(Text *html, const Standings *standings, const Standing *player,
                         const char *rank_term) {
     html_part_fact(html, rank_term,

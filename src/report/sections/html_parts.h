@@ -29,6 +29,3 @@ void html_part_run_source(Text *html, const ReportRun *entry);
 
 /* The same for all the runs of a game, or a link to them if there are many. */
 void html_part_game_source(Text *html, const ReportData *data, const ReportGame *game);
-
-/* Members `value`, `low` and `high` of a stored row. */
-Estimate estimate_at(const json_t *row, const char *value, const char *low, const char *high);

@@ -63,11 +63,9 @@ static void add_cautions(Text *html, const Run *run) {
     else if (run_mostly_repeats(run))
         html_add(html, "<p class=note>Most games are repeats: only %s differ.</p>",
                  number_count(run->distinct_games).text);
-    Text caveat = {0};
-    run_write_caveat(run, &caveat);
-    if (caveat.length > 0)
-        html_add(html, "<p class=note>Note: %s.</p>", text_string(&caveat));
-    text_free(&caveat);
+    const Caveat caveat = run_caveat(run);
+    if (*caveat.text)
+        html_add(html, "<p class=note>Note: %s.</p>", caveat.text);
     if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
         text_add(html, "<p class=note>The test stopped once the evidence decided, which biases "
                        "the score towards its verdict.</p>");

@@ -57,8 +57,6 @@ static void add_masthead(Text *html, const ReportData *data) {
 }
 
 static void add_check(Text *html, const CheckResult *result) {
-    Text threshold = {0};
-    check_write_threshold(result, &threshold);
     text_add(html, "<tr><td>");
     html_part_verdict(html, verdict_names[result->verdict]);
     html_add(html, "<td class=name>%s<br><small>%s against %s, %s%s%s</small>", result->name,
@@ -68,9 +66,8 @@ static void add_check(Text *html, const CheckResult *result) {
         html_add(html, "<br><small>Note: %s.</small>", result->caveat);
     text_add(html, "<td class=n>");
     html_part_estimate(html, check_measure(result));
-    html_add(html, "<td class=n>%s<td class=n>%s\n", text_string(&threshold),
+    html_add(html, "<td class=n>%s<td class=n>%s\n", check_threshold(result).text,
              number_count(result->games).text);
-    text_free(&threshold);
 }
 
 /* Unfolded if it is the latest, unless it is a long list of passes. */

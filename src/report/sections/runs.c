@@ -8,12 +8,8 @@
 
 /* Only of its own players does arena know that nothing but the seed decides their moves. */
 static bool follows_from_seed(const ReportRun *entry) {
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const Strategy *strategy = strategy_of_spec(entry->players[role].spec);
-        if (!strategy || strategy->outside)
-            return false;
-    }
-    return true;
+    return spec_is_built_in(entry->players[ROLE_A].spec) &&
+           spec_is_built_in(entry->players[ROLE_B].spec);
 }
 
 static void add_row(Text *html, const ReportRun *entry) {

@@ -1,5 +1,6 @@
 /* Games a second, and how they grow with threads. */
 #include "base/str.h"
+#include "bench/stats/tally_json.h"
 #include "report/grouping.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
@@ -21,8 +22,8 @@ static void add_benchmark_rates(Page *page, json_t *matches) {
     json_t *figures = NULL;
     json_object_foreach (matches, game, figures) {
         const json_t *figure = benchmarks_widest(figures);
-        rows_add(&rows, COLOUR_FIGURE, benchmarks_rate(figure), "%s, %s", game,
-                 phrase_count(json_count_at(figure, "threads"), "thread").text);
+        rows_add(&rows, COLOUR_FIGURE, estimate_at(figure, "per_second", "per_second"), "%s, %s",
+                 game, phrase_count(json_count_at(figure, "threads"), "thread").text);
         benchmarks_add_source(&source, figure);
     }
     page_add_figure(page, rows_plot(&rows), &source);

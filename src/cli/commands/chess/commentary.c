@@ -101,13 +101,11 @@ static void begin_match(void *context, const Suite *suite, size_t index) {
 
 static void tell_verdict(const Run *run) {
     const SequentialTest *test = &run->spec.test;
-    Text caveat = {0};
-    run_write_caveat(run, &caveat);
+    const Caveat caveat = run_caveat(run);
     if (tally_repeats_one_pair(&run->tally))
         output_warning("every pair was the same two games, which is one sample; add -openings");
-    else if (caveat.length > 0)
-        output_warning("%s", caveat.bytes);
-    text_free(&caveat);
+    else if (*caveat.text)
+        output_warning("%s", caveat.text);
     if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
         output_line("SPRT ([%.2f, %.2f]) completed - H%d was accepted", test_elo(test, false),
                     test_elo(test, true), run->test.verdict == VERDICT_PASS);

@@ -1,5 +1,6 @@
 /* The learning curves of the backgammon net. */
 #include "base/str.h"
+#include "bench/stats/tally_json.h"
 #include "report/plot/curves.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
@@ -11,15 +12,13 @@ enum { TRAININGS_SHOWN = 5, CURVE_POINTS_MAX = 300 };
 typedef struct {
     const char *kind, *title, *label;
     Unit unit;
-    const char *value, *low, *high; /* columns of training_points */
+    const char *value; /* its column of training_points; the bounds go by `kind` */
     double even;
 } Measure;
 
 static const Measure measures[] = {
-    {"points", "The learning curve, in points", "points a game", UNIT_SIGNED, "points_per_game",
-     "points_low", "points_high", 0},
-    {"score", "The learning curve, in games won", "score", UNIT_SCORE, "score", "score_low",
-     "score_high", 0.5},
+    {"points", "The learning curve, in points", "points a game", UNIT_SIGNED, "points_per_game", 0},
+    {"score", "The learning curve, in games won", "score", UNIT_SCORE, "score", 0.5},
 };
 
 static Plot plot_curve(const ReportData *data, const json_t *training, const Measure *measure) {
@@ -43,7 +42,7 @@ static Plot plot_curve(const ReportData *data, const json_t *training, const Mea
         const json_t *point = json_array_get(curve, i);
         if (i % stride == 0 || i + 1 == count)
             curves_add_point(&curves, (double)json_count_at(point, "games"),
-                             estimate_at(point, measure->value, measure->low, measure->high));
+                             estimate_at(point, measure->value, measure->kind));
     }
     const Plot plot = curves_plot(&curves);
     free(subtitle);
