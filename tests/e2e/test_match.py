@@ -180,6 +180,17 @@ def test_replay_shows_the_game_that_was_played(arena, words):
     assert "has no game 6" in arena("replay", 2, 6, status=2).stderr
 
 
+@pytest.mark.parametrize("words", [[], ["--keep-moves"]])
+def test_replay_shows_the_opening(arena, words):
+    arena.match("chess", "random", "random", 2, "--opening-moves", 3, *words)
+    game = arena.json("replay", 1, 1)
+    before = arena.json("moves", "--game", "chess", "--after", " ".join(game["opening"][:2]))
+    assert {"move": game["opening"][2], "position": game["plies"][0]["position"]} in before
+    assert f"\nOpening: {', '.join(game['opening'])}\n" in arena("replay", 1, 1).stdout
+    arena.match("kalah", "random", "random", 2, "--opening-moves", 3, *words)
+    assert "\nOpening: up to 3 random moves" in arena("replay", 2, 0).stdout
+
+
 def test_replay_says_when_this_build_plays_differently(arena):
     arena.match("kalah", "random", "greedy", 2)
     arena.match("kalah", "random", "greedy", 2, "--keep-moves")

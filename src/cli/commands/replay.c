@@ -40,6 +40,31 @@ static void print_note(const MoveNote *note) {
     text_free(&line);
 }
 
+/* The moves from before the players took over, as far as the game's history has them. */
+static json_t *opening_json(const Game *game, const History *history) {
+    json_t *moves = json_array();
+    Ply ply = {.before = history->start};
+    for (const Step *step = history->steps; step < history->steps + history->opening; step++) {
+        json_array_append_new(moves, json_from_text(ply_move_text(game, &ply, step->move).text));
+        game_apply(game, &ply.before, step->move);
+    }
+    return moves;
+}
+
+static void print_opening(const Replay *replay) {
+    json_t *moves = opening_json(replay->rules.game, replay->transcript.history);
+    Text line = {0};
+    for (size_t i = 0; i < json_array_size(moves); i++)
+        text_format(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
+    if (line.length > 0)
+        output_line("Opening: %s", line.bytes);
+    else if (replay->rules.opening_moves > 0)
+        output_line("Opening: up to %s, which led to this position",
+                    phrase_count((uint64_t)replay->rules.opening_moves, "random move").text);
+    text_free(&line);
+    json_decref(moves);
+}
+
 static void print_json(const Viewing *viewing, const StoredGame *stored) {
     const Replay *replay = &viewing->replay;
     const Game *game = replay->rules.game;
@@ -57,6 +82,8 @@ static void print_json(const Viewing *viewing, const StoredGame *stored) {
     }
     json_t *json = game_json(replay->run->id, stored);
     game_format_state(game, &transcript->end, position);
+    if (transcript->history->opening > 0)
+        json_put(json, "opening", opening_json(game, transcript->history));
     json_put(json, "plies", plies);
     json_put(json, "end", json_string(position));
     if (viewing->reviews)
@@ -108,6 +135,7 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
                   run->id, stored->index, run->spec.game,
                   run_player_name(run, referee_role(stored->index, 0)),
                   run_player_name(run, referee_role(stored->index, 1)));
+    print_opening(replay);
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         print_position(game, &ply->before);
