@@ -1,83 +1,116 @@
 #include "engine/game/verify.h"
 #include "base/number.h"
+#include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/flags/player_flags.h"
 #include "cli/output.h"
-#include "cli/views/verify_own_game.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"
+#include "engine/games/loaded/examine.h"
+#include "engine/games/loaded/loaded.h"
 
 #include <inttypes.h>
 
-enum { POSITIONS_DEFAULT = 20000 };
+enum { POSITIONS_DEFAULT = 20000, POSITIONS_OF_PROGRAM = 2000 };
 
-static json_t *verification_json(const Rules *rules, uint64_t seed, const Verification *result) {
+static json_t *flaws_json(const Game *game, const Verification *result) {
     json_t *flaws = json_array();
     for (uint64_t i = 0; i < result->flaw_count && i < FLAWS_KEPT; i++) {
         const Flaw *flaw = &result->flaws[i];
         char position[STATE_TEXT_SIZE];
         char move[MOVE_TEXT_SIZE];
-        game_format_state(rules->game, &flaw->state, position);
-        game_format_move(rules->game, &flaw->state, flaw->move, move);
+        game_format_state(game, &flaw->state, position);
+        game_format_move(game, &flaw->state, flaw->move, move);
         json_array_append_new(flaws, json_pack("{ss ss ss}", "kind", verify_flaw_name(flaw->kind),
                                                "move", move, "position", position));
     }
-    return json_pack("{ss so so so so so}", "game", rules->spec, "seed", json_from_count(seed),
-                     "positions", json_from_count(result->positions), "moves",
-                     json_from_count(result->moves), "flaw_count",
-                     json_from_count(result->flaw_count), "flaws", flaws);
+    return flaws;
 }
 
-static void print_verification(const json_t *result) {
-    const uint64_t flaw_count = json_count_at(result, "flaw_count");
-    output_styled(flaw_count ? STYLE_BAD : STYLE_GOOD,
-                  "%s  %s: %s moves in %s positions, %s flaws (seed %" PRIu64 ")",
-                  flaw_count ? "FAIL" : "ok  ", json_text_at(result, "game"),
-                  number_count(json_count_at(result, "moves")).text,
-                  number_count(json_count_at(result, "positions")).text,
-                  number_count(flaw_count).text, json_count_at(result, "seed"));
-    const json_t *flaws = json_object_get(result, "flaws");
+/* A user's own game is followed only to its first flaw, which is its failure. */
+static json_t *verification_json(const Rules *rules, uint64_t seed, const Verification *result) {
+    const char *fault = game_failure(rules->game);
+    json_t *flaws = fault ? json_pack("[{ss so}]", "kind", "rules", "reason", json_from_text(fault))
+                          : flaws_json(rules->game, result);
+    json_t *json = json_pack("{so so so so}", "game", json_from_text(rules->spec), "seed",
+                             json_from_count(seed), "positions", json_from_count(result->positions),
+                             "moves", json_from_count(result->moves));
+    if (rules->source)
+        json_put(json, "has_checker", json_boolean(loaded_of(rules->game)->has_checker));
+    json_put(json, "flaw_count", json_from_count(fault ? 1 : result->flaw_count));
+    json_put(json, "flaws", flaws);
+    return json;
+}
+
+static void print_verification(const Rules *rules, uint64_t seed, const Verification *result) {
+    const char *fault = game_failure(rules->game);
+    const bool failed = fault || result->flaw_count > 0;
+    output_styled(failed ? STYLE_BAD : STYLE_GOOD,
+                  "%s  %s: %s moves in %s positions, %s (seed %" PRIu64 ")",
+                  failed ? "FAIL" : "ok  ", rules->spec, number_count(result->moves).text,
+                  number_count(result->positions).text,
+                  fault ? "up to the first flaw"
+                        : phrase_format("%s flaws", number_count(result->flaw_count).text).text,
+                  seed);
+    json_t *flaws = flaws_json(rules->game, result);
     for (size_t i = 0; i < json_array_size(flaws); i++) {
         const json_t *flaw = json_array_get(flaws, i);
         output_line("      %s move \"%s\" in position \"%s\"", json_text_at(flaw, "kind"),
                     json_text_at(flaw, "move"), json_text_at(flaw, "position"));
     }
+    json_decref(flaws);
+    if (fault)
+        output_line("      %s", fault);
+    else if (rules->source && !loaded_of(rules->game)->has_checker)
+        output_line("      It has no checker, so moves are held to its own list, and nothing "
+                    "would notice one that the list leaves out.");
 }
 
-static Status verify_generators(const Args *args, Error *error) {
+/* A flaw in the first position of a user's own game is a finding, though loading it fails. */
+static Status verify_one(const Args *args, const char *game, uint64_t seed, json_t *results,
+                         Error *error) {
+    Rules rules = {0};
+    if (!args_rules(args, game, &rules, error) && !rules.source)
+        return status_of(error);
+    const LoadedGame *own = rules.source ? loaded_of(rules.game) : NULL;
+    uint64_t positions = own && own->slow ? POSITIONS_OF_PROGRAM : POSITIONS_DEFAULT;
+    if (!args_count(args, "n", 1, INT32_MAX, &positions, error))
+        return status_of(error);
+    const Verification result = (own ? examine_game : verify_game)(&rules, seed, positions);
+    if (own && own->fault == FAULT_BREAKDOWN && !rules_are_sound(&rules, error))
+        return status_of(error);
+    error->kind = ERROR_NONE;
+    if (args_has(args, "json"))
+        json_array_append_new(results, verification_json(&rules, seed, &result));
+    else
+        print_verification(&rules, seed, &result);
+    return result.flaw_count > 0 || game_failure(rules.game) ? STATUS_FAILED : STATUS_DONE;
+}
+
+static Status verify_games(const Args *args, Error *error) {
     uint64_t seed = 0;
-    uint64_t positions = POSITIONS_DEFAULT;
-    if (!args_seed(args, &seed, error) || !args_count(args, "n", 1, INT32_MAX, &positions, error))
+    if (!args_seed(args, &seed, error))
         return status_of(error);
     const char *only = args_text(args, "game");
     json_t *results = json_array();
-    Status status = STATUS_DONE;
-    for (size_t i = 0; only ? i == 0 : game_registry[i] != NULL; i++) {
-        Rules rules;
-        if (!args_rules(args, only ? only : game_registry[i]->name, &rules, error)) {
-            json_decref(results);
-            return status_of(error);
-        }
-        const Verification result = verify_game(&rules, seed, positions);
-        if (result.flaw_count > 0)
-            status = STATUS_FAILED;
-        json_array_append_new(results, verification_json(&rules, seed, &result));
-        if (!args_has(args, "json"))
-            print_verification(json_array_get(results, i));
+    Status worst = STATUS_DONE;
+    for (size_t i = 0; error->kind == ERROR_NONE && (only ? i == 0 : game_registry[i] != NULL);
+         i++) {
+        const Status status =
+            verify_one(args, only ? only : game_registry[i]->name, seed, results, error);
+        worst = status > worst ? status : worst;
     }
-    if (args_has(args, "json"))
+    if (error->kind == ERROR_NONE && args_has(args, "json"))
         output_json(json_incref(results));
     json_decref(results);
-    return status;
+    return worst;
 }
 
 static Status verify_run(const Args *args, Error *error) {
-    if (args_has(args, "player")) {
-        const Status status = verify_player(args, error);
-        return game_loader_all_sound(args->loader, error) ? status : STATUS_FAULT;
-    }
-    const bool is_own = args_has(args, "game") && game_loader_is_source(args_text(args, "game"));
-    return (is_own ? verify_own_game : verify_generators)(args, error);
+    if (!args_has(args, "player"))
+        return verify_games(args, error);
+    const Status status = verify_player(args, error);
+    return game_loader_all_sound(args->loader, error) ? status : STATUS_FAULT;
 }
 
 static const Flag verify_flags[] = {
