@@ -1,6 +1,5 @@
 #include "report/selection.h"
 
-#include "base/number.h"
 #include "base/suggest.h"
 #include "bench/suite/ranking.h"
 

@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "bench/match/spec.h"
-#include "engine/referee/strategy_registry.h"
 
 #define MOVE_TIME_MARGIN 0.1 /* seconds */
 

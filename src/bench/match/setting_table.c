@@ -3,7 +3,6 @@
 #include "base/str.h"
 #include "bench/match/setting.h"
 #include "engine/referee/adjudication.h"
-#include "engine/referee/strategy_registry.h"
 
 enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000, BUILD_LIMIT = 4000 };
 

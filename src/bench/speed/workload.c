@@ -7,7 +7,6 @@
 #include "bench/runner/runner.h"
 #include "engine/game/perft.h"
 #include "engine/games/loaded/loaded.h"
-#include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/uct.h"
 #include "process/scratch.h"
 

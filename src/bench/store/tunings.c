@@ -1,6 +1,5 @@
 #include "bench/store/tunings.h"
 
-#include "bench/store/claims.h"
 #include "bench/store/transaction.h"
 
 const char tunings_schema[] =

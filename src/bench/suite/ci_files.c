@@ -4,7 +4,6 @@
 #include "base/utf8.h"
 #include "base/xml.h"
 #include "bench/match/controls.h"
-#include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 
 #define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\""

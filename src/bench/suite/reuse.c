@@ -7,7 +7,6 @@
 #include "bench/match/setting.h"
 #include "bench/runner/replay.h"
 #include "bench/store/entries.h"
-#include "engine/referee/strategy_registry.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,5 @@
 #include "bench/suite/roster.h"
 
-#include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "bench/match/fingerprint.h"

@@ -1,6 +1,5 @@
 #include "bench/tune/tuner.h"
 
-#include "base/str.h"
 #include "bench/match/money.h"
 #include "bench/match/revision.h"
 #include "bench/store/tunings.h"

@@ -1,5 +1,3 @@
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/deletion.h"
 #include "cli/command.h"

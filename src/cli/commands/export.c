@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "cli/flags/filter_flags.h"
-#include "cli/output.h"
 
 static const char *const row_formats[] = {[EXPORT_CSV] = "csv", [EXPORT_JSON_LINES] = "jsonl"};
 

@@ -4,8 +4,6 @@
 #include "cli/command.h"
 #include "cli/output.h"
 
-#include <unistd.h>
-
 /* Before the target is made, so that a mistyped name leaves nothing behind. */
 static bool check_sources(const Args *args, Error *error) {
     for (size_t i = 0; i < args->operand_count; i++) {

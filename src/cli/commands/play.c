@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/flags/player_flags.h"
 #include "cli/play/human.h"
 
 static Status play_run(const Args *args, Error *error) {

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
-#include "cli/flags/player_flags.h"
 #include "cli/output.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"

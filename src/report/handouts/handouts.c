@@ -1,7 +1,6 @@
 /* The class: who is in it, and which of their games are shown. */
 #include "base/str.h"
 #include "bench/store/entries.h"
-#include "engine/referee/strategy_registry.h"
 #include "report/handouts/handout.h"
 
 #include <ctype.h>

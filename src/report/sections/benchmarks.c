@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "report/html.h"
-#include "report/sections/html_parts.h"
 
 #include <inttypes.h>
 

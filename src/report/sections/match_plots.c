@@ -3,7 +3,6 @@
 #include "engine/game/registry.h"
 #include "report/plot/curves.h"
 #include "report/plot/rows.h"
-#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>

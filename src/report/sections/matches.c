@@ -1,11 +1,9 @@
 /* The latest matches, each on a card that folds. */
-#include "base/str.h"
 #include "engine/game/registry.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { LATEST_SHOWN = 20, PICKED_SHOWN = 60, UNFOLDED = 2 };
 

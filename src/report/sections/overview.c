@@ -7,8 +7,6 @@
 #include "report/sections/sections.h"
 #include "report/selection.h"
 
-#include <math.h>
-
 enum { GATES_SHOWN = 3, CHECKS_UNFOLDED = 8 };
 
 static void add_title(Text *html, const ReportData *data) {

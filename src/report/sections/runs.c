@@ -1,7 +1,5 @@
 /* Every run behind the page, with its command. */
 #include "base/str.h"
-#include "engine/referee/strategy_registry.h"
-#include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>

@@ -1,5 +1,4 @@
 /* The course of each parameter in the latest tunings, and what the test of the result showed. */
-#include "base/str.h"
 #include "bench/store/tunings.h"
 #include "bench/tune/tuner.h"
 #include "report/plot/curves.h"

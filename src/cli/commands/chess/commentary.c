@@ -1,7 +1,6 @@
 #include "cli/commands/chess/commentary.h"
 
 #include "base/str.h"
-#include "bench/stats/phrases.h"
 #include "chess/pgn_export.h"
 #include "cli/output.h"
 #include "cli/views/pasted_results.h"
