@@ -169,3 +169,9 @@ def test_the_bot_answers_as_the_protocol_says(arena):
     typed = "".join(f"{line}\n" for line, _ in dialogue) + "name\n"
     output = arena("bot", "--protocol", "gtp", "--player", "greedy", stdin=typed).stdout
     assert [part.strip() for part in output.split("\n\n")] == [*(to for _, to in dialogue), ""]
+
+
+def test_the_bot_gives_an_outside_player_a_seed_that_json_can_hold(arena):
+    output = arena("bot", "--protocol", "gtp", "--seed", 1, "--player",
+                   f"cmd:{ARENA} bot --player random", stdin="boardsize 5\ngenmove b\n").stdout
+    assert [response[0] for response in output.strip().split("\n\n")] == ["=", "="]

@@ -4,10 +4,12 @@
 #include "base/version.h"
 #include "engine/games/go/options.h"
 #include "engine/games/go/text.h"
+#include "engine/protocols/json/service.h"
+#include "engine/protocols/served_game.h"
 
 #define BLANKS " \t\r"
 
-struct GtpServer {
+typedef struct {
     Bot *bot;
     GoRules given;     /* as the bot was opened */
     int komi;          /* in half points */
@@ -22,7 +24,7 @@ struct GtpServer {
     char *arguments;
     Text answer;
     Error error;
-};
+} GtpServer;
 
 static const Go *position(const GtpServer *server) {
     return go_of(&server->record.state);
@@ -87,9 +89,7 @@ static bool take_integer(GtpServer *server, int64_t low, int64_t high, int64_t *
 }
 
 static bool end_game(GtpServer *server) {
-    LonePlayer *seat = &server->bot->seat;
-    return seat->guard.phase != GUARD_PLAYING ||
-           lone_player_end_game(seat, &server->record.state, 0, &server->error);
+    return served_game_end(server->bot, &server->record.state, &server->error);
 }
 
 static bool clear_board(GtpServer *server) {
@@ -187,35 +187,29 @@ static bool undo(GtpServer *server) {
     return replay(server);
 }
 
-/* Has the player ready to move, under the rules as they now are. */
-static bool seat_player(GtpServer *server, uint8_t side) {
+/* Has a sound player, who plays by the rules as they now are. */
+static bool seat_player(GtpServer *server) {
     Bot *bot = server->bot;
     const GoRules rules = server->start.rules;
-    if (!bot->seat.guard.player || bot->seat.guard.phase == GUARD_BROKEN ||
-        memcmp(&rules, &go_of(&bot->rules.initial)->rules, sizeof rules) != 0) {
-        char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d", rules.size,
-                                go_halves_text(rules.komi).text, go_ko_name(rules.ko),
-                                rules.suicide, rules.move_limit);
-        const bool opened = bot_open_named(bot, spec, &server->error);
-        free(spec);
-        if (!opened)
-            return false;
-    }
-    if (bot->seat.guard.phase == GUARD_PLAYING && bot->side == side)
+    if (bot->seat.guard.player && bot->seat.guard.phase != GUARD_BROKEN &&
+        memcmp(&rules, &go_of(&bot->rules.initial)->rules, sizeof rules) == 0)
         return true;
-    bot->side = side;
-    const GameStart start = {.side = side, .opponent = "opponent", .seed = rng_next(&bot->seeds)};
-    return end_game(server) && lone_player_start_game(&bot->seat, &start, &server->error);
+    char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d", rules.size,
+                            go_halves_text(rules.komi).text, go_ko_name(rules.ko), rules.suicide,
+                            rules.move_limit);
+    const bool opened = bot_open_named(bot, spec, &server->error);
+    free(spec);
+    return opened;
 }
 
 static bool genmove(GtpServer *server) {
     uint8_t side = 0;
-    if (!take_side(server, &side) || !seat_player(server, side))
+    if (!take_side(server, &side) || !seat_player(server))
         return false;
     give_turn(server, side);
     const Request request = request_of_record(&server->record);
     Reply reply;
-    const bool ok = lone_player_turn(&server->bot->seat, &request, &reply, &server->error);
+    const bool ok = served_game_turn(server->bot, &request, &reply, &server->error);
     if (!ok || reply.resigns) {
         text_add(&server->answer, "resign");
         return replay(server) && ok;
@@ -327,7 +321,7 @@ static void add_lines(Text *response, const char *text) {
     text_add(response, response->bytes[response->length - 1] == '\n' ? "\n" : "\n\n");
 }
 
-LineOutcome gtp_server_answer(void *context, const char *line, Text *response, Error *error) {
+static LineOutcome obey(void *context, const char *line, Text *response, Error *error) {
     GtpServer *server = context;
     char *copy = server->arguments = str_copy(line);
     copy[strcspn(copy, "#\n")] = '\0';
@@ -346,28 +340,15 @@ LineOutcome gtp_server_answer(void *context, const char *line, Text *response, E
     return server->quit ? LINE_LAST : LINE_ANSWERED;
 }
 
-GtpServer *gtp_server_new(Bot *bot) {
-    GtpServer *server = memory_new(1, sizeof *server);
-    server->bot = bot;
-    server->given = go_of(&bot->rules.initial)->rules;
-    server->given.handicap = 0;
-    server->komi = server->given.komi;
-    server->start = go_empty(server->given);
-    record_init(&server->record, &go_game);
-    replay(server);
-    return server;
-}
-
-void gtp_server_free(GtpServer *server) {
-    record_free(&server->record);
-    text_free(&server->answer);
-    free(server->steps);
-    free(server);
-}
-
 bool gtp_serve(Bot *bot, int input, int output, Error *error) {
-    GtpServer *server = gtp_server_new(bot);
-    const bool ok = service_run_lines(input, output, gtp_server_answer, server, error);
-    gtp_server_free(server);
+    GoRules given = go_of(&bot->rules.initial)->rules;
+    given.handicap = 0;
+    GtpServer server = {.bot = bot, .given = given, .komi = given.komi, .start = go_empty(given)};
+    record_init(&server.record, &go_game);
+    replay(&server);
+    const bool ok = service_run_lines(input, output, obey, &server, error);
+    record_free(&server.record);
+    text_free(&server.answer);
+    free(server.steps);
     return ok;
 }

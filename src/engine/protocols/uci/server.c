@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "engine/games/chess/notation.h"
 #include "engine/protocols/json/service.h"
+#include "engine/protocols/served_game.h"
 #include "engine/protocols/uci/messages.h"
 #include "engine/protocols/uci/words.h"
 
@@ -43,28 +44,6 @@ static bool set_option(Server *server, const char *rest, Text *answer, Error *er
     return true;
 }
 
-static bool end_game(Bot *bot, Error *error) {
-    return bot->seat.guard.phase != GUARD_PLAYING ||
-           lone_player_end_game(&bot->seat, &bot->record.state, 0, error);
-}
-
-/* UCI does not say which side an engine has, so a game begins with the first `go` for a side. */
-static bool consult(Bot *bot, const Clocks *clocks, Reply *reply, Error *error) {
-    Request request = request_of_record(&bot->record);
-    const unsigned side = request.state->turn.side;
-    request.clocks = clocks;
-    if (side != bot->side && !end_game(bot, error))
-        return false;
-    bot->side = side;
-    if (bot->seat.guard.phase != GUARD_PLAYING) {
-        const GameStart start = {
-            .side = (int)side, .opponent = "opponent", .seed = rng_next(&bot->seeds) & SEED_MAX};
-        if (!lone_player_start_game(&bot->seat, &start, error))
-            return false;
-    }
-    return lone_player_turn(&bot->seat, &request, reply, error);
-}
-
 /* No player moves in a position that arena counts as drawn, so there any legal move is given. */
 static bool go(Server *server, const char *rest, Text *answer, Error *error) {
     Bot *bot = server->bot;
@@ -74,7 +53,10 @@ static bool go(Server *server, const char *rest, Text *answer, Error *error) {
     Move moves[CHESS_MOVES_MAX];
     const bool can_move = server->has_position && chess_generate(position, moves) > 0;
     Reply reply = {.move = can_move ? moves[0] : 0};
-    if (can_move && !record_is_over(&bot->record) && !consult(bot, &clocks, &reply, error))
+    Request request = request_of_record(&bot->record);
+    request.clocks = &clocks;
+    if (can_move && !record_is_over(&bot->record) &&
+        !served_game_turn(bot, &request, &reply, error))
         return false;
     char move[NOTATION_SIZE] = "0000";
     if (can_move && !reply.resigns)
@@ -99,7 +81,7 @@ static LineOutcome obey(void *context, const char *rest, Text *answer, Error *er
     } else if (uci_word_is(command, "setoption")) {
         ok = set_option(server, rest, answer, error);
     } else if (uci_word_is(command, "ucinewgame")) {
-        ok = end_game(server->bot, error);
+        ok = served_game_end(server->bot, &server->bot->record.state, error);
     } else if (uci_word_is(command, "position")) {
         set_position(server, rest, answer);
     } else if (uci_word_is(command, "go")) {
