@@ -25,6 +25,13 @@ bool external_player_send_turn(ExternalPlayer *self, const char *task, const Req
     return send_message(self, violation);
 }
 
+bool external_player_send_patiently(ExternalPlayer *self, const char *task, Violation *violation) {
+    const bool sent = external_player_send(self, task, violation);
+    if (sent && !self->link.deaf)
+        self->link.deadline.limit = entrant_start_time(self->link.entrant);
+    return sent;
+}
+
 bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation) {
     const bool sent = external_player_send(self, task, violation);
     net_close(&self->link.child.input);

@@ -23,6 +23,9 @@ bool external_player_send(ExternalPlayer *self, const char *task, Violation *vio
 bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
                                Violation *violation);
 
+/* external_player_send, for a task that may take as long as starting up. */
+bool external_player_send_patiently(ExternalPlayer *self, const char *task, Violation *violation);
+
 /* external_player_send, for a program that reads its stdin to the end. */
 bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation);
 

@@ -10,13 +10,11 @@
 #define BLANKS " \t\r"
 #define TASK_START "answer "
 
-GtpProgress gtp_response_add(GtpResponse *response, const char *line) {
-    line += strspn(line, BLANKS);
-    if (!*line)
-        return response->begun ? GTP_WHOLE : GTP_MORE;
+enum { RESPONSE_SIZE_MAX = 1 << 16 };
+
+/* `line` is not blank, and starts with no blank. */
+static void add_line(GtpResponse *response, const char *line) {
     if (!response->begun) {
-        if (*line != '=' && *line != '?')
-            return GTP_BROKEN;
         response->begun = true;
         response->refused = *line++ == '?';
         line += strspn(line, "0123456789");
@@ -28,38 +26,27 @@ GtpProgress gtp_response_add(GtpResponse *response, const char *line) {
     while (length > 0 && strchr(BLANKS, line[length - 1]))
         length--;
     text_add_bytes(&response->text, line, length);
-    return response->text.length > GTP_RESPONSE_SIZE_MAX ? GTP_BROKEN : GTP_MORE;
-}
-
-/* Some engines add a remark after the score. */
-bool gtp_parse_score(const char *text, double *margin) {
-    const int winner = toupper((unsigned char)text[0]);
-    const bool won = (winner == 'B' || winner == 'W') && text[1] == '+';
-    char number[32];
-    str_fit(number, sizeof number, text + (won ? 2 : 0));
-    number[strcspn(number, BLANKS "\n")] = '\0';
-    if (!number_parse_real(number, 0, won ? POINTS_LIMIT : 0, margin, &(Error){0}))
-        return false;
-    *margin = winner == 'W' ? 0 - *margin : *margin;
-    return true;
 }
 
 static bool receive(GtpEngine *engine, Violation *violation) {
     GtpResponse *response = &engine->response;
-    GtpProgress progress = GTP_MORE;
-    while (progress == GTP_MORE) {
-        const char *line = link_receive_line(&engine->base.link, violation);
-        if (!line) {
-            if (response->begun && violation->cause == CAUSE_TIMEOUT)
-                violation_append(violation, "; a response must end with an empty line");
-            return false;
-        }
-        progress = gtp_response_add(response, line);
+    for (const char *line = NULL; (line = link_receive_line(&engine->base.link, violation));) {
+        line += strspn(line, BLANKS);
+        if (!*line && response->begun)
+            return true;
+        if (!*line)
+            continue;
+        if (!response->begun && *line != '=' && *line != '?')
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                                  "it did not %s: a response starts with = or ?", engine->task);
+        add_line(response, line);
+        if (response->text.length > RESPONSE_SIZE_MAX)
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                                  "it did not %s: the response is too long", engine->task);
     }
-    return progress == GTP_WHOLE ||
-           FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %s", engine->task,
-                          response->begun ? "the response is too long"
-                                          : "a response starts with = or ?");
+    if (response->begun && violation->cause == CAUSE_TIMEOUT)
+        violation_append(violation, "; a response must end with an empty line");
+    return false;
 }
 
 /* Ends the command that is in the message, and returns its task. */
@@ -82,13 +69,9 @@ bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...) {
 }
 
 bool gtp_ask_patiently(GtpEngine *engine, const char *command, Violation *violation) {
-    Link *link = &engine->base.link;
     text_add(&engine->base.message, command);
-    if (!external_player_send(&engine->base, finish_command(engine), violation))
-        return false;
-    if (!link->deaf)
-        link->deadline.limit = entrant_start_time(link->entrant);
-    return receive(engine, violation);
+    return external_player_send_patiently(&engine->base, finish_command(engine), violation) &&
+           receive(engine, violation);
 }
 
 bool gtp_ask_move(GtpEngine *engine, const char *command, const Request *request,

@@ -7,20 +7,10 @@
 /* genmove, but with no pass while the other side has dead stones on the board. */
 #define GTP_CLEANUP "kgs-genmove_cleanup"
 
-enum { GTP_RESPONSE_SIZE_MAX = 1 << 16 };
-
-/* `GtpResponse response = {0}` is ready for its first line. */
 typedef struct {
     Text text; /* without the sign and the number; each line trimmed */
     bool begun, refused;
 } GtpResponse;
-
-typedef enum { GTP_MORE, GTP_WHOLE, GTP_BROKEN } GtpProgress;
-
-GtpProgress gtp_response_add(GtpResponse *response, const char *line);
-
-/* Reads B+3.5, W+2 or 0 as Black's lead. */
-bool gtp_parse_score(const char *text, double *margin);
 
 typedef struct {
     ExternalPlayer base;

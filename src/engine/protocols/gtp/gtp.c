@@ -5,6 +5,7 @@
 #include "engine/protocols/gtp/manners.h"
 #include "engine/protocols/shell.h"
 
+#include <ctype.h>
 #include <math.h>
 
 typedef struct {
@@ -114,6 +115,20 @@ static bool gtp_turn(Player *player, const Request *request, Reply *reply, Viola
     return true;
 }
 
+/* Reads B+3.5, W+2 or 0 as Black's lead; NAN for anything else. Some engines add a remark after the
+ * score. */
+static double parse_score(const char *text) {
+    const int winner = toupper((unsigned char)text[0]);
+    const bool won = (winner == 'B' || winner == 'W') && text[1] == '+';
+    char number[32];
+    str_fit(number, sizeof number, text + (won ? 2 : 0));
+    number[strcspn(number, " \t\r\n")] = '\0';
+    double lead = 0;
+    if (!number_parse_real(number, 0, won ? POINTS_LIMIT : 0, &lead, &(Error){0}))
+        return NAN;
+    return winner == 'W' ? 0 - lead : lead;
+}
+
 static bool gtp_count(Player *player, const Request *request, double *margin,
                       Violation *violation) {
     GtpPlayer *self = (GtpPlayer *)player;
@@ -121,8 +136,7 @@ static bool gtp_count(Player *player, const Request *request, double *margin,
     if (!gtp_board_update(&self->board, engine, request, violation) ||
         !gtp_ask_patiently(engine, "final_score", violation))
         return false;
-    if (engine->response.refused || !gtp_parse_score(gtp_answer(engine), margin))
-        *margin = NAN;
+    *margin = engine->response.refused ? NAN : parse_score(gtp_answer(engine));
     return true;
 }
 

@@ -67,12 +67,9 @@ static bool greet(UciEngine *self, UciOptions *declared, Violation *violation) {
 /* It may load a net or clear a large table first, so it has the time that it had to start. */
 static bool wait_until_ready(UciEngine *self, const char *commands, Violation *violation) {
     text_format(&self->base.message, "%sisready\n", commands);
-    if (!external_player_send(&self->base, "answer \"isready\" with \"readyok\"", violation))
-        return false;
-    Link *link = &self->base.link;
-    if (!link->deaf)
-        link->deadline.limit = entrant_start_time(link->entrant);
-    return await(self, "readyok", NULL, violation);
+    return external_player_send_patiently(&self->base, "answer \"isready\" with \"readyok\"",
+                                          violation) &&
+           await(self, "readyok", NULL, violation);
 }
 
 static const char *engine_name(Player *player, Violation *violation) {
