@@ -51,6 +51,13 @@ void str_blank_zeros(char *bytes, size_t size) {
             bytes[i] = ' ';
 }
 
+size_t str_count(const char *bytes, size_t size, char character) {
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++)
+        count += bytes[i] == character;
+    return count;
+}
+
 bool str_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }

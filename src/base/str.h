@@ -21,6 +21,9 @@ char *str_trim(char *string);
 /* Puts a space for each zero among `size` bytes, so that a string can hold them all. */
 void str_blank_zeros(char *bytes, size_t size);
 
+/* How many of `size` bytes are `character`. */
+size_t str_count(const char *bytes, size_t size, char character);
+
 /* NULL equals only NULL. */
 bool str_equal(const char *a, const char *b);
 

@@ -49,6 +49,17 @@ void utf8_add_printable(Text *text, const char *string) {
     }
 }
 
+void utf8_add_escaped(Text *text, const char *string, const char *special) {
+    Text printable = {0};
+    utf8_add_printable(&printable, string);
+    for (const char *at = text_string(&printable); *at; at++) {
+        if (strchr(special, *at))
+            text_add_char(text, '\\');
+        text_add_char(text, *at);
+    }
+    text_free(&printable);
+}
+
 size_t utf8_width(const char *string) {
     return (size_t)u8_strwidth((const uint8_t *)string, "UTF-8");
 }

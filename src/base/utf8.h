@@ -11,6 +11,9 @@ bool utf8_is_valid(const char *string);
  * stays on one line, cannot steer a terminal, and holds only characters that XML allows. */
 void utf8_add_printable(Text *text, const char *string);
 
+/* The same, with a backslash before each of the `special` characters. */
+void utf8_add_escaped(Text *text, const char *string, const char *special);
+
 /* Adds a message through `add`, which is utf8_add_printable or its like, with `line_break` in place
  * of each ERROR_QUOTE. */
 void utf8_add_message(Text *text, const char *message, void (*add)(Text *, const char *),

@@ -137,19 +137,21 @@ static void show_line(const char *mode, bool is_960, char *line) {
 
 static void show_pgn(const Text *book, bool is_960) {
     Error error;
-    PgnLine line = {0};
-    for (size_t start = 0, end = 0, fault = 0;
-         pgn_next_game(book->bytes, book->length, &start, &end);) {
-        require(pgn_read(book->bytes + start, end - start, is_960, SIZE_MAX, &line, &fault, &error),
-                &error);
+    Rules rules;
+    require(rules_parse(is_960 ? "chess:variant=960" : "chess", &rules, &error), &error);
+    for (size_t start = 0, end = 0; pgn_next_game(book->bytes, book->length, &start, &end);) {
+        BookEntry entry = {book->bytes + start, end - start, SIZE_MAX, 0};
+        Opening line = {.start = rules.initial};
+        require(pgn_read(&rules, &entry, &line, &error), &error);
+        Chess position = *chess(&line.start);
         json_t *moves = json_array();
         for (size_t i = 0; i < line.count; i++) {
-            json_array_append_new(moves, uci_of(&line.start, line.moves[i]));
-            chess_apply(&line.start, line.moves[i]);
+            json_array_append_new(moves, uci_of(&position, line.moves[i]));
+            chess_apply(&position, line.moves[i]);
         }
         print(moves);
+        free(line.moves);
     }
-    pgn_line_free(&line);
 }
 
 int main(int argc, char **argv) {

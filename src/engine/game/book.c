@@ -216,10 +216,7 @@ bool book_entry(const Book *book, size_t index, const char **text, size_t *lengt
 }
 
 size_t book_line_number(const Book *book, size_t index) {
-    size_t number = 1;
-    for (size_t at = 0; at < book->starts[index]; at++)
-        number += book->text[at] == '\n';
-    return number;
+    return 1 + str_count(book->text, book->starts[index], '\n');
 }
 
 bool book_is_checked(const Book *book, const char *use) {

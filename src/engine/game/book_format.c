@@ -45,12 +45,11 @@ static bool read_line(const Rules *rules, BookEntry *entry, Opening *opening, Er
     return ok;
 }
 
-const BookFormat plain_book_format = {book_next_line, read_line};
-
 const BookFormat *book_format_for(const char *game, const char *text, size_t size) {
+    static const BookFormat plain = {book_next_line, read_line};
     const Accessories *accessories = game_accessories_by_spec(game);
     const BookFormat *own = accessories->book_format ? accessories->book_format(text, size) : NULL;
-    return own ? own : &plain_book_format;
+    return own ? own : &plain;
 }
 
 void book_cut_for(Book *book, const char *game) {

@@ -22,12 +22,10 @@ typedef struct {
 
 struct BookFormat {
     BookCutter *next_entry;
-    /* `opening` comes with no moves, and the start that `setup` made. Whether the moves are legal,
-     * and leave a game to play, is checked afterwards. */
+    /* `opening` comes with no moves, and the start that `setup` made; the caller frees its moves,
+     * succeed or not. Whether they are legal, and leave a game to play, is checked afterwards. */
     bool (*read_entry)(const Rules *rules, BookEntry *entry, Opening *opening, Error *error);
 };
-
-extern const BookFormat plain_book_format;
 
 /* The plain format's `next_entry`. */
 bool book_next_line(const char *text, size_t size, size_t *start, size_t *end);

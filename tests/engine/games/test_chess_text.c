@@ -138,24 +138,25 @@ static void a_move_that_is_unclear_is_refused(void **unused) {
 /* Each game's moves and a bar, or where and why it is refused. The copy has no NUL after it. */
 static void read_book(const char *book, size_t length, size_t most_moves, Text *summary) {
     char *text = memory_copy(book, length);
-    PgnLine line = {0};
-    for (size_t start = 0, end = 0, fault = 0; pgn_next_game(text, length, &start, &end);) {
+    const Rules rules = must_parse_rules("chess");
+    for (size_t start = 0, end = 0; pgn_next_game(text, length, &start, &end);) {
         Error error;
-        if (!pgn_read(text + start, end - start, false, most_moves, &line, &fault, &error)) {
-            text_format(summary, "%zu: %s|", fault, error.message);
-            continue;
-        }
-        for (size_t i = 0; i < line.count; i++) {
+        BookEntry entry = {text + start, end - start, most_moves, 0};
+        Opening line = {.start = rules.initial};
+        const bool ok = pgn_read(&rules, &entry, &line, &error);
+        if (!ok)
+            text_format(summary, "%zu: %s", entry.lines_before, error.message);
+        Chess position = *chess(&line.start);
+        for (size_t i = 0; ok && i < line.count; i++) {
             char move[NOTATION_SIZE];
-            assert_null(chess_check(&line.start, line.moves[i]));
-            notation_format_uci(&line.start, line.moves[i], move);
+            assert_null(chess_check(&position, line.moves[i]));
+            notation_format_uci(&position, line.moves[i], move);
             text_format(summary, "%s ", move);
-            chess_apply(&line.start, line.moves[i]);
+            chess_apply(&position, line.moves[i]);
         }
-        assert_memory_equal(&line.start, &line.end, sizeof line.end);
         text_add_char(summary, '|');
+        free(line.moves);
     }
-    pgn_line_free(&line);
     free(text);
 }
 

@@ -4,20 +4,26 @@
 #include "engine/games/go/sgf.h"
 #include "engine/games/go_support.h"
 
-static SgfLine line_of(GoRules rules, const char *text) {
-    SgfLine line;
-    size_t error_line = 0;
+static bool read_entry(GoRules own, BookEntry *entry, Opening *line, Error *error) {
+    Rules rules = {.game = &go_game};
+    *(Go *)&rules.initial = go_empty(own);
+    *line = (Opening){.start = rules.initial};
+    return sgf_read(&rules, entry, line, error);
+}
+
+static Opening line_of(GoRules rules, const char *text) {
+    Opening line;
     Error error;
-    if (!sgf_read(text, strlen(text), rules, SIZE_MAX, &line, &error_line, &error))
+    if (!read_entry(rules, &(BookEntry){text, strlen(text), SIZE_MAX, 0}, &line, &error))
         fail_msg("%s: %s", text, error.message);
     return line;
 }
 
 static void assert_reads(const char *options, const char *text, const char *start,
                          const char *moves) {
-    const SgfLine line = line_of(start_of(options).rules, text);
-    assert_position(line.start, start);
-    assert_moves(&line.start, line.moves, line.count, moves);
+    const Opening line = line_of(start_of(options).rules, text);
+    assert_position(*go_of(&line.start), start);
+    assert_moves(go_of(&line.start), line.moves, line.count, moves);
     free(line.moves);
 }
 
@@ -39,8 +45,8 @@ static void games_are_found_among_other_text(void **unused) {
 }
 
 static void points_count_from_the_top_left_and_include_i(void **unused) {
-    const SgfLine line = line_of(start_of("").rules, "(;B[as];W[ia];B[tt];W[sa];B[])");
-    assert_moves(&line.start, line.moves, line.count, "A1 J19 pass T19 pass");
+    const Opening line = line_of(start_of("").rules, "(;B[as];W[ia];B[tt];W[sa];B[])");
+    assert_moves(go_of(&line.start), line.moves, line.count, "A1 J19 pass T19 pass");
     free(line.moves);
 }
 
@@ -100,14 +106,14 @@ static void faults_are_explained_with_their_line(void **unused) {
         {"size=5", "(;SZ[5]AB[be][cd][de]AW[ad][bd];B[ae];W[ce]\n;B[be])", 1, "repeats"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        SgfLine line;
-        size_t error_line = 99;
+        Opening line;
+        BookEntry entry = {cases[i].text, strlen(cases[i].text), SIZE_MAX, 99};
         Error error;
-        if (sgf_read(cases[i].text, strlen(cases[i].text), start_of(cases[i].options).rules,
-                     SIZE_MAX, &line, &error_line, &error))
+        if (read_entry(start_of(cases[i].options).rules, &entry, &line, &error))
             fail_msg("%s was accepted", cases[i].text);
         assert_contains(error.message, cases[i].message);
-        assert_int_equal(error_line, cases[i].line);
+        assert_int_equal(entry.lines_before, cases[i].line);
+        free(line.moves);
     }
 }
 
@@ -177,8 +183,8 @@ static void write_and_read(const Go *position, Rng *rng) {
     Text text = {0};
     sgf_write(&game, &text);
     assert_true(utf8_is_valid(text_string(&text)));
-    const SgfLine line = line_of(game.start.rules, text_string(&text));
-    assert_memory_equal(&line.start, &game.start, sizeof line.start);
+    const Opening line = line_of(game.start.rules, text_string(&text));
+    assert_memory_equal(&line.start, &game.start, sizeof game.start);
     assert_int_equal(line.count, game.move_count);
     for (size_t i = 0; i < game.move_count; i++)
         assert_int_equal(line.moves[i], moves[i].move);

@@ -1,5 +1,6 @@
 #include "engine/games/chess/fen.h"
 
+#include "base/str.h"
 #include "engine/games/chess/attacks.h"
 #include "engine/games/chess/span.h"
 
@@ -98,10 +99,7 @@ static bool read_rank(Span *board, unsigned rank, Chess *position, Error *error)
 }
 
 static bool read_board(Span board, Chess *position, Error *error) {
-    size_t slashes = 0;
-    for (const char *at = board.at; at < board.end; at++)
-        slashes += *at == '/';
-    if (slashes != 7)
+    if (str_count(board.at, span_length(board), '/') != 7)
         return FAIL_INPUT(error, "a FEN starts with 8 ranks that have / between them, as "
                                  "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1");
     for (unsigned rank = 8; rank-- > 0; span_skip(&board, "/"))

@@ -2,6 +2,7 @@
  * The texts that are read need no NUL, and may hold any bytes. */
 #pragma once
 
+#include "engine/game/book_format.h"
 #include "engine/games/chess/position.h"
 
 /* Finds the first game at or after offset `*end` of a text of `length` bytes, and sets `*start` and
@@ -9,20 +10,9 @@
  * comment lands in some game, so that pgn_read can report it. */
 bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end);
 
-/* The main line of a game. `PgnLine line = {0}` is ready, and may be read into again and again. */
-typedef struct {
-    Chess start, end;
-    Move *moves;
-    size_t count, capacity;
-} PgnLine;
-
-/* Reads one game as pgn_next_game found it, stopping after `most_moves` (SIZE_MAX for all). On
- * failure `*lines_before` is how many lines of `text` come before the one at fault. A move after
+/* A BookFormat's `read_entry`: the main line of one game as pgn_next_game found it. A move after
  * the game has ended is an error, but repetitions are not looked for. */
-bool pgn_read(const char *text, size_t length, bool is_960, size_t most_moves, PgnLine *line,
-              size_t *lines_before, Error *error);
-
-void pgn_line_free(PgnLine *line);
+bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error);
 
 typedef enum { PGN_NO_RESULT, PGN_WHITE_WINS, PGN_BLACK_WINS, PGN_DRAW } PgnResult;
 
@@ -57,7 +47,7 @@ typedef struct {
 
 /* The strings may hold anything. One that is NULL is written as unknown, or left out. */
 typedef struct {
-    const char *event, *site, *date, *round, *white, *black; /* a date is 2026.07.29 */
+    const char *event, *date, *round, *white, *black; /* a date is 2026.07.29 */
     const char *time_control;
     const PgnTag *more_tags;
     size_t more_tag_count;

@@ -161,8 +161,8 @@ bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end) 
 typedef struct {
     Span rest;
     Token token; /* the one in hand, and so the one at fault */
-    bool is_960;
-    PgnLine *line;
+    Chess now;   /* after the line's moves */
+    Opening *line;
     Error *error;
 } Reader;
 
@@ -191,7 +191,7 @@ static bool read_variant(const Reader *reader, const char *variant) {
                                            "frc",           "dfrc",           "fischerandom",
                                            "fischerrandom", "fischer random", NULL};
     if (is_among(variant, shuffled))
-        return reader->is_960 ||
+        return reader->now.is_960 ||
                FAIL_INPUT(reader->error,
                           "this is Chess960, for which the game is chess:variant=960");
     return is_among(variant, usual) ||
@@ -219,7 +219,7 @@ static bool read_tag(Reader *reader, bool *has_fen) {
     if (*has_fen)
         return FAIL_INPUT(reader->error, "this game has a second FEN tag; end each game with *");
     *has_fen = true;
-    return fen_parse(value, reader->is_960, &reader->line->start, reader->error) ||
+    return fen_parse(value, reader->now.is_960, &reader->now, reader->error) ||
            FAIL_WITHIN(reader->error, "in the FEN tag: ");
 }
 
@@ -234,12 +234,12 @@ static bool is_aside(const char *word) {
 }
 
 static bool read_word(Reader *reader) {
-    PgnLine *line = reader->line;
+    Opening *line = reader->line;
     char word[24];
     if (!copy_span(reader->token.text, word, sizeof word))
         return FAIL_INPUT(reader->error, "\"%.*s\" is not a move; is this a PGN file?",
                           SPAN_SHOWN(reader->token.text));
-    if (line->count >= 2 && line->end.turn.side == WHITE && strcmp(word, "1.") == 0)
+    if (line->count >= 2 && reader->now.turn.side == WHITE && strcmp(word, "1.") == 0)
         return FAIL_INPUT(reader->error, "the moves start again at 1; end each game with *");
     if (is_aside(word))
         return true;
@@ -247,15 +247,15 @@ static bool read_word(Reader *reader) {
     const size_t length = strlen(word);
     if (length > 2 && strcmp(word + length - 2, "e.") == 0)
         word[length - 2] = '\0';
-    if (line->end.turn.phase == PHASE_OVER)
+    if (reader->now.turn.phase == PHASE_OVER)
         return FAIL_INPUT(reader->error, "\"%s\" comes after the game has ended by %s", word,
-                          chess_ending_names[chess_ending(&line->end)]);
+                          chess_ending_names[chess_ending(&reader->now)]);
     Move move = 0;
-    if (!notation_parse_san(&line->end, word, &move, reader->error))
-        return FAIL_WITHIN(reader->error, "move %d: ", line->end.move_number);
+    if (!notation_parse_san(&reader->now, word, &move, reader->error))
+        return FAIL_WITHIN(reader->error, "move %d: ", reader->now.move_number);
     line->moves = memory_reserve(line->moves, &line->capacity, line->count + 1, sizeof move);
     line->moves[line->count++] = move;
-    chess_apply(&line->end, move);
+    chess_apply(&reader->now, move);
     return true;
 }
 
@@ -286,34 +286,28 @@ static bool read_movetext_token(Reader *reader) {
 }
 
 static bool read_game(Reader *reader, size_t most_moves) {
-    PgnLine *line = reader->line;
-    line->start = chess_start(CHESS_USUAL_START, reader->is_960);
-    line->count = 0;
     bool has_fen = false;
     for (advance(reader); is_tag(reader->token); advance(reader))
         if (!read_tag(reader, &has_fen))
             return false;
-    line->end = line->start;
+    *(Chess *)&reader->line->start = reader->now;
     for (; reader->token.kind != TOKEN_END && reader->token.kind != TOKEN_RESULT &&
-           line->count < most_moves;
+           reader->line->count < most_moves;
          advance(reader))
         if (!read_movetext_token(reader))
             return false;
     return true;
 }
 
-bool pgn_read(const char *text, size_t length, bool is_960, size_t most_moves, PgnLine *line,
-              size_t *lines_before, Error *error) {
-    Reader reader = {.rest = {text, text + length}, .is_960 = is_960, .line = line, .error = error};
-    if (read_game(&reader, most_moves))
+bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    Reader reader = {.rest = {entry->text, entry->text + entry->length},
+                     .now = *chess(&rules->initial),
+                     .line = opening,
+                     .error = error};
+    if (read_game(&reader, entry->most_moves))
         return true;
-    *lines_before = 0;
-    for (const char *at = text; at < reader.token.text.at; at++)
-        *lines_before += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    entry->lines_before = 0;
+    for (const char *at = entry->text; at < reader.token.text.at; at++)
+        entry->lines_before += *at == '\n' || (*at == '\r' && at[1] != '\n');
     return false;
-}
-
-void pgn_line_free(PgnLine *line) {
-    free(line->moves);
-    *line = (PgnLine){0};
 }

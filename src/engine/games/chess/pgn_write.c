@@ -32,21 +32,14 @@ static const struct {
 };
 
 static void add_tag(Text *pgn, const char *name, const char *value) {
-    Text printable = {0};
-    utf8_add_printable(&printable, value);
     text_format(pgn, "[%s \"", name);
-    for (const char *at = text_string(&printable); *at; at++) {
-        if (*at == '"' || *at == '\\')
-            text_add_char(pgn, '\\');
-        text_add_char(pgn, *at);
-    }
+    utf8_add_escaped(pgn, value, "\"\\");
     text_add(pgn, "\"]\n");
-    text_free(&printable);
 }
 
 static void add_tags(Text *pgn, const PgnGame *game) {
     add_tag(pgn, "Event", game->event ? game->event : "?");
-    add_tag(pgn, "Site", game->site ? game->site : "?");
+    add_tag(pgn, "Site", "?");
     add_tag(pgn, "Date", game->date ? game->date : "????.??.??");
     add_tag(pgn, "Round", game->round ? game->round : "?");
     add_tag(pgn, "White", game->white ? game->white : "?");

@@ -2,6 +2,7 @@
  * to read. */
 #pragma once
 
+#include "engine/game/book_format.h"
 #include "engine/games/go/position.h"
 
 /* Finds the first game of a collection from `*end` on, and sets `*start` to its '(' and `*end` to
@@ -9,22 +10,11 @@
  * short runs to the end of the text, and is left for sgf_read to explain. */
 bool sgf_next_game(const char *text, size_t size, size_t *start, size_t *end);
 
-/* A start and legal moves from it, by turns. */
-typedef struct {
-    Go start;
-    Move *moves;
-    size_t count;
-} SgfLine;
-
-/* Reads the main line of one game, which must be legal under `rules`, superko included; the file's
- * own komi and rules are ignored. Whatever play by turns cannot express begins the line afresh from
- * the board as it then is: setup stones, a move out of turn, or play after two passes. It stops
- * after `most_moves` of the file's moves.
- *
- * The caller frees `line->moves`. On failure there are none, and `*error_line` is the number of
- * line feeds in the game before the fault. */
-bool sgf_read(const char *text, size_t length, GoRules rules, size_t most_moves, SgfLine *line,
-              size_t *error_line, Error *error);
+/* A BookFormat's `read_entry`: the main line of one game, which must be legal under `rules`,
+ * superko included; the file's own komi and rules are ignored. Whatever play by turns cannot
+ * express begins the line afresh from the board as it then is: setup stones, a move out of turn, or
+ * play after two passes. The entry's `most_moves` counts the file's moves. */
+bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error);
 
 typedef enum {
     SGF_COUNTED, /* on the board after the last move */

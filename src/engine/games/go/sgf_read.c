@@ -9,7 +9,7 @@
 
 typedef struct {
     SgfScanner scanner;
-    SgfLine line;
+    Opening *line;
     Go now;            /* after the line's moves */
     uint64_t *keys;    /* of the position before each of them */
     unsigned handicap; /* as the file gives it, until its stones have been seen to */
@@ -66,7 +66,7 @@ static void begin_afresh(Reader *reader, unsigned side) {
     Go *now = &reader->now;
     now->turn = (Turn){(uint8_t)side, PHASE_MOVE};
     now->passes = now->played = now->ko = 0;
-    reader->line.count = 0;
+    reader->line->count = 0;
 }
 
 /* Two letters: the column, and the row from the top. */
@@ -142,13 +142,13 @@ static bool supply_handicap(Reader *reader, Error *error) {
 static bool fix_start(Reader *reader, Error *error) {
     if (!supply_handicap(reader, error) || !go_require_liberties(&reader->now, error))
         return false;
-    reader->line.start = reader->now;
+    *(Go *)&reader->line->start = reader->now;
     return true;
 }
 
 /* Returns the rule that `move` breaks, or else plays it. */
 static const char *play(Reader *reader, Move move) {
-    SgfLine *line = &reader->line;
+    Opening *line = reader->line;
     if (reader->now.turn.phase == PHASE_OVER)
         return "the game has reached its move limit; raise the option move-limit";
     const char *rule = go_check(&reader->now, move);
@@ -175,7 +175,7 @@ static bool read_move(Reader *reader, unsigned side, Error *error) {
     }
     reader->move_number++;
     give_turn(reader, side);
-    if (reader->line.count == 0 && !fix_start(reader, error))
+    if (reader->line->count == 0 && !fix_start(reader, error))
         return false;
     const char *rule = play(reader, move);
     return !rule || FAIL_INPUT(error, "move %zu, %s at %s, is illegal: %s", reader->move_number,
@@ -200,24 +200,24 @@ static bool read_main_line(Reader *reader, Error *error) {
             return false;
     if (!reader->side_given && reader->handicap >= 2)
         give_turn(reader, GO_WHITE);
-    return reader->line.count > 0 || fix_start(reader, error);
+    return reader->line->count > 0 || fix_start(reader, error);
 }
 
-bool sgf_read(const char *text, size_t length, GoRules rules, size_t most_moves, SgfLine *line,
-              size_t *error_line, Error *error) {
+bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    const GoRules own = go_of(&rules->initial)->rules;
+    opening->moves =
+        memory_reserve(opening->moves, &opening->capacity, own.move_limit, sizeof(Move));
     Reader reader = {
-        .line.moves = memory_new(rules.move_limit, sizeof(Move)),
-        .now = go_empty(rules),
-        .most_moves = most_moves,
-        .keys = memory_new(rules.move_limit, sizeof(uint64_t)),
+        .line = opening,
+        .now = go_empty(own),
+        .most_moves = entry->most_moves,
+        .keys = memory_new(own.move_limit, sizeof(uint64_t)),
     };
-    const bool ok = sgf_scan_start(&reader.scanner, text, length, error) &&
+    const bool ok = sgf_scan_start(&reader.scanner, entry->text, entry->length, error) &&
                     read_root(&reader, error) && read_main_line(&reader, error);
     free(reader.keys);
-    *line = ok ? reader.line : (SgfLine){0};
-    if (!ok) {
-        free(reader.line.moves);
-        *error_line = sgf_count_lines(text, reader.scanner.token);
-    }
+    if (!ok)
+        entry->lines_before =
+            str_count(entry->text, (size_t)(reader.scanner.token - entry->text), '\n');
     return ok;
 }

@@ -10,13 +10,6 @@ static const char *past_blanks(const char *at, const char *end) {
     return at;
 }
 
-size_t sgf_count_lines(const char *from, const char *to) {
-    size_t lines = 0;
-    for (; from < to; from++)
-        lines += *from == '\n';
-    return lines;
-}
-
 /* The ';' of the root if a game begins at `at`, or else NULL. */
 static const char *find_root(const char *at, const char *end) {
     if (at == end || *at != '(')

@@ -20,5 +20,3 @@ bool sgf_scan_start(SgfScanner *scanner, const char *text, size_t length, Error 
 
 /* Fills `error` for SGF_BROKEN. */
 SgfToken sgf_scan(SgfScanner *scanner, Error *error);
-
-size_t sgf_count_lines(const char *from, const char *to);

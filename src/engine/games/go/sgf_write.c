@@ -9,23 +9,13 @@
 
 enum { POINTS_A_LINE = 12 };
 
-/* Adds one line of a user's text. */
-static void add_escaped(Text *text, const char *string) {
-    Text printable = {0};
-    utf8_add_printable(&printable, string);
-    for (const char *at = text_string(&printable); *at; at++) {
-        if (*at == ']' || *at == '\\')
-            text_add_char(text, '\\');
-        text_add_char(text, *at);
-    }
-    text_free(&printable);
-}
+static const char special[] = "]\\"; /* within a value */
 
 static void add_words(Text *text, const char *property, const char *words) {
     if (!words)
         return;
     text_format(text, "%s[", property);
-    add_escaped(text, words);
+    utf8_add_escaped(text, words, special);
     text_add_char(text, ']');
 }
 
@@ -36,7 +26,7 @@ static void add_comment(Text *text, const char *comment) {
     char *copy = str_copy(comment);
     text_add(text, "C[");
     for (char *rest = copy; rest;) {
-        add_escaped(text, strsep(&rest, "\n"));
+        utf8_add_escaped(text, strsep(&rest, "\n"), special);
         text_add_char(text, rest ? '\n' : ']');
     }
     free(copy);
