@@ -1,35 +1,25 @@
 #include "process/cores.h"
 
-#include "base/file.h"
 #include "base/str.h"
+#include "process/proc.h"
 
 #include <math.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The first and second number in a file; 0 for "max", or where there is none. */
-static void read_numbers(const char *folder, const char *name, double numbers[2]) {
-    char *path = file_path_in(folder, name);
-    Text text = {0};
-    file_read(path, 256, &text, &(Error){0});
-    char *rest = NULL;
-    numbers[0] = strtod(text_string(&text), &rest);
-    numbers[1] = strtod(rest, NULL);
-    text_free(&text);
-    free(path);
-}
-
+/* Version 1 keeps the two numbers in two files. No limit is written "max" or -1. */
 static double quota_of(const char *folder) {
-    double quota[2];
-    read_numbers(folder, "cpu.max", quota);
-    if (quota[0] <= 0) { /* version 1 keeps the two numbers in two files */
-        double period[2];
-        read_numbers(folder, "cpu.cfs_quota_us", quota);
-        read_numbers(folder, "cpu.cfs_period_us", period);
-        quota[1] = period[0];
+    char text[PROC_TEXT_SIZE];
+    char *rest = NULL;
+    proc_read(text, "%s/cpu.max", folder);
+    double quota = strtod(text, &rest);
+    double period = strtod(rest, NULL);
+    if (quota <= 0) {
+        quota = proc_read(text, "%s/cpu.cfs_quota_us", folder) ? strtod(text, NULL) : 0;
+        period = proc_read(text, "%s/cpu.cfs_period_us", folder) ? strtod(text, NULL) : 0;
     }
-    return quota[0] > 0 && quota[1] > 0 ? quota[0] / quota[1] : INFINITY;
+    return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
 /* The tightest quota from a group up to the root. */
@@ -60,10 +50,9 @@ int cores_in_quota(const char *root, const char *membership) {
 
 int cores_present(void) {
     const int allowed = omp_get_num_procs();
-    Text membership = {0};
-    file_read("/proc/self/cgroup", 65536, &membership, &(Error){0});
-    const int quota = cores_in_quota("/sys/fs/cgroup", text_string(&membership));
-    text_free(&membership);
+    char membership[PROC_TEXT_SIZE];
+    proc_read(membership, "/proc/self/cgroup");
+    const int quota = cores_in_quota("/sys/fs/cgroup", membership);
     return quota > 0 && quota < allowed ? quota : allowed;
 }
 

@@ -2,9 +2,8 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "process/proc.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <fts.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,29 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PROC_TEXT_SIZE = 8192, LOOKS_PER_FOLDER_WALK = 10 };
-
-/* Leaves `text` empty, and returns false, if the file cannot be read. */
-static bool read_proc(char text[PROC_TEXT_SIZE], pid_t process, const char *name) {
-    snprintf(text, PROC_TEXT_SIZE, "/proc/%ld/%s", (long)process, name);
-    const int file = open(text, O_RDONLY);
-    const ssize_t got = file < 0 ? 0 : read(file, text, PROC_TEXT_SIZE - 1);
-    if (file >= 0)
-        close(file);
-    text[got > 0 ? got : 0] = '\0';
-    return got > 0;
-}
+enum { LOOKS_PER_FOLDER_WALK = 10 };
 
 static uint64_t figure(const char *text, const char *heading) {
     const char *at = strstr(text, heading);
     return at ? strtoull(at + strlen(heading), NULL, 10) : 0;
-}
-
-pid_t limits_parent_of(pid_t process) {
-    char text[PROC_TEXT_SIZE];
-    read_proc(text, process, "stat");
-    const char *rest = strrchr(text, ')'); /* "pid (name) state parent ..." */
-    return rest && strlen(rest) > 4 ? (pid_t)strtol(rest + 4, NULL, 10) : 0;
 }
 
 static int by_id(const void *left, const void *right) {
@@ -44,7 +25,7 @@ static int by_id(const void *left, const void *right) {
 
 static bool descends(const Census *census, pid_t process) {
     const pid_t self = getpid();
-    for (; process > 0 && process != self; process = limits_parent_of(process)) {
+    for (; process > 0 && process != self; process = proc_parent_of(process)) {
         const Sighting *known = census->count
                                     ? bsearch(&(Sighting){.id = process}, census->processes,
                                               census->count, sizeof(Sighting), by_id)
@@ -58,7 +39,7 @@ static bool descends(const Census *census, pid_t process) {
 /* Not every kernel lists a process's children, so all of /proc is read when any process is new. */
 static void update_census(Census *census) {
     char text[PROC_TEXT_SIZE];
-    const char *last = read_proc(text, getpid(), "../loadavg") ? strrchr(text, ' ') : NULL;
+    const char *last = proc_read(text, "/proc/loadavg") ? strrchr(text, ' ') : NULL;
     const long newest = last ? strtol(last, NULL, 10) : 0;
     const bool unchanged = newest > 0 && newest == census->newest && census->looks % 50 != 0;
     DIR *folder = unchanged ? NULL : opendir("/proc");
@@ -66,9 +47,8 @@ static void update_census(Census *census) {
         return;
     Census now = {.newest = newest, .looks = census->looks};
     size_t capacity = 0;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));) {
-        const pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id <= 0 || id == getpid())
+    for (pid_t id = 0; (id = proc_next_id(folder)) > 0;) {
+        if (id == getpid())
             continue;
         now.processes = memory_reserve(now.processes, &capacity, now.count + 1, sizeof(Sighting));
         now.processes[now.count++] = (Sighting){id, descends(census, id)};
@@ -85,12 +65,13 @@ static Limits measure(const Census *census, bool exactly) {
     for (size_t i = 0; i < census->count; i++) {
         const Sighting *process = &census->processes[i];
         char text[PROC_TEXT_SIZE];
-        if (!process->descends || !read_proc(text, process->id, "status"))
+        if (!process->descends || !proc_read(text, "/proc/%d/status", process->id))
             continue;
         used.tasks += figure(text, "\nThreads:");
         uint64_t kilobytes =
             figure(text, "\nRssAnon:") + figure(text, "\nRssShmem:") + figure(text, "\nVmSwap:");
-        if (exactly && read_proc(text, process->id, "smaps_rollup") && strstr(text, "\nPss_Anon:"))
+        if (exactly && proc_read(text, "/proc/%d/smaps_rollup", process->id) &&
+            strstr(text, "\nPss_Anon:"))
             kilobytes = figure(text, "\nPss_Anon:") + figure(text, "\nPss_Shmem:") +
                         figure(text, "\nSwapPss:");
         used.memory += 1024 * kilobytes;

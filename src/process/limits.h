@@ -42,6 +42,3 @@ void limits_tell_runtimes(uint64_t memory);
 
 /* Whether a program's stderr says that it has filled the heap that those variables gave it. */
 bool limits_heap_was_full(const char *log, size_t size);
-
-/* 0 if it is gone. */
-pid_t limits_parent_of(pid_t process);

@@ -1,8 +1,8 @@
 #include "process/pinning.h"
 
-#include "base/file.h"
 #include "process/cores.h"
 #include "process/net.h"
+#include "process/proc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,14 +21,10 @@ static int lock_core(int core) {
 }
 
 static bool is_second_thread(int core) {
-    char path[96];
-    snprintf(path, sizeof path, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list",
-             core);
-    Text siblings = {0};
-    const bool second = file_read(path, 256, &siblings, &(Error){0}) &&
-                        strtol(text_string(&siblings), NULL, 10) != core;
-    text_free(&siblings);
-    return second;
+    char siblings[PROC_TEXT_SIZE];
+    return proc_read(siblings, "/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list",
+                     core) &&
+           strtol(siblings, NULL, 10) != core;
 }
 
 void pinning_claim(Pinning *pinning, int groups, int each) {

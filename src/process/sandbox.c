@@ -3,10 +3,9 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "process/capture.h"
-#include "process/python_path.h"
+#include "process/environment.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -22,6 +21,27 @@ enum { TASKS_MAX = 512 }; /* Java starts two threads for each core */
 
 static const char *const system_folders[] = {
     "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc", "/sys/devices/system/cpu"};
+
+static const char *const passed_variables[] = {
+    "PATH=*",
+    "LANG=*",
+    "LC_*",
+    "TZ=*",
+    "ARENA_GAME*",
+    "PYTHONPATH=*",
+    "JAVA_HOME=*",
+    "JAVA_TOOL_OPTIONS=*",
+    "CC=*",
+    "CXX=*",
+    "CFLAGS=*",
+    "CXXFLAGS=*",
+    "CPPFLAGS=*",
+    "LDFLAGS=*",
+    "GOMEMLIMIT=*",
+    "NODE_OPTIONS=*",
+    "OMP_NUM_THREADS=*",
+    NULL,
+};
 
 /* Borrows its words, and always ends with NULL. */
 typedef struct {
@@ -122,37 +142,6 @@ Limits sandbox_limits(const Confinement *confinement) {
     return limits;
 }
 
-/* Before the exec, since the program can read bubblewrap's own environment. */
-static void drop_variables(void) {
-    static const char *const wanted[] = {"PATH=*",
-                                         "LANG=*",
-                                         "LC_*",
-                                         "TZ=*",
-                                         "ARENA_GAME*",
-                                         "PYTHONPATH=*",
-                                         "JAVA_HOME=*",
-                                         "JAVA_TOOL_OPTIONS=*",
-                                         "CC=*",
-                                         "CXX=*",
-                                         "CFLAGS=*",
-                                         "CXXFLAGS=*",
-                                         "CPPFLAGS=*",
-                                         "LDFLAGS=*",
-                                         "GOMEMLIMIT=*",
-                                         "NODE_OPTIONS=*",
-                                         "OMP_NUM_THREADS=*"};
-    char **kept = environ;
-    for (char **variable = environ; *variable; variable++) {
-        bool keep = false;
-        for (size_t i = 0; i < COUNT_OF(wanted); i++)
-            keep |= fnmatch(wanted[i], *variable, 0) == 0;
-        if (keep)
-            *kept++ = *variable;
-    }
-    *kept = NULL;
-    setenv("HOME", "/tmp", 1);
-}
-
 /* Before Linux 5.14 the limit on processes counted all of the user's, in any namespace. */
 static bool counts_by_namespace(void) {
     struct utsname system;
@@ -182,7 +171,7 @@ void sandbox_exec(const Confinement *confinement, const char *command) {
     if (!folder)
         return;
     char *size = str_format("%" PRIu64, disk_of(confinement));
-    char *module = python_path_folder();
+    char *module = environment_python_folder();
     char *shown = str_copy(confinement->shown);
     char *script = inner_script(confinement);
     Words words = begin_command(size);
@@ -199,7 +188,9 @@ void sandbox_exec(const Confinement *confinement, const char *command) {
     ADD(&words, "--chdir", folder);
     end_command(&words, script);
     ADD(&words, command);
-    drop_variables();
+    /* Before the exec, since the program can read bubblewrap's own environment. */
+    environment_filter(passed_variables, true);
+    setenv("HOME", "/tmp", 1);
     execvp(words.items[0], (char *const *)(void *)words.items);
     free(words.items);
     free(script);

@@ -1,8 +1,8 @@
 #include "process/spawner.h"
 
 #include "base/str.h"
+#include "process/environment.h"
 #include "process/net.h"
-#include "process/python_path.h"
 #include "process/supervisor.h"
 
 #include <errno.h>
@@ -49,7 +49,7 @@ static int detach(int socket) {
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     signal(SIGCHLD, SIG_IGN);
-    python_path_extend();
+    environment_add_python();
     dup2(socket, KEPT);
     closefrom(KEPT + 1);
     for (int standard = 0; standard < KEPT; standard++) {

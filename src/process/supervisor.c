@@ -2,9 +2,10 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "process/environment.h"
+#include "process/proc.h"
 #include "process/scratch.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -32,18 +33,25 @@ typedef struct {
 
 /* With these a program that uses MPI would take itself for one of arena's ranks, and every
  * copy of one that uses OpenMP would tie itself to the same CPU. */
-static bool belongs_to_job(const char *variable) {
-    static const char *const prefixes[] = {
-        "OMPI_",          "PMIX_",           "PMI_",           "SLURM_STEP",  "SLURM_SRUN_",
-        "SLURM_PMI",      "SLURM_PROCID",    "SLURM_LOCALID",  "SLURM_GTIDS", "SLURM_MPI_TYPE",
-        "SLURM_TASK_PID", "MV2_COMM_WORLD_", "OMP_PROC_BIND=", "OMP_PLACES=", "GOMP_CPU_AFFINITY=",
-        "KMP_AFFINITY=",
-    };
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (strncmp(variable, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return false;
-}
+static const char *const job_variables[] = {
+    "OMPI_*",
+    "PMIX_*",
+    "PMI_*",
+    "SLURM_STEP*",
+    "SLURM_SRUN_*",
+    "SLURM_PMI*",
+    "SLURM_PROCID*",
+    "SLURM_LOCALID*",
+    "SLURM_GTIDS*",
+    "SLURM_MPI_TYPE*",
+    "SLURM_TASK_PID*",
+    "MV2_COMM_WORLD_*",
+    "OMP_PROC_BIND=*",
+    "OMP_PLACES=*",
+    "GOMP_CPU_AFFINITY=*",
+    "KMP_AFFINITY=*",
+    NULL,
+};
 
 static void set_environment(const Order *order) {
     setenv("ARENA_GAME", order->game, 1);
@@ -53,11 +61,7 @@ static void set_environment(const Order *order) {
         setenv("OMP_NUM_THREADS", "1", 1);
     if (order->confinement.memory && !order->confinement.builds)
         limits_tell_runtimes(order->confinement.memory);
-    char **kept = environ;
-    for (char **variable = environ; *variable; variable++)
-        if (!belongs_to_job(*variable))
-            *kept++ = *variable;
-    *kept = NULL;
+    environment_filter(job_variables, false);
 }
 
 static void reset_signals(void) {
@@ -169,11 +173,9 @@ static void kill_children(void) {
     DIR *processes = opendir("/proc");
     if (!processes)
         return;
-    for (const struct dirent *entry = NULL; (entry = readdir(processes));) {
-        const pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process > 0 && limits_parent_of(process) == getpid())
+    for (pid_t process = 0; (process = proc_next_id(processes)) > 0;)
+        if (proc_parent_of(process) == getpid())
             kill(process, SIGKILL);
-    }
     closedir(processes);
 }
 

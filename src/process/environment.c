@@ -1,11 +1,25 @@
-#include "process/python_path.h"
+#include "process/environment.h"
 
 #include "base/str.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-char *python_path_folder(void) {
+void environment_filter(const char *const *patterns, bool keep) {
+    char **kept = environ;
+    for (char **variable = environ; *variable; variable++) {
+        bool matches = false;
+        for (size_t i = 0; patterns[i]; i++)
+            matches |= fnmatch(patterns[i], *variable, 0) == 0;
+        if (matches == keep)
+            *kept++ = *variable;
+    }
+    *kept = NULL;
+}
+
+char *environment_python_folder(void) {
     static const char *const places[] = {"../share/arena/python", "python", "../../python"};
     char *program = realpath("/proc/self/exe", NULL);
     char *module = NULL;
@@ -21,8 +35,8 @@ char *python_path_folder(void) {
     return module;
 }
 
-void python_path_extend(void) {
-    char *module = python_path_folder();
+void environment_add_python(void) {
+    char *module = environment_python_folder();
     if (!module)
         return;
     const char *given = getenv("PYTHONPATH");
