@@ -102,14 +102,6 @@ static bool read_draw(Translation *into, Words values, Error *error) {
                          words_value(values, "movecount", "1"), words_value(values, "score", "0"));
 }
 
-static bool read_max_moves(Translation *into, Words values, Error *error) {
-    return fastchess_set(into->defaults, "max-moves", *values.items, error);
-}
-
-static bool read_event(Translation *into, Words values, Error *error) {
-    return fastchess_set(into->defaults, "label", *values.items, error);
-}
-
 /* It may have 64 bits, and arena's have fewer. */
 static bool read_seed(Translation *into, Words values, Error *error) {
     char *end = NULL;
@@ -192,10 +184,6 @@ static bool read_report(Translation *into, Words values, Error *error) {
     return words_choose(words_value(values, "penta", "true"), WORD_LIST("true"), NULL, error);
 }
 
-static bool read_affinity(Translation *into, Words values, Error *error) {
-    return fastchess_set(into->defaults, "pin", "on", error);
-}
-
 static bool read_test_env(Translation *into, Words values, Error *error) {
     into->line->throwaway = true;
     return true;
@@ -204,8 +192,9 @@ static bool read_test_env(Translation *into, Words values, Error *error) {
 typedef struct {
     const char *name;
     enum { NO_VALUE, ONE_VALUE, MANY_VALUES } takes;
-    FlagReader *read;        /* NULL if arena does that anyway */
+    FlagReader *read;        /* NULL if there is nothing to do */
     const char *const *keys; /* of its values, or NULL if `read` checks them */
+    const char *setting;     /* in place of `read`: the one that takes its value, or is turned on */
     const char *obstacle;    /* why it is refused, or NULL */
 } FastchessFlag;
 
@@ -235,10 +224,10 @@ static const FastchessFlag flags[] = {
     {"-variant", ONE_VALUE, .read = read_variant},
     {"-tournament", ONE_VALUE, .read = read_tournament},
     {"-seeds", ONE_VALUE, .read = read_seeds},
-    {"-maxmoves", ONE_VALUE, .read = read_max_moves},
-    {"-event", ONE_VALUE, .read = read_event},
+    {"-maxmoves", ONE_VALUE, .setting = "max-moves"},
+    {"-event", ONE_VALUE, .setting = "label"},
     {"-repeat", NO_VALUE, .read = read_repeat},
-    {"-use-affinity", NO_VALUE, .read = read_affinity},
+    {"-use-affinity", NO_VALUE, .setting = "pin"},
     {"-testEnv", NO_VALUE, .read = read_test_env},
     {"-recover", .takes = NO_VALUE},
     {"-force-concurrency", .takes = NO_VALUE},
@@ -258,6 +247,9 @@ static bool read_values(const FastchessFlag *flag, Translation *into, Words valu
         return FAIL_INPUT(error, "%s; leave it out", flag->obstacle);
     if (flag->takes != MANY_VALUES && values.count != (flag->takes == ONE_VALUE))
         return FAIL_INPUT(error, "it takes %s value", flag->takes == ONE_VALUE ? "one" : "no");
+    if (flag->setting)
+        return fastchess_set(into->defaults, flag->setting, values.count ? *values.items : "on",
+                             error);
     return (!flag->keys || words_check_keys(values, flag->keys, error)) &&
            (!flag->read || flag->read(into, values, error));
 }
@@ -273,9 +265,7 @@ static bool read_flag(Translation *into, Words *rest, Error *error) {
         if (!flag->obstacle)
             suggest_offer(&suggestion, flag->name);
     }
-    error_set(error, ERROR_INPUT, "arena cannot honour the flag \"%.60s\"", name);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "arena cannot honour the flag \"%.60s\"", name);
 }
 
 /* A flag that is given again replaces its earlier self. */

@@ -37,9 +37,7 @@ bool words_choose(const char *word, const char *const *choices, size_t *index, E
             return true;
         suggest_offer(&suggestion, choices[i]);
     }
-    error_set(error, ERROR_INPUT, "arena cannot honour \"%.60s\"", word);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "arena cannot honour \"%.60s\"", word);
 }
 
 bool words_check_keys(Words words, const char *const *keys, Error *error) {

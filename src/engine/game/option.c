@@ -27,9 +27,7 @@ static bool parse_choice(const Option *option, const char *text, OptionValue *va
         }
         suggest_offer(&suggestion, choice);
     }
-    error_set(error, ERROR_INPUT, "unknown value \"%.60s\"", text);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "unknown value \"%.60s\"", text);
 }
 
 /* `text` is NULL for a key that stands alone. */
@@ -81,9 +79,7 @@ static bool parse_item(const Option *options, const char *owner, char *item, Opt
         return parse_value(&options[i], item ? str_trim(item) : NULL, &values[i], error) ||
                FAIL_WITHIN(error, "option \"%s\" of %s: ", key, owner);
     }
-    error_set(error, ERROR_INPUT, "%s has no option \"%.60s\"", owner, key);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "%s has no option \"%.60s\"", owner, key);
 }
 
 /* Cuts the next item off `*rest`. The comma in sims=10,000 belongs to the number. */

@@ -4,55 +4,40 @@
 #include "base/suggest.h"
 #include "engine/game/own_spec.h"
 
-/* The first is the default, and so must stay first. */
+/* The first is the default, and so must stay first. One with no accessories is GAME(name). */
 /* clang-format off */
-#define EACH_GAME(GAME) \
-    GAME(backgammon) \
-    GAME(subtract_square) \
-    GAME(chopsticks) \
-    GAME(stonehenge) \
-    GAME(tic_tac_toe) \
-    GAME(nim) \
-    GAME(connect_four) \
-    GAME(kalah) \
-    GAME(checkers) \
-    GAME(chess) \
-    GAME(go)
-
-#define EACH_GAME_WITH_ACCESSORIES(GAME) \
-    GAME(backgammon) \
-    GAME(subtract_square) \
-    GAME(chopsticks) \
-    GAME(stonehenge) \
-    GAME(tic_tac_toe) \
-    GAME(nim) \
-    GAME(connect_four) \
-    GAME(kalah) \
-    GAME(checkers) \
-    GAME(chess) \
-    GAME(go)
+#define EACH_GAME(GAME, GAME_WITH_ACCESSORIES) \
+    GAME_WITH_ACCESSORIES(backgammon) \
+    GAME_WITH_ACCESSORIES(subtract_square) \
+    GAME_WITH_ACCESSORIES(chopsticks) \
+    GAME_WITH_ACCESSORIES(stonehenge) \
+    GAME_WITH_ACCESSORIES(tic_tac_toe) \
+    GAME_WITH_ACCESSORIES(nim) \
+    GAME_WITH_ACCESSORIES(connect_four) \
+    GAME_WITH_ACCESSORIES(kalah) \
+    GAME_WITH_ACCESSORIES(checkers) \
+    GAME_WITH_ACCESSORIES(chess) \
+    GAME_WITH_ACCESSORIES(go)
 
 #define EACH_VARIANT(GAME) \
     GAME(backgammon_money) \
     GAME(backgammon_match)
-/* clang-format on */
 
+#define SKIP(name)
 #define DECLARE(name) extern const Game name##_game;
-EACH_GAME(DECLARE)
-
-#define LIST(name) &name##_game,
-const Game *const game_registry[] = {EACH_GAME(LIST) NULL};
-
 #define DECLARE_ACCESSORIES(name) extern const Accessories name##_accessories;
-EACH_GAME_WITH_ACCESSORIES(DECLARE_ACCESSORIES)
-
+#define LIST(name) &name##_game,
 #define LIST_ACCESSORIES(name) &name##_accessories,
-const Accessories *const accessories_registry[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
-                                                       NULL};
 
+EACH_GAME(DECLARE, DECLARE)
+EACH_GAME(SKIP, DECLARE_ACCESSORIES)
 EACH_VARIANT(DECLARE_ACCESSORIES)
-static const Accessories *const with_variants[] = {EACH_GAME_WITH_ACCESSORIES(LIST_ACCESSORIES)
-                                                       EACH_VARIANT(LIST_ACCESSORIES) NULL};
+
+const Game *const game_registry[] = {EACH_GAME(LIST, LIST) NULL};
+const Accessories *const accessories_registry[] = {EACH_GAME(SKIP, LIST_ACCESSORIES) NULL};
+static const Accessories *const with_variants[] = {
+    EACH_GAME(SKIP, LIST_ACCESSORIES) EACH_VARIANT(LIST_ACCESSORIES) NULL};
+/* clang-format on */
 
 static const Accessories none = {0};
 

@@ -55,10 +55,8 @@ static bool refuse_name(const UciOptions *options, const char *name, Error *erro
     Suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < options->count; i++)
         suggest_offer(&suggestion, options->items[i].name);
-    error_set(error, ERROR_INPUT, "it has no option \"%.100s\"%s", name,
-              options->count ? "" : ", nor any other");
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "it has no option \"%.100s\"%s", name,
+                           options->count ? "" : ", nor any other");
 }
 
 static bool add_choice(const UciOption *option, const char *value, Text *text, Error *error) {
