@@ -176,6 +176,30 @@ static void mcts_proves_small_games(void **unused) {
     leave(&solver);
 }
 
+static int ten_times_nims_points(const Game *game, const State *state) {
+    extern const Game nim_game;
+    return 10 * nim_game.points(game, state);
+}
+
+static void mcts_plays_alike_when_a_win_is_worth_many_points(void **unused) {
+    LonePlayer plain;
+    sit_down(&plain, "nim", "mcts:sims=200");
+    Game tenfold = *plain.rules.game;
+    tenfold.most_points = 10;
+    tenfold.points = ten_times_nims_points;
+    LonePlayer rich = {.rules = plain.rules};
+    rich.rules.game = &tenfold;
+    rich.entrant = must_open_entrant("mcts:sims=200", &rich.rules);
+    rich.player = entrant_create_player(rich.entrant, &(Error){0});
+    Rng rng = rng_seeded(5);
+    for (uint64_t i = 0; i < 50; i++) {
+        const State state = random_position(&plain.rules, &rng, 4);
+        assert_int_equal(choice_of(&rich, &state, i), choice_of(&plain, &state, i));
+    }
+    leave(&rich);
+    leave(&plain);
+}
+
 /* OEIS A030193. */
 static void the_solver_finds_the_losing_numbers(void **unused) {
     static const uint32_t first[] = {2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39, 44};
@@ -285,6 +309,7 @@ int main(void) {
         cmocka_unit_test(searchers_take_the_quickest_win),
         cmocka_unit_test(searchers_use_a_second_move_in_a_row),
         cmocka_unit_test(mcts_proves_small_games),
+        cmocka_unit_test(mcts_plays_alike_when_a_win_is_worth_many_points),
         cmocka_unit_test(the_solver_finds_the_losing_numbers),
         cmocka_unit_test(the_solver_agrees_with_the_xor_of_nim),
         cmocka_unit_test(the_solver_agrees_with_a_search_to_the_end),

@@ -164,7 +164,7 @@ static void prove(Node *node, int points) {
  * outcome ends the same way. */
 static void prove_from_children(const Uct *search, Node *node) {
     const Node *children = search->nodes + node->first_child;
-    const int most = search->game->most_points;
+    const int most = search->best;
     int best = -most;
     int worst = most;
     bool all_proven = true;
