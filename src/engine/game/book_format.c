@@ -4,7 +4,6 @@
 #include "engine/game/registry.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 static bool starts_with(const char *text, size_t size, const char *prefix) {
     return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;

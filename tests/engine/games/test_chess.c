@@ -198,8 +198,10 @@ static void the_repetition_key_holds_rights_but_no_counters(void **unused) {
 
 static void a_bare_king_cannot_win_on_time(void **unused) {
     const Chess position = position_of("4k3/8/8/8/8/8/4P3/4K3 w - -");
-    assert_true(chess_can_win_on_time(&position, WHITE));
-    assert_false(chess_can_win_on_time(&position, BLACK));
+    State state = {.bytes = {0}};
+    *(Chess *)&state = position;
+    assert_true(chess_game.can_win(&chess_game, &state, WHITE));
+    assert_false(chess_game.can_win(&chess_game, &state, BLACK));
 }
 
 static void the_starts_have_their_standard_numbers(void **unused) {

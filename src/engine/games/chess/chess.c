@@ -53,8 +53,9 @@ static unsigned ending(const Game *game, const State *state) {
     return chess_ending(chess(state)) - CHESS_CHECKMATE;
 }
 
+/* A bare king only draws when the other side's flag falls. */
 static bool can_win(const Game *game, const State *state, unsigned side) {
-    return chess_can_win_on_time(chess(state), side);
+    return (chess(state)->sides[side] & ~chess_kings(chess(state))) != 0;
 }
 
 static unsigned moves_made(const Game *game, const State *state) {

@@ -205,7 +205,3 @@ uint64_t chess_repetition_key(const Chess *position) {
         key += hash_mix(words[i] + (i + 1) * HASH_GOLDEN);
     return key;
 }
-
-bool chess_can_win_on_time(const Chess *position, unsigned side) {
-    return (position->sides[side] & ~chess_kings(position)) != 0;
-}

@@ -6,8 +6,6 @@
 #include "engine/games/chess/pgn.h"
 #include "engine/games/chess/span.h"
 
-#include <stdlib.h>
-
 typedef enum {
     TOKEN_END,
     TOKEN_TAG,

@@ -160,8 +160,5 @@ extern const char *const chess_ending_names[];
  * castling rights and legal en passant capture. Only the last `quiet` positions can match. */
 uint64_t chess_repetition_key(const Chess *position);
 
-/* Whether `side` wins when the other's flag falls. With a bare king it only draws. */
-bool chess_can_win_on_time(const Chess *position, unsigned side);
-
 /* How good an unfinished position looks for White, in hundredths of a pawn. */
 int chess_value(const Chess *position);

@@ -10,6 +10,9 @@
 #include <poll.h>
 #include <unistd.h>
 
+/* Seconds. */
+#define START_TIME 30.0
+#define ANSWER_TIME 5.0
 #define EXIT_GRACE 0.5
 
 enum { LOG_SHOWN = 300 };
@@ -105,8 +108,7 @@ json_t *conversation_ask(Conversation *conversation, const LoadedSource *source,
                          const Text *question, Error *error) {
     if (!conversation->started && !start(conversation, source, error))
         return NULL;
-    Deadline deadline = deadline_start(conversation->has_answered ? CONVERSATION_ANSWER_TIME
-                                                                  : CONVERSATION_START_TIME,
+    Deadline deadline = deadline_start(conversation->has_answered ? ANSWER_TIME : START_TIME,
                                        conversation->child.group);
     json_t *answer = NULL;
     const StreamStatus status = send_all(&conversation->child, question, &deadline, error)

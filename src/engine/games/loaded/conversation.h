@@ -5,10 +5,6 @@
 #include "process/spawner.h"
 #include "process/stream.h"
 
-/* Seconds. */
-#define CONVERSATION_START_TIME 30.0
-#define CONVERSATION_ANSWER_TIME 5.0
-
 /* A zeroed one has no process yet. */
 typedef struct {
     bool started;

@@ -209,13 +209,12 @@ static int library_value(const Game *game, const State *state) {
 }
 
 /* Text that will not do fails the game, and is replaced by some that is safe to pass on. */
-static void judge_text(const Game *game, const char *what, char *text, size_t most,
-                       const char *position) {
+static void judge_text(const Game *game, const char *what, char *text, size_t most) {
     text[most + 1] = '\0';
     const char *flaw = loaded_judge_text(text, most);
     if (!flaw)
         return;
-    loaded_fail(loaded_of(game), FAULT_RULES, position, "the %s \"%.100s\" %s", what, text, flaw);
+    loaded_fail(loaded_of(game), FAULT_RULES, NULL, "the %s \"%.100s\" %s", what, text, flaw);
     str_fit(text, most, "?");
 }
 
@@ -224,7 +223,7 @@ static void library_format_state(const Game *game, const State *state, char text
     memset(text, 0, STATE_TEXT_SIZE);
     ENLISTED(library, format_position,
              library->rules.format_position(state->bytes + POSITION_AT, text));
-    judge_text(game, "position", text, LOADED_TEXT_MAX, NULL);
+    judge_text(game, "position", text, LOADED_TEXT_MAX);
 }
 
 static bool library_parse_state(const Game *game, const char *text, State *state, Error *error) {
@@ -274,7 +273,7 @@ static void library_format_move(const Game *game, const State *state, Move move,
     char written[MOVE_TEXT_SIZE + 1] = "";
     ENLISTED(library, format_move,
              library->rules.format_move(state->bytes + POSITION_AT, move, written));
-    judge_text(game, "move", written, MOVE_TEXT_SIZE - 1, NULL);
+    judge_text(game, "move", written, MOVE_TEXT_SIZE - 1);
     str_fit(text, MOVE_TEXT_SIZE, written);
 }
 

@@ -1,6 +1,5 @@
 #include "engine/games/loaded/oracle.h"
 
-#include "base/str.h"
 #include "engine/games/loaded/conversation.h"
 
 enum { POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };

@@ -1,7 +1,6 @@
 #include "engine/games/loaded/program.h"
 
 #include "base/str.h"
-#include "base/utf8.h"
 #include "engine/games/loaded/oracle.h"
 
 #include <pthread.h>

@@ -1,9 +1,7 @@
 #include "engine/protocols/gtp/conversation.h"
 
-#include "base/number.h"
 #include "base/str.h"
 
-#include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
 

@@ -1,6 +1,5 @@
 #include "engine/protocols/uci/messages.h"
 
-#include "base/str.h"
 #include "engine/games/chess/notation.h"
 #include "engine/protocols/uci/words.h"
 

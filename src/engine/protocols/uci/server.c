@@ -1,6 +1,5 @@
 #include "engine/protocols/uci/server.h"
 
-#include "base/str.h"
 #include "engine/games/chess/notation.h"
 #include "engine/protocols/json/service.h"
 #include "engine/protocols/served_game.h"
