@@ -1,4 +1,7 @@
 /* Writes the shell function that tells completion.bash the program's words. */
+#include "base/str.h"
+#include "bench/export/records.h"
+#include "chess/fastchess.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
@@ -19,6 +22,8 @@ static void put_command(const Command *command) {
     args_start(command, &args);
     const Flag *last = &args.flags[args.flag_count - 1];
     begin("flags ", command->name);
+    for (size_t i = 0; str_equal(command->name, "fastchess") && fastchess_flag_at(i); i++)
+        printf("%s ", fastchess_flag_at(i));
     for (const Flag *flag = args.flags; flag <= last; flag++)
         printf("--%s%s", flag->name, flag < last ? " " : "");
     end();
@@ -32,6 +37,17 @@ static void put_command(const Command *command) {
     }
 }
 
+static void put_values(const char *name, const Option *option) {
+    if (option->type != OPTION_CHOICE && option->type != OPTION_SWITCH)
+        return;
+    printf("    'values %s %s') echo '", name, option->key);
+    if (option->type == OPTION_SWITCH)
+        fputs("on off", stdout);
+    for (const char *const *choice = option->choices; choice && *choice; choice++)
+        printf("%s ", *choice);
+    end();
+}
+
 static void put_options(const char *name, const Option *options, const Option *extra) {
     begin("options ", name);
     for (const Option *option = options; option && option->key; option++)
@@ -39,6 +55,8 @@ static void put_options(const char *name, const Option *options, const Option *e
     if (extra)
         printf("%s=", extra->key);
     end();
+    for (const Option *option = options; option && option->key; option++)
+        put_values(name, option);
 }
 
 static void put_names(void) {
@@ -49,6 +67,12 @@ static void put_names(void) {
     begin("GAME", "");
     for (const Game *const *game = game_registry; *game; game++)
         printf("%s ", (*game)->name);
+    fputs("cmd: plugin:", stdout);
+    end();
+    begin("FORMAT", "");
+    fputs("csv jsonl", stdout);
+    for (size_t i = 0; records_format_at(i); i++)
+        printf(" %s", records_format_at(i)->name);
     end();
     begin("PLAYER", "");
     for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)

@@ -1,7 +1,9 @@
 /* Writes the manual page from the tables that the program itself runs on.
  *
  *     manual DATA_FOLDER DOC_FOLDER >arena.1 */
+#include "base/str.h"
 #include "base/version.h"
+#include "chess/fastchess.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
@@ -65,10 +67,20 @@ static void put_introduction(void) {
          "version.");
 }
 
+static void put_fastchess_flags(void) {
+    puts(".PP\nARGS are these flags of fastchess; chess.md in the full manual has their values:");
+    for (size_t i = 0; fastchess_flag_at(i); i++) {
+        put('B', fastchess_flag_at(i));
+        putchar('\n');
+    }
+}
+
 static void put_command(const Command *command) {
     printf(".SS arena %s %s\n", command->name, command->operands ? command->operands : "");
     put('R', command->summary);
     putchar('\n');
+    if (str_equal(command->name, "fastchess"))
+        put_fastchess_flags();
     Args args;
     args_start(command, &args);
     for (size_t i = 0; i + 1 < args.flag_count; i++) { /* all but --help */
@@ -81,12 +93,23 @@ static void put_command(const Command *command) {
     putchar('\n');
 }
 
+static void put_choices(const char *const *choices) {
+    for (size_t i = 0; choices && choices[i]; i++) {
+        fputs(i == 0 ? "(" : choices[i + 1] ? ", " : " or ", stdout);
+        put('B', choices[i]);
+        if (!choices[i + 1])
+            puts(")");
+    }
+}
+
 static void put_options(const Option *options) {
     if (!options)
         return;
     puts(".RS");
-    for (const Option *option = options; option->key; option++)
+    for (const Option *option = options; option->key; option++) {
         put_item("", option->key, "=", option->fallback ? option->fallback : "...", option->help);
+        put_choices(option->choices);
+    }
     puts(".RE");
 }
 
@@ -96,6 +119,8 @@ static void put_games_and_players(void) {
         put_term((*game)->name, (*game)->summary);
         put_options((*game)->options);
     }
+    put_item("", "cmd", ":", "COMMAND", "your own game, as a program in any language");
+    put_item("", "plugin", ":", "PATH", "your own game, as a shared library");
     puts(".SH PLAYERS");
     for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
         const Strategy *strategy = *entry;
@@ -119,9 +144,12 @@ static void put_surroundings(const char *data_folder, const char *doc_folder) {
     put_status(STATUS_USAGE, "bad usage or bad input; nothing was run or stored");
     put_status(STATUS_UNDECIDED, "a test is undecided at its game limit");
     put_status(STATUS_FAULT, "could not finish: disk, database, or a player that does not start");
+    put_status(STATUS_SKIP, "only with \\-\\-bisect: git is to skip this commit");
+    put_status(STATUS_ABORT, "only with \\-\\-bisect: git is to stop the search");
     put_status(STATUS_INTERRUPTED, "interrupted; finished games are stored");
     puts(".SH ENVIRONMENT");
     put_term("ARENA_DB", "the database, unless --db is given");
+    put_term("ARENA_CACHE", "where players are built; else arena under XDG_CACHE_HOME or ~/.cache");
     put_term("ARENA_GAME", "the game that bot and turn play, unless --game is given");
     put_term("ARENA_GAME_DIR", "the folder of that game, if it is a user's own");
     put_term("XDG_STATE_HOME",
@@ -133,8 +161,9 @@ static void put_surroundings(const char *data_folder, const char *doc_folder) {
     puts(".SH FILES");
     put_term("results/arena.db", "the default database");
     put_item(data_folder, "/configs", "", NULL, "ready suites, for arena run and arena gate");
-    put_item(data_folder, "/examples", "", NULL, "players to copy: a script and a plugin");
-    put_term(doc_folder, "the full manual");
+    put_item(data_folder, "/examples", "", NULL, "players and games to copy, in Python and C");
+    put_item(data_folder, "/python/arena.py", "", NULL, "the module for games and bots in Python");
+    put_term(doc_folder, "the full manual; start with README.md");
     puts(".SH SEE ALSO\n.BR sqlite3 (1),\n.BR gnuplot (1),\n.BR gnubg (6)");
 }
 

@@ -242,6 +242,13 @@ static const FastchessFlag flags[] = {
     {"--compliance", .obstacle = "that is arena verify --game chess --player uci:COMMAND"},
 };
 
+const char *fastchess_flag_at(size_t index) {
+    for (const FastchessFlag *flag = flags; flag < flags + COUNT_OF(flags); flag++)
+        if (!flag->obstacle && index-- == 0)
+            return flag->name;
+    return NULL;
+}
+
 static bool read_values(const FastchessFlag *flag, Translation *into, Words values, Error *error) {
     if (flag->obstacle)
         return FAIL_INPUT(error, "%s; leave it out", flag->obstacle);

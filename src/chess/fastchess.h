@@ -26,5 +26,8 @@ typedef struct {
 bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Error *error);
 void fastchess_free(Fastchess *line);
 
+/* The flags that arena honours, such as "-engine", and then NULL. */
+const char *fastchess_flag_at(size_t index);
+
 /* Whether both ask for the same games. */
 bool fastchess_same_games(const Fastchess *a, const Fastchess *b);

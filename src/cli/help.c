@@ -16,7 +16,8 @@ void help_print_overview(void) {
         printf("  %-10s %s\n", (*command)->name, (*command)->summary);
     }
     puts("\nexample: arena --game connect-four --a random --b greedy --n 10000\n\n"
-         "arena COMMAND --help explains a command, and arena --version gives the version.");
+         "arena COMMAND --help explains a command, and arena --version gives the version.\n"
+         "The manual starts at README.md, which is installed in share/doc/arena.");
 }
 
 void help_print_command(const Args *args) {

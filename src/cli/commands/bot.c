@@ -89,7 +89,7 @@ static Status bot_run(const Args *args, Error *error) {
 
 static const Flag bot_flags[] = {
     {"name", "TEXT", "the name that it gives (default: the player's)"},
-    {"protocol", "NAME", "what it speaks: json (the default), uci or gtp"},
+    {"protocol", "json|uci|gtp", "what it speaks (default: json)"},
     {"connect", NULL, "play over TCP, at HOST:PORT or else at the {\"host\", \"port\"} on stdin"},
     {"extras", NULL, "ask the caller for the game and its seeds (default: if arena started it)"},
     {0},

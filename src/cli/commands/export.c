@@ -89,7 +89,7 @@ static Status export_run(const Args *args, Error *error) {
 
 static const Flag export_flags[] = {
     {"run", "N", "only this run"},
-    {"format", "WHAT",
+    {"format", "FORMAT",
      "csv, jsonl, or a game's own, such as mat (default: --out's extension; csv if none)"},
     {"out", "FILE",
      "write there instead of to stdout; with a game's own format, DIR/ gets a file a game"},

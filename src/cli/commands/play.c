@@ -12,7 +12,7 @@ static Status play_run(const Args *args, Error *error) {
 static const Flag play_flags[] = {
     {"game", "GAME", "the game; this and the next two are asked for if left out"},
     {"opponent", "PLAYER", "any player, or human"},
-    {"first", "WHO", "who starts: me, opponent or random"},
+    {"first", "me|opponent|random", "who starts"},
     {"position", "TEXT", "start from this position, as arena replay prints it"},
     {"seed", "N", "the seed of the dice and of the opponent (default: a fresh one)"},
     FLAG_MOVE_TIME,

@@ -85,7 +85,7 @@ static Status standings_run(const Args *args, Error *error) {
 static const Flag standings_flags[] = {
     {"suite", "N", "the same as SUITE: its number, as arena runs shows it (default: the latest)"},
     {"label", "TEXT", "the latest suite with this label"},
-    {"format", "WHAT", "text, csv or json (default: text, or by --out's extension)"},
+    {"format", "text|csv|json", "what to write (default: text, or by --out's extension)"},
     {"out", "FILE", "write to this file"},
     FLAG_DB,
     FLAG_JSON,

@@ -187,7 +187,7 @@ static Status train(const Args *args, Error *error) {
 
 static const Flag train_flags[] = {
     {"out", "FILE", "the weights file to write (default: " WEIGHTS_DEFAULT ")"},
-    {"from", "NET", "start from td, td2 or a weights file, instead of from nothing"},
+    {"from", "td|td2|FILE", "start from this net or weights file, instead of from nothing"},
     {"layers", "N,N...",
      "the widths of the contact net's layers (default: those of --from, or 256,32)"},
     {"games", "N", "games of self-play in all (default: 50,000)"},
