@@ -11,6 +11,12 @@ shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*'))
 DATA_FILES = $(call shipped,configs examples python)
 DOC_FILES = $(call shipped,README.md LICENSE docs)
 
+# Points the manual's links at the installed examples and headers. The sources are not installed, so
+# a link to one becomes its path.
+INSTALLED_LINKS = -e 's,\]\(\.\./examples/,](../../../arena/examples/,g' \
+	-e 's,\]\(\.\./include/,](../../../../include/,g' \
+	-e 's,\[([^]]*)\]\(\.\./((src|scripts)/[^)]*)\),\1 (`\2`),g'
+
 .PHONY: install uninstall dist deb test-install
 
 install: ## install under PREFIX (default: /usr/local), within DESTDIR
@@ -28,7 +34,10 @@ install: ## install under PREFIX (default: /usr/local), within DESTDIR
 	@set -e; for file in $(DATA_FILES); do \
 		install -D -m "$$(test -x $$file && echo 755 || echo 644)" $$file "$$ROOT/share/arena/$$file"; \
 	done
-	@set -e; for file in $(DOC_FILES); do install -D -m 644 $$file "$$ROOT/share/doc/arena/$$file"; done
+	@set -e; for file in $(DOC_FILES); do \
+		sed -E $(INSTALLED_LINKS) $$file >$(BUILD)/page; \
+		install -D -m 644 $(BUILD)/page "$$ROOT/share/doc/arena/$$file"; \
+	done; rm $(BUILD)/page
 	@printf 'Installed %s\n' "$$ROOT/bin/arena"
 
 uninstall: ## remove what install placed, given the same PREFIX and DESTDIR
