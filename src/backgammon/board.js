@@ -1,24 +1,27 @@
 {
   sides: ["Black", "White"],
   colours: ["#26282b", "#f7f2e6"],
-  draw(pen, now, last) {
-    // A Position ID gives the side that is not on roll first, with a 1 bit for each checker.
-    const bitsOf = code => [...atob(code)].flatMap(
-      byte => [0, 1, 2, 3, 4, 5, 6, 7].map(bit => byte.charCodeAt(0) >> bit & 1));
-    // With the cube, a Match ID follows it and holds the rest. Its player 1 is side 0.
-    const matchOf = frame => {
-      if (frame.position[14] !== ":") return {roller: frame.side, dice: frame.position.slice(15).match(/\d/g) ?? []};
-      const bits = bitsOf(frame.position.slice(15, 27));
-      const field = (at, width) => bits.slice(at, at + width).reduce((sum, bit, i) => sum + (bit << i), 0);
-      return {
-        cube: 1 << field(0, 4), owner: [1, 0][field(4, 2)], roller: 1 - field(6, 1), crawford: field(7, 1),
-        offered: field(12, 1), dice: [field(15, 3), field(18, 3)].filter(die => die),
-        length: field(21, 15), score: [field(51, 15), field(36, 15)],
-      };
+  // A Position ID gives the side that is not on roll first, with a 1 bit for each checker.
+  bitsOf: code => [...atob(code)].flatMap(
+    byte => [0, 1, 2, 3, 4, 5, 6, 7].map(bit => byte.charCodeAt(0) >> bit & 1)),
+  // With the cube, a Match ID follows it and holds the rest. Its player 1 is side 0.
+  matchOf(frame) {
+    if (frame.position[14] !== ":") return {roller: frame.side, dice: frame.position.slice(15).match(/\d/g) ?? []};
+    const bits = this.bitsOf(frame.position.slice(15, 27));
+    const field = (at, width) => bits.slice(at, at + width).reduce((sum, bit, i) => sum + (bit << i), 0);
+    return {
+      cube: 1 << field(0, 4), owner: [1, 0][field(4, 2)], roller: 1 - field(6, 1), crawford: field(7, 1),
+      offered: field(12, 1), dice: [field(15, 3), field(18, 3)].filter(die => die),
+      length: field(21, 15), score: [field(51, 15), field(36, 15)],
     };
-    const match = matchOf(now);
-    if (last && match.length && String(matchOf(last).score) !== String(match.score) && match.dice.length) last = null; // a new game
-    const runs = bitsOf(now.position.slice(0, 14)).join("").split("0").map(run => run.length);
+  },
+  roll(frame) {
+    return this.matchOf(frame).dice.join("-");
+  },
+  draw(pen, now, last) {
+    const match = this.matchOf(now);
+    if (last && match.length && String(this.matchOf(last).score) !== String(match.score) && match.dice.length) last = null; // a new game
+    const runs = this.bitsOf(now.position.slice(0, 14)).join("").split("0").map(run => run.length);
     const counts = [0, 1].map(side => {
       const own = side === match.roller ? runs.slice(25, 50) : runs.slice(0, 25);
       return [15 - own.reduce((sum, count) => sum + count), ...own];
@@ -61,7 +64,7 @@
       }
     // The dice that were just played are faint, and those to be played are not.
     for (const frame of [last, now])
-      (frame ? matchOf(frame).dice : []).forEach((die, i) => {
+      (frame ? this.matchOf(frame).dice : []).forEach((die, i) => {
         const x = (frame.side ? 98 : 350) + 40 * i, opacity = frame === now ? 1 : 0.45;
         pen.rect(x - 15, 195, 30, 30, pen.colours[frame.side], {rx: 6, stroke: "#0008", opacity});
         for (const pip of ["4", "08", "048", "0268", "02468", "023568"][die - 1])

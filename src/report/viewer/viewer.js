@@ -4,7 +4,8 @@
 // `boards` has an entry for each game that brings a drawing: {sides, colours, draw}. The first two
 // give each side's name and colour. draw(pen, now, last, first) draws `now.position`, in which
 // `now.side` is to move, and returns its width and height. `last`, unless this is the start, is the
-// position before, with the `move` that the drawing should mark. `first` is the start.
+// position before, with the `move` that the drawing should mark. `first` is the start. A game with
+// dice adds roll(frame), which gives those to be played in a position as text, or "".
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -49,11 +50,16 @@ function notesOf(frame) {
           frame.depth && `depth ${frame.depth}`, frame.time].filter(note => note).join(", ");
 }
 
-function statusOf(game, at) {
+function moveOf(board, frame) {
+  const roll = board?.roll?.(frame);
+  return roll ? `${roll}: ${frame.move}` : frame.move;
+}
+
+function statusOf(game, board, at) {
   const last = game.frames[at - 1];
   const notes = last && notesOf(last);
   return [
-    element("p", {}, last ? `${at}. ${game.names[last.side]}: ${last.move}` : "The start.",
+    element("p", {}, last ? `${at}. ${game.names[last.side]}: ${moveOf(board, last)}` : "The start.",
             notes && element("span", {class: "aside"}, ` (${notes})`)),
     last?.verdict && element("p", {class: last.verdict},
       `${last.verdict}: ${last.best} is better by ${last.cost.toFixed(3)} points`),
@@ -82,12 +88,13 @@ function build(root) {
   ].map(([name, key, target, icon]) => ({key, target, node: button(
     {"aria-label": name, title: `${name} (${key})`}, () => show(target()),
     icon ? shape("svg", {viewBox: "0 0 12 12"}, shape("path", {d: icon})) : name)}));
-  const sides = game.names.map((name, side) => element("span", {},
-    board && element("i", {style: `background: ${board.colours[side]}`}),
+  const disc = side => board && element("i", {style: `background: ${board.colours[side]}`});
+  const sides = game.names.map((name, side) => element("span", {}, disc(side),
     `${board?.sides?.[side] ?? `Player ${side + 1}`}: ${name}`));
   const rows = frames.slice(0, end).map((frame, i) => button(
     {class: `side${frame.side}`}, () => show(i + 1), element("span", {}, `${i + 1}.`),
-    element("b", {class: frame.verdict ?? ""}, frame.move, marks[frame.verdict]),
+    element("b", {class: frame.verdict ?? ""}, disc(frame.side), moveOf(board, frame),
+            marks[frame.verdict]),
     element("span", {}, notesOf(frame))));
   const picture = element("div", {class: "board"});
   const slider = element("input", {type: "range", min: 0, max: end, "aria-label": "Move"});
@@ -98,7 +105,7 @@ function build(root) {
   function show(index) {
     at = slider.value = index;
     picture.replaceChildren(drawing(board, frames[at], frames[at - 1], frames[0]));
-    status.replaceChildren(...statusOf(game, at));
+    status.replaceChildren(...statusOf(game, board, at));
     position.textContent = frames[at].position;
     sides.forEach((side, i) => side.classList.toggle("due", at < end && i === frames[at].side));
     steps.forEach(step => step.node.setAttribute("aria-disabled", step.target() === at));
