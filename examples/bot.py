@@ -1,11 +1,11 @@
 #!/usr/bin/env python3
 """A player for any of arena's games. Copy it, and change `worth`.
 
-    ./arena verify --game checkers --player 'cmd:python3 examples/bot.py'
-    ./arena --game checkers --a 'cmd:python3 examples/bot.py' --b random --n 1000
+    arena verify --game checkers --player 'cmd:python3 bot.py'
+    arena --game checkers --a 'cmd:python3 bot.py' --b random --n 1000
 
 It asks arena for the legal moves, so it needs no rules of its own. Print to stderr when you
-debug, because stdout carries the replies. docs/players.md describes the messages.
+debug, because stdout carries the replies. The manual's page players.md describes the messages.
 """
 
 import json

@@ -1,8 +1,9 @@
 /* A player for any of arena's games, as a shared library. Copy it, and change `worth`.
  *
- *     cc -O2 -shared -fPIC -Iinclude examples/plugin.c -o plugin.so
- *     ./arena --game checkers --a plugin:./plugin.so --b random --n 10000
+ *     cc -O2 -shared -fPIC $(pkg-config --cflags arena) plugin.c -o plugin.so
+ *     arena --game checkers --a plugin:./plugin.so --b random --n 10000
  *
+ * Where arena is not installed, give cc -I and the folder `include` of arena's source instead.
  * As it stands it plays exactly the games of the built-in strategy `greedy`. */
 #include <arena/plugin.h>
 

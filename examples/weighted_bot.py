@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """A connect-four player with five weights, which tune.ini lets arena find.
 
-    ./arena tune examples/tune.ini
-    ./arena --game connect-four --a 'cmd:python3 examples/weighted_bot.py' --b greedy \\
-        --a-option centre=-1
+    arena tune tune.ini
+    arena --game connect-four --a 'cmd:python3 weighted_bot.py' --b greedy --a-option centre=-1
 
 It asks for "options", and takes them at the start of each game.
 """
