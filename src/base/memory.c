@@ -40,6 +40,11 @@ void *memory_new(size_t count, size_t size) {
     return INSIST(memory, count && size ? calloc(count, size) : calloc(1, 1));
 }
 
+void *memory_new_unset(size_t size) {
+    void *memory = NULL;
+    return INSIST(memory, malloc(size ? size : 1));
+}
+
 void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
     if (items && count <= *capacity)
         return items;
@@ -49,7 +54,7 @@ void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
 }
 
 void *memory_copy(const void *bytes, size_t size) {
-    void *copy = memory_new(size, 1);
+    void *copy = memory_new_unset(size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
 

@@ -17,6 +17,9 @@ bool memory_ran_short(void);
 /* `count` zeroed items, to be given to free. */
 NEVER_NULL void *memory_new(size_t count, size_t size);
 
+/* The same without the zeros, and much quicker for small sizes, which calloc does not cache. */
+NEVER_NULL void *memory_new_unset(size_t size);
+
 /* Returns `items`, moved if need be, with room for `count` items, and updates `capacity`. */
 NEVER_NULL void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size);
 

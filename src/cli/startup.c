@@ -29,10 +29,6 @@ static void catch_early_exit(int status, void *unfinished) {
 }
 
 /* Jansson would report a lack of memory as a fault in the text that it reads. */
-static void *allocate_json(size_t size) {
-    return memory_new(size, 1);
-}
-
 /* Debian installs engines in /usr/games, which is not on the PATH of root or of a CI job. */
 static void extend_path(void) {
     if (!getenv("PATH"))
@@ -46,7 +42,7 @@ void startup_prepare(pid_t *unfinished) {
     sched_setaffinity(0, sizeof given_cpus, given_cpus);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child's exit status can be had */
-    json_set_alloc_funcs(allocate_json, free);
+    json_set_alloc_funcs(memory_new_unset, free);
     extend_path();
     *unfinished = getpid();
     on_exit(catch_early_exit, unfinished);

@@ -65,13 +65,17 @@ static size_t connect_four_generate(const Game *game, const State *state, Move *
     return COLUMNS;
 }
 
-/* The product gathers the top cell of each column into seven neighbouring bits. */
+/* The product gathers the cells of a row into seven neighbouring bits. */
+static uint64_t row_of(uint64_t cells, unsigned row) {
+    return (cells >> row & BOTTOM_ROW) * UINT64_C(0x1041041041) >> 36 & 0x7F;
+}
+
 static inline Move connect_four_random_move(const Game *game, const State *state, Move *moves,
                                             Rng *rng) {
     const uint64_t open = ~(discs_of(state)[0] | discs_of(state)[1]) >> (ROWS - 1) & BOTTOM_ROW;
     if (open == BOTTOM_ROW)
         return rng_below(rng, COLUMNS);
-    return marks_draw(open * UINT64_C(0x1041041041) >> 36 & 0x7F, rng);
+    return marks_draw(row_of(open, 0), rng);
 }
 
 static const char *connect_four_check(const Game *game, const State *state, Move move) {
@@ -155,8 +159,8 @@ static void connect_four_format_state(const Game *game, const State *state,
                                       char text[STATE_TEXT_SIZE]) {
     uint64_t marks[2] = {0};
     for (unsigned side = 0; side < 2; side++)
-        for (unsigned cell = 0; cell < CELLS; cell++)
-            marks[side] |= (discs_of(state)[side] >> bit_of(cell) & 1) << cell;
+        for (unsigned row = 0; row < ROWS; row++)
+            marks[side] = marks[side] << COLUMNS | row_of(discs_of(state)[side], row);
     marks_format_grid(marks, ROWS, COLUMNS, state->turn.side, text);
 }
 
@@ -184,8 +188,8 @@ static bool connect_four_parse_state(const Game *game, const char *text, State *
     if (!marks_parse_grid(text, CELLS, marks, &state->turn.side, error))
         return false;
     for (unsigned side = 0; side < 2; side++)
-        for (unsigned cell = 0; cell < CELLS; cell++)
-            discs[side] |= (marks[side] >> cell & 1) << bit_of(cell);
+        for (uint64_t left = marks[side]; left; left &= left - 1)
+            discs[side] |= UINT64_C(1) << bit_of(bits_lowest(left));
     const uint64_t taken = discs[0] | discs[1];
     const uint64_t floating = taken & (taken + BOTTOM_ROW);
     if (floating)

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "engine/games/common/scan.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { FREE_DIGIT = 2, BASE = 3 };
@@ -13,24 +14,31 @@ static int first_sides_lead(const uint64_t marks[2]) {
 
 void marks_format_grid(const uint64_t marks[2], unsigned rows, unsigned columns, unsigned side,
                        char *text) {
-    for (unsigned cell = 0; cell < rows * columns; cell++) {
-        if (cell > 0 && cell % columns == 0)
+    for (unsigned row = 0, cell = 0; row < rows; row++) {
+        if (row > 0)
             *text++ = '/';
-        *text++ = marks_symbol(marks, cell, "xo", '.');
+        for (unsigned column = 0; column < columns; column++, cell++)
+            *text++ = ".xo"[(marks[0] >> cell & 1) + 2 * (marks[1] >> cell & 1)];
     }
     memcpy(text, side ? " p2" : " p1", sizeof " p1");
 }
 
 bool marks_parse_grid(const char *text, unsigned cells, uint64_t marks[2], uint8_t *side,
                       Error *error) {
+    enum { NO_CELL, CELL_X, CELL_O, CELL_FREE };
+    static const uint8_t kinds[UCHAR_MAX + 1] = {
+        ['x'] = CELL_X,    ['X'] = CELL_X,    ['o'] = CELL_O,   ['O'] = CELL_O,
+        ['.'] = CELL_FREE, ['-'] = CELL_FREE, ['_'] = CELL_FREE};
     marks[0] = marks[1] = 0;
     for (unsigned cell = 0; cell < cells; cell++) {
-        scan_any(&text, "/|,");
-        if (scan_word(&text, "x"))
-            marks[0] |= UINT64_C(1) << cell;
-        else if (scan_word(&text, "o"))
-            marks[1] |= UINT64_C(1) << cell;
-        else if (!scan_any(&text, ".-_"))
+        if (kinds[(unsigned char)*text] == NO_CELL) {
+            scan_any(&text, "/|,");
+            text = scan_past_blanks(text);
+        }
+        const uint64_t kind = kinds[(unsigned char)*text++];
+        marks[0] |= (uint64_t)(kind == CELL_X) << cell;
+        marks[1] |= (uint64_t)(kind == CELL_O) << cell;
+        if (kind == NO_CELL)
             return FAIL_INPUT(error,
                               "cell %u is not x, o or a dot; write all %u, top row first, with / "
                               "between the rows",

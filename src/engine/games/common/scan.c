@@ -3,19 +3,19 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-static const char *past_blanks(const char *at) {
+const char *scan_past_blanks(const char *at) {
     while (*at == ' ' || (*at >= '\t' && *at <= '\r'))
         at++;
     return at;
 }
 
-/* Not tolower, which is a call for each cell of each position that a bot reads. */
+/* Not tolower, which is a call for each character of each position that a bot reads. */
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
 bool scan_word(const char **at, const char *word) {
-    const char *next = past_blanks(*at);
+    const char *next = scan_past_blanks(*at);
     for (; *word; word++, next++)
         if (folded(*next) != folded(*word))
             return false;
@@ -24,7 +24,7 @@ bool scan_word(const char **at, const char *word) {
 }
 
 bool scan_any(const char **at, const char *characters) {
-    const char *next = past_blanks(*at);
+    const char *next = scan_past_blanks(*at);
     while (*characters && folded(*characters) != folded(*next))
         characters++;
     if (*characters)
@@ -33,7 +33,7 @@ bool scan_any(const char **at, const char *characters) {
 }
 
 bool scan_number(const char **at, unsigned low, unsigned high, unsigned *number) {
-    const char *start = past_blanks(*at);
+    const char *start = scan_past_blanks(*at);
     if (!isdigit((unsigned char)*start))
         return false;
     char *end = NULL;
@@ -46,7 +46,7 @@ bool scan_number(const char **at, unsigned low, unsigned high, unsigned *number)
 }
 
 bool scan_end(const char *at) {
-    return *past_blanks(at) == '\0';
+    return *scan_past_blanks(at) == '\0';
 }
 
 bool scan_mover(const char *at, uint8_t *side, Error *error) {
@@ -57,7 +57,7 @@ bool scan_mover(const char *at, uint8_t *side, Error *error) {
         *side = 1;
     return scan_end(at) ||
            FAIL_INPUT(error, "\"%.20s\" is left over; only p1 or p2, the side to move, may follow",
-                      past_blanks(at));
+                      scan_past_blanks(at));
 }
 
 bool scan_numbered_move(const char *text, const char *noun, unsigned count, uint64_t *move,

@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+const char *scan_past_blanks(const char *at);
+
 bool scan_word(const char **at, const char *word);
 
 /* Any one of `characters`. */
