@@ -141,7 +141,9 @@ static void a_checker_that_refuses_a_generated_move_is_an_internal_fault(void **
     Stage *stage = stage_new(ONE_MOVE, SIN_NONE, true);
     Game faulty = *stage->rules.game;
     faulty.check = refuse_everything;
-    stage->rules.game = stage->referee.record.game = &faulty;
+    stage->rules.game = &faulty;
+    referee_free(&stage->referee);
+    referee_init(&stage->referee, &stage->entrants[ROLE_A], &stage->entrants[ROLE_B], 1);
     assert_false(referee_play(&stage->referee, 0, NULL, &(GameResult){0}));
     assert_int_equal(stage->referee.violation.cause, CAUSE_INTERNAL);
     stage_free(stage);
