@@ -1,7 +1,6 @@
 /* Writes the shell function that tells completion.bash the program's words. */
 #include "base/str.h"
 #include "bench/export/records.h"
-#include "chess/fastchess.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
@@ -22,8 +21,8 @@ static void put_command(const Command *command) {
     args_start(command, &args);
     const Flag *last = &args.flags[args.flag_count - 1];
     begin("flags ", command->name);
-    for (size_t i = 0; str_equal(command->name, "fastchess") && fastchess_flag_at(i); i++)
-        printf("%s ", fastchess_flag_at(i));
+    for (size_t i = 0; command->foreign_flag_at && command->foreign_flag_at(i); i++)
+        printf("%s ", command->foreign_flag_at(i));
     for (const Flag *flag = args.flags; flag <= last; flag++)
         printf("--%s%s", flag->name, flag < last ? " " : "");
     end();

@@ -3,7 +3,6 @@
  *     manual DATA_FOLDER DOC_FOLDER >arena.1 */
 #include "base/str.h"
 #include "base/version.h"
-#include "chess/fastchess.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
@@ -67,10 +66,11 @@ static void put_introduction(void) {
          "version.");
 }
 
-static void put_fastchess_flags(void) {
-    puts(".PP\nARGS are these flags of fastchess; chess.md in the full manual has their values:");
-    for (size_t i = 0; fastchess_flag_at(i); i++) {
-        put('B', fastchess_flag_at(i));
+static void put_foreign_flags(const Command *command) {
+    printf(".PP\n%s are these flags of %s; the full manual has their values:\n", command->operands,
+           command->name);
+    for (size_t i = 0; command->foreign_flag_at(i); i++) {
+        put('B', command->foreign_flag_at(i));
         putchar('\n');
     }
 }
@@ -79,8 +79,8 @@ static void put_command(const Command *command) {
     printf(".SS arena %s %s\n", command->name, command->operands ? command->operands : "");
     put('R', command->summary);
     putchar('\n');
-    if (str_equal(command->name, "fastchess"))
-        put_fastchess_flags();
+    if (command->foreign_flag_at)
+        put_foreign_flags(command);
     Args args;
     args_start(command, &args);
     for (size_t i = 0; i + 1 < args.flag_count; i++) { /* all but --help */

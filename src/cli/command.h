@@ -48,6 +48,8 @@ typedef struct {
     const char *summary; /* one line */
     const char *example; /* a whole command line */
     const Flag *flags[FLAG_GROUPS_MAX];
+    /* If its operands are another program's flags: each in turn, and then NULL. */
+    const char *(*foreign_flag_at)(size_t index);
     SettingPlace settings; /* those of a match that it has as flags too, or 0 */
     bool seats_players;    /* it may start outside programs, and so gets a Spawner */
     bool survives_games;   /* a game that fails is for it to report */

@@ -20,6 +20,14 @@ void help_print_overview(void) {
          "The manual starts at README.md, which is installed in share/doc/arena.");
 }
 
+static void print_foreign_flags(const Command *command) {
+    enum { FLAGS_A_LINE = 7 };
+    printf("\n%s are these flags of %s:", command->operands, command->name);
+    for (size_t i = 0; command->foreign_flag_at(i); i++)
+        printf("%s%s", i % FLAGS_A_LINE ? " " : "\n  ", command->foreign_flag_at(i));
+    putchar('\n');
+}
+
 void help_print_command(const Args *args) {
     const Command *command = args->command;
     printf("arena %s: %s\n\nusage: arena %s%s%s [FLAGS]\n\n", command->name, command->summary,
@@ -35,5 +43,7 @@ void help_print_command(const Args *args) {
         table_cell(&table, "%s", flag->help);
     }
     table_print(&table);
+    if (command->foreign_flag_at)
+        print_foreign_flags(command);
     printf("\nexample: %s\n", command->example);
 }

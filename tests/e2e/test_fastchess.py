@@ -60,6 +60,11 @@ def test_the_command_that_openbench_passes(arena):
     assert version and version[0] >= "1.8.1"
 
 
+def test_the_help_lists_the_flags_that_it_takes(arena):
+    words = arena("fastchess", "--help").stdout.split()
+    assert {"-engine", "-sprt", "-pgnout"} <= set(words) and "--compliance" not in words
+
+
 def test_it_plays_the_games_of_the_same_match(arena):
     arena.write("book.epd", BOOK)
     output = arena("fastchess", *TWO, "-openings", "file=book.epd", "order=random", "start=2",

@@ -235,6 +235,7 @@ const Command fastchess_command = {
     .most_operands = SIZE_MAX,
     .summary = "run a command line of fastchess, and print its results in the same form",
     .example = "arena fastchess -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 100",
+    .foreign_flag_at = fastchess_flag_at,
     .seats_players = true,
     .run = fastchess_run,
 };
