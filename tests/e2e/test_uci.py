@@ -124,6 +124,14 @@ def test_one_pair_over_and_over_gives_no_figures(arena):
     assert not re.search(r"\+/- 0\.00|\binf\b|\bnan\b", text)
 
 
+@pytest.mark.parametrize("games, most", [(2, 50), (4, 75), (10, 96.88)])
+def test_a_few_won_pairs_make_superiority_no_likelier_than_the_sign_test_does(arena, games, most):
+    text = arena("--game", "chess", "--a", instant(), "--b", instant("late"), "--tc", "0.3",
+                 "--opening-moves", 2, "--n", games).stdout
+    assert f"Wins: {games}," in text
+    assert float(re.search(r"LOS: ([\d.]+)", text)[1]) == pytest.approx(most, abs=0.01)
+
+
 def test_an_engine_has_only_its_own_pipes_and_time_to_quit(arena):
     player = f"uci:ls /proc/self/fd >>fds.log; {INSTANT}; sleep 0.05; echo >>quit.log"
     arena.match("chess", player, player, 4, *NODES, "--max-moves", 4, "--threads", 2)

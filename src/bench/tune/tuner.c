@@ -114,9 +114,14 @@ Phrase tuner_phrase(const Run *test) {
         return (Phrase){"the test is not finished"};
     if (test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
         return (Phrase){"no gain: the values are those of the start"};
-    if (money_is_played(game_of_spec(test->spec.game)))
-        return phrase_format("%s: %s points a game", words[tuner_verdict(test)],
-                             phrase_points(tally_points(&test->tally, test->most_points)).text);
-    return phrase_format("%s: Elo %s", words[tuner_verdict(test)],
-                         phrase_elo(estimate_as_elo(tally_score(&test->tally))).text);
+    const bool money = money_is_played(game_of_spec(test->spec.game));
+    const Estimate gain = money ? tally_points(&test->tally, test->most_points)
+                                : estimate_as_elo(tally_score(&test->tally));
+    const Verdict verdict = tuner_verdict(test);
+    const char *doubt = verdict == VERDICT_UNDECIDED && (gain.low > 0 || gain.high < 0)
+                            ? ", from too few decisive pairs"
+                            : "";
+    return money ? phrase_format("%s: %s points a game%s", words[verdict], phrase_points(gain).text,
+                                 doubt)
+                 : phrase_format("%s: Elo %s%s", words[verdict], phrase_elo(gain).text, doubt);
 }

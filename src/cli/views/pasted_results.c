@@ -41,8 +41,11 @@ static void print_strength(const Tally *tally) {
                                                     : with_margin(elo.value, margin).text,
                 with_margin(normalized.value, normalized.high - normalized.value).text);
     const double *counts = sample.counts;
+    const double chance = erfc(Z_95 * (0.5 - score.value) / reach / M_SQRT2) / 2;
+    /* Equal players give a clean sweep of the decisive pairs this often. */
+    const double sweep = fmin(0.5, exp2(counts[2] - pairs.count));
     output_line("LOS: %s, DrawRatio: %s, PairsRatio: %s",
-                figure(50 * erfc(Z_95 * (0.5 - score.value) / reach / M_SQRT2), " %").text,
+                figure(isnan(chance) ? NAN : 100 * fmax(sweep, fmin(chance, 1 - sweep)), " %").text,
                 figure(100 * counts[2] / pairs.count, " %").text,
                 figure((counts[3] + counts[4]) / (counts[0] + counts[1]), "").text);
 }
