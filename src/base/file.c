@@ -180,5 +180,8 @@ bool file_is_within(const char *path, const char *folder) {
 }
 
 char *file_path_in(const char *directory, const char *path) {
-    return directory && path[0] != '/' ? str_format("%s/%s", directory, path) : str_copy(path);
+    if (!directory || path[0] == '/')
+        return str_copy(path);
+    const char *slash = strrchr(directory, '/');
+    return str_format("%s%s%s", directory, slash && !slash[1] ? "" : "/", path);
 }

@@ -147,7 +147,7 @@ bool forfeits_section(Page *page, const ReportData *data, Error *error) {
     if (ok) {
         const Part section = page_open_section(
             page, "forfeits", "Forfeits",
-            "A player that breaks a rule, sends nonsense, runs out of time or crashes loses that "
+            "A player that breaks a rule, sends nonsense, stops answering or crashes loses that "
             "game by the most that it allows. Each cause comes with one example.");
         add_withdrawals(&page->body, data);
         add_kinds(page, data, &kinds);

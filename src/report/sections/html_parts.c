@@ -94,8 +94,8 @@ void html_part_evidence(Text *html, const char *game, const Violation *violation
     html_part_fact(html, "what went wrong", violation->reason);
     add_quotation(html, "the position", violation->position);
     add_quotation(html, "its reply", violation->reply);
-    add_quotation(html, "the last lines to it (>) and from it (<)", violation->exchanges);
     add_quotation(html, "the end of its stderr", violation->log);
+    add_quotation(html, "the last lines to it (>) and from it (<)", violation->exchanges);
     add_quotation(html, "to see the whole game", command);
     text_add(html, "</dl></div>");
 }
