@@ -1,7 +1,6 @@
 #include "backgammon/training/exam.h"
 
 #include "bench/runner/workers.h"
-#include "engine/referee/lone_player.h"
 
 typedef struct {
     Match match;

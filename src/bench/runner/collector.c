@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/str.h"
-#include "engine/referee/lone_player.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "bench/match/money.h"
-#include "engine/referee/lone_player.h"
 
 #include <inttypes.h>
 #include <omp.h>

@@ -2,7 +2,6 @@
 #include "base/str.h"
 #include "bench/match/move_list.h"
 #include "classroom/host/host_internal.h"
-#include "engine/referee/lone_player.h"
 
 /* Takes the seat of a known cheat, and forfeits as soon as it is asked its name. */
 typedef struct {

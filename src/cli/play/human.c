@@ -114,8 +114,7 @@ static bool conclude(const Play *play, bool has_result, Error *error) {
     }
     Error fault = {0};
     if (!has_result || referee->culprit != ROLE_NONE)
-        violation_to_error(&referee->violation, referee->entrants[referee->culprit == ROLE_B]->name,
-                           has_result ? &fault : error);
+        referee_explain(referee, has_result ? &fault : error);
     if (!has_result)
         return false;
     const bool finished = record_is_over(&referee->record);

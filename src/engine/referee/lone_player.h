@@ -30,6 +30,3 @@ bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed,
 /* The same with the whole reply, which may be a resignation. */
 bool lone_player_ask(LonePlayer *seat, const Request *request, uint64_t seed, Reply *reply,
                      Error *error);
-
-/* Tells the whole story of a violation by the player called `name`. Returns false. */
-bool violation_to_error(const Violation *violation, const char *name, Error *error);

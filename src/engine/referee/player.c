@@ -50,3 +50,20 @@ const char *cause_name(Cause cause) {
     };
     return names[cause];
 }
+
+bool violation_to_error(const Violation *violation, const char *name, Error *error) {
+    if (violation->cause == CAUSE_CANCELLED)
+        return FAIL_INTERRUPTED(error);
+    if (violation->cause == CAUSE_SEQUENCE)
+        return FAIL_INPUT(error, "%s", violation->reason);
+    if (violation->cause == CAUSE_GAME_FAILED)
+        return FAIL_SYSTEM(error, "%s", violation->reason);
+    if (violation->cause == CAUSE_SHORTAGE)
+        error_set(error, ERROR_SYSTEM, "the machine ran short, through no fault of \"%s\"", name);
+    else if (violation->cause == CAUSE_RULES_DIFFER)
+        error_set(error, ERROR_SYSTEM, "\"%s\" does not play by the referee's rules", name);
+    else
+        error_set(error, ERROR_SYSTEM, "player \"%s\": %s", name, cause_name(violation->cause));
+    violation_describe(violation, error);
+    return false;
+}

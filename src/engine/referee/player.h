@@ -136,6 +136,9 @@ PRINTF_LIKE(2) void violation_append(Violation *violation, const char *format, .
 /* Appends ": " and the reason to the message, with whatever evidence there is. */
 void violation_describe(const Violation *violation, Error *error);
 
+/* Tells the whole story of a violation by the player called `name`. Returns false. */
+bool violation_to_error(const Violation *violation, const char *name, Error *error);
+
 /* False, for `return FAIL_VIOLATION(violation, CAUSE_CRASH, "...")`. */
 #define FAIL_VIOLATION(violation, ...) (violation_set(violation, __VA_ARGS__), false)
 

@@ -2,7 +2,6 @@
 
 #include "base/str.h"
 #include "engine/game/registry.h"
-#include "engine/referee/lone_player.h"
 #include "engine/referee/opening.h"
 
 static void note_move(void *context, const State *state, Role role, const Reply *reply) {
@@ -21,8 +20,7 @@ static bool play_games(Referee *referee, uint64_t count, uint64_t stride, Player
     for (uint64_t i = 0; i < count && checked->fault_count < PLAYER_CHECK_FAULTS_MAX; i++) {
         GameResult result;
         if (!referee_play(referee, i * stride, &observer, &result))
-            return violation_to_error(&referee->violation,
-                                      referee->entrants[referee->culprit == ROLE_B]->name, error);
+            return referee_explain(referee, error);
         checked->games++;
         if (referee->guards[ROLE_A].named)
             str_fit(checked->name, sizeof checked->name, referee->guards[ROLE_A].name);

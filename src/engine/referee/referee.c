@@ -332,3 +332,10 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     const char *failure = game_failure(record->game);
     return failure ? blame_game(referee, failure) : !abandoned(referee);
 }
+
+bool referee_explain(const Referee *referee, Error *error) {
+    const Role culprit = referee->culprit;
+    return violation_to_error(&referee->violation,
+                              culprit == ROLE_NONE ? "arena" : referee->entrants[culprit]->name,
+                              error);
+}

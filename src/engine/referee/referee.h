@@ -83,6 +83,9 @@ void referee_start_from(Referee *referee, const State *start);
  * or the book, the game or arena itself is at fault. */
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result);
 
+/* Puts the latest game's violation into `error`, with the culprit's name. Returns false. */
+bool referee_explain(const Referee *referee, Error *error);
+
 /* Starts `record` as game `index` starts. `moves` is scratch space from game_new_moves. */
 bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
                   GameRecord *record, Error *error);

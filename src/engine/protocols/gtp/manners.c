@@ -2,7 +2,6 @@
 
 #include "engine/games/go/text.h"
 #include "engine/protocols/gtp/conversation.h"
-#include "engine/referee/lone_player.h"
 
 #include <math.h>
 

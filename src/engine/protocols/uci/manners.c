@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "engine/protocols/uci/engine.h"
-#include "engine/referee/lone_player.h"
 
 #include <poll.h>
 
