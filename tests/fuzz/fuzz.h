@@ -19,7 +19,10 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(openings) \
     TARGET(mapped_books) \
     TARGET(messages) \
+    TARGET(answers) \
     TARGET(uci) \
+    TARGET(uci_server) \
+    TARGET(gtp_server) \
     TARGET(fastchess) \
     TARGET(suites) \
     TARGET(baselines) \

@@ -30,6 +30,17 @@ static void kept_inputs_break_no_promise(void **unused) {
     }
 }
 
+/* `make fuzz` takes the targets' names from the folders. */
+static void every_folder_has_its_target(void **unused) {
+    glob_t found;
+    assert_int_equal(glob("tests/fuzz/corpus/*", 0, NULL, &found), 0);
+    size_t targets = 0;
+    while (fuzz_targets[targets].name)
+        targets++;
+    assert_int_equal(found.gl_pathc, targets);
+    globfree(&found);
+}
+
 static void only_the_sandbox_can_be_read(void **unused) {
     char *inside = file_path_in(sandbox_folder(), "openings.txt");
     char *roundabout = file_path_in(sandbox_folder(), "bots/../openings.txt");
@@ -45,6 +56,7 @@ static void only_the_sandbox_can_be_read(void **unused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kept_inputs_break_no_promise),
+        cmocka_unit_test(every_folder_has_its_target),
         cmocka_unit_test(only_the_sandbox_can_be_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
