@@ -7,7 +7,7 @@ SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 pytest_with = ARENA="$(CURDIR)/$1/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q
 RUN_PYTEST = $(call pytest_with,$(BUILD))
 
-.PHONY: test test-programs test-unit test-e2e sanitize conformance
+.PHONY: test test-programs test-unit test-e2e sanitize
 
 test: ## run the unit tests and the end-to-end tests
 	@$(MAKE) $(PARALLEL) test-programs $(if $(filter release,$(VARIANT)),arena)
@@ -26,9 +26,6 @@ test-e2e: $(BUILD)/arena
 
 sanitize: ## run the tests under AddressSanitizer and UBSan
 	@$(MAKE) VARIANT=sanitize test
-
-conformance: $(BUILD)/arena ## check against the outside reference data in SHARED
-	@SHARED="$(abspath $(SHARED))" $(RUN_PYTEST) tests/conformance
 
 $(BUILD)/tests/%.o: tests/%.c $(BUILD)/flags
 	@mkdir -p $(@D) && echo "  CC $<"

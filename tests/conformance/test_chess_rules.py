@@ -7,8 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, ROOT, SHARED
+from harness import PROGRAM, SHARED
 
+PROBE = Path(PROGRAM).parent / "tests/conformance/chess_probe"
 CHESS = SHARED / "chess"
 VARIANTS = ["standard", "960"]
 ENDINGS = {"mate": "checkmate", "stalemate": "stalemate", "insufficient": "insufficient material",
@@ -17,21 +18,15 @@ ENDINGS = {"mate": "checkmate", "stalemate": "stalemate", "insufficient": "insuf
 
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
-    """Runs chess_probe.c, linked with the library that the program under test was made from."""
+    """Runs chess_probe.c."""
     folder = tmp_path_factory.mktemp("chess")
-    library = Path(PROGRAM).with_name("libarena.a")
-    if not library.exists():
-        library = ROOT / "build/release/libarena.a"
-    subprocess.run(["cc", "-O1", "-D_GNU_SOURCE", "-I", ROOT / "src", "-o", folder / "probe",
-                    Path(__file__).with_name("chess_probe.c"), library, "-ljansson",
-                    "-lunistring", "-lm"], check=True)
 
     def run(mode, variant, source, without=""):
         if not isinstance(source, Path):
             (folder / "input").write_text("\n".join(source))
             source = folder / "input"
         env = {**os.environ, "GLIBC_TUNABLES": f"glibc.cpu.hwcaps={without}"}
-        output = subprocess.check_output([folder / "probe", mode, variant, source], env=env)
+        output = subprocess.check_output([PROBE, mode, variant, source], env=env)
         return [json.loads(line) for line in output.splitlines()]
     return run
 

@@ -9,8 +9,9 @@ import xml.etree.ElementTree as tree
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, ROOT, SHARED
+from harness import PROGRAM, SHARED
 
+PROBE = Path(PROGRAM).parent / "tests/conformance/cube_probe"
 DATA = SHARED / "backgammon"
 GNUBG = shutil.which("gnubg") or "/usr/games/gnubg"
 GNUBG_DATA = Path(GNUBG).resolve().parents[1] / "share/gnubg"
@@ -39,18 +40,12 @@ def cases():
 def probe(tmp_path_factory, cases):
     """Runs cube_probe.c on every case, with arena's match equity table or with the given one."""
     folder = tmp_path_factory.mktemp("cube")
-    library = Path(PROGRAM).with_name("libarena.a")
-    if not library.exists():
-        library = ROOT / "build/release/libarena.a"
-    subprocess.run(["cc", "-O1", "-D_GNU_SOURCE", "-I", ROOT / "src", "-o", folder / "probe",
-                    Path(__file__).with_name("cube_probe.c"), library, "-fopenmp", "-ljansson",
-                    "-lsqlite3", "-lunistring", "-luuid", "-lm"], check=True)
     lines = "".join(f"{game_of(case)} {case['id']} {' '.join(map(str, case['chances_0ply']))}\n"
                     for case in cases)
 
     def run(table=()):
         (folder / "table").write_bytes(struct.pack(f"{len(table)}d", *table))
-        output = subprocess.check_output([folder / "probe", *["table"][:len(table)]], cwd=folder,
+        output = subprocess.check_output([PROBE, *["table"][:len(table)]], cwd=folder,
                                          input=lines, text=True)
         return [list(map(float, line.split())) for line in output.splitlines()]
     return run
