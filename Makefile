@@ -1,6 +1,6 @@
 # `make` builds ./arena; `make help` lists the rest.
 
-VARIANT ?= $(if $(filter 1,$(MPI)),mpi,release)
+VARIANT ?= release
 SHARED ?= ../shared
 BUILD := build/$(VARIANT)
 
@@ -20,13 +20,11 @@ LIBRARIES := -lsqlite3 -ljansson -linih -lunistring -luuid -lm -ldl -pthread
 FLAGS.sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
-# `make MPI=1` plays on many machines.
-ifeq ($(MPI),1)
-CC := mpicc
-endif
-UNUSED_WIRE := src/bench/runner/wire_$(if $(filter 1,$(MPI)),none,mpi).c
+# `make MPI=1` plays on many machines; see mk/mpi.mk.
+PROGRAM := $(BUILD)$(if $(filter 1,$(MPI)),-mpi)/arena
+MPI_SOURCE := src/bench/runner/wire_mpi.c
 
-SOURCES := $(filter-out $(UNUSED_WIRE),$(sort $(shell find src -name '*.c')))
+SOURCES := $(filter-out $(MPI_SOURCE),$(sort $(shell find src -name '*.c')))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 MAIN := $(BUILD)/src/cli/main.o
 
@@ -37,7 +35,7 @@ MAIN := $(BUILD)/src/cli/main.o
 all: ## build ./arena
 	@$(MAKE) $(PARALLEL) arena
 
-arena: $(BUILD)/arena FORCE
+arena: $(PROGRAM) FORCE
 	@cmp -s $< $@ || { rm -f $@ && cp $< $@; }
 
 $(BUILD)/arena: $(MAIN) $(BUILD)/libarena.a

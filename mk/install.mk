@@ -20,12 +20,12 @@ INSTALLED_LINKS = -e 's,\]\(\.\./examples/,](../../../arena/examples/,g' \
 .PHONY: install uninstall dist deb test-install
 
 install: ## install under PREFIX (default: /usr/local), within DESTDIR
-	@$(MAKE) $(PARALLEL) $(BUILD)/arena $(BUILD)/write-manual $(BUILD)/arena.bash
+	@$(MAKE) $(PARALLEL) $(PROGRAM) $(BUILD)/write-manual $(BUILD)/arena.bash
 	@rm -f $(BUILD)/arena.1 $(BUILD)/arena.pc
 	@$(BUILD)/write-manual "$$PREFIX/share/arena" "$$PREFIX/share/doc/arena" >$(BUILD)/arena.1
 	@{ printf 'prefix=%s\n' "$$PREFIX" | sed 's/[ "#\\'\'']/\\&/g' && \
 		sed s/@VERSION@/$(VERSION)/ tools/arena.pc.in; } >$(BUILD)/arena.pc
-	@install -D $(BUILD)/arena "$$ROOT/bin/arena"
+	@install -D $(PROGRAM) "$$ROOT/bin/arena"
 	@install -D -m 644 $(BUILD)/arena.1 "$$ROOT/share/man/man1/arena.1"
 	@install -D -m 644 $(BUILD)/arena.bash "$$ROOT/share/bash-completion/completions/arena"
 	@install -D -m 644 $(BUILD)/arena.pc "$$ROOT/share/pkgconfig/arena.pc"

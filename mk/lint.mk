@@ -18,12 +18,14 @@ lint-format:
 
 lint-tidy: $(TIDY_STAMPS)
 
+# The analyzer is quicker on huge pages.
+build/tidy/%.ok: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000
 build/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D) && echo "  TIDY $<"
 	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
-build/tidy/src/bench/runner/wire_mpi.ok: TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
+$(MPI_SOURCE:%.c=build/tidy/%.ok): TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
 
 lint-scripts:
 	@flake8 .

@@ -1,7 +1,18 @@
-# Three ranks on this machine, against a single process.
+# The build with MPI differs in one file, which takes the place of the library's wire_none.c.
 
 .PHONY: test-mpi
 
+$(BUILD)-mpi/wire.o: $(MPI_SOURCE) $(BUILD)/flags
+	@mkdir -p $(@D) && echo "  CC $<"
+	@mpicc $(ALL_CFLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+
+$(BUILD)-mpi/arena: $(MAIN) $(BUILD)-mpi/wire.o $(BUILD)/libarena.a
+	@echo "  LD $@"
+	@mpicc $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+# Three ranks on this machine, against a single process.
 test-mpi: ## build with Open MPI and test that build
-	@$(MAKE) $(PARALLEL) MPI=1 VARIANT=mpi build/mpi/arena
-	@$(call pytest_with,build/mpi) tests/mpi
+	@$(MAKE) $(PARALLEL) $(BUILD)-mpi/arena
+	@$(call pytest_with,$(BUILD)-mpi) tests/mpi
+
+-include $(BUILD)-mpi/wire.d
