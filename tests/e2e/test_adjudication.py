@@ -82,7 +82,7 @@ def test_an_adjudicated_loss_is_no_gammon(arena):
 
 def test_the_limit_applies_to_built_in_players_and_not_to_the_opening(arena):
     summary = arena("--game", "checkers", "--a", "random", "--b", "greedy", "--n", 6,
-                    "--max-moves", 4, "--opening-moves", 3).stdout
+                    "--max-moves", 4, "--opening-moves", 3, "--seed", 1).stdout
     assert "6 by move limit" in summary
     assert arena.sql("SELECT DISTINCT moves, points FROM games") == [(8, 0)]
     assert len(arena.json("replay", 1, 5)["plies"]) == 8

@@ -114,7 +114,7 @@ def test_players_that_ignore_the_cube_play_the_plain_game(arena):
     money = arena.match(MONEY, "bop", "greedy", 100)
     assert money["points_per_game"] == plain["points_per_game"] and money["largest_cube"] == 1
     assert money["ignores_cube_a"] and money["ignores_cube_b"]
-    summary = arena("--game", MONEY, "--a", "td", "--b", "bop", "--n", 20).stdout
+    summary = arena("--game", MONEY, "--a", "td", "--b", "bop", "--n", 20, "--seed", 1).stdout
     assert "the largest was 2; B never doubles and always takes" in summary
 
 

@@ -75,7 +75,8 @@ def test_gnubg_imports_a_mat_file_and_agrees_on_the_score(arena):
 def test_merge_adds_each_run_once(arena):
     arena.match("kalah", "random", "random", 10)
     arena.match("nim", "random", "random", 20, "--db", "one.db", "--keep-moves")
-    arena("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--db", "two.db")
+    arena("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--db", "two.db",
+          "--seed", 1)
     apart = sorted(row for db in ("arena.db", "one.db", "two.db")
                    for row in arena.sql(CONTENTS, db=arena.folder / db))
     assert arena.json("merge", "one.db", "two.db", "one.db") == {

@@ -61,7 +61,7 @@ def test_every_command(arena, make):
     arena.write("bot.py", BOT)
     bot = f"{PYTHON} bot.py"
     summary = arena("--game", game, "--a", "minimax:depth=4", "--b", bot, "--n", 10,
-                    "--threads", 1).stdout
+                    "--threads", 1, "--seed", 1).stdout
     assert "10 games" in summary and "forfeit" not in summary
     assert "only against the game's own list" in summary
     assert arena.json("verify", "--game", game, "--player", bot, "--n", 2)["faults"] == []
@@ -72,7 +72,7 @@ def test_every_command(arena, make):
     arena("gate", "--game", game, "--new", "random", "--old", "minimax:depth=2", "--seed", 1,
           "--opening-moves", 2, "--threads", 1, status=1)
     played = arena("play", "--game", game, "--opponent", "minimax:depth=4", "--first", "me",
-                   stdin="\n".join("123456789" * 2) + "\n").stdout
+                   "--seed", 1, stdin="\n".join("123456789" * 2) + "\n").stdout
     assert "wins" in played
 
 

@@ -137,7 +137,8 @@ def test_the_steps_are_fishtest_s(arena):
     # The player with the larger x resigns both games, so each step is known.
     arena.write("p.txt", "x, float, 100, 0, 200, 50, 0.002\n")
     arena("tune", "p.txt", "--game", "nim", "--player", listener(arena, "resigns"), "--n", 12,
-          "--round", 2, "--opening-moves", 0, "--threads", 1, "--test-games", 2, status=None)
+          "--round", 2, "--opening-moves", 0, "--threads", 1, "--test-games", 2, "--seed", 1,
+          status=None)
     points = arena.sql("SELECT point FROM tuning_points ORDER BY games")
     x, tried = 100, [each["x"] for each in heard(arena)]
     for k, (point,) in enumerate(points, 1):
@@ -175,7 +176,7 @@ def test_neither_threads_nor_a_kill_change_the_values(arena, plugin):
 def test_values_reach_a_bot_by_message_and_by_command_line(arena):
     arena.write("p.txt", "x = 0.5, 0, 1\nDepth = int, 3, 1, 4\n")
     arena("tune", "p.txt", "--game", "nim", "--player", listener(arena, "-d {depth} ${depth}"),
-          "--option", "style=all out", "--n", 8, "--test-games", 2, status=None)
+          "--option", "style=all out", "--n", 8, "--test-games", 2, "--seed", 1, status=None)
     told = heard(arena)
     assert all(each.keys() == {"x", "style", "words"} and 0 <= each["x"] <= 1 for each in told)
     assert len({each["x"] for each in told}) > 4 and told[0]["style"] == "all out"
@@ -199,7 +200,7 @@ def test_a_uci_engine_gets_whole_numbers_before_each_game(arena):
 def test_a_gtp_engine_gets_commands(arena):
     arena.write("p.txt", "level, int, 5, 0, 10, 2, 0.002\n")
     arena("tune", "p.txt", "--game", "go:size=5", "--player", gtp_mock("level=="), "--n", 2,
-          "--test-games", 2, "--threads", 1, status=3)
+          "--test-games", 2, "--threads", 1, "--seed", 1, status=3)
     assert {"level 3", "level 7"} <= set((arena.folder / "gtp.log").read_text().splitlines())
 
 

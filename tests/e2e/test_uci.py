@@ -127,7 +127,7 @@ def test_one_pair_over_and_over_gives_no_figures(arena):
 @pytest.mark.parametrize("games, most", [(2, 50), (4, 75), (10, 96.88)])
 def test_a_few_won_pairs_make_superiority_no_likelier_than_the_sign_test_does(arena, games, most):
     text = arena("--game", "chess", "--a", instant(), "--b", instant("late"), "--tc", "0.3",
-                 "--opening-moves", 2, "--n", games).stdout
+                 "--opening-moves", 2, "--n", games, "--seed", 1).stdout
     assert f"Wins: {games}," in text
     assert float(re.search(r"LOS: ([\d.]+)", text)[1]) == pytest.approx(most, abs=0.01)
 
