@@ -17,7 +17,8 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -fopenmp -ffp-contract=off -f
 	-fno-strict-aliasing
 LIBRARIES := -lsqlite3 -ljansson -linih -lunistring -luuid -lm -ldl -pthread
 
-FLAGS.sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS.sanitize := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
 ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
 # `make MPI=1` plays on many machines; see mk/mpi.mk.

@@ -1,6 +1,6 @@
 # The program built in other ways: for ThreadSanitizer, for coverage, and for another CPU.
 
-FLAGS.tsan := -O1 -fsanitize=thread
+FLAGS.tsan := -O1 -g1 -fsanitize=thread
 FLAGS.coverage := -Og --coverage
 ARM64 := aarch64-linux-gnu
 

@@ -4,7 +4,9 @@ PYTEST ?= $(shell command -v pytest-3 || echo python3 -m pytest)
 UNIT_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-pytest_with = ARENA="$(CURDIR)/$1/arena" PYTHONDONTWRITEBYTECODE=1 $(PYTEST) -q
+# Tests run side by side, and an OpenMP thread that spins while it waits would hold the others up.
+pytest_with = ARENA="$(CURDIR)/$1/arena" OMP_WAIT_POLICY=passive PYTHONDONTWRITEBYTECODE=1 \
+	$(PYTEST) -q
 RUN_PYTEST = $(call pytest_with,$(BUILD))
 
 .PHONY: test test-programs test-unit test-e2e sanitize
