@@ -176,7 +176,8 @@ NumberText number_exact(double value) {
     NumberText result;
     for (int precision = 15; precision <= 17; precision++) {
         snprintf(result.text, sizeof result.text, "%.*g", precision, value);
-        if (strtod(result.text, NULL) == value)
+        /* Other programs round once, and number_parse_real twice. */
+        if (strtod(result.text, NULL) == value && (double)strtold(result.text, NULL) == value)
             break;
     }
     return result;

@@ -97,8 +97,8 @@ void suite_join_field(Field *field, const Contender *contender) {
 
 size_t suite_expected_count(const Suite *suite) {
     size_t count = suite->count;
-    for (const Field *field = suite->fields; field < suite->fields + suite->field_count; field++)
-        count += (field->count * (size_t)field->rounds_left + 1) / 2;
+    for (size_t i = 0; i < suite->field_count; i++)
+        count += (suite->fields[i].count * (size_t)suite->fields[i].rounds_left + 1) / 2;
     return count;
 }
 
