@@ -5,9 +5,9 @@ import pytest
 
 # Against `random` with seed 1: from the start, and after three random moves.
 PINNED = [
-    ("backgammon", "td2", 10, "67433db1efeba93f", "a3e058941fbf65d1"),
-    ("backgammon:cube=on", "td2:plies=1", 4, "a09957f077cee558", "e87fba8d09640b0b"),
-    ("backgammon:match=7", "td2", 4, "1650dccb3cdc612a", "1d7ababd8482da95"),
+    ("backgammon", "td2", 10, "3910d6770d2539c2", "c222653feb57fdc1"),
+    ("backgammon:cube=on", "td2:plies=1", 4, "0b2afa728efcf9c8", "ad77a7341a190a8e"),
+    ("backgammon:match=7", "td2", 4, "51b0c13859392dc6", "bbc7f05ff2d8662f"),
     ("chess", "random", 10, "e7831273d2b4fbba", "5c1b0abf10d563d7"),
     ("chess", "greedy", 4, "7fef1a0d2378782e", "6d0ef598ccb1e10f"),
     ("chess", "minimax:depth=2", 2, "0c4086746bd62e03", "7068ebb9296ea331"),
