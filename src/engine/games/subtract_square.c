@@ -40,10 +40,14 @@ static void subtract_deal(const Game *game, State *state, Rng *rng) {
         set_position(state, DEALT_LOW + rng_below(rng, DEALT_HIGH - DEALT_LOW + 1), 0);
 }
 
+/* The squares that a dealt number can need are always written, which spares a branch that no CPU
+ * can predict. */
 static size_t subtract_generate(const Game *game, const State *state, Move *moves) {
-    size_t count = 0;
-    for (Move root = 1; root * root <= subtract(state)->number; root++)
-        moves[count++] = root * root;
+    static const Move usual[] = {1, 4, 9, 16, 25, 36, 49, 64, 81, 100, 121, 144, 169, 196};
+    memcpy(moves, usual, sizeof usual);
+    const size_t count = (uint32_t)sqrt(subtract(state)->number);
+    for (Move root = COUNT_OF(usual) + 1; root <= count; root++)
+        moves[root - 1] = root * root;
     return count;
 }
 
