@@ -4,12 +4,7 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
-
-import pytest
-
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
 
 # Steps through each page by the arrow key, and reports what it shows.
 DRIVER = """
