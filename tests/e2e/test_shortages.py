@@ -144,6 +144,7 @@ def test_a_plugin_that_exits_gives_no_verdict(arena):
 
 @pytest.mark.parametrize("binding", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "cores"}])
 def test_players_get_the_cpus_that_arena_was_given(arena, binding):
+    arena.env.pop("OMP_WAIT_POLICY", None)
     player = f"cmd:cat /proc/self/status >status; env >env; exec {ARENA} bot --player random"
     arena.match(SMALL, player, "random", 1, env={**binding, "OMP_NUM_THREADS": "2"})
     own, = (line for line in Path("/proc/self/status").read_text().splitlines()
