@@ -4,7 +4,6 @@
 #include "base/str.h"
 #include "cli/command.h"
 
-#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -38,19 +37,12 @@ static void extend_path(void) {
     free(path);
 }
 
-/* Blocks of games come and go every few milliseconds, and fresh pages for each are costly. */
-static void keep_freed_memory(void) {
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-}
-
 void startup_prepare(pid_t *unfinished) {
     sched_setaffinity(0, sizeof given_cpus, given_cpus);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child's exit status can be had */
     /* Jansson would report a lack of memory as a fault in the text that it reads. */
     json_set_alloc_funcs(memory_new_unset, free);
-    keep_freed_memory();
     extend_path();
     *unfinished = getpid();
     on_exit(catch_early_exit, unfinished);
