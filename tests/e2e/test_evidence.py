@@ -48,7 +48,7 @@ def short_book(arena):
     for depth in 2, 3:
         subprocess.run(["cc", "-O1", "-shared", "-fPIC", "-I", ROOT / "include", f"-DDEPTH={depth}",
                         "searcher.c", "-o", f"{depth}.so"], cwd=arena.folder, check=True)
-    lines = (ROOT / "tests/release/fixtures/connect-four.txt").read_text().splitlines()
+    lines = (ROOT / "tests/release/fixtures/1.0.0/connect-four.txt").read_text().splitlines()
     return ["--openings", arena.write("short.txt", "\n".join(lines[:10]))]
 
 
@@ -102,7 +102,7 @@ def test_a_short_book_still_settles_a_wide_gap(arena, short_book):
 
 
 def test_players_with_randomness_do_gain_from_another_round(arena):
-    book = ROOT / "tests/release/fixtures/connect-four.txt"
+    book = ROOT / "tests/release/fixtures/1.0.0/connect-four.txt"
     result = arena.match("connect-four", "random", "random", 24000, "--openings", book)
     assert result["book"]["effective_games"] > 12000
 

@@ -95,7 +95,7 @@ def shared():
 
 
 def test_a_write_protected_database_is_left_as_it_was(shared):
-    released = (ROOT / "tests/release/fixtures/release.db").read_bytes()
+    released = (ROOT / "tests/release/fixtures/1.0.0/release.db").read_bytes()
     shared.db.write_bytes(released)
     if OWNER:
         os.chown(shared.db, OWNER, OWNER)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, wait_until
 
-RELEASED = (ROOT / "tests/release/fixtures/release.db").read_bytes()
+RELEASED = (ROOT / "tests/release/fixtures/1.0.0/release.db").read_bytes()
 NIM = ["--game", "nim", "--a", "random", "--b", "greedy", "--n", 4]
 GATE = ["gate", "--game", "nim", "--new", "perfect", "--old", "random", "--seed", 1]
 SCHEMA = ("SELECT m.type, m.name, c.name, c.type, c.[notnull] FROM sqlite_master m"

@@ -1,26 +1,48 @@
-"""What the release's fixtures are, and how the same things are asked of any build."""
+"""What a release's fixtures are, and how the same things are asked of any build."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
-from harness import PROGRAM, ROOT
-
-FIXTURES = Path(__file__).parent / "fixtures"
+from harness import PROGRAM
 
 
-def load(name):
-    return json.loads((FIXTURES / name).read_text())
+class Release:
+    def __init__(self, version):
+        self.folder = Path(__file__).parent / "fixtures" / version
+
+    def load(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def lay_out(self, arena):
+        """Copies the fixtures into the test's folder, with the database as the test's own."""
+        shutil.copytree(self.folder, arena.folder, dirs_exist_ok=True)
+        shutil.copy(self.folder / "release.db", arena.db)
 
 
-def lay_out(arena, with_database=True):
-    """Copies the fixtures into the test's folder, with a class and a net beside them."""
-    shutil.copytree(FIXTURES, arena.folder, dirs_exist_ok=True)
-    shutil.copy(ROOT / "data/td.weights", arena.folder)
-    arena.write("class/ann/run", (FIXTURES / "bot.sh").read_text(), executable=True)
-    arena.write("class/bob/notes.txt", "nothing to run\n")
-    if with_database:
-        shutil.copy(FIXTURES / "release.db", arena.db)
+def within(new, old):
+    """`new` without the keys that `old` lacks, since later builds may add some."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: within(new[key], old[key]) for key in old if key in new}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(within, new, old))
+    return new
+
+
+def assert_holds_every_row(arena, tables):
+    original = arena.folder / "release.db"
+    for table in tables:
+        columns = [name for name, in arena.sql("SELECT name FROM pragma_table_info(?)", table,
+                                               db=original) if name != "spec"]
+        query = f"SELECT {', '.join(columns)} FROM {table}"
+        rows = arena.sql(query, db=original)
+        assert rows and set(rows) <= set(arena.sql(query)), table
+
+
+def assert_flags_are_kept(arena, flags):
+    for command, old in flags.items():
+        assert set(old) <= set(re.findall(r"--[\w-]+", arena(command, "--help").stdout)), command
 
 
 def shape(value, path=""):

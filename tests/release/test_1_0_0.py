@@ -1,12 +1,15 @@
 """What release 1.0.0 played, stored and printed still holds."""
 
-import re
+import shutil
 import subprocess
 
 import pytest
+from harness import ROOT
 from outside import values
-from pinned import FIXTURES, keys_of, lay_out, load
+from pinned import Release, assert_flags_are_kept, assert_holds_every_row, keys_of, within
 
+RELEASE = Release("1.0.0")
+FIXTURES, load = RELEASE.folder, RELEASE.load
 DIGESTS = load("digests.json")
 RUNS = load("runs.json")
 TABLES = ["runs", "games", "forfeits", "suites", "suite_runs", "withdrawals", "checkpoints",
@@ -16,17 +19,11 @@ TABLES = ["runs", "games", "forfeits", "suites", "suite_runs", "withdrawals", "c
 
 @pytest.fixture
 def released(arena):
-    lay_out(arena)
+    RELEASE.lay_out(arena)
+    shutil.copy(ROOT / "data/td.weights", arena.folder)
+    arena.write("class/ann/run", (FIXTURES / "bot.sh").read_text(), executable=True)
+    arena.write("class/bob/notes.txt", "nothing to run\n")
     return arena
-
-
-def within(new, old):
-    """`new` without the keys that `old` lacks, since later builds may add some."""
-    if isinstance(old, dict) and isinstance(new, dict):
-        return {key: within(new[key], old[key]) for key in old if key in new}
-    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
-        return list(map(within, new, old))
-    return new
 
 
 def assert_runs_are_listed(arena):
@@ -37,16 +34,6 @@ def assert_runs_are_listed(arena):
         widened = {key: min(new[key], old[key]) for key in old if few and key.endswith("_low")}
         assert within(new, old) == {**old, **widened, "command": new["command"]}
         assert set(old["command"].split()) <= set(new["command"].split())
-
-
-def assert_holds_every_row(arena):
-    original = arena.folder / "release.db"
-    for table in TABLES:
-        columns = [name for name, in arena.sql("SELECT name FROM pragma_table_info(?)", table,
-                                               db=original) if name != "spec"]
-        query = f"SELECT {', '.join(columns)} FROM {table}"
-        rows = arena.sql(query, db=original)
-        assert rows and set(rows) <= set(arena.sql(query)), table
 
 
 @pytest.mark.parametrize("game", sorted({row["game"] for row in DIGESTS}))
@@ -90,14 +77,14 @@ def test_reading_gives_what_the_release_gave_and_changes_nothing(released):
 
 def test_writing_keeps_every_row(released):
     assert released.match("nim", "random", "random", 2)["run"] == len(RUNS) + 1
-    assert_holds_every_row(released)
+    assert_holds_every_row(released, TABLES)
     assert_runs_are_listed(released)
 
 
 def test_merging_keeps_every_row(released):
     released.db.unlink()
     released("merge", "release.db")
-    assert_holds_every_row(released)
+    assert_holds_every_row(released, TABLES)
     assert_runs_are_listed(released)
 
 
@@ -153,5 +140,4 @@ def test_json_keys_are_kept(released, command):
 
 
 def test_flags_are_kept(arena):
-    for command, flags in load("flags.json").items():
-        assert set(flags) <= set(re.findall(r"--[\w-]+", arena(command, "--help").stdout))
+    assert_flags_are_kept(arena, load("flags.json"))
