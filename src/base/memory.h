@@ -3,6 +3,8 @@
  * calloc and gets an Error. */
 #pragma once
 
+#include "base/cleanup.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 

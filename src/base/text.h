@@ -42,3 +42,4 @@ void text_clear(Text *text);
 /* Hands the string to the caller, who frees it, and leaves `text` empty. */
 NEVER_NULL char *text_take(Text *text);
 void text_free(Text *text);
+CLEANUP_VALUE(Text, text_free);
