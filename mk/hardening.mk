@@ -30,5 +30,5 @@ test-arm64: ## cross-compile the engine for arm64, and check that it plays the s
 # Jansson and libunistring are left unresolved: only outside players and files need them, and there
 # are none here.
 $(BUILD)/portable-games: tests/portable/games.c \
-		$(filter $(addprefix $(BUILD)/src/,base/% process/% engine/% backgammon/% classroom/%),$(OBJECTS))
+		$(filter $(addprefix $(BUILD)/src/,base/% process/% engine/% games/% classroom/%),$(OBJECTS))
 	@$(CC) $(ALL_CFLAGS) $(WARNINGS) $^ -lm -no-pie -Wl,--unresolved-symbols=ignore-all -o $@

@@ -9,4 +9,4 @@ own-game-costs: $(BUILD)/arena $(COPIED_GAMES:%=$(BUILD)/games/%.so) ## time gam
 $(BUILD)/games/%.so: tools/as_library.c $(BUILD)/arena
 	@mkdir -p $(@D)
 	@$(CC) $(ALL_CFLAGS) -shared -fPIC -flto -fvisibility=hidden -DGAME=$*_game $< \
-		$(addprefix -include ,$(wildcard src/engine/games/$*.c src/engine/games/$*/*.c)) -o $@
+		$(addprefix -include ,$(wildcard src/games/$*/*.c)) -o $@

@@ -1,3 +1,3 @@
 # The assembler copies the default weights into the program, unseen by the compiler's -MMD.
 
-$(BUILD)/src/backgammon/td/weights.o: data/td.weights data/td2.weights
+$(BUILD)/src/games/backgammon/td/weights.o: data/td.weights data/td2.weights

@@ -16,12 +16,12 @@ GAMES = ["backgammon", "chess", "go"]
 ALSO_NAMED_IN = {"backgammon": ["classroom"], "chess": ["uci"], "go": ["gtp", "imports", "uci"]}
 
 # A layer may include itself and those before it.
-LAYERS = f"""
+LAYERS = """
     base process
-    engine/game engine/referee engine/games engine/strategies engine/protocols
+    engine/game engine/referee engine/loaded engine/strategies engine/players
     bench/stats bench/match bench/store bench/runner bench/analysis
     bench/suite bench/tune bench/export bench/speed
-    classroom {" ".join(GAMES)} report cli
+    report cli games classroom
 """.split()
 
 ONLY_IN = {"sqlite3.h": "bench/store/", "bench/store/sql.h": "bench/store/"}

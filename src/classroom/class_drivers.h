@@ -1,7 +1,7 @@
-/* The class's test drivers, each as a Responder (engine/protocols/json/service.h). */
+/* The class's test drivers, each as a Responder (engine/players/json/service.h). */
 #pragma once
 
-#include "engine/protocols/json/protocol.h"
+#include "engine/players/json/protocol.h"
 #include "engine/referee/lone_player.h"
 
 /* The board driver and the rule checker, told apart by shape. The context is the Rules. Where

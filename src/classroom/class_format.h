@@ -8,9 +8,9 @@
  * value that is missing. Writers add compact text, without building a tree first. */
 #pragma once
 
-#include "engine/games/backgammon/backgammon.h"
-#include "engine/protocols/json/format.h"
-#include "engine/protocols/json/lenient.h"
+#include "engine/players/json/format.h"
+#include "engine/players/json/lenient.h"
+#include "games/backgammon/rules/backgammon.h"
 
 extern const JsonFormat class_format;
 

@@ -4,9 +4,9 @@
  *     chess_probe epd|pgn VARIANT FILE          the file is a book */
 #include "base/file.h"
 #include "base/str.h"
-#include "engine/games/chess/fen.h"
-#include "engine/games/chess/notation.h"
-#include "engine/games/chess/pgn.h"
+#include "games/chess/rules/fen.h"
+#include "games/chess/rules/notation.h"
+#include "games/chess/rules/pgn.h"
 
 #include <jansson.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* For each line of "GAME POSITION" and five cubeless chances, prints the formula's equities of no
  * double and of double/take, and whether td2 doubles and takes. */
-#include "backgammon/cube/search.h"
 #include "engine/game/rules.h"
+#include "games/backgammon/cube/search.h"
 
 #include <math.h>
 #include <stdio.h>

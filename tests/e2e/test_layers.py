@@ -15,8 +15,8 @@ SOUND = {
     "report/page.h": '"report/plot/plot.h"',
     "report/sections/runs.c": '"report/page.h"',
     "engine/game/registry.c": '"backgammon.h"',
-    "cli/commands/classroom/host.c": '"engine/games/backgammon/backgammon.h"',
-    "backgammon/accessories.c": '"backgammon/mat.h" "classroom/class_format.h"',
+    "classroom/commands/host.c": '"games/backgammon/rules/backgammon.h"',
+    "games/backgammon/accessories.c": '"games/backgammon/mat.h" "classroom/class_format.h"',
     "report/report.c": '"report/sections/runs.h"',
 }
 
@@ -48,7 +48,7 @@ def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
     ({"report/a.c": '"bench/store/sql.h"'}, "only for bench/store/"),
     ({"engine/games/a.c": "<omp.h>"}, "not for engine/"),
     ({"bench/loose.c": ""}, "bench/loose.c is in no layer"),
-    ({"cli/a.c": '<stdio.h> "engine/games/backgammon/backgammon.h"'}, "cli/a.c:2 names backgammon"),
+    ({"cli/a.c": '<stdio.h> "games/backgammon/rules/backgammon.h"'}, "cli/a.c:2 names backgammon"),
     ({"base/a.h": "<a.h>//Backgammons"}, "base/a.h:1 names backgammon"),
 ])
 def test_a_planted_fault_is_named(tmp_path, planted, complaint):

@@ -1,6 +1,6 @@
 /* Each kind of fault is planted in a generator, and must be found. */
 #include "engine/game/verify.h"
-#include "engine/games/backgammon/backgammon.h"
+#include "games/backgammon/rules/backgammon.h"
 #include "support/support.h"
 
 static size_t drops_a_move(const Game *game, const State *state, Move *moves) {

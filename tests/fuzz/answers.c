@@ -1,6 +1,6 @@
 /* The target for what a game's program answers. The first line is its answer to "about", and each
  * of the others describes a position. */
-#include "engine/games/loaded/answers.h"
+#include "engine/loaded/answers.h"
 #include "base/str.h"
 #include "fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* The target for a command line of fastchess, with a word on each line. */
-#include "chess/fastchess.h"
+#include "games/chess/fastchess/fastchess.h"
 #include "bench/suite/suite_file.h"
 #include "fuzz/fuzz.h"
 

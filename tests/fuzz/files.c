@@ -1,5 +1,4 @@
 /* Targets for whole files, and for what comes back from a database. */
-#include "backgammon/mat_read.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/store/run_row.h"
@@ -8,6 +7,7 @@
 #include "bench/tune/tune_file.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
+#include "games/backgammon/mat_read.h"
 
 /* Succeed or not, `source` is to be freed. */
 static bool read_source(const char *bytes, size_t size, SuiteFile *file) {

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "classroom/class_drivers.h"
 #include "classroom/host/host.h"
-#include "engine/protocols/json/extras.h"
+#include "engine/players/json/extras.h"
 #include "fuzz/fuzz.h"
 #include "process/stream.h"
 

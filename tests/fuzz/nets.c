@@ -1,13 +1,13 @@
 /* Targets for backgammon's weights and checkpoints. Each reads the input as a file, and then as
  * changes to a sound file, under a true checksum. */
-#include "backgammon/td/checked_file.h"
-#include "backgammon/td/lookahead.h"
-#include "backgammon/training/selfplay.h"
-#include "backgammon/training/trainer.h"
 #include "base/file.h"
 #include "engine/game/rules.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
+#include "games/backgammon/td/checked_file.h"
+#include "games/backgammon/td/lookahead.h"
+#include "games/backgammon/training/selfplay.h"
+#include "games/backgammon/training/trainer.h"
 
 enum { HEADER_SIZE = 24 };
 

@@ -1,8 +1,8 @@
 /* Targets for what `arena bot` is told as a GTP or a UCI engine. The input is its stdin. */
-#include "engine/protocols/gtp/server.h"
-#include "engine/protocols/uci/server.h"
-#include "engine/protocols/uci/words.h"
 #include "fuzz/fuzz.h"
+#include "games/chess/uci/server.h"
+#include "games/chess/uci/words.h"
+#include "games/go/gtp/server.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 /* The target for UCI in both directions. Each line is read as whatever its first word says, and
  * `want NAME=VALUE` stands for an --option. */
-#include "engine/protocols/uci/messages.h"
-#include "engine/protocols/uci/options.h"
-#include "engine/protocols/uci/words.h"
 #include "fuzz/fuzz.h"
+#include "games/chess/uci/messages.h"
+#include "games/chess/uci/options.h"
+#include "games/chess/uci/words.h"
 
 /* `kept` has seen the earlier positions, and must spell this one as a fresh writer does. */
 static void try_position(const char *rest, const Rules *rules, UciPosition *kept) {

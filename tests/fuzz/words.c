@@ -1,10 +1,10 @@
 /* Targets for what is typed on a command line: numbers and specs. */
 #include "base/number.h"
 #include "base/str.h"
-#include "engine/games/backgammon/backgammon.h"
 #include "engine/referee/entrant.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
+#include "games/backgammon/rules/backgammon.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "engine/protocols/json/protocol.h"
+#include "engine/players/json/protocol.h"
 #include "process/stream.h"
 #include "support/support.h"
 

@@ -6,8 +6,8 @@
 #include "base/str.h"
 #include "bench/match/imports.h"
 #include "engine/game/own_spec.h"
-#include "engine/games/loaded/library.h"
-#include "engine/games/loaded/program.h"
+#include "engine/loaded/library.h"
+#include "engine/loaded/program.h"
 #include "process/shell.h"
 #include "process/spawner.h"
 

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/match/setting.h"
-#include "engine/games/loaded/loaded.h"
+#include "engine/loaded/loaded.h"
 #include "engine/referee/strategy_registry.h"
 
 static void take_all(bool by_player, void *owner, const void *from) {

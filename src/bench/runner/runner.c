@@ -6,8 +6,8 @@
 #include "bench/runner/collector.h"
 #include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
-#include "engine/games/loaded/loaded.h"
-#include "engine/protocols/link.h"
+#include "engine/loaded/loaded.h"
+#include "engine/players/link.h"
 #include "process/cores.h"
 #include "process/spawner.h"
 

@@ -6,7 +6,7 @@
 #include "bench/match/game_loader.h"
 #include "bench/runner/runner.h"
 #include "engine/game/perft.h"
-#include "engine/games/loaded/loaded.h"
+#include "engine/loaded/loaded.h"
 #include "engine/strategies/search/uct.h"
 #include "process/scratch.h"
 

@@ -1,6 +1,6 @@
 #include "classroom/host/config.h"
 
-#include "engine/protocols/json/lenient.h"
+#include "engine/players/json/lenient.h"
 
 static bool read_one_game(const json_t *local, HostConfig *config, Error *error) {
     if (lenient_is_word(local, "Rando"))

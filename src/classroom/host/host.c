@@ -3,8 +3,8 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "classroom/host/host_internal.h"
-#include "engine/games/backgammon/backgammon.h"
-#include "engine/protocols/json/json_player.h"
+#include "engine/players/json/json_player.h"
+#include "games/backgammon/rules/backgammon.h"
 #include "process/net.h"
 
 #include <errno.h>

@@ -1,12 +1,12 @@
-#include "engine/protocols/json/bot.h"
+#include "engine/players/json/bot.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "cli/flags/player_flags.h"
 #include "engine/game/registry.h"
-#include "engine/protocols/gtp/server.h"
-#include "engine/protocols/json/service.h"
-#include "engine/protocols/uci/server.h"
+#include "engine/players/json/service.h"
 #include "engine/referee/strategy_registry.h"
+#include "games/chess/uci/server.h"
+#include "games/go/gtp/server.h"
 #include "process/net.h"
 
 #include <unistd.h>

@@ -5,8 +5,8 @@
 #include "cli/output.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"
-#include "engine/games/loaded/examine.h"
-#include "engine/games/loaded/loaded.h"
+#include "engine/loaded/examine.h"
+#include "engine/loaded/loaded.h"
 
 #include <inttypes.h>
 

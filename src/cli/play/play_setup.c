@@ -6,7 +6,7 @@
 #include "cli/play/prompt.h"
 #include "cli/table.h"
 #include "engine/game/registry.h"
-#include "engine/games/loaded/loaded.h"
+#include "engine/loaded/loaded.h"
 #include "engine/referee/strategy_registry.h"
 
 /* Acts on one answer, be it from a flag or from the person. */

@@ -7,7 +7,7 @@
 #include "cli/flags/position_flags.h"
 #include "cli/output.h"
 #include "cli/views/summary.h"
-#include "engine/protocols/json/protocol.h"
+#include "engine/players/json/protocol.h"
 #include "engine/referee/player_check.h"
 
 #include <inttypes.h>

@@ -46,7 +46,7 @@ typedef struct {
 /* These are defined by the layers that use them. */
 struct ArenaCube;                           /* arena/plugin.h */
 typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
-typedef struct JsonFormat JsonFormat;       /* engine/protocols/json/format.h */
+typedef struct JsonFormat JsonFormat;       /* engine/players/json/format.h */
 typedef struct RecordedGames RecordedGames; /* bench/analysis/game_source.h */
 typedef struct RecordFormat RecordFormat;   /* bench/export/records.h */
 

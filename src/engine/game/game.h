@@ -197,7 +197,7 @@ struct Game {
      * then on every position that it touches is over, and no result of it counts. */
     const char *(*failure)(const Game *game);
 
-    /* Optional, and only for speed: see engine/games/common/loops.h. */
+    /* Optional, and only for speed: see games/common/loops.h. */
     const GameLoops *loops; /* two: for any CPU, and for a modern one */
 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/str.h"
-#include "engine/games/go/check.h"
-#include "engine/games/go/options.h"
-#include "engine/games/go/text.h"
+#include "games/go/rules/check.h"
+#include "games/go/rules/options.h"
+#include "games/go/rules/text.h"
 #include "support/support.h"
 
 static inline bool try_start(const char *options, Go *start, Error *error) {

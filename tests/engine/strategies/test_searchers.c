@@ -1,9 +1,9 @@
 /* greedy, minimax, mcts and perfect, against plain searches and published values. */
 #include "engine/game/registry.h"
-#include "engine/games/backgammon/backgammon.h"
 #include "engine/referee/opening.h"
 #include "engine/strategies/search/evaluate.h"
 #include "engine/strategies/search/solver.h"
+#include "games/backgammon/rules/backgammon.h"
 #include "support/support.h"
 
 #include <limits.h>

@@ -1,0 +1,51 @@
+/* Reads what a game's program answers; docs/game-protocol.md describes it. */
+#pragma once
+
+#include "base/json.h"
+#include "engine/loaded/loaded.h"
+
+/* A move, or an outcome of chance. */
+typedef struct {
+    uint32_t text_at; /* in `texts` */
+    Chance chance;    /* if it is an outcome */
+} Choice;
+
+/* All that a program says of a position. A zeroed one is ready, and reading reuses its memory. */
+typedef struct {
+    Text texts; /* the position, and then each choice, with their NULs */
+    Turn turn;
+    int score; /* the result, or else the value */
+    /* In the order of their texts, so that a program may list them in any. */
+    Move *moves;
+    Choice *choices;
+    size_t count, move_capacity, choice_capacity;
+} Description;
+
+static inline const char *description_position(const Description *description) {
+    return description->texts.bytes;
+}
+
+static inline const char *description_choice(const Description *description, size_t index) {
+    return description->texts.bytes + description->choices[index].text_at;
+}
+
+void description_free(Description *description);
+
+/* Returns FAULT_NONE, or how bad the `error` is. The error names the position, if there is one. */
+GameFault answers_read_description(const json_t *answer, const Game *game, Description *description,
+                                   Error *error);
+
+/* Fills in what the answer to "about" says. The options' strings stay in `answer`. `choices` gets
+ * the lists of choices, each to be freed. */
+bool answers_read_about(const json_t *answer, LoadedGame *loaded, const char **choices[OPTIONS_MAX],
+                        Error *error);
+
+/* A move is its text if that has at most 7 bytes, and else the text's hash with the top bit set.
+ * So it is the same in any position and any process. Stored games hold these. */
+Move answers_encode_move(const char *text);
+
+/* Returns false for a hashed move. */
+bool answers_decode_move(Move move, char text[MOVE_TEXT_SIZE]);
+
+/* A State holds its Turn and its text. */
+enum { PROGRAM_TEXT_AT = sizeof(Turn) };

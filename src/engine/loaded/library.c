@@ -1,0 +1,391 @@
+#include "engine/loaded/library.h"
+
+#include "arena/game.h"
+#include "base/file.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "process/watchdog.h"
+
+#include <ctype.h>
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { POSITION_AT = 16, HEXADECIMAL_SIZE_MAX = 240 };
+
+_Static_assert(POSITION_AT + ARENA_POSITION_SIZE_MAX + 2 * sizeof(Odometer) <= STATE_SIZE_MAX &&
+                   (int)ARENA_MOVES_MAX == LOADED_MOVES_MAX &&
+                   (int)ARENA_CHANCES_MAX == CHANCES_MAX && (int)ARENA_OPTIONS_MAX == OPTIONS_MAX &&
+                   (int)ARENA_POSITION_TEXT_SIZE == LOADED_TEXT_MAX + 1 &&
+                   (int)ARENA_MOVE_TEXT_SIZE == MOVE_TEXT_SIZE,
+               "the header states arena's limits");
+
+/* clang-format off */
+#define EACH_FUNCTION(F) \
+    F(start) F(moves) F(play) F(result) F(chances) F(value) F(check) F(format_move) F(parse_move) \
+    F(format_position) F(parse_position) F(draw)
+/* clang-format on */
+
+#define DECLARE(function) WatchedCall function;
+
+typedef struct {
+    LoadedGame base;
+    ArenaRules rules;
+    struct {
+        EACH_FUNCTION(DECLARE)
+    } calls;
+    void *handle;
+    char *title;
+} Library;
+
+/* Makes `statement`, which calls the library's `function`, under the watchdog. */
+#define WATCHED(library, function, statement)                                                      \
+    do {                                                                                           \
+        watchdog_enter(&(library)->calls.function);                                                \
+        statement;                                                                                 \
+        watchdog_leave();                                                                          \
+    } while (0)
+
+/* The same for a function that is not on the path of every move, and so can see to the thread. */
+#define ENLISTED(library, function, statement)                                                     \
+    do {                                                                                           \
+        watchdog_enlist();                                                                         \
+        WATCHED(library, function, statement);                                                     \
+    } while (0)
+
+static const Library *library_of(const Game *game) {
+    return (const Library *)game;
+}
+
+static const char *const turn_names[] = {"0", "1", "chance", "over"};
+
+static void end_game(const Game *game, State *state, ArenaTurn turn) {
+    state->turn = (Turn){0, PHASE_OVER};
+    if (turn == ARENA_CHANCE)
+        loaded_fail_at(game, state, "it gave the turn to chance, but has no function chances");
+    else if (turn != ARENA_FINISHED)
+        loaded_fail_at(game, state, "it gave the turn to %d, which is no ArenaTurn", (int)turn);
+}
+
+static inline void set_turn(const Game *game, State *state, ArenaTurn turn) {
+    if ((unsigned)turn <= ARENA_SIDE_1)
+        state->turn = (Turn){(uint8_t)turn, PHASE_MOVE};
+    else if (turn == ARENA_CHANCE && game->roll)
+        state->turn = (Turn){0, PHASE_ROLL};
+    else
+        end_game(game, state, turn);
+}
+
+static bool library_setup(const Game *game, const OptionValue *options, State *state,
+                          Error *error) {
+    const Library *library = library_of(game);
+    int64_t values[OPTIONS_MAX];
+    for (size_t i = 0; i < OPTIONS_MAX; i++)
+        values[i] = options[i].integer;
+    ArenaTurn turn;
+    ENLISTED(library, start, turn = library->rules.start(state->bytes + POSITION_AT, values));
+    set_turn(game, state, turn);
+    return true;
+}
+
+RARELY_CALLED static size_t refuse_moves(const Game *game, const State *state, size_t count,
+                                         Move *moves) {
+    if (count == 0)
+        loaded_fail_at(game, state, LOADED_NO_MOVE);
+    else
+        loaded_fail_at(game, state, LOADED_TOO_MANY, count);
+    moves[0] = MOVE_NONE;
+    return 1;
+}
+
+static size_t library_generate(const Game *game, const State *state, Move *moves) {
+    const Library *library = library_of(game);
+    size_t count = 0;
+    if (!loaded_has_failed(&library->base))
+        ENLISTED(library, moves, count = library->rules.moves(state->bytes + POSITION_AT, moves));
+    return count - 1 < LOADED_MOVES_MAX ? count : refuse_moves(game, state, count, moves);
+}
+
+static const char *library_check_listed(const Game *game, const State *state, Move move) {
+    Move moves[LOADED_MOVES_MAX];
+    return loaded_check_listed(moves, library_generate(game, state, moves), move);
+}
+
+RARELY_CALLED static const char *confirm_refusal(const Game *game, const State *state, Move move,
+                                                 const char *rule) {
+    if (!library_check_listed(game, state, move)) {
+        char text[MOVE_TEXT_SIZE];
+        game_format_move(game, state, move, text);
+        loaded_fail_at(game, state, LOADED_REFUSES_LISTED, text, rule);
+    }
+    return rule;
+}
+
+static const char *library_check(const Game *game, const State *state, Move move) {
+    const Library *library = library_of(game);
+    const char *rule = NULL;
+    if (!loaded_has_failed(&library->base))
+        ENLISTED(library, check, rule = library->rules.check(state->bytes + POSITION_AT, move));
+    return rule ? confirm_refusal(game, state, move, rule) : NULL;
+}
+
+static void library_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                               void *context) {
+    for (Move move = 0; move < library_of(game)->rules.candidates; move++)
+        visit(context, move);
+}
+
+static inline void advance(const Game *game, State *state, Move move) {
+    const Library *library = library_of(game);
+    ArenaTurn turn = ARENA_FINISHED;
+    if (!loaded_has_failed(&library->base))
+        WATCHED(library, play, turn = library->rules.play(state->bytes + POSITION_AT, move));
+    set_turn(game, state, turn);
+}
+
+static void library_apply(const Game *game, State *state, Move move) {
+    advance(game, state, move);
+    loaded_count_move(game, state);
+}
+
+static void library_roll(const Game *game, State *state, Roll roll) {
+    advance(game, state, roll);
+    loaded_count_roll(game, state);
+}
+
+static size_t library_chances(const Game *game, const State *state, Chance chances[CHANCES_MAX]) {
+    const Library *library = library_of(game);
+    ArenaChance listed[ARENA_CHANCES_MAX];
+    size_t count = 0;
+    if (!loaded_has_failed(&library->base))
+        ENLISTED(library, chances,
+                 count = library->rules.chances(state->bytes + POSITION_AT, listed));
+    bool sound = count - 1 < CHANCES_MAX;
+    for (size_t i = 0; sound && i < count; i++) {
+        chances[i] = (Chance){listed[i].outcome, listed[i].weight};
+        sound = listed[i].weight > 0;
+    }
+    if (sound)
+        return count;
+    loaded_fail_at(game, state, "chance needs 1 to %d outcomes, each with a weight above 0",
+                   CHANCES_MAX);
+    chances[0] = (Chance){0, 1};
+    return 1;
+}
+
+static int library_points(const Game *game, const State *state) {
+    const Library *library = library_of(game);
+    int points = 0;
+    if (!loaded_has_failed(&library->base))
+        WATCHED(library, result, points = library->rules.result(state->bytes + POSITION_AT));
+    if (points >= -game->most_points && points <= game->most_points)
+        return points;
+    loaded_fail_at(game, state, "its result is %d, but its most_points is %d", points,
+                   game->most_points);
+    return 0;
+}
+
+/* game_play_out, with one call a step in place of two. */
+__attribute__((flatten)) static int library_playout(const Game *game, const State *from, Rng *rng) {
+    Move moves[LOADED_MOVES_MAX];
+    State state;
+    game_copy(game, &state, from);
+    while (state.turn.phase == PHASE_MOVE || game_roll_if_due(game, &state, rng)) {
+        const size_t count = library_generate(game, &state, moves);
+        library_apply(game, &state, moves[rng_below(rng, (uint32_t)count)]);
+    }
+    return library_points(game, &state);
+}
+
+static int library_value(const Game *game, const State *state) {
+    const Library *library = library_of(game);
+    int value = 0;
+    if (!loaded_has_failed(&library->base))
+        WATCHED(library, value, value = library->rules.value(state->bytes + POSITION_AT));
+    if (value > -VALUE_LIMIT && value < VALUE_LIMIT)
+        return value;
+    loaded_fail_at(game, state, "its value is %d, which is not from -9,999 to 9,999", value);
+    return 0;
+}
+
+/* Text that will not do fails the game, and is replaced by some that is safe to pass on. */
+static void judge_text(const Game *game, const char *what, char *text, size_t most) {
+    text[most + 1] = '\0';
+    const char *flaw = loaded_judge_text(text, most);
+    if (!flaw)
+        return;
+    loaded_fail(loaded_of(game), FAULT_RULES, NULL, "the %s \"%.100s\" %s", what, text, flaw);
+    str_fit(text, most, "?");
+}
+
+static void library_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
+    const Library *library = library_of(game);
+    memset(text, 0, STATE_TEXT_SIZE);
+    ENLISTED(library, format_position,
+             library->rules.format_position(state->bytes + POSITION_AT, text));
+    judge_text(game, "position", text, LOADED_TEXT_MAX);
+}
+
+static bool library_parse_state(const Game *game, const char *text, State *state, Error *error) {
+    const Library *library = library_of(game);
+    ArenaTurn turn = ARENA_FINISHED;
+    bool ok = false;
+    ENLISTED(library, parse_position,
+             ok = library->rules.parse_position(state->bytes + POSITION_AT, text, &turn));
+    if (ok)
+        set_turn(game, state, turn);
+    return ok || FAIL_INPUT(error, "the game cannot read it");
+}
+
+static void format_hexadecimal(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
+    const size_t size = library_of(game)->rules.position_size;
+    for (size_t i = 0; i < size; i++)
+        snprintf(text + 2 * i, 3, "%02x", state->bytes[POSITION_AT + i]);
+    const Turn turn = state->turn;
+    snprintf(text + 2 * size, STATE_TEXT_SIZE - 2 * size, " %s",
+             turn_names[turn.phase == PHASE_MOVE ? turn.side : turn.phase + 1]);
+}
+
+static bool parse_hexadecimal(const Game *game, const char *text, State *state, Error *error) {
+    const size_t size = library_of(game)->rules.position_size;
+    const bool has_digits = strspn(text, "0123456789abcdefABCDEF") == 2 * size;
+    for (ArenaTurn turn = 0; has_digits && text[2 * size] && turn <= ARENA_FINISHED; turn++) {
+        if (!str_same_name(text + 2 * size + 1, turn_names[turn]) ||
+            (turn == ARENA_CHANCE && !game->roll))
+            continue;
+        for (size_t i = 0; i < size; i++)
+            state->bytes[POSITION_AT + i] =
+                (unsigned char)strtoul((char[]){text[2 * i], text[2 * i + 1], '\0'}, NULL, 16);
+        set_turn(game, state, turn);
+        return true;
+    }
+    return FAIL_INPUT(
+        error, "write %zu hexadecimal digits and whose turn it is, as arena moves does", 2 * size);
+}
+
+static void library_format_move(const Game *game, const State *state, Move move,
+                                char text[MOVE_TEXT_SIZE]) {
+    const Library *library = library_of(game);
+    if (!library->rules.format_move || move == MOVE_NONE) {
+        snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move);
+        return;
+    }
+    char written[MOVE_TEXT_SIZE + 1] = "";
+    ENLISTED(library, format_move,
+             library->rules.format_move(state->bytes + POSITION_AT, move, written));
+    judge_text(game, "move", written, MOVE_TEXT_SIZE - 1);
+    str_fit(text, MOVE_TEXT_SIZE, written);
+}
+
+static bool library_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                               Error *error) {
+    const Library *library = library_of(game);
+    char *copy = str_copy(text);
+    const char *trimmed = str_trim(copy);
+    bool ok = false;
+    if (library->rules.parse_move) {
+        ENLISTED(library, parse_move,
+                 ok = library->rules.parse_move(state->bytes + POSITION_AT, trimmed, move));
+    } else {
+        char *end = NULL;
+        *move = strtoull(trimmed, &end, 10);
+        ok = isdigit((unsigned char)*trimmed) && !*end;
+    }
+    free(copy);
+    return ok || FAIL_INPUT(error, "\"%.60s\" is not a move of %s", text, game->name);
+}
+
+static void library_draw(const Game *game, const State *state, Text *picture) {
+    const Library *library = library_of(game);
+    char drawing[ARENA_DRAWING_SIZE + 1] = "";
+    if (library->rules.draw)
+        ENLISTED(library, draw, library->rules.draw(state->bytes + POSITION_AT, drawing));
+    loaded_add_drawing(game, state, *drawing ? drawing : NULL, picture);
+}
+
+static void library_close(LoadedGame *loaded) {
+    Library *library = (Library *)loaded;
+    if (library->handle)
+        dlclose(library->handle);
+    free(library->title);
+}
+
+static bool check_rules(const ArenaRules *rules, Error *error) {
+    if (!rules)
+        return FAIL_INPUT(error, "it does not define arena_rules; see arena/game.h");
+    if (rules->version != ARENA_GAME_VERSION)
+        return FAIL_INPUT(error,
+                          "it is for version %u of the game interface, and this arena has version "
+                          "%d; build it again",
+                          rules->version, ARENA_GAME_VERSION);
+    if (!rules->start || !rules->moves || !rules->play || !rules->result)
+        return FAIL_INPUT(error, "its arena_rules needs start, moves, play and result");
+    if (!rules->format_move != !rules->parse_move ||
+        !rules->format_position != !rules->parse_position)
+        return FAIL_INPUT(error, "each of its format functions needs its parse function");
+    const size_t most = rules->format_position ? ARENA_POSITION_SIZE_MAX : HEXADECIMAL_SIZE_MAX;
+    return rules->position_size - 1 < most ||
+           FAIL_INPUT(error, "its position_size is %zu, and must be from 1 to %zu%s",
+                      rules->position_size, most,
+                      rules->format_position ? "" : " unless it has format_position");
+}
+
+static Game table_for(const ArenaRules *rules) {
+    return (Game){
+        .setup = library_setup,
+        .chances = rules->chances ? library_chances : NULL,
+        .roll = rules->chances ? library_roll : NULL,
+        .generate = library_generate,
+        .check = rules->check ? library_check : library_check_listed,
+        .candidates = library_candidates,
+        .apply = library_apply,
+        .points = library_points,
+        .playout = library_playout,
+        .value = rules->value ? library_value : NULL,
+        .format_state = rules->format_position ? library_format_state : format_hexadecimal,
+        .parse_state = rules->format_position ? library_parse_state : parse_hexadecimal,
+        .format_move = library_format_move,
+        .parse_move = library_parse_move,
+        .draw = library_draw,
+    };
+}
+
+static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
+    library->rules = *rules;
+    library->base.game = table_for(rules);
+    library->base.has_checker = rules->check != NULL;
+    Text title = {0};
+    text_add(&title, "the game \"");
+    utf8_add_printable(&title, library->base.source->spec);
+    text_add_char(&title, '"');
+    library->title = text_take(&title);
+#define NAME(function) library->calls.function = (WatchedCall){library->title, #function};
+    EACH_FUNCTION(NAME)
+    const Introduction introduction = {rules->name, rules->instructions, rules->most_points,
+                                       POSITION_AT + rules->position_size};
+    bool ok = loaded_introduce(&library->base, &introduction, error);
+    for (const ArenaOption *own = rules->options; ok && own && own->key; own++) {
+        const Option option = {.key = own->key,
+                               .type = OPTION_INTEGER,
+                               .help = own->help,
+                               .low = own->low,
+                               .high = own->high};
+        ok = loaded_add_option(&library->base, option, own->usual, error);
+    }
+    return ok;
+}
+
+LoadedGame *library_open(const LoadedSource *source, Error *error) {
+    Library *library = memory_new(1, sizeof *library);
+    library->base.source = source;
+    library->base.close = library_close;
+    char *path = file_path_in(source->directory, source->argument);
+    library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
+    const ArenaRules *rules = library->handle ? dlsym(library->handle, "arena_rules") : NULL;
+    if ((library->handle || FAIL_INPUT(error, "cannot load it: %s", dlerror())) &&
+        check_rules(rules, error) && adopt(library, rules, error))
+        return &library->base;
+    loaded_close(&library->base);
+    return NULL;
+}

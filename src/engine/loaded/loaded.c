@@ -1,0 +1,189 @@
+#include "engine/loaded/loaded.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "base/utf8.h"
+#include "engine/game/own_spec.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool is_word(const char *text) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_-0123456789";
+    return text && *text && strlen(text) <= LOADED_NAME_MAX && !text[strspn(text, allowed)];
+}
+
+static void add_lines(Text *text, const char *lines) {
+    char *copy = str_copy(lines);
+    for (char *rest = copy; rest && *rest;) {
+        utf8_add_printable(text, strsep(&rest, "\n"));
+        text_add_char(text, '\n');
+    }
+    free(copy);
+}
+
+static const char *failure_of(const Game *game) {
+    const LoadedGame *loaded = loaded_of(game);
+    return loaded->fault == FAULT_NONE ? NULL : loaded->failure;
+}
+
+static void format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]) {
+    snprintf(text, MOVE_TEXT_SIZE, "%u", roll);
+}
+
+static bool parse_roll(const Game *game, const State *state, const char *text, Roll *roll,
+                       Error *error) {
+    int64_t number = 0;
+    if (state->turn.phase != PHASE_ROLL)
+        return FAIL_INPUT(error, "it is not the turn of chance");
+    if (!number_parse_integer(text, 0, UINT16_MAX, &number, error))
+        return false;
+    *roll = (Roll)number;
+    Chance chances[CHANCES_MAX];
+    for (size_t i = game->chances(game, state, chances); i-- > 0;)
+        if (chances[i].roll == *roll)
+            return true;
+    return FAIL_INPUT(error, "%u is not among the outcomes of chance here", *roll);
+}
+
+/* The odometer must be aligned, and in the last of the blocks that game_copy copies. */
+static size_t size_before_odometer(size_t size) {
+    size = (size + sizeof(Odometer) - 1) / sizeof(Odometer) * sizeof(Odometer);
+    return size % STATE_SIZE_SMALL ? size : size + sizeof(Odometer);
+}
+
+bool loaded_introduce(LoadedGame *loaded, const Introduction *introduction, Error *error) {
+    if (!is_word(introduction->name))
+        return FAIL_INPUT(error, "it needs a name of 1 to %d letters, digits and hyphens",
+                          LOADED_NAME_MAX);
+    if (introduction->most_points < 0 || introduction->most_points > POINTS_LIMIT)
+        return FAIL_INPUT(error, "its most_points must be from 1 to %d", POINTS_LIMIT);
+    str_fit(loaded->name, sizeof loaded->name, introduction->name);
+    Text instructions = {0};
+    add_lines(&instructions, introduction->instructions ? introduction->instructions
+                                                        : "Type one of the legal moves.");
+    loaded->instructions = text_take(&instructions);
+    Game *game = &loaded->game;
+    game->name = game->summary = loaded->name;
+    game->instructions = loaded->instructions;
+    game->state_size = size_before_odometer(introduction->state_size);
+    game->most_moves = LOADED_MOVES_MAX;
+    game->most_points = introduction->most_points ? (int)introduction->most_points : 1;
+    game->format_roll = format_roll;
+    game->parse_roll = parse_roll;
+    game->failure = failure_of;
+    return true;
+}
+
+bool loaded_add_option(LoadedGame *loaded, Option option, int64_t usual, Error *error) {
+    if (!is_word(option.key) || str_same_name(option.key, OWN_SPEC_KEY))
+        return FAIL_INPUT(
+            error,
+            "an option needs a key of letters, digits and hyphens, other than " OWN_SPEC_KEY);
+    size_t count = 0;
+    for (; loaded->options[count].key; count++)
+        if (str_same_name(option.key, loaded->options[count].key))
+            return FAIL_INPUT(error, "it has two options called %s", option.key);
+    if (count == OPTIONS_MAX)
+        return FAIL_INPUT(error, "it has more options than the limit of %d", OPTIONS_MAX);
+    snprintf(loaded->usual[count], sizeof loaded->usual[count], "%" PRId64, usual);
+    option.fallback = option.fallback ? option.fallback : loaded->usual[count];
+    loaded->options[count] = option;
+    return true;
+}
+
+void loaded_close(LoadedGame *loaded) {
+    if (!loaded)
+        return;
+    loaded->close(loaded);
+    free(loaded->instructions);
+    free(loaded);
+}
+
+void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, const char *format,
+                 ...) {
+    if (atomic_flag_test_and_set(&loaded->failing)) {
+        while (!loaded_has_failed(loaded)) /* or this thread's game might be taken for sound */
+            sched_yield();
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(loaded->failure, sizeof loaded->failure, format, arguments);
+    va_end(arguments);
+    const size_t used = strlen(loaded->failure);
+    if (position)
+        snprintf(loaded->failure + used, sizeof loaded->failure - used, "; position \"%s\"",
+                 position);
+    loaded->fault = fault;
+}
+
+void loaded_fail_at(const Game *game, const State *state, const char *format, ...) {
+    char reason[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    char position[STATE_TEXT_SIZE];
+    game_format_state(game, state, position);
+    loaded_fail(loaded_of(game), FAULT_RULES, position, "%s", reason);
+}
+
+void loaded_fail_endless(const Game *game, State *state) {
+    if (state->turn.phase != PHASE_OVER)
+        loaded_fail_at(game, state,
+                       "a game has not ended after %d moves; count the moves in the position, and "
+                       "call a long game a draw",
+                       LOADED_STEPS_MAX);
+    state->turn.phase = PHASE_OVER;
+}
+
+void loaded_count_roll(const Game *game, State *state) {
+    Odometer *odometer = loaded_odometer(game, state);
+    if (++odometer->steps >= LOADED_STEPS_MAX)
+        loaded_fail_endless(game, state);
+    if (state->turn.phase == PHASE_ROLL &&
+        odometer->steps - odometer->last_move >= LOADED_ROLLS_MAX) {
+        loaded_fail_at(game, state,
+                       "chance has had %d turns running; leave out an outcome that only means "
+                       "\"roll again\"",
+                       LOADED_ROLLS_MAX);
+        state->turn.phase = PHASE_OVER;
+    }
+}
+
+const char *loaded_judge_text(const char *text, size_t most) {
+    const size_t length = strlen(text);
+    if (length == 0)
+        return "is empty";
+    if (length > most)
+        return most == LOADED_TEXT_MAX ? "is longer than the limit of 500 bytes"
+                                       : "is longer than the limit of 63 bytes";
+    if (text[0] == ' ' || text[length - 1] == ' ')
+        return "starts or ends with a space, which would be lost when it is read back";
+    bool is_ascii = true;
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        if (*at < ' ' || *at == 0x7F || (*at == 0xC2 && at[1] < 0xA0))
+            return "has a line break or another control character";
+        is_ascii &= *at < 0x80;
+    }
+    return is_ascii || utf8_is_valid(text) ? NULL : "is not UTF-8";
+}
+
+const char *loaded_check_listed(const Move *moves, size_t count, Move move) {
+    for (size_t i = 0; i < count; i++)
+        if (moves[i] == move)
+            return NULL;
+    return "it is not among the legal moves";
+}
+
+void loaded_add_drawing(const Game *game, const State *state, const char *drawing, Text *picture) {
+    char position[STATE_TEXT_SIZE];
+    if (!drawing)
+        game_format_state(game, state, position);
+    add_lines(picture, drawing ? drawing : position);
+}

@@ -1,0 +1,132 @@
+#include "engine/players/json/bot.h"
+
+#include "base/number.h"
+#include "base/str.h"
+#include "engine/players/json/extras.h"
+#include "engine/players/json/lenient.h"
+#include "engine/players/json/service.h"
+#include "process/net.h"
+
+#define CONNECT_PATIENCE 5.0
+
+bool bot_open(Bot *bot, const Rules *rules, Error *error) {
+    bot_close(bot);
+    bot->rules = *rules;
+    if (!lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
+        return false;
+    record_init(&bot->record, bot->rules.game);
+    if (!*bot->name)
+        str_fit(bot->name, sizeof bot->name,
+                bot->settings.name ? bot->settings.name : bot->seat.guard.name);
+    return true;
+}
+
+bool bot_open_named(Bot *bot, const char *game, Error *error) {
+    Rules rules;
+    return rules_parse(game, &rules, error) && bot_open(bot, &rules, error);
+}
+
+void bot_close(Bot *bot) {
+    lone_player_close(&bot->seat);
+    record_free(&bot->record);
+}
+
+static Wants wants_of(const Bot *bot) {
+    if (!bot->wants)
+        return 0;
+    const bool passes_on = entrant_deliberates(bot->seat.entrant);
+    const bool needs_history = passes_on || bot->rules.game->repetition != REPETITION_FREE;
+    const bool has_cube = bot->rules.game->cubeless
+                              ? !bot->seat.guard.player->ignores_cube
+                              : bot->rules.game->variant && bot->seat.entrant->strategy->knows_cube;
+    return bot->wants | (has_cube ? WANTS_CUBE : 0) | (passes_on ? WANTS_CLOCKS : 0) |
+           (needs_history ? WANTS_HISTORY : 0);
+}
+
+static bool start_game(Bot *bot, Message *request, Error *error) {
+    if (request->game && !str_equal(request->game, bot->rules.spec) &&
+        bot->seat.guard.phase == GUARD_IDLE && !bot_open_named(bot, request->game, error))
+        return false;
+    if (!request->seeded)
+        request->start.seed = rng_next(&bot->seeds) & SEED_MAX;
+    bot->side = (unsigned)request->start.side;
+    return lone_player_start_game(&bot->seat, &request->start, error);
+}
+
+static bool take_turn(Bot *bot, const Message *message, Text *answer, Error *error) {
+    const State *state = &message->state;
+    Clocks clocks;
+    if ((message->clocks &&
+         !extras_read_clocks(message->clocks, state->turn.side, &clocks, error)) ||
+        (message->history &&
+         !extras_read_history(message->history, &bot->rules, state, &bot->record, error)))
+        return false;
+    Request request = message->history ? request_of_record(&bot->record) : (Request){0};
+    request.state = state;
+    request.clocks = message->clocks ? &clocks : NULL;
+    Reply reply;
+    if (!lone_player_turn(&bot->seat, &request, &reply, error))
+        return false;
+    protocol_add_reply(bot->rules.game, state, &reply, answer);
+    return true;
+}
+
+/* Some referees ask for a move in a finished game. */
+static bool answer_after_end(const Bot *bot, const Message *message, Text *answer) {
+    Text move = {0};
+    const bool answered = bot->seat.guard.phase == GUARD_PLAYING &&
+                          protocol_add_move_after_end(bot->rules.game, message, &move);
+    if (answered)
+        text_format(answer, "{\"turn\":%s}", text_string(&move));
+    text_free(&move);
+    return answered;
+}
+
+bool bot_answer(void *context, const json_t *message, Text *answer, Error *error) {
+    Bot *bot = context;
+    Message request;
+    if (!protocol_read_message(message, &bot->rules, bot->side, &request, error))
+        return false;
+    if (request.kind == MESSAGE_NAME) {
+        protocol_add_name(bot->name, wants_of(bot), answer);
+        return guard_name(&bot->seat.guard) ||
+               violation_to_error(&bot->seat.guard.violation, bot->name, error);
+    }
+    if (request.kind == MESSAGE_TURN)
+        return answer_after_end(bot, &request, answer) || take_turn(bot, &request, answer, error);
+    text_add(answer, "\"okay\"");
+    return request.kind == MESSAGE_START
+               ? start_game(bot, &request, error)
+               : lone_player_end_game(&bot->seat, &request.state, request.points, error);
+}
+
+static int connect_as_told(int input, Error *error) {
+    static const char shape[] = "{\"host\": string, \"port\": number}";
+    json_t *config = service_read_one(input, shape, error);
+    if (!config)
+        return -1;
+    const char *host = json_string_value(lenient_member(config, "host"));
+    uint16_t port = 0;
+    const bool ok = (host || lenient_expected(shape, config, error)) &&
+                    lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
+    const int socket = ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
+    json_decref(config);
+    return socket;
+}
+
+int bot_connect(const char *address, int input, Error *error) {
+    if (str_equal(address, "-"))
+        return connect_as_told(input, error);
+    char *copy = str_copy(address);
+    char *colon = strrchr(copy, ':');
+    if (colon)
+        *colon = '\0';
+    char *rest = copy + (*copy == '['); /* [::1]:8000 */
+    const char *host = colon && *copy ? strsep(&rest, "]") : NET_LOOPBACK;
+    int64_t port = 0;
+    const bool ok = number_parse_integer(colon ? colon + 1 : copy, 1, UINT16_MAX, &port, error) ||
+                    FAIL_WITHIN(error, "\"%.100s\" is not HOST:PORT: ", address);
+    const int socket = ok ? net_connect(host, (uint16_t)port, CONNECT_PATIENCE, error) : -1;
+    free(copy);
+    return socket;
+}

@@ -1,0 +1,32 @@
+/* Any player, as the far end of engine/players/json/protocol.h. Its guard holds the caller to the
+ * order of messages, as it holds the player to the rules. */
+#pragma once
+
+#include "engine/players/json/protocol.h"
+#include "engine/referee/lone_player.h"
+
+typedef struct {
+    Rules rules;
+    LonePlayer seat;
+    GameRecord record; /* of the latest history that it was sent */
+    char name[PLAYER_NAME_SIZE];
+    unsigned side;
+
+    Wants wants; /* if any, it adds those that its game and its player need */
+    const char *player;
+    EntrantSettings settings;
+    Rng seeds; /* for games that come without one */
+} Bot;
+
+/* The last four members are the caller's to fill. It plays by `rules` until a start-game names
+ * another game, which must be built in. Needs bot_close whether or not it succeeds. */
+bool bot_open(Bot *bot, const Rules *rules, Error *error);
+bool bot_open_named(Bot *bot, const char *game, Error *error);
+void bot_close(Bot *bot);
+
+/* A Responder (engine/players/json/service.h). The context is the Bot. */
+bool bot_answer(void *context, const json_t *message, Text *answer, Error *error);
+
+/* Reads "HOST:PORT", or for "-" {"host": string, "port": number} from `input`, and connects.
+ * Returns the socket, or -1. */
+int bot_connect(const char *address, int input, Error *error);

@@ -1,0 +1,70 @@
+#include "engine/game/accessories.h"
+
+#include "arena/plugin.h"
+#include "base/embed.h"
+#include "classroom/class_format.h"
+#include "games/backgammon/cube/expert.h"
+#include "games/backgammon/cube/json_format.h"
+#include "games/backgammon/mat.h"
+#include "games/backgammon/mat_read.h"
+#include "games/backgammon/rules/cube.h"
+#include "games/backgammon/td/analysis.h"
+#include "games/backgammon/td/luck.h"
+
+EMBED_TEXT(backgammon_board, "src/games/backgammon/board.js");
+
+static const char traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to play both dice\n"
+                            "/H8AAwD/PwAAIA 6-5 # either die, but not both\n"
+                            "YAAAEAEAAAAAAA 4-2 # bearing off, in either order\n"
+                            "4P8DADBEAAAAAA 5-5 # no move\n"
+                            "YAAAOAAAAAAAAA 1-1 # over after three steps\n";
+
+static const uint8_t *checkers(const State *state, int side) {
+    return backgammon(state)->checkers[side];
+}
+
+_Static_assert(CUBE_ROLL == (int)ARENA_NO_DOUBLE && CUBE_DOUBLE == (int)ARENA_DOUBLE &&
+                   CUBE_TAKE == (int)ARENA_TAKE && CUBE_DROP == (int)ARENA_DROP,
+               "plugins name these moves");
+
+static void describe_cube(const State *state, ArenaCube *cube) {
+    const Cubeful *position = cubeful(state);
+    const Stakes *stakes = &position->stakes;
+    *cube = (ArenaCube){.value = 1 << stakes->level,
+                        .limit = 1 << stakes->limit,
+                        .owner = stakes->owner == CUBE_CENTRE ? -1 : stakes->owner,
+                        .match_length = stakes->length,
+                        .score = {stakes->score[0], stakes->score[1]},
+                        .jacoby = stakes->jacoby,
+                        .crawford = stakes->crawford,
+                        .may_double = cube_is_in_question(position) && !position->offered,
+                        .offered = position->offered};
+}
+
+#define SHARED                                                                                     \
+    .record_format = &mat_format, .board = backgammon_board, .rank = cube_rank, .traps = traps,    \
+    .checkers = checkers
+
+#define WITH_CUBE                                                                                  \
+    SHARED, .json_format = &cube_json_format, .cube = describe_cube,                               \
+            .luck_meter = &cube_luck_meter, .judge = "td2", .analyser = &cube_analyser,            \
+            .expert = "td2"
+
+const Accessories backgammon_accessories = {
+    SHARED,
+    .game = &backgammon_game,
+    .json_format = &class_format,
+    .read_games = mat_read,
+    .luck_meter = &td_luck_meter,
+    .judge = "td",
+    .clear_lead = 100,
+    .analyser = &td_analyser,
+    .double_win = "gammon",
+    .triple_win = "backgammon",
+    .expert = "td",
+    .trained = true,
+};
+
+const Accessories backgammon_money_accessories = {WITH_CUBE, .game = &backgammon_money_game};
+
+const Accessories backgammon_match_accessories = {WITH_CUBE, .game = &backgammon_match_game};

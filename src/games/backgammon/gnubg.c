@@ -1,0 +1,253 @@
+/* `gnubg`: GNU Backgammon, asked for its moves through its `external` command. It listens on
+ * a Unix socket in a private folder, which is also its home. */
+#include "base/file.h"
+#include "base/str.h"
+#include "engine/players/external_player.h"
+#include "engine/players/shell.h"
+#include "games/backgammon/rules/cube.h"
+#include "process/net.h"
+#include "process/scratch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { SOCKET_PATH_SIZE = 108, WEIGHTS_SIZE_MAX = 64 << 20 };
+enum { OPTION_PLIES, OPTION_WEIGHTS };
+
+/* Debian's folder for games is often not on the PATH. */
+static char *find_gnubg(Error *error) {
+    const char *chosen = getenv("ARENA_GNUBG");
+    if (chosen && *chosen) {
+        char *path = access(chosen, X_OK) == 0 ? realpath(chosen, NULL) : NULL;
+        if (!path)
+            error_set(error, ERROR_INPUT, "cannot run $ARENA_GNUBG, %s: %s", chosen,
+                      strerror(errno));
+        return path;
+    }
+    char *found = shell_find_program("gnubg", getenv("PATH"));
+    if (!found)
+        found = shell_find_program("gnubg", "/usr/games:/usr/local/games");
+    char *path = found ? realpath(found, NULL) : NULL;
+    free(found);
+    if (!path)
+        error_set(error, ERROR_INPUT,
+                  "GNU Backgammon is not installed; try apt install gnubg, or set $ARENA_GNUBG");
+    return path;
+}
+
+/* Where it keeps its weights, its bear-off tables and its match equities; to be freed. */
+static char *data_folder(const char *program) {
+    return str_format("%.*s/../share/gnubg", (int)(strrchr(program, '/') - program), program);
+}
+
+/* The name under which gnubg reads weights of this kind, or NULL. */
+static const char *weights_name(const char *path, Error *error) {
+    static const float binary_mark = 472.3782F;
+    static const char text_mark[] = "GNU Backgammon ";
+    Text bytes = {0};
+    const char *name = NULL;
+    if (file_read(path, WEIGHTS_SIZE_MAX, &bytes, error)) {
+        if (bytes.length > sizeof text_mark)
+            name = memcmp(bytes.bytes, (const char *)&binary_mark, sizeof binary_mark) == 0
+                       ? "gnubg.wd"
+                   : memcmp(bytes.bytes, text_mark, strlen(text_mark)) == 0 ? "gnubg.weights"
+                                                                            : NULL;
+        if (!name)
+            error_set(error, ERROR_INPUT, "%s is neither a gnubg.wd nor a gnubg.weights", path);
+    }
+    text_free(&bytes);
+    return name;
+}
+
+static bool inspect_weights(Entrant *entrant, const char *program, Error *error) {
+    char *path = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
+    char *data = data_folder(program);
+    const bool ok =
+        weights_name(path, error) &&
+        (access(data, R_OK) == 0 ||
+         FAIL_INPUT(error, "other weights need gnubg's own data, which is not in %s", data));
+    file_hash(path, &entrant->fingerprint);
+    free(data);
+    free(path);
+    return ok;
+}
+
+static bool gnubg_inspect(Entrant *entrant, Error *error) {
+    char *program = find_gnubg(error);
+    if (!program)
+        return false;
+    file_hash(program, &entrant->fingerprint);
+    const bool ok =
+        !entrant->options[OPTION_WEIGHTS].present || inspect_weights(entrant, program, error);
+    free(program);
+    return ok;
+}
+
+static bool gnubg_prepare(Entrant *entrant, Error *error) {
+    entrant->shared = find_gnubg(error);
+    return entrant->shared != NULL;
+}
+
+/* It reads weights only from among its data, so its folder gets links to all the rest of that. */
+static void add_links(const Entrant *entrant, Text *command) {
+    char *data = data_folder(entrant->shared);
+    char *path = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
+    char *whole = realpath(path, NULL);
+    const char *name = weights_name(path, &(Error){0});
+    text_add(command, "ln -s ");
+    text_add_shell_word(command, data);
+    text_add(command, "/* . && rm -f gnubg.wd gnubg.weights && cp ");
+    text_add_shell_word(command, whole ? whole : path);
+    text_format(command, " %s && ", name ? name : "gnubg.wd");
+    free(whole);
+    free(path);
+    free(data);
+}
+
+static bool launch_gnubg(ExternalPlayer *self, const char *folder, Violation *violation) {
+    Text command = {0};
+    const bool other_weights = self->base.entrant->options[OPTION_WEIGHTS].present;
+    if (other_weights)
+        add_links(self->base.entrant, &command);
+    text_add(&command, "HOME=\"$PWD\" LC_ALL=C exec ");
+    text_add_shell_word(&command, self->base.entrant->shared);
+    text_format(&command, " -t -q -r%s >/dev/null", other_weights ? " -P ." : "");
+    const Launch launch = {
+        .command = command.bytes, .directory = folder, .owns_directory = true, .logs_output = true};
+    const bool launched = external_player_launch(self, launch, violation);
+    if (!launched)
+        scratch_remove(folder);
+    text_free(&command);
+    return launched;
+}
+
+static int try_connect(const void *folder) {
+    char path[SOCKET_PATH_SIZE];
+    snprintf(path, sizeof path, "%s/socket", (const char *)folder);
+    return net_connect_local(path);
+}
+
+static void add_evaluation(ExternalPlayer *self, const char *of) {
+    const char *const settings[][2] = {{"plies", self->base.entrant->options[OPTION_PLIES].text},
+                                       {"cubeful", self->base.game->cubeless ? "on" : "off"},
+                                       {"prune", "on"},
+                                       {"noise", "0"}};
+    text_format(&self->message, "set evaluation %s type evaluation\n", of);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        text_format(&self->message, "set evaluation %s evaluation %s %s\n", of, settings[i][0],
+                    settings[i][1]);
+}
+
+static const char *gnubg_name(Player *player, Violation *violation) {
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    if (self->link.alive)
+        return builtin_name(player, violation);
+    const Rules *rules = self->base.entrant->rules;
+    const bool cube = rules->game->cubeless;
+    text_format(&self->message, "set threads 1\nset beavers 0\nset jacoby %s\n",
+                cube && cubeful(&rules->initial)->stakes.jacoby ? "on" : "off");
+    add_evaluation(self, "chequerplay");
+    if (cube)
+        add_evaluation(self, "cubedecision");
+    text_add(&self->message, "external ./socket\n"); /* without a slash it would be a TCP address */
+    Error error;
+    char *folder = scratch_make("gnubg", true, &error);
+    self->link.alive = (folder || FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%s", error.message)) &&
+                       launch_gnubg(self, folder, violation) &&
+                       external_player_send_all(self, "read its settings", violation) &&
+                       link_connect(&self->link, try_connect, folder, -1, violation);
+    free(folder);
+    return self->link.alive ? builtin_name(player, violation) : NULL;
+}
+
+static void add_field(Text *line, int count) {
+    text_add(line, count < 0 ? ":-" : ":");
+    if (abs(count) >= 10)
+        text_add_char(line, '1');
+    text_add_char(line, (char)('0' + abs(count) % 10));
+}
+
+/* A FIBS board, always from the side of the player on roll, even when the other is asked to take.
+ * The score of the side that is asked comes second. */
+static void write_board(const Cubeful *position, Text *line) {
+    const Stakes *stakes = &position->stakes;
+    const unsigned roller = cube_roller(position);
+    const unsigned asked = position->board.turn.side;
+    const uint8_t *own = position->board.checkers[roller];
+    const uint8_t *enemy = position->board.checkers[!roller];
+    const Dice dice = position->board.dice;
+    const bool post_crawford = !stakes->crawford && (stakes->score[0] + 1 == stakes->length ||
+                                                     stakes->score[1] + 1 == stakes->length);
+    text_format(line, "board:me:opp:%d:%d:%d", stakes->length, stakes->score[!asked],
+                stakes->score[asked]);
+    add_field(line, -enemy[BAR]);
+    for (int point = 1; point < BAR; point++)
+        add_field(line, own[point] - enemy[BAR - point]);
+    text_format(line, ":%d:1:%d:%d:0:0:%d:%d:%d:%d:1:-1:0:25:%d:%d:0:0:0:0:0:%d\n", own[BAR],
+                dice.high, dice.low, 1 << stakes->level, stakes->owner != !roller,
+                stakes->owner != roller, position->offered, own[OFF], enemy[OFF], post_crawford);
+}
+
+static bool gnubg_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    const State *state = request->state;
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    /* Without the cube, it is told of money play with the cube in the centre. */
+    Cubeful position = {.stakes.owner = CUBE_CENTRE};
+    memcpy(&position, state, self->base.game->state_size);
+    write_board(&position, &self->message);
+    const char *answer = external_player_send_turn(self, "give a move", request, violation)
+                             ? link_receive_line(&self->link, violation)
+                             : NULL;
+    reply->nanoseconds = link_turn_nanoseconds(&self->link);
+    Error error;
+    return answer &&
+           (game_parse_move(self->base.game, state, answer[strspn(answer, " ")] ? answer : "pass",
+                            &reply->move, &error) ||
+            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message));
+}
+
+/* gnubg does not exit when its client hangs up, so there is nothing to wait for. */
+static void gnubg_destroy(Player *player) {
+    Link *link = &((ExternalPlayer *)player)->link;
+    child_stop(&link->child, 0, &link->end);
+    external_player_destroy(player);
+}
+
+static Player *gnubg_create(const Entrant *entrant, Error *error) {
+    static const PlayerMethods methods = {gnubg_name,
+                                          builtin_start_game,
+                                          gnubg_turn,
+                                          builtin_end_game,
+                                          external_player_add_evidence,
+                                          gnubg_destroy,
+                                          NULL};
+    return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
+}
+
+static const Option gnubg_options[] = {
+    [OPTION_PLIES] = {.key = "plies",
+                      .type = OPTION_INTEGER,
+                      .fallback = "0",
+                      .high = 4,
+                      .help = "how many turns it looks ahead, as GNU Backgammon counts them"},
+    [OPTION_WEIGHTS] = {.key = "weights",
+                        .type = OPTION_TEXT,
+                        .help = "a gnubg.wd or gnubg.weights file, instead of its own"},
+    {0},
+};
+
+const Strategy gnubg_strategy = {
+    .name = "gnubg",
+    .summary = "GNU Backgammon, if it is installed",
+    .game = "backgammon",
+    .options = gnubg_options,
+    .outside = true,
+    .separate = true,
+    .knows_cube = true,
+    .inspect = gnubg_inspect,
+    .prepare = gnubg_prepare,
+    .release = free,
+    .create = gnubg_create,
+};

@@ -1,0 +1,179 @@
+/* The backgammon rule checker. It walks one move across a copy of the board, a step at a time, as
+ * the rule book would. It uses nothing of the generator's. */
+#include "games/backgammon/rules/backgammon.h"
+
+/* Only the mover's checkers need follow the steps: a hit never opens or closes a point. */
+typedef struct {
+    uint8_t own[BAR + 1];
+    const uint8_t *enemy;
+} Board;
+
+/* In place, because copying a board that has only just been stored stalls the processor. */
+static void set_up(Board *board, const Backgammon *position) {
+    memcpy(board->own, position->checkers[position->turn.side], sizeof board->own);
+    board->enemy = position->checkers[!position->turn.side];
+}
+
+static bool any_behind(const Board *board, unsigned point) {
+    unsigned in_front = 0;
+    for (unsigned at = OFF; at <= point; at++)
+        in_front += board->own[at];
+    return in_front < CHECKERS;
+}
+
+/* Judges a checker on `from` moving by `die`. */
+static inline const char *check_step(const Board *board, unsigned from, unsigned die) {
+    if (board->own[from] == 0)
+        return from == BAR ? "there is no checker on the bar" : "there is no checker on that point";
+    if (board->own[BAR] * (BAR - from) > 0) /* a product, because two tests would be mispredicted */
+        return "checkers on the bar must enter first";
+    if (from > die)
+        return board->enemy[BAR - (from - die)] >= 2 ? "the opponent holds that point" : NULL;
+    if (any_behind(board, HOME_END))
+        return "bearing off needs every checker in the home board";
+    if (from < die && any_behind(board, from))
+        return "a larger die than needed takes off only the rearmost checker";
+    return NULL;
+}
+
+static inline unsigned landing(unsigned from, unsigned die) {
+    return from > die ? from - die : OFF;
+}
+
+static inline void take_step(Board *board, unsigned from, unsigned die) {
+    board->own[from]--;
+    board->own[landing(from, die)]++;
+}
+
+/* The furthest point from which a checker could move at all: the bar comes first. */
+static unsigned first_source(const Board *board) {
+    return board->own[BAR] > 0 ? BAR : 1;
+}
+
+static bool can_play(const Board *board, unsigned die) {
+    for (unsigned from = first_source(board); from <= BAR; from++)
+        if (!check_step(board, from, die))
+            return true;
+    return false;
+}
+
+static bool can_play_in_order(const Board *board, unsigned first, unsigned second) {
+    for (unsigned from = first_source(board); from <= BAR; from++) {
+        if (check_step(board, from, first))
+            continue;
+        Board after = *board;
+        take_step(&after, from, first);
+        if (can_play(&after, second))
+            return true;
+    }
+    return false;
+}
+
+/* Judges step number `index` of `move` as the use of `die`, and takes it. */
+static inline const char *play_step(Board *board, Move move, unsigned index, unsigned die) {
+    const unsigned from = step_from(move, index);
+    if (from == OFF || from > BAR)
+        return "a step must start on the bar or on a point";
+    if (step_to(move, index) != landing(from, die))
+        return "each step must move one checker by one of the dice";
+    const char *broken = check_step(board, from, die);
+    if (!broken)
+        take_step(board, from, die);
+    return broken;
+}
+
+static const char *check_double(const Backgammon *position, Move move) {
+    Board board;
+    set_up(&board, position);
+    const unsigned die = position->dice.high;
+    for (unsigned index = 0; index < STEPS_MAX; index++) {
+        if (move >> 16 * index == 0)
+            return can_play(&board, die) ? "a double must be played as often as it can be" : NULL;
+        const char *broken = play_step(&board, move, index, die);
+        if (broken)
+            return broken;
+    }
+    return NULL;
+}
+
+static inline const char *check_in_order(const Backgammon *position, Move move, unsigned first,
+                                         unsigned second) {
+    Board board;
+    set_up(&board, position);
+    const char *broken = play_step(&board, move, 0, first);
+    return broken ? broken : play_step(&board, move, 1, second);
+}
+
+/* A step that bears off does not say which die it used, so both readings get a hearing. */
+static const char *check_two_steps(const Backgammon *position, Move move) {
+    const unsigned high = position->dice.high;
+    const unsigned low = position->dice.low;
+    const unsigned first = step_to(move, 0) == landing(step_from(move, 0), low) ? low : high;
+    const char *broken = check_in_order(position, move, first, high + low - first);
+    if (broken && step_to(move, 0) == OFF && !check_in_order(position, move, high, low))
+        return NULL;
+    return broken;
+}
+
+static const char *check_one_step(const Backgammon *position, Move move) {
+    const unsigned high = position->dice.high;
+    const unsigned low = position->dice.low;
+    Board before;
+    set_up(&before, position);
+    Board after;
+    set_up(&after, position);
+    const char *as_high = play_step(&after, move, 0, high);
+    const bool used_high = !as_high;
+    const char *as_low = used_high ? NULL : play_step(&after, move, 0, low);
+    if (as_low)
+        return step_to(move, 0) == landing(step_from(move, 0), low) ? as_low : as_high;
+    if (can_play_in_order(&before, high, low) || can_play_in_order(&before, low, high))
+        return "both dice must be played when they can be";
+    if (!used_high && !position->smaller_die_allowed && can_play(&before, high))
+        return "when only one die can be played it must be the larger "
+               "(the game option larger-die=optional allows either)";
+    return NULL;
+}
+
+const char *backgammon_check(const Game *game, const State *state, Move move) {
+    const Backgammon *position = backgammon(state);
+    if (position->dice.high == position->dice.low)
+        return check_double(position, move);
+    if (move >> 32)
+        return "two different dice allow only two steps";
+    if (move >> 16)
+        return check_two_steps(position, move);
+    if (move)
+        return check_one_step(position, move);
+    Board board;
+    set_up(&board, position);
+    if (can_play(&board, position->dice.high) || can_play(&board, position->dice.low))
+        return "a turn may be passed only when nothing can move";
+    return NULL;
+}
+
+/* Visits `move`, then every way to add steps to it by pushing some checker by some die. */
+static void visit_extensions(const Board *board, Dice dice, Move move, MoveVisitor *visit,
+                             void *context) {
+    visit(context, move);
+    const unsigned index = step_count(move);
+    const bool is_double = dice.high == dice.low;
+    if (index == (is_double ? STEPS_MAX : 2))
+        return;
+    for (unsigned from = 1; from <= BAR; from++) {
+        for (int which = is_double; which < 2 && board->own[from] > 0; which++) {
+            const unsigned die = which ? dice.low : dice.high;
+            Board after = *board;
+            take_step(&after, from, die);
+            visit_extensions(&after, dice, move | step_make(from, landing(from, die), index), visit,
+                             context);
+        }
+    }
+}
+
+void backgammon_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                           void *context) {
+    Board board;
+    set_up(&board, backgammon(state));
+    visit_extensions(&board, backgammon(state)->dice, 0, visit, context);
+}

@@ -1,0 +1,238 @@
+/* The course of a game of checkers: generating moves, playing them, and the score. */
+#include "games/checkers/checkers.h"
+
+#include "base/bits.h"
+#include "base/cpu.h"
+#include "games/common/loops.h"
+
+enum { BATCH = 4 };
+
+/* The mover's pieces that may go towards higher bits, and towards lower ones. */
+typedef struct {
+    uint64_t rising, falling, enemies, empty;
+} Movers;
+
+static inline Movers movers_of(const Checkers *position) {
+    const unsigned side = position->turn.side;
+    const uint64_t own = position->pieces[side];
+    const uint64_t enemies = position->pieces[!side];
+    const uint64_t if_white = -(uint64_t)side;
+    return (Movers){own & (position->kings | ~if_white), own & (position->kings | if_white),
+                    enemies, CHECKERS_BOARD & ~(own | enemies)};
+}
+
+static inline uint64_t jumpers_of(Movers movers) {
+    const uint64_t enemies = movers.enemies;
+    const uint64_t empty = movers.empty;
+    return (movers.rising & ((enemies >> 4 & empty >> 8) | (enemies >> 5 & empty >> 10))) |
+           (movers.falling & ((enemies << 4 & empty << 8) | (enemies << 5 & empty << 10)));
+}
+
+/* The diagonal steps between a square of `lower` and one of `upper`. Each is known by its lower
+ * square, which is below bit 32, plus 32 if it spans 5 bits and not 4. */
+static inline uint64_t steps_between(uint64_t lower, uint64_t upper) {
+    return (lower & upper >> 4) | (lower & upper >> 5) << 32;
+}
+
+/* The move of each step, when rising and when falling. */
+#define STEP(step, shift) ((step) % 32 * (1 + (1 << PATH_BITS)) + ((4 + (step) / 32) << (shift)))
+#define STEPS_4(n, shift)                                                                          \
+    STEP(n, shift), STEP((n) + 1, shift), STEP((n) + 2, shift), STEP((n) + 3, shift)
+#define STEPS_16(n, shift)                                                                         \
+    STEPS_4(n, shift), STEPS_4((n) + 4, shift), STEPS_4((n) + 8, shift), STEPS_4((n) + 12, shift)
+#define STEPS_64(shift)                                                                            \
+    STEPS_16(0, shift), STEPS_16(16, shift), STEPS_16(32, shift), STEPS_16(48, shift)
+static const uint16_t step_moves[2][64] = {{STEPS_64(PATH_BITS)}, {STEPS_64(0)}};
+
+/* Writes whole batches and keeps what it needs, because the end of a loop is mispredicted. */
+static inline Move *add_steps(Move *moves, uint64_t steps, const uint16_t *move_of) {
+    while (steps) {
+#pragma GCC unroll 4
+        for (int i = 0; i < BATCH; i++) {
+            *moves = move_of[bits_lowest(steps | UINT64_C(1) << 63)];
+            moves += steps != 0;
+            steps &= steps - 1;
+        }
+    }
+    return moves;
+}
+
+/* A piece on its way through a capture. */
+typedef struct {
+    uint64_t if_rising, if_falling; /* all bits if it may go that way; a man has no way back */
+    uint64_t empty;
+} Jumper;
+
+static inline uint64_t landings_from(const Jumper *piece, unsigned from, uint64_t enemies) {
+    const uint64_t rising = piece->if_rising & UINT64_C(1) << from;
+    const uint64_t falling = piece->if_falling & UINT64_C(1) << from;
+    return piece->empty & ((rising << 4 & enemies) << 4 | (rising << 5 & enemies) << 5 |
+                           (falling >> 4 & enemies) >> 4 | (falling >> 5 & enemies) >> 5);
+}
+
+static Move *add_later_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                             unsigned shift);
+
+/* Lists every way to finish `path`, whose last square is at `shift` and has a jump from it. */
+static ALWAYS_INLINE Move *add_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                                     unsigned shift) {
+    const unsigned from = (unsigned)(path >> shift);
+    uint64_t landings = landings_from(piece, from, enemies);
+    do {
+        const unsigned to = bits_lowest(landings);
+        const uint64_t left = enemies ^ UINT64_C(1) << (from + to) / 2;
+        const Move longer = path | (Move)to << (shift + PATH_BITS);
+        if (landings_from(piece, to, left))
+            moves = add_later_jumps(moves, piece, left, longer, shift + PATH_BITS);
+        else
+            *moves++ = longer;
+        landings &= landings - 1;
+    } while (landings);
+    return moves;
+}
+
+/* Most captures are a single jump, and so never pay for this call. */
+static Move *add_later_jumps(Move *moves, const Jumper *piece, uint64_t enemies, Move path,
+                             unsigned shift) {
+    return add_jumps(moves, piece, enemies, path, shift);
+}
+
+static NEVER_INLINE size_t generate_jumps(const Checkers *position, uint64_t jumpers, Move *moves) {
+    const Movers all = movers_of(position);
+    Move *end = moves;
+    for (; jumpers; jumpers &= jumpers - 1) {
+        const unsigned from = bits_lowest(jumpers);
+        const Jumper piece = {-(all.rising >> from & 1), -(all.falling >> from & 1),
+                              all.empty | UINT64_C(1) << from};
+        end = add_jumps(end, &piece, all.enemies, from, 0);
+    }
+    return (size_t)(end - moves);
+}
+
+size_t checkers_generate(const Game *game, const State *state, Move *moves) {
+    const Movers movers = movers_of(checkers(state));
+    const uint64_t jumpers = jumpers_of(movers);
+    if (jumpers)
+        return generate_jumps(checkers(state), jumpers, moves);
+    Move *end = add_steps(moves, steps_between(movers.rising, movers.empty), step_moves[0]);
+    end = add_steps(end, steps_between(movers.empty, movers.falling), step_moves[1]);
+    return (size_t)(end - moves);
+}
+
+static Move checkers_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
+    const Movers movers = movers_of(checkers(state));
+    const uint64_t jumpers = jumpers_of(movers);
+    if (jumpers)
+        return moves[rng_below(rng, (uint32_t)generate_jumps(checkers(state), jumpers, moves))];
+    const uint64_t steps[2] = {steps_between(movers.rising, movers.empty),
+                               steps_between(movers.empty, movers.falling)};
+    const unsigned rising = bits_count(steps[0]);
+    const unsigned rank = rng_below(rng, rising + bits_count(steps[1]));
+    const bool falls = rank >= rising;
+    return step_moves[falls][bits_select(steps[falls], rank - falls * rising)];
+}
+
+static bool can_move(const Checkers *position) {
+    const Movers movers = movers_of(position);
+    return steps_between(movers.rising, movers.empty) ||
+           steps_between(movers.empty, movers.falling) || jumpers_of(movers);
+}
+
+NEVER_INLINE void checkers_settle(Checkers *position) {
+    const bool goes_on = can_move(position) && position->quiet < QUIET_LIMIT;
+    position->turn.phase = goes_on ? PHASE_MOVE : PHASE_OVER;
+}
+
+static bool checkers_setup(const Game *game, const OptionValue *options, State *state,
+                           Error *error) {
+    Checkers *position = (Checkers *)state;
+    position->pieces[0] = CHECKERS_BOARD & ((UINT64_C(1) << checkers_bit_of(13)) - 1);
+    position->pieces[1] = CHECKERS_BOARD & -(UINT64_C(1) << checkers_bit_of(21));
+    return true;
+}
+
+static void checkers_apply(const Game *game, State *state, Move move) {
+    Checkers *position = (Checkers *)state;
+    const unsigned side = position->turn.side;
+    const unsigned from = checkers_path_head(move);
+    unsigned to = checkers_path_head(move >> PATH_BITS);
+    const uint64_t jumped = to - from + 5 > 10;
+    uint64_t captured = jumped << (from + to) / 2;
+    for (move >>= 2 * PATH_BITS; move; move >>= PATH_BITS) {
+        captured |= UINT64_C(1) << (to + checkers_path_head(move)) / 2;
+        to = checkers_path_head(move);
+    }
+    const uint64_t start = UINT64_C(1) << from;
+    const uint64_t end = UINT64_C(1) << to;
+    const uint64_t was_king = position->kings >> from & 1;
+    position->pieces[side] ^= start ^ end;
+    position->pieces[!side] ^= captured;
+    position->kings =
+        (position->kings & ~(start | captured)) | (end & (-was_king | checkers_crown_row(side)));
+    position->quiet = (uint8_t)((position->quiet + 1U) * (was_king & ~jumped));
+    position->turn.side = !side;
+
+    /* One step forward along one diagonal nearly always shows that the game goes on. */
+    const uint64_t next = position->pieces[!side];
+    const uint64_t empty = CHECKERS_BOARD & ~(next | position->pieces[side]);
+    if (!((side ? next << 4 : next >> 4) & empty) || position->quiet >= QUIET_LIMIT)
+        checkers_settle(position);
+}
+
+static int checkers_points(const Game *game, const State *state) {
+    if (can_move(checkers(state)))
+        return 0;
+    return state->turn.side == 0 ? -1 : 1;
+}
+
+/* Material, the centre, men that guard the home row, and men in the far half. */
+static int side_value(const Checkers *position, unsigned side) {
+    const uint64_t centre = UINT64_C(0x3319800); /* 10, 11, 14, 15, 18, 19, 22 and 23 */
+    const uint64_t black_half = (UINT64_C(1) << checkers_bit_of(17)) - 1;
+    const uint64_t own = position->pieces[side];
+    const uint64_t men = own & ~position->kings;
+    return (int)(100 * bits_count(men) + 140 * bits_count(own ^ men) +
+                 4 * bits_count(own & centre) + 6 * bits_count(men & checkers_crown_row(!side)) +
+                 5 * bits_count(men & (side ? black_half : ~black_half)));
+}
+
+/* A lead counts for more as the board empties, so whoever is ahead trades pieces. A capture that
+ * the mover is about to make counts for half of a man, since it may be answered. */
+static int checkers_value(const Game *game, const State *state) {
+    const int black = side_value(checkers(state), 0);
+    const int white = side_value(checkers(state), 1);
+    const int capture = jumpers_of(movers_of(checkers(state))) ? 50 : 0;
+    return black - white + 400 * (black - white) / (black + white + 1) +
+           (state->turn.side ? -capture : capture);
+}
+
+GAME_LOOPS(checkers_game)
+
+const Game checkers_game = {
+    .name = "checkers",
+    .summary = "English draughts: forced captures, and kings that step one square",
+    .instructions =
+        "Leave your opponent without a move. Black (b) moves first. A man steps diagonally\n"
+        "forward, or jumps over an enemy piece to capture it. You must capture if you can, and\n"
+        "go on jumping with that piece while it can. A man that reaches the far row stops and\n"
+        "becomes a king (B or W), which also goes backward. After 40 moves by each side with\n"
+        "no capture and no move of a man, the game is a draw.\n"
+        "Write a move by its squares: 11-15, or 9x18x27 for jumps.\n",
+    .state_size = sizeof(Checkers),
+    .most_moves = CHECKERS_MOVES_MAX,
+    .most_points = 1,
+    .setup = checkers_setup,
+    .generate = checkers_generate,
+    .random_move = checkers_random_move,
+    .check = checkers_check,
+    .candidates = checkers_candidates,
+    .apply = checkers_apply,
+    .points = checkers_points,
+    .value = checkers_value,
+    .format_state = checkers_format_state,
+    .parse_state = checkers_parse_state,
+    .format_move = checkers_format_move,
+    .parse_move = checkers_parse_move,
+    .draw = checkers_draw,
+    .loops = checkers_game_loops,
+};

@@ -1,0 +1,228 @@
+/* The legal moves, found without trying any: the position already knows its checks and pins.
+ *
+ * The order is for ever: pawns, knights, moves along diagonals, moves along ranks and files, pinned
+ * pieces, en passant, the king's steps, castling. */
+#include "games/chess/rules/attacks.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* Adds the move `base + scale * to` for each of `targets`, the lowest first. The scale is PIECE for
+ * the moves of one piece, and PAWNS where each move starts a fixed distance from its end. */
+typedef Move *Lister(Move *moves, uint64_t targets, Move base, unsigned scale);
+enum { PIECE = 1, PAWNS = 1 + 64 };
+
+static inline Move *list_one_by_one(Move *moves, uint64_t targets, Move base, unsigned scale) {
+    for (; targets; targets &= targets - 1)
+        *moves++ = base + scale * (Move)bits_lowest(targets);
+    return moves;
+}
+
+static ALWAYS_INLINE Move *add_piece(Move *moves, unsigned from, uint64_t targets, Lister *list) {
+    return list(moves, targets, chess_move(from, 0, PROMOTION_NONE), PIECE);
+}
+
+/* The `base` for pawns whose squares' numbers rise by `step`. */
+static ALWAYS_INLINE Move pawn_base(int step) {
+    return (Move)(-64 * (int64_t)step);
+}
+
+static NEVER_INLINE Move *add_promotions(Move *moves, uint64_t targets, int step) {
+    for (Promotion promotion = PROMOTION_QUEEN; promotion <= PROMOTION_BISHOP; promotion++)
+        moves =
+            list_one_by_one(moves, targets, pawn_base(step) + chess_move(0, 0, promotion), PAWNS);
+    return moves;
+}
+
+static ALWAYS_INLINE Move *add_pawns(Move *moves, const Chess *position, unsigned side,
+                                     uint64_t pawns, uint64_t allowed, Lister *list) {
+    const int forward = side == WHITE ? 8 : -8;
+    const uint64_t third_rank = attack_rank_of(side == WHITE ? 16 : 40);
+    const uint64_t empty = ~chess_occupied(position);
+    const uint64_t prey = position->sides[!side] & allowed;
+    const uint64_t ahead = attack_ahead(side, pawns);
+    const uint64_t steps = ahead & empty & allowed;
+    const uint64_t leaps = attack_ahead(side, ahead & empty & third_rank) & empty & allowed;
+    const uint64_t west = (ahead & ~CHESS_FILE_A) >> 1 & prey;
+    const uint64_t east = (ahead & ~CHESS_FILE_H) << 1 & prey;
+    moves = list(moves, steps & ~CHESS_BACK_RANKS, pawn_base(forward), PAWNS);
+    moves = list(moves, leaps, pawn_base(2 * forward), PAWNS);
+    if (west | east) {
+        moves = list(moves, west & ~CHESS_BACK_RANKS, pawn_base(forward - 1), PAWNS);
+        moves = list(moves, east & ~CHESS_BACK_RANKS, pawn_base(forward + 1), PAWNS);
+    }
+    if (ahead & CHESS_BACK_RANKS) {
+        moves = add_promotions(moves, steps & CHESS_BACK_RANKS, forward);
+        moves = add_promotions(moves, west & CHESS_BACK_RANKS, forward - 1);
+        moves = add_promotions(moves, east & CHESS_BACK_RANKS, forward + 1);
+    }
+    return moves;
+}
+
+/* The moves of `pieces`, the king apart, that end on `allowed`. */
+static ALWAYS_INLINE Move *add_pieces(Move *moves, const Chess *position, unsigned side,
+                                      uint64_t pieces, uint64_t allowed, Lister *list) {
+    const uint64_t occupied = chess_occupied(position);
+    moves = add_pawns(moves, position, side, pieces & position->pawns, allowed, list);
+    for (uint64_t rest = pieces & position->knights; rest; rest &= rest - 1) {
+        const unsigned from = bits_lowest(rest);
+        moves = add_piece(moves, from, attack_reach(from)->knight & allowed, list);
+    }
+    /* A slider that is walled in by its own side is not worth a look. */
+    const uint64_t open = ~position->sides[side];
+    const uint64_t beside = (open & ~CHESS_FILE_A) >> 1 | (open & ~CHESS_FILE_H) << 1;
+    for (uint64_t rest = pieces & position->diagonals & (beside << 8 | beside >> 8); rest;
+         rest &= rest - 1) {
+        const unsigned from = bits_lowest(rest);
+        moves = add_piece(moves, from, attack_diagonally(from, occupied) & allowed, list);
+    }
+    for (uint64_t rest = pieces & position->straights & (beside | open << 8 | open >> 8); rest;
+         rest &= rest - 1) {
+        const unsigned from = bits_lowest(rest);
+        moves = add_piece(moves, from, attack_straight(from, occupied) & allowed, list);
+    }
+    return moves;
+}
+
+/* A pinned piece keeps to the line through its king. */
+static NEVER_INLINE Move *add_pinned(Move *moves, const Chess *position, unsigned king) {
+    const unsigned side = position->turn.side;
+    for (uint64_t rest = position->threats & ~position->knights; rest; rest &= rest - 1) {
+        const uint64_t line = attack_line_through(king, bits_lowest(rest));
+        moves = add_pieces(moves, position, side, rest & -rest, line & ~position->sides[side],
+                           list_one_by_one);
+    }
+    return moves;
+}
+
+static NEVER_INLINE Move *add_en_passant(Move *moves, const Chess *position) {
+    for (uint64_t rest = attack_en_passant(position); rest; rest &= rest - 1)
+        *moves++ = chess_move(bits_lowest(rest), position->en_passant, PROMOTION_NONE);
+    return moves;
+}
+
+static ALWAYS_INLINE Move *add_king_steps(Move *moves, const Chess *position, unsigned side,
+                                          unsigned king) {
+    const uint64_t occupied = chess_occupied(position) ^ chess_bit(king);
+    for (uint64_t rest = attack_reach(king)->king & ~position->sides[side]; rest;
+         rest &= rest - 1) {
+        const unsigned to = bits_lowest(rest);
+        *moves = chess_move(king, to, PROMOTION_NONE);
+        moves += !attack_hits(position, !side, to, occupied);
+    }
+    return moves;
+}
+
+/* The squares from `from` to `to` on one rank, with both. */
+static uint64_t span_of(unsigned from, unsigned to) {
+    return (-chess_bit(from) ^ -chess_bit(to)) | chess_bit(from) | chess_bit(to);
+}
+
+/* The king is not in check, and sees each of `rooks`. In Chess960 a rook may be all that shields
+ * the king's last square, so both are lifted before looking for attacks. */
+static NEVER_INLINE Move *add_castling(Move *moves, const Chess *position, unsigned king,
+                                       uint64_t rooks) {
+    const unsigned side = position->turn.side;
+    for (; rooks; rooks &= rooks - 1) {
+        const unsigned rook = bits_lowest(rooks);
+        const uint64_t others = chess_occupied(position) ^ chess_bit(king) ^ chess_bit(rook);
+        uint64_t path = span_of(king, chess_home(side, rook > king ? FILE_G : FILE_C));
+        if (others & (path | span_of(rook, chess_home(side, rook > king ? FILE_F : FILE_D))))
+            continue;
+        while (path && !attack_hits(position, !side, bits_lowest(path), others))
+            path &= path - 1;
+        if (!path)
+            *moves++ = chess_move(king, rook, PROMOTION_NONE);
+    }
+    return moves;
+}
+
+/* Where another piece may go to answer a check: onto the only checker, or into its way. */
+static NEVER_INLINE uint64_t answers_to_check(const Chess *position, unsigned king) {
+    const uint64_t checkers = position->threats & position->sides[!position->turn.side];
+    if (checkers & (checkers - 1))
+        return 0;
+    return checkers & position->knights ? checkers
+                                        : checkers | attack_between(king, bits_lowest(checkers));
+}
+
+static ALWAYS_INLINE Move *add_all(Move *moves, const Chess *position, unsigned side,
+                                   Lister *list) {
+    const uint64_t own = position->sides[side];
+    const unsigned king = chess_king_square(position, side);
+    const bool in_check = position->threats & position->sides[!side];
+    const uint64_t allowed = in_check ? answers_to_check(position, king) : ~own;
+    moves = add_pieces(moves, position, side, own & ~position->threats, allowed, list);
+    if (position->threats && !in_check)
+        moves = add_pinned(moves, position, king);
+    if (position->en_passant)
+        moves = add_en_passant(moves, position);
+    moves = add_king_steps(moves, position, side, king);
+    const uint64_t rooks =
+        attack_along(attack_rank_of(chess_home(side, FILE_A)), king, chess_occupied(position)) &
+        (uint64_t)position->castling[side] << chess_home(side, FILE_A);
+    return rooks && !in_check ? add_castling(moves, position, king, rooks) : moves;
+}
+
+/* Each side gets its own copy, in which the pawns' shifts are constants. */
+static ALWAYS_INLINE size_t generate_with(const Chess *position, Move *moves, Lister *list) {
+    const Move *end = position->turn.side == WHITE ? add_all(moves, position, WHITE, list)
+                                                   : add_all(moves, position, BLACK, list);
+    return (size_t)(end - moves);
+}
+
+static NEVER_INLINE size_t generate_portable(const Chess *restrict position, Move *restrict moves) {
+    return generate_with(position, moves, list_one_by_one);
+}
+
+CPU_MODERN static size_t generate_modern(const Chess *restrict position, Move *restrict moves) {
+    return generate_with(position, moves, list_one_by_one);
+}
+
+#ifdef __x86_64__
+
+/* CPU_WIDE, and the instruction that packs chosen bytes together. */
+#define CPU_PACKING                                                                                \
+    __attribute__((target("avx512vbmi2,avx512f,avx512bw,avx2,bmi,bmi2,popcnt,lzcnt")))
+
+static bool cpu_can_pack(void) {
+#ifdef CPU_FEATURE_ACTIVE
+    return cpu_is_wide() && CPU_FEATURE_ACTIVE(AVX512_VBMI2);
+#else
+    return cpu_is_wide() && __builtin_cpu_supports("avx512vbmi2");
+#endif
+}
+
+/* Eight moves at a stroke, with no branch to mispredict on how many there are. */
+CPU_PACKING static inline Move *list_packed(Move *moves, uint64_t targets, Move base,
+                                            unsigned scale) {
+    const __m512i every_square = _mm512_set_epi64(
+        0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
+        0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
+    const __m128i squares =
+        _mm512_castsi512_si128(_mm512_mask_compress_epi8(every_square, targets, every_square));
+    const __m512i bases = _mm512_set1_epi64((long long)base);
+    const unsigned count = bits_count(targets);
+    __m512i first = _mm512_cvtepu8_epi64(squares);
+    if (scale == PAWNS)
+        first = _mm512_add_epi64(first, _mm512_slli_epi64(first, 6));
+    _mm512_storeu_si512(moves, _mm512_add_epi64(first, bases));
+    if (__builtin_expect(count > 8, 0))
+        list_one_by_one(moves + 8, _pdep_u64(~UINT64_C(0xFF), targets), base, scale);
+    return moves + count;
+}
+
+CPU_PACKING static size_t generate_packed(const Chess *restrict position, Move *restrict moves) {
+    return generate_with(position, moves, list_packed);
+}
+
+#endif
+
+size_t chess_generate(const Chess *position, Move moves[CHESS_MOVES_MAX]) {
+#ifdef __x86_64__
+    if (cpu_can_pack())
+        return generate_packed(position, moves);
+#endif
+    return cpu_is_modern() ? generate_modern(position, moves) : generate_portable(position, moves);
+}

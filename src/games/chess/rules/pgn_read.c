@@ -1,0 +1,311 @@
+/* One scanner serves both to find the games and to read them, so the two cannot disagree. */
+#include "base/cpu.h"
+#include "base/str.h"
+#include "games/chess/rules/fen.h"
+#include "games/chess/rules/notation.h"
+#include "games/chess/rules/pgn.h"
+#include "games/chess/rules/span.h"
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_TAG,
+    TOKEN_WORD, /* a move, its number or a mark */
+    TOKEN_RESULT,
+    TOKEN_OPEN,
+    TOKEN_CLOSE,
+    TOKEN_BROKEN_TAG,
+    TOKEN_BROKEN_COMMENT,
+} TokenKind;
+
+typedef struct {
+    TokenKind kind;
+    Span text;
+} Token;
+
+static bool is_line_end(char character) {
+    return character == '\n' || character == '\r';
+}
+
+static void skip_line(Span *rest) {
+    while (rest->at < rest->end && !is_line_end(*rest->at))
+        rest->at++;
+}
+
+/* A comment that is left open must not swallow the games after it. */
+static bool skip_comment(Span *rest) {
+    for (; rest->at < rest->end; rest->at++) {
+        Span ahead = {rest->at + 1, rest->end};
+        if (*rest->at == '}')
+            return span_skip(rest, "}");
+        if (is_line_end(*rest->at) && span_skip(&ahead, "[Event \""))
+            break;
+    }
+    return false;
+}
+
+/* A tag ends at a ] that follows a second quote. Not every writer escapes quotes and backslashes,
+ * so one that seems escaped will do if it is the last in the line. */
+static bool skip_tag(Span *rest) {
+    const char *end = NULL;
+    size_t quotes = 0;
+    for (bool escaped = false; rest->at < rest->end && !is_line_end(*rest->at);) {
+        const char character = *rest->at++;
+        const bool may_close = character == '"' && ++quotes > 1;
+        while (may_close && span_skip(rest, " "))
+            continue;
+        if (may_close && span_skip(rest, "]")) {
+            end = rest->at;
+            if (!escaped)
+                break;
+        }
+        escaped = character == '\\' && !escaped;
+    }
+    rest->at = end ? end : rest->at;
+    return end != NULL;
+}
+
+static ALWAYS_INLINE TokenKind skip_word(Span *rest) {
+    static const bool ends_word[256] = {
+        [' '] = true,    ['\t'] = true, ['\n'] = true, ['\r'] = true, ['\f'] = true,
+        ['\x1A'] = true, ['{'] = true,  [';'] = true,  ['['] = true,  ['('] = true,
+        [')'] = true,    ['$'] = true,  ['*'] = true,
+    };
+    Span word = {rest->at, rest->at + 1};
+    while (word.end < rest->end && !ends_word[(unsigned char)*word.end] && word.end[-1] != '.')
+        word.end++;
+    rest->at = word.end;
+    const size_t length = span_length(word);
+    if (length == 3 && word.at[1] == '-')
+        return span_is(word, "1-0") || span_is(word, "0-1") ? TOKEN_RESULT : TOKEN_WORD;
+    return length > 4 && (span_is(word, "1/2-1/2") || span_is(word, "½-½")) ? TOKEN_RESULT
+                                                                            : TOKEN_WORD;
+}
+
+/* Only there does % make a comment. A byte order mark, which ends in BF, takes no room. */
+static bool starts_line(const char *first, const char *at) {
+    return at == first || is_line_end(at[-1]) || at[-1] == '\xBF';
+}
+
+/* The next token that is not a comment. */
+static ALWAYS_INLINE Token take_token(Span *rest) {
+    const char *first = rest->at;
+    for (span_skip_blanks(rest); rest->at < rest->end; span_skip_blanks(rest)) {
+        const char *start = rest->at;
+        TokenKind kind = TOKEN_WORD;
+        if (*start == ';' || (*start == '%' && starts_line(first, start))) {
+            skip_line(rest);
+            continue;
+        }
+        if (*start == '{') {
+            if (skip_comment(rest))
+                continue;
+            kind = TOKEN_BROKEN_COMMENT;
+        } else if (*start == '[') {
+            kind = skip_tag(rest) ? TOKEN_TAG : TOKEN_BROKEN_TAG;
+        } else if (*start == '(' || *start == ')' || *start == '*') {
+            kind = *start == '(' ? TOKEN_OPEN : *start == ')' ? TOKEN_CLOSE : TOKEN_RESULT;
+            rest->at++;
+        } else {
+            kind = skip_word(rest);
+        }
+        return (Token){kind, {start, rest->at}};
+    }
+    return (Token){TOKEN_END, *rest};
+}
+
+static Span name_of(Span tag) {
+    tag.at++;
+    span_skip_blanks(&tag);
+    Span name = {tag.at, tag.at};
+    while (name.end<tag.end && * name.end> ' ' && *name.end != '"')
+        name.end++;
+    return name;
+}
+
+static bool is_tag(Token token) {
+    return token.kind == TOKEN_TAG || token.kind == TOKEN_BROKEN_TAG;
+}
+
+static bool same_text(Span a, Span b) {
+    return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
+}
+
+bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end) {
+    Span rest = {text + *end, text + length};
+    Token token = take_token(&rest);
+    if (token.kind == TOKEN_END)
+        return false;
+    *start = (size_t)(token.text.at - text);
+
+    /* A game of nothing but tags ends where its first tag comes again. */
+    const Span first_name = name_of(token.text);
+    while (is_tag(token)) {
+        *end = (size_t)(token.text.end - text);
+        token = take_token(&rest);
+        if (is_tag(token) && same_text(name_of(token.text), first_name))
+            return true;
+    }
+    for (size_t depth = 0; token.kind != TOKEN_END && !is_tag(token);) {
+        *end = (size_t)(token.text.end - text);
+        if (token.kind == TOKEN_RESULT && depth == 0)
+            break;
+        depth += token.kind == TOKEN_OPEN;
+        depth -= token.kind == TOKEN_CLOSE && depth > 0;
+        token = take_token(&rest);
+    }
+    return true;
+}
+
+typedef struct {
+    Span rest;
+    Token token; /* the one in hand, and so the one at fault */
+    Chess now;   /* after the line's moves */
+    Opening *line;
+    Error *error;
+} Reader;
+
+static void advance(Reader *reader) {
+    reader->token = take_token(&reader->rest);
+}
+
+/* False if it does not fit, or holds a NUL. */
+static bool copy_span(Span span, char *buffer, size_t size) {
+    if (span_length(span) >= size || memchr(span.at, '\0', span_length(span)))
+        return false;
+    *(char *)mempcpy(buffer, span.at, span_length(span)) = '\0';
+    return true;
+}
+
+static bool is_among(const char *name, const char *const *names) {
+    while (*names && !str_same_name(name, *names))
+        names++;
+    return *names != NULL;
+}
+
+static bool read_variant(const Reader *reader, const char *variant) {
+    static const char *const usual[] = {"",  "?", "standard", "normal", "chess", "from position",
+                                        NULL};
+    static const char *const shuffled[] = {"chess960",      "chess 960",      "960",
+                                           "frc",           "dfrc",           "fischerandom",
+                                           "fischerrandom", "fischer random", NULL};
+    if (is_among(variant, shuffled))
+        return reader->now.is_960 ||
+               FAIL_INPUT(reader->error,
+                          "this is Chess960, for which the game is chess:variant=960");
+    return is_among(variant, usual) ||
+           FAIL_INPUT(reader->error, "the variant \"%.40s\" is neither chess nor Chess960",
+                      variant);
+}
+
+static bool read_tag(Reader *reader, bool *has_fen) {
+    const Span tag = reader->token.text;
+    const Span name = name_of(tag);
+    const char *last_quote = memrchr(name.end, '"', (size_t)(tag.end - name.end));
+    Span quoted = {name.end, last_quote ? last_quote : name.end};
+    span_skip_blanks(&quoted);
+    if (reader->token.kind != TOKEN_TAG || !span_skip(&quoted, "\""))
+        return FAIL_INPUT(reader->error, "%.*s is not a tag; write it as [Name \"value\"]",
+                          SPAN_SHOWN(tag));
+    if (!span_is(name, "FEN") && !span_is(name, "Variant"))
+        return true;
+    char value[2 * FEN_SIZE];
+    if (!copy_span(quoted, value, sizeof value))
+        return FAIL_INPUT(reader->error, "the %.*s tag is too long, or is not text",
+                          SPAN_SHOWN(name));
+    if (span_is(name, "Variant"))
+        return read_variant(reader, str_trim(value));
+    if (*has_fen)
+        return FAIL_INPUT(reader->error, "this game has a second FEN tag; end each game with *");
+    *has_fen = true;
+    return fen_parse(value, reader->now.is_960, &reader->now, reader->error) ||
+           FAIL_WITHIN(reader->error, "in the FEN tag: ");
+}
+
+/* A move's number, a numeric annotation, a judgement such as !? or +/-, or a half of "e.p.". */
+static bool is_aside(const char *word) {
+    const char *number = word + (*word == '$');
+    const char *after = number + strspn(number, "0123456789");
+    const bool castles = *word == '0' && word[1] == '0';
+    return (!after[strspn(after, ".")] && !castles) ||
+           (!word[strspn(word, "!?+-=/#")] && strcmp(word, "--") != 0) || strcmp(word, "e.") == 0 ||
+           strcmp(word, "p.") == 0 || strcmp(word, "…") == 0;
+}
+
+static bool read_word(Reader *reader) {
+    Opening *line = reader->line;
+    char word[24];
+    if (!copy_span(reader->token.text, word, sizeof word))
+        return FAIL_INPUT(reader->error, "\"%.*s\" is not a move; is this a PGN file?",
+                          SPAN_SHOWN(reader->token.text));
+    if (line->count >= 2 && reader->now.turn.side == WHITE && strcmp(word, "1.") == 0)
+        return FAIL_INPUT(reader->error, "the moves start again at 1; end each game with *");
+    if (is_aside(word))
+        return true;
+    /* A word stops at its first dot, so this much of "e.p." may cling to a move. */
+    const size_t length = strlen(word);
+    if (length > 2 && strcmp(word + length - 2, "e.") == 0)
+        word[length - 2] = '\0';
+    if (reader->now.turn.phase == PHASE_OVER)
+        return FAIL_INPUT(reader->error, "\"%s\" comes after the game has ended by %s", word,
+                          chess_ending_names[chess_ending(&reader->now)]);
+    Move move = 0;
+    if (!notation_parse_san(&reader->now, word, &move, reader->error))
+        return FAIL_WITHIN(reader->error, "move %d: ", reader->now.move_number);
+    line->moves = memory_reserve(line->moves, &line->capacity, line->count + 1, sizeof move);
+    line->moves[line->count++] = move;
+    chess_apply(&reader->now, move);
+    return true;
+}
+
+static bool skip_variation(Reader *reader) {
+    for (size_t depth = 1; depth > 0;) {
+        const Token token = take_token(&reader->rest);
+        if (token.kind == TOKEN_END)
+            return FAIL_INPUT(reader->error, "the ( of a variation has no )");
+        depth += token.kind == TOKEN_OPEN;
+        depth -= token.kind == TOKEN_CLOSE;
+    }
+    return true;
+}
+
+static bool read_movetext_token(Reader *reader) {
+    switch (reader->token.kind) {
+    case TOKEN_WORD:
+        return read_word(reader);
+    case TOKEN_OPEN:
+        return skip_variation(reader);
+    case TOKEN_CLOSE:
+        return FAIL_INPUT(reader->error, "a ) closes no variation");
+    case TOKEN_BROKEN_COMMENT:
+        return FAIL_INPUT(reader->error, "the { of a comment has no }");
+    default:
+        return FAIL_INPUT(reader->error, "a tag comes after the moves");
+    }
+}
+
+static bool read_game(Reader *reader, size_t most_moves) {
+    bool has_fen = false;
+    for (advance(reader); is_tag(reader->token); advance(reader))
+        if (!read_tag(reader, &has_fen))
+            return false;
+    *(Chess *)&reader->line->start = reader->now;
+    for (; reader->token.kind != TOKEN_END && reader->token.kind != TOKEN_RESULT &&
+           reader->line->count < most_moves;
+         advance(reader))
+        if (!read_movetext_token(reader))
+            return false;
+    return true;
+}
+
+bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    Reader reader = {.rest = {entry->text, entry->text + entry->length},
+                     .now = *chess(&rules->initial),
+                     .line = opening,
+                     .error = error};
+    if (read_game(&reader, entry->most_moves))
+        return true;
+    entry->lines_before = 0;
+    for (const char *at = entry->text; at < reader.token.text.at; at++)
+        entry->lines_before += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return false;
+}

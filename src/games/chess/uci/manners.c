@@ -1,0 +1,168 @@
+#include "games/chess/uci/manners.h"
+
+#include "base/number.h"
+#include "games/chess/uci/engine.h"
+
+#include <poll.h>
+
+enum { NODES = 20000 };
+
+#define FAIL_MANNERS(trial, ...)                                                                   \
+    FAIL_VIOLATION(&(trial)->guard.violation, CAUSE_BAD_REPLY, __VA_ARGS__)
+
+/* In no opening book, and with Black to move. */
+static const char middlegame[] =
+    "fen r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 b - - 0 10";
+
+typedef struct {
+    const Rules *rules;
+    Guard guard;
+    UciEngine *engine; /* the guard's player */
+    GameRecord record;
+    Reply reply; /* the latest */
+    bool keeps_to_nodes;
+} Trial;
+
+typedef struct Test Test;
+struct Test {
+    const char *title, *stake; /* as in a Manner */
+    bool (*run)(Trial *trial, const Test *test);
+    const char *position; /* as UCI has it, or NULL for the middlegame */
+    TimeControl control;
+    bool optional;
+};
+
+static bool ask(Trial *trial, const char *commands, const char *task, const char *answer) {
+    return uci_engine_ask(trial->engine, commands, task, answer, &trial->guard.violation) ||
+           guard_convict(&trial->guard);
+}
+
+/* One legal move, in a game of its own. The other side has an hour, to tempt an engine that reads
+ * the wrong clock. */
+static bool search(Trial *trial, const Test *test) {
+    Error error;
+    if (!uci_read_position(test->position ? test->position : middlegame, trial->rules,
+                           &trial->record, &error))
+        return FAIL_VIOLATION(&trial->guard.violation, CAUSE_INTERNAL, "%.500s", error.message);
+    Request request = request_of_record(&trial->record);
+    const unsigned side = request.state->turn.side;
+    Clocks clocks;
+    clocks.of[side] = clock_start(&test->control, 1);
+    clocks.of[!side] = clock_start(&(TimeControl){.base = 3600}, 0);
+    request.clocks = &clocks;
+    return guard_start_game(&trial->guard, &(GameStart){.side = (int)side, .opponent = "arena"}) &&
+           guard_turn(&trial->guard, &request, &trial->reply) &&
+           guard_end_game(&trial->guard, request.state, 0);
+}
+
+static bool has_name(Trial *trial, const Test *test) {
+    return *trial->engine->name || FAIL_MANNERS(trial, "it sent no \"id name\" before \"uciok\"");
+}
+
+static bool moves_once(Trial *trial, const Test *test) {
+    trial->engine->stray_moves = 0;
+    return search(trial, test) && ask(trial, "isready\n", "answer \"isready\"", "readyok") &&
+           (!trial->engine->stray_moves || FAIL_MANNERS(trial, "it sent a second \"bestmove\""));
+}
+
+static bool gives_score(Trial *trial, const Test *test) {
+    return search(trial, test) &&
+           (trial->reply.scored ||
+            FAIL_MANNERS(trial, "no \"info\" line had \"score cp N\" or \"score mate N\""));
+}
+
+static bool counts_nodes(Trial *trial, const Test *test) {
+    if (!search(trial, test))
+        return false;
+    const uint64_t nodes = trial->engine->search.nodes;
+    trial->keeps_to_nodes = nodes == 0 || (nodes >= NODES / 10 && nodes <= (uint64_t)NODES * 10);
+    return trial->keeps_to_nodes ||
+           FAIL_MANNERS(trial, "it was asked for %s nodes, and searched %s",
+                        number_count(NODES).text, number_count(nodes).text);
+}
+
+static bool repeats(Trial *trial, const Test *test) {
+    const Test *limited = trial->keeps_to_nodes ? &(Test){.control = {.nodes = NODES}} : test;
+    if (!search(trial, limited))
+        return false;
+    const Reply first = trial->reply;
+    const uint64_t nodes = trial->engine->search.nodes;
+    return search(trial, limited) &&
+           ((first.move == trial->reply.move && first.score == trial->reply.score &&
+             nodes == trial->engine->search.nodes) ||
+            FAIL_MANNERS(trial, "the same search gave another move, score or count of nodes"));
+}
+
+/* Some engines miss a `stop` that comes before their search has begun. */
+static bool stops(Trial *trial, const Test *test) {
+    ExternalPlayer *program = &trial->engine->base;
+    text_add(&program->message, "position startpos\ngo infinite\n");
+    if (!external_player_send(program, "search", &trial->guard.violation))
+        return false;
+    poll(&(struct pollfd){program->link.child.output, POLLIN, 0}, 1, 1000);
+    return ask(trial, "stop\n", "answer \"stop\" with \"bestmove\"", "bestmove");
+}
+
+static bool quits(Trial *trial, const Test *test) {
+    ExternalPlayer *program = &trial->engine->base;
+    text_add(&program->message, "quit\n");
+    return external_player_send(program, "quit", &trial->guard.violation) &&
+           (poll(&(struct pollfd){program->link.child.control, POLLIN, 0}, 1, 2000) > 0 ||
+            FAIL_MANNERS(trial, "it was still there 2 s later"));
+}
+
+static const char forfeits[] = "it will forfeit the games in which this comes up";
+
+static const Test tests[] = {
+    {"gives its name", "it is known only by its command", has_name, .optional = true},
+    {"keeps to its own clock", "it will lose on time under --tc 10+0.1", search,
+     .control = {.base = 0.5}},
+    {"keeps to a time for the move", "it will lose on time under --tc move=", search,
+     .control = {.move_time = 0.1}},
+    {"keeps to a depth", "--tc depth= is of no use with it", search, .control = {.depth = 3}},
+    {"keeps to a count of nodes", "--tc nodes= is of no use with it", counts_nodes,
+     .control = {.nodes = NODES}},
+    {"answers each go once", "the second answer will be taken for its next move", moves_once,
+     .control = {.base = 0.5}},
+    {"follows castling", forfeits, search, "fen 4rkr1/4p1p1/8/8/8/8/2q5/4K2R w K - 0 1 moves e1h1",
+     .control = {.base = 0.5}},
+    {"captures en passant", forfeits, search, "fen 8/8/6pp/6pk/7p/7K/6P1/8 w - - 0 1 moves g2g4",
+     .control = {.base = 0.5}},
+    {"follows a promotion to a knight", forfeits, search,
+     "fen 8/5P1k/8/8/8/8/1q6/7K w - - 0 1 moves f7f8n", .control = {.base = 0.5}},
+    {"promotes", forfeits, search, "fen 8/P7/8/8/8/8/5q2/k6K w - - 0 1", .control = {.base = 0.5}},
+    {"reports a score", "its games cannot be adjudicated", gives_score, .control = {.base = 0.5},
+     .optional = true},
+    {"repeats a search after ucinewgame", "no match with it will repeat exactly", repeats,
+     .control = {.depth = 3}, .optional = true},
+    {"obeys stop", "arena never sends it, but other programs do", stops, .optional = true},
+    {"obeys quit", "it will be killed at the end of a match", quits, .optional = true},
+};
+
+static bool replace_engine(Trial *trial, const Entrant *entrant, Error *error) {
+    guard_free(&trial->guard);
+    guard_init(&trial->guard, uci_engine_create(entrant, error), entrant->rules->game);
+    trial->engine = (UciEngine *)trial->guard.player;
+    return guard_name(&trial->guard) ||
+           violation_to_error(&trial->guard.violation, entrant->name, error);
+}
+
+bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
+    _Static_assert(COUNT_OF(tests) <= MANNERS_MAX, "each test has its place");
+    Trial trial = {.rules = entrant->rules};
+    record_init(&trial.record, entrant->rules->game);
+    bool ok = true;
+    bool kept = false;
+    for (const Test *test = tests; ok && test < tests + COUNT_OF(tests); test++) {
+        ok = kept || replace_engine(&trial, entrant, error);
+        kept = ok && test->run(&trial, test);
+        const Violation *violation = &trial.guard.violation;
+        manners->items[manners->count++] =
+            (Manner){test->title, test->stake, test->optional, kept, *violation};
+        if (ok && !kept && violation->cause > CAUSE_OUT_OF_TIME)
+            ok = violation_to_error(violation, entrant->name, error);
+    }
+    guard_free(&trial.guard);
+    record_free(&trial.record);
+    return ok;
+}

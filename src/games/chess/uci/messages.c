@@ -1,0 +1,227 @@
+#include "games/chess/uci/messages.h"
+
+#include "games/chess/rules/notation.h"
+#include "games/chess/uci/words.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define MOVE_TIME_UNSET 0.1 /* seconds */
+
+static State usual_start(bool is_960) {
+    State state = {0};
+    *(Chess *)&state = chess_start(CHESS_USUAL_START, is_960);
+    return state;
+}
+
+static void restart_position(UciPosition *position, const Game *game, const State *start) {
+    const State usual = usual_start(false);
+    char fen[STATE_TEXT_SIZE];
+    game_format_state(game, start, fen);
+    text_clear(&position->line);
+    if (game_same_state(game, start, &usual))
+        text_add(&position->line, "position startpos");
+    else
+        text_format(&position->line, "position fen %s", fen);
+    game_copy(game, &position->start, start);
+    game_copy(game, &position->reached, start);
+    position->count = 0;
+}
+
+static void add_move(UciPosition *position, Move move) {
+    Chess *reached = (Chess *)&position->reached;
+    char word[NOTATION_SIZE];
+    text_add(&position->line, position->count ? " " : " moves ");
+    text_add_bytes(&position->line, word, notation_format_uci(reached, move, word));
+    chess_apply(reached, move);
+    position->moves =
+        memory_reserve(position->moves, &position->capacity, position->count + 1, sizeof move);
+    position->moves[position->count++] = move;
+}
+
+void uci_write_position(UciPosition *position, const Game *game, const Request *request,
+                        Text *text) {
+    const History *history = request->history;
+    const State *start = history ? &history->start : request->state;
+    const size_t count = history ? history->count : 0;
+    size_t shared = 0;
+    while (shared < count && shared < position->count &&
+           history->steps[shared].move == position->moves[shared])
+        shared++;
+    if (shared < position->count || !game_same_state(game, start, &position->start))
+        restart_position(position, game, start);
+    for (size_t i = position->count; i < count; i++)
+        add_move(position, history->steps[i].move);
+    text_add_bytes(text, position->line.bytes, position->line.length);
+    text_add_char(text, '\n');
+}
+
+void uci_position_free(UciPosition *position) {
+    text_free(&position->line);
+    free(position->moves);
+}
+
+static bool play_word(UciWord word, GameRecord *record, Error *error) {
+    char text[MOVE_TEXT_SIZE];
+    snprintf(text, sizeof text, "%.*s", (int)word.length, word.text);
+    Move move = 0;
+    const char *rule = notation_parse_uci((const Chess *)&record->state, text, &move)
+                           ? record_check(record, move)
+                           : "it is not like e2e4 or e7e8q";
+    if (rule)
+        return FAIL_INPUT(error, "the move \"%s\" is illegal: %s", text, rule);
+    State after;
+    game_after(record->game, &after, &record->state, move);
+    if (!record_is_over(record))
+        record_play(record, move);
+    if (record_is_over(record))
+        record_start(record, &after, (Rng){0});
+    return true;
+}
+
+bool uci_read_position(const char *rest, const Rules *rules, GameRecord *record, Error *error) {
+    const UciWord kind = uci_next_word(&rest);
+    char *fen = uci_next_phrase(&rest, "moves");
+    State start = usual_start(((const Chess *)&rules->initial)->is_960);
+    bool ok = uci_word_is(kind, "fen")
+                  ? rules_parse_state(rules, fen, &start, error)
+                  : uci_word_is(kind, "startpos") || FAIL_INPUT(error, "expected startpos or fen");
+    free(fen);
+    if (ok)
+        record_start(record, &start, (Rng){0});
+    for (UciWord word; ok && (word = uci_next_word(&rest)).length;)
+        ok = play_word(word, record, error);
+    return ok;
+}
+
+/* printf would take a tenth of all that arena spends on a move. */
+static void add_limit(Text *text, const char *name, uint64_t value) {
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + value % 10);
+    while ((value /= 10) > 0);
+    text_add(text, name);
+    text_add_bytes(text, digits + first, sizeof digits - first);
+}
+
+/* Some engines take a time of 0 for no limit. */
+static uint64_t milliseconds(double seconds) {
+    return (uint64_t)fmax(1, seconds * 1000 + 1e-6);
+}
+
+/* An opponent without a clock is shown as having the same, since engines expect two. */
+static void add_clocks(const Clocks *clocks, unsigned side, Text *text) {
+    const Clock *own = &clocks->of[side];
+    const Clock *white = clocks->of[WHITE].control.base > 0 ? &clocks->of[WHITE] : own;
+    const Clock *black = clocks->of[BLACK].control.base > 0 ? &clocks->of[BLACK] : own;
+    add_limit(text, " wtime ", milliseconds(white->left));
+    add_limit(text, " btime ", milliseconds(black->left));
+    if (white->control.increment > 0)
+        add_limit(text, " winc ", milliseconds(white->control.increment));
+    if (black->control.increment > 0)
+        add_limit(text, " binc ", milliseconds(black->control.increment));
+    if (own->moves_to_go > 0)
+        add_limit(text, " movestogo ", own->moves_to_go);
+}
+
+void uci_write_go(const Clocks *clocks, unsigned side, Text *text) {
+    const TimeControl *control = clocks ? &clocks->of[side].control : &(TimeControl){0};
+    text_add(text, "go");
+    if (clocks && control->base > 0)
+        add_clocks(clocks, side, text);
+    else if (control->move_time > 0)
+        add_limit(text, " movetime ", milliseconds(control->move_time));
+    else if (!time_control_is_set(control))
+        add_limit(text, " movetime ", milliseconds(MOVE_TIME_UNSET));
+    if (control->nodes > 0)
+        add_limit(text, " nodes ", control->nodes);
+    if (control->depth > 0)
+        add_limit(text, " depth ", control->depth);
+    text_add_char(text, '\n');
+}
+
+static int64_t clamp(int64_t value, int64_t low, int64_t high) {
+    return value < low ? low : value > high ? high : value;
+}
+
+static void set_limit(Clock *clock, unsigned side, UciWord name, int64_t value) {
+    const uint32_t count = (uint32_t)clamp(value, 0, INT32_MAX);
+    if (uci_word_is(name, side == WHITE ? "wtime" : "btime"))
+        clock->left = clock->control.base = fmax(1, count) / 1000;
+    else if (uci_word_is(name, side == WHITE ? "winc" : "binc"))
+        clock->control.increment = count / 1000.0;
+    else if (uci_word_is(name, "movestogo"))
+        clock->moves_to_go = clock->control.period = count;
+    else if (uci_word_is(name, "movetime"))
+        clock->control.move_time = count / 1000.0;
+    else if (uci_word_is(name, "nodes"))
+        clock->control.nodes = (uint64_t)clamp(value, 0, INT64_MAX);
+    else if (uci_word_is(name, "depth"))
+        clock->control.depth = count;
+}
+
+bool uci_read_go(const char *rest, Clocks *clocks) {
+    *clocks = (Clocks){{{.margin = INFINITY}, {.margin = INFINITY}}};
+    bool held = false;
+    for (UciWord word; (word = uci_next_word(&rest)).length;) {
+        int64_t value = 0;
+        held |= uci_word_is(word, "infinite") || uci_word_is(word, "ponder");
+        if (uci_next_number(&rest, &value))
+            for (unsigned side = WHITE; side <= BLACK; side++)
+                set_limit(&clocks->of[side], side, word, value);
+    }
+    return held;
+}
+
+/* UCI counts a mate in the winner's moves. */
+static bool read_score(const char **rest, int32_t *score) {
+    enum { MATE_MOST = (SCORE_WIN - SCORE_FORCED) / 2 };
+    const UciWord unit = uci_next_word(rest);
+    int64_t value = 0;
+    if (!uci_next_number(rest, &value))
+        return false;
+    const int64_t moves = clamp(value, -MATE_MOST, MATE_MOST);
+    if (uci_word_is(unit, "mate"))
+        *score = (int32_t)(moves > 0 ? SCORE_WIN - (2 * moves - 1) : -SCORE_WIN - 2 * moves);
+    else
+        *score = (int32_t)clamp(value, 1 - SCORE_FORCED, SCORE_FORCED - 1);
+    return uci_word_is(unit, "mate") || uci_word_is(unit, "cp");
+}
+
+void uci_read_info(const char *rest, UciSearch *search) {
+    UciSearch line = {.nodes = search->nodes, .exact = true};
+    int64_t rank = 1;
+    for (UciWord word; (word = uci_next_word(&rest)).length && !uci_word_is(word, "string");) {
+        int64_t value = 0;
+        if (uci_word_is(word, "score"))
+            line.scored = read_score(&rest, &line.score);
+        else if (uci_word_is(word, "lowerbound") || uci_word_is(word, "upperbound"))
+            line.exact = false;
+        else if (uci_word_is(word, "multipv"))
+            uci_next_number(&rest, &rank);
+        else if (uci_word_is(word, "depth") && uci_next_number(&rest, &value))
+            line.depth = (int16_t)clamp(value, 0, INT16_MAX);
+        else if (uci_word_is(word, "seldepth") && uci_next_number(&rest, &value))
+            line.selective_depth = (int16_t)clamp(value, 0, INT16_MAX);
+        else if (uci_word_is(word, "nodes") && uci_next_number(&rest, &value))
+            line.nodes = (uint64_t)clamp(value, 0, INT64_MAX);
+    }
+    search->nodes = line.nodes;
+    if (line.scored && rank <= 1 && (line.exact || !search->exact))
+        *search = line;
+}
+
+void uci_write_info(const Reply *reply, Text *text) {
+    const int64_t score = reply->score;
+    const int64_t mate_in = (SCORE_WIN - llabs(score) + 1) / 2;
+    const bool is_mate = llabs(score) >= SCORE_FORCED && llabs(score) <= SCORE_WIN;
+    if (reply->scored)
+        text_format(text, "info depth %d score %s %" PRId64 "\n", reply->depth,
+                    is_mate ? "mate" : "cp",
+                    !is_mate    ? score
+                    : score > 0 ? mate_in
+                                : -mate_in);
+}

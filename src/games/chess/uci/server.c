@@ -1,0 +1,101 @@
+#include "games/chess/uci/server.h"
+
+#include "engine/players/json/service.h"
+#include "engine/players/served_game.h"
+#include "games/chess/rules/notation.h"
+#include "games/chess/uci/messages.h"
+#include "games/chess/uci/words.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+typedef struct {
+    Bot *bot;
+    bool has_position;
+    Text held; /* the answer to a `go` that waits for `stop` */
+} Server;
+
+static bool is_960(const Bot *bot) {
+    return ((const Chess *)&bot->rules.initial)->is_960;
+}
+
+static void set_position(Server *server, const char *rest, Text *answer) {
+    Error error;
+    server->has_position =
+        uci_read_position(rest, &server->bot->rules, &server->bot->record, &error);
+    if (!server->has_position)
+        text_format(answer, "info string bad position: %s\n", error.message);
+}
+
+static bool set_option(Server *server, const char *rest, Text *answer, Error *error) {
+    uci_next_word(&rest);
+    char *name = uci_next_phrase(&rest, "value");
+    const bool known = strcasecmp(name, "UCI_Chess960") == 0;
+    const bool on = uci_word_is(uci_next_word(&rest), "true");
+    if (!known)
+        text_format(answer, "info string there is no option \"%s\"\n", name);
+    free(name);
+    if (!known || on == is_960(server->bot))
+        return true;
+    if (!bot_open_named(server->bot, on ? "chess:variant=960" : "chess", error))
+        return false;
+    set_position(server, "startpos", answer);
+    return true;
+}
+
+/* No player moves in a position that arena counts as drawn, so there any legal move is given. */
+static bool go(Server *server, const char *rest, Text *answer, Error *error) {
+    Bot *bot = server->bot;
+    const Chess *position = (const Chess *)&bot->record.state;
+    Clocks clocks;
+    Text *text = uci_read_go(rest, &clocks) ? &server->held : answer;
+    Move moves[CHESS_MOVES_MAX];
+    const bool can_move = server->has_position && chess_generate(position, moves) > 0;
+    Reply reply = {.move = can_move ? moves[0] : 0};
+    Request request = request_of_record(&bot->record);
+    request.clocks = &clocks;
+    if (can_move && !record_is_over(&bot->record) &&
+        !served_game_turn(bot, &request, &reply, error))
+        return false;
+    char move[NOTATION_SIZE] = "0000";
+    if (can_move && !reply.resigns)
+        notation_format_uci(position, reply.move, move);
+    text_clear(&server->held);
+    uci_write_info(&reply, text);
+    text_format(text, "bestmove %s\n", move);
+    return true;
+}
+
+static LineOutcome obey(void *context, const char *rest, Text *answer, Error *error) {
+    Server *server = context;
+    const UciWord command = uci_next_word(&rest);
+    bool ok = true;
+    if (uci_word_is(command, "uci")) {
+        text_format(answer,
+                    "id name %s\nid author arena\n"
+                    "option name UCI_Chess960 type check default %s\nuciok\n",
+                    server->bot->name, is_960(server->bot) ? "true" : "false");
+    } else if (uci_word_is(command, "isready")) {
+        text_add(answer, "readyok\n");
+    } else if (uci_word_is(command, "setoption")) {
+        ok = set_option(server, rest, answer, error);
+    } else if (uci_word_is(command, "ucinewgame")) {
+        ok = served_game_end(server->bot, &server->bot->record.state, error);
+    } else if (uci_word_is(command, "position")) {
+        set_position(server, rest, answer);
+    } else if (uci_word_is(command, "go")) {
+        ok = go(server, rest, answer, error);
+    } else if (uci_word_is(command, "stop") || uci_word_is(command, "ponderhit")) {
+        text_add(answer, text_string(&server->held));
+        text_clear(&server->held);
+    }
+    return !ok ? LINE_FAILED : uci_word_is(command, "quit") ? LINE_LAST : LINE_ANSWERED;
+}
+
+bool uci_serve(Bot *bot, int input, int output, Error *error) {
+    Server server = {.bot = bot};
+    set_position(&server, "startpos", &server.held);
+    const bool ok = service_run_lines(input, output, obey, &server, error);
+    text_free(&server.held);
+    return ok;
+}

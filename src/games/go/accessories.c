@@ -1,0 +1,26 @@
+#include "engine/game/accessories.h"
+
+#include "base/embed.h"
+#include "games/go/rules/sgf.h"
+#include "games/go/sgf_export.h"
+
+EMBED_TEXT(go_board_script, "src/games/go/board.js");
+
+/* Any text may stand before a game of SGF, but in a book of positions "(;" can only be part of a
+ * comment. */
+static const BookFormat *format_of_book(const char *text, size_t size) {
+    static const BookFormat sgf = {sgf_next_game, sgf_read};
+    size_t start = 0;
+    if (!sgf_next_game(text, size, &start, &(size_t){0}))
+        return NULL;
+    while (start > 0 && text[start] != '\n' && text[start] != '#')
+        start--;
+    return text[start] == '#' ? NULL : &sgf;
+}
+
+const Accessories go_accessories = {
+    .game = &go_game,
+    .book_format = format_of_book,
+    .record_format = &sgf_format,
+    .board = go_board_script,
+};

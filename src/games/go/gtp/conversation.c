@@ -1,0 +1,121 @@
+#include "games/go/gtp/conversation.h"
+
+#include "base/str.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define BLANKS " \t\r"
+#define TASK_START "answer "
+
+enum { RESPONSE_SIZE_MAX = 1 << 16 };
+
+/* `line` is not blank, and starts with no blank. */
+static void add_line(GtpResponse *response, const char *line) {
+    if (!response->begun) {
+        response->begun = true;
+        response->refused = *line++ == '?';
+        line += strspn(line, "0123456789");
+        line += strspn(line, BLANKS);
+    } else if (response->text.length > 0) {
+        text_add_char(&response->text, '\n');
+    }
+    size_t length = strlen(line);
+    while (length > 0 && strchr(BLANKS, line[length - 1]))
+        length--;
+    text_add_bytes(&response->text, line, length);
+}
+
+static bool receive(GtpEngine *engine, Violation *violation) {
+    GtpResponse *response = &engine->response;
+    for (const char *line = NULL; (line = link_receive_line(&engine->base.link, violation));) {
+        line += strspn(line, BLANKS);
+        if (!*line && response->begun)
+            return true;
+        if (!*line)
+            continue;
+        if (!response->begun && *line != '=' && *line != '?')
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                                  "it did not %s: a response starts with = or ?", engine->task);
+        add_line(response, line);
+        if (response->text.length > RESPONSE_SIZE_MAX)
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                                  "it did not %s: the response is too long", engine->task);
+    }
+    if (response->begun && violation->cause == CAUSE_TIMEOUT)
+        violation_append(violation, "; a response must end with an empty line");
+    return false;
+}
+
+/* Ends the command that is in the message, and returns its task. */
+static const char *finish_command(GtpEngine *engine) {
+    snprintf(engine->task, sizeof engine->task, TASK_START "\"%.100s\"",
+             text_string(&engine->base.message));
+    text_add_char(&engine->base.message, '\n');
+    text_clear(&engine->response.text);
+    engine->response.begun = engine->response.refused = false;
+    return engine->task;
+}
+
+bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&engine->base.message, format, arguments);
+    va_end(arguments);
+    return external_player_send(&engine->base, finish_command(engine), violation) &&
+           receive(engine, violation);
+}
+
+bool gtp_ask_patiently(GtpEngine *engine, const char *command, Violation *violation) {
+    text_add(&engine->base.message, command);
+    return external_player_send_patiently(&engine->base, finish_command(engine), violation) &&
+           receive(engine, violation);
+}
+
+bool gtp_ask_move(GtpEngine *engine, const char *command, const Request *request,
+                  Violation *violation) {
+    text_format(&engine->base.message, "%s %c", command, "bw"[request->state->turn.side]);
+    return external_player_send_turn(&engine->base, finish_command(engine), request, violation) &&
+           receive(engine, violation);
+}
+
+bool gtp_agreed(const GtpEngine *engine, Cause cause, Violation *violation) {
+    return !engine->response.refused ||
+           FAIL_VIOLATION(violation, cause, "it refused %s", engine->task + strlen(TASK_START));
+}
+
+bool gtp_launch(GtpEngine *engine, Violation *violation) {
+    const Launch launch = {.command = engine->base.base.entrant->argument};
+    if (!external_player_launch(&engine->base, launch, violation) ||
+        !gtp_ask_patiently(engine, "list_commands", violation))
+        return false;
+    text_format(&engine->known, "\n%s\n", engine->response.refused ? "" : gtp_answer(engine));
+    return true;
+}
+
+bool gtp_knows(const GtpEngine *engine, const char *command) {
+    char line[64];
+    snprintf(line, sizeof line, "\n%s\n", command);
+    return strstr(text_string(&engine->known), line) != NULL;
+}
+
+/* The link would quote only the empty line that ends a response. */
+void gtp_add_evidence(Player *player, Violation *violation) {
+    const GtpEngine *engine = (GtpEngine *)player;
+    external_player_add_evidence(player, violation);
+    if (!engine->response.begun)
+        return;
+    violation->reply[0] = engine->response.refused ? '?' : '=';
+    violation->reply[1] = ' ';
+    str_fit(violation->reply + 2, sizeof violation->reply - 2, gtp_answer(engine));
+}
+
+void gtp_destroy(Player *player) {
+    GtpEngine *engine = (GtpEngine *)player;
+    text_add(&engine->base.message, "quit\n");
+    if (engine->base.link.child.input >= 0)
+        external_player_send(&engine->base, "quit", &(Violation){0});
+    text_free(&engine->response.text);
+    text_free(&engine->known);
+    external_player_destroy(player);
+}

@@ -1,0 +1,145 @@
+/* Go's entry in the table of games. */
+#include "base/str.h"
+#include "games/go/rules/check.h"
+#include "games/go/rules/options.h"
+#include "games/go/rules/playout.h"
+#include "games/go/rules/sense.h"
+#include "games/go/rules/text.h"
+
+static bool setup(const Game *game, const OptionValue *options, State *state, Error *error) {
+    return go_start(options, (Go *)state, error);
+}
+
+static size_t generate(const Game *game, const State *state, Move *moves) {
+    return go_generate(go_of(state), moves);
+}
+
+static const char *check(const Game *game, const State *state, Move move) {
+    return go_check(go_of(state), move);
+}
+
+static void candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
+    game_visit_range(GO_PASS, GO_MOVES_MAX, visit, context);
+}
+
+static void apply(const Game *game, State *state, Move move) {
+    go_apply((Go *)state, move);
+}
+
+static int points(const Game *game, const State *state) {
+    return go_points_from(go_margin(go_of(state)));
+}
+
+static double margin(const Game *game, const State *state) {
+    return go_margin(go_of(state)) / 2.0;
+}
+
+static const char *const endings[] = {
+    [GO_ENDING_PASSES] = "two passes", [GO_ENDING_MOVE_LIMIT] = "a count at the move limit", NULL};
+
+static unsigned ending(const Game *game, const State *state) {
+    return go_ending(go_of(state));
+}
+
+static uint64_t key(const Game *game, const State *state) {
+    return go_key(go_of(state));
+}
+
+/* Few moves repeat a position, so most are cleared by a small table, without a look at every key.
+ */
+static size_t barred(const Game *game, const State *state, const uint64_t *keys, size_t key_count,
+                     Move *moves) {
+    bool seen[4096] = {0};
+    for (size_t i = 0; i < key_count; i++)
+        seen[keys[i] % sizeof seen] = true;
+    uint64_t next[GO_MOVES_MAX];
+    const size_t count = go_next_keys(go_of(state), moves, next);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t at = seen[next[i] % sizeof seen] ? key_count : 0;
+        while (at > 0 && keys[at - 1] != next[i])
+            at--;
+        if (at > 0)
+            moves[kept++] = moves[i];
+    }
+    return kept;
+}
+
+static size_t sensible_moves(const Game *game, const State *state, const Move *barred_moves,
+                             size_t barred_count, Move *moves) {
+    return go_search_moves(go_of(state), barred_moves, barred_count, moves);
+}
+
+static bool opening_move(const Game *game, const State *state, const Move *barred_moves,
+                         size_t barred_count, Rng *rng, Move *move) {
+    *move = go_random_move(go_of(state), barred_moves, barred_count, rng);
+    return *move != GO_PASS;
+}
+
+static int playout(const Game *game, const State *state, Rng *rng) {
+    return go_points_from(go_playout(go_of(state), rng));
+}
+
+static int value(const Game *game, const State *state) {
+    return go_value(go_of(state));
+}
+
+static void format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
+    str_fit(text, STATE_TEXT_SIZE, go_position_text(go_of(state)).text);
+}
+
+static bool parse_state(const Game *game, const char *text, State *state, Error *error) {
+    return go_parse_position(text, (Go *)state, error);
+}
+
+static void format_move(const Game *game, const State *state, Move move,
+                        char text[MOVE_TEXT_SIZE]) {
+    str_fit(text, MOVE_TEXT_SIZE, go_move_text(go_of(state), move).text);
+}
+
+static bool parse_move(const Game *game, const State *state, const char *text, Move *move,
+                       Error *error) {
+    return go_parse_move(go_of(state), text, move, error);
+}
+
+static void draw(const Game *game, const State *state, Text *picture) {
+    go_draw(go_of(state), picture);
+}
+
+const Game go_game = {
+    .name = "go",
+    .summary = "surround more of the board, from 2x2 to 19x19, with area scoring",
+    .instructions =
+        "Take turns to put a stone on an empty point, or to pass; Black is X and White is O. A\n"
+        "chain of stones with no empty point next to it is captured. By the usual options you\n"
+        "may not leave your own chain like that, nor bring back an earlier board. Two passes in\n"
+        "a row end the game. You score your stones and the empty regions that only they touch,\n"
+        "and White adds the komi. Every stone counts, so capture dead ones before you pass.\n"
+        "Write a move as its column and row, such as D4, or as pass.\n",
+    .options = go_options,
+    .state_size = sizeof(Go),
+    .most_moves = GO_MOVES_MAX,
+    .most_points = 1,
+    .large = true,
+    .setup = setup,
+    .generate = generate,
+    .check = check,
+    .candidates = candidates,
+    .apply = apply,
+    .points = points,
+    .margin = margin,
+    .ending = ending,
+    .endings = endings,
+    .repetition = REPETITION_FORBIDDEN,
+    .key = key,
+    .barred = barred,
+    .sensible_moves = sensible_moves,
+    .opening_move = opening_move,
+    .playout = playout,
+    .value = value,
+    .format_state = format_state,
+    .parse_state = parse_state,
+    .format_move = format_move,
+    .parse_move = parse_move,
+    .draw = draw,
+};

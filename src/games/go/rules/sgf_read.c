@@ -1,0 +1,223 @@
+#include "base/str.h"
+#include "games/common/scan.h"
+#include "games/go/rules/check.h"
+#include "games/go/rules/sgf.h"
+#include "games/go/rules/sgf_syntax.h"
+#include "games/go/rules/text.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    SgfScanner scanner;
+    Opening *line;
+    Go now;            /* after the line's moves */
+    uint64_t *keys;    /* of the position before each of them */
+    unsigned handicap; /* as the file gives it, until its stones have been seen to */
+    bool side_given;   /* by PL or by a move */
+    size_t move_number, most_moves;
+} Reader;
+
+static bool is_property(const SgfScanner *scanner, const char *name) {
+    return str_equal(scanner->property, name);
+}
+
+static bool read_size(const char *value, unsigned *size, Error *error) {
+    const char *at = value;
+    unsigned rows = 0;
+    return (scan_number(&at, GO_SIZE_MIN, GO_SIZE_MAX, size) &&
+            (!scan_word(&at, ":") || scan_number(&at, *size, *size, &rows)) && scan_end(at)) ||
+           FAIL_INPUT(error, "SZ[%s] is not a square board of size %d to %d", value, GO_SIZE_MIN,
+                      GO_SIZE_MAX);
+}
+
+static bool read_root_value(Reader *reader, unsigned *size, Error *error) {
+    const SgfScanner *scanner = &reader->scanner;
+    const char *at = scanner->value;
+    if (is_property(scanner, "GM") && !str_equal(at, "1"))
+        return FAIL_INPUT(error, "GM[%s] is not a game of Go, which is GM[1]", at);
+    if (is_property(scanner, "HA") && *at &&
+        !(scan_number(&at, 0, GO_POINTS_MAX, &reader->handicap) && scan_end(at)))
+        return FAIL_INPUT(error, "HA[%s] is not a number of stones", scanner->value);
+    return !is_property(scanner, "SZ") || read_size(at, size, error);
+}
+
+/* Looks ahead, because the size may come after the stones. */
+static bool read_root(Reader *reader, Error *error) {
+    const GoRules rules = reader->now.rules;
+    const SgfScanner root = reader->scanner;
+    unsigned size = GO_SIZE_MAX;
+    SgfToken token = SGF_VALUE;
+    while ((token = sgf_scan(&reader->scanner, error)) == SGF_VALUE)
+        if (!read_root_value(reader, &size, error))
+            return false;
+    if (token == SGF_BROKEN)
+        return false;
+    reader->scanner = root;
+    if (size != rules.size)
+        return FAIL_INPUT(error, "this game is on a board of size %u, not %d; play go:size=%u",
+                          size, rules.size, size);
+    return !rules.handicap || reader->handicap == rules.handicap ||
+           FAIL_INPUT(error,
+                      "this game has a handicap of %u, not %d; leave out the option handicap",
+                      reader->handicap, rules.handicap);
+}
+
+static void begin_afresh(Reader *reader, unsigned side) {
+    Go *now = &reader->now;
+    now->turn = (Turn){(uint8_t)side, PHASE_MOVE};
+    now->passes = now->played = now->ko = 0;
+    reader->line->count = 0;
+}
+
+/* Two letters: the column, and the row from the top. */
+static bool scan_cell(const char **at, unsigned size, unsigned *cell) {
+    const unsigned column = (unsigned)((*at)[0] - 'a');
+    if (column >= size || (unsigned)((*at)[1] - 'a') >= size)
+        return false;
+    *cell = go_cell_at(size - 1 - (unsigned)((*at)[1] - 'a'), column);
+    *at += 2;
+    return true;
+}
+
+static bool fail_off_board(const Reader *reader, Error *error) {
+    return FAIL_INPUT(error, "%s[%s] is not on a board of size %d, whose points are aa to %c%c",
+                      reader->scanner.property, reader->scanner.value, reader->now.rules.size,
+                      'a' + reader->now.rules.size - 1, 'a' + reader->now.rules.size - 1);
+}
+
+static bool is_between(unsigned value, unsigned a, unsigned b) {
+    return (a <= value && value <= b) || (b <= value && value <= a);
+}
+
+/* The value is a point, or two corners of a rectangle. */
+static bool read_setup(Reader *reader, unsigned colour, Error *error) {
+    const unsigned size = reader->now.rules.size;
+    const char *at = reader->scanner.value;
+    if (!*at)
+        return true;
+    unsigned first = 0;
+    const bool ok = scan_cell(&at, size, &first);
+    unsigned last = first;
+    if (!ok || (scan_word(&at, ":") && !scan_cell(&at, size, &last)) || *at)
+        return fail_off_board(reader, error);
+    for (unsigned cell = 0; cell < size * CELLS_STRIDE; cell++)
+        if (is_between(cell / CELLS_STRIDE, first / CELLS_STRIDE, last / CELLS_STRIDE) &&
+            is_between(cell % CELLS_STRIDE, first % CELLS_STRIDE, last % CELLS_STRIDE))
+            go_put(&reader->now, cell, colour);
+    begin_afresh(reader, reader->now.turn.side);
+    return true;
+}
+
+static void give_turn(Reader *reader, unsigned side) {
+    if (side != reader->now.turn.side || reader->now.passes >= 2)
+        begin_afresh(reader, side);
+    reader->side_given = true;
+}
+
+static bool read_player(Reader *reader, Error *error) {
+    const char *value = reader->scanner.value;
+    const bool white = str_equal(value, "w") || str_equal(value, "2");
+    if (!white && !str_equal(value, "b") && !str_equal(value, "1"))
+        return FAIL_INPUT(error, "PL[%s] names no side; write PL[B] or PL[W]", value);
+    give_turn(reader, white);
+    return true;
+}
+
+/* Some servers give a handicap without its stones, and mean the fixed points. */
+static bool supply_handicap(Reader *reader, Error *error) {
+    Go *now = &reader->now;
+    const unsigned stones = reader->handicap;
+    reader->handicap = 0;
+    if (stones < 2 || now->turn.side != GO_WHITE ||
+        cells_count(now->cells[GO_EMPTY]) < now->rules.size * now->rules.size)
+        return true;
+    if (stones > go_most_handicap(now->rules.size))
+        return FAIL_INPUT(error, "HA[%u] has no fixed points on this board; list them with AB",
+                          stones);
+    go_put_handicap(now, stones);
+    return true;
+}
+
+/* Takes the board as it is for the start of the line. */
+static bool fix_start(Reader *reader, Error *error) {
+    if (!supply_handicap(reader, error) || !go_require_liberties(&reader->now, error))
+        return false;
+    *(Go *)&reader->line->start = reader->now;
+    return true;
+}
+
+/* Returns the rule that `move` breaks, or else plays it. */
+static const char *play(Reader *reader, Move move) {
+    Opening *line = reader->line;
+    if (reader->now.turn.phase == PHASE_OVER)
+        return "the game has reached its move limit; raise the option move-limit";
+    const char *rule = go_check(&reader->now, move);
+    if (rule)
+        return rule;
+    reader->keys[line->count] = go_key(&reader->now);
+    line->moves[line->count++] = move;
+    go_apply(&reader->now, move);
+    if (move != GO_PASS && reader->now.rules.ko != GO_KO_SIMPLE)
+        for (size_t i = 0; i < line->count; i++)
+            if (reader->keys[i] == go_key(&reader->now))
+                return "it repeats an earlier position, which only ko=simple allows";
+    return NULL;
+}
+
+static bool read_move(Reader *reader, unsigned side, Error *error) {
+    const char *at = reader->scanner.value;
+    Move move = GO_PASS;
+    if (*at && !str_equal(at, "tt") && !str_equal(at, "pass")) {
+        unsigned cell = 0;
+        if (!scan_cell(&at, reader->now.rules.size, &cell) || *at)
+            return fail_off_board(reader, error);
+        move = go_move_of(&reader->now, cell);
+    }
+    reader->move_number++;
+    give_turn(reader, side);
+    if (reader->line->count == 0 && !fix_start(reader, error))
+        return false;
+    const char *rule = play(reader, move);
+    return !rule || FAIL_INPUT(error, "move %zu, %s at %s, is illegal: %s", reader->move_number,
+                               go_side_name(side), go_move_text(&reader->now, move).text, rule);
+}
+
+static bool read_value(Reader *reader, Error *error) {
+    static const char *const setups[] = {[GO_BLACK] = "AB", [GO_WHITE] = "AW", [GO_EMPTY] = "AE"};
+    const SgfScanner *scanner = &reader->scanner;
+    if (is_property(scanner, "B") || is_property(scanner, "W"))
+        return read_move(reader, is_property(scanner, "W"), error);
+    for (unsigned colour = 0; colour < COUNT_OF(setups); colour++)
+        if (is_property(scanner, setups[colour]))
+            return read_setup(reader, colour, error);
+    return !is_property(scanner, "PL") || read_player(reader, error);
+}
+
+static bool read_main_line(Reader *reader, Error *error) {
+    for (SgfToken token = SGF_NODE; token != SGF_END && reader->move_number < reader->most_moves;
+         token = sgf_scan(&reader->scanner, error))
+        if (token == SGF_BROKEN || (token == SGF_VALUE && !read_value(reader, error)))
+            return false;
+    if (!reader->side_given && reader->handicap >= 2)
+        give_turn(reader, GO_WHITE);
+    return reader->line->count > 0 || fix_start(reader, error);
+}
+
+bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    const GoRules own = go_of(&rules->initial)->rules;
+    opening->moves =
+        memory_reserve(opening->moves, &opening->capacity, own.move_limit, sizeof(Move));
+    Reader reader = {
+        .line = opening,
+        .now = go_empty(own),
+        .most_moves = entry->most_moves,
+        .keys = memory_new(own.move_limit, sizeof(uint64_t)),
+    };
+    const bool ok = sgf_scan_start(&reader.scanner, entry->text, entry->length, error) &&
+                    read_root(&reader, error) && read_main_line(&reader, error);
+    free(reader.keys);
+    if (!ok)
+        entry->lines_before =
+            str_count(entry->text, (size_t)(reader.scanner.token - entry->text), '\n');
+    return ok;
+}

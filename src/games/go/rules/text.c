@@ -1,0 +1,214 @@
+#include "games/go/rules/text.h"
+
+#include "games/common/scan.h"
+#include "games/go/rules/check.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char symbols[] = "XO.";
+static const char columns[] = "ABCDEFGHJKLMNOPQRST";
+
+GoWord go_move_text(const Go *position, Move move) {
+    const unsigned size = position->rules.size;
+    GoWord word = {"pass"};
+    if (move > (Move)size * size)
+        snprintf(word.text, sizeof word.text, "#%" PRIu64, move);
+    else if (move != GO_PASS)
+        snprintf(word.text, sizeof word.text, "%c%u", columns[(move - 1) % size],
+                 (unsigned)(move - 1) / size + 1);
+    return word;
+}
+
+/* Reads one of the first `count` of `letters`, and gives its index. */
+static bool scan_letter(const char **at, const char *letters, unsigned count, unsigned *index) {
+    for (*index = 0; *index < count; ++*index)
+        if (scan_word(at, (const char[]){letters[*index], '\0'}))
+            return true;
+    return false;
+}
+
+static bool scan_point(const char **at, const Go *position, Move *move) {
+    const unsigned size = position->rules.size;
+    unsigned column = 0;
+    unsigned row = 0;
+    if (!scan_letter(at, columns, size, &column) || !scan_number(at, 1, size, &row))
+        return false;
+    *move = go_move_of(position, go_cell_at(row - 1, column));
+    return true;
+}
+
+bool go_parse_move(const Go *position, const char *text, Move *move, Error *error) {
+    const unsigned size = position->rules.size;
+    const char *at = text;
+    *move = GO_PASS;
+    return ((scan_word(&at, "pass") || scan_point(&at, position, move)) && scan_end(at)) ||
+           FAIL_INPUT(error, "\"%.60s\" is not a move; write pass, or a point from A1 to %c%u%s",
+                      text, columns[size - 1], size, size > 8 ? " (no column is called I)" : "");
+}
+
+GoPositionText go_position_text(const Go *position) {
+    const unsigned size = position->rules.size;
+    GoPositionText result;
+    char *at = result.text;
+    const char *end = result.text + sizeof result.text;
+    for (unsigned row = size; row-- > 0;) {
+        for (unsigned column = 0; column < size; column++)
+            *at++ = symbols[go_colour_on(position, go_cell_at(row, column))];
+        *at++ = row > 0 ? '/' : ' ';
+    }
+    at += snprintf(at, (size_t)(end - at), "%c", "bw"[position->turn.side]);
+    if (position->ko)
+        at += snprintf(at, (size_t)(end - at), " ko=%s", go_move_text(position, position->ko).text);
+    if (position->passes)
+        at += snprintf(at, (size_t)(end - at), " passes=%d", position->passes);
+    if (position->played)
+        snprintf(at, (size_t)(end - at), " moves=%d", position->played);
+    return result;
+}
+
+const char *go_side_name(unsigned side) {
+    return side == GO_BLACK ? "Black" : "White";
+}
+
+bool go_require_liberties(const Go *position, Error *error) {
+    const Move stone = go_find_breathless(position);
+    return !stone ||
+           FAIL_INPUT(error, "the chain at %s has no liberty, and would have been captured",
+                      go_move_text(position, stone).text);
+}
+
+static bool scan_rows(const char **at, Go *position, Error *error) {
+    const unsigned size = position->rules.size;
+    for (unsigned row = size; row-- > 0;) {
+        while (isspace((unsigned char)**at))
+            ++*at;
+        const size_t length = strspn(*at, "XOxo.");
+        if (length != size)
+            return FAIL_INPUT(error,
+                              "row %u has %zu points; for size=%u write %u rows of %u, from the "
+                              "top and with / between: X for Black, O for White and . for empty",
+                              row + 1, length, size, size, size);
+        for (unsigned column = 0, colour = 0; column < size; column++) {
+            scan_letter(at, symbols, GO_EMPTY + 1, &colour);
+            go_put(position, go_cell_at(row, column), colour);
+        }
+        scan_word(at, "/");
+    }
+    return true;
+}
+
+/* Reads "KEY=N" if it comes next; false if N is out of range. */
+static bool scan_count(const char **at, const char *key, unsigned most, uint16_t *count) {
+    unsigned number = *count;
+    const bool ok = !scan_word(at, key) || scan_number(at, 0, most, &number);
+    *count = (uint16_t)number;
+    return ok;
+}
+
+static bool scan_counts(const char *at, Go *position, Error *error) {
+    for (const char *before = NULL; at != before;) {
+        before = at;
+        Move ko = position->ko;
+        if (scan_word(&at, "ko=") && !scan_point(&at, position, &ko))
+            return FAIL_INPUT(error, "ko= takes a point of the board, such as ko=B2");
+        position->ko = (uint16_t)ko;
+        if (!scan_count(&at, "passes=", 2, &position->passes))
+            return FAIL_INPUT(error, "passes= takes 0, 1 or 2");
+        if (!scan_count(&at, "moves=", position->rules.move_limit, &position->played))
+            return FAIL_INPUT(error, "moves= takes a number from 0 to the move limit, %d",
+                              position->rules.move_limit);
+    }
+    return scan_end(at) ||
+           FAIL_INPUT(error,
+                      "\"%.20s\" is left over; after %d rows come b or w, the side to move, and "
+                      "then only ko=, passes= and moves=",
+                      at, position->rules.size);
+}
+
+/* A ko is a point where the mover would start a ko again. */
+static bool is_real_ko(const Go *position) {
+    Go after = *position;
+    after.ko = 0;
+    if (position->passes || go_check(&after, position->ko))
+        return false;
+    go_apply(&after, position->ko);
+    return after.ko != 0;
+}
+
+bool go_parse_position(const char *text, Go *position, Error *error) {
+    *position = go_empty(position->rules);
+    if (!scan_rows(&text, position, error))
+        return false;
+    if (scan_word(&text, "white") || scan_word(&text, "w"))
+        position->turn.side = GO_WHITE;
+    else if (!scan_word(&text, "black"))
+        scan_word(&text, "b");
+    if (!scan_counts(text, position, error) || !go_require_liberties(position, error))
+        return false;
+    if (position->ko && !is_real_ko(position))
+        return FAIL_INPUT(error, "%s has not just lost a stone in a ko at %s",
+                          go_side_name(position->turn.side),
+                          go_move_text(position, position->ko).text);
+    go_settle(position);
+    return true;
+}
+
+GoWord go_halves_text(int halves) {
+    GoWord word;
+    snprintf(word.text, sizeof word.text, "%s%d%s", halves < 0 ? "-" : "", abs(halves) / 2,
+             halves % 2 ? ".5" : "");
+    return word;
+}
+
+GoWord go_margin_text(int margin) {
+    GoWord word = {"0"};
+    if (margin != 0)
+        snprintf(word.text, sizeof word.text, "%c+%.20s", margin > 0 ? 'B' : 'W',
+                 go_halves_text(abs(margin)).text);
+    return word;
+}
+
+static void draw_columns(unsigned size, Text *picture) {
+    text_add(picture, "  ");
+    for (unsigned column = 0; column < size; column++)
+        text_format(picture, " %c", columns[column]);
+    text_add_char(picture, '\n');
+}
+
+static void draw_status(const Go *position, Text *picture) {
+    text_format(picture, "Komi %s", go_halves_text(position->rules.komi).text);
+    if (position->rules.handicap)
+        text_format(picture, ", and %d for the handicap", position->rules.handicap);
+    if (position->turn.phase == PHASE_OVER)
+        text_format(picture, ". Result %s: %s",
+                    go_ending(position) == GO_ENDING_PASSES ? "after two passes"
+                                                            : "at the move limit",
+                    go_margin_text(go_margin(position)).text);
+    else if (position->passes)
+        text_format(picture, ". %s has passed", go_side_name(!position->turn.side));
+    else if (position->ko)
+        text_format(picture, ". Ko at %s", go_move_text(position, position->ko).text);
+    text_add(picture, ".\n");
+}
+
+/* The points of the largest handicap are the star points. */
+void go_draw(const Go *position, Text *picture) {
+    const unsigned size = position->rules.size;
+    Go stars = go_empty(position->rules);
+    go_put_handicap(&stars, go_most_handicap(size));
+    draw_columns(size, picture);
+    for (unsigned row = size; row-- > 0;) {
+        text_format(picture, "%2u", row + 1);
+        for (unsigned column = 0; column < size; column++) {
+            const unsigned cell = go_cell_at(row, column);
+            const char *marks = go_colour_on(&stars, cell) == GO_BLACK ? "XO+" : symbols;
+            text_format(picture, " %c", marks[go_colour_on(position, cell)]);
+        }
+        text_format(picture, " %u\n", row + 1);
+    }
+    draw_columns(size, picture);
+    draw_status(position, picture);
+}

@@ -1,0 +1,214 @@
+/* The rules of Stonehenge, and its index for the solver. */
+#include "games/stonehenge/stonehenge.h"
+
+#include "base/bits.h"
+#include "games/common/loops.h"
+#include "games/common/marks.h"
+
+/* clang-format off */
+enum {
+    A = 1 << 0, B = 1 << 1, C = 1 << 2, D = 1 << 3, E = 1 << 4, F = 1 << 5, G = 1 << 6,
+    H = 1 << 7, I = 1 << 8, J = 1 << 9, K = 1 << 10, L = 1 << 11, M = 1 << 12, N = 1 << 13,
+    O = 1 << 14, P = 1 << 15, Q = 1 << 16, R = 1 << 17, S = 1 << 18, T = 1 << 19, U = 1 << 20,
+    V = 1 << 21, W = 1 << 22, X = 1 << 23, Y = 1 << 24,
+};
+
+/* The cells of each line, by the board's side, in the reading order of the markers. */
+static const uint32_t line_cells[SIDE_MAX][LINES_MAX] = {
+    {A, B|C, A|B, C, B, A|C},
+    {A|C, B|D|F, A|B, E|G, C|D|E, F|G, B|E, C|F, A|D|G},
+    {A|C|F, B|D|G|J, A|B, E|H|K, C|D|E, I|L, F|G|H|I, J|K|L, B|E|I, F|J, C|G|K, A|D|H|L},
+    {A|C|F|J, B|D|G|K|O, A|B, E|H|L|P, C|D|E, I|M|Q, F|G|H|I, N|R, J|K|L|M|N, O|P|Q|R, B|E|I|N,
+     J|O, F|K|P, C|G|L|Q, A|D|H|M|R},
+    {A|C|F|J|O, B|D|G|K|P|U, A|B, E|H|L|Q|V, C|D|E, I|M|R|W, F|G|H|I, N|S|X, J|K|L|M|N, T|Y,
+     O|P|Q|R|S|T, U|V|W|X|Y, B|E|I|N|T, O|U, J|P|V, F|K|Q|W, C|G|L|R|X, A|D|H|M|S|Y},
+};
+/* clang-format on */
+
+static const uint32_t *lines_of(const Stonehenge *position) {
+    return line_cells[position->size - 1];
+}
+
+static bool holds_half(uint64_t cells, uint32_t line) {
+    return bits_count(line & cells) >= bits_count(line & ~cells);
+}
+
+uint64_t stonehenge_lines_reached(const Stonehenge *position, unsigned side) {
+    uint64_t reached = 0;
+    for (unsigned line = 0; line < position->line_count; line++)
+        reached |= (uint64_t)holds_half(position->cells[side], lines_of(position)[line]) << line;
+    return reached;
+}
+
+bool stonehenge_has_won(const Stonehenge *position, unsigned side) {
+    return 2 * bits_count(position->lines[side]) >= position->line_count;
+}
+
+static bool stonehenge_setup(const Game *game, const OptionValue *options, State *state,
+                             Error *error) {
+    Stonehenge *position = (Stonehenge *)state;
+    position->size = (uint8_t)options[0].integer;
+    position->cell_count = (uint8_t)(position->size * (position->size + 5) / 2);
+    position->line_count = (uint8_t)(3 * (position->size + 1));
+    return true;
+}
+
+static size_t stonehenge_generate(const Game *game, const State *state, Move *moves) {
+    const Stonehenge *position = stonehenge(state);
+    return marks_list(~(position->cells[0] | position->cells[1]), position->cell_count, 1, moves);
+}
+
+static const char *stonehenge_check(const Game *game, const State *state, Move move) {
+    if (move >= stonehenge(state)->cell_count)
+        return "this board has no such cell";
+    for (int side = 0; side < 2; side++)
+        if (stonehenge(state)->cells[side] >> move & 1)
+            return "that cell is taken";
+    return NULL;
+}
+
+static void stonehenge_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                                  void *context) {
+    game_visit_range(0, CELLS_MAX, visit, context);
+}
+
+static void stonehenge_apply(const Game *game, State *state, Move move) {
+    Stonehenge *position = (Stonehenge *)state;
+    const unsigned side = position->turn.side;
+    const uint32_t *lines = lines_of(position);
+    const uint64_t own = position->cells[side] |= UINT64_C(1) << move;
+    uint64_t through = 0;
+    for (unsigned line = position->line_count; line-- > 0;)
+        through = 2 * through + (lines[line] >> move & 1);
+    uint64_t reached = 0;
+    for (; through; through &= through - 1)
+        reached |= (uint64_t)holds_half(own, lines[bits_lowest(through)]) << bits_lowest(through);
+    position->lines[side] |= reached & ~position->lines[!side];
+    position->turn = (Turn){!side, stonehenge_has_won(position, side) ? PHASE_OVER : PHASE_MOVE};
+}
+
+static int stonehenge_points(const Game *game, const State *state) {
+    return stonehenge_has_won(stonehenge(state), 0) - stonehenge_has_won(stonehenge(state), 1);
+}
+
+/* Lines held, and each side's progress towards the free ones. */
+static int stonehenge_value(const Game *game, const State *state) {
+    const Stonehenge *position = stonehenge(state);
+    const uint64_t held = position->lines[0] | position->lines[1];
+    int value = 120 * ((int)bits_count(position->lines[0]) - (int)bits_count(position->lines[1]));
+    for (unsigned line = 0; line < position->line_count; line++) {
+        if (held >> line & 1)
+            continue;
+        const uint32_t cells = lines_of(position)[line];
+        const int lead = (int)bits_count(cells & position->cells[0]) -
+                         (int)bits_count(cells & position->cells[1]);
+        value += 120 * lead / ((int)(bits_count(cells) + 1) / 2);
+    }
+    return value;
+}
+
+/* The cells tell who holds a line, unless each side has exactly half of it. So a number is that of
+ * the cells, followed by a bit for each such tie: whether it went against the starter. Only a line
+ * of even length can be tied. */
+static unsigned tie_bits(const Stonehenge *position) {
+    static const uint8_t even_lines[SIDE_MAX] = {3, 6, 6, 9, 9};
+    return even_lines[position->size - 1];
+}
+
+static uint64_t tied_lines(const Stonehenge *position) {
+    const uint64_t free_cells = ~(position->cells[0] | position->cells[1]);
+    uint64_t tied = 0;
+    for (unsigned line = 0; line < position->line_count; line++) {
+        const uint32_t cells = lines_of(position)[line];
+        if (!(cells & free_cells) &&
+            2 * bits_count(cells & position->cells[0]) == bits_count(cells))
+            tied |= UINT64_C(1) << line;
+    }
+    return tied;
+}
+
+static uint64_t stonehenge_index_size(const Game *game, const State *root) {
+    return marks_index_size(stonehenge(root)->cell_count) << tie_bits(stonehenge(root));
+}
+
+static uint64_t stonehenge_index_of(const Game *game, const State *root, const State *state) {
+    const Stonehenge *position = stonehenge(state);
+    const uint64_t lost = position->lines[!marks_starter(position->cells, state->turn.side)];
+    uint64_t index = marks_index_of(position->cells, state->turn.side, position->cell_count)
+                     << tie_bits(position);
+    unsigned bit = 0;
+    for (uint64_t tied = tied_lines(position); tied; tied &= tied - 1)
+        index |= (lost >> bits_lowest(tied) & 1) << bit++;
+    return index;
+}
+
+/* Gives each line to its holder. Returns false if `ties` has more bits than there are ties. */
+static bool award_lines(Stonehenge *position, uint64_t ties) {
+    uint64_t tied = tied_lines(position);
+    if (ties >> bits_count(tied))
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        position->lines[side] = stonehenge_lines_reached(position, side) & ~tied;
+    for (; tied; tied &= tied - 1, ties >>= 1)
+        position->lines[ties & 1] |= tied & -tied;
+    const bool over = stonehenge_has_won(position, 0) || stonehenge_has_won(position, 1);
+    position->turn.phase = over ? PHASE_OVER : PHASE_MOVE;
+    return true;
+}
+
+static uint64_t stonehenge_index_seek(const Game *game, const State *root, uint64_t index,
+                                      State *state) {
+    Stonehenge *position = (Stonehenge *)state;
+    const unsigned bits = tie_bits(position);
+    const uint64_t ties = (UINT64_C(1) << bits) - 1;
+    for (const uint64_t size = stonehenge_index_size(game, root); index < size;
+         index = (index | ties) + 1)
+        if (marks_index_at(index >> bits, position->cell_count, position->cells,
+                           &position->turn.side) &&
+            award_lines(position, index & ties))
+            break;
+    return index;
+}
+
+static const Option stonehenge_options[] = {
+    {.key = "side",
+     .type = OPTION_INTEGER,
+     .fallback = "3",
+     .low = 1,
+     .high = SIDE_MAX,
+     .help = "the length of the board's side, 1 to 5"},
+    {0},
+};
+
+GAME_LOOPS(stonehenge_game)
+
+const Game stonehenge_game = {
+    .name = "stonehenge",
+    .summary = "claim cells to take lines; half of the lines wins",
+    .instructions =
+        "Take turns to claim a free cell. The rows and both diagonals are lines, each marked @.\n"
+        "The first to hold at least half of a line's cells takes it for good, and the first to\n"
+        "hold at least half of the lines wins.\n"
+        "Write a move as the cell's letter.\n",
+    .options = stonehenge_options,
+    .state_size = sizeof(Stonehenge),
+    .most_moves = CELLS_MAX,
+    .most_points = 1,
+    .setup = stonehenge_setup,
+    .generate = stonehenge_generate,
+    .check = stonehenge_check,
+    .candidates = stonehenge_candidates,
+    .apply = stonehenge_apply,
+    .points = stonehenge_points,
+    .value = stonehenge_value,
+    .format_state = stonehenge_format_state,
+    .parse_state = stonehenge_parse_state,
+    .format_move = stonehenge_format_move,
+    .parse_move = stonehenge_parse_move,
+    .draw = stonehenge_draw,
+    .index_size = stonehenge_index_size,
+    .index_of = stonehenge_index_of,
+    .index_seek = stonehenge_index_seek,
+    .index_descends = true,
+    .loops = stonehenge_game_loops,
+};
