@@ -2,27 +2,66 @@
 
 #include "base/database_files.h"
 #include "base/decoder.h"
-#include "base/draft.h"
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "base/str.h"
 #include "base/utf8.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK = 16384 };
+enum { CHUNK = 16384, LINKS_MAX = 40 };
 
-static bool refuse_database(const char *path, Error *error) {
-    return FAIL_INPUT(error, "%s is an arena database, or a part of one; name another file", path);
+static Map inputs; /* by real path */
+static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static char *real_path_within(const char *path, int links) {
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    AUTO_FREE char *copy = str_copy(path);
+    const char *parent = dirname(copy);
+    if (str_equal(parent, path))
+        return str_copy(path);
+    AUTO_FREE char *folder = real_path_within(parent, links);
+    char target[PATH_MAX] = "";
+    if (links == 0 || readlink(path, target, sizeof target - 1) < 0)
+        return file_path_in(folder, strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+    AUTO_FREE char *linked = file_path_in(folder, target);
+    return real_path_within(linked, links - 1);
+}
+
+char *file_real_path(const char *path) {
+    return real_path_within(path, LINKS_MAX);
+}
+
+void file_note_input(const char *path) {
+    AUTO_FREE char *real = file_real_path(path);
+    pthread_mutex_lock(&inputs_lock);
+    map_add(&inputs, real);
+    pthread_mutex_unlock(&inputs_lock);
+}
+
+bool file_is_input(const char *path) {
+    AUTO_FREE char *real = file_real_path(path);
+    pthread_mutex_lock(&inputs_lock);
+    const bool found = map_find(&inputs, real) != NULL;
+    pthread_mutex_unlock(&inputs_lock);
+    return found;
 }
 
 bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
     if (database_files_include(path))
-        return refuse_database(path, error);
+        return FAIL_INPUT(error, "%s is an arena database, or a part of one; name another file",
+                          path);
+    file_note_input(path);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
@@ -114,55 +153,6 @@ bool file_make_parents(const char *path, Error *error) {
     }
     free(folder);
     return made;
-}
-
-static bool cannot_write(const char *path, Error *error) {
-    return FAIL_SYSTEM(error, "cannot write %s: %s", path, strerror(errno));
-}
-
-static bool write_and_close(const char *path, FILE *out, FileWriter *write, void *context,
-                            Error *error) {
-    if (!out)
-        return cannot_write(path, error);
-    const bool written = write(context, out, error);
-    const bool intact = !ferror(out);
-    const bool closed = fclose(out) == 0;
-    return written && ((intact && closed) || cannot_write(path, error));
-}
-
-bool file_write_with(const char *path, FileWriter *write, void *context, Error *error) {
-    if (database_files_include(path))
-        return refuse_database(path, error);
-    if (!file_make_parents(path, error))
-        return false;
-    /* A rename would replace a link or a device instead of writing to it; and /dev/stdout may stand
-     * for a file that already holds output. */
-    struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        const bool appends = strncmp(path, "/dev/std", strlen("/dev/std")) == 0;
-        return write_and_close(path, fopen(path, appends ? "abe" : "wbe"), write, context, error);
-    }
-    Draft draft;
-    const bool ok = write_and_close(path, draft_begin(&draft, path), write, context, error) &&
-                    (rename(draft.path, path) == 0 || cannot_write(path, error));
-    draft_end(&draft);
-    return ok;
-}
-
-typedef struct {
-    const void *bytes;
-    size_t size;
-} Contents;
-
-static bool write_contents(void *context, FILE *out, Error *error) {
-    const Contents *contents = context;
-    if (contents->size > 0)
-        fwrite(contents->bytes, 1, contents->size, out);
-    return true;
-}
-
-bool file_write(const char *path, const void *bytes, size_t size, Error *error) {
-    return file_write_with(path, write_contents, &(Contents){bytes, size}, error);
 }
 
 bool file_is_same(const char *a, const char *b) {

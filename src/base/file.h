@@ -1,4 +1,4 @@
-/* Whole files, in and out. None of these reads, hashes or writes a database or its side files. */
+/* Paths, and reading whole files. None of these opens a database or its side files. */
 #pragma once
 
 #include "base/text.h"
@@ -20,13 +20,13 @@ char *file_decode_text(const char *bytes, size_t size, Error *error);
  * belongs to a database. */
 bool file_hash(const char *path, uint64_t *hash);
 
-/* Replaces the file all at once, so that a failure or a signal leaves the old one and nothing
- * else. Makes missing folders. */
-bool file_write(const char *path, const void *bytes, size_t size, Error *error);
+/* The files that this command reads, or will, are noted so that base/output.h spares them.
+ * file_read notes its own. */
+void file_note_input(const char *path);
+bool file_is_input(const char *path);
 
-/* The same, for contents that are written piece by piece. */
-typedef bool FileWriter(void *context, FILE *out, Error *error);
-bool file_write_with(const char *path, FileWriter *write, void *context, Error *error);
+/* As realpath, also of a file that is yet to be made; to be freed. */
+NEVER_NULL char *file_real_path(const char *path);
 
 /* Whether both exist and are one file. */
 bool file_is_same(const char *a, const char *b);

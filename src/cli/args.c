@@ -4,14 +4,17 @@
 #include "base/str.h"
 #include "base/suggest.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { FIRST_CODE = 256 }; /* getopt's code for flag i is FIRST_CODE + i */
+/* getopt's code for flag i is FIRST_CODE + i, and for the no- form of a switch FLAGS_MAX more. */
+enum { FIRST_CODE = 256, FLAG_NAME_SIZE = 40 };
+
+static const char switched_off[] = "off";
 
 static void add_flags(const Flag *flags, Args *args) {
     for (const Flag *flag = flags; flag && flag->name; flag++)
@@ -67,7 +70,7 @@ static bool refuse_flag(const Args *args, const char *word, Error *error) {
     char typed[64];
     snprintf(typed, sizeof typed, "--%.*s", (int)strcspn(word + strspn(word, "-"), "="),
              word + strspn(word, "-"));
-    char names[FLAGS_MAX][40];
+    char names[FLAGS_MAX][FLAG_NAME_SIZE];
     Suggestion suggestion = {.typed = likely_meant(args, typed)};
     for (size_t i = 0; i < args->flag_count; i++) {
         snprintf(names[i], sizeof names[i], "--%s", args->flags[i].name);
@@ -84,15 +87,16 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
     if (code < FIRST_CODE && optopt < FIRST_CODE)
         return refuse_flag(args, optopt ? (char[]){'-', (char)optopt, '\0'} : word, error);
     const size_t index = (size_t)(code < FIRST_CODE ? optopt : code) - FIRST_CODE;
-    const Flag *flag = &args->flags[index];
-    if (strcspn(word, "=") != strlen(flag->name) + 2)
+    const Flag *flag = &args->flags[index % FLAGS_MAX];
+    const bool off = index >= FLAGS_MAX;
+    if (strcspn(word, "=") != strlen(flag->name) + strlen(off ? "--no-" : "--"))
         return refuse_flag(args, word, error);
     const bool took_a_flag = optarg && optarg == argv[optind - 1] && strncmp(optarg, "--", 2) == 0;
     if (code < FIRST_CODE || took_a_flag)
         return flag->value ? FAIL_INPUT(error, "--%s needs a value: --%s %s", flag->name,
                                         flag->name, flag->value)
                            : FAIL_INPUT(error, "--%s takes no value", flag->name);
-    return give(args, flag->name, optarg ? optarg : "", error);
+    return give(args, flag->name, optarg ? optarg : off ? switched_off : "", error);
 }
 
 static bool check_operands(const Args *args, Error *error) {
@@ -116,11 +120,17 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
         args->operand_count = (size_t)argc - 1;
         return true;
     }
-    struct option options[FLAGS_MAX + 1] = {{0}};
-    for (size_t i = 0; i < args->flag_count; i++)
-        options[i] = (struct option){args->flags[i].name,
-                                     args->flags[i].value ? required_argument : no_argument, NULL,
-                                     FIRST_CODE + (int)i};
+    struct option options[2 * FLAGS_MAX + 1] = {{0}};
+    char negations[FLAGS_MAX][FLAG_NAME_SIZE];
+    for (int i = 0, count = 0; i < (int)args->flag_count; i++) {
+        const Flag *flag = &args->flags[i];
+        options[count++] = (struct option){
+            flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_CODE + i};
+        snprintf(negations[i], FLAG_NAME_SIZE, "no-%s", flag->name);
+        if (!flag->value)
+            options[count++] =
+                (struct option){negations[i], no_argument, NULL, FIRST_CODE + FLAGS_MAX + i};
+    }
     optind = 0;
     for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
         if (!(code == 'h' ? give(args, "help", "", error) : take_flag(args, code, argv, error)))
@@ -139,6 +149,11 @@ const char *args_text(const Args *args, const char *flag) {
         if (str_equal(args->given[i].flag, flag))
             return args->given[i].value;
     return NULL;
+}
+
+bool args_switch(const Args *args, const char *flag, bool fallback) {
+    const char *value = args_text(args, flag);
+    return value ? value != switched_off : fallback;
 }
 
 const char *args_first_given(const Args *args, const char *const *flags) {
@@ -230,20 +245,8 @@ Store *args_open_store(const Args *args, StoreMode mode, Error *error) {
     const char *path = args_database(args);
     Store *store = store_open(path, mode, error);
     if (store)
-        store_warn_with(store, output_warning);
+        store_warn_with(store, print_warning);
     else if (mode != STORE_CREATE && *path && access(path, F_OK) != 0)
         error_append(error, "; play a match first, or name one with --db");
     return store;
-}
-
-bool args_check_output(const Args *args, const char *flag, Error *error) {
-    const char *path = args_text(args, flag);
-    if (!path)
-        return true;
-    if (str_equal(path, args_database(args)) || file_is_same(path, args_database(args)))
-        return FAIL_INPUT(error, "--%s %s is the database itself", flag, path);
-    for (size_t i = 0; i < args->operand_count; i++)
-        if (file_is_same(path, args->operands[i]))
-            return FAIL_INPUT(error, "--%s %s would overwrite the input", flag, path);
-    return true;
 }

@@ -67,7 +67,7 @@ struct Args {
     const char *headings[FLAGS_MAX]; /* for a flag that begins a group; else NULL */
     size_t flag_count;
     struct {
-        const char *flag, *value; /* "" for a switch */
+        const char *flag, *value; /* for a switch "", or "off" */
     } given[FLAGS_GIVEN_MAX];
     size_t given_count;
     Text options; /* the value of each --option, on a line of its own */
@@ -117,8 +117,11 @@ void args_free(Args *args);
 /* Its last value, or NULL if the flag was not given. */
 const char *args_text(const Args *args, const char *flag);
 
+/* Whether it was given, and if it is a switch, not last as --no-FLAG. */
+bool args_switch(const Args *args, const char *flag, bool fallback);
+
 static inline bool args_has(const Args *args, const char *flag) {
-    return args_text(args, flag) != NULL;
+    return args_switch(args, flag, false);
 }
 
 static inline const char *args_text_or(const Args *args, const char *flag, const char *fallback) {
@@ -153,9 +156,6 @@ bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error);
 
 /* --seed, or else a fresh one. */
 bool args_seed(const Args *args, uint64_t *seed, Error *error);
-
-/* Refuses a flag that names a file to write, if that is the database or an operand. */
-bool args_check_output(const Args *args, const char *flag, Error *error);
 
 /* --db, else $ARENA_DB, else results/arena.db. */
 const char *args_database(const Args *args);

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/str.h"
 #include "base/suggest.h"
 #include "base/version.h"
@@ -5,7 +6,7 @@
 #include "cli/command.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/help.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/startup.h"
 #include "process/spawner.h"
 
@@ -26,13 +27,13 @@ static const Command *find_command(const char *name, Error *error) {
 }
 
 static bool open_log(const Args *args, Error *error) {
-    LogFile *log =
-        args_check_output(args, "log", error) ? log_file_open(args_text(args, "log"), error) : NULL;
+    LogFile *log = log_file_open(args_text(args, "log"), error);
     spawner_set_log(args->spawner, log);
     return log != NULL;
 }
 
 static Status run_command(Args *args, Error *error) {
+    file_note_input(args_database(args));
     if (args_has(args, "log") && !open_log(args, error))
         return status_of(error);
     return args->command->spreads ? runner_flags_spread(args, error)
@@ -66,7 +67,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
         return status_of(error);
     args->loader = game_loader_new(args->spawner);
     Builder builder = builder_new(args->spawner);
-    builder.announce = args_has(args, "quiet") ? NULL : output_note;
+    builder.announce = args_has(args, "quiet") ? NULL : print_note;
     builder.database = command->seats_players ? args_database(args) : NULL;
     args->builder = &builder;
     Status status = run_command(args, error);
@@ -79,7 +80,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     game_loader_free(args->loader);
     Error lost; /* lines of the log, which changes no result */
     if (!log_file_close(spawner_log(args->spawner), &lost))
-        output_warning("%s", lost.message);
+        print_warning("%s", lost.message);
     spawner_stop(args->spawner);
     return status;
 }
@@ -120,7 +121,7 @@ int main(int argc, char **argv) {
         status = STATUS_FAULT;
     }
     if (error.kind != ERROR_NONE)
-        output_warning("%s", error.message);
+        print_warning("%s", error.message);
     unfinished = 0;
     exit((int)(bisecting ? bisect_status(status) : status));
 }

@@ -1,8 +1,8 @@
 #include "process/build.h"
 
-#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/stopwatch.h"
 #include "base/str.h"
 #include "process/net.h"
@@ -92,7 +92,7 @@ BuildEnd build_run(const Spawner *spawner, Launch launch, double seconds, const 
     const bool ran =
         (!interrupt_requested() || FAIL_INTERRUPTED(error)) &&
         (end.by_itself || end.excess || !in_time || FAIL_SYSTEM(error, "lost its supervisor")) &&
-        file_write(log, text_string(&output), output.length, error);
+        output_write(log, &output_own, text_string(&output), output.length, error);
     const bool failed = !end.by_itself || end.status != 0;
     if (ran && failed) {
         char *late =

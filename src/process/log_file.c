@@ -1,7 +1,7 @@
 #include "process/log_file.h"
 
 #include "base/clock.h"
-#include "base/file.h"
+#include "base/output.h"
 #include "base/utf8.h"
 
 #include <errno.h>
@@ -20,13 +20,10 @@ struct LogFile {
 };
 
 LogFile *log_file_open(const char *path, Error *error) {
-    if (!file_make_parents(path, error))
+    static const FileKind kind = {"a log", .start = "+([0-9]).[0-9][0-9][0-9][0-9][0-9][0-9] "};
+    const int descriptor = output_append(path, &kind, error);
+    if (descriptor < 0)
         return NULL;
-    const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (descriptor < 0) {
-        error_set(error, ERROR_INPUT, "cannot write the log %s: %s", path, strerror(errno));
-        return NULL;
-    }
     return memory_copy(&(LogFile){path, descriptor, clock_seconds(), PTHREAD_MUTEX_INITIALIZER, 0},
                        sizeof(LogFile));
 }

@@ -14,3 +14,6 @@ void html_add_lines(Text *html, const char *class_name, const char *lines);
  * Each %s stands for plain text. */
 PRINTF_LIKE(2) void html_begin_table(Text *html, const char *headings, ...);
 void html_end_table(Text *html);
+
+/* How each of arena's pages begins. */
+#define HTML_START "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"

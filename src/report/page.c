@@ -2,6 +2,8 @@
 
 #include "base/embed.h"
 #include "base/file.h"
+#include "base/output.h"
+#include "report/html.h"
 #include "report/plot/svg.h"
 
 #include <stdlib.h>
@@ -63,16 +65,15 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
 bool page_write(const Page *page, const char *path, const char *plots_folder, Error *error) {
     Text html = {0};
     const char *kind = page->is_handout ? "results" : "report";
-    text_format(&html,
-                "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
-                "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-                "<meta http-equiv=Content-Security-Policy"
-                " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
-                "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n"
-                "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n",
-                page->is_handout ? "; script-src 'unsafe-inline'" : "", text_string(&page->title),
-                kind, page_style, kind, kind, text_string(&page->title),
-                text_string(&page->masthead));
+    text_format(
+        &html,
+        HTML_START "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+                   "<meta http-equiv=Content-Security-Policy"
+                   " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
+                   "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n"
+                   "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n",
+        page->is_handout ? "; script-src 'unsafe-inline'" : "", text_string(&page->title), kind,
+        page_style, kind, kind, text_string(&page->title), text_string(&page->masthead));
     if (!page->is_handout)
         text_format(&html, "<nav aria-label=Contents>\n%s</nav>\n", text_string(&page->contents));
     text_add(&html, "<main>\n");
@@ -84,7 +85,8 @@ bool page_write(const Page *page, const char *path, const char *plots_folder, Er
         ok = svg_embed(&html, &page->plots[i], plots_folder, i == 0, error);
     }
     text_format(&html, "%s</main></body></html>\n", text_string(&page->body) + done);
-    ok = ok && file_write(path, html.bytes, html.length, error);
+    static const FileKind file = {"a page that arena wrote", HTML_START, .in_folder = true};
+    ok = ok && output_write(path, &file, html.bytes, html.length, error);
     text_free(&html);
     return ok;
 }

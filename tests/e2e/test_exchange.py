@@ -39,7 +39,7 @@ def test_a_refused_export_leaves_the_file_alone(arena):
     arena.match("nim", "random", "random", 2)
     kept = arena.write("kept.mat", "mine")
     assert "holds backgammon" in arena("export", "--out", kept, status=2).stderr
-    assert "database itself" in arena("export", "--out", arena.db, status=2).stderr
+    assert "database" in arena("export", "--format", "csv", "--out", arena.db, status=2).stderr
     assert kept.read_text() == "mine"
 
 

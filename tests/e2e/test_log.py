@@ -117,6 +117,6 @@ def test_a_driver_is_logged_and_remembered_across_its_runs(arena):
 def test_a_log_that_cannot_be_written(arena):
     player = bot(arena)
     match = ["--game", GAME, "--a", player, "--b", "random", "--n", 1, "--log"]
-    assert "cannot write the log" in arena(*match, ".", status=2).stderr
+    assert "cannot write ." in arena(*match, ".", status=2).stderr
     assert "is the database itself" in arena(*match, arena.db, status=2).stderr
     assert "is cut short: No space" in arena(*match, "/dev/full").stderr

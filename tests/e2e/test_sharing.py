@@ -158,10 +158,10 @@ def test_nothing_is_written_without_arenas_own_lock(arena):
 @pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_during_an_export_leaves_only_the_old_file(arena, how):
     arena(*NIM[:-1], 300000)
-    kept = arena.write("out/games.csv", "mine")
+    kept = arena.write("out/games.csv", "run,mine")
     process = arena.start("export", "games", "--out", kept)
     wait_until(lambda: list(kept.parent.glob("*.tmp")) or process.poll() is not None)
     process.send_signal(how)
     process.communicate()
     assert process.returncode == -how
-    assert list(kept.parent.iterdir()) == [kept] and kept.read_text() == "mine"
+    assert list(kept.parent.iterdir()) == [kept] and kept.read_text() == "run,mine"

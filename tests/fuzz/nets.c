@@ -30,7 +30,8 @@ static void change_file(const char *path, const unsigned char *input, size_t siz
         for (size_t i = first; i < first + length && i < pairs; i++)
             memcpy(contents + 2 * i, input + 4, 2);
     }
-    const SealedFormat format = {.magic = file.bytes, .version = (uint8_t)file.bytes[8]};
+    const SealedFormat format = {
+        .name = "net", .magic = file.bytes, .version = (uint8_t)file.bytes[8]};
     REQUIRE(checked_file_write(&format, path, &(Piece){contents, 2 * pairs}, 1, &error));
     text_free(&file);
 }

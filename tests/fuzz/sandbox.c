@@ -1,6 +1,6 @@
 #include "fuzz/sandbox.h"
 
-#include "base/file.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "fuzz/fuzz.h"
 
@@ -39,7 +39,7 @@ const char *sandbox_folder(void) {
 
 char *sandbox_write(const char *name, const void *bytes, size_t size) {
     char *path = file_path_in(sandbox_folder(), name);
-    REQUIRE(file_write(path, bytes, size, &(Error){0}));
+    REQUIRE(output_write(path, &output_own, bytes, size, &(Error){0}));
     return path;
 }
 

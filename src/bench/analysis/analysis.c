@@ -68,8 +68,8 @@ static void take_game(Work *work, uint64_t index, const Transcript *transcript,
             continue;
         count(&group->of[ply->role][STAGES * i / transcript->count], &reviews[i]);
         count(&group->of[ply->role][STAGE_ALL], &reviews[i]);
-        const bool of_cube = game_cube_decision(game, &ply->before, &(Move){0});
-        count(&group->of[ply->role][of_cube ? KIND_CUBE : KIND_PLAY], &reviews[i]);
+        const bool of_stakes = game_stake_decision(game, &ply->before, &(Move){0});
+        count(&group->of[ply->role][of_stakes ? KIND_STAKES : KIND_PLAY], &reviews[i]);
         if (reviews[i].verdict)
             offer(game, &work->analysis->players[ply->role],
                   &(Mistake){index, i + 1, *ply, reviews[i]});

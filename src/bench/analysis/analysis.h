@@ -5,7 +5,7 @@
 #include "bench/analysis/judge.h"
 
 /* A stage is a third of a game's moves. With a doubling cube, moves are also of two kinds. */
-enum { STAGES = 3, STAGE_ALL = STAGES, KIND_PLAY, KIND_CUBE, SELECTIONS, COSTLIEST_KEPT = 5 };
+enum { STAGES = 3, STAGE_ALL = STAGES, KIND_PLAY, KIND_STAKES, SELECTIONS, COSTLIEST_KEPT = 5 };
 
 /* Of the moves that were not forced. */
 typedef struct {

@@ -28,7 +28,7 @@ bool judge_open(Judge *judge, const char *spec, const Rules *rules, const Entran
     const Accessories *accessories = game_accessories(rules->game);
     if (str_equal(judge->entrant->spec, accessories->judge))
         judge->analyser = accessories->analyser;
-    if (rules->game->cubeless && !judge->analyser)
+    if (rules->game->unstaked && !judge->analyser)
         return FAIL_INPUT(error,
                           "only the usual judge can weigh a doubling cube; leave out --judge");
     return judge->entrant->noise == 0 ||

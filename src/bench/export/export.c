@@ -52,6 +52,10 @@ static bool load_run(Store *store, const Export *export, size_t index, Run **run
 }
 
 static bool accepts(const Export *export, const Run *run, Error *error) {
+    if (run->spec.openings_path) {
+        AUTO_FREE char *book = file_path_in(run->spec.directory, run->spec.openings_path);
+        file_note_input(book);
+    }
     return (!export->games || run_has_games(run, error)) &&
            (!export->records || records_accept(export->records, run, error));
 }
@@ -90,4 +94,9 @@ bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
         run_free(run);
     }
     return ok;
+}
+
+const FileKind *export_file_kind(const Export *export) {
+    static const FileKind rows = {"an export of arena's", .start = "?({)?(\")run[\",;]"};
+    return export->records ? &export->records->file : &rows;
 }

@@ -1,6 +1,7 @@
 /* Stored runs or their games, for other programs. */
 #pragma once
 
+#include "base/output.h"
 #include "bench/export/records.h"
 
 typedef enum { EXPORT_CSV, EXPORT_JSON_LINES, EXPORT_RECORDS } ExportFormat;
@@ -19,3 +20,5 @@ bool export_check(Store *store, const Export *export, Error *error);
 
 /* `out` is not used if the export has a folder. */
 bool export_write(Store *store, const Export *export, FILE *out, Error *error);
+
+const FileKind *export_file_kind(const Export *export);

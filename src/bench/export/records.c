@@ -69,7 +69,9 @@ static bool write_game(void *context, const StoredGame *game, Error *error) {
         return add_game(writer, error);
     char *path = str_format("%s%" PRId64 "-%" PRIu64 ".%s", writer->folder, writer->replay.run->id,
                             game->index, writer->format->name);
-    const bool ok = file_write_with(path, write_lone_game, writer, error);
+    FileKind kind = writer->format->file;
+    kind.in_folder = true;
+    const bool ok = output_write_with(path, &kind, write_lone_game, writer, error);
     free(path);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Stored games in a game's own file format, which is one of its accessories. */
 #pragma once
 
+#include "base/output.h"
 #include "bench/runner/replay.h"
 #include "engine/game/accessories.h"
 
@@ -13,7 +14,8 @@ typedef struct {
 
 struct RecordFormat {
     const char *name; /* for --format, and the extension of its files */
-    bool one_run;     /* a file cannot hold the games of several runs */
+    FileKind file;
+    bool one_run; /* a file cannot hold the games of several runs */
     /* Optional: whether a file holds only one game of this run. */
     bool (*one_game)(const Run *run);
     /* Optional: fails for a run of its game that it cannot hold. */

@@ -1,9 +1,9 @@
 #include "bench/match/build_cache.h"
 
 #include "base/clock.h"
-#include "base/file.h"
 #include "base/interrupt.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "process/scratch.h"
 
@@ -33,8 +33,9 @@ char *build_cache_entry(uint64_t key, Error *error) {
     char *folder = builds_folder();
     /* Some CI systems keep only caches that are inside the working tree. */
     char *ignore = file_path_in(folder, ".gitignore");
-    const bool ok = folder ? access(ignore, F_OK) == 0 || file_write(ignore, "*\n", 2, error)
-                           : FAIL_SYSTEM(error, "there is no home folder");
+    const bool ok =
+        folder ? access(ignore, F_OK) == 0 || output_write(ignore, &output_own, "*\n", 2, error)
+               : FAIL_SYSTEM(error, "there is no home folder");
     char *absolute = ok ? realpath(folder, NULL) : NULL;
     char *entry = ok ? file_path_in(absolute, number_hex(key).text) : NULL;
     if (!ok)
@@ -61,7 +62,7 @@ bool build_cache_is_ready(const char *entry) {
 
 bool build_cache_mark_ready(const char *entry, Error *error) {
     char *ready = file_path_in(entry, "ready");
-    const bool ok = file_write(ready, "", 0, error);
+    const bool ok = output_write(ready, &output_own, "", 0, error);
     free(ready);
     return ok;
 }
@@ -86,7 +87,7 @@ int build_cache_lock(const char *entry, Error *error) {
 bool build_cache_note_source(const char *entry, uint64_t now, uint64_t source, Error *error) {
     char *path = file_path_in(entry, "source");
     const uint64_t hashes[] = {now, source};
-    const bool ok = file_write(path, hashes, sizeof hashes, error);
+    const bool ok = output_write(path, &output_own, hashes, sizeof hashes, error);
     free(path);
     return ok;
 }

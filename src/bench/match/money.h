@@ -12,5 +12,5 @@ enum { MONEY_PAIRS_LEAST = 20 }; /* before a player is called stronger */
 
 /* `game` may be NULL. */
 static inline bool money_is_played(const Game *game) {
-    return game && game->cubeless && game->most_points > 1;
+    return game && game->unstaked && game->most_points > 1;
 }

@@ -1,8 +1,8 @@
 #include "bench/match/repository.h"
 
 #include "base/database_files.h"
-#include "base/file.h"
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "process/capture.h"
 #include "process/scratch.h"
@@ -230,7 +230,7 @@ static bool take_change(Changes *changes, const char *line, Error *error) {
 static bool copy_files(const Changes *changes, const Text *paths, const char *keep, Error *error) {
     char *listing = file_path_in(changes->copy, ".git/changes");
     const bool ok = paths->length == 0 ||
-                    (file_write(listing, paths->bytes, paths->length, error) &&
+                    (output_write(listing, &output_own, paths->bytes, paths->length, error) &&
                      run(changes->top,
                          SCRIPT("xargs -0 cp -P --parents --preserve=\"$1\" -t \"$2\" -- <\"$3\"",
                                 keep, changes->copy, listing),

@@ -69,10 +69,10 @@ static void put_results(json_t *json, const Run *run) {
     if (run->spec.test.active)
         json_put(json, "sprt", test_json(run));
     json_put(json, "by_points", by_points_json(run));
-    if (tally->largest_cube > 0) {
-        json_put(json, "largest_cube", json_integer(tally->largest_cube));
-        json_put(json, "ignores_cube_a", json_boolean(tally->ignored_cube[ROLE_A]));
-        json_put(json, "ignores_cube_b", json_boolean(tally->ignored_cube[ROLE_B]));
+    if (tally->largest_stake > 0) {
+        json_put(json, "largest_cube", json_integer(tally->largest_stake));
+        json_put(json, "ignores_cube_a", json_boolean(tally->ignored_stakes[ROLE_A]));
+        json_put(json, "ignores_cube_b", json_boolean(tally->ignored_stakes[ROLE_B]));
     }
     json_put(json, "as_first", scoreline_put(json_object(), tally_record(tally, 0)));
     json_put(json, "as_second", scoreline_put(json_object(), tally_record(tally, 1)));

@@ -103,10 +103,10 @@ Phrase phrase_count(uint64_t count, const char *noun) {
     return phrase_format("%s %s%s", number_count(count).text, noun, count == 1 ? "" : plural);
 }
 
-Phrase phrase_cube(const Tally *tally) {
+Phrase phrase_stakes(const Tally *tally) {
     static const char *const ignored[2][2] = {
         {"", "; B never doubles and always takes"},
         {"; A never doubles and always takes", "; neither player ever doubles"}};
-    return phrase_format("the largest was %d%s", tally->largest_cube,
-                         ignored[tally->ignored_cube[ROLE_A]][tally->ignored_cube[ROLE_B]]);
+    return phrase_format("the largest was %d%s", tally->largest_stake,
+                         ignored[tally->ignored_stakes[ROLE_A]][tally->ignored_stakes[ROLE_B]]);
 }

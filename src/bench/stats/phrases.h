@@ -33,5 +33,5 @@ Phrase phrase_rate(double rate);
 /* 1 game, or: 1,000 games */
 Phrase phrase_count(uint64_t count, const char *noun);
 
-/* The largest doubling cube of a run, and who took no decisions about it. */
-Phrase phrase_cube(const Tally *tally);
+/* The largest stake of a run, and who took no decisions about the stakes. */
+Phrase phrase_stakes(const Tally *tally);

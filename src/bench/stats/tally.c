@@ -42,10 +42,11 @@ RARELY_CALLED static int add_large(Tally *tally, int16_t points) {
     return cell;
 }
 
-static void add_cube(Tally *tally, const GameResult *result) {
-    tally->largest_cube = result->cube > tally->largest_cube ? result->cube : tally->largest_cube;
+static void add_stake(Tally *tally, const GameResult *result) {
+    tally->largest_stake =
+        result->stake > tally->largest_stake ? result->stake : tally->largest_stake;
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        tally->ignored_cube[role] |= result->ignored_cube[role];
+        tally->ignored_stakes[role] |= result->ignored_stakes[role];
 }
 
 void tally_add(Tally *tally, const GameResult *result, double luck) {
@@ -58,8 +59,8 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
         abs(result->points) > POINTS_MAX ? add_large(tally, result->points) : result->points;
     tally->outcomes[side][cell + POINTS_MAX]++;
     tally->endings[result->ending]++;
-    if (result->cube > 0)
-        add_cube(tally, result);
+    if (result->stake > 0)
+        add_stake(tally, result);
     if (!isnan(result->margin)) {
         tally->disputed += result_is_disputed(result);
         tally->unconfirmed += result->unconfirmed;
@@ -127,12 +128,12 @@ static double pair_variance(const Tally *tally, Metric metric) {
     return sample_moments(&sample).variance;
 }
 
-/* With a doubling cube, luck explains most of a large result, and a quarter of it is enough. */
+/* With stakes, luck explains most of a large result, and a quarter of it is enough. */
 double tally_surprise(const Tally *tally, Metric metric) {
     const double whole = fmax(1, (double)tally->largest * tally->largest);
-    return metric == METRIC_SCORE                                 ? 0.25
-           : metric == METRIC_ADJUSTED && tally->largest_cube > 0 ? whole / 16
-                                                                  : whole;
+    return metric == METRIC_SCORE                                  ? 0.25
+           : metric == METRIC_ADJUSTED && tally->largest_stake > 0 ? whole / 16
+                                                                   : whole;
 }
 
 double tally_correlation(const Tally *tally, Metric metric) {
@@ -197,7 +198,7 @@ Estimate tally_points(const Tally *tally, int most_points) {
 
 Estimate tally_mean(const Tally *tally, Sums sums) {
     Moments moments = tally_moments(tally, METRIC_ADJUSTED, sums);
-    if (tally->largest_cube > 0) /* a blunder with a high cube is rare, and costs the most */
+    if (tally->largest_stake > 0) /* a blunder with high stakes is rare, and costs the most */
         moments.variance += tally_surprise(tally, METRIC_ADJUSTED) / moments.count;
     const Estimate of_pairs = estimate_from_moments(moments);
     return around(tally, of_pairs.value, of_pairs);

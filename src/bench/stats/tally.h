@@ -30,8 +30,8 @@ typedef struct {
     uint64_t beyond[2]; /* by the winner's Role: larger results, which are also in the end cells */
     int64_t excess;     /* the points that those cells leave out */
     int largest;        /* of those results, either way */
-    uint16_t largest_cube;
-    bool ignored_cube[2]; /* by Role */
+    uint16_t largest_stake;
+    bool ignored_stakes[2]; /* by Role */
     uint64_t endings[ENDINGS];
     uint64_t disputed;          /* games in which a player's own count names another winner */
     uint64_t unconfirmed;       /* and those in which the loser would not give its count */

@@ -122,11 +122,11 @@ json_t *tally_to_json(const Tally *tally) {
         json_put(json, "disputed", json_from_count(tally->disputed));
     if (tally->unconfirmed > 0)
         json_put(json, "unconfirmed", json_from_count(tally->unconfirmed));
-    if (tally->largest_cube > 0)
+    if (tally->largest_stake > 0)
         json_put(json, "cube",
-                 json_pack("{si sb sb}", "largest", tally->largest_cube, "ignored_by_a",
-                           tally->ignored_cube[ROLE_A], "ignored_by_b",
-                           tally->ignored_cube[ROLE_B]));
+                 json_pack("{si sb sb}", "largest", tally->largest_stake, "ignored_by_a",
+                           tally->ignored_stakes[ROLE_A], "ignored_by_b",
+                           tally->ignored_stakes[ROLE_B]));
     if (tally->largest > 0)
         json_put(json, "large", large_to_json(tally));
     json_put(json, "points_sum", json_real(tally->points.sum));
@@ -163,9 +163,9 @@ void tally_from_json(const json_t *json, Tally *tally) {
     tally->unconfirmed = json_count_at(json, "unconfirmed");
     large_from_json(json_object_get(json, "large"), tally);
     const json_t *cube = json_object_get(json, "cube");
-    tally->largest_cube = (uint16_t)json_count_at(cube, "largest");
-    tally->ignored_cube[ROLE_A] = json_flag_at(cube, "ignored_by_a");
-    tally->ignored_cube[ROLE_B] = json_flag_at(cube, "ignored_by_b");
+    tally->largest_stake = (uint16_t)json_count_at(cube, "largest");
+    tally->ignored_stakes[ROLE_A] = json_flag_at(cube, "ignored_by_a");
+    tally->ignored_stakes[ROLE_B] = json_flag_at(cube, "ignored_by_b");
     if (json_object_get(json, "points_sum"))
         tally->points =
             (Sums){json_real_at(json, "points_sum"), json_real_at(json, "points_squares")};

@@ -9,6 +9,8 @@
 
 #define CURE "; record it with --update-baseline"
 
+const FileKind baseline_file = {"a baseline", "*format*=*\\[check]", .updated = true};
+
 static const Section *find_section(const Ini *baseline, const char *kind, const char *name) {
     for (size_t i = 0; i < baseline->count; i++) {
         const Section *section = &baseline->sections[i];

@@ -2,11 +2,14 @@
  * made to be committed and read in a diff. */
 #pragma once
 
+#include "base/output.h"
 #include "bench/match/suite.h"
 #include "bench/suite/ini.h"
 
 /* Format 2 adds openings-order. A file that does not need it is still written as format 1. */
 enum { BASELINE_FORMAT = 2 };
+
+extern const FileKind baseline_file;
 
 /* Whether or not this succeeds, `baseline` is to be freed. */
 bool baseline_read(const char *path, Ini *baseline, Error *error);

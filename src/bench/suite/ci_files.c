@@ -9,6 +9,11 @@
 #define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\""
 #define JUNIT_END "  </testsuite>\n</testsuites>\n"
 
+#define MARKDOWN_START "### Strength gate: "
+
+const FileKind ci_junit_file = {"a JUnit report", .start = "<*<testsuite"};
+const FileKind ci_markdown_file = {"a gate's Markdown", .start = MARKDOWN_START};
+
 /* Markdown shows a character reference as its character, and never takes it for markup. */
 static void add_markdown(Text *out, const char *text) {
     Text printable = {0};
@@ -112,7 +117,8 @@ static void write_players(const Suite *gate, Text *markdown) {
 
 void ci_write_markdown(const Suite *gate, Text *markdown) {
     text_format(markdown,
-                "### Strength gate: %s\n\n"
+                MARKDOWN_START
+                "%s\n\n"
                 "| Verdict | Check | Measured (95%% interval) | Threshold | Games | Note |\n"
                 "|---|---|---|---|--:|---|\n",
                 verdict_names[check_gate_verdict(gate)]);
@@ -144,7 +150,7 @@ void ci_write_junit_error(const Error *error, Text *xml) {
 }
 
 void ci_write_markdown_error(const Error *error, Text *markdown) {
-    text_add(markdown, "### Strength gate: error\n\nNothing was played:\n\n    ");
+    text_add(markdown, MARKDOWN_START "error\n\nNothing was played:\n\n    ");
     utf8_add_message(markdown, error->message, utf8_add_printable, "\n    ");
     text_add_char(markdown, '\n');
 }

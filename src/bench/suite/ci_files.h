@@ -1,7 +1,10 @@
 /* A gate's result in the forms that CI systems read. */
 #pragma once
 
+#include "base/output.h"
 #include "bench/match/suite.h"
+
+extern const FileKind ci_junit_file, ci_markdown_file;
 
 void ci_write_junit(const Suite *gate, Text *xml);
 void ci_write_markdown(const Suite *gate, Text *markdown);

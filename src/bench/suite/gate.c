@@ -241,7 +241,9 @@ static bool add_recording(const Draft *draft, size_t check, Suite *recording, Er
 Suite *gate_plan_recording(const SuiteFile *file, Overrides overrides, Error *error) {
     Draft draft;
     Suite *recording = suite_new(SUITE_MATCHES, file->ini.path);
-    bool ok = read_draft(file, overrides, &draft, error);
+    AUTO_FREE char *path = gate_baseline_path(file);
+    bool ok =
+        read_draft(file, overrides, &draft, error) && output_claim(path, &baseline_file, error);
     for (size_t i = 0; ok && i < draft.gate->count; i++)
         ok = !uses_baseline(&draft, i) || add_recording(&draft, i, recording, error);
     draft_free(&draft);
@@ -278,7 +280,7 @@ bool gate_save_recording(const SuiteFile *file, Overrides overrides, const Suite
         ok = read_draft(file, overrides, &draft, error) &&
              ini_file_parse(text.bytes, path, &baseline, error) &&
              apply_baseline(&draft, &baseline, error) &&
-             file_write(path, text.bytes, text.length, error);
+             output_write(path, &baseline_file, text.bytes, text.length, error);
         ini_file_free(&baseline);
         draft_free(&draft);
     }

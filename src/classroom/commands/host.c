@@ -1,7 +1,7 @@
 #include "classroom/host/host.h"
 #include "cli/command.h"
 #include "cli/flags/player_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "engine/players/json/service.h"
 #include "process/net.h"
 
@@ -10,7 +10,7 @@
 #define WAIT_DEFAULT 600.0
 
 static void tell(const char *news) {
-    output_warning("%s", news);
+    print_warning("%s", news);
 }
 
 static bool read_plan(const Args *args, HostPlan *plan, Error *error) {
@@ -44,7 +44,7 @@ static Status host_run(const Args *args, Error *error) {
     host_close(host);
     if (!result)
         return status_of(error);
-    output_json(result);
+    print_json(result);
     return STATUS_DONE;
 }
 

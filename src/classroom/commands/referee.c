@@ -1,6 +1,6 @@
 #include "classroom/class_drivers.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "engine/players/json/service.h"
 #include "games/backgammon/rules/backgammon.h"
 
@@ -10,7 +10,7 @@ static bool answer_and_explain(void *rules, const json_t *request, Text *answer,
     error->message[0] = '\0';
     const bool answered = class_answer_referee(rules, request, answer, error);
     if (answered && error->message[0])
-        output_note("illegal turn: %s", error->message);
+        print_note("illegal turn: %s", error->message);
     return answered;
 }
 

@@ -5,7 +5,7 @@
 #include "bench/stats/phrases.h"
 #include "cli/flags/judge_flags.h"
 #include "cli/flags/runner_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "cli/views/annotation.h"
 #include "cli/views/progress.h"
@@ -56,9 +56,9 @@ static json_t *player_json(const Subject *subject, const Judge *judge, const Pla
         json_array_append_new(costliest, entry);
     }
     json_put(json, "stages", stages);
-    for (size_t kind = KIND_PLAY; game->cubeless && kind <= KIND_CUBE; kind++)
+    for (size_t kind = KIND_PLAY; game->unstaked && kind <= KIND_STAKES; kind++)
         json_put(json, stage_names[kind], accuracy_json(&player->stages[kind]));
-    if (game->cubeless)
+    if (game->unstaked)
         json_put(json, "luck", json_real(player->luck));
     if (subject->file)
         json_put(json, "points", json_from_count(subject->file->points[role]));
@@ -66,7 +66,7 @@ static json_t *player_json(const Subject *subject, const Judge *judge, const Pla
     return json;
 }
 
-static void print_json(const Subject *subject, const Judge *judge, const Analysis *analysis) {
+static void print_as_json(const Subject *subject, const Judge *judge, const Analysis *analysis) {
     json_t *json = json_pack(
         "{so so so so}", subject->run ? "run" : "file",
         subject->run ? json_integer(subject->run->id) : json_from_text(subject->path), "game",
@@ -75,7 +75,7 @@ static void print_json(const Subject *subject, const Judge *judge, const Analysi
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         json_put(json, role_names[role],
                  player_json(subject, judge, &analysis->players[role], role));
-    output_json(json);
+    print_json(json);
 }
 
 static void add_estimate(Table *table, Estimate estimate, double scale, int decimals,
@@ -93,28 +93,28 @@ static void add_estimate(Table *table, Estimate estimate, double scale, int deci
 
 static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
     Table table = table_new("lrrrlrl", "  ");
-    table_heading(&table, game->cubeless ? "of|decisions|errors|share|(95%)|error rate|(95%)"
+    table_heading(&table, game->unstaked ? "of|decisions|errors|share|(95%)|error rate|(95%)"
                                          : "stage|moves|errors|rate|(95%)|cost a move|(95%)");
-    for (size_t stage = 0; stage < (game->cubeless ? SELECTIONS : KIND_PLAY); stage++) {
+    for (size_t stage = 0; stage < (game->unstaked ? SELECTIONS : KIND_PLAY); stage++) {
         const Accuracy *accuracy = &player->stages[stage];
         table_cell(&table, "%s", stage_names[stage]);
         table_cell(&table, "%s", number_count(accuracy->moves).text);
         table_cell(&table, "%s", number_count(accuracy->errors).text);
-        const bool too_few = game->cubeless && isnan(accuracy->cost.low); /* as in one match */
+        const bool too_few = game->unstaked && isnan(accuracy->cost.low); /* as in one match */
         const Estimate share = accuracy->error_rate;
         add_estimate(&table, too_few ? (Estimate){share.value, NAN, NAN} : share, 100, 1, "%");
-        add_estimate(&table, accuracy->cost, game->cubeless ? 1000 : 1, game->cubeless ? 1 : 3, "");
+        add_estimate(&table, accuracy->cost, game->unstaked ? 1000 : 1, game->unstaked ? 1 : 3, "");
     }
     table_print(&table);
-    if (game->cubeless && game->most_points == 1)
-        output_line("  Its rolls were worth %+.1f%% of a match in all.", 50 * player->luck);
-    else if (game->cubeless)
-        output_line("  Its rolls were worth %+.2f points in all.", player->luck);
+    if (game->unstaked && game->most_points == 1)
+        print_line("  Its rolls were worth %+.1f%% of a match in all.", 50 * player->luck);
+    else if (game->unstaked)
+        print_line("  Its rolls were worth %+.2f points in all.", player->luck);
 }
 
 static void print_costliest(const Subject *subject, const PlayerAnalysis *player) {
     const Game *game = subject->rules->game;
-    output_line("  Its costliest moves:");
+    print_line("  Its costliest moves:");
     Table table = table_new("rrllrl", "  ");
     table_heading(&table, subject->file ? "game|line|played|better|cost|position"
                                         : "game|move|played|better|cost|position");
@@ -123,7 +123,7 @@ static void print_costliest(const Subject *subject, const PlayerAnalysis *player
         char position[STATE_TEXT_SIZE];
         char roll[MOVE_TEXT_SIZE] = "";
         game_format_state(game, &mistake->ply.before, position);
-        if (game->cubeless && mistake->review.roll) /* which such a position does not spell out */
+        if (game->unstaked && mistake->review.roll) /* which such a position does not spell out */
             game->format_roll(game, mistake->review.roll, roll);
         table_cell(&table, "%" PRIu64, mistake->game + (subject->file != NULL));
         table_cell(&table, "%zu", subject->file ? mistake->ply.line : mistake->number);
@@ -140,26 +140,25 @@ static void print_text(const Subject *subject, const Judge *judge, const Analysi
     const Run *run = subject->run;
     const RecordedGames *file = subject->file;
     if (run)
-        output_styled(STYLE_BOLD, "Run %" PRId64 ": %s, %s of its %s games", run->id,
-                      run->spec.game, number_count(analysis->games).text,
-                      number_count(run->tally.games).text);
+        print_styled(STYLE_BOLD, "Run %" PRId64 ": %s, %s of its %s games", run->id, run->spec.game,
+                     number_count(analysis->games).text, number_count(run->tally.games).text);
     if (file)
-        output_styled(STYLE_BOLD, "%s: %s, %s of its %s; the score is %" PRIu64 "-%" PRIu64,
-                      subject->path, file->rules.spec, number_count(analysis->games).text,
-                      phrase_count(file->count, "game").text, file->points[ROLE_A],
-                      file->points[ROLE_B]);
+        print_styled(STYLE_BOLD, "%s: %s, %s of its %s; the score is %" PRIu64 "-%" PRIu64,
+                     subject->path, file->rules.spec, number_count(analysis->games).text,
+                     phrase_count(file->count, "game").text, file->points[ROLE_A],
+                     file->points[ROLE_B]);
     char *description = judge_describe(judge);
-    output_line("%s", description);
+    print_line("%s", description);
     free(description);
-    output_line("Forced moves are left out, and each stage is a third of a game.");
-    if (subject->rules->game->cubeless)
-        output_line("An error rate is the equity lost in 1,000 decisions; a "
-                    "PR is about half.");
+    print_line("Forced moves are left out, and each stage is a third of a game.");
+    if (subject->rules->game->unstaked)
+        print_line("An error rate is the equity lost in 1,000 decisions; a "
+                   "PR is about half.");
     if (run && run_mostly_repeats(run))
-        output_line("Most of the run's games are repeats, so the rates hold for few positions.");
+        print_line("Most of the run's games are repeats, so the rates hold for few positions.");
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         putchar('\n');
-        output_styled(STYLE_BOLD, "%s (%c)", subject->names[role], "AB"[role]);
+        print_styled(STYLE_BOLD, "%s (%c)", subject->names[role], "AB"[role]);
         print_accuracies(subject->rules->game, &analysis->players[role]);
         if (analysis->players[role].costliest_count > 0)
             print_costliest(subject, &analysis->players[role]);
@@ -181,7 +180,7 @@ static bool analyse(const Args *args, const Subject *subject, const GameSource *
         progress_clear(&progress);
     }
     if (ok || (error->kind == ERROR_INTERRUPTED && analysis.games > 0))
-        (args_has(args, "json") ? print_json : print_text)(subject, &judge, &analysis);
+        (args_has(args, "json") ? print_as_json : print_text)(subject, &judge, &analysis);
     judge_close(&judge);
     return ok;
 }
@@ -219,7 +218,7 @@ static bool analyse_file(const Args *args, const char *path, uint64_t most, Erro
     bool ok = recorded_games_read(path, args_text(args, "game"), &games, error);
     if (ok) {
         for (char *rest = games.warnings.bytes; rest && *rest;)
-            output_warning("%s: %s", path, strsep(&rest, "\n"));
+            print_warning("%s: %s", path, strsep(&rest, "\n"));
         const GameSource source = game_source_of_file(&games, most);
         const Subject subject = {
             NULL, path, &games, &games.rules, {games.names[ROLE_A], games.names[ROLE_B]}};

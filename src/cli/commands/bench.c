@@ -3,7 +3,7 @@
 #include "bench/stats/tally_json.h"
 #include "bench/store/benchmarks.h"
 #include "cli/flags/runner_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/benchmark_table.h"
 
 #include <inttypes.h>
@@ -52,7 +52,7 @@ static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
                     error) ||
         !args_seconds(args, "time", 0.001, 60, &plan->seconds, error))
         return false;
-    if (!args_has(args, "quiet") && output_is_terminal(stderr))
+    if (!args_has(args, "quiet") && print_is_terminal(stderr))
         plan->on_round = show_round;
     return args_has(args, "against") || !args_has(args, "min-ratio") ||
            FAIL_INPUT(error, "--min-ratio needs --against, the build to compare with");
@@ -70,7 +70,7 @@ static Status run_one_measurement(const Args *args, const Benchmark *benchmark, 
     if (!args_count(args, "trial", 1, GAMES_MAX, &work, error) ||
         !workload_run(figure->workload, figure->task, figure->threads, work, &measurement, error))
         return status_of(error);
-    output_json(comparison_measurement_json(&measurement));
+    print_json(comparison_measurement_json(&measurement));
     return STATUS_DONE;
 }
 
@@ -95,16 +95,16 @@ static bool store_and_print(const Args *args, const Benchmark *benchmark, const 
     json_t *result = benchmark_json(args, benchmark, origin);
     const bool stored = store_save_benchmark(store, result, error);
     if (args_has(args, "json")) {
-        output_json(result);
+        print_json(result);
         return stored;
     }
     const char *flags = json_text_at(result, "build_flags");
     benchmark_table_print(benchmark);
     putchar('\n');
-    output_line("%s; %s %s", origin->cpu, json_text_at(result, "compiler"), flags ? flags : "");
+    print_line("%s; %s %s", origin->cpu, json_text_at(result, "compiler"), flags ? flags : "");
     if (stored)
-        output_line("Stored as benchmark %" PRIu64 " in %s.", json_count_at(result, "id"),
-                    args_database(args));
+        print_line("Stored as benchmark %" PRIu64 " in %s.", json_count_at(result, "id"),
+                   args_database(args));
     json_decref(result);
     return stored;
 }
@@ -165,13 +165,13 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
         worst = verdict > worst ? verdict : worst;
     }
     if (args_has(args, "json")) {
-        output_json(comparison_json(benchmark, other, min_ratio, worst));
+        print_json(comparison_json(benchmark, other, min_ratio, worst));
     } else {
         benchmark_table_print_comparison(benchmark, min_ratio);
         putchar('\n');
-        output_line("A ratio above 1 means that this build is faster than %s.", other);
+        print_line("A ratio above 1 means that this build is faster than %s.", other);
         if (min_ratio > 0)
-            output_styled(style_of_verdict(worst), "%s %g.", meanings[worst], min_ratio);
+            print_styled(style_of_verdict(worst), "%s %g.", meanings[worst], min_ratio);
     }
     return status_of_verdict(worst);
 }

@@ -2,7 +2,7 @@
 #include "bench/store/deletion.h"
 #include "cli/command.h"
 #include "cli/flags/filter_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 
 #include <inttypes.h>
 
@@ -17,7 +17,7 @@ static void print_ids(const char *before, const char *what, const RunIds *ids, c
             text_format(&list, "-%" PRId64, ids->ids[last]);
     }
     if (ids->count > 0)
-        output_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);
+        print_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);
     text_free(&list);
 }
 
@@ -50,7 +50,7 @@ static bool delete_from(const Args *args, const DeletionRequest *request, Error 
                     FAIL_WITHIN(error, "nothing was deleted: ");
     store_close(store);
     if (ok && args_has(args, "json"))
-        output_json(deletion_json(&deletion, request->dry_run));
+        print_json(deletion_json(&deletion, request->dry_run));
     else if (ok)
         print_deletion(&deletion, request->dry_run);
     deletion_free(&deletion);

@@ -74,14 +74,13 @@ static bool write_job(void *context, FILE *out, Error *error) {
 
 static Status export_run(const Args *args, Error *error) {
     Job job = {0};
-    const char *path = args_text(args, "out");
-    const bool ok = args_check_output(args, "out", error) &&
-                    read_export(args, &job.export, error) &&
+    const char *path = args_text_or(args, "out", "-");
+    const bool ok = read_export(args, &job.export, error) &&
                     (job.store = args_open_store(args, STORE_READ, error)) &&
                     find_runs(job.store, args, &job.export.runs, error) &&
                     export_check(job.store, &job.export, error) &&
-                    (path && !job.export.folder ? file_write_with(path, write_job, &job, error)
-                                                : write_job(&job, stdout, error));
+                    output_write_with(job.export.folder ? "-" : path, export_file_kind(&job.export),
+                                      write_job, &job, error);
     free(job.export.runs.ids);
     store_close(job.store);
     return ok ? STATUS_DONE : status_of(error);

@@ -1,7 +1,7 @@
 #include "bench/export/game_json.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 
 #include <inttypes.h>
@@ -25,7 +25,7 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
         return true;
     if (listing->as_json) {
         fputs(listing->count++ ? "," : "[", stdout);
-        output_json(game_json(listing->run, game));
+        print_json(game_json(listing->run, game));
         return true;
     }
     Table *table = &listing->table;
@@ -76,9 +76,9 @@ static bool list_games(Store *store, GameFilter *filter, const Args *args, Error
     if (ok && listing.as_json)
         puts(listing.count ? "]" : "[]");
     else if (ok && listing.count == 0)
-        output_line("No game matches.");
+        print_line("No game matches.");
     else if (ok && listing.count == LIMIT_DEFAULT && !args_has(args, "limit"))
-        output_line("These are the first %d; --limit 0 shows all.", LIMIT_DEFAULT);
+        print_line("These are the first %d; --limit 0 shows all.", LIMIT_DEFAULT);
     return ok;
 }
 

@@ -3,7 +3,7 @@
 #include "bench/match/builder.h"
 #include "bench/match/revision.h"
 #include "bench/suite/check.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/suite_view.h"
 
@@ -50,11 +50,11 @@ static Status record(LiveRunner *live, const Args *args, const SuiteFile *file, 
         return status_of(error);
     char *path = gate_baseline_path(file);
     if (args_has(args, "json"))
-        output_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
-                              json_from_count(recording->count)));
+        print_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
+                             json_from_count(recording->count)));
     else
-        output_line("Recorded %zu check%s in %s; commit it.", recording->count,
-                    recording->count == 1 ? "" : "s", path);
+        print_line("Recorded %zu check%s in %s; commit it.", recording->count,
+                   recording->count == 1 ? "" : "s", path);
     free(path);
     return STATUS_DONE;
 }

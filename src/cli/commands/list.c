@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
@@ -13,7 +13,7 @@ static json_t *options_json(const Option *options) {
     return list;
 }
 
-static void print_json(void) {
+static void print_as_json(void) {
     json_t *games = json_array();
     for (const Game *const *game = game_registry; *game; game++)
         json_array_append_new(games, json_pack("{ss ss so}", "name", (*game)->name, "summary",
@@ -27,7 +27,7 @@ static void print_json(void) {
                                                  strategy->game, "argument", strategy->argument,
                                                  "options", options_json(strategy->options)));
     }
-    output_json(json_pack("{so so}", "games", games, "players", players));
+    print_json(json_pack("{so so}", "games", games, "players", players));
 }
 
 static void add_options(Table *table, const Option *options) {
@@ -38,7 +38,7 @@ static void add_options(Table *table, const Option *options) {
 }
 
 static void print_tables(void) {
-    output_styled(STYLE_BOLD, "Games");
+    print_styled(STYLE_BOLD, "Games");
     Table table = table_new("ll", "  ");
     for (const Game *const *game = game_registry; *game; game++) {
         table_cell(&table, "%s", (*game)->name);
@@ -49,7 +49,7 @@ static void print_tables(void) {
     table_heading(&table, "plugin:PATH|your own game, as a shared library");
     table_print(&table);
     putchar('\n');
-    output_styled(STYLE_BOLD, "Players");
+    print_styled(STYLE_BOLD, "Players");
     for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
         const Strategy *strategy = *entry;
         table_cell(&table, "%s%s%s", strategy->name, strategy->argument ? ":" : "",
@@ -59,14 +59,14 @@ static void print_tables(void) {
         add_options(&table, strategy->options);
     }
     table_print(&table);
-    output_line("%s", "");
-    output_line("Write options as name:key=value,...; those shown are the defaults.");
-    output_line("Strategies also take %s=P, %s.", noise_option.key, noise_option.help);
+    print_line("%s", "");
+    print_line("Write options as name:key=value,...; those shown are the defaults.");
+    print_line("Strategies also take %s=P, %s.", noise_option.key, noise_option.help);
 }
 
 static Status list_run(const Args *args, Error *error) {
     if (args_has(args, "json"))
-        print_json();
+        print_as_json();
     else
         print_tables();
     return STATUS_DONE;

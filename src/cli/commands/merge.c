@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/number.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 
 /* Before the target is made, so that a mistyped name leaves nothing behind. */
 static bool check_sources(const Args *args, Error *error) {
@@ -26,16 +26,16 @@ static Status merge_run(const Args *args, Error *error) {
     if (!ok)
         return status_of(error);
     if (args_has(args, "json"))
-        output_json(json_pack("{so so so so}", "added", json_from_count(counts.added), "extended",
-                              json_from_count(counts.extended), "known",
-                              json_from_count(counts.known), "others",
-                              json_from_count(counts.others)));
+        print_json(json_pack("{so so so so}", "added", json_from_count(counts.added), "extended",
+                             json_from_count(counts.extended), "known",
+                             json_from_count(counts.known), "others",
+                             json_from_count(counts.others)));
     else
-        output_line("Runs in %s: %s added, %s extended, %s there already. Suites, benchmarks, "
-                    "trainings and tunings: %s added.",
-                    args_database(args), number_count(counts.added).text,
-                    number_count(counts.extended).text, number_count(counts.known).text,
-                    number_count(counts.others).text);
+        print_line("Runs in %s: %s added, %s extended, %s there already. Suites, benchmarks, "
+                   "trainings and tunings: %s added.",
+                   args_database(args), number_count(counts.added).text,
+                   number_count(counts.extended).text, number_count(counts.known).text,
+                   number_count(counts.others).text);
     return STATUS_DONE;
 }
 

@@ -1,5 +1,5 @@
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "cli/views/annotation.h"
 #include "engine/game/registry.h"
@@ -75,11 +75,11 @@ static void print_moves(const GameRecord *record, const json_t *list, bool by_ra
     Table table = by_rank ? ranked_table(list) : plain_table(list);
     position_print(record->game, &record->state);
     if (count == 0)
-        output_line("The game is over%s.", record->ending == ENDING_REPETITION
-                                               ? ": this position has come up for the third time"
-                                               : "");
+        print_line("The game is over%s.", record->ending == ENDING_REPETITION
+                                              ? ": this position has come up for the third time"
+                                              : "");
     else
-        output_line("%zu legal move%s:", count, count == 1 ? "" : "s");
+        print_line("%zu legal move%s:", count, count == 1 ? "" : "s");
     table_print(&table);
 }
 
@@ -98,7 +98,7 @@ static Status moves_run(const Args *args, Error *error) {
     json_t *list = able ? list_moves(&record, by_rank, error) : NULL;
     const bool ok = list && rules_are_sound(&rules, error);
     if (ok && args_has(args, "json"))
-        output_json(json_incref(list));
+        print_json(json_incref(list));
     else if (ok)
         print_moves(&record, list, by_rank);
     json_decref(list);

@@ -1,7 +1,7 @@
 #include "engine/game/perft.h"
 #include "base/number.h"
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 
 /* Takes one branch's counts into the totals, and its deepest into a row. */
@@ -84,8 +84,8 @@ static Status perft_run(const Args *args, Error *error) {
     json_t *shown = args_has(args, "divide") ? rows : NULL;
     const bool ok = rows && rules_are_sound(&rules, error);
     if (ok && args_has(args, "json"))
-        output_json(json_pack("{so sO*}", "nodes", json_from_counts(nodes, (size_t)depth), "divide",
-                              shown));
+        print_json(json_pack("{so sO*}", "nodes", json_from_counts(nodes, (size_t)depth), "divide",
+                             shown));
     else if (ok)
         print_tables(nodes, (int)depth, shown);
     json_decref(rows);

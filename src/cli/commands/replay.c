@@ -6,7 +6,7 @@
 #include "bench/stats/phrases.h"
 #include "cli/flags/judge_flags.h"
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/annotation.h"
 #include "cli/views/summary.h"
 #include "report/viewer/viewer.h"
@@ -29,14 +29,14 @@ static void put_note(const MoveNote *note, json_t *json) {
         json_put(json, "depth", json_integer(note->depth));
 }
 
-static void print_note(const MoveNote *note) {
+static void print_move_note(const MoveNote *note) {
     Text line = {0};
     text_add(&line, number_duration(note->seconds).text);
     if (note->scored)
         text_format(&line, ", score %+" PRId32, note->score);
     if (note->depth > 0)
         text_format(&line, ", depth %d", note->depth);
-    output_line("   %s", line.bytes);
+    print_line("   %s", line.bytes);
     text_free(&line);
 }
 
@@ -57,15 +57,15 @@ static void print_opening(const Replay *replay) {
     for (size_t i = 0; i < json_array_size(moves); i++)
         text_format(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
     if (line.length > 0)
-        output_line("Opening: %s", line.bytes);
+        print_line("Opening: %s", line.bytes);
     else if (replay->rules.opening_moves > 0)
-        output_line("Opening: up to %s, which led to this position",
-                    phrase_count((uint64_t)replay->rules.opening_moves, "random move").text);
+        print_line("Opening: up to %s, which led to this position",
+                   phrase_count((uint64_t)replay->rules.opening_moves, "random move").text);
     text_free(&line);
     json_decref(moves);
 }
 
-static void print_json(const Viewing *viewing, const StoredGame *stored) {
+static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
     const Replay *replay = &viewing->replay;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
@@ -88,7 +88,7 @@ static void print_json(const Viewing *viewing, const StoredGame *stored) {
     json_put(json, "end", json_string(position));
     if (viewing->reviews)
         json_put(json, "judge", json_from_text(viewing->judge.entrant->spec));
-    output_json(json);
+    print_json(json);
 }
 
 static void print_ending(const Replay *replay, const StoredGame *stored) {
@@ -97,24 +97,24 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
     const GameResult *result = &stored->record.result;
     const int points = abs(result->points);
     if (result->forfeiter != ROLE_NONE) {
-        output_styled(STYLE_BAD, "%s forfeits: %s", run_player_name(run, result->forfeiter),
-                      cause_name(stored->violation.cause));
+        print_styled(STYLE_BAD, "%s forfeits: %s", run_player_name(run, result->forfeiter),
+                     cause_name(stored->violation.cause));
         summary_print_violation(&stored->violation, "  ");
     } else if (result->ending == ENDING_RESIGNATION) {
-        output_line("%s resigns.", run_player_name(run, mover));
+        print_line("%s resigns.", run_player_name(run, mover));
     } else if (!isnan(result->margin)) {
-        output_line("The game ends by %s: %s.", stored->ending, phrase_margin(result).text);
+        print_line("The game ends by %s: %s.", stored->ending, phrase_margin(result).text);
     } else if (!str_equal(stored->ending, ending_name(NULL, ENDING_RULES))) {
-        output_line("The game ends by %s.", stored->ending);
+        print_line("The game ends by %s.", stored->ending);
     }
     if (points == 0)
-        output_styled(STYLE_BOLD, "A draw after %" PRIu32 " move%s.", result->moves,
-                      result->moves == 1 ? "" : "s");
+        print_styled(STYLE_BOLD, "A draw after %" PRIu32 " move%s.", result->moves,
+                     result->moves == 1 ? "" : "s");
     else
-        output_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " move%s.",
-                      run_player_name(run, result->points > 0 ? ROLE_A : ROLE_B),
-                      result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s", result->moves,
-                      result->moves == 1 ? "" : "s");
+        print_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " move%s.",
+                     run_player_name(run, result->points > 0 ? ROLE_A : ROLE_B),
+                     result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s", result->moves,
+                     result->moves == 1 ? "" : "s");
 }
 
 static void print_position(const Game *game, const State *state) {
@@ -122,7 +122,7 @@ static void print_position(const Game *game, const State *state) {
     game_format_state(game, state, position);
     putchar('\n');
     position_print(game, state);
-    output_line("Position: %s", position);
+    print_line("Position: %s", position);
 }
 
 static void print_boards(const Viewing *viewing, const StoredGame *stored) {
@@ -131,18 +131,18 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
     const Run *run = replay->run;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
-    output_styled(STYLE_BOLD, "Run %" PRId64 ", game %" PRIu64 ": %s, %s (first) against %s",
-                  run->id, stored->index, run->spec.game,
-                  run_player_name(run, referee_role(stored->index, 0)),
-                  run_player_name(run, referee_role(stored->index, 1)));
+    print_styled(STYLE_BOLD, "Run %" PRId64 ", game %" PRIu64 ": %s, %s (first) against %s",
+                 run->id, stored->index, run->spec.game,
+                 run_player_name(run, referee_role(stored->index, 0)),
+                 run_player_name(run, referee_role(stored->index, 1)));
     print_opening(replay);
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         print_position(game, &ply->before);
-        output_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
-                    ply->role == ROLE_A ? "A" : "B", ply_move_text(game, ply, ply->move).text);
+        print_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
+                   ply->role == ROLE_A ? "A" : "B", ply_move_text(game, ply, ply->move).text);
         if (ply->note.present)
-            print_note(&ply->note);
+            print_move_note(&ply->note);
         if (reviews)
             annotation_print_ply(&viewing->judge, ply, &reviews[i]);
     }
@@ -195,9 +195,9 @@ static bool show(void *context, const StoredGame *stored, Error *error) {
         (args_has(args, "html") && !write_page(viewing, stored, error)))
         return false;
     if (args_has(args, "json"))
-        print_json(viewing, stored);
+        print_as_json(viewing, stored);
     else if (args_has(args, "html"))
-        output_line("Wrote %s", args_text(args, "html"));
+        print_note("Wrote %s", args_text(args, "html"));
     else
         print_boards(viewing, stored);
     return true;
@@ -207,8 +207,7 @@ static Status replay_run(const Args *args, Error *error) {
     int64_t id = 0;
     int64_t index = 0;
     if (!args_operand_integer(args, 0, "RUN", 1, &id, error) ||
-        !args_operand_integer(args, 1, "GAME", 0, &index, error) ||
-        !args_check_output(args, "html", error))
+        !args_operand_integer(args, 1, "GAME", 0, &index, error))
         return status_of(error);
     Store *store = args_open_store(args, STORE_READ, error);
     Run *run = store ? store_load_run(store, id, error) : NULL;

@@ -1,19 +1,19 @@
 #include "report/report.h"
 #include "cli/flags/filter_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "report/handouts/handout.h"
 
 static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
     const HandoutsRequest request = {*report, args_has(args, "anonymous"), args->loader,
-                                     args_has(args, "trust"), output_warning};
+                                     args_has(args, "trust"), print_warning};
     json_t *pages = handouts_write(&request, error);
     if (!pages)
         return false;
     if (args_has(args, "json"))
-        output_json(json_pack("{sO}", "handouts", pages));
+        print_json(json_pack("{sO}", "handouts", pages));
     else
         for (size_t i = 0; i < json_array_size(pages); i++)
-            output_line("%s", json_text_at(json_array_get(pages, i), "page"));
+            print_line("%s", json_text_at(json_array_get(pages, i), "page"));
     json_decref(pages);
     return true;
 }
@@ -23,11 +23,11 @@ static bool write_report(const Args *args, const ReportRequest *request, Error *
     if (!report_write(request, &result, error))
         return false;
     if (args_has(args, "json"))
-        output_json(json_pack("{so so so so}", "page", json_from_text(result.page), "runs",
-                              json_from_count(result.runs), "games", json_from_count(result.games),
-                              "plots", json_from_count(result.plots)));
+        print_json(json_pack("{so so so so}", "page", json_from_text(result.page), "runs",
+                             json_from_count(result.runs), "games", json_from_count(result.games),
+                             "plots", json_from_count(result.plots)));
     else
-        output_line("%s", result.page);
+        print_line("%s", result.page);
     free(result.page);
     return true;
 }

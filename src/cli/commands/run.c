@@ -1,7 +1,7 @@
 #include "bench/suite/reuse.h"
 #include "bench/suite/swiss.h"
 #include "cli/flags/runner_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/suite_view.h"
 
 #include <unistd.h>
@@ -29,7 +29,7 @@ static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
         return false;
     const char *caveat = reuse_caveat(suite);
     if (caveat && !args_has(args, "quiet"))
-        output_note("%s", caveat);
+        print_note("%s", caveat);
     return true;
 }
 

@@ -2,7 +2,7 @@
 #include "bench/stats/phrases.h"
 #include "bench/store/run_row.h"
 #include "cli/flags/filter_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 
 #include <inttypes.h>
@@ -32,10 +32,10 @@ static void add_row(Table *table, Store *store, const Run *run) {
 }
 
 /* JSON goes out a run at a time, because there may be very many. */
-static void print_json(const Run *run, bool first) {
+static void print_as_json(const Run *run, bool first) {
     json_t *json = run_row_export(run);
     json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
-    output_json_part(first ? "[" : ", ", json);
+    print_json_part(first ? "[" : ", ", json);
 }
 
 static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *error) {
@@ -46,7 +46,7 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
         Run *run = NULL;
         ok = store_try_run(store, found->ids[i], &run, error);
         if (run && as_json)
-            print_json(run, shown == 0);
+            print_as_json(run, shown == 0);
         else if (run)
             add_row(&table, store, run);
         shown += run != NULL;
@@ -56,7 +56,7 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
     if (ok && as_json)
         puts(shown ? "]" : "[]");
     else if (ok && shown == 0)
-        output_line("No run matches.");
+        print_line("No run matches.");
     return ok;
 }
 
@@ -72,7 +72,7 @@ static Status runs_run(const Args *args, Error *error) {
     const bool ok = store && store_find_runs(store, &filter.run_filter, &found, error) &&
                     print_runs(store, &found, args_has(args, "json"), error);
     if (ok && found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
-        output_line("These are the latest %d; --limit 0 shows all.", LATEST_DEFAULT);
+        print_line("These are the latest %d; --limit 0 shows all.", LATEST_DEFAULT);
     free(found.ids);
     store_close(store);
     return ok ? STATUS_DONE : status_of(error);

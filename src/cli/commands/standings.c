@@ -1,8 +1,8 @@
-#include "base/file.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "bench/export/csv.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/cross_table.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
@@ -51,14 +51,13 @@ static bool write_rows(void *context, FILE *out, Error *error) {
 static bool show(const Args *args, Listing *listing, Error *error) {
     const Ranking *ranking = &listing->ranking;
     if (ranking->unfinished > 0)
-        output_warning("this ranking is not final: %zu of the suite's %zu matches are unfinished; "
-                       "arena resume plays them",
-                       ranking->unfinished, suite_expected_count(ranking->suite));
-    if (args_has(args, "out"))
-        return file_write_with(args_text(args, "out"), write_rows, listing, error);
+        print_warning("this ranking is not final: %zu of the suite's %zu matches are unfinished; "
+                      "arena resume plays them",
+                      ranking->unfinished, suite_expected_count(ranking->suite));
+    static const FileKind file = {"a ranking", .start = "*([[{\" \r\n])suite"};
     if (listing->format != FORMAT_TEXT)
-        return write_rows(listing, stdout, error);
-    output_line("Suite %lld", (long long)ranking->suite->id);
+        return output_write_with(args_text_or(args, "out", "-"), &file, write_rows, listing, error);
+    print_line("Suite %lld", (long long)ranking->suite->id);
     for (size_t i = 0; i < ranking->count; i++) {
         putchar('\n');
         cross_table_print_ranks(&ranking->tables[i]);
@@ -70,7 +69,7 @@ static bool show(const Args *args, Listing *listing, Error *error) {
 static Status standings_run(const Args *args, Error *error) {
     Listing listing = {0};
     int64_t id = 0;
-    if (!choose_format(args, &listing.format, error) || !args_check_output(args, "out", error) ||
+    if (!choose_format(args, &listing.format, error) ||
         !args_integer(args, "suite", 1, INT64_MAX, &id, error) ||
         (args->operand_count > 0 && !args_operand_integer(args, 0, "SUITE", 1, &id, error)))
         return status_of(error);

@@ -1,7 +1,7 @@
 #include "base/str.h"
 #include "bench/tune/tune_file.h"
 #include "bench/tune/tuner.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/summary.h"
@@ -27,11 +27,11 @@ static bool apply_flags(const void *context, Tuning *tuning, Error *error) {
 }
 
 static void print_values(const Tuning *tuning, const double *values) {
-    output_styled(STYLE_BOLD, "Tuning %" PRId64 ": %s, %s", tuning->id, tuning->player,
-                  tuning->spec.game);
-    output_line("%s in %s, %s forfeited; seed %" PRIu64, phrase_count(tuning->games, "game").text,
-                number_duration(tuning->seconds).text, number_count(tuning->forfeits).text,
-                tuning->spec.seed);
+    print_styled(STYLE_BOLD, "Tuning %" PRId64 ": %s, %s", tuning->id, tuning->player,
+                 tuning->spec.game);
+    print_line("%s in %s, %s forfeited; seed %" PRIu64, phrase_count(tuning->games, "game").text,
+               number_duration(tuning->seconds).text, number_count(tuning->forfeits).text,
+               tuning->spec.seed);
     Table table = table_new("lrrl", "  ");
     table_heading(&table, "parameter|start|tuned|range");
     for (size_t i = 0; i < tuning->count; i++) {
@@ -50,7 +50,7 @@ static void print_values(const Tuning *tuning, const double *values) {
 
 static void print_verdict(const Run *test) {
     const Verdict verdict = tuner_verdict(test);
-    output_styled(style_of_verdict(verdict), "Against the start, %s", tuner_phrase(test).text);
+    print_styled(style_of_verdict(verdict), "Against the start, %s", tuner_phrase(test).text);
     if (verdict != VERDICT_PASS)
         return;
     Text words = {0};
@@ -60,7 +60,7 @@ static void print_verdict(const Run *test) {
         text_add(&words, " --a-option ");
         text_add_shell_word(&words, strsep(&rest, "\n"));
     }
-    output_line("To play with these values: --a %s", words.bytes);
+    print_line("To play with these values: --a %s", words.bytes);
     free(lines);
     text_free(&words);
 }
@@ -83,7 +83,7 @@ static json_t *result_json(const Tuning *tuning, const double *values, const Run
 static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
     double *values = tuning_result(tuning);
     if (args_has(args, "json")) {
-        output_json(result_json(tuning, values, test, store));
+        print_json(result_json(tuning, values, test, store));
     } else {
         summary_print(store, test, args_database(args));
         putchar('\n');

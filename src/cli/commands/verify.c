@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/examine.h"
@@ -44,25 +44,25 @@ static json_t *verification_json(const Rules *rules, uint64_t seed, const Verifi
 static void print_verification(const Rules *rules, uint64_t seed, const Verification *result) {
     const char *fault = game_failure(rules->game);
     const bool failed = fault || result->flaw_count > 0;
-    output_styled(failed ? STYLE_BAD : STYLE_GOOD,
-                  "%s  %s: %s moves in %s positions, %s (seed %" PRIu64 ")",
-                  failed ? "FAIL" : "ok  ", rules->spec, number_count(result->moves).text,
-                  number_count(result->positions).text,
-                  fault ? "up to the first flaw"
-                        : phrase_format("%s flaws", number_count(result->flaw_count).text).text,
-                  seed);
+    print_styled(failed ? STYLE_BAD : STYLE_GOOD,
+                 "%s  %s: %s moves in %s positions, %s (seed %" PRIu64 ")",
+                 failed ? "FAIL" : "ok  ", rules->spec, number_count(result->moves).text,
+                 number_count(result->positions).text,
+                 fault ? "up to the first flaw"
+                       : phrase_format("%s flaws", number_count(result->flaw_count).text).text,
+                 seed);
     json_t *flaws = flaws_json(rules->game, result);
     for (size_t i = 0; i < json_array_size(flaws); i++) {
         const json_t *flaw = json_array_get(flaws, i);
-        output_line("      %s move \"%s\" in position \"%s\"", json_text_at(flaw, "kind"),
-                    json_text_at(flaw, "move"), json_text_at(flaw, "position"));
+        print_line("      %s move \"%s\" in position \"%s\"", json_text_at(flaw, "kind"),
+                   json_text_at(flaw, "move"), json_text_at(flaw, "position"));
     }
     json_decref(flaws);
     if (fault)
-        output_line("      %s", fault);
+        print_line("      %s", fault);
     else if (rules->source && !loaded_of(rules->game)->has_checker)
-        output_line("      It has no checker, so moves are held to its own list, and nothing "
-                    "would notice one that the list leaves out.");
+        print_line("      It has no checker, so moves are held to its own list, and nothing "
+                   "would notice one that the list leaves out.");
 }
 
 /* A flaw in the first position of a user's own game is a finding, though loading it fails. */
@@ -100,7 +100,7 @@ static Status verify_games(const Args *args, Error *error) {
         worst = status > worst ? status : worst;
     }
     if (error->kind == ERROR_NONE && args_has(args, "json"))
-        output_json(json_incref(results));
+        print_json(json_incref(results));
     json_decref(results);
     return worst;
 }

@@ -19,7 +19,7 @@ static bool roll_dice(GameRecord *record, const char *text, Error *error) {
     if (!game->parse_roll(game, &record->state, text, &roll, error))
         return false;
     Move no_double = 0;
-    if (game_cube_decision(game, &record->state, &no_double))
+    if (game_stake_decision(game, &record->state, &no_double))
         record_play(record, no_double);
     if (!record_is_over(record))
         record_roll(record, roll);

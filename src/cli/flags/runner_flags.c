@@ -3,7 +3,7 @@
 #include "bench/runner/cluster.h"
 #include "bench/runner/threads.h"
 #include "cli/command.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "process/cores.h"
 
 const Flag runner_flags[] = {
@@ -26,9 +26,9 @@ static int secure_threads(int wanted) {
     memory_keep_spare();
     const int threads = threads_secure(wanted);
     if (threads < wanted)
-        output_warning("using %d thread%s, not %d: the limits on processes, memory or OpenMP "
-                       "(ulimit -u, ulimit -v, OMP_THREAD_LIMIT) leave no room for more",
-                       threads, threads == 1 ? "" : "s", wanted);
+        print_warning("using %d thread%s, not %d: the limits on processes, memory or OpenMP "
+                      "(ulimit -u, ulimit -v, OMP_THREAD_LIMIT) leave no room for more",
+                      threads, threads == 1 ? "" : "s", wanted);
     return threads;
 }
 

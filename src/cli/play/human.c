@@ -2,8 +2,8 @@
 
 #include "base/str.h"
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
 #include "cli/play/person.h"
+#include "cli/print.h"
 #include "engine/referee/referee.h"
 
 /* It is game 0 of a match, in which A is side 0: a Role is a side. */
@@ -51,12 +51,12 @@ static void announce(const Play *play, const State *state, Move move) {
     Text rolls = {0};
     add_rolls(play, &rolls);
     if (rolls.length == 0)
-        output_styled(STYLE_BOLD, "%s play%s %s.", name, ending, text);
+        print_styled(STYLE_BOLD, "%s play%s %s.", name, ending, text);
     else if (str_equal(text, "pass"))
-        output_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, rolls.bytes);
+        print_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, rolls.bytes);
     else
-        output_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, rolls.bytes, ending,
-                      text);
+        print_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, rolls.bytes, ending,
+                     text);
     text_free(&rolls);
 }
 
@@ -80,28 +80,27 @@ static void print_result(const Play *play) {
     putchar('\n');
     position_print(play->game, &shown);
     if (resigner != ROLE_NONE)
-        output_line("%s resign%s.", name_of(play, resigner), verb_ending(play, resigner));
+        print_line("%s resign%s.", name_of(play, resigner), verb_ending(play, resigner));
     else if (record->ending == ENDING_REPETITION)
         puts("This position has come up for the third time.");
     if (points == 0)
-        output_styled(STYLE_BOLD, "The game is a draw.");
+        print_styled(STYLE_BOLD, "The game is a draw.");
     else if (play->game->most_points == 1)
-        output_styled(STYLE_BOLD, "%s win%s.", name_of(play, winner), verb_ending(play, winner));
+        print_styled(STYLE_BOLD, "%s win%s.", name_of(play, winner), verb_ending(play, winner));
     else
-        output_styled(STYLE_BOLD, "%s win%s %d point%s.", name_of(play, winner),
-                      verb_ending(play, winner), abs(points), abs(points) == 1 ? "" : "s");
+        print_styled(STYLE_BOLD, "%s win%s %d point%s.", name_of(play, winner),
+                     verb_ending(play, winner), abs(points), abs(points) == 1 ? "" : "s");
 }
 
 static void print_beginning(const Play *play) {
     const PlaySetup *setup = play->setup;
     putchar('\n');
-    output_styled(STYLE_BOLD, "%s", setup->rules.spec);
+    print_styled(STYLE_BOLD, "%s", setup->rules.spec);
     person_print_help(play->game);
     const unsigned first = setup->has_position ? setup->rules.initial.turn.side : 0;
     if (setup->opponent.entrant)
-        output_line("You are Player %u, and %s start%s.", setup->person_side + 1,
-                    is_person(play, first) ? "you" : name_of(play, first),
-                    verb_ending(play, first));
+        print_line("You are Player %u, and %s start%s.", setup->person_side + 1,
+                   is_person(play, first) ? "you" : name_of(play, first), verb_ending(play, first));
     fflush(stdout);
 }
 
@@ -121,9 +120,9 @@ static bool conclude(const Play *play, bool has_result, Error *error) {
     if (finished)
         print_result(play);
     if (fault.kind != ERROR_NONE)
-        output_warning("%s", fault.message);
+        print_warning("%s", fault.message);
     if (!finished)
-        output_styled(STYLE_BOLD, "You win by forfeit.");
+        print_styled(STYLE_BOLD, "You win by forfeit.");
     return true;
 }
 

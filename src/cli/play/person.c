@@ -2,8 +2,8 @@
 
 #include "base/str.h"
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
 #include "cli/play/prompt.h"
+#include "cli/print.h"
 #include "engine/referee/builtin.h"
 
 enum { SCREEN_WIDTH = 80, MOVES_LISTED = 40 };
@@ -48,9 +48,9 @@ static void print_hint(Keyboard *keyboard, const Request *request) {
         lone_player_advise(adviser, request, keyboard->seed, &move, &error)) {
         char text[MOVE_TEXT_SIZE];
         game_format_move(keyboard->rules->game, request->state, move, text);
-        output_line("Hint: %s would play %s.", adviser->entrant->name, text);
+        print_line("Hint: %s would play %s.", adviser->entrant->name, text);
     } else {
-        output_line("There is no hint: %s", error.message);
+        print_line("There is no hint: %s", error.message);
         lone_player_close(adviser);
     }
 }
@@ -78,13 +78,13 @@ static bool try_move(Keyboard *keyboard, const Request *request, const char *ans
     const Game *game = keyboard->rules->game;
     Error error;
     if (!game_parse_move(game, request->state, answer, &reply->move, &error)) {
-        output_line("%s.", error.message);
+        print_line("%s.", error.message);
         return false;
     }
     const char *rule = game_check(game, request->state, reply->move);
     rule = rule ? rule : barred_check(request->barred, request->barred_count, reply->move);
     if (rule) {
-        output_line("%.60s is illegal: %s.", answer, rule);
+        print_line("%.60s is illegal: %s.", answer, rule);
         return false;
     }
     keyboard->choices = memory_reserve(keyboard->choices, &keyboard->choice_capacity,
@@ -149,7 +149,7 @@ Entrant person_entrant(Keyboard *keyboard) {
     static const Strategy strategy = {.name = "human",
                                       .outside = true,
                                       .separate = true,
-                                      .knows_cube = true,
+                                      .knows_stakes = true,
                                       .create = person_create};
     return (Entrant){
         .strategy = &strategy, .rules = keyboard->rules, .name = "human", .shared = keyboard};

@@ -1,9 +1,9 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "cli/flags/player_flags.h"
-#include "cli/output.h"
 #include "cli/play/human.h"
 #include "cli/play/prompt.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
@@ -36,7 +36,7 @@ static bool ask_until_chosen(PlaySetup *setup, const char *question, const char 
         Error error;
         if (choose(setup, *answer ? answer : fallback, &error))
             return true;
-        output_line("%s", error.message);
+        print_line("%s", error.message);
     }
     return false;
 }

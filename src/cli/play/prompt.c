@@ -2,7 +2,7 @@
 
 #include "base/decoder.h"
 #include "base/str.h"
-#include "cli/output.h"
+#include "cli/print.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -40,9 +40,9 @@ bool prompt_ask(char answer[ANSWER_SIZE], const char *format, ...) {
             return false;
         }
         if (!isatty(STDIN_FILENO)) /* as a terminal would, so that a transcript reads the same */
-            output_line("%.200s", answer);
+            print_line("%.200s", answer);
         if (fits)
             return !str_same_name(answer, "quit") && !str_same_name(answer, "exit");
-        output_line("That is longer than %d characters.", ANSWER_SIZE - 1);
+        print_line("That is longer than %d characters.", ANSWER_SIZE - 1);
     }
 }

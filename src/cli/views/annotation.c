@@ -1,7 +1,7 @@
 #include "cli/views/annotation.h"
 
 #include "cli/flags/judge_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 
 #include <stdlib.h>
@@ -15,9 +15,9 @@ void annotation_print_ply(const Judge *judge, const Ply *ply, const MoveReview *
     if (judge->analyser)
         snprintf(wins, sizeof wins, " (wins %.1f%% against %.1f%%)", 100 * review->best_win_chance,
                  100 * review->chances[0]);
-    output_styled(STYLE_BAD, "   %s: %s is better by %.3f points%s", review->verdict,
-                  ply_move_text(judge->entrant->rules->game, ply, review->best).text, review->cost,
-                  wins);
+    print_styled(STYLE_BAD, "   %s: %s is better by %.3f points%s", review->verdict,
+                 ply_move_text(judge->entrant->rules->game, ply, review->best).text, review->cost,
+                 wins);
 }
 
 static int costlier_first(const void *a, const void *b) {
@@ -38,7 +38,7 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         if (reviews[i].verdict)
             poor[count++] = &reviews[i];
     qsort(poor, count, sizeof(MoveReview *), costlier_first);
-    output_styled(STYLE_BOLD, count ? "The costliest moves:" : "No move was even doubtful.");
+    print_styled(STYLE_BOLD, count ? "The costliest moves:" : "No move was even doubtful.");
     Table table = table_new(rolls ? "rlllllr" : "rllllr", "  ");
     if (count > 0)
         table_heading(&table, rolls ? "move|by|roll|played|better|verdict|cost"
@@ -75,12 +75,12 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
                 choices += !reviews[i].forced;
                 cost += reviews[i].cost;
             }
-        output_line("%s (%s) gave up %.3f points in %zu unforced move%s.",
-                    run_player_name(replay->run, (Role)role), role == ROLE_A ? "A" : "B", cost,
-                    choices, choices == 1 ? "" : "s");
+        print_line("%s (%s) gave up %.3f points in %zu unforced move%s.",
+                   run_player_name(replay->run, (Role)role), role == ROLE_A ? "A" : "B", cost,
+                   choices, choices == 1 ? "" : "s");
     }
     char *description = judge_describe(judge);
-    output_line("%s", description);
+    print_line("%s", description);
     free(description);
 }
 

@@ -5,7 +5,7 @@
 #include "bench/match/money.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/tally_json.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 
 #include <math.h>
@@ -23,20 +23,20 @@ static void add_rank(Table *table, const Standing *player) {
 static void print_legend(const GameTable *game) {
     const Standings *standings = &game->standings;
     if (money_is_played(game_of_spec(game->game)))
-        output_styled(STYLE_DOUBT, "  " MONEY_RANKS_NOTE);
+        print_styled(STYLE_DOUBT, "  " MONEY_RANKS_NOTE);
     bool ties = false;
     for (size_t i = 0; i < standings->player_count; i++)
         ties |= standings->players[i].tied;
     if (ties)
-        output_line("  = the games do not separate this player from a neighbour");
+        print_line("  = the games do not separate this player from a neighbour");
     if (standings->players[standings->player_count - 1].group > 0)
-        output_line(
+        print_line(
             "  No games link some of these players; each group has its own anchor and ranks.");
 }
 
 void cross_table_print_ranks(const GameTable *game) {
     const Standings *standings = &game->standings;
-    output_styled(STYLE_BOLD, "%s", game->game);
+    print_styled(STYLE_BOLD, "%s", game->game);
     if (standings->player_count == 0)
         return;
     Table table = table_new(standings->balanced ? "rllrrl" : "rllrrrl", "  ");
@@ -59,8 +59,8 @@ void cross_table_print_ranks(const GameTable *game) {
     table_print(&table);
     print_legend(game);
     if (!standings->balanced)
-        output_line("  They met different opponents. \"Against all\" is what their ratings predict "
-                    "in a round robin.");
+        print_line("  They met different opponents. \"Against all\" is what their ratings predict "
+                   "in a round robin.");
 }
 
 void cross_table_print_withdrawals(const Suite *suite) {
@@ -68,10 +68,10 @@ void cross_table_print_withdrawals(const Suite *suite) {
          each < suite->withdrawals + suite->withdrawal_count; each++) {
         char *reason = str_copy(each->reason);
         char *rest = reason;
-        output_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", each->game, each->player,
-                      strsep(&rest, "\n"));
+        print_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", each->game, each->player,
+                     strsep(&rest, "\n"));
         while (rest && *rest)
-            output_line("    %s", strsep(&rest, "\n"));
+            print_line("    %s", strsep(&rest, "\n"));
         free(reason);
     }
 }
@@ -110,17 +110,17 @@ void cross_table_print(const GameTable *game) {
     bool repeats = false;
     for (size_t i = 0; i < count; i++)
         repeats |= add_row(&table, standings, i);
-    output_styled(STYLE_BOLD, "%s", game->game);
+    print_styled(STYLE_BOLD, "%s", game->game);
     table_print(&table);
     text_free(&alignment);
     for (size_t i = 0; i < count; i++)
         if (standings->players[i].forfeits > 0)
-            output_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
-                          standings->players[i].name,
-                          phrase_count(standings->players[i].forfeits, "game").text);
+            print_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
+                         standings->players[i].name,
+                         phrase_count(standings->players[i].forfeits, "game").text);
     print_legend(game);
     if (repeats)
-        output_line("  * one pair of games repeated; opening-moves or openings would vary them");
+        print_line("  * one pair of games repeated; opening-moves or openings would vary them");
 }
 
 static json_t *player_json(const Standings *standings, size_t index) {

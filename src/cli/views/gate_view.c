@@ -6,7 +6,7 @@
 #include "bench/stats/phrases.h"
 #include "bench/suite/check.h"
 #include "bench/suite/ci_files.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/summary.h"
 #include "report/gate_plots.h"
 #include "report/plot/gnuplot.h"
@@ -20,7 +20,8 @@ const Flag gate_view_flags[] = {
 };
 
 bool gate_view_check_files(const Args *args, Error *error) {
-    return args_check_output(args, "junit", error) && args_check_output(args, "markdown", error);
+    return output_claim(args_text(args, "junit"), &ci_junit_file, error) &&
+           output_claim(args_text(args, "markdown"), &ci_markdown_file, error);
 }
 
 static const char *const words[] = {[VERDICT_PASS] = "PASS",
@@ -35,7 +36,7 @@ static void print_evidence(Store *store, const CheckResult *check) {
         store_summarise_forfeits(store, run->id, &forfeits, &(Error){0}))
         for (size_t i = 0; i < forfeits.count; i++)
             summary_print_violation(&forfeits.groups[i].example.violation, "      ");
-    output_line("      %s with: %s", controls_rerun_verb(&run->spec), check->command);
+    print_line("      %s with: %s", controls_rerun_verb(&run->spec), check->command);
 }
 
 static size_t widest_name(const Suite *gate) {
@@ -49,11 +50,10 @@ static size_t widest_name(const Suite *gate) {
 }
 
 static void print_result(const CheckResult *result, size_t width) {
-    output_styled(style_of_verdict(result->verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
-                  words[result->verdict], result->name, (int)(width - utf8_width(result->name)), "",
-                  check_measure(result).text, check_threshold(result).text,
-                  phrase_count(result->games, "game").text, *result->note ? "; " : "",
-                  result->note);
+    print_styled(style_of_verdict(result->verdict), "%-4s  %s%*s  %s; threshold %s; %s%s%s",
+                 words[result->verdict], result->name, (int)(width - utf8_width(result->name)), "",
+                 check_measure(result).text, check_threshold(result).text,
+                 phrase_count(result->games, "game").text, *result->note ? "; " : "", result->note);
 }
 
 void gate_view_check(Store *store, const Suite *gate, size_t index) {
@@ -69,7 +69,7 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
         entry->run->spec.book ||
         gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
     if (*checks.items[0].caveat && last_alike)
-        output_line("      %s", checks.items[0].caveat);
+        print_line("      %s", checks.items[0].caveat);
     if (!passed)
         print_evidence(store, checks.items);
     check_list_free(&checks);
@@ -82,16 +82,18 @@ static void save_plots(const CheckList *checks, const char *markdown) {
     Error error;
     if (markdown && lstat(markdown, &status) == 0 && S_ISREG(status.st_mode) &&
         !(gnuplot_check(true, &error) && gate_plots_save(checks, markdown, &error)))
-        output_warning("%s has no plots: %s", markdown, error.message);
+        print_warning("%s has no plots: %s", markdown, error.message);
 }
 
 /* Frees both texts. */
 static bool write_files(const Args *args, Text *junit, Text *markdown, Error *error) {
     const char *const paths[] = {args_text(args, "junit"), args_text(args, "markdown")};
+    const FileKind *const kinds[] = {&ci_junit_file, &ci_markdown_file};
     Text *const texts[] = {junit, markdown};
     bool ok = true;
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        ok = ok && (!paths[i] || file_write(paths[i], texts[i]->bytes, texts[i]->length, error));
+        ok = ok && (!paths[i] ||
+                    output_write(paths[i], kinds[i], texts[i]->bytes, texts[i]->length, error));
         text_free(texts[i]);
     }
     return ok;
@@ -106,7 +108,7 @@ Status gate_view_unplanned(const Args *args, const Error *error) {
     ci_write_markdown_error(error, &markdown);
     Error unwritten;
     if (!write_files(args, &junit, &markdown, &unwritten))
-        output_warning("%s", unwritten.message);
+        print_warning("%s", unwritten.message);
     return status_of(error);
 }
 
@@ -117,10 +119,10 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     for (size_t i = 0; i < checks.count; i++)
         passed += checks.items[i].verdict == VERDICT_PASS;
     if (args_has(args, "json"))
-        output_json(ci_json(gate));
+        print_json(ci_json(gate));
     else
-        output_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
-                      words[verdict], passed, checks.count);
+        print_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
+                     words[verdict], passed, checks.count);
     fflush(stdout);
     Text junit = {0};
     Text markdown = {0};

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "bench/store/entries.h"
 #include "bench/suite/play.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/summary.h"
 
 bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error *error) {
@@ -16,7 +16,7 @@ bool live_runner_open(LiveRunner *live, const Args *args, StoreMode mode, Error 
     if (!runner_flags_threads(args, &runner->threads, error))
         return false;
     if (!args_has(args, "quiet"))
-        runner->on_progress = output_is_terminal(stderr) ? progress_show : progress_log;
+        runner->on_progress = print_is_terminal(stderr) ? progress_show : progress_log;
     runner->on_count = args_has(args, "quiet") ? NULL : progress_count;
     live->progress.logged_at = clock_seconds();
     runner->origin = origin_current();
@@ -36,7 +36,7 @@ static void print_stored_run(const LiveRunner *live, const Args *args, int64_t i
     Store *store = live->runner.store;
     Run *run = store_load_run(store, id, &(Error){0});
     if (run && run->tally.games > 0 && args_has(args, "json"))
-        output_json(summary_json(store, run));
+        print_json(summary_json(store, run));
     else if (run && run->tally.games > 0)
         summary_print(store, run, args_database(args));
     run_free(run);
@@ -58,7 +58,7 @@ bool live_runner_may_resume(const LiveRunner *live, const Args *args, Suite *sui
     const bool ok = suite ? suite_check_resume(store, suite, &resumption, error)
                           : resume_check(store, run, &resumption, error);
     for (const char *at = text_string(&resumption.doubts); ok && *at; at = strchr(at, '\n') + 1)
-        output_warning("%.*s", (int)strcspn(at, "\n"), at);
+        print_warning("%.*s", (int)strcspn(at, "\n"), at);
     resumption_free(&resumption);
     return ok;
 }

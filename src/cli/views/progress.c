@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "cli/output.h"
+#include "cli/print.h"
 
 #include <math.h>
 #include <sys/ioctl.h>
@@ -64,13 +64,13 @@ void progress_log(void *context, const Run *run) {
         return;
     progress->logged_at = now;
     Text line = describe(progress, run);
-    output_note("%s", line.bytes);
+    print_note("%s", line.bytes);
     text_free(&line);
 }
 
 void progress_count(void *context, uint64_t done, uint64_t games) {
     Progress *progress = context;
-    const bool on_terminal = output_is_terminal(stderr);
+    const bool on_terminal = print_is_terminal(stderr);
     const double now = clock_seconds();
     if (now - progress->logged_at < (on_terminal ? REDRAW_SECONDS : LOG_SECONDS))
         return;
@@ -89,7 +89,7 @@ void progress_warn(void *context, const char *warning) {
         return;
     str_fit(progress->warning, sizeof progress->warning, warning);
     progress_clear(progress);
-    output_warning("%s", warning);
+    print_warning("%s", warning);
 }
 
 void progress_clear(Progress *progress) {

@@ -6,7 +6,7 @@
 #include "bench/store/entries.h"
 #include "bench/suite/play.h"
 #include "bench/suite/reuse.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/table.h"
 #include "cli/views/cross_table.h"
 #include "cli/views/gate_view.h"
@@ -47,14 +47,13 @@ static json_t *planned_json(const SuiteEntry *entry, const char *reason) {
 static void print_plan_json(const Suite *suite, const json_t *reasons, Forecast forecast) {
     fputs("{\"runs\": [", stdout);
     for (size_t i = 0; i < suite->count; i++)
-        output_json_part(
-            i ? ", " : "",
-            planned_json(&suite->entries[i], json_string_value(json_array_get(reasons, i))));
-    output_json_part("], \"withdrawn\": ", withdrawals_json(suite));
-    output_json_part(", \"later_runs\": ",
-                     json_from_count(suite_expected_count(suite) - suite->count));
-    output_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
-    output_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
+        print_json_part(i ? ", " : "", planned_json(&suite->entries[i],
+                                                    json_string_value(json_array_get(reasons, i))));
+    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    print_json_part(", \"later_runs\": ",
+                    json_from_count(suite_expected_count(suite) - suite->count));
+    print_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
+    print_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
     puts("}");
 }
 
@@ -82,18 +81,18 @@ void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons
     table_print(&table);
     cross_table_print_withdrawals(suite);
     if (reuse_caveat(suite))
-        output_line("%s.", reuse_caveat(suite));
-    output_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
+        print_line("%s.", reuse_caveat(suite));
+    print_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
     if (suite_expected_count(suite) > suite->count)
-        output_line("The later Swiss rounds would add about %s%s.",
-                    number_count(suite_expected_count(suite) - suite->count).text,
-                    reasons ? ", less those that can be reused" : "");
+        print_line("The later Swiss rounds would add about %s%s.",
+                   number_count(suite_expected_count(suite) - suite->count).text,
+                   reasons ? ", less those that can be reused" : "");
     if (forecast.seconds > 0)
-        output_line("By a few trial games, that would take %s %s.",
-                    forecast.at_least  ? "at least"
-                    : forecast.at_most ? "up to"
-                                       : "roughly",
-                    number_duration(forecast.seconds).text);
+        print_line("By a few trial games, that would take %s %s.",
+                   forecast.at_least  ? "at least"
+                   : forecast.at_most ? "up to"
+                                      : "roughly",
+                   number_duration(forecast.seconds).text);
 }
 
 typedef struct {
@@ -122,7 +121,7 @@ static void report_match(const Suite *suite, size_t index) {
                     number_count(run->tally.games).text, entry->reused ? ", played before" : "");
     if (forfeits > 0)
         text_format(&line, ", %s forfeited", number_count(forfeits).text);
-    output_note("%s", line.bytes);
+    print_note("%s", line.bytes);
     text_free(&line);
 }
 
@@ -170,8 +169,8 @@ static void warn_of_counts(const Run *run) {
     if (run->tally.disputed == 0 && run->tally.unconfirmed == 0)
         return;
     const Caveat caveat = run_caveat(run);
-    output_styled(STYLE_DOUBT, "%s against %s: %s.", run_player_name(run, ROLE_A),
-                  run_player_name(run, ROLE_B), caveat.text);
+    print_styled(STYLE_DOUBT, "%s against %s: %s.", run_player_name(run, ROLE_A),
+                 run_player_name(run, ROLE_B), caveat.text);
 }
 
 /* Meanwhile it prints each run with `as_json`, or else any doubt about who won its games. */
@@ -188,7 +187,7 @@ static bool gather(Store *store, Suite *suite, bool as_json, Results *results, E
         if (entry->run && as_json) {
             json_t *run = run_summary_json(entry->run);
             json_put(run, "reused", json_boolean(entry->reused));
-            output_json_part(separator, run);
+            print_json_part(separator, run);
             separator = ", ";
         } else if (entry->run) {
             warn_of_counts(entry->run);
@@ -205,7 +204,7 @@ static void print_tables(Results *results, bool as_json) {
     for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
          table++) {
         if (table->standings.player_count > 0 && as_json) {
-            output_json_part(separator, cross_table_json(table));
+            print_json_part(separator, cross_table_json(table));
             separator = ", ";
         } else if (table->standings.player_count > 0) {
             putchar('\n');
@@ -214,14 +213,14 @@ static void print_tables(Results *results, bool as_json) {
     }
 }
 
-static bool print_json(Store *store, Suite *suite, Results *results, Error *error) {
-    output_json_part("{\"suite\": ", json_integer(suite->id));
+static bool print_as_json(Store *store, Suite *suite, Results *results, Error *error) {
+    print_json_part("{\"suite\": ", json_integer(suite->id));
     fputs(", \"runs\": [", stdout);
     if (!gather(store, suite, true, results, error))
         return false;
     fputs("], \"tables\": [", stdout);
     print_tables(results, true);
-    output_json_part("], \"withdrawn\": ", withdrawals_json(suite));
+    print_json_part("], \"withdrawn\": ", withdrawals_json(suite));
     puts("}");
     return true;
 }
@@ -232,8 +231,8 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
     print_tables(results, false);
     for (size_t i = 0; i < suite->count; i++)
         if (results->tests[i].verdict != VERDICT_NONE)
-            output_line("SPRT %s: %s%s", verdict_names[results->tests[i].verdict],
-                        suite->entries[i].name, results->tests[i].model.text);
+            print_line("SPRT %s: %s%s", verdict_names[results->tests[i].verdict],
+                       suite->entries[i].name, results->tests[i].model.text);
     cross_table_print_withdrawals(suite);
     return true;
 }
@@ -267,7 +266,7 @@ static Status abandon(const Args *args, Suite *suite, const Error *error) {
     Error unwritten = {ERROR_NONE, ""};
     gate_view_verdict(args, suite, &unwritten);
     if (unwritten.kind != ERROR_NONE)
-        output_warning("%s", unwritten.message);
+        print_warning("%s", unwritten.message);
     return status_of(error);
 }
 
@@ -278,8 +277,8 @@ Status suite_view_finish(LiveRunner *live, const Args *args, Suite *suite, Error
         return gate_view_verdict(args, suite, error);
     Results results = {.ranking.suite = suite,
                        .tests = memory_new(suite->count, sizeof(TestResult))};
-    const bool printed = (args_has(args, "json") ? print_json : print_text)(live->runner.store,
-                                                                            suite, &results, error);
+    const bool printed = (args_has(args, "json") ? print_as_json : print_text)(
+        live->runner.store, suite, &results, error);
     const Status status = printed ? status_of_suite(suite, &results, error) : status_of(error);
     ranking_free(&results.ranking);
     free(results.tests);

@@ -6,7 +6,7 @@
 #include "bench/match/controls.h"
 #include "bench/match/money.h"
 #include "bench/stats/phrases.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/pasted_results.h"
 #include "engine/game/registry.h"
 
@@ -24,25 +24,24 @@ static void print_verdict_line(const Run *run, Estimate score) {
     const Role leader = run_leader(run);
     const bool money = money_is_played(game_of_spec(run->spec.game));
     if (tally->forfeits[ROLE_A] == tally->games)
-        output_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
+        print_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
     else if (tally->forfeits[ROLE_B] == tally->games)
-        output_styled(STYLE_DOUBT, "%s (B) forfeited every game.", b);
+        print_styled(STYLE_DOUBT, "%s (B) forfeited every game.", b);
     else if (tally_repeats_one_pair(tally))
-        output_styled(STYLE_DOUBT,
-                      "Every pair was the same two games: one sample, so no interval.");
+        print_styled(STYLE_DOUBT, "Every pair was the same two games: one sample, so no interval.");
     else if (isnan(score.low) || (money && tally_pairs(tally) < MONEY_PAIRS_LEAST))
-        output_styled(STYLE_DOUBT, "Too few games to compare the players.");
+        print_styled(STYLE_DOUBT, "Too few games to compare the players.");
     else if (run->spec.test.active)
         return;
     else if (leader != ROLE_NONE)
-        output_styled(STYLE_GOOD, "%s (%s) is stronger%s%s.", leader == ROLE_A ? a : b,
-                      leader == ROLE_A ? "A" : "B", money ? " in points" : "",
-                      run_samples_top_of_book(run) ? " on those lines of the book" : "");
+        print_styled(STYLE_GOOD, "%s (%s) is stronger%s%s.", leader == ROLE_A ? a : b,
+                     leader == ROLE_A ? "A" : "B", money ? " in points" : "",
+                     run_samples_top_of_book(run) ? " on those lines of the book" : "");
     else if (!money && (score.low > 0.5 || score.high < 0.5))
-        output_styled(STYLE_DOUBT,
-                      "Too few decisive pairs to separate the players; play more games.");
+        print_styled(STYLE_DOUBT,
+                     "Too few decisive pairs to separate the players; play more games.");
     else
-        output_styled(STYLE_DOUBT, "These games do not separate the players.");
+        print_styled(STYLE_DOUBT, "These games do not separate the players.");
 }
 
 static void print_large_wins(const Run *run) {
@@ -54,40 +53,39 @@ static void print_large_wins(const Run *run) {
         return; /* those games lie among the largest wins */
     char label[32];
     snprintf(label, sizeof label, "%ss", accessories->double_win);
-    output_line(LABEL "A won %s and %s %ss; B won %s and %s", label,
-                COUNT(tally_games_at(tally, 2)),
-                COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]), accessories->triple_win,
-                COUNT(tally_games_at(tally, -2)),
-                COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
+    print_line(LABEL "A won %s and %s %ss; B won %s and %s", label, COUNT(tally_games_at(tally, 2)),
+               COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]), accessories->triple_win,
+               COUNT(tally_games_at(tally, -2)),
+               COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
 }
 
 static void print_strength(const Run *run, Estimate score) {
     const Tally *tally = &run->tally;
     const Scoreline record = tally_record(tally, BOTH_SIDES);
-    output_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
-                phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
-    output_line(LABEL "%s", "score", phrase_score(score).text);
+    print_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
+               phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
+    print_line(LABEL "%s", "score", phrase_score(score).text);
     const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
-    output_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
-                stopped ? ", biased by the early stop" : "");
+    print_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
+               stopped ? ", biased by the early stop" : "");
     if (run->spec.test.model == ELO_NORMALIZED)
-        output_line(LABEL "%s", "nElo", phrase_elo(tally_normalized_elo(tally)).text);
-    output_line(LABEL "%s a game", "points",
-                phrase_points(tally_points(tally, run->most_points)).text);
+        print_line(LABEL "%s", "nElo", phrase_elo(tally_normalized_elo(tally)).text);
+    print_line(LABEL "%s a game", "points",
+               phrase_points(tally_points(tally, run->most_points)).text);
     if (run->spec.luck_adjust && tally_pairs(tally) > 0) {
-        output_line(LABEL "%s a game, with the luck taken out", "adjusted",
-                    phrase_points(tally_mean(tally, tally->adjusted)).text);
-        output_line(LABEL "%s a game", "A's luck",
-                    phrase_points(tally_mean(tally, tally->luck)).text);
+        print_line(LABEL "%s a game, with the luck taken out", "adjusted",
+                   phrase_points(tally_mean(tally, tally->adjusted)).text);
+        print_line(LABEL "%s a game", "A's luck",
+                   phrase_points(tally_mean(tally, tally->luck)).text);
     }
     print_large_wins(run);
-    if (tally->largest_cube > 0)
-        output_line(LABEL "%s", "cube", phrase_cube(tally).text);
+    if (tally->largest_stake > 0)
+        print_line(LABEL "%s", "cube", phrase_stakes(tally).text);
     const Scoreline first = tally_record(tally, 0);
     const Scoreline second = tally_record(tally, 1);
-    output_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
-                COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
-                COUNT(second.losses));
+    print_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
+               COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
+               COUNT(second.losses));
 }
 
 static void print_endings(const Run *run) {
@@ -101,7 +99,7 @@ static void print_endings(const Run *run) {
         if (tally->endings[ending] > 0)
             text_format(&list, "%s%s by %s", list.length ? ", " : "", COUNT(tally->endings[ending]),
                         names[ending]);
-    output_line(LABEL "%s", "endings", text_string(&list));
+    print_line(LABEL "%s", "endings", text_string(&list));
     text_free(&list);
 }
 
@@ -109,37 +107,37 @@ static void print_controls(const Run *run) {
     const PlayerSpec *players = run->spec.players;
     if (!controls_exist(&run->spec))
         return;
-    output_line(LABEL "A %s, B %s%s", "control",
-                players[ROLE_A].time_control ? players[ROLE_A].time_control : "none",
-                players[ROLE_B].time_control ? players[ROLE_B].time_control : "none",
-                controls_are_timed(&run->spec) ? "; games on a clock need not repeat" : "");
+    print_line(LABEL "A %s, B %s%s", "control",
+               players[ROLE_A].time_control ? players[ROLE_A].time_control : "none",
+               players[ROLE_B].time_control ? players[ROLE_B].time_control : "none",
+               controls_are_timed(&run->spec) ? "; games on a clock need not repeat" : "");
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const double margin = controls_margin(&players[role]);
         if (run->tally.time_losses[role] > 0 && players[role].time_control)
-            output_styled(STYLE_DOUBT, LABEL "%s lost %s; it had %s, with %s%s", "on time",
-                          role == ROLE_A ? "A" : "B",
-                          phrase_count(run->tally.time_losses[role], "game").text,
-                          players[role].time_control, margin > 0 ? "a margin of " : "no margin",
-                          margin > 0 ? number_duration(margin).text : "");
+            print_styled(STYLE_DOUBT, LABEL "%s lost %s; it had %s, with %s%s", "on time",
+                         role == ROLE_A ? "A" : "B",
+                         phrase_count(run->tally.time_losses[role], "game").text,
+                         players[role].time_control, margin > 0 ? "a margin of " : "no margin",
+                         margin > 0 ? number_duration(margin).text : "");
     }
 }
 
 static void print_games(const Run *run) {
     const Tally *tally = &run->tally;
-    output_line(LABEL "%.1f moves a game, the longest %s", "length",
-                (double)tally->moves / (double)tally->games, COUNT(tally->longest));
+    print_line(LABEL "%.1f moves a game, the longest %s", "length",
+               (double)tally->moves / (double)tally->games, COUNT(tally->longest));
     const bool estimated = run->distinct_games > DISTINCT_EXACT;
-    output_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
-                COUNT(run->distinct_games), COUNT(tally->games));
+    print_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
+               COUNT(run->distinct_games), COUNT(tally->games));
     if (run_mostly_repeats(run))
-        output_styled(STYLE_DOUBT,
-                      INDENT "most games are repeats; --opening-moves or %s varies them",
-                      run->spec.book ? "a longer book" : "--openings");
+        print_styled(STYLE_DOUBT,
+                     INDENT "most games are repeats; --opening-moves or %s varies them",
+                     run->spec.book ? "a longer book" : "--openings");
     const Caveat caveat = run_caveat(run);
     if (*caveat.text)
-        output_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);
-    output_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
-                run->spec.held_to_list ? ", only against the game's own list" : "");
+        print_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);
+    print_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
+               run->spec.held_to_list ? ", only against the game's own list" : "");
 }
 
 static NumberText time_of(double nanoseconds) {
@@ -147,38 +145,38 @@ static NumberText time_of(double nanoseconds) {
 }
 
 static void print_speed(const Run *run) {
-    output_line(LABEL "%s games/s on %d thread%s, %s in all", "speed",
-                phrase_rate((double)run->tally.games / run->seconds).text, run->threads,
-                run->threads == 1 ? "" : "s", number_duration(run->seconds).text);
-    output_line(LABEL "A %s, B %s", "a move", time_of(timing_player(&run->timing, ROLE_A)).text,
-                time_of(timing_player(&run->timing, ROLE_B)).text);
+    print_line(LABEL "%s games/s on %d thread%s, %s in all", "speed",
+               phrase_rate((double)run->tally.games / run->seconds).text, run->threads,
+               run->threads == 1 ? "" : "s", number_duration(run->seconds).text);
+    print_line(LABEL "A %s, B %s", "a move", time_of(timing_player(&run->timing, ROLE_A)).text,
+               time_of(timing_player(&run->timing, ROLE_B)).text);
     const GeneratorTime time = timing_generator(&run->timing);
     if (time.samples > 0)
-        output_line(LABEL "mean %s, median %s, 99%% %s; %.1f moves a call", "generator",
-                    time_of(time.mean).text, time_of(time.median).text, time_of(time.p99).text,
-                    time.moves);
+        print_line(LABEL "mean %s, median %s, 99%% %s; %.1f moves a call", "generator",
+                   time_of(time.mean).text, time_of(time.median).text, time_of(time.p99).text,
+                   time.moves);
 }
 
 static void print_lines(const char *indent, const char *label, const char *lines) {
     char *copy = str_copy(lines);
     for (char *rest = str_trim(copy); rest && *rest;)
-        output_line("%s%s%s", indent, label, strsep(&rest, "\n"));
+        print_line("%s%s%s", indent, label, strsep(&rest, "\n"));
     free(copy);
 }
 
 void summary_print_evidence(const Violation *violation, const char *indent) {
     if (violation->position[0])
-        output_line("%sposition: %s", indent, violation->position);
+        print_line("%sposition: %s", indent, violation->position);
     if (violation->reply[0])
-        output_line("%sreply: %s", indent, violation->reply);
+        print_line("%sreply: %s", indent, violation->reply);
     if (violation->exchanges[0])
-        output_line("%sthe last lines to it (>) and from it (<):", indent);
+        print_line("%sthe last lines to it (>) and from it (<):", indent);
     print_lines(indent, "  ", violation->exchanges);
     print_lines(indent, "stderr: ", violation->log);
 }
 
 void summary_print_violation(const Violation *violation, const char *indent) {
-    output_line("%s%s", indent, violation->reason);
+    print_line("%s%s", indent, violation->reason);
     summary_print_evidence(violation, indent);
 }
 
@@ -187,9 +185,9 @@ static void print_forfeits(Store *store, const Run *run) {
     store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
     for (size_t i = 0; i < forfeits.count; i++) {
         const Forfeit *example = &forfeits.groups[i].example;
-        output_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
-                      COUNT(forfeits.groups[i].count), example->role == ROLE_A ? "A" : "B",
-                      cause_name(example->violation.cause), example->game);
+        print_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
+                     COUNT(forfeits.groups[i].count), example->role == ROLE_A ? "A" : "B",
+                     cause_name(example->violation.cause), example->game);
         summary_print_violation(&example->violation, INDENT);
     }
 }
@@ -200,35 +198,35 @@ static void print_test(const Run *run) {
     const Phrase low = phrase_bound(test, false);
     const Phrase high = phrase_bound(test, true);
     if (!tally_repeats_one_pair(&run->tally))
-        output_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f%s", high.text, low.text,
-                    run->test.ratio, bounds.lower, bounds.upper, phrase_model(test).text);
+        print_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f%s", high.text, low.text,
+                   run->test.ratio, bounds.lower, bounds.upper, phrase_model(test).text);
     const uint64_t needed = test_games_needed(test, &run->tally, run->most_points);
     if (run->test.verdict == VERDICT_PASS)
-        output_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
+        print_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
     else if (run->test.verdict == VERDICT_FAIL)
-        output_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
+        print_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
     else if (test_book_ran_out(test, &run->tally, run->most_points))
-        output_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
+        print_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
     else if (needed)
-        output_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
+        print_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
     else
-        output_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
+        print_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
 }
 
 void summary_print(Store *store, const Run *run, const char *database) {
     const Estimate score = tally_score(&run->tally);
-    output_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->spec.game,
-                  run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
-                  phrase_count(run->tally.games, "game").text,
-                  run->status == RUN_DONE ? "" : ", unfinished");
+    print_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->spec.game,
+                 run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
+                 phrase_count(run->tally.games, "game").text,
+                 run->status == RUN_DONE ? "" : ", unfinished");
     print_strength(run, score);
     print_endings(run);
     print_controls(run);
     print_forfeits(store, run);
     print_games(run);
     print_speed(run);
-    output_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
-                run->spec.seed, number_hex(run->tally.digest).text);
+    print_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
+               run->spec.seed, number_hex(run->tally.digest).text);
     if (game_accessories_by_spec(run->spec.game)->pasted_results)
         pasted_results_print(run);
     print_verdict_line(run, score);

@@ -5,7 +5,7 @@
 #include "bench/export/game_json.h"
 #include "cli/flags/player_flags.h"
 #include "cli/flags/position_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/summary.h"
 #include "engine/players/json/protocol.h"
 #include "engine/referee/player_check.h"
@@ -49,22 +49,22 @@ static void print_legal_moves(const json_t *moves) {
     const size_t count = json_array_size(moves);
     for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
         char *move = json_to_line(json_incref(json_array_get(moves, i)));
-        output_line("  %-6s %s", i ? "" : "legal:", move);
+        print_line("  %-6s %s", i ? "" : "legal:", move);
         free(move);
     }
     if (count > MOVES_SHOWN)
-        output_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
+        print_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
 }
 
 static void print_fault(const Game *game, const PlayerCheck *check, const Fault *fault) {
     json_t *facts = fault_json(game, check, fault);
     const Violation *violation = &fault->violation;
-    output_styled(STYLE_BOLD, "%s: %s", cause_name(violation->cause), violation->reason);
+    print_styled(STYLE_BOLD, "%s: %s", cause_name(violation->cause), violation->reason);
     if (*violation->position)
         position_print(game, &fault->state);
     if (json_text_at(facts, "message"))
-        output_line("  message to %s: %s", fault->state.turn.side ? "white" : "black",
-                    json_text_at(facts, "message"));
+        print_line("  message to %s: %s", fault->state.turn.side ? "white" : "black",
+                   json_text_at(facts, "message"));
     summary_print_evidence(violation, "  ");
     print_legal_moves(json_object_get(facts, "legal_moves"));
     putchar('\n');
@@ -73,11 +73,11 @@ static void print_fault(const Game *game, const PlayerCheck *check, const Fault 
 
 static void print_manner(const Manner *manner) {
     if (manner->kept) {
-        output_line("ok    %s", manner->title);
+        print_line("ok    %s", manner->title);
         return;
     }
-    output_styled(manner->optional ? STYLE_BOLD : STYLE_BAD, "%s  %s: no, so %s",
-                  manner->optional ? "note" : "FAIL", manner->title, manner->stake);
+    print_styled(manner->optional ? STYLE_BOLD : STYLE_BAD, "%s  %s: no, so %s",
+                 manner->optional ? "note" : "FAIL", manner->title, manner->stake);
     summary_print_violation(&manner->violation, "      ");
 }
 
@@ -108,12 +108,12 @@ static void print_check(const Rules *rules, const char *player, uint64_t seed,
                  player_check_lapses(check));
     for (size_t i = 0; i < check->fault_count; i++)
         print_fault(rules->game, check, &check->faults[i]);
-    output_styled(has_failed(check) ? STYLE_BAD : STYLE_GOOD,
-                  "%s  %s at %s: %s%zu of %s games forfeited; %s legal moves, the slowest in %s "
-                  "(seed %" PRIu64 ")",
-                  has_failed(check) ? "FAIL" : "ok  ", *check->name ? check->name : player,
-                  rules->spec, lapses, check->fault_count, number_count(check->games).text,
-                  number_count(check->moves).text, number_duration(check->slowest).text, seed);
+    print_styled(has_failed(check) ? STYLE_BAD : STYLE_GOOD,
+                 "%s  %s at %s: %s%zu of %s games forfeited; %s legal moves, the slowest in %s "
+                 "(seed %" PRIu64 ")",
+                 has_failed(check) ? "FAIL" : "ok  ", *check->name ? check->name : player,
+                 rules->spec, lapses, check->fault_count, number_count(check->games).text,
+                 number_count(check->moves).text, number_duration(check->slowest).text, seed);
 }
 
 static json_t *check_json(const Rules *rules, const char *player, uint64_t seed,
@@ -142,7 +142,7 @@ Status verify_player(const Args *args, Error *error) {
         !player_check_run(player, &rules, &settings, seed, games, &check, error))
         return status_of(error);
     if (args_has(args, "json"))
-        output_json(check_json(&rules, player, seed, &check));
+        print_json(check_json(&rules, player, seed, &check));
     else
         print_check(&rules, player, seed, &check);
     return has_failed(&check) ? STATUS_FAILED : STATUS_DONE;

@@ -85,6 +85,7 @@ Book *book_read(const char *path, Error *error) {
         *error = refusal;
         return NULL;
     }
+    file_note_input(whole_path);
     Book *book = blank_book(whole_path);
     free(whole_path);
     if (map_file(book, error) &&

@@ -87,12 +87,13 @@ struct Game {
     /* Optional: the table that plays by these options. It has the same name and options. */
     const Game *(*variant)(const OptionValue *options);
 
-    /* Only in a variant with a doubling cube, whose states begin with one of `cubeless`. That game
-     * is all that most players see. The first function says, in PHASE_MOVE, whether the move is an
-     * action with the cube, and gives the one that neither doubles nor drops. */
-    const Game *cubeless;
-    bool (*cube_decision)(const Game *game, const State *state, Move *passive);
-    int (*largest_cube)(const Game *game, const State *state); /* so far */
+    /* Only in a variant where players may raise the stakes. Its states begin with one of
+     * `unstaked`, which is all that most players see. The first function says, in PHASE_MOVE,
+     * whether the move is about the stakes, and gives the one that neither raises them nor gives
+     * up. */
+    const Game *unstaked;
+    bool (*stake_decision)(const Game *game, const State *state, Move *passive);
+    int (*largest_stake)(const Game *game, const State *state); /* so far */
 
     /* Fills the zeroed `state` with the start for these options. */
     bool (*setup)(const Game *game, const OptionValue *options, State *state, Error *error);
@@ -132,6 +133,9 @@ struct Game {
     /* In PHASE_OVER: what side 0 has won; negative if it lost, 0 for a draw. */
     int (*points)(const Game *game, const State *state);
 
+    /* Optional, in an unfinished position: the most that `side` can still lose, which is what it
+     * costs to resign. Without it that is the most that the game, or the stakes, allow. */
+    int (*most_loss)(const Game *game, const State *state, unsigned side);
     /* Optional, in PHASE_OVER: side 0's lead by the game's own count. It is stored and shown, but
      * ratings and tests go by `points` alone. */
     double (*margin)(const Game *game, const State *state);
@@ -267,13 +271,13 @@ static inline int game_points_for(const Game *game, const State *state, int side
 /* What a side loses by giving up here: the most that it could be made to lose. */
 static inline int game_forfeit_points(const Game *game, const State *state) {
     const int staked =
-        game->cubeless ? game->cubeless->most_points * game->largest_cube(game, state) : INT_MAX;
+        game->unstaked ? game->unstaked->most_points * game->largest_stake(game, state) : INT_MAX;
     return staked < game->most_points ? staked : game->most_points;
 }
 
-static inline bool game_cube_decision(const Game *game, const State *state, Move *passive) {
-    return game->cubeless && state->turn.phase == PHASE_MOVE &&
-           game->cube_decision(game, state, passive);
+static inline bool game_stake_decision(const Game *game, const State *state, Move *passive) {
+    return game->unstaked && state->turn.phase == PHASE_MOVE &&
+           game->stake_decision(game, state, passive);
 }
 
 /* How good an unfinished position looks for `side`; 0 if the game has no opinion. */

@@ -21,7 +21,7 @@ typedef struct OptionValue OptionValue;
 typedef struct {
     const char *key;
     OptionType type;
-    bool of_cube;         /* it means nothing to a player that ignores the game's doubling cube */
+    bool of_stakes;       /* it means nothing to a player that ignores the stakes */
     const char *fallback; /* the default, as a user would write it; NULL for none */
     const char *help;
     int64_t low, high;

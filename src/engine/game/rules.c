@@ -23,10 +23,10 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     return true;
 }
 
-Rules rules_without_cube(const Rules *rules) {
+Rules rules_without_stakes(const Rules *rules) {
     const Game *game = rules->game;
     Rules without = *rules;
-    if (!game->cubeless)
+    if (!game->unstaked)
         return without;
     char name[SPEC_NAME_SIZE];
     OptionValue values[OPTIONS_MAX];
@@ -34,7 +34,7 @@ Rules rules_without_cube(const Rules *rules) {
     Text spec = {0};
     text_format(&spec, "%s:", name);
     for (size_t i = 0; game->options[i].key; i++)
-        if (values[i].present && !game->options[i].of_cube)
+        if (values[i].present && !game->options[i].of_stakes)
             text_format(&spec, "%s=%s,", game->options[i].key, values[i].text);
     rules_parse(spec.bytes, &without, &(Error){0});
     text_free(&spec);

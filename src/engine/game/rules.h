@@ -46,8 +46,8 @@ static inline const char *rules_source(const Rules *rules) {
 /* Fails, with what the game said, if it has failed. Ask before trusting any result of it. */
 bool rules_are_sound(const Rules *rules, Error *error);
 
-/* The game as a player sees it that ignores the doubling cube. */
-Rules rules_without_cube(const Rules *rules);
+/* The game as a player sees it that ignores the stakes. */
+Rules rules_without_stakes(const Rules *rules);
 
 /* Reads a position, with or without spaces around it. */
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error);

@@ -6,15 +6,15 @@ void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entr
     Builtin *builtin = memory_new(1, size);
     builtin->player.methods = methods;
     builtin->entrant = entrant;
-    builtin_see_cube(builtin, entrant->strategy->knows_cube);
+    builtin_see_stakes(builtin, entrant->strategy->knows_stakes);
     builtin->moves = game_new_moves(entrant->rules->game);
     return builtin;
 }
 
-void builtin_see_cube(Builtin *builtin, bool sees) {
+void builtin_see_stakes(Builtin *builtin, bool sees) {
     const Game *game = builtin->entrant->rules->game;
-    builtin->player.ignores_cube = game->cubeless && !sees;
-    builtin->game = builtin->player.ignores_cube ? game->cubeless : game;
+    builtin->player.ignores_stakes = game->unstaked && !sees;
+    builtin->game = builtin->player.ignores_stakes ? game->unstaked : game;
 }
 
 const char *builtin_name(Player *player, Violation *violation) {

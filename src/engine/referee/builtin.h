@@ -15,8 +15,8 @@ typedef struct {
 /* A zeroed player of `size` bytes that starts with a Builtin. */
 NEVER_NULL void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entrant);
 
-/* For a player that learns only later whether it takes cube decisions: sets `game` to match. */
-void builtin_see_cube(Builtin *builtin, bool sees);
+/* For a player that learns only later whether it decides about the stakes: sets `game` to match. */
+void builtin_see_stakes(Builtin *builtin, bool sees);
 
 const char *builtin_name(Player *player, Violation *violation);
 bool builtin_start_game(Player *player, const GameStart *start, Violation *violation);

@@ -15,12 +15,12 @@ void guard_free(Guard *guard) {
     *guard = (Guard){0};
 }
 
-bool guard_ask_without_cube(Guard *guard, const Request *request, Reply *reply) {
-    if (game_cube_decision(guard->game, request->state, &reply->move))
+bool guard_ask_without_stakes(Guard *guard, const Request *request, Reply *reply) {
+    if (game_stake_decision(guard->game, request->state, &reply->move))
         return true;
     Request told = *request;
     if (request->history) {
-        history_without_cube(guard->game, request->history, &guard->seen);
+        history_without_stakes(guard->game, request->history, &guard->seen);
         told.history = &guard->seen;
     }
     return guard->player->methods->turn(guard->player, &told, reply, &guard->violation);

@@ -20,7 +20,7 @@ typedef struct {
     bool named;
     char name[PLAYER_NAME_SIZE];
     Violation violation;
-    History seen; /* by a player that ignores the cube */
+    History seen; /* by a player that ignores the stakes */
 } Guard;
 
 /* Takes over `player`. */
@@ -54,9 +54,9 @@ static inline bool guard_start_game(Guard *guard, const GameStart *start) {
            guard_convict(guard);
 }
 
-/* A turn of a player that ignores the cube: it never doubles, always takes, and hears of neither.
- */
-bool guard_ask_without_cube(Guard *guard, const Request *request, Reply *reply);
+/* A turn of a player that ignores the stakes: it never raises, always accepts, and hears of
+ * neither. */
+bool guard_ask_without_stakes(Guard *guard, const Request *request, Reply *reply);
 
 /* The guard's half of a turn. `game` is the guard's, which the caller may know as a constant. */
 static ALWAYS_INLINE bool guard_check_move(Guard *guard, const Game *game, const State *state,
@@ -76,8 +76,8 @@ static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Re
         return guard_refuse(guard, "take-turn came outside a game");
     if (state->turn.phase != PHASE_MOVE)
         return guard_refuse(guard, "take-turn came with no move to make");
-    if (!(game->cubeless && guard->player->ignores_cube
-              ? guard_ask_without_cube(guard, request, reply)
+    if (!(game->unstaked && guard->player->ignores_stakes
+              ? guard_ask_without_stakes(guard, request, reply)
               : guard->player->methods->turn(guard->player, request, reply, &guard->violation)))
         return guard_fail_turn(guard, state, &reply->move, NULL);
     if (reply->resigns || reply->takes_back)

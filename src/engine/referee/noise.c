@@ -22,7 +22,7 @@ static Player *inner_of(Player *player) {
 static const char *noise_name(Player *player, Violation *violation) {
     inner_of(player)->whereabouts = player->whereabouts;
     const char *name = inner_of(player)->methods->name(inner_of(player), violation);
-    builtin_see_cube((Builtin *)player, !inner_of(player)->ignores_cube);
+    builtin_see_stakes((Builtin *)player, !inner_of(player)->ignores_stakes);
     return name;
 }
 

@@ -103,7 +103,7 @@ static bool play_random_moves(const Rules *rules, Rng *rng, Move *moves, GameRec
         State next;
         Move move = 0;
         game_copy(game, &next, &record->state);
-        while (game_cube_decision(game, &next, &move))
+        while (game_stake_decision(game, &next, &move))
             game_apply(game, &next, move);
         if (game_roll_if_due(game, &next, rng)) {
             if (!draw_move(record, &next, rng, moves, &move))

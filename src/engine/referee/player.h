@@ -125,7 +125,7 @@ typedef struct {
 struct Player {
     const PlayerMethods *methods;
     Whereabouts whereabouts; /* the referee's to set */
-    bool ignores_cube;       /* so its guard never doubles and always takes; settled by `name` */
+    bool ignores_stakes;     /* so its guard never raises and always accepts; settled by `name` */
 };
 
 /* Clears `violation`, and sets its cause and reason. */

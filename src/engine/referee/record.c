@@ -121,10 +121,10 @@ void record_rewind(GameRecord *record, uint32_t moves) {
         record_play(record, record->history.steps[record->history.count].move);
 }
 
-void history_without_cube(const Game *game, const History *history, History *seen) {
-    const Game *plain = game->cubeless;
+void history_without_stakes(const Game *game, const History *history, History *seen) {
+    const Game *plain = game->unstaked;
     State state = history->start;
-    for (Move passive = 0; game_cube_decision(game, &state, &passive);)
+    for (Move passive = 0; game_stake_decision(game, &state, &passive);)
         game_apply(game, &state, passive);
     State followed = seen->start = state;
     state = history->start;
@@ -132,7 +132,7 @@ void history_without_cube(const Game *game, const History *history, History *see
     seen->steps = memory_reserve(seen->steps, &seen->capacity, history->count, sizeof(Step));
     for (size_t i = 0; i < history->count; i++) {
         const Step step = history->steps[i];
-        if (!game_cube_decision(game, &state, &(Move){0})) {
+        if (!game_stake_decision(game, &state, &(Move){0})) {
             seen->steps[seen->count++] = step;
             step.is_roll ? plain->roll(plain, &followed, step.roll)
                          : game_apply(plain, &followed, step.move);

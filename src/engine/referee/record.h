@@ -25,9 +25,9 @@ typedef struct {
     size_t opening; /* how many of the steps are moves from before the players took over */
 } History;
 
-/* Rewrites `seen` as what a player knows of `history` that ignores the game's cube: the rolls and
+/* Rewrites `seen` as what a player knows of `history` that ignores the stakes: the rolls and
  * other moves since the board was last set up anew. Its `steps` are to be freed. */
-void history_without_cube(const Game *game, const History *history, History *seen);
+void history_without_stakes(const Game *game, const History *history, History *seen);
 
 typedef struct {
     State state;

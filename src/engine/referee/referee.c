@@ -218,16 +218,18 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
 
 RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t index) {
     const Game *game = referee->rules->game;
-    const Role loser = referee->culprit != ROLE_NONE ? referee->culprit : referee->loser;
-    const unsigned winning_side = referee_role(index, 0) == loser;
-    if (referee->culprit == ROLE_NONE && referee->record.ending == ENDING_TIME && game->can_win &&
-        !game->can_win(game, &referee->record.state, winning_side))
+    const State *state = &referee->record.state;
+    const Ending ending = referee->culprit != ROLE_NONE ? ENDING_FORFEIT : referee->record.ending;
+    const Role loser = ending == ENDING_FORFEIT ? referee->culprit : referee->loser;
+    const unsigned side = referee_role(index, 1) == loser;
+    if (ending == ENDING_TIME && game->can_win && !game->can_win(game, state, !side))
         return 0;
-    const bool adjudicated =
-        referee->culprit == ROLE_NONE && referee->record.ending == ENDING_ADJUDICATED_LOSS;
-    const int most = game_forfeit_points(game, &referee->record.state);
-    const int least = game->cubeless && most > 1 ? most / game->cubeless->most_points : 1;
-    return (loser == ROLE_A ? -1 : 1) * (adjudicated ? least : most);
+    int lost = game_forfeit_points(game, state);
+    if (ending == ENDING_ADJUDICATED_LOSS)
+        lost = game->unstaked && lost > 1 ? lost / game->unstaked->most_points : 1;
+    else if (ending != ENDING_FORFEIT && game->most_loss)
+        lost = game->most_loss(game, state, side);
+    return loser == ROLE_A ? -lost : lost;
 }
 
 static ALWAYS_INLINE int points_for_a(const Referee *referee, uint64_t index) {
@@ -263,12 +265,12 @@ static void take_counts(Referee *referee, uint64_t index, GameResult *result) {
     }
 }
 
-static void note_cube(const Referee *referee, GameResult *result) {
+static void note_stakes(const Referee *referee, GameResult *result) {
     const GameRecord *record = &referee->record;
-    result->cube = (uint16_t)record->game->largest_cube(record->game, &record->state);
+    result->stake = (uint16_t)record->game->largest_stake(record->game, &record->state);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Guard *guard = &referee->guards[role];
-        result->ignored_cube[role] = guard->named && guard->player->ignores_cube;
+        result->ignored_stakes[role] = guard->named && guard->player->ignores_stakes;
     }
 }
 
@@ -315,10 +317,10 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     result->unconfirmed = false;
     if (record->game->margin)
         take_counts(referee, index, result);
-    result->cube = 0;
-    result->ignored_cube[ROLE_A] = result->ignored_cube[ROLE_B] = false;
-    if (record->game->cubeless)
-        note_cube(referee, result);
+    result->stake = 0;
+    result->ignored_stakes[ROLE_A] = result->ignored_stakes[ROLE_B] = false;
+    if (record->game->unstaked)
+        note_stakes(referee, result);
     dismiss_player(referee, ROLE_A, points);
     dismiss_player(referee, ROLE_B, -points);
     const Role culprit = referee->culprit;

@@ -18,9 +18,9 @@ typedef struct {
     uint64_t hash;  /* of the start, the rolls, the moves and how it ended; no score, and no time */
     uint32_t moves; /* how many were played */
     int16_t points; /* won by A */
-    uint16_t cube;  /* the highest that a doubling cube went; 0 in a game without one */
+    uint16_t stake; /* the highest that the stakes went; 0 in a game without any */
     Role forfeiter;
-    bool ignored_cube[2]; /* by Role */
+    bool ignored_stakes[2]; /* by Role */
     Ending ending;
     bool unconfirmed;  /* a player that did not win was asked for its own count, and gave none */
     float margin;      /* A's lead, if a game with a margin was played to its end; or NAN */

@@ -34,7 +34,7 @@ typedef struct {
     bool takes_options; /* it passes `entrant->player_options` on to its program */
     bool whole_options; /* and those that are numbers can only be whole */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
-    bool knows_cube;    /* it decides about a doubling cube; the others see the game without one */
+    bool knows_stakes;  /* it decides about the stakes; the others see the game without them */
 
     /* Optional, and quick: refuses what it cannot play, and takes the files behind the player
      * into `entrant->fingerprint`. It starts nothing and keeps nothing. */
@@ -101,7 +101,7 @@ static inline bool entrant_deliberates(const Entrant *entrant) {
 /* The game as its players see it. */
 static inline const Game *entrant_game(const Entrant *entrant) {
     const Game *game = entrant->rules->game;
-    return game->cubeless && !entrant->strategy->knows_cube ? game->cubeless : game;
+    return game->unstaked && !entrant->strategy->knows_stakes ? game->unstaked : game;
 }
 
 static inline double entrant_move_time(const Entrant *entrant) {

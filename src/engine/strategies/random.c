@@ -9,6 +9,6 @@ static Player *random_create(const Entrant *entrant, Error *error) {
 const Strategy random_strategy = {
     .name = "random",
     .summary = "any legal move, uniformly",
-    .knows_cube = true,
+    .knows_stakes = true,
     .create = random_create,
 };

@@ -131,7 +131,7 @@ static int try_connect(const void *folder) {
 
 static void add_evaluation(ExternalPlayer *self, const char *of) {
     const char *const settings[][2] = {{"plies", self->base.entrant->options[OPTION_PLIES].text},
-                                       {"cubeful", self->base.game->cubeless ? "on" : "off"},
+                                       {"cubeful", self->base.game->unstaked ? "on" : "off"},
                                        {"prune", "on"},
                                        {"noise", "0"}};
     text_format(&self->message, "set evaluation %s type evaluation\n", of);
@@ -145,7 +145,7 @@ static const char *gnubg_name(Player *player, Violation *violation) {
     if (self->link.alive)
         return builtin_name(player, violation);
     const Rules *rules = self->base.entrant->rules;
-    const bool cube = rules->game->cubeless;
+    const bool cube = rules->game->unstaked;
     text_format(&self->message, "set threads 1\nset beavers 0\nset jacoby %s\n",
                 cube && cubeful(&rules->initial)->stakes.jacoby ? "on" : "off");
     add_evaluation(self, "chequerplay");
@@ -245,7 +245,7 @@ const Strategy gnubg_strategy = {
     .options = gnubg_options,
     .outside = true,
     .separate = true,
-    .knows_cube = true,
+    .knows_stakes = true,
     .inspect = gnubg_inspect,
     .prepare = gnubg_prepare,
     .release = free,

@@ -70,7 +70,7 @@ static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
 
 static void write_heading(const Run *run, FILE *out) {
     Rules rules;
-    const bool cube = rules_parse(run->spec.game, &rules, &(Error){0}) && rules.game->cubeless;
+    const bool cube = rules_parse(run->spec.game, &rules, &(Error){0}) && rules.game->unstaked;
     const Stakes *stakes = &cubeful(&rules.initial)->stakes;
     if (cube && stakes->length == 0)
         fprintf(out, "; [Jacoby \"%s\"]\n; [CubeLimit \"%d\"]\n\n", stakes->jacoby ? "On" : "Off",
@@ -131,6 +131,7 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
 
 const RecordFormat mat_format = {
     .name = "mat",
+    .file = {"a match file", .start = "*+([0-9]) point match"},
     .one_run = true,
     .one_game = is_match,
     .accepts = accepts,

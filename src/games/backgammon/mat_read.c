@@ -126,7 +126,7 @@ static bool read_turn(Reader *reader, const char *text, Error *error) {
 static bool read_double(Reader *reader, Error *error) {
     Cubeful *position = (Cubeful *)&reader->state;
     const Stakes *stakes = &position->stakes;
-    if (!reader->games->rules.game->cubeless)
+    if (!reader->games->rules.game->unstaked)
         return FAIL_INPUT(error, "there is a double, but the game that was given has no cube");
     if (position->offered || position->board.opening || stakes->crawford ||
         stakes->owner == !position->board.turn.side || stakes->level == CUBE_LEVEL_MAX)

@@ -74,7 +74,7 @@ static Player *td_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = BUILTIN_METHODS(td_turn, td_destroy);
     Td *self = builtin_new(sizeof *self, &methods, entrant);
     self->lookahead = lookahead_new(td_evaluator(entrant));
-    self->cube = self->builtin.game->cubeless ? cube_search_new(&self->lookahead) : NULL;
+    self->cube = self->builtin.game->unstaked ? cube_search_new(&self->lookahead) : NULL;
     return &self->builtin.player;
 }
 
@@ -93,7 +93,7 @@ static const Option td_options[] = {
 #define TD_STRATEGY(its_name, its_summary)                                                         \
     {                                                                                              \
         .name = (its_name), .summary = (its_summary), .game = "backgammon", .options = td_options, \
-        .knows_cube = true, .inspect = td_inspect, .prepare = td_prepare, .release = free,         \
+        .knows_stakes = true, .inspect = td_inspect, .prepare = td_prepare, .release = free,       \
         .create = td_create, .appraise = td_appraise                                               \
     }
 

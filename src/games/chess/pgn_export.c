@@ -134,4 +134,5 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
     text_free(&pgn);
 }
 
-const RecordFormat pgn_format = {.name = "pgn", .write_game = write_game};
+const RecordFormat pgn_format = {
+    .name = "pgn", .file = {"a PGN file", .start = "\\[Event "}, .write_game = write_game};

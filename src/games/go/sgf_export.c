@@ -104,4 +104,5 @@ static void write_game(const RecordFile *file, const Replay *replay, const Store
     free(event);
 }
 
-const RecordFormat sgf_format = {.name = "sgf", .write_game = write_game};
+const RecordFormat sgf_format = {
+    .name = "sgf", .file = {"an SGF file", .start = "(;"}, .write_game = write_game};

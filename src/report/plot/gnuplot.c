@@ -1,6 +1,6 @@
 #include "report/plot/gnuplot.h"
 
-#include "base/file.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "process/capture.h"
 
@@ -72,7 +72,7 @@ static void remove_earlier_plots(const char *folder) {
 static bool save(const char *folder, const char *name, const char *ending, const Text *contents,
                  Error *error) {
     char *path = str_format("%s/%s.%s", folder, name, ending);
-    const bool ok = file_write(path, contents->bytes, contents->length, error);
+    const bool ok = output_write(path, &output_own, contents->bytes, contents->length, error);
     free(path);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "engine/game/registry.h"
 #include "report/html.h"
@@ -119,7 +120,7 @@ void viewer_finish(Viewer *viewer, Text *html) {
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error) {
     Text html = {0};
     html_add(&html,
-             "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"
+             HTML_START
              "<meta name=viewport content='width=device-width, initial-scale=1'>\n" VIEWER_POLICY
              "<title>%s</title></head><body style='margin: 0 12px; background: #f8f7f3'>\n",
              viewed->title);
@@ -127,7 +128,8 @@ bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error)
     viewer_add_game(&viewer, &html, viewed);
     viewer_finish(&viewer, &html);
     text_add(&html, "</body></html>\n");
-    const bool ok = file_write(path, html.bytes, html.length, error);
+    static const FileKind file = {"a page that arena wrote", .start = HTML_START};
+    const bool ok = output_write(path, &file, html.bytes, html.length, error);
     text_free(&html);
     return ok;
 }

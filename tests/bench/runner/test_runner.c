@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "bench/runner/collector.h"
 #include "bench/runner/runner.h"
@@ -88,7 +88,7 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
 
 static void put_file(const char *root, const char *name, const char *text) {
     char *path = file_path_in(root, name);
-    assert_true(file_write(path, text, strlen(text), &(Error){0}));
+    assert_true(output_write(path, &output_own, text, strlen(text), &(Error){0}));
     free(path);
 }
 

@@ -44,7 +44,7 @@ static void add_pair(Tally *tally, const Model *model, double score, Rng *rng) {
                   &(GameResult){.hash = rng_next(rng),
                                 .moves = 1,
                                 .points = (int16_t)points,
-                                .cube = cube,
+                                .stake = cube,
                                 .forfeiter = ROLE_NONE},
                   points - skill);
     }

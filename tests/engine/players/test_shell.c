@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/output.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -11,7 +11,7 @@ static uint64_t fingerprint(const char *spec, const char *contents) {
     char path[64];
     snprintf(path, sizeof path, "%s/my bot", folder);
     Error error;
-    assert_true(file_write(path, contents, strlen(contents), &error));
+    assert_true(output_write(path, &output_own, contents, strlen(contents), &error));
     Entrant *entrant =
         entrant_inspect(spec, &rules, &(EntrantSettings){.directory = folder}, &error);
     unlink(path);

@@ -45,7 +45,7 @@ static const char *json_player_name(Player *player, Violation *violation) {
     json_t *reply = ask(self, "answer \"name\"", violation);
     const char *name = NULL;
     const bool ok = reply && protocol_read_name(reply, &name, &self->wants, violation);
-    builtin_see_cube(&self->base.base, self->wants & WANTS_CUBE);
+    builtin_see_stakes(&self->base.base, self->wants & WANTS_STAKES);
     str_replace(&self->name, ok ? name : NULL);
     json_decref(reply);
     return self->name;
@@ -62,8 +62,8 @@ static bool json_player_start_game(Player *player, const GameStart *start, Viola
                               options->items[0].name);
     const Rules *rules = entrant->rules;
     Rules seen;
-    if (player->ignores_cube && self->wants & WANTS_GAME) {
-        seen = rules_without_cube(rules);
+    if (player->ignores_stakes && self->wants & WANTS_GAME) {
+        seen = rules_without_stakes(rules);
         rules = &seen;
     }
     protocol_write_start(rules, start, options, self->wants, &self->base.message);

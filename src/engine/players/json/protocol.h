@@ -25,7 +25,7 @@ typedef enum {
     WANTS_POINTS = 8,
     WANTS_CLOCKS = 16,
     WANTS_HISTORY = 32,
-    WANTS_CUBE = 64, /* not a key: a player that does not want it sees the game without its cube */
+    WANTS_STAKES = 64, /* not a key: a player that does not want it sees the game without stakes */
     WANTS_OPTIONS = 128,
 } Wants;
 

@@ -176,9 +176,9 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
     plugged->plugin = &((const Library *)entrant->shared)->plugin;
-    builtin_see_cube(&plugged->base, plugged->plugin->knows_cube);
+    builtin_see_stakes(&plugged->base, plugged->plugin->knows_cube);
     plugged->rules =
-        plugged->plugin->knows_cube ? *entrant->rules : rules_without_cube(entrant->rules);
+        plugged->plugin->knows_cube ? *entrant->rules : rules_without_stakes(entrant->rules);
     plugged->game = plugin_game_for(entrant, &plugged->rules, plugged->plugin->version);
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)

@@ -142,12 +142,12 @@ static int better_first(const void *left, const void *right) {
 
 static void rank_at(CubeSearch *search, const State *state, int plies, RankedMove *ranked,
                     size_t count) {
-    const bool of_cube = cube_is_in_question(cubeful(state));
+    const bool of_stakes = cube_is_in_question(cubeful(state));
     const CubeOutcomes outcomes =
-        of_cube ? cube_search_outcomes(search, state, plies) : (CubeOutcomes){0};
+        of_stakes ? cube_search_outcomes(search, state, plies) : (CubeOutcomes){0};
     for (RankedMove *entry = ranked; entry < ranked + count; entry++) {
-        const Choice choice = of_cube ? cube_outcomes_choice(&outcomes, entry->move)
-                                      : cube_search_judge(search, state, entry->move, plies);
+        const Choice choice = of_stakes ? cube_outcomes_choice(&outcomes, entry->move)
+                                        : cube_search_judge(search, state, entry->move, plies);
         entry->equity = normalized(search, state, choice).equity;
         entry->depth = plies;
         put_chances(choice.odds, entry->chances);

@@ -60,7 +60,7 @@ static size_t cube_generate(const Game *game, const State *state, Move *moves) {
     return 2;
 }
 
-static bool cube_decision(const Game *game, const State *state, Move *passive) {
+static bool stake_decision(const Game *game, const State *state, Move *passive) {
     *passive = cubeful(state)->offered ? CUBE_TAKE : CUBE_ROLL;
     return cube_is_in_question(cubeful(state));
 }
@@ -129,7 +129,7 @@ static int match_points(const Game *game, const State *state) {
     return cubeful(state)->stakes.score[0] >= cubeful(state)->stakes.length ? 1 : -1;
 }
 
-static int largest_cube(const Game *game, const State *state) {
+static int largest_stake(const Game *game, const State *state) {
     return 1 << cubeful(state)->highest;
 }
 
@@ -145,8 +145,8 @@ static int cube_value(const Game *game, const State *state) {
 
 #define CUBE_TABLE                                                                                 \
     .name = "backgammon", .options = backgammon_options, .state_size = sizeof(Cubeful),            \
-    .most_moves = BACKGAMMON_MOVES_MAX, .moves_by_result = true, .cubeless = &backgammon_game,     \
-    .cube_decision = cube_decision, .largest_cube = largest_cube, .setup = cube_setup,             \
+    .most_moves = BACKGAMMON_MOVES_MAX, .moves_by_result = true, .unstaked = &backgammon_game,     \
+    .stake_decision = stake_decision, .largest_stake = largest_stake, .setup = cube_setup,         \
     .chances = cube_chances, .draw_roll = cube_draw_roll, .roll = cube_roll,                       \
     .format_roll = backgammon_format_roll, .parse_roll = cube_parse_roll,                          \
     .generate = cube_generate, .check = cube_check, .candidates = cube_candidates,                 \

@@ -2,6 +2,8 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/output.h"
+#include "base/str.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are images of memory");
 
@@ -75,7 +77,9 @@ bool checked_file_write(const SealedFormat *format, const char *path, const Piec
     header.size = (uint32_t)(bytes.length - sizeof header);
     header.checksum = hash_bytes(0, bytes.bytes + sizeof header, header.size);
     memcpy(bytes.bytes, &header, sizeof header);
-    const bool written = file_write(path, bytes.bytes, bytes.length, error);
+    AUTO_FREE char *name = str_format("a %s", format->name);
+    const FileKind kind = {name, format->magic, .updated = true};
+    const bool written = output_write(path, &kind, bytes.bytes, bytes.length, error);
     text_free(&bytes);
     return written;
 }

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/runner_flags.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "games/backgammon/training/training.h"
 
 #include <inttypes.h>
@@ -16,13 +16,13 @@
 enum { TRAINING_GAMES_DEFAULT = 50000, EXAM_GAMES_DEFAULT = 1000 };
 
 static void erase_progress(void) {
-    if (output_is_terminal(stderr))
+    if (print_is_terminal(stderr))
         fputs("\r\x1b[K", stderr);
 }
 
 static void show_round(void *context, const Trainer *trainer) {
     const double done = trainer_progress(trainer);
-    if (output_is_terminal(stderr) && done < 1)
+    if (print_is_terminal(stderr) && done < 1)
         fprintf(stderr, "\r%3.0f%%  %s games, about %s to go\x1b[K", 100 * done,
                 number_count(trainer->games).text,
                 number_duration(trainer->seconds * (1 - done) / done).text);
@@ -132,8 +132,7 @@ static bool read_settings(const Args *args, TrainingSettings *settings, Error *e
     };
     if (!args_has(args, "quiet"))
         settings->watcher = (TrainingWatcher){show_round, show_exam, NULL};
-    return args_check_output(args, "out", error) &&
-           runner_flags_threads(args, &settings->threads, error) &&
+    return runner_flags_threads(args, &settings->threads, error) &&
            args_count(args, "pause-at", 1, INT32_MAX, &settings->pause_at, error) &&
            (*settings->weights || FAIL_INPUT(error, "--out needs the name of a file"));
 }
@@ -146,15 +145,15 @@ static void print_result(const Args *args, const Trainer *trainer, const char *w
                                    json_from_text(weights), "seed", json_from_count(trainer->seed),
                                    "opponent", json_from_text(trainer->opponent));
         json_object_update_new(object, curve_point_json(last));
-        output_json(object);
+        print_json(object);
         return;
     }
-    output_line("training %" PRId64 ": %s games of self-play in %s (seed %" PRIu64 ")", result->id,
-                number_count(last->games).text, number_duration(last->seconds).text, trainer->seed);
-    output_line("in %s games against %s it wins %s, and %s points a game",
-                number_count(last->exam_games).text, trainer->opponent,
-                phrase_score(last->score).text, phrase_points(last->points).text);
-    output_line("play it as td:weights=%s", weights);
+    print_line("training %" PRId64 ": %s games of self-play in %s (seed %" PRIu64 ")", result->id,
+               number_count(last->games).text, number_duration(last->seconds).text, trainer->seed);
+    print_line("in %s games against %s it wins %s, and %s points a game",
+               number_count(last->exam_games).text, trainer->opponent,
+               phrase_score(last->score).text, phrase_points(last->points).text);
+    print_line("play it as td:weights=%s", weights);
 }
 
 static Status train(const Args *args, Error *error) {

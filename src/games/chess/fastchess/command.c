@@ -1,9 +1,10 @@
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/output.h"
 #include "base/str.h"
 #include "base/version.h"
 #include "cli/help.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 #include "games/chess/fastchess/commentary.h"
@@ -82,8 +83,8 @@ static bool save_config(const Tournament *self, const Args *args, Error *error) 
     const bool foreign = !before && !self->line.save_to && access(path, F_OK) == 0;
     json_decref(before);
     if (foreign) {
-        output_warning("%s is not arena's, and is left alone; arena resume goes on after a stop",
-                       path);
+        print_warning("%s is not arena's, and is left alone; arena resume goes on after a stop",
+                      path);
         return true;
     }
     json_t *words = json_array();
@@ -92,7 +93,8 @@ static bool save_config(const Tournament *self, const Args *args, Error *error) 
     char *text = json_to_line(json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id,
                                         "database", json_from_text(self->database), "uuid",
                                         self->suite->uuid, "words", words));
-    const bool ok = file_write(path, text, strlen(text), error);
+    static const FileKind kind = {"a config.json", .start = "{", .updated = true};
+    const bool ok = output_write(path, &kind, text, strlen(text), error);
     free(text);
     return ok;
 }
@@ -151,9 +153,9 @@ static Status conclude(const Tournament *self, LiveRunner *live, const Args *fla
     if (error->kind != ERROR_NONE)
         return status_of(error);
     const int64_t seconds = (int64_t)(clock_seconds() - start);
-    output_line("Finished match");
-    output_line("Total Time: %02" PRId64 ":%02" PRId64 ":%02" PRId64 " (hours:minutes:seconds)",
-                seconds / 3600, seconds / 60 % 60, seconds % 60);
+    print_line("Finished match");
+    print_line("Total Time: %02" PRId64 ":%02" PRId64 ":%02" PRId64 " (hours:minutes:seconds)",
+               seconds / 3600, seconds / 60 % 60, seconds % 60);
     return STATUS_DONE;
 }
 
@@ -221,7 +223,7 @@ static Status fastchess_run(const Args *args, Error *error) {
                                     &self.line, error) &&
                     (self.line.resume_from ? recall(&self, error) : plan(&self, args, error));
     if (ok && self.line.wants_engine_lines)
-        output_warning("-pgnout match_line: engines' own lines are not copied into the PGN");
+        print_warning("-pgnout match_line: engines' own lines are not copied into the PGN");
     const Status status = ok ? play(&self, args, error) : status_of(error);
     if (status == STATUS_INTERRUPTED && self.line.throwaway)
         error_set(error, ERROR_INTERRUPTED, "interrupted");

@@ -1,7 +1,7 @@
 #include "games/chess/fastchess/commentary.h"
 
 #include "base/str.h"
-#include "cli/output.h"
+#include "cli/print.h"
 #include "cli/views/pasted_results.h"
 #include "games/chess/pgn_export.h"
 
@@ -30,12 +30,12 @@ static void report(Commentary *self) {
     if (self->reported == run->tally.games)
         return;
     self->reported = run->tally.games;
-    output_line("%s", rule);
-    output_line("Results of %s vs %s (%s%s%s%s%s):", run_player_name(run, ROLE_A),
-                run_player_name(run, ROLE_B), a, str_equal(a, b) ? "" : " - ",
-                str_equal(a, b) ? "" : b, book ? ", " : "", book ? basename(book) : "");
+    print_line("%s", rule);
+    print_line("Results of %s vs %s (%s%s%s%s%s):", run_player_name(run, ROLE_A),
+               run_player_name(run, ROLE_B), a, str_equal(a, b) ? "" : " - ",
+               str_equal(a, b) ? "" : b, book ? ", " : "", book ? basename(book) : "");
     pasted_results_print(run);
-    output_line("%s", rule);
+    print_line("%s", rule);
 }
 
 static void tell_forfeit(const Commentary *self, const StoredGame *game) {
@@ -44,7 +44,7 @@ static void tell_forfeit(const Commentary *self, const StoredGame *game) {
               run_player_name(self->run, game->record.result.forfeiter),
               self->earlier_games + game->index + 1);
     violation_describe(&game->violation, &remark);
-    output_warning("%s", remark.message);
+    print_warning("%s", remark.message);
     if (self->log)
         fprintf(self->log, "%s\n", remark.message);
 }
@@ -60,9 +60,9 @@ static bool tell_game(void *context, const StoredGame *game, Error *error) {
     const bool written =
         !self->pgn || (fputs(pgn.bytes, self->pgn) >= 0 && !fflush(self->pgn)) ||
         FAIL_SYSTEM(error, "cannot write %s: %s", self->line->pgn, strerror(errno));
-    output_line("Finished game %" PRIu64 " (%s vs %s): %s", self->earlier_games + game->index + 1,
-                run_player_name(self->run, referee_role(game->index, 0)),
-                run_player_name(self->run, referee_role(game->index, 1)), outcome.bytes);
+    print_line("Finished game %" PRIu64 " (%s vs %s): %s", self->earlier_games + game->index + 1,
+               run_player_name(self->run, referee_role(game->index, 0)),
+               run_player_name(self->run, referee_role(game->index, 1)), outcome.bytes);
     text_free(&pgn);
     text_free(&outcome);
     if (game->record.result.forfeiter != ROLE_NONE)
@@ -86,7 +86,7 @@ static void catch_up(void *context, const Run *run) {
 }
 
 static void warn(void *context, const char *warning) {
-    output_warning("%s", warning);
+    print_warning("%s", warning);
 }
 
 static void begin_match(void *context, const Suite *suite, size_t index) {
@@ -102,12 +102,12 @@ static void tell_verdict(const Run *run) {
     const SequentialTest *test = &run->spec.test;
     const Caveat caveat = run_caveat(run);
     if (tally_repeats_one_pair(&run->tally))
-        output_warning("every pair was the same two games, which is one sample; add -openings");
+        print_warning("every pair was the same two games, which is one sample; add -openings");
     else if (*caveat.text)
-        output_warning("%s", caveat.text);
+        print_warning("%s", caveat.text);
     if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
-        output_line("SPRT ([%.2f, %.2f]) completed - H%d was accepted", test_elo(test, false),
-                    test_elo(test, true), run->test.verdict == VERDICT_PASS);
+        print_line("SPRT ([%.2f, %.2f]) completed - H%d was accepted", test_elo(test, false),
+                   test_elo(test, true), run->test.verdict == VERDICT_PASS);
 }
 
 static void end_match(void *context, const Suite *suite, size_t index) {

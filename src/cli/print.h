@@ -17,22 +17,22 @@ static inline Style style_of_verdict(Verdict verdict) {
 }
 
 /* One line on stdout; control characters in it are spelled out. */
-PRINTF_LIKE(1) void output_line(const char *format, ...);
+PRINTF_LIKE(1) void print_line(const char *format, ...);
 
 /* The same, coloured if stdout is a terminal and NO_COLOR is not set. */
-PRINTF_LIKE(2) void output_styled(Style style, const char *format, ...);
+PRINTF_LIKE(2) void print_styled(Style style, const char *format, ...);
 
 /* One line of progress on stderr. */
-PRINTF_LIKE(1) void output_note(const char *format, ...);
+PRINTF_LIKE(1) void print_note(const char *format, ...);
 
 /* "arena: ..." on stderr. */
-PRINTF_LIKE(1) void output_warning(const char *format, ...);
+PRINTF_LIKE(1) void print_warning(const char *format, ...);
 
 /* One line of JSON on stdout. Takes over the reference. */
-void output_json(json_t *value);
+void print_json(json_t *value);
 
 /* `before`, and then the same with no end to the line, for JSON that is too large to hold. */
-void output_json_part(const char *before, json_t *value);
+void print_json_part(const char *before, json_t *value);
 
 /* Whether `stream` is a terminal that can redraw a line. */
-bool output_is_terminal(FILE *stream);
+bool print_is_terminal(FILE *stream);

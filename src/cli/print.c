@@ -1,17 +1,17 @@
-#include "cli/output.h"
+#include "cli/print.h"
 
 #include "base/str.h"
 #include "base/utf8.h"
 
 #include <unistd.h>
 
-bool output_is_terminal(FILE *stream) {
+bool print_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) && !str_equal(getenv("TERM"), "dumb");
 }
 
-__attribute__((format(printf, 4, 0))) static void print_line(FILE *stream, const char *before,
-                                                             const char *after, const char *format,
-                                                             va_list arguments) {
+__attribute__((format(printf, 4, 0))) static void print_to(FILE *stream, const char *before,
+                                                           const char *after, const char *format,
+                                                           va_list arguments) {
     char *raw = NULL;
     if (vasprintf(&raw, format, arguments) < 0)
         return;
@@ -22,45 +22,45 @@ __attribute__((format(printf, 4, 0))) static void print_line(FILE *stream, const
     free(raw);
 }
 
-void output_line(const char *format, ...) {
+void print_line(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line(stdout, "", "", format, arguments);
+    print_to(stdout, "", "", format, arguments);
     va_end(arguments);
 }
 
-void output_styled(Style style, const char *format, ...) {
+void print_styled(Style style, const char *format, ...) {
     static const char *const codes[] = {"\033[1m", "\033[32m", "\033[31m", "\033[33m"};
     const char *no_color = getenv("NO_COLOR");
-    const bool coloured = output_is_terminal(stdout) && !(no_color && *no_color);
+    const bool coloured = print_is_terminal(stdout) && !(no_color && *no_color);
     va_list arguments;
     va_start(arguments, format);
-    print_line(stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "", format, arguments);
+    print_to(stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "", format, arguments);
     va_end(arguments);
 }
 
-void output_note(const char *format, ...) {
+void print_note(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    print_line(stderr, "", "", format, arguments);
+    print_to(stderr, "", "", format, arguments);
     va_end(arguments);
 }
 
-void output_warning(const char *format, ...) {
+void print_warning(const char *format, ...) {
     fflush(stdout);
     va_list arguments;
     va_start(arguments, format);
-    print_line(stderr, "arena: ", "", format, arguments);
+    print_to(stderr, "arena: ", "", format, arguments);
     va_end(arguments);
 }
 
-void output_json_part(const char *before, json_t *value) {
+void print_json_part(const char *before, json_t *value) {
     fputs(before, stdout);
     json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     json_decref(value);
 }
 
-void output_json(json_t *value) {
-    output_json_part("", value);
+void print_json(json_t *value) {
+    print_json_part("", value);
     putchar('\n');
 }
