@@ -9,11 +9,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-# Each of these games is a layer. Only the registries, and files with the game in their path, may
-# name it; and the folders that are listed for it here.
+# Only the lists, and files with the game in their path, may name one of these; and the folders that
+# are listed for it here.
 GAMES = ["backgammon", "chess", "go"]
 # The Go in imports.c is the programming language, and the "go" in UCI is a command.
-ALSO_NAMED_IN = {"backgammon": ["classroom"], "chess": ["uci"], "go": ["gtp", "imports", "uci"]}
+ALSO_NAMED_IN = {"backgammon": ["classroom"], "chess": [], "go": ["imports", "uci"]}
 
 # A layer may include itself and those before it.
 LAYERS = """
@@ -52,6 +52,9 @@ def misplaced(includes: list[Include]) -> Iterator[str]:
         own, other = layer_of(file), layer_of(header)
         if own is not None and other is not None and other > own:
             yield f"{file} includes {header}, but {LAYERS[other]} is above {LAYERS[own]}"
+        if file.startswith("games/") and header.startswith("games/") and (
+                header.split("/")[1] not in (file.split("/")[1], "common")):
+            yield f"{file} includes {header}, which is another game's"
         if not file.startswith(ONLY_IN.get(header, "")):
             yield f"{file} includes {header}, which is only for {ONLY_IN[header]}"
         if header in NEVER_IN and file.startswith(NEVER_IN[header]):
@@ -92,7 +95,7 @@ def mention_of(game: str) -> re.Pattern[str]:
 
 def mentions(root: Path, files: list[str]) -> Iterator[str]:
     for game in GAMES:
-        mention, allowed = mention_of(game), {game, "registry", *ALSO_NAMED_IN.get(game, [])}
+        mention, allowed = mention_of(game), {game, "list", "registry", *ALSO_NAMED_IN.get(game, [])}
         for file in files:
             if allowed.isdisjoint(re.split(r"[/.]|_(?=registry)", file)):
                 lines = (root / file).read_text(encoding="utf-8").splitlines()

@@ -1,6 +1,6 @@
 #include "classroom/class_drivers.h"
 
-#include "classroom/class_format.h"
+#include "games/backgammon/json_format.h"
 
 static bool read_placement(const json_t *item, size_t points, unsigned *side, unsigned *point,
                            Error *error) {

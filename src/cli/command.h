@@ -37,14 +37,26 @@ typedef struct {
 
 enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = SETTING_FORMS_MAX + 32, FLAGS_GIVEN_MAX = 1024 };
 
+/* The headings of --help. */
+typedef enum {
+    TO_COMPARE,
+    TO_IMPROVE,
+    TO_SEE,
+    TO_KEEP,
+    TO_TRY,
+    TO_SERVE,
+    COMMAND_GROUPS
+} CommandGroup;
+
 typedef struct Args Args;
 typedef struct Cluster Cluster;
 typedef struct Spawner Spawner;
 
-typedef struct {
+typedef struct Command {
     const char *name;
     const char *operands; /* as --help shows them, such as "RUN GAME"; NULL for none */
     size_t least_operands, most_operands;
+    CommandGroup group;
     const char *summary; /* one line */
     const char *example; /* a whole command line */
     const Flag *flags[FLAG_GROUPS_MAX];
@@ -79,16 +91,8 @@ struct Args {
     Cluster *cluster; /* NULL on one machine */
 };
 
-/* Every command, NULL-terminated. */
-extern const Command *const command_registry[];
-
-/* The headings in that list, each with its first command. They end with {0}. */
-typedef struct {
-    const char *heading;
-    const Command *first;
-} CommandGroup;
-
-extern const CommandGroup command_groups[];
+/* Every command, heading by heading, and then NULL. */
+extern const Command *command_registry[];
 
 /* The exit status for a failure. */
 static inline Status status_of(const Error *error) {

@@ -9,10 +9,12 @@ void help_print_overview(void) {
          "weaker.\n\n"
          "usage: arena --game GAME --a PLAYER --b PLAYER [FLAGS]    (the same as arena match)\n"
          "       arena COMMAND [FLAGS]");
-    const CommandGroup *group = command_groups;
+    static const char *const headings[COMMAND_GROUPS] = {
+        "To compare players",         "To improve a player",           "To see the results",
+        "To look after the database", "To try out a game or a player", "To serve other programs"};
     for (const Command *const *command = command_registry; *command; command++) {
-        if (*command == group->first)
-            printf("\n%s:\n", group++->heading);
+        if (command == command_registry || (*command)->group != command[-1]->group)
+            printf("\n%s:\n", headings[(*command)->group]);
         printf("  %-10s %s\n", (*command)->name, (*command)->summary);
     }
     puts("\nexample: arena --game connect-four --a random --b greedy --n 10000\n\n"

@@ -6,7 +6,7 @@
 
 #define PAGE_PLOTS_FOLDER "plots"
 
-typedef struct {
+typedef struct Page {
     bool is_handout; /* it has no contents, and may step through games */
     bool png;        /* the plots are also saved as PNG */
     Text title;      /* HTML, as are the next three */

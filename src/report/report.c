@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "base/file.h"
+#include "engine/game/registry.h"
 #include "report/plot/gnuplot.h"
 #include "report/sections/sections.h"
 
@@ -16,7 +17,9 @@ static bool compose(Page *page, const ReportData *data, Error *error) {
         return false;
     performance_section(page, data);
     history_section(page, data);
-    training_section(page, data);
+    for (const Module *const *module = modules; *module; module++)
+        if ((*module)->report_section)
+            (*module)->report_section(page, data);
     if (!tuning_section(page, data, error) || !forfeits_section(page, data, error))
         return false;
     runs_section(page, data);

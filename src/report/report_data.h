@@ -55,7 +55,7 @@ typedef struct {
     Timing timing; /* of the runs since the CPU or arena's version last changed */
 } ReportGame;
 
-typedef struct {
+typedef struct ReportData {
     const ReportRequest *request;
     Store *store;
     ReportRun *entries; /* oldest first */

@@ -133,7 +133,7 @@ def test_the_merge_base_recipe(arena):
 def test_result_files_never_overwrite_the_input(arena):
     checks = arena.write("gate.ini", "[not-weaker]\ngame = nim\na = perfect\nb = random\n")
     assert "command reads" in arena("gate", checks, "--junit", arena.db, status=2).stderr
-    assert "command reads" in arena("gate", checks, "--markdown", checks, status=2).stderr
+    assert "is not a gate" in arena("gate", checks, "--markdown", checks, status=2).stderr
     assert not arena.db.exists()
 
 

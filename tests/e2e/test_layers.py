@@ -14,9 +14,9 @@ SOUND = {
     "bench/runner/workers.c": '"engine/game/game.h" <omp.h>',
     "report/page.h": '"report/plot/plot.h"',
     "report/sections/runs.c": '"report/page.h"',
-    "engine/game/registry.c": '"backgammon.h"',
+    "games/list.c": '"backgammon.h"',
     "classroom/commands/host.c": '"games/backgammon/rules/backgammon.h"',
-    "games/backgammon/accessories.c": '"games/backgammon/mat.h" "classroom/class_format.h"',
+    "games/backgammon/module.c": '"games/backgammon/mat.h" "games/common/scan.h"',
     "report/report.c": '"report/sections/runs.h"',
 }
 
@@ -46,7 +46,8 @@ def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
     ({"report/plot/axis.c": '"report/page.h"'}, "report/plot/ -> report/page"),
     ({"cli/a.c": "<sqlite3.h>"}, "only for bench/store/"),
     ({"report/a.c": '"bench/store/sql.h"'}, "only for bench/store/"),
-    ({"engine/games/a.c": "<omp.h>"}, "not for engine/"),
+    ({"engine/game/a.c": "<omp.h>"}, "not for engine/"),
+    ({"games/nim/a.c": '"games/kalah/kalah.h"'}, "another game's"),
     ({"bench/loose.c": ""}, "bench/loose.c is in no layer"),
     ({"cli/a.c": '<stdio.h> "games/backgammon/rules/backgammon.h"'}, "cli/a.c:2 names backgammon"),
     ({"base/a.h": "<a.h>//Backgammons"}, "base/a.h:1 names backgammon"),

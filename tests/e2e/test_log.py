@@ -118,5 +118,5 @@ def test_a_log_that_cannot_be_written(arena):
     player = bot(arena)
     match = ["--game", GAME, "--a", player, "--b", "random", "--n", 1, "--log"]
     assert "cannot write ." in arena(*match, ".", status=2).stderr
-    assert "is the database itself" in arena(*match, arena.db, status=2).stderr
+    assert "this command reads" in arena(*match, arena.db, status=2).stderr
     assert "is cut short: No space" in arena(*match, "/dev/full").stderr

@@ -61,6 +61,7 @@ void fuzz_weights(char *input, size_t size) {
     char *path = sandbox_write("fuzz.weights", input, size);
     free(weights_read(path, &error));
     Weights *sound = weights_built_in(size % 8 == 7 ? NET_TD2 : NET_TD, &error);
+    unlink(path);
     REQUIRE(sound && weights_save(path, sound, &error));
     change_file(path, (const unsigned char *)input, size);
     Evaluator *loaded = evaluator_of(weights_read(path, &error));
@@ -83,6 +84,7 @@ static void save_sound_checkpoint(const char *path) {
     selfplay_game(&lookahead, &state, 1, episode);
     for (; trainer->fresh < 40; trainer->fresh++)
         ring_add(&trainer->ring, &episode->examples[trainer->fresh % episode->count]);
+    unlink(path);
     REQUIRE(trainer_save(trainer, path, &(Error){0}));
     free(episode);
     lookahead_free(&lookahead);

@@ -64,10 +64,10 @@ bool recorded_games_read(const char *path, const char *game_spec, RecordedGames 
     if (!text)
         return false;
     bool ok = false;
-    for (const Accessories *const *entry = accessories_registry; *entry && !ok; entry++)
-        if ((*entry)->read_games) {
+    for (const Game *const *entry = game_registry; *entry && !ok; entry++)
+        if (game_accessories(*entry)->read_games) {
             recorded_games_free(games);
-            ok = (*entry)->read_games(text, game_spec, games, error);
+            ok = game_accessories(*entry)->read_games(text, game_spec, games, error);
         }
     free(text);
     return ok || FAIL_WITHIN(error, "%s: ", path);

@@ -16,22 +16,22 @@ typedef struct {
 } RecordWriter;
 
 const RecordFormat *records_format_at(size_t index) {
-    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
-        if ((*entry)->record_format && index-- == 0)
-            return (*entry)->record_format;
+    for (const Game *const *entry = game_registry; *entry; entry++)
+        if (game_accessories(*entry)->record_format && index-- == 0)
+            return game_accessories(*entry)->record_format;
     return NULL;
 }
 
 bool records_accept(const RecordFormat *format, const Run *run, Error *error) {
     if (game_accessories_by_spec(run->spec.game)->record_format == format)
         return !format->accepts || format->accepts(run, error);
-    const Accessories *const *owner = accessories_registry;
-    while ((*owner)->record_format != format)
+    const Game *const *owner = game_registry;
+    while (game_accessories(*owner)->record_format != format)
         owner++;
     char game[SPEC_NAME_SIZE];
     option_split_spec(run->spec.game, game);
     return FAIL_INPUT(error, "run %" PRId64 " is of %s; a .%s file holds %s", run->id, game,
-                      format->name, (*owner)->game->name);
+                      format->name, (*owner)->name);
 }
 
 static void begin_file(RecordWriter *writer, FILE *out) {

@@ -65,9 +65,9 @@ bool store_end_training(Store *store, int64_t id, const char *status, Error *err
 
 /* The table has no column for the game, since only one game is trained. */
 static const char *trained_game(void) {
-    for (const Accessories *const *entry = accessories_registry; *entry; entry++)
-        if ((*entry)->trained)
-            return (*entry)->game->name;
+    for (const Game *const *entry = game_registry; *entry; entry++)
+        if (game_accessories(*entry)->trained)
+            return (*entry)->name;
     return NULL;
 }
 

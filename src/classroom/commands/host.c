@@ -64,6 +64,7 @@ static const Flag host_flags[] = {
 
 const Command host_command = {
     .name = "host",
+    .group = TO_SERVE,
     .summary = "hold a backgammon game or tournament over TCP, as the JSON on stdin says",
     .example = "echo '{\"players\": 4, \"port\": 8000, \"type\": \"round robin\"}' | arena host",
     .flags = {host_flags},

@@ -31,6 +31,7 @@ static const Flag referee_flags[] = {
 
 const Command referee_command = {
     .name = "referee",
+    .group = TO_SERVE,
     .summary = "judge backgammon turns and move checkers, from JSON on stdin",
     .example = "arena referee --game backgammon:larger-die=optional < input1.json",
     .flags = {referee_flags},

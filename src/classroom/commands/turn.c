@@ -70,6 +70,7 @@ static Status turn_run(const Args *args, Error *error) {
 
 const Command turn_command = {
     .name = "turn",
+    .group = TO_SERVE,
     .summary = "print a player's turn for a position, or for each [board, color, dice] on stdin",
     .example = "arena turn --player bop < input1.json",
     .flags = {player_flags, (const Flag[]){FLAGS_OF_POSITION, FLAG_JSON, {0}}},

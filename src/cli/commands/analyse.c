@@ -247,6 +247,7 @@ static const Flag analyse_flags[] = {
 
 const Command analyse_command = {
     .name = "analyse",
+    .group = TO_IMPROVE,
     .operands = "RUN|FILE",
     .least_operands = 1,
     .most_operands = 1,

@@ -208,6 +208,7 @@ static const Flag bench_flags[] = {
 
 const Command bench_command = {
     .name = "bench",
+    .group = TO_TRY,
     .summary = "measure the speed of each game, or compare two builds",
     .example = "arena bench --game checkers --against ./arena-old --min-ratio 0.95",
     .flags = {bench_flags},

@@ -5,46 +5,34 @@
 #include "engine/game/registry.h"
 #include "engine/players/json/service.h"
 #include "engine/referee/strategy_registry.h"
-#include "games/chess/uci/server.h"
-#include "games/go/gtp/server.h"
 #include "process/net.h"
 
 #include <unistd.h>
-
-/* Each has the name of the kind of player that speaks it, if there is one. */
-typedef struct {
-    const char *name;
-    /* Answers for an open bot until its input ends. */
-    bool (*serve)(Bot *bot, int input, int output, Error *error);
-} Protocol;
 
 static bool serve_json(Bot *bot, int input, int output, Error *error) {
     return service_run(input, output, bot_answer, bot, error);
 }
 
-static const Protocol protocols[] = {
-    {"json", serve_json},
-    {"uci", uci_serve},
-    {"gtp", gtp_serve},
-};
-
-static const Protocol *find_protocol(const Args *args, Error *error) {
-    const char *name = args_text_or(args, "protocol", protocols->name);
+/* The kind of player that speaks it. */
+static const Strategy *find_protocol(const Args *args, Error *error) {
+    static const Strategy json = {.name = "json", .serve = serve_json};
+    const char *name = args_text_or(args, "protocol", json.name);
+    const Strategy *speaker = str_same_name(name, json.name) ? &json : strategy_of_spec(name);
+    if (speaker && speaker->serve)
+        return speaker;
     Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < COUNT_OF(protocols); i++) {
-        if (str_same_name(name, protocols[i].name))
-            return &protocols[i];
-        suggest_offer(&suggestion, protocols[i].name);
-    }
+    suggest_offer(&suggestion, json.name);
+    for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
+        if ((*strategy)->serve)
+            suggest_offer(&suggestion, (*strategy)->name);
     error_set(error, ERROR_INPUT, "unknown protocol \"%.60s\"", name);
     suggest_hint(&suggestion, error);
     return NULL;
 }
 
 /* A protocol that is made for one game needs no --game, and takes no other. */
-static bool open_bot(const Args *args, const Protocol *protocol, Bot *bot, Error *error) {
-    const Strategy *speaker = strategy_of_spec(protocol->name);
-    const char *only = speaker ? speaker->game : NULL;
+static bool open_bot(const Args *args, const Strategy *protocol, Bot *bot, Error *error) {
+    const char *only = protocol->game;
     const bool told = args_has(args, "game") || getenv("ARENA_GAME");
     Rules rules;
     return args_rules(args, only && !told ? only : player_flags_game_spec(args), &rules, error) &&
@@ -55,7 +43,7 @@ static bool open_bot(const Args *args, const Protocol *protocol, Bot *bot, Error
 }
 
 /* The address is an operand, so that --connect can also stand alone. */
-static bool serve(const Args *args, const Protocol *protocol, Bot *bot, int output, Error *error) {
+static bool serve(const Args *args, const Strategy *protocol, Bot *bot, int output, Error *error) {
     if (!args_has(args, "connect"))
         return protocol->serve(bot, STDIN_FILENO, output, error);
     int socket = bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
@@ -67,7 +55,7 @@ static bool serve(const Args *args, const Protocol *protocol, Bot *bot, int outp
 static Status bot_run(const Args *args, Error *error) {
     Bot bot = {.player = args_required(args, "player", error)};
     uint64_t seed = 0;
-    const Protocol *protocol = bot.player ? find_protocol(args, error) : NULL;
+    const Strategy *protocol = bot.player ? find_protocol(args, error) : NULL;
     if (!protocol || !args_seed(args, &seed, error) ||
         !player_flags_settings(args, &bot.settings, error))
         return status_of(error);
@@ -97,6 +85,7 @@ static const Flag bot_flags[] = {
 
 const Command bot_command = {
     .name = "bot",
+    .group = TO_SERVE,
     .operands = "[HOST:PORT]",
     .most_operands = 1,
     .summary = "let any player speak a protocol, on stdin and stdout or over TCP",

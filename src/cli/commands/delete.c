@@ -83,6 +83,7 @@ static const Flag delete_flags[] = {
 
 const Command delete_command = {
     .name = "delete",
+    .group = TO_KEEP,
     .operands = "[RUN...]",
     .most_operands = SIZE_MAX,
     .summary = "remove runs or a suite, with their games",

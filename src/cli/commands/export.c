@@ -100,6 +100,7 @@ static const Flag export_flags[] = {
 
 const Command export_command = {
     .name = "export",
+    .group = TO_KEEP,
     .operands = "[runs|games]",
     .most_operands = 1,
     .summary = "write runs or games as CSV, JSON Lines or a game's own format",

@@ -108,6 +108,7 @@ static const Flag games_flags[] = {
 
 const Command games_command = {
     .name = "games",
+    .group = TO_SEE,
     .operands = "RUN",
     .least_operands = 1,
     .most_operands = 1,

@@ -127,6 +127,7 @@ static const Flag gate_flags[] = {
 
 const Command gate_command = {
     .name = "gate",
+    .group = TO_IMPROVE,
     .operands = "[FILE]",
     .most_operands = 1,
     .summary = "fail, in the exit status, if a player has become weaker",

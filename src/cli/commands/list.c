@@ -74,6 +74,7 @@ static Status list_run(const Args *args, Error *error) {
 
 const Command list_command = {
     .name = "list",
+    .group = TO_TRY,
     .summary = "show the games and the players, with their options",
     .example = "arena list",
     .flags = {(const Flag[]){FLAG_JSON, {0}}},

@@ -44,6 +44,7 @@ static const Flag match_flags[] = {
 
 const Command match_command = {
     .name = "match",
+    .group = TO_COMPARE,
     .summary = "play two players against each other, and store and sum up the games",
     .example = "arena --game connect-four --a random --b greedy --n 10000",
     .flags = {match_flags, runner_flags},

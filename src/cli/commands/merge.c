@@ -41,6 +41,7 @@ static Status merge_run(const Args *args, Error *error) {
 
 const Command merge_command = {
     .name = "merge",
+    .group = TO_KEEP,
     .operands = "FILE...",
     .least_operands = 1,
     .most_operands = SIZE_MAX,

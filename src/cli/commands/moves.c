@@ -108,6 +108,7 @@ static Status moves_run(const Args *args, Error *error) {
 
 const Command moves_command = {
     .name = "moves",
+    .group = TO_TRY,
     .summary = "list the legal moves in a position, and where each leads",
     .example = "arena moves --game checkers --after '11-15 22-18'",
     .flags = {position_flags,

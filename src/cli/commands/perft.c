@@ -102,6 +102,7 @@ static const Flag perft_flags[] = {
 
 const Command perft_command = {
     .name = "perft",
+    .group = TO_TRY,
     .summary = "count the move sequences of each length",
     .example = "arena perft --game chopsticks --depth 8",
     .flags = {position_flags, perft_flags},

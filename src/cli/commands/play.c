@@ -24,6 +24,7 @@ static const Flag play_flags[] = {
 
 const Command play_command = {
     .name = "play",
+    .group = TO_TRY,
     .summary = "play a game yourself, against any player or another person",
     .example = "arena play --game connect-four --opponent mcts --first me",
     .flags = {play_flags},

@@ -1,48 +1,36 @@
+#include "engine/game/registry.h"
 #include "cli/command.h"
 
-/* In the order that --help lists them. */
-/* clang-format off */
-#define EACH_COMMAND(COMMAND) \
-    COMMAND(match) \
-    COMMAND(run) \
-    COMMAND(resume) \
-    COMMAND(fastchess) \
-    COMMAND(gate) \
-    COMMAND(analyse) \
-    COMMAND(tune) \
-    COMMAND(train) \
-    COMMAND(standings) \
-    COMMAND(report) \
-    COMMAND(runs) \
-    COMMAND(games) \
-    COMMAND(replay) \
-    COMMAND(export) \
-    COMMAND(merge) \
-    COMMAND(delete) \
-    COMMAND(list) \
-    COMMAND(play) \
-    COMMAND(moves) \
-    COMMAND(perft) \
-    COMMAND(verify) \
-    COMMAND(bench) \
-    COMMAND(bot) \
-    COMMAND(host) \
-    COMMAND(referee) \
-    COMMAND(turn)
-/* clang-format on */
+extern const Command match_command, run_command, resume_command, gate_command, analyse_command,
+    tune_command, standings_command, report_command, runs_command, games_command, replay_command,
+    export_command, merge_command, delete_command, list_command, play_command, moves_command,
+    perft_command, verify_command, bench_command, bot_command;
 
-#define DECLARE(name) extern const Command name##_command;
-EACH_COMMAND(DECLARE)
+static const Command *const general[] = {&match_command,     &run_command,
+                                         &resume_command,    &gate_command,
+                                         &analyse_command,   &tune_command,
+                                         &standings_command, &report_command,
+                                         &runs_command,      &games_command,
+                                         &replay_command,    &export_command,
+                                         &merge_command,     &delete_command,
+                                         &list_command,      &play_command,
+                                         &moves_command,     &perft_command,
+                                         &verify_command,    &bench_command,
+                                         &bot_command,       NULL};
 
-#define LIST(name) &name##_command,
-const Command *const command_registry[] = {EACH_COMMAND(LIST) NULL};
+const Command *command_registry[COUNT_OF(general) + MODULES_MAX * MODULE_PARTS_MAX];
 
-const CommandGroup command_groups[] = {
-    {"To compare players", &match_command},
-    {"To improve a player", &gate_command},
-    {"To see the results", &standings_command},
-    {"To look after the database", &export_command},
-    {"To try out a game or a player", &list_command},
-    {"To serve other programs", &bot_command},
-    {0},
-};
+static void add(const Command *const *commands, CommandGroup group, size_t *count) {
+    for (; *commands; commands++)
+        if ((*commands)->group == group)
+            command_registry[(*count)++] = *commands;
+}
+
+__attribute__((constructor)) static void list_commands(void) {
+    size_t count = 0;
+    for (CommandGroup group = 0; group < COMMAND_GROUPS; group++) {
+        add(general, group, &count);
+        for (const Module *const *module = modules; *module; module++)
+            add((*module)->commands, group, &count);
+    }
+}

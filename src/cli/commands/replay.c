@@ -234,6 +234,7 @@ static const Flag replay_flags[] = {
 
 const Command replay_command = {
     .name = "replay",
+    .group = TO_SEE,
     .operands = "RUN GAME",
     .least_operands = 2,
     .most_operands = 2,

@@ -85,6 +85,7 @@ static const Flag report_flags[] = {
 
 const Command report_command = {
     .name = "report",
+    .group = TO_SEE,
     .summary = "turn the stored results into an HTML page with plots, and print its path",
     .example = "arena report --game checkers --since 7d",
     .flags = {filter_flags, report_flags},

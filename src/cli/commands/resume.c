@@ -57,6 +57,7 @@ static Status resume_run(const Args *args, Error *error) {
 
 const Command resume_command = {
     .name = "resume",
+    .group = TO_COMPARE,
     .operands = "[RUN]",
     .most_operands = 1,
     .summary = "finish a match or a suite that was interrupted or killed",

@@ -61,6 +61,7 @@ static const Flag run_flags[] = {
 
 const Command run_command = {
     .name = "run",
+    .group = TO_COMPARE,
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,

@@ -87,6 +87,7 @@ static const Flag runs_flags[] = {
 
 const Command runs_command = {
     .name = "runs",
+    .group = TO_SEE,
     .summary = "list the stored runs",
     .example = "arena runs --game checkers --since 7d",
     .flags = {filter_flags, runs_flags},

@@ -93,6 +93,7 @@ static const Flag standings_flags[] = {
 
 const Command standings_command = {
     .name = "standings",
+    .group = TO_SEE,
     .operands = "[SUITE]",
     .most_operands = 1,
     .summary = "print a suite's ranking again, or write it out for grading",

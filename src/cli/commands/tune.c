@@ -124,6 +124,7 @@ static const Flag tune_flags[] = {
 
 const Command tune_command = {
     .name = "tune",
+    .group = TO_IMPROVE,
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,

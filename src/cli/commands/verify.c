@@ -128,6 +128,7 @@ static const Flag verify_flags[] = {
 
 const Command verify_command = {
     .name = "verify",
+    .group = TO_TRY,
     .summary = "check the move generators or a game of your own, or try out a player",
     .example = "arena verify --game connect-four --player 'cmd:python3 examples/bot.py'",
     .flags = {verify_flags},

@@ -1,11 +1,35 @@
-/* Every game that arena knows. */
+/* Every game that arena knows. The general code names none: each comes from a Module. */
 #pragma once
 
+#include "base/embed.h"
 #include "engine/game/accessories.h"
 
-/* NULL-terminated. */
-extern const Game *const game_registry[];
-extern const Accessories *const accessories_registry[];
+/* These are defined by the layers that use them. */
+struct Strategy;
+struct Command;
+struct Page;
+struct ReportData;
+
+enum { MODULES_MAX = 64, MODULE_PARTS_MAX = 8 };
+
+/* What one folder adds to arena. Any member may be left out. */
+typedef struct {
+    const Accessories *game;
+    const Accessories *variants[MODULE_PARTS_MAX];
+    const struct Strategy *strategies[MODULE_PARTS_MAX];
+    const struct Command *commands[MODULE_PARTS_MAX];
+    void (*report_section)(struct Page *page, const struct ReportData *data);
+} Module;
+
+/* The program supplies this list. It ends with NULL, as does the list of their games. */
+extern const Module *const modules[];
+extern const Game *game_registry[MODULES_MAX];
+
+/* The module of a game that has only a board to draw, `name`/board.js, and those accessories. */
+#define GAME_MODULE(name, ...)                                                                     \
+    EMBED_TEXT(name##_board, "src/games/" #name "/board.js");                                      \
+    const Module name##_module = {                                                                 \
+        .game = &(const Accessories){.game = &name##_game, .board = name##_board, __VA_ARGS__}}
 
 /* The game of `arena bot` and `arena turn` when none is named. */
 static inline const Game *game_default(void) {

@@ -17,12 +17,13 @@
 #define MOVE_TIME_LEAST 0.001
 #define MOVE_TIME_MOST 86400.0
 
+struct Bot; /* engine/players/json/bot.h */
 typedef struct Entrant Entrant;
 typedef struct Manners Manners; /* engine/referee/player_check.h */
 typedef struct Spawner Spawner; /* starts outside programs */
 
 /* One kind of player: the `name` of a spec. */
-typedef struct {
+typedef struct Strategy {
     const char *name;
     const char *summary;   /* one line */
     const char *game;      /* the only game that it plays, or NULL */
@@ -53,6 +54,8 @@ typedef struct {
 
     /* Optional: tries its program on each part of its protocol, for `arena verify --player`. */
     bool (*try_manners)(const Entrant *entrant, Manners *manners, Error *error);
+    /* Optional, for `arena bot --protocol`: speaks its protocol for a bot until the input ends. */
+    bool (*serve)(struct Bot *bot, int input, int output, Error *error);
 } Strategy;
 
 /* A score as such an expectation, where one of `clear_lead` means 0.5, or 75% of the games. */

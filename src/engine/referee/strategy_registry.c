@@ -4,31 +4,30 @@
 #include "base/suggest.h"
 #include "engine/game/registry.h"
 
-/* clang-format off */
-#define EACH_STRATEGY(STRATEGY) \
-    STRATEGY(random) \
-    STRATEGY(greedy) \
-    STRATEGY(minimax) \
-    STRATEGY(mcts) \
-    STRATEGY(perfect) \
-    STRATEGY(td) \
-    STRATEGY(td2) \
-    STRATEGY(bop) \
-    STRATEGY(gnubg) \
-    STRATEGY(cmd) \
-    STRATEGY(gtp) \
-    STRATEGY(uci) \
-    STRATEGY(plugin) \
-    STRATEGY(tcp) \
-    STRATEGY(driver) \
-    STRATEGY(remote)
-/* clang-format on */
+extern const Strategy random_strategy, greedy_strategy, minimax_strategy, mcts_strategy,
+    perfect_strategy, cmd_strategy, plugin_strategy, tcp_strategy, driver_strategy;
 
-#define DECLARE(name) extern const Strategy name##_strategy;
-EACH_STRATEGY(DECLARE)
+/* Those that play any game. */
+static const Strategy *const general[] = {
+    &random_strategy, &greedy_strategy, &minimax_strategy, &mcts_strategy,   &perfect_strategy,
+    &cmd_strategy,    &plugin_strategy, &tcp_strategy,     &driver_strategy, NULL};
 
-#define LIST(name) &name##_strategy,
-const Strategy *const strategy_registry[] = {EACH_STRATEGY(LIST) NULL};
+const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
+
+static void add(const Strategy *const *strategies, bool with_argument, size_t *count) {
+    for (; *strategies; strategies++)
+        if (((*strategies)->argument != NULL) == with_argument)
+            strategy_registry[(*count)++] = *strategies;
+}
+
+__attribute__((constructor)) static void list_strategies(void) {
+    size_t count = 0;
+    for (int with_argument = 0; with_argument <= 1; with_argument++) {
+        add(general, with_argument, &count);
+        for (const Module *const *module = modules; *module; module++)
+            add((*module)->strategies, with_argument, &count);
+    }
+}
 
 const Strategy *strategy_of_spec(const char *spec) {
     char name[SPEC_NAME_SIZE];

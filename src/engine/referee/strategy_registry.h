@@ -4,7 +4,7 @@
 #include "engine/referee/strategy.h"
 
 /* NULL-terminated. */
-extern const Strategy *const strategy_registry[];
+extern const Strategy *strategy_registry[];
 
 /* The strategy that a spec starts with, or NULL. */
 const Strategy *strategy_of_spec(const char *spec);

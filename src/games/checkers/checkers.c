@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/cpu.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 
 enum { BATCH = 4 };
@@ -236,3 +237,5 @@ const Game checkers_game = {
     .draw = checkers_draw,
     .loops = checkers_game_loops,
 };
+
+GAME_MODULE(checkers, .judge = "minimax:depth=8", .clear_lead = 150);

@@ -3,6 +3,7 @@
  * The sides alternate, so that count also says whose turn it is. */
 #include "base/str.h"
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 
 #include <ctype.h>
@@ -224,3 +225,5 @@ const Game chopsticks_game = {
     .index_seek = chopsticks_index_seek,
     .loops = chopsticks_game_loops,
 };
+
+GAME_MODULE(chopsticks, .clear_lead = 0);

@@ -10,6 +10,7 @@
  */
 #include "base/bits.h"
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
@@ -247,3 +248,5 @@ const Game connect_four_game = {
     .draw = connect_four_draw,
     .loops = connect_four_game_loops,
 };
+
+GAME_MODULE(connect_four, .judge = "minimax:depth=8", .clear_lead = 100);

@@ -7,6 +7,7 @@
  * A side's row is one word: a byte for each pit, lowest first, and then the store. A Move is the
  * pit, 0..5. A position is each side's pits and store: "4-4-4-4-4-4-0/4-4-4-4-4-4-0 p1". */
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
@@ -223,3 +224,5 @@ const Game kalah_game = {
     .draw = kalah_draw,
     .loops = kalah_game_loops,
 };
+
+GAME_MODULE(kalah, .judge = "minimax:depth=8", .clear_lead = 48);

@@ -1,6 +1,7 @@
 /* Nim. A Move is `heap << 8 | objects taken`, with heaps from 0; it is written "2:3" for three
  * objects from the second heap. A position reads "1-3-5-7 p1". */
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 #include "games/common/scan.h"
 
@@ -221,3 +222,5 @@ const Game nim_game = {
     .index_descends = true,
     .loops = nim_game_loops,
 };
+
+GAME_MODULE(nim, .clear_lead = 0);

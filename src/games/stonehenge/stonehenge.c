@@ -2,6 +2,7 @@
 #include "games/stonehenge/stonehenge.h"
 
 #include "base/bits.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 #include "games/common/marks.h"
 
@@ -212,3 +213,5 @@ const Game stonehenge_game = {
     .index_descends = true,
     .loops = stonehenge_game_loops,
 };
+
+GAME_MODULE(stonehenge, .judge = "minimax:depth=6", .clear_lead = 240);

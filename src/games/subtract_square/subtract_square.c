@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 
 #include <inttypes.h>
@@ -171,3 +172,5 @@ const Game subtract_square_game = {
     .index_descends = true,
     .loops = subtract_square_game_loops,
 };
+
+GAME_MODULE(subtract_square, .clear_lead = 500);

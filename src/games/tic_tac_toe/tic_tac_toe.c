@@ -6,6 +6,7 @@
  */
 #include "base/bits.h"
 #include "engine/game/game.h"
+#include "engine/game/registry.h"
 #include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
@@ -180,3 +181,5 @@ const Game tic_tac_toe_game = {
     .index_descends = true,
     .loops = tic_tac_toe_game_loops,
 };
+
+GAME_MODULE(tic_tac_toe, .clear_lead = 250);

@@ -9,7 +9,7 @@ void strength_section(Page *page, const ReportData *data);
 bool matches_section(Page *page, const ReportData *data, Error *error);
 void performance_section(Page *page, const ReportData *data);
 void history_section(Page *page, const ReportData *data);
-void training_section(Page *page, const ReportData *data);
+
 bool tuning_section(Page *page, const ReportData *data, Error *error);
 bool forfeits_section(Page *page, const ReportData *data, Error *error);
 void runs_section(Page *page, const ReportData *data);

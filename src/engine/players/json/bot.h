@@ -5,7 +5,7 @@
 #include "engine/players/json/protocol.h"
 #include "engine/referee/lone_player.h"
 
-typedef struct {
+typedef struct Bot {
     Rules rules;
     LonePlayer seat;
     GameRecord record; /* of the latest history that it was sent */

@@ -1,6 +1,6 @@
 #include "games/backgammon/cube/json_format.h"
 
-#include "classroom/class_format.h"
+#include "games/backgammon/json_format.h"
 #include "games/backgammon/rules/cube.h"
 
 static const char *word_of(bool truth) {

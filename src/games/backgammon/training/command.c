@@ -202,6 +202,7 @@ static const Flag train_flags[] = {
 
 const Command train_command = {
     .name = "train",
+    .group = TO_IMPROVE,
     .summary = "teach a new net for the backgammon player td, by self-play",
     .example = "arena train --time 2m --out my.weights",
     .flags = {train_flags, runner_flags},

@@ -1,9 +1,10 @@
+#include "games/backgammon/training/report.h"
+
 /* The learning curves of the backgammon net. */
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
 #include "report/plot/curves.h"
 #include "report/sections/html_parts.h"
-#include "report/sections/sections.h"
 
 #include <inttypes.h>
 

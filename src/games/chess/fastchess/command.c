@@ -233,6 +233,7 @@ static Status fastchess_run(const Args *args, Error *error) {
 
 const Command fastchess_command = {
     .name = "fastchess",
+    .group = TO_COMPARE,
     .operands = "ARGS",
     .most_operands = SIZE_MAX,
     .summary = "run a command line of fastchess, and print its results in the same form",

@@ -2,9 +2,11 @@
 #include "engine/players/shell.h"
 #include "games/chess/uci/engine.h"
 #include "games/chess/uci/manners.h"
+#include "games/chess/uci/server.h"
 
 const Strategy uci_strategy = {
     .name = "uci",
+    .serve = uci_serve,
     .summary = "a chess engine that speaks UCI; see --tc and --option",
     .game = "chess",
     .argument = "COMMAND",

@@ -3,6 +3,7 @@
 #include "engine/players/shell.h"
 #include "games/go/gtp/board.h"
 #include "games/go/gtp/manners.h"
+#include "games/go/gtp/server.h"
 #include "games/go/rules/text.h"
 
 #include <ctype.h>
@@ -164,6 +165,7 @@ static Player *gtp_create(const Entrant *entrant, Error *error) {
 
 const Strategy gtp_strategy = {
     .name = "gtp",
+    .serve = gtp_serve,
     .summary = "an engine that speaks the Go Text Protocol, such as GNU Go",
     .game = "go",
     .argument = "COMMAND",

@@ -1,6 +1,6 @@
-#include "engine/game/accessories.h"
+#include "engine/game/registry.h"
 
-#include "base/embed.h"
+#include "engine/referee/strategy.h"
 #include "games/go/rules/sgf.h"
 #include "games/go/sgf_export.h"
 
@@ -18,9 +18,13 @@ static const BookFormat *format_of_book(const char *text, size_t size) {
     return text[start] == '#' ? NULL : &sgf;
 }
 
-const Accessories go_accessories = {
+static const Accessories go_accessories = {
     .game = &go_game,
     .book_format = format_of_book,
     .record_format = &sgf_format,
     .board = go_board_script,
 };
+
+extern const Strategy gtp_strategy;
+
+const Module go_module = {.game = &go_accessories, .strategies = {&gtp_strategy}};

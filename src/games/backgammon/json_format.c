@@ -1,4 +1,4 @@
-#include "classroom/class_format.h"
+#include "games/backgammon/json_format.h"
 
 static const char *const colors[] = {"black", "white"};
 

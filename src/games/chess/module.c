@@ -1,6 +1,7 @@
-#include "engine/game/accessories.h"
+#include "engine/game/registry.h"
 
-#include "base/embed.h"
+#include "cli/command.h"
+#include "engine/referee/strategy.h"
 #include "games/chess/pgn_export.h"
 #include "games/chess/rules/fen.h"
 #include "games/chess/rules/pgn.h"
@@ -32,7 +33,7 @@ static const BookFormat *format_of_book(const char *text, size_t size) {
     return &epd;
 }
 
-const Accessories chess_accessories = {
+static const Accessories chess_accessories = {
     .game = &chess_game,
     .record_format = &pgn_format,
     .book_format = format_of_book,
@@ -43,3 +44,9 @@ const Accessories chess_accessories = {
     .judge = "minimax:depth=4",
     .clear_lead = 300,
 };
+
+extern const Strategy uci_strategy;
+extern const Command fastchess_command;
+
+const Module chess_module = {
+    .game = &chess_accessories, .strategies = {&uci_strategy}, .commands = {&fastchess_command}};

@@ -1,15 +1,17 @@
-#include "engine/game/accessories.h"
+#include "engine/game/registry.h"
 
 #include "arena/plugin.h"
-#include "base/embed.h"
-#include "classroom/class_format.h"
+#include "cli/command.h"
+#include "engine/referee/strategy.h"
 #include "games/backgammon/cube/expert.h"
 #include "games/backgammon/cube/json_format.h"
+#include "games/backgammon/json_format.h"
 #include "games/backgammon/mat.h"
 #include "games/backgammon/mat_read.h"
 #include "games/backgammon/rules/cube.h"
 #include "games/backgammon/td/analysis.h"
 #include "games/backgammon/td/luck.h"
+#include "games/backgammon/training/report.h"
 
 EMBED_TEXT(backgammon_board, "src/games/backgammon/board.js");
 
@@ -50,7 +52,7 @@ static void describe_cube(const State *state, ArenaCube *cube) {
             .luck_meter = &cube_luck_meter, .judge = "td2", .analyser = &cube_analyser,            \
             .expert = "td2"
 
-const Accessories backgammon_accessories = {
+static const Accessories backgammon_accessories = {
     SHARED,
     .game = &backgammon_game,
     .json_format = &class_format,
@@ -65,6 +67,17 @@ const Accessories backgammon_accessories = {
     .trained = true,
 };
 
-const Accessories backgammon_money_accessories = {WITH_CUBE, .game = &backgammon_money_game};
+static const Accessories backgammon_money_accessories = {WITH_CUBE, .game = &backgammon_money_game};
 
-const Accessories backgammon_match_accessories = {WITH_CUBE, .game = &backgammon_match_game};
+static const Accessories backgammon_match_accessories = {WITH_CUBE, .game = &backgammon_match_game};
+
+extern const Strategy td_strategy, td2_strategy, bop_strategy, gnubg_strategy;
+extern const Command train_command;
+
+const Module backgammon_module = {
+    .game = &backgammon_accessories,
+    .variants = {&backgammon_money_accessories, &backgammon_match_accessories},
+    .strategies = {&td_strategy, &td2_strategy, &bop_strategy, &gnubg_strategy},
+    .commands = {&train_command},
+    .report_section = training_section,
+};
