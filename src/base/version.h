@@ -1,3 +1,3 @@
 #pragma once
 
-#define ARENA_VERSION "2.0.0"
+#define ARENA_VERSION "3.0.0"

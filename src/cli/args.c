@@ -3,6 +3,7 @@
 #include "base/rng.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "bench/suite/gate.h"
 #include "cli/command.h"
 #include "cli/print.h"
 
@@ -207,6 +208,8 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
 bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
     if (args_has(args, "sprt") && args_has(args, "sprt-points"))
         return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
+    if (args_has(args, "bisect"))
+        spec->test.alpha = spec->test.beta = BISECT_ERROR_RATE;
     spec->loader = args->loader;
     spec->builder = args->builder;
     const SettingForms *forms = &args->settings;

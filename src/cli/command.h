@@ -26,7 +26,7 @@ typedef struct {
 /* clang-format off */
 #define FLAG_JSON {"json", NULL, "print the result as JSON"}
 #define FLAG_QUIET {"quiet", NULL, "show no progress"}
-#define FLAG_TRUST {"trust", NULL, "load a run's own game even if you did not play the run here"}
+#define FLAG_TRUST {"trust", NULL, "run what a stored run names, even if you did not play it here"}
 #define FLAG_DB {"db", "FILE", "the database (default: $ARENA_DB, else results/arena.db)"}
 #define FLAG_SEED {"seed", "N", "the seed (default: a fresh one)"}
 #define FLAG_MOVE_TIME {"move-time", "TIME", MOVE_TIME_HELP}

@@ -1,6 +1,8 @@
 #include "base/file.h"
+#include "base/secret.h"
 #include "base/str.h"
 #include "base/suggest.h"
+#include "base/vector.h"
 #include "base/version.h"
 #include "bench/match/builder.h"
 #include "cli/command.h"
@@ -114,8 +116,12 @@ int main(int argc, char **argv) {
     const bool bisecting = bisect_begin(argv);
     Error error = {ERROR_NONE, ""};
     Args args = {0};
-    Status status = dispatch(argc, argv, &args, &error);
+    Strings words = {0};
+    for (int i = 0; i <= argc; i++)
+        vector_add(&words, argv[i] ? secret_hide(argv[i]) : NULL);
+    Status status = dispatch(argc, words.items, &args, &error);
     args_free(&args);
+    strings_free(&words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {
         error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
         status = STATUS_FAULT;

@@ -1,5 +1,6 @@
 #include "cli/print.h"
 
+#include "base/secret.h"
 #include "base/str.h"
 #include "base/utf8.h"
 
@@ -15,6 +16,7 @@ __attribute__((format(printf, 4, 0))) static void print_to(FILE *stream, const c
     char *raw = NULL;
     if (vasprintf(&raw, format, arguments) < 0)
         return;
+    secret_scrub(raw);
     Text line = {0};
     utf8_add_message(&line, raw, utf8_add_printable, ERROR_QUOTE);
     fprintf(stream, "%s%s%s\n", before, text_string(&line), after);

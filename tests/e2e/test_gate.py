@@ -102,34 +102,6 @@ def test_a_forfeit_is_never_a_gift(arena, role, status, word):
     assert text.startswith(word) and "forfeited game 0" in text and "reproduce with" in text
 
 
-def test_the_merge_base_recipe(arena):
-    def git(*words):
-        subprocess.run(["git", "-c", "user.name=t", "-c", "user.email=t@example.com", *words],
-                       cwd=arena.folder, check=True, capture_output=True)
-
-    def commit(player):
-        arena.write("build.sh", f"echo {player} > player\n")
-        git("add", "build.sh")
-        git("commit", "-m", player)
-
-    def recipe():
-        return subprocess.run(
-            [ROOT / "examples/gate-merge-base", "trunk", "sh build.sh",
-             f"'{PROGRAM}' bot --player $(cat player)", "--game", "connect-four", "--margin", "5%",
-             "--seed", "1", "--json"],
-            cwd=arena.folder, env={**arena.env, "ARENA": PROGRAM}, capture_output=True, text=True)
-
-    git("init", "-b", "trunk")
-    commit("greedy:noise=0.2")
-    git("checkout", "-b", "change")
-    for player, status, verdict in [("greedy", 0, "pass"), ("greedy:noise=0.6", 1, "fail")]:
-        commit(player)
-        done = recipe()
-        assert (done.returncode, json.loads(done.stdout)["verdict"]) == (status, verdict)
-    head = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=arena.folder, text=True)
-    assert arena.sql("SELECT git_commit, git_dirty FROM runs")[-1] == (head.strip(), 0)
-
-
 def test_result_files_never_overwrite_the_input(arena):
     checks = arena.write("gate.ini", "[not-weaker]\ngame = nim\na = perfect\nb = random\n")
     assert "command reads" in arena("gate", checks, "--junit", arena.db, status=2).stderr

@@ -95,7 +95,7 @@ void fuzz_moves(char *input, size_t size) {
 
 static void play_from_book(Rules *rules, Book *book, size_t size) {
     Error error;
-    rules->opening_moves = (int)(size % 3);
+    rules->opening_moves = (CountRange){0, (int)(size % 3)};
     rules->book_moves = (int)(size % 5);
     if (!opening_use_book(rules, book, "openings.txt", &error))
         return;

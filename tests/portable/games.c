@@ -15,7 +15,7 @@ static bool print_games(const char *game, const char *a, const char *b, uint64_t
     bool ok = second != NULL;
     if (ok) {
         Referee referee;
-        rules.opening_moves = 2;
+        rules.opening_moves = (CountRange){2, 2};
         referee_init(&referee, first, second, 1);
         for (uint64_t index = 0; ok && index < count; index++) {
             GameResult result = {0};

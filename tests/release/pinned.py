@@ -7,6 +7,8 @@ from pathlib import Path
 
 from harness import PROGRAM
 
+IN_ORDER = ["--openings-order", "file"]  # as the releases took a book
+
 
 class Release:
     def __init__(self, version):

@@ -6,7 +6,8 @@ import subprocess
 import pytest
 from harness import ROOT
 from outside import values
-from pinned import Release, assert_flags_are_kept, assert_holds_every_row, keys_of, within
+from pinned import (IN_ORDER, Release, assert_flags_are_kept, assert_holds_every_row, keys_of,
+                    within)
 
 RELEASE = Release("1.0.0")
 FIXTURES, load = RELEASE.folder, RELEASE.load
@@ -41,7 +42,7 @@ def test_built_in_players_play_the_same_games(arena, game):
     for row in DIGESTS:
         if row["game"] == game:
             starts = [], ["--opening-moves", 3], ["--openings", FIXTURES / row["book"]]
-            assert [arena.match(game, row["a"], "random", row["n"], *start)["digest"]
+            assert [arena.match(game, row["a"], "random", row["n"], *start, *IN_ORDER)["digest"]
                     for start in starts] == row["digests"], row["a"]
 
 

@@ -3,11 +3,13 @@
 import csv
 import hashlib
 import lzma
+import re
 import subprocess
 
 import pytest
 from harness import PROGRAM
-from pinned import Release, assert_flags_are_kept, assert_holds_every_row, keys_of, within
+from pinned import (IN_ORDER, Release, assert_flags_are_kept, assert_holds_every_row, keys_of,
+                    within)
 
 RELEASE = Release("2.0.0")
 FIXTURES, load = RELEASE.folder, RELEASE.load
@@ -50,7 +52,7 @@ def test_built_in_players_play_the_same_games(released, game):
         compile_library(released, "games/hex/hex.c", "games/hex/hex.so")
     for row in DIGESTS:
         if row["game"] == game:
-            assert [released.match(game, row["a"], row["b"], row["n"], *start)["digest"]
+            assert [released.match(game, row["a"], row["b"], row["n"], *start, *IN_ORDER)["digest"]
                     for start in row["starts"]] == row["digests"], row["a"]
 
 
@@ -60,7 +62,8 @@ def test_reading_gives_what_the_release_gave_and_changes_nothing(moved):
     for old in load("replays.json"):
         assert within(moved.json("replay", old["run"], old["game_index"], "--trust"), old) == old
     for run, form in (1, "pgn"), (2, "sgf"), (3, "mat"):
-        assert moved("export", "--run", run, "--limit", 4, "--format", form).stdout == (
+        exported = moved("export", "--run", run, "--limit", 4, "--format", form).stdout
+        assert re.sub(r"arena:[\d.]+", "arena:2.0.0", exported) == (
             FIXTURES / f"games.{form}").read_text()
     old = list(csv.DictReader((FIXTURES / "standings.csv").read_text().splitlines()))
     new = list(csv.DictReader(moved("standings", 2, "--format", "csv").stdout.splitlines()))
@@ -86,7 +89,7 @@ def test_merging_keeps_every_row(released):
 
 
 def test_a_loaded_game_resumes(moved):
-    assert moved.json("resume", 13)["digest"] == UNBROKEN["loaded game"]
+    assert moved.json("resume", 13, "--trust")["digest"] == UNBROKEN["loaded game"]
 
 
 def test_a_swiss_suite_resumes(moved):

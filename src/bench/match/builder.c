@@ -1,5 +1,6 @@
 #include "bench/match/builder.h"
 
+#include "base/secret.h"
 #include "base/str.h"
 #include "bench/match/build_cache.h"
 #include "bench/match/confinement.h"
@@ -27,7 +28,7 @@ typedef struct {
 } Job;
 
 static Job job_of(const PlayerSpec *player, const MatchSpec *match, const char *folder) {
-    return (Job){.confinement = confinement_of(match),
+    return (Job){.confinement = confinement_of(match, player),
                  .folder = folder,
                  .command = player->build,
                  .seconds = player->build_time,
@@ -89,10 +90,13 @@ static bool make_copy(const Job *job, const char *directory, Error *error) {
 
 static BuildEnd run_command(const Builder *builder, const Job *job, const char *directory,
                             Error *error) {
+    AUTO_FREE char *command = secret_reveal(job->command, error);
+    if (!command)
+        return BUILD_UNFINISHED;
     char *what = job->commit           ? str_format("commit %.7s", job->commit)
                  : job->repository.top ? str_copy("a copy of the working tree")
                                        : str_format("the folder %s", basename(job->folder));
-    char *script = str_format(REPOSITORY_FORGET "%s", job->command);
+    char *script = str_format(REPOSITORY_FORGET "%s", command);
     char *log = file_path_in(job->entry, "build.log");
     if (builder->announce)
         builder->announce("Building %s: %s", what, job->command);
@@ -101,6 +105,8 @@ static BuildEnd run_command(const Builder *builder, const Job *job, const char *
     launch.confinement.builds = true;
     const double seconds = job->seconds > 0 ? job->seconds : BUILD_SECONDS_DEFAULT;
     const BuildEnd end = build_run(builder->spawner, launch, seconds, log, error);
+    if (end == BUILD_FAILED)
+        secret_scrub(error->message);
     if (end == BUILD_FAILED && builder->announce)
         builder->announce("That failed; its output is in %s", log);
     if (end != BUILD_DONE && error->kind != ERROR_INTERRUPTED)
@@ -286,10 +292,28 @@ bool builder_prepare(PlayerSpec *player, Role role, const MatchSpec *match, Erro
 
 bool builder_prepare_match(MatchSpec *match, Error *error) {
     MatchSpec written = spec_copy(match);
-    const bool ok = builder_prepare(&match->players[ROLE_B], ROLE_B, &written, error) &&
-                    builder_prepare(&match->players[ROLE_A], ROLE_A, &written, error);
+    const bool ok =
+        confinement_check_used(
+            match, match->players[ROLE_A].sandbox || match->players[ROLE_B].sandbox, error) &&
+        builder_prepare(&match->players[ROLE_B], ROLE_B, &written, error) &&
+        builder_prepare(&match->players[ROLE_A], ROLE_A, &written, error);
     spec_free(&written);
     return ok;
+}
+
+/* The key that its copy has, or would have; 0 if it is in no repository. */
+static uint64_t key_of(const MatchSpec *match, const PlayerSpec *player) {
+    Job job =
+        job_of(player, match, player->source ? player->source : spec_folder_of(match, player));
+    const uint64_t key =
+        plan_job(&job, player->rev, &(Error){0}) && job.repository.top ? job.key : 0;
+    job_free(&job);
+    return key;
+}
+
+bool builder_same_commit(const MatchSpec *match) {
+    const uint64_t key = key_of(match, &match->players[ROLE_A]);
+    return key && key == key_of(match, &match->players[ROLE_B]);
 }
 
 bool builder_folder_changed(const PlayerSpec *player) {

@@ -35,6 +35,10 @@ bool builder_prepare_match(MatchSpec *match, Error *error);
  * not there. */
 bool builder_restore(const Builder *builder, const MatchSpec *match, Error *error);
 
+/* Whether both prepared players are of one commit, be it that one is a working tree with no change.
+ */
+bool builder_same_commit(const MatchSpec *match);
+
 /* Whether a player that is a whole folder has changed, other than by its build. */
 bool builder_folder_changed(const PlayerSpec *player);
 

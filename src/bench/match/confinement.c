@@ -7,32 +7,34 @@
 
 #include <unistd.h>
 
-Confinement confinement_of(const MatchSpec *spec) {
+Confinement confinement_of(const MatchSpec *spec, const PlayerSpec *player) {
     return (Confinement){.memory = spec->memory,
-                         .sandbox = spec->sandbox,
+                         .sandbox = player->sandbox,
                          .disk = spec->disk,
                          .shown = spec->sandbox_read};
 }
 
-static bool check_settings(const MatchSpec *spec, Error *error) {
-    if (!spec->sandbox)
-        return !(spec->disk || spec->sandbox_read) ||
-               FAIL_INPUT(error, "%s is for the sandbox; turn that on too",
-                          spec->disk ? "disk" : "sandbox-read");
-    char *shown = str_copy(spec->sandbox_read);
-    bool ok = !shown || strlen(shown) < SANDBOX_SHOWN_SIZE ||
-              FAIL_INPUT(error, "the paths of sandbox-read are over %d bytes", SANDBOX_SHOWN_SIZE);
-    for (char *rest = shown; ok && rest;) {
+static bool check_shown(const char *lines, Error *error) {
+    if (lines && strlen(lines) >= SANDBOX_SHOWN_SIZE)
+        return FAIL_INPUT(error, "the paths of sandbox-read are over %d bytes", SANDBOX_SHOWN_SIZE);
+    AUTO_FREE char *shown = str_copy(lines);
+    for (char *rest = shown; rest;) {
         const char *path = strsep(&rest, "\n");
-        ok = access(path, R_OK) == 0 || FAIL_INPUT(error, "sandbox-read: cannot read %s", path);
+        if (access(path, R_OK) != 0)
+            return FAIL_INPUT(error, "sandbox-read: cannot read %s", path);
     }
-    free(shown);
-    return ok && sandbox_check(error);
+    return true;
+}
+
+bool confinement_check_used(const MatchSpec *spec, bool any_confined, Error *error) {
+    return any_confined || !(spec->disk || spec->sandbox_read) ||
+           FAIL_INPUT(error, "%s is for the sandbox; turn that on too",
+                      spec->disk ? "disk" : "sandbox-read");
 }
 
 const char *confinement_folder(const MatchSpec *spec, const PlayerSpec *player) {
     const Strategy *strategy = strategy_of_spec(player->spec);
-    if (!spec->sandbox || !strategy || !strategy->separate || !strategy->argument ||
+    if (!player->sandbox || !strategy || !strategy->separate || !strategy->argument ||
         (player->rev && !player->source))
         return NULL;
     return spec_folder_of(spec, player);
@@ -40,7 +42,7 @@ const char *confinement_folder(const MatchSpec *spec, const PlayerSpec *player) 
 
 static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const char *what,
                          const char *path, Error *error) {
-    const Confinement confinement = confinement_of(spec);
+    const Confinement confinement = confinement_of(spec, player);
     const char *folder = confinement_folder(spec, player);
     if (!folder || !path || !sandbox_reveals(&confinement, folder, path))
         return true;
@@ -54,16 +56,19 @@ static bool check_hidden(const MatchSpec *spec, const PlayerSpec *player, const 
 bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, const char *database,
                               Error *error) {
     const Strategy *strategy = strategy_of_spec(player->spec);
-    if (!check_settings(spec, error))
-        return false;
-    if ((spec->sandbox || spec->memory) && strategy && strategy->outside && !strategy->separate)
+    const char *cure = player->sandbox ? ", or if you trust it set sandbox = off" : "";
+    if ((player->sandbox || spec->memory) && strategy && strategy->outside && !strategy->separate)
         return FAIL_INPUT(error,
                           "\"%.200s\" would run inside arena, where %s cannot hold it; make it a "
-                          "program, for cmd:",
-                          player->spec, spec->sandbox ? "the sandbox" : "the cap on memory");
-    if (spec->sandbox && strategy && strategy->networked)
-        return FAIL_INPUT(
-            error, "\"%.200s\" needs a network, and the sandbox has none; use cmd:", player->spec);
-    return check_hidden(spec, player, "the database", database, error) &&
+                          "program, for cmd:%s",
+                          player->spec, player->sandbox ? "the sandbox" : "the cap on memory",
+                          cure);
+    if (!player->sandbox)
+        return true;
+    if (strategy && strategy->networked)
+        return FAIL_INPUT(error, "\"%.200s\" needs a network, and the sandbox has none; use cmd:%s",
+                          player->spec, cure);
+    return check_shown(spec->sandbox_read, error) && sandbox_check(error) &&
+           check_hidden(spec, player, "the database", database, error) &&
            check_hidden(spec, player, "your home folder", getenv("HOME"), error);
 }

@@ -5,10 +5,10 @@
 #include "process/child.h"
 
 /* It borrows from `spec`. */
-Confinement confinement_of(const MatchSpec *spec);
+Confinement confinement_of(const MatchSpec *spec, const PlayerSpec *player);
 
-/* Fails if the settings do not go together, or no sandbox can be made here. Also refuses a player
- * that they cannot hold, or whose sandbox would show the home folder or `database`, which may be
+/* Fails if the player needs a sandbox and none can be made here. Also refuses a player that cannot
+ * be held, or whose sandbox would show the home folder or `database`, which may be
  * NULL. */
 bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, const char *database,
                               Error *error);
@@ -16,3 +16,6 @@ bool confinement_check_player(const MatchSpec *spec, const PlayerSpec *player, c
 /* The folder that the player's sandbox is made from; NULL if it has no sandbox, or is yet to be
  * taken from a commit. */
 const char *confinement_folder(const MatchSpec *spec, const PlayerSpec *player);
+
+/* Refuses settings that would have no sandbox to apply to. */
+bool confinement_check_used(const MatchSpec *spec, bool any_confined, Error *error);

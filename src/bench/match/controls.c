@@ -13,7 +13,7 @@ TimeControl controls_of(const PlayerSpec *player) {
 }
 
 double controls_margin(const PlayerSpec *player) {
-    if (player->time_margin > 0)
+    if (player->time_margin > 0 || SPEC_GIVEN(player, time_margin))
         return player->time_margin;
     return controls_of(player).move_time > 0 ? MOVE_TIME_MARGIN : 0;
 }
@@ -33,6 +33,7 @@ bool controls_drop_idle(MatchSpec *spec) {
         dropped |= player->time_control != NULL;
         str_replace(&player->time_control, NULL);
         player->time_margin = player->start_time = 0;
+        player->given &= ~SPEC_BIT(player, time_margin);
     }
     return dropped;
 }

@@ -3,6 +3,7 @@
 #include "base/database_files.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/map.h"
 #include "base/number.h"
 #include "base/str.h"
 
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-enum { DEPTH_MAX = 6, FILES_MAX = 5000, READ_SIZE_MAX = 1 << 20 };
+enum { READ_SIZE_MAX = 1 << 20 };
 
 static const char prefix[] = "folder:";
 
@@ -22,9 +23,13 @@ int folder_matters(const struct dirent *entry) {
     return true;
 }
 
-static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
+static void hash_tree(const char *path, Map *folders, uint64_t *hash) {
     struct stat status;
-    if (depth > DEPTH_MAX || ++*files > FILES_MAX || stat(path, &status) != 0)
+    if (stat(path, &status) != 0)
+        return;
+    AUTO_FREE char *real = S_ISDIR(status.st_mode) ? realpath(path, NULL) : NULL;
+    if (real &&
+        (!map_add(folders, real) || !file_is_within(real, folders->items[0].key))) /* by a link */
         return;
     if (S_ISREG(status.st_mode) && status.st_size > READ_SIZE_MAX)
         *hash = hash_add(hash_add(*hash, (uint64_t)status.st_size), (uint64_t)status.st_mtime);
@@ -37,7 +42,7 @@ static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
         char *inner = file_path_in(path, entries[i]->d_name);
         if (!database_files_include(inner)) {
             *hash = hash_string(*hash, entries[i]->d_name);
-            hash_tree(inner, depth + 1, files, hash);
+            hash_tree(inner, folders, hash);
         }
         free(inner);
         free(entries[i]);
@@ -47,8 +52,8 @@ static void hash_tree(const char *path, int depth, int *files, uint64_t *hash) {
 
 uint64_t folder_hash(const char *folder) {
     uint64_t hash = 0;
-    int files = 0;
-    hash_tree(folder, 0, &files, &hash);
+    AUTO(Map) folders = {0};
+    hash_tree(folder, &folders, &hash);
     return hash;
 }
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/secret.h"
 #include "base/str.h"
 #include "bench/match/imports.h"
 #include "engine/game/own_spec.h"
@@ -19,6 +20,7 @@
 typedef struct Loan Loan;
 struct Loan {
     char *spec, *argument, *directory;
+    char *revealed; /* the argument, with its secrets */
     bool is_command;
     uint32_t files;
     LoadedSource source;
@@ -41,6 +43,7 @@ static void loan_free(Loan *loan) {
     loaded_close(loan->loaded);
     free(loan->spec);
     free(loan->argument);
+    free(loan->revealed);
     free(loan->directory);
     free(loan);
 }
@@ -145,7 +148,8 @@ static bool prepare(Loan *loan, Error *error) {
     loan->is_command = is_kind(loan->spec, "cmd");
     if (!*loan->argument)
         return FAIL_INPUT(error, "write cmd:COMMAND or plugin:PATH");
-    return hash_files(loan, &loan->files, error);
+    loan->revealed = secret_reveal(loan->argument, error);
+    return loan->revealed && hash_files(loan, &loan->files, error);
 }
 
 static bool settle(Loan *loan, Error *error) {
@@ -172,7 +176,7 @@ static bool load(GameLoader *loader, Loan *loan, Error *error) {
     if (loan->is_command && !loader->spawner &&
         !(loader->spawner = loader->own_spawner = spawner_start(error)))
         return false;
-    loan->source = (LoadedSource){loan->spec,      loan->argument, loan->directory,
+    loan->source = (LoadedSource){loan->spec,      loan->revealed, loan->directory,
                                   loader->spawner, is_unchanged,   loan};
     loan->loaded = (loan->is_command ? program_open : library_open)(&loan->source, error);
     return loan->loaded && settle(loan, error);

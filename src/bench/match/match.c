@@ -2,7 +2,6 @@
 
 #include "bench/match/confinement.h"
 #include "bench/match/controls.h"
-#include "bench/match/money.h"
 #include "engine/game/registry.h"
 #include "engine/referee/adjudication.h"
 #include "engine/referee/opening.h"
@@ -21,7 +20,7 @@ static bool check_settings(const MatchSpec *spec, const Game *game, Error *error
                           spec->openings_start ? "start" : "plies");
     if (spec->keep_moves && spec->summary_only)
         return FAIL_INPUT(error, "keep-moves needs a row for each game, which a summary has not");
-    if (spec->test.active && spec->test.metric == METRIC_SCORE && money_is_played(game))
+    if (spec->test.active && spec->test.metric == METRIC_SCORE && game_is_for_points(game))
         return FAIL_INPUT(error, "money play is about points, and not games won; test it with "
                                  "sprt-points, or in a gate with metric = points");
     return !spec->test.active || test_validate(&spec->test, game->most_points, error);
@@ -35,7 +34,8 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
         return false;
     rules->opening_moves = spec->opening_moves;
     rules->shuffled = spec->openings_order == ORDER_RANDOM;
-    rules->shuffle_seed = spec->seed;
+    rules->seed = spec->seed;
+    rules->paired_seeds = spec->paired_seeds;
     rules->skipped_lines = spec_skipped_lines(spec);
     rules->book_moves = spec->openings_plies;
     Adjudication *adjudication = &rules->adjudication;
@@ -68,7 +68,7 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .move_time = spec->move_time,
             .start_time = player->start_time,
             .restarts = player->restarts,
-            .confinement = confinement_of(spec),
+            .confinement = confinement_of(spec, player),
             .spawner = spawner,
             .stop = &match->stop,
             .tests_speed = &match->tests_speed,

@@ -12,19 +12,19 @@ void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
         .players = {players[ROLE_A], players[ROLE_B]},
         .seed = run->spec.seed,
         .conditions = run_conditions(run),
-        .record = tally_record(&run->tally, BOTH_SIDES),
+        .evidence = run_evidence(run),
+        .points = tally_total_points(&run->tally),
         .digest = run->tally.digest,
         .book_lines = run->tally.rounds.lines,
         .shuffled = run->spec.openings_order == ORDER_RANDOM,
         .correlation = tally_correlation(&run->tally, METRIC_SCORE),
-        .one_pair = tally_repeats_one_pair(&run->tally),
         .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
     for (size_t cell = 0; cell < SCORE_CELLS; cell++)
         added.pairs[cell] = (double)run->tally.score_pairs[cell];
     if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
-        added.pairs[(size_t)(scoreline_score(added.record) * (SCORE_CELLS - 1))] = 1;
+        added.pairs[(size_t)(scoreline_score(added.evidence.record) * (SCORE_CELLS - 1))] = 1;
     pool->runs = memory_reserve(pool->runs, &pool->run_capacity, pool->run_count + 1, sizeof added);
     pool->runs[pool->run_count++] = added;
 }
@@ -38,8 +38,19 @@ static int compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-static Scoreline turned(Scoreline record) {
-    return (Scoreline){.wins = record.losses, .draws = record.draws, .losses = record.wins};
+static Evidence turned(Evidence evidence) {
+    const Evidence own = evidence;
+    evidence.record = (Scoreline){
+        .wins = own.record.losses, .draws = own.record.draws, .losses = own.record.wins};
+    evidence.score = estimate_opposite(own.score);
+    evidence.points = (Estimate){-own.points.value, -own.points.high, -own.points.low};
+    for (size_t cell = 0; cell < SCORE_CELLS; cell++)
+        evidence.pairs.counts[cell] = own.pairs.counts[SCORE_CELLS - 1 - cell];
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        evidence.faults[role] = own.faults[!role];
+        evidence.disputed[role] = own.disputed[!role];
+    }
+    return evidence;
 }
 
 static bool is_turned(const Contribution *run) {
@@ -73,7 +84,9 @@ static int longest_and_latest_first(const void *left, const void *right, void *s
     const Contribution *a = left;
     const Contribution *b = right;
     int order = (*(Sameness **)sameness)(a, b);
-    order = order ? order : compare(scoreline_games(b->record), scoreline_games(a->record));
+    order = order
+                ? order
+                : compare(scoreline_games(b->evidence.record), scoreline_games(a->evidence.record));
     return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
 }
 
@@ -90,7 +103,8 @@ static void drop_repeats(Pool *pool, Sameness *sameness) {
 /* How many times a pair of the one run shares its line with a pair of the other. */
 static double shared_lines(const Contribution *a, const Contribution *b) {
     const uint64_t lines = a->book_lines;
-    const uint64_t pairs[2] = {scoreline_games(a->record) / 2, scoreline_games(b->record) / 2};
+    const uint64_t pairs[2] = {scoreline_games(a->evidence.record) / 2,
+                               scoreline_games(b->evidence.record) / 2};
     const double by_chance = (double)pairs[0] * (double)pairs[1] / (double)lines;
     if (a != b && (a->shuffled || b->shuffled))
         return by_chance;
@@ -108,8 +122,10 @@ static double inflation_of(const Contribution *runs, size_t count) {
     double shared = 0;
     for (size_t i = 0; i < count; i++) {
         longest =
-            scoreline_games(runs[i].record) > scoreline_games(longest->record) ? &runs[i] : longest;
-        pairs += scoreline_games(runs[i].record) / 2;
+            scoreline_games(runs[i].evidence.record) > scoreline_games(longest->evidence.record)
+                ? &runs[i]
+                : longest;
+        pairs += scoreline_games(runs[i].evidence.record) / 2;
         for (size_t j = 0; j < count; j++)
             shared += shared_lines(&runs[i], &runs[j]);
     }
@@ -143,15 +159,37 @@ static size_t count_alike(const Contribution *runs, size_t count, Sameness *same
     return alike;
 }
 
+static void add_counts(Evidence *sum, const Evidence *more) {
+    scoreline_add(&sum->record, more->record);
+    sum->adjusted |= more->adjusted;
+    sum->by_points |= more->by_points;
+    sum->pairs.from_book |= more->pairs.from_book;
+    sum->fault_points = (int)fmax(sum->fault_points, more->fault_points);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        sum->faults[role] += more->faults[role];
+        sum->disputed[role] += more->disputed[role];
+    }
+}
+
+/* Of a run's mean points. One that has no interval may be a whole result out. */
+static double points_variance(const Evidence *evidence) {
+    const double error = (evidence->points.high - evidence->points.low) / 2 / Z_95;
+    return isnan(error) ? pow(evidence->fault_points, 2) : error * error;
+}
+
 /* A run that repeats one pair is a single sample, so it yields to any run with varied games. */
 static Pairing combine(const Contribution *runs, size_t count) {
     bool varied = false;
     for (size_t i = 0; i < count; i++)
-        varied |= !runs[i].one_pair;
+        varied |= !runs[i].evidence.one_pair;
     Pairing pairing = {
         .players = {runs->players[is_turned(runs)], runs->players[!is_turned(runs)]}};
-    Sample pairs = {.cells = SCORE_CELLS};
+    Evidence *sum = &pairing.evidence;
+    *sum = (Evidence){
+        .by_wins = runs->evidence.by_wins, .pairs.cells = SCORE_CELLS, .one_pair = !varied};
     double won = 0;
+    double points = 0;
+    double variance = 0;
     double shared = 0;
     double inflation = 1;
     for (size_t i = 0, next_group = 0; i < count; i++) {
@@ -160,22 +198,34 @@ static Pairing combine(const Contribution *runs, size_t count) {
             next_group += count_alike(run, count - i, by_conditions);
             inflation = inflation_of(run, next_group - i);
         }
-        if (varied && run->one_pair)
+        if (varied && run->evidence.one_pair)
             continue;
-        const Scoreline record = is_turned(run) ? turned(run->record) : run->record;
-        scoreline_add(&pairing.record, record);
-        pairs.from_book |= run->book_lines > 1;
-        pairing.weight += (double)scoreline_games(record) / inflation;
-        shared += (double)scoreline_games(record) / inflation * run->sharing;
-        won += ((double)record.wins + (double)record.draws / 2) / inflation;
+        const Evidence own = is_turned(run) ? turned(run->evidence) : run->evidence;
+        const double weight = (double)scoreline_games(own.record) / inflation;
+        add_counts(sum, &own);
+        pairing.points += is_turned(run) ? -run->points : run->points;
+        pairing.weight += weight;
+        shared += weight * run->sharing;
+        won += weight * scoreline_score(own.record);
+        points += isnan(own.points.value) ? 0 : weight * own.points.value;
+        /* Its own interval allows for its own rounds of a book, but not for the other runs'. */
+        variance += weight * weight * points_variance(&own) *
+                    fmax(1, 2 * sample_moments(&own.pairs).count / weight);
         for (size_t cell = 0; varied && cell < SCORE_CELLS; cell++)
-            pairs.counts[cell] +=
+            sum->pairs.counts[cell] +=
                 run->pairs[is_turned(run) ? SCORE_CELLS - 1 - cell : cell] / inflation;
     }
-    pairing.games = scoreline_games(pairing.record);
-    pairing.score = estimate_around(won / pairing.weight, estimate_from_sample(&pairs));
-    pairing.leader = leader_of(&pairs, pairing.score);
-    pairing.effective_size = varied ? sample_effective_size(&pairs) * pairing.weight / shared : 1;
+    pairing.games = scoreline_games(sum->record);
+    sum->score = estimate_around(won / pairing.weight, estimate_from_sample(&sum->pairs));
+    const double reach = Z_95 * sqrt(variance);
+    sum->points = (Estimate){points / pairing.weight, (points - reach) / pairing.weight,
+                             (points + reach) / pairing.weight};
+    if (count == 1)
+        sum->points = (is_turned(runs) ? turned(runs->evidence) : runs->evidence).points;
+    pairing.finding = finding_of(sum);
+    pairing.effective_size =
+        varied ? sample_effective_size(&sum->pairs) * pairing.weight / shared : 1;
+    pairing.points_variance = variance * shared / pow(pairing.weight, 3);
     return pairing;
 }
 
@@ -211,8 +261,10 @@ Pairing pooling_turn(Pairing pairing) {
     Pairing other = pairing;
     other.players[0] = pairing.players[1];
     other.players[1] = pairing.players[0];
-    other.record = turned(pairing.record);
-    other.score = estimate_opposite(pairing.score);
-    other.leader = -pairing.leader;
+    other.evidence = turned(pairing.evidence);
+    other.points = -pairing.points;
+    other.finding.lead *= -1;
+    other.finding.lead_in_wins *= -1;
+    other.finding.lead_in_points *= -1;
     return other;
 }

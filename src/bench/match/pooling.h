@@ -10,13 +10,14 @@ typedef struct {
     int64_t run;
     size_t players[2]; /* by Role: the numbers that the caller gave them */
     uint64_t seed, conditions, digest;
-    Scoreline record;          /* A's */
-    double pairs[SCORE_CELLS]; /* likewise */
+    Evidence evidence;         /* A's */
+    double pairs[SCORE_CELLS]; /* likewise, whatever the book takes off */
+    int64_t points;            /* as they were won */
     uint64_t book_lines;
     bool shuffled;
     double correlation; /* of pairs on one line */
     double sharing;     /* how many matches of its players have its seed */
-    bool one_pair;      /* repeated throughout */
+
     uint64_t forfeits[2];
     TimeSum times[2];
 } Contribution;
@@ -24,11 +25,11 @@ typedef struct {
 typedef struct {
     size_t players[2]; /* the first is "it" below */
     uint64_t games;    /* 0 if they did not meet */
-    Scoreline record;
-    Estimate score;
-    int leader;    /* +1 if the games show that it is the stronger, -1 the weaker, and else 0 */
-    double weight; /* the games, less what a replayed book takes off */
-    double effective_size; /* for the ratings */
+    Evidence evidence; /* the first's */
+    int64_t points;    /* as they were won */
+    Finding finding;
+    double weight;                          /* the games, less what a replayed book takes off */
+    double effective_size, points_variance; /* for the ratings */
 } Pairing;
 
 /* `Pool pool = {0}` is empty and ready. */

@@ -4,7 +4,6 @@
 #include "base/str.h"
 #include "bench/match/controls.h"
 #include "bench/match/match.h"
-#include "bench/match/money.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/phrases.h"
 #include "engine/game/book_format.h"
@@ -18,14 +17,17 @@ const char *const run_status_names[6] = {"planned",     "running", "done",
                                          "interrupted", "failed",  "withdrawn"};
 
 static void settle(MatchSpec *spec) {
-    if (!spec->seed_given)
-        spec->seed = rng_fresh_seed() % SEED_SHORT;
+    SPEC_DEFAULT(spec, seed, rng_fresh_seed() % SEED_SHORT);
+    SPEC_DEFAULT(spec, paired_seeds, spec->test.active);
     if (spec->games == 0)
         spec->games = spec->test.active ? GAMES_MAX : GAMES_DEFAULT;
     if (spec->luck_adjust && spec->test.metric == METRIC_POINTS)
         spec->test.metric = METRIC_ADJUSTED;
-    if (spec->openings_order == ORDER_UNSET || !spec->book)
-        spec->openings_order = spec->book && spec->test.active ? ORDER_RANDOM : ORDER_FILE;
+    /* Whoever names a line to start at means the file's own order, which may be sorted. */
+    SPEC_DEFAULT(spec, openings_order,
+                 spec->openings_start && !spec->test.active ? ORDER_FILE : ORDER_RANDOM);
+    if (!spec->book)
+        spec->openings_order = ORDER_FILE;
     if (!spec->directory)
         spec->directory = getcwd(NULL, 0);
 }
@@ -164,21 +166,32 @@ uint64_t run_player_identity(const Run *run, Role role) {
     return hash_adjudication(identity, &run->spec);
 }
 
-/* Results with a cube are too wild for a few games to be trusted. */
-static Role leader_for_money(const Run *run) {
-    const Estimate points = test_measure(run->spec.luck_adjust ? METRIC_ADJUSTED : METRIC_POINTS,
-                                         &run->tally, run->most_points);
-    if (tally_pairs(&run->tally) < MONEY_PAIRS_LEAST)
-        return ROLE_NONE;
-    return points.low > 0 ? ROLE_A : points.high < 0 ? ROLE_B : ROLE_NONE;
+Evidence run_evidence(const Run *run) {
+    return evidence_of(&run->tally, run->most_points,
+                       game_is_for_points(game_of_spec(run->spec.game)), run->spec.luck_adjust);
 }
 
 Role run_leader(const Run *run) {
-    if (money_is_played(game_of_spec(run->spec.game)))
-        return leader_for_money(run);
-    const Sample pairs = tally_score_sample(&run->tally);
-    const int lead = leader_of(&pairs, tally_score(&run->tally));
+    const Evidence evidence = run_evidence(run);
+    const int lead = finding_of(&evidence).lead;
     return lead > 0 ? ROLE_A : lead < 0 ? ROLE_B : ROLE_NONE;
+}
+
+void run_write_finding(const Run *run, Text *text) {
+    const Evidence evidence = run_evidence(run);
+    finding_write(&evidence,
+                  (const char *[]){run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)},
+                  text);
+    if (run_leader(run) != ROLE_NONE && run_samples_top_of_book(run))
+        text_add(text, " on those lines of the book");
+    text_add_char(text, '.');
+}
+
+bool run_is_spoilt_by(const Run *run, Role role) {
+    const Tally *tally = &run->tally;
+    return tally->forfeit_streak[role] >= FORFEIT_STREAK_LIMIT ||
+           (tally_both_forfeit(tally) &&
+            (tally->games >= FORFEIT_STREAK_LIMIT || tally->games == run->spec.games));
 }
 
 bool run_samples_top_of_book(const Run *run) {
@@ -236,7 +249,9 @@ Caveat run_caveat(const Run *run) {
 
 uint64_t run_conditions(const Run *run) {
     const MatchSpec *spec = &run->spec;
-    uint64_t hash = hash_string((uint64_t)spec->opening_moves, spec->game);
+    uint64_t hash = hash_string((uint64_t)spec->opening_moves.most, spec->game);
+    hash = hash_setting(hash, "opening-moves", NULL,
+                        (uint64_t)(spec->opening_moves.most - spec->opening_moves.least));
     hash = spec->book ? book_hash_from(spec->book, hash) : hash;
     hash = hash_setting(hash, "openings-start", NULL, spec_skipped_lines(spec));
     hash = hash_setting(hash, "openings-plies", NULL, (uint64_t)spec->openings_plies);

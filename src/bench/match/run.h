@@ -4,6 +4,7 @@
 #include "bench/match/origin.h"
 #include "bench/match/spec.h"
 #include "bench/match/timing.h"
+#include "bench/stats/finding.h"
 #include "bench/stats/slowdown.h"
 
 typedef enum {
@@ -15,7 +16,7 @@ typedef enum {
     RUN_WITHDRAWN, /* its suite went on without one of its players */
 } RunStatus;
 
-enum { TRACE_POINTS_MAX = 400 };
+enum { TRACE_POINTS_MAX = 400, FORFEIT_STREAK_LIMIT = 10 };
 
 /* The match after `games` games. The bounds may be NAN, and so is `ratio` without a test. */
 typedef struct {
@@ -27,8 +28,9 @@ typedef struct {
 typedef struct {
     int64_t id; /* 0 until stored */
     char uuid[UUID_SIZE];
-    int64_t suite_id; /* 0 for none */
-    MatchSpec spec;   /* in standard spelling, with the seed and the number of games settled */
+    char signature[UUID_SIZE]; /* see bench/match/trust.h; may be empty */
+    int64_t suite_id;          /* 0 for none */
+    MatchSpec spec; /* in standard spelling, with the seed and the number of games settled */
     uint64_t fingerprints[2];
     int most_points; /* the game's */
     Origin origin;
@@ -37,6 +39,7 @@ typedef struct {
     char *failure; /* why it failed, or NULL */
     Role culprit;  /* whose fault that was */
 
+    bool outlasts_forfeits; /* its players are known to be sound elsewhere; not stored */
     int threads;
     double seconds; /* spent playing */
     Tally tally;
@@ -52,6 +55,7 @@ typedef struct {
  * failure, with `culprit` as for match_inspect. */
 Run *run_plan(const MatchSpec *spec, Role *culprit, Error *error);
 void run_free(Run *run); /* accepts NULL */
+CLEANUP_POINTER(Run, run_free);
 
 /* Shares `book`, which may be NULL or the spec's own. Whoever loads a run must call this last, with
  * its book, because a book's length limits what the games can show. */
@@ -93,8 +97,14 @@ void run_name_endings(const Run *run, const char *names[ENDINGS]);
  * its time control, so that results under different controls are never pooled. */
 uint64_t run_player_identity(const Run *run, Role role);
 
-/* The player that the games show to be stronger, or ROLE_NONE. */
+/* What the games say; the player that they show to be stronger, or ROLE_NONE; and that in words. */
+Evidence run_evidence(const Run *run);
 Role run_leader(const Run *run);
+void run_write_finding(const Run *run, Text *text);
+
+/* Whether the player has forfeited FORFEIT_STREAK_LIMIT games running, or both have forfeited every
+ * game between them. That ends a match, unless it `outlasts_forfeits`. */
+bool run_is_spoilt_by(const Run *run, Role role);
 
 /* Whether it took a book in the file's order, and did not reach the end. */
 bool run_samples_top_of_book(const Run *run);

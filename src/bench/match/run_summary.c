@@ -49,6 +49,21 @@ static json_t *book_json(const Run *run) {
                      json_from_real((double)tally->games / tally_inflation(tally, METRIC_SCORE)));
 }
 
+static void put_finding(json_t *json, const Run *run) {
+    static const char *const leaders[] = {"b", NULL, "a"};
+    const Evidence evidence = run_evidence(run);
+    const Finding finding = finding_of(&evidence);
+    json_put(json, "stronger", json_from_text(leaders[finding.lead + 1]));
+    json_put(json, "stronger_in_wins", json_from_text(leaders[finding.lead_in_wins + 1]));
+    json_put(json, "stronger_in_points", json_from_text(leaders[finding.lead_in_points + 1]));
+    json_put(json, "made_by_faults", json_boolean(finding.made_by_faults));
+    json_put(json, "score_without_faults", json_from_real(evidence_sound_score(&evidence)));
+    AUTO(Text) words = {0};
+    if (run->tally.games > 0)
+        run_write_finding(run, &words);
+    json_put(json, "finding", json_from_text(words.bytes));
+}
+
 static void put_results(json_t *json, const Run *run) {
     const Tally *tally = &run->tally;
     json_put(json, "games", json_from_count(tally->games));
@@ -78,7 +93,8 @@ static void put_results(json_t *json, const Run *run) {
     json_put(json, "as_second", scoreline_put(json_object(), tally_record(tally, 1)));
     json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
     json_put(json, "one_pair_repeated", json_boolean(tally_repeats_one_pair(tally)));
-    json_put(json, "stronger", json_from_text(role_names[run_leader(run)]));
+    json_put(json, "mirrored_pairs", json_from_count(tally->mirrored));
+    put_finding(json, run);
     json_put(json, "book", run->spec.book ? book_json(run) : json_null());
     const Caveat caveat = run_caveat(run);
     json_put(json, "caveat", json_from_text(*caveat.text ? caveat.text : NULL));

@@ -5,6 +5,7 @@
 #include "base/str.h"
 
 #include <assert.h>
+#include <limits.h>
 
 /* Any setting's value. Members are copied in and out by their size. */
 typedef union {
@@ -13,9 +14,33 @@ typedef union {
     int small;
     int64_t large;
     double real;
+    CountRange range;
     Book *book;
     SequentialTest test;
 } Value;
+
+uint64_t setting_bit(bool by_player, size_t offset) {
+    const Setting *setting = setting_table;
+    while (setting->by_player != by_player || setting->offset != offset)
+        setting++;
+    return UINT64_C(1) << (setting - setting_table);
+}
+
+static size_t place_of_given(const Setting *setting) {
+    return setting->by_player ? offsetof(PlayerSpec, given) : offsetof(MatchSpec, given);
+}
+
+bool setting_is_given(const Setting *setting, const void *owner) {
+    return *(const uint64_t *)((const char *)owner + place_of_given(setting)) >>
+               (setting - setting_table) &
+           1;
+}
+
+void setting_mark(const Setting *setting, void *owner, bool given) {
+    uint64_t *mask = (uint64_t *)((char *)owner + place_of_given(setting));
+    const uint64_t bit = UINT64_C(1) << (setting - setting_table);
+    *mask = given ? *mask | bit : *mask & ~bit;
+}
 
 static Value load(const Setting *setting, const void *owner) {
     Value value = {0};
@@ -61,6 +86,7 @@ void setting_clear(const Setting *setting, void *owner) {
     else if (setting->type == SETTING_BOOK)
         book_release(load(setting, owner).book);
     memset((char *)owner + setting->offset, 0, setting->size);
+    setting_mark(setting, owner, false);
 }
 
 static void store_copy(const Setting *setting, void *owner, Value value) {
@@ -71,11 +97,14 @@ static void store_copy(const Setting *setting, void *owner, Value value) {
         value.book = book_share(value.book);
     setting_clear(setting, owner);
     store(setting, owner, value);
+    setting_mark(setting, owner, true);
 }
 
 void setting_take(const Setting *setting, void *owner, const void *from) {
-    if (setting_is_set(setting, from))
-        store_copy(setting, owner, load(setting, from));
+    if (!setting_is_set(setting, from) && !setting_is_given(setting, from))
+        return;
+    store_copy(setting, owner, load(setting, from));
+    setting_mark(setting, owner, setting_is_given(setting, from));
 }
 
 static bool parse_choice(const Setting *setting, const char *text, Value *value, Error *error) {
@@ -92,6 +121,26 @@ static bool parse_choice(const Setting *setting, const char *text, Value *value,
         error_set(error, ERROR_INPUT, "\"%.60s\" is%s", text, text_string(&names));
     text_free(&names);
     return found;
+}
+
+/* "4" or "0-4" */
+static bool parse_range(const Setting *setting, const char *text, CountRange *range, Error *error) {
+    const char *dash = *text ? strchr(text + 1, '-') : NULL;
+    AUTO_FREE char *first = str_format("%.*s", dash ? (int)(dash - text) : INT_MAX, text);
+    int64_t least = 0;
+    int64_t most = 0;
+    if (!number_parse_integer(first, 0, (int64_t)setting->high, &least, error) ||
+        !number_parse_integer(dash ? dash + 1 : first, least, (int64_t)setting->high, &most, error))
+        return false;
+    *range = (CountRange){(int)least, (int)most};
+    return true;
+}
+
+NumberText setting_range_text(CountRange range) {
+    NumberText written;
+    snprintf(written.text, sizeof written.text, range.least < range.most ? "%d-%d" : "%d",
+             range.least, range.most);
+    return written;
 }
 
 static bool parse(const Setting *setting, const char *text, const char *directory, Value *value,
@@ -112,6 +161,8 @@ static bool parse(const Setting *setting, const char *text, const char *director
             return false;
         *value = whole(setting, count);
         return true;
+    case SETTING_RANGE:
+        return parse_range(setting, text, &value->range, error);
     case SETTING_SIZE:
         return number_parse_size(text, (uint64_t)setting->low, (uint64_t)setting->high,
                                  &value->large, error);
@@ -194,6 +245,13 @@ static json_t *test_to_json(const SequentialTest *test) {
         json_object_update_new(json,
                                json_pack("{ss sf sf}", "elo_model", elo_model_names[test->model],
                                          "elo0", test->elo0, "elo1", test->elo1));
+    if (test->points_margin > 0)
+        json_object_update_new(json,
+                               json_pack("{sf sf sf}", "points_margin", test->points_margin,
+                                         "points_mean", test->points_mean,
+                                         "reference_points_variance", reference->points_variance));
+    if (test->same_commit)
+        json_put(json, "same_commit", json_true());
     if (test->speed_margin > 0)
         json_put(json, "speed_margin", json_real(test->speed_margin));
     return json;
@@ -215,9 +273,13 @@ static SequentialTest test_from_json(const json_t *json) {
         .elo0 = json_real_at(json, "elo0"),
         .elo1 = json_real_at(json, "elo1"),
         .speed_margin = json_number_value(json_object_get(json, "speed_margin")),
+        .points_margin = json_number_value(json_object_get(json, "points_margin")),
+        .points_mean = json_number_value(json_object_get(json, "points_mean")),
+        .same_commit = json_flag_at(json, "same_commit"),
         .reference = {json_count_at(json, "reference_games"),
                       json_hash_at(json, "reference_digest"),
-                      json_real_at(json, "reference_variance")},
+                      json_real_at(json, "reference_variance"),
+                      json_number_value(json_object_get(json, "reference_points_variance"))},
     };
 }
 
@@ -227,6 +289,10 @@ json_t *setting_to_json(const Setting *setting, const void *owner) {
     case SETTING_COUNT:
     case SETTING_SIZE:
         return json_integer(load_whole(setting, owner));
+    case SETTING_RANGE:
+        return value.range.least < value.range.most
+                   ? json_string(setting_range_text(value.range).text)
+                   : json_integer(value.range.most);
     case SETTING_SWITCH:
         return json_boolean(value.flag);
     case SETTING_SECONDS:
@@ -250,6 +316,12 @@ void setting_from_json(const Setting *setting, const json_t *object, void *owner
     case SETTING_COUNT:
     case SETTING_SIZE:
         value = whole(setting, (int64_t)json_count_at(object, key));
+        break;
+    case SETTING_RANGE:
+        value.range.least = value.range.most =
+            (int)(json_count_at(object, key) % (uint64_t)(setting->high + 1));
+        if (json_text_at(object, key))
+            parse_range(setting, json_text_at(object, key), &value.range, &(Error){0});
         break;
     case SETTING_SWITCH:
         value.flag = json_flag_at(object, key);
@@ -286,6 +358,9 @@ void setting_compare(const Setting *setting, const void *have, const void *want,
             text_format(reasons, "%s: ", player);
         if (setting->difference)
             text_add(reasons, setting->difference);
+        else if (setting->type == SETTING_RANGE)
+            text_format(reasons, "%s was %s", setting->name,
+                        setting_range_text(load(setting, have).range).text);
         else if (setting->type == SETTING_COUNT)
             text_format(reasons, "%s was %lld", setting->name, json_integer_value(had));
         else

@@ -1,9 +1,10 @@
 /* A setting of a match is a member of MatchSpec or PlayerSpec, and a row of `setting_table`. From
  * the row come its flags, help, suite keys, JSON, part in the repeat command and test for reuse.
- * A member that is zero or NULL has not been set, which is also how older runs read. */
+ * Its owner's `given` has a bit for each row that was set, be that to zero. */
 #pragma once
 
 #include "base/json.h"
+#include "base/number.h"
 #include "bench/match/spec_types.h"
 
 typedef enum {
@@ -11,6 +12,7 @@ typedef enum {
     SETTING_PATH,    /* char *, taken from the spec's directory */
     SETTING_LINES,   /* char *; it can be repeated, and each value adds a line */
     SETTING_COUNT,   /* int or uint64_t */
+    SETTING_RANGE,   /* CountRange */
     SETTING_SIZE,    /* uint64_t, in bytes */
     SETTING_SWITCH,  /* bool */
     SETTING_CHOICE,  /* an enum or a bool */
@@ -62,6 +64,24 @@ extern const Setting setting_table[];
 /* The headings, by SettingGroup, and then NULL. */
 extern const char *const setting_groups[];
 
+/* The bit in `given` of the first row for the member at that offset. */
+uint64_t setting_bit(bool by_player, size_t offset);
+
+#define SPEC_BIT(owner, member)                                                                    \
+    setting_bit(_Generic(*(owner), PlayerSpec                                                      \
+                         : true, default                                                           \
+                         : false),                                                                 \
+                offsetof(__typeof__(*(owner)), member))
+
+/* Whether the user set this member of a MatchSpec or a PlayerSpec; and setting it as they would. */
+#define SPEC_GIVEN(owner, member) (((owner)->given & SPEC_BIT(owner, member)) != 0)
+#define SPEC_GIVE(owner, member, value)                                                            \
+    ((owner)->member = (value), (owner)->given |= SPEC_BIT(owner, member))
+
+/* Sets it only if they did not. */
+#define SPEC_DEFAULT(owner, member, value)                                                         \
+    ((owner)->member = SPEC_GIVEN(owner, member) ? (owner)->member : (value))
+
 /* One way to write a setting. */
 typedef struct {
     char name[32];
@@ -89,8 +109,14 @@ json_t *setting_to_json(const Setting *setting, const void *owner);
 void setting_from_json(const Setting *setting, const json_t *object, void *owner);
 /* The text, or the name of the choice; NULL for other types. */
 const char *setting_text(const Setting *setting, const void *owner);
+/* Whether it is other than zero; whether the user gave it; and noting whether they did. */
 bool setting_is_set(const Setting *setting, const void *owner);
-/* Copies the value in `from`, if it is set. Lines are added to those that `owner` has. */
+bool setting_is_given(const Setting *setting, const void *owner);
+void setting_mark(const Setting *setting, void *owner, bool given);
+
+NumberText setting_range_text(CountRange range);
+/* Copies the value in `from`, if it is set or was given. Lines are added to those that `owner` has.
+ */
 void setting_take(const Setting *setting, void *owner, const void *from);
 void setting_clear(const Setting *setting, void *owner);
 /* Adds to `reasons`, after a semicolon if need be, why `have` cannot stand in for `want`, if so.

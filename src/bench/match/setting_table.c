@@ -7,12 +7,7 @@
 enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000, BUILD_LIMIT = 4000 };
 
 const char *const role_names[3] = {"a", "b", NULL};
-const char *const order_names[3] = {NULL, "file", "random"};
-
-static bool note_seed(MatchSpec *spec, const char *text, Error *error) {
-    spec->seed_given = true;
-    return true;
-}
+const char *const order_names[2] = {"file", "random"};
 
 static bool read_book(MatchSpec *spec, const char *text, Error *error) {
     book_release(spec->book);
@@ -147,19 +142,23 @@ const Setting setting_table[] = {
      .high = GAMES_MAX, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true,
      .not_in = IN_TUNE},
     {"seed", "N", "the seed (default: a fresh one)", .key = "seed", OF_MATCH(COUNT, seed),
-     .high = SEED_MAX, .then = note_seed, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
-    {"opening-moves", "N", "start each pair after N random moves",
-     "start each pair after N random moves (default: 4)", .key = "opening_moves",
-     OF_MATCH(COUNT, opening_moves), .high = OPENING_MOVES_MAX, .group = GROUP_OPENINGS},
+     .high = SEED_MAX, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
+    {"paired-seeds", NULL, "give a seat one seed in both games of a pair (default: in a test)",
+     "give a seat one seed in both games of a pair (the default)", .key = "paired_seeds",
+     OF_MATCH(SWITCH, paired_seeds), .group = GROUP_GAMES},
+    {"opening-moves", "N",
+     "start each pair after N random moves; with 0-4, each pair draws how many",
+     "start each pair after N random moves (default: 0-4, so that each pair draws)",
+     .key = "opening_moves", OF_MATCH(RANGE, opening_moves), .high = OPENING_MOVES_MAX,
+     .group = GROUP_OPENINGS},
     {"openings", "FILE",
      "start the pairs from this book: a position a line, or the game's own format",
      .key = "openings_path", OF_MATCH(PATH, openings_path), .then = read_book,
      .group = GROUP_OPENINGS, .reuse = REUSE_ANY},
     {.key = "book", OF_MATCH(BOOK, book), .difference = "the book has changed"},
-    {"openings-order", "file|random",
-     "take them in file order, or at random (default: file; for a test, random)",
-     "take them in file order, or at random (default: random)", .key = "openings_order",
-     OF_MATCH(CHOICE, openings_order), CHOICES(order_names), .group = GROUP_OPENINGS},
+    {"openings-order", "file|random", "take them in file order, or at random (the default)",
+     .key = "openings_order", OF_MATCH(CHOICE, openings_order), CHOICES(order_names),
+     .group = GROUP_OPENINGS},
     {"openings-start", "N", "begin with the Nth of them in that order (default: 1)",
      .key = "openings_start", OF_MATCH(COUNT, openings_start), .low = 1, .high = GAMES_MAX,
      .group = GROUP_OPENINGS},
@@ -178,8 +177,8 @@ const Setting setting_table[] = {
      "an outside player's clock or limit: 10+0.1, 40/60, move=200ms, nodes=5000, depth=8",
      .key = "tc", OF_PLAYER(TEXT, time_control), .then = spell_controls, .group = GROUP_PLAYERS},
     {"time-margin", "TIME", "by how much it may overstep its time (default: none; 100ms for move=)",
-     .key = "time_margin", OF_PLAYER(SECONDS, time_margin), .low = MOVE_TIME_LEAST,
-     .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS},
+     .key = "time_margin", OF_PLAYER(SECONDS, time_margin), .high = MOVE_TIME_MOST,
+     .group = GROUP_PLAYERS},
     {"start-time", "TIME", START_TIME_HELP, .key = "start_time", OF_PLAYER(SECONDS, start_time),
      .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {"restart", NULL, "start the player afresh for each game", .key = "restart",
@@ -189,8 +188,9 @@ const Setting setting_table[] = {
     {"memory", "SIZE", "the most that each outside player may use, with its children, as in 512M",
      .key = "memory", OF_MATCH(SIZE, memory), .low = 0x1p24, .high = 0x1p44,
      .group = GROUP_PLAYERS},
-    {"sandbox", NULL, "confine outside players and their builds to their own folders",
-     .key = "sandbox", OF_MATCH(SWITCH, sandbox), .group = GROUP_PLAYERS},
+    {"sandbox", NULL,
+     "confine an outside player and its build to its folder (default: if a pattern found it)",
+     .key = "sandbox", OF_PLAYER(SWITCH, sandbox), .group = GROUP_PLAYERS},
     {"sandbox-read", "PATH", "let them read this too; give it once for each", .key = "sandbox_read",
      OF_MATCH(LINES, sandbox_read), .then = complete_last_path, .group = GROUP_PLAYERS},
     {"disk", "SIZE", "how much each folder that they can write may hold (default: 256M)",
@@ -225,3 +225,4 @@ const Setting setting_table[] = {
     {0},
 };
 // NOLINTEND(bugprone-sizeof-expression)
+_Static_assert(COUNT_OF(setting_table) <= 64, "each has a bit in `given`");

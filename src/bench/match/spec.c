@@ -55,8 +55,7 @@ const char *spec_folder_of(const MatchSpec *spec, const PlayerSpec *player) {
 }
 
 MatchSpec spec_copy(const MatchSpec *spec) {
-    MatchSpec copy = {
-        .seed_given = spec->seed_given, .loader = spec->loader, .builder = spec->builder};
+    MatchSpec copy = {.loader = spec->loader, .builder = spec->builder};
     take_all(false, &copy, spec);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         take_all(true, &copy.players[role], &spec->players[role]);
@@ -89,6 +88,8 @@ json_t *player_spec_to_json(const PlayerSpec *player) {
     for (const Setting *setting = setting_table; setting->size; setting++)
         if (setting->by_player)
             json_put(json, setting->key, setting_to_json(setting, player));
+    if (SPEC_GIVEN(player, time_margin) && player->time_margin == 0)
+        json_put(json, "no_time_margin", json_true());
     return json;
 }
 
@@ -117,34 +118,39 @@ bool spec_from_json(const json_t *json, MatchSpec *spec) {
                               &spec->players[role]);
     }
     spec->book = book_from_json(json_object_get(json, "openings"));
-    spec->seed_given = true;
-    if (spec->openings_order == ORDER_UNSET)
-        spec->openings_order = ORDER_FILE;
+    spec->given = UINT64_MAX; /* all is settled */
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        PlayerSpec *player = &spec->players[role];
+        player->sandbox |= json_flag_at(json, "sandbox"); /* as database 2 has it */
+        if (json_flag_at(json_object_get(json, role_names[role]), "no_time_margin"))
+            SPEC_GIVE(player, time_margin, 0);
+    }
     return spec->game && spec->players[ROLE_A].spec && spec->players[ROLE_B].spec;
 }
 
 static void write_flag(Text *command, const char *flag, const char *value) {
-    text_format(command, " --%s ", flag);
+    text_format(command, strncmp(value, "--", 2) == 0 ? " --%s=" : " --%s ", flag);
     text_add_shell_word(command, value);
 }
 
 static void write_setting(const Setting *setting, Role role, const MatchSpec *spec, Text *command) {
     const void *owner = role == ROLE_NONE ? (const void *)spec : &spec->players[role];
     if (!setting->name || !setting->key || setting->by_player != (role != ROLE_NONE) ||
-        !(setting->always || setting_is_set(setting, owner)))
+        !(setting->always || setting_is_set(setting, owner) || setting_is_given(setting, owner)))
         return;
     char *flag = setting->by_player ? str_format("%s-%s", role_names[role], setting->name)
                                     : str_copy(setting->name);
     json_t *value = setting_to_json(setting, owner);
-    char *lines = str_copy(setting_text(setting, owner));
+    char *lines = str_copy(setting->type == SETTING_RANGE ? json_string_value(value)
+                                                          : setting_text(setting, owner));
     for (char *rest = lines; rest;)
         write_flag(command, flag, strsep(&rest, setting->type == SETTING_LINES ? "\n" : ""));
     if (json_is_integer(value))
         text_format(command, " --%s %lld", flag, json_integer_value(value));
     else if (json_is_real(value))
         text_format(command, " --%s %.12g", flag, json_real_value(value));
-    else if (json_is_true(value))
-        text_format(command, " --%s", flag);
+    else if (json_is_boolean(value))
+        text_format(command, " --%s%s", json_is_true(value) ? "" : "no-", flag);
     free(lines);
     json_decref(value);
     free(flag);
@@ -177,7 +183,9 @@ static char *directory_to_name(const MatchSpec *spec, const PlayerSpec *player) 
 void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     MatchSpec shown = *spec; /* borrows its strings */
     shown.games = games;
-    shown.openings_order = spec->book ? spec->openings_order : ORDER_UNSET;
+    /* Of the settings that are zero, only those are needed whose default is not. */
+    shown.given = (spec->book ? SPEC_BIT(spec, openings_order) : 0) |
+                  (spec->test.active ? SPEC_BIT(spec, paired_seeds) : 0);
     if (spec->game_source && spec->directory && !file_is_same(spec->directory, ".")) {
         text_add(command, "cd ");
         text_add_shell_word(command, spec->directory);
@@ -186,6 +194,7 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     text_add(command, "arena");
     write_flag(command, "game", spec->game_source ? spec->game_source : spec->game);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        shown.players[role].given &= SPEC_BIT(&shown.players[role], time_margin);
         shown.players[role].directory = directory_to_name(spec, &spec->players[role]);
         if (player_spec_is_commit(&spec->players[role]))
             shown.players[role].version = NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "bench/match/setting.h"
 #include "bench/match/spec_types.h"
 
 MatchSpec spec_copy(const MatchSpec *spec);

@@ -32,13 +32,18 @@ typedef struct {
     char *source;      /* the user's own folder, if `directory` is in a copy of it; or NULL */
     char *cache_entry; /* which holds that copy */
 
-    char *time_control;             /* as time_control_write spells it, or NULL */
-    double time_margin, start_time; /* 0 for the default */
-    bool restarts;                  /* for each game */
+    char *time_control; /* as time_control_write spells it, or NULL */
+    double time_margin, start_time;
+    bool restarts; /* for each game */
+    bool sandbox;
+    uint64_t given; /* see SPEC_GIVEN */
 } PlayerSpec;
 
-/* How pairs take a book's lines. Unless the user says, a test takes them at random. */
-typedef enum { ORDER_UNSET, ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
+/* How pairs take a book's lines. */
+typedef enum { ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
+
+/* Enough to vary the games, and with the game's own start among them. */
+#define VARIED_OPENINGS ((CountRange){0, 4})
 
 typedef struct {
     char *game;
@@ -51,8 +56,8 @@ typedef struct {
     PlayerSpec players[2]; /* by Role */
     uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
     uint64_t seed;
-    bool seed_given;
-    int opening_moves;
+    bool paired_seeds;
+    CountRange opening_moves;
     char *openings_path; /* or NULL */
     Book *book;          /* that file's text, so that a stored run does not depend on it */
     OpeningsOrder openings_order;
@@ -64,19 +69,19 @@ typedef struct {
     uint64_t memory, disk;   /* bytes; see process/child.h */
     char *sandbox_read;
     SequentialTest test;
-    bool sandbox;
     bool pin;
     bool luck_adjust;
     bool keep_moves;
     bool summary_only; /* no row for each game */
     char *label;       /* or NULL */
     char *directory;   /* where relative paths start; NULL for the current one */
+    uint64_t given;    /* see SPEC_GIVEN */
 } MatchSpec;
 
 /* A Role as it is stored, and in flags and JSON: "a", "b" or NULL. */
 extern const char *const role_names[3];
-/* NULL, "file" or "random" */
-extern const char *const order_names[3];
+/* "file" or "random" */
+extern const char *const order_names[2];
 
 /* The defaults. */
 static inline MatchSpec spec_new(void) {

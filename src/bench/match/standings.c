@@ -35,51 +35,108 @@ void standings_add(Standings *standings, const Run *run) {
 }
 
 Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
-    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a}, .score = {NAN, NAN, NAN}};
+    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a},
+                            .evidence.score = {NAN, NAN, NAN}};
     const Pairing *found = bsearch(&wanted, standings->pool.pairings, standings->pool.pairing_count,
                                    sizeof wanted, pooling_by_players);
     found = found ? found : &wanted;
     return a > b ? *found : pooling_turn(*found);
 }
 
-static Ratings fit(Standings *standings) {
-    Encounter *encounters = memory_new(standings->pool.pairing_count, sizeof *encounters);
-    for (size_t i = 0; i < standings->pool.pairing_count; i++) {
+/* By games won, and by points. */
+typedef struct {
+    Ratings wins, points;
+} Fits;
+
+static void add_result(Standing *player, Pairing pairing) {
+    scoreline_add(&player->record, pairing.evidence.record);
+    player->points += pairing.points;
+    player->faults[0] += pairing.evidence.faults[ROLE_A];
+    player->faults[1] += pairing.evidence.faults[ROLE_B];
+    player->disputed += pairing.evidence.disputed[ROLE_A] + pairing.evidence.disputed[ROLE_B];
+    player->opponents++;
+}
+
+double standing_sound_score(const Standing *player) {
+    return evidence_sound_score(
+        &(Evidence){.record = player->record, .faults = {player->faults[0], player->faults[1]}});
+}
+
+static Fits fit(Standings *standings) {
+    const size_t count = standings->pool.pairing_count;
+    AUTO_FREE Encounter *encounters = memory_new(count, sizeof *encounters);
+    for (size_t i = 0; i < count; i++) {
         const Pairing *pairing = &standings->pool.pairings[i];
+        const Evidence *evidence = &pairing->evidence;
         const size_t *players = pairing->players;
-        for (size_t side = 0; side < 2; side++) {
-            Standing *player = &standings->players[players[side]];
-            scoreline_add(&player->record, side ? pooling_turn(*pairing).record : pairing->record);
-            player->opponents++;
-        }
-        const double games = isnan(pairing->score.low) ? 2 : pairing->weight;
-        encounters[i] = (Encounter){players[0], players[1], games, pairing->score.value,
-                                    pairing->effective_size};
+        add_result(&standings->players[players[0]], *pairing);
+        add_result(&standings->players[players[1]], pooling_turn(*pairing));
+        standings->has_points |= evidence->by_points;
+        standings->for_points = !evidence->by_wins;
+        encounters[i] = (Encounter){players[0],
+                                    players[1],
+                                    isnan(evidence->score.low) ? 2 : pairing->weight,
+                                    evidence->score.value,
+                                    pairing->effective_size,
+                                    isnan(evidence->points.value) ? 0 : evidence->points.value,
+                                    pairing->points_variance};
     }
     size_t anchor = 0;
     for (size_t i = standings->player_count; i-- > 0;)
         anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
-    const Ratings ratings =
-        ratings_fit(standings->player_count, encounters, standings->pool.pairing_count, anchor);
-    free(encounters);
-    return ratings;
+    Fits fits = {.wins = ratings_fit(standings->player_count, encounters, count, anchor, false)};
+    if (standings->has_points)
+        fits.points = ratings_fit(standings->player_count, encounters, count, anchor, true);
+    return fits;
 }
 
-/* Where one match is all that is known of a player, that match decides. It also counts after a
- * clean sweep, where a rating's error is at its crudest. `rivals` is how many players the two were
- * picked from as the best and the worst, since luck alone spreads a large field out. */
-static bool is_clearly_better(const Standings *standings, const Ratings *ratings, size_t a,
-                              size_t b, size_t rivals) {
+/* +1 if `a` is clearly ahead of `b`, or -1 behind, in one of so many `comparisons`. */
+static int lead_in(const Ratings *ratings, size_t a, size_t b, double comparisons) {
     const double lead = ratings->elo[a] - ratings->elo[b];
-    if (ratings->anchors[a] != ratings->anchors[b] || lead <= 0)
-        return false;
+    const bool clear =
+        comparisons * erfc(fabs(lead) / ratings_error(ratings, a, b) / M_SQRT2) < 0.05;
+    return clear * ((lead > 0) - (lead < 0));
+}
+
+/* The rule of bench/stats/finding.h, on the ratings. Where one match is all that is known of a
+ * player, that match decides. It also counts after a clean sweep, where a rating's error is at its
+ * crudest. `rivals` is how many players the two were picked from as the best and the worst, since
+ * luck alone spreads a large field out. */
+static bool is_clearly_better(const Standings *standings, const Fits *fits, size_t a, size_t b,
+                              size_t rivals) {
     const Pairing pairing = standings_pairing(standings, a, b);
+    if (fits->wins.anchors[a] != fits->wins.anchors[b] || pairing.finding.kind == FOUND_DISPUTED)
+        return false;
     if (pairing.games > 0 &&
         (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
-        return pairing.leader > 0;
-    const double comparisons = (double)rivals * (double)(rivals - 1) / 2;
-    return comparisons * erfc(lead / ratings_error(ratings, a, b) / M_SQRT2) < 0.05 ||
-           (pairing.score.value == 1 && pairing.leader > 0);
+        return pairing.finding.lead > 0;
+    const int measures = standings->has_points + !standings->for_points;
+    const double comparisons = measures * (double)rivals * (double)(rivals - 1) / 2;
+    return finding_combine(standings->for_points ? 0 : lead_in(&fits->wins, a, b, comparisons),
+                           standings->has_points ? lead_in(&fits->points, a, b, comparisons) : 0) >
+               0 ||
+           (pairing.evidence.score.value == 1 && pairing.finding.lead > 0 &&
+            fits->wins.elo[a] > fits->wins.elo[b]);
+}
+
+/* Of players that the games won leave level, one that wins clearly more points goes first. */
+static void order_by_points(const Standings *standings, const Fits *fits, size_t *order) {
+    for (size_t i = 1; i < standings->player_count; i++) {
+        for (size_t at = i;
+             at > 0 && fits->points.elo[order[at]] > fits->points.elo[order[at - 1]] &&
+             is_clearly_better(standings, fits, order[at], order[at - 1], 2);
+             at--) {
+            const size_t better = order[at];
+            order[at] = order[at - 1];
+            order[at - 1] = better;
+        }
+    }
+}
+
+static Estimate rating_of(const Ratings *ratings, size_t player) {
+    return ratings->anchors[player] == player
+               ? estimate_exactly(0)
+               : ratings_difference(ratings, player, ratings->anchors[player]);
 }
 
 static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
@@ -120,7 +177,8 @@ static int by_group_and_rating(const void *left, const void *right, void *contex
 }
 
 /* `order` lists the players' present indexes, best first. */
-static void place_players(Standings *standings, const Ratings *ratings, const size_t *order) {
+static void place_players(Standings *standings, const Fits *fits, const size_t *order) {
+    const Ratings *ratings = standings->for_points ? &fits->points : &fits->wins;
     const size_t count = standings->player_count;
     Standing *placed = memory_new(count, sizeof *placed);
     size_t *places = memory_new(count, sizeof *places);
@@ -132,22 +190,21 @@ static void place_players(Standings *standings, const Ratings *ratings, const si
         *player = standings->players[index];
         places[index] = place;
         player->is_anchor = ratings->anchors[index] == index;
-        player->elo = player->is_anchor
-                          ? (Estimate){0, NAN, NAN}
-                          : ratings_difference(ratings, index, ratings->anchors[index]);
+        player->elo = rating_of(&fits->wins, index);
+        player->rated_points =
+            standings->has_points ? rating_of(&fits->points, index) : estimate_exactly(NAN);
         const bool linked =
             place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
         first = linked ? first : place;
-        if (!linked ||
-            is_clearly_better(standings, ratings, order[leader], index, place - leader + 1))
+        if (!linked || is_clearly_better(standings, fits, order[leader], index, place - leader + 1))
             leader = place;
         player->rank = leader - first + 1;
         player->group = place > 0 ? player[-1].group + !linked : 0;
-        player->expected_score = expected_score(ratings, index);
+        player->expected_score = expected_score(&fits->wins, index);
         player->lead = (Estimate){NAN, NAN, NAN};
         if (!linked)
             continue;
-        const bool is_clear = is_clearly_better(standings, ratings, order[place - 1], index, 2);
+        const bool is_clear = is_clearly_better(standings, fits, order[place - 1], index, 2);
         player[-1].lead = lead_over(ratings, order[place - 1], index, is_clear);
         if (leader < place || !is_clear)
             player->tied = player[-1].tied = true;
@@ -183,14 +240,18 @@ void standings_rate(Standings *standings) {
         }
     }
     standings->balanced = is_balanced(standings);
-    Ratings ratings = fit(standings);
+    Fits fits = fit(standings);
     size_t *order = memory_new(standings->player_count, sizeof *order);
     for (size_t i = 0; i < standings->player_count; i++)
         order[i] = i;
-    qsort_r(order, standings->player_count, sizeof *order, by_group_and_rating, &ratings);
-    place_players(standings, &ratings, order);
+    qsort_r(order, standings->player_count, sizeof *order, by_group_and_rating,
+            standings->for_points ? &fits.points : &fits.wins);
+    if (standings->has_points && !standings->for_points)
+        order_by_points(standings, &fits, order);
+    place_players(standings, &fits, order);
     free(order);
-    ratings_free(&ratings);
+    ratings_free(&fits.wins);
+    ratings_free(&fits.points);
 }
 
 void standings_free(Standings *standings) {

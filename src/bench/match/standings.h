@@ -14,10 +14,14 @@ typedef struct {
     Scoreline record;
     size_t opponents;
     uint64_t forfeits;
-    TimeSum time; /* of its timed moves */
-    Estimate elo; /* against its group's anchor, who has no interval */
-    /* How far it is ahead of the next player. The interval reaches 0 unless it is clearly ahead,
-     * and is NAN for the last of a group. */
+    TimeSum time;          /* of its timed moves */
+    Estimate elo;          /* against its group's anchor, who has no interval */
+    int64_t points;        /* as they were won */
+    Estimate rated_points; /* a game, against that anchor; if the game has points */
+    uint64_t faults[2];    /* games that it lost, and won, by a forfeit or on time */
+    uint64_t disputed;     /* games */
+    /* How far it is ahead of the next player, in what `for_points` says. The interval reaches 0
+     * unless it is clearly ahead, and is NAN for the last of a group. */
     Estimate lead;
     double expected_score; /* by the ratings, if it met all of its group equally often */
     bool is_anchor;
@@ -30,6 +34,7 @@ typedef struct {
 typedef struct {
     Standing *players; /* after standings_rate: by group, the best first */
     size_t player_count, player_capacity;
+    bool has_points, for_points; /* points count beside the games won, or in their place */
     bool balanced; /* all met one another equally often, so that their scores can be compared */
     Pool pool;     /* its players are indexes into `players` */
 } Standings;
@@ -42,6 +47,14 @@ void standings_free(Standings *standings);
 
 /* After standings_rate: the pooled result of player `a` against player `b`, from a's side. */
 Pairing standings_pairing(const Standings *standings, size_t a, size_t b);
+
+/* The rating that the players are ranked by. */
+static inline Estimate standings_rating(const Standings *standings, const Standing *player) {
+    return standings->for_points ? player->rated_points : player->elo;
+}
+
+/* Its score in the games that nobody lost by a fault. */
+double standing_sound_score(const Standing *player);
 
 /* The index of the first player of that name, or else player_count. */
 size_t standings_find_name(const Standings *standings, const char *name);

@@ -1,71 +1,119 @@
 #include "bench/match/trust.h"
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/str.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
+#include <string.h>
+#include <uuid/uuid.h>
 
 /* To be freed; NULL if the user has no home. */
-static char *list_path(void) {
+static char *key_path(void) {
     const char *state = getenv("XDG_STATE_HOME");
     const char *home = getenv("HOME");
     if (state && *state == '/')
-        return file_path_in(state, "arena/played");
-    return home && *home == '/' ? file_path_in(home, ".local/state/arena/played") : NULL;
+        return file_path_in(state, "arena/key");
+    return home && *home == '/' ? file_path_in(home, ".local/state/arena/key") : NULL;
 }
 
-/* The whole text, and no hash of it, which a sender might match. */
-static char *line_for(const Run *run) {
+/* Of two processes that make one at once, the first wins. */
+static void make_key(const char *path) {
+    AUTO_FREE char *draft = str_format("%s.XXXXXX", path);
+    AUTO_CLOSE const int file =
+        file_make_parents(path, &(Error){0}) ? mkostemp(draft, O_CLOEXEC) : -1;
+    uuid_t key;
+    uuid_generate_random(key);
+    if (write(file, key, sizeof key) == sizeof key)
+        (void)!link(draft, path);
+    unlink(draft);
+}
+
+static bool read_key(bool make, uuid_t key) {
+    AUTO_FREE char *path = key_path();
+    if (path && make && access(path, F_OK) != 0)
+        make_key(path);
+    AUTO_CLOSE const int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    return read(file, key, sizeof(uuid_t)) == sizeof(uuid_t);
+}
+
+/* All that decides what is run, and where. */
+static char *signed_text(const Run *run) {
     const MatchSpec *spec = &run->spec;
-    char *json =
-        json_to_line(json_pack("[oooo]", json_from_text(run->uuid), json_from_text(spec->game),
-                               json_from_text(spec->game_source), json_from_text(spec->directory)));
-    char *line = str_format("%s\n", json);
-    free(json);
-    return line;
+    json_t *texts =
+        json_pack("[o o o o]", json_from_text(run->uuid), json_from_text(spec->game_source),
+                  json_from_text(spec->directory), json_from_text(spec->sandbox_read));
+    for (const PlayerSpec *player = spec->players; player < spec->players + 2; player++) {
+        const char *const parts[] = {player->spec,        player->directory,
+                                     player->options,     player->rev,
+                                     player->build,       player->source,
+                                     player->cache_entry, player->sandbox ? "confined" : NULL};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            json_array_append_new(texts, json_from_text(parts[i]));
+    }
+    return json_to_line(texts);
 }
 
-void trust_note_played(const Run *run) {
-    char *path = run->spec.game_source ? list_path() : NULL;
-    const int list = path && file_make_parents(path, &(Error){0})
-                         ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600)
-                         : -1;
-    free(path);
-    if (list < 0)
+/* A name-based UUID is a cut-down SHA-1 of its namespace, which is the key, and the text. */
+static void work_out_signature(const Run *run, bool make_a_key, char signature[UUID_SIZE]) {
+    uuid_t key;
+    *signature = '\0';
+    if (!read_key(make_a_key, key))
         return;
-    char *line = line_for(run);
-    dprintf(list, "%s", line);
-    free(line);
-    close(list);
+    AUTO_FREE char *text = signed_text(run);
+    uuid_t hash;
+    uuid_generate_sha1(hash, key, text, strlen(text));
+    uuid_unparse_lower(hash, signature);
 }
 
-static bool was_played(const Run *run) {
-    char *path = list_path();
-    FILE *list = path ? fopen(path, "re") : NULL;
-    free(path);
-    if (!list)
-        return false;
-    char *wanted = line_for(run);
-    char *line = NULL;
-    bool found = false;
-    for (size_t room = 0; !found && getline(&line, &room, list) > 0;)
-        found = str_equal(line, wanted);
-    free(line);
-    free(wanted);
-    fclose(list);
-    return found;
+void trust_sign(Run *run) {
+    work_out_signature(run, true, run->signature);
+}
+
+static bool is_own(const Run *run) {
+    char signature[UUID_SIZE];
+    work_out_signature(run, false, signature);
+    return *signature && str_equal(signature, run->signature);
+}
+
+static void list_commands(const MatchSpec *spec, bool with_players, Text *list) {
+    if (spec->game_source)
+        text_format(list, "; \"%s\", in %s", spec->game_source,
+                    spec->directory ? spec->directory : ".");
+    for (const PlayerSpec *player = spec->players; with_players && player < spec->players + 2;
+         player++) {
+        if (!spec_is_built_in(player->spec) || player->build || player->source)
+            text_format(list, "; \"%s\", in %s", player->spec, spec_folder_of(spec, player));
+        if (player->build)
+            text_format(list, ", built by \"%s\"", player->build);
+    }
+}
+
+bool trust_may_pick(const Run *run) {
+    AUTO(Text) commands = {0};
+    list_commands(&run->spec, true, &commands);
+    return *run->signature ? is_own(run) : commands.length == 0;
+}
+
+static bool check(const Run *run, bool with_players, Error *error) {
+    AUTO(Text) commands = {0};
+    list_commands(&run->spec, with_players, &commands);
+    return commands.length == 0 || is_own(run) ||
+           FAIL_INPUT(error,
+                      "you did not play run %" PRId64
+                      " here; add --trust if this is safe to run:%s",
+                      run->id, commands.bytes + 1);
+}
+
+bool trust_check(const Run *run, Error *error) {
+    return check(run, true, error);
 }
 
 bool trust_lend(Run *run, GameLoader *loader, bool insists, Error *error) {
-    const MatchSpec *spec = &run->spec;
-    if (spec->game_source && !insists && !was_played(run))
-        return FAIL_INPUT(error,
-                          "you did not play run %" PRId64 " here; add --trust if its game is safe "
-                          "to run: \"%s\", in %s",
-                          run->id, spec->game_source, spec->directory ? spec->directory : ".");
+    if (!insists && !check(run, false, error))
+        return false;
     /* Without a source, a command where the name belongs would pass for what a user wrote. */
-    run->spec.loader = spec->game_source ? loader : NULL;
+    run->spec.loader = run->spec.game_source ? loader : NULL;
     return true;
 }

@@ -1,5 +1,6 @@
 /* Joining a job, and rank 0's side of it. */
 #include "base/memory.h"
+#include "base/secret.h"
 #include "base/stopwatch.h"
 #include "base/version.h"
 #include "bench/runner/cluster_messages.h"
@@ -50,10 +51,10 @@ void cluster_leave(Cluster *cluster) {
 }
 
 bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *error) {
-    char *request = json_to_line(
-        json_pack("{so so so ss}", "spec", spec_to_json(&run->spec), "a_fingerprint",
-                  json_from_hash(run->fingerprints[ROLE_A]), "b_fingerprint",
-                  json_from_hash(run->fingerprints[ROLE_B]), "version", ARENA_VERSION));
+    char *request = json_to_line(json_pack(
+        "{so so so so ss}", "secrets", secrets_to_json(), "spec", spec_to_json(&run->spec),
+        "a_fingerprint", json_from_hash(run->fingerprints[ROLE_A]), "b_fingerprint",
+        json_from_hash(run->fingerprints[ROLE_B]), "version", ARENA_VERSION));
     tell_all(cluster, TAG_MATCH, request);
     free(request);
     bool ok = true;

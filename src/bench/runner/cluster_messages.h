@@ -12,7 +12,7 @@ struct Cluster {
 enum { HEAD = 0 };
 
 typedef enum {
-    TAG_MATCH, /* JSON: {spec, a_fingerprint, b_fingerprint, version} */
+    TAG_MATCH, /* JSON: {secrets, spec, a_fingerprint, b_fingerprint, version} */
     TAG_READY, /* Readiness */
     TAG_CLAIM, /* uint64_t: the games wanted */
     TAG_RANGE, /* a Range; or nothing, for "ask again later" */

@@ -1,5 +1,6 @@
 /* The side of the ranks that only play. */
 #include "base/clock.h"
+#include "base/secret.h"
 #include "base/str.h"
 #include "base/version.h"
 #include "bench/match/builder.h"
@@ -76,6 +77,7 @@ static bool is_same_match(const json_t *request, const Match *match, Error *erro
 static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoader *loader,
                         int threads) {
     json_t *request = json_loads(text, 0, NULL);
+    secrets_from_json(json_object_get(request, "secrets"));
     MatchSpec spec;
     Readiness readiness = {0};
     Service service = {.wire = wire, .claiming = PTHREAD_MUTEX_INITIALIZER};

@@ -1,6 +1,7 @@
 #include "bench/runner/collector.h"
 
 #include "base/clock.h"
+#include "base/secret.h"
 #include "base/str.h"
 
 #include <inttypes.h>
@@ -25,6 +26,7 @@ static void fail_run(const Collector *collector, Role culprit) {
     run->status = RUN_FAILED;
     run->culprit = culprit;
     run->test.verdict = VERDICT_NONE;
+    secret_scrub(collector->of.error->message);
     str_replace(&run->failure, collector->of.error->message);
 }
 
@@ -73,11 +75,15 @@ static void judge_forfeit(const Collector *collector, const Forfeit *forfeit) {
     if (run->spec.test.no_forfeits && forfeit->role == ROLE_B)
         error_set(error, ERROR_SYSTEM, "the opponent \"%s\" forfeited game %" PRIu64 " (%s)", name,
                   forfeit->game, cause_name(forfeit->violation.cause));
-    else if (run->tally.forfeit_streak[forfeit->role] >= FORFEIT_STREAK_LIMIT)
+    else if (run->outlasts_forfeits || !run_is_spoilt_by(run, forfeit->role))
+        return;
+    else if (tally_both_forfeit(&run->tally))
+        error_set(error, ERROR_SYSTEM,
+                  "both players forfeit, and no game has been played out (the last: %s by \"%s\")",
+                  cause_name(forfeit->violation.cause), name);
+    else
         error_set(error, ERROR_SYSTEM, "player \"%s\" forfeited %d games running (the last: %s)",
                   name, FORFEIT_STREAK_LIMIT, cause_name(forfeit->violation.cause));
-    else
-        return;
     violation_describe(&forfeit->violation, error);
     fail_run(collector, forfeit->role);
 }
@@ -101,7 +107,10 @@ static void absorb(const Collector *collector, Block *block) {
         run_add_game(run, &record->result, record->luck);
         if (run->spec.test.speed_margin > 0)
             run_add_slowness(run, record->slowness);
-        distinct_add(collector->of.distinct, record->result.hash);
+        /* Paired seeds are meant to give one game from both seats, which is no repeat. */
+        const bool mirror = run->spec.paired_seeds && run->tally.games % 2 == 0;
+        distinct_add(collector->of.distinct,
+                     mirror ? hash_mix(record->result.hash) : record->result.hash);
         if (run_is_complete(run))
             run->status = RUN_DONE;
         if (record->result.forfeiter != ROLE_NONE)

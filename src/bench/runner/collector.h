@@ -7,8 +7,6 @@
 #include "bench/stats/distinct.h"
 #include "bench/store/store.h"
 
-enum { FORFEIT_STREAK_LIMIT = 10 }; /* so many forfeits running end a match */
-
 typedef struct {
     Run *run;
     Match *match;

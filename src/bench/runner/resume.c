@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "bench/match/builder.h"
+#include "bench/match/trust.h"
 #include "bench/runner/replay.h"
 
 #include <inttypes.h>
@@ -48,7 +49,9 @@ static bool check_players(const Run *run, Resumption *resumption, Error *error) 
 bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error) {
     if (store_run_is_live(store, run->id))
         return FAIL_INPUT(error, "run %" PRId64 " is still going in another process", run->id);
-    run->spec.loader = resumption->loader;
+    if (!(resumption->trusts || trust_check(run, error)) ||
+        !trust_lend(run, resumption->loader, true, error))
+        return false;
     return (builder_restore(resumption->builder, &run->spec, error) &&
             check_players(run, resumption, error)) ||
            FAIL_WITHIN(error, "cannot resume run %" PRId64 ": ", run->id);

@@ -4,10 +4,11 @@
 #include "bench/match/revision.h"
 #include "bench/store/store.h"
 
-/* Serves any number of runs. All but the first two start as 0. */
+/* Serves any number of runs. All but the first three start as 0. */
 typedef struct {
     GameLoader *loader; /* which each run is lent */
     const Builder *builder;
+    bool trusts; /* whatever the runs name */
     Revisions revisions;
     Text doubts; /* a line for each player that may have changed, to be shown to the user */
 } Resumption;

@@ -1,7 +1,6 @@
 #include "bench/runner/runner.h"
 
 #include "base/str.h"
-#include "bench/match/trust.h"
 #include "bench/runner/cluster.h"
 #include "bench/runner/collector.h"
 #include "bench/runner/threads.h"
@@ -144,7 +143,7 @@ static void begin(const Runner *runner, Run *run) {
 }
 
 bool runner_play(const Runner *runner, Run *run, Error *error) {
-    run->spec.loader = runner->loader;
+    run->spec.loader = run->spec.game_source ? runner->loader : NULL;
     Match *match = match_open(&run->spec, runner->spawner, &run->culprit, error);
     if (!match) {
         if (error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
@@ -153,8 +152,7 @@ bool runner_play(const Runner *runner, Run *run, Error *error) {
     }
     Distinct distinct = distinct_new();
     begin(runner, run);
-    if (runner->store && run->tally.games == 0)
-        trust_note_played(run);
+
     const bool done = (!runner->store || store_begin_run(runner->store, run, &distinct, error)) &&
                       play(runner, run, match, &distinct, error);
     if (runner->store)

@@ -40,6 +40,7 @@ typedef struct {
      * pays almost nothing. */
     uint64_t timed_games, games_until_timed;
     uint64_t game_nanoseconds;
+    int64_t idle; /* nanoseconds in which this thread has not run, when it last asked */
     Rng sampling;
     TimingBatch *positions;
     size_t positions_timed;
@@ -52,26 +53,39 @@ static void time_generator(Worker *worker) {
         block_add_sample(worker->block, worker->positions->samples[i]);
 }
 
+/* Since it last asked, which takes a system call. */
+static int64_t time_not_running(Worker *worker) {
+    const int64_t before = worker->idle;
+    struct timespec ran;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
+    worker->idle = (int64_t)clock_nanoseconds() - (ran.tv_sec * 1000000000 + ran.tv_nsec);
+    return worker->idle - before;
+}
+
+/* A built-in player's time is CPU time. Only a slow move can have lost any to another process. */
 static void time_move(Worker *worker, const State *state, Role role, uint64_t nanoseconds) {
+    const int64_t lost = nanoseconds > SLOW_MOVE_NS ? time_not_running(worker) : 0;
+    if (lost > 0 && !worker->match->entrants[role]->strategy->outside)
+        nanoseconds -= (uint64_t)lost < nanoseconds ? (uint64_t)lost : nanoseconds;
     TimeSum *sum = &worker->block->player_times[role];
     sum->count++;
     sum->nanoseconds += (double)nanoseconds - worker->positions->clock_cost;
     worker->game_nanoseconds += nanoseconds;
     const bool sampled =
         worker->timed_games < DENSE_TIMED_GAMES || !rng_below(&worker->sampling, SPARSE_SAMPLING);
-    if (timing_batch_add(worker->positions, state, sampled))
+    if (timing_batch_add(worker->positions, state, sampled)) {
         time_generator(worker);
+        time_not_running(worker);
+    }
 }
 
 /* One process can be a few percent quicker than its twin for as long as it lives, which no number
  * of games would average out. So each pair gets new ones. */
 static void begin_efforts(Worker *worker, uint64_t index) {
     Referee *referee = &worker->referee;
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        worker->efforts[role] = (TimeSum){0};
-        if (referee->pair != index / 2)
-            guard_free(&referee->guards[role]);
-    }
+    worker->efforts[ROLE_A] = worker->efforts[ROLE_B] = (TimeSum){0};
+    if (referee->pair != index / 2)
+        referee_drop_players(referee);
     worker->effort = effort_begin(0);
 }
 
@@ -130,6 +144,8 @@ static bool play_game(Worker *worker) {
     }
     const bool observed = timed || worker->keeps_moves || worker->luck;
     worker->game_luck = 0;
+    if (timed)
+        time_not_running(worker);
     if (worker->tests_speed)
         begin_efforts(worker, index);
     PlayedGame *record = block_next_game(block);

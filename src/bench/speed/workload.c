@@ -238,8 +238,7 @@ static bool time_match(const Workload *workload, int threads, uint64_t games,
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         spec.players[role].spec = str_copy("random");
     spec.games = games;
-    spec.seed = workload->seed;
-    spec.seed_given = true;
+    SPEC_GIVE(&spec, seed, workload->seed);
     Run *run = run_plan(&spec, NULL, error);
     spec_free(&spec);
     char *folder = run ? scratch_make("bench", false, error) : NULL;

@@ -13,6 +13,7 @@ typedef struct {
     const size_t *anchors;
     double *strengths; /* in logits */
     Cholesky *information;
+    bool in_points;
 } Fit;
 
 static void find_anchors(const Fit *fit, size_t anchor, size_t *anchors) {
@@ -53,7 +54,8 @@ static void factor_information(const Fit *fit) {
     cholesky_clear(fit->information);
     for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
         const double expected = expected_score(fit, at);
-        const double weight = (at->games + 1) * expected * (1 - expected) + 1e-9;
+        const double weight =
+            fit->in_points ? at->games : (at->games + 1) * expected * (1 - expected) + 1e-9;
         cholesky_add(fit->information, at->a, at->a, weight);
         cholesky_add(fit->information, at->b, at->b, weight);
         if (is_free(fit, at->a) && is_free(fit, at->b))
@@ -66,7 +68,10 @@ static void factor_information(const Fit *fit) {
 static double improve(const Fit *fit) {
     double *step = memory_new(fit->players, sizeof *step);
     for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
-        const double surplus = (at->games + 1) * (padded_score(at) - expected_score(fit, at));
+        const double surplus =
+            fit->in_points
+                ? at->games * (at->points - fit->strengths[at->a] + fit->strengths[at->b])
+                : (at->games + 1) * (padded_score(at) - expected_score(fit, at));
         step[at->a] += surplus;
         step[at->b] -= surplus;
     }
@@ -78,13 +83,16 @@ static double improve(const Fit *fit) {
     for (size_t i = 0; i < fit->players; i++)
         largest = fmax(largest, fabs(step[i]));
     for (size_t i = 0; i < fit->players; i++)
-        fit->strengths[i] += step[i] / fmax(1, largest);
+        fit->strengths[i] += step[i] / (fit->in_points ? 1 : fmax(1, largest));
     free(step);
     return largest;
 }
 
 /* Taken from the encounter's pairs, and not from the model. */
 static Spread spread_of(const Fit *fit, const Encounter *encounter) {
+    if (fit->in_points)
+        return (Spread){encounter->a, encounter->b,
+                        encounter->games * encounter->games * encounter->points_variance};
     const double seen = padded_score(encounter);
     const double expected = expected_score(fit, encounter);
     return (Spread){encounter->a, encounter->b,
@@ -103,9 +111,11 @@ static void measure_pull(const Fit *fit, double *pull) {
     cholesky_solve(fit->information, pull);
 }
 
-Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor) {
+Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor,
+                    bool in_points) {
     const Ratings ratings = {
         .players = players,
+        .in_points = in_points,
         .elo = memory_new(players, sizeof(double)),
         .pull = memory_new(players, sizeof(double)),
         .anchors = memory_new(players, sizeof(size_t)),
@@ -113,15 +123,17 @@ Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, s
         .spreads = memory_new(count + 1, sizeof(Spread)),
         .spread_count = count,
     };
-    const Fit fit = {players, encounters, count, ratings.anchors, ratings.elo, ratings.information};
+    const Fit fit = {players,     encounters,          count,    ratings.anchors,
+                     ratings.elo, ratings.information, in_points};
     find_anchors(&fit, anchor, ratings.anchors);
     plan_information(&fit);
     for (int step = 0; step < 500 && improve(&fit) > 1e-8;)
         step++;
-    measure_pull(&fit, ratings.pull);
+    if (!in_points)
+        measure_pull(&fit, ratings.pull);
     for (size_t i = 0; i < count; i++)
         ratings.spreads[i] = spread_of(&fit, &encounters[i]);
-    for (size_t i = 0; i < players; i++)
+    for (size_t i = 0; !in_points && i < players; i++)
         ratings.elo[i] *= elo_per_logit;
     return ratings;
 }
@@ -148,7 +160,7 @@ double ratings_error(const Ratings *ratings, size_t a, size_t b) {
         variance += gap * gap * at->variance;
     }
     free(influences);
-    return elo_per_logit * sqrt(variance);
+    return (ratings->in_points ? 1 : elo_per_logit) * sqrt(variance);
 }
 
 Estimate ratings_difference(const Ratings *ratings, size_t a, size_t b) {

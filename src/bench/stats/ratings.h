@@ -1,5 +1,5 @@
-/* The Bradley-Terry model: each player has one strength, and a game's expected score is the
- * logistic function of the difference. */
+/* Each player has one strength. In the Bradley-Terry model a game's expected score is the logistic
+ * function of the difference; in the linear one the expected points are the difference itself. */
 #pragma once
 
 #include "bench/stats/cholesky.h"
@@ -9,8 +9,9 @@
 typedef struct {
     size_t a, b;
     double games;
-    double score;          /* a's mean */
-    double effective_size; /* how many independent games they are worth */
+    double score;                   /* a's mean */
+    double effective_size;          /* how many independent games they are worth */
+    double points, points_variance; /* a's mean, and the variance of that */
 } Encounter;
 
 /* The variance of the points that an encounter gave. */
@@ -21,6 +22,7 @@ typedef struct {
 
 typedef struct {
     size_t players;
+    bool in_points;  /* so the ratings are points a game, and not Elo */
     double *elo;     /* against the anchor of the player's group */
     double *pull;    /* about how far the extra drawn games have moved each of those */
     size_t *anchors; /* for each player; those that no chain of games links have different ones */
@@ -31,9 +33,10 @@ typedef struct {
     size_t spread_count;
 } Ratings;
 
-/* `anchor` is rated 0, and so is the first player of any group without it. Each encounter counts
- * one extra drawn game, which keeps a rating finite when its player won everything. */
-Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor);
+/* `anchor` is rated 0, and so is the first player of any group without it. For Elo each encounter
+ * counts one extra drawn game, which keeps a rating finite when its player won everything. */
+Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, size_t anchor,
+                    bool in_points);
 void ratings_free(Ratings *ratings);
 
 /* The standard error of the difference between two players of one group. It takes about as

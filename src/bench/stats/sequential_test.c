@@ -128,9 +128,15 @@ static Verdict last_verdict(const SequentialTest *test, const Tally *tally, int 
     return ratio > 0 ? VERDICT_PASS : VERDICT_FAIL;
 }
 
-TestState test_judge(const SequentialTest *test, const Tally *tally, int most_points) {
+/* Whether a gate's two players have done just the same, and that is all that it asks. */
+static bool plays_as_old(const SequentialTest *test, const Tally *tally) {
+    return test->no_forfeits && test->reference.games == 0 && tally_is_mirrored(tally) &&
+           tally->pairs_differ && test->mean1 <= (test->metric == METRIC_SCORE ? 0.5 : 0);
+}
+
+static TestState judge_measure(const SequentialTest *test, const Tally *tally, int most_points) {
     TestState state = {ratio_of(test, tally, most_points), VERDICT_NONE};
-    if (test_matches_reference(test, tally))
+    if (test->same_commit || test_matches_reference(test, tally))
         return (TestState){state.ratio, VERDICT_PASS};
     const bool early = tally_pairs(tally) < NORMAL_PAIRS;
     if (tally->games < test->reference.games || (early && is_quadratic(test, most_points)))
@@ -138,12 +144,56 @@ TestState test_judge(const SequentialTest *test, const Tally *tally, int most_po
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
     if (state.ratio > bounds.lower && state.ratio < bounds.upper) {
         if (has_used_up_book(test, tally))
-            state.verdict = last_verdict(test, tally, most_points);
+            state.verdict =
+                plays_as_old(test, tally) ? VERDICT_PASS : last_verdict(test, tally, most_points);
     } else if (tally->pairs_differ) {
         state.verdict = state.ratio >= bounds.upper ? VERDICT_PASS : VERDICT_FAIL;
     } else if (!early) { /* one pair over and over is no evidence, and more of it would be none */
         state.verdict = VERDICT_UNDECIDED;
     }
+    return state;
+}
+
+static SequentialTest test_of_points(const SequentialTest *test) {
+    SequentialTest points = *test;
+    points.metric = METRIC_POINTS;
+    points.mean1 = test->points_mean;
+    points.mean0 = test->points_mean - test->points_margin;
+    points.reference.variance = test->reference.points_variance;
+    points.points_margin = 0;
+    return points;
+}
+
+SequentialTest test_weakest(const SequentialTest *test, const Tally *tally, int most_points) {
+    const SequentialTest points = test_of_points(test);
+    return test->points_margin > 0 && tally_pairs(tally) > 0 &&
+                   ratio_of(&points, tally, most_points) < ratio_of(test, tally, most_points)
+               ? points
+               : *test;
+}
+
+bool test_is_disputed(const SequentialTest *test, const Tally *tally) {
+    if (tally->disputed == 0 || tally_is_mirrored(tally) || test_matches_reference(test, tally))
+        return false;
+    const double middle = (test->mean0 + test->mean1) / 2;
+    const double even = test->metric == METRIC_SCORE ? middle : (1 + middle) / 2;
+    const double lead =
+        (scoreline_score(tally_record(tally, BOTH_SIDES)) - even) * (double)tally->games;
+    return fabs(lead) <= (double)tally->disputed_for[lead > 0 ? ROLE_B : ROLE_A];
+}
+
+TestState test_judge(const SequentialTest *test, const Tally *tally, int most_points) {
+    TestState state = judge_measure(test, tally, most_points);
+    if (test->points_margin > 0) {
+        const SequentialTest points = test_of_points(test);
+        const TestState other = judge_measure(&points, tally, most_points);
+        const Verdict worse = other.verdict > state.verdict ? other.verdict : state.verdict;
+        const bool goes_on = state.verdict == VERDICT_NONE || other.verdict == VERDICT_NONE;
+        state = (TestState){fmin(state.ratio, other.ratio),
+                            goes_on && worse != VERDICT_FAIL ? VERDICT_NONE : worse};
+    }
+    if (state.verdict != VERDICT_NONE && test_is_disputed(test, tally))
+        state.verdict = VERDICT_UNDECIDED;
     return state;
 }
 
@@ -183,6 +233,9 @@ bool test_validate(const SequentialTest *test, int most_points, Error *error) {
         return FAIL_INPUT(error, "alpha and beta must be above 0, and their sum below 1");
     if (test->model == ELO_NORMALIZED)
         return check_normalized(test, error);
+    const SequentialTest points = test_of_points(test);
+    if (test->points_margin > 0 && test->reference.games > 0 && !check_reference(&points, error))
+        return FAIL_WITHIN(error, "in points: ");
     const double least = test->metric == METRIC_SCORE ? 0 : -most_points;
     const double most = test->metric == METRIC_SCORE ? 1 : most_points;
     if (test->reference.games > 0 && test->mean0 <= least)

@@ -10,6 +10,7 @@ typedef struct {
     uint64_t games; /* 0 for none */
     uint64_t digest;
     double variance; /* of its mean */
+    double points_variance;
 } Reference;
 
 /* How the bounds of a test of the score are read. */
@@ -24,7 +25,11 @@ typedef struct {
     Reference reference;
     bool no_forfeits; /* A's first forfeit fails the test, and B's voids it */
     EloModel model;
-    double elo0, elo1;   /* the normalized model has these bounds in place of the means */
+    double elo0, elo1; /* the normalized model has these bounds in place of the means */
+    /* Unless the margin is 0, a test of the score is also one of the points a game. It fails if
+     * either does, and passes when both do at once. */
+    double points_mean, points_margin;
+    bool same_commit; /* the players are known to be one program, so a pair that is played passes */
     double speed_margin; /* of a second test, in the same games (bench/stats/slowdown.h); or 0 */
 } SequentialTest;
 
@@ -38,6 +43,12 @@ bool test_validate(const SequentialTest *test, int most_points, Error *error);
 
 /* To be asked after each whole pair. */
 TestState test_judge(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* The test of just one measure: the one that is further from passing. */
+SequentialTest test_weakest(const SequentialTest *test, const Tally *tally, int most_points);
+
+/* Whether the disputed games could put the score nearer the other bound. */
+bool test_is_disputed(const SequentialTest *test, const Tally *tally);
 
 /* Whether the games are exactly those of the reference. */
 bool test_matches_reference(const SequentialTest *test, const Tally *tally);

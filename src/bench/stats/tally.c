@@ -25,8 +25,9 @@ static void add_pair(Tally *tally, const GameResult *second, double second_luck)
     add_to_sums(&tally->points, points / 2.0);
     add_to_sums(&tally->luck, luck / 2);
     add_to_sums(&tally->adjusted, (points - luck) / 2);
-    const uint64_t hash =
-        hash_add(hash_mix(tally->recent[(tally->games - 1) % RECENT_GAMES]), second->hash);
+    const uint64_t first = tally->recent[(tally->games - 1) % RECENT_GAMES];
+    const uint64_t hash = hash_add(hash_mix(first), second->hash);
+    tally->mirrored += first == second->hash;
     if (tally->games == 1)
         tally->first_pair = hash;
     tally->pairs_differ |= hash != tally->first_pair;
@@ -49,6 +50,16 @@ static void add_stake(Tally *tally, const GameResult *result) {
         tally->ignored_stakes[role] |= result->ignored_stakes[role];
 }
 
+static void add_counts(Tally *tally, const GameResult *result) {
+    tally->disputed += result_is_disputed(result);
+    tally->unconfirmed += result->unconfirmed;
+    bool favours[2] = {false, false};
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        favours[result->opinions[role] < result->margin] |= result_is_disputed_by(result, role);
+    tally->disputed_for[ROLE_A] += favours[ROLE_A];
+    tally->disputed_for[ROLE_B] += favours[ROLE_B];
+}
+
 void tally_add(Tally *tally, const GameResult *result, double luck) {
     const unsigned side = tally->games % 2;
     if (side == 1)
@@ -61,10 +72,8 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
     tally->endings[result->ending]++;
     if (result->stake > 0)
         add_stake(tally, result);
-    if (!isnan(result->margin)) {
-        tally->disputed += result_is_disputed(result);
-        tally->unconfirmed += result->unconfirmed;
-    }
+    if (!isnan(result->margin))
+        add_counts(tally, result);
     if (result->ending == ENDING_TIME && result->points != 0)
         tally->time_losses[result->points > 0 ? ROLE_B : ROLE_A]++;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {

@@ -34,6 +34,7 @@ typedef struct {
     bool ignored_stakes[2]; /* by Role */
     uint64_t endings[ENDINGS];
     uint64_t disputed;          /* games in which a player's own count names another winner */
+    uint64_t disputed_for[2];   /* by the Role that such a count favours */
     uint64_t unconfirmed;       /* and those in which the loser would not give its count */
     uint64_t time_losses[2];    /* by Role */
     uint64_t forfeits[2];       /* by Role; these games are among the outcomes */
@@ -47,6 +48,7 @@ typedef struct {
     Rounds rounds;                            /* by Metric */
     uint64_t first_pair;                      /* its hash */
     bool pairs_differ;
+    uint64_t mirrored; /* pairs that were one game, played from both seats */
 
     int last_points; /* of the latest game, which may be waiting for the rest of its pair */
     double last_luck;
@@ -91,6 +93,17 @@ static inline uint64_t tally_forfeits(const Tally *tally) {
 
 static inline uint64_t tally_pairs(const Tally *tally) {
     return tally->games / 2;
+}
+
+/* The players never chose differently. */
+static inline bool tally_is_mirrored(const Tally *tally) {
+    return tally->mirrored > 0 && tally->mirrored == tally_pairs(tally);
+}
+
+/* Neither player finished a game, and both are to blame. */
+static inline bool tally_both_forfeit(const Tally *tally) {
+    return tally_forfeits(tally) == tally->games && tally->forfeits[ROLE_A] > 0 &&
+           tally->forfeits[ROLE_B] > 0;
 }
 
 /* Every pair was the same two games, so together they are a single sample. */

@@ -118,8 +118,11 @@ json_t *tally_to_json(const Tally *tally) {
     json_put(json, "longest", json_integer(tally->longest));
     json_put(json, "endings", json_from_counts(tally->endings, ENDINGS));
     json_put(json, "time_losses", json_from_counts(tally->time_losses, 2));
-    if (tally->disputed > 0)
+    json_put(json, "mirrored", json_from_count(tally->mirrored));
+    if (tally->disputed > 0) {
         json_put(json, "disputed", json_from_count(tally->disputed));
+        json_put(json, "disputed_for", json_from_counts(tally->disputed_for, 2));
+    }
     if (tally->unconfirmed > 0)
         json_put(json, "unconfirmed", json_from_count(tally->unconfirmed));
     if (tally->largest_stake > 0)
@@ -159,7 +162,11 @@ void tally_from_json(const json_t *json, Tally *tally) {
     tally->longest = (uint32_t)json_count_at(json, "longest");
     json_to_counts(json_object_get(json, "endings"), tally->endings, ENDINGS);
     json_to_counts(json_object_get(json, "time_losses"), tally->time_losses, 2);
-    tally->disputed = json_count_at(json, "disputed");
+    tally->mirrored = json_count_at(json, "mirrored");
+    tally->disputed = tally->disputed_for[ROLE_A] = tally->disputed_for[ROLE_B] =
+        json_count_at(json, "disputed");
+    if (json_object_get(json, "disputed_for"))
+        json_to_counts(json_object_get(json, "disputed_for"), tally->disputed_for, 2);
     tally->unconfirmed = json_count_at(json, "unconfirmed");
     large_from_json(json_object_get(json, "large"), tally);
     const json_t *cube = json_object_get(json, "cube");

@@ -165,6 +165,7 @@ static const Column columns[] = {
     {"speed_verdict", "TEXT", UNEXPORTED, RUN(CHOICE, slowdown.verdict),
      COLUMN_NAMES(verdict_names)},
     {"slowdown", "TEXT", .get = slowdown_json, .set = read_slowdown, .document = true},
+    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), .optional = true, .planned = true},
     {"command", NULL, .place = 48},
 };
 

@@ -1,4 +1,5 @@
 /* Saving, finding and loading runs. */
+#include "bench/match/trust.h"
 #include "bench/store/books.h"
 #include "bench/store/claims.h"
 #include "bench/store/games.h"
@@ -10,6 +11,8 @@
 static bool write_run(Store *store, Run *run, Error *error) {
     if (run->spec.book && !books_save(store, run->spec.book, error))
         return false;
+    if (!run->id)
+        trust_sign(run);
     json_t *row = run_row_whole(run);
     return run->id ? sql_update(store, "runs", run->id, row, error)
                    : transaction_insert(store, "runs", row, &run->id, error);

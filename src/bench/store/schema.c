@@ -159,12 +159,11 @@ bool schema_upgrade(Store *store, Error *error) {
         return FAIL_SYSTEM(error, "a newer arena has just changed the format of %s; upgrade arena",
                            store->path);
     return schema_complete(store, error) &&
-           (version == SCHEMA_VERSION ||
-            (sql_script(store, repairs, error) && gather_books(store, error)));
+           (version > 1 || (sql_script(store, repairs, error) && gather_books(store, error)));
 }
 
 bool schema_mend_merged(Store *store, Store *source, Error *error) {
     int64_t version = 0;
     return read_version(source, &version, error) &&
-           (version == SCHEMA_VERSION || sql_script(store, repairs, error));
+           (version > 1 || sql_script(store, repairs, error));
 }

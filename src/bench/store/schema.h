@@ -3,7 +3,7 @@
 
 #include "bench/store/sql.h"
 
-enum { SCHEMA_VERSION = 2 };
+enum { SCHEMA_VERSION = 3 };
 
 /* Within a transaction, gives the database every table, column, index, view and trigger that it
  * lacks, and the marks. Nothing is taken away. So a new column needs only its declaration, which

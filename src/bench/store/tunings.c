@@ -39,17 +39,20 @@ static json_t *query(Store *store, const char *sql, json_t *values, const char *
     return rows;
 }
 
-json_t *store_find_tuning(Store *store, uint64_t plan, const uint64_t *seed, Error *error) {
-    json_t *rows = query(
+/* The hash of a plan of 2.0.0 cannot be worked out again, so its columns must do. */
+json_t *store_find_tuning(Store *store, json_t *like, bool same_seed, Error *error) {
+    json_auto_t *rows = query(
         store,
-        "SELECT * FROM tunings LEFT JOIN tuning_points ON tuning_id = id WHERE plan = ?1 AND"
-        "  status != 'done' AND (?2 IS NULL OR seed = ?2) ORDER BY id DESC, games DESC LIMIT 1",
-        json_pack("[o o]", json_from_hash(plan), seed ? json_from_count(*seed) : json_null()),
+        "SELECT * FROM tunings LEFT JOIN tuning_points ON tuning_id = id WHERE status != 'done'"
+        "  AND (plan = ?1 OR (arena_version, player, n, parameters) = ('2.0.0', ?2, ?3, ?4))"
+        " AND (plan = ?1 OR game = ?7 OR game LIKE '%files=%')"
+        "  AND (NOT ?5 OR seed = ?6) ORDER BY id DESC, games DESC LIMIT 1",
+        json_pack("[O O O O b O O]", json_object_get(like, "plan"), json_object_get(like, "player"),
+                  json_object_get(like, "n"), json_object_get(like, "parameters"), same_seed,
+                  json_object_get(like, "seed"), json_object_get(like, "game")),
         "point", error);
-    json_t *row =
-        rows && !json_array_size(rows) ? json_null() : json_incref(json_array_get(rows, 0));
-    json_decref(rows);
-    return row;
+    json_decref(like);
+    return rows && !json_array_size(rows) ? json_null() : json_incref(json_array_get(rows, 0));
 }
 
 bool store_load_tuning_test(Store *store, const char *uuid, Run **test, Error *error) {

@@ -113,6 +113,39 @@ static bool take_order(const Ini *baseline, const Section *section, Run *run, Er
     return true;
 }
 
+/* What the user leaves open is as it was recorded. An older file has the defaults of its day. */
+static bool take_settings(const Ini *baseline, const Section *section, MatchSpec *spec,
+                          Error *error) {
+    const IniEntry *moves = section_find(section, "opening-moves");
+    const IniEntry *paired = section_find(section, "paired-seeds");
+    if (!SPEC_GIVEN(spec, opening_moves) &&
+        !spec_set(spec, "opening-moves", moves ? moves->value : "4", error))
+        return ini_file_blame(baseline, section->line, error);
+    const bool wanted = spec->paired_seeds;
+    const bool given = SPEC_GIVEN(spec, paired_seeds);
+    if (!spec_set(spec, "paired-seeds", paired ? paired->value : "off", error))
+        return ini_file_blame(baseline, section->line, error);
+    return !given || wanted == spec->paired_seeds ||
+           FAIL_AT(baseline, section->line, error,
+                   "the check was recorded with paired-seeds = %s" CURE, wanted ? "off" : "on");
+}
+
+static bool take_points(const Ini *baseline, const Section *section, SequentialTest *test,
+                        Error *error) {
+    if (test->points_margin == 0 || !section_find(section, "points")) {
+        test->points_margin = 0;
+        return true;
+    }
+    double deviation = 0;
+    if (!read_real(baseline, section, "points", -POINTS_LIMIT, POINTS_LIMIT, &test->points_mean,
+                   error) ||
+        !read_real(baseline, section, "points-standard-error", 1e-12, POINTS_LIMIT, &deviation,
+                   error))
+        return false;
+    test->reference.points_variance = deviation * deviation;
+    return true;
+}
+
 bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *error) {
     const Section *section = find_section(baseline, "check", name);
     if (!section)
@@ -131,6 +164,8 @@ bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *erro
                        error) &&
         check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) &&
         check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
+        take_settings(baseline, section, &run->spec, error) &&
+        take_points(baseline, section, test, error) &&
         check_setting(baseline, section, "openings", number_hex(run_conditions(run)).text, error) &&
         read_integer(baseline, section, "seed", 0, SEED_MAX, &run->spec.seed, error) &&
         read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
@@ -167,6 +202,8 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     if (run->spec.players[ROLE_B].rev)
         write_entry(text, "b-rev", run->spec.players[ROLE_B].rev);
     write_entry(text, "openings", number_hex(run_conditions(run)).text);
+    write_entry(text, "opening-moves", setting_range_text(run->spec.opening_moves).text);
+    write_entry(text, "paired-seeds", run->spec.paired_seeds ? "on" : "off");
     if (run->spec.openings_order == ORDER_RANDOM)
         write_entry(text, "openings-order", order_names[ORDER_RANDOM]);
     text_format(text, "seed = %" PRIu64 "\n", run->spec.seed);
@@ -177,15 +214,16 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     text_format(text, "mean = %.6g\nstandard-error = %.4g\n",
                 test_measure(metric, &run->tally, run->most_points).value,
                 sqrt(test_reference_variance(metric, &run->tally, run->most_points)));
+    if (run->spec.test.points_margin > 0)
+        text_format(text, "points = %.6g\npoints-standard-error = %.4g\n",
+                    tally_points(&run->tally, run->most_points).value,
+                    sqrt(test_reference_variance(METRIC_POINTS, &run->tally, run->most_points)));
     write_entry(text, "digest", number_hex(run->tally.digest).text);
 }
 
 void baseline_write(const Suite *suite, Text *text) {
-    int format = 1;
-    for (size_t i = 0; i < suite->count; i++)
-        if (suite->entries[i].run->spec.openings_order == ORDER_RANDOM)
-            format = BASELINE_FORMAT;
-    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", format);
+
+    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
     for (size_t i = 0; i < suite->count; i++)
         write_check(&suite->entries[i], text);
 }

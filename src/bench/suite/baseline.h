@@ -6,8 +6,8 @@
 #include "bench/match/suite.h"
 #include "bench/suite/ini.h"
 
-/* Format 2 adds openings-order. A file that does not need it is still written as format 1. */
-enum { BASELINE_FORMAT = 2 };
+/* Format 2 adds openings-order; format 3 opening-moves, paired-seeds and the points. */
+enum { BASELINE_FORMAT = 3 };
 
 extern const FileKind baseline_file;
 

@@ -18,10 +18,17 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
     else if (run->tally.forfeits[ROLE_A] > 0)
         text_format(note, "%s forfeited game %llu", run_player_name(run, ROLE_A),
                     (unsigned long long)run->tally.games - 1);
+    else if (test->same_commit)
+        text_format(note, "both sides are the same commit, %.7s",
+                    run->spec.players[run->spec.players[ROLE_B].rev ? ROLE_B : ROLE_A].rev);
     else if (test_matches_reference(test, &run->tally))
         text_add(note, "plays exactly as before");
     else if (tally_repeats_one_pair(&run->tally))
         text_add(note, "every pair was the same two games; vary the openings");
+    else if (result->verdict == VERDICT_PASS && tally_is_mirrored(&run->tally))
+        text_add(note, "plays exactly as its opponent does");
+    else if (test_is_disputed(test, &run->tally))
+        text_add(note, "the disputed games could change it");
     else if (result->verdict == VERDICT_UNDECIDED &&
              test_book_ran_out(test, &run->tally, run->most_points))
         text_format(note, "the book ran out: its %s lines cannot settle this; use a longer one",
@@ -38,8 +45,23 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
                     result->verdict == VERDICT_PASS ? "no weaker" : "weaker");
 }
 
+/* The measure that the check does not show, and whether faults made its result. */
+static void add_findings(const Run *run, Metric shown, Text *note) {
+    const Metric other = shown == METRIC_SCORE ? METRIC_POINTS : METRIC_SCORE;
+    if (run->spec.test.points_margin > 0 && run->tally.games > 0)
+        text_format(note, "%s%s %s", note->length ? "; " : "", metric_names[other],
+                    phrase_measure(other, test_measure(other, &run->tally, run->most_points)).text);
+    const uint64_t *late = run->tally.time_losses;
+    const Evidence evidence = run_evidence(run);
+    if (late[ROLE_A] + late[ROLE_B] > 0)
+        text_format(note, "%sit lost %s on time and won %s; in the others it scores %s",
+                    note->length ? "; " : "", phrase_count(late[ROLE_A], "game").text,
+                    number_count(late[ROLE_B]).text,
+                    phrase_score(estimate_exactly(evidence_sound_score(&evidence))).text);
+}
+
 static void write_caveat(const Run *run, Text *caveat) {
-    const int moves = run->spec.opening_moves;
+    const int moves = run->spec.opening_moves.least;
     text_add(caveat, run_caveat(run).text);
     if (moves == 0)
         return;
@@ -53,7 +75,11 @@ static void write_caveat(const Run *run, Text *caveat) {
 }
 
 static CheckResult strength_result(const Run *run) {
-    const SequentialTest *test = &run->spec.test;
+    /* A test of two measures shows the score, unless it is the points that it did not pass on. */
+    const SequentialTest weakest = test_weakest(&run->spec.test, &run->tally, run->most_points);
+    const SequentialTest *test =
+        run->test.verdict == VERDICT_PASS || run->tally.forfeits[ROLE_A] > 0 ? &run->spec.test
+                                                                             : &weakest;
     CheckResult result = {
         .run = run,
         .verdict = verdict_of(run, run->test.verdict),
@@ -67,6 +93,7 @@ static CheckResult strength_result(const Run *run) {
         result.games_needed = test_games_needed(test, &run->tally, run->most_points);
     Text note = {0};
     write_note(run, &result, &note);
+    add_findings(run, test->metric, &note);
     str_fit(result.note, sizeof result.note, text_string(&note));
     text_clear(&note);
     write_caveat(run, &note);

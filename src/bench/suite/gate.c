@@ -9,10 +9,14 @@
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
+#define SCORE_MARGIN 0.02
+#define POINTS_MARGIN 0.05
+
 MatchSpec gate_default_settings(void) {
     MatchSpec spec = spec_new();
     spec.games = GATE_GAMES_DEFAULT;
-    spec.opening_moves = GATE_OPENING_MOVES;
+    spec.opening_moves = VARIED_OPENINGS;
+    spec.paired_seeds = true;
     return spec;
 }
 
@@ -25,7 +29,7 @@ static bool read_metric(const char *text, bool luck_adjust, Metric *metric, Erro
 
 /* A margin of score may be given in Elo, as measured at an even match. */
 static bool read_margin(const char *text, Metric metric, double *margin, Error *error) {
-    *margin = metric == METRIC_SCORE ? 0.02 : 0.05;
+    *margin = metric == METRIC_SCORE ? SCORE_MARGIN : POINTS_MARGIN;
     if (!text)
         return true;
     const char *word = metric == METRIC_SCORE ? "elo" : "points";
@@ -64,18 +68,20 @@ static bool read_speed_margin(const char *text, double *margin, Error *error) {
 static void share_alpha(Suite *gate) {
     size_t checks = 0;
     for (size_t i = 0; i < gate->count; i++)
-        checks += check_count(gate->entries[i].run);
+        checks +=
+            check_count(gate->entries[i].run) + (gate->entries[i].run->spec.test.points_margin > 0);
     for (size_t i = 0; i < gate->count; i++)
         gate->entries[i].run->spec.test.beta /= (double)checks;
 }
 
 /* Returns NULL, or the key that is at fault. The gate's alpha is the chance of failing a good
  * player, which is the test's beta. */
-static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
+static const char *set_test(MatchSpec *spec, const Game *game, Demand demand, Error *error) {
     SequentialTest test = {
         .active = true, .alpha = spec->test.beta, .beta = spec->test.alpha, .no_forfeits = true};
     double margin = 0;
-    if (!read_metric(demand.metric, spec->luck_adjust, &test.metric, error))
+    if (!read_metric(demand.metric, spec->luck_adjust || game_is_for_points(game), &test.metric,
+                     error))
         return "metric";
     if (!read_margin(demand.margin, test.metric, &margin, error))
         return "margin";
@@ -84,19 +90,51 @@ static const char *set_test(MatchSpec *spec, Demand demand, Error *error) {
     if (demand.speed_margin && !read_speed_margin(demand.speed_margin, &test.speed_margin, error))
         return "speed-margin";
     test.mean0 = test.mean1 - margin;
+    if (!demand.metric && !demand.threshold && test.metric == METRIC_SCORE && game->most_points > 1)
+        test.points_margin =
+            fmin(0.99 * game->most_points, margin * POINTS_MARGIN / SCORE_MARGIN *
+                                               fmax(1, (double)game->most_points / POINTS_MAX));
     spec->test = test;
     return NULL;
 }
 
+static bool is_one_program(const MatchSpec *spec) {
+    const PlayerSpec *a = &spec->players[ROLE_A];
+    const PlayerSpec *b = &spec->players[ROLE_B];
+    return player_spec_has_files(a) && str_equal(a->spec, b->spec) &&
+           str_equal(a->options, b->options) && str_equal(a->build, b->build) &&
+           str_equal(a->time_control, b->time_control);
+}
+
+/* For a check of a new player against an old one, which says nothing if they are the same. */
+static bool compare_sides(Run *run, Error *error) {
+    const MatchSpec *spec = &run->spec;
+    const PlayerSpec *a = &spec->players[ROLE_A];
+    const PlayerSpec *b = &spec->players[ROLE_B];
+    if (!is_one_program(spec))
+        return true;
+    if (a->rev || b->rev) {
+        run->spec.test.same_commit = builder_same_commit(spec);
+        return true;
+    }
+    return !file_is_same(spec_folder_of(spec, a), spec_folder_of(spec, b)) ||
+           FAIL_INPUT(error,
+                      "both sides are one program, \"%.200s\", so the check could never fail; give "
+                      "the old one its own files, or a revision, as in --old-rev main",
+                      a->spec);
+}
+
 Suite *gate_plan_one(const char *name, MatchSpec *spec, Demand demand, Error *error) {
     Role *culprit = spec->builder ? &spec->builder->culprit : NULL;
-    Run *run = set_test(spec, demand, error) == NULL && builder_prepare_match(spec, error)
-                   ? run_plan(spec, culprit, error)
-                   : NULL;
-    if (!run)
+    Rules rules;
+    if (!game_loader_rules(spec->loader, spec->game, spec->directory, &rules, error) ||
+        set_test(spec, rules.game, demand, error) != NULL || !builder_prepare_match(spec, error))
+        return NULL;
+    AUTO(Run) *run = run_plan(spec, culprit, error);
+    if (!run || !compare_sides(run, error))
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);
-    suite_add(gate, name, run);
+    suite_add(gate, name, TAKE(run));
     share_alpha(gate);
     return gate;
 }
@@ -124,8 +162,8 @@ static const char *value_of(const SuiteFile *file, const Section *section, const
     return entry ? entry->value : NULL;
 }
 
-static bool read_test(const SuiteFile *file, const Section *section, MatchSpec *spec,
-                      Error *error) {
+static bool read_test(const SuiteFile *file, const Section *section, const Game *game,
+                      MatchSpec *spec, Error *error) {
     const bool at_least = suite_file_kind(section) == SECTION_AT_LEAST;
     const Demand demand = {
         value_of(file, section, "metric"), at_least ? value_of(file, section, "threshold") : NULL,
@@ -135,23 +173,27 @@ static bool read_test(const SuiteFile *file, const Section *section, MatchSpec *
     if (at_least && !demand.threshold)
         return FAIL_AT(&file->ini, section->line, error,
                        "[at-least] needs a threshold, such as threshold = 55%%");
-    const char *faulty = set_test(spec, demand, error);
+    const char *faulty = set_test(spec, game, demand, error);
     return !faulty ||
            ini_file_blame(&file->ini, suite_file_find(file, section, faulty)->line, error);
 }
 
-static bool add_check(void *context, const char *name, MatchSpec *spec, Error *error) {
+static bool add_check(void *context, const char *name, const Rules *rules, MatchSpec *spec,
+                      Error *error) {
     Draft *draft = context;
     Suite *gate = draft->gate;
     for (size_t i = 0; i < gate->count; i++)
         if (str_same_name(gate->entries[i].name, name))
             return FAIL_INPUT(error, "the check on line %d is also called \"%.200s\"",
                               draft->sections[i]->line, name);
-    Run *run = run_plan(spec, NULL, error);
-    if (!run)
+    if (!read_test(draft->file, draft->section, rules->game, spec, error))
+        return false;
+    AUTO(Run) *run = run_plan(spec, NULL, error);
+    if (!run ||
+        (suite_file_kind(draft->section) == SECTION_NOT_WEAKER && !compare_sides(run, error)))
         return false;
     draft->sections[gate->count] = draft->section;
-    suite_add(gate, name, run);
+    suite_add(gate, name, TAKE(run));
     return true;
 }
 
@@ -175,7 +217,7 @@ static bool read_draft(const SuiteFile *file, Overrides overrides, Draft *draft,
         ok =
             suite_file_kind(draft->section) < SECTION_AT_LEAST ||
             (plan_settings(file, draft->section, overrides, &settings, error) &&
-             read_test(file, draft->section, &settings, error) &&
+
              pairings_visit(file, draft->section, &settings, draft->gate, add_check, draft, error));
         spec_free(&settings);
     }

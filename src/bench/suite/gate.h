@@ -3,13 +3,15 @@
 
 #include "bench/suite/plan.h"
 
-enum { GATE_GAMES_DEFAULT = 100000, GATE_OPENING_MOVES = 4, BASELINE_GAMES_DEFAULT = 20000 };
+enum { GATE_GAMES_DEFAULT = 100000, BASELINE_GAMES_DEFAULT = 20000 };
 
-/* A check's settings before the user has a say. */
+/* A check's settings before the user has a say. A search of commits takes several steps and one
+ * wrong verdict spoils it, so it has smaller chances of error. */
+#define BISECT_ERROR_RATE 0.002
 MatchSpec gate_default_settings(void);
 
-/* What a check asks, in the user's words. NULL is the default: score, an even match, and a margin
- * of 2% or 0.05 points, with no test of speed. */
+/* What a check asks, in the user's words. NULL is the default: every measure that the game has, an
+ * even match, and a margin of 2% or 0.05 points, with no test of speed. */
 typedef struct {
     const char *metric, *threshold, *margin, *speed_margin;
 } Demand;

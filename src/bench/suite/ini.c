@@ -1,6 +1,7 @@
 #include "bench/suite/ini.h"
 
 #include "base/file.h"
+#include "base/secret.h"
 #include "base/str.h"
 
 #include <ini.h>
@@ -18,7 +19,11 @@ typedef struct {
 } Reader;
 
 bool ini_file_blame(const Ini *ini, int line, Error *error) {
-    return ini->path && FAIL_WITHIN(error, "%s:%d: ", ini->path, line);
+    /* The first line to be blamed is the nearest to the fault. */
+    if (!ini->path || (strncmp(error->message, ini->path, strlen(ini->path)) == 0 &&
+                       error->message[strlen(ini->path)] == ':'))
+        return false;
+    return FAIL_WITHIN(error, "%s:%d: ", ini->path, line);
 }
 
 static bool is_blank(char character) {
@@ -55,7 +60,7 @@ Section *ini_file_add_section(Ini *ini, const char *kind, const char *name, int 
 IniEntry *section_add(Section *section, const char *key, const char *value, int line) {
     section->entries =
         memory_reserve(section->entries, &section->capacity, section->count + 1, sizeof(IniEntry));
-    section->entries[section->count] = (IniEntry){str_copy(key), str_copy(value), line, false};
+    section->entries[section->count] = (IniEntry){str_copy(key), secret_hide(value), line, false};
     return &section->entries[section->count++];
 }
 

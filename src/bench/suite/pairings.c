@@ -1,10 +1,12 @@
 #include "bench/suite/pairings.h"
 
 #include "base/file.h"
+#include "base/map.h"
 #include "base/str.h"
 #include "bench/match/builder.h"
 #include "bench/match/confinement.h"
 #include "bench/suite/roster.h"
+#include "engine/referee/opening.h"
 #include "process/sandbox.h"
 
 typedef struct {
@@ -56,11 +58,26 @@ static bool has_one_side(SectionKind kind) {
     return kind == SECTION_ROUND_ROBIN || kind == SECTION_SWISS;
 }
 
+/* Gives each member the section's settings. One that a pattern found in a folder is confined unless
+ * those say otherwise. */
+static void inherit_settings(const Expansion *expansion) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const PlayerSpec *defaults = &expansion->settings->players[role];
+        vector_for (member, &expansion->sides[role]) {
+            player_spec_inherit(&member->player, defaults);
+            SPEC_DEFAULT(&member->player, sandbox, member->in_folder);
+        }
+    }
+}
+
 static bool read_sides(Expansion *expansion, Error *error) {
     const SectionKind kind = suite_file_kind(expansion->section);
     const bool listed = has_one_side(kind) || kind == SECTION_GAUNTLET;
-    return read_side(expansion, ROLE_A, listed ? "players" : "a", error) &&
-           (has_one_side(kind) || read_side(expansion, ROLE_B, listed ? "opponents" : "b", error));
+    if (!read_side(expansion, ROLE_A, listed ? "players" : "a", error) ||
+        (!has_one_side(kind) && !read_side(expansion, ROLE_B, listed ? "opponents" : "b", error)))
+        return false;
+    inherit_settings(expansion);
+    return true;
 }
 
 /* Before anything is built, which for so many would take long. */
@@ -105,7 +122,6 @@ static bool ready_member(const Expansion *expansion, Member *member, Role role, 
                          Error *error) {
     const MatchSpec *settings = expansion->settings;
     Error reason;
-    player_spec_inherit(&member->player, &settings->players[role]);
     if (builder_prepare(&member->player, role, settings, &reason))
         return try_member(expansion, member, fits, error);
     const bool own_fault = settings->builder->culprit != ROLE_NONE ||
@@ -121,59 +137,47 @@ static bool ready_member(const Expansion *expansion, Member *member, Role role, 
 }
 
 /* `found` has the real path of each folder that a pattern found, by its player's name. */
-static bool check_confinement(const MatchSpec *settings, const Member *member, Role role,
-                              json_t *found, Error *error) {
-    PlayerSpec player = {0};
-    player_spec_assign(&player, &member->player);
-    player_spec_inherit(&player, &settings->players[role]);
-    const Confinement confinement = confinement_of(settings);
-    const char *own = confinement_folder(settings, &player);
-    char *folder = own ? realpath(own, NULL) : NULL;
-    bool ok = !folder || !member->by_pattern || !sandbox_reveals(&confinement, NULL, folder) ||
-              FAIL_INPUT(error,
-                         "every sandbox would show %s; keep the submissions out of /usr, /etc and "
-                         "the folders of sandbox-read",
-                         folder);
-    const char *other = NULL;
-    json_t *path = NULL;
-    json_object_foreach (found, other, path)
-        if (ok && file_is_within(json_string_value(path), folder) &&
-            !str_equal(other, member_name(member)))
-            ok = FAIL_INPUT(
+static bool check_confinement(const MatchSpec *settings, const Member *member, const Map *found,
+                              Error *error) {
+    const Confinement confinement = confinement_of(settings, &member->player);
+    const char *own = confinement_folder(settings, &member->player);
+    AUTO_FREE char *folder = own ? realpath(own, NULL) : NULL;
+    if (folder && member->by_pattern && sandbox_reveals(&confinement, NULL, folder))
+        return FAIL_INPUT(error,
+                          "every sandbox would show %s; keep the submissions out of /usr, /etc and "
+                          "the folders of sandbox-read",
+                          folder);
+    vector_for (other, found)
+        if (file_is_within(other->value, folder) && !str_equal(other->key, member_name(member)))
+            return FAIL_INPUT(
                 error,
                 "the sandbox of \"%.200s\" would show the files of \"%.200s\"; give each "
                 "a folder of its own",
-                member_name(member), other);
-    ok = ok &&
-         confinement_check_player(settings, &player,
-                                  settings->builder ? settings->builder->database : NULL, error);
-    free(folder);
-    player_spec_free(&player);
-    return ok;
+                member_name(member), other->key);
+    return confinement_check_player(settings, &member->player,
+                                    settings->builder ? settings->builder->database : NULL, error);
 }
 
 /* Before anything is built. A failure is the file's fault, even if a pattern found the player. */
 static bool check_confinements(const Expansion *expansion, Error *error) {
-    json_t *found = json_object();
-    for (Role role = ROLE_A; expansion->settings->sandbox && role <= ROLE_B; role++) {
-        for (size_t i = 0; i < expansion->sides[role].count; i++) {
-            const Member *member = &expansion->sides[role].members[i];
-            char *real = member->by_pattern ? realpath(member->player.directory, NULL) : NULL;
-            if (real)
-                json_object_set_new_nocheck(found, member_name(member), json_string_nocheck(real));
-            free(real);
-        }
-    }
-    bool ok = true;
+    AUTO(Map) found = {0};
+    bool any_confined = false;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        for (size_t i = 0; ok && i < expansion->sides[role].count; i++) {
-            const Member *member = &expansion->sides[role].members[i];
-            ok = check_confinement(expansion->settings, member, role, found, error) ||
-                 ini_file_blame(&expansion->file->ini, member->line, error);
+        vector_for (member, &expansion->sides[role]) {
+            AUTO_FREE char *real =
+                member->by_pattern ? realpath(member->player.directory, NULL) : NULL;
+            if (real && !map_find(&found, member_name(member)))
+                memcpy(map_enter(&found, member_name(member), strlen(real) + 1), real,
+                       strlen(real) + 1);
+            any_confined |= member->player.sandbox || SPEC_GIVEN(&member->player, sandbox);
         }
     }
-    json_decref(found);
-    return ok;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        vector_for (member, &expansion->sides[role])
+            if (!check_confinement(expansion->settings, member, &found, error))
+                return ini_file_blame(&expansion->file->ini, member->line, error);
+    return confinement_check_used(expansion->settings, any_confined, error) ||
+           ini_file_blame(&expansion->file->ini, expansion->section->line, error);
 }
 
 static bool try_members(Expansion *expansion, Error *error) {
@@ -182,8 +186,8 @@ static bool try_members(Expansion *expansion, Error *error) {
         const Roster *roster = &expansion->sides[role];
         expansion->fits[role] = memory_new(roster->count * games, sizeof(bool));
         for (size_t i = 0; i < roster->count; i++)
-            if (!ready_member(expansion, &roster->members[i], role,
-                              expansion->fits[role] + i * games, error))
+            if (!ready_member(expansion, &roster->items[i], role, expansion->fits[role] + i * games,
+                              error))
                 return false;
     }
     return true;
@@ -209,10 +213,13 @@ static bool visit_match(Expansion *expansion, const Rules *rules, const Member *
         return FAIL_INPUT(error, "there are more matches than the limit of %d", SUITE_RUNS_MAX);
     MatchSpec spec = spec_copy(expansion->settings);
     spec_set_game(&spec, rules);
+    /* Players without randomness would repeat one pair, which ranks nobody. */
+    if (!spec.book && !opening_varies(rules))
+        SPEC_DEFAULT(&spec, opening_moves, VARIED_OPENINGS);
     player_spec_assign(&spec.players[ROLE_A], &a->player);
     player_spec_assign(&spec.players[ROLE_B], &b->player);
     char *name = name_match(expansion, rules_source(rules), a, b);
-    const bool ok = expansion->visit(expansion->context, name, &spec, error);
+    const bool ok = expansion->visit(expansion->context, name, rules, &spec, error);
     expansion->visited++;
     free(name);
     spec_free(&spec);
@@ -225,8 +232,8 @@ static bool visit_game(Expansion *expansion, size_t game, Error *error) {
     const size_t games = expansion->games.count;
     for (size_t i = 0; i < expansion->sides[ROLE_A].count; i++) {
         for (size_t j = second == ROLE_A ? i + 1 : 0; j < expansion->sides[second].count; j++) {
-            const Member *a = &expansion->sides[ROLE_A].members[i];
-            const Member *b = &expansion->sides[second].members[j];
+            const Member *a = &expansion->sides[ROLE_A].items[i];
+            const Member *b = &expansion->sides[second].items[j];
             const bool itself =
                 kind == SECTION_GAUNTLET && str_equal(member_name(a), member_name(b));
             if (itself || !expansion->fits[ROLE_A][i * games + game] ||

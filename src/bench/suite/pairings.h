@@ -7,7 +7,8 @@
 /* Gets each match in turn, with its game and players filled in, and may change its other settings.
  * `name` is the section's, made unique among its matches. The caller adds file and line to errors.
  */
-typedef bool PairingVisitor(void *context, const char *name, MatchSpec *spec, Error *error);
+typedef bool PairingVisitor(void *context, const char *name, const Rules *rules, MatchSpec *spec,
+                            Error *error);
 
 /* A [swiss] section has no matches yet, so each of its players is shown against the next.
  *

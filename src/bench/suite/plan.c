@@ -64,8 +64,8 @@ static bool meet_players(Planner *planner, const MatchSpec *spec, Error *error) 
     if (new_game && before && planner->same_openings)
         run->spec.seed = before->model->spec.seed;
     if (new_game)
-        planner->heat =
-            suite_add_heat(planner->suite, (Heat){run, spec->seed_given, planner->same_openings});
+        planner->heat = suite_add_heat(planner->suite,
+                                       (Heat){run, SPEC_GIVEN(spec, seed), planner->same_openings});
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (!find_contender(planner, &spec->players[role]))
             add_contender(planner, &spec->players[role], run, role);
@@ -86,7 +86,8 @@ static void add_to_field(Planner *planner, const SuiteEntry *entry) {
     field->rounds_left = rounds < (int)field->count ? rounds : (int)field->count - 1;
 }
 
-static bool add_match(void *context, const char *name, MatchSpec *spec, Error *error) {
+static bool add_match(void *context, const char *name, const Rules *rules, MatchSpec *spec,
+                      Error *error) {
     Planner *planner = context;
     planner->idle_control |= controls_drop_idle(spec);
     planner->used_control |= controls_exist(spec);
@@ -102,7 +103,7 @@ static bool add_match(void *context, const char *name, MatchSpec *spec, Error *e
     }
     if (!planner->same_openings && planner->own_seeds)
         entry.seed = suite_own_seed(&entry);
-    else if (!planner->same_openings && !spec->seed_given)
+    else if (!planner->same_openings && !SPEC_GIVEN(spec, seed))
         entry.seed = rng_fresh_seed() % SEED_SHORT;
     suite_plan_entry(planner->suite, name, entry);
     return true;

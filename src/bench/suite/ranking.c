@@ -129,11 +129,37 @@ void ranking_write_faults(const GameTable *table, const char *player, Text *text
 }
 
 /* The faults' columns are their causes' names, with '_' for a space. */
-const char *const ranking_columns[] = {
-    "suite",       "game",         "rank",           "tied",    "player", "elo",    "elo_low",
-    "elo_high",    "score",        "expected_score", "games",   "wins",   "draws",  "losses",
-    "forfeits",    "illegal_move", "bad_reply",      "timeout", "crash",  "memory", "name_changed",
-    "out_of_time", "group",        "withdrawn",      NULL};
+const char *const ranking_columns[] = {"suite",
+                                       "game",
+                                       "rank",
+                                       "tied",
+                                       "player",
+                                       "elo",
+                                       "elo_low",
+                                       "elo_high",
+                                       "score",
+                                       "expected_score",
+                                       "games",
+                                       "wins",
+                                       "draws",
+                                       "losses",
+                                       "forfeits",
+                                       "illegal_move",
+                                       "bad_reply",
+                                       "timeout",
+                                       "crash",
+                                       "memory",
+                                       "name_changed",
+                                       "out_of_time",
+                                       "group",
+                                       "withdrawn",
+                                       "points_per_game",
+                                       "rated_points",
+                                       "rated_points_low",
+                                       "rated_points_high",
+                                       "score_without_faults",
+                                       "disputed",
+                                       NULL};
 
 static json_t *new_row(const Ranking *ranking, const GameTable *table, const char *player) {
     json_t *row = json_object();
@@ -167,6 +193,11 @@ static void put_standing(json_t *row, const Standing *player) {
     json_put(row, "games", json_from_count(scoreline_games(record)));
     scoreline_put(row, record);
     json_put(row, "group", json_from_count(player->group));
+    json_put(row, "points_per_game",
+             json_from_real((double)player->points / (double)scoreline_games(record)));
+    estimate_put(row, "rated_points", "rated_points", player->rated_points);
+    json_put(row, "score_without_faults", json_from_real(standing_sound_score(player)));
+    json_put(row, "disputed", json_from_count(player->disputed));
 }
 
 json_t *ranking_rows(const Ranking *ranking, const GameTable *table) {

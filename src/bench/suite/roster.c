@@ -55,12 +55,10 @@ static bool add_member(Roster *roster, Member member, Error *error) {
     bool ok = roster->count < ROSTER_MAX ||
               FAIL_INPUT(error, "there are more players than the limit of %d", ROSTER_MAX);
     for (size_t i = 0; ok && i < roster->count; i++)
-        if ((member.by_pattern ? str_equal : str_same_name)(member_name(&roster->members[i]),
+        if ((member.by_pattern ? str_equal : str_same_name)(member_name(&roster->items[i]),
                                                             member_name(&member)))
             ok = FAIL_INPUT(error, "two players are called \"%.60s\"", member_name(&member));
-    roster->members =
-        memory_reserve(roster->members, &roster->capacity, roster->count + 1, sizeof member);
-    roster->members[roster->count++] = member;
+    vector_add(roster, member);
     return ok;
 }
 
@@ -68,13 +66,14 @@ static bool add_member(Roster *roster, Member member, Error *error) {
 static Member member_at(const Pattern *pattern, const char *path, int line) {
     const char *base = strrchr(path, '/');
     const bool is_folder = *pattern->inner;
-    Member member = {.line = line, .by_pattern = true};
+    Member member = {.line = line, .by_pattern = true, .in_folder = is_folder};
     member.player.name = str_copy(base + 1);
     char *extension = strrchr(member.player.name, '.');
     if (!is_folder && extension)
         *extension = '\0';
     member.player.directory =
         str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
+
     member.player.version = is_folder ? folder_version(folder_hash(path)) : NULL;
     char *file = str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
@@ -177,13 +176,13 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
         return add_defined(roster, file, &definition, item.line, error);
     else
         ok = check_known(file, spec, error) &&
-             add_member(roster, (Member){{.spec = str_copy(spec)}, item.line, false}, error);
+             add_member(roster, (Member){{.spec = str_copy(spec)}, .line = item.line}, error);
     return ok || ini_file_blame(&file->ini, item.line, error);
 }
 
 void roster_free(Roster *roster) {
     for (size_t i = 0; i < roster->count; i++)
-        player_spec_free(&roster->members[i].player);
-    free(roster->members);
+        player_spec_free(&roster->items[i].player);
+    free(roster->items);
     *roster = (Roster){0};
 }

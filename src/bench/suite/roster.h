@@ -2,6 +2,7 @@
  * just a spec. */
 #pragma once
 
+#include "base/vector.h"
 #include "bench/match/spec.h"
 #include "bench/suite/suite_file.h"
 
@@ -11,12 +12,10 @@ typedef struct {
     PlayerSpec player;
     int line;        /* where its spec is written */
     bool by_pattern; /* if it is broken, that is not the file's fault */
+    bool in_folder;  /* which that pattern found, and is someone else's */
 } Member;
 
-typedef struct {
-    Member *members;
-    size_t count, capacity;
-} Roster;
+typedef VECTOR(Member) Roster;
 
 /* Refuses a name that the file defines twice. */
 bool roster_check_names(const SuiteFile *file, Error *error);

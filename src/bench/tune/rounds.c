@@ -1,7 +1,6 @@
 #include "bench/tune/rounds.h"
 
 #include "base/clock.h"
-#include "bench/match/money.h"
 
 #include <inttypes.h>
 #include <omp.h>
@@ -82,10 +81,10 @@ static bool explain(const Work *work, const Referee *referee, uint64_t game, con
     return false;
 }
 
-/* For money the points count, of which a usual game is worth two. A freak of the cube must not
+/* For money the points count, of which a usual game is worth two. A freak of the stakes must not
  * throw the values across their range. */
 static double worth_of(const Game *game, int points) {
-    if (money_is_played(game))
+    if (game_is_for_points(game))
         return fmax(-MONEY_POINTS_MOST, fmin(MONEY_POINTS_MOST, points)) / 2;
     return (points > 0) - (points < 0);
 }

@@ -1,6 +1,5 @@
 #include "bench/tune/tuner.h"
 
-#include "bench/match/money.h"
 #include "bench/match/revision.h"
 #include "bench/store/tunings.h"
 
@@ -15,7 +14,7 @@ static json_t *point_of(const Tuning *tuning) {
                      "seconds", tuning->seconds, "point", values);
 }
 
-static bool add_tuning(const Runner *runner, Tuning *tuning, Error *error) {
+static json_t *row_of(const Runner *runner, const Tuning *tuning) {
     const MatchSpec *spec = &tuning->spec;
     json_t *row = json_pack(
         "{ss so ss so so so so so so so}", "uuid", tuning->uuid, "label",
@@ -24,7 +23,7 @@ static bool add_tuning(const Runner *runner, Tuning *tuning, Error *error) {
         json_from_count(spec->games), "parameters", tuning_parameters_json(tuning), "plan",
         json_from_hash(tuning->plan), "revision", json_from_text(tuning->revision));
     origin_put(&runner->origin, row);
-    return store_add_tuning(runner->store, row, &tuning->id, error);
+    return row;
 }
 
 static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
@@ -34,6 +33,12 @@ static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
     tuning->id = (int64_t)json_count_at(row, "id");
     tuning->spec.seed = json_count_at(row, "seed");
     json_fit_at(row, "uuid", tuning->uuid, sizeof tuning->uuid);
+    if (json_hash_at(row, "plan") != tuning->plan) { /* it has the defaults of 2.0.0 */
+        MatchSpec *spec = &tuning->spec;
+        SPEC_DEFAULT(spec, opening_moves, spec->book ? (CountRange){0} : ((CountRange){4, 4}));
+        spec->paired_seeds = false;
+        return true;
+    }
     Text parts = {0};
     const bool same =
         revision_compare(json_text_at(row, "revision"), tuning->revision, &parts) !=
@@ -62,9 +67,10 @@ static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
 bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error) {
     Store *store = runner->store;
     if (!resume)
-        return add_tuning(runner, tuning, error) && store_claim_tuning(store, tuning->id, error);
-    json_t *row = store_find_tuning(store, tuning->plan,
-                                    tuning->spec.seed_given ? &tuning->spec.seed : NULL, error);
+        return store_add_tuning(store, row_of(runner, tuning), &tuning->id, error) &&
+               store_claim_tuning(store, tuning->id, error);
+    json_t *row =
+        store_find_tuning(store, row_of(runner, tuning), SPEC_GIVEN(&tuning->spec, seed), error);
     const bool ok = row && take_up(tuning, row, error) &&
                     store_claim_tuning(store, tuning->id, error) &&
                     take_point(tuning, row, error) &&
@@ -79,11 +85,24 @@ static bool keep_round(const Runner *runner, const Tuning *tuning, Error *error)
     return store_add_tuning_point(runner->store, point_of(tuning), error);
 }
 
+/* Takes over `stored`, which may be NULL. What is run comes from the user's file, never from there.
+ */
+static Run *ready_test(const Tuning *tuning, Run *stored, Error *error) {
+    AUTO(Run) *test = stored;
+    AUTO(Run) *planned = tuning_plan_test(tuning, error);
+    if (!planned || !test)
+        return TAKE(planned);
+    const MatchSpec spec = test->spec;
+    test->spec = planned->spec;
+    planned->spec = spec;
+    return TAKE(test);
+}
+
 Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
     Run *test = NULL;
     bool ok = rounds_play(tuning, runner, keep_round, error) &&
               store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
-              (test || (test = tuning_plan_test(tuning, error))) &&
+              (test = ready_test(tuning, test, error)) &&
               (run_is_over(test) || runner_play(runner, test, error));
     const bool interrupted = !ok && error->kind == ERROR_INTERRUPTED;
     if (interrupted)
@@ -114,14 +133,13 @@ Phrase tuner_phrase(const Run *test) {
         return (Phrase){"the test is not finished"};
     if (test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
         return (Phrase){"no gain: the values are those of the start"};
-    const bool money = money_is_played(game_of_spec(test->spec.game));
-    const Estimate gain = money ? tally_points(&test->tally, test->most_points)
-                                : estimate_as_elo(tally_score(&test->tally));
+    const Evidence evidence = run_evidence(test);
+    const Finding finding = finding_of(&evidence);
+    const bool in_points = !evidence.by_wins || (finding.lead && !finding.lead_in_wins);
+    const Estimate gain = in_points ? evidence.points : estimate_as_elo(tally_score(&test->tally));
     const Verdict verdict = tuner_verdict(test);
-    const char *doubt = verdict == VERDICT_UNDECIDED && (gain.low > 0 || gain.high < 0)
-                            ? ", from too few decisive pairs"
-                            : "";
-    return money ? phrase_format("%s: %s points a game%s", words[verdict], phrase_points(gain).text,
-                                 doubt)
-                 : phrase_format("%s: Elo %s%s", words[verdict], phrase_elo(gain).text, doubt);
+    const char *doubt = finding.kind == FOUND_NEARLY ? ", from too few decisive pairs" : "";
+    return in_points ? phrase_format("%s: %s points a game%s", words[verdict],
+                                     phrase_points(gain).text, doubt)
+                     : phrase_format("%s: Elo %s%s", words[verdict], phrase_elo(gain).text, doubt);
 }

@@ -1,9 +1,9 @@
 #include "bench/tune/tuning.h"
 
+#include "base/rng.h"
 #include "base/str.h"
 #include "bench/match/builder.h"
 #include "bench/match/revision.h"
-#include "bench/suite/gate.h"
 #include "engine/referee/strategy_registry.h"
 
 #include <math.h>
@@ -13,9 +13,7 @@ enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, ROUND_GAMES_MOST = 2000, TEST_GAMES
 const char *const tuning_keys[] = {"game", "player", "n", "round", "test-games", NULL};
 
 Tuning tuning_new(void) {
-    Tuning tuning = {.spec = spec_new()};
-    tuning.spec.opening_moves = -1;
-    return tuning;
+    return (Tuning){.spec = spec_new()};
 }
 
 void tuning_free(Tuning *tuning) {
@@ -102,8 +100,9 @@ double *tuning_result(const Tuning *tuning) {
 MatchSpec tuning_match(const Tuning *tuning, const double *a, const double *b,
                        TuningStream stream) {
     MatchSpec spec = spec_copy(&tuning->spec);
-    spec.seed = rng_derive(tuning->spec.seed, stream) % SEED_SHORT;
-    spec.seed_given = true;
+    SPEC_GIVE(&spec, seed, rng_derive(tuning->spec.seed, stream) % SEED_SHORT);
+    SPEC_GIVE(&spec, paired_seeds, tuning->spec.paired_seeds);
+    SPEC_GIVE(&spec, openings_order, tuning->spec.openings_order);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const double *values = role == ROLE_A ? a : b;
         PlayerSpec player = {.spec = tuning_spec(tuning, values),
@@ -127,14 +126,12 @@ json_t *tuning_parameters_json(const Tuning *tuning) {
 
 static void settle(Tuning *tuning) {
     MatchSpec *spec = &tuning->spec;
-    if (!spec->seed_given)
-        spec->seed = rng_fresh_seed() % SEED_SHORT;
+    SPEC_DEFAULT(spec, seed, rng_fresh_seed() % SEED_SHORT);
     if (spec->games == 0)
         spec->games = TUNING_GAMES_DEFAULT;
-    if (spec->opening_moves < 0)
-        spec->opening_moves = spec->book ? 0 : GATE_OPENING_MOVES;
-    if (spec->book && spec->openings_order == ORDER_UNSET)
-        spec->openings_order = ORDER_RANDOM;
+    SPEC_DEFAULT(spec, opening_moves, spec->book ? (CountRange){0} : VARIED_OPENINGS);
+    SPEC_DEFAULT(spec, paired_seeds, true);
+    SPEC_DEFAULT(spec, openings_order, ORDER_RANDOM);
     const uint64_t pairs = spec->games / 2;
     if (tuning->round_games == 0)
         tuning->round_games = (uint64_t)fmin(

@@ -66,8 +66,7 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
  * pooled within the event, and with no others. */
 static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Error *error) {
     MatchSpec spec = spec_copy(&host->spec);
-    spec.seed = seed;
-    spec.seed_given = true;
+    SPEC_GIVE(&spec, seed, seed);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Contestant *contestant = game->sides[role];
         spec.players[role] = (PlayerSpec){

@@ -115,7 +115,7 @@ static const Flag gate_flags[] = {
     {"new", "PLAYER", "without a file: the player under test"},
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
     {"metric", "score|points",
-     "without a file: score (the default), or points (with --luck-adjust too)"},
+     "without a file: test only this one (default: both, where a win can be worth more than 1)"},
     {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},
     {"speed-margin", "X",
      "without a file: also fail if it takes longer a move, such as 20% longer"},

@@ -58,9 +58,9 @@ static void print_opening(const Replay *replay) {
         text_format(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
     if (line.length > 0)
         print_line("Opening: %s", line.bytes);
-    else if (replay->rules.opening_moves > 0)
+    else if (replay->rules.opening_moves.most > 0)
         print_line("Opening: up to %s, which led to this position",
-                   phrase_count((uint64_t)replay->rules.opening_moves, "random move").text);
+                   phrase_count((uint64_t)replay->rules.opening_moves.most, "random move").text);
     text_free(&line);
     json_decref(moves);
 }

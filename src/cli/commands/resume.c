@@ -1,3 +1,4 @@
+#include "bench/match/trust.h"
 #include "bench/store/entries.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/live_runner.h"
@@ -5,23 +6,40 @@
 
 #include <inttypes.h>
 
-/* The operand, or else the newest unfinished run that no other process is playing. */
+static bool may_pick(Store *store, const Args *args, int64_t id) {
+    AUTO(Run) *run = store_load_run(store, id, &(Error){0});
+    return !run || args_has(args, "trust") || trust_may_pick(run);
+}
+
+/* The operand, or else the newest unfinished run of this user's; if it can be, one that no other
+ * process is playing. */
 static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error) {
     if (args->operand_count > 0)
         return args_operand_integer(args, 0, "RUN", 1, id, error);
     RunIds unfinished;
     if (!store_find_runs(store, &(RunFilter){.unfinished = true}, &unfinished, error))
         return false;
-    *id = unfinished.count ? unfinished.ids[unfinished.count - 1] : 0;
-    for (size_t i = 0; i < unfinished.count; i++)
-        *id = store_run_is_live(store, unfinished.ids[i]) ? *id : unfinished.ids[i];
-    free(unfinished.ids);
+    AUTO_FREE int64_t *ids = unfinished.ids;
+    int64_t foreign = 0;
+    for (size_t i = unfinished.count; i-- > 0 && (!*id || store_run_is_live(store, *id));) {
+        if (!may_pick(store, args, ids[i]))
+            foreign = foreign ? foreign : ids[i];
+        else if (!*id || !store_run_is_live(store, ids[i]))
+            *id = ids[i];
+    }
     if (!*id && !store_find_unpaired(store, id, error))
         return false;
-    return *id || FAIL_INPUT(error,
-                             "nothing to resume: every run in %s is done; a tuning goes on with "
-                             "arena tune --resume",
-                             args_database(args));
+    if (*id && may_pick(store, args, *id))
+        return true;
+    if (*id || foreign)
+        return FAIL_INPUT(error,
+                          "nothing to resume that was begun here; to go on with another's run, "
+                          "name it: arena resume %" PRId64,
+                          *id ? *id : foreign);
+    return FAIL_INPUT(error,
+                      "nothing to resume: every run in %s is done; a tuning goes on with "
+                      "arena tune --resume",
+                      args_database(args));
 }
 
 static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {
@@ -55,6 +73,11 @@ static Status resume_run(const Args *args, Error *error) {
     return status;
 }
 
+static const Flag resume_flags[] = {
+    FLAG_TRUST,
+    {0},
+};
+
 const Command resume_command = {
     .name = "resume",
     .group = TO_COMPARE,
@@ -62,7 +85,7 @@ const Command resume_command = {
     .most_operands = 1,
     .summary = "finish a match or a suite that was interrupted or killed",
     .example = "arena resume",
-    .flags = {gate_view_flags, runner_flags},
+    .flags = {resume_flags, gate_view_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = resume_run,

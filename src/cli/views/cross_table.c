@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/match/money.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/tally_json.h"
 #include "cli/print.h"
@@ -13,17 +12,36 @@
 
 enum { CROSS_TABLE_MAX = 30 };
 
-static void add_rank(Table *table, const Standing *player) {
+/* `rest` is the alignment of the columns that follow those of add_rank. */
+static Table begin_table(const Standings *standings, Text *alignment, const char *rest) {
+    text_format(alignment, "rll%sr%s", standings->has_points ? "l" : "", rest);
+    Table table = table_new(alignment->bytes, "  ");
+    table_heading(&table, standings->has_points
+                              ? "rank|player|Elo (95% interval)|points a game|games"
+                              : "rank|player|Elo (95% interval)|games");
+    return table;
+}
+
+static void add_rank(Table *table, const Standings *standings, const Standing *player) {
     table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ");
     table_cell(table, "%s", player->name);
     table_cell(table, "%s", player->is_anchor ? "0 (anchor)" : phrase_elo(player->elo).text);
+    if (standings->has_points)
+        table_cell(table, "%s", player->is_anchor ? "0" : phrase_points(player->rated_points).text);
     table_cell(table, "%s", number_count(scoreline_games(player->record)).text);
 }
 
 static void print_legend(const GameTable *game) {
     const Standings *standings = &game->standings;
-    if (money_is_played(game_of_spec(game->game)))
-        print_styled(STYLE_DOUBT, "  " MONEY_RANKS_NOTE);
+    for (const Standing *player = standings->players;
+         player < standings->players + standings->player_count; player++)
+        if (player->faults[0] > 0 && !isnan(standing_sound_score(player)))
+            print_styled(STYLE_BAD,
+                         "  %s lost %s by a forfeit or on time; where nobody did, it scored %.1f%%",
+                         player->name, phrase_count(player->faults[0], "game").text,
+                         100 * standing_sound_score(player));
+    if (standings->for_points)
+        print_line("  Money play is ranked by the points a game against the anchor.");
     bool ties = false;
     for (size_t i = 0; i < standings->player_count; i++)
         ties |= standings->players[i].tied;
@@ -39,15 +57,13 @@ void cross_table_print_ranks(const GameTable *game) {
     print_styled(STYLE_BOLD, "%s", game->game);
     if (standings->player_count == 0)
         return;
-    Table table = table_new(standings->balanced ? "rllrrl" : "rllrrrl", "  ");
-    table_heading(
-        &table,
-        standings->balanced
-            ? "rank|player|Elo (95% interval)|games|score|games lost by a fault"
-            : "rank|player|Elo (95% interval)|games|score|against all|games lost by a fault");
+    AUTO(Text) alignment = {0};
+    Table table = begin_table(standings, &alignment, standings->balanced ? "rl" : "rrl");
+    table_heading(&table, standings->balanced ? "score|games lost by a fault"
+                                              : "score|against all|games lost by a fault");
     for (const Standing *player = standings->players;
          player < standings->players + standings->player_count; player++) {
-        add_rank(&table, player);
+        add_rank(&table, standings, player);
         table_cell(&table, "%.1f%%", 100 * scoreline_score(player->record));
         if (!standings->balanced)
             table_cell(&table, "%.1f%%", 100 * player->expected_score);
@@ -78,14 +94,14 @@ void cross_table_print_withdrawals(const Suite *suite) {
 
 /* Returns whether any of the player's pairings was one pair repeated. */
 static bool add_row(Table *table, const Standings *standings, size_t index) {
-    add_rank(table, &standings->players[index]);
+    add_rank(table, standings, &standings->players[index]);
     table_cell(table, "#%zu", index + 1);
     bool repeats = false;
     for (size_t other = 0; other < standings->player_count; other++) {
         const Pairing pairing = standings_pairing(standings, index, other);
-        const bool one_pair = pairing.games > 0 && isnan(pairing.score.low);
+        const bool one_pair = pairing.games > 0 && isnan(pairing.evidence.score.low);
         if (pairing.games > 0)
-            table_cell(table, "%s%.1f", one_pair ? "*" : "", 100 * pairing.score.value);
+            table_cell(table, "%s%.1f", one_pair ? "*" : "", 100 * pairing.evidence.score.value);
         else
             table_cell(table, "%s", other == index ? "." : "");
         repeats |= one_pair;
@@ -100,11 +116,11 @@ void cross_table_print(const GameTable *game) {
         cross_table_print_ranks(game);
         return;
     }
-    Text alignment = {0};
-    text_add(&alignment, "rllrr");
-    text_repeat(&alignment, "r", count);
-    Table table = table_new(alignment.bytes, "  ");
-    table_heading(&table, "rank|player|Elo (95% interval)|games|% vs");
+    AUTO(Text) scores = {0};
+    text_repeat(&scores, "r", count + 1);
+    AUTO(Text) alignment = {0};
+    Table table = begin_table(standings, &alignment, scores.bytes);
+    table_heading(&table, "% vs");
     for (size_t i = 0; i < count; i++)
         table_cell(&table, "#%zu", i + 1);
     bool repeats = false;
@@ -112,7 +128,7 @@ void cross_table_print(const GameTable *game) {
         repeats |= add_row(&table, standings, i);
     print_styled(STYLE_BOLD, "%s", game->game);
     table_print(&table);
-    text_free(&alignment);
+
     for (size_t i = 0; i < count; i++)
         if (standings->players[i].forfeits > 0)
             print_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
@@ -128,7 +144,8 @@ static json_t *player_json(const Standings *standings, size_t index) {
     json_t *scores = json_array();
     for (size_t other = 0; other < standings->player_count; other++)
         json_array_append_new(
-            scores, json_from_real(standings_pairing(standings, index, other).score.value));
+            scores,
+            json_from_real(standings_pairing(standings, index, other).evidence.score.value));
     json_t *json = json_object();
     json_put(json, "name", json_from_text(player->name));
     json_put(json, "rank", json_from_count(player->rank));
@@ -139,6 +156,7 @@ static json_t *player_json(const Standings *standings, size_t index) {
     scoreline_put(json, player->record);
     json_put(json, "forfeits", json_from_count(player->forfeits));
     json_put(json, "scores", scores);
+    estimate_put(json, "rated_points", "rated_points", player->rated_points);
     return json;
 }
 

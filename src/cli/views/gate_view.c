@@ -64,11 +64,7 @@ void gate_view_check(Store *store, const Suite *gate, size_t index) {
         print_result(&checks.items[i], widest_name(gate));
         passed &= checks.items[i].verdict == VERDICT_PASS;
     }
-    const bool last_alike =
-        index + 1 == gate->count || gate->entries[index + 1].run->spec.book ||
-        entry->run->spec.book ||
-        gate->entries[index + 1].run->spec.opening_moves != entry->run->spec.opening_moves;
-    if (*checks.items[0].caveat && last_alike)
+    if (*checks.items[0].caveat)
         print_line("      %s", checks.items[0].caveat);
     if (!passed)
         print_evidence(store, checks.items);

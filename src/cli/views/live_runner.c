@@ -54,7 +54,8 @@ Status live_runner_finish(LiveRunner *live, const Args *args, Run *run, Error *e
 bool live_runner_may_resume(const LiveRunner *live, const Args *args, Suite *suite, Run *run,
                             Error *error) {
     Store *store = live->runner.store;
-    Resumption resumption = {.loader = args->loader, .builder = args->builder};
+    Resumption resumption = {
+        .loader = args->loader, .builder = args->builder, .trusts = args_has(args, "trust")};
     const bool ok = suite ? suite_check_resume(store, suite, &resumption, error)
                           : resume_check(store, run, &resumption, error);
     for (const char *at = text_string(&resumption.doubts); ok && *at; at = strchr(at, '\n') + 1)

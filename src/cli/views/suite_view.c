@@ -116,6 +116,8 @@ static void report_match(const Suite *suite, size_t index) {
                 run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     if (run->status == RUN_WITHDRAWN)
         text_format(&line, "%s is withdrawn", run_player_name(run, run->culprit));
+    else if (run->status == RUN_FAILED)
+        text_add(&line, "set aside");
     else
         text_format(&line, "%s in %s games%s", phrase_score(tally_score(&run->tally)).text,
                     number_count(run->tally.games).text, entry->reused ? ", played before" : "");

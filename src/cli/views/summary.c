@@ -4,7 +4,6 @@
 #include "base/str.h"
 #include "bench/export/game_json.h"
 #include "bench/match/controls.h"
-#include "bench/match/money.h"
 #include "bench/stats/phrases.h"
 #include "cli/print.h"
 #include "cli/views/pasted_results.h"
@@ -17,31 +16,16 @@
 #define INDENT "            "
 #define COUNT(count) number_count(count).text
 
-static void print_verdict_line(const Run *run, Estimate score) {
-    const char *a = run_player_name(run, ROLE_A);
-    const char *b = run_player_name(run, ROLE_B);
-    const Tally *tally = &run->tally;
-    const Role leader = run_leader(run);
-    const bool money = money_is_played(game_of_spec(run->spec.game));
-    if (tally->forfeits[ROLE_A] == tally->games)
-        print_styled(STYLE_DOUBT, "%s (A) forfeited every game.", a);
-    else if (tally->forfeits[ROLE_B] == tally->games)
-        print_styled(STYLE_DOUBT, "%s (B) forfeited every game.", b);
-    else if (tally_repeats_one_pair(tally))
-        print_styled(STYLE_DOUBT, "Every pair was the same two games: one sample, so no interval.");
-    else if (isnan(score.low) || (money && tally_pairs(tally) < MONEY_PAIRS_LEAST))
-        print_styled(STYLE_DOUBT, "Too few games to compare the players.");
-    else if (run->spec.test.active)
+/* A test has the last word, unless something stands in the way of any verdict. */
+static void print_finding(const Run *run) {
+    const Evidence evidence = run_evidence(run);
+    const Finding finding = finding_of(&evidence);
+    if (run->spec.test.active && finding.kind < FOUND_TOO_FEW && !finding.made_by_faults)
         return;
-    else if (leader != ROLE_NONE)
-        print_styled(STYLE_GOOD, "%s (%s) is stronger%s%s.", leader == ROLE_A ? a : b,
-                     leader == ROLE_A ? "A" : "B", money ? " in points" : "",
-                     run_samples_top_of_book(run) ? " on those lines of the book" : "");
-    else if (!money && (score.low > 0.5 || score.high < 0.5))
-        print_styled(STYLE_DOUBT,
-                     "Too few decisive pairs to separate the players; play more games.");
-    else
-        print_styled(STYLE_DOUBT, "These games do not separate the players.");
+    AUTO(Text) words = {0};
+    run_write_finding(run, &words);
+    print_styled(finding.lead && !finding.made_by_faults ? STYLE_GOOD : STYLE_DOUBT, "%s",
+                 words.bytes);
 }
 
 static void print_large_wins(const Run *run) {
@@ -129,6 +113,9 @@ static void print_games(const Run *run) {
     const bool estimated = run->distinct_games > DISTINCT_EXACT;
     print_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
                COUNT(run->distinct_games), COUNT(tally->games));
+    if (run->spec.paired_seeds && tally->mirrored > 0)
+        print_line(LABEL "in %s of %s the players never chose differently", "mirrored",
+                   COUNT(tally->mirrored), phrase_count(tally_pairs(tally), "pair").text);
     if (run_mostly_repeats(run))
         print_styled(STYLE_DOUBT,
                      INDENT "most games are repeats; --opening-moves or %s varies them",
@@ -205,6 +192,8 @@ static void print_test(const Run *run) {
         print_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
     else if (run->test.verdict == VERDICT_FAIL)
         print_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
+    else if (test_is_disputed(test, &run->tally))
+        print_styled(STYLE_DOUBT, "UNDECIDED: the disputed games could change it.");
     else if (test_book_ran_out(test, &run->tally, run->most_points))
         print_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
     else if (needed)
@@ -229,7 +218,7 @@ void summary_print(Store *store, const Run *run, const char *database) {
                run->spec.seed, number_hex(run->tally.digest).text);
     if (game_accessories_by_spec(run->spec.game)->pasted_results)
         pasted_results_print(run);
-    print_verdict_line(run, score);
+    print_finding(run);
     if (run->spec.test.active)
         print_test(run);
 }

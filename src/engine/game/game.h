@@ -275,6 +275,12 @@ static inline int game_forfeit_points(const Game *game, const State *state) {
     return staked < game->most_points ? staked : game->most_points;
 }
 
+/* Where the stakes can be raised and a win is worth them, the share of games won says little: a
+ * player that never gives up wins more games by it, and loses more points. Accepts NULL. */
+static inline bool game_is_for_points(const Game *game) {
+    return game && game->unstaked && game->most_points > 1;
+}
+
 static inline bool game_stake_decision(const Game *game, const State *state, Move *passive) {
     return game->unstaked && state->turn.phase == PHASE_MOVE &&
            game->stake_decision(game, state, passive);

@@ -20,6 +20,10 @@ typedef struct {
 } Adjudication;
 
 typedef struct {
+    int least, most;
+} CountRange;
+
+typedef struct {
     const Game *game;
     char spec[STATE_TEXT_SIZE]; /* the standard spelling, such as "subtract-square:start=20" */
     const char *source;         /* of a user's own game, as they wrote it, and otherwise NULL; */
@@ -27,11 +31,12 @@ typedef struct {
     State initial;              /* as `setup` made it */
     const Book *book;           /* of openings to start from instead; or NULL */
     const char *book_source;    /* its name in errors */
-    bool shuffled;              /* the openings are taken in an order drawn from `shuffle_seed` */
-    uint64_t shuffle_seed;
-    uint64_t skipped_lines; /* of the book, in that order, before the first pair's */
-    int book_moves;         /* the most that are taken from a line of the book; 0 for all */
-    int opening_moves;      /* random moves played before the players take over */
+    uint64_t seed; /* for what is drawn across pairs: the order of the book, and the next */
+    bool shuffled; /* the book is taken in a random order */
+    uint64_t skipped_lines;   /* of the book, in that order, before the first pair's */
+    int book_moves;           /* the most that are taken from a line of the book; 0 for all */
+    CountRange opening_moves; /* random moves before the players take over */
+    bool paired_seeds;        /* a seat has the same seed in both games of a pair */
     Adjudication adjudication;
 } Rules;
 

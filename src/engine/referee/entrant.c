@@ -1,7 +1,9 @@
 #include "engine/referee/entrant.h"
 
 #include "base/file.h"
+#include "base/secret.h"
 #include "base/str.h"
+#include "base/vector.h"
 #include "engine/referee/noise.h"
 #include "engine/referee/strategy_registry.h"
 
@@ -12,12 +14,24 @@ static const char built_in_mark[] = "1.0.0";
 
 static bool read_argument(Entrant *entrant, const char *rest, Error *error) {
     const Strategy *strategy = entrant->strategy;
-    char *copy = str_copy(rest);
-    entrant->argument = str_copy(str_trim(copy));
-    free(copy);
-    entrant->spec = str_format("%s:%s", strategy->name, entrant->argument);
-    return *entrant->argument || FAIL_INPUT(error, "player \"%s\" is incomplete; write %s:%s",
-                                            strategy->name, strategy->name, strategy->argument);
+    AUTO_FREE char *copy = str_copy(rest);
+    const char *argument = str_trim(copy);
+    entrant->spec = str_format("%s:%s", strategy->name, argument);
+    if (!*argument)
+        return FAIL_INPUT(error, "player \"%s\" is incomplete; write %s:%s", strategy->name,
+                          strategy->name, strategy->argument);
+    entrant->argument = secret_reveal(argument, error);
+    return entrant->argument != NULL;
+}
+
+static bool reveal_options(Entrant *entrant, Error *error) {
+    vector_for (option, &entrant->player_options) {
+        AUTO_FREE char *hidden = option->value;
+        option->value = secret_reveal(hidden, error);
+        if (!option->value)
+            return false;
+    }
+    return true;
 }
 
 static bool read_options(Entrant *entrant, const char *rest, Error *error) {
@@ -75,8 +89,10 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     if (settings)
         entrant->settings = *settings;
     if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
-        read_player_options(entrant, error) && identify(entrant, error))
+        read_player_options(entrant, error) && identify(entrant, error) &&
+        reveal_options(entrant, error))
         return entrant;
+    secret_scrub(error->message);
     entrant_close(entrant);
     return NULL;
 }
@@ -86,6 +102,7 @@ Entrant *entrant_open(const char *spec, const Rules *rules, const EntrantSetting
     Entrant *entrant = entrant_inspect(spec, rules, settings, error);
     if (!entrant || !entrant->strategy->prepare || entrant->strategy->prepare(entrant, error))
         return entrant;
+    secret_scrub(error->message);
     entrant_close(entrant);
     return NULL;
 }

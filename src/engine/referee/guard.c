@@ -1,5 +1,6 @@
 #include "engine/referee/guard.h"
 
+#include "base/secret.h"
 #include "base/str.h"
 
 #include <stdlib.h>
@@ -31,6 +32,11 @@ bool guard_convict(Guard *guard) {
     guard->phase = GUARD_BROKEN;
     if (guard->player->methods->add_evidence)
         guard->player->methods->add_evidence(guard->player, &guard->violation);
+    Violation *violation = &guard->violation;
+    char *const said[] = {violation->reason, violation->reply, violation->log,
+                          violation->exchanges};
+    for (size_t i = 0; i < COUNT_OF(said); i++)
+        secret_scrub(said[i]);
     return false;
 }
 

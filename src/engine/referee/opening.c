@@ -95,11 +95,11 @@ static bool draw_move(const GameRecord *record, const State *state, Rng *rng, Mo
 /* If no move is fit, or one would end the game, stops before it and returns false. Rolls come from
  * the same stream as the moves, and so could not be made again: with dice, each position that is
  * reached becomes the start. So it does where nothing depends on the way there. */
-static bool play_random_moves(const Rules *rules, Rng *rng, Move *moves, GameRecord *record) {
-    const Game *game = rules->game;
+static bool play_random_moves(int count, Rng *rng, Move *moves, GameRecord *record) {
+    const Game *game = record->game;
     const bool keeps_history =
         !game->roll && (game->repetition != REPETITION_FREE || record->moves > 0);
-    for (int i = 0; i < rules->opening_moves && !record_is_over(record); i++) {
+    for (int i = 0; i < count && !record_is_over(record); i++) {
         State next;
         Move move = 0;
         game_copy(game, &next, &record->state);
@@ -124,7 +124,32 @@ static bool play_random_moves(const Rules *rules, Rng *rng, Move *moves, GameRec
 static size_t line_of(const Rules *rules, uint64_t pair) {
     const size_t lines = book_lines(rules->book);
     const size_t place = (rules->skipped_lines + pair) % lines;
-    return rules->shuffled ? shuffle_at(rules->shuffle_seed, lines, place) : place;
+    return rules->shuffled ? shuffle_at(rules->seed, lines, place) : place;
+}
+
+/* Each count comes once, in a random order, before any comes again. So every pair is a fair draw,
+ * and yet the game's own start is sure to be among the first. */
+static int random_moves_of(const Rules *rules, uint64_t pair) {
+    const CountRange range = rules->opening_moves;
+    const uint64_t counts = (uint64_t)(range.most - range.least) + 1;
+    if (counts == 1)
+        return range.least;
+    const uint64_t seed = rng_derive(rules->seed, pair / counts * PAIR_STREAMS + STREAM_COUNTS);
+    return range.least + (int)shuffle_at(seed, counts, pair % counts);
+}
+
+bool opening_varies(const Rules *rules) {
+    enum { DEALS = 16 };
+    Rng rng = rng_seeded(0);
+    State first;
+    rules_deal(rules, &rng, &first);
+    for (int i = 0; i < DEALS; i++) {
+        State start;
+        rules_deal(rules, &rng, &start);
+        if (!game_same_state(rules->game, &start, &first))
+            return true;
+    }
+    return rules->game->roll != NULL;
 }
 
 bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
@@ -137,7 +162,7 @@ bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameR
         } else if (!start_from_line(rules, line_of(rules, pair), record, error)) {
             return false;
         }
-        if (play_random_moves(rules, &rng, moves, record))
+        if (play_random_moves(random_moves_of(rules, pair), &rng, moves, record))
             break;
     }
     record_end_opening(record, rng);

@@ -41,9 +41,8 @@ void referee_use_rules(Referee *referee, const Rules *rules) {
     referee->keeps_start = false;
 }
 
-/* A pair has eight stream numbers: 0 for its opening and dice, and 4..7 for its four seats. */
 static Rng dice_of_pair(uint64_t seed, uint64_t index) {
-    return (Rng){rng_derive(seed, index / 2 * 8)};
+    return (Rng){rng_derive(seed, index / 2 * PAIR_STREAMS + STREAM_DICE)};
 }
 
 void referee_start_from(Referee *referee, const State *start) {
@@ -52,9 +51,15 @@ void referee_start_from(Referee *referee, const State *start) {
     referee->keeps_start = false;
 }
 
+void referee_drop_players(Referee *referee) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        guard_free(&referee->guards[role]);
+        guard_free(&referee->twins[role]);
+    }
+}
+
 void referee_free(Referee *referee) {
-    guard_free(&referee->guards[ROLE_A]);
-    guard_free(&referee->guards[ROLE_B]);
+    referee_drop_players(referee);
     record_free(&referee->record);
     free(referee->moves);
     referee->moves = NULL;
@@ -74,8 +79,9 @@ NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
     return ok || FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", error.message);
 }
 
-static uint64_t seat_seed(uint64_t seed, uint64_t index, unsigned side) {
-    return rng_derive(seed, index / 2 * 8 + 4 + index % 2 * 2 + side);
+static uint64_t seat_seed(const Referee *referee, uint64_t index, unsigned side) {
+    const uint64_t seat = (referee->rules->paired_seeds ? 0 : index % 2 * 2) + side;
+    return rng_derive(referee->seed, index / 2 * PAIR_STREAMS + STREAM_SEATS + seat);
 }
 
 /* Notes the broken guard of `role`. The first offence of a game is the one that counts, unless a
@@ -126,6 +132,22 @@ RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     return player != NULL;
 }
 
+/* A program that had just played a pair's first game would know the dice of its second. So one that
+ * is not trusted runs twice over, and each of the twins plays from one seat. */
+static void change_twins(Referee *referee, uint64_t index) {
+    if (referee->twins_seat == index % 2)
+        return;
+    referee->twins_seat = index % 2;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        if (entrant_is_confined(referee->entrants[role]) &&
+            !referee->entrants[role]->settings.restarts) {
+            const Guard playing = referee->guards[role];
+            referee->guards[role] = referee->twins[role];
+            referee->twins[role] = playing;
+        }
+    }
+}
+
 static ALWAYS_INLINE bool seat_player(Referee *referee, uint64_t index, Role role) {
     Guard *guard = &referee->guards[role];
     const bool ready =
@@ -146,7 +168,8 @@ static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigne
     const Role role = referee_role(index, side);
     const GameStart start = {
         .side = (int)side,
-        .opponent = referee->guards[!role].name,
+        .opponent =
+            entrant_is_confined(referee->entrants[role]) ? "opponent" : referee->guards[!role].name,
         .seed = seed,
         .tuned = referee->tuned[role],
     };
@@ -301,9 +324,10 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     referee->streaks = (Streaks){0};
     if (referee->request.clocks)
         start_clocks(referee, index);
+    if (!referee->plain && record->game->roll)
+        change_twins(referee, index);
 
-    const uint64_t seeds[2] = {seat_seed(referee->seed, index, 0),
-                               seat_seed(referee->seed, index, 1)};
+    const uint64_t seeds[2] = {seat_seed(referee, index, 0), seat_seed(referee, index, 1)};
     if (!seat_player(referee, index, ROLE_A) || !seat_player(referee, index, ROLE_B) ||
         !start_player(referee, index, 0, seeds[0]) || !start_player(referee, index, 1, seeds[1]))
         record->hash = 0;

@@ -2,7 +2,8 @@
  *
  * Games 2k and 2k+1 are a pair: the same opening and dice, with A as side 0 in the first and as
  * side 1 in the second. Opening and dice depend only on (seed, pair), and a player's own
- * randomness only on (seed, game, side), so any referee can play any game. */
+ * randomness only on (seed, game, side), or with paired seeds (seed, pair, side). So any referee
+ * can play any game. */
 #pragma once
 
 #include "engine/referee/adjudication.h"
@@ -56,6 +57,8 @@ typedef struct Referee {
     const Entrant *entrants[2];    /* by Role */
     const PlayerOptions *tuned[2]; /* likewise, for each GameStart; its user's to set */
     Guard guards[2];
+    Guard twins[2];      /* the idle process of each confined player, in a game of chance */
+    uint64_t twins_seat; /* A's in the games that `guards` play */
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
     void (*play_plain)(struct Referee *referee, uint64_t index);
     Clocks clocks;
@@ -69,6 +72,9 @@ typedef struct Referee {
 /* Players are created when they are first needed. */
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed);
 void referee_free(Referee *referee);
+
+/* The next game gets new ones. */
+void referee_drop_players(Referee *referee);
 
 /* Games start by these rules from now on: the entrants' own, but with other openings. */
 void referee_use_rules(Referee *referee, const Rules *rules);

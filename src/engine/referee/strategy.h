@@ -101,6 +101,11 @@ static inline bool entrant_deliberates(const Entrant *entrant) {
     return entrant->strategy->separate || entrant->asks_to_deliberate;
 }
 
+/* Whether it is a program that is not trusted. */
+static inline bool entrant_is_confined(const Entrant *entrant) {
+    return entrant->settings.confinement.sandbox && entrant->strategy->argument;
+}
+
 /* The game as its players see it. */
 static inline const Game *entrant_game(const Entrant *entrant) {
     const Game *game = entrant->rules->game;

@@ -9,7 +9,7 @@
 enum { NAME_SIZE = 25, COLUMN_WIDTH = 34 };
 
 static bool accepts(const Run *run, Error *error) {
-    if (run->spec.opening_moves > 0 || run->spec.book)
+    if (run->spec.opening_moves.most > 0 || run->spec.book)
         return FAIL_INPUT(error,
                           "run %" PRId64 " has varied openings, and a .mat game must begin at "
                           "the usual start",

@@ -111,11 +111,12 @@ static void add_opponents(Handout *handout, const Standings *standings, size_t o
             continue;
         text_format(html, "<tr><td class=n>%zu%s", other->rank, other->tied ? "=" : "");
         html_add(html, "<td class=name>%s<td class=n>%s – %s – %s<td class=n>",
-                 name_of(handout, other->name), number_count(pairing.record.wins).text,
-                 number_count(pairing.record.draws).text, number_count(pairing.record.losses).text);
-        html_part_estimate(html, phrase_score(pairing.score));
+                 name_of(handout, other->name), number_count(pairing.evidence.record.wins).text,
+                 number_count(pairing.evidence.record.draws).text,
+                 number_count(pairing.evidence.record.losses).text);
+        html_part_estimate(html, phrase_score(pairing.evidence.score));
         text_format(html, "<td class=bar><i style='width: %.1f%%'></i>\n",
-                    100 * pairing.score.value);
+                    100 * pairing.evidence.score.value);
     }
     html_end_table(html);
     text_add(html, "</div>");

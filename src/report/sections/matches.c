@@ -55,9 +55,13 @@ static void add_facts(Text *html, const Run *run) {
 static void add_cautions(Text *html, const Run *run) {
     if (run->failure)
         html_add(html, "<p class=note>It stopped early: %s</p>", run->failure);
+    AUTO(Text) finding = {0};
+    if (run->tally.games > 0) {
+        run_write_finding(run, &finding);
+        html_add(html, "<p>%s</p>", finding.bytes);
+    }
     if (tally_repeats_one_pair(&run->tally))
-        text_add(html, "<p class=note>Every pair was the same two games: one sample, so there is "
-                       "no interval. <code>--opening-moves</code> varies them.</p>");
+        text_add(html, "<p class=note><code>--opening-moves</code> varies the games.</p>");
     else if (run_mostly_repeats(run))
         html_add(html, "<p class=note>Most games are repeats: only %s differ.</p>",
                  number_count(run->distinct_games).text);

@@ -1,6 +1,5 @@
 /* One game's ranking, and what went wrong, on cards. */
 #include "base/str.h"
-#include "bench/match/money.h"
 #include "report/html.h"
 #include "report/plot/plot.h"
 #include "report/sections/html_parts.h"
@@ -25,7 +24,8 @@ static const char *title_in(const ReportGame *game, const Standings *standings,
 
 static void add_ranks(Text *html, const ReportData *data, const ReportGame *game,
                       const Standings *standings, size_t from, size_t to) {
-    html_begin_table(html, "|player|>Elo|>%s", standings->balanced ? "score" : "against all");
+    html_begin_table(html, "|player|>%s|>%s", standings->for_points ? "points a game" : "Elo",
+                     standings->balanced ? "score" : "against all");
     for (size_t i = from; i < to; i++) {
         const Standing *player = &standings->players[i];
         if (i > 0 && player->group != player[-1].group)
@@ -37,8 +37,9 @@ static void add_ranks(Text *html, const ReportData *data, const ReportGame *game
         html_part_player(html, report_data_colour(data, player->name),
                          title_in(game, standings, player));
         text_add(html, "<td class=n>");
-        html_part_estimate(html, player->is_anchor ? (Phrase){"0 (the anchor)"}
-                                                   : phrase_elo(player->elo));
+        html_part_estimate(html, player->is_anchor       ? (Phrase){"0 (the anchor)"}
+                                 : standings->for_points ? phrase_points(player->rated_points)
+                                                         : phrase_elo(player->elo));
         text_format(
             html, "<td class=n>%.1f%%\n",
             100 * (standings->balanced ? scoreline_score(player->record) : player->expected_score));
@@ -56,8 +57,7 @@ static void add_table(Text *html, const ReportData *data, const ReportGame *game
         add_ranks(html, data, game, standings, RANKS_UNFOLDED, count);
         text_add(html, "</details>");
     }
-    if (money_is_played(game_of_spec(game->spec)))
-        text_add(html, "<p class=note>" MONEY_RANKS_NOTE ".</p>");
+
     if (!standings->balanced)
         text_add(html, "<p class=note>They did not all meet equally often, so “against all” is the "
                        "score that their ratings predict in a round robin.</p>");

@@ -1,6 +1,5 @@
 /* For each game, the rating ladder and the score of every pairing. */
 #include "base/str.h"
-#include "bench/match/money.h"
 #include "report/plot/heat_map.h"
 #include "report/plot/rows.h"
 #include "report/sections/html_parts.h"
@@ -16,13 +15,12 @@ static const char *title_at(const ReportGame *game, const Standings *standings, 
 
 /* Each half of a bar is half the doubt in the lead over that neighbour, so two bars overlap just
  * where the games leave their order open. The distance to the anchor says nothing of that. */
-static Estimate bar_of(const Standing *player, bool is_first) {
+static Estimate bar_of(const Standing *player, double rating, bool is_first) {
     const Estimate below = player->lead;
     const Estimate above = is_first ? (Estimate){NAN, NAN, NAN} : player[-1].lead;
     const double down = (below.value - below.low) / 2;
     const double up = (above.value - above.low) / 2;
-    return (Estimate){player->elo.value, player->elo.value - (isnan(down) ? up : down),
-                      player->elo.value + (isnan(up) ? down : up)};
+    return (Estimate){rating, rating - (isnan(down) ? up : down), rating + (isnan(up) ? down : up)};
 }
 
 static Plot plot_ladder(const ReportData *data, const ReportGame *game,
@@ -39,15 +37,17 @@ static Plot plot_ladder(const ReportData *data, const ReportGame *game,
     Rows rows = {
         .heading = {file.text, "Ratings", subtitle},
         .subject = "player",
-        .axis = {.label = "rating (Elo)", .unit = UNIT_ELO},
+        .axis = standings->for_points ? (Axis){.label = "points a game", .unit = UNIT_SIGNED}
+                                      : (Axis){.label = "rating (Elo)", .unit = UNIT_ELO},
         .name_width = LADDER_NAME_WIDTH,
     };
     for (size_t i = 0; i < standings->player_count && i < LADDER_SIZE_MAX; i++) {
         const Standing *player = &standings->players[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
-        rows_add_with_bar(&rows, report_data_colour(data, player->name), player->elo,
-                          bar_of(player, i == 0), title_at(game, standings, i));
+        const Estimate rating = standings_rating(standings, player);
+        rows_add_with_bar(&rows, report_data_colour(data, player->name), rating,
+                          bar_of(player, rating.value, i == 0), title_at(game, standings, i));
     }
     const Plot plot = rows_plot(&rows);
     free(subtitle);
@@ -65,7 +65,7 @@ static Plot plot_pairings(const ReportGame *game) {
         for (size_t column = 0; column < size; column++) {
             const Pairing pairing = standings_pairing(&game->standings, row, column);
             if (pairing.games > 0)
-                cells[count++] = (HeatCell){row, column, pairing.games, pairing.score};
+                cells[count++] = (HeatCell){row, column, pairing.games, pairing.evidence.score};
         }
     }
     char *subtitle = str_format("%s: the row's score in %%, blue where it is ahead%s", game->spec,
@@ -89,8 +89,8 @@ static bool add_opponents(Rows *rows, const ReportData *data, const ReportGame *
             continue;
         if (shown++ == LADDER_SIZE_MAX)
             return false;
-        rows_add(rows, report_data_colour(data, standings->players[i].name), pairing.score, "%s",
-                 title_at(game, &game->standings, i));
+        rows_add(rows, report_data_colour(data, standings->players[i].name), pairing.evidence.score,
+                 "%s", title_at(game, &game->standings, i));
     }
     return true;
 }
@@ -134,8 +134,7 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
                     &source);
     page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
     text_free(&source);
-    if (money_is_played(game_of_spec(game->spec)))
-        text_add(&page->body, "<p class=note>" MONEY_RANKS_NOTE ".</p>");
+
     if (game->pools_more && !for_one)
         text_add(&page->body,
                  "<p class=note>These pool all the matches on this page, not only those of the "

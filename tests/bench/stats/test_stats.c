@@ -101,7 +101,7 @@ static void ratings_recover_the_strengths_behind_the_scores(void **unused) {
         at->games = at->effective_size = 1e6;
         at->score = 1 / (1 + pow(10, (elo[at->b] - elo[at->a]) / 400));
     }
-    Ratings ratings = ratings_fit(COUNT_OF(elo), encounters, COUNT_OF(encounters), 1);
+    Ratings ratings = ratings_fit(COUNT_OF(elo), encounters, COUNT_OF(encounters), 1, false);
     for (size_t i = 0; i < COUNT_OF(elo); i++) {
         assert_near(ratings.elo[i], elo[i], 0.01);
         assert_int_equal(ratings.anchors[i], i < 4 ? 1 : 4);
@@ -113,7 +113,7 @@ static void ratings_recover_the_strengths_behind_the_scores(void **unused) {
 }
 
 static void a_player_who_wins_everything_has_a_finite_rating(void **unused) {
-    Ratings ratings = ratings_fit(2, &(Encounter){1, 0, 1000, 1, 500}, 1, 0);
+    Ratings ratings = ratings_fit(2, &(Encounter){1, 0, 1000, 1, 500}, 1, 0, false);
     assert_near(ratings.elo[1], 400 * log10(2001), 0.01);
     assert_true(ratings.elo[1] > Z_95 * ratings_error(&ratings, 1, 0));
     ratings_free(&ratings);
@@ -151,7 +151,7 @@ static void ratings_hold_in_a_large_field_with_short_matches(void **unused) {
                     wins += rng_unit(&rng) < 1 / (1 + pow(10, (double)(a - b) * ELO_STEP / -400));
                 encounters[count++] = (Encounter){a, b, GAMES, wins / GAMES, GAMES};
             }
-        Ratings ratings = ratings_fit(PLAYERS, encounters, count, 0);
+        Ratings ratings = ratings_fit(PLAYERS, encounters, count, 0, false);
         for (size_t a = 1; a < PLAYERS; a++) {
             const Estimate elo = ratings_difference(&ratings, a, 0);
             held += elo.low <= (double)a * ELO_STEP && (double)a * ELO_STEP <= elo.high;

@@ -61,7 +61,7 @@ static void expect_move(const char *game, const char *spec, const char *position
 /* An unfinished position after at most `length` random moves, with its dice rolled. */
 static State random_position(const Rules *rules, Rng *rng, uint32_t length) {
     Rules opened = *rules;
-    opened.opening_moves = (int)rng_below(rng, length + 1);
+    opened.opening_moves.least = opened.opening_moves.most = (int)rng_below(rng, length + 1);
     Move *moves = game_new_moves(rules->game);
     GameRecord record;
     record_init(&record, rules->game);

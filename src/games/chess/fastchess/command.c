@@ -160,9 +160,10 @@ static Status conclude(const Tournament *self, LiveRunner *live, const Args *fla
 }
 
 static Status play(Tournament *self, const Args *args, Error *error) {
-    static const Command as_arena = {.name = "fastchess", .flags = {runner_flags}};
+    static const Flag trust[] = {FLAG_TRUST, {0}};
+    static const Command as_arena = {.name = "fastchess", .flags = {runner_flags, trust}};
     const Fastchess *line = &self->line;
-    char *words[] = {str_copy(as_arena.name), str_copy("--quiet"),
+    char *words[] = {str_copy(as_arena.name), str_copy("--quiet"), str_copy("--trust"),
                      str_format("--threads=%" PRId64, line->concurrency ? line->concurrency : 1),
                      str_format("--db=%s", self->database)};
     Args flags;
