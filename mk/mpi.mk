@@ -2,13 +2,16 @@
 
 .PHONY: test-mpi
 
+# Left to itself the wrapper runs gcc, which cannot link the OpenMP calls of another compiler.
+MPICC = OMPI_CC='$(CC)' MPICH_CC='$(CC)' mpicc
+
 $(BUILD)-mpi/wire.o: $(MPI_SOURCE) $(BUILD)/flags
 	@mkdir -p $(@D) && echo "  CC $<"
-	@mpicc $(ALL_CFLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+	@$(MPICC) $(ALL_CFLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
 $(BUILD)-mpi/arena: $(MAIN) $(BUILD)-mpi/wire.o $(BUILD)/libarena.a
 	@echo "  LD $@"
-	@mpicc $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+	@$(MPICC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
 # Three ranks on this machine, against a single process.
 test-mpi: ## build with Open MPI and test that build

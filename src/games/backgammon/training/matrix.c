@@ -12,6 +12,13 @@ enum { LANES = 8, VECTORS_MAX = 8 };
 typedef float Vector __attribute__((vector_size(LANES * sizeof(float))));
 typedef float WideVector __attribute__((vector_size(2 * sizeof(Vector)), aligned(32), may_alias));
 
+#ifdef __clang__
+#define SHUFFLED(vector, ...) __builtin_shufflevector(vector, vector, __VA_ARGS__)
+#else
+typedef int32_t Lanes __attribute__((vector_size(sizeof(Vector))));
+#define SHUFFLED(vector, ...) __builtin_shuffle(vector, (Lanes){__VA_ARGS__})
+#endif
+
 Matrix matrix_new(size_t rows, size_t width) {
     return (Matrix){memory_new_aligned(rows * width * sizeof(float)), rows, width};
 }
@@ -112,8 +119,8 @@ static ALWAYS_INLINE void add_dots(size_t at, size_t vectors, const Sparse *want
             Vector sum = tile.narrow[0] * other[0];
             UNROLLED (size_t v = 1; v < vectors; v++)
                 sum += tile.narrow[v] * other[v];
-            sum += __builtin_shufflevector(sum, sum, 4, 5, 6, 7, 0, 1, 2, 3);
-            sum += __builtin_shufflevector(sum, sum, 2, 3, 0, 1, 6, 7, 4, 5);
+            sum += SHUFFLED(sum, 4, 5, 6, 7, 0, 1, 2, 3);
+            sum += SHUFFLED(sum, 2, 3, 0, 1, 6, 7, 4, 5);
             out[term->column * stride] += sum[0] + sum[1];
         }
     }
