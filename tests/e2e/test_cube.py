@@ -25,6 +25,25 @@ def names(listed):
     return [entry["move"] for entry in listed]
 
 
+BEARING_OFF = "-N-----------------o------"  # the bottom side has one checker off
+RACE = "------N-----------A-o-----"  # none off, and the last has just left the other's home
+STRAGGLER = "------N------------Ao-----"
+CONTACT = "--a---O-------------n-----"
+
+
+@pytest.mark.parametrize("game, position, lost", [
+    *(("backgammon", xgid(board), lost) for board, lost in [
+        (BEARING_OFF, 1), (RACE, 2), (STRAGGLER, 3), (CONTACT, 3)]),
+    (MONEY, xgid(BEARING_OFF, cube=2, owner=1), 4),
+    (MONEY + ",jacoby=on", xgid(CONTACT, rule=1), 1),
+    (MONEY + ",jacoby=on", xgid(RACE, cube=1, owner=1, rule=1), 4),
+    ("backgammon:match=5", xgid(CONTACT, length=5), None)])
+def test_resigning_costs_the_most_that_the_position_can_lose(arena, game, position, lost):
+    shown = arena("play", "--game", game, "--position", position, "--opponent", "random",
+                  "--first", "me", stdin="resign\n").stdout
+    assert (f"random wins {lost} point" if lost else "random wins.") in shown
+
+
 # GNU Backgammon's own translations, in which the mover is player 1.
 @pytest.mark.parametrize("length, from_xg, from_gnubg", [
     (7, "XGID=-b---BD-B---eE---c-e----B-:1:-1:-1:64:2:4:0:7:10", "sGfwATDgc/ABMA:UQnzACAAIAAE"),

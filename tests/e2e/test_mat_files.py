@@ -4,6 +4,7 @@ import json
 
 import pytest
 from harness import ROOT
+from outside import python
 
 MATCH, MONEY = ((ROOT / "tests/fuzz/corpus/matches" / name).read_text()
                 for name in ("match", "money"))
@@ -86,3 +87,30 @@ def test_a_file_without_doubles_may_have_had_no_cube(arena):
     arena.write("m.mat", "0 point match\nGame 1\na : 0    b : 0\n 1) 31: 8/5 6/5\n Wins 1 point\n")
     assert "add --game backgammon" in arena("analyse", "m.mat").stderr
     assert "cube" not in arena.json("analyse", "m.mat", "--game", "backgammon")["a"]
+
+
+RESIGNER = """
+import json, sys
+for line in sys.stdin:
+    message, answer = json.loads(line), "okay"
+    if message == "name":
+        answer = {"name": "resigner", "wants": ["moves"]}
+    elif "start-game" in message:
+        colour = message["start-game"][0]
+    elif "take-turn" in message:
+        saved = "home" in message["take-turn"][0][colour]
+        answer = {"resign": True} if saved else {"turn": message["moves"][0]["move"]}
+    print(json.dumps(answer), flush=True)
+"""
+
+
+@pytest.mark.parametrize("game", ["backgammon", "backgammon:cube=on,jacoby=on"])
+def test_resigned_games_are_stored_and_exported_with_the_same_points(arena, game):
+    arena.match(game, python(arena.write("bot.py", RESIGNER)), "greedy", 6)
+    resigned = arena.sql("SELECT DISTINCT points FROM games WHERE ending = 'resignation'")
+    assert resigned == [(-1,)]
+    arena("export", "games", "--out", "all.mat")
+    done = arena("analyse", "all.mat", "--game", game, "--n", 1, "--json")
+    assert done.stderr == ""
+    assert [tuple(json.loads(done.stdout)[role]["points"] for role in "ab")] == arena.sql(
+        "SELECT sum(max(points, 0)), sum(max(-points, 0)) FROM games")

@@ -67,12 +67,10 @@ static void on_move(void *context, const State *state, Role role, const Reply *r
     fflush(stdout);
 }
 
-static void print_result(const Play *play) {
+static void print_result(const Play *play, int points) {
     const GameRecord *record = &play->referee.record;
     const Role resigner = play->referee.loser;
-    const int points = resigner == ROLE_NONE ? record_points(record)
-                                             : game_forfeit_points(play->game, &record->state);
-    const unsigned winner = resigner == ROLE_NONE ? points < 0 : !resigner;
+    const unsigned winner = points < 0;
     State shown = record->state;
     if (play->game->roll && !play->setup->rules.source && play->setup->opponent.entrant &&
         resigner == ROLE_NONE)
@@ -105,20 +103,20 @@ static void print_beginning(const Play *play) {
 }
 
 /* An opponent that fails only once the game is over earns a warning, and the result stands. */
-static bool conclude(const Play *play, bool has_result, Error *error) {
+static bool conclude(const Play *play, const GameResult *result, Error *error) {
     const Referee *referee = &play->referee;
     if (play->keyboard.left) {
         puts("The game is left unfinished.");
         return true;
     }
     Error fault = {0};
-    if (!has_result || referee->culprit != ROLE_NONE)
-        referee_explain(referee, has_result ? &fault : error);
-    if (!has_result)
+    if (!result || referee->culprit != ROLE_NONE)
+        referee_explain(referee, result ? &fault : error);
+    if (!result)
         return false;
     const bool finished = record_is_over(&referee->record);
     if (finished)
-        print_result(play);
+        print_result(play, result->points);
     if (fault.kind != ERROR_NONE)
         print_warning("%s", fault.message);
     if (!finished)
@@ -147,7 +145,8 @@ bool play_play(PlaySetup *setup, Error *error) {
     print_beginning(&play);
     const Observer observer = {.on_move = on_move, .context = &play};
     GameResult result;
-    const bool ok = conclude(&play, referee_play(&play.referee, 0, &observer, &result), error);
+    const bool has_result = referee_play(&play.referee, 0, &observer, &result);
+    const bool ok = conclude(&play, has_result ? &result : NULL, error);
     referee_free(&play.referee);
     keyboard_free(&play.keyboard);
     return ok;

@@ -107,6 +107,23 @@ static int backgammon_points(const Game *game, const State *state) {
     return first_won ? points : -points;
 }
 
+/* The place of the side's last checker. */
+static int rear_of(const Backgammon *position, unsigned side) {
+    int rear = BAR;
+    while (rear > OFF && !position->checkers[side][rear])
+        rear--;
+    return rear;
+}
+
+/* Until the sides have passed each other, a hit may send a checker back to the bar. */
+static int backgammon_most_loss(const Game *game, const State *state, unsigned side) {
+    const Backgammon *position = backgammon(state);
+    if (position->checkers[side][OFF] > 0)
+        return 1;
+    const int rear = rear_of(position, side);
+    return rear >= BAR - HOME_END || rear + rear_of(position, !side) > BAR ? 3 : 2;
+}
+
 int backgammon_pips(const Backgammon *position, unsigned side) {
     int pips = 0;
     for (int point = 1; point <= BAR; point++)
@@ -119,9 +136,7 @@ static int side_value(const Backgammon *position, unsigned side) {
     static const int8_t point_worth[BAR] = {0, 4, 8, 16, 26, 32, 32, 22, 16, 10, 6, 4, 2,
                                             4, 0, 0, 0,  0,  10, 10, 16, 14, 8,  4, 4};
     const uint8_t *own = position->checkers[side];
-    int enemy_rear = BAR;
-    while (enemy_rear > OFF && !position->checkers[!side][enemy_rear])
-        enemy_rear--;
+    const int enemy_rear = rear_of(position, !side);
     int value = 12 * own[OFF] - 16 * own[BAR] - 4 * backgammon_pips(position, side);
     for (int point = 1; point < BAR; point++) {
         const bool in_contact = point > BAR - enemy_rear;
@@ -163,6 +178,7 @@ const Game backgammon_game = {
     .candidates = backgammon_candidates,
     .apply = backgammon_apply,
     .points = backgammon_points,
+    .most_loss = backgammon_most_loss,
     .value = backgammon_value,
     .format_state = backgammon_format_state,
     .parse_state = backgammon_parse_state,

@@ -91,6 +91,10 @@ static int money_points(const Game *game, const State *state) {
     return won > 0 ? points : -points;
 }
 
+static int money_most_loss(const Game *game, const State *state, unsigned side) {
+    return stakes_points(&cubeful(state)->stakes, plain->most_loss(plain, state, side));
+}
+
 static unsigned money_ending(const Game *game, const State *state) {
     return cubeful(state)->dropped;
 }
@@ -160,6 +164,7 @@ const Game backgammon_money_game = {
     .most_points = 3 << CUBE_LEVEL_MAX,
     .apply = money_apply,
     .points = money_points,
+    .most_loss = money_most_loss,
     .ending = money_ending,
     .endings = (const char *const[]){"bearing off", "a drop", NULL},
 };
