@@ -90,13 +90,16 @@ def test_td2_loses_no_more_than_gnubg_at_0_ply(cases, probe):
 
 def test_gnubg_is_asked_about_the_right_score(arena, cases):
     """Its socket takes the scores in another order for a take, and says nothing if they are wrong.
-    So what it answers there must be what its own equities say."""
+    So what it answers there must be what its own equities say, which differ between versions."""
     chosen = [case for case in cases if case["length"] == 7 and case["away"][0] != case["away"][1]
               and case["kind"] == "contact"]
     assert len(chosen) > 20
     said, expected = ["name", {"start-game": ["black", "x"]}], []
-    for case in chosen:
-        no_double, take = case["equities_0ply"]
+    hints = gnubg(arena.folder, "set evaluation cubedecision evaluation plies 0", "new session",
+                  *(f"set gnubgid {case['id']}\nhint" for case in chosen))
+    equities = (map(float, re.findall(rf"(?m)^\d\. {action} +(\S+)", hints))
+                for action in ("No (?:re)?double", "(?:Red|D)ouble, take"))
+    for case, no_double, take in zip(chosen, *equities, strict=True):
         doubled, = (move["position"] for move in arena.json(
             "moves", "--game", game_of(case), "--position", case["id"]) if move["move"] == "double")
         said += [{"take-turn": [{"cube": {"id": name}}, []]} for name in (case["id"], doubled)]

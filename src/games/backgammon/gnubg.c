@@ -1,37 +1,27 @@
-/* `gnubg`: GNU Backgammon, asked for its moves through its `external` command. It listens on
- * a Unix socket in a private folder, which is also its home. */
-#include "base/file.h"
+/* `gnubg`: GNU Backgammon, asked for its moves through its `external` command. It listens on a
+ * loopback port, since from 1.08 it has no Unix sockets, and has a private folder for its home. */
 #include "base/str.h"
 #include "engine/players/external_player.h"
-#include "engine/players/shell.h"
 #include "games/backgammon/rules/cube.h"
 #include "process/net.h"
 #include "process/scratch.h"
+#include "process/shell.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <fcntl.h>
+#include <netinet/in.h>
 
-enum { SOCKET_PATH_SIZE = 108, WEIGHTS_SIZE_MAX = 64 << 20 };
+enum { WEIGHTS_SIZE_MAX = 64 << 20 };
 enum { OPTION_PLIES, OPTION_WEIGHTS };
 
-/* Debian's folder for games is often not on the PATH. */
 static char *find_gnubg(Error *error) {
     const char *chosen = getenv("ARENA_GNUBG");
-    if (chosen && *chosen) {
-        char *path = access(chosen, X_OK) == 0 ? realpath(chosen, NULL) : NULL;
-        if (!path)
-            error_set(error, ERROR_INPUT, "cannot run $ARENA_GNUBG, %s: %s", chosen,
-                      strerror(errno));
-        return path;
-    }
-    char *found = shell_find_program("gnubg", getenv("PATH"));
-    if (!found)
-        found = shell_find_program("gnubg", "/usr/games:/usr/local/games");
-    char *path = found ? realpath(found, NULL) : NULL;
-    free(found);
-    if (!path)
+    const bool given = chosen && *chosen;
+    AUTO_FREE char *found = given ? str_copy(chosen) : shell_find_program("gnubg", getenv("PATH"));
+    char *path = found && access(found, X_OK) == 0 ? realpath(found, NULL) : NULL;
+    if (!path && given)
+        error_set(error, ERROR_INPUT, "cannot run $ARENA_GNUBG, %s: %s", chosen, strerror(errno));
+    else if (!path)
         error_set(error, ERROR_INPUT,
                   "GNU Backgammon is not installed; try apt install gnubg, or set $ARENA_GNUBG");
     return path;
@@ -46,43 +36,33 @@ static char *data_folder(const char *program) {
 static const char *weights_name(const char *path, Error *error) {
     static const float binary_mark = 472.3782F;
     static const char text_mark[] = "GNU Backgammon ";
-    Text bytes = {0};
-    const char *name = NULL;
-    if (file_read(path, WEIGHTS_SIZE_MAX, &bytes, error)) {
-        if (bytes.length > sizeof text_mark)
-            name = memcmp(bytes.bytes, (const char *)&binary_mark, sizeof binary_mark) == 0
-                       ? "gnubg.wd"
-                   : memcmp(bytes.bytes, text_mark, strlen(text_mark)) == 0 ? "gnubg.weights"
-                                                                            : NULL;
-        if (!name)
-            error_set(error, ERROR_INPUT, "%s is neither a gnubg.wd nor a gnubg.weights", path);
-    }
-    text_free(&bytes);
-    return name;
-}
-
-static bool inspect_weights(Entrant *entrant, const char *program, Error *error) {
-    char *path = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
-    char *data = data_folder(program);
-    const bool ok =
-        weights_name(path, error) &&
-        (access(data, R_OK) == 0 ||
-         FAIL_INPUT(error, "other weights need gnubg's own data, which is not in %s", data));
-    file_hash(path, &entrant->fingerprint);
-    free(data);
-    free(path);
-    return ok;
+    AUTO(Text) bytes = {0};
+    if (!file_read(path, WEIGHTS_SIZE_MAX, &bytes, error))
+        return NULL;
+    if (bytes.length > sizeof text_mark &&
+        memcmp(bytes.bytes, (const char *)&binary_mark, sizeof binary_mark) == 0)
+        return "gnubg.wd";
+    if (strncmp(text_string(&bytes), text_mark, strlen(text_mark)) == 0)
+        return "gnubg.weights";
+    error_set(error, ERROR_INPUT, "%s is neither a gnubg.wd nor a gnubg.weights", path);
+    return NULL;
 }
 
 static bool gnubg_inspect(Entrant *entrant, Error *error) {
-    char *program = find_gnubg(error);
+    AUTO_FREE char *program = find_gnubg(error);
     if (!program)
         return false;
     file_hash(program, &entrant->fingerprint);
-    const bool ok =
-        !entrant->options[OPTION_WEIGHTS].present || inspect_weights(entrant, program, error);
-    free(program);
-    return ok;
+    if (!entrant->options[OPTION_WEIGHTS].present)
+        return true;
+    AUTO_FREE char *path = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
+    AUTO_FREE char *data = data_folder(program);
+    if (!weights_name(path, error))
+        return false;
+    if (access(data, R_OK) != 0)
+        return FAIL_INPUT(error, "other weights need gnubg's own data, which is not in %s", data);
+    file_hash(path, &entrant->fingerprint);
+    return true;
 }
 
 static bool gnubg_prepare(Entrant *entrant, Error *error) {
@@ -92,22 +72,23 @@ static bool gnubg_prepare(Entrant *entrant, Error *error) {
 
 /* It reads weights only from among its data, so its folder gets links to all the rest of that. */
 static void add_links(const Entrant *entrant, Text *command) {
-    char *data = data_folder(entrant->shared);
-    char *path = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
-    char *whole = realpath(path, NULL);
+    AUTO_FREE char *data = data_folder(entrant->shared);
+    AUTO_FREE char *given = entrant_path(entrant, entrant->options[OPTION_WEIGHTS].text);
+    AUTO_FREE char *path = file_real_path(given);
     const char *name = weights_name(path, &(Error){0});
     text_add(command, "ln -s ");
     text_add_shell_word(command, data);
     text_add(command, "/* . && rm -f gnubg.wd gnubg.weights && cp ");
-    text_add_shell_word(command, whole ? whole : path);
+    text_add_shell_word(command, path);
     text_format(command, " %s && ", name ? name : "gnubg.wd");
-    free(whole);
-    free(path);
-    free(data);
 }
 
-static bool launch_gnubg(ExternalPlayer *self, const char *folder, Violation *violation) {
-    Text command = {0};
+static bool launch_gnubg(ExternalPlayer *self, Violation *violation) {
+    Error error;
+    AUTO_FREE char *folder = scratch_make("gnubg", true, &error);
+    if (!folder)
+        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%s", error.message);
+    AUTO(Text) command = {0};
     const bool other_weights = self->base.entrant->options[OPTION_WEIGHTS].present;
     if (other_weights)
         add_links(self->base.entrant, &command);
@@ -116,17 +97,31 @@ static bool launch_gnubg(ExternalPlayer *self, const char *folder, Violation *vi
     text_format(&command, " -t -q -r%s >/dev/null", other_weights ? " -P ." : "");
     const Launch launch = {
         .command = command.bytes, .directory = folder, .owns_directory = true, .logs_output = true};
-    const bool launched = external_player_launch(self, launch, violation);
-    if (!launched)
-        scratch_remove(folder);
-    text_free(&command);
-    return launched;
+    if (external_player_launch(self, launch, violation))
+        return true;
+    scratch_remove(folder);
+    return false;
 }
 
-static int try_connect(const void *folder) {
-    char path[SOCKET_PATH_SIZE];
-    snprintf(path, sizeof path, "%s/socket", (const char *)folder);
-    return net_connect_local(path);
+/* A socket that holds a free port, or -1. The system gives that port to nobody else meanwhile, but
+ * gnubg may listen on it, since both reuse addresses and this one does not listen. */
+static int reserve_port(uint16_t *port) {
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (holder >= 0 &&
+        (setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+         bind(holder, (struct sockaddr *)&address, sizeof address) != 0 ||
+         getsockname(holder, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0))
+        net_close(&holder);
+    *port = ntohs(address.sin_port);
+    return holder;
+}
+
+static int try_connect(const void *port) {
+    const int connection = net_connect(NET_LOOPBACK, *(const uint16_t *)port, 0, &(Error){0});
+    if (connection >= 0)
+        fcntl(connection, F_SETFL, O_NONBLOCK);
+    return connection;
 }
 
 static void add_evaluation(ExternalPlayer *self, const char *of) {
@@ -140,10 +135,11 @@ static void add_evaluation(ExternalPlayer *self, const char *of) {
                     settings[i][1]);
 }
 
-static const char *gnubg_name(Player *player, Violation *violation) {
-    ExternalPlayer *self = (ExternalPlayer *)player;
-    if (self->link.alive)
-        return builtin_name(player, violation);
+static bool start_gnubg(ExternalPlayer *self, Violation *violation) {
+    uint16_t port = 0;
+    AUTO_CLOSE const int holder = reserve_port(&port);
+    if (holder < 0)
+        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "no port is free: %s", strerror(errno));
     const Rules *rules = self->base.entrant->rules;
     const bool cube = rules->game->unstaked;
     text_format(&self->message, "set threads 1\nset beavers 0\nset jacoby %s\n",
@@ -151,14 +147,15 @@ static const char *gnubg_name(Player *player, Violation *violation) {
     add_evaluation(self, "chequerplay");
     if (cube)
         add_evaluation(self, "cubedecision");
-    text_add(&self->message, "external ./socket\n"); /* without a slash it would be a TCP address */
-    Error error;
-    char *folder = scratch_make("gnubg", true, &error);
-    self->link.alive = (folder || FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%s", error.message)) &&
-                       launch_gnubg(self, folder, violation) &&
-                       external_player_send_all(self, "read its settings", violation) &&
-                       link_connect(&self->link, try_connect, folder, -1, violation);
-    free(folder);
+    text_format(&self->message, "external " NET_LOOPBACK ":%u\n", port);
+    return launch_gnubg(self, violation) &&
+           external_player_send_all(self, "read its settings", violation) &&
+           link_connect(&self->link, try_connect, &port, -1, violation);
+}
+
+static const char *gnubg_name(Player *player, Violation *violation) {
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    self->link.alive = self->link.alive || start_gnubg(self, violation);
     return self->link.alive ? builtin_name(player, violation) : NULL;
 }
 
