@@ -9,9 +9,10 @@ MAKEFLAGS += --no-print-directory
 PARALLEL = $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(shell nproc))
 
 CFLAGS ?= -O2 -g
+# Newer clang takes an enumeration constant beside a double for a mistake; in C it is a plain int.
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-unused-parameter \
-	$(if $(WERROR),-Werror)
+	-Wno-enum-float-conversion $(if $(WERROR),-Werror)
 # Contraction would let results differ between CPUs, and games view a State as their own type.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -fopenmp -ffp-contract=off -fno-math-errno \
 	-fno-strict-aliasing
