@@ -12,6 +12,7 @@ RANKS = [("P7", "1PPPPPPP"), ("1P6", "P1PPPPPP"), ("2P5", "PP1PPPPP"), ("3P4", "
          ("4P3", "PPPP1PPP"), ("5P2", "PPPPP1PP"), ("6P1", "PPPPPP1P"), ("7P", "PPPPPPP1")]
 BOOK = "".join(f"rnbqkbnr/pppppppp/8/8/8/{third}/{second}/RNBQKBNR b KQkq -\r\n"
                for third, second in RANKS)
+EARLIER = '[Event "earlier"]\n\n1. e4 *\n\n'
 
 
 def engine(name, *words):
@@ -130,12 +131,62 @@ def test_config_resumes_with_the_same_games_and_numbers(arena):
     assert len(tags(arena.folder / "games.pgn", "Result")) == 20
 
 
+def games_in(path):
+    return sorted(re.split(r"(?=\[Event )", path.read_text()))
+
+
+@pytest.mark.parametrize("damage", [
+    lambda text: text[:text.index('[Event "Run 2')], lambda text: text[:len(EARLIER) + 3],
+    lambda text: text[:-20], lambda text: text,
+    lambda text: text.replace(re.findall(r"(?s)\[Event.*?\n\n.*?\n\n", text)[2], "") + EARLIER,
+], ids=["killed", "torn tag", "torn moves", "whole", "a gap"])
+def test_resuming_leaves_each_game_in_the_pgn_once(arena, damage):
+    pgn = arena.write("games.pgn", EARLIER)
+    arena("fastchess", *TWO, *engine("third", "option.Salt=2"), "-maxmoves", 3,
+          "-pgnout", "file=games.pgn", "nodes=true")
+    whole = set(games_in(pgn))
+    assert len(whole) == 2 + 12
+    pgn.write_text(damage(pgn.read_text()))
+    for _ in range(2):
+        arena("fastchess", "-config", "file=config.json")
+        assert [game for game in games_in(pgn) if game != EARLIER] == sorted(whole - {EARLIER})
+
+
+def test_games_that_a_full_disk_kept_out_of_the_pgn_are_added_on_resuming(arena):
+    pgn = arena.folder / "games.pgn"
+    pgn.symlink_to("/dev/full")
+    done = arena("fastchess", *TWO, "-maxmoves", 3, "-pgnout", "file=games.pgn", status=4)
+    assert "games.pgn: No space left" in done.stderr
+    pgn.unlink()
+    arena("fastchess", "-config", "file=config.json")
+    assert tags(pgn, "Round") == ["1", "1", "2", "2"]
+
+
+@pytest.mark.parametrize("words", [
+    *(form.format(name) for name in ("other.db", "arena.db", "book.pgn", "bot.py", "notes.json")
+      for form in ("-pgnout file={} append=false", "-log file={} -pgnout file=new.pgn",
+                   "-config outname={} -log file=new.log")),
+    "-pgnout file=one -log file=./one", "-pgnout file=one -config outname=one",
+    "-log file=config.json"])
+def test_no_output_takes_the_place_of_another_file(arena, words):
+    def files():
+        return {path: path.read_bytes() for path in arena.folder.iterdir() if path.is_file()}
+    arena.match("nim", "random", "random", 2, "--db", "other.db")
+    for name, text in {"book.pgn": EARLIER, "bot.py": "print()", "notes.json": '{"a": 1}'}.items():
+        arena.write(name, text)
+    before = files()
+    arena("fastchess", *TWO, "-openings", "file=book.pgn", *words.split(), status=2)
+    assert files() == before
+
+
 def test_a_config_of_fastchess_itself_is_left_alone(arena):
-    config = arena.write("config.json", '{"rounds": 5}')
+    config = arena.write("config.json", '{\n    "resign": {}, "rounds": 5}')
     assert "left alone" in arena("fastchess", *TWO).stderr
     assert "not written by arena" in arena("fastchess", "-config", "file=config.json",
                                            status=2).stderr
-    assert config.read_text() == '{"rounds": 5}'
+    assert "resign" in config.read_text()
+    arena("fastchess", *TWO, "-config", "outname=config.json")
+    assert "arena_suite" in config.read_text()
 
 
 @pytest.mark.parametrize("words, named", [
@@ -152,7 +203,7 @@ def test_a_config_of_fastchess_itself_is_left_alone(arena):
     ("-pgnout file=kept.pgn notation=lan", "lan"),
 ])
 def test_what_cannot_be_honoured_is_refused_by_name(arena, words, named):
-    kept = arena.write("kept.pgn", "earlier games")
+    kept = arena.write("kept.pgn", EARLIER)
     done = arena("fastchess", *TWO, "-pgnout", "file=kept.pgn", "append=false", *words.split(),
                  status=2)
-    assert named in done.stderr and done.stdout == "" and kept.read_text() == "earlier games"
+    assert named in done.stderr and done.stdout == "" and kept.read_text() == EARLIER

@@ -9,11 +9,12 @@
 #include "cli/views/suite_view.h"
 #include "games/chess/fastchess/commentary.h"
 #include "games/chess/fastchess/fastchess.h"
-#include "process/log_file.h"
+#include "games/chess/pgn_export.h"
 #include "process/scratch.h"
 #include "process/spawner.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
@@ -28,7 +29,9 @@ typedef struct {
     const char **saved_words; /* point into `config` */
     char *database, *scratch;
     Suite *suite;
-    FILE *pgn, *log;
+    const char *config_path; /* to be written, or NULL */
+    int pgn;                 /* or -1 */
+    LogFile *log;
 } Tournament;
 
 static json_t *read_config(const char *path, Error *error) {
@@ -68,35 +71,31 @@ static bool recall(Tournament *self, Error *error) {
     if (given.suite.count == 0) {
         self->line.concurrency = given.concurrency ? given.concurrency : saved.concurrency;
         self->line.pgn = given.pgn ? given.pgn : saved.pgn;
-        self->line.pgn_nodes |= saved.pgn_nodes;
-        self->line.pgn_selective_depth |= saved.pgn_selective_depth;
+    }
+    if (str_equal(self->line.pgn, saved.pgn)) { /* whose games are known again by their text */
+        self->line.pgn_nodes = saved.pgn_nodes;
+        self->line.pgn_selective_depth = saved.pgn_selective_depth;
     }
     fastchess_free(&saved);
     self->database = str_copy(json_text_at(self->config, "database"));
     return ok;
 }
 
+#define OWN_CONFIG "{\"arena_suite\""
+
 /* A file of fastchess's own may be all that is left of a test, so it is replaced only if named. */
+static const FileKind own_config = {"arena's", .start = OWN_CONFIG};
+static const FileKind any_config = {"a config.json",
+                                    .start = "@(" OWN_CONFIG "|{*([[:space:]])\"resign\")"};
+
 static bool save_config(const Tournament *self, const Args *args, Error *error) {
-    const char *path = self->line.save_to ? self->line.save_to : CONFIG_DEFAULT;
-    json_t *before = read_config(path, &(Error){0});
-    const bool foreign = !before && !self->line.save_to && access(path, F_OK) == 0;
-    json_decref(before);
-    if (foreign) {
-        print_warning("%s is not arena's, and is left alone; arena resume goes on after a stop",
-                      path);
-        return true;
-    }
     json_t *words = json_array();
     for (size_t i = 0; i < args->operand_count; i++)
         json_array_append_new(words, json_from_text(args->operands[i]));
-    char *text = json_to_line(json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id,
-                                        "database", json_from_text(self->database), "uuid",
-                                        self->suite->uuid, "words", words));
-    static const FileKind kind = {"a config.json", .start = "{", .updated = true};
-    const bool ok = output_write(path, &kind, text, strlen(text), error);
-    free(text);
-    return ok;
+    AUTO_FREE char *text = json_to_line(
+        json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id, "database",
+                  json_from_text(self->database), "uuid", self->suite->uuid, "words", words));
+    return output_write(self->config_path, &any_config, text, strlen(text), error);
 }
 
 static bool plan(Tournament *self, const Args *args, Error *error) {
@@ -113,33 +112,61 @@ static bool plan(Tournament *self, const Args *args, Error *error) {
     return true;
 }
 
-static bool open_output(const Tournament *self, const char *path, const char *mode, FILE **file,
-                        Error *error) {
-    if (!path)
+static bool claim_config(Tournament *self, Error *error) {
+    if (self->config || self->line.throwaway)
         return true;
-    if (file_is_same(path, self->database) ||
-        (self->line.book && file_is_same(path, self->line.book)))
-        return FAIL_INPUT(error, "%s is the book or the database, and cannot be written to", path);
-    return file_make_parents(path, error) &&
-           ((*file = fopen(path, mode)) ||
-            FAIL_INPUT(error, "cannot write %s: %s", path, strerror(errno)));
+    if (self->line.save_to)
+        return output_claim(self->config_path = self->line.save_to, &any_config, error);
+    if (output_claim(CONFIG_DEFAULT, &own_config, &(Error){0}))
+        self->config_path = CONFIG_DEFAULT;
+    else
+        print_warning(CONFIG_DEFAULT " is not arena's, and is left alone; -config outname=FILE "
+                                     "names another file to resume from");
+    return true;
 }
 
-/* The file is only ever added to, so the forfeits can share it. */
-static bool log_engines(const Fastchess *line, const Args *args, Error *error) {
-    spawner_set_log(args->spawner, log_file_open(line->log, error));
-    return spawner_log(args->spawner) != NULL;
+/* No file is made or changed until all have been found fit. */
+static bool open_outputs(Tournament *self, const Args *args, Error *error) {
+    const Fastchess *line = &self->line;
+    file_note_input(self->database);
+    if (line->book)
+        file_note_input(line->book);
+    if (line->resume_from)
+        file_note_input(line->resume_from);
+    if (!claim_config(self, error) || !output_claim(line->pgn, &pgn_format.file, error) ||
+        (line->log && !(self->log = log_file_open(line->log, error))))
+        return false;
+    if (line->logs_engines)
+        spawner_set_log(args->spawner, self->log); /* which takes it over */
+    if (!line->pgn)
+        return true;
+    if (!file_make_parents(line->pgn, error))
+        return false;
+    self->pgn = str_equal(line->pgn, "-")
+                    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                    : open(line->pgn, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    return self->pgn >= 0 || FAIL_INPUT(error, "cannot write %s: %s", line->pgn, strerror(errno));
+}
+
+static bool begin(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
+    const Fastchess *line = &self->line;
+    if (!suite_begin(&live->runner, self->suite, error))
+        return false;
+    if (line->replaces_pgn && !str_equal(line->pgn, "-") && ftruncate(self->pgn, 0) != 0 &&
+        errno != EINVAL)
+        return FAIL_SYSTEM(error, "cannot empty %s: %s", line->pgn, strerror(errno));
+    return !self->config_path || save_config(self, args, error);
 }
 
 static bool take_up(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
-    if (!self->config)
-        return suite_begin(&live->runner, self->suite, error) &&
-               (self->line.throwaway || save_config(self, args, error));
     self->suite = live_runner_take_suite(
         live, args, (int64_t)json_count_at(self->config, "arena_suite"), error);
-    return self->suite && (str_equal(self->suite->uuid, json_text_at(self->config, "uuid")) ||
-                           FAIL_INPUT(error, "%s no longer has the tournament of %s",
-                                      self->database, self->line.resume_from));
+    if (!self->suite)
+        return false;
+    if (!str_equal(self->suite->uuid, json_text_at(self->config, "uuid")))
+        return FAIL_INPUT(error, "%s no longer has the tournament of %s", self->database,
+                          self->line.resume_from);
+    return commentary_complete_pgn(live->runner.store, self->suite, &self->line, self->pgn, error);
 }
 
 /* As with fastchess, a test that fails is no failure of the command. */
@@ -173,13 +200,9 @@ static Status play(Tournament *self, const Args *args, Error *error) {
     flags.spawner = args->spawner;
     flags.loader = args->loader;
     flags.builder = args->builder;
-    ok = ok && live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
-         open_output(self, line->pgn, "ae", &self->pgn, error) &&
-         open_output(self, line->log, "ae", &self->log, error) &&
-         (!line->logs_engines || log_engines(line, args, error)) &&
-         take_up(self, args, &live, error) &&
-         (!line->replaces_pgn || ftruncate(fileno(self->pgn), 0) == 0 || errno == EINVAL ||
-          FAIL_SYSTEM(error, "cannot empty %s: %s", line->pgn, strerror(errno))) &&
+    ok = ok && open_outputs(self, args, error) &&
+         live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
+         (self->config ? take_up : begin)(self, args, &live, error) &&
          commentary_play(live.runner, self->suite, line, self->pgn, self->log, error);
     const Status status = ok ? conclude(self, &live, &flags, start, error) : status_of(error);
     live_runner_close(&live);
@@ -190,10 +213,11 @@ static Status play(Tournament *self, const Args *args, Error *error) {
 }
 
 static void tournament_free(Tournament *self) {
-    if (self->pgn)
-        fclose(self->pgn);
-    if (self->log)
-        fclose(self->log);
+    if (self->pgn >= 0)
+        close(self->pgn);
+    Error lost;
+    if (!self->line.logs_engines && !log_file_close(self->log, &lost))
+        print_warning("%s", lost.message);
     if (self->scratch)
         scratch_remove(self->scratch);
     suite_free(self->suite);
@@ -219,7 +243,7 @@ static Status fastchess_run(const Args *args, Error *error) {
         puts("the command line of fastchess 1.8.2, in arena " ARENA_VERSION);
         return STATUS_DONE;
     }
-    Tournament self = {0};
+    Tournament self = {.pgn = -1};
     const bool ok = fastchess_parse((const char *const *)args->operands, args->operand_count,
                                     &self.line, error) &&
                     (self.line.resume_from ? recall(&self, error) : plan(&self, args, error));

@@ -306,6 +306,9 @@ static bool write_suite(Translation *into, Error *error) {
     if (!set_length(into, error))
         return false;
     section_add(into->defaults, "game", into->is_960 ? "chess:variant=960" : "chess", 0);
+    section_add(into->defaults, "opening-moves", "0", 0);
+    if (!into->line->book)
+        section_add(into->defaults, "openings-order", "file", 0);
     drop_repeats(into->defaults);
     const Words shared = {into->shared, into->shared_count};
     for (size_t i = 0; i < into->engine_count; i++)
