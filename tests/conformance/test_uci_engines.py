@@ -3,6 +3,7 @@
 import os
 import signal
 
+import pytest
 from engines import installed
 from harness import wait_until
 
@@ -39,10 +40,11 @@ def test_engines_play_on_a_clock(arena):
     assert all("score" in ply for ply in arena.json("replay", 1, 0)["plies"][:10])
 
 
-def test_toga_ignores_nodes_and_meets_the_watchdog(arena):
-    result = arena.match("chess", TOGA, "random", 1, "--tc", "nodes=100", "--move-time", 1,
-                         "--a-option", "OwnBook=off", "--a-option", "Hash=4")
-    assert [group["cause"] for group in result["forfeit_causes"]] == ["timeout"]
+@pytest.mark.parametrize("engine", [ETHEREAL, TOGA])
+def test_an_engine_that_ignores_nodes_is_refused(arena, engine):
+    done = arena("--game", "chess", "--a", engine, "--b", "random", "--tc", "nodes=2000",
+                 "--move-time", 1, "--a-option", "Hash=4", status=2)
+    assert "ignores the limit on nodes" in done.stderr
 
 
 def test_a_misspelt_option_gets_the_engines_own_spelling(arena):

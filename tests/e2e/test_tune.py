@@ -187,7 +187,7 @@ def test_values_reach_a_bot_by_message_and_by_command_line(arena):
 def test_a_uci_engine_gets_whole_numbers_before_each_game(arena):
     arena.write("p.txt", "hash,16,1,64,4,0.002\n")
     words = ["tune", "p.txt", "--game", "chess", "--player", overheard("told.log"), "--n", 4,
-             "--tc", "nodes=10", "--max-moves", 2, "--test-games", 2, "--threads", 1]
+             "--tc", 100, "--max-moves", 2, "--test-games", 2, "--threads", 1]
     arena(*words, status=3)
     sent = re.findall(r"setoption name Hash value (\d+)\n", (arena.folder / "told.log").read_text())
     assert sum(value != "16" for value in sent) == 8

@@ -45,7 +45,8 @@ def test_the_conversation_is_the_usual_one(arena):
     ("nodes=5k", "go nodes 5000"), ("depth=8", "go depth 8"), ("move=20", "go movetime 20000")])
 def test_each_limit_reaches_the_engine(arena, control, go):
     arena.match("chess", overheard("told.log"), "random", 1, *SHORT, "--tc", control)
-    assert {line for line in told(arena) if line.startswith("go")} == {go}
+    games = told(arena)[told(arena).index("quit"):]
+    assert {line for line in games if line.startswith("go")} == {go}
 
 
 @pytest.mark.parametrize("option, words", [
@@ -71,6 +72,21 @@ def test_what_cannot_play_is_refused_before_any_game(arena):
     assert arena.sql("SELECT count(*) FROM games") == [(0,)]
 
 
+@pytest.mark.parametrize("habit, control, words", [
+    ("hasty", "nodes=2000", "on nodes: asked for 10 and then 350, it stopped at 6 and 6"),
+    ("hasty", "100+1,depth=8", "on depth: asked for 1 and then 4, it stopped at 1 and 1"),
+    ("overruns", "nodes=2000", "on nodes: asked for 10, it passed 99,000,000 and did not stop")])
+def test_an_engine_that_ignores_its_limit_is_refused_before_any_game(arena, habit, control, words):
+    patience = 0.5 if habit == "overruns" else 60
+    assert f"ignores the limit {words}" in refusal(arena, "--tc", control, "--move-time", patience,
+                                                   player=instant(habit))
+
+
+@pytest.mark.parametrize("habit", ["coarse", "whole-iterations"])
+def test_an_engine_that_keeps_roughly_to_its_limit_plays(arena, habit):
+    assert arena.match("chess", instant(habit), "random", 2, *NODES, *SHORT)["games"] == 2
+
+
 @pytest.mark.parametrize("game", ["chess", "chess:variant=960"])
 def test_games_repeat_on_any_number_of_threads(arena, game):
     one, two = (arena.match(game, instant(), instant(), 20, *NODES, "--b-option", "Salt=1",
@@ -79,7 +95,7 @@ def test_games_repeat_on_any_number_of_threads(arena, game):
 
 
 def test_chatter_changes_nothing_and_the_right_score_is_kept(arena):
-    plain, noisy = (arena.match("chess", instant(habit), "random", 2, *NODES, *SHORT)
+    plain, noisy = (arena.match("chess", instant(habit), "random", 2, "--tc", 100, *SHORT)
                     for habit in ("", "chatters"))
     assert plain["digest"] == noisy["digest"]
     first = arena.json("replay", 2, 0)["plies"][0]
@@ -95,7 +111,6 @@ def test_an_engine_that_sees_its_own_mate_can_be_made_to_resign(arena):
 @pytest.mark.parametrize("habit, cause, evidence", [
     ("dies", "crash", "assertion failed"),
     ("hangs", "timeout", "--move-time"),
-    ("overruns", "timeout", "ignores the limit of 1,000 nodes"),
     ("babbles", "bad reply", "no end of line"),
     ("bestmove", "bad reply", "has no move"),
     ("bestmove (none)", "bad reply", "has no move"),
@@ -173,7 +188,8 @@ def test_a_served_player_plays_whole_games(arena, game):
 
 @pytest.mark.parametrize("habit, lapses", [
     ("", []), ("stutters", ["answers each go once"]),
-    ("only-queens", ["follows a promotion to a knight"])])
+    ("only-queens", ["follows a promotion to a knight"]),
+    ("hasty", ["keeps to a depth", "keeps to a count of nodes"])])
 def test_verify_tries_an_engines_manners(arena, habit, lapses):
     report = arena.json("verify", "--game", "chess", "--player", instant(habit), "--n", 2,
                         "--seed", 1, status=1 if lapses else 0)
@@ -182,7 +198,18 @@ def test_verify_tries_an_engines_manners(arena, habit, lapses):
     assert [manner["title"] for manner in needed if not manner["kept"]] == lapses
 
 
+def test_a_misspelt_move_is_understood_in_a_match_and_fails_verify(arena):
+    arena.write("book", "4k3/8/8/8/8/8/8/4K2R w K -\n8/P7/8/8/8/8/8/k6K w - -\n")
+    result = arena.match("chess", instant("misspells"), "random", 4, *NODES, *SHORT,
+                         "--openings", "book", "--openings-order", "file")
+    assert result["forfeit_causes"] == []
+    assert arena.json("replay", 1, 0)["plies"][0]["move"] == "e1g1"
+    shown = arena("verify", "--game", "chess", "--player", instant("misspells"), "--n", 1,
+                  status=1).stdout
+    assert "wrote e1h1 for e1g1" in shown and re.search("wrote a7a8[QRBN] for a7a8[qrbn]", shown)
+
+
 def test_restart_gives_each_game_a_fresh_process(arena):
-    arena.match("chess", overheard("told.log"), "random", 3, *NODES, *SHORT, "--a-restart")
+    arena.match("chess", overheard("told.log"), "random", 3, "--tc", 100, *SHORT, "--a-restart")
     words = [line for line in told(arena) if line in ("uci", "ucinewgame", "quit")]
     assert words == ["uci", "quit"] + ["uci", "ucinewgame", "quit"] * 3

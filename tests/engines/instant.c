@@ -4,6 +4,7 @@
 #include "games/chess/rules/fen.h"
 #include "games/chess/rules/notation.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -70,24 +71,55 @@ static bool misbehave(const Engine *engine) {
         fputs("assertion failed\n", stderr);
         exit(3);
     }
-    if (has(engine, "overruns"))
-        puts("info depth 9 nodes 99000000 score cp 1");
     while (has(engine, "babbles"))
         fputs("no end of line ", stdout);
     if (has(engine, "late"))
         usleep(1500000);
     if (starts(engine->habit, "bestmove"))
         puts(engine->habit);
-    return has(engine, "hangs") || has(engine, "overruns") || starts(engine->habit, "bestmove");
+    return has(engine, "hangs") || starts(engine->habit, "bestmove");
 }
 
-static void go(Engine *engine) {
+static long limit_in(const char *line, const char *name, long usual) {
+    const char *limit = strstr(line, name);
+    return limit ? strtol(limit + strlen(name), NULL, 10) : usual;
+}
+
+/* What it says that it has searched. */
+static void report(const Engine *engine, const char *line, const char *move) {
+    long nodes = has(engine, "hasty") ? 6 : limit_in(line, " nodes ", 20000);
+    if (has(engine, "coarse"))
+        nodes += 4096 - nodes % 4096;
+    if (has(engine, "whole-iterations"))
+        nodes = nodes < 2125 ? 46 : 2125;
+    printf("info depth %ld seldepth 2 score %s nodes %ld pv %s\n",
+           has(engine, "hasty") ? 1 : limit_in(line, " depth ", 1),
+           starts(engine->habit, "mate ") ? engine->habit : "cp 0", nodes, move);
+}
+
+/* It castles and promotes whenever it can, and writes e1h1 and a7a8Q. */
+static void misspell(Chess position, const Move *moves, size_t count, char move[NOTATION_SIZE]) {
+    position.is_960 = true;
+    for (size_t i = 0; i < count; i++)
+        if (chess_move_promotion(moves[i]) ||
+            position.sides[position.turn.side] & chess_bit(chess_move_to(moves[i])))
+            notation_format_uci(&position, moves[i], move);
+    move[4] = (char)toupper(move[4]);
+}
+
+static void go(Engine *engine, const char *line) {
+    if (has(engine, "overruns") && strstr(line, " nodes ")) {
+        puts("info depth 9 nodes 99000000 score cp 1");
+        return;
+    }
     if (++engine->turns == 2 && misbehave(engine))
         return;
     Move moves[CHESS_MOVES_MAX];
     const size_t count = chess_generate(&engine->position, moves);
     char move[NOTATION_SIZE];
     notation_format_uci(&engine->position, moves[hash_mix(engine->hash) % count], move);
+    if (has(engine, "misspells"))
+        misspell(engine->position, moves, count, move);
     if (has(engine, "chatters")) {
         fputs("bestmove a1a1\n", stderr);
         printf("%sbest", chatter);
@@ -96,8 +128,8 @@ static void go(Engine *engine) {
         printf("move \t%s \r\n", move);
         return;
     }
-    printf("info depth 1 seldepth 2 score %s nodes 20000 pv %s\nbestmove %s\n",
-           starts(engine->habit, "mate ") ? engine->habit : "cp 0", move, move);
+    report(engine, line, move);
+    printf("bestmove %s\n", move);
     if (has(engine, "stutters"))
         printf("bestmove %s\n", move);
 }
@@ -111,7 +143,7 @@ int main(int argc, char **argv) {
         if (starts(line, "position"))
             set_position(&engine, line);
         else if (starts(line, "go"))
-            go(&engine);
+            go(&engine, line);
         else if (starts(line, "isready"))
             puts("readyok");
         else if (starts(line, "ucinewgame"))

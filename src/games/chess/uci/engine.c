@@ -5,7 +5,7 @@
 #include "games/chess/rules/notation.h"
 #include "games/chess/uci/words.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 /* For the watchdog over a search with no clock. */
@@ -18,6 +18,7 @@ typedef struct {
     Text setup; /* the commands that set its options */
     bool starts;
     Violation failure; /* if not, why */
+    bool strict;       /* its moves must be spelt exactly as UCI has them */
 } Introduction;
 
 static void hear(UciEngine *self, UciWord first, const char *rest, UciOptions *declared) {
@@ -29,9 +30,8 @@ static void hear(UciEngine *self, UciWord first, const char *rest, UciOptions *d
         uci_options_declare(declared, rest);
     } else if (!self->ready && uci_word_is(first, "id") &&
                uci_word_is(uci_next_word(&rest), "name")) {
-        char *name = uci_next_phrase(&rest, NULL);
+        AUTO_FREE char *name = uci_next_phrase(&rest, NULL);
         str_fit(self->name, sizeof self->name, name);
-        free(name);
     }
 }
 
@@ -107,37 +107,26 @@ static void set_watchdog(Link *link, const TimeControl *control) {
         link->deadline.limit = SECONDS_FOR_A_DEPTH;
 }
 
-/* Returns false. */
-static bool explain_silence(const UciSearch *search, const TimeControl *control,
-                            Violation *violation) {
-    /* So far past its limit, a busy machine is no excuse. */
-    if (violation->cause == CAUSE_SHORTAGE && control->nodes > 0 &&
-        search->nodes / 100 > control->nodes)
-        violation_set(violation, CAUSE_TIMEOUT, "it did not stop searching");
-    if (violation->cause != CAUSE_TIMEOUT)
-        return false;
-    if (control->nodes > 0 && search->nodes / 2 > control->nodes)
-        violation_append(violation, "; it ignores the limit of %s nodes, for it had searched %s",
-                         number_count(control->nodes).text, number_count(search->nodes).text);
-    else if (control->depth > 0 && search->depth > (int)control->depth)
-        violation_append(violation, "; it ignores the limit on depth, for it had reached %d",
-                         search->depth);
-    else
-        violation_append(violation, "; if it is only slow, raise --move-time");
-    return false;
-}
-
-static bool read_move(const char *rest, const State *state, Move *move, Violation *violation) {
+static bool read_move(const UciEngine *self, const char *rest, const Chess *position, Move *move,
+                      Violation *violation) {
+    const Introduction *introduction = self->base.base.entrant->shared;
     const UciWord word = uci_next_word(&rest);
     char text[NOTATION_SIZE] = "";
     if (word.length < sizeof text)
         memcpy(text, word.text, word.length);
-    if (notation_parse_uci((const Chess *)state, text, move))
+    if (!word.length || str_equal(text, "(none)") || str_equal(text, "0000"))
+        return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                              "its \"bestmove\" has no move, though the game is not over");
+    if (!notation_parse_uci(position, text, move))
+        return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                              "its \"bestmove\" is not a move like e2e4, e1g1 or e7e8q");
+    if (!introduction->strict)
         return true;
-    const bool is_none = !word.length || str_equal(text, "(none)") || str_equal(text, "0000");
-    return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "its \"bestmove\" %s",
-                          is_none ? "has no move, though the game is not over"
-                                  : "is not a move like e2e4, e1g1 or e7e8q");
+    notation_format_uci(position, *move, text);
+    return uci_word_is(word, text) ||
+           FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                          "it wrote %.*s for %s, which arena understands but other programs do not",
+                          (int)word.length, word.text, text);
 }
 
 static bool engine_turn(Player *player, const Request *request, Reply *reply,
@@ -154,15 +143,18 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
         return false;
     set_watchdog(&self->base.link, control);
     const char *rest = await(self, "bestmove", NULL, violation);
-    if (!rest)
-        return explain_silence(&self->search, control, violation);
+    if (!rest) {
+        if (violation->cause == CAUSE_TIMEOUT)
+            violation_append(violation, "; if it is only slow, raise --move-time");
+        return false;
+    }
     reply->nanoseconds = link_turn_nanoseconds(&self->base.link);
     reply->scored = self->search.scored;
     reply->score = self->search.score;
     reply->depth = self->search.depth;
     reply->selective_depth = self->search.selective_depth;
     reply->nodes = self->search.nodes;
-    return read_move(rest, request->state, &reply->move, violation);
+    return read_move(self, rest, chess(request->state), &reply->move, violation);
 }
 
 /* An engine that never started has had its evidence taken already. */
@@ -191,22 +183,88 @@ Player *uci_engine_create(const Entrant *entrant, Error *error) {
     return external_player_new(sizeof(UciEngine), &methods, entrant);
 }
 
+/* Sets how far it says that it got, or 0, whether or not it ends the search. */
+static bool search_to(UciEngine *self, UciLimit limit, uint64_t amount, uint64_t *reached,
+                      Violation *violation) {
+    AUTO_FREE char *commands = str_format("position " UCI_MIDDLEGAME "\ngo %s %" PRIu64 "\n",
+                                          limit == UCI_NODES ? "nodes" : "depth", amount);
+    self->search = (UciSearch){0};
+    const bool ended =
+        wait_until_ready(self, "ucinewgame\n", violation) &&
+        uci_engine_ask(self, commands, "answer \"go\" with \"bestmove\"", "bestmove", violation);
+    *reached = limit == UCI_NODES ? self->search.nodes : (uint64_t)self->search.depth;
+    return ended;
+}
+
+/* One search says little: engines look at their count only now and then, and many report only the
+ * iterations that they finish, each up to 50 times the last. So the second search has a limit well
+ * past what the first one reached, and must get further. */
+UciObedience uci_engine_try_limit(UciEngine *self, UciLimit limit, Violation *violation) {
+    const bool of_nodes = limit == UCI_NODES;
+    uint64_t asked[2] = {of_nodes ? 10 : 1};
+    uint64_t reached[2] = {0};
+    if (!search_to(self, limit, asked[0], &reached[0], violation)) {
+        const bool is_late =
+            violation->cause == CAUSE_TIMEOUT || violation->cause == CAUSE_SHORTAGE;
+        if (!is_late || reached[0] <= 3 * asked[0])
+            return UCI_BROKE_DOWN;
+        violation_set(violation, CAUSE_BAD_REPLY, "asked for %s, it passed %s and did not stop",
+                      number_count(asked[0]).text, number_count(reached[0]).text);
+        return UCI_IGNORED;
+    }
+    if (reached[0] == 0)
+        return UCI_OBEYED;
+    const uint64_t first = reached[0] < INT32_MAX ? reached[0] : INT32_MAX;
+    asked[1] = !of_nodes ? first + 3 : first < 1000 ? 50 * (first + 1) : 4 * first + 50000;
+    if (!search_to(self, limit, asked[1], &reached[1], violation))
+        return UCI_BROKE_DOWN;
+    if (reached[1] == 0 || reached[1] >= (of_nodes ? 2 * first : first + 2))
+        return UCI_OBEYED;
+    violation_set(violation, CAUSE_BAD_REPLY, "asked for %s and then %s, it stopped at %s and %s",
+                  number_count(asked[0]).text, number_count(asked[1]).text,
+                  number_count(reached[0]).text, number_count(reached[1]).text);
+    return UCI_IGNORED;
+}
+
+/* An engine that ignores its limit would only seem weak, or strong. One that breaks down here is
+ * left to do so in a game. */
+static bool try_limits(UciEngine *self, const char *setup, Error *error) {
+    const TimeControl *control = &self->base.base.entrant->settings.control;
+    Violation violation;
+    if (!(control->nodes || control->depth) || !wait_until_ready(self, setup, &violation))
+        return true;
+    self->ready = true;
+    UciObedience obedience = UCI_OBEYED;
+    for (UciLimit limit = UCI_NODES; obedience == UCI_OBEYED && limit <= UCI_DEPTH; limit++) {
+        if (limit == UCI_NODES ? control->nodes : control->depth)
+            obedience = uci_engine_try_limit(self, limit, &violation);
+        if (obedience == UCI_IGNORED)
+            return FAIL_INPUT(error, "it ignores the limit on %s: %s; give it a clock instead",
+                              limit == UCI_NODES ? "nodes" : "depth", violation.reason);
+    }
+    return true;
+}
+
 /* A failure to start is kept for the first game, where it counts as any other player's would. */
 bool uci_engine_prepare(Entrant *entrant, Error *error) {
     Introduction *introduction = entrant->shared = memory_new(1, sizeof *introduction);
-    Player *player = uci_engine_create(entrant, error);
+    UciEngine *engine = (UciEngine *)uci_engine_create(entrant, error);
     UciOptions *declared = &introduction->declared;
-    introduction->starts = greet((UciEngine *)player, declared, &introduction->failure);
-    if (!introduction->starts)
-        external_player_add_evidence(player, &introduction->failure);
-    engine_destroy(player);
-    const bool is_960 = ((const Chess *)&entrant->rules->initial)->is_960;
     const PlayerOptions *wanted = &entrant->player_options;
+    const bool is_960 = chess(&entrant->rules->initial)->is_960;
+    introduction->starts = greet(engine, declared, &introduction->failure);
+    if (!introduction->starts)
+        external_player_add_evidence((Player *)engine, &introduction->failure);
     const bool ok = !introduction->starts ||
-                    uci_options_write(declared, wanted, is_960, &introduction->setup, error) ||
-                    FAIL_WITHIN(error, "player \"%.200s\": ", entrant->name);
+                    (uci_options_write(declared, wanted, is_960, &introduction->setup, error) &&
+                     try_limits(engine, text_string(&introduction->setup), error));
+    engine_destroy((Player *)engine);
     entrant->threads = uci_options_threads(declared, wanted);
-    return ok;
+    return ok || FAIL_WITHIN(error, "player \"%.200s\": ", entrant->name);
+}
+
+void uci_engine_be_strict(const Entrant *entrant) {
+    ((Introduction *)entrant->shared)->strict = true;
 }
 
 void uci_engine_release(void *shared) {

@@ -15,9 +15,13 @@ typedef struct {
     size_t stray_moves; /* lines of `bestmove` that nothing had asked for */
 } UciEngine;
 
-/* A strategy's `prepare` and `release`. The first starts the engine once, to hear its options. */
+/* A strategy's `prepare` and `release`. The first starts the engine once, to hear its options
+ * and to see that it obeys any limit on nodes or depth. */
 bool uci_engine_prepare(Entrant *entrant, Error *error);
 void uci_engine_release(void *shared);
+
+/* From now on, a move that is understood but misspelt, such as e7e8Q, is a bad reply. */
+void uci_engine_be_strict(const Entrant *entrant);
 
 /* The program starts when it is asked for its name. */
 Player *uci_engine_create(const Entrant *entrant, Error *error);
@@ -26,3 +30,14 @@ Player *uci_engine_create(const Entrant *entrant, Error *error);
  * that `task`. */
 bool uci_engine_ask(UciEngine *self, const char *commands, const char *task, const char *answer,
                     Violation *violation);
+
+/* In no opening book, and with Black to move. */
+#define UCI_MIDDLEGAME                                                                             \
+    "fen r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 b - - 0 10"
+
+typedef enum { UCI_NODES, UCI_DEPTH } UciLimit;
+typedef enum { UCI_OBEYED, UCI_IGNORED, UCI_BROKE_DOWN } UciObedience;
+
+/* Has it make two short searches. An engine that does not report its nodes, or its depth, is taken
+ * to obey. Otherwise `violation` says what it did. */
+UciObedience uci_engine_try_limit(UciEngine *self, UciLimit limit, Violation *violation);

@@ -1,6 +1,5 @@
 #include "games/chess/uci/manners.h"
 
-#include "base/number.h"
 #include "games/chess/uci/engine.h"
 
 #include <poll.h>
@@ -9,10 +8,6 @@ enum { NODES = 20000 };
 
 #define FAIL_MANNERS(trial, ...)                                                                   \
     FAIL_VIOLATION(&(trial)->guard.violation, CAUSE_BAD_REPLY, __VA_ARGS__)
-
-/* In no opening book, and with Black to move. */
-static const char middlegame[] =
-    "fen r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 b - - 0 10";
 
 typedef struct {
     const Rules *rules;
@@ -41,7 +36,7 @@ static bool ask(Trial *trial, const char *commands, const char *task, const char
  * the wrong clock. */
 static bool search(Trial *trial, const Test *test) {
     Error error;
-    if (!uci_read_position(test->position ? test->position : middlegame, trial->rules,
+    if (!uci_read_position(test->position ? test->position : UCI_MIDDLEGAME, trial->rules,
                            &trial->record, &error))
         return FAIL_VIOLATION(&trial->guard.violation, CAUSE_INTERNAL, "%.500s", error.message);
     Request request = request_of_record(&trial->record);
@@ -71,14 +66,12 @@ static bool gives_score(Trial *trial, const Test *test) {
             FAIL_MANNERS(trial, "no \"info\" line had \"score cp N\" or \"score mate N\""));
 }
 
-static bool counts_nodes(Trial *trial, const Test *test) {
-    if (!search(trial, test))
+static bool keeps_to_limit(Trial *trial, const Test *test) {
+    const UciLimit limit = test->control.nodes ? UCI_NODES : UCI_DEPTH;
+    if (uci_engine_try_limit(trial->engine, limit, &trial->guard.violation) != UCI_OBEYED)
         return false;
-    const uint64_t nodes = trial->engine->search.nodes;
-    trial->keeps_to_nodes = nodes == 0 || (nodes >= NODES / 10 && nodes <= (uint64_t)NODES * 10);
-    return trial->keeps_to_nodes ||
-           FAIL_MANNERS(trial, "it was asked for %s nodes, and searched %s",
-                        number_count(NODES).text, number_count(nodes).text);
+    trial->keeps_to_nodes |= limit == UCI_NODES;
+    return search(trial, test);
 }
 
 static bool repeats(Trial *trial, const Test *test) {
@@ -119,13 +112,16 @@ static const Test tests[] = {
      .control = {.base = 0.5}},
     {"keeps to a time for the move", "it will lose on time under --tc move=", search,
      .control = {.move_time = 0.1}},
-    {"keeps to a depth", "--tc depth= is of no use with it", search, .control = {.depth = 3}},
-    {"keeps to a count of nodes", "--tc nodes= is of no use with it", counts_nodes,
+    {"keeps to a depth", "--tc depth= is of no use with it", keeps_to_limit,
+     .control = {.depth = 3}},
+    {"keeps to a count of nodes", "--tc nodes= is of no use with it", keeps_to_limit,
      .control = {.nodes = NODES}},
     {"answers each go once", "the second answer will be taken for its next move", moves_once,
      .control = {.base = 0.5}},
     {"follows castling", forfeits, search, "fen 4rkr1/4p1p1/8/8/8/8/2q5/4K2R w K - 0 1 moves e1h1",
      .control = {.base = 0.5}},
+    {"spells its castling", "other programs will take it for an illegal move", search,
+     "fen 8/8/8/8/4p1p1/4pkp1/8/2N1K2R w K - 0 1", .control = {.base = 0.5}},
     {"captures en passant", forfeits, search, "fen 8/8/6pp/6pk/7p/7K/6P1/8 w - - 0 1 moves g2g4",
      .control = {.base = 0.5}},
     {"follows a promotion to a knight", forfeits, search,
@@ -150,6 +146,7 @@ static bool replace_engine(Trial *trial, const Entrant *entrant, Error *error) {
 bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
     _Static_assert(COUNT_OF(tests) <= MANNERS_MAX, "each test has its place");
     Trial trial = {.rules = entrant->rules};
+    uci_engine_be_strict(entrant);
     record_init(&trial.record, entrant->rules->game);
     bool ok = true;
     bool kept = false;
