@@ -47,6 +47,12 @@ def test_an_engine_that_ignores_nodes_is_refused(arena, engine):
     assert "ignores the limit on nodes" in done.stderr
 
 
+def test_an_empty_string_reaches_stockfish_as_one(arena):
+    arena.match("chess", STOCKFISH, "random", 1, "--tc", "nodes=10", "--max-moves", 1,
+                "--a-option", "Debug Log File=", "--a-option", "SyzygyPath=")
+    assert not (arena.folder / "<empty>").exists()
+
+
 def test_a_misspelt_option_gets_the_engines_own_spelling(arena):
     done = arena("--game", "chess", "--a", ETHEREAL, "--b", "random", "--tc", "depth=1",
                  "--a-option", "Move Overhead=10", status=2)

@@ -49,9 +49,21 @@ def test_each_limit_reaches_the_engine(arena, control, go):
     assert {line for line in games if line.startswith("go")} == {go}
 
 
+def test_an_option_is_sent_as_it_was_declared(arena):
+    arena.match("chess", overheard("told.log"), "random", 1, *SHORT, "--tc", 100,
+                *(f"--a-option={option}"
+                  for option in ("Scale=0.81", "Penalty=-1", "Eval File=", "Log File=")))
+    assert {line for line in told(arena) if line.startswith("setoption")} == {
+        "setoption name Scale value 0.81", "setoption name Penalty value -1",
+        "setoption name Eval File value <empty>", "setoption name Log File value"}
+
+
 @pytest.mark.parametrize("option, words", [
     ("Hsah=16", ['no option "Hsah"', "Hash"]),
-    ("Hash=4096", ['"Hash"', "1,024"]),
+    ("Hash=4096", ['"Hash"', "from 1 to 1024"]),
+    ("Hash=1.5", ['"Hash"', "whole number"]),
+    ("Scale=50", ['"Scale"', "from 0.1 to 2"]),
+    ("Penalty=0", ['"Penalty"', "from -100 to -1"]),
     ("Own Book=perhaps", ['"Own Book"', "perhaps"]),
     ("Style=Sold", ['"Style"', "Solid"]),
     ("UCI_Chess960=true", ["chess:variant=960"]),
@@ -177,6 +189,19 @@ def test_a_built_in_player_answers_as_an_engine(arena):
     lines = [line for line in lines[lines.index("uciok") + 1:] if " score " not in line]
     assert lines[:3] == ["readyok", "readyok", "bestmove a1a8"]
     assert "e2e5" in lines[3] and lines[4:] == ["bestmove 0000"]
+
+
+def test_words_before_a_command_are_passed_over(arena):
+    assert serve(arena, "joho isready\njoho\nregister name go\njoho debug on\n") == "readyok\n"
+
+
+@pytest.mark.parametrize("player", ["random", "greedy", "minimax:depth=2", "mcts:sims=20",
+                                    "greedy:noise=1", f"cmd:{ARENA} bot --player greedy",
+                                    instant()], ids=range(7))
+def test_a_search_keeps_to_the_moves_that_it_is_given(arena, player):
+    moves = re.findall(r"bestmove (\S+)", serve(
+        arena, "go searchmoves a2a3\n" + "go searchmoves h2h3 e2e5 b1a3 h2h3 depth 2\n" * 5, player))
+    assert len(moves) == 6 and moves[0] == "a2a3" and set(moves[1:]) <= {"h2h3", "b1a3"}
 
 
 @pytest.mark.parametrize("game", ["chess", "chess:variant=960"])

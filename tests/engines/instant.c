@@ -25,6 +25,9 @@ static const char greeting[] = "Instant, for tests\n"
                                "option name Own Book type check default false\n"
                                "option name Style type combo default Solid var Solid var All Out\n"
                                "option name Eval File type string default <empty>\n"
+                               "option name Log File type string default \n"
+                               "option name Scale type spin default 0.75 min 0.1 max 2.0\n"
+                               "option name Penalty type spin default -5 min -100 max -1\n"
                                "option name Clear Hash type button\n";
 
 /* Only the first of these holds a score that counts. */

@@ -1,7 +1,7 @@
 /* Targets for what `arena bot` is told as a GTP or a UCI engine. The input is its stdin. */
+#include "engine/players/json/bot.h"
 #include "fuzz/fuzz.h"
-#include "games/chess/uci/server.h"
-#include "games/chess/uci/words.h"
+#include "games/chess/uci/engine.h"
 #include "games/go/gtp/server.h"
 
 #include <sys/mman.h>

@@ -3,7 +3,6 @@
 #include "fuzz/fuzz.h"
 #include "games/chess/uci/messages.h"
 #include "games/chess/uci/options.h"
-#include "games/chess/uci/words.h"
 
 /* `kept` has seen the earlier positions, and must spell this one as a fresh writer does. */
 static void try_position(const char *rest, const Rules *rules, UciPosition *kept) {

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "engine/players/shell.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/uci/words.h"
 
 #include <inttypes.h>
 #include <unistd.h>
@@ -111,17 +111,15 @@ static bool read_move(const UciEngine *self, const char *rest, const Chess *posi
                       Violation *violation) {
     const Introduction *introduction = self->base.base.entrant->shared;
     const UciWord word = uci_next_word(&rest);
-    char text[NOTATION_SIZE] = "";
-    if (word.length < sizeof text)
-        memcpy(text, word.text, word.length);
-    if (!word.length || str_equal(text, "(none)") || str_equal(text, "0000"))
+    if (!word.length || uci_word_is(word, "(none)") || uci_word_is(word, "0000"))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" has no move, though the game is not over");
-    if (!notation_parse_uci(position, text, move))
+    if (!uci_read_move(word, position, move))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" is not a move like e2e4, e1g1 or e7e8q");
     if (!introduction->strict)
         return true;
+    char text[NOTATION_SIZE];
     notation_format_uci(position, *move, text);
     return uci_word_is(word, text) ||
            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
@@ -173,7 +171,8 @@ static void engine_destroy(Player *player) {
     external_player_destroy(player);
 }
 
-Player *uci_engine_create(const Entrant *entrant, Error *error) {
+/* The program starts when it is asked for its name. */
+static Player *engine_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {.name = engine_name,
                                           .start_game = engine_start_game,
                                           .turn = engine_turn,
@@ -245,10 +244,11 @@ static bool try_limits(UciEngine *self, const char *setup, Error *error) {
     return true;
 }
 
-/* A failure to start is kept for the first game, where it counts as any other player's would. */
-bool uci_engine_prepare(Entrant *entrant, Error *error) {
+/* Starts the engine once, to hear its options and try its limits. A failure to start is kept for
+ * the first game, where it counts as any other player's would. */
+static bool engine_prepare(Entrant *entrant, Error *error) {
     Introduction *introduction = entrant->shared = memory_new(1, sizeof *introduction);
-    UciEngine *engine = (UciEngine *)uci_engine_create(entrant, error);
+    UciEngine *engine = (UciEngine *)engine_create(entrant, error);
     UciOptions *declared = &introduction->declared;
     const PlayerOptions *wanted = &entrant->player_options;
     const bool is_960 = chess(&entrant->rules->initial)->is_960;
@@ -267,8 +267,26 @@ void uci_engine_be_strict(const Entrant *entrant) {
     ((Introduction *)entrant->shared)->strict = true;
 }
 
-void uci_engine_release(void *shared) {
+static void engine_release(void *shared) {
     uci_options_free(&((Introduction *)shared)->declared);
     text_free(&((Introduction *)shared)->setup);
     free(shared);
 }
+
+const Strategy uci_strategy = {
+    .name = "uci",
+    .serve = uci_serve,
+    .summary = "a chess engine that speaks UCI; see --tc and --option",
+    .game = "chess",
+    .argument = "COMMAND",
+    .outside = true,
+    .separate = true,
+    .takes_options = true,
+    .whole_options = true,
+    .needs_control = true,
+    .inspect = shell_inspect,
+    .prepare = engine_prepare,
+    .release = engine_release,
+    .create = engine_create,
+    .try_manners = uci_try_manners,
+};

@@ -1,5 +1,5 @@
-/* A running UCI engine, as a Player. After any failure it is ended, as every outside program is, so
- * a late `bestmove` can never be taken for the answer to another `go`. */
+/* `uci:COMMAND`: a chess engine as a Player. After any failure it is ended, as every outside
+ * program is, so a late `bestmove` can never be taken for the answer to another `go`. */
 #pragma once
 
 #include "engine/players/external_player.h"
@@ -15,16 +15,15 @@ typedef struct {
     size_t stray_moves; /* lines of `bestmove` that nothing had asked for */
 } UciEngine;
 
-/* A strategy's `prepare` and `release`. The first starts the engine once, to hear its options
- * and to see that it obeys any limit on nodes or depth. */
-bool uci_engine_prepare(Entrant *entrant, Error *error);
-void uci_engine_release(void *shared);
+/* The strategy's `try_manners`: each part of UCI that a match relies on. */
+bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error);
+
+/* Its `serve`. As UCI asks, it passes over what it does not know; a position that it cannot read is
+ * reported in an `info string`. */
+bool uci_serve(struct Bot *bot, int input, int output, Error *error);
 
 /* From now on, a move that is understood but misspelt, such as e7e8Q, is a bad reply. */
 void uci_engine_be_strict(const Entrant *entrant);
-
-/* The program starts when it is asked for its name. */
-Player *uci_engine_create(const Entrant *entrant, Error *error);
 
 /* Sends `commands`, and passes over lines until one starts with `answer`. It has the move time for
  * that `task`. */

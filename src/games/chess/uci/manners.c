@@ -1,5 +1,5 @@
-#include "games/chess/uci/manners.h"
-
+/* What `arena verify --player` asks of a UCI engine, besides whole games. */
+#include "engine/referee/player_check.h"
 #include "games/chess/uci/engine.h"
 
 #include <poll.h>
@@ -137,7 +137,7 @@ static const Test tests[] = {
 
 static bool replace_engine(Trial *trial, const Entrant *entrant, Error *error) {
     guard_free(&trial->guard);
-    guard_init(&trial->guard, uci_engine_create(entrant, error), entrant->rules->game);
+    guard_init(&trial->guard, entrant->strategy->create(entrant, error), entrant->rules->game);
     trial->engine = (UciEngine *)trial->guard.player;
     return guard_name(&trial->guard) ||
            violation_to_error(&trial->guard.violation, entrant->name, error);

@@ -1,14 +1,34 @@
 #include "games/chess/uci/messages.h"
 
+#include "base/str.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/uci/words.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define MOVE_TIME_UNSET 0.1 /* seconds */
+
+/* Takes the next word only if it is a whole number. One too large is clamped. */
+static bool next_number(const char **rest, int64_t *number) {
+    const char *after = *rest;
+    const UciWord word = uci_next_word(&after);
+    char *end = NULL;
+    const int64_t value = strtoll(word.text, &end, 10);
+    if (word.length == 0 || end != after)
+        return false;
+    *number = value;
+    *rest = after;
+    return true;
+}
+
+char *uci_next_phrase(const char **rest, const char *keyword) {
+    UciWord word = uci_next_word(rest);
+    const char *start = word.text;
+    const char *end = start;
+    for (; word.length && !(keyword && uci_word_is(word, keyword)); word = uci_next_word(rest))
+        end = *rest;
+    return str_format("%.*s", (int)(end - start), start);
+}
 
 static State usual_start(bool is_960) {
     State state = {0};
@@ -27,18 +47,16 @@ static void restart_position(UciPosition *position, const Game *game, const Stat
         text_format(&position->line, "position fen %s", fen);
     game_copy(game, &position->start, start);
     game_copy(game, &position->reached, start);
-    position->count = 0;
+    position->moves.count = 0;
 }
 
 static void add_move(UciPosition *position, Move move) {
     Chess *reached = (Chess *)&position->reached;
     char word[NOTATION_SIZE];
-    text_add(&position->line, position->count ? " " : " moves ");
+    text_add(&position->line, position->moves.count ? " " : " moves ");
     text_add_bytes(&position->line, word, notation_format_uci(reached, move, word));
     chess_apply(reached, move);
-    position->moves =
-        memory_reserve(position->moves, &position->capacity, position->count + 1, sizeof move);
-    position->moves[position->count++] = move;
+    vector_add(&position->moves, move);
 }
 
 void uci_write_position(UciPosition *position, const Game *game, const Request *request,
@@ -47,12 +65,12 @@ void uci_write_position(UciPosition *position, const Game *game, const Request *
     const State *start = history ? &history->start : request->state;
     const size_t count = history ? history->count : 0;
     size_t shared = 0;
-    while (shared < count && shared < position->count &&
-           history->steps[shared].move == position->moves[shared])
+    while (shared < count && shared < position->moves.count &&
+           history->steps[shared].move == position->moves.items[shared])
         shared++;
-    if (shared < position->count || !game_same_state(game, start, &position->start))
+    if (shared < position->moves.count || !game_same_state(game, start, &position->start))
         restart_position(position, game, start);
-    for (size_t i = position->count; i < count; i++)
+    for (size_t i = position->moves.count; i < count; i++)
         add_move(position, history->steps[i].move);
     text_add_bytes(text, position->line.bytes, position->line.length);
     text_add_char(text, '\n');
@@ -60,18 +78,24 @@ void uci_write_position(UciPosition *position, const Game *game, const Request *
 
 void uci_position_free(UciPosition *position) {
     text_free(&position->line);
-    free(position->moves);
+    vector_free(&position->moves);
+}
+
+bool uci_read_move(UciWord word, const Chess *position, Move *move) {
+    char text[NOTATION_SIZE] = "";
+    if (word.length < sizeof text)
+        memcpy(text, word.text, word.length);
+    return notation_parse_uci(position, text, move);
 }
 
 static bool play_word(UciWord word, GameRecord *record, Error *error) {
-    char text[MOVE_TEXT_SIZE];
-    snprintf(text, sizeof text, "%.*s", (int)word.length, word.text);
     Move move = 0;
-    const char *rule = notation_parse_uci((const Chess *)&record->state, text, &move)
+    const char *rule = uci_read_move(word, chess(&record->state), &move)
                            ? record_check(record, move)
                            : "it is not like e2e4 or e7e8q";
     if (rule)
-        return FAIL_INPUT(error, "the move \"%s\" is illegal: %s", text, rule);
+        return FAIL_INPUT(error, "the move \"%.*s\" is illegal: %s", (int)word.length, word.text,
+                          rule);
     State after;
     game_after(record->game, &after, &record->state, move);
     if (!record_is_over(record))
@@ -83,17 +107,17 @@ static bool play_word(UciWord word, GameRecord *record, Error *error) {
 
 bool uci_read_position(const char *rest, const Rules *rules, GameRecord *record, Error *error) {
     const UciWord kind = uci_next_word(&rest);
-    char *fen = uci_next_phrase(&rest, "moves");
-    State start = usual_start(((const Chess *)&rules->initial)->is_960);
-    bool ok = uci_word_is(kind, "fen")
-                  ? rules_parse_state(rules, fen, &start, error)
-                  : uci_word_is(kind, "startpos") || FAIL_INPUT(error, "expected startpos or fen");
-    free(fen);
-    if (ok)
-        record_start(record, &start, (Rng){0});
-    for (UciWord word; ok && (word = uci_next_word(&rest)).length;)
-        ok = play_word(word, record, error);
-    return ok;
+    AUTO_FREE char *fen = uci_next_phrase(&rest, "moves");
+    State start = usual_start(chess(&rules->initial)->is_960);
+    if (!uci_word_is(kind, "fen") && !uci_word_is(kind, "startpos"))
+        return FAIL_INPUT(error, "expected startpos or fen");
+    if (uci_word_is(kind, "fen") && !rules_parse_state(rules, fen, &start, error))
+        return false;
+    record_start(record, &start, (Rng){0});
+    for (UciWord word; (word = uci_next_word(&rest)).length;)
+        if (!play_word(word, record, error))
+            return false;
+    return true;
 }
 
 /* printf would take a tenth of all that arena spends on a move. */
@@ -169,7 +193,7 @@ bool uci_read_go(const char *rest, Clocks *clocks) {
     for (UciWord word; (word = uci_next_word(&rest)).length;) {
         int64_t value = 0;
         held |= uci_word_is(word, "infinite") || uci_word_is(word, "ponder");
-        if (uci_next_number(&rest, &value))
+        if (next_number(&rest, &value))
             for (unsigned side = WHITE; side <= BLACK; side++)
                 set_limit(&clocks->of[side], side, word, value);
     }
@@ -181,7 +205,7 @@ static bool read_score(const char **rest, int32_t *score) {
     enum { MATE_MOST = (SCORE_WIN - SCORE_FORCED) / 2 };
     const UciWord unit = uci_next_word(rest);
     int64_t value = 0;
-    if (!uci_next_number(rest, &value))
+    if (!next_number(rest, &value))
         return false;
     const int64_t moves = clamp(value, -MATE_MOST, MATE_MOST);
     if (uci_word_is(unit, "mate"))
@@ -201,12 +225,12 @@ void uci_read_info(const char *rest, UciSearch *search) {
         else if (uci_word_is(word, "lowerbound") || uci_word_is(word, "upperbound"))
             line.exact = false;
         else if (uci_word_is(word, "multipv"))
-            uci_next_number(&rest, &rank);
-        else if (uci_word_is(word, "depth") && uci_next_number(&rest, &value))
+            next_number(&rest, &rank);
+        else if (uci_word_is(word, "depth") && next_number(&rest, &value))
             line.depth = (int16_t)clamp(value, 0, INT16_MAX);
-        else if (uci_word_is(word, "seldepth") && uci_next_number(&rest, &value))
+        else if (uci_word_is(word, "seldepth") && next_number(&rest, &value))
             line.selective_depth = (int16_t)clamp(value, 0, INT16_MAX);
-        else if (uci_word_is(word, "nodes") && uci_next_number(&rest, &value))
+        else if (uci_word_is(word, "nodes") && next_number(&rest, &value))
             line.nodes = (uint64_t)clamp(value, 0, INT64_MAX);
     }
     search->nodes = line.nodes;

@@ -1,17 +1,46 @@
-/* The lines that make up a turn in UCI: `position` and `go` to the engine, and `info` back. Each
- * reader is given what follows the line's first word, and each writer adds a whole line. */
+/* The lines of UCI, which are words with any blanks between them. A turn is `position` and `go` to
+ * the engine, and `info` back. Each reader of those is given what follows the line's first word,
+ * and each writer adds a whole line. */
 #pragma once
 
+#include "base/vector.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
+#include "games/chess/rules/position.h"
+
+/* A piece of a line, with no NUL. */
+typedef struct {
+    const char *text;
+    size_t length;
+} UciWord;
+
+/* Takes the next word off `*rest`. It is empty at the end of the line. */
+static inline UciWord uci_next_word(const char **rest) {
+    const char *start = *rest;
+    while (*start && (unsigned char)*start <= ' ')
+        start++;
+    for (*rest = start; (unsigned char)**rest > ' ';)
+        ++*rest;
+    return (UciWord){start, (size_t)(*rest - start)};
+}
+
+static inline bool uci_word_is(UciWord word, const char *text) {
+    return word.length == strlen(text) && memcmp(word.text, text, word.length) == 0;
+}
+
+/* Takes the words before `keyword`, and that too, or all if it is NULL or never comes. Returns them
+ * as they were spaced, to be freed. */
+char *uci_next_phrase(const char **rest, const char *keyword);
+
+/* False unless it has the form of a move, which may still be illegal. */
+bool uci_read_move(UciWord word, const Chess *position, Move *move);
 
 /* The `position` of a game so far. It is kept between turns, so that only new moves are spelt.
  * `UciPosition position = {0}` is ready. */
 typedef struct {
     Text line; /* without its end */
     State start, reached;
-    Move *moves;
-    size_t count, capacity;
+    VECTOR(Move) moves;
 } UciPosition;
 
 void uci_write_position(UciPosition *position, const Game *game, const Request *request,

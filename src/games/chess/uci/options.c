@@ -3,107 +3,120 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "games/chess/uci/words.h"
+#include "games/chess/uci/messages.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
+#include <math.h>
 #include <strings.h>
 
 static const char variant_option[] = "UCI_Chess960";
+
+static void read_figure(UciWord word, UciOption *option, double *figure) {
+    char *end = NULL;
+    const double value = strtod(word.text, &end);
+    if (word.length == 0 || end != word.text + word.length || !isfinite(value))
+        return;
+    *figure = value;
+    option->fractional |= memchr(word.text, '.', word.length) || value != floor(value);
+}
 
 void uci_options_declare(UciOptions *options, const char *rest) {
     static const char *const types[] = {"string", "check", "spin", "combo", "button"};
     if (!uci_word_is(uci_next_word(&rest), "name") || options->count == UCI_OPTIONS_MAX)
         return;
-    UciOption option = {
-        .name = uci_next_phrase(&rest, "type"), .low = -INT64_MAX, .high = INT64_MAX};
+    UciOption option = {.name = uci_next_phrase(&rest, "type"), .low = -INFINITY, .high = INFINITY};
     const UciWord type = uci_next_word(&rest);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (uci_word_is(type, types[i]))
             option.type = (UciOptionType)i;
     for (UciWord word; (word = uci_next_word(&rest)).length && !uci_word_is(word, "var");) {
+        const UciWord value = uci_next_word(&(const char *){rest});
         if (uci_word_is(word, "default"))
-            uci_next_number(&rest, &option.usual);
+            read_figure(value, &option, &option.usual);
         else if (uci_word_is(word, "min"))
-            uci_next_number(&rest, &option.low);
+            read_figure(value, &option, &option.low);
         else if (uci_word_is(word, "max"))
-            uci_next_number(&rest, &option.high);
+            read_figure(value, &option, &option.high);
+        option.names_empty |= uci_word_is(word, "<empty>");
     }
-    option.choices = uci_next_phrase(&rest, NULL);
-    options->items =
-        memory_reserve(options->items, &options->capacity, options->count + 1, sizeof option);
-    options->items[options->count++] = option;
+    while (*rest)
+        vector_add(&option.choices, uci_next_phrase(&rest, "var"));
+    vector_add(options, option);
 }
 
 void uci_options_free(UciOptions *options) {
-    for (size_t i = 0; i < options->count; i++) {
-        free(options->items[i].name);
-        free(options->items[i].choices);
+    vector_for (option, options) {
+        free(option->name);
+        strings_free(&option->choices);
     }
-    free(options->items);
-    *options = (UciOptions){0};
+    vector_free(options);
 }
 
 static const UciOption *find_option(const UciOptions *options, const char *name) {
-    for (size_t i = 0; i < options->count; i++)
-        if (strcasecmp(options->items[i].name, name) == 0)
-            return &options->items[i];
+    vector_for (option, options)
+        if (strcasecmp(option->name, name) == 0)
+            return option;
     return NULL;
 }
 
 static bool refuse_name(const UciOptions *options, const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (size_t i = 0; i < options->count; i++)
-        suggest_offer(&suggestion, options->items[i].name);
+    vector_for (option, options)
+        suggest_offer(&suggestion, option->name);
     return FAIL_SUGGESTING(&suggestion, error, "it has no option \"%.100s\"%s", name,
                            options->count ? "" : ", nor any other");
 }
 
-static bool add_choice(const UciOption *option, const char *value, Text *text, Error *error) {
-    char **choices = memory_new(strlen(option->choices) + 1, sizeof *choices);
+static bool set_to(const UciOption *option, const char *value, Text *text) {
+    text_format(text, "setoption name %s value%s%s\n", option->name, *value ? " " : "", value);
+    return true;
+}
+
+static bool set_choice(const UciOption *option, const char *value, Text *text, Error *error) {
     Suggestion suggestion = {.typed = value};
-    size_t count = 0;
-    bool found = false;
-    for (const char *rest = option->choices; *rest && !found; count++) {
-        choices[count] = uci_next_phrase(&rest, "var");
-        suggest_offer(&suggestion, choices[count]);
-        found = strcasecmp(choices[count], value) == 0;
+    vector_for (choice, &option->choices) {
+        if (strcasecmp(*choice, value) == 0)
+            return set_to(option, *choice, text);
+        suggest_offer(&suggestion, *choice);
     }
-    if (found) {
-        text_add(text, choices[count - 1]);
-    } else {
-        error_set(error, ERROR_INPUT, "\"%.100s\" is not one of its choices", value);
-        suggest_hint(&suggestion, error);
-    }
-    while (count > 0)
-        free(choices[--count]);
-    free(choices);
-    return found;
+    return FAIL_SUGGESTING(&suggestion, error, "\"%.100s\" is not one of its choices", value);
+}
+
+static bool set_number(const UciOption *option, const char *value, Text *text, Error *error) {
+    double number = 0;
+    int64_t whole = 0;
+    if (option->fractional ? !number_parse_real(value, -INFINITY, INFINITY, &number, error)
+                           : !number_parse_integer(value, -INT64_MAX, INT64_MAX, &whole, error))
+        return false;
+    number += (double)whole;
+    if (number < option->low || number > option->high)
+        return FAIL_INPUT(error, "%s is out of range; it must be from %.15g to %.15g", value,
+                          option->low, option->high);
+    AUTO_FREE char *spelling =
+        option->fractional ? str_copy(number_exact(number).text) : str_format("%" PRId64, whole);
+    return set_to(option, spelling, text);
 }
 
 /* Each value is sent as the engine spells it: "true" for "on", and 2000 for "2k". */
 static bool add_setting(const UciOption *option, const char *value, Text *text, Error *error) {
     bool on = true;
-    int64_t number = 0;
-    if (((option->type == UCI_CHECK || (option->type == UCI_BUTTON && *value)) &&
-         !number_parse_switch(value, &on, error)) ||
-        (option->type == UCI_SPIN &&
-         !number_parse_integer(value, option->low, option->high, &number, error)))
-        return false;
-    if (option->type == UCI_BUTTON && !on)
+    switch (option->type) {
+    case UCI_CHECK:
+        return number_parse_switch(value, &on, error) &&
+               set_to(option, on ? "true" : "false", text);
+    case UCI_SPIN:
+        return set_number(option, value, text, error);
+    case UCI_COMBO:
+        return set_choice(option, value, text, error);
+    case UCI_BUTTON:
+        if (*value && !number_parse_switch(value, &on, error))
+            return false;
+        if (on)
+            text_format(text, "setoption name %s\n", option->name);
         return true;
-    text_format(text, "setoption name %s%s", option->name,
-                option->type == UCI_BUTTON ? "" : " value ");
-    if (option->type == UCI_CHECK)
-        text_add(text, on ? "true" : "false");
-    else if (option->type == UCI_SPIN)
-        text_format(text, "%" PRId64, number);
-    else if (option->type == UCI_STRING)
-        text_add(text, *value ? value : "<empty>");
-    else if (option->type == UCI_COMBO && !add_choice(option, value, text, error))
-        return false;
-    text_add_char(text, '\n');
-    return true;
+    default:
+        return set_to(option, !*value && option->names_empty ? "<empty>" : value, text);
+    }
 }
 
 static bool is_threads(const char *name) {
@@ -141,11 +154,11 @@ bool uci_options_write(const UciOptions *options, const PlayerOptions *wanted, b
 
 int uci_options_threads(const UciOptions *options, const PlayerOptions *wanted) {
     int64_t threads = 0;
-    for (size_t i = 0; i < options->count; i++)
-        if (is_threads(options->items[i].name))
-            threads = options->items[i].usual;
+    vector_for (option, options)
+        if (is_threads(option->name) && option->usual > 0 && option->usual <= INT32_MAX)
+            threads = (int64_t)option->usual;
     for (size_t i = 0; i < wanted->count; i++)
         if (is_threads(wanted->items[i].name))
             number_parse_integer(wanted->items[i].value, 0, INT32_MAX, &threads, &(Error){0});
-    return threads > 0 && threads <= INT32_MAX ? (int)threads : 0;
+    return (int)threads;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "base/vector.h"
 #include "engine/referee/player_options.h"
 
 typedef enum { UCI_STRING, UCI_CHECK, UCI_SPIN, UCI_COMBO, UCI_BUTTON } UciOptionType;
@@ -9,17 +10,15 @@ typedef enum { UCI_STRING, UCI_CHECK, UCI_SPIN, UCI_COMBO, UCI_BUTTON } UciOptio
 typedef struct {
     char *name;
     UciOptionType type;
-    int64_t usual, low, high; /* of a spin */
-    char *choices;            /* of a combo: what follows its first "var" */
+    double usual, low, high; /* of a spin */
+    bool fractional;         /* one of those has a decimal point */
+    bool names_empty;        /* its default is "<empty>", so it knows that word */
+    Strings choices;         /* of a combo */
 } UciOption;
 
 enum { UCI_OPTIONS_MAX = 10000 };
 
-/* `UciOptions options = {0}` is empty. */
-typedef struct {
-    UciOption *items;
-    size_t count, capacity;
-} UciOptions;
+typedef VECTOR(UciOption) UciOptions;
 
 /* Takes note of what follows the word `option`, unless it has no name or there are too many. */
 void uci_options_declare(UciOptions *options, const char *rest);

@@ -1,12 +1,9 @@
-#include "games/chess/uci/server.h"
-
+/* Any player of chess, as a UCI engine. */
 #include "engine/players/json/service.h"
 #include "engine/players/served_game.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/uci/messages.h"
-#include "games/chess/uci/words.h"
+#include "games/chess/uci/engine.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 typedef struct {
@@ -16,7 +13,7 @@ typedef struct {
 } Server;
 
 static bool is_960(const Bot *bot) {
-    return ((const Chess *)&bot->rules.initial)->is_960;
+    return chess(&bot->rules.initial)->is_960;
 }
 
 static void set_position(Server *server, const char *rest, Text *answer) {
@@ -29,12 +26,11 @@ static void set_position(Server *server, const char *rest, Text *answer) {
 
 static bool set_option(Server *server, const char *rest, Text *answer, Error *error) {
     uci_next_word(&rest);
-    char *name = uci_next_phrase(&rest, "value");
+    AUTO_FREE char *name = uci_next_phrase(&rest, "value");
     const bool known = strcasecmp(name, "UCI_Chess960") == 0;
     const bool on = uci_word_is(uci_next_word(&rest), "true");
     if (!known)
         text_format(answer, "info string there is no option \"%s\"\n", name);
-    free(name);
     if (!known || on == is_960(server->bot))
         return true;
     if (!bot_open_named(server->bot, on ? "chess:variant=960" : "chess", error))
@@ -43,20 +39,40 @@ static bool set_option(Server *server, const char *rest, Text *answer, Error *er
     return true;
 }
 
-/* No player moves in a position that arena counts as drawn, so there any legal move is given. */
+/* Puts first the legal moves that follow `searchmoves`, and returns how many; or all, if none. */
+static size_t choose_moves(const char *rest, const Chess *position, Move *moves, size_t count) {
+    free(uci_next_phrase(&rest, "searchmoves"));
+    size_t chosen = 0;
+    for (Move move = 0; uci_read_move(uci_next_word(&rest), position, &move);)
+        for (size_t i = chosen; i < count; i++)
+            if (moves[i] == move) {
+                moves[i] = moves[chosen];
+                moves[chosen++] = move;
+            }
+    return chosen ? chosen : count;
+}
+
+/* No player moves in a position that arena counts as drawn, so there any legal move is given. An
+ * outside player cannot be told of `searchmoves`, and the first stands in for any other move. */
 static bool go(Server *server, const char *rest, Text *answer, Error *error) {
     Bot *bot = server->bot;
-    const Chess *position = (const Chess *)&bot->record.state;
+    const Chess *position = chess(&bot->record.state);
     Clocks clocks;
     Text *text = uci_read_go(rest, &clocks) ? &server->held : answer;
     Move moves[CHESS_MOVES_MAX];
-    const bool can_move = server->has_position && chess_generate(position, moves) > 0;
+    const size_t count = server->has_position ? chess_generate(position, moves) : 0;
+    const size_t chosen = choose_moves(rest, position, moves, count);
+    const bool can_move = count > 0;
     Reply reply = {.move = can_move ? moves[0] : 0};
     Request request = request_of_record(&bot->record);
     request.clocks = &clocks;
+    request.barred = moves + chosen;
+    request.barred_count = bot->seat.entrant->strategy->outside ? 0 : count - chosen;
     if (can_move && !record_is_over(&bot->record) &&
         !served_game_turn(bot, &request, &reply, error))
         return false;
+    if (!reply.resigns && barred_check(moves + chosen, count - chosen, reply.move))
+        reply = (Reply){.move = moves[0]};
     char move[NOTATION_SIZE] = "0000";
     if (can_move && !reply.resigns)
         notation_format_uci(position, reply.move, move);
@@ -66,9 +82,22 @@ static bool go(Server *server, const char *rest, Text *answer, Error *error) {
     return true;
 }
 
+/* UCI has an engine pass over words until it meets a command. */
+static UciWord find_command(const char **rest) {
+    static const char *const commands[] = {"uci",        "debug",    "isready",  "setoption",
+                                           "register",   "position", "go",       "stop",
+                                           "ucinewgame", "quit",     "ponderhit"};
+    for (;;) {
+        const UciWord word = uci_next_word(rest);
+        for (size_t i = 0; i < COUNT_OF(commands); i++)
+            if (!word.length || uci_word_is(word, commands[i]))
+                return word;
+    }
+}
+
 static LineOutcome obey(void *context, const char *rest, Text *answer, Error *error) {
     Server *server = context;
-    const UciWord command = uci_next_word(&rest);
+    const UciWord command = find_command(&rest);
     bool ok = true;
     if (uci_word_is(command, "uci")) {
         text_format(answer,
