@@ -1,5 +1,7 @@
 """GTP from both ends: arena as the controller of a mock or of its own bot, and as an engine."""
 
+import json
+
 import pytest
 from engines import gtp_mock as mock
 from outside import ARENA
@@ -45,6 +47,34 @@ def test_a_resignation_is_a_loss_with_no_margin(arena):
 def test_it_is_told_its_clock(arena, control, settings, left):
     play(arena, mock("time_settings==", "time_left=? no", "genmove== resign"), "--tc", control)
     assert told(arena)[-3:] == [f"time_settings {settings}", f"time_left b {left}", "genmove b"]
+
+
+@pytest.mark.parametrize("control, settings, left", [
+    ("60.5+0.2", "fischer 60.5 0.2", "60.7 0"), ("40/60", "canadian 0 60 40", "60 40"),
+    ("move=30.5s", "canadian 0 30.5 1", "30.5 1")])
+def test_katago_is_told_its_clock_exactly(arena, control, settings, left):
+    play(arena, mock("kata-time_settings==", "time_settings==", "time_left==", "genmove== resign"),
+         "--tc", control)
+    assert told(arena)[-3:-1] == [f"kata-time_settings {settings}", f"time_left b {left}"]
+
+
+def test_a_part_of_a_second_is_not_told_as_none(arena):
+    play(arena, mock("time_left==", "genmove== resign"), "--tc", "0.5+0.2", "--time-margin", 60)
+    assert "time_left b 1 0" in told(arena)
+
+
+def test_katago_is_told_the_rules(arena):
+    play(arena, mock("kata-set-rules==", "set_free_handicap==", "genmove== resign"),
+         game="go:size=9,handicap=2,ko=situational")
+    rules, *rest = told(arena)[told(arena).index("clear_board") + 1:][:3]
+    assert json.loads(rules.removeprefix("kata-set-rules")) == {
+        "ko": "SITUATIONAL", "suicide": False, "scoring": "AREA", "tax": "NONE",
+        "hasButton": False, "whiteHandicapBonus": "0", "friendlyPassOk": False}
+    assert rest == ["komi 2.5", "set_free_handicap C3 G7"]
+
+
+def test_an_engine_is_asked_for_no_count_that_it_does_not_list(arena):
+    assert play(arena, mock())["unconfirmed_games"] == 1 and "final_score" not in told(arena)
 
 
 def test_the_clock_is_enforced(arena):
@@ -122,7 +152,7 @@ def test_a_failed_count_changes_no_result(arena, response):
 
 
 def test_a_refused_move_stops_the_run_and_blames_neither(arena):
-    message = fail(arena, mock("play=? illegal move"))
+    message = fail(arena, mock("play=? illegal move", "final_score== 0"))
     assert all(words in message for words in ("neither", 'refused "play w', "? illegal move"))
     assert arena.sql("SELECT count(*) FROM games") == arena.sql("SELECT count(*) FROM forfeits") \
         == [(0,)]
@@ -164,7 +194,8 @@ def test_the_bot_answers_as_the_protocol_says(arena):
         ("final_score", "= B+78.5"), ("undo", "? cannot undo"), ("play white c3", "? illegal move"),
         ("boardsize 2", "="), ("play b A1", "="), ("play B b2", "="),
         ("play w A2", "? illegal move"), ("genmove w", "= pass"), ("undo", "="), ("undo", "="),
-        ("final_status_list alive", "= A1"), ("quit", "="),
+        ("final_status_list alive", "= A1"), ("komi 6.25", "="), ("final_score", "= W+2.25"),
+        ("komi -1000", "="), ("final_score", "= B+1004"), ("play w B2", "="), ("quit", "="),
     ]
     typed = "".join(f"{line}\n" for line, _ in dialogue) + "name\n"
     output = arena("bot", "--protocol", "gtp", "--player", "greedy", stdin=typed).stdout

@@ -22,6 +22,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(answers) \
     TARGET(uci) \
     TARGET(uci_server) \
+    TARGET(gtp) \
     TARGET(gtp_server) \
     TARGET(fastchess) \
     TARGET(suites) \

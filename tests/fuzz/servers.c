@@ -2,7 +2,7 @@
 #include "engine/players/json/bot.h"
 #include "fuzz/fuzz.h"
 #include "games/chess/uci/engine.h"
-#include "games/go/gtp/server.h"
+#include "games/go/gtp/gtp.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

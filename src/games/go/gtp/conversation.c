@@ -1,8 +1,9 @@
-#include "games/go/gtp/conversation.h"
-
+/* The controller's end of GTP. */
+#include "base/number.h"
 #include "base/str.h"
+#include "games/go/gtp/gtp.h"
 
-#include <stdarg.h>
+#include <ctype.h>
 #include <stdio.h>
 
 #define BLANKS " \t\r"
@@ -10,8 +11,13 @@
 
 enum { RESPONSE_SIZE_MAX = 1 << 16 };
 
-/* `line` is not blank, and starts with no blank. */
-static void add_line(GtpResponse *response, const char *line) {
+const char *gtp_read_line(GtpResponse *response, const char *line) {
+    line += strspn(line, BLANKS);
+    response->ended = !*line && response->begun;
+    if (!*line)
+        return NULL;
+    if (!response->begun && *line != '=' && *line != '?')
+        return "a response starts with = or ?";
     if (!response->begun) {
         response->begun = true;
         response->refused = *line++ == '?';
@@ -24,23 +30,30 @@ static void add_line(GtpResponse *response, const char *line) {
     while (length > 0 && strchr(BLANKS, line[length - 1]))
         length--;
     text_add_bytes(&response->text, line, length);
+    return response->text.length > RESPONSE_SIZE_MAX ? "the response is too long" : NULL;
+}
+
+double gtp_read_score(const char *text) {
+    const int winner = toupper((unsigned char)text[0]);
+    const bool won = (winner == 'B' || winner == 'W') && text[1] == '+';
+    char number[32];
+    str_fit(number, sizeof number, text + (won ? 2 : 0));
+    number[strcspn(number, " \t\r\n")] = '\0';
+    double lead = 0;
+    if (!number_parse_real(number, 0, won ? POINTS_LIMIT : 0, &lead, &(Error){0}))
+        return NAN;
+    return winner == 'W' ? 0 - lead : lead;
 }
 
 static bool receive(GtpEngine *engine, Violation *violation) {
     GtpResponse *response = &engine->response;
     for (const char *line = NULL; (line = link_receive_line(&engine->base.link, violation));) {
-        line += strspn(line, BLANKS);
-        if (!*line && response->begun)
+        const char *flaw = gtp_read_line(response, line);
+        if (flaw)
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %s", engine->task,
+                                  flaw);
+        if (response->ended)
             return true;
-        if (!*line)
-            continue;
-        if (!response->begun && *line != '=' && *line != '?')
-            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
-                                  "it did not %s: a response starts with = or ?", engine->task);
-        add_line(response, line);
-        if (response->text.length > RESPONSE_SIZE_MAX)
-            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
-                                  "it did not %s: the response is too long", engine->task);
     }
     if (response->begun && violation->cause == CAUSE_TIMEOUT)
         violation_append(violation, "; a response must end with an empty line");
@@ -53,7 +66,7 @@ static const char *finish_command(GtpEngine *engine) {
              text_string(&engine->base.message));
     text_add_char(&engine->base.message, '\n');
     text_clear(&engine->response.text);
-    engine->response.begun = engine->response.refused = false;
+    engine->response = (GtpResponse){.text = engine->response.text};
     return engine->task;
 }
 

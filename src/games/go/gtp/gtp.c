@@ -1,13 +1,17 @@
 /* `gtp:COMMAND`: a Go engine that speaks the Go Text Protocol on its stdin and stdout. */
+#include "games/go/gtp/gtp.h"
 #include "base/str.h"
 #include "engine/players/shell.h"
-#include "games/go/gtp/board.h"
-#include "games/go/gtp/manners.h"
-#include "games/go/gtp/server.h"
 #include "games/go/rules/text.h"
 
-#include <ctype.h>
-#include <math.h>
+/* What the engine has been told. */
+typedef struct {
+    bool set_up; /* false makes the next update begin with clear_board */
+    uint64_t seed;
+    Go start;
+    Move moves[GO_LENGTH_MAX];
+    size_t count;
+} GtpBoard;
 
 typedef struct {
     GtpEngine engine;
@@ -16,21 +20,146 @@ typedef struct {
     char name[PLAYER_NAME_SIZE];
 } GtpPlayer;
 
+/* ---- An engine keeps its own board, and no command sets a position ---- */
+
+static bool play(GtpEngine *engine, const Go *position, unsigned side, Move move,
+                 Violation *violation) {
+    return gtp_ask(engine, violation, "play %c %s", "bw"[side],
+                   go_move_text(position, move).text) &&
+           gtp_agreed(engine, CAUSE_RULES_DIFFER, violation);
+}
+
+/* Takes the handicap out of `black`. Any stones will do, since only their number counts. */
+static bool put_handicap(GtpEngine *engine, const Go *position, Cells *black,
+                         Violation *violation) {
+    AUTO(Text) points = {0};
+    for (unsigned i = 0, cell = 0; i < position->rules.handicap && cells_take(black, &cell); i++)
+        text_format(&points, " %s", go_move_text(position, go_move_of(position, cell)).text);
+    return gtp_ask(engine, violation, "set_free_handicap%s", text_string(&points)) &&
+           gtp_agreed(engine, CAUSE_RULES_DIFFER, violation);
+}
+
+/* Every chain has a liberty, so nothing is captured in whatever order the stones go down. A ko or
+ * a pass is then brought about by the move that made it. */
+static bool put_position(GtpEngine *engine, const Go *start, bool handicap, Violation *violation) {
+    const unsigned waiting = !start->turn.side;
+    Go before = *start;
+    if (start->ko)
+        go_apply(&before, start->ko);
+    const Move last = start->ko ? before.ko : GO_PASS;
+    if (handicap && !put_handicap(engine, start, &before.cells[GO_BLACK], violation))
+        return false;
+    for (unsigned side = GO_BLACK; side <= GO_WHITE; side++)
+        for (unsigned cell = 0; cells_take(&before.cells[side], &cell);)
+            if (!play(engine, start, side, go_move_of(start, cell), violation))
+                return false;
+    return !(start->ko || start->passes) || play(engine, start, waiting, last, violation);
+}
+
+/* GTP counts whole seconds, but KataGo's time commands allow fractions. A time of 0 would mean that
+ * none is left, or that there is no limit. */
+static double time_to_tell(const GtpEngine *engine, double seconds) {
+    const double parts = gtp_knows(engine, "kata-time_settings") ? 1000 : 1;
+    return fmax(1, floor(seconds * parts + 1e-6)) / parts;
+}
+
+/* GTP has no increment, which then shows only in each time_left. The time commands are optional, so
+ * a refusal is no fault. */
+static bool set_clock(GtpEngine *engine, Violation *violation) {
+    const TimeControl *control = &engine->base.base.entrant->settings.control;
+    const double seconds = time_to_tell(engine, fmax(control->base, control->move_time));
+    const unsigned stones = control->base > 0 ? control->period : 1;
+    if (!time_control_is_timed(control))
+        return true;
+    if (gtp_knows(engine, "kata-time_settings"))
+        return stones ? gtp_ask(engine, violation, "kata-time_settings canadian 0 %.10g %u",
+                                seconds, stones)
+                      : gtp_ask(engine, violation, "kata-time_settings fischer %.10g %.10g",
+                                seconds, control->increment);
+    return !gtp_knows(engine, "time_settings") ||
+           gtp_ask(engine, violation, "time_settings %.0f %.0f %u", stones ? 0 : seconds,
+                   stones ? seconds : 0, stones);
+}
+
+/* Only KataGo has a command for the rules; its oldest nets refuse it. It would take any black
+ * stones that are put down first for a handicap, so it is told to pay nothing for one. */
+static bool set_rules(GtpEngine *engine, GoRules rules, Violation *violation) {
+    static const char *const kos[] = {[GO_KO_SIMPLE] = "SIMPLE",
+                                      [GO_KO_POSITIONAL] = "POSITIONAL",
+                                      [GO_KO_SITUATIONAL] = "SITUATIONAL"};
+    return !gtp_knows(engine, "kata-set-rules") ||
+           gtp_ask(
+               engine, violation,
+               "kata-set-rules {\"ko\":\"%s\",\"suicide\":%s,\"scoring\":\"AREA\",\"tax\":\"NONE\","
+               "\"hasButton\":false,\"whiteHandicapBonus\":\"0\",\"friendlyPassOk\":false}",
+               kos[rules.ko], rules.suicide ? "true" : "false");
+}
+
+/* Where the engine will not pay White for the handicap, those points go into the komi. */
+static bool set_up(GtpEngine *engine, const Go *start, uint64_t seed, Violation *violation) {
+    const GoRules rules = start->rules;
+    const bool handicap = rules.handicap > 0 && gtp_knows(engine, "set_free_handicap") &&
+                          cells_count(start->cells[GO_BLACK]) >= rules.handicap + (start->ko != 0);
+    const bool pays = handicap && !gtp_knows(engine, "kata-set-rules");
+    const int komi = rules.komi + (pays ? 0 : 2 * rules.handicap);
+    return gtp_ask(engine, violation, "boardsize %d", rules.size) &&
+           gtp_agreed(engine, CAUSE_NO_START, violation) &&
+           gtp_ask(engine, violation, "clear_board") &&
+           gtp_agreed(engine, CAUSE_NO_START, violation) && set_rules(engine, rules, violation) &&
+           gtp_ask(engine, violation, "komi %s", go_halves_text(komi).text) &&
+           gtp_agreed(engine, CAUSE_NO_START, violation) &&
+           (!gtp_knows(engine, "clear_cache") || gtp_ask(engine, violation, "clear_cache")) &&
+           (!gtp_knows(engine, "set_random_seed") ||
+            gtp_ask(engine, violation, "set_random_seed %d", (int)(1 + seed % INT32_MAX))) &&
+           set_clock(engine, violation) && put_position(engine, start, handicap, violation);
+}
+
+static bool leads_to(const GtpBoard *board, const History *history) {
+    bool same = board->set_up && board->count <= history->count &&
+                memcmp(&board->start, &history->start, sizeof(Go)) == 0;
+    for (size_t i = 0; same && i < board->count; i++)
+        same = board->moves[i] == history->steps[i].move;
+    return same;
+}
+
+/* Sends the moves that the engine lacks, or else the whole game. */
+static bool update_board(GtpBoard *board, GtpEngine *engine, const Request *request,
+                         Violation *violation) {
+    History none = {0};
+    game_copy(engine->base.base.game, &none.start, request->state);
+    const History *history = request->history ? request->history : &none;
+    if (!leads_to(board, history)) {
+        board->set_up = true;
+        board->start = *go_of(&history->start);
+        board->count = 0;
+        if (!set_up(engine, &board->start, board->seed, violation))
+            return false;
+    }
+    while (board->count < history->count) {
+        const Step *step = &history->steps[board->count];
+        if (!play(engine, &board->start, step->side, step->move, violation))
+            return false;
+        board->moves[board->count++] = step->move;
+    }
+    return true;
+}
+
+/* ---- The player ---- */
+
 static bool learn_name(GtpPlayer *self, Violation *violation) {
     GtpEngine *engine = &self->engine;
-    Text name = {0};
-    bool ok = true;
-    for (int part = 0; ok && part < 2; part++) {
-        ok = gtp_ask(engine, violation, "%s", part ? "version" : "name");
-        if (ok && !engine->response.refused)
+    AUTO(Text) name = {0};
+    for (int part = 0; part < 2; part++) {
+        if (!gtp_ask(engine, violation, "%s", part ? "version" : "name"))
+            return false;
+        if (!engine->response.refused)
             text_format(&name, "%.*s ", (int)strcspn(gtp_answer(engine), "\n"), gtp_answer(engine));
     }
     const char *given = name.bytes ? str_trim(name.bytes) : "";
     const Entrant *entrant = engine->base.base.entrant;
     str_fit(self->name, sizeof self->name,
             *given && !entrant->settings.name ? given : entrant->name);
-    text_free(&name);
-    return ok;
+    return true;
 }
 
 /* GTP has no options, but engines have commands that set things, such as "level 3". */
@@ -69,14 +198,14 @@ static bool tell_time(GtpEngine *engine, const Request *request, Violation *viol
     if (!clock || !time_control_is_timed(&clock->control) || !gtp_knows(engine, "time_left"))
         return true;
     const bool runs_down = clock->control.base > 0;
-    return gtp_ask(engine, violation, "time_left %c %.0f %u", "bw"[side],
-                   floor(runs_down ? fmax(0, clock->left) : fmax(1, clock->control.move_time)),
+    return gtp_ask(engine, violation, "time_left %c %.10g %u", "bw"[side],
+                   time_to_tell(engine, runs_down ? clock->left : clock->control.move_time),
                    runs_down ? clock->moves_to_go : 1);
 }
 
 static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Violation *violation) {
     GtpEngine *engine = &self->engine;
-    if (!gtp_board_update(&self->board, engine, request, violation) ||
+    if (!update_board(&self->board, engine, request, violation) ||
         !tell_time(engine, request, violation) ||
         !gtp_ask_move(engine, self->clearing ? GTP_CLEANUP : "genmove", request, violation))
         return false;
@@ -116,28 +245,18 @@ static bool gtp_turn(Player *player, const Request *request, Reply *reply, Viola
     return true;
 }
 
-/* Reads B+3.5, W+2 or 0 as Black's lead; NAN for anything else. Some engines add a remark after the
- * score. */
-static double parse_score(const char *text) {
-    const int winner = toupper((unsigned char)text[0]);
-    const bool won = (winner == 'B' || winner == 'W') && text[1] == '+';
-    char number[32];
-    str_fit(number, sizeof number, text + (won ? 2 : 0));
-    number[strcspn(number, " \t\r\n")] = '\0';
-    double lead = 0;
-    if (!number_parse_real(number, 0, won ? POINTS_LIMIT : 0, &lead, &(Error){0}))
-        return NAN;
-    return winner == 'W' ? 0 - lead : lead;
-}
-
 static bool gtp_count(Player *player, const Request *request, double *margin,
                       Violation *violation) {
     GtpPlayer *self = (GtpPlayer *)player;
     GtpEngine *engine = &self->engine;
-    if (!gtp_board_update(&self->board, engine, request, violation) ||
+    *margin = NAN;
+    if (!gtp_knows(engine, "final_score"))
+        return true;
+    if (!update_board(&self->board, engine, request, violation) ||
         !gtp_ask_patiently(engine, "final_score", violation))
         return false;
-    *margin = engine->response.refused ? NAN : parse_score(gtp_answer(engine));
+    if (!engine->response.refused)
+        *margin = gtp_read_score(gtp_answer(engine));
     return true;
 }
 

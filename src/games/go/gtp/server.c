@@ -1,9 +1,10 @@
-#include "games/go/gtp/server.h"
-
+/* Any player of Go, as a GTP engine. */
 #include "base/str.h"
+#include "base/vector.h"
 #include "base/version.h"
 #include "engine/players/json/service.h"
 #include "engine/players/served_game.h"
+#include "games/go/gtp/gtp.h"
 #include "games/go/rules/options.h"
 #include "games/go/rules/text.h"
 
@@ -11,13 +12,12 @@
 
 typedef struct {
     Bot *bot;
-    GoRules given;     /* as the bot was opened */
-    int komi;          /* in half points */
+    GoRules given; /* as the bot was opened */
+    double komi;
     unsigned handicap; /* stones in `start` */
     Go start;
-    Step *steps; /* since then; either side may move at any time */
-    size_t count, capacity;
-    GameRecord record; /* from the last point at which play did not go by turns */
+    VECTOR(Step) steps; /* since then; either side may move at any time */
+    GameRecord record;  /* from the last point at which play did not go by turns */
     bool quit;
 
     /* Of the command that is being answered. */
@@ -46,21 +46,21 @@ static void give_turn(GtpServer *server, uint8_t side) {
     start_record(server, now);
 }
 
-/* White's pay for a handicap goes into the komi, since a spec has only the fixed handicaps. */
+/* White's pay for a handicap goes into the komi, since a spec has only the fixed handicaps. An area
+ * is a whole number, so the half point between two of those names the same winner as any other. */
 static bool replay(GtpServer *server) {
-    server->start.rules.komi = (int16_t)(server->komi + 2 * (int)server->handicap);
+    const double komi = fmax(-GO_POINTS_MAX, fmin(GO_POINTS_MAX, server->komi + server->handicap));
+    server->start.rules.komi = (int16_t)(floor(komi) + ceil(komi));
     start_record(server, server->start);
-    for (size_t i = 0; i < server->count; i++) {
-        give_turn(server, server->steps[i].side);
-        record_play(&server->record, server->steps[i].move);
+    vector_for (step, &server->steps) {
+        give_turn(server, step->side);
+        record_play(&server->record, step->move);
     }
     return true;
 }
 
 static void add_move(GtpServer *server, Move move) {
-    server->steps =
-        memory_reserve(server->steps, &server->capacity, server->count + 1, sizeof(Step));
-    server->steps[server->count++] = (Step){.move = move, .side = position(server)->turn.side};
+    vector_add(&server->steps, (Step){.move = move, .side = position(server)->turn.side});
     record_play(&server->record, move);
 }
 
@@ -95,7 +95,7 @@ static bool end_game(GtpServer *server) {
 static bool clear_board(GtpServer *server) {
     const bool ended = end_game(server);
     server->start = go_empty(server->start.rules);
-    server->count = server->handicap = 0;
+    server->steps.count = server->handicap = 0;
     return replay(server) && ended;
 }
 
@@ -111,19 +111,13 @@ static bool boardsize(GtpServer *server) {
 }
 
 static bool komi(GtpServer *server) {
-    double points = 0;
-    if (!number_parse_real(take_word(server), -GO_POINTS_MAX, GO_POINTS_MAX, &points,
-                           &server->error))
-        return false;
-    const int halves = (int)(2 * points);
-    if (halves != 2 * points)
-        return refuse(server, "komi is in whole or half points");
-    server->komi = halves;
-    return replay(server);
+    return number_parse_real(take_word(server), -INFINITY, INFINITY, &server->komi,
+                             &server->error) &&
+           replay(server);
 }
 
 static bool is_empty(GtpServer *server) {
-    return !(server->count || server->handicap) || refuse(server, "board not empty");
+    return !(server->steps.count || server->handicap) || refuse(server, "board not empty");
 }
 
 static bool use_handicap(GtpServer *server, Go start) {
@@ -181,9 +175,9 @@ static bool play(GtpServer *server) {
 }
 
 static bool undo(GtpServer *server) {
-    if (server->count == 0)
+    if (server->steps.count == 0)
         return refuse(server, "cannot undo");
-    server->count--;
+    server->steps.count--;
     return replay(server);
 }
 
@@ -194,12 +188,10 @@ static bool seat_player(GtpServer *server) {
     if (bot->seat.guard.player && bot->seat.guard.phase != GUARD_BROKEN &&
         memcmp(&rules, &go_of(&bot->rules.initial)->rules, sizeof rules) == 0)
         return true;
-    char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d", rules.size,
-                            go_halves_text(rules.komi).text, go_ko_name(rules.ko), rules.suicide,
-                            rules.move_limit);
-    const bool opened = bot_open_named(bot, spec, &server->error);
-    free(spec);
-    return opened;
+    AUTO_FREE char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d",
+                                      rules.size, go_halves_text(rules.komi).text,
+                                      go_ko_name(rules.ko), rules.suicide, rules.move_limit);
+    return bot_open_named(bot, spec, &server->error);
 }
 
 static bool genmove(GtpServer *server) {
@@ -228,7 +220,8 @@ static bool set_random_seed(GtpServer *server) {
 }
 
 static bool final_score(GtpServer *server) {
-    text_add(&server->answer, go_margin_text(go_margin(position(server))).text);
+    const double lead = go_area(position(server)) - server->komi - server->handicap;
+    text_format(&server->answer, "%s%g", lead > 0 ? "B+" : lead < 0 ? "W+" : "", fabs(lead));
     return true;
 }
 
@@ -323,7 +316,7 @@ static void add_lines(Text *response, const char *text) {
 
 static LineOutcome obey(void *context, const char *line, Text *response, Error *error) {
     GtpServer *server = context;
-    char *copy = server->arguments = str_copy(line);
+    AUTO_FREE char *copy = server->arguments = str_copy(line);
     copy[strcspn(copy, "#\n")] = '\0';
     const char *first = take_word(server);
     const bool numbered = !first[strspn(first, "0123456789")];
@@ -336,19 +329,19 @@ static LineOutcome obey(void *context, const char *line, Text *response, Error *
         text_format(response, "%c%s ", ok ? '=' : '?', numbered ? first : "");
         add_lines(response, ok ? text_string(&server->answer) : server->error.message);
     }
-    free(copy);
     return server->quit ? LINE_LAST : LINE_ANSWERED;
 }
 
 bool gtp_serve(Bot *bot, int input, int output, Error *error) {
     GoRules given = go_of(&bot->rules.initial)->rules;
     given.handicap = 0;
-    GtpServer server = {.bot = bot, .given = given, .komi = given.komi, .start = go_empty(given)};
+    GtpServer server = {
+        .bot = bot, .given = given, .komi = given.komi / 2.0, .start = go_empty(given)};
     record_init(&server.record, &go_game);
     replay(&server);
     const bool ok = service_run_lines(input, output, obey, &server, error);
     record_free(&server.record);
     text_free(&server.answer);
-    free(server.steps);
+    vector_free(&server.steps);
     return ok;
 }

@@ -1,5 +1,5 @@
-/* The controller's end of the Go Text Protocol: a command is a line, and its response starts with
- * "=" or "?" and ends at an empty line. */
+/* The Go Text Protocol: a command is a line, and its response starts with "=" or "?" and ends at an
+ * empty line. */
 #pragma once
 
 #include "engine/players/external_player.h"
@@ -9,8 +9,14 @@
 
 typedef struct {
     Text text; /* without the sign and the number; each line trimmed */
-    bool begun, refused;
+    bool begun, refused, ended;
 } GtpResponse;
+
+/* Takes in the next line. Returns what is wrong with it, or NULL. */
+const char *gtp_read_line(GtpResponse *response, const char *line);
+
+/* Reads B+3.5, W+2 or 0 as Black's lead; NAN for anything else. A remark may follow. */
+double gtp_read_score(const char *text);
 
 typedef struct {
     ExternalPlayer base;
@@ -18,6 +24,8 @@ typedef struct {
     char task[128];
     Text known; /* its commands, each between line feeds */
 } GtpEngine;
+
+/* ---- As the controller ---- */
 
 /* Starts the program, and learns its commands. */
 bool gtp_launch(GtpEngine *engine, Violation *violation);
@@ -39,3 +47,12 @@ bool gtp_agreed(const GtpEngine *engine, Cause cause, Violation *violation);
 static inline const char *gtp_answer(const GtpEngine *engine) {
     return text_string(&engine->response.text);
 }
+
+/* The strategy's `try_manners`. */
+bool gtp_try_manners(const Entrant *entrant, Manners *manners, Error *error);
+
+/* ---- As an engine ---- */
+
+/* The strategy's `serve`. Any fault in a command is a refusal. The bot's game gives the rules that
+ * GTP has no command for. */
+bool gtp_serve(struct Bot *bot, int input, int output, Error *error);
