@@ -4,9 +4,8 @@
  *     chess_probe epd|pgn VARIANT FILE          the file is a book */
 #include "base/file.h"
 #include "base/str.h"
-#include "games/chess/rules/fen.h"
+#include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/rules/pgn.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -89,35 +88,24 @@ static void show_position(const Chess *position) {
 /* Plays until the moves run out or the game ends, as a referee would. */
 static void show_game(Chess position, char *words) {
     Error error;
-    PgnMove moves[PLIES_MAX] = {0};
     uint64_t keys[PLIES_MAX + 1] = {chess_repetition_key(&position)};
-    PgnGame game = {.start = position, .moves = moves};
+    size_t plies = 0;
     int seen = 1;
     for (char *word = strtok(words, " ");
-         word && game.move_count < PLIES_MAX && seen < 3 && position.turn.phase != PHASE_OVER;
+         word && plies < PLIES_MAX && seen < 3 && position.turn.phase != PHASE_OVER;
          word = strtok(NULL, " ")) {
         Move move = 0;
         require(notation_parse(&position, word, &move, &error), &error);
         chess_apply(&position, move);
-        moves[game.move_count++] =
-            (PgnMove){move, .unit = PGN_CENTIPAWNS, .score = -65, .depth = 9, .timed = true};
-        keys[game.move_count] = chess_repetition_key(&position);
+        keys[++plies] = chess_repetition_key(&position);
         seen = 0;
-        for (size_t back = 0; back <= position.quiet && back <= game.move_count; back++)
-            seen += keys[game.move_count - back] == keys[game.move_count];
+        for (size_t back = 0; back <= position.quiet && back <= plies; back++)
+            seen += keys[plies - back] == keys[plies];
     }
-    const bool over = position.turn.phase == PHASE_OVER;
-    game.termination = over ? PGN_BY_POSITION : seen == 3 ? PGN_BY_REPETITION : PGN_UNTERMINATED;
-    game.result = game.termination == PGN_UNTERMINATED ? PGN_NO_RESULT : PGN_DRAW;
-    if (chess_ending(&position) == CHESS_CHECKMATE)
-        game.result = position.turn.side == BLACK ? PGN_WHITE_WINS : PGN_BLACK_WINS;
-    Text pgn = {0};
-    require(pgn_write(&game, &pgn, &error), &error);
-    print(json_pack("{s:o,s:i,s:s,s:s}", "final", fen_of(&position, FEN_SHREDDER), "plies",
-                    (int)game.move_count, "ending",
-                    !over && seen == 3 ? "repetition" : chess_ending_names[chess_ending(&position)],
-                    "pgn", pgn.bytes));
-    text_free(&pgn);
+    const bool repeats = position.turn.phase != PHASE_OVER && seen == 3;
+    print(json_pack("{s:o,s:i,s:s}", "final", fen_of(&position, FEN_SHREDDER), "plies", (int)plies,
+                    "ending",
+                    repeats ? "repetition" : chess_ending_names[chess_ending(&position)]));
 }
 
 static void show_line(const char *mode, bool is_960, char *line) {

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from outside import python
-from test_chess_rules import CHESS, ENDINGS, VARIANTS, cases_in, pgn_extract
+from test_chess_rules import CHESS, ENDINGS, VARIANTS, cases_in, pgn_extract, probe
 
 # Plays the move that its file has for the history so far, or else resigns.
 BOT = """
@@ -36,7 +36,7 @@ def moves_in(path):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_the_referee_ends_each_game_where_python_chess_does(arena, variant):
+def test_the_referee_ends_each_game_where_python_chess_does(arena, probe, variant):
     cases = [case for case in cases_in("endings.jsonl", variant) if case["moves"]]
     twice = [case for case in cases for _ in range(2)]
     arena.write("lines.json", json.dumps([case["moves"] for case in twice]))
@@ -50,6 +50,12 @@ def test_the_referee_ends_each_game_where_python_chess_does(arena, variant):
     results = re.findall(r'\[Result "(.*)"', pgn_extract(export(arena)))
     for case, result in zip(twice, results, strict=True):
         assert case["result"] in ("*", result)
+    assert probe("pgn", variant, arena.folder / "games.pgn") == [case["moves"] for case in twice]
+    text = re.sub(r"\s+", " ", export(arena).read_text())
+    reasons = re.findall(r"(?:{|, )([A-Z][^{}]*)} (?:1-0|0-1|1/2-1/2) ", text)
+    for case, reason in zip(twice, reasons, strict=True):
+        assert {"mate": "mates", "threefold": "Draw by 3-fold repetition", "none": "resigns"}.get(
+            case["reason"], f"Draw by {case['reason']}") in reason
 
 
 @pytest.mark.parametrize("name, variant", [("4mvs_+90_+99.epd", "standard"),

@@ -65,16 +65,12 @@ def test_positions(probe, variant):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_endings_and_their_pgn(probe, variant, tmp_path):
+def test_endings(probe, variant):
     cases = cases_in("endings.jsonl", variant)
     answers = probe("game", variant, [f"{case['fen']};{' '.join(case['moves'])}" for case in cases])
     for case, answer in zip(cases, answers, strict=True):
-        assert (answer["plies"], answer["ending"], answer["final"], answer["pgn"].split()[-1]) == (
-            len(case["moves"]), ENDINGS[case["reason"]], case["final"], case["result"])
-    record = tmp_path / "games.pgn"
-    record.write_text("".join(answer["pgn"] for answer in answers))
-    assert pgn_extract(record).count("[Event ") == len(cases)
-    assert probe("pgn", variant, record) == [case["moves"] for case in cases]
+        assert (answer["plies"], answer["ending"], answer["final"]) == (
+            len(case["moves"]), ENDINGS[case["reason"]], case["final"])
 
 
 @pytest.mark.parametrize("name, variant", [("4mvs_+90_+99.epd", "standard"),

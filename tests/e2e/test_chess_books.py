@@ -25,7 +25,7 @@ for line in sys.stdin:
         with open("heard", "a") as heard:
             print(*(step["move"] for step in message["history"]["steps"]), file=heard)
         move, _, score = moves.pop(0).partition(":")
-        time.sleep(0.2 if move == "slow" else 0)
+        time.sleep({"slow": 0.2, "stall": 60}.get(move, 0))
         answer = {"turn": move, "score": int(score or 0), "depth": 7}
     print(json.dumps(answer), flush=True)
 """
@@ -180,6 +180,19 @@ def test_a_suite_shares_a_large_book(arena):
     assert arena.sql("SELECT count(*), count(DISTINCT book) FROM runs") == [(2, 1)]
 
 
+def test_pgn_has_the_start_and_each_sides_clock(arena):
+    duel(arena, "", "e8e7", "--a-tc", "move=100", "--b-tc", "100+1", "--openings",
+         arena.write("book", "4k2r/8/8/8/8/8/8/4K3 b - - 0 6"))
+    assert """[SetUp "1"]
+[FEN "4k2r/8/8/8/8/8/8/4K3 b - - 0 6"]
+[PlyCount "1"]
+[Termination "abandoned"]
+[WhiteTimeControl "100/move"]
+[BlackTimeControl "100+1"]
+
+6... Ke7 {0.00/7 """ in pgn(arena)
+
+
 def test_pgn_has_the_tags_and_comments_that_other_tools_read(arena):
     duel(arena, "g2g4:-999998", "e7e5:65 d8h4:999999", "--tc", "40/100+0.5", "--label", "trial",
          "--openings", arena.write("book", "1. f3 *"))
@@ -203,6 +216,10 @@ def test_pgn_has_the_tags_and_comments_that_other_tools_read(arena):
 
 @pytest.mark.parametrize("black, flags, termination, last_words", [
     ("e7e4", [], "illegal move", "Black makes an illegal move: e7e4} 1-0"),
+    ("e7e5}[", [], "illegal move", "Black makes an illegal move: e7e5??} 1-0"),
+    ("stall", ["--move-time", 1], "abandoned", "Black's connection stalls} 1-0"),
+    ("slow", ["--b-tc", "move=0.001", "--b-time-margin", "0.001", "--openings", "bare"],
+     "time forfeit", "Black draws on time against a bare king} 1/2-1/2"),
     ("", [], "abandoned", "Black disconnects} 1-0"),
     ("e7e5:-9", ["--resign", "movecount=1,score=9"], "adjudication",
      "White wins by adjudication} 1-0"),
@@ -211,6 +228,7 @@ def test_pgn_has_the_tags_and_comments_that_other_tools_read(arena):
      "Black loses on time} 1-0"),
 ])
 def test_pgn_says_how_a_game_ended(arena, black, flags, termination, last_words):
+    arena.write("bare", "4k2r/8/8/8/8/8/8/4K3 b - -")
     duel(arena, "e2e4", black, *flags)
     text = pgn(arena)
     assert f'[Termination "{termination}"]' in text and " ".join(text.split()).endswith(last_words)

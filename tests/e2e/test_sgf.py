@@ -73,6 +73,33 @@ def test_finished_games_are_openings_once_they_are_cut(arena):
         arena.json("replay", 1, game)["plies"][6]["position"] for game in range(2)]
 
 
+def test_a_game_is_written_whole(arena):
+    arena.match("go:size=9,handicap=2", gtp_mock(), gtp_mock(), 1, "--a-name", "a];B[aa",
+                "--b-name", "C:\\bot", "--openings", arena.write("book", "(;SZ[9]HA[2];W[ai];B[ia])"))
+    sgf = re.sub(r"(?<=AP\[|DT\[|\]C\[)(?!The op)[^]]*", "", arena("export", "--format", "sgf").stdout)
+    assert sgf == r"""(;FF[4]GM[1]CA[UTF-8]AP[]SZ[9]KM[0.5]HA[2]RU[Chinese]
+GC[Area scoring with every stone alive, positional superko, no suicide]
+PB[a\];B[aa]PW[C:\\bot]EV[Run 1]RO[0]DT[]RE[W+0.5]C[]
+AB[cg][gc]PL[W]
+;W[ai]
+;B[ia]C[The opening ends.];W[];B[])
+"""
+
+
+@pytest.mark.parametrize("options", [
+    "size=3,suicide", "size=4,ko=situational,suicide", "size=9,handicap=5", "size=19"])
+def test_what_is_written_is_read_back(arena, options):
+    game = f"go:{options}"
+    arena.match(game, "mcts:sims=2", "greedy", 12, "--max-moves", 4, "--a-name", "[]\\();Bé\\")
+    arena("export", "--out", "all.sgf")
+    arena.match(game, "random", "random", 24, "--openings", "all.sgf", "--openings-plies", 2,
+                "--openings-order", "file", "--max-moves", 1)
+    first, second = ([re.findall(r"AB\[.*|;[BW]\[(?:..)?\]", sgf)[:2 + ("handicap" in game)]
+                      for sgf in arena("export", "--run", run, "--format", "sgf").stdout.split("(;FF")[1:]]
+                     for run in (1, 2))
+    assert second[::2] == first and len({tuple(moves) for moves in first}) > 3
+
+
 def test_a_book_of_positions_may_mention_sgf(arena):
     position = "X..../...../...../...../..... w"
     assert starts(arena, f"# from (;B[aa])\n{position}\n", n=2) == [position]

@@ -1,7 +1,6 @@
 /* A UCI engine that answers at once, with a legal move that follows from the game so far. Its
  * argument may name a bad habit, which most often shows on its second move of a game. It shares the
  * rules with arena, but nothing of the protocol. */
-#include "games/chess/rules/fen.h"
 #include "games/chess/rules/notation.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* The target for all that a GTP engine says. Each response is also read as a move and a score. */
 #include "games/go/gtp/gtp.h"
 #include "fuzz/fuzz.h"
-#include "games/go/rules/text.h"
+#include "games/go/rules/notation.h"
 
 static void try_answer(const char *answer) {
     REQUIRE(!strstr(answer, "\n\n") && !strstr(answer, "\r\n") && !strstr(answer, "\n "));

@@ -2,7 +2,6 @@
  * `want NAME=VALUE` stands for an --option. */
 #include "fuzz/fuzz.h"
 #include "games/chess/uci/messages.h"
-#include "games/chess/uci/options.h"
 
 /* `kept` has seen the earlier positions, and must spell this one as a fresh writer does. */
 static void try_position(const char *rest, const Rules *rules, UciPosition *kept) {

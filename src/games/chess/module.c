@@ -2,9 +2,8 @@
 
 #include "cli/command.h"
 #include "engine/referee/strategy.h"
-#include "games/chess/pgn_export.h"
-#include "games/chess/rules/fen.h"
-#include "games/chess/rules/pgn.h"
+#include "games/chess/pgn.h"
+#include "games/chess/rules/notation.h"
 #include "games/chess/rules/span.h"
 
 EMBED_TEXT(chess_board_script, "src/games/chess/board.js");

@@ -1,51 +1,102 @@
-#include "games/chess/pgn_export.h"
-
+/* The layout and the wording are those of the other chess runners, because tools depend on both. */
 #include "base/number.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "bench/match/controls.h"
-#include "games/chess/rules/pgn.h"
+#include "games/chess/pgn.h"
+#include "games/chess/rules/notation.h"
 
+#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
-static PgnMove played_move(const Ply *ply, PgnDetail detail) {
-    const MoveNote *note = &ply->note;
-    PgnMove move = {.move = ply->move,
-                    .unit = note->scored ? PGN_CENTIPAWNS : PGN_UNSCORED,
-                    .score = note->score,
-                    .depth = note->depth,
-                    .selective_depth = detail.selective_depth ? note->selective_depth : 0,
-                    .nodes = detail.nodes ? note->nodes : 0,
-                    .seconds = note->seconds,
-                    .timed = note->present};
-    const int64_t plies = SCORE_WIN - llabs(note->score);
-    if (note->scored && plies >= 0 && plies <= SCORE_WIN - SCORE_FORCED) {
-        move.unit = PGN_MATE;
-        move.score = (int32_t)(note->score > 0 ? (plies + 1) / 2 : -(plies / 2));
-    }
-    return move;
+enum { LINE_MAX_LENGTH = 79, ILLEGAL_MOVE_SHOWN = 20 };
+
+/* ---- How a game ended ---- */
+
+static int whites_points(const StoredGame *stored) {
+    return stored->record.result.points * (referee_role(stored->index, WHITE) == ROLE_A ? 1 : -1);
 }
 
-static PgnTermination termination_of(const StoredGame *stored) {
-    const Cause cause = stored->violation.cause;
+static const char *result_of(const StoredGame *stored) {
+    return whites_points(stored) > 0 ? "1-0" : whites_points(stored) < 0 ? "0-1" : "1/2-1/2";
+}
+
+static bool is_illegal_move(const StoredGame *stored) {
+    return stored->violation.cause == CAUSE_ILLEGAL_MOVE ||
+           stored->violation.cause == CAUSE_BAD_REPLY;
+}
+
+static const char *termination_of(const StoredGame *stored) {
     switch (stored->record.result.ending) {
     case ENDING_FORFEIT:
-        if (cause == CAUSE_ILLEGAL_MOVE || cause == CAUSE_BAD_REPLY)
-            return PGN_BY_ILLEGAL_MOVE;
-        return cause == CAUSE_TIMEOUT ? PGN_BY_STALL : PGN_BY_DISCONNECTION;
-    case ENDING_REPETITION:
-        return PGN_BY_REPETITION;
-    case ENDING_RESIGNATION:
-        return PGN_BY_RESIGNATION;
+        return is_illegal_move(stored) ? "illegal move" : "abandoned";
     case ENDING_TIME:
-        return PGN_BY_TIME;
+        return "time forfeit";
     case ENDING_ADJUDICATED_LOSS:
     case ENDING_ADJUDICATED_DRAW:
     case ENDING_LENGTH:
-        return PGN_BY_ADJUDICATION;
+        return "adjudication";
     default:
-        return PGN_BY_POSITION;
+        return "normal";
     }
+}
+
+/* The first word of the reply that has the shape of a move, if any has. A comment has no escapes,
+ * so whatever could mean something to a reader is left out. */
+static void add_illegal_move(Text *text, const char *at) {
+    while (*at && !(at[0] >= 'a' && at[0] <= 'h' && at[1] >= '1' && at[1] <= '8'))
+        at++;
+    text_add(text, *at ? ": " : "");
+    for (size_t i = 0; i < strcspn(at, " \t\r\n\"") && i < ILLEGAL_MOVE_SHOWN; i++)
+        text_add_bytes(text,
+                       isalnum((unsigned char)at[i]) || strchr("-=+#()", at[i]) ? at + i : "?", 1);
+}
+
+static void add_reason(Text *text, const StoredGame *stored, const Chess *end) {
+    static const char *const draws[] = {
+        [CHESS_STALEMATE] = "stalemate",
+        [CHESS_INSUFFICIENT_MATERIAL] = "insufficient mating material",
+        [CHESS_FIFTY_MOVES] = "fifty moves rule",
+    };
+    const Ending ending = stored->record.result.ending;
+    const int points = whites_points(stored);
+    const char *winner = chess_side_name(points < 0);
+    const char *loser = chess_side_name(points > 0);
+    if (ending == ENDING_FORFEIT && is_illegal_move(stored)) {
+        text_format(text, "%s makes an illegal move", loser);
+        add_illegal_move(text, stored->violation.reply);
+    } else if (ending == ENDING_FORFEIT) {
+        text_format(text, "%s%s", loser,
+                    stored->violation.cause == CAUSE_TIMEOUT ? "'s connection stalls"
+                                                             : " disconnects");
+    } else if (ending == ENDING_TIME) {
+        text_format(text, "%s %s", chess_side_name(end->turn.side),
+                    points ? "loses on time" : "draws on time against a bare king");
+    } else if (ending == ENDING_RESIGNATION) {
+        text_format(text, "%s resigns", loser);
+    } else if (points) {
+        text_format(text, "%s %s", winner,
+                    ending_is_early(ending) ? "wins by adjudication" : "mates");
+    } else {
+        text_format(text, "Draw by %s",
+                    ending == ENDING_REPETITION ? "3-fold repetition"
+                    : ending_is_early(ending)   ? "adjudication"
+                                                : draws[chess_ending(end)]);
+    }
+}
+
+void pgn_add_outcome(const Replay *replay, const StoredGame *stored, Text *text) {
+    text_format(text, "%s {", result_of(stored));
+    add_reason(text, stored, chess(&replay->transcript.end));
+    text_add_char(text, '}');
+}
+
+/* ---- Tags ---- */
+
+static void add_tag(Text *pgn, const char *name, const char *value) {
+    text_format(pgn, "[%s \"", name);
+    utf8_add_escaped(pgn, value, "\"\\");
+    text_add(pgn, "\"]\n");
 }
 
 /* PGN has no words for a limit of nodes or depth: "-" is no clock. To be freed. */
@@ -60,78 +111,136 @@ static char *time_control_of(const PlayerSpec *player) {
     return text_take(&text);
 }
 
-/* The first word of the reply that has the shape of a move, if any has. To be freed. */
-static char *illegal_move_in(const char *reply) {
-    for (const char *at = reply; *at; at++)
-        if (at[0] >= 'a' && at[0] <= 'h' && at[1] >= '1' && at[1] <= '8')
-            return str_format("%.*s", (int)strcspn(at, " \t\r\n\""), at);
-    return NULL;
-}
-
-void pgn_export_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn,
-                     Text *outcome) {
+static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored) {
     const Run *run = replay->run;
-    const Transcript *transcript = &replay->transcript;
-    const History *history = transcript->history;
-    const GameResult *result = &stored->record.result;
+    const History *history = replay->transcript.history;
     const Role white = referee_role(stored->index, WHITE);
     const Role black = referee_role(stored->index, BLACK);
-    const int points = white == ROLE_A ? result->points : -result->points;
+    const char *started = *run->origin.started_at ? run->origin.started_at : "????.??.??";
+    AUTO_FREE char *event =
+        run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
+    add_tag(pgn, "Event", event);
+    add_tag(pgn, "Site", "?");
+    text_format(pgn, "[Date \"%.4s.%.2s.%.2s\"]\n", started, started + 5, started + 8);
+    text_format(pgn, "[Round \"%" PRIu64 "\"]\n", stored->index / 2 + 1);
+    add_tag(pgn, "White", run_player_name(run, white));
+    add_tag(pgn, "Black", run_player_name(run, black));
+    add_tag(pgn, "Result", result_of(stored));
+    const Chess *start = chess(&history->start);
+    const Chess usual = chess_start(CHESS_USUAL_START, false);
+    if (memcmp(start, &usual, sizeof usual) != 0) {
+        char fen[FEN_SIZE];
+        fen_format(start, FEN_X, fen);
+        add_tag(pgn, "SetUp", "1");
+        add_tag(pgn, "FEN", fen);
+    }
+    if (start->is_960)
+        add_tag(pgn, "Variant", "Chess960");
+    AUTO_FREE char *whites = time_control_of(&run->spec.players[white]);
+    AUTO_FREE char *blacks = time_control_of(&run->spec.players[black]);
+    if (str_equal(whites, blacks))
+        add_tag(pgn, "TimeControl", whites);
+    text_format(pgn, "[PlyCount \"%zu\"]\n", history->opening + replay->transcript.count);
+    add_tag(pgn, "Termination", termination_of(stored));
+    if (!str_equal(whites, blacks)) {
+        add_tag(pgn, "WhiteTimeControl", whites);
+        add_tag(pgn, "BlackTimeControl", blacks);
+    }
+    text_add_char(pgn, '\n');
+}
 
-    const size_t count = history->opening + transcript->count;
-    PgnMove *moves = memory_new(count + 1, sizeof *moves);
-    for (size_t i = 0; i < count; i++)
-        moves[i] = i < history->opening
-                       ? (PgnMove){.move = history->steps[i].move, .from_book = true}
-                       : played_move(&transcript->plies[i - history->opening], detail);
-    char date[sizeof "2026.07.29"];
-    const char *started = run->origin.started_at;
-    snprintf(date, sizeof date, "%.4s.%.2s.%.2s", started, started + 5, started + 8);
-    char *event = run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
-    char *round = str_format("%" PRIu64, stored->index / 2 + 1);
-    char *controls[] = {time_control_of(&run->spec.players[white]),
-                        time_control_of(&run->spec.players[black])};
-    const bool at_odds = !str_equal(controls[WHITE], controls[BLACK]);
-    char *illegal_move = illegal_move_in(stored->violation.reply);
-    const PgnGame game = {
-        .event = event,
-        .date = *started ? date : NULL,
-        .round = round,
-        .white = run_player_name(run, white),
-        .black = run_player_name(run, black),
-        .time_control = at_odds ? NULL : controls[WHITE],
-        .more_tags = (PgnTag[]){{"WhiteTimeControl", controls[WHITE]},
-                                {"BlackTimeControl", controls[BLACK]}},
-        .more_tag_count = at_odds ? 2 : 0,
-        .start = *chess(&history->start),
-        .moves = moves,
-        .move_count = count,
-        .result = points == 0  ? PGN_DRAW
-                  : points > 0 ? PGN_WHITE_WINS
-                               : PGN_BLACK_WINS,
-        .termination = termination_of(stored),
-        .culprit =
-            result->forfeiter == ROLE_NONE ? transcript->end.turn.side : result->forfeiter == black,
-        .illegal_move = illegal_move,
-    };
-    Error replay_has_checked_the_moves;
-    if (pgn)
-        pgn_write(&game, pgn, &replay_has_checked_the_moves);
-    if (outcome)
-        pgn_write_outcome(&game, chess(&transcript->end), outcome);
-    free(illegal_move);
-    free(controls[WHITE]);
-    free(controls[BLACK]);
-    free(round);
-    free(event);
-    free(moves);
+/* ---- Moves ---- */
+
+/* Starts a further remark in a comment. */
+static Text *remark(Text *comment) {
+    text_add(comment, comment->length ? ", " : "{");
+    return comment;
+}
+
+static void remark_on_move(Text *comment, const MoveNote *note, PgnDetail detail) {
+    const int64_t size = llabs(note->score);
+    const char sign = note->score > 0 ? '+' : '-';
+    if (note->scored && size >= SCORE_FORCED && size <= SCORE_WIN) /* a mate, in plies */
+        text_format(remark(comment), "%cM%" PRId64, sign, SCORE_WIN - size);
+    else if (note->scored)
+        text_format(remark(comment), "%.*s%" PRId64 ".%02" PRId64, size != 0, &sign, size / 100,
+                    size % 100);
+    if (note->scored)
+        text_format(comment, "/%d", note->depth);
+    if (note->present)
+        text_format(comment, "%s%.3fs", comment->length ? " " : "{", note->seconds);
+    if (detail.nodes && note->nodes)
+        text_format(remark(comment), "n=%" PRIu64, note->nodes);
+    if (detail.selective_depth && note->selective_depth)
+        text_format(remark(comment), "sd=%d", note->selective_depth);
+}
+
+typedef struct {
+    Text *pgn;
+    size_t column;
+    Text comment;
+} Movetext;
+
+/* Keeps `words` on one line, unless no line is long enough. */
+static void add_words(Movetext *out, const char *words, size_t length) {
+    const char *space = length > LINE_MAX_LENGTH ? memrchr(words, ' ', LINE_MAX_LENGTH) : NULL;
+    const size_t taken = space ? (size_t)(space - words) : length;
+    if (out->column > 0) {
+        const bool fits = out->column + 1 + taken <= LINE_MAX_LENGTH;
+        text_add_char(out->pgn, fits ? ' ' : '\n');
+        out->column = fits ? out->column + 1 : 0;
+    }
+    text_add_bytes(out->pgn, words, taken);
+    out->column += taken;
+    if (space)
+        add_words(out, space + 1, length - taken - 1);
+}
+
+static void end_comment(Movetext *out) {
+    if (out->comment.length == 0)
+        return;
+    text_add_char(&out->comment, '}');
+    add_words(out, out->comment.bytes, out->comment.length);
+    text_clear(&out->comment);
+}
+
+static void add_move(Movetext *out, const Chess *position, Move move, bool is_first) {
+    char words[sizeof "65535... " + NOTATION_SIZE];
+    size_t length = 0;
+    if (position->turn.side == WHITE || is_first)
+        length = (size_t)snprintf(words, sizeof words, "%d%s ", position->move_number,
+                                  position->turn.side == WHITE ? "." : "...");
+    add_words(out, words, length + notation_format_san(position, move, words + length));
+}
+
+void pgn_add_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn) {
+    const Transcript *transcript = &replay->transcript;
+    const History *history = transcript->history;
+    Chess position = *chess(&history->start);
+    Movetext out = {.pgn = pgn};
+    add_tags(pgn, replay, stored);
+    for (size_t i = 0; i < history->opening + transcript->count; i++) {
+        const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
+        const Move move = ply ? ply->move : history->steps[i].move;
+        end_comment(&out);
+        add_move(&out, &position, move, i == 0);
+        if (ply)
+            remark_on_move(&out.comment, &ply->note, detail);
+        else
+            text_add(remark(&out.comment), "book");
+        chess_apply(&position, move);
+    }
+    add_reason(remark(&out.comment), stored, &position);
+    end_comment(&out);
+    add_words(&out, result_of(stored), strlen(result_of(stored)));
+    text_add(pgn, "\n\n");
+    text_free(&out.comment);
 }
 
 static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
-    Text pgn = {0};
-    pgn_export_game(replay, stored, (PgnDetail){0}, &pgn, NULL);
-    fputs(text_string(&pgn), file->out);
-    text_free(&pgn);
+    AUTO(Text) pgn = {0};
+    pgn_add_game(replay, stored, (PgnDetail){0}, &pgn);
+    fputs(pgn.bytes, file->out);
 }
 
 const RecordFormat pgn_format = {

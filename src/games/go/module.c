@@ -1,8 +1,8 @@
 #include "engine/game/registry.h"
 
 #include "engine/referee/strategy.h"
-#include "games/go/rules/sgf.h"
-#include "games/go/sgf_export.h"
+#include "games/go/sgf.h"
+#include "games/go/rules/position.h"
 
 EMBED_TEXT(go_board_script, "src/games/go/board.js");
 

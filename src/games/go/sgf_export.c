@@ -1,41 +1,76 @@
-#include "games/go/sgf_export.h"
-
 #include "base/str.h"
+#include "base/utf8.h"
+#include "base/version.h"
 #include "bench/match/controls.h"
 #include "bench/stats/phrases.h"
-#include "games/go/rules/sgf.h"
-#include "games/go/rules/text.h"
+#include "games/go/rules/notation.h"
+#include "games/go/sgf.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
-static SgfResult result_of(const GameResult *result) {
-    if (result->forfeiter != ROLE_NONE)
-        return SGF_FORFEIT;
-    if (!isnan(result->margin))
-        return SGF_COUNTED;
-    if (result->points == 0)
-        return SGF_DRAW;
-    return result->ending == ENDING_RESIGNATION ? SGF_RESIGNATION
-           : result->ending == ENDING_TIME      ? SGF_TIME
-                                                : SGF_ADJUDICATED;
+enum { POINTS_A_LINE = 12 };
+
+static const char special[] = "]\\"; /* within a value */
+
+static void add_words(Text *text, const char *property, const char *words) {
+    text_format(text, "%s[", property);
+    utf8_add_escaped(text, words, special);
+    text_add_char(text, ']');
 }
 
-/* The clocks are run again from the time of each move. */
-static SgfMove *moves_of(const Transcript *transcript, const History *history, Clocks clocks) {
-    SgfMove *moves = memory_new(history->opening + transcript->count + 1, sizeof *moves);
-    for (size_t i = 0; i < history->opening; i++)
-        moves[i] = (SgfMove){.move = history->steps[i].move,
-                             .comment = i + 1 == history->opening ? "The opening ends." : NULL};
-    for (size_t i = 0; i < transcript->count; i++) {
-        const Ply *ply = &transcript->plies[i];
-        Clock *clock = &clocks.of[ply->before.turn.side];
-        const bool timed =
-            ply->note.present && clock->control.base > 0 && clock_charge(clock, ply->note.seconds);
-        moves[history->opening + i] =
-            (SgfMove){.move = ply->move, .timed = timed, .seconds_left = clock->left};
+/* Unlike other text, a comment keeps its lines. */
+static void add_comment(Text *text, const char *comment) {
+    AUTO_FREE char *copy = str_copy(comment);
+    text_add(text, "C[");
+    for (char *rest = copy; rest;) {
+        utf8_add_escaped(text, strsep(&rest, "\n"), special);
+        text_add_char(text, rest ? '\n' : ']');
     }
-    return moves;
+}
+
+static void add_point(Text *text, const Go *position, unsigned cell) {
+    text_format(text, "[%c%c]", 'a' + cell % CELLS_STRIDE,
+                'a' + position->rules.size - 1U - cell / CELLS_STRIDE);
+}
+
+/* RU has the nearest of the names that other programs know, and GC the exact rules. */
+static void add_rules(Text *text, GoRules rules) {
+    const char *with_suicide = rules.ko == GO_KO_POSITIONAL ? "Tromp-Taylor" : "NZ";
+    text_format(text, "SZ[%d]KM[%s]", rules.size, go_halves_text(rules.komi).text);
+    if (rules.handicap)
+        text_format(text, "HA[%d]", rules.handicap);
+    text_format(text, "RU[%s]\nGC[Area scoring with every stone alive, %s %s, %s]\n",
+                rules.suicide ? with_suicide : "Chinese", go_ko_name(rules.ko),
+                rules.ko == GO_KO_SIMPLE ? "ko" : "superko",
+                rules.suicide ? "suicide allowed" : "no suicide");
+}
+
+/* SGF has one time control for both sides. */
+static void add_time_control(Text *text, const Run *run) {
+    const char *shared = run->spec.players[ROLE_A].time_control;
+    if (!shared || !str_equal(shared, run->spec.players[ROLE_B].time_control))
+        return;
+    const TimeControl control = controls_of(&run->spec.players[ROLE_A]);
+    if (control.base > 0)
+        text_format(text, "TM[%.10g]", control.base);
+    if (control.increment > 0 || control.period || control.base == 0)
+        add_words(text, "OT", shared);
+}
+
+static void add_result(Text *text, const StoredGame *stored, const Go *end) {
+    const GameResult *result = &stored->record.result;
+    const bool white_wins =
+        (result->points > 0) == (referee_role(stored->index, GO_WHITE) == ROLE_A);
+    const char *cause = result->ending == ENDING_FORFEIT       ? "F"
+                        : result->ending == ENDING_RESIGNATION ? "R"
+                        : result->ending == ENDING_TIME        ? "T"
+                                                               : "";
+    if (result->forfeiter == ROLE_NONE && !isnan(result->margin))
+        text_format(text, "RE[%s]", go_margin_text(go_margin(end)).text);
+    else if (result->points == 0)
+        text_add(text, "RE[0]");
+    else
+        text_format(text, "RE[%c+%s]", "BW"[white_wins], cause);
 }
 
 static void describe_ending(const StoredGame *stored, Text *comment) {
@@ -50,58 +85,83 @@ static void describe_ending(const StoredGame *stored, Text *comment) {
     text_add_char(comment, '.');
 }
 
-static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
+static void add_root(Text *text, const Replay *replay, const StoredGame *stored) {
     const Run *run = replay->run;
-    const Transcript *transcript = &replay->transcript;
-    const History *history = transcript->history;
-    const GameResult *result = &stored->record.result;
-    char *event = run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
-    char round[24];
-    snprintf(round, sizeof round, "%" PRIu64, stored->index);
-    char date[sizeof "2026-07-29"];
-    snprintf(date, sizeof date, "%.10s", run->origin.started_at);
-    SgfGame game = {
-        .event = event,
-        .round = round,
-        .date = *date ? date : NULL,
-        .start = *go_of(&history->start),
-        .move_count = history->opening + transcript->count,
-        .result = result_of(result),
-        .winner = (result->points > 0) != (referee_role(stored->index, GO_BLACK) == ROLE_A),
-    };
-
-    Text comment = {0};
+    text_add(text, "(;FF[4]GM[1]CA[UTF-8]AP[arena:" ARENA_VERSION "]");
+    add_rules(text, go_of(&replay->transcript.end)->rules);
+    AUTO(Text) comment = {0};
     describe_ending(stored, &comment);
-    Clocks clocks;
     for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
         const Role role = referee_role(stored->index, side);
-        const PlayerSpec *player = &run->spec.players[role];
-        const TimeControl control = controls_of(player);
-        game.names[side] = run_player_name(run, role);
-        clocks.of[side] = clock_start(&control, controls_margin(player));
-        if (player->time_control)
+        add_words(text, side == GO_BLACK ? "PB" : "PW", run_player_name(run, role));
+        if (run->spec.players[role].time_control)
             text_format(&comment, "\n%s's time control is %s.", go_side_name(side),
-                        player->time_control);
+                        run->spec.players[role].time_control);
     }
-    /* SGF has one time control for both sides. */
-    const char *shared = run->spec.players[ROLE_A].time_control;
-    if (shared && str_equal(shared, run->spec.players[ROLE_B].time_control)) {
-        const TimeControl *control = &clocks.of[GO_BLACK].control;
-        game.main_seconds = control->base;
-        game.overtime =
-            control->increment > 0 || control->period || control->base == 0 ? shared : NULL;
-    }
-    SgfMove *moves = moves_of(transcript, history, clocks);
-    game.moves = moves;
-    game.comment = text_string(&comment);
+    AUTO_FREE char *event =
+        run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
+    add_words(text, "EV", event);
+    text_format(text, "RO[%" PRIu64 "]", stored->index);
+    if (*run->origin.started_at)
+        text_format(text, "DT[%.10s]", run->origin.started_at);
+    add_time_control(text, run);
+    add_result(text, stored, go_of(&replay->transcript.end));
+    add_comment(text, comment.bytes);
+}
 
-    Text sgf = {0};
-    sgf_write(&game, &sgf);
-    fputs(text_string(&sgf), file->out);
-    text_free(&sgf);
-    text_free(&comment);
-    free(moves);
-    free(event);
+static void add_setup(Text *text, const Go *start) {
+    for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
+        Cells stones = start->cells[side];
+        for (unsigned cell = 0, count = 0; cells_take(&stones, &cell); count++) {
+            if (count % POINTS_A_LINE == 0)
+                text_add_char(text, '\n');
+            if (count == 0)
+                text_format(text, "A%c", "BW"[side]);
+            add_point(text, start, cell);
+        }
+    }
+    if (start->turn.side == GO_WHITE || start->rules.handicap)
+        text_format(text, "PL[%c]", "BW"[start->turn.side]);
+}
+
+/* The clocks are run again from the time of each move. */
+static void add_moves(Text *text, const Replay *replay, const StoredGame *stored) {
+    const Transcript *transcript = &replay->transcript;
+    const History *history = transcript->history;
+    const Go *start = go_of(&history->start);
+    Clocks clocks;
+    for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
+        const PlayerSpec *player = &replay->run->spec.players[referee_role(stored->index, side)];
+        const TimeControl control = controls_of(player);
+        clocks.of[side] = clock_start(&control, controls_margin(player));
+    }
+    for (size_t i = 0; i < history->opening + transcript->count; i++) {
+        const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
+        const Move move = ply ? ply->move : history->steps[i].move;
+        const size_t side = (start->turn.side + i) % 2;
+        Clock *clock = &clocks.of[side];
+        const bool timed = ply && ply->note.present && clock->control.base > 0 &&
+                           clock_charge(clock, ply->note.seconds);
+        const bool ends_opening = i + 1 == history->opening;
+        text_format(text, "%s;%c", i % POINTS_A_LINE == 0 || timed || ends_opening ? "\n" : "",
+                    "BW"[side]);
+        if (move == GO_PASS)
+            text_add(text, "[]");
+        else
+            add_point(text, start, go_cell_of(start, move));
+        if (timed)
+            text_format(text, "%cL[%.3f]", "BW"[side], clocks.of[side].left);
+        if (ends_opening)
+            add_comment(text, "The opening ends.");
+    }
+}
+
+static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
+    AUTO(Text) sgf = {0};
+    add_root(&sgf, replay, stored);
+    add_setup(&sgf, go_of(&replay->transcript.history->start));
+    add_moves(&sgf, replay, stored);
+    fprintf(file->out, "%s)\n", sgf.bytes);
 }
 
 const RecordFormat sgf_format = {

@@ -1,5 +1,4 @@
 /* The rules of chess: moves, endings, repetition, the starts and the heuristic. */
-#include "games/chess/rules/fen.h"
 #include "games/chess/rules/notation.h"
 #include "support/support.h"
 

@@ -1,7 +1,6 @@
-/* Chess as text: FEN, EPD, moves, and PGN in and out. */
-#include "games/chess/rules/fen.h"
+/* Chess as text: FEN, EPD, moves, and PGN books. */
+#include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/rules/pgn.h"
 #include "support/support.h"
 
 #define BOM "\xEF\xBB\xBF"
@@ -203,76 +202,6 @@ static void a_book_cut_anywhere_gives_legal_moves_or_an_error(void **unused) {
     text_free(&summary);
 }
 
-static void a_game_is_written_as_other_tools_expect(void **unused) {
-    const PgnMove moves[] = {
-        {chess_move(52, 36, 0), .from_book = true},
-        {chess_move(14, 30, 0), .unit = PGN_MATE, .score = -1, .depth = 9, .timed = true,
-         .seconds = 0.0104},
-        {chess_move(59, 31, 0), .unit = PGN_CENTIPAWNS, .score = 65, .depth = 12,
-         .selective_depth = 7, .nodes = 5001, .timed = true, .seconds = 1.5},
-    };
-    const PgnGame game = {
-        .date = "2026.07.29",
-        .round = "3",
-        .white = "a \"b\"]\n\\",
-        .black = "c",
-        .time_control = "10+0.1",
-        .more_tags = &(PgnTag){"Seed", "7"},
-        .more_tag_count = 1,
-        .start = position_of("rnbqkbnr/pppppppp/8/8/8/5P2/PPPPP1PP/RNBQKBNR b KQkq - 0 6", true),
-        .moves = moves,
-        .move_count = COUNT_OF(moves),
-        .result = PGN_BLACK_WINS,
-        .termination = PGN_BY_POSITION,
-    };
-    Text pgn = {0};
-    assert_true(pgn_write(&game, &pgn, &(Error){0}));
-    assert_string_equal(
-        pgn.bytes,
-        "[Event \"?\"]\n[Site \"?\"]\n[Date \"2026.07.29\"]\n[Round \"3\"]\n"
-        "[White \"a \\\"b\\\"]\\\\n\\\\\"]\n[Black \"c\"]\n[Result \"0-1\"]\n[SetUp \"1\"]\n"
-        "[FEN \"rnbqkbnr/pppppppp/8/8/8/5P2/PPPPP1PP/RNBQKBNR b KQkq - 0 6\"]\n"
-        "[Variant \"Chess960\"]\n[TimeControl \"10+0.1\"]\n[PlyCount \"3\"]\n"
-        "[Termination \"normal\"]\n[Seed \"7\"]\n\n"
-        "6... e5 {book} 7. g4 {-M2/9 0.010s} Qh4#\n"
-        "{+0.65/12 1.500s, n=5001, sd=7, Black mates} 0-1\n\n");
-    text_free(&pgn);
-}
-
-static void every_termination_has_its_tag_and_reason(void **unused) {
-    static const struct {
-        PgnTermination termination;
-        PgnResult result;
-        const char *tail;
-    } cases[] = {
-        {PGN_UNTERMINATED, PGN_NO_RESULT, "unterminated\"]\n\n*\n\n"},
-        {PGN_BY_REPETITION, PGN_DRAW, "normal\"]\n\n{Draw by 3-fold repetition} 1/2-1/2"},
-        {PGN_BY_ADJUDICATION, PGN_DRAW, "adjudication\"]\n\n{Draw by adjudication}"},
-        {PGN_BY_ADJUDICATION, PGN_WHITE_WINS, "{White wins by adjudication} 1-0"},
-        {PGN_BY_RESIGNATION, PGN_BLACK_WINS, "normal\"]\n\n{White resigns}"},
-        {PGN_BY_TIME, PGN_BLACK_WINS, "time forfeit\"]\n\n{White loses on time}"},
-        {PGN_BY_TIME, PGN_DRAW, "{White draws on time against a bare king}"},
-        {PGN_BY_ILLEGAL_MOVE, PGN_BLACK_WINS,
-         "illegal move\"]\n\n{White makes an illegal move: e2e5???}"},
-        {PGN_BY_DISCONNECTION, PGN_BLACK_WINS, "abandoned\"]\n\n{White disconnects}"},
-        {PGN_BY_STALL, PGN_BLACK_WINS, "abandoned\"]\n\n{White's connection stalls}"},
-    };
-    Text pgn = {0};
-    PgnGame game = {.start = chess_start(CHESS_USUAL_START, false), .illegal_move = "e2e5}\n["};
-    for (size_t i = 0; i < COUNT_OF(cases); i++, text_clear(&pgn)) {
-        game.termination = cases[i].termination;
-        game.result = cases[i].result;
-        assert_true(pgn_write(&game, &pgn, &(Error){0}));
-        assert_contains(pgn.bytes, cases[i].tail);
-        assert_null(strstr(pgn.bytes, "FEN"));
-    }
-    game.moves = &(PgnMove){chess_move(12, 36, 0)};
-    game.move_count = 1;
-    assert_false(pgn_write(&game, &pgn, &(Error){0}));
-    assert_int_equal(pgn.length, 0);
-    text_free(&pgn);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_fen_is_refused_with_its_cause),
@@ -282,8 +211,6 @@ int main(void) {
         cmocka_unit_test(a_move_that_is_unclear_is_refused),
         cmocka_unit_test(pgn_books_are_read_whole_or_refused_by_line),
         cmocka_unit_test(a_book_cut_anywhere_gives_legal_moves_or_an_error),
-        cmocka_unit_test(a_game_is_written_as_other_tools_expect),
-        cmocka_unit_test(every_termination_has_its_tag_and_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,6 @@
 /* What the built-in players know about Go: sensible moves, the heuristic and the playout. */
-#include "engine/games/go_support.h"
-#include "games/go/rules/playout.h"
-#include "games/go/rules/sense.h"
+#include "games/go/go_support.h"
+#include "games/go/rules/position.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 /* The rules of Go, its options and its text. */
-#include "engine/games/go_support.h"
+#include "games/go/go_support.h"
 
 #define KO "...../.XO../XO.O./.XO../..... b"
 

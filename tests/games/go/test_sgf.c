@@ -1,8 +1,6 @@
-/* Reading and writing games of Go as SGF. */
-#include "base/utf8.h"
-#include "base/version.h"
-#include "engine/games/go_support.h"
-#include "games/go/rules/sgf.h"
+/* Reading games of Go in SGF. */
+#include "games/go/go_support.h"
+#include "games/go/sgf.h"
 
 static bool read_entry(GoRules own, BookEntry *entry, Opening *line, Error *error) {
     Rules rules = {.game = &go_game};
@@ -117,85 +115,6 @@ static void faults_are_explained_with_their_line(void **unused) {
     }
 }
 
-static void a_game_is_written_whole(void **unused) {
-    const Go start = start_of("size=9,handicap=2");
-    const SgfMove moves[] = {
-        {.move = move_of(&start, "A1"), .timed = true, .seconds_left = 59.25},
-        {.move = move_of(&start, "J9"), .comment = "two\nlines]"},
-        {.move = GO_PASS},
-        {.move = GO_PASS},
-    };
-    const SgfGame game = {.names = {"a];B[aa", "C:\\bot\xFF\n"},
-                          .date = "2026-07-29",
-                          .main_seconds = 60,
-                          .start = start,
-                          .moves = moves,
-                          .move_count = COUNT_OF(moves),
-                          .result = SGF_COUNTED};
-    Text text = {0};
-    sgf_write(&game, &text);
-    assert_string_equal(text_string(&text),
-                        "(;FF[4]GM[1]CA[UTF-8]AP[arena:" ARENA_VERSION
-                        "]SZ[9]KM[0.5]HA[2]RU[Chinese]\n"
-                        "GC[Area scoring with every stone alive, positional superko, no suicide]\n"
-                        "PB[a\\];B[aa]PW[C:\\\\bot\\\\xff\\\\n]DT[2026-07-29]TM[60]RE[W+0.5]\n"
-                        "AB[cg][gc]PL[W]\n"
-                        ";W[ai]WL[59.250]\n"
-                        ";B[ia]C[two\nlines\\]];W[];B[])\n");
-    text_free(&text);
-}
-
-static void every_result_has_its_spelling(void **unused) {
-    static const struct {
-        SgfResult result;
-        uint8_t winner;
-        const char *text;
-    } cases[] = {
-        {SGF_RESIGNATION, GO_WHITE, "RE[W+R]"}, {SGF_TIME, GO_BLACK, "RE[B+T]"},
-        {SGF_FORFEIT, GO_WHITE, "RE[W+F]"},     {SGF_COUNTED, GO_WHITE, "RE[0]"},
-        {SGF_DRAW, GO_BLACK, "RE[0]"},          {SGF_ADJUDICATED, GO_WHITE, "RE[W+]"},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const SgfGame game = {
-            .start = start_of("komi=0"), .result = cases[i].result, .winner = cases[i].winner};
-        Text text = {0};
-        sgf_write(&game, &text);
-        assert_contains(text_string(&text), cases[i].text);
-        text_free(&text);
-    }
-}
-
-/* Writes a few moves on from `position`, with a name and comments of random bytes. */
-static void write_and_read(const Go *position, Rng *rng) {
-    if (rng_below(rng, 8) != 0)
-        return;
-    char noise[12] = "";
-    for (size_t i = 0; i + 1 < sizeof noise; i++)
-        noise[i] = "[]\\();\n\rB\xC3\xA9"[rng_below(rng, 11)];
-    SgfMove moves[20];
-    SgfGame game = {.names = {noise, noise}, .start = *position, .moves = moves};
-    game.start.rules.ko = GO_KO_SIMPLE;
-    game.start.passes = game.start.played = game.start.ko = 0;
-    for (Go now = game.start; now.turn.phase != PHASE_OVER && now.played < COUNT_OF(moves);) {
-        moves[game.move_count] = (SgfMove){.move = wild_move(&now, rng), .comment = noise};
-        go_apply(&now, moves[game.move_count++].move);
-    }
-    Text text = {0};
-    sgf_write(&game, &text);
-    assert_true(utf8_is_valid(text_string(&text)));
-    const Opening line = line_of(game.start.rules, text_string(&text));
-    assert_memory_equal(&line.start, &game.start, sizeof game.start);
-    assert_int_equal(line.count, game.move_count);
-    for (size_t i = 0; i < game.move_count; i++)
-        assert_int_equal(line.moves[i], moves[i].move);
-    free(line.moves);
-    text_free(&text);
-}
-
-static void what_is_written_is_read_back(void **unused) {
-    in_wild_games(write_and_read);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(games_are_found_among_other_text),
@@ -204,9 +123,6 @@ int main(void) {
         cmocka_unit_test(setup_makes_the_start),
         cmocka_unit_test(what_turns_cannot_express_begins_afresh),
         cmocka_unit_test(faults_are_explained_with_their_line),
-        cmocka_unit_test(a_game_is_written_whole),
-        cmocka_unit_test(every_result_has_its_spelling),
-        cmocka_unit_test(what_is_written_is_read_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,9 +7,8 @@
 #include "cli/print.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
-#include "games/chess/fastchess/commentary.h"
 #include "games/chess/fastchess/fastchess.h"
-#include "games/chess/pgn_export.h"
+#include "games/chess/pgn.h"
 #include "process/scratch.h"
 #include "process/spawner.h"
 

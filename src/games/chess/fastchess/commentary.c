@@ -1,12 +1,11 @@
-#include "games/chess/fastchess/commentary.h"
-
 #include "base/map.h"
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/store/entries.h"
 #include "cli/print.h"
 #include "cli/views/pasted_results.h"
-#include "games/chess/pgn_export.h"
+#include "games/chess/fastchess/fastchess.h"
+#include "games/chess/pgn.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -68,8 +67,9 @@ static bool tell_game(void *context, const StoredGame *game, Error *error) {
         return false;
     AUTO(Text) pgn = {0};
     AUTO(Text) outcome = {0};
-    pgn_export_game(&self->replay, game, detail_of(self->line), self->line->pgn ? &pgn : NULL,
-                    &outcome);
+    pgn_add_outcome(&self->replay, game, &outcome);
+    if (self->line->pgn)
+        pgn_add_game(&self->replay, game, detail_of(self->line), &pgn);
     const bool written = !self->line->pgn || add_to_pgn(self, pgn.bytes, error);
     print_line("Finished game %" PRIu64 " (%s vs %s): %s", self->earlier_games + game->index + 1,
                run_player_name(self->run, referee_role(game->index, 0)),
@@ -184,7 +184,7 @@ static bool add_if_missing(void *context, const StoredGame *game, Error *error) 
     if (!replay_stored_game(&self->replay, game, error))
         return false;
     AUTO(Text) pgn = {0};
-    pgn_export_game(&self->replay, game, detail_of(self->line), &pgn, NULL);
+    pgn_add_game(&self->replay, game, detail_of(self->line), &pgn);
     if (map_find(&written->games, key_of(&pgn).text))
         return true;
     const size_t begun = written->tail.length;

@@ -1,26 +1,182 @@
 #include "games/chess/fastchess/fastchess.h"
 
+#include "base/file.h"
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "bench/match/spec_types.h"
-#include "games/chess/fastchess/engine.h"
+#include "base/vector.h"
+#include "bench/match/spec.h"
 #include "process/cores.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { SHARED_WORDS_MAX = 10000, ROUNDS_DEFAULT = 2, RATING_INTERVAL_DEFAULT = 10 };
+
+/* ---- Each -flag is followed by values, or by KEY=VALUE ---- */
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Words;
+
+#define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static bool is_flag(const char *word) {
+    return word[0] == '-' && !isdigit((unsigned char)word[1]);
+}
+
+/* Takes off `rest` the words before the next flag. */
+static Words words_take_values(Words *rest) {
+    Words values = {rest->items, 0};
+    while (values.count < rest->count && !is_flag(rest->items[values.count]))
+        values.count++;
+    *rest = (Words){rest->items + values.count, rest->count - values.count};
+    return values;
+}
+
+/* The last value of `key`, or else `fallback`. */
+static const char *words_value(Words words, const char *key, const char *fallback) {
+    const size_t length = strlen(key);
+    for (size_t i = words.count; i-- > 0;)
+        if (strncmp(words.items[i], key, length) == 0 && words.items[i][length] == '=')
+            return words.items[i] + length + 1;
+    return fallback;
+}
+
+/* Finds `word` among `choices`, which end with NULL. `index` may be NULL. */
+static bool words_choose(const char *word, const char *const *choices, size_t *index,
+                         Error *error) {
+    Suggestion suggestion = {.typed = word};
+    for (size_t i = 0; choices[i]; i++) {
+        if (index)
+            *index = i;
+        if (str_equal(word, choices[i]))
+            return true;
+        suggest_offer(&suggestion, choices[i]);
+    }
+    return FAIL_SUGGESTING(&suggestion, error, "arena cannot honour \"%.60s\"", word);
+}
+
+/* Refuses a word that is no KEY=VALUE with one of `keys`, which end with NULL. A key that ends with
+ * a dot stands for all that start so. */
+static bool words_check_keys(Words words, const char *const *keys, Error *error) {
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (!strchr(word, '='))
+            return FAIL_INPUT(error, "\"%.60s\" is not KEY=VALUE; put one with spaces in quotes",
+                              word);
+        const size_t length = strcspn(word, ".=");
+        AUTO_FREE char *key = str_format("%.*s", (int)(length + (word[length] == '.')), word);
+        if (!words_choose(key, keys, NULL, error))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves `*value` alone if there is no such key. */
+static bool words_switch(Words words, const char *key, bool *value, Error *error) {
+    const char *text = words_value(words, key, NULL);
+    return !text || number_parse_switch(text, value, error) || FAIL_WITHIN(error, "%s: ", key);
+}
+
+/* ---- What follows -engine and -each, as a [player] ---- */
+
+static const char option_prefix[] = "option.";
+
+/* Adds a setting of a match to `section`, unless arena would refuse its value. */
+static bool set(Section *section, const char *key, const char *value, Error *error) {
+    MatchSpec trial = spec_new();
+    const bool ok =
+        *value ? spec_set(&trial, key, value, error) : FAIL_INPUT(error, "%s has no value", key);
+    spec_free(&trial);
+    return ok && section_add(section, key, value, 0);
+}
+
+/* No shell reads `args`: spaces part its words, except within quotes. */
+static void add_arguments(const char *args, Text *command) {
+    AUTO(Text) word = {0};
+    for (const char *at = args + strspn(args, " "); *at; at += strspn(at, " ")) {
+        for (char quote = '\0'; *at && (quote || *at != ' '); at++) {
+            if (quote ? *at == quote : strchr("\"'", *at) != NULL)
+                quote = (char)(quote ? 0 : *at);
+            else
+                text_add_char(&word, *at);
+        }
+        text_add_char(command, ' ');
+        text_add_shell_word(command, text_string(&word));
+        text_clear(&word);
+    }
+}
+
+/* A bare name is looked for in the engine's folder first, and then on the PATH. */
+static void add_spec(Section *player, Words words, const char *program) {
+    const char *folder = words_value(words, "dir", "");
+    AUTO_FREE char *path = file_path_in(*folder ? folder : NULL, program);
+    AUTO(Text) spec = {0};
+    text_add(&spec, !strchr(program, '/') && access(path, X_OK) == 0 ? "uci:./" : "uci:");
+    text_add_shell_word(&spec, program);
+    add_arguments(words_value(words, "args", ""), &spec);
+    section_add(player, "spec", spec.bytes, 0);
+    if (*folder)
+        section_add(player, "dir", folder, 0);
+}
+
+static bool add_control(Section *player, Words words, Error *error) {
+    static const char *const limits[][2] = {
+        {"tc", ""}, {"st", "move="}, {"nodes", "nodes="}, {"depth", "depth="}, {"plies", "depth="}};
+    AUTO(Text) control = {0};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const char *value = words_value(words, limits[i][0], "inf");
+        if (!str_equal(value, "inf") && !str_equal(value, "infinite"))
+            text_format(&control, "%s%s%s", control.length ? "," : "", limits[i][1], value);
+    }
+    int64_t margin = 0;
+    if (!control.length)
+        return FAIL_INPUT(error, "it needs tc=, st=, nodes= or depth=");
+    if (!number_parse_integer(words_value(words, "timemargin", "0"), 0, INT32_MAX, &margin, error))
+        return FAIL_WITHIN(error, "timemargin: ");
+    return set(player, "tc", control.bytes, error) &&
+           (!margin || set(player, "time-margin", number_exact((double)margin / 1000).text, error));
+}
+
+static bool add_player(Ini *suite, Words words, Error *error) {
+    const char *program = words_value(words, "cmd", "");
+    const char *file = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
+    const char *name = words_value(words, "name", file);
+    bool restarts = false;
+    if (!words_check_keys(words,
+                          WORD_LIST("cmd", "name", "dir", "args", "proto", "restart", "tc", "st",
+                                    "nodes", "depth", "plies", "timemargin", option_prefix),
+                          error) ||
+        !words_choose(words_value(words, "proto", "uci"), WORD_LIST("uci"), NULL, error) ||
+        !words_switch(words, "restart", &restarts, error))
+        return false;
+    if (!*file || !*name)
+        return FAIL_INPUT(error, "it needs %s", *file ? "name=NAME" : "cmd=PROGRAM");
+    for (size_t i = 0; i < suite->count; i++)
+        if (str_same_name(suite->sections[i].name, name))
+            return FAIL_INPUT(error, "another is called \"%.60s\" too; give each a name=", name);
+    Section *player = ini_file_add_section(suite, "player", name, 0);
+    add_spec(player, words, program);
+    bool ok =
+        add_control(player, words, error) && (!restarts || set(player, "restart", "on", error));
+    for (size_t i = 0; ok && i < words.count; i++)
+        if (strncmp(words.items[i], option_prefix, strlen(option_prefix)) == 0)
+            ok = set(player, "option", words.items[i] + strlen(option_prefix), error);
+    return ok;
+}
+
+/* ---- The flags ---- */
 
 typedef struct {
     Fastchess *line;
     Section *defaults; /* until the engines are added */
     Words engines[FASTCHESS_ENGINES_MAX];
     size_t engine_count;
-    const char **shared; /* the words of every -each */
-    size_t shared_count;
+    VECTOR(const char *) shared; /* the words of every -each */
     int64_t rounds, games, seeds;
     size_t is_960, is_gauntlet;
 } Translation;
@@ -35,10 +191,10 @@ static bool read_engine(Translation *into, Words values, Error *error) {
 }
 
 static bool read_each(Translation *into, Words values, Error *error) {
-    if (into->shared_count + values.count > SHARED_WORDS_MAX)
+    if (into->shared.count + values.count > SHARED_WORDS_MAX)
         return FAIL_INPUT(error, "it has more words than the limit of %d", SHARED_WORDS_MAX);
     for (size_t i = 0; i < values.count; i++)
-        into->shared[into->shared_count++] = values.items[i];
+        vector_add(&into->shared, values.items[i]);
     return true;
 }
 
@@ -46,8 +202,7 @@ static bool read_each(Translation *into, Words values, Error *error) {
 static bool pass_on(Translation *into, Words values, const char *key, const char *setting,
                     Error *error) {
     const char *value = words_value(values, key, NULL);
-    return !value || fastchess_set(into->defaults, setting, value, error) ||
-           FAIL_WITHIN(error, "%s: ", key);
+    return !value || set(into->defaults, setting, value, error) || FAIL_WITHIN(error, "%s: ", key);
 }
 
 /* The format is told from the file itself. */
@@ -68,14 +223,12 @@ static bool read_openings(Translation *into, Words values, Error *error) {
 PRINTF_LIKE(4)
 static bool set_formatted(Translation *into, Error *error, const char *key, const char *format,
                           ...) {
-    Text value = {0};
+    AUTO(Text) value = {0};
     va_list arguments;
     va_start(arguments, format);
     text_format_list(&value, format, arguments);
     va_end(arguments);
-    const bool ok = fastchess_set(into->defaults, key, value.bytes, error);
-    text_free(&value);
-    return ok;
+    return set(into->defaults, key, value.bytes, error);
 }
 
 static bool read_sprt(Translation *into, Words values, Error *error) {
@@ -84,8 +237,7 @@ static bool read_sprt(Translation *into, Words values, Error *error) {
     if (!low || !high)
         return FAIL_INPUT(error, "it needs elo0= and elo1=");
     return set_formatted(into, error, "sprt", "%s,%s", low, high) &&
-           fastchess_set(into->defaults, "elo-model", words_value(values, "model", "normalized"),
-                         error) &&
+           set(into->defaults, "elo-model", words_value(values, "model", "normalized"), error) &&
            pass_on(into, values, "alpha", "alpha", error) &&
            pass_on(into, values, "beta", "beta", error);
 }
@@ -255,8 +407,7 @@ static bool read_values(const FastchessFlag *flag, Translation *into, Words valu
     if (flag->takes != MANY_VALUES && values.count != (flag->takes == ONE_VALUE))
         return FAIL_INPUT(error, "it takes %s value", flag->takes == ONE_VALUE ? "one" : "no");
     if (flag->setting)
-        return fastchess_set(into->defaults, flag->setting, values.count ? *values.items : "on",
-                             error);
+        return set(into->defaults, flag->setting, values.count ? *values.items : "on", error);
     return (!flag->keys || words_check_keys(values, flag->keys, error)) &&
            (!flag->read || flag->read(into, values, error));
 }
@@ -299,6 +450,15 @@ static bool set_length(Translation *into, Error *error) {
     return set_formatted(into, error, "n", "%" PRId64, games) || FAIL_WITHIN(error, "-rounds: ");
 }
 
+/* Where both have a key, -each has the last word. */
+static bool add_engine(Translation *into, Words own, Error *error) {
+    const size_t count = own.count + into->shared.count;
+    AUTO_FREE const char **items = memory_new(count + 1, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = i < own.count ? own.items[i] : into->shared.items[i - own.count];
+    return add_player(&into->line->suite, (Words){items, count}, error);
+}
+
 static bool write_suite(Translation *into, Error *error) {
     Ini *suite = &into->line->suite;
     if (into->engine_count < 2)
@@ -307,12 +467,12 @@ static bool write_suite(Translation *into, Error *error) {
         return false;
     section_add(into->defaults, "game", into->is_960 ? "chess:variant=960" : "chess", 0);
     section_add(into->defaults, "opening-moves", "0", 0);
+    section_add(into->defaults, "paired-seeds", "off", 0);
     if (!into->line->book)
         section_add(into->defaults, "openings-order", "file", 0);
     drop_repeats(into->defaults);
-    const Words shared = {into->shared, into->shared_count};
     for (size_t i = 0; i < into->engine_count; i++)
-        if (!fastchess_add_engine(suite, into->engines[i], shared, error))
+        if (!add_engine(into, into->engines[i], error))
             return FAIL_WITHIN(error, "-engine number %zu: ", i + 1);
     const size_t firsts = into->is_gauntlet ? (size_t)into->seeds : into->engine_count;
     for (size_t a = 1; a <= firsts; a++) {
@@ -326,7 +486,7 @@ static bool write_suite(Translation *into, Error *error) {
 }
 
 static bool asks_for_games(const Translation *translation) {
-    return translation->engine_count || translation->shared_count || translation->rounds ||
+    return translation->engine_count || translation->shared.count || translation->rounds ||
            translation->defaults->count || translation->is_960;
 }
 
@@ -334,7 +494,6 @@ bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Er
     *line = (Fastchess){.rating_interval = RATING_INTERVAL_DEFAULT};
     Translation translation = {.line = line,
                                .defaults = ini_file_add_section(&line->suite, "defaults", "", 0),
-                               .shared = memory_new(count + 1, sizeof *words),
                                .games = 2,
                                .seeds = 1};
     bool ok = true;
@@ -346,7 +505,7 @@ bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Er
         ok = FAIL_INPUT(error, "-config resumes a tournament as it was, and cannot change it");
     else
         ok = ok && write_suite(&translation, error);
-    free(translation.shared);
+    vector_free(&translation.shared);
     return ok;
 }
 

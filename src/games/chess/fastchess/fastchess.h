@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bench/suite/ini.h"
-
-#include <stdint.h>
+#include "bench/suite/play.h"
+#include "process/log_file.h"
 
 enum { FASTCHESS_ENGINES_MAX = 100 };
 
@@ -31,3 +31,13 @@ const char *fastchess_flag_at(size_t index);
 
 /* Whether both ask for the same games. */
 bool fastchess_same_games(const Fastchess *a, const Fastchess *b);
+
+/* Plays what remains of `suite`, on a copy of `runner`, and tells of its games as fastchess does: a
+ * line for each, a block of results now and then, and PGN. `pgn` is the file `line->pgn`, open for
+ * adding to, if there is one. `log` may be NULL. */
+bool commentary_play(Runner runner, Suite *suite, const Fastchess *line, int pgn, LogFile *log,
+                     Error *error);
+
+/* Adds to that file the stored games that it lacks, as after a kill or a full disk. */
+bool commentary_complete_pgn(Store *store, Suite *suite, const Fastchess *line, int pgn,
+                             Error *error);

@@ -1,5 +1,4 @@
 /* Chess as a Game. The rules themselves are behind position.h. */
-#include "games/chess/rules/fen.h"
 #include "games/chess/rules/notation.h"
 #include "games/common/loops.h"
 

@@ -1,4 +1,4 @@
-#include "games/chess/rules/fen.h"
+#include "games/chess/rules/notation.h"
 
 #include "base/str.h"
 #include "games/chess/rules/attacks.h"
@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <stdio.h>
 
-static const char *const side_names[] = {"White", "Black"};
 static const char piece_letters[2][KING + 2] = {"PNBRQK", "pnbrqk"};
 static const char *const right_letters[] = {"ABCDEFGHQK", "abcdefghqk"};
 
@@ -108,9 +107,9 @@ static bool read_board(Span board, Chess *position, Error *error) {
     for (unsigned side = WHITE; side <= BLACK; side++) {
         const unsigned kings = bits_count(position->sides[side] & chess_kings(position));
         if (kings != 1)
-            return FAIL_INPUT(error, "%s has %u kings, not one", side_names[side], kings);
+            return FAIL_INPUT(error, "%s has %u kings, not one", chess_side_name(side), kings);
         if (bits_count(position->sides[side]) > CHESS_PIECES_MAX)
-            return FAIL_INPUT(error, "%s has more than %d pieces", side_names[side],
+            return FAIL_INPUT(error, "%s has more than %d pieces", chess_side_name(side),
                               CHESS_PIECES_MAX);
     }
     return !(position->pawns & CHESS_BACK_RANKS) ||
@@ -124,8 +123,8 @@ static bool read_mover(Span field, Chess *position, Error *error) {
     const unsigned side = position->turn.side = span_is(field, "b");
     return !attack_hits(position, side, chess_king_square(position, !side),
                         chess_occupied(position)) ||
-           FAIL_INPUT(error, "%s is in check, but %s is to move", side_names[!side],
-                      side_names[side]);
+           FAIL_INPUT(error, "%s is in check, but %s is to move", chess_side_name(!side),
+                      chess_side_name(side));
 }
 
 static bool read_right(char letter, Chess *position, Error *error) {
@@ -138,10 +137,10 @@ static bool read_right(char letter, Chess *position, Error *error) {
     const uint64_t rooks = by_wing ? wing : wing & chess_bit((unsigned)(name - 'a'));
     if (king / 8 != 7 * side || !rooks)
         return FAIL_INPUT(error, "the castling right %c needs %s's king and that rook on rank %u",
-                          letter, side_names[side], 7 * side + 1);
+                          letter, chess_side_name(side), 7 * side + 1);
     const unsigned file = outermost(rooks, east);
     if (position->castling[side] & wing)
-        return FAIL_INPUT(error, "%s has two castling rights on one wing", side_names[side]);
+        return FAIL_INPUT(error, "%s has two castling rights on one wing", chess_side_name(side));
     if (!position->is_960 && (king % 8 != FILE_E || file != (east ? FILE_H : FILE_A)))
         return FAIL_INPUT(error,
                           "the castling right %c needs the king on file e and the rook in "
@@ -304,5 +303,5 @@ void fen_draw(const Chess *position, Text *picture) {
     }
     text_format(picture, "%s    a b c d e f g h\n", edge);
     if (chess_in_check(position))
-        text_format(picture, "%s is in check.\n", side_names[position->turn.side]);
+        text_format(picture, "%s is in check.\n", chess_side_name(position->turn.side));
 }

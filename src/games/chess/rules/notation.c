@@ -228,7 +228,7 @@ bool notation_parse_san(const Chess *position, const char *text, Move *move, Err
         }
     if (matches == 0)
         return FAIL_INPUT(error, "\"%.40s\" is not a legal move for %s", text,
-                          position->turn.side == WHITE ? "White" : "Black");
+                          chess_side_name(position->turn.side));
     if (matches > 1 && chess_move_promotion(*move))
         return FAIL_INPUT(error, "\"%.40s\" must say what the pawn becomes, as in e8=Q", text);
     return matches == 1 || FAIL_INPUT(error,

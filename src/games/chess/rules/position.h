@@ -74,6 +74,10 @@ static inline const Chess *chess(const State *state) {
     return (const Chess *)state;
 }
 
+static inline const char *chess_side_name(unsigned side) {
+    return side == WHITE ? "White" : "Black";
+}
+
 static inline uint64_t chess_bit(unsigned square) {
     return UINT64_C(1) << square;
 }

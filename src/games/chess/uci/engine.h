@@ -4,7 +4,6 @@
 
 #include "engine/players/external_player.h"
 #include "games/chess/uci/messages.h"
-#include "games/chess/uci/options.h"
 
 typedef struct {
     ExternalPlayer base;

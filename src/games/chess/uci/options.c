@@ -1,9 +1,8 @@
-#include "games/chess/uci/options.h"
+#include "games/chess/uci/messages.h"
 
 #include "base/number.h"
 #include "base/str.h"
 #include "base/suggest.h"
-#include "games/chess/uci/messages.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -48,8 +48,7 @@ static inline const char *gtp_answer(const GtpEngine *engine) {
     return text_string(&engine->response.text);
 }
 
-/* The strategy's `try_manners`. */
-bool gtp_try_manners(const Entrant *entrant, Manners *manners, Error *error);
+
 
 /* ---- As an engine ---- */
 

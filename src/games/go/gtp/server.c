@@ -5,8 +5,7 @@
 #include "engine/players/json/service.h"
 #include "engine/players/served_game.h"
 #include "games/go/gtp/gtp.h"
-#include "games/go/rules/options.h"
-#include "games/go/rules/text.h"
+#include "games/go/rules/notation.h"
 
 #define BLANKS " \t\r"
 

@@ -1,6 +1,6 @@
 /* Where the generator shifts whole sets of bits, this walks from point to point by row and column,
  * so that a mistake in one is not repeated in the other. */
-#include "games/go/rules/check.h"
+#include "games/go/rules/position.h"
 
 enum { OFF_BOARD = GO_EMPTY + 1, DIRECTIONS = 4 };
 

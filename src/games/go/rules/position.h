@@ -69,6 +69,10 @@ static inline unsigned go_colour_on(const Go *position, unsigned cell) {
            2U * cells_has(&position->cells[GO_EMPTY], cell);
 }
 
+/* The option `move-limit` unless it is given, and the value of the option `ko` for a rule. */
+uint16_t go_usual_move_limit(uint8_t size);
+const char *go_ko_name(GoKo ko);
+
 /* An empty board with Black to move, whatever the handicap. */
 Go go_empty(GoRules rules);
 
@@ -95,6 +99,13 @@ size_t go_list(const Go *position, Cells cells, Move *moves);
 
 /* The legal moves, superko apart, in the order of go_list and then the pass. */
 size_t go_generate(const Go *position, Move moves[GO_MOVES_MAX]);
+
+/* NULL if `move`, which may be any 64 bits, is legal apart from superko; or else the rule that it
+ * breaks. It shares no logic with the generator. */
+const char *go_check(const Go *position, Move move);
+
+/* For a position that was set up by hand: a move on a stone whose chain has no liberty, or 0. */
+Move go_find_breathless(const Go *position);
 
 /* Plays a legal move. */
 void go_apply(Go *position, Move move);
@@ -129,3 +140,26 @@ static inline int go_points_from(int margin) {
 static inline GoEnding go_ending(const Go *position) {
     return position->passes >= 2 ? GO_ENDING_PASSES : GO_ENDING_MOVE_LIMIT;
 }
+
+/* ---- What the built-in players know ----
+ * Their play depends on every detail of it.
+ *
+ * An eye is an empty point with only one side's stones next to it, unless the other side holds two
+ * of its diagonals, or one on the edge. A sensible move is a legal one that is no suicide and fills
+ * no eye of the mover's. `barred` are the moves that superko forbids. */
+
+/* A uniformly drawn sensible move, or the pass if there is none. */
+Move go_random_move(const Go *position, const Move *barred, size_t barred_count, Rng *rng);
+
+/* What a tree search should try, and how many: the sensible moves, or the pass if there is none.
+ * A mover who is not behind, and could only go into atari, may also pass, which keeps a seki. */
+size_t go_search_moves(const Go *position, const Move *barred, size_t barred_count,
+                       Move moves[GO_MOVES_MAX]);
+
+/* How good an unfinished position looks for Black. */
+int go_value(const Go *position);
+
+/* Plays uniformly drawn sensible moves under the simple ko rule to the end of the
+ * game, and returns Black's margin in half points. A game that has not ended after three moves for
+ * each point of the board is going round in circles, and is counted as it stands. */
+int go_playout(const Go *position, Rng *rng);

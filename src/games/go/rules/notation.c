@@ -1,7 +1,6 @@
-#include "games/go/rules/text.h"
+#include "games/go/rules/notation.h"
 
 #include "games/common/scan.h"
-#include "games/go/rules/check.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -2,14 +2,16 @@
 #pragma once
 
 #include "base/str.h"
-#include "games/go/rules/check.h"
-#include "games/go/rules/options.h"
-#include "games/go/rules/text.h"
+#include "games/go/rules/notation.h"
 #include "support/support.h"
 
 static inline bool try_start(const char *options, Go *start, Error *error) {
     OptionValue values[OPTIONS_MAX];
-    return option_parse(go_options, "go", options, values, error) && go_start(values, start, error);
+    State state = {0};
+    const bool ok = option_parse(go_game.options, "go", options, values, error) &&
+                    go_game.setup(&go_game, values, &state, error);
+    *start = *go_of(&state);
+    return ok;
 }
 
 static inline Go start_of(const char *options) {

@@ -1,9 +1,8 @@
 /* One scanner serves both to find the games and to read them, so the two cannot disagree. */
 #include "base/cpu.h"
 #include "base/str.h"
-#include "games/chess/rules/fen.h"
+#include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/rules/pgn.h"
 #include "games/chess/rules/span.h"
 
 typedef enum {
@@ -117,7 +116,7 @@ static Span name_of(Span tag) {
     tag.at++;
     span_skip_blanks(&tag);
     Span name = {tag.at, tag.at};
-    while (name.end<tag.end && * name.end> ' ' && *name.end != '"')
+    while (name.end != tag.end && *name.end > ' ' && *name.end != '"')
         name.end++;
     return name;
 }

@@ -1,0 +1,27 @@
+/* Games of chess in Portable Game Notation: reading the lines of a book, and writing stored games.
+ * The texts that are read need no NUL, and may hold any bytes. */
+#pragma once
+
+#include "bench/export/records.h"
+#include "engine/game/book_format.h"
+
+/* Finds the first game at or after offset `*end` of a text of `length` bytes, and sets `*start` and
+ * `*end` around it. False if none is left. It reads no moves, and whatever is neither a blank nor a
+ * comment lands in some game, so that pgn_read can report it. */
+bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end);
+
+/* A BookFormat's `read_entry`: the main line of one game as pgn_next_game found it. A move after
+ * the game has ended is an error, but repetitions are not looked for. */
+bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error);
+
+extern const RecordFormat pgn_format;
+
+/* What a move's comment gives beyond its score, depth and time. */
+typedef struct {
+    bool nodes, selective_depth;
+} PgnDetail;
+
+/* Of the game that `replay` has just followed, the first adds all, and the blank line after it. The
+ * second adds only its result and the reason: "1-0 {White mates}". */
+void pgn_add_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn);
+void pgn_add_outcome(const Replay *replay, const StoredGame *stored, Text *text);
