@@ -7,7 +7,7 @@
  * different players at the same time, so what a player changes belongs in `self`, not in globals.
  *
  * Within a version, structures only grow at the end, and only those that arena fills. A library
- * that was built with version 1 still loads, and its source still compiles. */
+ * that was built with another version must be recompiled. */
 #ifndef ARENA_PLUGIN_H
 #define ARENA_PLUGIN_H
 

@@ -79,7 +79,7 @@ def test_running_out_of_memory_in_play_ends_the_run_in_good_order(arena):
             return (void *)game;
         }
         static ArenaMove turn(void *game, const ArenaState *state) { return 0; }
-        const ArenaPlugin arena_plugin = {.version = 1, .create = create, .turn = turn};""")
+        const ArenaPlugin arena_plugin = {ARENA_PLUGIN_VERSION, .create = create, .turn = turn};""")
     build_plugin(arena, "leak")
     _, errors = run_after(arena, limit(resource.RLIMIT_AS, 200 << 20), 4, "--game", "tic-tac-toe",
                           "--a", "plugin:./leak.so", "--b", "random", "--threads", 1)

@@ -108,10 +108,16 @@ def test_the_baseline_still_knows_its_player_and_fails_a_weaker_one(released):
     assert released.json("gate", "gate.ini", status=1)["checks"][0]["verdict"] == "fail"
 
 
-def test_a_plugin_built_with_the_released_header_plays_as_greedy(released):
+def test_a_plugin_built_with_the_released_header_plays_as_greedy_once_recompiled(released):
+    def compile_with(headers):
+        subprocess.run(["cc", "-shared", "-fPIC", "-I", headers, "plugin.c", "-o", "plugin.so"],
+                       cwd=released.folder, check=True)
+
     released.write("arena/plugin.h", (FIXTURES / "plugin.h").read_text())
-    subprocess.run(["cc", "-shared", "-fPIC", "-I.", "plugin.c", "-o", "plugin.so"],
-                   cwd=released.folder, check=True)
+    compile_with(".")
+    refusal = released("--game", "nim", "--a", "plugin:plugin.so", "--b", "random", status=2).stderr
+    assert "version 1 of the plugin interface" in refusal and "recompile" in refusal
+    compile_with(ROOT / "include")
     for row in DIGESTS:
         if row["a"] == "greedy":
             assert released.match(row["game"], "plugin:plugin.so", "random",

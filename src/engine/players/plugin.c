@@ -1,16 +1,147 @@
 /* `plugin:PATH`: a player in a shared library, written against include/arena/plugin.h. */
-#include "base/file.h"
+#include "arena/plugin.h"
 #include "base/str.h"
-#include "engine/players/plugin/plugin_game.h"
+#include "base/vector.h"
+#include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
+
+_Static_assert(sizeof(ArenaState) == sizeof(State) && alignof(State) <= alignof(ArenaState),
+               "an ArenaState must serve as a State");
+_Static_assert(offsetof(Turn, side) == offsetof(ArenaState, side) &&
+                   offsetof(Turn, phase) == offsetof(ArenaState, phase) &&
+                   (int)PHASE_MOVE == ARENA_TO_MOVE && (int)PHASE_ROLL == ARENA_TO_ROLL &&
+                   (int)PHASE_OVER == ARENA_OVER,
+               "plugins read the Turn in place");
+_Static_assert((int)MOVE_TEXT_SIZE <= ARENA_TEXT_SIZE && (int)STATE_TEXT_SIZE <= ARENA_TEXT_SIZE &&
+                   (int)CHANCES_MAX <= ARENA_ROLLS_MAX,
+               "plugins' buffers must be large enough");
+
+/* ---- The game, as a plugin sees it ---- */
 
 typedef struct {
-    void *handle;
-    ArenaPlugin plugin; /* with NULL for what its version lacks */
-} Library;
+    ArenaGame shown; /* first, so that its functions can find the rest */
+    const Game *game;
+    const Entrant *entrant;
+    const Request *request; /* while the plugin is to move; or NULL */
+} PluginGame;
+
+static const Game *game_of(const ArenaGame *shown) {
+    return ((const PluginGame *)shown)->game;
+}
+
+static const State *state_of(const ArenaState *state) {
+    return (const State *)state;
+}
+
+static ArenaRoll roll_of(Chance chance) {
+    return (ArenaRoll){(uint8_t)(chance.roll >> 8), (uint8_t)chance.roll, chance.weight};
+}
+
+/* The request, if it bars any moves in this position. */
+static const Request *barring(const ArenaGame *shown, const ArenaState *state) {
+    const Request *request = ((const PluginGame *)shown)->request;
+    return request && request->barred_count > 0 &&
+                   memcmp(state, request->state, shown->state_size) == 0
+               ? request
+               : NULL;
+}
+
+static size_t generate(const ArenaGame *shown, const ArenaState *state, ArenaMove *moves) {
+    const Request *request = barring(shown, state);
+    return request ? request_legal_moves(request, game_of(shown), moves)
+                   : game_generate(game_of(shown), state_of(state), moves);
+}
+
+static const char *check(const ArenaGame *shown, const ArenaState *state, ArenaMove move) {
+    const Request *request = barring(shown, state);
+    const char *broken = game_check(game_of(shown), state_of(state), move);
+    return broken || !request ? broken : barred_check(request->barred, request->barred_count, move);
+}
+
+static void apply(const ArenaGame *shown, ArenaState *state, ArenaMove move) {
+    game_apply(game_of(shown), (State *)state, move);
+}
+
+static size_t list_rolls(const ArenaGame *shown, const ArenaState *state,
+                         ArenaRoll rolls[ARENA_ROLLS_MAX]) {
+    Chance chances[CHANCES_MAX];
+    const size_t count = state->phase == ARENA_TO_ROLL
+                             ? game_of(shown)->chances(game_of(shown), state_of(state), chances)
+                             : 0;
+    for (size_t i = 0; i < count; i++)
+        rolls[i] = roll_of(chances[i]);
+    return count;
+}
+
+static void make_roll(const ArenaGame *shown, ArenaState *state, ArenaRoll roll) {
+    game_of(shown)->roll(game_of(shown), (State *)state, (Roll)(roll.high << 8 | roll.low));
+}
+
+static int points(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_points_for(game_of(shown), state_of(state), side);
+}
+
+static int value(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_value_for(game_of(shown), state_of(state), side);
+}
+
+static void format_state(const ArenaGame *shown, const ArenaState *state,
+                         char text[ARENA_TEXT_SIZE]) {
+    game_format_state(game_of(shown), state_of(state), text);
+}
+
+static void format_move(const ArenaGame *shown, const ArenaState *state, ArenaMove move,
+                        char text[ARENA_TEXT_SIZE]) {
+    game_format_move(game_of(shown), state_of(state), move, text);
+}
+
+static bool parse_move(const ArenaGame *shown, const ArenaState *state, const char *text,
+                       ArenaMove *move) {
+    Error error;
+    return game_parse_move(game_of(shown), state_of(state), text, move, &error);
+}
+
+static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_accessories(game_of(shown))->checkers(state_of(state), side);
+}
+
+static bool cancelled(const ArenaGame *shown) {
+    return entrant_cancelled(((const PluginGame *)shown)->entrant);
+}
+
+static ArenaCube describe_cube(const ArenaGame *shown, const ArenaState *state) {
+    ArenaCube cube;
+    game_accessories(game_of(shown))->cube(state_of(state), &cube);
+    return cube;
+}
+
+/* `rules` must outlive the result. */
+static ArenaGame show_game(const Rules *rules) {
+    const Game *game = rules->game;
+    return (ArenaGame){
+        .name = game->name,
+        .spec = rules->spec,
+        .state_size = game->state_size,
+        .most_moves = game->most_moves,
+        .generate = generate,
+        .check = check,
+        .apply = apply,
+        .rolls = list_rolls,
+        .roll = make_roll,
+        .points = points,
+        .value = value,
+        .format_state = format_state,
+        .format_move = format_move,
+        .parse_move = parse_move,
+        .checkers = game_accessories(game)->checkers ? checkers : NULL,
+        .cancelled = cancelled,
+        .cube = game_accessories(game)->cube ? describe_cube : NULL,
+    };
+}
+
+/* ---- The player ---- */
 
 typedef struct {
     Builtin base;
@@ -19,27 +150,23 @@ typedef struct {
     Rules rules; /* as it sees them */
     PluginGame game;
     ArenaState state, start; /* copies, so that the referee's own are out of the plugin's reach */
-    ArenaStep *steps;
-    size_t step_capacity;
+    VECTOR(ArenaStep) steps;
 } Plugged;
 
-static bool read_plugin(const ArenaPlugin *found, const Entrant *entrant, ArenaPlugin *plugin,
-                        Error *error) {
+typedef struct {
+    void *handle;
+    const ArenaPlugin *plugin;
+} Library;
+
+static bool check_plugin(const ArenaPlugin *plugin, const Entrant *entrant, Error *error) {
     const Game *game = entrant->rules->game;
-    if (!found)
+    if (!plugin)
         return FAIL_INPUT(error, "it does not define arena_plugin; see include/arena/plugin.h");
-    if (found->version < 1 || found->version > ARENA_PLUGIN_VERSION)
+    if (plugin->version != ARENA_PLUGIN_VERSION)
         return FAIL_INPUT(error,
                           "it is for version %u of the plugin interface, and this arena has "
-                          "version %d; build it again",
-                          found->version, ARENA_PLUGIN_VERSION);
-    *plugin = (ArenaPlugin){0};
-    memcpy(plugin, found, found->version == 1 ? offsetof(ArenaPlugin, think) : sizeof *plugin);
-    if (plugin->version == 1 && game->state_size > PLUGIN_1_STATE_SIZE)
-        return FAIL_INPUT(error,
-                          "the positions of %s are too large for version 1 of the plugin "
-                          "interface; build it again with this arena's plugin.h",
-                          game->name);
+                          "version %d; recompile it with this arena's arena/plugin.h",
+                          plugin->version, ARENA_PLUGIN_VERSION);
     if (!plugin->create || (!plugin->turn && !plugin->think))
         return FAIL_INPUT(error, "its arena_plugin needs both create and turn, or think");
     if (plugin->game && !str_same_name(plugin->game, game->name))
@@ -51,33 +178,30 @@ static bool read_plugin(const ArenaPlugin *found, const Entrant *entrant, ArenaP
 
 /* Without a slash, dlopen would search the system's folders instead. */
 static char *library_path(const Entrant *entrant) {
-    char *path = entrant_path(entrant, entrant->argument);
-    char *anchored = str_format("%s%s", strchr(path, '/') ? "" : "./", path);
-    free(path);
-    return anchored;
+    AUTO_FREE char *path = entrant_path(entrant, entrant->argument);
+    return str_format("%s%s", strchr(path, '/') ? "" : "./", path);
 }
 
 static bool open_library(const Entrant *entrant, Library *library, Error *error) {
-    char *path = library_path(entrant);
+    AUTO_FREE char *path = library_path(entrant);
     library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    free(path);
     if (!library->handle)
         return FAIL_INPUT(error, "cannot load the plugin: %s", dlerror());
-    if (read_plugin(dlsym(library->handle, "arena_plugin"), entrant, &library->plugin, error))
+    library->plugin = dlsym(library->handle, "arena_plugin");
+    if (check_plugin(library->plugin, entrant, error))
         return true;
     dlclose(library->handle);
     return FAIL_WITHIN(error, "plugin %s: ", entrant->argument);
 }
 
 static bool plugin_inspect(Entrant *entrant, Error *error) {
-    char *path = library_path(entrant);
-    const bool readable = file_hash(path, &entrant->fingerprint) ||
-                          FAIL_INPUT(error, "there is no plugin file %s", path);
-    free(path);
+    AUTO_FREE char *path = library_path(entrant);
+    if (!file_hash(path, &entrant->fingerprint))
+        return FAIL_INPUT(error, "there is no plugin file %s", path);
     Library library;
-    if (!readable || !open_library(entrant, &library, error))
+    if (!open_library(entrant, &library, error))
         return false;
-    entrant->asks_to_deliberate = library.plugin.think != NULL;
+    entrant->asks_to_deliberate = library.plugin->think != NULL;
     dlclose(library.handle);
     return true;
 }
@@ -114,18 +238,17 @@ static ArenaClock clock_of(const Request *request, unsigned side) {
 static void think(Plugged *plugged, const Request *request, Reply *reply) {
     const History *history = request->history;
     const size_t count = history ? history->count : 0;
-    plugged->steps =
-        memory_reserve(plugged->steps, &plugged->step_capacity, count + 1, sizeof(ArenaStep));
+    vector_reserve(&plugged->steps, count + 1);
     for (size_t i = 0; i < count; i++) {
         const Step *step = &history->steps[i];
-        plugged->steps[i] =
-            step->is_roll ? (ArenaStep){0, plugin_roll((Chance){step->roll, 0}), step->side, true}
+        plugged->steps.items[i] =
+            step->is_roll ? (ArenaStep){0, roll_of((Chance){step->roll, 0}), step->side, true}
                           : (ArenaStep){.move = step->move, .side = step->side};
     }
     game_copy(plugged->base.game, (State *)&plugged->start,
               history ? &history->start : request->state);
     const unsigned side = request->state->turn.side;
-    const ArenaRequest asked = {&plugged->state, &plugged->start,         plugged->steps,
+    const ArenaRequest asked = {&plugged->state, &plugged->start,         plugged->steps.items,
                                 count,           clock_of(request, side), clock_of(request, !side)};
     ArenaReply answer = {0};
     plugged->plugin->think(plugged->self, &asked, &answer);
@@ -146,11 +269,6 @@ static bool plugin_turn(Player *player, const Request *request, Reply *reply,
     else
         reply->move = plugged->plugin->turn(plugged->self, &plugged->state);
     plugged->game.request = NULL;
-    if (plugged->game.overflow)
-        return FAIL_VIOLATION(violation, CAUSE_NO_START,
-                              "%s of this game are too large for version 1 of the plugin "
-                              "interface; build it again with this arena's plugin.h",
-                              plugged->game.overflow);
     return !entrant_cancelled(plugged->base.entrant) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");
 }
@@ -167,7 +285,7 @@ static void plugin_destroy(Player *player) {
     Plugged *plugged = (Plugged *)player;
     if (plugged->self && plugged->plugin->destroy)
         plugged->plugin->destroy(plugged->self);
-    free(plugged->steps);
+    vector_free(&plugged->steps);
     builtin_destroy(player);
 }
 
@@ -175,11 +293,11 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
-    plugged->plugin = &((const Library *)entrant->shared)->plugin;
+    plugged->plugin = ((const Library *)entrant->shared)->plugin;
     builtin_see_stakes(&plugged->base, plugged->plugin->knows_cube);
     plugged->rules =
         plugged->plugin->knows_cube ? *entrant->rules : rules_without_stakes(entrant->rules);
-    plugged->game = plugin_game_for(entrant, &plugged->rules, plugged->plugin->version);
+    plugged->game = (PluginGame){show_game(&plugged->rules), plugged->rules.game, entrant, NULL};
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)
                       : FAIL_SYSTEM(error, "the plugin's create returned NULL"))
