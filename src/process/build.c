@@ -7,10 +7,9 @@
 #include "base/str.h"
 #include "process/net.h"
 
+#include <errno.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { OUTPUT_MAX = 1 << 20, QUOTED_LINES = 25, QUOTED_BYTES = 1500 };
 
@@ -41,68 +40,63 @@ static bool await_end(Child *child, double seconds, Text *output) {
     return true;
 }
 
-static void quote_line(const char *line, const char *folder, Error *error) {
-    error_append(error, ERROR_QUOTE);
-    for (const char *at = NULL; folder[1] && (at = strstr(line, folder));
-         line = at + strlen(folder))
-        error_append(error, "%.*s.", (int)(at - line), line);
-    error_append(error, "%s", line);
-}
-
 static void quote_end(Text *output, const char *folder, Error *error) {
-    size_t end = output->length;
-    while (end > 0 && output->bytes[end - 1] == '\n')
+    str_blank_zeros(output->bytes, output->length);
+    AUTO(Text) renamed = {0};
+    sandbox_rename_folder(&renamed, text_string(output), folder, ".");
+    size_t end = renamed.length;
+    while (end > 0 && renamed.bytes[end - 1] == '\n')
         end--;
     error_append(error, end == 0 ? ", and printed nothing" : "; its output ends:");
-    if (end == 0)
-        return;
     size_t start = end;
     for (size_t lines = 0; start > 0 && end - start + lines * strlen(ERROR_QUOTE) < QUOTED_BYTES;
          start--) {
-        char *byte = &output->bytes[start - 1];
+        char *byte = &renamed.bytes[start - 1];
         if (*byte == '\n' && ++lines == QUOTED_LINES)
             break;
-        if (strchr("\t\r", *byte)) /* or a NUL */
+        if (*byte == '\t' || *byte == '\r')
             *byte = ' ';
     }
-    text_truncate(output, end);
-    char *rest = output->bytes + start;
-    if (start > 0 && rest[-1] != '\n' && strchr(rest, '\n'))
-        strsep(&rest, "\n"); /* a part of a line */
-    while (rest)
-        quote_line(strsep(&rest, "\n"), folder, error);
+    text_truncate(&renamed, end);
+    const char *mark = start > 0 && renamed.bytes[start - 1] != '\n' ? CUT_MARK : "";
+    for (char *rest = end ? renamed.bytes + start : NULL; rest; mark = "")
+        error_append(error, ERROR_QUOTE "%s%s", mark, strsep(&rest, "\n"));
+}
+
+static BuildEnd judge_end(const ChildEnd *end, double seconds, Text *output, const char *folder,
+                          Error *error) {
+    if (end->unkept && !end->excess) {
+        error_set(error, ERROR_SYSTEM, "made files that cannot be kept: %s", strerror(end->unkept));
+        return end->unkept == ENOSPC || end->unkept == EDQUOT ? BUILD_UNFINISHED : BUILD_FAILED;
+    }
+    if (end->by_itself && end->status == 0 && !end->excess)
+        return BUILD_DONE;
+    AUTO_FREE char *late =
+        str_format("was stopped after %s (see build-time)", number_duration(seconds).text);
+    error_set(error, ERROR_SYSTEM, "%s", child_fate(end, late).text);
+    quote_end(output, folder, error);
+    return end->short_of_processes ? BUILD_UNFINISHED : BUILD_FAILED;
 }
 
 BuildEnd build_run(const Spawner *spawner, Launch launch, double seconds, const char *log,
                    Error *error) {
-    Text script = {0};
+    AUTO(Text) script = {0};
     text_add(&script, "exec 2>&1 </dev/null; eval ");
     text_add_shell_word(&script, launch.command);
     launch.command = script.bytes;
     Child child;
-    const bool launched = spawner_launch(spawner, &launch, &child, error);
-    text_free(&script);
-    if (!launched)
+    if (!spawner_launch(spawner, &launch, &child, error))
         return BUILD_UNFINISHED;
-    Text output = {0};
+    AUTO(Text) output = {0};
     ChildEnd end = {0};
     const bool in_time = await_end(&child, seconds, &output);
     child_stop(&child, 0, &end);
-    text_add(&output, end.log); /* why the shell could not be started */
-    const bool ran =
-        (!interrupt_requested() || FAIL_INTERRUPTED(error)) &&
-        (end.by_itself || end.excess || !in_time || FAIL_SYSTEM(error, "lost its supervisor")) &&
-        output_write(log, &output_own, text_string(&output), output.length, error);
-    const bool failed = !end.by_itself || end.status != 0;
-    if (ran && failed) {
-        char *late =
-            str_format("was stopped after %s (see build-time)", number_duration(seconds).text);
-        error_set(error, ERROR_SYSTEM, "%s", child_fate(&end, late).text);
-        quote_end(&output, launch.directory, error);
-        free(late);
-    }
-    text_free(&output);
-    if (!ran || (failed && end.short_of_processes))
-        return BUILD_UNFINISHED;
-    return failed ? BUILD_FAILED : BUILD_DONE;
+    text_add(&output, end.tail.text); /* why the shell could not be started */
+    if (interrupt_requested())
+        error_set(error, ERROR_INTERRUPTED, "interrupted");
+    else if (in_time && !end.by_itself && !end.excess)
+        error_set(error, ERROR_SYSTEM, "lost its supervisor");
+    else if (output_write(log, &output_own, text_string(&output), output.length, error))
+        return judge_end(&end, seconds, &output, launch.directory, error);
+    return BUILD_UNFINISHED;
 }

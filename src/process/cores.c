@@ -1,24 +1,23 @@
 #include "process/cores.h"
 
 #include "base/str.h"
+#include "process/net.h"
 #include "process/proc.h"
 
 #include <math.h>
 #include <omp.h>
-#include <stdlib.h>
-#include <string.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 
 /* Version 1 keeps the two numbers in two files. No limit is written "max" or -1. */
 static double quota_of(const char *folder) {
-    char text[PROC_TEXT_SIZE];
+    AUTO_FREE char *both = proc_read("%s/cpu.max", folder);
+    AUTO_FREE char *first = proc_read("%s/cpu.cfs_quota_us", folder);
+    AUTO_FREE char *second = proc_read("%s/cpu.cfs_period_us", folder);
     char *rest = NULL;
-    proc_read(text, "%s/cpu.max", folder);
-    double quota = strtod(text, &rest);
-    double period = strtod(rest, NULL);
-    if (quota <= 0) {
-        quota = proc_read(text, "%s/cpu.cfs_quota_us", folder) ? strtod(text, NULL) : 0;
-        period = proc_read(text, "%s/cpu.cfs_period_us", folder) ? strtod(text, NULL) : 0;
-    }
+    const double quota = strtod(*both ? both : first, &rest);
+    const double period = strtod(*both ? rest : second, NULL);
     return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
@@ -27,15 +26,14 @@ static double quota_along(const char *root, const char *controllers, char *group
     double least = INFINITY;
     for (char *slash = group + strlen(group); slash; slash = strrchr(group, '/')) {
         *slash = '\0';
-        char *folder = str_format("%s/%s%s", root, controllers, group);
+        AUTO_FREE char *folder = str_format("%s/%s%s", root, controllers, group);
         least = fmin(least, quota_of(folder));
-        free(folder);
     }
     return least;
 }
 
 int cores_in_quota(const char *root, const char *membership) {
-    char *lines = str_copy(membership);
+    AUTO_FREE char *lines = str_copy(membership);
     double least = INFINITY;
     for (char *rest = lines; rest;) { /* each line is id:controllers:group */
         char *group = strsep(&rest, "\n");
@@ -44,14 +42,12 @@ int cores_in_quota(const char *root, const char *membership) {
         if (group && (!*controllers || strstr(controllers, "cpu")))
             least = fmin(least, quota_along(root, controllers, group));
     }
-    free(lines);
     return isfinite(least) ? (int)ceil(fmin(least, THREADS_MAX)) : 0;
 }
 
 int cores_present(void) {
     const int allowed = omp_get_num_procs();
-    char membership[PROC_TEXT_SIZE];
-    proc_read(membership, "/proc/self/cgroup");
+    AUTO_FREE char *membership = proc_read("/proc/self/cgroup");
     const int quota = cores_in_quota("/sys/fs/cgroup", membership);
     return quota > 0 && quota < allowed ? quota : allowed;
 }
@@ -59,4 +55,60 @@ int cores_present(void) {
 int cores_available(void) {
     const int cores = getenv("OMP_NUM_THREADS") ? omp_get_max_threads() : cores_present();
     return cores < THREADS_MAX ? cores : THREADS_MAX;
+}
+
+/* The lock is a name among the abstract sockets, which is no file, holds for every user, and ends
+ * with its process. Nothing listens on it. Returns its descriptor, or -1 if it is taken. */
+static int lock_core(int core) {
+    struct sockaddr_un name = {.sun_family = AF_UNIX};
+    snprintf(name.sun_path + 1, sizeof name.sun_path - 1, "arena-core-%d", core);
+    int lock = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (lock >= 0 && bind(lock, (const struct sockaddr *)&name, sizeof name) != 0)
+        net_close(&lock);
+    return lock;
+}
+
+static bool is_second_thread(int core) {
+    AUTO_FREE char *siblings =
+        proc_read("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", core);
+    return *siblings && strtol(siblings, NULL, 10) != core;
+}
+
+void pinning_claim(Pinning *pinning, int groups, int each) {
+    cpu_set_t allowed;
+    CPU_ZERO(&allowed);
+    sched_getaffinity(0, sizeof allowed, &allowed);
+    const int room = cores_present() / each;
+    const int wanted = (groups < room ? groups : room) * each;
+    int count = 0;
+    for (int second = 0; second < 2; second++)
+        for (int core = 0; core < CPU_SETSIZE && count < wanted; core++)
+            if (CPU_ISSET((size_t)core, &allowed) && is_second_thread(core) == second &&
+                (pinning->locks[count] = lock_core(core)) >= 0)
+                pinning->cores[count++] = core;
+    while (count % each)
+        net_close(&pinning->locks[--count]);
+    pinning->groups = count / each;
+    pinning->each = each;
+}
+
+void pinning_release(Pinning *pinning) {
+    for (int i = 0; i < pinning->groups * pinning->each; i++)
+        net_close(&pinning->locks[i]);
+    pinning->groups = 0;
+}
+
+bool pinning_enter(const Pinning *pinning, int group, cpu_set_t *before) {
+    if (group >= pinning->groups)
+        return false;
+    cpu_set_t cores;
+    CPU_ZERO(&cores);
+    for (int i = 0; i < pinning->each; i++)
+        CPU_SET((size_t)pinning->cores[group * pinning->each + i], &cores);
+    return sched_getaffinity(0, sizeof *before, before) == 0 &&
+           sched_setaffinity(0, sizeof cores, &cores) == 0;
+}
+
+void pinning_leave(const cpu_set_t *before) {
+    sched_setaffinity(0, sizeof *before, before);
 }

@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/stopwatch.h"
-#include "process/usage.h"
+#include "process/proc.h"
 
 typedef struct {
     double limit;
@@ -38,3 +38,14 @@ bool deadline_give_up(Deadline *deadline);
 
 /* After a miss, once the reply has come or been given up: was it for want of a core? */
 bool deadline_starved(Deadline *deadline);
+
+typedef struct {
+    pid_t group;
+    Usage program, thread; /* when the move began */
+} EffortMeter;
+
+/* Before the move of a program in that process group; 0 for a player within this thread. */
+EffortMeter effort_begin(pid_t group);
+
+/* In the same thread, after the move, which took `seconds` on the clock. */
+double effort_end(const EffortMeter *meter, double seconds);

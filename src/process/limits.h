@@ -5,40 +5,30 @@
  * that a user may not have. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "process/proc.h"
+
 #include <stdint.h>
-#include <sys/types.h>
 
 enum { LIMITS_PERIOD_MS = 20 }; /* between two looks */
 
-/* Each is 0 for no limit. */
+/* Each is 0 for no limit, and with no limit on memory there is no other. */
 typedef struct {
-    uint64_t memory; /* bytes that are its own, in RAM or swapped out; not mapped files */
+    uint64_t memory; /* bytes that are its own, in RAM or swapped out; not files that have names */
     uint64_t tasks;  /* processes and threads */
-    uint64_t folder; /* bytes on the disk under its directory */
+    uint64_t disk;   /* bytes in each place that it can write; the sandbox sees to this one */
 } Limits;
 
-typedef enum { EXCESS_NONE, EXCESS_MEMORY, EXCESS_TASKS, EXCESS_FOLDER } Excess;
-
-typedef struct {
-    pid_t id;
-    bool descends; /* from this process */
-} Sighting;
+typedef enum { EXCESS_NONE, EXCESS_MEMORY, EXCESS_TASKS, EXCESS_DISK } Excess;
 
 /* `Census census = {0}` is ready. It lasts as long as its process. */
 typedef struct {
-    Sighting *processes; /* all on the machine, by id */
-    size_t count;
-    long newest; /* the id that the kernel had given out last */
+    Ids own, others; /* all processes, in order, by whether they descend from this one */
+    long newest;     /* the id that the kernel had given out last */
     unsigned looks;
 } Census;
 
 /* Looks at the descendants of this process, which must be their subreaper. */
-Excess limits_check(const Limits *limits, const char *directory, Census *census);
+Excess limits_check(const Limits *limits, Census *census);
 
-/* Sets the variables by which runtimes such as Java learn to collect their garbage in time. */
-void limits_tell_runtimes(uint64_t memory);
-
-/* Whether a program's stderr says that it has filled the heap that those variables gave it. */
-bool limits_heap_was_full(const char *log, size_t size);
+/* Fails where the kernel does not say how much memory a process has. */
+bool limits_can_measure(Error *error);

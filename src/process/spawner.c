@@ -3,19 +3,16 @@
 #include "base/str.h"
 #include "process/environment.h"
 #include "process/net.h"
-#include "process/supervisor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 struct Spawner {
     pid_t process;
@@ -49,7 +46,9 @@ static int detach(int socket) {
     sigfillset(&all);
     sigprocmask(SIG_SETMASK, &all, NULL);
     signal(SIGCHLD, SIG_IGN);
-    environment_add_python();
+    environment_leave_job();
+    AUTO_FREE char *python = environment_python_folder();
+    environment_add_python(python);
     dup2(socket, KEPT);
     closefrom(KEPT + 1);
     for (int standard = 0; standard < KEPT; standard++) {
@@ -72,7 +71,8 @@ static _Noreturn void serve(int socket) {
         memcpy(descriptors, packet.rights + CMSG_LEN(0), sizeof descriptors);
         const pid_t supervisor = fork();
         if (supervisor < 0)
-            supervisor_send_receipt(descriptors[ORDER_CONTROL], 0);
+            send(descriptors[ORDER_CONTROL], &(Receipt){.cause = errno}, sizeof(Receipt),
+                 MSG_NOSIGNAL);
         if (supervisor == 0) {
             close(socket);
             packet.order.confinement.shown = packet.order.shown;
@@ -92,19 +92,25 @@ static void allow_many_descriptors(void) {
     }
 }
 
+static bool fail_launch(int cause, Error *error) {
+    return FAIL_SYSTEM(error, "cannot start a process: %s%s", strerror(cause),
+                       cause == EMFILE   ? " (see ulimit -n)"
+                       : cause == EAGAIN ? " (see ulimit -u)"
+                                         : "");
+}
+
 Spawner *spawner_start(Error *error) {
     int ends[2] = {-1, -1};
     const pid_t process =
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
     if (process == 0)
         serve(detach(ends[1]));
-    if (process < 0) {
-        error_set(error, ERROR_SYSTEM, "cannot start a process: %s", strerror(errno));
-        net_close(&ends[0]);
-    }
     net_close(&ends[1]);
-    if (process < 0)
+    if (process < 0) {
+        fail_launch(errno, error);
+        net_close(&ends[0]);
         return NULL;
+    }
     signal(SIGPIPE, SIG_IGN);
     allow_many_descriptors();
     return memory_copy(&(Spawner){process, ends[0], NULL}, sizeof(Spawner));
@@ -136,13 +142,14 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     if (launch->shares_cores)
         sched_getaffinity(0, sizeof order->cores, &order->cores);
     order->has_errors = launch->errors != 0;
+    order->old_sandbox = sandbox_is_old();
     order->confinement = launch->confinement;
     str_fit(order->shown, sizeof order->shown,
             launch->confinement.shown ? launch->confinement.shown : "");
     str_fit(order->game, sizeof order->game, launch->game);
     str_fit(order->game_directory, sizeof order->game_directory,
             launch->game_directory ? launch->game_directory : "");
-    str_fit(order->directory, sizeof order->directory, launch->directory ? launch->directory : "");
+    str_fit(order->directory, sizeof order->directory, launch->directory ? launch->directory : ".");
     str_fit(order->command, sizeof order->command, launch->command);
     const size_t size = ORDER_DESCRIPTORS * sizeof *descriptors;
     const struct cmsghdr rights = {
@@ -152,18 +159,13 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     return sendmsg(spawner->socket, &packet.header, MSG_NOSIGNAL) > 0;
 }
 
-static bool fail_launch(int cause, Error *error) {
-    return FAIL_SYSTEM(error, "cannot start a process: %s%s", strerror(cause),
-                       cause == EMFILE   ? " (see ulimit -n)"
-                       : cause == EAGAIN ? " (see ulimit -u)"
-                                         : "");
-}
-
 static bool await_receipt(Child *child, Error *error) {
     Receipt receipt = {.cause = EPIPE};
     while (recv(child->control, &receipt, sizeof receipt, 0) < 0 && errno == EINTR)
         continue;
     child->group = receipt.program;
+    if (*receipt.words)
+        return FAIL_SYSTEM(error, "cannot make a sandbox: %s", receipt.words);
     return receipt.program > 0 || fail_launch(receipt.cause, error);
 }
 

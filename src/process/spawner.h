@@ -10,9 +10,30 @@
  * supervisors live in a session of their own, where the terminal's Ctrl-C does not reach. */
 #pragma once
 
-#include "base/error.h"
-#include "process/child.h"
 #include "process/log_file.h"
+#include "process/supervisor.h"
+
+typedef struct {
+    const char *command;        /* for /bin/sh */
+    const char *directory;      /* NULL for the current one */
+    const char *game;           /* the value of $ARENA_GAME */
+    const char *game_directory; /* that of $ARENA_GAME_DIR, or NULL */
+    bool owns_directory;        /* it is removed, with all in it, when the program ends */
+    bool logs_output;           /* stdout joins stderr, and the child has no `output` */
+    int errors; /* unless 0, a descriptor for its stderr, which the supervisor then never sees */
+    bool shares_cores; /* it runs only where the thread that starts it may */
+    Confinement confinement;
+} Launch;
+
+/* `input` and `output` are non-blocking. A descriptor is -1 once closed. */
+typedef struct {
+    int input;   /* its stdin */
+    int output;  /* its stdout */
+    int control; /* becomes readable when it has ended */
+    pid_t group; /* its process group, or 0 */
+} Child;
+
+#define CHILD_NONE ((Child){-1, -1, -1, 0})
 
 typedef struct Spawner Spawner;
 

@@ -1,9 +1,10 @@
 #include "process/supervisor.h"
 
 #include "base/clock.h"
+#include "base/number.h"
 #include "base/str.h"
 #include "process/environment.h"
-#include "process/proc.h"
+#include "process/net.h"
 #include "process/scratch.h"
 
 #include <errno.h>
@@ -12,56 +13,61 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
 
 typedef struct {
     pid_t program; /* also its process group */
     int control, log, signals;
-    Limits limits;
+    Sandbox sandbox;
     Census census;
-    bool heap_was_full;
     ChildEnd end;
 } Supervisor;
 
-/* With these a program that uses MPI would take itself for one of arena's ranks, and every
- * copy of one that uses OpenMP would tie itself to the same CPU. */
-static const char *const job_variables[] = {
-    "OMPI_*",
-    "PMIX_*",
-    "PMI_*",
-    "SLURM_STEP*",
-    "SLURM_SRUN_*",
-    "SLURM_PMI*",
-    "SLURM_PROCID*",
-    "SLURM_LOCALID*",
-    "SLURM_GTIDS*",
-    "SLURM_MPI_TYPE*",
-    "SLURM_TASK_PID*",
-    "MV2_COMM_WORLD_*",
-    "OMP_PROC_BIND=*",
-    "OMP_PLACES=*",
-    "GOMP_CPU_AFFINITY=*",
-    "KMP_AFFINITY=*",
-    NULL,
-};
+static bool tells_of_full_heap(const char *bytes, size_t size) {
+    static const char java[] = "java.lang.OutOfMemoryError";
+    static const char node[] = "JavaScript heap out of memory";
+    return memmem(bytes, size, java, strlen(java)) || memmem(bytes, size, node, strlen(node));
+}
 
-static void set_environment(const Order *order) {
-    setenv("ARENA_GAME", order->game, 1);
-    if (*order->game_directory)
-        setenv("ARENA_GAME_DIR", order->game_directory, 1);
-    if (getenv("OMP_NUM_THREADS")) /* it counts arena's workers, and a player is on one of them */
-        setenv("OMP_NUM_THREADS", "1", 1);
-    if (order->confinement.memory && !order->confinement.builds)
-        limits_tell_runtimes(order->confinement.memory);
-    environment_filter(job_variables, false);
+void stderr_tail_add(StderrTail *tail, const char *bytes, size_t size) {
+    AUTO(Text) all = {0};
+    text_add(&all, tail->text);
+    text_add_bytes(&all, bytes, size);
+    str_blank_zeros(all.bytes, all.length);
+    tail->heap_was_full |= tells_of_full_heap(all.bytes, all.length);
+    const bool is_cut = all.length >= sizeof tail->text;
+    const char *kept = all.bytes + (is_cut ? all.length + sizeof CUT_MARK - sizeof tail->text : 0);
+    while (is_cut && (*kept & 0xC0) == 0x80) /* the rest of a character */
+        kept++;
+    stpcpy(stpcpy(tail->text, is_cut ? CUT_MARK : ""), kept);
+}
+
+ChildFate child_fate(const ChildEnd *end, const char *otherwise) {
+    ChildFate fate;
+    const int status = end->status;
+    if (end->excess == EXCESS_TASKS)
+        snprintf(fate.text, sizeof fate.text, "started more than %s processes and threads",
+                 number_count(end->limits.tasks).text);
+    else if (end->excess == EXCESS_DISK)
+        snprintf(fate.text, sizeof fate.text, "needed more than its %s of disk",
+                 number_size(end->limits.disk).text);
+    else if (child_ran_out_of_memory(end))
+        snprintf(fate.text, sizeof fate.text, "needed more than its %s of memory",
+                 number_size(end->limits.memory).text);
+    else if (!end->by_itself)
+        snprintf(fate.text, sizeof fate.text, "%s", otherwise);
+    else if (WIFSIGNALED(status))
+        snprintf(fate.text, sizeof fate.text, "was killed by signal %d (%s)", WTERMSIG(status),
+                 sigdescr_np(WTERMSIG(status)) ? sigdescr_np(WTERMSIG(status)) : "real-time");
+    else
+        snprintf(fate.text, sizeof fate.text, "exited with status %d", WEXITSTATUS(status));
+    return fate;
 }
 
 static void reset_signals(void) {
@@ -72,46 +78,49 @@ static void reset_signals(void) {
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-static _Noreturn void become_program(const Order *order, const int *descriptors, int log) {
+static void set_environment(const Order *order, uint64_t memory) {
+    setenv("ARENA_GAME", order->game, 1);
+    if (*order->game_directory)
+        setenv("ARENA_GAME_DIR", order->game_directory, 1);
+    if (memory && !order->confinement.builds)
+        environment_tell_runtimes(memory);
+}
+
+static _Noreturn void become_program(const Supervisor *supervisor, const Order *order,
+                                     const int *descriptors, int log, int line) {
+    const bool confined = order->confinement.sandbox;
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the supervisor itself is killed */
     dup2(descriptors[ORDER_INPUT], STDIN_FILENO);
     dup2(order->logs_output ? log : descriptors[ORDER_OUTPUT], STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
-    closefrom(STDERR_FILENO + 1);
-    set_environment(order);
+    dup2(line, SANDBOX_LINE);
+    closefrom(SANDBOX_LINE + confined);
+    set_environment(order, supervisor->end.limits.memory);
     reset_signals();
-    if (*order->directory && chdir(order->directory) != 0) {
+    if (chdir(order->directory) != 0) {
         dprintf(STDERR_FILENO, "cannot enter %s: %s\n", order->directory, strerror(errno));
         _exit(CANNOT_RUN);
     }
     if (CPU_COUNT(&order->cores) > 0)
         sched_setaffinity(0, sizeof order->cores, &order->cores);
-    if (order->confinement.sandbox)
-        sandbox_exec(&order->confinement, order->command);
+    if (confined)
+        sandbox_exec(&supervisor->sandbox, order->command);
     else
         execl("/bin/sh", "sh", "-c", order->command, (char *)NULL);
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", order->confinement.sandbox ? "bwrap" : "/bin/sh",
-            strerror(errno));
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", confined ? "bwrap" : "/bin/sh", strerror(errno));
     _exit(CANNOT_RUN);
 }
 
-/* Reads some of the program's stderr, and keeps the end. Returns false if there was none. */
+/* Reads some of the program's stderr. Returns false if there was none. */
 static bool read_log(Supervisor *supervisor) {
     char chunk[65536];
     const ssize_t got = read(supervisor->log, chunk, sizeof chunk);
-    if (got == 0) {
-        close(supervisor->log);
-        supervisor->log = -1;
-    }
-    if (got <= 0)
-        return false;
-    child_log_add(supervisor->end.log, chunk, (size_t)got);
-    const char *log = supervisor->end.log;
-    supervisor->heap_was_full |=
-        supervisor->limits.memory &&
-        (limits_heap_was_full(chunk, (size_t)got) || limits_heap_was_full(log, strlen(log)));
-    return true;
+    if (got == 0)
+        net_close(&supervisor->log);
+    if (got > 0)
+        stderr_tail_add(&supervisor->end.tail, chunk, (size_t)got);
+    return got > 0;
 }
 
 /* Collects the dead, which include orphans. Returns false once no child is left. */
@@ -129,8 +138,8 @@ static bool reap(Supervisor *supervisor) {
 
 /* Returns when the program has exited or gone over a limit, its grace has run out, or arena is
  * gone. */
-static void watch(Supervisor *supervisor, const Order *order) {
-    const bool limited = supervisor->limits.memory || supervisor->limits.tasks;
+static void watch(Supervisor *supervisor) {
+    const bool limited = supervisor->end.limits.memory > 0;
     double deadline = INFINITY;
     double looked = clock_seconds();
     while (!supervisor->end.by_itself && !supervisor->end.excess && clock_seconds() < deadline) {
@@ -148,35 +157,17 @@ static void watch(Supervisor *supervisor, const Order *order) {
         if (events[2].revents && read(supervisor->signals, &notice, sizeof notice) > 0)
             reap(supervisor);
         if (limited && clock_seconds() - looked >= LIMITS_PERIOD_MS / 1000.0) {
-            supervisor->end.excess =
-                limits_check(&supervisor->limits, order->directory, &supervisor->census);
+            supervisor->end.excess = limits_check(&supervisor->end.limits, &supervisor->census);
             looked = clock_seconds();
         }
     }
 }
 
-/* bubblewrap passes on a death by a signal as a shell does. */
-static void explain_end(Supervisor *supervisor, const Order *order) {
-    enum { SIGNALLED = 128 };
-    ChildEnd *end = &supervisor->end;
-    const int code = WIFEXITED(end->status) ? WEXITSTATUS(end->status) : 0;
-    if (order->confinement.sandbox && code > SIGNALLED && code < SIGNALLED + NSIG)
-        end->status = W_EXITCODE(0, code - SIGNALLED);
-    if (!end->excess && supervisor->heap_was_full && !order->confinement.builds)
-        end->excess = EXCESS_MEMORY;
-    end->limit = end->excess == EXCESS_TASKS    ? supervisor->limits.tasks
-                 : end->excess == EXCESS_FOLDER ? supervisor->limits.folder
-                                                : supervisor->limits.memory;
-}
-
 static void kill_children(void) {
-    DIR *processes = opendir("/proc");
-    if (!processes)
-        return;
-    for (pid_t process = 0; (process = proc_next_id(processes)) > 0;)
-        if (proc_parent_of(process) == getpid())
-            kill(process, SIGKILL);
-    closedir(processes);
+    AUTO_VECTOR Ids processes = proc_list("/proc");
+    vector_for (process, &processes)
+        if (proc_parent_of(*process) == getpid())
+            kill(*process, SIGKILL);
 }
 
 /* A descendant that has left the process group becomes the supervisor's child once its parent dies.
@@ -192,7 +183,7 @@ static void kill_descendants(Supervisor *supervisor) {
     supervisor->end.by_itself = by_itself;
 }
 
-static bool start_program(Supervisor *supervisor, const Order *order, const int *descriptors) {
+static Receipt start_program(Supervisor *supervisor, const Order *order, const int *descriptors) {
     sigset_t deaths;
     sigemptyset(&deaths);
     sigaddset(&deaths, SIGCHLD);
@@ -200,18 +191,30 @@ static bool start_program(Supervisor *supervisor, const Order *order, const int 
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     supervisor->signals = signalfd(-1, &deaths, 0);
     int log[2];
-    if (supervisor->signals < 0 || pipe(log) != 0 || (supervisor->program = fork()) < 0)
-        return false;
+    int line[2];
+    if (supervisor->signals < 0 || pipe(log) != 0 ||
+        socketpair(AF_UNIX, SOCK_STREAM, 0, line) != 0 ||
+        setsockopt(line[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0 ||
+        (supervisor->program = fork()) < 0)
+        return (Receipt){.cause = errno};
     if (supervisor->program == 0)
-        become_program(order, descriptors, order->has_errors ? descriptors[ORDER_ERRORS] : log[1]);
+        become_program(supervisor, order, descriptors,
+                       order->has_errors ? descriptors[ORDER_ERRORS] : log[1], line[1]);
     setpgid(supervisor->program, supervisor->program);
     close(log[1]);
+    close(line[1]);
     close(descriptors[ORDER_INPUT]);
     close(descriptors[ORDER_OUTPUT]);
     close(descriptors[ORDER_ERRORS]);
     supervisor->log = log[0];
     fcntl(supervisor->log, F_SETFL, O_NONBLOCK);
-    return true;
+    if (!order->confinement.sandbox || sandbox_open(&supervisor->sandbox, line[0]))
+        return (Receipt){.program = supervisor->program};
+    Receipt receipt = {.cause = errno};
+    kill_descendants(supervisor);
+    str_fit(receipt.words, sizeof receipt.words,
+            read_log(supervisor) ? str_trim(supervisor->end.tail.text) : strerror(receipt.cause));
+    return receipt;
 }
 
 /* Whether the limit on processes is so near that a program may have failed to start its own. The
@@ -224,29 +227,40 @@ static bool processes_are_short(void) {
     return child < 0;
 }
 
-void supervisor_send_receipt(int control, pid_t program) {
-    send(control, &(Receipt){program, errno}, sizeof(Receipt), MSG_NOSIGNAL);
+/* bubblewrap passes on a death by a signal as a shell does. */
+static void close_sandbox(Sandbox *sandbox, ChildEnd *end) {
+    enum { SIGNALLED = 128 };
+    const int code = WIFEXITED(end->status) ? WEXITSTATUS(end->status) : 0;
+    if (code > SIGNALLED && code < SIGNALLED + NSIG)
+        end->status = W_EXITCODE(0, code - SIGNALLED);
+    if (sandbox->confinement->builds && end->by_itself)
+        end->unkept = sandbox_keep_changes(sandbox);
+    if (end->unkept == EFBIG)
+        end->excess = EXCESS_DISK;
 }
 
 _Noreturn void supervisor_run(const Order *order, const int descriptors[ORDER_DESCRIPTORS]) {
     prctl(PR_SET_NAME, "player-keeper");
-    Supervisor supervisor = {.control = descriptors[ORDER_CONTROL],
-                             .limits = sandbox_limits(&order->confinement)};
-    const bool started = start_program(&supervisor, order, descriptors);
-    supervisor_send_receipt(supervisor.control, started ? supervisor.program : 0);
-    if (started) {
-        watch(&supervisor, order);
+    Supervisor supervisor = {
+        .control = descriptors[ORDER_CONTROL],
+        .sandbox = {&order->confinement, order->directory, .is_old = order->old_sandbox},
+        .end.limits = sandbox_limits(&order->confinement)};
+    ChildEnd *end = &supervisor.end;
+    const Receipt receipt = start_program(&supervisor, order, descriptors);
+    send(supervisor.control, &receipt, sizeof receipt, MSG_NOSIGNAL);
+    if (receipt.program) {
+        watch(&supervisor);
         read_log(&supervisor); /* a pipeline whose first command fails may say so and exit with 0 */
-        supervisor.end.short_of_processes =
-            supervisor.end.by_itself &&
-            (supervisor.end.status != 0 || *supervisor.end.log || order->has_errors) &&
-            processes_are_short();
+        end->short_of_processes = end->by_itself &&
+                                  (end->status != 0 || *end->tail.text || order->has_errors) &&
+                                  processes_are_short();
         kill_descendants(&supervisor);
         for (int chunks = 0; chunks < 16 && read_log(&supervisor);)
             chunks++;
-        explain_end(&supervisor, order);
+        if (order->confinement.sandbox)
+            close_sandbox(&supervisor.sandbox, end);
     }
     if (order->owns_directory)
         scratch_remove(order->directory);
-    _exit(write(supervisor.control, &supervisor.end, sizeof supervisor.end) < 0);
+    _exit(write(supervisor.control, end, sizeof *end) < 0);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/match/spec.h"
-#include "process/child.h"
+#include "process/sandbox.h"
 
 /* It borrows from `spec`. */
 Confinement confinement_of(const MatchSpec *spec, const PlayerSpec *player);

@@ -3,7 +3,7 @@
 
 #include "bench/match/spec.h"
 #include "bench/stats/phrases.h"
-#include "process/pinning.h"
+#include "process/cores.h"
 
 typedef struct {
     const MatchSpec *spec;

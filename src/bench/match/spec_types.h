@@ -66,7 +66,7 @@ typedef struct {
     char *resign, *draw;     /* in their standard spellings, or NULL */
     int max_moves;           /* or 0 */
     double move_time;        /* 0 for the default */
-    uint64_t memory, disk;   /* bytes; see process/child.h */
+    uint64_t memory, disk;   /* bytes; see process/sandbox.h */
     char *sandbox_read;
     SequentialTest test;
     bool pin;

@@ -4,7 +4,7 @@
 #include "base/str.h"
 #include "bench/match/move_notes.h"
 #include "engine/game/registry.h"
-#include "process/effort.h"
+#include "process/deadline.h"
 
 #include <math.h>
 #include <omp.h>

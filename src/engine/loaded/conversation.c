@@ -96,7 +96,7 @@ static void explain(Conversation *conversation, StreamStatus status, Error *erro
     stop(conversation, 0, &end);
     if (status == STREAM_END)
         error_set(error, ERROR_SYSTEM, "it %s", child_fate(&end, "closed its output").text);
-    const char *log = str_trim(end.log);
+    const char *log = str_trim(end.tail.text);
     if (status == STREAM_END && !conversation->has_answered && !*log)
         error_append(error, " without a word (in Python, call arena.serve_game)");
     if (*log)

@@ -60,10 +60,11 @@ void link_renew(Link *link) {
 bool link_launch(Link *link, Launch launch, Error *error) {
     const EntrantSettings *settings = &link->entrant->settings;
     launch.shares_cores = true;
-    launch.game = rules_source(link->entrant->rules);
     launch.game_directory = link->entrant->rules->directory;
     launch.confinement = settings->confinement;
     launch.confinement.sandbox &= link->entrant->argument != NULL; /* else the command is arena's */
+    launch.game = launch.confinement.sandbox ? link->entrant->rules->spec
+                                             : rules_source(link->entrant->rules);
     if (!launch.directory)
         launch.directory = settings->directory;
     link_log_begin(&link->log, *link->whereabouts);
@@ -128,7 +129,7 @@ static bool fail_gone(Link *link, Violation *violation) {
     hang_up(link, 0);
     char what[128];
     snprintf(what, sizeof what, ": it %s", child_fate(&link->end, gone).text);
-    if (link->end.excess == EXCESS_MEMORY)
+    if (child_ran_out_of_memory(&link->end))
         return fail(link, CAUSE_MEMORY, what, violation);
     if (!link->end.short_of_processes)
         return fail(link, CAUSE_CRASH, what, violation);
@@ -281,7 +282,7 @@ void link_add_evidence(Link *link, Violation *violation) {
     stream_quote(&link->stream, violation->reply, sizeof violation->reply);
     if (replies_on_stdout && looks_like_chatter(link, violation))
         violation_append(violation, "; stdout is for replies alone, so print the rest on stderr");
-    str_fit(violation->log, sizeof violation->log, str_trim(link->end.log));
+    str_fit(violation->log, sizeof violation->log, str_trim(link->end.tail.text));
     exchanges_quote(&link->exchanges, violation->exchanges, sizeof violation->exchanges);
     link_log_note(&link->log, cause_name(violation->cause), violation->reason);
 }

@@ -6,7 +6,6 @@
 #include "engine/players/link_log.h"
 #include "engine/referee/entrant.h"
 #include "process/deadline.h"
-#include "process/effort.h"
 #include "process/spawner.h"
 #include "process/stream.h"
 

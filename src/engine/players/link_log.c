@@ -54,7 +54,7 @@ static void read_stderr(LinkLog *log) {
         net_close(&log->errors);
     if (got <= 0)
         return;
-    child_log_add(log->tail, chunk, (size_t)got);
+    stderr_tail_add(&log->tail, chunk, (size_t)got);
     add_lines(log, CHANNEL_STDERR, chunk, (size_t)got);
 }
 
@@ -76,7 +76,7 @@ bool link_log_launch(LinkLog *log, Launch *launch, Error *error) {
         return FAIL_SYSTEM(error, "cannot start a process: %s (see ulimit -n)", strerror(errno));
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     log->errors = ends[0];
-    log->tail[0] = '\0';
+    log->tail = (StderrTail){0};
     launch->errors = ends[1];
     link_log_note(log, "starting", launch->command);
     return true;
@@ -118,7 +118,7 @@ void link_log_finish(LinkLog *log, ChildEnd *end) {
         return;
     catch_up(log);
     net_close(&log->errors);
-    str_fit(end->log, sizeof end->log, log->tail);
+    end->tail = log->tail;
     for (Channel channel = 0; channel < CHANNELS; channel++)
         text_free(&log->unfinished[channel]);
 }

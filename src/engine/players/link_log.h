@@ -5,18 +5,18 @@
 #pragma once
 
 #include "engine/referee/player.h"
-#include "process/child.h"
 #include "process/log_file.h"
+#include "process/spawner.h"
 
 typedef enum { CHANNEL_SENT, CHANNEL_HEARD, CHANNEL_STDERR, CHANNELS } Channel;
 
 /* If `file` is NULL, nothing here does anything. */
 typedef struct {
     LogFile *file;
-    const char *name;          /* of the player, for when it is in no numbered game */
-    Whereabouts whereabouts;   /* that the lines are marked with */
-    int errors;                /* the program's stderr, or -1 */
-    char tail[CHILD_LOG_SIZE]; /* and the end of it */
+    const char *name;        /* of the player, for when it is in no numbered game */
+    Whereabouts whereabouts; /* that the lines are marked with */
+    int errors;              /* the program's stderr, or -1 */
+    StderrTail tail;         /* and the end of it */
     Text unfinished[CHANNELS];
     bool owes_newline[CHANNELS]; /* its latest line was logged before that came */
 } LinkLog;

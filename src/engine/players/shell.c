@@ -1,7 +1,7 @@
 #include "engine/players/shell.h"
 
 #include "base/file.h"
-#include "process/child.h"
+#include "process/supervisor.h"
 
 static void hash_file(void *fingerprint, const char *directory, const char *path, bool installed) {
     file_hash(path, fingerprint);

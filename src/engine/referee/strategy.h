@@ -7,7 +7,7 @@
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "engine/referee/player_options.h"
-#include "process/child.h"
+#include "process/sandbox.h"
 
 #include <math.h>
 #include <stdatomic.h>
