@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
@@ -32,3 +33,37 @@ PRINTF_LIKE(2) void error_append(Error *error, const char *format, ...);
 #define FAIL_SYSTEM(error, ...) (error_set(error, ERROR_SYSTEM, __VA_ARGS__), false)
 #define FAIL_INTERRUPTED(error) (error_set(error, ERROR_INTERRUPTED, "interrupted"), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
+
+/* ---- Suggestions ---- */
+
+/* Finds the name that a user probably meant. Offer every right name, then fail with the hint:
+ *
+ *     Suggestion suggestion = {.typed = name};
+ *     for (...) suggest_offer(&suggestion, known[i]);
+ *     return FAIL_SUGGESTING(&suggestion, error, "unknown ...");
+ */
+
+typedef struct {
+    const char *typed;
+    const char *nearest;
+    size_t distance;
+    char offered[640];
+} Suggestion;
+
+/* `name` must outlive the suggestion. */
+void suggest_offer(Suggestion *suggestion, const char *name);
+
+/* Appends `; did you mean "x"?` or, when no name is near, the names to choose from. */
+void suggest_hint(const Suggestion *suggestion, Error *error);
+
+/* FAIL_INPUT, with the hint after the message. */
+#define FAIL_SUGGESTING(suggestion, error, ...)                                                    \
+    (error_set(error, ERROR_INPUT, __VA_ARGS__), suggest_hint(suggestion, error), false)
+
+/* ---- Interruption ---- */
+
+/* Ctrl-C as a request to stop at the next safe place. */
+
+/* From now on SIGINT, SIGTERM and SIGHUP set the flag instead of ending the process. */
+void interrupt_catch(void);
+bool interrupt_requested(void);

@@ -1,19 +1,21 @@
 #include "base/file.h"
 
-#include "base/database_files.h"
-#include "base/decoder.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/number.h"
 #include "base/str.h"
 #include "base/utf8.h"
 
+#include <arpa/inet.h>
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,17 +64,15 @@ bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
         return FAIL_INPUT(error, "%s is an arena database, or a part of one; name another file",
                           path);
     file_note_input(path);
-    FILE *file = fopen(path, "rbe");
+    AUTO(FILE) *file = fopen(path, "rbe");
     if (!file)
         return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
     char chunk[CHUNK];
     size_t total = 0;
     for (size_t got = 0; total <= limit && (got = fread(chunk, 1, CHUNK, file)); total += got)
         text_add_bytes(bytes, chunk, got);
-    const int cause = ferror(file) ? errno : 0;
-    fclose(file);
-    if (cause)
-        return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(cause));
+    if (ferror(file))
+        return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
     if (total > limit)
         return FAIL_INPUT(error, "%s is larger than the limit of %s bytes", path,
                           number_count(limit).text);
@@ -100,30 +100,25 @@ static char *with_plain_lines(const char *at) {
 }
 
 char *file_decode_text(const char *bytes, size_t size, Error *error) {
-    Decoder decoder = {0};
-    Text decoded = {0};
-    char *text = NULL;
+    AUTO(Decoder) decoder = {0};
+    AUTO(Text) decoded = {0};
     decoder_feed(&decoder, bytes, size, true, &decoded);
     if (decoder.encoding == ENCODING_BROKEN || strlen(text_string(&decoded)) != decoded.length)
         error_set(error, ERROR_INPUT, "not a text file");
     else if (!utf8_is_valid(text_string(&decoded)))
         error_set(error, ERROR_INPUT, "the text is neither UTF-8 nor UTF-16; save it as UTF-8");
     else
-        text = with_plain_lines(text_string(&decoded));
-    decoder_free(&decoder);
-    text_free(&decoded);
-    return text;
+        return with_plain_lines(text_string(&decoded));
+    return NULL;
 }
 
 char *file_read_text(const char *path, size_t limit, Error *error) {
-    Text bytes = {0};
-    char *text = NULL;
-    if (file_read(path, limit, &bytes, error)) {
-        text = file_decode_text(text_string(&bytes), bytes.length, error);
-        if (!text)
-            error_prefix(error, "%s: ", path);
-    }
-    text_free(&bytes);
+    AUTO(Text) bytes = {0};
+    if (!file_read(path, limit, &bytes, error))
+        return NULL;
+    char *text = file_decode_text(text_string(&bytes), bytes.length, error);
+    if (!text)
+        error_prefix(error, "%s: ", path);
     return text;
 }
 
@@ -131,28 +126,24 @@ bool file_hash(const char *path, uint64_t *hash) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || database_files_include(path))
         return false;
-    FILE *file = fopen(path, "rbe");
+    AUTO(FILE) *file = fopen(path, "rbe");
     if (!file)
         return false;
     char chunk[CHUNK];
     for (size_t got = 0; (got = fread(chunk, 1, CHUNK, file));)
         *hash = hash_bytes(*hash, chunk, got);
-    const bool whole = !ferror(file);
-    fclose(file);
-    return whole;
+    return !ferror(file);
 }
 
 bool file_make_parents(const char *path, Error *error) {
-    char *folder = str_copy(path);
-    bool made = true;
-    for (char *slash = folder; made && *slash && (slash = strchr(slash + 1, '/'));) {
+    AUTO_FREE char *folder = str_copy(path);
+    for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            made = FAIL_SYSTEM(error, "cannot make the folder %s: %s", folder, strerror(errno));
+            return FAIL_SYSTEM(error, "cannot make the folder %s: %s", folder, strerror(errno));
         *slash = '/';
     }
-    free(folder);
-    return made;
+    return true;
 }
 
 bool file_is_same(const char *a, const char *b) {
@@ -174,4 +165,88 @@ char *file_path_in(const char *directory, const char *path) {
         return str_copy(path);
     const char *slash = strrchr(directory, '/');
     return str_format("%s%s%s", directory, slash && !slash[1] ? "" : "/", path);
+}
+
+/* ---- Databases ---- */
+
+enum { APPLICATION_ID_AT = 68 };
+
+static const char sqlite_magic[16] = "SQLite format 3";
+
+/* A descriptor that this process already has for the file, or -1. */
+static int find_descriptor(const struct stat *file) {
+    DIR *descriptors = opendir("/proc/self/fd");
+    if (!descriptors)
+        return -1;
+    int found = -1;
+    for (const struct dirent *entry = NULL; found < 0 && (entry = readdir(descriptors));) {
+        const int descriptor = (int)strtol(entry->d_name, NULL, 10);
+        struct stat status;
+        if (fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
+            status.st_ino == file->st_ino)
+            found = descriptor;
+    }
+    closedir(descriptors);
+    return found;
+}
+
+static DatabaseHeader read_header(int descriptor) {
+    char header[APPLICATION_ID_AT + sizeof(uint32_t)] = "";
+    const ssize_t got = pread(descriptor, header, sizeof header, 0);
+    if (got <= 0)
+        return got == 0 ? HEADER_EMPTY : HEADER_UNREADABLE;
+    if (memcmp(header, sqlite_magic, sizeof sqlite_magic) != 0)
+        return HEADER_OTHER;
+    uint32_t application = 0;
+    memcpy(&application, header + APPLICATION_ID_AT, sizeof application);
+    return ntohl(application) == DATABASE_APPLICATION_ID ? HEADER_ARENA : HEADER_SQLITE;
+}
+
+/* A file that is open is read through the descriptor that it has; any other has no lock to lose. */
+static DatabaseHeader peek(const char *path, int *held) {
+    struct stat status;
+    *held = -1;
+    if (stat(path, &status) != 0)
+        return HEADER_UNREADABLE;
+    if (!S_ISREG(status.st_mode))
+        return HEADER_OTHER;
+    *held = find_descriptor(&status);
+    if (*held >= 0)
+        return read_header(*held);
+    AUTO_CLOSE const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    return descriptor < 0 ? HEADER_UNREADABLE : read_header(descriptor);
+}
+
+DatabaseHeader database_files_header(const char *path) {
+    int held = -1;
+    return peek(path, &held);
+}
+
+/* The mark of a database that we have open may so far be only in its log. */
+static bool is_database(const char *path, int *held) {
+    const DatabaseHeader header = peek(path, held);
+    return header == HEADER_ARENA || (header == HEADER_SQLITE && *held >= 0);
+}
+
+static bool is_side_file(const char *path) {
+    static const char *const endings[] = {"-wal", "-shm", "-journal", "-lock"};
+    char *real = realpath(path, NULL);
+    AUTO_FREE char *name = real ? real : str_copy(path); /* it may be about to be made */
+    char *ending = strrchr(name, '-');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        if (str_equal(ending, endings[i])) {
+            *ending = '\0';
+            return is_database(name, &(int){-1});
+        }
+    }
+    return false;
+}
+
+bool database_files_include(const char *path) {
+    int held = -1;
+    if (is_database(path, &held))
+        return true;
+    /* The name by which it was opened gives away a hard link. */
+    AUTO_FREE char *name = held >= 0 ? str_format("/proc/self/fd/%d", held) : str_copy(path);
+    return is_side_file(name);
 }

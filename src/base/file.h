@@ -1,10 +1,13 @@
 /* Paths, and reading whole files. None of these opens a database or its side files. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+
+CLEANUP_POINTER(FILE, fclose); /* for reading: it cannot report a failure */
 
 /* Adds the file's bytes to `bytes`. A file of more than `limit` bytes is refused. */
 bool file_read(const char *path, size_t limit, Text *bytes, Error *error);
@@ -39,3 +42,36 @@ bool file_make_parents(const char *path, Error *error);
 
 /* `path` as seen from `directory`, which may be NULL; to be freed. */
 char *file_path_in(const char *directory, const char *path);
+
+/* ---- Databases ---- */
+
+/* Telling arena's databases from other files, without opening one that is in use. A process that
+ * closes any descriptor of a file loses all its POSIX locks on it. SQLite's are such locks, and
+ * without them another process would take the write-ahead log for abandoned and remove it. */
+
+enum { DATABASE_APPLICATION_ID = 0x41524E41 }; /* "ARNA" */
+
+typedef enum {
+    HEADER_UNREADABLE, /* errno says why */
+    HEADER_EMPTY,
+    HEADER_OTHER,
+    HEADER_SQLITE,
+    HEADER_ARENA,
+} DatabaseHeader;
+
+/* What the file starts with. Anything but a regular file is HEADER_OTHER. */
+DatabaseHeader database_files_header(const char *path);
+
+/* Whether `path` is, by any name or link, an arena database or a file that is kept beside one
+ * (-wal, -shm, -journal, -lock). Such a file is for the store alone to open. */
+bool database_files_include(const char *path);
+
+/* ---- Embedded files ---- */
+
+/* Files that the assembler copies into the program. The compiler's -MMD does not see them, so the
+ * Makefile must name each one. */
+
+/* Defines the string `name` as the text of the file at `path`, from the root of the tree. */
+#define EMBED_TEXT(name, path)                                                                     \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
+    __attribute__((visibility("hidden"))) extern const char name[] /* NOLINT: it is a name */

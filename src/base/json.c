@@ -9,11 +9,9 @@
 json_t *json_from_text(const char *string) {
     if (!string)
         return json_null();
-    Text valid = {0};
+    AUTO(Text) valid = {0};
     utf8_add_valid(&valid, string);
-    json_t *value = json_string(text_string(&valid));
-    text_free(&valid);
-    return value;
+    return json_string(text_string(&valid));
 }
 
 json_t *json_from_real(double value) {

@@ -1,11 +1,11 @@
 #include "base/output.h"
 
-#include "base/database_files.h"
-#include "base/decoder.h"
+#include "base/file.h"
 #include "base/map.h"
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
+#include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>

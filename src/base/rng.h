@@ -3,6 +3,8 @@
 
 #include "base/hash.h"
 
+#include <stdint.h>
+
 /* Seeds stay below 2^53, so that they survive JSON. */
 #define SEED_MAX ((INT64_C(1) << 53) - 1)
 
@@ -48,3 +50,7 @@ static inline double rng_unit(Rng *rng) {
 
 /* A seed that differs on every call. */
 uint64_t rng_fresh_seed(void);
+
+/* What stands at `place` when 0..count-1 are shuffled. It needs no memory, so any worker can ask
+ * for any place. Stored runs depend on these exact values. */
+uint64_t shuffle_at(uint64_t seed, uint64_t count, uint64_t place);

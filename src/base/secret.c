@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "base/text.h"
 
 #include <ctype.h>
 #include <pthread.h>

@@ -17,15 +17,12 @@ void str_replace(char **owned, const char *string) {
 }
 
 char *str_format(const char *format, ...) {
+    Text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    text_format_list(&text, format, arguments);
     va_end(arguments);
-    char *string = memory_new(size, 1);
-    va_start(arguments, format);
-    vsnprintf(string, size, format, arguments);
-    va_end(arguments);
-    return string;
+    return text_take(&text);
 }
 
 void str_fit(char *buffer, size_t size, const char *string) {
@@ -70,4 +67,92 @@ bool str_same_name(const char *a, const char *b) {
     for (; *a && fold(*a) == fold(*b); a++)
         b++;
     return *a == *b;
+}
+
+/* ---- Text ---- */
+
+char *text_extend(Text *text, size_t length) {
+    text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+    return text->bytes + text->length - length;
+}
+
+void text_add_bytes(Text *text, const void *bytes, size_t length) {
+    char *end = text_extend(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+}
+
+void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_char(Text *text, char character) {
+    *text_extend(text, 1) = character;
+}
+
+void text_repeat(Text *text, const char *string, size_t times) {
+    for (size_t i = 0; i < times; i++)
+        text_add(text, string);
+}
+
+void text_format_list(Text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, arguments);
+    if (length >= 0)
+        vsnprintf(text_extend(text, (size_t)length), (size_t)length + 1, format, again);
+    va_end(again);
+}
+
+void text_format(Text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+void text_add_shell_word(Text *text, const char *word) {
+    static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                   "0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, harmless)]) {
+        text_add(text, word);
+        return;
+    }
+    text_add_char(text, '\'');
+    for (; *word; word++) {
+        if (*word == '\'')
+            text_add(text, "'\\''");
+        else
+            text_add_char(text, *word);
+    }
+    text_add_char(text, '\'');
+}
+
+void text_truncate(Text *text, size_t length) {
+    if (length < text->length)
+        text->bytes[text->length = length] = '\0';
+}
+
+void text_drop_front(Text *text, size_t count) {
+    if (count == 0)
+        return;
+    text->length -= count;
+    memmove(text->bytes, text->bytes + count, text->length + 1);
+}
+
+void text_clear(Text *text) {
+    text_truncate(text, 0);
+}
+
+char *text_take(Text *text) {
+    char *string = text->bytes ? text->bytes : memory_new(1, 1);
+    *text = (Text){0};
+    return string;
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
 }

@@ -1,8 +1,10 @@
-/* Small services on NUL-terminated strings. */
+/* Strings: small services on those that end in NUL, and Text, which grows. */
 #pragma once
 
 #include "base/error.h"
 #include "base/memory.h"
+
+#include <stdarg.h>
 
 /* A copy to be freed; NULL for NULL. */
 char *str_copy(const char *string);
@@ -29,3 +31,45 @@ bool str_equal(const char *a, const char *b);
 
 /* Equality as people mean it for names and keys: case is ignored, and '_' and ' ' are '-'. */
 bool str_same_name(const char *a, const char *b);
+
+/* ---- Text ---- */
+
+/* A growing string, which may also hold raw bytes. `Text text = {0}` is empty and ready. */
+
+typedef struct {
+    char *bytes; /* NUL-terminated, or NULL before the first addition */
+    size_t length;
+    size_t capacity;
+} Text;
+
+/* Lengthens `text` and returns where the new bytes go. */
+NEVER_NULL char *text_extend(Text *text, size_t length);
+
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_add_char(Text *text, char character);
+void text_repeat(Text *text, const char *string, size_t times);
+PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
+__attribute__((format(printf, 2, 0))) void text_format_list(Text *text, const char *format,
+                                                            va_list arguments);
+
+/* Adds `word` so that a POSIX shell reads it back as one word, quoted only if it must be. */
+void text_add_shell_word(Text *text, const char *word);
+
+static inline const char *text_string(const Text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+/* Keeps only the first `length` bytes. */
+void text_truncate(Text *text, size_t length);
+
+/* Removes the first `count` bytes. */
+void text_drop_front(Text *text, size_t count);
+
+/* Empties `text` but keeps its memory. */
+void text_clear(Text *text);
+
+/* Hands the string to the caller, who frees it, and leaves `text` empty. */
+NEVER_NULL char *text_take(Text *text);
+void text_free(Text *text);
+CLEANUP_VALUE(Text, text_free);

@@ -1,7 +1,9 @@
 /* Users' text, made safe to store and to show. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
+
+#include <iconv.h>
 
 /* Adds `string` with each byte that is not UTF-8 replaced by U+FFFD. */
 void utf8_add_valid(Text *text, const char *string);
@@ -21,3 +23,25 @@ void utf8_add_message(Text *text, const char *message, void (*add)(Text *, const
 
 /* The columns that printable text takes on a terminal. */
 size_t utf8_width(const char *string);
+
+/* Adds `string`, which may hold any bytes, so that it is well-formed XML or HTML both between tags
+ * and in a quoted attribute. What cannot be printed is spelled out, as by utf8_add_printable. */
+void xml_add_text(Text *xml, const char *string);
+
+/* ---- Decoding ---- */
+
+/* Turns bytes into UTF-8 as they arrive. They may be UTF-8, which is passed on unchecked, or UTF-16
+ * in either byte order. A BOM is passed on too. `Decoder decoder = {0}` is ready. */
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF" /* in UTF-8 */
+
+typedef struct {
+    Text raw; /* bytes that are not yet decoded */
+    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_WIDE, ENCODING_BROKEN } encoding;
+    iconv_t converter;
+} Decoder;
+
+/* Adds to `text` all that can be decoded so far. `last` marks the end of the input. */
+void decoder_feed(Decoder *decoder, const void *bytes, size_t size, bool last, Text *text);
+void decoder_free(Decoder *decoder);
+CLEANUP_VALUE(Decoder, decoder_free);

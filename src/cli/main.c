@@ -1,7 +1,7 @@
+#include "base/error.h"
 #include "base/file.h"
 #include "base/secret.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "base/vector.h"
 #include "base/version.h"
 #include "bench/match/builder.h"

@@ -1,7 +1,7 @@
 /* Runs a trusted helper program (git, gnuplot, another arena) to its end. No shell is involved. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 typedef struct {
     const char *const *arguments; /* NULL-terminated; the first is looked up on PATH */

@@ -11,7 +11,7 @@
  * Time for which arena was suspended is not counted, and a quick reply costs no system call. */
 #pragma once
 
-#include "base/stopwatch.h"
+#include "base/clock.h"
 #include "process/proc.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "process/proc.h"
 
-#include "base/text.h"
+#include "base/str.h"
 
 #include <ctype.h>
 #include <dirent.h>

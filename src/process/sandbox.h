@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/text.h"
+#include "base/str.h"
 #include "process/limits.h"
 
 enum { SANDBOX_SHOWN_SIZE = 4096, SANDBOX_LINE = 3 };

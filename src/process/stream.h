@@ -3,8 +3,8 @@
  * BOM. `Stream stream = {0}` is ready. */
 #pragma once
 
-#include "base/decoder.h"
 #include "base/json.h"
+#include "base/utf8.h"
 
 enum { STREAM_VALUE_LIMIT = 1 << 20, STREAM_DEPTH_LIMIT = 32 };
 

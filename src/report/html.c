@@ -1,7 +1,7 @@
 #include "report/html.h"
 
 #include "base/str.h"
-#include "base/xml.h"
+#include "base/utf8.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* HTML, written so that users' text cannot become markup. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 /* Adds `markup`, in which each %s stands for plain text; it knows no other conversion. The text is
  * escaped, and its control characters are spelled out as they are on the terminal. */

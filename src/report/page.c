@@ -1,6 +1,5 @@
 #include "report/page.h"
 
-#include "base/embed.h"
 #include "base/file.h"
 #include "base/output.h"
 #include "report/html.h"

@@ -1,6 +1,6 @@
 #include "report/selection.h"
 
-#include "base/suggest.h"
+#include "base/error.h"
 #include "bench/suite/ranking.h"
 
 #include <inttypes.h>

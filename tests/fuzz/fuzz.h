@@ -2,7 +2,7 @@
  * `make fuzz` runs them under libFuzzer, and `make test` replays corpus/NAME/ through each. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "bench/match/build_cache.h"
 
 #include "base/clock.h"
-#include "base/interrupt.h"
+#include "base/error.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "base/str.h"

@@ -1,6 +1,5 @@
 #include "bench/match/fingerprint.h"
 
-#include "base/database_files.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"

@@ -1,6 +1,6 @@
 #include "bench/match/repository.h"
 
-#include "base/database_files.h"
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/str.h"

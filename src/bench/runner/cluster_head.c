@@ -1,7 +1,7 @@
 /* Joining a job, and rank 0's side of it. */
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/secret.h"
-#include "base/stopwatch.h"
 #include "base/version.h"
 #include "bench/runner/cluster_messages.h"
 

@@ -2,7 +2,7 @@
  * built with `make MPI=1`, and wire_none.c otherwise. Any thread may call these. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 typedef struct Wire Wire;
 

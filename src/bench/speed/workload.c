@@ -1,8 +1,8 @@
 #include "bench/speed/workload.h"
 
 #include "base/clock.h"
+#include "base/error.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "bench/match/game_loader.h"
 #include "bench/runner/runner.h"
 #include "engine/game/perft.h"

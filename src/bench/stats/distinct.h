@@ -2,7 +2,7 @@
  * 0.5%, by keeping only the hashes whose top `level` bits are zero (Wegman's adaptive sampling). */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 #include <stdint.h>
 

@@ -5,7 +5,7 @@
  * method. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 #include "bench/stats/tally.h"
 
 /* What games say of two players, from A's side. */

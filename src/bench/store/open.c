@@ -1,5 +1,4 @@
 /* Opening a database: recognising it, creating it, and sharing it with other processes. */
-#include "base/database_files.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/store/books.h"

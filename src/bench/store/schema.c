@@ -1,6 +1,6 @@
 #include "bench/store/schema.h"
 
-#include "base/database_files.h"
+#include "base/file.h"
 #include "base/str.h"
 #include "bench/store/books.h"
 #include "bench/store/games.h"

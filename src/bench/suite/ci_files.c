@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "base/xml.h"
 #include "bench/match/controls.h"
 #include "bench/suite/check.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "base/shuffle.h"
+#include "base/rng.h"
 #include "bench/match/match.h"
 
 /* Seconds. */

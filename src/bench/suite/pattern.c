@@ -1,7 +1,6 @@
 #include "bench/suite/pattern.h"
 
 #include "base/str.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "bench/suite/roster.h"
 
+#include "base/error.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "bench/match/fingerprint.h"
 #include "bench/suite/pattern.h"
 #include "engine/referee/strategy_registry.h"

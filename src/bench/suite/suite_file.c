@@ -1,8 +1,8 @@
 #include "bench/suite/suite_file.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "bench/match/setting.h"
 #include "bench/suite/pattern.h"
 #include "engine/game/registry.h"

@@ -1,8 +1,8 @@
 #include "bench/tune/tune_file.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "bench/match/setting.h"
 #include "bench/suite/ini.h"
 #include "engine/referee/strategy_registry.h"

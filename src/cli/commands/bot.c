@@ -1,6 +1,6 @@
 #include "engine/players/json/bot.h"
+#include "base/error.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "cli/flags/player_flags.h"
 #include "engine/game/registry.h"
 #include "engine/players/json/service.h"

@@ -1,7 +1,7 @@
 #include "cli/play/prompt.h"
 
-#include "base/decoder.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "cli/print.h"
 
 #include <stdarg.h>

@@ -1,6 +1,5 @@
 #include "engine/game/book.h"
 
-#include "base/database_files.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/str.h"

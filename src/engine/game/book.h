@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/text.h"
+#include "base/str.h"
 
 #include <stdint.h>
 

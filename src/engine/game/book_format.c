@@ -1,6 +1,6 @@
 #include "engine/game/book_format.h"
 
-#include "base/decoder.h"
+#include "base/utf8.h"
 #include "engine/game/registry.h"
 
 #include <ctype.h>

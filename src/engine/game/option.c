@@ -1,8 +1,8 @@
 #include "engine/game/option.h"
 
+#include "base/error.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "base/suggest.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Specs of the form `name[:key=value,...]`, for games and players alike. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 #include "engine/game/registry.h"
 
+#include "base/error.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "engine/game/own_spec.h"
 
 const Game *game_registry[MODULES_MAX];

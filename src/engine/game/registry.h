@@ -1,7 +1,7 @@
 /* Every game that arena knows. The general code names none: each comes from a Module. */
 #pragma once
 
-#include "base/embed.h"
+#include "base/file.h"
 #include "engine/game/accessories.h"
 
 /* These are defined by the layers that use them. */

@@ -1,6 +1,6 @@
 #include "engine/loaded/conversation.h"
 
-#include "base/interrupt.h"
+#include "base/error.h"
 #include "base/str.h"
 #include "process/deadline.h"
 #include "process/shell.h"

@@ -1,7 +1,6 @@
 #include "engine/players/exchanges.h"
 
 #include "base/str.h"
-#include "base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "engine/referee/opening.h"
 
-#include "base/shuffle.h"
+#include "base/rng.h"
 #include "base/str.h"
 #include "engine/game/book_format.h"
 

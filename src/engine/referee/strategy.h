@@ -1,9 +1,9 @@
 /* A strategy is a kind of player, and an Entrant is one with its options settled for one game. */
 #pragma once
 
+#include "base/error.h"
 #include "base/exact_math.h"
 #include "base/file.h"
-#include "base/interrupt.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "engine/referee/player_options.h"

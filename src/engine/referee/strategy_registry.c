@@ -1,7 +1,7 @@
 #include "engine/referee/strategy_registry.h"
 
+#include "base/error.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "engine/game/registry.h"
 
 extern const Strategy random_strategy, greedy_strategy, minimax_strategy, mcts_strategy,

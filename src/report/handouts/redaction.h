@@ -1,7 +1,7 @@
 /* Takes out of a student's page what its own messages say of the teacher's machine or of others. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 typedef struct {
     char *hidden, *shown; /* both HTML */

@@ -2,7 +2,7 @@
  * command, so a Script is a type of its own, and script_add is the only way to add to it. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 /* `Script script = {0}` is empty and ready. */
 typedef struct {

@@ -1,6 +1,6 @@
 #include "report/viewer/viewer.h"
 
-#include "base/embed.h"
+#include "base/file.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "base/str.h"

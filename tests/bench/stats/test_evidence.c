@@ -1,6 +1,6 @@
 /* Simulated books and short matches with a known truth: does arena ever look surer than it may? An
  * argument multiplies the number of trials, for `make calibration`. */
-#include "base/shuffle.h"
+#include "base/rng.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/sequential_test.h"
 #include "support/support.h"

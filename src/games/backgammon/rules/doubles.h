@@ -2,7 +2,7 @@
  * in the generator's order, so that a draw gives the move that the list would have given. */
 #pragma once
 
-#include "base/ranks.h"
+#include "base/bits.h"
 #include "games/backgammon/rules/steps.h"
 
 /* Some steps of a double in which no checker can bear off. */

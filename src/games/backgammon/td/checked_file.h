@@ -5,7 +5,7 @@
  * Numbers are little-endian, and the checksum is hash_bytes of the contents. */
 #pragma once
 
-#include "base/text.h"
+#include "base/str.h"
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "base/interrupt.h"
+#include "base/error.h"
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/stats/phrases.h"

@@ -1,10 +1,10 @@
 #include "games/chess/fastchess/fastchess.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
-#include "base/suggest.h"
 #include "base/vector.h"
 #include "bench/match/spec.h"
 #include "process/cores.h"

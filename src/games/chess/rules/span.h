@@ -1,7 +1,7 @@
 /* A piece of a larger text, such as a mapped book, which has no NUL after it. */
 #pragma once
 
-#include "base/decoder.h"
+#include "base/utf8.h"
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "games/chess/uci/messages.h"
 
+#include "base/error.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "base/suggest.h"
 
 #include <inttypes.h>
 #include <math.h>

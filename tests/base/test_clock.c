@@ -1,4 +1,4 @@
-#include "base/stopwatch.h"
+#include "base/clock.h"
 #include "support/support.h"
 
 static void a_suspension_is_not_counted(void **state) {
