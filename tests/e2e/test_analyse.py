@@ -2,8 +2,10 @@
 
 import functools
 import re
+import shutil
 
 import pytest
+from engines import installed
 
 LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
 
@@ -111,3 +113,37 @@ def test_a_finished_or_garbled_position_is_refused(arena, command):
     given = [*command, "--game", "tic-tac-toe", "--position"]
     assert "over" in arena(*given, "xxx/oo./... p2", status=2).stderr
     assert "nonsense" in arena(*given, "nonsense", status=2).stderr
+
+
+def test_a_judge_does_not_judge_itself(arena):
+    arena.match("connect-four", "random", "minimax:depth=2", 4)
+    itself = ["--judge", "minimax:depth=2"]
+    analysis = arena.json("analyse", 1, *itself)
+    assert analysis["a"]["judged"] and analysis["a"]["errors"] > 0
+    assert not analysis["b"]["judged"] and analysis["b"]["error_rate"]["value"] is None
+    text = arena("analyse", 1, *itself).stdout
+    assert "It is player B" in text and "(B)" not in text
+    plies = arena.json("replay", 1, 0, *itself)["plies"]
+    assert all((ply["cost"] is None) == (ply["player"] == "b") for ply in plies)
+    arena.match("connect-four", "minimax:depth=2", "minimax:depth=2", 2)
+    assert "cannot judge itself" in arena("analyse", 2, *itself, status=2).stderr
+
+
+def test_the_usual_judge_looks_as_far_as_the_players(arena):
+    arena.match("kalah", "minimax:depth=9", "random", 1)
+    analysis = arena.json("analyse", 1)
+    assert (analysis["judge"], analysis["a"]["judged"]) == ("minimax:depth=9", False)
+
+
+def test_go_has_no_judge_unless_one_is_given(arena):
+    arena.match("go:size=5", "random", "random", 1)
+    assert "give an engine as --judge" in arena("analyse", 1, status=2).stderr
+
+
+@pytest.mark.skipif(not shutil.which(installed("stockfish")[4:]), reason="needs stockfish")
+def test_chess_is_judged_by_an_installed_engine(arena):
+    arena.match("chess", installed("stockfish"), "random", 1, "--tc", "depth=4", "--max-moves", 5)
+    analysis = arena.json("analyse", 1)
+    assert analysis["judge"] == "uci:stockfish" and analysis["a"]["judged"]
+    assert analysis["a"]["cost_per_move"]["value"] < analysis["b"]["cost_per_move"]["value"]
+    assert not arena.json("analyse", 1, "--tc", "depth=4")["a"]["judged"]

@@ -114,3 +114,48 @@ def test_resigned_games_are_stored_and_exported_with_the_same_points(arena, game
     assert done.stderr == ""
     assert [tuple(json.loads(done.stdout)[role]["points"] for role in "ab")] == arena.sql(
         "SELECT sum(max(points, 0)), sum(max(-points, 0)) FROM games")
+
+
+GALAXY = """; [Site "BackgammonGalaxy"]
+16 point match
+ Game 1
+ ann : 0                         bob : 0
+  1) 31: 8/5 6/5                 64: 24/14
+  2)  Doubles => 2               Drops
+      Wins 1 point
+"""
+
+
+def test_galaxys_money_game_is_judged_for_money_unless_the_game_is_given(arena):
+    arena.write("m.mat", GALAXY)
+    done = arena("analyse", "m.mat", "--json")
+    assert "money play" in done.stderr
+    assert json.loads(done.stdout)["game"] == "backgammon:cube=on,cube-limit=1024,jacoby=on"
+    for game in "backgammon:match=16", "backgammon:match=5", "backgammon:cube=on":
+        assert arena.json("analyse", "m.mat", "--game", game)["game"] == game
+
+
+@pytest.mark.parametrize("text, points", [
+    (MATCH.replace("Wins 1 point and", "Wins 4016 point and"), [0, 3]),
+    (GALAXY.replace("16 p", "7 p").replace("Wins 1", "Wins 2"), [1, 0])], ids=["4016", "drop"])
+def test_points_that_the_rules_cannot_give_are_pointed_out(arena, text, points):
+    arena.write("m.mat", text)
+    done = arena("analyse", "m.mat", "--json")
+    assert "cannot give" in done.stderr
+    assert [json.loads(done.stdout)[role]["points"] for role in "ab"] == points
+
+
+FIRST_GAME = MATCH[:MATCH.index(" Game 2")]
+
+
+@pytest.mark.parametrize("text, names", [
+    (MATCH.replace("ann", ""), ["", "bob"]),
+    (MATCH.replace("bob", ""), ["ann", ""]),
+    (MATCH.replace("6/4\n  2)", "6/4    2)"), ["ann", "bob"]),
+    (FIRST_GAME + " Game 2\n bob : 2     ann : 0\n 1) 42: 8/4 6/4\n    Wins 1 point\n",
+     ["ann", "bob"]),
+], ids=["no left name", "no right name", "two rows in a line", "the columns change"])
+def test_oddities_of_real_files_change_nothing(arena, text, names):
+    result = analyse(arena, text)
+    assert [(result[role]["name"], result[role]["points"], result[role]["checkers"]["moves"])
+            for role in "ab"] == [(names[0], 0, 2), (names[1], 3, 3)]

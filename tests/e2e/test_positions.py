@@ -1,6 +1,7 @@
 """arena list, moves, perft and verify."""
 
 import pytest
+from own_games import program
 
 
 def test_list_names_games_and_players(arena):
@@ -75,3 +76,14 @@ def test_only_a_match_id_may_follow_a_position_id(arena, match_id, status):
 @pytest.mark.parametrize("flag", ["--zq", "--x", "--zone"])
 def test_a_far_fetched_flag_gets_no_guess(arena, flag):
     assert "choose from" in arena("match", flag, "1", status=2).stderr
+
+
+@pytest.mark.parametrize("after", ["2 2 1 3", "2 2; 1 3", "2 2, 1 3"])
+def test_after_takes_moves_that_hold_a_space(arena, after):
+    game = program(arena, """
+def moves(self, board):
+    return [f"{(cell + 2) // 3} {(cell - 1) % 3 + 1}" for cell in super().moves(board)]
+def play(self, board, move):
+    return super().play(board, 3 * int(move[0]) + int(move[2]) - 3)""")
+    left = arena.json("moves", "--game", game, "--after", after)
+    assert [entry["move"] for entry in left] == ["1 1", "1 2", "2 1", "2 3", "3 1", "3 2", "3 3"]

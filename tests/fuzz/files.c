@@ -59,10 +59,10 @@ void fuzz_matches(char *input, size_t size) {
     RecordedGames games = {0};
     Error error = {0};
     const bool ok = mat_read(input, NULL, &games, &error);
-    REQUIRE(ok ? games.count > 0 && games.names[ROLE_B] : error.kind == ERROR_INPUT);
-    for (size_t i = 0; ok && i < games.count; i++)
-        for (size_t k = 0; k < games.games[i].count; k++) {
-            const Ply *ply = &games.games[i].plies[k];
+    REQUIRE(ok ? games.games.count > 0 && games.names[ROLE_B] : error.kind == ERROR_INPUT);
+    for (size_t i = 0; ok && i < games.games.count; i++)
+        for (size_t k = 0; k < games.games.items[i].count; k++) {
+            const Ply *ply = &games.games.items[i].plies[k];
             char position[STATE_TEXT_SIZE];
             REQUIRE(ply->before.turn.phase == PHASE_MOVE);
             REQUIRE(!game_check(games.rules.game, &ply->before, ply->move));

@@ -1,6 +1,39 @@
 #include "bench/analysis/analysis.h"
-
+#include "base/file.h"
+#include "engine/game/registry.h"
 #include <math.h>
+
+enum { FILE_SIZE_MAX = 4 << 20 };
+
+void recorded_games_free(RecordedGames *games) {
+    vector_for (game, &games->games)
+        free(game->plies);
+    vector_free(&games->games);
+    free(games->names[ROLE_A]);
+    free(games->names[ROLE_B]);
+    text_free(&games->warnings);
+    *games = (RecordedGames){0};
+}
+
+/* Such files go by many extensions, so each game that has a reader tries. */
+bool recorded_games_read(const char *path, const char *game_spec, RecordedGames *games,
+                         Error *error) {
+    *games = (RecordedGames){0};
+    AUTO_FREE char *text = file_read_text(path, FILE_SIZE_MAX, error);
+    if (!text)
+        return false;
+    Error refusal;
+    error_set(&refusal, ERROR_INPUT, "no game has a reader for such files; give a run's number");
+    for (const Game *const *game = game_registry; *game; game++) {
+        const Accessories *accessories = game_accessories(*game);
+        if (accessories->read_games && accessories->read_games(text, game_spec, games, &refusal)) {
+            games->path = path;
+            return true;
+        }
+        recorded_games_free(games);
+    }
+    return FAIL_INPUT(error, "%s: %s", path, refusal.message);
+}
 
 /* Costs are summed as whole millionths, so that the order of the games does not matter. */
 #define COST_UNIT 1e-6
@@ -16,6 +49,9 @@ typedef struct {
 typedef struct {
     const Judge *judge;
     const GameSource *source;
+    /* Game i is in group i / group_size % group_count. Only groups are independent of each other.
+     */
+    uint64_t group_size, group_count;
     AnalysisProgress *on_progress;
     void *context;
     atomic_uint_fast64_t next;
@@ -24,7 +60,6 @@ typedef struct {
     Group *groups;
     int64_t luck[2];
     Analysis *analysis;
-    Error *error;
 } Work;
 
 static bool comes_before(const Mistake *a, const Mistake *b) {
@@ -59,12 +94,11 @@ static void count(Counts *counts, const MoveReview *review) {
 static void take_game(Work *work, uint64_t index, const Transcript *transcript,
                       const MoveReview *reviews) {
     const Game *game = work->judge->entrant->rules->game;
-    const GameSource *source = work->source;
-    Group *group = &work->groups[index / source->group_size % source->groups];
+    Group *group = &work->groups[index / work->group_size % work->group_count];
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         work->luck[ply->role] += llround(reviews[i].luck / COST_UNIT);
-        if (reviews[i].forced)
+        if (reviews[i].forced || work->judge->plays[ply->role])
             continue;
         count(&group->of[ply->role][STAGES * i / transcript->count], &reviews[i]);
         count(&group->of[ply->role][STAGE_ALL], &reviews[i]);
@@ -76,36 +110,35 @@ static void take_game(Work *work, uint64_t index, const Transcript *transcript,
     }
     work->analysis->games++;
     if (work->on_progress)
-        work->on_progress(work->context, work->analysis->games, source->games);
+        work->on_progress(work->context, work->analysis->games, work->source->count);
 }
 
-static void work_through(Work *work) {
+/* One thread's share. */
+static bool work_through(Work *work, Error *error) {
     const GameSource *source = work->source;
-    Reviewer reviewer = {.judge = work->judge};
-    Error error;
-    void *reader = source->open(source->context, &error);
-    bool ok = reader != NULL;
-    for (uint64_t index = 0; ok && !work->failed && (index = work->next++) < source->games;) {
-        const Transcript *transcript = source->read(reader, index, &error);
-        MoveReview *reviews = transcript ? reviewer_review(&reviewer, transcript, &error) : NULL;
-        ok = reviews != NULL;
+    AUTO(Reviewer) reviewer = {.judge = work->judge};
+    AUTO(Replay) replay = {.run = source->run, .rules = *source->rules};
+    AUTO(Store) *store = source->run ? store_open(source->database, STORE_READ, error) : NULL;
+    if (source->run && !store)
+        return false;
+    for (uint64_t index = 0; !work->failed && (index = work->next++) < source->count;) {
+        if (store && !replay_visit(&replay, store, index, NULL, NULL, error))
+            return false;
+        const Transcript *game = store ? &replay.transcript : &source->file->games.items[index];
+        AUTO_FREE MoveReview *reviews = reviewer_review(&reviewer, game, error);
+        if (!reviews)
+            return false;
 #pragma omp critical(analysis)
-        if (reviews)
-            take_game(work, index, transcript, reviews);
-        free(reviews);
+        take_game(work, index, game, reviews);
     }
-    if (!ok && !atomic_exchange(&work->failed, true))
-        *work->error = error;
-    reviewer_free(&reviewer);
-    if (reader)
-        source->close(reader);
+    return true;
 }
 
 /* Each is a ratio of two sums over the groups, whose spread is that of the groups' residuals. */
 static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
     Counts all = {0};
     double groups = 0;
-    for (size_t i = 0; i < work->source->groups; i++) {
+    for (size_t i = 0; i < work->group_count; i++) {
         const Counts *counts = &work->groups[i].of[role][stage];
         all = (Counts){all.moves + counts->moves, all.errors + counts->errors,
                        all.cost + counts->cost};
@@ -116,7 +149,7 @@ static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
     const double moves = (double)all.moves;
     Moments rate = {groups, (double)all.errors / moves, 0};
     Moments cost = {groups, (double)all.cost * COST_UNIT / moves, 0};
-    for (size_t i = 0; i < work->source->groups; i++) {
+    for (size_t i = 0; i < work->group_count; i++) {
         const Counts *counts = &work->groups[i].of[role][stage];
         const double errors = (double)counts->errors - rate.mean * (double)counts->moves;
         const double points = (double)counts->cost * COST_UNIT - cost.mean * (double)counts->moves;
@@ -138,6 +171,15 @@ static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
     return accuracy;
 }
 
+/* The games of a pair share their dice, and all the pairs of one line of a book their opening. */
+static uint64_t count_groups(const GameSource *source) {
+    if (!source->run)
+        return source->count;
+    const uint64_t pairs = (source->count + 1) / 2;
+    const uint64_t lines = source->rules->book ? book_lines(source->rules->book) : pairs;
+    return lines < pairs ? lines : pairs;
+}
+
 bool analysis_run(const Judge *judge, const GameSource *source, int threads,
                   AnalysisProgress *on_progress, void *context, Analysis *analysis, Error *error) {
     *analysis = (Analysis){0};
@@ -145,14 +187,17 @@ bool analysis_run(const Judge *judge, const GameSource *source, int threads,
                  .source = source,
                  .on_progress = on_progress,
                  .context = context,
-                 .groups = calloc(source->groups + 1, sizeof(Group)),
-                 .analysis = analysis,
-                 .error = error};
+                 .group_size = source->run ? 2 : 1,
+                 .group_count = count_groups(source),
+                 .groups = calloc(count_groups(source), sizeof(Group)),
+                 .analysis = analysis};
     if (!work.groups)
         return FAIL_SYSTEM(error, "no memory to analyse so many games; give a smaller --n");
-    if (source->games > 0) {
-#pragma omp parallel num_threads(source->games < (uint64_t)threads ? (int)source->games : threads)
-        work_through(&work);
+#pragma omp parallel num_threads(source->count < (uint64_t)threads ? (int)source->count : threads)
+    {
+        Error own;
+        if (!work_through(&work, &own) && !atomic_exchange(&work.failed, true))
+            *error = own;
     }
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         for (size_t stage = 0; stage < SELECTIONS; stage++)

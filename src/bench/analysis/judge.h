@@ -8,27 +8,34 @@
 #include "engine/game/accessories.h"
 #include "engine/referee/lone_player.h"
 
-#define JUDGE_CLEAR_LEAD_DEFAULT 300.0 /* three pawns, as a UCI engine counts */
+#define JUDGE_CLEAR_LEAD_DEFAULT 300.0 /* three pawns, as engines count them */
 
 /* What all threads share. */
 typedef struct {
     Entrant *entrant;
     const Analyser *analyser; /* or NULL */
     double clear_lead;        /* for the scores of an outside player; see points_of_lead */
+    /* By Role: whether that player is the judge itself, which would find no fault with its own
+     * moves. Those are not judged, unless the judge is exact. */
+    bool plays[2];
 } Judge;
 
-/* `spec` is NULL for the game's usual judge. `rules` must outlive the judge, which needs
- * judge_close whether or not this succeeds. */
-bool judge_open(Judge *judge, const char *spec, const Rules *rules, const EntrantSettings *settings,
-                Error *error);
+/* `spec` is NULL for the game's usual judge, and `run` for games that arena did not play. `rules`
+ * must outlive the judge, which needs judge_close whether or not this succeeds. */
+bool judge_open(Judge *judge, const char *spec, const Rules *rules, const Run *run,
+                EntrantSettings settings, Error *error);
 void judge_close(Judge *judge); /* accepts a zeroed one */
+CLEANUP_VALUE(Judge, judge_close);
+
+/* Says what the judge is, and what its verdicts are worth. To be freed. */
+char *judge_describe(const Judge *judge);
 
 /* A judge at work on one thread. Start it as {.judge = judge}. */
 typedef struct {
     const Judge *judge;
     void *analyser;
-    LonePlayer seat; /* which borrows the judge's entrant */
-    GameRecord record;
+    LonePlayer seat;   /* which borrows the judge's entrant */
+    GameRecord record; /* at the move in question, or in what might follow it */
     Move *moves;
 } Reviewer;
 
@@ -36,6 +43,7 @@ typedef struct {
  * the judge is on a clock or does not follow its seed. */
 MoveReview *reviewer_review(Reviewer *reviewer, const Transcript *transcript, Error *error);
 void reviewer_free(Reviewer *reviewer);
+CLEANUP_VALUE(Reviewer, reviewer_free);
 
 /* An "error" or a "blunder"; a move that is only "doubtful" is not. */
 bool review_is_error(const MoveReview *review);

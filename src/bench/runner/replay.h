@@ -40,6 +40,7 @@ typedef struct {
 
 bool replay_open(Replay *replay, const Run *run, Error *error);
 void replay_close(Replay *replay);
+CLEANUP_VALUE(Replay, replay_close);
 
 /* Fills `replay->transcript`. Fails if this build does not reproduce the game that was stored. */
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error);

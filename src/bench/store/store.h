@@ -17,6 +17,7 @@ typedef enum {
 /* NULL on failure. A file that is not an arena database, or is a newer arena's, is not touched. */
 Store *store_open(const char *path, StoreMode mode, Error *error);
 void store_close(Store *store); /* accepts NULL */
+CLEANUP_POINTER(Store, store_close);
 
 /* Where the store says what it has skipped, a line at a time. Without one it skips in silence. */
 typedef PRINTF_LIKE(1) void StoreWarner(const char *format, ...);

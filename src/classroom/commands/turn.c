@@ -34,7 +34,7 @@ static bool print_reply(const Args *args, const GameRecord *record, const Reply 
 /* The one position that the flags give, in place of those on stdin. */
 static bool answer_flags(const Args *args, TurnDriver *driver, int output, Error *error) {
     LonePlayer *seat = &driver->seat;
-    GameRecord record;
+    AUTO(GameRecord) record = {0};
     if (!position_in_rules(args, seat->entrant->rules, &record, error))
         return false;
     const Request request = request_of_record(&record);
@@ -43,7 +43,7 @@ static bool answer_flags(const Args *args, TurnDriver *driver, int output, Error
         check_due(&record, error) &&
         lone_player_ask(seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply, error) &&
         print_reply(args, &record, &reply, output, error);
-    record_free(&record);
+
     return ok;
 }
 

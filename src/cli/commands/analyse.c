@@ -3,26 +3,29 @@
 #include "bench/analysis/analysis.h"
 #include "bench/match/trust.h"
 #include "bench/stats/phrases.h"
-#include "cli/flags/judge_flags.h"
 #include "cli/flags/runner_flags.h"
+#include "cli/judging.h"
 #include "cli/print.h"
 #include "cli/table.h"
-#include "cli/views/annotation.h"
 #include "cli/views/progress.h"
 
+#include "engine/game/registry.h"
 #include <inttypes.h>
 #include <math.h>
 
-static const char *const stage_names[] = {"opening", "middle", "end", "all", "checkers", "cube"};
+static const char *selection_name(const Game *game, size_t selection) {
+    const Accessories *accessories = game_accessories(game);
+    return (const char *[]){"opening",
+                            "middle",
+                            "end",
+                            "all",
+                            accessories->play_name,
+                            accessories->stakes_name}[selection];
+}
 
-/* What is analysed: a stored run, or else a file of games. */
-typedef struct {
-    const Run *run;
-    const char *path;
-    const RecordedGames *file;
-    const Rules *rules;
-    const char *names[2];
-} Subject;
+static const char *player_name(const GameSource *source, Role role) {
+    return source->run ? run_player_name(source->run, role) : source->file->names[role];
+}
 
 static json_t *estimate_json(Estimate estimate) {
     return json_pack("{so so so}", "value", json_from_real(estimate.value), "low",
@@ -36,20 +39,21 @@ static json_t *accuracy_json(const Accuracy *accuracy) {
                      estimate_json(accuracy->cost));
 }
 
-static json_t *player_json(const Subject *subject, const Judge *judge, const PlayerAnalysis *player,
-                           Role role) {
-    const Game *game = subject->rules->game;
-    json_t *json = json_pack("{so}", "name", json_from_text(subject->names[role]));
+static json_t *player_json(const GameSource *source, const Judge *judge,
+                           const PlayerAnalysis *player, Role role) {
+    const Game *game = source->rules->game;
+    json_t *json = json_pack("{so}", "name", json_from_text(player_name(source, role)));
+    json_put(json, "judged", json_boolean(!judge->plays[role]));
     json_object_update_new(json, accuracy_json(&player->stages[STAGE_ALL]));
     json_t *stages = json_object();
     for (size_t stage = 0; stage < STAGES; stage++)
-        json_put(stages, stage_names[stage], accuracy_json(&player->stages[stage]));
+        json_put(stages, selection_name(game, stage), accuracy_json(&player->stages[stage]));
     json_t *costliest = json_array();
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
         json_t *entry = json_pack("{so so}", "game_index", json_from_count(mistake->game), "number",
                                   json_from_count(mistake->number));
-        if (subject->file)
+        if (source->file)
             json_put(entry, "line", json_from_count(mistake->ply.line));
         annotation_put_ply(game, &mistake->ply, entry);
         annotation_put(judge, &mistake->ply, &mistake->review, entry);
@@ -57,24 +61,24 @@ static json_t *player_json(const Subject *subject, const Judge *judge, const Pla
     }
     json_put(json, "stages", stages);
     for (size_t kind = KIND_PLAY; game->unstaked && kind <= KIND_STAKES; kind++)
-        json_put(json, stage_names[kind], accuracy_json(&player->stages[kind]));
+        json_put(json, selection_name(game, kind), accuracy_json(&player->stages[kind]));
     if (game->unstaked)
         json_put(json, "luck", json_real(player->luck));
-    if (subject->file)
-        json_put(json, "points", json_from_count(subject->file->points[role]));
+    if (source->file)
+        json_put(json, "points", json_from_count(source->file->points[role]));
     json_put(json, "costliest", costliest);
     return json;
 }
 
-static void print_as_json(const Subject *subject, const Judge *judge, const Analysis *analysis) {
+static void print_as_json(const GameSource *source, const Judge *judge, const Analysis *analysis) {
     json_t *json = json_pack(
-        "{so so so so}", subject->run ? "run" : "file",
-        subject->run ? json_integer(subject->run->id) : json_from_text(subject->path), "game",
-        json_from_text(subject->run ? subject->run->spec.game : subject->rules->spec), "games",
+        "{so so so so}", source->run ? "run" : "file",
+        source->run ? json_integer(source->run->id) : json_from_text(source->file->path), "game",
+        json_from_text(source->run ? source->run->spec.game : source->rules->spec), "games",
         json_from_count(analysis->games), "judge", json_from_text(judge->entrant->spec));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         json_put(json, role_names[role],
-                 player_json(subject, judge, &analysis->players[role], role));
+                 player_json(source, judge, &analysis->players[role], role));
     print_json(json);
 }
 
@@ -97,7 +101,7 @@ static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
                                          : "stage|moves|errors|rate|(95%)|cost a move|(95%)");
     for (size_t stage = 0; stage < (game->unstaked ? SELECTIONS : KIND_PLAY); stage++) {
         const Accuracy *accuracy = &player->stages[stage];
-        table_cell(&table, "%s", stage_names[stage]);
+        table_cell(&table, "%s", selection_name(game, stage));
         table_cell(&table, "%s", number_count(accuracy->moves).text);
         table_cell(&table, "%s", number_count(accuracy->errors).text);
         const bool too_few = game->unstaked && isnan(accuracy->cost.low); /* as in one match */
@@ -112,12 +116,12 @@ static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
         print_line("  Its rolls were worth %+.2f points in all.", player->luck);
 }
 
-static void print_costliest(const Subject *subject, const PlayerAnalysis *player) {
-    const Game *game = subject->rules->game;
+static void print_costliest(const GameSource *source, const PlayerAnalysis *player) {
+    const Game *game = source->rules->game;
     print_line("  Its costliest moves:");
     Table table = table_new("rrllrl", "  ");
-    table_heading(&table, subject->file ? "game|line|played|better|cost|position"
-                                        : "game|move|played|better|cost|position");
+    table_heading(&table, source->file ? "game|line|played|better|cost|position"
+                                       : "game|move|played|better|cost|position");
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
         char position[STATE_TEXT_SIZE];
@@ -125,8 +129,8 @@ static void print_costliest(const Subject *subject, const PlayerAnalysis *player
         game_format_state(game, &mistake->ply.before, position);
         if (game->unstaked && mistake->review.roll) /* which such a position does not spell out */
             game->format_roll(game, mistake->review.roll, roll);
-        table_cell(&table, "%" PRIu64, mistake->game + (subject->file != NULL));
-        table_cell(&table, "%zu", subject->file ? mistake->ply.line : mistake->number);
+        table_cell(&table, "%" PRIu64, mistake->game + (source->file != NULL));
+        table_cell(&table, "%zu", source->file ? mistake->ply.line : mistake->number);
         table_cell(&table, "%s%s%s", roll, *roll ? ": " : "",
                    ply_move_text(game, &mistake->ply, mistake->ply.move).text);
         table_cell(&table, "%s", ply_move_text(game, &mistake->ply, mistake->review.best).text);
@@ -136,111 +140,98 @@ static void print_costliest(const Subject *subject, const PlayerAnalysis *player
     table_print(&table);
 }
 
-static void print_text(const Subject *subject, const Judge *judge, const Analysis *analysis) {
-    const Run *run = subject->run;
-    const RecordedGames *file = subject->file;
+static void print_text(const GameSource *source, const Judge *judge, const Analysis *analysis) {
+    const Run *run = source->run;
+    const RecordedGames *file = source->file;
     if (run)
         print_styled(STYLE_BOLD, "Run %" PRId64 ": %s, %s of its %s games", run->id, run->spec.game,
                      number_count(analysis->games).text, number_count(run->tally.games).text);
     if (file)
         print_styled(STYLE_BOLD, "%s: %s, %s of its %s; the score is %" PRIu64 "-%" PRIu64,
-                     subject->path, file->rules.spec, number_count(analysis->games).text,
-                     phrase_count(file->count, "game").text, file->points[ROLE_A],
+                     source->file->path, file->rules.spec, number_count(analysis->games).text,
+                     phrase_count(file->games.count, "game").text, file->points[ROLE_A],
                      file->points[ROLE_B]);
-    char *description = judge_describe(judge);
+    AUTO_FREE char *description = judge_describe(judge);
     print_line("%s", description);
-    free(description);
+
     print_line("Forced moves are left out, and each stage is a third of a game.");
-    if (subject->rules->game->unstaked)
+    if (source->rules->game->unstaked)
         print_line("An error rate is the equity lost in 1,000 decisions; a "
                    "PR is about half.");
     if (run && run_mostly_repeats(run))
         print_line("Most of the run's games are repeats, so the rates hold for few positions.");
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        if (judge->plays[role])
+            continue;
         putchar('\n');
-        print_styled(STYLE_BOLD, "%s (%c)", subject->names[role], "AB"[role]);
-        print_accuracies(subject->rules->game, &analysis->players[role]);
+        print_styled(STYLE_BOLD, "%s (%c)", player_name(source, role), "AB"[role]);
+        print_accuracies(source->rules->game, &analysis->players[role]);
         if (analysis->players[role].costliest_count > 0)
-            print_costliest(subject, &analysis->players[role]);
+            print_costliest(source, &analysis->players[role]);
     }
 }
 
-static bool analyse(const Args *args, const Subject *subject, const GameSource *source,
-                    Error *error) {
+static bool analyse(const Args *args, GameSource source, Error *error) {
+    uint64_t most = GAMES_DEFAULT;
     int threads = 0;
-    Judge judge = {0};
-    Analysis analysis = {0};
-    bool ok = runner_flags_threads(args, &threads, error) &&
-              judge_from_args(args, subject->rules, &judge, error);
-    if (ok) {
-        Progress progress = {.logged_at = clock_seconds()};
-        interrupt_catch();
-        ok = analysis_run(&judge, source, threads, args_has(args, "quiet") ? NULL : progress_count,
-                          &progress, &analysis, error);
-        progress_clear(&progress);
-    }
+    AUTO(Judge) judge = {0};
+    if (!args_count(args, "n", 1, INT64_MAX, &most, error) ||
+        !runner_flags_threads(args, &threads, error) ||
+        !judge_from_args(args, source.rules, source.run, &judge, error))
+        return false;
+    source.count = source.count < most ? source.count : most;
+    Progress progress = {.logged_at = clock_seconds()};
+    Analysis analysis;
+    interrupt_catch();
+    const bool ok =
+        analysis_run(&judge, &source, threads, args_has(args, "quiet") ? NULL : progress_count,
+                     &progress, &analysis, error);
+    progress_clear(&progress);
     if (ok || (error->kind == ERROR_INTERRUPTED && analysis.games > 0))
-        (args_has(args, "json") ? print_as_json : print_text)(subject, &judge, &analysis);
-    judge_close(&judge);
+        (args_has(args, "json") ? print_as_json : print_text)(&source, &judge, &analysis);
     return ok;
 }
 
-static bool analyse_replay(const Args *args, const Replay *replay, uint64_t most, Error *error) {
-    const Run *run = replay->run;
-    const StoredRun stored = {args_database(args), replay};
-    const GameSource source = game_source_of_run(&stored, most);
-    const Subject subject = {.run = run,
-                             .rules = &replay->rules,
-                             .names = {run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)}};
-    return source.games > 0 ? analyse(args, &subject, &source, error)
-                            : FAIL_INPUT(error, "run %" PRId64 " has no games to analyse", run->id);
-}
-
-static bool analyse_stored(const Args *args, uint64_t most, Error *error) {
+static bool analyse_stored(const Args *args, Error *error) {
     int64_t id = 0;
     if (args_has(args, "game"))
         return FAIL_INPUT(error, "--game is for a file; a run knows its own");
     if (!args_operand_integer(args, 0, "RUN", 1, &id, error))
         return false;
-    Store *store = args_open_store(args, STORE_READ, error);
-    Run *run = store ? store_load_run(store, id, error) : NULL;
-    store_close(store);
-    Replay replay = {0};
-    const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&
-                    replay_open(&replay, run, error) && analyse_replay(args, &replay, most, error);
-    replay_close(&replay);
-    run_free(run);
-    return ok;
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    AUTO(Run) *run = store ? store_load_run(store, id, error) : NULL;
+    AUTO(Replay) replay = {0};
+    if (!run || !trust_lend(run, args->loader, args_has(args, "trust"), error) ||
+        !replay_open(&replay, run, error))
+        return false;
+    if (run->tally.games == 0)
+        return FAIL_INPUT(error, "run %" PRId64 " has no games to analyse", id);
+    return analyse(
+        args,
+        (GameSource){&replay.rules, run->tally.games, .run = run, .database = args_database(args)},
+        error);
 }
 
-static bool analyse_file(const Args *args, const char *path, uint64_t most, Error *error) {
-    RecordedGames games;
-    bool ok = recorded_games_read(path, args_text(args, "game"), &games, error);
-    if (ok) {
-        for (char *rest = games.warnings.bytes; rest && *rest;)
-            print_warning("%s: %s", path, strsep(&rest, "\n"));
-        const GameSource source = game_source_of_file(&games, most);
-        const Subject subject = {
-            NULL, path, &games, &games.rules, {games.names[ROLE_A], games.names[ROLE_B]}};
-        ok = analyse(args, &subject, &source, error);
-    }
-    recorded_games_free(&games);
-    return ok;
+static bool analyse_file(const Args *args, Error *error) {
+    const char *path = args->operands[0];
+    AUTO(RecordedGames) file = {0};
+    if (!recorded_games_read(path, args_text(args, "game"), &file, error))
+        return false;
+    for (char *rest = file.warnings.bytes; rest && *rest;)
+        print_warning("%s: %s", path, strsep(&rest, "\n"));
+    return analyse(args, (GameSource){&file.rules, file.games.count, .file = &file}, error);
 }
 
 static Status analyse_run(const Args *args, Error *error) {
     const char *operand = args->operands[0];
     const bool is_number = !operand[strspn(operand, "+-0123456789")];
-    uint64_t most = GAMES_DEFAULT;
-    const bool ok =
-        args_count(args, "n", 1, INT64_MAX, &most, error) &&
-        (is_number ? analyse_stored(args, most, error) : analyse_file(args, operand, most, error));
-    return ok ? STATUS_DONE : status_of(error);
+    return (is_number ? analyse_stored : analyse_file)(args, error) ? STATUS_DONE
+                                                                    : status_of(error);
 }
 
 static const Flag analyse_flags[] = {
     {"n", "N", "how many of the games, from the first (default 1000)"},
-    {"game", "GAME", "the rules of a file's games, where it does not tell them"},
+    {"game", "GAME", "the rules of a file's games, whatever it says of them"},
     FLAG_TRUST,
     {0},
 };

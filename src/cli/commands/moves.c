@@ -1,7 +1,7 @@
 #include "cli/flags/position_flags.h"
+#include "cli/judging.h"
 #include "cli/print.h"
 #include "cli/table.h"
-#include "cli/views/annotation.h"
 #include "engine/game/registry.h"
 
 static json_t *move_json(const Game *game, const State *state, Move move) {
@@ -31,17 +31,15 @@ static bool can_rank(const Accessories *accessories) {
 static json_t *list_moves(const GameRecord *record, bool by_rank, Error *error) {
     const Game *game = record->game;
     const State *state = &record->state;
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = record_is_over(record) ? 0 : record_legal_moves(record, moves);
-    RankedMove *ranked = memory_new(count + 1, sizeof *ranked);
-    const bool ok =
-        !by_rank || count == 0 || game_accessories(game)->rank(game, state, ranked, error);
-    json_t *list = ok ? json_array() : NULL;
-    for (size_t i = 0; ok && i < count; i++)
+    AUTO_FREE RankedMove *ranked = memory_new(count + 1, sizeof *ranked);
+    if (by_rank && count > 0 && !game_accessories(game)->rank(game, state, ranked, error))
+        return NULL;
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
         json_array_append_new(list, by_rank ? ranked_json(game, state, &ranked[i])
                                             : move_json(game, state, moves[i]));
-    free(ranked);
-    free(moves);
     return list;
 }
 
@@ -83,27 +81,29 @@ static void print_moves(const GameRecord *record, const json_t *list, bool by_ra
     table_print(&table);
 }
 
-static Status moves_run(const Args *args, Error *error) {
+static bool show_moves(const Args *args, Error *error) {
     Rules rules;
-    GameRecord record;
+    AUTO(GameRecord) record = {0};
     if (!position_from_args(args, &rules, &record, error))
-        return status_of(error);
-    const bool due = record_is_over(&record) || record.state.turn.phase == PHASE_MOVE ||
-                     FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s",
-                                rules.game->name, rules.source ? "OUTCOME" : "3,1");
+        return false;
+    if (!record_is_over(&record) && record.state.turn.phase != PHASE_MOVE)
+        return FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s",
+                          rules.game->name, rules.source ? "OUTCOME" : "3,1");
     const bool by_rank = args_has(args, "rank");
-    const bool able =
-        due && (!by_rank || can_rank(game_accessories(rules.game)) ||
-                FAIL_INPUT(error, "--rank is only for %s", game_names_with(can_rank).text));
-    json_t *list = able ? list_moves(&record, by_rank, error) : NULL;
-    const bool ok = list && rules_are_sound(&rules, error);
-    if (ok && args_has(args, "json"))
+    if (by_rank && !can_rank(game_accessories(rules.game)))
+        return FAIL_INPUT(error, "--rank is only for %s", game_names_with(can_rank).text);
+    json_auto_t *list = list_moves(&record, by_rank, error);
+    if (!list || !rules_are_sound(&rules, error))
+        return false;
+    if (args_has(args, "json"))
         print_json(json_incref(list));
-    else if (ok)
+    else
         print_moves(&record, list, by_rank);
-    json_decref(list);
-    record_free(&record);
-    return ok ? STATUS_DONE : status_of(error);
+    return true;
+}
+
+static Status moves_run(const Args *args, Error *error) {
+    return show_moves(args, error) ? STATUS_DONE : status_of(error);
 }
 
 const Command moves_command = {

@@ -15,7 +15,7 @@ static void add_branch(const char *kind, const char *text, const uint64_t *branc
 
 static void divide_moves(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
     const Game *game = record->game;
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = record_legal_moves(record, moves);
     for (size_t i = 0; i < count; i++) {
         uint64_t branch[PERFT_DEPTH_MAX] = {1};
@@ -26,7 +26,6 @@ static void divide_moves(const GameRecord *record, int depth, uint64_t *nodes, j
         game_format_move(game, &record->state, moves[i], move);
         add_branch("move", move, branch, depth, nodes, rows);
     }
-    free(moves);
 }
 
 static void divide_rolls(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
@@ -72,25 +71,22 @@ static void print_tables(const uint64_t *nodes, int depth, const json_t *rows) {
 
 static Status perft_run(const Args *args, Error *error) {
     Rules rules;
-    GameRecord record;
+    AUTO(GameRecord) record = {0};
     int64_t depth = 1;
-    if (!position_from_args(args, &rules, &record, error))
+    if (!position_from_args(args, &rules, &record, error) || !args_required(args, "depth", error) ||
+        !args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error))
         return status_of(error);
     uint64_t nodes[PERFT_DEPTH_MAX] = {0};
-    json_t *rows = args_required(args, "depth", error) &&
-                           args_integer(args, "depth", 1, PERFT_DEPTH_MAX, &depth, error)
-                       ? divide(&record, (int)depth, nodes)
-                       : NULL;
+    json_auto_t *rows = divide(&record, (int)depth, nodes);
     json_t *shown = args_has(args, "divide") ? rows : NULL;
-    const bool ok = rows && rules_are_sound(&rules, error);
-    if (ok && args_has(args, "json"))
+    if (!rules_are_sound(&rules, error))
+        return status_of(error);
+    if (args_has(args, "json"))
         print_json(json_pack("{so sO*}", "nodes", json_from_counts(nodes, (size_t)depth), "divide",
                              shown));
-    else if (ok)
+    else
         print_tables(nodes, (int)depth, shown);
-    json_decref(rows);
-    record_free(&record);
-    return ok ? STATUS_DONE : status_of(error);
+    return STATUS_DONE;
 }
 
 static const Flag perft_flags[] = {

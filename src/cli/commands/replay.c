@@ -4,10 +4,9 @@
 #include "bench/export/game_json.h"
 #include "bench/match/trust.h"
 #include "bench/stats/phrases.h"
-#include "cli/flags/judge_flags.h"
 #include "cli/flags/position_flags.h"
+#include "cli/judging.h"
 #include "cli/print.h"
-#include "cli/views/annotation.h"
 #include "cli/views/summary.h"
 #include "report/viewer/viewer.h"
 
@@ -177,11 +176,12 @@ static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *
 }
 
 static bool review(Viewing *viewing, Error *error) {
-    if (!judge_from_args(viewing->args, &viewing->replay.rules, &viewing->judge, error))
+    if (!judge_from_args(viewing->args, &viewing->replay.rules, viewing->replay.run,
+                         &viewing->judge, error))
         return false;
-    Reviewer reviewer = {.judge = &viewing->judge};
+    AUTO(Reviewer) reviewer = {.judge = &viewing->judge};
     viewing->reviews = reviewer_review(&reviewer, &viewing->replay.transcript, error);
-    reviewer_free(&reviewer);
+
     return viewing->reviews != NULL;
 }
 

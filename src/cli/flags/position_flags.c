@@ -2,8 +2,7 @@
 
 #include "base/str.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#define MOVE_BREAKS " \t\n,;"
 
 const Flag position_flags[] = {
     {"game", "GAME", "the game, as name[:key=value,...], cmd:COMMAND or plugin:PATH"},
@@ -18,9 +17,9 @@ static bool roll_dice(GameRecord *record, const char *text, Error *error) {
         return FAIL_INPUT(error, "%s has no dice", game->name);
     if (!game->parse_roll(game, &record->state, text, &roll, error))
         return false;
-    Move no_double = 0;
-    if (game_stake_decision(game, &record->state, &no_double))
-        record_play(record, no_double);
+    Move passive = 0;
+    if (game_stake_decision(game, &record->state, &passive))
+        record_play(record, passive);
     if (!record_is_over(record))
         record_roll(record, roll);
     return true;
@@ -46,17 +45,34 @@ static bool play_move(GameRecord *record, char *text, Error *error) {
     return true;
 }
 
-/* The moves of a user's own game may hold spaces and commas, and then semicolons part them. */
-static bool play_moves(GameRecord *record, const char *moves, Error *error) {
-    const bool has_spaces = record->game->roll || (record->game->failure && strchr(moves, ';'));
-    char *copy = str_copy(moves);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;) {
-        char *move = str_trim(strsep(&rest, has_spaces ? ";" : " \t\n,;"));
-        ok = !*move || play_move(record, move, error) || FAIL_WITHIN(error, "--after: ");
+/* The length of the first move in `text`: the longest legal one that it starts with, since a move
+ * may hold spaces and commas; or else one word. */
+static size_t first_move_length(const GameRecord *record, const char *text) {
+    size_t length = strcspn(text, MOVE_BREAKS);
+    AUTO_FREE Move *moves = game_new_moves(record->game);
+    for (size_t i = record_is_over(record) ? 0 : record_legal_moves(record, moves); i-- > 0;) {
+        char move[MOVE_TEXT_SIZE];
+        game_format_move(record->game, &record->state, moves[i], move);
+        const size_t size = strlen(move);
+        if (size > length && strncasecmp(text, move, size) == 0 && strchr(MOVE_BREAKS, text[size]))
+            length = size;
     }
-    free(copy);
-    return ok;
+    return length;
+}
+
+/* With dice, only semicolons part the moves; in a user's own game, only they do if there are any.
+ */
+static bool play_moves(GameRecord *record, const char *moves, Error *error) {
+    const bool by_semicolons = record->game->roll || (record->game->failure && strchr(moves, ';'));
+    const char *breaks = by_semicolons ? "; \t\n" : MOVE_BREAKS;
+    for (const char *at = moves; *(at += strspn(at, breaks));) {
+        const size_t length = by_semicolons ? strcspn(at, ";") : first_move_length(record, at);
+        AUTO_FREE char *move = str_format("%.*s", (int)length, at);
+        if (!play_move(record, move, error))
+            return FAIL_WITHIN(error, "--after: ");
+        at += length;
+    }
+    return true;
 }
 
 bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error) {
@@ -66,7 +82,7 @@ bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Erro
 }
 
 bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record, Error *error) {
-    /* The start is read as text too, which frees it from the opening roll's ban on doubles. */
+    /* The start is read as text too, which frees it from any rule for the first roll alone. */
     char start[STATE_TEXT_SIZE];
     game_format_state(rules->game, &rules->initial, start);
     const char *position = args_text(args, "position");
@@ -77,16 +93,12 @@ bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record,
         return false;
     record_init(record, rules->game);
     record_start(record, &state, (Rng){0});
-    const bool ok = (!after || play_moves(record, after, error)) &&
-                    (!dice || roll_dice(record, dice, error) || FAIL_WITHIN(error, "--dice: "));
-    if (!ok)
-        record_free(record);
-    return ok;
+    return (!after || play_moves(record, after, error)) &&
+           (!dice || roll_dice(record, dice, error) || FAIL_WITHIN(error, "--dice: "));
 }
 
 void position_print(const Game *game, const State *state) {
-    Text picture = {0};
+    AUTO(Text) picture = {0};
     game->draw(game, state, &picture);
     fputs(text_string(&picture), stdout);
-    text_free(&picture);
 }

@@ -16,7 +16,7 @@
 
 extern const Flag position_flags[];
 
-/* `record` is the game from --position on. On success it needs record_free. */
+/* `record` is the game from --position on. Start it zeroed; it needs record_free. */
 bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Error *error);
 
 /* The same in a game that is already settled. */

@@ -23,16 +23,26 @@ typedef struct {
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes`, after it */
     Move best;                    /* the move itself, if nothing better was found */
     double best_win_chance;
-    double cost; /* in points, against the best move */
-    double luck; /* of the roll, as a LuckMeter has it; only in a game with a doubling cube */
+    double cost;         /* in points, against the best move */
+    double luck;         /* of the roll, as a LuckMeter has it; only in a game with stakes */
     const char *verdict; /* what players call a move of that cost; NULL for a fair one */
 } MoveReview;
+
+/* Each of the last three is the least cost that earns its name. */
+static inline const char *verdict_of_cost(double cost, double doubtful, double error,
+                                          double blunder) {
+    return cost >= blunder    ? "blunder"
+           : cost >= error    ? "error"
+           : cost >= doubtful ? "doubtful"
+                              : NULL;
+}
 
 /* Reviews moves more closely than a player can be made to. */
 typedef struct {
     void *(*open)(Error *error); /* NULL on failure */
     void (*close)(void *analyser);
     MoveReview (*review)(void *analyser, const State *state, Move legal_move);
+    const char *player;                 /* the spec of the one that always plays its best move */
     const char *outcomes[OUTCOMES_MAX]; /* JSON keys, of which the first is "win" */
 } Analyser;
 
@@ -47,7 +57,7 @@ typedef struct {
 struct ArenaCube;                           /* arena/plugin.h */
 typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
 typedef struct JsonFormat JsonFormat;       /* engine/players/json/format.h */
-typedef struct RecordedGames RecordedGames; /* bench/analysis/game_source.h */
+typedef struct RecordedGames RecordedGames; /* bench/analysis/analysis.h */
 typedef struct RecordFormat RecordFormat;   /* bench/export/records.h */
 
 typedef struct {
@@ -61,11 +71,14 @@ typedef struct {
     const LuckMeter *luck_meter;
     /* JavaScript that draws a position for a web page; report/viewer/viewer.js says how. */
     const char *board;
-    const char *judge;        /* the player that judges moves, unless `perfect` can */
+    /* The player that judges moves, unless `perfect` can. A large game must name an engine, or
+     * none. */
+    const char *judge;
     const Analyser *analyser; /* stands in for that player */
     /* For `arena moves --rank`: fills in an entry for each legal move, the best first. */
     bool (*rank)(const Game *game, const State *state, RankedMove *ranked, Error *error);
     int clear_lead; /* about the `value` at which the leader wins three games in four */
+    const char *stakes_name, *play_name; /* for moves about the stakes, and for the others */
     const char *double_win, *triple_win; /* what wins of 2 and 3 points are called */
     /* An opening book of positions that players often get wrong, for `arena verify --player`. Side
      * 0 is to move in each. */

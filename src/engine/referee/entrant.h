@@ -14,6 +14,7 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
 Entrant *entrant_open(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       Error *error);
 void entrant_close(Entrant *entrant); /* accepts NULL */
+CLEANUP_POINTER(Entrant, entrant_close);
 
 /* Either of the two. */
 typedef Entrant *EntrantMaker(const char *spec, const Rules *rules, const EntrantSettings *settings,

@@ -14,6 +14,7 @@ typedef struct {
 bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
                       const EntrantSettings *settings, Error *error);
 void lone_player_close(LonePlayer *seat); /* accepts a zeroed seat, and leaves one */
+CLEANUP_VALUE(LonePlayer, lone_player_close);
 
 bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *error);
 bool lone_player_turn(LonePlayer *seat, const Request *request, Reply *reply, Error *error);

@@ -52,6 +52,7 @@ typedef struct {
 /* A record is for any number of games, one after another. */
 void record_init(GameRecord *record, const Game *game);
 void record_free(GameRecord *record); /* accepts a zeroed one */
+CLEANUP_VALUE(GameRecord, record_free);
 
 void record_start(GameRecord *record, const State *start, Rng dice);
 

@@ -14,10 +14,12 @@
 #include "games/backgammon/rules/cube.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <strings.h>
+#include <stdarg.h>
 
 enum { RIGHT_COLUMN = 20, TAB_WIDTH = 8, NUMBER_MAX = 100000000 };
+
+/* Backgammon Galaxy gives a game for money, with the Jacoby rule, as a match of this length. */
+enum { GALAXY_MONEY_LENGTH = 16 };
 
 typedef enum {
     CELL_NONE,
@@ -40,12 +42,13 @@ typedef struct {
     RecordedGames *games;
     const char *game_spec;
     size_t line;
-    bool jacoby, without_crawford; /* from the heading */
-    long limit;
+    bool jacoby, without_crawford, from_galaxy; /* from the heading */
+    long limit, length;
     bool crawford_seen, double_seen;
     enum { BEFORE_MATCH, BETWEEN_GAMES, BEFORE_SCORE, PLAYING, SKIPPING } stage;
     /* Of the present game, which is stepped by the rules for money so that it does end. */
     State state;
+    bool swapped;        /* A is in the right column */
     bool rolled_in_vain; /* a roll had no play, as when its player resigns */
     bool beavered;       /* so a take may follow, and means nothing */
 } Reader;
@@ -57,13 +60,21 @@ static bool starts_with(const char *text, const char *word) {
 }
 
 static Transcript *present_game(const Reader *reader) {
-    return &reader->games->games[reader->games->count - 1];
+    return vector_last(&reader->games->games);
+}
+
+PRINTF_LIKE(2) static void warn(Reader *reader, const char *format, ...) {
+    char warning[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning, sizeof warning, format, arguments);
+    va_end(arguments);
+    text_format(&reader->games->warnings, "line %zu: %s\n", reader->line, warning);
 }
 
 /* Later games start from their own scores, so only this one is lost. */
 static bool skip_game(Reader *reader, const char *reason) {
-    text_format(&reader->games->warnings, "line %zu: %s; the rest of game %zu is left out\n",
-                reader->line, reason, reader->games->count);
+    warn(reader, "%s; the rest of game %zu is left out", reason, reader->games->games.count);
     reader->stage = SKIPPING;
     return true;
 }
@@ -153,15 +164,38 @@ static bool read_answer(Reader *reader, CellKind kind) {
     return true;
 }
 
+/* Whether the rules can give so many points here. A game that is not played out was resigned, for
+ * any of the three kinds of win; and a match's last game may be cut to the points needed, or to the
+ * heading's.
+ */
+static bool can_give(const Reader *reader, Role winner, long points, long needed) {
+    const int won = present_game(reader)->result.points * (winner == ROLE_A ? 1 : -1);
+    const long stake = 1L << cubeful(&reader->state)->stakes.level;
+    const bool cut = points == needed || (points == reader->length && points >= needed);
+    if (won != 0)
+        return points == won || (cut && won > points);
+    return cut || (points % stake == 0 && points <= 3 * stake);
+}
+
+static bool read_result(Reader *reader, const char *text, Role winner, Error *error) {
+    const long points = strtol(text + strlen("wins"), NULL, 10);
+    if (points < 1 || points > POINTS_LIMIT)
+        return FAIL_INPUT(error, "\"%.40s\" does not say how many points", text);
+    const Stakes *stakes = &cubeful(&reader->state)->stakes;
+    const long needed = stakes->length - stakes->score[winner];
+    const bool fits = reader->stage != PLAYING || can_give(reader, winner, points, needed);
+    if (!fits)
+        warn(reader, "the rules of %s cannot give %s here; if it had others, give them as --game",
+             reader->games->rules.spec, phrase_count((uint64_t)points, "point").text);
+    award(reader, winner, !fits && needed > 0 && points > needed ? needed : points);
+    reader->stage = BETWEEN_GAMES;
+    return true;
+}
+
 static bool read_cell(Reader *reader, const Cell *cell, unsigned side, Error *error) {
     Turn *turn = &reader->state.turn;
-    if (cell->kind == CELL_WINS) {
-        const long points = strtol(cell->text + strlen("wins"), NULL, 10);
-        if (points < 1 || points > POINTS_LIMIT)
-            return FAIL_INPUT(error, "\"%.40s\" does not say how many points", cell->text);
-        award(reader, side, points);
-        reader->stage = BETWEEN_GAMES;
-    }
+    if (cell->kind == CELL_WINS)
+        return read_result(reader, cell->text, side, error);
     if (cell->kind == CELL_REMARK || reader->stage != PLAYING)
         return true;
     if (backgammon(&reader->state)->opening && !reader->rolled_in_vain)
@@ -195,10 +229,17 @@ static CellKind kind_of(const char *word) {
     return CELL_NONE;
 }
 
-static bool read_row(Reader *reader, char *line, Error *error) {
+/* The length of a row's number, such as "24)", at `text`; or 0. */
+static size_t row_number_length(const char *text) {
+    const size_t digits = strspn(text, "0123456789");
+    return text[digits] == ')' ? digits + 1 : 0;
+}
+
+/* A second number starts another row on the same line, which is then left in `*next`. */
+static bool read_row(Reader *reader, char *line, char **next, Error *error) {
     char *at = line + strspn(line, " \t");
-    const size_t digits = strspn(at, "0123456789");
-    const char *const start = at[digits] == ')' ? at + digits + 1 : at;
+    const char *const start = at + row_number_length(at);
+    *next = NULL;
     Cell cells[2];
     size_t count = 0;
     size_t column = 0;
@@ -208,6 +249,11 @@ static bool read_row(Reader *reader, char *line, Error *error) {
         if (at < start || bracketed || isspace((unsigned char)*at) ||
             (at > start && !isspace((unsigned char)at[-1])))
             continue;
+        if (count > 0 && row_number_length(at) > 1) {
+            at[-1] = '\0';
+            *next = at;
+            break;
+        }
         const CellKind kind = kind_of(at);
         if (kind == CELL_NONE ? count == 0 : count == COUNT_OF(cells))
             return FAIL_INPUT(error, "\"%.40s\" is not %s", at,
@@ -219,16 +265,17 @@ static bool read_row(Reader *reader, char *line, Error *error) {
             at[-1] = '\0';
         cells[count++] = (Cell){kind, at, column};
     }
-    for (size_t i = 0; i < count; i++)
-        if (!read_cell(reader, &cells[i], count == 2 ? i == 1 : cells[i].column >= RIGHT_COLUMN,
-                       error))
+    for (size_t i = 0; i < count; i++) {
+        const bool right = count == 2 ? i == 1 : cells[i].column >= RIGHT_COLUMN;
+        if (!read_cell(reader, &cells[i], right != reader->swapped, error))
             return false;
+    }
     return true;
 }
 
 /* Reads "NAME : SCORE" and steps past it. A rating may follow the name, after a comma. */
 static bool read_player(char **text, char **name, long *score) {
-    char *colon = strstr(*text, " :");
+    char *colon = **text == ':' ? NULL : strstr(*text, " :");
     colon = colon ? colon + 1 : strchr(*text, ':');
     if (!colon)
         return false;
@@ -241,21 +288,34 @@ static bool read_player(char **text, char **name, long *score) {
     return *text != colon + 1 && *score >= 0 && *score <= NUMBER_MAX;
 }
 
+/* A is whoever is on the left in the first game. */
+static void place_players(Reader *reader, char *const names[2]) {
+    char **known = reader->games->names;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        known[role] = known[role] ? known[role] : str_copy(names[role]);
+    const int kept = str_equal(names[0], known[ROLE_A]) + str_equal(names[1], known[ROLE_B]);
+    const int moved = str_equal(names[0], known[ROLE_B]) + str_equal(names[1], known[ROLE_A]);
+    reader->swapped = moved > kept;
+    if (kept < 2 && moved < 2)
+        warn(reader, "the names are not the first game's; the left player counts as %c",
+             "AB"[reader->swapped]);
+}
+
 static bool begin_game(Reader *reader, char *line, Error *error) {
     RecordedGames *games = reader->games;
+    char *names[2];
+    long scores[2];
+    if (!read_player(&line, &names[0], &scores[0]) || !read_player(&line, &names[1], &scores[1]))
+        return FAIL_INPUT(error, "the names and scores must follow the game's number, as in "
+                                 "\"north : 0   south : 0\"");
+    place_players(reader, names);
     reader->state = games->rules.initial;
     Stakes *stakes = &((Cubeful *)&reader->state)->stakes;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        char *name = NULL;
-        long score = 0;
-        if (!read_player(&line, &name, &score))
-            return FAIL_INPUT(error, "the names and scores must follow the game's number, as in "
-                                     "\"north : 0   south : 0\"");
+        const long score = scores[role != reader->swapped];
         if (stakes->length > 0 && score >= stakes->length)
             return FAIL_INPUT(error, "a score of %ld is too high for a match to %d", score,
                               stakes->length);
-        if (!games->names[role])
-            games->names[role] = str_copy(name);
         games->points[role] = (uint64_t)score;
         stakes->score[role] = stakes->length > 0 ? (uint8_t)score : 0;
     }
@@ -263,9 +323,7 @@ static bool begin_game(Reader *reader, char *line, Error *error) {
         (stakes->score[0] + 1 == stakes->length) != (stakes->score[1] + 1 == stakes->length);
     stakes->crawford = one_needs_one && !reader->crawford_seen && !reader->without_crawford;
     reader->crawford_seen |= one_needs_one;
-    games->games =
-        memory_reserve(games->games, &games->capacity, games->count + 1, sizeof(Transcript));
-    games->games[games->count++] = (Transcript){.end = reader->state};
+    vector_add(&games->games, (Transcript){.end = reader->state});
     reader->rolled_in_vain = reader->beavered = false;
     reader->stage = PLAYING;
     return true;
@@ -287,6 +345,7 @@ static bool read_comment(Reader *reader, const char *comment, Error *error) {
         return reader->stage == BEFORE_SCORE
                    ? FAIL_INPUT(error, "the game starts from a position that was set up")
                    : reader->stage == SKIPPING || skip_game(reader, "the position is set up anew");
+    reader->from_galaxy |= starts_with(value_of(comment, "Site "), "BackgammonGalaxy");
     reader->jacoby |= starts_with(value_of(comment, "Jacoby "), "on");
     reader->without_crawford |= starts_with(value_of(comment, "Crawford "), "off");
     const long limit = strtol(value_of(comment, "CubeLimit "), NULL, 10);
@@ -303,11 +362,11 @@ static bool begin_match(Reader *reader, long length, Error *error) {
                               : phrase_format("backgammon:cube=on,cube-limit=%ld,jacoby=%s",
                                               reader->limit, reader->jacoby ? "on" : "off");
     reader->stage = BETWEEN_GAMES;
+    reader->length = length;
     if (!rules_parse(reader->game_spec ? reader->game_spec : own.text, rules, error))
         return false;
-    return (str_equal(rules->game->name, backgammon_game.name) &&
-            cubeful(&rules->initial)->stakes.length == length) ||
-           FAIL_INPUT(error, "the file is of %s, not of %.200s", own.text, rules->spec);
+    return str_equal(rules->game->name, backgammon_game.name) ||
+           FAIL_INPUT(error, "the file is of backgammon, not of %.200s", rules->spec);
 }
 
 static bool read_line(Reader *reader, char *line, Error *error) {
@@ -328,32 +387,42 @@ static bool read_line(Reader *reader, char *line, Error *error) {
         reader->stage = BEFORE_SCORE;
         return true;
     }
-    if (reader->games->count == 0)
+    if (reader->games->games.count == 0)
         return FAIL_INPUT(error, "a game starts with a line such as \"Game 1\"");
     const bool ended = reader->stage == BETWEEN_GAMES;
     const char *colon = strchr(text, ':');
     if (ended && colon && colon >= text + 2 && kind_of(colon - 2) == CELL_ROLL)
         return FAIL_INPUT(error,
                           "play goes on after the game's result; is a \"Game\" line missing?");
-    return read_row(reader, line, error);
+    while (line)
+        if (!read_row(reader, line, &line, error))
+            return false;
+    return true;
 }
 
 bool mat_read(const char *text, const char *game_spec, RecordedGames *games, Error *error) {
     Reader reader = {.games = games, .game_spec = game_spec, .limit = 1 << CUBE_LEVEL_MAX};
-    char *copy = str_copy(text);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;) {
+    AUTO_FREE char *copy = str_copy(text);
+    for (char *rest = copy; rest;) {
         reader.line++;
-        ok = read_line(&reader, strsep(&rest, "\n"), error) ||
-             FAIL_WITHIN(error, "line %zu: ", reader.line);
+        if (!read_line(&reader, strsep(&rest, "\n"), error))
+            return FAIL_WITHIN(error, "line %zu: ", reader.line);
     }
-    free(copy);
-    if (!ok || games->count == 0)
-        return ok && FAIL_INPUT(error, "it has no game");
+    if (games->games.count == 0)
+        return FAIL_INPUT(error, "it has no game");
+    if (!game_spec && reader.from_galaxy && reader.length == GALAXY_MONEY_LENGTH &&
+        games->games.count == 1) {
+        recorded_games_free(games);
+        text_add(&games->warnings,
+                 "Backgammon Galaxy's \"16 point match\" of one game is judged as money play with "
+                 "the Jacoby rule; --game can say otherwise\n");
+        return mat_read(text, "backgammon:cube=on,cube-limit=1024,jacoby=on", games, error);
+    }
     if (!reader.double_seen && !game_spec && games->rules.game == &backgammon_money_game)
         text_add(&games->warnings,
                  "nobody doubles; if it was played without a cube, add --game backgammon\n");
     if (present_game(&reader)->result.points == 0)
-        text_format(&games->warnings, "its last game, number %zu, is unfinished\n", games->count);
+        text_format(&games->warnings, "its last game, number %zu, is unfinished\n",
+                    games->games.count);
     return true;
 }

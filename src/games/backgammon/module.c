@@ -49,8 +49,8 @@ static void describe_cube(const State *state, ArenaCube *cube) {
 
 #define WITH_CUBE                                                                                  \
     SHARED, .json_format = &cube_json_format, .cube = describe_cube,                               \
-            .luck_meter = &cube_luck_meter, .judge = "td2", .analyser = &cube_analyser,            \
-            .expert = "td2"
+            .luck_meter = &cube_luck_meter, .judge = "td2", .stakes_name = "cube",                 \
+            .play_name = "checkers", .analyser = &cube_analyser, .expert = "td2"
 
 static const Accessories backgammon_accessories = {
     SHARED,

@@ -40,7 +40,7 @@ static const Accessories chess_accessories = {
     .expert = "minimax",
     .pasted_results = true,
     .board = chess_board_script,
-    .judge = "minimax:depth=4",
+    .judge = "uci:stockfish",
     .clear_lead = 300,
 };
 

@@ -129,6 +129,7 @@ const Analyser cube_analyser = {
     .open = open_search,
     .close = close_search,
     .review = review_move,
+    .player = "td2:plies=2",
     .outcomes = {"win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon"},
 };
 

@@ -41,5 +41,6 @@ const Analyser td_analyser = {
     .open = lookahead_open,
     .close = lookahead_close,
     .review = review_move,
+    .player = "td:plies=2",
     .outcomes = {"win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon"},
 };

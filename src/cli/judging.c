@@ -1,10 +1,34 @@
-#include "cli/views/annotation.h"
-
-#include "cli/flags/judge_flags.h"
+#include "cli/judging.h"
+#include "cli/flags/player_flags.h"
 #include "cli/print.h"
 #include "cli/table.h"
 
-#include <stdlib.h>
+const Flag judge_flags[] = {
+    {"judge", "PLAYER",
+     "who judges the moves (default: perfect, an expert, an engine or a search)"},
+    {"tc", "CONTROL", "an outside judge's limit for each position, such as nodes=50k or depth=12"},
+    {"clear-lead", "N", "the score at which an outside judge expects 75% (default 300)"},
+    FLAG_OPTION,
+    FLAG_MOVE_TIME,
+    {0},
+};
+
+bool judge_from_args(const Args *args, const Rules *rules, const Run *run, Judge *judge,
+                     Error *error) {
+    *judge = (Judge){0};
+    EntrantSettings settings;
+    const char *control = args_text(args, "tc");
+    if (!player_flags_settings(args, &settings, error))
+        return false;
+    if (control && !time_control_parse(control, &settings.control, error))
+        return FAIL_WITHIN(error, "--tc: ");
+    if (!judge_open(judge, args_text(args, "judge"), rules, run, settings, error))
+        return false;
+    if (!judge->entrant->strategy->outside && (control || args_has(args, "clear-lead")))
+        return FAIL_INPUT(error, "--%s is for an outside judge, and %s is built in",
+                          control ? "tc" : "clear-lead", judge->entrant->name);
+    return args_real(args, "clear-lead", 1e-3, 1e9, &judge->clear_lead, error);
+}
 
 enum { COSTLIEST_SHOWN = 5 };
 
@@ -32,7 +56,7 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
                             const MoveReview *reviews) {
     const Game *game = judge->entrant->rules->game;
     const bool rolls = judge->analyser && game->chances;
-    const MoveReview **poor = memory_new(transcript->count, sizeof(MoveReview *));
+    AUTO_FREE const MoveReview **poor = memory_new(transcript->count, sizeof(MoveReview *));
     size_t count = 0;
     for (size_t i = 0; i < transcript->count; i++)
         if (reviews[i].verdict)
@@ -60,7 +84,6 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         table_cell(&table, "%.3f", poor[rank]->cost);
     }
     table_print(&table);
-    free(poor);
 }
 
 void annotation_print_summary(const Judge *judge, const Replay *replay, const MoveReview *reviews) {
@@ -68,6 +91,8 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
     putchar('\n');
     print_costliest(judge, transcript, reviews);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        if (judge->plays[role])
+            continue;
         size_t choices = 0;
         double cost = 0;
         for (size_t i = 0; i < transcript->count; i++)
@@ -79,9 +104,8 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
                    run_player_name(replay->run, (Role)role), role == ROLE_A ? "A" : "B", cost,
                    choices, choices == 1 ? "" : "s");
     }
-    char *description = judge_describe(judge);
+    AUTO_FREE char *description = judge_describe(judge);
     print_line("%s", description);
-    free(description);
 }
 
 void annotation_put_ply(const Game *game, const Ply *ply, json_t *object) {
@@ -104,7 +128,9 @@ void annotation_put(const Judge *judge, const Ply *ply, const MoveReview *review
         json_put(object, "chances", annotation_chances(judge->analyser, review->chances));
     json_put(object, "equity", json_from_real(review->equity));
     json_put(object, "forced", json_boolean(review->forced));
-    json_put(object, "best", json_from_text(ply_move_text(game, ply, review->best).text));
-    json_put(object, "cost", json_real(review->cost));
+    const bool judged = !judge->plays[ply->role];
+    json_put(object, "best",
+             json_from_text(judged ? ply_move_text(game, ply, review->best).text : NULL));
+    json_put(object, "cost", judged ? json_real(review->cost) : json_null());
     json_put(object, "verdict", json_from_text(review->verdict));
 }
