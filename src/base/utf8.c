@@ -90,6 +90,14 @@ void xml_add_text(Text *xml, const char *string) {
     }
 }
 
+/* Markdown shows a character reference as its character, and never takes it for markup. */
+void markdown_add_text(Text *markdown, const char *string) {
+    AUTO(Text) printable = {0};
+    utf8_add_printable(&printable, string);
+    for (const char *at = text_string(&printable); *at; at++)
+        text_format(markdown, strchr("<>&|\\`*_[]~$@#!", *at) ? "&#%d;" : "%c", *at);
+}
+
 /* ---- Decoding ---- */
 
 /* Without a BOM, UTF-16 shows in the zero byte of its first character. */

@@ -28,6 +28,9 @@ size_t utf8_width(const char *string);
  * and in a quoted attribute. What cannot be printed is spelled out, as by utf8_add_printable. */
 void xml_add_text(Text *xml, const char *string);
 
+/* The same for Markdown. */
+void markdown_add_text(Text *markdown, const char *string);
+
 /* ---- Decoding ---- */
 
 /* Turns bytes into UTF-8 as they arrive. They may be UTF-8, which is passed on unchecked, or UTF-16

@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "cli/table.h"
+#include "base/table.h"
 
 #include <stdio.h>
 
@@ -34,17 +34,17 @@ void help_print_command(const Args *args) {
     const Command *command = args->command;
     printf("arena %s: %s\n\nusage: arena %s%s%s [FLAGS]\n\n", command->name, command->summary,
            command->name, command->operands ? " " : "", command->operands ? command->operands : "");
-    Table table = table_new("ll", "  ");
+    AUTO(Table) table = table_new("|");
     for (size_t i = 0; i < args->flag_count; i++) {
         const Flag *flag = &args->flags[i];
         if (args->headings[i]) {
-            table_print(&table);
+            table_print(&table, "  ");
             printf("\n%s:\n", args->headings[i]);
         }
         table_cell(&table, "--%s %s", flag->name, flag->value ? flag->value : "");
         table_cell(&table, "%s", flag->help);
     }
-    table_print(&table);
+    table_print(&table, "  ");
     if (command->foreign_flag_at)
         print_foreign_flags(command);
     printf("\nexample: %s\n", command->example);

@@ -1,7 +1,7 @@
 #include "cli/judging.h"
+#include "base/table.h"
 #include "cli/flags/player_flags.h"
 #include "cli/print.h"
-#include "cli/table.h"
 
 const Flag judge_flags[] = {
     {"judge", "PLAYER",
@@ -63,10 +63,8 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
             poor[count++] = &reviews[i];
     qsort(poor, count, sizeof(MoveReview *), costlier_first);
     print_styled(STYLE_BOLD, count ? "The costliest moves:" : "No move was even doubtful.");
-    Table table = table_new(rolls ? "rlllllr" : "rllllr", "  ");
-    if (count > 0)
-        table_heading(&table, rolls ? "move|by|roll|played|better|verdict|cost"
-                                    : "move|by|played|better|verdict|cost");
+    AUTO(Table) table = table_new(rolls ? ">move|by|roll|played|better|verdict|>cost"
+                                        : ">move|by|played|better|verdict|>cost");
     for (size_t rank = 0; rank < count && rank < COSTLIEST_SHOWN; rank++) {
         const size_t index = (size_t)(poor[rank] - reviews);
         const Ply *ply = &transcript->plies[index];
@@ -83,7 +81,7 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         table_cell(&table, "%s", poor[rank]->verdict);
         table_cell(&table, "%.3f", poor[rank]->cost);
     }
-    table_print(&table);
+    table_print(&table, "  ");
 }
 
 void annotation_print_summary(const Judge *judge, const Replay *replay, const MoveReview *reviews) {

@@ -1,23 +1,24 @@
 #include "bench/export/export.h"
 
-#include "bench/export/csv.h"
 #include "bench/export/game_json.h"
 #include "bench/store/games.h"
 #include "bench/store/run_row.h"
 
+#include "base/table.h"
 #include <errno.h>
 
 typedef struct {
     const Export *export;
     FILE *out;
     int64_t run;
-    const char *headings[COLUMNS_MAX];
+    Table *table; /* for CSV */
 } Writer;
 
 /* Takes over `row`. */
 static bool write_row(const Writer *writer, json_t *row, Error *error) {
     if (writer->export->format == EXPORT_CSV) {
-        csv_write_row(writer->out, writer->headings, row);
+        table_add_object(writer->table, row);
+        table_write_csv(writer->table, writer->out);
     } else {
         json_dumpf(row, writer->out, JSON_COMPACT | JSON_REAL_PRECISION(15));
         fputc('\n', writer->out);
@@ -80,12 +81,16 @@ bool export_check(Store *store, const Export *export, Error *error) {
 }
 
 bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
-    Writer writer = {export, out, .headings = {"run", "game_index", "first", "result"}};
-    columns_head(export->games ? &games_table : &runs_table, writer.headings);
+    const char *titles[COLUMNS_MAX] = {"run", "game_index", "first", "result"};
+    columns_head(export->games ? &games_table : &runs_table, titles);
     if (export->games)
-        columns_head(&forfeits_table, writer.headings);
+        columns_head(&forfeits_table, titles);
+    AUTO(Table) table = {0};
+    for (size_t i = 0; titles[i]; i++)
+        table_add_column(&table, TABLE_WORDS, titles[i]);
     if (export->format == EXPORT_CSV)
-        csv_write_heading(out, writer.headings);
+        table_write_csv(&table, out);
+    Writer writer = {export, out, .table = &table};
     bool ok = true;
     for (size_t i = 0; ok && i < export->runs.count; i++) {
         Run *run = NULL;

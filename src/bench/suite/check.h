@@ -37,6 +37,7 @@ static inline size_t check_count(const Run *run) {
 /* The checks of `count` entries of a gate, whose runs it borrows. */
 CheckList check_list(const SuiteEntry *entries, size_t count);
 void check_list_free(CheckList *checks);
+CLEANUP_VALUE(CheckList, check_list_free);
 
 /* The name of an entry's check, to be freed. */
 NEVER_NULL char *check_name(const SuiteEntry *entry, bool of_speed);

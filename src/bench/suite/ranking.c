@@ -1,8 +1,6 @@
 #include "bench/suite/ranking.h"
 
-#include "base/number.h"
 #include "base/str.h"
-#include "bench/stats/tally_json.h"
 #include "bench/store/entries.h"
 #include "bench/store/suites.h"
 
@@ -115,105 +113,4 @@ bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *fo
     error_append(error, "; %s",
                  id || label ? "arena runs shows each run's suite" : "arena run FILE plays one");
     return false;
-}
-
-void ranking_write_faults(const GameTable *table, const char *player, Text *text) {
-    const char *separator = "";
-    const char *cause = NULL;
-    json_t *fault = NULL;
-    json_object_foreach (json_object_get(table->faults, player), cause, fault) {
-        text_format(text, "%s%s: %s", separator, cause,
-                    number_count(json_count_at(fault, "count")).text);
-        separator = ", ";
-    }
-}
-
-/* The faults' columns are their causes' names, with '_' for a space. */
-const char *const ranking_columns[] = {"suite",
-                                       "game",
-                                       "rank",
-                                       "tied",
-                                       "player",
-                                       "elo",
-                                       "elo_low",
-                                       "elo_high",
-                                       "score",
-                                       "expected_score",
-                                       "games",
-                                       "wins",
-                                       "draws",
-                                       "losses",
-                                       "forfeits",
-                                       "illegal_move",
-                                       "bad_reply",
-                                       "timeout",
-                                       "crash",
-                                       "memory",
-                                       "name_changed",
-                                       "out_of_time",
-                                       "group",
-                                       "withdrawn",
-                                       "points_per_game",
-                                       "rated_points",
-                                       "rated_points_low",
-                                       "rated_points_high",
-                                       "score_without_faults",
-                                       "disputed",
-                                       NULL};
-
-static json_t *new_row(const Ranking *ranking, const GameTable *table, const char *player) {
-    json_t *row = json_object();
-    uint64_t forfeits = 0;
-    for (const char *const *column = ranking_columns; *column; column++) {
-        json_put(row, *column, json_null());
-        for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++) {
-            if (!str_same_name(*column, cause_name(cause)))
-                continue;
-            const uint64_t count = json_count_at(
-                json_object_get(json_object_get(table->faults, player), cause_name(cause)),
-                "count");
-            json_put(row, *column, json_from_count(count));
-            forfeits += cause_forfeits(cause) ? count : 0;
-        }
-    }
-    json_put(row, "forfeits", json_from_count(forfeits));
-    json_put(row, "suite", json_integer(ranking->suite->id));
-    json_put(row, "game", json_from_text(table->game));
-    json_put(row, "player", json_from_text(player));
-    return row;
-}
-
-static void put_standing(json_t *row, const Standing *player) {
-    const Scoreline record = player->record;
-    json_put(row, "rank", json_from_count(player->rank));
-    json_put(row, "tied", json_boolean(player->tied));
-    estimate_put(row, "elo", "elo", player->elo);
-    json_put(row, "score", json_from_real(scoreline_score(record)));
-    json_put(row, "expected_score", json_from_real(player->expected_score));
-    json_put(row, "games", json_from_count(scoreline_games(record)));
-    scoreline_put(row, record);
-    json_put(row, "group", json_from_count(player->group));
-    json_put(row, "points_per_game",
-             json_from_real((double)player->points / (double)scoreline_games(record)));
-    estimate_put(row, "rated_points", "rated_points", player->rated_points);
-    json_put(row, "score_without_faults", json_from_real(standing_sound_score(player)));
-    json_put(row, "disputed", json_from_count(player->disputed));
-}
-
-json_t *ranking_rows(const Ranking *ranking, const GameTable *table) {
-    json_t *rows = json_array();
-    for (size_t i = 0; i < table->standings.player_count; i++) {
-        json_t *row = new_row(ranking, table, table->standings.players[i].name);
-        put_standing(row, &table->standings.players[i]);
-        json_array_append_new(rows, row);
-    }
-    for (size_t i = 0; i < ranking->suite->withdrawal_count; i++) {
-        const Withdrawal *withdrawal = &ranking->suite->withdrawals[i];
-        if (!str_equal(withdrawal->game, table->game))
-            continue;
-        json_t *row = new_row(ranking, table, withdrawal->player);
-        json_put(row, "withdrawn", json_from_text(withdrawal->reason));
-        json_array_append_new(rows, row);
-    }
-    return rows;
 }

@@ -31,6 +31,7 @@ void ranking_free(Ranking *ranking); /* but not its suite */
 /* All of that for a stored suite of matches. Succeed or not, it needs ranking_close. */
 bool ranking_open(Ranking *ranking, Store *store, int64_t suite, Error *error);
 void ranking_close(Ranking *ranking);
+CLEANUP_VALUE(Ranking, ranking_close);
 
 /* The suite with this id, or for 0 the latest, that has the label unless it is NULL. Fails, saying
  * so, if there is none. */
@@ -38,11 +39,3 @@ bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *fo
 
 /* NULL if the suite has no such game. */
 const GameTable *ranking_table(const Ranking *ranking, const char *game);
-
-/* Adds "timeout: 3, crash: 1", or nothing. */
-void ranking_write_faults(const GameTable *table, const char *player, Text *text);
-
-/* An array with a flat object for each of the table's players, the best first, and then for each
- * withdrawn one. All have the members of ranking_columns, which ends with NULL. */
-json_t *ranking_rows(const Ranking *ranking, const GameTable *table);
-extern const char *const ranking_columns[];

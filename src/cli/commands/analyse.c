@@ -1,12 +1,12 @@
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/table.h"
 #include "bench/analysis/analysis.h"
 #include "bench/match/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
-#include "cli/table.h"
 #include "cli/views/progress.h"
 
 #include "engine/game/registry.h"
@@ -96,9 +96,9 @@ static void add_estimate(Table *table, Estimate estimate, double scale, int deci
 }
 
 static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
-    Table table = table_new("lrrrlrl", "  ");
-    table_heading(&table, game->unstaked ? "of|decisions|errors|share|(95%)|error rate|(95%)"
-                                         : "stage|moves|errors|rate|(95%)|cost a move|(95%)");
+    AUTO(Table) table =
+        table_new(game->unstaked ? "of|>decisions|>errors|>share|(95%)|>error rate|(95%)"
+                                 : "stage|>moves|>errors|>rate|(95%)|>cost a move|(95%)");
     for (size_t stage = 0; stage < (game->unstaked ? SELECTIONS : KIND_PLAY); stage++) {
         const Accuracy *accuracy = &player->stages[stage];
         table_cell(&table, "%s", selection_name(game, stage));
@@ -109,7 +109,7 @@ static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
         add_estimate(&table, too_few ? (Estimate){share.value, NAN, NAN} : share, 100, 1, "%");
         add_estimate(&table, accuracy->cost, game->unstaked ? 1000 : 1, game->unstaked ? 1 : 3, "");
     }
-    table_print(&table);
+    table_print(&table, "  ");
     if (game->unstaked && game->most_points == 1)
         print_line("  Its rolls were worth %+.1f%% of a match in all.", 50 * player->luck);
     else if (game->unstaked)
@@ -119,9 +119,8 @@ static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
 static void print_costliest(const GameSource *source, const PlayerAnalysis *player) {
     const Game *game = source->rules->game;
     print_line("  Its costliest moves:");
-    Table table = table_new("rrllrl", "  ");
-    table_heading(&table, source->file ? "game|line|played|better|cost|position"
-                                       : "game|move|played|better|cost|position");
+    AUTO(Table) table = table_new(source->file ? ">game|>line|played|better|>cost|position"
+                                               : ">game|>move|played|better|>cost|position");
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
         char position[STATE_TEXT_SIZE];
@@ -137,7 +136,7 @@ static void print_costliest(const GameSource *source, const PlayerAnalysis *play
         table_cell(&table, "%.3f", mistake->review.cost);
         table_cell(&table, "%s", position);
     }
-    table_print(&table);
+    table_print(&table, "  ");
 }
 
 static void print_text(const GameSource *source, const Judge *judge, const Analysis *analysis) {

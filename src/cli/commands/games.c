@@ -1,8 +1,8 @@
+#include "base/table.h"
 #include "bench/export/game_json.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/table.h"
 
 #include <inttypes.h>
 
@@ -29,8 +29,7 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
         return true;
     }
     Table *table = &listing->table;
-    if (listing->count++ == 0)
-        table_heading(table, "game|first|A's result|points|moves|ending");
+    listing->count++;
     table_cell(table, "%" PRIu64, game->index);
     table_cell(table, "%s", referee_role(game->index, 0) == ROLE_A ? "A" : "B");
     table_cell(table, "%s", game_result_name(result->points));
@@ -68,11 +67,12 @@ static bool list_games(Store *store, GameFilter *filter, const Args *args, Error
                        .as_json = args_has(args, "json"),
                        .only_disputed = args_has(args, "disputed"),
                        .limit = filter->limit,
-                       .table = table_new("rllrrl", "")};
+                       .table = table_new(">game|first|A's result|>points|>moves|ending")};
     if (listing.only_disputed)
         filter->limit = 0;
     const bool ok = store_each_game(store, filter, list_game, &listing, error);
-    table_print(&listing.table);
+    table_print(&listing.table, "");
+    table_free(&listing.table);
     if (ok && listing.as_json)
         puts(listing.count ? "]" : "[]");
     else if (ok && listing.count == 0)

@@ -1,6 +1,6 @@
+#include "base/table.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/table.h"
 #include "engine/game/registry.h"
 #include "engine/referee/noise.h"
 #include "engine/referee/strategy_registry.h"
@@ -39,15 +39,17 @@ static void add_options(Table *table, const Option *options) {
 
 static void print_tables(void) {
     print_styled(STYLE_BOLD, "Games");
-    Table table = table_new("ll", "  ");
+    AUTO(Table) table = table_new("|");
     for (const Game *const *game = game_registry; *game; game++) {
         table_cell(&table, "%s", (*game)->name);
         table_cell(&table, "%s", (*game)->summary);
         add_options(&table, (*game)->options);
     }
-    table_heading(&table, "cmd:COMMAND|your own game, as a program in any language");
-    table_heading(&table, "plugin:PATH|your own game, as a shared library");
-    table_print(&table);
+    table_cell(&table, "cmd:COMMAND");
+    table_cell(&table, "your own game, as a program in any language");
+    table_cell(&table, "plugin:PATH");
+    table_cell(&table, "your own game, as a shared library");
+    table_print(&table, "  ");
     putchar('\n');
     print_styled(STYLE_BOLD, "Players");
     for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
@@ -58,7 +60,7 @@ static void print_tables(void) {
                    strategy->game ? ": " : "", strategy->summary);
         add_options(&table, strategy->options);
     }
-    table_print(&table);
+    table_print(&table, "  ");
     print_line("%s", "");
     print_line("Write options as name:key=value,...; those shown are the defaults.");
     print_line("Strategies also take %s=P, %s.", noise_option.key, noise_option.help);

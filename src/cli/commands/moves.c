@@ -1,7 +1,7 @@
+#include "base/table.h"
 #include "cli/flags/position_flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
-#include "cli/table.h"
 #include "engine/game/registry.h"
 
 static json_t *move_json(const Game *game, const State *state, Move move) {
@@ -44,7 +44,7 @@ static json_t *list_moves(const GameRecord *record, bool by_rank, Error *error) 
 }
 
 static Table plain_table(const json_t *list) {
-    Table table = table_new("ll", "  ");
+    Table table = table_new("|");
     for (size_t i = 0; i < json_array_size(list); i++) {
         table_cell(&table, "%s", json_text_at(json_array_get(list, i), "move"));
         table_cell(&table, "%s", json_text_at(json_array_get(list, i), "position"));
@@ -53,9 +53,7 @@ static Table plain_table(const json_t *list) {
 }
 
 static Table ranked_table(const json_t *list) {
-    Table table = table_new("lrrrr", "  ");
-    if (json_array_size(list) > 0)
-        table_heading(&table, "move|equity|behind|wins|plies");
+    Table table = table_new("move|>equity|>behind|>wins|>plies");
     for (size_t i = 0; i < json_array_size(list); i++) {
         const json_t *move = json_array_get(list, i);
         const double equity = json_real_at(move, "equity");
@@ -70,7 +68,7 @@ static Table ranked_table(const json_t *list) {
 
 static void print_moves(const GameRecord *record, const json_t *list, bool by_rank) {
     const size_t count = json_array_size(list);
-    Table table = by_rank ? ranked_table(list) : plain_table(list);
+    AUTO(Table) table = by_rank ? ranked_table(list) : plain_table(list);
     position_print(record->game, &record->state);
     if (count == 0)
         print_line("The game is over%s.", record->ending == ENDING_REPETITION
@@ -78,7 +76,7 @@ static void print_moves(const GameRecord *record, const json_t *list, bool by_ra
                                               : "");
     else
         print_line("%zu legal move%s:", count, count == 1 ? "" : "s");
-    table_print(&table);
+    table_print(&table, "  ");
 }
 
 static bool show_moves(const Args *args, Error *error) {

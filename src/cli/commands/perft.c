@@ -1,8 +1,8 @@
 #include "engine/game/perft.h"
 #include "base/number.h"
+#include "base/table.h"
 #include "cli/flags/position_flags.h"
 #include "cli/print.h"
-#include "cli/table.h"
 
 /* Takes one branch's counts into the totals, and its deepest into a row. */
 static void add_branch(const char *kind, const char *text, const uint64_t *branch, int depth,
@@ -54,19 +54,22 @@ static json_t *divide(const GameRecord *record, int depth, uint64_t *nodes) {
 }
 
 static void print_tables(const uint64_t *nodes, int depth, const json_t *rows) {
-    Table table = table_new("lr", "");
+    AUTO(Table) table = table_new("|>");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         const char *move = json_text_at(row, "move");
         table_cell(&table, "%s", move ? move : json_text_at(row, "roll"));
         table_cell(&table, "%s", number_count(json_count_at(row, "nodes")).text);
     }
-    table_heading(&table, rows ? "||depth|nodes" : "depth|nodes");
+    for (int blank = 0; rows && blank < 2; blank++)
+        table_cell(&table, "%s", "");
+    table_cell(&table, "depth");
+    table_cell(&table, "nodes");
     for (int i = 0; i < depth; i++) {
         table_cell(&table, "%d", i + 1);
         table_cell(&table, "%s", number_count(nodes[i]).text);
     }
-    table_print(&table);
+    table_print(&table, "");
 }
 
 static Status perft_run(const Args *args, Error *error) {

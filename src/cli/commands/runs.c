@@ -1,9 +1,9 @@
 #include "base/number.h"
+#include "base/table.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/run_row.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
-#include "cli/table.h"
 
 #include <inttypes.h>
 
@@ -17,8 +17,6 @@ static const char *status_word(Store *store, const Run *run) {
 }
 
 static void add_row(Table *table, Store *store, const Run *run) {
-    if (table->count == 0)
-        table_heading(table, "run|started (UTC)|game|A|B|games|A's score|status|suite|label");
     table_cell(table, "%" PRId64, run->id);
     table_cell(table, "%.10s %.5s", run->origin.started_at, run->origin.started_at + 11);
     table_cell(table, "%s", run->spec.game);
@@ -39,7 +37,8 @@ static void print_as_json(const Run *run, bool first) {
 }
 
 static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *error) {
-    Table table = table_new("rllllrllrl", "");
+    AUTO(Table) table =
+        table_new(">run|started (UTC)|game|A|B|>games|A's score|status|>suite|label");
     size_t shown = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < found->count; i++) {
@@ -52,7 +51,7 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
         shown += run != NULL;
         run_free(run);
     }
-    table_print(&table);
+    table_print(&table, "");
     if (ok && as_json)
         puts(shown ? "]" : "[]");
     else if (ok && shown == 0)

@@ -1,9 +1,7 @@
 #include "base/output.h"
-#include "base/str.h"
-#include "bench/export/csv.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/views/cross_table.h"
+#include "cli/views/ranking_view.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
@@ -29,22 +27,14 @@ static bool choose_format(const Args *args, Format *format, Error *error) {
 
 static bool write_rows(void *context, FILE *out, Error *error) {
     const Listing *listing = context;
-    const Ranking *ranking = &listing->ranking;
-    json_t *rows = json_array();
-    for (size_t i = 0; i < ranking->count; i++) {
-        json_t *more = ranking_rows(ranking, &ranking->tables[i]);
-        json_array_extend(rows, more);
-        json_decref(more);
+    AUTO(Table) table = leaderboard_rows(&listing->ranking);
+    if (listing->format == FORMAT_CSV) {
+        table_write_csv(&table, out);
+        return true;
     }
-    if (listing->format == FORMAT_JSON) {
-        json_dumpf(rows, out, JSON_REAL_PRECISION(15));
-        fputc('\n', out);
-    } else {
-        csv_write_heading(out, ranking_columns);
-        for (size_t i = 0; i < json_array_size(rows); i++)
-            csv_write_row(out, ranking_columns, json_array_get(rows, i));
-    }
-    json_decref(rows);
+    json_auto_t *rows = table_to_json(&table);
+    json_dumpf(rows, out, JSON_REAL_PRECISION(15));
+    fputc('\n', out);
     return true;
 }
 
@@ -60,9 +50,9 @@ static bool show(const Args *args, Listing *listing, Error *error) {
     print_line("Suite %lld", (long long)ranking->suite->id);
     for (size_t i = 0; i < ranking->count; i++) {
         putchar('\n');
-        cross_table_print_ranks(&ranking->tables[i]);
+        ranking_view_ranks(&ranking->tables[i]);
     }
-    cross_table_print_withdrawals(ranking->suite);
+    ranking_view_withdrawals(ranking->suite);
     return true;
 }
 

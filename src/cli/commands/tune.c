@@ -1,8 +1,8 @@
 #include "base/str.h"
+#include "base/table.h"
 #include "bench/tune/tune_file.h"
 #include "bench/tune/tuner.h"
 #include "cli/print.h"
-#include "cli/table.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/summary.h"
 
@@ -32,8 +32,7 @@ static void print_values(const Tuning *tuning, const double *values) {
     print_line("%s in %s, %s forfeited; seed %" PRIu64, phrase_count(tuning->games, "game").text,
                number_duration(tuning->seconds).text, number_count(tuning->forfeits).text,
                tuning->spec.seed);
-    Table table = table_new("lrrl", "  ");
-    table_heading(&table, "parameter|start|tuned|range");
+    AUTO(Table) table = table_new("parameter|>start|>tuned|range");
     for (size_t i = 0; i < tuning->count; i++) {
         const Parameter *parameter = &tuning->parameters[i];
         const double room = fmin(values[i] - parameter->low, parameter->high - values[i]);
@@ -45,7 +44,7 @@ static void print_values(const Tuning *tuning, const double *values) {
                    room <= NEAR_THE_END * (parameter->high - parameter->low) ? "; it is at one end"
                                                                              : "");
     }
-    table_print(&table);
+    table_print(&table, "  ");
 }
 
 static void print_verdict(const Run *test) {

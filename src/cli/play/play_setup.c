@@ -1,10 +1,10 @@
 #include "base/number.h"
 #include "base/str.h"
+#include "base/table.h"
 #include "cli/flags/player_flags.h"
 #include "cli/play/human.h"
 #include "cli/play/prompt.h"
 #include "cli/print.h"
-#include "cli/table.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
 #include "engine/referee/strategy_registry.h"
@@ -52,13 +52,13 @@ static bool choose_game(PlaySetup *setup, const char *answer, Error *error) {
 }
 
 static bool ask_for_game(PlaySetup *setup) {
-    Table table = table_new("rll", "  ");
+    AUTO(Table) table = table_new(">||");
     for (size_t i = 0; game_registry[i]; i++) {
         table_cell(&table, "%zu", i + 1);
         table_cell(&table, "%s", game_registry[i]->name);
         table_cell(&table, "%s", game_registry[i]->summary);
     }
-    table_print(&table);
+    table_print(&table, "  ");
     return ask_until_chosen(setup, "Which game?", game_registry[0]->name, choose_game);
 }
 
@@ -116,15 +116,16 @@ static bool choose_opponent(PlaySetup *setup, const char *answer, Error *error) 
 }
 
 static bool ask_for_opponent(PlaySetup *setup) {
-    Table table = table_new("ll", "  ");
-    table_heading(&table, "human|another person at this keyboard");
+    AUTO(Table) table = table_new("|");
+    table_cell(&table, "human");
+    table_cell(&table, "another person at this keyboard");
     for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
         if (!(*entry)->argument && can_play((*entry)->name, &setup->rules)) {
             table_cell(&table, "%s", (*entry)->name);
             table_cell(&table, "%s", (*entry)->summary);
         }
     }
-    table_print(&table);
+    table_print(&table, "  ");
     return ask_until_chosen(setup, "Who is your opponent?", play_expert(&setup->rules),
                             choose_opponent);
 }

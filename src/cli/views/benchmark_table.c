@@ -1,8 +1,8 @@
 #include "cli/views/benchmark_table.h"
 
 #include "base/number.h"
+#include "base/table.h"
 #include "bench/speed/comparison.h"
-#include "cli/table.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -44,8 +44,7 @@ static void add_unit(Table *table, const Figure *figure) {
 }
 
 void benchmark_table_print(const Benchmark *benchmark) {
-    Table table = table_new("llrll", "");
-    table_heading(&table, "game|task|median||95% interval");
+    AUTO(Table) table = table_new("game|task|>median||95% interval");
     for (size_t i = 0; i < benchmark->figure_count; i++) {
         const Figure *figure = &benchmark->figures[i];
         const Estimate speed = figure->per_second;
@@ -56,14 +55,13 @@ void benchmark_table_print(const Benchmark *benchmark) {
         table_cell(&table, "%s to %s", speed_text(figure, inverse ? speed.high : speed.low).text,
                    speed_text(figure, inverse ? speed.low : speed.high).text);
     }
-    table_print(&table);
+    table_print(&table, "");
 }
 
 void benchmark_table_print_comparison(const Benchmark *benchmark, double min_ratio) {
     static const char *const marks[] = {
         [VERDICT_PASS] = "", [VERDICT_UNDECIDED] = "  undecided", [VERDICT_FAIL] = "  TOO SLOW"};
-    Table table = table_new("llrrlrl", "");
-    table_heading(&table, "game|task|this|other||ratio|95% interval");
+    AUTO(Table) table = table_new("game|task|>this|>other||>ratio|95% interval");
     for (size_t i = 0; i < benchmark->figure_count; i++) {
         const Figure *figure = &benchmark->figures[i];
         add_names(&table, benchmark, i);
@@ -75,5 +73,5 @@ void benchmark_table_print_comparison(const Benchmark *benchmark, double min_rat
                    marks[comparison_verdict(figure, min_ratio)],
                    figure->same_work ? "" : "  (the builds play different games)");
     }
-    table_print(&table);
+    table_print(&table, "");
 }

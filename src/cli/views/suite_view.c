@@ -2,14 +2,14 @@
 
 #include "base/number.h"
 #include "base/str.h"
+#include "base/table.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/entries.h"
 #include "bench/suite/play.h"
 #include "bench/suite/reuse.h"
 #include "cli/print.h"
-#include "cli/table.h"
-#include "cli/views/cross_table.h"
 #include "cli/views/gate_view.h"
+#include "cli/views/ranking_view.h"
 
 static bool apply_flags(const void *args, MatchSpec *spec, Error *error) {
     return args_settings(args, spec, error);
@@ -63,8 +63,7 @@ void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons
         print_plan_json(suite, reasons, forecast);
         return;
     }
-    Table table = table_new("lllrl", "");
-    table_heading(&table, "game|A|B|games|");
+    AUTO(Table) table = table_new("game|A|B|>games|");
     size_t to_play = 0;
     for (size_t i = 0; i < suite->count; i++) {
         const SuiteEntry *entry = &suite->entries[i];
@@ -78,8 +77,8 @@ void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons
         table_cell(&table, "%s", entry->reused ? "already played" : reason ? reason : "");
         to_play += !entry->reused;
     }
-    table_print(&table);
-    cross_table_print_withdrawals(suite);
+    table_print(&table, "");
+    ranking_view_withdrawals(suite);
     if (reuse_caveat(suite))
         print_line("%s.", reuse_caveat(suite));
     print_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
@@ -206,11 +205,11 @@ static void print_tables(Results *results, bool as_json) {
     for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
          table++) {
         if (table->standings.player_count > 0 && as_json) {
-            print_json_part(separator, cross_table_json(table));
+            print_json_part(separator, leaderboard_json(table));
             separator = ", ";
         } else if (table->standings.player_count > 0) {
             putchar('\n');
-            cross_table_print(table);
+            ranking_view_cross_table(table);
         }
     }
 }
@@ -235,7 +234,7 @@ static bool print_text(Store *store, Suite *suite, Results *results, Error *erro
         if (results->tests[i].verdict != VERDICT_NONE)
             print_line("SPRT %s: %s%s", verdict_names[results->tests[i].verdict],
                        suite->entries[i].name, results->tests[i].model.text);
-    cross_table_print_withdrawals(suite);
+    ranking_view_withdrawals(suite);
     return true;
 }
 

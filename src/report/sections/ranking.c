@@ -1,6 +1,7 @@
 /* One game's ranking, and what went wrong, on cards. */
 #include "base/str.h"
 #include "report/html.h"
+#include "report/leaderboard.h"
 #include "report/plot/plot.h"
 #include "report/sections/html_parts.h"
 #include "report/sections/sections.h"
@@ -134,7 +135,7 @@ static void add_faults(Troubles *troubles, const ReportData *data, const ReportG
          player < standings->players + standings->player_count; player++) {
         Text faults = {0};
         if (game->table)
-            ranking_write_faults(game->table, player->name, &faults);
+            leaderboard_write_faults(game->table, player->name, &faults);
         else if (player->forfeits > 0)
             text_add(&faults, phrase_count(player->forfeits, "game").text);
         if (faults.length > 0 && report_data_is_about(data, player->name, player->spec))
