@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Nim, as the least that a game of your own needs: arena verify --game 'cmd:python3 nim.py'"""
 
+from __future__ import annotations
+
 import arena
 
 Position = tuple[int, list[int]]  # the side to move, and the heaps

@@ -7,6 +7,8 @@
 A position is the 64 squares from a1 to h8, a space, and the colour to move.
 """
 
+from __future__ import annotations
+
 import arena
 
 SQUARES = [column + row for row in "12345678" for column in "abcdefgh"]

@@ -4,6 +4,8 @@
     arena --game 'cmd:python3 pig.py:goal=50' --a minimax:depth=3 --b random
 """
 
+from __future__ import annotations
+
 import arena
 
 # Who is to move, both scores, the points at stake in this turn, and whether the die is in the air.

@@ -16,6 +16,9 @@ from typing import Any, Callable
 
 __all__ = ["Move", "serve_bot", "serve_game"]
 
+if sys.version_info < (3, 9):
+    sys.exit(f"arena's module needs Python 3.9 or later, and this is {sys.version.split()[0]}.")
+
 
 def _serve(answer: Callable[[Any], object]) -> None:
     """Answers each line of stdin. Whatever else is printed goes to stderr."""

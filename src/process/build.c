@@ -7,6 +7,7 @@
 #include "base/str.h"
 #include "process/net.h"
 
+#include "base/secret.h"
 #include <errno.h>
 #include <poll.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static bool await_end(Child *child, double seconds, Text *output) {
 }
 
 static void quote_end(Text *output, const char *folder, Error *error) {
-    str_blank_zeros(output->bytes, output->length);
+
     AUTO(Text) renamed = {0};
     sandbox_rename_folder(&renamed, text_string(output), folder, ".");
     size_t end = renamed.length;
@@ -92,6 +93,8 @@ BuildEnd build_run(const Spawner *spawner, Launch launch, double seconds, const 
     const bool in_time = await_end(&child, seconds, &output);
     child_stop(&child, 0, &end);
     text_add(&output, end.tail.text); /* why the shell could not be started */
+    str_blank_zeros(output.bytes, output.length);
+    secret_scrub(output.bytes);
     if (interrupt_requested())
         error_set(error, ERROR_INTERRUPTED, "interrupted");
     else if (in_time && !end.by_itself && !end.excess)

@@ -15,12 +15,26 @@ Deadline deadline_start(double limit, pid_t group) {
     return (Deadline){.limit = limit, .group = group, .watch = stopwatch_start()};
 }
 
+void deadline_restart(Deadline *deadline, Stopwatch watch) {
+    deadline->watch = watch;
+    deadline->observed_from = 0;
+}
+
+static double find_owed(const Deadline *deadline, double now) {
+    if (!deadline->game || deadline->spent == 0)
+        return 0;
+    const double spent = deadline->spent + now;
+    const double waited = spent - effort_end(deadline->game, spent);
+    return waited > NEGLIGIBLE * (deadline->spent + deadline->limit) ? waited : 0;
+}
+
 double deadline_pause(Deadline *deadline) {
     const double now = stopwatch_read(&deadline->watch);
     const double unobserved = UNOBSERVED * deadline->limit;
     if (now < unobserved)
         return fmin(PAUSE_MOST, unobserved - now);
     if (deadline->observed_from == 0) {
+        deadline->owed = find_owed(deadline, now);
         deadline->before = usage_of_group(deadline->group);
         deadline->observed_from = deadline->observed_to = now;
     }
@@ -42,8 +56,8 @@ static void observe(Deadline *deadline) {
 static bool was_held_up(const Deadline *deadline) {
     const double lateness =
         fmax(0, deadline->observed_from - UNOBSERVED * deadline->limit - PAUSE_SLACK);
-    return deadline->used.known && deadline->used.waited > 0 &&
-           deadline->used.waited + lateness > NEGLIGIBLE * deadline->limit;
+    return deadline->owed > 0 || (deadline->used.known && deadline->used.waited > 0 &&
+                                  deadline->used.waited + lateness > NEGLIGIBLE * deadline->limit);
 }
 
 /* A wait that is still going on is not yet in the kernel's figures. They are complete up to now if
@@ -52,13 +66,13 @@ static bool proves_too_slow(Deadline *deadline) {
     const Deadline previous = *deadline;
     observe(deadline);
     const Usage *used = &deadline->used;
-    if (!used->known || used->ran >= deadline->limit)
+    const double due = deadline->limit + deadline->owed;
+    if (!used->known || used->ran >= due)
         return true;
     if (used->runnable && !(previous.missed && used->ran > previous.used.ran))
         return false;
     const double complete_to = used->runnable ? previous.observed_to : deadline->observed_to;
-    return !was_held_up(deadline) ||
-           complete_to - deadline->observed_from - used->waited >= deadline->limit;
+    return !was_held_up(deadline) || complete_to - deadline->observed_from - used->waited >= due;
 }
 
 /* It goes by the time before the pause, as arena may itself have been held up since. */
@@ -67,7 +81,7 @@ bool deadline_give_up(Deadline *deadline) {
         return false;
     deadline->too_slow = proves_too_slow(deadline);
     deadline->missed = true;
-    const double longest_overtime = 10 + 20 * deadline->limit;
+    const double longest_overtime = 10 + 20 * (deadline->limit + deadline->owed);
     return deadline->too_slow || deadline->watch.seconds > longest_overtime;
 }
 
@@ -75,7 +89,7 @@ bool deadline_starved(Deadline *deadline) {
     if (deadline->too_slow)
         return false;
     observe(deadline);
-    return was_held_up(deadline) && deadline->used.ran < deadline->limit;
+    return was_held_up(deadline) && deadline->used.ran < deadline->limit + deadline->owed;
 }
 
 EffortMeter effort_begin(pid_t group) {

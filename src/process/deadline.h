@@ -8,16 +8,34 @@
  * the loop goes on until it has had its whole limit to run or sleep in. One that replies by then
  * was starved, and one that does not is too slow on any machine.
  *
+ * On a clock, the waits of the game's earlier moves have
+ * shortened the limit, so it may go on for that long as well.
+ *
  * Time for which arena was suspended is not counted, and a quick reply costs no system call. */
 #pragma once
 
 #include "base/clock.h"
 #include "process/proc.h"
 
+/* How much of some time went in waiting for a core. */
+typedef struct {
+    pid_t group;
+    Usage program, thread; /* when that time began */
+} EffortMeter;
+
+/* For a program in that process group; 0 for a player within this thread. */
+EffortMeter effort_begin(pid_t group);
+
+/* In the same thread. Of the `seconds` that the player has taken since, those that were its own. */
+double effort_end(const EffortMeter *meter, double seconds);
+
 typedef struct {
     double limit;
     pid_t group; /* the program's process group, or 0 if it is out of sight */
     Stopwatch watch;
+    const EffortMeter *game; /* on a clock: begun before the game's first move; or NULL */
+    double spent;            /* the seconds that its earlier moves took, */
+    double owed;             /* and those of them that were waits, unless they are negligible */
     bool missed;
     bool too_slow; /* it is known not to have been starved */
 
@@ -30,6 +48,9 @@ typedef struct {
 
 Deadline deadline_start(double limit, pid_t group);
 
+/* For one that is not yet missed: its time runs anew, on `watch`. */
+void deadline_restart(Deadline *deadline, Stopwatch watch);
+
 /* Reads the clock, and returns how long to wait: a few milliseconds at most. */
 double deadline_pause(Deadline *deadline);
 
@@ -38,14 +59,3 @@ bool deadline_give_up(Deadline *deadline);
 
 /* After a miss, once the reply has come or been given up: was it for want of a core? */
 bool deadline_starved(Deadline *deadline);
-
-typedef struct {
-    pid_t group;
-    Usage program, thread; /* when the move began */
-} EffortMeter;
-
-/* Before the move of a program in that process group; 0 for a player within this thread. */
-EffortMeter effort_begin(pid_t group);
-
-/* In the same thread, after the move, which took `seconds` on the clock. */
-double effort_end(const EffortMeter *meter, double seconds);

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/utf8.h"
 
+#include "base/secret.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -41,12 +42,14 @@ bool log_file_close(LogFile *log, Error *error) {
 void log_file_add(LogFile *log, const char *format, ...) {
     if (!log)
         return;
-    Text words = {0};
+    AUTO(Text) words = {0};
     va_list arguments;
     va_start(arguments, format);
     text_format_list(&words, format, arguments);
     va_end(arguments);
-    Text line = {0};
+    if (words.bytes)
+        secret_scrub(words.bytes);
+    AUTO(Text) line = {0};
     text_format(&line, "%.6f ", clock_seconds() - log->opened_at);
     utf8_add_printable(&line, text_string(&words));
     text_add_char(&line, '\n');
@@ -59,6 +62,4 @@ void log_file_add(LogFile *log, const char *format, ...) {
             log->failure = errno;
     }
     pthread_mutex_unlock(&log->lock);
-    text_free(&words);
-    text_free(&line);
 }

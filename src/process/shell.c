@@ -4,6 +4,8 @@
 #include "base/str.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -113,6 +115,25 @@ static bool refuse_program(const Walk *walk, const char *name, Error *error) {
                       strchr(name, '/') ? "" : " on the PATH");
 }
 
+/* Of a script whose first line it cannot follow, the shell would say only "not found". */
+static bool check_interpreter(const char *path, const char *name, Error *error) {
+    char line[256] = "";
+    AUTO_CLOSE const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0 || read(file, line, sizeof line - 1) < 2 || strncmp(line, "#!", 2) != 0)
+        return true;
+    line[strcspn(line, "\n")] = '\0';
+    char *interpreter = line + 2 + strspn(line + 2, " \t");
+    if (fnmatch("@(+([! \t])|*/@(env|sh|bash|dash)[ \t]*)\r", interpreter, FNM_EXTMATCH) == 0)
+        return FAIL_INPUT(error,
+                          "%s has Windows line endings (CRLF), so it cannot run; save it with "
+                          "LF, or run dos2unix on it",
+                          name);
+    interpreter[strcspn(interpreter, " \t")] = '\0';
+    return *interpreter != '/' || is_program(interpreter) ||
+           FAIL_INPUT(error, "the first line of %s names %s, and there is no such program", name,
+                      interpreter);
+}
+
 /* Only the first program must exist already: it might build the others, or change the PATH. */
 static bool take_program(Walk *walk, const Word *word, Error *error) {
     const char *name = text_string(&word->text);
@@ -127,13 +148,13 @@ static bool take_program(Walk *walk, const Word *word, Error *error) {
     const bool may_be_missing =
         !walk->first || word->expands || is_listed(name, builtins) || !getenv("PATH");
     walk->first = false;
-    char *path = strchr(name, '/') ? file_path_in(walk->directory, name)
-                                   : shell_find_program(name, getenv("PATH"));
+    AUTO_FREE char *path = strchr(name, '/') ? file_path_in(walk->directory, name)
+                                             : shell_find_program(name, getenv("PATH"));
     const bool found = path && is_program(path);
     if (found)
         walk->visitor->file(walk->visitor->context, walk->directory, path, !strchr(name, '/'));
-    free(path);
-    return found || may_be_missing || refuse_program(walk, name, error);
+    return may_be_missing ||
+           (found ? check_interpreter(path, name, error) : refuse_program(walk, name, error));
 }
 
 static bool take_word(Walk *walk, const Word *word, Error *error) {

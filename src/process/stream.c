@@ -125,7 +125,12 @@ static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
     error_set(error, ERROR_INPUT, "malformed JSON: %s", fault.text);
     if (json_error_code(&fault) == json_error_invalid_syntax)
         name_stray_character(bytes, (size_t)fault.position, error);
-    stream->malformed = true;
+    const bool is_number =
+        strstr(fault.text, "near 'NaN'") || strstr(fault.text, "near 'Infinity'") ||
+        (strstr(fault.text, "near '-'") && strncmp(bytes + fault.position, "Inf", 3) == 0);
+    if (is_number)
+        error_append(error, "; JSON has no NaN or Infinity, so send null");
+    stream->malformed = !is_number;
     if (!stream->by_lines)
         error_prefix(error, "line %zu, column %zu: ", stream_line(stream) + lines, column);
     return STREAM_BAD;

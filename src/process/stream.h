@@ -25,7 +25,7 @@ typedef struct {
     Decoder decoder;
     Text text; /* UTF-8 */
     bool ended;
-    bool malformed; /* it went bad because a value is not JSON */
+    bool malformed; /* it went bad because of something that is not meant as JSON */
 
     size_t start;   /* in `text`: where the latest value starts, */
     size_t scanned; /* and how far it has been looked at */

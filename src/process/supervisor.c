@@ -19,7 +19,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4 };
+enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4, SECRET_LENGTH_MOST = 256 };
 
 typedef struct {
     pid_t program; /* also its process group */
@@ -43,6 +43,8 @@ void stderr_tail_add(StderrTail *tail, const char *bytes, size_t size) {
     tail->heap_was_full |= tells_of_full_heap(all.bytes, all.length);
     const bool is_cut = all.length >= sizeof tail->text;
     const char *kept = all.bytes + (is_cut ? all.length + sizeof CUT_MARK - sizeof tail->text : 0);
+    if (is_cut && strcspn(kept, " \n") < SECRET_LENGTH_MOST) /* the rest of a word might be one */
+        kept += strcspn(kept, " \n");
     while (is_cut && (*kept & 0xC0) == 0x80) /* the rest of a character */
         kept++;
     stpcpy(stpcpy(tail->text, is_cut ? CUT_MARK : ""), kept);

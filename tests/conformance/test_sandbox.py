@@ -1,5 +1,6 @@
 """What a program can and cannot do in bubblewrap. Each aims only at what the test has made."""
 
+import shutil
 import socket
 
 import pytest
@@ -80,9 +81,41 @@ def test_a_build_is_confined_too(arena):
     words = ["--game", "nim", "--a", "cmd:./bot", "--a-dir", "own", "--b", "random", "--sandbox"]
     done = arena(*words, "--build", "touch made; cat ../other/answer.txt", status=4)
     assert "No such file" in done.stderr and (arena.folder / "own/made").exists()
-    fill = "for i in 1 2 3; do head -c 1000000 /dev/zero >$i; done; sleep 20"
-    assert "more than its 2 MB of disk" in arena(*words, "--disk", "2M", "--build", fill,
-                                                 status=4).stderr
+
+
+@pytest.mark.parametrize("fill", [
+    "for i in 1 2 3; do head -c 1000000 /dev/zero >$i; done",
+    "mkdir -m 300 dark; head -c 9000000 /dev/zero >dark/x",
+    "touch x; fallocate -n -l 9000000 x",
+    "truncate -s 9000000 x",
+])
+def test_a_build_leaves_no_more_than_its_disk(arena, fill):
+    arena.write("own/.keep", "")
+    done = arena("--game", "nim", "--a", "cmd:./bot", "--a-dir", "own", "--b", "random",
+                 "--sandbox", "--disk", "2M", "--build", fill, status=4)
+    assert "No space left" in done.stderr or "more than its 2 MB of disk" in done.stderr
+    assert sum(max(path.stat().st_blocks * 512, path.stat().st_size)
+               for path in (arena.folder / "own").rglob("*")) <= 2 << 20
+
+
+def test_nothing_in_it_names_the_real_folder(arena):
+    act = ("import glob; seen = [os.getcwd(), __file__, *sys.path, *os.environ.values(), "
+           "*(open(name).read() for name in glob.glob('/proc/{0}/cmdline') + "
+           "glob.glob('/proc/{0}/mountinfo'))]; assert 'nothing_' + 'in_it' not in str(seen)")
+    env = {"PYTHONPATH": str(arena.folder / "lib")}
+    assert "AssertionError" in play(arena, act.format("self"), env=env)
+    assert play(arena, act.format("[0-9]*"), "--sandbox", env=env) is None
+
+
+def test_an_old_bubblewrap_holds_the_same_limits(arena):
+    arena.write("bin/bwrap", f"""#!/bin/sh
+case "$*" in *--disable-userns*|*--size*) echo "bwrap: Unknown option" >&2; exit 1; esac
+exec {shutil.which("bwrap")} "$@"
+""", executable=True)
+    arena.env["PATH"] = f"{arena.folder}/bin:{arena.env['PATH']}"
+    assert play(arena, "assert os.system('unshare -U true')", "--sandbox") is None
+    assert "No space left" in play(arena, "open('/tmp/x', 'wb').write(bytes(3 << 20))",
+                                   "--sandbox", "--disk", "2M")
 
 
 @pytest.mark.parametrize("keys, complaint", [

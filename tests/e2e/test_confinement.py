@@ -1,5 +1,6 @@
 """--memory, and what --sandbox does where bubblewrap does not run."""
 
+import os
 import sys
 
 import pytest
@@ -36,6 +37,17 @@ def test_going_over_is_a_forfeit(arena, act):
         ("memory", "it did not answer take-turn: it needed more than its 64 MB of memory")]
 
 
+@pytest.mark.parametrize("act", [
+    "f = os.memfd_create('x'); [os.write(f, bytes(1 << 20)) for _ in range(100)]; time.sleep(60)",
+    "import ctypes, threading; threading.Thread(target=lambda: (time.sleep(0.2), b'y' * (70 << 20),"
+    " time.sleep(60))).start(); ctypes.CDLL(None).pthread_exit(0)",
+    pytest.param("os.setgroups(range(10 ** 6, 10 ** 6 + 800)); kept = b'y' * (70 << 20); "
+                 "time.sleep(60)", marks=pytest.mark.skipif(os.getuid(), reason="needs root")),
+], ids=["a file in memory", "main has ended", "800 groups"])
+def test_memory_is_found_wherever_it_is(arena, act):
+    assert [cause for cause, _ in play(arena, act=act)] == ["memory"]
+
+
 def test_shared_and_untouched_pages_do_not_add_up(arena):
     assert play(arena, megabytes=30, forks=3, act="import mmap; m = mmap.mmap(-1, 1 << 30)") == []
 
@@ -51,13 +63,15 @@ def test_bad_settings(arena, flags, complaint):
     assert complaint in arena("--game", "nim", "--b", "random", *player, *flags, status=2).stderr
 
 
-@pytest.mark.parametrize("installed", [False, True])
-def test_without_bubblewrap_nothing_runs(arena, installed):
-    if installed:
-        arena.write("bin/bwrap", "#!/bin/sh\necho 'bwrap: No permissions' >&2; exit 1", True)
+@pytest.mark.parametrize("complaint, cure", [
+    (None, "apt install bubblewrap"), ("No permissions", "user.max_user_namespaces"),
+    ("setting up uid map: Permission denied", "AppArmor")])
+def test_without_bubblewrap_nothing_runs(arena, complaint, cure):
+    if complaint:
+        arena.write("bin/bwrap", f"#!/bin/sh\necho 'bwrap: {complaint}' >&2; exit 1", True)
     for name in "ab":
         arena.write(f"all/{name}/run", "#!/bin/sh\n: >ran", executable=True)
     arena.write("class.ini", "[round-robin]\ngame = nim\nplayers = all/*/run\nbuild = : >ran\n")
-    done = arena("run", "class.ini", "--sandbox", env={"PATH": str(arena.folder / "bin")}, status=4)
-    assert "needs bubblewrap" in done.stderr and ("No permissions" in done.stderr) == installed
+    done = arena("run", "class.ini", env={"PATH": str(arena.folder / "bin")}, status=4)
+    assert all(words in done.stderr for words in (complaint or "", cure, "sandbox = off"))
     assert not list(arena.folder.glob("all/*/ran"))

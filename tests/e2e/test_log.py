@@ -97,11 +97,11 @@ def test_a_forfeit_keeps_the_last_exchanges_and_stderr(arena, flags):
 
 
 def test_a_long_exchange_keeps_its_two_ends(arena):
-    player = bot(arena, "reply = {'first': 'x' * 5000, 'turn': 'last'}")
+    player = bot(arena, "reply = {'first': 'x ' * 2500, 'turn': 'last'}")
     [forfeit] = arena.match(GAME, player, "random", 1)["forfeit_causes"]
-    reply = json.dumps({"first": "x" * 5000, "turn": "last"})
+    reply = json.dumps({"first": "x " * 2500, "turn": "last"})
     assert forfeit["exchanges"].splitlines()[-1] == (
-        f"< {reply[:150]} [{len(reply) + 1 - 300} more bytes] {reply[-149:]}")
+        f"< {reply[:149]} [{len(reply) - 149 - 149} more bytes] {reply[-149:]}")
 
 
 def test_a_driver_is_logged_and_remembered_across_its_runs(arena):
@@ -120,3 +120,18 @@ def test_a_log_that_cannot_be_written(arena):
     assert "cannot write ." in arena(*match, ".", status=2).stderr
     assert "this command reads" in arena(*match, arena.db, status=2).stderr
     assert "is cut short: No space" in arena(*match, "/dev/full").stderr
+
+
+def test_a_secret_is_in_no_log_and_no_half_of_it_in_the_evidence(arena):
+    player = bot(arena, 'sys.exit("key " + os.environ["API_KEY"] + " " + "." * 1010)')
+    arena.match(GAME, player.replace(":", ":API_KEY=made-up-4242-xyzzy "), "random", 1,
+                "--log", "talk.log")
+    log = (arena.folder / "talk.log").read_text()
+    assert "key ******" in log and "xyzzy" not in log + str(arena.sql("SELECT * FROM forfeits"))
+
+
+def test_nan_in_a_reply_is_named(arena):
+    arena.match(GAME, bot(arena, 'reply["score"] = -float("inf")'), "random", 1)
+    arena.match(GAME, bot(arena, 'reply["score"] = float("nan")'), "random", 1)
+    assert [reason.endswith("no NaN or Infinity, so send null")
+            for reason, in arena.sql("SELECT reason FROM forfeits")] == [True, True]

@@ -254,3 +254,9 @@ def test_a_run_that_comes_back_with_another_command_is_not_trusted(arena, edit):
     for words in LOADS:
         assert "touch ran.log" in arena(*words, status=2).stderr
     assert not (arena.folder / "ran.log").exists()
+
+
+def test_a_programs_generator_is_timed_by_asking_it(arena):
+    game = program(arena, "def moves(self, position):\n    time.sleep(0.0005)\n"
+                          "    return super().moves(position)")
+    assert arena.match(game, "random", "random", 2)["generate_ns_median"] >= 450_000

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from harness import PROGRAM, ROOT
-from outside import ARENA, unruly
+from outside import ARENA, python, unruly
 
 SMALL = "subtract-square:start=20"
 MATCH = ["--game", "nim", "--a", "greedy", "--b", "random", "--n", 2000, "--seed", 1]
@@ -118,6 +118,29 @@ def gate(arena, habit, status):
 def test_a_starved_player_is_no_evidence(arena):
     assert "for a core" in "".join(gate(arena, "think", 4))
     assert_nobody_is_blamed(arena)
+
+
+def test_waits_for_a_core_add_up_over_a_game_and_lose_none(arena):
+    """It needs 80 ms of its 150, and sleeps through its last move, which therefore has no wait."""
+    arena.write("bot.py", """import json, sys, time
+for line in sys.stdin:
+    message, reply = json.loads(line), "okay"
+    if message == "name":
+        reply = {"name": "bot"}
+    elif "take-turn" in message:
+        until, reply = time.process_time() + 0.004, {"turn": "1"}
+        if int(message["take-turn"][0].split()[0]) <= 2:
+            time.sleep(0.04)
+        while time.process_time() < until:
+            pass
+    print(json.dumps(reply), flush=True)
+""")
+    with hogs(3):
+        process = arena.start("--game", SMALL, "--a", python("bot.py"), "--b", python("bot.py"),
+                              "--tc", "0.15", "--n", "10", "--threads", "1", preexec_fn=one_cpu)
+        _, errors = process.communicate(timeout=300)
+    assert process.returncode == 0 or "the machine ran short" in errors
+    assert arena.sql("SELECT count(*) FROM games WHERE ending = 'time'") == [(0,)]
 
 
 @pytest.mark.parametrize("habit", ["silent", "spin"])

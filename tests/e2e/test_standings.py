@@ -129,9 +129,9 @@ def test_handouts_hold_the_real_rank_and_only_their_own_faults(graded):
             assert f"rank {rank} of 5 score {100 * row['score']:.1f}%" in words
             assert ("A loss against" in html.unescape(source)) == (row["losses"] > 0)
     words = words_of(pages["dan"])
-    assert f"{rows['dan']['crash']} games lost: crash" in words and 'File "./' in words
+    assert f"{rows['dan']['crash']} games lost: crash" in words and 'File "/player/' in words
 
-    graded("report", "--handouts", "hidden", "--anonymous", "--player", "dan")
+    graded("report", "--handouts", "hidden", "--player", "dan")
     page, = (graded.folder / "hidden").iterdir()
     assert not re.search(r"\b(ann|bob|eve)\b|=cat", page.read_text())
     assert "classmate" in words_of(page) and "greedy" in words_of(page)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { REPEATED_NANOSECONDS = 300, REPEATS_MAX = 64, SLOWDOWN_MAX = 4 };
+enum { REPEATED_NANOSECONDS = 300, REPEATS_MAX = 64, SLOWDOWN_MAX = 4, PROGRAM_SAMPLES_MAX = 16 };
 
 /* The clock may tick more coarsely than it is read, so this takes the mean of a batch; and a batch
  * may be interrupted, so it takes the quickest. */
@@ -80,7 +80,28 @@ static double time_pass(const TimingBatch *batch) {
     return time_calls(batch, state_at(batch, first), room, batch->count - first);
 }
 
+/* Each call is a question to a program, so few are made. */
+static size_t measure_program(TimingBatch *batch) {
+    const size_t stride = 1 + batch->sample_count / PROGRAM_SAMPLES_MAX;
+    const size_t count = batch->sample_count / stride;
+    for (size_t i = 0; i < count; i++) {
+        const State *state = state_at(batch, batch->sampled[i * stride]);
+        GeneratorSample *sample = &batch->samples[i];
+        *sample =
+            (GeneratorSample){INFINITY, (uint32_t)game_generate(batch->game, state, batch->moves)};
+        for (int tries = 0; tries < 2; tries++) { /* either may be interrupted */
+            const uint64_t start = clock_nanoseconds();
+            batch->game->regenerate(batch->game, state);
+            sample->nanoseconds = fminf(sample->nanoseconds, (float)(clock_nanoseconds() - start));
+        }
+    }
+    batch->count = batch->sample_count = 0;
+    return count;
+}
+
 size_t timing_batch_measure(TimingBatch *batch) {
+    if (batch->game->regenerate)
+        return measure_program(batch);
     const size_t count = batch->sample_count;
     if (count > 0) {
         double mean = time_pass(batch);

@@ -22,6 +22,7 @@ void replay_close(Replay *replay) {
     match_close(replay->match);
     record_free(&replay->record);
     free(replay->transcript.plies);
+    text_free(&replay->transcript.opening);
     *replay = (Replay){0};
 }
 
@@ -57,6 +58,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
         return false;
     Transcript *transcript = &replay->transcript;
     transcript->count = 0;
+    replay->referee.record.opening_words = &transcript->opening;
     const Observer observer = {.on_move = add_ply, .context = transcript};
     if (!referee_play(&replay->referee, index, &observer, &transcript->result))
         return replay->referee.violation.cause == CAUSE_CANCELLED
@@ -71,6 +73,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
 static bool deal(Replay *replay, uint64_t index, Error *error) {
     if (!replay->record.game)
         record_init(&replay->record, replay->rules.game);
+    replay->record.opening_words = &replay->transcript.opening;
     Move *scratch = game_new_moves(replay->rules.game);
     const bool ok = referee_deal(&replay->rules, replay->run->spec.seed, index, scratch,
                                  &replay->record, error);

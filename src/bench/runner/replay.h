@@ -17,6 +17,7 @@ typedef struct {
     Ply *plies;
     size_t count, capacity;
     const History *history; /* whose `opening` steps come before the plies */
+    Text opening;           /* all the moves before the plies, in words */
     State end;
     GameResult result;
 } Transcript;

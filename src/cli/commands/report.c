@@ -1,10 +1,10 @@
 #include "report/report.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
-#include "report/handouts/handout.h"
+#include "report/handouts.h"
 
 static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
-    const HandoutsRequest request = {*report, args_has(args, "anonymous"), args->loader,
+    const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->loader,
                                      args_has(args, "trust"), print_warning};
     json_t *pages = handouts_write(&request, error);
     if (!pages)
@@ -76,7 +76,7 @@ static const Flag report_flags[] = {
     {"out", "DIR", "the folder for index.html and the plots (default: results/report)"},
     {"png", NULL, "save each plot as PNG too"},
     {"handouts", "DIR", "write a page for each entrant of the latest suite there, not the report"},
-    {"anonymous", NULL, "in handouts, hide the classmates' names"},
+    {"anonymous", NULL, "in handouts, hide the classmates' names (the default)"},
     FLAG_TRUST,
     FLAG_DB,
     FLAG_JSON,

@@ -115,6 +115,9 @@ struct Game {
      * scribble on all `most_moves` entries. */
     size_t (*generate)(const Game *game, const State *state, Move *moves);
 
+    /* Optional, for timing a game that remembers its answers: does the work of `generate` again. */
+    void (*regenerate)(const Game *game, const State *state);
+
     /* Optional, and only for speed: the move that game_random_move would take from that list, with
      * the same use of `rng`, but without making the list. `moves` is scratch space. */
     Move (*random_move)(const Game *game, const State *state, Move *moves, Rng *rng);

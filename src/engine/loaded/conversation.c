@@ -83,7 +83,7 @@ static StreamStatus receive(Conversation *conversation, Deadline *deadline, json
 static void explain(Conversation *conversation, StreamStatus status, Error *error) {
     char said[128];
     stream_quote(&conversation->stream, said, sizeof said);
-    if (status == STREAM_READY || status == STREAM_BAD)
+    if (status == STREAM_READY || conversation->stream.malformed)
         error_set(error, ERROR_SYSTEM,
                   "it said \"%s\", which is not one JSON object on a line (print all else on "
                   "stderr)",

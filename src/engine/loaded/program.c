@@ -120,6 +120,11 @@ static size_t program_generate(const Game *game, const State *state, Move *moves
     return description->count;
 }
 
+static void program_regenerate(const Game *game, const State *state) {
+    const Desk *desk = desk_of(game);
+    json_decref(oracle_ask(desk->oracle, &(Question){"look", desk->options, text_of(state), NULL}));
+}
+
 static void program_format_move(const Game *game, const State *state, Move move,
                                 char text[MOVE_TEXT_SIZE]) {
     if (answers_decode_move(move, text))
@@ -288,6 +293,7 @@ static Game table_for(const json_t *about) {
         .chances = has_chance ? program_chances : NULL,
         .roll = has_chance ? program_roll : NULL,
         .generate = program_generate,
+        .regenerate = program_regenerate,
         .check = program_check,
         .candidates = program_candidates,
         .apply = program_apply,

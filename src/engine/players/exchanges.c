@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define WORD_ENDS " \n\","
+
 static size_t at_most_an_end(size_t size) {
     return size < EXCERPT_END_SIZE ? size : EXCERPT_END_SIZE;
 }
@@ -33,8 +35,14 @@ void exchanges_add_heard(Exchanges *exchanges, const char *bytes, size_t size) {
 }
 
 static void add_lines(Text *lines, char sign, const Excerpt *excerpt) {
-    const size_t in_head = at_most_an_end(excerpt->length);
-    const size_t in_tail = at_most_an_end(excerpt->length - in_head);
+    size_t in_head = at_most_an_end(excerpt->length);
+    size_t in_tail = at_most_an_end(excerpt->length - in_head);
+    if (in_head + in_tail < excerpt->length) { /* half of a secret would not be known for one */
+        while (in_head > 1 && !strchr(WORD_ENDS, excerpt->head[in_head - 1]))
+            in_head--;
+        while (in_tail > 1 && !strchr(WORD_ENDS, excerpt->tail[EXCERPT_END_SIZE - in_tail]))
+            in_tail--;
+    }
     Text whole = {0};
     text_add_bytes(&whole, excerpt->head, in_head);
     if (in_head + in_tail < excerpt->length)

@@ -55,6 +55,8 @@ void link_renew(Link *link) {
     link_init(link, old.entrant, old.whereabouts);
     link->alive = old.alive;
     link->exchanges = old.exchanges;
+    link->game_effort = old.game_effort;
+    link->spent = old.spent;
 }
 
 bool link_launch(Link *link, Launch launch, Error *error) {
@@ -93,19 +95,29 @@ void link_begin_turn(Link *link, const char *task, const Request *request) {
     link->metered = tests_speed && *tests_speed;
     if (link->metered)
         link->effort = effort_begin(link->child.group);
+    const Clock *clock = request->clocks ? &request->clocks->of[request->state->turn.side] : NULL;
+    if (clock && clock->control.base > 0 && clock_is_untouched(clock)) {
+        link->game_effort = effort_begin(link->child.group);
+        link->spent = 0;
+    }
     link_begin(link, task);
     link->in_turn = true;
-    if (!request->clocks)
+    if (!clock)
         return;
-    const double allowance = clock_allowance(&request->clocks->of[request->state->turn.side]);
+    const double allowance = clock_allowance(clock);
     const double move_time = link->entrant->settings.move_time;
     link->on_clock = move_time > 0 ? allowance <= move_time : isfinite(allowance);
     if (link->on_clock)
         link->deadline.limit = allowance;
+    if (link->on_clock && clock->control.base > 0) {
+        link->deadline.game = &link->game_effort;
+        link->deadline.spent = link->spent;
+    }
 }
 
 /* An answer that met its deadline was in time, however late arena came to read it. */
-uint64_t link_turn_nanoseconds(const Link *link) {
+uint64_t link_turn_nanoseconds(Link *link) {
+    link->spent += link->heard_at;
     const double seconds =
         link->metered ? effort_end(&link->effort, link->heard_at) : link->heard_at;
     return (uint64_t)fmax(1, fmin(seconds * 1e9, link->deadline.limit * 1e9 - 1));
@@ -152,6 +164,9 @@ static bool fail_late(Link *link, Violation *violation) {
             violation, " (in the last %s it got %s of CPU time, and waited %s for a core)",
             number_duration(deadline->observed_to - deadline->observed_from).text,
             number_duration(deadline->used.ran).text, number_duration(deadline->used.waited).text);
+    if (starved && deadline->owed > 0)
+        violation_append(violation, "; earlier waits had taken %s off its clock",
+                         number_duration(deadline->owed).text);
     if (starved)
         violation_append(violation, "; look for other work on the machine, or an opponent that "
                                     "thinks out of turn");
@@ -197,12 +212,12 @@ bool link_send(Link *link, const Text *message, Violation *violation) {
     const int descriptor = link->socket >= 0 ? link->socket : link->child.input;
     for (size_t sent = 0; sent < message->length && !link->deaf;) {
         /* Read before the write, which may hand arena's core straight to the program. */
-        const Deadline fresh = deadline_start(link->deadline.limit, link->child.group);
+        const Stopwatch fresh = stopwatch_start();
         const ssize_t count = write(descriptor, message->bytes + sent, message->length - sent);
         if (count >= 0) {
             sent += (size_t)count;
             if (link->in_turn && sent == message->length && !link->deadline.missed)
-                link->deadline = fresh;
+                deadline_restart(&link->deadline, fresh);
         } else if (errno != EAGAIN && errno != EINTR) {
             /* What it wrote before that may explain more, so the failure is left to the read. */
             link->deaf = true;

@@ -24,6 +24,8 @@ typedef struct {
     double heard_at; /* on the deadline's watch, when the latest bytes came */
     bool metered;    /* the turn's time is its effort, for a test of speed */
     EffortMeter effort;
+    EffortMeter game_effort;        /* on a clock: since its first turn in this game, */
+    double spent;                   /* and what its turns have taken */
     const Whereabouts *whereabouts; /* the player's */
     LinkLog log;
     Exchanges exchanges;
@@ -49,7 +51,7 @@ void link_begin_turn(Link *link, const char *task, const Request *request);
 
 /* For Reply.nanoseconds, once a turn's answer has been received: the time from the end of the
  * sending to its arrival. */
-uint64_t link_turn_nanoseconds(const Link *link);
+uint64_t link_turn_nanoseconds(Link *link);
 
 /* Waits for `try_connect` to give a socket, which it asks whenever `watched` (or -1) is readable,
  * and every few milliseconds. It gives -1 and sets errno if it has none. */

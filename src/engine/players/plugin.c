@@ -5,6 +5,7 @@
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 
+#include "process/deadline.h"
 #include <dlfcn.h>
 
 _Static_assert(sizeof(ArenaState) == sizeof(State) && alignof(State) <= alignof(ArenaState),
@@ -264,10 +265,17 @@ static bool plugin_turn(Player *player, const Request *request, Reply *reply,
     Plugged *plugged = (Plugged *)player;
     game_copy(plugged->base.game, (State *)&plugged->state, request->state);
     plugged->game.request = request;
+    const bool on_clock =
+        request->clocks &&
+        isfinite(clock_allowance(&request->clocks->of[request->state->turn.side]));
+    const EffortMeter effort = on_clock ? effort_begin(0) : (EffortMeter){0};
+    const double asked = on_clock ? clock_seconds() : 0;
     if (plugged->plugin->think)
         think(plugged, request, reply);
     else
         reply->move = plugged->plugin->turn(plugged->self, &plugged->state);
+    if (on_clock) /* it is not charged for its waits for a core */
+        reply->nanoseconds = 1 + (uint64_t)(1e9 * effort_end(&effort, clock_seconds() - asked));
     plugged->game.request = NULL;
     return !entrant_cancelled(plugged->base.entrant) ||
            FAIL_VIOLATION(violation, CAUSE_CANCELLED, "cancelled");

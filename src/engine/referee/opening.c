@@ -8,12 +8,32 @@
 
 enum { ATTEMPTS = 16, MAPPED_LINES_CHECKED = 1000 };
 
+/* Returns how long the words were before. */
+static size_t note_move(const GameRecord *record, const State *state, Move move) {
+    Text *words = record->opening_words;
+    if (!words)
+        return 0;
+    char text[MOVE_TEXT_SIZE];
+    game_format_move(record->game, state, move, text);
+    const size_t length = words->length;
+    text_format(words, "%s%s", length ? ", " : "", text);
+    return length;
+}
+
+/* Keeps only so much of those words. Returns false. */
+static bool take_back_words(const GameRecord *record, size_t length) {
+    if (record->opening_words)
+        text_truncate(record->opening_words, length);
+    return false;
+}
+
 static bool follow_line(const Opening *opening, GameRecord *record, Error *error) {
     record_start(record, &opening->start, (Rng){0});
     for (size_t i = 0; i < opening->count && !record_is_over(record); i++) {
         const char *rule = record_check(record, opening->moves[i]);
         if (rule)
             return FAIL_INPUT(error, "move %zu of this opening is illegal: %s", i + 1, rule);
+        note_move(record, &record->state, opening->moves[i]);
         record_play(record, opening->moves[i]);
     }
     if (!record_is_over(record))
@@ -102,20 +122,22 @@ static bool play_random_moves(int count, Rng *rng, Move *moves, GameRecord *reco
     for (int i = 0; i < count && !record_is_over(record); i++) {
         State next;
         Move move = 0;
+        size_t noted = SIZE_MAX;
         game_copy(game, &next, &record->state);
         while (game_stake_decision(game, &next, &move))
             game_apply(game, &next, move);
         if (game_roll_if_due(game, &next, rng)) {
             if (!draw_move(record, &next, rng, moves, &move))
                 return false;
+            noted = note_move(record, &next, move);
             game_apply(game, &next, move);
         }
         if (next.turn.phase == PHASE_OVER)
-            return false;
+            return take_back_words(record, noted);
         keeps_history ? record_play(record, move) : record_start(record, &next, *rng);
         if (record_is_over(record)) {
             record_rewind(record, record->moves - 1);
-            return false;
+            return take_back_words(record, noted);
         }
     }
     return true;
@@ -155,6 +177,7 @@ bool opening_varies(const Rules *rules) {
 bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
                   Error *error) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        take_back_words(record, 0);
         if (!rules->book) {
             State start;
             rules_deal(rules, &rng, &start);

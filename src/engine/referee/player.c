@@ -27,8 +27,9 @@ void violation_describe(const Violation *violation, Error *error) {
         error_append(error, "; reply \"%.200s\"", violation->reply);
     const size_t logged = strlen(violation->log);
     if (logged)
-        error_append(error, "; its stderr ends \"%s\"",
-                     violation->log + (logged > 300 ? logged - 300 : 0));
+        error_append(error, VIOLATION_STDERR "%s\"",
+                     violation->log +
+                         (logged > VIOLATION_STDERR_SHOWN ? logged - VIOLATION_STDERR_SHOWN : 0));
 }
 
 const char *cause_name(Cause cause) {

@@ -133,7 +133,11 @@ PRINTF_LIKE(3) void violation_set(Violation *violation, Cause cause, const char 
 
 PRINTF_LIKE(2) void violation_append(Violation *violation, const char *format, ...);
 
-/* Appends ": " and the reason to the message, with whatever evidence there is. */
+#define VIOLATION_STDERR "; its stderr ends \""
+enum { VIOLATION_STDERR_SHOWN = 300 };
+
+/* Appends ": " and the reason to the message, with whatever evidence there is. The end of the
+ * program's stderr comes last, after those words and in so many bytes at most. */
 void violation_describe(const Violation *violation, Error *error);
 
 /* Tells the whole story of a violation by the player called `name`. Returns false. */

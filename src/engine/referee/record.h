@@ -47,6 +47,7 @@ typedef struct {
     size_t key_capacity;
     Move *barred;
     size_t barred_count;
+    Text *opening_words; /* optional: opening_deal writes its moves there */
 } GameRecord;
 
 /* A record is for any number of games, one after another. */

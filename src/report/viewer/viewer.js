@@ -59,7 +59,8 @@ function statusOf(game, board, at) {
   const last = game.frames[at - 1];
   const notes = last && notesOf(last);
   return [
-    element("p", {}, last ? `${at}. ${game.names[last.side]}: ${moveOf(board, last)}` : "The start.",
+    element("p", {}, last ? `${at}. ${game.names[last.side]}: ${moveOf(board, last)}`
+                          : game.opening ? `The opening was given: ${game.opening}` : "The start.",
             notes && element("span", {class: "aside"}, ` (${notes})`)),
     last?.verdict && element("p", {class: last.verdict},
       `${last.verdict}: ${last.best} is better by ${last.cost.toFixed(3)} points`),

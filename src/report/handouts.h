@@ -1,0 +1,17 @@
+/* A page for each entrant of a suite, to hand back. It has nothing that another's program wrote,
+ * and names none of the teacher's folders. */
+#pragma once
+
+#include "bench/suite/ranking.h"
+#include "report/selection.h"
+
+typedef struct {
+    ReportRequest report; /* its filter may name the suite, a label and one player */
+    bool anonymous;       /* classmates go by numbers */
+    GameLoader *loader;
+    bool trusts;       /* a game that this user has not played here may be loaded */
+    StoreWarner *warn; /* is told of a game that cannot be shown */
+} HandoutsRequest;
+
+/* Returns an array of {"player", "page"}, or NULL. */
+json_t *handouts_write(const HandoutsRequest *request, Error *error);
