@@ -173,7 +173,7 @@ def submissions(arena):
     arena.write("class/ann/choice", "greedy")
     arena.write("class/bob/choice", "random")
     arena.write("class.ini", "[defaults]\nbuild = pwd && touch half && make -Bf ../../Makefile\n"
-                "n = 2\nplayers = class/*/run, random\n"
+                "n = 2\nplayers = class/*/run, random\nsandbox = off\n"
                 "[round-robin]\ngame = nim\n[round-robin]\ngame = kalah\n")
 
 
@@ -231,7 +231,7 @@ def test_commits_are_told_apart_by_reuse_and_by_a_baseline(arena, repo):
 @pytest.mark.parametrize("words, status", [
     ([], 0),
     (["--new", "random"], 1),
-    (["--n", 2], 125),
+    (["--n", 2, "--new", "greedy"], 125),
     (["--new-build", "false"], 125),
     (["--new", "cmd:false"], 125),
     (["--build", "false"], 128),

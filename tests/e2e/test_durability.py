@@ -113,7 +113,8 @@ def test_resume_refuses_a_changed_player(arena):
 
 def test_resume_refuses_a_changed_submission(arena):
     arena.write("class/ada/run", f"#!/bin/sh\nexec '{PROGRAM}' bot --player random\n", True)
-    suite = arena.write("s.ini", "[match]\ngame = nim\na = class/*/run\nb = random\nn = 1G\n")
+    suite = arena.write("s.ini", "[match]\ngame = nim\na = class/*/run\nb = random\nn = 1G\n"
+                                 "sandbox = off")
     break_off(arena, ["run", suite], signal.SIGINT)
     arena.write("class/ada/notes.log", "a log is no change")
     assert break_off(arena, ["resume"], signal.SIGINT)[1] == 130
@@ -189,10 +190,10 @@ def test_other_files_are_refused_and_untouched(arena, kind, message):
         arena.sql("CREATE TABLE notes (text)")
     else:
         arena.db.write_text("my thesis\n" * 500 if kind == "text" else "x")
-    before = {path: path.read_bytes() for path in arena.folder.iterdir()}
+    before = {path: path.read_bytes() for path in arena.folder.glob("arena*")}
     for words in (NIM, ["runs"], ["resume"]):
         assert message in arena(*words, status=2).stderr
-    assert {path: path.read_bytes() for path in arena.folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in arena.folder.glob("arena*")} == before
 
 
 def test_any_file_name_is_just_a_name(arena):

@@ -31,7 +31,8 @@ def test_the_model_is_always_named(arena, tmp_path):
 
 def test_a_suite_keeps_the_model_apart_from_the_bounds(arena, tmp_path):
     suite = tmp_path / "suite.ini"
-    suite.write_text("sprt = 0,20\n[match]\ngame = tic-tac-toe\na = greedy\nb = random\nseed = 1\n")
+    suite.write_text("sprt = 0,20\n[match]\ngame = tic-tac-toe\na = greedy\nb = random\nseed = 1\n"
+                     "opening-moves = 0")
     assert "(logistic Elo)" in arena("run", suite).stdout
     [run] = arena.json("run", suite, "--reuse", *NORMALIZED)["runs"]
     assert not run["reused"]

@@ -66,9 +66,9 @@ def test_a_gate_samples_the_whole_of_a_sorted_book(arena, sorted_book):
     assert "covers only lines 1 to" in told.stdout
 
 
-def test_a_match_keeps_the_order_of_the_file_and_says_so(arena, sorted_book):
+def test_a_match_in_the_order_of_the_file_says_so(arena, sorted_book):
     words = ["--game", NIM, "--a", "perfect", "--b", "random", "--n", 200, "--seed", 1,
-             *sorted_book]
+             *sorted_book, "--openings-order", "file"]
     out = arena(*words).stdout
     assert "only lines 1 to 100 of the book's 6,561" in out and "--openings-order random" in out
     assert "is stronger on those lines" in out
@@ -133,10 +133,10 @@ def test_a_baseline_keeps_the_order_that_it_was_recorded_in(arena, sorted_book):
 
 def test_a_gate_says_which_moves_it_does_not_test(arena):
     gate = ["gate", "--game", "tic-tac-toe", "--new", "greedy", "--old", "perfect", "--seed", 1]
-    out = arena(*gate, "--markdown", "gate.md", status=None).stdout
+    out = arena(*gate, "--opening-moves", 4, "--markdown", "gate.md", status=None).stdout
     for text in out, (arena.folder / "gate.md").read_text():
         assert "first 4 moves of each game are random, so they are not tested" in text
-    assert "not tested" not in arena(*gate, "--opening-moves", 0, status=1).stdout
+    assert "not tested" not in arena(*gate, status=1).stdout
 
 
 def test_five_pairs_are_too_few_even_if_all_are_won(arena):

@@ -1,12 +1,10 @@
 """arena gate: it can fail, and says why."""
 
-import json
 import shlex
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from harness import PROGRAM, ROOT
+from harness import PROGRAM
 
 CHECKS = """\
 [defaults]
@@ -90,7 +88,7 @@ def test_the_same_verdict_at_the_same_game_on_any_threads(arena):
 
 def test_an_undecided_check_says_how_many_more_games(arena):
     text = arena("gate", "--game", "backgammon", "--new", "random", "--old", "random", "--n", 200,
-                 "--seed", 1, "--margin", "10elo", status=3).stdout
+                 "--seed", 1, "--margin", "10elo", "--metric", "score", status=3).stdout
     assert "UNDECIDED" in text and "more games" in text and "margin 1.44%" in text
 
 
@@ -142,8 +140,8 @@ def test_a_bad_check_is_refused(arena, old, new, message):
 
 
 @pytest.mark.parametrize("old, new, message", [
-    ("format = 1", "format = 3", "newer arena"),
-    ("format = 1", "", "is not a baseline"),
+    ("format = 3", "format = 4", "newer arena"),
+    ("format = 3", "", "is not a baseline"),
     ("digest = ", "digest = 0x", "16 hex digits"),
     ("seed = 1", "", '"seed" is missing'),
     ("mean = ", "mean = about ", "is not a number"),

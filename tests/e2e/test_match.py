@@ -96,7 +96,7 @@ def test_one_repeated_pair_gets_no_interval_and_no_verdict(arena):
     words = ["--game", "subtract-square:start=3", "--a", "random", "--b", "random"]
     text = arena(*words).stdout
     assert "Every pair was the same" in text and "--opening-moves" in text
-    result = arena.json(*words, "--sprt", "-50,0", status=3)
+    result = arena.json(*words, "--sprt", "-50,0", "--no-paired-seeds", status=3)
     assert (result["score"], result["score_low"], result["distinct_games"]) == (0.5, None, 1)
 
 

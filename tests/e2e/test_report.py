@@ -253,15 +253,13 @@ def test_the_same_games_under_other_seeds_count_once_in_every_figure(arena):
     book = ("--openings", arena.write("book.txt", "1-2-3-4\n2-2-5-7\n"))
     spoiler = cheat(arena)
     for seed in range(3):
-        for opponent in ("eve", "bob"):  # the standings leave out a player against itself
-            arena.match("nim", spoiler, spoiler, 4, "--a-name", "eve", "--b-name", opponent, *book,
-                        seed=seed)
+        arena.match("nim", spoiler, "perfect", 4, *book, "--openings-order", "file", seed=seed)
     assert arena.sql("SELECT count(DISTINCT digest) FROM runs") == [(1,)]
     report = Report(arena)
     assert [row[5] for row in report.data("nim-pairings")] == [4, 4]
-    assert sorted(report.named("forfeit-counts").values()) == [2, 6]
-    assert report.sections["runs"].count("|4*|") == 4
-    assert "games played</dt><dd>8<" in report.page.read_text()
+    assert sorted(report.named("forfeit-counts").values()) == [4]
+    assert report.sections["runs"].count("|4*|") == 2
+    assert "games played</dt><dd>4<" in report.page.read_text()
 
 
 def test_a_revision_makes_a_new_version(arena):
@@ -275,7 +273,7 @@ def test_a_revision_makes_a_new_version(arena):
 
 def test_what_a_check_does_not_cover_is_said_wherever_it_is_shown(arena):
     gate = arena.json("gate", "--game", "nim", "--new", "perfect", "--old", "random", "--seed", 1,
-                      "--junit", "out.xml", "--markdown", "out.md")
+                      "--junit", "out.xml", "--markdown", "out.md", "--opening-moves", 4)
     report = Report(arena)
     for text in (report.sections["answers"], gate["checks"][0]["caveat"],
                  *((arena.folder / name).read_text() for name in ("out.xml", "out.md"))):
@@ -284,5 +282,5 @@ def test_what_a_check_does_not_cover_is_said_wherever_it_is_shown(arena):
 
 def test_a_card_says_how_little_of_a_book_its_match_covered(arena):
     book = arena.write("book.txt", "".join(f"1-2-3-{heap}\n" for heap in range(1, 8)))
-    arena.match("nim", "greedy", "random", 4, "--openings", book)
+    arena.match("nim", "greedy", "random", 4, "--openings", book, "--openings-order", "file")
     assert "only lines 1 to 2 of the book's 7" in Report(arena).sections["matches"]

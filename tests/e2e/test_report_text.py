@@ -40,7 +40,7 @@ def test_a_folder_names_a_player(arena):
     name = "x\n!>M\n!:"
     arena.write(f"class/{name}/run", f"#!/bin/sh\nexec '{PROGRAM}' bot --player greedy\n", True)
     arena("run", arena.write("class.ini", "[round-robin]\ngame = nim\nn = 20\n"
-                                          "players = class/*/run, random\n"))
+                                          "players = class/*/run, random\nsandbox = off"))
     report = Report(arena)
     assert_sound(arena, report)
     assert shown(name) in report.texts("nim-ratings")

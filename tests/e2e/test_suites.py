@@ -56,7 +56,7 @@ def test_a_short_sweep_is_no_tie(arena):
 
 def test_a_match_section_plays_what_the_flags_would(arena):
     suite = arena.write("suite.ini", "[match]\ngame = nim:heaps=3-4,misere\na = greedy\nb = random"
-                                     "\nn = 50\nseed = 1\n")
+                                     "\nn = 50\nseed = 1\nopening-moves = 0")
     assert (arena.json("run", suite)["runs"][0]["digest"]
             == arena.match("nim:heaps=3-4,misere", "greedy", "random", 50)["digest"])
 
@@ -84,7 +84,7 @@ def test_a_class_with_broken_entrants_and_a_resubmission(arena):
         submit(arena, name, player)
     (arena.folder / "submissions/empty").mkdir()
     suite = arena.write("class.ini", "[round-robin]\ngame = tic-tac-toe\nn = 200\n"
-                                     "players = submissions/*/run\n")
+                                     "players = submissions/*/run\nsandbox = off")
     first = arena.json("run", suite)
     assert ranking(first["tables"][0]) == ["ada", "cy", "b 'ob"]
     reasons = {entry["player"]: entry["reason"] for entry in first["withdrawn"]}

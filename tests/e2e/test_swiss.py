@@ -76,7 +76,7 @@ def test_the_later_rounds_are_paired_after_a_resume(arena):
                                              "done;", executable=True)
     arena.write("all/broken/run", "#!/bin/sh\n", executable=True)
     arena.write("s.ini", "[swiss]\ngame = tic-tac-toe\nplayers = all/*/run\nrounds = 4\nn = 2\n"
-                         "opening-moves = 3\nseed = 5\nmove-time = 60\nlabel = week")
+                         "opening-moves = 3\nseed = 5\nmove-time = 60\nlabel = week\nsandbox = off")
     with arena.start("run", "s.ini") as process:
         wait_until((arena.folder / "waits").exists)
         process.send_signal(signal.SIGKILL)

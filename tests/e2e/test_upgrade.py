@@ -34,7 +34,7 @@ def test_only_a_write_upgrades(old):
     assert old.db.read_bytes() == RELEASED
     book, = old.sql("SELECT DISTINCT spec ->> 'openings' FROM runs WHERE id IN (6, 7, 9)")
     old(*NIM)
-    assert old.sql("PRAGMA user_version") == [(2,)]
+    assert old.sql("PRAGMA user_version") == [(3,)]
     for db in old.db, old.folder / "new.db":
         assert old.sql("SELECT text FROM books", db=db) == [book]
         assert old.sql("SELECT id FROM runs JOIN books ON hash = book WHERE length(spec) < 2000"

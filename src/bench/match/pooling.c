@@ -161,6 +161,7 @@ static size_t count_alike(const Contribution *runs, size_t count, Sameness *same
 
 static void add_counts(Evidence *sum, const Evidence *more) {
     scoreline_add(&sum->record, more->record);
+    sum->late += more->late;
     sum->adjusted |= more->adjusted;
     sum->by_points |= more->by_points;
     sum->pairs.from_book |= more->pairs.from_book;

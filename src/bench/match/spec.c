@@ -204,6 +204,6 @@ void spec_write_command(const MatchSpec *spec, uint64_t games, Text *command) {
     }
     for (const Setting *setting = setting_table; setting->size; setting++)
         write_setting(setting, ROLE_NONE, &shown, command);
-    if (spec->test.active && spec->test.reference.games == 0)
+    if (spec->test.active && spec->test.reference.games == 0 && spec->test.points_margin == 0)
         write_test(&spec->test, command);
 }

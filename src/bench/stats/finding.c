@@ -17,6 +17,7 @@ Evidence evidence_of(const Tally *tally, int most_points, bool for_points, bool 
         .points = adjusted ? tally_mean(tally, tally->adjusted) : tally_points(tally, most_points),
         .one_pair = tally_repeats_one_pair(tally),
         .both_forfeit = tally_both_forfeit(tally),
+        .late = tally->time_losses[ROLE_A] + tally->time_losses[ROLE_B],
         .fault_points = (int)fmin(most_points, fmax(POINTS_MAX, tally->largest)),
     };
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -132,9 +133,13 @@ void finding_write(const Evidence *evidence, const char *const names[2], Text *t
     const uint64_t games = scoreline_games(evidence->record);
     const uint64_t *faults = evidence->faults;
     const Finding finding = finding_of(evidence);
+    const char *how = evidence->late == 0 ? "by a forfeit"
+                      : evidence->late == faults[ROLE_A] + faults[ROLE_B]
+                          ? "on time"
+                          : "by a forfeit or on time";
     if (faults[ROLE_A] == games || faults[ROLE_B] == games) {
         add_player(names, faults[ROLE_A] == games ? 1 : -1, text);
-        text_add(text, " forfeited every game");
+        text_format(text, evidence->late ? " lost every game %s" : " forfeited every game", how);
         return;
     }
     if (finding.kind == FOUND_STRONGER) {
@@ -150,8 +155,8 @@ void finding_write(const Evidence *evidence, const char *const names[2], Text *t
     }
     if (!finding.made_by_faults)
         return;
-    text_format(text, ", but only because of %s lost by a forfeit or on time",
-                phrase_count(faults[ROLE_A] + faults[ROLE_B], "game").text);
+    text_format(text, ", but only because of %s lost %s",
+                phrase_count(faults[ROLE_A] + faults[ROLE_B], "game").text, how);
     if (faults[ROLE_A] + faults[ROLE_B] < games)
         text_format(text, "; in the others A scores %s",
                     phrase_score(estimate_exactly(evidence_sound_score(evidence))).text);

@@ -18,6 +18,7 @@ typedef struct {
     bool one_pair;        /* repeated throughout */
     bool both_forfeit;    /* as tally_both_forfeit */
     uint64_t faults[2];   /* by Role: games lost by a forfeit or on time */
+    uint64_t late;        /* those of both that were lost on time */
     int fault_points;     /* the most that one of those cost */
     uint64_t disputed[2]; /* by the Role that a player's own count favours */
 } Evidence;

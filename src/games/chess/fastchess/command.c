@@ -201,7 +201,7 @@ static Status play(Tournament *self, const Args *args, Error *error) {
     flags.builder = args->builder;
     ok = ok && open_outputs(self, args, error) &&
          live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
-         (self->config ? take_up : begin)(self, args, &live, error) &&
+         (self->config ? take_up(self, &flags, &live, error) : begin(self, args, &live, error)) &&
          commentary_play(live.runner, self->suite, line, self->pgn, self->log, error);
     const Status status = ok ? conclude(self, &live, &flags, start, error) : status_of(error);
     live_runner_close(&live);
