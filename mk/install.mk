@@ -9,7 +9,7 @@ install: export PREFIX := $(PREFIX)
 
 shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*'))
 DATA_FILES = $(call shipped,configs examples python)
-DOC_FILES = $(call shipped,README.md LICENSE docs)
+DOC_FILES = $(call shipped,README.md CHANGELOG.md LICENSE docs)
 
 # Points the manual's links at the installed examples and headers. The sources are not installed, so
 # a link to one becomes its path.

@@ -250,7 +250,7 @@ def test_the_same_games_are_promised_only_of_built_in_players(arena):
 
 
 def test_the_same_games_under_other_seeds_count_once_in_every_figure(arena):
-    book = ("--openings", arena.write("book.txt", "1-2-3-4\n2-2-5-7\n"))
+    book = ("--openings", arena.write("book.txt", "1-2-3-4\n1-2-3-5\n"))
     spoiler = cheat(arena)
     for seed in range(3):
         arena.match("nim", spoiler, "perfect", 4, *book, "--openings-order", "file", seed=seed)
