@@ -10,9 +10,10 @@ PARALLEL = $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(shell nproc))
 
 CFLAGS ?= -O2 -g
 # Newer clang takes an enumeration constant beside a double for a mistake; in C it is a plain int.
+CLANG_WARNINGS := $(if $(findstring clang,$(shell $(CC) --version 2>&1)),-Wno-enum-float-conversion)
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-unused-parameter \
-	-Wno-enum-float-conversion $(if $(WERROR),-Werror)
+	$(CLANG_WARNINGS) $(if $(WERROR),-Werror)
 # Contraction would let results differ between CPUs, and games view a State as their own type.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -fopenmp -ffp-contract=off -fno-math-errno \
 	-fno-strict-aliasing

@@ -1,7 +1,7 @@
 /* For each line of "GAME POSITION" and five cubeless chances, prints the formula's equities of no
  * double and of double/take, and whether td2 doubles and takes. */
 #include "engine/game/rules.h"
-#include "games/backgammon/cube/search.h"
+#include "games/backgammon/td/cube_search.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -46,7 +46,9 @@ static void read_table(const char *path, MatchTable *table) {
 
 int main(int argc, char **argv) {
     Error error = {0};
-    CubeSearch *search = cube_search_new(lookahead_open_net(NET_TD2, &error));
+    AUTO_FREE Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD2, &error));
+    AUTO_FREE CubeSearch *search = memory_new(1, sizeof *search);
+    cube_search_init(search, evaluator);
     if (argc > 1)
         read_table(argv[1], &search->table);
     for (char line[256]; fgets(line, sizeof line, stdin);) {
@@ -60,7 +62,6 @@ int main(int argc, char **argv) {
         }
         answer(search, rules.game, &state, read_odds(rest));
     }
-    lookahead_close(search->lookahead);
-    free(search);
+    lookahead_free(&search->lookahead);
     return error.kind != ERROR_NONE;
 }

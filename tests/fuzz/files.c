@@ -7,7 +7,7 @@
 #include "bench/tune/tune_file.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
-#include "games/backgammon/mat_read.h"
+#include "games/backgammon/parts.h"
 
 /* Succeed or not, `source` is to be freed. */
 static bool read_source(const char *bytes, size_t size, SuiteFile *file) {

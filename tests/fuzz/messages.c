@@ -1,9 +1,9 @@
 /* The target for JSON from outside: the protocol in both directions, and the class's formats. The
  * first line is a game's spec, and the rest a stream of values. */
 #include "base/str.h"
-#include "classroom/class_drivers.h"
-#include "classroom/host/host.h"
+#include "classroom/classroom.h"
 #include "engine/players/json/extras.h"
+#include "engine/players/json/protocol.h"
 #include "fuzz/fuzz.h"
 #include "process/stream.h"
 

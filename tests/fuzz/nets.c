@@ -4,9 +4,8 @@
 #include "engine/game/rules.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
-#include "games/backgammon/td/checked_file.h"
-#include "games/backgammon/td/lookahead.h"
-#include "games/backgammon/training/selfplay.h"
+#include "games/backgammon/td/evaluator.h"
+#include "games/backgammon/td/weights.h"
 #include "games/backgammon/training/trainer.h"
 
 enum { HEADER_SIZE = 24 };
@@ -30,7 +29,7 @@ static void change_file(const char *path, const unsigned char *input, size_t siz
         for (size_t i = first; i < first + length && i < pairs; i++)
             memcpy(contents + 2 * i, input + 4, 2);
     }
-    const SealedFormat format = {
+    const CheckedFormat format = {
         .name = "net", .magic = file.bytes, .version = (uint8_t)file.bytes[8]};
     REQUIRE(checked_file_write(&format, path, &(Piece){contents, 2 * pairs}, 1, &error));
     text_free(&file);

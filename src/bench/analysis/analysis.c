@@ -100,7 +100,7 @@ static void take_game(Work *work, uint64_t index, const Transcript *transcript,
         work->luck[ply->role] += llround(reviews[i].luck / COST_UNIT);
         if (reviews[i].forced || work->judge->plays[ply->role])
             continue;
-        count(&group->of[ply->role][STAGES * i / transcript->count], &reviews[i]);
+        count(&group->of[ply->role][GAME_STAGES * i / transcript->count], &reviews[i]);
         count(&group->of[ply->role][STAGE_ALL], &reviews[i]);
         const bool of_stakes = game_stake_decision(game, &ply->before, &(Move){0});
         count(&group->of[ply->role][of_stakes ? KIND_STAKES : KIND_PLAY], &reviews[i]);

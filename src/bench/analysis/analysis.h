@@ -34,7 +34,14 @@ typedef struct {
 /* A judge goes over many games, on many threads. The result does not depend on how many. */
 
 /* A stage is a third of a game's moves. Where stakes can be raised, moves are also of two kinds. */
-enum { STAGES = 3, STAGE_ALL = STAGES, KIND_PLAY, KIND_STAKES, SELECTIONS, COSTLIEST_KEPT = 5 };
+enum {
+    GAME_STAGES = 3,
+    STAGE_ALL = GAME_STAGES,
+    KIND_PLAY,
+    KIND_STAKES,
+    SELECTIONS,
+    COSTLIEST_KEPT = 5
+};
 
 /* Of the moves that were not forced. */
 typedef struct {

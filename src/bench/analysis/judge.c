@@ -283,13 +283,6 @@ static bool compare_by_play(Reviewer *reviewer, const Question *question, MoveRe
     return true;
 }
 
-static bool lead_to_one_position(const Game *game, const State *state, Move a, Move b) {
-    State after[2];
-    game_after(game, &after[0], state, a);
-    game_after(game, &after[1], state, b);
-    return game_same_state(game, &after[0], &after[1]);
-}
-
 static bool review_move(Reviewer *reviewer, const Question *question, MoveReview *review,
                         Error *error) {
     const Ply *ply = question->ply;
@@ -303,7 +296,7 @@ static bool review_move(Reviewer *reviewer, const Question *question, MoveReview
     if (!consult(reviewer, &(Rng){question->seed}, &reply, &review->equity, error))
         return false;
     if (reply.resigns ||
-        lead_to_one_position(reviewer->record.game, &ply->before, reply.move, ply->move))
+        game_same_result(reviewer->record.game, &ply->before, reply.move, ply->move))
         return true;
     review->best = reply.move;
     if (!(isnan(review->equity) ? compare_by_play : compare_by_opinion)(reviewer, question, review,

@@ -6,7 +6,7 @@
 #include "base/secret.h"
 #include "base/str.h"
 #include "bench/match/imports.h"
-#include "engine/game/own_spec.h"
+#include "engine/game/registry.h"
 #include "engine/loaded/library.h"
 #include "engine/loaded/program.h"
 #include "process/shell.h"

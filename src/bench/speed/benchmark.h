@@ -3,21 +3,9 @@
 #pragma once
 
 #include "base/json.h"
-#include "bench/speed/median.h"
 #include "bench/speed/workload.h"
-
-typedef struct {
-    const char *game; /* NULL for all */
-    GameLoader *loader;
-    bool tasks[TASK_COUNT];
-    int threads; /* matches are timed up to this many */
-    uint64_t seed;
-    double seconds; /* to aim at for one measurement; a match gets five times as long */
-    uint64_t rounds;
-
-    /* Optional. */
-    void (*on_round)(size_t round, size_t rounds);
-} BenchmarkPlan;
+#include "bench/stats/estimate.h"
+#include "bench/stats/verdict.h"
 
 typedef struct {
     Workload *workload;
@@ -34,22 +22,26 @@ typedef struct {
 } Figure;
 
 typedef struct {
-    BenchmarkPlan plan;
-    Workload **workloads;
-    size_t workload_count;
-    Figure *figures;
-    size_t figure_count;
+    const char *game; /* NULL for all */
+    GameLoader *loader;
+    bool tasks[TASK_COUNT];
+    int threads; /* matches are timed up to this many */
+    uint64_t seed;
+    double seconds; /* to aim at for one measurement; a match gets five times as long */
+    uint64_t rounds;
+    void (*on_round)(size_t round, size_t rounds); /* or NULL */
+
+    VECTOR(Workload *) workloads;
+    VECTOR(Figure) figures;
 } Benchmark;
 
-/* Checks the plan and lists its figures. NULL on failure. */
-Benchmark *benchmark_open(const BenchmarkPlan *plan, Error *error);
-void benchmark_close(Benchmark *benchmark); /* accepts NULL */
+/* Fills in those last two from the rest. It needs benchmark_close whether or not this succeeds. */
+bool benchmark_open(Benchmark *benchmark, Error *error);
+void benchmark_close(Benchmark *benchmark);
+CLEANUP_VALUE(Benchmark, benchmark_close);
 
-/* Finds each figure's `work`, and drops a figure that has nothing to count, as mcts has when every
- * move is forced. */
-bool benchmark_calibrate(Benchmark *benchmark, Error *error);
-
-/* Fills in each calibrated figure's `per_second`. */
+/* Fills in each figure's `per_second`, and drops one that has nothing to count, as mcts has when
+ * every move is forced. */
 bool benchmark_measure(Benchmark *benchmark, Error *error);
 
 /* The members are the columns of `benchmark_figures`. */
@@ -57,3 +49,29 @@ json_t *benchmark_figure_json(const Figure *figure);
 
 /* How this program was built, as the members `compiler` and `build_flags` of `object`. */
 void benchmark_put_build(json_t *object);
+
+enum { MEDIAN_VALUES_MIN = 6, MEDIAN_VALUES_MAX = 1000 };
+
+/* The median of noisy timings, which it sorts. The interval is the sign test's, and assumes nothing
+ * about the noise: the narrowest pair of order statistics that holds the true median at least 95%
+ * of the time, which takes MEDIAN_VALUES_MIN values. */
+Estimate median_estimate(double *values, size_t count);
+
+/* Two builds of arena, timed turn about on the same work. Every measurement is a fresh process, of
+ * this build as of the other, and the ratio is taken within each pair of them, so that what slows
+ * the machine for a while slows both sides of it. */
+
+enum {
+    COMPARISON_RETRY_FACTOR = 4,
+    COMPARISON_ROUNDS_MAX = MEDIAN_VALUES_MAX / COMPARISON_RETRY_FACTOR,
+};
+
+/* Whether the interval of the figure's ratio lies above `min_ratio`, across it or below it. */
+Verdict comparison_verdict(const Figure *figure, double min_ratio);
+
+/* In place of benchmark_measure. Those that `min_ratio` leaves undecided are measured once more,
+ * afresh and with four times the rounds; 0 decides all. */
+bool comparison_run(Benchmark *benchmark, const char *other, double min_ratio, Error *error);
+
+/* What `arena bench --trial` prints, for the build that asked. */
+json_t *comparison_measurement_json(const Measurement *measurement);

@@ -1,17 +1,12 @@
 #include "bench/speed/workload.h"
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/str.h"
-#include "bench/match/game_loader.h"
 #include "bench/runner/runner.h"
-#include "engine/game/perft.h"
+#include "engine/game/game.h"
 #include "engine/loaded/loaded.h"
-#include "engine/strategies/search/uct.h"
+#include "engine/strategies/mcts.h"
 #include "process/scratch.h"
-
-#include <stdint.h>
-#include <stdlib.h>
 
 enum {
     POSITIONS = 8192, /* too many for a branch predictor to learn, and few enough for the cache */
@@ -135,9 +130,7 @@ bool task_find(const char *name, Task *task, Error *error) {
             return true;
         suggest_offer(&suggestion, task_name(*task));
     }
-    error_set(error, ERROR_INPUT, "unknown task \"%.60s\"", name);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "unknown task \"%.60s\"", name);
 }
 
 static void play_positions(Workload *workload) {

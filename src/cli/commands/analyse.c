@@ -46,7 +46,7 @@ static json_t *player_json(const GameSource *source, const Judge *judge,
     json_put(json, "judged", json_boolean(!judge->plays[role]));
     json_object_update_new(json, accuracy_json(&player->stages[STAGE_ALL]));
     json_t *stages = json_object();
-    for (size_t stage = 0; stage < STAGES; stage++)
+    for (size_t stage = 0; stage < GAME_STAGES; stage++)
         json_put(stages, selection_name(game, stage), accuracy_json(&player->stages[stage]));
     json_t *costliest = json_array();
     for (size_t i = 0; i < player->costliest_count; i++) {
@@ -152,7 +152,6 @@ static void print_text(const GameSource *source, const Judge *judge, const Analy
                      file->points[ROLE_B]);
     AUTO_FREE char *description = judge_describe(judge);
     print_line("%s", description);
-
     print_line("Forced moves are left out, and each stage is a third of a game.");
     if (source->rules->game->unstaked)
         print_line("An error rate is the equity lost in 1,000 decisions; a "

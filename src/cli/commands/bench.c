@@ -1,13 +1,81 @@
+#include "base/number.h"
 #include "base/str.h"
-#include "bench/speed/comparison.h"
+#include "base/table.h"
+#include "bench/speed/benchmark.h"
 #include "bench/stats/tally_json.h"
 #include "bench/store/benchmarks.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/print.h"
-#include "cli/views/benchmark_table.h"
-
 #include <inttypes.h>
-#include <unistd.h>
+#include <math.h>
+
+/* Three significant digits: more would only be noise. */
+static NumberText rounded(double value) {
+    NumberText number;
+    if (value < 100) {
+        snprintf(number.text, sizeof number.text, "%.*f", value < 10 ? 2 : 1, value);
+        return number;
+    }
+    const double step = pow(10, floor(log10(value)) - 2);
+    return number_count((uint64_t)(round(value / step) * step));
+}
+
+static bool is_timed_by_call(const Figure *figure) {
+    return figure->task <= TASK_APPLY;
+}
+
+static NumberText speed_text(const Figure *figure, double per_second) {
+    return rounded(is_timed_by_call(figure) ? 1e9 / per_second : per_second);
+}
+
+static void add_names(Table *table, const Benchmark *benchmark, const Figure *figure) {
+    const bool new_game =
+        figure == benchmark->figures.items || figure[-1].workload != figure->workload;
+    table_cell(table, "%s", new_game ? workload_game(figure->workload) : "");
+    if (figure->task == TASK_MATCH)
+        table_cell(table, "match, %d thread%s", figure->threads, figure->threads == 1 ? "" : "s");
+    else
+        table_cell(table, "%s", task_name(figure->task));
+}
+
+static void add_unit(Table *table, const Figure *figure) {
+    if (is_timed_by_call(figure))
+        table_cell(table, "ns a call");
+    else
+        table_cell(table, "%s/s", task_unit(figure->task));
+}
+
+static void print_figures(const Benchmark *benchmark) {
+    AUTO(Table) table = table_new("game|task|>median||95% interval");
+    vector_for (figure, &benchmark->figures) {
+        const Estimate speed = figure->per_second;
+        const bool inverse = is_timed_by_call(figure);
+        add_names(&table, benchmark, figure);
+        table_cell(&table, "%s", speed_text(figure, speed.value).text);
+        add_unit(&table, figure);
+        table_cell(&table, "%s to %s", speed_text(figure, inverse ? speed.high : speed.low).text,
+                   speed_text(figure, inverse ? speed.low : speed.high).text);
+    }
+    table_print(&table, "");
+}
+
+/* Marks each figure that is not shown to reach `min_ratio`. */
+static void print_comparison(const Benchmark *benchmark, double min_ratio) {
+    static const char *const marks[] = {
+        [VERDICT_PASS] = "", [VERDICT_UNDECIDED] = "  undecided", [VERDICT_FAIL] = "  TOO SLOW"};
+    AUTO(Table) table = table_new("game|task|>this|>other||>ratio|95% interval");
+    vector_for (figure, &benchmark->figures) {
+        add_names(&table, benchmark, figure);
+        table_cell(&table, "%s", speed_text(figure, figure->per_second.value).text);
+        table_cell(&table, "%s", speed_text(figure, figure->other_per_second.value).text);
+        add_unit(&table, figure);
+        table_cell(&table, "%.3f", figure->ratio.value);
+        table_cell(&table, "%.3f to %.3f%s%s", figure->ratio.low, figure->ratio.high,
+                   marks[comparison_verdict(figure, min_ratio)],
+                   figure->same_work ? "" : "  (the builds play different games)");
+    }
+    table_print(&table, "");
+}
 
 enum { ROUNDS_DEFAULT = 9, ROUNDS_TO_COMPARE = 16 };
 
@@ -18,29 +86,25 @@ static void show_round(size_t round, size_t rounds) {
 }
 
 static void clear_progress(const Benchmark *benchmark) {
-    if (benchmark->plan.on_round)
+    if (benchmark->on_round)
         fputs("\033[K", stderr);
 }
 
 static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
     for (Task task = 0; task < TASK_COUNT; task++)
         tasks[task] = !list;
-    char *copy = str_copy(list);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;) {
+    AUTO_FREE char *copy = str_copy(list);
+    for (char *rest = copy; rest;) {
         Task task = 0;
-        ok =
-            task_find(str_trim(strsep(&rest, ",")), &task, error) || FAIL_WITHIN(error, "--only: ");
-        if (ok)
-            tasks[task] = true;
+        if (!task_find(str_trim(strsep(&rest, ",")), &task, error))
+            return FAIL_WITHIN(error, "--only: ");
+        tasks[task] = true;
     }
-    free(copy);
-    return ok;
+    return true;
 }
 
-static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
-    *plan =
-        (BenchmarkPlan){.game = args_text(args, "game"),
+static bool read_plan(const Args *args, Benchmark *plan, Error *error) {
+    *plan = (Benchmark){.game = args_text(args, "game"),
                         .loader = args->loader,
                         .seed = 1,
                         .seconds = MEASUREMENT_SECONDS_DEFAULT,
@@ -60,8 +124,8 @@ static bool read_plan(const Args *args, BenchmarkPlan *plan, Error *error) {
 
 /* The last figure is the one with all of the threads. */
 static Status run_one_measurement(const Args *args, const Benchmark *benchmark, Error *error) {
-    const Figure *figure = &benchmark->figures[benchmark->figure_count - 1];
-    if (benchmark->workload_count > 1 || figure->task != benchmark->figures[0].task) {
+    const Figure *figure = vector_last(&benchmark->figures);
+    if (benchmark->workloads.count > 1 || figure->task != benchmark->figures.items[0].task) {
         error_set(error, ERROR_INPUT, "--trial needs one --game and one task in --only");
         return status_of(error);
     }
@@ -79,12 +143,12 @@ static json_t *benchmark_json(const Args *args, const Benchmark *benchmark, cons
     origin_new_uuid(uuid);
     json_t *result =
         json_pack("{ss so so}", "uuid", uuid, "label", json_from_text(args_text(args, "label")),
-                  "seed", json_from_count(benchmark->plan.seed));
+                  "seed", json_from_count(benchmark->seed));
     origin_put(origin, result);
     benchmark_put_build(result);
     json_t *figures = json_array();
-    for (size_t i = 0; i < benchmark->figure_count; i++)
-        json_array_append_new(figures, benchmark_figure_json(&benchmark->figures[i]));
+    vector_for (figure, &benchmark->figures)
+        json_array_append_new(figures, benchmark_figure_json(figure));
     json_put(result, "figures", figures);
     return result;
 }
@@ -99,7 +163,7 @@ static bool store_and_print(const Args *args, const Benchmark *benchmark, const 
         return stored;
     }
     const char *flags = json_text_at(result, "build_flags");
-    benchmark_table_print(benchmark);
+    print_figures(benchmark);
     putchar('\n');
     print_line("%s; %s %s", origin->cpu, json_text_at(result, "compiler"), flags ? flags : "");
     if (stored)
@@ -111,11 +175,10 @@ static bool store_and_print(const Args *args, const Benchmark *benchmark, const 
 
 static Status measure(const Args *args, Benchmark *benchmark, Error *error) {
     const Origin origin = origin_current();
-    Store *store = args_open_store(args, STORE_CREATE, error);
-    bool ok = store && benchmark_calibrate(benchmark, error) && benchmark_measure(benchmark, error);
+    AUTO(Store) *store = args_open_store(args, STORE_CREATE, error);
+    const bool measured = store && benchmark_measure(benchmark, error);
     clear_progress(benchmark);
-    ok = ok && store_and_print(args, benchmark, &origin, store, error);
-    store_close(store);
+    const bool ok = measured && store_and_print(args, benchmark, &origin, store, error);
     return ok ? STATUS_DONE : status_of(error);
 }
 
@@ -132,8 +195,7 @@ static json_t *verdict_json(Verdict verdict, double min_ratio) {
 static json_t *comparison_json(const Benchmark *benchmark, const char *other, double min_ratio,
                                Verdict verdict) {
     json_t *figures = json_array();
-    for (size_t i = 0; i < benchmark->figure_count; i++) {
-        const Figure *figure = &benchmark->figures[i];
+    vector_for (figure, &benchmark->figures) {
         json_t *row = benchmark_figure_json(figure);
         json_put(row, "other_per_second", json_from_real(figure->other_per_second.value));
         estimate_put(row, "ratio", "ratio", figure->ratio);
@@ -149,25 +211,22 @@ static json_t *comparison_json(const Benchmark *benchmark, const char *other, do
 static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
     const char *other = args_text(args, "against");
     const bool here = !strchr(other, '/') && access(other, F_OK) == 0;
-    char *program = str_format("%s%s", here ? "./" : "", other);
+    AUTO_FREE char *program = str_format("%s%s", here ? "./" : "", other);
     double min_ratio = 0;
     const bool ok = args_real(args, "min-ratio", 0.001, 1000, &min_ratio, error) &&
-                    comparison_probe(benchmark, program, error) &&
-                    benchmark_calibrate(benchmark, error) &&
                     comparison_run(benchmark, program, min_ratio, error);
     clear_progress(benchmark);
-    free(program);
     if (!ok)
         return status_of(error);
     Verdict worst = VERDICT_PASS;
-    for (size_t i = 0; i < benchmark->figure_count; i++) {
-        const Verdict verdict = comparison_verdict(&benchmark->figures[i], min_ratio);
+    vector_for (figure, &benchmark->figures) {
+        const Verdict verdict = comparison_verdict(figure, min_ratio);
         worst = verdict > worst ? verdict : worst;
     }
     if (args_has(args, "json")) {
         print_json(comparison_json(benchmark, other, min_ratio, worst));
     } else {
-        benchmark_table_print_comparison(benchmark, min_ratio);
+        print_comparison(benchmark, min_ratio);
         putchar('\n');
         print_line("A ratio above 1 means that this build is faster than %s.", other);
         if (min_ratio > 0)
@@ -177,16 +236,13 @@ static Status compare(const Args *args, Benchmark *benchmark, Error *error) {
 }
 
 static Status bench_run(const Args *args, Error *error) {
-    BenchmarkPlan plan;
-    Benchmark *benchmark = read_plan(args, &plan, error) ? benchmark_open(&plan, error) : NULL;
-    if (!benchmark)
+    AUTO(Benchmark) benchmark = {0};
+    if (!read_plan(args, &benchmark, error) || !benchmark_open(&benchmark, error))
         return status_of(error);
     interrupt_catch();
-    const Status status = args_has(args, "trial")     ? run_one_measurement(args, benchmark, error)
-                          : args_has(args, "against") ? compare(args, benchmark, error)
-                                                      : measure(args, benchmark, error);
-    benchmark_close(benchmark);
-    return status;
+    if (args_has(args, "trial"))
+        return run_one_measurement(args, &benchmark, error);
+    return (args_has(args, "against") ? compare : measure)(args, &benchmark, error);
 }
 
 static const Flag bench_flags[] = {

@@ -1,4 +1,3 @@
-#include "engine/game/perft.h"
 #include "base/number.h"
 #include "base/table.h"
 #include "cli/flags/position_flags.h"

@@ -4,19 +4,31 @@
 extern const Command match_command, run_command, resume_command, gate_command, analyse_command,
     tune_command, standings_command, report_command, runs_command, games_command, replay_command,
     export_command, merge_command, delete_command, list_command, play_command, moves_command,
-    perft_command, verify_command, bench_command, bot_command;
+    perft_command, verify_command, bench_command, bot_command, turn_command;
 
-static const Command *const general[] = {&match_command,     &run_command,
-                                         &resume_command,    &gate_command,
-                                         &analyse_command,   &tune_command,
-                                         &standings_command, &report_command,
-                                         &runs_command,      &games_command,
-                                         &replay_command,    &export_command,
-                                         &merge_command,     &delete_command,
-                                         &list_command,      &play_command,
-                                         &moves_command,     &perft_command,
-                                         &verify_command,    &bench_command,
-                                         &bot_command,       NULL};
+static const Command *const general[] = {&match_command,
+                                         &run_command,
+                                         &resume_command,
+                                         &gate_command,
+                                         &analyse_command,
+                                         &tune_command,
+                                         &standings_command,
+                                         &report_command,
+                                         &runs_command,
+                                         &games_command,
+                                         &replay_command,
+                                         &export_command,
+                                         &merge_command,
+                                         &delete_command,
+                                         &list_command,
+                                         &play_command,
+                                         &moves_command,
+                                         &perft_command,
+                                         &verify_command,
+                                         &bench_command,
+                                         &bot_command,
+                                         &turn_command,
+                                         NULL};
 
 const Command *command_registry[COUNT_OF(general) + MODULES_MAX * MODULE_PARTS_MAX];
 

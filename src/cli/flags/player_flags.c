@@ -20,7 +20,7 @@ const Flag player_flags[] = {
 
 const char *player_flags_game_spec(const Args *args) {
     const char *game = args_text_or(args, "game", getenv("ARENA_GAME"));
-    return game && *game ? game : game_default()->name;
+    return game && *game ? game : game_default_name();
 }
 
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {

@@ -6,7 +6,6 @@
 #include "base/cpu.h"
 #include "base/rng.h"
 #include "engine/game/option.h"
-
 #include <limits.h>
 #include <stdalign.h>
 
@@ -312,6 +311,14 @@ static inline void game_after(const Game *game, State *after, const State *state
     game_apply(game, after, move);
 }
 
+/* Whether two legal moves lead to the same position. */
+static inline bool game_same_result(const Game *game, const State *state, Move a, Move b) {
+    State after[2];
+    game_after(game, &after[0], state, a);
+    game_after(game, &after[1], state, b);
+    return game_same_state(game, &after[0], &after[1]);
+}
+
 static inline void game_after_roll(const Game *game, State *after, const State *state, Roll roll) {
     game_copy(game, after, state);
     game->roll(game, after, roll);
@@ -357,4 +364,40 @@ static inline int game_playout(const Game *game, State *state, Move *moves, Rng 
 static inline void game_visit_range(Move first, Move last, MoveVisitor *visit, void *context) {
     for (Move move = first; move <= last; move++)
         visit(context, move);
+}
+
+/* Counts the move sequences of each length, the usual way to compare two move generators. */
+
+enum { PERFT_DEPTH_MAX = 64 };
+
+/* Adds the sequences of exactly d moves to nodes[d - 1], for d up to `depth`. Where chance has its
+ * turn, each different roll is counted once. */
+void perft_count(const Game *game, const State *state, int depth, uint64_t *nodes);
+
+/* One level of the count, for a `deeper` that is this function compiled for the same game. `moves`
+ * has room for every level. */
+typedef void PerftLevel(const Game *game, const State *state, int depth, uint64_t *nodes,
+                        Move *moves);
+
+static ALWAYS_INLINE void perft_level(const Game *game, const State *state, int depth,
+                                      uint64_t *nodes, Move *moves, PerftLevel *deeper) {
+    if (game->roll && state->turn.phase == PHASE_ROLL) {
+        Chance chances[CHANCES_MAX];
+        for (size_t i = game->chances(game, state, chances); i-- > 0;) {
+            State rolled;
+            game_after_roll(game, &rolled, state, chances[i].roll);
+            deeper(game, &rolled, depth, nodes, moves);
+        }
+    } else if (state->turn.phase == PHASE_MOVE || game->moves_past_draws) {
+        const size_t count = game_generate(game, state, moves);
+        nodes[0] += count;
+        for (size_t i = 0; depth > 1 && i < count; i++) {
+            State after;
+            game_after(game, &after, state, moves[i]);
+            if (depth == 2 && after.turn.phase == PHASE_MOVE) /* most nodes: spare them a call */
+                nodes[1] += game_generate(game, &after, moves + count);
+            else
+                deeper(game, &after, depth - 1, nodes + 1, moves + count);
+        }
+    }
 }

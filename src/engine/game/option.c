@@ -107,20 +107,20 @@ static const char *default_of(const Option *option, const OptionValue *values, N
 bool option_parse(const Option *options, const char *owner, const char *text,
                   OptionValue values[OPTIONS_MAX], Error *error) {
     memset(values, 0, OPTIONS_MAX * sizeof *values);
-    char *copy = str_copy(text);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;) {
+    AUTO_FREE char *copy = str_copy(text);
+    for (char *rest = copy; rest;) {
         char *item = next_item(&rest);
-        ok = !*item || parse_item(options, owner, item, values, error);
+        if (*item && !parse_item(options, owner, item, values, error))
+            return false;
     }
-    free(copy);
-    for (size_t i = 0; ok && options && options[i].key; i++) {
+    for (size_t i = 0; options && options[i].key; i++) {
         NumberText room;
         const char *fallback = default_of(&options[i], values, &room);
-        if (!values[i].present && fallback)
-            ok = parse_value(&options[i], fallback, &values[i], error);
+        if (!values[i].present && fallback &&
+            !parse_value(&options[i], fallback, &values[i], error))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 void option_write_spec(const Option *options, const char *name, const OptionValue *values,

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/str.h"
-#include "engine/game/own_spec.h"
 
 const Game *game_registry[MODULES_MAX];
 
@@ -41,13 +40,12 @@ const Accessories *game_accessories_by_spec(const char *spec) {
 }
 
 GameNames game_names_with(bool (*test)(const Accessories *accessories)) {
-    Text list = {0};
+    AUTO(Text) list = {0};
     for (const Game *const *game = game_registry; *game; game++)
         if (test(game_accessories(*game)))
             text_format(&list, "%s%s", list.length ? " or " : "", (*game)->name);
     GameNames names;
     str_fit(names.text, sizeof names.text, text_string(&list));
-    text_free(&list);
     return names;
 }
 

@@ -31,9 +31,9 @@ extern const Game *game_registry[MODULES_MAX];
     const Module name##_module = {                                                                 \
         .game = &(const Accessories){.game = &name##_game, .board = name##_board, __VA_ARGS__}}
 
-/* The game of `arena bot` and `arena turn` when none is named. */
-static inline const Game *game_default(void) {
-    return game_registry[0];
+/* The game of a command that is given none. */
+static inline const char *game_default_name(void) {
+    return game_registry[0] ? game_registry[0]->name : "";
 }
 
 /* The built-in table, perhaps a variant, that a stored spec names; or NULL. It loads nothing. */
@@ -55,3 +55,12 @@ const Game *game_find(const char *name, Error *error);
 
 /* Whether it is the built-in game of that name, and not a user's own that is called the same. */
 bool game_is_built_in(const Game *game, const char *name);
+
+/* A user's own game may have any name, even a built-in's. What marks its standard spelling is a
+ * last option that no built-in game has. */
+
+#define OWN_SPEC_KEY "files"
+
+static inline bool own_spec_is(const char *spec) {
+    return strstr(spec, ":" OWN_SPEC_KEY "=") || strstr(spec, "," OWN_SPEC_KEY "=");
+}

@@ -16,10 +16,9 @@ bool rules_parse(const char *spec, Rules *rules, Error *error) {
     rules->game = game = game->variant ? game->variant(values) : game;
     if (!game->setup(game, values, &rules->initial, error))
         return false;
-    Text standard = {0};
+    AUTO(Text) standard = {0};
     option_write_spec(game->options, game->name, values, &standard);
     str_fit(rules->spec, sizeof rules->spec, text_string(&standard));
-    text_free(&standard);
     return true;
 }
 
@@ -31,13 +30,12 @@ Rules rules_without_stakes(const Rules *rules) {
     char name[SPEC_NAME_SIZE];
     OptionValue values[OPTIONS_MAX];
     option_parse(game->options, name, option_split_spec(rules->spec, name), values, &(Error){0});
-    Text spec = {0};
+    AUTO(Text) spec = {0};
     text_format(&spec, "%s:", name);
     for (size_t i = 0; game->options[i].key; i++)
         if (values[i].present && !game->options[i].of_stakes)
             text_format(&spec, "%s=%s,", game->options[i].key, values[i].text);
     rules_parse(spec.bytes, &without, &(Error){0});
-    text_free(&spec);
     return without;
 }
 
@@ -48,11 +46,9 @@ bool rules_are_sound(const Rules *rules, Error *error) {
 }
 
 bool rules_parse_state(const Rules *rules, const char *text, State *state, Error *error) {
-    char *copy = str_copy(text);
+    AUTO_FREE char *copy = str_copy(text);
     const char *position = str_trim(copy);
     game_copy(rules->game, state, &rules->initial);
-    const bool ok = rules->game->parse_state(rules->game, position, state, error) ||
-                    FAIL_WITHIN(error, "bad %s position \"%.80s\": ", rules->game->name, position);
-    free(copy);
-    return ok;
+    return rules->game->parse_state(rules->game, position, state, error) ||
+           FAIL_WITHIN(error, "bad %s position \"%.80s\": ", rules->game->name, position);
 }

@@ -1,6 +1,6 @@
 #include "engine/game/verify.h"
 
-#include <stdlib.h>
+#include "base/vector.h"
 
 /* A move and what makes it the same as another: itself, or the position that it reaches. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     const Game *game;
     const State *state;
-    KeyedMove *entries;
+    KeyedMove *items; /* it is a vector */
     size_t count, capacity;
 } MoveSet;
 
@@ -25,8 +25,7 @@ static void add_if_legal(void *context, Move move) {
         game_after(set->game, &after, set->state, move);
         entry.identity = game_hash_state(set->game, &after);
     }
-    set->entries = memory_reserve(set->entries, &set->capacity, set->count + 1, sizeof entry);
-    set->entries[set->count++] = entry;
+    vector_add(set, entry);
 }
 
 static int by_identity(const void *left, const void *right) {
@@ -36,16 +35,16 @@ static int by_identity(const void *left, const void *right) {
 }
 
 static void sort(MoveSet *set) {
-    if (set->entries)
-        qsort(set->entries, set->count, sizeof(KeyedMove), by_identity);
+    if (set->items)
+        qsort(set->items, set->count, sizeof(KeyedMove), by_identity);
 }
 
 static bool contains(const MoveSet *set, const KeyedMove *entry) {
-    return set->entries && bsearch(entry, set->entries, set->count, sizeof *entry, by_identity);
+    return set->items && bsearch(entry, set->items, set->count, sizeof *entry, by_identity);
 }
 
 static bool repeats(const MoveSet *set, size_t at) {
-    return at > 0 && set->entries[at].identity == set->entries[at - 1].identity;
+    return at > 0 && set->items[at].identity == set->items[at - 1].identity;
 }
 
 static void note(Verification *result, FlawKind kind, const State *state, Move move) {
@@ -57,7 +56,7 @@ static void note(Verification *result, FlawKind kind, const State *state, Move m
 void verify_position(const Game *game, const State *state, Verification *result) {
     MoveSet generated = {.game = game, .state = state};
     MoveSet legal = generated;
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = game_generate(game, state, moves);
     for (size_t i = 0; i < count; i++) {
         if (game_check(game, state, moves[i]))
@@ -69,25 +68,24 @@ void verify_position(const Game *game, const State *state, Verification *result)
     sort(&legal);
     for (size_t i = 0; i < generated.count; i++) {
         if (repeats(&generated, i))
-            note(result, FLAW_DUPLICATE, state, generated.entries[i].move);
-        else if (!contains(&legal, &generated.entries[i]))
-            note(result, FLAW_EXTRA, state, generated.entries[i].move);
+            note(result, FLAW_DUPLICATE, state, generated.items[i].move);
+        else if (!contains(&legal, &generated.items[i]))
+            note(result, FLAW_EXTRA, state, generated.items[i].move);
     }
     for (size_t i = 0; i < legal.count; i++)
-        if (!repeats(&legal, i) && !contains(&generated, &legal.entries[i]))
-            note(result, FLAW_MISSING, state, legal.entries[i].move);
+        if (!repeats(&legal, i) && !contains(&generated, &legal.items[i]))
+            note(result, FLAW_MISSING, state, legal.items[i].move);
     result->positions++;
     result->moves += count;
-    free(moves);
-    free(generated.entries);
-    free(legal.entries);
+    free(generated.items);
+    free(legal.items);
 }
 
 Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) {
     const Game *game = rules->game;
     Verification result = {0};
     Rng rng = rng_seeded(seed);
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     for (uint64_t pair = 0; result.positions < positions && pair < positions; pair++) {
         State state;
         rules_deal(rules, &rng, &state);
@@ -99,7 +97,6 @@ Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) 
             game_apply(game, &state, game_random_move(game, &state, moves, &rng));
         }
     }
-    free(moves);
     return result;
 }
 

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "base/utf8.h"
-#include "engine/game/own_spec.h"
+#include "engine/game/registry.h"
 
 #include <inttypes.h>
 #include <sched.h>

@@ -4,7 +4,7 @@
  * `choose_from_list` is the whole strategy. The rest reaches the same choice sooner, where every
  * move travels equally far, so that only the hits count. */
 #include "engine/referee/builtin.h"
-#include "games/backgammon/rules/doubles.h"
+#include "games/backgammon/rules/steps.h"
 
 /* A step gains the pips that it travels. A blot that is hit on point p loses p pips too. */
 static unsigned gain_of(Move move, uint32_t blots) {

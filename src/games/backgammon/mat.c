@@ -1,4 +1,4 @@
-#include "games/backgammon/mat.h"
+#include "games/backgammon/parts.h"
 
 #include "engine/game/registry.h"
 #include "games/backgammon/rules/cube.h"

@@ -7,7 +7,7 @@
  *
  * The columns are not fixed, so a row is cut into cells at the words that can start one. Only a
  * cell that is alone in its row is placed by where it stands. */
-#include "games/backgammon/mat_read.h"
+#include "games/backgammon/parts.h"
 
 #include "base/str.h"
 #include "bench/stats/phrases.h"

@@ -1,17 +1,10 @@
 #include "engine/game/registry.h"
 
 #include "arena/plugin.h"
-#include "cli/command.h"
-#include "engine/referee/strategy.h"
-#include "games/backgammon/cube/expert.h"
-#include "games/backgammon/cube/json_format.h"
-#include "games/backgammon/json_format.h"
-#include "games/backgammon/mat.h"
-#include "games/backgammon/mat_read.h"
+#include "games/backgammon/json.h"
+#include "games/backgammon/parts.h"
 #include "games/backgammon/rules/cube.h"
-#include "games/backgammon/td/analysis.h"
-#include "games/backgammon/td/luck.h"
-#include "games/backgammon/training/report.h"
+#include "games/backgammon/td/expert.h"
 
 EMBED_TEXT(backgammon_board, "src/games/backgammon/board.js");
 
@@ -70,9 +63,6 @@ static const Accessories backgammon_accessories = {
 static const Accessories backgammon_money_accessories = {WITH_CUBE, .game = &backgammon_money_game};
 
 static const Accessories backgammon_match_accessories = {WITH_CUBE, .game = &backgammon_match_game};
-
-extern const Strategy td_strategy, td2_strategy, bop_strategy, gnubg_strategy;
-extern const Command train_command;
 
 const Module backgammon_module = {
     .game = &backgammon_accessories,

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "engine/game/perft.h"
+#include "engine/game/game.h"
 #include "engine/referee/referee.h"
 
 #define FLATTEN __attribute__((flatten))

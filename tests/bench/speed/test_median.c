@@ -1,4 +1,4 @@
-#include "bench/speed/median.h"
+#include "bench/speed/benchmark.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 /* greedy, minimax, mcts and perfect, against plain searches and published values. */
 #include "engine/game/registry.h"
 #include "engine/referee/opening.h"
-#include "engine/strategies/search/evaluate.h"
-#include "engine/strategies/search/solver.h"
+#include "engine/strategies/evaluate.h"
+#include "engine/strategies/perfect.h"
 #include "games/backgammon/rules/backgammon.h"
 #include "support/support.h"
 

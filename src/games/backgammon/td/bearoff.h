@@ -2,7 +2,7 @@
  * many rolls, when every roll is played for the lowest mean. */
 #pragma once
 
-#include "games/backgammon/td/board.h"
+#include "games/backgammon/td/features.h"
 
 enum {
     BEAROFF_POSITIONS = 54264, /* of up to 15 checkers on 6 points */

@@ -1,10 +1,84 @@
 #include "games/backgammon/td/weights.h"
-
+#include "base/file.h"
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/str.h"
-#include "games/backgammon/td/checked_file.h"
-
 #include <stdlib.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are images of memory");
+
+typedef struct {
+    char magic[8];
+    uint32_t version;
+    uint32_t size;
+    uint64_t checksum;
+} Header;
+
+static bool check(const CheckedFormat *format, const char *bytes, size_t size, Contents *contents,
+                  Error *error) {
+    Header header;
+    if (size < sizeof header || memcmp(bytes, format->magic, sizeof header.magic) != 0)
+        return FAIL_INPUT(error, "not a %s; arena train makes them", format->name);
+    memcpy(&header, bytes, sizeof header);
+    size -= sizeof header;
+    if (header.version < 1 || header.version > format->version)
+        return FAIL_INPUT(error, "a %s of version %u, but this arena reads versions 1 to %u",
+                          format->name, header.version, format->version);
+    if (size != header.size)
+        return FAIL_INPUT(error, "the %s is damaged: it is too %s", format->name,
+                          size < header.size ? "short" : "long");
+    if (hash_bytes(0, bytes + sizeof header, size) != header.checksum)
+        return FAIL_INPUT(error, "the %s is damaged: its checksum is wrong", format->name);
+    *contents = (Contents){header.version, bytes + sizeof header, size};
+    return true;
+}
+
+bool contents_take(Contents *contents, void *into, size_t size) {
+    if (size > contents->size)
+        return false;
+    if (into)
+        memcpy(into, contents->bytes, size);
+    contents->bytes += size;
+    contents->size -= size;
+    return true;
+}
+
+void *checked_file_open(const CheckedFormat *format, const void *bytes, size_t size, Error *error) {
+    Contents contents;
+    if (!check(format, bytes, size, &contents, error))
+        return NULL;
+    void *parsed = format->parse(&contents);
+    if (!parsed)
+        error_set(error, ERROR_INPUT, "the %s is damaged: its contents do not fit together",
+                  format->name);
+    return parsed;
+}
+
+void *checked_file_read(const CheckedFormat *format, const char *path, Error *error) {
+    AUTO(Text) bytes = {0};
+    if (!file_read(path, format->most_size, &bytes, error))
+        return NULL;
+    void *parsed = checked_file_open(format, text_string(&bytes), bytes.length, error);
+    if (!parsed)
+        error_prefix(error, "%s: ", path);
+    return parsed;
+}
+
+bool checked_file_write(const CheckedFormat *format, const char *path, const Piece *pieces,
+                        size_t count, Error *error) {
+    Header header = {.version = format->version};
+    AUTO(Text) bytes = {0};
+    text_add_bytes(&bytes, &header, sizeof header);
+    for (size_t i = 0; i < count; i++)
+        text_add_bytes(&bytes, pieces[i].bytes, pieces[i].size);
+    memcpy(header.magic, format->magic, sizeof header.magic);
+    header.size = (uint32_t)(bytes.length - sizeof header);
+    header.checksum = hash_bytes(0, bytes.bytes + sizeof header, header.size);
+    memcpy(bytes.bytes, &header, sizeof header);
+    AUTO_FREE char *name = str_format("a %s", format->name);
+    const FileKind kind = {name, format->magic, .updated = true};
+    return output_write(path, &kind, bytes.bytes, bytes.length, error);
+}
 
 const Shape shape_of_version_1 = {.widths = {{256, 32}, {256, 32}}};
 
@@ -77,10 +151,10 @@ static void *parse(Contents *contents) {
 }
 
 /* The version covers the meaning of every input. */
-static const SealedFormat format = {"weights file", "ARENA-TD", 2, 16 << 20, parse};
+static const CheckedFormat weights_format = {"weights file", "ARENA-TD", 2, 16 << 20, parse};
 
 Weights *weights_read(const char *path, Error *error) {
-    Weights *weights = checked_file_read(&format, path, error);
+    Weights *weights = checked_file_read(&weights_format, path, error);
     if (!weights && str_equal(strrchr(path, '.'), CHECKPOINT_SUFFIX))
         error_append(error, "; leave off " CHECKPOINT_SUFFIX " to name the weights");
     return weights;
@@ -97,7 +171,8 @@ EMBED(td2);
 Weights *weights_built_in(BuiltInNet net, Error *error) {
     const char *start = net == NET_TD ? td_file : td2_file;
     const char *end = net == NET_TD ? td_file_end : td2_file_end;
-    Weights *weights = checked_file_open(&format, start, (uintptr_t)end - (uintptr_t)start, error);
+    Weights *weights =
+        checked_file_open(&weights_format, start, (uintptr_t)end - (uintptr_t)start, error);
     if (!weights)
         error_prefix(error, "the built-in weights: ");
     return weights;
@@ -106,7 +181,7 @@ Weights *weights_built_in(BuiltInNet net, Error *error) {
 bool weights_save(const char *path, const Weights *weights, Error *error) {
     const Piece pieces[] = {{&weights->shape, sizeof(Shape)},
                             {weights->numbers, weights->count * sizeof(int16_t)}};
-    return checked_file_write(&format, path, pieces, COUNT_OF(pieces), error);
+    return checked_file_write(&weights_format, path, pieces, COUNT_OF(pieces), error);
 }
 
 uint64_t weights_hash(uint64_t hash, const Weights *weights) {

@@ -1,5 +1,5 @@
 /* A Trainer in a file: its shape, its learner's numbers, and then its plain bytes. */
-#include "games/backgammon/td/checked_file.h"
+#include "games/backgammon/td/weights.h"
 #include "games/backgammon/training/trainer.h"
 
 #include <math.h>
@@ -109,7 +109,7 @@ static void *parse(Contents *contents) {
     return NULL;
 }
 
-static const SealedFormat format = {"checkpoint", "ARENA-CP", 2, 256 << 20, parse};
+static const CheckedFormat format = {"checkpoint", "ARENA-CP", 2, 256 << 20, parse};
 
 Trainer *trainer_load(const char *path, Error *error) {
     return checked_file_read(&format, path, error);

@@ -1,4 +1,4 @@
-#include "games/backgammon/training/gradient.h"
+#include "games/backgammon/training/learner.h"
 
 #include "base/exact_math.h"
 

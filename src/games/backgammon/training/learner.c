@@ -1,7 +1,5 @@
 #include "games/backgammon/training/learner.h"
 
-#include "games/backgammon/training/gradient.h"
-
 #include <math.h>
 #include <stdlib.h>
 

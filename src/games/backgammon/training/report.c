@@ -1,6 +1,6 @@
-#include "games/backgammon/training/report.h"
-
 /* The learning curves of the backgammon net. */
+#include "games/backgammon/parts.h"
+
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
 #include "report/plot/curves.h"
@@ -25,7 +25,7 @@ static const Measure measures[] = {
 static Plot plot_curve(const ReportData *data, const json_t *training, const Measure *measure) {
     const Phrase file =
         phrase_format("training-%" PRIu64 "-%s", json_count_at(training, "id"), measure->kind);
-    char *subtitle =
+    AUTO_FREE char *subtitle =
         str_format("exams against %s, with their 95%% band", json_text_at(training, "opponent"));
     Curves curves = {
         .heading = {file.text, measure->title, subtitle},
@@ -45,9 +45,7 @@ static Plot plot_curve(const ReportData *data, const json_t *training, const Mea
             curves_add_point(&curves, (double)json_count_at(point, "games"),
                              estimate_at(point, measure->value, measure->kind));
     }
-    const Plot plot = curves_plot(&curves);
-    free(subtitle);
-    return plot;
+    return curves_plot(&curves);
 }
 
 static void add_training(Page *page, const ReportData *data, const json_t *training) {
@@ -66,18 +64,16 @@ static void add_training(Page *page, const ReportData *data, const json_t *train
         html_part_fact(html, "label", json_text_at(training, "label"));
     text_add(html, "</dl>");
 
-    Text command = {0};
+    AUTO(Text) command = {0};
     text_format(&command, "arena train --seed %" PRIu64 " --opponent ",
                 json_count_at(training, "seed"));
     text_add_shell_word(&command, json_text_at(training, "opponent"));
     text_format(&command, " --games %" PRIu64, json_count_at(last, "games"));
-    Text source = {0};
+    AUTO(Text) source = {0};
     html_add(&source, "<p class=note>Less its other flags, which are not stored:</p><pre>%s</pre>",
              text_string(&command));
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         page_add_figure(page, plot_curve(data, training, &measures[i]), &source);
-    text_free(&source);
-    text_free(&command);
     page_close(page, group);
 }
 

@@ -34,7 +34,8 @@ typedef struct {
 
 /* Starts from what the weights `from` know, or at random for NULL. `shape` has room for them. */
 NEVER_NULL Trainer *trainer_new(uint64_t seed, const Shape *shape, const Weights *from);
-void trainer_free(Trainer *trainer);
+void trainer_free(Trainer *trainer); /* accepts NULL */
+CLEANUP_POINTER(Trainer, trainer_free);
 
 /* NULL on failure. */
 Trainer *trainer_load(const char *path, Error *error);
@@ -49,3 +50,14 @@ static inline double trainer_progress(const Trainer *trainer) {
 
 /* `evaluator` must hold the quantised average, and does so again afterwards. */
 void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads);
+
+/* Plays a game of the evaluator against itself, and says what each position was really worth. */
+
+enum { EPISODE_TURNS_MAX = 300 }; /* a game between beginners is broken off there */
+
+typedef struct {
+    size_t count;
+    Example examples[2 * EPISODE_TURNS_MAX];
+} Episode;
+
+void selfplay_game(Lookahead *lookahead, const State *start, uint64_t seed, Episode *episode);

@@ -1,4 +1,4 @@
-#include "games/backgammon/td/checked_file.h"
+#include "games/backgammon/td/weights.h"
 #include "games/backgammon/training/trainer.h"
 #include "support/support.h"
 
@@ -33,7 +33,7 @@ typedef struct {
 } OldTrainer;
 
 static Trainer *load_old(const OldTrainer *old, Error *error) {
-    static const SealedFormat format = {.name = "checkpoint", .magic = "ARENA-CP", .version = 1};
+    static const CheckedFormat format = {.name = "checkpoint", .magic = "ARENA-CP", .version = 1};
     char path[] = "/tmp/arena-checkpoint-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
     const Piece piece = {old, offsetof(OldTrainer, added) + sizeof old->added};

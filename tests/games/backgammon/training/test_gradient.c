@@ -1,5 +1,5 @@
-#include "games/backgammon/training/gradient.h"
-#include "games/backgammon/training/selfplay.h"
+#include "games/backgammon/training/learner.h"
+#include "games/backgammon/training/trainer.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,0 +1,269 @@
+/* `arena host`: its configuration, its clients and its three events. */
+#include "base/clock.h"
+#include "base/str.h"
+#include "classroom/classroom.h"
+#include "cli/flags/player_flags.h"
+#include "cli/print.h"
+#include "engine/players/json/json_player.h"
+#include "engine/players/json/lenient.h"
+#include "engine/players/json/service.h"
+#include "games/backgammon/rules/backgammon.h"
+#include "process/net.h"
+#include <errno.h>
+#include <poll.h>
+
+#define HOST_CONFIG_SHAPES "{\"local\", \"port\"} or {\"players\", \"port\", \"type\"}"
+#define WAIT_DEFAULT 600.0
+
+enum { HOST_CLIENTS_MAX = 256 };
+
+static bool read_one_game(const json_t *local, HostConfig *config, Error *error) {
+    if (lenient_is_word(local, "Rando"))
+        config->local = "random";
+    else if (lenient_is_word(local, "Bopsy"))
+        config->local = "bop";
+    return config->local ||
+           lenient_expected("\"local\" to be \"Rando\" or \"Bopsy\"", local, error);
+}
+
+static bool read_tournament(const json_t *json, HostConfig *config, Error *error) {
+    const json_t *type = lenient_member(json, "type");
+    if (!lenient_read_setting(json, "players", 1, HOST_CLIENTS_MAX, &config->clients, error))
+        return false;
+    config->event = lenient_is_word(type, "round robin") ? EVENT_ROUND_ROBIN : EVENT_ELIMINATION;
+    return config->event == EVENT_ROUND_ROBIN || lenient_is_word(type, "single elimination") ||
+           lenient_expected("\"type\" to be \"round robin\" or \"single elimination\"", type,
+                            error);
+}
+
+bool host_read_config(const json_t *json, HostConfig *config, Error *error) {
+    *config = (HostConfig){.event = EVENT_ONE_GAME, .clients = 1};
+    const json_t *local = lenient_member(json, "local");
+    const bool is_tournament = lenient_member(json, "players") || lenient_member(json, "type");
+    if (is_tournament == (local != NULL))
+        return lenient_expected(HOST_CONFIG_SHAPES, json, error);
+    return (local ? read_one_game(local, config, error) : read_tournament(json, config, error)) &&
+           lenient_read_setting(json, "port", 0, UINT16_MAX, &config->port, error);
+}
+
+static json_t *event_one_game(Host *host, Error *error) {
+    Contestant *client = &host->contestants[0];
+    Contestant *local = host_add(host, entrant_open, host->config.local, "Lou", error);
+    HostedGame game;
+    if (!local || !hosted_game_play(host, local, client, &game, error))
+        return NULL;
+    if (client->cheated) {
+        Contestant *stand_in = host_add(host, entrant_open, "random", "Malnati", error);
+        if (!stand_in || !hosted_game_play_on(host, &game, stand_in, error))
+            return NULL;
+    }
+    return json_pack("{so}", "winner-name", json_from_text(game.winner->name));
+}
+
+/* `beat[i * count + j]` says that i won its game with j. A cheat keeps none of its wins, and every
+ * honest player has one over it. */
+static size_t count_wins(const Host *host, const bool *beat, size_t player) {
+    size_t wins = 0;
+    for (size_t other = 0; other < host->count && !host->contestants[player].cheated; other++)
+        wins += beat[player * host->count + other] || host->contestants[other].cheated;
+    return wins;
+}
+
+/* Most wins first, and then in order of arrival. */
+static json_t *standings(const Host *host, const bool *beat) {
+    json_t *table = json_array();
+    for (size_t losses = 0; losses < host->count; losses++) {
+        const size_t wins = host->count - 1 - losses;
+        for (size_t player = 0; player < host->count; player++)
+            if (count_wins(host, beat, player) == wins)
+                json_array_append_new(
+                    table, json_pack("[o o o]", json_from_text(host->contestants[player].name),
+                                     json_from_count(wins), json_from_count(losses)));
+    }
+    return table;
+}
+
+static json_t *event_round_robin(Host *host, Error *error) {
+    const size_t count = host->count;
+    Contestant *players = host->contestants;
+    AUTO_FREE bool *beat = memory_new(count * count, sizeof *beat);
+    for (size_t one = 0; one < count; one++) {
+        for (size_t other = one + 1; other < count; other++) {
+            HostedGame game;
+            if (!hosted_game_play(host, &players[one], &players[other], &game, error))
+                return NULL;
+            beat[game.winner == &players[one] ? one * count + other : other * count + one] = true;
+        }
+    }
+    return standings(host, beat);
+}
+
+static bool pad_with_fillers(Host *host, Error *error) {
+    for (size_t number = 1; host->count & (host->count - 1); number++) {
+        char name[32];
+        snprintf(name, sizeof name, "Filler %zu", number);
+        if (!host_add(host, entrant_open, "random", name, error))
+            return false;
+    }
+    return true;
+}
+
+/* The first half of the field meets the second, so no two fillers meet in the first round. */
+static json_t *event_elimination(Host *host, Error *error) {
+    Contestant *field[HOST_CLIENTS_MAX] = {host->contestants};
+    if (!pad_with_fillers(host, error))
+        return NULL;
+    for (size_t i = 1; i < host->count; i++)
+        field[i] = &host->contestants[i];
+    for (size_t half = host->count / 2; half > 0; half /= 2) {
+        for (size_t i = 0; i < half; i++) {
+            HostedGame game;
+            if (!hosted_game_play(host, field[i], field[half + i], &game, error))
+                return NULL;
+            field[i] = game.winner;
+        }
+    }
+    const bool has_champion = field[0]->entrant->strategy->outside && !field[0]->cheated;
+    return has_champion ? json_from_text(field[0]->name) : json_false();
+}
+
+static bool read_plan(Host *host, const Args *args, Error *error) {
+    uint64_t seed = 0;
+    if (!args_seed(args, &seed, error) || !player_flags_settings(args, &host->settings, error) ||
+        !args_seconds(args, "wait", 0.001, 7 * 86400, &host->wait, error))
+        return false;
+    host->rng = rng_seeded(seed);
+    json_auto_t *config = service_read_one(STDIN_FILENO, HOST_CONFIG_SHAPES, error);
+    if (!config || !host_read_config(config, &host->config, error))
+        return false;
+    if (!spec_set(&host->spec, "label", args_text_or(args, "label", "host"), error))
+        return FAIL_WITHIN(error, "the label: ");
+    return rules_parse(args_text_or(args, "game", "backgammon:larger-die=optional"), &host->rules,
+                       error) &&
+           (host->rules.game == &backgammon_game ||
+            FAIL_INPUT(error, "host holds only backgammon, not %s", host->rules.game->name));
+}
+
+static bool host_open(Host *host, const Args *args, Error *error) {
+    const char *address = args_text_or(args, "listen", NET_LOOPBACK);
+    host->listener = net_listen(address, &host->config.port, error);
+    host->store = host->listener >= 0 ? args_open_store(args, STORE_CREATE, error) : NULL;
+    if (!host->store)
+        return false;
+    /* There are fewer fillers than clients, and one game needs two local players. */
+    host->contestants = memory_new(2U * host->config.clients + 1, sizeof(Contestant));
+    host->spec.game = str_copy(host->rules.spec);
+    host->spec.games = 1;
+    host->spec.keep_moves = true;
+    host->spec.move_time = host->settings.move_time;
+    host->origin = origin_current();
+    origin_new_uuid(host->uuid);
+    if (!host->quiet)
+        print_warning("listening on %s port %u", address, host->config.port);
+    return true;
+}
+
+/* Hangs up on everyone. */
+static void host_close(Host *host) {
+    for (size_t i = 0; i < host->count; i++) {
+        guard_free(&host->contestants[i].guard);
+        entrant_close(host->contestants[i].entrant);
+    }
+    net_close(&host->listener);
+    spec_free(&host->spec);
+    store_close(host->store);
+    free(host->contestants);
+}
+
+static int await_client(const Host *host, Error *error) {
+    const double deadline = clock_seconds() + host->wait;
+    int socket = -1;
+    while ((socket = net_accept(host->listener)) < 0 && !net_ran_short() &&
+           !interrupt_requested() && clock_seconds() < deadline)
+        poll(&(struct pollfd){host->listener, POLLIN, 0}, 1, 100);
+    if (socket < 0 && interrupt_requested())
+        error_set(error, ERROR_INTERRUPTED, "interrupted");
+    else if (socket < 0 && net_ran_short())
+        error_set(error, ERROR_SYSTEM, "cannot admit a client: %s", strerror(errno));
+    else if (socket < 0)
+        error_set(error, ERROR_SYSTEM, "%zu of %u clients came, and no more for %g s; see --wait",
+                  host->count, host->config.clients, host->wait);
+    return socket;
+}
+
+/* Until it gives a name of its own, a client goes by its number. */
+static bool admit_client(Host *host, Error *error) {
+    int socket = await_client(host, error);
+    if (socket < 0)
+        return false;
+    char spec[32];
+    snprintf(spec, sizeof spec, "remote:client %zu", host->count + 1);
+    Contestant *client = host_add(host, entrant_inspect, spec, strchr(spec, ':') + 1, error);
+    if (!client) {
+        net_close(&socket);
+        return false;
+    }
+    guard_init(&client->guard, json_player_on_socket(client->entrant, socket), host->rules.game);
+    if (!host->quiet)
+        print_warning("client %zu of %u has connected", host->count, host->config.clients);
+    if (host->config.event != EVENT_ONE_GAME) { /* it might never get to play */
+        guard_name(&client->guard);
+        host_note_conduct(host, client);
+    }
+    return !interrupt_requested() || FAIL_INTERRUPTED(error);
+}
+
+/* Admits the clients and plays. Returns the result in the class's form, or NULL. */
+static json_t *host_hold(Host *host, Error *error) {
+    static json_t *(*const events[])(Host *, Error *) = {
+        [EVENT_ONE_GAME] = event_one_game,
+        [EVENT_ROUND_ROBIN] = event_round_robin,
+        [EVENT_ELIMINATION] = event_elimination,
+    };
+    while (host->count < host->config.clients)
+        if (!admit_client(host, error))
+            return NULL;
+    net_close(&host->listener);
+    return events[host->config.event](host, error);
+}
+
+static Status host_run(const Args *args, Error *error) {
+    Host host = {
+        .wait = WAIT_DEFAULT, .quiet = args_has(args, "quiet"), .spec = spec_new(), .listener = -1};
+    json_t *result = NULL;
+    if (read_plan(&host, args, error) && host_open(&host, args, error)) {
+        interrupt_catch();
+        puts("\"started\"");
+        fflush(stdout);
+        result = host_hold(&host, error);
+    }
+    host_close(&host);
+    if (!result)
+        return status_of(error);
+    print_json(result);
+    return STATUS_DONE;
+}
+
+static const Flag host_flags[] = {
+    {"listen", "ADDRESS", "where to listen; 0.0.0.0 admits other machines (default: 127.0.0.1)"},
+    {"game", "GAME", "the rules (default: backgammon:larger-die=optional)"},
+    {"wait", "TIME", "how long to wait for each client to connect (default: 10m)"},
+    FLAG_MOVE_TIME,
+    FLAG_START_TIME,
+    {"seed", "N", "the seed of the dice (default: a fresh one)"},
+    {"label", "TEXT", "stored with each game (default: host)"},
+    FLAG_DB,
+    FLAG_LOG,
+    FLAG_QUIET,
+    {0},
+};
+
+const Command host_command = {
+    .name = "host",
+    .group = TO_SERVE,
+    .summary = "hold a backgammon game or tournament over TCP, as the JSON on stdin says",
+    .example = "echo '{\"players\": 4, \"port\": 8000, \"type\": \"round robin\"}' | arena host",
+    .flags = {host_flags},
+    .seats_players = true,
+    .run = host_run,
+};

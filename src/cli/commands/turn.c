@@ -1,0 +1,101 @@
+/* `arena turn`: one player's move in a position that the flags give, or in each one on stdin. */
+#include "base/str.h"
+#include "cli/flags/player_flags.h"
+#include "cli/flags/position_flags.h"
+#include "engine/players/json/format.h"
+#include "engine/players/json/lenient.h"
+#include "engine/players/json/protocol.h"
+#include "engine/players/json/service.h"
+#include "engine/referee/lone_player.h"
+#include <errno.h>
+
+typedef struct {
+    LonePlayer seat;
+    Rng seeds;
+} TurnDriver;
+
+static bool answer_request(void *context, const json_t *request, Text *answer, Error *error) {
+    TurnDriver *driver = context;
+    const Rules *rules = driver->seat.entrant->rules;
+    Message situation;
+    unsigned side = 0;
+    Move move = 0;
+    if (json_array_size(request) != 3)
+        return lenient_expected("[board, color, dice]", request, error);
+    if (!format_read_color(json_array_get(request, 1), &side, error) ||
+        !protocol_read_position(json_array_get(request, 0), json_array_get(request, 2), rules, side,
+                                &situation, error))
+        return false;
+    if (protocol_add_move_after_end(rules->game, &situation, answer))
+        return true;
+    if (!lone_player_consult(&driver->seat, &situation.state, rng_next(&driver->seeds) & SEED_MAX,
+                             &move, error))
+        return false;
+    protocol_add_move(rules->game, &situation.state, move, answer);
+    return true;
+}
+
+static bool check_due(const GameRecord *record, Error *error) {
+    if (record_is_over(record))
+        return FAIL_INPUT(error, "the game is over in that position, so there is no move to make");
+    return record->state.turn.phase == PHASE_MOVE ||
+           FAIL_INPUT(error, "the move depends on the roll; add --dice");
+}
+
+static bool print_reply(const Args *args, const GameRecord *record, const Reply *reply, int output,
+                        Error *error) {
+    char move[MOVE_TEXT_SIZE] = "resign";
+    if (!reply->resigns)
+        game_format_move(record->game, &record->state, reply->move, move);
+    AUTO_FREE char *line =
+        args_has(args, "json")
+            ? json_to_line(
+                  json_pack("{so so so}", "move", json_from_text(reply->resigns ? NULL : move),
+                            "score", reply->scored ? json_integer(reply->score) : json_null(),
+                            "depth", reply->depth > 0 ? json_integer(reply->depth) : json_null()))
+            : str_copy(move);
+    return dprintf(output, "%s\n", line) >= 0 ||
+           FAIL_SYSTEM(error, "cannot write the output: %s", strerror(errno));
+}
+
+static bool answer_flags(const Args *args, TurnDriver *driver, int output, Error *error) {
+    LonePlayer *seat = &driver->seat;
+    AUTO(GameRecord) record = {0};
+    if (!position_in_rules(args, seat->entrant->rules, &record, error))
+        return false;
+    const Request request = request_of_record(&record);
+    Reply reply;
+    return check_due(&record, error) &&
+           lone_player_ask(seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply, error) &&
+           print_reply(args, &record, &reply, output, error);
+}
+
+static Status turn_run(const Args *args, Error *error) {
+    const char *player = args_required(args, "player", error);
+    const int output = player_flags_reserve_stdout();
+    EntrantSettings settings;
+    Rules rules;
+    uint64_t seed = 0;
+    if (!player || !args_seed(args, &seed, error) ||
+        !player_flags_settings(args, &settings, error) ||
+        !args_rules(args, player_flags_game_spec(args), &rules, error))
+        return status_of(error);
+    TurnDriver driver = {.seeds = rng_seeded(seed)};
+    const bool by_flags =
+        args_has(args, "position") || args_has(args, "after") || args_has(args, "dice");
+    const bool ok = lone_player_open(&driver.seat, player, &rules, &settings, error) &&
+                    (by_flags ? answer_flags(args, &driver, output, error)
+                              : service_run(STDIN_FILENO, output, answer_request, &driver, error));
+    lone_player_close(&driver.seat);
+    return ok ? STATUS_DONE : status_of(error);
+}
+
+const Command turn_command = {
+    .name = "turn",
+    .group = TO_SERVE,
+    .summary = "print a player's turn for a position, or for each [board, color, dice] on stdin",
+    .example = "arena turn --player greedy < input1.json",
+    .flags = {player_flags, (const Flag[]){FLAGS_OF_POSITION, FLAG_JSON, {0}}},
+    .seats_players = true,
+    .run = turn_run,
+};
