@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Checks that the includes under a source folder go one way, and that general code names no game
-that has a folder of its own. Usage: layers.py SOURCE_FOLDER"""
+"""Checks that the includes under a source folder go one way, and that general code names no game.
+Usage: layers.py SOURCE_FOLDER"""
 
 import re
 import sys
@@ -9,11 +9,13 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-# Only the lists, and files with the game in their path, may name one of these; and the folders that
-# are listed for it here.
-GAMES = ["backgammon", "chess", "go"]
-# The Go in imports.c is the programming language, and the "go" in UCI is a command.
-ALSO_NAMED_IN = {"backgammon": ["classroom"], "chess": [], "go": ["imports", "uci"]}
+# Outside these folders no code names a folder of games/, or one of these words of a single game.
+PARTICULAR = ("games/", "classroom/")
+GAMES_OWN_WORDS = ["cube", "gammon"]
+# But these may: a sample command line, a released JSON key or column, and arena/plugin.h's names.
+EXEMPT = re.compile(r'arena (\w+ )?--game \S+|"\w*cube\w*"|'
+                    r'ArenaCube|knows_cube|\.(cube|checkers) =')
+OTHER_MEANING = {"go": "imports.c"}  # the programming language
 
 # A layer may include itself and those before it.
 LAYERS = """
@@ -88,19 +90,21 @@ def circles(includes: list[Include]) -> Iterator[str]:
 def mention_of(game: str) -> re.Pattern[str]:
     """A name as short as "go" is a plain word too, so it counts only where it cannot be one: at the
     front of an identifier, a path or a spec, after --game, or with a capital inside a sentence."""
-    if len(game) > 3:
-        return re.compile(rf"(?<![a-z]){game}", re.IGNORECASE)
+    if len(game) > 2:
+        return re.compile(rf"(?<![a-z]){game.replace('_', '.')}s?(?![a-z])", re.IGNORECASE)
     return re.compile(rf'\b(?i:{game})[_/]|"{game}[":]|--game {game}\b|[a-z,] {game.title()}\b')
 
 
 def mentions(root: Path, files: list[str]) -> Iterator[str]:
-    for game in GAMES:
-        mention, allowed = mention_of(game), {game, "list", "registry", *ALSO_NAMED_IN.get(game, [])}
-        for file in files:
-            if allowed.isdisjoint(re.split(r"[/.]|_(?=registry)", file)):
-                lines = (root / file).read_text(encoding="utf-8").splitlines()
-                yield from (f"{file}:{number} names {game}; general code asks game_accessories"
-                            for number, line in enumerate(lines, 1) if mention.search(line))
+    games = {path.name for path in root.glob("games/*") if path.is_dir()} - {"common"}
+    patterns = {word: mention_of(word) for word in [*sorted(games), *GAMES_OWN_WORDS]}
+    for file in files:
+        if not file.startswith(PARTICULAR):
+            lines = EXEMPT.sub("", (root / file).read_text(encoding="utf-8")).splitlines()
+            yield from (f"{file}:{number} names {word}; general code asks game_accessories"
+                        for word, pattern in patterns.items()
+                        if Path(file).name != OTHER_MEANING.get(word)
+                        for number, line in enumerate(lines, 1) if pattern.search(line))
 
 
 def faults(root: Path) -> list[str]:

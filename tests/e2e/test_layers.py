@@ -51,6 +51,8 @@ def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
     ({"bench/loose.c": ""}, "bench/loose.c is in no layer"),
     ({"cli/a.c": '<stdio.h> "games/backgammon/rules/backgammon.h"'}, "cli/a.c:2 names backgammon"),
     ({"base/a.h": "<a.h>//Backgammons"}, "base/a.h:1 names backgammon"),
+    ({"base/a.h": "<a.h>//has_cube"}, "base/a.h:1 names cube"),
+    ({"base/a.h": "<a.h>//connect-four", "games/connect_four/a.c": ""}, "names connect_four"),
 ])
 def test_a_planted_fault_is_named(tmp_path, planted, complaint):
     status, message = lint(tmp_path, SOUND | planted)

@@ -1,10 +1,27 @@
 /* Prints a hash of each of many games, to be compared between kinds of CPU. It uses the engine
- * alone, so that it links with a cross-compiler and no libraries. */
+ * alone, so that it runs without libraries for that CPU. */
 #include "engine/game/registry.h"
 #include "engine/referee/referee.h"
 
 #include <inttypes.h>
 #include <stdio.h>
+
+/* Each game's rules alone, without the protocols and commands of its own module. */
+#ifndef EACH_GAME /* mk/hardening.mk defines it */
+#define EACH_GAME(GAME) GAME(backgammon)
+#endif
+#define DECLARE(name) extern const Game name##_game;
+#define LIST(name) &(const Module){.game = &(const Accessories){.game = &name##_game}},
+
+EACH_GAME(DECLARE)
+extern const Strategy random_strategy, greedy_strategy, minimax_strategy, mcts_strategy,
+    perfect_strategy, td_strategy, td2_strategy, bop_strategy;
+
+static const Module players = {.strategies = {&random_strategy, &greedy_strategy, &minimax_strategy,
+                                              &mcts_strategy, &perfect_strategy, &td_strategy,
+                                              &td2_strategy, &bop_strategy}};
+
+const Module *const modules[] = {&players, EACH_GAME(LIST) NULL};
 
 static bool print_games(const char *game, const char *a, const char *b, uint64_t count) {
     Error error;

@@ -2,11 +2,11 @@
 
 #include "engine/referee/lone_player.h"
 
-#include <stdlib.h>
+#include "engine/game/registry.h"
 
 static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const Rules *rules) {
     const Game *game = rules->game;
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     Rng rng = rng_seeded(0);
     State state = {.turn.phase = PHASE_OVER};
     uint64_t hash = 0;
@@ -20,22 +20,18 @@ static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const
         hash = hash_add(hash, move);
         game_apply(game, &state, game_random_move(game, &state, moves, &rng));
     }
-    free(moves);
     return hash_mix(hash);
 }
 
 /* A player that cannot answer has a signature of its own too. */
 static uint64_t signature_of(const Yardstick *yardstick) {
     Rules rules;
-    LonePlayer seat = {0};
+    AUTO(LonePlayer) seat = {0};
     Error ignored;
-    const uint64_t signature =
-        rules_parse(yardstick->game, &rules, &ignored) &&
-                lone_player_open(&seat, yardstick->spec, &rules, NULL, &ignored)
-            ? hash_choices(yardstick, &seat, &rules)
-            : 0;
-    lone_player_close(&seat);
-    return signature;
+    return rules_parse(yardstick->game, &rules, &ignored) &&
+                   lone_player_open(&seat, yardstick->spec, &rules, NULL, &ignored)
+               ? hash_choices(yardstick, &seat, &rules)
+               : 0;
 }
 
 static bool same_kind(const char *spec, const char *other) {
@@ -43,13 +39,24 @@ static bool same_kind(const char *spec, const char *other) {
     return length == strcspn(other, ":") && strncmp(spec, other, length) == 0;
 }
 
-YardstickState yardstick_check(const Strategy *strategy, const char *game, uint64_t *signature) {
-    for (const Yardstick *at = yardstick_registry; at->spec; at++) {
-        if (same_kind(at->spec, strategy->name) &&
-            (at->stands_for == EVERY_GAME || same_kind(at->game, game))) {
-            *signature = signature_of(at);
-            return *signature == at->signature ? YARDSTICK_AS_RELEASED : YARDSTICK_CHANGED;
+/* The player's line in that game's own list, or else one that stands for every game; or NULL. */
+static const Yardstick *find(const Strategy *strategy, const char *game) {
+    const Yardstick *general = NULL;
+    for (const Game *const *entry = game_registry; *entry; entry++)
+        for (const Yardstick *at = game_accessories(*entry)->yardsticks; at && at->spec; at++) {
+            if (!same_kind(at->spec, strategy->name))
+                continue;
+            if (same_kind(at->game, game))
+                return at;
+            general = at->stands_for == EVERY_GAME ? at : general;
         }
-    }
-    return YARDSTICK_UNLISTED;
+    return general;
+}
+
+YardstickState yardstick_check(const Strategy *strategy, const char *game, uint64_t *signature) {
+    const Yardstick *yardstick = find(strategy, game);
+    if (!yardstick)
+        return YARDSTICK_UNLISTED;
+    *signature = signature_of(yardstick);
+    return *signature == yardstick->signature ? YARDSTICK_AS_RELEASED : YARDSTICK_CHANGED;
 }

@@ -10,17 +10,5 @@ typedef enum {
     YARDSTICK_CHANGED,
 } YardstickState;
 
-/* A released built-in player, with a signature of how it played. */
-typedef struct {
-    const char *spec; /* with options that make it quick */
-    const char *game;
-    enum { THIS_GAME, EVERY_GAME } stands_for; /* a player without a heuristic needs only one */
-    int positions;
-    uint64_t signature;
-} Yardstick;
-
-/* Every one. It ends with a NULL `spec`. */
-extern const Yardstick yardstick_registry[];
-
 /* `game` is a spec. `*signature`, a hash of the moves, is set unless the player is unlisted. */
 YardstickState yardstick_check(const Strategy *strategy, const char *game, uint64_t *signature);

@@ -169,10 +169,10 @@ void tally_from_json(const json_t *json, Tally *tally) {
         json_to_counts(json_object_get(json, "disputed_for"), tally->disputed_for, 2);
     tally->unconfirmed = json_count_at(json, "unconfirmed");
     large_from_json(json_object_get(json, "large"), tally);
-    const json_t *cube = json_object_get(json, "cube");
-    tally->largest_stake = (uint16_t)json_count_at(cube, "largest");
-    tally->ignored_stakes[ROLE_A] = json_flag_at(cube, "ignored_by_a");
-    tally->ignored_stakes[ROLE_B] = json_flag_at(cube, "ignored_by_b");
+    const json_t *stakes = json_object_get(json, "cube");
+    tally->largest_stake = (uint16_t)json_count_at(stakes, "largest");
+    tally->ignored_stakes[ROLE_A] = json_flag_at(stakes, "ignored_by_a");
+    tally->ignored_stakes[ROLE_B] = json_flag_at(stakes, "ignored_by_b");
     if (json_object_get(json, "points_sum"))
         tally->points =
             (Sums){json_real_at(json, "points_sum"), json_real_at(json, "points_squares")};

@@ -212,7 +212,7 @@ static bool takes_the_rest(const char *text) {
 }
 
 /* Whether the word after a comma is more of the options before it: `,noise=0.1`, the `,000` of a
- * number, or a bare switch with no space before it, as in `nim:heaps=1-2,misere`. */
+ * number, or a bare switch with no space before it, as in `game:size=1-2,switch`. */
 static bool continues_options(const char *comma) {
     const char *word = comma + 1 + strspn(comma + 1, " \t");
     const size_t length = strcspn(word, ":=, \t");

@@ -64,7 +64,7 @@ static void print_strength(const Run *run, Estimate score) {
     }
     print_large_wins(run);
     if (tally->largest_stake > 0)
-        print_line(LABEL "%s", "cube", phrase_stakes(tally).text);
+        print_line(LABEL "%s", game_stakes_name(run->spec.game), phrase_stakes(tally).text);
     const Scoreline first = tally_record(tally, 0);
     const Scoreline second = tally_record(tally, 1);
     print_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),

@@ -53,6 +53,16 @@ typedef struct {
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes` */
 } RankedMove;
 
+/* A released built-in player, with a signature of how it played: see bench/match/yardstick.h. It is
+ * listed when it is released, and its line never changes. */
+typedef struct {
+    const char *spec; /* with options that make it quick */
+    const char *game;
+    int positions;
+    uint64_t signature;
+    enum { THIS_GAME, EVERY_GAME } stands_for; /* a player without a heuristic needs only one */
+} Yardstick;
+
 /* These are defined by the layers that use them. */
 struct ArenaCube;                           /* arena/plugin.h */
 typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
@@ -84,9 +94,10 @@ typedef struct {
      * 0 is to move in each. */
     const char *traps;
     const char *expert; /* the player that gives hints in `arena play`, and is its usual opponent */
-    /* A plugin's `checkers` (arena/plugin.h). */
-    const uint8_t *(*checkers)(const State *state, int side);
-    void (*cube)(const State *state, struct ArenaCube *cube); /* and its `cube` */
-    bool pasted_results; /* its programmers quote pair counts and normalized Elo */
-    bool trained;        /* the trainings in a database are of this game */
+    /* What arena/plugin.h shows a plugin: one side's pieces by place, and the stakes. */
+    const uint8_t *(*pieces)(const State *state, int side);
+    void (*stakes)(const State *state, struct ArenaCube *stakes);
+    const Yardstick *yardsticks; /* which end with {0} */
+    bool pasted_results;         /* its programmers quote pair counts and normalized Elo */
+    bool trained;                /* the trainings in a database are of this game */
 } Accessories;

@@ -39,6 +39,11 @@ const Accessories *game_accessories_by_spec(const char *spec) {
     return game_accessories(game_of_spec(spec));
 }
 
+const char *game_stakes_name(const char *spec) {
+    const char *name = game_accessories_by_spec(spec)->stakes_name;
+    return name ? name : "stakes";
+}
+
 GameNames game_names_with(bool (*test)(const Accessories *accessories)) {
     AUTO(Text) list = {0};
     for (const Game *const *game = game_registry; *game; game++)

@@ -10,7 +10,7 @@ struct Command;
 struct Page;
 struct ReportData;
 
-enum { MODULES_MAX = 64, MODULE_PARTS_MAX = 8 };
+enum { MODULES_MAX = 64, MODULE_PARTS_MAX = 16 };
 
 /* What one folder adds to arena. Any member may be left out. */
 typedef struct {
@@ -43,11 +43,14 @@ const Game *game_of_spec(const char *spec);
 const Accessories *game_accessories(const Game *game);
 const Accessories *game_accessories_by_spec(const char *spec);
 
+/* What the stakes are called in a stored run's game. */
+const char *game_stakes_name(const char *spec);
+
 typedef struct {
     char text[128];
 } GameNames;
 
-/* For a message: the games whose accessories pass `test`, as "nim or kalah". */
+/* For a message: the games whose accessories pass `test`, joined by "or". */
 GameNames game_names_with(bool (*test)(const Accessories *accessories));
 
 /* NULL, with the nearest name in `error`, if there is no such game. */

@@ -25,7 +25,7 @@ typedef struct {
 
 typedef struct {
     const Game *game;
-    char spec[STATE_TEXT_SIZE]; /* the standard spelling, such as "subtract-square:start=20" */
+    char spec[STATE_TEXT_SIZE]; /* the standard spelling */
     const char *source;         /* of a user's own game, as they wrote it, and otherwise NULL; */
     const char *directory;      /* and where it was loaded from */
     State initial;              /* as `setup` made it */

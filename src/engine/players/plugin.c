@@ -104,18 +104,18 @@ static bool parse_move(const ArenaGame *shown, const ArenaState *state, const ch
     return game_parse_move(game_of(shown), state_of(state), text, move, &error);
 }
 
-static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {
-    return game_accessories(game_of(shown))->checkers(state_of(state), side);
+static const uint8_t *pieces(const ArenaGame *shown, const ArenaState *state, int side) {
+    return game_accessories(game_of(shown))->pieces(state_of(state), side);
 }
 
 static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
 }
 
-static ArenaCube describe_cube(const ArenaGame *shown, const ArenaState *state) {
-    ArenaCube cube;
-    game_accessories(game_of(shown))->cube(state_of(state), &cube);
-    return cube;
+static ArenaCube describe_stakes(const ArenaGame *shown, const ArenaState *state) {
+    ArenaCube stakes;
+    game_accessories(game_of(shown))->stakes(state_of(state), &stakes);
+    return stakes;
 }
 
 /* `rules` must outlive the result. */
@@ -136,9 +136,9 @@ static ArenaGame show_game(const Rules *rules) {
         .format_state = format_state,
         .format_move = format_move,
         .parse_move = parse_move,
-        .checkers = game_accessories(game)->checkers ? checkers : NULL,
+        .checkers = game_accessories(game)->pieces ? pieces : NULL,
         .cancelled = cancelled,
-        .cube = game_accessories(game)->cube ? describe_cube : NULL,
+        .cube = game_accessories(game)->stakes ? describe_stakes : NULL,
     };
 }
 

@@ -4,29 +4,16 @@
 #include "base/str.h"
 #include "engine/game/registry.h"
 
-extern const Strategy random_strategy, greedy_strategy, minimax_strategy, mcts_strategy,
-    perfect_strategy, cmd_strategy, plugin_strategy, tcp_strategy, driver_strategy;
-
-/* Those that play any game. */
-static const Strategy *const general[] = {
-    &random_strategy, &greedy_strategy, &minimax_strategy, &mcts_strategy,   &perfect_strategy,
-    &cmd_strategy,    &plugin_strategy, &tcp_strategy,     &driver_strategy, NULL};
-
 const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
 
-static void add(const Strategy *const *strategies, bool with_argument, size_t *count) {
-    for (; *strategies; strategies++)
-        if (((*strategies)->argument != NULL) == with_argument)
-            strategy_registry[(*count)++] = *strategies;
-}
-
+/* Those that take options come first. */
 __attribute__((constructor)) static void list_strategies(void) {
     size_t count = 0;
-    for (int with_argument = 0; with_argument <= 1; with_argument++) {
-        add(general, with_argument, &count);
+    for (int with_argument = 0; with_argument <= 1; with_argument++)
         for (const Module *const *module = modules; *module; module++)
-            add((*module)->strategies, with_argument, &count);
-    }
+            for (const Strategy *const *entry = (*module)->strategies; *entry; entry++)
+                if (((*entry)->argument != NULL) == with_argument)
+                    strategy_registry[count++] = *entry;
 }
 
 const Strategy *strategy_of_spec(const char *spec) {

@@ -93,7 +93,7 @@ bool solver_covers(const Solution *solution, const State *state) {
 
 /* The player solves the game before the match, and then looks its moves up. */
 
-/* One solution covers most lists of openings, but nim's heaps can differ in every way. */
+/* One solution covers most lists of openings, but in some games they differ in every way. */
 enum { SHARED_MAX = 16 };
 
 typedef struct {

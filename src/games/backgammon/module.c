@@ -38,15 +38,24 @@ static void describe_cube(const State *state, ArenaCube *cube) {
 
 #define SHARED                                                                                     \
     .record_format = &mat_format, .board = backgammon_board, .rank = cube_rank, .traps = traps,    \
-    .checkers = checkers
+    .pieces = checkers
 
 #define WITH_CUBE                                                                                  \
-    SHARED, .json_format = &cube_json_format, .cube = describe_cube,                               \
+    SHARED, .json_format = &cube_json_format, .stakes = describe_cube,                             \
             .luck_meter = &cube_luck_meter, .judge = "td2", .stakes_name = "cube",                 \
             .play_name = "checkers", .analyser = &cube_analyser, .expert = "td2"
 
+static const Yardstick yardsticks[] = {
+    {"bop", "backgammon", 200, 0x74CE631BDEFBC41D, THIS_GAME},
+    {"td", "backgammon", 60, 0xED9F1DDEFBA117FF, THIS_GAME},
+    {"greedy", "backgammon", 200, 0x60040A2C958ECD05, THIS_GAME},
+    {"minimax:depth=1", "backgammon", 60, 0x1171BD39C66526E1, THIS_GAME},
+    {0},
+};
+
 static const Accessories backgammon_accessories = {
     SHARED,
+    .yardsticks = yardsticks,
     .game = &backgammon_game,
     .json_format = &class_format,
     .read_games = mat_read,

@@ -46,7 +46,7 @@ static void add_facts(Text *html, const Run *run) {
     if (test->active && test->metric == METRIC_SCORE)
         html_part_fact(html, "Elo model", elo_model_names[test->model]);
     if (tally->largest_stake > 0)
-        html_part_fact(html, "cube", phrase_stakes(tally).text);
+        html_part_fact(html, game_stakes_name(run->spec.game), phrase_stakes(tally).text);
     html_part_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
     html_part_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");

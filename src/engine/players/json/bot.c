@@ -36,10 +36,11 @@ static Wants wants_of(const Bot *bot) {
         return 0;
     const bool passes_on = entrant_deliberates(bot->seat.entrant);
     const bool needs_history = passes_on || bot->rules.game->repetition != REPETITION_FREE;
-    const bool has_cube = bot->rules.game->unstaked ? !bot->seat.guard.player->ignores_stakes
-                                                    : bot->rules.game->variant &&
-                                                          bot->seat.entrant->strategy->knows_stakes;
-    return bot->wants | (has_cube ? WANTS_STAKES : 0) | (passes_on ? WANTS_CLOCKS : 0) |
+    const bool has_stakes =
+        bot->rules.game->unstaked
+            ? !bot->seat.guard.player->ignores_stakes
+            : bot->rules.game->variant && bot->seat.entrant->strategy->knows_stakes;
+    return bot->wants | (has_stakes ? WANTS_STAKES : 0) | (passes_on ? WANTS_CLOCKS : 0) |
            (needs_history ? WANTS_HISTORY : 0);
 }
 

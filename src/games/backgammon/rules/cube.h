@@ -88,7 +88,6 @@ void cube_begin_turn(Cubeful *position);
 void cube_begin_game(Cubeful *position);
 
 /* The entries of the two tables that have files of their own. */
-bool cube_setup(const Game *game, const OptionValue *options, State *state, Error *error);
 const char *cube_check(const Game *game, const State *state, Move move);
 void cube_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
 void cube_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
