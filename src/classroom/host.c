@@ -4,11 +4,11 @@
 #include "classroom/classroom.h"
 #include "cli/flags/player_flags.h"
 #include "cli/print.h"
+#include "engine/players/json/format.h"
 #include "engine/players/json/json_player.h"
-#include "engine/players/json/lenient.h"
-#include "engine/players/json/service.h"
 #include "games/backgammon/rules/backgammon.h"
 #include "process/net.h"
+#include "process/stream.h"
 #include <errno.h>
 #include <poll.h>
 

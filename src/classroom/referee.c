@@ -1,8 +1,8 @@
 #include "classroom/classroom.h"
 #include "cli/print.h"
 #include "engine/players/json/protocol.h"
-#include "engine/players/json/service.h"
 #include "games/backgammon/json.h"
+#include "process/stream.h"
 
 static bool read_placement(const json_t *item, size_t points, unsigned *side, unsigned *point,
                            Error *error) {

@@ -10,7 +10,7 @@
 #include "cli/help.h"
 #include "cli/print.h"
 #include "cli/startup.h"
-#include "process/spawner.h"
+#include "process/log.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -4,10 +4,10 @@
 #include "base/error.h"
 #include "base/number.h"
 #include "base/output.h"
+#include "base/secret.h"
 #include "base/str.h"
 #include "process/net.h"
 
-#include "base/secret.h"
 #include <errno.h>
 #include <poll.h>
 #include <string.h>

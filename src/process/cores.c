@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "process/net.h"
-#include "process/proc.h"
+#include "process/usage.h"
 
 #include <math.h>
 #include <omp.h>

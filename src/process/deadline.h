@@ -15,19 +15,7 @@
 #pragma once
 
 #include "base/clock.h"
-#include "process/proc.h"
-
-/* How much of some time went in waiting for a core. */
-typedef struct {
-    pid_t group;
-    Usage program, thread; /* when that time began */
-} EffortMeter;
-
-/* For a program in that process group; 0 for a player within this thread. */
-EffortMeter effort_begin(pid_t group);
-
-/* In the same thread. Of the `seconds` that the player has taken since, those that were its own. */
-double effort_end(const EffortMeter *meter, double seconds);
+#include "process/usage.h"
 
 typedef struct {
     double limit;

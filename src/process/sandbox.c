@@ -2,10 +2,8 @@
 
 #include "base/file.h"
 #include "base/str.h"
-#include "process/capture.h"
-#include "process/environment.h"
+#include "process/command.h"
 #include "process/scratch.h"
-#include "process/shell.h"
 
 #include <errno.h>
 #include <fcntl.h>

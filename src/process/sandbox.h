@@ -8,7 +8,7 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "process/limits.h"
+#include "process/usage.h"
 
 enum { SANDBOX_SHOWN_SIZE = 4096, SANDBOX_LINE = 3 };
 

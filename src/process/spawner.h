@@ -10,8 +10,9 @@
  * supervisors live in a session of their own, where the terminal's Ctrl-C does not reach. */
 #pragma once
 
-#include "process/log_file.h"
-#include "process/supervisor.h"
+#include "process/sandbox.h"
+
+enum { COMMAND_SIZE = 16384, GAME_SPEC_SIZE = 4096 };
 
 typedef struct {
     const char *command;        /* for /bin/sh */
@@ -36,6 +37,7 @@ typedef struct {
 #define CHILD_NONE ((Child){-1, -1, -1, 0})
 
 typedef struct Spawner Spawner;
+typedef struct LogFile LogFile; /* process/log.h */
 
 /* Call it while the process has one thread. From then on SIGPIPE is ignored, since a child may
  * close its input at any time. NULL on failure. */
@@ -50,6 +52,41 @@ LogFile *spawner_log(const Spawner *spawner);
 /* May be called from any thread. A command that cannot run shows as a child that has ended;
  * false means that arena lacks the processes or descriptors to try it. */
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error);
+
+/* ---- How one ended ---- */
+
+/* Marks the place where a program's words have been cut short. */
+#define CUT_MARK "…"
+
+/* The end of what a program has written on stderr. A zeroed one is ready. */
+typedef struct {
+    char text[1024];    /* starts with CUT_MARK if there was more */
+    bool heap_was_full; /* Java or Node has said so */
+} StderrTail;
+
+void stderr_tail_add(StderrTail *tail, const char *bytes, size_t size);
+
+typedef struct {
+    bool by_itself;          /* it was not killed by its supervisor */
+    int status;              /* if so, as from waitpid */
+    bool short_of_processes; /* it complained when hardly any more could be started */
+    Excess excess;           /* what it was ended for having too much of, */
+    Limits limits;           /* and how much it was allowed */
+    int unkept;              /* the errno with which keeping a confined build's files failed */
+    StderrTail tail;
+} ChildEnd;
+
+/* Also true of one that has filled the heap that its cap gave it. */
+static inline bool child_ran_out_of_memory(const ChildEnd *end) {
+    return end->excess == EXCESS_MEMORY || (end->limits.memory && end->tail.heap_was_full);
+}
+
+typedef struct {
+    char text[96];
+} ChildFate;
+
+/* Such as "exited with status 1"; `otherwise` for one that did not end by itself. */
+ChildFate child_fate(const ChildEnd *end, const char *otherwise);
 
 /* Closes its input, gives it `grace` seconds to exit, and returns once it and all its descendants
  * are gone. Does nothing to CHILD_NONE, which is what it leaves. */

@@ -191,7 +191,9 @@ StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *
     return status;
 }
 
-StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line, Error *error) {
+/* The last line needs no end. */
+static StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line,
+                                     Error *error) {
     StreamStatus status = STREAM_MORE;
     while ((status = stream_next_line(stream, line, error)) == STREAM_MORE)
         if (!feed_from(stream, descriptor, error))
@@ -205,4 +207,62 @@ StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line,
 void stream_quote(const Stream *stream, char *buffer, size_t size) {
     str_fit(buffer, size, text_string(&stream->text) + stream->start);
     str_trim(buffer);
+}
+
+/* ---- Answering ---- */
+
+static StreamStatus deliver(int output, const Text *answer, Error *error) {
+    for (size_t sent = 0; sent < answer->length;) {
+        const ssize_t count = write(output, answer->bytes + sent, answer->length - sent);
+        if (count < 0 && (errno == EPIPE || errno == ECONNRESET))
+            return STREAM_END;
+        if (count < 0 && errno != EINTR) {
+            error_set(error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
+            return STREAM_BAD;
+        }
+        sent += count > 0 ? (size_t)count : 0;
+    }
+    return STREAM_READY;
+}
+
+bool service_run(int input, int output, Responder *respond, void *context, Error *error) {
+    AUTO(Stream) stream = {0};
+    AUTO(Text) answer = {0};
+    StreamStatus status = STREAM_READY;
+    while (status == STREAM_READY) {
+        json_auto_t *request = NULL;
+        if ((status = stream_read(&stream, input, &request, error)) != STREAM_READY)
+            break;
+        text_clear(&answer);
+        if (!respond(context, request, &answer, error))
+            return error->kind == ERROR_INPUT &&
+                   FAIL_WITHIN(error, "line %zu: ", stream_line(&stream));
+        text_add_char(&answer, '\n');
+        status = deliver(output, &answer, error);
+    }
+    return status == STREAM_END;
+}
+
+bool service_run_lines(int input, int output, LineResponder *respond, void *context, Error *error) {
+    AUTO(Stream) stream = {.by_lines = true};
+    AUTO(Text) answer = {0};
+    const char *line = NULL;
+    StreamStatus status = STREAM_READY;
+    LineOutcome outcome = LINE_ANSWERED;
+    while (outcome == LINE_ANSWERED && status == STREAM_READY &&
+           (status = stream_read_line(&stream, input, &line, error)) == STREAM_READY) {
+        text_clear(&answer);
+        outcome = respond(context, line, &answer, error);
+        status = outcome == LINE_FAILED ? STREAM_BAD : deliver(output, &answer, error);
+    }
+
+    return status != STREAM_BAD;
+}
+
+json_t *service_read_one(int input, const char *shape, Error *error) {
+    AUTO(Stream) stream = {0};
+    json_t *value = NULL;
+    if (stream_read(&stream, input, &value, error) == STREAM_END)
+        error_set(error, ERROR_INPUT, "the input is empty; expected %s", shape);
+    return value;
 }

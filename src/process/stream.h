@@ -36,6 +36,7 @@ typedef struct {
 } Stream;
 
 void stream_free(Stream *stream);
+CLEANUP_VALUE(Stream, stream_free);
 
 /* A `size` of 0 marks the end of the input. */
 void stream_feed(Stream *stream, const void *bytes, size_t size);
@@ -49,9 +50,6 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error);
 /* stream_next, fed from a blocking descriptor, so that it never returns STREAM_MORE. */
 StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error);
 
-/* The same for stream_next_line. The last line needs no end. */
-StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line, Error *error);
-
 /* Copies the input from the start of the latest value, finished or not, to show to a person. */
 void stream_quote(const Stream *stream, char *buffer, size_t size);
 
@@ -59,3 +57,24 @@ void stream_quote(const Stream *stream, char *buffer, size_t size);
 static inline size_t stream_line(const Stream *stream) {
     return stream->place.lines + 1;
 }
+
+/* ---- The loop of every command that answers a stream of values, or of lines, each at once ---- */
+
+/* Adds the answer to `request`, without a line end, to `answer`. */
+typedef bool Responder(void *context, const json_t *request, Text *answer, Error *error);
+
+/* Reads `input` and writes `output`, which are blocking descriptors. It ends well when the input
+ * ends between values or the reader goes away, and badly at the first value with no answer. */
+bool service_run(int input, int output, Responder *respond, void *context, Error *error);
+
+typedef enum { LINE_ANSWERED, LINE_LAST, LINE_FAILED } LineOutcome;
+
+/* Adds any number of whole lines to `answer`. `line` is without its end. */
+typedef LineOutcome LineResponder(void *context, const char *line, Text *answer, Error *error);
+
+/* service_run for a protocol of plain lines, which also ends well after LINE_LAST. */
+bool service_run_lines(int input, int output, LineResponder *respond, void *context, Error *error);
+
+/* Reads one value, without waiting for the input to end. NULL on failure; `shape` says in the
+ * error what an empty input should have held. */
+json_t *service_read_one(int input, const char *shape, Error *error);

@@ -2,7 +2,6 @@
  * first line is a game's spec, and the rest a stream of values. */
 #include "base/str.h"
 #include "classroom/classroom.h"
-#include "engine/players/json/extras.h"
 #include "engine/players/json/protocol.h"
 #include "fuzz/fuzz.h"
 #include "process/stream.h"

@@ -7,9 +7,8 @@
 #include "base/str.h"
 #include "bench/match/imports.h"
 #include "engine/game/registry.h"
-#include "engine/loaded/library.h"
-#include "engine/loaded/program.h"
-#include "process/shell.h"
+#include "engine/loaded/loaded.h"
+#include "process/command.h"
 #include "process/spawner.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/str.h"
 #include "bench/match/fingerprint.h"
-#include "process/shell.h"
+#include "process/command.h"
 
 #include <ctype.h>
 #include <dirent.h>

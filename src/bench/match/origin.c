@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "base/version.h"
-#include "process/capture.h"
+#include "process/command.h"
 
 #include <string.h>
 #include <time.h>

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/str.h"
-#include "process/capture.h"
+#include "process/command.h"
 #include "process/scratch.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/str.h"
 #include "bench/match/imports.h"
 #include "bench/match/yardstick.h"
-#include "engine/players/shell.h"
+#include "engine/players/external_player.h"
 #include "engine/referee/strategy_registry.h"
 
 enum { PARTS_NAMED_MAX = 24, PARTS_SHOWN_MAX = 5 };

@@ -6,8 +6,8 @@
 #include "bench/runner/threads.h"
 #include "bench/runner/workers.h"
 #include "engine/loaded/loaded.h"
-#include "engine/players/link.h"
 #include "process/cores.h"
+#include "process/log.h"
 #include "process/spawner.h"
 
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
 #include "engine/game/registry.h"
-#include "process/capture.h"
+#include "process/command.h"
 #include <errno.h>
 #include <math.h>
 

@@ -3,9 +3,9 @@
 #include "base/str.h"
 #include "cli/flags/player_flags.h"
 #include "engine/game/registry.h"
-#include "engine/players/json/service.h"
 #include "engine/referee/strategy_registry.h"
 #include "process/net.h"
+#include "process/stream.h"
 
 #include <unistd.h>
 

@@ -3,10 +3,9 @@
 #include "cli/flags/player_flags.h"
 #include "cli/flags/position_flags.h"
 #include "engine/players/json/format.h"
-#include "engine/players/json/lenient.h"
 #include "engine/players/json/protocol.h"
-#include "engine/players/json/service.h"
 #include "engine/referee/lone_player.h"
+#include "process/stream.h"
 #include <errno.h>
 
 typedef struct {

@@ -5,7 +5,6 @@
 #include "cli/print.h"
 #include "cli/views/verify_player.h"
 #include "engine/game/registry.h"
-#include "engine/loaded/examine.h"
 #include "engine/loaded/loaded.h"
 
 #include <inttypes.h>

@@ -45,10 +45,10 @@ static json_t *member(const json_t *object, const char *key) {
 
 static GameFault refuse(GameFault fault, const char *key, const json_t *value, const char *wanted,
                         Error *error) {
-    char *given = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    AUTO_FREE char *given = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
     error_set(error, ERROR_SYSTEM, "its \"%s\" is %.80s, and must be %s", key,
               given ? given : "missing", wanted);
-    free(given);
+
     return fault;
 }
 

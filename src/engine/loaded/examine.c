@@ -1,6 +1,6 @@
-#include "engine/loaded/examine.h"
-
-#include "base/json.h"
+/* `arena verify` for a user's own game. It plays random games to their ends, which tries all that a
+ * match would, and in each position also asks what a match would take on trust. */
+#include "base/map.h"
 #include "engine/loaded/loaded.h"
 
 /* A program's checker is shown only some of the wrong moves in each position. */
@@ -22,7 +22,7 @@ typedef struct {
     Move *moves;        /* and its moves */
     size_t count;
     Move *scratch;
-    json_t *strangers;  /* the set of moves of all positions so far, as text */
+    Map strangers;      /* the set of moves of all positions so far, as text */
     uint32_t offered;   /* wrong moves in the last position, or so far in this */
     uint32_t chance_in; /* one in so many is tried */
     Sample samples[SAMPLES_MAX];
@@ -98,8 +98,8 @@ static void examine_move(Examination *self, size_t index) {
         loaded_fail_at(game, self->state,
                        "the move \"%s\" does not survive being written and read back", text);
     game_check(game, self->state, move);
-    if (json_object_size(self->strangers) < STRANGERS_MAX)
-        json_put(self->strangers, text, json_null());
+    if (self->strangers.count < STRANGERS_MAX)
+        map_add(&self->strangers, text);
 }
 
 static void try_wrong_move(void *context, Move move) {
@@ -118,12 +118,9 @@ static void examine_checker(Examination *self) {
     self->chance_in = 1 + self->offered / (self->loaded->slow ? SLOW_TRIES : QUICK_TRIES);
     self->offered = 0;
     self->game->candidates(self->game, self->state, try_wrong_move, self);
-    const char *text = NULL;
-    json_t *unused = NULL;
-    Error error;
-    json_object_foreach (self->strangers, text, unused) {
+    vector_for (stranger, &self->strangers) {
         Move move = 0;
-        if (game_parse_move(self->game, self->state, text, &move, &error))
+        if (game_parse_move(self->game, self->state, stranger->key, &move, &(Error){0}))
             try_wrong_move(self, move);
     }
 }
@@ -165,9 +162,8 @@ static Move examine_position(Examination *self, const State *state, Verification
     ask_again(self, &sample);
     if (self->sample_count < SAMPLES_MAX) {
         self->samples[self->sample_count++] = sample;
-        Text picture = {0};
+        AUTO(Text) picture = {0};
         self->game->draw(self->game, state, &picture);
-        text_free(&picture);
     }
     result->positions++;
     return sample.step;
@@ -188,14 +184,14 @@ static void examine_one_game(Examination *self, uint64_t positions, Verification
 
 Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions) {
     const Game *game = rules->game;
-    Examination *self = memory_new_aligned(sizeof *self);
+    AUTO_FREE Examination *self = memory_new_aligned(sizeof *self);
     self->rules = rules;
     self->game = game;
     self->loaded = loaded_of(game);
     self->rng = rng_seeded(seed);
     self->moves = game_new_moves(game);
     self->scratch = game_new_moves(game);
-    self->strangers = json_object();
+
     Verification result = {0};
     while (result.positions < positions && !game_failure(game))
         examine_one_game(self, positions, &result);
@@ -203,9 +199,9 @@ Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions)
     forget(self, true);
     for (size_t i = self->sample_count; i-- > 0;)
         ask_again(self, &self->samples[i]);
-    json_decref(self->strangers);
+    map_free(&self->strangers);
     free(self->moves);
     free(self->scratch);
-    free(self);
+
     return result;
 }

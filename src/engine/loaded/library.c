@@ -1,9 +1,9 @@
-#include "engine/loaded/library.h"
-
+/* A game in a shared library. */
 #include "arena/game.h"
 #include "base/file.h"
 #include "base/str.h"
 #include "base/utf8.h"
+#include "engine/loaded/loaded.h"
 #include "process/watchdog.h"
 
 #include <ctype.h>
@@ -280,7 +280,7 @@ static void library_format_move(const Game *game, const State *state, Move move,
 static bool library_parse_move(const Game *game, const State *state, const char *text, Move *move,
                                Error *error) {
     const Library *library = library_of(game);
-    char *copy = str_copy(text);
+    AUTO_FREE char *copy = str_copy(text);
     const char *trimmed = str_trim(copy);
     bool ok = false;
     if (library->rules.parse_move) {
@@ -291,7 +291,7 @@ static bool library_parse_move(const Game *game, const State *state, const char 
         *move = strtoull(trimmed, &end, 10);
         ok = isdigit((unsigned char)*trimmed) && !*end;
     }
-    free(copy);
+
     return ok || FAIL_INPUT(error, "\"%.60s\" is not a move of %s", text, game->name);
 }
 
@@ -379,9 +379,9 @@ LoadedGame *library_open(const LoadedSource *source, Error *error) {
     Library *library = memory_new(1, sizeof *library);
     library->base.source = source;
     library->base.close = library_close;
-    char *path = file_path_in(source->directory, source->argument);
+    AUTO_FREE char *path = file_path_in(source->directory, source->argument);
     library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    free(path);
+
     const ArenaRules *rules = library->handle ? dlsym(library->handle, "arena_rules") : NULL;
     if ((library->handle || FAIL_INPUT(error, "cannot load it: %s", dlerror())) &&
         check_rules(rules, error) && adopt(library, rules, error))

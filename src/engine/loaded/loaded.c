@@ -1,6 +1,7 @@
 #include "engine/loaded/loaded.h"
 
 #include "base/number.h"
+#include "base/secret.h"
 #include "base/str.h"
 #include "base/utf8.h"
 #include "engine/game/registry.h"
@@ -18,12 +19,11 @@ static bool is_word(const char *text) {
 }
 
 static void add_lines(Text *text, const char *lines) {
-    char *copy = str_copy(lines);
+    AUTO_FREE char *copy = str_copy(lines);
     for (char *rest = copy; rest && *rest;) {
         utf8_add_printable(text, strsep(&rest, "\n"));
         text_add_char(text, '\n');
     }
-    free(copy);
 }
 
 static const char *failure_of(const Game *game) {
@@ -119,6 +119,7 @@ void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, cons
     if (position)
         snprintf(loaded->failure + used, sizeof loaded->failure - used, "; position \"%s\"",
                  position);
+    secret_scrub(loaded->failure);
     loaded->fault = fault;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/cpu.h"
 #include "engine/game/game.h"
+#include "engine/game/verify.h"
 
 #include <stdatomic.h>
 
@@ -84,6 +85,15 @@ static inline LoadedGame *loaded_of(const Game *game) {
         .loaded;
 }
 
+/* `plugin:PATH`: a shared library, written against include/arena/game.h. NULL on failure. */
+LoadedGame *library_open(const LoadedSource *source, Error *error);
+
+/* `cmd:COMMAND`: starts a program, and asks what it is. NULL on failure. */
+LoadedGame *program_open(const LoadedSource *source, Error *error);
+
+/* `arena verify`, which stops at the first fault. That is then the game's failure. */
+Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions);
+
 /* What every game says about itself. Only `name` is needed. */
 typedef struct {
     const char *name;
@@ -99,6 +109,7 @@ bool loaded_introduce(LoadedGame *loaded, const Introduction *introduction, Erro
 bool loaded_add_option(LoadedGame *loaded, Option option, int64_t usual, Error *error);
 
 void loaded_close(LoadedGame *loaded); /* accepts NULL */
+CLEANUP_POINTER(LoadedGame, loaded_close);
 
 static inline bool loaded_has_failed(const LoadedGame *loaded) {
     return atomic_load_explicit(&loaded->fault, memory_order_relaxed) != FAULT_NONE;

@@ -1,14 +1,21 @@
 #include "engine/loaded/oracle.h"
 
-#include "engine/loaded/conversation.h"
+#include "base/str.h"
+#include "process/channel.h"
 
-enum { POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };
+/* Seconds. */
+#define START_TIME 30.0
+#define ANSWER_TIME 5.0
+
+enum { LOG_SHOWN = 300, POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };
 
 /* Two tables, each with its keys apart: what is known of a position, and which position a question
  * has led to. A key of 0 is a free place. */
 struct Oracle {
     LoadedGame *loaded;
-    Conversation conversation;
+    Channel channel;
+
+    json_t *options;
     Text line;
     uint64_t salt;
     Description spare;
@@ -21,11 +28,19 @@ struct Oracle {
 Oracle *oracle_new(LoadedGame *loaded) {
     Oracle *oracle = memory_new(1, sizeof *oracle);
     oracle->loaded = loaded;
+    channel_init(&oracle->channel, NULL);
+    oracle->channel.patience =
+        CHANNEL_EXIT_GRACE; /* a game that is left without an answer has failed */
     return oracle;
 }
 
+void oracle_set_options(Oracle *oracle, const json_t *options) {
+    oracle->options = json_deep_copy(options);
+}
+
 void oracle_free(Oracle *oracle) {
-    conversation_end(&oracle->conversation);
+    channel_close(&oracle->channel);
+    json_decref(oracle->options);
     for (size_t i = 0; i < POSITIONS_KEPT; i++)
         description_free(&oracle->known[i]);
     description_free(&oracle->spare);
@@ -36,13 +51,13 @@ void oracle_free(Oracle *oracle) {
 void oracle_forget(Oracle *oracle, bool process) {
     oracle->salt += HASH_GOLDEN;
     if (process)
-        conversation_end(&oracle->conversation);
+        channel_close(&oracle->channel);
 }
 
 static void fail(const Oracle *oracle, GameFault fault, const Question *question,
                  const char *what) {
     const bool after = fault == FAULT_RULES;
-    Text text = {0};
+    AUTO(Text) text = {0};
     if (!after)
         text_format(&text, "asked \"%s\": ", question->ask);
     text_add(&text, what);
@@ -51,47 +66,77 @@ static void fail(const Oracle *oracle, GameFault fault, const Question *question
                     question->move, question->position);
     loaded_fail(oracle->loaded, fault, question->move || after ? NULL : question->position, "%s",
                 text.bytes);
-    text_free(&text);
 }
 
-static json_t *exchange(Oracle *oracle, const Question *question) {
+/* Ends the program, and says what it did in place of answering. */
+static void explain(Channel *channel, ChannelStatus status, bool has_answered, Error *error) {
+    char said[128];
+    stream_quote(&channel->stream, said, sizeof said);
+    if (status == CHANNEL_READY || channel->stream.malformed)
+        error_set(error, ERROR_SYSTEM,
+                  "it said \"%s\", which is not one JSON object on a line (print all else on "
+                  "stderr)",
+                  said);
+    else if (status == CHANNEL_LATE)
+        error_set(error, ERROR_SYSTEM, "it did not answer within %g s%s", channel->deadline.limit,
+                  has_answered ? "" : "; does it flush its output?");
+    else if (interrupt_requested())
+        error_set(error, ERROR_INTERRUPTED, "interrupted");
+    else if (status == CHANNEL_CLOSED)
+        error_set(error, ERROR_SYSTEM, "it %s", channel_fate(channel).text);
+    channel_kill(channel);
+    const char *log = str_trim(channel->end.tail.text);
+    if (status == CHANNEL_CLOSED && !has_answered && !*log)
+        error_append(error, " without a word (in Python, call arena.serve_game)");
+    if (*log)
+        error_append(error, "; its stderr ends \"%s\"",
+                     log + (strlen(log) > LOG_SHOWN ? strlen(log) - LOG_SHOWN : 0));
+}
+
+/* Sends `line`, starting the program if need be, and returns the object that it answers. */
+static json_t *exchange(Oracle *oracle, Error *error) {
+    const LoadedSource *source = oracle->loaded->source;
+    Channel *channel = &oracle->channel;
+    const Launch launch = {.command = source->argument, .directory = source->directory};
+    const bool has_answered = channel->child.group > 0;
+    if (!has_answered && !channel_launch(channel, source->spawner, launch, error))
+        return NULL;
+    channel_begin(channel, has_answered ? ANSWER_TIME : START_TIME);
+    json_auto_t *answer = NULL;
+    ChannelStatus status = channel_send(channel, &oracle->line, false);
+    if (status == CHANNEL_READY)
+        status = channel_receive(channel, &answer, NULL, error);
+    if (json_is_object(answer))
+        return TAKE(answer);
+    explain(channel, status, has_answered, error);
+    return NULL;
+}
+
+json_t *oracle_ask(Oracle *oracle, Question question, Error *refusal) {
     const LoadedSource *source = oracle->loaded->source;
     if (loaded_has_failed(oracle->loaded))
         return NULL;
-    if (!oracle->conversation.started && !source->is_unchanged(source->context)) {
+    if (!oracle->channel.child.group && !source->is_unchanged(source->context)) {
         loaded_fail(oracle->loaded, FAULT_BREAKDOWN, NULL,
                     "its files have changed while arena was using them");
         return NULL;
     }
-    char *line = json_to_line(json_pack("{ss sO* ss* ss*}", "ask", question->ask, "options",
-                                        question->options, "position", question->position, "move",
-                                        question->move));
+    AUTO_FREE char *line =
+        json_to_line(json_pack("{ss sO* ss* ss*}", "ask", question.ask, "options", oracle->options,
+                               "position", question.position, "move", question.move));
     text_clear(&oracle->line);
     text_add(&oracle->line, line);
     text_add_char(&oracle->line, '\n');
-    free(line);
     Error error;
-    json_t *answer = conversation_ask(&oracle->conversation, source, &oracle->line, &error);
-    if (!answer)
-        fail(oracle, FAULT_BREAKDOWN, question, error.message);
-    return answer;
-}
-
-static json_t *ask(Oracle *oracle, const Question *question, Error *refusal) {
-    json_t *answer = exchange(oracle, question);
-    const char *complaint = json_text_at(answer, "error");
+    json_auto_t *answer = exchange(oracle, &error);
+    const char *complaint = answer ? json_text_at(answer, "error") : error.message;
     if (!complaint)
-        return answer;
-    if (refusal)
+        return TAKE(answer);
+    if (answer && refusal)
         error_set(refusal, ERROR_INPUT, "%.400s", complaint);
     else
-        fail(oracle, FAULT_BREAKDOWN, question, complaint);
-    json_decref(answer);
+        fail(oracle, FAULT_BREAKDOWN, &question, complaint);
     return NULL;
-}
-
-json_t *oracle_ask(Oracle *oracle, const Question *question) {
-    return ask(oracle, question, NULL);
 }
 
 static uint64_t key_of(const Oracle *oracle, const char *position, const char *move) {
@@ -145,18 +190,17 @@ static uint64_t learn(Oracle *oracle, const Question *question, const json_t *an
     return key;
 }
 
-const Description *oracle_describe(Oracle *oracle, const Question *question, Error *refusal) {
+const Description *oracle_describe(Oracle *oracle, Question question, Error *refusal) {
     if (loaded_has_failed(oracle->loaded))
         return NULL;
-    const uint64_t key = key_of(oracle, question->position, question->move);
+    const uint64_t key = key_of(oracle, question.position, question.move);
     const size_t place = place_of(oracle->questions, QUESTIONS_KEPT, key);
     const Description *known =
         recall(oracle, oracle->questions[place] == key ? oracle->leads[place] : key);
     if (known)
         return known;
-    json_t *answer = ask(oracle, question, refusal);
-    const uint64_t position = answer ? learn(oracle, question, answer) : 0;
-    json_decref(answer);
+    json_auto_t *answer = oracle_ask(oracle, question, refusal);
+    const uint64_t position = answer ? learn(oracle, &question, answer) : 0;
     if (!position)
         return NULL;
     oracle->questions[place] = key;

@@ -1,20 +1,24 @@
-#include "engine/loaded/program.h"
-
+/* A game whose rules are a program that answers questions about positions.
+ *
+ * Each thread that uses the game gets an oracle of its own, which lasts until the game is closed.
+ * One answer tells all about the position after a move, so a move costs one exchange, and none if a
+ * search has been there lately. */
 #include "base/str.h"
+#include "engine/loaded/loaded.h"
 #include "engine/loaded/oracle.h"
 
 #include <pthread.h>
 #include <strings.h>
 
 /* What one thread has to itself. It passes to another when that thread ends. */
-typedef struct Desk Desk;
-struct Desk {
+typedef struct ThreadState ThreadState;
+struct ThreadState {
     Oracle *oracle;
-    json_t *options;            /* a copy, since Jansson marks an object while it writes it */
+
     char stray[MOVE_TEXT_SIZE]; /* the latest move that was read, which may be in no list */
     char rule[256];             /* that the latest refused move breaks */
     atomic_bool taken;
-    Desk *next;
+    ThreadState *next;
 };
 
 typedef struct {
@@ -22,38 +26,42 @@ typedef struct {
     json_t *about;
     json_t *options; /* NULL if it has none */
     const char **choices[OPTIONS_MAX];
-    pthread_key_t own_desk;
+    pthread_key_t own_state;
     pthread_mutex_t lock;
-    Desk *desks;
+    ThreadState *states;
 } Program;
 
 static Program *program_of(const Game *game) {
     return (Program *)loaded_of(game);
 }
 
-static void leave_desk(void *desk) {
-    ((Desk *)desk)->taken = false;
+static void release_state(void *own) {
+    ((ThreadState *)own)->taken = false;
 }
 
-static Desk *desk_of(const Game *game) {
+static ThreadState *thread_state(const Game *game) {
     Program *program = program_of(game);
-    Desk *desk = pthread_getspecific(program->own_desk);
-    if (desk)
-        return desk;
+    ThreadState *own = pthread_getspecific(program->own_state);
+    if (own)
+        return own;
     pthread_mutex_lock(&program->lock);
-    for (desk = program->desks; desk && desk->taken;)
-        desk = desk->next;
-    if (!desk) {
-        desk = memory_new(1, sizeof *desk);
-        desk->oracle = oracle_new(&program->base);
-        desk->options = json_deep_copy(program->options);
-        desk->next = program->desks;
-        program->desks = desk;
+    for (own = program->states; own && own->taken;)
+        own = own->next;
+    if (!own) {
+        own = memory_new(1, sizeof *own);
+        own->oracle = oracle_new(&program->base);
+        oracle_set_options(own->oracle, program->options);
+        own->next = program->states;
+        program->states = own;
     }
-    desk->taken = true;
+    own->taken = true;
     pthread_mutex_unlock(&program->lock);
-    pthread_setspecific(program->own_desk, desk);
-    return desk;
+    pthread_setspecific(program->own_state, own);
+    return own;
+}
+
+static Oracle *oracle_of(const Game *game) {
+    return thread_state(game)->oracle;
 }
 
 static const char *text_of(const State *state) {
@@ -70,9 +78,8 @@ static void set_state(State *state, const Description *description) {
 
 /* NULL if the game has failed. */
 static const Description *look(const Game *game, const State *state) {
-    const Desk *desk = desk_of(game);
-    const Description *description = oracle_describe(
-        desk->oracle, &(Question){"look", desk->options, text_of(state), NULL}, NULL);
+    const Description *description =
+        oracle_describe(oracle_of(game), (Question){"look", text_of(state), NULL}, NULL);
     if (!description || memcmp(&description->turn, &state->turn, sizeof(Turn)) == 0)
         return description;
     loaded_fail_at(game, state, LOADED_CHANGING);
@@ -80,9 +87,8 @@ static const Description *look(const Game *game, const State *state) {
 }
 
 static void advance(const Game *game, State *state, const char *move) {
-    const Desk *desk = desk_of(game);
-    const Question question = {"play", desk->options, text_of(state), move};
-    set_state(state, oracle_describe(desk->oracle, &question, NULL));
+    const Question question = {"play", text_of(state), move};
+    set_state(state, oracle_describe(oracle_of(game), question, NULL));
 }
 
 static json_t *option_json(const Option *option, const OptionValue *value) {
@@ -99,13 +105,13 @@ static bool program_setup(const Game *game, const OptionValue *options, State *s
     program->options = declared->key ? json_object() : NULL;
     for (size_t i = 0; declared[i].key; i++)
         json_put(program->options, declared[i].key, option_json(&declared[i], &options[i]));
-    Desk *desk = desk_of(game);
-    desk->options = json_deep_copy(program->options);
+    ThreadState *own = thread_state(game);
+    oracle_set_options(own->oracle, program->options);
     bool any_given = false;
     for (size_t i = 0; declared[i].key; i++)
         any_given |= !str_equal(options[i].text, declared[i].fallback);
-    const Description *start = oracle_describe(
-        desk->oracle, &(Question){"start", desk->options, NULL, NULL}, any_given ? error : NULL);
+    const Description *start =
+        oracle_describe(oracle_of(game), (Question){"start", NULL, NULL}, any_given ? error : NULL);
     set_state(state, start);
     return start || loaded_has_failed(&program->base);
 }
@@ -121,15 +127,14 @@ static size_t program_generate(const Game *game, const State *state, Move *moves
 }
 
 static void program_regenerate(const Game *game, const State *state) {
-    const Desk *desk = desk_of(game);
-    json_decref(oracle_ask(desk->oracle, &(Question){"look", desk->options, text_of(state), NULL}));
+    json_decref(oracle_ask(oracle_of(game), (Question){"look", text_of(state), NULL}, NULL));
 }
 
 static void program_format_move(const Game *game, const State *state, Move move,
                                 char text[MOVE_TEXT_SIZE]) {
     if (answers_decode_move(move, text))
         return;
-    const char *stray = desk_of(game)->stray;
+    const char *stray = thread_state(game)->stray;
     const char *found = answers_encode_move(stray) == move ? stray : "?";
     const Description *description = look(game, state);
     for (size_t i = 0; description && i < description->count; i++)
@@ -153,30 +158,27 @@ static const char *as_listed(const Description *description, const char *text) {
 
 static bool program_parse_move(const Game *game, const State *state, const char *text, Move *move,
                                Error *error) {
-    char *copy = str_copy(text);
+    AUTO_FREE char *copy = str_copy(text);
     const char *trimmed = str_trim(copy);
     const char *flaw = loaded_judge_text(trimmed, MOVE_TEXT_SIZE - 1);
-    if (!flaw) {
-        Desk *desk = desk_of(game);
-        str_fit(desk->stray, sizeof desk->stray, as_listed(look(game, state), trimmed));
-        *move = answers_encode_move(desk->stray);
-    }
-    free(copy);
-    return !flaw || FAIL_INPUT(error, "the move \"%.60s\" %s", text, flaw);
+    if (flaw)
+        return FAIL_INPUT(error, "the move \"%.60s\" %s", text, flaw);
+    ThreadState *own = thread_state(game);
+    str_fit(own->stray, sizeof own->stray, as_listed(look(game, state), trimmed));
+    *move = answers_encode_move(own->stray);
+    return true;
 }
 
 static const char *ask_checker(const Game *game, const State *state, const char *move) {
-    Desk *desk = desk_of(game);
-    json_t *answer =
-        oracle_ask(desk->oracle, &(Question){"check", desk->options, text_of(state), move});
+    ThreadState *own = thread_state(game);
+    json_auto_t *answer =
+        oracle_ask(oracle_of(game), (Question){"check", text_of(state), move}, NULL);
     const json_t *verdict = json_object_get(answer, "illegal");
     if (answer && !json_is_string(verdict) && !json_is_null(verdict))
         loaded_fail(loaded_of(game), FAULT_BREAKDOWN, text_of(state),
                     "asked \"check\": its \"illegal\" must be null or a string");
-    json_fit_at(answer, "illegal", desk->rule, sizeof desk->rule);
-    const bool refused = json_is_string(verdict);
-    json_decref(answer);
-    return refused ? desk->rule : NULL;
+    json_fit_at(answer, "illegal", own->rule, sizeof own->rule);
+    return json_is_string(verdict) ? own->rule : NULL;
 }
 
 static const char *program_check(const Game *game, const State *state, Move move) {
@@ -245,39 +247,36 @@ static bool program_parse_state(const Game *game, const char *text, State *state
     const char *flaw = loaded_judge_text(text, LOADED_TEXT_MAX);
     if (flaw)
         return FAIL_INPUT(error, "it %s", flaw);
-    const Desk *desk = desk_of(game);
     const Description *description =
-        oracle_describe(desk->oracle, &(Question){"look", desk->options, text, NULL}, error);
+        oracle_describe(oracle_of(game), (Question){"look", text, NULL}, error);
     set_state(state, description);
     return game_failure(game) ? FAIL_SYSTEM(error, "%s", game_failure(game)) : description != NULL;
 }
 
 static void program_draw(const Game *game, const State *state, Text *picture) {
-    const Desk *desk = desk_of(game);
-    json_t *answer =
+    json_auto_t *answer =
         json_flag_at(program_of(game)->about, "draw")
-            ? oracle_ask(desk->oracle, &(Question){"draw", desk->options, text_of(state), NULL})
+            ? oracle_ask(oracle_of(game), (Question){"draw", text_of(state), NULL}, NULL)
             : NULL;
     if (answer && !json_text_at(answer, "drawing"))
         loaded_fail(loaded_of(game), FAULT_BREAKDOWN, text_of(state),
                     "asked \"draw\": its \"drawing\" must be a string");
     loaded_add_drawing(game, state, json_text_at(answer, "drawing"), picture);
-    json_decref(answer);
 }
 
 static void program_forget(const LoadedGame *loaded, bool process) {
-    oracle_forget(desk_of(&loaded->game)->oracle, process);
+    oracle_forget(oracle_of(&loaded->game), process);
 }
 
 static void program_close(LoadedGame *loaded) {
     Program *program = (Program *)loaded;
-    pthread_key_delete(program->own_desk);
-    while (program->desks) {
-        Desk *desk = program->desks;
-        program->desks = desk->next;
-        oracle_free(desk->oracle);
-        json_decref(desk->options);
-        free(desk);
+    pthread_key_delete(program->own_state);
+    while (program->states) {
+        ThreadState *own = program->states;
+        program->states = own->next;
+        oracle_free(own->oracle);
+
+        free(own);
     }
     for (size_t i = 0; i < OPTIONS_MAX; i++)
         free(program->choices[i]);
@@ -309,7 +308,7 @@ static Game table_for(const json_t *about) {
 
 LoadedGame *program_open(const LoadedSource *source, Error *error) {
     Program *program = memory_new(1, sizeof *program);
-    if (pthread_key_create(&program->own_desk, leave_desk) != 0) {
+    if (pthread_key_create(&program->own_state, release_state) != 0) {
         free(program);
         error_set(error, ERROR_SYSTEM, "too many games are loaded");
         return NULL;
@@ -320,7 +319,7 @@ LoadedGame *program_open(const LoadedSource *source, Error *error) {
     loaded->slow = true;
     loaded->forget = program_forget;
     loaded->close = program_close;
-    program->about = oracle_ask(desk_of(&loaded->game)->oracle, &(Question){.ask = "about"});
+    program->about = oracle_ask(oracle_of(&loaded->game), (Question){.ask = "about"}, NULL);
     loaded->game = table_for(program->about);
     if (!program->about)
         error_set(error, ERROR_SYSTEM, "%s", loaded->failure);

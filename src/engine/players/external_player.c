@@ -1,55 +1,233 @@
 #include "engine/players/external_player.h"
 
+#include "base/number.h"
+#include "base/str.h"
 #include "process/net.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+static void hash_file(void *fingerprint, const char *directory, const char *path, bool installed) {
+    file_hash(path, fingerprint);
+}
+
+bool shell_inspect(Entrant *entrant, Error *error) {
+    if (strlen(entrant->argument) >= COMMAND_SIZE)
+        return FAIL_INPUT(error, "the command of %s: is longer than the limit of %d bytes",
+                          entrant->strategy->name, COMMAND_SIZE - 1);
+    const ShellVisitor visitor = {.file = hash_file, .context = &entrant->fingerprint};
+    return shell_visit(entrant->argument, entrant->settings.directory, &visitor, error) ||
+           FAIL_WITHIN(error, "player \"%.200s\": ", entrant->spec);
+}
 
 void *external_player_new(size_t size, const PlayerMethods *methods, const Entrant *entrant) {
     ExternalPlayer *self = builtin_new(size, methods, entrant);
-    link_init(&self->link, entrant, &self->base.player.whereabouts);
+    channel_init(&self->channel, spawner_log(entrant->settings.spawner));
+    self->channel.stop = entrant->settings.stop;
     return self;
 }
 
-static bool send_message(ExternalPlayer *self, Violation *violation) {
-    const bool sent = link_send(&self->link, &self->message, violation);
+void external_player_destroy(Player *player) {
+    channel_close(&((ExternalPlayer *)player)->channel);
+    text_free(&((ExternalPlayer *)player)->message);
+    builtin_destroy(player);
+}
+
+static void mark_log(ExternalPlayer *self) {
+    const Whereabouts *at = &self->base.player.whereabouts;
+    if (at->role)
+        talk_mark(&self->channel.talk, "game %" PRIu64 " move %" PRIu32 " %c", at->game, at->move,
+                  at->role);
+    else
+        talk_mark(&self->channel.talk, "%s", self->base.entrant->name);
+}
+
+bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation) {
+    const Entrant *entrant = self->base.entrant;
+    launch.shares_cores = true;
+    launch.game_directory = entrant->rules->directory;
+    launch.confinement = entrant->settings.confinement;
+    launch.confinement.sandbox = entrant_is_confined(entrant);
+    launch.game = launch.confinement.sandbox ? entrant->rules->spec : rules_source(entrant->rules);
+    if (!launch.directory)
+        launch.directory = entrant->settings.directory;
+    mark_log(self);
+    Error error;
+    return channel_launch(&self->channel, entrant->settings.spawner, launch, &error) ||
+           FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
+}
+
+/* ---- Whose fault it is ---- */
+
+static void fail(const ExternalPlayer *self, Cause cause, Violation *violation) {
+    violation_set(violation, self->alive || !cause_forfeits(cause) ? cause : CAUSE_NO_START,
+                  "it did not %s", self->task);
+}
+
+static void fail_closed(ExternalPlayer *self, Violation *violation) {
+    const ChildFate fate = channel_fate(&self->channel);
+    const ChildEnd *end = &self->channel.end;
+    const Cause cause = child_ran_out_of_memory(end) ? CAUSE_MEMORY
+                        : end->short_of_processes    ? CAUSE_SHORTAGE
+                                                     : CAUSE_CRASH;
+    fail(self, cause, violation);
+    violation_append(violation, ": it %s", fate.text);
+    if (cause == CAUSE_SHORTAGE)
+        violation_append(violation, ", when no more processes could be started (see ulimit -u)");
+}
+
+static void fail_late(ExternalPlayer *self, Violation *violation) {
+    Deadline *deadline = &self->channel.deadline;
+    const bool starved = deadline_starved(deadline);
+    const Cause lateness = self->on_clock ? CAUSE_OUT_OF_TIME : CAUSE_TIMEOUT;
+    fail(self, starved ? CAUSE_SHORTAGE : lateness, violation);
+    violation_append(violation, " within %g s", deadline->limit);
+    if (deadline->used.known)
+        violation_append(
+            violation, " (in the last %s it got %s of CPU time, and waited %s for a core)",
+            number_duration(deadline->observed_to - deadline->observed_from).text,
+            number_duration(deadline->used.ran).text, number_duration(deadline->used.waited).text);
+    if (starved && deadline->owed > 0)
+        violation_append(violation, "; earlier waits had taken %s off its clock",
+                         number_duration(deadline->owed).text);
+    if (starved)
+        violation_append(violation, "; look for other work on the machine, or an opponent that "
+                                    "thinks out of turn");
+    else if (!self->alive)
+        violation_append(
+            violation,
+            "; does it flush its output? If it is only slow to start, raise --start-time");
+}
+
+/* Whatever stops arena, such as a batch system's SIGTERM, may reach the program too. So a
+ * cancellation outranks any other cause. */
+static bool judge(ExternalPlayer *self, ChannelStatus status, Violation *violation) {
+    if (status == CHANNEL_READY && !self->channel.deadline.missed)
+        return true;
+    if (status == CHANNEL_SHORT)
+        violation_set(violation, CAUSE_SHORTAGE, "cannot connect: %s", strerror(errno));
+    else if (status == CHANNEL_CLOSED || self->channel.deaf)
+        fail_closed(self, violation);
+    else
+        fail_late(self, violation);
+    if (entrant_cancelled(self->base.entrant))
+        violation_set(violation, CAUSE_CANCELLED, "cancelled");
+    return false;
+}
+
+/* Every reply that must fit on a line is an object or a string. */
+static bool looks_like_chatter(const Stream *stream, const Violation *violation) {
+    return violation->cause == CAUSE_BAD_REPLY &&
+           (stream->malformed || (stream->by_lines && !strchr("{\"", violation->reply[0])));
+}
+
+void external_player_add_evidence(Player *player, Violation *violation) {
+    Channel *channel = &((ExternalPlayer *)player)->channel;
+    const bool replies_on_stdout = channel->child.output >= 0;
+    channel_kill(channel);
+    stream_quote(&channel->stream, violation->reply, sizeof violation->reply);
+    if (replies_on_stdout && looks_like_chatter(&channel->stream, violation))
+        violation_append(violation, "; stdout is for replies alone, so print the rest on stderr");
+    str_fit(violation->log, sizeof violation->log, str_trim(channel->end.tail.text));
+    talk_quote(&channel->talk, violation->exchanges, sizeof violation->exchanges);
+    talk_note(&channel->talk, cause_name(violation->cause), violation->reason);
+}
+
+/* ---- Tasks ---- */
+
+static void begin(ExternalPlayer *self, const char *task, bool is_patient) {
+    const Entrant *entrant = self->base.entrant;
+    mark_log(self);
+    self->task = task;
+    self->on_clock = false;
+    channel_begin(&self->channel, is_patient || !self->alive ? entrant_start_time(entrant)
+                                                             : entrant_move_time(entrant));
+}
+
+bool external_player_connect(ExternalPlayer *self, Connector *try_connect, const void *context,
+                             int watched, Violation *violation) {
+    begin(self, "connect", false);
+    return judge(self, channel_connect(&self->channel, try_connect, context, watched), violation);
+}
+
+static bool send_message(ExternalPlayer *self, bool is_turn, Violation *violation) {
+    const ChannelStatus status = channel_send(&self->channel, &self->message, is_turn);
     text_clear(&self->message);
-    return sent;
+    return status == CHANNEL_READY || judge(self, status, violation);
 }
 
 bool external_player_send(ExternalPlayer *self, const char *task, Violation *violation) {
-    link_begin(&self->link, task);
-    return send_message(self, violation);
-}
-
-bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
-                               Violation *violation) {
-    link_begin_turn(&self->link, task, request);
-    return send_message(self, violation);
+    begin(self, task, false);
+    return send_message(self, false, violation);
 }
 
 bool external_player_send_patiently(ExternalPlayer *self, const char *task, Violation *violation) {
-    const bool sent = external_player_send(self, task, violation);
-    if (sent && !self->link.deaf)
-        self->link.deadline.limit = entrant_start_time(self->link.entrant);
-    return sent;
+    begin(self, task, true);
+    return send_message(self, false, violation);
 }
 
 bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation) {
     const bool sent = external_player_send(self, task, violation);
-    net_close(&self->link.child.input);
+    net_close(&self->channel.child.input);
     return sent;
 }
 
-bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation) {
+static void put_on_clock(ExternalPlayer *self, const Clock *clock) {
+    Deadline *deadline = &self->channel.deadline;
+    const double allowance = clock_allowance(clock);
+    const double move_time = self->base.entrant->settings.move_time;
+    self->on_clock = move_time > 0 ? allowance <= move_time : isfinite(allowance);
+    if (self->on_clock)
+        deadline->limit = allowance;
+    if (self->on_clock && clock->control.base > 0) {
+        deadline->game = &self->game_effort;
+        deadline->spent = self->spent;
+    }
+}
+
+bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
+                               Violation *violation) {
+    const atomic_bool *tests_speed = self->base.entrant->settings.tests_speed;
+    const Clock *clock = request->clocks ? &request->clocks->of[request->state->turn.side] : NULL;
+    if (clock && clock->control.base > 0 && clock_is_untouched(clock)) {
+        self->game_effort = effort_begin(self->channel.child.group);
+        self->spent = 0;
+    }
+    self->metered = tests_speed && *tests_speed;
+    if (self->metered)
+        self->effort = effort_begin(self->channel.child.group);
+    begin(self, task, false);
+    if (clock)
+        put_on_clock(self, clock);
+    return send_message(self, true, violation);
+}
+
+/* An answer that met its deadline was in time, however late arena came to read it. */
+uint64_t external_player_end_turn(ExternalPlayer *self) {
+    const double heard_at = self->channel.heard_at;
+    self->spent += heard_at;
+    const double seconds = self->metered ? effort_end(&self->effort, heard_at) : heard_at;
+    return (uint64_t)fmax(1, fmin(seconds * 1e9, self->channel.deadline.limit * 1e9 - 1));
+}
+
+static bool receive(ExternalPlayer *self, json_t **value, const char **line, Violation *violation) {
     Error error;
-    return link_launch(&self->link, launch, &error) ||
-           FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
+    const ChannelStatus status = channel_receive(&self->channel, value, line, &error);
+    if (status == CHANNEL_GARBLED)
+        return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %.400s", self->task,
+                              error.message);
+    if (!judge(self, status, violation))
+        return false;
+    self->alive = true;
+    return true;
 }
 
-void external_player_add_evidence(Player *player, Violation *violation) {
-    link_add_evidence(&((ExternalPlayer *)player)->link, violation);
+json_t *external_player_receive(ExternalPlayer *self, Violation *violation) {
+    json_auto_t *value = NULL;
+    return receive(self, &value, NULL, violation) ? TAKE(value) : NULL;
 }
 
-void external_player_destroy(Player *player) {
-    link_free(&((ExternalPlayer *)player)->link);
-    text_free(&((ExternalPlayer *)player)->message);
-    builtin_destroy(player);
+const char *external_player_receive_line(ExternalPlayer *self, Violation *violation) {
+    const char *line = NULL;
+    return receive(self, NULL, &line, violation) ? line : NULL;
 }

@@ -4,8 +4,8 @@
 #include "base/vector.h"
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
-
 #include "process/deadline.h"
+
 #include <dlfcn.h>
 
 _Static_assert(sizeof(ArenaState) == sizeof(State) && alignof(State) <= alignof(ArenaState),

@@ -3,9 +3,9 @@
 #include "base/str.h"
 #include "engine/players/external_player.h"
 #include "games/backgammon/rules/cube.h"
+#include "process/command.h"
 #include "process/net.h"
 #include "process/scratch.h"
-#include "process/shell.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -150,13 +150,13 @@ static bool start_gnubg(ExternalPlayer *self, Violation *violation) {
     text_format(&self->message, "external " NET_LOOPBACK ":%u\n", port);
     return launch_gnubg(self, violation) &&
            external_player_send_all(self, "read its settings", violation) &&
-           link_connect(&self->link, try_connect, &port, -1, violation);
+           external_player_connect(self, try_connect, &port, -1, violation);
 }
 
 static const char *gnubg_name(Player *player, Violation *violation) {
     ExternalPlayer *self = (ExternalPlayer *)player;
-    self->link.alive = self->link.alive || start_gnubg(self, violation);
-    return self->link.alive ? builtin_name(player, violation) : NULL;
+    self->alive = self->alive || start_gnubg(self, violation);
+    return self->alive ? builtin_name(player, violation) : NULL;
 }
 
 static void add_field(Text *line, int count) {
@@ -195,9 +195,9 @@ static bool gnubg_turn(Player *player, const Request *request, Reply *reply, Vio
     memcpy(&position, state, self->base.game->state_size);
     write_board(&position, &self->message);
     const char *answer = external_player_send_turn(self, "give a move", request, violation)
-                             ? link_receive_line(&self->link, violation)
+                             ? external_player_receive_line(self, violation)
                              : NULL;
-    reply->nanoseconds = link_turn_nanoseconds(&self->link);
+    reply->nanoseconds = external_player_end_turn(self);
     Error error;
     return answer &&
            (game_parse_move(self->base.game, state, answer[strspn(answer, " ")] ? answer : "pass",
@@ -207,8 +207,8 @@ static bool gnubg_turn(Player *player, const Request *request, Reply *reply, Vio
 
 /* gnubg does not exit when its client hangs up, so there is nothing to wait for. */
 static void gnubg_destroy(Player *player) {
-    Link *link = &((ExternalPlayer *)player)->link;
-    child_stop(&link->child, 0, &link->end);
+    ExternalPlayer *program = (ExternalPlayer *)player;
+    child_stop(&program->channel.child, 0, &program->channel.end);
     external_player_destroy(player);
 }
 

@@ -9,7 +9,6 @@
 #pragma once
 
 #include "engine/players/json/format.h"
-#include "engine/players/json/lenient.h"
 #include "games/backgammon/rules/backgammon.h"
 
 extern const JsonFormat class_format;

@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "base/str.h"
-#include "process/capture.h"
+#include "process/command.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,10 +2,10 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "engine/players/json/extras.h"
-#include "engine/players/json/lenient.h"
-#include "engine/players/json/service.h"
+#include "engine/players/json/format.h"
+#include "engine/players/json/protocol.h"
 #include "process/net.h"
+#include "process/stream.h"
 
 #define CONNECT_PATIENCE 5.0
 
@@ -74,12 +74,12 @@ static bool take_turn(Bot *bot, const Message *message, Text *answer, Error *err
 
 /* Some referees ask for a move in a finished game. */
 static bool answer_after_end(const Bot *bot, const Message *message, Text *answer) {
-    Text move = {0};
+    AUTO(Text) move = {0};
     const bool answered = bot->seat.guard.phase == GUARD_PLAYING &&
                           protocol_add_move_after_end(bot->rules.game, message, &move);
     if (answered)
         text_format(answer, "{\"turn\":%s}", text_string(&move));
-    text_free(&move);
+
     return answered;
 }
 
@@ -103,22 +103,20 @@ bool bot_answer(void *context, const json_t *message, Text *answer, Error *error
 
 static int connect_as_told(int input, Error *error) {
     static const char shape[] = "{\"host\": string, \"port\": number}";
-    json_t *config = service_read_one(input, shape, error);
+    json_auto_t *config = service_read_one(input, shape, error);
     if (!config)
         return -1;
     const char *host = json_string_value(lenient_member(config, "host"));
     uint16_t port = 0;
     const bool ok = (host || lenient_expected(shape, config, error)) &&
                     lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
-    const int socket = ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
-    json_decref(config);
-    return socket;
+    return ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
 }
 
 int bot_connect(const char *address, int input, Error *error) {
     if (str_equal(address, "-"))
         return connect_as_told(input, error);
-    char *copy = str_copy(address);
+    AUTO_FREE char *copy = str_copy(address);
     char *colon = strrchr(copy, ':');
     if (colon)
         *colon = '\0';
@@ -127,7 +125,24 @@ int bot_connect(const char *address, int input, Error *error) {
     int64_t port = 0;
     const bool ok = number_parse_integer(colon ? colon + 1 : copy, 1, UINT16_MAX, &port, error) ||
                     FAIL_WITHIN(error, "\"%.100s\" is not HOST:PORT: ", address);
-    const int socket = ok ? net_connect(host, (uint16_t)port, CONNECT_PATIENCE, error) : -1;
-    free(copy);
-    return socket;
+    return ok ? net_connect(host, (uint16_t)port, CONNECT_PATIENCE, error) : -1;
+}
+
+bool served_game_end(Bot *bot, const State *state, Error *error) {
+    return bot->seat.guard.phase != GUARD_PLAYING ||
+           lone_player_end_game(&bot->seat, state, 0, error);
+}
+
+bool served_game_turn(Bot *bot, const Request *request, Reply *reply, Error *error) {
+    const unsigned side = request->state->turn.side;
+    if (side != bot->side && !served_game_end(bot, request->state, error))
+        return false;
+    bot->side = side;
+    if (bot->seat.guard.phase != GUARD_PLAYING) {
+        const GameStart start = {
+            .side = (int)side, .opponent = "opponent", .seed = rng_next(&bot->seeds) & SEED_MAX};
+        if (!lone_player_start_game(&bot->seat, &start, error))
+            return false;
+    }
+    return lone_player_turn(&bot->seat, request, reply, error);
 }

@@ -24,9 +24,19 @@ bool bot_open(Bot *bot, const Rules *rules, Error *error);
 bool bot_open_named(Bot *bot, const char *game, Error *error);
 void bot_close(Bot *bot);
 
-/* A Responder (engine/players/json/service.h). The context is the Bot. */
+/* A Responder (process/stream.h). The context is the Bot. */
 bool bot_answer(void *context, const json_t *message, Text *answer, Error *error);
 
 /* Reads "HOST:PORT", or for "-" {"host": string, "port": number} from `input`, and connects.
  * Returns the socket, or -1. */
 int bot_connect(const char *address, int input, Error *error);
+
+/* ---- For a bot that speaks UCI or GTP ----
+ * Neither says which side an engine has, so a game begins when it is first asked to move for one.
+ */
+
+/* Asks the player for its move, first beginning a game unless it is in one on that side. */
+bool served_game_turn(Bot *bot, const Request *request, Reply *reply, Error *error);
+
+/* Ends the player's game, if it is in one. */
+bool served_game_end(Bot *bot, const State *state, Error *error);

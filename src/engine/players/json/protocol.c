@@ -1,23 +1,199 @@
 #include "engine/players/json/protocol.h"
 
-#include "engine/players/json/extras.h"
+#include "base/str.h"
 #include "engine/players/json/format.h"
-#include "engine/players/json/lenient.h"
 
 #include <inttypes.h>
 #include <math.h>
 
+/* ---- Clocks and history ---- */
+
+#define ENDLESS_MARGIN 1e9 /* seconds */
+
+enum { LEFT, INCREMENT, MOVES_TO_GO, MOVE_TIME, NODES, DEPTH, CLOCK_KEYS };
+
+static const struct {
+    const char *name;
+    int64_t most;
+} clock_keys[CLOCK_KEYS] = {
+    [LEFT] = {"left_ms", SEED_MAX},
+    [INCREMENT] = {"increment_ms", SEED_MAX},
+    [MOVES_TO_GO] = {"moves_to_go", UINT32_MAX},
+    [MOVE_TIME] = {"move_ms", SEED_MAX},
+    [NODES] = {"nodes", SEED_MAX},
+    [DEPTH] = {"depth", UINT32_MAX},
+};
+
+/* Rounded down, but not for the error in a decimal fraction. */
+static int64_t milliseconds(double seconds) {
+    return (int64_t)floor(seconds * 1000 + 1e-6);
+}
+
+static void add_clock(const Clock *clock, Text *text) {
+    const TimeControl *control = &clock->control;
+    const int64_t values[CLOCK_KEYS] = {
+        [LEFT] = milliseconds(clock->left), [INCREMENT] = milliseconds(control->increment),
+        [MOVES_TO_GO] = clock->moves_to_go, [MOVE_TIME] = milliseconds(control->move_time),
+        [NODES] = (int64_t)control->nodes,  [DEPTH] = control->depth,
+    };
+    const char *before = "";
+    text_add_char(text, '{');
+    for (size_t key = 0; key < CLOCK_KEYS; key++) {
+        if (key <= INCREMENT ? control->base > 0 : values[key] > 0) {
+            text_format(text, "%s\"%s\":%" PRId64, before, clock_keys[key].name, values[key]);
+            before = ",";
+        }
+    }
+    text_add_char(text, '}');
+}
+
+static void add_clocks(const Request *request, Text *text) {
+    static const Clocks none;
+    const Clocks *clocks = request->clocks ? request->clocks : &none;
+    const unsigned side = request->state->turn.side;
+    text_add(text, "{\"own\":");
+    add_clock(&clocks->of[side], text);
+    text_add(text, ",\"opponent\":");
+    add_clock(&clocks->of[!side], text);
+    text_add_char(text, '}');
+}
+
+static bool read_clock(const json_t *value, Clock *clock, Error *error) {
+    int64_t values[CLOCK_KEYS] = {0};
+    for (size_t key = 0; key < CLOCK_KEYS; key++) {
+        const json_t *given = lenient_member(value, clock_keys[key].name);
+        if (given && !lenient_is_integer(given, 0, clock_keys[key].most, &values[key])) {
+            lenient_expected("a whole number, 0 or more", given, error);
+            return FAIL_WITHIN(error, "%s: ", clock_keys[key].name);
+        }
+    }
+    const double left = (double)values[LEFT] / 1000;
+    const TimeControl control = {
+        .base = lenient_member(value, clock_keys[LEFT].name) ? fmax(left, 0.001) : 0,
+        .increment = (double)values[INCREMENT] / 1000,
+        .period = (uint32_t)values[MOVES_TO_GO],
+        .move_time = (double)values[MOVE_TIME] / 1000,
+        .nodes = (uint64_t)values[NODES],
+        .depth = (uint32_t)values[DEPTH],
+    };
+    *clock = (Clock){control, ENDLESS_MARGIN, left, control.period};
+    return true;
+}
+
+bool extras_read_clocks(const json_t *value, unsigned side, Clocks *clocks, Error *error) {
+    return (read_clock(lenient_member(value, "own"), &clocks->of[side], error) &&
+            read_clock(lenient_member(value, "opponent"), &clocks->of[!side], error)) ||
+           FAIL_WITHIN(error, "clocks: ");
+}
+
+/* Adds `step`, and makes it in `state`. */
+static void add_step(const Game *game, State *state, const Step *step, Text *text) {
+    if (step->is_roll) {
+        char roll[MOVE_TEXT_SIZE];
+        game->format_roll(game, step->roll, roll);
+        text_add(text, "{\"roll\":");
+        format_add_string(roll, text);
+        game->roll(game, state, step->roll);
+    } else {
+        text_add(text, "{\"color\":");
+        format_add_color(step->side, text);
+        text_add(text, ",\"move\":");
+        format_of(game)->add_move(game, state, step->move, text);
+        game_apply(game, state, step->move);
+    }
+    text_add_char(text, '}');
+}
+
+static void add_history(const Game *game, const Request *request, Text *text) {
+    const History *history = request->history;
+    State state;
+    game_copy(game, &state, history ? &history->start : request->state);
+    text_add(text, "{\"start\":");
+    format_of(game)->add_position(game, &state, text);
+    text_add(text, ",\"color\":");
+    format_add_color(state.turn.side, text);
+    if (format_of(game)->read_dice && state.turn.phase == PHASE_MOVE) {
+        text_add(text, ",\"dice\":");
+        format_of(game)->add_dice(game, &state, text);
+    }
+    text_add(text, ",\"steps\":[");
+    for (size_t i = 0; history && i < history->count; i++) {
+        text_add(text, i ? "," : "");
+        add_step(game, &state, &history->steps[i], text);
+    }
+    text_add(text, "]}");
+}
+
+static bool read_start(const json_t *value, const Rules *rules, GameRecord *record, Error *error) {
+    const JsonFormat *format = format_of(rules->game);
+    const json_t *dice = format->read_dice ? lenient_member(value, "dice") : NULL;
+    unsigned side = 0;
+    State start;
+    Roll roll = 0;
+    if (!format_read_color(lenient_member(value, "color"), &side, error) ||
+        !format->read_position(rules, lenient_member(value, "start"), side, &start, error) ||
+        (dice && !format->read_dice(dice, &roll, error)))
+        return false;
+    if (dice && start.turn.phase == PHASE_ROLL)
+        rules->game->roll(rules->game, &start, roll);
+    record_start(record, &start, (Rng){0});
+    return true;
+}
+
+static bool read_roll(const json_t *step, GameRecord *record, Error *error) {
+    const char *text = json_string_value(lenient_member(step, "roll"));
+    Roll roll = 0;
+    if (!text)
+        return lenient_expected("{\"roll\": string}", step, error);
+    if (!record->game->parse_roll(record->game, &record->state, text, &roll, error))
+        return false;
+    record_roll(record, roll);
+    return true;
+}
+
+static bool read_step(const json_t *step, GameRecord *record, Error *error) {
+    const Game *game = record->game;
+    if (record_is_over(record))
+        return FAIL_INPUT(error, "the game is already over");
+    if (record->state.turn.phase == PHASE_ROLL)
+        return read_roll(step, record, error);
+    Move move = 0;
+    const char *rule = NULL;
+    if (!format_of(game)->read_move(game, &record->state, lenient_member(step, "move"), &move,
+                                    &rule, error))
+        return false;
+    rule = rule ? rule : record_check(record, move);
+    if (rule)
+        return FAIL_INPUT(error, "the move is illegal: %s", rule);
+    record_play(record, move);
+    return true;
+}
+
+/* By their text, which is all that a message says of a position. */
+static bool look_alike(const Game *game, const State *a, const State *b) {
+    char texts[2][STATE_TEXT_SIZE];
+    game_format_state(game, a, texts[0]);
+    game_format_state(game, b, texts[1]);
+    return str_equal(texts[0], texts[1]);
+}
+
+bool extras_read_history(const json_t *value, const Rules *rules, const State *state,
+                         GameRecord *record, Error *error) {
+    if (!read_start(value, rules, record, error))
+        return FAIL_WITHIN(error, "history: ");
+    const json_t *steps = lenient_member(value, "steps");
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        if (!read_step(json_array_get(steps, i), record, error))
+            return FAIL_WITHIN(error, "history: step %zu: ", i + 1);
+    return look_alike(rules->game, &record->state, state) ||
+           FAIL_INPUT(error, "history: it does not lead to the position of take-turn");
+}
+
+/* ---- Messages ---- */
+
 /* Extra number i is the bit 1 << i of Wants. */
 static const char *const extras[] = {"game",   "seed",    "moves", "points",
                                      "clocks", "history", "cube",  "options"};
-
-void protocol_add_position(const Game *game, const State *state, Text *text) {
-    format_of(game)->add_position(game, state, text);
-}
-
-void protocol_add_dice(const Game *game, const State *state, Text *text) {
-    format_of(game)->add_dice(game, state, text);
-}
 
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text) {
     format_of(game)->add_move(game, state, move, text);
@@ -46,23 +222,19 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
 static void put_options(json_t *object, const PlayerOptions *options) {
     for (size_t i = 0; options && i < options->count; i++) {
         const PlayerOption *option = &options->items[i];
-        json_t *name = json_from_text(option->name);
-        json_t *value = json_loads(option->value, JSON_DECODE_ANY, NULL);
+        json_auto_t *name = json_from_text(option->name);
+        json_auto_t *value = json_loads(option->value, JSON_DECODE_ANY, NULL);
         json_put(object, json_string_value(name),
                  json_is_number(value) ? json_incref(value) : json_from_text(option->value));
-        json_decref(value);
-        json_decref(name);
     }
 }
 
 static void add_options(const PlayerOptions *given, const PlayerOptions *tuned, Text *line) {
-    json_t *object = json_object();
+    json_auto_t *object = json_object();
     put_options(object, given);
     put_options(object, tuned);
-    char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    AUTO_FREE char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
     text_format(line, ",\"options\":%s", text);
-    free(text);
-    json_decref(object);
 }
 
 void protocol_write_start(const Rules *rules, const GameStart *start, const PlayerOptions *options,
@@ -90,7 +262,7 @@ static void add_choice(const Game *game, const State *state, Move move, Text *li
     text_add(line, "{\"move\":");
     protocol_add_move(game, state, move, line);
     text_add(line, ",\"position\":");
-    protocol_add_position(game, &after, line);
+    format_of(game)->add_position(game, &after, line);
     if (after.turn.phase == PHASE_OVER)
         text_format(line, ",\"points\":%d}", game_points_for(game, &after, side));
     else
@@ -101,9 +273,9 @@ void protocol_write_turn(const Game *game, const Request *request, Wants wants, 
                          Text *line) {
     const State *state = request->state;
     text_add(line, "{\"take-turn\":[");
-    protocol_add_position(game, state, line);
+    format_of(game)->add_position(game, state, line);
     text_add_char(line, ',');
-    protocol_add_dice(game, state, line);
+    format_of(game)->add_dice(game, state, line);
     if (wants & WANTS_MOVES) {
         const size_t count = request_legal_moves(request, game, moves);
         for (size_t i = 0; i < count; i++) {
@@ -114,18 +286,18 @@ void protocol_write_turn(const Game *game, const Request *request, Wants wants, 
     text_add_char(line, ']');
     if (wants & WANTS_CLOCKS) {
         text_add(line, ",\"clocks\":");
-        extras_add_clocks(request, line);
+        add_clocks(request, line);
     }
     if (wants & WANTS_HISTORY) {
         text_add(line, ",\"history\":");
-        extras_add_history(game, request, line);
+        add_history(game, request, line);
     }
     text_add(line, "}\n");
 }
 
 void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line) {
     text_add(line, "{\"end-game\":[");
-    protocol_add_position(game, state, line);
+    format_of(game)->add_position(game, state, line);
     text_add(line, points > 0 ? ",true]" : ",false]");
     if (wants & WANTS_POINTS)
         text_format(line, ",\"points\":%d", points);
@@ -221,7 +393,8 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
     return true;
 }
 
-static bool read_start(const json_t *message, const json_t *pair, Message *request, Error *error) {
+static bool read_start_game(const json_t *message, const json_t *pair, Message *request,
+                            Error *error) {
     unsigned side = 0;
     if (!format_read_color(json_array_get(pair, 0), &side, error))
         return false;
@@ -266,13 +439,12 @@ bool protocol_read_message(const json_t *message, const Rules *rules, unsigned s
         return lenient_expected("\"name\", start-game, take-turn or end-game", message, error);
     request->clocks = lenient_member(message, "clocks");
     request->history = lenient_member(message, "history");
-    bool ok = json_array_size(pair) == 2 || lenient_expected("a list of two", pair, error);
-    if (ok && request->kind == MESSAGE_START)
-        ok = read_start(message, pair, request, error);
-    else if (ok && request->kind == MESSAGE_TURN)
-        ok = protocol_read_position(json_array_get(pair, 0), json_array_get(pair, 1), rules, side,
-                                    request, error);
-    else if (ok)
-        ok = read_end(message, pair, rules, side, request, error);
+    const bool ok = json_array_size(pair) != 2 ? lenient_expected("a list of two", pair, error)
+                    : request->kind == MESSAGE_START
+                        ? read_start_game(message, pair, request, error)
+                    : request->kind == MESSAGE_END
+                        ? read_end(message, pair, rules, side, request, error)
+                        : protocol_read_position(json_array_get(pair, 0), json_array_get(pair, 1),
+                                                 rules, side, request, error);
     return ok || FAIL_WITHIN(error, "%s: ", keys[request->kind]);
 }

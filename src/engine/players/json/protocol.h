@@ -58,7 +58,7 @@ typedef struct {
     Roll roll;        /* MESSAGE_TURN, with dice; `state` has it unless the game is over */
     int points;       /* MESSAGE_END; 1 or -1 if they were not given */
 
-    const json_t *clocks, *history; /* MESSAGE_TURN: for extras.h, or NULL */
+    const json_t *clocks, *history; /* MESSAGE_TURN: for the two readers below, or NULL */
 } Message;
 
 /* `side` is the colour of the last start-game, which a position need not repeat. */
@@ -76,6 +76,13 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
 /* Adds a bare value. */
 void protocol_add_name(const char *name, Wants wants, Text *line);
 void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text);
-void protocol_add_position(const Game *game, const State *state, Text *text);
-void protocol_add_dice(const Game *game, const State *state, Text *text);
+
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text);
+
+/* `side` is the reader's own. Only the sender can judge a loss on time, so these clocks have a
+ * margin that never runs out. */
+bool extras_read_clocks(const json_t *value, unsigned side, Clocks *clocks, Error *error);
+
+/* Plays the history into `record`, and fails unless it is legal and leads to `state`. */
+bool extras_read_history(const json_t *value, const Rules *rules, const State *state,
+                         GameRecord *record, Error *error);

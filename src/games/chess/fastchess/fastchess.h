@@ -3,7 +3,7 @@
 
 #include "bench/suite/ini.h"
 #include "bench/suite/play.h"
-#include "process/log_file.h"
+#include "process/log.h"
 
 enum { FASTCHESS_ENGINES_MAX = 100 };
 

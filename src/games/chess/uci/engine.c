@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "engine/players/shell.h"
+#include "engine/players/external_player.h"
 #include "games/chess/rules/notation.h"
 
 #include <inttypes.h>
@@ -38,9 +38,9 @@ static void hear(UciEngine *self, UciWord first, const char *rest, UciOptions *d
 /* Returns the rest of the line that starts with `answer`, or NULL. `declared` may be NULL. */
 static const char *await(UciEngine *self, const char *answer, UciOptions *declared,
                          Violation *violation) {
-    Link *link = &self->base.link;
-    for (const char *rest = NULL; (rest = link_receive_line(link, violation));) {
-        link->alive = self->ready; /* a banner, or a message of usage, does not make an engine */
+    ExternalPlayer *program = &self->base;
+    for (const char *rest = NULL; (rest = external_player_receive_line(program, violation));) {
+        program->alive = self->ready; /* a banner, or a message of usage, does not make an engine */
         const UciWord first = uci_next_word(&rest);
         if (uci_word_is(first, answer))
             return rest;
@@ -83,7 +83,7 @@ static const char *engine_name(Player *player, Violation *violation) {
     if (!self->ready && !(greet(self, NULL, violation) &&
                           wait_until_ready(self, text_string(&introduction->setup), violation)))
         return NULL;
-    self->ready = self->base.link.alive = true;
+    self->ready = self->base.alive = true;
     return *self->name && !entrant->settings.name ? self->name : entrant->name;
 }
 
@@ -98,13 +98,15 @@ static bool engine_start_game(Player *player, const GameStart *start, Violation 
 }
 
 /* Unless the user has set one, the watchdog grows with the search that was asked for. */
-static void set_watchdog(Link *link, const TimeControl *control) {
-    if (link->entrant->settings.move_time > 0 || time_control_is_timed(control) || link->deaf)
+static void set_watchdog(ExternalPlayer *program, const TimeControl *control) {
+    if (program->base.entrant->settings.move_time > 0 || time_control_is_timed(control) ||
+        program->channel.deaf)
         return;
     if (control->nodes > 0)
-        link->deadline.limit += (double)(uint64_t)((double)control->nodes / SLOWEST_NODES_A_SECOND);
+        program->channel.deadline.limit +=
+            (double)(uint64_t)((double)control->nodes / SLOWEST_NODES_A_SECOND);
     else if (control->depth > 0)
-        link->deadline.limit = SECONDS_FOR_A_DEPTH;
+        program->channel.deadline.limit = SECONDS_FOR_A_DEPTH;
 }
 
 static bool read_move(const UciEngine *self, const char *rest, const Chess *position, Move *move,
@@ -139,14 +141,14 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
     if (!external_player_send_turn(&self->base, "answer \"go\" with \"bestmove\"", request,
                                    violation))
         return false;
-    set_watchdog(&self->base.link, control);
+    set_watchdog(&self->base, control);
     const char *rest = await(self, "bestmove", NULL, violation);
     if (!rest) {
         if (violation->cause == CAUSE_TIMEOUT)
             violation_append(violation, "; if it is only slow, raise --move-time");
         return false;
     }
-    reply->nanoseconds = link_turn_nanoseconds(&self->base.link);
+    reply->nanoseconds = external_player_end_turn(&self->base);
     reply->scored = self->search.scored;
     reply->score = self->search.score;
     reply->depth = self->search.depth;
@@ -165,8 +167,9 @@ static void engine_add_evidence(Player *player, Violation *violation) {
 static void engine_destroy(Player *player) {
     static const char quit[] = "quit\n";
     UciEngine *self = (UciEngine *)player;
-    /* Not by link_send, which ends a program at once when a test has stopped the match. */
-    self->base.link.deaf = write(self->base.link.child.input, quit, strlen(quit)) < 0;
+    /* Not by external_player_send, which ends a program at once when a test has stopped the match.
+     */
+    self->base.channel.deaf = write(self->base.channel.child.input, quit, strlen(quit)) < 0;
     uci_position_free(&self->position);
     external_player_destroy(player);
 }

@@ -92,7 +92,7 @@ static bool stops(Trial *trial, const Test *test) {
     text_add(&program->message, "position startpos\ngo infinite\n");
     if (!external_player_send(program, "search", &trial->guard.violation))
         return false;
-    poll(&(struct pollfd){program->link.child.output, POLLIN, 0}, 1, 1000);
+    poll(&(struct pollfd){program->channel.child.output, POLLIN, 0}, 1, 1000);
     return ask(trial, "stop\n", "answer \"stop\" with \"bestmove\"", "bestmove");
 }
 
@@ -100,7 +100,7 @@ static bool quits(Trial *trial, const Test *test) {
     ExternalPlayer *program = &trial->engine->base;
     text_add(&program->message, "quit\n");
     return external_player_send(program, "quit", &trial->guard.violation) &&
-           (poll(&(struct pollfd){program->link.child.control, POLLIN, 0}, 1, 2000) > 0 ||
+           (poll(&(struct pollfd){program->channel.child.control, POLLIN, 0}, 1, 2000) > 0 ||
             FAIL_MANNERS(trial, "it was still there 2 s later"));
 }
 

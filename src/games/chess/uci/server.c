@@ -1,8 +1,8 @@
 /* Any player of chess, as a UCI engine. */
-#include "engine/players/json/service.h"
-#include "engine/players/served_game.h"
+#include "engine/players/json/bot.h"
 #include "games/chess/rules/notation.h"
 #include "games/chess/uci/engine.h"
+#include "process/stream.h"
 
 #include <strings.h>
 

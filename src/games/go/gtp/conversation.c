@@ -47,7 +47,8 @@ double gtp_read_score(const char *text) {
 
 static bool receive(GtpEngine *engine, Violation *violation) {
     GtpResponse *response = &engine->response;
-    for (const char *line = NULL; (line = link_receive_line(&engine->base.link, violation));) {
+    for (const char *line = NULL;
+         (line = external_player_receive_line(&engine->base, violation));) {
         const char *flaw = gtp_read_line(response, line);
         if (flaw)
             return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %s", engine->task,
@@ -126,7 +127,7 @@ void gtp_add_evidence(Player *player, Violation *violation) {
 void gtp_destroy(Player *player) {
     GtpEngine *engine = (GtpEngine *)player;
     text_add(&engine->base.message, "quit\n");
-    if (engine->base.link.child.input >= 0)
+    if (engine->base.channel.child.input >= 0)
         external_player_send(&engine->base, "quit", &(Violation){0});
     text_free(&engine->response.text);
     text_free(&engine->known);

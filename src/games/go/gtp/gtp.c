@@ -1,9 +1,9 @@
 /* `gtp:COMMAND`: a Go engine that speaks the Go Text Protocol on its stdin and stdout. */
 #include "games/go/gtp/gtp.h"
 #include "base/str.h"
-#include "engine/players/shell.h"
-#include "games/go/rules/notation.h"
+#include "engine/players/external_player.h"
 #include "engine/referee/player_check.h"
+#include "games/go/rules/notation.h"
 
 /* What the engine has been told. */
 typedef struct {
@@ -210,7 +210,7 @@ static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Viol
         !tell_time(engine, request, violation) ||
         !gtp_ask_move(engine, self->clearing ? GTP_CLEANUP : "genmove", request, violation))
         return false;
-    reply->nanoseconds = link_turn_nanoseconds(&engine->base.link);
+    reply->nanoseconds = external_player_end_turn(&engine->base);
     if (!gtp_agreed(engine, CAUSE_BAD_REPLY, violation))
         return false;
     reply->resigns = str_same_name(gtp_answer(engine), "resign");

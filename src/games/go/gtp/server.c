@@ -2,10 +2,10 @@
 #include "base/str.h"
 #include "base/vector.h"
 #include "base/version.h"
-#include "engine/players/json/service.h"
-#include "engine/players/served_game.h"
+#include "engine/players/json/bot.h"
 #include "games/go/gtp/gtp.h"
 #include "games/go/rules/notation.h"
+#include "process/stream.h"
 
 #define BLANKS " \t\r"
 

@@ -1,0 +1,161 @@
+#include "process/channel.h"
+
+#include "base/clock.h"
+#include "process/command.h"
+#include "process/net.h"
+
+#include <errno.h>
+#include <math.h>
+#include <poll.h>
+
+#define CONNECT_PAUSE 0.005
+
+void channel_init(Channel *channel, LogFile *log) {
+    *channel = (Channel){.child = CHILD_NONE,
+                         .socket = -1,
+                         .stream = {.by_lines = true},
+                         .talk = {.file = log, .errors = -1}};
+}
+
+static bool is_cancelled(const Channel *channel) {
+    return ((channel->stop && atomic_load_explicit(channel->stop, memory_order_relaxed)) ||
+            interrupt_requested()) &&
+           channel->deadline.watch.seconds >= channel->patience;
+}
+
+/* Waits for the program to exit, reading its stderr, and returns the seconds that are left. */
+static double await_exit(Channel *channel, double seconds) {
+    const double until = clock_seconds() + seconds;
+    while (channel->child.control >= 0 && seconds > 0 &&
+           !talk_wait(&channel->talk, channel->child.control, POLLIN, seconds))
+        seconds = fmax(0, until - clock_seconds());
+    return seconds;
+}
+
+/* The child goes first, or the log would fill with its complaints about the hang-up. */
+void channel_kill(Channel *channel) {
+    child_stop(&channel->child, 0, &channel->end);
+    net_close(&channel->socket);
+    talk_finish(&channel->talk, &channel->end);
+}
+
+void channel_close(Channel *channel) {
+    if (!interrupt_requested()) {
+        net_close(&channel->socket);
+        net_close(&channel->child.input);
+        const double grace =
+            channel->talk.file ? await_exit(channel, CHANNEL_EXIT_GRACE) : CHANNEL_EXIT_GRACE;
+        child_stop(&channel->child, grace, &channel->end);
+    }
+    channel_kill(channel);
+    stream_free(&channel->stream);
+    channel->stream.by_lines = true;
+    channel->deaf = false;
+    channel->end = (ChildEnd){0};
+}
+
+/* Its input stays open for now, or it might exit for that reason instead. */
+ChildFate channel_fate(Channel *channel) {
+    const char *closed = channel->socket >= 0 ? "hung up"
+                         : channel->deaf      ? "closed its input"
+                                              : "closed its output";
+    if (!is_cancelled(channel))
+        await_exit(channel, CHANNEL_EXIT_GRACE);
+    channel_kill(channel);
+    return child_fate(&channel->end, closed);
+}
+
+bool channel_launch(Channel *channel, const Spawner *spawner, Launch launch, Error *error) {
+    if (!talk_launch(&channel->talk, &launch, error))
+        return false;
+    AUTO_FREE char *script = shell_script(launch.command);
+    launch.command = script;
+    const bool launched = spawner_launch(spawner, &launch, &channel->child, error);
+    if (launch.errors)
+        close(launch.errors);
+    return launched;
+}
+
+void channel_begin(Channel *channel, double seconds) {
+    channel->heard_at = 0;
+    channel->deadline = deadline_start(seconds, channel->child.group);
+}
+
+/* For when what was awaited has not come: CHANNEL_READY if it is worth waiting for. */
+static ChannelStatus may_wait(Channel *channel) {
+    if (is_cancelled(channel))
+        return CHANNEL_CLOSED;
+    if (!deadline_give_up(&channel->deadline))
+        return CHANNEL_READY;
+    return channel->deaf ? CHANNEL_CLOSED : CHANNEL_LATE;
+}
+
+ChannelStatus channel_connect(Channel *channel, Connector *try_connect, const void *context,
+                              int watched) {
+    ChannelStatus status = CHANNEL_READY;
+    while (status == CHANNEL_READY && (channel->socket = try_connect(context)) < 0) {
+        if (net_ran_short())
+            return CHANNEL_SHORT;
+        if (talk_wait(&channel->talk, channel->child.control, POLLIN, 0))
+            return CHANNEL_CLOSED;
+        if ((status = may_wait(channel)) == CHANNEL_READY)
+            talk_wait(&channel->talk, watched, POLLIN,
+                      fmin(CONNECT_PAUSE, deadline_pause(&channel->deadline)));
+    }
+    return status;
+}
+
+ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts) {
+    if (is_cancelled(channel))
+        return CHANNEL_CLOSED;
+    talk_add(&channel->talk, TALK_SENT, text_string(message), message->length);
+    const int descriptor = channel->socket >= 0 ? channel->socket : channel->child.input;
+    ChannelStatus status = CHANNEL_READY;
+    for (size_t sent = 0; status == CHANNEL_READY && sent < message->length && !channel->deaf;) {
+        /* Read before the write, which may hand arena's core straight to the program. */
+        const Stopwatch fresh = stopwatch_start();
+        const ssize_t count = write(descriptor, message->bytes + sent, message->length - sent);
+        if (count >= 0) {
+            sent += (size_t)count;
+            if (restarts && sent == message->length && !channel->deadline.missed)
+                deadline_restart(&channel->deadline, fresh);
+        } else if (errno != EAGAIN && errno != EINTR) {
+            /* What it wrote before that may explain more, so the failure is left to the read. */
+            channel->deaf = true;
+            channel->deadline = deadline_start(CHANNEL_EXIT_GRACE, 0);
+        } else if ((status = may_wait(channel)) == CHANNEL_READY) {
+            talk_wait(&channel->talk, descriptor, POLLOUT, deadline_pause(&channel->deadline));
+        }
+    }
+    return status;
+}
+
+/* Feeds the stream whatever comes in one pause. */
+static void refill(Channel *channel) {
+    const int descriptor = channel->socket >= 0 ? channel->socket : channel->child.output;
+    if (!talk_wait(&channel->talk, descriptor, POLLIN, deadline_pause(&channel->deadline)))
+        return;
+    Stopwatch watch = channel->deadline.watch; /* a copy: the deadline goes by its own readings */
+    channel->heard_at = stopwatch_read(&watch);
+    char chunk[16384];
+    const ssize_t got = read(descriptor, chunk, sizeof chunk);
+    if (got < 0 && (errno == EAGAIN || errno == EINTR))
+        return;
+    const size_t size = got > 0 ? (size_t)got : 0;
+    talk_add(&channel->talk, TALK_HEARD, chunk, size);
+    stream_feed(&channel->stream, chunk, size);
+}
+
+ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error) {
+    for (;; refill(channel)) {
+        const StreamStatus next = value ? stream_next(&channel->stream, value, error)
+                                        : stream_next_line(&channel->stream, line, error);
+        if (next == STREAM_READY)
+            return CHANNEL_READY;
+        if (next != STREAM_MORE)
+            return next == STREAM_END || is_cancelled(channel) ? CHANNEL_CLOSED : CHANNEL_GARBLED;
+        const ChannelStatus status = may_wait(channel);
+        if (status != CHANNEL_READY)
+            return status;
+    }
+}

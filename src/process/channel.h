@@ -1,0 +1,64 @@
+/* The one way to talk to another program, be it a player or a game, over pipes or a socket. Nothing
+ * here waits once the deadline gives up or the channel is cancelled. */
+#pragma once
+
+#include "process/deadline.h"
+#include "process/log.h"
+#include "process/stream.h"
+
+#include <stdatomic.h>
+
+#define CHANNEL_EXIT_GRACE 0.5 /* seconds */
+
+typedef enum {
+    CHANNEL_READY,   /* perhaps after the deadline was `missed` */
+    CHANNEL_LATE,    /* the deadline has given up */
+    CHANNEL_CLOSED,  /* by the program, or because it was cancelled */
+    CHANNEL_GARBLED, /* the error says how */
+    CHANNEL_SHORT,   /* of descriptors or memory, as errno says */
+} ChannelStatus;
+
+typedef struct {
+    Child child; /* CHILD_NONE unless arena has started the other end */
+    ChildEnd end;
+    int socket; /* used instead of the child's pipes, unless it is -1 */
+    Stream stream;
+    Talk talk;
+    bool deaf; /* the program has closed its input */
+    Deadline deadline;
+    double heard_at; /* on the deadline's watch, when the latest bytes came */
+
+    const atomic_bool *stop; /* optional: cancels it, as Ctrl-C does */
+    double patience;         /* but not before a task has had so many seconds */
+} Channel;
+
+/* `log` may be NULL. */
+void channel_init(Channel *channel, LogFile *log);
+
+/* The child, if there is one, has a moment to exit by itself. Another may be launched afterwards.
+ */
+void channel_close(Channel *channel);
+
+bool channel_launch(Channel *channel, const Spawner *spawner, Launch launch, Error *error);
+
+/* Starts the deadline of a task. */
+void channel_begin(Channel *channel, double seconds);
+
+/* Waits for `try_connect` to give a socket, which it asks whenever `watched` (or -1) is readable,
+ * and every few milliseconds. It gives -1 and sets errno if it has none. */
+typedef int Connector(const void *context);
+ChannelStatus channel_connect(Channel *channel, Connector *try_connect, const void *context,
+                              int watched);
+
+/* If `restarts`, the task's time runs from the end of the sending. */
+ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts);
+
+/* Receives a value, which the caller owns, or if `value` is NULL a line, which lasts until the next
+ * call. */
+ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error);
+
+/* Ends the program at once, and fills `end`. What it has said stays in the stream. */
+void channel_kill(Channel *channel);
+
+/* After CHANNEL_CLOSED: ends it too, and says what became of it, such as "closed its output". */
+ChildFate channel_fate(Channel *channel);
