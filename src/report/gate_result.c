@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "bench/match/controls.h"
-#include "report/plot/curves.h"
+#include "report/plot/charts.h"
 #include "report/plot/gnuplot.h"
 
 #define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\""

@@ -7,9 +7,9 @@
 #include "process/command.h"
 #include "process/spawner.h"
 #include "report/page.h"
-#include "report/sections/html_parts.h"
 #include "report/viewer/viewer.h"
 
+#include "report/leaderboard.h"
 #include <ctype.h>
 
 /* Where an entrant has a game of some kind: of all such runs, that against the nearest rank. */
@@ -130,10 +130,11 @@ static const char *name_of(const Handout *handout, const char *name) {
 static void add_rank(Text *html, const Standings *standings, const Standing *own) {
     text_add(html, "<div class=card><dl class='facts large'>");
     html_part_standing(html, standings, own, "rank");
-    html_part_fact(html, "Elo", own->is_anchor ? "0 (the anchor)" : phrase_elo(own->elo).text);
+    html_part_fact(html, "Elo", leaderboard_figure(own, LEADERBOARD_ELO).text);
+    if (standings->has_points)
+        html_part_fact(html, "points a game", leaderboard_figure(own, LEADERBOARD_POINTS).text);
     if (!standings->balanced)
-        html_part_fact(html, "against all",
-                       phrase_format("%.1f%%", 100 * own->expected_score).text);
+        html_part_fact(html, "against all", leaderboard_figure(own, LEADERBOARD_AGAINST_ALL).text);
     html_add(html,
              "</dl><p class=note>The score counts wins and half the draws. A lead of 100 Elo means "
              "a score of 64%s; the range is a 95%s interval.%s%s</p></div>",
@@ -231,22 +232,23 @@ static bool add_troubles(Handout *handout, const GameTable *table, Error *error)
 static void add_opponents(Handout *handout, const Standings *standings, size_t own) {
     Text *html = &handout->page.body;
     text_add(html, "<div class=card><h3>Against each opponent</h3>");
-    html_begin_table(html, "|opponent|>won, drawn, lost|>your score|");
+    AUTO(Table) table = table_new(">|opponent|>won, drawn, lost|~your score|");
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *other = &standings->players[i];
         const Pairing pairing = standings_pairing(standings, own, i);
         if (pairing.games == 0)
             continue;
-        text_format(html, "<tr><td class=n>%zu%s", other->rank, other->tied ? "=" : "");
-        html_add(html, "<td class=name>%s<td class=n>%s – %s – %s<td class=n>",
-                 name_of(handout, other->name), number_count(pairing.evidence.record.wins).text,
-                 number_count(pairing.evidence.record.draws).text,
-                 number_count(pairing.evidence.record.losses).text);
-        html_part_estimate(html, phrase_score(pairing.evidence.score));
-        text_format(html, "<td class=bar><i style='width: %.1f%%'></i>\n",
-                    100 * pairing.evidence.score.value);
+        const Scoreline record = pairing.evidence.record;
+        table_cell(&table, "%zu%s", other->rank, other->tied ? "=" : "");
+        table_cell(&table, "%s", name_of(handout, other->name));
+        table_cell(&table, "%s – %s – %s", number_count(record.wins).text,
+                   number_count(record.draws).text, number_count(record.losses).text);
+        table_cell(&table, "%s", phrase_score(pairing.evidence.score).text);
+        Text bar = {0};
+        text_format(&bar, "<i style='width: %.1f%%'></i>", 100 * pairing.evidence.score.value);
+        table_mark_up(table_cell(&table, "%s", ""), "bar", &bar);
     }
-    html_end_table(html);
+    table_write_html(&table, html);
     text_add(html, "</div>");
 }
 

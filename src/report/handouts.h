@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/suite/ranking.h"
-#include "report/selection.h"
+#include "report/report_data.h"
 
 typedef struct {
     ReportRequest report; /* its filter may name the suite, a label and one player */

@@ -1,11 +1,103 @@
 #include "report/page.h"
 
-#include "base/file.h"
 #include "base/output.h"
-#include "report/html.h"
-#include "report/plot/svg.h"
+#include "base/utf8.h"
+#include "report/plot/gnuplot.h"
 
-#include <stdlib.h>
+/* ---- HTML ---- */
+
+void html_add(Text *html, const char *markup, ...) {
+    va_list arguments;
+    va_start(arguments, markup);
+    for (const char *slot = NULL; (slot = strstr(markup, "%s")); markup = slot + 2) {
+        text_add_bytes(html, markup, (size_t)(slot - markup));
+        xml_add_text(html, va_arg(arguments, const char *));
+    }
+    text_add(html, markup);
+    va_end(arguments);
+}
+
+void html_add_lines(Text *html, const char *class_name, const char *lines) {
+    AUTO_FREE char *copy = str_copy(lines);
+    html_add(html, "<pre class='%s'>\n", class_name);
+    for (char *rest = copy; rest && *rest;)
+        html_add(html, "%s\n", strsep(&rest, "\n"));
+    text_add(html, "</pre>");
+}
+
+void html_part_player(Text *html, Colour colour, const char *name) {
+    text_format(html, "<i class=dot style='background:#%06x'></i>", colour);
+    html_add(html, "%s", name);
+}
+
+void html_cell_player(TableCell *cell, Colour colour, const char *name) {
+    Text html = {0};
+    html_part_player(&html, colour, name);
+    table_mark_up(cell, "name player", &html);
+}
+
+void html_part_verdict(Text *html, const char *word) {
+    html_add(html, "<span class='verdict %s'>%s</span>", word, word);
+}
+
+void html_part_fact(Text *html, const char *term, const char *value) {
+    html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
+}
+
+void html_part_record(Text *html, Scoreline record) {
+    html_part_fact(html, "wins, draws, losses",
+                   phrase_format("%s – %s – %s", number_count(record.wins).text,
+                                 number_count(record.draws).text, number_count(record.losses).text)
+                       .text);
+}
+
+void html_part_standing(Text *html, const Standings *standings, const Standing *player,
+                        const char *rank_term) {
+    html_part_fact(html, rank_term,
+                   phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
+                                 standings->player_count)
+                       .text);
+    html_part_fact(html, "score",
+                   phrase_score(estimate_exactly(scoreline_score(player->record))).text);
+    html_part_record(html, player->record);
+}
+
+/* Adds nothing if there is no position, or this build cannot read it. */
+static void add_board(Text *html, const char *game, const char *position) {
+    Rules rules;
+    State state;
+    Error ignored = {0};
+    if (!*position || !rules_parse(game, &rules, &ignored) ||
+        !rules_parse_state(&rules, position, &state, &ignored))
+        return;
+    AUTO(Text) picture = {0};
+    rules.game->draw(rules.game, &state, &picture);
+    html_add_lines(html, "board", text_string(&picture));
+}
+
+static void add_quotation(Text *html, const char *term, const char *lines) {
+    if (!*lines)
+        return;
+    html_add(html, "<div><dt>%s</dt><dd>", term);
+    html_add_lines(html, "quoted", lines);
+    text_add(html, "</dd></div>");
+}
+
+void html_part_evidence(Text *html, const char *game, const Violation *violation,
+                        const char *command) {
+    text_add(html, "<div class=evidence>");
+    add_board(html, game, violation->position);
+    text_add(html, "<dl class=facts>");
+    html_part_fact(html, "what went wrong", violation->reason);
+    add_quotation(html, "the position", violation->position);
+    add_quotation(html, "its reply", violation->reply);
+    add_quotation(html, "the end of its stderr", violation->log);
+    add_quotation(html, "the last lines to it (>) and from it (<)", violation->exchanges);
+    add_quotation(html, "to see the whole game", command);
+    text_add(html, "</dl></div>");
+}
+
+/* ---- The page ---- */
 
 EMBED_TEXT(page_style, "src/report/style.css");
 
@@ -46,28 +138,25 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
     html_add(body, "<figure id='%s'%s><div class='scroll%s'>", plot.name,
              plot.width > PLOT_COLUMN_MAX ? " class=wide" : "",
              plot.has_small_print ? " unshrunk" : "");
-    const size_t count = ++page->plot_count;
-    page->plots = memory_reserve(page->plots, &page->plot_capacity, count, sizeof plot);
-    page->places = memory_reserve(page->places, &page->place_capacity, count, sizeof(size_t));
-    page->plots[count - 1] = plot;
-    page->places[count - 1] = body->length;
-    text_format(body, "</div><details><summary>Numbers and source</summary>%s%s<p class=files>",
-                text_string(&plot.table), text_string(source));
+    vector_add(&page->places, body->length);
+    text_add(body, "</div><details><summary>Numbers and source</summary>");
+    table_write_html(&plot.table, body);
+    text_format(body, "%s<p class=files>", text_string(source));
     add_link(body, &plot, "svg", "SVG");
     if (page->png)
         add_link(body, &plot, "png", "PNG");
     add_link(body, &plot, "dat", "data");
     add_link(body, &plot, "gp", "gnuplot script");
     text_add(body, "</p></details></figure>\n");
+    vector_add(&page->plots, plot);
 }
 
 bool page_write(const Page *page, const char *path, const char *plots_folder, Error *error) {
-    Text html = {0};
+    AUTO(Text) html = {0};
     const char *kind = page->is_handout ? "results" : "report";
     text_format(
         &html,
-        HTML_START "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-                   "<meta http-equiv=Content-Security-Policy"
+        HTML_START "<meta http-equiv=Content-Security-Policy"
                    " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
                    "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n"
                    "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n",
@@ -77,24 +166,22 @@ bool page_write(const Page *page, const char *path, const char *plots_folder, Er
         text_format(&html, "<nav aria-label=Contents>\n%s</nav>\n", text_string(&page->contents));
     text_add(&html, "<main>\n");
     size_t done = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < page->plot_count; i++) {
-        text_add_bytes(&html, page->body.bytes + done, page->places[i] - done);
-        done = page->places[i];
-        ok = svg_embed(&html, &page->plots[i], plots_folder, i == 0, error);
+    for (size_t i = 0; i < page->plots.count; i++) {
+        text_add_bytes(&html, page->body.bytes + done, page->places.items[i] - done);
+        done = page->places.items[i];
+        if (!gnuplot_embed(&html, &page->plots.items[i], plots_folder, i == 0, error))
+            return false;
     }
     text_format(&html, "%s</main></body></html>\n", text_string(&page->body) + done);
     static const FileKind file = {"a page that arena wrote", HTML_START, .in_folder = true};
-    ok = ok && output_write(path, &file, html.bytes, html.length, error);
-    text_free(&html);
-    return ok;
+    return output_write(path, &file, html.bytes, html.length, error);
 }
 
 void page_free(Page *page) {
-    for (size_t i = 0; i < page->plot_count; i++)
-        plot_free(&page->plots[i]);
-    free(page->plots);
-    free(page->places);
+    vector_for (plot, &page->plots)
+        plot_free(plot);
+    vector_free(&page->plots);
+    vector_free(&page->places);
     text_free(&page->title);
     text_free(&page->masthead);
     text_free(&page->contents);

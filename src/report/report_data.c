@@ -1,48 +1,273 @@
 #include "report/report_data.h"
 
-#include "base/str.h"
 #include "bench/store/benchmarks.h"
 #include "bench/store/suites.h"
 #include "bench/store/trainings.h"
 #include "bench/store/tunings.h"
-#include "report/hues.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { TUNINGS_SHOWN = 3 };
 
-static ReportRun entry_from(const Run *run) {
-    Text command = {0};
-    spec_write_command(&run->spec, run->tally.games, &command);
-    ReportRun entry = {
-        .id = run->id,
-        .conditions = run_conditions(run),
-        .seed = run->spec.seed,
-        .games = run->tally.games,
-        .forfeits = tally_forfeits(&run->tally),
-        .score = tally_score(&run->tally),
-        .games_per_second = (double)run->tally.games / run->seconds,
-        .threads = run->threads,
-        .origin = run->origin,
-        .label = str_copy(run->spec.label),
-        .command = text_take(&command),
-    };
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        entry.players[role] =
-            (ReportPlayer){str_copy(run_player_name(run, role)),
-                           str_copy(run->spec.players[role].spec), run_player_identity(run, role)};
-    return entry;
+/* ---- What is asked for ---- */
+
+static bool in_ranges(const ReportRequest *request, int64_t id) {
+    for (size_t i = 0; i < request->range_count; i++)
+        if (id >= request->ranges[i].first && id <= request->ranges[i].last)
+            return true;
+    return request->range_count == 0;
 }
 
-/* Makes room for a new game at `index`, which moves the later ones along. */
-static void insert_game(ReportData *data, size_t index, const char *spec, size_t *capacity) {
-    data->games = memory_reserve(data->games, capacity, data->game_count + 1, sizeof *data->games);
-    ReportGame *game = &data->games[index];
-    memmove(game + 1, game, (data->game_count++ - index) * sizeof *game);
-    *game = (ReportGame){
-        .spec = str_copy(spec), .key = name_game(spec), .version_places = json_object()};
-    for (size_t i = 0; i < data->entry_count; i++)
-        data->entries[i].game += data->entries[i].game >= index;
+/* Oldest first. A run that is asked for by its own number must exist. */
+static bool find_runs(const ReportRequest *request, RunIds *found, Error *error) {
+    Store *store = request->store;
+    for (size_t i = 0; i < request->range_count; i++) {
+        if (request->ranges[i].first != request->ranges[i].last)
+            continue;
+        AUTO(Run) *run = store_load_run(store, request->ranges[i].first, error);
+        if (!run)
+            return false;
+    }
+    int64_t suite = request->filter.suite;
+    if ((suite && !ranking_find_suite(store, suite, NULL, &suite, error)) ||
+        !store_find_runs(store, &request->filter, found, error))
+        return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < found->count; i++)
+        if (in_ranges(request, found->ids[i]))
+            found->ids[kept++] = found->ids[i];
+    found->count = kept;
+    return true;
+}
+
+static void add_condition(Text *words, const char *name, const char *value) {
+    if (value)
+        text_format(words, "%s%s %s", words->length ? ", " : "", name, value);
+}
+
+void report_describe_request(const ReportRequest *request, Text *words) {
+    if (request->filter.suite)
+        text_format(words, "suite %" PRId64, request->filter.suite);
+    add_condition(words, "game", request->filter.game);
+    add_condition(words, "player", request->filter.player);
+    add_condition(words, "label", request->filter.label);
+    add_condition(words, "since", request->filter.since);
+    for (size_t i = 0; i < request->range_count; i++) {
+        const IdRange range = request->ranges[i];
+        text_format(words, "%s%s%" PRId64, words->length ? ", " : "", i ? "" : "run ", range.first);
+        if (range.last > range.first)
+            text_format(words, "-%" PRId64, range.last);
+    }
+}
+
+/* Says why the request found nothing. */
+static bool refuse(const ReportData *data, Error *error) {
+    const ReportRequest *request = data->request;
+    AUTO(Text) conditions = {0};
+    report_describe_request(request, &conditions);
+    if (conditions.length == 0 || data->hues.count == 0)
+        return FAIL_INPUT(error,
+                          "%s has no games to report; play some first, as in: "
+                          "arena --game connect-four --a random --b greedy",
+                          request->database);
+    Suggestion suggestion = {.typed = request->filter.player};
+    if (!suggestion.typed || map_find(&data->hues, suggestion.typed))
+        return FAIL_INPUT(error, "no games in %s match %s; arena runs lists what there is",
+                          request->database, conditions.bytes);
+    vector_for (player, &data->hues)
+        suggest_offer(&suggestion, player->key);
+    return FAIL_SUGGESTING(&suggestion, error, "no games in %s match %s", request->database,
+                           conditions.bytes);
+}
+
+bool report_data_is_about(const ReportData *data, const char *name, const char *spec) {
+    const char *wanted = data->request->filter.player;
+    return !wanted || str_equal(wanted, name) || str_equal(wanted, spec);
+}
+
+bool run_ids_include(const RunIds *ids, int64_t id) {
+    for (size_t i = ids->count; i-- > 0;)
+        if (ids->ids[i] == id)
+            return true;
+    return false;
+}
+
+/* ---- Players ---- */
+
+const Version *report_data_version(const ReportGame *game, const char *name, uint64_t identity) {
+    AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
+    return map_find(&game->versions, key);
+}
+
+static size_t count_versions(const ReportGame *game, const char *name) {
+    return *(const size_t *)map_find(&game->version_counts, name);
+}
+
+static const Version *enter_version(ReportGame *game, const Run *run, Role role) {
+    const char *name = run_player_name(run, role);
+    const uint64_t identity = run_player_identity(run, role);
+    AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
+    Version *version = map_at(&game->versions, key, Version);
+    if (!version->name)
+        *version = (Version){
+            str_copy(name),           str_copy(run->spec.players[role].spec),         identity,
+            game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL};
+    return version;
+}
+
+static void title_versions(const ReportGame *game) {
+    vector_for (entry, &game->versions) {
+        Version *version = entry->value;
+        version->title = count_versions(game, version->name) > 1
+                             ? str_format("%s (v%zu)", version->name, version->number)
+                             : str_copy(version->name);
+    }
+}
+
+const char *report_data_title(const ReportGame *game, const Standing *player) {
+    const Version *version = report_data_version(game, player->name, player->fingerprint);
+    return version ? version->title : player->name;
+}
+
+bool report_data_is_recent_subject(const ReportData *data, const ReportGame *game,
+                                   const Standing *player) {
+    const Version *version = report_data_version(game, player->name, player->fingerprint);
+    return data->request->filter.player && report_data_is_about(data, player->name, player->spec) &&
+           version && version->number + REPORT_VERSIONS_SHOWN > count_versions(game, player->name);
+}
+
+/* In turn, each player takes the hue that is least used in its games. */
+static bool assign_hues(ReportData *data, Error *error) {
+    typedef size_t Uses[PALETTE_HUES];
+    AUTO(Map) uses = {0}; /* by game */
+    json_auto_t *players = store_load_players(data->store, error);
+    const char *name = NULL;
+    json_t *games = NULL;
+    json_object_foreach (players, name, games) {
+        Uses totals = {0};
+        for (size_t i = 0; i < json_array_size(games); i++)
+            for (size_t hue = 0; hue < PALETTE_HUES; hue++)
+                totals[hue] +=
+                    (*map_at(&uses, json_string_value(json_array_get(games, i)), Uses))[hue];
+        size_t *least = map_at(&data->hues, name, size_t);
+        for (size_t hue = 1; hue < PALETTE_HUES; hue++)
+            *least = totals[hue] < totals[*least] ? hue : *least;
+        for (size_t i = 0; i < json_array_size(games); i++)
+            (*map_at(&uses, json_string_value(json_array_get(games, i)), Uses))[*least]++;
+    }
+    return players != NULL;
+}
+
+Colour report_data_colour(const ReportData *data, const char *player) {
+    const size_t *hue = map_find(&data->hues, player);
+    return palette_hue(hue ? *hue : 0);
+}
+
+/* ---- Withdrawals ---- */
+
+/* A player that was withdrawn before it played has no runs to be found by, so its own page has the
+ * withdrawal unless a run says otherwise. */
+static bool load_withdrawals(ReportData *data, Error *error) {
+    json_auto_t *rows = store_load_withdrawals(data->store, error);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        const char *player = json_text_at(row, "player");
+        vector_add(&data->withdrawals,
+                   (ReportWithdrawal){(int64_t)json_count_at(row, "suite_id"),
+                                      str_copy(json_text_at(row, "game")), str_copy(player),
+                                      str_copy(json_text_at(row, "reason")),
+                                      str_equal(data->request->filter.player, player)});
+    }
+    return rows != NULL;
+}
+
+static void withdrawal_free(ReportWithdrawal *withdrawal) {
+    free(withdrawal->game);
+    free(withdrawal->player);
+    free(withdrawal->reason);
+}
+
+/* Returns whether either player was withdrawn from the run's suite. */
+static bool note_withdrawals(const ReportData *data, const Run *run) {
+    bool withdrawn = false;
+    vector_for (each, &data->withdrawals) {
+        if (!str_equal(each->game, run->spec.game) ||
+            (run->suite_id && run->suite_id < each->suite))
+            continue;
+        const char *spec = NULL; /* if it is in this run */
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            if (str_equal(each->player, run_player_name(run, role)))
+                spec = run->spec.players[role].spec;
+        const bool here = each->suite == run->suite_id;
+        withdrawn |= here && spec;
+        if (here || spec)
+            each->stands = here && report_data_is_about(data, each->player, spec);
+    }
+    return withdrawn;
+}
+
+/* What the suite says of its players outweighs what came before it. */
+static void take_withdrawals(const ReportData *data, const ReportGame *game) {
+    vector_for (each, &data->withdrawals) {
+        if (!str_equal(each->game, game->spec))
+            continue;
+        if (each->suite == game->ranking->suite->id)
+            each->stands |= report_data_is_about(data, each->player, NULL);
+        else
+            each->stands &= game->pools_more;
+    }
+}
+
+/* Only a player's latest is kept. */
+static void keep_standing_withdrawals(ReportData *data) {
+    AUTO(Map) later = {0};
+    for (size_t i = data->withdrawals.count; i-- > 0;) {
+        ReportWithdrawal *each = &data->withdrawals.items[i];
+        AUTO_FREE char *key = str_format("%s %s", each->game, each->player);
+        if (each->stands && map_add(&later, key))
+            continue;
+        withdrawal_free(each);
+        memmove(each, each + 1, (--data->withdrawals.count - i) * sizeof *each);
+    }
+}
+
+/* ---- Games and their runs ---- */
+
+Phrase report_key(const char *spec) {
+    enum { LENGTH_MAX = 32 };
+    const size_t length = strcspn(spec, ":");
+    Phrase name = spec[length] || length > LENGTH_MAX
+                      ? phrase_format("%.*s-%08x", length < LENGTH_MAX ? (int)length : LENGTH_MAX,
+                                      spec, (unsigned)hash_string(0, spec))
+                      : phrase_format("%s", spec);
+    for (char *at = name.text; *at; at++)
+        if (!isalnum((unsigned char)*at))
+            *at = '-';
+    return name;
+}
+
+/* Its index. A new game moves the later ones along. */
+static size_t enter_game(ReportData *data, const char *spec) {
+    size_t index = 0;
+    while (index < data->games.count && strcmp(data->games.items[index].spec, spec) < 0)
+        index++;
+    if (index < data->games.count && str_equal(data->games.items[index].spec, spec))
+        return index;
+    vector_reserve(&data->games, data->games.count + 1);
+    ReportGame *game = &data->games.items[index];
+    memmove(game + 1, game, (data->games.count++ - index) * sizeof *game);
+    *game = (ReportGame){.spec = str_copy(spec), .key = report_key(spec)};
+    vector_for (entry, &data->entries)
+        entry->game += entry->game >= index;
+    return index;
+}
+
+bool report_data_is_plotted(const ReportData *data, const ReportGame *game) {
+    size_t later = 0;
+    vector_for (other, &data->games)
+        later += other->latest > game->latest;
+    return later < REPORT_GAMES_PLOTTED;
 }
 
 static void pool_generator(Timing *pool, const Timing *timing) {
@@ -59,135 +284,61 @@ static bool timed_alike(const Origin *a, const Origin *b) {
     return str_equal(a->cpu, b->cpu) && str_equal(a->version, b->version);
 }
 
-static Phrase version_key(uint64_t identity) {
-    return phrase_format("%" PRIx64, identity);
-}
-
-static Version *find_version(const ReportGame *game, const char *name, uint64_t identity) {
-    const json_t *place =
-        json_object_get(json_object_get(game->version_places, name), version_key(identity).text);
-    return place ? &game->versions[json_integer_value(place)] : NULL;
-}
-
-static size_t count_versions(const ReportGame *game, const char *name) {
-    return json_object_size(json_object_get(game->version_places, name));
-}
-
-/* Returns its index, and adds it if it is new. */
-static size_t enter_version(ReportGame *game, const ReportPlayer *player) {
-    const Version *known = find_version(game, player->name, player->identity);
-    if (known)
-        return (size_t)(known - game->versions);
-    if (count_versions(game, player->name) == 0)
-        json_put(game->version_places, player->name, json_object());
-    json_put(json_object_get(game->version_places, player->name),
-             version_key(player->identity).text, json_from_count(game->version_count));
-    game->versions = memory_reserve(game->versions, &game->version_capacity,
-                                    game->version_count + 1, sizeof(Version));
-    game->versions[game->version_count] =
-        (Version){player, count_versions(game, player->name), NULL};
-    return game->version_count++;
-}
-
-static void title_versions(const ReportGame *game) {
-    for (Version *at = game->versions; at < game->versions + game->version_count; at++) {
-        const char *name = at->player->name;
-        at->title = count_versions(game, name) > 1 ? str_format("%s (v%zu)", name, at->number)
-                                                   : str_copy(name);
+static void add_run(ReportData *data, const Run *run, bool is_rated) {
+    const size_t index = enter_game(data, run->spec.game);
+    ReportGame *game = &data->games.items[index];
+    Text command = {0};
+    spec_write_command(&run->spec, run->tally.games, &command);
+    ReportRun entry = {
+        .id = run->id,
+        .game = index,
+        .conditions = run_conditions(run),
+        .seed = run->spec.seed,
+        .games = run->tally.games,
+        .score = tally_score(&run->tally),
+        .verdict = run_verdict(run),
+        .games_per_second = (double)run->tally.games / run->seconds,
+        .threads = run->threads,
+        .origin = run->origin,
+        .label = str_copy(run->spec.label),
+        .command = text_take(&command),
+    };
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        entry.players[role] = enter_version(game, run, role);
+        entry.faults[role] = run->tally.forfeits[role] + run->tally.time_losses[role];
     }
-}
-
-static void add_run(ReportData *data, const Run *run, bool is_rated, size_t *game_capacity) {
-    size_t index = 0;
-    while (index < data->game_count && strcmp(data->games[index].spec, run->spec.game) < 0)
-        index++;
-    if (index == data->game_count || !str_equal(data->games[index].spec, run->spec.game))
-        insert_game(data, index, run->spec.game, game_capacity);
-    ReportRun *entry = &data->entries[data->entry_count++];
-    *entry = entry_from(run);
-    entry->game = index;
-    data->games_played += entry->games;
-
-    ReportGame *game = &data->games[index];
-    if (game->entry_count++ > 0 && !timed_alike(&entry->origin, &game->latest->origin))
+    data->games_played += entry.games;
+    if (game->entry_count++ > 0 && !timed_alike(&entry.origin, &game->latest->origin))
         game->timing = (Timing){0};
-    game->latest = entry;
+    game->latest = vector_add(&data->entries, entry);
     pool_generator(&game->timing, &run->timing);
-    size_t versions[2];
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        versions[role] = enter_version(game, &entry->players[role]);
-    pooling_add(&game->all_runs, run, versions);
+    pooling_add(&game->all_runs, run,
+                (size_t[]){entry.players[ROLE_A]->index, entry.players[ROLE_B]->index});
     if (is_rated)
         standings_add(&game->standings, run);
 }
 
-static void mark_repeats(ReportData *data) {
-    for (size_t i = 0; i < data->game_count; i++)
-        pooling_pool(&data->games[i].all_runs);
-    for (ReportRun *entry = data->entries; entry < data->entries + data->entry_count; entry++)
-        entry->repeat = !pooling_counts(&data->games[entry->game].all_runs, entry->id);
-}
-
-/* Returns whether either player was withdrawn from the run's suite. A withdrawal stands, which its
- * member "stands" says, from that suite on until the player is seen in a later run of the game. */
-static bool note_withdrawals(const ReportData *data, const Run *run) {
-    bool withdrawn = false;
-    for (size_t i = 0; i < json_array_size(data->withdrawals); i++) {
-        json_t *row = json_array_get(data->withdrawals, i);
-        const int64_t suite = (int64_t)json_count_at(row, "suite_id");
-        const char *name = json_text_at(row, "player");
-        if (!str_equal(json_text_at(row, "game"), run->spec.game) ||
-            (run->suite_id && run->suite_id < suite))
-            continue;
-        const char *spec = NULL; /* if it is in this run */
-        for (Role role = ROLE_A; role <= ROLE_B; role++)
-            spec =
-                str_equal(name, run_player_name(run, role)) ? run->spec.players[role].spec : spec;
-        const bool here = suite == run->suite_id;
-        withdrawn |= here && spec;
-        if (here || spec)
-            json_put(row, "stands", json_boolean(here && report_data_is_about(data, name, spec)));
-    }
-    return withdrawn;
-}
-
-/* A player that was withdrawn before it played has no runs to be found by, so its own page has the
- * withdrawal unless a run says otherwise. Only a player's latest is kept. */
-static void keep_standing_withdrawals(const ReportData *data) {
-    json_t *later = json_object();
-    for (size_t i = json_array_size(data->withdrawals); i-- > 0;) {
-        const json_t *row = json_array_get(data->withdrawals, i);
-        const char *player = json_text_at(row, "player");
-        char *key = str_format("%s %s", json_text_at(row, "game"), player);
-        const bool stands = json_object_get(row, "stands")
-                                ? json_flag_at(row, "stands")
-                                : str_equal(data->request->filter.player, player);
-        if (stands && !json_object_get(later, key))
-            json_put(later, key, json_true());
-        else
-            json_array_remove(data->withdrawals, i);
-        free(key);
-    }
-    json_decref(later);
+static void note_suite(RunIds *suites, int64_t id) {
+    if (id && !run_ids_include(suites, id))
+        suites->ids[suites->count++] = id;
 }
 
 static bool add_runs(ReportData *data, Error *error) {
-    RunIds *suites = &data->suites;
-    data->entries = memory_new(data->runs.count + 1, sizeof *data->entries);
-    suites->ids = memory_new(data->runs.count + 1, sizeof *suites->ids);
-    size_t game_capacity = 0;
+    vector_reserve(&data->entries, data->runs.count); /* so that they never move */
+    data->suites.ids = memory_new(data->runs.count, sizeof(int64_t));
+    data->unpassed.ids = memory_new(data->runs.count, sizeof(int64_t));
     for (size_t i = 0; i < data->runs.count; i++) {
-        Run *run = NULL;
+        AUTO(Run) *run = NULL;
         if (!store_try_run(data->store, data->runs.ids[i], &run, error))
             return false;
         if (!run)
             continue;
-        if (run->suite_id && !run_ids_include(suites, run->suite_id))
-            suites->ids[suites->count++] = run->suite_id;
+        note_suite(&data->suites, run->suite_id);
+        if (run->status != RUN_DONE || run_verdict(run) != VERDICT_PASS)
+            note_suite(&data->unpassed, run->suite_id);
         const bool withdrawn = note_withdrawals(data, run);
         if (run->tally.games > 0)
-            add_run(data, run, !withdrawn, &game_capacity);
-        run_free(run);
+            add_run(data, run, !withdrawn);
     }
     return true;
 }
@@ -197,22 +348,6 @@ static bool holds_same_runs(const Pool *a, const Pool *b) {
     for (size_t i = 0; same && i < a->run_count; i++)
         same = a->runs[i].run == b->runs[i].run;
     return same;
-}
-
-/* What the suite says of its players outweighs what came before it. */
-static void take_withdrawals(const ReportData *data, const ReportGame *game) {
-    for (size_t i = 0; i < json_array_size(data->withdrawals); i++) {
-        json_t *row = json_array_get(data->withdrawals, i);
-        const int64_t suite = (int64_t)json_count_at(row, "suite_id");
-        if (!str_equal(json_text_at(row, "game"), game->spec))
-            continue;
-        if (suite == game->ranking->suite->id)
-            json_put(row, "stands",
-                     json_boolean(json_flag_at(row, "stands") ||
-                                  report_data_is_about(data, json_text_at(row, "player"), NULL)));
-        else if (!game->pools_more)
-            json_put(row, "stands", json_false());
-    }
 }
 
 /* A request for some runs, by number or by time, is not for any suite's result. */
@@ -225,14 +360,9 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
         return false;
     if (suite == 0)
         return true;
-    Ranking *ranking = data->rankings;
-    while (ranking < data->rankings + data->ranking_count && ranking->suite->id != suite)
-        ranking++;
-    if (ranking == data->rankings + data->ranking_count) {
-        data->ranking_count++;
-        if (!ranking_open(ranking, data->store, suite, error))
-            return false;
-    }
+    Ranking *ranking = map_at(&data->rankings, number_count((uint64_t)suite).text, Ranking);
+    if (!ranking->suite && !ranking_open(ranking, data->store, suite, error))
+        return false;
     game->ranking = ranking;
     game->table = ranking_table(ranking, game->spec);
     if (!game->table)
@@ -251,99 +381,67 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
 bool report_data_open(ReportData *data, const ReportRequest *request, Error *error) {
     Store *store = request->store;
     *data = (ReportData){.request = request, .store = store};
-    data->withdrawals = store_load_withdrawals(store, error);
-    if (!data->withdrawals || !selection_find_runs(request, &data->runs, error) ||
-        !add_runs(data, error))
+    if (!load_withdrawals(data, error) || !find_runs(request, &data->runs, error) ||
+        !add_runs(data, error) || !assign_hues(data, error))
         return false;
-    mark_repeats(data);
-    data->rankings = memory_new(data->game_count, sizeof *data->rankings);
-    for (size_t i = 0; i < data->game_count; i++) {
-        title_versions(&data->games[i]);
-        standings_rate(&data->games[i].standings);
-        if (!find_ranking(data, &data->games[i], error))
+    vector_for (game, &data->games) {
+        pooling_pool(&game->all_runs);
+        title_versions(game);
+        standings_rate(&game->standings);
+        if (!find_ranking(data, game, error))
             return false;
     }
+    vector_for (entry, &data->entries)
+        entry->repeat = !pooling_counts(&data->games.items[entry->game].all_runs, entry->id);
     keep_standing_withdrawals(data);
-    data->hues = hues_assign(store_load_players(store, error));
-    const bool only_runs = request->range_count > 0 || request->filter.suite;
     const RunFilter *filter = &request->filter;
-    data->benchmarks = only_runs ? json_array() : store_load_benchmarks(store, filter, error);
-    data->trainings = only_runs ? json_array() : store_load_trainings(store, filter, error);
-    data->tunings =
-        only_runs ? json_array() : store_load_tunings(store, filter, TUNINGS_SHOWN, error);
-    if (!data->hues || !data->benchmarks || !data->trainings || !data->tunings)
-        return false;
-    return data->entry_count > 0 || json_array_size(data->benchmarks) > 0 ||
-           json_array_size(data->trainings) > 0 || json_array_size(data->tunings) > 0 ||
-           json_array_size(data->withdrawals) > 0 || selection_refuse(request, data->hues, error);
+    if (request->range_count == 0 && !filter->suite) { /* which would ask only for runs */
+        data->benchmarks = store_load_benchmarks(store, filter, error);
+        data->trainings = store_load_trainings(store, filter, error);
+        data->tunings = store_load_tunings(store, filter, TUNINGS_SHOWN, error);
+        if (!data->benchmarks || !data->trainings || !data->tunings)
+            return false;
+    }
+    return data->entries.count > 0 || data->withdrawals.count > 0 ||
+           json_array_size(data->benchmarks) > 0 || json_array_size(data->trainings) > 0 ||
+           json_array_size(data->tunings) > 0 || refuse(data, error);
+}
+
+static void report_game_free(ReportGame *game) {
+    vector_for (entry, &game->versions) {
+        Version *version = entry->value;
+        free(version->name);
+        free(version->spec);
+        free(version->title);
+    }
+    map_free(&game->versions);
+    map_free(&game->version_counts);
+    free(game->spec);
+    if (!game->table || game->pools_more)
+        standings_free(&game->standings);
+    pooling_free(&game->all_runs);
 }
 
 void report_data_close(ReportData *data) {
-    for (ReportRun *entry = data->entries; entry && entry < data->entries + data->entry_count;
-         entry++) {
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            free(entry->players[role].name);
-            free(entry->players[role].spec);
-        }
+    vector_for (entry, &data->entries) {
         free(entry->label);
         free(entry->command);
     }
-    for (size_t i = 0; i < data->game_count; i++) {
-        ReportGame *game = &data->games[i];
-        for (size_t j = 0; j < game->version_count; j++)
-            free(game->versions[j].title);
-        free(game->versions);
-        json_decref(game->version_places);
-        free(game->spec);
-        if (!game->table || game->pools_more)
-            standings_free(&game->standings);
-        pooling_free(&game->all_runs);
-    }
-    for (size_t i = 0; i < data->ranking_count; i++)
-        ranking_close(&data->rankings[i]);
-    free(data->rankings);
-    free(data->entries);
-    free(data->games);
+    vector_for (game, &data->games)
+        report_game_free(game);
+    vector_for (ranking, &data->rankings)
+        ranking_close(ranking->value);
+    vector_for (withdrawal, &data->withdrawals)
+        withdrawal_free(withdrawal);
+    vector_free(&data->entries);
+    vector_free(&data->games);
+    vector_free(&data->withdrawals);
+    map_free(&data->rankings);
+    map_free(&data->hues);
     free(data->runs.ids);
     free(data->suites.ids);
-    json_decref(data->withdrawals);
-    json_decref(data->hues);
+    free(data->unpassed.ids);
     json_decref(data->benchmarks);
     json_decref(data->trainings);
     json_decref(data->tunings);
-}
-
-bool report_data_is_plotted(const ReportData *data, const ReportGame *game) {
-    size_t later = 0;
-    for (size_t i = 0; i < data->game_count; i++)
-        later += data->games[i].latest > game->latest;
-    return later < REPORT_GAMES_PLOTTED;
-}
-
-Colour report_data_colour(const ReportData *data, const char *player) {
-    return palette_hue((size_t)json_count_at(data->hues, player));
-}
-
-bool report_data_is_about(const ReportData *data, const char *name, const char *spec) {
-    const char *wanted = data->request->filter.player;
-    return !wanted || str_equal(wanted, name) || str_equal(wanted, spec);
-}
-
-bool report_data_is_recent_subject(const ReportData *data, const ReportGame *game,
-                                   const Standing *player) {
-    const Version *version = find_version(game, player->name, player->fingerprint);
-    return data->request->filter.player && report_data_is_about(data, player->name, player->spec) &&
-           version && version->number + REPORT_VERSIONS_SHOWN > count_versions(game, player->name);
-}
-
-const char *report_data_title(const ReportGame *game, const char *name, uint64_t identity) {
-    const Version *version = find_version(game, name, identity);
-    return version ? version->title : name;
-}
-
-bool run_ids_include(const RunIds *ids, int64_t id) {
-    for (size_t i = ids->count; i-- > 0;)
-        if (ids->ids[i] == id)
-            return true;
-    return false;
 }

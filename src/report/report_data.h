@@ -2,26 +2,45 @@
  * for each game. Runs are loaded one at a time, and the games table is never read. */
 #pragma once
 
-#include "bench/match/standings.h"
+#include "base/map.h"
+#include "bench/store/deletion.h"
 #include "bench/suite/ranking.h"
-#include "report/name.h"
-#include "report/plot/palette.h"
-#include "report/selection.h"
+#include "report/plot/plot.h"
 
 enum { REPORT_GAMES_PLOTTED = 24, REPORT_VERSIONS_SHOWN = 5 };
 
+/* Which of the stored results are asked for, and where they are to go. */
+typedef struct {
+    Store *store;
+    const char *database; /* its path */
+    const char *folder;   /* gets index.html and plots/ */
+    RunFilter filter;
+    const IdRange *ranges; /* if there are any, only runs within one */
+    size_t range_count;
+    bool png;
+} ReportRequest;
+
+/* Adds the request's conditions in words, or nothing if it has none. */
+void report_describe_request(const ReportRequest *request, Text *words);
+
+/* A player of one game, as it was at some time. */
 typedef struct {
     char *name, *spec;
     uint64_t identity; /* as from run_player_identity */
-} ReportPlayer;
+    size_t index;      /* among the game's */
+    size_t number;     /* among those of its name, from 1 */
+    char *title;       /* its name, and that number if the name has had several */
+} Version;
 
 /* A run that has games. */
 typedef struct {
     int64_t id;
     size_t game; /* among the report's */
-    ReportPlayer players[2];
-    uint64_t conditions, seed, games, forfeits;
+    const Version *players[2];
+    uint64_t conditions, seed, games;
+    uint64_t faults[2]; /* by Role: games lost by a forfeit or on time */
     Estimate score;
+    Verdict verdict;
     double games_per_second;
     int threads;
     Origin origin;
@@ -29,13 +48,6 @@ typedef struct {
     char *command;
     bool repeat; /* its games are all among those of another entry */
 } ReportRun;
-
-/* A player of one game, as it was at some time. */
-typedef struct {
-    const ReportPlayer *player;
-    size_t number; /* among those of its name, from 1 */
-    char *title;   /* its name, and that number if the name has had several */
-} Version;
 
 typedef struct {
     char *spec;
@@ -46,37 +58,42 @@ typedef struct {
     const Ranking *ranking;
     const GameTable *table;
     bool pools_more;
-    Pool all_runs;     /* to find repeats even among the runs that the standings leave out */
-    Version *versions; /* oldest first */
-    size_t version_count, version_capacity;
-    json_t *version_places; /* for each name, an object from its versions to their indexes */
+    Pool all_runs;      /* to find repeats even among the runs that the standings leave out */
+    Map versions;       /* of Version, oldest first */
+    Map version_counts; /* by name, of size_t */
     size_t entry_count;
     const ReportRun *latest;
     Timing timing; /* of the runs since the CPU or arena's version last changed */
 } ReportGame;
 
+/* It stands from its suite on, until the player is seen in a later run of the game. */
+typedef struct {
+    int64_t suite;
+    char *game, *player, *reason;
+    bool stands;
+} ReportWithdrawal;
+
 typedef struct ReportData {
     const ReportRequest *request;
     Store *store;
-    ReportRun *entries; /* oldest first */
-    size_t entry_count;
-    RunIds runs;   /* all that were chosen, even those without games */
-    RunIds suites; /* that those belong to */
+    VECTOR(ReportRun) entries; /* oldest first */
+    RunIds runs;               /* all that were chosen, even those without games */
+    RunIds suites;             /* that those belong to, */
+    RunIds unpassed;           /* and of those, the ones with a run that is not a pass */
     uint64_t games_played;
-    ReportGame *games; /* in order of name */
-    size_t game_count;
-    Ranking *rankings;
-    size_t ranking_count;
-    json_t *hues;        /* of all the players in the database, by name */
-    json_t *withdrawals; /* as from store_load_withdrawals, those that still stand */
-    json_t *benchmarks;  /* as from store_load_benchmarks, less what the request leaves out */
-    json_t *trainings;   /* likewise, from store_load_trainings */
-    json_t *tunings;     /* likewise, from store_load_tunings */
+    VECTOR(ReportGame) games; /* in order of name */
+    Map rankings;             /* of Ranking */
+    Map hues;                 /* by name, of size_t: for all the players in the database */
+    VECTOR(ReportWithdrawal) withdrawals; /* those that stand */
+    json_t *benchmarks; /* as from store_load_benchmarks, for the request; or NULL */
+    json_t *trainings;  /* likewise, from store_load_trainings */
+    json_t *tunings;    /* likewise, from store_load_tunings */
 } ReportData;
 
 /* Fails, saying what to do, if there is nothing to report. Close the report either way. */
 bool report_data_open(ReportData *data, const ReportRequest *request, Error *error);
 void report_data_close(ReportData *data);
+CLEANUP_VALUE(ReportData, report_data_close);
 
 /* Whether the game is among the latest REPORT_GAMES_PLOTTED to be played, which get plots. */
 bool report_data_is_plotted(const ReportData *data, const ReportGame *game);
@@ -92,7 +109,13 @@ bool report_data_is_about(const ReportData *data, const char *name, const char *
 bool report_data_is_recent_subject(const ReportData *data, const ReportGame *game,
                                    const Standing *player);
 
-/* The `title` of a version that has played the game. */
-const char *report_data_title(const ReportGame *game, const char *name, uint64_t identity);
+/* NULL if that version is in none of the chosen runs. */
+const Version *report_data_version(const ReportGame *game, const char *name, uint64_t identity);
+
+/* That version's `title`, or else its name. */
+const char *report_data_title(const ReportGame *game, const Standing *player);
+
+/* For ids and file names: letters, digits and '-', and different for each game's spec. */
+Phrase report_key(const char *spec);
 
 bool run_ids_include(const RunIds *ids, int64_t id);

@@ -171,6 +171,12 @@ Evidence run_evidence(const Run *run) {
                        game_is_for_points(game_of_spec(run->spec.game)), run->spec.luck_adjust);
 }
 
+bool run_test_has_last_word(const Run *run) {
+    const Evidence evidence = run_evidence(run);
+    const Finding finding = finding_of(&evidence);
+    return run->spec.test.active && finding.kind < FOUND_TOO_FEW && !finding.made_by_faults;
+}
+
 Role run_leader(const Run *run) {
     const Evidence evidence = run_evidence(run);
     const int lead = finding_of(&evidence).lead;

@@ -102,6 +102,10 @@ Evidence run_evidence(const Run *run);
 Role run_leader(const Run *run);
 void run_write_finding(const Run *run, Text *text);
 
+/* Whether its test says all there is to say. It does not if something stands in the way of any
+ * verdict. */
+bool run_test_has_last_word(const Run *run);
+
 /* Whether the player has forfeited FORFEIT_STREAK_LIMIT games running, or both have forfeited every
  * game between them. That ends a match, unless it `outlasts_forfeits`. */
 bool run_is_spoilt_by(const Run *run, Role role);

@@ -26,12 +26,12 @@ Phrase phrase_score(Estimate score) {
         return phrase_format("unknown");
     const int decimals = decimals_for(100 * (score.high - score.low), 1);
     if (isnan(score.low))
-        return phrase_format("%.1f%%", 100 * score.value);
+        return phrase_format("%.1f%%", percent_of(score.value));
     if (score.value == 0 || score.value == 1)
         return phrase_format("%.0f%% (%s %.*f%%)", 100 * score.value,
                              score.value > 0 ? "above" : "below", decimals,
                              100 * (score.value > 0 ? score.low : score.high));
-    return phrase_format("%.*f%% (%.*f%% to %.*f%%)", decimals, 100 * score.value, decimals,
+    return phrase_format("%.*f%% (%.*f%% to %.*f%%)", decimals, percent_of(score.value), decimals,
                          100 * score.low, decimals, 100 * score.high);
 }
 

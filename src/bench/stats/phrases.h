@@ -10,6 +10,11 @@ typedef struct {
 
 PRINTF_LIKE(1) Phrase phrase_format(const char *format, ...);
 
+/* A share in percent, less any error of rounding: 1 - 0.9925 gets the digits that 0.0075 gets. */
+static inline double percent_of(double share) {
+    return 100 * (round(1e12 * share) / 1e12);
+}
+
 Phrase phrase_score(Estimate score);   /* 52.0% (51.1% to 52.9%) */
 Phrase phrase_elo(Estimate elo);       /* +14 (+8 to +20), or: above +607 */
 Phrase phrase_points(Estimate points); /* -2.667 (-2.690 to -2.644) */

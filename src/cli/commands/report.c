@@ -1,7 +1,7 @@
-#include "report/report.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
 #include "report/handouts.h"
+#include "report/sections/sections.h"
 
 static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
     const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->loader,

@@ -51,7 +51,8 @@ static bool add_scores(Table *table, const Standings *standings, size_t index) {
         const Pairing pairing = standings_pairing(standings, index, other);
         const bool one_pair = pairing.games > 0 && isnan(pairing.evidence.score.low);
         if (pairing.games > 0)
-            table_cell(table, "%s%.1f", one_pair ? "*" : "", 100 * pairing.evidence.score.value);
+            table_cell(table, "%s%.1f", one_pair ? "*" : "",
+                       percent_of(pairing.evidence.score.value));
         else
             table_cell(table, "%s", other == index ? "." : "");
         repeats |= one_pair;

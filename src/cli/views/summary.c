@@ -16,11 +16,10 @@
 #define INDENT "            "
 #define COUNT(count) number_count(count).text
 
-/* A test has the last word, unless something stands in the way of any verdict. */
 static void print_finding(const Run *run) {
     const Evidence evidence = run_evidence(run);
     const Finding finding = finding_of(&evidence);
-    if (run->spec.test.active && finding.kind < FOUND_TOO_FEW && !finding.made_by_faults)
+    if (run_test_has_last_word(run))
         return;
     AUTO(Text) words = {0};
     run_write_finding(run, &words);
@@ -139,9 +138,9 @@ static void print_speed(const Run *run) {
                time_of(timing_player(&run->timing, ROLE_B)).text);
     const GeneratorTime time = timing_generator(&run->timing);
     if (time.samples > 0)
-        print_line(LABEL "mean %s, median %s, 99%% %s; %.1f moves a call", "generator",
+        print_line(LABEL "mean %s, median %s, 99%% %s; %s moves a call", "generator",
                    time_of(time.mean).text, time_of(time.median).text, time_of(time.p99).text,
-                   time.moves);
+                   phrase_rate(time.moves).text);
 }
 
 static void print_lines(const char *indent, const char *label, const char *lines) {

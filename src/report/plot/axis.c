@@ -78,17 +78,15 @@ double axis_share(const Axis *axis, double value) {
 }
 
 /* `suffixes` are for ones, thousands, millions and thousands of millions. */
-static NumberText in_thousands(double value, int digits, const char *const suffixes[4]) {
+static NumberText in_thousands(double value, const char *const suffixes[4]) {
     size_t group = 0;
     for (; group < 3 && fabs(value) >= 999.5; group++)
         value /= 1000;
     NumberText result;
-    snprintf(result.text, sizeof result.text, "%.*g%s", fabs(value) >= 999.5 ? 9 : digits, value,
+    snprintf(result.text, sizeof result.text, "%.*g%s", fabs(value) >= 999.5 ? 9 : 6, value,
              suffixes[group]);
     return result;
 }
-
-static const char *const time_suffixes[] = {" ns", " µs", " ms", " s"};
 
 NumberText axis_tick_text(const Axis *axis, double value) {
     NumberText result = {"0"};
@@ -99,10 +97,18 @@ NumberText axis_tick_text(const Axis *axis, double value) {
     else if (axis->unit == UNIT_ELO || axis->unit == UNIT_SIGNED)
         snprintf(result.text, sizeof result.text, "%s%g", value < 0 ? "−" : "+", fabs(value));
     else if (axis->unit == UNIT_NANOSECONDS)
-        return in_thousands(value, 6, time_suffixes);
+        return in_thousands(value, (const char *const[]){" ns", " µs", " ms", " s"});
     else
-        return in_thousands(value, 6, (const char *const[]){"", "k", "M", "G"});
+        return in_thousands(value, (const char *const[]){"", "k", "M", "G"});
     return result;
+}
+
+/* The terminal's digits, with the proper sign for microseconds. */
+static Phrase phrase_nanoseconds(double value) {
+    const NumberText time = number_duration(value * 1e-9);
+    const char *micro = strstr(time.text, "us");
+    return micro ? phrase_format("%.*sµs", (int)(micro - time.text), time.text)
+                 : phrase_format("%s", time.text);
 }
 
 Phrase unit_phrase(Unit unit, double value) {
@@ -119,10 +125,11 @@ Phrase unit_phrase(Unit unit, double value) {
     if (unit == UNIT_COUNT)
         return phrase_format("%s", number_count((uint64_t)value).text);
     if (unit == UNIT_NANOSECONDS)
-        return phrase_format("%s", in_thousands(value, 3, time_suffixes).text);
+        return phrase_nanoseconds(value);
     if (value > 0 && value < 0.0005)
         return (Phrase){"<0.1%"};
-    return value < 1 && value >= 0.9995 ? (Phrase){">99.9%"} : phrase_format("%.1f%%", 100 * value);
+    return value < 1 && value >= 0.9995 ? (Phrase){">99.9%"}
+                                        : phrase_format("%.1f%%", percent_of(value));
 }
 
 Phrase unit_phrase_estimate(Unit unit, Estimate estimate) {

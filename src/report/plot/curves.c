@@ -1,22 +1,14 @@
-#include "report/plot/curves.h"
-
-#include "base/str.h"
-#include "report/html.h"
-#include "report/plot/margin.h"
+#include "report/plot/charts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, TALL_FRAME_HEIGHT = 230 };
 enum { CATEGORY_WIDTH_MAX = 200, CATEGORY_PITCH_MIN = 17, CATEGORY_ANGLE = 60 };
 
 void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke stroke) {
-    if (curves->series_count > 0 && curves->series[curves->series_count - 1].count == 0)
-        free(curves->series[--curves->series_count].name);
-    curves->series = memory_reserve(curves->series, &curves->series_capacity,
-                                    curves->series_count + 1, sizeof *curves->series);
-    curves->series[curves->series_count++] =
-        (Series){str_copy(name), colour, stroke, curves->point_count, 0};
+    if (curves->series.count > 0 && vector_last(&curves->series)->count == 0)
+        free(curves->series.items[--curves->series.count].name);
+    vector_add(&curves->series, (Series){str_copy(name), colour, stroke, curves->points.count, 0});
 }
 
 static bool can_show(const Axis *axis, double value) {
@@ -26,10 +18,8 @@ static bool can_show(const Axis *axis, double value) {
 static void add(Curves *curves, CurvesPoint point) {
     if (!can_show(&curves->x, point.x) || !can_show(&curves->y, point.y.value))
         return;
-    curves->points = memory_reserve(curves->points, &curves->point_capacity,
-                                    curves->point_count + 1, sizeof point);
-    curves->points[curves->point_count++] = point;
-    curves->series[curves->series_count - 1].count++;
+    vector_add(&curves->points, point);
+    vector_last(&curves->series)->count++;
     axis_include(&curves->x, point.x);
     axis_include(&curves->x, point.x_end);
     axis_include_estimate(&curves->y, point.y);
@@ -44,12 +34,87 @@ void curves_add_bar(Curves *curves, double x, double x_end, double y) {
 }
 
 static bool has_bars(const Curves *curves) {
-    return curves->series[0].stroke == STROKE_BARS;
+    return curves->series.items[0].stroke == STROKE_BARS;
 }
 
 /* How far a bar reaches beyond its numbers. */
 static double overhang(const Curves *curves) {
     return has_bars(curves) && curves->x.unit == UNIT_COUNT ? 0.5 : 0;
+}
+
+/* ---- The margin ---- */
+
+/* Names in a plot's right margin, each as near to the height of what it names as the rest allow. */
+
+typedef struct {
+    Lettering lettering;
+    Colour colour;
+    double x, y;  /* what it names, as shares of the frame from its bottom left */
+    double place; /* the height in pixels that it is given */
+} MarginNote;
+
+typedef struct {
+    MarginNote *items; /* a vector */
+    size_t count, capacity;
+    double width, height; /* that they need */
+} Margin;
+
+enum { NAME_WIDTH_MAX = 280, LEADER_WIDTH = 16 };
+
+static double height_of(const MarginNote *note) {
+    return PLOT_LINE * (double)note->lettering.count + 1;
+}
+
+static void margin_add(Margin *margin, const char *name, Colour colour, double x, double y) {
+    const MarginNote *note = vector_add(
+        margin, (MarginNote){lettering_fit(name, PLOT_FONT, NAME_WIDTH_MAX, 2), colour, x, y, 0});
+    margin->width = fmax(margin->width, LEADER_WIDTH + note->lettering.width);
+    margin->height += height_of(note);
+}
+
+static int highest_first(const void *left, const void *right) {
+    const MarginNote *a = left;
+    const MarginNote *b = right;
+    return (a->y < b->y) - (a->y > b->y);
+}
+
+static double level_of(const MarginNote *note, Box frame) {
+    return frame.bottom - note->y * (frame.bottom - frame.top);
+}
+
+/* Pushes the notes down until none overlaps, and then back up from the bottom of the frame. */
+static void spread(Margin *margin, Box frame) {
+    double edge = frame.top - PLOT_LINE / 2.0;
+    vector_for (note, margin) {
+        note->place = fmax(level_of(note, frame), edge + height_of(note) / 2);
+        edge = note->place + height_of(note) / 2;
+    }
+    edge = frame.bottom + PLOT_LINE / 2.0;
+    for (size_t i = margin->count; i-- > 0;) {
+        MarginNote *note = &margin->items[i];
+        note->place = fmin(note->place, edge - height_of(note) / 2);
+        edge = note->place - height_of(note) / 2;
+    }
+}
+
+/* `frame` must be at least margin->height high. Frees the notes. */
+static void margin_draw(Margin *margin, Plot *plot, Box frame) {
+    if (margin->count == 0)
+        return;
+    qsort(margin->items, margin->count, sizeof *margin->items, highest_first);
+    spread(margin, frame);
+    vector_for (note, margin) {
+        const double x = frame.left + note->x * (frame.right - frame.left);
+        const double y = level_of(note, frame);
+        plot_rule(plot, (Box){x, y, frame.right, y}, palette_blend(note->colour, COLOUR_PAPER, 0.7),
+                  false);
+        plot_rule(plot, (Box){frame.right, y, frame.right + LEADER_WIDTH - 4, note->place},
+                  note->colour, false);
+        plot_lettering(plot, frame.right + LEADER_WIDTH, note->place,
+                       (Pen){.colour = palette_blend(note->colour, COLOUR_INK, 0.4)},
+                       &note->lettering);
+    }
+    vector_free(margin);
 }
 
 /* ---- Layout ---- */
@@ -73,11 +138,10 @@ static bool is_shown(const Curves *curves, const Guide *guide) {
 
 static Margin gather_names(const Curves *curves) {
     Margin margin = {0};
-    for (size_t i = 0; i < curves->series_count; i++) {
-        const Series *series = &curves->series[i];
+    vector_for (series, &curves->series) {
         if (!series->name || series->count == 0)
             continue;
-        const CurvesPoint *last = &curves->points[series->first + series->count - 1];
+        const CurvesPoint *last = &curves->points.items[series->first + series->count - 1];
         margin_add(&margin, series->name, series->colour, axis_share(&curves->x, last->x),
                    axis_share(&curves->y, last->y.value));
     }
@@ -125,7 +189,7 @@ static Plot lay_out(Curves *curves) {
         if (guide->essential)
             axis_include(&curves->y, guide->y);
     settle_x(curves);
-    axis_settle(&curves->y, curves->series_count > 12 ? 9 : 5);
+    axis_settle(&curves->y, curves->series.count > 12 ? 9 : 5);
     Margin margin = gather_names(curves);
     const double left = left_margin(curves);
     const double right = PLOT_MARGIN + fmax(margin.width, 16);
@@ -170,7 +234,7 @@ static Plot lay_out(Curves *curves) {
 static void draw_series(const Curves *curves, const Series *series, Plot *plot) {
     bool has_interval = false;
     for (size_t i = 0; i < series->count; i++)
-        has_interval |= isfinite(curves->points[series->first + i].y.low);
+        has_interval |= isfinite(curves->points.items[series->first + i].y.low);
     if (series->stroke == STROKE_BARS && overhang(curves) > 0) {
         ADD_LAYER(plot, series,
                   "1:2:($1 - 0.42):($5 + 0.42 - 0.06 * ($5 - $1)):(0):2 with boxxyerror");
@@ -195,63 +259,60 @@ static void draw_series(const Curves *curves, const Series *series, Plot *plot) 
     }
 }
 
-static void add_table_row(const Curves *curves, const CurvesPoint *point, Text *table) {
-    if (curves->categories)
-        html_add(table, "<td class=n>%s", curves->categories[(size_t)point->x]);
-    else
-        html_add(table, "<td class=n>%s", unit_phrase(curves->x.unit, point->x).text);
+static void add_table_row(const Curves *curves, const CurvesPoint *point, Table *table) {
+    const Phrase x = unit_phrase(curves->x.unit, point->x);
     if (point->x_end > point->x)
-        html_add(table, " to %s", unit_phrase(curves->x.unit, point->x_end).text);
-    html_add(table, "<td class=n>%s\n", unit_phrase_estimate(curves->y.unit, point->y).text);
+        table_cell(table, "%s to %s", x.text, unit_phrase(curves->x.unit, point->x_end).text);
+    else
+        table_cell(table, "%s", curves->categories ? curves->categories[(size_t)point->x] : x.text);
+    table_cell(table, "%s", unit_phrase_estimate(curves->y.unit, point->y).text);
 }
 
 static void tabulate(const Curves *curves, Plot *plot) {
     bool named = false;
-    for (size_t i = 0; i < curves->series_count; i++)
-        named |= curves->series[i].name && curves->series_count > 1;
-    html_begin_table(&plot->table, named ? "|>%s|>%s" : ">%s|>%s", curves->x.label,
-                     curves->y.label);
+    vector_for (series, &curves->series)
+        named |= series->name && curves->series.count > 1;
+    if (named)
+        table_add_column(&plot->table, TABLE_WORDS, "");
+    table_add_column(&plot->table, TABLE_NUMBER, curves->x.label);
+    table_add_column(&plot->table, TABLE_NUMBER, curves->y.label);
     const bool bars = has_bars(curves);
     plot_name_columns(plot, (const char *[]){curves->x.label, curves->y.label, "low", "high",
                                              bars ? "up to" : "name", bars ? "name" : NULL, NULL});
-    for (const Series *series = curves->series; series < curves->series + curves->series_count;
-         series++) {
+    vector_for (series, &curves->series) {
         for (size_t i = 0; i < series->count; i++) {
-            const CurvesPoint *point = &curves->points[series->first + i];
+            const CurvesPoint *point = &curves->points.items[series->first + i];
             const char *category = curves->categories ? curves->categories[(size_t)point->x] : NULL;
             const char *name = series->name ? series->name : "";
-            char *text = str_format("%s%s%s", name, *name && category ? " at " : "",
-                                    category ? category : "");
+            AUTO_FREE char *text = str_format("%s%s%s", name, *name && category ? " at " : "",
+                                              category ? category : "");
             plot_add_data(
                 plot,
                 (double[]){point->x, point->y.value, point->y.low, point->y.high, point->x_end},
                 bars ? 5 : 4, text);
-            free(text);
             if (series->stroke == STROKE_FAINT)
                 continue;
-            text_add(&plot->table, "<tr>");
             if (named)
-                html_add(&plot->table, "<td class=name>%s", name);
+                table_cell(&plot->table, "%s", name);
             add_table_row(curves, point, &plot->table);
         }
     }
-    html_end_table(&plot->table);
 }
 
 Plot curves_plot(Curves *curves) {
     Plot plot = {0};
-    if (curves->point_count > 0) {
+    if (curves->points.count > 0) {
         plot = lay_out(curves);
         script_add(&plot.commands, "set style fill solid noborder\nplot");
-        for (size_t i = 0; i < curves->series_count; i++)
-            if (curves->series[i].count > 0)
-                draw_series(curves, &curves->series[i], &plot);
+        vector_for (series, &curves->series)
+            if (series->count > 0)
+                draw_series(curves, series, &plot);
         script_add(&plot.commands, "\n");
         tabulate(curves, &plot);
     }
-    for (size_t i = 0; i < curves->series_count; i++)
-        free(curves->series[i].name);
-    free(curves->series);
-    free(curves->points);
+    vector_for (series, &curves->series)
+        free(series->name);
+    vector_free(&curves->series);
+    vector_free(&curves->points);
     return plot;
 }

@@ -1,10 +1,6 @@
-#include "report/plot/heat_map.h"
-
-#include "base/str.h"
-#include "report/html.h"
+#include "report/plot/charts.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { NAME_WIDTH_MAX = 210, NUMBER_WIDTH = 24, CELL_MIN = 25, CELL_HEIGHT_MAX = 34 };
 
@@ -58,32 +54,32 @@ static Plot lay_out(const HeatMap *map, double *cell_width) {
                "set xrange [0.5:%zu.5]; set yrange [%zu.5:0.5]\n"
                "half_width = %.3f; half_height = %.3f\n",
                map->size, map->size, 0.5 - 0.75 / width, 0.5 - 0.75 / height);
-    plot.has_small_print = true;
+    plot.has_small_print = plot.width > PLOT_WIDTH;
     *cell_width = width;
     return plot;
 }
 
 static void tabulate(const HeatMap *map, Plot *plot) {
-    html_begin_table(&plot->table, "player|opponent|>games|>score");
+    plot->table = table_new("player|opponent|>games|>score");
     plot_name_columns(plot, (const char *[]){"row", "column", "score", "low", "high", "games",
                                              "colour", "pairing", NULL});
     for (const HeatCell *cell = map->cells; cell < map->cells + map->cell_count; cell++) {
         const char *player = map->names[cell->row];
         const char *opponent = map->names[cell->column];
         const Estimate score = cell->score;
-        char *pairing = str_format("%s against %s", player, opponent);
+        AUTO_FREE char *pairing = str_format("%s against %s", player, opponent);
         plot_add_data(plot,
                       (double[]){(double)cell->row + 1, (double)cell->column + 1, score.value,
                                  score.low, score.high, (double)cell->games,
                                  palette_score(score.value)},
                       7, pairing);
-        free(pairing);
-        if (cell->row < cell->column)
-            html_add(&plot->table,
-                     "<tr><td class=name>%s<td class=name>%s<td class=n>%s<td class=n>%s\n", player,
-                     opponent, number_count(cell->games).text, phrase_score(score).text);
+        if (cell->row > cell->column)
+            continue;
+        table_cell(&plot->table, "%s", player);
+        table_cell(&plot->table, "%s", opponent);
+        table_cell(&plot->table, "%s", number_count(cell->games).text);
+        table_cell(&plot->table, "%s", phrase_score(score).text);
     }
-    html_end_table(&plot->table);
 }
 
 Plot heat_map_plot(const HeatMap *map) {

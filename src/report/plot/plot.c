@@ -1,11 +1,111 @@
 #include "report/plot/plot.h"
 
-#include "base/str.h"
 #include "base/utf8.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
+
+/* ---- Colours ---- */
+
+Colour palette_hue(size_t index) {
+    static const Colour hues[PALETTE_HUES] = {0xE69F00, 0x0072B2, 0x009E73, 0xCC79A7, 0x56B4E9,
+                                              0xD55E00, 0x332288, 0x999933, 0x882255};
+    return hues[index % PALETTE_HUES];
+}
+
+Colour palette_blend(Colour from, Colour to, double share) {
+    Colour blend = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8)
+        blend |= (Colour)lround((from >> shift & 0xFF) * (1 - share) + (to >> shift & 0xFF) * share)
+                 << shift;
+    return blend;
+}
+
+Colour palette_score(double score) {
+    return palette_blend(0xF5F4F0, score < 0.5 ? 0xC4500A : 0x0A64A0,
+                         pow(fabs(2 * score - 1), 1.2));
+}
+
+/* ---- Lettering ---- */
+
+#define ELLIPSIS "…"
+
+static bool continues(char byte) {
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+/* In ems. A character's whole width goes to its first byte. */
+static double advance(char byte) {
+    const unsigned char code = (unsigned char)byte;
+    if (code >= 0x80)
+        return continues(byte) ? 0 : code >= 0xF0 ? 1.3 : code >= 0xE0 ? 1.05 : 0.72;
+    if (strchr("fijlrtI !'(),-./:;[\\]`{|}", code))
+        return 0.32;
+    if (strchr("mMW@%", code))
+        return 0.95;
+    return (code >= 'A' && code <= 'Z') || strchr("w&", code) ? 0.74 : 0.57;
+}
+
+double lettering_width(const char *text, double size) {
+    AUTO(Text) printable = {0};
+    utf8_add_printable(&printable, text);
+    double ems = 0;
+    for (const char *at = text_string(&printable); *at; at++)
+        ems += advance(*at);
+    return ems * size;
+}
+
+/* How many bytes from the start of `text` fit in `ems`, and in `room` bytes. */
+static size_t head_length(const char *text, double ems, size_t room) {
+    size_t length = 0;
+    while (text[length] && length < room && (ems -= advance(text[length])) >= 0)
+        length++;
+    while (length > 0 && continues(text[length]))
+        length--;
+    return length;
+}
+
+/* The longest end of `text` that fits likewise. */
+static const char *tail_of(const char *text, double ems, size_t room) {
+    const char *tail = text + strlen(text);
+    while (tail > text && room-- > 0 && (ems -= advance(tail[-1])) >= 0)
+        tail--;
+    while (continues(*tail))
+        tail++;
+    return tail;
+}
+
+/* Shortens a full line so that it ends between words, if that leaves most of it. */
+static size_t break_length(const char *text, size_t length) {
+    for (size_t at = length; text[length] && at > length / 2; at--)
+        if (strchr(" ,:/-_", text[at - 1]))
+            return at;
+    return length;
+}
+
+Lettering lettering_fit(const char *text, double size, double width, size_t lines) {
+    enum { ROOM = LETTERING_LINE_SIZE / 2 - sizeof ELLIPSIS };
+    const double ems = width / size;
+    AUTO(Text) printable = {0};
+    utf8_add_printable(&printable, text);
+    Lettering result = {0};
+    for (const char *rest = text_string(&printable); *rest && result.count < lines;) {
+        char *line = result.lines[result.count++];
+        size_t length = head_length(rest, ems, ROOM);
+        if (rest[length] && result.count == lines) {
+            const double head = lines == 1 ? ems / 2 : 0;
+            snprintf(line, LETTERING_LINE_SIZE, "%.*s" ELLIPSIS "%s",
+                     (int)head_length(rest, head, ROOM), rest, tail_of(rest, ems - head - 1, ROOM));
+        } else {
+            length = break_length(rest, length);
+            memcpy(line, rest, length);
+        }
+        rest += length;
+        result.width = fmax(result.width, lettering_width(line, size));
+    }
+    return result;
+}
+
+/* ---- Plots ---- */
 
 enum { TITLE_FONT = 14 };
 
@@ -45,8 +145,9 @@ Plot plot_new(const Heading *heading, double least_width) {
                  .width = width};
     plot_text(&plot, PLOT_MARGIN, 16, (Pen){.colour = COLOUR_INK, .bold = true, .size = TITLE_FONT},
               heading->title);
-    const Lettering subtitle =
-        lettering_fit(heading->subtitle, PLOT_FONT, width - 2 * PLOT_MARGIN, LETTERING_LINES_MAX);
+    /* It fills its lines, so it leaves room for a font that is wider than Arial. */
+    const Lettering subtitle = lettering_fit(heading->subtitle, 1.12 * PLOT_FONT,
+                                             width - 2 * PLOT_MARGIN, LETTERING_LINES_MAX);
     const double height = PLOT_LINE * (double)subtitle.count;
     plot_lettering(&plot, PLOT_MARGIN, 27 + height / 2, (Pen){.colour = COLOUR_MUTED}, &subtitle);
     plot.height = 37 + height;
@@ -58,7 +159,7 @@ void plot_free(Plot *plot) {
     free(plot->title);
     script_free(&plot->commands);
     text_free(&plot->data);
-    text_free(&plot->table);
+    table_free(&plot->table);
 }
 
 void plot_frame(Plot *plot, Box frame) {
@@ -79,9 +180,8 @@ void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid) {
     for (size_t i = 0; i < axis->tick_count; i++) {
         const NumberText text = axis_tick_text(axis, axis->ticks[i]);
         /* A tick's text is a format, in which the % at its end must be doubled. */
-        char *format = str_format("%s%s", text.text, strchr(text.text, '%') ? "%" : "");
+        AUTO_FREE char *format = str_format("%s%s", text.text, strchr(text.text, '%') ? "%" : "");
         script_add(script, i ? ", %s %.12g" : "%s %.12g", format, axis->ticks[i]);
-        free(format);
     }
     script_add(script, ")\n");
     if (with_grid)
@@ -109,7 +209,7 @@ void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *
 }
 
 void plot_script(const Plot *plot, Script *script) {
-    char *file = str_format("%s.gp", plot->name);
+    AUTO_FREE char *file = str_format("%s.gp", plot->name);
     script_add(
         script,
         PLOT_SIGNATURE " To redraw it, run in this folder:\n"
@@ -130,5 +230,4 @@ void plot_script(const Plot *plot, Script *script) {
         file, file, plot->name, plot->width, ceil(plot->height), PLOT_FONT, PLOT_FONT, COLOUR_GRID);
     script_add_script(script, &plot->commands);
     script_add(script, "unset output\n");
-    free(file);
 }

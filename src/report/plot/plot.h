@@ -1,14 +1,62 @@
-/* One plot: a gnuplot script, the data that it draws, and the same numbers as an HTML table.
- * curves.h, rows.h and heat_map.h make plots; the functions here are what they share.
+/* One plot: a gnuplot script, the data that it draws, and the same numbers as a table.
+ * report/plot/charts.h makes plots; the colours, lettering and functions here are what they share.
  *
  * Places are in pixels from the top left. gnuplot reads escapes in the strings of a data file, so
  * text is drawn from the script alone, and in the data it is only for people, after the numbers. */
 #pragma once
 
+#include "base/table.h"
 #include "report/plot/axis.h"
-#include "report/plot/lettering.h"
-#include "report/plot/palette.h"
 #include "report/plot/script.h"
+
+/* ---- Colours ---- */
+
+/* The hues are from Okabe and Ito's and Paul Tol's sets, which people with
+ * any common colour blindness can tell apart. */
+
+typedef uint32_t Colour; /* 0xRRGGBB */
+
+enum {
+    COLOUR_INK = 0x1F2933,
+    COLOUR_MUTED = 0x616E7C,
+    COLOUR_NEUTRAL = 0x9AA5B1, /* draws, guides and axes */
+    COLOUR_GRID = 0xE6E9ED,
+    COLOUR_PAPER = 0xFFFFFF,
+    COLOUR_FIGURE = 0x52708F, /* data that is no one player's */
+};
+
+enum { PALETTE_HUES = 9 };
+
+/* The hues in turn, and then round again. */
+Colour palette_hue(size_t index);
+
+/* `share` of the way from one colour to the other. */
+Colour palette_blend(Colour from, Colour to, double share);
+
+/* Vermilion at 0, nearly white at one half, blue at 1. */
+Colour palette_score(double score);
+
+/* ---- Lettering ---- */
+
+/* Fits text into a width. gnuplot cannot measure text for an SVG, so layouts rest on these
+ * estimates, which err on the wide side for Arial and the fonts that share its metrics. */
+
+enum { LETTERING_LINES_MAX = 3, LETTERING_LINE_SIZE = 400 };
+
+typedef struct {
+    char lines[LETTERING_LINES_MAX][LETTERING_LINE_SIZE]; /* printable */
+    size_t count;
+    double width; /* of the widest line, in pixels */
+} Lettering;
+
+/* Breaks any text into at most `lines` lines of `size` pixels high and `width` wide. What is still
+ * too long loses its middle to an ellipsis, because names tend to differ at their ends. */
+Lettering lettering_fit(const char *text, double size, double width, size_t lines);
+
+/* The width of any text on one line. */
+double lettering_width(const char *text, double size);
+
+/* ---- Plots ---- */
 
 /* Every script starts with this. */
 #define PLOT_SIGNATURE "# A plot from arena report."
@@ -34,7 +82,7 @@ typedef struct {
     bool has_small_print; /* a narrow screen scrolls it rather than shrink it */
     Script commands;      /* less what plot_script puts round them */
     Text data;            /* written by plot_name_columns and plot_add_data alone */
-    Text table;
+    Table table;
 } Plot;
 
 typedef enum { ALIGN_LEFT, ALIGN_CENTRE, ALIGN_RIGHT } Alignment;

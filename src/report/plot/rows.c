@@ -1,26 +1,21 @@
-#include "report/plot/rows.h"
-
-#include "base/str.h"
-#include "report/html.h"
+#include "report/plot/charts.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
 static void add_row(Rows *rows, Row row) {
-    rows->rows = memory_reserve(rows->rows, &rows->capacity, rows->count + 1, sizeof row);
-    rows->rows[rows->count++] = row;
+    vector_add(rows, row);
     axis_include_estimate(&rows->axis, row.bar);
 }
 
 __attribute__((format(printf, 3, 0))) static void add(Rows *rows, Row row, const char *format,
                                                       va_list arguments) {
+    Text name = {0};
+    text_format_list(&name, format, arguments);
+    row.name = text_take(&name);
     row.bar = row.value;
-    if (vasprintf(&row.name, format, arguments) >= 0)
-        add_row(rows, row);
+    add_row(rows, row);
 }
 
 void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, const char *name) {
@@ -61,7 +56,7 @@ static Plot lay_out(Rows *rows) {
     double names = 0;
     double notes = 0;
     double pitch = rows->count > 12 ? 20 : rows->count > 6 ? 23 : 28;
-    for (const Row *row = rows->rows; row < rows->rows + rows->count; row++) {
+    vector_for (row, rows) {
         const Lettering name = name_of(rows, row);
         names = fmax(names, name.width);
         pitch = fmax(pitch, PLOT_LINE * (double)name.count + 4);
@@ -80,7 +75,7 @@ static Plot lay_out(Rows *rows) {
     plot_axis(&plot, 'x', &rows->axis, true);
     script_add(&plot.commands, "set yrange [%zu.5:0.5]\n", rows->count);
     for (size_t i = 0; i < rows->count; i++) {
-        const Row *row = &rows->rows[i];
+        const Row *row = &rows->items[i];
         const double y = frame.top + pitch * ((double)i + 0.5);
         const Lettering name = name_of(rows, row);
         plot_lettering(&plot, PLOT_MARGIN, y, (Pen){.colour = COLOUR_INK, .bold = is_caption(row)},
@@ -100,8 +95,8 @@ static Plot lay_out(Rows *rows) {
 
 static void draw(const Rows *rows, Plot *plot) {
     bool has_interval = false;
-    for (size_t i = 0; i < rows->count; i++)
-        has_interval |= isfinite(rows->rows[i].bar.low);
+    vector_for (row, rows)
+        has_interval |= isfinite(row->bar.low);
     Script *script = &plot->commands;
     if (rows->axis.from_zero) {
         script_add(script,
@@ -118,32 +113,31 @@ static void draw(const Rows *rows, Plot *plot) {
 }
 
 static void tabulate(const Rows *rows, Plot *plot) {
+    table_add_column(&plot->table, TABLE_WORDS, rows->subject);
+    table_add_column(&plot->table, TABLE_NUMBER, rows->axis.label);
     if (rows->total > 0)
-        html_begin_table(&plot->table, "%s|>%s|>share", rows->subject, rows->axis.label);
-    else
-        html_begin_table(&plot->table, "%s|>%s", rows->subject, rows->axis.label);
+        table_add_column(&plot->table, TABLE_NUMBER, "share");
     plot_name_columns(plot, (const char *[]){"row", rows->axis.label, "low", "high", "colour",
                                              "bar from", "bar to", "name", NULL});
     const char *caption = NULL;
     for (size_t i = 0; i < rows->count; i++) {
-        const Row *row = &rows->rows[i];
+        const Row *row = &rows->items[i];
         if (is_caption(row)) {
             caption = row->name;
             continue;
         }
-        char *name = caption ? str_format("%s: %s", caption, row->name) : str_copy(row->name);
+        AUTO_FREE char *name =
+            caption ? str_format("%s: %s", caption, row->name) : str_copy(row->name);
         const Estimate value = row->value;
         plot_add_data(plot,
                       (double[]){(double)i + 1, value.value, value.low, value.high, row->colour,
                                  row->bar.low, row->bar.high},
                       7, name);
-        html_add(&plot->table, "<tr><td class=name>%s<td class=n>%s", name,
-                 unit_phrase_estimate(rows->axis.unit, value).text);
+        table_cell(&plot->table, "%s", name);
+        table_cell(&plot->table, "%s", unit_phrase_estimate(rows->axis.unit, value).text);
         if (rows->total > 0)
-            html_add(&plot->table, "<td class=n>%s", note_of(rows, row).text);
-        free(name);
+            table_cell(&plot->table, "%s", note_of(rows, row).text);
     }
-    html_end_table(&plot->table);
 }
 
 Plot rows_plot(Rows *rows) {
@@ -153,8 +147,8 @@ Plot rows_plot(Rows *rows) {
         draw(rows, &plot);
         tabulate(rows, &plot);
     }
-    for (size_t i = 0; i < rows->count; i++)
-        free(rows->rows[i].name);
-    free(rows->rows);
+    vector_for (row, rows)
+        free(row->name);
+    vector_free(rows);
     return plot;
 }

@@ -21,7 +21,7 @@ static bool needs_parting(const char *start, const char *at) {
  * that is special there or in the passes before: `commands`, @macros and comments. Some versions
  * read a fourth digit into an escape, so a digit after one starts a new string: "A\047"."7". */
 static void add_string(Text *out, const char *text) {
-    Text printable = {0};
+    AUTO(Text) printable = {0};
     utf8_add_printable(&printable, text);
     const char *start = text_string(&printable);
     text_add_char(out, '"');
@@ -35,7 +35,6 @@ static void add_string(Text *out, const char *text) {
             text_add_char(out, *at);
     }
     text_add_char(out, '"');
-    text_free(&printable);
 }
 
 /* Adds the conversion whose % is just before `at`, and returns its end. */

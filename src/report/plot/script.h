@@ -21,3 +21,4 @@ static inline const Text *script_text(const Script *script) {
 }
 
 void script_free(Script *script);
+CLEANUP_VALUE(Script, script_free);

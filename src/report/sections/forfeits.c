@@ -1,7 +1,5 @@
 /* Forfeits by player and cause, each with an example. */
-#include "base/str.h"
-#include "report/plot/rows.h"
-#include "report/sections/html_parts.h"
+#include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -11,28 +9,22 @@ enum { KINDS_SHOWN = 100, UNFOLDED = 3 };
 /* The forfeits of one version of a player, in one game, for one cause. */
 typedef struct {
     const ReportRun *entry; /* the latest that has any */
-    const ReportPlayer *player;
+    const Version *player;
     ForfeitGroup group; /* counted over all the entries; the example is from `entry` */
 } Kind;
 
-typedef struct {
-    Kind *items;
-    size_t count, capacity;
-} Kinds;
+typedef VECTOR(Kind) Kinds;
 
 static void tally_group(Kinds *kinds, const ReportRun *entry, const ForfeitGroup *group) {
-    const ReportPlayer *player = &entry->players[group->example.role];
-    for (size_t i = 0; i < kinds->count; i++) {
-        Kind *kind = &kinds->items[i];
-        if (kind->entry->game == entry->game && kind->player->identity == player->identity &&
-            kind->group.example.violation.cause == group->example.violation.cause &&
-            str_equal(kind->player->name, player->name)) {
+    const Version *player = entry->players[group->example.role];
+    vector_for (kind, kinds) {
+        if (kind->player == player &&
+            kind->group.example.violation.cause == group->example.violation.cause) {
             kind->group.count += group->count;
             return;
         }
     }
-    kinds->items = memory_reserve(kinds->items, &kinds->capacity, kinds->count + 1, sizeof(Kind));
-    kinds->items[kinds->count++] = (Kind){entry, player, *group};
+    vector_add(kinds, (Kind){entry, player, *group});
 }
 
 static int most_first(const void *left, const void *right) {
@@ -45,15 +37,15 @@ static int most_first(const void *left, const void *right) {
 
 /* A page for one player leaves out the faults, and the stderr, of its opponents. */
 static bool gather(const ReportData *data, Kinds *kinds, Error *error) {
-    for (size_t i = data->entry_count; i-- > 0;) {
-        const ReportRun *entry = &data->entries[i];
+    for (size_t i = data->entries.count; i-- > 0;) {
+        const ReportRun *entry = &data->entries.items[i];
         ForfeitSummary summary;
-        if (entry->forfeits == 0 || entry->repeat)
+        if (entry->faults[ROLE_A] + entry->faults[ROLE_B] == 0 || entry->repeat)
             continue;
         if (!store_summarise_forfeits(data->store, entry->id, &summary, error))
             return false;
         for (size_t j = 0; j < summary.count; j++) {
-            const ReportPlayer *player = &entry->players[summary.groups[j].example.role];
+            const Version *player = entry->players[summary.groups[j].example.role];
             if (report_data_is_about(data, player->name, player->spec))
                 tally_group(kinds, entry, &summary.groups[j]);
         }
@@ -63,23 +55,18 @@ static bool gather(const ReportData *data, Kinds *kinds, Error *error) {
     return true;
 }
 
-static const char *title_of(const ReportData *data, const Kind *kind) {
-    return report_data_title(&data->games[kind->entry->game], kind->player->name,
-                             kind->player->identity);
-}
-
 static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
     Rows rows = {
         .heading = {"forfeit-counts", "Games forfeited", "by player and cause"},
         .subject = "player and cause",
         .axis = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
     };
-    for (const Kind *kind = kinds->items; kind < kinds->items + kinds->count; kind++) {
-        const bool name_game = data->game_count > 1;
+    vector_for (kind, kinds) {
+        const bool name_game = data->games.count > 1;
         rows_add(&rows, report_data_colour(data, kind->player->name),
-                 estimate_exactly((double)kind->group.count), "%s: %s%s%s", title_of(data, kind),
+                 estimate_exactly((double)kind->group.count), "%s: %s%s%s", kind->player->title,
                  cause_name(kind->group.example.violation.cause), name_game ? " in " : "",
-                 name_game ? data->games[kind->entry->game].spec : "");
+                 name_game ? data->games.items[kind->entry->game].spec : "");
     }
     return rows_plot(&rows);
 }
@@ -87,13 +74,15 @@ static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
 static void add_example(Text *html, const ReportData *data, const Kind *kind, bool unfolded) {
     const Forfeit *example = &kind->group.example;
     const Violation *violation = &example->violation;
-    const char *game = data->games[kind->entry->game].spec;
+    const char *game = data->games.items[kind->entry->game].spec;
     html_add(html, "<details class=card%s><summary><h4>", unfolded ? " open" : "");
-    html_part_player(html, report_data_colour(data, kind->player->name), title_of(data, kind));
-    html_add(html,
-             "</h4><span class='verdict fail'>%s</span><span class=note>%s</span>"
-             "<span class=result>%s</span></summary>",
-             cause_name(violation->cause), game, phrase_count(kind->group.count, "game").text);
+    html_part_player(html, report_data_colour(data, kind->player->name), kind->player->title);
+    html_add(
+        html,
+        "</h4><span class='verdict fail'>%s</span><span class=note>%s; last in %s, %s</span>"
+        "<span class=result>%s</span></summary>",
+        cause_name(violation->cause), game, phrase_format("run %" PRId64, kind->entry->id).text,
+        source_origin(&kind->entry->origin).text, phrase_count(kind->group.count, "game").text);
     html_part_evidence(
         html, game, violation,
         phrase_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
@@ -104,12 +93,11 @@ static void add_kinds(Page *page, const ReportData *data, Kinds *kinds) {
     const size_t all = kinds->count;
     kinds->count = all < KINDS_SHOWN ? all : KINDS_SHOWN;
     if (all > 1) {
-        Text source = {0};
+        AUTO(Text) source = {0};
         text_add(&source, "<p class=note>See <a href='#runs'>the seeds and commands</a>.</p>");
         text_add(&page->body, "<div class='card figures'>");
         page_add_figure(page, plot_counts(data, kinds), &source);
         text_add(&page->body, "</div>");
-        text_free(&source);
     }
     for (size_t i = 0; i < kinds->count; i++)
         add_example(&page->body, data, &kinds->items[i], i < UNFOLDED);
@@ -121,38 +109,35 @@ static void add_kinds(Page *page, const ReportData *data, Kinds *kinds) {
 }
 
 static void add_withdrawals(Text *html, const ReportData *data) {
-    if (json_array_size(data->withdrawals) == 0)
+    if (data->withdrawals.count == 0)
         return;
-    text_add(html, "<div class=card><h3>Withdrawn, and left out of the ratings</h3>");
-    html_begin_table(html, "player|game|reason");
-    for (size_t i = 0; i < json_array_size(data->withdrawals); i++) {
-        const json_t *row = json_array_get(data->withdrawals, i);
-        const char *player = json_text_at(row, "player");
-        text_add(html, "<tr><td class='name player'>");
-        html_part_player(html, report_data_colour(data, player), player);
-        const char *reason = json_text_at(row, "reason");
-        html_add(html, "<td>%s<td class=name>", json_text_at(row, "game"));
-        if (strchr(reason, '\n'))
-            html_add_lines(html, "quoted", reason);
-        else
-            html_add(html, "%s", reason);
+    AUTO(Table) table = table_new("player|game|reason");
+    vector_for (each, &data->withdrawals) {
+        html_cell_player(table_cell(&table, "%s", each->player),
+                         report_data_colour(data, each->player), each->player);
+        table_cell(&table, "%s", each->game);
+        TableCell *reason = table_cell(&table, "%s", each->reason);
+        if (strchr(each->reason, '\n')) {
+            Text lines = {0};
+            html_add_lines(&lines, "quoted", each->reason);
+            table_mark_up(reason, "name", &lines);
+        }
     }
-    html_end_table(html);
+    text_add(html, "<div class=card><h3>Withdrawn, and left out of the ratings</h3>");
+    table_write_html(&table, html);
     text_add(html, "</div>");
 }
 
 bool forfeits_section(Page *page, const ReportData *data, Error *error) {
-    Kinds kinds = {0};
-    const bool ok = gather(data, &kinds, error);
-    if (ok) {
-        const Part section = page_open_section(
-            page, "forfeits", "Forfeits",
-            "A player that breaks a rule, sends nonsense, stops answering or crashes loses that "
-            "game by the most that it allows. Each cause comes with one example.");
-        add_withdrawals(&page->body, data);
-        add_kinds(page, data, &kinds);
-        page_close(page, section);
-    }
-    free(kinds.items);
-    return ok;
+    AUTO_VECTOR Kinds kinds = {0};
+    if (!gather(data, &kinds, error))
+        return false;
+    const Part section = page_open_section(
+        page, "forfeits", "Forfeits",
+        "A player that breaks a rule, sends nonsense, stops answering or crashes loses that "
+        "game by the most that it allows. Each cause comes with one example.");
+    add_withdrawals(&page->body, data);
+    add_kinds(page, data, &kinds);
+    page_close(page, section);
+    return true;
 }

@@ -1,11 +1,7 @@
 /* Strength and speed from one revision to the next. A revision is a label and a commit; within a
  * pairing, a change in either player makes a new one too. */
-#include "base/str.h"
 #include "bench/speed/workload.h"
-#include "report/grouping.h"
-#include "report/plot/curves.h"
-#include "report/sections/benchmarks.h"
-#include "report/sections/html_parts.h"
+#include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -13,41 +9,31 @@
 
 enum { STEPS_SHOWN = 24, PAIRINGS_SHOWN = 10 };
 
-/* The names along the x axis. */
-typedef struct {
-    char *names[STEPS_SHOWN];
-    size_t count;
-} Revisions;
-
-/* `fallback` names a revision that has neither a label nor a commit, or shares its name. */
-static void add_revision(Revisions *revisions, const char *label, Phrase commit, Phrase fallback) {
+/* Adds a name for the x axis. `fallback` names a revision that has neither a label nor a commit, or
+ * shares its name. */
+static void add_revision(Strings *revisions, const char *label, Phrase commit, Phrase fallback) {
     const char *name = label ? label : commit.text;
     bool taken = false;
-    for (size_t i = 0; i < revisions->count; i++)
-        taken |= str_equal(revisions->names[i], name);
-    revisions->names[revisions->count++] = !*name  ? str_copy(fallback.text)
-                                           : taken ? str_format("%s, %s", name, fallback.text)
-                                                   : str_copy(name);
+    vector_for (earlier, revisions)
+        taken |= str_equal(*earlier, name);
+    vector_add(revisions, !*name  ? str_copy(fallback.text)
+                          : taken ? str_format("%s, %s", name, fallback.text)
+                                  : str_copy(name));
 }
 
-static Curves curves_over(const Revisions *revisions, Heading heading, Axis y) {
+static Curves curves_over(const Strings *revisions, Heading heading, Axis y) {
     return (Curves){
         .heading = heading,
         .x = {.label = "label or commit, oldest first", .unit = UNIT_COUNT},
         .y = y,
-        .categories = (const char *const *)revisions->names,
+        .categories = (const char *const *)revisions->items,
         .category_count = revisions->count,
     };
 }
 
-static void revisions_free(Revisions *revisions) {
-    for (size_t i = 0; i < revisions->count; i++)
-        free(revisions->names[i]);
-}
-
 /* ---- A pairing ---- */
 
-/* The longest run at each of the latest revisions. */
+/* One run at each of the latest revisions. */
 typedef struct {
     const ReportRun *steps[STEPS_SHOWN];
     size_t count;
@@ -55,26 +41,32 @@ typedef struct {
 } Story;
 
 static uint64_t pairing_of_names(const ReportRun *entry) {
-    return hash_add(entry->conditions, hash_string(0, entry->players[ROLE_A].name) +
-                                           hash_string(0, entry->players[ROLE_B].name));
+    return hash_add(entry->conditions, hash_string(0, entry->players[ROLE_A]->name) +
+                                           hash_string(0, entry->players[ROLE_B]->name));
 }
 
 static bool same_revision(const ReportRun *a, const ReportRun *b) {
     return str_equal(a->label, b->label) && str_equal(a->origin.commit, b->origin.commit) &&
            a->origin.dirty == b->origin.dirty &&
-           a->players[ROLE_A].identity + a->players[ROLE_B].identity ==
-               b->players[ROLE_A].identity + b->players[ROLE_B].identity;
+           a->players[ROLE_A]->identity + a->players[ROLE_B]->identity ==
+               b->players[ROLE_A]->identity + b->players[ROLE_B]->identity;
 }
 
-static Story story_of(const ReportData *data, const KeyedRun *group, size_t size) {
-    const ReportPlayer *players = group[size - 1].entry->players;
-    const bool about_a = report_data_is_about(data, players[ROLE_A].name, players[ROLE_A].spec);
-    Story story = {.player = players[about_a ? ROLE_A : ROLE_B].name};
-    for (size_t i = 0; i < size; i++) {
-        const ReportRun *entry = group[i].entry;
+/* A test that failed is often short, and must not be hidden for that. */
+static bool outweighs(const ReportRun *earlier, const ReportRun *later) {
+    const bool failed = earlier->verdict == VERDICT_FAIL;
+    return failed != (later->verdict == VERDICT_FAIL) ? failed : earlier->games > later->games;
+}
+
+static Story story_of(const ReportData *data, const RunGroup *group) {
+    const Version *const *players = (*vector_last(group))->players;
+    const bool about_a = report_data_is_about(data, players[ROLE_A]->name, players[ROLE_A]->spec);
+    Story story = {.player = players[about_a ? ROLE_A : ROLE_B]->name};
+    for (size_t i = 0; i < group->count; i++) {
+        const ReportRun *entry = group->items[i];
         const ReportRun **last = story.count ? &story.steps[story.count - 1] : NULL;
         if (last && same_revision(*last, entry)) {
-            *last = entry->games >= (*last)->games ? entry : *last;
+            *last = outweighs(*last, entry) ? *last : entry;
             continue;
         }
         if (story.count == STEPS_SHOWN)
@@ -86,7 +78,7 @@ static Story story_of(const ReportData *data, const KeyedRun *group, size_t size
 
 static Estimate score_at(const Story *story, size_t step) {
     const ReportRun *entry = story->steps[step];
-    const bool is_a = str_equal(entry->players[ROLE_A].name, story->player);
+    const bool is_a = str_equal(entry->players[ROLE_A]->name, story->player);
     return is_a ? entry->score : estimate_opposite(entry->score);
 }
 
@@ -112,19 +104,24 @@ static int most_surprising_first(const void *left, const void *right) {
 }
 
 static void add_story(Page *page, const ReportData *data, const Story *story) {
-    Revisions revisions = {0};
-    Text source = {0};
+    AUTO(Strings) revisions = {0};
+    AUTO(Text) source = {0};
     for (size_t i = 0; i < story->count; i++) {
         const ReportRun *entry = story->steps[i];
         add_revision(&revisions, entry->label,
-                     name_commit(entry->origin.commit, entry->origin.dirty),
+                     source_commit(entry->origin.commit, entry->origin.dirty),
                      phrase_format("run %" PRId64, entry->id));
-        html_part_run_source(&source, entry);
+        if (entry->verdict == VERDICT_FAIL) {
+            AUTO_FREE char *name = *vector_last(&revisions);
+            *vector_last(&revisions) = str_format("%s FAIL", name);
+        }
+        source_add_run(&source, entry);
     }
     const ReportRun *last = story->steps[story->count - 1];
-    const Role opponent = str_equal(last->players[ROLE_A].name, story->player) ? ROLE_B : ROLE_A;
-    char *subtitle = str_format("%s against %s, %s", story->player, last->players[opponent].name,
-                                data->games[last->game].spec);
+    const Role opponent = str_equal(last->players[ROLE_A]->name, story->player) ? ROLE_B : ROLE_A;
+    AUTO_FREE char *subtitle =
+        str_format("%s against %s, %s", story->player, last->players[opponent]->name,
+                   data->games.items[last->game].spec);
     const Phrase score_file = phrase_format("history-%" PRId64 "-score", last->id);
     const Phrase speed_file = phrase_format("history-%" PRId64 "-speed", last->id);
     Curves score = curves_over(&revisions, (Heading){score_file.text, "Strength", subtitle},
@@ -144,18 +141,14 @@ static void add_story(Page *page, const ReportData *data, const Story *story) {
     }
     page_add_figure(page, curves_plot(&score), &source);
     page_add_figure(page, curves_plot(&speed), &source);
-    free(subtitle);
-    text_free(&source);
-    revisions_free(&revisions);
 }
 
 static void add_stories(Page *page, const ReportData *data) {
-    KeyedRun *keyed = grouping_sort(data, pairing_of_names);
-    Story *stories = memory_new(data->entry_count / 2 + 1, sizeof *stories);
+    AUTO(RunGroups) groups = run_groups(data, pairing_of_names);
+    AUTO_FREE Story *stories = memory_new(data->entries.count / 2 + 1, sizeof *stories);
     size_t count = 0;
-    for (size_t start = 0, size = 0; start < data->entry_count; start += size) {
-        size = grouping_size(data, keyed, start);
-        stories[count] = story_of(data, keyed + start, size);
+    vector_for (each, &groups) {
+        stories[count] = story_of(data, each->value);
         count += stories[count].count > 1;
     }
     qsort(stories, count, sizeof *stories, most_surprising_first);
@@ -168,86 +161,81 @@ static void add_stories(Page *page, const ReportData *data) {
                     "and <code>--player</code> bring up others.</p>",
                     count, PAIRINGS_SHOWN);
     page_close(page, group);
-    free(stories);
-    free(keyed);
 }
 
 /* ---- The benchmark ---- */
 
-static bool is_single_thread_of(const json_t *figure, const json_t *latest) {
-    return json_count_at(figure, "threads") == 1 &&
-           str_equal(json_text_at(figure, "game"), json_text_at(latest, "game")) &&
-           str_equal(json_text_at(figure, "cpu"), json_text_at(latest, "cpu"));
-}
+/* The figures of one benchmark of one game, on one thread. */
+typedef struct {
+    const json_t *first;
+    double per_second[TASK_COUNT]; /* 0 if it was not timed */
+} BenchmarkStep;
 
-/* For each of the latest benchmarks of that game on that CPU, an object from task to figure. */
-static json_t *benchmarks_like(const ReportData *data, const json_t *latest) {
-    json_t *steps = json_array();
-    json_t *step = NULL;
-    uint64_t benchmark = 0;
+typedef VECTOR(BenchmarkStep) BenchmarkSteps;
+
+/* Those of the same game, on the same CPU. */
+static void gather_steps(const ReportData *data, const json_t *latest, BenchmarkSteps *steps) {
     for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
-        json_t *figure = json_array_get(data->benchmarks, i);
-        if (!is_single_thread_of(figure, latest))
+        const json_t *figure = json_array_get(data->benchmarks, i);
+        Task task = 0;
+        if (json_count_at(figure, "threads") != 1 ||
+            !str_equal(json_text_at(figure, "game"), json_text_at(latest, "game")) ||
+            !str_equal(json_text_at(figure, "cpu"), json_text_at(latest, "cpu")) ||
+            !task_find(json_text_at(figure, "task"), &task, &(Error){0}))
             continue;
-        if (json_count_at(figure, "benchmark") != benchmark)
-            json_array_append_new(steps, step = json_object());
-        benchmark = json_count_at(figure, "benchmark");
-        json_object_set(step, json_text_at(figure, "task"), figure);
-        if (json_array_size(steps) > STEPS_SHOWN)
-            json_array_remove(steps, 0);
+        if (steps->count == 0 || json_count_at(figure, "benchmark") !=
+                                     json_count_at(vector_last(steps)->first, "benchmark"))
+            vector_add(steps, (BenchmarkStep){.first = figure});
+        vector_last(steps)->per_second[task] = json_real_at(figure, "per_second");
     }
-    return steps;
 }
 
-static void add_task(Curves *curves, const json_t *steps, Task task) {
+static void add_task(Curves *curves, const BenchmarkStep *steps, size_t count, Task task) {
     curves_add_series(curves, task_name(task), palette_hue(task), STROKE_DOTS);
-    double first = NAN;
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        const double rate =
-            json_real_at(json_object_get(json_array_get(steps, i), task_name(task)), "per_second");
-        first = isnan(first) ? rate : first;
-        curves_add_point(curves, (double)i, estimate_exactly(rate / first));
+    double first = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double rate = steps[i].per_second[task];
+        first = first > 0 ? first : rate;
+        if (rate > 0)
+            curves_add_point(curves, (double)i, estimate_exactly(rate / first));
     }
 }
 
-static void add_benchmark_story(Page *page, const json_t *steps, const char *game) {
-    Revisions revisions = {0};
-    Text source = {0};
-    for (size_t i = 0; i < json_array_size(steps); i++) {
-        const json_t *figure = json_object_iter_value(json_object_iter(json_array_get(steps, i)));
+static void add_benchmark_story(Page *page, const BenchmarkStep *steps, size_t count,
+                                const char *game) {
+    AUTO(Strings) revisions = {0};
+    AUTO(Text) source = {0};
+    for (size_t i = 0; i < count; i++) {
+        const json_t *figure = steps[i].first;
         add_revision(
             &revisions, json_text_at(figure, "label"),
-            name_commit(json_text_at(figure, "git_commit"), json_flag_at(figure, "git_dirty")),
+            source_commit(json_text_at(figure, "git_commit"), json_flag_at(figure, "git_dirty")),
             phrase_format("no. %" PRIu64, json_count_at(figure, "benchmark")));
-        benchmarks_add_source(&source, figure);
+        source_add_benchmark(&source, figure);
     }
-    const Phrase file = phrase_format("history-benchmark-%s", name_game(game).text);
+    const Phrase file = phrase_format("history-benchmark-%s", report_key(game).text);
     Curves curves = curves_over(&revisions, (Heading){file.text, "Speed on one thread", game},
                                 (Axis){.label = "speed, against the first", .unit = UNIT_SHARE});
     for (Task task = 0; task < TASK_COUNT; task++)
-        add_task(&curves, steps, task);
+        add_task(&curves, steps, count, task);
     page_add_figure(page, curves_plot(&curves), &source);
-    text_free(&source);
-    revisions_free(&revisions);
 }
 
 static void add_benchmark_stories(Page *page, const ReportData *data) {
-    json_t *games = json_object(); /* each one's latest figure */
+    AUTO(Map) games = {0}; /* each one's latest figure */
     for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
-        json_t *figure = json_array_get(data->benchmarks, i);
-        json_object_set(games, json_text_at(figure, "game"), figure);
+        const json_t *figure = json_array_get(data->benchmarks, i);
+        *map_at(&games, json_text_at(figure, "game"), const json_t *) = figure;
     }
     const Part group = page_open_group(page, "history-benchmark", "The benchmark over time");
-    const char *game = NULL;
-    json_t *latest = NULL;
-    json_object_foreach (games, game, latest) {
-        json_t *steps = benchmarks_like(data, latest);
-        if (json_array_size(steps) > 1)
-            add_benchmark_story(page, steps, game);
-        json_decref(steps);
+    vector_for (game, &games) {
+        AUTO_VECTOR BenchmarkSteps steps = {0};
+        gather_steps(data, *(const json_t **)game->value, &steps);
+        const size_t count = steps.count < STEPS_SHOWN ? steps.count : STEPS_SHOWN;
+        if (count > 1)
+            add_benchmark_story(page, steps.items + steps.count - count, count, game->key);
     }
     page_close(page, group);
-    json_decref(games);
 }
 
 void history_section(Page *page, const ReportData *data) {

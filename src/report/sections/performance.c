@@ -1,15 +1,156 @@
 /* Speed: of whole matches, of each game's move generator, and what the players' time buys. */
-#include "base/str.h"
+#include "bench/stats/tally_json.h"
 #include "engine/referee/strategy_registry.h"
-#include "report/html.h"
-#include "report/plot/curves.h"
-#include "report/sections/benchmarks.h"
-#include "report/sections/html_parts.h"
+#include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
 #include <math.h>
 
-enum { THINKERS_SHOWN = 60 };
+enum { THINKERS_SHOWN = 60, MATCHES_SHOWN = 12, SCALINGS_SHOWN = 9, THREADS_SHOWN_MAX = 1024 };
+
+/* ---- Games a second ---- */
+
+/* The rows of one benchmark for one game and task, from the fewest threads to the most. */
+typedef struct {
+    const json_t *fewest, *most;
+    size_t first, count; /* among the report's */
+} Figures;
+
+/* Each game's latest Figures for `task`. */
+static Map latest_figures(const ReportData *data, const char *task) {
+    Map games = {0};
+    for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
+        const json_t *row = json_array_get(data->benchmarks, i);
+        if (!str_equal(json_text_at(row, "task"), task))
+            continue;
+        Figures *figures = map_at(&games, json_text_at(row, "game"), Figures);
+        if (json_count_at(figures->fewest, "benchmark") != json_count_at(row, "benchmark"))
+            *figures = (Figures){.fewest = row, .first = i};
+        figures->most = row;
+        figures->count++;
+    }
+    return games;
+}
+
+static void add_benchmark_rates(Page *page, const Map *matches) {
+    Rows rows = {
+        .heading = {"benchmark-games", "Games a second in the benchmark",
+                    "random players, with every move checked and every game stored"},
+        .subject = "game",
+        .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
+    };
+    AUTO(Text) source = {0};
+    vector_for (game, matches) {
+        const json_t *figure = ((const Figures *)game->value)->most;
+        rows_add(&rows, COLOUR_FIGURE, estimate_at(figure, "per_second", "per_second"), "%s, %s",
+                 game->key, phrase_count(json_count_at(figure, "threads"), "thread").text);
+        source_add_benchmark(&source, figure);
+    }
+    page_add_figure(page, rows_plot(&rows), &source);
+}
+
+static void add_match_rates(Page *page, const ReportData *data) {
+    if (data->entries.count < 2)
+        return;
+    Rows rows = {
+        .heading = {"match-games", "Games a second in the latest matches", "newest first"},
+        .subject = "match",
+        .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
+    };
+    AUTO(Text) source = {0};
+    for (size_t i = 0; i < data->entries.count && i < MATCHES_SHOWN; i++) {
+        const ReportRun *entry = &data->entries.items[data->entries.count - 1 - i];
+        if (data->games.count > 1 && (i == 0 || entry->game != entry[1].game))
+            rows_add_caption(&rows, "%s", data->games.items[entry->game].spec);
+        rows_add(&rows, COLOUR_FIGURE, estimate_exactly(entry->games_per_second), "%s – %s",
+                 entry->players[ROLE_A]->name, entry->players[ROLE_B]->name);
+        source_add_run(&source, entry);
+    }
+    page_add_figure(page, rows_plot(&rows), &source);
+}
+
+static void add_benchmark_scaling(Curves *curves, const ReportData *data, const MapEntry *game,
+                                  Text *source) {
+    const Figures *figures = game->value;
+    if (figures->count < 2 || json_count_at(figures->fewest, "threads") != 1)
+        return;
+    curves_add_series(curves, game->key, palette_hue(curves->series.count), STROKE_DOTS);
+    for (size_t i = 0; i < figures->count; i++) {
+        const json_t *figure = json_array_get(data->benchmarks, figures->first + i);
+        curves_add_point(curves, (double)json_count_at(figure, "threads"),
+                         estimate_exactly(json_real_at(figure, "per_second") /
+                                          json_real_at(figures->fewest, "per_second")));
+    }
+    source_add_benchmark(source, figures->fewest);
+}
+
+static uint64_t same_work(const ReportRun *entry) {
+    const uint64_t players = entry->players[ROLE_A]->identity + entry->players[ROLE_B]->identity;
+    return hash_string(hash_add(hash_add(entry->conditions, players), entry->games),
+                       entry->origin.cpu);
+}
+
+/* Matches that differ only in their threads; the latest at each number counts. */
+static void add_match_scaling(Curves *curves, const ReportData *data, const RunGroup *group,
+                              Text *source) {
+    const ReportRun *by_threads[THREADS_SHOWN_MAX + 1] = {0};
+    bool several = false;
+    for (size_t i = 0; i < group->count; i++) {
+        const ReportRun *entry = group->items[i];
+        if (entry->threads > 0 && entry->threads <= THREADS_SHOWN_MAX) {
+            by_threads[entry->threads] = entry;
+            several |= entry->threads > 1;
+        }
+    }
+    const ReportRun *single = by_threads[1];
+    if (!single || !several)
+        return;
+    AUTO_FREE char *name =
+        str_format("%s – %s, %s", single->players[ROLE_A]->name, single->players[ROLE_B]->name,
+                   data->games.items[single->game].spec);
+    curves_add_series(curves, name, palette_hue(curves->series.count), STROKE_DOTS);
+    for (size_t threads = 1; threads <= THREADS_SHOWN_MAX; threads++) {
+        const ReportRun *entry = by_threads[threads];
+        if (!entry)
+            continue;
+        curves_add_point(curves, (double)threads,
+                         estimate_exactly(entry->games_per_second / single->games_per_second));
+        source_add_run(source, entry);
+    }
+}
+
+static void add_scaling(Page *page, const ReportData *data, const Map *matches) {
+    Curves curves = {
+        .heading = {"scaling", "Scaling with threads",
+                    "games a second, against those on one thread"},
+        .x = {.label = "threads", .unit = UNIT_COUNT},
+        .y = {.label = "speed-up (times)", .unit = UNIT_RATE},
+    };
+    AUTO(Text) source = {0};
+    vector_for (game, matches)
+        add_benchmark_scaling(&curves, data, game, &source);
+    AUTO(RunGroups) groups = run_groups(data, same_work);
+    vector_for (group, &groups)
+        if (curves.series.count < SCALINGS_SHOWN)
+            add_match_scaling(&curves, data, group->value, &source);
+    if (curves.points.count > 0) {
+        const double most = curves.x.high;
+        curves_add_series(&curves, "in proportion", COLOUR_NEUTRAL, STROKE_FAINT);
+        curves_add_point(&curves, 1, estimate_exactly(1));
+        curves_add_point(&curves, most, estimate_exactly(most));
+    }
+    page_add_figure(page, curves_plot(&curves), &source);
+}
+
+static void add_throughput(Page *page, const ReportData *data, const Map *matches) {
+    const Part group = page_open_group(page, "throughput", "Games a second");
+    add_benchmark_rates(page, matches);
+    add_scaling(page, data, matches);
+    add_match_rates(page, data);
+    page_close(page, group);
+}
+
+/* ---- Where the time goes ---- */
 
 static double bucket_nanoseconds(size_t bucket) {
     return (double)histogram_floor(bucket) / TIMING_TICKS_PER_NS;
@@ -106,7 +247,7 @@ static Plot plot_thought(const ReportData *data, const ReportGame *game) {
         curves_add_point(&curves, move_nanoseconds(&players[next]), players[next].elo);
     }
     for (size_t i = 0; i < count; i++) {
-        curves_add_series(&curves, report_data_title(game, players[i].name, players[i].fingerprint),
+        curves_add_series(&curves, report_data_title(game, &players[i]),
                           report_data_colour(data, players[i].name), STROKE_DOTS);
         curves_add_point(&curves, move_nanoseconds(&players[i]), players[i].elo);
     }
@@ -130,59 +271,54 @@ static void add_generator_facts(Text *html, const ReportGame *game) {
 static void add_game(Page *page, const ReportData *data, const ReportGame *game) {
     const Part group =
         page_open_group(page, phrase_format("speed-%s", game->key.text).text, game->spec);
-    Text source = {0};
-    html_part_game_source(&source, data, game);
+    AUTO(Text) source = {0};
+    source_add_game(&source, data, game);
     page_add_figure(page, plot_generator_spread(game), &source);
     page_add_figure(page, plot_generator_sizes(game), &source);
     page_add_figure(page, plot_thought(data, game), &source);
     add_generator_facts(&page->body, game);
-    text_free(&source);
     page_close(page, group);
 }
 
-static void add_speed(Text *html, const char *game, double rate, uint64_t threads, double call) {
-    html_add(html, "<tr><td>%s<td class=n>%s <small>on %s</small><td class=n>%s\n", game,
-             phrase_rate(rate).text, phrase_count(threads, "thread").text,
-             isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
+/* ---- The section ---- */
+
+static void add_speed(Table *table, const char *game, double rate, uint64_t threads, double call) {
+    table_cell(table, "%s", game);
+    table_cell(table, "%s (on %s)", phrase_rate(rate).text, phrase_count(threads, "thread").text);
+    table_cell(table, "%s", isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
 }
 
-static void add_match_speeds(Text *html, const ReportData *data) {
-    if (data->game_count == 0)
+static void add_card(Text *html, const char *title, Table *table) {
+    if (table->cells.count == 0)
         return;
-    text_add(html, "<div class=card><h3>Speed in the matches</h3>");
-    html_begin_table(html, "game|>games/s, at best|>listing moves");
-    for (size_t i = 0; i < data->game_count; i++) {
-        const ReportGame *game = &data->games[i];
-        const ReportRun *fastest = game->latest;
-        for (const ReportRun *entry = data->entries; entry < game->latest; entry++)
-            if (entry->game == i && entry->games_per_second > fastest->games_per_second)
-                fastest = entry;
-        add_speed(html, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
-                  timing_generator(&game->timing).mean);
-    }
-    html_end_table(html);
+    html_add(html, "<div class=card><h3>%s</h3>", title);
+    table_write_html(table, html);
     text_add(html, "</div>\n");
 }
 
-static void add_benchmark_speeds(Text *html, const ReportData *data) {
-    json_t *matches = benchmarks_latest(data, "match");
-    json_t *generators = benchmarks_latest(data, "generate");
-    if (json_object_size(matches) > 0) {
-        text_add(html, "<div class=card><h3>Speed in the benchmark</h3>");
-        html_begin_table(html, "game|>random games/s|>listing moves");
-        const char *game = NULL;
-        json_t *figures = NULL;
-        json_object_foreach (matches, game, figures) {
-            const json_t *widest = benchmarks_widest(figures);
-            add_speed(
-                html, game, json_real_at(widest, "per_second"), json_count_at(widest, "threads"),
-                json_real_at(json_array_get(json_object_get(generators, game), 0), "nanoseconds"));
-        }
-        html_end_table(html);
-        text_add(html, "</div>\n");
+static void add_match_speeds(Text *html, const ReportData *data) {
+    AUTO(Table) table = table_new("game|~games/s, at best|>listing moves");
+    vector_for (game, &data->games) {
+        const ReportRun *fastest = game->latest;
+        vector_for (entry, &data->entries)
+            if (entry->game == fastest->game && entry->games_per_second > fastest->games_per_second)
+                fastest = entry;
+        add_speed(&table, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
+                  timing_generator(&game->timing).mean);
     }
-    json_decref(matches);
-    json_decref(generators);
+    add_card(html, "Speed in the matches", &table);
+}
+
+static void add_benchmark_speeds(Text *html, const ReportData *data, const Map *matches) {
+    AUTO(Table) table = table_new("game|~random games/s|>listing moves");
+    AUTO(Map) generators = latest_figures(data, "generate");
+    vector_for (game, matches) {
+        const json_t *match = ((const Figures *)game->value)->most;
+        add_speed(&table, game->key, json_real_at(match, "per_second"),
+                  json_count_at(match, "threads"),
+                  json_real_at(map_at(&generators, game->key, Figures)->fewest, "nanoseconds"));
+    }
+    add_card(html, "Speed in the benchmark", &table);
 }
 
 void performance_section(Page *page, const ReportData *data) {
@@ -190,15 +326,15 @@ void performance_section(Page *page, const ReportData *data) {
         page, "performance", "Performance",
         "How fast the games go, and where the time is spent. Moves and their generation are timed "
         "in a sample of the positions of each match.");
-    Text cards = {0};
+    AUTO(Map) matches = latest_figures(data, "match");
+    AUTO(Text) cards = {0};
     add_match_speeds(&cards, data);
-    add_benchmark_speeds(&cards, data);
+    add_benchmark_speeds(&cards, data, &matches);
     if (cards.length > 0)
         text_format(&page->body, "<div class=cards>%s</div>", cards.bytes);
-    text_free(&cards);
-    throughput_add(page, data);
-    for (size_t i = 0; i < data->game_count; i++)
-        if (report_data_is_plotted(data, &data->games[i]))
-            add_game(page, data, &data->games[i]);
+    add_throughput(page, data, &matches);
+    vector_for (game, &data->games)
+        if (report_data_is_plotted(data, game))
+            add_game(page, data, game);
     page_close(page, section);
 }

@@ -1,8 +1,7 @@
 /* The course of each parameter in the latest tunings, and what the test of the result showed. */
 #include "bench/store/tunings.h"
 #include "bench/tune/tuner.h"
-#include "report/plot/curves.h"
-#include "report/sections/html_parts.h"
+#include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
@@ -47,7 +46,7 @@ static void add_tuning(Page *page, const json_t *tuning, const Run *test) {
     html_part_fact(html, "games", number_count(json_count_at(last, "games")).text);
     html_part_fact(html, "against the start", test ? tuner_phrase(test).text : "not tested");
     text_add(html, "</dl>");
-    Text source = {0};
+    AUTO(Text) source = {0};
     text_format(&source, "<p class=note>From <code>arena tune</code>, with seed %" PRIu64 ".",
                 json_count_at(tuning, "seed"));
     if (test)
@@ -55,7 +54,6 @@ static void add_tuning(Page *page, const json_t *tuning, const Run *test) {
     text_add(&source, "</p>");
     for (size_t i = 0; i < json_array_size(json_object_get(tuning, "parameters")); i++)
         page_add_figure(page, plot_parameter(tuning, i), &source);
-    text_free(&source);
     page_close(page, group);
 }
 
@@ -64,14 +62,13 @@ bool tuning_section(Page *page, const ReportData *data, Error *error) {
         page, "tuning", "Tuning",
         "A parameter that matters moves and then settles. One that does not also wanders a little, "
         "so only the test against the start shows a gain.");
-    bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(data->tunings); i++) {
+    for (size_t i = 0; i < json_array_size(data->tunings); i++) {
         const json_t *tuning = json_array_get(data->tunings, i);
-        Run *test = NULL;
-        ok = store_load_tuning_test(data->store, json_text_at(tuning, "uuid"), &test, error);
+        AUTO(Run) *test = NULL;
+        if (!store_load_tuning_test(data->store, json_text_at(tuning, "uuid"), &test, error))
+            return false;
         add_tuning(page, tuning, test);
-        run_free(test);
     }
     page_close(page, section);
-    return ok;
+    return true;
 }

@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "base/str.h"
 #include "engine/game/registry.h"
-#include "report/html.h"
+#include "report/page.h"
 
 EMBED_TEXT(viewer_style, "src/report/viewer/viewer.css");
 EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
@@ -16,10 +16,9 @@ static json_t *frame_of(const Game *game, const State *state) {
     json_t *frame =
         json_pack("{so si}", "position", json_from_text(position), "side", state->turn.side);
     if (!game_accessories(game)->board) {
-        Text picture = {0};
+        AUTO(Text) picture = {0};
         game->draw(game, state, &picture);
         json_put(frame, "picture", json_from_text(text_string(&picture)));
-        text_free(&picture);
     }
     return frame;
 }
@@ -55,7 +54,7 @@ static json_t *frames_of(const ViewedGame *viewed) {
 static json_t *result_of(const ViewedGame *viewed) {
     const GameResult *result = &viewed->stored->record.result;
     const int points = abs(result->points);
-    Text words = {0};
+    AUTO(Text) words = {0};
     if (result->forfeiter != ROLE_NONE)
         text_format(&words, "%s forfeits: %s. ", viewed->names[result->forfeiter],
                     cause_name(viewed->stored->violation.cause));
@@ -71,9 +70,7 @@ static json_t *result_of(const ViewedGame *viewed) {
         !str_equal(viewed->stored->ending, ending_name(NULL, ENDING_RULES)))
         text_format(&words, " (%s)", viewed->stored->ending);
     text_add_char(&words, '.');
-    json_t *json = json_from_text(words.bytes);
-    text_free(&words);
-    return json;
+    return json_from_text(words.bytes);
 }
 
 static json_t *details_of(const ViewedGame *viewed) {
@@ -92,7 +89,7 @@ void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
         text_format(&viewer->boards, "\"%s\": %s,", viewed->game->name, board);
     viewer->used = true;
     const Role first = referee_role(viewed->stored->index, 0);
-    char *data = json_to_line(json_pack(
+    AUTO_FREE char *data = json_to_line(json_pack(
         "{ss* s[oo] so so so so so}", "board", board ? viewed->game->name : NULL, "names",
         json_from_text(viewed->names[first]), json_from_text(viewed->names[!first]), "opening",
         json_from_text(viewed->transcript->opening.bytes), "frames", frames_of(viewed), "result",
@@ -104,7 +101,6 @@ void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
     for (const char *at = data; *at; at++) /* only a '<' can end a script early */
         *at == '<' ? text_add(html, "\\u003c") : text_add_char(html, *at);
     text_add(html, "</script></div>\n");
-    free(data);
 }
 
 void viewer_finish(Viewer *viewer, Text *html) {
@@ -118,10 +114,9 @@ void viewer_finish(Viewer *viewer, Text *html) {
 }
 
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error) {
-    Text html = {0};
+    AUTO(Text) html = {0};
     html_add(&html,
-             HTML_START
-             "<meta name=viewport content='width=device-width, initial-scale=1'>\n" VIEWER_POLICY
+             HTML_START VIEWER_POLICY
              "<title>%s</title></head><body style='margin: 0 12px; background: #f8f7f3'>\n",
              viewed->title);
     Viewer viewer = {0};
@@ -129,7 +124,5 @@ bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error)
     viewer_finish(&viewer, &html);
     text_add(&html, "</body></html>\n");
     static const FileKind file = {"a page that arena wrote", .start = HTML_START};
-    const bool ok = output_write(path, &file, html.bytes, html.length, error);
-    text_free(&html);
-    return ok;
+    return output_write(path, &file, html.bytes, html.length, error);
 }

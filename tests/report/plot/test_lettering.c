@@ -1,6 +1,6 @@
 #include "base/rng.h"
 #include "base/utf8.h"
-#include "report/plot/lettering.h"
+#include "report/plot/plot.h"
 #include "support/support.h"
 
 static void lines_break_between_words(void **state) {

@@ -3,8 +3,8 @@
 
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
-#include "report/plot/curves.h"
-#include "report/sections/html_parts.h"
+#include "report/page.h"
+#include "report/plot/charts.h"
 
 #include <inttypes.h>
 
@@ -33,7 +33,7 @@ static Plot plot_curve(const ReportData *data, const json_t *training, const Mea
         .y = {.label = measure->label, .unit = measure->unit},
         .guides = {{"even", measure->even, false}},
     };
-    const bool td_has_played = json_object_get(data->hues, "td") != NULL;
+    const bool td_has_played = map_find(&data->hues, "td") != NULL;
     curves_add_series(&curves, NULL, td_has_played ? report_data_colour(data, "td") : COLOUR_FIGURE,
                       STROKE_LINE);
     const json_t *curve = json_object_get(training, "curve");
