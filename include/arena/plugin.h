@@ -145,7 +145,7 @@ typedef struct {
     bool resigns; /* in place of a move */
 } ArenaReply;
 
-typedef struct {
+typedef struct ArenaPlugin {
     uint32_t version; /* ARENA_PLUGIN_VERSION */
     const char *game; /* the only game that it plays, or NULL */
 

@@ -95,8 +95,11 @@ static char *discreet(const Handout *handout, const char *words) {
         at += hidden ? hidden : 1;
         for (size_t i = 0; i < COUNT_OF(line_enders); i++) {
             const size_t length = strlen(line_enders[i]);
-            if ((size_t)(at - words) >= length && memcmp(at - length, line_enders[i], length) == 0)
-                at += strcspn(at, "\n");
+            if ((size_t)(at - words) < length || memcmp(at - length, line_enders[i], length) != 0 ||
+                strchr("\n", *at))
+                continue;
+            text_add(&shown, i > 0 ? " " CUT_MARK : "");
+            at += strcspn(at, "\n");
         }
     }
     return text_take(&shown);

@@ -1,6 +1,7 @@
 """--memory, and what --sandbox does where bubblewrap does not run."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -75,3 +76,10 @@ def test_without_bubblewrap_nothing_runs(arena, complaint, cure):
     done = arena("run", "class.ini", env={"PATH": str(arena.folder / "bin")}, status=4)
     assert all(words in done.stderr for words in (complaint or "", cure, "sandbox = off"))
     assert not list(arena.folder.glob("all/*/ran"))
+
+
+def test_runtimes_are_told_the_cap_in_options_that_all_versions_have(arena):
+    arena.env = {key: value for key, value in arena.env.items() if not key.endswith("_OPTIONS")}
+    play(arena, act="open('told', 'w').write(os.environ['JAVA_TOOL_OPTIONS'] + ' ' + "
+                    "os.environ['NODE_OPTIONS'])")
+    assert re.fullmatch(r"-Xmx\d\dm --max-old-space-size=\d\d", (arena.folder / "told").read_text())

@@ -11,16 +11,16 @@ static void require_playable(const Description *description, const Game *game) {
     const Phase phase = description->turn.phase;
     REQUIRE(strlen(description_position(description)) - 1 < LOADED_TEXT_MAX);
     REQUIRE(description->turn.side <= 1 && (phase != PHASE_ROLL || game->roll));
-    REQUIRE((description->count == 0) == (phase == PHASE_OVER));
-    REQUIRE(description->count <= (phase == PHASE_ROLL ? CHANCES_MAX : game->most_moves));
+    REQUIRE((description->moves.count == 0) == (phase == PHASE_OVER));
+    REQUIRE(description->moves.count <= (phase == PHASE_ROLL ? CHANCES_MAX : game->most_moves));
     REQUIRE(abs(description->score) <= (phase == PHASE_OVER ? game->most_points : VALUE_LIMIT - 1));
-    for (size_t i = 0; i < description->count; i++) {
+    for (size_t i = 0; i < description->moves.count; i++) {
         const char *listed = description_choice(description, i);
         char text[MOVE_TEXT_SIZE];
-        REQUIRE(strlen(listed) < sizeof text && description->moves[i] != MOVE_NONE);
-        REQUIRE(!answers_decode_move(description->moves[i], text) || str_equal(text, listed));
-        REQUIRE(loaded_check_listed(description->moves, i, description->moves[i]));
-        REQUIRE(phase != PHASE_ROLL || description->choices[i].chance.weight > 0);
+        REQUIRE(strlen(listed) < sizeof text && description->moves.items[i] != MOVE_NONE);
+        REQUIRE(!answers_decode_move(description->moves.items[i], text) || str_equal(text, listed));
+        REQUIRE(loaded_check_listed(description->moves.items, i, description->moves.items[i]));
+        REQUIRE(phase != PHASE_ROLL || description->choices.items[i].chance.weight > 0);
     }
 }
 

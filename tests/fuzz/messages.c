@@ -9,7 +9,7 @@
 static void read_as_reply(const json_t *value, const Game *game, const State *state) {
     Violation violation;
     Reply reply = {0};
-    protocol_read_name(value, &(const char *){NULL}, &(Wants){0}, &violation);
+    protocol_read_name(value, game, &(const char *){NULL}, &(Wants){0}, &violation);
     protocol_read_okay(value, "start-game", &violation);
     if (protocol_read_turn(value, game, state, &reply, &violation) &&
         !game_check(game, state, reply.move))

@@ -64,7 +64,8 @@ typedef struct {
 } Yardstick;
 
 /* These are defined by the layers that use them. */
-struct ArenaCube;                           /* arena/plugin.h */
+struct ArenaGame;
+struct ArenaPlugin;                         /* arena/plugin.h */
 typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
 typedef struct JsonFormat JsonFormat;       /* engine/players/json/format.h */
 typedef struct RecordedGames RecordedGames; /* bench/analysis/analysis.h */
@@ -94,9 +95,10 @@ typedef struct {
      * 0 is to move in each. */
     const char *traps;
     const char *expert; /* the player that gives hints in `arena play`, and is its usual opponent */
-    /* What arena/plugin.h shows a plugin: one side's pieces by place, and the stakes. */
-    const uint8_t *(*pieces)(const State *state, int side);
-    void (*stakes)(const State *state, struct ArenaCube *stakes);
+    /* For what arena/plugin.h has for this game alone: fills in those functions, and says whether a
+     * plugin decides about the stakes. */
+    void (*show_to_plugin)(const Game *game, struct ArenaGame *shown);
+    bool (*plugin_knows_stakes)(const struct ArenaPlugin *plugin);
     const Yardstick *yardsticks; /* which end with {0} */
     bool pasted_results;         /* its programmers quote pair counts and normalized Elo */
     bool trained;                /* the trainings in a database are of this game */

@@ -25,8 +25,8 @@ bool answers_decode_move(Move move, char text[MOVE_TEXT_SIZE]) {
 
 void description_free(Description *description) {
     text_free(&description->texts);
-    free(description->moves);
-    free(description->choices);
+    vector_free(&description->moves);
+    vector_free(&description->choices);
 }
 
 /* Some languages write every number as a real. */
@@ -59,10 +59,7 @@ static GameFault add_choice(Description *description, const char *text, Chance c
         error_set(error, ERROR_SYSTEM, "the move \"%.80s\" %s", text, flaw);
         return FAULT_RULES;
     }
-    description->choices = memory_reserve(description->choices, &description->choice_capacity,
-                                          description->count + 1, sizeof(Choice));
-    description->choices[description->count++] =
-        (Choice){(uint32_t)description->texts.length, chance};
+    vector_add(&description->choices, (Choice){(uint32_t)description->texts.length, chance});
     text_add_bytes(&description->texts, text, strlen(text) + 1);
     return FAULT_NONE;
 }
@@ -73,13 +70,12 @@ static int by_text(const void *left, const void *right, void *texts) {
 }
 
 static GameFault put_in_order(Description *description, Error *error) {
-    qsort_r(description->choices, description->count, sizeof(Choice), by_text,
+    qsort_r(description->choices.items, description->choices.count, sizeof(Choice), by_text,
             description->texts.bytes);
-    description->moves = memory_reserve(description->moves, &description->move_capacity,
-                                        description->count, sizeof(Move));
-    for (size_t i = 0; i < description->count; i++) {
-        description->moves[i] = answers_encode_move(description_choice(description, i));
-        if (i > 0 && description->moves[i] == description->moves[i - 1]) {
+    for (size_t i = 0; i < description->choices.count; i++) {
+        const Move *move = vector_add(&description->moves,
+                                      answers_encode_move(description_choice(description, i)));
+        if (i > 0 && *move == move[-1]) {
             error_set(error, ERROR_SYSTEM, LOADED_TWICE, description_choice(description, i));
             return FAULT_RULES;
         }
@@ -174,7 +170,7 @@ GameFault answers_read_description(const json_t *answer, const Game *game, Descr
     }
     text_clear(&description->texts);
     text_add_bytes(&description->texts, position, strlen(position) + 1);
-    description->count = 0;
+    description->choices.count = description->moves.count = 0;
     const GameFault fault = read_prospects(answer, game, description, error);
     if (fault != FAULT_NONE)
         error_append(error, "; position \"%s\"", position);

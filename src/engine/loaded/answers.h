@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "base/vector.h"
 #include "engine/loaded/loaded.h"
 
 /* A move, or an outcome of chance. */
@@ -16,9 +17,8 @@ typedef struct {
     Turn turn;
     int score; /* the result, or else the value */
     /* In the order of their texts, so that a program may list them in any. */
-    Move *moves;
-    Choice *choices;
-    size_t count, move_capacity, choice_capacity;
+    VECTOR(Choice) choices;
+    VECTOR(Move) moves;
 } Description;
 
 static inline const char *description_position(const Description *description) {
@@ -26,7 +26,7 @@ static inline const char *description_position(const Description *description) {
 }
 
 static inline const char *description_choice(const Description *description, size_t index) {
-    return description->texts.bytes + description->choices[index].text_at;
+    return description->texts.bytes + description->choices.items[index].text_at;
 }
 
 void description_free(Description *description);

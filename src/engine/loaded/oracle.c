@@ -161,10 +161,10 @@ static const Description *recall(const Oracle *oracle, uint64_t key) {
 
 static bool agree(const Description *a, const Description *b) {
     bool same = a->turn.side == b->turn.side && a->turn.phase == b->turn.phase &&
-                a->score == b->score && a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++)
-        same = a->moves[i] == b->moves[i] &&
-               a->choices[i].chance.weight == b->choices[i].chance.weight;
+                a->score == b->score && a->moves.count == b->moves.count;
+    for (size_t i = 0; same && i < a->moves.count; i++)
+        same = a->moves.items[i] == b->moves.items[i] &&
+               a->choices.items[i].chance.weight == b->choices.items[i].chance.weight;
     return same;
 }
 

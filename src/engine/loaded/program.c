@@ -118,12 +118,12 @@ static bool program_setup(const Game *game, const OptionValue *options, State *s
 
 static size_t program_generate(const Game *game, const State *state, Move *moves) {
     const Description *description = look(game, state);
-    if (!description || description->count == 0) {
+    if (!description || description->moves.count == 0) {
         moves[0] = MOVE_NONE;
         return 1;
     }
-    memcpy(moves, description->moves, description->count * sizeof *moves);
-    return description->count;
+    memcpy(moves, description->moves.items, description->moves.count * sizeof *moves);
+    return description->moves.count;
 }
 
 static void program_regenerate(const Game *game, const State *state) {
@@ -137,8 +137,8 @@ static void program_format_move(const Game *game, const State *state, Move move,
     const char *stray = thread_state(game)->stray;
     const char *found = answers_encode_move(stray) == move ? stray : "?";
     const Description *description = look(game, state);
-    for (size_t i = 0; description && i < description->count; i++)
-        if (description->moves[i] == move)
+    for (size_t i = 0; description && i < description->moves.count; i++)
+        if (description->moves.items[i] == move)
             found = description_choice(description, i);
     str_fit(text, MOVE_TEXT_SIZE, found);
 }
@@ -147,7 +147,7 @@ static void program_format_move(const Game *game, const State *state, Move move,
 static const char *as_listed(const Description *description, const char *text) {
     const char *found = text;
     size_t matches = 0;
-    for (size_t i = 0; description && i < description->count; i++) {
+    for (size_t i = 0; description && i < description->moves.count; i++) {
         if (strcasecmp(text, description_choice(description, i)) == 0) {
             found = description_choice(description, i);
             matches++;
@@ -185,7 +185,8 @@ static const char *program_check(const Game *game, const State *state, Move move
     const Description *description = look(game, state);
     if (!description)
         return NULL;
-    const char *unlisted = loaded_check_listed(description->moves, description->count, move);
+    const char *unlisted =
+        loaded_check_listed(description->moves.items, description->moves.count, move);
     char text[MOVE_TEXT_SIZE];
     program_format_move(game, state, move, text);
     if (!loaded_of(game)->has_checker || loaded_judge_text(text, MOVE_TEXT_SIZE - 1))
@@ -222,9 +223,9 @@ static size_t program_chances(const Game *game, const State *state, Chance chanc
         chances[0] = (Chance){0, 1};
         return 1;
     }
-    for (size_t i = 0; i < description->count; i++)
-        chances[i] = description->choices[i].chance;
-    return description->count;
+    for (size_t i = 0; i < description->moves.count; i++)
+        chances[i] = description->choices.items[i].chance;
+    return description->moves.count;
 }
 
 static void program_roll(const Game *game, State *state, Roll roll) {

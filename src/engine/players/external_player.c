@@ -213,6 +213,10 @@ uint64_t external_player_end_turn(ExternalPlayer *self) {
 static bool receive(ExternalPlayer *self, json_t **value, const char **line, Violation *violation) {
     Error error;
     const ChannelStatus status = channel_receive(&self->channel, value, line, &error);
+    /* Node 12 begins to tell of a full heap on stdout. */
+    if (status == CHANNEL_GARBLED &&
+        strstr(text_string(&self->channel.stream.text), "<--- Last few GCs"))
+        return judge(self, CHANNEL_CLOSED, violation);
     if (status == CHANNEL_GARBLED)
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %.400s", self->task,
                               error.message);

@@ -104,24 +104,14 @@ static bool parse_move(const ArenaGame *shown, const ArenaState *state, const ch
     return game_parse_move(game_of(shown), state_of(state), text, move, &error);
 }
 
-static const uint8_t *pieces(const ArenaGame *shown, const ArenaState *state, int side) {
-    return game_accessories(game_of(shown))->pieces(state_of(state), side);
-}
-
 static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
-}
-
-static ArenaCube describe_stakes(const ArenaGame *shown, const ArenaState *state) {
-    ArenaCube stakes;
-    game_accessories(game_of(shown))->stakes(state_of(state), &stakes);
-    return stakes;
 }
 
 /* `rules` must outlive the result. */
 static ArenaGame show_game(const Rules *rules) {
     const Game *game = rules->game;
-    return (ArenaGame){
+    ArenaGame shown = {
         .name = game->name,
         .spec = rules->spec,
         .state_size = game->state_size,
@@ -136,10 +126,12 @@ static ArenaGame show_game(const Rules *rules) {
         .format_state = format_state,
         .format_move = format_move,
         .parse_move = parse_move,
-        .checkers = game_accessories(game)->pieces ? pieces : NULL,
+
         .cancelled = cancelled,
-        .cube = game_accessories(game)->stakes ? describe_stakes : NULL,
     };
+    if (game_accessories(game)->show_to_plugin)
+        game_accessories(game)->show_to_plugin(game, &shown);
+    return shown;
 }
 
 /* ---- The player ---- */
@@ -302,9 +294,11 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
     plugged->plugin = ((const Library *)entrant->shared)->plugin;
-    builtin_see_stakes(&plugged->base, plugged->plugin->knows_cube);
-    plugged->rules =
-        plugged->plugin->knows_cube ? *entrant->rules : rules_without_stakes(entrant->rules);
+    const Accessories *accessories = game_accessories(entrant->rules->game);
+    const bool knows_stakes =
+        accessories->plugin_knows_stakes && accessories->plugin_knows_stakes(plugged->plugin);
+    builtin_see_stakes(&plugged->base, knows_stakes);
+    plugged->rules = knows_stakes ? *entrant->rules : rules_without_stakes(entrant->rules);
     plugged->game = (PluginGame){show_game(&plugged->rules), plugged->rules.game, entrant, NULL};
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)

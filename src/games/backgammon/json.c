@@ -164,6 +164,7 @@ const JsonFormat class_format = {
     .read_position = read_board,
     .read_dice = read_dice,
     .read_move = class_read_turn,
+    .stakes_extra = "cube",
     .add_move_after_end = add_turn_after_end,
 };
 
@@ -232,4 +233,5 @@ const JsonFormat cube_json_format = {
     .add_move = add_cube_move,
     .read_position = read_cube_position,
     .read_move = read_cube_move,
+    .stakes_extra = "cube",
 };

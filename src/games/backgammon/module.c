@@ -14,36 +14,45 @@ static const char traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to play both dice
                             "4P8DADBEAAAAAA 5-5 # no move\n"
                             "YAAAOAAAAAAAAA 1-1 # over after three steps\n";
 
-static const uint8_t *checkers(const State *state, int side) {
-    return backgammon(state)->checkers[side];
+static const uint8_t *checkers(const ArenaGame *shown, const ArenaState *state, int side) {
+    return backgammon((const State *)state)->checkers[side];
 }
 
 _Static_assert(CUBE_ROLL == (int)ARENA_NO_DOUBLE && CUBE_DOUBLE == (int)ARENA_DOUBLE &&
                    CUBE_TAKE == (int)ARENA_TAKE && CUBE_DROP == (int)ARENA_DROP,
                "plugins name these moves");
 
-static void describe_cube(const State *state, ArenaCube *cube) {
-    const Cubeful *position = cubeful(state);
+static ArenaCube describe_cube(const ArenaGame *shown, const ArenaState *state) {
+    const Cubeful *position = cubeful((const State *)state);
     const Stakes *stakes = &position->stakes;
-    *cube = (ArenaCube){.value = 1 << stakes->level,
-                        .limit = 1 << stakes->limit,
-                        .owner = stakes->owner == CUBE_CENTRE ? -1 : stakes->owner,
-                        .match_length = stakes->length,
-                        .score = {stakes->score[0], stakes->score[1]},
-                        .jacoby = stakes->jacoby,
-                        .crawford = stakes->crawford,
-                        .may_double = cube_is_in_question(position) && !position->offered,
-                        .offered = position->offered};
+    return (ArenaCube){.value = 1 << stakes->level,
+                       .limit = 1 << stakes->limit,
+                       .owner = stakes->owner == CUBE_CENTRE ? -1 : stakes->owner,
+                       .match_length = stakes->length,
+                       .score = {stakes->score[0], stakes->score[1]},
+                       .jacoby = stakes->jacoby,
+                       .crawford = stakes->crawford,
+                       .may_double = cube_is_in_question(position) && !position->offered,
+                       .offered = position->offered};
+}
+
+static void show_to_plugin(const Game *game, ArenaGame *shown) {
+    shown->checkers = checkers;
+    shown->cube = game->unstaked ? describe_cube : NULL;
+}
+
+static bool plugin_knows_cube(const ArenaPlugin *plugin) {
+    return plugin->knows_cube;
 }
 
 #define SHARED                                                                                     \
     .record_format = &mat_format, .board = backgammon_board, .rank = cube_rank, .traps = traps,    \
-    .pieces = checkers
+    .show_to_plugin = show_to_plugin, .plugin_knows_stakes = plugin_knows_cube
 
 #define WITH_CUBE                                                                                  \
-    SHARED, .json_format = &cube_json_format, .stakes = describe_cube,                             \
-            .luck_meter = &cube_luck_meter, .judge = "td2", .stakes_name = "cube",                 \
-            .play_name = "checkers", .analyser = &cube_analyser, .expert = "td2"
+    SHARED, .json_format = &cube_json_format, .luck_meter = &cube_luck_meter, .judge = "td2",      \
+            .stakes_name = "cube", .play_name = "checkers", .analyser = &cube_analyser,            \
+            .expert = "td2"
 
 static const Yardstick yardsticks[] = {
     {"bop", "backgammon", 200, 0x74CE631BDEFBC41D, THIS_GAME},

@@ -89,7 +89,7 @@ bool bot_answer(void *context, const json_t *message, Text *answer, Error *error
     if (!protocol_read_message(message, &bot->rules, bot->side, &request, error))
         return false;
     if (request.kind == MESSAGE_NAME) {
-        protocol_add_name(bot->name, wants_of(bot), answer);
+        protocol_add_name(bot->rules.game, bot->name, wants_of(bot), answer);
         return guard_name(&bot->seat.guard) ||
                violation_to_error(&bot->seat.guard.violation, bot->name, error);
     }

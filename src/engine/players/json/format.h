@@ -22,6 +22,9 @@ struct JsonFormat {
     bool (*read_move)(const Game *game, const State *state, const json_t *value, Move *move,
                       const char **rule, Error *error);
 
+    /* Optional: the extra that a player wants if it decides about the stakes itself. */
+    const char *stakes_extra;
+
     /* Optional: for a format whose referees ask for a move in a finished game. */
     void (*add_move_after_end)(const Game *game, const State *finished, Roll roll, Text *text);
 };

@@ -50,7 +50,8 @@ static const char *json_player_name(Player *player, Violation *violation) {
     text_add(&self->base.message, "\"name\"\n");
     json_auto_t *reply = ask(self, "answer \"name\"", violation);
     const char *name = NULL;
-    const bool ok = reply && protocol_read_name(reply, &name, &self->wants, violation);
+    const bool ok =
+        reply && protocol_read_name(reply, self->base.base.game, &name, &self->wants, violation);
     builtin_see_stakes(&self->base.base, self->wants & WANTS_STAKES);
     str_replace(&self->name, ok ? name : NULL);
     return self->name;

@@ -191,9 +191,15 @@ bool extras_read_history(const json_t *value, const Rules *rules, const State *s
 
 /* ---- Messages ---- */
 
-/* Extra number i is the bit 1 << i of Wants. */
-static const char *const extras[] = {"game",   "seed",    "moves", "points",
-                                     "clocks", "history", "cube",  "options"};
+enum { EXTRAS = 8 };
+
+/* Extra number i is the bit 1 << i of Wants. NULL if this game has no such. */
+static const char *extra_name(const Game *game, size_t i) {
+    const char *const names[EXTRAS] = {
+        "game",   "seed", "moves", "points", "clocks", "history", format_of(game)->stakes_extra,
+        "options"};
+    return names[i];
+}
 
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text) {
     format_of(game)->add_move(game, state, move, text);
@@ -304,13 +310,13 @@ void protocol_write_end(const Game *game, const State *state, int points, Wants 
     text_add(line, "}\n");
 }
 
-void protocol_add_name(const char *name, Wants wants, Text *line) {
+void protocol_add_name(const Game *game, const char *name, Wants wants, Text *line) {
     text_add(line, "{\"name\":");
     format_add_string(name, line);
     const char *before = ",\"wants\":[";
-    for (size_t i = 0; i < COUNT_OF(extras); i++) {
-        if (wants >> i & 1) {
-            text_format(line, "%s\"%s\"", before, extras[i]);
+    for (size_t i = 0; i < EXTRAS; i++) {
+        if (wants >> i & 1 && extra_name(game, i)) {
+            text_format(line, "%s\"%s\"", before, extra_name(game, i));
             before = ",";
         }
     }
@@ -326,7 +332,7 @@ static bool refuse_reply(const char *request, const char *shape, const json_t *r
 }
 
 /* An unknown extra is passed over, so that a newer player can meet an older arena. */
-bool protocol_read_name(const json_t *reply, const char **name, Wants *wants,
+bool protocol_read_name(const json_t *reply, const Game *game, const char **name, Wants *wants,
                         Violation *violation) {
     *name = json_string_value(lenient_member(reply, "name"));
     if (!*name)
@@ -336,8 +342,9 @@ bool protocol_read_name(const json_t *reply, const char **name, Wants *wants,
         return refuse_reply("name", "\"wants\" to be a list of strings", list, violation);
     *wants = 0;
     for (size_t i = 0; i < json_array_size(list); i++)
-        for (size_t extra = 0; extra < COUNT_OF(extras); extra++)
-            if (lenient_is_word(json_array_get(list, i), extras[extra]))
+        for (size_t extra = 0; extra < EXTRAS; extra++)
+            if (extra_name(game, extra) &&
+                lenient_is_word(json_array_get(list, i), extra_name(game, extra)))
                 *wants |= 1U << extra;
     return true;
 }

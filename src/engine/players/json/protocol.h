@@ -38,7 +38,8 @@ void protocol_write_turn(const Game *game, const Request *request, Wants wants, 
 void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line);
 
 /* `*name` belongs to `reply`. */
-bool protocol_read_name(const json_t *reply, const char **name, Wants *wants, Violation *violation);
+bool protocol_read_name(const json_t *reply, const Game *game, const char **name, Wants *wants,
+                        Violation *violation);
 bool protocol_read_okay(const json_t *reply, const char *request, Violation *violation);
 bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
                         Violation *violation);
@@ -74,7 +75,7 @@ bool protocol_read_position(const json_t *position, const json_t *dice, const Ru
 bool protocol_add_move_after_end(const Game *game, const Message *request, Text *text);
 
 /* Adds a bare value. */
-void protocol_add_name(const char *name, Wants wants, Text *line);
+void protocol_add_name(const Game *game, const char *name, Wants wants, Text *line);
 void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text);
 
 void protocol_add_move(const Game *game, const State *state, Move move, Text *text);
