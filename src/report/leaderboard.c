@@ -20,7 +20,7 @@ Phrase leaderboard_figure(const Standing *player, LeaderboardFigure figure) {
     case LEADERBOARD_ELO:
         return player->is_anchor ? (Phrase){"0 (anchor)"} : phrase_elo(player->elo);
     case LEADERBOARD_POINTS:
-        return player->is_anchor ? (Phrase){"0"} : phrase_points(player->rated_points);
+        return player->is_anchor ? (Phrase){"0 (anchor)"} : phrase_points(player->rated_points);
     case LEADERBOARD_GAMES:
         return phrase_format("%s", number_count(scoreline_games(player->record)).text);
     case LEADERBOARD_SCORE:
@@ -60,17 +60,11 @@ void leaderboard_write_faults(const GameTable *game, const char *player, Text *t
     }
 }
 
-char *leaderboard_fault_remark(const Standing *player) {
-    if (player->faults[0] == 0)
-        return NULL;
-    Text remark = {0};
-    text_format(&remark, "lost %s by a forfeit or on time",
-                phrase_count(player->faults[0], "game").text);
-    const double sound = standing_sound_score(player);
-    if (!isnan(sound))
-        text_format(&remark, "; where nobody did, it scored %s",
-                    phrase_score(estimate_exactly(sound)).text);
-    return text_take(&remark);
+Phrase leaderboard_sound_score(const Standing *player) {
+    const double score = standing_sound_score(player);
+    return isnan(score) ? (Phrase){""}
+                        : phrase_format("; where nobody did, it scored %s",
+                                        phrase_score(estimate_exactly(score)).text);
 }
 
 static bool needs_remark(Finding finding) {
@@ -90,10 +84,10 @@ static char *pairing_remark(const Standings *standings, Pairing pairing) {
 Strings leaderboard_remarks(const Standings *standings) {
     Strings remarks = {0};
     size_t doubtful = 0;
-    bool adjusted = false;
+    size_t adjusted = 0;
     for (size_t i = 0; i < standings->pool.pairing_count; i++) {
         const Pairing *pairing = &standings->pool.pairings[i];
-        adjusted |= pairing->evidence.adjusted;
+        adjusted += pairing->evidence.adjusted;
         if (needs_remark(pairing->finding) && doubtful++ < PAIRINGS_REMARKED)
             vector_add(&remarks, pairing_remark(standings, pooling_turn(*pairing)));
     }
@@ -104,7 +98,10 @@ Strings leaderboard_remarks(const Standings *standings) {
     if (standings->has_points)
         vector_add(&remarks, str_format("Ranks go by %sthe points a game against the anchor%s.",
                                         standings->for_points ? "" : "the games won and by ",
-                                        adjusted ? ", with the luck taken out" : ""));
+                                        adjusted == 0 ? ""
+                                        : adjusted == standings->pool.pairing_count
+                                            ? ", with the luck taken out"
+                                            : ", with any measured luck taken out"));
     return remarks;
 }
 

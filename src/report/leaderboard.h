@@ -26,9 +26,9 @@ void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
 /* Adds "timeout: 3, crash: 1", or nothing. */
 void leaderboard_write_faults(const GameTable *game, const char *player, Text *text);
 
-/* For a player that lost games by a fault: a sentence with how many, and its score without them. To
- * be freed; NULL for any other player. */
-char *leaderboard_fault_remark(const Standing *player);
+/* To follow the games that it lost by a fault: "; where nobody did, it scored 51.0%", or nothing.
+ */
+Phrase leaderboard_sound_score(const Standing *player);
 
 /* Sentences that the ranks cannot be judged without: what they go by, and the pairings that faults
  * decided, that disputed games leave open, or in which wins and points disagree. */

@@ -38,17 +38,22 @@ onload = () => {
 """
 
 
+def visit(arena, address, *flags):
+    """The JSON that the page's script leaves as its body."""
+    done = subprocess.run(
+        ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
+         "--disable-background-networking", "--disable-component-update", "--disable-sync",
+         *(["--no-sandbox"] if os.geteuid() == 0 else []), *flags,
+         f"--user-data-dir={arena.folder / 'profile'}", "--dump-dom", address],
+        capture_output=True, text=True, timeout=240, check=True)
+    return json.loads(html.unescape(re.search("<body.*?>(.*)</body>", done.stdout, re.S)[1]))
+
+
 def browse(arena, pages):
     frames = "".join(f'<iframe width=360 height=700 srcdoc="{html.escape(page)}"></iframe>'
                      for page in pages)
     path = arena.write("driver.html", f"<meta charset=utf-8>{frames}<script>{DRIVER}</script>")
-    done = subprocess.run(
-        ["chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-         "--disable-background-networking", "--disable-component-update", "--disable-sync",
-         *(["--no-sandbox"] if os.geteuid() == 0 else []),
-         f"--user-data-dir={arena.folder / 'profile'}", "--dump-dom", path.as_uri()],
-        capture_output=True, text=True, timeout=240, check=True)
-    return json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.S)[1]))
+    return visit(arena, path.as_uri())
 
 
 def page_of(arena, run, *words):
@@ -95,3 +100,33 @@ for line in sys.stdin:
         assert (f"blunder: {ply['best']} is better" in frame["status"]) == bool(ply["verdict"])
     first = next(i for i, ply in enumerate(replay["plies"]) if ply["verdict"])
     assert report["after"]["Next mistake"] == report["frames"][first + 1]["position"]
+
+
+def test_a_tap_keeps_the_board_in_view_and_the_address_keeps_the_move(arena):
+    arena.match("checkers", "random", "random", 1)
+    done = arena("replay", 1, 0, "--html", "-")
+    assert not done.stderr and not (arena.folder / "-").exists()
+    path = arena.write("game.html", done.stdout.replace("</body>", """<script>
+      const said = document.querySelector(".status").textContent;
+      scrollTo(0, 9999);
+      document.querySelectorAll(".moves button")[19].click();
+      const y = document.querySelector(".board").getBoundingClientRect().top;
+      setTimeout(() => document.body.textContent = JSON.stringify([said, y, location.hash]),
+                 500);
+    </script></body>"""))
+    status, top, address = visit(arena, path.as_uri() + "#move=7", "--window-size=500,700",
+                                 "--virtual-time-budget=2000")
+    assert status.startswith("7. ") and top > -1 and address == "#move=20"
+
+
+def test_a_heat_map_of_five_players_fits_a_phone(arena):
+    arena.write("s.ini", "[round-robin]\ngame = nim\nn = 10\nplayers = random, greedy, perfect, "
+                         "minimax:depth=2, mcts:sims=10")
+    arena("run", "s.ini")
+    page = (arena.folder / arena.json("report")["page"]).read_text()
+    path = arena.write("driver.html", f"""<iframe width=390 srcdoc="{html.escape(page)}"></iframe>
+      <script>onload = () => {{
+        const map = frames[0].document.querySelector("#nim-pairings .scroll");
+        document.body.textContent = map.scrollWidth - map.clientWidth;
+      }}</script>""")
+    assert visit(arena, path.as_uri()) == 0

@@ -257,7 +257,7 @@ def test_the_same_games_under_other_seeds_count_once_in_every_figure(arena):
     assert arena.sql("SELECT count(DISTINCT digest) FROM runs") == [(1,)]
     report = Report(arena)
     assert [row[5] for row in report.data("nim-pairings")] == [4, 4]
-    assert sorted(report.named("forfeit-counts").values()) == [4]
+    assert "4 games" in report.sections["forfeits"]
     assert report.sections["runs"].count("|4*|") == 2
     assert "games played</dt><dd>4<" in report.page.read_text()
 

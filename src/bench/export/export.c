@@ -88,6 +88,9 @@ bool export_write(Store *store, const Export *export, FILE *out, Error *error) {
     AUTO(Table) table = {0};
     for (size_t i = 0; titles[i]; i++)
         table_add_column(&table, TABLE_WORDS, titles[i]);
+    if (!export->games)
+        table_add_columns(&table,
+                          "stronger|made_by_faults|score_without_faults|disputed_games|finding");
     if (export->format == EXPORT_CSV)
         table_write_csv(&table, out);
     Writer writer = {export, out, .table = &table};

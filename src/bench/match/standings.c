@@ -139,6 +139,34 @@ static Estimate rating_of(const Ratings *ratings, size_t player) {
                : ratings_difference(ratings, player, ratings->anchors[player]);
 }
 
+/* Two players that have met only each other need no fit, and have the Elo of their match. */
+static Estimate elo_of(const Standings *standings, const Ratings *ratings, size_t player) {
+    const size_t anchor = ratings->anchors[player];
+    const Estimate own =
+        estimate_as_elo(standings_pairing(standings, player, anchor).evidence.score);
+    return standings->players[player].opponents == 1 && standings->players[anchor].opponents == 1 &&
+                   isfinite(own.high - own.low)
+               ? own
+               : rating_of(ratings, player);
+}
+
+/* Whether the player at `place` is clearly below any of those from `leader` on, who share a rank.
+ * Unless all met equally often, the leader may be the one of whom least is known. A comparison is
+ * costly, so of the others only the nearest are tried, and those that have beaten it. */
+static bool is_below_rank(const Standings *standings, const Fits *fits, const size_t *order,
+                          size_t leader, size_t place) {
+    enum { NEAREST = 8 };
+    for (size_t above = leader; above < (standings->balanced ? leader + 1 : place); above++) {
+        const bool tried =
+            above == leader || place - above <= NEAREST ||
+            standings_pairing(standings, order[above], order[place]).finding.lead > 0;
+        if (tried &&
+            is_clearly_better(standings, fits, order[above], order[place], place - leader + 1))
+            return true;
+    }
+    return false;
+}
+
 static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
     Estimate lead = ratings_difference(ratings, a, b);
     lead.low = is_clear ? fmax(0, lead.low) : fmin(0, lead.low);
@@ -190,13 +218,13 @@ static void place_players(Standings *standings, const Fits *fits, const size_t *
         *player = standings->players[index];
         places[index] = place;
         player->is_anchor = ratings->anchors[index] == index;
-        player->elo = rating_of(&fits->wins, index);
+        player->elo = elo_of(standings, &fits->wins, index);
         player->rated_points =
             standings->has_points ? rating_of(&fits->points, index) : estimate_exactly(NAN);
         const bool linked =
             place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
         first = linked ? first : place;
-        if (!linked || is_clearly_better(standings, fits, order[leader], index, place - leader + 1))
+        if (!linked || is_below_rank(standings, fits, order, leader, place))
             leader = place;
         player->rank = leader - first + 1;
         player->group = place > 0 ? player[-1].group + !linked : 0;

@@ -26,7 +26,7 @@ typedef struct {
     double expected_score; /* by the ratings, if it met all of its group equally often */
     bool is_anchor;
     size_t group; /* from 0; players that no chain of games links are in different groups */
-    size_t rank;  /* shared by all who are not clearly worse than the first to hold it */
+    size_t rank;  /* shared by all who are not clearly worse than another that holds it */
     bool tied;    /* the games do not separate it from a neighbour */
 } Standing;
 

@@ -196,10 +196,10 @@ static bool show(void *context, const StoredGame *stored, Error *error) {
         return false;
     if (args_has(args, "json"))
         print_as_json(viewing, stored);
-    else if (args_has(args, "html"))
-        print_note("Wrote %s", args_text(args, "html"));
-    else
+    else if (!args_has(args, "html"))
         print_boards(viewing, stored);
+    else if (!str_equal(args_text(args, "html"), "-"))
+        print_note("Wrote %s", args_text(args, "html"));
     return true;
 }
 

@@ -7,10 +7,12 @@ enum { CROSS_TABLE_MAX = 30, RATINGS = LEADERBOARD_ELO | LEADERBOARD_POINTS | LE
 static void print_legend(const Standings *standings) {
     bool ties = false;
     for (size_t i = 0; i < standings->player_count; i++) {
-        AUTO_FREE char *remark = leaderboard_fault_remark(&standings->players[i]);
-        if (remark)
-            print_styled(STYLE_BAD, "  %s %s", standings->players[i].name, remark);
-        ties |= standings->players[i].tied;
+        const Standing *player = &standings->players[i];
+        if (player->faults[0] > 0)
+            print_styled(STYLE_BAD, "  %s lost %s by a forfeit or on time%s", player->name,
+                         phrase_count(player->faults[0], "game").text,
+                         leaderboard_sound_score(player).text);
+        ties |= player->tied;
     }
     AUTO(Strings) remarks = leaderboard_remarks(standings);
     vector_for (remark, &remarks)

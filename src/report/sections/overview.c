@@ -262,13 +262,16 @@ static void add_faults(Troubles *troubles, const ReportData *data, const ReportG
     const Standings *standings = standings_of(game);
     for (size_t i = 0; i < standings->player_count; i++) {
         const Standing *player = &standings->players[i];
-        AUTO_FREE char *remark = leaderboard_fault_remark(player);
-        if (!remark || !report_data_is_about(data, player->name, player->spec))
+        if (player->faults[0] == 0 || !report_data_is_about(data, player->name, player->spec))
             continue;
         AUTO(Text) words = {0};
-        if (game->table)
+        text_format(&words, "forfeited %s", phrase_count(player->faults[0], "game").text);
+        if (game->table) {
+            text_add(&words, " (");
             leaderboard_write_faults(game->table, player->name, &words);
-        text_format(&words, "%s%s", words.length ? "; it " : "", remark);
+            text_add(&words, ")");
+        }
+        text_add(&words, leaderboard_sound_score(player).text);
         if (!game->table)
             write_latest_fault(data, report_data_version(game, player->name, player->fingerprint),
                                &words);

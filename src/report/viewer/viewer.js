@@ -74,8 +74,19 @@ function button(attributes, action, ...children) {
   return made;
 }
 
+// The address holds each game's move, so that a reload or a link comes back to it.
+const places = /^#move=(\d+(?:,\d+)*)$/.exec(location.hash)?.[1].split(",").map(Number) ?? [];
+let saving;
+
+function remember(number, at) {
+  if ((places[number] ??= 0) === at) return;
+  places[number] = at;
+  clearTimeout(saving); // browsers limit how often an address may change
+  saving = setTimeout(() => history.replaceState(null, "", `#move=${places}`), 100);
+}
+
 // Returns what each key does.
-function build(root) {
+function build(root, number) {
   const game = JSON.parse(root.querySelector("script").textContent);
   const {frames} = game, end = frames.length - 1, board = boards[game.board];
   let at = 0;
@@ -93,7 +104,7 @@ function build(root) {
   const sides = game.names.map((name, side) => element("span", {}, disc(side),
     `${board?.sides?.[side] ?? `Player ${side + 1}`}: ${name}`));
   const rows = frames.slice(0, end).map((frame, i) => button(
-    {class: `side${frame.side}`}, () => show(i + 1), element("span", {}, `${i + 1}.`),
+    {class: `side${frame.side}`}, () => pick(i + 1), element("span", {}, `${i + 1}.`),
     element("b", {class: frame.verdict ?? ""}, disc(frame.side), moveOf(board, frame),
             marks[frame.verdict]),
     element("span", {}, notesOf(frame))));
@@ -112,6 +123,13 @@ function build(root) {
     steps.forEach(step => step.node.setAttribute("aria-disabled", step.target() === at));
     rows.forEach((row, i) => row.setAttribute("aria-current", i === at - 1));
     list.scrollTop = (rows[at - 1]?.offsetTop ?? 0) - list.clientHeight / 2;
+    remember(number, at);
+  }
+
+  // On a narrow screen the list is under the board.
+  function pick(index) {
+    show(index);
+    picture.scrollIntoView({block: "nearest"});
   }
 
   slider.addEventListener("input", () => show(Number(slider.value)));
@@ -123,11 +141,12 @@ function build(root) {
             game.judge && element("p", {class: "aside"}, game.judge),
             ...Object.entries(game.details ?? {}).map(([name, lines]) =>
               lines && element("div", {}, name, element("pre", {class: "lines"}, lines)))));
-  show(0);
+  show(Math.min(places[number] ?? 0, end));
   return steps;
 }
 
-const viewers = [...document.querySelectorAll(".viewer")].map(root => ({root, steps: build(root)}));
+const viewers = [...document.querySelectorAll(".viewer")].map(
+  (root, number) => ({root, steps: build(root, number)}));
 
 // The keys go to the game that has the focus, if it is on the screen, or else to the one most in view.
 function claim({root}) {
