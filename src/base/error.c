@@ -112,6 +112,10 @@ void interrupt_catch(void) {
     }
 }
 
+void interrupt_request(void) {
+    requested = true;
+}
+
 bool interrupt_requested(void) {
     return atomic_load_explicit(&requested, memory_order_relaxed);
 }

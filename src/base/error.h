@@ -67,3 +67,6 @@ void suggest_hint(const Suggestion *suggestion, Error *error);
 /* From now on SIGINT, SIGTERM and SIGHUP set the flag instead of ending the process. */
 void interrupt_catch(void);
 bool interrupt_requested(void);
+
+/* Stops play as Ctrl-C would. Any thread may call it. */
+void interrupt_request(void);

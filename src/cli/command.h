@@ -69,6 +69,8 @@ typedef struct Command {
 
     /* `error` starts as ERROR_NONE; main prints it if it is set on return. */
     Status (*run)(const Args *args, Error *error);
+    /* Optional: `arena resume` has played more of a suite that it made from these words. */
+    bool (*resumed)(Store *store, int64_t suite, const json_t *words, Error *error);
 } Command;
 
 /* A parsed command line. It points into itself, so it cannot be copied. */

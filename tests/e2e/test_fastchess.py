@@ -1,8 +1,10 @@
 """Command lines of fastchess, and the lines that people and frameworks read from it."""
 
+import json
 import re
 import shlex
 import signal
+import zlib
 
 import pytest
 from engines import INSTANT
@@ -34,7 +36,8 @@ def tags(path, name):
 
 def test_the_command_that_openbench_passes(arena):
     arena.write("Books/book.epd", BOOK)
-    arena.write("Engines/E", f'#!/bin/sh\nexec {INSTANT}\n', executable=True)
+    arena.write("Engines/E", f'#!/bin/sh\nexec {INSTANT} "info string pgncomment a}}b"\n',
+                executable=True)
     engines = " ".join(
         f"-engine dir=Engines/ cmd=./E proto=uci tc=80.0+0.08 timemargin=250 option.Threads=1 "
         f"option.Salt={salt} name=E-{name}" for salt, name in enumerate(["dev", "base"]))
@@ -55,10 +58,115 @@ def test_the_command_that_openbench_passes(arena):
     pgn = arena.folder / "PGNs/1.pgn"
     assert tags(pgn, "Result") == [game[1] for game in games]
     assert len(set(tags(pgn, "FEN"))) == 6
-    assert re.search(r"\{0\.00/1 \d\.\d{3}s, n=20000, sd=2\}", pgn.read_text())
+    assert re.search(r'\{0\.00/1 \d\.\d{3}s, n=20000, sd=2, line="info string pgncomment a b"\}',
+                     pgn.read_text())
     assert not arena.db.exists() and not (arena.folder / "config.json").exists()
     version = re.search(r"\d+\.\d+\.\d+", arena("fastchess", "--version").stdout)
     assert version and version[0] >= "1.8.1"
+
+
+def test_the_command_that_fishtest_passes(arena):
+    arena.write("book.epd", BOOK)
+    pgn = arena.write("1.pgn", EARLIER)
+    done = arena("fastchess", *shlex.split(
+        "-testEnv -recover -repeat -games 2 -rounds 6 -ratinginterval 1 -scoreinterval 1 "
+        "-autosaveinterval 0 -report penta=true -pgnout file=1.pgn append=false -crc32 pgn=true "
+        "-site tests/view/1 -event 'Batch 1: a vs b' -srand 12345678901234567890 -variant standard "
+        "-concurrency 1 -openings file=book.epd format=epd order=random plies=16 start=1 "
+        "-check-mate-pvs"), *engine("New", "dir=.", "args=dies"), *engine("Base", "dir=."),
+        "-each", "proto=uci", "tc=60.000+0.600", "option.Threads=1")
+    assert done.stdout.count("disconnect") == 12 and done.stderr == ""
+    assert "Player: New\n  Timeouts: 0\n  Crashed: 12\n\nFinished match" in done.stdout
+    assert re.findall(r"has CRC32: (.*)", done.stdout)[-1] == hex(zlib.crc32(pgn.read_bytes()))
+    assert tags(pgn, "Site") == ["tests/view/1"] * 12
+
+
+@pytest.mark.parametrize("habit, flags, warnings", [
+    ("'mate 3'", "", []), ("'mate 3'", "-check-mate-pvs", ["Incomplete mating PV - from new"]),
+    ("modest", "", ["No info line available to extract score from engine new"]),
+    ("fickle", "", ["Illegal PV move - move a1h8 from new",
+                    "Bestmove does not match beginning of last PV - move .... from new"]),
+    ("'bestmove Nf3'", "", ["Move does not match uci move format, .* Move Nf3 played by new",
+                            "Illegal move Nf3 played by new"])])
+def test_its_warnings_are_worded_as_frameworks_expect(arena, habit, flags, warnings):
+    words = ("fastchess", *engine("new", f"args={habit}"), *engine("old"), "-each", "depth=1",
+             "-games", 1, "-rounds", 1, "-maxmoves", 2, *flags.split())
+    given = re.findall(r"^Warning; (.*)", arena(*words).stdout, re.MULTILINE)
+    assert len(given) >= len(warnings) and bool(given) == bool(warnings)
+    assert all(re.fullmatch(*both) for both in zip(warnings * 2, given)), given
+    arena(*words, "-strict", status=1 if warnings else 0)
+
+
+def test_mates_that_both_engines_claim_are_warned_of(arena):
+    output = arena("fastchess", *TWO, "args='mate 3'", "-maxmoves", 1).stdout
+    assert "Warning; Sign mismatch in mate scores 3 and 3 from new (White) and old (Black)" in output
+
+
+def test_a_wrong_option_is_warned_of_and_refused(arena):
+    done = arena("fastchess", *TWO, "option.Hsah=1", status=2)
+    assert done.stdout == "Warning; new doesn't have option Hsah\n" and '"Hash"' in done.stderr
+
+
+@pytest.mark.parametrize("position, move", [
+    ("4k3/8/8/8/8/8/8/4K2R w K -", "e1h1"), ("8/P7/8/8/8/8/8/k6K w - -", "a7a8B")])
+def test_a_misspelt_move_forfeits(arena, position, move):
+    arena.write("book.epd", position)
+    output = arena("fastchess", *TWO, "args=misspells", "-openings", "file=book.epd").stdout
+    assert f"Warning; Illegal move {move} played by new" in output
+    assert finished(output)[0][2] == " 0-1 {White makes an illegal move}"
+
+
+@pytest.mark.parametrize("words, said", [
+    ("args=dies", "Game 1 stalled / disconnected and no recover option"),
+    ("cmd=true", "Fatal; new engine startup failure")])
+def test_a_broken_engine_ends_the_tournament_with_status_1(arena, words, said):
+    output = arena("fastchess", *engine("new", words), *engine("old"), "-each", "depth=1",
+                   "-rounds", 10 ** 6, status=1).stdout
+    assert said in output and "run: arena fastchess -config file=config.json" in output
+
+
+@pytest.mark.parametrize("habit, reason", [
+    ("hangs", "White loses on time"), ("freezes", "White's connection stalls")])
+def test_a_late_engine_is_told_from_one_that_has_hung(arena, habit, reason):
+    output = arena("fastchess", *engine("new", f"args={habit}", "tc=0+0.3"), *engine("old", "tc=60"),
+                   "-games", 1, "-rounds", 1, "-recover", "-ping-ms", 1500, "-startup-ms", 1500,
+                   "-ucinewgame-ms", 1500).stdout
+    assert reason in finished(output)[0][2]
+
+
+def test_a_move_without_a_clock_is_waited_for(arena):
+    arena("fastchess", *TWO, "-maxmoves", 1)
+    [(settings,)] = arena.sql("SELECT spec FROM runs")
+    assert json.loads(settings)["move_time"] == 24 * 60 * 60
+
+
+def test_one_command_twice_gets_a_suffix(arena):
+    arena.write("E.exe", f"#!/bin/sh\nexec {INSTANT}\n", executable=True)
+    output = arena("fastchess", "-engine", "cmd=E.exe", "-engine", "cmd=E.exe", "-each", "depth=1",
+                   "nodes=0", "-concurrency", -1, "-repeat", 2, "-maxmoves", 0, "-wait", 1).stdout
+    assert "Finished game 4 (E_2 vs E)" in output
+
+
+@pytest.mark.parametrize("words", ["-games 1 -rounds 3", "-games 3 -rounds 1"])
+def test_single_games_each_take_an_opening(arena, words):
+    arena.write("book.epd", BOOK)
+    arena("fastchess", *TWO, *words.split(), "-openings", "file=book.epd", "start=2", "-pgnout")
+    [pgn] = arena.folder.glob("fastchess_*.pgn")
+    assert tags(pgn, "FEN") == [f"{line} 0 1" for line in BOOK.splitlines()[1:4]]
+    assert tags(pgn, "White") == ["new", "old", "new"] and tags(pgn, "Round") == ["1", "2", "3"]
+
+
+@pytest.mark.parametrize("words, moves", [
+    ("timeleft=true nps=true pv=true notation=uci",
+     r'1\. (\w{4}) \{0\.00/1 [\d.]+s, tl=\d+\.\d{3}s, nps=7000, pv="\1"\}'),
+    ("min=true", r"1\. \w+ \w+ 1/2-1/2\n")])
+def test_the_pgn_has_what_is_asked_for(arena, words, moves):
+    log = arena.write("old.log", "")
+    for _ in range(2):
+        arena("fastchess", *TWO, "tc=100", "-maxmoves", 1, "-pgnout", "file=1.pgn", *words.split(),
+              "-log", "file=old.log", "append=false", "engine=true")
+    assert re.search(moves, (arena.folder / "1.pgn").read_text())
+    assert log.read_text().count("position startpos moves") == 4
 
 
 def test_the_help_lists_the_flags_that_it_takes(arena):
@@ -140,7 +248,8 @@ def games_in(path):
     lambda text: text[:-20], lambda text: text,
     lambda text: text.replace(re.findall(r"(?s)\[Event.*?\n\n.*?\n\n", text)[2], "") + EARLIER,
 ], ids=["killed", "torn tag", "torn moves", "whole", "a gap"])
-def test_resuming_leaves_each_game_in_the_pgn_once(arena, damage):
+@pytest.mark.parametrize("resume", ["fastchess -config file=config.json", "resume 1"])
+def test_resuming_leaves_each_game_in_the_pgn_once(arena, damage, resume):
     pgn = arena.write("games.pgn", EARLIER)
     arena("fastchess", *TWO, *engine("third", "option.Salt=2"), "-maxmoves", 3,
           "-pgnout", "file=games.pgn", "nodes=true")
@@ -148,7 +257,7 @@ def test_resuming_leaves_each_game_in_the_pgn_once(arena, damage):
     assert len(whole) == 2 + 12
     pgn.write_text(damage(pgn.read_text()))
     for _ in range(2):
-        arena("fastchess", "-config", "file=config.json")
+        arena(*resume.split())
         assert [game for game in games_in(pgn) if game != EARLIER] == sorted(whole - {EARLIER})
 
 
@@ -195,8 +304,9 @@ def test_a_config_of_fastchess_itself_is_left_alone(arena):
     ("-rounds", "-rounds: it takes one value"),
     ("-each proto=xboard", "xboard"),
     ("-each tc=fast", "fast"),
-    ("-each name=same", "same"),
-    ("-each option.Hsah=1", '"Hash"'),
+    ("-epdout file=ends.epd", "-epdout"),
+    ("-output format=cutechess", "cutechess"),
+    ("-pgnout file=kept.pgn match_line=[", "regular expression"),
     ("-each cmd=./missing", "missing"),
     ("-sprt elo0=0 elo1=5 model=bayesian", "bayesian"),
     ("-openings file=missing.epd", "missing.epd"),

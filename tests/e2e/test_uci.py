@@ -114,6 +114,30 @@ def test_chatter_changes_nothing_and_the_right_score_is_kept(arena):
     assert (first["score"], first["depth"]) == (-31, 7)
 
 
+REPEATED = "g1f3 g8f6 f3g1 f6g8 " * 2
+
+
+@pytest.mark.parametrize("pv, flaw", [
+    ("e2e4 e7e5", None), ("e2e4 e2e4", "Illegal PV move - move e2e4"),
+    ("e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1g1", None),
+    ("e2e4 e7e5 g1f3 g8f6 f1c4 f8c5 e1h1", "Illegal PV move - move e1h1"),
+    ("f2f3 e7e5 g2g4 d8h4 a2a3", "PV continues after checkmate - move a2a3"),
+    (REPEATED, None), (REPEATED + "a2a3", "PV continues after threefold repetition - move a2a3")])
+def test_bad_principal_variations_are_counted(arena, pv, flaw):
+    result = arena.match("chess", instant(f"info depth 1 score cp 0 pv {pv}"), "random", 1, *NODES,
+                         "--max-moves", 1, "--log", "log")
+    assert (result["bad_pvs_a"], result["bad_pvs_b"], result["draws"]) == (bool(flaw), 0, 1)
+    assert re.findall(r"bad PV: (.*) from", (arena.folder / "log").read_text()) == [flaw] * bool(flaw)
+
+
+def test_bad_principal_variations_show_in_the_summary_and_in_verify(arena):
+    text = arena("--game", "chess", "--a", "random", "--b", instant("fickle"), "--n", 2, *NODES,
+                 *SHORT).stdout
+    assert "with 0 of A's moves and 8 of B's" in text
+    text = arena("verify", "--game", "chess", "--player", instant("fickle"), "--n", 1).stdout
+    assert "note  gives sound principal variations: no" in text and "move a1h8" in text
+
+
 def test_an_engine_that_sees_its_own_mate_can_be_made_to_resign(arena):
     result = arena.match("chess", instant("mate -3"), instant(), 2, *NODES,
                          "--resign", "movecount=2,score=600")

@@ -75,6 +75,8 @@ static bool misbehave(const Engine *engine) {
     }
     while (has(engine, "babbles"))
         fputs("no end of line ", stdout);
+    while (has(engine, "freezes"))
+        pause();
     if (has(engine, "late"))
         usleep(1500000);
     if (starts(engine->habit, "bestmove"))
@@ -94,9 +96,16 @@ static void report(const Engine *engine, const char *line, const char *move) {
         nodes += 4096 - nodes % 4096;
     if (has(engine, "whole-iterations"))
         nodes = nodes < 2125 ? 46 : 2125;
-    printf("info depth %ld seldepth 2 score %s nodes %ld pv %s\n",
+    if (starts(engine->habit, "info"))
+        puts(engine->habit);
+    if (has(engine, "modest")) {
+        puts("info depth 1");
+        return;
+    }
+    printf("info depth %ld seldepth 2 score %s nodes %ld nps 7000 pv %s\n",
            has(engine, "hasty") ? 1 : limit_in(line, " depth ", 1),
-           starts(engine->habit, "mate ") ? engine->habit : "cp 0", nodes, move);
+           starts(engine->habit, "mate ") ? engine->habit : "cp 0", nodes,
+           has(engine, "fickle") ? "a1h8" : move);
 }
 
 /* It castles and promotes whenever it can, and writes e1h1 and a7a8Q. */

@@ -18,6 +18,16 @@ double controls_margin(const PlayerSpec *player) {
     return controls_of(player).move_time > 0 ? MOVE_TIME_MARGIN : 0;
 }
 
+Clocks controls_clocks(const MatchSpec *spec, uint64_t index) {
+    Clocks clocks;
+    for (unsigned side = 0; side < 2; side++) {
+        const PlayerSpec *player = &spec->players[referee_role(index, side)];
+        const TimeControl control = controls_of(player);
+        clocks.of[side] = clock_start(&control, controls_margin(player));
+    }
+    return clocks;
+}
+
 bool controls_are_timed(const MatchSpec *spec) {
     const TimeControl a = controls_of(&spec->players[ROLE_A]);
     const TimeControl b = controls_of(&spec->players[ROLE_B]);

@@ -31,3 +31,6 @@ bool controls_refuse_idle(Error *error);
 
 /* Refuses a player that needs a control and has none. */
 bool controls_check(const Entrant *entrant, Error *error);
+
+/* As they stand at the start of game number `index`. */
+Clocks controls_clocks(const MatchSpec *spec, uint64_t index);

@@ -36,6 +36,7 @@ bool match_rules(const MatchSpec *spec, Rules *rules, Error *error) {
     rules->shuffled = spec->openings_order == ORDER_RANDOM;
     rules->seed = spec->seed;
     rules->paired_seeds = spec->paired_seeds;
+    rules->own_openings = spec->own_openings;
     rules->skipped_lines = spec_skipped_lines(spec);
     rules->book_moves = spec->openings_plies;
     Adjudication *adjudication = &rules->adjudication;
@@ -68,6 +69,8 @@ static Match *make_match(const MatchSpec *spec, Spawner *spawner, EntrantMaker *
             .move_time = spec->move_time,
             .start_time = player->start_time,
             .restarts = player->restarts,
+            .strict = player->strict,
+            .kept_lines = player->kept_lines,
             .confinement = confinement_of(spec, player),
             .spawner = spawner,
             .stop = &match->stop,

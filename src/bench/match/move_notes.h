@@ -2,13 +2,13 @@
  * A move with no note is a 0. Any other is its microseconds plus 1; its depth, or 0; and its score
  * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. If the player
  * told more of its search, NOTE_OF_SEARCH is added to the depth, and its nodes and its selective
- * depth follow the score. */
+ * depth follow the score. With NOTE_OF_LINES, the lines of a Reply come last, and a zero byte. */
 #pragma once
 
 #include "bench/match/move_list.h"
 #include "engine/referee/player.h"
 
-enum { NOTE_OF_SEARCH = 1 << 16 };
+enum { NOTE_OF_SEARCH = 1 << 16, NOTE_OF_LINES = 1 << 17 };
 
 typedef struct {
     bool present, scored;
@@ -16,6 +16,7 @@ typedef struct {
     uint64_t nodes;                 /* or 0 */
     int32_t score;
     double seconds;
+    const char *lines; /* as in a Reply; it points into the notes */
 } MoveNote;
 
 /* `reply` is NULL for a move with no note. */
@@ -25,12 +26,15 @@ static inline void move_notes_add(Text *notes, const Reply *reply) {
         return;
     const int64_t score = reply->score;
     const bool of_search = reply->nodes || reply->selective_depth;
-    move_list_add(notes, (uint16_t)reply->depth + (of_search ? NOTE_OF_SEARCH : 0U));
+    move_list_add(notes, (uint16_t)reply->depth + (of_search ? NOTE_OF_SEARCH : 0U) +
+                             (reply->lines ? NOTE_OF_LINES : 0U));
     move_list_add(notes, reply->scored ? (uint64_t)(score < 0 ? -2 * score : 2 * score + 1) : 0);
     if (of_search) {
         move_list_add(notes, reply->nodes);
         move_list_add(notes, (uint16_t)reply->selective_depth);
     }
+    if (reply->lines)
+        text_add_bytes(notes, reply->lines, strlen(reply->lines) + 1);
 }
 
 /* Reads the note at `*at` and steps past it. At the end of the notes it is not present. */
@@ -45,12 +49,15 @@ static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
         (depth & NOTE_OF_SEARCH &&
          !(move_list_next(notes, at, &nodes) && move_list_next(notes, at, &selective_depth))))
         return (MoveNote){0};
+    const char *lines = depth & NOTE_OF_LINES && *at < notes->length ? notes->bytes + *at : NULL;
+    *at += lines ? strlen(lines) + 1 : 0;
     const int64_t size = (int64_t)(score / 2);
     return (MoveNote){.present = true,
                       .scored = score > 0,
                       .depth = (int16_t)depth,
                       .selective_depth = (int16_t)selective_depth,
                       .nodes = nodes,
+                      .lines = lines,
                       .score = (int32_t)(score % 2 ? size : -size),
                       .seconds = (double)(time - 1) / 1e6};
 }

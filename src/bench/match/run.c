@@ -81,7 +81,9 @@ void run_set_book(Run *run, Book *book) {
     run->spec.book = book_share(book);
     if (book)
         book_cut_for(book, run->spec.game);
-    run->tally.rounds.lines = book ? book_lines(book) : 0;
+    const uint64_t lines = book ? book_lines(book) : 0;
+    /* If a pair takes two lines, an odd book is next played from the other seats. */
+    run->tally.rounds.lines = run->spec.own_openings && lines % 2 == 0 ? lines / 2 : lines;
     book_release(before);
 }
 
@@ -261,6 +263,7 @@ uint64_t run_conditions(const Run *run) {
     hash = spec->book ? book_hash_from(spec->book, hash) : hash;
     hash = hash_setting(hash, "openings-start", NULL, spec_skipped_lines(spec));
     hash = hash_setting(hash, "openings-plies", NULL, (uint64_t)spec->openings_plies);
+    hash = hash_setting(hash, "own-openings", NULL, spec->own_openings);
     return hash_adjudication(hash, spec);
 }
 

@@ -70,6 +70,8 @@ static void put_results(json_t *json, const Run *run) {
     scoreline_put(json, tally_record(tally, BOTH_SIDES));
     json_put(json, "forfeits_a", json_from_count(tally->forfeits[ROLE_A]));
     json_put(json, "forfeits_b", json_from_count(tally->forfeits[ROLE_B]));
+    json_put(json, "bad_pvs_a", json_from_count(tally->bad_pvs[ROLE_A]));
+    json_put(json, "bad_pvs_b", json_from_count(tally->bad_pvs[ROLE_B]));
     json_put(json, "disputed_games", json_from_count(tally->disputed));
     json_put(json, "unconfirmed_games", json_from_count(tally->unconfirmed));
     const Estimate score = tally_score(tally);

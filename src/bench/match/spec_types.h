@@ -35,6 +35,8 @@ typedef struct {
     char *time_control; /* as time_control_write spells it, or NULL */
     double time_margin, start_time;
     bool restarts; /* for each game */
+    bool strict;
+    char *kept_lines; /* a pattern on each line, or NULL */
     bool sandbox;
     uint64_t given; /* see SPEC_GIVEN */
 } PlayerSpec;
@@ -57,6 +59,7 @@ typedef struct {
     uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
     uint64_t seed;
     bool paired_seeds;
+    bool own_openings; /* for each game, and not each pair */
     CountRange opening_moves;
     char *openings_path; /* or NULL */
     Book *book;          /* that file's text, so that a stored run does not depend on it */

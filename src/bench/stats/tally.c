@@ -83,7 +83,9 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
     }
     histogram_add(&tally->lengths, result->moves);
     if (result->moves > tally->longest)
-        tally->longest = result->moves;
+        tally->bad_pvs[ROLE_A] += result->bad_pvs[ROLE_A];
+    tally->bad_pvs[ROLE_B] += result->bad_pvs[ROLE_B];
+    tally->longest = result->moves;
     tally->last_points = (int)result->points;
     tally->last_luck = luck;
     tally->recent[tally->games++ % RECENT_GAMES] = result->hash;

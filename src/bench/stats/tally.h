@@ -36,6 +36,7 @@ typedef struct {
     uint64_t disputed;          /* games in which a player's own count names another winner */
     uint64_t disputed_for[2];   /* by the Role that such a count favours */
     uint64_t unconfirmed;       /* and those in which the loser would not give its count */
+    uint64_t bad_pvs[2];        /* by Role: moves that came with an unsound principal variation */
     uint64_t time_losses[2];    /* by Role */
     uint64_t forfeits[2];       /* by Role; these games are among the outcomes */
     uint64_t forfeit_streak[2]; /* how many of the latest games each has forfeited */

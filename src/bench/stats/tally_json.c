@@ -125,6 +125,8 @@ json_t *tally_to_json(const Tally *tally) {
     }
     if (tally->unconfirmed > 0)
         json_put(json, "unconfirmed", json_from_count(tally->unconfirmed));
+    if (tally->bad_pvs[ROLE_A] + tally->bad_pvs[ROLE_B] > 0)
+        json_put(json, "bad_pvs", json_from_counts(tally->bad_pvs, 2));
     if (tally->largest_stake > 0)
         json_put(json, "cube",
                  json_pack("{si sb sb}", "largest", tally->largest_stake, "ignored_by_a",
@@ -168,6 +170,7 @@ void tally_from_json(const json_t *json, Tally *tally) {
     if (json_object_get(json, "disputed_for"))
         json_to_counts(json_object_get(json, "disputed_for"), tally->disputed_for, 2);
     tally->unconfirmed = json_count_at(json, "unconfirmed");
+    json_to_counts(json_object_get(json, "bad_pvs"), tally->bad_pvs, 2);
     large_from_json(json_object_get(json, "large"), tally);
     const json_t *stakes = json_object_get(json, "cube");
     tally->largest_stake = (uint16_t)json_count_at(stakes, "largest");

@@ -241,3 +241,14 @@ int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry) {
     free(key);
     return id;
 }
+
+bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error) {
+    return sql_update(store, "suites", suite, json_pack("{so}", "command", command), error);
+}
+
+json_t *store_find_command(Store *store, int64_t suite) {
+    json_auto_t *rows =
+        sql_query(store, "SELECT command FROM suites WHERE id = ?", sql_id(suite), &(Error){0});
+    const char *command = json_text_at(json_array_get(rows, 0), "command");
+    return command ? json_loads(command, 0, NULL) : NULL;
+}

@@ -32,3 +32,8 @@ json_t *store_find_latest_runs(Store *store, Error *error);
 
 /* The id in that object for the entry's game and names, either way round; or 0. */
 int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry);
+
+/* The command that made a suite, if it has files of its own to keep up: an array of its name and
+ * its words. The first takes that over; the second gives NULL if there is none. */
+bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error);
+json_t *store_find_command(Store *store, int64_t suite);

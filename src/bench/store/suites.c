@@ -7,7 +7,7 @@
 const char suites_schema[] =
     "CREATE TABLE suites ("
     "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, path "
-    "TEXT," SQL_ORIGIN_COLUMNS ");"
+    "TEXT," SQL_ORIGIN_COLUMNS ", command TEXT);"
     "CREATE TABLE suite_runs ("
     "  suite_id INTEGER REFERENCES suites, position INTEGER, name TEXT NOT NULL,"
     "  run_id INTEGER NOT NULL REFERENCES runs, label TEXT,"

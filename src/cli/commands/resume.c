@@ -4,6 +4,7 @@
 #include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 
+#include "base/str.h"
 #include <inttypes.h>
 
 static bool may_pick(Store *store, const Args *args, int64_t id) {
@@ -42,16 +43,32 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
                       args_database(args));
 }
 
-static Status resume_suite(LiveRunner *live, const Args *args, int64_t id, Error *error) {
-    Suite *suite = live_runner_take_suite(live, args, id, error);
-    const Status status = suite ? suite_view_finish(live, args, suite, error) : status_of(error);
+/* The command that made a suite may have files to bring up to date. */
+static bool tell_maker(Store *store, int64_t suite, Error *error) {
+    json_auto_t *words = store_find_command(store, suite);
+    const char *name = json_string_value(json_array_get(words, 0));
+    for (const Command *const *command = command_registry; *command; command++)
+        if ((*command)->resumed && str_equal((*command)->name, name)) {
+            json_array_remove(words, 0);
+            return (*command)->resumed(store, suite, words, error);
+        }
+    return true;
+}
+
+static Status resume_suite(LiveRunner *live, const Args *args, const Run *run, Error *error) {
+    Suite *suite = live_runner_take_suite(live, args, run->suite_id, error);
+    if (!suite)
+        return status_of(error);
+    const Status status = suite_view_finish(live, args, suite, error);
     suite_free(suite);
-    return status;
+    const bool trusted = args_has(args, "trust") || trust_may_pick(run);
+    return !trusted || tell_maker(live->runner.store, run->suite_id, error) ? status
+                                                                            : status_of(error);
 }
 
 static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error *error) {
     if (run->suite_id)
-        return resume_suite(live, args, run->suite_id, error);
+        return resume_suite(live, args, run, error);
     if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
     else if (live_runner_may_resume(live, args, NULL, run, error))

@@ -119,6 +119,9 @@ static void print_games(const Run *run) {
         print_styled(STYLE_DOUBT,
                      INDENT "most games are repeats; --opening-moves or %s varies them",
                      run->spec.book ? "a longer book" : "--openings");
+    if (tally->bad_pvs[ROLE_A] + tally->bad_pvs[ROLE_B] > 0)
+        print_line(LABEL "with %s of A's moves and %s of B's; --log shows them", "bad PVs",
+                   COUNT(tally->bad_pvs[ROLE_A]), COUNT(tally->bad_pvs[ROLE_B]));
     const Caveat caveat = run_caveat(run);
     if (*caveat.text)
         print_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);

@@ -37,6 +37,7 @@ typedef struct {
     int book_moves;           /* the most that are taken from a line of the book; 0 for all */
     CountRange opening_moves; /* random moves before the players take over */
     bool paired_seeds;        /* a seat has the same seed in both games of a pair */
+    bool own_openings;        /* the games of a pair are dealt apart */
     Adjudication adjudication;
 } Rules;
 

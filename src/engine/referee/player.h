@@ -70,7 +70,11 @@ typedef struct {
     int32_t score;        /* if `scored`: its opinion of its own chances, on its own scale */
     int16_t depth, selective_depth; /* of its search, or 0 */
     uint64_t nodes;                 /* likewise */
+    /* NULL, or what is to be stored of its output: the line of its score, which may be empty, and
+     * any others, each after a line feed. It lasts until the next message. */
+    const char *lines;
     bool scored;
+    bool bad_pv; /* it gave a principal variation that cannot be played, or that it did not begin */
     bool resigns;        /* in place of a move */
     uint32_t takes_back; /* so many moves, in place of making one; only a person may */
 } Reply;

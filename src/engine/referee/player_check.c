@@ -67,7 +67,9 @@ static void lend_clock(Entrant *player) {
 bool player_check_run(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       uint64_t seed, uint64_t games, PlayerCheck *checked, Error *error) {
     *checked = (PlayerCheck){0};
-    Entrant *player = entrant_open(spec, rules, settings, error);
+    EntrantSettings strict = *settings;
+    strict.strict = true;
+    Entrant *player = entrant_open(spec, rules, &strict, error);
     Entrant *opponent = player ? entrant_open("random", rules, NULL, error) : NULL;
     bool ok = opponent && (!player->strategy->try_manners ||
                            player->strategy->try_manners(player, &checked->manners, error));

@@ -67,6 +67,7 @@ void referee_free(Referee *referee) {
 
 bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
                   GameRecord *record, Error *error) {
+    index *= rules->own_openings ? 2 : 1; /* as though each game began a pair */
     return opening_deal(rules, index / 2, dice_of_pair(seed, index), moves, record, error);
 }
 
@@ -74,8 +75,9 @@ NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
     Error error;
     const bool ok = referee_deal(referee->rules, referee->seed, index, referee->moves,
                                  &referee->record, &error);
-    referee->pair = ok ? index / 2 : UINT64_MAX;
-    referee->keeps_start = ok && opening_is_fixed(referee->rules);
+    const bool shared = ok && !referee->rules->own_openings;
+    referee->pair = shared ? index / 2 : UINT64_MAX;
+    referee->keeps_start = shared && opening_is_fixed(referee->rules);
     return ok || FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", error.message);
 }
 
@@ -222,6 +224,7 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
     const uint64_t asked = timed ? clock_nanoseconds() : 0;
     if (!guard_turn(&referee->guards[role], &referee->request, reply))
         return referee_fail_turn(referee, role, reply->move);
+    referee->bad_pvs[role] += reply->bad_pv;
     if (timed && reply->nanoseconds == 0)
         reply->nanoseconds = clock_nanoseconds() - asked;
     if (referee->request.clocks &&
@@ -322,6 +325,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     else if (!deal_pair(referee, index))
         return false;
     referee->streaks = (Streaks){0};
+    memset(referee->bad_pvs, 0, sizeof referee->bad_pvs);
     if (referee->request.clocks)
         start_clocks(referee, index);
     if (!referee->plain && record->game->roll)
@@ -339,6 +343,7 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     const int points = points_for_a(referee, index);
     result->margin = result->opinions[ROLE_A] = result->opinions[ROLE_B] = NAN;
     result->unconfirmed = false;
+    memcpy(result->bad_pvs, referee->bad_pvs, sizeof result->bad_pvs);
     if (record->game->margin)
         take_counts(referee, index, result);
     result->stake = 0;

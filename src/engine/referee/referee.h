@@ -22,6 +22,7 @@ typedef struct {
     uint16_t stake; /* the highest that the stakes went; 0 in a game without any */
     Role forfeiter;
     bool ignored_stakes[2]; /* by Role */
+    uint16_t bad_pvs[2];    /* by Role: replies with `bad_pv` */
     Ending ending;
     bool unconfirmed;  /* a player that did not win was asked for its own count, and gave none */
     float margin;      /* A's lead, if a game with a margin was played to its end; or NAN */
@@ -63,6 +64,7 @@ typedef struct Referee {
     void (*play_plain)(struct Referee *referee, uint64_t index);
     Clocks clocks;
     Streaks streaks;
+    uint16_t bad_pvs[2];
     Move *moves;
     Role loser;          /* who resigned, ran out of time, or lost by adjudication */
     Role culprit;        /* by whom the game was forfeited or abandoned, */

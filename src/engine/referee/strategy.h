@@ -74,6 +74,8 @@ typedef struct {
     double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
     double start_time;       /* and to come to life */
     bool restarts;           /* for each game */
+    bool strict;             /* an engine is held to the letter of its protocol */
+    const char *kept_lines;  /* for Reply.lines: a regular expression on each line */
     Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
     const atomic_bool *stop; /* once true, no more moves are wanted */

@@ -16,12 +16,30 @@ bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *err
 
 extern const RecordFormat pgn_format;
 
-/* What a move's comment gives beyond its score, depth and time. */
+/* What a game's text may have beyond each move's score, depth and time, and the lines that were
+ * kept with it. The nodes, the selective depth and the time left are always known; the other
+ * figures are taken from the line of the score, if that was kept. */
+typedef enum {
+    PGN_TIME_LEFT,
+    PGN_LATENCY,
+    PGN_NODES,
+    PGN_SELECTIVE_DEPTH,
+    PGN_SPEED,
+    PGN_HASH_FULL,
+    PGN_TABLEBASE_HITS,
+    PGN_PV,
+    PGN_FIELDS
+} PgnField;
+
 typedef struct {
-    bool nodes, selective_depth;
+    bool fields[PGN_FIELDS];
+    bool minimal;     /* no comments, and only the tags that are needed */
+    bool uci_moves;   /* e2e4 in place of e4 */
+    const char *site; /* or NULL */
 } PgnDetail;
 
 /* Of the game that `replay` has just followed, the first adds all, and the blank line after it. The
  * second adds only its result and the reason: "1-0 {White mates}". */
-void pgn_add_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn);
+void pgn_add_game(const Replay *replay, const StoredGame *stored, const PgnDetail *detail,
+                  Text *pgn);
 void pgn_add_outcome(const Replay *replay, const StoredGame *stored, Text *text);

@@ -64,7 +64,6 @@ static void add_reason(Text *text, const StoredGame *stored, const Chess *end) {
     const char *loser = chess_side_name(points > 0);
     if (ending == ENDING_FORFEIT && is_illegal_move(stored)) {
         text_format(text, "%s makes an illegal move", loser);
-        add_illegal_move(text, stored->violation.reply);
     } else if (ending == ENDING_FORFEIT) {
         text_format(text, "%s%s", loser,
                     stored->violation.cause == CAUSE_TIMEOUT ? "'s connection stalls"
@@ -111,7 +110,8 @@ static char *time_control_of(const PlayerSpec *player) {
     return text_take(&text);
 }
 
-static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored) {
+static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored,
+                     const PgnDetail *detail) {
     const Run *run = replay->run;
     const History *history = replay->transcript.history;
     const Role white = referee_role(stored->index, WHITE);
@@ -120,9 +120,10 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored) 
     AUTO_FREE char *event =
         run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
     add_tag(pgn, "Event", event);
-    add_tag(pgn, "Site", "?");
+    add_tag(pgn, "Site", detail->site ? detail->site : "?");
     text_format(pgn, "[Date \"%.4s.%.2s.%.2s\"]\n", started, started + 5, started + 8);
-    text_format(pgn, "[Round \"%" PRIu64 "\"]\n", stored->index / 2 + 1);
+    text_format(pgn, "[Round \"%" PRIu64 "\"]\n",
+                stored->index / (run->spec.own_openings ? 1 : 2) + 1);
     add_tag(pgn, "White", run_player_name(run, white));
     add_tag(pgn, "Black", run_player_name(run, black));
     add_tag(pgn, "Result", result_of(stored));
@@ -136,6 +137,8 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored) 
     }
     if (start->is_960)
         add_tag(pgn, "Variant", "Chess960");
+    if (detail->minimal)
+        return;
     AUTO_FREE char *whites = time_control_of(&run->spec.players[white]);
     AUTO_FREE char *blacks = time_control_of(&run->spec.players[black]);
     if (str_equal(whites, blacks))
@@ -146,7 +149,6 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored) 
         add_tag(pgn, "WhiteTimeControl", whites);
         add_tag(pgn, "BlackTimeControl", blacks);
     }
-    text_add_char(pgn, '\n');
 }
 
 /* ---- Moves ---- */
@@ -157,7 +159,46 @@ static Text *remark(Text *comment) {
     return comment;
 }
 
-static void remark_on_move(Text *comment, const MoveNote *note, PgnDetail detail) {
+/* A comment has no escapes. */
+static void remark_quoted(Text *comment, const char *name, const char *words) {
+    text_format(remark(comment), "%s=\"", name);
+    for (; *words && *words != '\n'; words++)
+        text_add_bytes(comment,
+                       strchr("{}\"", *words) || iscntrl((unsigned char)*words) ? " " : words, 1);
+    text_add_char(comment, '"');
+}
+
+/* What follows a word in the first of a note's lines, or "". */
+static const char *said_of(const MoveNote *note, const char *word) {
+    const char *found =
+        note->lines ? memmem(note->lines, strcspn(note->lines, "\n"), word, strlen(word)) : NULL;
+    return found ? found + strlen(word) : "";
+}
+
+static void remark_on_search(Text *comment, const MoveNote *note, const bool *fields, double left) {
+    if (fields[PGN_TIME_LEFT])
+        text_format(remark(comment), "tl=%.3fs", left);
+    if (fields[PGN_LATENCY])
+        text_format(remark(comment), "latency=%.3fs",
+                    note->seconds - strtod(said_of(note, " time "), NULL) / 1000);
+    if (fields[PGN_NODES])
+        text_format(remark(comment), "n=%" PRIu64, note->nodes);
+    if (fields[PGN_SELECTIVE_DEPTH])
+        text_format(remark(comment), "sd=%d", note->selective_depth);
+    if (fields[PGN_SPEED])
+        text_format(remark(comment), "nps=%llu", strtoull(said_of(note, " nps "), NULL, 10));
+    if (fields[PGN_HASH_FULL])
+        text_format(remark(comment), "hashfull=%llu",
+                    strtoull(said_of(note, " hashfull "), NULL, 10));
+    if (fields[PGN_TABLEBASE_HITS])
+        text_format(remark(comment), "tbhits=%llu", strtoull(said_of(note, " tbhits "), NULL, 10));
+    if (fields[PGN_PV])
+        remark_quoted(comment, "pv", said_of(note, " pv "));
+    for (const char *line = note->lines; line && (line = strchr(line, '\n'));)
+        remark_quoted(comment, "line", ++line);
+}
+
+static void remark_on_move(Text *comment, const MoveNote *note) {
     const int64_t size = llabs(note->score);
     const char sign = note->score > 0 ? '+' : '-';
     if (note->scored && size >= SCORE_FORCED && size <= SCORE_WIN) /* a mate, in plies */
@@ -167,18 +208,14 @@ static void remark_on_move(Text *comment, const MoveNote *note, PgnDetail detail
                     size % 100);
     if (note->scored)
         text_format(comment, "/%d", note->depth);
-    if (note->present)
-        text_format(comment, "%s%.3fs", comment->length ? " " : "{", note->seconds);
-    if (detail.nodes && note->nodes)
-        text_format(remark(comment), "n=%" PRIu64, note->nodes);
-    if (detail.selective_depth && note->selective_depth)
-        text_format(remark(comment), "sd=%d", note->selective_depth);
+    text_format(comment, "%s%.3fs", comment->length ? " " : "{", note->seconds);
 }
 
 typedef struct {
     Text *pgn;
     size_t column;
     Text comment;
+    const PgnDetail *detail;
 } Movetext;
 
 /* Keeps `words` on one line, unless no line is long enough. */
@@ -197,6 +234,8 @@ static void add_words(Movetext *out, const char *words, size_t length) {
 }
 
 static void end_comment(Movetext *out) {
+    if (out->detail->minimal)
+        text_clear(&out->comment);
     if (out->comment.length == 0)
         return;
     text_add_char(&out->comment, '}');
@@ -210,27 +249,39 @@ static void add_move(Movetext *out, const Chess *position, Move move, bool is_fi
     if (position->turn.side == WHITE || is_first)
         length = (size_t)snprintf(words, sizeof words, "%d%s ", position->move_number,
                                   position->turn.side == WHITE ? "." : "...");
-    add_words(out, words, length + notation_format_san(position, move, words + length));
+    length += (out->detail->uci_moves ? notation_format_uci : notation_format_san)(position, move,
+                                                                                   words + length);
+    add_words(out, words, length);
 }
 
-void pgn_add_game(const Replay *replay, const StoredGame *stored, PgnDetail detail, Text *pgn) {
+void pgn_add_game(const Replay *replay, const StoredGame *stored, const PgnDetail *detail,
+                  Text *pgn) {
     const Transcript *transcript = &replay->transcript;
     const History *history = transcript->history;
     Chess position = *chess(&history->start);
-    Movetext out = {.pgn = pgn};
-    add_tags(pgn, replay, stored);
+    Movetext out = {.pgn = pgn, .detail = detail};
+    Clocks clocks = controls_clocks(&replay->run->spec, stored->index);
+    add_tags(pgn, replay, stored, detail);
+    text_add_char(pgn, '\n');
     for (size_t i = 0; i < history->opening + transcript->count; i++) {
         const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
         const Move move = ply ? ply->move : history->steps[i].move;
         end_comment(&out);
         add_move(&out, &position, move, i == 0);
-        if (ply)
-            remark_on_move(&out.comment, &ply->note, detail);
-        else
+        if (!ply)
             text_add(remark(&out.comment), "book");
+        if (ply && ply->note.present) {
+            Clock *clock = &clocks.of[position.turn.side];
+            clock_charge(clock, ply->note.seconds);
+            remark_on_move(&out.comment, &ply->note);
+            remark_on_search(&out.comment, &ply->note, detail->fields,
+                             fmax(clock->left, clock->control.move_time));
+        }
         chess_apply(&position, move);
     }
     add_reason(remark(&out.comment), stored, &position);
+    if (stored->record.result.ending == ENDING_FORFEIT && is_illegal_move(stored))
+        add_illegal_move(&out.comment, stored->violation.reply);
     end_comment(&out);
     add_words(&out, result_of(stored), strlen(result_of(stored)));
     text_add(pgn, "\n\n");
@@ -239,7 +290,10 @@ void pgn_add_game(const Replay *replay, const StoredGame *stored, PgnDetail deta
 
 static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {
     AUTO(Text) pgn = {0};
-    pgn_add_game(replay, stored, (PgnDetail){0}, &pgn);
+    PgnDetail detail = {0};
+    for (size_t i = 0; i < replay->transcript.count; i++)
+        detail.fields[PGN_PV] |= *said_of(&replay->transcript.plies[i].note, " pv ") != '\0';
+    pgn_add_game(replay, stored, &detail, &pgn);
     fputs(pgn.bytes, file->out);
 }
 

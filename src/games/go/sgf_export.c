@@ -129,12 +129,7 @@ static void add_moves(Text *text, const Replay *replay, const StoredGame *stored
     const Transcript *transcript = &replay->transcript;
     const History *history = transcript->history;
     const Go *start = go_of(&history->start);
-    Clocks clocks;
-    for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
-        const PlayerSpec *player = &replay->run->spec.players[referee_role(stored->index, side)];
-        const TimeControl control = controls_of(player);
-        clocks.of[side] = clock_start(&control, controls_margin(player));
-    }
+    Clocks clocks = controls_clocks(&replay->run->spec, stored->index);
     for (size_t i = 0; i < history->opening + transcript->count; i++) {
         const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
         const Move move = ply ? ply->move : history->steps[i].move;

@@ -12,9 +12,11 @@
 #include "process/scratch.h"
 #include "process/spawner.h"
 
+#include "bench/store/entries.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <time.h>
 #include <unistd.h>
 
 #define CONFIG_DEFAULT "config.json"
@@ -25,12 +27,12 @@ enum { CONFIG_SIZE_MAX = 16 << 20 };
 typedef struct {
     Fastchess line;
     json_t *config;
-    const char **saved_words; /* point into `config` */
+    json_t *words; /* that `line` was read from */
     char *database, *scratch;
     Suite *suite;
     const char *config_path; /* to be written, or NULL */
-    int pgn;                 /* or -1 */
-    LogFile *log;
+    char pgn_name[64];       /* if that is left to arena */
+    Outlet outlet;
 } Tournament;
 
 static json_t *read_config(const char *path, Error *error) {
@@ -46,38 +48,60 @@ static json_t *read_config(const char *path, Error *error) {
     return config;
 }
 
-/* The saved words stand in for those that were left out. */
-static bool recall(Tournament *self, Error *error) {
-    const char *path = self->line.resume_from;
-    if (!(self->config = read_config(path, error)))
-        return false;
-    const json_t *words = json_object_get(self->config, "words");
+/* `line` points into `words`. */
+static bool parse_words(const json_t *words, Fastchess *line, Error *error) {
     const size_t count = json_array_size(words);
-    self->saved_words = memory_new(count + 1, sizeof(char *));
+    AUTO_FREE const char **items = memory_new(count + 1, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         const char *word = json_string_value(json_array_get(words, i));
-        self->saved_words[i] = word ? word : "";
+        items[i] = word ? word : "";
     }
-    Fastchess saved;
-    const bool ok =
-        (fastchess_parse(self->saved_words, count, &saved, error) ||
-         FAIL_WITHIN(error, "%s: ", path)) &&
-        (self->line.suite.count == 0 || fastchess_same_games(&self->line, &saved) ||
-         FAIL_INPUT(error, "%s is of a tournament with other settings; give -config alone", path));
-    const Fastchess given = self->line;
-    self->line.book = saved.book;
-    self->line.replaces_pgn = false;
-    if (given.suite.count == 0) {
-        self->line.concurrency = given.concurrency ? given.concurrency : saved.concurrency;
-        self->line.pgn = given.pgn ? given.pgn : saved.pgn;
-    }
-    if (str_equal(self->line.pgn, saved.pgn)) { /* whose games are known again by their text */
-        self->line.pgn_nodes = saved.pgn_nodes;
-        self->line.pgn_selective_depth = saved.pgn_selective_depth;
-    }
-    fastchess_free(&saved);
+    return fastchess_parse(items, count, line, error);
+}
+
+static json_t *words_given(const Args *args) {
+    json_t *words = json_array();
+    for (size_t i = 0; i < args->operand_count; i++)
+        json_array_append_new(words, json_from_text(args->operands[i]));
+    return words;
+}
+
+/* Takes over `words`, and has them name this file for the PGN. */
+static json_t *with_pgn(json_t *words, const char *path) {
+    json_array_append_new(words, json_string("-pgnout"));
+    AUTO_FREE char *file = str_format("file=%s", path);
+    json_array_append_new(words, json_from_text(file));
+    return words;
+}
+
+/* If the words that are given ask for no games, they follow the saved ones. */
+static bool recall(Tournament *self, const Args *args, Error *error) {
+    Fastchess *line = &self->line;
+    const char *path = line->resume_from;
+    if (!(self->config = read_config(path, error)))
+        return false;
     self->database = str_copy(json_text_at(self->config, "database"));
-    return ok;
+    json_t *words = json_object_get(self->config, "words");
+    AUTO(Fastchess) saved = {0};
+    if (!parse_words(words, &saved, error))
+        return FAIL_WITHIN(error, "%s: ", path);
+    if (line->suite.count > 0 && !fastchess_same_games(line, &saved))
+        return FAIL_INPUT(error, "%s is of a tournament with other settings; give -config alone",
+                          path);
+    if (line->suite.count == 0) {
+        self->words = json_copy(words);
+        json_auto_t *given = words_given(args);
+        json_array_extend(self->words, given);
+        fastchess_free(line);
+        if (!parse_words(self->words, line, error))
+            return false;
+    }
+    if (str_equal(line->pgn, ""))
+        line->pgn = saved.pgn ? saved.pgn : "";
+    if (str_equal(line->pgn, saved.pgn)) /* whose games are known again by their text */
+        line->detail = saved.detail;
+    line->replaces_pgn = line->replaces_log = false;
+    return true;
 }
 
 #define OWN_CONFIG "{\"arena_suite\""
@@ -88,9 +112,8 @@ static const FileKind any_config = {"a config.json",
                                     .start = "@(" OWN_CONFIG "|{*([[:space:]])\"resign\")"};
 
 static bool save_config(const Tournament *self, const Args *args, Error *error) {
-    json_t *words = json_array();
-    for (size_t i = 0; i < args->operand_count; i++)
-        json_array_append_new(words, json_from_text(args->operands[i]));
+    json_t *words =
+        *self->pgn_name ? with_pgn(words_given(args), self->pgn_name) : words_given(args);
     AUTO_FREE char *text = json_to_line(
         json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id, "database",
                   json_from_text(self->database), "uuid", self->suite->uuid, "words", words));
@@ -124,36 +147,75 @@ static bool claim_config(Tournament *self, Error *error) {
     return true;
 }
 
+static bool open_pgn(Outlet *outlet, Error *error) {
+    const char *path = outlet->line->pgn;
+    if (!file_make_parents(path, error))
+        return false;
+    outlet->pgn = str_equal(path, "-")
+                      ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                      : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    return outlet->pgn >= 0 || FAIL_INPUT(error, "cannot write %s: %s", path, strerror(errno));
+}
+
+static bool empty_file(const char *path, Error *error) {
+    return str_equal(path, "-") || truncate(path, 0) == 0 || errno == EINVAL ||
+           FAIL_SYSTEM(error, "cannot empty %s: %s", path, strerror(errno));
+}
+
 /* No file is made or changed until all have been found fit. */
 static bool open_outputs(Tournament *self, const Args *args, Error *error) {
-    const Fastchess *line = &self->line;
+    Fastchess *line = &self->line;
+    if (str_equal(line->pgn, "")) {
+        strftime(self->pgn_name, sizeof self->pgn_name, "fastchess_%Y%m%d_%H%M%S.pgn",
+                 localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
+        line->pgn = self->pgn_name;
+    }
     file_note_input(self->database);
     if (line->book)
         file_note_input(line->book);
     if (line->resume_from)
         file_note_input(line->resume_from);
     if (!claim_config(self, error) || !output_claim(line->pgn, &pgn_format.file, error) ||
-        (line->log && !(self->log = log_file_open(line->log, error))))
+        (line->log && !(self->outlet.log = log_file_open(line->log, error))))
         return false;
     if (line->logs_engines)
-        spawner_set_log(args->spawner, self->log); /* which takes it over */
-    if (!line->pgn)
-        return true;
-    if (!file_make_parents(line->pgn, error))
+        spawner_set_log(args->spawner, self->outlet.log); /* which takes it over */
+    return (!line->log || !line->replaces_log || empty_file(line->log, error)) &&
+           (!line->pgn || open_pgn(&self->outlet, error));
+}
+
+/* So that `arena resume`, from whatever folder, can complete the PGN. */
+static bool store_words(const Tournament *self, const Args *args, Store *store, Error *error) {
+    AUTO_FREE char *path = file_real_path(self->line.pgn);
+    json_t *words = with_pgn(words_given(args), path);
+    json_array_insert_new(words, 0, json_string(args->command->name));
+    return store_set_command(store, self->suite->id, words, error);
+}
+
+static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Error *error) {
+    AUTO(Fastchess) line = {0};
+    Outlet outlet = {.line = &line};
+    if (!parse_words(words, &line, error))
         return false;
-    self->pgn = str_equal(line->pgn, "-")
-                    ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                    : open(line->pgn, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    return self->pgn >= 0 || FAIL_INPUT(error, "cannot write %s: %s", line->pgn, strerror(errno));
+    if (!line.pgn || access(line.pgn, F_OK) != 0) /* it has been put away */
+        return true;
+    if (!output_claim(line.pgn, &pgn_format.file, error) || !open_pgn(&outlet, error))
+        return false;
+    Suite *suite = store_load_entries(store, id, error);
+    const bool ok = suite && commentary_complete_pgn(store, suite, &outlet, error);
+    suite_free(suite);
+    close(outlet.pgn);
+    return ok;
 }
 
 static bool begin(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
     const Fastchess *line = &self->line;
     if (!suite_begin(&live->runner, self->suite, error))
         return false;
-    if (line->replaces_pgn && !str_equal(line->pgn, "-") && ftruncate(self->pgn, 0) != 0 &&
-        errno != EINVAL)
-        return FAIL_SYSTEM(error, "cannot empty %s: %s", line->pgn, strerror(errno));
+    if (line->replaces_pgn && !empty_file(line->pgn, error))
+        return false;
+    if (line->pgn && !store_words(self, args, live->runner.store, error))
+        return false;
     return !self->config_path || save_config(self, args, error);
 }
 
@@ -165,16 +227,24 @@ static bool take_up(Tournament *self, const Args *args, LiveRunner *live, Error 
     if (!str_equal(self->suite->uuid, json_text_at(self->config, "uuid")))
         return FAIL_INPUT(error, "%s no longer has the tournament of %s", self->database,
                           self->line.resume_from);
-    return commentary_complete_pgn(live->runner.store, self->suite, &self->line, self->pgn, error);
+    return commentary_complete_pgn(live->runner.store, self->suite, &self->outlet, error);
 }
 
 /* As with fastchess, a test that fails is no failure of the command. */
 static Status conclude(const Tournament *self, LiveRunner *live, const Args *flags, double start,
                        Error *error) {
     const Suite *suite = self->suite;
-    if (suite->count > 1)
+    const bool broken_off = self->outlet.broken_off;
+    const char *config = self->config ? self->line.resume_from : self->config_path;
+    if (broken_off && config)
+        print_line("Tournament was interrupted. To resume the tournament, run: arena fastchess "
+                   "-config file=%s",
+                   config);
+    else if (broken_off)
+        print_line("Tournament was interrupted.");
+    else if (suite->count > 1)
         suite_view_finish(live, flags, self->suite, error);
-    if (suite->withdrawal_count > 0)
+    if (!broken_off && suite->withdrawal_count > 0)
         error_set(error, ERROR_SYSTEM, "%s", suite->withdrawals[0].reason);
     if (error->kind != ERROR_NONE)
         return status_of(error);
@@ -182,7 +252,7 @@ static Status conclude(const Tournament *self, LiveRunner *live, const Args *fla
     print_line("Finished match");
     print_line("Total Time: %02" PRId64 ":%02" PRId64 ":%02" PRId64 " (hours:minutes:seconds)",
                seconds / 3600, seconds / 60 % 60, seconds % 60);
-    return STATUS_DONE;
+    return broken_off ? STATUS_FAILED : STATUS_DONE;
 }
 
 static Status play(Tournament *self, const Args *args, Error *error) {
@@ -190,7 +260,7 @@ static Status play(Tournament *self, const Args *args, Error *error) {
     static const Command as_arena = {.name = "fastchess", .flags = {runner_flags, trust}};
     const Fastchess *line = &self->line;
     char *words[] = {str_copy(as_arena.name), str_copy("--quiet"), str_copy("--trust"),
-                     str_format("--threads=%" PRId64, line->concurrency ? line->concurrency : 1),
+                     str_format("--threads=%" PRId64, line->concurrency),
                      str_format("--db=%s", self->database)};
     Args flags;
     LiveRunner live = {0};
@@ -199,11 +269,13 @@ static Status play(Tournament *self, const Args *args, Error *error) {
     flags.spawner = args->spawner;
     flags.loader = args->loader;
     flags.builder = args->builder;
+    commentary_watch(&self->outlet);
     ok = ok && open_outputs(self, args, error) &&
          live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
          (self->config ? take_up(self, &flags, &live, error) : begin(self, args, &live, error)) &&
-         commentary_play(live.runner, self->suite, line, self->pgn, self->log, error);
+         commentary_play(live.runner, self->suite, &self->outlet, error);
     const Status status = ok ? conclude(self, &live, &flags, start, error) : status_of(error);
+    commentary_watch(NULL);
     live_runner_close(&live);
     args_free(&flags);
     for (size_t i = 0; i < COUNT_OF(words); i++)
@@ -212,17 +284,17 @@ static Status play(Tournament *self, const Args *args, Error *error) {
 }
 
 static void tournament_free(Tournament *self) {
-    if (self->pgn >= 0)
-        close(self->pgn);
+    if (self->outlet.pgn >= 0)
+        close(self->outlet.pgn);
     Error lost;
-    if (!self->line.logs_engines && !log_file_close(self->log, &lost))
+    if (!self->line.logs_engines && !log_file_close(self->outlet.log, &lost))
         print_warning("%s", lost.message);
     if (self->scratch)
         scratch_remove(self->scratch);
     suite_free(self->suite);
     fastchess_free(&self->line);
     json_decref(self->config);
-    free(self->saved_words);
+    json_decref(self->words);
     free(self->scratch);
     free(self->database);
 }
@@ -242,12 +314,11 @@ static Status fastchess_run(const Args *args, Error *error) {
         puts("the command line of fastchess 1.8.2, in arena " ARENA_VERSION);
         return STATUS_DONE;
     }
-    Tournament self = {.pgn = -1};
+    Tournament self = {.outlet = {.line = &self.line, .pgn = -1}};
     const bool ok = fastchess_parse((const char *const *)args->operands, args->operand_count,
                                     &self.line, error) &&
-                    (self.line.resume_from ? recall(&self, error) : plan(&self, args, error));
-    if (ok && self.line.wants_engine_lines)
-        print_warning("-pgnout match_line: engines' own lines are not copied into the PGN");
+                    (self.line.resume_from ? recall(&self, args, error) : plan(&self, args, error));
+
     const Status status = ok ? play(&self, args, error) : status_of(error);
     if (status == STATUS_INTERRUPTED && self.line.throwaway)
         error_set(error, ERROR_INTERRUPTED, "interrupted");
@@ -265,4 +336,5 @@ const Command fastchess_command = {
     .foreign_flag_at = fastchess_flag_at,
     .seats_players = true,
     .run = fastchess_run,
+    .resumed = fastchess_resumed,
 };

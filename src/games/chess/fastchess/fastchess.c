@@ -15,6 +15,9 @@
 
 enum { SHARED_WORDS_MAX = 10000, ROUNDS_DEFAULT = 2, RATING_INTERVAL_DEFAULT = 10 };
 
+/* What an engine has to answer `uci`, and `isready` with and without `ucinewgame`. */
+enum { STARTUP, NEW_GAME, PING, WAITS };
+
 /* ---- Each -flag is followed by values, or by KEY=VALUE ---- */
 
 typedef struct {
@@ -124,28 +127,58 @@ static void add_spec(Section *player, Words words, const char *program) {
         section_add(player, "dir", folder, 0);
 }
 
+/* "inf" and 0 are no limit. A clock that starts at 0 is given the least that arena's can hold. */
+static void add_limit(Text *control, const char *key, const char *value) {
+    const char *slash = strchr(value, '/');
+    const char *clock = slash ? slash + 1 : value;
+    const char *period = strncmp(value, "inf", 3) == 0 ? clock : value;
+    const char *after_zeros = clock + strspn(clock, "0.:");
+    if (str_equal(clock, "inf") || str_equal(clock, "infinite") ||
+        (*clock && !after_zeros[strspn(after_zeros, "+0.")]))
+        return;
+    const bool from_zero = *after_zeros == '+';
+    text_format(control, "%s%s%.*s%s%s", control->length ? "," : "", key, (int)(clock - period),
+                period, from_zero ? "0.001" : "", from_zero ? after_zeros : clock);
+}
+
 static bool add_control(Section *player, Words words, Error *error) {
     static const char *const limits[][2] = {
         {"tc", ""}, {"st", "move="}, {"nodes", "nodes="}, {"depth", "depth="}, {"plies", "depth="}};
     AUTO(Text) control = {0};
-    for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        const char *value = words_value(words, limits[i][0], "inf");
-        if (!str_equal(value, "inf") && !str_equal(value, "infinite"))
-            text_format(&control, "%s%s%s", control.length ? "," : "", limits[i][1], value);
-    }
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        add_limit(&control, limits[i][1], words_value(words, limits[i][0], "inf"));
     int64_t margin = 0;
     if (!control.length)
         return FAIL_INPUT(error, "it needs tc=, st=, nodes= or depth=");
     if (!number_parse_integer(words_value(words, "timemargin", "0"), 0, INT32_MAX, &margin, error))
         return FAIL_WITHIN(error, "timemargin: ");
     return set(player, "tc", control.bytes, error) &&
-           (!margin || set(player, "time-margin", number_exact((double)margin / 1000).text, error));
+           (!words_value(words, "timemargin", NULL) ||
+            set(player, "time-margin", number_exact((double)margin / 1000).text, error));
+}
+
+/* A name that is taken gets a number. To be freed. */
+static char *name_player(const Ini *suite, Words words, const char *file) {
+    const char *given = words_value(words, "name", "");
+    const char *dot = strrchr(file, '.');
+    AUTO_FREE char *stem =
+        *given ? str_copy(given)
+               : str_format("%.*s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)),
+                            file);
+    char *name = str_copy(stem);
+    for (size_t i = 0, number = 2; i < suite->count; i++)
+        if (str_same_name(suite->sections[i].name, name)) {
+            free(name);
+            name = str_format("%s_%zu", stem, number++);
+            i = 0;
+        }
+    return name;
 }
 
 static bool add_player(Ini *suite, Words words, Error *error) {
     const char *program = words_value(words, "cmd", "");
     const char *file = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
-    const char *name = words_value(words, "name", file);
+
     bool restarts = false;
     if (!words_check_keys(words,
                           WORD_LIST("cmd", "name", "dir", "args", "proto", "restart", "tc", "st",
@@ -154,11 +187,9 @@ static bool add_player(Ini *suite, Words words, Error *error) {
         !words_choose(words_value(words, "proto", "uci"), WORD_LIST("uci"), NULL, error) ||
         !words_switch(words, "restart", &restarts, error))
         return false;
-    if (!*file || !*name)
-        return FAIL_INPUT(error, "it needs %s", *file ? "name=NAME" : "cmd=PROGRAM");
-    for (size_t i = 0; i < suite->count; i++)
-        if (str_same_name(suite->sections[i].name, name))
-            return FAIL_INPUT(error, "another is called \"%.60s\" too; give each a name=", name);
+    if (!*file)
+        return FAIL_INPUT(error, "it needs cmd=PROGRAM");
+    AUTO_FREE char *name = name_player(suite, words, file);
     Section *player = ini_file_add_section(suite, "player", name, 0);
     add_spec(player, words, program);
     bool ok =
@@ -176,8 +207,10 @@ typedef struct {
     Section *defaults; /* until the engines are added */
     Words engines[FASTCHESS_ENGINES_MAX];
     size_t engine_count;
-    VECTOR(const char *) shared; /* the words of every -each */
-    int64_t rounds, games, seeds;
+    VECTOR(const char *) shared;   /* the words of every -each */
+    VECTOR(const char *) patterns; /* of match_line */
+    int64_t rounds, games, seeds, most_moves, rating_interval;
+    int64_t waits[WAITS], pause; /* milliseconds */
     size_t is_960, is_gauntlet;
 } Translation;
 
@@ -211,7 +244,8 @@ static bool read_openings(Translation *into, Words values, Error *error) {
     into->line->book = words_value(values, "file", "");
     if (!words_choose(words_value(values, "format", "epd"), WORD_LIST("epd", "pgn"), NULL, error) ||
         !words_choose(words_value(values, "order", "sequential"), WORD_LIST("sequential", "random"),
-                      &is_random, error))
+                      &is_random, error) ||
+        !words_choose(words_value(values, "policy", "round"), WORD_LIST("round"), NULL, error))
         return false;
     section_add(into->defaults, "openings", into->line->book, 0);
     section_add(into->defaults, "openings-order", is_random ? "random" : "file", 0);
@@ -264,29 +298,27 @@ static bool read_seed(Translation *into, Words values, Error *error) {
     return set_formatted(into, error, "seed", "%" PRIu64, seed & SEED_MAX);
 }
 
-static bool read_rounds(Translation *into, Words values, Error *error) {
-    return number_parse_integer(*values.items, 1, INT32_MAX, &into->rounds, error);
-}
-
-static bool read_games(Translation *into, Words values, Error *error) {
-    return number_parse_integer(*values.items, 1, INT32_MAX, &into->games, error);
-}
-
 static bool read_repeat(Translation *into, Words values, Error *error) {
-    into->games = into->games == 1 ? 2 : into->games;
+    into->games = 2;
+    return values.count == 0 ||
+           (values.count == 1
+                ? number_parse_integer(*values.items, 1, INT32_MAX, &into->games, error)
+                : FAIL_INPUT(error, "it takes one value at most"));
+}
+
+/* 0 is all the cores, and -1 all but one. */
+static bool read_concurrency(Translation *into, Words values, Error *error) {
+    int64_t count = 0;
+    if (!number_parse_integer(*values.items, -THREADS_MAX, THREADS_MAX, &count, error))
+        return false;
+    count += count > 0 ? 0 : cores_present();
+    into->line->concurrency = count > 0 ? count : 1;
     return true;
 }
 
-static bool read_seeds(Translation *into, Words values, Error *error) {
-    return number_parse_integer(*values.items, 1, FASTCHESS_ENGINES_MAX, &into->seeds, error);
-}
-
-static bool read_concurrency(Translation *into, Words values, Error *error) {
-    return number_parse_integer(*values.items, 1, THREADS_MAX, &into->line->concurrency, error);
-}
-
-static bool read_rating_interval(Translation *into, Words values, Error *error) {
-    return number_parse_integer(*values.items, 0, INT32_MAX, &into->line->rating_interval, error);
+static bool read_site(Translation *into, Words values, Error *error) {
+    into->line->detail.site = *values.items;
+    return true;
 }
 
 static bool read_variant(Translation *into, Words values, Error *error) {
@@ -298,25 +330,43 @@ static bool read_tournament(Translation *into, Words values, Error *error) {
                         error);
 }
 
+/* In the order of PgnField. */
+#define PGN_KEYS "timeleft", "latency", "nodes", "seldepth", "nps", "hashfull", "tbhits", "pv"
+
 static bool read_pgn(Translation *into, Words values, Error *error) {
+    static const char *const keys[PGN_FIELDS] = {PGN_KEYS};
     Fastchess *line = into->line;
-    bool appends = true;
+    bool appends = !line->replaces_pgn;
+    size_t in_uci = line->detail.uci_moves;
+    const char *notation = words_value(values, "notation", NULL);
     line->pgn = words_value(values, "file", "");
-    line->wants_engine_lines = words_value(values, "match_line", NULL) != NULL;
-    const bool ok =
-        (*line->pgn || FAIL_INPUT(error, "it needs file=NAME")) &&
-        words_choose(words_value(values, "notation", "san"), WORD_LIST("san"), NULL, error) &&
-        words_switch(values, "append", &appends, error) &&
-        words_switch(values, "nodes", &line->pgn_nodes, error) &&
-        words_switch(values, "seldepth", &line->pgn_selective_depth, error);
+    for (size_t i = 0; i < PGN_FIELDS; i++)
+        if (!words_switch(values, keys[i], &line->detail.fields[i], error))
+            return false;
+    for (size_t i = 0; i < values.count; i++) {
+        const char *pattern = words_value((Words){values.items + i, 1}, "match_line", NULL);
+        if (pattern)
+            vector_add(&into->patterns, pattern);
+    }
+    if ((notation && !words_choose(notation, WORD_LIST("san", "uci"), &in_uci, error)) ||
+        !words_switch(values, "min", &line->detail.minimal, error) ||
+        !words_switch(values, "append", &appends, error))
+        return false;
+    line->detail.uci_moves = in_uci;
     line->replaces_pgn = !appends;
-    return ok;
+    return true;
 }
 
 static bool read_log(Translation *into, Words values, Error *error) {
-    into->line->log = words_value(values, "file", "");
-    return (*into->line->log || FAIL_INPUT(error, "it needs file=NAME")) &&
-           words_switch(values, "engine", &into->line->logs_engines, error);
+    Fastchess *line = into->line;
+    bool appends = true;
+    line->log = words_value(values, "file", line->log);
+    if (!words_choose(words_value(values, "compress", "false"), WORD_LIST("false"), NULL, error))
+        return FAIL_WITHIN(error, "compress: ");
+    if (!words_switch(values, "append", &appends, error))
+        return false;
+    line->replaces_log = !appends;
+    return words_switch(values, "engine", &line->logs_engines, error);
 }
 
 static bool read_config(Translation *into, Words values, Error *error) {
@@ -336,9 +386,8 @@ static bool read_report(Translation *into, Words values, Error *error) {
     return words_choose(words_value(values, "penta", "true"), WORD_LIST("true"), NULL, error);
 }
 
-static bool read_test_env(Translation *into, Words values, Error *error) {
-    into->line->throwaway = true;
-    return true;
+static bool read_crc(Translation *into, Words values, Error *error) {
+    return words_switch(values, "pgn", &into->line->sums_pgn, error);
 }
 
 typedef struct {
@@ -347,41 +396,55 @@ typedef struct {
     FlagReader *read;        /* NULL if there is nothing to do */
     const char *const *keys; /* of its values, or NULL if `read` checks them */
     const char *setting;     /* in place of `read`: the one that takes its value, or is turned on */
-    const char *obstacle;    /* why it is refused, or NULL */
+    size_t turns_on;         /* or the offset of a switch in a Fastchess */
+    size_t count;            /* or of a whole number in a Translation, which is at least */
+    int64_t least;
+    const char *obstacle; /* why it is refused, or NULL */
 } FastchessFlag;
 
+#define TURNS_ON(member) NO_VALUE, .turns_on = offsetof(Fastchess, member)
+#define COUNTS(member, low) ONE_VALUE, .count = offsetof(Translation, member), .least = (low)
+
 static const char no_tablebases[] = "arena has no tablebases";
-static const char only_pairs[] =
-    "arena plays each opening twice, with the first engine White first";
+static const char by_turns[] = "the engines take White by turns, beginning with the first";
 
 static const FastchessFlag flags[] = {
     {"-engine", MANY_VALUES, .read = read_engine},
     {"-each", MANY_VALUES, .read = read_each},
     {"-openings", MANY_VALUES, read_openings,
-     .keys = WORD_LIST("file", "format", "order", "plies", "start")},
+     .keys = WORD_LIST("file", "format", "order", "plies", "start", "policy")},
     {"-sprt", MANY_VALUES, read_sprt, .keys = WORD_LIST("elo0", "elo1", "alpha", "beta", "model")},
     {"-resign", MANY_VALUES, read_resign, .keys = WORD_LIST("movecount", "score", "twosided")},
     {"-draw", MANY_VALUES, read_draw, .keys = WORD_LIST("movenumber", "movecount", "score")},
     {"-pgnout", MANY_VALUES, read_pgn,
-     .keys = WORD_LIST("file", "append", "notation", "nodes", "seldepth", "match_line")},
-    {"-log", MANY_VALUES, read_log, .keys = WORD_LIST("file", "level", "realtime", "engine")},
+     .keys = WORD_LIST("file", "append", "notation", "min", "match_line", PGN_KEYS)},
+    {"-crc32", MANY_VALUES, read_crc, .keys = WORD_LIST("pgn")},
+    {"-log", MANY_VALUES, read_log,
+     .keys = WORD_LIST("file", "level", "realtime", "engine", "append", "compress")},
     {"-config", MANY_VALUES, read_config, .keys = WORD_LIST("file", "outname", "discard")},
     {"-output", MANY_VALUES, read_output, .keys = WORD_LIST("format")},
     {"-report", MANY_VALUES, read_report, .keys = WORD_LIST("penta")},
-    {"-rounds", ONE_VALUE, .read = read_rounds},
-    {"-games", ONE_VALUE, .read = read_games},
+    {"-rounds", COUNTS(rounds, 0)},
+    {"-games", COUNTS(games, 1)},
     {"-concurrency", ONE_VALUE, .read = read_concurrency},
-    {"-ratinginterval", ONE_VALUE, .read = read_rating_interval},
+    {"-ratinginterval", COUNTS(rating_interval, 0)},
     {"-srand", ONE_VALUE, .read = read_seed},
     {"-variant", ONE_VALUE, .read = read_variant},
     {"-tournament", ONE_VALUE, .read = read_tournament},
-    {"-seeds", ONE_VALUE, .read = read_seeds},
-    {"-maxmoves", ONE_VALUE, .setting = "max-moves"},
+    {"-seeds", COUNTS(seeds, 1)},
+    {"-maxmoves", COUNTS(most_moves, 0)},
+    {"-startup-ms", COUNTS(waits[STARTUP], 1)},
+    {"-ucinewgame-ms", COUNTS(waits[NEW_GAME], 1)},
+    {"-ping-ms", COUNTS(waits[PING], 1)},
+    {"-wait", COUNTS(pause, 0)},
+    {"-site", ONE_VALUE, .read = read_site},
     {"-event", ONE_VALUE, .setting = "label"},
-    {"-repeat", NO_VALUE, .read = read_repeat},
+    {"-repeat", MANY_VALUES, .read = read_repeat},
     {"-use-affinity", NO_VALUE, .setting = "pin"},
-    {"-testEnv", NO_VALUE, .read = read_test_env},
-    {"-recover", .takes = NO_VALUE},
+    {"-testEnv", TURNS_ON(throwaway)},
+    {"-recover", TURNS_ON(recovers)},
+    {"-strict", TURNS_ON(stops_at_warning)},
+    {"-check-mate-pvs", TURNS_ON(checks_mates)},
     {"-force-concurrency", .takes = NO_VALUE},
     {"-autosaveinterval", .takes = ONE_VALUE},
     {"-scoreinterval", .takes = ONE_VALUE},
@@ -389,8 +452,9 @@ static const FastchessFlag flags[] = {
     {"-tbpieces", .obstacle = no_tablebases},
     {"-tbignore50", .obstacle = no_tablebases},
     {"-tbadjudicate", .obstacle = no_tablebases},
-    {"-noswap", .obstacle = only_pairs},
-    {"-reverse", .obstacle = only_pairs},
+    {"-noswap", .obstacle = by_turns},
+    {"-reverse", .obstacle = by_turns},
+    {"-quick", .obstacle = "it asks for the output of cutechess, which arena does not have"},
     {"--compliance", .obstacle = "that is arena verify --game chess --player uci:COMMAND"},
 };
 
@@ -406,6 +470,11 @@ static bool read_values(const FastchessFlag *flag, Translation *into, Words valu
         return FAIL_INPUT(error, "%s; leave it out", flag->obstacle);
     if (flag->takes != MANY_VALUES && values.count != (flag->takes == ONE_VALUE))
         return FAIL_INPUT(error, "it takes %s value", flag->takes == ONE_VALUE ? "one" : "no");
+    if (flag->turns_on)
+        *(bool *)((char *)into->line + flag->turns_on) = true;
+    if (flag->count)
+        return number_parse_integer(*values.items, flag->least, INT32_MAX,
+                                    (int64_t *)((char *)into + flag->count), error);
     if (flag->setting)
         return set(into->defaults, flag->setting, values.count ? *values.items : "on", error);
     return (!flag->keys || words_check_keys(values, flag->keys, error)) &&
@@ -440,14 +509,50 @@ static void drop_repeats(Section *section) {
     free(all.entries);
 }
 
-/* A test without -rounds goes on until it has its verdict. */
+/* A round is one opening, so -games above 2 is taken for -rounds. A test without -rounds goes on
+ * until it has its verdict. */
 static bool set_length(Translation *into, Error *error) {
-    if (into->games % 2)
-        return FAIL_INPUT(error, "-games %" PRId64 ": %s; write -games 2", into->games, only_pairs);
-    if (!into->rounds && section_find(into->defaults, "sprt"))
-        return true;
-    const int64_t games = into->games * (into->rounds ? into->rounds : ROUNDS_DEFAULT);
-    return set_formatted(into, error, "n", "%" PRId64, games) || FAIL_WITHIN(error, "-rounds: ");
+    const bool is_endless =
+        !into->rounds && into->games <= 2 && section_find(into->defaults, "sprt");
+    const int64_t rounds = into->rounds ? into->rounds : ROUNDS_DEFAULT;
+    const int64_t total = into->games * rounds;
+    if (into->games > 2 && rounds <= 2)
+        into->games = rounds;
+    if (into->games > 2 && into->games % 2)
+        return FAIL_INPUT(error, "-games is 1 or 2, and -rounds is the number of openings");
+    if (into->games == 1)
+        section_add(into->defaults, "own-openings", "on", 0);
+    return is_endless || set_formatted(into, error, "n", "%" PRId64, total) ||
+           FAIL_WITHIN(error, "-rounds: ");
+}
+
+/* What fastchess does, wherever arena's default is or may be another. It waits for a move for as
+ * long as no clock forbids. arena has one limit for all other answers, which is the longest. */
+static bool set_conduct(Translation *into, Error *error) {
+    int64_t wait = 0;
+    for (size_t i = 0; i < WAITS; i++)
+        wait = into->waits[i] > wait ? into->waits[i] : wait;
+    section_add(into->defaults, "opening-moves", "0", 0);
+    section_add(into->defaults, "paired-seeds", "off", 0);
+    section_add(into->defaults, "strict", "on", 0);
+    if (!into->line->book)
+        section_add(into->defaults, "openings-order", "file", 0);
+    return set_formatted(into, error, "move-time", "%g", MOVE_TIME_MOST) &&
+           set_formatted(into, error, "start-time", "%" PRId64 "ms", wait) &&
+           (!into->most_moves ||
+            set_formatted(into, error, "max-moves", "%" PRId64, into->most_moves));
+}
+
+/* In brackets, no pattern is the word `score`. */
+static bool set_kept_lines(Translation *into, Error *error) {
+    const bool *fields = into->line->detail.fields;
+    if (fields[PGN_LATENCY] || fields[PGN_SPEED] || fields[PGN_HASH_FULL] ||
+        fields[PGN_TABLEBASE_HITS] || fields[PGN_PV])
+        section_add(into->defaults, "keep-line", "score", 0);
+    vector_for (pattern, &into->patterns)
+        if (!set_formatted(into, error, "keep-line", "(%s)", *pattern))
+            return false;
+    return true;
 }
 
 /* Where both have a key, -each has the last word. */
@@ -463,19 +568,18 @@ static bool write_suite(Translation *into, Error *error) {
     Ini *suite = &into->line->suite;
     if (into->engine_count < 2)
         return FAIL_INPUT(error, "a match needs -engine cmd=PROGRAM twice");
-    if (!set_length(into, error))
+    if (!set_length(into, error) || !set_conduct(into, error))
         return false;
     section_add(into->defaults, "game", into->is_960 ? "chess:variant=960" : "chess", 0);
-    section_add(into->defaults, "opening-moves", "0", 0);
-    section_add(into->defaults, "paired-seeds", "off", 0);
-    if (!into->line->book)
-        section_add(into->defaults, "openings-order", "file", 0);
+
     drop_repeats(into->defaults);
+    if (!set_kept_lines(into, error))
+        return false;
     for (size_t i = 0; i < into->engine_count; i++)
         if (!add_engine(into, into->engines[i], error))
             return FAIL_WITHIN(error, "-engine number %zu: ", i + 1);
     const size_t firsts = into->is_gauntlet ? (size_t)into->seeds : into->engine_count;
-    for (size_t a = 1; a <= firsts; a++) {
+    for (size_t a = 1; a <= firsts && a < into->engine_count; a++) {
         for (size_t b = a + 1; b <= into->engine_count; b++) {
             Section *match = ini_file_add_section(suite, "match", "", 0);
             section_add(match, "a", suite->sections[a].name, 0);
@@ -487,15 +591,17 @@ static bool write_suite(Translation *into, Error *error) {
 
 static bool asks_for_games(const Translation *translation) {
     return translation->engine_count || translation->shared.count || translation->rounds ||
-           translation->defaults->count || translation->is_960;
+           translation->most_moves || translation->defaults->count || translation->is_960;
 }
 
 bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Error *error) {
-    *line = (Fastchess){.rating_interval = RATING_INTERVAL_DEFAULT};
+    *line = (Fastchess){.concurrency = 1};
     Translation translation = {.line = line,
                                .defaults = ini_file_add_section(&line->suite, "defaults", "", 0),
                                .games = 2,
-                               .seeds = 1};
+                               .seeds = 1,
+                               .rating_interval = RATING_INTERVAL_DEFAULT,
+                               .waits = {[STARTUP] = 10000, [NEW_GAME] = 60000, [PING] = 60000}};
     bool ok = true;
     for (Words rest = {words, count}; ok && rest.count > 0;)
         ok = read_flag(&translation, &rest, error);
@@ -505,7 +611,10 @@ bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Er
         ok = FAIL_INPUT(error, "-config resumes a tournament as it was, and cannot change it");
     else
         ok = ok && write_suite(&translation, error);
+    line->rating_interval = translation.rating_interval * (translation.games == 1 ? 1 : 2);
+    line->pause = (double)translation.pause / 1000;
     vector_free(&translation.shared);
+    vector_free(&translation.patterns);
     return ok;
 }
 
@@ -513,14 +622,15 @@ void fastchess_free(Fastchess *line) {
     ini_file_free(&line->suite);
 }
 
-/* The order of the flags makes no difference. */
+/* Neither the order of the flags nor what the PGN shows makes a difference. */
 static uint64_t hash_suite(const Ini *suite) {
     uint64_t hash = 0;
     for (size_t i = 0; i < suite->count; i++) {
         const Section *section = &suite->sections[i];
         for (const IniEntry *entry = section->entries; entry < section->entries + section->count;
              entry++)
-            hash += hash_mix(hash_string(hash_string(i, entry->key), entry->value));
+            if (!str_equal(entry->key, "keep-line"))
+                hash += hash_mix(hash_string(hash_string(i, entry->key), entry->value));
     }
     return hash;
 }

@@ -3,28 +3,34 @@
 
 #include "bench/suite/ini.h"
 #include "bench/suite/play.h"
+#include "games/chess/pgn.h"
 #include "process/log.h"
 
 enum { FASTCHESS_ENGINES_MAX = 100 };
 
 /* Its strings point into the words that were read, and are NULL if they were not given. */
 typedef struct {
-    Ini suite;               /* with no sections if the words only resume a tournament */
-    int64_t concurrency;     /* or 0 */
-    int64_t rating_interval; /* in pairs; 0 for a report only at the end */
+    Ini suite; /* with no sections if the words only resume a tournament */
+    int64_t concurrency;
+    int64_t rating_interval; /* in games; 0 for a report only at the end */
+    double pause;            /* seconds between games */
     const char *book;
-    const char *pgn;
-    bool replaces_pgn, pgn_nodes, pgn_selective_depth;
-    bool wants_engine_lines; /* in the PGN */
+    const char *pgn; /* "" if its name is left to arena */
+    PgnDetail detail;
+    bool replaces_pgn, sums_pgn;
     const char *log;
-    bool logs_engines;
+    bool replaces_log, logs_engines;
     const char *resume_from, *save_to; /* files of -config */
-    bool throwaway;                    /* -testEnv: a framework keeps the results */
+    bool recovers;                     /* it goes on after an engine has crashed or hung */
+    bool stops_at_warning;
+    bool checks_mates; /* against their principal variations */
+    bool throwaway;    /* -testEnv: a framework keeps the results */
 } Fastchess;
 
 /* Opens no file but to look for an engine in its folder. `line` is to be freed, succeed or not. */
 bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Error *error);
 void fastchess_free(Fastchess *line);
+CLEANUP_VALUE(Fastchess, fastchess_free);
 
 /* The flags that arena honours, such as "-engine", and then NULL. */
 const char *fastchess_flag_at(size_t index);
@@ -32,12 +38,20 @@ const char *fastchess_flag_at(size_t index);
 /* Whether both ask for the same games. */
 bool fastchess_same_games(const Fastchess *a, const Fastchess *b);
 
-/* Plays what remains of `suite`, on a copy of `runner`, and tells of its games as fastchess does: a
- * line for each, a block of results now and then, and PGN. `pgn` is the file `line->pgn`, open for
- * adding to, if there is one. `log` may be NULL. */
-bool commentary_play(Runner runner, Suite *suite, const Fastchess *line, int pgn, LogFile *log,
-                     Error *error);
+/* Where a tournament is told of, besides stdout. */
+typedef struct {
+    const Fastchess *line;
+    int pgn;                /* the file `line->pgn`, open for adding to; or -1 */
+    LogFile *log;           /* or NULL */
+    atomic_bool broken_off; /* it has been stopped because of an engine */
+} Outlet;
 
-/* Adds to that file the stored games that it lacks, as after a kill or a full disk. */
-bool commentary_complete_pgn(Store *store, Suite *suite, const Fastchess *line, int pgn,
-                             Error *error);
+/* From now on, engines' warnings are printed as fastchess prints them. NULL ends that. */
+void commentary_watch(Outlet *outlet);
+
+/* Plays what remains of `suite`, on a copy of `runner`, and tells of its games as fastchess does: a
+ * line for each, a block of results now and then, and PGN. To be broken off is no failure. */
+bool commentary_play(Runner runner, Suite *suite, Outlet *outlet, Error *error);
+
+/* Adds to the PGN the stored games that it lacks, as after a kill or a full disk. */
+bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *error);

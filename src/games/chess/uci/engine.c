@@ -12,18 +12,130 @@
 #define SLOWEST_NODES_A_SECOND 20000.0
 #define SECONDS_FOR_A_DEPTH 60.0
 
+#define SECONDS_FOR_A_TRIAL 10.0
+#define PAUSE_STEP 0.02 /* seconds */
+
 /* What the first start of an engine has shown. */
 typedef struct {
     UciOptions declared;
     Text setup; /* the commands that set its options */
     bool starts;
     Violation failure; /* if not, why */
-    bool strict;       /* its moves must be spelt exactly as UCI has them */
 } Introduction;
 
-static void hear(UciEngine *self, UciWord first, const char *rest, UciOptions *declared) {
+/* ---- What it says as it searches ---- */
+
+static UciWatcher watcher;
+
+void uci_watch(UciWatcher wanted) {
+    watcher = wanted;
+}
+
+PRINTF_LIKE(1) static void warn(const char *format, ...) {
+    if (!watcher.warn)
+        return;
+    AUTO(Text) text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    watcher.warn(watcher.context, &(UciWarning){.text = text.bytes});
+}
+
+static void replace_text(Text *text, const char *line) {
+    text_clear(text);
+    text_add(text, line);
+}
+
+static void report_pv(UciEngine *self, PvFlaw flaw, const char *line) {
+    AUTO(Text) text = {0};
+    text_format(&text, "%s -", flaw.what);
+    if (flaw.move.length)
+        text_format(&text, " move %.*s", (int)flaw.move.length, flaw.move.text);
+    if (!self->pv_flaw.length)
+        text_format(&self->pv_flaw, "%s in \"%s\"", text.bytes, line);
+    text_format(&text, " from %s", self->base.base.entrant->name);
+    self->bad_pv |= !flaw.of_mate;
+    talk_note(&self->base.channel.talk, "bad PV", text.bytes);
+    if (watcher.warn)
+        watcher.warn(watcher.context,
+                     &(UciWarning){text.bytes, line, self->position.line.bytes, flaw.of_mate});
+}
+
+static void hear_info(UciEngine *self, const char *line, const char *rest) {
+    const UciInfo info = uci_read_info(rest, &self->search);
+    if (!self->in_turn || !info.names_score)
+        return;
+    if (info.kept)
+        replace_text(&self->score_line, line);
+    if (info.of_best_line)
+        replace_text(&self->last_line, line);
+    const PvFlaw flaw = uci_check_pv(&self->position, &info);
+    if (flaw.what)
+        report_pv(self, flaw, line);
+}
+
+static void begin_search(UciEngine *self) {
+    self->search = (UciSearch){0};
+    self->lines_heard = 0;
+    self->bad_pv = false;
+    text_clear(&self->score_line);
+    text_clear(&self->last_line);
+    text_clear(&self->pv_flaw);
+    vector_for (kept, &self->kept)
+        text_clear(&kept->line);
+}
+
+/* An engine that says nothing but its move is not warned of. */
+static void judge_search(UciEngine *self, UciWord move, bool is_legal) {
+    const char *name = self->base.base.entrant->name;
+    const char *line = text_string(&self->last_line);
+    if (!self->search.scored && *line)
+        warn("Could not extract score from engine %s: %s", name, line);
+    else if (!self->search.scored && self->lines_heard > 0)
+        warn("No info line available to extract score from engine %s", name);
+    UciInfo last = uci_read_info(line, &(UciSearch){0});
+    const UciWord first = uci_next_word(&last.pv);
+    if (is_legal && last.search.exact && uci_is_move(first) &&
+        (first.length != move.length || memcmp(first.text, move.text, move.length) != 0))
+        report_pv(self,
+                  (PvFlaw){.what = "Bestmove does not match beginning of last PV", .move = move},
+                  line);
+}
+
+/* The word `score` stands for the line that gave the score. */
+static bool compile_patterns(UciEngine *self, Error *error) {
+    AUTO_FREE char *patterns = str_copy(self->base.base.entrant->settings.kept_lines);
+    for (char *rest = patterns; rest;) {
+        const char *pattern = strsep(&rest, "\n");
+        self->keeps_score_line |= str_equal(pattern, "score");
+        if (str_equal(pattern, "score"))
+            continue;
+        KeptLine kept = {0};
+        if (strcasestr(pattern, "\\d") || regcomp(&kept.pattern, pattern, REG_EXTENDED | REG_NOSUB))
+            return FAIL_INPUT(error, "\"%.100s\" is not a regular expression as grep -E takes them",
+                              pattern);
+        vector_add(&self->kept, kept);
+    }
+    return true;
+}
+
+static const char *lines_to_keep(UciEngine *self) {
+    replace_text(&self->lines, self->keeps_score_line ? text_string(&self->score_line) : "");
+    vector_for (kept, &self->kept)
+        if (kept->line.length)
+            text_format(&self->lines, "\n%s", kept->line.bytes);
+    return self->lines.length ? self->lines.bytes : NULL;
+}
+
+/* ---- The conversation ---- */
+
+static void hear(UciEngine *self, const char *line, UciOptions *declared) {
+    const char *rest = line;
+    const UciWord first = uci_next_word(&rest);
+    self->lines_heard += first.length > 0;
     if (uci_word_is(first, "info")) {
-        uci_read_info(rest, &self->search);
+        hear_info(self, line, rest);
     } else if (uci_word_is(first, "bestmove")) {
         self->stray_moves++;
     } else if (declared && uci_word_is(first, "option")) {
@@ -39,12 +151,15 @@ static void hear(UciEngine *self, UciWord first, const char *rest, UciOptions *d
 static const char *await(UciEngine *self, const char *answer, UciOptions *declared,
                          Violation *violation) {
     ExternalPlayer *program = &self->base;
-    for (const char *rest = NULL; (rest = external_player_receive_line(program, violation));) {
+    for (const char *line = NULL; (line = external_player_receive_line(program, violation));) {
         program->alive = self->ready; /* a banner, or a message of usage, does not make an engine */
-        const UciWord first = uci_next_word(&rest);
-        if (uci_word_is(first, answer))
+        vector_for (kept, &self->kept)
+            if (regexec(&kept->pattern, line, 0, NULL, 0) == 0)
+                replace_text(&kept->line, line);
+        const char *rest = line;
+        if (uci_word_is(uci_next_word(&rest), answer))
             return rest;
-        hear(self, first, rest, declared);
+        hear(self, line, declared);
     }
     return NULL;
 }
@@ -94,6 +209,9 @@ static bool engine_start_game(Player *player, const GameStart *start, Violation 
     if (start->tuned && !uci_options_write(&introduction->declared, start->tuned, false,
                                            &self->base.message, &error))
         return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
+    for (double left = start->side == WHITE ? watcher.pause : 0;
+         left > 0 && !entrant_cancelled(self->base.base.entrant); left -= PAUSE_STEP)
+        usleep((useconds_t)(1e6 * fmin(left, PAUSE_STEP)));
     return wait_until_ready(self, "ucinewgame\n", violation);
 }
 
@@ -109,17 +227,15 @@ static void set_watchdog(ExternalPlayer *program, const TimeControl *control) {
         program->channel.deadline.limit = SECONDS_FOR_A_DEPTH;
 }
 
-static bool read_move(const UciEngine *self, const char *rest, const Chess *position, Move *move,
+static bool read_move(const UciEngine *self, UciWord word, const Chess *position, Move *move,
                       Violation *violation) {
-    const Introduction *introduction = self->base.base.entrant->shared;
-    const UciWord word = uci_next_word(&rest);
     if (!word.length || uci_word_is(word, "(none)") || uci_word_is(word, "0000"))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" has no move, though the game is not over");
     if (!uci_read_move(word, position, move))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" is not a move like e2e4, e1g1 or e7e8q");
-    if (!introduction->strict)
+    if (!self->base.base.entrant->settings.strict)
         return true;
     char text[NOTATION_SIZE];
     notation_format_uci(position, *move, text);
@@ -129,32 +245,49 @@ static bool read_move(const UciEngine *self, const char *rest, const Chess *posi
                           (int)word.length, word.text, text);
 }
 
+/* UCI asks for `readyok` even during a search. Without that the engine has hung, and is not just
+ * late. Returns false. */
+static bool explain_silence(UciEngine *self, Violation *violation) {
+    Violation hung;
+    if (violation->cause == CAUSE_TIMEOUT)
+        violation_append(violation, "; if it is only slow, raise --move-time");
+    else if (violation->cause == CAUSE_OUT_OF_TIME && self->base.base.entrant->settings.strict &&
+             !wait_until_ready(self, "", &hung))
+        *violation = hung;
+    return false;
+}
+
 static bool engine_turn(Player *player, const Request *request, Reply *reply,
                         Violation *violation) {
     UciEngine *self = (UciEngine *)player;
     const unsigned side = request->state->turn.side;
     const TimeControl *control =
         request->clocks ? &request->clocks->of[side].control : &(TimeControl){0};
-    self->search = (UciSearch){0};
+    begin_search(self);
     uci_write_position(&self->position, self->base.base.game, request, &self->base.message);
     uci_write_go(request->clocks, side, &self->base.message);
     if (!external_player_send_turn(&self->base, "answer \"go\" with \"bestmove\"", request,
                                    violation))
         return false;
     set_watchdog(&self->base, control);
+    self->in_turn = true;
     const char *rest = await(self, "bestmove", NULL, violation);
-    if (!rest) {
-        if (violation->cause == CAUSE_TIMEOUT)
-            violation_append(violation, "; if it is only slow, raise --move-time");
-        return false;
-    }
+    self->in_turn = false;
+    if (!rest)
+        return explain_silence(self, violation);
     reply->nanoseconds = external_player_end_turn(&self->base);
     reply->scored = self->search.scored;
     reply->score = self->search.score;
     reply->depth = self->search.depth;
     reply->selective_depth = self->search.selective_depth;
     reply->nodes = self->search.nodes;
-    return read_move(self, rest, chess(request->state), &reply->move, violation);
+    reply->lines = lines_to_keep(self);
+    const UciWord word = uci_next_word(&rest);
+    const bool understood = read_move(self, word, chess(request->state), &reply->move, violation);
+    if (word.length)
+        judge_search(self, word, understood && !chess_check(chess(request->state), reply->move));
+    reply->bad_pv = self->bad_pv;
+    return understood;
 }
 
 /* An engine that never started has had its evidence taken already. */
@@ -171,6 +304,15 @@ static void engine_destroy(Player *player) {
      */
     self->base.channel.deaf = write(self->base.channel.child.input, quit, strlen(quit)) < 0;
     uci_position_free(&self->position);
+    vector_for (kept, &self->kept) {
+        regfree(&kept->pattern);
+        text_free(&kept->line);
+    }
+    vector_free(&self->kept);
+    text_free(&self->score_line);
+    text_free(&self->last_line);
+    text_free(&self->lines);
+    text_free(&self->pv_flaw);
     external_player_destroy(player);
 }
 
@@ -182,18 +324,30 @@ static Player *engine_create(const Entrant *entrant, Error *error) {
                                           .end_game = builtin_end_game,
                                           .add_evidence = engine_add_evidence,
                                           .destroy = engine_destroy};
-    return external_player_new(sizeof(UciEngine), &methods, entrant);
+    UciEngine *self = external_player_new(sizeof(UciEngine), &methods, entrant);
+    if (compile_patterns(self, error))
+        return (Player *)self;
+    engine_destroy((Player *)self);
+    return NULL;
 }
 
-/* Sets how far it says that it got, or 0, whether or not it ends the search. */
+/* ---- Its first start ---- */
+
+/* Sets how far it says that it got, or 0, whether or not it ends the search. One so short is not
+ * given the whole of a long move time. */
 static bool search_to(UciEngine *self, UciLimit limit, uint64_t amount, uint64_t *reached,
                       Violation *violation) {
-    AUTO_FREE char *commands = str_format("position " UCI_MIDDLEGAME "\ngo %s %" PRIu64 "\n",
-                                          limit == UCI_NODES ? "nodes" : "depth", amount);
     self->search = (UciSearch){0};
-    const bool ended =
-        wait_until_ready(self, "ucinewgame\n", violation) &&
-        uci_engine_ask(self, commands, "answer \"go\" with \"bestmove\"", "bestmove", violation);
+    *reached = 0;
+    if (!wait_until_ready(self, "ucinewgame\n", violation))
+        return false;
+    text_format(&self->base.message, "position " UCI_MIDDLEGAME "\ngo %s %" PRIu64 "\n",
+                limit == UCI_NODES ? "nodes" : "depth", amount);
+    if (!external_player_send(&self->base, "answer \"go\" with \"bestmove\"", violation))
+        return false;
+    self->base.channel.deadline.limit =
+        fmin(self->base.channel.deadline.limit, SECONDS_FOR_A_TRIAL);
+    const bool ended = await(self, "bestmove", NULL, violation);
     *reached = limit == UCI_NODES ? self->search.nodes : (uint64_t)self->search.depth;
     return ended;
 }
@@ -247,27 +401,39 @@ static bool try_limits(UciEngine *self, const char *setup, Error *error) {
     return true;
 }
 
+/* Testing frameworks tell a wrong option from other failures by these words. */
+static bool write_setup(const Entrant *entrant, Introduction *introduction, Error *error) {
+    const UciOptions *declared = &introduction->declared;
+    const PlayerOptions *wanted = &entrant->player_options;
+    if (uci_options_write(declared, wanted, chess(&entrant->rules->initial)->is_960,
+                          &introduction->setup, error))
+        return true;
+    for (size_t i = 0; i < wanted->count; i++)
+        if (!uci_options_have(declared, wanted->items[i].name)) {
+            warn("%s doesn't have option %s", entrant->name, wanted->items[i].name);
+            return false;
+        }
+    warn("Invalid value for option; %s", error->message);
+    return false;
+}
+
 /* Starts the engine once, to hear its options and try its limits. A failure to start is kept for
  * the first game, where it counts as any other player's would. */
 static bool engine_prepare(Entrant *entrant, Error *error) {
     Introduction *introduction = entrant->shared = memory_new(1, sizeof *introduction);
     UciEngine *engine = (UciEngine *)engine_create(entrant, error);
+    if (!engine)
+        return false;
     UciOptions *declared = &introduction->declared;
-    const PlayerOptions *wanted = &entrant->player_options;
-    const bool is_960 = chess(&entrant->rules->initial)->is_960;
     introduction->starts = greet(engine, declared, &introduction->failure);
     if (!introduction->starts)
         external_player_add_evidence((Player *)engine, &introduction->failure);
-    const bool ok = !introduction->starts ||
-                    (uci_options_write(declared, wanted, is_960, &introduction->setup, error) &&
-                     try_limits(engine, text_string(&introduction->setup), error));
+    const bool ok =
+        !introduction->starts || (write_setup(entrant, introduction, error) &&
+                                  try_limits(engine, text_string(&introduction->setup), error));
     engine_destroy((Player *)engine);
-    entrant->threads = uci_options_threads(declared, wanted);
+    entrant->threads = uci_options_threads(declared, &entrant->player_options);
     return ok || FAIL_WITHIN(error, "player \"%.200s\": ", entrant->name);
-}
-
-void uci_engine_be_strict(const Entrant *entrant) {
-    ((Introduction *)entrant->shared)->strict = true;
 }
 
 static void engine_release(void *shared) {

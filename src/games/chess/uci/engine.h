@@ -4,6 +4,13 @@
 
 #include "engine/players/external_player.h"
 #include "games/chess/uci/messages.h"
+#include <regex.h>
+
+/* The last line of a search that matches. */
+typedef struct {
+    regex_t pattern;
+    Text line;
+} KeptLine;
 
 typedef struct {
     ExternalPlayer base;
@@ -12,7 +19,34 @@ typedef struct {
     UciPosition position;
     UciSearch search;   /* the latest */
     size_t stray_moves; /* lines of `bestmove` that nothing had asked for */
+    bool in_turn;       /* so that `position` is the one that it is searching */
+    size_t lines_heard; /* in this turn */
+    Text score_line;    /* the one that gave `search` */
+    Text last_line;     /* the latest that has a score for the best line */
+    bool keeps_score_line;
+    VECTOR(KeptLine) kept;
+    Text lines;   /* for the reply */
+    bool bad_pv;  /* in this turn */
+    Text pv_flaw; /* the first in this turn, in words, even if it is only one of a mate */
 } UciEngine;
+
+/* Something that an engine did wrong, but loses no game by. */
+typedef struct {
+    const char *text;
+    const char *line;     /* the engine's own, or NULL */
+    const char *position; /* with `line`: the command that it was searching from */
+    bool of_mate;         /* as in a PvFlaw */
+} UciWarning;
+
+/* For a command that comments on every engine of the process, as they play. */
+typedef struct {
+    void (*warn)(void *context, const UciWarning *warning); /* from any thread; or NULL */
+    void *context;
+    double pause; /* seconds before each game */
+} UciWatcher;
+
+/* To be called while no engine plays. */
+void uci_watch(UciWatcher wanted);
 
 /* The strategy's `try_manners`: each part of UCI that a match relies on. */
 bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error);
@@ -20,9 +54,6 @@ bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error);
 /* Its `serve`. As UCI asks, it passes over what it does not know; a position that it cannot read is
  * reported in an `info string`. */
 bool uci_serve(struct Bot *bot, int input, int output, Error *error);
-
-/* From now on, a move that is understood but misspelt, such as e7e8Q, is a bad reply. */
-void uci_engine_be_strict(const Entrant *entrant);
 
 /* Sends `commands`, and passes over lines until one starts with `answer`. It has the move time for
  * that `task`. */

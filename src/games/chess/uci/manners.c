@@ -16,6 +16,7 @@ typedef struct {
     GameRecord record;
     Reply reply; /* the latest */
     bool keeps_to_nodes;
+    Violation bad_pv; /* the first in any search; its reason is empty until then */
 } Trial;
 
 typedef struct Test Test;
@@ -45,9 +46,14 @@ static bool search(Trial *trial, const Test *test) {
     clocks.of[side] = clock_start(&test->control, 1);
     clocks.of[!side] = clock_start(&(TimeControl){.base = 3600}, 0);
     request.clocks = &clocks;
-    return guard_start_game(&trial->guard, &(GameStart){.side = (int)side, .opponent = "arena"}) &&
-           guard_turn(&trial->guard, &request, &trial->reply) &&
-           guard_end_game(&trial->guard, request.state, 0);
+    if (!guard_start_game(&trial->guard, &(GameStart){.side = (int)side, .opponent = "arena"}) ||
+        !guard_turn(&trial->guard, &request, &trial->reply))
+        return false;
+    if (trial->engine->pv_flaw.length && !*trial->bad_pv.reason) {
+        violation_set(&trial->bad_pv, CAUSE_BAD_REPLY, "%.500s", trial->engine->pv_flaw.bytes);
+        game_format_state(trial->rules->game, request.state, trial->bad_pv.position);
+    }
+    return guard_end_game(&trial->guard, request.state, 0);
 }
 
 static bool has_name(Trial *trial, const Test *test) {
@@ -84,6 +90,18 @@ static bool repeats(Trial *trial, const Test *test) {
            ((first.move == trial->reply.move && first.score == trial->reply.score &&
              nodes == trial->engine->search.nodes) ||
             FAIL_MANNERS(trial, "the same search gave another move, score or count of nodes"));
+}
+
+/* Every search so far counts, and these: a mate in two, and two that a draw cuts short. */
+static bool gives_sound_pvs(Trial *trial, const Test *test) {
+    static const char *const positions[] = {
+        "fen 7k/8/8/8/8/8/R7/1R5K w - - 0 1", "fen 8/8/3k4/8/8/8/R7/7K w - - 98 80",
+        "fen 6k1/5p1p/6pQ/8/8/8/qr6/7K w - - 0 1 moves h6h4 g8g7 h4h3 g7g8 h3h4 g8g7 h4h3 g7g8"};
+    for (size_t i = 0; i < COUNT_OF(positions); i++)
+        if (!search(trial, &(Test){.position = positions[i], .control = test->control}))
+            return false;
+    trial->guard.violation = trial->bad_pv;
+    return !*trial->bad_pv.reason;
 }
 
 /* Some engines miss a `stop` that comes before their search has begun. */
@@ -131,6 +149,8 @@ static const Test tests[] = {
      .optional = true},
     {"repeats a search after ucinewgame", "no match with it will repeat exactly", repeats,
      .control = {.depth = 3}, .optional = true},
+    {"gives sound principal variations", "its search may have a bug, and fishtest stops at one",
+     gives_sound_pvs, .control = {.base = 0.5}, .optional = true},
     {"obeys stop", "arena never sends it, but other programs do", stops, .optional = true},
     {"obeys quit", "it will be killed at the end of a match", quits, .optional = true},
 };
@@ -146,7 +166,7 @@ static bool replace_engine(Trial *trial, const Entrant *entrant, Error *error) {
 bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
     _Static_assert(COUNT_OF(tests) <= MANNERS_MAX, "each test has its place");
     Trial trial = {.rules = entrant->rules};
-    uci_engine_be_strict(entrant);
+
     record_init(&trial.record, entrant->rules->game);
     bool ok = true;
     bool kept = false;

@@ -47,7 +47,8 @@ static void restart_position(UciPosition *position, const Game *game, const Stat
         text_format(&position->line, "position fen %s", fen);
     game_copy(game, &position->start, start);
     game_copy(game, &position->reached, start);
-    position->moves.count = 0;
+    position->moves.count = position->keys.count = 0;
+    vector_add(&position->keys, chess_repetition_key(chess(start)));
 }
 
 static void add_move(UciPosition *position, Move move) {
@@ -57,6 +58,7 @@ static void add_move(UciPosition *position, Move move) {
     text_add_bytes(&position->line, word, notation_format_uci(reached, move, word));
     chess_apply(reached, move);
     vector_add(&position->moves, move);
+    vector_add(&position->keys, chess_repetition_key(reached));
 }
 
 void uci_write_position(UciPosition *position, const Game *game, const Request *request,
@@ -79,6 +81,7 @@ void uci_write_position(UciPosition *position, const Game *game, const Request *
 void uci_position_free(UciPosition *position) {
     text_free(&position->line);
     vector_free(&position->moves);
+    vector_free(&position->keys);
 }
 
 bool uci_read_move(UciWord word, const Chess *position, Move *move) {
@@ -215,13 +218,17 @@ static bool read_score(const char **rest, int32_t *score) {
     return uci_word_is(unit, "mate") || uci_word_is(unit, "cp");
 }
 
-void uci_read_info(const char *rest, UciSearch *search) {
+UciInfo uci_read_info(const char *rest, UciSearch *search) {
+    UciInfo info = {.pv = ""};
     UciSearch line = {.nodes = search->nodes, .exact = true};
     int64_t rank = 1;
     for (UciWord word; (word = uci_next_word(&rest)).length && !uci_word_is(word, "string");) {
         int64_t value = 0;
+        info.names_score |= uci_word_is(word, "score");
         if (uci_word_is(word, "score"))
             line.scored = read_score(&rest, &line.score);
+        else if (uci_word_is(word, "pv"))
+            info.pv = rest;
         else if (uci_word_is(word, "lowerbound") || uci_word_is(word, "upperbound"))
             line.exact = false;
         else if (uci_word_is(word, "multipv"))
@@ -234,18 +241,86 @@ void uci_read_info(const char *rest, UciSearch *search) {
             line.nodes = (uint64_t)clamp(value, 0, INT64_MAX);
     }
     search->nodes = line.nodes;
-    if (line.scored && rank <= 1 && (line.exact || !search->exact))
+    info.search = line;
+    info.of_best_line = rank <= 1;
+    info.kept = line.scored && info.of_best_line && (line.exact || !search->exact);
+    if (info.kept)
         *search = line;
+    return info;
+}
+
+static bool is_mate(int64_t score) {
+    return llabs(score) >= SCORE_FORCED && llabs(score) <= SCORE_WIN;
+}
+
+int64_t uci_mate_in(int64_t score) {
+    const int64_t moves = is_mate(score) ? (SCORE_WIN - llabs(score) + 1) / 2 : 0;
+    return score > 0 ? moves : -moves;
 }
 
 void uci_write_info(const Reply *reply, Text *text) {
-    const int64_t score = reply->score;
-    const int64_t mate_in = (SCORE_WIN - llabs(score) + 1) / 2;
-    const bool is_mate = llabs(score) >= SCORE_FORCED && llabs(score) <= SCORE_WIN;
+    const bool mate = is_mate(reply->score);
     if (reply->scored)
         text_format(text, "info depth %d score %s %" PRId64 "\n", reply->depth,
-                    is_mate ? "mate" : "cp",
-                    !is_mate    ? score
-                    : score > 0 ? mate_in
-                                : -mate_in);
+                    mate ? "mate" : "cp", mate ? uci_mate_in(reply->score) : reply->score);
+}
+
+/* ---- The principal variation ---- */
+
+bool uci_is_move(UciWord word) {
+    if (word.length != 4 && !(word.length == 5 && strchr("qrbn", word.text[4])))
+        return false;
+    for (size_t i = 0; i < 4; i++)
+        if ((unsigned)(word.text[i] - "a1"[i % 2]) > 7)
+            return false;
+    return true;
+}
+
+/* Why no move can follow, or NULL. Engines do not know the draw by too little material. */
+static const char *find_end(const UciPosition *position, const Chess *now) {
+    const ChessEnding ending = now->turn.phase == PHASE_OVER ? chess_ending(now) : CHESS_UNFINISHED;
+    if (ending == CHESS_CHECKMATE)
+        return "PV continues after checkmate";
+    if (now->quiet >= CHESS_QUIET_LIMIT)
+        return "PV continues after fifty-move rule";
+    const uint64_t *key = vector_last(&position->keys);
+    size_t times = 0;
+    for (size_t back = 0; back <= now->quiet && back < position->keys.count; back += 2)
+        times += *(key - back) == *key;
+    if (times >= 3 && ending != CHESS_INSUFFICIENT_MATERIAL)
+        return "PV continues after threefold repetition";
+    return ending == CHESS_STALEMATE ? "PV continues after stalemate" : NULL;
+}
+
+/* Plays it on `now`, and adds the keys to those of `position`. */
+static PvFlaw follow_pv(UciPosition *position, Chess *now, const char *pv) {
+    for (UciWord word; uci_is_move(word = uci_next_word(&pv));) {
+        const char *end = find_end(position, now);
+        Move move = 0;
+        char spelling[NOTATION_SIZE];
+        uci_read_move(word, now, &move);
+        notation_format_uci(now, move, spelling);
+        if (end || chess_check(now, move) || !uci_word_is(word, spelling))
+            return (PvFlaw){.what = end ? end : "Illegal PV move", .move = word};
+        chess_apply(now, move);
+        vector_add(&position->keys, chess_repetition_key(now));
+    }
+    return (PvFlaw){0};
+}
+
+PvFlaw uci_check_pv(UciPosition *position, const UciInfo *info) {
+    Chess now = *chess(&position->reached);
+    const size_t before = position->keys.count;
+    const PvFlaw flaw = follow_pv(position, &now, info->pv);
+    const int64_t length = (int64_t)(position->keys.count - before);
+    position->keys.count = before;
+    if (flaw.what || length == 0 || !info->search.exact || !is_mate(info->search.score))
+        return flaw;
+    const int64_t promised = SCORE_WIN - llabs(info->search.score);
+    const char *what = length < promised   ? "Incomplete mating PV"
+                       : length > promised ? "Too long mating PV"
+                       : chess_ending(&now) != CHESS_CHECKMATE
+                           ? "Mating PV does not end with checkmate"
+                           : NULL;
+    return (PvFlaw){.what = what, .of_mate = true};
 }

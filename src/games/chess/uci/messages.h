@@ -41,6 +41,7 @@ typedef struct {
     Text line; /* without its end */
     State start, reached;
     VECTOR(Move) moves;
+    VECTOR(uint64_t) keys; /* of the start, and of the position after each move */
 } UciPosition;
 
 void uci_write_position(UciPosition *position, const Game *game, const Request *request,
@@ -66,8 +67,32 @@ typedef struct {
     bool exact; /* the score is no mere bound */
 } UciSearch;
 
-/* Keeps the latest score of the best line, and prefers an exact one. */
-void uci_read_info(const char *rest, UciSearch *search);
+typedef struct {
+    UciSearch search;  /* what this line alone says */
+    bool names_score;  /* it has the word, even if no score follows */
+    bool of_best_line; /* and not of a lesser one under MultiPV */
+    bool kept;         /* its score is now the search's */
+    const char *pv;    /* what follows that word, or "" */
+} UciInfo;
+
+/* `search` keeps the latest score of the best line, and prefers an exact one. */
+UciInfo uci_read_info(const char *rest, UciSearch *search);
+
+/* What is wrong with a principal variation. */
+typedef struct {
+    const char *what; /* in the words that testing frameworks look for; NULL if it is sound */
+    UciWord move;     /* at fault, or empty */
+    bool of_mate;     /* it can be played, but is not the mate that its score promises */
+} PvFlaw;
+
+/* `position` is as uci_write_position left it, and is left so. */
+PvFlaw uci_check_pv(UciPosition *position, const UciInfo *info);
+
+/* Whether it is like e2e4 or e7e8q, in small letters. */
+bool uci_is_move(UciWord word);
+
+/* The mate in a score, counted in the winner's moves and negative for the loser; or 0. */
+int64_t uci_mate_in(int64_t score);
 
 /* Adds nothing for a reply with no score. */
 void uci_write_info(const Reply *reply, Text *text);
@@ -97,6 +122,8 @@ void uci_options_free(UciOptions *options);
  * declared, with the nearest thing that it has. */
 bool uci_options_write(const UciOptions *options, const PlayerOptions *wanted, bool is_960,
                        Text *text, Error *error);
+
+bool uci_options_have(const UciOptions *options, const char *name);
 
 /* How many threads the engine will think on; 0 if it does not say. */
 int uci_options_threads(const UciOptions *options, const PlayerOptions *wanted);

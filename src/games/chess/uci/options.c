@@ -58,6 +58,10 @@ static const UciOption *find_option(const UciOptions *options, const char *name)
     return NULL;
 }
 
+bool uci_options_have(const UciOptions *options, const char *name) {
+    return find_option(options, name) != NULL;
+}
+
 static bool refuse_name(const UciOptions *options, const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
     vector_for (option, options)
