@@ -65,7 +65,8 @@ void table_mark_up(TableCell *cell, const char *style, Text *markup) {
 }
 
 static size_t column_of(const Table *table, const TableCell *cell) {
-    return (size_t)(cell - table->cells.items) % table->columns.count;
+    const size_t columns = table->columns.count;
+    return columns > 0 ? (size_t)(cell - table->cells.items) % columns : 0;
 }
 
 static bool ends_row(const Table *table, size_t column) {
