@@ -1,4 +1,5 @@
 /* Scripted bad players and bad callers trip each clause of the contract, and hear nothing more. */
+#include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 #include "engine/referee/referee.h"
 #include "support/support.h"
@@ -116,6 +117,8 @@ static void a_sinner_forfeits_and_is_replaced(void **unused) {
 }
 
 static void cheating_costs_the_most_that_the_game_allows(void **unused) {
+    if (!game_of_spec("backgammon"))
+        skip();
     Stage *stage = stage_new("backgammon", SIN_ILLEGAL, true);
     GameResult result;
     assert_true(referee_play(&stage->referee, 0, NULL, &result));

@@ -35,6 +35,8 @@ static void in_game(const char *spec, void (*examine)(Visit *visit)) {
 static void in_every_game(void (*examine)(Visit *visit)) {
     for (const Game *const *game = game_registry; *game; game++)
         in_game((*game)->name, examine);
+    if (!game_of_spec("backgammon"))
+        return;
     in_game("backgammon:cube=on,jacoby=on", examine);
     in_game("backgammon:match=5", examine);
 }

@@ -3,7 +3,6 @@
 #include "engine/referee/opening.h"
 #include "engine/strategies/evaluate.h"
 #include "engine/strategies/perfect.h"
-#include "games/backgammon/rules/backgammon.h"
 #include "support/support.h"
 
 #include <limits.h>
@@ -87,7 +86,7 @@ static int plain_minimax(const Game *game, const State *state, int depth, int pl
         for (uint8_t one = 1; one <= 6; one++)
             for (uint8_t other = 1; other <= one; other++) {
                 State rolled = *state;
-                game->roll(game, &rolled, dice_as_roll((Dice){one, other}));
+                game->roll(game, &rolled, (Roll)(one << 8 | other));
                 total += (one == other ? 1 : 2) * plain_minimax(game, &rolled, depth, ply);
             }
         return total / 36;
@@ -129,7 +128,8 @@ static void minimax_chooses_as_a_plain_search_does(void **unused) {
     expect_plain_choices("kalah", "minimax:depth=6", 6, 40);
     expect_plain_choices("checkers", "minimax:depth=4", 4, 70);
     expect_plain_choices("stonehenge", "minimax:depth=4", 4, 9);
-    expect_plain_choices("backgammon", "minimax", 2, 120);
+    if (game_of_spec("backgammon"))
+        expect_plain_choices("backgammon", "minimax", 2, 120);
     expect_plain_choices("nim:heaps=1-3-4", "minimax:depth=64", 64, 2);
     expect_plain_choices("subtract-square:start=26", "minimax:depth=64", 64, 3);
 }
