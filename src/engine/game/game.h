@@ -203,7 +203,7 @@ struct Game {
      * then on every position that it touches is over, and no result of it counts. */
     const char *(*failure)(const Game *game);
 
-    /* Optional, and only for speed: see games/common/loops.h. */
+    /* Optional, and only for speed: see games/common/table.h. */
     const GameLoops *loops; /* two: for any CPU, and for a modern one */
 };
 
@@ -360,7 +360,11 @@ static inline int game_playout(const Game *game, State *state, Move *moves, Rng 
     return loops ? loops->playout(state, moves, rng) : game_play_out(game, state, moves, rng);
 }
 
-/* `candidates` for a game whose moves are the numbers first..last. */
+/* `candidates` for a game whose moves are the numbers below `most_moves`. */
+void game_numbered_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                              void *context);
+
+/* For other `candidates`. */
 static inline void game_visit_range(Move first, Move last, MoveVisitor *visit, void *context) {
     for (Move move = first; move <= last; move++)
         visit(context, move);

@@ -50,21 +50,8 @@ static inline unsigned checkers_path_head(Move path) {
     return path & ((1 << PATH_BITS) - 1);
 }
 
-/* Sets the phase from the pieces, the side to move and the quiet moves. */
-void checkers_settle(Checkers *position);
-
 enum { CHECKERS_MOVES_MAX = 256 }; /* one piece has at most 20 ways to capture */
 
-/* The entries of checkers_game that other files share or define. */
-extern const Game checkers_game;
-
-size_t checkers_generate(const Game *game, const State *state, Move *moves);
+/* The rule checker, which is apart from the generator. */
 const char *checkers_check(const Game *game, const State *state, Move move);
 void checkers_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
-void checkers_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]);
-bool checkers_parse_state(const Game *game, const char *text, State *state, Error *error);
-void checkers_format_move(const Game *game, const State *state, Move move,
-                          char text[MOVE_TEXT_SIZE]);
-bool checkers_parse_move(const Game *game, const State *state, const char *text, Move *move,
-                         Error *error);
-void checkers_draw(const Game *game, const State *state, Text *picture);

@@ -2,13 +2,11 @@
  * A position reads "Player 1: 1 - 1; Player 2: 1 - 1", then "; moves: 3" once play has begun.
  * The sides alternate, so that count also says whose turn it is. */
 #include "base/str.h"
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
+#include "games/common/table.h"
 
-#include <ctype.h>
+#include "games/common/scan.h"
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { FINGERS = 5, MOVES = 4, MOVE_LIMIT_MAX = 60000 };
 
@@ -65,11 +63,6 @@ static const char *chopsticks_check(const Game *game, const State *state, Move m
     return NULL;
 }
 
-static void chopsticks_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                                  void *context) {
-    game_visit_range(0, MOVES, visit, context);
-}
-
 static void chopsticks_apply(const Game *game, State *state, Move move) {
     Chopsticks *position = (Chopsticks *)state;
     uint8_t *tapped = &position->hands[!state->turn.side][move % 2];
@@ -106,23 +99,17 @@ static void chopsticks_format_state(const Game *game, const State *state,
 }
 
 /* Reads `label`, in any case and spacing, and then a number up to `most`. */
-static bool read_field(const char **at, const char *label, long most, long *number) {
-    for (; *label; label++, ++*at) {
-        *at += strspn(*at, " \t");
-        if (tolower((unsigned char)**at) != *label)
+static bool read_field(const char **at, const char *label, unsigned most, unsigned *number) {
+    for (; *label; label++)
+        if (!scan_any(at, (char[]){*label, '\0'}))
             return false;
-    }
-    char *end = NULL;
-    *number = strtol(*at, &end, 10);
-    const bool ok = end != *at && *number >= 0 && *number <= most;
-    *at = end;
-    return ok;
+    return scan_number(at, 0, most, number);
 }
 
 static bool chopsticks_parse_state(const Game *game, const char *text, State *state, Error *error) {
     static const char *const labels[] = {"player1:", "-", ";player2:", "-"};
     Chopsticks *position = (Chopsticks *)state;
-    long number = 0;
+    unsigned number = 0;
     for (size_t i = 0; i < COUNT_OF(labels); i++) {
         if (!read_field(&text, labels[i], FINGERS - 1, &number))
             return FAIL_INPUT(error, "write it as \"Player 1: 1 - 1; Player 2: 1 - 1\", "
@@ -208,18 +195,9 @@ const Game chopsticks_game = {
     .state_size = sizeof(Chopsticks),
     .most_moves = MOVES,
     .most_points = 1,
-    .setup = chopsticks_setup,
-    .generate = chopsticks_generate,
-    .check = chopsticks_check,
-    .candidates = chopsticks_candidates,
-    .apply = chopsticks_apply,
-    .points = chopsticks_points,
+    REQUIRED_ENTRIES(chopsticks),
+    .candidates = game_numbered_candidates,
     .value = chopsticks_value,
-    .format_state = chopsticks_format_state,
-    .parse_state = chopsticks_parse_state,
-    .format_move = chopsticks_format_move,
-    .parse_move = chopsticks_parse_move,
-    .draw = chopsticks_draw,
     .index_size = chopsticks_index_size,
     .index_of = chopsticks_index_of,
     .index_seek = chopsticks_index_seek,

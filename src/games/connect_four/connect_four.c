@@ -8,12 +8,10 @@
  *      1  8 15 22 29 36 43      columns played, as "4453". Side 0 is x.
  *      0  7 14 21 28 35 42
  */
-#include "base/bits.h"
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
+#include "games/common/table.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -85,11 +83,6 @@ static const char *connect_four_check(const Game *game, const State *state, Move
     const uint64_t column = FIRST_COLUMN << move * STRIDE;
     const uint64_t held = (discs_of(state)[0] & column) + (discs_of(state)[1] & column);
     return held == column ? "that column is full" : NULL;
-}
-
-static void connect_four_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                                    void *context) {
-    game_visit_range(0, COLUMNS, visit, context);
 }
 
 /* Adding the bottom row carries a bit up to the first free cell of each column. */
@@ -233,19 +226,10 @@ const Game connect_four_game = {
     .state_size = sizeof(ConnectFour),
     .most_moves = COLUMNS,
     .most_points = 1,
-    .setup = connect_four_setup,
-    .generate = connect_four_generate,
+    REQUIRED_ENTRIES(connect_four),
     .random_move = connect_four_random_move,
-    .check = connect_four_check,
-    .candidates = connect_four_candidates,
-    .apply = connect_four_apply,
-    .points = connect_four_points,
+    .candidates = game_numbered_candidates,
     .value = connect_four_value,
-    .format_state = connect_four_format_state,
-    .parse_state = connect_four_parse_state,
-    .format_move = connect_four_format_move,
-    .parse_move = connect_four_parse_move,
-    .draw = connect_four_draw,
     .loops = connect_four_game_loops,
 };
 

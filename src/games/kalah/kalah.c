@@ -6,11 +6,10 @@
  *
  * A side's row is one word: a byte for each pit, lowest first, and then the store. A Move is the
  * pit, 0..5. A position is each side's pits and store: "4-4-4-4-4-4-0/4-4-4-4-4-4-0 p1". */
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
+#include "games/common/table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -70,11 +69,6 @@ static const char *kalah_check(const Game *game, const State *state, Move move) 
     if (move >= PITS)
         return "the pits are 1 to 6";
     return seeds_in(rows_of(state)[state->turn.side], move) == 0 ? "that pit is empty" : NULL;
-}
-
-static void kalah_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                             void *context) {
-    game_visit_range(0, PITS, visit, context);
 }
 
 /* The mover sows round a ring of 13 holes: its pits, its store, and the other side's pits. */
@@ -209,19 +203,10 @@ const Game kalah_game = {
     .state_size = sizeof(Kalah),
     .most_moves = PITS,
     .most_points = 1,
-    .setup = kalah_setup,
-    .generate = kalah_generate,
+    REQUIRED_ENTRIES(kalah),
     .random_move = kalah_random_move,
-    .check = kalah_check,
-    .candidates = kalah_candidates,
-    .apply = kalah_apply,
-    .points = kalah_points,
+    .candidates = game_numbered_candidates,
     .value = kalah_value,
-    .format_state = kalah_format_state,
-    .parse_state = kalah_parse_state,
-    .format_move = kalah_format_move,
-    .parse_move = kalah_parse_move,
-    .draw = kalah_draw,
     .loops = kalah_game_loops,
 };
 

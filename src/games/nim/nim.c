@@ -1,9 +1,8 @@
 /* Nim. A Move is `heap << 8 | objects taken`, with heaps from 0; it is written "2:3" for three
  * objects from the second heap. A position reads "1-3-5-7 p1". */
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
 #include "games/common/scan.h"
+#include "games/common/table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -204,18 +203,9 @@ const Game nim_game = {
     .state_size = sizeof(Nim),
     .most_moves = HEAPS_MAX * HEAP_SIZE_MAX + BATCH,
     .most_points = 1,
-    .setup = nim_setup,
-    .generate = nim_generate,
-    .check = nim_check,
+    REQUIRED_ENTRIES(nim),
     .candidates = nim_candidates,
-    .apply = nim_apply,
-    .points = nim_points,
     .value = nim_value,
-    .format_state = nim_format_state,
-    .parse_state = nim_parse_state,
-    .format_move = nim_format_move,
-    .parse_move = nim_parse_move,
-    .draw = nim_draw,
     .index_size = nim_index_size,
     .index_of = nim_index_of,
     .index_seek = nim_index_seek,

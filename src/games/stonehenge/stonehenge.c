@@ -11,11 +11,10 @@
  *            @   @
  */
 #include "base/bits.h"
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
+#include "games/common/table.h"
 #include <ctype.h>
 #include <stdio.h>
 
@@ -95,11 +94,6 @@ static const char *stonehenge_check(const Game *game, const State *state, Move m
         if (stonehenge(state)->cells[side] >> move & 1)
             return "that cell is taken";
     return NULL;
-}
-
-static void stonehenge_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                                  void *context) {
-    game_visit_range(0, CELLS_MAX, visit, context);
 }
 
 static void stonehenge_apply(const Game *game, State *state, Move move) {
@@ -350,18 +344,9 @@ const Game stonehenge_game = {
     .state_size = sizeof(Stonehenge),
     .most_moves = CELLS_MAX,
     .most_points = 1,
-    .setup = stonehenge_setup,
-    .generate = stonehenge_generate,
-    .check = stonehenge_check,
-    .candidates = stonehenge_candidates,
-    .apply = stonehenge_apply,
-    .points = stonehenge_points,
+    REQUIRED_ENTRIES(stonehenge),
+    .candidates = game_numbered_candidates,
     .value = stonehenge_value,
-    .format_state = stonehenge_format_state,
-    .parse_state = stonehenge_parse_state,
-    .format_move = stonehenge_format_move,
-    .parse_move = stonehenge_parse_move,
-    .draw = stonehenge_draw,
     .index_size = stonehenge_index_size,
     .index_of = stonehenge_index_of,
     .index_seek = stonehenge_index_seek,

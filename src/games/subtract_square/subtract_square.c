@@ -2,9 +2,8 @@
  * A Move is the square. A position reads "20", or "20 p2" with the second player to move. */
 #include "base/number.h"
 #include "base/str.h"
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
+#include "games/common/table.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -153,19 +152,10 @@ const Game subtract_square_game = {
     .state_size = sizeof(Subtract),
     .most_moves = ROOT_MAX,
     .most_points = 1,
-    .setup = subtract_setup,
+    REQUIRED_ENTRIES(subtract),
     .deal = subtract_deal,
-    .generate = subtract_generate,
-    .check = subtract_check,
     .candidates = subtract_candidates,
-    .apply = subtract_apply,
-    .points = subtract_points,
     .value = subtract_value,
-    .format_state = subtract_format_state,
-    .parse_state = subtract_parse_state,
-    .format_move = subtract_format_move,
-    .parse_move = subtract_parse_move,
-    .draw = subtract_draw,
     .index_size = subtract_index_size,
     .index_of = subtract_index_of,
     .index_seek = subtract_index_seek,

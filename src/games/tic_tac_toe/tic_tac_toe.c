@@ -4,12 +4,10 @@
  *      4 5 6        A position reads "x.o/.x./... p2". Side 0 is x.
  *      7 8 9
  */
-#include "base/bits.h"
-#include "engine/game/game.h"
 #include "engine/game/registry.h"
-#include "games/common/loops.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
+#include "games/common/table.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -64,11 +62,6 @@ static const char *tic_tac_toe_check(const Game *game, const State *state, Move 
     if (marks_of(state)[0] >> move & 1)
         return "that cell already holds an x";
     return marks_of(state)[1] >> move & 1 ? "that cell already holds an o" : NULL;
-}
-
-static void tic_tac_toe_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                                   void *context) {
-    game_visit_range(0, CELLS, visit, context);
 }
 
 static void tic_tac_toe_apply(const Game *game, State *state, Move move) {
@@ -162,19 +155,10 @@ const Game tic_tac_toe_game = {
     .state_size = sizeof(TicTacToe),
     .most_moves = CELLS,
     .most_points = 1,
-    .setup = tic_tac_toe_setup,
-    .generate = tic_tac_toe_generate,
+    REQUIRED_ENTRIES(tic_tac_toe),
     .random_move = tic_tac_toe_random_move,
-    .check = tic_tac_toe_check,
-    .candidates = tic_tac_toe_candidates,
-    .apply = tic_tac_toe_apply,
-    .points = tic_tac_toe_points,
+    .candidates = game_numbered_candidates,
     .value = tic_tac_toe_value,
-    .format_state = tic_tac_toe_format_state,
-    .parse_state = tic_tac_toe_parse_state,
-    .format_move = tic_tac_toe_format_move,
-    .parse_move = tic_tac_toe_parse_move,
-    .draw = tic_tac_toe_draw,
     .index_size = tic_tac_toe_index_size,
     .index_of = tic_tac_toe_index_of,
     .index_seek = tic_tac_toe_index_seek,

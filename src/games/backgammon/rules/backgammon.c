@@ -1,6 +1,6 @@
 /* The course of a backgammon game: the start, the dice, playing a move, and the score. */
 #include "games/backgammon/rules/backgammon.h"
-#include "games/common/loops.h"
+#include "games/common/table.h"
 #include <stdio.h>
 
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
@@ -166,24 +166,15 @@ const Game backgammon_game = {
     .most_points = 3,
     .moves_by_result = true,
     .variant = backgammon_variant,
-    .setup = backgammon_setup,
+    REQUIRED_ENTRIES(backgammon),
     .chances = backgammon_chances,
     .draw_roll = backgammon_draw_roll,
     .roll = backgammon_roll,
     .format_roll = backgammon_format_roll,
     .parse_roll = backgammon_parse_roll,
-    .generate = backgammon_generate,
     .random_move = backgammon_random_move,
-    .check = backgammon_check,
     .candidates = backgammon_candidates,
-    .apply = backgammon_apply,
-    .points = backgammon_points,
     .most_loss = backgammon_most_loss,
     .value = backgammon_value,
-    .format_state = backgammon_format_state,
-    .parse_state = backgammon_parse_state,
-    .format_move = backgammon_format_move,
-    .parse_move = backgammon_parse_move,
-    .draw = backgammon_draw,
     .loops = backgammon_game_loops,
 };

@@ -1,6 +1,6 @@
 /* Chess as a Game. The rules themselves are behind position.h. */
 #include "games/chess/rules/notation.h"
-#include "games/common/loops.h"
+#include "games/common/table.h"
 
 #include <assert.h>
 

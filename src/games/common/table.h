@@ -1,14 +1,23 @@
-/* Compiles arena's busiest loops for one game. Its table is then a constant, so its functions are
- * called directly, or inlined. Each loop has one source, and plays the same games either way.
+/* Filling in a built-in game's table.
  *
  *     GAME_LOOPS(nim_game)
- *     const Game nim_game = {..., .loops = nim_game_loops};
+ *     const Game nim_game = {.name = "nim", ..., REQUIRED_ENTRIES(nim), .loops = nim_game_loops};
  */
 #pragma once
 
 #include "engine/game/game.h"
 #include "engine/referee/referee.h"
 
+/* nim_setup, nim_generate and so on. To leave one out is then an error of compilation. */
+#define REQUIRED_ENTRIES(prefix)                                                                   \
+    .setup = prefix##_setup, .generate = prefix##_generate, .check = prefix##_check,               \
+    .apply = prefix##_apply, .points = prefix##_points, .format_state = prefix##_format_state,     \
+    .parse_state = prefix##_parse_state, .format_move = prefix##_format_move,                      \
+    .parse_move = prefix##_parse_move, .draw = prefix##_draw
+
+/* The rest compiles arena's busiest loops for one game. Its table is then a constant, so its
+ * functions are called directly, or inlined. Each loop has one source, and plays the same games
+ * either way. */
 #define FLATTEN __attribute__((flatten))
 
 #define LOOPS_FOR(table, name, TARGET)                                                             \
