@@ -9,6 +9,7 @@
 #include "games/backgammon/rules/backgammon.h"
 #include "process/net.h"
 #include "process/stream.h"
+
 #include <errno.h>
 #include <poll.h>
 

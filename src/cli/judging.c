@@ -1,4 +1,5 @@
 #include "cli/judging.h"
+
 #include "base/table.h"
 #include "cli/flags/player_flags.h"
 #include "cli/print.h"

@@ -4,16 +4,12 @@
 #include "bench/analysis/judge.h"
 #include "cli/command.h"
 
-/* The flags that choose a judge of moves. */
-
 /* --judge, and what an outside one needs. */
 extern const Flag judge_flags[];
 
 /* As judge_open. */
 bool judge_from_args(const Args *args, const Rules *rules, const Run *run, Judge *judge,
                      Error *error);
-
-/* Reviewed moves, as `arena replay --analyse` and `arena analyse` show them. */
 
 /* A line that gives the better play, unless the move was a fair one. */
 void annotation_print_ply(const Judge *judge, const Ply *ply, const MoveReview *review);

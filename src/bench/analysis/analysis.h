@@ -4,8 +4,6 @@
 
 #include "bench/analysis/judge.h"
 
-/* Where the games of an analysis come from. */
-
 /* The games of a file, all between the same two players. */
 typedef struct RecordedGames {
     const char *path;
@@ -30,8 +28,6 @@ typedef struct {
     const char *database;
     const RecordedGames *file;
 } GameSource;
-
-/* A judge goes over many games, on many threads. The result does not depend on how many. */
 
 /* A stage is a third of a game's moves. Where stakes can be raised, moves are also of two kinds. */
 enum {

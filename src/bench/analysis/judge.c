@@ -4,6 +4,7 @@
 #include "engine/game/registry.h"
 
 #include "engine/referee/strategy_registry.h"
+
 #include <inttypes.h>
 #include <math.h>
 

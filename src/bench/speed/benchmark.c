@@ -1,9 +1,11 @@
 #include "bench/speed/benchmark.h"
+
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/stats/tally_json.h"
 #include "engine/game/registry.h"
 #include "process/command.h"
+
 #include <errno.h>
 #include <math.h>
 

@@ -60,7 +60,6 @@ Estimate median_estimate(double *values, size_t count);
 /* Two builds of arena, timed turn about on the same work. Every measurement is a fresh process, of
  * this build as of the other, and the ratio is taken within each pair of them, so that what slows
  * the machine for a while slows both sides of it. */
-
 enum {
     COMPARISON_RETRY_FACTOR = 4,
     COMPARISON_ROUNDS_MAX = MEDIAN_VALUES_MAX / COMPARISON_RETRY_FACTOR,

@@ -10,6 +10,7 @@
 #include "cli/views/progress.h"
 
 #include "engine/game/registry.h"
+
 #include <inttypes.h>
 #include <math.h>
 

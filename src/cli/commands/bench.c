@@ -6,6 +6,7 @@
 #include "bench/store/benchmarks.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/print.h"
+
 #include <inttypes.h>
 #include <math.h>
 

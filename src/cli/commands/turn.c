@@ -6,6 +6,7 @@
 #include "engine/players/json/protocol.h"
 #include "engine/referee/lone_player.h"
 #include "process/stream.h"
+
 #include <errno.h>
 
 typedef struct {

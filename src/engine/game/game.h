@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "base/rng.h"
 #include "engine/game/option.h"
+
 #include <limits.h>
 #include <stdalign.h>
 
@@ -370,7 +371,7 @@ static inline void game_visit_range(Move first, Move last, MoveVisitor *visit, v
         visit(context, move);
 }
 
-/* Counts the move sequences of each length, the usual way to compare two move generators. */
+/* Perft counts the move sequences of each length, the usual way to compare two move generators. */
 
 enum { PERFT_DEPTH_MAX = 64 };
 

@@ -61,7 +61,6 @@ bool game_is_built_in(const Game *game, const char *name);
 
 /* A user's own game may have any name, even a built-in's. What marks its standard spelling is a
  * last option that no built-in game has. */
-
 #define OWN_SPEC_KEY "files"
 
 static inline bool own_spec_is(const char *spec) {

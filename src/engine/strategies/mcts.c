@@ -1,7 +1,9 @@
 #include "engine/strategies/mcts.h"
+
 #include "base/exact_math.h"
 #include "engine/referee/builtin.h"
 #include "engine/strategies/evaluate.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 #include "games/backgammon/json.h"
+
 #include "games/backgammon/rules/cube.h"
 
 static const char *const colors[] = {"black", "white"};

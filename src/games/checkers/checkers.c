@@ -1,10 +1,12 @@
 /* The course of a game of checkers: generating moves, playing them, and the score. */
 #include "games/checkers/checkers.h"
+
 #include "base/bits.h"
 #include "base/cpu.h"
 #include "engine/game/registry.h"
 #include "games/common/scan.h"
 #include "games/common/table.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 

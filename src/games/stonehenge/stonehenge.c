@@ -15,6 +15,7 @@
 #include "games/common/marks.h"
 #include "games/common/scan.h"
 #include "games/common/table.h"
+
 #include <ctype.h>
 #include <stdio.h>
 

@@ -1,6 +1,8 @@
 /* The course of a backgammon game: the start, the dice, playing a move, and the score. */
 #include "games/backgammon/rules/backgammon.h"
+
 #include "games/common/table.h"
+
 #include <stdio.h>
 
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");

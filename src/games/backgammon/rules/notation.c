@@ -2,6 +2,7 @@
  * shorter forms that people use: `24/13`, `bar/22/16`, `13/9(2)`, `6-off`, in any order. */
 #include "base/str.h"
 #include "games/backgammon/rules/backgammon.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>

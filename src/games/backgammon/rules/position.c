@@ -2,6 +2,7 @@
  * Position ID with its Match ID, and eXtreme Gammon's XGID. */
 #include "base/str.h"
 #include "games/backgammon/rules/cube.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -35,7 +36,7 @@ typedef struct {
     unsigned of[FIELDS];
 } MatchId;
 
-/* A backgammon position as text: GNU Backgammon's Position ID, then the dice if they are rolled.
+/* Without the cube a position is its Position ID, then the dice if they are rolled.
  *
  * The ID lists the side not on roll, then the side on roll. For each, points 1..24 and the bar
  * give a 1 bit for every checker and then a 0 bit. The 80 bits, lowest first, are in Base64. It

@@ -11,6 +11,7 @@
  * A corner lies where the same line for the doubled cube is as high as a drop, so each follows from
  * the next, up to the cube's limit or the end of the match. Real play is between the two lines. */
 #include "games/backgammon/td/cube_search.h"
+
 #include <math.h>
 
 /* Of all wins, between good players. */

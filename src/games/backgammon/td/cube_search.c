@@ -2,6 +2,7 @@
  * for several stakes at once. Each turn adds those after a take, and plays are chosen for the
  * first. */
 #include "games/backgammon/td/cube_search.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -29,10 +29,8 @@ double equity_efficiency(const Backgammon *position, unsigned side);
 double equity_normalized(const MatchTable *table, const Stakes *stakes, unsigned side,
                          double equity);
 
-/* Chooses checker plays and cube actions by their worth with the cube . It looks ahead as
- * a Lookahead does, and at every turn on the way the side on roll may double. */
-
-/* For one thread. */
+/* Chooses checker plays and cube actions by their worth with the cube. It looks ahead as
+ * a Lookahead does, and at every turn on the way the side on roll may double. For one thread. */
 typedef struct {
     Lookahead lookahead;
     MatchTable table;

@@ -1,5 +1,7 @@
 #include "games/backgammon/td/evaluator.h"
+
 #include "base/exact_math.h"
+
 #include <math.h>
 #include <stdlib.h>
 

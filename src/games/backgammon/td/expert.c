@@ -1,7 +1,8 @@
 #include "games/backgammon/td/expert.h"
+
 #include "engine/referee/builtin.h"
 #include "games/backgammon/td/cube_search.h"
-#include "games/backgammon/td/evaluator.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -9,6 +9,7 @@
 
 #include "base/str.h"
 #include "games/backgammon/td/features.h"
+
 #include <stdint.h>
 
 /* For one side. A gammon counts also as a win, and a backgammon also as a gammon. */

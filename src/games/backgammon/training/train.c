@@ -10,6 +10,7 @@
 #include "cli/print.h"
 #include "games/backgammon/parts.h"
 #include "games/backgammon/training/trainer.h"
+
 #include <inttypes.h>
 
 #define CHECKPOINT_SECONDS 60.0

@@ -1,6 +1,8 @@
 /* Self-play, and the rounds that learn from it. */
 #include "games/backgammon/training/trainer.h"
+
 #include "base/clock.h"
+
 #include <math.h>
 #include <stdlib.h>
 
