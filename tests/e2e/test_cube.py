@@ -257,4 +257,4 @@ def test_money_play_is_judged_by_points_and_not_by_games_won(arena):
     assert "sprt-points" in arena(*words, "--sprt", "0,5", status=2).stderr
     assert arena.json(*words, "--sprt-points", "0,1")["sprt"]["verdict"] == "pass"
     arena.write("t.ini", f"[round-robin t]\ngame = {MONEY}\nplayers = td bop greedy\nn = 4\n")
-    assert "ranked by the points" in arena("run", "t.ini").stdout
+    assert "Ranks go by the points" in arena("run", "t.ini").stdout
