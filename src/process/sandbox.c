@@ -99,9 +99,8 @@ static char *without_hidden_paths(const char *variable, const Strings *shown) {
         fnmatch("*([A-Z_])@(PATH|HOME)=*", variable, FNM_EXTMATCH) == 0 ? ":" : " :,";
     Text text = {0};
     for (const char *at = variable; *at;) {
-        AUTO_FREE char *path = *at == '/' && (strchr(" =:,'\"", at[-1]) || at[-2] == '-')
-                                   ? strndup(at, strcspn(at, ends))
-                                   : NULL;
+        const bool starts_path = *at == '/' && (strchr(" =:,'\"", at[-1]) || at[-2] == '-');
+        AUTO_FREE char *path = starts_path ? str_format("%.*s", (int)strcspn(at, ends), at) : NULL;
         if (path && !is_shown(shown, path)) {
             text_add(&text, NOWHERE);
             at += strlen(path);

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-# LENGTH_STEP=1 tries every length. This step meets each place in a line of the traceback.
+# LENGTH_STEP=1 tries every length, which takes some minutes.
 LENGTHS = range(1, 3001, int(os.environ.get("LENGTH_STEP", 53)))
 PRIVATE = "Qz jkW/vXY"  # no page has any two of these letters side by side
 
@@ -48,7 +48,7 @@ def test_no_traceback_lets_a_part_of_the_teachers_path_through(arena, sandbox):
             assert set(re.findall(r'File "([^"\s]*)', text)) <= {
                 path[:end] for path in ("./bot.py", "/player/bot.py", "/", "…")
                 for end in range(15)}
-            assert not re.search(r"pytest|traceback_lets", text)
+            assert not re.search(rf"pytest|traceback_lets|{name}/|/{name}", text)
 
 
 BOT = """#!/usr/bin/env python3

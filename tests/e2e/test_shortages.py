@@ -121,16 +121,18 @@ def test_a_starved_player_is_no_evidence(arena):
 
 
 def test_waits_for_a_core_add_up_over_a_game_and_lose_none(arena):
-    """It needs 80 ms of its 150, and sleeps through its last move, which therefore has no wait."""
+    """It needs at most 140 ms of its 150, and sleeps through the move in which they run out."""
     arena.write("bot.py", """import json, sys, time
 for line in sys.stdin:
     message, reply = json.loads(line), "okay"
     if message == "name":
-        reply = {"name": "bot"}
+        reply = {"name": "bot", "wants": ["clocks"]}
     elif "take-turn" in message:
         until, reply = time.process_time() + 0.004, {"turn": "1"}
-        if int(message["take-turn"][0].split()[0]) <= 2:
-            time.sleep(0.04)
+        left = message["clocks"]["own"]["left_ms"]
+        if left < 90:
+            time.sleep(left / 1000 + 0.01)
+            until = 0
         while time.process_time() < until:
             pass
     print(json.dumps(reply), flush=True)
