@@ -1,7 +1,6 @@
 #include "process/net.h"
 
 #include "base/clock.h"
-#include "base/str.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -10,7 +9,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
 void net_close(int *descriptor) {
@@ -103,15 +101,6 @@ int net_connect(const char *host, uint16_t port, double patience, Error *error) 
         error_set(error, ERROR_SYSTEM, "cannot connect to %s port %u: %s", host, port,
                   strerror(errno));
     freeaddrinfo(addresses);
-    return connection;
-}
-
-int net_connect_local(const char *path) {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    str_fit(address.sun_path, sizeof address.sun_path, path);
-    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (connection >= 0 && connect(connection, (struct sockaddr *)&address, sizeof address) != 0)
-        net_close(&connection);
     return connection;
 }
 

@@ -16,9 +16,6 @@ int net_accept(int listener);
 /* A blocking connection. A refused one is tried again for `patience` seconds. */
 int net_connect(const char *host, uint16_t port, double patience, Error *error);
 
-/* A non-blocking connection to a Unix socket. */
-int net_connect_local(const char *path);
-
 /* Closes any descriptor but -1, and leaves -1. */
 void net_close(int *descriptor);
 

@@ -13,12 +13,10 @@
 #include <sys/stat.h>
 
 enum { BLOCK_SIZE = 4096 };
-enum { SOCKET_PARENT_MAX = 76 }; /* of the 108 bytes in an address */
 
-char *scratch_make(const char *purpose, bool for_socket, Error *error) {
+char *scratch_make(const char *purpose, Error *error) {
     const char *parent = getenv("TMPDIR");
-    if (!parent || !*parent ||
-        (for_socket && (*parent != '/' || strlen(parent) > SOCKET_PARENT_MAX)))
+    if (!parent || !*parent)
         parent = "/tmp";
     AUTO_FREE char *folder = str_format("%s/arena-%s-XXXXXX", parent, purpose);
     if (mkdtemp(folder))

@@ -23,6 +23,11 @@ void stream_feed(Stream *stream, const void *bytes, size_t size) {
     decoder_feed(&stream->decoder, bytes, size, stream->ended, &stream->text);
 }
 
+/* The line on which the latest value starts. */
+static size_t stream_line(const Stream *stream) {
+    return stream->place.lines + 1;
+}
+
 /* Moves `start` up to `scanned`. */
 static void pass_scanned(Stream *stream) {
     for (; stream->start < stream->scanned; stream->start++) {
@@ -183,7 +188,8 @@ static bool feed_from(Stream *stream, int descriptor, Error *error) {
     return true;
 }
 
-StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error) {
+/* Never STREAM_MORE, for the descriptor blocks. */
+static StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error) {
     StreamStatus status = STREAM_MORE;
     while ((status = stream_next(stream, value, error)) == STREAM_MORE)
         if (!feed_from(stream, descriptor, error))

@@ -47,16 +47,8 @@ StreamStatus stream_next(Stream *stream, json_t **value, Error *error);
 /* For input that is not JSON. `*line` has no line end, and lasts until the next call. */
 StreamStatus stream_next_line(Stream *stream, const char **line, Error *error);
 
-/* stream_next, fed from a blocking descriptor, so that it never returns STREAM_MORE. */
-StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error);
-
 /* Copies the input from the start of the latest value, finished or not, to show to a person. */
 void stream_quote(const Stream *stream, char *buffer, size_t size);
-
-/* The line on which the latest value starts. */
-static inline size_t stream_line(const Stream *stream) {
-    return stream->place.lines + 1;
-}
 
 /* ---- The loop of every command that answers a stream of values, or of lines, each at once ---- */
 

@@ -234,7 +234,7 @@ static bool time_match(const Workload *workload, int threads, uint64_t games,
     SPEC_GIVE(&spec, seed, workload->seed);
     Run *run = run_plan(&spec, NULL, error);
     spec_free(&spec);
-    char *folder = run ? scratch_make("bench", false, error) : NULL;
+    char *folder = run ? scratch_make("bench", error) : NULL;
     const bool ok = folder && play_in(folder, run, threads, error);
     if (folder)
         scratch_remove(folder);

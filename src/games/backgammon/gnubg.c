@@ -85,7 +85,7 @@ static void add_links(const Entrant *entrant, Text *command) {
 
 static bool launch_gnubg(ExternalPlayer *self, Violation *violation) {
     Error error;
-    AUTO_FREE char *folder = scratch_make("gnubg", true, &error);
+    AUTO_FREE char *folder = scratch_make("gnubg", &error);
     if (!folder)
         return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%s", error.message);
     AUTO(Text) command = {0};

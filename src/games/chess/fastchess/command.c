@@ -127,7 +127,7 @@ static bool plan(Tournament *self, const Args *args, Error *error) {
         self->suite = plan_suite(&file, suite_view_overrides(args), error);
     suite_file_free(&file);
     if (!self->suite ||
-        (self->line.throwaway && !(self->scratch = scratch_make("fastchess", false, error))))
+        (self->line.throwaway && !(self->scratch = scratch_make("fastchess", error))))
         return false;
     self->database =
         self->scratch ? file_path_in(self->scratch, "arena.db") : str_copy(args_database(args));
