@@ -25,7 +25,7 @@ static const char *selection_name(const Game *game, size_t selection) {
 }
 
 static const char *player_name(const GameSource *source, Role role) {
-    return source->run ? run_player_name(source->run, role) : source->file->names[role];
+    return source->file ? source->file->names[role] : run_player_name(source->run, role);
 }
 
 static json_t *estimate_json(Estimate estimate) {
