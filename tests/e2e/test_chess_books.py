@@ -73,7 +73,9 @@ def test_epd_keeps_its_capture_and_its_counters(arena):
      .replace("2. ", "2.\n")),
     (PGN, PGN.replace("[Result", '[White "Réti"]\n[Result').encode("latin-1")),
     (PGN, "1. e4 e5 2. Nf3 Nc6 1-0\n1. d4 d5 2. c4 1/2-1/2"),
-], ids=range(8))
+    (PGN, "e4 e5 Nf3 Nc6 *\nd4 d5\nc4 *"),
+    (EPD, "".join(f"\ufeff{line};" for line in EPD.splitlines())),
+], ids=range(10))
 def test_a_book_reads_the_same_however_it_was_saved(arena, clean, saved):
     assert play(arena, saved)["digest"] == play(arena, clean)["digest"]
 
@@ -87,7 +89,11 @@ def test_a_book_reads_the_same_however_it_was_saved(arena, clean, saved):
     ("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 *", "book:1: .*over by repetition"),
     ('[Variant "Chess960"]\n\n1. e4 *', "book:1: .*variant=960"),
     (gzip.compress(PGN.encode()), "book:1: this is not plain text"),
-], ids=range(8))
+    ("e4 e5\nd4 d5\n", "book:1: .*one game or several"),
+    (bytes.fromhex("463b96181691fc9c031c000100000000" * 2), "book is a Polyglot book"),
+    (EPD + "4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -", "book:3: White has 9 pawns"),
+    ('[FEN "qq2k3/pppppppp/8/8/8/8/8/4K3 w - - 0 1"] *', "book:1: .*Black has 9 pawns and promoted"),
+], ids=range(12))
 def test_a_bad_line_is_named_before_any_game(arena, book, complaint):
     assert re.search(complaint, refusal(arena, book))
     assert not arena.db.exists()

@@ -100,6 +100,22 @@ def test_what_is_written_is_read_back(arena, options):
     assert second[::2] == first and len({tuple(moves) for moves in first}) > 3
 
 
+@pytest.mark.parametrize("encoding, name", [
+    ("Shift_JIS", "表"), ("Shift_JIS", "評"), ("GBK", "乗"), ("Big5", "許"), ("ISO-2022-JP", "毅"),
+    ("ISO-2022-JP", "歸歹"), ("latin1", "é")])
+def test_a_game_is_read_in_the_encoding_that_it_names(arena, encoding, name):
+    games = (f"(;GM[1]PW[{name}]CA[{encoding}]SZ[9]C[{name * 3000}]PB[{name}];B[ee];W[cc])"
+             f"(;SZ[9]CA[{encoding}]PB[{name}];B[aa])")
+    arena.match("go:size=9", "random", "random", 4, "--max-moves", 1, "--openings-order", "file",
+                "--openings", arena.write("book", games.encode(encoding)))
+    assert [arena.json("replay", 1, game)["opening"] for game in (0, 2)] == [["E5", "C7"], ["A9"]]
+
+
+def test_plain_books_may_be_joined(arena):
+    first, second = "X..../...../...../...../..... w", ".X.../...../...../...../..... w"
+    assert sorted(starts(arena, f"\ufeff{first}\r\n\ufeff{second}\r\n", n=4)) == [second, first]
+
+
 def test_a_book_of_positions_may_mention_sgf(arena):
     position = "X..../...../...../...../..... w"
     assert starts(arena, f"# from (;B[aa])\n{position}\n", n=2) == [position]
@@ -108,6 +124,8 @@ def test_a_book_of_positions_may_mention_sgf(arena):
 @pytest.mark.parametrize("book, words", [
     (BOOK + "(;SZ[9])", "book:3: this game is on a board of size 9"),
     (BOOK + "(;SZ[5];B[aa]\n;W[aa])", "book:4: move 2, White at A5, is illegal"),
+    (b"(;SZ[5]CA[Shift_JIS]\nPB[\x81 ];B[aa])", "book:2: the text here is not in the encoding"),
+    (b"(;SZ[5]CA[Runes]PB[\x81];B[aa])", "book:1: CA[Runes] names no encoding"),
     (BOOK[:-3], "book:2: a [ here is never closed")])
 def test_a_fault_is_found_by_its_line(arena, book, words):
     arena.write("book", book)

@@ -4,6 +4,11 @@
 #include "base/hash.h"
 #include "base/str.h"
 
+#include "base/map.h"
+#include "base/utf8.h"
+#include "engine/game/book_format.h"
+#include "engine/game/registry.h"
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -21,17 +26,16 @@ struct Book {
     int file; /* while it is mapped; and when it was last written */
     struct timespec written;
     const BookFormat *format;
-    BookCutter *next_entry;
-    size_t *starts; /* of its entries */
-    size_t lines, capacity;
+    VECTOR(size_t) starts; /* of its entries */
+    size_t lines;          /* as many, or as were once found */
     uint64_t hash;
     uint64_t latest_start, latest_hash;
-    json_t *checked; /* a set of uses */
+    Map checked; /* a set of uses */
 };
 
 static Book *blank_book(const char *path) {
     Book *book = memory_new(1, sizeof *book);
-    *book = (Book){.holders = 1, .path = str_copy(path), .checked = json_object()};
+    *book = (Book){.holders = 1, .path = str_copy(path)};
     return book;
 }
 
@@ -74,27 +78,44 @@ static bool is_plain_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode) && !database_files_include(path);
 }
 
+/* Such a book is entries of 16 bytes, sorted by their first 8. No text has two zeros running. */
+static bool is_polyglot(const char *bytes, size_t size) {
+    enum { ENTRY = 16, KEY = 8 };
+    const size_t probed = size < TEXT_PROBE ? size : TEXT_PROBE;
+    if (size % ENTRY != 0 || !memmem(bytes, probed, "\0\0", 2))
+        return false;
+    for (size_t at = ENTRY; at < probed; at += ENTRY)
+        if (memcmp(bytes + at - ENTRY, bytes + at, KEY) > 0)
+            return false;
+    return true;
+}
+
+static bool check_text(const Book *book, const char *path, Error *error) {
+    if (is_polyglot(book->text, book->size))
+        return FAIL_INPUT(error,
+                          "%s is a Polyglot book, which holds moves to choose from and no "
+                          "openings; give one in PGN or EPD",
+                          path);
+    return !memchr(book->text, '\0', book->size < TEXT_PROBE ? book->size : TEXT_PROBE) ||
+           FAIL_INPUT(error, "%s:1: this is not plain text; unpack it, or save it as UTF-8", path);
+}
+
 Book *book_read(const char *path, Error *error) {
     Error refusal;
     char *text = file_read_text(path, BOOK_SIZE_MAX, &refusal);
     if (text)
         return book_new(text);
-    char *whole_path = is_plain_file(path) ? realpath(path, NULL) : NULL;
+    AUTO_FREE char *whole_path = is_plain_file(path) ? realpath(path, NULL) : NULL;
     if (!whole_path) {
         *error = refusal;
         return NULL;
     }
     file_note_input(whole_path);
-    Book *book = blank_book(whole_path);
-    free(whole_path);
-    if (map_file(book, error) &&
-        (!memchr(book->text, '\0', book->size < TEXT_PROBE ? book->size : TEXT_PROBE) ||
-         FAIL_INPUT(error, "%s:1: this is not plain text; unpack it, or save it as UTF-8", path))) {
-        book->hash = hash_bytes(0, book->text, book->size);
-        return book;
-    }
-    book_release(book);
-    return NULL;
+    AUTO(Book) *book = blank_book(whole_path);
+    if (!map_file(book, error) || !check_text(book, path, error))
+        return NULL;
+    book->hash = hash_bytes(0, book->text, book->size);
+    return TAKE(book);
 }
 
 Book *book_in_file(const char *path, uint64_t hash, size_t lines) {
@@ -143,8 +164,8 @@ void book_release(Book *book) {
         return;
     if (book->path && book->text)
         unmap_file(book);
-    json_decref(book->checked);
-    free(book->starts);
+    map_free(&book->checked);
+    vector_free(&book->starts);
     free(book->text);
     free(book->path);
     free(book);
@@ -175,19 +196,6 @@ uint64_t book_hash_from(Book *book, uint64_t hash) {
     return book->latest_hash;
 }
 
-void book_cut(Book *book, const BookFormat *format, BookCutter *next_entry) {
-    if (book->format == format)
-        return;
-    book->format = format;
-    book->next_entry = next_entry;
-    book->lines = 0;
-    for (size_t start = 0, end = 0; next_entry(book->text, book->size, &start, &end);) {
-        book->starts =
-            memory_reserve(book->starts, &book->capacity, book->lines + 1, sizeof(size_t));
-        book->starts[book->lines++] = start;
-    }
-}
-
 const BookFormat *book_format(const Book *book) {
     return book->format;
 }
@@ -207,22 +215,84 @@ static bool is_untouched(const Book *book) {
 bool book_entry(const Book *book, size_t index, const char **text, size_t *length, Error *error) {
     if (book->path && !is_untouched(book))
         return FAIL_INPUT(error, "%s was written to while it was in use", book->path);
-    size_t start = book->starts[index];
+    size_t start = book->starts.items[index];
     size_t end = start;
-    book->next_entry(book->text, book->size, &start, &end);
+    book->format->next_entry(book->text, book->size, &start, &end);
     *text = book->text + start;
     *length = end - start;
     return true;
 }
 
 size_t book_line_number(const Book *book, size_t index) {
-    return 1 + str_count(book->text, book->starts[index], '\n');
+    return 1 + str_count(book->text, book->starts.items[index], '\n');
 }
 
 bool book_is_checked(const Book *book, const char *use) {
-    return json_object_get(book->checked, use) != NULL;
+    return map_find(&book->checked, use) != NULL;
 }
 
 void book_mark_checked(Book *book, const char *use) {
-    json_put(book->checked, use, json_true());
+    map_enter(&book->checked, use, 1);
+}
+
+/* ---- Formats ---- */
+
+static bool starts_with(const char *text, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Books get joined, so a byte order mark may come anywhere, and it begins a line. */
+bool book_next_line(const char *text, size_t size, size_t *start, size_t *end) {
+    static const char mark[] = BYTE_ORDER_MARK;
+    static const char empty_cell[] = "\"\"\n"; /* of a spreadsheet */
+    for (size_t at = *end; at < size; at = *end) {
+        const bool at_mark = starts_with(text + at, size - at, mark);
+        if (at_mark || isspace((unsigned char)text[at])) {
+            *end = at + (at_mark ? strlen(mark) : 1);
+            continue;
+        }
+        const char *line_end = memchr(text + at, '\n', size - at);
+        const size_t length = line_end ? (size_t)(line_end - text) - at : size - at;
+        const char *joint =
+            memchr(text + at, *mark, length) ? memmem(text + at, length, mark, strlen(mark)) : NULL;
+        *start = at;
+        *end = joint ? (size_t)(joint - text) : at + length;
+        if (text[at] != '#' && !starts_with(text + at, size - at, empty_cell))
+            return true;
+    }
+    return false;
+}
+
+static bool read_line(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    const char *start = entry->text;
+    const char *comment = memchr(start, '#', entry->length);
+    size_t length = comment ? (size_t)(comment - start) : entry->length;
+    while (isspace((unsigned char)start[length - 1]))
+        length--;
+    const bool quoted = length >= 2 && start[0] == '"' && start[length - 1] == '"';
+    AUTO(Text) position = {0};
+    text_add_bytes(&position, start + quoted, length - 2 * (size_t)quoted);
+    return rules_parse_state(rules, text_string(&position), &opening->start, error) &&
+           (opening->start.turn.phase != PHASE_OVER ||
+            FAIL_INPUT(error, "the game is already over in \"%s\"", text_string(&position)));
+}
+
+const BookFormat *book_format_for(const char *game, const char *text, size_t size) {
+    static const BookFormat plain = {book_next_line, read_line};
+    const Accessories *accessories = game_accessories_by_spec(game);
+    const BookFormat *own = accessories->book_format ? accessories->book_format(text, size) : NULL;
+    return own ? own : &plain;
+}
+
+void book_cut_for(Book *book, const char *game) {
+    if (!book_text(book))
+        return;
+    const BookFormat *format = book_format_for(game, book_text(book), book_size(book));
+    if (book->format == format)
+        return;
+    book->format = format;
+    book->starts.count = 0;
+    for (size_t start = 0, end = 0; format->next_entry(book->text, book->size, &start, &end);)
+        vector_add(&book->starts, start);
+    book->lines = book->starts.count;
 }

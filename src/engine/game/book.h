@@ -8,6 +8,7 @@
 #include "base/json.h"
 #include "base/str.h"
 
+#include "base/cleanup.h"
 #include <stdint.h>
 
 enum { BOOK_SIZE_MAX = 16 << 20 }; /* of one that is held as text */
@@ -31,6 +32,7 @@ Book *book_from_json(const json_t *json);
 /* Both accept NULL. The book lasts until it is released once more than it was shared. */
 Book *book_share(Book *book);
 void book_release(Book *book);
+CLEANUP_POINTER(Book, book_release);
 
 /* The file of a mapped book; NULL for any other. */
 const char *book_path(const Book *book);
@@ -47,8 +49,7 @@ uint64_t book_hash_from(Book *book, uint64_t hash);
  * sets `*start` and `*end` around it. False if none is left. */
 typedef bool BookCutter(const char *text, size_t size, size_t *start, size_t *end);
 
-/* Finds the entries of an open book, unless it was last cut for the same format. */
-void book_cut(Book *book, const BookFormat *format, BookCutter *next_entry);
+/* As book_cut_for left it. */
 const BookFormat *book_format(const Book *book);
 /* How many entries, or lines of play, it has. */
 size_t book_lines(const Book *book);

@@ -3,8 +3,7 @@
 #include "cli/command.h"
 #include "engine/referee/strategy.h"
 #include "games/chess/pgn.h"
-#include "games/chess/rules/notation.h"
-#include "games/chess/rules/span.h"
+#include "games/chess/rules/position.h"
 
 EMBED_TEXT(chess_board_script, "src/games/chess/board.js");
 
@@ -14,28 +13,10 @@ static const char traps[] =
     "8/8/2k5/3pP3/4K3/8/8/8 w - d6 0 2 # en passant as a way out of check\n"
     "1n5k/P7/8/8/8/1q6/8/K7 w - - 0 1 # every move is a promotion\n";
 
-static bool read_epd(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
-    return fen_parse_epd(entry->text, entry->length, chess(&rules->initial)->is_960,
-                         (Chess *)&opening->start, error);
-}
-
-/* EPD has a position a line, and PGN has games. */
-static const BookFormat *format_of_book(const char *text, size_t size) {
-    static const BookFormat epd = {book_next_line, read_epd};
-    static const BookFormat pgn = {pgn_next_game, pgn_read};
-    Span rest = {text, text + size};
-    span_skip_blanks(&rest);
-    const char *const beginnings[] = {"[", "{", ";", "%", "1."};
-    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
-        if (span_skip(&rest, beginnings[i]))
-            return &pgn;
-    return &epd;
-}
-
 static const Accessories chess_accessories = {
     .game = &chess_game,
     .record_format = &pgn_format,
-    .book_format = format_of_book,
+    .book_format = chess_book_format,
     .traps = traps,
     .expert = "minimax",
     .pasted_results = true,

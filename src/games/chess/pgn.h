@@ -14,6 +14,9 @@ bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end);
  * the game has ended is an error, but repetitions are not looked for. */
 bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error);
 
+/* PGN, or else EPD, which has a position a line. */
+const BookFormat *chess_book_format(const char *text, size_t size);
+
 extern const RecordFormat pgn_format;
 
 /* What a game's text may have beyond each move's score, depth and time, and the lines that were

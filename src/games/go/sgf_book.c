@@ -4,8 +4,13 @@
 #include "games/go/sgf.h"
 
 #include <ctype.h>
+#include <iconv.h>
+#include <limits.h>
+#include <unistr.h>
 
 /* ---- The syntax: a game as a stream of nodes and values ---- */
+
+enum { ENCODING_NAME_MAX = 40 };
 
 /* Reads the main line: at each fork, the first variation. */
 typedef struct {
@@ -62,6 +67,68 @@ static bool skip_game(const char **at, const char *end) {
     return false;
 }
 
+/* In Shift_JIS and its like, a byte of another character may look like ] or a backslash. So a game
+ * that names its encoding, and is not plainly in UTF-8, is converted before it is read. Returns
+ * that name, to be freed, or NULL. */
+static char *find_encoding(const char *game, size_t length) {
+    const char *name = memmem(game, length, "CA[", 3);
+    const char *close = name ? memchr(name, ']', (size_t)(game + length - name)) : NULL;
+    if (!close || close - name > ENCODING_NAME_MAX ||
+        (!u8_check((const uint8_t *)game, length) && !memchr(game, '\033', length)))
+        return NULL;
+    AUTO_FREE char *given = str_format("%.*s", (int)(close - name - 3), name + 3);
+    const char *trimmed = str_trim(given);
+    /* Files go by these names but use the larger sets of Windows, as web pages do. */
+    static const char *const wider[][2] = {{"Shift_JIS", "CP932"},
+                                           {"SJIS", "CP932"},
+                                           {"GB2312", "GB18030"},
+                                           {"GBK", "GB18030"},
+                                           {"EUC-KR", "CP949"}};
+    for (size_t i = 0; i < COUNT_OF(wider); i++)
+        if (str_same_name(trimmed, wider[i][0]))
+            return str_copy(wider[i][1]);
+    return *trimmed && !str_same_name(trimmed, "UTF-8") ? str_copy(trimmed) : NULL;
+}
+
+/* Converts as much as gives `room` bytes, and returns how many of the file's that took. */
+static size_t convert(iconv_t converter, const char *text, size_t size, size_t room, Text *utf8) {
+    union {
+        const char *given;
+        char *taken;
+    } input = {text};
+    text_clear(utf8);
+    char *output = text_extend(utf8, room);
+    iconv(converter, NULL, NULL, NULL, NULL);
+    iconv(converter, &input.taken, &size, &output, &room);
+    text_truncate(utf8, utf8->length - room);
+    return (size_t)(input.given - text);
+}
+
+/* Puts the game that begins `text` into `utf8`, and returns its length in the file; or else 0, with
+ * what could be converted. */
+static size_t convert_game(const char *encoding, const char *text, size_t size, Text *utf8,
+                           Error *error) {
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1)
+        return FAIL_INPUT(
+            error, "CA[%s] names no encoding that is known here; save the file as UTF-8", encoding);
+    size_t length = 0;
+    for (size_t room = 4096; !length; room *= 2) {
+        const size_t taken = convert(converter, text, size, room, utf8);
+        const char *stop = utf8->bytes;
+        if (skip_game(&stop, utf8->bytes + utf8->length)) {
+            length = convert(converter, text, size, (size_t)(stop - utf8->bytes), utf8);
+        } else if (utf8->length + MB_LEN_MAX < room) {
+            error_set(error, ERROR_INPUT, "%s",
+                      taken == size ? "a game is never closed; is the file cut short?"
+                                    : "the text here is not in the encoding that CA names");
+            break;
+        }
+    }
+    iconv_close(converter);
+    return length;
+}
+
 bool sgf_next_game(const char *text, size_t size, size_t *start, size_t *end) {
     size_t at = *end;
     while (at < size && !find_root(text + at, text + size))
@@ -71,6 +138,11 @@ bool sgf_next_game(const char *text, size_t size, size_t *start, size_t *end) {
     const char *stop = text + at;
     *start = at;
     *end = skip_game(&stop, text + size) ? (size_t)(stop - text) : size;
+    AUTO_FREE char *encoding = find_encoding(text + at, *end - at);
+    AUTO(Text) utf8 = {0};
+    const size_t length =
+        encoding ? convert_game(encoding, text + at, size - at, &utf8, &(Error){0}) : 0;
+    *end = length ? at + length : *end;
     return true;
 }
 
@@ -354,10 +426,16 @@ bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *err
         .most_moves = entry->most_moves,
         .keys = keys,
     };
-    if (sgf_scan_start(&reader.scanner, entry->text, entry->length, error) &&
+    AUTO_FREE char *encoding = find_encoding(entry->text, entry->length);
+    AUTO(Text) utf8 = {0};
+    if (encoding && !convert_game(encoding, entry->text, entry->length, &utf8, error)) {
+        entry->lines_before = str_count(text_string(&utf8), utf8.length, '\n');
+        return false;
+    }
+    const char *text = encoding ? utf8.bytes : entry->text;
+    if (sgf_scan_start(&reader.scanner, text, encoding ? utf8.length : entry->length, error) &&
         read_root(&reader, error) && read_main_line(&reader, error))
         return true;
-    entry->lines_before =
-        str_count(entry->text, (size_t)(reader.scanner.token - entry->text), '\n');
+    entry->lines_before = str_count(text, (size_t)(reader.scanner.token - text), '\n');
     return false;
 }

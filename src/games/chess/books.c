@@ -1,4 +1,5 @@
-/* One scanner serves both to find the games and to read them, so the two cannot disagree. */
+/* Books in PGN and EPD. One scanner serves both to find the games of a PGN file and to read them,
+ * so the two cannot disagree. */
 #include "base/cpu.h"
 #include "base/str.h"
 #include "games/chess/pgn.h"
@@ -196,6 +197,27 @@ static bool read_variant(const Reader *reader, const char *variant) {
                       variant);
 }
 
+/* Engines have fixed room for pieces, and some exit if they are given more. */
+static bool check_material(const Chess *position, Error *error) {
+    for (unsigned side = WHITE; side <= BLACK; side++) {
+        const uint64_t own = position->sides[side];
+        const uint64_t queens = position->diagonals & position->straights;
+        const uint64_t kinds[] = {position->knights, position->diagonals ^ queens,
+                                  position->straights ^ queens, queens};
+        unsigned pawns = bits_count(own & position->pawns);
+        for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+            const unsigned count = bits_count(own & kinds[i]);
+            const unsigned usual = i + 1 < COUNT_OF(kinds) ? 2 : 1;
+            pawns += count > usual ? count - usual : 0;
+        }
+        if (pawns > 8)
+            return FAIL_INPUT(error,
+                              "%s has %u pawns and promoted pieces, where a game has 8 at most",
+                              chess_side_name(side), pawns);
+    }
+    return true;
+}
+
 static bool read_tag(Reader *reader, bool *has_fen) {
     const Span tag = reader->token.text;
     const Span name = name_of(tag);
@@ -216,7 +238,8 @@ static bool read_tag(Reader *reader, bool *has_fen) {
     if (*has_fen)
         return FAIL_INPUT(reader->error, "this game has a second FEN tag; end each game with *");
     *has_fen = true;
-    return fen_parse(value, reader->now.is_960, &reader->now, reader->error) ||
+    return (fen_parse(value, reader->now.is_960, &reader->now, reader->error) &&
+            check_material(&reader->now, reader->error)) ||
            FAIL_WITHIN(reader->error, "in the FEN tag: ");
 }
 
@@ -282,8 +305,21 @@ static bool read_movetext_token(Reader *reader) {
     }
 }
 
+/* Without tags, numbers or results, nothing says whether a new line is a new game. */
+static bool has_bare_lines(Span rest) {
+    const Span whole = rest;
+    for (Token token; (token = take_token(&rest)).kind != TOKEN_END;)
+        if (token.kind != TOKEN_WORD || token.text.end[-1] == '.')
+            return false;
+    return memchr(whole.at, '\n', span_length(whole));
+}
+
 static bool read_game(Reader *reader, size_t most_moves) {
     bool has_fen = false;
+    reader->token.text = reader->rest;
+    if (has_bare_lines(reader->rest))
+        return FAIL_INPUT(reader->error,
+                          "these lines may be one game or several; end each game with *");
     for (advance(reader); is_tag(reader->token); advance(reader))
         if (!read_tag(reader, &has_fen))
             return false;
@@ -307,4 +343,29 @@ bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *err
     for (const char *at = entry->text; at < reader.token.text.at; at++)
         entry->lines_before += *at == '\n' || (*at == '\r' && at[1] != '\n');
     return false;
+}
+
+static bool read_epd(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    Chess *start = (Chess *)&opening->start;
+    return fen_parse_epd(entry->text, entry->length, chess(&rules->initial)->is_960, start,
+                         error) &&
+           check_material(start, error);
+}
+
+/* PGN begins with a tag, a comment, a move's number or a move. */
+const BookFormat *chess_book_format(const char *text, size_t size) {
+    static const BookFormat epd = {book_next_line, read_epd};
+    static const BookFormat pgn = {pgn_next_game, pgn_read};
+    static const char *const beginnings[] = {"[", "{", ";", "%", "1."};
+    Span rest = {text, text + size};
+    span_skip_blanks(&rest);
+    for (size_t i = 0; i < COUNT_OF(beginnings); i++)
+        if (span_skip(&rest, beginnings[i]))
+            return &pgn;
+    const Chess start = chess_start(CHESS_USUAL_START, false);
+    char word[NOTATION_SIZE];
+    return copy_span(take_token(&rest).text, word, sizeof word) &&
+                   notation_parse_san(&start, word, &(Move){0}, &(Error){0})
+               ? &pgn
+               : &epd;
 }
