@@ -15,14 +15,14 @@ GAMES_OWN_WORDS = ["cube", "gammon"]
 # But these may: a sample command line, a released JSON key or column, and arena/plugin.h's names.
 EXEMPT = re.compile(r'arena (\w+ )?--game \S+|"\w*cube\w*"|'
                     r'ArenaCube|knows_cube|\.(cube|checkers) =')
-OTHER_MEANING = {"go": "imports.c"}  # the programming language
+OTHER_MEANING = {"go": "files.c"}  # the programming language
 
 # A layer may include itself and those before it.
 LAYERS = """
     base process
     engine/game engine/referee engine/loaded engine/strategies engine/players
-    bench/stats bench/match bench/store bench/runner bench/analysis
-    bench/suite bench/tune bench/export bench/speed
+    bench/stats bench/plan bench/run bench/store bench/identity bench/build bench/runner
+    bench/analysis bench/suite bench/gate bench/tune bench/export bench/speed
     report cli games classroom
 """.split()
 

@@ -3,8 +3,8 @@
 #include "bench/export/records.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
-#include "engine/referee/noise.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/builtin.h"
+#include "engine/referee/entrant.h"
 
 #include <stdio.h>
 

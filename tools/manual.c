@@ -5,8 +5,8 @@
 #include "base/version.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
-#include "engine/referee/noise.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/builtin.h"
+#include "engine/referee/entrant.h"
 
 #include <stdio.h>
 

@@ -36,7 +36,7 @@ typedef struct {
     double wait; /* seconds for each client to connect */
     bool quiet;
     Rules rules;
-    MatchSpec spec; /* what every game's run has in common */
+    Plan plan; /* what every game's run has in common */
     Store *store;
     Origin origin;
     char uuid[UUID_SIZE]; /* of the event */

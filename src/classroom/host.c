@@ -137,7 +137,7 @@ static bool read_plan(Host *host, const Args *args, Error *error) {
     json_auto_t *config = service_read_one(STDIN_FILENO, HOST_CONFIG_SHAPES, error);
     if (!config || !host_read_config(config, &host->config, error))
         return false;
-    if (!spec_set(&host->spec, "label", args_text_or(args, "label", "host"), error))
+    if (!plan_set(&host->plan, "label", args_text_or(args, "label", "host"), error))
         return FAIL_WITHIN(error, "the label: ");
     return rules_parse(args_text_or(args, "game", "backgammon:larger-die=optional"), &host->rules,
                        error) &&
@@ -153,10 +153,10 @@ static bool host_open(Host *host, const Args *args, Error *error) {
         return false;
     /* There are fewer fillers than clients, and one game needs two local players. */
     host->contestants = memory_new(2U * host->config.clients + 1, sizeof(Contestant));
-    host->spec.game = str_copy(host->rules.spec);
-    host->spec.games = 1;
-    host->spec.keep_moves = true;
-    host->spec.move_time = host->settings.move_time;
+    host->plan.game = str_copy(host->rules.spec);
+    host->plan.games = 1;
+    host->plan.keep_moves = true;
+    host->plan.move_time = host->settings.move_time;
     host->origin = origin_current();
     origin_new_uuid(host->uuid);
     if (!host->quiet)
@@ -171,7 +171,7 @@ static void host_close(Host *host) {
         entrant_close(host->contestants[i].entrant);
     }
     net_close(&host->listener);
-    spec_free(&host->spec);
+    plan_free(&host->plan);
     store_close(host->store);
     free(host->contestants);
 }
@@ -230,7 +230,7 @@ static json_t *host_hold(Host *host, Error *error) {
 
 static Status host_run(const Args *args, Error *error) {
     Host host = {
-        .wait = WAIT_DEFAULT, .quiet = args_has(args, "quiet"), .spec = spec_new(), .listener = -1};
+        .wait = WAIT_DEFAULT, .quiet = args_has(args, "quiet"), .plan = plan_new(), .listener = -1};
     json_t *result = NULL;
     if (read_plan(&host, args, error) && host_open(&host, args, error)) {
         interrupt_catch();

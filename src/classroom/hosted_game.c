@@ -1,6 +1,6 @@
 #include "base/clock.h"
 #include "base/str.h"
-#include "bench/match/move_list.h"
+#include "bench/run/moves.h"
 #include "classroom/classroom.h"
 #include "cli/print.h"
 
@@ -109,18 +109,18 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
 /* Nothing is known of a client but its name, so it has the event for a version: its games are
  * pooled within the event, and with no others. */
 static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Error *error) {
-    MatchSpec spec = spec_copy(&host->spec);
-    SPEC_GIVE(&spec, seed, seed);
+    Plan plan = plan_copy(&host->plan);
+    PLAN_GIVE(&plan, seed, seed);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Contestant *contestant = game->sides[role];
-        spec.players[role] = (PlayerSpec){
+        plan.players[role] = (PlayerPlan){
             .spec = str_copy(contestant->entrant->spec),
             .name = str_copy(*contestant->name ? contestant->name : NULL),
             .version = str_copy(contestant->entrant->strategy->outside ? host->uuid : NULL),
         };
     }
-    Run *run = run_plan(&spec, NULL, error);
-    spec_free(&spec);
+    Run *run = run_plan(&plan, NULL, error);
+    plan_free(&plan);
     return run;
 }
 

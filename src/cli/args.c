@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
-#include "bench/suite/gate.h"
+#include "bench/gate/gate.h"
 #include "cli/command.h"
 #include "cli/print.h"
 
@@ -205,20 +205,20 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
            FAIL_WITHIN(error, "%s: ", name);
 }
 
-bool args_settings(const Args *args, MatchSpec *spec, Error *error) {
+bool args_settings(const Args *args, Plan *plan, Error *error) {
     if (args_has(args, "sprt") && args_has(args, "sprt-points"))
         return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
     if (args_has(args, "bisect"))
-        spec->test.alpha = spec->test.beta = BISECT_ERROR_RATE;
-    spec->loader = args->loader;
-    spec->builder = args->builder;
+        plan->test.alpha = plan->test.beta = BISECT_ERROR_RATE;
+    plan->loader = args->loader;
+    plan->builder = args->builder;
     const SettingForms *forms = &args->settings;
     for (const SettingForm *form = forms->items; form < forms->items + forms->count; form++) {
         for (size_t i = 0; i < args->given_count; i++) {
             const char *value = args->given[i].value;
             if (args->given[i].flag == form->name &&
                 (form->setting->type == SETTING_LINES || value == args_text(args, form->name)) &&
-                !setting_apply(form, value, spec, error))
+                !setting_apply(form, value, plan, error))
                 return FAIL_WITHIN(error, "--%s: ", form->name);
         }
     }

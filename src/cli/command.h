@@ -2,7 +2,7 @@
  * manual page, and a function that parses, calls the library and prints. */
 #pragma once
 
-#include "bench/match/setting.h"
+#include "bench/plan/plan.h"
 #include "bench/store/store.h"
 
 typedef enum {
@@ -155,7 +155,7 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
                           int64_t *value, Error *error);
 
 /* Applies each setting of a match that was given. */
-bool args_settings(const Args *args, MatchSpec *spec, Error *error);
+bool args_settings(const Args *args, Plan *plan, Error *error);
 
 /* The game `spec`, which may be one of the user's own. */
 bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error);
@@ -168,3 +168,9 @@ const char *args_database(const Args *args);
 
 /* Opens that, to warn of whatever it skips. NULL on failure. */
 Store *args_open_store(const Args *args, StoreMode mode, Error *error);
+
+/* ---- Help ----
+ * --help, on stdout. */
+
+void help_print_overview(void);
+void help_print_command(const Args *args);

@@ -1,6 +1,5 @@
-#include "cli/help.h"
-
 #include "base/table.h"
+#include "cli/command.h"
 
 #include <stdio.h>
 

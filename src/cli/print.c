@@ -17,10 +17,9 @@ __attribute__((format(printf, 4, 0))) static void print_to(FILE *stream, const c
     if (vasprintf(&raw, format, arguments) < 0)
         return;
     secret_scrub(raw);
-    Text line = {0};
+    AUTO(Text) line = {0};
     utf8_add_message(&line, raw, utf8_add_printable, ERROR_QUOTE);
     fprintf(stream, "%s%s%s\n", before, text_string(&line), after);
-    text_free(&line);
     free(raw);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
-#include "bench/stats/verdict.h"
+#include "bench/stats/sprt.h"
 
 #include <stdio.h>
 

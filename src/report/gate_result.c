@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "bench/match/controls.h"
+#include "bench/plan/plan.h"
 #include "report/plot/charts.h"
 #include "report/plot/gnuplot.h"
 
@@ -52,7 +52,7 @@ static void write_case(const CheckResult *check, Text *xml) {
     gate_describe_check(check, &story);
     add_remark(&story, check->caveat);
     text_add(xml, "    <testcase classname=\"");
-    xml_add_text(xml, check->run->spec.game);
+    xml_add_text(xml, check->run->plan.game);
     text_add(xml, "\" name=\"");
     xml_add_text(xml, check->name);
     text_format(xml, "\" time=\"%.3f\">\n      <%s", seconds_of(check), elements[check->verdict]);
@@ -60,8 +60,7 @@ static void write_case(const CheckResult *check, Text *xml) {
         text_format(xml, " type=\"%s\" message=\"", verdict_names[check->verdict]);
         xml_add_text(xml, story.bytes);
         text_add(xml, "\"");
-        text_format(&story, "; %s with: %s", controls_rerun_verb(&check->run->spec),
-                    check->command);
+        text_format(&story, "; %s with: %s", plan_rerun_verb(&check->run->plan), check->command);
     }
     text_add(xml, ">");
     xml_add_text(xml, story.bytes);
@@ -107,7 +106,7 @@ static void write_players(const Suite *gate, Text *markdown) {
         const Run *run = gate->entries[i].run;
         AUTO(Text) line = {0};
         text_add(&line, "- ");
-        markdown_add_text(&line, run->spec.game);
+        markdown_add_text(&line, run->plan.game);
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
             text_add(&line, role == ROLE_A ? ": " : " against ");
             markdown_add_text(&line, run_player_name(run, role));
@@ -128,7 +127,7 @@ void gate_write_markdown(const Suite *gate, const CheckList *checks, Text *markd
             continue;
         const CheckResult *worse =
             &checks->items[i + (check_count(run) > 1 && run->slowdown.verdict > run->test.verdict)];
-        text_format(markdown, "\nTo %s \"", controls_rerun_verb(&run->spec));
+        text_format(markdown, "\nTo %s \"", plan_rerun_verb(&run->plan));
         markdown_add_text(markdown, worse->name);
         text_add(markdown, "\":\n\n    ");
         utf8_add_printable(markdown, worse->command);
@@ -187,7 +186,7 @@ enum { TRACE_SPAN = 30 }; /* the first games' wide interval would flatten the re
 static void add_course(Curves *curves, const CheckResult *check) {
     const Run *run = check->run;
     const bool of_score = check->metric == METRIC_SCORE;
-    const SprtBounds bounds = sprt_bounds(run->spec.test.alpha, run->spec.test.beta);
+    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
     curves->x = (Axis){.label = "games played", .unit = UNIT_COUNT, .from_zero = true};
     curves->y = of_score ? (Axis){.label = "score, in its 95% band", .unit = UNIT_SCORE}
                          : (Axis){.label = "log-likelihood ratio", .unit = UNIT_SIGNED};
@@ -224,7 +223,7 @@ static Plot plot_check(const CheckResult *check, size_t row) {
     const Phrase name = phrase_format("check-%zu", row);
     AUTO_FREE char *title = str_format("%s: %s", check->name, verdict_names[check->verdict]);
     AUTO_FREE char *subtitle = str_format("%s against %s, %s", run_player_name(run, ROLE_A),
-                                          run_player_name(run, ROLE_B), run->spec.game);
+                                          run_player_name(run, ROLE_B), run->plan.game);
     Curves curves = {.heading = {name.text, title, subtitle}};
     (check->of_speed ? add_slowdown : add_course)(&curves, check);
     return curves_plot(&curves);

@@ -3,7 +3,7 @@
 
 #include "base/output.h"
 #include "base/table.h"
-#include "bench/suite/check.h"
+#include "bench/gate/check.h"
 
 extern const FileKind gate_junit_file, gate_markdown_file;
 

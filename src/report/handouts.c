@@ -2,14 +2,14 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include "bench/match/trust.h"
-#include "bench/store/entries.h"
+#include "bench/run/trust.h"
+#include "bench/store/suites.h"
 #include "process/command.h"
 #include "process/spawner.h"
+#include "report/leaderboard.h"
 #include "report/page.h"
 #include "report/viewer/viewer.h"
 
-#include "report/leaderboard.h"
 #include <ctype.h>
 
 /* Where an entrant has a game of some kind: of all such runs, that against the nearest rank. */
@@ -388,7 +388,7 @@ static void enrol_all(Class *class) {
 
 /* A withdrawn player counts as the last, and its games are shown only to itself. */
 static void offer_exhibits(Student *student, const Ranking *ranking, const Run *run, Role role) {
-    const GameTable *table = ranking_table(ranking, run->spec.game);
+    const GameTable *table = ranking_table(ranking, run->plan.game);
     const size_t ranked = table->standings.player_count;
     const size_t own = standings_find_name(&table->standings, student->name);
     const size_t other = standings_find_name(&table->standings, run_player_name(run, !role));
@@ -421,18 +421,18 @@ static void note_folders(Class *class, const char *lines) {
 }
 
 static void survey_run(Class *class, const Run *run) {
-    const MatchSpec *spec = &run->spec;
-    note_folders(class, spec->directory);
-    note_folders(class, spec->sandbox_read);
+    const Plan *plan = &run->plan;
+    note_folders(class, plan->directory);
+    note_folders(class, plan->sandbox_read);
     if (strcmp(run->origin.started_at, class->latest.started_at) > 0)
         class->latest = run->origin;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const char *folder = spec->players[role].directory;
+        const char *folder = plan->players[role].directory;
         Student *student = map_find(&class->students, run_player_name(run, role));
         note_folders(class, folder);
         if (student && folder && !student->folder)
             student->folder = file_real_path(folder);
-        if (student && !spec->summary_only)
+        if (student && !plan->summary_only)
             offer_exhibits(student, &class->ranking, run, role);
     }
 }

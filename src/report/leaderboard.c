@@ -1,7 +1,7 @@
 #include "report/leaderboard.h"
 
 #include "base/number.h"
-#include "bench/stats/tally_json.h"
+#include "bench/stats/tally.h"
 
 enum { PAIRINGS_REMARKED = 6 };
 

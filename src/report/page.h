@@ -1,7 +1,7 @@
 /* A web page as it is put together, in such a way that users' text cannot become markup. */
 #pragma once
 
-#include "bench/match/standings.h"
+#include "bench/run/standings.h"
 #include "report/plot/plot.h"
 
 /* ---- HTML ---- */

@@ -1,9 +1,7 @@
 #include "report/report_data.h"
 
-#include "bench/store/benchmarks.h"
+#include "bench/store/experiments.h"
 #include "bench/store/suites.h"
-#include "bench/store/trainings.h"
-#include "bench/store/tunings.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -106,12 +104,12 @@ static size_t count_versions(const ReportGame *game, const char *name) {
 
 static const Version *enter_version(ReportGame *game, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
-    const uint64_t identity = run_player_identity(run, role);
+    const uint64_t identity = plan_player_identity(&run->plan, role);
     AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
     Version *version = map_at(&game->versions, key, Version);
     if (!version->name)
         *version = (Version){
-            str_copy(name),           str_copy(run->spec.players[role].spec),         identity,
+            str_copy(name),           str_copy(run->plan.players[role].spec),         identity,
             game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL};
     return version;
 }
@@ -192,13 +190,13 @@ static void withdrawal_free(ReportWithdrawal *withdrawal) {
 static bool note_withdrawals(const ReportData *data, const Run *run) {
     bool withdrawn = false;
     vector_for (each, &data->withdrawals) {
-        if (!str_equal(each->game, run->spec.game) ||
+        if (!str_equal(each->game, run->plan.game) ||
             (run->suite_id && run->suite_id < each->suite))
             continue;
         const char *spec = NULL; /* if it is in this run */
         for (Role role = ROLE_A; role <= ROLE_B; role++)
             if (str_equal(each->player, run_player_name(run, role)))
-                spec = run->spec.players[role].spec;
+                spec = run->plan.players[role].spec;
         const bool here = each->suite == run->suite_id;
         withdrawn |= here && spec;
         if (here || spec)
@@ -285,22 +283,22 @@ static bool timed_alike(const Origin *a, const Origin *b) {
 }
 
 static void add_run(ReportData *data, const Run *run, bool is_rated) {
-    const size_t index = enter_game(data, run->spec.game);
+    const size_t index = enter_game(data, run->plan.game);
     ReportGame *game = &data->games.items[index];
     Text command = {0};
-    spec_write_command(&run->spec, run->tally.games, &command);
+    plan_write_command(&run->plan, run->tally.games, &command);
     ReportRun entry = {
         .id = run->id,
         .game = index,
-        .conditions = run_conditions(run),
-        .seed = run->spec.seed,
+        .conditions = plan_conditions(&run->plan),
+        .seed = run->plan.seed,
         .games = run->tally.games,
         .score = tally_score(&run->tally),
         .verdict = run_verdict(run),
         .games_per_second = (double)run->tally.games / run->seconds,
         .threads = run->threads,
         .origin = run->origin,
-        .label = str_copy(run->spec.label),
+        .label = str_copy(run->plan.label),
         .command = text_take(&command),
     };
     for (Role role = ROLE_A; role <= ROLE_B; role++) {

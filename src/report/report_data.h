@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "bench/store/deletion.h"
+#include "bench/store/upkeep.h"
 #include "bench/suite/ranking.h"
 #include "report/plot/plot.h"
 

@@ -7,7 +7,7 @@
 
 static void a_log_gets_one_plain_line_a_minute(void **state) {
     Run *run = memory_new(1, sizeof *run);
-    run->spec.games = 10;
+    run->plan.games = 10;
     Progress progress = {.title = "2/5 ", .logged_at = clock_seconds()};
     char log[256] = "";
     FILE *const usual = stderr;

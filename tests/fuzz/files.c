@@ -1,10 +1,10 @@
 /* Targets for whole files, and for what comes back from a database. */
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/store/run_row.h"
-#include "bench/suite/baseline.h"
-#include "bench/suite/gate.h"
-#include "bench/tune/tune_file.h"
+#include "bench/gate/baseline.h"
+#include "bench/gate/gate.h"
+#include "bench/store/rows.h"
+#include "bench/tune/tuning.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
 #include "games/backgammon/parts.h"
@@ -23,7 +23,7 @@ static bool read_source(const char *bytes, size_t size, SuiteFile *file) {
 }
 
 void fuzz_suites(char *input, size_t size) {
-    Suite *(*const planners[])(const SuiteFile *, Overrides, Error *) = {plan_suite, gate_plan,
+    Suite *(*const planners[])(const SuiteFile *, Overrides, Error *) = {suite_plan, gate_plan,
                                                                          gate_plan_recording};
     SuiteFile file;
     const bool ok = read_source(input, size, &file);
@@ -45,8 +45,8 @@ void fuzz_baselines(char *input, size_t size) {
     Suite *suite = gate_plan(&file, (Overrides){0}, &error);
     REQUIRE(suite || error.kind == ERROR_INPUT);
     if (suite) {
-        const MatchSpec *spec = &suite->entries[0].run->spec;
-        REQUIRE(spec->test.mean0 < spec->test.mean1 && spec->test.reference.games <= spec->games);
+        const Plan *plan = &suite->entries[0].run->plan;
+        REQUIRE(plan->test.mean0 < plan->test.mean1 && plan->test.reference.games <= plan->games);
     }
     remove(path);
     free(path);
@@ -82,7 +82,7 @@ void fuzz_tunings(char *input, size_t size) {
     for (size_t i = 0; ok && i < tuning.count; i++) {
         const Parameter *parameter = &tuning.parameters[i];
         const Trial trial = spsa_trial(parameter, parameter->start,
-                                       spsa_gains(0, tuning.spec.games / 2), &(Rng){size});
+                                       spsa_gains(0, tuning.plan.games / 2), &(Rng){size});
         REQUIRE(isfinite(trial.step) && trial.tried[0] >= parameter->low &&
                 trial.tried[0] <= parameter->high);
     }

@@ -2,8 +2,7 @@
 
 #include "base/str.h"
 #include "engine/game/registry.h"
-
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/entrant.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,7 +21,7 @@ static char *match_players(const char *search, const Rules *rules, const Run *ru
         return str_copy(search);
     int64_t reach = judge->options[0].integer;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const char *spec = run->spec.players[role].spec;
+        const char *spec = run->plan.players[role].spec;
         if (strategy_of_spec(spec) != judge->strategy)
             continue;
         AUTO(Entrant) *player = entrant_inspect(spec, rules, NULL, &(Error){0});
@@ -59,7 +58,7 @@ static bool exceeds(double limit, double other) {
 }
 
 /* An engine that searches further than it did as a player is not the same one. */
-static bool is_player(const Judge *judge, const PlayerSpec *player) {
+static bool is_player(const Judge *judge, const PlayerPlan *player) {
     const Entrant *entrant = judge->entrant;
     if (!entrant->argument)
         return str_equal(judge->analyser ? judge->analyser->player : entrant->spec, player->spec);
@@ -102,7 +101,7 @@ bool judge_open(Judge *judge, const char *spec, const Rules *rules, const Run *r
     if (judge->entrant->noise != 0)
         return FAIL_INPUT(error, "a judge cannot have noise, which would make its verdicts random");
     for (Role role = ROLE_A; run && role <= ROLE_B; role++)
-        judge->plays[role] = !is_exact(judge) && is_player(judge, &run->spec.players[role]);
+        judge->plays[role] = !is_exact(judge) && is_player(judge, &run->plan.players[role]);
     return !(judge->plays[ROLE_A] && judge->plays[ROLE_B]) ||
            FAIL_INPUT(error,
                       "both players are the judge, %s, which cannot judge itself; give a stronger "

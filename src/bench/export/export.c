@@ -1,10 +1,9 @@
 #include "bench/export/export.h"
 
-#include "bench/export/game_json.h"
-#include "bench/store/games.h"
-#include "bench/store/run_row.h"
-
 #include "base/table.h"
+#include "bench/export/game_json.h"
+#include "bench/store/rows.h"
+
 #include <errno.h>
 
 typedef struct {
@@ -53,8 +52,8 @@ static bool load_run(Store *store, const Export *export, size_t index, Run **run
 }
 
 static bool accepts(const Export *export, const Run *run, Error *error) {
-    if (run->spec.openings_path) {
-        AUTO_FREE char *book = file_path_in(run->spec.directory, run->spec.openings_path);
+    if (run->plan.openings_path) {
+        AUTO_FREE char *book = file_path_in(run->plan.directory, run->plan.openings_path);
         file_note_input(book);
     }
     return (!export->games || run_has_games(run, error)) &&

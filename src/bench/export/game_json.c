@@ -1,6 +1,6 @@
 #include "bench/export/game_json.h"
 
-#include "bench/store/games.h"
+#include "bench/store/rows.h"
 
 const char *game_result_name(int points) {
     static const char *const names[] = {"loss", "draw", "win"};

@@ -23,13 +23,13 @@ const RecordFormat *records_format_at(size_t index) {
 }
 
 bool records_accept(const RecordFormat *format, const Run *run, Error *error) {
-    if (game_accessories_by_spec(run->spec.game)->record_format == format)
+    if (game_accessories_by_spec(run->plan.game)->record_format == format)
         return !format->accepts || format->accepts(run, error);
     const Game *const *owner = game_registry;
     while (game_accessories(*owner)->record_format != format)
         owner++;
     char game[SPEC_NAME_SIZE];
-    option_split_spec(run->spec.game, game);
+    option_split_spec(run->plan.game, game);
     return FAIL_INPUT(error, "run %" PRId64 " is of %s; a .%s file holds %s", run->id, game,
                       format->name, (*owner)->name);
 }
@@ -47,7 +47,7 @@ static bool add_game(RecordWriter *writer, Error *error) {
         return FAIL_INPUT(
             error,
             "a .%s file holds only one game of %s; give --out DIR/ for a file each, or --limit 1",
-            writer->format->name, run->spec.game);
+            writer->format->name, run->plan.game);
     writer->format->write_game(file, &writer->replay, writer->game);
     const int points = writer->game->record.result.points;
     file->points[points > 0 ? ROLE_A : ROLE_B] += (uint64_t)abs(points);

@@ -12,8 +12,8 @@
  * Their blocks go into the head's schedule, so the result is that of a single process. */
 #pragma once
 
-#include "bench/match/match.h"
-#include "bench/match/run.h"
+#include "bench/run/run.h"
+#include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
 
 typedef struct Cluster Cluster;

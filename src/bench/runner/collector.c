@@ -46,7 +46,7 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
         violation_to_error(&failure->violation, name, error);
         error_prefix(error, "game %" PRIu64 " has no result, and neither player is to blame: ",
                      failure->game);
-        error_append(error, "; make its flags and the options of %s agree", run->spec.game);
+        error_append(error, "; make its flags and the options of %s agree", run->plan.game);
     } else if (cause == CAUSE_GAME_FAILED) {
         error_set(error, ERROR_SYSTEM, "game %" PRIu64 " has no result: %s", failure->game,
                   failure->violation.reason);
@@ -57,13 +57,12 @@ static void end_on_failure(const Collector *collector, const Forfeit *failure) {
             violation_to_error(&failure->violation, name, error);
         error_append(error, "; try fewer --threads; arena resume plays the rest");
     } else {
-        Text command = {0};
-        spec_write_command(&run->spec, failure->game + 1, &command);
+        AUTO(Text) command = {0};
+        plan_write_command(&run->plan, failure->game + 1, &command);
         error_set(error, ERROR_SYSTEM, "internal fault in game %" PRIu64 ", with \"%s\" to move",
                   failure->game, name);
         violation_describe(&failure->violation, error);
         error_append(error, "; this is a bug in arena; reproduce it with: %s", command.bytes);
-        text_free(&command);
     }
     fail_run(collector, cause == CAUSE_NO_START ? failure->role : ROLE_NONE);
 }
@@ -72,7 +71,7 @@ static void judge_forfeit(const Collector *collector, const Forfeit *forfeit) {
     const Run *run = collector->of.run;
     Error *error = collector->of.error;
     const char *name = run_player_name(run, forfeit->role);
-    if (run->spec.test.no_forfeits && forfeit->role == ROLE_B)
+    if (run->plan.test.no_forfeits && forfeit->role == ROLE_B)
         error_set(error, ERROR_SYSTEM, "the opponent \"%s\" forfeited game %" PRIu64 " (%s)", name,
                   forfeit->game, cause_name(forfeit->violation.cause));
     else if (run->outlasts_forfeits || !run_is_spoilt_by(run, forfeit->role))
@@ -105,10 +104,10 @@ static void absorb(const Collector *collector, Block *block) {
     while (games < block->count && run->status == RUN_RUNNING) {
         const PlayedGame *record = &block->games[games++];
         run_add_game(run, &record->result, record->luck);
-        if (run->spec.test.speed_margin > 0)
+        if (run->plan.test.speed_margin > 0)
             run_add_slowness(run, record->slowness);
         /* Paired seeds are meant to give one game from both seats, which is no repeat. */
-        const bool mirror = run->spec.paired_seeds && run->tally.games % 2 == 0;
+        const bool mirror = run->plan.paired_seeds && run->tally.games % 2 == 0;
         distinct_add(collector->of.distinct,
                      mirror ? hash_mix(record->result.hash) : record->result.hash);
         if (run_is_complete(run))

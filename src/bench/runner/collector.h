@@ -2,7 +2,7 @@
  * them in batches. */
 #pragma once
 
-#include "bench/match/match.h"
+#include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
 #include "bench/stats/distinct.h"
 #include "bench/store/store.h"

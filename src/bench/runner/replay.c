@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "bench/build/builder.h"
+#include "bench/run/trust.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,7 +16,7 @@ MoveText ply_move_text(const Game *game, const Ply *ply, Move move) {
 
 bool replay_open(Replay *replay, const Run *run, Error *error) {
     *replay = (Replay){.run = run};
-    return match_rules(&run->spec, &replay->rules, error);
+    return match_rules(&run->plan, &replay->rules, error);
 }
 
 void replay_close(Replay *replay) {
@@ -35,20 +37,19 @@ static void add_ply(void *context, const State *state, Role role, const Reply *r
 }
 
 static bool open_players(Replay *replay, Error *error) {
-    const MatchSpec *spec = &replay->run->spec;
-    Match *match = match_inspect(spec, NULL, error);
+    const Plan *plan = &replay->run->plan;
+    AUTO(Match) *match = match_inspect(plan, NULL, error);
     const bool outside = match && match_has_outside_player(match);
     const bool known = match != NULL;
-    match_close(match);
     if (outside)
         return FAIL_INPUT(error,
                           "run %" PRId64 " has an outside player and kept no moves, so its games "
                           "cannot be shown",
                           replay->run->id);
-    replay->match = known ? match_open(spec, NULL, NULL, error) : NULL;
+    replay->match = known ? match_open(plan, NULL, NULL, error) : NULL;
     if (replay->match)
         referee_init(&replay->referee, replay->match->entrants[ROLE_A],
-                     replay->match->entrants[ROLE_B], spec->seed);
+                     replay->match->entrants[ROLE_B], plan->seed);
     return replay->match != NULL;
 }
 
@@ -74,11 +75,9 @@ static bool deal(Replay *replay, uint64_t index, Error *error) {
     if (!replay->record.game)
         record_init(&replay->record, replay->rules.game);
     replay->record.opening_words = &replay->transcript.opening;
-    Move *scratch = game_new_moves(replay->rules.game);
-    const bool ok = referee_deal(&replay->rules, replay->run->spec.seed, index, scratch,
-                                 &replay->record, error);
-    free(scratch);
-    return ok;
+    AUTO_FREE Move *scratch = game_new_moves(replay->rules.game);
+    return referee_deal(&replay->rules, replay->run->plan.seed, index, scratch, &replay->record,
+                        error);
 }
 
 /* Returns whether the stored moves are legal with this build's dice, and lead to the result. */
@@ -179,4 +178,59 @@ bool replay_reproduces(const Run *run, Error *error) {
     const bool ok = replay_open(&replay, run, error) && check_recent(&replay, error);
     replay_close(&replay);
     return ok;
+}
+
+/* ---- Resuming ---- */
+
+static bool refuse_player(const Run *run, Role role, const char *how, Error *error) {
+    return FAIL_INPUT(
+        error, "player \"%s\" has changed since%s%s", run_player_name(run, role), how,
+        run->suite_id ? "; arena run --reuse keeps the other players' finished matches" : "");
+}
+
+/* A bot may keep notes in a file that it names, and that must not cost it a long run. */
+static bool check_revision(const Run *run, Role role, Resumption *resumption, Error *error) {
+    const char *now = revision_find(&resumption->revisions, &run->plan, role);
+    AUTO(Text) parts = {0};
+    text_add(&parts, ", in ");
+    const RevisionChange change = revision_compare(run->plan.players[role].revision, now, &parts);
+    const bool ok = change != REVISION_CHANGED || refuse_player(run, role, parts.bytes, error);
+    AUTO_FREE char *doubt =
+        str_format("player \"%s\" differs%s; unless it wrote that itself, the results "
+                   "will mix two versions of it\n",
+                   run_player_name(run, role), parts.bytes);
+    if (change == REVISION_DATA && !strstr(text_string(&resumption->doubts), doubt))
+        text_add(&resumption->doubts, doubt);
+    return ok;
+}
+
+static bool check_players(const Run *run, Resumption *resumption, Error *error) {
+    AUTO(Match) *match = match_inspect(&run->plan, NULL, error);
+    bool ok = match != NULL;
+    for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
+        const PlayerPlan *player = &run->plan.players[role];
+        if (match->entrants[role]->fingerprint != run->plan.players[role].fingerprint ||
+            builder_folder_changed(player))
+            ok = refuse_player(run, role, ", or has written to one of its files", error);
+        else
+            ok = check_revision(run, role, resumption, error);
+    }
+    ok = ok && (match_has_outside_player(match) || replay_reproduces(run, error));
+    return ok;
+}
+
+bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error) {
+    if (store_run_is_live(store, run->id))
+        return FAIL_INPUT(error, "run %" PRId64 " is still going in another process", run->id);
+    if (!(resumption->trusts || trust_check(run, error)) ||
+        !trust_lend(run, resumption->loader, true, error))
+        return false;
+    return (builder_restore(resumption->builder, &run->plan, error) &&
+            check_players(run, resumption, error)) ||
+           FAIL_WITHIN(error, "cannot resume run %" PRId64 ": ", run->id);
+}
+
+void resumption_free(Resumption *resumption) {
+    revisions_free(&resumption->revisions);
+    text_free(&resumption->doubts);
 }

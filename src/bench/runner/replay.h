@@ -1,8 +1,9 @@
 /* Brings back the moves of a run's games: the stored ones, or else by playing from the seed. */
 #pragma once
 
-#include "bench/match/match.h"
-#include "bench/match/move_notes.h"
+#include "bench/identity/revision.h"
+#include "bench/run/moves.h"
+#include "bench/runner/match.h"
 #include "bench/store/store.h"
 
 typedef struct {
@@ -52,3 +53,20 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
 
 /* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
 bool replay_reproduces(const Run *run, Error *error);
+
+/* ---- Resuming ----
+ * Whether a stored run may be continued by this build, with the players as they are now. */
+
+/* Serves any number of runs. All but the first three start as 0. */
+typedef struct {
+    GameLoader *loader; /* which each run is lent */
+    const Builder *builder;
+    bool trusts; /* whatever the runs name */
+    Revisions revisions;
+    Text doubts; /* a line for each player that may have changed, to be shown to the user */
+} Resumption;
+
+/* Fails, with the reason, if the run is still going, if a player has changed, or if its latest
+ * games come out differently when they are played again. */
+bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error);
+void resumption_free(Resumption *resumption);

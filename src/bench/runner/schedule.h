@@ -3,7 +3,7 @@
  * slow disk holds up the workers instead of filling the memory. Safe for any number of threads. */
 #pragma once
 
-#include "bench/match/block.h"
+#include "bench/run/block.h"
 
 typedef struct {
     uint64_t first;

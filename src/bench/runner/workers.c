@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
-#include "bench/match/move_notes.h"
+#include "bench/run/moves.h"
 #include "engine/game/registry.h"
 #include "process/deadline.h"
 
@@ -169,7 +169,7 @@ static bool play_game(Worker *worker) {
 
 static bool ready_luck(Worker *worker) {
     Error error;
-    if (worker->luck || !worker->match->spec->luck_adjust)
+    if (worker->luck || !worker->match->plan->luck_adjust)
         return true;
     worker->meter = game_accessories(worker->referee.rules->game)->luck_meter;
     worker->luck = worker->meter->open(&error);
@@ -227,7 +227,7 @@ static void work(const Match *match, const WorkSource *source) {
             entrant_deliberates(entrant) || time_control_is_set(&entrant->settings.control);
     }
     referee_init(&worker.referee, match->entrants[ROLE_A], match->entrants[ROLE_B],
-                 match->spec->seed);
+                 match->plan->seed);
     for (uint64_t wanted = 1;;) {
         const Range range = source->claim(source->context, wanted);
         const double start = clock_seconds();

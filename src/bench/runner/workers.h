@@ -1,7 +1,7 @@
 /* The threads that play a match's games. */
 #pragma once
 
-#include "bench/match/match.h"
+#include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
 
 /* Where work comes from and results go: the schedule, here or on another machine. The functions

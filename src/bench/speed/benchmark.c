@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/stats/tally_json.h"
+#include "bench/stats/tally.h"
 #include "engine/game/registry.h"
 #include "process/command.h"
 

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "bench/speed/workload.h"
 #include "bench/stats/estimate.h"
-#include "bench/stats/verdict.h"
+#include "bench/stats/sprt.h"
 
 typedef struct {
     Workload *workload;

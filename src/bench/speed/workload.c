@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
-#include "bench/runner/runner.h"
+#include "bench/runner/run_play.h"
 #include "engine/game/game.h"
 #include "engine/loaded/loaded.h"
 #include "engine/strategies/mcts.h"
@@ -212,9 +212,9 @@ static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement
 static bool play_in(const char *folder, Run *run, int threads, Error *error) {
     char *path = str_format("%s/scratch.db", folder);
     const Runner runner = {.store = store_open(path, STORE_CREATE, error),
-                           .loader = run->spec.loader,
+                           .loader = run->plan.loader,
                            .threads = threads};
-    const bool ok = runner.store && runner_play(&runner, run, error);
+    const bool ok = runner.store && run_play(&runner, run, error);
     store_close(runner.store);
     free(path);
     if (!ok && error->kind == ERROR_INTERRUPTED) /* without the runner's offer to resume */
@@ -225,16 +225,16 @@ static bool play_in(const char *folder, Run *run, int threads, Error *error) {
 /* Random against random, as `arena match` would play it, into a database that is then removed. */
 static bool time_match(const Workload *workload, int threads, uint64_t games,
                        Measurement *measurement, Error *error) {
-    MatchSpec spec = spec_new();
-    spec.loader = workload->loader;
-    spec.game = str_copy(workload_source(workload));
+    Plan plan = plan_new();
+    plan.loader = workload->loader;
+    plan.game = str_copy(workload_source(workload));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        spec.players[role].spec = str_copy("random");
-    spec.games = games;
-    SPEC_GIVE(&spec, seed, workload->seed);
-    Run *run = run_plan(&spec, NULL, error);
-    spec_free(&spec);
-    char *folder = run ? scratch_make("bench", error) : NULL;
+        plan.players[role].spec = str_copy("random");
+    plan.games = games;
+    PLAN_GIVE(&plan, seed, workload->seed);
+    Run *run = run_plan(&plan, NULL, error);
+    plan_free(&plan);
+    char *folder = run ? scratch_make("bench", false, error) : NULL;
     const bool ok = folder && play_in(folder, run, threads, error);
     if (folder)
         scratch_remove(folder);

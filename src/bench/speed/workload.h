@@ -1,7 +1,7 @@
 /* The things that `arena bench` times, over positions from seeded random play. */
 #pragma once
 
-#include "bench/match/game_loader.h"
+#include "bench/runner/game_loader.h"
 #include "engine/referee/entrant.h"
 
 typedef enum {

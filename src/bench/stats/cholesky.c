@@ -96,7 +96,7 @@ static int earliest_first(const void *left, const void *right, void *context) {
 }
 
 void cholesky_plan(Cholesky *matrix) {
-    size_t *counts = memory_new(matrix->size, sizeof *counts);
+    AUTO_FREE size_t *counts = memory_new(matrix->size, sizeof *counts);
     for (size_t row = 0; row < matrix->size; row++)
         counts[row] = count_links(matrix, row);
     for (size_t place = 0; place < matrix->size; place++) {
@@ -109,7 +109,6 @@ void cholesky_plan(Cholesky *matrix) {
     }
     for (Column *column = matrix->columns; column < matrix->columns + matrix->size; column++)
         qsort_r(column->rows, column->count, sizeof(size_t), earliest_first, matrix->places);
-    free(counts);
     free(matrix->links);
     matrix->links = NULL;
 }

@@ -44,7 +44,7 @@ uint64_t distinct_count(const Distinct *distinct) {
 
 /* The level, then the hashes, as little-endian words. */
 void distinct_save(const Distinct *distinct, Text *bytes) {
-    uint64_t *words = memory_new(distinct->count + 2, sizeof *words);
+    AUTO_FREE uint64_t *words = memory_new(distinct->count + 2, sizeof *words);
     size_t count = 0;
     words[count++] = distinct->level;
     for (size_t slot = 0; slot < SLOTS; slot++) {
@@ -52,7 +52,6 @@ void distinct_save(const Distinct *distinct, Text *bytes) {
         count += distinct->slots[slot] != 0;
     }
     text_add_bytes(bytes, words, count * sizeof *words);
-    free(words);
 }
 
 bool distinct_load(Distinct *distinct, const void *bytes, size_t size) {

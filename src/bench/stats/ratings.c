@@ -66,7 +66,7 @@ static void factor_information(const Fit *fit) {
 
 /* One damped step of Newton's method. Returns its size. */
 static double improve(const Fit *fit) {
-    double *step = memory_new(fit->players, sizeof *step);
+    AUTO_FREE double *step = memory_new(fit->players, sizeof *step);
     for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
         const double surplus =
             fit->in_points
@@ -84,7 +84,6 @@ static double improve(const Fit *fit) {
         largest = fmax(largest, fabs(step[i]));
     for (size_t i = 0; i < fit->players; i++)
         fit->strengths[i] += step[i] / (fit->in_points ? 1 : fmax(1, largest));
-    free(step);
     return largest;
 }
 
@@ -150,7 +149,7 @@ void ratings_free(Ratings *ratings) {
 /* The sandwich estimate. A point more for one player of an encounter, and so one less for the
  * other, would move the difference by the gap between their `influences`. */
 double ratings_error(const Ratings *ratings, size_t a, size_t b) {
-    double *influences = memory_new(ratings->players, sizeof *influences);
+    AUTO_FREE double *influences = memory_new(ratings->players, sizeof *influences);
     influences[a] += ratings->anchors[a] != a;
     influences[b] -= ratings->anchors[b] != b;
     cholesky_solve(ratings->information, influences);
@@ -159,7 +158,6 @@ double ratings_error(const Ratings *ratings, size_t a, size_t b) {
         const double gap = influences[at->a] - influences[at->b];
         variance += gap * gap * at->variance;
     }
-    free(influences);
     return (ratings->in_points ? 1 : elo_per_logit) * sqrt(variance);
 }
 

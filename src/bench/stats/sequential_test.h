@@ -1,9 +1,9 @@
 /* A sequential test on a match: is A's mean result `mean1` (pass), or only `mean0` (fail)? */
 #pragma once
 
+#include "bench/stats/estimate.h"
 #include "bench/stats/sprt.h"
 #include "bench/stats/tally.h"
-#include "bench/stats/verdict.h"
 
 /* An earlier match with the same seed, whose result is `mean1`. */
 typedef struct {
@@ -30,7 +30,8 @@ typedef struct {
      * either does, and passes when both do at once. */
     double points_mean, points_margin;
     bool same_commit; /* the players are known to be one program, so a pair that is played passes */
-    double speed_margin; /* of a second test, in the same games (bench/stats/slowdown.h); or 0 */
+    double speed_margin; /* of a second test, in the same games (bench/stats/sequential_test.h); or
+                            0 */
 } SequentialTest;
 
 typedef struct {
@@ -72,3 +73,25 @@ extern const char *const elo_model_names[2];
 
 /* As stored and shown: "score", "points", "adjusted". */
 extern const char *const metric_names[3];
+
+/* ---- Speed ----
+ * A sequential test of speed: does A take no longer over a move than B (pass), or `margin` longer
+ * (fail)? The sample is a pair of games, and its value the logarithm of the ratio of the two
+ * players' times. The machine's speed cancels in that, and so does the advantage of a seat. */
+
+enum { SLOWDOWN_PAIRS_LEAST = 30 };
+
+typedef struct {
+    double pairs, sum, squares;
+    double first;    /* the value of a pair's first game, until the second comes */
+    Verdict verdict; /* VERDICT_NONE: play on */
+} Slowdown;
+
+/* Takes in game `index`, until there is a verdict. `log_ratio` is of A's time a move to B's, or NAN
+ * if one of them made no move. `alpha` is the chance of passing at the margin, and `beta` that of
+ * failing at equal speed. */
+void slowdown_add(Slowdown *slowdown, uint64_t index, double log_ratio, double margin, double alpha,
+                  double beta);
+
+/* How much longer A takes: 0.3 is 30%. */
+Estimate slowdown_estimate(const Slowdown *slowdown);

@@ -3,6 +3,7 @@
 #include "base/exact_math.h"
 
 #include <math.h>
+#include <stddef.h>
 
 /* Stands in for a count of 0, so that every cell stays possible. */
 static const double empty_cell = 0.001;
@@ -119,3 +120,7 @@ double sprt_normalized_ratio(const Sample *sample, double elo0, double elo1) {
 double sprt_quadratic_ratio(double estimate, double variance, double mean0, double mean1) {
     return (mean1 - mean0) * (2 * estimate - mean0 - mean1) / (2 * variance);
 }
+
+/* ---- Verdicts ---- */
+
+const char *const verdict_names[5] = {NULL, "pass", "undecided", "error", "fail"};

@@ -23,3 +23,18 @@ double sprt_normalized_ratio(const Sample *sample, double elo0, double elo1);
 
 /* The ratio for an estimate that is normal with the given variance. */
 double sprt_quadratic_ratio(double estimate, double variance, double mean0, double mean1);
+
+/* ---- Verdicts ----
+ * How a test came out: a match's, a gate's check, or a comparison of speed. */
+
+/* From the best to the worst; several tests have the verdict of their worst. */
+typedef enum {
+    VERDICT_NONE, /* there is no test, or it goes on */
+    VERDICT_PASS,
+    VERDICT_UNDECIDED,
+    VERDICT_ERROR, /* it could not be finished */
+    VERDICT_FAIL,
+} Verdict;
+
+/* As stored and shown: NULL, "pass", "undecided", "error", "fail". */
+extern const char *const verdict_names[5];

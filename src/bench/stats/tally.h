@@ -1,9 +1,9 @@
 /* The running totals of a match, from A's side. Games must be added in index order. */
 #pragma once
 
+#include "base/json.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/histogram.h"
-#include "bench/stats/large_results.h"
 #include "bench/stats/rounds.h"
 #include "engine/referee/referee.h"
 
@@ -136,3 +136,21 @@ Estimate tally_normalized_elo(const Tally *tally);
 
 /* The mean a game of `tally->luck` or `tally->adjusted`, over the whole pairs. */
 Estimate tally_mean(const Tally *tally, Sums sums);
+
+/* ---- JSON ----
+ * Statistics as JSON. */
+
+/* As the members `key`, STEM_low and STEM_high of `object`. */
+void estimate_put(json_t *object, const char *key, const char *stem, Estimate estimate);
+Estimate estimate_at(const json_t *object, const char *key, const char *stem);
+
+/* As wins, draws and losses. Returns `object`. */
+json_t *scoreline_put(json_t *object, Scoreline record);
+
+/* A tally as it is stored, apart from the totals that have columns of their own. */
+json_t *tally_to_json(const Tally *tally);
+void tally_from_json(const json_t *json, Tally *tally);
+
+/* [[smallest value of a bucket, count], ...], without the empty buckets. */
+json_t *histogram_to_json(const Histogram *histogram);
+void histogram_from_json(const json_t *json, Histogram *histogram);

@@ -1,6 +1,5 @@
-#include "bench/stats/tally_json.h"
-
 #include "bench/stats/phrases.h"
+#include "bench/stats/tally.h"
 
 void estimate_put(json_t *object, const char *key, const char *stem, Estimate estimate) {
     json_put(object, key, json_from_real(estimate.value));

@@ -1,6 +1,5 @@
-#include "bench/store/books.h"
-
 #include "base/str.h"
+#include "bench/store/sql.h"
 
 const char books_schema[] =
     "CREATE TABLE books (hash TEXT PRIMARY KEY, text TEXT, path TEXT, lines INTEGER);"
@@ -80,21 +79,19 @@ void books_forget(Store *store) {
 
 /* A spec that makes no sense is left as it is. */
 bool books_take_from_spec(Store *store, int64_t run, Error *error) {
-    json_t *rows = sql_query(store,
-                             "SELECT spec FROM runs WHERE id = ? AND book IS NULL"
-                             "  AND NOT instr(spec, '\"openings\":null')",
-                             sql_id(run), error);
+    json_auto_t *rows = sql_query(store,
+                                  "SELECT spec FROM runs WHERE id = ? AND book IS NULL"
+                                  "  AND NOT instr(spec, '\"openings\":null')",
+                                  sql_id(run), error);
     bool ok = rows != NULL;
-    json_t *json = json_loads(json_text_at(json_array_get(rows, 0), "spec"), 0, NULL);
-    json_decref(rows);
-    MatchSpec spec;
-    if (spec_from_json(json, &spec) && spec.book)
-        ok = books_save(store, spec.book, error) &&
+    json_auto_t *json = json_loads(json_text_at(json_array_get(rows, 0), "spec"), 0, NULL);
+    Plan plan;
+    if (plan_from_json(json, &plan) && plan.book)
+        ok = books_save(store, plan.book, error) &&
              sql_update(store, "runs", run,
-                        json_pack("{so so}", "spec", spec_to_stored_json(&spec), "book",
-                                  json_from_hash(book_hash(spec.book))),
+                        json_pack("{so so}", "spec", plan_to_stored_json(&plan), "book",
+                                  json_from_hash(book_hash(plan.book))),
                         error);
-    spec_free(&spec);
-    json_decref(json);
+    plan_free(&plan);
     return ok;
 }

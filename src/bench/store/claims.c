@@ -1,6 +1,5 @@
-#include "bench/store/claims.h"
-
 #include "base/str.h"
+#include "bench/store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -32,13 +31,12 @@ static void match_database(const Store *store, const char *path) {
 
 static bool open_claims(Store *store, bool to_claim) {
     if (store->claims < 0 || (to_claim && (fcntl(store->claims, F_GETFL) & O_RDWR) == 0)) {
-        char *path = str_format("%s-lock", store->real_path);
+        AUTO_FREE char *path = str_format("%s-lock", store->real_path);
         if (store->claims >= 0)
             close(store->claims);
         if (to_claim)
             match_database(store, path);
         store->claims = open(path, (to_claim ? O_RDWR : O_RDONLY) | O_CLOEXEC);
-        free(path);
     }
     return store->claims >= 0;
 }

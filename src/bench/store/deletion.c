@@ -1,8 +1,6 @@
-#include "bench/store/deletion.h"
-
 #include "base/str.h"
-#include "bench/store/claims.h"
-#include "bench/store/transaction.h"
+#include "bench/store/sql.h"
+#include "bench/store/upkeep.h"
 
 #include <inttypes.h>
 
@@ -42,7 +40,7 @@ static bool refuse_range(const Store *store, const char *what, IdRange range, Er
 /* `what` is "run" or "suite". */
 static bool find_named(Store *store, const char *what, const IdRange *ranges, size_t count,
                        RunIds *named, Error *error) {
-    char *sql = str_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what);
+    AUTO_FREE char *sql = str_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what);
     size_t capacity = 0;
     bool ok = true;
     for (const IdRange *range = ranges; ok && count-- > 0; range++) {
@@ -57,7 +55,6 @@ static bool find_named(Store *store, const char *what, const IdRange *ranges, si
         }
         free(found.ids);
     }
-    free(sql);
     return ok;
 }
 

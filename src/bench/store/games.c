@@ -1,6 +1,5 @@
-#include "bench/store/games.h"
-
 #include "base/str.h"
+#include "bench/store/rows.h"
 #include "bench/store/sql.h"
 
 #include <inttypes.h>
@@ -69,7 +68,7 @@ enum { ROWS_AT_ONCE = 64, GAME_COLUMNS = COUNT_OF(game_columns) };
 /* Luck and moves are kept or not for a whole run, since 0 and none are values of theirs. */
 static inline bool batch_has(const Run *run, const Batch *batch, const Column *column) {
     if (column->offset == offsetof(PlayedGame, luck))
-        return run->spec.luck_adjust;
+        return run->plan.luck_adjust;
     if (column->offset == offsetof(PlayedGame, move_size))
         return batch->with_moves;
     for (const Block *block = batch->blocks; column->optional && block; block = block->next)
@@ -82,7 +81,7 @@ static inline bool batch_has(const Run *run, const Batch *batch, const Column *c
 /* Inserts `rows` games: ?1 is the first one's index, and then come the first `width` columns of
  * each. SQLite is quicker to take a NULL than a list of columns with a gap in it. */
 static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int width, Error *error) {
-    Text sql = {0};
+    AUTO(Text) sql = {0};
     /* OR FAIL spares SQLite a journal for each statement; the whole batch is rolled back anyway. */
     text_add(&sql, "INSERT OR FAIL INTO games (run_id, game_index");
     for (int i = 0; i < width; i++)
@@ -93,7 +92,6 @@ static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int wid
     }
     text_add_char(&sql, ')');
     sqlite3_stmt *insert = sql_prepare(store, sql.bytes, NULL, error);
-    text_free(&sql);
     return insert;
 }
 
@@ -172,7 +170,7 @@ static bool insert_forfeit(Store *store, int64_t run, const Forfeit *forfeit, Er
 }
 
 bool games_insert(Store *store, const Run *run, const Batch *batch, Error *error) {
-    bool ok = !batch->blocks || run->spec.summary_only || insert_games(store, run, batch, error);
+    bool ok = !batch->blocks || run->plan.summary_only || insert_games(store, run, batch, error);
     for (const Block *block = batch->blocks; ok && block; block = block->next)
         for (size_t i = 0; ok && i < block->forfeit_count; i++)
             ok = insert_forfeit(store, run->id, &block->forfeits[i], error);
@@ -181,10 +179,9 @@ bool games_insert(Store *store, const Run *run, const Batch *batch, Error *error
 
 /* Returns who forfeited, by a row that has the columns of `forfeits`. */
 static Role read_forfeit(sqlite3_stmt *query, Violation *violation) {
-    json_t *row = sql_row(query);
+    json_auto_t *row = sql_row(query);
     const Role role = (Role)json_choice_at(row, "role", role_names, COUNT_OF(role_names));
     columns_read(&forfeits_table, row, violation);
-    json_decref(row);
     return role;
 }
 
@@ -196,12 +193,11 @@ static Text *blob_of(StoredGame *game, size_t column) {
 static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
     game->index = (uint64_t)sqlite3_column_int64(query, 0);
     for (size_t i = 0; i < GAME_COLUMNS; i++) {
-        json_t *value = sql_value(query, found[i]);
+        json_auto_t *value = sql_value(query, found[i]);
         column_set(&game_columns[i], &game->record, value);
         if (game_columns[i].set == read_ending)
             str_fit(game->ending, sizeof game->ending,
                     json_is_string(value) ? json_string_value(value) : "");
-        json_decref(value);
         if (game_columns[i].kind == MEMBER_BLOB &&
             sqlite3_column_type(query, found[i]) != SQLITE_NULL) {
             const void *bytes = sqlite3_column_blob(query, found[i]);
@@ -221,7 +217,7 @@ static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
 bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit, void *context,
                      Error *error) {
     static const char *const conditions[] = {"1", "points > 0", "points = 0", "points < 0", "1"};
-    char *sql = str_format(
+    AUTO_FREE char *sql = str_format(
         "SELECT game_index, * FROM %s USING (run_id, game_index)"
         "  WHERE run_id = ? AND game_index >= ? AND %s ORDER BY %sgame_index LIMIT ?",
         filter->kind == GAMES_FORFEITED ? "forfeits JOIN games" : "games LEFT JOIN forfeits",
@@ -231,7 +227,6 @@ bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit,
                     json_pack("[o o o]", json_integer(filter->run), json_from_count(filter->first),
                               filter->limit ? json_from_count(filter->limit) : json_integer(-1)),
                     error);
-    free(sql);
     int found[GAME_COLUMNS];
     for (size_t i = 0; i < GAME_COLUMNS; i++) {
         found[i] = sqlite3_column_count(query) - 1;

@@ -1,9 +1,6 @@
-#include "bench/store/merge.h"
-
 #include "base/str.h"
-#include "bench/store/books.h"
-#include "bench/store/schema.h"
-#include "bench/store/transaction.h"
+#include "bench/store/sql.h"
+#include "bench/store/upkeep.h"
 
 /* A table whose rows have a UUID, and the tables whose rows belong to one of them. */
 typedef struct {
@@ -79,8 +76,8 @@ static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, 
  * the row that it replaces stays. */
 static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Error *error) {
     const int columns = sqlite3_column_count(query);
-    size_t *holds = memory_new((size_t)columns, sizeof *holds);
-    Text sql = {0};
+    AUTO_FREE size_t *holds = memory_new((size_t)columns, sizeof *holds);
+    AUTO(Text) sql = {0};
     text_format(&sql, "REPLACE INTO %s (", table);
     for (int column = 0; column < columns; column++) {
         const char *name = sqlite3_column_name(query, column);
@@ -100,38 +97,32 @@ static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Err
         ok = sql_step(merge->target, insert, error);
     }
     sqlite3_finalize(insert);
-    text_free(&sql);
-    free(holds);
     return ok;
 }
 
 /* Replaces the rows of `table` whose `column` is the member's id. */
 static bool copy_rows(const Merge *merge, const char *table, const char *column,
                       const Mapping *mapping, Error *error) {
-    char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
-    char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
+    AUTO_FREE char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
+    AUTO_FREE char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
     const bool cleared =
         str_equal(column, "id") || sql_run(merge->target, clear, sql_id(mapping->to), error);
     sqlite3_stmt *query =
         cleared ? sql_prepare(merge->source, select, sql_id(mapping->from), error) : NULL;
-    const bool ok = query && pump(merge, table, query, error);
-    free(clear);
-    free(select);
-    return ok;
+    return query && pump(merge, table, query, error);
 }
 
 static json_t *list_members(Store *store, const Family *family, Error *error) {
-    char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id", family->progress,
-                           family->table);
+    AUTO_FREE char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id",
+                                     family->progress, family->table);
     json_t *rows = sql_query_if_present(store, family->table, sql, NULL, error);
-    free(sql);
     return rows;
 }
 
 /* Gives each member of the source's family its id here, and says which are wanted. */
 static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
                         MergeCounts *counts, Error *error) {
-    json_t *by_uuid = json_object();
+    json_auto_t *by_uuid = json_object();
     for (size_t i = 0; i < json_array_size(ours); i++) {
         json_t *row = json_array_get(ours, i);
         json_object_set(by_uuid, json_text_at(row, "uuid"), row);
@@ -157,22 +148,18 @@ static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_
         else
             counts->added++;
     }
-    json_decref(by_uuid);
     return ok;
 }
 
 static bool map_family(Merge *merge, size_t family, MergeCounts *counts, Error *error) {
-    json_t *theirs = list_members(merge->source, &families[family], error);
-    json_t *ours = theirs ? list_members(merge->target, &families[family], error) : NULL;
-    const bool ok = ours && map_members(merge, family, theirs, ours, counts, error);
-    json_decref(theirs);
-    json_decref(ours);
-    return ok;
+    json_auto_t *theirs = list_members(merge->source, &families[family], error);
+    json_auto_t *ours = theirs ? list_members(merge->target, &families[family], error) : NULL;
+    return ours && map_members(merge, family, theirs, ours, counts, error);
 }
 
 /* For a run that has just been copied. Its book is in the source's table, or else in its spec. */
 static bool copy_book(const Merge *merge, int64_t run, Error *error) {
-    json_t *rows =
+    json_auto_t *rows =
         sql_query(merge->target, "SELECT book FROM runs WHERE id = ?", sql_id(run), error);
     const json_t *hash = json_object_get(json_array_get(rows, 0), "book");
     Book *book = NULL;
@@ -181,7 +168,6 @@ static bool copy_book(const Merge *merge, int64_t run, Error *error) {
                                        (!book || books_save(merge->target, book, error))
                                  : books_take_from_spec(merge->target, run, error));
     book_release(book);
-    json_decref(rows);
     return ok;
 }
 

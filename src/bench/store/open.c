@@ -1,9 +1,7 @@
 /* Opening a database: recognising it, creating it, and sharing it with other processes. */
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/store/books.h"
-#include "bench/store/claims.h"
-#include "bench/store/schema.h"
+#include "bench/store/sql.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -32,7 +30,7 @@ static bool check_file(const char *path, StoreMode mode, Error *error) {
 
 /* Through a URI, with the path escaped, so that no file name means anything special to SQLite. */
 static bool connect(Store *store, int flags, const char *parameters, Error *error) {
-    Text uri = {0};
+    AUTO(Text) uri = {0};
     text_add(&uri, store->path[0] == '/' ? "file://" : "file:./");
     for (const char *at = store->path; *at; at++)
         text_format(&uri, strchr("%?#", *at) ? "%%%02X" : "%c", *at);
@@ -40,7 +38,6 @@ static bool connect(Store *store, int flags, const char *parameters, Error *erro
     sqlite3_close(store->db);
     const int code =
         sqlite3_open_v2(uri.bytes, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
-    text_free(&uri);
     if (code != SQLITE_OK)
         return sql_fail(store, error);
     sqlite3_busy_handler(store->db, sql_wait, store);
@@ -104,17 +101,15 @@ static bool may_not_write(const char *path) {
 
 /* A program that read the database while it was write-protected may have left its side files so. */
 static bool unprotect_side_file(const Store *store, const char *ending, Error *error) {
-    char *path = str_format("%s%s", store->real_path, ending);
+    AUTO_FREE char *path = str_format("%s%s", store->real_path, ending);
     struct stat database;
     if (may_not_write(path) && stat(store->real_path, &database) == 0)
         chmod(path, database.st_mode & 0666);
-    const bool ok = !may_not_write(path) ||
-                    FAIL_SYSTEM(error,
-                                "cannot write %s: %s; if another user's program left it, have "
-                                "them make it writable",
-                                path, strerror(errno));
-    free(path);
-    return ok;
+    return !may_not_write(path) ||
+           FAIL_SYSTEM(error,
+                       "cannot write %s: %s; if another user's program left it, have "
+                       "them make it writable",
+                       path, strerror(errno));
 }
 
 static bool open_for_writing(Store *store, Error *error) {
@@ -135,11 +130,9 @@ static bool open_for_writing(Store *store, Error *error) {
 }
 
 static bool has_side_file(const Store *store, const char *ending) {
-    char *path = str_format("%s%s", store->real_path, ending);
+    AUTO_FREE char *path = str_format("%s%s", store->real_path, ending);
     struct stat status;
-    const bool found = stat(path, &status) == 0 && status.st_size > 0;
-    free(path);
-    return found;
+    return stat(path, &status) == 0 && status.st_size > 0;
 }
 
 /* SQLite would make a log and its index even to read, and could not remove them again. */

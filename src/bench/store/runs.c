@@ -1,15 +1,12 @@
 /* Saving, finding and loading runs. */
-#include "bench/match/trust.h"
-#include "bench/store/books.h"
-#include "bench/store/claims.h"
-#include "bench/store/games.h"
-#include "bench/store/run_row.h"
-#include "bench/store/transaction.h"
+#include "bench/run/trust.h"
+#include "bench/store/rows.h"
+#include "bench/store/sql.h"
 
 #include <inttypes.h>
 
 static bool write_run(Store *store, Run *run, Error *error) {
-    if (run->spec.book && !books_save(store, run->spec.book, error))
+    if (run->plan.book && !books_save(store, run->plan.book, error))
         return false;
     if (!run->id)
         trust_sign(run);
@@ -89,19 +86,19 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
 
 /* Fails only if the database does. If that leaves `*run` NULL, `flaw` says why. */
 static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *error) {
-    json_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
+    json_auto_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
     bool ok = rows != NULL;
     *run = row ? run_row_read(row) : NULL;
-    if (*run && json_text_at(row, "book") && !(*run)->spec.book) {
-        ok = books_load(store, json_hash_at(row, "book"), &(*run)->spec.book, error);
-        if (!(*run)->spec.book) {
+    if (*run && json_text_at(row, "book") && !(*run)->plan.book) {
+        ok = books_load(store, json_hash_at(row, "book"), &(*run)->plan.book, error);
+        if (!(*run)->plan.book) {
             run_free(*run);
             *run = NULL;
         }
     }
     if (*run)
-        run_set_book(*run, (*run)->spec.book);
+        run_set_book(*run, (*run)->plan.book);
     if (ok && !row)
         error_set(flaw, ERROR_INPUT, "there is no run %" PRId64 " in %s; arena runs lists them", id,
                   store->path);
@@ -109,7 +106,6 @@ static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *er
         error_set(flaw, ERROR_SYSTEM,
                   "run %" PRId64 " in %s is damaged; arena delete %" PRId64 " removes it", id,
                   store->path, id);
-    json_decref(rows);
     return ok;
 }
 
@@ -146,7 +142,7 @@ bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error
 }
 
 json_t *store_load_players(Store *store, Error *error) {
-    json_t *rows =
+    json_auto_t *rows =
         sql_query(store,
                   "SELECT name, game FROM (SELECT a AS name, game, 2 * id AS place FROM runs"
                   "                        UNION ALL SELECT b, game, 2 * id + 1 FROM runs)"
@@ -160,6 +156,5 @@ json_t *store_load_players(Store *store, Error *error) {
             json_put(players, name, json_array());
         json_array_append(json_object_get(players, name), json_object_get(row, "game"));
     }
-    json_decref(rows);
     return players;
 }

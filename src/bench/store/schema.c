@@ -1,10 +1,7 @@
-#include "bench/store/schema.h"
-
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/store/books.h"
-#include "bench/store/games.h"
-#include "bench/store/run_row.h"
+#include "bench/store/rows.h"
+#include "bench/store/sql.h"
 
 /* Each is defined beside the code that reads and writes its tables. */
 extern const char runs_schema[], suites_schema[], trainings_schema[], benchmarks_schema[],
@@ -37,17 +34,14 @@ static bool build_model(Store *model, Error *error) {
     static const char *const scripts[] = {runs_schema,       suites_schema,  trainings_schema,
                                           benchmarks_schema, games_schema,   books_schema,
                                           ids_schema,        tunings_schema, views};
-    Text sql = {0};
+    AUTO(Text) sql = {0};
     write_create(&runs_table, &sql);
     write_create(&games_table, &sql);
     write_create(&forfeits_table, &sql);
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
         text_add(&sql, scripts[i]);
-    const bool ok = sqlite3_open(":memory:", &model->db) == SQLITE_OK
-                        ? sql_script(model, sql.bytes, error)
-                        : sql_fail(model, error);
-    text_free(&sql);
-    return ok;
+    return sqlite3_open(":memory:", &model->db) == SQLITE_OK ? sql_script(model, sql.bytes, error)
+                                                             : sql_fail(model, error);
 }
 
 static bool add_columns(Store *store, Store *model, const char *table, Error *error) {
@@ -79,10 +73,8 @@ static bool complete_object(Store *store, Store *model, const char *type, const 
         return true;
     if (present && str_equal(type, "table"))
         return add_columns(store, model, name, error);
-    char *script = str_format("DROP %s IF EXISTS %s; %s", type, name, definition);
-    const bool ok = sql_script(store, script, error);
-    free(script);
-    return ok;
+    AUTO_FREE char *script = str_format("DROP %s IF EXISTS %s; %s", type, name, definition);
+    return sql_script(store, script, error);
 }
 
 bool schema_complete(Store *store, Error *error) {
@@ -95,10 +87,9 @@ bool schema_complete(Store *store, Error *error) {
         ok = complete_object(store, &model, sql_text(query, 0), sql_text(query, 1),
                              sql_text(query, 2), error);
     sqlite3_close(model.db);
-    char *marks = str_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                             DATABASE_APPLICATION_ID, SCHEMA_VERSION);
+    AUTO_FREE char *marks = str_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                       DATABASE_APPLICATION_ID, SCHEMA_VERSION);
     ok = ok && sql_script(store, marks, error);
-    free(marks);
     return ok;
 }
 

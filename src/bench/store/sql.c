@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/number.h"
+#include "base/str.h"
 
 #include <inttypes.h>
 
@@ -145,17 +146,16 @@ json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error) {
 }
 
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error) {
-    json_t *rows = sql_query(store, sql, values, error);
+    json_auto_t *rows = sql_query(store, sql, values, error);
     const bool ok = rows != NULL;
     *result = json_integer_value(json_object_iter_value(json_object_iter(json_array_get(rows, 0))));
-    json_decref(rows);
     return ok;
 }
 
 /* Inserts if `id` is 0, and otherwise updates. */
 static bool write_row(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
     json_t *values = json_array();
-    Text sql = {0};
+    AUTO(Text) sql = {0};
     text_format(&sql, id ? "UPDATE %s SET (" : "INSERT INTO %s (", table);
     for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
         text_format(&sql, "%s\"%s\"", json_array_size(values) ? ", " : "",
@@ -166,7 +166,6 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
     text_repeat(&sql, ", ?", json_array_size(values) - 1);
     text_format(&sql, id ? ") WHERE id = %" PRId64 : ")", id);
     const bool ok = sql_run(store, sql.bytes, values, error);
-    text_free(&sql);
     json_decref(row);
     return ok;
 }
@@ -225,4 +224,53 @@ json_t *sql_filter(const RunFilter *filter) {
                      json_from_text(filter->label), json_from_text(filter->since),
                      json_from_text(filter->player), filter->unfinished,
                      json_integer(filter->latest ? filter->latest : -1));
+}
+
+/* ---- Transactions ---- */
+
+bool transaction_begin(Store *store, Error *error) {
+    if (store->depth++ > 0)
+        return true;
+    const bool ok = claims_take_writing(store, error) && sql_begin(store, error) &&
+                    (store->current || schema_upgrade(store, error));
+    return ok || transaction_end(store, false, error);
+}
+
+bool transaction_end(Store *store, bool ok, Error *error) {
+    if (--store->depth > 0)
+        return ok;
+    const bool committed = sql_end(store, ok, error);
+    store->current = store->current || committed;
+    claims_release_writing(store);
+    return committed;
+}
+
+/* AUTOINCREMENT does the same, but cannot be added to a table that exists. */
+const char ids_schema[] = "CREATE TABLE last_ids (name TEXT PRIMARY KEY, id INTEGER NOT NULL)"
+                          "  WITHOUT ROWID;";
+
+bool transaction_take_id(Store *store, const char *table, int64_t *id, Error *error) {
+    AUTO_FREE char *sql = str_format("SELECT 1 + max(coalesce((SELECT max(id) FROM %s), 0),"
+                                     "  coalesce((SELECT id FROM last_ids WHERE name = ?), 0))",
+                                     table);
+    return sql_integer(store, sql, json_pack("[s]", table), id, error) &&
+           sql_run(store, "REPLACE INTO last_ids (name, id) VALUES (?, ?)",
+                   json_pack("[s o]", table, json_integer(*id)), error);
+}
+
+bool transaction_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error) {
+    const bool begun = transaction_begin(store, error);
+    bool ok = begun && (!id || transaction_take_id(store, table, id, error));
+    if (ok && id)
+        json_put(row, "id", json_integer(*id));
+    ok = ok && sql_insert(store, table, json_incref(row), error);
+    json_decref(row);
+    return begun && transaction_end(store, ok, error);
+}
+
+bool transaction_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
+    if (transaction_begin(store, error))
+        return transaction_end(store, sql_update(store, table, id, row, error), error);
+    json_decref(row);
+    return false;
 }

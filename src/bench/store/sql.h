@@ -92,3 +92,72 @@ json_t *sql_filter(const RunFilter *filter);
 #define SQL_ORIGIN_COLUMNS                                                                         \
     "  started_at TEXT NOT NULL, arena_version TEXT NOT NULL, git_commit TEXT, git_dirty INTEGER," \
     "  host TEXT NOT NULL, cpu TEXT NOT NULL"
+
+/* ---- Transactions ----
+ * Every write is made as `transaction_begin(...) && transaction_end(store, the work, error)`.
+ * Transactions nest, and the outermost commits or rolls back. */
+
+/* The first also brings an older file up to date, so that happens only along with a write. */
+bool transaction_begin(Store *store, Error *error);
+
+/* Returns whether all is well, which takes `ok` and, in the outermost, the commit. */
+bool transaction_end(Store *store, bool ok, Error *error);
+
+/* A new id for a run, a suite or their like. None is given twice, even after a DELETE, so a number
+ * in an old log or in another table never comes to mean something else. Within a transaction. */
+bool transaction_take_id(Store *store, const char *table, int64_t *id, Error *error);
+
+/* Each is a whole transaction, and takes over `row`. It gets a new id unless `id` is NULL. */
+bool transaction_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error);
+bool transaction_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
+
+/* ---- Claims ----
+ * What processes that share a database tell each other. Each claim is a lock on one byte of an
+ * empty file beside it, so the kernel ends the claim however the process ends. */
+
+/* That this process is playing the run. */
+bool claims_take(Store *store, int64_t id, Error *error);
+
+/* Whether some other process is playing the suite. */
+bool claims_suite_is_live(Store *store, int64_t id);
+
+/* That it alone writes and checkpoints. It waits for its turn. */
+bool claims_take_writing(Store *store, Error *error);
+void claims_release_writing(Store *store);
+
+/* That it reads the file without SQLite's locks, so that nothing may be moved there from the log
+ * until it has closed. */
+void claims_freeze(Store *store);
+bool claims_is_frozen(Store *store);
+
+/* ---- The schema ----
+ * The tables and views, and the marks that make a file an arena database. */
+
+enum { SCHEMA_VERSION = 3 };
+
+/* Within a transaction, gives the database every table, column, index, view and trigger that it
+ * lacks, and the marks. Nothing is taken away. So a new column needs only its declaration, which
+ * must allow NULL or give a default. */
+bool schema_complete(Store *store, Error *error);
+
+/* These two also work within a transaction. The first completes the schema, and mends the rows if
+ * the file's version is older. */
+bool schema_upgrade(Store *store, Error *error);
+
+/* Mends the rows that came to `store` from `source`, if that is of an older version. */
+bool schema_mend_merged(Store *store, Store *source, Error *error);
+
+/* ---- Books ----
+ * Opening books. Each is stored once, by its hash, for as long as any run has it. Of one that
+ * is left in its file, only the path and the number of lines are. */
+
+/* Within a transaction. */
+bool books_save(Store *store, const Book *book, Error *error);
+
+/* `*book` is a share to be released, or NULL if the book is missing or has been altered. Runs that
+ * are loaded one after another share one copy. */
+bool books_load(Store *store, uint64_t hash, Book **book, Error *error);
+void books_forget(Store *store);
+
+/* Within a transaction. If the run has its book's text in its spec, as in version 1, moves it. */
+bool books_take_from_spec(Store *store, int64_t run, Error *error);

@@ -2,8 +2,8 @@
  * describes the schema, which is a public format. A Store is for one thread at a time. */
 #pragma once
 
-#include "bench/match/block.h"
-#include "bench/match/run.h"
+#include "bench/run/block.h"
+#include "bench/run/run.h"
 #include "bench/stats/distinct.h"
 
 typedef struct Store Store;

@@ -1,5 +1,6 @@
 #include "bench/store/suites.h"
 
+#include "base/str.h"
 #include "bench/store/sql.h"
 
 #include <inttypes.h>
@@ -51,7 +52,7 @@ static bool load_checks(Store *store, Suite *gate, bool *whole, Error *error) {
 
 /* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
 static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
-    json_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
+    json_auto_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
     Suite *gate = suite_new(SUITE_GATE, json_text_at(row, "path"));
     gate->id = id;
@@ -66,7 +67,6 @@ static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Err
                   "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
                   "arena delete --suite %" PRId64 " removes it",
                   id, store->path, id);
-    json_decref(rows);
     *loaded = ok && whole ? gate : NULL;
     if (!*loaded)
         suite_free(gate);
@@ -112,13 +112,263 @@ bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *er
         "SELECT id FROM runs WHERE status = 'done' AND conditions = ?5"
         "  AND ((a_fingerprint, b_fingerprint, a, b) = (?1, ?2, ?3, ?4)"
         "    OR (a_fingerprint, b_fingerprint, a, b) = (?2, ?1, ?4, ?3)) ORDER BY id DESC",
-        json_pack(
-            "[o o o o o]", json_from_hash(run->fingerprints[ROLE_A]),
-            json_from_hash(run->fingerprints[ROLE_B]), json_from_text(run_player_name(run, ROLE_A)),
-            json_from_text(run_player_name(run, ROLE_B)), json_from_hash(run_conditions(run))),
+        json_pack("[o o o o o]", json_from_hash(run->plan.players[ROLE_A].fingerprint),
+                  json_from_hash(run->plan.players[ROLE_B].fingerprint),
+                  json_from_text(run_player_name(run, ROLE_A)),
+                  json_from_text(run_player_name(run, ROLE_B)),
+                  json_from_hash(plan_conditions(&run->plan))),
         found, error);
 }
 
 json_t *store_load_withdrawals(Store *store, Error *error) {
     return sql_query(store, "SELECT * FROM withdrawals ORDER BY rowid", NULL, error);
+}
+
+/* ---- Entries ---- */
+
+static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite->withdrawal_count; i++) {
+        const Withdrawal *withdrawal = &suite->withdrawals[i];
+        ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
+                     json_pack("[o o o o]", json_integer(suite->id),
+                               json_from_text(withdrawal->game), json_from_text(withdrawal->player),
+                               json_from_text(withdrawal->reason)),
+                     error);
+    }
+    return ok;
+}
+
+static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
+    SuiteEntry *entry = &suite->entries[position];
+    bool ok = true;
+    if (!entry->reused) {
+        entry->run = entry->run ? entry->run : suite_make_run(entry);
+        entry->run->suite_id = suite->id;
+        entry->run->origin = suite->origin;
+        ok = store_save_run(store, entry->run, error);
+        suite_close_entry(entry);
+    }
+    /* A run that was deleted has left a gap among the positions. */
+    return ok &&
+           sql_run(store,
+                   "INSERT INTO suite_runs (suite_id, position, name, run_id, label, field, round)"
+                   "  SELECT ?1, coalesce((SELECT max(position) + 1 FROM suite_runs"
+                   "    WHERE suite_id = ?1), 0), ?2, ?3, ?4, nullif(?5, 0), nullif(?6, 0)",
+                   json_pack("[o o o o o i]", json_integer(suite->id), json_from_text(entry->name),
+                             json_integer(entry->run_id),
+                             json_from_text(entry->heat ? entry->heat->model->plan.label : NULL),
+                             json_from_count(entry->field), entry->round),
+                   error);
+}
+
+bool store_add_round(Store *store, Suite *suite, size_t first, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    bool ok = true;
+    for (size_t i = first; ok && i < suite->count; i++)
+        ok = insert_entry(store, suite, i, error);
+    for (size_t i = 0; ok && i < suite->field_count; i++)
+        ok = sql_run(store,
+                     "UPDATE suite_runs SET rounds_left = ?, field_seed = ?"
+                     "  WHERE suite_id = ? AND field = ?",
+                     json_pack("[i o o o]", suite->fields[i].rounds_left,
+                               json_from_count(suite->fields[i].seed), json_integer(suite->id),
+                               json_from_count(i + 1)),
+                     error);
+    return transaction_end(store, ok, error);
+}
+
+/* Version 1 has no suite_runs.round, and there the name means the NULL outside. */
+json_t *store_find_round(Store *store, int64_t suite, const char *game, int round, Error *error) {
+    return sql_query(
+        store,
+        "SELECT a, b FROM (SELECT NULL AS round) AS fallback, runs WHERE game = ?2 AND id IN ("
+        "  SELECT run_id FROM suite_runs WHERE round = ?3 AND suite_id = ("
+        "    SELECT max(member.suite_id) FROM suite_runs AS member JOIN runs ON runs.id = run_id"
+        "    WHERE round = ?3 AND game = ?2 AND member.suite_id != ?1)) ORDER BY id",
+        json_pack("[o o i]", json_integer(suite), json_from_text(game), round), error);
+}
+
+bool store_find_unpaired(Store *store, int64_t *run, Error *error) {
+    return sql_integer(store,
+                       "SELECT run_id FROM suite_runs AS member JOIN runs ON runs.id = run_id"
+                       "  WHERE rounds_left > 0 AND runs.suite_id = member.suite_id"
+                       "  ORDER BY member.suite_id DESC LIMIT 1",
+                       NULL, run, error);
+}
+
+bool store_add_entries(Store *store, Suite *suite, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
+                            suite_kind_names[suite->kind], "path", json_from_text(suite->path));
+    origin_put(&suite->origin, row);
+    bool ok = transaction_insert(store, "suites", row, &suite->id, error) &&
+              store_claim_suite(store, suite->id, error) && store_add_round(store, suite, 0, error);
+    return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
+}
+
+bool store_open_entry(Store *store, SuiteEntry *entry, Error *error) {
+    if (entry->run)
+        return true;
+    const bool ok = store_try_run(store, entry->run_id, &entry->run, error);
+    if (entry->run && entry->heat) /* that copy has been parsed */
+        run_set_book(entry->run, entry->heat->model->plan.book);
+    return ok;
+}
+
+static bool withdraw_entry(Store *store, SuiteEntry *entry, const Withdrawal *withdrawal,
+                           Error *error) {
+    const bool was_open = entry->run != NULL;
+    bool ok = store_open_entry(store, entry, error);
+    Run *run = entry->run;
+    if (run) {
+        run->status = RUN_WITHDRAWN;
+        run->culprit =
+            str_equal(withdrawal->player, suite_entry_player(entry, ROLE_A)) ? ROLE_A : ROLE_B;
+        str_replace(&run->failure, withdrawal->reason);
+        ok = store_save_run(store, run, error);
+    }
+    if (!was_open)
+        suite_close_entry(entry);
+    return ok;
+}
+
+bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
+    bool ok = insert_withdrawals(store, suite, error);
+    for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count; entry++) {
+        const Withdrawal *withdrawal =
+            suite_entry_is_over(entry) ? NULL : suite_withdrawal_of(suite, entry);
+        ok = !withdrawal || withdraw_entry(store, entry, withdrawal, error);
+    }
+    return transaction_end(store, ok, error);
+}
+
+typedef struct {
+    Suite *suite;
+    json_t *places; /* in suite->contenders, by game and name */
+} Outline;
+
+static const Contender *find_contender(Outline *outline, const char *game, const char *name) {
+    Suite *suite = outline->suite;
+    AUTO_FREE char *key = str_format("%s\n%s", game, name);
+    if (!json_object_get(outline->places, key)) {
+        json_object_set_new_nocheck(outline->places, key, json_from_count(suite->contender_count));
+        PlayerPlan player = {.name = str_copy(name)};
+        suite_add_contender(suite, game, &player, 0);
+        player_plan_free(&player);
+    }
+    const Contender *contender = suite->contenders[json_count_at(outline->places, key)];
+    return contender;
+}
+
+/* The columns go by name, since version 1 lacks them. */
+static void add_to_field(Suite *suite, SuiteEntry *entry, sqlite3_stmt *query) {
+    json_auto_t *row = sql_row(query);
+    const uint64_t number = json_count_at(row, "field");
+    entry->field = number <= SUITE_RUNS_MAX ? number : 0;
+    entry->round = (int)json_count_at(row, "round");
+    while (suite->field_count < entry->field)
+        suite_add_field(suite, (Field){0});
+    if (entry->field) {
+        Field *field = &suite->fields[entry->field - 1];
+        field->seed = json_count_at(row, "field_seed");
+        field->round = entry->round;
+        field->rounds_left = (int)json_count_at(row, "rounds_left");
+        suite_join_field(field, entry->contenders[ROLE_A]);
+        suite_join_field(field, entry->contenders[ROLE_B]);
+    }
+}
+
+static void add_entry(Outline *outline, sqlite3_stmt *row) {
+    enum { NAME, ID, REUSED, STATUS, GAME, PLAYERS };
+    SuiteEntry entry = {.run_id = sqlite3_column_int64(row, ID),
+                        .reused = sqlite3_column_int(row, REUSED)};
+    for (size_t i = 0; i < COUNT_OF(run_status_names); i++)
+        if (str_equal(sql_text(row, STATUS), run_status_names[i]))
+            entry.status = (RunStatus)i;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        entry.contenders[role] =
+            find_contender(outline, sql_text(row, GAME), sql_text(row, PLAYERS + (int)role));
+    add_to_field(outline->suite, &entry, row);
+    suite_plan_entry(outline->suite, sql_text(row, NAME), entry);
+}
+
+static bool load_withdrawals(Store *store, Suite *suite, Error *error) {
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
+        sql_id(suite->id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error))
+        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
+    return ok;
+}
+
+Suite *store_load_entries(Store *store, int64_t id, Error *error) {
+    int64_t is_plain = 0;
+    if (!sql_integer(store, "SELECT kind = 'suite' FROM suites WHERE id = ?", sql_id(id), &is_plain,
+                     error))
+        return NULL;
+    if (!is_plain)
+        return store_load_gate(store, id, error);
+    Outline outline = {suite_new(SUITE_MATCHES, NULL), json_object()};
+    outline.suite->id = id;
+    sqlite3_stmt *query =
+        sql_prepare(store,
+                    "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b,"
+                    "  (SELECT uuid FROM suites WHERE id = ?1), suite_runs.*"
+                    "  FROM suite_runs JOIN runs ON runs.id = run_id"
+                    "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
+                    sql_id(id), error);
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
+        add_entry(&outline, query);
+        str_fit(outline.suite->uuid, sizeof outline.suite->uuid, sql_text(query, 7));
+    }
+    json_decref(outline.places);
+    if (ok && load_withdrawals(store, outline.suite, error))
+        return outline.suite;
+    suite_free(outline.suite);
+    return NULL;
+}
+
+static char *pairing_key(const char *game, const char *a, const char *b) {
+    const bool in_order = strcmp(a, b) < 0;
+    return str_format("%s\n%s\n%s", game, in_order ? a : b, in_order ? b : a);
+}
+
+json_t *store_find_latest_runs(Store *store, Error *error) {
+    sqlite3_stmt *query = sql_prepare(
+        store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL, error);
+    json_t *latest = json_object();
+    bool ok = true;
+    while (sql_next(store, query, &ok, error)) {
+        AUTO_FREE char *key =
+            pairing_key(sql_text(query, 1), sql_text(query, 2), sql_text(query, 3));
+        json_object_set_new_nocheck(latest, key, json_integer(sqlite3_column_int64(query, 0)));
+    }
+    if (!ok)
+        json_decref(latest);
+    return ok ? latest : NULL;
+}
+
+int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry) {
+    AUTO_FREE char *key = pairing_key(suite_entry_game(entry), suite_entry_player(entry, ROLE_A),
+                                      suite_entry_player(entry, ROLE_B));
+    const int64_t id = (int64_t)json_count_at(latest, key);
+    return id;
+}
+
+bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error) {
+    return sql_update(store, "suites", suite, json_pack("{so}", "command", command), error);
+}
+
+json_t *store_find_command(Store *store, int64_t suite) {
+    json_auto_t *rows =
+        sql_query(store, "SELECT command FROM suites WHERE id = ?", sql_id(suite), &(Error){0});
+    const char *command = json_text_at(json_array_get(rows, 0), "command");
+    return command ? json_loads(command, 0, NULL) : NULL;
 }

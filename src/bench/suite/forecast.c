@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/number.h"
 #include "base/rng.h"
-#include "bench/match/match.h"
+#include "bench/runner/match.h"
 
 /* Seconds. */
 #define STORING 0.004     /* a match, beside its games */
@@ -55,13 +55,12 @@ static double time_games(Survey *survey, const SuiteEntry *entry) {
 
 /* NAN if it shows nothing. If it cannot be opened, the real run will say why. */
 static double try_entry(Survey *survey, const SuiteEntry *entry) {
-    Run *run = suite_make_run(entry);
+    AUTO(Run) *run = suite_make_run(entry);
     const double start = clock_seconds();
-    survey->match = match_open(&run->spec, survey->spawner, NULL, &(Error){0});
+    survey->match = match_open(&run->plan, survey->spawner, NULL, &(Error){0});
     const double opening = clock_seconds() - start;
     const double seconds = survey->match ? STORING + opening + time_games(survey, entry) : NAN;
     match_close(survey->match);
-    run_free(run);
     return seconds;
 }
 
@@ -109,7 +108,7 @@ Forecast forecast_suite(const Suite *suite, Spawner *spawner, int threads) {
         const int rounds = 1 + (entry->field ? suite->fields[entry->field - 1].rounds_left : 0);
         for (Role role = ROLE_A; role <= ROLE_B; role++)
             forecast.seconds += rounds * mean_cost(&survey, entry->contenders[role], usual) / 2;
-        forecast.at_most |= entry->heat->model->spec.test.active;
+        forecast.at_most |= entry->heat->model->plan.test.active;
         if (entry->games == GAMES_MAX)
             forecast.seconds = NAN;
     }

@@ -1,7 +1,7 @@
 /* How long a suite would take, judged by a few trial games, which are not stored. */
 #pragma once
 
-#include "bench/match/suite.h"
+#include "bench/run/suite.h"
 
 enum { FORECAST_SECONDS = 5 }; /* after which no more moves are asked for */
 

@@ -3,8 +3,8 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "base/str.h"
-#include "bench/match/builder.h"
-#include "bench/match/confinement.h"
+#include "bench/build/builder.h"
+#include "bench/build/confinement.h"
 #include "bench/suite/roster.h"
 #include "engine/referee/opening.h"
 #include "process/sandbox.h"
@@ -12,7 +12,7 @@
 typedef struct {
     const SuiteFile *file;
     const Section *section;
-    const MatchSpec *settings;
+    const Plan *settings;
     Suite *suite;
     PairingVisitor *visit;
     void *context;
@@ -62,10 +62,10 @@ static bool has_one_side(SectionKind kind) {
  * those say otherwise. */
 static void inherit_settings(const Expansion *expansion) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const PlayerSpec *defaults = &expansion->settings->players[role];
+        const PlayerPlan *defaults = &expansion->settings->players[role];
         vector_for (member, &expansion->sides[role]) {
-            player_spec_inherit(&member->player, defaults);
-            SPEC_DEFAULT(&member->player, sandbox, member->in_folder);
+            player_plan_inherit(&member->player, defaults);
+            PLAN_DEFAULT(&member->player, sandbox, member->in_folder);
         }
     }
 }
@@ -95,7 +95,7 @@ static bool check_size(const Expansion *expansion, Error *error) {
 
 /* Fills `fits` for one member. A gate leaves nobody out, since that would skip a check. */
 static bool try_member(const Expansion *expansion, const Member *member, bool *fits, Error *error) {
-    const PlayerSpec *player = &member->player;
+    const PlayerPlan *player = &member->player;
     const EntrantSettings settings = {.directory = player->directory ? player->directory
                                                                      : expansion->file->folder};
     const bool strict = expansion->suite->kind == SUITE_GATE;
@@ -120,7 +120,7 @@ static bool try_member(const Expansion *expansion, const Member *member, bool *f
 /* Builds it first. One that cannot be built by its own fault is withdrawn, and fits no game. */
 static bool ready_member(const Expansion *expansion, Member *member, Role role, bool *fits,
                          Error *error) {
-    const MatchSpec *settings = expansion->settings;
+    const Plan *settings = expansion->settings;
     Error reason;
     if (builder_prepare(&member->player, role, settings, &reason))
         return try_member(expansion, member, fits, error);
@@ -137,7 +137,7 @@ static bool ready_member(const Expansion *expansion, Member *member, Role role, 
 }
 
 /* `found` has the real path of each folder that a pattern found, by its player's name. */
-static bool check_confinement(const MatchSpec *settings, const Member *member, const Map *found,
+static bool check_confinement(const Plan *settings, const Member *member, const Map *found,
                               Error *error) {
     const Confinement confinement = confinement_of(settings, &member->player);
     const char *own = confinement_folder(settings, &member->player);
@@ -169,7 +169,7 @@ static bool check_confinements(const Expansion *expansion, Error *error) {
             if (real && !map_find(&found, member_name(member)))
                 memcpy(map_enter(&found, member_name(member), strlen(real) + 1), real,
                        strlen(real) + 1);
-            any_confined |= member->player.sandbox || SPEC_GIVEN(&member->player, sandbox);
+            any_confined |= member->player.sandbox || PLAN_GIVEN(&member->player, sandbox);
         }
     }
     for (Role role = ROLE_A; role <= ROLE_B; role++)
@@ -211,18 +211,16 @@ static bool visit_match(Expansion *expansion, const Rules *rules, const Member *
                         Error *error) {
     if (expansion->suite->count >= SUITE_RUNS_MAX)
         return FAIL_INPUT(error, "there are more matches than the limit of %d", SUITE_RUNS_MAX);
-    MatchSpec spec = spec_copy(expansion->settings);
-    spec_set_game(&spec, rules);
+    AUTO(Plan) plan = plan_copy(expansion->settings);
+    plan_set_game(&plan, rules);
     /* Players without randomness would repeat one pair, which ranks nobody. */
-    if (!spec.book && !opening_varies(rules))
-        SPEC_DEFAULT(&spec, opening_moves, VARIED_OPENINGS);
-    player_spec_assign(&spec.players[ROLE_A], &a->player);
-    player_spec_assign(&spec.players[ROLE_B], &b->player);
-    char *name = name_match(expansion, rules_source(rules), a, b);
-    const bool ok = expansion->visit(expansion->context, name, rules, &spec, error);
+    if (!plan.book && !opening_varies(rules))
+        PLAN_DEFAULT(&plan, opening_moves, VARIED_OPENINGS);
+    player_plan_assign(&plan.players[ROLE_A], &a->player);
+    player_plan_assign(&plan.players[ROLE_B], &b->player);
+    AUTO_FREE char *name = name_match(expansion, rules_source(rules), a, b);
+    const bool ok = expansion->visit(expansion->context, name, rules, &plan, error);
     expansion->visited++;
-    free(name);
-    spec_free(&spec);
     return ok;
 }
 
@@ -263,7 +261,7 @@ static bool visit_games(Expansion *expansion, Error *error) {
     return ini_file_blame(ini, expansion->section->line, error);
 }
 
-bool pairings_visit(const SuiteFile *file, const Section *section, const MatchSpec *settings,
+bool pairings_visit(const SuiteFile *file, const Section *section, const Plan *settings,
                     Suite *suite, PairingVisitor *visit, void *context, Error *error) {
     Expansion expansion = {.file = file,
                            .section = section,

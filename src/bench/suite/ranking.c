@@ -1,7 +1,6 @@
 #include "bench/suite/ranking.h"
 
 #include "base/str.h"
-#include "bench/store/entries.h"
 #include "bench/store/suites.h"
 
 #include <inttypes.h>

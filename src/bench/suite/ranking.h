@@ -2,8 +2,8 @@
  * terminal, the exports, the report and the handouts all show this one. */
 #pragma once
 
-#include "bench/match/standings.h"
-#include "bench/match/suite.h"
+#include "bench/run/standings.h"
+#include "bench/run/suite.h"
 #include "bench/store/store.h"
 
 typedef struct {

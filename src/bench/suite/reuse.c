@@ -2,11 +2,11 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/match/fingerprint.h"
-#include "bench/match/revision.h"
-#include "bench/match/setting.h"
+#include "bench/identity/files.h"
+#include "bench/identity/revision.h"
+#include "bench/plan/plan.h"
 #include "bench/runner/replay.h"
-#include "bench/store/entries.h"
+#include "bench/store/suites.h"
 
 #include <inttypes.h>
 
@@ -36,7 +36,7 @@ static void differs_if(const Comparison *comparison, bool differs, const char *d
         text_add(next_difference(comparison), difference);
 }
 
-static const char *changed_fingerprint(const PlayerSpec *had, const PlayerSpec *wanted) {
+static const char *changed_fingerprint(const PlayerPlan *had, const PlayerPlan *wanted) {
     if (!str_equal(had->spec, wanted->spec))
         return "its spec";
     if (!str_equal(had->version, wanted->version))
@@ -46,12 +46,13 @@ static const char *changed_fingerprint(const PlayerSpec *had, const PlayerSpec *
 
 static void compare_player(const Comparison *comparison, Role role) {
     const Role stored = comparison->turned ? (Role)(ROLE_B - role) : role;
-    const PlayerSpec *had = &comparison->have->spec.players[stored];
-    const PlayerSpec *wanted = &comparison->want->spec.players[role];
+    const PlayerPlan *had = &comparison->have->plan.players[stored];
+    const PlayerPlan *wanted = &comparison->want->plan.players[role];
     const char *name = run_player_name(comparison->want, role);
-    Text parts = {0};
+    AUTO(Text) parts = {0};
     const RevisionChange change = revision_compare(had->revision, wanted->revision, &parts);
-    if (comparison->have->fingerprints[stored] != comparison->want->fingerprints[role])
+    if (comparison->have->plan.players[stored].fingerprint !=
+        comparison->want->plan.players[role].fingerprint)
         text_format(next_difference(comparison), "%s has changed: %s", name,
                     changed_fingerprint(had, wanted));
     else if (change == REVISION_UNKNOWN)
@@ -59,7 +60,6 @@ static void compare_player(const Comparison *comparison, Role role) {
                     name, text_string(&parts));
     else if (change != REVISION_SAME)
         text_format(next_difference(comparison), "%s has changed: %s", name, text_string(&parts));
-    text_free(&parts);
     for (const Setting *setting = setting_table; setting->size; setting++)
         if (setting->by_player)
             setting_compare(setting, had, wanted, name, comparison->differences);
@@ -67,8 +67,8 @@ static void compare_player(const Comparison *comparison, Role role) {
 
 /* All but the seed. With the same openings for all, a longer run would have some of its own. */
 static void compare_settings(const Comparison *comparison) {
-    const MatchSpec *have = &comparison->have->spec;
-    const MatchSpec *want = &comparison->want->spec;
+    const Plan *have = &comparison->have->plan;
+    const Plan *want = &comparison->want->plan;
     const Heat *heat = comparison->heat;
     if (heat->same_openings ? have->games != want->games : have->games < want->games)
         text_format(next_difference(comparison), "n was %s", number_count(have->games).text);
@@ -93,7 +93,7 @@ static Comparison compare(const Heat *heat, const Run *want, const Run *have, Te
 
 /* Two matches of one player under one seed are not independent, and may be the very same games. */
 static uint64_t seed_key(const Run *run, Role role) {
-    const uint64_t hash = hash_add(hash_mix(run->spec.seed), run_conditions(run));
+    const uint64_t hash = hash_add(hash_mix(run->plan.seed), plan_conditions(&run->plan));
     return hash_string(hash, run_player_name(run, role)) | 1;
 }
 
@@ -114,11 +114,11 @@ static void take_seed(const Search *search, const Run *run) {
 }
 
 static void compare_seeds(const Search *search, const Comparison *comparison) {
-    const uint64_t seed = comparison->have->spec.seed;
+    const uint64_t seed = comparison->have->plan.seed;
     if (!comparison->heat->seed_fixed && !comparison->heat->same_openings)
         differs_if(comparison, seed_is_taken(search, comparison->have),
                    "its seed was shared with another match");
-    else if (seed != comparison->want->spec.seed &&
+    else if (seed != comparison->want->plan.seed &&
              (comparison->heat->seed_fixed || !comparison->differences->length))
         text_format(next_difference(comparison), "the seed was %" PRIu64, seed);
 }
@@ -127,14 +127,14 @@ static void compare_seeds(const Search *search, const Comparison *comparison) {
  * need not follow its seed, so its games would prove nothing. */
 static bool compare_games(const Comparison *comparison, Run *have, Error *error) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        if (!spec_is_built_in(have->spec.players[role].spec) || have->spec.players[role].version)
+        if (!spec_is_built_in(have->plan.players[role].spec) || have->plan.players[role].version)
             return true;
     /* The game is loaded as the suite names it, never as the database does. */
-    const MatchSpec *want = &comparison->want->spec;
+    const Plan *want = &comparison->want->plan;
     if (want->game_source) {
-        str_replace(&have->spec.game_source, want->game_source);
-        str_replace(&have->spec.directory, want->directory);
-        have->spec.loader = want->loader;
+        str_replace(&have->plan.game_source, want->game_source);
+        str_replace(&have->plan.directory, want->directory);
+        have->plan.loader = want->loader;
     }
     run_set_book(have, want->book);
     Error failure = {ERROR_NONE, ""};
@@ -161,7 +161,7 @@ static bool try_run(const Search *search, SuiteEntry *entry, const Run *want, in
         const Contender *first = entry->contenders[comparison.turned];
         entry->contenders[ROLE_B] = entry->contenders[!comparison.turned];
         entry->contenders[ROLE_A] = first;
-        entry->games = have->spec.games;
+        entry->games = have->plan.games;
         entry->run_id = id;
         entry->status = RUN_DONE;
         entry->reused = true;
@@ -172,9 +172,9 @@ static bool try_run(const Search *search, SuiteEntry *entry, const Run *want, in
 }
 
 static bool reuse_entry(const Search *search, SuiteEntry *entry, json_t *reasons) {
-    Run *want = suite_make_run(entry);
-    Text reason = {0}; /* against the newest run, */
-    Text other = {0};  /* and against an older one */
+    AUTO(Run) *want = suite_make_run(entry);
+    AUTO(Text) reason = {0}; /* against the newest run, */
+    AUTO(Text) other = {0};  /* and against an older one */
     RunIds like = {0};
     bool ok = !search->store || store_find_like_runs(search->store, want, &like, search->error);
     for (size_t i = 0; ok && !entry->reused && i < like.count; i++)
@@ -188,9 +188,6 @@ static bool reuse_entry(const Search *search, SuiteEntry *entry, json_t *reasons
                          ? json_null()
                          : json_from_text(reason.length ? reason.bytes : "not played before"));
     free(like.ids);
-    text_free(&reason);
-    text_free(&other);
-    run_free(want);
     return ok;
 }
 
@@ -202,7 +199,7 @@ typedef struct {
 static bool vote(const Search *search, const SuiteEntry *entry, Ballot *ballot) {
     Run *want = suite_make_run(entry);
     json_t *voted = json_object();
-    Text differences = {0};
+    AUTO(Text) differences = {0};
     RunIds like = {0};
     bool ok = store_find_like_runs(search->store, want, &like, search->error);
     for (size_t i = 0; ok && i < like.count; i++) {
@@ -211,19 +208,18 @@ static bool vote(const Search *search, const SuiteEntry *entry, Ballot *ballot) 
         if (!have)
             continue;
         compare(entry->heat, want, have, &differences);
-        const NumberText seed = number_hex(have->spec.seed);
+        const NumberText seed = number_hex(have->plan.seed);
         if (!differences.length && !seed_is_taken(search, have) &&
             !json_object_get(voted, seed.text)) {
             const uint64_t votes = json_count_at(ballot->votes, seed.text) + 1;
             json_put(voted, seed.text, json_null());
             json_put(ballot->votes, seed.text, json_from_count(votes));
             if (votes > ballot->best_votes)
-                *ballot = (Ballot){ballot->votes, have->spec.seed, votes};
+                *ballot = (Ballot){ballot->votes, have->plan.seed, votes};
         }
         run_free(have);
     }
     free(like.ids);
-    text_free(&differences);
     json_decref(voted);
     run_free(want);
     return ok;
@@ -261,10 +257,10 @@ bool reuse_runs(Store *store, Suite *suite, size_t first, json_t *reasons, Error
 const char *reuse_caveat(const Suite *suite) {
     for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
         for (Role role = ROLE_A; entry->reused && role <= ROLE_B; role++) {
-            const PlayerSpec *player = &entry->contenders[role]->player;
+            const PlayerPlan *player = &entry->contenders[role]->player;
             if (!spec_is_built_in(player->spec) &&
                 (!player->version || folder_is_version(player->version) ||
-                 player_spec_is_commit(player)))
+                 player_plan_is_commit(player)))
                 return "arena cannot tell whether a reused player's installed packages have "
                        "changed, or files that it does not name; if so, give it a new version";
         }

@@ -1,7 +1,7 @@
 /* Which of a planned suite's matches the database holds already. */
 #pragma once
 
-#include "bench/match/suite.h"
+#include "bench/run/suite.h"
 #include "bench/store/store.h"
 
 /* Puts a finished run from the database in the place of each planned one, from entry `first` on,

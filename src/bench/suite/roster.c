@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/str.h"
-#include "bench/match/fingerprint.h"
-#include "bench/suite/pattern.h"
-#include "engine/referee/strategy_registry.h"
+#include "bench/identity/files.h"
+#include "bench/suite/suite_file.h"
+#include "engine/referee/entrant.h"
 
 #include <sys/stat.h>
 
@@ -44,9 +44,9 @@ bool roster_check_names(const SuiteFile *file, Error *error) {
     Definition first;
     for (size_t cursor[2] = {0}; next_definition(file, cursor, &each);)
         if (find_definition(file, each.name, &first) && first.spec != each.spec)
-            return FAIL_AT(&file->ini, each.spec->line, error,
+            return FAIL_AT(&file->ini, each.plan->line, error,
                            "the player \"%.60s\" was already defined on line %d", each.name,
-                           first.spec->line);
+                           first.plan->line);
     return true;
 }
 
@@ -75,7 +75,7 @@ static Member member_at(const Pattern *pattern, const char *path, int line) {
         str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
 
     member.player.version = is_folder ? folder_version(folder_hash(path)) : NULL;
-    char *file = str_format(".%s", is_folder ? pattern->inner : base);
+    AUTO_FREE char *file = str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
     text_add(&spec, pattern->head);
     if (strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0)
@@ -84,7 +84,6 @@ static Member member_at(const Pattern *pattern, const char *path, int line) {
         text_add_shell_word(&spec, file);
     text_add(&spec, pattern->tail);
     member.player.spec = text_take(&spec);
-    free(file);
     return member;
 }
 
@@ -116,15 +115,14 @@ static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec,
 static bool add_defined(Roster *roster, const SuiteFile *file, const Definition *definition,
                         int line, Error *error) {
     Member member = {
-        .player = {.spec = str_copy(definition->spec->value), .name = str_copy(definition->name)},
-        .line = definition->spec->line};
-    MatchSpec own = spec_new();
+        .player = {.spec = str_copy(definition->plan->value), .name = str_copy(definition->name)},
+        .line = definition->plan->line};
+    AUTO(Plan) own = plan_new();
     const bool ok =
         !definition->section || suite_file_settings(file, definition->section, &own, error);
-    player_spec_inherit(&member.player, &own.players[ROLE_A]);
-    spec_free(&own);
+    player_plan_inherit(&member.player, &own.players[ROLE_A]);
     if (!ok)
-        player_spec_free(&member.player);
+        player_plan_free(&member.player);
     return ok && (add_member(roster, member, error) || ini_file_blame(&file->ini, line, error));
 }
 
@@ -147,7 +145,7 @@ static bool check_known(const SuiteFile *file, const char *spec, Error *error) {
 
 /* A player's name among a command's words, other than as a flag's value, may be the next player. */
 static bool check_one_player(const SuiteFile *file, const char *command, Error *error) {
-    char *words = str_copy(command);
+    AUTO_FREE char *words = str_copy(command);
     char *rest = NULL;
     const char *previous = strtok_r(words, " \t", &rest);
     bool ok = true;
@@ -158,7 +156,6 @@ static bool check_one_player(const SuiteFile *file, const char *command, Error *
                             "\"%.60s\" would be part of the command before it; put a comma between "
                             "two players, or quotes round one",
                             word);
-    free(words);
     return ok;
 }
 
@@ -167,11 +164,11 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
         return ini_file_blame(&file->ini, item.line, error);
     Definition definition;
     const bool defined = find_definition(file, item.text, &definition);
-    const char *spec = defined ? definition.spec->value : item.text;
+    const char *spec = defined ? definition.plan->value : item.text;
     bool ok = false;
     /* A [player] is always one player, so its command may have a star of its own. */
     if (strchr(spec, '*') && !(defined && definition.section))
-        ok = add_pattern(roster, file, spec, defined ? definition.spec->line : item.line, error);
+        ok = add_pattern(roster, file, spec, defined ? definition.plan->line : item.line, error);
     else if (defined)
         return add_defined(roster, file, &definition, item.line, error);
     else
@@ -182,7 +179,7 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
 
 void roster_free(Roster *roster) {
     for (size_t i = 0; i < roster->count; i++)
-        player_spec_free(&roster->items[i].player);
+        player_plan_free(&roster->items[i].player);
     free(roster->items);
     *roster = (Roster){0};
 }

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "base/vector.h"
-#include "bench/match/spec.h"
+#include "bench/plan/plan.h"
 #include "bench/suite/suite_file.h"
 
 enum { ROSTER_MAX = 1024 }; /* a thousand entrants, and their yardsticks */
 
 typedef struct {
-    PlayerSpec player;
+    PlayerPlan player;
     int line;        /* where its spec is written */
     bool by_pattern; /* if it is broken, that is not the file's fault */
     bool in_folder;  /* which that pattern found, and is someone else's */
@@ -25,5 +25,5 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error);
 void roster_free(Roster *roster);
 
 static inline const char *member_name(const Member *member) {
-    return player_spec_name(&member->player);
+    return player_plan_name(&member->player);
 }

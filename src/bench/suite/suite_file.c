@@ -3,13 +3,14 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/match/setting.h"
-#include "bench/suite/pattern.h"
+#include "bench/plan/plan.h"
 #include "engine/game/registry.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/entrant.h"
 
 #include <ctype.h>
 #include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CHECK_KEYS "game", "a", "b", "metric", "margin"
@@ -128,9 +129,8 @@ bool suite_file_check(SuiteFile *file, Error *error) {
 
 bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
     *file = (SuiteFile){0};
-    char *copy = str_copy(path);
+    AUTO_FREE char *copy = str_copy(path);
     file->folder = realpath(dirname(copy), NULL);
-    free(copy);
     return ini_file_read(path, &file->ini, error) && suite_file_check(file, error);
 }
 
@@ -152,27 +152,27 @@ const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, c
     return entry || !file->defaults ? entry : section_find(file->defaults, key);
 }
 
-static bool set_book(Shelf *shelf, const char *name, MatchSpec *spec, Error *error) {
-    free(spec->openings_path);
-    book_release(spec->book);
-    spec->openings_path = file_path_in(spec->directory, name);
+static bool set_book(Shelf *shelf, const char *name, Plan *plan, Error *error) {
+    free(plan->openings_path);
+    book_release(plan->book);
+    plan->openings_path = file_path_in(plan->directory, name);
     for (size_t i = 0; i < shelf->count; i++) {
-        if (str_equal(shelf->volumes[i].path, spec->openings_path)) {
-            spec->book = book_share(shelf->volumes[i].book);
+        if (str_equal(shelf->volumes[i].path, plan->openings_path)) {
+            plan->book = book_share(shelf->volumes[i].book);
             return true;
         }
     }
-    spec->book = book_read(spec->openings_path, error);
-    if (!spec->book)
+    plan->book = book_read(plan->openings_path, error);
+    if (!plan->book)
         return false;
     shelf->volumes =
         memory_reserve(shelf->volumes, &shelf->capacity, shelf->count + 1, sizeof(Volume));
     shelf->volumes[shelf->count++] =
-        (Volume){str_copy(spec->openings_path), book_share(spec->book)};
+        (Volume){str_copy(plan->openings_path), book_share(plan->book)};
     return true;
 }
 
-static bool apply_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
+static bool apply_settings(const SuiteFile *file, const Section *section, Plan *plan,
                            Error *error) {
     SettingForms forms;
     setting_forms(kinds[suite_file_kind(section)].place, &forms);
@@ -181,8 +181,8 @@ static bool apply_settings(const SuiteFile *file, const Section *section, MatchS
             const IniEntry *entry = &section->entries[i];
             if (!str_same_name(entry->key, form->name) ||
                 (str_equal(form->name, "openings")
-                     ? set_book(file->shelf, entry->value, spec, error)
-                     : setting_apply(form, entry->value, spec, error)))
+                     ? set_book(file->shelf, entry->value, plan, error)
+                     : setting_apply(form, entry->value, plan, error)))
                 continue;
             error_prefix(error, "%s: ", entry->key);
             return ini_file_blame(&file->ini, entry->line, error);
@@ -191,12 +191,11 @@ static bool apply_settings(const SuiteFile *file, const Section *section, MatchS
     return true;
 }
 
-bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
-                         Error *error) {
-    str_replace(&spec->directory, file->folder);
+bool suite_file_settings(const SuiteFile *file, const Section *section, Plan *plan, Error *error) {
+    str_replace(&plan->directory, file->folder);
     const bool inherits = file->defaults && suite_file_kind(section) != SECTION_PLAYER;
-    return (!inherits || apply_settings(file, file->defaults, spec, error)) &&
-           apply_settings(file, section, spec, error);
+    return (!inherits || apply_settings(file, file->defaults, plan, error)) &&
+           apply_settings(file, section, plan, error);
 }
 
 static void add_item(List *list, const char *text, size_t length, int line, bool open_ended) {
@@ -227,23 +226,21 @@ static bool continues_options(const char *comma) {
 
 /* The length of the pattern that `text` begins with, spaces and all, if it finds any files. */
 static size_t pattern_length(const SuiteFile *file, const char *text) {
-    char *item = str_format("%.*s", (int)strcspn(text, ","), text);
+    AUTO_FREE char *item = str_format("%.*s", (int)strcspn(text, ","), text);
     size_t length = 0;
     if (strchr(item, '*')) {
         Pattern pattern = pattern_find(file->folder, item);
         length = pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
         pattern_free(&pattern);
     }
-    free(item);
     return length;
 }
 
 /* Up to a comma, unless that is among the options of a user's own game. */
 static size_t command_length(const char *text) {
     size_t length = strcspn(text, ",");
-    char *command = str_format("%.*s", (int)length, text);
+    AUTO_FREE char *command = str_format("%.*s", (int)length, text);
     const bool has_options = game_loader_find_options(command) != NULL;
-    free(command);
     while (has_options && text[length] == ',' && !isspace((unsigned char)text[length + 1]) &&
            continues_options(text + length))
         length += 1 + strcspn(text + length + 1, ",");
@@ -303,4 +300,67 @@ void list_free(List *list) {
         free(list->items[i].text);
     free(list->items);
     *list = (List){0};
+}
+
+/* ---- Patterns ---- */
+
+/* Reads to the first bare space after `star`, and returns that place. A quote that is never closed
+ * is an apostrophe. */
+static const char *read_path(const char *at, const char *star, Text *path) {
+    const char *closing = NULL;
+    for (; *at && (at < star || closing || *at != ' '); at++) {
+        if (at == closing)
+            closing = NULL;
+        else if (!closing && strchr("\"'", *at) && strchr(at + 1, *at))
+            closing = strchr(at + 1, *at);
+        else
+            text_add_char(path, *(at += at[0] == '\\' && at[1] == ' '));
+    }
+    return at;
+}
+
+static Pattern find_from(const char *folder, const char *spec, const char *start, bool has_kind) {
+    AUTO(Text) path = {0};
+    const char *tail = read_path(start, strchr(start, '*'), &path);
+    const char *last_star = strrchr(text_string(&path), '*');
+    const char *inner = last_star + strcspn(last_star, "/");
+    Pattern pattern = {
+        .head = str_format("%s%.*s", has_kind ? "" : "cmd:", (int)(start - spec), spec),
+        .folders = str_format("%.*s", (int)(inner - path.bytes), path.bytes),
+        .inner = str_copy(inner),
+        .tail = tail,
+        .is_bare = start == spec,
+    };
+    text_clear(&path);
+    for (const char *at = folder; pattern.folders[0] != '/' && *at; at++)
+        text_format(&path, strchr("*?[\\", *at) ? "\\%c" : "%c", *at);
+    text_format(&path, "%s%s", pattern.folders[0] == '/' ? "" : "/", pattern.folders);
+    glob(path.bytes, 0, NULL, &pattern.found);
+    return pattern;
+}
+
+static bool quotes_star(const char *start, const char *star) {
+    const char *closing = strchr("\"'", *start) ? strchr(start + 1, *start) : NULL;
+    return closing && closing > star;
+}
+
+/* The longest path that finds anything is meant, or else the last word. */
+Pattern pattern_find(const char *folder, const char *spec) {
+    const char *star = strchr(spec, '*');
+    const char *colon = memchr(spec, ':', (size_t)(star - spec));
+    for (const char *start = colon ? colon + 1 : spec;;) {
+        Pattern pattern = find_from(folder, spec, start, colon != NULL);
+        const char *space = memchr(start, ' ', (size_t)(star - start));
+        if (pattern.found.gl_pathc > 0 || !space || quotes_star(start, star))
+            return pattern;
+        pattern_free(&pattern);
+        start = space + strspn(space, " ");
+    }
+}
+
+void pattern_free(Pattern *pattern) {
+    globfree(&pattern->found);
+    free(pattern->head);
+    free(pattern->folders);
+    free(pattern->inner);
 }

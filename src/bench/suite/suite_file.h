@@ -2,8 +2,11 @@
  * [defaults]. docs/suites.md describes it for users. */
 #pragma once
 
-#include "bench/match/spec.h"
-#include "bench/suite/ini.h"
+#include "base/ini.h"
+#include "bench/plan/plan.h"
+
+#include <glob.h>
+#include <stdbool.h>
 
 typedef enum {
     SECTION_DEFAULTS,
@@ -40,10 +43,9 @@ SectionKind suite_file_kind(const Section *section);
 /* The section's entry for `key`, or else the default's, or else NULL. */
 const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key);
 
-/* Applies the match settings of the defaults, and then the section's, to `spec`. A [player]
+/* Applies the match settings of the defaults, and then the section's, to `plan`. A [player]
  * applies only its own, to both players. */
-bool suite_file_settings(const SuiteFile *file, const Section *section, MatchSpec *spec,
-                         Error *error);
+bool suite_file_settings(const SuiteFile *file, const Section *section, Plan *plan, Error *error);
 
 typedef struct {
     char *text;
@@ -62,3 +64,26 @@ typedef struct {
 bool suite_file_list(const SuiteFile *file, const Section *section, const char *key, List *list,
                      Error *error);
 void list_free(List *list);
+
+/* ---- Patterns ----
+ * A player's spec with a wildcard in it, and the files or folders that it finds. Its parts, where
+ * STAR is a path component with a wildcard:
+ *
+ *     cmd:python3 submissions/STAR/bot.py --fast
+ *     '---head---''---folders----''inner-''tail-'
+ *
+ * The path may be quoted as for a shell. It need not be, since the disk shows whether the words
+ * before STAR are part of it. */
+
+typedef struct {
+    char *head;
+    char *folders;
+    char *inner;      /* "" if the pattern matches the files themselves */
+    const char *tail; /* within the spec */
+    bool is_bare;     /* the spec begins with the path */
+    glob_t found;     /* what `folders` matches */
+} Pattern;
+
+/* `spec` must have a '*'. A relative path starts at `folder`. */
+Pattern pattern_find(const char *folder, const char *spec);
+void pattern_free(Pattern *pattern);

@@ -2,7 +2,7 @@
 
 #include "base/exact_math.h"
 #include "base/str.h"
-#include "bench/store/entries.h"
+#include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
 
 enum {
@@ -42,7 +42,7 @@ static Round round_open(Suite *suite, size_t number) {
                    .places = json_object()};
     for (size_t i = 0; i < field->count; i++) {
         const Contender *member = field->members[i];
-        const char *name = player_spec_name(&member->player);
+        const char *name = player_plan_name(&member->player);
         if (suite_find_withdrawal(suite, member->game, name))
             continue;
         json_object_set_new_nocheck(round.places, name, json_from_count(round.count));
@@ -89,7 +89,7 @@ typedef struct {
  * each player also has one drawn game against an average opponent. */
 static void fit(Round *round, const Result *results, size_t count) {
     Seat *seats = round->seats;
-    double *surplus = memory_new(2 * round->count + 1, sizeof *surplus);
+    AUTO_FREE double *surplus = memory_new(2 * round->count + 1, sizeof *surplus);
     double *weight = surplus + round->count;
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (size_t i = 0; i < round->count; i++) {
@@ -108,7 +108,6 @@ static void fit(Round *round, const Result *results, size_t count) {
         for (size_t i = 0; i < round->count; i++) /* short enough never to overshoot */
             seats[i].strength += 2 * surplus[i] / weight[i];
     }
-    free(surplus);
 }
 
 /* Without this, players who have had the same luck meet only one another, their draws seem to
@@ -148,22 +147,22 @@ static void add_entry(Round *round, size_t a, size_t b) {
     SuiteEntry entry = {.contenders = {round->seats[a].contender, round->seats[b].contender},
                         .heat = field->heat,
                         .seed = field->seed,
-                        .games = field->heat->model->spec.games,
+                        .games = field->heat->model->plan.games,
                         .field = round->number,
                         .round = field->round};
     entry.seed = suite_own_seed(&entry);
-    char *name = str_format("%s, round %d: %s against %s", suite_entry_game(&entry), field->round,
-                            suite_entry_player(&entry, ROLE_A), suite_entry_player(&entry, ROLE_B));
+    AUTO_FREE char *name =
+        str_format("%s, round %d: %s against %s", suite_entry_game(&entry), field->round,
+                   suite_entry_player(&entry, ROLE_A), suite_entry_player(&entry, ROLE_B));
     suite_plan_entry(round->suite, name, entry);
-    free(name);
 }
 
 /* Whether a pairing is kept never depends on how it ended, so the ratings are not biased. */
 static bool carry_over(Round *round, Store *store, Error *error) {
     Suite *suite = round->suite;
     const size_t first = suite->count;
-    json_t *pairs = store_find_round(store, suite->id, round->field->heat->model->spec.game,
-                                     round->field->round, error);
+    json_auto_t *pairs = store_find_round(store, suite->id, round->field->heat->model->plan.game,
+                                          round->field->round, error);
     size_t seats[2];
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         const json_t *pair = json_array_get(pairs, i);
@@ -171,7 +170,6 @@ static bool carry_over(Round *round, Store *store, Error *error) {
             add_entry(round, seats[ROLE_A], seats[ROLE_B]);
     }
     const bool ok = pairs && reuse_runs(store, suite, first, NULL, error);
-    json_decref(pairs);
     size_t kept = first;
     for (const SuiteEntry *entry = suite->entries + first; entry < suite->entries + suite->count;
          entry++) {
@@ -215,7 +213,7 @@ static size_t choose_opponent(const Round *round, const size_t *order, size_t pl
 }
 
 static void pair_the_rest(Round *round) {
-    size_t *order = memory_new(round->count + 1, sizeof *order);
+    AUTO_FREE size_t *order = memory_new(round->count + 1, sizeof *order);
     for (size_t i = 0; i < round->count; i++)
         order[i] = i;
     qsort_r(order, round->count, sizeof *order, by_strength, round->seats);
@@ -227,7 +225,6 @@ static void pair_the_rest(Round *round) {
             note_meeting(round, own, other);
         }
     }
-    free(order);
 }
 
 bool swiss_add_round(Store *store, Suite *suite, Error *error) {
@@ -274,13 +271,13 @@ static bool restore_from(Store *store, Suite *suite, SuiteEntry *entry, json_t *
         if (!run)
             break;
         ok = is_checked || resume_check(store, entry->run, resumption, error);
-        Run *model = ok && !field->heat ? run_plan(&run->spec, NULL, error) : NULL;
+        Run *model = ok && !field->heat ? run_plan(&run->plan, NULL, error) : NULL;
         if (model)
             field->heat = suite_add_heat(suite, (Heat){.model = model});
         ok = ok && field->heat;
         json_object_set_new_nocheck(known, name, json_true());
-        suite_join_field(field, suite_add_contender(suite, run->spec.game, &run->spec.players[role],
-                                                    run->fingerprints[role]));
+        suite_join_field(field, suite_add_contender(suite, run->plan.game, &run->plan.players[role],
+                                                    run->plan.players[role].fingerprint));
     }
     suite_close_entry(entry);
     return ok;
@@ -295,7 +292,7 @@ bool swiss_restore(Store *store, Suite *suite, Resumption *resumption, Error *er
     bool ok = true;
     for (size_t number = 1; number <= suite->field_count; number++) {
         Field *field = &suite->fields[number - 1];
-        json_t *known = json_object();
+        json_auto_t *known = json_object();
         field->count = 0;
         for (int doubt = 0; field->rounds_left > 0 && doubt <= 2; doubt++)
             for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count;
@@ -303,7 +300,6 @@ bool swiss_restore(Store *store, Suite *suite, Resumption *resumption, Error *er
                 if (entry->field == number && doubtfulness(suite, entry) == doubt)
                     ok = restore_from(store, suite, entry, known, resumption, error);
         field->rounds_left = field->heat ? field->rounds_left : 0;
-        json_decref(known);
     }
     return ok;
 }

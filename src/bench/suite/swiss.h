@@ -5,8 +5,8 @@
  * a neighbour who has a match already, and that neighbour sits out the next round. */
 #pragma once
 
-#include "bench/match/suite.h"
-#include "bench/runner/resume.h"
+#include "bench/run/suite.h"
+#include "bench/runner/replay.h"
 
 enum { SWISS_ROUNDS_LEAST = 3, SWISS_ROUNDS_MOST = 50 };
 

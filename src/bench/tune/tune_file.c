@@ -1,11 +1,10 @@
-#include "bench/tune/tune_file.h"
-
 #include "base/error.h"
 #include "base/file.h"
+#include "base/ini.h"
 #include "base/str.h"
-#include "bench/match/setting.h"
-#include "bench/suite/ini.h"
-#include "engine/referee/strategy_registry.h"
+#include "bench/plan/plan.h"
+#include "bench/tune/tuning.h"
+#include "engine/referee/entrant.h"
 
 #include <libgen.h>
 #include <math.h>
@@ -55,16 +54,14 @@ static bool add_parameter(Tuning *tuning, const IniEntry *entry, Error *error) {
         if (strcasecmp(tuning->parameters[i].name, entry->key) == 0)
             return FAIL_INPUT(error, "it is listed twice");
     const Strategy *strategy = tuning->player ? strategy_of_spec(tuning->player) : NULL;
-    char *copy = str_copy(entry->value);
+    AUTO_FREE char *copy = str_copy(entry->value);
     char *rest = copy;
     const char *first = str_trim(strsep(&rest, ","));
     const bool typed = str_same_name(first, "int") || str_same_name(first, "float");
     Parameter parameter = {.whole = typed ? str_same_name(first, "int")
                                           : strategy && strategy->whole_options};
-    char *numbers = str_copy(typed ? rest : entry->value);
+    AUTO_FREE char *numbers = str_copy(typed ? rest : entry->value);
     const bool ok = read_numbers(numbers, &parameter, error) && check_range(&parameter, error);
-    free(numbers);
-    free(copy);
     parameter.name = str_copy(entry->key);
     tuning->parameters =
         memory_reserve(tuning->parameters, &tuning->capacity, tuning->count + 1, sizeof parameter);
@@ -79,7 +76,7 @@ static bool apply_setting(Tuning *tuning, const IniEntry *entry, Error *error) {
     if (!*entry->value)
         return FAIL_INPUT(error, "it has no value");
     if (form)
-        return setting_apply(form, entry->value, &tuning->spec, error);
+        return setting_apply(form, entry->value, &tuning->plan, error);
     Suggestion suggestion = {.typed = entry->key};
     for (const char *const *key = tuning_keys; *key; key++) {
         if (str_same_name(entry->key, *key))
@@ -132,16 +129,14 @@ static char *with_equals_signs(const char *text) {
 bool tune_file_parse(const char *text, const char *path, TuningOverrides *overrides,
                      const void *context, Tuning *tuning, Error *error) {
     Ini ini;
-    char *entries = with_equals_signs(text);
-    char *folder = str_copy(path);
-    tuning->spec.directory = realpath(dirname(folder), NULL);
+    AUTO_FREE char *entries = with_equals_signs(text);
+    AUTO_FREE char *folder = str_copy(path);
+    tuning->plan.directory = realpath(dirname(folder), NULL);
     const bool ok = ini_file_parse(entries, path, &ini, error) &&
                     read_sections(&ini, false, tuning, error) &&
                     (!overrides || overrides(context, tuning, error)) &&
                     read_sections(&ini, true, tuning, error);
     ini_file_free(&ini);
-    free(folder);
-    free(entries);
     return ok &&
            (tuning->count > 0 ||
             FAIL_INPUT(error, "%s has no [parameters], each as name = start, min, max", path));
@@ -149,8 +144,6 @@ bool tune_file_parse(const char *text, const char *path, TuningOverrides *overri
 
 bool tune_file_read(const char *path, TuningOverrides *overrides, const void *context,
                     Tuning *tuning, Error *error) {
-    char *text = file_read_text(path, INI_FILE_SIZE_MAX, error);
-    const bool ok = text && tune_file_parse(text, path, overrides, context, tuning, error);
-    free(text);
-    return ok;
+    AUTO_FREE char *text = file_read_text(path, INI_FILE_SIZE_MAX, error);
+    return text && tune_file_parse(text, path, overrides, context, tuning, error);
 }

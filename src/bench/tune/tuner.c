@@ -1,7 +1,7 @@
 #include "bench/tune/tuner.h"
 
-#include "bench/match/revision.h"
-#include "bench/store/tunings.h"
+#include "bench/identity/revision.h"
+#include "bench/store/experiments.h"
 
 #include <inttypes.h>
 
@@ -15,13 +15,13 @@ static json_t *point_of(const Tuning *tuning) {
 }
 
 static json_t *row_of(const Runner *runner, const Tuning *tuning) {
-    const MatchSpec *spec = &tuning->spec;
+    const Plan *plan = &tuning->plan;
     json_t *row = json_pack(
         "{ss so ss so so so so so so so}", "uuid", tuning->uuid, "label",
-        json_from_text(spec->label), "status", "running", "game", json_from_text(spec->game),
-        "player", json_from_text(tuning->player), "seed", json_from_count(spec->seed), "n",
-        json_from_count(spec->games), "parameters", tuning_parameters_json(tuning), "plan",
-        json_from_hash(tuning->plan), "revision", json_from_text(tuning->revision));
+        json_from_text(plan->label), "status", "running", "game", json_from_text(plan->game),
+        "player", json_from_text(tuning->player), "seed", json_from_count(plan->seed), "n",
+        json_from_count(plan->games), "parameters", tuning_parameters_json(tuning), "plan",
+        json_from_hash(tuning->plan_hash), "revision", json_from_text(tuning->revision));
     origin_put(&runner->origin, row);
     return row;
 }
@@ -31,22 +31,20 @@ static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
         return FAIL_INPUT(error, "nothing to resume: no unfinished tuning has these settings, "
                                  "these parameters and this version of the player");
     tuning->id = (int64_t)json_count_at(row, "id");
-    tuning->spec.seed = json_count_at(row, "seed");
+    tuning->plan.seed = json_count_at(row, "seed");
     json_fit_at(row, "uuid", tuning->uuid, sizeof tuning->uuid);
-    if (json_hash_at(row, "plan") != tuning->plan) { /* it has the defaults of 2.0.0 */
-        MatchSpec *spec = &tuning->spec;
-        SPEC_DEFAULT(spec, opening_moves, spec->book ? (CountRange){0} : ((CountRange){4, 4}));
-        spec->paired_seeds = false;
+    if (json_hash_at(row, "plan") != tuning->plan_hash) { /* it has the defaults of 2.0.0 */
+        Plan *plan = &tuning->plan;
+        PLAN_DEFAULT(plan, opening_moves, plan->book ? (CountRange){0} : ((CountRange){4, 4}));
+        plan->paired_seeds = false;
         return true;
     }
-    Text parts = {0};
-    const bool same =
-        revision_compare(json_text_at(row, "revision"), tuning->revision, &parts) !=
-            REVISION_CHANGED ||
-        FAIL_INPUT(error, "cannot resume tuning %" PRId64 ": the player has changed since, in %s",
-                   tuning->id, text_string(&parts));
-    text_free(&parts);
-    return same;
+    AUTO(Text) parts = {0};
+    return revision_compare(json_text_at(row, "revision"), tuning->revision, &parts) !=
+               REVISION_CHANGED ||
+           FAIL_INPUT(error,
+                      "cannot resume tuning %" PRId64 ": the player has changed since, in %s",
+                      tuning->id, text_string(&parts));
 }
 
 static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
@@ -56,7 +54,7 @@ static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
     tuning->games = json_count_at(row, "games");
     tuning->forfeits = json_count_at(row, "forfeits");
     tuning->seconds = json_real_at(row, "seconds");
-    bool sound = tuning->games % 2 == 0 && tuning->games <= tuning->spec.games;
+    bool sound = tuning->games % 2 == 0 && tuning->games <= tuning->plan.games;
     for (size_t i = 0; i < tuning->count; i++) {
         const double value = tuning->values[i] = json_to_real(json_array_get(point, i));
         sound &= parameter_clip(&tuning->parameters[i], value) == value;
@@ -69,19 +67,16 @@ bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error
     if (!resume)
         return store_add_tuning(store, row_of(runner, tuning), &tuning->id, error) &&
                store_claim_tuning(store, tuning->id, error);
-    json_t *row =
-        store_find_tuning(store, row_of(runner, tuning), SPEC_GIVEN(&tuning->spec, seed), error);
-    const bool ok = row && take_up(tuning, row, error) &&
-                    store_claim_tuning(store, tuning->id, error) &&
-                    take_point(tuning, row, error) &&
-                    store_set_tuning_status(store, tuning->id, "running", error);
-    json_decref(row);
-    return ok;
+    json_auto_t *row =
+        store_find_tuning(store, row_of(runner, tuning), PLAN_GIVEN(&tuning->plan, seed), error);
+    return row && take_up(tuning, row, error) && store_claim_tuning(store, tuning->id, error) &&
+           take_point(tuning, row, error) &&
+           store_set_tuning_status(store, tuning->id, "running", error);
 }
 
 static bool keep_round(const Runner *runner, const Tuning *tuning, Error *error) {
     if (runner->on_count)
-        runner->on_count(runner->context, tuning->games, tuning->spec.games);
+        runner->on_count(runner->context, tuning->games, tuning->plan.games);
     return store_add_tuning_point(runner->store, point_of(tuning), error);
 }
 
@@ -92,9 +87,9 @@ static Run *ready_test(const Tuning *tuning, Run *stored, Error *error) {
     AUTO(Run) *planned = tuning_plan_test(tuning, error);
     if (!planned || !test)
         return TAKE(planned);
-    const MatchSpec spec = test->spec;
-    test->spec = planned->spec;
-    planned->spec = spec;
+    const Plan plan = test->plan;
+    test->plan = planned->plan;
+    planned->plan = plan;
     return TAKE(test);
 }
 
@@ -103,7 +98,7 @@ Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
     bool ok = rounds_play(tuning, runner, keep_round, error) &&
               store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
               (test = ready_test(tuning, test, error)) &&
-              (run_is_over(test) || runner_play(runner, test, error));
+              (run_is_over(test) || run_play(runner, test, error));
     const bool interrupted = !ok && error->kind == ERROR_INTERRUPTED;
     if (interrupted)
         error_set(error, ERROR_INTERRUPTED,
@@ -120,7 +115,7 @@ Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
 Verdict tuner_verdict(const Run *test) {
     const Role leader = run_leader(test);
     if (test->status != RUN_DONE || leader == ROLE_NONE ||
-        test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
+        test->plan.players[ROLE_A].fingerprint == test->plan.players[ROLE_B].fingerprint)
         return VERDICT_UNDECIDED;
     return leader == ROLE_A ? VERDICT_PASS : VERDICT_FAIL;
 }
@@ -131,7 +126,7 @@ Phrase tuner_phrase(const Run *test) {
                                         [VERDICT_FAIL] = "no gain, but a loss"};
     if (test->status != RUN_DONE)
         return (Phrase){"the test is not finished"};
-    if (test->fingerprints[ROLE_A] == test->fingerprints[ROLE_B])
+    if (test->plan.players[ROLE_A].fingerprint == test->plan.players[ROLE_B].fingerprint)
         return (Phrase){"no gain: the values are those of the start"};
     const Evidence evidence = run_evidence(test);
     const Finding finding = finding_of(&evidence);

@@ -1,8 +1,9 @@
 /* Takes a planned tuning through its rounds and its test, and stores it as it goes. */
 #pragma once
 
+#include "bench/runner/run_play.h"
 #include "bench/stats/phrases.h"
-#include "bench/tune/rounds.h"
+#include "bench/tune/tuning.h"
 
 /* Stores a new tuning. With `resume`, takes up instead the latest of the same plan that is not
  * done, with its seed and its values. */
@@ -16,3 +17,16 @@ Verdict tuner_verdict(const Run *test);
 
 /* That in a few words, with the Elo. */
 Phrase tuner_phrase(const Run *test);
+
+/* ---- Rounds ----
+ * Plays a tuning's games, a round at a time. The values change only between rounds, and by the
+ * pairs' results in index order, so they come out the same on any number of threads. */
+
+/* Called after each round, from one thread. Returning false, with an error, ends the tuning. */
+typedef bool RoundVisitor(const Runner *runner, const Tuning *tuning, Error *error);
+
+/* Whether the player takes the ends of each range, and values between. It plays no game. */
+bool rounds_check(const Tuning *tuning, Spawner *spawner, Error *error);
+
+/* Plays the rounds that remain. A round that is broken off counts for nothing. */
+bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, Error *error);

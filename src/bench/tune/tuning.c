@@ -2,9 +2,9 @@
 
 #include "base/rng.h"
 #include "base/str.h"
-#include "bench/match/builder.h"
-#include "bench/match/revision.h"
-#include "engine/referee/strategy_registry.h"
+#include "bench/build/builder.h"
+#include "bench/identity/revision.h"
+#include "engine/referee/entrant.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, ROUND_GAMES_MOST = 2000, TEST_GAMES
 const char *const tuning_keys[] = {"game", "player", "n", "round", "test-games", NULL};
 
 Tuning tuning_new(void) {
-    return (Tuning){.spec = spec_new()};
+    return (Tuning){.plan = plan_new()};
 }
 
 void tuning_free(Tuning *tuning) {
@@ -23,7 +23,7 @@ void tuning_free(Tuning *tuning) {
     free(tuning->player);
     free(tuning->revision);
     free(tuning->values);
-    spec_free(&tuning->spec);
+    plan_free(&tuning->plan);
 }
 
 static bool set_games(uint64_t *games, const char *value, int64_t most, Error *error) {
@@ -35,12 +35,12 @@ static bool set_games(uint64_t *games, const char *value, int64_t most, Error *e
 
 bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error) {
     if (str_same_name(key, "n"))
-        return set_games(&tuning->spec.games, value, GAMES_MAX, error);
+        return set_games(&tuning->plan.games, value, GAMES_MAX, error);
     if (str_same_name(key, "round"))
         return set_games(&tuning->round_games, value, ROUND_GAMES_MOST, error);
     if (str_same_name(key, "test-games"))
         return set_games(&tuning->test_games, value, GAMES_MAX, error);
-    str_replace(str_same_name(key, "game") ? &tuning->spec.game : &tuning->player, value);
+    str_replace(str_same_name(key, "game") ? &tuning->plan.game : &tuning->player, value);
     return true;
 }
 
@@ -97,21 +97,20 @@ double *tuning_result(const Tuning *tuning) {
     return values;
 }
 
-MatchSpec tuning_match(const Tuning *tuning, const double *a, const double *b,
-                       TuningStream stream) {
-    MatchSpec spec = spec_copy(&tuning->spec);
-    SPEC_GIVE(&spec, seed, rng_derive(tuning->spec.seed, stream) % SEED_SHORT);
-    SPEC_GIVE(&spec, paired_seeds, tuning->spec.paired_seeds);
-    SPEC_GIVE(&spec, openings_order, tuning->spec.openings_order);
+Plan tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream) {
+    Plan plan = plan_copy(&tuning->plan);
+    PLAN_GIVE(&plan, seed, rng_derive(tuning->plan.seed, stream) % SEED_SHORT);
+    PLAN_GIVE(&plan, paired_seeds, tuning->plan.paired_seeds);
+    PLAN_GIVE(&plan, openings_order, tuning->plan.openings_order);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const double *values = role == ROLE_A ? a : b;
-        PlayerSpec player = {.spec = tuning_spec(tuning, values),
+        PlayerPlan player = {.spec = tuning_spec(tuning, values),
                              .options = tuning_options(tuning, values)};
-        player_spec_inherit(&player, &spec.players[role]);
-        player_spec_free(&spec.players[role]);
-        spec.players[role] = player;
+        player_plan_inherit(&player, &plan.players[role]);
+        player_plan_free(&plan.players[role]);
+        plan.players[role] = player;
     }
-    return spec;
+    return plan;
 }
 
 json_t *tuning_parameters_json(const Tuning *tuning) {
@@ -125,14 +124,14 @@ json_t *tuning_parameters_json(const Tuning *tuning) {
 }
 
 static void settle(Tuning *tuning) {
-    MatchSpec *spec = &tuning->spec;
-    SPEC_DEFAULT(spec, seed, rng_fresh_seed() % SEED_SHORT);
-    if (spec->games == 0)
-        spec->games = TUNING_GAMES_DEFAULT;
-    SPEC_DEFAULT(spec, opening_moves, spec->book ? (CountRange){0} : VARIED_OPENINGS);
-    SPEC_DEFAULT(spec, paired_seeds, true);
-    SPEC_DEFAULT(spec, openings_order, ORDER_RANDOM);
-    const uint64_t pairs = spec->games / 2;
+    Plan *plan = &tuning->plan;
+    PLAN_DEFAULT(plan, seed, rng_fresh_seed() % SEED_SHORT);
+    if (plan->games == 0)
+        plan->games = TUNING_GAMES_DEFAULT;
+    PLAN_DEFAULT(plan, opening_moves, plan->book ? (CountRange){0} : VARIED_OPENINGS);
+    PLAN_DEFAULT(plan, paired_seeds, true);
+    PLAN_DEFAULT(plan, openings_order, ORDER_RANDOM);
+    const uint64_t pairs = plan->games / 2;
     if (tuning->round_games == 0)
         tuning->round_games = (uint64_t)fmin(
             ROUND_GAMES_MOST, fmax(ROUND_GAMES_LEAST, 2 * floor((double)pairs / ROUNDS)));
@@ -156,61 +155,56 @@ static bool check_reach(const Tuning *tuning, Error *error) {
 }
 
 static uint64_t hash_plan(const Tuning *tuning, const Run *start) {
-    json_t *settings = spec_to_stored_json(&start->spec);
+    json_t *settings = plan_to_stored_json(&start->plan);
     json_object_del(settings, "seed");
     json_object_del(settings, "label");
-    char *plan = json_to_line(json_pack("[o o o o]", settings, tuning_parameters_json(tuning),
-                                        json_from_count(tuning->round_games),
-                                        json_from_count(tuning->test_games)));
-    const uint64_t hash = hash_string(start->fingerprints[ROLE_A], plan);
-    free(plan);
+    AUTO_FREE char *plan = json_to_line(
+        json_pack("[o o o o]", settings, tuning_parameters_json(tuning),
+                  json_from_count(tuning->round_games), json_from_count(tuning->test_games)));
+    const uint64_t hash = hash_string(start->plan.players[ROLE_A].fingerprint, plan);
     return hash;
 }
 
 bool tuning_plan(Tuning *tuning, Error *error) {
-    MatchSpec *spec = &tuning->spec;
-    if (!spec->game || !tuning->player)
+    Plan *plan = &tuning->plan;
+    if (!plan->game || !tuning->player)
         return FAIL_INPUT(error, "the %s is missing; give it under [tune] in the file, or as --%s",
-                          spec->game ? "player" : "game", spec->game ? "player" : "game");
+                          plan->game ? "player" : "game", plan->game ? "player" : "game");
     settle(tuning);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        spec->players[role].spec = tuning_spec(tuning, tuning->values);
-    if (!check_reach(tuning, error) || !builder_prepare_match(spec, error))
+        plan->players[role].spec = tuning_spec(tuning, tuning->values);
+    if (!check_reach(tuning, error) || !builder_prepare_match(plan, error))
         return false;
-    MatchSpec match = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
+    AUTO(Plan) match = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
     Run *start = run_plan(&match, NULL, error);
-    spec_free(&match);
     if (!start)
         return false;
-    tuning->plan = hash_plan(tuning, start);
+    tuning->plan_hash = hash_plan(tuning, start);
     revision_note(start);
-    tuning->revision = str_copy(start->spec.players[ROLE_A].revision);
-    str_replace(&spec->game, start->spec.game);
-    str_replace(&spec->game_source, start->spec.game_source);
-    str_replace(&spec->directory, start->spec.directory);
+    tuning->revision = str_copy(start->plan.players[ROLE_A].revision);
+    str_replace(&plan->game, start->plan.game);
+    str_replace(&plan->game_source, start->plan.game_source);
+    str_replace(&plan->directory, start->plan.directory);
     run_free(start);
     return true;
 }
 
 Run *tuning_plan_test(const Tuning *tuning, Error *error) {
-    double *result = tuning_result(tuning);
-    double *start = tuning_column(tuning, offsetof(Parameter, start));
-    MatchSpec spec = tuning_match(tuning, result, start, STREAM_TEST);
-    spec.games = tuning->test_games;
+    AUTO_FREE double *result = tuning_result(tuning);
+    AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
+    AUTO(Plan) plan = tuning_match(tuning, result, start, STREAM_TEST);
+    plan.games = tuning->test_games;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        PlayerSpec *player = &spec.players[role];
+        PlayerPlan *player = &plan.players[role];
         char name[PLAYER_NAME_SIZE - sizeof " (tuned)"];
         str_fit(name, sizeof name, player->name ? player->name : tuning->player);
         free(player->name);
         player->name = str_format("%s (%s)", name, role == ROLE_A ? "tuned" : "start");
     }
-    Run *run = run_plan(&spec, NULL, error);
+    Run *run = run_plan(&plan, NULL, error);
     if (run) {
         revision_note(run);
         memcpy(run->uuid, tuning->uuid, UUID_SIZE);
     }
-    spec_free(&spec);
-    free(result);
-    free(start);
     return run;
 }

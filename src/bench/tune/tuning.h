@@ -1,23 +1,23 @@
 /* A tuning: a player, its parameters, and how far the search for better values has come. */
 #pragma once
 
-#include "bench/match/run.h"
+#include "bench/run/run.h"
 #include "bench/tune/spsa.h"
 
 enum { TUNING_GAMES_DEFAULT = 20000, TUNING_PARAMETERS_MAX = 500 };
 
 typedef struct {
-    char *player;   /* its spec, in which {name} stands for the value of that parameter */
-    MatchSpec spec; /* the other settings; `games` are those to tune with */
+    char *player; /* its spec, in which {name} stands for the value of that parameter */
+    Plan plan;    /* the other settings; `games` are those to tune with */
     Parameter *parameters;
     size_t count, capacity;
     uint64_t round_games; /* between changes of the values; this and the next are 0 until chosen */
     uint64_t test_games;
 
     /* From tuning_plan on. */
-    uint64_t plan;  /* a hash of all that shapes it but the seed and the player's revision */
-    char *revision; /* or NULL */
-    int64_t id;     /* 0 until stored */
+    uint64_t plan_hash; /* a hash of all that shapes it but the seed and the player's revision */
+    char *revision;     /* or NULL */
+    int64_t id;         /* 0 until stored */
     char uuid[UUID_SIZE];
     double *values;
     uint64_t games, forfeits;
@@ -52,10 +52,23 @@ NEVER_NULL double *tuning_column(const Tuning *tuning, size_t offset);
 NEVER_NULL double *tuning_result(const Tuning *tuning);
 
 /* A match between the player with values `a` and with values `b`. */
-MatchSpec tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream);
+Plan tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream);
 
 /* The result against the start, on a seed of its own. It has the tuning's UUID. NULL on failure. */
 Run *tuning_plan_test(const Tuning *tuning, Error *error);
 
 /* An array with each one's name, type, start, min, max, c_end and r_end. */
 json_t *tuning_parameters_json(const Tuning *tuning);
+
+/* ---- The file ----
+ * The file of `arena tune`: settings under [tune], and a line for each of the [parameters]. A file
+ * with no heading is all parameters. docs/tuning.md describes it for users. */
+
+/* Applies settings that outweigh the file's. */
+typedef bool TuningOverrides(const void *context, Tuning *tuning, Error *error);
+
+/* Both fill in a tuning from tuning_new. `overrides` may be NULL. */
+bool tune_file_read(const char *path, TuningOverrides *overrides, const void *context,
+                    Tuning *tuning, Error *error);
+bool tune_file_parse(const char *text, const char *path, TuningOverrides *overrides,
+                     const void *context, Tuning *tuning, Error *error);

@@ -2,13 +2,12 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "bench/analysis/analysis.h"
-#include "bench/match/trust.h"
+#include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
 #include "cli/views/progress.h"
-
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
@@ -75,7 +74,7 @@ static void print_as_json(const GameSource *source, const Judge *judge, const An
     json_t *json = json_pack(
         "{so so so so}", source->run ? "run" : "file",
         source->run ? json_integer(source->run->id) : json_from_text(source->file->path), "game",
-        json_from_text(source->run ? source->run->spec.game : source->rules->spec), "games",
+        json_from_text(source->run ? source->run->plan.game : source->rules->spec), "games",
         json_from_count(analysis->games), "judge", json_from_text(judge->entrant->spec));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         json_put(json, role_names[role],
@@ -144,7 +143,7 @@ static void print_text(const GameSource *source, const Judge *judge, const Analy
     const Run *run = source->run;
     const RecordedGames *file = source->file;
     if (run)
-        print_styled(STYLE_BOLD, "Run %" PRId64 ": %s, %s of its %s games", run->id, run->spec.game,
+        print_styled(STYLE_BOLD, "Run %" PRId64 ": %s, %s of its %s games", run->id, run->plan.game,
                      number_count(analysis->games).text, number_count(run->tally.games).text);
     if (file)
         print_styled(STYLE_BOLD, "%s: %s, %s of its %s; the score is %" PRIu64 "-%" PRIu64,

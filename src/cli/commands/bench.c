@@ -2,8 +2,8 @@
 #include "base/str.h"
 #include "base/table.h"
 #include "bench/speed/benchmark.h"
-#include "bench/stats/tally_json.h"
-#include "bench/store/benchmarks.h"
+#include "bench/stats/tally.h"
+#include "bench/store/experiments.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/print.h"
 

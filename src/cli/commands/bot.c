@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "cli/flags/player_flags.h"
 #include "engine/game/registry.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/entrant.h"
 #include "process/net.h"
 #include "process/stream.h"
 

@@ -1,5 +1,5 @@
 #include "bench/stats/phrases.h"
-#include "bench/store/deletion.h"
+#include "bench/store/upkeep.h"
 #include "cli/command.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
@@ -8,7 +8,7 @@
 
 /* Prints `before`, then such as "run 3" or "runs 3, 5-7", then `after`; or nothing, for no ids. */
 static void print_ids(const char *before, const char *what, const RunIds *ids, const char *after) {
-    Text list = {0};
+    AUTO(Text) list = {0};
     for (size_t first = 0, last = 0; first < ids->count; first = ++last) {
         while (last + 1 < ids->count && ids->ids[last + 1] == ids->ids[last] + 1)
             last++;
@@ -18,7 +18,6 @@ static void print_ids(const char *before, const char *what, const RunIds *ids, c
     }
     if (ids->count > 0)
         print_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);
-    text_free(&list);
 }
 
 static void print_deletion(const Deletion *deletion, bool dry_run) {

@@ -84,12 +84,10 @@ static bool list_games(Store *store, GameFilter *filter, const Args *args, Error
 
 static Status games_run(const Args *args, Error *error) {
     GameFilter filter = {0};
-    Store *store =
+    AUTO(Store) *store =
         read_filter(args, &filter, error) ? args_open_store(args, STORE_READ, error) : NULL;
-    Run *run = store ? store_load_run(store, filter.run, error) : NULL;
+    AUTO(Run) *run = store ? store_load_run(store, filter.run, error) : NULL;
     const bool ok = run && run_has_games(run, error) && list_games(store, &filter, args, error);
-    run_free(run);
-    store_close(store);
     return ok ? STATUS_DONE : status_of(error);
 }
 

@@ -1,8 +1,8 @@
-#include "bench/suite/gate.h"
+#include "bench/gate/gate.h"
 #include "base/str.h"
-#include "bench/match/builder.h"
-#include "bench/match/revision.h"
-#include "bench/suite/check.h"
+#include "bench/build/builder.h"
+#include "bench/gate/check.h"
+#include "bench/identity/revision.h"
 #include "cli/print.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/suite_view.h"
@@ -15,17 +15,16 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
     if (!args_required(args, "game", error) || !args_required(args, "new", error) ||
         !args_required(args, "old", error))
         return NULL;
-    MatchSpec spec = gate_default_settings();
-    spec.game = str_copy(args_text(args, "game"));
-    spec.players[ROLE_A].spec = str_copy(args_text(args, "new"));
-    spec.players[ROLE_B].spec = str_copy(args_text(args, "old"));
+    AUTO(Plan) plan = gate_default_settings();
+    plan.game = str_copy(args_text(args, "game"));
+    plan.players[ROLE_A].spec = str_copy(args_text(args, "new"));
+    plan.players[ROLE_B].spec = str_copy(args_text(args, "old"));
     const Demand demand = {.metric = args_text(args, "metric"),
                            .margin = args_text(args, "margin"),
                            .speed_margin = args_text(args, "speed-margin")};
-    Suite *gate = args_settings(args, &spec, error)
-                      ? gate_plan_one(CHECK_NOT_WEAKER, &spec, demand, error)
+    Suite *gate = args_settings(args, &plan, error)
+                      ? gate_plan_one(CHECK_NOT_WEAKER, &plan, demand, error)
                       : NULL;
-    spec_free(&spec);
     return gate;
 }
 
@@ -48,14 +47,13 @@ static Status record(LiveRunner *live, const Args *args, const SuiteFile *file, 
     if (!suite_view_play(live, args, recording, error) ||
         !gate_save_recording(file, suite_view_overrides(args), recording, error))
         return status_of(error);
-    char *path = gate_baseline_path(file);
+    AUTO_FREE char *path = gate_baseline_path(file);
     if (args_has(args, "json"))
         print_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
                              json_from_count(recording->count)));
     else
         print_line("Recorded %zu check%s in %s; commit it.", recording->count,
                    recording->count == 1 ? "" : "s", path);
-    free(path);
     return STATUS_DONE;
 }
 
@@ -85,7 +83,7 @@ static Status gate_run(const Args *args, Error *error) {
     if (!gate_view_check_files(args, error) || !check_bisect(args, error))
         return status_of(error);
     SuiteFile file = {0};
-    Suite *gate =
+    AUTO(Suite) *gate =
         args->operand_count ? plan_from_file(args, &file, error) : plan_from_flags(args, error);
     for (size_t i = 0; gate && i < gate->count; i++)
         revision_note(gate->entries[i].run);
@@ -105,7 +103,6 @@ static Status gate_run(const Args *args, Error *error) {
         is_untestable(args, gate))
         status = STATUS_SKIP;
     live_runner_close(&live);
-    suite_free(gate);
     suite_file_free(&file);
     return status;
 }

@@ -1,29 +1,28 @@
 #include "base/str.h"
-#include "bench/match/builder.h"
-#include "bench/match/revision.h"
+#include "bench/build/builder.h"
+#include "bench/identity/revision.h"
 #include "cli/views/live_runner.h"
 
-static bool read_spec(const Args *args, MatchSpec *spec, Error *error) {
+static bool read_spec(const Args *args, Plan *plan, Error *error) {
     if (!args_required(args, "game", error) || !args_required(args, "a", error) ||
         !args_required(args, "b", error))
         return false;
-    spec->game = str_copy(args_text(args, "game"));
+    plan->game = str_copy(args_text(args, "game"));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        spec->players[role].spec = str_copy(args_text(args, role_names[role]));
-    if (!args_settings(args, spec, error))
+        plan->players[role].spec = str_copy(args_text(args, role_names[role]));
+    if (!args_settings(args, plan, error))
         return false;
-    return spec->test.active ||
+    return plan->test.active ||
            !(args_has(args, "alpha") || args_has(args, "beta") || args_has(args, "elo-model")) ||
            FAIL_INPUT(error,
                       "--elo-model, --alpha and --beta belong to a test; add --sprt ELO0,ELO1");
 }
 
 static Status match_run(const Args *args, Error *error) {
-    MatchSpec spec = spec_new();
-    Run *run = read_spec(args, &spec, error) && builder_prepare_match(&spec, error)
-                   ? run_plan(&spec, NULL, error)
-                   : NULL;
-    spec_free(&spec);
+    AUTO(Plan) plan = plan_new();
+    AUTO(Run) *run = read_spec(args, &plan, error) && builder_prepare_match(&plan, error)
+                         ? run_plan(&plan, NULL, error)
+                         : NULL;
     if (run)
         revision_note(run);
     LiveRunner live = {0};
@@ -31,7 +30,6 @@ static Status match_run(const Args *args, Error *error) {
                               ? live_runner_finish(&live, args, run, error)
                               : status_of(error);
     live_runner_close(&live);
-    run_free(run);
     return status;
 }
 

@@ -1,6 +1,6 @@
-#include "bench/store/merge.h"
 #include "base/file.h"
 #include "base/number.h"
+#include "bench/store/upkeep.h"
 #include "cli/command.h"
 #include "cli/print.h"
 
@@ -18,11 +18,11 @@ static bool check_sources(const Args *args, Error *error) {
 }
 
 static Status merge_run(const Args *args, Error *error) {
-    Store *store = check_sources(args, error) ? args_open_store(args, STORE_CREATE, error) : NULL;
+    AUTO(Store) *store =
+        check_sources(args, error) ? args_open_store(args, STORE_CREATE, error) : NULL;
     MergeCounts counts;
     const bool ok =
         store && store_merge(store, args->operands, args->operand_count, &counts, error);
-    store_close(store);
     if (!ok)
         return status_of(error);
     if (args_has(args, "json"))

@@ -8,7 +8,7 @@
 #include "cli/print.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/entrant.h"
 
 /* Acts on one answer, be it from a flag or from the person. */
 typedef bool Choice(PlaySetup *setup, const char *answer, Error *error);

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
-#include "bench/match/trust.h"
+#include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/position_flags.h"
 #include "cli/judging.h"
@@ -29,14 +29,13 @@ static void put_note(const MoveNote *note, json_t *json) {
 }
 
 static void print_move_note(const MoveNote *note) {
-    Text line = {0};
+    AUTO(Text) line = {0};
     text_add(&line, number_duration(note->seconds).text);
     if (note->scored)
         text_format(&line, ", score %+" PRId32, note->score);
     if (note->depth > 0)
         text_format(&line, ", depth %d", note->depth);
     print_line("   %s", line.bytes);
-    text_free(&line);
 }
 
 /* The moves from before the players took over, as far as the game's history has them. */
@@ -51,8 +50,8 @@ static json_t *opening_json(const Game *game, const History *history) {
 }
 
 static void print_opening(const Replay *replay) {
-    json_t *moves = opening_json(replay->rules.game, replay->transcript.history);
-    Text line = {0};
+    json_auto_t *moves = opening_json(replay->rules.game, replay->transcript.history);
+    AUTO(Text) line = {0};
     for (size_t i = 0; i < json_array_size(moves); i++)
         text_format(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
     if (line.length > 0)
@@ -60,8 +59,6 @@ static void print_opening(const Replay *replay) {
     else if (replay->rules.opening_moves.most > 0)
         print_line("Opening: up to %s, which led to this position",
                    phrase_count((uint64_t)replay->rules.opening_moves.most, "random move").text);
-    text_free(&line);
-    json_decref(moves);
 }
 
 static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
@@ -131,7 +128,7 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     print_styled(STYLE_BOLD, "Run %" PRId64 ", game %" PRIu64 ": %s, %s (first) against %s",
-                 run->id, stored->index, run->spec.game,
+                 run->id, stored->index, run->plan.game,
                  run_player_name(run, referee_role(stored->index, 0)),
                  run_player_name(run, referee_role(stored->index, 1)));
     print_opening(replay);
@@ -154,11 +151,11 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
 static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *error) {
     const Replay *replay = &viewing->replay;
     const Run *run = replay->run;
-    char *title =
-        str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id, stored->index, run->spec.game);
+    AUTO_FREE char *title =
+        str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id, stored->index, run->plan.game);
     char *names[] = {str_format("%s (A)", run_player_name(run, ROLE_A)),
                      str_format("%s (B)", run_player_name(run, ROLE_B))};
-    char *judge = viewing->reviews ? judge_describe(&viewing->judge) : NULL;
+    AUTO_FREE char *judge = viewing->reviews ? judge_describe(&viewing->judge) : NULL;
     const ViewedGame viewed = {.title = title,
                                .names = {names[ROLE_A], names[ROLE_B]},
                                .game = replay->rules.game,
@@ -168,10 +165,8 @@ static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *
                                .reviews = viewing->reviews,
                                .judge = judge};
     const bool ok = viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
-    free(title);
     free(names[ROLE_A]);
     free(names[ROLE_B]);
-    free(judge);
     return ok;
 }
 
@@ -209,8 +204,8 @@ static Status replay_run(const Args *args, Error *error) {
     if (!args_operand_integer(args, 0, "RUN", 1, &id, error) ||
         !args_operand_integer(args, 1, "GAME", 0, &index, error))
         return status_of(error);
-    Store *store = args_open_store(args, STORE_READ, error);
-    Run *run = store ? store_load_run(store, id, error) : NULL;
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    AUTO(Run) *run = store ? store_load_run(store, id, error) : NULL;
     Viewing viewing = {.args = args};
     const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&
                     replay_open(&viewing.replay, run, error) &&
@@ -218,8 +213,6 @@ static Status replay_run(const Args *args, Error *error) {
     free(viewing.reviews);
     judge_close(&viewing.judge);
     replay_close(&viewing.replay);
-    run_free(run);
-    store_close(store);
     return ok ? STATUS_DONE : status_of(error);
 }
 

@@ -1,10 +1,10 @@
-#include "bench/match/trust.h"
-#include "bench/store/entries.h"
+#include "base/str.h"
+#include "bench/run/trust.h"
+#include "bench/store/suites.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 
-#include "base/str.h"
 #include <inttypes.h>
 
 static bool may_pick(Store *store, const Args *args, int64_t id) {
@@ -79,13 +79,12 @@ static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error 
 static Status resume_run(const Args *args, Error *error) {
     LiveRunner live = {0};
     int64_t id = 0;
-    Run *run = gate_view_check_files(args, error) &&
-                       live_runner_open(&live, args, STORE_UPDATE, error) &&
-                       choose_run(live.runner.store, args, &id, error)
-                   ? store_load_run(live.runner.store, id, error)
-                   : NULL;
+    AUTO(Run) *run = gate_view_check_files(args, error) &&
+                             live_runner_open(&live, args, STORE_UPDATE, error) &&
+                             choose_run(live.runner.store, args, &id, error)
+                         ? store_load_run(live.runner.store, id, error)
+                         : NULL;
     const Status status = run ? resume_stored(&live, args, run, error) : status_of(error);
-    run_free(run);
     live_runner_close(&live);
     return status;
 }

@@ -8,19 +8,17 @@
 
 /* A dry run only reads the database, and does not make one. */
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
-    json_t *reasons = args_has(args, "reuse") ? json_array() : NULL;
+    json_auto_t *reasons = args_has(args, "reuse") ? json_array() : NULL;
     const bool consults = reasons && access(args_database(args), F_OK) == 0;
-    Store *store = consults ? args_open_store(args, STORE_READ, error) : NULL;
+    AUTO(Store) *store = consults ? args_open_store(args, STORE_READ, error) : NULL;
     int threads = 0;
     const bool ok =
         (!reasons || ((store || !consults) && swiss_reuse(store, suite, reasons, error))) &&
         runner_flags_threads(args, &threads, error);
-    store_close(store);
     if (ok)
         suite_view_plan(args, suite, reasons,
                         args_has(args, "quiet") ? (Forecast){.seconds = NAN}
                                                 : forecast_suite(suite, args->spawner, threads));
-    json_decref(reasons);
     return ok;
 }
 
@@ -35,9 +33,9 @@ static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
 
 static Status run_run(const Args *args, Error *error) {
     SuiteFile file;
-    Suite *suite = suite_file_read(args->operands[0], &file, error)
-                       ? plan_suite(&file, suite_view_overrides(args), error)
-                       : NULL;
+    AUTO(Suite) *suite = suite_file_read(args->operands[0], &file, error)
+                             ? suite_plan(&file, suite_view_overrides(args), error)
+                             : NULL;
     suite_file_free(&file);
     LiveRunner live = {0};
     Status status = STATUS_DONE;
@@ -49,7 +47,6 @@ static Status run_run(const Args *args, Error *error) {
     else
         status = status_of(error);
     live_runner_close(&live);
-    suite_free(suite);
     return status;
 }
 

@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "bench/stats/phrases.h"
-#include "bench/store/run_row.h"
+#include "bench/store/rows.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
 
@@ -19,14 +19,14 @@ static const char *status_word(Store *store, const Run *run) {
 static void add_row(Table *table, Store *store, const Run *run) {
     table_cell(table, "%" PRId64, run->id);
     table_cell(table, "%.10s %.5s", run->origin.started_at, run->origin.started_at + 11);
-    table_cell(table, "%s", run->spec.game);
+    table_cell(table, "%s", run->plan.game);
     table_cell(table, "%s", run_player_name(run, ROLE_A));
     table_cell(table, "%s", run_player_name(run, ROLE_B));
     table_cell(table, "%s", number_count(run->tally.games).text);
     table_cell(table, "%s", run->tally.games ? phrase_score(tally_score(&run->tally)).text : "");
     table_cell(table, "%s", status_word(store, run));
     table_cell(table, "%.0" PRId64, run->suite_id); /* which prints nothing for 0 */
-    table_cell(table, "%s", run->spec.label ? run->spec.label : "");
+    table_cell(table, "%s", run->plan.label ? run->plan.label : "");
 }
 
 /* JSON goes out a run at a time, because there may be very many. */
@@ -42,14 +42,13 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
     size_t shown = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < found->count; i++) {
-        Run *run = NULL;
+        AUTO(Run) *run = NULL;
         ok = store_try_run(store, found->ids[i], &run, error);
         if (run && as_json)
             print_as_json(run, shown == 0);
         else if (run)
             add_row(&table, store, run);
         shown += run != NULL;
-        run_free(run);
     }
     table_print(&table, "");
     if (ok && as_json)
@@ -66,14 +65,13 @@ static Status runs_run(const Args *args, Error *error) {
     filter.run_filter.latest = args_has(args, "json") ? 0 : LATEST_DEFAULT;
     if (!args_integer(args, "limit", 0, INT64_MAX, &filter.run_filter.latest, error))
         return status_of(error);
-    Store *store = args_open_store(args, STORE_READ, error);
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     RunIds found = {0};
     const bool ok = store && store_find_runs(store, &filter.run_filter, &found, error) &&
                     print_runs(store, &found, args_has(args, "json"), error);
     if (ok && found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
         print_line("These are the latest %d; --limit 0 shows all.", LATEST_DEFAULT);
     free(found.ids);
-    store_close(store);
     return ok ? STATUS_DONE : status_of(error);
 }
 

@@ -1,7 +1,7 @@
 #include "base/str.h"
 #include "base/table.h"
-#include "bench/tune/tune_file.h"
 #include "bench/tune/tuner.h"
+#include "bench/tune/tuning.h"
 #include "cli/print.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/summary.h"
@@ -17,21 +17,20 @@ static bool apply_flags(const void *context, Tuning *tuning, Error *error) {
     for (const char *const *key = tuning_keys; *key; key++)
         if (args_has(args, *key) && !tuning_set(tuning, *key, args_text(args, *key), error))
             return FAIL_WITHIN(error, "--%s: ", *key);
-    char *folder = tuning->spec.directory;
-    tuning->spec.directory = NULL;
-    const bool ok = args_settings(args, &tuning->spec, error);
+    AUTO_FREE char *folder = tuning->plan.directory;
+    tuning->plan.directory = NULL;
+    const bool ok = args_settings(args, &tuning->plan, error);
     if (!args_has(args, "player"))
-        str_replace(&tuning->spec.directory, folder);
-    free(folder);
+        str_replace(&tuning->plan.directory, folder);
     return ok;
 }
 
 static void print_values(const Tuning *tuning, const double *values) {
     print_styled(STYLE_BOLD, "Tuning %" PRId64 ": %s, %s", tuning->id, tuning->player,
-                 tuning->spec.game);
+                 tuning->plan.game);
     print_line("%s in %s, %s forfeited; seed %" PRIu64, phrase_count(tuning->games, "game").text,
                number_duration(tuning->seconds).text, number_count(tuning->forfeits).text,
-               tuning->spec.seed);
+               tuning->plan.seed);
     AUTO(Table) table = table_new("parameter|>start|>tuned|range");
     for (size_t i = 0; i < tuning->count; i++) {
         const Parameter *parameter = &tuning->parameters[i];
@@ -52,16 +51,14 @@ static void print_verdict(const Run *test) {
     print_styled(style_of_verdict(verdict), "Against the start, %s", tuner_phrase(test).text);
     if (verdict != VERDICT_PASS)
         return;
-    Text words = {0};
-    text_add_shell_word(&words, test->spec.players[ROLE_A].spec);
-    char *lines = str_copy(test->spec.players[ROLE_A].options);
+    AUTO(Text) words = {0};
+    text_add_shell_word(&words, test->plan.players[ROLE_A].spec);
+    AUTO_FREE char *lines = str_copy(test->plan.players[ROLE_A].options);
     for (char *rest = lines; rest;) {
         text_add(&words, " --a-option ");
         text_add_shell_word(&words, strsep(&rest, "\n"));
     }
     print_line("To play with these values: --a %s", words.bytes);
-    free(lines);
-    text_free(&words);
 }
 
 static json_t *result_json(const Tuning *tuning, const double *values, const Run *test,
@@ -72,15 +69,15 @@ static json_t *result_json(const Tuning *tuning, const double *values, const Run
                  tuning->parameters[i].whole ? json_integer((json_int_t)values[i])
                                              : json_real(values[i]));
     return json_pack("{so so so so so so sf so sb so}", "tuning", json_integer(tuning->id), "game",
-                     json_from_text(tuning->spec.game), "player", json_from_text(tuning->player),
-                     "seed", json_from_count(tuning->spec.seed), "games",
+                     json_from_text(tuning->plan.game), "player", json_from_text(tuning->player),
+                     "seed", json_from_count(tuning->plan.seed), "games",
                      json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
                      "seconds", tuning->seconds, "parameters", parameters, "gain",
                      tuner_verdict(test) == VERDICT_PASS, "test", summary_json(store, test));
 }
 
 static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
-    double *values = tuning_result(tuning);
+    AUTO_FREE double *values = tuning_result(tuning);
     if (args_has(args, "json")) {
         print_json(result_json(tuning, values, test, store));
     } else {
@@ -89,7 +86,6 @@ static void print_result(const Args *args, Store *store, const Tuning *tuning, c
         print_values(tuning, values);
         print_verdict(test);
     }
-    free(values);
 }
 
 static Status tune_run(const Args *args, Error *error) {
@@ -100,12 +96,11 @@ static Status tune_run(const Args *args, Error *error) {
                        tuning_plan(&tuning, error) && rounds_check(&tuning, args->spawner, error) &&
                        live_runner_open(&live, args, resume ? STORE_UPDATE : STORE_CREATE, error) &&
                        tuner_begin(&live.runner, &tuning, resume, error);
-    Run *test = begun ? tuner_finish(&live.runner, &tuning, error) : NULL;
+    AUTO(Run) *test = begun ? tuner_finish(&live.runner, &tuning, error) : NULL;
     progress_clear(&live.progress);
     if (test)
         print_result(args, live.runner.store, &tuning, test);
     const Status status = test ? status_of_verdict(tuner_verdict(test)) : status_of(error);
-    run_free(test);
     live_runner_close(&live);
     tuning_free(&tuning);
     return status;

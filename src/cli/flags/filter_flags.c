@@ -34,10 +34,9 @@ static bool parse_time(const char *text, time_t *when) {
 static bool has_runs(const Args *args, const RunFilter *filter) {
     Error ignored;
     RunIds runs = {0};
-    Store *store = args_open_store(args, STORE_READ, &ignored);
+    AUTO(Store) *store = args_open_store(args, STORE_READ, &ignored);
     const bool found = store && store_find_runs(store, filter, &runs, &ignored) && runs.count > 0;
     free(runs.ids);
-    store_close(store);
     return found;
 }
 
@@ -81,14 +80,13 @@ static bool parse_range(char *text, IdRange *range, Error *error) {
 }
 
 bool ranges_add(Ranges *ranges, const char *name, const char *list, Error *error) {
-    char *copy = str_copy(list);
+    AUTO_FREE char *copy = str_copy(list);
     bool ok = true;
     for (char *rest = copy; ok && rest;) {
         ranges->items =
             memory_reserve(ranges->items, &ranges->capacity, ranges->count + 1, sizeof(IdRange));
         ok = parse_range(strsep(&rest, ","), &ranges->items[ranges->count++], error);
     }
-    free(copy);
     if (!ok)
         error_append(error, "; write it as 7, or 3,5,10-12");
     return ok || FAIL_WITHIN(error, "%s: ", name);

@@ -1,8 +1,8 @@
 /* The flags that pick stored runs: --game, --player, --label and --since. */
 #pragma once
 
-#include "bench/store/deletion.h"
 #include "bench/store/store.h"
+#include "bench/store/upkeep.h"
 #include "cli/command.h"
 
 extern const Flag filter_flags[];

@@ -1,7 +1,7 @@
 #include "cli/flags/runner_flags.h"
 
 #include "bench/runner/cluster.h"
-#include "bench/runner/threads.h"
+#include "bench/runner/runner.h"
 #include "cli/command.h"
 #include "cli/print.h"
 #include "process/cores.h"

@@ -1,11 +1,11 @@
 #include "cli/views/gate_view.h"
 
 #include "base/utf8.h"
-#include "bench/match/controls.h"
+#include "bench/plan/plan.h"
 #include "cli/print.h"
 #include "cli/views/summary.h"
-
 #include "report/gate_result.h"
+
 #include <sys/stat.h>
 
 const Flag gate_view_flags[] = {
@@ -31,7 +31,7 @@ static void print_evidence(Store *store, const CheckResult *check) {
         store_summarise_forfeits(store, run->id, &forfeits, &(Error){0}))
         for (size_t i = 0; i < forfeits.count; i++)
             summary_print_violation(&forfeits.groups[i].example.violation, "      ");
-    print_line("      %s with: %s", controls_rerun_verb(&run->spec), check->command);
+    print_line("      %s with: %s", plan_rerun_verb(&run->plan), check->command);
 }
 
 static size_t widest_name(const Suite *gate) {

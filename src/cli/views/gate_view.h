@@ -1,7 +1,7 @@
 /* A gate's output. */
 #pragma once
 
-#include "bench/match/suite.h"
+#include "bench/run/suite.h"
 #include "bench/store/store.h"
 #include "cli/command.h"
 

@@ -1,8 +1,8 @@
 #include "cli/views/live_runner.h"
 
 #include "base/clock.h"
-#include "bench/store/entries.h"
-#include "bench/suite/play.h"
+#include "bench/store/suites.h"
+#include "bench/suite/suite_play.h"
 #include "cli/print.h"
 #include "cli/views/summary.h"
 
@@ -44,7 +44,7 @@ static void print_stored_run(const LiveRunner *live, const Args *args, int64_t i
 
 Status live_runner_finish(LiveRunner *live, const Args *args, Run *run, Error *error) {
     const uint64_t games_before = run->tally.games;
-    const bool done = runner_play(&live->runner, run, error);
+    const bool done = run_play(&live->runner, run, error);
     progress_clear(&live->progress);
     if (done || run->tally.games > games_before)
         print_stored_run(live, args, run->id);

@@ -1,8 +1,8 @@
 /* A runner that is set up from the flags, and shows its progress as it plays. */
 #pragma once
 
-#include "bench/match/suite.h"
-#include "bench/runner/runner.h"
+#include "bench/run/suite.h"
+#include "bench/runner/run_play.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/views/progress.h"
 

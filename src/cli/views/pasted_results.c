@@ -75,7 +75,7 @@ static void print_test(const SequentialTest *test, double ratio) {
 }
 
 void pasted_results_print(const Run *run) {
-    const SequentialTest *test = &run->spec.test;
+    const SequentialTest *test = &run->plan.test;
     print_strength(&run->tally);
     print_counts(&run->tally);
     if (test->active && test->metric == METRIC_SCORE && !tally_repeats_one_pair(&run->tally))

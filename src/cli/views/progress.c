@@ -23,13 +23,13 @@ static void add_bar(Text *line, double share) {
 
 /* The bar is where the ratio stands between its bounds. */
 static void describe_test(Text *line, const Run *run) {
-    const SprtBounds bounds = sprt_bounds(run->spec.test.alpha, run->spec.test.beta);
+    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
     add_bar(line, (run->test.ratio - bounds.lower) / (bounds.upper - bounds.lower));
     text_format(line, "LLR %+.2f (%.2f, %.2f)", run->test.ratio, bounds.lower, bounds.upper);
 }
 
 static void describe_match(Text *line, const Run *run) {
-    const double share = (double)run->tally.games / (double)run->spec.games;
+    const double share = (double)run->tally.games / (double)run->plan.games;
     add_bar(line, share);
     text_format(line, "%2.0f%%", floor(100 * share));
     if (share > 0)
@@ -40,7 +40,7 @@ static void describe_match(Text *line, const Run *run) {
 static Text describe(const Progress *progress, const Run *run) {
     Text line = {0};
     text_add(&line, progress->title);
-    (run->spec.test.active ? describe_test : describe_match)(&line, run);
+    (run->plan.test.active ? describe_test : describe_match)(&line, run);
     text_format(&line, "  %s games", number_count(run->tally.games).text);
     if (run->tally.games > 0)
         text_format(&line, "  score %.1f%%", 100 * tally_score(&run->tally).value);

@@ -1,7 +1,7 @@
 /* What stderr shows during play: a bar on a terminal, and elsewhere a line each minute. */
 #pragma once
 
-#include "bench/match/run.h"
+#include "bench/run/run.h"
 
 typedef struct {
     char title[64]; /* such as "12/780 " */

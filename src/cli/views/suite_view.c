@@ -4,15 +4,15 @@
 #include "base/str.h"
 #include "base/table.h"
 #include "bench/stats/phrases.h"
-#include "bench/store/entries.h"
-#include "bench/suite/play.h"
+#include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
+#include "bench/suite/suite_play.h"
 #include "cli/print.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/ranking_view.h"
 
-static bool apply_flags(const void *args, MatchSpec *spec, Error *error) {
-    return args_settings(args, spec, error);
+static bool apply_flags(const void *args, Plan *plan, Error *error) {
+    return args_settings(args, plan, error);
 }
 
 Overrides suite_view_overrides(const Args *args) {
@@ -32,7 +32,7 @@ static json_t *withdrawals_json(const Suite *suite) {
 }
 
 static uint64_t planned_games(const SuiteEntry *entry) {
-    return entry->run ? entry->run->spec.games : entry->games;
+    return entry->run ? entry->run->plan.games : entry->games;
 }
 
 static json_t *planned_json(const SuiteEntry *entry, const char *reason) {
@@ -72,7 +72,7 @@ void suite_view_plan(const Args *args, const Suite *suite, const json_t *reasons
         table_cell(&table, "%s", suite_entry_game(entry));
         table_cell(&table, "%s", suite_entry_player(entry, ROLE_A));
         table_cell(&table, "%s", suite_entry_player(entry, ROLE_B));
-        table_cell(&table, "%s%s", run->spec.test.active ? "up to " : "",
+        table_cell(&table, "%s%s", run->plan.test.active ? "up to " : "",
                    number_count(planned_games(entry)).text);
         table_cell(&table, "%s", entry->reused ? "already played" : reason ? reason : "");
         to_play += !entry->reused;
@@ -112,7 +112,7 @@ static void report_match(const Suite *suite, size_t index) {
     const uint64_t forfeits = tally_forfeits(&run->tally);
     Text line = {0};
     text_format(&line, "%zu/%zu %s: %s against %s: ", index + 1, suite_expected_count(suite),
-                run->spec.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
+                run->plan.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
     if (run->status == RUN_WITHDRAWN)
         text_format(&line, "%s is withdrawn", run_player_name(run, run->culprit));
     else if (run->status == RUN_FAILED)
@@ -159,11 +159,11 @@ typedef struct {
 static void add_result(Results *results, const Suite *suite, size_t index) {
     const SuiteEntry *entry = &suite->entries[index];
     const Run *run = entry->run;
-    results->tests[index] = (TestResult){run->test.verdict, phrase_model(&run->spec.test)};
+    results->tests[index] = (TestResult){run->test.verdict, phrase_model(&run->plan.test)};
     if (run->test.verdict > results->worst)
         results->worst = run->test.verdict;
     results->any_done |= run->status == RUN_DONE;
-    results->any_test |= run->spec.test.active;
+    results->any_test |= run->plan.test.active;
 }
 
 static void warn_of_counts(const Run *run) {

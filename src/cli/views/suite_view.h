@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/suite/forecast.h"
-#include "bench/suite/plan.h"
+#include "bench/suite/planner.h"
 #include "cli/views/live_runner.h"
 
 /* The match settings that were given as flags. `args` must outlive the result. */

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/export/game_json.h"
-#include "bench/match/controls.h"
+#include "bench/plan/plan.h"
 #include "bench/stats/phrases.h"
 #include "cli/print.h"
 #include "cli/views/pasted_results.h"
@@ -28,8 +28,8 @@ static void print_finding(const Run *run) {
 }
 
 static void print_large_wins(const Run *run) {
-    const Accessories *accessories = game_accessories_by_spec(run->spec.game);
-    if (run->most_points != 3 || !accessories->double_win || !accessories->triple_win)
+    const Accessories *accessories = game_accessories_by_spec(run->plan.game);
+    if (run->plan.most_points != 3 || !accessories->double_win || !accessories->triple_win)
         return;
     const Tally *tally = &run->tally;
     if (tally->endings[ENDING_RESIGNATION] > 0 || tally->endings[ENDING_TIME] > 0)
@@ -51,11 +51,11 @@ static void print_strength(const Run *run, Estimate score) {
     const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
     print_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
                stopped ? ", biased by the early stop" : "");
-    if (run->spec.test.model == ELO_NORMALIZED)
+    if (run->plan.test.model == ELO_NORMALIZED)
         print_line(LABEL "%s", "nElo", phrase_elo(tally_normalized_elo(tally)).text);
     print_line(LABEL "%s a game", "points",
-               phrase_points(tally_points(tally, run->most_points)).text);
-    if (run->spec.luck_adjust && tally_pairs(tally) > 0) {
+               phrase_points(tally_points(tally, run->plan.most_points)).text);
+    if (run->plan.luck_adjust && tally_pairs(tally) > 0) {
         print_line(LABEL "%s a game, with the luck taken out", "adjusted",
                    phrase_points(tally_mean(tally, tally->adjusted)).text);
         print_line(LABEL "%s a game", "A's luck",
@@ -63,7 +63,7 @@ static void print_strength(const Run *run, Estimate score) {
     }
     print_large_wins(run);
     if (tally->largest_stake > 0)
-        print_line(LABEL "%s", game_stakes_name(run->spec.game), phrase_stakes(tally).text);
+        print_line(LABEL "%s", game_stakes_name(run->plan.game), phrase_stakes(tally).text);
     const Scoreline first = tally_record(tally, 0);
     const Scoreline second = tally_record(tally, 1);
     print_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
@@ -87,15 +87,15 @@ static void print_endings(const Run *run) {
 }
 
 static void print_controls(const Run *run) {
-    const PlayerSpec *players = run->spec.players;
-    if (!controls_exist(&run->spec))
+    const PlayerPlan *players = run->plan.players;
+    if (!plan_has_controls(&run->plan))
         return;
     print_line(LABEL "A %s, B %s%s", "control",
                players[ROLE_A].time_control ? players[ROLE_A].time_control : "none",
                players[ROLE_B].time_control ? players[ROLE_B].time_control : "none",
-               controls_are_timed(&run->spec) ? "; games on a clock need not repeat" : "");
+               plan_is_timed(&run->plan) ? "; games on a clock need not repeat" : "");
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const double margin = controls_margin(&players[role]);
+        const double margin = player_plan_margin(&players[role]);
         if (run->tally.time_losses[role] > 0 && players[role].time_control)
             print_styled(STYLE_DOUBT, LABEL "%s lost %s; it had %s, with %s%s", "on time",
                          role == ROLE_A ? "A" : "B",
@@ -112,13 +112,13 @@ static void print_games(const Run *run) {
     const bool estimated = run->distinct_games > DISTINCT_EXACT;
     print_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
                COUNT(run->distinct_games), COUNT(tally->games));
-    if (run->spec.paired_seeds && tally->mirrored > 0)
+    if (run->plan.paired_seeds && tally->mirrored > 0)
         print_line(LABEL "in %s of %s the players never chose differently", "mirrored",
                    COUNT(tally->mirrored), phrase_count(tally_pairs(tally), "pair").text);
     if (run_mostly_repeats(run))
         print_styled(STYLE_DOUBT,
                      INDENT "most games are repeats; --opening-moves or %s varies them",
-                     run->spec.book ? "a longer book" : "--openings");
+                     run->plan.book ? "a longer book" : "--openings");
     if (tally->bad_pvs[ROLE_A] + tally->bad_pvs[ROLE_B] > 0)
         print_line(LABEL "with %s of A's moves and %s of B's; --log shows them", "bad PVs",
                    COUNT(tally->bad_pvs[ROLE_A]), COUNT(tally->bad_pvs[ROLE_B]));
@@ -126,7 +126,7 @@ static void print_games(const Run *run) {
     if (*caveat.text)
         print_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);
     print_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
-               run->spec.held_to_list ? ", only against the game's own list" : "");
+               run->plan.held_to_list ? ", only against the game's own list" : "");
 }
 
 static NumberText time_of(double nanoseconds) {
@@ -182,21 +182,21 @@ static void print_forfeits(Store *store, const Run *run) {
 }
 
 static void print_test(const Run *run) {
-    const SequentialTest *test = &run->spec.test;
+    const SequentialTest *test = &run->plan.test;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
     const Phrase low = phrase_bound(test, false);
     const Phrase high = phrase_bound(test, true);
     if (!tally_repeats_one_pair(&run->tally))
         print_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f%s", high.text, low.text,
                    run->test.ratio, bounds.lower, bounds.upper, phrase_model(test).text);
-    const uint64_t needed = test_games_needed(test, &run->tally, run->most_points);
+    const uint64_t needed = test_games_needed(test, &run->tally, run->plan.most_points);
     if (run->test.verdict == VERDICT_PASS)
         print_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
     else if (run->test.verdict == VERDICT_FAIL)
         print_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
     else if (test_is_disputed(test, &run->tally))
         print_styled(STYLE_DOUBT, "UNDECIDED: the disputed games could change it.");
-    else if (test_book_ran_out(test, &run->tally, run->most_points))
+    else if (test_book_ran_out(test, &run->tally, run->plan.most_points))
         print_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
     else if (needed)
         print_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
@@ -206,7 +206,7 @@ static void print_test(const Run *run) {
 
 void summary_print(Store *store, const Run *run, const char *database) {
     const Estimate score = tally_score(&run->tally);
-    print_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->spec.game,
+    print_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->plan.game,
                  run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
                  phrase_count(run->tally.games, "game").text,
                  run->status == RUN_DONE ? "" : ", unfinished");
@@ -217,11 +217,11 @@ void summary_print(Store *store, const Run *run, const char *database) {
     print_games(run);
     print_speed(run);
     print_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
-               run->spec.seed, number_hex(run->tally.digest).text);
-    if (game_accessories_by_spec(run->spec.game)->pasted_results)
+               run->plan.seed, number_hex(run->tally.digest).text);
+    if (game_accessories_by_spec(run->plan.game)->pasted_results)
         pasted_results_print(run);
     print_finding(run);
-    if (run->spec.test.active)
+    if (run->plan.test.active)
         print_test(run);
 }
 
@@ -254,7 +254,7 @@ json_t *summary_json(Store *store, const Run *run) {
     json_put(json, "endings", endings_json(run));
     json_put(json, "time_losses_a", json_from_count(run->tally.time_losses[ROLE_A]));
     json_put(json, "time_losses_b", json_from_count(run->tally.time_losses[ROLE_B]));
-    json_put(json, "tc_a", json_from_text(run->spec.players[ROLE_A].time_control));
-    json_put(json, "tc_b", json_from_text(run->spec.players[ROLE_B].time_control));
+    json_put(json, "tc_a", json_from_text(run->plan.players[ROLE_A].time_control));
+    json_put(json, "tc_b", json_from_text(run->plan.players[ROLE_B].time_control));
     return json;
 }

@@ -53,8 +53,8 @@ typedef struct {
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes` */
 } RankedMove;
 
-/* A released built-in player, with a signature of how it played: see bench/match/yardstick.h. It is
- * listed when it is released, and its line never changes. */
+/* A released built-in player, with a signature of how it played: see bench/identity/revision.h. It
+ * is listed when it is released, and its line never changes. */
 typedef struct {
     const char *spec; /* with options that make it quick */
     const char *game;

@@ -41,3 +41,66 @@ void builtin_destroy(Player *player) {
     free(((Builtin *)player)->moves);
     free(player);
 }
+
+/* ---- Noise ---- */
+
+const Option noise_option = {
+    .key = "noise",
+    .type = OPTION_REAL,
+    .fallback = "0",
+    .high = 1,
+    .help = "the chance of playing a random move instead",
+};
+
+typedef struct {
+    Builtin base;
+    Player *inner;
+} Noisy;
+
+static Player *inner_of(Player *player) {
+    return ((Noisy *)player)->inner;
+}
+
+static const char *noise_name(Player *player, Violation *violation) {
+    inner_of(player)->whereabouts = player->whereabouts;
+    const char *name = inner_of(player)->methods->name(inner_of(player), violation);
+    builtin_see_stakes((Builtin *)player, !inner_of(player)->ignores_stakes);
+    return name;
+}
+
+static bool noise_start_game(Player *player, const GameStart *start, Violation *violation) {
+    ((Noisy *)player)->base.rng = rng_seeded(rng_derive(start->seed, 0));
+    return inner_of(player)->methods->start_game(inner_of(player), start, violation);
+}
+
+static bool noise_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    Builtin *self = (Builtin *)player;
+    inner_of(player)->whereabouts = player->whereabouts;
+    if (rng_unit(&self->rng) >= self->entrant->noise)
+        return inner_of(player)->methods->turn(inner_of(player), request, reply, violation);
+    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
+    return true;
+}
+
+static bool noise_end_game(Player *player, const State *state, int points, Violation *violation) {
+    return inner_of(player)->methods->end_game(inner_of(player), state, points, violation);
+}
+
+static void noise_add_evidence(Player *player, Violation *violation) {
+    if (inner_of(player)->methods->add_evidence)
+        inner_of(player)->methods->add_evidence(inner_of(player), violation);
+}
+
+static void noise_destroy(Player *player) {
+    inner_of(player)->methods->destroy(inner_of(player));
+    builtin_destroy(player);
+}
+
+Player *noise_wrap(Player *inner, const Entrant *entrant) {
+    static const PlayerMethods methods = {
+        noise_name,         noise_start_game, noise_turn, noise_end_game,
+        noise_add_evidence, noise_destroy,    NULL};
+    Noisy *noisy = builtin_new(sizeof *noisy, &methods, entrant);
+    noisy->inner = inner;
+    return &noisy->base.player;
+}

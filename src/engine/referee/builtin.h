@@ -31,3 +31,11 @@ void builtin_destroy(Player *player);
         .name = builtin_name, .start_game = builtin_start_game, .turn = (turn_method),             \
         .end_game = builtin_end_game, .destroy = (destroy_method),                                 \
     }
+
+/* ---- Noise ----
+ * `noise=P`: any player, weakened by playing a random move instead with chance P. */
+
+extern const Option noise_option;
+
+/* Takes over `inner`. */
+Player *noise_wrap(Player *inner, const Entrant *entrant);

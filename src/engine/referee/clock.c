@@ -72,11 +72,10 @@ static char *cut_part(char **rest) {
 
 bool time_control_parse(const char *text, TimeControl *control, Error *error) {
     *control = (TimeControl){0};
-    char *copy = str_copy(text);
+    AUTO_FREE char *copy = str_copy(text);
     bool ok = true;
     for (char *rest = copy; ok && rest;)
         ok = parse_part(cut_part(&rest), control, error);
-    free(copy);
     if (!ok)
         error_append(error,
                      "; a time control is like 10+0.1, 40/60, move=200ms, nodes=5000 or depth=8");

@@ -4,8 +4,7 @@
 #include "base/secret.h"
 #include "base/str.h"
 #include "base/vector.h"
-#include "engine/referee/noise.h"
-#include "engine/referee/strategy_registry.h"
+#include "engine/referee/builtin.h"
 
 #include <stdlib.h>
 

@@ -21,3 +21,15 @@ typedef Entrant *EntrantMaker(const char *spec, const Rules *rules, const Entran
                               Error *error);
 
 Player *entrant_create_player(const Entrant *entrant, Error *error);
+
+/* ---- The registry ----
+ * Every kind of player that a spec can name. */
+
+/* NULL-terminated. */
+extern const Strategy *strategy_registry[];
+
+/* The strategy that a spec starts with, or NULL. */
+const Strategy *strategy_of_spec(const char *spec);
+
+/* NULL, with the nearest name in `error`, if there is no such strategy for `game`. */
+const Strategy *strategy_find(const char *name, const Game *game, Error *error);

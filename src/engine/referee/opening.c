@@ -80,11 +80,10 @@ bool opening_use_book(Rules *rules, Book *book, const char *source, Error *error
         return FAIL_INPUT(error, "%s lists no position; write one a line", source);
     rules->book = book;
     rules->book_source = source;
-    char *use = str_format("%d %s", rules->book_moves, rules->spec);
+    AUTO_FREE char *use = str_format("%d %s", rules->book_moves, rules->spec);
     const bool ok = book_is_checked(book, use) || check_lines(rules, error);
     if (ok)
         book_mark_checked(book, use);
-    free(use);
     return ok;
 }
 

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
-#include "engine/referee/player_options.h"
 #include "process/sandbox.h"
 
 #include <math.h>

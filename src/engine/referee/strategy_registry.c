@@ -1,8 +1,7 @@
-#include "engine/referee/strategy_registry.h"
-
 #include "base/error.h"
 #include "base/str.h"
 #include "engine/game/registry.h"
+#include "engine/referee/entrant.h"
 
 const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
 

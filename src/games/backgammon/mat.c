@@ -9,7 +9,7 @@
 enum { NAME_SIZE = 25, COLUMN_WIDTH = 34 };
 
 static bool accepts(const Run *run, Error *error) {
-    if (run->spec.opening_moves.most > 0 || run->spec.book)
+    if (run->plan.opening_moves.most > 0 || run->plan.book)
         return FAIL_INPUT(error,
                           "run %" PRId64 " has varied openings, and a .mat game must begin at "
                           "the usual start",
@@ -70,7 +70,7 @@ static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
 
 static void write_heading(const Run *run, FILE *out) {
     Rules rules;
-    const bool cube = rules_parse(run->spec.game, &rules, &(Error){0}) && rules.game->unstaked;
+    const bool cube = rules_parse(run->plan.game, &rules, &(Error){0}) && rules.game->unstaked;
     const Stakes *stakes = &cubeful(&rules.initial)->stakes;
     if (cube && stakes->length == 0)
         fprintf(out, "; [Jacoby \"%s\"]\n; [CubeLimit \"%d\"]\n\n", stakes->jacoby ? "On" : "Off",
@@ -117,7 +117,7 @@ static void write_match(RecordFile file, const Replay *replay, const StoredGame 
 }
 
 static bool is_match(const Run *run) {
-    return game_of_spec(run->spec.game) == &backgammon_match_game;
+    return game_of_spec(run->plan.game) == &backgammon_match_game;
 }
 
 static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *game) {

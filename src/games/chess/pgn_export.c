@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "base/utf8.h"
-#include "bench/match/controls.h"
+#include "bench/plan/plan.h"
 #include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
 
@@ -99,8 +99,8 @@ static void add_tag(Text *pgn, const char *name, const char *value) {
 }
 
 /* PGN has no words for a limit of nodes or depth: "-" is no clock. To be freed. */
-static char *time_control_of(const PlayerSpec *player) {
-    TimeControl control = controls_of(player);
+static char *time_control_of(const PlayerPlan *player) {
+    TimeControl control = player_plan_control(player);
     if (control.move_time > 0)
         return str_format("%s/move", number_exact(control.move_time).text);
     control.nodes = control.depth = 0;
@@ -118,12 +118,12 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored,
     const Role black = referee_role(stored->index, BLACK);
     const char *started = *run->origin.started_at ? run->origin.started_at : "????.??.??";
     AUTO_FREE char *event =
-        run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
+        run->plan.label ? str_copy(run->plan.label) : str_format("Run %" PRId64, run->id);
     add_tag(pgn, "Event", event);
     add_tag(pgn, "Site", detail->site ? detail->site : "?");
     text_format(pgn, "[Date \"%.4s.%.2s.%.2s\"]\n", started, started + 5, started + 8);
     text_format(pgn, "[Round \"%" PRIu64 "\"]\n",
-                stored->index / (run->spec.own_openings ? 1 : 2) + 1);
+                stored->index / (run->plan.own_openings ? 1 : 2) + 1);
     add_tag(pgn, "White", run_player_name(run, white));
     add_tag(pgn, "Black", run_player_name(run, black));
     add_tag(pgn, "Result", result_of(stored));
@@ -139,8 +139,8 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored,
         add_tag(pgn, "Variant", "Chess960");
     if (detail->minimal)
         return;
-    AUTO_FREE char *whites = time_control_of(&run->spec.players[white]);
-    AUTO_FREE char *blacks = time_control_of(&run->spec.players[black]);
+    AUTO_FREE char *whites = time_control_of(&run->plan.players[white]);
+    AUTO_FREE char *blacks = time_control_of(&run->plan.players[black]);
     if (str_equal(whites, blacks))
         add_tag(pgn, "TimeControl", whites);
     text_format(pgn, "[PlyCount \"%zu\"]\n", history->opening + replay->transcript.count);
@@ -260,7 +260,7 @@ void pgn_add_game(const Replay *replay, const StoredGame *stored, const PgnDetai
     const History *history = transcript->history;
     Chess position = *chess(&history->start);
     Movetext out = {.pgn = pgn, .detail = detail};
-    Clocks clocks = controls_clocks(&replay->run->spec, stored->index);
+    Clocks clocks = plan_clocks(&replay->run->plan, stored->index);
     add_tags(pgn, replay, stored, detail);
     text_add_char(pgn, '\n');
     for (size_t i = 0; i < history->opening + transcript->count; i++) {

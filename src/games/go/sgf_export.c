@@ -1,7 +1,7 @@
 #include "base/str.h"
 #include "base/utf8.h"
 #include "base/version.h"
-#include "bench/match/controls.h"
+#include "bench/plan/plan.h"
 #include "bench/stats/phrases.h"
 #include "games/go/rules/notation.h"
 #include "games/go/sgf.h"
@@ -47,10 +47,10 @@ static void add_rules(Text *text, GoRules rules) {
 
 /* SGF has one time control for both sides. */
 static void add_time_control(Text *text, const Run *run) {
-    const char *shared = run->spec.players[ROLE_A].time_control;
-    if (!shared || !str_equal(shared, run->spec.players[ROLE_B].time_control))
+    const char *shared = run->plan.players[ROLE_A].time_control;
+    if (!shared || !str_equal(shared, run->plan.players[ROLE_B].time_control))
         return;
-    const TimeControl control = controls_of(&run->spec.players[ROLE_A]);
+    const TimeControl control = player_plan_control(&run->plan.players[ROLE_A]);
     if (control.base > 0)
         text_format(text, "TM[%.10g]", control.base);
     if (control.increment > 0 || control.period || control.base == 0)
@@ -94,12 +94,12 @@ static void add_root(Text *text, const Replay *replay, const StoredGame *stored)
     for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
         const Role role = referee_role(stored->index, side);
         add_words(text, side == GO_BLACK ? "PB" : "PW", run_player_name(run, role));
-        if (run->spec.players[role].time_control)
+        if (run->plan.players[role].time_control)
             text_format(&comment, "\n%s's time control is %s.", go_side_name(side),
-                        run->spec.players[role].time_control);
+                        run->plan.players[role].time_control);
     }
     AUTO_FREE char *event =
-        run->spec.label ? str_copy(run->spec.label) : str_format("Run %" PRId64, run->id);
+        run->plan.label ? str_copy(run->plan.label) : str_format("Run %" PRId64, run->id);
     add_words(text, "EV", event);
     text_format(text, "RO[%" PRIu64 "]", stored->index);
     if (*run->origin.started_at)
@@ -129,7 +129,7 @@ static void add_moves(Text *text, const Replay *replay, const StoredGame *stored
     const Transcript *transcript = &replay->transcript;
     const History *history = transcript->history;
     const Go *start = go_of(&history->start);
-    Clocks clocks = controls_clocks(&replay->run->spec, stored->index);
+    Clocks clocks = plan_clocks(&replay->run->plan, stored->index);
     for (size_t i = 0; i < history->opening + transcript->count; i++) {
         const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
         const Move move = ply ? ply->move : history->steps[i].move;

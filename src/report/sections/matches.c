@@ -60,7 +60,7 @@ static Plot plot_score(Subject *subject) {
 
 static Plot plot_test(Subject *subject) {
     const Run *run = subject->run;
-    const SprtBounds bounds = sprt_bounds(run->spec.test.alpha, run->spec.test.beta);
+    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
     Curves curves = {
         .heading = heading_for(subject, "test", "The sequential test, between its bounds"),
         .x = {.label = "games played", .unit = UNIT_COUNT, .from_zero = true},
@@ -85,7 +85,7 @@ static Rows games_rows(Heading heading) {
 
 static void add_wins(Rows *rows, const Subject *subject, Role role, int points) {
     const Run *run = subject->run;
-    const Accessories *accessories = game_accessories_by_spec(run->spec.game);
+    const Accessories *accessories = game_accessories_by_spec(run->plan.game);
     const char *name = points == 2   ? accessories->double_win
                        : points == 3 ? accessories->triple_win
                                      : NULL;
@@ -95,9 +95,10 @@ static void add_wins(Rows *rows, const Subject *subject, Role role, int points) 
     else if (points > 1)
         snprintf(kind, sizeof kind, " %d points", points);
     const Scoreline all = tally_record(&run->tally, BOTH_SIDES);
-    const bool together = run->most_points > POINTS_MAX; /* too many kinds of win for a row each */
+    const bool together =
+        run->plan.most_points > POINTS_MAX; /* too many kinds of win for a row each */
     const uint64_t forfeits =
-        together || points == run->most_points ? run->tally.forfeits[!role] : 0;
+        together || points == run->plan.most_points ? run->tally.forfeits[!role] : 0;
     const uint64_t wins = role == ROLE_A ? all.wins : all.losses;
     const uint64_t games =
         together ? wins : tally_games_at(&run->tally, role == ROLE_A ? points : -points);
@@ -116,7 +117,7 @@ static Plot plot_outcomes(Subject *subject) {
     const Run *run = subject->run;
     Rows rows = games_rows(heading_for(subject, "outcomes", "How the games ended"));
     rows.total = (double)run->tally.games;
-    const int most = run->most_points <= POINTS_MAX ? run->most_points : 1;
+    const int most = run->plan.most_points <= POINTS_MAX ? run->plan.most_points : 1;
     const uint64_t draws = tally_games_at(&run->tally, 0);
     add_forfeits(&rows, subject, ROLE_B);
     for (int points = most; points > 0; points--)
@@ -178,10 +179,10 @@ static void add_plots(Page *page, const Run *run, const Colour colours[2], const
     const bool brief = !str_equal(a, b) && lettering_width(a, PLOT_FONT) <= SHORT_NAME_WIDTH &&
                        lettering_width(b, PLOT_FONT) <= SHORT_NAME_WIDTH;
     AUTO_FREE char *subtitle = str_format("%s%s against %s%s, %s", a, brief ? "" : " (A)", b,
-                                          brief ? "" : " (B)", run->spec.game);
+                                          brief ? "" : " (B)", run->plan.game);
     Subject subject = {run, colours, {brief ? a : "A", brief ? b : "B"}, .subtitle = subtitle};
     page_add_figure(page, plot_score(&subject), source);
-    if (run->spec.test.active && !tally_repeats_one_pair(&run->tally))
+    if (run->plan.test.active && !tally_repeats_one_pair(&run->tally))
         page_add_figure(page, plot_test(&subject), source);
     page_add_figure(page, plot_outcomes(&subject), source);
     page_add_figure(page, plot_seats(&subject), source);
@@ -197,9 +198,9 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     html_part_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
     text_add(html, " <small>against</small> ");
     html_part_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
-    html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->spec.game,
-             phrase_count(run->tally.games, "game").text, run->spec.label ? ", " : "",
-             run->spec.label ? run->spec.label : "");
+    html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->plan.game,
+             phrase_count(run->tally.games, "game").text, run->plan.label ? ", " : "",
+             run->plan.label ? run->plan.label : "");
     if (run->test.verdict != VERDICT_NONE)
         html_part_verdict(html, verdict_names[run->test.verdict]);
     else if (run->status != RUN_DONE)
@@ -218,16 +219,16 @@ static void add_facts(Text *html, const Run *run) {
     text_add(html, "<dl class=facts>");
     html_part_record(html, tally_record(tally, BOTH_SIDES));
     html_part_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
-    if (run->spec.test.model == ELO_NORMALIZED ||
-        game_accessories_by_spec(run->spec.game)->pasted_results)
+    if (run->plan.test.model == ELO_NORMALIZED ||
+        game_accessories_by_spec(run->plan.game)->pasted_results)
         html_part_fact(html, "nElo", phrase_elo(tally_normalized_elo(tally)).text);
-    if (run->most_points > 1)
+    if (run->plan.most_points > 1)
         html_part_fact(html, "points a game",
-                       phrase_points(tally_points(tally, run->most_points)).text);
-    if (run->spec.luck_adjust && tally_pairs(tally) > 0)
+                       phrase_points(tally_points(tally, run->plan.most_points)).text);
+    if (run->plan.luck_adjust && tally_pairs(tally) > 0)
         html_part_fact(html, "with the luck taken out",
                        phrase_points(tally_mean(tally, tally->adjusted)).text);
-    const SequentialTest *test = &run->spec.test;
+    const SequentialTest *test = &run->plan.test;
     if (test->active) {
         html_part_fact(html, "passes at", phrase_bound(test, true).text);
         html_part_fact(html, "fails at", phrase_bound(test, false).text);
@@ -235,7 +236,7 @@ static void add_facts(Text *html, const Run *run) {
     if (test->active && test->metric == METRIC_SCORE)
         html_part_fact(html, "Elo model", elo_model_names[test->model]);
     if (tally->largest_stake > 0)
-        html_part_fact(html, game_stakes_name(run->spec.game), phrase_stakes(tally).text);
+        html_part_fact(html, game_stakes_name(run->plan.game), phrase_stakes(tally).text);
     html_part_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
     html_part_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");

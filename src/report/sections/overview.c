@@ -67,7 +67,7 @@ static void add_check(Table *table, const ReportData *data, const CheckResult *c
     html_part_verdict(&html, verdict_names[check->verdict]);
     table_mark_up(table_last_row(table, 0), "word", &html);
     html_add(&html, "%s<br><small>%s against %s, %s, %s%s%s</small>", check->name, names[ROLE_A],
-             names[ROLE_B], run->spec.game, phrase_format("run %" PRId64, run->id).text,
+             names[ROLE_B], run->plan.game, phrase_format("run %" PRId64, run->id).text,
              *check->note ? ": " : "", check->note);
     if (*check->caveat)
         html_add(&html, "<br><small>Note: %s.</small>", check->caveat);

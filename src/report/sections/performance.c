@@ -1,6 +1,6 @@
 /* Speed: of whole matches, of each game's move generator, and what the players' time buys. */
-#include "bench/stats/tally_json.h"
-#include "engine/referee/strategy_registry.h"
+#include "bench/stats/tally.h"
+#include "engine/referee/entrant.h"
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 

@@ -1,5 +1,5 @@
 /* The course of each parameter in the latest tunings, and what the test of the result showed. */
-#include "bench/store/tunings.h"
+#include "bench/store/experiments.h"
 #include "bench/tune/tuner.h"
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"

@@ -1,7 +1,7 @@
 #include "base/output.h"
 #include "base/str.h"
 #include "bench/runner/collector.h"
-#include "bench/runner/runner.h"
+#include "bench/runner/run_play.h"
 #include "process/cores.h"
 #include "support/support.h"
 
@@ -57,14 +57,14 @@ static void the_last_games_are_shared_one_by_one(void **unused) {
 }
 
 static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **unused) {
-    MatchSpec spec = spec_new();
-    spec.game = str_copy("chopsticks");
-    spec.players[ROLE_A].spec = str_copy("random");
-    spec.players[ROLE_B].spec = str_copy("greedy");
+    Plan plan = plan_new();
+    plan.game = str_copy("chopsticks");
+    plan.players[ROLE_A].spec = str_copy("random");
+    plan.players[ROLE_B].spec = str_copy("greedy");
     Error error;
-    assert_true(spec_set(&spec, "seed", "7", &error));
-    Run *run = run_plan(&spec, NULL, &error);
-    Match *match = match_open(&spec, NULL, NULL, &error);
+    assert_true(plan_set(&plan, "seed", "7", &error));
+    Run *run = run_plan(&plan, NULL, &error);
+    Match *match = match_open(&plan, NULL, NULL, &error);
     Distinct distinct = distinct_new();
     Schedule *schedule = schedule_new(0, 1000, 1, false);
     Block *block = block_of(schedule_claim(schedule, 5));
@@ -83,7 +83,7 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
     distinct_free(&distinct);
     match_close(match);
     run_free(run);
-    spec_free(&spec);
+    plan_free(&plan);
 }
 
 static void put_file(const char *root, const char *name, const char *text) {

@@ -1,7 +1,7 @@
 /* Simulated matches with a known truth: do the intervals cover it, and do the tests err no more
  * often than they say? An argument multiplies the number of trials, for `make calibration`. */
 #include "bench/stats/sequential_test.h"
-#include "bench/stats/tally_json.h"
+#include "bench/stats/tally.h"
 #include "support/support.h"
 
 #include <math.h>

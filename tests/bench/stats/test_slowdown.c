@@ -1,6 +1,6 @@
 /* The test of speed keeps its error rates, and its interval its coverage, on simulated machines. */
 #include "base/rng.h"
-#include "bench/stats/slowdown.h"
+#include "bench/stats/sequential_test.h"
 #include "support/support.h"
 
 #include <math.h>

@@ -1,8 +1,7 @@
 /* The learning curves of the backgammon net. */
-#include "games/backgammon/parts.h"
-
 #include "base/str.h"
-#include "bench/stats/tally_json.h"
+#include "bench/stats/tally.h"
+#include "games/backgammon/parts.h"
 #include "report/page.h"
 #include "report/plot/charts.h"
 

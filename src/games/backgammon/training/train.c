@@ -5,7 +5,7 @@
 #include "base/str.h"
 #include "bench/runner/workers.h"
 #include "bench/stats/phrases.h"
-#include "bench/store/trainings.h"
+#include "bench/store/experiments.h"
 #include "cli/flags/runner_flags.h"
 #include "cli/print.h"
 #include "games/backgammon/parts.h"
@@ -30,7 +30,7 @@ typedef struct {
 static Range claim(void *context, uint64_t wanted) {
     Exam *exam = context;
     const uint64_t game = exam->claimed++;
-    return (Range){game, game < exam->match.spec->games && !exam->match.stop};
+    return (Range){game, game < exam->match.plan->games && !exam->match.stop};
 }
 
 static void hand_in(void *context, Block *block) {
@@ -47,8 +47,8 @@ static void hand_in(void *context, Block *block) {
 /* Plays the first games of the match with this seed, and tallies them from `pupil`'s side. */
 static bool exam_play(Entrant *pupil, Entrant *opponent, uint64_t seed, size_t games, int threads,
                       Tally *tally, Error *error) {
-    const MatchSpec spec = {.games = games, .seed = seed, .summary_only = true};
-    Exam exam = {.match = {.spec = &spec, .rules = *pupil->rules, .entrants = {pupil, opponent}},
+    const Plan plan = {.games = games, .seed = seed, .summary_only = true};
+    Exam exam = {.match = {.plan = &plan, .rules = *pupil->rules, .entrants = {pupil, opponent}},
                  .results = memory_new(games, sizeof(GameResult)),
                  .error = error};
     workers_play(&exam.match, threads, &(WorkSource){claim, hand_in, &exam, 0});

@@ -4,7 +4,7 @@
  * threads, the CPU, or a stop and a resume. */
 #pragma once
 
-#include "bench/match/origin.h"
+#include "bench/run/origin.h"
 #include "games/backgammon/td/evaluator.h"
 #include "games/backgammon/training/learner.h"
 

@@ -1,9 +1,10 @@
+#include "cli/command.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/output.h"
 #include "base/str.h"
 #include "base/version.h"
-#include "cli/help.h"
+#include "bench/store/suites.h"
 #include "cli/print.h"
 #include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
@@ -12,7 +13,6 @@
 #include "process/scratch.h"
 #include "process/spawner.h"
 
-#include "bench/store/entries.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -124,7 +124,7 @@ static bool plan(Tournament *self, const Args *args, Error *error) {
     SuiteFile file = {.ini = self->line.suite, .folder = getcwd(NULL, 0)};
     self->line.suite = (Ini){0};
     if (suite_file_check(&file, error))
-        self->suite = plan_suite(&file, suite_view_overrides(args), error);
+        self->suite = suite_plan(&file, suite_view_overrides(args), error);
     suite_file_free(&file);
     if (!self->suite ||
         (self->line.throwaway && !(self->scratch = scratch_make("fastchess", error))))

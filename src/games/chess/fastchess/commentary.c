@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/store/entries.h"
+#include "bench/store/suites.h"
 #include "cli/print.h"
 #include "cli/views/pasted_results.h"
 #include "games/chess/fastchess/fastchess.h"
@@ -86,8 +86,8 @@ typedef struct {
 static void report(Commentary *self) {
     static const char rule[] = "--------------------------------------------------";
     const Run *run = &self->told;
-    const char *a = run->spec.players[ROLE_A].time_control;
-    const char *b = run->spec.players[ROLE_B].time_control;
+    const char *a = run->plan.players[ROLE_A].time_control;
+    const char *b = run->plan.players[ROLE_B].time_control;
     const char *book = self->outlet->line->book;
     if (self->reported == run->tally.games)
         return;
@@ -244,7 +244,7 @@ static void begin_match(void *context, const Suite *suite, size_t index) {
 }
 
 static void tell_verdict(Outlet *outlet, const Run *run) {
-    const SequentialTest *test = &run->spec.test;
+    const SequentialTest *test = &run->plan.test;
     const Caveat caveat = run_caveat(run);
     if (run->failure && run->culprit != ROLE_NONE) {
         print_line("Fatal; %s engine startup failure: %.*s", run_player_name(run, run->culprit),

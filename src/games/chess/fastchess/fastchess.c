@@ -6,7 +6,7 @@
 #include "base/rng.h"
 #include "base/str.h"
 #include "base/vector.h"
-#include "bench/match/spec.h"
+#include "bench/plan/plan.h"
 #include "process/cores.h"
 
 #include <ctype.h>
@@ -91,10 +91,10 @@ static const char option_prefix[] = "option.";
 
 /* Adds a setting of a match to `section`, unless arena would refuse its value. */
 static bool set(Section *section, const char *key, const char *value, Error *error) {
-    MatchSpec trial = spec_new();
+    Plan trial = plan_new();
     const bool ok =
-        *value ? spec_set(&trial, key, value, error) : FAIL_INPUT(error, "%s has no value", key);
-    spec_free(&trial);
+        *value ? plan_set(&trial, key, value, error) : FAIL_INPUT(error, "%s has no value", key);
+    plan_free(&trial);
     return ok && section_add(section, key, value, 0);
 }
 

@@ -1,8 +1,8 @@
 /* A command line of fastchess, translated into a suite with a [match] for each pairing. */
 #pragma once
 
-#include "bench/suite/ini.h"
-#include "bench/suite/play.h"
+#include "base/ini.h"
+#include "bench/suite/suite_play.h"
 #include "games/chess/pgn.h"
 #include "process/log.h"
 

@@ -1,0 +1,345 @@
+#include "bench/build/builder.h"
+
+#include "base/secret.h"
+#include "base/str.h"
+#include "bench/build/build_cache.h"
+#include "bench/build/confinement.h"
+#include "bench/build/repository.h"
+#include "bench/identity/files.h"
+#include "process/build.h"
+#include "process/scratch.h"
+
+#include <unistd.h>
+
+enum { BUILD_SECONDS_DEFAULT = 1800 };
+
+/* One build, or a checkout that needs none. */
+typedef struct {
+    const char *folder;    /* the user's */
+    const char *command;   /* or NULL */
+    double seconds;        /* that it may take, or 0 for the default */
+    bool whole_folder;     /* the player is known by its folder's hash */
+    uint64_t source;       /* if so, that hash before any build */
+    Repository repository; /* empty for a build in place */
+    char *commit;          /* NULL for the files as they stand */
+    Confinement confinement;
+    uint64_t key;
+    char *entry; /* in the cache */
+} Job;
+
+static Job job_of(const PlayerPlan *player, const Plan *match, const char *folder) {
+    return (Job){.confinement = confinement_of(match, player),
+                 .folder = folder,
+                 .command = player->build,
+                 .seconds = player->build_time,
+                 .whole_folder = !player->rev && folder_is_version(player->version)};
+}
+
+static void job_free(Job *job) {
+    repository_free(&job->repository);
+    free(job->commit);
+    free(job->entry);
+}
+
+/* An old build with other compiler flags would not be a fair opponent. */
+static uint64_t hash_command(uint64_t hash, const char *command) {
+    static const char *const variables[] = {"CC",       "CXX",     "CFLAGS",    "CXXFLAGS",
+                                            "CPPFLAGS", "LDFLAGS", "RUSTFLAGS", "GOFLAGS"};
+    for (size_t i = 0; command && i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        hash = hash_string(hash, value ? value : "");
+    }
+    return hash_string(hash, command ? command : "");
+}
+
+static bool plan_job(Job *job, const char *rev, Error *error) {
+    Repository *repository = &job->repository;
+    if (rev && !(repository_find(job->folder, repository, error) &&
+                 (job->commit = repository_resolve(repository, rev, error))))
+        return false;
+    if (!rev && (job->whole_folder || job->confinement.sandbox ||
+                 !repository_find(job->folder, repository, &(Error){0}) ||
+                 !repository_tracks_folder(repository))) {
+        repository_free(repository);
+        job->key = hash_string(0, job->folder);
+        return true;
+    }
+    job->key = hash_command(hash_string(0, repository->prefix), job->command);
+    return repository_hash(repository, job->commit, &job->key, error);
+}
+
+/* Where it is built, and plays. To be freed. */
+static char *job_directory(const Job *job) {
+    if (!job->repository.top)
+        return str_copy(job->folder);
+    char *directory = str_format("%s/tree/%s", job->entry, job->repository.prefix);
+    directory[strlen(directory) - 1] = '\0';
+    return directory;
+}
+
+static bool make_copy(const Job *job, const char *directory, Error *error) {
+    AUTO_FREE char *tree = file_path_in(job->entry, "tree");
+    scratch_remove(tree);
+    return repository_copy(&job->repository, job->commit, tree, error) &&
+           (access(directory, F_OK) == 0 ||
+            FAIL_INPUT(error, "%.12s has no folder %s", job->commit ? job->commit : "HEAD",
+                       job->repository.prefix));
+}
+
+static BuildEnd run_command(const Builder *builder, const Job *job, const char *directory,
+                            Error *error) {
+    AUTO_FREE char *command = secret_reveal(job->command, error);
+    if (!command)
+        return BUILD_UNFINISHED;
+    AUTO_FREE char *what = job->commit ? str_format("commit %.7s", job->commit)
+                           : job->repository.top
+                               ? str_copy("a copy of the working tree")
+                               : str_format("the folder %s", basename(job->folder));
+    AUTO_FREE char *script = str_format(REPOSITORY_FORGET "%s", command);
+    AUTO_FREE char *log = file_path_in(job->entry, "build.log");
+    if (builder->announce)
+        builder->announce("Building %s: %s", what, job->command);
+    Launch launch = {
+        .command = script, .directory = directory, .game = "", .confinement = job->confinement};
+    launch.confinement.builds = true;
+    const double seconds = job->seconds > 0 ? job->seconds : BUILD_SECONDS_DEFAULT;
+    const BuildEnd end = build_run(builder->spawner, launch, seconds, log, error);
+    if (end == BUILD_FAILED)
+        secret_scrub(error->message);
+    if (end == BUILD_FAILED && builder->announce)
+        builder->announce("That failed; its output is in %s", log);
+    if (end != BUILD_DONE && error->kind != ERROR_INTERRUPTED)
+        error_prefix(error, "%s does not build: \"%.100s\" ", what, job->command);
+    return end;
+}
+
+/* A build that fails or is interrupted may have written something too. */
+static BuildEnd run_in_folder(const Builder *builder, Job *job, Error *error) {
+    job->source = build_cache_source(job->entry, folder_hash(job->folder));
+    const BuildEnd end = run_command(builder, job, job->folder, error);
+    return build_cache_note_source(job->entry, folder_hash(job->folder), job->source, error)
+               ? end
+               : BUILD_UNFINISHED;
+}
+
+static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
+    const int lock = build_cache_lock(job->entry, error);
+    if (lock < 0)
+        return BUILD_UNFINISHED;
+    BuildEnd end = BUILD_DONE;
+    if (!build_cache_is_ready(job->entry)) {
+        const bool copied = job->repository.top != NULL;
+        AUTO_FREE char *directory = job_directory(job);
+        build_cache_prune(job->entry);
+        if (copied && !make_copy(job, directory, error))
+            end = BUILD_UNFINISHED;
+        else if (job->whole_folder)
+            end = run_in_folder(builder, job, error);
+        else if (job->command)
+            end = run_command(builder, job, directory, error);
+        if (end == BUILD_DONE && copied && !build_cache_mark_ready(job->entry, error))
+            end = BUILD_UNFINISHED;
+    }
+    close(lock);
+    return end;
+}
+
+/* Paths may be any bytes. */
+static json_t *raw_text(const char *text) {
+    return text ? json_string_nocheck(text) : json_null();
+}
+
+/* How the player's job came out, which the builder keeps. NULL if it could not be run. */
+static const json_t *result_for(const Plan *match, const PlayerPlan *player, const char *folder,
+                                Error *error) {
+    Builder *builder = match->builder;
+    Job job = job_of(player, match, folder);
+    AUTO_FREE char *name =
+        str_format("%s\n%d%s\n%s", folder, job.whole_folder, player->rev ? player->rev : "",
+                   player->build ? player->build : "");
+    builder->results = builder->results ? builder->results : json_object();
+    json_t *result = json_object_get(builder->results, name);
+    if (!result && plan_job(&job, player->rev, error) &&
+        (job.entry = build_cache_entry(job.key, error))) {
+        const BuildEnd end = run_job(builder, &job, error);
+        AUTO_FREE char *directory = job_directory(&job);
+        if (end != BUILD_UNFINISHED) {
+            result = json_pack("{so so so so so so}", "source", json_from_hash(job.source), "top",
+                               raw_text(job.repository.top), "commit", raw_text(job.commit),
+                               "entry", raw_text(job.entry), "directory", raw_text(directory),
+                               "failure", raw_text(end == BUILD_FAILED ? error->message : NULL));
+            json_object_set_new_nocheck(builder->results, name, result);
+        }
+    }
+    job_free(&job);
+    return result;
+}
+
+/* Both sides of a gate would be the working tree's program, and it would always pass. */
+static bool check_stays_in_copy(const char *spec, const char *top, const char *entry,
+                                Error *error) {
+    bool ok = true;
+    for (const char *at = spec; ok && (at = strstr(at, top)); at++) {
+        const char *rest = at + strlen(top);
+        const int length = (int)strcspn(rest, " \t'\",;&|:");
+        AUTO_FREE char *twin = str_format("%s/tree%.*s", entry, length, rest);
+        if (strchr(" \t'\"=:", at == spec ? ' ' : at[-1]) && (length == 0 || *rest == '/') &&
+            access(twin, F_OK) == 0)
+            ok = FAIL_INPUT(error,
+                            "\"%.200s\" names %s%.*s, which is in the working tree and not in the "
+                            "copy that was made for it; give a relative path",
+                            spec, top, length, rest);
+    }
+    return ok;
+}
+
+static bool move_to_copy(PlayerPlan *player, const char *folder, const json_t *result,
+                         Error *error) {
+    const char *commit = json_text_at(result, "commit");
+    str_replace(&player->source, folder);
+    str_replace(&player->directory, json_text_at(result, "directory"));
+    str_replace(&player->cache_entry, json_text_at(result, "entry"));
+    str_replace(&player->rev, commit);
+    if (commit && !player->name) {
+        char spec[PLAYER_NAME_SIZE - sizeof "@1234567"];
+        str_fit(spec, sizeof spec, player->spec);
+        player->name = str_format("%s@%.7s", spec, commit);
+    }
+    if (commit && !player->version)
+        player->version = str_format(VERSION_OF_COMMIT "%s", basename(player->cache_entry));
+    return check_stays_in_copy(player->spec, json_text_at(result, "top"), player->cache_entry,
+                               error);
+}
+
+/* A rev for both players is for whichever has files, as a build always is. */
+static bool leave_built_in(PlayerPlan *player, const Plan *match, Error *error) {
+    const PlayerPlan *a = &match->players[ROLE_A];
+    const PlayerPlan *b = &match->players[ROLE_B];
+    const bool for_other = str_equal(player->rev, a->rev) && str_equal(player->rev, b->rev) &&
+                           (!a->spec || player_plan_has_files(a) || player_plan_has_files(b));
+    if (player->rev && !for_other)
+        return FAIL_INPUT(error,
+                          "\"%.200s\" is no program or file, so it cannot be taken from %.60s",
+                          player->spec, player->rev);
+    str_replace(&player->rev, NULL);
+    str_replace(&player->build, NULL);
+    return true;
+}
+
+/* The later build would replace the earlier one's program, and it would play against itself. */
+static bool check_one_command(Builder *builder, const PlayerPlan *player, const char *folder,
+                              Error *error) {
+    AUTO_FREE char *name = str_format("%s\n%s", folder, player->spec);
+    builder->commands = builder->commands ? builder->commands : json_object();
+    const char *other = json_text_at(builder->commands, name);
+    const bool ok = !other || str_equal(other, player->build) ||
+                    FAIL_INPUT(error,
+                               "\"%.200s\" cannot be built in one folder by both \"%.200s\" and "
+                               "\"%.200s\"; give each its own dir, or a rev",
+                               player->spec, other, player->build);
+    json_object_set_new_nocheck(builder->commands, name, raw_text(player->build));
+    return ok;
+}
+
+static char *version_of_folder(uint64_t source, const char *command) {
+    return folder_version(command ? hash_string(source, command) : source);
+}
+
+static bool take_result(Builder *builder, PlayerPlan *player, const char *folder,
+                        const json_t *result, Error *error) {
+    if (folder_is_version(player->version)) { /* a commit replaces it */
+        free(player->version);
+        player->version =
+            player->rev ? NULL : version_of_folder(json_hash_at(result, "source"), player->build);
+    }
+    return json_text_at(result, "top") ? move_to_copy(player, folder, result, error)
+                                       : check_one_command(builder, player, folder, error);
+}
+
+bool builder_prepare(PlayerPlan *player, Role role, const Plan *match, Error *error) {
+    Builder *builder = match->builder;
+    if (!builder)
+        return true;
+    builder->culprit = ROLE_NONE;
+    if (!confinement_check_player(match, player, builder->database, error))
+        return false;
+    if (!player->rev && !player->build)
+        return true;
+    if (!player_plan_has_files(player))
+        return leave_built_in(player, match, error);
+    if (player->rev && !*player->rev)
+        return FAIL_INPUT(error, "the rev of \"%.200s\" is empty; name a commit", player->spec);
+    const char *own = plan_folder_of(match, player);
+    char *folder = realpath(own, NULL);
+    if (!folder)
+        return FAIL_INPUT(error, "there is no folder %s", own);
+    const json_t *result = result_for(match, player, folder, error);
+    const char *failure = json_text_at(result, "failure");
+    builder->culprit = failure ? role : ROLE_NONE;
+    const bool ok = failure ? FAIL_SYSTEM(error, "%s", failure)
+                            : result && take_result(builder, player, folder, result, error);
+    free(folder);
+    return ok;
+}
+
+bool builder_prepare_match(Plan *match, Error *error) {
+    AUTO(Plan) written = plan_copy(match);
+    return confinement_check_used(
+               match, match->players[ROLE_A].sandbox || match->players[ROLE_B].sandbox, error) &&
+           builder_prepare(&match->players[ROLE_B], ROLE_B, &written, error) &&
+           builder_prepare(&match->players[ROLE_A], ROLE_A, &written, error);
+}
+
+/* The key that its copy has, or would have; 0 if it is in no repository. */
+static uint64_t key_of(const Plan *match, const PlayerPlan *player) {
+    Job job =
+        job_of(player, match, player->source ? player->source : plan_folder_of(match, player));
+    const uint64_t key =
+        plan_job(&job, player->rev, &(Error){0}) && job.repository.top ? job.key : 0;
+    job_free(&job);
+    return key;
+}
+
+bool builder_same_commit(const Plan *match) {
+    const uint64_t key = key_of(match, &match->players[ROLE_A]);
+    return key && key == key_of(match, &match->players[ROLE_B]);
+}
+
+bool builder_folder_changed(const PlayerPlan *player) {
+    if (!player->directory || !folder_is_version(player->version))
+        return false;
+    AUTO_FREE char *folder = player->build ? realpath(player->directory, NULL) : NULL;
+    AUTO_FREE char *entry = folder ? build_cache_entry(hash_string(0, folder), &(Error){0}) : NULL;
+    const uint64_t now = folder_hash(player->directory);
+    AUTO_FREE char *version =
+        version_of_folder(entry ? build_cache_source(entry, now) : now, player->build);
+    return !str_equal(version, player->version);
+}
+
+static bool restore_player(const Builder *builder, const Plan *match, Role role, Error *error) {
+    const PlayerPlan *player = &match->players[role];
+    if (!player->source || !player->cache_entry || build_cache_is_ready(player->cache_entry))
+        return true;
+    Job job = job_of(player, match, player->source);
+    job.entry = str_copy(player->cache_entry);
+    const bool ok =
+        plan_job(&job, player->rev, error) &&
+        (build_cache_has_key(job.entry, job.key) ||
+         FAIL_INPUT(error, "%sthe compiler's variables, such as CFLAGS, are not the same",
+                    player->rev ? "" : "the working tree or ")) &&
+        run_job(builder, &job, error) == BUILD_DONE;
+    job_free(&job);
+    return ok || FAIL_WITHIN(error, "the build of \"%.200s\" is gone, and cannot be made again: ",
+                             player_plan_name(player));
+}
+
+bool builder_restore(const Builder *builder, const Plan *match, Error *error) {
+    return restore_player(builder, match, ROLE_A, error) &&
+           restore_player(builder, match, ROLE_B, error);
+}
+
+void builder_free(Builder *builder) {
+    json_decref(builder->results);
+    json_decref(builder->commands);
+    builder->results = builder->commands = NULL;
+}

@@ -1,0 +1,45 @@
+/* Makes players out of `rev` and `build`, before they are inspected. Where a player is built:
+ *
+ *     with a rev                                 in a copy of that commit, which is cached
+ *     without, in a folder that git tracks       in a copy of the working tree, likewise
+ *     in any other, a pattern's or a sandbox's   in that folder, once for a Builder
+ *
+ * A player in a copy gets the copy's folder as its `directory`, and keeps its own as `source`. One
+ * with a rev has it resolved, and takes its name and version from the commit. A pattern's folder
+ * gets a version that leaves out what builds have written there. */
+#pragma once
+
+#include "bench/plan/plan.h"
+
+/* `Builder builder = builder_new(spawner)` is ready. */
+struct Builder {
+    Spawner *spawner;
+    PRINTF_LIKE(1) void (*announce)(const char *format, ...); /* each build; or NULL */
+    const char *database; /* which no sandbox may show; or NULL */
+    json_t *results;      /* of each build so far */
+    json_t *commands;     /* that have built each player in place */
+    Role culprit;         /* after a failure: whose own files were at fault, or ROLE_NONE */
+};
+
+static inline Builder builder_new(Spawner *spawner) {
+    return (Builder){.spawner = spawner, .culprit = ROLE_NONE};
+}
+
+/* `player` is to be `role` in a match with these settings. Does nothing if they have no builder. */
+bool builder_prepare(PlayerPlan *player, Role role, const Plan *match, Error *error);
+
+/* Both players. B goes first, so that A is not blamed for a build that could never work. */
+bool builder_prepare_match(Plan *match, Error *error);
+
+/* For a match that was prepared earlier or on another machine: makes its copies again, if they are
+ * not there. */
+bool builder_restore(const Builder *builder, const Plan *match, Error *error);
+
+/* Whether both prepared players are of one commit, be it that one is a working tree with no change.
+ */
+bool builder_same_commit(const Plan *match);
+
+/* Whether a player that is a whole folder has changed, other than by its build. */
+bool builder_folder_changed(const PlayerPlan *player);
+
+void builder_free(Builder *builder);

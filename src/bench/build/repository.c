@@ -1,0 +1,265 @@
+#include "bench/build/repository.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/output.h"
+#include "base/str.h"
+#include "process/command.h"
+#include "process/scratch.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char prelude[] = REPOSITORY_FORGET
+    "export GIT_OPTIONAL_LOCKS=0 GIT_TERMINAL_PROMPT=0\n"
+    "git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false \"$@\"; }\n"
+    "script=$1; shift; eval \"$script\"";
+
+/* A script and its arguments. Users' words reach it only as $1, $2 and so on. */
+#define SCRIPT(...) ((const char *const[]){"/bin/sh", "-ec", prelude, "sh", __VA_ARGS__, NULL})
+
+/* Makes $3 a checkout of the commit $2 of the git folder $1, whose objects it borrows. The files
+ * are written by that repository, which alone knows its filters and can fetch what a partial clone
+ * lacks. */
+static const char check_out_script[] =
+    "from=$1; mkdir -p \"$3\"; cd \"$3\"\n"
+    "theirs() { git --git-dir=\"$from\" --work-tree=. \"$@\"; }\n"
+    "common=$(theirs rev-parse --path-format=absolute --git-common-dir)\n"
+    "git init -q --template= --object-format=\"$(theirs rev-parse --show-object-format)\"\n"
+    "printf '%s/objects\\n' \"$common\" >.git/objects/info/alternates\n"
+    "if [ -f \"$common/shallow\" ]; then cp \"$common/shallow\" .git; fi\n"
+    "git config remote.origin.url \"$(theirs config remote.origin.url || dirname \"$common\")\"\n"
+    "git update-ref --no-deref HEAD \"$2\"\n"
+    "theirs for-each-ref --format='create %(refname) %(objectname)' refs/tags refs/remotes |\n"
+    "    git update-ref --stdin\n"
+    "export GIT_INDEX_FILE=\"$PWD/.git/index\"\n"
+    "theirs -c core.sparseCheckout=false -c core.splitIndex=false \\\n"
+    "    read-tree --reset -u --no-recurse-submodules \"$2\"";
+
+/* In a copy, prints the name of the submodule at the path $1. */
+static const char submodule_name_script[] =
+    "key=$(git config -f .gitmodules --name-only --fixed-value --get-regexp '\\.path$' \"$1\")\n"
+    "key=${key#submodule.}; printf '%s\\n' \"${key%.path}\"";
+
+/* Prints a git folder that has the commit $1: the one in the working tree's folder $2, or the one
+ * that the git folder $3 keeps for its submodule $4. */
+static const char submodule_source_script[] =
+    "common=$(git --git-dir=\"$3\" --work-tree=. rev-parse --path-format=absolute "
+    "--git-common-dir)\n"
+    "for place in \"$2/.git\" \"$common/modules/$4\"; do\n"
+    "    if git --git-dir=\"$place\" --work-tree=. cat-file -e \"$1^{commit}\"; then\n"
+    "        printf '%s\\n' \"$place\"; exit\n"
+    "    fi\n"
+    "done; false";
+
+/* What the script prints, less the last line break, to be freed; NULL if it fails. */
+static char *ask(const char *folder, const char *const *script) {
+    AUTO(Text) output = {0};
+    if (capture_run(&(Invocation){script, folder, false}, &output) == 0 && output.length > 0) {
+        text_truncate(&output, output.length - 1);
+        return text_take(&output);
+    }
+    return NULL;
+}
+
+static bool run(const char *folder, const char *const *script, Error *error) {
+    Text output = {0};
+    const int status = capture_run(&(Invocation){script, folder, true}, &output);
+    if (status < 0)
+        text_add(&output, strerror(errno));
+    AUTO_FREE char *said = text_take(&output);
+    if (status != 0)
+        error_set(error, ERROR_SYSTEM, "%.1000s", str_trim(said));
+    return status == 0;
+}
+
+/* For a script that ends each item with a NUL. */
+static bool list(const char *folder, const char *const *script, Text *items, Error *error) {
+    return capture_run(&(Invocation){script, folder, false}, items) == 0 ||
+           FAIL_SYSTEM(error, "git cannot list the files in %s; see git status", folder);
+}
+
+bool repository_find(const char *folder, Repository *repository, Error *error) {
+    const char *const *show_top = SCRIPT("git rev-parse --show-toplevel");
+    *repository =
+        (Repository){ask(folder, show_top), ask(folder, SCRIPT("git rev-parse --show-prefix"))};
+    if (repository->top && repository->prefix)
+        return true;
+    Error why = {ERROR_NONE, ""};
+    run(folder, show_top, &why);
+    return FAIL_INPUT(error, "%s is not in a git working tree: %.1000s", folder, why.message);
+}
+
+void repository_free(Repository *repository) {
+    free(repository->top);
+    free(repository->prefix);
+    *repository = (Repository){0};
+}
+
+bool repository_tracks_folder(const Repository *repository) {
+    return run(repository->top, SCRIPT("git cat-file -e \"HEAD:$1\"", repository->prefix),
+               &(Error){0});
+}
+
+static const char *cure_for_missing(const char *top) {
+    char *shallow = ask(top, SCRIPT("git rev-parse --is-shallow-repository"));
+    const bool is_shallow = str_equal(shallow, "true");
+    free(shallow);
+    return is_shallow ? "; this clone is shallow, so fetch every branch with its history "
+                        "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)"
+                      : "";
+}
+
+static char *find_commit(const char *top, const char *rev, Error *error) {
+    /* In two steps, since a suffix would become part of a search such as :/text. */
+    static const char script[] = "name=$(git rev-parse -q --verify --end-of-options \"$1\")\n"
+                                 "git rev-parse -q --verify \"${name#^}^{commit}\"";
+    char *commit = ask(top, SCRIPT(script, *rev ? rev : "HEAD"));
+    if (commit && *rev != '^')
+        return commit;
+    free(commit);
+    error_set(error, ERROR_INPUT, "the repository %s has no commit \"%.200s\"%s", top, rev,
+              cure_for_missing(top));
+    return NULL;
+}
+
+char *repository_resolve(const Repository *repository, const char *rev, Error *error) {
+    const char *top = repository->top;
+    const char *dots = strstr(rev, "...");
+    if (!dots)
+        return find_commit(top, rev, error);
+    AUTO_FREE char *left = str_format("%.*s", (int)(dots - rev), rev);
+    AUTO_FREE char *one = find_commit(top, left, error);
+    AUTO_FREE char *other = one ? find_commit(top, dots + 3, error) : NULL;
+    char *base = other ? ask(top, SCRIPT("git merge-base \"$1\" \"$2\"", one, other)) : NULL;
+    if (other && !base)
+        error_set(error, ERROR_INPUT, "\"%.200s\" has no merge base in %s%s", rev, top,
+                  cure_for_missing(top));
+    return base;
+}
+
+static bool check_out(const char *git_folder, const char *top, const char *commit, const char *copy,
+                      Error *error);
+
+/* It comes from the user's clone if that has the commit, and else from where .gitmodules says. */
+static bool check_out_submodule(const char *git_folder, const char *top, const char *commit,
+                                const char *copy, const char *path, Error *error) {
+    AUTO_FREE char *name = ask(copy, SCRIPT(submodule_name_script, path));
+    AUTO_FREE char *inner_top = file_path_in(top, path);
+    AUTO_FREE char *inner_copy = file_path_in(copy, path);
+    AUTO_FREE char *source = ask(
+        copy, SCRIPT(submodule_source_script, commit, inner_top, git_folder, name ? name : path));
+    const char *const *fetch = SCRIPT("git submodule -q update --init --recursive -- \"$1\"", path);
+    const bool ok = source ? check_out(source, inner_top, commit, inner_copy, error)
+                           : !name || run(copy, fetch, error);
+    return ok || FAIL_WITHIN(error, "submodule %s: ", path);
+}
+
+static bool check_out(const char *git_folder, const char *top, const char *commit, const char *copy,
+                      Error *error) {
+    static const char link[] = "160000 "; /* then "COMMIT 0", a tab, and the path */
+    AUTO(Text) files = {0};
+    bool ok = run(NULL, SCRIPT(check_out_script, git_folder, commit, copy), error) &&
+              list(copy, SCRIPT("git ls-files -z --stage"), &files, error);
+    for (size_t at = 0; ok && at < files.length; at += strlen(files.bytes + at) + 1) {
+        const char *line = files.bytes + at;
+        if (strncmp(line, link, strlen(link)) != 0)
+            continue;
+        line += strlen(link);
+        AUTO_FREE char *inner = str_format("%.*s", (int)strcspn(line, " "), line);
+        ok = check_out_submodule(git_folder, top, inner, copy, strchr(line, '\t') + 1, error);
+    }
+    return ok;
+}
+
+/* What differs between a working tree and its HEAD. */
+typedef struct {
+    const char *top;
+    const char *copy; /* or NULL, to find only the hash */
+    uint64_t hash;
+    Text edited, untracked; /* paths to be copied, each ending in a NUL */
+} Changes;
+
+static bool take_tree(const char *top, const char *commit, const char *copy, uint64_t *hash,
+                      Error *error);
+
+/* `line` is two letters of git status, a space, and a path. */
+static bool take_change(Changes *changes, const char *line, Error *error) {
+    const char *path = line + 3;
+    AUTO_FREE char *file = file_path_in(changes->top, path);
+    AUTO_FREE char *own_git = file_path_in(file, ".git");
+    AUTO_FREE char *copy = changes->copy ? file_path_in(changes->copy, path) : NULL;
+    struct stat status;
+    const bool there = line[0] != 'D' && line[1] != 'D' && lstat(file, &status) == 0;
+    const bool is_results = there && database_files_include(file);
+    bool ok = true;
+    if (copy)
+        scratch_remove(copy);
+    if (!is_results)
+        changes->hash = hash_add(hash_string(changes->hash, path), there ? status.st_mode : 0);
+    if (there && S_ISDIR(status.st_mode)) {
+        ok = access(own_git, F_OK) != 0 || take_tree(file, NULL, copy, &changes->hash, error);
+    } else if (there && !is_results) {
+        char target[PATH_MAX] = "";
+        if (readlink(file, target, sizeof target - 1) > 0)
+            changes->hash = hash_string(changes->hash, target);
+        file_hash(file, &changes->hash);
+        text_add_bytes(*line == '?' ? &changes->untracked : &changes->edited, path,
+                       strlen(path) + 1);
+    }
+    return ok;
+}
+
+static bool copy_files(const Changes *changes, const Text *paths, const char *keep, Error *error) {
+    AUTO_FREE char *listing = file_path_in(changes->copy, ".git/changes");
+    return paths->length == 0 ||
+           (output_write(listing, &output_own, paths->bytes, paths->length, error) &&
+            run(changes->top,
+                SCRIPT("xargs -0 cp -P --parents --preserve=\"$1\" -t \"$2\" -- <\"$3\"", keep,
+                       changes->copy, listing),
+                error));
+}
+
+/* Untracked files keep their times, so that make finds any left by an earlier build out of date. */
+static bool take_changes(const char *top, const char *copy, uint64_t *hash, Error *error) {
+    Changes changes = {.top = top, .copy = copy, .hash = *hash};
+    AUTO(Text) lines = {0};
+    bool ok =
+        list(top, SCRIPT("git status --porcelain -z -uall --no-renames --ignore-submodules=none"),
+             &lines, error);
+    for (size_t at = 0; ok && at < lines.length; at += strlen(lines.bytes + at) + 1)
+        ok = take_change(&changes, lines.bytes + at, error);
+    ok = ok && (!copy || (copy_files(&changes, &changes.edited, "mode", error) &&
+                          copy_files(&changes, &changes.untracked, "mode,timestamps", error)));
+    *hash = changes.hash;
+    text_free(&changes.edited);
+    text_free(&changes.untracked);
+    return ok;
+}
+
+static bool take_tree(const char *top, const char *commit, const char *copy, uint64_t *hash,
+                      Error *error) {
+    char *base = commit ? str_copy(commit) : find_commit(top, "HEAD", error);
+    if (!base)
+        return false;
+    AUTO_FREE char *git_folder = file_path_in(top, ".git");
+    *hash = hash_string(*hash, base);
+    const bool ok = (!copy || check_out(git_folder, top, base, copy, error)) &&
+                    (commit || take_changes(top, copy, hash, error));
+    free(base);
+    return ok;
+}
+
+bool repository_hash(const Repository *repository, const char *commit, uint64_t *hash,
+                     Error *error) {
+    return take_tree(repository->top, commit, NULL, hash, error);
+}
+
+bool repository_copy(const Repository *repository, const char *commit, const char *copy,
+                     Error *error) {
+    return take_tree(repository->top, commit, copy, &(uint64_t){0}, error) ||
+           FAIL_WITHIN(error, "cannot check out %.12s: ", commit ? commit : "the working tree");
+}

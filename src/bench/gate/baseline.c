@@ -1,0 +1,230 @@
+#include "bench/gate/baseline.h"
+
+#include "base/number.h"
+#include "base/str.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+#define CURE "; record it with --update-baseline"
+
+const FileKind baseline_file = {"a baseline", "*format*=*\\[check]", .updated = true};
+
+static const Section *find_section(const Ini *baseline, const char *kind, const char *name) {
+    for (size_t i = 0; i < baseline->count; i++) {
+        const Section *section = &baseline->sections[i];
+        const IniEntry *named = section_find(section, "name");
+        if (str_same_name(section->kind, kind) &&
+            (!name || (named && str_same_name(named->value, name))))
+            return section;
+    }
+    return NULL;
+}
+
+static const IniEntry *require(const Ini *baseline, const Section *section, const char *key,
+                               Error *error) {
+    const IniEntry *entry = section_find(section, key);
+    if (!entry) {
+        error_set(error, ERROR_INPUT, "\"%s\" is missing" CURE, key);
+        ini_file_blame(baseline, section->line, error);
+    }
+    return entry;
+}
+
+static bool read_integer(const Ini *baseline, const Section *section, const char *key, int64_t low,
+                         int64_t high, uint64_t *value, Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
+    int64_t number = 0;
+    const bool ok = entry && (number_parse_integer(entry->value, low, high, &number, error) ||
+                              ini_file_blame(baseline, entry->line, error));
+    *value = (uint64_t)number;
+    return ok;
+}
+
+static bool read_real(const Ini *baseline, const Section *section, const char *key, double low,
+                      double high, double *value, Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
+    return entry && (number_parse_real(entry->value, low, high, value, error) ||
+                     ini_file_blame(baseline, entry->line, error));
+}
+
+static bool read_hash(const Ini *baseline, const Section *section, const char *key, uint64_t *value,
+                      Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
+    if (!entry)
+        return false;
+    *value = strtoull(entry->value, NULL, 16);
+    return str_same_name(entry->value, number_hex(*value).text) ||
+           FAIL_AT(baseline, entry->line, error, "\"%s\" must be 16 hex digits", key);
+}
+
+bool baseline_check_format(const Ini *baseline, Error *error) {
+    const Section *top = find_section(baseline, "defaults", NULL);
+    uint64_t format = 0;
+    if (!top)
+        return FAIL_INPUT(error, "%s is not a baseline" CURE, baseline->path);
+    return read_integer(baseline, top, "format", 1, INT32_MAX, &format, error) &&
+           (format <= BASELINE_FORMAT ||
+            FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", baseline->path));
+}
+
+bool baseline_read(const char *path, Ini *baseline, Error *error) {
+    *baseline = (Ini){0};
+    if (access(path, F_OK) != 0)
+        return FAIL_INPUT(error, "there is no baseline at %s" CURE, path);
+    return ini_file_read(path, baseline, error) && baseline_check_format(baseline, error);
+}
+
+/* The player under test may be anything, but the rest must be as it was. */
+static bool check_setting(const Ini *baseline, const Section *section, const char *key,
+                          const char *now, Error *error) {
+    const IniEntry *entry = require(baseline, section, key, error);
+    return entry && (str_same_name(entry->value, now) ||
+                     FAIL_AT(baseline, entry->line, error,
+                             "the check was recorded with %s = %.200s, not %.200s" CURE, key,
+                             entry->value, now));
+}
+
+static const char *const control_keys[] = {"a-tc", "b-tc"};
+
+/* For a setting that is written only if it is set. */
+static bool check_optional(const Ini *baseline, const Section *section, const char *key,
+                           const char *now, Error *error) {
+    const IniEntry *entry = section_find(section, key);
+    return str_equal(entry ? entry->value : NULL, now) ||
+           FAIL_AT(baseline, entry ? entry->line : section->line, error,
+                   "the check was recorded with %s = %.200s, not %s" CURE, key,
+                   entry ? entry->value : "none", now ? now : "none");
+}
+
+/* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
+ * sorted would compare the player with itself on another kind of opening. */
+static bool take_order(const Ini *baseline, const Section *section, Run *run, Error *error) {
+    const IniEntry *entry = section_find(section, "openings-order");
+    Plan *plan = &run->plan;
+    plan->openings_order = ORDER_FILE;
+    if (entry && !plan_set(plan, entry->key, entry->value, error))
+        return ini_file_blame(baseline, entry->line, error);
+    const uint64_t recorded = plan->test.reference.games;
+    if (plan->openings_order == ORDER_FILE && recorded / 2 < run->tally.rounds.lines &&
+        recorded < plan->games)
+        plan->games = recorded;
+    return true;
+}
+
+/* What the user leaves open is as it was recorded. An older file has the defaults of its day. */
+static bool take_settings(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
+    const IniEntry *moves = section_find(section, "opening-moves");
+    const IniEntry *paired = section_find(section, "paired-seeds");
+    if (!PLAN_GIVEN(plan, opening_moves) &&
+        !plan_set(plan, "opening-moves", moves ? moves->value : "4", error))
+        return ini_file_blame(baseline, section->line, error);
+    const bool wanted = plan->paired_seeds;
+    const bool given = PLAN_GIVEN(plan, paired_seeds);
+    if (!plan_set(plan, "paired-seeds", paired ? paired->value : "off", error))
+        return ini_file_blame(baseline, section->line, error);
+    return !given || wanted == plan->paired_seeds ||
+           FAIL_AT(baseline, section->line, error,
+                   "the check was recorded with paired-seeds = %s" CURE, wanted ? "off" : "on");
+}
+
+static bool take_points(const Ini *baseline, const Section *section, SequentialTest *test,
+                        Error *error) {
+    if (test->points_margin == 0 || !section_find(section, "points")) {
+        test->points_margin = 0;
+        return true;
+    }
+    double deviation = 0;
+    if (!read_real(baseline, section, "points", -POINTS_LIMIT, POINTS_LIMIT, &test->points_mean,
+                   error) ||
+        !read_real(baseline, section, "points-standard-error", 1e-12, POINTS_LIMIT, &deviation,
+                   error))
+        return false;
+    test->reference.points_variance = deviation * deviation;
+    return true;
+}
+
+bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *error) {
+    const Section *section = find_section(baseline, "check", name);
+    if (!section)
+        return FAIL_INPUT(error, "%s has no check \"%.200s\"" CURE, baseline->path, name);
+    SequentialTest *test = &run->plan.test;
+    Reference *reference = &test->reference;
+    const double margin = test->mean1 - test->mean0;
+    const PlayerPlan *players = run->plan.players;
+    double deviation = 0;
+    const bool ok =
+        check_setting(baseline, section, "game", run->plan.game, error) &&
+        check_setting(baseline, section, "b", run->plan.players[ROLE_B].spec, error) &&
+        check_optional(baseline, section, control_keys[ROLE_A], players[ROLE_A].time_control,
+                       error) &&
+        check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
+                       error) &&
+        check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) &&
+        check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
+        take_settings(baseline, section, &run->plan, error) &&
+        take_points(baseline, section, test, error) &&
+        check_setting(baseline, section, "openings", number_hex(plan_conditions(&run->plan)).text,
+                      error) &&
+        read_integer(baseline, section, "seed", 0, SEED_MAX, &run->plan.seed, error) &&
+        read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
+        read_hash(baseline, section, "digest", &reference->digest, error) &&
+        read_real(baseline, section, "mean", -POINTS_LIMIT, POINTS_LIMIT, &test->mean1, error) &&
+        read_real(baseline, section, "standard-error", 1e-12, POINTS_LIMIT, &deviation, error) &&
+        take_order(baseline, section, run, error);
+    test->mean0 = test->mean1 - margin;
+    reference->variance = deviation * deviation;
+    if (ok && reference->games > run->plan.games)
+        return FAIL_INPUT(error, "the baseline has %s games, so n must be at least that",
+                          number_count(reference->games).text);
+    return ok && test_validate(test, run->plan.most_points, error);
+}
+
+/* In quotes, if the reader would otherwise find a comment in it. */
+static void write_entry(Text *text, const char *key, const char *value) {
+    const char *quote = !strpbrk(value, ";#") ? "" : strchr(value, '"') ? "'" : "\"";
+    text_format(text, "%s = %s%s%s\n", key, quote, value, quote);
+}
+
+static void write_check(const SuiteEntry *entry, Text *text) {
+    const Run *run = entry->run;
+    const Metric metric = run->plan.test.metric;
+    const Scoreline record = tally_record(&run->tally, BOTH_SIDES);
+    text_add(text, "\n[check]\n");
+    write_entry(text, "name", entry->name);
+    write_entry(text, "game", run->plan.game);
+    write_entry(text, "a", run->plan.players[ROLE_A].spec);
+    write_entry(text, "b", run->plan.players[ROLE_B].spec);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (run->plan.players[role].time_control)
+            write_entry(text, control_keys[role], run->plan.players[role].time_control);
+    if (run->plan.players[ROLE_B].rev)
+        write_entry(text, "b-rev", run->plan.players[ROLE_B].rev);
+    write_entry(text, "openings", number_hex(plan_conditions(&run->plan)).text);
+    write_entry(text, "opening-moves", setting_range_text(run->plan.opening_moves).text);
+    write_entry(text, "paired-seeds", run->plan.paired_seeds ? "on" : "off");
+    if (run->plan.openings_order == ORDER_RANDOM)
+        write_entry(text, "openings-order", order_names[ORDER_RANDOM]);
+    text_format(text, "seed = %" PRIu64 "\n", run->plan.seed);
+    text_format(text,
+                "games = %" PRIu64 " ; %" PRIu64 " won, %" PRIu64 " drawn, %" PRIu64 " lost\n",
+                run->tally.games, record.wins, record.draws, record.losses);
+    write_entry(text, "metric", metric_names[metric]);
+    text_format(text, "mean = %.6g\nstandard-error = %.4g\n",
+                test_measure(metric, &run->tally, run->plan.most_points).value,
+                sqrt(test_reference_variance(metric, &run->tally, run->plan.most_points)));
+    if (run->plan.test.points_margin > 0)
+        text_format(
+            text, "points = %.6g\npoints-standard-error = %.4g\n",
+            tally_points(&run->tally, run->plan.most_points).value,
+            sqrt(test_reference_variance(METRIC_POINTS, &run->tally, run->plan.most_points)));
+    write_entry(text, "digest", number_hex(run->tally.digest).text);
+}
+
+void baseline_write(const Suite *suite, Text *text) {
+
+    text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
+    for (size_t i = 0; i < suite->count; i++)
+        write_check(&suite->entries[i], text);
+}

@@ -1,0 +1,51 @@
+/* What a gate's runs say. Each is a sequential test (bench/stats/sequential_test.h) whose `mean1`
+ * is the threshold, and whose `mean0` lies a margin below it. A run that also tests speed is two
+ * checks. */
+#pragma once
+
+#include "bench/run/suite.h"
+#include "bench/stats/phrases.h"
+
+/* The checks of a gate that has no file. */
+#define CHECK_NOT_WEAKER "new is not weaker than old"
+#define CHECK_NOT_SLOWER "new is not slower than old"
+
+typedef struct {
+    char *name;
+    char *command; /* that plays its games again */
+    const Run *run;
+    Verdict verdict;
+    bool of_speed; /* it measures how much longer a move takes, and not `metric` */
+    Metric metric;
+    Estimate measured;
+    double threshold, margin;
+    uint64_t games;
+    uint64_t games_needed; /* if undecided: about how many more, or 0 if no number would do */
+    char note[512];        /* what else there is to say, or "" */
+    char caveat[512];      /* what the check does not cover, or "" */
+} CheckResult;
+
+typedef struct {
+    CheckResult *items;
+    size_t count;
+} CheckList;
+
+static inline size_t check_count(const Run *run) {
+    return run->plan.test.speed_margin > 0 ? 2 : 1;
+}
+
+/* The checks of `count` entries of a gate, whose runs it borrows. */
+CheckList check_list(const SuiteEntry *entries, size_t count);
+void check_list_free(CheckList *checks);
+CLEANUP_VALUE(CheckList, check_list_free);
+
+/* The name of an entry's check, to be freed. */
+NEVER_NULL char *check_name(const SuiteEntry *entry, bool of_speed);
+
+Verdict check_gate_verdict(const Suite *gate);
+
+/* What was measured, with its interval. */
+Phrase check_measure(const CheckResult *result);
+
+/* "55%, margin 2%", or "+0 points, margin 0.05" */
+Phrase check_threshold(const CheckResult *result);

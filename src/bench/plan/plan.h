@@ -1,0 +1,306 @@
+/* Everything that a user can say about a match. It owns its strings. Each member has a row in
+ * setting_table.c, or it is neither copied nor stored. */
+#pragma once
+
+#include "base/json.h"
+#include "base/number.h"
+#include "bench/runner/game_loader.h"
+#include "bench/stats/sequential_test.h"
+#include "engine/game/book.h"
+#include "engine/referee/strategy.h"
+
+#define GAMES_MAX INT64_C(1000000000000)
+
+#define START_TIME_HELP "how long an outside program has to start (default: 5s + 5 move times)"
+#define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
+#define OPTION_HELP "set an option of an outside player; give it once for each"
+
+/* Begins the version that a player with a `rev` is given. */
+#define VERSION_OF_COMMIT "commit:"
+
+enum { GAMES_DEFAULT = 1000 };
+
+typedef struct Builder Builder;
+
+typedef struct {
+    char *spec;
+    char *name;           /* or NULL, for the spec */
+    char *version;        /* or NULL */
+    char *directory;      /* or NULL, for the match's */
+    char *options;        /* a NAME=VALUE on each line, or NULL */
+    uint64_t fingerprint; /* of its spec and its files; 0 until it is settled */
+    char *revision;       /* what is known of it beyond its fingerprint, or NULL */
+
+    char *rev, *build; /* or NULL; see bench/build/builder.h */
+    double build_time; /* 0 for the default */
+    char *source;      /* the user's own folder, if `directory` is in a copy of it; or NULL */
+    char *cache_entry; /* which holds that copy */
+
+    char *time_control; /* as time_control_write spells it, or NULL */
+    double time_margin, start_time;
+    bool restarts; /* for each game */
+    bool strict;
+    char *kept_lines; /* a pattern on each line, or NULL */
+    bool sandbox;
+    uint64_t given; /* see PLAN_GIVEN */
+} PlayerPlan;
+
+/* How pairs take a book's lines. */
+typedef enum { ORDER_FILE, ORDER_RANDOM } OpeningsOrder;
+
+/* Enough to vary the games, and with the game's own start among them. */
+#define VARIED_OPENINGS ((CountRange){0, 4})
+
+typedef struct {
+    char *game;
+    /* For a user's own game, once `game` is its standard spelling: what they wrote. */
+    char *game_source;
+    int most_points;   /* the game's */
+    bool held_to_list; /* that game has no checker */
+    /* Borrowed, and never stored: a run that is read from a database can load nothing. */
+    GameLoader *loader;
+    Builder *builder;      /* likewise */
+    PlayerPlan players[2]; /* by Role */
+    uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
+    uint64_t seed;
+    bool paired_seeds;
+    bool own_openings; /* for each game, and not each pair */
+    CountRange opening_moves;
+    char *openings_path; /* or NULL */
+    Book *book;          /* that file's text, so that a stored run does not depend on it */
+    OpeningsOrder openings_order;
+    uint64_t openings_start; /* from 1; or 0 */
+    int openings_plies;      /* or 0, for whole lines */
+    char *resign, *draw;     /* in their standard spellings, or NULL */
+    int max_moves;           /* or 0 */
+    double move_time;        /* 0 for the default */
+    uint64_t memory, disk;   /* bytes; see process/sandbox.h */
+    char *sandbox_read;
+    SequentialTest test;
+    bool pin;
+    bool luck_adjust;
+    bool keep_moves;
+    bool summary_only; /* no row for each game */
+    char *label;       /* or NULL */
+    char *directory;   /* where relative paths start; NULL for the current one */
+    uint64_t given;    /* see PLAN_GIVEN */
+} Plan;
+
+/* A Role as it is stored, and in flags and JSON: "a", "b" or NULL. */
+extern const char *const role_names[3];
+/* "file" or "random" */
+extern const char *const order_names[2];
+
+/* The defaults. */
+static inline Plan plan_new(void) {
+    return (Plan){.test = {.alpha = 0.05, .beta = 0.05}};
+}
+
+/* What is done with a whole Plan or PlayerPlan, setting by setting. */
+
+Plan plan_copy(const Plan *plan);
+void plan_free(Plan *plan);
+CLEANUP_VALUE(Plan, plan_free);
+
+void player_plan_assign(PlayerPlan *to, const PlayerPlan *from);
+/* Takes from `defaults` what the player does not set itself. */
+void player_plan_inherit(PlayerPlan *player, const PlayerPlan *defaults);
+void player_plan_free(PlayerPlan *player);
+json_t *player_plan_to_json(const PlayerPlan *player);
+/* Whether its folder matters to it, as it does not to most built-in players. */
+bool player_plan_has_files(const PlayerPlan *player);
+bool player_plan_is_commit(const PlayerPlan *player); /* and has that as its version */
+
+/* The name that the user gave it, or else its spec. */
+static inline const char *player_plan_name(const PlayerPlan *player) {
+    return player->name ? player->name : player->spec;
+}
+
+/* Whether `spec` names one of arena's own players. */
+bool spec_is_built_in(const char *spec);
+
+/* Where the player runs. */
+const char *plan_folder_of(const Plan *plan, const PlayerPlan *player);
+
+/* Names the game in its standard spelling. */
+void plan_set_game(Plan *plan, const Rules *rules);
+
+static inline uint64_t plan_skipped_lines(const Plan *plan) {
+    return plan->openings_start ? plan->openings_start - 1 : 0;
+}
+
+/* `key` is a flag of a match, without its dashes. An empty `value` turns a switch on. */
+bool plan_set(Plan *plan, const char *key, const char *value, Error *error);
+
+/* The form that is sent to other machines, with book_to_json of its book as "openings". */
+json_t *plan_to_json(const Plan *plan);
+/* The form that is stored, with only its hash, as "book". */
+json_t *plan_to_stored_json(const Plan *plan);
+/* Reads either. After the second, the store finds the book, and calls run_set_book. */
+bool plan_from_json(const json_t *json, Plan *plan);
+
+/* Adds the command line that plays the first `games` games of the match again. */
+void plan_write_command(const Plan *plan, uint64_t games, Text *command);
+
+/* What tells one version of a player from another: its fingerprint, its revision if known, and
+ * its time control, so that results under different controls are never pooled. */
+uint64_t plan_player_identity(const Plan *plan, Role role);
+
+/* A hash of what shapes the games apart from the players and the seed: rules and openings. */
+uint64_t plan_conditions(const Plan *plan);
+
+/* ---- Time controls ----
+ * The time controls of a match's players. Only an outside player can have one. */
+
+/* Zeroed if the player has none. */
+TimeControl player_plan_control(const PlayerPlan *player);
+
+/* Its margin; unless that is given, none on a clock, and some for a time a move, which a player is
+ * meant to use to the full. */
+double player_plan_margin(const PlayerPlan *player);
+
+/* Whether either player can lose on time, so that the games need not repeat. */
+bool plan_is_timed(const Plan *plan);
+
+/* What running the match's command again does: "reproduce", unless the games need not repeat. */
+static inline const char *plan_rerun_verb(const Plan *plan) {
+    return plan_is_timed(plan) ? "retry" : "reproduce";
+}
+
+/* Takes the controls off the built-in players. Returns whether there was one to take. */
+bool plan_drop_idle_controls(Plan *plan);
+
+static inline bool plan_has_controls(const Plan *plan) {
+    return plan->players[ROLE_A].time_control || plan->players[ROLE_B].time_control;
+}
+
+/* For when all the controls were idle. Returns false. */
+bool plan_refuse_idle_controls(Error *error);
+
+/* Refuses a player that needs a control and has none. */
+bool controls_check(const Entrant *entrant, Error *error);
+
+/* As they stand at the start of game number `index`. */
+Clocks plan_clocks(const Plan *plan, uint64_t index);
+
+/* ---- Settings ----
+ * A setting of a match is a member of Plan or PlayerPlan, and a row of `setting_table`. From
+ * the row come its flags, help, suite keys, JSON, part in the repeat command and test for reuse.
+ * Its owner's `given` has a bit for each row that was set, be that to zero. */
+
+typedef enum {
+    SETTING_TEXT,    /* char * */
+    SETTING_PATH,    /* char *, taken from the spec's directory */
+    SETTING_LINES,   /* char *; it can be repeated, and each value adds a line */
+    SETTING_COUNT,   /* int or uint64_t */
+    SETTING_RANGE,   /* CountRange */
+    SETTING_SIZE,    /* uint64_t, in bytes */
+    SETTING_SWITCH,  /* bool */
+    SETTING_CHOICE,  /* an enum or a bool */
+    SETTING_SECONDS, /* double */
+    SETTING_REAL,    /* double */
+    SETTING_BOOK,    /* Book * */
+    SETTING_TEST,    /* SequentialTest */
+} SettingType;
+
+/* Where a setting is written, which decides its forms. */
+typedef enum {
+    IN_MATCH = 1,  /* NAME, a-NAME and b-NAME: arena match, and a section with an A and a B */
+    IN_SUITE = 2,  /* NAME: arena run, and other sections */
+    IN_GATE = 4,   /* NAME, new-NAME and old-NAME */
+    IN_PLAYER = 8, /* NAME, if it is by player: [player NAME] */
+    IN_TUNE = 16,  /* NAME: arena tune, and its file */
+} SettingPlace;
+
+/* Under which heading --help and the manual page list it. */
+typedef enum { GROUP_GAMES, GROUP_OPENINGS, GROUP_TEST, GROUP_PLAYERS, GROUP_STORAGE } SettingGroup;
+
+/* What a stored run must have, to stand in for a planned one. */
+typedef enum { REUSE_SAME, REUSE_AT_LEAST, REUSE_AT_MOST, REUSE_ANY } SettingReuse;
+
+typedef struct {
+    const char *name;      /* of its flag and suite key; NULL if users do not set it */
+    const char *value;     /* as --help shows it; NULL for a switch */
+    const char *help;      /* one line */
+    const char *gate_help; /* or NULL, for the same */
+    const char *key;       /* in JSON; NULL if it is only a way to set another row's member */
+    SettingType type;
+    SettingGroup group;
+    SettingReuse reuse;
+    const char *difference; /* why a run cannot be reused, or NULL for plain words */
+    size_t offset, size;
+    double low, high;           /* of a number; `high` is also a text's most bytes, or 0 */
+    const char *const *choices; /* by value; a NULL cannot be chosen */
+    size_t choice_count;
+    /* Checks the text further, or sets what follows from it. May be NULL. */
+    bool (*then)(Plan *plan, const char *text, Error *error);
+    unsigned not_in; /* SettingPlaces */
+    bool by_player;  /* a member of PlayerPlan */
+    bool personal;   /* and with no form for both players at once */
+    bool always;     /* the repeat command gives it even if it is 0 */
+} Setting;
+
+/* In the order of the stored JSON. Ends with a row of size 0. */
+extern const Setting setting_table[];
+/* The headings, by SettingGroup, and then NULL. */
+extern const char *const setting_groups[];
+
+/* The bit in `given` of the first row for the member at that offset. */
+uint64_t setting_bit(bool by_player, size_t offset);
+
+#define PLAN_BIT(owner, member)                                                                    \
+    setting_bit(_Generic(*(owner), PlayerPlan                                                      \
+                         : true, default                                                           \
+                         : false),                                                                 \
+                offsetof(__typeof__(*(owner)), member))
+
+/* Whether the user set this member of a Plan or a PlayerPlan; and setting it as they would. */
+#define PLAN_GIVEN(owner, member) (((owner)->given & PLAN_BIT(owner, member)) != 0)
+#define PLAN_GIVE(owner, member, value)                                                            \
+    ((owner)->member = (value), (owner)->given |= PLAN_BIT(owner, member))
+
+/* Sets it only if they did not. */
+#define PLAN_DEFAULT(owner, member, value)                                                         \
+    ((owner)->member = PLAN_GIVEN(owner, member) ? (owner)->member : (value))
+
+/* One way to write a setting. */
+typedef struct {
+    char name[32];
+    const char *help;
+    const Setting *setting;
+    Role role; /* ROLE_NONE for the match, or both players */
+} SettingForm;
+
+enum { SETTING_FORMS_MAX = 128 };
+
+typedef struct {
+    SettingForm items[SETTING_FORMS_MAX];
+    size_t count;
+} SettingForms;
+
+/* Group by group, and in the order to apply them: the form for both players comes first. */
+void setting_forms(SettingPlace place, SettingForms *forms);
+/* NULL if there is none. */
+const SettingForm *setting_find(const SettingForms *forms, const char *name);
+/* An empty `text` turns a switch on. */
+bool setting_apply(const SettingForm *form, const char *text, Plan *plan, Error *error);
+
+/* An `owner` is the Plan or PlayerPlan that has the setting's member. */
+json_t *setting_to_json(const Setting *setting, const void *owner);
+void setting_from_json(const Setting *setting, const json_t *object, void *owner);
+/* The text, or the name of the choice; NULL for other types. */
+const char *setting_text(const Setting *setting, const void *owner);
+/* Whether it is other than zero; whether the user gave it; and noting whether they did. */
+bool setting_is_set(const Setting *setting, const void *owner);
+bool setting_is_given(const Setting *setting, const void *owner);
+void setting_mark(const Setting *setting, void *owner, bool given);
+
+NumberText setting_range_text(CountRange range);
+/* Copies the value in `from`, if it is set or was given. Lines are added to those that `owner` has.
+ */
+void setting_take(const Setting *setting, void *owner, const void *from);
+void setting_clear(const Setting *setting, void *owner);
+/* Adds to `reasons`, after a semicolon if need be, why `have` cannot stand in for `want`, if so.
+ * `player` is their name, or NULL if they are matches. */
+void setting_compare(const Setting *setting, const void *have, const void *want, const char *player,
+                     Text *reasons);

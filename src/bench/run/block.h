@@ -1,0 +1,74 @@
+/* Consecutive finished games, on their way from a worker to the tally and the store. A game
+ * and a forfeit hold no pointers, so that they travel between machines as they are. */
+#pragma once
+
+#include "bench/run/timing.h"
+#include "engine/referee/referee.h"
+
+typedef struct {
+    GameResult result;
+    double luck;        /* A's, in points; 0 unless it is measured */
+    uint32_t move_size; /* bytes of the block's `moves` that are this game's */
+    uint32_t note_size; /* and the bytes after those, which are its notes */
+    float slowness;     /* in a test of speed, the logarithm of A's time a move over B's */
+} PlayedGame;
+
+typedef struct {
+    uint64_t game;
+    Role role;
+    Violation violation;
+} Forfeit;
+
+/* A game as it is read back from the store. */
+typedef struct {
+    uint64_t index;
+    PlayedGame record; /* its luck is NAN where that was not measured */
+    bool has_moves;
+    Text moves;          /* see bench/run/moves.h */
+    Text notes;          /* see bench/run/moves.h; may be empty */
+    char ending[32];     /* its name; `record` has ENDING_RULES for those that the game names */
+    Violation violation; /* if it was forfeited */
+} StoredGame;
+
+typedef struct Block Block;
+struct Block {
+    Block *next;    /* for whoever keeps a list */
+    uint64_t first; /* the index of its first game */
+    PlayedGame *games;
+    size_t count, capacity;
+    Text moves; /* each game's blobs in turn, in the order of the columns of `games` */
+    Forfeit *forfeits;
+    size_t forfeit_count, forfeit_capacity;
+    GeneratorSample *samples;
+    size_t sample_count, sample_capacity;
+    TimeSum player_times[2]; /* by Role */
+    bool broken_off;         /* the game after the last has no result, because of `failure` */
+    Forfeit failure;
+};
+
+/* `expected` is how many games to make room for. */
+NEVER_NULL Block *block_new(uint64_t first, size_t expected);
+
+/* Frees a whole list. Accepts NULL. */
+void block_free(Block *block);
+
+/* Room for the next game, to be filled in and then added. */
+static inline PlayedGame *block_next_game(Block *block) {
+    if (block->count == block->capacity)
+        block->games =
+            memory_reserve(block->games, &block->capacity, block->count + 1, sizeof(PlayedGame));
+    return &block->games[block->count];
+}
+
+void block_add_forfeit(Block *block, Role role, const Violation *violation);
+
+/* Adds that game, whose moves and notes are the last bytes of `moves`. If it was forfeited,
+ * `violation` says why. */
+static inline void block_add_game(Block *block, const Violation *violation) {
+    const Role forfeiter = block->games[block->count].result.forfeiter;
+    if (forfeiter != ROLE_NONE)
+        block_add_forfeit(block, forfeiter, violation);
+    block->count++;
+}
+
+void block_add_sample(Block *block, GeneratorSample sample);

@@ -1,0 +1,299 @@
+#include "bench/run/standings.h"
+
+#include "base/str.h"
+#include "bench/stats/ratings.h"
+
+#include <math.h>
+
+static size_t enter_player(Standings *standings, const Run *run, Role role) {
+    const char *name = run_player_name(run, role);
+    const uint64_t identity = plan_player_identity(&run->plan, role);
+    for (size_t i = 0; i < standings->player_count; i++)
+        if (standings->players[i].fingerprint == identity &&
+            str_equal(standings->players[i].name, name))
+            return i;
+    standings->players = memory_reserve(standings->players, &standings->player_capacity,
+                                        standings->player_count + 1, sizeof(Standing));
+    standings->players[standings->player_count] = (Standing){
+        .name = str_copy(name),
+        .spec = str_copy(run->plan.players[role].spec),
+        .fingerprint = identity,
+    };
+    return standings->player_count++;
+}
+
+void standings_add(Standings *standings, const Run *run) {
+    const bool against_itself =
+        plan_player_identity(&run->plan, ROLE_A) == plan_player_identity(&run->plan, ROLE_B) &&
+        str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
+    if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
+        return;
+    size_t players[2];
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        players[role] = enter_player(standings, run, role);
+    pooling_add(&standings->pool, run, players);
+}
+
+Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
+    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a},
+                            .evidence.score = {NAN, NAN, NAN}};
+    const Pairing *found = bsearch(&wanted, standings->pool.pairings, standings->pool.pairing_count,
+                                   sizeof wanted, pooling_by_players);
+    found = found ? found : &wanted;
+    return a > b ? *found : pooling_turn(*found);
+}
+
+/* By games won, and by points. */
+typedef struct {
+    Ratings wins, points;
+} Fits;
+
+static void add_result(Standing *player, Pairing pairing) {
+    scoreline_add(&player->record, pairing.evidence.record);
+    player->points += pairing.points;
+    player->faults[0] += pairing.evidence.faults[ROLE_A];
+    player->faults[1] += pairing.evidence.faults[ROLE_B];
+    player->disputed += pairing.evidence.disputed[ROLE_A] + pairing.evidence.disputed[ROLE_B];
+    player->opponents++;
+}
+
+double standing_sound_score(const Standing *player) {
+    return evidence_sound_score(
+        &(Evidence){.record = player->record, .faults = {player->faults[0], player->faults[1]}});
+}
+
+static Fits fit(Standings *standings) {
+    const size_t count = standings->pool.pairing_count;
+    AUTO_FREE Encounter *encounters = memory_new(count, sizeof *encounters);
+    for (size_t i = 0; i < count; i++) {
+        const Pairing *pairing = &standings->pool.pairings[i];
+        const Evidence *evidence = &pairing->evidence;
+        const size_t *players = pairing->players;
+        add_result(&standings->players[players[0]], *pairing);
+        add_result(&standings->players[players[1]], pooling_turn(*pairing));
+        standings->has_points |= evidence->by_points;
+        standings->for_points = !evidence->by_wins;
+        encounters[i] = (Encounter){players[0],
+                                    players[1],
+                                    isnan(evidence->score.low) ? 2 : pairing->weight,
+                                    evidence->score.value,
+                                    pairing->effective_size,
+                                    isnan(evidence->points.value) ? 0 : evidence->points.value,
+                                    pairing->points_variance};
+    }
+    size_t anchor = 0;
+    for (size_t i = standings->player_count; i-- > 0;)
+        anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
+    Fits fits = {.wins = ratings_fit(standings->player_count, encounters, count, anchor, false)};
+    if (standings->has_points)
+        fits.points = ratings_fit(standings->player_count, encounters, count, anchor, true);
+    return fits;
+}
+
+/* +1 if `a` is clearly ahead of `b`, or -1 behind, in one of so many `comparisons`. */
+static int lead_in(const Ratings *ratings, size_t a, size_t b, double comparisons) {
+    const double lead = ratings->elo[a] - ratings->elo[b];
+    const bool clear =
+        comparisons * erfc(fabs(lead) / ratings_error(ratings, a, b) / M_SQRT2) < 0.05;
+    return clear * ((lead > 0) - (lead < 0));
+}
+
+/* The rule of bench/stats/finding.h, on the ratings. Where one match is all that is known of a
+ * player, that match decides. It also counts after a clean sweep, where a rating's error is at its
+ * crudest. `rivals` is how many players the two were picked from as the best and the worst, since
+ * luck alone spreads a large field out. */
+static bool is_clearly_better(const Standings *standings, const Fits *fits, size_t a, size_t b,
+                              size_t rivals) {
+    const Pairing pairing = standings_pairing(standings, a, b);
+    if (fits->wins.anchors[a] != fits->wins.anchors[b] || pairing.finding.kind == FOUND_DISPUTED)
+        return false;
+    if (pairing.games > 0 &&
+        (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
+        return pairing.finding.lead > 0;
+    const int measures = standings->has_points + !standings->for_points;
+    const double comparisons = measures * (double)rivals * (double)(rivals - 1) / 2;
+    return finding_combine(standings->for_points ? 0 : lead_in(&fits->wins, a, b, comparisons),
+                           standings->has_points ? lead_in(&fits->points, a, b, comparisons) : 0) >
+               0 ||
+           (pairing.evidence.score.value == 1 && pairing.finding.lead > 0 &&
+            fits->wins.elo[a] > fits->wins.elo[b]);
+}
+
+/* Of players that the games won leave level, one that wins clearly more points goes first. */
+static void order_by_points(const Standings *standings, const Fits *fits, size_t *order) {
+    for (size_t i = 1; i < standings->player_count; i++) {
+        for (size_t at = i;
+             at > 0 && fits->points.elo[order[at]] > fits->points.elo[order[at - 1]] &&
+             is_clearly_better(standings, fits, order[at], order[at - 1], 2);
+             at--) {
+            const size_t better = order[at];
+            order[at] = order[at - 1];
+            order[at - 1] = better;
+        }
+    }
+}
+
+static Estimate rating_of(const Ratings *ratings, size_t player) {
+    return ratings->anchors[player] == player
+               ? estimate_exactly(0)
+               : ratings_difference(ratings, player, ratings->anchors[player]);
+}
+
+/* Two players that have met only each other need no fit, and have the Elo of their match. */
+static Estimate elo_of(const Standings *standings, const Ratings *ratings, size_t player) {
+    const size_t anchor = ratings->anchors[player];
+    const Estimate own =
+        estimate_as_elo(standings_pairing(standings, player, anchor).evidence.score);
+    return standings->players[player].opponents == 1 && standings->players[anchor].opponents == 1 &&
+                   isfinite(own.high - own.low)
+               ? own
+               : rating_of(ratings, player);
+}
+
+/* Whether the player at `place` is clearly below any of those from `leader` on, who share a rank.
+ * Unless all met equally often, the leader may be the one of whom least is known. A comparison is
+ * costly, so of the others only the nearest are tried, and those that have beaten it. */
+static bool is_below_rank(const Standings *standings, const Fits *fits, const size_t *order,
+                          size_t leader, size_t place) {
+    enum { NEAREST = 8 };
+    for (size_t above = leader; above < (standings->balanced ? leader + 1 : place); above++) {
+        const bool tried =
+            above == leader || place - above <= NEAREST ||
+            standings_pairing(standings, order[above], order[place]).finding.lead > 0;
+        if (tried &&
+            is_clearly_better(standings, fits, order[above], order[place], place - leader + 1))
+            return true;
+    }
+    return false;
+}
+
+static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
+    Estimate lead = ratings_difference(ratings, a, b);
+    lead.low = is_clear ? fmax(0, lead.low) : fmin(0, lead.low);
+    return lead;
+}
+
+static double expected_score(const Ratings *ratings, size_t player) {
+    double sum = 0;
+    double opponents = 0;
+    for (size_t other = 0; other < ratings->players; other++) {
+        if (other != player && ratings->anchors[other] == ratings->anchors[player]) {
+            sum += 1 / (1 + exp((ratings->elo[other] - ratings->elo[player]) * M_LN10 / 400));
+            opponents++;
+        }
+    }
+    return sum / opponents;
+}
+
+static bool is_balanced(const Standings *standings) {
+    const Pool *pool = &standings->pool;
+    bool even = 2 * pool->pairing_count == standings->player_count * (standings->player_count - 1);
+    for (size_t i = 0; even && i < pool->pairing_count; i++)
+        even = pool->pairings[i].games == pool->pairings[0].games;
+    return even;
+}
+
+static int by_group_and_rating(const void *left, const void *right, void *context) {
+    const Ratings *ratings = context;
+    const size_t a = *(const size_t *)left;
+    const size_t b = *(const size_t *)right;
+    if (ratings->anchors[a] != ratings->anchors[b])
+        return ratings->anchors[a] < ratings->anchors[b] ? -1 : 1;
+    if (ratings->elo[a] != ratings->elo[b])
+        return ratings->elo[a] > ratings->elo[b] ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+/* `order` lists the players' present indexes, best first. */
+static void place_players(Standings *standings, const Fits *fits, const size_t *order) {
+    const Ratings *ratings = standings->for_points ? &fits->points : &fits->wins;
+    const size_t count = standings->player_count;
+    Standing *placed = memory_new(count, sizeof *placed);
+    size_t *places = memory_new(count, sizeof *places);
+    size_t first = 0;  /* the place where the present group begins, */
+    size_t leader = 0; /* and where its present rank does */
+    for (size_t place = 0; place < count; place++) {
+        const size_t index = order[place];
+        Standing *player = &placed[place];
+        *player = standings->players[index];
+        places[index] = place;
+        player->is_anchor = ratings->anchors[index] == index;
+        player->elo = elo_of(standings, &fits->wins, index);
+        player->rated_points =
+            standings->has_points ? rating_of(&fits->points, index) : estimate_exactly(NAN);
+        const bool linked =
+            place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
+        first = linked ? first : place;
+        if (!linked || is_below_rank(standings, fits, order, leader, place))
+            leader = place;
+        player->rank = leader - first + 1;
+        player->group = place > 0 ? player[-1].group + !linked : 0;
+        player->expected_score = expected_score(&fits->wins, index);
+        player->lead = (Estimate){NAN, NAN, NAN};
+        if (!linked)
+            continue;
+        const bool is_clear = is_clearly_better(standings, fits, order[place - 1], index, 2);
+        player[-1].lead = lead_over(ratings, order[place - 1], index, is_clear);
+        if (leader < place || !is_clear)
+            player->tied = player[-1].tied = true;
+    }
+    memcpy(standings->players, placed, count * sizeof *placed);
+    for (size_t i = 0; i < standings->pool.run_count; i++)
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            standings->pool.runs[i].players[role] = places[standings->pool.runs[i].players[role]];
+    for (Pairing *pairing = standings->pool.pairings;
+         pairing < standings->pool.pairings + standings->pool.pairing_count; pairing++) {
+        pairing->players[0] = places[pairing->players[0]];
+        pairing->players[1] = places[pairing->players[1]];
+        if (pairing->players[0] < pairing->players[1])
+            *pairing = pooling_turn(*pairing);
+    }
+    qsort(standings->pool.pairings, standings->pool.pairing_count, sizeof(Pairing),
+          pooling_by_players);
+    free(placed);
+    free(places);
+}
+
+void standings_rate(Standings *standings) {
+    if (standings->player_count == 0)
+        return;
+    pooling_pool(&standings->pool);
+    for (size_t i = 0; i < standings->pool.run_count; i++) {
+        const Contribution *run = &standings->pool.runs[i];
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            Standing *player = &standings->players[run->players[role]];
+            player->forfeits += run->forfeits[role];
+            player->time.count += run->times[role].count;
+            player->time.nanoseconds += run->times[role].nanoseconds;
+        }
+    }
+    standings->balanced = is_balanced(standings);
+    Fits fits = fit(standings);
+    AUTO_FREE size_t *order = memory_new(standings->player_count, sizeof *order);
+    for (size_t i = 0; i < standings->player_count; i++)
+        order[i] = i;
+    qsort_r(order, standings->player_count, sizeof *order, by_group_and_rating,
+            standings->for_points ? &fits.points : &fits.wins);
+    if (standings->has_points && !standings->for_points)
+        order_by_points(standings, &fits, order);
+    place_players(standings, &fits, order);
+    ratings_free(&fits.wins);
+    ratings_free(&fits.points);
+}
+
+void standings_free(Standings *standings) {
+    for (size_t i = 0; i < standings->player_count; i++) {
+        free(standings->players[i].name);
+        free(standings->players[i].spec);
+    }
+    free(standings->players);
+    pooling_free(&standings->pool);
+    *standings = (Standings){0};
+}
+
+size_t standings_find_name(const Standings *standings, const char *name) {
+    size_t index = 0;
+    while (index < standings->player_count && !str_equal(standings->players[index].name, name))
+        index++;
+    return index;
+}

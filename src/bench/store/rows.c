@@ -1,0 +1,307 @@
+#include "bench/store/rows.h"
+
+#include "base/str.h"
+#include "bench/stats/tally.h"
+
+/* NULL for a column that has neither a member nor `get`. */
+static json_t *column_get(const Column *column, const void *from) {
+    const void *member = (const char *)from + column->offset;
+    switch (column->get ? MEMBER_NONE : column->kind) {
+    case MEMBER_INTEGER:
+        return json_integer(column_integer(column, from));
+    case MEMBER_CHOICE:
+        return json_from_text(column->names[column_integer(column, from)]);
+    case MEMBER_HASH:
+        return json_from_hash(*(const uint64_t *)member);
+    case MEMBER_REAL:
+        return json_from_real(column_real(column, from));
+    case MEMBER_STRING:
+        return json_from_text(*(char *const *)member);
+    case MEMBER_BUFFER:
+        return json_from_text(member);
+    default:
+        return column->get ? column->get(from) : NULL;
+    }
+}
+
+void column_set(const Column *column, void *to, const json_t *value) {
+    void *member = (char *)to + column->offset;
+    const char *text = json_string_value(value);
+    int64_t integer = text ? (int64_t)json_to_hash(value) : json_integer_value(value);
+    if (column->kind == MEMBER_CHOICE) {
+        integer = (int64_t)column->name_count - 1;
+        while (integer > 0 && !str_equal(text, column->names[integer]))
+            integer--;
+    }
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "an integer's low bytes come first");
+    if (column->set)
+        column->set(to, value);
+    else if (column->kind == MEMBER_REAL && column->size == sizeof(float))
+        *(float *)member = (float)json_to_real(value);
+    else if (column->kind == MEMBER_REAL)
+        *(double *)member = json_to_real(value);
+    else if (column->kind == MEMBER_STRING)
+        str_replace(member, text);
+    else if (column->kind == MEMBER_BUFFER)
+        str_fit(member, column->size, text ? text : "");
+    else
+        memcpy(member, &integer, column->size);
+}
+
+json_t *columns_write(const ColumnTable *table, const void *from, const json_t *known,
+                      json_t *row) {
+    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
+        if (!column->type)
+            continue;
+        json_t *value = column_is_empty(column, from) ? json_null() : column_get(column, from);
+        value = value ? value : json_incref(json_object_get(known, column->name));
+        json_put(row, column->name, value ? value : json_null());
+    }
+    return row;
+}
+
+bool columns_read(const ColumnTable *table, const json_t *row, void *to) {
+    bool ok = true;
+    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
+        const json_t *value = json_object_get(row, column->name);
+        json_auto_t *document =
+            column->document ? json_loads(json_string_value(value), 0, NULL) : NULL;
+        ok = ok && (document || !column->document || !strstr(column->type, "NOT NULL"));
+        if (!column->copy)
+            column_set(column, to, column->document ? document : value);
+    }
+    return ok;
+}
+
+void columns_export(const ColumnTable *table, const void *from, json_t *json) {
+    for (const Column *column = table->columns; column < table->columns + table->count; column++) {
+        if (column->place == UNEXPORTED || (column->kind == MEMBER_NONE && !column->get))
+            continue;
+        const bool has_value = from && (column->blank || !column_is_empty(column, from));
+        json_put(json, column->name, has_value ? column_get(column, from) : json_null());
+    }
+}
+
+void columns_head(const ColumnTable *table, const char *headings[COLUMNS_MAX]) {
+    for (const Column *column = table->columns; column < table->columns + table->count; column++)
+        if (column->place > 0)
+            headings[column->place - 1] = column->name;
+}
+
+/* ---- Runs ---- */
+
+/* [[count, nanoseconds, moves], ...] */
+static json_t *sums_json(const TimeSum *sums, size_t count) {
+    json_t *json = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(json, json_pack("[o f f]", json_from_count(sums[i].count),
+                                              sums[i].nanoseconds, sums[i].moves));
+    return json;
+}
+
+static void read_sums(const json_t *json, TimeSum *sums, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const json_t *entry = json_array_get(json, i);
+        json_to_counts(entry, &sums[i].count, 1);
+        sums[i].nanoseconds = json_number_value(json_array_get(entry, 1));
+        sums[i].moves = json_number_value(json_array_get(entry, 2));
+    }
+}
+
+static json_t *timing_json(const void *run) {
+    const Timing *timing = &((const Run *)run)->timing;
+    return json_pack("{so so so}", "generator", histogram_to_json(&timing->generator), "by_size",
+                     sums_json(timing->by_size, TIMING_SIZE_CLASSES), "players",
+                     sums_json(timing->players, 2));
+}
+
+static void read_timing(void *run, const json_t *json) {
+    Timing *timing = &((Run *)run)->timing;
+    histogram_from_json(json_object_get(json, "generator"), &timing->generator);
+    read_sums(json_object_get(json, "by_size"), timing->by_size, TIMING_SIZE_CLASSES);
+    read_sums(json_object_get(json, "players"), timing->players, 2);
+}
+
+/* [[games, score, low, high, ratio], ...], as text with a float's digits. */
+static json_t *trace_json(const void *from) {
+    const Run *run = from;
+    json_auto_t *points = json_array();
+    for (const TracePoint *point = run->trace; point < run->trace + run->trace_count; point++)
+        json_array_append_new(points,
+                              json_pack("[o o o o o]", json_from_count(point->games),
+                                        json_from_real(point->score), json_from_real(point->low),
+                                        json_from_real(point->high), json_from_real(point->ratio)));
+    AUTO_FREE char *text = json_dumps(points, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    json_t *json = json_from_text(text);
+    return json;
+}
+
+static void read_trace(void *to, const json_t *json) {
+    Run *run = to;
+    for (size_t i = 0; i < json_array_size(json) && i < TRACE_POINTS_MAX; i++) {
+        const json_t *entry = json_array_get(json, i);
+        TracePoint *point = &run->trace[run->trace_count++];
+        json_to_counts(entry, &point->games, 1);
+        float *const fields[] = {&point->score, &point->low, &point->high, &point->ratio};
+        for (size_t field = 0; field < COUNT_OF(fields); field++)
+            *fields[field] = (float)json_to_real(json_array_get(entry, field + 1));
+    }
+}
+
+static json_t *tally_json(const void *run) {
+    return tally_to_json(&((const Run *)run)->tally);
+}
+
+static void read_tally(void *run, const json_t *json) {
+    tally_from_json(json, &((Run *)run)->tally);
+}
+
+static json_t *ratio_json(const void *from) {
+    const Run *run = from;
+    return json_from_real(run->plan.test.active ? run->test.ratio : NAN);
+}
+
+/* [pairs, sum, squares, first] */
+static json_t *slowdown_json(const void *from) {
+    const Run *run = from;
+    const Slowdown *slowdown = &run->slowdown;
+    return run->plan.test.speed_margin > 0
+               ? json_pack("[f f f o]", slowdown->pairs, slowdown->sum, slowdown->squares,
+                           json_from_real(slowdown->first))
+               : json_null();
+}
+
+static void read_slowdown(void *run, const json_t *json) {
+    Slowdown *slowdown = &((Run *)run)->slowdown;
+    double *const fields[] = {&slowdown->pairs, &slowdown->sum, &slowdown->squares,
+                              &slowdown->first};
+    for (size_t i = 0; i < COUNT_OF(fields) && i < json_array_size(json); i++)
+        *fields[i] = json_to_real(json_array_get(json, i));
+}
+
+#define RUN(how, member) COLUMN_MEMBER(Run, how, member)
+#define TEXT "TEXT NOT NULL"
+#define COUNT "INTEGER NOT NULL"
+
+/* One without a member has the value of that name in run_summary_json, or in run_row_whole. */
+static const Column columns[] = {
+    {"run", NULL, .place = 1},
+    {"uuid", TEXT " UNIQUE", 46, RUN(BUFFER, uuid), .planned = true},
+    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), .optional = true, .planned = true},
+    {"label", "TEXT", 3, .planned = true},
+    {"game", TEXT, 4, .planned = true},
+    {"a", TEXT, 5, .planned = true},
+    {"b", TEXT, 6, .planned = true},
+    {"a_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[0].spec), .planned = true, .copy = true},
+    {"b_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[1].spec), .planned = true, .copy = true},
+    {"a_fingerprint", TEXT, 39, RUN(HASH, plan.players[ROLE_A].fingerprint), .planned = true},
+    {"b_fingerprint", TEXT, 40, RUN(HASH, plan.players[ROLE_B].fingerprint), .planned = true},
+    {"conditions", TEXT, UNEXPORTED, .planned = true},
+    {"seed", COUNT, 8, .planned = true},
+    {"planned_games", COUNT, UNEXPORTED, RUN(INTEGER, plan.games), .planned = true, .copy = true},
+    {"most_points", COUNT, UNEXPORTED, RUN(INTEGER, plan.most_points), .planned = true},
+    {"started_at", TEXT, 2, .planned = true},
+    {"arena_version", TEXT, 41, .planned = true},
+    {"git_commit", "TEXT", 42, .planned = true},
+    {"git_dirty", "INTEGER", 43, .planned = true},
+    {"host", TEXT, 44, .planned = true},
+    {"cpu", TEXT, 45, .planned = true},
+    {"status", TEXT, 7, RUN(CHOICE, status), COLUMN_NAMES(run_status_names)},
+    {"failure", "TEXT", 47, RUN(STRING, failure)},
+    {"culprit", "TEXT", UNEXPORTED, RUN(CHOICE, culprit), COLUMN_NAMES(role_names)},
+    {"threads", COUNT, 31, RUN(INTEGER, threads)},
+    {"seconds", "REAL NOT NULL", 30, RUN(REAL, seconds)},
+    {"games", COUNT, 9, RUN(INTEGER, tally.games)},
+    {"wins", COUNT, .place = 10},
+    {"draws", COUNT, .place = 11},
+    {"losses", COUNT, .place = 12},
+    {"forfeits_a", COUNT, 13, RUN(INTEGER, tally.forfeits[ROLE_A])},
+    {"forfeits_b", COUNT, 14, RUN(INTEGER, tally.forfeits[ROLE_B])},
+    {"points", COUNT, .place = UNEXPORTED},
+    {"moves", COUNT, 27, RUN(INTEGER, tally.moves)},
+    {"distinct_games", COUNT, 28, RUN(INTEGER, distinct_games)},
+    {"digest", TEXT, 29, RUN(HASH, tally.digest)},
+    {"score", "REAL", .place = 15},
+    {"score_low", "REAL", .place = 16},
+    {"score_high", "REAL", .place = 17},
+    {"elo", "REAL", .place = 18},
+    {"elo_low", NULL, .place = 19},
+    {"elo_high", NULL, .place = 20},
+    {"points_per_game", NULL, .place = 21},
+    {"points_low", "REAL", .place = 22},
+    {"points_high", "REAL", .place = 23},
+    {"adjusted_per_game", "REAL", .place = 24},
+    {"adjusted_low", "REAL", .place = 25},
+    {"adjusted_high", "REAL", .place = 26},
+    {"verdict", "TEXT", UNEXPORTED, RUN(CHOICE, test.verdict), COLUMN_NAMES(verdict_names)},
+    {"llr", "REAL", UNEXPORTED, RUN(REAL, test.ratio), .get = ratio_json},
+    {"games_per_second", NULL, .place = 32},
+    {"move_ns_a", "REAL", .place = 33},
+    {"move_ns_b", "REAL", .place = 34},
+    {"generate_ns_mean", "REAL", .place = 35},
+    {"generate_ns_median", "REAL", .place = 36},
+    {"generate_ns_p99", "REAL", .place = 37},
+    {"generate_moves", "REAL", .place = 38},
+    {"tally", TEXT, .get = tally_json, .set = read_tally, .document = true},
+    {"timing", TEXT, .get = timing_json, .set = read_timing, .document = true},
+    {"trace", TEXT, .get = trace_json, .set = read_trace, .document = true},
+    {"spec", TEXT, .planned = true},
+    {"book", "TEXT", .planned = true},
+    {"speed_verdict", "TEXT", UNEXPORTED, RUN(CHOICE, slowdown.verdict),
+     COLUMN_NAMES(verdict_names)},
+    {"slowdown", "TEXT", .get = slowdown_json, .set = read_slowdown, .document = true},
+    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), .optional = true, .planned = true},
+    {"command", NULL, .place = 48},
+};
+
+const ColumnTable runs_table = {"runs (id INTEGER PRIMARY KEY", ")", columns, COUNT_OF(columns)};
+
+const char runs_schema[] =
+    "CREATE INDEX runs_by_pairing ON runs (a_fingerprint, b_fingerprint);"
+    "CREATE TABLE checkpoints ("
+    "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
+
+json_t *run_row_whole(const Run *run) {
+    const Book *book = run->plan.book;
+    json_auto_t *known = run_summary_json(run);
+    origin_put(&run->origin, known);
+    json_put(known, "conditions", json_from_hash(plan_conditions(&run->plan)));
+    json_put(known, "points", json_integer(tally_total_points(&run->tally)));
+    json_put(known, "spec", plan_to_stored_json(&run->plan));
+    json_put(known, "book", book ? json_from_hash(book_hash(book)) : json_null());
+    json_t *row = columns_write(&runs_table, run, known, json_object());
+    return row;
+}
+
+json_t *run_row_progress(const Run *run) {
+    json_t *row = run_row_whole(run);
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        if (columns[i].planned)
+            json_object_del(row, columns[i].name);
+    return row;
+}
+
+Run *run_row_read(const json_t *row) {
+    Run *run = memory_new(1, sizeof *run);
+    run->id = (int64_t)json_count_at(row, "id");
+    run->origin = origin_from_json(row);
+    json_auto_t *spec = json_loads(json_text_at(row, "spec"), 0, NULL);
+    const bool ok =
+        plan_from_json(spec, &run->plan) && columns_read(&runs_table, row, run) &&
+        run->plan.most_points >= 1 && run->plan.most_points <= POINTS_LIMIT &&
+        abs(run->tally.last_points) <= POINTS_LIMIT && run->tally.games <= run->plan.games &&
+        (run->plan.book || str_equal(json_text_at(spec, "book"), json_text_at(row, "book")));
+    if (!ok)
+        run_free(run);
+    return ok ? run : NULL;
+}
+
+json_t *run_row_export(const Run *run) {
+    json_t *json = run_summary_json(run);
+    columns_export(&runs_table, run, json);
+    origin_put(&run->origin, json);
+    AUTO(Text) command = {0};
+    plan_write_command(&run->plan, run->plan.games, &command);
+    json_put(json, "command", json_from_text(command.bytes));
+    return json;
+}

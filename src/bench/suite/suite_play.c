@@ -1,0 +1,198 @@
+#include "bench/suite/suite_play.h"
+
+#include "base/map.h"
+#include "base/number.h"
+#include "base/str.h"
+#include "bench/runner/match.h"
+#include "bench/store/suites.h"
+#include "bench/suite/reuse.h"
+#include "bench/suite/swiss.h"
+
+bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error) {
+    bool ok = true;
+    for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count; entry++) {
+        if (suite_entry_is_over(entry))
+            continue;
+        ok = store_open_entry(store, entry, error) &&
+             (!entry->run || resume_check(store, entry->run, resumption, error));
+        suite_close_entry(entry);
+    }
+    return ok && swiss_restore(store, suite, resumption, error);
+}
+
+/* ---- Who is withdrawn ----
+ * A match that forfeits have spoilt is set aside. They may come of one position that one opponent
+ * always reaches, so the player's other matches decide whether it is broken. */
+
+typedef struct {
+    size_t sound, spoilt; /* matches */
+    size_t forfeits;      /* distinct games, in those that are spoilt */
+} Conduct;
+
+typedef struct {
+    const Runner *runner;
+    Suite *suite;
+    const SuiteListener *listener;
+    Map conducts; /* by game and player */
+} Session;
+
+static Conduct *conduct_of(Session *session, const Run *run, Role role) {
+    AUTO_FREE char *key = str_format("%s\n%s", run->plan.game, run_player_name(run, role));
+    return map_at(&session->conducts, key, Conduct);
+}
+
+static bool is_set_aside(const Suite *suite, const Run *run) {
+    return suite->kind == SUITE_MATCHES && run->status == RUN_FAILED && !run->outlasts_forfeits &&
+           (run_is_spoilt_by(run, ROLE_A) || run_is_spoilt_by(run, ROLE_B));
+}
+
+static size_t distinct_forfeits(const Tally *tally) {
+    AUTO(Map) seen = {0};
+    for (uint64_t back = 1; back <= FORFEIT_STREAK_LIMIT && back <= tally->games; back++)
+        map_add(&seen, number_hex(tally->recent[(tally->games - back) % RECENT_GAMES]).text);
+    return seen.count;
+}
+
+static bool withdraw(const Session *session, const Run *run, Role role, const char *reason,
+                     Error *error) {
+    suite_withdraw(session->suite, run->plan.game, run_player_name(run, role), reason);
+    return store_withdraw_entries(session->runner->store, session->suite, error);
+}
+
+static bool note_conduct(Session *session, const Run *run, Error *error) {
+    const bool aside = is_set_aside(session->suite, run);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        Conduct *conduct = conduct_of(session, run, role);
+        conduct->sound +=
+            run->status == RUN_DONE && 2 * run->tally.forfeits[role] < run->tally.games;
+        if (!aside || !run_is_spoilt_by(run, role))
+            continue;
+        conduct->spoilt++;
+        conduct->forfeits += distinct_forfeits(&run->tally);
+        if (conduct->spoilt > 1 && conduct->spoilt > conduct->sound &&
+            conduct->forfeits >= FORFEIT_STREAK_LIMIT &&
+            !withdraw(session, run, role, run->failure, error))
+            return false;
+    }
+    return true;
+}
+
+/* Withdraws each player of a match that is set aside, if it has played no other soundly. */
+static bool withdraw_unsound(Session *session, SuiteEntry *entry, Error *error) {
+    if (!store_open_entry(session->runner->store, entry, error))
+        return false;
+    const Run *run = entry->run;
+    const bool aside = run && is_set_aside(session->suite, run);
+    bool ok = true;
+    for (Role role = ROLE_A; ok && aside && role <= ROLE_B; role++)
+        if (run_is_spoilt_by(run, role) && conduct_of(session, run, role)->sound == 0)
+            ok = withdraw(session, run, role, run->failure, error);
+    suite_close_entry(entry);
+    return ok;
+}
+
+/* ---- Playing ---- */
+
+static bool play_run(const Session *session, Run *run, Error *error) {
+    Error failure = {ERROR_NONE, ""};
+    if (interrupt_requested())
+        return runner_interrupted(error);
+    if (run_play(session->runner, run, &failure))
+        return true;
+    if (run->culprit == ROLE_NONE || failure.kind == ERROR_INTERRUPTED) {
+        *error = failure;
+        return false;
+    }
+    if (session->suite->kind == SUITE_MATCHES)
+        return is_set_aside(session->suite, run) ||
+               withdraw(session, run, run->culprit, failure.message, error);
+    run->status = RUN_FAILED;
+    str_replace(&run->failure, failure.message);
+    return store_save_run(session->runner->store, run, error);
+}
+
+/* With `to_the_end`, no number of forfeits stops it. */
+static bool play_entry(Session *session, size_t index, bool to_the_end, Error *error) {
+    Suite *suite = session->suite;
+    const SuiteListener *listener = session->listener;
+    SuiteEntry *entry = &suite->entries[index];
+    bool ok = store_open_entry(session->runner->store, entry, error);
+    Run *run = entry->run;
+    if (!run)
+        return ok;
+    run->outlasts_forfeits = to_the_end;
+    if (run->status != RUN_DONE && !is_set_aside(suite, run)) {
+        listener->before(listener->context, suite, index);
+        ok = play_run(session, run, error);
+    }
+    ok = ok && note_conduct(session, run, error);
+    if (ok || listener->hears_stop)
+        listener->after(listener->context, suite, index);
+    suite_close_entry(entry);
+    return ok;
+}
+
+static bool try_player(const Runner *runner, const SuiteEntry *entry, Role role, Error *error) {
+    AUTO(Plan) plan = plan_copy(&(entry->heat ? entry->heat->model : entry->run)->plan);
+    player_plan_assign(&plan.players[role], &entry->contenders[role]->player);
+    player_plan_free(&plan.players[!role]);
+    plan.players[!role].spec = str_copy("random");
+    AUTO(Match) *match = match_open(&plan, runner->spawner, NULL, error);
+    return match != NULL;
+}
+
+/* Only its program can say that an option is wrong, and that must come out before the first game.
+ */
+static bool try_options(const Runner *runner, const Suite *suite, Error *error) {
+    json_auto_t *tried = json_object();
+    bool ok = true;
+    for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
+        for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
+            const Contender *contender = entry->contenders[role];
+            const NumberText key = number_hex(hash_string(contender->fingerprint, contender->game));
+            if (contender->player.options && !json_object_get(tried, key.text))
+                ok = try_player(runner, entry, role, error);
+            json_put(tried, key.text, json_true());
+        }
+    }
+    return ok;
+}
+
+bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
+    suite->origin = runner->origin;
+    return try_options(runner, suite, error) && store_add_entries(runner->store, suite, error);
+}
+
+/* Returns whether there is an entry at `index`, once any round that is due has been added. */
+static bool reaches(Store *store, Suite *suite, size_t index, bool *ok, Error *error) {
+    if (*ok && index == suite->count && suite->field_count > 0)
+        *ok = swiss_add_round(store, suite, error) &&
+              (!suite->reuses || reuse_runs(store, suite, index, NULL, error)) &&
+              store_add_round(store, suite, index, error);
+    return *ok && index < suite->count;
+}
+
+static bool play_session(Session *session, Error *error) {
+    Suite *suite = session->suite;
+    bool ok = true;
+    for (size_t i = 0; reaches(session->runner->store, suite, i, &ok, error); i++)
+        ok = suite->entries[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
+    if (suite->kind == SUITE_GATE)
+        return ok;
+    for (size_t i = 0; ok && i < suite->count; i++)
+        ok = suite->entries[i].status != RUN_FAILED ||
+             withdraw_unsound(session, &suite->entries[i], error);
+    for (size_t i = 0; ok && i < suite->count; i++)
+        ok = suite->entries[i].status != RUN_FAILED || play_entry(session, i, true, error);
+    return ok;
+}
+
+bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error) {
+    if ((suite->id == 0 && !suite_begin(runner, suite, error)) ||
+        !store_claim_suite(runner->store, suite->id, error))
+        return false;
+    Session session = {runner, suite, listener, .conducts = {0}};
+    const bool played = play_session(&session, error);
+    map_free(&session.conducts);
+    return played;
+}

@@ -1,0 +1,239 @@
+#include "base/clock.h"
+#include "bench/tune/tuner.h"
+
+#include <inttypes.h>
+#include <omp.h>
+
+/* So many forfeits must be seen before they can end a tuning. */
+enum { FORFEITS_TOLERATED = 8 };
+
+enum { MONEY_POINTS_MOST = 8 };
+
+typedef struct {
+    double lead; /* A's wins less its losses; see worth_of */
+    int forfeits;
+    Error *forfeit; /* the story of one of those, or NULL */
+} PairResult;
+
+typedef struct {
+    Tuning *tuning;
+    const Runner *runner;
+    Match *match;
+    int threads;
+    bool in_spec;        /* some parameter is, so that each pair needs players of its own */
+    PairResult *results; /* of the round */
+    bool has_warned;
+    atomic_bool failed;
+    Error *error;
+} Work;
+
+/* Fills in A's values, B's, and the steps, one after another. */
+static void draw_trials(const Tuning *tuning, uint64_t pair, double *drawn) {
+    Rng rng = rng_seeded(rng_derive(rng_derive(tuning->plan.seed, STREAM_TRIALS), pair));
+    const Gains gains = spsa_gains(pair, tuning->plan.games / 2);
+    for (size_t i = 0; i < tuning->count; i++) {
+        const Trial trial = spsa_trial(&tuning->parameters[i], tuning->values[i], gains, &rng);
+        drawn[i] = trial.tried[ROLE_A];
+        drawn[tuning->count + i] = trial.tried[ROLE_B];
+        drawn[2 * tuning->count + i] = trial.step;
+    }
+}
+
+static bool can_open(const Tuning *tuning, const double *a, const double *b, Spawner *spawner,
+                     Error *error) {
+    AUTO(Plan) plan = tuning_match(tuning, a, b, STREAM_GAMES);
+    AUTO(Match) *match = match_open(&plan, spawner, NULL, error);
+    return match != NULL;
+}
+
+bool rounds_check(const Tuning *tuning, Spawner *spawner, Error *error) {
+    AUTO_FREE double *low = tuning_column(tuning, offsetof(Parameter, low));
+    AUTO_FREE double *high = tuning_column(tuning, offsetof(Parameter, high));
+    bool ok = can_open(tuning, low, high, spawner, error) ||
+              FAIL_WITHIN(error, "at the end of a range: ");
+    for (size_t i = 0; i < tuning->count; i++)
+        high[i] = parameter_round(&tuning->parameters[i], low[i] + 0.6181 * (high[i] - low[i]));
+    if (ok && !can_open(tuning, low, high, spawner, error)) {
+        error_append(error, "; write int before the start of a parameter that must be whole");
+        ok = false;
+    }
+    return ok;
+}
+
+static bool explain(const Work *work, const Referee *referee, uint64_t game, const double *drawn,
+                    Error *error) {
+    const Tuning *tuning = work->tuning;
+    const Role role = referee->culprit;
+    violation_to_error(&referee->violation, role == ROLE_NONE ? "arena" : tuning->player, error);
+    AUTO(Text) values = {0};
+    for (size_t i = 0; role != ROLE_NONE && i < tuning->count; i++)
+        text_format(&values, "%s%s=%s", i ? ", " : ", with ", tuning->parameters[i].name,
+                    number_exact(drawn[role * tuning->count + i]).text);
+    if (error->kind != ERROR_INTERRUPTED)
+        error_prefix(error, "in game %" PRIu64 "%.200s: ", game, text_string(&values));
+    return false;
+}
+
+/* For money the points count, of which a usual game is worth two. A freak of the stakes must not
+ * throw the values across their range. */
+static double worth_of(const Game *game, int points) {
+    if (game_is_for_points(game))
+        return fmax(-MONEY_POINTS_MOST, fmin(MONEY_POINTS_MOST, points)) / 2;
+    return (points > 0) - (points < 0);
+}
+
+static bool play_games(const Work *work, Referee *referee, uint64_t pair, const double *drawn,
+                       PairResult *result, Error *error) {
+    const Tuning *tuning = work->tuning;
+    PlayerOptions tuned[2] = {{0}};
+    bool ok = true;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        AUTO_FREE char *lines = tuning_options(tuning, &drawn[role * tuning->count]);
+        ok = ok && player_options_parse(lines, &tuned[role], error);
+        referee->tuned[role] = &tuned[role];
+    }
+    for (uint64_t index = 2 * pair; ok && index < 2 * pair + 2; index++) {
+        GameResult game = {.forfeiter = ROLE_NONE};
+        ok = entrant_cancelled(referee->entrants[ROLE_A])
+                 ? FAIL_INTERRUPTED(error)
+                 : referee_play(referee, index, NULL, &game) ||
+                       explain(work, referee, index, drawn, error);
+        result->lead += worth_of(referee->rules->game, game.points);
+        if (ok && game.forfeiter != ROLE_NONE && result->forfeits++ == 0)
+            explain(work, referee, index, drawn, result->forfeit = memory_new(1, sizeof(Error)));
+    }
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        referee->tuned[role] = NULL;
+        player_options_free(&tuned[role]);
+    }
+    return ok;
+}
+
+static bool play_with_new_players(const Work *work, uint64_t pair, const double *drawn,
+                                  PairResult *result, Error *error) {
+    const Match *match = work->match;
+    Entrant *entrants[2] = {0};
+    for (Role role = ROLE_A; role <= ROLE_B && (role == ROLE_A || entrants[ROLE_A]); role++) {
+        AUTO_FREE char *spec = tuning_spec(work->tuning, &drawn[role * work->tuning->count]);
+        entrants[role] = entrant_open(spec, &match->rules, &match->entrants[role]->settings, error);
+    }
+    bool ok = entrants[ROLE_B] != NULL;
+    if (ok) {
+        Referee referee;
+        referee_init(&referee, entrants[ROLE_A], entrants[ROLE_B], match->plan->seed);
+        ok = play_games(work, &referee, pair, drawn, result, error);
+        referee_free(&referee);
+    }
+    entrant_close(entrants[ROLE_A]);
+    entrant_close(entrants[ROLE_B]);
+    return ok;
+}
+
+static void play_pair(Work *work, Referee *referee, uint64_t pair, double *drawn,
+                      PairResult *result) {
+    Error error;
+    draw_trials(work->tuning, pair, drawn);
+    if (work->failed || (work->in_spec ? play_with_new_players(work, pair, drawn, result, &error)
+                                       : play_games(work, referee, pair, drawn, result, &error)))
+        return;
+    if (!atomic_exchange(&work->failed, true))
+        *work->error = error;
+    work->match->stop = true;
+}
+
+/* A forfeit is a loss, which steers the values away from its cause. That cannot work if most games
+ * end so. */
+static bool judge_forfeits(Work *work, uint64_t pairs) {
+    Tuning *tuning = work->tuning;
+    const Error *example = NULL;
+    uint64_t forfeits = tuning->forfeits;
+    for (const PairResult *result = work->results; result < work->results + pairs; result++) {
+        forfeits += (uint64_t)result->forfeits;
+        example = example ? example : result->forfeit;
+    }
+    const uint64_t games = tuning->games + 2 * pairs;
+    const uint64_t fresh = forfeits - tuning->forfeits;
+    if (example && forfeits >= FORFEITS_TOLERATED &&
+        (fresh == 2 * pairs || 4 * forfeits > 3 * games))
+        return FAIL_SYSTEM(work->error, "most games are being forfeited; %s", example->message);
+    tuning->forfeits = forfeits;
+    if (example && !work->has_warned && work->runner->on_warning) {
+        Error warning = *example;
+        error_prefix(&warning, "a forfeit, which counts as a loss, ");
+        work->runner->on_warning(work->runner->context, warning.message);
+    }
+    work->has_warned |= example != NULL;
+    return true;
+}
+
+static void take_round(Tuning *tuning, const PairResult *results, uint64_t pairs, double *drawn) {
+    const double *steps = &drawn[2 * tuning->count];
+    for (uint64_t pair = 0; pair < pairs; pair++) {
+        draw_trials(tuning, tuning->games / 2 + pair, drawn);
+        for (size_t i = 0; i < tuning->count; i++)
+            tuning->values[i] += results[pair].lead * steps[i];
+    }
+    for (size_t i = 0; i < tuning->count; i++)
+        tuning->values[i] = parameter_clip(&tuning->parameters[i], tuning->values[i]);
+    tuning->games += 2 * pairs;
+}
+
+/* On every thread. A thread keeps its players from the first round to the last. */
+static void play_rounds(Work *work, RoundVisitor *visit) {
+    Tuning *tuning = work->tuning;
+    const Match *match = work->match;
+    const double began = clock_seconds() - tuning->seconds;
+    AUTO_FREE double *drawn = memory_new(3 * tuning->count, sizeof *drawn);
+    cpu_set_t before;
+    const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
+    Referee referee;
+    referee_init(&referee, match->entrants[ROLE_A], match->entrants[ROLE_B], match->plan->seed);
+    for (bool going = tuning->games < tuning->plan.games; going;) {
+        const uint64_t left = tuning->plan.games - tuning->games;
+        const uint64_t pairs = (left < tuning->round_games ? left : tuning->round_games) / 2;
+#pragma omp for schedule(dynamic)
+        for (uint64_t i = 0; i < pairs; i++)
+            play_pair(work, &referee, tuning->games / 2 + i, drawn, &work->results[i]);
+#pragma omp single copyprivate(going)
+        {
+            going = !work->failed && judge_forfeits(work, pairs);
+            if (going) {
+                take_round(tuning, work->results, pairs, drawn);
+                tuning->seconds = clock_seconds() - began;
+                going = visit(work->runner, tuning, work->error);
+            }
+            for (uint64_t i = 0; i < pairs; i++) {
+                free(work->results[i].forfeit);
+                work->results[i] = (PairResult){0};
+            }
+            work->failed = !going;
+            going = going && tuning->games < tuning->plan.games;
+        }
+    }
+    referee_free(&referee);
+    if (pinned)
+        pinning_leave(&before);
+}
+
+bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, Error *error) {
+    AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
+    AUTO(Plan) plan = tuning_match(tuning, start, start, STREAM_GAMES);
+    Work work = {.tuning = tuning,
+                 .runner = runner,
+                 .match = match_open(&plan, runner->spawner, NULL, error),
+                 .results = memory_new(tuning->round_games / 2, sizeof(PairResult)),
+                 .error = error};
+    for (size_t i = 0; i < tuning->count; i++)
+        work.in_spec |= tuning_is_in_spec(tuning, &tuning->parameters[i]);
+    work.failed = !work.match;
+    if (work.match) {
+        const int pairs = (int)(tuning->round_games / 2);
+        work.threads = runner_fit_threads(runner, work.match,
+                                          pairs < runner->threads ? pairs : runner->threads);
+#pragma omp parallel num_threads(work.threads)
+        play_rounds(&work, visit);
+    }
+    match_close(work.match);
+    free(work.results);
+    return !work.failed;
+}
