@@ -50,3 +50,8 @@ void map_free(Map *map) {
     free(map->slots);
     *map = (Map){0};
 }
+
+void map_put_string(Map *map, const char *key, const char *string) {
+    if (!map_find(map, key))
+        memcpy(map_enter(map, key, strlen(string) + 1), string, strlen(string) + 1);
+}

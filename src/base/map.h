@@ -24,6 +24,9 @@ void *map_find(const Map *map, const char *key);
 #define map_at(map, key, Type) ((Type *)map_enter(map, key, sizeof(Type)))
 NEVER_NULL void *map_enter(Map *map, const char *key, size_t size);
 
+/* For a map whose values are strings: gives `key`, if it is new, a copy of `string`. */
+void map_put_string(Map *map, const char *key, const char *string);
+
 /* For a map that is only a set: adds `key`, and returns whether it is new. */
 bool map_add(Map *map, const char *key);
 

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -187,4 +188,23 @@ NumberText number_hex(uint64_t value) {
     NumberText result;
     snprintf(result.text, sizeof result.text, "%016" PRIx64, value);
     return result;
+}
+
+bool number_parse_range(const char *text, int high, CountRange *range, Error *error) {
+    const char *dash = *text ? strchr(text + 1, '-') : NULL;
+    AUTO_FREE char *first = str_format("%.*s", dash ? (int)(dash - text) : INT_MAX, text);
+    int64_t least = 0;
+    int64_t most = 0;
+    if (!number_parse_integer(first, 0, high, &least, error) ||
+        !number_parse_integer(dash ? dash + 1 : first, least, high, &most, error))
+        return false;
+    *range = (CountRange){(int)least, (int)most};
+    return true;
+}
+
+NumberText number_range(CountRange range) {
+    NumberText written;
+    snprintf(written.text, sizeof written.text, range.least < range.most ? "%d-%d" : "%d",
+             range.least, range.most);
+    return written;
 }

@@ -18,6 +18,13 @@ bool number_parse_seconds(const char *text, double low, double high, double *val
 /* Reads a size in low..high bytes: 512M, 512MB, 1.5G or 2GiB. Each unit is 1,024 of the last. */
 bool number_parse_size(const char *text, uint64_t low, uint64_t high, int64_t *value, Error *error);
 
+typedef struct {
+    int least, most;
+} CountRange;
+
+/* Reads 4 or 0-4, within 0..high. */
+bool number_parse_range(const char *text, int high, CountRange *range, Error *error);
+
 /* Reads on/off, yes/no, true/false or 1/0. */
 bool number_parse_switch(const char *text, bool *value, Error *error);
 
@@ -30,4 +37,5 @@ NumberText number_count(uint64_t count);    /* 1,234,567 */
 NumberText number_duration(double seconds); /* 85 ns, 1.25 ms, 3m 20s */
 NumberText number_size(uint64_t bytes);     /* 512 MB, 1.5 GB */
 NumberText number_exact(double value);      /* the shortest text that reads back as `value` */
+NumberText number_range(CountRange range);  /* 4, 0-4 */
 NumberText number_hex(uint64_t value);      /* 16 digits */

@@ -33,8 +33,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Returns false if the variable stands for another value. */
 static bool remember(const char *variable, const char *value) {
     pthread_mutex_lock(&lock);
-    if (!map_find(&secrets, variable))
-        memcpy(map_enter(&secrets, variable, strlen(value) + 1), value, strlen(value) + 1);
+    map_put_string(&secrets, variable, value);
     const bool same = str_equal(map_find(&secrets, variable), value);
     pthread_mutex_unlock(&lock);
     return same;

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "bench/run/moves.h"
+#include "bench/runner/match.h"
 #include "classroom/classroom.h"
 #include "cli/print.h"
 
@@ -109,7 +110,7 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
 /* Nothing is known of a client but its name, so it has the event for a version: its games are
  * pooled within the event, and with no others. */
 static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Error *error) {
-    Plan plan = plan_copy(&host->plan);
+    AUTO(Plan) plan = plan_copy(&host->plan);
     PLAN_GIVE(&plan, seed, seed);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const Contestant *contestant = game->sides[role];
@@ -119,9 +120,7 @@ static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Er
             .version = str_copy(contestant->entrant->strategy->outside ? host->uuid : NULL),
         };
     }
-    Run *run = run_plan(&plan, NULL, error);
-    plan_free(&plan);
-    return run;
+    return match_settle(&(Runner){0}, &plan, NULL, error) ? run_new(&plan) : NULL;
 }
 
 /* The run is written only once its game is over, so that none is ever left to resume. */

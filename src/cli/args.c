@@ -3,9 +3,9 @@
 #include "base/number.h"
 #include "base/rng.h"
 #include "base/str.h"
-#include "bench/gate/gate.h"
 #include "cli/command.h"
 #include "cli/print.h"
+#include "process/cores.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -15,7 +15,14 @@
 /* getopt's code for flag i is FIRST_CODE + i, and for the no- form of a switch FLAGS_MAX more. */
 enum { FIRST_CODE = 256, FLAG_NAME_SIZE = 40 };
 
-static const char switched_off[] = "off";
+const Flag runner_flags[] = {
+    {"threads", "N", "game workers (default: one for each available core)"},
+    FLAG_DB,
+    FLAG_LOG,
+    FLAG_JSON,
+    FLAG_QUIET,
+    {0},
+};
 
 static void add_flags(const Flag *flags, Args *args) {
     for (const Flag *flag = flags; flag && flag->name; flag++)
@@ -23,7 +30,7 @@ static void add_flags(const Flag *flags, Args *args) {
 }
 
 void args_start(const Command *command, Args *args) {
-    *args = (Args){.command = command};
+    *args = (Args){.command = command, .line.place = command->settings};
     add_flags(command->flags[0], args);
     if (command->settings)
         setting_forms(command->settings, &args->settings);
@@ -39,13 +46,10 @@ void args_start(const Command *command, Args *args) {
     args->flags[args->flag_count++] = (Flag){"help", NULL, "show this help"};
 }
 
-static bool give(Args *args, const char *flag, const char *value, Error *error) {
-    if (args->given_count == FLAGS_GIVEN_MAX)
-        return FAIL_INPUT(error, "there are more flags than the limit of %d", FLAGS_GIVEN_MAX);
+static bool give(Args *args, const char *flag, const char *value) {
     if (str_equal(flag, "option"))
         text_format(&args->options, "%s%s", args->options.bytes ? "\n" : "", value);
-    args->given[args->given_count].flag = flag;
-    args->given[args->given_count++].value = value;
+    section_add(&args->line.given, flag, value, 0);
     return true;
 }
 
@@ -97,7 +101,7 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
         return flag->value ? FAIL_INPUT(error, "--%s needs a value: --%s %s", flag->name,
                                         flag->name, flag->value)
                            : FAIL_INPUT(error, "--%s takes no value", flag->name);
-    return give(args, flag->name, optarg ? optarg : off ? switched_off : "", error);
+    return give(args, flag->name, optarg ? optarg : off ? "off" : "");
 }
 
 static bool check_operands(const Args *args, Error *error) {
@@ -134,7 +138,7 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
     }
     optind = 0;
     for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
-        if (!(code == 'h' ? give(args, "help", "", error) : take_flag(args, code, argv, error)))
+        if (!(code == 'h' ? give(args, "help", "") : take_flag(args, code, argv, error)))
             return false;
     args->operands = argv + optind;
     args->operand_count = (size_t)(argc - optind);
@@ -143,18 +147,16 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
 
 void args_free(Args *args) {
     text_free(&args->options);
+    section_free(&args->line.given);
 }
 
 const char *args_text(const Args *args, const char *flag) {
-    for (size_t i = args->given_count; i-- > 0;)
-        if (str_equal(args->given[i].flag, flag))
-            return args->given[i].value;
-    return NULL;
+    return section_value(&args->line.given, flag);
 }
 
 bool args_switch(const Args *args, const char *flag, bool fallback) {
     const char *value = args_text(args, flag);
-    return value ? value != switched_off : fallback;
+    return value ? args->flags[find_flag(args, flag)].value || !*value : fallback;
 }
 
 const char *args_first_given(const Args *args, const char *const *flags) {
@@ -205,30 +207,10 @@ bool args_operand_integer(const Args *args, size_t index, const char *name, int6
            FAIL_WITHIN(error, "%s: ", name);
 }
 
-bool args_settings(const Args *args, Plan *plan, Error *error) {
-    if (args_has(args, "sprt") && args_has(args, "sprt-points"))
-        return FAIL_INPUT(error, "a match has one test: --sprt or --sprt-points");
-    if (args_has(args, "bisect"))
-        plan->test.alpha = plan->test.beta = BISECT_ERROR_RATE;
-    plan->loader = args->loader;
-    plan->builder = args->builder;
-    const SettingForms *forms = &args->settings;
-    for (const SettingForm *form = forms->items; form < forms->items + forms->count; form++) {
-        for (size_t i = 0; i < args->given_count; i++) {
-            const char *value = args->given[i].value;
-            if (args->given[i].flag == form->name &&
-                (form->setting->type == SETTING_LINES || value == args_text(args, form->name)) &&
-                !setting_apply(form, value, plan, error))
-                return FAIL_WITHIN(error, "--%s: ", form->name);
-        }
-    }
-    return true;
-}
-
 /* A player that passes its $ARENA_GAME on may be in another folder than that game. */
 bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error) {
     const char *directory = str_equal(spec, getenv("ARENA_GAME")) ? getenv("ARENA_GAME_DIR") : NULL;
-    return game_loader_rules(args->loader, spec, directory, rules, error);
+    return game_loader_rules(args->runner->loader, spec, directory, rules, error);
 }
 
 bool args_seed(const Args *args, uint64_t *seed, Error *error) {
@@ -244,12 +226,25 @@ const char *args_database(const Args *args) {
     return path && *path ? path : "results/arena.db";
 }
 
+static bool read_threads(const Args *args, int64_t *threads, Error *error) {
+    *threads = cores_available();
+    return args_integer(args, "threads", 1, THREADS_MAX, threads, error);
+}
+
+bool args_threads(const Args *args, int *threads, Error *error) {
+    int64_t wanted = 0;
+    if (!read_threads(args, &wanted, error))
+        return false;
+    *threads = runner_secure_threads(args->runner, (int)wanted);
+    return true;
+}
+
+bool args_begin(const Args *args, StoreMode mode, Error *error) {
+    int64_t wanted = 0;
+    return read_threads(args, &wanted, error) &&
+           runner_begin(args->runner, (int)wanted, mode, error);
+}
+
 Store *args_open_store(const Args *args, StoreMode mode, Error *error) {
-    const char *path = args_database(args);
-    Store *store = store_open(path, mode, error);
-    if (store)
-        store_warn_with(store, print_warning);
-    else if (mode != STORE_CREATE && *path && access(path, F_OK) != 0)
-        error_append(error, "; play a match first, or name one with --db");
-    return store;
+    return store_open(args_database(args), mode, &args->runner->sink, error);
 }

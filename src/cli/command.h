@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/plan/plan.h"
+#include "bench/runner/runner.h"
 #include "bench/store/store.h"
 
 typedef enum {
@@ -35,7 +36,7 @@ typedef struct {
 #define FLAG_LOG {"log", "FILE", "add to FILE all that is said to and by outside players"}
 /* clang-format on */
 
-enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = SETTING_FORMS_MAX + 32, FLAGS_GIVEN_MAX = 1024 };
+enum { FLAG_GROUPS_MAX = 4, FLAGS_MAX = SETTING_FORMS_MAX + 32 };
 
 /* The headings of --help. */
 typedef enum {
@@ -49,8 +50,6 @@ typedef enum {
 } CommandGroup;
 
 typedef struct Args Args;
-typedef struct Cluster Cluster;
-typedef struct Spawner Spawner;
 
 typedef struct Command {
     const char *name;
@@ -63,7 +62,7 @@ typedef struct Command {
     /* If its operands are another program's flags: each in turn, and then NULL. */
     const char *(*foreign_flag_at)(size_t index);
     SettingPlace settings; /* those of a match that it has as flags too, or 0 */
-    bool seats_players;    /* it may start outside programs, and so gets a Spawner */
+    bool seats_players;    /* it may start outside programs, and so its Runner has a Spawner */
     bool survives_games;   /* a game that fails is for it to report */
     bool spreads;          /* under an MPI launcher, it plays on every rank */
 
@@ -80,18 +79,15 @@ struct Args {
     Flag flags[FLAGS_MAX];
     const char *headings[FLAGS_MAX]; /* for a flag that begins a group; else NULL */
     size_t flag_count;
-    struct {
-        const char *flag, *value; /* for a switch "", or "off" */
-    } given[FLAGS_GIVEN_MAX];
-    size_t given_count;
+    Flags line;   /* what was given; the value of a switch is "", or "off" */
     Text options; /* the value of each --option, on a line of its own */
     char *const *operands;
     size_t operand_count;
-    Spawner *spawner;
-    GameLoader *loader;
-    Builder *builder;
-    Cluster *cluster; /* NULL on one machine */
+    Runner *runner; /* open, but not begun */
 };
+
+/* For those that play matches: --threads, --db, --log, --json and --quiet. */
+extern const Flag runner_flags[];
 
 /* Every command, heading by heading, and then NULL. */
 extern const Command *command_registry[];
@@ -119,6 +115,7 @@ void args_start(const Command *command, Args *args);
 /* `argv[0]` is skipped. Needs args_free whether or not it succeeds. */
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error);
 void args_free(Args *args);
+CLEANUP_VALUE(Args, args_free);
 
 /* Its last value, or NULL if the flag was not given. */
 const char *args_text(const Args *args, const char *flag);
@@ -154,9 +151,6 @@ bool args_seconds(const Args *args, const char *flag, double low, double high, d
 bool args_operand_integer(const Args *args, size_t index, const char *name, int64_t low,
                           int64_t *value, Error *error);
 
-/* Applies each setting of a match that was given. */
-bool args_settings(const Args *args, Plan *plan, Error *error);
-
 /* The game `spec`, which may be one of the user's own. */
 bool args_rules(const Args *args, const char *spec, Rules *rules, Error *error);
 
@@ -166,7 +160,14 @@ bool args_seed(const Args *args, uint64_t *seed, Error *error);
 /* --db, else $ARENA_DB, else results/arena.db. */
 const char *args_database(const Args *args);
 
-/* Opens that, to warn of whatever it skips. NULL on failure. */
+/* --threads, or else the cores that are available; fewer, with a warning, if so many cannot be
+ * started. Call it once. */
+bool args_threads(const Args *args, int *threads, Error *error);
+
+/* Begins the runner with those threads. */
+bool args_begin(const Args *args, StoreMode mode, Error *error);
+
+/* Opens the database, to warn of whatever it skips. NULL on failure. */
 Store *args_open_store(const Args *args, StoreMode mode, Error *error);
 
 /* ---- Help ----

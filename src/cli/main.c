@@ -6,8 +6,9 @@
 #include "base/vector.h"
 #include "base/version.h"
 #include "bench/build/builder.h"
+#include "bench/runner/cluster.h"
 #include "cli/command.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/console.h"
 #include "cli/print.h"
 #include "process/log.h"
 
@@ -76,16 +77,47 @@ static const Command *find_command(const char *name, Error *error) {
 
 static bool open_log(const Args *args, Error *error) {
     LogFile *log = log_file_open(args_text(args, "log"), error);
-    spawner_set_log(args->spawner, log);
+    spawner_set_log(args->runner->spawner, log);
     return log != NULL;
 }
 
-static Status run_command(Args *args, Error *error) {
-    file_note_input(args_database(args));
-    if (args_has(args, "log") && !open_log(args, error))
+/* On any rank of an MPI job but the first, it plays for the one that runs the command. */
+static Status spread(const Args *args, Error *error) {
+    Runner *runner = args->runner;
+    if (!cluster_join(&runner->cluster, error))
         return status_of(error);
-    return args->command->spreads ? runner_flags_spread(args, error)
-                                  : args->command->run(args, error);
+    Status status = STATUS_DONE;
+    int threads = 0;
+    if (!runner->cluster || cluster_is_head(runner->cluster)) {
+        status = args->command->run(args, error);
+    } else {
+        interrupt_catch();
+        args_threads(args, &threads, &(Error){0}); /* the head reports a bad one */
+        cluster_serve(runner, threads);
+    }
+    fflush(stdout);
+    cluster_leave(runner->cluster);
+    return status;
+}
+
+static Status run_command(Args *args, Error *error) {
+    const Command *command = args->command;
+    AUTO(Console) console = console_new(args);
+    AUTO(Runner) runner = {.sink = {console_hear, &console},
+                           .database = args_database(args),
+                           .trusts = args_has(args, "trust")};
+    args->runner = &runner;
+    file_note_input(runner.database);
+    Status status = runner_open(&runner, command->seats_players, error) &&
+                            (!args_has(args, "log") || open_log(args, error))
+                        ? (command->spreads ? spread : command->run)(args, error)
+                        : status_of(error);
+    /* A failed game ends every game at once, which may pass for a result or for bad input. */
+    if (status != STATUS_INTERRUPTED && !command->survives_games && runner.loader &&
+        !game_loader_all_sound(runner.loader, error))
+        status = STATUS_FAULT;
+    args->runner = NULL;
+    return status;
 }
 
 static Status dispatch(int argc, char **argv, Args *args, Error *error) {
@@ -111,26 +143,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
         help_print_command(args);
         return STATUS_DONE;
     }
-    if (command->seats_players && !(args->spawner = spawner_start(error)))
-        return status_of(error);
-    args->loader = game_loader_new(args->spawner);
-    Builder builder = builder_new(args->spawner);
-    builder.announce = args_has(args, "quiet") ? NULL : print_note;
-    builder.database = command->seats_players ? args_database(args) : NULL;
-    args->builder = &builder;
-    Status status = run_command(args, error);
-    /* A failed game ends every game at once, which may pass for a result or for bad input. */
-    if (status != STATUS_INTERRUPTED && !command->survives_games &&
-        !game_loader_all_sound(args->loader, error))
-        status = STATUS_FAULT;
-    args->builder = NULL;
-    builder_free(&builder);
-    game_loader_free(args->loader);
-    Error lost; /* lines of the log, which changes no result */
-    if (!log_file_close(spawner_log(args->spawner), &lost))
-        print_warning("%s", lost.message);
-    spawner_stop(args->spawner);
-    return status;
+    return run_command(args, error);
 }
 
 /* `git bisect run` takes 0 for a good commit, 125 for one to skip, and 128 or more as a reason to

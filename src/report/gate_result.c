@@ -102,8 +102,8 @@ static void write_checks(const CheckList *checks, Text *markdown) {
 
 /* Each pairing once, since a check's name need not say who played. */
 static void write_players(const Suite *gate, Text *markdown) {
-    for (size_t i = 0; i < gate->count; i++) {
-        const Run *run = gate->entries[i].run;
+    for (size_t i = 0; i < gate->entries.count; i++) {
+        const Run *run = gate->entries.items[i].run;
         AUTO(Text) line = {0};
         text_add(&line, "- ");
         markdown_add_text(&line, run->plan.game);

@@ -148,19 +148,16 @@ static void add_rank(Text *html, const Standings *standings, const Standing *own
                                    "that the ratings predict in a round robin.");
 }
 
-static bool add_fault(Handout *handout, const GameTable *table, const char *cause,
-                      const json_t *fault, Error *error) {
+static bool add_fault(Handout *handout, const GameTable *table, const Fault *fault, Error *error) {
     Text *html = &handout->page.body;
     ForfeitSummary summary;
-    if (!store_summarise_forfeits(handout->class->store, (int64_t)json_count_at(fault, "run"),
-                                  &summary, error))
+    if (!store_summarise_forfeits(handout->class->store, fault->run, &summary, error))
         return false;
     html_add(html, "<div class='card troubles'><h3>%s lost: %s</h3>",
-             phrase_count(json_count_at(fault, "count"), "game").text, cause);
+             phrase_count(fault->count, "game").text, cause_name(fault->cause));
     for (size_t i = 0; i < summary.count; i++) {
         Forfeit *example = &summary.groups[i].example;
-        if (example->game != json_count_at(fault, "game") ||
-            !str_equal(cause, cause_name(example->violation.cause)))
+        if (example->game != fault->game || example->violation.cause != fault->cause)
             continue;
         make_discreet(handout, &example->violation);
         text_add(html, "<p class=note>One of them:</p>");
@@ -219,15 +216,13 @@ static void add_withdrawal(Handout *handout, const char *stored, bool has_faults
 
 static bool add_troubles(Handout *handout, const GameTable *table, Error *error) {
     const char *name = handout->student->name;
-    json_t *faults = json_object_get(table->faults, name);
+    const Faults *faults = ranking_faults(table, name);
     const Withdrawal *withdrawal =
         suite_find_withdrawal(handout->class->ranking.suite, table->game, name);
     if (withdrawal)
         add_withdrawal(handout, withdrawal->reason, faults != NULL);
-    const char *cause = NULL;
-    json_t *fault = NULL;
-    json_object_foreach (faults, cause, fault)
-        if (!add_fault(handout, table, cause, fault, error))
+    for (size_t i = 0; faults && i < faults->count; i++)
+        if (!add_fault(handout, table, &faults->items[i], error))
             return false;
     return true;
 }
@@ -293,8 +288,7 @@ static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
     Error error = {0};
     Run *run = store_load_run(class->store, id, &error);
     Showing showing = {.handout = handout, .heading = headings[kind]};
-    if (run && trust_lend(run, class->request->loader, class->request->trusts, &error) &&
-        replay_open(&showing.replay, run, &error)) {
+    if (run && replay_open(&showing.replay, class->request->runner, run, &error)) {
         showing.own =
             str_equal(run_player_name(run, ROLE_A), handout->student->name) ? ROLE_A : ROLE_B;
         const bool a_won = (kind == EXHIBIT_WIN) == (showing.own == ROLE_A);
@@ -309,8 +303,8 @@ static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
         store_each_game(class->store, &filter, add_game, &showing, &error);
     }
     if (error.kind != ERROR_NONE)
-        class->request->warn("the page of %s lacks a game: %s", handout->student->name,
-                             error.message);
+        sink_say(&class->request->runner->sink, EVENT_WARNING, "the page of %s lacks a game: %s",
+                 handout->student->name, error.message);
     replay_close(&showing.replay);
     run_free(run);
 }
@@ -382,8 +376,8 @@ static void enrol_all(Class *class) {
          table++)
         for (size_t i = 0; i < table->standings.player_count; i++)
             enrol(class, table->standings.players[i].name, table->standings.players[i].spec);
-    for (size_t i = 0; i < ranking->suite->withdrawal_count; i++)
-        enrol(class, ranking->suite->withdrawals[i].player, NULL);
+    for (size_t i = 0; i < ranking->suite->withdrawals.count; i++)
+        enrol(class, ranking->suite->withdrawals.items[i].player, NULL);
 }
 
 /* A withdrawn player counts as the last, and its games are shown only to itself. */
@@ -443,12 +437,12 @@ static bool survey_class(Class *class, Error *error) {
     note_folders(class, python);
     note_folders(class, getenv("HOME"));
     enrol_all(class);
-    for (SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
+    vector_for (entry, &suite->entries) {
         if (!store_open_entry(class->store, entry, error))
             return false;
         if (entry->run)
             survey_run(class, entry->run);
-        suite_close_entry(entry);
+        suite_close_entry(suite, entry);
     }
     return true;
 }

@@ -2,15 +2,14 @@
  * and names none of the teacher's folders. */
 #pragma once
 
+#include "bench/runner/runner.h"
 #include "bench/suite/ranking.h"
 #include "report/report_data.h"
 
 typedef struct {
     ReportRequest report; /* its filter may name the suite, a label and one player */
     bool anonymous;       /* classmates go by numbers */
-    GameLoader *loader;
-    bool trusts;       /* a game that this user has not played here may be loaded */
-    StoreWarner *warn; /* is told of a game that cannot be shown */
+    const Runner *runner; /* which is warned of a game that cannot be shown */
 } HandoutsRequest;
 
 /* Returns an array of {"player", "page"}, or NULL. */

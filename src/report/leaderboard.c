@@ -50,14 +50,10 @@ void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
 /* ---- Remarks ---- */
 
 void leaderboard_write_faults(const GameTable *game, const char *player, Text *text) {
-    const char *separator = "";
-    const char *cause = NULL;
-    json_t *fault = NULL;
-    json_object_foreach (json_object_get(game->faults, player), cause, fault) {
-        text_format(text, "%s%s: %s", separator, cause,
-                    number_count(json_count_at(fault, "count")).text);
-        separator = ", ";
-    }
+    const Faults *faults = ranking_faults(game, player);
+    for (size_t i = 0; faults && i < faults->count; i++)
+        text_format(text, "%s%s: %s", i ? ", " : "", cause_name(faults->items[i].cause),
+                    number_count(faults->items[i].count).text);
 }
 
 Phrase leaderboard_sound_score(const Standing *player) {
@@ -130,10 +126,12 @@ static json_t *player_json(const Standing *player) {
 /* Takes over `row`. The faults' columns are their causes' names, with '_' for a space. */
 static void add_row(Table *table, const Ranking *ranking, const GameTable *game, const char *player,
                     json_t *row) {
-    const json_t *faults = json_object_get(game->faults, player);
+    const Faults *faults = ranking_faults(game, player);
     uint64_t forfeits = 0;
     for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++) {
-        const uint64_t count = json_count_at(json_object_get(faults, cause_name(cause)), "count");
+        uint64_t count = 0;
+        for (size_t i = 0; faults && i < faults->count; i++)
+            count += faults->items[i].cause == cause ? faults->items[i].count : 0;
         forfeits += cause_forfeits(cause) ? count : 0;
         vector_for (column, &table->columns)
             if (str_same_name(column->title, cause_name(cause)))
@@ -158,8 +156,8 @@ Table leaderboard_rows(const Ranking *ranking) {
             const Standing *player = &game->standings.players[i];
             add_row(&table, ranking, game, player->name, player_json(player));
         }
-        for (size_t i = 0; i < ranking->suite->withdrawal_count; i++) {
-            const Withdrawal *withdrawal = &ranking->suite->withdrawals[i];
+        for (size_t i = 0; i < ranking->suite->withdrawals.count; i++) {
+            const Withdrawal *withdrawal = &ranking->suite->withdrawals.items[i];
             if (str_equal(withdrawal->game, game->game))
                 add_row(&table, ranking, game, withdrawal->player,
                         json_pack("{so}", "withdrawn", json_from_text(withdrawal->reason)));

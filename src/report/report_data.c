@@ -33,8 +33,8 @@ static bool find_runs(const ReportRequest *request, RunIds *found, Error *error)
         return false;
     size_t kept = 0;
     for (size_t i = 0; i < found->count; i++)
-        if (in_ranges(request, found->ids[i]))
-            found->ids[kept++] = found->ids[i];
+        if (in_ranges(request, found->items[i]))
+            found->items[kept++] = found->items[i];
     found->count = kept;
     return true;
 }
@@ -86,7 +86,7 @@ bool report_data_is_about(const ReportData *data, const char *name, const char *
 
 bool run_ids_include(const RunIds *ids, int64_t id) {
     for (size_t i = ids->count; i-- > 0;)
-        if (ids->ids[i] == id)
+        if (ids->items[i] == id)
             return true;
     return false;
 }
@@ -318,16 +318,16 @@ static void add_run(ReportData *data, const Run *run, bool is_rated) {
 
 static void note_suite(RunIds *suites, int64_t id) {
     if (id && !run_ids_include(suites, id))
-        suites->ids[suites->count++] = id;
+        suites->items[suites->count++] = id;
 }
 
 static bool add_runs(ReportData *data, Error *error) {
     vector_reserve(&data->entries, data->runs.count); /* so that they never move */
-    data->suites.ids = memory_new(data->runs.count, sizeof(int64_t));
-    data->unpassed.ids = memory_new(data->runs.count, sizeof(int64_t));
+    data->suites.items = memory_new(data->runs.count, sizeof(int64_t));
+    data->unpassed.items = memory_new(data->runs.count, sizeof(int64_t));
     for (size_t i = 0; i < data->runs.count; i++) {
         AUTO(Run) *run = NULL;
-        if (!store_try_run(data->store, data->runs.ids[i], &run, error))
+        if (!store_try_run(data->store, data->runs.items[i], &run, error))
             return false;
         if (!run)
             continue;
@@ -436,9 +436,9 @@ void report_data_close(ReportData *data) {
     vector_free(&data->withdrawals);
     map_free(&data->rankings);
     map_free(&data->hues);
-    free(data->runs.ids);
-    free(data->suites.ids);
-    free(data->unpassed.ids);
+    free(data->runs.items);
+    free(data->suites.items);
+    free(data->unpassed.items);
     json_decref(data->benchmarks);
     json_decref(data->trainings);
     json_decref(data->tunings);

@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "cli/views/progress.h"
+#include "cli/console.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -8,14 +8,16 @@
 static void a_log_gets_one_plain_line_a_minute(void **state) {
     Run *run = memory_new(1, sizeof *run);
     run->plan.games = 10;
-    Progress progress = {.title = "2/5 ", .logged_at = clock_seconds()};
+    static const Args args;
+    Console console = {&args, "2/5 ", .shown_at = clock_seconds()};
+    const Event event = {EVENT_PROGRESS, .run = run};
     char log[256] = "";
     FILE *const usual = stderr;
     stderr = fmemopen(log, sizeof log, "w");
-    progress_log(&progress, run);
-    progress.logged_at -= 61;
-    progress_log(&progress, run);
-    progress_log(&progress, run);
+    console_hear(&console, &event);
+    console.shown_at -= 61;
+    console_hear(&console, &event);
+    console_hear(&console, &event);
     fclose(stderr);
     stderr = usual;
     free(run);

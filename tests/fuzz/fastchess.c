@@ -15,7 +15,7 @@ void fuzz_fastchess(char *input, size_t size) {
         Fastchess again;
         REQUIRE(fastchess_parse(words, count, &again, &error));
         REQUIRE(fastchess_same_games(&line, &again));
-        REQUIRE(line.suite.count >= 4 || line.resume_from);
+        REQUIRE(line.suite.sections.count >= 4 || line.resume_from);
         SuiteFile file = {.ini = again.suite};
         REQUIRE(suite_file_check(&file, &error));
         suite_file_free(&file);

@@ -8,6 +8,7 @@
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
 #include "games/backgammon/parts.h"
+#include "bench/suite/planner.h"
 
 /* Succeed or not, `source` is to be freed. */
 static bool read_source(const char *bytes, size_t size, SuiteFile *file) {
@@ -23,14 +24,14 @@ static bool read_source(const char *bytes, size_t size, SuiteFile *file) {
 }
 
 void fuzz_suites(char *input, size_t size) {
-    Suite *(*const planners[])(const SuiteFile *, Overrides, Error *) = {suite_plan, gate_plan,
-                                                                         gate_plan_recording};
+    Suite *(*const planners[])(const Runner *, const SuiteFile *, const Flags *,
+                               Error *) = {suite_plan, gate_plan, gate_plan_recording};
     SuiteFile file;
     const bool ok = read_source(input, size, &file);
     for (size_t i = 0; ok && i < COUNT_OF(planners); i++) {
         Error error = {0};
-        Suite *suite = planners[i](&file, (Overrides){0}, &error);
-        REQUIRE(suite ? suite->count > 0 : error.kind == ERROR_INPUT && *error.message);
+        Suite *suite = planners[i](&(Runner){0}, &file, NULL, &error);
+        REQUIRE(suite ? suite->entries.count > 0 : error.kind == ERROR_INPUT && *error.message);
         suite_free(suite);
     }
     suite_file_free(&file);
@@ -42,10 +43,10 @@ void fuzz_baselines(char *input, size_t size) {
     REQUIRE(read_source(gate, strlen(gate), &file));
     char *path = sandbox_write("suite.baseline", input, size);
     Error error = {0};
-    Suite *suite = gate_plan(&file, (Overrides){0}, &error);
+    Suite *suite = gate_plan(&(Runner){0}, &file, NULL, &error);
     REQUIRE(suite || error.kind == ERROR_INPUT);
     if (suite) {
-        const Plan *plan = &suite->entries[0].run->plan;
+        const Plan *plan = &suite->entries.items[0].plan;
         REQUIRE(plan->test.mean0 < plan->test.mean1 && plan->test.reference.games <= plan->games);
     }
     remove(path);
@@ -76,8 +77,8 @@ void fuzz_tunings(char *input, size_t size) {
     Tuning tuning = tuning_new();
     char *path = file_path_in(sandbox_folder(), "tune.ini");
     char *text = file_decode_text(input, size, &error);
-    const bool ok = text && tune_file_parse(text, path, NULL, NULL, &tuning, &error) &&
-                    tuning_plan(&tuning, &error);
+    const bool ok = text && tune_file_parse(text, path, NULL, &tuning, &error) &&
+                    tuning_plan(&(Runner){0}, &tuning, &error);
     REQUIRE(ok ? tuning.count > 0 : error.kind == ERROR_INPUT && *error.message);
     for (size_t i = 0; ok && i < tuning.count; i++) {
         const Parameter *parameter = &tuning.parameters[i];
@@ -104,7 +105,7 @@ void fuzz_rows(char *input, size_t size) {
     }
     Run *run = run_row_read(row);
     if (run) {
-        json_decref(run_row_export(run));
+        json_decref(run_summary_json(run));
         if (!run_is_complete(run)) /* as after a resume */
             run_add_game(run, &(GameResult){.points = 1, .forfeiter = ROLE_NONE}, 0);
         json_decref(run_row_progress(run));

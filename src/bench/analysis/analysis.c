@@ -54,8 +54,7 @@ typedef struct {
     /* Game i is in group i / group_size % group_count. Only groups are independent of each other.
      */
     uint64_t group_size, group_count;
-    AnalysisProgress *on_progress;
-    void *context;
+    const Sink *sink;
     atomic_uint_fast64_t next;
     atomic_bool failed;
     /* For one thread at a time. */
@@ -111,8 +110,8 @@ static void take_game(Work *work, uint64_t index, const Transcript *transcript,
                   &(Mistake){index, i + 1, *ply, reviews[i]});
     }
     work->analysis->games++;
-    if (work->on_progress)
-        work->on_progress(work->context, work->analysis->games, work->source->count);
+    sink_tell(work->sink,
+              (Event){EVENT_COUNT, .done = work->analysis->games, .games = work->source->count});
 }
 
 /* One thread's share. */
@@ -120,7 +119,7 @@ static bool work_through(Work *work, Error *error) {
     const GameSource *source = work->source;
     AUTO(Reviewer) reviewer = {.judge = work->judge};
     AUTO(Replay) replay = {.run = source->run, .rules = *source->rules};
-    AUTO(Store) *store = source->run ? store_open(source->database, STORE_READ, error) : NULL;
+    AUTO(Store) *store = source->run ? store_open(source->database, STORE_READ, NULL, error) : NULL;
     if (source->run && !store)
         return false;
     for (uint64_t index = 0; !work->failed && (index = work->next++) < source->count;) {
@@ -182,13 +181,12 @@ static uint64_t count_groups(const GameSource *source) {
     return lines < pairs ? lines : pairs;
 }
 
-bool analysis_run(const Judge *judge, const GameSource *source, int threads,
-                  AnalysisProgress *on_progress, void *context, Analysis *analysis, Error *error) {
+bool analysis_run(const Judge *judge, const GameSource *source, int threads, const Sink *sink,
+                  Analysis *analysis, Error *error) {
     *analysis = (Analysis){0};
     Work work = {.judge = judge,
                  .source = source,
-                 .on_progress = on_progress,
-                 .context = context,
+                 .sink = sink,
                  .group_size = source->run ? 2 : 1,
                  .group_count = count_groups(source),
                  .groups = calloc(count_groups(source), sizeof(Group)),

@@ -65,10 +65,7 @@ typedef struct {
     PlayerAnalysis players[2]; /* by Role */
 } Analysis;
 
-/* Optional. It is called after each game, on one thread at a time. */
-typedef void AnalysisProgress(void *context, uint64_t done, uint64_t games);
-
 /* There must be a game. On failure, and so when interrupted, `analysis` is of the games that were
  * finished. */
-bool analysis_run(const Judge *judge, const GameSource *source, int threads,
-                  AnalysisProgress *on_progress, void *context, Analysis *analysis, Error *error);
+bool analysis_run(const Judge *judge, const GameSource *source, int threads, const Sink *sink,
+                  Analysis *analysis, Error *error);

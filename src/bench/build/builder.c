@@ -24,7 +24,8 @@ typedef struct {
     char *commit;          /* NULL for the files as they stand */
     Confinement confinement;
     uint64_t key;
-    char *entry; /* in the cache */
+    char *entry;   /* in the cache */
+    char *failure; /* why it did not build, or NULL */
 } Job;
 
 static Job job_of(const PlayerPlan *player, const Plan *match, const char *folder) {
@@ -39,7 +40,9 @@ static void job_free(Job *job) {
     repository_free(&job->repository);
     free(job->commit);
     free(job->entry);
+    free(job->failure);
 }
+CLEANUP_VALUE(Job, job_free);
 
 /* An old build with other compiler flags would not be a fair opponent. */
 static uint64_t hash_command(uint64_t hash, const char *command) {
@@ -97,17 +100,16 @@ static BuildEnd run_command(const Builder *builder, const Job *job, const char *
                                : str_format("the folder %s", basename(job->folder));
     AUTO_FREE char *script = str_format(REPOSITORY_FORGET "%s", command);
     AUTO_FREE char *log = file_path_in(job->entry, "build.log");
-    if (builder->announce)
-        builder->announce("Building %s: %s", what, job->command);
+    sink_say(builder->sink, EVENT_NOTE, "Building %s: %s", what, job->command);
     Launch launch = {
         .command = script, .directory = directory, .game = "", .confinement = job->confinement};
     launch.confinement.builds = true;
     const double seconds = job->seconds > 0 ? job->seconds : BUILD_SECONDS_DEFAULT;
     const BuildEnd end = build_run(builder->spawner, launch, seconds, log, error);
-    if (end == BUILD_FAILED)
+    if (end == BUILD_FAILED) {
         secret_scrub(error->message);
-    if (end == BUILD_FAILED && builder->announce)
-        builder->announce("That failed; its output is in %s", log);
+        sink_say(builder->sink, EVENT_NOTE, "That failed; its output is in %s", log);
+    }
     if (end != BUILD_DONE && error->kind != ERROR_INTERRUPTED)
         error_prefix(error, "%s does not build: \"%.100s\" ", what, job->command);
     return end;
@@ -123,56 +125,43 @@ static BuildEnd run_in_folder(const Builder *builder, Job *job, Error *error) {
 }
 
 static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
-    const int lock = build_cache_lock(job->entry, error);
+    AUTO_CLOSE const int lock = build_cache_lock(job->entry, error);
     if (lock < 0)
         return BUILD_UNFINISHED;
-    BuildEnd end = BUILD_DONE;
-    if (!build_cache_is_ready(job->entry)) {
-        const bool copied = job->repository.top != NULL;
-        AUTO_FREE char *directory = job_directory(job);
-        build_cache_prune(job->entry);
-        if (copied && !make_copy(job, directory, error))
-            end = BUILD_UNFINISHED;
-        else if (job->whole_folder)
-            end = run_in_folder(builder, job, error);
-        else if (job->command)
-            end = run_command(builder, job, directory, error);
-        if (end == BUILD_DONE && copied && !build_cache_mark_ready(job->entry, error))
-            end = BUILD_UNFINISHED;
-    }
-    close(lock);
-    return end;
+    if (build_cache_is_ready(job->entry))
+        return BUILD_DONE;
+    const bool copied = job->repository.top != NULL;
+    AUTO_FREE char *directory = job_directory(job);
+    build_cache_prune(job->entry);
+    if (copied && !make_copy(job, directory, error))
+        return BUILD_UNFINISHED;
+    if (job->whole_folder)
+        return run_in_folder(builder, job, error);
+    const BuildEnd end = job->command ? run_command(builder, job, directory, error) : BUILD_DONE;
+    return end != BUILD_DONE || !copied || build_cache_mark_ready(job->entry, error)
+               ? end
+               : BUILD_UNFINISHED;
 }
 
-/* Paths may be any bytes. */
-static json_t *raw_text(const char *text) {
-    return text ? json_string_nocheck(text) : json_null();
-}
-
-/* How the player's job came out, which the builder keeps. NULL if it could not be run. */
-static const json_t *result_for(const Plan *match, const PlayerPlan *player, const char *folder,
-                                Error *error) {
-    Builder *builder = match->builder;
-    Job job = job_of(player, match, folder);
+/* The player's job, once it has been run, which the builder keeps. NULL if it could not be. */
+static const Job *result_for(Builder *builder, const Plan *match, const PlayerPlan *player,
+                             const char *folder, Error *error) {
+    AUTO(Job) job = job_of(player, match, folder);
     AUTO_FREE char *name =
         str_format("%s\n%d%s\n%s", folder, job.whole_folder, player->rev ? player->rev : "",
                    player->build ? player->build : "");
-    builder->results = builder->results ? builder->results : json_object();
-    json_t *result = json_object_get(builder->results, name);
-    if (!result && plan_job(&job, player->rev, error) &&
-        (job.entry = build_cache_entry(job.key, error))) {
-        const BuildEnd end = run_job(builder, &job, error);
-        AUTO_FREE char *directory = job_directory(&job);
-        if (end != BUILD_UNFINISHED) {
-            result = json_pack("{so so so so so so}", "source", json_from_hash(job.source), "top",
-                               raw_text(job.repository.top), "commit", raw_text(job.commit),
-                               "entry", raw_text(job.entry), "directory", raw_text(directory),
-                               "failure", raw_text(end == BUILD_FAILED ? error->message : NULL));
-            json_object_set_new_nocheck(builder->results, name, result);
-        }
-    }
-    job_free(&job);
-    return result;
+    if (map_find(&builder->results, name))
+        return map_find(&builder->results, name);
+    if (!plan_job(&job, player->rev, error) || !(job.entry = build_cache_entry(job.key, error)))
+        return NULL;
+    const BuildEnd end = run_job(builder, &job, error);
+    if (end == BUILD_UNFINISHED)
+        return NULL;
+    job.failure = end == BUILD_FAILED ? str_copy(error->message) : NULL;
+    Job *kept = map_at(&builder->results, name, Job);
+    *kept = job;
+    job = (Job){0};
+    return kept;
 }
 
 /* Both sides of a gate would be the working tree's program, and it would always pass. */
@@ -193,12 +182,12 @@ static bool check_stays_in_copy(const char *spec, const char *top, const char *e
     return ok;
 }
 
-static bool move_to_copy(PlayerPlan *player, const char *folder, const json_t *result,
-                         Error *error) {
-    const char *commit = json_text_at(result, "commit");
+static bool move_to_copy(PlayerPlan *player, const char *folder, const Job *result, Error *error) {
+    const char *commit = result->commit;
+    AUTO_FREE char *directory = job_directory(result);
     str_replace(&player->source, folder);
-    str_replace(&player->directory, json_text_at(result, "directory"));
-    str_replace(&player->cache_entry, json_text_at(result, "entry"));
+    str_replace(&player->directory, directory);
+    str_replace(&player->cache_entry, result->entry);
     str_replace(&player->rev, commit);
     if (commit && !player->name) {
         char spec[PLAYER_NAME_SIZE - sizeof "@1234567"];
@@ -207,8 +196,7 @@ static bool move_to_copy(PlayerPlan *player, const char *folder, const json_t *r
     }
     if (commit && !player->version)
         player->version = str_format(VERSION_OF_COMMIT "%s", basename(player->cache_entry));
-    return check_stays_in_copy(player->spec, json_text_at(result, "top"), player->cache_entry,
-                               error);
+    return check_stays_in_copy(player->spec, result->repository.top, player->cache_entry, error);
 }
 
 /* A rev for both players is for whichever has files, as a build always is. */
@@ -230,34 +218,31 @@ static bool leave_built_in(PlayerPlan *player, const Plan *match, Error *error) 
 static bool check_one_command(Builder *builder, const PlayerPlan *player, const char *folder,
                               Error *error) {
     AUTO_FREE char *name = str_format("%s\n%s", folder, player->spec);
-    builder->commands = builder->commands ? builder->commands : json_object();
-    const char *other = json_text_at(builder->commands, name);
-    const bool ok = !other || str_equal(other, player->build) ||
-                    FAIL_INPUT(error,
-                               "\"%.200s\" cannot be built in one folder by both \"%.200s\" and "
-                               "\"%.200s\"; give each its own dir, or a rev",
-                               player->spec, other, player->build);
-    json_object_set_new_nocheck(builder->commands, name, raw_text(player->build));
-    return ok;
+    map_put_string(&builder->commands, name, player->build);
+    const char *other = map_find(&builder->commands, name);
+    return str_equal(other, player->build) ||
+           FAIL_INPUT(error,
+                      "\"%.200s\" cannot be built in one folder by both \"%.200s\" and "
+                      "\"%.200s\"; give each its own dir, or a rev",
+                      player->spec, other, player->build);
 }
 
 static char *version_of_folder(uint64_t source, const char *command) {
     return folder_version(command ? hash_string(source, command) : source);
 }
 
-static bool take_result(Builder *builder, PlayerPlan *player, const char *folder,
-                        const json_t *result, Error *error) {
+static bool take_result(Builder *builder, PlayerPlan *player, const char *folder, const Job *result,
+                        Error *error) {
     if (folder_is_version(player->version)) { /* a commit replaces it */
         free(player->version);
-        player->version =
-            player->rev ? NULL : version_of_folder(json_hash_at(result, "source"), player->build);
+        player->version = player->rev ? NULL : version_of_folder(result->source, player->build);
     }
-    return json_text_at(result, "top") ? move_to_copy(player, folder, result, error)
-                                       : check_one_command(builder, player, folder, error);
+    return result->repository.top ? move_to_copy(player, folder, result, error)
+                                  : check_one_command(builder, player, folder, error);
 }
 
-bool builder_prepare(PlayerPlan *player, Role role, const Plan *match, Error *error) {
-    Builder *builder = match->builder;
+bool builder_prepare(Builder *builder, PlayerPlan *player, Role role, const Plan *match,
+                     Error *error) {
     if (!builder)
         return true;
     builder->culprit = ROLE_NONE;
@@ -270,34 +255,29 @@ bool builder_prepare(PlayerPlan *player, Role role, const Plan *match, Error *er
     if (player->rev && !*player->rev)
         return FAIL_INPUT(error, "the rev of \"%.200s\" is empty; name a commit", player->spec);
     const char *own = plan_folder_of(match, player);
-    char *folder = realpath(own, NULL);
+    AUTO_FREE char *folder = realpath(own, NULL);
     if (!folder)
         return FAIL_INPUT(error, "there is no folder %s", own);
-    const json_t *result = result_for(match, player, folder, error);
-    const char *failure = json_text_at(result, "failure");
-    builder->culprit = failure ? role : ROLE_NONE;
-    const bool ok = failure ? FAIL_SYSTEM(error, "%s", failure)
-                            : result && take_result(builder, player, folder, result, error);
-    free(folder);
-    return ok;
+    const Job *result = result_for(builder, match, player, folder, error);
+    if (!result || !result->failure)
+        return result && take_result(builder, player, folder, result, error);
+    builder->culprit = role;
+    return FAIL_SYSTEM(error, "%s", result->failure);
 }
 
-bool builder_prepare_match(Plan *match, Error *error) {
+bool builder_prepare_match(Builder *builder, Plan *match, Error *error) {
     AUTO(Plan) written = plan_copy(match);
     return confinement_check_used(
                match, match->players[ROLE_A].sandbox || match->players[ROLE_B].sandbox, error) &&
-           builder_prepare(&match->players[ROLE_B], ROLE_B, &written, error) &&
-           builder_prepare(&match->players[ROLE_A], ROLE_A, &written, error);
+           builder_prepare(builder, &match->players[ROLE_B], ROLE_B, &written, error) &&
+           builder_prepare(builder, &match->players[ROLE_A], ROLE_A, &written, error);
 }
 
 /* The key that its copy has, or would have; 0 if it is in no repository. */
 static uint64_t key_of(const Plan *match, const PlayerPlan *player) {
-    Job job =
+    AUTO(Job) job =
         job_of(player, match, player->source ? player->source : plan_folder_of(match, player));
-    const uint64_t key =
-        plan_job(&job, player->rev, &(Error){0}) && job.repository.top ? job.key : 0;
-    job_free(&job);
-    return key;
+    return plan_job(&job, player->rev, &(Error){0}) && job.repository.top ? job.key : 0;
 }
 
 bool builder_same_commit(const Plan *match) {
@@ -320,7 +300,7 @@ static bool restore_player(const Builder *builder, const Plan *match, Role role,
     const PlayerPlan *player = &match->players[role];
     if (!player->source || !player->cache_entry || build_cache_is_ready(player->cache_entry))
         return true;
-    Job job = job_of(player, match, player->source);
+    AUTO(Job) job = job_of(player, match, player->source);
     job.entry = str_copy(player->cache_entry);
     const bool ok =
         plan_job(&job, player->rev, error) &&
@@ -328,7 +308,6 @@ static bool restore_player(const Builder *builder, const Plan *match, Role role,
          FAIL_INPUT(error, "%sthe compiler's variables, such as CFLAGS, are not the same",
                     player->rev ? "" : "the working tree or ")) &&
         run_job(builder, &job, error) == BUILD_DONE;
-    job_free(&job);
     return ok || FAIL_WITHIN(error, "the build of \"%.200s\" is gone, and cannot be made again: ",
                              player_plan_name(player));
 }
@@ -339,7 +318,8 @@ bool builder_restore(const Builder *builder, const Plan *match, Error *error) {
 }
 
 void builder_free(Builder *builder) {
-    json_decref(builder->results);
-    json_decref(builder->commands);
-    builder->results = builder->commands = NULL;
+    vector_for (result, &builder->results)
+        job_free(result->value);
+    map_free(&builder->results);
+    map_free(&builder->commands);
 }

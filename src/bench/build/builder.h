@@ -10,26 +10,24 @@
 #pragma once
 
 #include "bench/plan/plan.h"
+#include "bench/run/event.h"
 
-/* `Builder builder = builder_new(spawner)` is ready. */
-struct Builder {
+/* It is ready once the first three are set. */
+typedef struct {
     Spawner *spawner;
-    PRINTF_LIKE(1) void (*announce)(const char *format, ...); /* each build; or NULL */
+    const Sink *sink;     /* told of each build */
     const char *database; /* which no sandbox may show; or NULL */
-    json_t *results;      /* of each build so far */
-    json_t *commands;     /* that have built each player in place */
+    Map results;          /* of each build so far */
+    Map commands;         /* that have built each player in place */
     Role culprit;         /* after a failure: whose own files were at fault, or ROLE_NONE */
-};
+} Builder;
 
-static inline Builder builder_new(Spawner *spawner) {
-    return (Builder){.spawner = spawner, .culprit = ROLE_NONE};
-}
-
-/* `player` is to be `role` in a match with these settings. Does nothing if they have no builder. */
-bool builder_prepare(PlayerPlan *player, Role role, const Plan *match, Error *error);
+/* `player` is to be `role` in a match with these settings. A NULL `builder` does nothing. */
+bool builder_prepare(Builder *builder, PlayerPlan *player, Role role, const Plan *match,
+                     Error *error);
 
 /* Both players. B goes first, so that A is not blamed for a build that could never work. */
-bool builder_prepare_match(Plan *match, Error *error);
+bool builder_prepare_match(Builder *builder, Plan *match, Error *error);
 
 /* For a match that was prepared earlier or on another machine: makes its copies again, if they are
  * not there. */

@@ -40,14 +40,14 @@ static bool write_run(Store *store, Writer *writer, const Run *run, Error *error
         return records_write(store, export->records, run, &filter, writer->out, export->folder,
                              error);
     return export->games ? store_each_game(store, &filter, write_game, writer, error)
-                         : write_row(writer, run_row_export(run), error);
+                         : write_row(writer, store_run_json(store, run), error);
 }
 
 /* A damaged run is skipped, unless it is all that was asked for. */
 static bool load_run(Store *store, const Export *export, size_t index, Run **run, Error *error) {
     if (export->runs.count > 1)
-        return store_try_run(store, export->runs.ids[index], run, error);
-    *run = store_load_run(store, export->runs.ids[index], error);
+        return store_try_run(store, export->runs.items[index], run, error);
+    *run = store_load_run(store, export->runs.items[index], error);
     return *run != NULL;
 }
 

@@ -79,7 +79,7 @@ static bool write_game(void *context, const StoredGame *game, Error *error) {
 bool records_write(Store *store, const RecordFormat *format, const Run *run,
                    const GameFilter *filter, FILE *out, const char *folder, Error *error) {
     RecordWriter writer = {.format = format, .folder = folder};
-    bool ok = replay_open(&writer.replay, run, error);
+    bool ok = replay_open(&writer.replay, NULL, run, error);
     if (ok && !folder)
         begin_file(&writer, out);
     ok = ok && store_each_game(store, filter, write_game, &writer, error);

@@ -12,8 +12,8 @@
 const FileKind baseline_file = {"a baseline", "*format*=*\\[check]", .updated = true};
 
 static const Section *find_section(const Ini *baseline, const char *kind, const char *name) {
-    for (size_t i = 0; i < baseline->count; i++) {
-        const Section *section = &baseline->sections[i];
+    for (size_t i = 0; i < baseline->sections.count; i++) {
+        const Section *section = &baseline->sections.items[i];
         const IniEntry *named = section_find(section, "name");
         if (str_same_name(section->kind, kind) &&
             (!name || (named && str_same_name(named->value, name))))
@@ -32,40 +32,41 @@ static const IniEntry *require(const Ini *baseline, const Section *section, cons
     return entry;
 }
 
-static bool read_integer(const Ini *baseline, const Section *section, const char *key, int64_t low,
-                         int64_t high, uint64_t *value, Error *error) {
-    const IniEntry *entry = require(baseline, section, key, error);
-    int64_t number = 0;
-    const bool ok = entry && (number_parse_integer(entry->value, low, high, &number, error) ||
-                              ini_file_blame(baseline, entry->line, error));
-    *value = (uint64_t)number;
-    return ok;
+/* A key that is required. */
+static bool read_field(const Ini *baseline, const Section *section, const JsonField *key,
+                       void *owner, Error *error) {
+    const IniEntry *entry = require(baseline, section, key->key, error);
+    return entry && (field_parse(&key->field, owner, entry->value, error) ||
+                     ini_entry_blame(baseline, entry, error));
 }
 
-static bool read_real(const Ini *baseline, const Section *section, const char *key, double low,
-                      double high, double *value, Error *error) {
-    const IniEntry *entry = require(baseline, section, key, error);
-    return entry && (number_parse_real(entry->value, low, high, value, error) ||
-                     ini_file_blame(baseline, entry->line, error));
-}
+/* What a check's match gave. */
+typedef struct {
+    uint64_t format, seed, games, digest;
+    double mean, error, points, points_error;
+} Record;
 
-static bool read_hash(const Ini *baseline, const Section *section, const char *key, uint64_t *value,
-                      Error *error) {
-    const IniEntry *entry = require(baseline, section, key, error);
-    if (!entry)
-        return false;
-    *value = strtoull(entry->value, NULL, 16);
-    return str_same_name(entry->value, number_hex(*value).text) ||
-           FAIL_AT(baseline, entry->line, error, "\"%s\" must be 16 hex digits", key);
-}
+static const JsonField format_key = {"format", FIELD(Record, INTEGER, format),
+                                     FIELD_FROM(1, INT32_MAX)};
+
+/* The last two are only for a test of both measures. */
+static const JsonField record_keys[] = {
+    {"seed", FIELD(Record, INTEGER, seed), FIELD_FROM(0, SEED_MAX)},
+    {"games", FIELD(Record, INTEGER, games), FIELD_FROM(2, GAMES_MAX)},
+    {"digest", FIELD(Record, HASH, digest)},
+    {"mean", FIELD(Record, REAL, mean), FIELD_FROM(-POINTS_LIMIT, POINTS_LIMIT)},
+    {"standard-error", FIELD(Record, REAL, error), FIELD_FROM(1e-12, POINTS_LIMIT)},
+    {"points", FIELD(Record, REAL, points), FIELD_FROM(-POINTS_LIMIT, POINTS_LIMIT)},
+    {"points-standard-error", FIELD(Record, REAL, points_error), FIELD_FROM(1e-12, POINTS_LIMIT)},
+};
 
 bool baseline_check_format(const Ini *baseline, Error *error) {
     const Section *top = find_section(baseline, "defaults", NULL);
-    uint64_t format = 0;
+    Record record = {0};
     if (!top)
         return FAIL_INPUT(error, "%s is not a baseline" CURE, baseline->path);
-    return read_integer(baseline, top, "format", 1, INT32_MAX, &format, error) &&
-           (format <= BASELINE_FORMAT ||
+    return read_field(baseline, top, &format_key, &record, error) &&
+           (record.format <= BASELINE_FORMAT ||
             FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", baseline->path));
 }
 
@@ -100,14 +101,13 @@ static bool check_optional(const Ini *baseline, const Section *section, const ch
 
 /* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
  * sorted would compare the player with itself on another kind of opening. */
-static bool take_order(const Ini *baseline, const Section *section, Run *run, Error *error) {
+static bool take_order(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
     const IniEntry *entry = section_find(section, "openings-order");
-    Plan *plan = &run->plan;
     plan->openings_order = ORDER_FILE;
     if (entry && !plan_set(plan, entry->key, entry->value, error))
         return ini_file_blame(baseline, entry->line, error);
     const uint64_t recorded = plan->test.reference.games;
-    if (plan->openings_order == ORDER_FILE && recorded / 2 < run->tally.rounds.lines &&
+    if (plan->openings_order == ORDER_FILE && plan->book && recorded / 2 < book_lines(plan->book) &&
         recorded < plan->games)
         plan->games = recorded;
     return true;
@@ -129,56 +129,45 @@ static bool take_settings(const Ini *baseline, const Section *section, Plan *pla
                    "the check was recorded with paired-seeds = %s" CURE, wanted ? "off" : "on");
 }
 
-static bool take_points(const Ini *baseline, const Section *section, SequentialTest *test,
-                        Error *error) {
-    if (test->points_margin == 0 || !section_find(section, "points")) {
+static bool take_record(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
+    SequentialTest *test = &plan->test;
+    Record record = {0};
+    if (!section_find(section, "points"))
         test->points_margin = 0;
-        return true;
-    }
-    double deviation = 0;
-    if (!read_real(baseline, section, "points", -POINTS_LIMIT, POINTS_LIMIT, &test->points_mean,
-                   error) ||
-        !read_real(baseline, section, "points-standard-error", 1e-12, POINTS_LIMIT, &deviation,
-                   error))
-        return false;
-    test->reference.points_variance = deviation * deviation;
+    for (size_t i = 0; i < COUNT_OF(record_keys) - (test->points_margin > 0 ? 0 : 2); i++)
+        if (!read_field(baseline, section, &record_keys[i], &record, error))
+            return false;
+    plan->seed = record.seed;
+    test->mean0 = record.mean - (test->mean1 - test->mean0);
+    test->mean1 = record.mean;
+    test->points_mean = record.points;
+    test->reference = (Reference){record.games, record.digest, record.error * record.error,
+                                  record.points_error * record.points_error};
     return true;
 }
 
-bool baseline_apply(const Ini *baseline, const char *name, Run *run, Error *error) {
+bool baseline_apply(const Ini *baseline, const char *name, Plan *plan, Error *error) {
     const Section *section = find_section(baseline, "check", name);
     if (!section)
         return FAIL_INPUT(error, "%s has no check \"%.200s\"" CURE, baseline->path, name);
-    SequentialTest *test = &run->plan.test;
-    Reference *reference = &test->reference;
-    const double margin = test->mean1 - test->mean0;
-    const PlayerPlan *players = run->plan.players;
-    double deviation = 0;
-    const bool ok =
-        check_setting(baseline, section, "game", run->plan.game, error) &&
-        check_setting(baseline, section, "b", run->plan.players[ROLE_B].spec, error) &&
-        check_optional(baseline, section, control_keys[ROLE_A], players[ROLE_A].time_control,
-                       error) &&
-        check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
-                       error) &&
-        check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) &&
-        check_setting(baseline, section, "metric", metric_names[test->metric], error) &&
-        take_settings(baseline, section, &run->plan, error) &&
-        take_points(baseline, section, test, error) &&
-        check_setting(baseline, section, "openings", number_hex(plan_conditions(&run->plan)).text,
-                      error) &&
-        read_integer(baseline, section, "seed", 0, SEED_MAX, &run->plan.seed, error) &&
-        read_integer(baseline, section, "games", 2, GAMES_MAX, &reference->games, error) &&
-        read_hash(baseline, section, "digest", &reference->digest, error) &&
-        read_real(baseline, section, "mean", -POINTS_LIMIT, POINTS_LIMIT, &test->mean1, error) &&
-        read_real(baseline, section, "standard-error", 1e-12, POINTS_LIMIT, &deviation, error) &&
-        take_order(baseline, section, run, error);
-    test->mean0 = test->mean1 - margin;
-    reference->variance = deviation * deviation;
-    if (ok && reference->games > run->plan.games)
+    const PlayerPlan *players = plan->players;
+    if (!check_setting(baseline, section, "game", plan->game, error) ||
+        !check_setting(baseline, section, "b", players[ROLE_B].spec, error) ||
+        !check_optional(baseline, section, control_keys[ROLE_A], players[ROLE_A].time_control,
+                        error) ||
+        !check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
+                        error) ||
+        !check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) ||
+        !check_setting(baseline, section, "metric", metric_names[plan->test.metric], error) ||
+        !take_settings(baseline, section, plan, error) ||
+        !check_setting(baseline, section, "openings", number_hex(plan_conditions(plan)).text,
+                       error) ||
+        !take_record(baseline, section, plan, error) || !take_order(baseline, section, plan, error))
+        return false;
+    if (plan->test.reference.games > plan->games)
         return FAIL_INPUT(error, "the baseline has %s games, so n must be at least that",
-                          number_count(reference->games).text);
-    return ok && test_validate(test, run->plan.most_points, error);
+                          number_count(plan->test.reference.games).text);
+    return test_validate(&plan->test, plan->most_points, error);
 }
 
 /* In quotes, if the reader would otherwise find a comment in it. */
@@ -202,7 +191,7 @@ static void write_check(const SuiteEntry *entry, Text *text) {
     if (run->plan.players[ROLE_B].rev)
         write_entry(text, "b-rev", run->plan.players[ROLE_B].rev);
     write_entry(text, "openings", number_hex(plan_conditions(&run->plan)).text);
-    write_entry(text, "opening-moves", setting_range_text(run->plan.opening_moves).text);
+    write_entry(text, "opening-moves", number_range(run->plan.opening_moves).text);
     write_entry(text, "paired-seeds", run->plan.paired_seeds ? "on" : "off");
     if (run->plan.openings_order == ORDER_RANDOM)
         write_entry(text, "openings-order", order_names[ORDER_RANDOM]);
@@ -225,6 +214,6 @@ static void write_check(const SuiteEntry *entry, Text *text) {
 void baseline_write(const Suite *suite, Text *text) {
 
     text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
-    for (size_t i = 0; i < suite->count; i++)
-        write_check(&suite->entries[i], text);
+    for (size_t i = 0; i < suite->entries.count; i++)
+        write_check(&suite->entries.items[i], text);
 }

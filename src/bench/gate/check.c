@@ -165,8 +165,8 @@ Phrase check_measure(const CheckResult *result) {
 
 Verdict check_gate_verdict(const Suite *gate) {
     Verdict worst = VERDICT_PASS;
-    for (size_t i = 0; i < gate->count; i++) {
-        const Run *run = gate->entries[i].run;
+    for (size_t i = 0; i < gate->entries.count; i++) {
+        const Run *run = gate->entries.items[i].run;
         const Verdict verdict = verdict_of(run, run_verdict(run));
         worst = verdict > worst ? verdict : worst;
     }

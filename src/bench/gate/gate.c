@@ -6,18 +6,33 @@
 #include "bench/build/builder.h"
 #include "bench/gate/baseline.h"
 #include "bench/gate/check.h"
+#include "bench/runner/match.h"
 #include "bench/suite/pairings.h"
 #include "bench/suite/roster.h"
 
 #define SCORE_MARGIN 0.02
 #define POINTS_MARGIN 0.05
+#define BISECT_ERROR_RATE 0.002
 
-Plan gate_default_settings(void) {
+/* What a check asks, in the user's words. NULL is the default: every measure that the game has, an
+ * even match, and a margin of 2% or 0.05 points, with no test of speed. */
+typedef struct {
+    const char *metric, *threshold, *margin, *speed_margin;
+} Demand;
+
+static Plan default_settings(void) {
     Plan plan = plan_new();
     plan.games = GATE_GAMES_DEFAULT;
     plan.opening_moves = VARIED_OPENINGS;
     plan.paired_seeds = true;
     return plan;
+}
+
+/* A search of commits takes several steps, and one wrong verdict spoils it. */
+static bool apply_flags(Plan *plan, const Flags *flags, Map *books, Error *error) {
+    if (flags && str_equal(section_value(&flags->given, "bisect"), ""))
+        plan->test.alpha = plan->test.beta = BISECT_ERROR_RATE;
+    return plan_apply_flags(plan, flags, books, error);
 }
 
 static bool read_metric(const char *text, bool luck_adjust, Metric *metric, Error *error) {
@@ -67,11 +82,10 @@ static bool read_speed_margin(const char *text, double *margin, Error *error) {
 /* Shared out, so that a gate full of good players fails no more often than alpha. */
 static void share_alpha(Suite *gate) {
     size_t checks = 0;
-    for (size_t i = 0; i < gate->count; i++)
-        checks +=
-            check_count(gate->entries[i].run) + (gate->entries[i].run->plan.test.points_margin > 0);
-    for (size_t i = 0; i < gate->count; i++)
-        gate->entries[i].run->plan.test.beta /= (double)checks;
+    vector_for (entry, &gate->entries)
+        checks += 1U + (entry->plan.test.speed_margin > 0) + (entry->plan.test.points_margin > 0);
+    vector_for (entry, &gate->entries)
+        entry->plan.test.beta /= (double)checks;
 }
 
 /* Returns NULL, or the key that is at fault. The gate's alpha is the chance of failing a good
@@ -107,14 +121,13 @@ static bool is_one_program(const Plan *plan) {
 }
 
 /* For a check of a new player against an old one, which says nothing if they are the same. */
-static bool compare_sides(Run *run, Error *error) {
-    const Plan *plan = &run->plan;
+static bool compare_sides(Plan *plan, Error *error) {
     const PlayerPlan *a = &plan->players[ROLE_A];
     const PlayerPlan *b = &plan->players[ROLE_B];
     if (!is_one_program(plan))
         return true;
     if (a->rev || b->rev) {
-        run->plan.test.same_commit = builder_same_commit(plan);
+        plan->test.same_commit = builder_same_commit(plan);
         return true;
     }
     return !file_is_same(plan_folder_of(plan, a), plan_folder_of(plan, b)) ||
@@ -124,19 +137,38 @@ static bool compare_sides(Run *run, Error *error) {
                       a->spec);
 }
 
-Suite *gate_plan_one(const char *name, Plan *plan, Demand demand, Error *error) {
-    Role *culprit = plan->builder ? &plan->builder->culprit : NULL;
+Suite *gate_plan_one(const Runner *runner, const Flags *flags, Error *error) {
+    const Section *given = &flags->given;
+    const Demand demand = {.metric = section_value(given, "metric"),
+                           .margin = section_value(given, "margin"),
+                           .speed_margin = section_value(given, "speed-margin")};
+    AUTO(Plan) plan = default_settings();
+    plan.game = str_copy(section_value(given, "game"));
+    plan.players[ROLE_A].spec = str_copy(section_value(given, "new"));
+    plan.players[ROLE_B].spec = str_copy(section_value(given, "old"));
     Rules rules;
-    if (!game_loader_rules(plan->loader, plan->game, plan->directory, &rules, error) ||
-        set_test(plan, rules.game, demand, error) != NULL || !builder_prepare_match(plan, error))
-        return NULL;
-    AUTO(Run) *run = run_plan(plan, culprit, error);
-    if (!run || !compare_sides(run, error))
+    if (!apply_flags(&plan, flags, NULL, error) || !match_name_game(runner, &plan, &rules, error) ||
+        set_test(&plan, rules.game, demand, error) != NULL ||
+        !builder_prepare_match(runner->builder, &plan, error) ||
+        !match_settle(runner, &plan, &runner->builder->culprit, error) ||
+        !compare_sides(&plan, error))
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);
-    suite_add(gate, name, TAKE(run));
+    suite_add(gate, CHECK_NOT_WEAKER, (SuiteEntry){.plan = suite_keep(gate, &plan)});
     share_alpha(gate);
     return gate;
+}
+
+bool gate_is_untestable(const Runner *runner, const Suite *gate) {
+    if (!gate)
+        return runner->builder->culprit == ROLE_A;
+    bool untestable = false;
+    vector_for (entry, &gate->entries) {
+        if (!entry->run || (entry->run->status != RUN_DONE && entry->run->culprit != ROLE_A))
+            return false;
+        untestable |= entry->run->status != RUN_DONE;
+    }
+    return untestable;
 }
 
 char *gate_baseline_path(const SuiteFile *file) {
@@ -151,11 +183,15 @@ char *gate_baseline_path(const SuiteFile *file) {
 
 /* The checks of a file, before the baseline is consulted. */
 typedef struct {
+    const Runner *runner;
     const SuiteFile *file;
-    Suite *gate;
-    const Section *section;   /* being read */
-    const Section **sections; /* for each check */
+    Suite *gate;            /* each entry's `series` is the index of its section */
+    const Section *section; /* being read */
 } Draft;
+
+static const Section *section_of(const SuiteFile *file, const SuiteEntry *check) {
+    return &file->ini.sections.items[check->series];
+}
 
 static const char *value_of(const SuiteFile *file, const Section *section, const char *key) {
     const IniEntry *entry = suite_file_find(file, section, key);
@@ -180,118 +216,103 @@ static bool read_test(const SuiteFile *file, const Section *section, const Game 
 
 static bool add_check(void *context, const char *name, const Rules *rules, Plan *plan,
                       Error *error) {
-    Draft *draft = context;
-    Suite *gate = draft->gate;
-    for (size_t i = 0; i < gate->count; i++)
-        if (str_same_name(gate->entries[i].name, name))
+    const Draft *draft = context;
+    vector_for (entry, &draft->gate->entries)
+        if (str_same_name(entry->name, name))
             return FAIL_INPUT(error, "the check on line %d is also called \"%.200s\"",
-                              draft->sections[i]->line, name);
-    if (!read_test(draft->file, draft->section, rules->game, plan, error))
+                              section_of(draft->file, entry)->line, name);
+    if (!read_test(draft->file, draft->section, rules->game, plan, error) ||
+        !match_settle(draft->runner, plan, NULL, error) ||
+        (suite_file_kind(draft->section) == SECTION_NOT_WEAKER && !compare_sides(plan, error)))
         return false;
-    AUTO(Run) *run = run_plan(plan, NULL, error);
-    if (!run ||
-        (suite_file_kind(draft->section) == SECTION_NOT_WEAKER && !compare_sides(run, error)))
-        return false;
-    draft->sections[gate->count] = draft->section;
-    suite_add(gate, name, TAKE(run));
+    suite_add(draft->gate, name,
+              (SuiteEntry){.plan = suite_keep(draft->gate, plan),
+                           .series = (size_t)(draft->section - draft->file->ini.sections.items)});
     return true;
 }
 
-static bool read_draft(const SuiteFile *file, Overrides overrides, Draft *draft, Error *error) {
-    const Ini *ini = &file->ini;
-    *draft = (Draft){
-        .file = file,
-        .gate = suite_new(SUITE_GATE, ini->path),
-        .sections = memory_new(SUITE_RUNS_MAX, sizeof(Section *)),
-    };
-    bool ok = roster_check_names(file, error);
-    for (size_t i = 0; ok && i < ini->count; i++) {
-        draft->section = &ini->sections[i];
-        const IniEntry *test = section_find(draft->section, "sprt");
-        test = test ? test : section_find(draft->section, "sprt-points");
-        test = test ? test : section_find(draft->section, "elo-model");
-        if (test)
-            return FAIL_AT(ini, test->line, error,
-                           "a gate's checks take a margin; %s is for arena run", test->key);
-        AUTO(Plan) settings = gate_default_settings();
-        ok =
-            suite_file_kind(draft->section) < SECTION_AT_LEAST ||
-            (plan_settings(file, draft->section, overrides, &settings, error) &&
-
-             pairings_visit(file, draft->section, &settings, draft->gate, add_check, draft, error));
-    }
-    if (ok && draft->gate->count == 0)
-        return FAIL_INPUT(error,
-                          "%s has no [at-least], [not-weaker] or [baseline]; matches are "
-                          "for arena run",
-                          ini->path);
-    share_alpha(draft->gate);
-    return ok;
+static bool read_section(Draft *draft, const Flags *flags, Error *error) {
+    const SuiteFile *file = draft->file;
+    const IniEntry *test = section_find(draft->section, "sprt");
+    test = test ? test : section_find(draft->section, "sprt-points");
+    test = test ? test : section_find(draft->section, "elo-model");
+    if (test)
+        return FAIL_AT(&file->ini, test->line, error,
+                       "a gate's checks take a margin; %s is for arena run", test->key);
+    AUTO(Plan) settings = default_settings();
+    return suite_file_kind(draft->section) < SECTION_AT_LEAST ||
+           (suite_file_settings(file, draft->section, NULL, &settings, error) &&
+            apply_flags(&settings, flags, file->books, error) &&
+            pairings_visit(draft->runner, file, draft->section, &settings, draft->gate, add_check,
+                           draft, error));
 }
 
-static bool uses_baseline(const Draft *draft, size_t check) {
-    return suite_file_kind(draft->sections[check]) == SECTION_BASELINE;
+static Suite *read_checks(const Runner *runner, const SuiteFile *file, const Flags *flags,
+                          Error *error) {
+    AUTO(Suite) *gate = suite_new(SUITE_GATE, file->ini.path);
+    if (!roster_check_names(file, error))
+        return NULL;
+    vector_for (section, &file->ini.sections)
+        if (!read_section(&(Draft){runner, file, gate, section}, flags, error))
+            return NULL;
+    share_alpha(gate);
+    if (gate->entries.count > 0)
+        return TAKE(gate);
+    error_set(error, ERROR_INPUT,
+              "%s has no [at-least], [not-weaker] or [baseline]; matches are for arena run",
+              file->ini.path);
+    return NULL;
 }
 
-/* Reads the baseline file for the first check that needs it, unless `baseline` is given. */
-static bool apply_baseline(const Draft *draft, Ini *baseline, Error *error) {
-    AUTO_FREE char *path = gate_baseline_path(draft->file);
-    bool ok = true;
-    for (size_t i = 0; ok && i < draft->gate->count; i++) {
-        const SuiteEntry *entry = &draft->gate->entries[i];
-        ok = !uses_baseline(draft, i) ||
-             ((baseline->path || baseline_read(path, baseline, error)) &&
-              baseline_apply(baseline, entry->name, entry->run, error)) ||
-             ini_file_blame(&draft->file->ini, draft->sections[i]->line, error);
-    }
-    ini_file_free(baseline);
-    return ok;
+static bool uses_baseline(const SuiteFile *file, const SuiteEntry *check) {
+    return suite_file_kind(section_of(file, check)) == SECTION_BASELINE;
 }
 
-static void draft_free(Draft *draft) {
-    suite_free(draft->gate);
-    free(draft->sections);
+/* Reads the baseline file for the first check that needs it, unless `baseline` has been read. */
+static bool apply_baseline(const SuiteFile *file, Suite *gate, Ini *baseline, Error *error) {
+    AUTO_FREE char *path = gate_baseline_path(file);
+    vector_for (entry, &gate->entries)
+        if (uses_baseline(file, entry) &&
+            !((baseline->path || baseline_read(path, baseline, error)) &&
+              baseline_apply(baseline, entry->name, &entry->plan, error)))
+            return ini_file_blame(&file->ini, section_of(file, entry)->line, error);
+    return true;
 }
 
-Suite *gate_plan(const SuiteFile *file, Overrides overrides, Error *error) {
-    Draft draft;
-    Suite *gate = NULL;
-    if (read_draft(file, overrides, &draft, error) && apply_baseline(&draft, &(Ini){0}, error)) {
-        gate = draft.gate;
-        draft.gate = NULL;
-    }
-    draft_free(&draft);
-    return gate;
+Suite *gate_plan(const Runner *runner, const SuiteFile *file, const Flags *flags, Error *error) {
+    AUTO(Suite) *gate = read_checks(runner, file, flags, error);
+    AUTO(Ini) baseline = {0};
+    return gate && apply_baseline(file, gate, &baseline, error) ? TAKE(gate) : NULL;
 }
 
-static bool add_recording(const Draft *draft, size_t check, Suite *recording, Error *error) {
-    const IniEntry *entry = suite_file_find(draft->file, draft->sections[check], "baseline-games");
-    SuiteEntry *planned = &draft->gate->entries[check];
-    const int64_t most = (int64_t)planned->run->plan.games;
+static bool add_recording(const SuiteFile *file, const SuiteEntry *check, Suite *recording,
+                          Error *error) {
+    const IniEntry *entry = suite_file_find(file, section_of(file, check), "baseline-games");
+    Plan plan = suite_keep(recording, &check->plan);
+    const int64_t most = (int64_t)plan.games;
     int64_t games = most < BASELINE_GAMES_DEFAULT ? most : BASELINE_GAMES_DEFAULT;
     if (entry && !number_parse_integer(entry->value, 2, most, &games, error))
-        return ini_file_blame(&draft->file->ini, entry->line, error);
-    planned->run->plan.games = (uint64_t)(games > 2 ? games - games % 2 : 2);
-    planned->run->plan.test.active = planned->run->plan.test.no_forfeits = false;
-    suite_add(recording, planned->name, planned->run);
-    planned->run = NULL;
+        return ini_file_blame(&file->ini, entry->line, error);
+    plan.games = (uint64_t)(games > 2 ? games - games % 2 : 2);
+    plan.test.active = plan.test.no_forfeits = false;
+    suite_add(recording, check->name, (SuiteEntry){.plan = plan});
     return true;
 }
 
-Suite *gate_plan_recording(const SuiteFile *file, Overrides overrides, Error *error) {
-    Draft draft;
-    Suite *recording = suite_new(SUITE_MATCHES, file->ini.path);
+Suite *gate_plan_recording(const Runner *runner, const SuiteFile *file, const Flags *flags,
+                           Error *error) {
+    AUTO(Suite) *gate = read_checks(runner, file, flags, error);
+    AUTO(Suite) *recording = suite_new(SUITE_MATCHES, file->ini.path);
     AUTO_FREE char *path = gate_baseline_path(file);
-    bool ok =
-        read_draft(file, overrides, &draft, error) && output_claim(path, &baseline_file, error);
-    for (size_t i = 0; ok && i < draft.gate->count; i++)
-        ok = !uses_baseline(&draft, i) || add_recording(&draft, i, recording, error);
-    draft_free(&draft);
-    if (ok && recording->count > 0)
-        return recording;
-    if (ok)
-        error_set(error, ERROR_INPUT, "%s has no [baseline] check to record", file->ini.path);
-    suite_free(recording);
+    recording->keeps_runs = true;
+    if (!gate || !output_claim(path, &baseline_file, error))
+        return NULL;
+    vector_for (check, &gate->entries)
+        if (uses_baseline(file, check) && !add_recording(file, check, recording, error))
+            return NULL;
+    if (recording->entries.count > 0)
+        return TAKE(recording);
+    error_set(error, ERROR_INPUT, "%s has no [baseline] check to record", file->ini.path);
     return NULL;
 }
 
@@ -306,23 +327,24 @@ static bool check_recorded(const SuiteEntry *entry, Error *error) {
            FAIL_INPUT(error, "\"%s\" repeats one pair of games; vary its openings", entry->name);
 }
 
-bool gate_save_recording(const SuiteFile *file, Overrides overrides, const Suite *recording,
-                         Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < recording->count; i++)
-        ok = check_recorded(&recording->entries[i], error);
+static bool save(const Runner *runner, const SuiteFile *file, const Flags *flags,
+                 const Suite *recording, Error *error) {
+    vector_for (entry, &recording->entries)
+        if (!check_recorded(entry, error))
+            return false;
     AUTO(Text) text = {0};
+    baseline_write(recording, &text);
+    /* The new text must serve the gate before it replaces the old. */
     AUTO_FREE char *path = gate_baseline_path(file);
-    if (ok) { /* the new text must serve the gate before it replaces the old */
-        baseline_write(recording, &text);
-        Draft draft;
-        Ini baseline = {0};
-        ok = read_draft(file, overrides, &draft, error) &&
-             ini_file_parse(text.bytes, path, &baseline, error) &&
-             apply_baseline(&draft, &baseline, error) &&
-             output_write(path, &baseline_file, text.bytes, text.length, error);
-        ini_file_free(&baseline);
-        draft_free(&draft);
-    }
-    return ok || FAIL_WITHIN(error, "the baseline was not written: ");
+    AUTO(Suite) *gate = read_checks(runner, file, flags, error);
+    AUTO(Ini) baseline = {0};
+    return gate && ini_file_parse(text.bytes, path, &baseline, error) &&
+           apply_baseline(file, gate, &baseline, error) &&
+           output_write(path, &baseline_file, text.bytes, text.length, error);
+}
+
+bool gate_save_recording(const Runner *runner, const SuiteFile *file, const Flags *flags,
+                         const Suite *recording, Error *error) {
+    return save(runner, file, flags, recording, error) ||
+           FAIL_WITHIN(error, "the baseline was not written: ");
 }

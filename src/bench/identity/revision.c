@@ -103,9 +103,9 @@ static json_t *parts_of_built_in(const Strategy *strategy, const char *game) {
     return json_pack("{so}", state == YARDSTICK_UNLISTED ? build : play, json_from_hash(hash));
 }
 
-/* A string, or null. */
-static json_t *take_revision(const Strategy *strategy, const char *game, const char *spec,
-                             const char *directory) {
+/* To be freed; or NULL. */
+static char *take_revision(const Strategy *strategy, const char *game, const char *spec,
+                           const char *directory) {
     char name[SPEC_NAME_SIZE];
     json_auto_t *parts = NULL;
     if (!strategy->outside)
@@ -113,13 +113,10 @@ static json_t *take_revision(const Strategy *strategy, const char *game, const c
     else if (strategy->argument && strategy->inspect)
         parts = abridge(imports_find(option_split_spec(spec, name),
                                      strategy->inspect == shell_inspect, directory));
-    AUTO_FREE char *text =
-        json_object_size(parts) ? json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
-    json_t *revision = json_from_text(text);
-    return revision;
+    return json_object_size(parts) ? json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
 }
 
-const char *revision_find(Revisions *known, const Plan *plan, Role role) {
+const char *revision_find(Map *known, const Plan *plan, Role role) {
     const PlayerPlan *player = &plan->players[role];
     const Strategy *strategy = strategy_of_spec(player->spec);
     if (player->version || !strategy)
@@ -127,24 +124,12 @@ const char *revision_find(Revisions *known, const Plan *plan, Role role) {
     const char *directory = plan_folder_of(plan, player);
     AUTO_FREE char *key = strategy->outside ? str_format("%s\n%s", player->spec, directory)
                                             : str_format("%s\n%s", strategy->name, plan->game);
-    known->found = known->found ? known->found : json_object();
-    if (!json_object_get(known->found, key))
-        json_object_set_new_nocheck(known->found, key,
-                                    take_revision(strategy, plan->game, player->spec, directory));
-    const char *revision = json_text_at(known->found, key);
-    return revision;
-}
-
-void revisions_free(Revisions *known) {
-    json_decref(known->found);
-    known->found = NULL;
-}
-
-void revision_note(Run *run) {
-    Revisions known = {0};
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        str_replace(&run->plan.players[role].revision, revision_find(&known, &run->plan, role));
-    revisions_free(&known);
+    if (!map_find(known, key)) {
+        AUTO_FREE char *taken = take_revision(strategy, plan->game, player->spec, directory);
+        map_put_string(known, key, taken ? taken : "");
+    }
+    const char *revision = map_find(known, key);
+    return *revision ? revision : NULL;
 }
 
 static bool is_data(const char *part) {

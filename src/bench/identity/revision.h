@@ -7,20 +7,12 @@
  * outside program is run. */
 #pragma once
 
-#include "bench/run/run.h"
+#include "bench/plan/plan.h"
 #include "engine/referee/entrant.h"
 
-/* Fills in both players' revisions. */
-void revision_note(Run *run);
-
-/* Remembers revisions, for a player's many runs. `Revisions known = {0}` is empty and ready. */
-typedef struct {
-    json_t *found;
-} Revisions;
-
-/* The revision that the player has now, or NULL. It lasts as long as `known`. */
-const char *revision_find(Revisions *known, const Plan *plan, Role role);
-void revisions_free(Revisions *known);
+/* The revision that the player has now, or NULL. `known` remembers them, for a player's many runs,
+ * and the result lasts as long as it does. */
+const char *revision_find(Map *known, const Plan *plan, Role role);
 
 typedef enum {
     REVISION_SAME,

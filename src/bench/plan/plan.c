@@ -6,34 +6,61 @@
 #include "engine/loaded/loaded.h"
 #include "engine/referee/entrant.h"
 
-static void take_all(bool by_player, void *owner, const void *from) {
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (setting->key && setting->by_player == by_player)
-            setting_take(setting, owner, from);
+/* The Plan's own settings, or a PlayerPlan's. */
+#define FOR_SETTINGS(setting, of_player)                                                           \
+    for (const Setting *setting = setting_table; (setting)->field.size; (setting)++)               \
+        if ((setting)->key && (setting)->by_player == (of_player))
+
+static uint64_t bit_of(const Setting *setting) {
+    return UINT64_C(1) << (setting - setting_table);
 }
 
-static void clear_all(bool by_player, void *owner) {
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (setting->by_player == by_player)
-            setting_clear(setting, owner);
+/* NULL unless it is a string. */
+static char **string_of(const Setting *setting, void *owner) {
+    return setting->field.type == FIELD_STRING ? (char **)((char *)owner + setting->field.offset)
+                                               : NULL;
+}
+
+static void copy_strings(bool of_player, void *owner) {
+    FOR_SETTINGS (setting, of_player) {
+        char **string = string_of(setting, owner);
+        if (string)
+            *string = str_copy(*string);
+    }
+}
+
+static void free_strings(bool of_player, void *owner) {
+    FOR_SETTINGS (setting, of_player)
+        if (string_of(setting, owner))
+            free(*string_of(setting, owner));
 }
 
 void player_plan_assign(PlayerPlan *to, const PlayerPlan *from) {
     player_plan_free(to);
-    take_all(true, to, from);
-    to->fingerprint = from->fingerprint;
+    *to = *from;
+    copy_strings(true, to);
 }
 
 void player_plan_inherit(PlayerPlan *player, const PlayerPlan *defaults) {
-    PlayerPlan own = *player;
-    *player = (PlayerPlan){0};
-    take_all(true, player, defaults);
-    take_all(true, player, &own);
-    player_plan_free(&own);
+    FOR_SETTINGS (setting, true) {
+        const Field *field = &setting->field;
+        const char *usual = (const char *)defaults + field->offset;
+        char **string = string_of(setting, player);
+        if (!(player->given & bit_of(setting)) && field_is_zero(field, player)) {
+            memcpy((char *)player + field->offset, usual, field->size);
+            if (string)
+                *string = str_copy(*string);
+        } else if (setting->repeats && !field_is_zero(field, defaults)) {
+            AUTO_FREE char *own = *string;
+            *string = str_format("%s\n%s", *(char *const *)usual, own);
+        }
+    }
+    player->given |= defaults->given;
 }
 
 void player_plan_free(PlayerPlan *player) {
-    clear_all(true, player);
+    free_strings(true, player);
+    *player = (PlayerPlan){0};
 }
 
 bool player_plan_has_files(const PlayerPlan *player) {
@@ -56,16 +83,17 @@ const char *plan_folder_of(const Plan *plan, const PlayerPlan *player) {
 }
 
 Plan plan_copy(const Plan *plan) {
-    Plan copy = {.loader = plan->loader, .builder = plan->builder};
-    take_all(false, &copy, plan);
-    copy.most_points = plan->most_points;
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        player_plan_assign(&copy.players[role], &plan->players[role]);
+    Plan copy = *plan;
+    copy_strings(false, &copy);
+    copy_strings(true, &copy.players[ROLE_A]);
+    copy_strings(true, &copy.players[ROLE_B]);
+    copy.book = book_share(plan->book);
     return copy;
 }
 
 void plan_free(Plan *plan) {
-    clear_all(false, plan);
+    free_strings(false, plan);
+    book_release(plan->book);
     player_plan_free(&plan->players[ROLE_A]);
     player_plan_free(&plan->players[ROLE_B]);
     *plan = plan_new();
@@ -74,22 +102,14 @@ void plan_free(Plan *plan) {
 void plan_set_game(Plan *plan, const Rules *rules) {
     str_replace(&plan->game, rules->spec);
     str_replace(&plan->game_source, rules->source);
+    plan->most_points = rules->game->most_points;
     plan->held_to_list = rules->source && !loaded_of(rules->game)->has_checker;
-}
-
-bool plan_set(Plan *plan, const char *key, const char *value, Error *error) {
-    SettingForms forms;
-    setting_forms(IN_MATCH, &forms);
-    const SettingForm *form = setting_find(&forms, key);
-    return form ? setting_apply(form, value, plan, error)
-                : FAIL_INPUT(error, "there is no such setting");
 }
 
 json_t *player_plan_to_json(const PlayerPlan *player) {
     json_t *json = json_object();
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (setting->by_player)
-            json_put(json, setting->key, setting_to_json(setting, player));
+    FOR_SETTINGS (setting, true)
+        json_put(json, setting->key, field_get(&setting->field, player));
     if (PLAN_GIVEN(player, time_margin) && player->time_margin == 0)
         json_put(json, "no_time_margin", json_true());
     return json;
@@ -98,9 +118,8 @@ json_t *player_plan_to_json(const PlayerPlan *player) {
 json_t *plan_to_stored_json(const Plan *plan) {
     json_t *json = json_pack("{sn so so}", "game", "a", player_plan_to_json(&plan->players[ROLE_A]),
                              "b", player_plan_to_json(&plan->players[ROLE_B]));
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (setting->key && !setting->by_player)
-            json_put(json, setting->key, setting_to_json(setting, plan));
+    FOR_SETTINGS (setting, false)
+        json_put(json, setting->key, field_get(&setting->field, plan));
     return json;
 }
 
@@ -110,19 +129,20 @@ json_t *plan_to_json(const Plan *plan) {
     return json;
 }
 
+static void read_settings(bool of_player, void *owner, const json_t *json) {
+    FOR_SETTINGS (setting, of_player)
+        if (json_object_get(json, setting->key))
+            field_set(&setting->field, owner, json_object_get(json, setting->key));
+}
+
 bool plan_from_json(const json_t *json, Plan *plan) {
     *plan = plan_new();
-    for (const Setting *setting = setting_table; setting->size; setting++) {
-        if (setting->key && !setting->by_player)
-            setting_from_json(setting, json, plan);
-        for (Role role = ROLE_A; setting->by_player && role <= ROLE_B; role++)
-            setting_from_json(setting, json_object_get(json, role_names[role]),
-                              &plan->players[role]);
-    }
+    read_settings(false, plan, json);
     plan->book = book_from_json(json_object_get(json, "openings"));
     plan->given = UINT64_MAX; /* all is settled */
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         PlayerPlan *player = &plan->players[role];
+        read_settings(true, player, json_object_get(json, role_names[role]));
         player->sandbox |= json_flag_at(json, "sandbox"); /* as database 2 has it */
         if (json_flag_at(json_object_get(json, role_names[role]), "no_time_margin"))
             PLAN_GIVE(player, time_margin, 0);
@@ -135,18 +155,19 @@ static void write_flag(Text *command, const char *flag, const char *value) {
     text_add_shell_word(command, value);
 }
 
-static void write_setting(const Setting *setting, Role role, const Plan *plan, Text *command) {
-    const void *owner = role == ROLE_NONE ? (const void *)plan : &plan->players[role];
-    if (!setting->name || !setting->key || setting->by_player != (role != ROLE_NONE) ||
-        !(setting->always || setting_is_set(setting, owner) || setting_is_given(setting, owner)))
+static void write_setting(const Setting *setting, Role role, Plan *plan, Text *command) {
+    void *owner = role == ROLE_NONE ? (void *)plan : &plan->players[role];
+    const uint64_t given = role == ROLE_NONE ? plan->given : plan->players[role].given;
+    if (!setting->name ||
+        !(setting->always || !field_is_zero(&setting->field, owner) || given & bit_of(setting)))
         return;
     AUTO_FREE char *flag = setting->by_player ? str_format("%s-%s", role_names[role], setting->name)
                                               : str_copy(setting->name);
-    json_auto_t *value = setting_to_json(setting, owner);
-    AUTO_FREE char *lines = str_copy(setting->type == SETTING_RANGE ? json_string_value(value)
-                                                                    : setting_text(setting, owner));
+    json_auto_t *value = field_get(&setting->field, owner);
+    AUTO_FREE char *lines =
+        str_copy(string_of(setting, owner) ? *string_of(setting, owner) : json_string_value(value));
     for (char *rest = lines; rest;)
-        write_flag(command, flag, strsep(&rest, setting->type == SETTING_LINES ? "\n" : ""));
+        write_flag(command, flag, strsep(&rest, setting->repeats ? "\n" : ""));
     if (json_is_integer(value))
         text_format(command, " --%s %lld", flag, json_integer_value(value));
     else if (json_is_real(value))
@@ -198,10 +219,10 @@ void plan_write_command(const Plan *plan, uint64_t games, Text *command) {
         if (player_plan_is_commit(&plan->players[role]))
             shown.players[role].version = NULL;
         write_flag(command, role_names[role], plan->players[role].spec);
-        for (const Setting *setting = setting_table; setting->size; setting++)
+        FOR_SETTINGS (setting, true)
             write_setting(setting, role, &shown, command);
     }
-    for (const Setting *setting = setting_table; setting->size; setting++)
+    FOR_SETTINGS (setting, false)
         write_setting(setting, ROLE_NONE, &shown, command);
     if (plan->test.active && plan->test.reference.games == 0 && plan->test.points_margin == 0)
         write_test(&plan->test, command);
@@ -257,14 +278,6 @@ bool plan_drop_idle_controls(Plan *plan) {
 bool plan_refuse_idle_controls(Error *error) {
     return FAIL_INPUT(error, "the time control has no outside player to apply to; built-in players "
                              "are budgeted by count, as in mcts:sims=1000 or minimax:depth=6");
-}
-
-bool controls_check(const Entrant *entrant, Error *error) {
-    return !entrant->strategy->needs_control || time_control_is_set(&entrant->settings.control) ||
-           FAIL_INPUT(error,
-                      "player \"%.200s\" needs a clock or a limit, such as --tc 10+0.1 or --tc "
-                      "nodes=5000",
-                      entrant->name);
 }
 
 /* ---- Hashes ---- */

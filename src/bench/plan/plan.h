@@ -1,10 +1,12 @@
-/* Everything that a user can say about a match. It owns its strings. Each member has a row in
- * setting_table.c, or it is neither copied nor stored. */
+/* A Plan is what is to be played: every setting of a match, and who its players are. It owns its
+ * strings. A member that is stored, or that users can set, has a row in setting_table.c. */
 #pragma once
 
+#include "base/field.h"
+#include "base/ini.h"
 #include "base/json.h"
+#include "base/map.h"
 #include "base/number.h"
-#include "bench/runner/game_loader.h"
 #include "bench/stats/sequential_test.h"
 #include "engine/game/book.h"
 #include "engine/referee/strategy.h"
@@ -19,8 +21,6 @@
 #define VERSION_OF_COMMIT "commit:"
 
 enum { GAMES_DEFAULT = 1000 };
-
-typedef struct Builder Builder;
 
 typedef struct {
     char *spec;
@@ -57,11 +57,9 @@ typedef struct {
     char *game_source;
     int most_points;   /* the game's */
     bool held_to_list; /* that game has no checker */
-    /* Borrowed, and never stored: a run that is read from a database can load nothing. */
-    GameLoader *loader;
-    Builder *builder;      /* likewise */
+
     PlayerPlan players[2]; /* by Role */
-    uint64_t games;        /* 0 until chosen; for a test, the most that it may take */
+    uint64_t games;        /* for a test, the most that it may take */
     uint64_t seed;
     bool paired_seeds;
     bool own_openings; /* for each game, and not each pair */
@@ -96,8 +94,6 @@ static inline Plan plan_new(void) {
     return (Plan){.test = {.alpha = 0.05, .beta = 0.05}};
 }
 
-/* What is done with a whole Plan or PlayerPlan, setting by setting. */
-
 Plan plan_copy(const Plan *plan);
 void plan_free(Plan *plan);
 CLEANUP_VALUE(Plan, plan_free);
@@ -106,6 +102,7 @@ void player_plan_assign(PlayerPlan *to, const PlayerPlan *from);
 /* Takes from `defaults` what the player does not set itself. */
 void player_plan_inherit(PlayerPlan *player, const PlayerPlan *defaults);
 void player_plan_free(PlayerPlan *player);
+CLEANUP_VALUE(PlayerPlan, player_plan_free);
 json_t *player_plan_to_json(const PlayerPlan *player);
 /* Whether its folder matters to it, as it does not to most built-in players. */
 bool player_plan_has_files(const PlayerPlan *player);
@@ -127,6 +124,31 @@ void plan_set_game(Plan *plan, const Rules *rules);
 
 static inline uint64_t plan_skipped_lines(const Plan *plan) {
     return plan->openings_start ? plan->openings_start - 1 : 0;
+}
+
+/* Where a setting is written, which decides its forms. */
+typedef enum {
+    IN_MATCH = 1,  /* NAME, a-NAME and b-NAME: arena match, and a section with an A and a B */
+    IN_SUITE = 2,  /* NAME: arena run, and other sections */
+    IN_GATE = 4,   /* NAME, new-NAME and old-NAME */
+    IN_PLAYER = 8, /* NAME, if it is by player: [player NAME] */
+    IN_TUNE = 16,  /* NAME: arena tune, and its file */
+} SettingPlace;
+
+/* Applies the settings that `section` has, in their forms for `place`, and passes over its other
+ * keys. `ini` is its file, or NULL for flags. `books`, which may be NULL, has a Book * for each
+ * path that has been read, so that plans share them. */
+bool plan_apply(Plan *plan, SettingPlace place, const Section *section, const Ini *ini, Map *books,
+                Error *error);
+
+/* A command line, which has the last word on settings. */
+typedef struct {
+    Section given;
+    SettingPlace place;
+} Flags;
+
+static inline bool plan_apply_flags(Plan *plan, const Flags *flags, Map *books, Error *error) {
+    return !flags || plan_apply(plan, flags->place, &flags->given, NULL, books, error);
 }
 
 /* `key` is a flag of a match, without its dashes. An empty `value` turns a switch on. */
@@ -177,9 +199,6 @@ static inline bool plan_has_controls(const Plan *plan) {
 /* For when all the controls were idle. Returns false. */
 bool plan_refuse_idle_controls(Error *error);
 
-/* Refuses a player that needs a control and has none. */
-bool controls_check(const Entrant *entrant, Error *error);
-
 /* As they stand at the start of game number `index`. */
 Clocks plan_clocks(const Plan *plan, uint64_t index);
 
@@ -187,30 +206,6 @@ Clocks plan_clocks(const Plan *plan, uint64_t index);
  * A setting of a match is a member of Plan or PlayerPlan, and a row of `setting_table`. From
  * the row come its flags, help, suite keys, JSON, part in the repeat command and test for reuse.
  * Its owner's `given` has a bit for each row that was set, be that to zero. */
-
-typedef enum {
-    SETTING_TEXT,    /* char * */
-    SETTING_PATH,    /* char *, taken from the spec's directory */
-    SETTING_LINES,   /* char *; it can be repeated, and each value adds a line */
-    SETTING_COUNT,   /* int or uint64_t */
-    SETTING_RANGE,   /* CountRange */
-    SETTING_SIZE,    /* uint64_t, in bytes */
-    SETTING_SWITCH,  /* bool */
-    SETTING_CHOICE,  /* an enum or a bool */
-    SETTING_SECONDS, /* double */
-    SETTING_REAL,    /* double */
-    SETTING_BOOK,    /* Book * */
-    SETTING_TEST,    /* SequentialTest */
-} SettingType;
-
-/* Where a setting is written, which decides its forms. */
-typedef enum {
-    IN_MATCH = 1,  /* NAME, a-NAME and b-NAME: arena match, and a section with an A and a B */
-    IN_SUITE = 2,  /* NAME: arena run, and other sections */
-    IN_GATE = 4,   /* NAME, new-NAME and old-NAME */
-    IN_PLAYER = 8, /* NAME, if it is by player: [player NAME] */
-    IN_TUNE = 16,  /* NAME: arena tune, and its file */
-} SettingPlace;
 
 /* Under which heading --help and the manual page list it. */
 typedef enum { GROUP_GAMES, GROUP_OPENINGS, GROUP_TEST, GROUP_PLAYERS, GROUP_STORAGE } SettingGroup;
@@ -224,17 +219,16 @@ typedef struct {
     const char *help;      /* one line */
     const char *gate_help; /* or NULL, for the same */
     const char *key;       /* in JSON; NULL if it is only a way to set another row's member */
-    SettingType type;
+    Field field;
     SettingGroup group;
     SettingReuse reuse;
     const char *difference; /* why a run cannot be reused, or NULL for plain words */
-    size_t offset, size;
-    double low, high;           /* of a number; `high` is also a text's most bytes, or 0 */
-    const char *const *choices; /* by value; a NULL cannot be chosen */
-    size_t choice_count;
-    /* Checks the text further, or sets what follows from it. May be NULL. */
+
+    /* Checks the text further, or sets what follows from it. Only FIELD_OTHER needs one. */
     bool (*then)(Plan *plan, const char *text, Error *error);
     unsigned not_in; /* SettingPlaces */
+    bool is_path;    /* a string that is taken from the plan's directory */
+    bool repeats;    /* a string to which each value adds a line */
     bool by_player;  /* a member of PlayerPlan */
     bool personal;   /* and with no form for both players at once */
     bool always;     /* the repeat command gives it even if it is 0 */
@@ -282,25 +276,6 @@ typedef struct {
 void setting_forms(SettingPlace place, SettingForms *forms);
 /* NULL if there is none. */
 const SettingForm *setting_find(const SettingForms *forms, const char *name);
-/* An empty `text` turns a switch on. */
-bool setting_apply(const SettingForm *form, const char *text, Plan *plan, Error *error);
-
-/* An `owner` is the Plan or PlayerPlan that has the setting's member. */
-json_t *setting_to_json(const Setting *setting, const void *owner);
-void setting_from_json(const Setting *setting, const json_t *object, void *owner);
-/* The text, or the name of the choice; NULL for other types. */
-const char *setting_text(const Setting *setting, const void *owner);
-/* Whether it is other than zero; whether the user gave it; and noting whether they did. */
-bool setting_is_set(const Setting *setting, const void *owner);
-bool setting_is_given(const Setting *setting, const void *owner);
-void setting_mark(const Setting *setting, void *owner, bool given);
-
-NumberText setting_range_text(CountRange range);
-/* Copies the value in `from`, if it is set or was given. Lines are added to those that `owner` has.
- */
-void setting_take(const Setting *setting, void *owner, const void *from);
-void setting_clear(const Setting *setting, void *owner);
-/* Adds to `reasons`, after a semicolon if need be, why `have` cannot stand in for `want`, if so.
- * `player` is their name, or NULL if they are matches. */
-void setting_compare(const Setting *setting, const void *have, const void *want, const char *player,
-                     Text *reasons);
+/* Adds to `reasons`, after a semicolon if need be, each setting by which `have` cannot stand in for
+ * `want`. They are Plans, or if `player` is their name, PlayerPlans. */
+void settings_compare(const void *have, const void *want, const char *player, Text *reasons);

@@ -9,12 +9,6 @@ enum { ELO_LIMIT = 2000, LABEL_LIMIT = 1000, BUILD_LIMIT = 4000 };
 const char *const role_names[3] = {"a", "b", NULL};
 const char *const order_names[2] = {"file", "random"};
 
-static bool read_book(Plan *plan, const char *text, Error *error) {
-    book_release(plan->book);
-    plan->book = book_read(plan->openings_path, error);
-    return plan->book != NULL;
-}
-
 static bool drop_empty_label(Plan *plan, const char *text, Error *error) {
     str_replace(&plan->label, *text ? text : NULL);
     return true;
@@ -94,11 +88,48 @@ static bool set_sprt_points(Plan *plan, const char *value, Error *error) {
     return set_bounds(&plan->test, value, POINTS_LIMIT, error);
 }
 
-#define MEMBER(Owner, member) .offset = offsetof(Owner, member), .size = sizeof((Owner){0}.member)
-#define OF_MATCH(kind, member) .type = SETTING_##kind, MEMBER(Plan, member)
-#define OF_PLAYER(kind, member)                                                                    \
-    .type = SETTING_##kind, MEMBER(PlayerPlan, member), .by_player = true
-#define CHOICES(names) .choices = (names), .choice_count = COUNT_OF(names)
+static json_t *get_book(const void *member) {
+    const Book *book = *(Book *const *)member;
+    return book ? json_from_hash(book_hash(book)) : json_null();
+}
+
+#define TEST(kind, member) FIELD(SequentialTest, kind, member)
+
+static const JsonField test_fields[] = {
+    {"metric", TEST(CHOICE, metric), FIELD_CHOICES(metric_names)},
+    {"mean0", TEST(REAL, mean0)},
+    {"mean1", TEST(REAL, mean1)},
+    {"alpha", TEST(REAL, alpha)},
+    {"beta", TEST(REAL, beta)},
+    {"no_forfeits", TEST(SWITCH, no_forfeits)},
+    {"reference_games", TEST(INTEGER, reference.games)},
+    {"reference_digest", TEST(HASH, reference.digest)},
+    {"reference_variance", TEST(REAL, reference.variance)},
+    {"elo_model", TEST(CHOICE, model), FIELD_CHOICES(elo_model_names), FIELD_OPTIONAL},
+    {"elo0", TEST(REAL, elo0), FIELD_OPTIONAL},
+    {"elo1", TEST(REAL, elo1), FIELD_OPTIONAL},
+    {"points_margin", TEST(REAL, points_margin), FIELD_OPTIONAL},
+    {"points_mean", TEST(REAL, points_mean), FIELD_OPTIONAL},
+    {"reference_points_variance", TEST(REAL, reference.points_variance), FIELD_OPTIONAL},
+    {"same_commit", TEST(SWITCH, same_commit), FIELD_OPTIONAL},
+    {"speed_margin", TEST(REAL, speed_margin), FIELD_OPTIONAL},
+    {0},
+};
+
+static json_t *get_test(const void *member) {
+    SequentialTest test = *(const SequentialTest *)member;
+    if (test.model == ELO_LOGISTIC)
+        test.elo0 = test.elo1 = 0;
+    return test.active ? fields_write(test_fields, &test, json_object()) : json_null();
+}
+
+static void set_test(void *test, const json_t *json) {
+    ((SequentialTest *)test)->active = json_is_object(json);
+    fields_read(test_fields, test, json);
+}
+
+#define OF_MATCH(kind, member) FIELD(Plan, kind, member)
+#define OF_PLAYER(kind, member) FIELD(PlayerPlan, kind, member), .by_player = true
 /* Fingerprints and revisions, not these, tell whether a player has changed. */
 #define IDENTITY .group = GROUP_PLAYERS, .personal = true, .reuse = REUSE_ANY
 
@@ -106,125 +137,131 @@ const char *const setting_groups[] = {"Games", "Openings", "Test", "Players", "S
 
 static const char *const store_names[] = {"games", "summary"};
 
-// NOLINTBEGIN(bugprone-sizeof-expression): some members are pointers
 const Setting setting_table[] = {
-    {.key = "game", OF_MATCH(TEXT, game), .reuse = REUSE_ANY},
-    {.key = "game_source", OF_MATCH(TEXT, game_source), .reuse = REUSE_ANY},
+    {.key = "game", OF_MATCH(STRING, game), .reuse = REUSE_ANY},
+    {.key = "game_source", OF_MATCH(STRING, game_source), .reuse = REUSE_ANY},
     {.key = "held_to_list", OF_MATCH(SWITCH, held_to_list), .reuse = REUSE_ANY},
-    {.key = "spec", OF_PLAYER(TEXT, spec), IDENTITY},
-    {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(TEXT, name), IDENTITY,
+    {.key = "spec", OF_PLAYER(STRING, spec), IDENTITY},
+    {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(STRING, name), IDENTITY,
      .not_in = IN_PLAYER},
     {"version", "TEXT", "identifies the player, in place of a hash of its files", .key = "version",
-     OF_PLAYER(TEXT, version), IDENTITY},
+     OF_PLAYER(STRING, version), IDENTITY},
     {"dir", "DIR", "the folder that the player runs in", .key = "directory",
-     OF_PLAYER(PATH, directory), IDENTITY},
+     OF_PLAYER(STRING, directory), .is_path = true, IDENTITY},
     {"rev", "REV", "take the player from this git revision; A...B is the merge base", .key = "rev",
-     OF_PLAYER(TEXT, rev), .group = GROUP_PLAYERS},
+     OF_PLAYER(STRING, rev), .group = GROUP_PLAYERS},
     {"build", "COMMAND", "build the player first, in its folder or in a copy of it", .key = "build",
-     OF_PLAYER(TEXT, build), .high = BUILD_LIMIT, .group = GROUP_PLAYERS},
+     OF_PLAYER(STRING, build), FIELD_FROM(0, BUILD_LIMIT), .group = GROUP_PLAYERS},
     {"build-time", "TIME", "how long that may take (default: 30 minutes)", .key = "build_time",
-     OF_PLAYER(SECONDS, build_time), .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST,
+     OF_PLAYER(SECONDS, build_time), FIELD_FROM(MOVE_TIME_LEAST, MOVE_TIME_MOST),
      .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
-    {.key = "source", OF_PLAYER(TEXT, source), IDENTITY},
-    {.key = "cache_entry", OF_PLAYER(TEXT, cache_entry), IDENTITY},
-    {"option", "NAME=VALUE", OPTION_HELP, .key = "options", OF_PLAYER(LINES, options),
-     .then = check_option, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
-    {.key = "revision", OF_PLAYER(TEXT, revision), IDENTITY},
+    {.key = "source", OF_PLAYER(STRING, source), IDENTITY},
+    {.key = "cache_entry", OF_PLAYER(STRING, cache_entry), IDENTITY},
+    {"option", "NAME=VALUE", OPTION_HELP, .key = "options", OF_PLAYER(STRING, options),
+     .repeats = true, .then = check_option, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
+    {.key = "revision", OF_PLAYER(STRING, revision), IDENTITY},
     /* Which n and seed will do for reuse depends on the rest of the suite. */
     {"n", "N", "games in a match (default: 1,000); for a test, the most (default: no limit)",
-     "the most games for a check (default: 100,000)", .key = "n", OF_MATCH(COUNT, games), .low = 1,
-     .high = GAMES_MAX, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true,
+     "the most games for a check (default: 100,000)", .key = "n", OF_MATCH(INTEGER, games),
+     FIELD_FROM(1, GAMES_MAX), .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true,
      .not_in = IN_TUNE},
-    {"seed", "N", "the seed (default: a fresh one)", .key = "seed", OF_MATCH(COUNT, seed),
-     .high = SEED_MAX, .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
+    {"seed", "N", "the seed (default: a fresh one)", .key = "seed", OF_MATCH(INTEGER, seed),
+     FIELD_FROM(0, SEED_MAX), .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
     {"paired-seeds", NULL, "give a seat one seed in both games of a pair (default: in a test)",
      "give a seat one seed in both games of a pair (the default)", .key = "paired_seeds",
      OF_MATCH(SWITCH, paired_seeds), .group = GROUP_GAMES},
     {"opening-moves", "N",
      "start each pair after N random moves; with 0-4, each pair draws how many",
      "start each pair after N random moves (default: 0-4, so that each pair draws)",
-     .key = "opening_moves", OF_MATCH(RANGE, opening_moves), .high = OPENING_MOVES_MAX,
+     .key = "opening_moves", OF_MATCH(RANGE, opening_moves), FIELD_FROM(0, OPENING_MOVES_MAX),
      .group = GROUP_OPENINGS},
     {"openings", "FILE",
      "start the pairs from this book: a position a line, or the game's own format",
-     .key = "openings_path", OF_MATCH(PATH, openings_path), .then = read_book,
+     .key = "openings_path", OF_MATCH(STRING, openings_path), .is_path = true,
      .group = GROUP_OPENINGS, .reuse = REUSE_ANY},
-    {.key = "book", OF_MATCH(BOOK, book), .difference = "the book has changed"},
+    {.key = "book",
+     OF_MATCH(OTHER, book),
+     FIELD_BY(get_book, NULL),
+     .difference = "the book has changed"},
     {"openings-order", "file|random", "take them in file order, or at random (the default)",
-     .key = "openings_order", OF_MATCH(CHOICE, openings_order), CHOICES(order_names),
+     .key = "openings_order", OF_MATCH(CHOICE, openings_order), FIELD_CHOICES(order_names),
      .group = GROUP_OPENINGS},
     {"openings-start", "N", "begin with the Nth of them in that order (default: 1)",
-     .key = "openings_start", OF_MATCH(COUNT, openings_start), .low = 1, .high = GAMES_MAX,
+     .key = "openings_start", OF_MATCH(INTEGER, openings_start), FIELD_FROM(1, GAMES_MAX),
      .group = GROUP_OPENINGS},
     {"openings-plies", "N", "play only the first N moves of each, counting both sides'",
-     .key = "openings_plies", OF_MATCH(COUNT, openings_plies), .low = 1, .high = OPENING_MOVES_MAX,
+     .key = "openings_plies", OF_MATCH(INTEGER, openings_plies), FIELD_FROM(1, OPENING_MOVES_MAX),
      .group = GROUP_OPENINGS},
     {"own-openings", NULL, "give each game an opening of its own, and not each pair",
      .key = "own_openings", OF_MATCH(SWITCH, own_openings), .group = GROUP_OPENINGS,
      .not_in = IN_GATE | IN_TUNE},
     {"resign", "RULE", "a player loses on its own scores, as in movecount=3,score=600",
-     .key = "resign", OF_MATCH(TEXT, resign), .then = respell_resign, .group = GROUP_GAMES},
+     .key = "resign", OF_MATCH(STRING, resign), .then = respell_resign, .group = GROUP_GAMES},
     {"draw", "RULE", "level scores draw, as in movenumber=34,movecount=8,score=20", .key = "draw",
-     OF_MATCH(TEXT, draw), .then = respell_draw, .group = GROUP_GAMES},
+     OF_MATCH(STRING, draw), .then = respell_draw, .group = GROUP_GAMES},
     {"max-moves", "N", "draw a game once each player has made N moves", .key = "max_moves",
-     OF_MATCH(COUNT, max_moves), .low = 1, .high = ADJUDICATION_MOVES_MAX, .group = GROUP_GAMES},
+     OF_MATCH(INTEGER, max_moves), FIELD_FROM(1, ADJUDICATION_MOVES_MAX), .group = GROUP_GAMES},
     {"move-time", "TIME", MOVE_TIME_HELP, .key = "move_time", OF_MATCH(SECONDS, move_time),
-     .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_GAMES},
+     FIELD_FROM(MOVE_TIME_LEAST, MOVE_TIME_MOST), .group = GROUP_GAMES},
     {"tc", "CONTROL",
      "an outside player's clock or limit: 10+0.1, 40/60, move=200ms, nodes=5000, depth=8",
-     .key = "tc", OF_PLAYER(TEXT, time_control), .then = spell_controls, .group = GROUP_PLAYERS},
+     .key = "tc", OF_PLAYER(STRING, time_control), .then = spell_controls, .group = GROUP_PLAYERS},
     {"time-margin", "TIME", "by how much it may overstep its time (default: none; 100ms for move=)",
-     .key = "time_margin", OF_PLAYER(SECONDS, time_margin), .high = MOVE_TIME_MOST,
+     .key = "time_margin", OF_PLAYER(SECONDS, time_margin), FIELD_FROM(0, MOVE_TIME_MOST),
      .group = GROUP_PLAYERS},
     {"start-time", "TIME", START_TIME_HELP, .key = "start_time", OF_PLAYER(SECONDS, start_time),
-     .low = MOVE_TIME_LEAST, .high = MOVE_TIME_MOST, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
+     FIELD_FROM(MOVE_TIME_LEAST, MOVE_TIME_MOST), .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {"restart", NULL, "start the player afresh for each game", .key = "restart",
      OF_PLAYER(SWITCH, restarts), .group = GROUP_PLAYERS},
     {"strict", NULL, "an engine forfeits by a move that arena understands but its protocol forbids",
      .key = "strict", OF_PLAYER(SWITCH, strict), .group = GROUP_PLAYERS},
     {"keep-line", "REGEX",
      "store with each move an engine's last such line; score is that of its score",
-     .key = "kept_lines", OF_PLAYER(LINES, kept_lines), .group = GROUP_STORAGE, .not_in = IN_TUNE},
+     .key = "kept_lines", OF_PLAYER(STRING, kept_lines), .repeats = true, .group = GROUP_STORAGE,
+     .not_in = IN_TUNE},
     {"pin", NULL, "give each worker and its players a core of their own", .key = "pin",
      OF_MATCH(SWITCH, pin), .group = GROUP_GAMES, .reuse = REUSE_ANY},
     {"memory", "SIZE", "the most that each outside player may use, with its children, as in 512M",
-     .key = "memory", OF_MATCH(SIZE, memory), .low = 0x1p24, .high = 0x1p44,
-     .group = GROUP_PLAYERS},
+     .key = "memory", OF_MATCH(SIZE, memory), FIELD_FROM(0x1p24, 0x1p44), .group = GROUP_PLAYERS},
     {"sandbox", NULL,
      "confine an outside player and its build to its folder (default: if a pattern found it)",
      .key = "sandbox", OF_PLAYER(SWITCH, sandbox), .group = GROUP_PLAYERS},
     {"sandbox-read", "PATH", "let them read this too; give it once for each", .key = "sandbox_read",
-     OF_MATCH(LINES, sandbox_read), .then = complete_last_path, .group = GROUP_PLAYERS},
+     OF_MATCH(STRING, sandbox_read), .repeats = true, .then = complete_last_path,
+     .group = GROUP_PLAYERS},
     {"disk", "SIZE", "how much each folder that they can write may hold (default: 256M)",
-     .key = "disk", OF_MATCH(SIZE, disk), .low = 0x1p20, .high = 0x1p44, .group = GROUP_PLAYERS},
+     .key = "disk", OF_MATCH(SIZE, disk), FIELD_FROM(0x1p20, 0x1p44), .group = GROUP_PLAYERS},
     {"luck-adjust", NULL, "with dice: also give, and test, the points with the luck taken out",
      .key = "luck_adjust", OF_MATCH(SWITCH, luck_adjust), .group = GROUP_GAMES,
      .reuse = REUSE_AT_LEAST, .difference = "luck was not measured", .not_in = IN_TUNE},
-    {.key = "test", OF_MATCH(TEST, test), .difference = "the test has changed"},
+    {.key = "test",
+     OF_MATCH(OTHER, test),
+     FIELD_BY(get_test, set_test),
+     .difference = "the test has changed"},
     {"sprt", "ELO0,ELO1", "stop once it is clear whether A is ELO1 ahead (exit 0) or ELO0 (exit 1)",
-     OF_MATCH(TEST, test), .then = set_sprt, .group = GROUP_TEST, .not_in = IN_GATE | IN_TUNE},
+     OF_MATCH(OTHER, test), .then = set_sprt, .group = GROUP_TEST, .not_in = IN_GATE | IN_TUNE},
     {"elo-model", "logistic|normalized",
      "how those bounds are read: logistic (the default), or normalized",
-     OF_MATCH(CHOICE, test.model), CHOICES(elo_model_names), .group = GROUP_TEST,
+     OF_MATCH(CHOICE, test.model), FIELD_CHOICES(elo_model_names), .group = GROUP_TEST,
      .not_in = IN_GATE | IN_TUNE},
-    {"sprt-points", "LOW,HIGH", "a test like --sprt, of points a game", OF_MATCH(TEST, test),
+    {"sprt-points", "LOW,HIGH", "a test like --sprt, of points a game", OF_MATCH(OTHER, test),
      .then = set_sprt_points, .group = GROUP_TEST, .not_in = IN_GATE | IN_TUNE},
     {"alpha", "P", "the test's chance of passing at the low bound (default: 0.05)",
      "the chance that the gate fails good players (default: 0.05)", OF_MATCH(REAL, test.alpha),
-     .low = 1e-12, .high = 0.99, .group = GROUP_TEST, .not_in = IN_TUNE},
+     FIELD_FROM(1e-12, 0.99), .group = GROUP_TEST, .not_in = IN_TUNE},
     {"beta", "P", "its chance of failing at the high bound (default: 0.05)",
      "the chance that a check passes one a margin too weak (default: 0.05)",
-     OF_MATCH(REAL, test.beta), .low = 1e-12, .high = 0.99, .group = GROUP_TEST, .not_in = IN_TUNE},
+     OF_MATCH(REAL, test.beta), FIELD_FROM(1e-12, 0.99), .group = GROUP_TEST, .not_in = IN_TUNE},
     {"keep-moves", NULL, "store every move, as is always done for outside players",
      .key = "keep_moves", OF_MATCH(SWITCH, keep_moves), .group = GROUP_STORAGE,
      .reuse = REUSE_AT_LEAST, .difference = "the moves were not kept"},
     {"store", "games|summary", "games, a row for each (the default), or summary, totals only",
-     .key = "store", OF_MATCH(CHOICE, summary_only), CHOICES(store_names), .group = GROUP_STORAGE,
-     .reuse = REUSE_AT_MOST, .difference = "only a summary was stored"},
-    {"label", "TEXT", "a note to find runs by", .key = "label", OF_MATCH(TEXT, label),
-     .high = LABEL_LIMIT, .then = drop_empty_label, .group = GROUP_STORAGE, .reuse = REUSE_ANY},
-    {.key = "directory", OF_MATCH(TEXT, directory), .reuse = REUSE_ANY},
+     .key = "store", OF_MATCH(CHOICE, summary_only), FIELD_CHOICES(store_names),
+     .group = GROUP_STORAGE, .reuse = REUSE_AT_MOST, .difference = "only a summary was stored"},
+    {"label", "TEXT", "a note to find runs by", .key = "label", OF_MATCH(STRING, label),
+     FIELD_FROM(0, LABEL_LIMIT), .then = drop_empty_label, .group = GROUP_STORAGE,
+     .reuse = REUSE_ANY},
+    {.key = "directory", OF_MATCH(STRING, directory), .reuse = REUSE_ANY},
     {0},
 };
-// NOLINTEND(bugprone-sizeof-expression)
 _Static_assert(COUNT_OF(setting_table) <= 64, "each has a bit in `given`");

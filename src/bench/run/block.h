@@ -2,6 +2,7 @@
  * and a forfeit hold no pointers, so that they travel between machines as they are. */
 #pragma once
 
+#include "base/vector.h"
 #include "bench/run/timing.h"
 #include "engine/referee/referee.h"
 
@@ -37,20 +38,32 @@ struct Block {
     PlayedGame *games;
     size_t count, capacity;
     Text moves; /* each game's blobs in turn, in the order of the columns of `games` */
-    Forfeit *forfeits;
-    size_t forfeit_count, forfeit_capacity;
-    GeneratorSample *samples;
-    size_t sample_count, sample_capacity;
+    VECTOR(Forfeit) forfeits;
+    VECTOR(GeneratorSample) samples;
     TimeSum player_times[2]; /* by Role */
     bool broken_off;         /* the game after the last has no result, because of `failure` */
     Forfeit failure;
 };
 
 /* `expected` is how many games to make room for. */
-NEVER_NULL Block *block_new(uint64_t first, size_t expected);
+static inline Block *block_new(uint64_t first, size_t expected) {
+    Block *block = memory_new(1, sizeof *block);
+    block->first = first;
+    block->games = memory_reserve(NULL, &block->capacity, expected, sizeof *block->games);
+    return block;
+}
 
 /* Frees a whole list. Accepts NULL. */
-void block_free(Block *block);
+static inline void block_free(Block *block) {
+    for (Block *next = NULL; block; block = next) {
+        next = block->next;
+        free(block->games);
+        text_free(&block->moves);
+        vector_free(&block->forfeits);
+        vector_free(&block->samples);
+        free(block);
+    }
+}
 
 /* Room for the next game, to be filled in and then added. */
 static inline PlayedGame *block_next_game(Block *block) {
@@ -60,15 +73,11 @@ static inline PlayedGame *block_next_game(Block *block) {
     return &block->games[block->count];
 }
 
-void block_add_forfeit(Block *block, Role role, const Violation *violation);
-
 /* Adds that game, whose moves and notes are the last bytes of `moves`. If it was forfeited,
  * `violation` says why. */
 static inline void block_add_game(Block *block, const Violation *violation) {
     const Role forfeiter = block->games[block->count].result.forfeiter;
     if (forfeiter != ROLE_NONE)
-        block_add_forfeit(block, forfeiter, violation);
+        vector_add(&block->forfeits, (Forfeit){block->first + block->count, forfeiter, *violation});
     block->count++;
 }
-
-void block_add_sample(Block *block, GeneratorSample sample);

@@ -1,5 +1,6 @@
 #include "bench/run/origin.h"
 
+#include "base/field.h"
 #include "base/str.h"
 #include "base/version.h"
 #include "process/command.h"
@@ -49,23 +50,25 @@ void origin_set_time(Origin *origin) {
     strftime(origin->started_at, sizeof origin->started_at, "%FT%TZ", gmtime_r(&now, &utc));
 }
 
+static const JsonField fields[] = {
+    {"started_at", FIELD(Origin, BUFFER, started_at)},
+    {"arena_version", FIELD(Origin, BUFFER, version)},
+    {"git_commit", FIELD(Origin, BUFFER, commit)},
+    {"git_dirty", FIELD(Origin, SWITCH, dirty)},
+    {"host", FIELD(Origin, BUFFER, host)},
+    {"cpu", FIELD(Origin, BUFFER, cpu)},
+    {0},
+};
+
 void origin_put(const Origin *origin, json_t *object) {
-    const bool in_git = origin->commit[0];
-    json_put(object, "started_at", json_from_text(origin->started_at));
-    json_put(object, "arena_version", json_from_text(origin->version));
-    json_put(object, "git_commit", json_from_text(in_git ? origin->commit : NULL));
-    json_put(object, "git_dirty", in_git ? json_boolean(origin->dirty) : json_null());
-    json_put(object, "host", json_from_text(origin->host));
-    json_put(object, "cpu", json_from_text(origin->cpu));
+    fields_write(fields, origin, object);
+    if (!*origin->commit)
+        json_object_update_new(object, json_pack("{sn sn}", "git_commit", "git_dirty"));
 }
 
 Origin origin_from_json(const json_t *object) {
-    Origin origin = {.dirty = json_flag_at(object, "git_dirty")};
-    json_fit_at(object, "started_at", origin.started_at, sizeof origin.started_at);
-    json_fit_at(object, "arena_version", origin.version, sizeof origin.version);
-    json_fit_at(object, "git_commit", origin.commit, sizeof origin.commit);
-    json_fit_at(object, "host", origin.host, sizeof origin.host);
-    json_fit_at(object, "cpu", origin.cpu, sizeof origin.cpu);
+    Origin origin = {0};
+    fields_read(fields, &origin, object);
     return origin;
 }
 

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/plan/plan.h"
-#include "bench/runner/match.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/phrases.h"
 #include "engine/game/book_format.h"
@@ -16,56 +15,13 @@
 const char *const run_status_names[6] = {"planned",     "running", "done",
                                          "interrupted", "failed",  "withdrawn"};
 
-static void settle(Plan *plan) {
-    PLAN_DEFAULT(plan, seed, rng_fresh_seed() % SEED_SHORT);
-    PLAN_DEFAULT(plan, paired_seeds, plan->test.active);
-    if (plan->games == 0)
-        plan->games = plan->test.active ? GAMES_MAX : GAMES_DEFAULT;
-    if (plan->luck_adjust && plan->test.metric == METRIC_POINTS)
-        plan->test.metric = METRIC_ADJUSTED;
-    /* Whoever names a line to start at means the file's own order, which may be sorted. */
-    PLAN_DEFAULT(plan, openings_order,
-                 plan->openings_start && !plan->test.active ? ORDER_FILE : ORDER_RANDOM);
-    if (!plan->book)
-        plan->openings_order = ORDER_FILE;
-    if (!plan->directory)
-        plan->directory = getcwd(NULL, 0);
-}
-
-static bool check_names(const Plan *plan, Error *error) {
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const char *name = plan->players[role].name;
-        if (name && strlen(name) >= PLAYER_NAME_SIZE)
-            return FAIL_INPUT(error, "the name \"%.40s...\" is longer than the limit of %d bytes",
-                              name, PLAYER_NAME_SIZE - 1);
-    }
-    return true;
-}
-
-Run *run_plan(const Plan *plan, Role *culprit, Error *error) {
-    Match *match = match_inspect(plan, culprit, error);
-    if (!match || !check_names(plan, error)) {
-        match_close(match);
-        return NULL;
-    }
+Run *run_new(const Plan *plan) {
     Run *run = memory_new(1, sizeof *run);
     origin_new_uuid(run->uuid);
     run->plan = plan_copy(plan);
-    settle(&run->plan);
-    run_set_book(run, plan->book);
-    plan_set_game(&run->plan, &match->rules);
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        str_replace(&run->plan.players[role].spec, match->entrants[role]->spec);
-        run->plan.players[role].fingerprint = match->entrants[role]->fingerprint;
-    }
-    run->plan.most_points = match->rules.game->most_points;
     run->culprit = ROLE_NONE;
-    match_close(match);
-    if (!plan_drop_idle_controls(&run->plan) || plan_has_controls(&run->plan))
-        return run;
-    plan_refuse_idle_controls(error);
-    run_free(run);
-    return NULL;
+    run_set_book(run, plan->book);
+    return run;
 }
 
 void run_free(Run *run) {

@@ -30,7 +30,7 @@ typedef struct {
     char uuid[UUID_SIZE];
     char signature[UUID_SIZE]; /* see bench/run/trust.h; may be empty */
     int64_t suite_id;          /* 0 for none */
-    Plan plan; /* in standard spelling, with the seed and the number of games settled */
+    Plan plan;
 
     Origin origin;
 
@@ -50,9 +50,8 @@ typedef struct {
     size_t trace_count;
 } Run;
 
-/* Validates `plan` and settles what it leaves open. Nothing is started or stored. Returns NULL on
- * failure, with `culprit` as for match_inspect. */
-Run *run_plan(const Plan *plan, Role *culprit, Error *error);
+/* With no games, and a copy of `plan`, which must be settled. */
+NEVER_NULL Run *run_new(const Plan *plan);
 void run_free(Run *run); /* accepts NULL */
 CLEANUP_POINTER(Run, run_free);
 
@@ -116,7 +115,7 @@ typedef struct {
 
 Caveat run_caveat(const Run *run);
 
-/* The result, as `--json` prints it. */
+/* The part of its JSON that needs no database. */
 json_t *run_summary_json(const Run *run);
 
 /* Fails, saying why, for a run that has no row for each game. */

@@ -64,16 +64,49 @@ static void put_finding(json_t *json, const Run *run) {
     json_put(json, "finding", json_from_text(words.bytes));
 }
 
+static json_t *endings_json(const Run *run) {
+    const char *names[ENDINGS];
+    run_name_endings(run, names);
+    json_t *json = json_object();
+    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++)
+        if (run->tally.endings[ending] > 0)
+            json_put(
+                json, names[ending],
+                json_from_count(json_count_at(json, names[ending]) + run->tally.endings[ending]));
+    return json;
+}
+
+#define COUNT(member) FIELD(Run, INTEGER, tally.member)
+
+static const JsonField counts[] = {
+    {"forfeits_a", COUNT(forfeits[ROLE_A])},
+    {"forfeits_b", COUNT(forfeits[ROLE_B])},
+    {"time_losses_a", COUNT(time_losses[ROLE_A])},
+    {"time_losses_b", COUNT(time_losses[ROLE_B])},
+    {"tc_a", FIELD(Run, STRING, plan.players[ROLE_A].time_control)},
+    {"tc_b", FIELD(Run, STRING, plan.players[ROLE_B].time_control)},
+    {"bad_pvs_a", COUNT(bad_pvs[ROLE_A])},
+    {"bad_pvs_b", COUNT(bad_pvs[ROLE_B])},
+    {"disputed_games", COUNT(disputed)},
+    {"unconfirmed_games", COUNT(unconfirmed)},
+    {"pairs", FIELD_ARRAY(Run, INTEGER, tally.score_pairs)},
+    {"mirrored_pairs", COUNT(mirrored)},
+    {"moves", COUNT(moves)},
+    {"moves_checked", COUNT(moves)}, /* the guard lets no other be played */
+    {"longest_game", COUNT(longest)},
+    {"distinct_games", FIELD(Run, INTEGER, distinct_games)},
+    {"digest", FIELD(Run, HASH, tally.digest)},
+    {"seconds", FIELD(Run, REAL, seconds)},
+    {"threads", FIELD(Run, INTEGER, threads)},
+    {0},
+};
+
 static void put_results(json_t *json, const Run *run) {
     const Tally *tally = &run->tally;
     json_put(json, "games", json_from_count(tally->games));
     scoreline_put(json, tally_record(tally, BOTH_SIDES));
-    json_put(json, "forfeits_a", json_from_count(tally->forfeits[ROLE_A]));
-    json_put(json, "forfeits_b", json_from_count(tally->forfeits[ROLE_B]));
-    json_put(json, "bad_pvs_a", json_from_count(tally->bad_pvs[ROLE_A]));
-    json_put(json, "bad_pvs_b", json_from_count(tally->bad_pvs[ROLE_B]));
-    json_put(json, "disputed_games", json_from_count(tally->disputed));
-    json_put(json, "unconfirmed_games", json_from_count(tally->unconfirmed));
+    fields_write(counts, run, json);
+    json_put(json, "endings", endings_json(run));
     const Estimate score = tally_score(tally);
     estimate_put(json, "score", "score", score);
     estimate_put(json, "points_per_game", "points", tally_points(tally, run->plan.most_points));
@@ -93,9 +126,7 @@ static void put_results(json_t *json, const Run *run) {
     }
     json_put(json, "as_first", scoreline_put(json_object(), tally_record(tally, 0)));
     json_put(json, "as_second", scoreline_put(json_object(), tally_record(tally, 1)));
-    json_put(json, "pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
     json_put(json, "one_pair_repeated", json_boolean(tally_repeats_one_pair(tally)));
-    json_put(json, "mirrored_pairs", json_from_count(tally->mirrored));
     put_finding(json, run);
     json_put(json, "book", run->plan.book ? book_json(run) : json_null());
     const Caveat caveat = run_caveat(run);
@@ -104,8 +135,6 @@ static void put_results(json_t *json, const Run *run) {
 
 static void put_speed(json_t *json, const Run *run) {
     const GeneratorTime generator = timing_generator(&run->timing);
-    json_put(json, "seconds", json_from_real(run->seconds));
-    json_put(json, "threads", json_integer(run->threads));
     json_put(json, "games_per_second", json_from_real((double)run->tally.games / run->seconds));
     json_put(json, "move_ns_a", json_from_real(timing_player(&run->timing, ROLE_A)));
     json_put(json, "move_ns_b", json_from_real(timing_player(&run->timing, ROLE_B)));
@@ -127,17 +156,11 @@ json_t *run_summary_json(const Run *run) {
     json_put(json, "b", json_from_text(run_player_name(run, ROLE_B)));
     json_put(json, "seed", json_from_count(run->plan.seed));
     put_results(json, run);
-    json_put(json, "moves", json_from_count(run->tally.moves));
-    /* The guard lets no move be played that the checker has not passed. */
-    json_put(json, "moves_checked", json_from_count(run->tally.moves));
     if (run->plan.game_source) {
         json_put(json, "game_source", json_from_text(run->plan.game_source));
         json_put(json, "has_checker", json_boolean(!run->plan.held_to_list));
     }
-    json_put(json, "longest_game", json_integer(run->tally.longest));
-    json_put(json, "distinct_games", json_from_count(run->distinct_games));
     json_put(json, "distinct_estimated", json_boolean(run->distinct_games > DISTINCT_EXACT));
-    json_put(json, "digest", json_from_hash(run->tally.digest));
     put_speed(json, run);
     return json;
 }

@@ -1,55 +1,38 @@
-/* A suite is a list of runs that were planned together. A gate is a suite whose runs are checks.
+/* A suite is a list of Plans that were made together. A gate is a suite whose runs are checks.
  *
- * A Run is large and a class has many, so an entry of `arena run` only points to its players and to
- * settings that it shares with others. It has its Run from store_open_entry to suite_close_entry.
- * An entry made by suite_add, as all of a gate's are, has its Run throughout. */
+ * A class has very many, so they borrow their strings from the few plans that the suite keeps, and
+ * an entry has its Run, which is large, only from store_open_entry to suite_close_entry. */
 #pragma once
 
+#include "base/vector.h"
 #include "bench/run/run.h"
 
 enum { SUITE_RUNS_MAX = 50000 };
 
 typedef enum { SUITE_MATCHES, SUITE_GATE } SuiteKind;
 
-/* A player in one game. Of a stored suite's only the game and the name are known. */
 typedef struct {
-    char *game;
-    PlayerPlan player;
-    uint64_t fingerprint;
-} Contender;
-
-/* What the pairings of one section share in one game. */
-typedef struct {
-    Run *model;         /* planned, and the same as theirs but for the players and the seed */
-    bool seed_fixed;    /* the user chose the seed, so no run with another can stand in */
-    bool same_openings; /* all have one seed */
-} Heat;
+    char *name;         /* of its section, or of its check */
+    Plan plan;          /* of a stored suite's matches, only the game and the names are known */
+    size_t series;      /* the same for all the pairings of one section in one game */
+    bool same_openings; /* they all have one seed */
+    Run *run;           /* or NULL */
+    int64_t run_id;     /* 0 until stored */
+    uint64_t played;    /* games, */
+    double score;       /* and A's score in them, when it was last closed */
+    RunStatus status;
+    bool reused;  /* it was played before this suite */
+    size_t swiss; /* from 1; or 0 if it is in none */
+    int round;
+} SuiteEntry;
 
 /* The players of a [swiss] section in one game, whose entries are added a round at a time. */
 typedef struct {
-    const Heat *heat; /* in a stored suite, NULL until swiss_restore */
-    const Contender **members;
-    size_t count, capacity;
+    Plan plan; /* but for the players and the seed; in a stored suite, empty until swiss_restore */
+    VECTOR(PlayerPlan) members;
     uint64_t seed;
     int round, rounds_left; /* the latest that has been paired, and how many are to follow */
-} Field;
-
-typedef struct {
-    char *name;                     /* of its section, or of its check */
-    Run *run;                       /* or NULL */
-    const Contender *contenders[2]; /* by Role */
-    const Heat *heat;               /* NULL unless this process planned it with suite_plan_entry */
-    uint64_t seed;
-    uint64_t games;  /* the most that it may take */
-    int64_t run_id;  /* 0 until stored */
-    uint64_t played; /* games, */
-    double score;    /* and A's score in them, when it was last closed */
-    size_t field;    /* from 1; or 0 if it is in none */
-    int round;
-    RunStatus status;
-    bool keeps_run;
-    bool reused; /* it was played before this suite */
-} SuiteEntry;
+} Swiss;
 
 /* A player that plays no more of a game, and whose results in it are left out. */
 typedef struct {
@@ -64,53 +47,38 @@ typedef struct {
     SuiteKind kind;
     char *path; /* of its file, or NULL */
     Origin origin;
-    SuiteEntry *entries;
-    size_t count, capacity;
-    Contender **contenders;
-    size_t contender_count, contender_capacity;
-    Heat **heats;
-    size_t heat_count, heat_capacity;
-    Field *fields;
-    size_t field_count, field_capacity;
-    bool reuses; /* its later rounds take what they can from the database */
-    Withdrawal *withdrawals;
-    size_t withdrawal_count, withdrawal_capacity;
+    VECTOR(SuiteEntry) entries;
+    VECTOR(Plan) kept;
+    VECTOR(Swiss) swisses;
+    VECTOR(Withdrawal) withdrawals;
+    bool reuses;     /* its later rounds take what they can from the database */
+    bool keeps_runs; /* its entries are never closed, as a gate's are not */
 } Suite;
 
 NEVER_NULL Suite *suite_new(SuiteKind kind, const char *path);
 void suite_free(Suite *suite); /* accepts NULL */
 CLEANUP_POINTER(Suite, suite_free);
 
-/* Takes over `run`, and keeps it. */
-NEVER_NULL SuiteEntry *suite_add(Suite *suite, const char *name, Run *run);
+/* A copy that lasts as long as the suite, and is not to be freed. */
+Plan suite_keep(Suite *suite, const Plan *plan);
 
-/* For entries without a Run. The heat's model is taken over, and all else is copied. */
-NEVER_NULL const Contender *suite_add_contender(Suite *suite, const char *game,
-                                                const PlayerPlan *player, uint64_t fingerprint);
-NEVER_NULL const Heat *suite_add_heat(Suite *suite, Heat heat);
-NEVER_NULL SuiteEntry *suite_plan_entry(Suite *suite, const char *name, SuiteEntry entry);
+/* The entry's plan must borrow only from those. */
+NEVER_NULL SuiteEntry *suite_add(Suite *suite, const char *name, SuiteEntry entry);
 
-NEVER_NULL Field *suite_add_field(Suite *suite, Field field);
-void suite_join_field(Field *field, const Contender *contender); /* unless it is there */
+/* Likewise for the player, who is added unless it is there. */
+void suite_join_swiss(Swiss *swiss, const PlayerPlan *player);
 
 /* Its entries, and about how many the rounds that are yet to be paired will add. */
 size_t suite_expected_count(const Suite *suite);
 
-/* A seed for the entry alone, from its section's, which it must have. */
-uint64_t suite_own_seed(const SuiteEntry *entry);
-
-/* The run that an entry with a heat calls for, to be freed. */
-NEVER_NULL Run *suite_make_run(const SuiteEntry *entry);
+/* A seed for the plan alone, from its section's, which it must have. */
+uint64_t suite_own_seed(const Plan *plan);
 
 /* Notes how the entry's run stands, and frees it unless it is kept. Accepts one without a run. */
-void suite_close_entry(SuiteEntry *entry);
-
-static inline const char *suite_entry_game(const SuiteEntry *entry) {
-    return entry->contenders[ROLE_A]->game;
-}
+void suite_close_entry(const Suite *suite, SuiteEntry *entry);
 
 static inline const char *suite_entry_player(const SuiteEntry *entry, Role role) {
-    return player_plan_name(&entry->contenders[role]->player);
+    return player_plan_name(&entry->plan.players[role]);
 }
 
 /* Whether it is stored as needing no more games. */

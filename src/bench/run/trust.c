@@ -96,7 +96,7 @@ bool trust_may_pick(const Run *run) {
     return *run->signature ? is_own(run) : commands.length == 0;
 }
 
-static bool check(const Run *run, bool with_players, Error *error) {
+bool trust_check(const Run *run, bool with_players, Error *error) {
     AUTO(Text) commands = {0};
     list_commands(&run->plan, with_players, &commands);
     return commands.length == 0 || is_own(run) ||
@@ -104,16 +104,4 @@ static bool check(const Run *run, bool with_players, Error *error) {
                       "you did not play run %" PRId64
                       " here; add --trust if this is safe to run:%s",
                       run->id, commands.bytes + 1);
-}
-
-bool trust_check(const Run *run, Error *error) {
-    return check(run, true, error);
-}
-
-bool trust_lend(Run *run, GameLoader *loader, bool insists, Error *error) {
-    if (!insists && !check(run, false, error))
-        return false;
-    /* Without a source, a command where the name belongs would pass for what a user wrote. */
-    run->plan.loader = run->plan.game_source ? loader : NULL;
-    return true;
 }

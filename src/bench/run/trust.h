@@ -12,8 +12,6 @@ void trust_sign(Run *run);
  * names nothing to run. */
 bool trust_may_pick(const Run *run);
 
-/* Fails, with the commands, if playing the run would run any that this user did not give. */
-bool trust_check(const Run *run, Error *error);
-
-/* The same for only its game. If that is safe, or the user `insists`, lends the run `loader`. */
-bool trust_lend(Run *run, GameLoader *loader, bool insists, Error *error);
+/* Fails, with the commands, if the run's game, or `with_players` its players, would run any that
+ * this user did not give. */
+bool trust_check(const Run *run, bool with_players, Error *error);

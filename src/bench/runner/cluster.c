@@ -1,5 +1,3 @@
-/* What the head and the other ranks say to each other; bench/runner/cluster.h has the order.
- * Structs travel as bytes, because every rank runs the same build. */
 #include "bench/runner/cluster.h"
 
 #include "base/clock.h"
@@ -15,6 +13,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* Structs travel as bytes, because every rank runs the same build. */
 
 struct Cluster {
     Wire *wire;
@@ -39,31 +39,26 @@ typedef struct {
     Error error;
 } Readiness;
 
-/* Waits without spinning, which MPI's own waits do, on a core that a worker needs. */
-void message_wait(Wire *wire, int tag, Message *message);
-
 /* The pause before the next poll, given how long the last found nothing. */
-void message_pause(double idle_seconds);
-
-void message_pack_block(const Block *block, Text *bytes);
-NEVER_NULL Block *message_unpack_block(const Text *bytes);
-
-void message_pause(double idle_seconds) {
+static void message_pause(double idle_seconds) {
     clock_sleep(fmin(0.001, 0.00002 + idle_seconds / 8));
 }
 
-void message_wait(Wire *wire, int tag, Message *message) {
+/* Waits without spinning, which MPI's own waits do, on a core that a worker needs. */
+static void message_wait(Wire *wire, int tag, Message *message) {
     const double start = clock_seconds();
     while (!wire_poll(wire, tag, message))
         message_pause(clock_seconds() - start);
 }
 
 /* The struct itself, whose pointers then mean nothing, followed by what they point to. */
-void message_pack_block(const Block *block, Text *bytes) {
+static void message_pack_block(const Block *block, Text *bytes) {
     text_add_bytes(bytes, block, sizeof *block);
     text_add_bytes(bytes, block->games, block->count * sizeof *block->games);
-    text_add_bytes(bytes, block->forfeits, block->forfeit_count * sizeof *block->forfeits);
-    text_add_bytes(bytes, block->samples, block->sample_count * sizeof *block->samples);
+    text_add_bytes(bytes, block->forfeits.items,
+                   block->forfeits.count * sizeof *block->forfeits.items);
+    text_add_bytes(bytes, block->samples.items,
+                   block->samples.count * sizeof *block->samples.items);
     text_add_bytes(bytes, block->moves.bytes, block->moves.length);
 }
 
@@ -72,16 +67,16 @@ static void *take(const char **at, size_t size) {
     return memory_copy(*at - size, size);
 }
 
-Block *message_unpack_block(const Text *bytes) {
+static Block *message_unpack_block(const Text *bytes) {
     const char *at = bytes->bytes;
     Block *block = take(&at, sizeof *block);
     block->next = NULL;
     block->games = take(&at, block->count * sizeof *block->games);
     block->capacity = block->count;
-    block->forfeits = take(&at, block->forfeit_count * sizeof *block->forfeits);
-    block->forfeit_capacity = block->forfeit_count;
-    block->samples = take(&at, block->sample_count * sizeof *block->samples);
-    block->sample_capacity = block->sample_count;
+    block->forfeits.items = take(&at, block->forfeits.count * sizeof *block->forfeits.items);
+    block->forfeits.capacity = block->forfeits.count;
+    block->samples.items = take(&at, block->samples.count * sizeof *block->samples.items);
+    block->samples.capacity = block->samples.count;
     const size_t move_bytes = block->moves.length;
     block->moves = (Text){0};
     text_add_bytes(&block->moves, at, move_bytes);
@@ -269,47 +264,42 @@ static bool is_same_match(const json_t *request, const Match *match, Error *erro
     return true;
 }
 
-static void serve_match(Wire *wire, const char *text, Spawner *spawner, GameLoader *loader,
-                        int threads) {
+static void serve_match(const Runner *runner, const char *text, int threads) {
+    Wire *wire = runner->cluster->wire;
     json_auto_t *request = json_loads(text, 0, NULL);
     secrets_from_json(json_object_get(request, "secrets"));
-    Plan plan;
+    AUTO(Plan) plan = {0};
     Readiness readiness = {0};
     Service service = {.wire = wire, .claiming = PTHREAD_MUTEX_INITIALIZER};
-    const Builder builder = builder_new(spawner);
+
     if (plan_from_json(json_object_get(request, "spec"), &plan) &&
-        builder_restore(&builder, &plan, &readiness.error)) {
-        plan.loader = loader;
-        service.match = match_open(&plan, spawner, NULL, &readiness.error);
-    }
-    Phrase warning = {""};
+        builder_restore(runner->builder, &plan, &readiness.error))
+        service.match = match_open(runner, &plan, NULL, &readiness.error);
     if (service.match && is_same_match(request, service.match, &readiness.error))
-        readiness.threads = match_pin(service.match, threads, &warning);
-    if (*warning.text)
-        fprintf(stderr, "arena: rank %d: %s\n", wire_rank(wire), warning.text);
+        readiness.threads = match_fit_threads(runner, service.match, threads);
     wire_send(wire, HEAD, TAG_READY, &readiness, sizeof readiness);
 
     pthread_t listener;
     const bool listening = pthread_create(&listener, NULL, await_stop, &service) == 0;
     if (listening && readiness.threads > 0)
-        workers_play(service.match, readiness.threads,
-                     &(WorkSource){claim_from_head, hand_to_head, &service, range_seconds});
+        workers_play(
+            (WorkSource){service.match, claim_from_head, hand_to_head, &service, range_seconds},
+            readiness.threads);
     if (listening)
         pthread_join(listener, NULL);
     else
         await_stop(&service);
     wire_send(wire, HEAD, TAG_DONE, "", 0);
     match_close(service.match);
-    plan_free(&plan);
 }
 
-void cluster_serve(Cluster *cluster, Spawner *spawner, GameLoader *loader, int threads) {
+void cluster_serve(const Runner *runner, int threads) {
     Message message = {0};
     for (;;) {
-        message_wait(cluster->wire, WIRE_ANY, &message);
+        message_wait(runner->cluster->wire, WIRE_ANY, &message);
         if (message.tag != TAG_MATCH)
             break;
-        serve_match(cluster->wire, text_string(&message.bytes), spawner, loader, threads);
+        serve_match(runner, text_string(&message.bytes), threads);
     }
     text_free(&message.bytes);
 }

@@ -16,8 +16,6 @@
 #include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
 
-typedef struct Cluster Cluster;
-
 /* Leaves `*cluster` NULL unless this process is one of several that an MPI launcher started. */
 bool cluster_join(Cluster **cluster, Error *error);
 
@@ -27,7 +25,7 @@ void cluster_leave(Cluster *cluster);
 bool cluster_is_head(const Cluster *cluster);
 
 /* On the other ranks: plays what the head asks for, until dismissed. */
-void cluster_serve(Cluster *cluster, Spawner *spawner, GameLoader *loader, int threads);
+void cluster_serve(const Runner *runner, int threads);
 
 /* On the head: has every rank open the run's match, and adds their workers to `*workers`. */
 bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *error);

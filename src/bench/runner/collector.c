@@ -88,8 +88,8 @@ static void judge_forfeit(const Collector *collector, const Forfeit *forfeit) {
 }
 
 static void add_times(Timing *timing, const Block *block) {
-    for (size_t i = 0; i < block->sample_count; i++)
-        timing_add(timing, block->samples[i]);
+    for (size_t i = 0; i < block->samples.count; i++)
+        timing_add(timing, block->samples.items[i]);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         timing->players[role].count += block->player_times[role].count;
         timing->players[role].nanoseconds += block->player_times[role].nanoseconds;
@@ -113,10 +113,10 @@ static void absorb(const Collector *collector, Block *block) {
         if (run_is_complete(run))
             run->status = RUN_DONE;
         if (record->result.forfeiter != ROLE_NONE)
-            judge_forfeit(collector, &block->forfeits[forfeits++]);
+            judge_forfeit(collector, &block->forfeits.items[forfeits++]);
     }
     block->count = games;
-    block->forfeit_count = forfeits;
+    block->forfeits.count = forfeits;
     add_times(&run->timing, block);
     if (run->slowdown.verdict != VERDICT_NONE)
         collector->of.match->tests_speed = false;
@@ -166,11 +166,11 @@ static bool commit_is_due(const Collector *collector, double now) {
 
 static void report_progress(Collector *collector, double now) {
     const Collection *of = &collector->of;
-    if (!of->on_progress || now - collector->last_progress < progress_seconds)
+    if (now - collector->last_progress < progress_seconds)
         return;
     collector->last_progress = now;
     of->run->seconds = now - collector->clock_zero;
-    of->on_progress(of->context, of->run);
+    sink_tell(of->sink, (Event){EVENT_PROGRESS, .run = of->run});
 }
 
 void collector_run(const Collection *collection) {

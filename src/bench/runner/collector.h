@@ -12,10 +12,9 @@ typedef struct {
     Match *match;
     Schedule *schedule;
     Distinct *distinct;
-    Error *error;                                       /* set if the run ends as RUN_FAILED */
-    Store *store;                                       /* or NULL */
-    void (*on_progress)(void *context, const Run *run); /* or NULL */
-    void *context;
+    Error *error; /* set if the run ends as RUN_FAILED */
+    Store *store; /* or NULL */
+    const Sink *sink;
 } Collection;
 
 /* Returns when the run is over for any reason, with its status set and stored, and play stopped. */

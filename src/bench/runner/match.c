@@ -1,10 +1,17 @@
 #include "bench/runner/match.h"
 
 #include "bench/build/confinement.h"
+#include "bench/identity/revision.h"
 #include "bench/plan/plan.h"
 #include "engine/game/registry.h"
+#include "engine/loaded/loaded.h"
 #include "engine/referee/adjudication.h"
 #include "engine/referee/opening.h"
+#include "process/cores.h"
+
+#include <inttypes.h>
+#include <omp.h>
+#include <unistd.h>
 
 static bool measures_luck(const Accessories *accessories) {
     return accessories->luck_meter != NULL;
@@ -26,11 +33,12 @@ static bool check_settings(const Plan *plan, const Game *game, Error *error) {
     return !plan->test.active || test_validate(&plan->test, game->most_points, error);
 }
 
-bool match_rules(const Plan *plan, Rules *rules, Error *error) {
-    if (plan->game_source
-            ? !game_loader_rules_again(plan->loader, plan->game_source, plan->directory, plan->game,
-                                       rules, error)
-            : !game_loader_rules(plan->loader, plan->game, plan->directory, rules, error))
+/* Without a source nothing is loaded: in a stored run, a command where the name belongs would pass
+ * for what a user wrote. */
+bool match_rules(const Runner *runner, const Plan *plan, Rules *rules, Error *error) {
+    if (plan->game_source ? !game_loader_rules_again(runner->loader, plan->game_source,
+                                                     plan->directory, plan->game, rules, error)
+                          : !rules_parse(plan->game, rules, error))
         return false;
     rules->opening_moves = plan->opening_moves;
     rules->shuffled = plan->openings_order == ORDER_RANDOM;
@@ -48,13 +56,21 @@ bool match_rules(const Plan *plan, Rules *rules, Error *error) {
            (!plan->book || opening_use_book(rules, plan->book, source, error));
 }
 
-static Match *make_match(const Plan *plan, Spawner *spawner, EntrantMaker *make_entrant,
+static bool check_control(const Entrant *entrant, Error *error) {
+    return !entrant->strategy->needs_control || time_control_is_set(&entrant->settings.control) ||
+           FAIL_INPUT(error,
+                      "player \"%.200s\" needs a clock or a limit, such as --tc 10+0.1 or --tc "
+                      "nodes=5000",
+                      entrant->name);
+}
+
+static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *make_entrant,
                          Role *culprit, Error *error) {
     Match *match = memory_new(1, sizeof *match);
     match->plan = plan;
     match->tests_speed = plan->test.speed_margin > 0;
     Role at_fault = ROLE_NONE;
-    bool ok = match_rules(plan, &match->rules, error) &&
+    bool ok = match_rules(runner, plan, &match->rules, error) &&
               confinement_check_player(plan, &plan->players[ROLE_A], NULL, error) &&
               confinement_check_player(plan, &plan->players[ROLE_B], NULL, error);
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
@@ -72,13 +88,13 @@ static Match *make_match(const Plan *plan, Spawner *spawner, EntrantMaker *make_
             .strict = player->strict,
             .kept_lines = player->kept_lines,
             .confinement = confinement_of(plan, player),
-            .spawner = spawner,
+            .spawner = make_entrant == entrant_open ? runner->spawner : NULL,
             .stop = &match->stop,
             .tests_speed = &match->tests_speed,
         };
         match->entrants[role] = make_entrant(player->spec, &match->rules, &settings, error);
         at_fault = match->entrants[role] ? ROLE_NONE : role;
-        ok = match->entrants[role] && controls_check(match->entrants[role], error);
+        ok = match->entrants[role] && check_control(match->entrants[role], error);
     }
     if (culprit)
         *culprit = at_fault;
@@ -88,12 +104,12 @@ static Match *make_match(const Plan *plan, Spawner *spawner, EntrantMaker *make_
     return NULL;
 }
 
-Match *match_inspect(const Plan *plan, Role *culprit, Error *error) {
-    return make_match(plan, NULL, entrant_inspect, culprit, error);
+Match *match_inspect(const Runner *runner, const Plan *plan, Role *culprit, Error *error) {
+    return make_match(runner, plan, entrant_inspect, culprit, error);
 }
 
-Match *match_open(const Plan *plan, Spawner *spawner, Role *culprit, Error *error) {
-    return make_match(plan, spawner, entrant_open, culprit, error);
+Match *match_open(const Runner *runner, const Plan *plan, Role *culprit, Error *error) {
+    return make_match(runner, plan, entrant_open, culprit, error);
 }
 
 void match_close(Match *match) {
@@ -114,7 +130,10 @@ bool match_keeps_moves(const Match *match) {
            (match->plan->keep_moves || match_has_outside_player(match));
 }
 
-int match_cores(const Match *match) {
+/* ---- Workers ---- */
+
+/* The cores that one game needs: its players take turns, so those of the greedier. */
+static int match_cores(const Match *match) {
     const int of_a = match->entrants[ROLE_A]->threads;
     const int of_b = match->entrants[ROLE_B]->threads;
     const int most = of_a > of_b ? of_a : of_b;
@@ -122,16 +141,116 @@ int match_cores(const Match *match) {
 }
 
 /* A worker with no core of its own would disturb those that have one, so it is left out. */
-int match_pin(Match *match, int wanted, Phrase *warning) {
-    if (!match->plan->pin)
-        return wanted;
+static int pin(const Runner *runner, Match *match, int wanted) {
     pinning_claim(&match->pinning, wanted, match_cores(match));
     const int pinned = match->pinning.groups;
     if (pinned == 0)
-        *warning =
-            (Phrase){"playing without --pin: the cores are too few, or another arena has them"};
+        sink_say(&runner->sink, EVENT_WARNING,
+                 "playing without --pin: the cores are too few, or another arena has them");
     else if (pinned < wanted)
-        *warning = phrase_format("using %s, not %d: --pin has no more free cores",
-                                 phrase_count((uint64_t)pinned, "thread").text, wanted);
+        sink_say(&runner->sink, EVENT_WARNING, "using %s, not %d: --pin has no more free cores",
+                 phrase_count((uint64_t)pinned, "thread").text, wanted);
     return pinned ? pinned : wanted;
+}
+
+static int fit_threads(const Runner *runner, const Match *match, int wanted) {
+    const int programs = match->entrants[ROLE_A]->strategy->separate +
+                         match->entrants[ROLE_B]->strategy->separate +
+                         (match->rules.source && loaded_of(match->rules.game)->slow);
+    if (programs == 0)
+        return wanted;
+    const int threads = runner_threads_with_programs(wanted, programs);
+    const int cores = cores_present();
+    const int each = match_cores(match);
+    const bool crowded = threads > cores || (int64_t)threads * each > cores;
+    AUTO(Text) warning = {0};
+    if (threads < wanted)
+        text_format(&warning,
+                    "using %d thread%s, not %d: the limit on processes (ulimit -u) leaves no room "
+                    "for more outside players%s",
+                    threads, threads == 1 ? "" : "s", wanted, crowded ? "; " : "");
+    if (crowded && each > 1)
+        text_format(&warning,
+                    "%d game%s at once, with an engine of %d threads, will need more than the %d "
+                    "core%s, and players may run out of time; lower %s",
+                    threads, threads == 1 ? "" : "s", each, cores, cores == 1 ? "" : "s",
+                    each > cores ? "the engine's threads" : "--threads");
+    else if (crowded)
+        text_format(&warning,
+                    "%d outside players will think at once on %d core%s, and may run out of time; "
+                    "--threads %d gives each a core",
+                    threads, cores, cores == 1 ? "" : "s", cores);
+    if (warning.bytes)
+        sink_say(&runner->sink, EVENT_WARNING, "%s", warning.bytes);
+    return threads;
+}
+
+int match_fit_threads(const Runner *runner, Match *match, int wanted) {
+    return fit_threads(runner, match, match->plan->pin ? pin(runner, match, wanted) : wanted);
+}
+
+void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context) {
+#pragma omp parallel num_threads(threads)
+    {
+        cpu_set_t before;
+        const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
+        work(context);
+        if (pinned)
+            pinning_leave(&before);
+    }
+}
+
+/* ---- Settling a plan ---- */
+
+static void give_defaults(Plan *plan) {
+    PLAN_DEFAULT(plan, seed, rng_fresh_seed() % SEED_SHORT);
+    PLAN_DEFAULT(plan, paired_seeds, plan->test.active);
+    if (plan->games == 0)
+        plan->games = plan->test.active ? GAMES_MAX : GAMES_DEFAULT;
+    if (plan->luck_adjust && plan->test.metric == METRIC_POINTS)
+        plan->test.metric = METRIC_ADJUSTED;
+    /* Whoever names a line to start at means the file's own order, which may be sorted. */
+    PLAN_DEFAULT(plan, openings_order,
+                 plan->openings_start && !plan->test.active ? ORDER_FILE : ORDER_RANDOM);
+    if (!plan->book)
+        plan->openings_order = ORDER_FILE;
+    if (!plan->directory)
+        plan->directory = getcwd(NULL, 0);
+}
+
+static bool check_names(const Plan *plan, Error *error) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const char *name = plan->players[role].name;
+        if (name && strlen(name) >= PLAYER_NAME_SIZE)
+            return FAIL_INPUT(error, "the name \"%.40s...\" is longer than the limit of %d bytes",
+                              name, PLAYER_NAME_SIZE - 1);
+    }
+    return true;
+}
+
+bool match_name_game(const Runner *runner, Plan *plan, Rules *rules, Error *error) {
+    if (!game_loader_rules(runner->loader, plan->game_source ? plan->game_source : plan->game,
+                           plan->directory, rules, error))
+        return false;
+    plan_set_game(plan, rules);
+    return true;
+}
+
+bool match_settle(const Runner *runner, Plan *plan, Role *culprit, Error *error) {
+    Rules rules;
+    if (!match_name_game(runner, plan, &rules, error))
+        return false;
+    AUTO(Match) *match = match_inspect(runner, plan, culprit, error);
+    if (!match || !check_names(plan, error))
+        return false;
+    give_defaults(plan);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        PlayerPlan *player = &plan->players[role];
+        str_replace(&player->spec, match->entrants[role]->spec);
+        player->fingerprint = match->entrants[role]->fingerprint;
+        if (runner->revisions)
+            str_replace(&player->revision, revision_find(runner->revisions, plan, role));
+    }
+    return !plan_drop_idle_controls(plan) || plan_has_controls(plan) ||
+           plan_refuse_idle_controls(error);
 }

@@ -1,28 +1,39 @@
-/* A match spec brought to life: its rules and its two entrants. */
+/* A Plan brought to life: its rules and its two entrants. */
 #pragma once
 
 #include "bench/plan/plan.h"
+#include "bench/runner/runner.h"
 #include "bench/stats/phrases.h"
 #include "process/cores.h"
 
 typedef struct {
     const Plan *plan;
     Rules rules;
-    Pinning pinning;         /* of its workers, once match_pin has been called */
+    Pinning pinning;         /* of its workers, once match_fit_threads has been called */
     atomic_bool stop;        /* set to cancel play */
     Entrant *entrants[2];    /* by Role */
     atomic_bool tests_speed; /* until that test is settled */
 } Match;
 
+/* Names the plan's game, as a user wrote it, in its standard spelling, unless that has been done.
+ */
+bool match_name_game(const Runner *runner, Plan *plan, Rules *rules, Error *error);
+
+/* Validates a plan whose players have been built, and settles what it leaves open: the spellings,
+ * the seed, the number of games, and who the players are. Nothing is started or stored. After a
+ * failure `*culprit`, unless it is NULL, is the player at fault or ROLE_NONE. */
+bool match_settle(const Runner *runner, Plan *plan, Role *culprit, Error *error);
+
+/* The rest are for a plan whose game is named, and which must outlive the match. */
+
 /* Just the rules, with their openings. */
-bool match_rules(const Plan *plan, Rules *rules, Error *error);
+bool match_rules(const Runner *runner, const Plan *plan, Rules *rules, Error *error);
 
-/* Checks the whole spec, but prepares no player. `plan` must outlive the match. NULL on failure,
- * and then `*culprit`, unless it is NULL, is the player at fault or ROLE_NONE. */
-Match *match_inspect(const Plan *plan, Role *culprit, Error *error);
+/* Checks the whole plan, but prepares no player. NULL on failure. */
+Match *match_inspect(const Runner *runner, const Plan *plan, Role *culprit, Error *error);
 
-/* The same, ready to play. Only outside programs need `spawner`. */
-Match *match_open(const Plan *plan, Spawner *spawner, Role *culprit, Error *error);
+/* The same, ready to play. */
+Match *match_open(const Runner *runner, const Plan *plan, Role *culprit, Error *error);
 void match_close(Match *match); /* accepts NULL */
 CLEANUP_POINTER(Match, match_close);
 
@@ -32,9 +43,9 @@ bool match_has_outside_player(const Match *match);
 /* Whether each game's moves are stored. */
 bool match_keeps_moves(const Match *match);
 
-/* The cores that one game needs: its players take turns, so those of the greedier. */
-int match_cores(const Match *match);
+/* How many of `wanted` workers to play it on, with a warning if the machine is too small. If the
+ * match asks for it, claims cores for them until it is closed. */
+int match_fit_threads(const Runner *runner, Match *match, int wanted);
 
-/* If the match asks for it, claims cores for up to `wanted` workers, until it is closed. Returns
- * how many workers to start, and leaves `warning` alone unless some got no core. */
-int match_pin(Match *match, int wanted, Phrase *warning);
+/* Calls `work` on each of so many threads, on its own cores if the match has claimed any. */
+void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context);

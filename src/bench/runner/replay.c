@@ -14,9 +14,11 @@ MoveText ply_move_text(const Game *game, const Ply *ply, Move move) {
     return written;
 }
 
-bool replay_open(Replay *replay, const Run *run, Error *error) {
-    *replay = (Replay){.run = run};
-    return match_rules(&run->plan, &replay->rules, error);
+bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error) {
+    static const Runner none;
+    *replay = (Replay){.runner = runner ? runner : &none, .run = run};
+    return (!runner || runner->trusts || trust_check(run, false, error)) &&
+           match_rules(replay->runner, &run->plan, &replay->rules, error);
 }
 
 void replay_close(Replay *replay) {
@@ -38,19 +40,17 @@ static void add_ply(void *context, const State *state, Role role, const Reply *r
 
 static bool open_players(Replay *replay, Error *error) {
     const Plan *plan = &replay->run->plan;
-    AUTO(Match) *match = match_inspect(plan, NULL, error);
-    const bool outside = match && match_has_outside_player(match);
-    const bool known = match != NULL;
-    if (outside)
+    AUTO(Match) *match = match_inspect(replay->runner, plan, NULL, error);
+    if (match && match_has_outside_player(match))
         return FAIL_INPUT(error,
                           "run %" PRId64 " has an outside player and kept no moves, so its games "
                           "cannot be shown",
                           replay->run->id);
-    replay->match = known ? match_open(plan, NULL, NULL, error) : NULL;
-    if (replay->match)
-        referee_init(&replay->referee, replay->match->entrants[ROLE_A],
-                     replay->match->entrants[ROLE_B], plan->seed);
-    return replay->match != NULL;
+    if (!match || !(replay->match = match_open(replay->runner, plan, NULL, error)))
+        return false;
+    referee_init(&replay->referee, replay->match->entrants[ROLE_A], replay->match->entrants[ROLE_B],
+                 plan->seed);
+    return true;
 }
 
 /* Plays game `index` from the seed, with nothing to compare it with. */
@@ -173,11 +173,9 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
     return !visit || visit(context, &game, error);
 }
 
-bool replay_reproduces(const Run *run, Error *error) {
-    Replay replay;
-    const bool ok = replay_open(&replay, run, error) && check_recent(&replay, error);
-    replay_close(&replay);
-    return ok;
+bool replay_reproduces(const Runner *runner, const Run *run, Error *error) {
+    AUTO(Replay) replay = {.runner = runner, .run = run};
+    return match_rules(runner, &run->plan, &replay.rules, error) && check_recent(&replay, error);
 }
 
 /* ---- Resuming ---- */
@@ -189,48 +187,38 @@ static bool refuse_player(const Run *run, Role role, const char *how, Error *err
 }
 
 /* A bot may keep notes in a file that it names, and that must not cost it a long run. */
-static bool check_revision(const Run *run, Role role, Resumption *resumption, Error *error) {
-    const char *now = revision_find(&resumption->revisions, &run->plan, role);
+static bool check_revision(const Runner *runner, const Run *run, Role role, Error *error) {
+    const char *now = revision_find(runner->revisions, &run->plan, role);
     AUTO(Text) parts = {0};
     text_add(&parts, ", in ");
     const RevisionChange change = revision_compare(run->plan.players[role].revision, now, &parts);
-    const bool ok = change != REVISION_CHANGED || refuse_player(run, role, parts.bytes, error);
-    AUTO_FREE char *doubt =
-        str_format("player \"%s\" differs%s; unless it wrote that itself, the results "
-                   "will mix two versions of it\n",
-                   run_player_name(run, role), parts.bytes);
-    if (change == REVISION_DATA && !strstr(text_string(&resumption->doubts), doubt))
-        text_add(&resumption->doubts, doubt);
-    return ok;
+    if (change == REVISION_DATA)
+        sink_say(&runner->sink, EVENT_WARNING,
+                 "player \"%s\" differs%s; unless it wrote that itself, the results "
+                 "will mix two versions of it",
+                 run_player_name(run, role), parts.bytes);
+    return change != REVISION_CHANGED || refuse_player(run, role, parts.bytes, error);
 }
 
-static bool check_players(const Run *run, Resumption *resumption, Error *error) {
-    AUTO(Match) *match = match_inspect(&run->plan, NULL, error);
-    bool ok = match != NULL;
-    for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
+static bool check_players(const Runner *runner, const Run *run, Error *error) {
+    AUTO(Match) *match = match_inspect(runner, &run->plan, NULL, error);
+    for (Role role = ROLE_A; match && role <= ROLE_B; role++) {
         const PlayerPlan *player = &run->plan.players[role];
-        if (match->entrants[role]->fingerprint != run->plan.players[role].fingerprint ||
+        if (match->entrants[role]->fingerprint != player->fingerprint ||
             builder_folder_changed(player))
-            ok = refuse_player(run, role, ", or has written to one of its files", error);
-        else
-            ok = check_revision(run, role, resumption, error);
+            return refuse_player(run, role, ", or has written to one of its files", error);
+        if (!check_revision(runner, run, role, error))
+            return false;
     }
-    ok = ok && (match_has_outside_player(match) || replay_reproduces(run, error));
-    return ok;
+    return match && (match_has_outside_player(match) || replay_reproduces(runner, run, error));
 }
 
-bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error) {
-    if (store_run_is_live(store, run->id))
+bool resume_check(const Runner *runner, const Run *run, Error *error) {
+    if (store_run_is_live(runner->store, run->id))
         return FAIL_INPUT(error, "run %" PRId64 " is still going in another process", run->id);
-    if (!(resumption->trusts || trust_check(run, error)) ||
-        !trust_lend(run, resumption->loader, true, error))
+    if (!runner->trusts && !trust_check(run, true, error))
         return false;
-    return (builder_restore(resumption->builder, &run->plan, error) &&
-            check_players(run, resumption, error)) ||
+    return (builder_restore(runner->builder, &run->plan, error) &&
+            check_players(runner, run, error)) ||
            FAIL_WITHIN(error, "cannot resume run %" PRId64 ": ", run->id);
-}
-
-void resumption_free(Resumption *resumption) {
-    revisions_free(&resumption->revisions);
-    text_free(&resumption->doubts);
 }

@@ -31,6 +31,7 @@ typedef struct {
 MoveText ply_move_text(const Game *game, const Ply *ply, Move move);
 
 typedef struct {
+    const Runner *runner;
     const Run *run;
     Rules rules;
     Match *match; /* opened for the first game that has to be played again */
@@ -40,7 +41,8 @@ typedef struct {
     bool checked;          /* as by replay_reproduces, for a run that kept no games */
 } Replay;
 
-bool replay_open(Replay *replay, const Run *run, Error *error);
+/* With a NULL `runner` no game is loaded, and with any other only one that the user trusts. */
+bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error);
 void replay_close(Replay *replay);
 CLEANUP_VALUE(Replay, replay_close);
 
@@ -52,21 +54,11 @@ bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *vis
                   Error *error);
 
 /* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
-bool replay_reproduces(const Run *run, Error *error);
+bool replay_reproduces(const Runner *runner, const Run *run, Error *error);
 
 /* ---- Resuming ----
  * Whether a stored run may be continued by this build, with the players as they are now. */
 
-/* Serves any number of runs. All but the first three start as 0. */
-typedef struct {
-    GameLoader *loader; /* which each run is lent */
-    const Builder *builder;
-    bool trusts; /* whatever the runs name */
-    Revisions revisions;
-    Text doubts; /* a line for each player that may have changed, to be shown to the user */
-} Resumption;
-
 /* Fails, with the reason, if the run is still going, if a player has changed, or if its latest
  * games come out differently when they are played again. */
-bool resume_check(Store *store, Run *run, Resumption *resumption, Error *error);
-void resumption_free(Resumption *resumption);
+bool resume_check(const Runner *runner, const Run *run, Error *error);

@@ -1,12 +1,50 @@
 #include "bench/runner/runner.h"
 
 #include "base/memory.h"
+#include "process/log.h"
+#include "process/spawner.h"
 
 #include <ctype.h>
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+bool runner_open(Runner *runner, bool seats_players, Error *error) {
+    if (seats_players && !(runner->spawner = spawner_start(error)))
+        return false;
+    runner->loader = game_loader_new(runner->spawner);
+    runner->builder = memory_copy(
+        &(Builder){runner->spawner, &runner->sink, runner->database, .culprit = ROLE_NONE},
+        sizeof(Builder));
+    runner->revisions = memory_new(1, sizeof(Map));
+    return true;
+}
+
+void runner_close(Runner *runner) {
+    store_close(runner->store);
+    if (!runner->loader)
+        return;
+    map_free(runner->revisions);
+    free(runner->revisions);
+    builder_free(runner->builder);
+    free(runner->builder);
+    game_loader_free(runner->loader);
+    Error lost; /* lines of the log, which changes no result */
+    if (!log_file_close(spawner_log(runner->spawner), &lost))
+        sink_say(&runner->sink, EVENT_WARNING, "%s", lost.message);
+    spawner_stop(runner->spawner);
+}
+
+bool runner_begin(Runner *runner, int threads, StoreMode mode, Error *error) {
+    runner->threads = runner_secure_threads(runner, threads);
+    runner->origin = origin_current();
+    runner->store = store_open(runner->database, mode, &runner->sink, error);
+    interrupt_catch();
+    return runner->store != NULL;
+}
+
+/* ---- Threads ---- */
 
 /* OMP_STACKSIZE is a number of KiB, unless B, K, M or G follows. 0 if it is not set. */
 static size_t chosen_stack_size(void) {
@@ -48,16 +86,22 @@ static int team_size(int wanted) {
     return 1 + count_possible(2 * wanted - 1, chosen_stack_size()) / 2;
 }
 
-int threads_secure(int wanted) {
+int runner_secure_threads(const Runner *runner, int wanted) {
     int started = 0;
+    memory_keep_spare();
     omp_set_dynamic(0);
 #pragma omp parallel num_threads(team_size(wanted)) reduction(+ : started)
     started++;
+    if (started < wanted)
+        sink_say(&runner->sink, EVENT_WARNING,
+                 "using %d thread%s, not %d: the limits on processes, memory or OpenMP "
+                 "(ulimit -u, ulimit -v, OMP_THREAD_LIMIT) leave no room for more",
+                 started, started == 1 ? "" : "s", wanted);
     return started;
 }
 
 /* Threads and processes count against the same limits, and small threads are quicker to try. */
-int threads_with_programs(int wanted, int programs) {
+int runner_threads_with_programs(int wanted, int programs) {
     enum { SMALL_STACK = 256 << 10, PROCESSES_FOR_EACH = 6 };
     const int needed = programs * PROCESSES_FOR_EACH;
     const int fitting = count_possible(wanted * needed, SMALL_STACK) / needed;

@@ -7,7 +7,6 @@
 #include "process/deadline.h"
 
 #include <math.h>
-#include <omp.h>
 
 /* A range that turns out slow is handed in piece by piece. */
 static const double piece_seconds = 0.1;
@@ -50,7 +49,7 @@ static void time_generator(Worker *worker) {
     worker->positions_timed += worker->positions->count;
     const size_t count = timing_batch_measure(worker->positions);
     for (size_t i = 0; i < count; i++)
-        block_add_sample(worker->block, worker->positions->samples[i]);
+        vector_add(&worker->block->samples, worker->positions->samples[i]);
 }
 
 /* Since it last asked, which takes a system call. */
@@ -189,7 +188,7 @@ static bool has_memory(Block *block) {
 }
 
 static bool worth_a_look_at_the_clock(const Block *block) {
-    return block->count % 64 == 0 || block->forfeit_count > 0;
+    return block->count % 64 == 0 || block->forfeits.count > 0;
 }
 
 static bool play_range(Worker *worker, Range range) {
@@ -212,7 +211,9 @@ static bool play_range(Worker *worker, Range range) {
     return ok;
 }
 
-static void work(const Match *match, const WorkSource *source) {
+static void work(void *context) {
+    const WorkSource *source = context;
+    const Match *match = source->match;
     Worker worker = {
         .match = match,
         .source = source,
@@ -243,13 +244,6 @@ static void work(const Match *match, const WorkSource *source) {
     timing_batch_free(worker.positions);
 }
 
-void workers_play(const Match *match, int threads, const WorkSource *source) {
-#pragma omp parallel num_threads(threads)
-    {
-        cpu_set_t before;
-        const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
-        work(match, source);
-        if (pinned)
-            pinning_leave(&before);
-    }
+void workers_play(WorkSource source, int threads) {
+    match_on_workers(source.match, threads, work, &source);
 }

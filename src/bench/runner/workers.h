@@ -7,6 +7,7 @@
 /* Where work comes from and results go: the schedule, here or on another machine. The functions
  * behave as schedule_claim and schedule_hand_in do. */
 typedef struct {
+    const Match *match;
     Range (*claim)(void *context, uint64_t wanted);
     void (*hand_in)(void *context, Block *block);
     void *context;
@@ -14,4 +15,4 @@ typedef struct {
 } WorkSource;
 
 /* Plays until the source has no more, or the match is stopped. */
-void workers_play(const Match *match, int threads, const WorkSource *source);
+void workers_play(WorkSource source, int threads);

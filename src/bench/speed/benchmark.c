@@ -55,7 +55,7 @@ static int next_thread_count(int threads, int most) {
 }
 
 static bool add_game(Benchmark *benchmark, const char *game, Error *error) {
-    Workload *workload = workload_open(benchmark->loader, game, benchmark->seed, error);
+    Workload *workload = workload_open(benchmark->runner, game, benchmark->seed, error);
     if (!workload)
         return false;
     vector_add(&benchmark->workloads, workload);

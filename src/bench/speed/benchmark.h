@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const char *game; /* NULL for all */
-    GameLoader *loader;
+    const Runner *runner;
     bool tasks[TASK_COUNT];
     int threads; /* matches are timed up to this many */
     uint64_t seed;

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/str.h"
+#include "bench/runner/match.h"
 #include "bench/runner/run_play.h"
 #include "engine/game/game.h"
 #include "engine/loaded/loaded.h"
@@ -17,7 +18,7 @@ enum {
 };
 
 struct Workload {
-    GameLoader *loader;
+    const Runner *runner;
     Rules rules;
     uint64_t seed;
     unsigned char *states; /* POSITIONS of them, each to move, packed to fit the cache, */
@@ -148,7 +149,7 @@ static void play_positions(Workload *workload) {
 }
 
 static bool prepare(Workload *workload, const char *game, Error *error) {
-    if (!game_loader_rules(workload->loader, game, NULL, &workload->rules, error))
+    if (!game_loader_rules(workload->runner->loader, game, NULL, &workload->rules, error))
         return false;
     if (workload->rules.initial.turn.phase == PHASE_OVER)
         return FAIL_INPUT(error, "%s is over before it starts, so there is nothing to time",
@@ -167,9 +168,9 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
     return workload->tree != NULL;
 }
 
-Workload *workload_open(GameLoader *loader, const char *game, uint64_t seed, Error *error) {
+Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error) {
     Workload *workload = memory_new(1, sizeof *workload);
-    workload->loader = loader;
+    workload->runner = runner;
     workload->seed = seed;
     if (prepare(workload, game, error))
         return workload;
@@ -209,14 +210,10 @@ static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement
     return !interrupt_requested() || FAIL_INTERRUPTED(error);
 }
 
-static bool play_in(const char *folder, Run *run, int threads, Error *error) {
-    char *path = str_format("%s/scratch.db", folder);
-    const Runner runner = {.store = store_open(path, STORE_CREATE, error),
-                           .loader = run->plan.loader,
-                           .threads = threads};
-    const bool ok = runner.store && run_play(&runner, run, error);
-    store_close(runner.store);
-    free(path);
+static bool play_in(const char *folder, Runner runner, Run *run, Error *error) {
+    AUTO_FREE char *path = file_path_in(folder, "scratch.db");
+    AUTO(Store) *store = runner.store = store_open(path, STORE_CREATE, NULL, error);
+    const bool ok = store && run_play(&runner, run, error);
     if (!ok && error->kind == ERROR_INTERRUPTED) /* without the runner's offer to resume */
         return FAIL_INTERRUPTED(error);
     return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
@@ -225,22 +222,21 @@ static bool play_in(const char *folder, Run *run, int threads, Error *error) {
 /* Random against random, as `arena match` would play it, into a database that is then removed. */
 static bool time_match(const Workload *workload, int threads, uint64_t games,
                        Measurement *measurement, Error *error) {
-    Plan plan = plan_new();
-    plan.loader = workload->loader;
+    const Runner runner = {.loader = workload->runner->loader, .threads = threads};
+    AUTO(Plan) plan = plan_new();
     plan.game = str_copy(workload_source(workload));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         plan.players[role].spec = str_copy("random");
     plan.games = games;
     PLAN_GIVE(&plan, seed, workload->seed);
-    Run *run = run_plan(&plan, NULL, error);
-    plan_free(&plan);
-    char *folder = run ? scratch_make("bench", false, error) : NULL;
-    const bool ok = folder && play_in(folder, run, threads, error);
-    if (folder)
-        scratch_remove(folder);
-    *measurement = (Measurement){.operations = games, .seconds = run ? run->seconds : 0};
-    free(folder);
-    run_free(run);
+    AUTO_FREE char *folder =
+        match_settle(&runner, &plan, NULL, error) ? scratch_make("bench", error) : NULL;
+    if (!folder)
+        return false;
+    AUTO(Run) *run = run_new(&plan);
+    const bool ok = play_in(folder, runner, run, error);
+    scratch_remove(folder);
+    *measurement = (Measurement){.operations = games, .seconds = run->seconds};
     return ok;
 }
 

@@ -1,7 +1,7 @@
 /* The things that `arena bench` times, over positions from seeded random play. */
 #pragma once
 
-#include "bench/runner/game_loader.h"
+#include "bench/runner/runner.h"
 #include "engine/referee/entrant.h"
 
 typedef enum {
@@ -29,7 +29,7 @@ typedef struct {
 typedef struct Workload Workload;
 
 /* NULL on failure. */
-Workload *workload_open(GameLoader *loader, const char *game, uint64_t seed, Error *error);
+Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error);
 void workload_close(Workload *workload); /* accepts NULL */
 
 /* The game in its standard spelling, and as another arena must be told it. */

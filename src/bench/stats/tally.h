@@ -148,9 +148,9 @@ Estimate estimate_at(const json_t *object, const char *key, const char *stem);
 json_t *scoreline_put(json_t *object, Scoreline record);
 
 /* A tally as it is stored, apart from the totals that have columns of their own. */
-json_t *tally_to_json(const Tally *tally);
-void tally_from_json(const json_t *json, Tally *tally);
+json_t *tally_to_json(const void *member);
+void tally_from_json(void *member, const json_t *json);
 
 /* [[smallest value of a bucket, count], ...], without the empty buckets. */
-json_t *histogram_to_json(const Histogram *histogram);
-void histogram_from_json(const json_t *json, Histogram *histogram);
+json_t *histogram_to_json(const void *member);
+void histogram_from_json(void *member, const json_t *json);

@@ -1,3 +1,4 @@
+#include "base/field.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/tally.h"
 
@@ -20,7 +21,8 @@ json_t *scoreline_put(json_t *object, Scoreline record) {
     return object;
 }
 
-json_t *histogram_to_json(const Histogram *histogram) {
+json_t *histogram_to_json(const void *member) {
+    const Histogram *histogram = member;
     json_t *json = json_array();
     for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
         if (histogram->counts[i])
@@ -29,7 +31,8 @@ json_t *histogram_to_json(const Histogram *histogram) {
     return json;
 }
 
-void histogram_from_json(const json_t *json, Histogram *histogram) {
+void histogram_from_json(void *member, const json_t *json) {
+    Histogram *histogram = member;
     for (size_t i = 0; i < json_array_size(json); i++) {
         uint64_t entry[2];
         json_to_counts(json_array_get(json, i), entry, 2);
@@ -107,87 +110,65 @@ static void complete_released(Tally *tally) {
     tally->endings[ENDING_RULES] = tally->games - tally_forfeits(tally);
 }
 
-json_t *tally_to_json(const Tally *tally) {
-    json_t *json = json_object();
-    json_put(json, "as_first", json_from_counts(tally->outcomes[0], COUNT_OF(*tally->outcomes)));
-    json_put(json, "as_second", json_from_counts(tally->outcomes[1], COUNT_OF(*tally->outcomes)));
-    json_put(json, "score_pairs", json_from_counts(tally->score_pairs, SCORE_CELLS));
-    json_put(json, "point_pairs", json_from_counts(tally->point_pairs, CELLS_MAX));
-    json_put(json, "lengths", histogram_to_json(&tally->lengths));
-    json_put(json, "longest", json_integer(tally->longest));
-    json_put(json, "endings", json_from_counts(tally->endings, ENDINGS));
-    json_put(json, "time_losses", json_from_counts(tally->time_losses, 2));
-    json_put(json, "mirrored", json_from_count(tally->mirrored));
-    if (tally->disputed > 0) {
-        json_put(json, "disputed", json_from_count(tally->disputed));
-        json_put(json, "disputed_for", json_from_counts(tally->disputed_for, 2));
-    }
-    if (tally->unconfirmed > 0)
-        json_put(json, "unconfirmed", json_from_count(tally->unconfirmed));
-    if (tally->bad_pvs[ROLE_A] + tally->bad_pvs[ROLE_B] > 0)
-        json_put(json, "bad_pvs", json_from_counts(tally->bad_pvs, 2));
+#define TALLY(kind, member) FIELD(Tally, kind, member)
+#define COUNTS(member) FIELD_ARRAY(Tally, INTEGER, member)
+
+static const JsonField fields[] = {
+    {"as_first", COUNTS(outcomes[0])},
+    {"as_second", COUNTS(outcomes[1])},
+    {"score_pairs", COUNTS(score_pairs)},
+    {"point_pairs", COUNTS(point_pairs)},
+    {"lengths", TALLY(OTHER, lengths), FIELD_BY(histogram_to_json, histogram_from_json)},
+    {"longest", TALLY(INTEGER, longest)},
+    {"endings", COUNTS(endings)},
+    {"time_losses", COUNTS(time_losses)},
+    {"mirrored", TALLY(INTEGER, mirrored)},
+    {"disputed", TALLY(INTEGER, disputed), FIELD_OPTIONAL},
+    {"disputed_for", COUNTS(disputed_for), FIELD_OPTIONAL},
+    {"unconfirmed", TALLY(INTEGER, unconfirmed), FIELD_OPTIONAL},
+    {"bad_pvs", COUNTS(bad_pvs), FIELD_OPTIONAL},
+    {"points_sum", TALLY(REAL, points.sum)},
+    {"points_squares", TALLY(REAL, points.squares)},
+    {"luck_sum", TALLY(REAL, luck.sum)},
+    {"luck_squares", TALLY(REAL, luck.squares)},
+    {"adjusted_sum", TALLY(REAL, adjusted.sum)},
+    {"adjusted_squares", TALLY(REAL, adjusted.squares)},
+    {"pairs_differ", TALLY(SWITCH, pairs_differ)},
+    {"first_pair", TALLY(HASH, first_pair)},
+    {"forfeit_streak", COUNTS(forfeit_streak)},
+    {"last_points", TALLY(INTEGER, last_points)},
+    {"last_luck", TALLY(REAL, last_luck)},
+    {"recent", FIELD_ARRAY(Tally, HASH, recent)},
+    {0},
+};
+
+static const JsonField stake_fields[] = {
+    {"largest", TALLY(INTEGER, largest_stake)},
+    {"ignored_by_a", TALLY(SWITCH, ignored_stakes[ROLE_A])},
+    {"ignored_by_b", TALLY(SWITCH, ignored_stakes[ROLE_B])},
+    {0},
+};
+
+json_t *tally_to_json(const void *member) {
+    const Tally *tally = member;
+    json_t *json = fields_write(fields, tally, json_object());
     if (tally->largest_stake > 0)
-        json_put(json, "cube",
-                 json_pack("{si sb sb}", "largest", tally->largest_stake, "ignored_by_a",
-                           tally->ignored_stakes[ROLE_A], "ignored_by_b",
-                           tally->ignored_stakes[ROLE_B]));
+        json_put(json, "cube", fields_write(stake_fields, tally, json_object()));
     if (tally->largest > 0)
         json_put(json, "large", large_to_json(tally));
-    json_put(json, "points_sum", json_real(tally->points.sum));
-    json_put(json, "points_squares", json_real(tally->points.squares));
-    json_put(json, "luck_sum", json_real(tally->luck.sum));
-    json_put(json, "luck_squares", json_real(tally->luck.squares));
-    json_put(json, "adjusted_sum", json_real(tally->adjusted.sum));
-    json_put(json, "adjusted_squares", json_real(tally->adjusted.squares));
-    json_put(json, "pairs_differ", json_boolean(tally->pairs_differ));
-    json_put(json, "first_pair", json_from_hash(tally->first_pair));
-    json_put(json, "forfeit_streak", json_from_counts(tally->forfeit_streak, 2));
-    json_put(json, "last_points", json_integer(tally->last_points));
-    json_put(json, "last_luck", json_real(tally->last_luck));
-    json_t *recent = json_array();
-    for (size_t i = 0; i < RECENT_GAMES; i++)
-        json_array_append_new(recent, json_from_hash(tally->recent[i]));
-    json_put(json, "recent", recent);
     if (tally->rounds.pairs > 0)
         json_put(json, "rounds", rounds_to_json(&tally->rounds));
     return json;
 }
 
-void tally_from_json(const json_t *json, Tally *tally) {
-    json_to_counts(json_object_get(json, "as_first"), tally->outcomes[0], 2 * POINTS_MAX + 1);
-    json_to_counts(json_object_get(json, "as_second"), tally->outcomes[1], 2 * POINTS_MAX + 1);
-    json_to_counts(json_object_get(json, "score_pairs"), tally->score_pairs, SCORE_CELLS);
-    json_to_counts(json_object_get(json, "point_pairs"), tally->point_pairs, CELLS_MAX);
-    histogram_from_json(json_object_get(json, "lengths"), &tally->lengths);
-    rounds_from_json(json_object_get(json, "rounds"), &tally->rounds);
-    tally->longest = (uint32_t)json_count_at(json, "longest");
-    json_to_counts(json_object_get(json, "endings"), tally->endings, ENDINGS);
-    json_to_counts(json_object_get(json, "time_losses"), tally->time_losses, 2);
-    tally->mirrored = json_count_at(json, "mirrored");
-    tally->disputed = tally->disputed_for[ROLE_A] = tally->disputed_for[ROLE_B] =
-        json_count_at(json, "disputed");
-    if (json_object_get(json, "disputed_for"))
-        json_to_counts(json_object_get(json, "disputed_for"), tally->disputed_for, 2);
-    tally->unconfirmed = json_count_at(json, "unconfirmed");
-    json_to_counts(json_object_get(json, "bad_pvs"), tally->bad_pvs, 2);
+void tally_from_json(void *member, const json_t *json) {
+    Tally *tally = member;
+    /* Version 2 did not store whom they favour. */
+    tally->disputed_for[ROLE_A] = tally->disputed_for[ROLE_B] = json_count_at(json, "disputed");
+    fields_read(fields, tally, json);
+    fields_read(stake_fields, tally, json_object_get(json, "cube"));
     large_from_json(json_object_get(json, "large"), tally);
-    const json_t *stakes = json_object_get(json, "cube");
-    tally->largest_stake = (uint16_t)json_count_at(stakes, "largest");
-    tally->ignored_stakes[ROLE_A] = json_flag_at(stakes, "ignored_by_a");
-    tally->ignored_stakes[ROLE_B] = json_flag_at(stakes, "ignored_by_b");
-    if (json_object_get(json, "points_sum"))
-        tally->points =
-            (Sums){json_real_at(json, "points_sum"), json_real_at(json, "points_squares")};
-    else
+    rounds_from_json(json_object_get(json, "rounds"), &tally->rounds);
+    if (!json_object_get(json, "points_sum"))
         complete_released(tally);
-    tally->luck = (Sums){json_real_at(json, "luck_sum"), json_real_at(json, "luck_squares")};
-    tally->adjusted =
-        (Sums){json_real_at(json, "adjusted_sum"), json_real_at(json, "adjusted_squares")};
-    tally->pairs_differ = json_flag_at(json, "pairs_differ");
-    tally->first_pair = json_hash_at(json, "first_pair");
-    json_to_counts(json_object_get(json, "forfeit_streak"), tally->forfeit_streak, 2);
-    tally->last_points = (int)json_integer_value(json_object_get(json, "last_points"));
-    tally->last_luck = json_real_at(json, "last_luck");
-    for (size_t i = 0; i < RECENT_GAMES; i++)
-        tally->recent[i] = json_to_hash(json_array_get(json_object_get(json, "recent"), i));
 }

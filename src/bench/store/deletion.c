@@ -12,7 +12,7 @@
 json_t *deletion_ids_json(const RunIds *ids) {
     json_t *array = json_array();
     for (size_t i = 0; i < ids->count; i++)
-        json_array_append_new(array, json_integer(ids->ids[i]));
+        json_array_append_new(array, json_integer(ids->items[i]));
     return array;
 }
 
@@ -25,7 +25,7 @@ static json_t *sets(const Deletion *deletion) {
 static bool select_ids(Store *store, const Deletion *deletion, const char *sql, RunIds *ids,
                        Error *error) {
     json_t *values = sets(deletion);
-    free(ids->ids);
+    free(ids->items);
     return sql_run_ids(store, sql, values, ids, error);
 }
 
@@ -41,7 +41,7 @@ static bool refuse_range(const Store *store, const char *what, IdRange range, Er
 static bool find_named(Store *store, const char *what, const IdRange *ranges, size_t count,
                        RunIds *named, Error *error) {
     AUTO_FREE char *sql = str_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what);
-    size_t capacity = 0;
+
     bool ok = true;
     for (const IdRange *range = ranges; ok && count-- > 0; range++) {
         RunIds found = {0};
@@ -49,11 +49,9 @@ static bool find_named(Store *store, const char *what, const IdRange *ranges, si
                          json_pack("[o o]", json_integer(range->first), json_integer(range->last)),
                          &found, error) &&
              (found.count > 0 || refuse_range(store, what, *range, error));
-        for (size_t i = 0; i < found.count; i++) {
-            named->ids = memory_reserve(named->ids, &capacity, named->count + 1, sizeof(int64_t));
-            named->ids[named->count++] = found.ids[i];
-        }
-        free(found.ids);
+        vector_for (id, &found)
+            vector_add(named, *id);
+        free(found.items);
     }
     return ok;
 }
@@ -83,9 +81,9 @@ static bool follow_links(Store *store, Deletion *deletion, Error *error) {
 static bool check_idle(Store *store, const char *what, const RunIds *ids,
                        bool (*is_live)(Store *, int64_t), Error *error) {
     for (size_t i = 0; i < ids->count; i++)
-        if (is_live(store, ids->ids[i]))
+        if (is_live(store, ids->items[i]))
             return FAIL_INPUT(error, "%s %" PRId64 " is being played; stop it first", what,
-                              ids->ids[i]);
+                              ids->items[i]);
     return true;
 }
 
@@ -134,8 +132,8 @@ bool store_delete(Store *store, const DeletionRequest *request, Deletion *deleti
 }
 
 void deletion_free(Deletion *deletion) {
-    free(deletion->runs.ids);
-    free(deletion->suites.ids);
-    free(deletion->kept.ids);
-    free(deletion->shortened.ids);
+    free(deletion->runs.items);
+    free(deletion->suites.items);
+    free(deletion->kept.items);
+    free(deletion->shortened.items);
 }

@@ -170,7 +170,7 @@ bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error
 /* sql_query, with the JSON text in `column` parsed. */
 static json_t *query(Store *store, const char *sql, json_t *values, const char *column,
                      Error *error) {
-    json_t *rows = sql_query_if_present(store, "tunings", sql, values, error);
+    json_t *rows = sql_query(store, sql, values, error);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_t *row = json_array_get(rows, i);
         const char *text = json_text_at(row, column);

@@ -4,12 +4,12 @@
 
 #include <inttypes.h>
 
-#define GAME(how, member) COLUMN_MEMBER(PlayedGame, how, member)
-#define BLOB(size, member) GAME(BLOB, size), .text = offsetof(StoredGame, member)
-#define VIOLATION(member) COLUMN_MEMBER(Violation, BUFFER, member)
+#define GAME(how, member) FIELD(PlayedGame, how, member)
+#define BLOB(size, member) GAME(INTEGER, size), .blob = offsetof(StoredGame, member)
+#define VIOLATION(member) FIELD(Violation, BUFFER, member)
 
-static void read_ending(void *game, const json_t *name) {
-    ((PlayedGame *)game)->result.ending = ending_named(NULL, json_string_value(name));
+static void read_ending(void *ending, const json_t *name) {
+    *(Ending *)ending = ending_named(NULL, json_string_value(name));
 }
 
 /* A batch leaves out the optional ones that it has nothing for. */
@@ -17,16 +17,17 @@ static const Column game_columns[] = {
     {"points", "INTEGER", 5, GAME(INTEGER, result.points)},
     {"moves", "INTEGER", 6, GAME(INTEGER, result.moves)},
     {"hash", "INTEGER", 8, GAME(HASH, result.hash)},
-    {"forfeit", "TEXT", 9, GAME(CHOICE, result.forfeiter), COLUMN_NAMES(role_names),
-     .optional = true},
+    {"forfeit", "TEXT", 9, GAME(CHOICE, result.forfeiter), FIELD_CHOICES(role_names),
+     FIELD_OPTIONAL},
     {"luck", "REAL", 7, GAME(REAL, luck)},
     {"move_list", "BLOB", UNEXPORTED, BLOB(move_size, moves)},
     /* Stored by its name, which depends on the game. */
-    {"ending", "TEXT", 15, GAME(INTEGER, result.ending), .set = read_ending, .optional = true},
-    {"notes", "BLOB", UNEXPORTED, BLOB(note_size, notes), .optional = true},
-    {"margin", "REAL", 16, GAME(REAL, result.margin), .optional = true},
-    {"margin_by_a", "REAL", 17, GAME(REAL, result.opinions[ROLE_A]), .optional = true},
-    {"margin_by_b", "REAL", 18, GAME(REAL, result.opinions[ROLE_B]), .optional = true},
+    {"ending", "TEXT", 15, GAME(INTEGER, result.ending), FIELD_BY(NULL, read_ending),
+     FIELD_OPTIONAL},
+    {"notes", "BLOB", UNEXPORTED, BLOB(note_size, notes), FIELD_OPTIONAL},
+    {"margin", "REAL", 16, GAME(REAL, result.margin), FIELD_OPTIONAL},
+    {"margin_by_a", "REAL", 17, GAME(REAL, result.opinions[ROLE_A]), FIELD_OPTIONAL},
+    {"margin_by_b", "REAL", 18, GAME(REAL, result.opinions[ROLE_B]), FIELD_OPTIONAL},
 };
 
 static json_t *cause_json(const void *violation) {
@@ -41,12 +42,12 @@ static void read_cause(void *violation, const json_t *name) {
 }
 
 static const Column forfeit_columns[] = {
-    {"cause", "TEXT NOT NULL", 10, .get = cause_json, .set = read_cause},
+    {"cause", "TEXT NOT NULL", 10, FIELD_BY(cause_json, read_cause)},
     {"reason", "TEXT NOT NULL", 11, VIOLATION(reason)},
-    {"position", "TEXT", 12, VIOLATION(position), .optional = true, .blank = true},
-    {"reply", "TEXT", 13, VIOLATION(reply), .optional = true, .blank = true},
-    {"stderr", "TEXT", 14, VIOLATION(log), .optional = true, .blank = true},
-    {"exchanges", "TEXT", 19, VIOLATION(exchanges), .optional = true, .blank = true},
+    {"position", "TEXT", 12, VIOLATION(position), FIELD_OPTIONAL, .blank = true},
+    {"reply", "TEXT", 13, VIOLATION(reply), FIELD_OPTIONAL, .blank = true},
+    {"stderr", "TEXT", 14, VIOLATION(log), FIELD_OPTIONAL, .blank = true},
+    {"exchanges", "TEXT", 19, VIOLATION(exchanges), FIELD_OPTIONAL, .blank = true},
 };
 
 #define KEY "(run_id INTEGER REFERENCES runs, game_index INTEGER"
@@ -67,15 +68,15 @@ enum { ROWS_AT_ONCE = 64, GAME_COLUMNS = COUNT_OF(game_columns) };
 
 /* Luck and moves are kept or not for a whole run, since 0 and none are values of theirs. */
 static inline bool batch_has(const Run *run, const Batch *batch, const Column *column) {
-    if (column->offset == offsetof(PlayedGame, luck))
+    if (column->field.offset == offsetof(PlayedGame, luck))
         return run->plan.luck_adjust;
-    if (column->offset == offsetof(PlayedGame, move_size))
+    if (column->field.offset == offsetof(PlayedGame, move_size))
         return batch->with_moves;
-    for (const Block *block = batch->blocks; column->optional && block; block = block->next)
+    for (const Block *block = batch->blocks; column->field.optional && block; block = block->next)
         for (size_t i = 0; i < block->count; i++)
-            if (!column_is_empty(column, &block->games[i]))
+            if (!field_is_empty(&column->field, &block->games[i]))
                 return true;
-    return !column->optional;
+    return !column->field.optional;
 }
 
 /* Inserts `rows` games: ?1 is the first one's index, and then come the first `width` columns of
@@ -105,23 +106,24 @@ typedef struct {
 
 static inline void bind(sqlite3_stmt *insert, int at, const Column *column, const PlayedGame *game,
                         Cursor *cursor) {
-    const void *member = (const char *)game + column->offset;
-    const int64_t integer = column_integer(column, game);
-    if (column_is_empty(column, game))
+    const void *member = (const char *)game + column->field.offset;
+    const int64_t integer = field_integer(&column->field, game);
+    if (field_is_empty(&column->field, game))
         sqlite3_bind_null(insert, at);
-    else if (column->set == read_ending)
+    else if (column->field.set == read_ending)
         sqlite3_bind_text(insert, at, cursor->endings[integer], -1, SQLITE_STATIC);
-    else if (column->kind == MEMBER_REAL)
-        sqlite3_bind_double(insert, at, column_real(column, game));
-    else if (column->kind == MEMBER_CHOICE || column->kind == MEMBER_BUFFER)
-        sqlite3_bind_text(insert, at, column->names ? column->names[integer] : member, -1,
+    else if (column->field.type == FIELD_REAL)
+        sqlite3_bind_double(insert, at, field_real(&column->field, game));
+    else if (column->field.type == FIELD_CHOICE || column->field.type == FIELD_BUFFER)
+        sqlite3_bind_text(insert, at,
+                          column->field.choices ? column->field.choices[integer] : member, -1,
                           SQLITE_STATIC);
-    else if (column->kind == MEMBER_BLOB)
+    else if (column->blob)
         sqlite3_bind_blob(insert, at, text_string(&cursor->block->moves) + cursor->bytes,
                           (int)integer, SQLITE_STATIC);
     else
         sqlite3_bind_int64(insert, at, integer);
-    cursor->bytes += column->kind == MEMBER_BLOB ? (size_t)integer : 0;
+    cursor->bytes += column->blob ? (size_t)integer : 0;
 }
 
 static void bind_games(sqlite3_stmt *insert, int rows, int width, uint32_t chosen, Cursor *cursor) {
@@ -172,8 +174,8 @@ static bool insert_forfeit(Store *store, int64_t run, const Forfeit *forfeit, Er
 bool games_insert(Store *store, const Run *run, const Batch *batch, Error *error) {
     bool ok = !batch->blocks || run->plan.summary_only || insert_games(store, run, batch, error);
     for (const Block *block = batch->blocks; ok && block; block = block->next)
-        for (size_t i = 0; ok && i < block->forfeit_count; i++)
-            ok = insert_forfeit(store, run->id, &block->forfeits[i], error);
+        for (size_t i = 0; ok && i < block->forfeits.count; i++)
+            ok = insert_forfeit(store, run->id, &block->forfeits.items[i], error);
     return ok;
 }
 
@@ -186,22 +188,22 @@ static Role read_forfeit(sqlite3_stmt *query, Violation *violation) {
 }
 
 static Text *blob_of(StoredGame *game, size_t column) {
-    return (Text *)((char *)game + game_columns[column].text);
+    return (Text *)((char *)game + game_columns[column].blob);
 }
 
-/* `found` says where the query has each column; -1 if the file lacks it. */
-static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
+/* The query has the index, and then the columns in order. */
+static void read_game(sqlite3_stmt *query, StoredGame *game) {
     game->index = (uint64_t)sqlite3_column_int64(query, 0);
     for (size_t i = 0; i < GAME_COLUMNS; i++) {
-        json_auto_t *value = sql_value(query, found[i]);
-        column_set(&game_columns[i], &game->record, value);
-        if (game_columns[i].set == read_ending)
+        const int at = (int)i + 1;
+        json_auto_t *value = sql_value(query, at);
+        field_set(&game_columns[i].field, &game->record, value);
+        if (game_columns[i].field.set == read_ending)
             str_fit(game->ending, sizeof game->ending,
                     json_is_string(value) ? json_string_value(value) : "");
-        if (game_columns[i].kind == MEMBER_BLOB &&
-            sqlite3_column_type(query, found[i]) != SQLITE_NULL) {
-            const void *bytes = sqlite3_column_blob(query, found[i]);
-            text_add_bytes(blob_of(game, i), bytes, (size_t)sqlite3_column_bytes(query, found[i]));
+        if (game_columns[i].blob && sqlite3_column_type(query, at) != SQLITE_NULL) {
+            const void *bytes = sqlite3_column_blob(query, at);
+            text_add_bytes(blob_of(game, i), bytes, (size_t)sqlite3_column_bytes(query, at));
         }
     }
     game->has_moves = game->moves.bytes != NULL;
@@ -217,9 +219,13 @@ static void read_game(sqlite3_stmt *query, const int *found, StoredGame *game) {
 bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit, void *context,
                      Error *error) {
     static const char *const conditions[] = {"1", "points > 0", "points = 0", "points < 0", "1"};
+    AUTO(Text) names = {0};
+    for (size_t i = 0; i < GAME_COLUMNS; i++)
+        text_format(&names, "%s, ", game_columns[i].name);
     AUTO_FREE char *sql = str_format(
-        "SELECT game_index, * FROM %s USING (run_id, game_index)"
-        "  WHERE run_id = ? AND game_index >= ? AND %s ORDER BY %sgame_index LIMIT ?",
+        "SELECT game_index, %s forfeits.* FROM %s USING (run_id, game_index)"
+        "  WHERE run_id = ? AND game_index >= ? AND %s ORDER BY %s1 LIMIT ?",
+        names.bytes,
         filter->kind == GAMES_FORFEITED ? "forfeits JOIN games" : "games LEFT JOIN forfeits",
         conditions[filter->kind], filter->longest_first ? "moves DESC, " : "");
     sqlite3_stmt *query =
@@ -227,20 +233,14 @@ bool store_each_game(Store *store, const GameFilter *filter, GameVisitor *visit,
                     json_pack("[o o o]", json_integer(filter->run), json_from_count(filter->first),
                               filter->limit ? json_from_count(filter->limit) : json_integer(-1)),
                     error);
-    int found[GAME_COLUMNS];
-    for (size_t i = 0; i < GAME_COLUMNS; i++) {
-        found[i] = sqlite3_column_count(query) - 1;
-        while (found[i] >= 0 &&
-               !str_equal(sqlite3_column_name(query, found[i]), game_columns[i].name))
-            found[i]--;
-    }
+
     StoredGame game = {0};
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
-        read_game(query, found, &game);
+        read_game(query, &game);
         ok = visit(context, &game, error);
         for (size_t i = 0; i < GAME_COLUMNS; i++)
-            if (game_columns[i].kind == MEMBER_BLOB)
+            if (game_columns[i].blob)
                 text_free(blob_of(&game, i));
     }
     return ok;

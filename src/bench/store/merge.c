@@ -40,8 +40,7 @@ typedef struct {
 
 typedef struct {
     Store *source, *target;
-    Mapping *mappings[FAMILIES]; /* in the order of `from` */
-    size_t counts[FAMILIES];
+    VECTOR(Mapping) mappings[FAMILIES]; /* in the order of `from` */
 } Merge;
 
 static int by_source_id(const void *id, const void *mapping) {
@@ -61,9 +60,10 @@ static size_t family_in(const char *table, const char *column) {
 static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, int column,
                         sqlite3_stmt *insert) {
     const int64_t id = family < FAMILIES ? sqlite3_column_int64(query, column) : 0;
-    const Mapping *mapping = id ? bsearch(&id, merge->mappings[family], merge->counts[family],
-                                          sizeof *mapping, by_source_id)
-                                : NULL;
+    const Mapping *mapping =
+        id ? bsearch(&id, merge->mappings[family].items, merge->mappings[family].count,
+                     sizeof *mapping, by_source_id)
+           : NULL;
     if (mapping)
         sqlite3_bind_int64(insert, column + 1, mapping->to);
     else if (id) /* it was deleted there, and its number means something else here */
@@ -72,8 +72,8 @@ static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, 
         sqlite3_bind_value(insert, column + 1, sqlite3_column_value(query, column));
 }
 
-/* Columns go by name, since an older file has fewer. REPLACE sets off no trigger, so what hangs on
- * the row that it replaces stays. */
+/* Columns go by name, since an upgraded file has them in another order. REPLACE sets off no
+ * trigger, so what hangs on the row that it replaces stays. */
 static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Error *error) {
     const int columns = sqlite3_column_count(query);
     AUTO_FREE size_t *holds = memory_new((size_t)columns, sizeof *holds);
@@ -115,27 +115,24 @@ static bool copy_rows(const Merge *merge, const char *table, const char *column,
 static json_t *list_members(Store *store, const Family *family, Error *error) {
     AUTO_FREE char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id",
                                      family->progress, family->table);
-    json_t *rows = sql_query_if_present(store, family->table, sql, NULL, error);
+    json_t *rows = sql_query(store, sql, NULL, error);
     return rows;
 }
 
 /* Gives each member of the source's family its id here, and says which are wanted. */
 static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
                         MergeCounts *counts, Error *error) {
-    json_auto_t *by_uuid = json_object();
-    for (size_t i = 0; i < json_array_size(ours); i++) {
-        json_t *row = json_array_get(ours, i);
-        json_object_set(by_uuid, json_text_at(row, "uuid"), row);
-    }
-    merge->counts[family] = json_array_size(theirs);
-    merge->mappings[family] = memory_new(merge->counts[family], sizeof(Mapping));
+    AUTO(Map) by_uuid = {0};
+    for (size_t i = 0; i < json_array_size(ours); i++)
+        *map_at(&by_uuid, json_text_at(json_array_get(ours, i), "uuid"), size_t) = i;
     bool ok = true;
-    for (size_t i = 0; ok && i < merge->counts[family]; i++) {
+    for (size_t i = 0; ok && i < json_array_size(theirs); i++) {
         const json_t *row = json_array_get(theirs, i);
-        const json_t *known = json_object_get(by_uuid, json_text_at(row, "uuid"));
-        Mapping *mapping = &merge->mappings[family][i];
-        mapping->from = (int64_t)json_count_at(row, "id");
-        mapping->to = (int64_t)json_count_at(known, "id");
+        const size_t *place = map_find(&by_uuid, json_text_at(row, "uuid"));
+        const json_t *known = place ? json_array_get(ours, *place) : NULL;
+        Mapping *mapping = vector_add(&merge->mappings[family],
+                                      (Mapping){.from = (int64_t)json_count_at(row, "id"),
+                                                .to = (int64_t)json_count_at(known, "id")});
         ok = known ||
              transaction_take_id(merge->target, families[family].table, &mapping->to, error);
         mapping->wanted =
@@ -174,8 +171,8 @@ static bool copy_book(const Merge *merge, int64_t run, Error *error) {
 static bool copy_family(const Merge *merge, size_t index, Error *error) {
     const Family *family = &families[index];
     bool ok = true;
-    for (size_t i = 0; ok && i < merge->counts[index]; i++) {
-        const Mapping *mapping = &merge->mappings[index][i];
+    for (size_t i = 0; ok && i < merge->mappings[index].count; i++) {
+        const Mapping *mapping = &merge->mappings[index].items[i];
         ok = !mapping->wanted || copy_rows(merge, family->table, "id", mapping, error);
         for (size_t child = 0; ok && mapping->wanted && child < COUNT_OF(family->children); child++)
             ok = !family->children[child] ||
@@ -186,7 +183,7 @@ static bool copy_family(const Merge *merge, size_t index, Error *error) {
 }
 
 static bool merge_one(Store *target, const char *path, MergeCounts *counts, Error *error) {
-    Merge merge = {.source = store_open(path, STORE_READ, error), .target = target};
+    Merge merge = {.source = store_open(path, STORE_READ, NULL, error), .target = target};
     /* One snapshot of the source, which another process may be adding to. */
     bool ok = merge.source && sql_script(merge.source, "BEGIN", error);
     for (size_t family = 0; ok && family < FAMILIES; family++)
@@ -195,7 +192,7 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
         ok = copy_family(&merge, family, error);
     ok = ok && schema_mend_merged(target, merge.source, error);
     for (size_t family = 0; family < FAMILIES; family++)
-        free(merge.mappings[family]);
+        vector_free(&merge.mappings[family]);
     store_close(merge.source);
     return ok;
 }

@@ -19,8 +19,12 @@ static bool check_file(const char *path, StoreMode mode, Error *error) {
     if (!*path)
         return FAIL_INPUT(error, "the name of the database is empty");
     if (stat(path, &status) != 0)
-        return mode == STORE_CREATE ? file_make_parents(path, error)
-                                    : FAIL_INPUT(error, "there is no database at %s", path);
+        return mode == STORE_CREATE
+                   ? file_make_parents(path, error)
+                   : FAIL_INPUT(
+                         error,
+                         "there is no database at %s; play a match first, or name one with --db",
+                         path);
     const DatabaseHeader header = database_files_header(path);
     if (header == HEADER_UNREADABLE)
         return FAIL_SYSTEM(error, "cannot open the database %s: %s", path, strerror(errno));
@@ -123,7 +127,8 @@ static bool open_for_writing(Store *store, Error *error) {
                     unprotect_side_file(store, "-wal", error) &&
                     unprotect_side_file(store, "-shm", error) && recognise(store, &empty, error) &&
                     (!empty || create(store, error)) && use_write_ahead_log(store, error) &&
-                    sql_script(store, "PRAGMA synchronous = NORMAL", error);
+                    sql_script(store, "PRAGMA synchronous = NORMAL", error) &&
+                    schema_stand_in(store, error);
     if (ok)
         sqlite3_wal_hook(store->db, checkpoint_if_due, store);
     return ok;
@@ -168,24 +173,21 @@ static bool open_for_reading(Store *store, Error *error) {
     }
     if (ok && empty)
         return FAIL_INPUT(error, "the database %s is empty; play a match first", store->path);
-    return ok && sql_script(store, "PRAGMA query_only = ON", error);
+    return ok && schema_stand_in(store, error) &&
+           sql_script(store, "PRAGMA query_only = ON", error);
 }
 
-Store *store_open(const char *path, StoreMode mode, Error *error) {
+Store *store_open(const char *path, StoreMode mode, const Sink *sink, Error *error) {
     if (!check_file(path, mode, error))
         return NULL;
     Store *store = memory_new(1, sizeof *store);
     store->path = str_copy(path);
     store->claims = -1;
-    store->warnings = json_object();
+    store->sink = sink;
     if (mode == STORE_READ ? open_for_reading(store, error) : open_for_writing(store, error))
         return store;
     store_close(store);
     return NULL;
-}
-
-void store_warn_with(Store *store, StoreWarner *warn) {
-    store->warn = warn;
 }
 
 void store_close(Store *store) {
@@ -198,7 +200,7 @@ void store_close(Store *store) {
     books_forget(store);
     if (store->claims >= 0)
         close(store->claims);
-    json_decref(store->warnings);
+
     free(store->real_path);
     free(store->path);
     free(store);

@@ -3,57 +3,13 @@
 #include "base/str.h"
 #include "bench/stats/tally.h"
 
-/* NULL for a column that has neither a member nor `get`. */
-static json_t *column_get(const Column *column, const void *from) {
-    const void *member = (const char *)from + column->offset;
-    switch (column->get ? MEMBER_NONE : column->kind) {
-    case MEMBER_INTEGER:
-        return json_integer(column_integer(column, from));
-    case MEMBER_CHOICE:
-        return json_from_text(column->names[column_integer(column, from)]);
-    case MEMBER_HASH:
-        return json_from_hash(*(const uint64_t *)member);
-    case MEMBER_REAL:
-        return json_from_real(column_real(column, from));
-    case MEMBER_STRING:
-        return json_from_text(*(char *const *)member);
-    case MEMBER_BUFFER:
-        return json_from_text(member);
-    default:
-        return column->get ? column->get(from) : NULL;
-    }
-}
-
-void column_set(const Column *column, void *to, const json_t *value) {
-    void *member = (char *)to + column->offset;
-    const char *text = json_string_value(value);
-    int64_t integer = text ? (int64_t)json_to_hash(value) : json_integer_value(value);
-    if (column->kind == MEMBER_CHOICE) {
-        integer = (int64_t)column->name_count - 1;
-        while (integer > 0 && !str_equal(text, column->names[integer]))
-            integer--;
-    }
-    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "an integer's low bytes come first");
-    if (column->set)
-        column->set(to, value);
-    else if (column->kind == MEMBER_REAL && column->size == sizeof(float))
-        *(float *)member = (float)json_to_real(value);
-    else if (column->kind == MEMBER_REAL)
-        *(double *)member = json_to_real(value);
-    else if (column->kind == MEMBER_STRING)
-        str_replace(member, text);
-    else if (column->kind == MEMBER_BUFFER)
-        str_fit(member, column->size, text ? text : "");
-    else
-        memcpy(member, &integer, column->size);
-}
-
 json_t *columns_write(const ColumnTable *table, const void *from, const json_t *known,
                       json_t *row) {
     for (const Column *column = table->columns; column < table->columns + table->count; column++) {
         if (!column->type)
             continue;
-        json_t *value = column_is_empty(column, from) ? json_null() : column_get(column, from);
+        json_t *value =
+            field_is_empty(&column->field, from) ? json_null() : field_get(&column->field, from);
         value = value ? value : json_incref(json_object_get(known, column->name));
         json_put(row, column->name, value ? value : json_null());
     }
@@ -68,17 +24,18 @@ bool columns_read(const ColumnTable *table, const json_t *row, void *to) {
             column->document ? json_loads(json_string_value(value), 0, NULL) : NULL;
         ok = ok && (document || !column->document || !strstr(column->type, "NOT NULL"));
         if (!column->copy)
-            column_set(column, to, column->document ? document : value);
+            field_set(&column->field, to, column->document ? document : value);
     }
     return ok;
 }
 
 void columns_export(const ColumnTable *table, const void *from, json_t *json) {
     for (const Column *column = table->columns; column < table->columns + table->count; column++) {
-        if (column->place == UNEXPORTED || (column->kind == MEMBER_NONE && !column->get))
+        if (column->place == UNEXPORTED ||
+            (column->field.type == FIELD_OTHER && !column->field.get))
             continue;
-        const bool has_value = from && (column->blank || !column_is_empty(column, from));
-        json_put(json, column->name, has_value ? column_get(column, from) : json_null());
+        const bool has_value = from && (column->blank || !field_is_empty(&column->field, from));
+        json_put(json, column->name, has_value ? field_get(&column->field, from) : json_null());
     }
 }
 
@@ -117,7 +74,7 @@ static json_t *timing_json(const void *run) {
 
 static void read_timing(void *run, const json_t *json) {
     Timing *timing = &((Run *)run)->timing;
-    histogram_from_json(json_object_get(json, "generator"), &timing->generator);
+    histogram_from_json(&timing->generator, json_object_get(json, "generator"));
     read_sums(json_object_get(json, "by_size"), timing->by_size, TIMING_SIZE_CLASSES);
     read_sums(json_object_get(json, "players"), timing->players, 2);
 }
@@ -148,17 +105,13 @@ static void read_trace(void *to, const json_t *json) {
     }
 }
 
-static json_t *tally_json(const void *run) {
-    return tally_to_json(&((const Run *)run)->tally);
-}
-
-static void read_tally(void *run, const json_t *json) {
-    tally_from_json(json, &((Run *)run)->tally);
-}
-
 static json_t *ratio_json(const void *from) {
     const Run *run = from;
     return json_from_real(run->plan.test.active ? run->test.ratio : NAN);
+}
+
+static void read_ratio(void *run, const json_t *json) {
+    ((Run *)run)->test.ratio = json_to_real(json);
 }
 
 /* [pairs, sum, squares, first] */
@@ -179,7 +132,7 @@ static void read_slowdown(void *run, const json_t *json) {
         *fields[i] = json_to_real(json_array_get(json, i));
 }
 
-#define RUN(how, member) COLUMN_MEMBER(Run, how, member)
+#define RUN(how, member) FIELD(Run, how, member)
 #define TEXT "TEXT NOT NULL"
 #define COUNT "INTEGER NOT NULL"
 
@@ -187,7 +140,7 @@ static void read_slowdown(void *run, const json_t *json) {
 static const Column columns[] = {
     {"run", NULL, .place = 1},
     {"uuid", TEXT " UNIQUE", 46, RUN(BUFFER, uuid), .planned = true},
-    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), .optional = true, .planned = true},
+    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), FIELD_OPTIONAL, .planned = true},
     {"label", "TEXT", 3, .planned = true},
     {"game", TEXT, 4, .planned = true},
     {"a", TEXT, 5, .planned = true},
@@ -206,9 +159,9 @@ static const Column columns[] = {
     {"git_dirty", "INTEGER", 43, .planned = true},
     {"host", TEXT, 44, .planned = true},
     {"cpu", TEXT, 45, .planned = true},
-    {"status", TEXT, 7, RUN(CHOICE, status), COLUMN_NAMES(run_status_names)},
+    {"status", TEXT, 7, RUN(CHOICE, status), FIELD_CHOICES(run_status_names)},
     {"failure", "TEXT", 47, RUN(STRING, failure)},
-    {"culprit", "TEXT", UNEXPORTED, RUN(CHOICE, culprit), COLUMN_NAMES(role_names)},
+    {"culprit", "TEXT", UNEXPORTED, RUN(CHOICE, culprit), FIELD_CHOICES(role_names)},
     {"threads", COUNT, 31, RUN(INTEGER, threads)},
     {"seconds", "REAL NOT NULL", 30, RUN(REAL, seconds)},
     {"games", COUNT, 9, RUN(INTEGER, tally.games)},
@@ -233,8 +186,8 @@ static const Column columns[] = {
     {"adjusted_per_game", "REAL", .place = 24},
     {"adjusted_low", "REAL", .place = 25},
     {"adjusted_high", "REAL", .place = 26},
-    {"verdict", "TEXT", UNEXPORTED, RUN(CHOICE, test.verdict), COLUMN_NAMES(verdict_names)},
-    {"llr", "REAL", UNEXPORTED, RUN(REAL, test.ratio), .get = ratio_json},
+    {"verdict", "TEXT", UNEXPORTED, RUN(CHOICE, test.verdict), FIELD_CHOICES(verdict_names)},
+    {"llr", "REAL", UNEXPORTED, FIELD_BY(ratio_json, read_ratio)},
     {"games_per_second", NULL, .place = 32},
     {"move_ns_a", "REAL", .place = 33},
     {"move_ns_b", "REAL", .place = 34},
@@ -242,15 +195,15 @@ static const Column columns[] = {
     {"generate_ns_median", "REAL", .place = 36},
     {"generate_ns_p99", "REAL", .place = 37},
     {"generate_moves", "REAL", .place = 38},
-    {"tally", TEXT, .get = tally_json, .set = read_tally, .document = true},
-    {"timing", TEXT, .get = timing_json, .set = read_timing, .document = true},
-    {"trace", TEXT, .get = trace_json, .set = read_trace, .document = true},
+    {"tally", TEXT, RUN(OTHER, tally), FIELD_BY(tally_to_json, tally_from_json), .document = true},
+    {"timing", TEXT, FIELD_BY(timing_json, read_timing), .document = true},
+    {"trace", TEXT, FIELD_BY(trace_json, read_trace), .document = true},
     {"spec", TEXT, .planned = true},
     {"book", "TEXT", .planned = true},
     {"speed_verdict", "TEXT", UNEXPORTED, RUN(CHOICE, slowdown.verdict),
-     COLUMN_NAMES(verdict_names)},
-    {"slowdown", "TEXT", .get = slowdown_json, .set = read_slowdown, .document = true},
-    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), .optional = true, .planned = true},
+     FIELD_CHOICES(verdict_names)},
+    {"slowdown", "TEXT", FIELD_BY(slowdown_json, read_slowdown), .document = true},
+    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), FIELD_OPTIONAL, .planned = true},
     {"command", NULL, .place = 48},
 };
 
@@ -296,12 +249,30 @@ Run *run_row_read(const json_t *row) {
     return ok ? run : NULL;
 }
 
-json_t *run_row_export(const Run *run) {
+static json_t *forfeits_json(Store *store, const Run *run) {
+    ForfeitSummary forfeits = {0};
+    if (tally_forfeits(&run->tally) > 0)
+        store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
+    json_t *causes = json_array();
+    for (const ForfeitGroup *group = forfeits.groups; group < forfeits.groups + forfeits.count;
+         group++) {
+        json_t *cause =
+            json_pack("{ss so so}", "role", role_names[group->example.role], "count",
+                      json_from_count(group->count), "game", json_from_count(group->example.game));
+        columns_export(&forfeits_table, &group->example.violation, cause);
+        json_array_append_new(causes, cause);
+    }
+    return causes;
+}
+
+json_t *store_run_json(Store *store, const Run *run) {
     json_t *json = run_summary_json(run);
+    json_put(json, "forfeit_causes", forfeits_json(store, run));
     columns_export(&runs_table, run, json);
     origin_put(&run->origin, json);
     AUTO(Text) command = {0};
     plan_write_command(&run->plan, run->plan.games, &command);
     json_put(json, "command", json_from_text(command.bytes));
+    json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
     return json;
 }

@@ -119,11 +119,10 @@ bool store_try_run(Store *store, int64_t id, Run **run, Error *error) {
     Error flaw = {ERROR_NONE, ""};
     const bool ok = read_run(store, id, run, &flaw, error);
     if (flaw.kind == ERROR_SYSTEM)
-        sql_warn(store, &flaw);
+        sink_say(store->sink, EVENT_WARNING, "skipped: %s", flaw.message);
     return ok;
 }
 
-/* Version 1 has no suite_runs.label, and there the name means the run's own. */
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error) {
     RunFilter own = *filter;
     own.label = filter->with_reused ? NULL : filter->label;

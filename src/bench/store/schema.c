@@ -53,7 +53,7 @@ static bool add_columns(Store *store, Store *model, const char *table, Error *er
         json_pack("[s]", table), error);
     bool ok = true;
     for (int64_t present = 0; sql_next(model, query, &ok, error);)
-        ok = sql_integer(store, "SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
+        ok = sql_integer(store, "SELECT count(*) FROM pragma_table_info(?, 'main') WHERE name = ?",
                          json_pack("[s s]", table, sql_text(query, 0)), &present, error) &&
              (present || sql_script(store, sql_text(query, 1), error));
     return ok;
@@ -133,12 +133,55 @@ static bool read_version(Store *store, int64_t *version, Error *error) {
     return sql_integer(store, "PRAGMA user_version", NULL, version, error);
 }
 
+/* SQLite looks for a name among the temporary tables and views first. */
+static bool stand_in_for(Store *store, const char *table, const char *columns, Error *error) {
+    json_auto_t *rows =
+        sql_query(store,
+                  "SELECT count(name) AS present, count(*) AS wanted,"
+                  "  group_concat(iif(name IS NULL, 'NULL AS ', '') || value) AS list"
+                  "  FROM json_each(?2) LEFT JOIN pragma_table_info(?1, 'main') ON name = value",
+                  json_pack("[s s]", table, columns), error);
+    const json_t *row = json_array_get(rows, 0);
+    const uint64_t present = json_count_at(row, "present");
+    if (present == json_count_at(row, "wanted"))
+        return rows != NULL;
+    AUTO_FREE char *view =
+        str_format("CREATE TEMP VIEW %s AS SELECT %s %s%s", table, json_text_at(row, "list"),
+                   present ? "FROM main." : "LIMIT 0", present ? table : "");
+    return sql_script(store, view, error);
+}
+
+bool schema_stand_in(Store *store, Error *error) {
+    int64_t version = 0;
+    if (!read_version(store, &version, error) || version == SCHEMA_VERSION)
+        return version == SCHEMA_VERSION;
+    Store model = {.path = store->path};
+    bool ok = build_model(&model, error) && sql_script(store, "PRAGMA temp_store = MEMORY", error);
+    const char *sql =
+        "SELECT name, (SELECT json_group_array(name) FROM pragma_table_info(own.name))"
+        "  FROM sqlite_master AS own WHERE type = 'table'";
+    sqlite3_stmt *query = ok ? sql_prepare(&model, sql, NULL, error) : NULL;
+    while (sql_next(&model, query, &ok, error))
+        ok = stand_in_for(store, sql_text(query, 0), sql_text(query, 1), error);
+    sqlite3_close(model.db);
+    return ok;
+}
+
+static bool drop_stand_ins(Store *store, Error *error) {
+    json_auto_t *rows = sql_query(
+        store,
+        "SELECT group_concat('DROP VIEW temp.' || name, ';') AS script FROM sqlite_temp_master",
+        NULL, error);
+    const char *script = json_text_at(json_array_get(rows, 0), "script");
+    return rows && (!script || sql_script(store, script, error));
+}
+
 static bool gather_books(Store *store, Error *error) {
     RunIds runs = {0};
     bool ok = sql_run_ids(store, "SELECT id FROM runs", NULL, &runs, error);
     for (size_t i = 0; ok && i < runs.count; i++)
-        ok = books_take_from_spec(store, runs.ids[i], error);
-    free(runs.ids);
+        ok = books_take_from_spec(store, runs.items[i], error);
+    free(runs.items);
     return ok;
 }
 
@@ -149,7 +192,7 @@ bool schema_upgrade(Store *store, Error *error) {
     if (version > SCHEMA_VERSION)
         return FAIL_SYSTEM(error, "a newer arena has just changed the format of %s; upgrade arena",
                            store->path);
-    return schema_complete(store, error) &&
+    return drop_stand_ins(store, error) && schema_complete(store, error) &&
            (version > 1 || (sql_script(store, repairs, error) && gather_books(store, error)));
 }
 

@@ -53,12 +53,6 @@ bool sql_fail(const Store *store, Error *error) {
     return false;
 }
 
-void sql_warn(Store *store, const Error *damage) {
-    if (store->warn && !json_object_get(store->warnings, damage->message))
-        store->warn("skipped: %s", damage->message);
-    json_object_set_new_nocheck(store->warnings, damage->message, json_true());
-}
-
 bool sql_script(Store *store, const char *sql, Error *error) {
     return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || sql_fail(store, error);
 }
@@ -192,30 +186,14 @@ bool sql_end(Store *store, bool ok, Error *error) {
     return false;
 }
 
-json_t *sql_query_if_present(Store *store, const char *table, const char *sql, json_t *values,
-                             Error *error) {
-    int64_t present = 0;
-    const bool ok = sql_integer(store, "SELECT count(*) FROM sqlite_master WHERE name = ?",
-                                json_pack("[s]", table), &present, error);
-    if (ok && present)
-        return sql_query(store, sql, values, error);
-    json_decref(values);
-    return ok ? json_array() : NULL;
-}
-
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error) {
     *found = (RunIds){0};
     sqlite3_stmt *query = sql_prepare(store, sql, values, error);
-    size_t capacity = 0;
     bool ok = true;
-    while (sql_next(store, query, &ok, error)) {
-        found->ids = memory_reserve(found->ids, &capacity, found->count + 1, sizeof *found->ids);
-        found->ids[found->count++] = sqlite3_column_int64(query, 0);
-    }
-    if (!ok) {
-        free(found->ids);
-        *found = (RunIds){0};
-    }
+    while (sql_next(store, query, &ok, error))
+        vector_add(found, sqlite3_column_int64(query, 0));
+    if (!ok)
+        vector_free(found);
     return ok;
 }
 

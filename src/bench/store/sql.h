@@ -17,8 +17,7 @@ struct Store {
     int depth;               /* of transaction_begin */
     bool current;            /* the schema is known to be this version's */
     Book *books[BOOKS_KEPT]; /* the latest that were loaded, newest first */
-    StoreWarner *warn;       /* or NULL */
-    json_t *warnings;        /* those given so far, as keys */
+    const Sink *sink;
 };
 
 /* A busy handler for the Store `context`: pauses, and returns whether to try again. */
@@ -26,9 +25,6 @@ int sql_wait(void *context, int attempts);
 
 /* Sets `error` from the database's last failure. Returns false. */
 bool sql_fail(const Store *store, Error *error);
-
-/* Passes on `damage`, which is why something is being skipped, unless it has done so before. */
-void sql_warn(Store *store, const Error *damage);
 
 /* Statements without values. */
 bool sql_script(Store *store, const char *sql, Error *error);
@@ -59,10 +55,6 @@ bool sql_run(Store *store, const char *sql, json_t *values, Error *error);
 
 /* An array with an object for each row, or NULL on failure. */
 json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error);
-
-/* The same, but with no rows if `table` is one that an older file lacks. */
-json_t *sql_query_if_present(Store *store, const char *table, const char *sql, json_t *values,
-                             Error *error);
 
 /* The first column of the first row, or 0 if there is none. */
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error);
@@ -139,6 +131,10 @@ enum { SCHEMA_VERSION = 3 };
  * lacks, and the marks. Nothing is taken away. So a new column needs only its declaration, which
  * must allow NULL or give a default. */
 bool schema_complete(Store *store, Error *error);
+
+/* Lets a file of an older version be read as one of this version, without writing to it: until the
+ * first write, each table that it lacks is an empty one, and each column that it lacks is NULL. */
+bool schema_stand_in(Store *store, Error *error);
 
 /* These two also work within a transaction. The first completes the schema, and mends the rows if
  * the file's version is older. */

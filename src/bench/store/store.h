@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bench/run/block.h"
+#include "bench/run/event.h"
 #include "bench/run/run.h"
 #include "bench/stats/distinct.h"
 
@@ -14,14 +15,11 @@ typedef enum {
     STORE_CREATE, /* it is made, with its folder, if it does not */
 } StoreMode;
 
-/* NULL on failure. A file that is not an arena database, or is a newer arena's, is not touched. */
-Store *store_open(const char *path, StoreMode mode, Error *error);
+/* NULL on failure. A file that is not an arena database, or is a newer arena's, is not touched.
+ * `sink`, which may be NULL, is warned of whatever is skipped. */
+Store *store_open(const char *path, StoreMode mode, const Sink *sink, Error *error);
 void store_close(Store *store); /* accepts NULL */
 CLEANUP_POINTER(Store, store_close);
-
-/* Where the store says what it has skipped, a line at a time. Without one it skips in silence. */
-typedef PRINTF_LIKE(1) void StoreWarner(const char *format, ...);
-void store_warn_with(Store *store, StoreWarner *warn);
 
 /* ---- Writing a run ---- */
 
@@ -58,6 +56,9 @@ Run *store_load_run(Store *store, int64_t id, Error *error);
  * warning however often it is tried, or has been deleted. Fails only if the database does. */
 bool store_try_run(Store *store, int64_t id, Run **run, Error *error);
 
+/* A run as every command prints it in JSON. */
+json_t *store_run_json(Store *store, const Run *run);
+
 /* Members that are NULL, 0 or false do not narrow. */
 typedef struct {
     const char *game;   /* in standard spelling */
@@ -71,10 +72,7 @@ typedef struct {
     int64_t latest; /* only so many of the newest */
 } RunFilter;
 
-typedef struct {
-    int64_t *ids; /* to be freed */
-    size_t count;
-} RunIds;
+typedef VECTOR(int64_t) RunIds;
 
 /* Oldest first. */
 bool store_find_runs(Store *store, const RunFilter *filter, RunIds *found, Error *error);

@@ -45,7 +45,11 @@ static bool load_checks(Store *store, Suite *gate, bool *whole, Error *error) {
         ok = store_try_run(store, sqlite3_column_int64(query, 0), &run, error);
         *whole = *whole && run;
         if (run)
-            suite_add(gate, sql_text(query, 1), run);
+            suite_add(gate, sql_text(query, 1),
+                      (SuiteEntry){.plan = suite_keep(gate, &run->plan),
+                                   .run = run,
+                                   .run_id = run->id,
+                                   .status = run->status});
     }
     return ok;
 }
@@ -83,7 +87,7 @@ bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error) {
     Error flaw = {ERROR_NONE, ""};
     const bool ok = read_gate(store, id, gate, &flaw, error);
     if (ok && !*gate)
-        sql_warn(store, &flaw);
+        sink_say(store->sink, EVENT_WARNING, "skipped: %s", flaw.message);
     return ok;
 }
 
@@ -91,8 +95,7 @@ bool store_find_suite(Store *store, int64_t id, int64_t run, const char *label, 
                       Error *error) {
     return sql_integer(
         store,
-        "SELECT id FROM (SELECT id, kind, NULL AS label FROM suites) WHERE kind = 'suite' AND ?1 "
-        "IN (0, id)"
+        "SELECT id FROM suites WHERE kind = 'suite' AND ?1 IN (0, id)"
         "  AND (?2 = 0 OR id IN (SELECT suite_id FROM suite_runs WHERE run_id = ?2))"
         "  AND (?3 IS NULL OR id IN (SELECT suite_id FROM runs WHERE label = ?3)"
         "    OR id IN (SELECT suite_id FROM suite_runs WHERE label = ?3))"
@@ -106,17 +109,17 @@ bool store_find_gates(Store *store, RunIds *found, Error *error) {
                        NULL, found, error);
 }
 
-bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *error) {
+bool store_find_like_runs(Store *store, const Plan *plan, RunIds *found, Error *error) {
+    const PlayerPlan *a = &plan->players[ROLE_A];
+    const PlayerPlan *b = &plan->players[ROLE_B];
     return sql_run_ids(
         store,
         "SELECT id FROM runs WHERE status = 'done' AND conditions = ?5"
         "  AND ((a_fingerprint, b_fingerprint, a, b) = (?1, ?2, ?3, ?4)"
         "    OR (a_fingerprint, b_fingerprint, a, b) = (?2, ?1, ?4, ?3)) ORDER BY id DESC",
-        json_pack("[o o o o o]", json_from_hash(run->plan.players[ROLE_A].fingerprint),
-                  json_from_hash(run->plan.players[ROLE_B].fingerprint),
-                  json_from_text(run_player_name(run, ROLE_A)),
-                  json_from_text(run_player_name(run, ROLE_B)),
-                  json_from_hash(plan_conditions(&run->plan))),
+        json_pack("[o o o o o]", json_from_hash(a->fingerprint), json_from_hash(b->fingerprint),
+                  json_from_text(player_plan_name(a)), json_from_text(player_plan_name(b)),
+                  json_from_hash(plan_conditions(plan))),
         found, error);
 }
 
@@ -128,8 +131,8 @@ json_t *store_load_withdrawals(Store *store, Error *error) {
 
 static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
     bool ok = true;
-    for (size_t i = 0; ok && i < suite->withdrawal_count; i++) {
-        const Withdrawal *withdrawal = &suite->withdrawals[i];
+    for (size_t i = 0; ok && i < suite->withdrawals.count; i++) {
+        const Withdrawal *withdrawal = &suite->withdrawals.items[i];
         ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
                      json_pack("[o o o o]", json_integer(suite->id),
                                json_from_text(withdrawal->game), json_from_text(withdrawal->player),
@@ -140,14 +143,14 @@ static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
 }
 
 static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
-    SuiteEntry *entry = &suite->entries[position];
+    SuiteEntry *entry = &suite->entries.items[position];
     bool ok = true;
     if (!entry->reused) {
-        entry->run = entry->run ? entry->run : suite_make_run(entry);
+        entry->run = entry->run ? entry->run : run_new(&entry->plan);
         entry->run->suite_id = suite->id;
         entry->run->origin = suite->origin;
         ok = store_save_run(store, entry->run, error);
-        suite_close_entry(entry);
+        suite_close_entry(suite, entry);
     }
     /* A run that was deleted has left a gap among the positions. */
     return ok &&
@@ -156,9 +159,8 @@ static bool insert_entry(Store *store, const Suite *suite, size_t position, Erro
                    "  SELECT ?1, coalesce((SELECT max(position) + 1 FROM suite_runs"
                    "    WHERE suite_id = ?1), 0), ?2, ?3, ?4, nullif(?5, 0), nullif(?6, 0)",
                    json_pack("[o o o o o i]", json_integer(suite->id), json_from_text(entry->name),
-                             json_integer(entry->run_id),
-                             json_from_text(entry->heat ? entry->heat->model->plan.label : NULL),
-                             json_from_count(entry->field), entry->round),
+                             json_integer(entry->run_id), json_from_text(entry->plan.label),
+                             json_from_count(entry->swiss), entry->round),
                    error);
 }
 
@@ -166,24 +168,23 @@ bool store_add_round(Store *store, Suite *suite, size_t first, Error *error) {
     if (!transaction_begin(store, error))
         return false;
     bool ok = true;
-    for (size_t i = first; ok && i < suite->count; i++)
+    for (size_t i = first; ok && i < suite->entries.count; i++)
         ok = insert_entry(store, suite, i, error);
-    for (size_t i = 0; ok && i < suite->field_count; i++)
+    for (size_t i = 0; ok && i < suite->swisses.count; i++)
         ok = sql_run(store,
                      "UPDATE suite_runs SET rounds_left = ?, field_seed = ?"
                      "  WHERE suite_id = ? AND field = ?",
-                     json_pack("[i o o o]", suite->fields[i].rounds_left,
-                               json_from_count(suite->fields[i].seed), json_integer(suite->id),
-                               json_from_count(i + 1)),
+                     json_pack("[i o o o]", suite->swisses.items[i].rounds_left,
+                               json_from_count(suite->swisses.items[i].seed),
+                               json_integer(suite->id), json_from_count(i + 1)),
                      error);
     return transaction_end(store, ok, error);
 }
 
-/* Version 1 has no suite_runs.round, and there the name means the NULL outside. */
 json_t *store_find_round(Store *store, int64_t suite, const char *game, int round, Error *error) {
     return sql_query(
         store,
-        "SELECT a, b FROM (SELECT NULL AS round) AS fallback, runs WHERE game = ?2 AND id IN ("
+        "SELECT a, b FROM runs WHERE game = ?2 AND id IN ("
         "  SELECT run_id FROM suite_runs WHERE round = ?3 AND suite_id = ("
         "    SELECT max(member.suite_id) FROM suite_runs AS member JOIN runs ON runs.id = run_id"
         "    WHERE round = ?3 AND game = ?2 AND member.suite_id != ?1)) ORDER BY id",
@@ -213,13 +214,13 @@ bool store_open_entry(Store *store, SuiteEntry *entry, Error *error) {
     if (entry->run)
         return true;
     const bool ok = store_try_run(store, entry->run_id, &entry->run, error);
-    if (entry->run && entry->heat) /* that copy has been parsed */
-        run_set_book(entry->run, entry->heat->model->plan.book);
+    if (entry->run && entry->plan.book) /* that copy has been parsed */
+        run_set_book(entry->run, entry->plan.book);
     return ok;
 }
 
-static bool withdraw_entry(Store *store, SuiteEntry *entry, const Withdrawal *withdrawal,
-                           Error *error) {
+static bool withdraw_entry(Store *store, const Suite *suite, SuiteEntry *entry,
+                           const Withdrawal *withdrawal, Error *error) {
     const bool was_open = entry->run != NULL;
     bool ok = store_open_entry(store, entry, error);
     Run *run = entry->run;
@@ -231,7 +232,7 @@ static bool withdraw_entry(Store *store, SuiteEntry *entry, const Withdrawal *wi
         ok = store_save_run(store, run, error);
     }
     if (!was_open)
-        suite_close_entry(entry);
+        suite_close_entry(suite, entry);
     return ok;
 }
 
@@ -239,62 +240,55 @@ bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
     if (!transaction_begin(store, error))
         return false;
     bool ok = insert_withdrawals(store, suite, error);
-    for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count; entry++) {
+    for (SuiteEntry *entry = suite->entries.items;
+         ok && entry < suite->entries.items + suite->entries.count; entry++) {
         const Withdrawal *withdrawal =
             suite_entry_is_over(entry) ? NULL : suite_withdrawal_of(suite, entry);
-        ok = !withdrawal || withdraw_entry(store, entry, withdrawal, error);
+        ok = !withdrawal || withdraw_entry(store, suite, entry, withdrawal, error);
     }
     return transaction_end(store, ok, error);
 }
 
-typedef struct {
-    Suite *suite;
-    json_t *places; /* in suite->contenders, by game and name */
-} Outline;
-
-static const Contender *find_contender(Outline *outline, const char *game, const char *name) {
-    Suite *suite = outline->suite;
+/* A plan with only the game, and the name of A. `known` has those that the suite keeps already. */
+static const Plan *outline_of(Suite *suite, Map *known, const char *game, const char *name) {
     AUTO_FREE char *key = str_format("%s\n%s", game, name);
-    if (!json_object_get(outline->places, key)) {
-        json_object_set_new_nocheck(outline->places, key, json_from_count(suite->contender_count));
-        PlayerPlan player = {.name = str_copy(name)};
-        suite_add_contender(suite, game, &player, 0);
-        player_plan_free(&player);
+    Plan *kept = map_at(known, key, Plan);
+    if (!kept->game) {
+        AUTO(Plan) outline = {.game = str_copy(game), .players[ROLE_A].name = str_copy(name)};
+        *kept = suite_keep(suite, &outline);
     }
-    const Contender *contender = suite->contenders[json_count_at(outline->places, key)];
-    return contender;
+    return kept;
 }
 
-/* The columns go by name, since version 1 lacks them. */
-static void add_to_field(Suite *suite, SuiteEntry *entry, sqlite3_stmt *query) {
-    json_auto_t *row = sql_row(query);
+static void add_to_swiss(Suite *suite, SuiteEntry *entry, const json_t *row) {
     const uint64_t number = json_count_at(row, "field");
-    entry->field = number <= SUITE_RUNS_MAX ? number : 0;
-    entry->round = (int)json_count_at(row, "round");
-    while (suite->field_count < entry->field)
-        suite_add_field(suite, (Field){0});
-    if (entry->field) {
-        Field *field = &suite->fields[entry->field - 1];
-        field->seed = json_count_at(row, "field_seed");
-        field->round = entry->round;
-        field->rounds_left = (int)json_count_at(row, "rounds_left");
-        suite_join_field(field, entry->contenders[ROLE_A]);
-        suite_join_field(field, entry->contenders[ROLE_B]);
-    }
+    if (number == 0 || number > SUITE_RUNS_MAX)
+        return;
+    while (suite->swisses.count < number)
+        vector_add(&suite->swisses, (Swiss){0});
+    Swiss *swiss = &suite->swisses.items[number - 1];
+    entry->swiss = number;
+    entry->round = swiss->round = (int)json_count_at(row, "round");
+    swiss->seed = json_count_at(row, "field_seed");
+    swiss->rounds_left = (int)json_count_at(row, "rounds_left");
+    suite_join_swiss(swiss, &entry->plan.players[ROLE_A]);
+    suite_join_swiss(swiss, &entry->plan.players[ROLE_B]);
 }
 
-static void add_entry(Outline *outline, sqlite3_stmt *row) {
-    enum { NAME, ID, REUSED, STATUS, GAME, PLAYERS };
-    SuiteEntry entry = {.run_id = sqlite3_column_int64(row, ID),
-                        .reused = sqlite3_column_int(row, REUSED)};
-    for (size_t i = 0; i < COUNT_OF(run_status_names); i++)
-        if (str_equal(sql_text(row, STATUS), run_status_names[i]))
-            entry.status = (RunStatus)i;
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        entry.contenders[role] =
-            find_contender(outline, sql_text(row, GAME), sql_text(row, PLAYERS + (int)role));
-    add_to_field(outline->suite, &entry, row);
-    suite_plan_entry(outline->suite, sql_text(row, NAME), entry);
+static void add_entry(Suite *suite, Map *known, const json_t *row) {
+    const char *game = json_text_at(row, "game");
+    SuiteEntry entry = {
+        .plan = *outline_of(suite, known, game, json_text_at(row, "a")),
+        .run_id = (int64_t)json_count_at(row, "run_id"),
+        .reused = json_flag_at(row, "reused"),
+        .status =
+            (RunStatus)json_choice_at(row, "status", run_status_names, COUNT_OF(run_status_names)),
+    };
+    entry.plan.players[ROLE_B] =
+        outline_of(suite, known, game, json_text_at(row, "b"))->players[ROLE_A];
+    add_to_swiss(suite, &entry, row);
+    suite_add(suite, json_text_at(row, "name"), entry);
+    json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
 }
 
 static bool load_withdrawals(Store *store, Suite *suite, Error *error) {
@@ -314,25 +308,22 @@ Suite *store_load_entries(Store *store, int64_t id, Error *error) {
         return NULL;
     if (!is_plain)
         return store_load_gate(store, id, error);
-    Outline outline = {suite_new(SUITE_MATCHES, NULL), json_object()};
-    outline.suite->id = id;
+    AUTO(Suite) *suite = suite_new(SUITE_MATCHES, NULL);
+    AUTO(Map) known = {0};
+    suite->id = id;
     sqlite3_stmt *query =
         sql_prepare(store,
-                    "SELECT name, run_id, runs.suite_id IS NOT ?1, status, game, a, b,"
-                    "  (SELECT uuid FROM suites WHERE id = ?1), suite_runs.*"
+                    "SELECT runs.suite_id IS NOT ?1 AS reused, status, game, a, b,"
+                    "  (SELECT uuid FROM suites WHERE id = ?1) AS uuid, suite_runs.*"
                     "  FROM suite_runs JOIN runs ON runs.id = run_id"
                     "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
                     sql_id(id), error);
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
-        add_entry(&outline, query);
-        str_fit(outline.suite->uuid, sizeof outline.suite->uuid, sql_text(query, 7));
+        json_auto_t *row = sql_row(query);
+        add_entry(suite, &known, row);
     }
-    json_decref(outline.places);
-    if (ok && load_withdrawals(store, outline.suite, error))
-        return outline.suite;
-    suite_free(outline.suite);
-    return NULL;
+    return ok && load_withdrawals(store, suite, error) ? TAKE(suite) : NULL;
 }
 
 static char *pairing_key(const char *game, const char *a, const char *b) {
@@ -340,26 +331,23 @@ static char *pairing_key(const char *game, const char *a, const char *b) {
     return str_format("%s\n%s\n%s", game, in_order ? a : b, in_order ? b : a);
 }
 
-json_t *store_find_latest_runs(Store *store, Error *error) {
+bool store_find_latest_runs(Store *store, Map *latest, Error *error) {
     sqlite3_stmt *query = sql_prepare(
         store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL, error);
-    json_t *latest = json_object();
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
         AUTO_FREE char *key =
             pairing_key(sql_text(query, 1), sql_text(query, 2), sql_text(query, 3));
-        json_object_set_new_nocheck(latest, key, json_integer(sqlite3_column_int64(query, 0)));
+        *map_at(latest, key, int64_t) = sqlite3_column_int64(query, 0);
     }
-    if (!ok)
-        json_decref(latest);
-    return ok ? latest : NULL;
+    return ok;
 }
 
-int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry) {
-    AUTO_FREE char *key = pairing_key(suite_entry_game(entry), suite_entry_player(entry, ROLE_A),
-                                      suite_entry_player(entry, ROLE_B));
-    const int64_t id = (int64_t)json_count_at(latest, key);
-    return id;
+int64_t store_latest_run_of(const Map *latest, const Plan *plan) {
+    AUTO_FREE char *key = pairing_key(plan->game, player_plan_name(&plan->players[ROLE_A]),
+                                      player_plan_name(&plan->players[ROLE_B]));
+    const int64_t *id = map_find(latest, key);
+    return id ? *id : 0;
 }
 
 bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error) {

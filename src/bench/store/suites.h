@@ -18,8 +18,8 @@ bool store_find_suite(Store *store, int64_t id, int64_t run, const char *label, 
 /* The ids of the stored gates, oldest first. */
 bool store_find_gates(Store *store, RunIds *found, Error *error);
 
-/* The finished runs, newest first, of the same players under the same conditions as `run`. */
-bool store_find_like_runs(Store *store, const Run *run, RunIds *found, Error *error);
+/* The finished runs, newest first, of the same players under the same conditions as `plan`. */
+bool store_find_like_runs(Store *store, const Plan *plan, RunIds *found, Error *error);
 
 /* The rows of `withdrawals`, oldest first. NULL on failure. */
 json_t *store_load_withdrawals(Store *store, Error *error);
@@ -51,11 +51,10 @@ bool store_open_entry(Store *store, SuiteEntry *entry, Error *error);
 /* Stores the suite's withdrawals, and ends the unfinished runs of those players. */
 bool store_withdraw_entries(Store *store, Suite *suite, Error *error);
 
-/* An object with the id of the latest finished run of each pairing, or NULL on failure. */
-json_t *store_find_latest_runs(Store *store, Error *error);
-
-/* The id in that object for the entry's game and names, either way round; or 0. */
-int64_t store_latest_run_of(const json_t *latest, const SuiteEntry *entry);
+/* Fills `latest` with the id of the latest finished run of each pairing; and finds there that of
+ * the plan's game and names, either way round, or 0. */
+bool store_find_latest_runs(Store *store, Map *latest, Error *error);
+int64_t store_latest_run_of(const Map *latest, const Plan *plan);
 
 /* The command that made a suite, if it has files of its own to keep up: an array of its name and
  * its words. The first takes that over; the second gives NULL if there is none. */

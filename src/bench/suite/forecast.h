@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/run/suite.h"
+#include "bench/runner/runner.h"
 
 enum { FORECAST_SECONDS = 5 }; /* after which no more moves are asked for */
 
@@ -12,4 +13,4 @@ typedef struct {
 } Forecast;
 
 /* For a suite that has just been planned, and `threads` workers. */
-Forecast forecast_suite(const Suite *suite, Spawner *spawner, int threads);
+Forecast forecast_suite(const Runner *runner, const Suite *suite, int threads);

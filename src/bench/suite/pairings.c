@@ -10,6 +10,7 @@
 #include "process/sandbox.h"
 
 typedef struct {
+    const Runner *runner;
     const SuiteFile *file;
     const Section *section;
     const Plan *settings;
@@ -29,7 +30,7 @@ static bool read_games(Expansion *expansion, Error *error) {
     expansion->rules = memory_new(expansion->games.count, sizeof(Rules));
     for (size_t i = 0; i < expansion->games.count; i++) {
         const Item *item = &expansion->games.items[i];
-        if (!game_loader_rules(expansion->settings->loader, item->text, expansion->file->folder,
+        if (!game_loader_rules(expansion->runner->loader, item->text, expansion->file->folder,
                                &expansion->rules[i], error))
             return ini_file_blame(&expansion->file->ini, item->line, error);
         for (size_t j = 0; j < i; j++)
@@ -46,12 +47,13 @@ static bool read_side(Expansion *expansion, Role role, const char *key, Error *e
     const IniEntry *single = suite_file_find(file, expansion->section, key);
     if (single && str_equal(key, role_names[role])) /* one player, commas and all */
         return roster_add(roster, file, (Item){single->value, single->line, false}, error);
-    List list = {0};
-    bool ok = suite_file_list(file, expansion->section, key, &list, error);
-    for (size_t i = 0; ok && i < list.count; i++)
-        ok = roster_add(roster, file, list.items[i], error);
-    list_free(&list);
-    return ok;
+    AUTO(List) list = {0};
+    if (!suite_file_list(file, expansion->section, key, &list, error))
+        return false;
+    vector_for (item, &list)
+        if (!roster_add(roster, file, *item, error))
+            return false;
+    return true;
 }
 
 static bool has_one_side(SectionKind kind) {
@@ -120,12 +122,12 @@ static bool try_member(const Expansion *expansion, const Member *member, bool *f
 /* Builds it first. One that cannot be built by its own fault is withdrawn, and fits no game. */
 static bool ready_member(const Expansion *expansion, Member *member, Role role, bool *fits,
                          Error *error) {
-    const Plan *settings = expansion->settings;
+    Builder *builder = expansion->runner->builder;
     Error reason;
-    if (builder_prepare(&member->player, role, settings, &reason))
+    if (builder_prepare(builder, &member->player, role, expansion->settings, &reason))
         return try_member(expansion, member, fits, error);
-    const bool own_fault = settings->builder->culprit != ROLE_NONE ||
-                           (member->by_pattern && reason.kind == ERROR_INPUT);
+    const bool own_fault =
+        builder->culprit != ROLE_NONE || (member->by_pattern && reason.kind == ERROR_INPUT);
     if (!own_fault || expansion->suite->kind == SUITE_GATE) {
         *error = reason;
         return ini_file_blame(&expansion->file->ini, member->line, error);
@@ -137,8 +139,9 @@ static bool ready_member(const Expansion *expansion, Member *member, Role role, 
 }
 
 /* `found` has the real path of each folder that a pattern found, by its player's name. */
-static bool check_confinement(const Plan *settings, const Member *member, const Map *found,
+static bool check_confinement(const Expansion *expansion, const Member *member, const Map *found,
                               Error *error) {
+    const Plan *settings = expansion->settings;
     const Confinement confinement = confinement_of(settings, &member->player);
     const char *own = confinement_folder(settings, &member->player);
     AUTO_FREE char *folder = own ? realpath(own, NULL) : NULL;
@@ -154,8 +157,7 @@ static bool check_confinement(const Plan *settings, const Member *member, const 
                 "the sandbox of \"%.200s\" would show the files of \"%.200s\"; give each "
                 "a folder of its own",
                 member_name(member), other->key);
-    return confinement_check_player(settings, &member->player,
-                                    settings->builder ? settings->builder->database : NULL, error);
+    return confinement_check_player(settings, &member->player, expansion->runner->database, error);
 }
 
 /* Before anything is built. A failure is the file's fault, even if a pattern found the player. */
@@ -166,15 +168,14 @@ static bool check_confinements(const Expansion *expansion, Error *error) {
         vector_for (member, &expansion->sides[role]) {
             AUTO_FREE char *real =
                 member->by_pattern ? realpath(member->player.directory, NULL) : NULL;
-            if (real && !map_find(&found, member_name(member)))
-                memcpy(map_enter(&found, member_name(member), strlen(real) + 1), real,
-                       strlen(real) + 1);
+            if (real)
+                map_put_string(&found, member_name(member), real);
             any_confined |= member->player.sandbox || PLAN_GIVEN(&member->player, sandbox);
         }
     }
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         vector_for (member, &expansion->sides[role])
-            if (!check_confinement(expansion->settings, member, &found, error))
+            if (!check_confinement(expansion, member, &found, error))
                 return ini_file_blame(&expansion->file->ini, member->line, error);
     return confinement_check_used(expansion->settings, any_confined, error) ||
            ini_file_blame(&expansion->file->ini, expansion->section->line, error);
@@ -209,7 +210,7 @@ static char *name_match(const Expansion *expansion, const char *game, const Memb
 
 static bool visit_match(Expansion *expansion, const Rules *rules, const Member *a, const Member *b,
                         Error *error) {
-    if (expansion->suite->count >= SUITE_RUNS_MAX)
+    if (expansion->suite->entries.count >= SUITE_RUNS_MAX)
         return FAIL_INPUT(error, "there are more matches than the limit of %d", SUITE_RUNS_MAX);
     AUTO(Plan) plan = plan_copy(expansion->settings);
     plan_set_game(&plan, rules);
@@ -256,14 +257,16 @@ static bool visit_games(Expansion *expansion, Error *error) {
         return true;
     error_set(error, ERROR_INPUT, "[%s] has no two players that can meet",
               expansion->section->kind);
-    for (size_t i = 0; i < suite->withdrawal_count; i++)
-        error_append(error, "; %s: %s", suite->withdrawals[i].player, suite->withdrawals[i].reason);
+    vector_for (withdrawal, &suite->withdrawals)
+        error_append(error, "; %s: %s", withdrawal->player, withdrawal->reason);
     return ini_file_blame(ini, expansion->section->line, error);
 }
 
-bool pairings_visit(const SuiteFile *file, const Section *section, const Plan *settings,
-                    Suite *suite, PairingVisitor *visit, void *context, Error *error) {
-    Expansion expansion = {.file = file,
+bool pairings_visit(const Runner *runner, const SuiteFile *file, const Section *section,
+                    const Plan *settings, Suite *suite, PairingVisitor *visit, void *context,
+                    Error *error) {
+    Expansion expansion = {.runner = runner,
+                           .file = file,
                            .section = section,
                            .settings = settings,
                            .suite = suite,

@@ -19,21 +19,19 @@ static GameTable *enter_table(Ranking *ranking, const char *game) {
         return &ranking->tables[known - ranking->tables];
     ranking->tables =
         memory_reserve(ranking->tables, &ranking->capacity, ranking->count + 1, sizeof(GameTable));
-    ranking->tables[ranking->count] = (GameTable){.game = game, .faults = json_object()};
+    ranking->tables[ranking->count] = (GameTable){.game = game};
     return &ranking->tables[ranking->count++];
 }
 
 static void count_fault(GameTable *table, const Run *run, Role role, Cause cause, uint64_t count,
                         uint64_t game) {
-    const char *player = run_player_name(run, role);
-    if (!json_object_get(table->faults, player))
-        json_object_set_new_nocheck(table->faults, player, json_object());
-    json_t *causes = json_object_get(table->faults, player);
-    if (!json_object_get(causes, cause_name(cause)))
-        json_put(causes, cause_name(cause),
-                 json_pack("{so so}", "run", json_integer(run->id), "game", json_from_count(game)));
-    json_t *fault = json_object_get(causes, cause_name(cause));
-    json_put(fault, "count", json_from_count(json_count_at(fault, "count") + count));
+    Faults *faults = map_at(&table->faults, run_player_name(run, role), Faults);
+    size_t at = 0;
+    while (at < faults->count && faults->items[at].cause != cause)
+        at++;
+    if (at == faults->count)
+        faults->items[faults->count++] = (Fault){cause, 0, run->id, game};
+    faults->items[at].count += count;
 }
 
 static bool counts_for(const Withdrawal *withdrawal, const Run *run, Role role) {
@@ -42,7 +40,13 @@ static bool counts_for(const Withdrawal *withdrawal, const Run *run, Role role) 
 
 bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error *error) {
     const Run *run = entry->run;
-    GameTable *table = enter_table(ranking, suite_entry_game(entry));
+    ranking->any_lost |= !run;
+    if (!run)
+        return true;
+    ranking->any_done |= run->status == RUN_DONE;
+    ranking->any_test |= run->plan.test.active;
+    ranking->worst = run->test.verdict > ranking->worst ? run->test.verdict : ranking->worst;
+    GameTable *table = enter_table(ranking, entry->plan.game);
     const Withdrawal *withdrawal = suite_withdrawal_of(ranking->suite, entry);
     if (!withdrawal)
         standings_add(&table->standings, run);
@@ -64,17 +68,32 @@ bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error 
 }
 
 void ranking_rate(Ranking *ranking) {
-    ranking->unfinished += suite_expected_count(ranking->suite) - ranking->suite->count;
-    for (size_t i = 0; i < ranking->suite->withdrawal_count; i++)
-        enter_table(ranking, ranking->suite->withdrawals[i].game);
+    ranking->unfinished += suite_expected_count(ranking->suite) - ranking->suite->entries.count;
+    for (size_t i = 0; i < ranking->suite->withdrawals.count; i++)
+        enter_table(ranking, ranking->suite->withdrawals.items[i].game);
     for (size_t i = 0; i < ranking->count; i++)
         standings_rate(&ranking->tables[i].standings);
+}
+
+Verdict ranking_verdict(const Ranking *ranking, Error *error) {
+    if (ranking->worst == VERDICT_FAIL)
+        return VERDICT_FAIL;
+    if (ranking->any_lost)
+        error_set(error, ERROR_SYSTEM,
+                  "a run of the suite is damaged or deleted; arena run --reuse plays it again");
+    else if (!ranking->any_done)
+        error_set(error, ERROR_SYSTEM, "no match could be finished");
+    else if (ranking->any_test && ranking->suite->withdrawals.count > 0)
+        error_set(error, ERROR_SYSTEM, "a player was withdrawn, so not every test was played");
+    else
+        return ranking->worst;
+    return VERDICT_ERROR;
 }
 
 void ranking_free(Ranking *ranking) {
     for (size_t i = 0; i < ranking->count; i++) {
         standings_free(&ranking->tables[i].standings);
-        json_decref(ranking->tables[i].faults);
+        map_free(&ranking->tables[i].faults);
     }
     free(ranking->tables);
     *ranking = (Ranking){0};
@@ -83,11 +102,10 @@ void ranking_free(Ranking *ranking) {
 bool ranking_open(Ranking *ranking, Store *store, int64_t suite, Error *error) {
     *ranking = (Ranking){.suite = store_load_entries(store, suite, error)};
     bool ok = ranking->suite != NULL;
-    for (size_t i = 0; ok && i < ranking->suite->count; i++) {
-        SuiteEntry *entry = &ranking->suite->entries[i];
-        ok = store_open_entry(store, entry, error) &&
-             (!entry->run || ranking_add(ranking, store, entry, error));
-        suite_close_entry(entry);
+    for (size_t i = 0; ok && i < ranking->suite->entries.count; i++) {
+        SuiteEntry *entry = &ranking->suite->entries.items[i];
+        ok = store_open_entry(store, entry, error) && ranking_add(ranking, store, entry, error);
+        suite_close_entry(ranking->suite, entry);
     }
     if (ok)
         ranking_rate(ranking);

@@ -11,17 +11,16 @@
 #include <inttypes.h>
 
 typedef struct {
-    Store *store;
-    uint64_t *seeds_taken; /* a hash set of seed_key, at most half full; 0 is an empty slot */
-    size_t slots;
-    json_t *latest; /* from store_find_latest_runs, if reasons are wanted */
+    const Runner *runner;
+    Map seeds_taken; /* a set of seed_key */
+    Map latest;      /* from store_find_latest_runs, if reasons are wanted */
     Error *error;
 } Search;
 
 /* A planned run and a stored one that might stand in for it. */
 typedef struct {
-    const Heat *heat;
-    const Run *want, *have;
+    const SuiteEntry *entry;
+    const Plan *want, *have;
     bool turned; /* the stored one has the players the other way round */
     Text *differences;
 } Comparison;
@@ -46,13 +45,12 @@ static const char *changed_fingerprint(const PlayerPlan *had, const PlayerPlan *
 
 static void compare_player(const Comparison *comparison, Role role) {
     const Role stored = comparison->turned ? (Role)(ROLE_B - role) : role;
-    const PlayerPlan *had = &comparison->have->plan.players[stored];
-    const PlayerPlan *wanted = &comparison->want->plan.players[role];
-    const char *name = run_player_name(comparison->want, role);
+    const PlayerPlan *had = &comparison->have->players[stored];
+    const PlayerPlan *wanted = &comparison->want->players[role];
+    const char *name = player_plan_name(wanted);
     AUTO(Text) parts = {0};
     const RevisionChange change = revision_compare(had->revision, wanted->revision, &parts);
-    if (comparison->have->plan.players[stored].fingerprint !=
-        comparison->want->plan.players[role].fingerprint)
+    if (had->fingerprint != wanted->fingerprint)
         text_format(next_difference(comparison), "%s has changed: %s", name,
                     changed_fingerprint(had, wanted));
     else if (change == REVISION_UNKNOWN)
@@ -60,30 +58,27 @@ static void compare_player(const Comparison *comparison, Role role) {
                     name, text_string(&parts));
     else if (change != REVISION_SAME)
         text_format(next_difference(comparison), "%s has changed: %s", name, text_string(&parts));
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (setting->by_player)
-            setting_compare(setting, had, wanted, name, comparison->differences);
+    settings_compare(had, wanted, name, comparison->differences);
 }
 
 /* All but the seed. With the same openings for all, a longer run would have some of its own. */
 static void compare_settings(const Comparison *comparison) {
-    const Plan *have = &comparison->have->plan;
-    const Plan *want = &comparison->want->plan;
-    const Heat *heat = comparison->heat;
-    if (heat->same_openings ? have->games != want->games : have->games < want->games)
+    const Plan *have = comparison->have;
+    const Plan *want = comparison->want;
+    const bool same_openings = comparison->entry->same_openings;
+    if (same_openings ? have->games != want->games : have->games < want->games)
         text_format(next_difference(comparison), "n was %s", number_count(have->games).text);
-    for (const Setting *setting = setting_table; setting->size; setting++)
-        if (!setting->by_player)
-            setting_compare(setting, have, want, NULL, comparison->differences);
+    settings_compare(have, want, NULL, comparison->differences);
     differs_if(comparison,
                comparison->turned &&
-                   (want->test.active || (heat->seed_fixed && !heat->same_openings)),
+                   (want->test.active || (PLAN_GIVEN(want, seed) && !same_openings)),
                "A and B were the other way round");
 }
 
-static Comparison compare(const Heat *heat, const Run *want, const Run *have, Text *differences) {
-    const bool turned = !str_equal(run_player_name(have, ROLE_A), run_player_name(want, ROLE_A));
-    const Comparison comparison = {heat, want, have, turned, differences};
+static Comparison compare(const SuiteEntry *entry, const Run *have, Text *differences) {
+    const bool turned =
+        !str_equal(run_player_name(have, ROLE_A), suite_entry_player(entry, ROLE_A));
+    const Comparison comparison = {entry, &entry->plan, &have->plan, turned, differences};
     text_clear(differences);
     compare_player(&comparison, ROLE_A);
     compare_player(&comparison, ROLE_B);
@@ -92,172 +87,148 @@ static Comparison compare(const Heat *heat, const Run *want, const Run *have, Te
 }
 
 /* Two matches of one player under one seed are not independent, and may be the very same games. */
-static uint64_t seed_key(const Run *run, Role role) {
-    const uint64_t hash = hash_add(hash_mix(run->plan.seed), plan_conditions(&run->plan));
-    return hash_string(hash, run_player_name(run, role)) | 1;
+static NumberText seed_key(const Plan *plan, Role role) {
+    const uint64_t hash = hash_add(hash_mix(plan->seed), plan_conditions(plan));
+    return number_hex(hash_string(hash, player_plan_name(&plan->players[role])));
 }
 
-static uint64_t *slot_of(const Search *search, uint64_t key) {
-    size_t at = key % search->slots;
-    while (search->seeds_taken[at] && search->seeds_taken[at] != key)
-        at = (at + 1) % search->slots;
-    return &search->seeds_taken[at];
-}
-
-static bool seed_is_taken(const Search *search, const Run *run) {
-    return *slot_of(search, seed_key(run, ROLE_A)) || *slot_of(search, seed_key(run, ROLE_B));
-}
-
-static void take_seed(const Search *search, const Run *run) {
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        *slot_of(search, seed_key(run, role)) = seed_key(run, role);
+static bool seed_is_taken(const Search *search, const Plan *plan) {
+    return map_find(&search->seeds_taken, seed_key(plan, ROLE_A).text) ||
+           map_find(&search->seeds_taken, seed_key(plan, ROLE_B).text);
 }
 
 static void compare_seeds(const Search *search, const Comparison *comparison) {
-    const uint64_t seed = comparison->have->plan.seed;
-    if (!comparison->heat->seed_fixed && !comparison->heat->same_openings)
+    const uint64_t seed = comparison->have->seed;
+    const bool fixed = PLAN_GIVEN(comparison->want, seed);
+    if (!fixed && !comparison->entry->same_openings)
         differs_if(comparison, seed_is_taken(search, comparison->have),
                    "its seed was shared with another match");
-    else if (seed != comparison->want->plan.seed &&
-             (comparison->heat->seed_fixed || !comparison->differences->length))
+    else if (seed != comparison->want->seed && (fixed || !comparison->differences->length))
         text_format(next_difference(comparison), "the seed was %" PRIu64, seed);
 }
 
 /* This sees a change to the rules, or one that shows only with these options. An outside player
  * need not follow its seed, so its games would prove nothing. */
-static bool compare_games(const Comparison *comparison, Run *have, Error *error) {
+static bool compare_games(const Search *search, const Comparison *comparison, Run *have) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (!spec_is_built_in(have->plan.players[role].spec) || have->plan.players[role].version)
             return true;
     /* The game is loaded as the suite names it, never as the database does. */
-    const Plan *want = &comparison->want->plan;
-    if (want->game_source) {
-        str_replace(&have->plan.game_source, want->game_source);
-        str_replace(&have->plan.directory, want->directory);
-        have->plan.loader = want->loader;
-    }
-    run_set_book(have, want->book);
+    str_replace(&have->plan.game_source, comparison->want->game_source);
+    str_replace(&have->plan.directory, comparison->want->directory);
+    run_set_book(have, comparison->want->book);
     Error failure = {ERROR_NONE, ""};
-    const bool same = replay_reproduces(have, &failure);
+    const bool same = replay_reproduces(search->runner, have, &failure);
     differs_if(comparison, !same, failure.message);
-    return failure.kind != ERROR_INTERRUPTED || FAIL_INTERRUPTED(error);
+    return failure.kind != ERROR_INTERRUPTED || FAIL_INTERRUPTED(search->error);
 }
 
-/* Leaves in `differences` why run `id` cannot stand in for `want`, or else reuses it. */
-static bool try_run(const Search *search, SuiteEntry *entry, const Run *want, int64_t id,
-                    Text *differences) {
-    Run *have = NULL;
+/* Leaves in `differences` why run `id` cannot stand in for the entry, or else reuses it. */
+static bool try_run(Search *search, SuiteEntry *entry, int64_t id, Text *differences) {
+    AUTO(Run) *have = NULL;
     text_clear(differences);
-    if (!store_try_run(search->store, id, &have, search->error))
+    if (!store_try_run(search->runner->store, id, &have, search->error))
         return false;
     if (!have) {
         text_format(differences, "run %" PRId64 " is damaged", id);
         return true;
     }
-    const Comparison comparison = compare(entry->heat, want, have, differences);
+    const Comparison comparison = compare(entry, have, differences);
     compare_seeds(search, &comparison);
-    const bool ok = differences->length > 0 || compare_games(&comparison, have, search->error);
-    if (ok && differences->length == 0) {
-        const Contender *first = entry->contenders[comparison.turned];
-        entry->contenders[ROLE_B] = entry->contenders[!comparison.turned];
-        entry->contenders[ROLE_A] = first;
-        entry->games = have->plan.games;
-        entry->run_id = id;
-        entry->status = RUN_DONE;
-        entry->reused = true;
-        take_seed(search, have);
+    if (differences->length == 0 && !compare_games(search, &comparison, have))
+        return false;
+    if (differences->length > 0)
+        return true;
+    const Plan planned = entry->plan;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        entry->plan.players[role] = planned.players[role ^ comparison.turned];
+        map_add(&search->seeds_taken, seed_key(&have->plan, role).text);
     }
-    run_free(have);
-    return ok;
+    entry->plan.games = have->plan.games;
+    entry->run_id = id;
+    entry->status = RUN_DONE;
+    entry->reused = true;
+    return true;
 }
 
-static bool reuse_entry(const Search *search, SuiteEntry *entry, json_t *reasons) {
-    AUTO(Run) *want = suite_make_run(entry);
+static bool reuse_entry(Search *search, SuiteEntry *entry, Strings *reasons) {
+    Store *store = search->runner->store;
     AUTO(Text) reason = {0}; /* against the newest run, */
     AUTO(Text) other = {0};  /* and against an older one */
-    RunIds like = {0};
-    bool ok = !search->store || store_find_like_runs(search->store, want, &like, search->error);
-    for (size_t i = 0; ok && !entry->reused && i < like.count; i++)
-        ok = try_run(search, entry, want, like.ids[i], i == 0 ? &reason : &other);
-    const int64_t latest = store_latest_run_of(search->latest, entry);
-    if (ok && !entry->reused && latest && (like.count == 0 || like.ids[0] != latest))
-        ok = try_run(search, entry, want, latest, &reason);
+    AUTO_VECTOR RunIds like = {0};
+    if (store && !store_find_like_runs(store, &entry->plan, &like, search->error))
+        return false;
+    for (size_t i = 0; !entry->reused && i < like.count; i++)
+        if (!try_run(search, entry, like.items[i], i == 0 ? &reason : &other))
+            return false;
+    const int64_t latest = store_latest_run_of(&search->latest, &entry->plan);
+    if (!entry->reused && latest && (like.count == 0 || like.items[0] != latest) &&
+        !try_run(search, entry, latest, &reason))
+        return false;
     if (reasons)
-        json_array_append_new(
-            reasons, entry->reused
-                         ? json_null()
-                         : json_from_text(reason.length ? reason.bytes : "not played before"));
-    free(like.ids);
-    return ok;
+        vector_add(reasons, entry->reused
+                                ? NULL
+                                : str_copy(reason.length ? reason.bytes : "not played before"));
+    return true;
 }
 
 typedef struct {
-    json_t *votes; /* by seed: how many pairings could be reused under it */
-    uint64_t best_seed, best_votes;
-} Ballot;
+    uint64_t seed;
+    size_t pairings;        /* that could be reused under it */
+    const SuiteEntry *last; /* of those */
+} SeedUse;
 
-static bool vote(const Search *search, const SuiteEntry *entry, Ballot *ballot) {
-    Run *want = suite_make_run(entry);
-    json_t *voted = json_object();
+static bool count_seeds(const Search *search, const SuiteEntry *entry, Map *uses, SeedUse *best) {
     AUTO(Text) differences = {0};
-    RunIds like = {0};
-    bool ok = store_find_like_runs(search->store, want, &like, search->error);
-    for (size_t i = 0; ok && i < like.count; i++) {
-        Run *have = NULL;
-        ok = store_try_run(search->store, like.ids[i], &have, search->error);
-        if (!have)
+    AUTO_VECTOR RunIds like = {0};
+    if (!store_find_like_runs(search->runner->store, &entry->plan, &like, search->error))
+        return false;
+    vector_for (id, &like) {
+        AUTO(Run) *have = NULL;
+        if (!store_try_run(search->runner->store, *id, &have, search->error))
+            return false;
+        if (!have || compare(entry, have, &differences).differences->length ||
+            seed_is_taken(search, &have->plan))
             continue;
-        compare(entry->heat, want, have, &differences);
-        const NumberText seed = number_hex(have->plan.seed);
-        if (!differences.length && !seed_is_taken(search, have) &&
-            !json_object_get(voted, seed.text)) {
-            const uint64_t votes = json_count_at(ballot->votes, seed.text) + 1;
-            json_put(voted, seed.text, json_null());
-            json_put(ballot->votes, seed.text, json_from_count(votes));
-            if (votes > ballot->best_votes)
-                *ballot = (Ballot){ballot->votes, have->plan.seed, votes};
-        }
-        run_free(have);
+        SeedUse *use = map_at(uses, number_hex(have->plan.seed).text, SeedUse);
+        *use = (SeedUse){have->plan.seed, use->pairings + (use->last != entry), entry};
+        *best = use->pairings > best->pairings ? *use : *best;
     }
-    free(like.ids);
-    json_decref(voted);
-    run_free(want);
-    return ok;
+    return true;
 }
 
-/* Gives the heat that begins at `first` the seed under which most of it has been played. */
+/* Gives the series that begins at `first` the seed under which most of it has been played. */
 static bool adopt_seed(const Search *search, SuiteEntry *first, const SuiteEntry *end) {
-    Ballot ballot = {.votes = json_object(), .best_seed = first->seed};
-    bool ok = true;
-    for (const SuiteEntry *entry = first; ok && entry < end && entry->heat == first->heat; entry++)
-        ok = vote(search, entry, &ballot);
-    for (SuiteEntry *entry = first; entry < end && entry->heat == first->heat; entry++)
-        entry->seed = ballot.best_seed;
-    json_decref(ballot.votes);
-    return ok;
+    AUTO(Map) uses = {0};
+    SeedUse best = {.seed = first->plan.seed};
+    for (const SuiteEntry *entry = first; entry < end && entry->series == first->series; entry++)
+        if (!count_seeds(search, entry, &uses, &best))
+            return false;
+    for (SuiteEntry *entry = first; entry < end && entry->series == first->series; entry++)
+        entry->plan.seed = best.seed;
+    return true;
 }
 
-bool reuse_runs(Store *store, Suite *suite, size_t first, json_t *reasons, Error *error) {
-    Search search = {.store = store, .slots = 4 * suite->count + 1, .error = error};
-    search.seeds_taken = memory_new(search.slots, sizeof *search.seeds_taken);
-    bool ok = !store || !reasons || (search.latest = store_find_latest_runs(store, error));
-    const SuiteEntry *end = suite->entries + suite->count;
-    for (SuiteEntry *entry = suite->entries + first; ok && entry < end; entry++) {
-        const Heat *heat = entry->heat;
-        const bool begins_heat = entry == suite->entries || entry[-1].heat != heat;
-        if (store && begins_heat && heat->same_openings && !heat->seed_fixed)
-            ok = adopt_seed(&search, entry, end);
+bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reasons, Error *error) {
+    Store *store = runner->store;
+    Search search = {.runner = runner, .error = error};
+    bool ok = !store || !reasons || store_find_latest_runs(store, &search.latest, error);
+    for (size_t i = first; ok && i < suite->entries.count; i++) {
+        SuiteEntry *entry = &suite->entries.items[i];
+        const bool begins_series = i == 0 || entry[-1].series != entry->series;
+        if (store && begins_series && entry->same_openings && !PLAN_GIVEN(&entry->plan, seed))
+            ok = adopt_seed(&search, entry, suite->entries.items + suite->entries.count);
         ok = ok && reuse_entry(&search, entry, reasons);
     }
-    free(search.seeds_taken);
-    json_decref(search.latest);
+    map_free(&search.seeds_taken);
+    map_free(&search.latest);
     return ok;
 }
 
 const char *reuse_caveat(const Suite *suite) {
-    for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
+    vector_for (entry, &suite->entries) {
         for (Role role = ROLE_A; entry->reused && role <= ROLE_B; role++) {
-            const PlayerPlan *player = &entry->contenders[role]->player;
+            const PlayerPlan *player = &entry->plan.players[role];
             if (!spec_is_built_in(player->spec) &&
                 (!player->version || folder_is_version(player->version) ||
                  player_plan_is_commit(player)))

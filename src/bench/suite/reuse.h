@@ -2,15 +2,16 @@
 #pragma once
 
 #include "bench/run/suite.h"
+#include "bench/runner/runner.h"
 #include "bench/store/store.h"
 
 /* Puts a finished run from the database in the place of each planned one, from entry `first` on,
  * that it can stand for: the same players, unchanged, under the same conditions, with at least as
  * many games.
  *
- * Unless `reasons` is NULL it is an array, and gets a member for each entry: null for one that is
- * reused, and otherwise a string that says why it is not. `store` is NULL if there is none yet. */
-bool reuse_runs(Store *store, Suite *suite, size_t first, json_t *reasons, Error *error);
+ * Unless `reasons` is NULL it gets a member for each entry: NULL for one that is reused, and
+ * otherwise why it is not. The runner has no store if there is none yet. */
+bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reasons, Error *error);
 
 /* What the user should know of the reused runs, or NULL. */
 const char *reuse_caveat(const Suite *suite);

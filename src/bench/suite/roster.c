@@ -17,14 +17,15 @@ typedef struct {
 
 /* Steps through the definitions; `*cursor` starts as {0, 0}. */
 static bool next_definition(const SuiteFile *file, size_t cursor[2], Definition *definition) {
-    for (; cursor[0] < file->ini.count; cursor[0]++, cursor[1] = 0) {
-        const Section *section = &file->ini.sections[cursor[0]];
+    for (; cursor[0] < file->ini.sections.count; cursor[0]++, cursor[1] = 0) {
+        const Section *section = &file->ini.sections.items[cursor[0]];
         const SectionKind kind = suite_file_kind(section);
         const size_t at = cursor[1]++;
         if (kind == SECTION_PLAYER && at == 0)
             *definition = (Definition){section->name, section_find(section, "spec"), section};
-        else if (kind == SECTION_PLAYERS && at < section->count)
-            *definition = (Definition){section->entries[at].key, &section->entries[at], NULL};
+        else if (kind == SECTION_PLAYERS && at < section->entries.count)
+            *definition =
+                (Definition){section->entries.items[at].key, &section->entries.items[at], NULL};
         else
             continue;
         return true;
@@ -44,9 +45,9 @@ bool roster_check_names(const SuiteFile *file, Error *error) {
     Definition first;
     for (size_t cursor[2] = {0}; next_definition(file, cursor, &each);)
         if (find_definition(file, each.name, &first) && first.spec != each.spec)
-            return FAIL_AT(&file->ini, each.plan->line, error,
+            return FAIL_AT(&file->ini, each.spec->line, error,
                            "the player \"%.60s\" was already defined on line %d", each.name,
-                           first.plan->line);
+                           first.spec->line);
     return true;
 }
 
@@ -95,7 +96,7 @@ static bool is_directory(const char *path) {
 /* A folder without the program is entered too, so that its withdrawal tells the teacher. */
 static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec, int line,
                         Error *error) {
-    Pattern pattern = pattern_find(file->folder, spec);
+    AUTO(Pattern) pattern = pattern_find(file->folder, spec);
     const glob_t found = pattern.found;
     const size_t before = roster->count;
     bool ok = true;
@@ -108,18 +109,18 @@ static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec,
                         found.gl_pathc && !*pattern.inner
                             ? " but folders; name the program in each, as in */run"
                             : "");
-    pattern_free(&pattern);
+
     return ok;
 }
 
 static bool add_defined(Roster *roster, const SuiteFile *file, const Definition *definition,
                         int line, Error *error) {
     Member member = {
-        .player = {.spec = str_copy(definition->plan->value), .name = str_copy(definition->name)},
-        .line = definition->plan->line};
+        .player = {.spec = str_copy(definition->spec->value), .name = str_copy(definition->name)},
+        .line = definition->spec->line};
     AUTO(Plan) own = plan_new();
     const bool ok =
-        !definition->section || suite_file_settings(file, definition->section, &own, error);
+        !definition->section || suite_file_settings(file, definition->section, NULL, &own, error);
     player_plan_inherit(&member.player, &own.players[ROLE_A]);
     if (!ok)
         player_plan_free(&member.player);
@@ -164,11 +165,11 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
         return ini_file_blame(&file->ini, item.line, error);
     Definition definition;
     const bool defined = find_definition(file, item.text, &definition);
-    const char *spec = defined ? definition.plan->value : item.text;
+    const char *spec = defined ? definition.spec->value : item.text;
     bool ok = false;
     /* A [player] is always one player, so its command may have a star of its own. */
     if (strchr(spec, '*') && !(defined && definition.section))
-        ok = add_pattern(roster, file, spec, defined ? definition.plan->line : item.line, error);
+        ok = add_pattern(roster, file, spec, defined ? definition.spec->line : item.line, error);
     else if (defined)
         return add_defined(roster, file, &definition, item.line, error);
     else
@@ -178,8 +179,7 @@ bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) 
 }
 
 void roster_free(Roster *roster) {
-    for (size_t i = 0; i < roster->count; i++)
-        player_plan_free(&roster->items[i].player);
-    free(roster->items);
-    *roster = (Roster){0};
+    vector_for (member, roster)
+        player_plan_free(&member->player);
+    vector_free(roster);
 }

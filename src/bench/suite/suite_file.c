@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/str.h"
 #include "bench/plan/plan.h"
+#include "bench/runner/game_loader.h"
 #include "engine/game/registry.h"
 #include "engine/referee/entrant.h"
 
@@ -36,16 +37,6 @@ static const struct {
     [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), IN_MATCH},
 };
 
-typedef struct {
-    char *path;
-    Book *book;
-} Volume;
-
-struct Shelf {
-    Volume *volumes;
-    size_t count, capacity;
-};
-
 SectionKind suite_file_kind(const Section *section) {
     SectionKind kind = SECTION_DEFAULTS;
     while (kind < SECTION_UNKNOWN && !str_same_name(section->kind, kinds[kind].name))
@@ -55,7 +46,7 @@ SectionKind suite_file_kind(const Section *section) {
 
 static bool can_repeat(const SettingForms *forms, const char *key) {
     const SettingForm *form = setting_find(forms, key);
-    return (form && form->setting->type == SETTING_LINES) || str_same_name(key, "game") ||
+    return (form && form->setting->repeats) || str_same_name(key, "game") ||
            str_same_name(key, "players") || str_same_name(key, "opponents");
 }
 
@@ -81,8 +72,8 @@ static bool check_key(SectionKind kind, const SettingForms *forms, const char *k
 static bool check_entries(const Ini *ini, const Section *section, Error *error) {
     SettingForms forms;
     setting_forms(kinds[suite_file_kind(section)].place, &forms);
-    for (size_t i = 0; i < section->count; i++) {
-        const IniEntry *entry = &section->entries[i];
+    for (size_t i = 0; i < section->entries.count; i++) {
+        const IniEntry *entry = &section->entries.items[i];
         if (!check_key(suite_file_kind(section), &forms, entry->key, error))
             return ini_file_blame(ini, entry->line, error);
         if (!*entry->value)
@@ -92,9 +83,7 @@ static bool check_entries(const Ini *ini, const Section *section, Error *error) 
             return FAIL_AT(ini, last->line, error, "\"%.60s\" was already set on line %d",
                            entry->key, entry->line);
     }
-    const IniEntry *second_test = section_find(section, "sprt-points");
-    if (second_test && section_find(section, "sprt"))
-        return FAIL_AT(ini, second_test->line, error, "a match has one test: sprt or sprt-points");
+
     return true;
 }
 
@@ -120,9 +109,9 @@ static bool check_section(SuiteFile *file, const Section *section, Error *error)
 }
 
 bool suite_file_check(SuiteFile *file, Error *error) {
-    file->shelf = memory_new(1, sizeof(Shelf));
-    for (size_t i = 0; i < file->ini.count; i++)
-        if (!check_section(file, &file->ini.sections[i], error))
+    file->books = memory_new(1, sizeof(Map));
+    for (size_t i = 0; i < file->ini.sections.count; i++)
+        if (!check_section(file, &file->ini.sections.items[i], error))
             return false;
     return true;
 }
@@ -135,13 +124,12 @@ bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
 }
 
 void suite_file_free(SuiteFile *file) {
-    Shelf *shelf = file->shelf;
-    for (size_t i = 0; shelf && i < shelf->count; i++) {
-        free(shelf->volumes[i].path);
-        book_release(shelf->volumes[i].book);
+    if (file->books) {
+        vector_for (book, file->books)
+            book_release(*(Book **)book->value);
+        map_free(file->books);
     }
-    free(shelf ? shelf->volumes : NULL);
-    free(shelf);
+    free(file->books);
     ini_file_free(&file->ini);
     free(file->folder);
     *file = (SuiteFile){0};
@@ -152,57 +140,26 @@ const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, c
     return entry || !file->defaults ? entry : section_find(file->defaults, key);
 }
 
-static bool set_book(Shelf *shelf, const char *name, Plan *plan, Error *error) {
-    free(plan->openings_path);
-    book_release(plan->book);
-    plan->openings_path = file_path_in(plan->directory, name);
-    for (size_t i = 0; i < shelf->count; i++) {
-        if (str_equal(shelf->volumes[i].path, plan->openings_path)) {
-            plan->book = book_share(shelf->volumes[i].book);
-            return true;
-        }
-    }
-    plan->book = book_read(plan->openings_path, error);
-    if (!plan->book)
-        return false;
-    shelf->volumes =
-        memory_reserve(shelf->volumes, &shelf->capacity, shelf->count + 1, sizeof(Volume));
-    shelf->volumes[shelf->count++] =
-        (Volume){str_copy(plan->openings_path), book_share(plan->book)};
-    return true;
-}
-
 static bool apply_settings(const SuiteFile *file, const Section *section, Plan *plan,
                            Error *error) {
-    SettingForms forms;
-    setting_forms(kinds[suite_file_kind(section)].place, &forms);
-    for (const SettingForm *form = forms.items; form < forms.items + forms.count; form++) {
-        for (size_t i = 0; i < section->count; i++) {
-            const IniEntry *entry = &section->entries[i];
-            if (!str_same_name(entry->key, form->name) ||
-                (str_equal(form->name, "openings")
-                     ? set_book(file->shelf, entry->value, plan, error)
-                     : setting_apply(form, entry->value, plan, error)))
-                continue;
-            error_prefix(error, "%s: ", entry->key);
-            return ini_file_blame(&file->ini, entry->line, error);
-        }
-    }
-    return true;
+    return plan_apply(plan, kinds[suite_file_kind(section)].place, section, &file->ini, file->books,
+                      error);
 }
 
-bool suite_file_settings(const SuiteFile *file, const Section *section, Plan *plan, Error *error) {
+bool suite_file_settings(const SuiteFile *file, const Section *section, const Flags *flags,
+                         Plan *plan, Error *error) {
     str_replace(&plan->directory, file->folder);
     const bool inherits = file->defaults && suite_file_kind(section) != SECTION_PLAYER;
     return (!inherits || apply_settings(file, file->defaults, plan, error)) &&
-           apply_settings(file, section, plan, error);
+           apply_settings(file, section, plan, error) &&
+           plan_apply_flags(plan, flags, file->books, error);
 }
 
 static void add_item(List *list, const char *text, size_t length, int line, bool open_ended) {
-    list->items = memory_reserve(list->items, &list->capacity, list->count + 1, sizeof(Item));
+
     while (length > 0 && isspace((unsigned char)text[length - 1]))
         length--;
-    list->items[list->count++] = (Item){str_format("%.*s", (int)length, text), line, open_ended};
+    vector_add(list, (Item){str_format("%.*s", (int)length, text), line, open_ended});
 }
 
 static bool takes_the_rest(const char *text) {
@@ -227,13 +184,10 @@ static bool continues_options(const char *comma) {
 /* The length of the pattern that `text` begins with, spaces and all, if it finds any files. */
 static size_t pattern_length(const SuiteFile *file, const char *text) {
     AUTO_FREE char *item = str_format("%.*s", (int)strcspn(text, ","), text);
-    size_t length = 0;
-    if (strchr(item, '*')) {
-        Pattern pattern = pattern_find(file->folder, item);
-        length = pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
-        pattern_free(&pattern);
-    }
-    return length;
+    if (!strchr(item, '*'))
+        return 0;
+    AUTO(Pattern) pattern = pattern_find(file->folder, item);
+    return pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
 }
 
 /* Up to a comma, unless that is among the options of a user's own game. */
@@ -288,18 +242,17 @@ bool suite_file_list(const SuiteFile *file, const Section *section, const char *
                      Error *error) {
     const Section *holder =
         file->defaults && !section_find(section, key) ? file->defaults : section;
-    for (size_t i = 0; i < holder->count; i++)
-        if (str_same_name(holder->entries[i].key, key))
-            split_entry(file, &holder->entries[i], list);
+    for (size_t i = 0; i < holder->entries.count; i++)
+        if (str_same_name(holder->entries.items[i].key, key))
+            split_entry(file, &holder->entries.items[i], list);
     return list->count > 0 || FAIL_AT(&file->ini, section->line, error, "[%s] needs the key \"%s\"",
                                       section->kind, key);
 }
 
 void list_free(List *list) {
-    for (size_t i = 0; i < list->count; i++)
-        free(list->items[i].text);
-    free(list->items);
-    *list = (List){0};
+    vector_for (item, list)
+        free(item->text);
+    vector_free(list);
 }
 
 /* ---- Patterns ---- */

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/ini.h"
+#include "base/map.h"
 #include "bench/plan/plan.h"
 
 #include <glob.h>
@@ -22,18 +23,17 @@ typedef enum {
     SECTION_UNKNOWN,
 } SectionKind;
 
-typedef struct Shelf Shelf;
-
 typedef struct {
     Ini ini;
     const Section *defaults; /* or NULL */
     char *folder;            /* the file's, as an absolute path: its relative paths start there */
-    Shelf *shelf;            /* the books that have been read, for the sections to share */
+    Map *books;              /* that have been read, for the sections to share */
 } SuiteFile;
 
 /* Reads the file and checks its headings and keys. Succeed or not, `file` is to be freed. */
 bool suite_file_read(const char *path, SuiteFile *file, Error *error);
 void suite_file_free(SuiteFile *file);
+CLEANUP_VALUE(SuiteFile, suite_file_free);
 
 /* The checking half of suite_file_read, for a `file->ini` that has been parsed. */
 bool suite_file_check(SuiteFile *file, Error *error);
@@ -43,9 +43,10 @@ SectionKind suite_file_kind(const Section *section);
 /* The section's entry for `key`, or else the default's, or else NULL. */
 const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key);
 
-/* Applies the match settings of the defaults, and then the section's, to `plan`. A [player]
- * applies only its own, to both players. */
-bool suite_file_settings(const SuiteFile *file, const Section *section, Plan *plan, Error *error);
+/* Applies the match settings of the defaults, the section's, and then `flags`, which may be NULL. A
+ * [player] applies only its own, to both players. */
+bool suite_file_settings(const SuiteFile *file, const Section *section, const Flags *flags,
+                         Plan *plan, Error *error);
 
 typedef struct {
     char *text;
@@ -53,10 +54,7 @@ typedef struct {
     bool open_ended; /* unquoted, in a list without commas, so a command took all that followed */
 } Item;
 
-typedef struct {
-    Item *items;
-    size_t count, capacity;
-} List;
+typedef VECTOR(Item) List;
 
 /* The items of every entry for `key` in the section, or else in the defaults. Commas or spaces part
  * them, but not those within `mcts:sims=100,noise=0.1` or `cmd:python3 bot.py`, nor those in the
@@ -64,6 +62,7 @@ typedef struct {
 bool suite_file_list(const SuiteFile *file, const Section *section, const char *key, List *list,
                      Error *error);
 void list_free(List *list);
+CLEANUP_VALUE(List, list_free);
 
 /* ---- Patterns ----
  * A player's spec with a wildcard in it, and the files or folders that it finds. Its parts, where
@@ -87,3 +86,4 @@ typedef struct {
 /* `spec` must have a '*'. A relative path starts at `folder`. */
 Pattern pattern_find(const char *folder, const char *spec);
 void pattern_free(Pattern *pattern);
+CLEANUP_VALUE(Pattern, pattern_free);

@@ -4,20 +4,27 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/runner/match.h"
+#include "bench/runner/replay.h"
+#include "bench/runner/run_play.h"
 #include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
 #include "bench/suite/swiss.h"
 
-bool suite_check_resume(Store *store, Suite *suite, Resumption *resumption, Error *error) {
-    bool ok = true;
-    for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count; entry++) {
+Suite *suite_take_up(const Runner *runner, int64_t id, Error *error) {
+    AUTO(Suite) *suite = store_claim_suite(runner->store, id, error)
+                             ? store_load_entries(runner->store, id, error)
+                             : NULL;
+    if (!suite)
+        return NULL;
+    vector_for (entry, &suite->entries) {
         if (suite_entry_is_over(entry))
             continue;
-        ok = store_open_entry(store, entry, error) &&
-             (!entry->run || resume_check(store, entry->run, resumption, error));
-        suite_close_entry(entry);
+        if (!store_open_entry(runner->store, entry, error) ||
+            (entry->run && !resume_check(runner, entry->run, error)))
+            return NULL;
+        suite_close_entry(suite, entry);
     }
-    return ok && swiss_restore(store, suite, resumption, error);
+    return swiss_restore(runner, suite, error) ? TAKE(suite) : NULL;
 }
 
 /* ---- Who is withdrawn ----
@@ -32,7 +39,6 @@ typedef struct {
 typedef struct {
     const Runner *runner;
     Suite *suite;
-    const SuiteListener *listener;
     Map conducts; /* by game and player */
 } Session;
 
@@ -87,7 +93,7 @@ static bool withdraw_unsound(Session *session, SuiteEntry *entry, Error *error) 
     for (Role role = ROLE_A; ok && aside && role <= ROLE_B; role++)
         if (run_is_spoilt_by(run, role) && conduct_of(session, run, role)->sound == 0)
             ok = withdraw(session, run, role, run->failure, error);
-    suite_close_entry(entry);
+    suite_close_entry(session->suite, entry);
     return ok;
 }
 
@@ -114,48 +120,46 @@ static bool play_run(const Session *session, Run *run, Error *error) {
 /* With `to_the_end`, no number of forfeits stops it. */
 static bool play_entry(Session *session, size_t index, bool to_the_end, Error *error) {
     Suite *suite = session->suite;
-    const SuiteListener *listener = session->listener;
-    SuiteEntry *entry = &suite->entries[index];
+    const Sink *sink = &session->runner->sink;
+    SuiteEntry *entry = &suite->entries.items[index];
     bool ok = store_open_entry(session->runner->store, entry, error);
     Run *run = entry->run;
     if (!run)
         return ok;
     run->outlasts_forfeits = to_the_end;
     if (run->status != RUN_DONE && !is_set_aside(suite, run)) {
-        listener->before(listener->context, suite, index);
+        sink_tell(sink, (Event){EVENT_ENTRY_BEGINS, .suite = suite, .entry = entry});
         ok = play_run(session, run, error);
     }
     ok = ok && note_conduct(session, run, error);
-    if (ok || listener->hears_stop)
-        listener->after(listener->context, suite, index);
-    suite_close_entry(entry);
+    sink_tell(sink,
+              (Event){ok ? EVENT_ENTRY_ENDS : EVENT_ENTRY_STOPS, .suite = suite, .entry = entry});
+    suite_close_entry(suite, entry);
     return ok;
 }
 
-static bool try_player(const Runner *runner, const SuiteEntry *entry, Role role, Error *error) {
-    AUTO(Plan) plan = plan_copy(&(entry->heat ? entry->heat->model : entry->run)->plan);
-    player_plan_assign(&plan.players[role], &entry->contenders[role]->player);
-    player_plan_free(&plan.players[!role]);
-    plan.players[!role].spec = str_copy("random");
-    AUTO(Match) *match = match_open(&plan, runner->spawner, NULL, error);
+static bool try_player(const Runner *runner, Plan plan, Role role, Error *error) {
+    char opponent[] = "random";
+    plan.players[!role] = (PlayerPlan){.spec = opponent};
+    AUTO(Match) *match = match_open(runner, &plan, NULL, error);
     return match != NULL;
 }
 
 /* Only its program can say that an option is wrong, and that must come out before the first game.
  */
 static bool try_options(const Runner *runner, const Suite *suite, Error *error) {
-    json_auto_t *tried = json_object();
-    bool ok = true;
-    for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
-        for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
-            const Contender *contender = entry->contenders[role];
-            const NumberText key = number_hex(hash_string(contender->fingerprint, contender->game));
-            if (contender->player.options && !json_object_get(tried, key.text))
-                ok = try_player(runner, entry, role, error);
-            json_put(tried, key.text, json_true());
+    AUTO(Map) tried = {0};
+    vector_for (entry, &suite->entries) {
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            const PlayerPlan *player = &entry->plan.players[role];
+            if (player->options &&
+                map_add(&tried,
+                        number_hex(hash_string(player->fingerprint, entry->plan.game)).text) &&
+                !try_player(runner, entry->plan, role, error))
+                return false;
         }
     }
-    return ok;
+    return true;
 }
 
 bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
@@ -164,35 +168,42 @@ bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
 }
 
 /* Returns whether there is an entry at `index`, once any round that is due has been added. */
-static bool reaches(Store *store, Suite *suite, size_t index, bool *ok, Error *error) {
-    if (*ok && index == suite->count && suite->field_count > 0)
-        *ok = swiss_add_round(store, suite, error) &&
-              (!suite->reuses || reuse_runs(store, suite, index, NULL, error)) &&
-              store_add_round(store, suite, index, error);
-    return *ok && index < suite->count;
+static bool reaches(const Runner *runner, Suite *suite, size_t index, bool *ok, Error *error) {
+    if (*ok && index == suite->entries.count && suite->swisses.count > 0)
+        *ok = swiss_add_round(runner, suite, error) &&
+              (!suite->reuses || reuse_runs(runner, suite, index, NULL, error)) &&
+              store_add_round(runner->store, suite, index, error);
+    return *ok && index < suite->entries.count;
 }
 
 static bool play_session(Session *session, Error *error) {
     Suite *suite = session->suite;
     bool ok = true;
-    for (size_t i = 0; reaches(session->runner->store, suite, i, &ok, error); i++)
-        ok = suite->entries[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
+    for (size_t i = 0; reaches(session->runner, suite, i, &ok, error); i++)
+        ok =
+            suite->entries.items[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
     if (suite->kind == SUITE_GATE)
         return ok;
-    for (size_t i = 0; ok && i < suite->count; i++)
-        ok = suite->entries[i].status != RUN_FAILED ||
-             withdraw_unsound(session, &suite->entries[i], error);
-    for (size_t i = 0; ok && i < suite->count; i++)
-        ok = suite->entries[i].status != RUN_FAILED || play_entry(session, i, true, error);
+    for (size_t i = 0; ok && i < suite->entries.count; i++)
+        ok = suite->entries.items[i].status != RUN_FAILED ||
+             withdraw_unsound(session, &suite->entries.items[i], error);
+    for (size_t i = 0; ok && i < suite->entries.count; i++)
+        ok = suite->entries.items[i].status != RUN_FAILED || play_entry(session, i, true, error);
     return ok;
 }
 
-bool suite_play(const Runner *runner, Suite *suite, const SuiteListener *listener, Error *error) {
-    if ((suite->id == 0 && !suite_begin(runner, suite, error)) ||
-        !store_claim_suite(runner->store, suite->id, error))
-        return false;
-    Session session = {runner, suite, listener, .conducts = {0}};
-    const bool played = play_session(&session, error);
+bool suite_play(const Runner *runner, Suite *suite, Error *error) {
+    Session session = {.runner = runner, .suite = suite};
+    const bool played = (suite->id || suite_begin(runner, suite, error)) &&
+                        store_claim_suite(runner->store, suite->id, error) &&
+                        play_session(&session, error);
     map_free(&session.conducts);
-    return played;
+    if (played || suite->kind != SUITE_GATE)
+        return played;
+    vector_for (entry, &suite->entries) {
+        entry->run = entry->run ? entry->run : run_new(&entry->plan);
+        if (entry->run->status != RUN_DONE && !entry->run->failure)
+            str_replace(&entry->run->failure, error->message);
+    }
+    return false;
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    const Contender *contender;
+    const PlayerPlan *player;
     double strength; /* in logits */
     uint64_t lot;    /* a seed of its own */
     double games;
@@ -21,12 +21,12 @@ typedef struct {
 
 typedef struct {
     Suite *suite;
-    Field *field;
-    size_t number; /* of the field, as its entries have it */
+    Swiss *swiss;
+    size_t number; /* of the Swiss, as its entries have it */
     Seat *seats;   /* those who are not withdrawn */
     size_t count;
-    json_t *places; /* in `seats`, by name */
-    bool *met;      /* count by count */
+    Map places; /* in `seats`, by name */
+    bool *met;  /* count by count */
 } Round;
 
 int swiss_default_rounds(size_t players) {
@@ -37,17 +37,15 @@ int swiss_default_rounds(size_t players) {
 }
 
 static Round round_open(Suite *suite, size_t number) {
-    Field *field = &suite->fields[number - 1];
-    Round round = {suite, field, number, .seats = memory_new(field->count, sizeof(Seat)),
-                   .places = json_object()};
-    for (size_t i = 0; i < field->count; i++) {
-        const Contender *member = field->members[i];
-        const char *name = player_plan_name(&member->player);
-        if (suite_find_withdrawal(suite, member->game, name))
+    Swiss *swiss = &suite->swisses.items[number - 1];
+    Round round = {suite, swiss, number, .seats = memory_new(swiss->members.count, sizeof(Seat))};
+    vector_for (member, &swiss->members) {
+        const char *name = player_plan_name(member);
+        if (suite_find_withdrawal(suite, swiss->plan.game, name))
             continue;
-        json_object_set_new_nocheck(round.places, name, json_from_count(round.count));
+        *map_at(&round.places, name, size_t) = round.count;
         round.seats[round.count++] =
-            (Seat){member, .lot = rng_derive(field->seed, hash_string(0, name))};
+            (Seat){member, .lot = rng_derive(swiss->seed, hash_string(0, name))};
     }
     round.met = memory_new(round.count * round.count + 1, sizeof(bool));
     return round;
@@ -56,17 +54,19 @@ static Round round_open(Suite *suite, size_t number) {
 static void round_close(Round *round) {
     free(round->seats);
     free(round->met);
-    json_decref(round->places);
+    map_free(&round->places);
 }
 
 static bool find_seats(const Round *round, const char *a, const char *b, size_t seats[2]) {
-    seats[ROLE_A] = json_count_at(round->places, a);
-    seats[ROLE_B] = json_count_at(round->places, b);
-    return json_object_get(round->places, a) && json_object_get(round->places, b);
+    const size_t *of_a = map_find(&round->places, a);
+    const size_t *of_b = map_find(&round->places, b);
+    seats[ROLE_A] = of_a ? *of_a : 0;
+    seats[ROLE_B] = of_b ? *of_b : 0;
+    return of_a && of_b;
 }
 
 static bool seats_of(const Round *round, const SuiteEntry *entry, size_t seats[2]) {
-    return entry->field == round->number && find_seats(round, suite_entry_player(entry, ROLE_A),
+    return entry->swiss == round->number && find_seats(round, suite_entry_player(entry, ROLE_A),
                                                        suite_entry_player(entry, ROLE_B), seats);
 }
 
@@ -122,9 +122,9 @@ static void blur(Seat *seat, int round) {
 
 static void take_results(Round *round) {
     const Suite *suite = round->suite;
-    Result *results = memory_new(suite->count + 1, sizeof *results);
+    Result *results = memory_new(suite->entries.count + 1, sizeof *results);
     size_t count = 0;
-    for (const SuiteEntry *entry = suite->entries; entry < suite->entries + suite->count; entry++) {
+    vector_for (entry, &suite->entries) {
         Result *result = &results[count];
         if (!seats_of(round, entry, result->seats))
             continue;
@@ -138,50 +138,48 @@ static void take_results(Round *round) {
     if (count > 0)
         fit(round, results, count);
     for (size_t i = 0; i < round->count; i++)
-        blur(&round->seats[i], round->field->round);
+        blur(&round->seats[i], round->swiss->round);
     free(results);
 }
 
 static void add_entry(Round *round, size_t a, size_t b) {
-    const Field *field = round->field;
-    SuiteEntry entry = {.contenders = {round->seats[a].contender, round->seats[b].contender},
-                        .heat = field->heat,
-                        .seed = field->seed,
-                        .games = field->heat->model->plan.games,
-                        .field = round->number,
-                        .round = field->round};
-    entry.seed = suite_own_seed(&entry);
+    const Swiss *swiss = round->swiss;
+    SuiteEntry entry = {.plan = swiss->plan, .swiss = round->number, .round = swiss->round};
+    entry.plan.players[ROLE_A] = *round->seats[a].player;
+    entry.plan.players[ROLE_B] = *round->seats[b].player;
+    entry.plan.seed = swiss->seed;
+    entry.plan.seed = suite_own_seed(&entry.plan);
     AUTO_FREE char *name =
-        str_format("%s, round %d: %s against %s", suite_entry_game(&entry), field->round,
+        str_format("%s, round %d: %s against %s", entry.plan.game, swiss->round,
                    suite_entry_player(&entry, ROLE_A), suite_entry_player(&entry, ROLE_B));
-    suite_plan_entry(round->suite, name, entry);
+    suite_add(round->suite, name, entry);
 }
 
 /* Whether a pairing is kept never depends on how it ended, so the ratings are not biased. */
-static bool carry_over(Round *round, Store *store, Error *error) {
+static bool carry_over(Round *round, const Runner *runner, Error *error) {
     Suite *suite = round->suite;
-    const size_t first = suite->count;
-    json_auto_t *pairs = store_find_round(store, suite->id, round->field->heat->model->plan.game,
-                                          round->field->round, error);
+    const size_t first = suite->entries.count;
+    json_auto_t *pairs = store_find_round(runner->store, suite->id, round->swiss->plan.game,
+                                          round->swiss->round, error);
     size_t seats[2];
     for (size_t i = 0; i < json_array_size(pairs); i++) {
         const json_t *pair = json_array_get(pairs, i);
         if (find_seats(round, json_text_at(pair, "a"), json_text_at(pair, "b"), seats))
             add_entry(round, seats[ROLE_A], seats[ROLE_B]);
     }
-    const bool ok = pairs && reuse_runs(store, suite, first, NULL, error);
+    const bool ok = pairs && reuse_runs(runner, suite, first, NULL, error);
     size_t kept = first;
-    for (const SuiteEntry *entry = suite->entries + first; entry < suite->entries + suite->count;
-         entry++) {
+    for (size_t i = first; i < suite->entries.count; i++) {
+        const SuiteEntry *entry = &suite->entries.items[i];
         if (entry->reused && seats_of(round, entry, seats) &&
             !have_met(round, seats[ROLE_A], seats[ROLE_B])) {
             note_meeting(round, seats[ROLE_A], seats[ROLE_B]);
-            suite->entries[kept++] = *entry;
+            suite->entries.items[kept++] = *entry;
         } else {
             free(entry->name);
         }
     }
-    suite->count = kept;
+    suite->entries.count = kept;
     return ok;
 }
 
@@ -194,7 +192,7 @@ static int by_strength(const void *left, const void *right, void *seats) {
 }
 
 static bool is_due(const Round *round, size_t seat) {
-    return round->seats[seat].matches < round->field->round;
+    return round->seats[seat].matches < round->swiss->round;
 }
 
 /* For the player at `place` in `order`; that player itself if it has met everyone. */
@@ -227,17 +225,17 @@ static void pair_the_rest(Round *round) {
     }
 }
 
-bool swiss_add_round(Store *store, Suite *suite, Error *error) {
+bool swiss_add_round(const Runner *runner, Suite *suite, Error *error) {
     bool ok = true;
-    for (size_t number = 1; number <= suite->field_count; number++) {
-        Field *field = &suite->fields[number - 1];
-        for (const size_t before = suite->count;
-             ok && suite->count == before && field->rounds_left > 0;) {
-            field->round++;
-            field->rounds_left--;
+    for (size_t number = 1; number <= suite->swisses.count; number++) {
+        Swiss *swiss = &suite->swisses.items[number - 1];
+        for (const size_t before = suite->entries.count;
+             ok && suite->entries.count == before && swiss->rounds_left > 0;) {
+            swiss->round++;
+            swiss->rounds_left--;
             Round round = round_open(suite, number);
             take_results(&round);
-            ok = !suite->reuses || carry_over(&round, store, error);
+            ok = !suite->reuses || carry_over(&round, runner, error);
             pair_the_rest(&round);
             round_close(&round);
         }
@@ -245,41 +243,36 @@ bool swiss_add_round(Store *store, Suite *suite, Error *error) {
     return ok;
 }
 
-bool swiss_reuse(Store *store, Suite *suite, json_t *reasons, Error *error) {
-    suite->reuses = store != NULL;
-    while (suite->count > 0 && suite->entries[suite->count - 1].field)
-        free(suite->entries[--suite->count].name);
-    for (Field *field = suite->fields; field < suite->fields + suite->field_count; field++) {
-        field->rounds_left += field->round;
-        field->round = 0;
+bool swiss_reuse(const Runner *runner, Suite *suite, Strings *reasons, Error *error) {
+    suite->reuses = runner->store != NULL;
+    while (suite->entries.count > 0 && vector_last(&suite->entries)->swiss)
+        free(suite->entries.items[--suite->entries.count].name);
+    vector_for (swiss, &suite->swisses) {
+        swiss->rounds_left += swiss->round;
+        swiss->round = 0;
     }
-    return swiss_add_round(store, suite, error) && reuse_runs(store, suite, 0, reasons, error);
+    return swiss_add_round(runner, suite, error) && reuse_runs(runner, suite, 0, reasons, error);
 }
 
-static bool restore_from(Store *store, Suite *suite, SuiteEntry *entry, json_t *known,
-                         Resumption *resumption, Error *error) {
-    Field *field = &suite->fields[entry->field - 1];
+static bool restore_from(const Runner *runner, Suite *suite, SuiteEntry *entry, Map *known,
+                         Error *error) {
+    Swiss *swiss = &suite->swisses.items[entry->swiss - 1];
     bool ok = true;
     for (Role role = ROLE_A; ok && role <= ROLE_B; role++) {
         const char *name = suite_entry_player(entry, role);
-        if (json_object_get(known, name) ||
-            suite_find_withdrawal(suite, suite_entry_game(entry), name))
+        if (map_find(known, name) || suite_find_withdrawal(suite, entry->plan.game, name))
             continue;
         const bool is_checked = entry->run != NULL;
-        ok = store_open_entry(store, entry, error);
-        const Run *run = entry->run;
-        if (!run)
+        ok = store_open_entry(runner->store, entry, error);
+        if (!entry->run)
             break;
-        ok = is_checked || resume_check(store, entry->run, resumption, error);
-        Run *model = ok && !field->heat ? run_plan(&run->plan, NULL, error) : NULL;
-        if (model)
-            field->heat = suite_add_heat(suite, (Heat){.model = model});
-        ok = ok && field->heat;
-        json_object_set_new_nocheck(known, name, json_true());
-        suite_join_field(field, suite_add_contender(suite, run->plan.game, &run->plan.players[role],
-                                                    run->plan.players[role].fingerprint));
+        ok = is_checked || resume_check(runner, entry->run, error);
+        const Plan kept = suite_keep(suite, &entry->run->plan);
+        swiss->plan = swiss->plan.game ? swiss->plan : kept;
+        map_add(known, name);
+        suite_join_swiss(swiss, &kept.players[role]);
     }
-    suite_close_entry(entry);
+    suite_close_entry(suite, entry);
     return ok;
 }
 
@@ -288,18 +281,18 @@ static int doubtfulness(const Suite *suite, const SuiteEntry *entry) {
     return suite_withdrawal_of(suite, entry) ? 2 : entry->reused;
 }
 
-bool swiss_restore(Store *store, Suite *suite, Resumption *resumption, Error *error) {
+bool swiss_restore(const Runner *runner, Suite *suite, Error *error) {
     bool ok = true;
-    for (size_t number = 1; number <= suite->field_count; number++) {
-        Field *field = &suite->fields[number - 1];
-        json_auto_t *known = json_object();
-        field->count = 0;
-        for (int doubt = 0; field->rounds_left > 0 && doubt <= 2; doubt++)
-            for (SuiteEntry *entry = suite->entries; ok && entry < suite->entries + suite->count;
-                 entry++)
-                if (entry->field == number && doubtfulness(suite, entry) == doubt)
-                    ok = restore_from(store, suite, entry, known, resumption, error);
-        field->rounds_left = field->heat ? field->rounds_left : 0;
+    for (size_t number = 1; number <= suite->swisses.count; number++) {
+        Swiss *swiss = &suite->swisses.items[number - 1];
+        AUTO(Map) known = {0};
+        swiss->members.count = 0;
+        for (int doubt = 0; swiss->rounds_left > 0 && doubt <= 2; doubt++)
+            for (SuiteEntry *entry = suite->entries.items;
+                 ok && entry < suite->entries.items + suite->entries.count; entry++)
+                if (entry->swiss == number && doubtfulness(suite, entry) == doubt)
+                    ok = restore_from(runner, suite, entry, &known, error);
+        swiss->rounds_left = swiss->plan.game ? swiss->rounds_left : 0;
     }
     return ok;
 }

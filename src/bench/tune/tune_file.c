@@ -69,36 +69,54 @@ static bool add_parameter(Tuning *tuning, const IniEntry *entry, Error *error) {
     return ok;
 }
 
-static bool apply_setting(Tuning *tuning, const IniEntry *entry, Error *error) {
+static const char *own_key(const char *key) {
+    const char *const *own = tuning_keys;
+    while (*own && !str_same_name(key, *own))
+        own++;
+    return *own;
+}
+
+static bool check_setting(const IniEntry *entry, Error *error) {
     SettingForms forms;
     setting_forms(IN_TUNE, &forms);
-    const SettingForm *form = setting_find(&forms, entry->key);
     if (!*entry->value)
         return FAIL_INPUT(error, "it has no value");
-    if (form)
-        return setting_apply(form, entry->value, &tuning->plan, error);
+    if (own_key(entry->key) || setting_find(&forms, entry->key))
+        return true;
     Suggestion suggestion = {.typed = entry->key};
-    for (const char *const *key = tuning_keys; *key; key++) {
-        if (str_same_name(entry->key, *key))
-            return tuning_set(tuning, *key, entry->value, error);
+    for (const char *const *key = tuning_keys; *key; key++)
         suggest_offer(&suggestion, *key);
-    }
     for (size_t i = 0; i < forms.count; i++)
         suggest_offer(&suggestion, forms.items[i].name);
-    error_set(error, ERROR_INPUT, "[tune] has no such key");
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "[tune] has no such key");
+}
+
+/* `ini` is NULL for flags. */
+static bool apply_settings(const Ini *ini, const Section *section, Tuning *tuning, Error *error) {
+    vector_for (entry, &section->entries)
+        if (own_key(entry->key) && !tuning_set(tuning, entry->key, entry->value, error))
+            return ini_entry_blame(ini, entry, error);
+    return plan_apply(&tuning->plan, IN_TUNE, section, ini, NULL, error);
+}
+
+/* Paths in flags start from the current folder, and so does a player that is given there. */
+static bool apply_flags(const Section *flags, Tuning *tuning, Error *error) {
+    AUTO_FREE char *folder = TAKE(tuning->plan.directory);
+    const bool ok = apply_settings(NULL, flags, tuning, error);
+    if (!section_find(flags, "player"))
+        tuning->plan.directory = TAKE(folder);
+    return ok;
 }
 
 /* What stands before the first heading is parameters only if there is no heading. */
 static bool holds_parameters(const Ini *ini, const Section *section) {
     return str_same_name(section->kind, "parameters") ||
-           (ini->count == 1 && str_same_name(section->kind, "defaults"));
+           (ini->sections.count == 1 && str_same_name(section->kind, "defaults"));
 }
 
 static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error *error) {
-    for (size_t at = 0; at < ini->count; at++) {
-        const Section *section = &ini->sections[at];
+    for (size_t at = 0; at < ini->sections.count; at++) {
+        const Section *section = &ini->sections.items[at];
         if (holds_parameters(ini, section) != parameters)
             continue;
         if (!parameters && !str_same_name(section->kind, "tune") &&
@@ -106,13 +124,15 @@ static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error
             return FAIL_AT(ini, section->line, error,
                            "the sections of a tuning are [tune] and [parameters], not [%.60s]",
                            section->kind);
-        for (size_t i = 0; i < section->count; i++) {
-            const IniEntry *entry = &section->entries[i];
-            if ((parameters ? add_parameter : apply_setting)(tuning, entry, error))
+        for (size_t i = 0; i < section->entries.count; i++) {
+            const IniEntry *entry = &section->entries.items[i];
+            if (parameters ? add_parameter(tuning, entry, error) : check_setting(entry, error))
                 continue;
             error_prefix(error, "\"%.60s\": ", entry->key);
             return ini_file_blame(ini, entry->line, error);
         }
+        if (!parameters && !apply_settings(ini, section, tuning, error))
+            return false;
     }
     return true;
 }
@@ -126,24 +146,23 @@ static char *with_equals_signs(const char *text) {
     return copy;
 }
 
-bool tune_file_parse(const char *text, const char *path, TuningOverrides *overrides,
-                     const void *context, Tuning *tuning, Error *error) {
-    Ini ini;
+bool tune_file_parse(const char *text, const char *path, const Flags *flags, Tuning *tuning,
+                     Error *error) {
+    AUTO(Ini) ini = {0};
     AUTO_FREE char *entries = with_equals_signs(text);
     AUTO_FREE char *folder = str_copy(path);
     tuning->plan.directory = realpath(dirname(folder), NULL);
     const bool ok = ini_file_parse(entries, path, &ini, error) &&
                     read_sections(&ini, false, tuning, error) &&
-                    (!overrides || overrides(context, tuning, error)) &&
+                    (!flags || apply_flags(&flags->given, tuning, error)) &&
                     read_sections(&ini, true, tuning, error);
-    ini_file_free(&ini);
+
     return ok &&
            (tuning->count > 0 ||
             FAIL_INPUT(error, "%s has no [parameters], each as name = start, min, max", path));
 }
 
-bool tune_file_read(const char *path, TuningOverrides *overrides, const void *context,
-                    Tuning *tuning, Error *error) {
+bool tune_file_read(const char *path, const Flags *flags, Tuning *tuning, Error *error) {
     AUTO_FREE char *text = file_read_text(path, INI_FILE_SIZE_MAX, error);
-    return text && tune_file_parse(text, path, overrides, context, tuning, error);
+    return text && tune_file_parse(text, path, flags, tuning, error);
 }

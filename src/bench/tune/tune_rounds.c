@@ -1,8 +1,9 @@
 #include "base/clock.h"
+#include "bench/runner/match.h"
+#include "bench/store/experiments.h"
 #include "bench/tune/tuner.h"
 
 #include <inttypes.h>
-#include <omp.h>
 
 /* So many forfeits must be seen before they can end a tuning. */
 enum { FORFEITS_TOLERATED = 8 };
@@ -19,7 +20,6 @@ typedef struct {
     Tuning *tuning;
     const Runner *runner;
     Match *match;
-    int threads;
     bool in_spec;        /* some parameter is, so that each pair needs players of its own */
     PairResult *results; /* of the round */
     bool has_warned;
@@ -39,21 +39,21 @@ static void draw_trials(const Tuning *tuning, uint64_t pair, double *drawn) {
     }
 }
 
-static bool can_open(const Tuning *tuning, const double *a, const double *b, Spawner *spawner,
+static bool can_open(const Tuning *tuning, const double *a, const double *b, const Runner *runner,
                      Error *error) {
     AUTO(Plan) plan = tuning_match(tuning, a, b, STREAM_GAMES);
-    AUTO(Match) *match = match_open(&plan, spawner, NULL, error);
+    AUTO(Match) *match = match_open(runner, &plan, NULL, error);
     return match != NULL;
 }
 
-bool rounds_check(const Tuning *tuning, Spawner *spawner, Error *error) {
+bool tuner_check(const Runner *runner, const Tuning *tuning, Error *error) {
     AUTO_FREE double *low = tuning_column(tuning, offsetof(Parameter, low));
     AUTO_FREE double *high = tuning_column(tuning, offsetof(Parameter, high));
-    bool ok = can_open(tuning, low, high, spawner, error) ||
-              FAIL_WITHIN(error, "at the end of a range: ");
+    bool ok =
+        can_open(tuning, low, high, runner, error) || FAIL_WITHIN(error, "at the end of a range: ");
     for (size_t i = 0; i < tuning->count; i++)
         high[i] = parameter_round(&tuning->parameters[i], low[i] + 0.6181 * (high[i] - low[i]));
-    if (ok && !can_open(tuning, low, high, spawner, error)) {
+    if (ok && !can_open(tuning, low, high, runner, error)) {
         error_append(error, "; write int before the start of a parameter that must be whole");
         ok = false;
     }
@@ -157,11 +157,9 @@ static bool judge_forfeits(Work *work, uint64_t pairs) {
         (fresh == 2 * pairs || 4 * forfeits > 3 * games))
         return FAIL_SYSTEM(work->error, "most games are being forfeited; %s", example->message);
     tuning->forfeits = forfeits;
-    if (example && !work->has_warned && work->runner->on_warning) {
-        Error warning = *example;
-        error_prefix(&warning, "a forfeit, which counts as a loss, ");
-        work->runner->on_warning(work->runner->context, warning.message);
-    }
+    if (example && !work->has_warned)
+        sink_say(&work->runner->sink, EVENT_WARNING, "a forfeit, which counts as a loss, %s",
+                 example->message);
     work->has_warned |= example != NULL;
     return true;
 }
@@ -178,14 +176,23 @@ static void take_round(Tuning *tuning, const PairResult *results, uint64_t pairs
     tuning->games += 2 * pairs;
 }
 
+static json_t *point_of(const Tuning *tuning) {
+    json_t *values = json_array();
+    for (size_t i = 0; i < tuning->count; i++)
+        json_array_append_new(values, json_real(tuning->values[i]));
+    return json_pack("{so so so sf so}", "tuning_id", json_integer(tuning->id), "games",
+                     json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
+                     "seconds", tuning->seconds, "point", values);
+}
+
 /* On every thread. A thread keeps its players from the first round to the last. */
-static void play_rounds(Work *work, RoundVisitor *visit) {
+static void play_rounds(void *context) {
+    Work *work = context;
     Tuning *tuning = work->tuning;
     const Match *match = work->match;
     const double began = clock_seconds() - tuning->seconds;
     AUTO_FREE double *drawn = memory_new(3 * tuning->count, sizeof *drawn);
-    cpu_set_t before;
-    const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
+
     Referee referee;
     referee_init(&referee, match->entrants[ROLE_A], match->entrants[ROLE_B], match->plan->seed);
     for (bool going = tuning->games < tuning->plan.games; going;) {
@@ -200,7 +207,9 @@ static void play_rounds(Work *work, RoundVisitor *visit) {
             if (going) {
                 take_round(tuning, work->results, pairs, drawn);
                 tuning->seconds = clock_seconds() - began;
-                going = visit(work->runner, tuning, work->error);
+                sink_tell(&work->runner->sink,
+                          (Event){EVENT_COUNT, .done = tuning->games, .games = tuning->plan.games});
+                going = store_add_tuning_point(work->runner->store, point_of(tuning), work->error);
             }
             for (uint64_t i = 0; i < pairs; i++) {
                 free(work->results[i].forfeit);
@@ -211,29 +220,22 @@ static void play_rounds(Work *work, RoundVisitor *visit) {
         }
     }
     referee_free(&referee);
-    if (pinned)
-        pinning_leave(&before);
 }
 
-bool rounds_play(Tuning *tuning, const Runner *runner, RoundVisitor *visit, Error *error) {
+bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
     AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
+    AUTO_FREE PairResult *results = memory_new(tuning->round_games / 2, sizeof *results);
     AUTO(Plan) plan = tuning_match(tuning, start, start, STREAM_GAMES);
-    Work work = {.tuning = tuning,
-                 .runner = runner,
-                 .match = match_open(&plan, runner->spawner, NULL, error),
-                 .results = memory_new(tuning->round_games / 2, sizeof(PairResult)),
-                 .error = error};
+    AUTO(Match) *match = match_open(runner, &plan, NULL, error);
+    if (!match)
+        return false;
+    Work work = {
+        .tuning = tuning, .runner = runner, .match = match, .results = results, .error = error};
     for (size_t i = 0; i < tuning->count; i++)
         work.in_spec |= tuning_is_in_spec(tuning, &tuning->parameters[i]);
-    work.failed = !work.match;
-    if (work.match) {
-        const int pairs = (int)(tuning->round_games / 2);
-        work.threads = runner_fit_threads(runner, work.match,
-                                          pairs < runner->threads ? pairs : runner->threads);
-#pragma omp parallel num_threads(work.threads)
-        play_rounds(&work, visit);
-    }
-    match_close(work.match);
-    free(work.results);
+    const int pairs = (int)(tuning->round_games / 2);
+    const int wanted = pairs < runner->threads ? pairs : runner->threads;
+    match_on_workers(match, match_fit_threads(runner, match, wanted), play_rounds, &work);
+    sink_tell(&runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     return !work.failed;
 }

@@ -1,18 +1,10 @@
 #include "bench/tune/tuner.h"
 
 #include "bench/identity/revision.h"
+#include "bench/runner/run_play.h"
 #include "bench/store/experiments.h"
 
 #include <inttypes.h>
-
-static json_t *point_of(const Tuning *tuning) {
-    json_t *values = json_array();
-    for (size_t i = 0; i < tuning->count; i++)
-        json_array_append_new(values, json_real(tuning->values[i]));
-    return json_pack("{so so so sf so}", "tuning_id", json_integer(tuning->id), "games",
-                     json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
-                     "seconds", tuning->seconds, "point", values);
-}
 
 static json_t *row_of(const Runner *runner, const Tuning *tuning) {
     const Plan *plan = &tuning->plan;
@@ -74,17 +66,11 @@ bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error
            store_set_tuning_status(store, tuning->id, "running", error);
 }
 
-static bool keep_round(const Runner *runner, const Tuning *tuning, Error *error) {
-    if (runner->on_count)
-        runner->on_count(runner->context, tuning->games, tuning->plan.games);
-    return store_add_tuning_point(runner->store, point_of(tuning), error);
-}
-
 /* Takes over `stored`, which may be NULL. What is run comes from the user's file, never from there.
  */
-static Run *ready_test(const Tuning *tuning, Run *stored, Error *error) {
+static Run *ready_test(const Runner *runner, const Tuning *tuning, Run *stored, Error *error) {
     AUTO(Run) *test = stored;
-    AUTO(Run) *planned = tuning_plan_test(tuning, error);
+    AUTO(Run) *planned = tuning_plan_test(runner, tuning, error);
     if (!planned || !test)
         return TAKE(planned);
     const Plan plan = test->plan;
@@ -94,10 +80,10 @@ static Run *ready_test(const Tuning *tuning, Run *stored, Error *error) {
 }
 
 Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
-    Run *test = NULL;
-    bool ok = rounds_play(tuning, runner, keep_round, error) &&
+    AUTO(Run) *test = NULL;
+    bool ok = tuner_play_rounds(runner, tuning, error) &&
               store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
-              (test = ready_test(tuning, test, error)) &&
+              (test = ready_test(runner, tuning, test, error)) &&
               (run_is_over(test) || run_play(runner, test, error));
     const bool interrupted = !ok && error->kind == ERROR_INTERRUPTED;
     if (interrupted)
@@ -105,10 +91,7 @@ Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
                   "interrupted; the same command with --resume plays the rest");
     const char *status = ok ? "done" : interrupted ? "interrupted" : "failed";
     ok = store_set_tuning_status(runner->store, tuning->id, status, ok ? error : &(Error){0}) && ok;
-    if (ok)
-        return test;
-    run_free(test);
-    return NULL;
+    return ok ? TAKE(test) : NULL;
 }
 
 /* Values that came back to the start cannot be better, whatever their luck. */

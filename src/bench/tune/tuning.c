@@ -4,6 +4,7 @@
 #include "base/str.h"
 #include "bench/build/builder.h"
 #include "bench/identity/revision.h"
+#include "bench/runner/match.h"
 #include "engine/referee/entrant.h"
 
 #include <math.h>
@@ -154,18 +155,18 @@ static bool check_reach(const Tuning *tuning, Error *error) {
     return true;
 }
 
-static uint64_t hash_plan(const Tuning *tuning, const Run *start) {
-    json_t *settings = plan_to_stored_json(&start->plan);
+static uint64_t hash_plan(const Tuning *tuning, const Plan *start) {
+    json_t *settings = plan_to_stored_json(start);
     json_object_del(settings, "seed");
     json_object_del(settings, "label");
     AUTO_FREE char *plan = json_to_line(
         json_pack("[o o o o]", settings, tuning_parameters_json(tuning),
                   json_from_count(tuning->round_games), json_from_count(tuning->test_games)));
-    const uint64_t hash = hash_string(start->plan.players[ROLE_A].fingerprint, plan);
+    const uint64_t hash = hash_string(start->players[ROLE_A].fingerprint, plan);
     return hash;
 }
 
-bool tuning_plan(Tuning *tuning, Error *error) {
+bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error) {
     Plan *plan = &tuning->plan;
     if (!plan->game || !tuning->player)
         return FAIL_INPUT(error, "the %s is missing; give it under [tune] in the file, or as --%s",
@@ -173,23 +174,21 @@ bool tuning_plan(Tuning *tuning, Error *error) {
     settle(tuning);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         plan->players[role].spec = tuning_spec(tuning, tuning->values);
-    if (!check_reach(tuning, error) || !builder_prepare_match(plan, error))
+    if (!check_reach(tuning, error) || !builder_prepare_match(runner->builder, plan, error))
         return false;
-    AUTO(Plan) match = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
-    Run *start = run_plan(&match, NULL, error);
-    if (!start)
+    AUTO(Plan) start = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
+    if (!match_settle(runner, &start, NULL, error))
         return false;
-    tuning->plan_hash = hash_plan(tuning, start);
-    revision_note(start);
-    tuning->revision = str_copy(start->plan.players[ROLE_A].revision);
-    str_replace(&plan->game, start->plan.game);
-    str_replace(&plan->game_source, start->plan.game_source);
-    str_replace(&plan->directory, start->plan.directory);
-    run_free(start);
+    tuning->revision = TAKE(start.players[ROLE_A].revision);
+    free(TAKE(start.players[ROLE_B].revision));
+    tuning->plan_hash = hash_plan(tuning, &start);
+    str_replace(&plan->game, start.game);
+    str_replace(&plan->game_source, start.game_source);
+    str_replace(&plan->directory, start.directory);
     return true;
 }
 
-Run *tuning_plan_test(const Tuning *tuning, Error *error) {
+Run *tuning_plan_test(const Runner *runner, const Tuning *tuning, Error *error) {
     AUTO_FREE double *result = tuning_result(tuning);
     AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
     AUTO(Plan) plan = tuning_match(tuning, result, start, STREAM_TEST);
@@ -201,10 +200,9 @@ Run *tuning_plan_test(const Tuning *tuning, Error *error) {
         free(player->name);
         player->name = str_format("%s (%s)", name, role == ROLE_A ? "tuned" : "start");
     }
-    Run *run = run_plan(&plan, NULL, error);
-    if (run) {
-        revision_note(run);
-        memcpy(run->uuid, tuning->uuid, UUID_SIZE);
-    }
+    if (!match_settle(runner, &plan, NULL, error))
+        return NULL;
+    Run *run = run_new(&plan);
+    memcpy(run->uuid, tuning->uuid, UUID_SIZE);
     return run;
 }

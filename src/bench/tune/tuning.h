@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/run/run.h"
+#include "bench/runner/runner.h"
 #include "bench/tune/spsa.h"
 
 enum { TUNING_GAMES_DEFAULT = 20000, TUNING_PARAMETERS_MAX = 500 };
@@ -29,13 +30,14 @@ typedef enum { STREAM_GAMES, STREAM_TRIALS, STREAM_TEST } TuningStream;
 
 Tuning tuning_new(void);
 void tuning_free(Tuning *tuning);
+CLEANUP_VALUE(Tuning, tuning_free);
 
 /* Its settings that a match has not, and then NULL. */
 extern const char *const tuning_keys[];
 bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error);
 
 /* Settles what is left open, builds the player, and checks it. Nothing is played or stored. */
-bool tuning_plan(Tuning *tuning, Error *error);
+bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error);
 
 /* Whether the parameter is written into the player's spec. Otherwise it is one of its options. */
 bool tuning_is_in_spec(const Tuning *tuning, const Parameter *parameter);
@@ -55,7 +57,7 @@ NEVER_NULL double *tuning_result(const Tuning *tuning);
 Plan tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream);
 
 /* The result against the start, on a seed of its own. It has the tuning's UUID. NULL on failure. */
-Run *tuning_plan_test(const Tuning *tuning, Error *error);
+Run *tuning_plan_test(const Runner *runner, const Tuning *tuning, Error *error);
 
 /* An array with each one's name, type, start, min, max, c_end and r_end. */
 json_t *tuning_parameters_json(const Tuning *tuning);
@@ -64,11 +66,7 @@ json_t *tuning_parameters_json(const Tuning *tuning);
  * The file of `arena tune`: settings under [tune], and a line for each of the [parameters]. A file
  * with no heading is all parameters. docs/tuning.md describes it for users. */
 
-/* Applies settings that outweigh the file's. */
-typedef bool TuningOverrides(const void *context, Tuning *tuning, Error *error);
-
-/* Both fill in a tuning from tuning_new. `overrides` may be NULL. */
-bool tune_file_read(const char *path, TuningOverrides *overrides, const void *context,
-                    Tuning *tuning, Error *error);
-bool tune_file_parse(const char *text, const char *path, TuningOverrides *overrides,
-                     const void *context, Tuning *tuning, Error *error);
+/* Both fill in a tuning from tuning_new. `flags`, which may be NULL, outweigh the file. */
+bool tune_file_read(const char *path, const Flags *flags, Tuning *tuning, Error *error);
+bool tune_file_parse(const char *text, const char *path, const Flags *flags, Tuning *tuning,
+                     Error *error);

@@ -4,10 +4,9 @@
 #include "bench/analysis/analysis.h"
 #include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/command.h"
 #include "cli/judging.h"
 #include "cli/print.h"
-#include "cli/views/progress.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
@@ -174,17 +173,15 @@ static bool analyse(const Args *args, GameSource source, Error *error) {
     int threads = 0;
     AUTO(Judge) judge = {0};
     if (!args_count(args, "n", 1, INT64_MAX, &most, error) ||
-        !runner_flags_threads(args, &threads, error) ||
+        !args_threads(args, &threads, error) ||
         !judge_from_args(args, source.rules, source.run, &judge, error))
         return false;
     source.count = source.count < most ? source.count : most;
-    Progress progress = {.logged_at = clock_seconds()};
+
     Analysis analysis;
     interrupt_catch();
-    const bool ok =
-        analysis_run(&judge, &source, threads, args_has(args, "quiet") ? NULL : progress_count,
-                     &progress, &analysis, error);
-    progress_clear(&progress);
+    const bool ok = analysis_run(&judge, &source, threads, &args->runner->sink, &analysis, error);
+    sink_tell(&args->runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     if (ok || (error->kind == ERROR_INTERRUPTED && analysis.games > 0))
         (args_has(args, "json") ? print_as_json : print_text)(&source, &judge, &analysis);
     return ok;
@@ -199,8 +196,7 @@ static bool analyse_stored(const Args *args, Error *error) {
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     AUTO(Run) *run = store ? store_load_run(store, id, error) : NULL;
     AUTO(Replay) replay = {0};
-    if (!run || !trust_lend(run, args->loader, args_has(args, "trust"), error) ||
-        !replay_open(&replay, run, error))
+    if (!run || !replay_open(&replay, args->runner, run, error))
         return false;
     if (run->tally.games == 0)
         return FAIL_INPUT(error, "run %" PRId64 " has no games to analyse", id);

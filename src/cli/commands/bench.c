@@ -4,7 +4,7 @@
 #include "bench/speed/benchmark.h"
 #include "bench/stats/tally.h"
 #include "bench/store/experiments.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/command.h"
 #include "cli/print.h"
 
 #include <inttypes.h>
@@ -106,12 +106,12 @@ static bool read_tasks(const char *list, bool tasks[TASK_COUNT], Error *error) {
 
 static bool read_plan(const Args *args, Benchmark *plan, Error *error) {
     *plan = (Benchmark){.game = args_text(args, "game"),
-                        .loader = args->loader,
+                        .runner = args->runner,
                         .seed = 1,
                         .seconds = MEASUREMENT_SECONDS_DEFAULT,
                         .rounds = args_has(args, "against") ? ROUNDS_TO_COMPARE : ROUNDS_DEFAULT};
     if (!read_tasks(args_text(args, "only"), plan->tasks, error) ||
-        !runner_flags_threads(args, &plan->threads, error) ||
+        !args_threads(args, &plan->threads, error) ||
         !args_count(args, "seed", 0, SEED_MAX, &plan->seed, error) ||
         !args_count(args, "rounds", MEDIAN_VALUES_MIN, COMPARISON_ROUNDS_MAX, &plan->rounds,
                     error) ||

@@ -10,11 +10,11 @@
 static void print_ids(const char *before, const char *what, const RunIds *ids, const char *after) {
     AUTO(Text) list = {0};
     for (size_t first = 0, last = 0; first < ids->count; first = ++last) {
-        while (last + 1 < ids->count && ids->ids[last + 1] == ids->ids[last] + 1)
+        while (last + 1 < ids->count && ids->items[last + 1] == ids->items[last] + 1)
             last++;
-        text_format(&list, "%s%" PRId64, first ? ", " : "", ids->ids[first]);
+        text_format(&list, "%s%" PRId64, first ? ", " : "", ids->items[first]);
         if (last > first)
-            text_format(&list, "-%" PRId64, ids->ids[last]);
+            text_format(&list, "-%" PRId64, ids->items[last]);
     }
     if (ids->count > 0)
         print_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);

@@ -58,7 +58,7 @@ static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error
                store_find_runs(store, &filter.run_filter, runs, error);
     if (!args_integer(args, "run", 1, INT64_MAX, &id, error))
         return false;
-    *runs = (RunIds){memory_copy(&id, sizeof id), 1};
+    vector_add(runs, id);
     return true;
 }
 
@@ -81,7 +81,7 @@ static Status export_run(const Args *args, Error *error) {
                     export_check(job.store, &job.export, error) &&
                     output_write_with(job.export.folder ? "-" : path, export_file_kind(&job.export),
                                       write_job, &job, error);
-    free(job.export.runs.ids);
+    free(job.export.runs.items);
     store_close(job.store);
     return ok ? STATUS_DONE : status_of(error);
 }

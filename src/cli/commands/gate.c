@@ -1,8 +1,8 @@
 #include "bench/gate/gate.h"
 #include "base/str.h"
-#include "bench/build/builder.h"
 #include "bench/gate/check.h"
-#include "bench/identity/revision.h"
+#include "bench/suite/suite_play.h"
+#include "cli/playing.h"
 #include "cli/print.h"
 #include "cli/views/gate_view.h"
 #include "cli/views/suite_view.h"
@@ -15,17 +15,7 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
     if (!args_required(args, "game", error) || !args_required(args, "new", error) ||
         !args_required(args, "old", error))
         return NULL;
-    AUTO(Plan) plan = gate_default_settings();
-    plan.game = str_copy(args_text(args, "game"));
-    plan.players[ROLE_A].spec = str_copy(args_text(args, "new"));
-    plan.players[ROLE_B].spec = str_copy(args_text(args, "old"));
-    const Demand demand = {.metric = args_text(args, "metric"),
-                           .margin = args_text(args, "margin"),
-                           .speed_margin = args_text(args, "speed-margin")};
-    Suite *gate = args_settings(args, &plan, error)
-                      ? gate_plan_one(CHECK_NOT_WEAKER, &plan, demand, error)
-                      : NULL;
-    return gate;
+    return gate_plan_one(args->runner, &args->line, error);
 }
 
 static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
@@ -39,21 +29,20 @@ static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
     if (flag || !suite_file_read(args->operands[0], file, error))
         return NULL;
     return (args_has(args, "update-baseline") ? gate_plan_recording
-                                              : gate_plan)(file, suite_view_overrides(args), error);
+                                              : gate_plan)(args->runner, file, &args->line, error);
 }
 
-static Status record(LiveRunner *live, const Args *args, const SuiteFile *file, Suite *recording,
-                     Error *error) {
-    if (!suite_view_play(live, args, recording, error) ||
-        !gate_save_recording(file, suite_view_overrides(args), recording, error))
+static Status record(const Args *args, const SuiteFile *file, Suite *recording, Error *error) {
+    if (!suite_play(args->runner, recording, error) ||
+        !gate_save_recording(args->runner, file, &args->line, recording, error))
         return status_of(error);
     AUTO_FREE char *path = gate_baseline_path(file);
     if (args_has(args, "json"))
         print_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
-                             json_from_count(recording->count)));
+                             json_from_count(recording->entries.count)));
     else
-        print_line("Recorded %zu check%s in %s; commit it.", recording->count,
-                   recording->count == 1 ? "" : "s", path);
+        print_line("Recorded %zu check%s in %s; commit it.", recording->entries.count,
+                   recording->entries.count == 1 ? "" : "s", path);
     return STATUS_DONE;
 }
 
@@ -65,46 +54,30 @@ static bool check_bisect(const Args *args, Error *error) {
                "--bisect needs a verdict, which --dry-run and --update-baseline do not give");
 }
 
-/* Whether all that kept the gate from a verdict is that the new player does not build or start. */
-static bool is_untestable(const Args *args, const Suite *gate) {
+static Status carry_out(const Args *args, const SuiteFile *file, Suite *gate, Error *error) {
     if (!gate)
-        return args->builder->culprit == ROLE_A;
-    bool untestable = false;
-    for (size_t i = 0; i < gate->count; i++) {
-        const Run *run = gate->entries[i].run;
-        if (run->status != RUN_DONE && run->culprit != ROLE_A)
-            return false;
-        untestable |= run->status != RUN_DONE;
+        return gate_view_unplanned(args, error);
+    if (args_has(args, "dry-run")) {
+        suite_view_plan(args, gate, NULL, (Forecast){.seconds = NAN});
+        return STATUS_DONE;
     }
-    return untestable;
+    if (!args_begin(args, STORE_CREATE, error))
+        return status_of(error);
+    return args_has(args, "update-baseline") ? record(args, file, gate, error)
+                                             : playing_suite(args, gate, error);
 }
 
 static Status gate_run(const Args *args, Error *error) {
     if (!gate_view_check_files(args, error) || !check_bisect(args, error))
         return status_of(error);
-    SuiteFile file = {0};
+    AUTO(SuiteFile) file = {0};
     AUTO(Suite) *gate =
         args->operand_count ? plan_from_file(args, &file, error) : plan_from_flags(args, error);
-    for (size_t i = 0; gate && i < gate->count; i++)
-        revision_note(gate->entries[i].run);
-    LiveRunner live = {0};
-    Status status = STATUS_DONE;
-    if (!gate)
-        status = gate_view_unplanned(args, error);
-    else if (args_has(args, "dry-run"))
-        suite_view_plan(args, gate, NULL, (Forecast){.seconds = NAN});
-    else if (!live_runner_open(&live, args, STORE_CREATE, error))
-        status = status_of(error);
-    else if (args_has(args, "update-baseline"))
-        status = record(&live, args, &file, gate, error);
-    else
-        status = suite_view_finish(&live, args, gate, error);
-    if (args_has(args, "bisect") && (status == STATUS_USAGE || status == STATUS_FAULT) &&
-        is_untestable(args, gate))
-        status = STATUS_SKIP;
-    live_runner_close(&live);
-    suite_file_free(&file);
-    return status;
+    const Status status = carry_out(args, &file, gate, error);
+    const bool skips = args_has(args, "bisect") &&
+                       (status == STATUS_USAGE || status == STATUS_FAULT) &&
+                       gate_is_untestable(args->runner, gate);
+    return skips ? STATUS_SKIP : status;
 }
 
 static const Flag gate_flags[] = {

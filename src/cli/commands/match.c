@@ -1,16 +1,15 @@
+#include "bench/runner/match.h"
 #include "base/str.h"
-#include "bench/build/builder.h"
-#include "bench/identity/revision.h"
-#include "cli/views/live_runner.h"
+#include "cli/playing.h"
 
-static bool read_spec(const Args *args, Plan *plan, Error *error) {
+static bool read_plan(const Args *args, Plan *plan, Error *error) {
     if (!args_required(args, "game", error) || !args_required(args, "a", error) ||
         !args_required(args, "b", error))
         return false;
     plan->game = str_copy(args_text(args, "game"));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         plan->players[role].spec = str_copy(args_text(args, role_names[role]));
-    if (!args_settings(args, plan, error))
+    if (!plan_apply_flags(plan, &args->line, NULL, error))
         return false;
     return plan->test.active ||
            !(args_has(args, "alpha") || args_has(args, "beta") || args_has(args, "elo-model")) ||
@@ -20,17 +19,12 @@ static bool read_spec(const Args *args, Plan *plan, Error *error) {
 
 static Status match_run(const Args *args, Error *error) {
     AUTO(Plan) plan = plan_new();
-    AUTO(Run) *run = read_spec(args, &plan, error) && builder_prepare_match(&plan, error)
-                         ? run_plan(&plan, NULL, error)
-                         : NULL;
-    if (run)
-        revision_note(run);
-    LiveRunner live = {0};
-    const Status status = run && live_runner_open(&live, args, STORE_CREATE, error)
-                              ? live_runner_finish(&live, args, run, error)
-                              : status_of(error);
-    live_runner_close(&live);
-    return status;
+    if (!read_plan(args, &plan, error) ||
+        !builder_prepare_match(args->runner->builder, &plan, error) ||
+        !match_settle(args->runner, &plan, NULL, error) || !args_begin(args, STORE_CREATE, error))
+        return status_of(error);
+    AUTO(Run) *run = run_new(&plan);
+    return playing_match(args, run, error);
 }
 
 static const Flag match_flags[] = {

@@ -9,7 +9,7 @@ static bool check_sources(const Args *args, Error *error) {
     for (size_t i = 0; i < args->operand_count; i++) {
         if (file_is_same(args->operands[i], args_database(args)))
             return FAIL_INPUT(error, "%s is the database being merged into", args->operands[i]);
-        Store *source = store_open(args->operands[i], STORE_READ, error);
+        Store *source = store_open(args->operands[i], STORE_READ, NULL, error);
         if (!source)
             return false;
         store_close(source);

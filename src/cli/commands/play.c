@@ -151,7 +151,7 @@ static bool play_setup(PlaySetup *setup, const Args *args, Error *error) {
     const char *opponent = args_text(args, "opponent");
     const char *first = args_text(args, "first");
     const char *position = args_text(args, "position");
-    setup->loader = args->loader;
+    setup->loader = args->runner->loader;
     if (!args_seed(args, &setup->seed, error) ||
         !player_flags_settings(args, &setup->settings, error) ||
         (first && !choose_first(setup, first, error)))

@@ -207,8 +207,7 @@ static Status replay_run(const Args *args, Error *error) {
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     AUTO(Run) *run = store ? store_load_run(store, id, error) : NULL;
     Viewing viewing = {.args = args};
-    const bool ok = run && trust_lend(run, args->loader, args_has(args, "trust"), error) &&
-                    replay_open(&viewing.replay, run, error) &&
+    const bool ok = run && replay_open(&viewing.replay, args->runner, run, error) &&
                     replay_visit(&viewing.replay, store, (uint64_t)index, show, &viewing, error);
     free(viewing.reviews);
     judge_close(&viewing.judge);

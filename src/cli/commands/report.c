@@ -4,8 +4,7 @@
 #include "report/sections/sections.h"
 
 static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
-    const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->loader,
-                                     args_has(args, "trust"), print_warning};
+    const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->runner};
     json_t *pages = handouts_write(&request, error);
     if (!pages)
         return false;

@@ -1,9 +1,10 @@
 #include "base/str.h"
 #include "bench/run/trust.h"
+#include "bench/runner/replay.h"
 #include "bench/store/suites.h"
+#include "bench/suite/suite_play.h"
+#include "cli/playing.h"
 #include "cli/views/gate_view.h"
-#include "cli/views/live_runner.h"
-#include "cli/views/suite_view.h"
 
 #include <inttypes.h>
 
@@ -20,7 +21,7 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
     RunIds unfinished;
     if (!store_find_runs(store, &(RunFilter){.unfinished = true}, &unfinished, error))
         return false;
-    AUTO_FREE int64_t *ids = unfinished.ids;
+    AUTO_FREE int64_t *ids = unfinished.items;
     int64_t foreign = 0;
     for (size_t i = unfinished.count; i-- > 0 && (!*id || store_run_is_live(store, *id));) {
         if (!may_pick(store, args, ids[i]))
@@ -55,38 +56,29 @@ static bool tell_maker(Store *store, int64_t suite, Error *error) {
     return true;
 }
 
-static Status resume_suite(LiveRunner *live, const Args *args, const Run *run, Error *error) {
-    Suite *suite = live_runner_take_suite(live, args, run->suite_id, error);
+static Status resume_suite(const Args *args, const Run *run, Error *error) {
+    AUTO(Suite) *suite = suite_take_up(args->runner, run->suite_id, error);
     if (!suite)
         return status_of(error);
-    const Status status = suite_view_finish(live, args, suite, error);
-    suite_free(suite);
-    const bool trusted = args_has(args, "trust") || trust_may_pick(run);
-    return !trusted || tell_maker(live->runner.store, run->suite_id, error) ? status
-                                                                            : status_of(error);
-}
-
-static Status resume_stored(LiveRunner *live, const Args *args, Run *run, Error *error) {
-    if (run->suite_id)
-        return resume_suite(live, args, run, error);
-    if (run_is_over(run))
-        error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
-    else if (live_runner_may_resume(live, args, NULL, run, error))
-        return live_runner_finish(live, args, run, error);
-    return status_of(error);
+    const Status status = playing_suite(args, suite, error);
+    const bool trusted = args->runner->trusts || trust_may_pick(run);
+    return !trusted || tell_maker(args->runner->store, run->suite_id, error) ? status
+                                                                             : status_of(error);
 }
 
 static Status resume_run(const Args *args, Error *error) {
-    LiveRunner live = {0};
     int64_t id = 0;
-    AUTO(Run) *run = gate_view_check_files(args, error) &&
-                             live_runner_open(&live, args, STORE_UPDATE, error) &&
-                             choose_run(live.runner.store, args, &id, error)
-                         ? store_load_run(live.runner.store, id, error)
-                         : NULL;
-    const Status status = run ? resume_stored(&live, args, run, error) : status_of(error);
-    live_runner_close(&live);
-    return status;
+    if (!gate_view_check_files(args, error) || !args_begin(args, STORE_UPDATE, error) ||
+        !choose_run(args->runner->store, args, &id, error))
+        return status_of(error);
+    AUTO(Run) *run = store_load_run(args->runner->store, id, error);
+    if (run && run->suite_id)
+        return resume_suite(args, run, error);
+    if (run && run_is_over(run))
+        error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
+    else if (run && resume_check(args->runner, run, error))
+        return playing_match(args, run, error);
+    return status_of(error);
 }
 
 static const Flag resume_flags[] = {

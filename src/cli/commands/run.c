@@ -1,6 +1,8 @@
+#include "bench/suite/planner.h"
 #include "bench/suite/reuse.h"
 #include "bench/suite/swiss.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/command.h"
+#include "cli/playing.h"
 #include "cli/print.h"
 #include "cli/views/suite_view.h"
 
@@ -8,22 +10,24 @@
 
 /* A dry run only reads the database, and does not make one. */
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
-    json_auto_t *reasons = args_has(args, "reuse") ? json_array() : NULL;
-    const bool consults = reasons && access(args_database(args), F_OK) == 0;
-    AUTO(Store) *store = consults ? args_open_store(args, STORE_READ, error) : NULL;
+    Runner *runner = args->runner;
+    const bool reuses = args_has(args, "reuse");
+    AUTO(Strings) reasons = {0};
     int threads = 0;
-    const bool ok =
-        (!reasons || ((store || !consults) && swiss_reuse(store, suite, reasons, error))) &&
-        runner_flags_threads(args, &threads, error);
-    if (ok)
-        suite_view_plan(args, suite, reasons,
-                        args_has(args, "quiet") ? (Forecast){.seconds = NAN}
-                                                : forecast_suite(suite, args->spawner, threads));
-    return ok;
+    if (reuses && access(runner->database, F_OK) == 0 &&
+        !(runner->store = args_open_store(args, STORE_READ, error)))
+        return false;
+    if ((reuses && !swiss_reuse(runner, suite, &reasons, error)) ||
+        !args_threads(args, &threads, error))
+        return false;
+    suite_view_plan(args, suite, reuses ? &reasons : NULL,
+                    args_has(args, "quiet") ? (Forecast){.seconds = NAN}
+                                            : forecast_suite(runner, suite, threads));
+    return true;
 }
 
-static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
-    if (!swiss_reuse(store, suite, NULL, error))
+static bool reuse(const Args *args, Suite *suite, Error *error) {
+    if (!swiss_reuse(args->runner, suite, NULL, error))
         return false;
     const char *caveat = reuse_caveat(suite);
     if (caveat && !args_has(args, "quiet"))
@@ -32,22 +36,16 @@ static bool reuse(Store *store, const Args *args, Suite *suite, Error *error) {
 }
 
 static Status run_run(const Args *args, Error *error) {
-    SuiteFile file;
+    AUTO(SuiteFile) file = {0};
     AUTO(Suite) *suite = suite_file_read(args->operands[0], &file, error)
-                             ? suite_plan(&file, suite_view_overrides(args), error)
+                             ? suite_plan(args->runner, &file, &args->line, error)
                              : NULL;
-    suite_file_free(&file);
-    LiveRunner live = {0};
-    Status status = STATUS_DONE;
     if (suite && args_has(args, "dry-run"))
-        status = show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
-    else if (suite && live_runner_open(&live, args, STORE_CREATE, error) &&
-             (!args_has(args, "reuse") || reuse(live.runner.store, args, suite, error)))
-        status = suite_view_finish(&live, args, suite, error);
-    else
-        status = status_of(error);
-    live_runner_close(&live);
-    return status;
+        return show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
+    if (!suite || !args_begin(args, STORE_CREATE, error) ||
+        (args_has(args, "reuse") && !reuse(args, suite, error)))
+        return status_of(error);
+    return playing_suite(args, suite, error);
 }
 
 static const Flag run_flags[] = {

@@ -1,7 +1,6 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "bench/stats/phrases.h"
-#include "bench/store/rows.h"
 #include "cli/flags/filter_flags.h"
 #include "cli/print.h"
 
@@ -30,12 +29,6 @@ static void add_row(Table *table, Store *store, const Run *run) {
 }
 
 /* JSON goes out a run at a time, because there may be very many. */
-static void print_as_json(const Run *run, bool first) {
-    json_t *json = run_row_export(run);
-    json_put(json, "suite", run->suite_id ? json_integer(run->suite_id) : json_null());
-    print_json_part(first ? "[" : ", ", json);
-}
-
 static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *error) {
     AUTO(Table) table =
         table_new(">run|started (UTC)|game|A|B|>games|A's score|status|>suite|label");
@@ -43,9 +36,9 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
     bool ok = true;
     for (size_t i = 0; ok && i < found->count; i++) {
         AUTO(Run) *run = NULL;
-        ok = store_try_run(store, found->ids[i], &run, error);
+        ok = store_try_run(store, found->items[i], &run, error);
         if (run && as_json)
-            print_as_json(run, shown == 0);
+            print_json_part(shown == 0 ? "[" : ", ", store_run_json(store, run));
         else if (run)
             add_row(&table, store, run);
         shown += run != NULL;
@@ -71,7 +64,7 @@ static Status runs_run(const Args *args, Error *error) {
                     print_runs(store, &found, args_has(args, "json"), error);
     if (ok && found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
         print_line("These are the latest %d; --limit 0 shows all.", LATEST_DEFAULT);
-    free(found.ids);
+    free(found.items);
     return ok ? STATUS_DONE : status_of(error);
 }
 

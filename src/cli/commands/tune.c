@@ -2,28 +2,14 @@
 #include "base/table.h"
 #include "bench/tune/tuner.h"
 #include "bench/tune/tuning.h"
+#include "cli/command.h"
 #include "cli/print.h"
-#include "cli/views/live_runner.h"
 #include "cli/views/summary.h"
 
 #include <inttypes.h>
 
 /* A value this near an end of its range, as a share of that, may want to go beyond. */
 #define NEAR_THE_END 0.02
-
-/* Paths in flags start from the current folder, and so does a player that is given there. */
-static bool apply_flags(const void *context, Tuning *tuning, Error *error) {
-    const Args *args = context;
-    for (const char *const *key = tuning_keys; *key; key++)
-        if (args_has(args, *key) && !tuning_set(tuning, *key, args_text(args, *key), error))
-            return FAIL_WITHIN(error, "--%s: ", *key);
-    AUTO_FREE char *folder = tuning->plan.directory;
-    tuning->plan.directory = NULL;
-    const bool ok = args_settings(args, &tuning->plan, error);
-    if (!args_has(args, "player"))
-        str_replace(&tuning->plan.directory, folder);
-    return ok;
-}
 
 static void print_values(const Tuning *tuning, const double *values) {
     print_styled(STYLE_BOLD, "Tuning %" PRId64 ": %s, %s", tuning->id, tuning->player,
@@ -73,7 +59,7 @@ static json_t *result_json(const Tuning *tuning, const double *values, const Run
                      "seed", json_from_count(tuning->plan.seed), "games",
                      json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
                      "seconds", tuning->seconds, "parameters", parameters, "gain",
-                     tuner_verdict(test) == VERDICT_PASS, "test", summary_json(store, test));
+                     tuner_verdict(test) == VERDICT_PASS, "test", store_run_json(store, test));
 }
 
 static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
@@ -89,21 +75,19 @@ static void print_result(const Args *args, Store *store, const Tuning *tuning, c
 }
 
 static Status tune_run(const Args *args, Error *error) {
+    const Runner *runner = args->runner;
     const bool resume = args_has(args, "resume");
-    Tuning tuning = tuning_new();
-    LiveRunner live = {0};
-    const bool begun = tune_file_read(args->operands[0], apply_flags, args, &tuning, error) &&
-                       tuning_plan(&tuning, error) && rounds_check(&tuning, args->spawner, error) &&
-                       live_runner_open(&live, args, resume ? STORE_UPDATE : STORE_CREATE, error) &&
-                       tuner_begin(&live.runner, &tuning, resume, error);
-    AUTO(Run) *test = begun ? tuner_finish(&live.runner, &tuning, error) : NULL;
-    progress_clear(&live.progress);
-    if (test)
-        print_result(args, live.runner.store, &tuning, test);
-    const Status status = test ? status_of_verdict(tuner_verdict(test)) : status_of(error);
-    live_runner_close(&live);
-    tuning_free(&tuning);
-    return status;
+    AUTO(Tuning) tuning = tuning_new();
+    if (!tune_file_read(args->operands[0], &args->line, &tuning, error) ||
+        !tuning_plan(runner, &tuning, error) || !tuner_check(runner, &tuning, error) ||
+        !args_begin(args, resume ? STORE_UPDATE : STORE_CREATE, error) ||
+        !tuner_begin(runner, &tuning, resume, error))
+        return status_of(error);
+    AUTO(Run) *test = tuner_finish(runner, &tuning, error);
+    if (!test)
+        return status_of(error);
+    print_result(args, runner->store, &tuning, test);
+    return status_of_verdict(tuner_verdict(test));
 }
 
 static const Flag tune_flags[] = {

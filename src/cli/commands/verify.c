@@ -108,7 +108,7 @@ static Status verify_run(const Args *args, Error *error) {
     if (!args_has(args, "player"))
         return verify_games(args, error);
     const Status status = verify_player(args, error);
-    return game_loader_all_sound(args->loader, error) ? status : STATUS_FAULT;
+    return game_loader_all_sound(args->runner->loader, error) ? status : STATUS_FAULT;
 }
 
 static const Flag verify_flags[] = {

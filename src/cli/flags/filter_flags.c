@@ -36,7 +36,7 @@ static bool has_runs(const Args *args, const RunFilter *filter) {
     RunIds runs = {0};
     AUTO(Store) *store = args_open_store(args, STORE_READ, &ignored);
     const bool found = store && store_find_runs(store, filter, &runs, &ignored) && runs.count > 0;
-    free(runs.ids);
+    free(runs.items);
     return found;
 }
 

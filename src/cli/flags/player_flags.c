@@ -24,8 +24,9 @@ const char *player_flags_game_spec(const Args *args) {
 }
 
 bool player_flags_settings(const Args *args, EntrantSettings *settings, Error *error) {
-    *settings = (EntrantSettings){
-        .name = args_text(args, "name"), .options = args->options.bytes, .spawner = args->spawner};
+    *settings = (EntrantSettings){.name = args_text(args, "name"),
+                                  .options = args->options.bytes,
+                                  .spawner = args->runner->spawner};
     return args_seconds(args, "move-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->move_time,
                         error) &&
            args_seconds(args, "start-time", MOVE_TIME_LEAST, MOVE_TIME_MOST, &settings->start_time,

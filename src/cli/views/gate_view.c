@@ -36,7 +36,7 @@ static void print_evidence(Store *store, const CheckResult *check) {
 
 static size_t widest_name(const Suite *gate) {
     size_t widest = 0;
-    for (const SuiteEntry *entry = gate->entries; entry < gate->entries + gate->count; entry++) {
+    vector_for (entry, &gate->entries) {
         AUTO_FREE char *name = check_name(entry, check_count(entry->run) > 1);
         widest = utf8_width(name) > widest ? utf8_width(name) : widest;
     }
@@ -50,8 +50,7 @@ static void print_result(const CheckResult *check, size_t width) {
                  check->name, (int)(width - utf8_width(check->name)), "", description.bytes);
 }
 
-void gate_view_check(Store *store, const Suite *gate, size_t index) {
-    const SuiteEntry *entry = &gate->entries[index];
+void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
     AUTO(CheckList) checks = check_list(entry, 1);
     bool passed = true;
     for (size_t i = 0; i < checks.count; i++) {
@@ -96,7 +95,7 @@ Status gate_view_unplanned(const Args *args, const Error *error) {
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     const Verdict verdict = check_gate_verdict(gate);
     size_t passed = 0;
-    AUTO(CheckList) checks = check_list(gate->entries, gate->count);
+    AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
     for (size_t i = 0; i < checks.count; i++)
         passed += checks.items[i].verdict == VERDICT_PASS;
     if (args_has(args, "json"))

@@ -10,7 +10,7 @@ extern const Flag gate_view_flags[];
 bool gate_view_check_files(const Args *args, Error *error);
 
 /* A line for each of an entry's checks; and if one did not pass, how to see that again. */
-void gate_view_check(Store *store, const Suite *gate, size_t index);
+void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry);
 
 /* The last line or the JSON, and the files that --junit and --markdown ask for. */
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error);

@@ -91,8 +91,8 @@ void ranking_view_cross_table(const GameTable *game) {
 }
 
 void ranking_view_withdrawals(const Suite *suite) {
-    for (size_t i = 0; i < suite->withdrawal_count; i++) {
-        const Withdrawal *each = &suite->withdrawals[i];
+    for (size_t i = 0; i < suite->withdrawals.count; i++) {
+        const Withdrawal *each = &suite->withdrawals.items[i];
         AUTO_FREE char *reason = str_copy(each->reason);
         char *rest = reason;
         print_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", each->game, each->player,

@@ -224,37 +224,3 @@ void summary_print(Store *store, const Run *run, const char *database) {
     if (run->plan.test.active)
         print_test(run);
 }
-
-static json_t *endings_json(const Run *run) {
-    const char *names[ENDINGS];
-    run_name_endings(run, names);
-    json_t *json = json_object();
-    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++)
-        if (run->tally.endings[ending] > 0)
-            json_put(
-                json, names[ending],
-                json_from_count(json_count_at(json, names[ending]) + run->tally.endings[ending]));
-    return json;
-}
-
-json_t *summary_json(Store *store, const Run *run) {
-    ForfeitSummary forfeits;
-    store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
-    json_t *causes = json_array();
-    for (size_t i = 0; i < forfeits.count; i++) {
-        const Forfeit *example = &forfeits.groups[i].example;
-        json_t *cause = json_pack("{ss so so}", "role", role_names[example->role], "count",
-                                  json_from_count(forfeits.groups[i].count), "game",
-                                  json_from_count(example->game));
-        game_json_put_violation(cause, &example->violation);
-        json_array_append_new(causes, cause);
-    }
-    json_t *json = run_summary_json(run);
-    json_put(json, "forfeit_causes", causes);
-    json_put(json, "endings", endings_json(run));
-    json_put(json, "time_losses_a", json_from_count(run->tally.time_losses[ROLE_A]));
-    json_put(json, "time_losses_b", json_from_count(run->tally.time_losses[ROLE_B]));
-    json_put(json, "tc_a", json_from_text(run->plan.players[ROLE_A].time_control));
-    json_put(json, "tc_b", json_from_text(run->plan.players[ROLE_B].time_control));
-    return json;
-}

@@ -1,10 +1,9 @@
-/* A match's result, for a person or as JSON. */
+/* A match's result, for a person. */
 #pragma once
 
 #include "bench/store/store.h"
 
 void summary_print(Store *store, const Run *run, const char *database);
-json_t *summary_json(Store *store, const Run *run);
 
 /* The position, the reply and the stderr of a violation, as far as it has them. */
 void summary_print_evidence(const Violation *violation, const char *indent);

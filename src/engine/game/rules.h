@@ -1,6 +1,7 @@
 /* A game with its options settled, and the positions that its games start from. */
 #pragma once
 
+#include "base/number.h"
 #include "engine/game/book.h"
 #include "engine/game/game.h"
 
@@ -18,10 +19,6 @@ typedef struct {
     int draw_after; /* so many moves by each side */
     int most_moves; /* by each player, or 0 */
 } Adjudication;
-
-typedef struct {
-    int least, most;
-} CountRange;
 
 typedef struct {
     const Game *game;

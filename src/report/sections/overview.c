@@ -77,7 +77,7 @@ static void add_check(Table *table, const ReportData *data, const CheckResult *c
 /* Unfolded if it is the latest, unless it is a long list of passes. */
 static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool is_latest) {
     AUTO(Table) table = table_new("verdict|check|~measured|>threshold|>games");
-    AUTO(CheckList) checks = check_list(gate->entries, gate->count);
+    AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
     size_t count = 0;
     size_t passed = 0;
     Verdict worst = VERDICT_PASS;
@@ -105,7 +105,7 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
 static bool add_gates(Text *html, const ReportData *data, Error *error) {
     RunIds gates = {0};
     const bool found = store_find_gates(data->store, &gates, error);
-    AUTO_FREE int64_t *ids = gates.ids;
+    AUTO_FREE int64_t *ids = gates.items;
     size_t wanted = 0;
     for (size_t i = gates.count; found && i-- > 0;) {
         if (!run_ids_include(wanted < GATES_SHOWN ? &data->suites : &data->unpassed, ids[i]) ||

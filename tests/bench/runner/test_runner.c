@@ -63,8 +63,10 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
     plan.players[ROLE_B].spec = str_copy("greedy");
     Error error;
     assert_true(plan_set(&plan, "seed", "7", &error));
-    Run *run = run_plan(&plan, NULL, &error);
-    Match *match = match_open(&plan, NULL, NULL, &error);
+    const Runner runner = {0};
+    assert_true(match_settle(&runner, &plan, NULL, &error));
+    Run *run = run_new(&plan);
+    Match *match = match_open(&runner, &plan, NULL, &error);
     Distinct distinct = distinct_new();
     Schedule *schedule = schedule_new(0, 1000, 1, false);
     Block *block = block_of(schedule_claim(schedule, 5));

@@ -155,7 +155,7 @@ static void large_results_are_counted_and_stored(void **unused) {
             0);
     json_t *json = tally_to_json(&tally);
     Tally read = {.games = tally.games};
-    tally_from_json(json, &read);
+    tally_from_json(&read, json);
     json_decref(json);
     assert_int_equal(tally_total_points(&read), 999 * 1000 / 2 - 200 * 201 / 2);
     assert_int_equal(tally_record(&read, BOTH_SIDES).wins, 999);

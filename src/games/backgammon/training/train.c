@@ -6,7 +6,7 @@
 #include "bench/runner/workers.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/experiments.h"
-#include "cli/flags/runner_flags.h"
+#include "cli/command.h"
 #include "cli/print.h"
 #include "games/backgammon/parts.h"
 #include "games/backgammon/training/trainer.h"
@@ -51,7 +51,7 @@ static bool exam_play(Entrant *pupil, Entrant *opponent, uint64_t seed, size_t g
     Exam exam = {.match = {.plan = &plan, .rules = *pupil->rules, .entrants = {pupil, opponent}},
                  .results = memory_new(games, sizeof(GameResult)),
                  .error = error};
-    workers_play(&exam.match, threads, &(WorkSource){claim, hand_in, &exam, 0});
+    workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0}, threads);
     *tally = (Tally){0};
     for (size_t game = 0; game < games; game++)
         tally_add(tally, &exam.results[game], 0);
@@ -163,7 +163,7 @@ static bool train(Session *session, Error *error) {
 }
 
 static bool seat_players(Session *session, const Args *args, Error *error) {
-    const EntrantSettings settings = {.spawner = args->spawner};
+    const EntrantSettings settings = {.spawner = args->runner->spawner};
     if (!rules_parse(backgammon_game.name, &session->rules, error) ||
         !(session->opponent =
               entrant_open(session->trainer->opponent, &session->rules, &settings, error)) ||
@@ -291,7 +291,7 @@ static bool read_flags(Session *session, const Args *args, Error *error) {
     session->quiet = args_has(args, "quiet");
     if (!*session->weights)
         return FAIL_INPUT(error, "--out needs the name of a file");
-    return runner_flags_threads(args, &session->threads, error) &&
+    return args_threads(args, &session->threads, error) &&
            args_count(args, "pause-at", 1, INT32_MAX, &session->pause_at, error) &&
            (args_has(args, "resume") ? resume : start_afresh)(session, args, error) &&
            read_limits(args, &session->trainer->limits, error) &&

@@ -5,8 +5,9 @@
 #include "base/str.h"
 #include "base/version.h"
 #include "bench/store/suites.h"
+#include "bench/suite/planner.h"
+#include "bench/suite/suite_play.h"
 #include "cli/print.h"
-#include "cli/views/live_runner.h"
 #include "cli/views/suite_view.h"
 #include "games/chess/fastchess/fastchess.h"
 #include "games/chess/pgn.h"
@@ -85,10 +86,10 @@ static bool recall(Tournament *self, const Args *args, Error *error) {
     AUTO(Fastchess) saved = {0};
     if (!parse_words(words, &saved, error))
         return FAIL_WITHIN(error, "%s: ", path);
-    if (line->suite.count > 0 && !fastchess_same_games(line, &saved))
+    if (line->suite.sections.count > 0 && !fastchess_same_games(line, &saved))
         return FAIL_INPUT(error, "%s is of a tournament with other settings; give -config alone",
                           path);
-    if (line->suite.count == 0) {
+    if (line->suite.sections.count == 0) {
         self->words = json_copy(words);
         json_auto_t *given = words_given(args);
         json_array_extend(self->words, given);
@@ -124,7 +125,7 @@ static bool plan(Tournament *self, const Args *args, Error *error) {
     SuiteFile file = {.ini = self->line.suite, .folder = getcwd(NULL, 0)};
     self->line.suite = (Ini){0};
     if (suite_file_check(&file, error))
-        self->suite = suite_plan(&file, suite_view_overrides(args), error);
+        self->suite = suite_plan(args->runner, &file, NULL, error);
     suite_file_free(&file);
     if (!self->suite ||
         (self->line.throwaway && !(self->scratch = scratch_make("fastchess", error))))
@@ -179,7 +180,7 @@ static bool open_outputs(Tournament *self, const Args *args, Error *error) {
         (line->log && !(self->outlet.log = log_file_open(line->log, error))))
         return false;
     if (line->logs_engines)
-        spawner_set_log(args->spawner, self->outlet.log); /* which takes it over */
+        spawner_set_log(args->runner->spawner, self->outlet.log); /* which takes it over */
     return (!line->log || !line->replaces_log || empty_file(line->log, error)) &&
            (!line->pgn || open_pgn(&self->outlet, error));
 }
@@ -208,31 +209,30 @@ static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Err
     return ok;
 }
 
-static bool begin(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
+static bool begin(Tournament *self, const Args *args, Error *error) {
     const Fastchess *line = &self->line;
-    if (!suite_begin(&live->runner, self->suite, error))
+    if (!suite_begin(args->runner, self->suite, error))
         return false;
     if (line->replaces_pgn && !empty_file(line->pgn, error))
         return false;
-    if (line->pgn && !store_words(self, args, live->runner.store, error))
+    if (line->pgn && !store_words(self, args, args->runner->store, error))
         return false;
     return !self->config_path || save_config(self, args, error);
 }
 
-static bool take_up(Tournament *self, const Args *args, LiveRunner *live, Error *error) {
-    self->suite = live_runner_take_suite(
-        live, args, (int64_t)json_count_at(self->config, "arena_suite"), error);
+static bool take_up(Tournament *self, const Args *args, Error *error) {
+    self->suite =
+        suite_take_up(args->runner, (int64_t)json_count_at(self->config, "arena_suite"), error);
     if (!self->suite)
         return false;
     if (!str_equal(self->suite->uuid, json_text_at(self->config, "uuid")))
         return FAIL_INPUT(error, "%s no longer has the tournament of %s", self->database,
                           self->line.resume_from);
-    return commentary_complete_pgn(live->runner.store, self->suite, &self->outlet, error);
+    return commentary_complete_pgn(args->runner->store, self->suite, &self->outlet, error);
 }
 
 /* As with fastchess, a test that fails is no failure of the command. */
-static Status conclude(const Tournament *self, LiveRunner *live, const Args *flags, double start,
-                       Error *error) {
+static Status conclude(const Tournament *self, const Args *args, double start, Error *error) {
     const Suite *suite = self->suite;
     const bool broken_off = self->outlet.broken_off;
     const char *config = self->config ? self->line.resume_from : self->config_path;
@@ -242,10 +242,10 @@ static Status conclude(const Tournament *self, LiveRunner *live, const Args *fla
                    config);
     else if (broken_off)
         print_line("Tournament was interrupted.");
-    else if (suite->count > 1)
-        suite_view_finish(live, flags, self->suite, error);
-    if (!broken_off && suite->withdrawal_count > 0)
-        error_set(error, ERROR_SYSTEM, "%s", suite->withdrawals[0].reason);
+    else if (suite->entries.count > 1)
+        suite_view_results(args, self->suite, error);
+    if (!broken_off && suite->withdrawals.count > 0)
+        error_set(error, ERROR_SYSTEM, "%s", suite->withdrawals.items[0].reason);
     if (error->kind != ERROR_NONE)
         return status_of(error);
     const int64_t seconds = (int64_t)(clock_seconds() - start);
@@ -256,30 +256,19 @@ static Status conclude(const Tournament *self, LiveRunner *live, const Args *fla
 }
 
 static Status play(Tournament *self, const Args *args, Error *error) {
-    static const Flag trust[] = {FLAG_TRUST, {0}};
-    static const Command as_arena = {.name = "fastchess", .flags = {runner_flags, trust}};
-    const Fastchess *line = &self->line;
-    char *words[] = {str_copy(as_arena.name), str_copy("--quiet"), str_copy("--trust"),
-                     str_format("--threads=%" PRId64, line->concurrency),
-                     str_format("--db=%s", self->database)};
-    Args flags;
-    LiveRunner live = {0};
+    Runner *runner = args->runner;
+    runner->database = self->database;
+    runner->trusts = true; /* as fastchess does the file of -config */
     const double start = clock_seconds();
-    bool ok = args_parse(&as_arena, COUNT_OF(words), words, &flags, error);
-    flags.spawner = args->spawner;
-    flags.loader = args->loader;
-    flags.builder = args->builder;
     commentary_watch(&self->outlet);
-    ok = ok && open_outputs(self, args, error) &&
-         live_runner_open(&live, &flags, self->config ? STORE_UPDATE : STORE_CREATE, error) &&
-         (self->config ? take_up(self, &flags, &live, error) : begin(self, args, &live, error)) &&
-         commentary_play(live.runner, self->suite, &self->outlet, error);
-    const Status status = ok ? conclude(self, &live, &flags, start, error) : status_of(error);
+    const bool ok = open_outputs(self, args, error) &&
+                    runner_begin(runner, (int)self->line.concurrency,
+                                 self->config ? STORE_UPDATE : STORE_CREATE, error) &&
+                    (self->config ? take_up : begin)(self, args, error) &&
+                    commentary_play(runner, self->suite, &self->outlet, error);
+    const Status status = ok ? conclude(self, args, start, error) : status_of(error);
     commentary_watch(NULL);
-    live_runner_close(&live);
-    args_free(&flags);
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        free(words[i]);
+    store_close(TAKE(runner->store)); /* before a scratch folder goes */
     return status;
 }
 

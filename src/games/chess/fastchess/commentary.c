@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/str.h"
 #include "bench/store/suites.h"
+#include "bench/suite/suite_play.h"
 #include "cli/print.h"
 #include "cli/views/pasted_results.h"
 #include "games/chess/fastchess/fastchess.h"
@@ -218,8 +219,7 @@ static bool tell_game(void *context, const StoredGame *game, Error *error) {
 }
 
 /* A failure stops the play as Ctrl-C would, so that no more games go untold. */
-static void catch_up(void *context, const Run *run) {
-    Commentary *self = context;
+static void catch_up(Commentary *self, const Run *run) {
     if (self->failure.kind != ERROR_NONE || self->told.tally.games == run->tally.games)
         return;
     const GameFilter untold = {.run = run->id, .first = self->told.tally.games};
@@ -228,18 +228,13 @@ static void catch_up(void *context, const Run *run) {
     fflush(NULL);
 }
 
-static void hear_runner(void *context, const char *warning) {
-    remark(((Commentary *)context)->outlet, warning);
-}
-
 /* fastchess gives up on no engine, however many games it forfeits. */
-static void begin_match(void *context, const Suite *suite, size_t index) {
-    Commentary *self = context;
-    suite->entries[index].run->outlasts_forfeits = true;
-    self->run = suite->entries[index].run;
+static void begin_match(Commentary *self, Run *run) {
+    run->outlasts_forfeits = true;
+    self->run = run;
     self->told = *self->run;
     self->reported = self->told.tally.games;
-    if (!replay_open(&self->replay, self->run, &self->failure))
+    if (!replay_open(&self->replay, NULL, self->run, &self->failure))
         interrupt_request();
 }
 
@@ -261,9 +256,7 @@ static void tell_verdict(Outlet *outlet, const Run *run) {
                    test_elo(test, true), run->test.verdict == VERDICT_PASS);
 }
 
-static void end_match(void *context, const Suite *suite, size_t index) {
-    Commentary *self = context;
-    const Run *run = suite->entries[index].run;
+static void end_match(Commentary *self, const Run *run) {
     if (self->run) {
         catch_up(self, run);
         report(self);
@@ -272,6 +265,18 @@ static void end_match(void *context, const Suite *suite, size_t index) {
     }
     self->run = NULL;
     self->earlier_games += run->tally.games;
+}
+
+static void hear(void *context, const Event *event) {
+    Commentary *self = context;
+    if (event->kind == EVENT_WARNING)
+        remark(self->outlet, event->text);
+    else if (event->kind == EVENT_PROGRESS)
+        catch_up(self, event->run);
+    else if (event->kind == EVENT_ENTRY_BEGINS)
+        begin_match(self, event->entry->run);
+    else if (event->entry)
+        end_match(self, event->entry->run);
 }
 
 static void tell_mishaps(const Map *mishaps) {
@@ -306,15 +311,14 @@ static uint32_t checksum_of_pgn(const Fastchess *line) {
     return sum;
 }
 
-bool commentary_play(Runner runner, Suite *suite, Outlet *outlet, Error *error) {
+bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error) {
     AUTO_FREE Commentary *self = memory_new(1, sizeof *self);
     *self = (Commentary){
-        .outlet = outlet, .store = runner.store, .checksum = checksum_of_pgn(outlet->line)};
-    runner.on_progress = catch_up;
-    runner.on_warning = hear_runner;
-    runner.context = self;
-    const SuiteListener listener = {begin_match, end_match, self, .hears_stop = true};
-    const bool played = suite_play(&runner, suite, &listener, error);
+        .outlet = outlet, .store = runner->store, .checksum = checksum_of_pgn(outlet->line)};
+    const Sink usual = runner->sink;
+    runner->sink = (Sink){hear, self};
+    const bool played = suite_play(runner, suite, error);
+    runner->sink = usual;
     tell_mishaps(&self->mishaps);
     map_free(&self->mishaps);
     if (self->failure.kind != ERROR_NONE)
@@ -370,15 +374,16 @@ static bool add_if_missing(void *context, const StoredGame *game, Error *error) 
                    : add_to_pgn(outlet, "\n\n", error) && add_to_pgn(outlet, pgn.bytes, error);
 }
 
-static bool complete_match(Store *store, Written *written, SuiteEntry *entry, Error *error) {
+static bool complete_match(Store *store, const Suite *suite, Written *written, SuiteEntry *entry,
+                           Error *error) {
     bool ok = store_open_entry(store, entry, error);
     if (ok && entry->run && entry->run->tally.games > 0) {
-        ok = replay_open(&written->replay, entry->run, error) &&
+        ok = replay_open(&written->replay, NULL, entry->run, error) &&
              store_each_game(store, &(GameFilter){.run = entry->run->id}, add_if_missing, written,
                              error);
         replay_close(&written->replay);
     }
-    suite_close_entry(entry);
+    suite_close_entry(suite, entry);
     return ok;
 }
 
@@ -390,8 +395,8 @@ bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *
     read_written(file, &written);
     fclose(file);
     bool ok = true;
-    for (size_t i = 0; ok && i < suite->count; i++)
-        ok = complete_match(store, &written, &suite->entries[i], error);
+    for (size_t i = 0; ok && i < suite->entries.count; i++)
+        ok = complete_match(store, suite, &written, &suite->entries.items[i], error);
     map_free(&written.games);
     text_free(&written.tail);
     return ok;

@@ -166,8 +166,8 @@ static char *name_player(const Ini *suite, Words words, const char *file) {
                : str_format("%.*s", (int)(dot && dot > file ? (size_t)(dot - file) : strlen(file)),
                             file);
     char *name = str_copy(stem);
-    for (size_t i = 0, number = 2; i < suite->count; i++)
-        if (str_same_name(suite->sections[i].name, name)) {
+    for (size_t i = 0, number = 2; i < suite->sections.count; i++)
+        if (str_same_name(suite->sections.items[i].name, name)) {
             free(name);
             name = str_format("%s_%zu", stem, number++);
             i = 0;
@@ -498,15 +498,11 @@ static bool read_flag(Translation *into, Words *rest, Error *error) {
 /* A flag that is given again replaces its earlier self. */
 static void drop_repeats(Section *section) {
     Section all = *section;
-    section->entries = NULL;
-    section->count = section->capacity = 0;
-    for (size_t i = all.count; i-- > 0;) {
-        if (!section_find(section, all.entries[i].key))
-            section_add(section, all.entries[i].key, all.entries[i].value, 0);
-        free(all.entries[i].key);
-        free(all.entries[i].value);
-    }
-    free(all.entries);
+    *section = (Section){TAKE(all.kind), TAKE(all.name), .line = all.line};
+    for (size_t i = all.entries.count; i-- > 0;)
+        if (!section_find(section, all.entries.items[i].key))
+            section_add(section, all.entries.items[i].key, all.entries.items[i].value, 0);
+    section_free(&all);
 }
 
 /* A round is one opening, so -games above 2 is taken for -rounds. A test without -rounds goes on
@@ -582,8 +578,8 @@ static bool write_suite(Translation *into, Error *error) {
     for (size_t a = 1; a <= firsts && a < into->engine_count; a++) {
         for (size_t b = a + 1; b <= into->engine_count; b++) {
             Section *match = ini_file_add_section(suite, "match", "", 0);
-            section_add(match, "a", suite->sections[a].name, 0);
-            section_add(match, "b", suite->sections[b].name, 0);
+            section_add(match, "a", suite->sections.items[a].name, 0);
+            section_add(match, "b", suite->sections.items[b].name, 0);
         }
     }
     return true;
@@ -591,7 +587,7 @@ static bool write_suite(Translation *into, Error *error) {
 
 static bool asks_for_games(const Translation *translation) {
     return translation->engine_count || translation->shared.count || translation->rounds ||
-           translation->most_moves || translation->defaults->count || translation->is_960;
+           translation->most_moves || translation->defaults->entries.count || translation->is_960;
 }
 
 bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Error *error) {
@@ -625,10 +621,8 @@ void fastchess_free(Fastchess *line) {
 /* Neither the order of the flags nor what the PGN shows makes a difference. */
 static uint64_t hash_suite(const Ini *suite) {
     uint64_t hash = 0;
-    for (size_t i = 0; i < suite->count; i++) {
-        const Section *section = &suite->sections[i];
-        for (const IniEntry *entry = section->entries; entry < section->entries + section->count;
-             entry++)
+    for (size_t i = 0; i < suite->sections.count; i++) {
+        vector_for (entry, &suite->sections.items[i].entries)
             if (!str_equal(entry->key, "keep-line"))
                 hash += hash_mix(hash_string(hash_string(i, entry->key), entry->value));
     }

@@ -51,7 +51,7 @@ void commentary_watch(Outlet *outlet);
 
 /* Plays what remains of `suite`, on a copy of `runner`, and tells of its games as fastchess does: a
  * line for each, a block of results now and then, and PGN. To be broken off is no failure. */
-bool commentary_play(Runner runner, Suite *suite, Outlet *outlet, Error *error);
+bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error);
 
 /* Adds to the PGN the stored games that it lacks, as after a kill or a full disk. */
 bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *error);
