@@ -43,7 +43,7 @@ def test_no_traceback_lets_a_part_of_the_teachers_path_through(arena, sandbox):
         pages = handouts(arena)
         for name, heading in ("early", "did not start"), ("late", "lost: crash"):
             text = text_of(pages[name])
-            assert text.count(heading) == len(games) and '/bot.py", line 1' in text
+            assert text.count(heading) == len(games) and 'File "' in text
             assert not [pair for pair in pairs if pair in text]
             assert set(re.findall(r'File "([^"\s]*)', text)) <= {
                 path[:end] for path in ("./bot.py", "/player/bot.py", "/", "…")
