@@ -79,13 +79,12 @@ void tally_add(Tally *tally, const GameResult *result, double luck) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         const bool forfeited = result->forfeiter == role;
         tally->forfeits[role] += forfeited;
+        tally->bad_pvs[role] += result->bad_pvs[role];
         tally->forfeit_streak[role] = forfeited ? tally->forfeit_streak[role] + 1 : 0;
     }
     histogram_add(&tally->lengths, result->moves);
     if (result->moves > tally->longest)
-        tally->bad_pvs[ROLE_A] += result->bad_pvs[ROLE_A];
-    tally->bad_pvs[ROLE_B] += result->bad_pvs[ROLE_B];
-    tally->longest = result->moves;
+        tally->longest = result->moves;
     tally->last_points = (int)result->points;
     tally->last_luck = luck;
     tally->recent[tally->games++ % RECENT_GAMES] = result->hash;

@@ -4,6 +4,7 @@
 #include "bench/stats/ratings.h"
 #include "support/support.h"
 
+#include "bench/stats/tally.h"
 #include <math.h>
 
 static Estimate estimate_of(double ll, double ld, double even, double dw, double ww) {
@@ -162,9 +163,19 @@ static void ratings_hold_in_a_large_field_with_short_matches(void **unused) {
     assert_true((double)held > 0.94 * TRIALS * (PLAYERS - 1));
 }
 
+static void a_tally_counts_a_short_game_after_a_long_one(void **unused) {
+    Tally tally = {0};
+    tally_add(&tally, &(GameResult){.moves = 9, .bad_pvs = {1, 2}, .forfeiter = ROLE_NONE}, 0);
+    tally_add(&tally, &(GameResult){.moves = 4, .bad_pvs = {3, 5}, .forfeiter = ROLE_NONE}, 0);
+    assert_int_equal(tally.longest, 9);
+    assert_int_equal(tally.bad_pvs[ROLE_A], 4);
+    assert_int_equal(tally.bad_pvs[ROLE_B], 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pairs_narrow_the_interval),
+        cmocka_unit_test(a_tally_counts_a_short_game_after_a_long_one),
         cmocka_unit_test(a_sweep_has_a_one_sided_bound),
         cmocka_unit_test(one_win_in_728_has_the_exact_lower_bound),
         cmocka_unit_test(split_pairs_do_not_give_certainty),
