@@ -1,6 +1,6 @@
 /* Writes the shell function that tells completion.bash the program's words. */
 #include "base/str.h"
-#include "bench/export/records.h"
+#include "bench/export/exporter.h"
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"

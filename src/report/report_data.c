@@ -318,13 +318,11 @@ static void add_run(ReportData *data, const Run *run, bool is_rated) {
 
 static void note_suite(RunIds *suites, int64_t id) {
     if (id && !run_ids_include(suites, id))
-        suites->items[suites->count++] = id;
+        vector_add(suites, id);
 }
 
 static bool add_runs(ReportData *data, Error *error) {
     vector_reserve(&data->entries, data->runs.count); /* so that they never move */
-    data->suites.items = memory_new(data->runs.count, sizeof(int64_t));
-    data->unpassed.items = memory_new(data->runs.count, sizeof(int64_t));
     for (size_t i = 0; i < data->runs.count; i++) {
         AUTO(Run) *run = NULL;
         if (!store_try_run(data->store, data->runs.items[i], &run, error))
@@ -436,9 +434,9 @@ void report_data_close(ReportData *data) {
     vector_free(&data->withdrawals);
     map_free(&data->rankings);
     map_free(&data->hues);
-    free(data->runs.items);
-    free(data->suites.items);
-    free(data->unpassed.items);
+    vector_free(&data->runs);
+    vector_free(&data->suites);
+    vector_free(&data->unpassed);
     json_decref(data->benchmarks);
     json_decref(data->trainings);
     json_decref(data->tunings);

@@ -4,6 +4,7 @@ import csv
 import re
 
 from engines import gtp_mock
+from own_games import PYTHON
 from report_page import Report
 
 # It plays its first legal move, but crashes in its third game, and every third after that.
@@ -110,3 +111,26 @@ def test_an_earlier_failure_stays_in_view_with_its_date_and_version(arena):
     for section in "answers", "forfeits":
         assert "last in run 2, 2026-01-02 12:00, commit 2abcdef" in report.sections[section]
     assert [text for text in report.texts("history-5-score") if "FAIL" in text] == ["2abcdef FAIL"]
+
+
+def test_more_wins_but_fewer_points_is_no_lead(arena):
+    """The first move wins 60% of games and loses 3 points in the rest; the last is a fair toss."""
+    arena.write("bet.py", """import arena
+class Bet:
+    most_points = 3
+    def start(self): return "call"
+    def turn(self, position): return 0
+    def moves(self, position): return ["bold", "safe"]
+    def chances(self, position): return {"bold": {1: 6, 3: 4}, "safe": {1: 1, 2: 1}}.get(position)
+    def play(self, position, move): return str(move)
+    def result(self, position): return {"1": 1, "2": -1, "3": -3}.get(position)
+arena.serve_game(Bet)""")
+    steady = FLAKY.replace("= 2", "= never")
+    arena.write("bold", steady, executable=True)
+    arena.write("safe", steady.replace("line#", "line##"), executable=True)
+    run = play_suite(arena, f"{PYTHON} bet.py", "cmd:./bold", "cmd:./safe", 600)
+    assert run["score_low"] > 0.5 and run["points_high"] < 0
+    report = Report(arena)
+    assert ranks_on(report) == {"one": "1=", "two": "1="}
+    for text in report.sections["answers"], arena("standings").stdout:
+        assert re.search(r"one \(.\) wins more games, but two \(.\) wins more points", text)

@@ -1,6 +1,5 @@
-#include "bench/export/export.h"
-#include "base/file.h"
 #include "base/str.h"
+#include "bench/export/exporter.h"
 #include "cli/flags/filter_flags.h"
 
 static const char *const row_formats[] = {[EXPORT_CSV] = "csv", [EXPORT_JSON_LINES] = "jsonl"};
@@ -62,28 +61,17 @@ static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error
     return true;
 }
 
-typedef struct {
-    Store *store;
-    Export export;
-} Job;
-
-static bool write_job(void *context, FILE *out, Error *error) {
-    const Job *job = context;
-    return export_write(job->store, &job->export, out, error);
-}
-
 static Status export_run(const Args *args, Error *error) {
-    Job job = {0};
-    const char *path = args_text_or(args, "out", "-");
-    const bool ok = read_export(args, &job.export, error) &&
-                    (job.store = args_open_store(args, STORE_READ, error)) &&
-                    find_runs(job.store, args, &job.export.runs, error) &&
-                    export_check(job.store, &job.export, error) &&
-                    output_write_with(job.export.folder ? "-" : path, export_file_kind(&job.export),
-                                      write_job, &job, error);
-    free(job.export.runs.items);
-    store_close(job.store);
-    return ok ? STATUS_DONE : status_of(error);
+    Export export = {0};
+    if (!read_export(args, &export, error))
+        return status_of(error);
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    AUTO_VECTOR RunIds runs = {0};
+    if (!store || !find_runs(store, args, &runs, error))
+        return status_of(error);
+    export.runs = runs;
+    return export_write(store, &export, args_text_or(args, "out", "-"), error) ? STATUS_DONE
+                                                                               : status_of(error);
 }
 
 static const Flag export_flags[] = {

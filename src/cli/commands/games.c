@@ -1,5 +1,5 @@
 #include "base/table.h"
-#include "bench/export/game_json.h"
+#include "bench/export/exporter.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/print.h"

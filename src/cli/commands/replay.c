@@ -1,7 +1,7 @@
 #include "bench/runner/replay.h"
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/export/game_json.h"
+#include "bench/export/exporter.h"
 #include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags/position_flags.h"

@@ -5,7 +5,7 @@
 
 static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
     const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->runner};
-    json_t *pages = handouts_write(&request, error);
+    json_auto_t *pages = handouts_write(&request, error);
     if (!pages)
         return false;
     if (args_has(args, "json"))
@@ -13,7 +13,6 @@ static bool write_handouts(const Args *args, const ReportRequest *report, Error 
     else
         for (size_t i = 0; i < json_array_size(pages); i++)
             print_line("%s", json_text_at(json_array_get(pages, i), "page"));
-    json_decref(pages);
     return true;
 }
 
@@ -49,24 +48,23 @@ static Status report_run(const Args *args, Error *error) {
     const char *folder_flag = handouts ? "handouts" : "out";
     const char *folder = args_text_or(args, folder_flag, "results/report");
     FilterFlags filter;
-    Ranges ranges = {0};
-    Store *store = NULL;
-    bool ok = (*folder || FAIL_INPUT(error, "--%s is empty; name a folder", folder_flag)) &&
-              filter_from_args(args, &filter, error) &&
-              args_integer(args, "suite", 1, INT64_MAX, &filter.run_filter.suite, error) &&
-              check_flags(args, error) &&
-              ranges_add(&ranges, "--run", args_text(args, "run"), error) &&
-              (store = args_open_store(args, STORE_READ, error));
-    if (ok) {
-        filter.run_filter.with_reused = true;
-        const ReportRequest request = {
-            store,        args_database(args),  folder, filter.run_filter, ranges.items,
-            ranges.count, args_has(args, "png")};
-        ok = (handouts ? write_handouts : write_report)(args, &request, error);
+    AUTO_VECTOR Ranges ranges = {0};
+    if (!*folder) {
+        error_set(error, ERROR_INPUT, "--%s is empty; name a folder", folder_flag);
+        return status_of(error);
     }
-    store_close(store);
-    free(ranges.items);
-    return ok ? STATUS_DONE : status_of(error);
+    if (!filter_from_args(args, &filter, error) ||
+        !args_integer(args, "suite", 1, INT64_MAX, &filter.run_filter.suite, error) ||
+        !check_flags(args, error) || !ranges_add(&ranges, "--run", args_text(args, "run"), error))
+        return status_of(error);
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    filter.run_filter.with_reused = true;
+    const ReportRequest request = {
+        store,        args_database(args),  folder, filter.run_filter, ranges.items,
+        ranges.count, args_has(args, "png")};
+    return store && (handouts ? write_handouts : write_report)(args, &request, error)
+               ? STATUS_DONE
+               : status_of(error);
 }
 
 static const Flag report_flags[] = {

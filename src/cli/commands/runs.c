@@ -33,10 +33,10 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
     AUTO(Table) table =
         table_new(">run|started (UTC)|game|A|B|>games|A's score|status|>suite|label");
     size_t shown = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < found->count; i++) {
+    vector_for (id, found) {
         AUTO(Run) *run = NULL;
-        ok = store_try_run(store, found->items[i], &run, error);
+        if (!store_try_run(store, *id, &run, error))
+            return false;
         if (run && as_json)
             print_json_part(shown == 0 ? "[" : ", ", store_run_json(store, run));
         else if (run)
@@ -44,11 +44,11 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
         shown += run != NULL;
     }
     table_print(&table, "");
-    if (ok && as_json)
+    if (as_json)
         puts(shown ? "]" : "[]");
-    else if (ok && shown == 0)
+    else if (shown == 0)
         print_line("No run matches.");
-    return ok;
+    return true;
 }
 
 static Status runs_run(const Args *args, Error *error) {
@@ -59,13 +59,13 @@ static Status runs_run(const Args *args, Error *error) {
     if (!args_integer(args, "limit", 0, INT64_MAX, &filter.run_filter.latest, error))
         return status_of(error);
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
-    RunIds found = {0};
-    const bool ok = store && store_find_runs(store, &filter.run_filter, &found, error) &&
-                    print_runs(store, &found, args_has(args, "json"), error);
-    if (ok && found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
+    AUTO_VECTOR RunIds found = {0};
+    if (!store || !store_find_runs(store, &filter.run_filter, &found, error) ||
+        !print_runs(store, &found, args_has(args, "json"), error))
+        return status_of(error);
+    if (found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
         print_line("These are the latest %d; --limit 0 shows all.", LATEST_DEFAULT);
-    free(found.items);
-    return ok ? STATUS_DONE : status_of(error);
+    return STATUS_DONE;
 }
 
 static const Flag runs_flags[] = {

@@ -5,11 +5,6 @@
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
-typedef struct {
-    Ranking ranking;
-    Format format;
-} Listing;
-
 static bool choose_format(const Args *args, Format *format, Error *error) {
     static const char *const names[] = {"text", "csv", "json"};
     const char *out = args_text(args, "out");
@@ -25,28 +20,29 @@ static bool choose_format(const Args *args, Format *format, Error *error) {
     return FAIL_INPUT(error, "--format: \"%.60s\" is none of text, csv and json", name);
 }
 
-static bool write_rows(void *context, FILE *out, Error *error) {
-    const Listing *listing = context;
-    AUTO(Table) table = leaderboard_rows(&listing->ranking);
-    if (listing->format == FORMAT_CSV) {
-        table_write_csv(&table, out);
-        return true;
-    }
-    json_auto_t *rows = table_to_json(&table);
+static bool write_csv(void *table, FILE *out, Error *error) {
+    table_write_csv(table, out);
+    return true;
+}
+
+static bool write_json(void *table, FILE *out, Error *error) {
+    json_auto_t *rows = table_to_json(table);
     json_dumpf(rows, out, JSON_REAL_PRECISION(15));
     fputc('\n', out);
     return true;
 }
 
-static bool show(const Args *args, Listing *listing, Error *error) {
-    const Ranking *ranking = &listing->ranking;
+static bool show(const Args *args, const Ranking *ranking, Format format, Error *error) {
     if (ranking->unfinished > 0)
         print_warning("this ranking is not final: %zu of the suite's %zu matches are unfinished; "
                       "arena resume plays them",
                       ranking->unfinished, suite_expected_count(ranking->suite));
     static const FileKind file = {"a ranking", .start = "*([[{\" \r\n])suite"};
-    if (listing->format != FORMAT_TEXT)
-        return output_write_with(args_text_or(args, "out", "-"), &file, write_rows, listing, error);
+    if (format != FORMAT_TEXT) {
+        AUTO(Table) table = leaderboard_rows(ranking);
+        return output_write_with(args_text_or(args, "out", "-"), &file,
+                                 format == FORMAT_CSV ? write_csv : write_json, &table, error);
+    }
     print_line("Suite %lld", (long long)ranking->suite->id);
     for (size_t i = 0; i < ranking->count; i++) {
         putchar('\n');
@@ -57,18 +53,18 @@ static bool show(const Args *args, Listing *listing, Error *error) {
 }
 
 static Status standings_run(const Args *args, Error *error) {
-    Listing listing = {0};
+    Format format = FORMAT_TEXT;
     int64_t id = 0;
-    if (!choose_format(args, &listing.format, error) ||
+    if (!choose_format(args, &format, error) ||
         !args_integer(args, "suite", 1, INT64_MAX, &id, error) ||
         (args->operand_count > 0 && !args_operand_integer(args, 0, "SUITE", 1, &id, error)))
         return status_of(error);
-    Store *store = args_open_store(args, STORE_READ, error);
-    const bool ok = store && ranking_find_suite(store, id, args_text(args, "label"), &id, error) &&
-                    ranking_open(&listing.ranking, store, id, error) && show(args, &listing, error);
-    ranking_close(&listing.ranking);
-    store_close(store);
-    return ok ? STATUS_DONE : status_of(error);
+    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    AUTO(Ranking) ranking = {0};
+    if (!store || !ranking_find_suite(store, id, args_text(args, "label"), &id, error) ||
+        !ranking_open(&ranking, store, id, error) || !show(args, &ranking, format, error))
+        return status_of(error);
+    return STATUS_DONE;
 }
 
 static const Flag standings_flags[] = {

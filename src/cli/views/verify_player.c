@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "base/str.h"
-#include "bench/export/game_json.h"
+#include "bench/export/exporter.h"
 #include "cli/flags/player_flags.h"
 #include "cli/flags/position_flags.h"
 #include "cli/print.h"

@@ -69,7 +69,7 @@ struct ArenaPlugin;                         /* arena/plugin.h */
 typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
 typedef struct JsonFormat JsonFormat;       /* engine/players/json/format.h */
 typedef struct RecordedGames RecordedGames; /* bench/analysis/analysis.h */
-typedef struct RecordFormat RecordFormat;   /* bench/export/records.h */
+typedef struct RecordFormat RecordFormat;   /* bench/export/exporter.h */
 
 typedef struct {
     const Game *game;

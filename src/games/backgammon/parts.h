@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/analysis/analysis.h"
-#include "bench/export/records.h"
+#include "bench/export/exporter.h"
 #include "cli/command.h"
 #include "report/page.h"
 #include "report/report_data.h"

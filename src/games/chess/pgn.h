@@ -2,7 +2,7 @@
  * The texts that are read need no NUL, and may hold any bytes. */
 #pragma once
 
-#include "bench/export/records.h"
+#include "bench/export/exporter.h"
 #include "engine/game/book_format.h"
 
 /* Finds the first game at or after offset `*end` of a text of `length` bytes, and sets `*start` and

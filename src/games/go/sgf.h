@@ -2,7 +2,7 @@
  * writing stored games. */
 #pragma once
 
-#include "bench/export/records.h"
+#include "bench/export/exporter.h"
 #include "engine/game/book_format.h"
 
 /* Finds the first game of a collection from `*end` on, and sets `*start` to its '(' and `*end` to

@@ -103,27 +103,27 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
 
 /* The latest, and then as many earlier ones that did not pass. */
 static bool add_gates(Text *html, const ReportData *data, Error *error) {
-    RunIds gates = {0};
-    const bool found = store_find_gates(data->store, &gates, error);
-    AUTO_FREE int64_t *ids = gates.items;
+    AUTO_VECTOR RunIds gates = {0};
+    if (!store_find_gates(data->store, &gates, error))
+        return false;
     size_t wanted = 0;
-    for (size_t i = gates.count; found && i-- > 0;) {
-        if (!run_ids_include(wanted < GATES_SHOWN ? &data->suites : &data->unpassed, ids[i]) ||
+    for (size_t i = gates.count; i-- > 0;) {
+        if (!run_ids_include(wanted < GATES_SHOWN ? &data->suites : &data->unpassed,
+                             gates.items[i]) ||
             ++wanted > 2 * (size_t)GATES_SHOWN)
             continue;
-        Suite *gate = NULL;
-        if (!store_try_gate(data->store, ids[i], &gate, error))
+        AUTO(Suite) *gate = NULL;
+        if (!store_try_gate(data->store, gates.items[i], &gate, error))
             return false;
         if (gate)
             add_gate(html, data, gate, wanted == 1);
-        suite_free(gate);
     }
     if (wanted > 2 * (size_t)GATES_SHOWN)
         html_add(
             html,
             "<p class=lead>Before these, %s did not pass; <code>arena runs</code> lists them.</p>",
             phrase_count(wanted - 2 * (size_t)GATES_SHOWN, "other gate").text);
-    return found;
+    return true;
 }
 
 /* ---- Rankings ---- */

@@ -5,7 +5,7 @@
 #include "bench/store/suites.h"
 #include "bench/suite/suite_play.h"
 #include "cli/print.h"
-#include "cli/views/pasted_results.h"
+#include "cli/views/summary.h"
 #include "games/chess/fastchess/fastchess.h"
 #include "games/chess/uci/engine.h"
 
@@ -97,7 +97,7 @@ static void report(Commentary *self) {
     print_line("Results of %s vs %s (%s%s%s%s%s):", run_player_name(run, ROLE_A),
                run_player_name(run, ROLE_B), a, str_equal(a, b) ? "" : " - ",
                str_equal(a, b) ? "" : b, book ? ", " : "", book ? basename(book) : "");
-    pasted_results_print(run);
+    summary_print_pasted(run);
     print_line("%s", rule);
 }
 

@@ -1,0 +1,225 @@
+#include "bench/export/exporter.h"
+
+#include "base/table.h"
+#include "bench/store/rows.h"
+#include "engine/game/registry.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+typedef struct {
+    Store *store;
+    const Export *export;
+    const Run *run;  /* the one in hand */
+    RecordFile file; /* whose `out` also takes the rows */
+    Table *table;    /* for CSV */
+    Replay replay;   /* for records, as is the next */
+    const StoredGame *game;
+} Writer;
+
+static bool is_intact(const Writer *writer, Error *error) {
+    return !ferror(writer->file.out) ||
+           FAIL_SYSTEM(error, "cannot write the export: %s", strerror(errno));
+}
+
+/* ---- Rows ---- */
+
+const char *game_result_name(int points) {
+    static const char *const names[] = {"loss", "draw", "win"};
+    return names[(points > 0) + (points >= 0)];
+}
+
+void game_json_put_violation(json_t *json, const Violation *violation) {
+    columns_export(&forfeits_table, violation, json);
+}
+
+json_t *game_json(int64_t run, const StoredGame *game) {
+    const GameResult *result = &game->record.result;
+    json_t *json =
+        json_pack("{so so ss ss}", "run", json_integer(run), "game_index",
+                  json_from_count(game->index), "first", role_names[referee_role(game->index, 0)],
+                  "result", game_result_name(result->points));
+    const char *order[COLUMNS_MAX] = {0};
+    columns_head(&games_table, order);
+    columns_head(&forfeits_table, order);
+    for (size_t i = json_object_size(json); order[i]; i++)
+        json_put(json, order[i], json_null());
+    columns_export(&games_table, &game->record, json);
+    json_put(json, "ending", json_from_text(game->ending));
+    if (result->forfeiter != ROLE_NONE)
+        game_json_put_violation(json, &game->violation);
+    return json;
+}
+
+static void begin_csv(Writer *writer) {
+    const bool games = writer->export->games;
+    const char *titles[COLUMNS_MAX] = {"run", "game_index", "first", "result"};
+    columns_head(games ? &games_table : &runs_table, titles);
+    if (games)
+        columns_head(&forfeits_table, titles);
+    for (size_t i = 0; titles[i]; i++)
+        table_add_column(writer->table, TABLE_WORDS, titles[i]);
+    if (!games)
+        table_add_columns(writer->table,
+                          "stronger|made_by_faults|score_without_faults|disputed_games|finding");
+    table_write_csv(writer->table, writer->file.out);
+}
+
+/* Takes over `row`. */
+static bool write_row(Writer *writer, json_t *row, Error *error) {
+    FILE *out = writer->file.out;
+    if (writer->export->format == EXPORT_CSV) {
+        table_add_object(writer->table, row);
+        table_write_csv(writer->table, out);
+    } else {
+        json_dumpf(row, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+        fputc('\n', out);
+    }
+    json_decref(row);
+    return is_intact(writer, error);
+}
+
+static bool write_game_row(void *context, const StoredGame *game, Error *error) {
+    Writer *writer = context;
+    return write_row(writer, game_json(writer->run->id, game), error);
+}
+
+/* ---- Records ---- */
+
+const RecordFormat *records_format_at(size_t index) {
+    for (const Game *const *entry = game_registry; *entry; entry++)
+        if (game_accessories(*entry)->record_format && index-- == 0)
+            return game_accessories(*entry)->record_format;
+    return NULL;
+}
+
+static bool records_accept(const RecordFormat *format, const Run *run, Error *error) {
+    if (game_accessories_by_spec(run->plan.game)->record_format == format)
+        return !format->accepts || format->accepts(run, error);
+    const Game *const *owner = game_registry;
+    while (game_accessories(*owner)->record_format != format)
+        owner++;
+    char game[SPEC_NAME_SIZE];
+    option_split_spec(run->plan.game, game);
+    return FAIL_INPUT(error, "run %" PRId64 " is of %s; a .%s file holds %s", run->id, game,
+                      format->name, (*owner)->name);
+}
+
+static void begin_file(Writer *writer, FILE *out) {
+    writer->file = (RecordFile){.out = out};
+    if (writer->export->records->write_heading)
+        writer->export->records->write_heading(writer->run, out);
+}
+
+static bool add_record(Writer *writer, Error *error) {
+    const RecordFormat *format = writer->export->records;
+    RecordFile *file = &writer->file;
+    if (file->games > 0 && format->one_game && format->one_game(writer->run))
+        return FAIL_INPUT(
+            error,
+            "a .%s file holds only one game of %s; give --out DIR/ for a file each, or --limit 1",
+            format->name, writer->run->plan.game);
+    format->write_game(file, &writer->replay, writer->game);
+    const int points = writer->game->record.result.points;
+    file->points[points > 0 ? ROLE_A : ROLE_B] += (uint64_t)abs(points);
+    file->games++;
+    return is_intact(writer, error);
+}
+
+static bool write_lone_record(void *context, FILE *out, Error *error) {
+    begin_file(context, out);
+    return add_record(context, error);
+}
+
+static bool write_record(void *context, const StoredGame *game, Error *error) {
+    Writer *writer = context;
+    const Export *export = writer->export;
+    writer->game = game;
+    if (!replay_stored_game(&writer->replay, game, error))
+        return false;
+    if (!export->folder)
+        return add_record(writer, error);
+    AUTO_FREE char *path = str_format("%s%" PRId64 "-%" PRIu64 ".%s", export->folder,
+                                      writer->run->id, game->index, export->records->name);
+    FileKind kind = export->records->file;
+    kind.in_folder = true;
+    return output_write_with(path, &kind, write_lone_record, writer, error);
+}
+
+/* ---- The whole ---- */
+
+/* A damaged run is skipped, unless it is all that was asked for. */
+static bool load_run(Store *store, const Export *export, size_t index, Run **run, Error *error) {
+    if (export->runs.count > 1)
+        return store_try_run(store, export->runs.items[index], run, error);
+    *run = store_load_run(store, export->runs.items[index], error);
+    return *run != NULL;
+}
+
+static bool accepts(const Export *export, const Run *run, Error *error) {
+    if (run->plan.openings_path) {
+        AUTO_FREE char *book = file_path_in(run->plan.directory, run->plan.openings_path);
+        file_note_input(book);
+    }
+    return (!export->games || run_has_games(run, error)) &&
+           (!export->records || records_accept(export->records, run, error));
+}
+
+static bool check(Store *store, const Export *export, Error *error) {
+    if (export->runs.count == 0)
+        return FAIL_INPUT(error, "no run matches; arena runs lists them");
+    const RecordFormat *records = export->records;
+    if (records && !export->games)
+        return FAIL_INPUT(error, "a .%s file holds games, not runs; use arena export games",
+                          records->name);
+    if (records && records->one_run && !export->folder && export->runs.count > 1)
+        return FAIL_INPUT(error, "a .%s file holds the games of one run; name it with --run",
+                          records->name);
+    for (size_t i = 0; i < export->runs.count && (export->games || i == 0); i++) {
+        AUTO(Run) *run = NULL;
+        if (!load_run(store, export, i, &run, error) || (run && !accepts(export, run, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool write_run(Writer *writer, const Run *run, FILE *out, Error *error) {
+    const Export *export = writer->export;
+    const GameFilter filter = {.run = run->id, .limit = export->limit};
+    writer->run = run;
+    if (!export->games)
+        return write_row(writer, store_run_json(writer->store, run), error);
+    if (!export->records)
+        return store_each_game(writer->store, &filter, write_game_row, writer, error);
+    const bool opened = replay_open(&writer->replay, NULL, run, error);
+    if (opened && !export->folder)
+        begin_file(writer, out);
+    const bool written =
+        opened && store_each_game(writer->store, &filter, write_record, writer, error);
+    replay_close(&writer->replay);
+    return written;
+}
+
+static bool write_runs(void *context, FILE *out, Error *error) {
+    Writer *writer = context;
+    writer->file.out = out;
+    if (writer->export->format == EXPORT_CSV)
+        begin_csv(writer);
+    for (size_t i = 0; i < writer->export->runs.count; i++) {
+        AUTO(Run) *run = NULL;
+        if (!load_run(writer->store, writer->export, i, &run, error) ||
+            (run && !write_run(writer, run, out, error)))
+            return false;
+    }
+    return true;
+}
+
+bool export_write(Store *store, const Export *export, const char *path, Error *error) {
+    static const FileKind rows = {"an export of arena's", .start = "?({)?(\")run[\",;]"};
+    AUTO(Table) table = {0};
+    Writer writer = {store, export, .table = &table};
+    return check(store, export, error) &&
+           output_write_with(export->folder ? "-" : path,
+                             export->records ? &export->records->file : &rows, write_runs, &writer,
+                             error);
+}
