@@ -118,7 +118,7 @@ static void take_game(Work *work, uint64_t index, const Transcript *transcript,
 static bool work_through(Work *work, Error *error) {
     const GameSource *source = work->source;
     AUTO(Reviewer) reviewer = {.judge = work->judge};
-    AUTO(Replay) replay = {.run = source->run, .rules = *source->rules};
+    AUTO(Replay) replay = {.runner = source->runner, .run = source->run, .rules = *source->rules};
     AUTO(Store) *store = source->run ? store_open(source->database, STORE_READ, NULL, error) : NULL;
     if (source->run && !store)
         return false;

@@ -26,6 +26,7 @@ typedef struct {
     uint64_t count;
     const Run *run;
     const char *database;
+    const Runner *runner; /* for a run whose games must be played again */
     const RecordedGames *file;
 } GameSource;
 

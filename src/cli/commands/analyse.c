@@ -200,10 +200,10 @@ static bool analyse_stored(const Args *args, Error *error) {
         return false;
     if (run->tally.games == 0)
         return FAIL_INPUT(error, "run %" PRId64 " has no games to analyse", id);
-    return analyse(
-        args,
-        (GameSource){&replay.rules, run->tally.games, .run = run, .database = args_database(args)},
-        error);
+    return analyse(args,
+                   (GameSource){&replay.rules, run->tally.games, .run = run,
+                                .database = args_database(args), .runner = args->runner},
+                   error);
 }
 
 static bool analyse_file(const Args *args, Error *error) {
