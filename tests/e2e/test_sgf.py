@@ -49,11 +49,21 @@ def test_a_game_that_ends_early_says_how(arena, response, flags, results):
 
 
 def test_clocks_and_disputes_are_written(arena):
-    arena.match(GAME, gtp_mock("final_score== B+3"), gtp_mock(), 1, "--tc", "600+100")
+    arena.match(GAME, gtp_mock("final_score== B+3"), gtp_mock(), 1, "--tc", "600+100",
+                "--a-name", "new", "--b-name", "old")
     sgf = arena("export", "--format", "sgf").stdout
     assert [values(sgf, name) for name in ("TM", "OT", "RE")] == [["600"], ["600+100"], ["W+0.5"]]
     assert [700 < float(left) <= 800 for left in values(sgf, "[BW]L")] == [True, True]
-    assert "B by 0.5; A disputes it, and counts A by 3" in values(sgf, "C")[0]
+    assert "White (old) by 0.5; Black (new) disputes it, and counts Black (new) by 3" in sgf
+
+
+@pytest.mark.parametrize("option, rules, komi", [
+    ("suicide=off", "Chinese", "0.5"), ("suicide", "Tromp-Taylor", "3.5")])
+def test_a_reader_counts_a_handicap_as_the_referee_did(arena, option, rules, komi):
+    """Black has all 81 points. Chinese rules pay White for the stones; Tromp-Taylor's do not."""
+    arena.match(f"go:size=9,handicap=3,{option}", gtp_mock(), gtp_mock(), 1)
+    sgf = arena("export", "--format", "sgf").stdout
+    assert [values(sgf, name) for name in ("RU", "KM", "RE")] == [[rules], [komi], ["B+77.5"]]
 
 
 @pytest.mark.parametrize("book", [BOOK, "\ufeffFrom: a friend\r\n" + BOOK.replace(";", "\r\n;")])

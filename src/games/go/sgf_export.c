@@ -2,7 +2,6 @@
 #include "base/utf8.h"
 #include "base/version.h"
 #include "bench/plan/plan.h"
-#include "bench/stats/phrases.h"
 #include "games/go/rules/notation.h"
 #include "games/go/sgf.h"
 
@@ -33,10 +32,12 @@ static void add_point(Text *text, const Go *position, unsigned cell) {
                 'a' + position->rules.size - 1U - cell / CELLS_STRIDE);
 }
 
-/* RU has the nearest of the names that other programs know, and GC the exact rules. */
+/* RU has the nearest of the names that other programs know, and GC the exact rules. Of those
+ * names only Chinese pays White for a handicap, so with the others that goes into the komi. */
 static void add_rules(Text *text, GoRules rules) {
     const char *with_suicide = rules.ko == GO_KO_POSITIONAL ? "Tromp-Taylor" : "NZ";
-    text_format(text, "SZ[%d]KM[%s]", rules.size, go_halves_text(rules.komi).text);
+    const int komi = rules.komi + (rules.suicide ? 2 * rules.handicap : 0);
+    text_format(text, "SZ[%d]KM[%s]", rules.size, go_halves_text(komi).text);
     if (rules.handicap)
         text_format(text, "HA[%d]", rules.handicap);
     text_format(text, "RU[%s]\nGC[Area scoring with every stone alive, %s %s, %s]\n",
@@ -73,15 +74,41 @@ static void add_result(Text *text, const StoredGame *stored, const Go *end) {
         text_format(text, "RE[%c+%s]", "BW"[white_wins], cause);
 }
 
-static void describe_ending(const StoredGame *stored, Text *comment) {
+/* In SGF a B is Black, so the players go by their colours and names, and never as A and B. */
+static void add_player(Text *comment, const Run *run, const StoredGame *stored, Role role) {
+    text_format(comment, "%s (%s)", go_side_name(referee_role(stored->index, GO_WHITE) == role),
+                run_player_name(run, role));
+}
+
+/* `lead` is A's. */
+static void add_lead(Text *comment, const Run *run, const StoredGame *stored, double lead) {
+    if (lead == 0) {
+        text_add(comment, "a draw");
+        return;
+    }
+    add_player(comment, run, stored, lead > 0 ? ROLE_A : ROLE_B);
+    text_format(comment, " by %g", fabs(lead));
+}
+
+static void describe_ending(const Run *run, const StoredGame *stored, Text *comment) {
     const GameResult *result = &stored->record.result;
-    const bool a_is_black = referee_role(stored->index, GO_BLACK) == ROLE_A;
-    text_format(comment, "A is %s. It ends by %s", go_side_name(!a_is_black), stored->ending);
-    if (result->forfeiter != ROLE_NONE)
+    text_format(comment, "It ends by %s", stored->ending);
+    if (result->forfeiter != ROLE_NONE) {
+        text_add(comment, " of ");
+        add_player(comment, run, stored, result->forfeiter);
         text_format(comment, ", %s: %s", cause_name(stored->violation.cause),
                     stored->violation.reason);
-    else if (!isnan(result->margin))
-        text_format(comment, ": %s", phrase_margin(result).text);
+    } else if (!isnan(result->margin)) {
+        text_add(comment, ": ");
+        add_lead(comment, run, stored, result->margin);
+    }
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (result_is_disputed_by(result, role)) {
+            text_add(comment, "; ");
+            add_player(comment, run, stored, role);
+            text_add(comment, " disputes it, and counts ");
+            add_lead(comment, run, stored, result->opinions[role]);
+        }
     text_add_char(comment, '.');
 }
 
@@ -90,7 +117,7 @@ static void add_root(Text *text, const Replay *replay, const StoredGame *stored)
     text_add(text, "(;FF[4]GM[1]CA[UTF-8]AP[arena:" ARENA_VERSION "]");
     add_rules(text, go_of(&replay->transcript.end)->rules);
     AUTO(Text) comment = {0};
-    describe_ending(stored, &comment);
+    describe_ending(run, stored, &comment);
     for (unsigned side = GO_BLACK; side <= GO_WHITE; side++) {
         const Role role = referee_role(stored->index, side);
         add_words(text, side == GO_BLACK ? "PB" : "PW", run_player_name(run, role));
