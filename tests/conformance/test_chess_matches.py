@@ -42,7 +42,8 @@ def test_the_referee_ends_each_game_where_python_chess_does(arena, probe, varian
     arena.write("lines.json", json.dumps([case["moves"] for case in twice]))
     bot = python(arena.write("bot.py", BOT))
     book = arena.write("book", "\n".join(case["fen"] for case in cases))
-    arena.match(f"chess:variant={variant}", bot, bot, len(twice), "--openings", book,
+    arena.match(f"chess:variant={variant}", bot, bot, len(twice), "--openings-order", "file",
+                "--openings", book,
                 "--threads", 1)
     assert arena.sql("SELECT ending, moves FROM games ORDER BY game_index") == [
         (ENDINGS[case["reason"]].replace("unfinished", "resignation"), len(case["moves"]))
@@ -63,7 +64,8 @@ def test_the_referee_ends_each_game_where_python_chess_does(arena, probe, varian
 def test_each_line_of_an_epd_book_starts_its_pair(arena, name, variant):
     book = CHESS / "books" / name
     boards = [line.split()[0] for line in book.read_text().splitlines()]
-    arena.match(f"chess:variant={variant}", "random", "random", 2 * len(boards), "--openings", book,
+    arena.match(f"chess:variant={variant}", "random", "random", 2 * len(boards),
+                "--openings-order", "file", "--openings", book,
                 "--max-moves", 2)
     text = export(arena).read_text()
     assert re.findall(r'\[FEN "(\S+)', text)[::2] == boards
@@ -72,5 +74,6 @@ def test_each_line_of_an_epd_book_starts_its_pair(arena, name, variant):
 
 def test_each_game_of_a_pgn_book_opens_its_pair(arena):
     book = CHESS / "books/8moves_v3-first500.pgn"
-    arena.match("chess", "random", "random", 1000, "--openings", book, "--max-moves", 2)
+    arena.match("chess", "random", "random", 1000, "--openings-order", "file",
+                "--openings", book, "--max-moves", 2)
     assert [game[:16] for game in moves_in(export(arena))[::2]] == moves_in(book)
