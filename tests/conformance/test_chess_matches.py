@@ -5,7 +5,7 @@ import re
 
 import pytest
 from outside import python
-from test_chess_rules import CHESS, ENDINGS, VARIANTS, cases_in, pgn_extract, probe
+from test_chess_rules import CHESS, ENDINGS, VARIANTS, cases_in, pgn_extract, probe  # noqa: F401
 
 # Plays the move that its file has for the history so far, or else resigns.
 BOT = """
@@ -36,7 +36,7 @@ def moves_in(path):
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_the_referee_ends_each_game_where_python_chess_does(arena, probe, variant):
+def test_the_referee_ends_games_where_python_chess_does(arena, probe, variant):  # noqa: F811
     cases = [case for case in cases_in("endings.jsonl", variant) if case["moves"]]
     twice = [case for case in cases for _ in range(2)]
     arena.write("lines.json", json.dumps([case["moves"] for case in twice]))

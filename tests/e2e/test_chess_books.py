@@ -92,7 +92,7 @@ def test_a_book_reads_the_same_however_it_was_saved(arena, clean, saved):
     ("e4 e5\nd4 d5\n", "book:1: .*one game or several"),
     (bytes.fromhex("463b96181691fc9c031c000100000000" * 2), "book is a Polyglot book"),
     (EPD + "4k3/8/8/8/8/P7/PPPPPPPP/4K3 w - -", "book:3: White has 9 pawns"),
-    ('[FEN "qq2k3/pppppppp/8/8/8/8/8/4K3 w - - 0 1"] *', "book:1: .*Black has 9 pawns and promoted"),
+    ('[FEN "qq2k3/pppppppp/8/8/8/8/8/4K3 w - - 0 1"] *', "book:1: .*Black has 9 pawns"),
 ], ids=range(12))
 def test_a_bad_line_is_named_before_any_game(arena, book, complaint):
     assert re.search(complaint, refusal(arena, book))

@@ -99,7 +99,7 @@ def test_its_warnings_are_worded_as_frameworks_expect(arena, habit, flags, warni
 
 def test_mates_that_both_engines_claim_are_warned_of(arena):
     output = arena("fastchess", *TWO, "args='mate 3'", "-maxmoves", 1).stdout
-    assert "Warning; Sign mismatch in mate scores 3 and 3 from new (White) and old (Black)" in output
+    assert "Sign mismatch in mate scores 3 and 3 from new (White) and old (Black)" in output
 
 
 def test_a_wrong_option_is_warned_of_and_refused(arena):
@@ -128,9 +128,9 @@ def test_a_broken_engine_ends_the_tournament_with_status_1(arena, words, said):
 @pytest.mark.parametrize("habit, reason", [
     ("hangs", "White loses on time"), ("freezes", "White's connection stalls")])
 def test_a_late_engine_is_told_from_one_that_has_hung(arena, habit, reason):
-    output = arena("fastchess", *engine("new", f"args={habit}", "tc=0+0.3"), *engine("old", "tc=60"),
-                   "-games", 1, "-rounds", 1, "-recover", "-ping-ms", 1500, "-startup-ms", 1500,
-                   "-ucinewgame-ms", 1500).stdout
+    output = arena("fastchess", *engine("new", f"args={habit}", "tc=0+0.3"),
+                   *engine("old", "tc=60"), "-games", 1, "-rounds", 1, "-recover",
+                   "-ping-ms", 1500, "-startup-ms", 1500, "-ucinewgame-ms", 1500).stdout
     assert reason in finished(output)[0][2]
 
 

@@ -85,8 +85,10 @@ def test_finished_games_are_openings_once_they_are_cut(arena):
 
 def test_a_game_is_written_whole(arena):
     arena.match("go:size=9,handicap=2", gtp_mock(), gtp_mock(), 1, "--a-name", "a];B[aa",
-                "--b-name", "C:\\bot", "--openings", arena.write("book", "(;SZ[9]HA[2];W[ai];B[ia])"))
-    sgf = re.sub(r"(?<=AP\[|DT\[|\]C\[)(?!The op)[^]]*", "", arena("export", "--format", "sgf").stdout)
+                "--b-name", "C:\\bot",
+                "--openings", arena.write("book", "(;SZ[9]HA[2];W[ai];B[ia])"))
+    sgf = re.sub(r"(?<=AP\[|DT\[|\]C\[)(?!The op)[^]]*", "",
+                 arena("export", "--format", "sgf").stdout)
     assert sgf == r"""(;FF[4]GM[1]CA[UTF-8]AP[]SZ[9]KM[0.5]HA[2]RU[Chinese]
 GC[Area scoring with every stone alive, positional superko, no suicide]
 PB[a\];B[aa]PW[C:\\bot]EV[Run 1]RO[0]DT[]RE[W+0.5]C[]
@@ -105,7 +107,8 @@ def test_what_is_written_is_read_back(arena, options):
     arena.match(game, "random", "random", 24, "--openings", "all.sgf", "--openings-plies", 2,
                 "--openings-order", "file", "--max-moves", 1)
     first, second = ([re.findall(r"AB\[.*|;[BW]\[(?:..)?\]", sgf)[:2 + ("handicap" in game)]
-                      for sgf in arena("export", "--run", run, "--format", "sgf").stdout.split("(;FF")[1:]]
+                      for sgf in arena("export", "--run", run, "--format", "sgf")
+                      .stdout.split("(;FF")[1:]]
                      for run in (1, 2))
     assert second[::2] == first and len({tuple(moves) for moves in first}) > 3
 

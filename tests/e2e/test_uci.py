@@ -127,7 +127,8 @@ def test_bad_principal_variations_are_counted(arena, pv, flaw):
     result = arena.match("chess", instant(f"info depth 1 score cp 0 pv {pv}"), "random", 1, *NODES,
                          "--max-moves", 1, "--log", "log")
     assert (result["bad_pvs_a"], result["bad_pvs_b"], result["draws"]) == (bool(flaw), 0, 1)
-    assert re.findall(r"bad PV: (.*) from", (arena.folder / "log").read_text()) == [flaw] * bool(flaw)
+    logged = re.findall(r"bad PV: (.*) from", (arena.folder / "log").read_text())
+    assert logged == [flaw] * bool(flaw)
 
 
 def test_bad_principal_variations_show_in_the_summary_and_in_verify(arena):
@@ -224,7 +225,8 @@ def test_words_before_a_command_are_passed_over(arena):
                                     instant()], ids=range(7))
 def test_a_search_keeps_to_the_moves_that_it_is_given(arena, player):
     moves = re.findall(r"bestmove (\S+)", serve(
-        arena, "go searchmoves a2a3\n" + "go searchmoves h2h3 e2e5 b1a3 h2h3 depth 2\n" * 5, player))
+        arena, "go searchmoves a2a3\n" + "go searchmoves h2h3 e2e5 b1a3 h2h3 depth 2\n" * 5,
+        player))
     assert len(moves) == 6 and moves[0] == "a2a3" and set(moves[1:]) <= {"h2h3", "b1a3"}
 
 

@@ -49,7 +49,8 @@ uint64_t book_hash_from(Book *book, uint64_t hash);
  * sets `*start` and `*end` around it. False if none is left. */
 typedef bool BookCutter(const char *text, size_t size, size_t *start, size_t *end);
 
-/* As book_cut_for left it. */
+/* Finds the entries of an open book, unless it was last cut for the same format. */
+void book_cut(Book *book, const BookFormat *format, BookCutter *next_entry);
 const BookFormat *book_format(const Book *book);
 /* How many entries, or lines of play, it has. */
 size_t book_lines(const Book *book);

@@ -54,17 +54,17 @@ typedef struct Referee {
     const Rules *rules;
     uint64_t seed;
     uint64_t pair;                 /* that the record was started for */
-    bool keeps_start;              /* the next pair differs from that one only in its dice */
     const Entrant *entrants[2];    /* by Role */
     const PlayerOptions *tuned[2]; /* likewise, for each GameStart; its user's to set */
     Guard guards[2];
     Guard twins[2];      /* the idle process of each confined player, in a game of chance */
     uint64_t twins_seat; /* A's in the games that `guards` play */
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
+    bool keeps_start;    /* the next pair differs from `pair` only in its dice */
+    uint16_t bad_pvs[2]; /* by Role, in this game */
     void (*play_plain)(struct Referee *referee, uint64_t index);
     Clocks clocks;
     Streaks streaks;
-    uint16_t bad_pvs[2];
     Move *moves;
     Role loser;          /* who resigned, ran out of time, or lost by adjudication */
     Role culprit;        /* by whom the game was forfeited or abandoned, */

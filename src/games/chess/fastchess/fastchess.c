@@ -608,7 +608,7 @@ bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Er
     else
         ok = ok && write_suite(&translation, error);
     line->rating_interval = translation.rating_interval * (translation.games == 1 ? 1 : 2);
-    line->pause = (double)translation.pause / 1000;
+    line->pause = translation.pause;
     vector_free(&translation.shared);
     vector_free(&translation.patterns);
     return ok;

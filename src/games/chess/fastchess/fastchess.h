@@ -13,7 +13,7 @@ typedef struct {
     Ini suite; /* with no sections if the words only resume a tournament */
     int64_t concurrency;
     int64_t rating_interval; /* in games; 0 for a report only at the end */
-    double pause;            /* seconds between games */
+    int64_t pause;           /* milliseconds between games */
     const char *book;
     const char *pgn; /* "" if its name is left to arena */
     PgnDetail detail;

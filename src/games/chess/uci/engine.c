@@ -13,7 +13,8 @@
 #define SECONDS_FOR_A_DEPTH 60.0
 
 #define SECONDS_FOR_A_TRIAL 10.0
-#define PAUSE_STEP 0.02 /* seconds */
+
+enum { PAUSE_STEP = 20 }; /* milliseconds */
 
 /* What the first start of an engine has shown. */
 typedef struct {
@@ -209,9 +210,9 @@ static bool engine_start_game(Player *player, const GameStart *start, Violation 
     if (start->tuned && !uci_options_write(&introduction->declared, start->tuned, false,
                                            &self->base.message, &error))
         return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
-    for (double left = start->side == WHITE ? watcher.pause : 0;
+    for (int64_t left = start->side == WHITE ? watcher.pause : 0;
          left > 0 && !entrant_cancelled(self->base.base.entrant); left -= PAUSE_STEP)
-        usleep((useconds_t)(1e6 * fmin(left, PAUSE_STEP)));
+        usleep((useconds_t)(1000 * (left < PAUSE_STEP ? left : PAUSE_STEP)));
     return wait_until_ready(self, "ucinewgame\n", violation);
 }
 

@@ -19,15 +19,15 @@ typedef struct {
     UciPosition position;
     UciSearch search;   /* the latest */
     size_t stray_moves; /* lines of `bestmove` that nothing had asked for */
-    bool in_turn;       /* so that `position` is the one that it is searching */
     size_t lines_heard; /* in this turn */
     Text score_line;    /* the one that gave `search` */
     Text last_line;     /* the latest that has a score for the best line */
-    bool keeps_score_line;
     VECTOR(KeptLine) kept;
     Text lines;   /* for the reply */
-    bool bad_pv;  /* in this turn */
     Text pv_flaw; /* the first in this turn, in words, even if it is only one of a mate */
+    bool bad_pv;  /* it has had another than of a mate in this turn */
+    bool in_turn; /* so that `position` is the one that it is searching */
+    bool keeps_score_line;
 } UciEngine;
 
 /* Something that an engine did wrong, but loses no game by. */
@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     void (*warn)(void *context, const UciWarning *warning); /* from any thread; or NULL */
     void *context;
-    double pause; /* seconds before each game */
+    int64_t pause; /* milliseconds before each game */
 } UciWatcher;
 
 /* To be called while no engine plays. */
