@@ -11,28 +11,19 @@
 #include <strings.h>
 
 void error_set(Error *error, ErrorKind kind, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
     error->kind = kind;
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, error->message, sizeof error->message);
 }
 
 void error_prefix(Error *error, const char *format, ...) {
     const Error inner = *error;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, error->message, sizeof error->message);
     error_append(error, "%s", inner.message);
 }
 
 void error_append(Error *error, const char *format, ...) {
     const size_t used = strlen(error->message);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message + used, sizeof error->message - used, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, error->message + used, sizeof error->message - used);
 }
 
 /* ---- Suggestions ---- */

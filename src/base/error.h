@@ -2,10 +2,21 @@
  * A message names the thing, the cause and, where there is one, the cure. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* In such a function: calls one like vprintf with the arguments given here, and then `format` and
+ * all that came after it. */
+#define PASS_FORMAT(format, function, ...)                                                         \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        function(__VA_ARGS__, format, arguments);                                                  \
+        va_end(arguments);                                                                         \
+    } while (false)
 
 typedef enum {
     ERROR_NONE,

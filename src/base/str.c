@@ -18,10 +18,7 @@ void str_replace(char **owned, const char *string) {
 
 char *str_format(const char *format, ...) {
     Text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &text);
     return text_take(&text);
 }
 
@@ -107,10 +104,7 @@ void text_format_list(Text *text, const char *format, va_list arguments) {
 }
 
 void text_format(Text *text, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, text);
 }
 
 void text_add_shell_word(Text *text, const char *word) {

@@ -46,10 +46,7 @@ void table_free(Table *table) {
 
 TableCell *table_cell(Table *table, const char *format, ...) {
     AUTO(Text) raw = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&raw, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &raw);
     Text printable = {0};
     utf8_add_printable(&printable, text_string(&raw));
     return vector_add(&table->cells, (TableCell){.text = text_take(&printable)});

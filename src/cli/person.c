@@ -26,10 +26,7 @@ static bool read_line(Text *line) {
 
 bool prompt_ask(char answer[ANSWER_SIZE], const char *format, ...) {
     for (;;) {
-        va_list arguments;
-        va_start(arguments, format);
-        vprintf(format, arguments);
-        va_end(arguments);
+        PASS_FORMAT(format, vfprintf, stdout);
         AUTO(Text) line = {0};
         const bool answered = fflush(stdout) == 0 && read_line(&line);
         if (!answered) {

@@ -24,35 +24,23 @@ __attribute__((format(printf, 4, 0))) static void print_to(FILE *stream, const c
 }
 
 void print_line(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print_to(stdout, "", "", format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, print_to, stdout, "", "");
 }
 
 void print_styled(Style style, const char *format, ...) {
     static const char *const codes[] = {"\033[1m", "\033[32m", "\033[31m", "\033[33m"};
     const char *no_color = getenv("NO_COLOR");
     const bool coloured = print_is_terminal(stdout) && !(no_color && *no_color);
-    va_list arguments;
-    va_start(arguments, format);
-    print_to(stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "", format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, print_to, stdout, coloured ? codes[style] : "", coloured ? "\033[0m" : "");
 }
 
 void print_note(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    print_to(stderr, "", "", format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, print_to, stderr, "", "");
 }
 
 void print_warning(const char *format, ...) {
     fflush(stdout);
-    va_list arguments;
-    va_start(arguments, format);
-    print_to(stderr, "arena: ", "", format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, print_to, stderr, "arena: ", "");
 }
 
 void print_json_part(const char *before, json_t *value) {

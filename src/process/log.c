@@ -48,10 +48,7 @@ void log_file_add(LogFile *log, const char *format, ...) {
     if (!log)
         return;
     AUTO(Text) words = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&words, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &words);
     if (words.bytes)
         secret_scrub(words.bytes);
     AUTO(Text) line = {0};
@@ -137,10 +134,7 @@ void talk_mark(Talk *talk, const char *format, ...) {
     if (!talk->file)
         return;
     catch_up(talk);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(talk->mark, sizeof talk->mark, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, talk->mark, sizeof talk->mark);
 }
 
 void talk_note(Talk *talk, const char *what, const char *detail) {

@@ -18,10 +18,7 @@
 
 char *proc_read(const char *path_format, ...) {
     char buffer[PATH_MAX];
-    va_list arguments;
-    va_start(arguments, path_format);
-    vsnprintf(buffer, sizeof buffer, path_format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(path_format, vsnprintf, buffer, sizeof buffer);
     AUTO_CLOSE const int file = open(buffer, O_RDONLY | O_CLOEXEC);
     Text text = {0};
     for (ssize_t got = 0; file >= 0 && (got = read(file, buffer, sizeof buffer)) > 0;)
@@ -31,10 +28,7 @@ char *proc_read(const char *path_format, ...) {
 
 Ids proc_list(const char *path_format, ...) {
     char path[PATH_MAX];
-    va_list arguments;
-    va_start(arguments, path_format);
-    vsnprintf(path, sizeof path, path_format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(path_format, vsnprintf, path, sizeof path);
     Ids ids = {0};
     DIR *folder = opendir(path);
     if (!folder)

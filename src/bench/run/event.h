@@ -39,9 +39,6 @@ static inline void sink_tell(const Sink *sink, Event event) {
 PRINTF_LIKE(3)
 static inline void sink_say(const Sink *sink, EventKind kind, const char *format, ...) {
     AUTO(Text) text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &text);
     sink_tell(sink, (Event){kind, .text = text.bytes});
 }

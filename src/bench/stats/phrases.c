@@ -8,10 +8,7 @@
 
 Phrase phrase_format(const char *format, ...) {
     Phrase result;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, result.text, sizeof result.text);
     return result;
 }
 

@@ -111,10 +111,7 @@ void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, cons
             sched_yield();
         return;
     }
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(loaded->failure, sizeof loaded->failure, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, loaded->failure, sizeof loaded->failure);
     const size_t used = strlen(loaded->failure);
     if (position)
         snprintf(loaded->failure + used, sizeof loaded->failure - used, "; position \"%s\"",
@@ -125,10 +122,7 @@ void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, cons
 
 void loaded_fail_at(const Game *game, const State *state, const char *format, ...) {
     char reason[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(reason, sizeof reason, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, reason, sizeof reason);
     char position[STATE_TEXT_SIZE];
     game_format_state(game, state, position);
     loaded_fail(loaded_of(game), FAULT_RULES, position, "%s", reason);

@@ -12,18 +12,12 @@
 
 void violation_set(Violation *violation, Cause cause, const char *format, ...) {
     *violation = (Violation){.cause = cause};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(violation->reason, sizeof violation->reason, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, violation->reason, sizeof violation->reason);
 }
 
 void violation_append(Violation *violation, const char *format, ...) {
     const size_t used = strlen(violation->reason);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(violation->reason + used, sizeof violation->reason - used, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, violation->reason + used, sizeof violation->reason - used);
 }
 
 void violation_describe(const Violation *violation, Error *error) {

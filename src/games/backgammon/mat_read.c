@@ -65,10 +65,7 @@ static Transcript *present_game(const Reader *reader) {
 
 PRINTF_LIKE(2) static void warn(Reader *reader, const char *format, ...) {
     char warning[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(warning, sizeof warning, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, vsnprintf, warning, sizeof warning);
     text_format(&reader->games->warnings, "line %zu: %s\n", reader->line, warning);
 }
 

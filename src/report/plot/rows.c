@@ -25,17 +25,11 @@ void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, 
 void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
     if (!isfinite(value.value) || (rows->axis.logarithmic && value.value <= 0))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    add(rows, (Row){.colour = colour, .value = value}, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, add, rows, (Row){.colour = colour, .value = value});
 }
 
 void rows_add_caption(Rows *rows, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    add(rows, (Row){.colour = COLOUR_INK, .value = estimate_exactly(NAN)}, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, add, rows, (Row){.colour = COLOUR_INK, .value = estimate_exactly(NAN)});
 }
 
 static bool is_caption(const Row *row) {

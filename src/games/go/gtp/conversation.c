@@ -72,10 +72,7 @@ static const char *finish_command(GtpEngine *engine) {
 }
 
 bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&engine->base.message, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &engine->base.message);
     return external_player_send(&engine->base, finish_command(engine), violation) &&
            receive(engine, violation);
 }
