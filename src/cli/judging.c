@@ -41,8 +41,8 @@ void annotation_print_ply(const Judge *judge, const Ply *ply, const MoveReview *
         snprintf(wins, sizeof wins, " (wins %.1f%% against %.1f%%)", 100 * review->best_win_chance,
                  100 * review->chances[0]);
     print_styled(STYLE_BAD, "   %s: %s is better by %.3f points%s", review->verdict,
-                 ply_move_text(judge->entrant->rules->game, ply, review->best).text, review->cost,
-                 wins);
+                 move_text(judge->entrant->rules->game, &ply->before, review->best).text,
+                 review->cost, wins);
 }
 
 static int costlier_first(const void *a, const void *b) {
@@ -77,8 +77,8 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
                 game->format_roll(game, poor[rank]->roll, roll);
             table_cell(&table, "%s", roll);
         }
-        table_cell(&table, "%s", ply_move_text(game, ply, ply->move).text);
-        table_cell(&table, "%s", ply_move_text(game, ply, poor[rank]->best).text);
+        table_cell(&table, "%s", move_text(game, &ply->before, ply->move).text);
+        table_cell(&table, "%s", move_text(game, &ply->before, poor[rank]->best).text);
         table_cell(&table, "%s", poor[rank]->verdict);
         table_cell(&table, "%.3f", poor[rank]->cost);
     }
@@ -108,10 +108,8 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
 }
 
 void annotation_put_ply(const Game *game, const Ply *ply, json_t *object) {
-    char position[STATE_TEXT_SIZE];
-    game_format_state(game, &ply->before, position);
-    json_put(object, "position", json_from_text(position));
-    json_put(object, "move", json_from_text(ply_move_text(game, ply, ply->move).text));
+    json_put(object, "position", json_from_text(state_text(game, &ply->before).text));
+    json_put(object, "move", json_from_text(move_text(game, &ply->before, ply->move).text));
 }
 
 json_t *annotation_chances(const Analyser *analyser, const double *chances) {
@@ -129,7 +127,7 @@ void annotation_put(const Judge *judge, const Ply *ply, const MoveReview *review
     json_put(object, "forced", json_boolean(review->forced));
     const bool judged = !judge->plays[ply->role];
     json_put(object, "best",
-             json_from_text(judged ? ply_move_text(game, ply, review->best).text : NULL));
+             json_from_text(judged ? move_text(game, &ply->before, review->best).text : NULL));
     json_put(object, "cost", judged ? json_real(review->cost) : json_null());
     json_put(object, "verdict", json_from_text(review->verdict));
 }

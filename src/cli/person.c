@@ -87,9 +87,8 @@ static void print_hint(Keyboard *keyboard, const Request *request) {
     if ((adviser->entrant || lone_player_open(adviser, keyboard->setup->adviser,
                                               &keyboard->setup->rules, NULL, &error)) &&
         lone_player_advise(adviser, request, keyboard->setup->seed, &move, &error)) {
-        char text[MOVE_TEXT_SIZE];
-        game_format_move(keyboard->setup->rules.game, request->state, move, text);
-        print_line("Hint: %s would play %s.", adviser->entrant->name, text);
+        print_line("Hint: %s would play %s.", adviser->entrant->name,
+                   move_text(keyboard->setup->rules.game, request->state, move).text);
     } else {
         print_line("There is no hint: %s", error.message);
         lone_player_close(adviser);
@@ -152,10 +151,8 @@ static bool obey(const Builtin *self, const Request *request, const char *answer
 static bool must_pass(const Builtin *self, const Request *request, Move *pass) {
     if (request_legal_moves(request, self->game, self->moves) > 1)
         return false;
-    char text[MOVE_TEXT_SIZE];
     *pass = self->moves[0];
-    game_format_move(self->game, request->state, *pass, text);
-    return str_equal(text, "pass");
+    return str_equal(move_text(self->game, request->state, *pass).text, "pass");
 }
 
 static bool person_turn(Player *player, const Request *request, Reply *reply,
@@ -221,9 +218,8 @@ static void add_rolls(const Play *play, Text *text) {
     while (first > 0 && history->steps[first - 1].is_roll)
         first--;
     for (size_t i = first; i < history->count; i++) {
-        char roll[MOVE_TEXT_SIZE];
-        play->game->format_roll(play->game, history->steps[i].roll, roll);
-        text_format(text, "%s%s", i > first ? ", " : "", roll);
+        text_format(text, "%s%s", i > first ? ", " : "",
+                    roll_text(play->game, history->steps[i].roll).text);
     }
 }
 

@@ -8,12 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-MoveText ply_move_text(const Game *game, const Ply *ply, Move move) {
-    MoveText written;
-    game_format_move(game, &ply->before, move, written.text);
-    return written;
-}
-
 bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error) {
     static const Runner none;
     *replay = (Replay){.runner = runner ? runner : &none, .run = run};

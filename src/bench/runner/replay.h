@@ -24,13 +24,6 @@ typedef struct {
 } Transcript;
 
 typedef struct {
-    char text[MOVE_TEXT_SIZE];
-} MoveText;
-
-/* The ply's move, or another in its position. */
-MoveText ply_move_text(const Game *game, const Ply *ply, Move move);
-
-typedef struct {
     const Runner *runner;
     const Run *run;
     Rules rules;

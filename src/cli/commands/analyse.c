@@ -122,18 +122,16 @@ static void print_costliest(const GameSource *source, const PlayerAnalysis *play
                                                : ">game|>move|played|better|>cost|position");
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
-        char position[STATE_TEXT_SIZE];
         char roll[MOVE_TEXT_SIZE] = "";
-        game_format_state(game, &mistake->ply.before, position);
         if (game->unstaked && mistake->review.roll) /* which such a position does not spell out */
             game->format_roll(game, mistake->review.roll, roll);
         table_cell(&table, "%" PRIu64, mistake->game + (source->file != NULL));
         table_cell(&table, "%zu", source->file ? mistake->ply.line : mistake->number);
         table_cell(&table, "%s%s%s", roll, *roll ? ": " : "",
-                   ply_move_text(game, &mistake->ply, mistake->ply.move).text);
-        table_cell(&table, "%s", ply_move_text(game, &mistake->ply, mistake->review.best).text);
+                   move_text(game, &mistake->ply.before, mistake->ply.move).text);
+        table_cell(&table, "%s", move_text(game, &mistake->ply.before, mistake->review.best).text);
         table_cell(&table, "%.3f", mistake->review.cost);
-        table_cell(&table, "%s", position);
+        table_cell(&table, "%s", state_text(game, &mistake->ply.before).text);
     }
     table_print(&table, "  ");
 }

@@ -5,13 +5,10 @@
 #include "engine/game/registry.h"
 
 static json_t *move_json(const Game *game, const State *state, Move move) {
-    char text[MOVE_TEXT_SIZE];
-    char position[STATE_TEXT_SIZE];
     State after;
     game_after(game, &after, state, move);
-    game_format_move(game, state, move, text);
-    game_format_state(game, &after, position);
-    return json_pack("{ss ss}", "move", text, "position", position);
+    return json_pack("{ss ss}", "move", move_text(game, state, move).text, "position",
+                     state_text(game, &after).text);
 }
 
 static json_t *ranked_json(const Game *game, const State *state, const RankedMove *ranked) {

@@ -21,9 +21,8 @@ static void divide_moves(const GameRecord *record, int depth, uint64_t *nodes, j
         State after;
         game_after(game, &after, &record->state, moves[i]);
         perft_count(game, &after, depth - 1, branch + 1);
-        char move[MOVE_TEXT_SIZE];
-        game_format_move(game, &record->state, moves[i], move);
-        add_branch("move", move, branch, depth, nodes, rows);
+        add_branch("move", move_text(game, &record->state, moves[i]).text, branch, depth, nodes,
+                   rows);
     }
 }
 
@@ -36,9 +35,7 @@ static void divide_rolls(const GameRecord *record, int depth, uint64_t *nodes, j
         State rolled;
         game_after_roll(game, &rolled, &record->state, chances[i].roll);
         perft_count(game, &rolled, depth, branch);
-        char roll[MOVE_TEXT_SIZE];
-        game->format_roll(game, chances[i].roll, roll);
-        add_branch("roll", roll, branch, depth, nodes, rows);
+        add_branch("roll", roll_text(game, chances[i].roll).text, branch, depth, nodes, rows);
     }
 }
 

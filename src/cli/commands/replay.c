@@ -43,7 +43,7 @@ static json_t *opening_json(const Game *game, const History *history) {
     json_t *moves = json_array();
     Ply ply = {.before = history->start};
     for (const Step *step = history->steps; step < history->steps + history->opening; step++) {
-        json_array_append_new(moves, json_from_text(ply_move_text(game, &ply, step->move).text));
+        json_array_append_new(moves, json_from_text(move_text(game, &ply.before, step->move).text));
         game_apply(game, &ply.before, step->move);
     }
     return moves;
@@ -65,7 +65,6 @@ static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
     const Replay *replay = &viewing->replay;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
-    char position[STATE_TEXT_SIZE];
     json_t *plies = json_array();
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
@@ -77,11 +76,10 @@ static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
         json_array_append_new(plies, entry);
     }
     json_t *json = game_json(replay->run->id, stored);
-    game_format_state(game, &transcript->end, position);
     if (transcript->history->opening > 0)
         json_put(json, "opening", opening_json(game, transcript->history));
     json_put(json, "plies", plies);
-    json_put(json, "end", json_string(position));
+    json_put(json, "end", json_string(state_text(game, &transcript->end).text));
     if (viewing->reviews)
         json_put(json, "judge", json_from_text(viewing->judge.entrant->spec));
     print_json(json);
@@ -114,11 +112,9 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
 }
 
 static void print_position(const Game *game, const State *state) {
-    char position[STATE_TEXT_SIZE];
-    game_format_state(game, state, position);
     putchar('\n');
     position_print(game, state);
-    print_line("Position: %s", position);
+    print_line("Position: %s", state_text(game, state).text);
 }
 
 static void print_boards(const Viewing *viewing, const StoredGame *stored) {
@@ -136,7 +132,7 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
         const Ply *ply = &transcript->plies[i];
         print_position(game, &ply->before);
         print_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
-                   ply->role == ROLE_A ? "A" : "B", ply_move_text(game, ply, ply->move).text);
+                   ply->role == ROLE_A ? "A" : "B", move_text(game, &ply->before, ply->move).text);
         if (ply->note.present)
             print_move_note(&ply->note);
         if (reviews)

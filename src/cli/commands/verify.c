@@ -15,12 +15,10 @@ static json_t *flaws_json(const Game *game, const Verification *result) {
     json_t *flaws = json_array();
     for (uint64_t i = 0; i < result->flaw_count && i < FLAWS_KEPT; i++) {
         const Flaw *flaw = &result->flaws[i];
-        char position[STATE_TEXT_SIZE];
-        char move[MOVE_TEXT_SIZE];
-        game_format_state(game, &flaw->state, position);
-        game_format_move(game, &flaw->state, flaw->move, move);
-        json_array_append_new(flaws, json_pack("{ss ss ss}", "kind", verify_flaw_name(flaw->kind),
-                                               "move", move, "position", position));
+        json_array_append_new(flaws,
+                              json_pack("{ss ss ss}", "kind", verify_flaw_name(flaw->kind), "move",
+                                        move_text(game, &flaw->state, flaw->move).text, "position",
+                                        state_text(game, &flaw->state).text));
     }
     return flaws;
 }

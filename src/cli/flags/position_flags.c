@@ -83,13 +83,13 @@ bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Erro
 
 bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record, Error *error) {
     /* The start is read as text too, which frees it from any rule for the first roll alone. */
-    char start[STATE_TEXT_SIZE];
-    game_format_state(rules->game, &rules->initial, start);
     const char *position = args_text(args, "position");
     const char *after = args_text(args, "after");
     const char *dice = args_text(args, "dice");
     State state;
-    if (!rules_parse_state(rules, position ? position : start, &state, error))
+    if (!rules_parse_state(rules,
+                           position ? position : state_text(rules->game, &rules->initial).text,
+                           &state, error))
         return false;
     record_init(record, rules->game);
     record_start(record, &state, (Rng){0});

@@ -1,5 +1,23 @@
 #include "engine/game/game.h"
 
+StateText state_text(const Game *game, const State *state) {
+    StateText written;
+    game_format_state(game, state, written.text);
+    return written;
+}
+
+MoveText move_text(const Game *game, const State *state, Move move) {
+    MoveText written;
+    game_format_move(game, state, move, written.text);
+    return written;
+}
+
+MoveText roll_text(const Game *game, Roll roll) {
+    MoveText written;
+    game->format_roll(game, roll, written.text);
+    return written;
+}
+
 Roll game_draw_by_weight(const Game *game, const State *state, Rng *rng) {
     Chance chances[CHANCES_MAX] = {{0}};
     const size_t count = game->chances(game, state, chances);

@@ -244,6 +244,19 @@ static inline void game_format_move(const Game *game, const State *state, Move m
     game->format_move(game, state, move, text);
 }
 
+/* The same, returned by value so that `move_text(...).text` can be an argument. */
+typedef struct {
+    char text[STATE_TEXT_SIZE];
+} StateText;
+
+typedef struct {
+    char text[MOVE_TEXT_SIZE];
+} MoveText;
+
+StateText state_text(const Game *game, const State *state);
+MoveText move_text(const Game *game, const State *state, Move move);
+MoveText roll_text(const Game *game, Roll roll);
+
 static inline bool game_parse_move(const Game *game, const State *state, const char *text,
                                    Move *move, Error *error) {
     return game->parse_move(game, state, text, move, error);

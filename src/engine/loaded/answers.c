@@ -96,10 +96,9 @@ static GameFault read_chances(json_t *chances, const Game *game, Description *de
     json_object_foreach (chances, outcome, value) {
         int64_t weight = 0;
         const Roll roll = (Roll)strtoul(outcome, NULL, 10);
-        char written[MOVE_TEXT_SIZE];
-        game->format_roll(game, roll, written);
         const GameFault fault =
-            str_equal(outcome, written) && read_whole(value, 1, UINT16_MAX, &weight)
+            str_equal(outcome, roll_text(game, roll).text) &&
+                    read_whole(value, 1, UINT16_MAX, &weight)
                 ? add_choice(description, outcome, (Chance){roll, (uint16_t)weight}, error)
                 : refuse(FAULT_RULES, "chances", chances,
                          "whole numbers: outcomes from 0 and weights from 1, both to 65,535",

@@ -109,9 +109,8 @@ static void try_wrong_move(void *context, Move move) {
     self->offered++;
     if (rng_below(&self->rng, self->chance_in) || game_check(self->game, self->state, move))
         return;
-    char text[MOVE_TEXT_SIZE];
-    game_format_move(self->game, self->state, move, text);
-    loaded_fail_at(self->game, self->state, LOADED_ALLOWS_UNLISTED, text);
+    loaded_fail_at(self->game, self->state, LOADED_ALLOWS_UNLISTED,
+                   move_text(self->game, self->state, move).text);
 }
 
 static void examine_checker(Examination *self) {

@@ -114,9 +114,7 @@ static const char *library_check_listed(const Game *game, const State *state, Mo
 RARELY_CALLED static const char *confirm_refusal(const Game *game, const State *state, Move move,
                                                  const char *rule) {
     if (!library_check_listed(game, state, move)) {
-        char text[MOVE_TEXT_SIZE];
-        game_format_move(game, state, move, text);
-        loaded_fail_at(game, state, LOADED_REFUSES_LISTED, text, rule);
+        loaded_fail_at(game, state, LOADED_REFUSES_LISTED, move_text(game, state, move).text, rule);
     }
     return rule;
 }

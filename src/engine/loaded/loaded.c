@@ -123,9 +123,7 @@ void loaded_fail(LoadedGame *loaded, GameFault fault, const char *position, cons
 void loaded_fail_at(const Game *game, const State *state, const char *format, ...) {
     char reason[512];
     PASS_FORMAT(format, vsnprintf, reason, sizeof reason);
-    char position[STATE_TEXT_SIZE];
-    game_format_state(game, state, position);
-    loaded_fail(loaded_of(game), FAULT_RULES, position, "%s", reason);
+    loaded_fail(loaded_of(game), FAULT_RULES, state_text(game, state).text, "%s", reason);
 }
 
 void loaded_fail_endless(const Game *game, State *state) {

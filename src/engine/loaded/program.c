@@ -229,9 +229,7 @@ static size_t program_chances(const Game *game, const State *state, Chance chanc
 }
 
 static void program_roll(const Game *game, State *state, Roll roll) {
-    char text[MOVE_TEXT_SIZE];
-    game->format_roll(game, roll, text);
-    advance(game, state, text);
+    advance(game, state, roll_text(game, roll).text);
     loaded_count_roll(game, state);
 }
 

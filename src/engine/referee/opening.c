@@ -13,10 +13,8 @@ static size_t note_move(const GameRecord *record, const State *state, Move move)
     Text *words = record->opening_words;
     if (!words)
         return 0;
-    char text[MOVE_TEXT_SIZE];
-    game_format_move(record->game, state, move, text);
     const size_t length = words->length;
-    text_format(words, "%s%s", length ? ", " : "", text);
+    text_format(words, "%s%s", length ? ", " : "", move_text(record->game, state, move).text);
     return length;
 }
 

@@ -183,13 +183,12 @@ static void add_cube_position(const Game *game, const State *state, Text *text) 
         text_add(text, "null");
     else
         format_add_color(stakes->owner, text);
-    char id[STATE_TEXT_SIZE];
-    game_format_state(game, state, id);
     text_format(text,
                 ",\"offered\":%s,\"limit\":%d,\"jacoby\":%s,\"match\":%d,"
                 "\"score\":{\"black\":%d,\"white\":%d},\"crawford\":%s,\"id\":\"%s\"}}",
                 word_of(position->offered), 1 << stakes->limit, word_of(stakes->jacoby),
-                stakes->length, stakes->score[0], stakes->score[1], word_of(stakes->crawford), id);
+                stakes->length, stakes->score[0], stakes->score[1], word_of(stakes->crawford),
+                state_text(game, state).text);
 }
 
 static void add_cube_dice(const Game *game, const State *state, Text *text) {
@@ -204,9 +203,7 @@ static void add_cube_move(const Game *game, const State *state, Move move, Text 
         add_turn(game, state, move, text);
         return;
     }
-    char word[MOVE_TEXT_SIZE];
-    game_format_move(game, state, move, word);
-    format_add_string(word, text);
+    format_add_string(move_text(game, state, move).text, text);
 }
 
 static bool read_cube_position(const Rules *rules, const json_t *value, unsigned side, State *state,

@@ -11,10 +11,8 @@ EMBED_TEXT(viewer_style, "src/report/viewer/viewer.css");
 EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
 
 static json_t *frame_of(const Game *game, const State *state) {
-    char position[STATE_TEXT_SIZE];
-    game_format_state(game, state, position);
-    json_t *frame =
-        json_pack("{so si}", "position", json_from_text(position), "side", state->turn.side);
+    json_t *frame = json_pack("{so si}", "position", json_from_text(state_text(game, state).text),
+                              "side", state->turn.side);
     if (!game_accessories(game)->board) {
         AUTO(Text) picture = {0};
         game->draw(game, state, &picture);
@@ -23,8 +21,8 @@ static json_t *frame_of(const Game *game, const State *state) {
     return frame;
 }
 
-static json_t *move_text(const Game *game, const Ply *ply, Move move) {
-    return json_from_text(ply_move_text(game, ply, move).text);
+static json_t *move_json(const Game *game, const Ply *ply, Move move) {
+    return json_from_text(move_text(game, &ply->before, move).text);
 }
 
 static json_t *frames_of(const ViewedGame *viewed) {
@@ -33,7 +31,7 @@ static json_t *frames_of(const ViewedGame *viewed) {
     for (size_t i = 0; i < viewed->transcript->count; i++) {
         const Ply *ply = &viewed->transcript->plies[i];
         json_t *frame = frame_of(game, &ply->before);
-        json_put(frame, "move", move_text(game, ply, ply->move));
+        json_put(frame, "move", move_json(game, ply, ply->move));
         if (ply->note.present)
             json_put(frame, "time", json_string(number_duration(ply->note.seconds).text));
         if (ply->note.scored)
@@ -42,7 +40,7 @@ static json_t *frames_of(const ViewedGame *viewed) {
             json_put(frame, "depth", json_integer(ply->note.depth));
         if (viewed->reviews && viewed->reviews[i].verdict) {
             json_put(frame, "verdict", json_string(viewed->reviews[i].verdict));
-            json_put(frame, "best", move_text(game, ply, viewed->reviews[i].best));
+            json_put(frame, "best", move_json(game, ply, viewed->reviews[i].best));
             json_put(frame, "cost", json_real(viewed->reviews[i].cost));
         }
         json_array_append_new(frames, frame);

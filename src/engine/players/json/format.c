@@ -34,9 +34,7 @@ bool format_read_color(const json_t *value, unsigned *side, Error *error) {
 }
 
 static void add_position(const Game *game, const State *state, Text *text) {
-    char position[STATE_TEXT_SIZE];
-    game_format_state(game, state, position);
-    format_add_string(position, text);
+    format_add_string(state_text(game, state).text, text);
 }
 
 static void add_dice(const Game *game, const State *state, Text *text) {
@@ -44,9 +42,7 @@ static void add_dice(const Game *game, const State *state, Text *text) {
 }
 
 static void add_move(const Game *game, const State *state, Move move, Text *text) {
-    char written[MOVE_TEXT_SIZE];
-    game_format_move(game, state, move, written);
-    format_add_string(written, text);
+    format_add_string(move_text(game, state, move).text, text);
 }
 
 static bool read_position(const Rules *rules, const json_t *value, unsigned side, State *state,

@@ -89,10 +89,8 @@ bool extras_read_clocks(const json_t *value, unsigned side, Clocks *clocks, Erro
 /* Adds `step`, and makes it in `state`. */
 static void add_step(const Game *game, State *state, const Step *step, Text *text) {
     if (step->is_roll) {
-        char roll[MOVE_TEXT_SIZE];
-        game->format_roll(game, step->roll, roll);
         text_add(text, "{\"roll\":");
-        format_add_string(roll, text);
+        format_add_string(roll_text(game, step->roll).text, text);
         game->roll(game, state, step->roll);
     } else {
         text_add(text, "{\"color\":");

@@ -38,13 +38,11 @@ static State usual_start(bool is_960) {
 
 static void restart_position(UciPosition *position, const Game *game, const State *start) {
     const State usual = usual_start(false);
-    char fen[STATE_TEXT_SIZE];
-    game_format_state(game, start, fen);
     text_clear(&position->line);
     if (game_same_state(game, start, &usual))
         text_add(&position->line, "position startpos");
     else
-        text_format(&position->line, "position fen %s", fen);
+        text_format(&position->line, "position fen %s", state_text(game, start).text);
     game_copy(game, &position->start, start);
     game_copy(game, &position->reached, start);
     position->moves.count = position->keys.count = 0;
