@@ -2,7 +2,7 @@
 #include "base/clock.h"
 #include "base/str.h"
 #include "classroom/classroom.h"
-#include "cli/flags/player_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 #include "engine/players/json/format.h"
 #include "engine/players/json/json_player.h"

@@ -1,7 +1,7 @@
 #include "cli/judging.h"
 
 #include "base/table.h"
-#include "cli/flags/player_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 
 const Flag judge_flags[] = {

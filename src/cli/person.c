@@ -2,7 +2,7 @@
 
 #include "base/str.h"
 #include "base/utf8.h"
-#include "cli/flags/position_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 #include "engine/referee/builtin.h"
 #include "engine/referee/referee.h"

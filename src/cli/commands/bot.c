@@ -1,7 +1,7 @@
 #include "engine/players/json/bot.h"
 #include "base/error.h"
 #include "base/str.h"
-#include "cli/flags/player_flags.h"
+#include "cli/flags.h"
 #include "engine/game/registry.h"
 #include "engine/referee/entrant.h"
 #include "process/net.h"

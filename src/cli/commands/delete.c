@@ -1,7 +1,7 @@
 #include "bench/stats/phrases.h"
 #include "bench/store/upkeep.h"
 #include "cli/command.h"
-#include "cli/flags/filter_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "base/str.h"
 #include "bench/export/exporter.h"
-#include "cli/flags/filter_flags.h"
+#include "cli/flags.h"
 
 static const char *const row_formats[] = {[EXPORT_CSV] = "csv", [EXPORT_JSON_LINES] = "jsonl"};
 

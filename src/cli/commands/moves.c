@@ -1,5 +1,5 @@
 #include "base/table.h"
-#include "cli/flags/position_flags.h"
+#include "cli/flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
 #include "engine/game/registry.h"

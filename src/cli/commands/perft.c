@@ -1,6 +1,6 @@
 #include "base/number.h"
 #include "base/table.h"
-#include "cli/flags/position_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 
 /* Takes one branch's counts into the totals, and its deepest into a row. */

@@ -3,7 +3,7 @@
 #include "base/str.h"
 #include "base/table.h"
 #include "cli/command.h"
-#include "cli/flags/player_flags.h"
+#include "cli/flags.h"
 #include "cli/person.h"
 #include "cli/print.h"
 #include "engine/game/registry.h"

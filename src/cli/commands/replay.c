@@ -4,7 +4,7 @@
 #include "bench/export/exporter.h"
 #include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
-#include "cli/flags/position_flags.h"
+#include "cli/flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
 #include "cli/views/summary.h"

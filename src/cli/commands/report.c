@@ -1,4 +1,4 @@
-#include "cli/flags/filter_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 #include "report/handouts.h"
 #include "report/sections/sections.h"

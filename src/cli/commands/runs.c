@@ -1,7 +1,7 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "bench/stats/phrases.h"
-#include "cli/flags/filter_flags.h"
+#include "cli/flags.h"
 #include "cli/print.h"
 
 #include <inttypes.h>
