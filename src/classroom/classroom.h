@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "engine/referee/referee.h"
 
-extern const Command host_command, referee_command;
+extern const Command referee_command;
 
 /* The board driver and the rule checker, told apart by shape, as a Responder. Where the answer is
  * `false`, `error` is left as ERROR_NONE with the broken rule for its message. */

@@ -10,6 +10,7 @@
 #include "process/net.h"
 #include "process/stream.h"
 
+#include "engine/game/registry.h"
 #include <errno.h>
 #include <poll.h>
 
@@ -259,7 +260,7 @@ static const Flag host_flags[] = {
     {0},
 };
 
-const Command host_command = {
+static const Command host_command = {
     .name = "host",
     .group = TO_SERVE,
     .summary = "hold a backgammon game or tournament over TCP, as the JSON on stdin says",
@@ -268,3 +269,32 @@ const Command host_command = {
     .seats_players = true,
     .run = host_run,
 };
+
+/* ---- `remote:NAME` ----
+ * How stored results speak of a client of `arena host`. It can be inspected, as
+ * planning and replaying a run need, but only the host has its connection. */
+
+static bool remote_prepare(Entrant *entrant, Error *error) {
+    return FAIL_INPUT(error,
+                      "\"%.100s\" stands for a client of arena host, which arena cannot start; "
+                      "use tcp:COMMAND",
+                      entrant->spec);
+}
+
+static Player *remote_create(const Entrant *entrant, Error *error) {
+    error_set(error, ERROR_SYSTEM, "its connection is gone");
+    return NULL;
+}
+
+static const Strategy remote_strategy = {
+    .name = "remote",
+    .summary = "a client of arena host, in stored results only",
+    .argument = "NAME",
+    .outside = true,
+    .separate = true,
+    .prepare = remote_prepare,
+    .create = remote_create,
+};
+
+const Module classroom_module = {.strategies = {&remote_strategy},
+                                 .commands = {&host_command, &referee_command}};

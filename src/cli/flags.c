@@ -136,7 +136,7 @@ bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record,
                            position ? position : state_text(rules->game, &rules->initial).text,
                            &state, error))
         return false;
-    record_init(record, rules->game);
+    *record = record_new(rules->game);
     record_start(record, &state, (Rng){0});
     return (!after || play_moves(record, after, error)) &&
            (!dice || roll_dice(record, dice, error) || FAIL_WITHIN(error, "--dice: "));

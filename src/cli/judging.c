@@ -71,12 +71,9 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         const Ply *ply = &transcript->plies[index];
         table_cell(&table, "%zu", index + 1);
         table_cell(&table, "%s", ply->role == ROLE_A ? "A" : "B");
-        if (rolls) {
-            char roll[MOVE_TEXT_SIZE] = "";
-            if (poor[rank]->roll)
-                game->format_roll(game, poor[rank]->roll, roll);
-            table_cell(&table, "%s", roll);
-        }
+        if (rolls)
+            table_cell(&table, "%s",
+                       poor[rank]->roll ? roll_text(game, poor[rank]->roll).text : "");
         table_cell(&table, "%s", move_text(game, &ply->before, ply->move).text);
         table_cell(&table, "%s", move_text(game, &ply->before, poor[rank]->best).text);
         table_cell(&table, "%s", poor[rank]->verdict);

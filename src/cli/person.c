@@ -63,18 +63,17 @@ static void print_moves(const Builtin *self, const Request *request, size_t most
     const State *state = request->state;
     const size_t count = request_legal_moves(request, self->game, self->moves);
     const size_t shown = count < most ? count : most;
-    char text[MOVE_TEXT_SIZE];
     size_t width = 0;
     for (size_t i = 0; i < shown; i++) {
-        game_format_move(self->game, state, self->moves[i], text);
-        width = strlen(text) > width ? strlen(text) : width;
+        const size_t length = strlen(move_text(self->game, state, self->moves[i]).text);
+        width = length > width ? length : width;
     }
     puts("Legal moves:");
     const size_t columns = SCREEN_WIDTH / (width + 3);
     for (size_t i = 0; i < shown; i++) {
-        game_format_move(self->game, state, self->moves[i], text);
         const bool ends_line = (i + 1) % columns == 0 || i + 1 == shown;
-        printf("  %-*s%c", ends_line ? 0 : (int)width, text, ends_line ? '\n' : ' ');
+        printf("  %-*s%c", ends_line ? 0 : (int)width,
+               move_text(self->game, state, self->moves[i]).text, ends_line ? '\n' : ' ');
     }
     if (shown < count)
         printf("  and %zu more; type moves to see them all\n", count - shown);
@@ -226,17 +225,16 @@ static void add_rolls(const Play *play, Text *text) {
 static void announce(const Play *play, const State *state, Move move) {
     const char *name = name_of(play, state->turn.side);
     const char *ending = verb_ending(play, state->turn.side);
-    char text[MOVE_TEXT_SIZE];
-    game_format_move(play->game, state, move, text);
+    const MoveText written = move_text(play->game, state, move);
     AUTO(Text) rolls = {0};
     add_rolls(play, &rolls);
     if (rolls.length == 0)
-        print_styled(STYLE_BOLD, "%s play%s %s.", name, ending, text);
-    else if (str_equal(text, "pass"))
+        print_styled(STYLE_BOLD, "%s play%s %s.", name, ending, written.text);
+    else if (str_equal(written.text, "pass"))
         print_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, rolls.bytes);
     else
         print_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, rolls.bytes, ending,
-                     text);
+                     written.text);
 }
 
 static void on_move(void *context, const State *state, Role role, const Reply *reply) {

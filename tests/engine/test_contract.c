@@ -37,8 +37,9 @@ static bool actor_start(Player *player, const GameStart *start, Violation *viola
 static bool actor_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     const Sin sin = hear(player, 't')->sin;
     Builtin *self = (Builtin *)player;
-    reply->move =
-        sin == SIN_ILLEGAL ? 3 : request_random_move(request, self->game, self->moves, &self->rng);
+    reply->move = sin == SIN_ILLEGAL
+                      ? 3
+                      : game_random_move(self->game, request->state, self->moves, &self->rng);
     return sin != SIN_AT_TURN || FAIL_VIOLATION(violation, CAUSE_TIMEOUT, "silent");
 }
 

@@ -101,8 +101,7 @@ static void play_from_book(Rules *rules, Book *book, size_t size) {
         return;
     Rng rng = rng_seeded(size);
     Move *moves = game_new_moves(rules->game);
-    GameRecord record;
-    record_init(&record, rules->game);
+    GameRecord record = record_new(rules->game);
     REQUIRE(opening_deal(rules, size, rng, moves, &record, &error) && !record_is_over(&record));
     play_on(rules, record.state, &rng);
     record_free(&record);

@@ -27,8 +27,7 @@ static void read_as_request(const json_t *value, const Rules *rules, State *stat
         request.state.turn.phase == PHASE_MOVE) {
         *state = request.state;
         Move *moves = game_new_moves(rules->game);
-        GameRecord record;
-        record_init(&record, rules->game);
+        GameRecord record = record_new(rules->game);
         Clocks clocks;
         Request turn = {.state = state};
         if (extras_read_history(request.history, rules, state, &record, &(Error){0}))

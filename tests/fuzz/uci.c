@@ -5,8 +5,7 @@
 
 /* `kept` has seen the earlier positions, and must spell this one as a fresh writer does. */
 static void try_position(const char *rest, const Rules *rules, UciPosition *kept) {
-    GameRecord record;
-    record_init(&record, rules->game);
+    GameRecord record = record_new(rules->game);
     if (uci_read_position(rest, rules, &record, &(Error){0})) {
         const Request request = request_of_record(&record);
         const State reached = record.state;

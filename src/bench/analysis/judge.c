@@ -157,7 +157,7 @@ static bool start(Reviewer *reviewer, Error *error) {
     Guard *guard = &reviewer->seat.guard;
     reviewer->seat.entrant = judge->entrant;
     guard_init(guard, player, game);
-    record_init(&reviewer->record, game);
+    reviewer->record = record_new(game);
     reviewer->moves = game_new_moves(game);
     return guard_name(guard) ||
            violation_to_error(&guard->violation, judge->entrant->name, error) || blame_judge(error);

@@ -19,7 +19,7 @@ static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const
             state = rules->initial;
         game_roll_if_due(game, &state, &rng);
         Move move = 0;
-        if (!lone_player_consult(seat, &state, (uint64_t)i, &move, &(Error){0}))
+        if (!lone_player_advise(seat, &(Request){.state = &state}, (uint64_t)i, &move, &(Error){0}))
             break;
         hash = hash_add(hash, move);
         game_apply(game, &state, game_random_move(game, &state, moves, &rng));

@@ -1,6 +1,6 @@
 /* A run's result as JSON. The keys are a contract: add to them, never change them. */
 #include "bench/run/run.h"
-#include "bench/stats/distinct.h"
+#include "bench/stats/histogram.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/tally.h"
 

@@ -4,7 +4,7 @@
 
 #include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
-#include "bench/stats/distinct.h"
+#include "bench/stats/histogram.h"
 #include "bench/store/store.h"
 
 typedef struct {

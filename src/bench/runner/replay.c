@@ -67,7 +67,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
 
 static bool deal(Replay *replay, uint64_t index, Error *error) {
     if (!replay->record.game)
-        record_init(&replay->record, replay->rules.game);
+        replay->record = record_new(replay->rules.game);
     replay->record.opening_words = &replay->transcript.opening;
     AUTO_FREE Move *scratch = game_new_moves(replay->rules.game);
     return referee_deal(&replay->rules, replay->run->plan.seed, index, scratch, &replay->record,

@@ -118,9 +118,10 @@ static bool calibrate_all(Benchmark *benchmark, Error *error) {
 }
 
 json_t *benchmark_figure_json(const Figure *figure) {
-    json_t *row = json_pack("{ss ss si ss so}", "game", workload_game(figure->workload), "task",
-                            task_name(figure->task), "threads", figure->threads, "unit",
-                            task_unit(figure->task), "rounds", json_from_count(figure->rounds));
+    json_t *row =
+        json_pack("{ss ss si ss so}", "game", figure->workload->rules.spec, "task",
+                  task_kinds[figure->task].name, "threads", figure->threads, "unit",
+                  task_kinds[figure->task].unit, "rounds", json_from_count(figure->rounds));
     estimate_put(row, "per_second", "per_second", figure->per_second);
     return row;
 }
@@ -164,8 +165,8 @@ static bool ask(const char *program, const Figure *figure, uint64_t seed, Measur
     /* clang-format off */
     const char *const arguments[] = {
         program, "bench",
-        "--game", workload_source(figure->workload),
-        "--only", task_name(figure->task),
+        "--game", rules_source(&figure->workload->rules),
+        "--only", task_kinds[figure->task].name,
         "--threads", numbers[0].text,
         "--seed", numbers[1].text,
         "--trial", numbers[2].text,
@@ -181,7 +182,7 @@ static bool ask(const char *program, const Figure *figure, uint64_t seed, Measur
     return (status == 0 && read_measurement(text_string(&output), measurement)) ||
            FAIL_SYSTEM(error,
                        "%s did not time %s as a build of arena would (exit status %d): %.300s",
-                       program, workload_game(figure->workload), status,
+                       program, figure->workload->rules.spec, status,
                        output.bytes ? str_trim(output.bytes) : "no output");
 }
 

@@ -17,20 +17,6 @@ enum {
     MCTS_SIMULATIONS = 1000,
 };
 
-struct Workload {
-    const Runner *runner;
-    Rules rules;
-    uint64_t seed;
-    unsigned char *states; /* POSITIONS of them, each to move, packed to fit the cache, */
-    Move *played;          /* and the move that was played there */
-    size_t state_room;
-    uint64_t digest;
-    Move *moves;
-    Entrant *searcher;
-    Uct *tree;
-    int perft_depth; /* 0 until needed */
-};
-
 static bool is_slow(const Workload *workload) {
     return workload->rules.source && loaded_of(workload->rules.game)->slow;
 }
@@ -38,9 +24,6 @@ static bool is_slow(const Workload *workload) {
 static State *state_at(const Workload *workload, size_t index) {
     return (State *)(workload->states + index * workload->state_room);
 }
-
-/* Each does unit number `unit` of its work, and returns how many operations that was. */
-typedef uint64_t Unit(Workload *workload, uint64_t unit, Rng *rng);
 
 static uint64_t generate_unit(Workload *workload, uint64_t unit, Rng *rng) {
     for (size_t i = 0; i < POSITIONS; i++)
@@ -103,10 +86,7 @@ static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
     return uct_simulations_run(workload->tree);
 }
 
-static const struct {
-    const char *name, *unit;
-    Unit *run;
-} tasks[TASK_COUNT] = {
+const TaskKind task_kinds[TASK_COUNT] = {
     [TASK_GENERATE] = {"generate", "calls", generate_unit},
     [TASK_CHECK] = {"check", "calls", check_unit},
     [TASK_APPLY] = {"apply", "calls", apply_unit},
@@ -116,20 +96,12 @@ static const struct {
     [TASK_MATCH] = {"match", "games", NULL},
 };
 
-const char *task_name(Task task) {
-    return tasks[task].name;
-}
-
-const char *task_unit(Task task) {
-    return tasks[task].unit;
-}
-
 bool task_find(const char *name, Task *task, Error *error) {
     Suggestion suggestion = {.typed = name};
     for (*task = 0; *task < TASK_COUNT; ++*task) {
-        if (str_same_name(name, task_name(*task)))
+        if (str_same_name(name, task_kinds[*task].name))
             return true;
-        suggest_offer(&suggestion, task_name(*task));
+        suggest_offer(&suggestion, task_kinds[*task].name);
     }
     return FAIL_SUGGESTING(&suggestion, error, "unknown task \"%.60s\"", name);
 }
@@ -169,18 +141,12 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
 }
 
 Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error) {
-    Workload *workload = memory_new(1, sizeof *workload);
-    workload->runner = runner;
-    workload->seed = seed;
-    if (prepare(workload, game, error))
-        return workload;
-    workload_close(workload);
-    return NULL;
+    AUTO(Workload) *workload = memory_new(1, sizeof *workload);
+    *workload = (Workload){.runner = runner, .seed = seed};
+    return prepare(workload, game, error) ? TAKE(workload) : NULL;
 }
 
 void workload_close(Workload *workload) {
-    if (!workload)
-        return;
     if (workload->tree)
         uct_free(workload->tree);
     entrant_close(workload->searcher);
@@ -190,15 +156,7 @@ void workload_close(Workload *workload) {
     free(workload);
 }
 
-const char *workload_game(const Workload *workload) {
-    return workload->rules.spec;
-}
-
-const char *workload_source(const Workload *workload) {
-    return rules_source(&workload->rules);
-}
-
-static bool time_units(Workload *workload, Unit *run, uint64_t work, Measurement *measurement,
+static bool time_units(Workload *workload, WorkUnit *run, uint64_t work, Measurement *measurement,
                        Error *error) {
     Rng rng = rng_seeded(workload->seed);
     run(workload, 0, &rng); /* warms the caches */
@@ -224,7 +182,7 @@ static bool time_match(const Workload *workload, int threads, uint64_t games,
                        Measurement *measurement, Error *error) {
     const Runner runner = {.loader = workload->runner->loader, .threads = threads};
     AUTO(Plan) plan = plan_new();
-    plan.game = str_copy(workload_source(workload));
+    plan.game = str_copy(rules_source(&workload->rules));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         plan.players[role].spec = str_copy("random");
     plan.games = games;
@@ -246,7 +204,7 @@ bool workload_run(Workload *workload, Task task, int threads, uint64_t work,
         workload->perft_depth = choose_perft_depth(workload);
     const bool ok = task == TASK_MATCH
                         ? time_match(workload, threads, work, measurement, error)
-                        : time_units(workload, tasks[task].run, work, measurement, error);
+                        : time_units(workload, task_kinds[task].run, work, measurement, error);
     measurement->digest = hash_mix(hash_add(workload->digest, measurement->operations));
     return ok && rules_are_sound(&workload->rules, error);
 }

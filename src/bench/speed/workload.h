@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bench/runner/runner.h"
-#include "engine/referee/entrant.h"
+#include "engine/strategies/mcts.h"
 
 typedef enum {
     TASK_GENERATE, /* calls */
@@ -15,8 +15,30 @@ typedef enum {
     TASK_COUNT,
 } Task;
 
-const char *task_name(Task task);
-const char *task_unit(Task task); /* what it counts, in the plural */
+typedef struct {
+    const Runner *runner;
+    Rules rules;
+    uint64_t seed;
+    unsigned char *states; /* positions, each to move, packed to fit the cache, */
+    Move *played;          /* and the move that was played there */
+    size_t state_room;
+    uint64_t digest;
+    Move *moves;
+    Entrant *searcher;
+    Uct *tree;
+    int perft_depth; /* 0 until needed */
+} Workload;
+
+/* Does unit number `unit` of a task's work, and returns how many operations that was. */
+typedef uint64_t WorkUnit(Workload *workload, uint64_t unit, Rng *rng);
+
+typedef struct {
+    const char *name;
+    const char *unit; /* what it counts, in the plural */
+    WorkUnit *run;
+} TaskKind;
+
+extern const TaskKind task_kinds[TASK_COUNT];
 bool task_find(const char *name, Task *task, Error *error);
 
 /* One timing. The same game, seed, task and work always mean the same operations. */
@@ -26,15 +48,10 @@ typedef struct {
     uint64_t digest; /* of the positions and the number of operations */
 } Measurement;
 
-typedef struct Workload Workload;
-
 /* NULL on failure. */
 Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error);
-void workload_close(Workload *workload); /* accepts NULL */
-
-/* The game in its standard spelling, and as another arena must be told it. */
-const char *workload_game(const Workload *workload);
-const char *workload_source(const Workload *workload);
+void workload_close(Workload *workload);
+CLEANUP_POINTER(Workload, workload_close);
 
 /* Times `work` units, whose size is the task's own affair. Only a match uses `threads`. */
 bool workload_run(Workload *workload, Task task, int threads, uint64_t work,

@@ -1,8 +1,9 @@
-/* Counts of whole numbers in fixed space: exact below 64, and to about 3% above. */
+/* Counting in fixed space. A Histogram is exact below 64, and to about 3% above. */
 #pragma once
 
 #include "base/bits.h"
 
+#include "base/str.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -43,3 +44,26 @@ typedef struct {
 
 void large_results_add(LargeResults *large, int16_t points, uint64_t games);
 uint64_t large_results_at(const LargeResults *large, int points);
+
+/* ---- Different hashes ----
+ * Counts different hashes in fixed space: exactly up to DISTINCT_EXACT, and beyond that to about
+ * 0.5%, by keeping only the hashes whose top `level` bits are zero (Wegman's adaptive sampling). */
+
+enum { DISTINCT_EXACT = 65536 };
+
+typedef struct {
+    uint64_t *slots; /* an open-addressed set, in which 0 is a free slot */
+    size_t count;
+    unsigned level;
+} Distinct;
+
+Distinct distinct_new(void);
+void distinct_free(Distinct *distinct);
+void distinct_add(Distinct *distinct, uint64_t hash);
+
+/* More than DISTINCT_EXACT exactly when it is an estimate. */
+uint64_t distinct_count(const Distinct *distinct);
+
+/* The state as bytes, and back into a new counter. */
+void distinct_save(const Distinct *distinct, Text *bytes);
+bool distinct_load(Distinct *distinct, const void *bytes, size_t size);

@@ -5,7 +5,7 @@
 #include "bench/run/block.h"
 #include "bench/run/event.h"
 #include "bench/run/run.h"
-#include "bench/stats/distinct.h"
+#include "bench/stats/histogram.h"
 
 typedef struct Store Store;
 

@@ -122,12 +122,11 @@ static void print_costliest(const GameSource *source, const PlayerAnalysis *play
                                                : ">game|>move|played|better|>cost|position");
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
-        char roll[MOVE_TEXT_SIZE] = "";
-        if (game->unstaked && mistake->review.roll) /* which such a position does not spell out */
-            game->format_roll(game, mistake->review.roll, roll);
+        const Roll roll =
+            game->unstaked ? mistake->review.roll : 0; /* the position leaves it out */
         table_cell(&table, "%" PRIu64, mistake->game + (source->file != NULL));
         table_cell(&table, "%zu", source->file ? mistake->ply.line : mistake->number);
-        table_cell(&table, "%s%s%s", roll, *roll ? ": " : "",
+        table_cell(&table, "%s%s%s", roll ? roll_text(game, roll).text : "", roll ? ": " : "",
                    move_text(game, &mistake->ply.before, mistake->ply.move).text);
         table_cell(&table, "%s", move_text(game, &mistake->ply.before, mistake->review.best).text);
         table_cell(&table, "%.3f", mistake->review.cost);

@@ -32,18 +32,18 @@ static NumberText speed_text(const Figure *figure, double per_second) {
 static void add_names(Table *table, const Benchmark *benchmark, const Figure *figure) {
     const bool new_game =
         figure == benchmark->figures.items || figure[-1].workload != figure->workload;
-    table_cell(table, "%s", new_game ? workload_game(figure->workload) : "");
+    table_cell(table, "%s", new_game ? figure->workload->rules.spec : "");
     if (figure->task == TASK_MATCH)
         table_cell(table, "match, %d thread%s", figure->threads, figure->threads == 1 ? "" : "s");
     else
-        table_cell(table, "%s", task_name(figure->task));
+        table_cell(table, "%s", task_kinds[figure->task].name);
 }
 
 static void add_unit(Table *table, const Figure *figure) {
     if (is_timed_by_call(figure))
         table_cell(table, "ns a call");
     else
-        table_cell(table, "%s/s", task_unit(figure->task));
+        table_cell(table, "%s/s", task_kinds[figure->task].unit);
 }
 
 static void print_figures(const Benchmark *benchmark) {
@@ -157,10 +157,10 @@ static json_t *benchmark_json(const Args *args, const Benchmark *benchmark, cons
 /* The figures are printed even if they cannot be stored. */
 static bool store_and_print(const Args *args, const Benchmark *benchmark, const Origin *origin,
                             Store *store, Error *error) {
-    json_t *result = benchmark_json(args, benchmark, origin);
+    json_auto_t *result = benchmark_json(args, benchmark, origin);
     const bool stored = store_save_benchmark(store, result, error);
     if (args_has(args, "json")) {
-        print_json(result);
+        print_json(json_incref(result));
         return stored;
     }
     const char *flags = json_text_at(result, "build_flags");
@@ -170,7 +170,7 @@ static bool store_and_print(const Args *args, const Benchmark *benchmark, const 
     if (stored)
         print_line("Stored as benchmark %" PRIu64 " in %s.", json_count_at(result, "id"),
                    args_database(args));
-    json_decref(result);
+
     return stored;
 }
 

@@ -9,13 +9,13 @@
 #include <errno.h>
 
 typedef struct {
-    LonePlayer seat;
+    LonePlayer *seat;
     Rng seeds;
 } TurnDriver;
 
 static bool answer_request(void *context, const json_t *request, Text *answer, Error *error) {
     TurnDriver *driver = context;
-    const Rules *rules = driver->seat.entrant->rules;
+    const Rules *rules = driver->seat->entrant->rules;
     Message situation;
     unsigned side = 0;
     Move move = 0;
@@ -27,8 +27,8 @@ static bool answer_request(void *context, const json_t *request, Text *answer, E
         return false;
     if (protocol_add_move_after_end(rules->game, &situation, answer))
         return true;
-    if (!lone_player_consult(&driver->seat, &situation.state, rng_next(&driver->seeds) & SEED_MAX,
-                             &move, error))
+    if (!lone_player_advise(driver->seat, &(Request){.state = &situation.state},
+                            rng_next(&driver->seeds) & SEED_MAX, &move, error))
         return false;
     protocol_add_move(rules->game, &situation.state, move, answer);
     return true;
@@ -58,14 +58,15 @@ static bool print_reply(const Args *args, const GameRecord *record, const Reply 
 }
 
 static bool answer_flags(const Args *args, TurnDriver *driver, int output, Error *error) {
-    LonePlayer *seat = &driver->seat;
+
     AUTO(GameRecord) record = {0};
-    if (!position_in_rules(args, seat->entrant->rules, &record, error))
+    if (!position_in_rules(args, driver->seat->entrant->rules, &record, error))
         return false;
     const Request request = request_of_record(&record);
     Reply reply;
     return check_due(&record, error) &&
-           lone_player_ask(seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply, error) &&
+           lone_player_ask(driver->seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply,
+                           error) &&
            print_reply(args, &record, &reply, output, error);
 }
 
@@ -79,13 +80,14 @@ static Status turn_run(const Args *args, Error *error) {
         !player_flags_settings(args, &settings, error) ||
         !args_rules(args, player_flags_game_spec(args), &rules, error))
         return status_of(error);
-    TurnDriver driver = {.seeds = rng_seeded(seed)};
+    AUTO(LonePlayer) seat = {0};
+    TurnDriver driver = {&seat, rng_seeded(seed)};
     const bool by_flags =
         args_has(args, "position") || args_has(args, "after") || args_has(args, "dice");
-    const bool ok = lone_player_open(&driver.seat, player, &rules, &settings, error) &&
+    const bool ok = lone_player_open(&seat, player, &rules, &settings, error) &&
                     (by_flags ? answer_flags(args, &driver, output, error)
                               : service_run(STDIN_FILENO, output, answer_request, &driver, error));
-    lone_player_close(&driver.seat);
+
     return ok ? STATUS_DONE : status_of(error);
 }
 

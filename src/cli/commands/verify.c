@@ -12,13 +12,13 @@
 enum { POSITIONS_DEFAULT = 20000, POSITIONS_OF_PROGRAM = 2000 };
 
 static json_t *flaws_json(const Game *game, const Verification *result) {
+    static const char *const kinds[] = {"missing", "extra", "duplicate"};
     json_t *flaws = json_array();
     for (uint64_t i = 0; i < result->flaw_count && i < FLAWS_KEPT; i++) {
         const Flaw *flaw = &result->flaws[i];
-        json_array_append_new(flaws,
-                              json_pack("{ss ss ss}", "kind", verify_flaw_name(flaw->kind), "move",
-                                        move_text(game, &flaw->state, flaw->move).text, "position",
-                                        state_text(game, &flaw->state).text));
+        json_array_append_new(flaws, json_pack("{ss ss ss}", "kind", kinds[flaw->kind], "move",
+                                               move_text(game, &flaw->state, flaw->move).text,
+                                               "position", state_text(game, &flaw->state).text));
     }
     return flaws;
 }
@@ -48,13 +48,13 @@ static void print_verification(const Rules *rules, uint64_t seed, const Verifica
                  fault ? "up to the first flaw"
                        : phrase_format("%s flaws", number_count(result->flaw_count).text).text,
                  seed);
-    json_t *flaws = flaws_json(rules->game, result);
+    json_auto_t *flaws = flaws_json(rules->game, result);
     for (size_t i = 0; i < json_array_size(flaws); i++) {
         const json_t *flaw = json_array_get(flaws, i);
         print_line("      %s move \"%s\" in position \"%s\"", json_text_at(flaw, "kind"),
                    json_text_at(flaw, "move"), json_text_at(flaw, "position"));
     }
-    json_decref(flaws);
+
     if (fault)
         print_line("      %s", fault);
     else if (rules->source && !loaded_of(rules->game)->has_checker)
@@ -88,7 +88,7 @@ static Status verify_games(const Args *args, Error *error) {
     if (!args_seed(args, &seed, error))
         return status_of(error);
     const char *only = args_text(args, "game");
-    json_t *results = json_array();
+    json_auto_t *results = json_array();
     Status worst = STATUS_DONE;
     for (size_t i = 0; error->kind == ERROR_NONE && (only ? i == 0 : game_registry[i] != NULL);
          i++) {
@@ -98,7 +98,7 @@ static Status verify_games(const Args *args, Error *error) {
     }
     if (error->kind == ERROR_NONE && args_has(args, "json"))
         print_json(json_incref(results));
-    json_decref(results);
+
     return worst;
 }
 

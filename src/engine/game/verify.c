@@ -99,8 +99,3 @@ Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) 
     }
     return result;
 }
-
-const char *verify_flaw_name(FlawKind kind) {
-    static const char *const names[] = {"missing", "extra", "duplicate"};
-    return names[kind];
-}

@@ -30,5 +30,3 @@ void verify_position(const Game *game, const State *state, Verification *result)
 
 /* The same over `positions` positions from seeded random play. */
 Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions);
-
-const char *verify_flaw_name(FlawKind kind);

@@ -33,7 +33,8 @@ bool builtin_end_game(Player *player, const State *state, int points, Violation 
 bool builtin_random_turn(Player *player, const Request *request, Reply *reply,
                          Violation *violation) {
     Builtin *self = (Builtin *)player;
-    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
+    const size_t count = request_legal_moves(request, self->game, self->moves);
+    reply->move = self->moves[rng_below(&self->rng, (uint32_t)count)];
     return true;
 }
 
@@ -78,8 +79,7 @@ static bool noise_turn(Player *player, const Request *request, Reply *reply, Vio
     inner_of(player)->whereabouts = player->whereabouts;
     if (rng_unit(&self->rng) >= self->entrant->noise)
         return inner_of(player)->methods->turn(inner_of(player), request, reply, violation);
-    reply->move = request_random_move(request, self->game, self->moves, &self->rng);
-    return true;
+    return builtin_random_turn(player, request, reply, violation);
 }
 
 static bool noise_end_game(Player *player, const State *state, int points, Violation *violation) {

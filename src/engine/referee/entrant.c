@@ -6,6 +6,8 @@
 #include "base/vector.h"
 #include "engine/referee/builtin.h"
 
+#include "base/error.h"
+#include "engine/game/registry.h"
 #include <stdlib.h>
 
 /* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
@@ -82,7 +84,7 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     const Strategy *strategy = strategy_find(name, rules->game, error);
     if (!strategy)
         return NULL;
-    Entrant *entrant = memory_new(1, sizeof *entrant);
+    AUTO(Entrant) *entrant = memory_new(1, sizeof *entrant);
     entrant->strategy = strategy;
     entrant->rules = rules;
     if (settings)
@@ -90,19 +92,17 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
         read_player_options(entrant, error) && identify(entrant, error) &&
         reveal_options(entrant, error))
-        return entrant;
+        return TAKE(entrant);
     secret_scrub(error->message);
-    entrant_close(entrant);
     return NULL;
 }
 
 Entrant *entrant_open(const char *spec, const Rules *rules, const EntrantSettings *settings,
                       Error *error) {
-    Entrant *entrant = entrant_inspect(spec, rules, settings, error);
+    AUTO(Entrant) *entrant = entrant_inspect(spec, rules, settings, error);
     if (!entrant || !entrant->strategy->prepare || entrant->strategy->prepare(entrant, error))
-        return entrant;
+        return TAKE(entrant);
     secret_scrub(error->message);
-    entrant_close(entrant);
     return NULL;
 }
 
@@ -120,4 +120,52 @@ void entrant_close(Entrant *entrant) {
 Player *entrant_create_player(const Entrant *entrant, Error *error) {
     Player *player = entrant->strategy->create(entrant, error);
     return player && entrant->noise > 0 ? noise_wrap(player, entrant) : player;
+}
+
+/* ---- The registry ---- */
+
+const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
+
+/* Those that take options come first. */
+__attribute__((constructor)) static void list_strategies(void) {
+    size_t count = 0;
+    for (int with_argument = 0; with_argument <= 1; with_argument++)
+        for (const Module *const *module = modules; *module; module++)
+            for (const Strategy *const *entry = (*module)->strategies; *entry; entry++)
+                if (((*entry)->argument != NULL) == with_argument)
+                    strategy_registry[count++] = *entry;
+}
+
+const Strategy *strategy_of_spec(const char *spec) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(spec, name);
+    const Strategy *const *entry = strategy_registry;
+    while (*entry && !str_same_name(name, (*entry)->name))
+        entry++;
+    return *entry;
+}
+
+static bool plays(const Strategy *strategy, const Game *game) {
+    return !strategy->game || game_is_built_in(game, strategy->game);
+}
+
+const Strategy *strategy_find(const char *name, const Game *game, Error *error) {
+    const Strategy *strategy = strategy_of_spec(name);
+    if (strategy && plays(strategy, game))
+        return strategy;
+    if (strategy) {
+        error_set(error, ERROR_INPUT, "player \"%s\" plays only %s, not %s; see arena list",
+                  strategy->name, strategy->game, game->name);
+        return NULL;
+    }
+    Suggestion suggestion = {.typed = name};
+    for (const Strategy *const *entry = strategy_registry; *entry; entry++)
+        if (plays(*entry, game))
+            suggest_offer(&suggestion, (*entry)->name);
+    error_set(error, ERROR_INPUT, "unknown player \"%s\" for %s", name, game->name);
+    if (strpbrk(name, "./"))
+        error_append(error, "; for a program, write cmd:COMMAND, as in 'cmd:python3 bot.py'");
+    else
+        suggest_hint(&suggestion, error);
+    return NULL;
 }

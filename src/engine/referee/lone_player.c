@@ -32,11 +32,6 @@ bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Erro
     return guard_end_game(&seat->guard, state, points) || explain(seat, error);
 }
 
-bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
-                         Error *error) {
-    return lone_player_advise(seat, &(Request){.state = state}, seed, move, error);
-}
-
 bool lone_player_ask(LonePlayer *seat, const Request *request, uint64_t seed, Reply *reply,
                      Error *error) {
     const GameStart start = {

@@ -20,11 +20,7 @@ bool lone_player_start_game(LonePlayer *seat, const GameStart *start, Error *err
 bool lone_player_turn(LonePlayer *seat, const Request *request, Reply *reply, Error *error);
 bool lone_player_end_game(LonePlayer *seat, const State *state, int points, Error *error);
 
-/* Its move in a position that belongs to no game. */
-bool lone_player_consult(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
-                         Error *error);
-
-/* The same for a position that has a history. */
+/* Its move in a position that belongs to no game of its own. */
 bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed, Move *move,
                         Error *error);
 

@@ -61,13 +61,11 @@ static bool check_lines(const Rules *rules, Error *error) {
     size_t count = book_lines(rules->book);
     if (book_path(rules->book) && count > MAPPED_LINES_CHECKED)
         count = MAPPED_LINES_CHECKED;
-    GameRecord record;
-    record_init(&record, rules->game);
-    bool ok = true;
-    for (size_t index = 0; ok && index < count; index++)
-        ok = start_from_line(rules, index, &record, error);
-    record_free(&record);
-    return ok;
+    AUTO(GameRecord) record = record_new(rules->game);
+    for (size_t index = 0; index < count; index++)
+        if (!start_from_line(rules, index, &record, error))
+            return false;
+    return true;
 }
 
 bool opening_use_book(Rules *rules, Book *book, const char *source, Error *error) {
@@ -90,11 +88,10 @@ size_t opening_root_count(const Rules *rules) {
 }
 
 bool opening_root(const Rules *rules, size_t index, State *state, Error *error) {
-    GameRecord record;
-    record_init(&record, rules->game);
+    AUTO(GameRecord) record = record_new(rules->game);
     const bool ok = !rules->book || start_from_line(rules, index, &record, error);
     game_copy(rules->game, state, rules->book ? &record.state : &rules->initial);
-    record_free(&record);
+
     return ok;
 }
 

@@ -72,22 +72,17 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
 
 /* ---- Options ---- */
 
-static bool add_line(const char *line, PlayerOptions *options, Error *error) {
-    AUTO_FREE char *copy = str_copy(line);
-    char *value = copy;
-    const char *name = str_trim(strsep(&value, "="));
-    const bool ok = (*name && value) || FAIL_INPUT(error, "\"%.60s\" is not NAME=VALUE", line);
+static bool add_line(char *line, PlayerOptions *options, Error *error) {
+    if (!strchr(line, '=') || line[strspn(line, " \t\v\f\r")] == '=')
+        return FAIL_INPUT(error, "\"%.60s\" is not NAME=VALUE", line);
+    const char *name = str_trim(strsep(&line, "="));
     size_t at = 0;
     while (at < options->count && strcasecmp(options->items[at].name, name) != 0)
         at++;
-    if (ok && at == options->count) {
-        options->items = memory_reserve(options->items, &options->capacity, ++options->count,
-                                        sizeof(PlayerOption));
-        options->items[at] = (PlayerOption){.name = str_copy(name)};
-    }
-    if (ok)
-        str_replace(&options->items[at].value, str_trim(value));
-    return ok;
+    if (at == options->count)
+        vector_add(options, (PlayerOption){.name = str_copy(name)});
+    str_replace(&options->items[at].value, str_trim(line));
+    return true;
 }
 
 bool player_options_parse(const char *lines, PlayerOptions *options, Error *error) {
@@ -99,12 +94,11 @@ bool player_options_parse(const char *lines, PlayerOptions *options, Error *erro
 }
 
 void player_options_free(PlayerOptions *options) {
-    for (size_t i = 0; i < options->count; i++) {
-        free(options->items[i].name);
-        free(options->items[i].value);
+    vector_for (option, options) {
+        free(option->name);
+        free(option->value);
     }
-    free(options->items);
-    *options = (PlayerOptions){0};
+    vector_free(options);
 }
 
 static uint64_t hash_name(const PlayerOption *option) {

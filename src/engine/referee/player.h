@@ -9,6 +9,7 @@
 #include "engine/referee/clock.h"
 #include "engine/referee/record.h"
 
+#include "base/vector.h"
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,10 +19,8 @@ typedef struct {
     char *name, *value; /* with no space round either */
 } PlayerOption;
 
-typedef struct {
-    PlayerOption *items; /* in the order given; no two names differ only in case */
-    size_t count, capacity;
-} PlayerOptions;
+/* In the order given. No two names differ only in case. */
+typedef VECTOR(PlayerOption) PlayerOptions;
 
 /* Adds a NAME=VALUE from each of `lines`, which may be NULL. A later value of a name replaces the
  * earlier. Needs player_options_free whether or not it succeeds. */
@@ -121,11 +120,6 @@ static inline size_t request_legal_moves(const Request *request, const Game *gam
     return request->barred_count
                ? barred_remove(request->barred, request->barred_count, moves, count)
                : count;
-}
-
-static inline Move request_random_move(const Request *request, const Game *game, Move *moves,
-                                       Rng *rng) {
-    return moves[rng_below(rng, (uint32_t)request_legal_moves(request, game, moves))];
 }
 
 typedef struct Player Player;

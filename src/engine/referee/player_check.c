@@ -39,12 +39,12 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
         return true;
     Rules traps = {.game = usual->game, .initial = usual->initial};
     str_fit(traps.spec, sizeof traps.spec, usual->spec);
-    Book *book = book_new(str_copy(positions));
+    AUTO(Book) *book = book_new(str_copy(positions));
     referee_use_rules(referee, &traps);
     const bool ok = opening_use_book(&traps, book, "traps", error) &&
                     play_games(referee, book_lines(book), 2, checked, error);
     referee_use_rules(referee, usual);
-    book_release(book);
+
     return ok;
 }
 
@@ -69,18 +69,16 @@ bool player_check_run(const char *spec, const Rules *rules, const EntrantSetting
     *checked = (PlayerCheck){0};
     EntrantSettings strict = *settings;
     strict.strict = true;
-    Entrant *player = entrant_open(spec, rules, &strict, error);
-    Entrant *opponent = player ? entrant_open("random", rules, NULL, error) : NULL;
-    bool ok = opponent && (!player->strategy->try_manners ||
-                           player->strategy->try_manners(player, &checked->manners, error));
-    if (ok) {
-        lend_clock(player);
-        Referee referee;
-        referee_init(&referee, player, opponent, seed);
-        ok = play_traps(&referee, checked, error) && play_games(&referee, games, 1, checked, error);
-        referee_free(&referee);
-    }
-    entrant_close(opponent);
-    entrant_close(player);
+    AUTO(Entrant) *player = entrant_open(spec, rules, &strict, error);
+    AUTO(Entrant) *opponent = player ? entrant_open("random", rules, NULL, error) : NULL;
+    if (!opponent || (player->strategy->try_manners &&
+                      !player->strategy->try_manners(player, &checked->manners, error)))
+        return false;
+    lend_clock(player);
+    Referee referee;
+    referee_init(&referee, player, opponent, seed);
+    const bool ok =
+        play_traps(&referee, checked, error) && play_games(&referee, games, 1, checked, error);
+    referee_free(&referee);
     return ok;
 }

@@ -4,10 +4,9 @@
 
 #include <stdlib.h>
 
-void record_init(GameRecord *record, const Game *game) {
-    *record = (GameRecord){.game = game,
-                           .barred = game->repetition == REPETITION_FORBIDDEN ? game_new_moves(game)
-                                                                              : NULL};
+GameRecord record_new(const Game *game) {
+    const bool bars = game->repetition == REPETITION_FORBIDDEN;
+    return (GameRecord){.game = game, .barred = bars ? game_new_moves(game) : NULL};
 }
 
 void record_free(GameRecord *record) {

@@ -80,7 +80,7 @@ typedef struct {
 } GameRecord;
 
 /* A record is for any number of games, one after another. */
-void record_init(GameRecord *record, const Game *game);
+GameRecord record_new(const Game *game);
 void record_free(GameRecord *record); /* accepts a zeroed one */
 CLEANUP_VALUE(GameRecord, record_free);
 

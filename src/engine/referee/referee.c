@@ -24,8 +24,8 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
                  !entrant_deliberates(b) && !adjudication_is_set(&a->rules->adjudication),
         .play_plain = game_loops(game) ? game_loops(game)->plain_game : play_any_plain_game,
         .moves = game_new_moves(game),
+        .record = record_new(game),
     };
-    record_init(&referee->record, game);
     referee->request = (Request){
         .state = &referee->record.state,
         .history = referee->plain ? NULL : &referee->record.history,

@@ -88,7 +88,7 @@ void solver_free(Solution *solution) {
     *solution = (Solution){0};
 }
 
-bool solver_covers(const Solution *solution, const State *state) {
+static bool solver_covers(const Solution *solution, const State *state) {
     return solution->scores &&
            solution->game->index_of(solution->game, &solution->root, state) != INDEX_NONE;
 }

@@ -18,8 +18,6 @@ bool solver_solve(const Entrant *entrant, const State *root, Solution *solution,
 /* Accepts a zeroed solution, and leaves one. */
 void solver_free(Solution *solution);
 
-bool solver_covers(const Solution *solution, const State *state);
-
 /* What `move` is worth to its player in a covered position: above 0 it wins, at 0 it draws. Always
  * playing a move of the highest score does reach the win, even where positions can repeat. */
 int solver_score_move(const Solution *solution, const State *state, Move move);

@@ -9,12 +9,11 @@
 enum { NAME_SIZE = 25, COLUMN_WIDTH = 34 };
 
 static bool accepts(const Run *run, Error *error) {
-    if (run->plan.opening_moves.most > 0 || run->plan.book)
-        return FAIL_INPUT(error,
-                          "run %" PRId64 " has varied openings, and a .mat game must begin at "
-                          "the usual start",
-                          run->id);
-    return true;
+    return !(run->plan.opening_moves.most > 0 || run->plan.book) ||
+           FAIL_INPUT(error,
+                      "run %" PRId64 " has varied openings, and a .mat game must begin at "
+                      "the usual start",
+                      run->id);
 }
 
 /* The format has no quoting, so a name keeps only what cannot be mistaken for a score or a move.

@@ -5,8 +5,6 @@
 #include "engine/game/registry.h"
 #include "games/common/table.h"
 
-#include "games/common/scan.h"
-
 #include <stdio.h>
 
 enum { FINGERS = 5, MOVES = 4, MOVE_LIMIT_MAX = 60000 };

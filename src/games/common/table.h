@@ -7,6 +7,10 @@
 
 #include "engine/game/game.h"
 #include "engine/referee/referee.h"
+#include "games/common/scan.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 
 /* nim_setup, nim_generate and so on. To leave one out is then an error of compilation. */
 #define REQUIRED_ENTRIES(prefix)                                                                   \
@@ -14,6 +18,18 @@
     .apply = prefix##_apply, .points = prefix##_points, .format_state = prefix##_format_state,     \
     .parse_state = prefix##_parse_state, .format_move = prefix##_format_move,                      \
     .parse_move = prefix##_parse_move, .draw = prefix##_draw
+
+/* format_move and parse_move, for moves from 0 to most_moves - 1 that are written from 1. `noun` is
+ * what they name. */
+#define NUMBERED_MOVES(prefix, noun)                                                               \
+    static void prefix##_format_move(const Game *game, const State *state, Move move,              \
+                                     char text[MOVE_TEXT_SIZE]) {                                  \
+        snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);                                      \
+    }                                                                                              \
+    static bool prefix##_parse_move(const Game *game, const State *state, const char *text,        \
+                                    Move *move, Error *error) {                                    \
+        return scan_numbered_move(text, noun, (unsigned)game->most_moves, move, error);            \
+    }
 
 /* The rest compiles arena's busiest loops for one game. Its table is then a constant, so its
  * functions are called directly, or inlined. Each loop has one source, and plays the same games

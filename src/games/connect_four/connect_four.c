@@ -10,7 +10,6 @@
  */
 #include "engine/game/registry.h"
 #include "games/common/marks.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 #include <ctype.h>
@@ -196,15 +195,7 @@ static bool connect_four_parse_state(const Game *game, const char *text, State *
     return true;
 }
 
-static void connect_four_format_move(const Game *game, const State *state, Move move,
-                                     char text[MOVE_TEXT_SIZE]) {
-    snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
-}
-
-static bool connect_four_parse_move(const Game *game, const State *state, const char *text,
-                                    Move *move, Error *error) {
-    return scan_numbered_move(text, "column", COLUMNS, move, error);
-}
+NUMBERED_MOVES(connect_four, "column")
 
 static void connect_four_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned cell = 0; cell < CELLS; cell++)

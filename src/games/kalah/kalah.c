@@ -8,7 +8,6 @@
  * pit, 0..5. A position is each side's pits and store: "4-4-4-4-4-4-0/4-4-4-4-4-4-0 p1". */
 #include "engine/game/registry.h"
 #include "games/common/marks.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 #include <inttypes.h>
@@ -166,15 +165,7 @@ static bool kalah_parse_state(const Game *game, const char *text, State *state, 
     return scan_mover(text, &position->turn.side, error);
 }
 
-static void kalah_format_move(const Game *game, const State *state, Move move,
-                              char text[MOVE_TEXT_SIZE]) {
-    snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
-}
-
-static bool kalah_parse_move(const Game *game, const State *state, const char *text, Move *move,
-                             Error *error) {
-    return scan_numbered_move(text, "pit", PITS, move, error);
-}
+NUMBERED_MOVES(kalah, "pit")
 
 static void kalah_draw(const Game *game, const State *state, Text *picture) {
     const uint64_t *rows = rows_of(state);

@@ -6,7 +6,6 @@
  */
 #include "engine/game/registry.h"
 #include "games/common/marks.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 #include <inttypes.h>
@@ -106,15 +105,7 @@ static bool tic_tac_toe_parse_state(const Game *game, const char *text, State *s
            FAIL_INPUT(error, "both sides have three in a row");
 }
 
-static void tic_tac_toe_format_move(const Game *game, const State *state, Move move,
-                                    char text[MOVE_TEXT_SIZE]) {
-    snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);
-}
-
-static bool tic_tac_toe_parse_move(const Game *game, const State *state, const char *text,
-                                   Move *move, Error *error) {
-    return scan_numbered_move(text, "cell", CELLS, move, error);
-}
+NUMBERED_MOVES(tic_tac_toe, "cell")
 
 static void tic_tac_toe_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned cell = 0; cell < CELLS; cell++) {

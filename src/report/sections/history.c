@@ -191,7 +191,7 @@ static void gather_steps(const ReportData *data, const json_t *latest, Benchmark
 }
 
 static void add_task(Curves *curves, const BenchmarkStep *steps, size_t count, Task task) {
-    curves_add_series(curves, task_name(task), palette_hue(task), STROKE_DOTS);
+    curves_add_series(curves, task_kinds[task].name, palette_hue(task), STROKE_DOTS);
     double first = 0;
     for (size_t i = 0; i < count; i++) {
         const double rate = steps[i].per_second[task];

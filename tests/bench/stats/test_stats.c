@@ -1,5 +1,5 @@
 #include "base/rng.h"
-#include "bench/stats/distinct.h"
+#include "bench/stats/histogram.h"
 #include "bench/stats/phrases.h"
 #include "bench/stats/ratings.h"
 #include "support/support.h"

@@ -4,7 +4,7 @@
 
 static void begin(GameRecord *record, const Game *game, uint64_t seed) {
     const State start = toy_start(game);
-    record_init(record, game);
+    *record = record_new(game);
     record_start(record, &start, rng_seeded(seed));
 }
 

@@ -62,8 +62,7 @@ static State random_position(const Rules *rules, Rng *rng, uint32_t length) {
     Rules opened = *rules;
     opened.opening_moves.least = opened.opening_moves.most = (int)rng_below(rng, length + 1);
     Move *moves = game_new_moves(rules->game);
-    GameRecord record;
-    record_init(&record, rules->game);
+    GameRecord record = record_new(rules->game);
     assert_true(opening_deal(&opened, 0, *rng, moves, &record, &(Error){0}));
     State state = record.state;
     *rng = record.dice;

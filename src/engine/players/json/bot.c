@@ -14,7 +14,7 @@ bool bot_open(Bot *bot, const Rules *rules, Error *error) {
     bot->rules = *rules;
     if (!lone_player_open(&bot->seat, bot->player, &bot->rules, &bot->settings, error))
         return false;
-    record_init(&bot->record, bot->rules.game);
+    bot->record = record_new(bot->rules.game);
     if (!*bot->name)
         str_fit(bot->name, sizeof bot->name,
                 bot->settings.name ? bot->settings.name : bot->seat.guard.name);

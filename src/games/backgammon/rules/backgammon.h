@@ -93,10 +93,6 @@ void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZ
 bool backgammon_parse_roll(const Game *game, const State *state, const char *text, Roll *roll,
                            Error *error);
 
-/* GNU Backgammon's Position ID, with `on_roll` as the side on roll. */
-void backgammon_position_id(const Backgammon *position, unsigned on_roll,
-                            char id[POSITION_ID_LENGTH + 1]);
-
 /* The entries of backgammon_game that have files of their own. */
 size_t backgammon_generate(const Game *game, const State *state, Move *moves);
 Move backgammon_random_move(const Game *game, const State *state, Move *moves, Rng *rng);

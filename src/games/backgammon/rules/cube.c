@@ -13,11 +13,6 @@ void cube_begin_turn(Cubeful *position) {
         position->board.turn.phase = PHASE_MOVE;
 }
 
-void cube_begin_game(Cubeful *position) {
-    backgammon_start(&position->board);
-    position->offered = position->dropped = false;
-}
-
 static Roll reversed(Roll roll) {
     return (Roll)(roll << 8 | roll >> 8);
 }
@@ -105,7 +100,8 @@ int cube_points_of_move(const State *state, Move move) {
     return after.turn.phase == PHASE_OVER ? money_points(&backgammon_money_game, &after) : 0;
 }
 
-Stakes stakes_after_game(Stakes stakes, unsigned winner, int points) {
+/* Those of a match's next game, once `winner` has won `points` in this one. */
+static Stakes stakes_after_game(Stakes stakes, unsigned winner, int points) {
     stakes.score[winner] += (uint8_t)points;
     stakes.crawford =
         stakes.score[winner] == stakes.length - 1 && stakes.score[!winner] < stakes.length - 1;
@@ -125,7 +121,8 @@ static void match_apply(const Game *game, State *state, Move move) {
     position->stakes.score[winner] = next.score[winner];
     if (next.score[winner] < next.length) {
         position->stakes = next;
-        cube_begin_game(position);
+        backgammon_start(&position->board);
+        position->offered = position->dropped = false;
     }
 }
 

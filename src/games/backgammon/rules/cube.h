@@ -75,17 +75,11 @@ static inline int stakes_points(const Stakes *stakes, int kind) {
     return (stakes->jacoby && stakes->owner == CUBE_CENTRE ? 1 : kind) << stakes->level;
 }
 
-/* Those of a match's next game, once `winner` has won `points` in this one. */
-Stakes stakes_after_game(Stakes stakes, unsigned winner, int points);
-
 /* What the legal `move` wins for side 0 by ending a game; 0 if the game goes on. */
 int cube_points_of_move(const State *state, Move move);
 
 /* For a position in PHASE_ROLL: first gives its side the choice of doubling, if it has one. */
 void cube_begin_turn(Cubeful *position);
-
-/* Sets up the checkers for a game at the position's stakes. */
-void cube_begin_game(Cubeful *position);
 
 /* The entries of the two tables that have files of their own. */
 const char *cube_check(const Game *game, const State *state, Move move);

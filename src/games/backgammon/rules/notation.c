@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "games/backgammon/rules/backgammon.h"
 
+#include "games/common/scan.h"
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,24 +53,15 @@ typedef struct {
 } Route;
 
 static bool read_place(const char **at, unsigned *place) {
-    static const struct {
-        const char *word;
-        unsigned place;
-    } words[] = {{"bar", BAR}, {"off", OFF}, {"home", OFF}, {"b", BAR}, {"o", OFF}};
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        if (strncasecmp(*at, words[i].word, strlen(words[i].word)) == 0) {
-            *at += strlen(words[i].word);
-            *place = words[i].place;
-            return true;
-        }
-    }
-    if (!isdigit((unsigned char)**at))
+    if (isspace((unsigned char)**at))
         return false;
-    char *end = NULL;
-    const unsigned long number = strtoul(*at, &end, 10);
-    *at = end;
-    *place = (unsigned)number;
-    return number <= BAR;
+    if (scan_word(at, "bar") || scan_word(at, "b"))
+        *place = BAR;
+    else if (scan_word(at, "off") || scan_word(at, "home") || scan_word(at, "o"))
+        *place = OFF;
+    else
+        return scan_number(at, OFF, BAR, place);
+    return true;
 }
 
 static bool add_leg(Route *route, unsigned from, unsigned to) {

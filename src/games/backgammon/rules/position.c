@@ -57,8 +57,8 @@ static void encode(const uint8_t key[KEY_SIZE], unsigned length, char *id) {
     id[length] = '\0';
 }
 
-void backgammon_position_id(const Backgammon *position, unsigned on_roll,
-                            char id[POSITION_ID_LENGTH + 1]) {
+static void position_id(const Backgammon *position, unsigned on_roll,
+                        char id[POSITION_ID_LENGTH + 1]) {
     uint8_t key[KEY_SIZE] = {0};
     unsigned at = 0;
     for (unsigned half = 0; half < 2; half++) {
@@ -274,7 +274,7 @@ bool backgammon_parse_roll(const Game *game, const State *state, const char *tex
 
 void backgammon_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Backgammon *position = backgammon(state);
-    backgammon_position_id(position, position->turn.side, text);
+    position_id(position, position->turn.side, text);
     if (position->turn.phase == PHASE_MOVE)
         snprintf(text + POSITION_ID_LENGTH, STATE_TEXT_SIZE - POSITION_ID_LENGTH, " %d-%d",
                  position->dice.high, position->dice.low);
@@ -365,7 +365,7 @@ void cube_format_state(const Game *game, const State *state, char text[STATE_TEX
                [FIELD_NO_JACOBY] = !stakes->jacoby}};
     char board[POSITION_ID_LENGTH + 1];
     char rest[MATCH_ID_LENGTH + 1];
-    backgammon_position_id(&position->board, cube_roller(position), board);
+    position_id(&position->board, cube_roller(position), board);
     match_id_write(&match, rest);
     const bool declined = state->turn.phase == PHASE_ROLL && !position->board.opening &&
                           stakes_allow_double(stakes, state->turn.side);

@@ -116,7 +116,7 @@ static ALWAYS_INLINE void solve(Goal *goal, size_t rolls, size_t position, const
 }
 
 void bearoff_compute(Bearoff *table) {
-    Goal *goals = memory_new(2, sizeof *goals);
+    AUTO_FREE Goal *goals = memory_new(2, sizeof *goals);
     goals[0].first = 1;
     goals[0].chances = table->all_off[1];
     goals[1].first = FIRST_FULL;
@@ -130,7 +130,6 @@ void bearoff_compute(Bearoff *table) {
         if (position >= FIRST_FULL)
             solve(&goals[1], BEAROFF_FIRST_ROLLS, position, &steps);
     }
-    free(goals);
 }
 
 /* The chance that one side needs fewer rolls than the other plus `start`, which is 1 if it rolls

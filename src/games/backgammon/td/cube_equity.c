@@ -108,7 +108,7 @@ double equity_efficiency(const Backgammon *position, unsigned side) {
     const Board board = board_of(position, side);
     if (!board_is_race(&board))
         return 0.68;
-    if (board_rear(&board, MOVER) <= HOME_END && board_rear(&board, WAITER) <= HOME_END)
+    if (bearoff_covers(&board))
         return 0.6;
     return fmax(0.6, fmin(0.7, 0.55 + 0.00125 * backgammon_pips(position, side)));
 }

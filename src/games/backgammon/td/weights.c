@@ -45,7 +45,8 @@ bool contents_take(Contents *contents, void *into, size_t size) {
     return true;
 }
 
-void *checked_file_open(const CheckedFormat *format, const void *bytes, size_t size, Error *error) {
+static void *checked_file_open(const CheckedFormat *format, const void *bytes, size_t size,
+                               Error *error) {
     Contents contents;
     if (!check(format, bytes, size, &contents, error))
         return NULL;

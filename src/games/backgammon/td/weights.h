@@ -117,10 +117,7 @@ typedef struct {
 /* Copies out the next `size` bytes, if there are so many. With NULL it passes over them. */
 bool contents_take(Contents *contents, void *into, size_t size);
 
-/* What `parse` makes of a whole file's `bytes`. NULL on failure. */
-void *checked_file_open(const CheckedFormat *format, const void *bytes, size_t size, Error *error);
-
-/* The same for the file `path`. */
+/* What `parse` makes of the file. NULL on failure. */
 void *checked_file_read(const CheckedFormat *format, const char *path, Error *error);
 
 typedef struct {

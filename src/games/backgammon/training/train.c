@@ -48,14 +48,15 @@ static void hand_in(void *context, Block *block) {
 static bool exam_play(Entrant *pupil, Entrant *opponent, uint64_t seed, size_t games, int threads,
                       Tally *tally, Error *error) {
     const Plan plan = {.games = games, .seed = seed, .summary_only = true};
+    AUTO_FREE GameResult *results = memory_new(games, sizeof *results);
     Exam exam = {.match = {.plan = &plan, .rules = *pupil->rules, .entrants = {pupil, opponent}},
-                 .results = memory_new(games, sizeof(GameResult)),
+                 .results = results,
                  .error = error};
     workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0}, threads);
     *tally = (Tally){0};
     for (size_t game = 0; game < games; game++)
         tally_add(tally, &exam.results[game], 0);
-    free(exam.results);
+
     return !exam.match.stop && (!interrupt_requested() || FAIL_INTERRUPTED(error));
 }
 

@@ -167,7 +167,7 @@ bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
     _Static_assert(COUNT_OF(tests) <= MANNERS_MAX, "each test has its place");
     Trial trial = {.rules = entrant->rules};
 
-    record_init(&trial.record, entrant->rules->game);
+    trial.record = record_new(entrant->rules->game);
     bool ok = true;
     bool kept = false;
     for (const Test *test = tests; ok && test < tests + COUNT_OF(tests); test++) {

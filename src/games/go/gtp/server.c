@@ -336,7 +336,7 @@ bool gtp_serve(Bot *bot, int input, int output, Error *error) {
     given.handicap = 0;
     GtpServer server = {
         .bot = bot, .given = given, .komi = given.komi / 2.0, .start = go_empty(given)};
-    record_init(&server.record, &go_game);
+    server.record = record_new(&go_game);
     replay(&server);
     const bool ok = service_run_lines(input, output, obey, &server, error);
     record_free(&server.record);
