@@ -3,7 +3,6 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/number.h"
-#include "base/str.h"
 #include "base/utf8.h"
 
 #include <arpa/inet.h>
@@ -13,11 +12,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { CHUNK = 16384, LINKS_MAX = 40 };
 

@@ -3,7 +3,6 @@
 
 #include "base/str.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 

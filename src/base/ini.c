@@ -2,9 +2,7 @@
 
 #include "base/file.h"
 #include "base/secret.h"
-#include "base/str.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool ini_file_blame(const Ini *ini, int line, Error *error) {

@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "base/vector.h"
 
-#include <stddef.h>
-
 enum { INI_FILE_SIZE_MAX = 1 << 20, INI_FILE_LINE_MAX = 32768, INI_FILE_ITEMS_MAX = 10000 };
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "base/json.h"
 
 #include "base/number.h"
-#include "base/str.h"
 #include "base/utf8.h"
 
 #include <math.h>

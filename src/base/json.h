@@ -4,7 +4,6 @@
 #include "base/memory.h"
 
 #include <jansson.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 /* A string even if `string` is not valid UTF-8; null for NULL. */

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { SPARE_SIZE = 16 << 20, EXIT_COULD_NOT_FINISH = 4 };

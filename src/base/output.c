@@ -1,17 +1,14 @@
 #include "base/output.h"
 
-#include "base/file.h"
 #include "base/map.h"
 #include "base/number.h"
 #include "base/rng.h"
-#include "base/str.h"
 #include "base/utf8.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/stat.h>
 
 const FileKind output_own = {"arena's", "", .updated = true, .in_folder = true};

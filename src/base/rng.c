@@ -2,7 +2,6 @@
 
 #include "base/bits.h"
 #include "base/clock.h"
-#include "base/hash.h"
 
 #include <sys/random.h>
 #include <unistd.h>

@@ -3,8 +3,6 @@
 
 #include "base/hash.h"
 
-#include <stdint.h>
-
 /* Seeds stay below 2^53, so that they survive JSON. */
 #define SEED_MAX ((INT64_C(1) << 53) - 1)
 

@@ -1,9 +1,7 @@
 #include "base/str.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *str_copy(const char *string) {

@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <stdarg.h>
-
 /* A copy to be freed; NULL for NULL. */
 char *str_copy(const char *string);
 

@@ -4,7 +4,6 @@
 
 #include "bench/store/store.h"
 #include "cli/command.h"
-#include "engine/referee/referee.h"
 
 extern const Command referee_command;
 

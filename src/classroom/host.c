@@ -1,6 +1,4 @@
 /* `arena host`: its configuration, its clients and its three events. */
-#include "base/clock.h"
-#include "base/str.h"
 #include "classroom/classroom.h"
 #include "cli/flags.h"
 #include "cli/print.h"

@@ -1,5 +1,4 @@
 #include "base/clock.h"
-#include "base/str.h"
 #include "bench/run/moves.h"
 #include "bench/runner/match.h"
 #include "classroom/classroom.h"

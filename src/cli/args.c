@@ -1,16 +1,7 @@
-#include "base/error.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "base/rng.h"
-#include "base/str.h"
 #include "cli/command.h"
-#include "cli/print.h"
 #include "process/cores.h"
 
 #include <getopt.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 /* getopt's code for flag i is FIRST_CODE + i, and for the no- form of a switch FLAGS_MAX more. */
 enum { FIRST_CODE = 256, FLAG_NAME_SIZE = 40 };

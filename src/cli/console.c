@@ -6,7 +6,6 @@
 #include "cli/views/gate_view.h"
 
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 20, LOG_SECONDS = 60 };
 

@@ -1,14 +1,9 @@
 #include "cli/flags.h"
 
-#include "base/number.h"
-#include "base/str.h"
-#include "cli/command.h"
 #include "engine/game/registry.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <time.h>
-#include <unistd.h>
 
 /* ---- A player ---- */
 

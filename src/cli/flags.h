@@ -5,7 +5,6 @@
 #include "bench/store/upkeep.h"
 #include "cli/command.h"
 #include "engine/game/rules.h"
-#include "engine/referee/entrant.h"
 #include "engine/referee/record.h"
 
 /* ---- A player ----

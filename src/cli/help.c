@@ -1,8 +1,6 @@
 #include "base/table.h"
 #include "cli/command.h"
 
-#include <stdio.h>
-
 void help_print_overview(void) {
     puts("arena tells you which game-playing strategy is stronger, and whether a change made it\n"
          "weaker.\n\n"

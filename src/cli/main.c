@@ -1,11 +1,5 @@
-#include "base/error.h"
-#include "base/file.h"
-#include "base/json.h"
 #include "base/secret.h"
-#include "base/str.h"
-#include "base/vector.h"
 #include "base/version.h"
-#include "bench/build/builder.h"
 #include "bench/runner/cluster.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -13,11 +7,7 @@
 #include "process/log.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 /* ---- Starting ---- */
 

@@ -1,13 +1,8 @@
 #include "cli/person.h"
 
-#include "base/str.h"
 #include "base/utf8.h"
 #include "cli/flags.h"
 #include "cli/print.h"
-#include "engine/referee/builtin.h"
-#include "engine/referee/referee.h"
-
-#include <stdarg.h>
 
 /* False at the end of the input. Of a line that is too long, only enough is kept to show that. */
 static bool read_line(Text *line) {

@@ -1,10 +1,7 @@
 #include "cli/print.h"
 
 #include "base/secret.h"
-#include "base/str.h"
 #include "base/utf8.h"
-
-#include <unistd.h>
 
 bool print_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) && !str_equal(getenv("TERM"), "dumb");

@@ -1,11 +1,9 @@
 #include "process/build.h"
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "base/secret.h"
-#include "base/str.h"
 #include "process/net.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "process/channel.h"
 
-#include "base/clock.h"
 #include "process/command.h"
 #include "process/net.h"
 

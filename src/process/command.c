@@ -1,7 +1,6 @@
 #include "process/command.h"
 
 #include "base/file.h"
-#include "base/str.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,11 +8,9 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 /* ---- Looking at one ---- */
 

@@ -1,11 +1,8 @@
 /* Commands, and the environment that they run in. */
 #pragma once
 
-#include "base/error.h"
-#include "base/memory.h"
 #include "base/str.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* ---- Looking at one without running it ---- */

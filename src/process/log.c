@@ -3,7 +3,6 @@
 #include "base/clock.h"
 #include "base/output.h"
 #include "base/secret.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "process/net.h"
 
@@ -12,10 +11,7 @@
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct LogFile {
     const char *path;

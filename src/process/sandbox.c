@@ -1,7 +1,6 @@
 #include "process/sandbox.h"
 
 #include "base/file.h"
-#include "base/str.h"
 #include "process/command.h"
 #include "process/scratch.h"
 

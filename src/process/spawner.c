@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/number.h"
-#include "base/str.h"
 #include "process/command.h"
 #include "process/net.h"
 #include "process/scratch.h"

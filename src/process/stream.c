@@ -1,10 +1,7 @@
 #include "process/stream.h"
 
-#include "base/str.h"
-
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 #include <unistr.h>
 
 static const char bom[] = BYTE_ORDER_MARK;

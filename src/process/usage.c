@@ -14,7 +14,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
-#include <time.h>
 
 char *proc_read(const char *path_format, ...) {
     char buffer[PATH_MAX];

@@ -5,9 +5,7 @@
 
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { STATUS_BROKEN = 4, STACK_SIZE = 64 << 10 };
 

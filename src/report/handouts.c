@@ -1,8 +1,5 @@
 #include "report/handouts.h"
 
-#include "base/map.h"
-#include "base/str.h"
-#include "bench/run/trust.h"
 #include "bench/store/suites.h"
 #include "process/command.h"
 #include "process/spawner.h"

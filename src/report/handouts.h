@@ -3,7 +3,6 @@
 #pragma once
 
 #include "bench/runner/runner.h"
-#include "bench/suite/ranking.h"
 #include "report/report_data.h"
 
 typedef struct {

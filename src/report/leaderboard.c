@@ -1,8 +1,5 @@
 #include "report/leaderboard.h"
 
-#include "base/number.h"
-#include "bench/stats/tally.h"
-
 enum { PAIRINGS_REMARKED = 6 };
 
 /* ---- Figures ---- */

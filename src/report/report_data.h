@@ -2,7 +2,6 @@
  * for each game. Runs are loaded one at a time, and the games table is never read. */
 #pragma once
 
-#include "base/map.h"
 #include "bench/store/upkeep.h"
 #include "bench/suite/ranking.h"
 #include "report/plot/plot.h"

@@ -1,9 +1,6 @@
 #include "bench/analysis/analysis.h"
 
-#include "base/file.h"
 #include "engine/game/registry.h"
-
-#include <math.h>
 
 enum { FILE_SIZE_MAX = 4 << 20 };
 

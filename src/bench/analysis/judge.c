@@ -1,11 +1,8 @@
 #include "bench/analysis/judge.h"
 
-#include "base/str.h"
 #include "engine/game/registry.h"
-#include "engine/referee/entrant.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* A judge with no opinions plays on from both moves so often, or fewer if the played one does no
  * worse. A difference counts if it is of so many standard errors. */

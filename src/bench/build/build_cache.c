@@ -1,20 +1,16 @@
 #include "bench/build/build_cache.h"
 
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/number.h"
 #include "base/output.h"
-#include "base/str.h"
 #include "process/scratch.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { KEPT_SECONDS = 14 * 24 * 3600, KEY_DIGITS = 16 };
 

@@ -1,12 +1,5 @@
 #include "bench/build/confinement.h"
 
-#include "base/str.h"
-#include "bench/plan/plan.h"
-#include "engine/referee/entrant.h"
-#include "process/sandbox.h"
-
-#include <unistd.h>
-
 Confinement confinement_of(const Plan *plan, const PlayerPlan *player) {
     return (Confinement){.memory = plan->memory,
                          .sandbox = player->sandbox,

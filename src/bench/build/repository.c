@@ -1,17 +1,13 @@
 #include "bench/build/repository.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/output.h"
-#include "base/str.h"
 #include "process/command.h"
 #include "process/scratch.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char prelude[] = REPOSITORY_FORGET
     "export GIT_OPTIONAL_LOCKS=0 GIT_TERMINAL_PROMPT=0\n"

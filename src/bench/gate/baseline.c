@@ -1,11 +1,6 @@
 #include "bench/gate/baseline.h"
 
-#include "base/number.h"
-#include "base/str.h"
-
 #include <inttypes.h>
-#include <math.h>
-#include <unistd.h>
 
 #define CURE "; record it with --update-baseline"
 

@@ -2,7 +2,6 @@
  * made to be committed and read in a diff. */
 #pragma once
 
-#include "base/ini.h"
 #include "base/output.h"
 #include "bench/run/suite.h"
 

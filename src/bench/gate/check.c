@@ -1,10 +1,5 @@
 #include "bench/gate/check.h"
 
-#include "base/number.h"
-#include "base/str.h"
-
-#include <math.h>
-
 static Verdict verdict_of(const Run *run, Verdict reached) {
     if (run->status != RUN_DONE)
         return VERDICT_ERROR;

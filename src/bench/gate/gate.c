@@ -1,9 +1,5 @@
 #include "bench/gate/gate.h"
 
-#include "base/file.h"
-#include "base/number.h"
-#include "base/str.h"
-#include "bench/build/builder.h"
 #include "bench/gate/baseline.h"
 #include "bench/gate/check.h"
 #include "bench/runner/match.h"

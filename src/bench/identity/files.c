@@ -4,16 +4,12 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "base/number.h"
-#include "base/str.h"
 #include "process/command.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <elf.h>
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     FILES_MAX = 2000,

@@ -10,8 +10,6 @@
 #include "base/json.h"
 
 #include <dirent.h>
-#include <stdbool.h>
-#include <stdint.h>
 
 /* An object with the hash of each file, under its path from `directory`. `argument` is the rest of
  * the spec: a command, or else a file. */

@@ -1,11 +1,8 @@
 #include "bench/identity/revision.h"
 
-#include "base/file.h"
-#include "base/str.h"
 #include "bench/identity/files.h"
 #include "engine/game/registry.h"
 #include "engine/players/external_player.h"
-#include "engine/referee/entrant.h"
 #include "engine/referee/lone_player.h"
 
 static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const Rules *rules) {

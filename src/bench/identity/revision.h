@@ -8,7 +8,6 @@
 #pragma once
 
 #include "bench/plan/plan.h"
-#include "engine/referee/entrant.h"
 
 /* The revision that the player has now, or NULL. `known` remembers them, for a player's many runs,
  * and the result lasts as long as it does. */

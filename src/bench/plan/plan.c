@@ -1,10 +1,6 @@
 #include "bench/plan/plan.h"
 
-#include "base/file.h"
-#include "base/hash.h"
-#include "base/str.h"
 #include "engine/loaded/loaded.h"
-#include "engine/referee/entrant.h"
 
 /* The Plan's own settings, or a PlayerPlan's. */
 #define FOR_SETTINGS(setting, of_player)                                                           \

@@ -4,12 +4,8 @@
 
 #include "base/field.h"
 #include "base/ini.h"
-#include "base/json.h"
-#include "base/map.h"
-#include "base/number.h"
 #include "bench/stats/sequential_test.h"
 #include "engine/game/book.h"
-#include "engine/referee/strategy.h"
 
 #define GAMES_MAX INT64_C(1000000000000)
 

@@ -1,9 +1,6 @@
-#include "base/file.h"
-#include "base/str.h"
 #include "bench/plan/plan.h"
 
 #include <assert.h>
-#include <stdio.h>
 
 uint64_t setting_bit(bool by_player, size_t offset) {
     const Setting *setting = setting_table;

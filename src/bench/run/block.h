@@ -2,7 +2,6 @@
  * and a forfeit hold no pointers, so that they travel between machines as they are. */
 #pragma once
 
-#include "base/vector.h"
 #include "bench/run/timing.h"
 #include "engine/referee/referee.h"
 

@@ -1,7 +1,6 @@
 /* All that happens during play goes to one Sink: the terminal's, or that of another format. */
 #pragma once
 
-#include "base/str.h"
 #include "bench/run/suite.h"
 
 typedef enum {

@@ -1,13 +1,10 @@
 #include "bench/run/origin.h"
 
 #include "base/field.h"
-#include "base/str.h"
 #include "base/version.h"
 #include "process/command.h"
 
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 #include <uuid/uuid.h>
 
 static void ask_git(Origin *origin) {

@@ -3,8 +3,6 @@
 
 #include "base/json.h"
 
-#include <stdbool.h>
-
 enum { UUID_SIZE = 37 };
 
 typedef struct {

@@ -1,11 +1,5 @@
 #include "bench/run/pooling.h"
 
-#include "base/number.h"
-#include "bench/stats/estimate.h"
-
-#include <math.h>
-#include <stdlib.h>
-
 void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
     Contribution added = {
         .run = run->id,

@@ -1,16 +1,10 @@
 #include "bench/run/run.h"
 
-#include "base/number.h"
-#include "base/str.h"
-#include "bench/plan/plan.h"
-#include "bench/stats/estimate.h"
 #include "bench/stats/phrases.h"
 #include "engine/game/book_format.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
-#include <math.h>
-#include <unistd.h>
 
 const char *const run_status_names[6] = {"planned",     "running", "done",
                                          "interrupted", "failed",  "withdrawn"};

@@ -4,8 +4,6 @@
 #include "bench/stats/phrases.h"
 #include "bench/stats/tally.h"
 
-#include <math.h>
-
 static json_t *test_json(const Run *run) {
     const SequentialTest *test = &run->plan.test;
     const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);

@@ -1,9 +1,6 @@
 #include "bench/run/standings.h"
 
-#include "base/str.h"
 #include "bench/stats/ratings.h"
-
-#include <math.h>
 
 static size_t enter_player(Standings *standings, const Run *run, Role role) {
     const char *name = run_player_name(run, role);

@@ -1,7 +1,5 @@
 #include "bench/run/suite.h"
 
-#include "base/str.h"
-
 #include <ctype.h>
 
 const char *const suite_kind_names[2] = {"suite", "gate"};

@@ -4,7 +4,6 @@
  * an entry has its Run, which is large, only from store_open_entry to suite_close_entry. */
 #pragma once
 
-#include "base/vector.h"
 #include "bench/run/run.h"
 
 enum { SUITE_RUNS_MAX = 50000 };

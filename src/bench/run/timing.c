@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { REPEATED_NANOSECONDS = 300, REPEATS_MAX = 64, SLOWDOWN_MAX = 4, PROGRAM_SAMPLES_MAX = 16 };
 

@@ -1,12 +1,7 @@
 #include "bench/run/trust.h"
 
-#include "base/file.h"
-#include "base/json.h"
-#include "base/str.h"
-
 #include <fcntl.h>
 #include <inttypes.h>
-#include <string.h>
 #include <uuid/uuid.h>
 
 /* To be freed; NULL if the user has no home. */

@@ -1,10 +1,6 @@
 #include "bench/runner/game_loader.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/hash.h"
 #include "base/secret.h"
-#include "base/str.h"
 #include "bench/identity/files.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
@@ -13,8 +9,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 typedef struct Loan Loan;
 struct Loan {

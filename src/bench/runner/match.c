@@ -2,16 +2,11 @@
 
 #include "bench/build/confinement.h"
 #include "bench/identity/revision.h"
-#include "bench/plan/plan.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
-#include "engine/referee/adjudication.h"
 #include "engine/referee/opening.h"
-#include "process/cores.h"
 
-#include <inttypes.h>
 #include <omp.h>
-#include <unistd.h>
 
 static bool measures_luck(const Accessories *accessories) {
     return accessories->luck_meter != NULL;

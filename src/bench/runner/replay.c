@@ -1,12 +1,9 @@
 #include "bench/runner/replay.h"
 
 #include "base/clock.h"
-#include "base/str.h"
-#include "bench/build/builder.h"
 #include "bench/run/trust.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error) {
     static const Runner none;

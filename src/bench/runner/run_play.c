@@ -1,11 +1,8 @@
 #include "bench/runner/run_play.h"
 
-#include "base/str.h"
 #include "bench/runner/cluster.h"
 #include "bench/runner/collector.h"
-#include "bench/runner/runner.h"
 #include "bench/runner/workers.h"
-#include "process/cores.h"
 #include "process/log.h"
 #include "process/spawner.h"
 

@@ -9,7 +9,6 @@
 #include "bench/run/run.h"
 #include "bench/runner/match.h"
 #include "bench/runner/runner.h"
-#include "bench/store/store.h"
 
 /* Plays what remains of `run`, storing it first if it is new. Returns whether it is now done. If
  * not, its finished games are still stored, and `run->culprit` names a player that is to blame. */

@@ -1,14 +1,11 @@
 #include "bench/runner/runner.h"
 
-#include "base/memory.h"
 #include "process/log.h"
 #include "process/spawner.h"
 
 #include <ctype.h>
 #include <omp.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
 
 bool runner_open(Runner *runner, bool seats_players, Error *error) {
     if (seats_players && !(runner->spawner = spawner_start(error)))

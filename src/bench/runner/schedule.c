@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 enum {
     RANGE_MAX = 8192,

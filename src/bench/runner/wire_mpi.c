@@ -2,8 +2,6 @@
 
 #include <mpi.h>
 #include <pthread.h>
-#include <stdbool.h>
-#include <stdlib.h>
 
 /* MPI's default handler ends the job on any error, which is what a lost rank should do. */
 struct Wire {

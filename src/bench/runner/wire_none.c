@@ -1,8 +1,6 @@
 /* A build without MPI: there is never a Wire, so only wire_open is ever called. */
 #include "bench/runner/wire.h"
 
-#include <stdbool.h>
-
 Wire *wire_open(Error *error) {
     error_set(error, ERROR_INPUT,
               "this arena was built without MPI, so each rank would play alone; "

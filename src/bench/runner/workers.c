@@ -1,12 +1,8 @@
 #include "bench/runner/workers.h"
 
-#include "base/clock.h"
-#include "base/str.h"
 #include "bench/run/moves.h"
 #include "engine/game/registry.h"
 #include "process/deadline.h"
-
-#include <math.h>
 
 /* A range that turns out slow is handed in piece by piece. */
 static const double piece_seconds = 0.1;

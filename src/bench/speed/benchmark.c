@@ -1,13 +1,9 @@
 #include "bench/speed/benchmark.h"
 
-#include "base/number.h"
-#include "base/str.h"
-#include "bench/stats/tally.h"
 #include "engine/game/registry.h"
 #include "process/command.h"
 
 #include <errno.h>
-#include <math.h>
 
 static int ascending(const void *left, const void *right) {
     const double a = *(const double *)left;

@@ -2,7 +2,6 @@
  * turn, so that a spell of noise touches each a little and none wholly. */
 #pragma once
 
-#include "base/json.h"
 #include "bench/speed/workload.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/sprt.h"

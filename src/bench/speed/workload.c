@@ -1,12 +1,9 @@
 #include "bench/speed/workload.h"
 
 #include "base/clock.h"
-#include "base/str.h"
 #include "bench/runner/match.h"
 #include "bench/runner/run_play.h"
-#include "engine/game/game.h"
 #include "engine/loaded/loaded.h"
-#include "engine/strategies/mcts.h"
 #include "process/scratch.h"
 
 enum {

@@ -3,7 +3,6 @@
 #include "base/bits.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A column of L. */

@@ -2,7 +2,6 @@
 
 #include "base/exact_math.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {

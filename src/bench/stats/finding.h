@@ -5,7 +5,6 @@
  * method. */
 #pragma once
 
-#include "base/str.h"
 #include "bench/stats/tally.h"
 
 /* What games say of two players, from A's side. */

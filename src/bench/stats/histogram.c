@@ -1,7 +1,6 @@
 #include "bench/stats/histogram.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 uint64_t histogram_floor(size_t bucket) {

@@ -4,8 +4,6 @@
 #include "base/bits.h"
 
 #include "base/str.h"
-#include <stddef.h>
-#include <stdint.h>
 
 enum { HISTOGRAM_STEPS = 32, HISTOGRAM_BUCKETS = 28 * HISTOGRAM_STEPS };
 

@@ -1,11 +1,5 @@
 #include "bench/stats/phrases.h"
 
-#include "base/number.h"
-
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-
 Phrase phrase_format(const char *format, ...) {
     Phrase result;
     PASS_FORMAT(format, vsnprintf, result.text, sizeof result.text);

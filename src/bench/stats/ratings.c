@@ -1,9 +1,5 @@
 #include "bench/stats/ratings.h"
 
-#include <math.h>
-#include <stdbool.h>
-#include <stdlib.h>
-
 static const double elo_per_logit = 400 / M_LN10;
 
 typedef struct {

@@ -1,9 +1,5 @@
 #include "bench/stats/sequential_test.h"
 
-#include "bench/stats/sprt.h"
-
-#include <math.h>
-
 enum { NORMAL_PAIRS = 100 }; /* before this many, a mean is not treated as normal */
 
 const char *const metric_names[3] = {"score", "points", "adjusted"};

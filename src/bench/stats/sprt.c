@@ -2,9 +2,6 @@
 
 #include "base/exact_math.h"
 
-#include <math.h>
-#include <stddef.h>
-
 /* Stands in for a count of 0, so that every cell stays possible. */
 static const double empty_cell = 0.001;
 

@@ -1,8 +1,5 @@
 #include "bench/stats/tally.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static int half_points(int points) {
     return (points > 0) + (points >= 0);
 }

@@ -1,11 +1,9 @@
-#include "base/str.h"
 #include "bench/store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 /* Run N has byte N, suite N the byte N past SUITE_BYTES, and a tuning likewise. */
 #define SUITE_BYTES (INT64_C(1) << 40)

@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "bench/store/sql.h"
 #include "bench/store/upkeep.h"
 

@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"
 

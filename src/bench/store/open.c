@@ -1,11 +1,8 @@
 /* Opening a database: recognising it, creating it, and sharing it with other processes. */
-#include "base/file.h"
-#include "base/str.h"
 #include "bench/store/sql.h"
 
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { CHECKPOINT_PAGES = 1000 };
 

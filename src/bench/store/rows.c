@@ -1,8 +1,5 @@
 #include "bench/store/rows.h"
 
-#include "base/str.h"
-#include "bench/stats/tally.h"
-
 json_t *columns_write(const ColumnTable *table, const void *from, const json_t *known,
                       json_t *row) {
     for (const Column *column = table->columns; column < table->columns + table->count; column++) {

@@ -3,14 +3,8 @@
  * goes at the end of its table, allows NULL, and takes the next place. */
 #pragma once
 
-#include "base/field.h"
-#include "base/json.h"
 #include "bench/run/run.h"
 #include "bench/store/store.h"
-
-#include <math.h>
-#include <stddef.h>
-#include <string.h>
 
 enum { COLUMNS_MAX = 96, UNEXPORTED = 0, JSON_ONLY = -1 };
 

@@ -1,5 +1,3 @@
-#include "base/file.h"
-#include "base/str.h"
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"
 

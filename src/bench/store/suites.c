@@ -1,6 +1,5 @@
 #include "bench/store/suites.h"
 
-#include "base/str.h"
 #include "bench/store/sql.h"
 
 #include <inttypes.h>

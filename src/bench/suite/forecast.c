@@ -1,8 +1,6 @@
 #include "bench/suite/forecast.h"
 
 #include "base/clock.h"
-#include "base/number.h"
-#include "base/rng.h"
 #include "bench/runner/match.h"
 
 /* Seconds. */

@@ -1,10 +1,8 @@
 #include "bench/suite/ranking.h"
 
-#include "base/str.h"
 #include "bench/store/suites.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 const GameTable *ranking_table(const Ranking *ranking, const char *game) {
     for (size_t i = 0; i < ranking->count; i++)

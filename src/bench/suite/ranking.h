@@ -2,7 +2,6 @@
  * terminal, the exports, the report and the handouts all show this one. */
 #pragma once
 
-#include "base/map.h"
 #include "bench/run/standings.h"
 #include "bench/run/suite.h"
 #include "bench/store/store.h"

@@ -1,10 +1,7 @@
 #include "bench/suite/reuse.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/identity/files.h"
 #include "bench/identity/revision.h"
-#include "bench/plan/plan.h"
 #include "bench/runner/replay.h"
 #include "bench/store/suites.h"
 

@@ -3,7 +3,6 @@
 
 #include "bench/run/suite.h"
 #include "bench/runner/runner.h"
-#include "bench/store/store.h"
 
 /* Puts a finished run from the database in the place of each planned one, from entry `first` on,
  * that it can stand for: the same players, unchanged, under the same conditions, with at least as

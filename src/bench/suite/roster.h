@@ -2,7 +2,6 @@
  * just a spec. */
 #pragma once
 
-#include "base/vector.h"
 #include "bench/plan/plan.h"
 #include "bench/suite/suite_file.h"
 

@@ -1,8 +1,5 @@
 #include "bench/suite/suite_play.h"
 
-#include "base/map.h"
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/runner/match.h"
 #include "bench/runner/replay.h"
 #include "bench/runner/run_play.h"

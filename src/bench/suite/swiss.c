@@ -1,7 +1,5 @@
 #include "bench/suite/swiss.h"
 
-#include "base/exact_math.h"
-#include "base/str.h"
 #include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
 

@@ -1,7 +1,6 @@
 #include "bench/tune/tuner.h"
 
 #include "bench/identity/revision.h"
-#include "bench/runner/run_play.h"
 #include "bench/store/experiments.h"
 
 #include <inttypes.h>

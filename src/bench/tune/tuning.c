@@ -1,13 +1,6 @@
 #include "bench/tune/tuning.h"
 
-#include "base/rng.h"
-#include "base/str.h"
-#include "bench/build/builder.h"
-#include "bench/identity/revision.h"
 #include "bench/runner/match.h"
-#include "engine/referee/entrant.h"
-
-#include <math.h>
 
 enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, ROUND_GAMES_MOST = 2000, TEST_GAMES_LEAST = 200 };
 

@@ -1,8 +1,5 @@
-#include "base/clock.h"
-#include "base/number.h"
 #include "base/table.h"
 #include "bench/analysis/analysis.h"
-#include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/judging.h"
@@ -10,7 +7,6 @@
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 static const char *selection_name(const Game *game, size_t selection) {
     const Accessories *accessories = game_accessories(game);

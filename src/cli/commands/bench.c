@@ -1,5 +1,3 @@
-#include "base/number.h"
-#include "base/str.h"
 #include "base/table.h"
 #include "bench/speed/benchmark.h"
 #include "bench/stats/tally.h"
@@ -8,7 +6,6 @@
 #include "cli/print.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* Three significant digits: more would only be noise. */
 static NumberText rounded(double value) {

@@ -1,13 +1,9 @@
 #include "engine/players/json/bot.h"
-#include "base/error.h"
-#include "base/str.h"
 #include "cli/flags.h"
 #include "engine/game/registry.h"
 #include "engine/referee/entrant.h"
 #include "process/net.h"
 #include "process/stream.h"
-
-#include <unistd.h>
 
 static bool serve_json(Bot *bot, int input, int output, Error *error) {
     return service_run(input, output, bot_answer, bot, error);

@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "bench/export/exporter.h"
 #include "cli/flags.h"
 

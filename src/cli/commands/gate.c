@@ -1,6 +1,4 @@
 #include "bench/gate/gate.h"
-#include "base/str.h"
-#include "bench/gate/check.h"
 #include "bench/suite/suite_play.h"
 #include "cli/playing.h"
 #include "cli/print.h"

@@ -1,5 +1,4 @@
 #include "bench/runner/match.h"
-#include "base/str.h"
 #include "cli/playing.h"
 
 static bool read_plan(const Args *args, Plan *plan, Error *error) {

@@ -1,5 +1,3 @@
-#include "base/file.h"
-#include "base/number.h"
 #include "bench/store/upkeep.h"
 #include "cli/command.h"
 #include "cli/print.h"

@@ -1,4 +1,3 @@
-#include "base/number.h"
 #include "base/table.h"
 #include "cli/flags.h"
 #include "cli/print.h"

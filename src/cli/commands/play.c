@@ -1,6 +1,4 @@
 /* `arena play`, which asks for whatever the flags leave open. */
-#include "base/number.h"
-#include "base/str.h"
 #include "base/table.h"
 #include "cli/command.h"
 #include "cli/flags.h"

@@ -1,8 +1,5 @@
 #include "bench/runner/replay.h"
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/export/exporter.h"
-#include "bench/run/trust.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags.h"
 #include "cli/judging.h"

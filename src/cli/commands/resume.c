@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "bench/run/trust.h"
 #include "bench/runner/replay.h"
 #include "bench/store/suites.h"

@@ -6,8 +6,6 @@
 #include "cli/print.h"
 #include "cli/views/suite_view.h"
 
-#include <unistd.h>
-
 /* A dry run only reads the database, and does not make one. */
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
     Runner *runner = args->runner;

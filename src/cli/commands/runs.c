@@ -1,4 +1,3 @@
-#include "base/number.h"
 #include "base/table.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags.h"

@@ -1,5 +1,4 @@
 /* `arena turn`: one player's move in a position that the flags give, or in each one on stdin. */
-#include "base/str.h"
 #include "cli/flags.h"
 #include "engine/players/json/format.h"
 #include "engine/players/json/protocol.h"

@@ -1,8 +1,5 @@
 #include "cli/views/suite_view.h"
 
-#include "base/number.h"
-#include "base/str.h"
-#include "base/table.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/suites.h"
 #include "bench/suite/reuse.h"

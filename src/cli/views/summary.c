@@ -1,15 +1,11 @@
 #include "cli/views/summary.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/export/exporter.h"
-#include "bench/plan/plan.h"
 #include "bench/stats/phrases.h"
 #include "cli/print.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #define LABEL "  %-10s"
 #define INDENT "            "

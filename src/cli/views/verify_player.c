@@ -1,7 +1,5 @@
 #include "cli/views/verify_player.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/export/exporter.h"
 #include "cli/flags.h"
 #include "cli/print.h"

@@ -2,15 +2,12 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/str.h"
 
 #include "base/map.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { TEXT_PROBE = 4096 };
 

@@ -8,9 +8,6 @@
 #include "base/json.h"
 #include "base/str.h"
 
-#include "base/cleanup.h"
-#include <stdint.h>
-
 enum { BOOK_SIZE_MAX = 16 << 20 }; /* of one that is held as text */
 
 typedef struct Book Book;

@@ -1,12 +1,9 @@
 #include "engine/game/option.h"
 
-#include "base/error.h"
 #include "base/number.h"
-#include "base/str.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *option_split_spec(const char *spec, char name[SPEC_NAME_SIZE]) {

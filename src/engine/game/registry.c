@@ -1,8 +1,5 @@
 #include "engine/game/registry.h"
 
-#include "base/error.h"
-#include "base/str.h"
-
 const Game *game_registry[MODULES_MAX];
 
 __attribute__((constructor)) static void list_games(void) {

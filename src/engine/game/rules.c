@@ -1,9 +1,6 @@
 #include "engine/game/rules.h"
 
-#include "base/str.h"
 #include "engine/game/registry.h"
-
-#include <stdlib.h>
 
 bool rules_parse(const char *spec, Rules *rules, Error *error) {
     char name[SPEC_NAME_SIZE];

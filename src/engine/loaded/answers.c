@@ -1,7 +1,5 @@
 #include "engine/loaded/answers.h"
 
-#include "base/str.h"
-
 #include <math.h>
 
 #define HASHED (UINT64_C(1) << 63)

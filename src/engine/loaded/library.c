@@ -1,7 +1,6 @@
 /* A game in a shared library. */
 #include "arena/game.h"
 #include "base/file.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "engine/loaded/loaded.h"
 #include "process/watchdog.h"
@@ -9,7 +8,6 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { POSITION_AT = 16, HEXADECIMAL_SIZE_MAX = 240 };
 

@@ -1,16 +1,11 @@
 #include "engine/loaded/loaded.h"
 
-#include "base/number.h"
 #include "base/secret.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
 #include <sched.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 static bool is_word(const char *text) {
     static const char allowed[] =

@@ -4,11 +4,8 @@
  * from then on its functions give harmless answers that end any game at its next move. */
 #pragma once
 
-#include "base/cpu.h"
 #include "engine/game/game.h"
 #include "engine/game/verify.h"
-
-#include <stdatomic.h>
 
 enum {
     LOADED_NAME_MAX = 40,

@@ -1,6 +1,5 @@
 #include "engine/loaded/oracle.h"
 
-#include "base/str.h"
 #include "process/channel.h"
 
 /* Seconds. */

@@ -3,7 +3,6 @@
  * Each thread that uses the game gets an oracle of its own, which lasts until the game is closed.
  * One answer tells all about the position after a move, so a move costs one exchange, and none if a
  * search has been there lately. */
-#include "base/str.h"
 #include "engine/loaded/loaded.h"
 #include "engine/loaded/oracle.h"
 

@@ -1,7 +1,5 @@
 #include "engine/players/external_player.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "process/net.h"
 
 #include <errno.h>

@@ -1,7 +1,5 @@
 /* `plugin:PATH`: a player in a shared library, written against include/arena/plugin.h. */
 #include "arena/plugin.h"
-#include "base/str.h"
-#include "base/vector.h"
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 #include "process/deadline.h"

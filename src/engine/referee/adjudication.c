@@ -1,7 +1,5 @@
 #include "engine/referee/adjudication.h"
 
-#include <stdlib.h>
-
 enum { MOVECOUNT, SCORE, THIRD };
 
 static bool parse(Option third, const char *example, const char *text,

@@ -1,7 +1,5 @@
 #include "engine/referee/builtin.h"
 
-#include <stdlib.h>
-
 void *builtin_new(size_t size, const PlayerMethods *methods, const Entrant *entrant) {
     Builtin *builtin = memory_new(1, size);
     builtin->player.methods = methods;

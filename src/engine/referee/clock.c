@@ -1,11 +1,9 @@
 #include "engine/referee/clock.h"
 
 #include "base/number.h"
-#include "base/str.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SECONDS_LEAST 0.001

@@ -1,7 +1,6 @@
 /* Time controls, and the two clocks of a game. */
 #pragma once
 
-#include "base/error.h"
 #include "base/str.h"
 
 #include <stdint.h>

@@ -1,14 +1,9 @@
 #include "engine/referee/entrant.h"
 
-#include "base/file.h"
 #include "base/secret.h"
-#include "base/str.h"
-#include "base/vector.h"
 #include "engine/referee/builtin.h"
 
-#include "base/error.h"
 #include "engine/game/registry.h"
-#include <stdlib.h>
 
 /* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
 static const char built_in_mark[] = "1.0.0";

@@ -1,9 +1,6 @@
 #include "engine/referee/guard.h"
 
 #include "base/secret.h"
-#include "base/str.h"
-
-#include <stdlib.h>
 
 void guard_init(Guard *guard, Player *player, const Game *game) {
     *guard = (Guard){.player = player, .game = game};

@@ -8,7 +8,6 @@
  * A call that returns false has left the guard broken, with the story in `violation`. */
 #pragma once
 
-#include "base/cpu.h"
 #include "engine/referee/player.h"
 
 typedef enum { GUARD_IDLE, GUARD_PLAYING, GUARD_BROKEN } GuardPhase;

@@ -1,10 +1,6 @@
 #include "engine/referee/opening.h"
 
-#include "base/rng.h"
-#include "base/str.h"
 #include "engine/game/book_format.h"
-
-#include <stdlib.h>
 
 enum { ATTEMPTS = 16, MAPPED_LINES_CHECKED = 1000 };
 

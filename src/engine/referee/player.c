@@ -1,13 +1,8 @@
 #include "engine/referee/player.h"
 
 #include "base/file.h"
-#include "base/hash.h"
-#include "base/str.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 void violation_set(Violation *violation, Cause cause, const char *format, ...) {

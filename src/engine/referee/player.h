@@ -5,13 +5,10 @@
  * nor `end_game` follow from the last turn. */
 #pragma once
 
-#include "base/error.h"
 #include "engine/referee/clock.h"
 #include "engine/referee/record.h"
 
 #include "base/vector.h"
-#include <stddef.h>
-#include <stdint.h>
 
 /* The options that --option gives to an outside program, for its protocol to pass on. */
 

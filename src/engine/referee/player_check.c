@@ -1,6 +1,5 @@
 #include "engine/referee/player_check.h"
 
-#include "base/str.h"
 #include "engine/game/registry.h"
 #include "engine/referee/opening.h"
 

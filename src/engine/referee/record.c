@@ -1,9 +1,5 @@
 #include "engine/referee/record.h"
 
-#include "base/str.h"
-
-#include <stdlib.h>
-
 GameRecord record_new(const Game *game) {
     const bool bars = game->repetition == REPETITION_FORBIDDEN;
     return (GameRecord){.game = game, .barred = bars ? game_new_moves(game) : NULL};

@@ -1,10 +1,7 @@
 #include "engine/referee/referee.h"
 
 #include "base/clock.h"
-#include "base/cpu.h"
 #include "engine/referee/opening.h"
-
-#include <stdlib.h>
 
 static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);

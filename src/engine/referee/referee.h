@@ -11,8 +11,6 @@
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 
-#include <math.h>
-
 typedef enum { ROLE_A, ROLE_B, ROLE_NONE } Role;
 
 typedef struct {

@@ -1,7 +1,6 @@
 /* A strategy is a kind of player, and an Entrant is one with its options settled for one game. */
 #pragma once
 
-#include "base/error.h"
 #include "base/exact_math.h"
 #include "base/file.h"
 #include "engine/game/rules.h"
@@ -9,7 +8,6 @@
 #include "process/sandbox.h"
 
 #include <math.h>
-#include <stdatomic.h>
 
 /* Seconds. */
 #define MOVE_TIME_DEFAULT 5.0

@@ -1,11 +1,6 @@
 #include "engine/strategies/mcts.h"
 
-#include "base/exact_math.h"
 #include "engine/referee/builtin.h"
-#include "engine/strategies/evaluate.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 enum { NODES_MAX = 1 << 22, PATH_MAX_NODES = 512, URGES_KEPT = 4096, SMALL_POINTS = 3 };
 

@@ -3,12 +3,9 @@
  * wins and losses spread backward and whatever only cycles stays drawn. */
 #include "engine/strategies/perfect.h"
 
-#include "base/number.h"
 #include "engine/referee/builtin.h"
 #include "engine/referee/opening.h"
 #include "engine/strategies/evaluate.h"
-
-#include <stdlib.h>
 
 enum { SCORE_END = INT8_MAX };
 

@@ -1,6 +1,5 @@
 /* `gnubg`: GNU Backgammon, asked for its moves through its `external` command. It listens on a
  * loopback port, since from 1.08 it has no Unix sockets, and has a private folder for its home. */
-#include "base/str.h"
 #include "engine/players/external_player.h"
 #include "games/backgammon/rules/cube.h"
 #include "process/command.h"

@@ -9,12 +9,10 @@
  * cell that is alone in its row is placed by where it stands. */
 #include "games/backgammon/parts.h"
 
-#include "base/str.h"
 #include "bench/stats/phrases.h"
 #include "games/backgammon/rules/cube.h"
 
 #include <ctype.h>
-#include <stdarg.h>
 
 enum { RIGHT_COLUMN = 20, TAB_WIDTH = 8, NUMBER_MAX = 100000000 };
 

@@ -2,8 +2,6 @@
  * column, so that a mistake in the generator's shifts is not repeated here. */
 #include "games/checkers/checkers.h"
 
-#include <stdlib.h>
-
 typedef struct {
     uint64_t own, enemies, kings;
     int forward; /* the change of row when a man of the mover's steps */

@@ -2,13 +2,9 @@
 #include "games/checkers/checkers.h"
 
 #include "base/bits.h"
-#include "base/cpu.h"
 #include "engine/game/registry.h"
 #include "games/common/scan.h"
 #include "games/common/table.h"
-
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { BATCH = 4 };
 

@@ -1,7 +1,5 @@
 /* Books in PGN and EPD. One scanner serves both to find the games of a PGN file and to read them,
  * so the two cannot disagree. */
-#include "base/cpu.h"
-#include "base/str.h"
 #include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
 #include "games/chess/rules/span.h"

@@ -1,6 +1,4 @@
 /* The layout and the wording are those of the other chess runners, because tools depend on both. */
-#include "base/number.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "bench/plan/plan.h"
 #include "games/chess/pgn.h"

@@ -1,11 +1,8 @@
 /* Chopsticks without splitting. A Move is 2 * own hand + tapped hand, left being 0 and right 1.
  * A position reads "Player 1: 1 - 1; Player 2: 1 - 1", then "; moves: 3" once play has begun.
  * The sides alternate, so that count also says whose turn it is. */
-#include "base/str.h"
 #include "engine/game/registry.h"
 #include "games/common/table.h"
-
-#include <stdio.h>
 
 enum { FINGERS = 5, MOVES = 4, MOVE_LIMIT_MAX = 60000 };
 

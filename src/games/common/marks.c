@@ -1,10 +1,8 @@
 #include "games/common/marks.h"
 
-#include "base/bits.h"
 #include "games/common/scan.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum { FREE_DIGIT = 2, BASE = 3 };
 

@@ -6,9 +6,6 @@
 #include "base/error.h"
 #include "base/rng.h"
 
-#include <stddef.h>
-#include <stdint.h>
-
 /* symbols[0] or symbols[1] for a marked cell, or else `blank`. */
 static inline char marks_symbol(const uint64_t marks[2], unsigned cell, const char *symbols,
                                 char blank) {

@@ -10,7 +10,6 @@
 #include "games/common/scan.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 /* nim_setup, nim_generate and so on. To leave one out is then an error of compilation. */
 #define REQUIRED_ENTRIES(prefix)                                                                   \

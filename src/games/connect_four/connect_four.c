@@ -13,8 +13,6 @@
 #include "games/common/table.h"
 
 #include <ctype.h>
-#include <inttypes.h>
-#include <stdio.h>
 
 enum { COLUMNS = 7, ROWS = 6, CELLS = COLUMNS * ROWS, STRIDE = ROWS + 1 };
 

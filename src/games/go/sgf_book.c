@@ -1,11 +1,9 @@
-#include "base/str.h"
 #include "games/common/scan.h"
 #include "games/go/rules/notation.h"
 #include "games/go/sgf.h"
 
 #include <ctype.h>
 #include <iconv.h>
-#include <limits.h>
 #include <unistr.h>
 
 /* ---- The syntax: a game as a stream of nodes and values ---- */

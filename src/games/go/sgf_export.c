@@ -1,4 +1,3 @@
-#include "base/str.h"
 #include "base/utf8.h"
 #include "base/version.h"
 #include "bench/plan/plan.h"

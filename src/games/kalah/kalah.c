@@ -10,9 +10,6 @@
 #include "games/common/marks.h"
 #include "games/common/table.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { PITS = 6, STORE = PITS, RING = 2 * PITS + 1, SEEDS_A_PIT = 4, SEEDS_MAX = 99 };
 
 #define EACH_PIT UINT64_C(0x010101010101)

@@ -4,9 +4,6 @@
 #include "games/common/scan.h"
 #include "games/common/table.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { HEAPS_MAX = 16, HEAP_SIZE_MAX = 99, BATCH = 8 };
 
 typedef struct {

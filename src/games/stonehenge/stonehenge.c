@@ -10,14 +10,12 @@
  *           \   \
  *            @   @
  */
-#include "base/bits.h"
 #include "engine/game/registry.h"
 #include "games/common/marks.h"
 #include "games/common/scan.h"
 #include "games/common/table.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 enum { SIDE_MAX = 5, CELLS_MAX = 25, LINES_MAX = 18 };
 

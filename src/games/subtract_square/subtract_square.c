@@ -1,13 +1,7 @@
 /* Subtract a square: take a positive square from a number, and whoever faces 0 has lost.
  * A Move is the square. A position reads "20", or "20 p2" with the second player to move. */
-#include "base/number.h"
-#include "base/str.h"
 #include "engine/game/registry.h"
 #include "games/common/table.h"
-
-#include <inttypes.h>
-#include <math.h>
-#include <stdio.h>
 
 enum { ROOT_MAX = 1000, NUMBER_MAX = ROOT_MAX * ROOT_MAX, DEALT_LOW = 20, DEALT_HIGH = 200 };
 

@@ -8,9 +8,6 @@
 #include "games/common/marks.h"
 #include "games/common/table.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { SIDE = 3, CELLS = SIDE * SIDE, ALL_CELLS = 0777 };
 
 typedef struct {

@@ -1,8 +1,5 @@
 #include "report/plot/axis.h"
 
-#include <math.h>
-#include <stdio.h>
-
 void axis_include(Axis *axis, double value) {
     if (!isfinite(value) || (axis->logarithmic && value <= 0))
         return;

@@ -1,7 +1,6 @@
 /* An axis: what it measures, the range that holds its values, and round numbers to mark on it. */
 #pragma once
 
-#include "base/number.h"
 #include "bench/stats/phrases.h"
 
 typedef enum {

@@ -1,7 +1,5 @@
 #include "report/plot/charts.h"
 
-#include <math.h>
-
 enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, TALL_FRAME_HEIGHT = 230 };
 enum { CATEGORY_WIDTH_MAX = 200, CATEGORY_PITCH_MIN = 17, CATEGORY_ANGLE = 60 };
 

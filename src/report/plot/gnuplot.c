@@ -6,7 +6,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <math.h>
 
 /* --default-settings keeps the user's ~/.gnuplot out of the plots. */
 #define GNUPLOT "gnuplot", "--default-settings"

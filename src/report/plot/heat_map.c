@@ -1,7 +1,5 @@
 #include "report/plot/charts.h"
 
-#include <math.h>
-
 enum { NAME_WIDTH_MAX = 210, NUMBER_WIDTH = 24, CELL_MIN = 25, CELL_HEIGHT_MAX = 34 };
 
 static Lettering name_of(const HeatMap *map, size_t index) {

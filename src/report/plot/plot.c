@@ -2,8 +2,6 @@
 
 #include "base/utf8.h"
 
-#include <math.h>
-
 /* ---- Colours ---- */
 
 Colour palette_hue(size_t index) {

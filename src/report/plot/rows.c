@@ -1,7 +1,5 @@
 #include "report/plot/charts.h"
 
-#include <math.h>
-
 enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
 static void add_row(Rows *rows, Row row) {

@@ -3,8 +3,6 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Whether `at` is the second character of something that no quoting protects. The SVG terminal

@@ -5,7 +5,6 @@
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { STEPS_SHOWN = 24, PAIRINGS_SHOWN = 10 };
 

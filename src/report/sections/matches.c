@@ -4,7 +4,6 @@
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 /* ---- The plots of one match ---- */
 

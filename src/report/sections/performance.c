@@ -4,8 +4,6 @@
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
-#include <math.h>
-
 enum { THINKERS_SHOWN = 60, MATCHES_SHOWN = 12, SCALINGS_SHOWN = 9, THREADS_SHOWN_MAX = 1024 };
 
 /* ---- Games a second ---- */

@@ -1,6 +1,5 @@
 #include "report/sections/sections.h"
 
-#include "base/file.h"
 #include "engine/game/registry.h"
 #include "report/plot/gnuplot.h"
 

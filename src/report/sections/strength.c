@@ -2,8 +2,6 @@
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
-#include <math.h>
-
 enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 210 };
 
 /* Each half of a bar is half the doubt in the lead over that neighbour, so two bars overlap just

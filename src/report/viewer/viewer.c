@@ -1,9 +1,6 @@
 #include "report/viewer/viewer.h"
 
-#include "base/file.h"
-#include "base/number.h"
 #include "base/output.h"
-#include "base/str.h"
 #include "engine/game/registry.h"
 #include "report/page.h"
 

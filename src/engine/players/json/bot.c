@@ -1,9 +1,6 @@
 #include "engine/players/json/bot.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "engine/players/json/format.h"
-#include "engine/players/json/protocol.h"
 #include "process/net.h"
 #include "process/stream.h"
 

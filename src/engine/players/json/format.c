@@ -1,11 +1,8 @@
 #include "engine/players/json/format.h"
 
-#include "base/number.h"
-#include "base/str.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 void format_add_string(const char *string, Text *text) {
     size_t plain = 0;

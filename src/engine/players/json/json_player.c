@@ -1,12 +1,8 @@
 #include "engine/players/json/json_player.h"
 
-#include "base/str.h"
-#include "engine/players/external_player.h"
 #include "engine/players/json/format.h"
 #include "engine/players/json/protocol.h"
 #include "process/net.h"
-
-#include <stdlib.h>
 
 /* Brings the other end to life, when the name is first asked for. */
 typedef bool JsonPlayerOpener(ExternalPlayer *self, Violation *violation);

@@ -1,6 +1,5 @@
 #include "engine/players/json/protocol.h"
 
-#include "base/str.h"
 #include "engine/players/json/format.h"
 
 #include <inttypes.h>

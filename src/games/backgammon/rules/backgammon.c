@@ -3,8 +3,6 @@
 
 #include "games/common/table.h"
 
-#include <stdio.h>
-
 _Static_assert(sizeof(Backgammon) <= STATE_SIZE_MAX, "the state must fit");
 
 void backgammon_start(Backgammon *position) {

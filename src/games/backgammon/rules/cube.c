@@ -1,8 +1,6 @@
 /* The course of a game with the cube, and of a match, and the options that ask for them. */
 #include "games/backgammon/rules/cube.h"
 
-#include <stdlib.h>
-
 _Static_assert(sizeof(Cubeful) <= STATE_SIZE_MAX, "the state must fit");
 _Static_assert(MATCH_LENGTH_MAX - 1 + 3 * MATCH_LENGTH_MAX <= UINT8_MAX, "any score must fit");
 

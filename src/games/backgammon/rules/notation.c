@@ -1,12 +1,10 @@
 /* Backgammon moves as text. arena writes one step a die (`24/18* 18/13`), and reads that and the
  * shorter forms that people use: `24/13`, `bar/22/16`, `13/9(2)`, `6-off`, in any order. */
-#include "base/str.h"
 #include "games/backgammon/rules/backgammon.h"
 
 #include "games/common/scan.h"
 #include <ctype.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 static void name_place(unsigned place, char name[4]) {

@@ -1,10 +1,8 @@
 /* Backgammon positions as text, by the identifiers that programs pass round: GNU Backgammon's
  * Position ID with its Match ID, and eXtreme Gammon's XGID. */
-#include "base/str.h"
 #include "games/backgammon/rules/cube.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <strings.h>
 
 enum { MATCH_ID_LENGTH = 12, XGID_SIZE = 80 };

@@ -1,8 +1,6 @@
 /* What listing backgammon's moves and drawing one of them have in common. */
 #pragma once
 
-#include "base/bits.h"
-#include "base/cpu.h"
 #include "games/backgammon/rules/masks.h"
 
 static ALWAYS_INLINE uint32_t bit(unsigned point) {

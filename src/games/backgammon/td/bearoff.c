@@ -1,9 +1,6 @@
 #include "games/backgammon/td/bearoff.h"
 
-#include "base/memory.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 enum { FACES = 6, FIRST_FULL = BEAROFF_POSITIONS - BEAROFF_FULL };
 

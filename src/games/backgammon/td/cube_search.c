@@ -4,7 +4,6 @@
 #include "games/backgammon/td/cube_search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { STAKES_MAX = 4 << PLIES_MAX, LAST_ROLLS_PIPS = 40 };
 

@@ -3,7 +3,6 @@
 #include "base/exact_math.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 Evaluator *evaluator_new(const Shape *shape) {
     const size_t table_size = shape->has_bearoff ? sizeof(Bearoff) : 0;

@@ -3,9 +3,6 @@
 #include "engine/referee/builtin.h"
 #include "games/backgammon/td/cube_search.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 enum { RANKED_DEEPLY = 8 };
 
 /* GNU Backgammon's: not to double counts as a decision only if doubling is as close as this. */

@@ -5,7 +5,6 @@
  * puts one on, and a hit does the same again. */
 #pragma once
 
-#include "base/cpu.h"
 #include "games/backgammon/rules/masks.h"
 
 enum { MOVER, WAITER }; /* the side that has just moved, and the side that rolls next */

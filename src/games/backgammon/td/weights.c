@@ -1,11 +1,6 @@
 #include "games/backgammon/td/weights.h"
 
-#include "base/file.h"
-#include "base/hash.h"
 #include "base/output.h"
-#include "base/str.h"
-
-#include <stdlib.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are images of memory");
 

@@ -7,10 +7,7 @@
  * one turn, so that a Net need look at few of them. */
 #pragma once
 
-#include "base/str.h"
 #include "games/backgammon/td/features.h"
-
-#include <stdint.h>
 
 /* For one side. A gammon counts also as a win, and a backgammon also as a gammon. */
 typedef enum {

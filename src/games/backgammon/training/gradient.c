@@ -2,8 +2,6 @@
 
 #include "base/exact_math.h"
 
-#include <stdlib.h>
-
 #define LEAK (1.0F / (1 << NET_LEAK_SHIFT))
 
 Pass pass_new(const Model *model, ModelPart part, const Algebra *algebra) {

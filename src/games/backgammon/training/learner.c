@@ -1,7 +1,6 @@
 #include "games/backgammon/training/learner.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define MEAN_KEPT 0.9F
 #define SQUARE_KEPT 0.995F

@@ -1,7 +1,6 @@
 #include "games/backgammon/training/model.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static void add_layer(Model *model, ModelPart part, size_t rows, size_t width) {
     RealNet *net = &model->parts[part];

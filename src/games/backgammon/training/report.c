@@ -1,5 +1,4 @@
 /* The learning curves of the backgammon net. */
-#include "base/str.h"
 #include "bench/stats/tally.h"
 #include "games/backgammon/parts.h"
 #include "report/page.h"

@@ -1,8 +1,5 @@
 /* `arena train`: rounds of self-play, with exams, checkpoints and the database between them. */
 #include "base/clock.h"
-#include "base/error.h"
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/runner/workers.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/experiments.h"

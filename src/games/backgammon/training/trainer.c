@@ -4,7 +4,6 @@
 #include "base/clock.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* TD(lambda) with the dice averaged out. A position's target is the mean over all 21 rolls of the
  * value after the best reply, plus lambda times the error found in the position that really

@@ -1,8 +1,5 @@
 #include "cli/command.h"
 #include "base/clock.h"
-#include "base/file.h"
-#include "base/output.h"
-#include "base/str.h"
 #include "base/version.h"
 #include "bench/store/suites.h"
 #include "bench/suite/planner.h"
@@ -17,8 +14,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <time.h>
-#include <unistd.h>
 
 #define CONFIG_DEFAULT "config.json"
 

@@ -1,7 +1,4 @@
 /* Testing frameworks search these lines for certain words, on stderr too. */
-#include "base/map.h"
-#include "base/number.h"
-#include "base/str.h"
 #include "bench/store/suites.h"
 #include "bench/suite/suite_play.h"
 #include "cli/print.h"

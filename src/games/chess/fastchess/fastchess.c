@@ -1,14 +1,5 @@
 #include "games/chess/fastchess/fastchess.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/number.h"
-#include "base/rng.h"
-#include "base/str.h"
-#include "base/vector.h"
-#include "bench/plan/plan.h"
-#include "process/cores.h"
-
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>

@@ -1,7 +1,6 @@
 /* A command line of fastchess, translated into a suite with a [match] for each pairing. */
 #pragma once
 
-#include "base/ini.h"
 #include "bench/suite/suite_play.h"
 #include "games/chess/pgn.h"
 #include "process/log.h"

@@ -5,7 +5,6 @@
  * 12 KB and are constant, so nothing is built at start-up, and every CPU uses the same ones. */
 #pragma once
 
-#include "base/cpu.h"
 #include "games/chess/rules/position.h"
 
 /* What pieces attack from one square. */

@@ -3,8 +3,6 @@
  * not repeated here. */
 #include "games/chess/rules/position.h"
 
-#include <stdlib.h>
-
 /* The way from one square to another. */
 typedef struct {
     int files, ranks;

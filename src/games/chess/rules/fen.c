@@ -1,6 +1,5 @@
 #include "games/chess/rules/notation.h"
 
-#include "base/str.h"
 #include "games/chess/rules/attacks.h"
 #include "games/chess/rules/span.h"
 

@@ -1,8 +1,6 @@
 /* The heuristic: material, where the pieces stand, and the capture that the mover has in hand. */
 #include "games/chess/rules/attacks.h"
 
-#include <stdlib.h>
-
 enum { FULL_FORCE = 62, VALUE_CAP = 9000 };
 
 static const int worths[] = {

@@ -1,12 +1,8 @@
 #include "games/chess/uci/engine.h"
 
-#include "base/number.h"
-#include "base/str.h"
-#include "engine/players/external_player.h"
 #include "games/chess/rules/notation.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 /* For the watchdog over a search with no clock. */
 #define SLOWEST_NODES_A_SECOND 20000.0

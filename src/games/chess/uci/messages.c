@@ -1,6 +1,5 @@
 #include "games/chess/uci/messages.h"
 
-#include "base/str.h"
 #include "games/chess/rules/notation.h"
 
 #include <inttypes.h>

@@ -3,7 +3,6 @@
  * and each writer adds a whole line. */
 #pragma once
 
-#include "base/vector.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "games/chess/rules/position.h"

@@ -1,9 +1,5 @@
 #include "games/chess/uci/messages.h"
 
-#include "base/error.h"
-#include "base/number.h"
-#include "base/str.h"
-
 #include <inttypes.h>
 #include <math.h>
 #include <strings.h>

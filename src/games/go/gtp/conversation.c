@@ -1,10 +1,7 @@
 /* The controller's end of GTP. */
-#include "base/number.h"
-#include "base/str.h"
 #include "games/go/gtp/gtp.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 #define BLANKS " \t\r"
 #define TASK_START "answer "

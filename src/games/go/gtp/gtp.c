@@ -1,7 +1,5 @@
 /* `gtp:COMMAND`: a Go engine that speaks the Go Text Protocol on its stdin and stdout. */
 #include "games/go/gtp/gtp.h"
-#include "base/str.h"
-#include "engine/players/external_player.h"
 #include "engine/referee/player_check.h"
 #include "games/go/rules/notation.h"
 

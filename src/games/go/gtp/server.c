@@ -1,6 +1,4 @@
 /* Any player of Go, as a GTP engine. */
-#include "base/str.h"
-#include "base/vector.h"
 #include "base/version.h"
 #include "engine/players/json/bot.h"
 #include "games/go/gtp/gtp.h"

@@ -10,7 +10,6 @@
 #pragma once
 
 #include "base/bits.h"
-#include "base/cpu.h"
 
 enum { CELLS_STRIDE = 20, CELLS_WORDS = 6 };
 

@@ -1,5 +1,4 @@
 /* Go as a Game, with its options. The rules themselves are behind position.h. */
-#include "base/str.h"
 #include "games/go/rules/notation.h"
 #include "games/go/rules/position.h"
 

@@ -5,7 +5,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char symbols[] = "XO.";
 static const char columns[] = "ABCDEFGHJKLMNOPQRST";
