@@ -90,12 +90,12 @@ class Simulation:
 
     def tuning(self) -> None:
         """The best noise is none."""
-        (self.folder / "tune.txt").write_text("x = 0.5, 0, 1\n")
+        (self.folder / "tune.txt").write_text("x = 0.05, 0, 0.1\n")
         for seeds in SEEDS:
             ends = [self.arena("tune", "tune.txt", "--game=connect-four", "--n=200", "--seed", seed,
                                "--player=greedy:noise={x}", seeds)["parameters"][0]["value"]
                     for seed in range(200)]
-            print(seeds, f"ends at {statistics.mean(ends):.3f} ± {statistics.stdev(ends):.3f}")
+            print(seeds, f"ends at {statistics.mean(ends):.4f} ± {statistics.stdev(ends):.4f}")
 
 
 def main() -> None:
