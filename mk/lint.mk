@@ -1,4 +1,5 @@
-# Linters. clang-tidy leaves a stamp for each file, so a second run looks only at what changed.
+# Linters. clang-tidy leaves a stamp for each file, so a second run looks only at those that
+# changed, or whose headers did.
 
 find_files = $(sort $(shell find $(wildcard $1) -name '$2'))
 C_FILES = $(filter-out tests/release/fixtures/%,$(call find_files,src include tests examples tools,*.[ch]))
@@ -23,7 +24,10 @@ build/tidy/%.ok: export GLIBC_TUNABLES = glibc.malloc.hugetlb=1:glibc.malloc.top
 build/tidy/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D) && echo "  TIDY $<"
 	@clang-tidy --quiet $< -- $(LANGUAGE) -Itests $(TIDY_FLAGS) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@$(CC) $(LANGUAGE) -Itests $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
 	@touch $@
+
+-include $(TIDY_STAMPS:.ok=.d)
 
 $(MPI_SOURCE:%.c=build/tidy/%.ok): TIDY_FLAGS = $(addprefix -isystem ,$(shell mpicc --showme:incdirs))
 
