@@ -47,7 +47,7 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       run: |
         if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
-          git fetch --quiet --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'
+          git fetch --quiet --force --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'
         fi
 
     - name: Gate

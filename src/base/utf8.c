@@ -148,3 +148,32 @@ void decoder_free(Decoder *decoder) {
         iconv_close(decoder->converter);
     text_free(&decoder->raw);
 }
+
+/* ---- Bytes that are not UTF-8 ---- */
+
+enum { KEPT_BYTES = 0x10FE00 };
+
+static char *recode(const char *string, bool restores) {
+    Text text = {0};
+    for (const uint8_t *at = (const uint8_t *)string; *at;) {
+        ucs4_t character = 0;
+        const int size = u8_strmbtouc(&character, at);
+        uint8_t kept[4];
+        if (size < 0)
+            text_add_bytes(&text, kept, (size_t)u8_uctomb(kept, KEPT_BYTES + *at, sizeof kept));
+        else if (restores && (character & ~0x7FU) == KEPT_BYTES + 0x80)
+            text_add_char(&text, (char)character);
+        else
+            text_add_bytes(&text, at, (size_t)size);
+        at += size < 0 ? 1 : size;
+    }
+    return text_take(&text);
+}
+
+char *utf8_keep_bytes(const char *string) {
+    return recode(string, false);
+}
+
+char *utf8_restore_bytes(const char *string) {
+    return recode(string, true);
+}

@@ -9,6 +9,11 @@
 void utf8_add_valid(Text *text, const char *string);
 bool utf8_is_valid(const char *string);
 
+/* The same without loss, as a copy to be freed; and back again. Such a byte becomes a character for
+ * private use. */
+NEVER_NULL char *utf8_keep_bytes(const char *string);
+NEVER_NULL char *utf8_restore_bytes(const char *string);
+
 /* Adds `string` with control characters and stray bytes spelled out (\n, \x1b), so that it
  * stays on one line, cannot steer a terminal, and holds only characters that XML allows. */
 void utf8_add_printable(Text *text, const char *string);

@@ -149,7 +149,7 @@ void gate_write_error(const Error *error, Text *xml, Text *markdown) {
 
 /* ---- JSON ---- */
 
-static json_t *check_json(const CheckResult *check) {
+static json_t *check_json(Store *store, const CheckResult *check) {
     json_t *json = json_object();
     json_put(json, "name", json_from_text(check->name));
     json_put(json, "verdict", json_string(verdict_names[check->verdict]));
@@ -166,14 +166,14 @@ static json_t *check_json(const CheckResult *check) {
     json_put(json, "note", json_from_text(check->note));
     json_put(json, "caveat", json_from_text(check->caveat));
     json_put(json, "command", json_from_text(check->command));
-    json_put(json, "match", run_summary_json(check->run));
+    json_put(json, "match", store_run_json(store, check->run));
     return json;
 }
 
-json_t *gate_json(const Suite *gate, const CheckList *checks) {
+json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks) {
     json_t *list = json_array();
     vector_for (check, checks)
-        json_array_append_new(list, check_json(check));
+        json_array_append_new(list, check_json(store, check));
     return json_pack("{so ss so}", "gate", json_integer(gate->id), "verdict",
                      verdict_names[check_gate_verdict(gate)], "checks", list);
 }

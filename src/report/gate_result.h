@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "base/table.h"
 #include "bench/gate/check.h"
+#include "bench/store/store.h"
 
 extern const FileKind gate_junit_file, gate_markdown_file;
 
@@ -15,7 +16,7 @@ void gate_add_check(Table *table, const CheckResult *check);
 
 void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml);
 void gate_write_markdown(const Suite *gate, const CheckList *checks, Text *markdown);
-json_t *gate_json(const Suite *gate, const CheckList *checks);
+json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks);
 
 /* For a gate that could not begin. */
 void gate_write_error(const Error *error, Text *xml, Text *markdown);

@@ -114,3 +114,17 @@ def test_the_action_in_a_shallow_checkout(arena, event):
     assert (status, outputs["verdict"]) == expected[:2]
     assert f"Strength gate: {expected[1]}" in summary and expected[2][:7] in summary
     assert {"gate.md", "gate.xml", "gate-plots"} <= set(os.listdir(outputs["results"]))
+
+
+def test_the_action_on_the_push_of_an_annotated_tag(arena):
+    """actions/checkout@v4 makes the tag a plain one, which a fetch of the real one must replace."""
+    origin = Repository(arena, "origin")
+    origin.commit({"Makefile": MAKEFILE, "choice": "greedy"})
+    origin.commit({})
+    origin.git("tag", "--annotate", "--message", "one", "v1")
+    checkout = Repository(arena, "checkout", clone=["--depth=1", origin.folder.as_uri()])
+    checkout.git("tag", "--force", "v1", "HEAD")
+    status, outputs, _ = run_action(
+        arena, {"game": "connect-four", "player": BOT, "build": "make"},
+        GITHUB_BASE_REF="", before="0" * 40)
+    assert (status, outputs["verdict"]) == (0, "pass")

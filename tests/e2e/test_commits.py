@@ -267,3 +267,10 @@ def test_a_quicker_player_passes_and_too_few_games_are_undecided(arena):
              "--speed-margin", "20%", "--n"]
     assert arena.json(*words, 60, status=None)["checks"][1]["verdict"] == "pass"
     assert arena.json(*words, 10, status=None)["checks"][1]["verdict"] == "undecided"
+
+
+def test_another_user_s_checkout_is_not_built_in_place(arena, repo):
+    done = arena("--game", "nim", "--a", BOT, "--b", "random", "--build", "make", status=2,
+                 env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_NOSYSTEM": "1",
+                      "GIT_CONFIG_GLOBAL": os.devnull})
+    assert "safe.directory" in done.stderr and not (repo.folder / "player").exists()

@@ -260,3 +260,19 @@ def test_every_command_has_help_with_an_example(arena):
     assert len(commands) >= 19
     for command in commands:
         assert re.search("^example: .*arena ", arena(command, "--help").stdout, re.M)
+
+
+def test_a_shell_from_srun_plays_alone(arena):
+    words, step = ("nim", "random", "random", 2), {"SLURM_STEP_NUM_TASKS": "4"}
+    assert arena.match(*words, env={**step, "SLURM_PTY_PORT": "1"})["games"] == 2
+    assert "MPI" in arena("--game", "nim", "--a", "random", "--b", "random", env=step,
+                          status=2).stderr
+
+
+def test_a_run_has_one_shape_in_every_command(arena):
+    suite = arena.write("s.ini", "[match]\ngame = nim\na = perfect\nb = random\nsprt = 0,50")
+    played = arena.match("nim", "perfect", "random", 1000, "--sprt", "0,50")
+    in_suite, = arena.json("run", suite)["runs"]
+    check, = arena.json("gate", "--game", "nim", "--new", "perfect", "--old", "random")["checks"]
+    assert arena.json("runs")[0] == played
+    assert set(in_suite) - {"reused"} == set(check["match"]) == set(played)

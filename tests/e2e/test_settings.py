@@ -24,7 +24,7 @@ def test_run_and_gate_have_the_flags_of_a_match(arena):
     assert setting_flags(arena, "run") == {flag for flag in of_match if not re.match("[ab]-", flag)}
     assert setting_flags(arena, "gate") == {
         re.sub("^b-", "old-", re.sub("^a-", "new-", flag))
-        for flag in of_match if not flag.startswith(("sprt", "elo-model"))}
+        for flag in of_match if not flag.startswith(("sprt", "elo-model", "own-openings"))}
 
 
 def test_a_section_and_a_gate_name_their_players(arena):

@@ -1,5 +1,6 @@
 """arena run."""
 
+import os
 from xml.etree import ElementTree
 
 import pytest
@@ -205,3 +206,26 @@ def test_same_openings_makes_a_rating_no_surer_than_one_match(arena):
 
     # Copies of a player play the very same games, and so add nothing to what is known of it.
     assert reach("x y z") > 0.95 * reach("x")
+
+
+def test_a_name_that_is_also_an_option_is_a_player(arena):
+    suite = arena.write("s.ini", "[players]\nstart = random\n[round-robin]\n"
+                                 "game = nim:heaps=1-2, misere\nplayers = minimax:depth=2, start")
+    run, = arena.json("run", suite, "--dry-run", "--quiet")["runs"]
+    assert (run["a"], run["b"], "misere" in run["game"]) == ("minimax:depth=2", "start", True)
+
+
+def test_a_pattern_in_an_argument_leaves_the_folder_alone(arena):
+    arena.write("bot.sh", f"exec '{PROGRAM}' bot --player \"$(cat \"$1\")\"")
+    for player in "perfect", "random":
+        arena.write(f"my ckpt/{player}.txt", player)
+    suite = arena.write("s.ini", "[round-robin]\ngame = nim\nplayers = cmd:sh bot.sh my ckpt/*.txt")
+    assert ranking(arena.json("run", suite, "--n", 40)["tables"][0]) == ["perfect", "random"]
+
+
+def test_a_folder_whose_name_is_not_utf_8_plays(arena):
+    submit(arena, os.fsdecode(b"Jos\xe9"), "perfect")
+    suite = arena.write("s.ini", "[round-robin]\ngame = nim\nplayers = submissions/*/run, random\n"
+                                 "n = 40\nsandbox = off")
+    assert ranking(arena.json("run", suite)["tables"][0]) == ["Jos\\xe9", "random"]
+    assert arena.json("run", suite, "--reuse")["runs"][0]["reused"]

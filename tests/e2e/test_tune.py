@@ -245,7 +245,8 @@ def test_a_file_as_people_save_it(arena, text):
     ("x = 0, 1", "start, min, max"),
     ("x = 0, 1, 0.5", "max must be above"),
     ("x = 2, 0, 1", "outside its range"),
-    ("x = 0, 0, 1,500", "larger than its whole range"),
+    ("x = 0, 0, 1, 500", "larger than its whole range"),
+    ("x = 0, 0, 1,500", "ambiguous"),
     ("x = 0, 0, one", "p.txt:1: \"x\": max: "),
     ("x = int, 0.5, 0, 1", "whole numbers"),
     ("x = 0, 0, 1\nX = 0, 0, 1", "p.txt:2: \"X\": it is listed twice"),
@@ -259,3 +260,11 @@ def test_a_bad_file_is_refused(arena, text, message):
     arena.write("p.txt", text)
     assert message in arena("tune", "p.txt", *NOISY, status=2).stderr
     assert not arena.db.exists()
+
+
+def test_a_decimal_comma_is_refused(arena):
+    words = "tune", "t.txt", "--game", "nim", "--player", "greedy:noise={x}", "--n", 16
+    arena.write("t.txt", "x = 0, 0,1, 0,5")
+    assert "ambiguous" in arena(*words, status=2).stderr
+    arena.write("t.txt", "x, float, 0.5,0,1")
+    assert arena.json(*words, status=None)["parameters"][0]["max"] == 1

@@ -60,9 +60,12 @@ static bool plan_job(Job *job, const char *rev, Error *error) {
     if (rev && !(repository_find(job->folder, repository, error) &&
                  (job->commit = repository_resolve(repository, rev, error))))
         return false;
+    Error why = {ERROR_NONE, ""};
     if (!rev && (job->whole_folder || job->confinement.sandbox ||
-                 !repository_find(job->folder, repository, &(Error){0}) ||
+                 !repository_find(job->folder, repository, &why) ||
                  !repository_tracks_folder(repository))) {
+        if (strstr(why.message, "safe.directory")) /* it is a checkout, of another user's */
+            return FAIL_INPUT(error, "%s", why.message);
         repository_free(repository);
         job->key = hash_string(0, job->folder);
         return true;

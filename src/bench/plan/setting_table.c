@@ -1,6 +1,7 @@
 /* Every setting of a match. */
 #include "base/number.h"
 #include "base/str.h"
+#include "base/utf8.h"
 #include "bench/plan/plan.h"
 #include "engine/referee/adjudication.h"
 
@@ -93,6 +94,20 @@ static json_t *get_book(const void *member) {
     return book ? json_from_hash(book_hash(book)) : json_null();
 }
 
+/* A path, or a command with one, may be any bytes, and must lead to the same file after a resume.
+ */
+static json_t *get_path(const void *member) {
+    const char *path = *(char *const *)member;
+    AUTO_FREE char *kept = path ? utf8_keep_bytes(path) : NULL;
+    return json_from_text(kept);
+}
+
+static void set_path(void *member, const json_t *json) {
+    free(*(char **)member);
+    *(char **)member = json_is_string(json) ? utf8_restore_bytes(json_string_value(json)) : NULL;
+}
+
+#define PATH FIELD_BY(get_path, set_path)
 #define TEST(kind, member) FIELD(SequentialTest, kind, member)
 
 static const JsonField test_fields[] = {
@@ -139,15 +154,15 @@ static const char *const store_names[] = {"games", "summary"};
 
 const Setting setting_table[] = {
     {.key = "game", OF_MATCH(STRING, game), .reuse = REUSE_ANY},
-    {.key = "game_source", OF_MATCH(STRING, game_source), .reuse = REUSE_ANY},
+    {.key = "game_source", OF_MATCH(STRING, game_source), PATH, .reuse = REUSE_ANY},
     {.key = "held_to_list", OF_MATCH(SWITCH, held_to_list), .reuse = REUSE_ANY},
-    {.key = "spec", OF_PLAYER(STRING, spec), IDENTITY},
+    {.key = "spec", OF_PLAYER(STRING, spec), PATH, IDENTITY},
     {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(STRING, name), IDENTITY,
      .not_in = IN_PLAYER},
     {"version", "TEXT", "identifies the player, in place of a hash of its files", .key = "version",
      OF_PLAYER(STRING, version), IDENTITY},
     {"dir", "DIR", "the folder that the player runs in", .key = "directory",
-     OF_PLAYER(STRING, directory), .is_path = true, IDENTITY},
+     OF_PLAYER(STRING, directory), PATH, .is_path = true, IDENTITY},
     {"rev", "REV", "take the player from this git revision; A...B is the merge base", .key = "rev",
      OF_PLAYER(STRING, rev), .group = GROUP_PLAYERS},
     {"build", "COMMAND", "build the player first, in its folder or in a copy of it", .key = "build",
@@ -155,8 +170,8 @@ const Setting setting_table[] = {
     {"build-time", "TIME", "how long that may take (default: 30 minutes)", .key = "build_time",
      OF_PLAYER(SECONDS, build_time), FIELD_FROM(MOVE_TIME_LEAST, MOVE_TIME_MOST),
      .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
-    {.key = "source", OF_PLAYER(STRING, source), IDENTITY},
-    {.key = "cache_entry", OF_PLAYER(STRING, cache_entry), IDENTITY},
+    {.key = "source", OF_PLAYER(STRING, source), PATH, IDENTITY},
+    {.key = "cache_entry", OF_PLAYER(STRING, cache_entry), PATH, IDENTITY},
     {"option", "NAME=VALUE", OPTION_HELP, .key = "options", OF_PLAYER(STRING, options),
      .repeats = true, .then = check_option, .group = GROUP_PLAYERS, .reuse = REUSE_ANY},
     {.key = "revision", OF_PLAYER(STRING, revision), IDENTITY},
@@ -177,7 +192,7 @@ const Setting setting_table[] = {
      .group = GROUP_OPENINGS},
     {"openings", "FILE",
      "start the pairs from this book: a position a line, or the game's own format",
-     .key = "openings_path", OF_MATCH(STRING, openings_path), .is_path = true,
+     .key = "openings_path", OF_MATCH(STRING, openings_path), PATH, .is_path = true,
      .group = GROUP_OPENINGS, .reuse = REUSE_ANY},
     {.key = "book",
      OF_MATCH(OTHER, book),
@@ -227,7 +242,7 @@ const Setting setting_table[] = {
      "confine an outside player and its build to its folder (default: if a pattern found it)",
      .key = "sandbox", OF_PLAYER(SWITCH, sandbox), .group = GROUP_PLAYERS},
     {"sandbox-read", "PATH", "let them read this too; give it once for each", .key = "sandbox_read",
-     OF_MATCH(STRING, sandbox_read), .repeats = true, .then = complete_last_path,
+     OF_MATCH(STRING, sandbox_read), PATH, .repeats = true, .then = complete_last_path,
      .group = GROUP_PLAYERS},
     {"disk", "SIZE", "how much each folder that they can write may hold (default: 256M)",
      .key = "disk", OF_MATCH(SIZE, disk), FIELD_FROM(0x1p20, 0x1p44), .group = GROUP_PLAYERS},
@@ -261,7 +276,7 @@ const Setting setting_table[] = {
     {"label", "TEXT", "a note to find runs by", .key = "label", OF_MATCH(STRING, label),
      FIELD_FROM(0, LABEL_LIMIT), .then = drop_empty_label, .group = GROUP_STORAGE,
      .reuse = REUSE_ANY},
-    {.key = "directory", OF_MATCH(STRING, directory), .reuse = REUSE_ANY},
+    {.key = "directory", OF_MATCH(STRING, directory), PATH, .reuse = REUSE_ANY},
     {0},
 };
 _Static_assert(COUNT_OF(setting_table) <= 64, "each has a bit in `given`");

@@ -96,8 +96,9 @@ static bool is_one_of_several(void) {
                                         "SLURM_STEP_NUM_TASKS"};
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
         const char *size = getenv(sizes[i]);
-        if (size)
-            return strtol(size, NULL, 10) > 1;
+        if (size) /* the tasks of srun --pty are a shell, and copies with no terminal */
+            return strtol(size, NULL, 10) > 1 &&
+                   (i + 1 < COUNT_OF(sizes) || !getenv("SLURM_PTY_PORT"));
     }
     return false;
 }

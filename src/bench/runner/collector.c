@@ -202,6 +202,8 @@ void collector_run(const Collection *collection) {
     }
     collection->match->stop = true;
     schedule_close(collection->schedule);
-    if (!stored || !commit_last(&collector))
-        fail_run(&collector, ROLE_NONE);
+    if (stored && commit_last(&collector))
+        return;
+    error_append(collection->error, "; then arena resume plays the rest");
+    fail_run(&collector, ROLE_NONE);
 }

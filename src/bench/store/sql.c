@@ -30,7 +30,7 @@ static const char *advice_for(int code) {
         return "another program keeps it locked; end that one's transaction, or use another --db";
     case SQLITE_FULL:
     case SQLITE_IOERR:
-        return "what was stored is safe; free some disk space, then run arena resume";
+        return "what was stored is safe; free some disk space";
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
     case SQLITE_PERM:

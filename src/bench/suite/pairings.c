@@ -155,7 +155,7 @@ static bool check_confinement(const Expansion *expansion, const Member *member, 
             return FAIL_INPUT(
                 error,
                 "the sandbox of \"%.200s\" would show the files of \"%.200s\"; give each "
-                "a folder of its own",
+                "a folder of its own, or if you trust them set sandbox = off",
                 member_name(member), other->key);
     return confinement_check_player(settings, &member->player, expansion->runner->database, error);
 }

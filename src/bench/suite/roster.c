@@ -6,6 +6,8 @@
 #include "bench/suite/suite_file.h"
 #include "engine/referee/entrant.h"
 
+#include "base/utf8.h"
+#include <limits.h>
 #include <sys/stat.h>
 
 /* A name that the file defines, in [players] or as [player NAME]. */
@@ -64,25 +66,31 @@ static bool add_member(Roster *roster, Member member, Error *error) {
 }
 
 /* The player that lives at `path`: named for that folder and run in it, or named for that file. */
-static Member member_at(const Pattern *pattern, const char *path, int line) {
+static Member member_at(const Pattern *pattern, const char *folder, const char *path, int line) {
     const char *base = strrchr(path, '/');
     const bool is_folder = *pattern->inner;
+    const char *extension = is_folder ? NULL : strrchr(base, '.');
+    AUTO_FREE char *stem =
+        str_format("%.*s", extension ? (int)(extension - base - 1) : INT_MAX, base + 1);
+    AUTO(Text) name = {0};
+    utf8_add_printable(&name, stem);
     Member member = {.line = line, .by_pattern = true, .in_folder = is_folder};
-    member.player.name = str_copy(base + 1);
-    char *extension = strrchr(member.player.name, '.');
-    if (!is_folder && extension)
-        *extension = '\0';
+    member.player.name = str_copy(utf8_is_valid(stem) ? stem : name.bytes);
     member.player.directory =
-        str_format("%.*s", is_folder ? (int)strlen(path) : (int)(base - path), path);
+        pattern->is_argument ? str_copy(folder)
+                             : str_format("%.*s", is_folder ? INT_MAX : (int)(base - path), path);
+    member.player.version =
+        is_folder && !pattern->is_argument ? folder_version(folder_hash(path)) : NULL;
 
-    member.player.version = is_folder ? folder_version(folder_hash(path)) : NULL;
-    AUTO_FREE char *file = str_format(".%s", is_folder ? pattern->inner : base);
+    const char *within = *pattern->folders != '/' ? path + strlen(folder) + 1 : path;
+    AUTO_FREE char *file = pattern->is_argument
+                               ? str_format("%s%s", within, pattern->inner)
+                               : str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
     text_add(&spec, pattern->head);
-    if (strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0)
-        text_add(&spec, file);
-    else
-        text_add_shell_word(&spec, file);
+    (strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0
+         ? text_add
+         : text_add_shell_word)(&spec, file);
     text_add(&spec, pattern->tail);
     member.player.spec = text_take(&spec);
     return member;
@@ -102,7 +110,8 @@ static bool add_pattern(Roster *roster, const SuiteFile *file, const char *spec,
     bool ok = true;
     for (size_t i = 0; ok && i < found.gl_pathc; i++)
         if (is_directory(found.gl_pathv[i]) == (*pattern.inner != '\0'))
-            ok = add_member(roster, member_at(&pattern, found.gl_pathv[i], line), error);
+            ok = add_member(roster, member_at(&pattern, file->folder, found.gl_pathv[i], line),
+                            error);
     if (ok && roster->count == before)
         ok = FAIL_INPUT(error, "nothing in %s matches %s%s%s", file->folder, pattern.folders,
                         pattern.inner,

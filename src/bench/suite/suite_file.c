@@ -12,6 +12,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CHECK_KEYS "game", "a", "b", "metric", "margin"
@@ -167,17 +168,17 @@ static bool takes_the_rest(const char *text) {
     return strategy && strategy->argument;
 }
 
-/* Whether the word after a comma is more of the options before it: `,noise=0.1`, the `,000` of a
- * number, or a bare switch with no space before it, as in `game:size=1-2,switch`. */
-static bool continues_options(const char *comma) {
+/* Whether the word after a comma is more of the item's options: `,noise=0.1`, the `,000` of a
+ * number, or a bare switch of its game, as in `nim:heaps=1-2,misere`. */
+static bool continues_options(const char *item, const char *comma) {
     const char *word = comma + 1 + strspn(comma + 1, " \t");
     const size_t length = strcspn(word, ":=, \t");
     if (word[length] == '=' || (word == comma + 1 && isdigit((unsigned char)*word)))
         return true;
-    for (const Game *const *game = game_registry; *game; game++)
-        for (const Option *option = (*game)->options; option && option->key; option++)
-            if (strlen(option->key) == length && strncasecmp(word, option->key, length) == 0)
-                return true;
+    const Game *game = game_of_spec(item);
+    for (const Option *option = game ? game->options : NULL; option && option->key; option++)
+        if (strlen(option->key) == length && strncasecmp(word, option->key, length) == 0)
+            return true;
     return false;
 }
 
@@ -196,7 +197,7 @@ static size_t command_length(const char *text) {
     AUTO_FREE char *command = str_format("%.*s", (int)length, text);
     const bool has_options = game_loader_find_options(command) != NULL;
     while (has_options && text[length] == ',' && !isspace((unsigned char)text[length + 1]) &&
-           continues_options(text + length))
+           continues_options(text, text + length))
         length += 1 + strcspn(text + length + 1, ",");
     return length;
 }
@@ -205,7 +206,8 @@ static size_t item_length(const char *text) {
     if (takes_the_rest(text))
         return command_length(text);
     size_t length = strcspn(text, ", \t");
-    while (memchr(text, ':', length) && text[length] == ',' && continues_options(text + length)) {
+    while (memchr(text, ':', length) && text[length] == ',' &&
+           continues_options(text, text + length)) {
         length += 1 + strspn(text + length + 1, " \t");
         length += strcspn(text + length, ", \t");
     }
@@ -272,17 +274,32 @@ static const char *read_path(const char *at, const char *star, Text *path) {
     return at;
 }
 
-static Pattern find_from(const char *folder, const char *spec, const char *start, bool has_kind) {
+/* Whether a word before `end` is a file or a Python module, by a path from `folder`. */
+static bool names_file(const char *folder, const char *words, const char *end) {
+    AUTO_FREE char *copy = str_format("%.*s", (int)(end - words), words);
+    for (char *rest = copy; rest;) {
+        const char *word = strsep(&rest, " \"'");
+        AUTO_FREE char *path = file_path_in(folder, word);
+        AUTO_FREE char *module = str_format("%s.py", path);
+        if (*word && *word != '/' && (access(path, F_OK) == 0 || access(module, F_OK) == 0))
+            return true;
+    }
+    return false;
+}
+
+static Pattern find_from(const char *folder, const char *spec, const char *start,
+                         const char *colon) {
     AUTO(Text) path = {0};
     const char *tail = read_path(start, strchr(start, '*'), &path);
     const char *last_star = strrchr(text_string(&path), '*');
     const char *inner = last_star + strcspn(last_star, "/");
     Pattern pattern = {
-        .head = str_format("%s%.*s", has_kind ? "" : "cmd:", (int)(start - spec), spec),
+        .head = str_format("%s%.*s", colon ? "" : "cmd:", (int)(start - spec), spec),
         .folders = str_format("%.*s", (int)(inner - path.bytes), path.bytes),
         .inner = str_copy(inner),
         .tail = tail,
         .is_bare = start == spec,
+        .is_argument = names_file(folder, colon ? colon + 1 : spec, start),
     };
     text_clear(&path);
     for (const char *at = folder; pattern.folders[0] != '/' && *at; at++)
@@ -302,7 +319,7 @@ Pattern pattern_find(const char *folder, const char *spec) {
     const char *star = strchr(spec, '*');
     const char *colon = memchr(spec, ':', (size_t)(star - spec));
     for (const char *start = colon ? colon + 1 : spec;;) {
-        Pattern pattern = find_from(folder, spec, start, colon != NULL);
+        Pattern pattern = find_from(folder, spec, start, colon);
         const char *space = memchr(start, ' ', (size_t)(star - start));
         if (pattern.found.gl_pathc > 0 || !space || quotes_star(start, star))
             return pattern;

@@ -80,6 +80,7 @@ typedef struct {
     char *inner;      /* "" if the pattern matches the files themselves */
     const char *tail; /* within the spec */
     bool is_bare;     /* the spec begins with the path */
+    bool is_argument; /* of a program that the head names, so that the player stays in its folder */
     glob_t found;     /* what `folders` matches */
 } Pattern;
 

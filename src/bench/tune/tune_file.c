@@ -6,13 +6,28 @@
 #include "bench/tune/tuning.h"
 #include "engine/referee/entrant.h"
 
+#include <ctype.h>
 #include <libgen.h>
 #include <math.h>
 
 #define VALUE_MOST 1e12
 #define SIZE_LEAST 1e-9
 
+/* Where spaces part the numbers and none has a point, a comma between digits may be decimal. */
+static bool is_ambiguous(const char *numbers) {
+    if (!strstr(numbers, ", ") || strchr(numbers, '.'))
+        return false;
+    for (const char *at = numbers; (at = strchr(at + 1, ','));)
+        if (isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[1]))
+            return true;
+    return false;
+}
+
 static bool read_numbers(char *rest, Parameter *parameter, Error *error) {
+    if (rest && *rest && is_ambiguous(rest))
+        return FAIL_INPUT(error,
+                          "\"%.60s\" is ambiguous; write 1.5 or 1500, and a space after each comma",
+                          str_trim(rest));
     const struct {
         const char *name;
         double *value;

@@ -99,7 +99,7 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     for (size_t i = 0; i < checks.count; i++)
         passed += checks.items[i].verdict == VERDICT_PASS;
     if (args_has(args, "json"))
-        print_json(gate_json(gate, &checks));
+        print_json(gate_json(args->runner->store, gate, &checks));
     else
         print_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
                      words[verdict], passed, checks.count);
