@@ -148,16 +148,10 @@ static bool start(Reviewer *reviewer, Error *error) {
     if (judge->analyser)
         return (reviewer->analyser = judge->analyser->open(error)) != NULL;
     const Game *game = judge->entrant->rules->game;
-    Player *player = entrant_create_player(judge->entrant, error);
-    if (!player)
-        return false;
-    Guard *guard = &reviewer->seat.guard;
     reviewer->seat.entrant = judge->entrant;
-    guard_init(guard, player, game);
     reviewer->record = record_new(game);
     reviewer->moves = game_new_moves(game);
-    return guard_name(guard) ||
-           violation_to_error(&guard->violation, judge->entrant->name, error) || blame_judge(error);
+    return guard_open(&reviewer->seat.guard, judge->entrant, error) || blame_judge(error);
 }
 
 /* The judge's reply in the record's position, and what it expects there for the side to move, or

@@ -18,9 +18,8 @@ struct Cholesky {
     size_t size;
     Column *columns; /* in the order of elimination */
     size_t *places;  /* each row's, in that order */
-    uint64_t
-        *links;   /* until planned: for each row, the set of those that it shares an entry with */
-    size_t words; /* in such a set */
+    uint64_t *links; /* until planned: for each row, the set of those it shares an entry with */
+    size_t words;    /* in such a set */
 };
 
 Cholesky *cholesky_new(size_t size) {

@@ -30,8 +30,7 @@ typedef struct {
      * either does, and passes when both do at once. */
     double points_mean, points_margin;
     bool same_commit; /* the players are known to be one program, so a pair that is played passes */
-    double speed_margin; /* of a second test, in the same games (bench/stats/sequential_test.h); or
-                            0 */
+    double speed_margin; /* of a second test in the same games, as below; or 0 */
 } SequentialTest;
 
 typedef struct {

@@ -3,7 +3,6 @@
 
 #include "bench/stats/estimate.h"
 #include "bench/stats/histogram.h"
-#include "bench/stats/rounds.h"
 #include "engine/referee/referee.h"
 
 /* Results up to POINTS_MAX have a cell each, on which intervals and tests are built. A game that
@@ -116,7 +115,7 @@ static inline bool tally_repeats_one_pair(const Tally *tally) {
 double tally_surprise(const Tally *tally, Metric metric);
 
 /* How alike the pairs on one line of the book are, and so how many pairs it takes to say as much as
- * an independent one (bench/stats/rounds.h). The samples and estimates below allow for that. */
+ * an independent one (bench/stats/estimate.h). The samples and estimates below allow for that. */
 double tally_correlation(const Tally *tally, Metric metric);
 double tally_inflation(const Tally *tally, Metric metric);
 

@@ -27,6 +27,7 @@ void guard_init(Guard *guard, Player *player, const Game *game);
 
 /* Destroys the player. Accepts a zeroed guard, and leaves one. */
 void guard_free(Guard *guard);
+CLEANUP_VALUE(Guard, guard_free);
 
 /* The slow halves of the calls below, which are inline because small games make millions of them.
  * All but the first return false. `rule` is NULL when the player reported its own failure. */

@@ -4,14 +4,17 @@ static bool explain(const LonePlayer *seat, Error *error) {
     return violation_to_error(&seat->guard.violation, seat->entrant->name, error);
 }
 
+bool guard_open(Guard *guard, const Entrant *entrant, Error *error) {
+    guard_free(guard);
+    guard_init(guard, entrant_create_player(entrant, error), entrant->rules->game);
+    return guard->player &&
+           (guard_name(guard) || violation_to_error(&guard->violation, entrant->name, error));
+}
+
 bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
                       const EntrantSettings *settings, Error *error) {
     *seat = (LonePlayer){.entrant = entrant_open(spec, rules, settings, error)};
-    Player *player = seat->entrant ? entrant_create_player(seat->entrant, error) : NULL;
-    if (!player)
-        return false;
-    guard_init(&seat->guard, player, rules->game);
-    return guard_name(&seat->guard) || explain(seat, error);
+    return seat->entrant && guard_open(&seat->guard, seat->entrant, error);
 }
 
 void lone_player_close(LonePlayer *seat) {

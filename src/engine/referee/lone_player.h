@@ -5,6 +5,9 @@
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 
+/* Replaces the guard's player, if it has one, with a new one, and asks that its name. */
+bool guard_open(Guard *guard, const Entrant *entrant, Error *error);
+
 typedef struct {
     Entrant *entrant;
     Guard guard;

@@ -32,16 +32,14 @@ typedef struct {
 } Tournament;
 
 static json_t *read_config(const char *path, Error *error) {
-    char *text = file_read_text(path, CONFIG_SIZE_MAX, error);
-    json_t *config = text ? json_loads(text, 0, NULL) : NULL;
-    if (text && !json_count_at(config, "arena_suite")) {
+    AUTO_FREE char *text = file_read_text(path, CONFIG_SIZE_MAX, error);
+    json_auto_t *config = text ? json_loads(text, 0, NULL) : NULL;
+    if (json_count_at(config, "arena_suite"))
+        return TAKE(config);
+    if (text)
         error_set(error, ERROR_INPUT, "%s was not written by arena, so it cannot resume from it",
                   path);
-        json_decref(config);
-        config = NULL;
-    }
-    free(text);
-    return config;
+    return NULL;
 }
 
 /* `line` points into `words`. */

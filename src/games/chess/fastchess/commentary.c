@@ -19,10 +19,7 @@ static void break_off(Outlet *outlet) {
 
 PRINTF_LIKE(2) static void warn(Outlet *outlet, const char *format, ...) {
     AUTO(Text) text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &text);
     print_line("Warning; %s", text.bytes);
     log_file_add(outlet->log, "Warning; %s", text.bytes);
     if (outlet->line->stops_at_warning)
@@ -297,14 +294,11 @@ static FILE *reopen_pgn(const Fastchess *line) {
 }
 
 static uint32_t checksum_of_pgn(const Fastchess *line) {
-    FILE *file = line->sums_pgn ? reopen_pgn(line) : NULL;
-    if (!file)
-        return 0;
+    AUTO(FILE) *file = line->sums_pgn ? reopen_pgn(line) : NULL;
     uint32_t sum = 0;
     char chunk[4096];
-    while (!feof(file) && !ferror(file))
+    while (file && !feof(file) && !ferror(file))
         sum = add_to_checksum(sum, chunk, fread(chunk, 1, sizeof chunk, file));
-    fclose(file);
     return sum;
 }
 
@@ -385,12 +379,11 @@ static bool complete_match(Store *store, const Suite *suite, Written *written, S
 }
 
 bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *error) {
-    FILE *file = reopen_pgn(outlet->line);
+    AUTO(FILE) *file = reopen_pgn(outlet->line);
     if (!file)
         return true;
     Written written = {.outlet = outlet};
     read_written(file, &written);
-    fclose(file);
     bool ok = true;
     for (size_t i = 0; ok && i < suite->entries.count; i++)
         ok = complete_match(store, suite, &written, &suite->entries.items[i], error);

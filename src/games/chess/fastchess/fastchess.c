@@ -82,11 +82,10 @@ static const char option_prefix[] = "option.";
 
 /* Adds a setting of a match to `section`, unless arena would refuse its value. */
 static bool set(Section *section, const char *key, const char *value, Error *error) {
-    Plan trial = plan_new();
-    const bool ok =
-        *value ? plan_set(&trial, key, value, error) : FAIL_INPUT(error, "%s has no value", key);
-    plan_free(&trial);
-    return ok && section_add(section, key, value, 0);
+    AUTO(Plan) trial = plan_new();
+    return (*value ? plan_set(&trial, key, value, error)
+                   : FAIL_INPUT(error, "%s has no value", key)) &&
+           section_add(section, key, value, 0);
 }
 
 /* No shell reads `args`: spaces part its words, except within quotes. */
@@ -169,7 +168,6 @@ static char *name_player(const Ini *suite, Words words, const char *file) {
 static bool add_player(Ini *suite, Words words, Error *error) {
     const char *program = words_value(words, "cmd", "");
     const char *file = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
-
     bool restarts = false;
     if (!words_check_keys(words,
                           WORD_LIST("cmd", "name", "dir", "args", "proto", "restart", "tc", "st",
@@ -249,10 +247,7 @@ PRINTF_LIKE(4)
 static bool set_formatted(Translation *into, Error *error, const char *key, const char *format,
                           ...) {
     AUTO(Text) value = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&value, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &value);
     return set(into->defaults, key, value.bytes, error);
 }
 

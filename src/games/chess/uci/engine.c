@@ -32,10 +32,7 @@ PRINTF_LIKE(1) static void warn(const char *format, ...) {
     if (!watcher.warn)
         return;
     AUTO(Text) text = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
+    PASS_FORMAT(format, text_format_list, &text);
     watcher.warn(watcher.context, &(UciWarning){.text = text.bytes});
 }
 

@@ -2,6 +2,7 @@
 #include "engine/referee/player_check.h"
 #include "games/chess/uci/engine.h"
 
+#include "engine/referee/lone_player.h"
 #include <poll.h>
 
 enum { NODES = 20000 };
@@ -155,23 +156,14 @@ static const Test tests[] = {
     {"obeys quit", "it will be killed at the end of a match", quits, .optional = true},
 };
 
-static bool replace_engine(Trial *trial, const Entrant *entrant, Error *error) {
-    guard_free(&trial->guard);
-    guard_init(&trial->guard, entrant->strategy->create(entrant, error), entrant->rules->game);
-    trial->engine = (UciEngine *)trial->guard.player;
-    return guard_name(&trial->guard) ||
-           violation_to_error(&trial->guard.violation, entrant->name, error);
-}
-
 bool uci_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
     _Static_assert(COUNT_OF(tests) <= MANNERS_MAX, "each test has its place");
-    Trial trial = {.rules = entrant->rules};
-
-    trial.record = record_new(entrant->rules->game);
+    Trial trial = {.rules = entrant->rules, .record = record_new(entrant->rules->game)};
     bool ok = true;
     bool kept = false;
     for (const Test *test = tests; ok && test < tests + COUNT_OF(tests); test++) {
-        ok = kept || replace_engine(&trial, entrant, error);
+        ok = kept || guard_open(&trial.guard, entrant, error);
+        trial.engine = (UciEngine *)trial.guard.player;
         kept = ok && test->run(&trial, test);
         const Violation *violation = &trial.guard.violation;
         manners->items[manners->count++] =
