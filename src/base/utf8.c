@@ -1,7 +1,5 @@
 #include "base/utf8.h"
 
-#include "base/str.h"
-
 #include <errno.h>
 #include <stdint.h>
 #include <string.h>

@@ -1,8 +1,6 @@
 #include "report/gate_result.h"
 
-#include "base/number.h"
 #include "base/utf8.h"
-#include "bench/plan/plan.h"
 #include "report/plot/charts.h"
 #include "report/plot/gnuplot.h"
 

@@ -1,8 +1,6 @@
 #include "bench/store/sql.h"
 
 #include "base/clock.h"
-#include "base/number.h"
-#include "base/str.h"
 
 #include <inttypes.h>
 

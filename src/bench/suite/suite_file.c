@@ -1,18 +1,10 @@
 #include "bench/suite/suite_file.h"
 
-#include "base/error.h"
-#include "base/file.h"
-#include "base/str.h"
-#include "bench/plan/plan.h"
 #include "bench/runner/game_loader.h"
 #include "engine/game/registry.h"
-#include "engine/referee/entrant.h"
 
 #include <ctype.h>
 #include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define CHECK_KEYS "game", "a", "b", "metric", "margin"

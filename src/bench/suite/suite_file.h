@@ -2,12 +2,9 @@
  * [defaults]. docs/suites.md describes it for users. */
 #pragma once
 
-#include "base/ini.h"
-#include "base/map.h"
 #include "bench/plan/plan.h"
 
 #include <glob.h>
-#include <stdbool.h>
 
 typedef enum {
     SECTION_DEFAULTS,

@@ -1,14 +1,9 @@
-#include "base/error.h"
-#include "base/file.h"
-#include "base/ini.h"
-#include "base/str.h"
 #include "bench/plan/plan.h"
 #include "bench/tune/tuning.h"
 #include "engine/referee/entrant.h"
 
 #include <ctype.h>
 #include <libgen.h>
-#include <math.h>
 
 #define VALUE_MOST 1e12
 #define SIZE_LEAST 1e-9

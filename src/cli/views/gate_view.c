@@ -1,7 +1,6 @@
 #include "cli/views/gate_view.h"
 
 #include "base/utf8.h"
-#include "bench/plan/plan.h"
 #include "cli/print.h"
 #include "cli/views/summary.h"
 #include "report/gate_result.h"
