@@ -37,7 +37,7 @@ def test_a_sound_tree_passes_and_an_empty_one_does_not(tmp_path):
 
 @pytest.mark.parametrize("planted, complaint", [
     ({"process/a.c": '"cli/args.h"'}, "cli is above process"),
-    ({"bench/stats/a.c": '"bench/match/run.h"'}, "bench/match is above bench/stats"),
+    ({"bench/stats/a.c": '"bench/run/run.h"'}, "bench/run is above bench/stats"),
     ({"base/a.c": '"../report/page.h"'}, "report is above base"),
     ({"base/a.c": '"base/b.h"', "base/b.h": '"base/c.h"', "base/c.c": '"base/a.h"'},
      "base/c.c includes base/a.h"),

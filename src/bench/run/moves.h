@@ -32,7 +32,7 @@ static inline bool move_list_next(const Text *list, size_t *at, Move *move) {
 }
 
 /* ---- Notes ----
- * What is kept of each move besides the move itself, as it is stored: numbers as in move_list.h.
+ * What is kept of each move besides the move itself, as it is stored: numbers as above.
  * A move with no note is a 0. Any other is its microseconds plus 1; its depth, or 0; and its score
  * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. If the player
  * told more of its search, NOTE_OF_SEARCH is added to the depth, and its nodes and its selective
