@@ -79,7 +79,7 @@ static size_t add_stand_in(Text *shown, const Handout *handout, const char *at, 
 }
 
 /* To be freed. The rest of a line goes after a gap, where it may begin within a path, and in the
- * start of a game, which has the name that the opponent gave. */
+ * start of a game, where an entrant that the suite lists by name is told its opponent's. */
 static char *discreet(const Handout *handout, const char *words) {
     static const char *const line_enders[] = {CUT_MARK, " more bytes]",
                                               "start-game\":", "start-game':"};

@@ -58,7 +58,7 @@ for line in sys.stdin:
     if message == "name":
         reply = dict(name="{name}'s own words", wants=["moves"])
     elif "start-game" in message:
-        print(message, file=sys.stderr)
+        print(message, message['start-game'][1], sep='\\n', file=sys.stderr)
     elif "take-turn" in message:
         reply = dict(turn=message["moves"][0]["move"])
         {act}

@@ -38,6 +38,7 @@ typedef struct {
     bool strict;
     char *kept_lines; /* a pattern on each line, or NULL */
     bool sandbox;
+    bool blind;     /* it is not told its opponent's name, which its handout could show */
     uint64_t given; /* see PLAN_GIVEN */
 } PlayerPlan;
 

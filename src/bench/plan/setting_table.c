@@ -241,6 +241,7 @@ const Setting setting_table[] = {
     {"sandbox", NULL,
      "confine an outside player and its build to its folder (default: if a pattern found it)",
      .key = "sandbox", OF_PLAYER(SWITCH, sandbox), .group = GROUP_PLAYERS},
+    {.key = "blind", OF_PLAYER(SWITCH, blind), .reuse = REUSE_ANY},
     {"sandbox-read", "PATH", "let them read this too; give it once for each", .key = "sandbox_read",
      OF_MATCH(STRING, sandbox_read), PATH, .repeats = true, .then = complete_last_path,
      .group = GROUP_PLAYERS},

@@ -81,6 +81,7 @@ static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *m
             .start_time = player->start_time,
             .restarts = player->restarts,
             .strict = player->strict,
+            .blind = player->blind || player->sandbox,
             .kept_lines = player->kept_lines,
             .confinement = confinement_of(plan, player),
             .spawner = make_entrant == entrant_open ? runner->spawner : NULL,

@@ -68,6 +68,7 @@ static void inherit_settings(const Expansion *expansion) {
         vector_for (member, &expansion->sides[role]) {
             player_plan_inherit(&member->player, defaults);
             PLAN_DEFAULT(&member->player, sandbox, member->in_folder);
+            member->player.blind = member->by_pattern;
         }
     }
 }

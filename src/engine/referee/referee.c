@@ -168,7 +168,7 @@ static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigne
     const GameStart start = {
         .side = (int)side,
         .opponent =
-            entrant_is_confined(referee->entrants[role]) ? "opponent" : referee->guards[!role].name,
+            referee->entrants[role]->settings.blind ? "opponent" : referee->guards[!role].name,
         .seed = seed,
         .tuned = referee->tuned[role],
     };

@@ -72,6 +72,7 @@ typedef struct {
     double start_time;       /* and to come to life */
     bool restarts;           /* for each game */
     bool strict;             /* an engine is held to the letter of its protocol */
+    bool blind;              /* it is not told its opponent's name */
     const char *kept_lines;  /* for Reply.lines: a regular expression on each line */
     Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
