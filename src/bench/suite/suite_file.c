@@ -161,7 +161,7 @@ static bool takes_the_rest(const char *text) {
 }
 
 /* Whether the word after a comma is more of the item's options: `,noise=0.1`, the `,000` of a
- * number, or a bare switch of its game, as in `nim:heaps=1-2,misere`. */
+ * number, or a bare switch of its game, as in `GAME:heaps=1-2,misere`. */
 static bool continues_options(const char *item, const char *comma) {
     const char *word = comma + 1 + strspn(comma + 1, " \t");
     const size_t length = strcspn(word, ":=, \t");
