@@ -72,9 +72,8 @@ static bool refuse_flag(const Args *args, const char *word, Error *error) {
         snprintf(names[i], sizeof names[i], "--%s", args->flags[i].name);
         suggest_offer(&suggestion, names[i]);
     }
-    error_set(error, ERROR_INPUT, "%s has no flag \"%.60s\"", args->command->name, word);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "%s has no flag \"%.60s\"", args->command->name,
+                           word);
 }
 
 /* getopt takes any unique prefix. That is refused here, or a new flag could break old scripts. */
@@ -97,21 +96,20 @@ static bool take_flag(Args *args, int code, char *const *argv, Error *error) {
 
 static bool check_operands(const Args *args, Error *error) {
     const Command *command = args->command;
-    if (args->operand_count > command->most_operands)
+    const char *usage = command->operands ? command->operands : "";
+    const size_t named = *usage ? 1 + str_count(usage, strlen(usage), ' ') : 0;
+    if (args->operand_count > named && !strstr(usage, "..."))
         return FAIL_INPUT(error,
                           "%s does not expect \"%.60s\"; put a value with spaces in quotes, or see "
                           "arena %s --help",
-                          command->name, args->operands[command->most_operands], command->name);
-    if (args->operand_count < command->least_operands)
-        return FAIL_INPUT(error, "%s needs %s, as in: %s", command->name, command->operands,
-                          command->example);
-    return true;
+                          command->name, args->operands[named], command->name);
+    return args->operand_count >= named || *usage == '[' ||
+           FAIL_INPUT(error, "%s needs %s, as in: %s", command->name, usage, command->example);
 }
 
 bool args_parse(const Command *command, int argc, char **argv, Args *args, Error *error) {
     args_start(command, args);
-    /* A command with no flags of its own and no end to its operands reads its words itself. */
-    if (!command->flags[0] && command->most_operands == SIZE_MAX) {
+    if (command->foreign_flag_at) {
         args->operands = argv + 1;
         args->operand_count = (size_t)argc - 1;
         return true;

@@ -53,13 +53,12 @@ typedef struct Args Args;
 
 typedef struct Command {
     const char *name;
-    const char *operands; /* as --help shows them, such as "RUN GAME"; NULL for none */
-    size_t least_operands, most_operands;
+    const char *operands; /* such as "RUN GAME", "[FILE]" or "FILE..."; NULL for none */
     CommandGroup group;
     const char *summary; /* one line */
     const char *example; /* a whole command line */
     const Flag *flags[FLAG_GROUPS_MAX];
-    /* If its operands are another program's flags: each in turn, and then NULL. */
+    /* If its operands are another program's flags, which it parses: each in turn, then NULL. */
     const char *(*foreign_flag_at)(size_t index);
     SettingPlace settings; /* those of a match that it has as flags too, or 0 */
     bool seats_players;    /* it may start outside programs, and so its Runner has a Spawner */

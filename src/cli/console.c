@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "bench/stats/phrases.h"
 #include "cli/print.h"
-#include "cli/views/gate_view.h"
+#include "cli/views/views.h"
 
 #include <sys/ioctl.h>
 
@@ -90,7 +90,6 @@ static void report_match(const Console *console, const SuiteEntry *entry) {
     if (forfeits > 0)
         text_format(&line, ", %s forfeited", number_count(forfeits).text);
     print_note("%s", line.bytes);
-    text_free(&line);
 }
 
 Console console_new(const Args *args) {

@@ -99,8 +99,7 @@ static size_t first_move_length(const GameRecord *record, const char *text) {
     return length;
 }
 
-/* With dice, only semicolons part the moves; in a user's own game, only they do if there are any.
- */
+/* Only semicolons part the moves with dice, and in a user's own game if there are any. */
 static bool play_moves(GameRecord *record, const char *moves, Error *error) {
     const bool by_semicolons = record->game->roll || (record->game->failure && strchr(moves, ';'));
     const char *breaks = by_semicolons ? "; \t\n" : MOVE_BREAKS;
@@ -121,7 +120,6 @@ bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Erro
 }
 
 bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record, Error *error) {
-
     const char *position = args_text(args, "position");
     const char *after = args_text(args, "after");
     const char *dice = args_text(args, "dice");

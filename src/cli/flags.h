@@ -27,13 +27,13 @@ int player_flags_reserve_stdout(void);
  * The flags that name a position: --game, --position, --after and --dice. */
 
 /* All but --game. */
-#define FLAGS_OF_POSITION                                                                          \
-    {"position", "TEXT", "start from this position instead of the usual one"},                     \
-        {"after", "MOVES",                                                                         \
-         "play these first: \"11-15 22-18\"; with dice, \"3-1: 8/5 6/5; 6-4: 24/14\""},            \
-    {                                                                                              \
-        "dice", "A,B", "the roll, in a game with dice"                                             \
-    }
+/* clang-format off */
+#define FLAGS_OF_POSITION \
+    {"position", "TEXT", "start from this position instead of the usual one"}, \
+    {"after", "MOVES", \
+     "play these first: \"11-15 22-18\"; with dice, \"3-1: 8/5 6/5; 6-4: 24/14\""}, \
+    {"dice", "A,B", "the roll, in a game with dice"}
+/* clang-format on */
 
 extern const Flag position_flags[];
 

@@ -3,9 +3,7 @@
 #include "bench/runner/run_play.h"
 #include "bench/suite/suite_play.h"
 #include "cli/print.h"
-#include "cli/views/gate_view.h"
-#include "cli/views/suite_view.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 
 /* What the database holds is shown, which after a failure to write is less than was played. */
 static void print_stored_run(const Args *args, int64_t id) {

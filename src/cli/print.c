@@ -10,14 +10,13 @@ bool print_is_terminal(FILE *stream) {
 __attribute__((format(printf, 4, 0))) static void print_to(FILE *stream, const char *before,
                                                            const char *after, const char *format,
                                                            va_list arguments) {
-    char *raw = NULL;
+    AUTO_FREE char *raw = NULL;
     if (vasprintf(&raw, format, arguments) < 0)
         return;
     secret_scrub(raw);
     AUTO(Text) line = {0};
     utf8_add_message(&line, raw, utf8_add_printable, ERROR_QUOTE);
     fprintf(stream, "%s%s%s\n", before, text_string(&line), after);
-    free(raw);
 }
 
 void print_line(const char *format, ...) {

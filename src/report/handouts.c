@@ -145,7 +145,8 @@ static void add_rank(Text *html, const Standings *standings, const Standing *own
                                    "that the ratings predict in a round robin.");
 }
 
-static bool add_fault(Handout *handout, const GameTable *table, const Fault *fault, Error *error) {
+static bool add_fault(Handout *handout, const GameTable *table, const FaultCount *fault,
+                      Error *error) {
     Text *html = &handout->page.body;
     ForfeitSummary summary;
     if (!store_summarise_forfeits(handout->class->store, fault->run, &summary, error))

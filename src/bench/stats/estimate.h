@@ -101,8 +101,7 @@ typedef struct {
     double within; /* the squares about each line's own mean */
 } LineSums;
 
-/* Zeroed, with `lines` set, it is ready. A book of one line is a starting position, not a sample.
- */
+/* Zeroed, with `lines` set, it is ready. A book of one line is a start, and not a sample. */
 typedef struct {
     uint64_t lines; /* 0 without a book */
     uint64_t visits[WATCHED_LINES];

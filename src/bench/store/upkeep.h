@@ -39,6 +39,7 @@ typedef struct {
  * Succeed or not, `deletion` is to be freed. */
 bool store_delete(Store *store, const DeletionRequest *request, Deletion *deletion, Error *error);
 void deletion_free(Deletion *deletion);
+CLEANUP_VALUE(Deletion, deletion_free);
 
 /* The ids as an array. */
 json_t *deletion_ids_json(const RunIds *ids);

@@ -28,7 +28,7 @@ static void count_fault(GameTable *table, const Run *run, Role role, Cause cause
     while (at < faults->count && faults->items[at].cause != cause)
         at++;
     if (at == faults->count)
-        faults->items[faults->count++] = (Fault){cause, 0, run->id, game};
+        faults->items[faults->count++] = (FaultCount){cause, 0, run->id, game};
     faults->items[at].count += count;
 }
 

@@ -12,10 +12,10 @@ typedef struct {
     uint64_t count;
     int64_t run;
     uint64_t game;
-} Fault;
+} FaultCount;
 
 typedef struct {
-    Fault items[CAUSE_OUT_OF_TIME + 1]; /* in the order that they came */
+    FaultCount items[CAUSE_OUT_OF_TIME + 1]; /* in the order that they came */
     size_t count;
 } Faults;
 

@@ -42,10 +42,9 @@ static bool open_bot(const Args *args, const Strategy *protocol, Bot *bot, Error
 static bool serve(const Args *args, const Strategy *protocol, Bot *bot, int output, Error *error) {
     if (!args_has(args, "connect"))
         return protocol->serve(bot, STDIN_FILENO, output, error);
-    int socket = bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
-    const bool ok = socket >= 0 && protocol->serve(bot, socket, socket, error);
-    net_close(&socket);
-    return ok;
+    AUTO_CLOSE const int socket =
+        bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
+    return socket >= 0 && protocol->serve(bot, socket, socket, error);
 }
 
 static Status bot_run(const Args *args, Error *error) {
@@ -83,7 +82,6 @@ const Command bot_command = {
     .name = "bot",
     .group = TO_SERVE,
     .operands = "[HOST:PORT]",
-    .most_operands = 1,
     .summary = "let any player speak a protocol, on stdin and stdout or over TCP",
     .example = "arena bot --player greedy --connect localhost:8000",
     .flags = {player_flags, bot_flags},

@@ -40,36 +40,32 @@ static json_t *deletion_json(const Deletion *deletion, bool dry_run) {
                      json_integer(deletion->games), "dry_run", dry_run);
 }
 
-static bool delete_from(const Args *args, const DeletionRequest *request, Error *error) {
-    Store *store = args_open_store(args, request->dry_run ? STORE_READ : STORE_UPDATE, error);
-    if (!store)
-        return false;
-    Deletion deletion;
-    const bool ok = store_delete(store, request, &deletion, error) ||
-                    FAIL_WITHIN(error, "nothing was deleted: ");
-    store_close(store);
-    if (ok && args_has(args, "json"))
-        print_json(deletion_json(&deletion, request->dry_run));
-    else if (ok)
-        print_deletion(&deletion, request->dry_run);
-    deletion_free(&deletion);
-    return ok;
+static bool read_ranges(const Args *args, Ranges *runs, Ranges *suites, Error *error) {
+    for (size_t i = 0; i < args->operand_count; i++)
+        if (!ranges_add(runs, "RUN", args->operands[i], error))
+            return false;
+    return ranges_add(suites, "--suite", args_text(args, "suite"), error) &&
+           (runs->count + suites->count > 0 ||
+            FAIL_INPUT(error, "name the runs to delete, as in 7 10-12, or a suite with --suite"));
 }
 
 static Status delete_run(const Args *args, Error *error) {
-    Ranges runs = {0};
-    Ranges suites = {0};
-    bool ok = ranges_add(&suites, "--suite", args_text(args, "suite"), error);
-    for (size_t i = 0; ok && i < args->operand_count; i++)
-        ok = ranges_add(&runs, "RUN", args->operands[i], error);
-    if (ok && runs.count + suites.count == 0)
-        ok = FAIL_INPUT(error, "name the runs to delete, as in 7 10-12, or a suite with --suite");
-    const DeletionRequest request = {runs.items, suites.items, runs.count, suites.count,
-                                     args_has(args, "dry-run")};
-    ok = ok && delete_from(args, &request, error);
-    free(runs.items);
-    free(suites.items);
-    return ok ? STATUS_DONE : status_of(error);
+    AUTO_VECTOR Ranges runs = {0};
+    AUTO_VECTOR Ranges suites = {0};
+    if (!read_ranges(args, &runs, &suites, error))
+        return status_of(error);
+    const bool dry_run = args_has(args, "dry-run");
+    const DeletionRequest request = {runs.items, suites.items, runs.count, suites.count, dry_run};
+    AUTO(Store) *store = args_open_store(args, dry_run ? STORE_READ : STORE_UPDATE, error);
+    AUTO(Deletion) deletion = {0};
+    if (!store || !(store_delete(store, &request, &deletion, error) ||
+                    FAIL_WITHIN(error, "nothing was deleted: ")))
+        return status_of(error);
+    if (args_has(args, "json"))
+        print_json(deletion_json(&deletion, dry_run));
+    else
+        print_deletion(&deletion, dry_run);
+    return STATUS_DONE;
 }
 
 static const Flag delete_flags[] = {
@@ -84,7 +80,6 @@ const Command delete_command = {
     .name = "delete",
     .group = TO_KEEP,
     .operands = "[RUN...]",
-    .most_operands = SIZE_MAX,
     .summary = "remove runs or a suite, with their games",
     .example = "arena delete 7 10-12 --dry-run",
     .flags = {delete_flags},

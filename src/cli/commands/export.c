@@ -89,7 +89,6 @@ const Command export_command = {
     .name = "export",
     .group = TO_KEEP,
     .operands = "[runs|games]",
-    .most_operands = 1,
     .summary = "write runs or games as CSV, JSON Lines or a game's own format",
     .example = "arena export games --run 1 --out games.csv",
     .flags = {export_flags, filter_flags},

@@ -2,8 +2,7 @@
 #include "bench/suite/suite_play.h"
 #include "cli/playing.h"
 #include "cli/print.h"
-#include "cli/views/gate_view.h"
-#include "cli/views/suite_view.h"
+#include "cli/views/views.h"
 
 static Suite *plan_from_flags(const Args *args, Error *error) {
     if (args_has(args, "update-baseline")) {
@@ -39,8 +38,8 @@ static Status record(const Args *args, const SuiteFile *file, Suite *recording, 
         print_json(json_pack("{so so}", "baseline", json_from_text(path), "checks",
                              json_from_count(recording->entries.count)));
     else
-        print_line("Recorded %zu check%s in %s; commit it.", recording->entries.count,
-                   recording->entries.count == 1 ? "" : "s", path);
+        print_line("Recorded %s in %s; commit it.",
+                   phrase_count(recording->entries.count, "check").text, path);
     return STATUS_DONE;
 }
 
@@ -97,7 +96,6 @@ const Command gate_command = {
     .name = "gate",
     .group = TO_IMPROVE,
     .operands = "[FILE]",
-    .most_operands = 1,
     .summary = "fail, in the exit status, if a player has become weaker",
     .example = "arena gate --game connect-four --new minimax:depth=4 --old minimax:depth=3",
     .flags = {gate_flags, gate_view_flags, runner_flags},

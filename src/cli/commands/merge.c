@@ -7,10 +7,9 @@ static bool check_sources(const Args *args, Error *error) {
     for (size_t i = 0; i < args->operand_count; i++) {
         if (file_is_same(args->operands[i], args_database(args)))
             return FAIL_INPUT(error, "%s is the database being merged into", args->operands[i]);
-        Store *source = store_open(args->operands[i], STORE_READ, NULL, error);
+        AUTO(Store) *source = store_open(args->operands[i], STORE_READ, NULL, error);
         if (!source)
             return false;
-        store_close(source);
     }
     return true;
 }
@@ -19,9 +18,7 @@ static Status merge_run(const Args *args, Error *error) {
     AUTO(Store) *store =
         check_sources(args, error) ? args_open_store(args, STORE_CREATE, error) : NULL;
     MergeCounts counts;
-    const bool ok =
-        store && store_merge(store, args->operands, args->operand_count, &counts, error);
-    if (!ok)
+    if (!store || !store_merge(store, args->operands, args->operand_count, &counts, error))
         return status_of(error);
     if (args_has(args, "json"))
         print_json(json_pack("{so so so so}", "added", json_from_count(counts.added), "extended",
@@ -41,8 +38,6 @@ const Command merge_command = {
     .name = "merge",
     .group = TO_KEEP,
     .operands = "FILE...",
-    .least_operands = 1,
-    .most_operands = SIZE_MAX,
     .summary = "bring the runs of other databases into this one",
     .example = "arena merge ci.db laptop.db --db all.db",
     .flags = {(const Flag[]){FLAG_DB, FLAG_JSON, {0}}},

@@ -1,34 +1,18 @@
 #include "engine/game/registry.h"
 #include "cli/command.h"
 
-extern const Command match_command, run_command, resume_command, gate_command, analyse_command,
-    tune_command, standings_command, report_command, runs_command, games_command, replay_command,
-    export_command, merge_command, delete_command, list_command, play_command, moves_command,
-    perft_command, verify_command, bench_command, bot_command, turn_command;
+/* Under each heading of --help, they come in this order. */
+/* clang-format off */
+#define EACH_COMMAND(X) \
+    X(match) X(run) X(resume) X(gate) X(analyse) X(tune) \
+    X(standings) X(report) X(runs) X(games) X(replay) X(export) X(merge) X(delete) \
+    X(list) X(play) X(moves) X(perft) X(verify) X(bench) X(bot) X(turn)
 
-static const Command *const general[] = {&match_command,
-                                         &run_command,
-                                         &resume_command,
-                                         &gate_command,
-                                         &analyse_command,
-                                         &tune_command,
-                                         &standings_command,
-                                         &report_command,
-                                         &runs_command,
-                                         &games_command,
-                                         &replay_command,
-                                         &export_command,
-                                         &merge_command,
-                                         &delete_command,
-                                         &list_command,
-                                         &play_command,
-                                         &moves_command,
-                                         &perft_command,
-                                         &verify_command,
-                                         &bench_command,
-                                         &bot_command,
-                                         &turn_command,
-                                         NULL};
+#define DECLARE(name) extern const Command name##_command;
+#define LIST(name) &name##_command,
+EACH_COMMAND(DECLARE)
+static const Command *const general[] = {EACH_COMMAND(LIST) NULL};
+/* clang-format on */
 
 const Command *command_registry[COUNT_OF(general) + MODULES_MAX * MODULE_PARTS_MAX];
 

@@ -4,7 +4,7 @@
 #include "cli/flags.h"
 #include "cli/judging.h"
 #include "cli/print.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 #include "report/viewer/viewer.h"
 
 #include <inttypes.h>
@@ -98,14 +98,14 @@ static void print_ending(const Replay *replay, const StoredGame *stored) {
     } else if (!str_equal(stored->ending, ending_name(NULL, ENDING_RULES))) {
         print_line("The game ends by %s.", stored->ending);
     }
+    const Phrase moves = phrase_count(result->moves, "move");
     if (points == 0)
-        print_styled(STYLE_BOLD, "A draw after %" PRIu32 " move%s.", result->moves,
-                     result->moves == 1 ? "" : "s");
+        print_styled(STYLE_BOLD, "A draw after %s.", moves.text);
     else
-        print_styled(STYLE_BOLD, "%s (%s) wins %d point%s after %" PRIu32 " move%s.",
+        print_styled(STYLE_BOLD, "%s (%s) wins %s after %s.",
                      run_player_name(run, result->points > 0 ? ROLE_A : ROLE_B),
-                     result->points > 0 ? "A" : "B", points, points == 1 ? "" : "s", result->moves,
-                     result->moves == 1 ? "" : "s");
+                     result->points > 0 ? "A" : "B", phrase_count((uint64_t)points, "point").text,
+                     moves.text);
 }
 
 static void print_position(const Game *game, const State *state) {
@@ -146,21 +146,18 @@ static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *
     const Run *run = replay->run;
     AUTO_FREE char *title =
         str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id, stored->index, run->plan.game);
-    char *names[] = {str_format("%s (A)", run_player_name(run, ROLE_A)),
-                     str_format("%s (B)", run_player_name(run, ROLE_B))};
+    AUTO_FREE char *a = str_format("%s (A)", run_player_name(run, ROLE_A));
+    AUTO_FREE char *b = str_format("%s (B)", run_player_name(run, ROLE_B));
     AUTO_FREE char *judge = viewing->reviews ? judge_describe(&viewing->judge) : NULL;
     const ViewedGame viewed = {.title = title,
-                               .names = {names[ROLE_A], names[ROLE_B]},
+                               .names = {a, b},
                                .game = replay->rules.game,
                                .stored = stored,
                                .transcript = &replay->transcript,
                                .with_evidence = true,
                                .reviews = viewing->reviews,
                                .judge = judge};
-    const bool ok = viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
-    free(names[ROLE_A]);
-    free(names[ROLE_B]);
-    return ok;
+    return viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
 }
 
 static bool review(Viewing *viewing, Error *error) {
@@ -169,7 +166,6 @@ static bool review(Viewing *viewing, Error *error) {
         return false;
     AUTO(Reviewer) reviewer = {.judge = &viewing->judge};
     viewing->reviews = reviewer_review(&reviewer, &viewing->replay.transcript, error);
-
     return viewing->reviews != NULL;
 }
 
@@ -221,8 +217,6 @@ const Command replay_command = {
     .name = "replay",
     .group = TO_SEE,
     .operands = "RUN GAME",
-    .least_operands = 2,
-    .most_operands = 2,
     .summary = "show a stored game move by move",
     .example = "arena replay 1 0",
     .flags = {replay_flags, judge_flags},

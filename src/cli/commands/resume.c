@@ -3,7 +3,7 @@
 #include "bench/store/suites.h"
 #include "bench/suite/suite_play.h"
 #include "cli/playing.h"
-#include "cli/views/gate_view.h"
+#include "cli/views/views.h"
 
 #include <inttypes.h>
 
@@ -17,10 +17,10 @@ static bool may_pick(Store *store, const Args *args, int64_t id) {
 static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error) {
     if (args->operand_count > 0)
         return args_operand_integer(args, 0, "RUN", 1, id, error);
-    RunIds unfinished;
+    AUTO_VECTOR RunIds unfinished = {0};
     if (!store_find_runs(store, &(RunFilter){.unfinished = true}, &unfinished, error))
         return false;
-    AUTO_FREE int64_t *ids = unfinished.items;
+    const int64_t *ids = unfinished.items;
     int64_t foreign = 0;
     for (size_t i = unfinished.count; i-- > 0 && (!*id || store_run_is_live(store, *id));) {
         if (!may_pick(store, args, ids[i]))
@@ -80,19 +80,13 @@ static Status resume_run(const Args *args, Error *error) {
     return status_of(error);
 }
 
-static const Flag resume_flags[] = {
-    FLAG_TRUST,
-    {0},
-};
-
 const Command resume_command = {
     .name = "resume",
     .group = TO_COMPARE,
     .operands = "[RUN]",
-    .most_operands = 1,
     .summary = "finish a match or a suite that was interrupted or killed",
     .example = "arena resume",
-    .flags = {resume_flags, gate_view_flags, runner_flags},
+    .flags = {(const Flag[]){FLAG_TRUST, {0}}, gate_view_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = resume_run,

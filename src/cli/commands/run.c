@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "cli/playing.h"
 #include "cli/print.h"
-#include "cli/views/suite_view.h"
+#include "cli/views/views.h"
 
 /* A dry run only reads the database, and does not make one. */
 static bool show_plan(const Args *args, Suite *suite, Error *error) {
@@ -56,8 +56,6 @@ const Command run_command = {
     .name = "run",
     .group = TO_COMPARE,
     .operands = "FILE",
-    .least_operands = 1,
-    .most_operands = 1,
     .summary = "play a suite of matches, and rate the players",
     .example = "arena run class.ini",
     .flags = {run_flags, runner_flags},

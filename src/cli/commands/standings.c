@@ -1,7 +1,7 @@
 #include "base/output.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/views/ranking_view.h"
+#include "cli/views/views.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON } Format;
 
@@ -81,7 +81,6 @@ const Command standings_command = {
     .name = "standings",
     .group = TO_SEE,
     .operands = "[SUITE]",
-    .most_operands = 1,
     .summary = "print a suite's ranking again, or write it out for grading",
     .example = "arena standings --out grades.csv",
     .flags = {standings_flags},

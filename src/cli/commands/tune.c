@@ -3,7 +3,7 @@
 #include "bench/tune/tuning.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 
 #include <inttypes.h>
 
@@ -103,8 +103,6 @@ const Command tune_command = {
     .name = "tune",
     .group = TO_IMPROVE,
     .operands = "FILE",
-    .least_operands = 1,
-    .most_operands = 1,
     .summary = "find better values for a player's numeric parameters, and test them",
     .example = "arena tune examples/tune.ini",
     .flags = {tune_flags, runner_flags},

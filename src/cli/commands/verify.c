@@ -2,7 +2,7 @@
 #include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/print.h"
-#include "cli/views/verify_player.h"
+#include "cli/views/views.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
 

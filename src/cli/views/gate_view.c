@@ -1,8 +1,6 @@
-#include "cli/views/gate_view.h"
-
 #include "base/utf8.h"
 #include "cli/print.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 #include "report/gate_result.h"
 
 #include <sys/stat.h>

@@ -1,6 +1,5 @@
-#include "cli/views/ranking_view.h"
-
 #include "cli/print.h"
+#include "cli/views/views.h"
 
 enum { CROSS_TABLE_MAX = 30, RATINGS = LEADERBOARD_ELO | LEADERBOARD_POINTS | LEADERBOARD_GAMES };
 
@@ -91,8 +90,7 @@ void ranking_view_cross_table(const GameTable *game) {
 }
 
 void ranking_view_withdrawals(const Suite *suite) {
-    for (size_t i = 0; i < suite->withdrawals.count; i++) {
-        const Withdrawal *each = &suite->withdrawals.items[i];
+    vector_for (each, &suite->withdrawals) {
         AUTO_FREE char *reason = str_copy(each->reason);
         char *rest = reason;
         print_styled(STYLE_BAD, "Withdrawn from %s: %s: %s", each->game, each->player,

@@ -1,22 +1,17 @@
-#include "cli/views/suite_view.h"
-
 #include "bench/stats/phrases.h"
 #include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
 #include "cli/print.h"
-#include "cli/views/ranking_view.h"
+#include "cli/views/views.h"
 
 #include <inttypes.h>
 
 static json_t *withdrawals_json(const Suite *suite) {
     json_t *list = json_array();
-    for (size_t i = 0; i < suite->withdrawals.count; i++) {
-        const Withdrawal *withdrawal = &suite->withdrawals.items[i];
-        json_array_append_new(list,
-                              json_pack("{so so so}", "game", json_from_text(withdrawal->game),
-                                        "player", json_from_text(withdrawal->player), "reason",
-                                        json_from_text(withdrawal->reason)));
-    }
+    vector_for (each, &suite->withdrawals)
+        json_array_append_new(list, json_pack("{so so so}", "game", json_from_text(each->game),
+                                              "player", json_from_text(each->player), "reason",
+                                              json_from_text(each->reason)));
     return list;
 }
 
@@ -111,8 +106,8 @@ static bool gather(Store *store, Ranking *ranking, bool as_json, Strings *tests,
 static void print_tables(Ranking *ranking, bool as_json) {
     const char *separator = "";
     ranking_rate(ranking);
-    for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
-         table++) {
+    for (size_t i = 0; i < ranking->count; i++) {
+        const GameTable *table = &ranking->tables[i];
         if (table->standings.player_count > 0 && as_json) {
             print_json_part(separator, leaderboard_json(table));
             separator = ", ";
@@ -143,11 +138,8 @@ static bool print_results(Store *store, Ranking *ranking, bool as_json, Error *e
 }
 
 Status suite_view_results(const Args *args, Suite *suite, Error *error) {
-    Ranking ranking = {.suite = suite};
-    const Status status =
-        print_results(args->runner->store, &ranking, args_has(args, "json"), error)
-            ? status_of_verdict(ranking_verdict(&ranking, error))
-            : status_of(error);
-    ranking_free(&ranking);
-    return status;
+    AUTO(Ranking) ranking = {.suite = suite};
+    if (!print_results(args->runner->store, &ranking, args_has(args, "json"), error))
+        return status_of(error);
+    return status_of_verdict(ranking_verdict(&ranking, error));
 }

@@ -1,8 +1,7 @@
-#include "cli/views/summary.h"
-
 #include "bench/export/exporter.h"
 #include "bench/stats/phrases.h"
 #include "cli/print.h"
+#include "cli/views/views.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>

@@ -1,9 +1,7 @@
-#include "cli/views/verify_player.h"
-
 #include "bench/export/exporter.h"
 #include "cli/flags.h"
 #include "cli/print.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 #include "engine/players/json/protocol.h"
 #include "engine/referee/player_check.h"
 
@@ -13,18 +11,15 @@ enum { PLAYER_CHECK_GAMES = 20, MOVES_SHOWN = 8 };
 
 /* As the protocol writes them, which is how the player's author knows them. */
 static json_t *legal_moves_json(const Game *game, const State *state) {
-    Move *moves = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = game_generate(game, state, moves);
-    Text list = {0};
+    AUTO(Text) list = {0};
     for (size_t i = 0; i < count; i++) {
         text_add_char(&list, i ? ',' : '[');
         protocol_add_move(game, state, moves[i], &list);
     }
     text_add_char(&list, ']');
-    json_t *value = json_loads(list.bytes, 0, NULL);
-    text_free(&list);
-    free(moves);
-    return value;
+    return json_loads(list.bytes, 0, NULL);
 }
 
 static json_t *fault_json(const Game *game, const PlayerCheck *check, const Fault *fault) {
@@ -32,12 +27,11 @@ static json_t *fault_json(const Game *game, const PlayerCheck *check, const Faul
     json_t *value = json_object();
     game_json_put_violation(value, violation);
     if (*violation->position) {
-        Text line = {0};
+        AUTO(Text) line = {0};
         protocol_write_turn(game, &(Request){.state = &fault->state}, 0, NULL, &line);
         if (check->manners.count == 0)
             json_put(value, "message", json_string(str_trim(line.bytes)));
         json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
-        text_free(&line);
     }
     return value;
 }
@@ -45,16 +39,15 @@ static json_t *fault_json(const Game *game, const PlayerCheck *check, const Faul
 static void print_legal_moves(const json_t *moves) {
     const size_t count = json_array_size(moves);
     for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
-        char *move = json_to_line(json_incref(json_array_get(moves, i)));
+        AUTO_FREE char *move = json_to_line(json_incref(json_array_get(moves, i)));
         print_line("  %-6s %s", i ? "" : "legal:", move);
-        free(move);
     }
     if (count > MOVES_SHOWN)
         print_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
 }
 
 static void print_fault(const Game *game, const PlayerCheck *check, const Fault *fault) {
-    json_t *facts = fault_json(game, check, fault);
+    json_auto_t *facts = fault_json(game, check, fault);
     const Violation *violation = &fault->violation;
     print_styled(STYLE_BOLD, "%s: %s", cause_name(violation->cause), violation->reason);
     if (*violation->position)
@@ -65,7 +58,6 @@ static void print_fault(const Game *game, const PlayerCheck *check, const Fault 
     summary_print_evidence(violation, "  ");
     print_legal_moves(json_object_get(facts, "legal_moves"));
     putchar('\n');
-    json_decref(facts);
 }
 
 static void print_manner(const Manner *manner) {
@@ -80,8 +72,7 @@ static void print_manner(const Manner *manner) {
 
 static json_t *manners_json(const Manners *manners) {
     json_t *list = json_array();
-    for (const Manner *manner = manners->items; manner < manners->items + manners->count;
-         manner++) {
+    vector_for (manner, manners) {
         json_t *value = json_pack("{ss sb sb}", "title", manner->title, "kept", manner->kept,
                                   "optional", manner->optional);
         if (!manner->kept)
@@ -97,8 +88,8 @@ static bool has_failed(const PlayerCheck *check) {
 
 static void print_check(const Rules *rules, const char *player, uint64_t seed,
                         const PlayerCheck *check) {
-    for (size_t i = 0; i < check->manners.count; i++)
-        print_manner(&check->manners.items[i]);
+    vector_for (manner, &check->manners)
+        print_manner(manner);
     char lapses[64] = "";
     if (player_check_lapses(check) > 0)
         snprintf(lapses, sizeof lapses, "%zu of the tests above failed; ",

@@ -5,7 +5,7 @@
 #include "bench/suite/planner.h"
 #include "bench/suite/suite_play.h"
 #include "cli/print.h"
-#include "cli/views/suite_view.h"
+#include "cli/views/views.h"
 #include "games/chess/fastchess/fastchess.h"
 #include "games/chess/pgn.h"
 #include "process/scratch.h"
@@ -312,7 +312,6 @@ const Command fastchess_command = {
     .name = "fastchess",
     .group = TO_COMPARE,
     .operands = "ARGS",
-    .most_operands = SIZE_MAX,
     .summary = "run a command line of fastchess, and print its results in the same form",
     .example = "arena fastchess -engine cmd=./new -engine cmd=./old -each tc=10+0.1 -rounds 100",
     .foreign_flag_at = fastchess_flag_at,

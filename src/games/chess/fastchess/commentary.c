@@ -2,7 +2,7 @@
 #include "bench/store/suites.h"
 #include "bench/suite/suite_play.h"
 #include "cli/print.h"
-#include "cli/views/summary.h"
+#include "cli/views/views.h"
 #include "games/chess/fastchess/fastchess.h"
 #include "games/chess/uci/engine.h"
 
