@@ -138,8 +138,10 @@ static bool print_results(Store *store, Ranking *ranking, bool as_json, Error *e
 }
 
 Status suite_view_results(const Args *args, Suite *suite, Error *error) {
-    AUTO(Ranking) ranking = {.suite = suite};
-    if (!print_results(args->runner->store, &ranking, args_has(args, "json"), error))
-        return status_of(error);
-    return status_of_verdict(ranking_verdict(&ranking, error));
+    Ranking ranking = {.suite = suite};
+    const bool printed =
+        print_results(args->runner->store, &ranking, args_has(args, "json"), error);
+    const Verdict verdict = printed ? ranking_verdict(&ranking, error) : VERDICT_ERROR;
+    ranking_free(&ranking);
+    return printed ? status_of_verdict(verdict) : status_of(error);
 }
