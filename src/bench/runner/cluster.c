@@ -199,8 +199,7 @@ void cluster_feed(Cluster *cluster, Match *match, Schedule *schedule) {
     free(heard);
 }
 
-/* ---- The ranks that only play ----
- * The side of the ranks that only play. */
+/* ---- The ranks that only play ---- */
 
 /* Longer than at home, to make up for the round trip that each range costs. */
 static const double range_seconds = 0.1;

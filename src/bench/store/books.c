@@ -27,18 +27,14 @@ bool books_save(Store *store, const Book *book, Error *error) {
         return save_place(store, book, error);
     int64_t present = 0;
     if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book_hash(book)),
-                     &present, error))
-        return false;
-    if (present)
-        return true;
-    sqlite3_stmt *insert = sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)",
-                                       key(book_hash(book)), error);
-    if (!insert)
-        return false;
-    sqlite3_bind_text(insert, 2, book_text(book), -1, SQLITE_STATIC);
-    const bool ok = sql_step(store, insert, error);
-    sqlite3_finalize(insert);
-    return ok;
+                     &present, error) ||
+        present)
+        return present > 0;
+    AUTO(sqlite3_stmt) *insert = sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)",
+                                             key(book_hash(book)), error);
+    if (insert)
+        sqlite3_bind_text(insert, 2, book_text(book), -1, SQLITE_STATIC);
+    return insert && sql_step(store, insert, error);
 }
 
 bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
@@ -82,15 +78,13 @@ bool books_take_from_spec(Store *store, int64_t run, Error *error) {
                                   "SELECT spec FROM runs WHERE id = ? AND book IS NULL"
                                   "  AND NOT instr(spec, '\"openings\":null')",
                                   sql_id(run), error);
-    bool ok = rows != NULL;
     json_auto_t *json = json_loads(json_text_at(json_array_get(rows, 0), "spec"), 0, NULL);
-    Plan plan;
-    if (plan_from_json(json, &plan) && plan.book)
-        ok = books_save(store, plan.book, error) &&
-             sql_update(store, "runs", run,
-                        json_pack("{so so}", "spec", plan_to_stored_json(&plan), "book",
-                                  json_from_hash(book_hash(plan.book))),
-                        error);
-    plan_free(&plan);
-    return ok;
+    AUTO(Plan) plan = {0};
+    if (!plan_from_json(json, &plan) || !plan.book)
+        return rows != NULL;
+    return books_save(store, plan.book, error) &&
+           sql_update(store, "runs", run,
+                      json_pack("{so so}", "spec", plan_to_stored_json(&plan), "book",
+                                json_from_hash(book_hash(plan.book))),
+                      error);
 }

@@ -16,15 +16,13 @@
  * its owner can change its mode or group, and only root its owner. */
 static void match_database(const Store *store, const char *path) {
     struct stat database;
-    const int file = open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (file < 0)
-        return;
-    if (stat(store->real_path, &database) == 0 && fchmod(file, database.st_mode & 0666) == 0) {
+    AUTO_CLOSE const int file = open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (file >= 0 && stat(store->real_path, &database) == 0 &&
+        fchmod(file, database.st_mode & 0666) == 0) {
         const int refused =
             fchown(file, geteuid() == 0 ? database.st_uid : (uid_t)-1, database.st_gid);
         (void)refused;
     }
-    close(file);
 }
 
 static bool open_claims(Store *store, bool to_claim) {

@@ -10,8 +10,8 @@
 
 json_t *deletion_ids_json(const RunIds *ids) {
     json_t *array = json_array();
-    for (size_t i = 0; i < ids->count; i++)
-        json_array_append_new(array, json_integer(ids->items[i]));
+    vector_for (id, ids)
+        json_array_append_new(array, json_integer(*id));
     return array;
 }
 
@@ -41,18 +41,18 @@ static bool find_named(Store *store, const char *what, const IdRange *ranges, si
                        RunIds *named, Error *error) {
     AUTO_FREE char *sql = str_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what);
 
-    bool ok = true;
-    for (const IdRange *range = ranges; ok && count-- > 0; range++) {
-        RunIds found = {0};
-        ok = sql_run_ids(store, sql,
+    for (const IdRange *range = ranges; count-- > 0; range++) {
+        AUTO_VECTOR RunIds found = {0};
+        if (!sql_run_ids(store, sql,
                          json_pack("[o o]", json_integer(range->first), json_integer(range->last)),
-                         &found, error) &&
-             (found.count > 0 || refuse_range(store, what, *range, error));
+                         &found, error))
+            return false;
+        if (found.count == 0)
+            return refuse_range(store, what, *range, error);
         vector_for (id, &found)
             vector_add(named, *id);
-        free(found.items);
     }
-    return ok;
+    return true;
 }
 
 static bool follow_links(Store *store, Deletion *deletion, Error *error) {
@@ -79,10 +79,9 @@ static bool follow_links(Store *store, Deletion *deletion, Error *error) {
 
 static bool check_idle(Store *store, const char *what, const RunIds *ids,
                        bool (*is_live)(Store *, int64_t), Error *error) {
-    for (size_t i = 0; i < ids->count; i++)
-        if (is_live(store, ids->items[i]))
-            return FAIL_INPUT(error, "%s %" PRId64 " is being played; stop it first", what,
-                              ids->items[i]);
+    vector_for (id, ids)
+        if (is_live(store, *id))
+            return FAIL_INPUT(error, "%s %" PRId64 " is being played; stop it first", what, *id);
     return true;
 }
 

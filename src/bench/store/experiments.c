@@ -91,14 +91,13 @@ bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Err
 }
 
 json_t *curve_point_json(const CurvePoint *point) {
-    return json_pack(
-        "{so so so so so so so so so so}", "games", json_from_count(point->games), "seconds",
-        json_from_real(point->seconds), "exam_games", json_from_count(point->exam_games), "score",
-        json_from_real(point->score.value), "score_low", json_from_real(point->score.low),
-        "score_high", json_from_real(point->score.high), "points_per_game",
-        json_from_real(point->points.value), "points_low", json_from_real(point->points.low),
-        "points_high", json_from_real(point->points.high), "error",
-        point->error > 0 ? json_from_real(point->error) : json_null());
+    json_t *json =
+        json_pack("{so so so}", "games", json_from_count(point->games), "seconds",
+                  json_from_real(point->seconds), "exam_games", json_from_count(point->exam_games));
+    estimate_put(json, "score", "score", point->score);
+    estimate_put(json, "points_per_game", "points", point->points);
+    json_put(json, "error", point->error > 0 ? json_from_real(point->error) : json_null());
+    return json;
 }
 
 bool store_add_curve_point(Store *store, int64_t id, const CurvePoint *point, Error *error) {
@@ -122,7 +121,7 @@ static const char *trained_game(void) {
 json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error) {
     json_t *values = sql_filter(filter);
     json_array_append_new(values, json_from_text(trained_game()));
-    json_t *trainings =
+    json_auto_t *trainings =
         sql_query(store,
                   "SELECT *, ?8 AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
                   "  AND id IN (SELECT training_id FROM training_points) ORDER BY id",
@@ -132,13 +131,11 @@ json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error
         json_t *curve =
             sql_query(store, "SELECT * FROM training_points WHERE training_id = ? ORDER BY games",
                       json_pack("[O]", json_object_get(training, "id")), error);
-        if (!curve) {
-            json_decref(trainings);
+        if (!curve)
             return NULL;
-        }
         json_put(training, "curve", curve);
     }
-    return trainings;
+    return TAKE(trainings);
 }
 
 /* ---- Tunings ---- */
@@ -207,11 +204,12 @@ bool store_load_tuning_test(Store *store, const char *uuid, Run **test, Error *e
 json_t *store_load_tunings(Store *store, const RunFilter *filter, int most, Error *error) {
     json_t *values = sql_filter(filter);
     json_array_append_new(values, json_integer(most));
-    json_t *tunings = query(store,
-                            "SELECT * FROM tunings WHERE (?5 IS NULL OR player = ?5) AND" SQL_FILTER
-                            "  AND id IN (SELECT tuning_id FROM tuning_points)"
-                            "  ORDER BY id DESC LIMIT ?8",
-                            values, "parameters", error);
+    json_auto_t *tunings =
+        query(store,
+              "SELECT * FROM tunings WHERE (?5 IS NULL OR player = ?5) AND" SQL_FILTER
+              "  AND id IN (SELECT tuning_id FROM tuning_points)"
+              "  ORDER BY id DESC LIMIT ?8",
+              values, "parameters", error);
     for (size_t i = 0; i < json_array_size(tunings); i++) {
         json_t *tuning = json_array_get(tunings, i);
         json_t *points =
@@ -220,11 +218,9 @@ json_t *store_load_tunings(Store *store, const RunFilter *filter, int most, Erro
                   "    1 + count(*) OVER () / 300 AS stride FROM tuning_points WHERE tuning_id = ?)"
                   "  WHERE age % stride = 0 ORDER BY games",
                   json_pack("[O]", json_object_get(tuning, "id")), "point", error);
-        if (!points) {
-            json_decref(tunings);
+        if (!points)
             return NULL;
-        }
         json_put(tuning, "points", points);
     }
-    return tunings;
+    return TAKE(tunings);
 }

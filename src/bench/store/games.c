@@ -91,8 +91,7 @@ static sqlite3_stmt *prepare_insert(Store *store, int64_t run, int rows, int wid
         text_repeat(&sql, ", ?", (size_t)width);
     }
     text_add_char(&sql, ')');
-    sqlite3_stmt *insert = sql_prepare(store, sql.bytes, NULL, error);
-    return insert;
+    return sql_prepare(store, sql.bytes, NULL, error);
 }
 
 /* A place in a batch. */
@@ -152,13 +151,12 @@ static bool insert_games(Store *store, const Run *run, const Batch *batch, Error
     Cursor cursor = {.block = batch->blocks, .endings = endings};
     bool ok = true;
     for (int rows = ROWS_AT_ONCE; ok && rows >= 1; rows /= ROWS_AT_ONCE) {
-        sqlite3_stmt *insert = prepare_insert(store, run->id, rows, width, error);
+        AUTO(sqlite3_stmt) *insert = prepare_insert(store, run->id, rows, width, error);
         for (ok = insert; ok && index + (uint64_t)rows <= end; index += (uint64_t)rows) {
             sqlite3_bind_int64(insert, 1, (sqlite3_int64)index);
             bind_games(insert, rows, width, chosen, &cursor);
             ok = sql_step(store, insert, error);
         }
-        sqlite3_finalize(insert);
     }
     return ok;
 }

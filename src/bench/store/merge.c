@@ -88,14 +88,13 @@ static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Err
     text_add(&sql, ") VALUES (?");
     text_repeat(&sql, ", ?", (size_t)columns - 1);
     text_add_char(&sql, ')');
-    sqlite3_stmt *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
+    AUTO(sqlite3_stmt) *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
     bool ok = insert != NULL;
     while (sql_next(merge->source, query, &ok, error)) {
         for (int column = 0; column < columns; column++)
             bind_column(merge, holds[column], query, column, insert);
         ok = sql_step(merge->target, insert, error);
     }
-    sqlite3_finalize(insert);
     return ok;
 }
 
@@ -114,8 +113,7 @@ static bool copy_rows(const Merge *merge, const char *table, const char *column,
 static json_t *list_members(Store *store, const Family *family, Error *error) {
     AUTO_FREE char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id",
                                      family->progress, family->table);
-    json_t *rows = sql_query(store, sql, NULL, error);
-    return rows;
+    return sql_query(store, sql, NULL, error);
 }
 
 /* Gives each member of the source's family its id here, and says which are wanted. */
@@ -158,27 +156,19 @@ static bool copy_book(const Merge *merge, int64_t run, Error *error) {
     json_auto_t *rows =
         sql_query(merge->target, "SELECT book FROM runs WHERE id = ?", sql_id(run), error);
     const json_t *hash = json_object_get(json_array_get(rows, 0), "book");
-    Book *book = NULL;
-    const bool ok = rows && (json_is_string(hash)
-                                 ? books_load(merge->source, json_to_hash(hash), &book, error) &&
-                                       (!book || books_save(merge->target, book, error))
-                                 : books_take_from_spec(merge->target, run, error));
-    book_release(book);
-    return ok;
+    AUTO(Book) *book = NULL;
+    if (!json_is_string(hash))
+        return rows && books_take_from_spec(merge->target, run, error);
+    return books_load(merge->source, json_to_hash(hash), &book, error) &&
+           (!book || books_save(merge->target, book, error));
 }
 
-static bool copy_family(const Merge *merge, size_t index, Error *error) {
+static bool copy_member(const Merge *merge, size_t index, const Mapping *mapping, Error *error) {
     const Family *family = &families[index];
-    bool ok = true;
-    for (size_t i = 0; ok && i < merge->mappings[index].count; i++) {
-        const Mapping *mapping = &merge->mappings[index].items[i];
-        ok = !mapping->wanted || copy_rows(merge, family->table, "id", mapping, error);
-        for (size_t child = 0; ok && mapping->wanted && child < COUNT_OF(family->children); child++)
-            ok = !family->children[child] ||
-                 copy_rows(merge, family->children[child], family->key, mapping, error);
-        ok = ok && (!mapping->wanted || index != RUNS || copy_book(merge, mapping->to, error));
-    }
-    return ok;
+    bool ok = copy_rows(merge, family->table, "id", mapping, error);
+    for (size_t i = 0; ok && i < COUNT_OF(family->children) && family->children[i]; i++)
+        ok = copy_rows(merge, family->children[i], family->key, mapping, error);
+    return ok && (index != RUNS || copy_book(merge, mapping->to, error));
 }
 
 static bool merge_one(Store *target, const char *path, MergeCounts *counts, Error *error) {
@@ -187,8 +177,9 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
     bool ok = merge.source && sql_script(merge.source, "BEGIN", error);
     for (size_t family = 0; ok && family < FAMILIES; family++)
         ok = map_family(&merge, family, counts, error);
-    for (size_t family = 0; ok && family < FAMILIES; family++)
-        ok = copy_family(&merge, family, error);
+    for (size_t family = 0; family < FAMILIES; family++)
+        vector_for (mapping, &merge.mappings[family])
+            ok = ok && (!mapping->wanted || copy_member(&merge, family, mapping, error));
     ok = ok && schema_mend_merged(target, merge.source, error);
     for (size_t family = 0; family < FAMILIES; family++)
         vector_free(&merge.mappings[family]);

@@ -48,17 +48,16 @@ static bool connect(Store *store, int flags, const char *parameters, Error *erro
 
 /* Refuses anything but an arena database that this version knows, or an empty one. */
 static bool recognise(Store *store, bool *empty, Error *error) {
-    json_t *rows = sql_query(store,
-                             "SELECT *, (SELECT count(*) FROM sqlite_master) AS objects"
-                             "  FROM pragma_application_id, pragma_user_version",
-                             NULL, error);
+    json_auto_t *rows = sql_query(store,
+                                  "SELECT *, (SELECT count(*) FROM sqlite_master) AS objects"
+                                  "  FROM pragma_application_id, pragma_user_version",
+                                  NULL, error);
     if (!rows)
         return false;
     const json_t *row = json_array_get(rows, 0);
     const uint64_t application = json_count_at(row, "application_id");
     const uint64_t version = json_count_at(row, "user_version");
     *empty = application == 0 && version == 0 && json_count_at(row, "objects") == 0;
-    json_decref(rows);
     if (!*empty && application != DATABASE_APPLICATION_ID)
         return refuse_foreign(store->path, error);
     return version <= SCHEMA_VERSION ||
@@ -177,14 +176,10 @@ static bool open_for_reading(Store *store, Error *error) {
 Store *store_open(const char *path, StoreMode mode, const Sink *sink, Error *error) {
     if (!check_file(path, mode, error))
         return NULL;
-    Store *store = memory_new(1, sizeof *store);
-    store->path = str_copy(path);
-    store->claims = -1;
-    store->sink = sink;
-    if (mode == STORE_READ ? open_for_reading(store, error) : open_for_writing(store, error))
-        return store;
-    store_close(store);
-    return NULL;
+    AUTO(Store) *store = memory_new(1, sizeof *store);
+    *store = (Store){.path = str_copy(path), .claims = -1, .sink = sink};
+    return (mode == STORE_READ ? open_for_reading : open_for_writing)(store, error) ? TAKE(store)
+                                                                                    : NULL;
 }
 
 void store_close(Store *store) {
@@ -197,7 +192,6 @@ void store_close(Store *store) {
     books_forget(store);
     if (store->claims >= 0)
         close(store->claims);
-
     free(store->real_path);
     free(store->path);
     free(store);

@@ -86,8 +86,7 @@ static json_t *trace_json(const void *from) {
                                         json_from_real(point->score), json_from_real(point->low),
                                         json_from_real(point->high), json_from_real(point->ratio)));
     AUTO_FREE char *text = json_dumps(points, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    json_t *json = json_from_text(text);
-    return json;
+    return json_from_text(text);
 }
 
 static void read_trace(void *to, const json_t *json) {
@@ -219,8 +218,7 @@ json_t *run_row_whole(const Run *run) {
     json_put(known, "points", json_integer(tally_total_points(&run->tally)));
     json_put(known, "spec", plan_to_stored_json(&run->plan));
     json_put(known, "book", book ? json_from_hash(book_hash(book)) : json_null());
-    json_t *row = columns_write(&runs_table, run, known, json_object());
-    return row;
+    return columns_write(&runs_table, run, known, json_object());
 }
 
 json_t *run_row_progress(const Run *run) {
@@ -232,7 +230,7 @@ json_t *run_row_progress(const Run *run) {
 }
 
 Run *run_row_read(const json_t *row) {
-    Run *run = memory_new(1, sizeof *run);
+    AUTO(Run) *run = memory_new(1, sizeof *run);
     run->id = (int64_t)json_count_at(row, "id");
     run->origin = origin_from_json(row);
     json_auto_t *spec = json_loads(json_text_at(row, "spec"), 0, NULL);
@@ -241,9 +239,7 @@ Run *run_row_read(const json_t *row) {
         run->plan.most_points >= 1 && run->plan.most_points <= POINTS_LIMIT &&
         abs(run->tally.last_points) <= POINTS_LIMIT && run->tally.games <= run->plan.games &&
         (run->plan.book || str_equal(json_text_at(spec, "book"), json_text_at(row, "book")));
-    if (!ok)
-        run_free(run);
-    return ok ? run : NULL;
+    return ok ? TAKE(run) : NULL;
 }
 
 static json_t *forfeits_json(Store *store, const Run *run) {

@@ -64,15 +64,14 @@ static bool save_checkpoint(Store *store, const Run *run, const Distinct *distin
     json_t *id = sql_id(run->id);
     if (run->status == RUN_DONE || !distinct)
         return sql_run(store, "DELETE FROM checkpoints WHERE run_id = ?", id, error);
-    sqlite3_stmt *insert = sql_prepare(store, "REPLACE INTO checkpoints VALUES (?, ?)", id, error);
+    AUTO(sqlite3_stmt) *insert =
+        sql_prepare(store, "REPLACE INTO checkpoints VALUES (?, ?)", id, error);
     if (!insert)
         return false;
     Text bytes = {0};
     distinct_save(distinct, &bytes);
     sqlite3_bind_blob64(insert, 2, bytes.bytes, bytes.length, free);
-    const bool ok = sql_step(store, insert, error);
-    sqlite3_finalize(insert);
-    return ok;
+    return sql_step(store, insert, error);
 }
 
 bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error) {
@@ -92,10 +91,8 @@ static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *er
     *run = row ? run_row_read(row) : NULL;
     if (*run && json_text_at(row, "book") && !(*run)->plan.book) {
         ok = books_load(store, json_hash_at(row, "book"), &(*run)->plan.book, error);
-        if (!(*run)->plan.book) {
-            run_free(*run);
-            *run = NULL;
-        }
+        if (!(*run)->plan.book)
+            run_free(TAKE(*run));
     }
     if (*run)
         run_set_book(*run, (*run)->plan.book);

@@ -60,16 +60,14 @@ static bool add_columns(Store *store, Store *model, const char *table, Error *er
 /* All but a table can simply be made anew. */
 static bool complete_object(Store *store, Store *model, const char *type, const char *name,
                             const char *definition, Error *error) {
-    json_t *found = sql_query(store, "SELECT sql FROM sqlite_master WHERE type = ? AND name = ?",
-                              json_pack("[s s]", type, name), error);
+    json_auto_t *found =
+        sql_query(store, "SELECT sql FROM sqlite_master WHERE type = ? AND name = ?",
+                  json_pack("[s s]", type, name), error);
     if (!found)
         return false;
-    const bool present = json_array_size(found) > 0;
-    const bool same = str_equal(json_text_at(json_array_get(found, 0), "sql"), definition);
-    json_decref(found);
-    if (same)
+    if (str_equal(json_text_at(json_array_get(found, 0), "sql"), definition))
         return true;
-    if (present && str_equal(type, "table"))
+    if (json_array_size(found) > 0 && str_equal(type, "table"))
         return add_columns(store, model, name, error);
     AUTO_FREE char *script = str_format("DROP %s IF EXISTS %s; %s", type, name, definition);
     return sql_script(store, script, error);
@@ -87,8 +85,7 @@ bool schema_complete(Store *store, Error *error) {
     sqlite3_close(model.db);
     AUTO_FREE char *marks = str_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                        DATABASE_APPLICATION_ID, SCHEMA_VERSION);
-    ok = ok && sql_script(store, marks, error);
-    return ok;
+    return ok && sql_script(store, marks, error);
 }
 
 /* ---- What an older arena wrote ---- */
@@ -175,11 +172,10 @@ static bool drop_stand_ins(Store *store, Error *error) {
 }
 
 static bool gather_books(Store *store, Error *error) {
-    RunIds runs = {0};
+    AUTO_VECTOR RunIds runs = {0};
     bool ok = sql_run_ids(store, "SELECT id FROM runs", NULL, &runs, error);
     for (size_t i = 0; ok && i < runs.count; i++)
         ok = books_take_from_spec(store, runs.items[i], error);
-    free(runs.items);
     return ok;
 }
 

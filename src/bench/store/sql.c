@@ -95,10 +95,8 @@ bool sql_next(Store *store, sqlite3_stmt *query, bool *ok, Error *error) {
 }
 
 bool sql_run(Store *store, const char *sql, json_t *values, Error *error) {
-    sqlite3_stmt *statement = sql_prepare(store, sql, values, error);
-    const bool ok = statement && sql_step(store, statement, error);
-    sqlite3_finalize(statement);
-    return ok;
+    AUTO(sqlite3_stmt) *statement = sql_prepare(store, sql, values, error);
+    return statement && sql_step(store, statement, error);
 }
 
 json_t *sql_value(sqlite3_stmt *statement, int column) {
@@ -128,20 +126,17 @@ json_t *sql_row(sqlite3_stmt *query) {
 
 json_t *sql_query(Store *store, const char *sql, json_t *values, Error *error) {
     sqlite3_stmt *query = sql_prepare(store, sql, values, error);
-    json_t *rows = json_array();
+    json_auto_t *rows = json_array();
     bool ok = true;
     while (sql_next(store, query, &ok, error))
         json_array_append_new(rows, sql_row(query));
-    if (!ok)
-        json_decref(rows);
-    return ok ? rows : NULL;
+    return ok ? TAKE(rows) : NULL;
 }
 
 bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result, Error *error) {
     json_auto_t *rows = sql_query(store, sql, values, error);
-    const bool ok = rows != NULL;
     *result = json_integer_value(json_object_iter_value(json_object_iter(json_array_get(rows, 0))));
-    return ok;
+    return rows != NULL;
 }
 
 /* Inserts if `id` is 0, and otherwise updates. */
@@ -157,9 +152,8 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
     text_add(&sql, id ? ") = (?" : ") VALUES (?");
     text_repeat(&sql, ", ?", json_array_size(values) - 1);
     text_format(&sql, id ? ") WHERE id = %" PRId64 : ")", id);
-    const bool ok = sql_run(store, sql.bytes, values, error);
     json_decref(row);
-    return ok;
+    return sql_run(store, sql.bytes, values, error);
 }
 
 bool sql_insert(Store *store, const char *table, json_t *row, Error *error) {

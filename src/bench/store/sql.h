@@ -38,6 +38,8 @@ static inline json_t *sql_id(int64_t id) {
     return json_pack("[o]", json_integer(id));
 }
 
+CLEANUP_POINTER(sqlite3_stmt, sqlite3_finalize);
+
 /* Runs a bound statement to its end, and readies it for new values. */
 bool sql_step(Store *store, sqlite3_stmt *statement, Error *error);
 
@@ -67,7 +69,7 @@ bool sql_insert(Store *store, const char *table, json_t *row, Error *error);
 /* Fails if there is no such row. */
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
 
-/* SQLite's part of a write transaction; transaction.h has the whole. */
+/* SQLite's part of a write transaction; transaction_begin is the whole. */
 bool sql_begin(Store *store, Error *error);
 
 /* Commits if `ok`, and otherwise rolls back. Returns whether it committed. */

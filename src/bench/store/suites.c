@@ -57,7 +57,7 @@ static bool load_checks(Store *store, Suite *gate, bool *whole, Error *error) {
 static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
     json_auto_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
-    Suite *gate = suite_new(SUITE_GATE, json_text_at(row, "path"));
+    AUTO(Suite) *gate = suite_new(SUITE_GATE, json_text_at(row, "path"));
     gate->id = id;
     json_fit_at(row, "uuid", gate->uuid, sizeof gate->uuid);
     gate->origin = origin_from_json(row);
@@ -70,9 +70,7 @@ static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Err
                   "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
                   "arena delete --suite %" PRId64 " removes it",
                   id, store->path, id);
-    *loaded = ok && whole ? gate : NULL;
-    if (!*loaded)
-        suite_free(gate);
+    *loaded = ok && whole ? TAKE(gate) : NULL;
     return ok;
 }
 
@@ -129,16 +127,13 @@ json_t *store_load_withdrawals(Store *store, Error *error) {
 /* ---- Entries ---- */
 
 static bool insert_withdrawals(Store *store, const Suite *suite, Error *error) {
-    bool ok = true;
-    for (size_t i = 0; ok && i < suite->withdrawals.count; i++) {
-        const Withdrawal *withdrawal = &suite->withdrawals.items[i];
-        ok = sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
-                     json_pack("[o o o o]", json_integer(suite->id),
-                               json_from_text(withdrawal->game), json_from_text(withdrawal->player),
-                               json_from_text(withdrawal->reason)),
-                     error);
-    }
-    return ok;
+    vector_for (each, &suite->withdrawals)
+        if (!sql_run(store, "INSERT OR IGNORE INTO withdrawals VALUES (?, ?, ?, ?)",
+                     json_pack("[o o o o]", json_integer(suite->id), json_from_text(each->game),
+                               json_from_text(each->player), json_from_text(each->reason)),
+                     error))
+            return false;
+    return true;
 }
 
 static bool insert_entry(Store *store, const Suite *suite, size_t position, Error *error) {
@@ -239,11 +234,10 @@ bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
     if (!transaction_begin(store, error))
         return false;
     bool ok = insert_withdrawals(store, suite, error);
-    for (SuiteEntry *entry = suite->entries.items;
-         ok && entry < suite->entries.items + suite->entries.count; entry++) {
+    vector_for (entry, &suite->entries) {
         const Withdrawal *withdrawal =
             suite_entry_is_over(entry) ? NULL : suite_withdrawal_of(suite, entry);
-        ok = !withdrawal || withdraw_entry(store, suite, entry, withdrawal, error);
+        ok = ok && (!withdrawal || withdraw_entry(store, suite, entry, withdrawal, error));
     }
     return transaction_end(store, ok, error);
 }

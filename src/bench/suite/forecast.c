@@ -58,7 +58,6 @@ static double time_games(Survey *survey, const SuiteEntry *entry) {
 
 /* NAN if it shows nothing. If it cannot be opened, the real run will say why. */
 static double try_entry(Survey *survey, const SuiteEntry *entry) {
-
     const double start = clock_seconds();
     survey->match = match_open(survey->runner, &entry->plan, NULL, &(Error){0});
     const double opening = clock_seconds() - start;

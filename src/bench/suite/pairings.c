@@ -221,9 +221,8 @@ static bool visit_match(Expansion *expansion, const Rules *rules, const Member *
     player_plan_assign(&plan.players[ROLE_A], &a->player);
     player_plan_assign(&plan.players[ROLE_B], &b->player);
     AUTO_FREE char *name = name_match(expansion, rules_source(rules), a, b);
-    const bool ok = expansion->visit(expansion->context, name, rules, &plan, error);
     expansion->visited++;
-    return ok;
+    return expansion->visit(expansion->context, name, rules, &plan, error);
 }
 
 static bool visit_game(Expansion *expansion, size_t game, Error *error) {
@@ -253,12 +252,11 @@ static bool visit_games(Expansion *expansion, Error *error) {
     for (size_t game = 0; game < expansion->games.count; game++)
         if (!visit_game(expansion, game, error))
             return ini_file_blame(ini, expansion->section->line, error);
-    const Suite *suite = expansion->suite;
     if (expansion->visited > 0)
         return true;
     error_set(error, ERROR_INPUT, "[%s] has no two players that can meet",
               expansion->section->kind);
-    vector_for (withdrawal, &suite->withdrawals)
+    vector_for (withdrawal, &expansion->suite->withdrawals)
         error_append(error, "; %s: %s", withdrawal->player, withdrawal->reason);
     return ini_file_blame(ini, expansion->section->line, error);
 }

@@ -148,9 +148,7 @@ static bool check_known(const SuiteFile *file, const char *spec, Error *error) {
         suggest_offer(&suggestion, definition.name);
     for (const Strategy *const *strategy = strategy_registry; *strategy; strategy++)
         suggest_offer(&suggestion, (*strategy)->name);
-    error_set(error, ERROR_INPUT, "unknown player \"%s\"", name);
-    suggest_hint(&suggestion, error);
-    return false;
+    return FAIL_SUGGESTING(&suggestion, error, "unknown player \"%s\"", name);
 }
 
 /* A player's name among a command's words, other than as a flag's value, may be the next player. */
@@ -158,15 +156,14 @@ static bool check_one_player(const SuiteFile *file, const char *command, Error *
     AUTO_FREE char *words = str_copy(command);
     char *rest = NULL;
     const char *previous = strtok_r(words, " \t", &rest);
-    bool ok = true;
-    for (const char *word; ok && (word = strtok_r(NULL, " \t", &rest)); previous = word)
+    for (const char *word; (word = strtok_r(NULL, " \t", &rest)); previous = word)
         if (*previous != '-' &&
             (strategy_of_spec(word) || find_definition(file, word, &(Definition){0})))
-            ok = FAIL_INPUT(error,
-                            "\"%.60s\" would be part of the command before it; put a comma between "
-                            "two players, or quotes round one",
-                            word);
-    return ok;
+            return FAIL_INPUT(error,
+                              "\"%.60s\" would be part of the command before it; put a comma "
+                              "between two players, or quotes round one",
+                              word);
+    return true;
 }
 
 bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error) {

@@ -65,8 +65,7 @@ static bool check_key(SectionKind kind, const SettingForms *forms, const char *k
 static bool check_entries(const Ini *ini, const Section *section, Error *error) {
     SettingForms forms;
     setting_forms(kinds[suite_file_kind(section)].place, &forms);
-    for (size_t i = 0; i < section->entries.count; i++) {
-        const IniEntry *entry = &section->entries.items[i];
+    vector_for (entry, &section->entries) {
         if (!check_key(suite_file_kind(section), &forms, entry->key, error))
             return ini_file_blame(ini, entry->line, error);
         if (!*entry->value)
@@ -76,7 +75,6 @@ static bool check_entries(const Ini *ini, const Section *section, Error *error) 
             return FAIL_AT(ini, last->line, error, "\"%.60s\" was already set on line %d",
                            entry->key, entry->line);
     }
-
     return true;
 }
 
@@ -103,8 +101,8 @@ static bool check_section(SuiteFile *file, const Section *section, Error *error)
 
 bool suite_file_check(SuiteFile *file, Error *error) {
     file->books = memory_new(1, sizeof(Map));
-    for (size_t i = 0; i < file->ini.sections.count; i++)
-        if (!check_section(file, &file->ini.sections.items[i], error))
+    vector_for (section, &file->ini.sections)
+        if (!check_section(file, section, error))
             return false;
     return true;
 }
@@ -149,7 +147,6 @@ bool suite_file_settings(const SuiteFile *file, const Section *section, const Fl
 }
 
 static void add_item(List *list, const char *text, size_t length, int line, bool open_ended) {
-
     while (length > 0 && isspace((unsigned char)text[length - 1]))
         length--;
     vector_add(list, (Item){str_format("%.*s", (int)length, text), line, open_ended});
@@ -236,9 +233,9 @@ bool suite_file_list(const SuiteFile *file, const Section *section, const char *
                      Error *error) {
     const Section *holder =
         file->defaults && !section_find(section, key) ? file->defaults : section;
-    for (size_t i = 0; i < holder->entries.count; i++)
-        if (str_same_name(holder->entries.items[i].key, key))
-            split_entry(file, &holder->entries.items[i], list);
+    vector_for (entry, &holder->entries)
+        if (str_same_name(entry->key, key))
+            split_entry(file, entry, list);
     return list->count > 0 || FAIL_AT(&file->ini, section->line, error, "[%s] needs the key \"%s\"",
                                       section->kind, key);
 }

@@ -142,8 +142,7 @@ static bool try_player(const Runner *runner, Plan plan, Role role, Error *error)
     return match != NULL;
 }
 
-/* Only its program can say that an option is wrong, and that must come out before the first game.
- */
+/* Only its program can say that an option is wrong, and that must be known before any game. */
 static bool try_options(const Runner *runner, const Suite *suite, Error *error) {
     AUTO(Map) tried = {0};
     vector_for (entry, &suite->entries) {

@@ -120,7 +120,7 @@ static void blur(Seat *seat, int round) {
 
 static void take_results(Round *round) {
     const Suite *suite = round->suite;
-    Result *results = memory_new(suite->entries.count + 1, sizeof *results);
+    AUTO_FREE Result *results = memory_new(suite->entries.count + 1, sizeof *results);
     size_t count = 0;
     vector_for (entry, &suite->entries) {
         Result *result = &results[count];
@@ -137,7 +137,6 @@ static void take_results(Round *round) {
         fit(round, results, count);
     for (size_t i = 0; i < round->count; i++)
         blur(&round->seats[i], round->swiss->round);
-    free(results);
 }
 
 static void add_entry(Round *round, size_t a, size_t b) {
@@ -286,9 +285,8 @@ bool swiss_restore(const Runner *runner, Suite *suite, Error *error) {
         AUTO(Map) known = {0};
         swiss->members.count = 0;
         for (int doubt = 0; swiss->rounds_left > 0 && doubt <= 2; doubt++)
-            for (SuiteEntry *entry = suite->entries.items;
-                 ok && entry < suite->entries.items + suite->entries.count; entry++)
-                if (entry->swiss == number && doubtfulness(suite, entry) == doubt)
+            vector_for (entry, &suite->entries)
+                if (ok && entry->swiss == number && doubtfulness(suite, entry) == doubt)
                     ok = restore_from(runner, suite, entry, &known, error);
         swiss->rounds_left = swiss->plan.game ? swiss->rounds_left : 0;
     }
