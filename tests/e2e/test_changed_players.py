@@ -12,7 +12,6 @@ CHOICE = ("def command():\n"
           "    return ['arena', 'bot', '--player', open('level.txt').read().strip()]\n")
 MATCH = "[match]\ngame = tic-tac-toe\nn = 20\na = cmd:python3 bot.py\nb = random\n"
 ROUND = "[round-robin]\ngame = kalah\nn = 20\nplayers = random, greedy, minimax:depth=2\n"
-CHANGED_GREEDY = json.dumps({"its choice of moves": "0123456789abcdef"})
 
 
 @pytest.fixture
@@ -108,23 +107,6 @@ def test_resume_refuses_changed_code_and_warns_of_changed_data(bot):
     bot.write("brain/choice.py", CHOICE)
     bot.write("level.txt", "perfect\n")
     assert bot("resume").stderr.count("differs, in level.txt") == 1
-
-
-def test_every_released_built_in_still_plays_as_released(arena):
-    arena("run", arena.write("suite.ini", (
-        "[defaults]\nn = 2\nopponents = random\n"
-        "[gauntlet]\nplayers = greedy minimax:depth=1 mcts:sims=2 bop td\n"
-        "game = backgammon checkers chopsticks connect-four kalah nim stonehenge\n"
-        "game = subtract-square tic-tac-toe\n"
-        "[gauntlet]\ngame = nim\nplayers = perfect\n")))
-    assert arena.sql("SELECT count(*), count(spec ->> '$.a.revision'),"
-                     " count(spec ->> '$.b.revision') FROM runs") == [(30, 0, 0)]
-
-
-def test_a_built_in_that_played_otherwise_is_played_again(arena):
-    arena("run", arena.write("suite.ini", "[match]\ngame = nim\na = greedy\nb = random\n"))
-    set_revision(arena, "a", CHANGED_GREEDY)
-    assert reasons(arena) == ["greedy has changed: its choice of moves"]
 
 
 def test_stored_games_that_do_not_come_out_again_are_not_reused(arena):

@@ -274,3 +274,16 @@ def test_another_user_s_checkout_is_not_built_in_place(arena, repo):
                  env={"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1", "GIT_CONFIG_NOSYSTEM": "1",
                       "GIT_CONFIG_GLOBAL": os.devnull})
     assert "safe.directory" in done.stderr and not (repo.folder / "player").exists()
+
+
+def test_a_copy_that_was_written_to_is_made_afresh(arena, repo):
+    assert plays(arena, "--a-rev", "main") == "greedy"
+    (Path(last_spec(arena)["a"]["directory"]) / "player").write_text("random")
+    assert plays(arena, "--a-rev", "main") == "greedy"
+
+
+@pytest.mark.parametrize("mark", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_passes_over_is_in_the_copy(arena, repo, mark):
+    repo.git("update-index", mark, "choice")
+    arena.write("choice", "random")
+    assert plays(arena) == "random"

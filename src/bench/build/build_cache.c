@@ -5,6 +5,8 @@
 #include "base/output.h"
 #include "process/scratch.h"
 
+#include "base/hash.h"
+#include "process/usage.h"
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -43,16 +45,35 @@ bool build_cache_has_key(const char *entry, uint64_t key) {
     return str_equal(basename(entry), number_hex(key).text);
 }
 
-bool build_cache_is_ready(const char *entry) {
+static NumberText stamp_tree(const char *entry) {
+    AUTO_FREE char *tree = file_path_in(entry, "tree");
+    uint64_t sum = 0;
+    AUTO(FTS) *walk = scratch_walk(tree);
+    for (FTSENT *each = NULL; walk && (each = fts_read(walk));)
+        if (str_equal(each->fts_name, ".git") || str_equal(each->fts_name, "__pycache__"))
+            fts_set(walk, each, FTS_SKIP);
+        else if (each->fts_info == FTS_F)
+            sum += hash_bytes(hash_string((uint64_t)each->fts_statp->st_size, each->fts_name),
+                              &each->fts_statp->st_mtim, sizeof(struct timespec));
+    return number_hex(sum);
+}
+
+bool build_cache_exists(const char *entry) {
     AUTO_FREE char *lock = file_path_in(entry, "lock");
     AUTO_FREE char *ready = file_path_in(entry, "ready");
     utimensat(AT_FDCWD, lock, NULL, 0);
     return access(ready, F_OK) == 0;
 }
 
+bool build_cache_is_ready(const char *entry) {
+    AUTO_FREE char *ready = file_path_in(entry, "ready");
+    AUTO_FREE char *stamp = proc_read("%s", ready);
+    return build_cache_exists(entry) && str_equal(stamp, stamp_tree(entry).text);
+}
+
 bool build_cache_mark_ready(const char *entry, Error *error) {
     AUTO_FREE char *ready = file_path_in(entry, "ready");
-    return output_write(ready, &output_own, "", 0, error);
+    return output_write(ready, &output_own, stamp_tree(entry).text, KEY_DIGITS, error);
 }
 
 int build_cache_lock(const char *entry, Error *error) {

@@ -4,7 +4,7 @@
  *                      tree/       the copy that was built, unless the build was in place
  *                      build.log
  *                      source      of a build in place: the folder's hash after it, and before
- *                      ready       made last; from then on the entry is never built again
+ *                      ready       made last; it has a hash of the tree's names, sizes and times
  *
  * CACHE is $ARENA_CACHE, else arena in $XDG_CACHE_HOME or in ~/.cache. */
 #pragma once
@@ -17,7 +17,8 @@
 char *build_cache_entry(uint64_t key, Error *error);
 bool build_cache_has_key(const char *entry, uint64_t key);
 
-/* Also counts as a use. */
+/* Whether it is built; and whether nothing has written to it since. Both count as a use. */
+bool build_cache_exists(const char *entry);
 bool build_cache_is_ready(const char *entry);
 bool build_cache_mark_ready(const char *entry, Error *error);
 

@@ -85,6 +85,8 @@ static char *job_directory(const Job *job) {
 
 static bool make_copy(const Job *job, const char *directory, Error *error) {
     AUTO_FREE char *tree = file_path_in(job->entry, "tree");
+    AUTO_FREE char *ready = file_path_in(job->entry, "ready");
+    unlink(ready);
     scratch_remove(tree);
     return repository_copy(&job->repository, job->commit, tree, error) &&
            (access(directory, F_OK) == 0 ||
@@ -301,7 +303,7 @@ bool builder_folder_changed(const PlayerPlan *player) {
 
 static bool restore_player(const Builder *builder, const Plan *match, Role role, Error *error) {
     const PlayerPlan *player = &match->players[role];
-    if (!player->source || !player->cache_entry || build_cache_is_ready(player->cache_entry))
+    if (!player->source || !player->cache_entry || build_cache_exists(player->cache_entry))
         return true;
     AUTO(Job) job = job_of(player, match, player->source);
     job.entry = str_copy(player->cache_entry);

@@ -219,13 +219,18 @@ static bool copy_files(const Changes *changes, const Text *paths, const char *ke
                 error));
 }
 
+/* git status passes over a file that is marked assume-unchanged or skip-worktree. */
+static const char changes_script[] =
+    "git status --porcelain -z -uall --no-renames --ignore-submodules=none\n"
+    "git ls-files -z -v | sed -zn 's/^[a-zS] //p' | xargs -0r sh -c 'for file; do\n"
+    "    [ ! -f \"$file\" ] || [ \"$(git hash-object -- \"$file\")\" = \\\n"
+    "        \"$(git rev-parse \":0:$file\")\" ] || printf \" M %s\\\\0\" \"$file\"; done' sh";
+
 /* Untracked files keep their times, so that make finds any left by an earlier build out of date. */
 static bool take_changes(const char *top, const char *copy, uint64_t *hash, Error *error) {
     Changes changes = {.top = top, .copy = copy, .hash = *hash};
     AUTO(Text) lines = {0};
-    bool ok =
-        list(top, SCRIPT("git status --porcelain -z -uall --no-renames --ignore-submodules=none"),
-             &lines, error);
+    bool ok = list(top, SCRIPT(changes_script), &lines, error);
     for (size_t at = 0; ok && at < lines.length; at += strlen(lines.bytes + at) + 1)
         ok = take_change(&changes, lines.bytes + at, error);
     ok = ok && (!copy || (copy_files(&changes, &changes.edited, "mode", error) &&

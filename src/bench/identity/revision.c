@@ -1,74 +1,12 @@
 #include "bench/identity/revision.h"
 
 #include "bench/identity/files.h"
-#include "engine/game/registry.h"
 #include "engine/players/external_player.h"
-#include "engine/referee/lone_player.h"
-
-static uint64_t hash_choices(const Yardstick *yardstick, LonePlayer *seat, const Rules *rules) {
-    const Game *game = rules->game;
-    AUTO_FREE Move *moves = game_new_moves(game);
-    Rng rng = rng_seeded(0);
-    State state = {.turn.phase = PHASE_OVER};
-    uint64_t hash = 0;
-    for (int i = 0; i < yardstick->positions; i++) {
-        if (state.turn.phase == PHASE_OVER)
-            state = rules->initial;
-        game_roll_if_due(game, &state, &rng);
-        Move move = 0;
-        if (!lone_player_advise(seat, &(Request){.state = &state}, (uint64_t)i, &move, &(Error){0}))
-            break;
-        hash = hash_add(hash, move);
-        game_apply(game, &state, game_random_move(game, &state, moves, &rng));
-    }
-    return hash_mix(hash);
-}
-
-/* A player that cannot answer has a signature of its own too. */
-static uint64_t signature_of(const Yardstick *yardstick) {
-    Rules rules;
-    AUTO(LonePlayer) seat = {0};
-    Error ignored;
-    return rules_parse(yardstick->game, &rules, &ignored) &&
-                   lone_player_open(&seat, yardstick->spec, &rules, NULL, &ignored)
-               ? hash_choices(yardstick, &seat, &rules)
-               : 0;
-}
-
-static bool same_kind(const char *spec, const char *other) {
-    const size_t length = strcspn(spec, ":");
-    return length == strcspn(other, ":") && strncmp(spec, other, length) == 0;
-}
-
-/* The player's line in that game's own list, or else one that stands for every game; or NULL. */
-static const Yardstick *find(const Strategy *strategy, const char *game) {
-    const Yardstick *general = NULL;
-    for (const Game *const *entry = game_registry; *entry; entry++)
-        for (const Yardstick *at = game_accessories(*entry)->yardsticks; at && at->spec; at++) {
-            if (!same_kind(at->spec, strategy->name))
-                continue;
-            if (same_kind(at->game, game))
-                return at;
-            general = at->stands_for == EVERY_GAME ? at : general;
-        }
-    return general;
-}
-
-YardstickState yardstick_check(const Strategy *strategy, const char *game, uint64_t *signature) {
-    const Yardstick *yardstick = find(strategy, game);
-    if (!yardstick)
-        return YARDSTICK_UNLISTED;
-    *signature = signature_of(yardstick);
-    return *signature == yardstick->signature ? YARDSTICK_AS_RELEASED : YARDSTICK_CHANGED;
-}
-
-/* ---- Revisions ---- */
 
 enum { PARTS_NAMED_MAX = 24, PARTS_SHOWN_MAX = 5 };
 
 /* The parts that are not files. */
-static const char play[] = "its choice of moves";
-static const char build[] = "arena's build";
+
 static const char other_code[] = "its other code";
 static const char other_data[] = "its other data";
 
@@ -90,24 +28,11 @@ static json_t *abridge(json_t *files) {
     return parts;
 }
 
-static json_t *parts_of_built_in(const Strategy *strategy, const char *game) {
-    uint64_t hash = 0;
-    const YardstickState state = yardstick_check(strategy, game, &hash);
-    if (state == YARDSTICK_AS_RELEASED)
-        return NULL;
-    if (state == YARDSTICK_UNLISTED)
-        file_hash("/proc/self/exe", &hash);
-    return json_pack("{so}", state == YARDSTICK_UNLISTED ? build : play, json_from_hash(hash));
-}
-
 /* To be freed; or NULL. */
-static char *take_revision(const Strategy *strategy, const char *game, const char *spec,
-                           const char *directory) {
+static char *take_revision(const Strategy *strategy, const char *spec, const char *directory) {
     char name[SPEC_NAME_SIZE];
     json_auto_t *parts = NULL;
-    if (!strategy->outside)
-        parts = parts_of_built_in(strategy, game);
-    else if (strategy->argument && strategy->inspect)
+    if (strategy->argument && strategy->inspect)
         parts = abridge(imports_find(option_split_spec(spec, name),
                                      strategy->inspect == shell_inspect, directory));
     return json_object_size(parts) ? json_dumps(parts, JSON_COMPACT | JSON_SORT_KEYS) : NULL;
@@ -116,13 +41,12 @@ static char *take_revision(const Strategy *strategy, const char *game, const cha
 const char *revision_find(Map *known, const Plan *plan, Role role) {
     const PlayerPlan *player = &plan->players[role];
     const Strategy *strategy = strategy_of_spec(player->spec);
-    if (player->version || !strategy)
+    if (player->version || !strategy || !strategy->outside)
         return NULL;
     const char *directory = plan_folder_of(plan, player);
-    AUTO_FREE char *key = strategy->outside ? str_format("%s\n%s", player->spec, directory)
-                                            : str_format("%s\n%s", strategy->name, plan->game);
+    AUTO_FREE char *key = str_format("%s\n%s", player->spec, directory);
     if (!map_find(known, key)) {
-        AUTO_FREE char *taken = take_revision(strategy, plan->game, player->spec, directory);
+        AUTO_FREE char *taken = take_revision(strategy, player->spec, directory);
         map_put_string(known, key, taken ? taken : "");
     }
     const char *revision = map_find(known, key);
@@ -130,8 +54,7 @@ const char *revision_find(Map *known, const Plan *plan, Role role) {
 }
 
 static bool is_data(const char *part) {
-    return !imports_is_code(part) && !str_equal(part, play) && !str_equal(part, build) &&
-           !str_equal(part, other_code);
+    return !imports_is_code(part) && !str_equal(part, other_code);
 }
 
 RevisionChange revision_compare(const char *before, const char *now, Text *parts) {
@@ -155,8 +78,7 @@ RevisionChange revision_compare(const char *before, const char *now, Text *parts
     }
     if (count > PARTS_SHOWN_MAX)
         text_format(parts, " and %zu more", count - PARTS_SHOWN_MAX);
-    /* Without a revision a built-in played as released, but files may not have been recorded. */
-    if (!before && !json_object_get(newer, play))
+    if (!before)
         change = REVISION_UNKNOWN;
     json_decref(older);
     json_decref(newer);

@@ -53,16 +53,6 @@ typedef struct {
     double chances[OUTCOMES_MAX]; /* of the analyser's `outcomes` */
 } RankedMove;
 
-/* A released built-in player, with a signature of how it played: see bench/identity/revision.h. It
- * is listed when it is released, and its line never changes. */
-typedef struct {
-    const char *spec; /* with options that make it quick */
-    const char *game;
-    int positions;
-    uint64_t signature;
-    enum { THIS_GAME, EVERY_GAME } stands_for; /* a player without a heuristic needs only one */
-} Yardstick;
-
 /* These are defined by the layers that use them. */
 struct ArenaGame;
 struct ArenaPlugin;                         /* arena/plugin.h */
@@ -99,7 +89,7 @@ typedef struct {
      * plugin decides about the stakes. */
     void (*show_to_plugin)(const Game *game, struct ArenaGame *shown);
     bool (*plugin_knows_stakes)(const struct ArenaPlugin *plugin);
-    const Yardstick *yardsticks; /* which end with {0} */
-    bool pasted_results;         /* its programmers quote pair counts and normalized Elo */
-    bool trained;                /* the trainings in a database are of this game */
+
+    bool pasted_results; /* its programmers quote pair counts and normalized Elo */
+    bool trained;        /* the trainings in a database are of this game */
 } Accessories;

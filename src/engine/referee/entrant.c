@@ -61,6 +61,8 @@ static bool identify(Entrant *entrant, Error *error) {
     str_fit(entrant->name, sizeof entrant->name, settings->name ? settings->name : entrant->spec);
     const uint64_t of_spec = hash_string(0, entrant->spec);
     entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
+    if (strategy->edition > 0)
+        entrant->fingerprint = hash_add(entrant->fingerprint, (uint64_t)strategy->edition);
     if (strategy->inspect && !strategy->inspect(entrant, error))
         return false;
     const PlayerOptions *options = &entrant->player_options;

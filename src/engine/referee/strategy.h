@@ -26,6 +26,7 @@ typedef struct Strategy {
     const char *game;      /* the only game that it plays, or NULL */
     const Option *options; /* or NULL; `noise` is added to them */
     const char *argument;  /* such as "COMMAND", if it takes the rest of the spec, not options */
+    int edition;           /* of a built-in: to be raised whenever its play changes */
     bool outside;   /* not arena's code: it may forfeit, and its games may not follow from a seed */
     bool separate;  /* another process, which has time limits */
     bool networked; /* its program reaches arena over the network */

@@ -54,17 +54,8 @@ static bool plugin_knows_cube(const ArenaPlugin *plugin) {
             .stakes_name = "cube", .play_name = "checkers", .analyser = &cube_analyser,            \
             .expert = "td2"
 
-static const Yardstick yardsticks[] = {
-    {"bop", "backgammon", 200, 0x74CE631BDEFBC41D, THIS_GAME},
-    {"td", "backgammon", 60, 0xED9F1DDEFBA117FF, THIS_GAME},
-    {"greedy", "backgammon", 200, 0x60040A2C958ECD05, THIS_GAME},
-    {"minimax:depth=1", "backgammon", 60, 0x1171BD39C66526E1, THIS_GAME},
-    {0},
-};
-
 static const Accessories backgammon_accessories = {
     SHARED,
-    .yardsticks = yardsticks,
     .game = &backgammon_game,
     .json_format = &class_format,
     .read_games = mat_read,

@@ -395,10 +395,4 @@ const Game checkers_game = {
     .loops = checkers_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"greedy", "checkers", 200, 0x944CCB403CC9AB64, THIS_GAME},
-    {"minimax:depth=3", "checkers", 60, 0x1097C3CF77DF8DE2, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(checkers, .yardsticks = yardsticks, .judge = "minimax:depth=8", .clear_lead = 150);
+GAME_MODULE(checkers, .judge = "minimax:depth=8", .clear_lead = 150);

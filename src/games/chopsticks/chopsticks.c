@@ -200,10 +200,4 @@ const Game chopsticks_game = {
     .loops = chopsticks_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"greedy", "chopsticks", 200, 0x28BB8F45700F59BB, THIS_GAME},
-    {"minimax:depth=3", "chopsticks", 60, 0x89F24BBA43ACDBB4, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(chopsticks, .yardsticks = yardsticks);
+GAME_MODULE(chopsticks, .clear_lead = 0);

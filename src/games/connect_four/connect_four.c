@@ -222,11 +222,4 @@ const Game connect_four_game = {
     .loops = connect_four_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"random", "connect-four", 200, 0x380F81AB69D9CC79, EVERY_GAME},
-    {"greedy", "connect-four", 200, 0x3E27658A94D0E700, THIS_GAME},
-    {"minimax:depth=3", "connect-four", 60, 0xDA5E14184FEA6FE0, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(connect_four, .yardsticks = yardsticks, .judge = "minimax:depth=8", .clear_lead = 100);
+GAME_MODULE(connect_four, .judge = "minimax:depth=8", .clear_lead = 100);

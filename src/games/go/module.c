@@ -18,15 +18,7 @@ static const BookFormat *format_of_book(const char *text, size_t size) {
     return text[start] == '#' ? NULL : &sgf;
 }
 
-static const Yardstick yardsticks[] = {
-    {"mcts:sims=50", "go:size=5", 60, 0xA1A3B2803A9ACFCD, THIS_GAME},
-    {"greedy", "go:size=7", 200, 0x368370922B111F35, THIS_GAME},
-    {"minimax:depth=2", "go:size=5", 60, 0x48B634737475169B, THIS_GAME},
-    {0},
-};
-
 static const Accessories go_accessories = {
-    .yardsticks = yardsticks,
     .game = &go_game,
     .book_format = format_of_book,
     .record_format = &sgf_format,

@@ -198,10 +198,4 @@ const Game kalah_game = {
     .loops = kalah_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"greedy", "kalah", 200, 0x951D4CF0CEB841B7, THIS_GAME},
-    {"minimax:depth=3", "kalah", 60, 0x39249EB6B6EF60EF, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(kalah, .yardsticks = yardsticks, .judge = "minimax:depth=8", .clear_lead = 48);
+GAME_MODULE(kalah, .judge = "minimax:depth=8", .clear_lead = 48);

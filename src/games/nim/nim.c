@@ -210,11 +210,4 @@ const Game nim_game = {
     .loops = nim_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"perfect", "nim", 200, 0xA8BDC932383EF297, EVERY_GAME},
-    {"greedy", "nim", 200, 0x647A7970526F743E, THIS_GAME},
-    {"minimax:depth=3", "nim", 60, 0x4AD2E04D9AEB53EC, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(nim, .yardsticks = yardsticks);
+GAME_MODULE(nim, .clear_lead = 0);

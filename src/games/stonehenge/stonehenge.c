@@ -353,10 +353,4 @@ const Game stonehenge_game = {
     .loops = stonehenge_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"greedy", "stonehenge", 200, 0x32129BF072B5A172, THIS_GAME},
-    {"minimax:depth=3", "stonehenge", 60, 0xE053E42BBA6E3BBD, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(stonehenge, .yardsticks = yardsticks, .judge = "minimax:depth=6", .clear_lead = 240);
+GAME_MODULE(stonehenge, .judge = "minimax:depth=6", .clear_lead = 240);

@@ -157,10 +157,4 @@ const Game subtract_square_game = {
     .loops = subtract_square_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"greedy", "subtract-square", 200, 0x1E64E33133A2ADDD, THIS_GAME},
-    {"minimax:depth=3", "subtract-square", 60, 0x9ADFF5A99FCE33B1, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(subtract_square, .yardsticks = yardsticks, .clear_lead = 500);
+GAME_MODULE(subtract_square, .clear_lead = 500);

@@ -154,11 +154,4 @@ const Game tic_tac_toe_game = {
     .loops = tic_tac_toe_game_loops,
 };
 
-static const Yardstick yardsticks[] = {
-    {"mcts:sims=200", "tic-tac-toe", 20, 0x997840DC7F86C849, EVERY_GAME},
-    {"greedy", "tic-tac-toe", 200, 0xC8E3F7ADDF16A61F, THIS_GAME},
-    {"minimax:depth=3", "tic-tac-toe", 60, 0xFF050CCE38A8A275, THIS_GAME},
-    {0},
-};
-
-GAME_MODULE(tic_tac_toe, .yardsticks = yardsticks, .clear_lead = 250);
+GAME_MODULE(tic_tac_toe, .clear_lead = 250);
