@@ -2,7 +2,6 @@
  * round robin, or a knock-out, for clients that call in over TCP. */
 #pragma once
 
-#include "bench/store/store.h"
 #include "cli/command.h"
 
 extern const Command referee_command;
@@ -20,48 +19,3 @@ typedef struct {
 } HostConfig;
 
 bool host_read_config(const json_t *json, HostConfig *config, Error *error);
-
-typedef struct {
-    Entrant *entrant;
-    Guard guard; /* kept from game to game */
-    char name[PLAYER_NAME_SIZE];
-    bool cheated;
-    Violation offence;
-} Contestant;
-
-typedef struct {
-    HostConfig config;
-    EntrantSettings settings;
-    double wait; /* seconds for each client to connect */
-    bool quiet;
-    Rules rules;
-    Plan plan; /* what every game's run has in common */
-    Store *store;
-    Origin origin;
-    char uuid[UUID_SIZE]; /* of the event */
-    int listener;
-    Rng rng;
-    Contestant *contestants; /* the clients in order of arrival, then local players */
-    size_t count;
-} Host;
-
-/* Adds a contestant, whose guard is still to be set up. NULL on failure. */
-Contestant *host_add(Host *host, EntrantMaker *make, const char *spec, const char *name,
-                     Error *error);
-
-/* Marks a contestant whose guard is broken as a cheat. */
-void host_note_conduct(const Host *host, Contestant *contestant);
-
-typedef struct {
-    Contestant *sides[2]; /* black, then white */
-    Contestant *winner;
-    State state; /* where it ended */
-} HostedGame;
-
-/* Tosses for sides, plays one game, and stores it as a run of its own. A known cheat forfeits
- * without a message; between two of them there is no game, and `one` is called the winner. */
-bool hosted_game_play(Host *host, Contestant *one, Contestant *other, HostedGame *game,
-                      Error *error);
-
-/* Plays a forfeited game to its end, with `stand_in` for the cheat. That part is not stored. */
-bool hosted_game_play_on(Host *host, HostedGame *game, Contestant *stand_in, Error *error);

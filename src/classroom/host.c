@@ -1,14 +1,17 @@
 /* `arena host`: its configuration, its clients and its three events. */
+#include "base/clock.h"
+#include "bench/run/moves.h"
+#include "bench/runner/match.h"
 #include "classroom/classroom.h"
 #include "cli/flags.h"
 #include "cli/print.h"
+#include "engine/game/registry.h"
 #include "engine/players/json/format.h"
 #include "engine/players/json/json_player.h"
 #include "games/backgammon/rules/backgammon.h"
 #include "process/net.h"
 #include "process/stream.h"
 
-#include "engine/game/registry.h"
 #include <errno.h>
 #include <poll.h>
 
@@ -45,6 +48,209 @@ bool host_read_config(const json_t *json, HostConfig *config, Error *error) {
     return (local ? read_one_game(local, config, error) : read_tournament(json, config, error)) &&
            lenient_read_setting(json, "port", 0, UINT16_MAX, &config->port, error);
 }
+
+/* ---- Contestants, and one game between two ---- */
+
+typedef struct {
+    Entrant *entrant;
+    Guard guard; /* kept from game to game */
+    char name[PLAYER_NAME_SIZE];
+    bool cheated;
+    Violation offence;
+} Contestant;
+
+typedef struct {
+    HostConfig config;
+    EntrantSettings settings;
+    double wait; /* seconds for each client to connect */
+    bool quiet;
+    Rules rules;
+    Plan plan; /* what every game's run has in common */
+    Store *store;
+    Origin origin;
+    char uuid[UUID_SIZE]; /* of the event */
+    int listener;
+    Rng rng;
+    Contestant *contestants; /* the clients in order of arrival, then local players */
+    size_t count;
+} Host;
+
+typedef struct {
+    Contestant *sides[2]; /* black, then white */
+    Contestant *winner;
+    State state; /* where it ended */
+} HostedGame;
+
+typedef struct {
+    char text[PLAYER_NAME_SIZE + 32];
+} Mention;
+
+/* A contestant's name for the log, with a client's number if another has the same name. */
+static Mention host_mention(const Host *host, const Contestant *contestant) {
+    const size_t number = (size_t)(contestant - host->contestants) + 1;
+    size_t bearers = 0;
+    for (size_t i = 0; i < host->count; i++)
+        bearers += str_equal(host->contestants[i].name, contestant->name);
+    Mention mention;
+    if (bearers > 1 && number <= host->config.clients)
+        snprintf(mention.text, sizeof mention.text, "%s (client %zu)", contestant->name, number);
+    else
+        str_fit(mention.text, sizeof mention.text, contestant->name);
+    return mention;
+}
+
+/* Adds a contestant, whose guard is still to be set up. NULL on failure. */
+static Contestant *host_add(Host *host, EntrantMaker *make, const char *spec, const char *name,
+                            Error *error) {
+    Contestant *contestant = &host->contestants[host->count];
+    str_fit(contestant->name, sizeof contestant->name, name);
+    EntrantSettings settings = host->settings;
+    settings.name = contestant->name;
+    contestant->entrant = make(spec, &host->rules, &settings, error);
+    host->count += contestant->entrant != NULL;
+    return contestant->entrant ? contestant : NULL;
+}
+
+/* Marks a contestant whose guard is broken as a cheat. */
+static void host_note_conduct(const Host *host, Contestant *contestant) {
+    const Guard *guard = &contestant->guard;
+    if (guard->named)
+        str_fit(contestant->name, sizeof contestant->name, guard->name);
+    if (contestant->cheated || guard->phase != GUARD_BROKEN ||
+        !cause_forfeits(guard->violation.cause))
+        return;
+    contestant->cheated = true;
+    contestant->offence = guard->violation;
+    if (!host->quiet)
+        print_warning("%s is out (%s): %s", host_mention(host, contestant).text,
+                      cause_name(guard->violation.cause), guard->violation.reason);
+}
+
+/* Takes the seat of a known cheat, and forfeits as soon as it is asked its name. */
+typedef struct {
+    Player player;
+    const Violation *offence;
+} Disqualified;
+
+static const char *disqualified_name(Player *player, Violation *violation) {
+    const Violation *offence = ((const Disqualified *)player)->offence;
+    violation_set(violation, offence->cause, "it was already out: %.450s", offence->reason);
+    return NULL;
+}
+
+static void disqualified_destroy(Player *player) {
+    free(player);
+}
+
+static void seat_disqualified(const Host *host, Contestant *cheat) {
+    static const PlayerMethods methods = {.name = disqualified_name,
+                                          .destroy = disqualified_destroy};
+    const Disqualified disqualified = {{.methods = &methods}, &cheat->offence};
+    guard_free(&cheat->guard);
+    guard_init(&cheat->guard, memory_copy(&disqualified, sizeof disqualified), host->rules.game);
+}
+
+static void keep_move(void *moves, const State *state, Role role, const Reply *reply) {
+    move_list_add(moves, reply->move);
+}
+
+/* Plays game 0 of `seed`, in which A is black, and adds it to `block`. The referee has the
+ * contestants' guards on loan. */
+static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGame *game,
+                         Block *block, Error *error) {
+    Referee referee;
+    referee_init(&referee, game->sides[ROLE_A]->entrant, game->sides[ROLE_B]->entrant, seed);
+    referee_use_rules(&referee, rules);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        if (game->sides[role]->cheated)
+            seat_disqualified(host, game->sides[role]);
+        referee.guards[role] = game->sides[role]->guard;
+    }
+    PlayedGame record = {0};
+    const Observer observer = {.on_move = keep_move, .context = &block->moves};
+    const bool ok =
+        referee_play(&referee, 0, &observer, &record.result) ||
+        violation_to_error(&referee.violation, game->sides[referee.culprit]->name, error);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        game->sides[role]->guard = referee.guards[role];
+        referee.guards[role] = (Guard){0};
+        host_note_conduct(host, game->sides[role]);
+    }
+    record.move_size = (uint32_t)block->moves.length;
+    *block_next_game(block) = record;
+    block_add_game(block, &referee.violation);
+    game->winner = game->sides[record.result.points > 0 ? ROLE_A : ROLE_B];
+    game->state = referee.record.state;
+    referee_free(&referee);
+    return ok;
+}
+
+/* Nothing is known of a client but its name, so it has the event for a version: its games are
+ * pooled within the event, and with no others. */
+static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Error *error) {
+    AUTO(Plan) plan = plan_copy(&host->plan);
+    PLAN_GIVE(&plan, seed, seed);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Contestant *contestant = game->sides[role];
+        plan.players[role] = (PlayerPlan){
+            .spec = str_copy(contestant->entrant->spec),
+            .name = str_copy(*contestant->name ? contestant->name : NULL),
+            .version = str_copy(contestant->entrant->strategy->outside ? host->uuid : NULL),
+        };
+    }
+    return match_settle(&(Runner){0}, &plan, NULL, error) ? run_new(&plan) : NULL;
+}
+
+/* The run is written only once its game is over, so that none is ever left to resume. */
+static bool store_game(Host *host, Run *run, const Block *block, Error *error) {
+    run->origin = host->origin;
+    run->threads = 1;
+    run->status = RUN_DONE;
+    if (!store_save_run(host->store, run, error))
+        return false;
+    run_add_game(run, &block->games[0].result, 0);
+    run->distinct_games = 1;
+    return store_commit(host->store, run, &(Batch){.blocks = block, .with_moves = true}, error);
+}
+
+/* Tosses for sides, plays one game, and stores it as a run of its own. A known cheat forfeits
+ * without a message; between two of them there is no game, and `one` is called the winner. */
+static bool hosted_game_play(Host *host, Contestant *one, Contestant *other, HostedGame *game,
+                             Error *error) {
+    const bool swapped = rng_below(&host->rng, 2);
+    const uint64_t seed = rng_next(&host->rng) & SEED_MAX;
+    *game = (HostedGame){.sides = {swapped ? other : one, swapped ? one : other}, .winner = one};
+    if (one->cheated && other->cheated)
+        return true;
+    origin_set_time(&host->origin);
+    const double start = clock_seconds();
+    Block *block = block_new(0, 1);
+    AUTO(Run) *run = referee_game(host, &host->rules, seed, game, block, error)
+                         ? plan_run(host, game, seed, error)
+                         : NULL;
+    if (run)
+        run->seconds = clock_seconds() - start;
+    const bool ok = run && store_game(host, run, block, error);
+    if (ok && !host->quiet)
+        print_warning("%s beat %s (run %lld)", host_mention(host, game->winner).text,
+                      host_mention(host, game->winner == one ? other : one).text,
+                      (long long)run->id);
+    block_free(block);
+    return ok;
+}
+
+/* Plays a forfeited game to its end, with `stand_in` for the cheat. That part is not stored. */
+static bool hosted_game_play_on(Host *host, HostedGame *game, Contestant *stand_in, Error *error) {
+    game->sides[game->sides[ROLE_A]->cheated ? ROLE_A : ROLE_B] = stand_in;
+    Rules rules = host->rules;
+    rules.initial = game->state;
+    Block *block = block_new(0, 1);
+    const bool ok = referee_game(host, &rules, rng_next(&host->rng) & SEED_MAX, game, block, error);
+    block_free(block);
+    return ok;
+}
+
+/* ---- The events ---- */
 
 static json_t *event_one_game(Host *host, Error *error) {
     Contestant *client = &host->contestants[0];
@@ -98,21 +304,14 @@ static json_t *event_round_robin(Host *host, Error *error) {
     return standings(host, beat);
 }
 
-static bool pad_with_fillers(Host *host, Error *error) {
-    for (size_t number = 1; host->count & (host->count - 1); number++) {
-        char name[32];
-        snprintf(name, sizeof name, "Filler %zu", number);
-        if (!host_add(host, entrant_open, "random", name, error))
-            return false;
-    }
-    return true;
-}
-
 /* The first half of the field meets the second, so no two fillers meet in the first round. */
 static json_t *event_elimination(Host *host, Error *error) {
     Contestant *field[HOST_CLIENTS_MAX] = {host->contestants};
-    if (!pad_with_fillers(host, error))
-        return NULL;
+    for (size_t number = 1; host->count & (host->count - 1); number++) {
+        AUTO_FREE char *name = str_format("Filler %zu", number);
+        if (!host_add(host, entrant_open, "random", name, error))
+            return NULL;
+    }
     for (size_t i = 1; i < host->count; i++)
         field[i] = &host->contestants[i];
     for (size_t half = host->count / 2; half > 0; half /= 2) {
@@ -215,16 +414,13 @@ static bool admit_client(Host *host, Error *error) {
 
 /* Admits the clients and plays. Returns the result in the class's form, or NULL. */
 static json_t *host_hold(Host *host, Error *error) {
-    static json_t *(*const events[])(Host *, Error *) = {
-        [EVENT_ONE_GAME] = event_one_game,
-        [EVENT_ROUND_ROBIN] = event_round_robin,
-        [EVENT_ELIMINATION] = event_elimination,
-    };
     while (host->count < host->config.clients)
         if (!admit_client(host, error))
             return NULL;
     net_close(&host->listener);
-    return events[host->config.event](host, error);
+    return host->config.event == EVENT_ONE_GAME      ? event_one_game(host, error)
+           : host->config.event == EVENT_ROUND_ROBIN ? event_round_robin(host, error)
+                                                     : event_elimination(host, error);
 }
 
 static Status host_run(const Args *args, Error *error) {

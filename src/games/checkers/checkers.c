@@ -3,7 +3,6 @@
 
 #include "base/bits.h"
 #include "engine/game/registry.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 enum { BATCH = 4 };

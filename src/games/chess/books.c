@@ -24,11 +24,6 @@ static bool is_line_end(char character) {
     return character == '\n' || character == '\r';
 }
 
-static void skip_line(Span *rest) {
-    while (rest->at < rest->end && !is_line_end(*rest->at))
-        rest->at++;
-}
-
 /* A comment that is left open must not swallow the games after it. */
 static bool skip_comment(Span *rest) {
     for (; rest->at < rest->end; rest->at++) {
@@ -91,7 +86,8 @@ static ALWAYS_INLINE Token take_token(Span *rest) {
         const char *start = rest->at;
         TokenKind kind = TOKEN_WORD;
         if (*start == ';' || (*start == '%' && starts_line(first, start))) {
-            skip_line(rest);
+            while (rest->at < rest->end && !is_line_end(*rest->at))
+                rest->at++;
             continue;
         }
         if (*start == '{') {
@@ -161,10 +157,6 @@ typedef struct {
     Opening *line;
     Error *error;
 } Reader;
-
-static void advance(Reader *reader) {
-    reader->token = take_token(&reader->rest);
-}
 
 /* False if it does not fit, or holds a NUL. */
 static bool copy_span(Span span, char *buffer, size_t size) {
@@ -318,13 +310,13 @@ static bool read_game(Reader *reader, size_t most_moves) {
     if (has_bare_lines(reader->rest))
         return FAIL_INPUT(reader->error,
                           "these lines may be one game or several; end each game with *");
-    for (advance(reader); is_tag(reader->token); advance(reader))
+    while (is_tag(reader->token = take_token(&reader->rest)))
         if (!read_tag(reader, &has_fen))
             return false;
     *(Chess *)&reader->line->start = reader->now;
     for (; reader->token.kind != TOKEN_END && reader->token.kind != TOKEN_RESULT &&
            reader->line->count < most_moves;
-         advance(reader))
+         reader->token = take_token(&reader->rest))
         if (!read_movetext_token(reader))
             return false;
     return true;

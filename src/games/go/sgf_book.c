@@ -240,26 +240,23 @@ static bool read_size(const char *value, unsigned *size, Error *error) {
                       GO_SIZE_MAX);
 }
 
-static bool read_root_value(Reader *reader, unsigned *size, Error *error) {
-    const SgfScanner *scanner = &reader->scanner;
-    const char *at = scanner->value;
-    if (is_property(scanner, "GM") && !str_equal(at, "1"))
-        return FAIL_INPUT(error, "GM[%s] is not a game of Go, which is GM[1]", at);
-    if (is_property(scanner, "HA") && *at &&
-        !(scan_number(&at, 0, GO_POINTS_MAX, &reader->handicap) && scan_end(at)))
-        return FAIL_INPUT(error, "HA[%s] is not a number of stones", scanner->value);
-    return !is_property(scanner, "SZ") || read_size(at, size, error);
-}
-
 /* Looks ahead, because the size may come after the stones. */
 static bool read_root(Reader *reader, Error *error) {
     const GoRules rules = reader->now.rules;
     const SgfScanner root = reader->scanner;
     unsigned size = GO_SIZE_MAX;
     SgfToken token = SGF_VALUE;
-    while ((token = sgf_scan(&reader->scanner, error)) == SGF_VALUE)
-        if (!read_root_value(reader, &size, error))
+    const SgfScanner *scanner = &reader->scanner;
+    while ((token = sgf_scan(&reader->scanner, error)) == SGF_VALUE) {
+        const char *at = scanner->value;
+        if (is_property(scanner, "GM") && !str_equal(at, "1"))
+            return FAIL_INPUT(error, "GM[%s] is not a game of Go, which is GM[1]", at);
+        if (is_property(scanner, "HA") && *at &&
+            !(scan_number(&at, 0, GO_POINTS_MAX, &reader->handicap) && scan_end(at)))
+            return FAIL_INPUT(error, "HA[%s] is not a number of stones", scanner->value);
+        if (is_property(scanner, "SZ") && !read_size(at, &size, error))
             return false;
+    }
     if (token == SGF_BROKEN)
         return false;
     reader->scanner = root;
@@ -333,27 +330,20 @@ static bool read_player(Reader *reader, Error *error) {
     return true;
 }
 
-/* Some servers give a handicap without its stones, and mean the fixed points. */
-static bool supply_handicap(Reader *reader, Error *error) {
-    Go *now = &reader->now;
-    const unsigned stones = reader->handicap;
-    reader->handicap = 0;
-    if (stones < 2 || now->turn.side != GO_WHITE ||
-        cells_count(now->cells[GO_EMPTY]) < now->rules.size * now->rules.size)
-        return true;
-    if (stones > go_most_handicap(now->rules.size))
-        return FAIL_INPUT(error, "HA[%u] has no fixed points on this board; list them with AB",
-                          stones);
-    go_put_handicap(now, stones);
-    return true;
-}
-
-/* Takes the board as it is for the start of the line. */
+/* Takes the board as it is for the start of the line. Some servers give a handicap without its
+ * stones, and mean the fixed points. */
 static bool fix_start(Reader *reader, Error *error) {
-    if (!supply_handicap(reader, error) || !go_require_liberties(&reader->now, error))
-        return false;
-    *(Go *)&reader->line->start = reader->now;
-    return true;
+    Go *now = &reader->now;
+    if (reader->handicap >= 2 && now->turn.side == GO_WHITE &&
+        cells_count(now->cells[GO_EMPTY]) == now->rules.size * now->rules.size) {
+        if (reader->handicap > go_most_handicap(now->rules.size))
+            return FAIL_INPUT(error, "HA[%u] has no fixed points on this board; list them with AB",
+                              reader->handicap);
+        go_put_handicap(now, reader->handicap);
+    }
+    reader->handicap = 0;
+    *(Go *)&reader->line->start = *now;
+    return go_require_liberties(now, error);
 }
 
 /* Returns the rule that `move` breaks, or else plays it. */

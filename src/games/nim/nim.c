@@ -1,7 +1,6 @@
 /* Nim. A Move is `heap << 8 | objects taken`, with heaps from 0; it is written "2:3" for three
  * objects from the second heap. A position reads "1-3-5-7 p1". */
 #include "engine/game/registry.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 enum { HEAPS_MAX = 16, HEAP_SIZE_MAX = 99, BATCH = 8 };

@@ -12,7 +12,6 @@
  */
 #include "engine/game/registry.h"
 #include "games/common/marks.h"
-#include "games/common/scan.h"
 #include "games/common/table.h"
 
 #include <ctype.h>
@@ -89,10 +88,8 @@ static size_t stonehenge_generate(const Game *game, const State *state, Move *mo
 static const char *stonehenge_check(const Game *game, const State *state, Move move) {
     if (move >= stonehenge(state)->cell_count)
         return "this board has no such cell";
-    for (int side = 0; side < 2; side++)
-        if (stonehenge(state)->cells[side] >> move & 1)
-            return "that cell is taken";
-    return NULL;
+    const uint64_t *cells = stonehenge(state)->cells;
+    return (cells[0] | cells[1]) >> move & 1 ? "that cell is taken" : NULL;
 }
 
 static void stonehenge_apply(const Game *game, State *state, Move move) {

@@ -31,17 +31,6 @@ typedef struct {
     Outlet outlet;
 } Tournament;
 
-static json_t *read_config(const char *path, Error *error) {
-    AUTO_FREE char *text = file_read_text(path, CONFIG_SIZE_MAX, error);
-    json_auto_t *config = text ? json_loads(text, 0, NULL) : NULL;
-    if (json_count_at(config, "arena_suite"))
-        return TAKE(config);
-    if (text)
-        error_set(error, ERROR_INPUT, "%s was not written by arena, so it cannot resume from it",
-                  path);
-    return NULL;
-}
-
 /* `line` points into `words`. */
 static bool parse_words(const json_t *words, Fastchess *line, Error *error) {
     const size_t count = json_array_size(words);
@@ -53,18 +42,16 @@ static bool parse_words(const json_t *words, Fastchess *line, Error *error) {
     return fastchess_parse(items, count, line, error);
 }
 
-static json_t *words_given(const Args *args) {
+/* With more that name the file for the PGN, unless `pgn` is NULL. */
+static json_t *words_given(const Args *args, const char *pgn) {
     json_t *words = json_array();
     for (size_t i = 0; i < args->operand_count; i++)
         json_array_append_new(words, json_from_text(args->operands[i]));
-    return words;
-}
-
-/* Takes over `words`, and has them name this file for the PGN. */
-static json_t *with_pgn(json_t *words, const char *path) {
-    json_array_append_new(words, json_string("-pgnout"));
-    AUTO_FREE char *file = str_format("file=%s", path);
-    json_array_append_new(words, json_from_text(file));
+    if (pgn) {
+        AUTO_FREE char *file = str_format("file=%s", pgn);
+        json_array_append_new(words, json_string("-pgnout"));
+        json_array_append_new(words, json_from_text(file));
+    }
     return words;
 }
 
@@ -72,8 +59,12 @@ static json_t *with_pgn(json_t *words, const char *path) {
 static bool recall(Tournament *self, const Args *args, Error *error) {
     Fastchess *line = &self->line;
     const char *path = line->resume_from;
-    if (!(self->config = read_config(path, error)))
+    AUTO_FREE char *text = file_read_text(path, CONFIG_SIZE_MAX, error);
+    if (!text)
         return false;
+    self->config = json_loads(text, 0, NULL);
+    if (!json_count_at(self->config, "arena_suite"))
+        return FAIL_INPUT(error, "%s was not written by arena, so it cannot resume from it", path);
     self->database = str_copy(json_text_at(self->config, "database"));
     json_t *words = json_object_get(self->config, "words");
     AUTO(Fastchess) saved = {0};
@@ -84,7 +75,7 @@ static bool recall(Tournament *self, const Args *args, Error *error) {
                           path);
     if (line->suite.sections.count == 0) {
         self->words = json_copy(words);
-        json_auto_t *given = words_given(args);
+        json_auto_t *given = words_given(args, NULL);
         json_array_extend(self->words, given);
         fastchess_free(line);
         if (!parse_words(self->words, line, error))
@@ -106,8 +97,7 @@ static const FileKind any_config = {"a config.json",
                                     .start = "@(" OWN_CONFIG "|{*([[:space:]])\"resign\")"};
 
 static bool save_config(const Tournament *self, const Args *args, Error *error) {
-    json_t *words =
-        *self->pgn_name ? with_pgn(words_given(args), self->pgn_name) : words_given(args);
+    json_t *words = words_given(args, *self->pgn_name ? self->pgn_name : NULL);
     AUTO_FREE char *text = json_to_line(
         json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id, "database",
                   json_from_text(self->database), "uuid", self->suite->uuid, "words", words));
@@ -115,11 +105,10 @@ static bool save_config(const Tournament *self, const Args *args, Error *error) 
 }
 
 static bool plan(Tournament *self, const Args *args, Error *error) {
-    SuiteFile file = {.ini = self->line.suite, .folder = getcwd(NULL, 0)};
+    AUTO(SuiteFile) file = {.ini = self->line.suite, .folder = getcwd(NULL, 0)};
     self->line.suite = (Ini){0};
     if (suite_file_check(&file, error))
         self->suite = suite_plan(args->runner, &file, NULL, error);
-    suite_file_free(&file);
     if (!self->suite ||
         (self->line.throwaway && !(self->scratch = scratch_make("fastchess", error))))
         return false;
@@ -178,14 +167,6 @@ static bool open_outputs(Tournament *self, const Args *args, Error *error) {
            (!line->pgn || open_pgn(&self->outlet, error));
 }
 
-/* So that `arena resume`, from whatever folder, can complete the PGN. */
-static bool store_words(const Tournament *self, const Args *args, Store *store, Error *error) {
-    AUTO_FREE char *path = file_real_path(self->line.pgn);
-    json_t *words = with_pgn(words_given(args), path);
-    json_array_insert_new(words, 0, json_string(args->command->name));
-    return store_set_command(store, self->suite->id, words, error);
-}
-
 static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Error *error) {
     AUTO(Fastchess) line = {0};
     Outlet outlet = {.line = &line};
@@ -195,9 +176,8 @@ static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Err
         return true;
     if (!output_claim(line.pgn, &pgn_format.file, error) || !open_pgn(&outlet, error))
         return false;
-    Suite *suite = store_load_entries(store, id, error);
+    AUTO(Suite) *suite = store_load_entries(store, id, error);
     const bool ok = suite && commentary_complete_pgn(store, suite, &outlet, error);
-    suite_free(suite);
     close(outlet.pgn);
     return ok;
 }
@@ -208,8 +188,13 @@ static bool begin(Tournament *self, const Args *args, Error *error) {
         return false;
     if (line->replaces_pgn && !empty_file(line->pgn, error))
         return false;
-    if (line->pgn && !store_words(self, args, args->runner->store, error))
-        return false;
+    if (line->pgn) { /* so that `arena resume`, from whatever folder, can complete it */
+        AUTO_FREE char *path = file_real_path(line->pgn);
+        json_t *words = words_given(args, path);
+        json_array_insert_new(words, 0, json_string(args->command->name));
+        if (!store_set_command(args->runner->store, self->suite->id, words, error))
+            return false;
+    }
     return !self->config_path || save_config(self, args, error);
 }
 

@@ -18,19 +18,6 @@ typedef struct {
 
 #define WORD_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static bool is_flag(const char *word) {
-    return word[0] == '-' && !isdigit((unsigned char)word[1]);
-}
-
-/* Takes off `rest` the words before the next flag. */
-static Words words_take_values(Words *rest) {
-    Words values = {rest->items, 0};
-    while (values.count < rest->count && !is_flag(rest->items[values.count]))
-        values.count++;
-    *rest = (Words){rest->items + values.count, rest->count - values.count};
-    return values;
-}
-
 /* The last value of `key`, or else `fallback`. */
 static const char *words_value(Words words, const char *key, const char *fallback) {
     const size_t length = strlen(key);
@@ -81,11 +68,14 @@ static bool words_switch(Words words, const char *key, bool *value, Error *error
 static const char option_prefix[] = "option.";
 
 /* Adds a setting of a match to `section`, unless arena would refuse its value. */
-static bool set(Section *section, const char *key, const char *value, Error *error) {
+PRINTF_LIKE(4)
+static bool set(Section *section, Error *error, const char *key, const char *format, ...) {
     AUTO(Plan) trial = plan_new();
-    return (*value ? plan_set(&trial, key, value, error)
-                   : FAIL_INPUT(error, "%s has no value", key)) &&
-           section_add(section, key, value, 0);
+    AUTO(Text) value = {0};
+    PASS_FORMAT(format, text_format_list, &value);
+    if (!value.length)
+        return FAIL_INPUT(error, "%s has no value", key);
+    return plan_set(&trial, key, value.bytes, error) && section_add(section, key, value.bytes, 0);
 }
 
 /* No shell reads `args`: spaces part its words, except within quotes. */
@@ -142,9 +132,9 @@ static bool add_control(Section *player, Words words, Error *error) {
         return FAIL_INPUT(error, "it needs tc=, st=, nodes= or depth=");
     if (!number_parse_integer(words_value(words, "timemargin", "0"), 0, INT32_MAX, &margin, error))
         return FAIL_WITHIN(error, "timemargin: ");
-    return set(player, "tc", control.bytes, error) &&
+    return set(player, error, "tc", "%s", control.bytes) &&
            (!words_value(words, "timemargin", NULL) ||
-            set(player, "time-margin", number_exact((double)margin / 1000).text, error));
+            set(player, error, "time-margin", "%s", number_exact((double)margin / 1000).text));
 }
 
 /* A name that is taken gets a number. To be freed. */
@@ -165,7 +155,12 @@ static char *name_player(const Ini *suite, Words words, const char *file) {
     return name;
 }
 
-static bool add_player(Ini *suite, Words words, Error *error) {
+/* Where both have a key, `shared` has the last word. */
+static bool add_player(Ini *suite, Words own, Words shared, Error *error) {
+    AUTO_FREE const char **items = memory_new(own.count + shared.count + 1, sizeof *items);
+    const Words words = {items, own.count + shared.count};
+    for (size_t i = 0; i < words.count; i++)
+        items[i] = i < own.count ? own.items[i] : shared.items[i - own.count];
     const char *program = words_value(words, "cmd", "");
     const char *file = strrchr(program, '/') ? strrchr(program, '/') + 1 : program;
     bool restarts = false;
@@ -181,12 +176,13 @@ static bool add_player(Ini *suite, Words words, Error *error) {
     AUTO_FREE char *name = name_player(suite, words, file);
     Section *player = ini_file_add_section(suite, "player", name, 0);
     add_spec(player, words, program);
-    bool ok =
-        add_control(player, words, error) && (!restarts || set(player, "restart", "on", error));
-    for (size_t i = 0; ok && i < words.count; i++)
-        if (strncmp(words.items[i], option_prefix, strlen(option_prefix)) == 0)
-            ok = set(player, "option", words.items[i] + strlen(option_prefix), error);
-    return ok;
+    if (!add_control(player, words, error) || (restarts && !set(player, error, "restart", "on")))
+        return false;
+    for (size_t i = 0; i < words.count; i++)
+        if (strncmp(words.items[i], option_prefix, strlen(option_prefix)) == 0 &&
+            !set(player, error, "option", "%s", words.items[i] + strlen(option_prefix)))
+            return false;
+    return true;
 }
 
 /* ---- The flags ---- */
@@ -224,7 +220,8 @@ static bool read_each(Translation *into, Words values, Error *error) {
 static bool pass_on(Translation *into, Words values, const char *key, const char *setting,
                     Error *error) {
     const char *value = words_value(values, key, NULL);
-    return !value || set(into->defaults, setting, value, error) || FAIL_WITHIN(error, "%s: ", key);
+    return !value || set(into->defaults, error, setting, "%s", value) ||
+           FAIL_WITHIN(error, "%s: ", key);
 }
 
 /* The format is told from the file itself. */
@@ -243,35 +240,28 @@ static bool read_openings(Translation *into, Words values, Error *error) {
            pass_on(into, values, "start", "openings-start", error);
 }
 
-PRINTF_LIKE(4)
-static bool set_formatted(Translation *into, Error *error, const char *key, const char *format,
-                          ...) {
-    AUTO(Text) value = {0};
-    PASS_FORMAT(format, text_format_list, &value);
-    return set(into->defaults, key, value.bytes, error);
-}
-
 static bool read_sprt(Translation *into, Words values, Error *error) {
     const char *low = words_value(values, "elo0", NULL);
     const char *high = words_value(values, "elo1", NULL);
     if (!low || !high)
         return FAIL_INPUT(error, "it needs elo0= and elo1=");
-    return set_formatted(into, error, "sprt", "%s,%s", low, high) &&
-           set(into->defaults, "elo-model", words_value(values, "model", "normalized"), error) &&
+    return set(into->defaults, error, "sprt", "%s,%s", low, high) &&
+           set(into->defaults, error, "elo-model", "%s",
+               words_value(values, "model", "normalized")) &&
            pass_on(into, values, "alpha", "alpha", error) &&
            pass_on(into, values, "beta", "beta", error);
 }
 
 static bool read_resign(Translation *into, Words values, Error *error) {
-    return set_formatted(into, error, "resign", "movecount=%s,score=%s,twosided=%s",
-                         words_value(values, "movecount", "1"), words_value(values, "score", "0"),
-                         words_value(values, "twosided", "false"));
+    return set(into->defaults, error, "resign", "movecount=%s,score=%s,twosided=%s",
+               words_value(values, "movecount", "1"), words_value(values, "score", "0"),
+               words_value(values, "twosided", "false"));
 }
 
 static bool read_draw(Translation *into, Words values, Error *error) {
-    return set_formatted(into, error, "draw", "movenumber=%s,movecount=%s,score=%s",
-                         words_value(values, "movenumber", "0"),
-                         words_value(values, "movecount", "1"), words_value(values, "score", "0"));
+    return set(into->defaults, error, "draw", "movenumber=%s,movecount=%s,score=%s",
+               words_value(values, "movenumber", "0"), words_value(values, "movecount", "1"),
+               words_value(values, "score", "0"));
 }
 
 /* It may have 64 bits, and arena's have fewer. */
@@ -281,7 +271,7 @@ static bool read_seed(Translation *into, Words values, Error *error) {
     const uint64_t seed = strtoull(*values.items, &end, 10);
     if (errno || *end || end == *values.items)
         return FAIL_INPUT(error, "\"%.60s\" is not a whole number of 64 bits", *values.items);
-    return set_formatted(into, error, "seed", "%" PRIu64, seed & SEED_MAX);
+    return set(into->defaults, error, "seed", "%" PRIu64, seed & SEED_MAX);
 }
 
 static bool read_repeat(Translation *into, Words values, Error *error) {
@@ -305,15 +295,6 @@ static bool read_concurrency(Translation *into, Words values, Error *error) {
 static bool read_site(Translation *into, Words values, Error *error) {
     into->line->detail.site = *values.items;
     return true;
-}
-
-static bool read_variant(Translation *into, Words values, Error *error) {
-    return words_choose(*values.items, WORD_LIST("standard", "fischerandom"), &into->is_960, error);
-}
-
-static bool read_tournament(Translation *into, Words values, Error *error) {
-    return words_choose(*values.items, WORD_LIST("roundrobin", "gauntlet"), &into->is_gauntlet,
-                        error);
 }
 
 /* In the order of PgnField. */
@@ -363,15 +344,6 @@ static bool read_config(Translation *into, Words values, Error *error) {
     return ok;
 }
 
-static bool read_output(Translation *into, Words values, Error *error) {
-    return words_choose(words_value(values, "format", "fastchess"), WORD_LIST("fastchess"), NULL,
-                        error);
-}
-
-static bool read_report(Translation *into, Words values, Error *error) {
-    return words_choose(words_value(values, "penta", "true"), WORD_LIST("true"), NULL, error);
-}
-
 static bool read_crc(Translation *into, Words values, Error *error) {
     return words_switch(values, "pgn", &into->line->sums_pgn, error);
 }
@@ -385,10 +357,14 @@ typedef struct {
     size_t turns_on;         /* or the offset of a switch in a Fastchess */
     size_t count;            /* or of a whole number in a Translation, which is at least */
     int64_t least;
-    const char *obstacle; /* why it is refused, or NULL */
+    const char *const *choices; /* for its one value, or that of its one key; */
+    size_t choice;              /* and the offset in a Translation for which it was, or 0 */
+    const char *obstacle;       /* why it is refused, or NULL */
 } FastchessFlag;
 
 #define TURNS_ON(member) NO_VALUE, .turns_on = offsetof(Fastchess, member)
+#define CHOOSES(member, ...)                                                                       \
+    ONE_VALUE, .choices = WORD_LIST(__VA_ARGS__), .choice = offsetof(Translation, member)
 #define COUNTS(member, low) ONE_VALUE, .count = offsetof(Translation, member), .least = (low)
 
 static const char no_tablebases[] = "arena has no tablebases";
@@ -408,15 +384,15 @@ static const FastchessFlag flags[] = {
     {"-log", MANY_VALUES, read_log,
      .keys = WORD_LIST("file", "level", "realtime", "engine", "append", "compress")},
     {"-config", MANY_VALUES, read_config, .keys = WORD_LIST("file", "outname", "discard")},
-    {"-output", MANY_VALUES, read_output, .keys = WORD_LIST("format")},
-    {"-report", MANY_VALUES, read_report, .keys = WORD_LIST("penta")},
+    {"-output", MANY_VALUES, .keys = WORD_LIST("format"), .choices = WORD_LIST("fastchess")},
+    {"-report", MANY_VALUES, .keys = WORD_LIST("penta"), .choices = WORD_LIST("true")},
     {"-rounds", COUNTS(rounds, 0)},
     {"-games", COUNTS(games, 1)},
     {"-concurrency", ONE_VALUE, .read = read_concurrency},
     {"-ratinginterval", COUNTS(rating_interval, 0)},
     {"-srand", ONE_VALUE, .read = read_seed},
-    {"-variant", ONE_VALUE, .read = read_variant},
-    {"-tournament", ONE_VALUE, .read = read_tournament},
+    {"-variant", CHOOSES(is_960, "standard", "fischerandom")},
+    {"-tournament", CHOOSES(is_gauntlet, "roundrobin", "gauntlet")},
     {"-seeds", COUNTS(seeds, 1)},
     {"-maxmoves", COUNTS(most_moves, 0)},
     {"-startup-ms", COUNTS(waits[STARTUP], 1)},
@@ -462,19 +438,31 @@ static bool read_values(const FastchessFlag *flag, Translation *into, Words valu
         return number_parse_integer(*values.items, flag->least, INT32_MAX,
                                     (int64_t *)((char *)into + flag->count), error);
     if (flag->setting)
-        return set(into->defaults, flag->setting, values.count ? *values.items : "on", error);
-    return (!flag->keys || words_check_keys(values, flag->keys, error)) &&
-           (!flag->read || flag->read(into, values, error));
+        return set(into->defaults, error, flag->setting, "%s", values.count ? *values.items : "on");
+    if (flag->keys && !words_check_keys(values, flag->keys, error))
+        return false;
+    if (flag->choices)
+        return words_choose(
+            flag->keys ? words_value(values, *flag->keys, *flag->choices) : *values.items,
+            flag->choices, flag->choice ? (size_t *)((char *)into + flag->choice) : NULL, error);
+    return !flag->read || flag->read(into, values, error);
 }
 
+static bool is_flag(const char *word) {
+    return word[0] == '-' && !isdigit((unsigned char)word[1]);
+}
+
+/* Takes a flag and its values off `rest`. */
 static bool read_flag(Translation *into, Words *rest, Error *error) {
-    const char *name = *rest->items++;
-    rest->count--;
+    const char *name = *rest->items;
+    Words values = {rest->items + 1, 0};
+    while (values.count + 1 < rest->count && !is_flag(values.items[values.count]))
+        values.count++;
+    *rest = (Words){values.items + values.count, rest->count - values.count - 1};
     Suggestion suggestion = {.typed = name};
     for (const FastchessFlag *flag = flags; flag < flags + COUNT_OF(flags); flag++) {
         if (str_equal(name, flag->name))
-            return read_values(flag, into, words_take_values(rest), error) ||
-                   FAIL_WITHIN(error, "%s: ", name);
+            return read_values(flag, into, values, error) || FAIL_WITHIN(error, "%s: ", name);
         if (!flag->obstacle)
             suggest_offer(&suggestion, flag->name);
     }
@@ -504,7 +492,7 @@ static bool set_length(Translation *into, Error *error) {
         return FAIL_INPUT(error, "-games is 1 or 2, and -rounds is the number of openings");
     if (into->games == 1)
         section_add(into->defaults, "own-openings", "on", 0);
-    return is_endless || set_formatted(into, error, "n", "%" PRId64, total) ||
+    return is_endless || set(into->defaults, error, "n", "%" PRId64, total) ||
            FAIL_WITHIN(error, "-rounds: ");
 }
 
@@ -519,10 +507,10 @@ static bool set_conduct(Translation *into, Error *error) {
     section_add(into->defaults, "strict", "on", 0);
     if (!into->line->book)
         section_add(into->defaults, "openings-order", "file", 0);
-    return set_formatted(into, error, "move-time", "%g", MOVE_TIME_MOST) &&
-           set_formatted(into, error, "start-time", "%" PRId64 "ms", wait) &&
+    return set(into->defaults, error, "move-time", "%g", MOVE_TIME_MOST) &&
+           set(into->defaults, error, "start-time", "%" PRId64 "ms", wait) &&
            (!into->most_moves ||
-            set_formatted(into, error, "max-moves", "%" PRId64, into->most_moves));
+            set(into->defaults, error, "max-moves", "%" PRId64, into->most_moves));
 }
 
 /* In brackets, no pattern is the word `score`. */
@@ -532,18 +520,9 @@ static bool set_kept_lines(Translation *into, Error *error) {
         fields[PGN_TABLEBASE_HITS] || fields[PGN_PV])
         section_add(into->defaults, "keep-line", "score", 0);
     vector_for (pattern, &into->patterns)
-        if (!set_formatted(into, error, "keep-line", "(%s)", *pattern))
+        if (!set(into->defaults, error, "keep-line", "(%s)", *pattern))
             return false;
     return true;
-}
-
-/* Where both have a key, -each has the last word. */
-static bool add_engine(Translation *into, Words own, Error *error) {
-    const size_t count = own.count + into->shared.count;
-    AUTO_FREE const char **items = memory_new(count + 1, sizeof *items);
-    for (size_t i = 0; i < count; i++)
-        items[i] = i < own.count ? own.items[i] : into->shared.items[i - own.count];
-    return add_player(&into->line->suite, (Words){items, count}, error);
 }
 
 static bool write_suite(Translation *into, Error *error) {
@@ -558,7 +537,8 @@ static bool write_suite(Translation *into, Error *error) {
     if (!set_kept_lines(into, error))
         return false;
     for (size_t i = 0; i < into->engine_count; i++)
-        if (!add_engine(into, into->engines[i], error))
+        if (!add_player(suite, into->engines[i], (Words){into->shared.items, into->shared.count},
+                        error))
             return FAIL_WITHIN(error, "-engine number %zu: ", i + 1);
     const size_t firsts = into->is_gauntlet ? (size_t)into->seeds : into->engine_count;
     for (size_t a = 1; a <= firsts && a < into->engine_count; a++) {

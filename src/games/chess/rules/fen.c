@@ -243,12 +243,6 @@ static bool is_opcode(Span field) {
     return field.at < field.end && isalpha((unsigned char)*field.at);
 }
 
-/* Passes over operands, up to a semicolon that is not in quotes. */
-static void skip_operands(Span *rest) {
-    for (bool quoted = false; rest->at < rest->end && (quoted || *rest->at != ';'); rest->at++)
-        quoted ^= *rest->at == '"';
-}
-
 static bool read_operation(Span *rest, Chess *position, Error *error) {
     const Span whole = *rest;
     const Span opcode = take_field(rest);
@@ -262,7 +256,9 @@ static bool read_operation(Span *rest, Chess *position, Error *error) {
     if ((span_is(opcode, "hmvc") && !read_quiet(take_field(rest), position, error)) ||
         (span_is(opcode, "fmvn") && !read_move_number(take_field(rest), position, error)))
         return false;
-    skip_operands(rest);
+    /* The operands end at a semicolon that is not in quotes. */
+    for (bool quoted = false; rest->at < rest->end && (quoted || *rest->at != ';'); rest->at++)
+        quoted ^= *rest->at == '"';
     return true;
 }
 

@@ -403,7 +403,7 @@ static bool write_setup(const Entrant *entrant, Introduction *introduction, Erro
                           &introduction->setup, error))
         return true;
     for (size_t i = 0; i < wanted->count; i++)
-        if (!uci_options_have(declared, wanted->items[i].name)) {
+        if (!uci_options_find(declared, wanted->items[i].name)) {
             warn("%s doesn't have option %s", entrant->name, wanted->items[i].name);
             return false;
         }

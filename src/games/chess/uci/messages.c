@@ -29,16 +29,10 @@ char *uci_next_phrase(const char **rest, const char *keyword) {
     return str_format("%.*s", (int)(end - start), start);
 }
 
-static State usual_start(bool is_960) {
-    State state = {0};
-    *(Chess *)&state = chess_start(CHESS_USUAL_START, is_960);
-    return state;
-}
-
 static void restart_position(UciPosition *position, const Game *game, const State *start) {
-    const State usual = usual_start(false);
+    const Chess usual = chess_start(CHESS_USUAL_START, false);
     text_clear(&position->line);
-    if (game_same_state(game, start, &usual))
+    if (memcmp(chess(start), &usual, sizeof usual) == 0)
         text_add(&position->line, "position startpos");
     else
         text_format(&position->line, "position fen %s", state_text(game, start).text);
@@ -108,7 +102,8 @@ static bool play_word(UciWord word, GameRecord *record, Error *error) {
 bool uci_read_position(const char *rest, const Rules *rules, GameRecord *record, Error *error) {
     const UciWord kind = uci_next_word(&rest);
     AUTO_FREE char *fen = uci_next_phrase(&rest, "moves");
-    State start = usual_start(chess(&rules->initial)->is_960);
+    State start = {0};
+    *(Chess *)&start = chess_start(CHESS_USUAL_START, chess(&rules->initial)->is_960);
     if (!uci_word_is(kind, "fen") && !uci_word_is(kind, "startpos"))
         return FAIL_INPUT(error, "expected startpos or fen");
     if (uci_word_is(kind, "fen") && !rules_parse_state(rules, fen, &start, error))

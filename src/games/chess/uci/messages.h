@@ -122,7 +122,7 @@ void uci_options_free(UciOptions *options);
 bool uci_options_write(const UciOptions *options, const PlayerOptions *wanted, bool is_960,
                        Text *text, Error *error);
 
-bool uci_options_have(const UciOptions *options, const char *name);
+const UciOption *uci_options_find(const UciOptions *options, const char *name);
 
 /* How many threads the engine will think on; 0 if it does not say. */
 int uci_options_threads(const UciOptions *options, const PlayerOptions *wanted);

@@ -47,23 +47,11 @@ void uci_options_free(UciOptions *options) {
     vector_free(options);
 }
 
-static const UciOption *find_option(const UciOptions *options, const char *name) {
+const UciOption *uci_options_find(const UciOptions *options, const char *name) {
     vector_for (option, options)
         if (strcasecmp(option->name, name) == 0)
             return option;
     return NULL;
-}
-
-bool uci_options_have(const UciOptions *options, const char *name) {
-    return find_option(options, name) != NULL;
-}
-
-static bool refuse_name(const UciOptions *options, const char *name, Error *error) {
-    Suggestion suggestion = {.typed = name};
-    vector_for (option, options)
-        suggest_offer(&suggestion, option->name);
-    return FAIL_SUGGESTING(&suggestion, error, "it has no option \"%.100s\"%s", name,
-                           options->count ? "" : ", nor any other");
 }
 
 static bool set_to(const UciOption *option, const char *value, Text *text) {
@@ -124,11 +112,16 @@ static bool is_threads(const char *name) {
 
 static bool add_wanted(const UciOptions *options, const PlayerOption *wanted, bool is_960,
                        Text *text, Error *error) {
-    const UciOption *option = find_option(options, wanted->name);
-    if (!option)
-        return refuse_name(options, wanted->name, error);
+    const UciOption *option = uci_options_find(options, wanted->name);
+    if (!option) {
+        Suggestion suggestion = {.typed = wanted->name};
+        vector_for (other, options)
+            suggest_offer(&suggestion, other->name);
+        return FAIL_SUGGESTING(&suggestion, error, "it has no option \"%.100s\"%s", wanted->name,
+                               options->count ? "" : ", nor any other");
+    }
     bool on = false;
-    if (option == find_option(options, variant_option))
+    if (option == uci_options_find(options, variant_option))
         return (number_parse_switch(wanted->value, &on, error) && on == is_960) ||
                FAIL_INPUT(error,
                           "%s follows from the game, chess or chess:variant=960; leave it out",
@@ -145,7 +138,7 @@ bool uci_options_write(const UciOptions *options, const PlayerOptions *wanted, b
             if (is_threads(wanted->items[i].name) == (pass == 0) &&
                 !add_wanted(options, &wanted->items[i], is_960, text, error))
                 return false;
-    const UciOption *variant = find_option(options, variant_option);
+    const UciOption *variant = uci_options_find(options, variant_option);
     if (is_960 && !variant)
         return FAIL_INPUT(error, "it cannot play Chess960, as it has no option %s", variant_option);
     return !is_960 || add_setting(variant, "true", text, error);

@@ -83,42 +83,35 @@ static bool go(Server *server, const char *rest, Text *answer, Error *error) {
 }
 
 /* UCI has an engine pass over words until it meets a command. */
-static UciWord find_command(const char **rest) {
-    static const char *const commands[] = {"uci",        "debug",    "isready",  "setoption",
-                                           "register",   "position", "go",       "stop",
-                                           "ucinewgame", "quit",     "ponderhit"};
-    for (;;) {
-        const UciWord word = uci_next_word(rest);
-        for (size_t i = 0; i < COUNT_OF(commands); i++)
-            if (!word.length || uci_word_is(word, commands[i]))
-                return word;
-    }
-}
-
 static LineOutcome obey(void *context, const char *rest, Text *answer, Error *error) {
     Server *server = context;
-    const UciWord command = find_command(&rest);
     bool ok = true;
-    if (uci_word_is(command, "uci")) {
-        text_format(answer,
-                    "id name %s\nid author arena\n"
-                    "option name UCI_Chess960 type check default %s\nuciok\n",
-                    server->bot->name, is_960(server->bot) ? "true" : "false");
-    } else if (uci_word_is(command, "isready")) {
-        text_add(answer, "readyok\n");
-    } else if (uci_word_is(command, "setoption")) {
-        ok = set_option(server, rest, answer, error);
-    } else if (uci_word_is(command, "ucinewgame")) {
-        ok = served_game_end(server->bot, &server->bot->record.state, error);
-    } else if (uci_word_is(command, "position")) {
-        set_position(server, rest, answer);
-    } else if (uci_word_is(command, "go")) {
-        ok = go(server, rest, answer, error);
-    } else if (uci_word_is(command, "stop") || uci_word_is(command, "ponderhit")) {
-        text_add(answer, text_string(&server->held));
-        text_clear(&server->held);
+    for (UciWord word; (word = uci_next_word(&rest)).length;) {
+        if (uci_word_is(word, "uci"))
+            text_format(answer,
+                        "id name %s\nid author arena\n"
+                        "option name UCI_Chess960 type check default %s\nuciok\n",
+                        server->bot->name, is_960(server->bot) ? "true" : "false");
+        else if (uci_word_is(word, "isready"))
+            text_add(answer, "readyok\n");
+        else if (uci_word_is(word, "setoption"))
+            ok = set_option(server, rest, answer, error);
+        else if (uci_word_is(word, "ucinewgame"))
+            ok = served_game_end(server->bot, &server->bot->record.state, error);
+        else if (uci_word_is(word, "position"))
+            set_position(server, rest, answer);
+        else if (uci_word_is(word, "go"))
+            ok = go(server, rest, answer, error);
+        else if (uci_word_is(word, "stop") || uci_word_is(word, "ponderhit")) {
+            text_add(answer, text_string(&server->held));
+            text_clear(&server->held);
+        } else if (uci_word_is(word, "quit"))
+            return LINE_LAST;
+        else if (!uci_word_is(word, "debug") && !uci_word_is(word, "register"))
+            continue;
+        break;
     }
-    return !ok ? LINE_FAILED : uci_word_is(command, "quit") ? LINE_LAST : LINE_ANSWERED;
+    return ok ? LINE_ANSWERED : LINE_FAILED;
 }
 
 bool uci_serve(Bot *bot, int input, int output, Error *error) {

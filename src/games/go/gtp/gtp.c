@@ -15,23 +15,16 @@ typedef struct {
     GtpResponse response; /* the latest */
     char task[128];
     Text known; /* its commands, each between line feeds */
-} GtpEngine;
+    char name[PLAYER_NAME_SIZE];
+    uint64_t seed; /* of this game */
+    bool clearing; /* it has wanted to pass in this game */
 
-/* What the engine has been told. */
-typedef struct {
+    /* What its own board has been told. */
     bool set_up; /* false makes the next update begin with clear_board */
-    uint64_t seed;
     Go start;
     Move moves[GO_LENGTH_MAX];
     size_t count;
-} GtpBoard;
-
-typedef struct {
-    GtpEngine engine;
-    GtpBoard board;
-    bool clearing; /* it has wanted to pass in this game */
-    char name[PLAYER_NAME_SIZE];
-} GtpPlayer;
+} GtpEngine;
 
 /* ---- The conversation ---- */
 
@@ -99,8 +92,8 @@ static const char *finish_command(GtpEngine *engine) {
     return engine->task;
 }
 
-/* These three send a command and wait for its response, which may be a refusal. The first allows
- * the time of a move, the second the time of starting up, and the third is on the clock. */
+/* These two send a command and wait for its response, which may be a refusal. The first allows the
+ * time of a move, and the second the time of starting up. */
 PRINTF_LIKE(3)
 static bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...) {
     PASS_FORMAT(format, text_format_list, &engine->base.message);
@@ -114,27 +107,10 @@ static bool gtp_ask_patiently(GtpEngine *engine, const char *command, Violation 
            receive(engine, violation);
 }
 
-static bool gtp_ask_move(GtpEngine *engine, const char *command, const Request *request,
-                         Violation *violation) {
-    text_format(&engine->base.message, "%s %c", command, "bw"[request->state->turn.side]);
-    return external_player_send_turn(&engine->base, finish_command(engine), request, violation) &&
-           receive(engine, violation);
-}
-
 /* Fails, with this cause, if the latest response was a refusal. */
 static bool gtp_agreed(const GtpEngine *engine, Cause cause, Violation *violation) {
     return !engine->response.refused ||
            FAIL_VIOLATION(violation, cause, "it refused %s", engine->task + strlen(TASK_START));
-}
-
-/* Starts the program, and learns its commands. */
-static bool gtp_launch(GtpEngine *engine, Violation *violation) {
-    const Launch launch = {.command = engine->base.base.entrant->argument};
-    if (!external_player_launch(&engine->base, launch, violation) ||
-        !gtp_ask_patiently(engine, "list_commands", violation))
-        return false;
-    text_format(&engine->known, "\n%s\n", engine->response.refused ? "" : gtp_answer(engine));
-    return true;
 }
 
 static bool gtp_knows(const GtpEngine *engine, const char *command) {
@@ -240,7 +216,7 @@ static bool set_rules(GtpEngine *engine, GoRules rules, Violation *violation) {
 }
 
 /* Where the engine will not pay White for the handicap, those points go into the komi. */
-static bool set_up(GtpEngine *engine, const Go *start, uint64_t seed, Violation *violation) {
+static bool set_up(GtpEngine *engine, const Go *start, Violation *violation) {
     const GoRules rules = start->rules;
     const bool handicap = rules.handicap > 0 && gtp_knows(engine, "set_free_handicap") &&
                           cells_count(start->cells[GO_BLACK]) >= rules.handicap + (start->ko != 0);
@@ -254,57 +230,41 @@ static bool set_up(GtpEngine *engine, const Go *start, uint64_t seed, Violation 
            gtp_agreed(engine, CAUSE_NO_START, violation) &&
            (!gtp_knows(engine, "clear_cache") || gtp_ask(engine, violation, "clear_cache")) &&
            (!gtp_knows(engine, "set_random_seed") ||
-            gtp_ask(engine, violation, "set_random_seed %d", (int)(1 + seed % INT32_MAX))) &&
+            gtp_ask(engine, violation, "set_random_seed %d",
+                    (int)(1 + engine->seed % INT32_MAX))) &&
            set_clock(engine, violation) && put_position(engine, start, handicap, violation);
 }
 
-static bool leads_to(const GtpBoard *board, const History *history) {
-    bool same = board->set_up && board->count <= history->count &&
-                memcmp(&board->start, &history->start, sizeof(Go)) == 0;
-    for (size_t i = 0; same && i < board->count; i++)
-        same = board->moves[i] == history->steps[i].move;
+static bool leads_to(const GtpEngine *engine, const History *history) {
+    bool same = engine->set_up && engine->count <= history->count &&
+                memcmp(&engine->start, &history->start, sizeof(Go)) == 0;
+    for (size_t i = 0; same && i < engine->count; i++)
+        same = engine->moves[i] == history->steps[i].move;
     return same;
 }
 
 /* Sends the moves that the engine lacks, or else the whole game. */
-static bool update_board(GtpBoard *board, GtpEngine *engine, const Request *request,
-                         Violation *violation) {
+static bool update_board(GtpEngine *engine, const Request *request, Violation *violation) {
     History none = {0};
     game_copy(engine->base.base.game, &none.start, request->state);
     const History *history = request->history ? request->history : &none;
-    if (!leads_to(board, history)) {
-        board->set_up = true;
-        board->start = *go_of(&history->start);
-        board->count = 0;
-        if (!set_up(engine, &board->start, board->seed, violation))
+    if (!leads_to(engine, history)) {
+        engine->set_up = true;
+        engine->start = *go_of(&history->start);
+        engine->count = 0;
+        if (!set_up(engine, &engine->start, violation))
             return false;
     }
-    while (board->count < history->count) {
-        const Step *step = &history->steps[board->count];
-        if (!play(engine, &board->start, step->side, step->move, violation))
+    while (engine->count < history->count) {
+        const Step *step = &history->steps[engine->count];
+        if (!play(engine, &engine->start, step->side, step->move, violation))
             return false;
-        board->moves[board->count++] = step->move;
+        engine->moves[engine->count++] = step->move;
     }
     return true;
 }
 
 /* ---- The player ---- */
-
-static bool learn_name(GtpPlayer *self, Violation *violation) {
-    GtpEngine *engine = &self->engine;
-    AUTO(Text) name = {0};
-    for (int part = 0; part < 2; part++) {
-        if (!gtp_ask(engine, violation, "%s", part ? "version" : "name"))
-            return false;
-        if (!engine->response.refused)
-            text_format(&name, "%.*s ", (int)strcspn(gtp_answer(engine), "\n"), gtp_answer(engine));
-    }
-    const char *given = name.bytes ? str_trim(name.bytes) : "";
-    const Entrant *entrant = engine->base.base.entrant;
-    str_fit(self->name, sizeof self->name,
-            *given && !entrant->settings.name ? given : entrant->name);
-    return true;
-}
 
 /* GTP has no options, but engines have commands that set things, such as "level 3". */
 static bool set_options(GtpEngine *engine, const PlayerOptions *options, Violation *violation) {
@@ -315,25 +275,44 @@ static bool set_options(GtpEngine *engine, const PlayerOptions *options, Violati
     return true;
 }
 
+/* Starts the program, learns its commands, sets its options and asks its name. */
+static bool greet(GtpEngine *engine, Violation *violation) {
+    const Entrant *entrant = engine->base.base.entrant;
+    if (!external_player_launch(&engine->base, (Launch){.command = entrant->argument}, violation) ||
+        !gtp_ask_patiently(engine, "list_commands", violation))
+        return false;
+    text_format(&engine->known, "\n%s\n", engine->response.refused ? "" : gtp_answer(engine));
+    if (!set_options(engine, &entrant->player_options, violation))
+        return false;
+    AUTO(Text) name = {0};
+    for (int part = 0; part < 2; part++) {
+        if (!gtp_ask(engine, violation, "%s", part ? "version" : "name"))
+            return false;
+        if (!engine->response.refused)
+            text_format(&name, "%.*s ", (int)strcspn(gtp_answer(engine), "\n"), gtp_answer(engine));
+    }
+    const char *given = name.bytes ? str_trim(name.bytes) : "";
+    str_fit(engine->name, sizeof engine->name,
+            *given && !entrant->settings.name ? given : entrant->name);
+    return true;
+}
+
 static const char *gtp_name(Player *player, Violation *violation) {
-    GtpPlayer *self = (GtpPlayer *)player;
-    const PlayerOptions *options = &self->engine.base.base.entrant->player_options;
-    if (*self->name ||
-        (gtp_launch(&self->engine, violation) && set_options(&self->engine, options, violation) &&
-         learn_name(self, violation)))
-        return self->name;
+    GtpEngine *engine = (GtpEngine *)player;
+    if (*engine->name || greet(engine, violation))
+        return engine->name;
     if (cause_forfeits(violation->cause))
         violation->cause = CAUSE_NO_START;
-    if (violation->cause == CAUSE_NO_START && self->engine.known.length == 0)
+    if (violation->cause == CAUSE_NO_START && engine->known.length == 0)
         violation_append(violation, "; does it need a flag to speak GTP, such as --mode gtp?");
     return NULL;
 }
 
 static bool gtp_start_game(Player *player, const GameStart *start, Violation *violation) {
-    GtpPlayer *self = (GtpPlayer *)player;
-    self->board.set_up = self->clearing = false;
-    self->board.seed = start->seed;
-    return !start->tuned || set_options(&self->engine, start->tuned, violation);
+    GtpEngine *engine = (GtpEngine *)player;
+    engine->set_up = engine->clearing = false;
+    engine->seed = start->seed;
+    return !start->tuned || set_options(engine, start->tuned, violation);
 }
 
 static bool tell_time(GtpEngine *engine, const Request *request, Violation *violation) {
@@ -347,11 +326,14 @@ static bool tell_time(GtpEngine *engine, const Request *request, Violation *viol
                    runs_down ? clock->moves_to_go : 1);
 }
 
-static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Violation *violation) {
-    GtpEngine *engine = &self->engine;
-    if (!update_board(&self->board, engine, request, violation) ||
-        !tell_time(engine, request, violation) ||
-        !gtp_ask_move(engine, self->clearing ? GTP_CLEANUP : "genmove", request, violation))
+static bool generate(GtpEngine *engine, const Request *request, Reply *reply,
+                     Violation *violation) {
+    if (!update_board(engine, request, violation) || !tell_time(engine, request, violation))
+        return false;
+    text_format(&engine->base.message, "%s %c", engine->clearing ? GTP_CLEANUP : "genmove",
+                "bw"[request->state->turn.side]);
+    if (!external_player_send_turn(&engine->base, finish_command(engine), request, violation) ||
+        !receive(engine, violation))
         return false;
     reply->nanoseconds = external_player_end_turn(&engine->base);
     if (!gtp_agreed(engine, CAUSE_BAD_REPLY, violation))
@@ -363,40 +345,35 @@ static bool generate(GtpPlayer *self, const Request *request, Reply *reply, Viol
            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message);
 }
 
-static bool take_back(GtpPlayer *self, Violation *violation) {
-    const bool can_undo = gtp_knows(&self->engine, "undo");
-    if (can_undo && !gtp_ask(&self->engine, violation, "undo"))
-        return false;
-    self->board.set_up = can_undo && !self->engine.response.refused;
-    return true;
-}
-
 /* Every stone left on the board counts, so an engine's first pass is taken back, and from then on
  * it is asked to capture the dead ones. To ask so from the start would keep it from resigning. The
  * pass is not charged to its clock, or two searches would have to fit the time of one move. */
 static bool gtp_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
-    GtpPlayer *self = (GtpPlayer *)player;
-    if (!generate(self, request, reply, violation))
+    GtpEngine *engine = (GtpEngine *)player;
+    if (!generate(engine, request, reply, violation))
         return false;
-    if (!reply->resigns && reply->move == GO_PASS && !self->clearing &&
-        gtp_knows(&self->engine, GTP_CLEANUP)) {
-        self->clearing = true;
-        if (!take_back(self, violation) || !generate(self, request, reply, violation))
+    if (!reply->resigns && reply->move == GO_PASS && !engine->clearing &&
+        gtp_knows(engine, GTP_CLEANUP)) {
+        engine->clearing = true;
+        const bool can_undo = gtp_knows(engine, "undo");
+        if (can_undo && !gtp_ask(engine, violation, "undo"))
+            return false;
+        engine->set_up = can_undo && !engine->response.refused;
+        if (!generate(engine, request, reply, violation))
             return false;
     }
     if (!reply->resigns)
-        self->board.moves[self->board.count++] = reply->move;
+        engine->moves[engine->count++] = reply->move;
     return true;
 }
 
 static bool gtp_count(Player *player, const Request *request, double *margin,
                       Violation *violation) {
-    GtpPlayer *self = (GtpPlayer *)player;
-    GtpEngine *engine = &self->engine;
+    GtpEngine *engine = (GtpEngine *)player;
     *margin = NAN;
     if (!gtp_knows(engine, "final_score"))
         return true;
-    if (!update_board(&self->board, engine, request, violation) ||
+    if (!update_board(engine, request, violation) ||
         !gtp_ask_patiently(engine, "final_score", violation))
         return false;
     if (!engine->response.refused)
@@ -423,7 +400,7 @@ static Player *gtp_create(const Entrant *entrant, Error *error) {
         .add_evidence = gtp_add_evidence,
         .destroy = gtp_destroy,
     };
-    return external_player_new(sizeof(GtpPlayer), &methods, entrant);
+    return external_player_new(sizeof(GtpEngine), &methods, entrant);
 }
 
 /* ---- What `arena verify --player` asks of an engine, besides whole games ---- */
