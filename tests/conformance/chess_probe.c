@@ -10,6 +10,14 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+/* A copy of a position, as the Game takes it. */
+#define STATE_OF(position)                                                                         \
+    (&(union {                                                                                     \
+          Chess chess;                                                                             \
+          State state;                                                                             \
+      }){*(position)}                                                                              \
+          .state)
+
 enum { PLIES_MAX = 2000 };
 
 static void require(bool ok, const Error *error) {
@@ -78,7 +86,7 @@ static void show_position(const Chess *position) {
             listed, json_pack("[s,s,b]", uci, san, from_uci == moves[i] && from_san == moves[i]));
     }
     Accepted accepted = {position, json_array()};
-    chess_candidates(position, note_if_legal, &accepted);
+    chess_game_candidates(&chess_game, STATE_OF(position), note_if_legal, &accepted);
     print(json_pack("{s:o,s:o,s:o,s:I,s:b,s:s}", "xfen", fen_of(position, FEN_X), "listed", listed,
                     "accepted", accepted.moves, "perft3", perft(position, 3), "check",
                     chess_in_check(position), "ending",
@@ -151,7 +159,7 @@ int main(int argc, char **argv) {
         show_pgn(&file, is_960);
     else
         for (char *rest = file.bytes, *line = NULL; (line = strsep(&rest, "\n"));)
-            if (!fen_is_blank(line, strlen(line)))
+            if (line[strspn(line, " \t\r")])
                 show_line(argv[1], is_960, line);
     text_free(&file);
     return 0;

@@ -40,7 +40,7 @@ static void add_rules(Text *text, GoRules rules) {
     if (rules.handicap)
         text_format(text, "HA[%d]", rules.handicap);
     text_format(text, "RU[%s]\nGC[Area scoring with every stone alive, %s %s, %s]\n",
-                rules.suicide ? with_suicide : "Chinese", go_ko_name(rules.ko),
+                rules.suicide ? with_suicide : "Chinese", go_ko_names[rules.ko],
                 rules.ko == GO_KO_SIMPLE ? "ko" : "superko",
                 rules.suicide ? "suicide allowed" : "no suicide");
 }

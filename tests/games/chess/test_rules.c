@@ -2,6 +2,14 @@
 #include "games/chess/rules/notation.h"
 #include "support/support.h"
 
+/* A copy of a position, as the Game takes it. */
+#define STATE_OF(position)                                                                         \
+    (&(union {                                                                                     \
+          Chess chess;                                                                             \
+          State state;                                                                             \
+      }){*(position)}                                                                              \
+          .state)
+
 #define START "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 #define KIWIPETE "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 
@@ -92,7 +100,7 @@ static void random_games_agree_with_the_checker_and_with_fen(void **unused) {
         while (now.position.turn.phase == PHASE_MOVE) {
             now.count = chess_generate(&now.position, now.moves);
             now.accepted = 0;
-            chess_candidates(&now.position, compare_with_checker, &now);
+            chess_game_candidates(&chess_game, STATE_OF(&now.position), compare_with_checker, &now);
             assert_int_equal(now.accepted, now.count);
             chess_apply(&now.position, now.moves[rng_below(&rng, now.count)]);
             char fen[FEN_SIZE];
@@ -227,7 +235,7 @@ static void the_starts_have_their_standard_numbers(void **unused) {
 
 static int value_of(const char *fen) {
     const Chess position = position_of(fen);
-    return chess_value(&position);
+    return chess_game_value(&chess_game, STATE_OF(&position));
 }
 
 static void the_heuristic_is_fair_bounded_and_sees_a_recapture(void **unused) {
@@ -238,7 +246,8 @@ static void the_heuristic_is_fair_bounded_and_sees_a_recapture(void **unused) {
     const char *bait = "4k3/pp6/2p5/3p4/8/8/PPP5/3QK3 w - -";
     const Chess greedy = after(bait, "Qxd5");
     const Chess calm = after(bait, "Qd4");
-    assert_true(chess_value(&greedy) < chess_value(&calm) - 500);
+    assert_true(chess_game_value(&chess_game, STATE_OF(&greedy)) <
+                chess_game_value(&chess_game, STATE_OF(&calm)) - 500);
 }
 
 int main(void) {

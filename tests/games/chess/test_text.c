@@ -80,8 +80,6 @@ static void epd_lines_are_read_as_they_are_found(void **unused) {
                                       KINGS " w - - id \"a\"\r" KINGS " b - -"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_false(fen_parse_epd(bad[i], strlen(bad[i]), false, &position, &error));
-    assert_true(fen_is_blank(BOM " \r", 5));
-    assert_false(fen_is_blank(" x", 2));
 }
 
 static void moves_are_read_loosely_and_written_strictly(void **unused) {

@@ -5,6 +5,21 @@
 #include "games/go/rules/notation.h"
 #include "support/support.h"
 
+/* A copy of a position, as the Game takes it. */
+#define STATE_OF(position)                                                                         \
+    (&(union {                                                                                     \
+          Go go;                                                                                   \
+          State state;                                                                             \
+      }){*(position)}                                                                              \
+          .state)
+
+static inline bool try_parse(const char *text, Go *position, Error *error) {
+    State *state = STATE_OF(position);
+    const bool ok = go_game.parse_state(&go_game, text, state, error);
+    *position = *go_of(state);
+    return ok;
+}
+
 static inline bool try_start(const char *options, Go *start, Error *error) {
     OptionValue values[OPTIONS_MAX];
     State state = {0};
@@ -25,7 +40,7 @@ static inline Go start_of(const char *options) {
 static inline Go position_of(const char *options, const char *text) {
     Go position = start_of(options);
     Error error;
-    if (!go_parse_position(text, &position, &error))
+    if (!try_parse(text, &position, &error))
         fail_msg("%s", error.message);
     return position;
 }
@@ -48,14 +63,14 @@ static inline void assert_moves(const Go *position, const Move *moves, size_t co
 }
 
 static inline void assert_position(Go position, const char *expected) {
-    const GoPositionText actual = go_position_text(&position);
+    const StateText actual = state_text(&go_game, STATE_OF(&position));
     assert_string_equal(actual.text, expected);
 }
 
 /* Any legal move, but seldom a pass, so that games fill the board and capture much. */
 static inline Move wild_move(const Go *position, Rng *rng) {
     Move moves[GO_MOVES_MAX];
-    const size_t count = go_generate(position, moves);
+    const size_t count = go_game_generate(&go_game, STATE_OF(position), moves);
     const bool may_pass = count == 1 || rng_below(rng, 4) == 0;
     return moves[rng_below(rng, (uint32_t)count - !may_pass)];
 }

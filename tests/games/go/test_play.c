@@ -10,7 +10,8 @@
 static void assert_search_moves(const char *options, const char *text, const char *expected) {
     const Go position = position_of(options, text);
     Move moves[GO_MOVES_MAX];
-    assert_moves(&position, moves, go_search_moves(&position, NULL, 0, moves), expected);
+    assert_moves(&position, moves,
+                 go_game_sensible_moves(&go_game, STATE_OF(&position), NULL, 0, moves), expected);
 }
 
 static void an_eye_is_left_alone_unless_it_is_false(void **unused) {
@@ -33,7 +34,8 @@ static void the_pass_is_for_when_nothing_else_is_left(void **unused) {
     Move moves[GO_MOVES_MAX];
     assert_int_equal(go_random_move(&position, NULL, 0, &rng), last);
     assert_int_equal(go_random_move(&position, &last, 1, &rng), GO_PASS);
-    assert_moves(&position, moves, go_search_moves(&position, &last, 1, moves), "pass");
+    assert_moves(&position, moves,
+                 go_game_sensible_moves(&go_game, STATE_OF(&position), &last, 1, moves), "pass");
 }
 
 static void whoever_leads_may_keep_a_seki(void **unused) {
@@ -44,7 +46,7 @@ static void whoever_leads_may_keep_a_seki(void **unused) {
 
 static int value_after(Go position, const char *move) {
     go_apply(&position, move_of(&position, move));
-    return go_value(&position);
+    return go_game_value(&go_game, STATE_OF(&position));
 }
 
 static void the_heuristic_prefers_what_a_beginner_is_taught(void **unused) {
@@ -68,14 +70,15 @@ static void play_one_move(const Go *position, Rng *rng) {
     nearly_over.rules.move_limit = position->played + 1;
     const int margin = go_playout(&nearly_over, rng);
     Move moves[GO_MOVES_MAX];
-    const size_t count = go_search_moves(position, NULL, 0, moves);
+    const size_t count = go_game_sensible_moves(&go_game, STATE_OF(position), NULL, 0, moves);
     for (size_t i = 0; i < count; i++) {
         Go end = *position;
         go_apply(&end, moves[i]);
         if (go_margin(&end) == margin && (moves[i] != GO_PASS || count == 1))
             return;
     }
-    fail_msg("no sensible move in %s gives %d", go_position_text(position).text, margin);
+    fail_msg("no sensible move in %s gives %d", state_text(&go_game, STATE_OF(position)).text,
+             margin);
 }
 
 static void a_playout_of_one_move_plays_a_sensible_one(void **unused) {

@@ -21,14 +21,15 @@ static const char *objection(Go position, const char *move) {
 }
 
 static void assert_result(Go position, const char *expected) {
-    const GoWord result = go_margin_text(go_margin(&position));
+    const NumberText result = go_margin_text(go_margin(&position));
     assert_string_equal(result.text, expected);
 }
 
 static void moves_are_numbered_from_a1_and_the_pass_comes_last(void **unused) {
     const Go small = start_of("size=2");
     Move moves[GO_MOVES_MAX];
-    assert_moves(&small, moves, go_generate(&small, moves), "A1 B1 A2 B2 pass");
+    assert_moves(&small, moves, go_game_generate(&go_game, STATE_OF(&small), moves),
+                 "A1 B1 A2 B2 pass");
     const Go large = start_of("");
     assert_moves(&large, (const Move[]){0, 1, 8, 9, 19, 20, 361, 362}, 8,
                  "pass A1 H1 J1 T1 A2 T19 #362");
@@ -119,10 +120,11 @@ static void two_passes_or_the_limit_end_the_game(void **unused) {
     assert_int_equal(after(start, "pass A1 pass").turn.phase, PHASE_MOVE);
     const Go passed = after(start, "A1 B1 pass pass");
     assert_int_equal(passed.turn.phase, PHASE_OVER);
-    assert_int_equal(go_ending(&passed), GO_ENDING_PASSES);
+    assert_string_equal(go_game.endings[go_game.ending(&go_game, STATE_OF(&passed))], "two passes");
     const Go stopped = after(start, "A1 B1 C1 pass");
     assert_int_equal(stopped.turn.phase, PHASE_OVER);
-    assert_int_equal(go_ending(&stopped), GO_ENDING_MOVE_LIMIT);
+    assert_string_equal(go_game.endings[go_game.ending(&go_game, STATE_OF(&stopped))],
+                        "a count at the move limit");
     assert_int_equal(start_of("size=9").rules.move_limit, 243);
     assert_int_equal(start_of("size=2").rules.move_limit, 100);
 }
@@ -175,7 +177,7 @@ static void positions_are_read_as_typed_or_explained(void **unused) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Go position = start_of("size=3");
         Error error;
-        assert_false(go_parse_position(cases[i][0], &position, &error));
+        assert_false(try_parse(cases[i][0], &position, &error));
         assert_contains(error.message, cases[i][1]);
     }
 }
@@ -183,7 +185,7 @@ static void positions_are_read_as_typed_or_explained(void **unused) {
 static void the_board_is_drawn_with_its_coordinates(void **unused) {
     const Go position = after(start_of("size=3,komi=7"), "A1 C2 pass");
     Text picture = {0};
-    go_draw(&position, &picture);
+    go_game_draw(&go_game, STATE_OF(&position), &picture);
     assert_string_equal(text_string(&picture), "   A B C\n"
                                                " 3 . . . 3\n"
                                                " 2 . . O 2\n"
@@ -195,7 +197,7 @@ static void the_board_is_drawn_with_its_coordinates(void **unused) {
 
 static void compare_with_checker(const Go *position, Rng *rng) {
     Move moves[GO_MOVES_MAX];
-    const size_t count = go_generate(position, moves);
+    const size_t count = go_game_generate(&go_game, STATE_OF(position), moves);
     size_t accepted = 0;
     for (Move move = 1; move <= GO_MOVES_MAX; move++)
         if (!go_check(position, move))
@@ -211,7 +213,7 @@ static void the_generator_lists_what_the_checker_accepts(void **unused) {
 static void compare_keys(const Go *position, Rng *rng) {
     Move moves[GO_MOVES_MAX];
     uint64_t keys[GO_MOVES_MAX];
-    const size_t count = go_generate(position, moves) - 1;
+    const size_t count = go_game_generate(&go_game, STATE_OF(position), moves) - 1;
     assert_int_equal(go_next_keys(position, moves, keys), count);
     for (size_t i = 0; i < count; i++) {
         Go next = *position;
@@ -228,7 +230,7 @@ static void keys_are_foreseen_without_playing(void **unused) {
 static void reread(const Go *position, Rng *rng) {
     Go read = {.rules = position->rules};
     Error error;
-    assert_true(go_parse_position(go_position_text(position).text, &read, &error));
+    assert_true(try_parse(state_text(&go_game, STATE_OF(position)).text, &read, &error));
     assert_memory_equal(&read, position, sizeof read);
 }
 

@@ -173,9 +173,10 @@ const char *chess_check(const Chess *position, Move move) {
                : NULL;
 }
 
-void chess_candidates(const Chess *position, MoveVisitor *visit, void *context) {
+void chess_game_candidates(const Game *game, const State *state, MoveVisitor *visit,
+                           void *context) {
     for (unsigned from = 0; from < 64; from++) {
-        if (!has(position->sides[position->turn.side], from))
+        if (!has(chess(state)->sides[state->turn.side], from))
             continue;
         for (unsigned to = 0; to < 64; to++) {
             const Promotion last = to / 8 == 0 || to / 8 == 7 ? PROMOTION_BISHOP : PROMOTION_NONE;

@@ -16,7 +16,8 @@ static const Option chess_options[] = {
     {0},
 };
 
-static bool setup(const Game *game, const OptionValue *options, State *state, Error *error) {
+static bool chess_game_setup(const Game *game, const OptionValue *options, State *state,
+                             Error *error) {
     *(Chess *)state = chess_start(CHESS_USUAL_START, options[0].integer == 1);
     return true;
 }
@@ -26,23 +27,19 @@ static void deal(const Game *game, State *state, Rng *rng) {
         *(Chess *)state = chess_start(rng_below(rng, CHESS_STARTS), true);
 }
 
-static size_t generate(const Game *game, const State *state, Move *moves) {
+static size_t chess_game_generate(const Game *game, const State *state, Move *moves) {
     return chess_generate(chess(state), moves);
 }
 
-static const char *check(const Game *game, const State *state, Move move) {
+static const char *chess_game_check(const Game *game, const State *state, Move move) {
     return chess_check(chess(state), move);
 }
 
-static void candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
-    chess_candidates(chess(state), visit, context);
-}
-
-static void apply(const Game *game, State *state, Move move) {
+static void chess_game_apply(const Game *game, State *state, Move move) {
     chess_apply((Chess *)state, move);
 }
 
-static int points(const Game *game, const State *state) {
+static int chess_game_points(const Game *game, const State *state) {
     if (chess_ending(chess(state)) != CHESS_CHECKMATE)
         return 0;
     return state->turn.side == WHITE ? -1 : 1;
@@ -69,30 +66,23 @@ static uint64_t key(const Game *game, const State *state) {
     return chess_repetition_key(chess(state));
 }
 
-static int value(const Game *game, const State *state) {
-    return chess_value(chess(state));
-}
-
-static void format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
+static void chess_game_format_state(const Game *game, const State *state,
+                                    char text[STATE_TEXT_SIZE]) {
     fen_format(chess(state), FEN_SHREDDER, text);
 }
 
-static bool parse_state(const Game *game, const char *text, State *state, Error *error) {
+static bool chess_game_parse_state(const Game *game, const char *text, State *state, Error *error) {
     return fen_parse(text, chess(state)->is_960, (Chess *)state, error);
 }
 
-static void format_move(const Game *game, const State *state, Move move,
-                        char text[MOVE_TEXT_SIZE]) {
+static void chess_game_format_move(const Game *game, const State *state, Move move,
+                                   char text[MOVE_TEXT_SIZE]) {
     notation_format_uci(chess(state), move, text);
 }
 
-static bool parse_move(const Game *game, const State *state, const char *text, Move *move,
-                       Error *error) {
+static bool chess_game_parse_move(const Game *game, const State *state, const char *text,
+                                  Move *move, Error *error) {
     return notation_parse(chess(state), text, move, error);
-}
-
-static void draw(const Game *game, const State *state, Text *picture) {
-    fen_draw(chess(state), picture);
 }
 
 GAME_LOOPS(chess_game)
@@ -113,13 +103,9 @@ const Game chess_game = {
     .most_points = 1,
     .large = true,
     .moves_past_draws = true,
-    .setup = setup,
+    REQUIRED_ENTRIES(chess_game),
     .deal = deal,
-    .generate = generate,
-    .check = check,
-    .candidates = candidates,
-    .apply = apply,
-    .points = points,
+    .candidates = chess_game_candidates,
     .ending = ending,
     .endings = chess_ending_names + CHESS_CHECKMATE,
     .can_win = can_win,
@@ -127,12 +113,7 @@ const Game chess_game = {
     .made_progress = made_progress,
     .repetition = REPETITION_THIRD_DRAWS,
     .key = key,
-    .value = value,
+    .value = chess_game_value,
     .winning_value = 1000,
-    .format_state = format_state,
-    .parse_state = parse_state,
-    .format_move = format_move,
-    .parse_move = parse_move,
-    .draw = draw,
     .loops = chess_game_loops,
 };

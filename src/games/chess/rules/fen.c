@@ -265,7 +265,9 @@ static bool read_operation(Span *rest, Chess *position, Error *error) {
 bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position, Error *error) {
     /* Or all the lines of a file from an old Mac would pass for the operands of the first. */
     const char *carriage = memchr(line, '\r', length);
-    if (carriage && !fen_is_blank(carriage, (size_t)(line + length - carriage)))
+    Span after = {carriage ? carriage : line + length, line + length};
+    span_skip_blanks(&after);
+    if (after.at < after.end)
         return FAIL_INPUT(
             error,
             "there is a CR inside the line; save the book as text whose lines end in LF or CRLF");
@@ -279,13 +281,8 @@ bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position
     return true;
 }
 
-bool fen_is_blank(const char *line, size_t length) {
-    Span rest = {line, line + length};
-    span_skip_blanks(&rest);
-    return rest.at == rest.end;
-}
-
-void fen_draw(const Chess *position, Text *picture) {
+void chess_game_draw(const Game *game, const State *state, Text *picture) {
+    const Chess *position = chess(state);
     static const char edge[] = "  +-----------------+\n";
     text_add(picture, edge);
     for (unsigned rank = 8; rank-- > 0;) {

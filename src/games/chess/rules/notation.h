@@ -25,11 +25,8 @@ bool fen_parse(const char *text, bool is_960, Chess *position, Error *error);
  * fields; hmvc and fmvn set the counters and the others, like a comment from #, are passed over. */
 bool fen_parse_epd(const char *line, size_t length, bool is_960, Chess *position, Error *error);
 
-/* Whether a line of a book holds nothing but blanks and a byte order mark. */
-bool fen_is_blank(const char *line, size_t length);
-
 /* The board for a terminal, from White's side. */
-void fen_draw(const Chess *position, Text *picture);
+void chess_game_draw(const Game *game, const State *state, Text *picture);
 
 /* ---- Moves ---- */
 

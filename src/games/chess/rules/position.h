@@ -151,7 +151,7 @@ size_t chess_generate(const Chess *position, Move moves[CHESS_MOVES_MAX]);
 const char *chess_check(const Chess *position, Move move);
 
 /* Visits every move that could conceivably be legal. */
-void chess_candidates(const Chess *position, MoveVisitor *visit, void *context);
+void chess_game_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context);
 
 /* Plays a legal move. */
 void chess_apply(Chess *position, Move move);
@@ -165,4 +165,4 @@ extern const char *const chess_ending_names[];
 uint64_t chess_repetition_key(const Chess *position);
 
 /* How good an unfinished position looks for White, in hundredths of a pawn. */
-int chess_value(const Chess *position);
+int chess_game_value(const Game *game, const State *state);

@@ -160,6 +160,6 @@ CPU_MODERN static int value_modern(const Chess *position) {
     return value_of(position);
 }
 
-int chess_value(const Chess *position) {
-    return cpu_is_modern() ? value_modern(position) : value_of(position);
+int chess_game_value(const Game *game, const State *state) {
+    return cpu_is_modern() ? value_modern(chess(state)) : value_of(chess(state));
 }

@@ -25,7 +25,7 @@ struct Test {
     const char *title, *stake; /* as in a Manner */
     bool (*run)(Trial *trial, const Test *test);
     const char *position; /* as UCI has it, or NULL for the middlegame */
-    TimeControl control;
+    TimeControl control;  /* if it is not set, half a second for the game */
     bool optional;
 };
 
@@ -44,7 +44,8 @@ static bool search(Trial *trial, const Test *test) {
     Request request = request_of_record(&trial->record);
     const unsigned side = request.state->turn.side;
     Clocks clocks;
-    clocks.of[side] = clock_start(&test->control, 1);
+    clocks.of[side] = clock_start(
+        time_control_is_set(&test->control) ? &test->control : &(TimeControl){.base = 0.5}, 1);
     clocks.of[!side] = clock_start(&(TimeControl){.base = 3600}, 0);
     request.clocks = &clocks;
     if (!guard_start_game(&trial->guard, &(GameStart){.side = (int)side, .opponent = "arena"}) ||
@@ -99,7 +100,7 @@ static bool gives_sound_pvs(Trial *trial, const Test *test) {
         "fen 7k/8/8/8/8/8/R7/1R5K w - - 0 1", "fen 8/8/3k4/8/8/8/R7/7K w - - 98 80",
         "fen 6k1/5p1p/6pQ/8/8/8/qr6/7K w - - 0 1 moves h6h4 g8g7 h4h3 g7g8 h3h4 g8g7 h4h3 g7g8"};
     for (size_t i = 0; i < COUNT_OF(positions); i++)
-        if (!search(trial, &(Test){.position = positions[i], .control = test->control}))
+        if (!search(trial, &(Test){.position = positions[i]}))
             return false;
     trial->guard.violation = trial->bad_pv;
     return !*trial->bad_pv.reason;
@@ -127,31 +128,29 @@ static const char forfeits[] = "it will forfeit the games in which this comes up
 
 static const Test tests[] = {
     {"gives its name", "it is known only by its command", has_name, .optional = true},
-    {"keeps to its own clock", "it will lose on time under --tc 10+0.1", search,
-     .control = {.base = 0.5}},
+    {"keeps to its own clock", "it will lose on time under --tc 10+0.1", .run = search},
     {"keeps to a time for the move", "it will lose on time under --tc move=", search,
      .control = {.move_time = 0.1}},
     {"keeps to a depth", "--tc depth= is of no use with it", keeps_to_limit,
      .control = {.depth = 3}},
     {"keeps to a count of nodes", "--tc nodes= is of no use with it", keeps_to_limit,
      .control = {.nodes = NODES}},
-    {"answers each go once", "the second answer will be taken for its next move", moves_once,
-     .control = {.base = 0.5}},
-    {"follows castling", forfeits, search, "fen 4rkr1/4p1p1/8/8/8/8/2q5/4K2R w K - 0 1 moves e1h1",
-     .control = {.base = 0.5}},
+    {"answers each go once", "the second answer will be taken for its next move",
+     .run = moves_once},
+    {"follows castling", forfeits, search,
+     .position = "fen 4rkr1/4p1p1/8/8/8/8/2q5/4K2R w K - 0 1 moves e1h1"},
     {"spells its castling", "other programs will take it for an illegal move", search,
-     "fen 8/8/8/8/4p1p1/4pkp1/8/2N1K2R w K - 0 1", .control = {.base = 0.5}},
-    {"captures en passant", forfeits, search, "fen 8/8/6pp/6pk/7p/7K/6P1/8 w - - 0 1 moves g2g4",
-     .control = {.base = 0.5}},
+     .position = "fen 8/8/8/8/4p1p1/4pkp1/8/2N1K2R w K - 0 1"},
+    {"captures en passant", forfeits, search,
+     .position = "fen 8/8/6pp/6pk/7p/7K/6P1/8 w - - 0 1 moves g2g4"},
     {"follows a promotion to a knight", forfeits, search,
-     "fen 8/5P1k/8/8/8/8/1q6/7K w - - 0 1 moves f7f8n", .control = {.base = 0.5}},
-    {"promotes", forfeits, search, "fen 8/P7/8/8/8/8/5q2/k6K w - - 0 1", .control = {.base = 0.5}},
-    {"reports a score", "its games cannot be adjudicated", gives_score, .control = {.base = 0.5},
-     .optional = true},
+     .position = "fen 8/5P1k/8/8/8/8/1q6/7K w - - 0 1 moves f7f8n"},
+    {"promotes", forfeits, search, .position = "fen 8/P7/8/8/8/8/5q2/k6K w - - 0 1"},
+    {"reports a score", "its games cannot be adjudicated", gives_score, .optional = true},
     {"repeats a search after ucinewgame", "no match with it will repeat exactly", repeats,
      .control = {.depth = 3}, .optional = true},
     {"gives sound principal variations", "its search may have a bug, and fishtest stops at one",
-     gives_sound_pvs, .control = {.base = 0.5}, .optional = true},
+     gives_sound_pvs, .optional = true},
     {"obeys stop", "arena never sends it, but other programs do", stops, .optional = true},
     {"obeys quit", "it will be killed at the end of a match", quits, .optional = true},
 };

@@ -187,7 +187,7 @@ static bool seat_player(GtpServer *server) {
         return true;
     AUTO_FREE char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d",
                                       rules.size, go_halves_text(rules.komi).text,
-                                      go_ko_name(rules.ko), rules.suicide, rules.move_limit);
+                                      go_ko_names[rules.ko], rules.suicide, rules.move_limit);
     return bot_open_named(bot, spec, &server->error);
 }
 
@@ -234,7 +234,7 @@ static bool final_status_list(GtpServer *server) {
 
 static bool showboard(GtpServer *server) {
     text_add_char(&server->answer, '\n');
-    go_draw(position(server), &server->answer);
+    go_game_draw(&go_game, &server->record.state, &server->answer);
     return true;
 }
 

@@ -1,15 +1,15 @@
 /* Go as a Game, with its options. The rules themselves are behind position.h. */
+#include "games/common/table.h"
 #include "games/go/rules/notation.h"
-#include "games/go/rules/position.h"
 
 enum { SIZE, HANDICAP, KOMI, KO, SUICIDE, MOVE_LIMIT };
 
 enum { MOVE_LIMIT_LEAST_USUAL = 100 };
 
-static const char *const ko_names[] = {[GO_KO_SIMPLE] = "simple",
-                                       [GO_KO_POSITIONAL] = "positional",
-                                       [GO_KO_SITUATIONAL] = "situational",
-                                       NULL};
+const char *const go_ko_names[] = {[GO_KO_SIMPLE] = "simple",
+                                   [GO_KO_POSITIONAL] = "positional",
+                                   [GO_KO_SITUATIONAL] = "situational",
+                                   NULL};
 
 static double usual_komi(const OptionValue *values) {
     return values[HANDICAP].integer ? 0.5 : 7.5;
@@ -45,7 +45,7 @@ static const Option go_options[] = {
     [KO] = {.key = "ko",
             .type = OPTION_CHOICE,
             .fallback = "positional",
-            .choices = ko_names,
+            .choices = go_ko_names,
             .help = "the rule against repetition: simple ko, or positional or situational superko"},
     [SUICIDE] = {.key = "suicide",
                  .type = OPTION_SWITCH,
@@ -60,10 +60,6 @@ static const Option go_options[] = {
     {0},
 };
 
-const char *go_ko_name(GoKo ko) {
-    return ko_names[ko];
-}
-
 static bool check_handicap(GoRules rules, Error *error) {
     const unsigned most = go_most_handicap(rules.size);
     if (rules.handicap == 1)
@@ -74,7 +70,7 @@ static bool check_handicap(GoRules rules, Error *error) {
            FAIL_INPUT(error, "a board of size %d takes at most %u stones", rules.size, most);
 }
 
-static bool setup(const Game *game, const OptionValue *values, State *state, Error *error) {
+static bool go_game_setup(const Game *game, const OptionValue *values, State *state, Error *error) {
     Go *start = (Go *)state;
     const GoRules rules = {
         .size = (uint8_t)values[SIZE].integer,
@@ -96,11 +92,7 @@ static bool setup(const Game *game, const OptionValue *values, State *state, Err
     return true;
 }
 
-static size_t generate(const Game *game, const State *state, Move *moves) {
-    return go_generate(go_of(state), moves);
-}
-
-static const char *check(const Game *game, const State *state, Move move) {
+static const char *go_game_check(const Game *game, const State *state, Move move) {
     return go_check(go_of(state), move);
 }
 
@@ -108,11 +100,11 @@ static void candidates(const Game *game, const State *state, MoveVisitor *visit,
     game_visit_range(GO_PASS, GO_MOVES_MAX, visit, context);
 }
 
-static void apply(const Game *game, State *state, Move move) {
+static void go_game_apply(const Game *game, State *state, Move move) {
     go_apply((Go *)state, move);
 }
 
-static int points(const Game *game, const State *state) {
+static int go_game_points(const Game *game, const State *state) {
     return go_points_from(go_margin(go_of(state)));
 }
 
@@ -120,11 +112,11 @@ static double margin(const Game *game, const State *state) {
     return go_margin(go_of(state)) / 2.0;
 }
 
-static const char *const endings[] = {
-    [GO_ENDING_PASSES] = "two passes", [GO_ENDING_MOVE_LIMIT] = "a count at the move limit", NULL};
+/* Either way the board is counted as it stands. */
+static const char *const endings[] = {"two passes", "a count at the move limit", NULL};
 
 static unsigned ending(const Game *game, const State *state) {
-    return go_ending(go_of(state));
+    return go_of(state)->passes >= 2 ? 0 : 1;
 }
 
 static uint64_t key(const Game *game, const State *state) {
@@ -151,11 +143,6 @@ static size_t barred(const Game *game, const State *state, const uint64_t *keys,
     return kept;
 }
 
-static size_t sensible_moves(const Game *game, const State *state, const Move *barred_moves,
-                             size_t barred_count, Move *moves) {
-    return go_search_moves(go_of(state), barred_moves, barred_count, moves);
-}
-
 static bool opening_move(const Game *game, const State *state, const Move *barred_moves,
                          size_t barred_count, Rng *rng, Move *move) {
     *move = go_random_move(go_of(state), barred_moves, barred_count, rng);
@@ -166,30 +153,14 @@ static int playout(const Game *game, const State *state, Rng *rng) {
     return go_points_from(go_playout(go_of(state), rng));
 }
 
-static int value(const Game *game, const State *state) {
-    return go_value(go_of(state));
-}
-
-static void format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
-    str_fit(text, STATE_TEXT_SIZE, go_position_text(go_of(state)).text);
-}
-
-static bool parse_state(const Game *game, const char *text, State *state, Error *error) {
-    return go_parse_position(text, (Go *)state, error);
-}
-
-static void format_move(const Game *game, const State *state, Move move,
-                        char text[MOVE_TEXT_SIZE]) {
+static void go_game_format_move(const Game *game, const State *state, Move move,
+                                char text[MOVE_TEXT_SIZE]) {
     str_fit(text, MOVE_TEXT_SIZE, go_move_text(go_of(state), move).text);
 }
 
-static bool parse_move(const Game *game, const State *state, const char *text, Move *move,
-                       Error *error) {
+static bool go_game_parse_move(const Game *game, const State *state, const char *text, Move *move,
+                               Error *error) {
     return go_parse_move(go_of(state), text, move, error);
-}
-
-static void draw(const Game *game, const State *state, Text *picture) {
-    go_draw(go_of(state), picture);
 }
 
 const Game go_game = {
@@ -207,25 +178,16 @@ const Game go_game = {
     .most_moves = GO_MOVES_MAX,
     .most_points = 1,
     .large = true,
-    .setup = setup,
-    .generate = generate,
-    .check = check,
+    REQUIRED_ENTRIES(go_game),
     .candidates = candidates,
-    .apply = apply,
-    .points = points,
     .margin = margin,
     .ending = ending,
     .endings = endings,
     .repetition = REPETITION_FORBIDDEN,
     .key = key,
     .barred = barred,
-    .sensible_moves = sensible_moves,
+    .sensible_moves = go_game_sensible_moves,
     .opening_move = opening_move,
     .playout = playout,
-    .value = value,
-    .format_state = format_state,
-    .parse_state = parse_state,
-    .format_move = format_move,
-    .parse_move = parse_move,
-    .draw = draw,
+    .value = go_game_value,
 };

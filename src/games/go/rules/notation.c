@@ -2,16 +2,19 @@
 
 #include "games/common/scan.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+
+_Static_assert(GO_POINTS_MAX + GO_SIZE_MAX + sizeof "b ko=T19 passes=2 moves=65535" <=
+                   STATE_TEXT_SIZE,
+               "a position fits");
 
 static const char symbols[] = "XO.";
 static const char columns[] = "ABCDEFGHJKLMNOPQRST";
 
-GoWord go_move_text(const Go *position, Move move) {
+MoveText go_move_text(const Go *position, Move move) {
     const unsigned size = position->rules.size;
-    GoWord word = {"pass"};
+    MoveText word = {"pass"};
     if (move > (Move)size * size)
         snprintf(word.text, sizeof word.text, "#%" PRIu64, move);
     else if (move != GO_PASS)
@@ -47,11 +50,11 @@ bool go_parse_move(const Go *position, const char *text, Move *move, Error *erro
                       text, columns[size - 1], size, size > 8 ? " (no column is called I)" : "");
 }
 
-GoPositionText go_position_text(const Go *position) {
+void go_game_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
+    const Go *position = go_of(state);
     const unsigned size = position->rules.size;
-    GoPositionText result;
-    char *at = result.text;
-    const char *end = result.text + sizeof result.text;
+    char *at = text;
+    const char *end = text + STATE_TEXT_SIZE;
     for (unsigned row = size; row-- > 0;) {
         for (unsigned column = 0; column < size; column++)
             *at++ = symbols[go_colour_on(position, go_cell_at(row, column))];
@@ -64,7 +67,6 @@ GoPositionText go_position_text(const Go *position) {
         at += snprintf(at, (size_t)(end - at), " passes=%d", position->passes);
     if (position->played)
         snprintf(at, (size_t)(end - at), " moves=%d", position->played);
-    return result;
 }
 
 const char *go_side_name(unsigned side) {
@@ -81,8 +83,7 @@ bool go_require_liberties(const Go *position, Error *error) {
 static bool scan_rows(const char **at, Go *position, Error *error) {
     const unsigned size = position->rules.size;
     for (unsigned row = size; row-- > 0;) {
-        while (isspace((unsigned char)**at))
-            ++*at;
+        *at = scan_past_blanks(*at);
         const size_t length = strspn(*at, "XOxo.");
         if (length != size)
             return FAIL_INPUT(error,
@@ -136,7 +137,8 @@ static bool is_real_ko(const Go *position) {
     return after.ko != 0;
 }
 
-bool go_parse_position(const char *text, Go *position, Error *error) {
+bool go_game_parse_state(const Game *game, const char *text, State *state, Error *error) {
+    Go *position = (Go *)state;
     *position = go_empty(position->rules);
     if (!scan_rows(&text, position, error))
         return false;
@@ -154,15 +156,15 @@ bool go_parse_position(const char *text, Go *position, Error *error) {
     return true;
 }
 
-GoWord go_halves_text(int halves) {
-    GoWord word;
+NumberText go_halves_text(int halves) {
+    NumberText word;
     snprintf(word.text, sizeof word.text, "%s%d%s", halves < 0 ? "-" : "", abs(halves) / 2,
              halves % 2 ? ".5" : "");
     return word;
 }
 
-GoWord go_margin_text(int margin) {
-    GoWord word = {"0"};
+NumberText go_margin_text(int margin) {
+    NumberText word = {"0"};
     if (margin != 0)
         snprintf(word.text, sizeof word.text, "%c+%.20s", margin > 0 ? 'B' : 'W',
                  go_halves_text(abs(margin)).text);
@@ -182,8 +184,7 @@ static void draw_status(const Go *position, Text *picture) {
         text_format(picture, ", and %d for the handicap", position->rules.handicap);
     if (position->turn.phase == PHASE_OVER)
         text_format(picture, ". Result %s: %s",
-                    go_ending(position) == GO_ENDING_PASSES ? "after two passes"
-                                                            : "at the move limit",
+                    position->passes >= 2 ? "after two passes" : "at the move limit",
                     go_margin_text(go_margin(position)).text);
     else if (position->passes)
         text_format(picture, ". %s has passed", go_side_name(!position->turn.side));
@@ -193,7 +194,8 @@ static void draw_status(const Go *position, Text *picture) {
 }
 
 /* The points of the largest handicap are the star points. */
-void go_draw(const Go *position, Text *picture) {
+void go_game_draw(const Game *game, const State *state, Text *picture) {
+    const Go *position = go_of(state);
     const unsigned size = position->rules.size;
     Go stars = go_empty(position->rules);
     go_put_handicap(&stars, go_most_handicap(size));

@@ -112,7 +112,8 @@ size_t go_list(const Go *position, Cells cells, Move *moves) {
     return count;
 }
 
-size_t go_generate(const Go *position, Move moves[GO_MOVES_MAX]) {
+size_t go_game_generate(const Game *game, const State *state, Move *moves) {
+    const Go *position = go_of(state);
     const size_t count = go_list(position, go_playable(position, position->rules.suicide), moves);
     moves[count] = GO_PASS;
     return count + 1;

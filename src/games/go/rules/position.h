@@ -47,8 +47,6 @@ static inline const Go *go_of(const State *state) {
     return (const Go *)state;
 }
 
-typedef enum { GO_ENDING_PASSES, GO_ENDING_MOVE_LIMIT } GoEnding;
-
 static inline unsigned go_cell_at(unsigned row, unsigned column) {
     return CELLS_STRIDE * row + column;
 }
@@ -69,9 +67,9 @@ static inline unsigned go_colour_on(const Go *position, unsigned cell) {
            2U * cells_has(&position->cells[GO_EMPTY], cell);
 }
 
-/* The option `move-limit` unless it is given, and the value of the option `ko` for a rule. */
+/* The option `move-limit` unless it is given, and the values of the option `ko`, by GoKo. */
 uint16_t go_usual_move_limit(uint8_t size);
-const char *go_ko_name(GoKo ko);
+extern const char *const go_ko_names[];
 
 /* An empty board with Black to move, whatever the handicap. */
 Go go_empty(GoRules rules);
@@ -98,7 +96,7 @@ Cells go_playable(const Go *position, bool suicide);
 size_t go_list(const Go *position, Cells cells, Move *moves);
 
 /* The legal moves, superko apart, in the order of go_list and then the pass. */
-size_t go_generate(const Go *position, Move moves[GO_MOVES_MAX]);
+size_t go_game_generate(const Game *game, const State *state, Move *moves);
 
 /* NULL if `move`, which may be any 64 bits, is legal apart from superko; or else the rule that it
  * breaks. It shares no logic with the generator. */
@@ -136,11 +134,6 @@ static inline int go_points_from(int margin) {
     return (margin > 0) - (margin < 0);
 }
 
-/* In PHASE_OVER. Either way the board is counted as it stands. */
-static inline GoEnding go_ending(const Go *position) {
-    return position->passes >= 2 ? GO_ENDING_PASSES : GO_ENDING_MOVE_LIMIT;
-}
-
 /* ---- What the built-in players know ----
  * Their play depends on every detail of it.
  *
@@ -153,11 +146,11 @@ Move go_random_move(const Go *position, const Move *barred, size_t barred_count,
 
 /* What a tree search should try, and how many: the sensible moves, or the pass if there is none.
  * A mover who is not behind, and could only go into atari, may also pass, which keeps a seki. */
-size_t go_search_moves(const Go *position, const Move *barred, size_t barred_count,
-                       Move moves[GO_MOVES_MAX]);
+size_t go_game_sensible_moves(const Game *game, const State *state, const Move *barred,
+                              size_t barred_count, Move *moves);
 
 /* How good an unfinished position looks for Black. */
-int go_value(const Go *position);
+int go_game_value(const Game *game, const State *state);
 
 /* Plays uniformly drawn sensible moves under the simple ko rule to the end of the
  * game, and returns Black's margin in half points. A game that has not ended after three moves for

@@ -60,8 +60,9 @@ static bool may_rest(const Go *position, const Move *moves, size_t count) {
     return count == 0 || go_margin(position) * (1 - 2 * position->turn.side) >= 0;
 }
 
-size_t go_search_moves(const Go *position, const Move *barred, size_t barred_count,
-                       Move moves[GO_MOVES_MAX]) {
+size_t go_game_sensible_moves(const Game *game, const State *state, const Move *barred,
+                              size_t barred_count, Move *moves) {
+    const Go *position = go_of(state);
     const size_t count = list_sensible(position, barred, barred_count, moves);
     moves[count] = GO_PASS;
     return count + may_rest(position, moves, count);
@@ -87,7 +88,8 @@ static int side_value(const Go *position, unsigned side, Cells ataris) {
            cost * cells_count(cells_and(own, ataris));
 }
 
-int go_value(const Go *position) {
+int go_game_value(const Game *game, const State *state) {
+    const Go *position = go_of(state);
     const Cells ataris = go_in_atari(position);
     return side_value(position, GO_BLACK, ataris) - side_value(position, GO_WHITE, ataris) +
            WORTH_STONE / 2 * go_margin_from(position->rules, 0);
