@@ -112,7 +112,7 @@ const Command referee_command = {
     .name = "referee",
     .group = TO_SERVE,
     .summary = "judge backgammon turns and move checkers, from JSON on stdin",
-    .example = "arena referee --game backgammon:larger-die=optional < input1.json",
+    .example = "arena referee --game backgammon:larger-die=optional < turns.json",
     .flags = {referee_flags},
     .run = referee_run,
 };
