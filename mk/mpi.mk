@@ -15,7 +15,7 @@ $(BUILD)-mpi/arena: $(MAIN) $(BUILD)-mpi/wire.o $(BUILD)/libarena.a
 
 # Three ranks on this machine, against a single process.
 test-mpi: ## build with Open MPI and test that build
-	@$(MAKE) $(PARALLEL) $(BUILD)-mpi/arena
-	@$(call pytest_with,$(BUILD)-mpi) tests/mpi
+	@$(MAKE) $(PARALLEL) $(BUILD)-mpi/arena $(INSTANT_ENGINE)
+	@$(call pytest_with,$(BUILD)-mpi) tests/mpi 'tests/conformance/test_manual.py::test_page[docs/clusters.md]'
 
 -include $(BUILD)-mpi/wire.d
