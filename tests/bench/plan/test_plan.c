@@ -55,9 +55,6 @@ static const Example examples[] = {
     {"label", "--x'; DROP TABLE runs", "{'label': '--x\\u0027; DROP TABLE runs'}"},
 };
 
-#define FOR_EXAMPLES(example)                                                                      \
-    for (const Example *example = examples; (example) < examples + COUNT_OF(examples); (example)++)
-
 static const Setting *setting_of(const Example *example) {
     const Setting *setting = setting_table;
     while (setting->field.size && !str_equal(setting->name, example->name))
@@ -122,15 +119,15 @@ static void assert_same(const Plan *a, const Plan *b) {
 static void every_setting_has_an_example(void **unused) {
     for (const Setting *setting = setting_table; setting->field.size; setting++) {
         bool found = !setting->name;
-        FOR_EXAMPLES(example)
-        found |= setting_of(example) == setting;
+        for (const Example *example = examples; example < examples + COUNT_OF(examples); example++)
+            found |= setting_of(example) == setting;
         if (!found)
             fail_msg("%s has no example", setting->name);
     }
 }
 
 static void each_setting_survives_a_copy_and_json(void **unused) {
-    FOR_EXAMPLES(example) {
+    for (const Example *example = examples; example < examples + COUNT_OF(examples); example++) {
         Plan original = plan_of(example);
         AUTO(Plan) copy = plan_copy(&original);
         plan_free(&original);
@@ -156,7 +153,7 @@ static Run *stored_and_loaded(Store *store, const Plan *plan) {
 static void each_setting_survives_the_store(void **unused) {
     AUTO(Store) *store = store_open(scratch_path("plans.db"), STORE_CREATE, NULL, &(Error){0});
     assert_non_null(store);
-    FOR_EXAMPLES(example) {
+    for (const Example *example = examples; example < examples + COUNT_OF(examples); example++) {
         AUTO(Plan) plan = plan_of(example);
         AUTO(Run) *run = stored_and_loaded(store, &plan);
         assert_holds(&run->plan, example);
@@ -188,7 +185,7 @@ static Plan plan_from_command(const char *command) {
 }
 
 static void each_setting_survives_the_repeat_command(void **unused) {
-    FOR_EXAMPLES(example) {
+    for (const Example *example = examples; example < examples + COUNT_OF(examples); example++) {
         AUTO(Plan) plan = plan_of(example);
         plan.games = plan.games ? plan.games : 10;
         AUTO(Text) command = {0};
@@ -200,7 +197,7 @@ static void each_setting_survives_the_repeat_command(void **unused) {
 
 static void a_bad_value_is_refused_by_its_settings_name(void **unused) {
     char path[] = "suite.ini";
-    FOR_EXAMPLES(example) {
+    for (const Example *example = examples; example < examples + COUNT_OF(examples); example++) {
         if (!example->bad)
             continue;
         AUTO_FREE char *flag = flag_of(example);
