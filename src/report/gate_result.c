@@ -228,19 +228,15 @@ static Plot plot_check(const CheckResult *check, size_t row) {
 }
 
 bool gate_save_plots(const CheckList *checks, const char *markdown, Error *error) {
-    AUTO_FREE Plot *plots = memory_new(checks->count, sizeof *plots);
-    size_t count = 0;
+    AUTO(Plots) plots = {0};
     for (size_t i = 0; i < checks->count; i++) {
-        plots[count] = plot_check(&checks->items[i], i + 1);
-        count += plots[count].data.length > 0;
+        const Plot plot = plot_check(&checks->items[i], i + 1);
+        if (plot.data.length > 0)
+            vector_add(&plots, plot);
     }
     const char *dot = strrchr(markdown, '.');
     const size_t stem =
         dot && str_same_name(dot, ".md") ? (size_t)(dot - markdown) : strlen(markdown);
     AUTO_FREE char *folder = str_format("%.*s-plots", (int)stem, markdown);
-    const bool ok = gnuplot_check(true, error) && gnuplot_draw(plots, count, folder, true, error);
-    for (size_t i = 0; i < count; i++)
-        plot_free(&plots[i]);
-
-    return ok;
+    return gnuplot_check(true, error) && gnuplot_draw(&plots, folder, true, error);
 }

@@ -19,7 +19,7 @@ typedef enum { EXHIBIT_LOSS, EXHIBIT_WIN, EXHIBIT_DRAW, EXHIBIT_KINDS } ExhibitK
 
 typedef struct {
     const char *name;
-    char *alias;  /* what others' pages call it */
+    Phrase alias; /* what others' pages call it, or "" for its name */
     char *folder; /* or NULL */
     bool is_built_in;
     Exhibit (*exhibits)[EXHIBIT_KINDS]; /* parallel to the ranking's tables */
@@ -124,7 +124,8 @@ static void make_discreet(const Handout *handout, Violation *violation) {
 
 static const char *name_of(const Handout *handout, const char *name) {
     const Student *student = map_find(&handout->class->students, name);
-    return student && student != handout->student ? student->alias : name;
+    return student && student != handout->student && *student->alias.text ? student->alias.text
+                                                                          : name;
 }
 
 static void add_rank(Text *html, const Standings *standings, const Standing *own) {
@@ -212,19 +213,6 @@ static void add_withdrawal(Handout *handout, const char *stored, bool has_faults
     text_add(html, "</div>");
 }
 
-static bool add_troubles(Handout *handout, const GameTable *table, Error *error) {
-    const char *name = handout->student->name;
-    const Faults *faults = ranking_faults(table, name);
-    const Withdrawal *withdrawal =
-        suite_find_withdrawal(handout->class->ranking.suite, table->game, name);
-    if (withdrawal)
-        add_withdrawal(handout, withdrawal->reason, faults != NULL);
-    for (size_t i = 0; faults && i < faults->count; i++)
-        if (!add_fault(handout, table, &faults->items[i], error))
-            return false;
-    return true;
-}
-
 static void add_opponents(Handout *handout, const Standings *standings, size_t own) {
     Text *html = &handout->page.body;
     text_add(html, "<div class=card><h3>Against each opponent</h3>");
@@ -275,7 +263,6 @@ static bool add_game(void *context, const StoredGame *game, Error *error) {
     text_add(html, "<div class=card>");
     viewer_add_game(&showing->handout->viewer, html, &viewed);
     text_add(html, "</div>");
-
     return true;
 }
 
@@ -284,7 +271,7 @@ static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
     static const char *const headings[] = {"A loss", "A win", "A draw"};
     const Class *class = handout->class;
     Error error = {0};
-    Run *run = store_load_run(class->store, id, &error);
+    AUTO(Run) *run = store_load_run(class->store, id, &error);
     Showing showing = {.handout = handout, .heading = headings[kind]};
     if (run && replay_open(&showing.replay, class->request->runner, run, &error)) {
         showing.own =
@@ -304,26 +291,33 @@ static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
         sink_say(&class->request->runner->sink, EVENT_WARNING, "the page of %s lacks a game: %s",
                  handout->student->name, error.message);
     replay_close(&showing.replay);
-    run_free(run);
 }
 
 static bool add_table(Handout *handout, size_t index, Error *error) {
-    const GameTable *table = &handout->class->ranking.tables[index];
+    const Ranking *ranking = &handout->class->ranking;
+    const char *name = handout->student->name;
+    const GameTable *table = &ranking->tables[index];
     const Standings *standings = &table->standings;
-    const size_t own = standings_find_name(standings, handout->student->name);
+    const size_t own = standings_find_name(standings, name);
     const bool is_ranked = own < standings->player_count;
     const Part part =
         page_open_section(&handout->page, phrase_format("game-%zu", index).text, table->game, "");
     if (is_ranked)
         add_rank(&handout->page.body, standings, &standings->players[own]);
-    const bool ok = add_troubles(handout, table, error);
+    const Faults *faults = ranking_faults(table, name);
+    const Withdrawal *withdrawal = suite_find_withdrawal(ranking->suite, table->game, name);
+    if (withdrawal)
+        add_withdrawal(handout, withdrawal->reason, faults != NULL);
+    for (size_t i = 0; faults && i < faults->count; i++)
+        if (!add_fault(handout, table, &faults->items[i], error))
+            return false;
     if (is_ranked)
         add_opponents(handout, standings, own);
-    for (ExhibitKind kind = 0; ok && kind < EXHIBIT_KINDS; kind++)
+    for (ExhibitKind kind = 0; kind < EXHIBIT_KINDS; kind++)
         if (handout->student->exhibits[index][kind].run)
             add_exhibit(handout, handout->student->exhibits[index][kind].run, kind);
     page_close(&handout->page, part);
-    return ok;
+    return true;
 }
 
 static bool write_page(const Class *class, const Student *student, const char *path, Error *error) {
@@ -346,7 +340,6 @@ static bool write_page(const Class *class, const Student *student, const char *p
 static void class_free(Class *class) {
     vector_for (entry, &class->students) {
         Student *student = entry->value;
-        free(student->alias);
         free(student->folder);
         free(student->exhibits);
     }
@@ -362,9 +355,8 @@ static void enrol(Class *class, const char *name, const char *spec) {
         return;
     *student = (Student){.name = name, .is_built_in = spec && spec_is_built_in(spec)};
     student->exhibits = memory_new(class->ranking.count, sizeof *student->exhibits);
-    student->alias = class->request->anonymous && !student->is_built_in
-                         ? str_format("classmate %zu", class->students.count)
-                         : str_copy(name);
+    if (class->request->anonymous && !student->is_built_in)
+        student->alias = phrase_format("classmate %zu", class->students.count);
 }
 
 /* In the order of the ranking, so that an alias gives away nothing of a name. */

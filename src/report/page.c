@@ -178,9 +178,7 @@ bool page_write(const Page *page, const char *path, const char *plots_folder, Er
 }
 
 void page_free(Page *page) {
-    vector_for (plot, &page->plots)
-        plot_free(plot);
-    vector_free(&page->plots);
+    plots_free(&page->plots);
     vector_free(&page->places);
     text_free(&page->title);
     text_free(&page->masthead);

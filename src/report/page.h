@@ -47,7 +47,7 @@ typedef struct Page {
     Text masthead;   /* under the title */
     Text contents;
     Text body;
-    VECTOR(Plot) plots;
+    Plots plots;
     VECTOR(size_t) places; /* for each plot, where in `body` its drawing goes */
 } Page;
 

@@ -199,11 +199,10 @@ static void add_cube_dice(const Game *game, const State *state, Text *text) {
 }
 
 static void add_cube_move(const Game *game, const State *state, Move move, Text *text) {
-    if (!cube_is_in_question(cubeful(state))) {
+    if (cube_is_in_question(cubeful(state)))
+        format_add_string(move_text(game, state, move).text, text);
+    else
         add_turn(game, state, move, text);
-        return;
-    }
-    format_add_string(move_text(game, state, move).text, text);
 }
 
 static bool read_cube_position(const Rules *rules, const json_t *value, unsigned side, State *state,

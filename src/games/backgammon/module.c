@@ -4,7 +4,6 @@
 #include "games/backgammon/json.h"
 #include "games/backgammon/parts.h"
 #include "games/backgammon/rules/cube.h"
-#include "games/backgammon/td/expert.h"
 
 EMBED_TEXT(backgammon_board, "src/games/backgammon/board.js");
 

@@ -1,7 +1,11 @@
 #include "report/plot/axis.h"
 
+bool axis_can_show(const Axis *axis, double value) {
+    return isfinite(value) && (!axis->logarithmic || value > 0);
+}
+
 void axis_include(Axis *axis, double value) {
-    if (!isfinite(value) || (axis->logarithmic && value <= 0))
+    if (!axis_can_show(axis, value))
         return;
     axis->low = axis->has_values ? fmin(axis->low, value) : value;
     axis->high = axis->has_values ? fmax(axis->high, value) : value;

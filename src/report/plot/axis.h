@@ -29,7 +29,9 @@ typedef struct {
     size_t tick_count;
 } Axis;
 
-/* Widens the axis to hold `value`, unless that cannot be plotted on it. */
+bool axis_can_show(const Axis *axis, double value);
+
+/* Widens the axis to hold `value`, if it can show that. */
 void axis_include(Axis *axis, double value);
 void axis_include_estimate(Axis *axis, Estimate estimate);
 

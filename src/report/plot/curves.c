@@ -9,12 +9,8 @@ void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke s
     vector_add(&curves->series, (Series){str_copy(name), colour, stroke, curves->points.count, 0});
 }
 
-static bool can_show(const Axis *axis, double value) {
-    return isfinite(value) && (!axis->logarithmic || value > 0);
-}
-
 static void add(Curves *curves, CurvesPoint point) {
-    if (!can_show(&curves->x, point.x) || !can_show(&curves->y, point.y.value))
+    if (!axis_can_show(&curves->x, point.x) || !axis_can_show(&curves->y, point.y.value))
         return;
     vector_add(&curves->points, point);
     vector_last(&curves->series)->count++;
@@ -257,13 +253,11 @@ static void draw_series(const Curves *curves, const Series *series, Plot *plot) 
     }
 }
 
-static void add_table_row(const Curves *curves, const CurvesPoint *point, Table *table) {
-    const Phrase x = unit_phrase(curves->x.unit, point->x);
-    if (point->x_end > point->x)
-        table_cell(table, "%s to %s", x.text, unit_phrase(curves->x.unit, point->x_end).text);
-    else
-        table_cell(table, "%s", curves->categories ? curves->categories[(size_t)point->x] : x.text);
-    table_cell(table, "%s", unit_phrase_estimate(curves->y.unit, point->y).text);
+static Phrase span_of(Unit unit, const CurvesPoint *point) {
+    const Phrase x = unit_phrase(unit, point->x);
+    return point->x_end > point->x
+               ? phrase_format("%s to %s", x.text, unit_phrase(unit, point->x_end).text)
+               : x;
 }
 
 static void tabulate(const Curves *curves, Plot *plot) {
@@ -292,7 +286,9 @@ static void tabulate(const Curves *curves, Plot *plot) {
                 continue;
             if (named)
                 table_cell(&plot->table, "%s", name);
-            add_table_row(curves, point, &plot->table);
+            table_cell(&plot->table, "%s",
+                       category ? category : span_of(curves->x.unit, point).text);
+            table_cell(&plot->table, "%s", unit_phrase_estimate(curves->y.unit, point->y).text);
         }
     }
 }

@@ -11,18 +11,17 @@
 #define GNUPLOT "gnuplot", "--default-settings"
 
 static bool run(const char *const *arguments, const char *folder, Error *error) {
-    Text output = {0};
+    AUTO(Text) output = {0};
     const int status = capture_run(&(Invocation){arguments, folder, true}, &output);
-    const int cause = errno;
-    AUTO_FREE char *said = text_take(&output);
     if (status < 0)
-        error_set(error, ERROR_SYSTEM,
-                  "cannot run gnuplot, which draws the report: %s; install it with make deps, or "
-                  "apt install gnuplot-nox",
-                  strerror(cause));
-    else if (status > 0)
-        error_set(error, ERROR_SYSTEM, "gnuplot failed with status %d: %s", status, str_trim(said));
-    return status == 0;
+        return FAIL_SYSTEM(
+            error,
+            "cannot run gnuplot, which draws the report: %s; install it with make deps, or "
+            "apt install gnuplot-nox",
+            strerror(errno));
+    AUTO_FREE char *said = text_take(&output);
+    return status == 0 ||
+           FAIL_SYSTEM(error, "gnuplot failed with status %d: %s", status, str_trim(said));
 }
 
 bool gnuplot_check(bool png, Error *error) {
@@ -40,24 +39,22 @@ static bool is_our_script(const char *path) {
     return file && fgets(start, sizeof start, file) && str_equal(start, PLOT_SIGNATURE);
 }
 
-static void remove_plot(const char *folder, const char *script) {
-    static const char *const endings[] = {"svg", "png", "dat", "gp"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++) {
-        AUTO_FREE char *path =
-            str_format("%s/%.*s%s", folder, (int)strlen(script) - 2, script, endings[i]);
-        unlink(path);
-    }
-}
-
 static void remove_earlier_plots(const char *folder) {
+    static const char *const endings[] = {"svg", "png", "dat", "gp"};
     DIR *listing = opendir(folder);
-    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-        AUTO_FREE char *path = file_path_in(folder, entry->d_name);
-        if (str_equal(strrchr(entry->d_name, '.'), ".gp") && is_our_script(path))
-            remove_plot(folder, entry->d_name);
+    if (!listing)
+        return;
+    for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
+        AUTO_FREE char *script = file_path_in(folder, entry->d_name);
+        if (!str_equal(strrchr(entry->d_name, '.'), ".gp") || !is_our_script(script))
+            continue;
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            AUTO_FREE char *path =
+                str_format("%.*s%s", (int)strlen(script) - 2, script, endings[i]);
+            unlink(path);
+        }
     }
-    if (listing)
-        closedir(listing);
+    closedir(listing);
 }
 
 static bool save(const char *folder, const char *name, const char *ending, const Text *contents,
@@ -67,28 +64,27 @@ static bool save(const char *folder, const char *name, const char *ending, const
 }
 
 /* Starting gnuplot costs more than a plot does, so one process draws them all. */
-static bool draw_all(const Plot *plots, size_t count, const char *folder, bool png, Error *error) {
+static bool draw_all(const Plots *plots, const char *folder, bool png, Error *error) {
     const char *const start[] = {GNUPLOT, "-e", png ? "png = 1" : "undefine png"};
     AUTO(Strings) arguments = {0};
     for (size_t i = 0; i < COUNT_OF(start); i++)
         vector_add(&arguments, str_copy(start[i]));
-    for (size_t i = 0; i < count; i++)
-        vector_add(&arguments, str_format("./%s.gp", plots[i].name));
+    vector_for (plot, plots)
+        vector_add(&arguments, str_format("./%s.gp", plot->name));
     vector_add(&arguments, NULL);
     return run((const char *const *)arguments.items, folder, error);
 }
 
-bool gnuplot_draw(const Plot *plots, size_t count, const char *folder, bool png, Error *error) {
+bool gnuplot_draw(const Plots *plots, const char *folder, bool png, Error *error) {
     remove_earlier_plots(folder);
-    for (const Plot *plot = plots; plot < plots + count; plot++) {
-        AUTO(Script) script = {0};
-        plot_script(plot, &script);
-        if (!save(folder, plot->name, "gp", script_text(&script), error) ||
+    vector_for (plot, plots) {
+        AUTO(Text) script = plot_script(plot);
+        if (!save(folder, plot->name, "gp", &script, error) ||
             !save(folder, plot->name, "dat", &plot->data, error))
             return false;
     }
-    return count == 0 || (draw_all(plots, count, folder, false, error) &&
-                          (!png || draw_all(plots, count, folder, true, error)));
+    return plots->count == 0 || (draw_all(plots, folder, false, error) &&
+                                 (!png || draw_all(plots, folder, true, error)));
 }
 
 /* ---- A drawing inside a page ---- */

@@ -8,7 +8,7 @@ bool gnuplot_check(bool png, Error *error);
 
 /* Leaves NAME.gp, NAME.dat and NAME.svg for each plot, and NAME.png if `png`. The plots of an
  * earlier report are removed; other files are left alone. */
-bool gnuplot_draw(const Plot *plots, size_t count, const char *folder, bool png, Error *error);
+bool gnuplot_draw(const Plots *plots, const char *folder, bool png, Error *error);
 
 /* Adds the plot's drawing from `folder` as an <svg> element, less all that the page's style sheet
  * says for it. All drawings define the same symbols, so only one of a page needs `with_symbols`. */

@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#include <ctype.h>
+
 /* ---- Colours ---- */
 
 Colour palette_hue(size_t index) {
@@ -16,11 +18,6 @@ Colour palette_blend(Colour from, Colour to, double share) {
         blend |= (Colour)lround((from >> shift & 0xFF) * (1 - share) + (to >> shift & 0xFF) * share)
                  << shift;
     return blend;
-}
-
-Colour palette_score(double score) {
-    return palette_blend(0xF5F4F0, score < 0.5 ? 0xC4500A : 0x0A64A0,
-                         pow(fabs(2 * score - 1), 1.2));
 }
 
 /* ---- Lettering ---- */
@@ -103,6 +100,80 @@ Lettering lettering_fit(const char *text, double size, double width, size_t line
     return result;
 }
 
+/* ---- Scripts ---- */
+
+/* Whether `at` is the second character of something that no quoting protects. The SVG terminal
+ * leaves "]>" and "&#x" for XML to misread, and gnuplot 6 draws \U+221E as that character. */
+static bool needs_parting(const char *start, const char *at) {
+    static const char *const marks[] = {"]>", "&#x", "\\U+"};
+    for (size_t i = 0; at > start && i < COUNT_OF(marks); i++)
+        if (strncmp(at - 1, marks[i], strlen(marks[i])) == 0)
+            return true;
+    return false;
+}
+
+/* gnuplot's single quotes mangle a leading quote, so this uses double ones, and spells in octal all
+ * that is special there or in the passes before: `commands`, @macros and comments. Some versions
+ * read a fourth digit into an escape, so a digit after one starts a new string: "A\047"."7". */
+static void add_string(Text *out, const char *text) {
+    AUTO(Text) printable = {0};
+    utf8_add_printable(&printable, text);
+    const char *start = text_string(&printable);
+    text_add_char(out, '"');
+    for (const char *at = start; *at; at++) {
+        if (needs_parting(start, at))
+            text_add(out, "\u2060"); /* the word joiner, which cannot be seen */
+        if (strchr("\"'\\`@#", *at))
+            text_format(out, "\\%03o%s", (unsigned)*at,
+                        isdigit((unsigned char)at[1]) ? "\".\"" : "");
+        else
+            text_add_char(out, *at);
+    }
+    text_add_char(out, '"');
+}
+
+/* Adds the conversion whose % is just before `at`, and returns its end. */
+static const char *add_conversion(Text *out, const char *at, va_list *arguments) {
+    const int precision = *at == '.' ? (int)strtol(at + 1, NULL, 10) : -1;
+    at += strspn(at, ".0123456789z");
+    switch (*at) {
+    case 's':
+        add_string(out, va_arg(*arguments, const char *));
+        break;
+    case 'c':
+        text_format(out, "%c", va_arg(*arguments, int));
+        break;
+    case 'd':
+        text_format(out, "%d", va_arg(*arguments, int));
+        break;
+    case 'u':
+        text_format(out, "%zu", va_arg(*arguments, size_t));
+        break;
+    case 'X':
+        text_format(out, "%06X", va_arg(*arguments, unsigned));
+        break;
+    case 'f':
+    case 'g':
+        text_format(out, *at == 'f' ? "%.*f" : "%.*g", precision, va_arg(*arguments, double));
+        break;
+    default:
+        text_add_char(out, '%');
+    }
+    return at + 1;
+}
+
+void script_add(Script *script, const char *code, ...) {
+    Text *out = &script->private_text;
+    va_list arguments;
+    va_start(arguments, code);
+    for (const char *slot = NULL; (slot = strchr(code, '%'));) {
+        text_add_bytes(out, code, (size_t)(slot - code));
+        code = add_conversion(out, slot + 1, &arguments);
+    }
+    va_end(arguments);
+    text_add(out, code);
+}
+
 /* ---- Plots ---- */
 
 enum { TITLE_FONT = 14 };
@@ -152,12 +223,15 @@ Plot plot_new(const Heading *heading, double least_width) {
     return plot;
 }
 
-void plot_free(Plot *plot) {
-    free(plot->name);
-    free(plot->title);
-    script_free(&plot->commands);
-    text_free(&plot->data);
-    table_free(&plot->table);
+void plots_free(Plots *plots) {
+    vector_for (plot, plots) {
+        free(plot->name);
+        free(plot->title);
+        text_free(&plot->commands.private_text);
+        text_free(&plot->data);
+        table_free(&plot->table);
+    }
+    vector_free(plots);
 }
 
 void plot_frame(Plot *plot, Box frame) {
@@ -202,14 +276,15 @@ void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *
         else
             text_add(&plot->data, "NaN\t");
     }
-    utf8_add_printable(&plot->data, text ? text : "");
+    utf8_add_printable(&plot->data, text);
     text_add_char(&plot->data, '\n');
 }
 
-void plot_script(const Plot *plot, Script *script) {
+Text plot_script(const Plot *plot) {
+    Script script = {0};
     AUTO_FREE char *file = str_format("%s.gp", plot->name);
     script_add(
-        script,
+        &script,
         PLOT_SIGNATURE " To redraw it, run in this folder:\n"
                        "#   gnuplot %s\n#   gnuplot -e png=1 %s\n"
                        "reset; set encoding utf8\n"
@@ -226,6 +301,7 @@ void plot_script(const Plot *plot, Script *script) {
                        "data = name.'.dat'; set datafile separator tab\n"
                        "unset key; unset tics; set border 0 linecolor rgb '#%06X'\n",
         file, file, plot->name, plot->width, ceil(plot->height), PLOT_FONT, PLOT_FONT, COLOUR_GRID);
-    script_add_script(script, &plot->commands);
-    script_add(script, "unset output\n");
+    text_format(&script.private_text, "%sunset output\n",
+                text_string(&plot->commands.private_text));
+    return script.private_text;
 }

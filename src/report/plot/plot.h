@@ -7,7 +7,6 @@
 
 #include "base/table.h"
 #include "report/plot/axis.h"
-#include "report/plot/script.h"
 
 /* ---- Colours ---- */
 
@@ -33,9 +32,6 @@ Colour palette_hue(size_t index);
 /* `share` of the way from one colour to the other. */
 Colour palette_blend(Colour from, Colour to, double share);
 
-/* Vermilion at 0, nearly white at one half, blue at 1. */
-Colour palette_score(double score);
-
 /* ---- Lettering ---- */
 
 /* Fits text into a width. gnuplot cannot measure text for an SVG, so layouts rest on these
@@ -55,6 +51,19 @@ Lettering lettering_fit(const char *text, double size, double width, size_t line
 
 /* The width of any text on one line. */
 double lettering_width(const char *text, double size);
+
+/* ---- Scripts ---- */
+
+/* gnuplot's commands, written so that users' text cannot become one. gnuplot can run any shell
+ * command, so a Script is a type of its own, and script_add is the only way to add to it. */
+typedef struct {
+    Text private_text;
+} Script;
+
+/* Adds `code`, a literal. Each %s takes any bytes, and becomes an expression whose value is that
+ * text as utf8_add_printable spells it. The other conversions are %d, %zu, %c and %%; %f and %g,
+ * with a precision; and %06X, for a colour. */
+PRINTF_LIKE(2) void script_add(Script *script, const char *code, ...);
 
 /* ---- Plots ---- */
 
@@ -101,7 +110,10 @@ typedef struct {
 
 /* Starts a plot with its heading. `height` is then the heading's; the caller adds to it. */
 Plot plot_new(const Heading *heading, double least_width);
-void plot_free(Plot *plot);
+
+typedef VECTOR(Plot) Plots;
+void plots_free(Plots *plots);
+CLEANUP_VALUE(Plots, plots_free);
 
 /* Writes text whose middle is at height `y`. plot_text is for one line that is known to fit. */
 void plot_text(Plot *plot, double x, double y, Pen pen, const char *text);
@@ -117,8 +129,8 @@ void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid);
 /* Starts the data with a comment that names its columns. `names` ends with NULL. */
 void plot_name_columns(Plot *plot, const char *const *names);
 
-/* Adds a line of data. `text` may be NULL. */
+/* Adds a line of data. */
 void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *text);
 
-/* Adds the whole script. */
-void plot_script(const Plot *plot, Script *script);
+/* The whole script, to be freed. */
+Text plot_script(const Plot *plot);

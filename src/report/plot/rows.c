@@ -2,32 +2,25 @@
 
 enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
-static void add_row(Rows *rows, Row row) {
-    vector_add(rows, row);
-    axis_include_estimate(&rows->axis, row.bar);
-}
-
-__attribute__((format(printf, 3, 0))) static void add(Rows *rows, Row row, const char *format,
-                                                      va_list arguments) {
-    Text name = {0};
-    text_format_list(&name, format, arguments);
-    row.name = text_take(&name);
-    row.bar = row.value;
-    add_row(rows, row);
-}
-
 void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, const char *name) {
-    add_row(rows, (Row){str_copy(name), colour, value, bar});
+    vector_add(rows, (Row){str_copy(name), colour, value, bar});
+    axis_include_estimate(&rows->axis, bar);
+}
+
+__attribute__((format(printf, 4, 0))) static void add(Rows *rows, Colour colour, Estimate value,
+                                                      const char *format, va_list arguments) {
+    AUTO(Text) name = {0};
+    text_format_list(&name, format, arguments);
+    rows_add_with_bar(rows, colour, value, value, text_string(&name));
 }
 
 void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
-    if (!isfinite(value.value) || (rows->axis.logarithmic && value.value <= 0))
-        return;
-    PASS_FORMAT(format, add, rows, (Row){.colour = colour, .value = value});
+    if (axis_can_show(&rows->axis, value.value))
+        PASS_FORMAT(format, add, rows, colour, value);
 }
 
 void rows_add_caption(Rows *rows, const char *format, ...) {
-    PASS_FORMAT(format, add, rows, (Row){.colour = COLOUR_INK, .value = estimate_exactly(NAN)});
+    PASS_FORMAT(format, add, rows, COLOUR_INK, estimate_exactly(NAN));
 }
 
 static bool is_caption(const Row *row) {

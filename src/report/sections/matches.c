@@ -26,13 +26,12 @@ static Heading heading_for(Subject *subject, const char *kind, const char *title
     return (Heading){subject->file.text, title, subject->subtitle};
 }
 
-/* The trace, ending with the run as it stands. Returns the number of points. */
-static size_t full_trace(const Run *run, TracePoint trace[TRACE_POINTS_MAX + 1]) {
+/* How many points of the trace come before the run as it stands. */
+static size_t earlier_points(const Run *run) {
     size_t count = 0;
-    for (; count < run->trace_count && run->trace[count].games < run->tally.games; count++)
-        trace[count] = run->trace[count];
-    trace[count] = run_trace_point(run);
-    return count + 1;
+    while (count < run->trace_count && run->trace[count].games < run->tally.games)
+        count++;
+    return count;
 }
 
 static Plot plot_score(Subject *subject) {
@@ -46,13 +45,12 @@ static Plot plot_score(Subject *subject) {
         .guides = {{"even", 0.5, false}},
     };
     curves_add_series(&curves, NULL, subject->colours[ROLE_A], STROKE_LINE);
-    TracePoint trace[TRACE_POINTS_MAX + 1];
-    const size_t count = full_trace(run, trace);
-    for (const TracePoint *point = trace; point + 1 < trace + count; point++)
+    const size_t count = earlier_points(run);
+    for (const TracePoint *point = run->trace; point < run->trace + count; point++)
         if (point->games * TRACE_SPAN >= run->tally.games)
             curves_add_point(&curves, (double)point->games,
                              (Estimate){point->score, point->low, point->high});
-    if (count > 1) /* the trace is too coarse to give the last digit of the result */
+    if (count > 0) /* the trace is too coarse to give the last digit of the result */
         curves_add_point(&curves, (double)run->tally.games, tally_score(&run->tally));
     return curves_plot(&curves);
 }
@@ -67,10 +65,11 @@ static Plot plot_test(Subject *subject) {
         .guides = {{"pass", bounds.upper, true}, {"fail", bounds.lower, true}},
     };
     curves_add_series(&curves, NULL, subject->colours[ROLE_A], STROKE_LINE);
-    TracePoint trace[TRACE_POINTS_MAX + 1];
-    const size_t count = full_trace(run, trace);
-    for (const TracePoint *point = trace; count > 1 && point < trace + count; point++)
-        curves_add_point(&curves, (double)point->games, estimate_exactly(point->ratio));
+    const size_t count = earlier_points(run);
+    for (size_t i = 0; count > 0 && i <= count; i++) {
+        const TracePoint point = i < count ? run->trace[i] : run_trace_point(run);
+        curves_add_point(&curves, (double)point.games, estimate_exactly(point.ratio));
+    }
     return curves_plot(&curves);
 }
 
@@ -88,21 +87,18 @@ static void add_wins(Rows *rows, const Subject *subject, Role role, int points) 
     const char *name = points == 2   ? accessories->double_win
                        : points == 3 ? accessories->triple_win
                                      : NULL;
-    char kind[64] = "";
-    if (name)
-        snprintf(kind, sizeof kind, " a %s", name);
-    else if (points > 1)
-        snprintf(kind, sizeof kind, " %d points", points);
+    const Phrase kind = name         ? phrase_format(" a %s", name)
+                        : points > 1 ? phrase_format(" %d points", points)
+                                     : (Phrase){""};
     const Scoreline all = tally_record(&run->tally, BOTH_SIDES);
-    const bool together =
-        run->plan.most_points > POINTS_MAX; /* too many kinds of win for a row each */
+    const bool together = run->plan.most_points > POINTS_MAX; /* too many for a row each */
     const uint64_t forfeits =
         together || points == run->plan.most_points ? run->tally.forfeits[!role] : 0;
     const uint64_t wins = role == ROLE_A ? all.wins : all.losses;
     const uint64_t games =
         together ? wins : tally_games_at(&run->tally, role == ROLE_A ? points : -points);
     rows_add(rows, subject->colours[role], estimate_exactly((double)(games - forfeits)),
-             "%s wins%s", subject->names[role], kind);
+             "%s wins%s", subject->names[role], kind.text);
 }
 
 static void add_forfeits(Rows *rows, const Subject *subject, Role role) {

@@ -140,14 +140,6 @@ static void add_scaling(Page *page, const ReportData *data, const Map *matches) 
     page_add_figure(page, curves_plot(&curves), &source);
 }
 
-static void add_throughput(Page *page, const ReportData *data, const Map *matches) {
-    const Part group = page_open_group(page, "throughput", "Games a second");
-    add_benchmark_rates(page, matches);
-    add_scaling(page, data, matches);
-    add_match_rates(page, data);
-    page_close(page, group);
-}
-
 /* ---- Where the time goes ---- */
 
 static double bucket_nanoseconds(size_t bucket) {
@@ -330,7 +322,11 @@ void performance_section(Page *page, const ReportData *data) {
     add_benchmark_speeds(&cards, data, &matches);
     if (cards.length > 0)
         text_format(&page->body, "<div class=cards>%s</div>", cards.bytes);
-    add_throughput(page, data, &matches);
+    const Part group = page_open_group(page, "throughput", "Games a second");
+    add_benchmark_rates(page, &matches);
+    add_scaling(page, data, &matches);
+    add_match_rates(page, data);
+    page_close(page, group);
     vector_for (game, &data->games)
         if (report_data_is_plotted(data, game))
             add_game(page, data, game);

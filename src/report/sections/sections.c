@@ -169,7 +169,7 @@ static bool publish(const Page *page, const char *folder, const char *path, Erro
     if (lock >= 0)
         flock(lock, LOCK_EX);
     AUTO_FREE char *plots = file_path_in(folder, PAGE_PLOTS_FOLDER);
-    return gnuplot_draw(page->plots.items, page->plots.count, plots, page->png, error) &&
+    return gnuplot_draw(&page->plots, plots, page->png, error) &&
            page_write(page, path, plots, error);
 }
 

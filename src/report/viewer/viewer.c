@@ -105,13 +105,14 @@ void viewer_finish(Viewer *viewer, Text *html) {
                     "{%s};\n%s}\n</script>\n",
                     viewer_style, text_string(&viewer->boards), viewer_script);
     text_free(&viewer->boards);
-    viewer->used = false;
 }
 
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error) {
     AUTO(Text) html = {0};
     html_add(&html,
-             HTML_START VIEWER_POLICY
+             HTML_START
+             "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
+             "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
              "<title>%s</title></head><body style='margin: 0 12px; background: #f8f7f3'>\n",
              viewed->title);
     Viewer viewer = {0};

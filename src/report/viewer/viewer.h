@@ -9,11 +9,6 @@
 #include "bench/runner/replay.h"
 #include "engine/game/accessories.h"
 
-/* For the page's head: the viewer needs its inline script and style, and nothing from outside. */
-#define VIEWER_POLICY                                                                              \
-    "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "                      \
-    "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-
 /* All the texts are plain. The page names the players only as `names` does. */
 typedef struct {
     const char *title;

@@ -1,11 +1,11 @@
-#include "report/plot/script.h"
+#include "report/plot/plot.h"
 #include "support/support.h"
 
 static void assert_quoted(const char *text, const char *expected) {
     Script script = {0};
     script_add(&script, "%s", text);
-    assert_string_equal(text_string(script_text(&script)), expected);
-    script_free(&script);
+    assert_string_equal(text_string(&script.private_text), expected);
+    text_free(&script.private_text);
 }
 
 static void text_stays_one_string_on_one_line(void **state) {
@@ -23,9 +23,9 @@ static void numbers_are_written_as_by_printf(void **state) {
     Script script = {0};
     script_add(&script, "%c %d %zu.5 %.0f %.1f %.12g #%06X %%.%df", 'x', -3, (size_t)1 << 40, 440.0,
                8.0, 1 / 3.0, 0xABCU, 1);
-    assert_string_equal(text_string(script_text(&script)),
+    assert_string_equal(text_string(&script.private_text),
                         "x -3 1099511627776.5 440 8.0 0.333333333333 #000ABC %.1f");
-    script_free(&script);
+    text_free(&script.private_text);
 }
 
 int main(void) {

@@ -1,6 +1,5 @@
 /* The backgammon rule checker. It walks one move across a copy of the board, a step at a time, as
  * the rule book would. It uses nothing of the generator's. */
-#include "games/backgammon/rules/backgammon.h"
 #include "games/backgammon/rules/cube.h"
 
 /* Only the mover's checkers need follow the steps: a hit never opens or closes a point. */

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-enum { MATCH_ID_LENGTH = 12, XGID_SIZE = 80 };
+enum { MATCH_ID_LENGTH = 12 };
 
 /* The fields of a Match ID, in its order. Its player 1 is side 0, as is an XGID's bottom side. */
 typedef enum {
@@ -222,7 +222,7 @@ static bool xgid_read(const char **text, Backgammon *position, MatchId *match, E
     return read_board(board, top_moves, position, error);
 }
 
-static void xgid_write(const Cubeful *position, char text[XGID_SIZE]) {
+static void xgid_write(const Cubeful *position, Text *text) {
     const Stakes *stakes = &position->stakes;
     char board[BAR + 2] = "";
     for (int place = 0; place <= BAR; place++) {
@@ -232,11 +232,11 @@ static void xgid_write(const Cubeful *position, char text[XGID_SIZE]) {
     }
     const char dice[] = {(char)('0' + position->board.dice.high),
                          (char)('0' + position->board.dice.low), '\0'};
-    snprintf(text, XGID_SIZE, "XGID=%s:%d:%d:%d:%s:%d:%d:%d:%d:%d", board, stakes->level,
-             stakes->owner == CUBE_CENTRE ? 0 : 1 - 2 * stakes->owner,
-             cube_roller(position) ? -1 : 1, position->offered ? "D" : dice, stakes->score[0],
-             stakes->score[1], stakes->crawford || stakes->jacoby, stakes->length,
-             stakes->length ? CUBE_LEVEL_MAX : stakes->limit);
+    text_format(text, "XGID=%s:%d:%d:%d:%s:%d:%d:%d:%d:%d\n", board, stakes->level,
+                stakes->owner == CUBE_CENTRE ? 0 : 1 - 2 * stakes->owner,
+                cube_roller(position) ? -1 : 1, position->offered ? "D" : dice, stakes->score[0],
+                stakes->score[1], stakes->crawford || stakes->jacoby, stakes->length,
+                stakes->length ? CUBE_LEVEL_MAX : stakes->limit);
 }
 
 /* Reads the identifier at `*text`, and steps past it. The checkers go into `position`, with side 0
@@ -488,7 +488,6 @@ void cube_draw(const Game *game, const State *state, Text *picture) {
         text_format(picture, "%c owns the cube, at %d.", "XO"[stakes->owner], 1 << stakes->level);
     if (position->offered)
         text_format(picture, " %c doubles to %d.", "XO"[cube_roller(position)], 2 << stakes->level);
-    char xgid[XGID_SIZE];
-    xgid_write(position, xgid);
-    text_format(picture, "\n%s\n", xgid);
+    text_add_char(picture, '\n');
+    xgid_write(position, picture);
 }

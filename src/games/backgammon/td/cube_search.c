@@ -87,14 +87,11 @@ static size_t list_plays(CubeSearch *search, Basis *basis, const State *rolled,
     return list.count;
 }
 
-static Choice glance(CubeSearch *search, Basis *basis, const State *rolled, const Stakes *stakes) {
+Choice cube_search_glance(CubeSearch *search, Basis *basis, const State *rolled,
+                          const Stakes *stakes) {
     Choice plays[SHORTLIST_MAX] = {0};
     list_plays(search, basis, rolled, stakes, FILTER_REPLY, plays);
     return plays[0];
-}
-
-Choice cube_search_glance(CubeSearch *search, Basis *basis, const State *rolled) {
-    return glance(search, basis, rolled, &cubeful(rolled)->stakes);
 }
 
 /* The same for the side that is about to roll, and has not doubled. */
@@ -109,8 +106,9 @@ static Odds value_rolls(CubeSearch *search, const State *unrolled, const StakesL
         State rolled;
         game_after_roll(&backgammon_game, &rolled, unrolled, chances[roll].roll);
         double after[STAKES_MAX] = {0};
-        const Odds odds = value_play(search, &rolled, glance(search, &basis, &rolled, list->of),
-                                     list, plies - 1, after);
+        const Odds odds =
+            value_play(search, &rolled, cube_search_glance(search, &basis, &rolled, list->of), list,
+                       plies - 1, after);
         for (size_t i = 0; i < list->count; i++)
             worths[i] += chances[roll].weight * after[i];
         for (size_t output = 0; output < OUTPUTS; output++)

@@ -62,7 +62,8 @@ Choice cube_outcomes_choice(const CubeOutcomes *outcomes, Move action);
 Choice cube_search_judge(CubeSearch *search, const State *rolled, Move move, int plies);
 
 /* The checker play that looks best without looking ahead, for a roll that is only averaged over. */
-Choice cube_search_glance(CubeSearch *search, Basis *basis, const State *rolled);
+Choice cube_search_glance(CubeSearch *search, Basis *basis, const State *rolled,
+                          const Stakes *stakes);
 
 /* The best move of either kind. Plays are followed to at most `plies`, and cube decisions one
  * further, within PLIES_MAX; the closer the choice, the further. */

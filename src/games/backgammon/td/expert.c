@@ -1,6 +1,6 @@
-#include "games/backgammon/td/expert.h"
-
+/* What the nets do for arena: they play, measure luck, and review and rank moves. */
 #include "engine/referee/builtin.h"
+#include "games/backgammon/parts.h"
 #include "games/backgammon/td/cube_search.h"
 
 enum { RANKED_DEEPLY = 8 };
@@ -54,7 +54,8 @@ static double luck_of_roll(void *meter, const State *rolled) {
     for (size_t i = game->chances(game, rolled, chances); i-- > 0;) {
         State other;
         game_after_roll(game, &other, rolled, chances[i].roll);
-        const double worth = cube_search_glance(search, &basis, &other).equity;
+        const double worth =
+            cube_search_glance(search, &basis, &other, &cubeful(rolled)->stakes).equity;
         if (game_same_state(game, &other, rolled))
             actual = worth;
         total += chances[i].weight * (other.turn.side == rolled->turn.side ? worth : -worth);
@@ -89,18 +90,14 @@ static MoveReview compare(Choice played, Choice other) {
     return review;
 }
 
-static Move other_action(Move action) {
-    static const Move others[] = {0, CUBE_DOUBLE, CUBE_ROLL, CUBE_DROP, CUBE_TAKE};
-    return others[action];
-}
-
 /* Most turns are so far from a double that a shallow look settles them. */
 static MoveReview review_action(CubeSearch *search, const State *state, Move move) {
+    static const Move others[] = {0, CUBE_DOUBLE, CUBE_ROLL, CUBE_DROP, CUBE_TAKE};
     for (int plies = move == CUBE_ROLL ? 1 : PLIES_MAX;; plies++) {
         const CubeOutcomes outcomes = cube_search_outcomes(search, state, plies);
         const Choice played = normalized(search, state, cube_outcomes_choice(&outcomes, move));
         const Choice other =
-            normalized(search, state, cube_outcomes_choice(&outcomes, other_action(move)));
+            normalized(search, state, cube_outcomes_choice(&outcomes, others[move]));
         const double lead = played.equity - other.equity;
         if (plies == PLIES_MAX || lead > 2 * close_decision) {
             MoveReview review = compare(played, other);
@@ -228,8 +225,6 @@ typedef struct {
     Builtin builtin;
     CubeSearch search; /* only its `lookahead`, in a game without the cube */
 } Td;
-
-extern const Strategy td2_strategy;
 
 static Weights *read_weights(const Entrant *entrant, Error *error) {
     const OptionValue *option = &entrant->options[OPTION_WEIGHTS];

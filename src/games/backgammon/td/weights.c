@@ -11,8 +11,8 @@ typedef struct {
     uint64_t checksum;
 } Header;
 
-static bool check(const CheckedFormat *format, const char *bytes, size_t size, Contents *contents,
-                  Error *error) {
+static bool decode(const CheckedFormat *format, const char *bytes, size_t size, void **parsed,
+                   Error *error) {
     Header header;
     if (size < sizeof header || memcmp(bytes, format->magic, sizeof header.magic) != 0)
         return FAIL_INPUT(error, "not a %s; arena train makes them", format->name);
@@ -26,8 +26,9 @@ static bool check(const CheckedFormat *format, const char *bytes, size_t size, C
                           size < header.size ? "short" : "long");
     if (hash_bytes(0, bytes + sizeof header, size) != header.checksum)
         return FAIL_INPUT(error, "the %s is damaged: its checksum is wrong", format->name);
-    *contents = (Contents){header.version, bytes + sizeof header, size};
-    return true;
+    *parsed = format->parse(&(Contents){header.version, bytes + sizeof header, size});
+    return *parsed ||
+           FAIL_INPUT(error, "the %s is damaged: its contents do not fit together", format->name);
 }
 
 bool contents_take(Contents *contents, void *into, size_t size) {
@@ -40,24 +41,11 @@ bool contents_take(Contents *contents, void *into, size_t size) {
     return true;
 }
 
-static void *checked_file_open(const CheckedFormat *format, const void *bytes, size_t size,
-                               Error *error) {
-    Contents contents;
-    if (!check(format, bytes, size, &contents, error))
-        return NULL;
-    void *parsed = format->parse(&contents);
-    if (!parsed)
-        error_set(error, ERROR_INPUT, "the %s is damaged: its contents do not fit together",
-                  format->name);
-    return parsed;
-}
-
 void *checked_file_read(const CheckedFormat *format, const char *path, Error *error) {
     AUTO(Text) bytes = {0};
-    if (!file_read(path, format->most_size, &bytes, error))
-        return NULL;
-    void *parsed = checked_file_open(format, text_string(&bytes), bytes.length, error);
-    if (!parsed)
+    void *parsed = NULL;
+    if (file_read(path, format->most_size, &bytes, error) &&
+        !decode(format, text_string(&bytes), bytes.length, &parsed, error))
         error_prefix(error, "%s: ", path);
     return parsed;
 }
@@ -169,9 +157,8 @@ EMBED(td2);
 Weights *weights_built_in(BuiltInNet net, Error *error) {
     const char *start = net == NET_TD ? td_file : td2_file;
     const char *end = net == NET_TD ? td_file_end : td2_file_end;
-    Weights *weights =
-        checked_file_open(&weights_format, start, (uintptr_t)end - (uintptr_t)start, error);
-    if (!weights)
+    void *weights = NULL;
+    if (!decode(&weights_format, start, (uintptr_t)end - (uintptr_t)start, &weights, error))
         error_prefix(error, "the built-in weights: ");
     return weights;
 }

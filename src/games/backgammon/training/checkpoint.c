@@ -1,14 +1,10 @@
 /* A Trainer in a file: its shape, its learner's numbers, and then its plain bytes. */
-#include "games/backgammon/td/weights.h"
 #include "games/backgammon/training/trainer.h"
 
 #include <math.h>
 
-enum {
-    MODELS = 4,
-    PLAIN_SIZE = offsetof(Trainer, ring.examples) - offsetof(Trainer, seed),
-    ARRAYS = MODELS + PARTS
-};
+enum { MODELS = 4, ARRAYS = MODELS + PARTS };
+enum { PLAIN_SIZE = offsetof(Trainer, ring.examples) - offsetof(Trainer, seed) };
 
 typedef struct {
     float *numbers;

@@ -6,7 +6,6 @@
  * the Cholesky factor of their second moments, and the step by its transpose. */
 #pragma once
 
-#include "games/backgammon/td/weights.h"
 #include "games/backgammon/training/model.h"
 
 /* What self-play hands to the learners: a position just after a move. */

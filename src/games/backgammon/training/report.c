@@ -1,7 +1,6 @@
 /* The learning curves of the backgammon net. */
 #include "bench/stats/tally.h"
 #include "games/backgammon/parts.h"
-#include "report/page.h"
 #include "report/plot/charts.h"
 
 #include <inttypes.h>

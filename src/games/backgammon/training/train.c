@@ -3,7 +3,6 @@
 #include "bench/runner/workers.h"
 #include "bench/stats/phrases.h"
 #include "bench/store/experiments.h"
-#include "cli/command.h"
 #include "cli/print.h"
 #include "games/backgammon/parts.h"
 #include "games/backgammon/training/trainer.h"
@@ -16,46 +15,6 @@
 #define SECONDS_MAX (366 * 24 * 3600.0)
 
 enum { TRAINING_GAMES_DEFAULT = 50000, EXAM_GAMES_DEFAULT = 1000 };
-
-typedef struct {
-    Match match;
-    GameResult *results;
-    _Atomic uint64_t claimed;
-    Error *error; /* set by whoever stops the match */
-} Exam;
-
-static Range claim(void *context, uint64_t wanted) {
-    Exam *exam = context;
-    const uint64_t game = exam->claimed++;
-    return (Range){game, game < exam->match.plan->games && !exam->match.stop};
-}
-
-static void hand_in(void *context, Block *block) {
-    Exam *exam = context;
-    const Forfeit *failure = &block->failure;
-    if (!block->broken_off)
-        exam->results[block->first] = block->games[0].result;
-    else if (!atomic_exchange(&exam->match.stop, true))
-        violation_to_error(&failure->violation, exam->match.entrants[failure->role == ROLE_B]->name,
-                           exam->error);
-    block_free(block);
-}
-
-/* Plays the first games of the match with this seed, and tallies them from `pupil`'s side. */
-static bool exam_play(Entrant *pupil, Entrant *opponent, uint64_t seed, size_t games, int threads,
-                      Tally *tally, Error *error) {
-    const Plan plan = {.games = games, .seed = seed, .summary_only = true};
-    AUTO_FREE GameResult *results = memory_new(games, sizeof *results);
-    Exam exam = {.match = {.plan = &plan, .rules = *pupil->rules, .entrants = {pupil, opponent}},
-                 .results = results,
-                 .error = error};
-    workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0}, threads);
-    *tally = (Tally){0};
-    for (size_t game = 0; game < games; game++)
-        tally_add(tally, &exam.results[game], 0);
-
-    return !exam.match.stop && (!interrupt_requested() || FAIL_INTERRUPTED(error));
-}
 
 typedef struct {
     Trainer *trainer;
@@ -81,6 +40,47 @@ static void session_free(Session *session) {
     free(session->checkpoint);
 }
 CLEANUP_VALUE(Session, session_free);
+
+typedef struct {
+    Match match;
+    GameResult *results;
+    _Atomic uint64_t claimed;
+    Error *error; /* set by whoever stops the match */
+} Exam;
+
+static Range claim(void *context, uint64_t wanted) {
+    Exam *exam = context;
+    const uint64_t game = exam->claimed++;
+    return (Range){game, game < exam->match.plan->games && !exam->match.stop};
+}
+
+static void hand_in(void *context, Block *block) {
+    Exam *exam = context;
+    const Forfeit *failure = &block->failure;
+    if (!block->broken_off)
+        exam->results[block->first] = block->games[0].result;
+    else if (!atomic_exchange(&exam->match.stop, true))
+        violation_to_error(&failure->violation, exam->match.entrants[failure->role == ROLE_B]->name,
+                           exam->error);
+    block_free(block);
+}
+
+/* Plays the first games of the match with the training's seed, and tallies them for the pupil. */
+static bool exam_play(const Session *session, Tally *tally, Error *error) {
+    const Plan plan = {.games = session->trainer->exam_games,
+                       .seed = session->trainer->seed,
+                       .summary_only = true};
+    AUTO_FREE GameResult *results = memory_new(plan.games, sizeof *results);
+    Exam exam = {.match = {.plan = &plan,
+                           .rules = session->rules,
+                           .entrants = {session->pupil, session->opponent}},
+                 .results = results,
+                 .error = error};
+    workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0}, session->threads);
+    for (size_t game = 0; game < plan.games; game++)
+        tally_add(tally, &results[game], 0);
+    return !exam.match.stop && (!interrupt_requested() || FAIL_INTERRUPTED(error));
+}
 
 static void erase_progress(void) {
     if (print_is_terminal(stderr))
@@ -121,9 +121,8 @@ static bool exam_due(const Trainer *trainer) {
  * smoother. */
 static bool examine(Session *session, Error *error) {
     Trainer *trainer = session->trainer;
-    Tally tally;
-    if (!exam_play(session->pupil, session->opponent, trainer->seed, trainer->exam_games,
-                   session->threads, &tally, error))
+    Tally tally = {0};
+    if (!exam_play(session, &tally, error))
         return false;
     CurvePoint *point = &session->last;
     *point = (CurvePoint){

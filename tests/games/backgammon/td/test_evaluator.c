@@ -1,6 +1,6 @@
+#include "games/backgammon/parts.h"
 #include "games/backgammon/rules/backgammon.h"
 #include "games/backgammon/td/evaluator.h"
-#include "games/backgammon/td/expert.h"
 #include "support/support.h"
 
 static int load_built_in(void **fixture) {
