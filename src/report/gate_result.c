@@ -1,6 +1,7 @@
 #include "report/gate_result.h"
 
 #include "base/utf8.h"
+#include "report/page.h"
 #include "report/plot/charts.h"
 #include "report/plot/gnuplot.h"
 
@@ -49,20 +50,14 @@ static void write_case(const CheckResult *check, Text *xml) {
     text_format(&story, "%s: ", verdict_names[check->verdict]);
     gate_describe_check(check, &story);
     add_remark(&story, check->caveat);
-    text_add(xml, "    <testcase classname=\"");
-    xml_add_text(xml, check->run->plan.game);
-    text_add(xml, "\" name=\"");
-    xml_add_text(xml, check->name);
-    text_format(xml, "\" time=\"%.3f\">\n      <%s", seconds_of(check), elements[check->verdict]);
+    const char *element = elements[check->verdict];
+    html_add(xml, "    <testcase classname=\"%s\" name=\"%s\"", check->run->plan.game, check->name);
+    text_format(xml, " time=\"%.3f\">\n      <%s", seconds_of(check), element);
     if (check->verdict != VERDICT_PASS) {
-        text_format(xml, " type=\"%s\" message=\"", verdict_names[check->verdict]);
-        xml_add_text(xml, story.bytes);
-        text_add(xml, "\"");
+        html_add(xml, " type=\"%s\" message=\"%s\"", verdict_names[check->verdict], story.bytes);
         text_format(&story, "; %s with: %s", plan_rerun_verb(&check->run->plan), check->command);
     }
-    text_add(xml, ">");
-    xml_add_text(xml, story.bytes);
-    text_format(xml, "</%s>\n    </testcase>\n", elements[check->verdict]);
+    html_add(xml, ">%s</%s>\n    </testcase>\n", story.bytes, element);
 }
 
 void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
@@ -72,8 +67,7 @@ void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
         counts[check->verdict]++;
         seconds += seconds_of(check);
     }
-    text_add(xml, JUNIT_START);
-    xml_add_text(xml, gate->path ? gate->path : "arena gate");
+    html_add(xml, JUNIT_START "%s", gate->path ? gate->path : "arena gate");
     text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
                 checks->count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
                 counts[VERDICT_ERROR], seconds);

@@ -359,17 +359,6 @@ static void enrol(Class *class, const char *name, const char *spec) {
         student->alias = phrase_format("classmate %zu", class->students.count);
 }
 
-/* In the order of the ranking, so that an alias gives away nothing of a name. */
-static void enrol_all(Class *class) {
-    const Ranking *ranking = &class->ranking;
-    for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
-         table++)
-        for (size_t i = 0; i < table->standings.player_count; i++)
-            enrol(class, table->standings.players[i].name, table->standings.players[i].spec);
-    for (size_t i = 0; i < ranking->suite->withdrawals.count; i++)
-        enrol(class, ranking->suite->withdrawals.items[i].player, NULL);
-}
-
 /* A withdrawn player counts as the last, and its games are shown only to itself. */
 static void offer_exhibits(Student *student, const Ranking *ranking, const Run *run, Role role) {
     const GameTable *table = ranking_table(ranking, run->plan.game);
@@ -422,11 +411,18 @@ static void survey_run(Class *class, const Run *run) {
 }
 
 static bool survey_class(Class *class, Error *error) {
-    Suite *suite = class->ranking.suite;
+    const Ranking *ranking = &class->ranking;
+    Suite *suite = ranking->suite;
     AUTO_FREE char *python = environment_python_folder();
     note_folders(class, python);
     note_folders(class, getenv("HOME"));
-    enrol_all(class);
+    /* In the order of the ranking, so that an alias gives away nothing of a name. */
+    for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
+         table++)
+        for (size_t i = 0; i < table->standings.player_count; i++)
+            enrol(class, table->standings.players[i].name, table->standings.players[i].spec);
+    vector_for (withdrawal, &suite->withdrawals)
+        enrol(class, withdrawal->player, NULL);
     vector_for (entry, &suite->entries) {
         if (!store_open_entry(class->store, entry, error))
             return false;

@@ -153,12 +153,10 @@ Table leaderboard_rows(const Ranking *ranking) {
             const Standing *player = &game->standings.players[i];
             add_row(&table, ranking, game, player->name, player_json(player));
         }
-        for (size_t i = 0; i < ranking->suite->withdrawals.count; i++) {
-            const Withdrawal *withdrawal = &ranking->suite->withdrawals.items[i];
+        vector_for (withdrawal, &ranking->suite->withdrawals)
             if (str_equal(withdrawal->game, game->game))
                 add_row(&table, ranking, game, withdrawal->player,
                         json_pack("{so}", "withdrawn", json_from_text(withdrawal->reason)));
-        }
     }
     return table;
 }

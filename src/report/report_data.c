@@ -8,6 +8,11 @@
 
 enum { TUNINGS_SHOWN = 3 };
 
+/* A copy that lasts as long as the report; NULL for NULL. */
+static const char *keep(ReportData *data, const char *string) {
+    return *vector_add(&data->strings, str_copy(string));
+}
+
 /* ---- What is asked for ---- */
 
 static bool in_ranges(const ReportRequest *request, int64_t id) {
@@ -102,24 +107,24 @@ static size_t count_versions(const ReportGame *game, const char *name) {
     return *(const size_t *)map_find(&game->version_counts, name);
 }
 
-static const Version *enter_version(ReportGame *game, const Run *run, Role role) {
+static const Version *enter_version(ReportData *data, ReportGame *game, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
     const uint64_t identity = plan_player_identity(&run->plan, role);
     AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
     Version *version = map_at(&game->versions, key, Version);
     if (!version->name)
         *version = (Version){
-            str_copy(name),           str_copy(run->plan.players[role].spec),         identity,
+            keep(data, name),         keep(data, run->plan.players[role].spec),       identity,
             game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL};
     return version;
 }
 
-static void title_versions(const ReportGame *game) {
+static void title_versions(ReportData *data, const ReportGame *game) {
     vector_for (entry, &game->versions) {
         Version *version = entry->value;
-        version->title = count_versions(game, version->name) > 1
-                             ? str_format("%s (v%zu)", version->name, version->number)
-                             : str_copy(version->name);
+        AUTO_FREE char *numbered = str_format("%s (v%zu)", version->name, version->number);
+        version->title =
+            count_versions(game, version->name) > 1 ? keep(data, numbered) : version->name;
     }
 }
 
@@ -173,17 +178,11 @@ static bool load_withdrawals(ReportData *data, Error *error) {
         const char *player = json_text_at(row, "player");
         vector_add(&data->withdrawals,
                    (ReportWithdrawal){(int64_t)json_count_at(row, "suite_id"),
-                                      str_copy(json_text_at(row, "game")), str_copy(player),
-                                      str_copy(json_text_at(row, "reason")),
+                                      keep(data, json_text_at(row, "game")), keep(data, player),
+                                      keep(data, json_text_at(row, "reason")),
                                       str_equal(data->request->filter.player, player)});
     }
     return rows != NULL;
-}
-
-static void withdrawal_free(ReportWithdrawal *withdrawal) {
-    free(withdrawal->game);
-    free(withdrawal->player);
-    free(withdrawal->reason);
 }
 
 /* Returns whether either player was withdrawn from the run's suite. */
@@ -223,10 +222,8 @@ static void keep_standing_withdrawals(ReportData *data) {
     for (size_t i = data->withdrawals.count; i-- > 0;) {
         ReportWithdrawal *each = &data->withdrawals.items[i];
         AUTO_FREE char *key = str_format("%s %s", each->game, each->player);
-        if (each->stands && map_add(&later, key))
-            continue;
-        withdrawal_free(each);
-        memmove(each, each + 1, (--data->withdrawals.count - i) * sizeof *each);
+        if (!each->stands || !map_add(&later, key))
+            memmove(each, each + 1, (--data->withdrawals.count - i) * sizeof *each);
     }
 }
 
@@ -255,7 +252,7 @@ static size_t enter_game(ReportData *data, const char *spec) {
     vector_reserve(&data->games, data->games.count + 1);
     ReportGame *game = &data->games.items[index];
     memmove(game + 1, game, (data->games.count++ - index) * sizeof *game);
-    *game = (ReportGame){.spec = str_copy(spec), .key = report_key(spec)};
+    *game = (ReportGame){.spec = keep(data, spec), .key = report_key(spec)};
     vector_for (entry, &data->entries)
         entry->game += entry->game >= index;
     return index;
@@ -285,7 +282,7 @@ static bool timed_alike(const Origin *a, const Origin *b) {
 static void add_run(ReportData *data, const Run *run, bool is_rated) {
     const size_t index = enter_game(data, run->plan.game);
     ReportGame *game = &data->games.items[index];
-    Text command = {0};
+    AUTO(Text) command = {0};
     plan_write_command(&run->plan, run->tally.games, &command);
     ReportRun entry = {
         .id = run->id,
@@ -298,11 +295,11 @@ static void add_run(ReportData *data, const Run *run, bool is_rated) {
         .games_per_second = (double)run->tally.games / run->seconds,
         .threads = run->threads,
         .origin = run->origin,
-        .label = str_copy(run->plan.label),
-        .command = text_take(&command),
+        .label = keep(data, run->plan.label),
+        .command = keep(data, text_string(&command)),
     };
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        entry.players[role] = enter_version(game, run, role);
+        entry.players[role] = enter_version(data, game, run, role);
         entry.faults[role] = run->tally.forfeits[role] + run->tally.time_losses[role];
     }
     data->games_played += entry.games;
@@ -382,7 +379,7 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
         return false;
     vector_for (game, &data->games) {
         pooling_pool(&game->all_runs);
-        title_versions(game);
+        title_versions(data, game);
         standings_rate(&game->standings);
         if (!find_ranking(data, game, error))
             return false;
@@ -403,32 +400,17 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
            json_array_size(data->tunings) > 0 || refuse(data, error);
 }
 
-static void report_game_free(ReportGame *game) {
-    vector_for (entry, &game->versions) {
-        Version *version = entry->value;
-        free(version->name);
-        free(version->spec);
-        free(version->title);
-    }
-    map_free(&game->versions);
-    map_free(&game->version_counts);
-    free(game->spec);
-    if (!game->table || game->pools_more)
-        standings_free(&game->standings);
-    pooling_free(&game->all_runs);
-}
-
 void report_data_close(ReportData *data) {
-    vector_for (entry, &data->entries) {
-        free(entry->label);
-        free(entry->command);
+    vector_for (game, &data->games) {
+        map_free(&game->versions);
+        map_free(&game->version_counts);
+        if (!game->table || game->pools_more)
+            standings_free(&game->standings);
+        pooling_free(&game->all_runs);
     }
-    vector_for (game, &data->games)
-        report_game_free(game);
     vector_for (ranking, &data->rankings)
         ranking_close(ranking->value);
-    vector_for (withdrawal, &data->withdrawals)
-        withdrawal_free(withdrawal);
+    strings_free(&data->strings);
     vector_free(&data->entries);
     vector_free(&data->games);
     vector_free(&data->withdrawals);

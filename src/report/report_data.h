@@ -24,11 +24,11 @@ void report_describe_request(const ReportRequest *request, Text *words);
 
 /* A player of one game, as it was at some time. */
 typedef struct {
-    char *name, *spec;
+    const char *name, *spec;
     uint64_t identity; /* as from run_player_identity */
     size_t index;      /* among the game's */
     size_t number;     /* among those of its name, from 1 */
-    char *title;       /* its name, and that number if the name has had several */
+    const char *title; /* its name, and that number if the name has had several */
 } Version;
 
 /* A run that has games. */
@@ -43,13 +43,13 @@ typedef struct {
     double games_per_second;
     int threads;
     Origin origin;
-    char *label; /* or NULL */
-    char *command;
+    const char *label; /* or NULL */
+    const char *command;
     bool repeat; /* its games are all among those of another entry */
 } ReportRun;
 
 typedef struct {
-    char *spec;
+    const char *spec;
     Phrase key; /* for ids and file names */
     Standings standings;
     /* The latest suite that has its latest run, and that suite's table; or NULL. Unless the page
@@ -68,7 +68,7 @@ typedef struct {
 /* It stands from its suite on, until the player is seen in a later run of the game. */
 typedef struct {
     int64_t suite;
-    char *game, *player, *reason;
+    const char *game, *player, *reason;
     bool stands;
 } ReportWithdrawal;
 
@@ -87,6 +87,7 @@ typedef struct ReportData {
     json_t *benchmarks; /* as from store_load_benchmarks, for the request; or NULL */
     json_t *trainings;  /* likewise, from store_load_trainings */
     json_t *tunings;    /* likewise, from store_load_tunings */
+    Strings strings;    /* owns all that its parts point to */
 } ReportData;
 
 /* Fails, saying what to do, if there is nothing to report. Close the report either way. */

@@ -54,16 +54,15 @@ static const Ply *next_written(const Ply *ply, const Ply *end) {
  */
 static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
     for (size_t row = 1; next_written(ply, end) < end; row++) {
-        Text turns[2] = {{0}};
+        fprintf(out, "%3zu) ", row);
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            AUTO(Text) turn = {0};
             ply = next_written(ply, end);
             if (ply < end && ply->role == role)
-                format_turn(ply++, &turns[role]);
+                format_turn(ply++, &turn);
+            fprintf(out, "%-*s", role == ROLE_A ? COLUMN_WIDTH : 0, text_string(&turn));
         }
-        fprintf(out, "%3zu) %-*s%s\n", row, COLUMN_WIDTH, text_string(&turns[ROLE_A]),
-                text_string(&turns[ROLE_B]));
-        text_free(&turns[ROLE_A]);
-        text_free(&turns[ROLE_B]);
+        fputc('\n', out);
     }
 }
 

@@ -2,16 +2,17 @@
  * shorter forms that people use: `24/13`, `bar/22/16`, `13/9(2)`, `6-off`, in any order. */
 #include "games/backgammon/rules/backgammon.h"
 
+#include "base/number.h"
 #include "games/common/scan.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <strings.h>
 
-static void name_place(unsigned place, char name[4]) {
-    if (place == BAR || place == OFF)
-        str_fit(name, 4, place == BAR ? "bar" : "off");
-    else
-        snprintf(name, 4, "%u", place & 0xFF);
+static NumberText name_place(unsigned place) {
+    return place == BAR   ? (NumberText){"bar"}
+           : place == OFF ? (NumberText){"off"}
+                          : number_count(place);
 }
 
 /* The blots that the steps of `move` land on. */
@@ -31,14 +32,12 @@ void backgammon_format_move(const Game *game, const State *state, Move move,
     uint32_t hit_so_far = 0;
     size_t used = 0;
     for (; move; move >>= 16) {
-        char from[4];
-        char to[4];
-        name_place(step_from(move, 0), from);
-        name_place(step_to(move, 0), to);
+        const NumberText from = name_place(step_from(move, 0));
+        const NumberText to = name_place(step_to(move, 0));
         const uint32_t hit = hits_of(backgammon(state), move & 0xFFFF) & ~hit_so_far;
         hit_so_far |= hit;
         used += (size_t)snprintf(text + used, MOVE_TEXT_SIZE - used, "%s%s/%s%s", used ? " " : "",
-                                 from, to, hit ? "*" : "");
+                                 from.text, to.text, hit ? "*" : "");
     }
 }
 
