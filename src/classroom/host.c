@@ -306,24 +306,28 @@ static json_t *event_round_robin(Host *host, Error *error) {
 
 /* The first half of the field meets the second, so no two fillers meet in the first round. */
 static json_t *event_elimination(Host *host, Error *error) {
-    Contestant *field[HOST_CLIENTS_MAX] = {host->contestants};
+
     for (size_t number = 1; host->count & (host->count - 1); number++) {
         AUTO_FREE char *name = str_format("Filler %zu", number);
         if (!host_add(host, entrant_open, "random", name, error))
             return NULL;
     }
-    for (size_t i = 1; i < host->count; i++)
-        field[i] = &host->contestants[i];
+    Contestant *players = host->contestants;
+    size_t field[HOST_CLIENTS_MAX] = {0};
+    for (size_t i = 0; i < host->count; i++)
+        field[i] = i;
     for (size_t half = host->count / 2; half > 0; half /= 2) {
         for (size_t i = 0; i < half; i++) {
             HostedGame game;
-            if (!hosted_game_play(host, field[i], field[half + i], &game, error))
+            if (!hosted_game_play(host, &players[field[i]], &players[field[half + i]], &game,
+                                  error))
                 return NULL;
-            field[i] = game.winner;
+            field[i] = (size_t)(game.winner - players);
         }
     }
-    const bool has_champion = field[0]->entrant->strategy->outside && !field[0]->cheated;
-    return has_champion ? json_from_text(field[0]->name) : json_false();
+    const Contestant *last = &players[field[0]];
+    return last->entrant->strategy->outside && !last->cheated ? json_from_text(last->name)
+                                                              : json_false();
 }
 
 static bool read_plan(Host *host, const Args *args, Error *error) {
