@@ -31,6 +31,9 @@ static bool check_settings(const Plan *plan, const Game *game, Error *error) {
 /* Without a source nothing is loaded: in a stored run, a command where the name belongs would pass
  * for what a user wrote. */
 bool match_rules(const Runner *runner, const Plan *plan, Rules *rules, Error *error) {
+    if (!plan->game_source && game_loader_is_source(plan->game))
+        return FAIL_INPUT(error, "a command stands for the game's name, and is not run: %.300s",
+                          plan->game);
     if (plan->game_source ? !game_loader_rules_again(runner->loader, plan->game_source,
                                                      plan->directory, plan->game, rules, error)
                           : !rules_parse(plan->game, rules, error))
