@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/secret.h"
 
+#include <ctype.h>
 #include <string.h>
 
 bool ini_file_blame(const Ini *ini, int line, Error *error) {
@@ -13,18 +14,15 @@ bool ini_file_blame(const Ini *ini, int line, Error *error) {
     return FAIL_WITHIN(error, "%s:%d: ", ini->path, line);
 }
 
-static bool is_blank(char character) {
-    return character == ' ' || character == '\t';
-}
-
 /* Cuts off a comment that is not within quotes, and then the quotes if they hold the whole. */
 static char *bare_value(char *value) {
     for (char *at = value; *at; at++) {
-        const bool starts_word = at == value || is_blank(at[-1]) || strchr(":,=", at[-1]);
+        const bool starts_word =
+            at == value || isblank((unsigned char)at[-1]) || strchr(":,=", at[-1]);
         char *closing = starts_word && strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
         if (closing) {
             at = closing;
-        } else if (strchr(";#", *at) && (at == value || is_blank(at[-1]))) {
+        } else if (strchr(";#", *at) && (at == value || isblank((unsigned char)at[-1]))) {
             *at = '\0';
             break;
         }

@@ -19,9 +19,10 @@ typedef struct {
 
 static const char digits[] = "0123456789";
 
-/* Copies `text` without its thousands separators. One that does not stand before exactly three
+/* Takes the thousands separators out of `text`. One that does not stand before exactly three
  * digits stays, and is refused later: "0,5" and "0,050" may be decimal fractions. */
-static void drop_separators(const char *text, char *plain) {
+static void drop_separators(char *text) {
+    char *plain = text;
     const bool may_group = text[strspn(text, "+-")] != '0';
     for (const char *at = text; *at; at++) {
         const bool groups = may_group && strchr(",_ ", *at) && at > text &&
@@ -34,7 +35,14 @@ static void drop_separators(const char *text, char *plain) {
 
 /* Reads a decimal number and one of `units`. A power of ten goes through strtold as an exponent,
  * so that 55% and 0.55 are the same number to the last bit. */
-static bool parse_with_unit(const char *text, const Unit *units, long double *value) {
+static bool parse_with_unit(const char *given, bool grouped, const Unit *units,
+                            long double *value) {
+    given += strspn(given, " \t");
+    char buffer[LONGEST];
+    str_fit(buffer, LONGEST, strlen(given) < LONGEST ? given : "");
+    char *text = str_trim(buffer);
+    if (grouped)
+        drop_separators(text);
     char *rest = NULL;
     *value = strtold(text, &rest);
     const int length = (int)(rest - text);
@@ -52,24 +60,13 @@ static bool parse_with_unit(const char *text, const Unit *units, long double *va
     return !*rest;
 }
 
-static const char *trimmed(const char *text, char buffer[LONGEST]) {
-    text += strspn(text, " \t");
-    if (strlen(text) >= LONGEST)
-        return "";
-    str_fit(buffer, LONGEST, text);
-    return str_trim(buffer);
-}
-
 bool number_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
                           Error *error) {
     static const Unit units[] = {{"k", 3, 1}, {"m", 6, 1}, {"g", 9, 1}, {0}};
-    char buffer[LONGEST];
-    char plain[LONGEST];
-    drop_separators(trimmed(text, buffer), plain);
     long double number = 0;
     /* "10.000" is ten to some people and ten thousand to others. */
-    const bool bare_fraction = strchr(plain, '.') && !strpbrk(plain, "eEkKmMgG");
-    if (!parse_with_unit(plain, units, &number) || bare_fraction || number != floorl(number))
+    const bool bare_fraction = strchr(text, '.') && !strpbrk(text, "eEkKmMgG");
+    if (!parse_with_unit(text, true, units, &number) || bare_fraction || number != floorl(number))
         return FAIL_INPUT(error, "\"%.60s\" is not a whole number; write it like 10000 or 10k",
                           text);
     if (number < (long double)low || number > (long double)high)
@@ -81,9 +78,8 @@ bool number_parse_integer(const char *text, int64_t low, int64_t high, int64_t *
 
 static bool parse_real(const char *text, const Unit *units, double low, double high, double *value,
                        Error *error) {
-    char buffer[LONGEST];
     long double number = 0;
-    if (!parse_with_unit(trimmed(text, buffer), units, &number))
+    if (!parse_with_unit(text, false, units, &number))
         return FAIL_INPUT(error, "\"%.60s\" is not a number%s", text,
                           strchr(text, ',') ? "; write a decimal point, not a comma" : "");
     if (fabsl(number) > 1e300L || (double)number < low || (double)number > high)
@@ -110,11 +106,8 @@ bool number_parse_size(const char *text, uint64_t low, uint64_t high, int64_t *v
                                  {"mb", 0, 0x1p20},  {"mib", 0, 0x1p20},
                                  {"g", 0, 0x1p30},   {"gb", 0, 0x1p30},
                                  {"gib", 0, 0x1p30}, {0}};
-    char buffer[LONGEST];
-    char plain[LONGEST];
-    drop_separators(trimmed(text, buffer), plain);
     long double number = 0;
-    if (!parse_with_unit(plain, units, &number) || number < (long double)low ||
+    if (!parse_with_unit(text, true, units, &number) || number < (long double)low ||
         number > (long double)high)
         return FAIL_INPUT(error, "\"%.60s\" is not a size from %s to %s; write it like 512M or 2G",
                           text, number_size(low).text, number_size(high).text);

@@ -40,7 +40,6 @@ static bool await_end(Child *child, double seconds, Text *output) {
 }
 
 static void quote_end(Text *output, const char *folder, Error *error) {
-
     AUTO(Text) renamed = {0};
     sandbox_rename_folder(&renamed, text_string(output), folder, ".");
     size_t end = renamed.length;

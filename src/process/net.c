@@ -23,38 +23,53 @@ static void turn_on(int socket, int level, int option) {
     setsockopt(socket, level, option, &(int){1}, sizeof(int));
 }
 
-static struct addrinfo *resolve(const char *host, uint16_t port, Error *error) {
-    char service[8];
-    snprintf(service, sizeof service, "%u", port);
-    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
-    struct addrinfo *addresses = NULL;
-    const int cause = getaddrinfo(host, service, &hints, &addresses);
-    if (cause)
-        error_set(error, ERROR_INPUT, "unknown host \"%.100s\": %s", host, gai_strerror(cause));
-    return cause ? NULL : addresses;
-}
-
-static bool start_listening(int socket, const struct addrinfo *address) {
+static bool start(int socket, const struct addrinfo *address, bool listens) {
+    if (!listens) {
+        turn_on(socket, IPPROTO_TCP, TCP_NODELAY);
+        return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
+    }
     turn_on(socket, SOL_SOCKET, SO_REUSEADDR);
     return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
            listen(socket, SOMAXCONN) == 0;
 }
 
-static bool start_talking(int socket, const struct addrinfo *address) {
-    turn_on(socket, IPPROTO_TCP, TCP_NODELAY);
-    return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
-}
-
-/* A socket on the first of the addresses that `start` can use. */
-static int open_first(const struct addrinfo *address, int flags,
-                      bool (*start)(int, const struct addrinfo *)) {
+/* A socket on the first of the addresses that can be used. */
+static int open_first(const struct addrinfo *address, bool listens) {
+    const int type = SOCK_STREAM | SOCK_CLOEXEC | (listens ? SOCK_NONBLOCK : 0);
     for (; address; address = address->ai_next) {
-        int opened = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
-        if (opened >= 0 && start(opened, address))
+        int opened = socket(address->ai_family, type, 0);
+        if (opened >= 0 && start(opened, address, listens))
             return opened;
         net_close(&opened);
     }
     return -1;
+}
+
+static int open_socket(const char *host, uint16_t port, bool listens, double patience,
+                       Error *error) {
+    char service[8];
+    snprintf(service, sizeof service, "%u", port);
+    const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    struct addrinfo *addresses = NULL;
+    const int cause = getaddrinfo(host, service, &hints, &addresses);
+    if (cause) {
+        error_set(error, ERROR_INPUT, "unknown host \"%.100s\": %s", host, gai_strerror(cause));
+        return -1;
+    }
+    const double deadline = clock_seconds() + patience;
+    int opened = -1;
+    while ((opened = open_first(addresses, listens)) < 0 && errno == ECONNREFUSED &&
+           clock_seconds() < deadline)
+        clock_sleep(0.05);
+    if (opened < 0)
+        error_set(error, ERROR_SYSTEM, "cannot %s %s port %u: %s",
+                  listens ? "listen on" : "connect to", host, port, strerror(errno));
+    freeaddrinfo(addresses);
+    return opened;
+}
+
+int net_connect(const char *host, uint16_t port, double patience, Error *error) {
+    return open_socket(host, port, false, patience, error);
 }
 
 static uint16_t port_of(int socket) {
@@ -68,16 +83,9 @@ static uint16_t port_of(int socket) {
 }
 
 int net_listen(const char *host, uint16_t *port, Error *error) {
-    struct addrinfo *addresses = resolve(host, *port, error);
-    if (!addresses)
-        return -1;
-    const int listener = open_first(addresses, SOCK_NONBLOCK, start_listening);
-    if (listener < 0)
-        error_set(error, ERROR_SYSTEM, "cannot listen on %s port %u: %s", host, *port,
-                  strerror(errno));
-    else
+    const int listener = open_socket(host, *port, true, 0, error);
+    if (listener >= 0)
         *port = port_of(listener);
-    freeaddrinfo(addresses);
     return listener;
 }
 
@@ -85,22 +93,6 @@ int net_accept(int listener) {
     const int connection = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (connection >= 0)
         turn_on(connection, IPPROTO_TCP, TCP_NODELAY);
-    return connection;
-}
-
-int net_connect(const char *host, uint16_t port, double patience, Error *error) {
-    struct addrinfo *addresses = resolve(host, port, error);
-    if (!addresses)
-        return -1;
-    const double deadline = clock_seconds() + patience;
-    int connection = -1;
-    while ((connection = open_first(addresses, 0, start_talking)) < 0 && errno == ECONNREFUSED &&
-           clock_seconds() < deadline)
-        clock_sleep(0.05);
-    if (connection < 0)
-        error_set(error, ERROR_SYSTEM, "cannot connect to %s port %u: %s", host, port,
-                  strerror(errno));
-    freeaddrinfo(addresses);
     return connection;
 }
 

@@ -20,11 +20,6 @@ void stream_feed(Stream *stream, const void *bytes, size_t size) {
     decoder_feed(&stream->decoder, bytes, size, stream->ended, &stream->text);
 }
 
-/* The line on which the latest value starts. */
-static size_t stream_line(const Stream *stream) {
-    return stream->place.lines + 1;
-}
-
 /* Moves `start` up to `scanned`. */
 static void pass_scanned(Stream *stream) {
     for (; stream->start < stream->scanned; stream->start++) {
@@ -90,7 +85,7 @@ static bool scan_byte(Stream *stream, char byte) {
 static StreamStatus refuse(const Stream *stream, const char *fault, Error *error) {
     error_set(error, ERROR_INPUT, "%s", fault);
     if (!stream->by_lines)
-        error_prefix(error, "line %zu: ", stream_line(stream));
+        error_prefix(error, "line %zu: ", stream->place.lines + 1);
     return STREAM_BAD;
 }
 
@@ -134,7 +129,7 @@ static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
         error_append(error, "; JSON has no NaN or Infinity, so send null");
     stream->malformed = !is_number;
     if (!stream->by_lines)
-        error_prefix(error, "line %zu, column %zu: ", stream_line(stream) + lines, column);
+        error_prefix(error, "line %zu, column %zu: ", stream->place.lines + 1 + lines, column);
     return STREAM_BAD;
 }
 
@@ -175,33 +170,23 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error) {
     return STREAM_READY;
 }
 
-static bool feed_from(Stream *stream, int descriptor, Error *error) {
-    char chunk[16384];
-    const ssize_t got = read(descriptor, chunk, sizeof chunk);
-    if (got >= 0 || errno == ECONNRESET)
-        stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
-    else if (errno != EINTR)
-        return FAIL_INPUT(error, "cannot read the input: %s", strerror(errno));
-    return true;
-}
-
-/* Never STREAM_MORE, for the descriptor blocks. */
-static StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, Error *error) {
+/* A value, or if `value` is NULL a line, of which the last needs no end. Never STREAM_MORE, for the
+ * descriptor blocks. */
+static StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, const char **line,
+                                Error *error) {
     StreamStatus status = STREAM_MORE;
-    while ((status = stream_next(stream, value, error)) == STREAM_MORE)
-        if (!feed_from(stream, descriptor, error))
+    while ((status = value ? stream_next(stream, value, error)
+                           : stream_next_line(stream, line, error)) == STREAM_MORE) {
+        char chunk[16384];
+        const ssize_t got = read(descriptor, chunk, sizeof chunk);
+        if (got >= 0 || errno == ECONNRESET) {
+            stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
+        } else if (errno != EINTR) {
+            error_set(error, ERROR_INPUT, "cannot read the input: %s", strerror(errno));
             return STREAM_BAD;
-    return status;
-}
-
-/* The last line needs no end. */
-static StreamStatus stream_read_line(Stream *stream, int descriptor, const char **line,
-                                     Error *error) {
-    StreamStatus status = STREAM_MORE;
-    while ((status = stream_next_line(stream, line, error)) == STREAM_MORE)
-        if (!feed_from(stream, descriptor, error))
-            return STREAM_BAD;
-    if (status != STREAM_END || stream->start == stream->text.length)
+        }
+    }
+    if (value || status != STREAM_END || stream->start == stream->text.length)
         return status;
     text_add_char(&stream->text, '\n');
     return stream_next_line(stream, line, error);
@@ -234,12 +219,12 @@ bool service_run(int input, int output, Responder *respond, void *context, Error
     StreamStatus status = STREAM_READY;
     while (status == STREAM_READY) {
         json_auto_t *request = NULL;
-        if ((status = stream_read(&stream, input, &request, error)) != STREAM_READY)
+        if ((status = stream_read(&stream, input, &request, NULL, error)) != STREAM_READY)
             break;
         text_clear(&answer);
         if (!respond(context, request, &answer, error))
             return error->kind == ERROR_INPUT &&
-                   FAIL_WITHIN(error, "line %zu: ", stream_line(&stream));
+                   FAIL_WITHIN(error, "line %zu: ", stream.place.lines + 1);
         text_add_char(&answer, '\n');
         status = deliver(output, &answer, error);
     }
@@ -253,19 +238,18 @@ bool service_run_lines(int input, int output, LineResponder *respond, void *cont
     StreamStatus status = STREAM_READY;
     LineOutcome outcome = LINE_ANSWERED;
     while (outcome == LINE_ANSWERED && status == STREAM_READY &&
-           (status = stream_read_line(&stream, input, &line, error)) == STREAM_READY) {
+           (status = stream_read(&stream, input, NULL, &line, error)) == STREAM_READY) {
         text_clear(&answer);
         outcome = respond(context, line, &answer, error);
         status = outcome == LINE_FAILED ? STREAM_BAD : deliver(output, &answer, error);
     }
-
     return status != STREAM_BAD;
 }
 
 json_t *service_read_one(int input, const char *shape, Error *error) {
     AUTO(Stream) stream = {0};
     json_t *value = NULL;
-    if (stream_read(&stream, input, &value, error) == STREAM_END)
+    if (stream_read(&stream, input, &value, NULL, error) == STREAM_END)
         error_set(error, ERROR_INPUT, "the input is empty; expected %s", shape);
     return value;
 }
