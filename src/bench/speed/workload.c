@@ -76,11 +76,8 @@ static int choose_perft_depth(const Workload *workload) {
 }
 
 static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    Move move = 0;
-    uct_choose(workload->tree,
-               &(Request){.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)}, rng,
-               &move);
-    return uct_simulations_run(workload->tree);
+    const Request request = {.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)};
+    return mcts_search(workload->tree, &request, rng);
 }
 
 const TaskKind task_kinds[TASK_COUNT] = {
@@ -130,10 +127,10 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
     play_positions(workload);
     if (!rules_are_sound(&workload->rules, error))
         return false;
-    const uint32_t simulations =
-        is_slow(workload) ? MCTS_SIMULATIONS / SLOW_SHARE : MCTS_SIMULATIONS;
-    workload->searcher = entrant_open("mcts", &workload->rules, NULL, error);
-    workload->tree = workload->searcher ? uct_new(workload->searcher, simulations, error) : NULL;
+    AUTO_FREE char *spec =
+        str_format("mcts:sims=%d", MCTS_SIMULATIONS / (is_slow(workload) ? SLOW_SHARE : 1));
+    workload->searcher = entrant_open(spec, &workload->rules, NULL, error);
+    workload->tree = workload->searcher ? entrant_create_player(workload->searcher, error) : NULL;
     return workload->tree != NULL;
 }
 
@@ -145,7 +142,7 @@ Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, E
 
 void workload_close(Workload *workload) {
     if (workload->tree)
-        uct_free(workload->tree);
+        workload->tree->methods->destroy(workload->tree);
     entrant_close(workload->searcher);
     free(workload->states);
     free(workload->played);

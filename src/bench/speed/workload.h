@@ -25,7 +25,7 @@ typedef struct {
     uint64_t digest;
     Move *moves;
     Entrant *searcher;
-    Uct *tree;
+    Player *tree;
     int perft_depth; /* 0 until needed */
 } Workload;
 

@@ -107,12 +107,6 @@ static inline bool entrant_is_confined(const Entrant *entrant) {
     return entrant->settings.confinement.sandbox && entrant->strategy->argument;
 }
 
-/* The game as its players see it. */
-static inline const Game *entrant_game(const Entrant *entrant) {
-    const Game *game = entrant->rules->game;
-    return game->unstaked && !entrant->strategy->knows_stakes ? game->unstaked : game;
-}
-
 static inline double entrant_move_time(const Entrant *entrant) {
     return entrant->settings.move_time > 0 ? entrant->settings.move_time : MOVE_TIME_DEFAULT;
 }

@@ -23,80 +23,50 @@ typedef struct {
     int8_t points; /* if proven */
 } Node;
 
-struct Uct {
-    const Entrant *entrant;
-    const Game *game;
+typedef struct {
+    Builtin base;
     uint32_t simulations;
-    int best; /* the largest win, as scaled */
-    Move *moves;
+    int best;    /* the largest win, as scaled */
     Node *nodes; /* the root first */
     uint32_t node_count, capacity;
     float urges[URGES_KEPT]; /* urge_after, for the usual small counts */
-};
+} Mcts;
 
 /* How much a child's doubt is worth once its parent has had `visits`. */
 static float urge_after(uint32_t visits) {
     return (float)(EXPLORATION * sqrt(exact_log(visits)));
 }
 
-Uct *uct_new(const Entrant *entrant, uint32_t simulations, Error *error) {
-    const Game *game = entrant_game(entrant);
-    const uint64_t needed =
-        1 + (uint64_t)simulations * (game->most_moves + (game->roll ? CHANCES_MAX : 0));
-    const uint32_t capacity = needed < NODES_MAX ? (uint32_t)needed : NODES_MAX;
-    Node *nodes = malloc(capacity * sizeof *nodes);
-    if (!nodes) {
-        error_set(error, ERROR_SYSTEM, "no memory for the search tree of %s", entrant->spec);
-        return NULL;
-    }
-    Uct *search = memory_new(1, sizeof *search);
-    search->entrant = entrant;
-    search->game = game;
-    search->simulations = simulations;
-    search->best = game->most_points <= SMALL_POINTS ? game->most_points : 1;
-    search->moves = game_new_moves(game);
-    search->nodes = nodes;
-    search->capacity = capacity;
-    for (uint32_t visits = 1; visits < URGES_KEPT && visits <= simulations; visits++)
-        search->urges[visits] = urge_after(visits);
-    return search;
-}
-
-void uct_free(Uct *search) {
-    free(search->moves);
-    free(search->nodes);
-    free(search);
-}
-
 /* The exploration suits small results, so where a win can be worth many points only winning counts.
  */
-static int scaled(const Uct *search, int points) {
-    return search->game->most_points <= SMALL_POINTS ? points : (points > 0) - (points < 0);
+static int scaled(const Mcts *search, int points) {
+    return search->base.game->most_points <= SMALL_POINTS ? points : (points > 0) - (points < 0);
 }
 
 static int sign_of(const Node *node) {
     return node->turn.side == 0 ? 1 : -1;
 }
 
-static size_t list_moves(const Uct *search, const Request *request) {
-    const Game *game = search->game;
+static size_t list_moves(const Mcts *search, const Request *request) {
+    const Game *game = search->base.game;
     return game->sensible_moves ? game->sensible_moves(game, request->state, request->barred,
-                                                       request->barred_count, search->moves)
-                                : request_legal_moves(request, game, search->moves);
+                                                       request->barred_count, search->base.moves)
+                                : request_legal_moves(request, game, search->base.moves);
 }
 
 /* Gives `node` its children, unless the tree is full. */
-static bool expand(Uct *search, Node *node, const Request *request) {
+static bool expand(Mcts *search, Node *node, const Request *request) {
     const State *state = request->state;
     Chance chances[CHANCES_MAX];
     const bool rolls = state->turn.phase == PHASE_ROLL;
-    const size_t count =
-        rolls ? search->game->chances(search->game, state, chances) : list_moves(search, request);
+    const size_t count = rolls ? search->base.game->chances(search->base.game, state, chances)
+                               : list_moves(search, request);
     if (count > search->capacity - search->node_count)
         return false;
     Node *children = search->nodes + search->node_count;
     for (size_t i = 0; i < count; i++)
-        children[i] = rolls ? (Node){.roll = chances[i].roll} : (Node){.move = search->moves[i]};
+        children[i] =
+            rolls ? (Node){.roll = chances[i].roll} : (Node){.move = search->base.moves[i]};
     node->first_child = search->node_count;
     node->child_count = (uint16_t)count;
     node->turn = state->turn;
@@ -104,12 +74,12 @@ static bool expand(Uct *search, Node *node, const Request *request) {
     return true;
 }
 
-static bool is_proven_lost(const Uct *search, const Node *parent, const Node *child) {
+static bool is_proven_lost(const Mcts *search, const Node *parent, const Node *child) {
     return child->points * sign_of(parent) == -search->best;
 }
 
 /* Each move is tried once, in random order, and after that by its upper confidence bound. */
-static Node *select_move(Uct *search, Node *node, Rng *rng) {
+static Node *select_move(Mcts *search, Node *node, Rng *rng) {
     Node *children = search->nodes + node->first_child;
     if (node->tried < node->child_count) {
         Node *next = &children[node->tried];
@@ -136,14 +106,14 @@ static Node *select_move(Uct *search, Node *node, Rng *rng) {
 }
 
 /* Chooses a child of `node`, and brings `state` there. */
-static Node *descend(Uct *search, Node *node, State *state, Rng *rng) {
+static Node *descend(Mcts *search, Node *node, State *state, Rng *rng) {
     if (node->turn.phase == PHASE_MOVE) {
         Node *child = select_move(search, node, rng);
-        game_apply(search->game, state, child->move);
+        game_apply(search->base.game, state, child->move);
         return child;
     }
-    const Roll roll = game_draw_roll(search->game, state, rng);
-    search->game->roll(search->game, state, roll);
+    const Roll roll = game_draw_roll(search->base.game, state, rng);
+    search->base.game->roll(search->base.game, state, roll);
     Node *child = search->nodes + node->first_child;
     while (child->roll != roll)
         child++;
@@ -158,7 +128,7 @@ static void prove(Node *node, int points) {
 
 /* A choice is proven by one move that wins the most, or by all of its moves; a roll only if every
  * outcome ends the same way. */
-static void prove_from_children(const Uct *search, Node *node) {
+static void prove_from_children(const Mcts *search, Node *node) {
     const Node *children = search->nodes + node->first_child;
     const int most = search->best;
     int best = -most;
@@ -177,18 +147,18 @@ static void prove_from_children(const Uct *search, Node *node) {
 }
 
 /* Totals are whole points, so a value counts as a win by a chance in proportion to it. */
-static int sample_result(const Uct *search, State *state, Rng *rng) {
-    const Game *game = search->game;
+static int sample_result(const Mcts *search, State *state, Rng *rng) {
+    const Game *game = search->base.game;
     if (!game->winning_value)
-        return scaled(search, game_playout(game, state, search->moves, rng));
+        return scaled(search, game_playout(game, state, search->base.moves, rng));
     const int value = game->value(game, state);
     const bool wins = (int)rng_below(rng, (uint32_t)game->winning_value) < abs(value);
     return wins ? (value > 0) - (value < 0) : 0;
 }
 
-static void simulate(Uct *search, const State *root, Rng *rng) {
+static void simulate(Mcts *search, const State *root, Rng *rng) {
     State state;
-    game_copy(search->game, &state, root);
+    game_copy(search->base.game, &state, root);
     Node *path[PATH_MAX_NODES];
     Node *node = path[0] = search->nodes;
     size_t length = 1;
@@ -198,7 +168,7 @@ static void simulate(Uct *search, const State *root, Rng *rng) {
         node = path[length++] = descend(search, node, &state, rng);
     bool newly_proven = !node->proven && state.turn.phase == PHASE_OVER;
     if (newly_proven)
-        prove(node, scaled(search, search->game->points(search->game, &state)));
+        prove(node, scaled(search, search->base.game->points(search->base.game, &state)));
     const int points = node->proven ? node->points : sample_result(search, &state, rng);
     while (length-- > 0) {
         node = path[length];
@@ -212,7 +182,7 @@ static void simulate(Uct *search, const State *root, Rng *rng) {
 }
 
 /* Orders the root's moves: what is proven comes before visits, and visits before points. */
-static bool is_better(const Uct *search, const Node *a, const Node *b) {
+static bool is_better(const Mcts *search, const Node *a, const Node *b) {
     const Node *root = search->nodes;
     const int sign = sign_of(root);
     if (root->proven && a->points != b->points)
@@ -222,68 +192,68 @@ static bool is_better(const Uct *search, const Node *a, const Node *b) {
     return a->visits != b->visits ? a->visits > b->visits : a->total * sign > b->total * sign;
 }
 
-bool uct_choose(Uct *search, const Request *request, Rng *rng, Move *move) {
+/* Grows a fresh tree. Returns false if the entrant is cancelled first. */
+static bool grow(Mcts *search, const Request *request, Rng *rng) {
     Node *root = search->nodes;
     *root = (Node){0};
     search->node_count = 1;
     expand(search, root, request);
     while (root->visits < search->simulations && root->child_count > 1 && !root->proven) {
-        if (entrant_cancelled(search->entrant))
+        if (entrant_cancelled(search->base.entrant))
             return false;
         simulate(search, request->state, rng);
     }
-    const Node *children = search->nodes + root->first_child;
-    const Node *best = children;
-    for (size_t i = 1; i < root->child_count; i++)
-        best = is_better(search, &children[i], best) ? &children[i] : best;
-    *move = best->move;
     return true;
 }
 
-uint32_t uct_simulations_run(const Uct *search) {
-    return search->nodes->visits;
+uint32_t mcts_search(Player *player, const Request *request, Rng *rng) {
+    grow((Mcts *)player, request, rng);
+    return ((Mcts *)player)->nodes->visits;
 }
 
-/* What the last choice found `move` to be worth to its player, from -1 to 1; NAN if untried. */
-static double uct_expectation(const Uct *search, Move move) {
-    const Node *root = search->nodes;
-    const Node *child = search->nodes + root->first_child;
+static bool mcts_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
+    Mcts *search = (Mcts *)player;
+    if (!grow(search, request, &search->base.rng))
+        return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
+    const Node *children = search->nodes + search->nodes->first_child;
+    const Node *best = children;
+    for (size_t i = 1; i < search->nodes->child_count; i++)
+        best = is_better(search, &children[i], best) ? &children[i] : best;
+    reply->move = best->move;
+    return true;
+}
+
+static double mcts_appraise(Player *player, const State *state, Move move) {
+    const Node *root = ((Mcts *)player)->nodes;
+    const Node *child = root + root->first_child;
     while (child->move != move)
         child++;
     return child->visits ? fmax(-1, fmin(1, sign_of(root) * (double)child->total / child->visits))
                          : NAN;
 }
 
-/* The player grows a tree from a fixed number of random games. It needs no heuristic. */
-
-typedef struct {
-    Builtin base;
-    Uct *search;
-} Mcts;
-
-static bool mcts_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
-    Mcts *self = (Mcts *)player;
-    return uct_choose(self->search, request, &self->base.rng, &reply->move) ||
-           FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
-}
-
-static double mcts_appraise(Player *player, const State *state, Move move) {
-    return uct_expectation(((Mcts *)player)->search, move);
-}
-
 static void mcts_destroy(Player *player) {
-    uct_free(((Mcts *)player)->search);
+    free(((Mcts *)player)->nodes);
     builtin_destroy(player);
 }
 
 static Player *mcts_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = BUILTIN_METHODS(mcts_turn, mcts_destroy);
-    Uct *search = uct_new(entrant, (uint32_t)entrant->options[0].integer, error);
-    if (!search)
-        return NULL;
-    Mcts *self = builtin_new(sizeof *self, &methods, entrant);
-    self->search = search;
-    return &self->base.player;
+    Mcts *search = builtin_new(sizeof *search, &methods, entrant);
+    const Game *game = search->base.game;
+    search->simulations = (uint32_t)entrant->options[0].integer;
+    search->best = game->most_points <= SMALL_POINTS ? game->most_points : 1;
+    for (uint32_t visits = 1; visits < URGES_KEPT && visits <= search->simulations; visits++)
+        search->urges[visits] = urge_after(visits);
+    const uint64_t needed =
+        1 + (uint64_t)search->simulations * (game->most_moves + (game->roll ? CHANCES_MAX : 0));
+    search->capacity = needed < NODES_MAX ? (uint32_t)needed : NODES_MAX;
+    search->nodes = malloc(search->capacity * sizeof(Node));
+    if (search->nodes)
+        return &search->base.player;
+    mcts_destroy(&search->base.player);
+    error_set(error, ERROR_SYSTEM, "no memory for the search tree of %s", entrant->spec);
+    return NULL;
 }
 
 static const Option mcts_options[] = {
@@ -291,7 +261,7 @@ static const Option mcts_options[] = {
      .type = OPTION_INTEGER,
      .fallback = "1000",
      .low = 1,
-     .high = UCT_SIMULATIONS_MAX,
+     .high = 100000000,
      .help = "simulations for each move, up to 100M"},
     {0},
 };

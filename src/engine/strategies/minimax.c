@@ -267,23 +267,21 @@ enum { DEFAULT_DEPTH = 4, DEFAULT_DEPTH_WITH_DICE = 2 };
 
 static Player *minimax_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = BUILTIN_METHODS(minimax_turn, minimax_destroy);
-    const Game *game = entrant_game(entrant);
+    Minimax *search = builtin_new(sizeof *search, &methods, entrant);
+    const Game *game = search->game = search->base.game;
     const int usual = game->roll ? DEFAULT_DEPTH_WITH_DICE : DEFAULT_DEPTH;
     const int depth = entrant->options[0].present ? (int)entrant->options[0].integer : usual;
     const int bits = 8 + depth < TABLE_BITS_MAX ? 8 + depth : TABLE_BITS_MAX;
-    Transposition *table = calloc((size_t)1 << bits, sizeof *table);
-    if (!table) {
-        error_set(error, ERROR_SYSTEM, "no memory for the search table of %s", entrant->spec);
-        return NULL;
-    }
-    Minimax *search = builtin_new(sizeof *search, &methods, entrant);
-    search->game = game;
     search->depth = depth;
     search->moves = memory_new((size_t)depth * game->most_moves, sizeof(Move));
     search->candidates = memory_new((size_t)depth * game->most_moves, sizeof(Candidate));
-    search->table = table;
+    search->table = calloc((size_t)1 << bits, sizeof(Transposition));
     search->table_mask = (UINT64_C(1) << bits) - 1;
-    return &search->base.player;
+    if (search->table)
+        return &search->base.player;
+    minimax_destroy(&search->base.player);
+    error_set(error, ERROR_SYSTEM, "no memory for the search table of %s", entrant->spec);
+    return NULL;
 }
 
 static const Option minimax_options[] = {
