@@ -1,7 +1,7 @@
 /* Targets for the games' own text. The first line of each input is a game's spec. */
 #include "base/file.h"
 #include "base/str.h"
-#include "engine/game/book_format.h"
+#include "engine/game/book.h"
 #include "engine/referee/opening.h"
 #include "fuzz/fuzz.h"
 

@@ -174,7 +174,7 @@ static uint64_t count_groups(const GameSource *source) {
     if (!source->run)
         return source->count;
     const uint64_t pairs = (source->count + 1) / 2;
-    const uint64_t lines = source->rules->book ? book_lines(source->rules->book) : pairs;
+    const uint64_t lines = source->rules->book ? source->rules->book->lines : pairs;
     return lines < pairs ? lines : pairs;
 }
 

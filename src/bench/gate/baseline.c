@@ -102,7 +102,7 @@ static bool take_order(const Ini *baseline, const Section *section, Plan *plan, 
     if (entry && !plan_set(plan, entry->key, entry->value, error))
         return ini_file_blame(baseline, entry->line, error);
     const uint64_t recorded = plan->test.reference.games;
-    if (plan->openings_order == ORDER_FILE && plan->book && recorded / 2 < book_lines(plan->book) &&
+    if (plan->openings_order == ORDER_FILE && plan->book && recorded / 2 < plan->book->lines &&
         recorded < plan->games)
         plan->games = recorded;
     return true;

@@ -91,7 +91,7 @@ static bool set_sprt_points(Plan *plan, const char *value, Error *error) {
 
 static json_t *get_book(const void *member) {
     const Book *book = *(Book *const *)member;
-    return book ? json_from_hash(book_hash(book)) : json_null();
+    return book ? json_from_hash(book->hash) : json_null();
 }
 
 /* A path, or a command with one, may be any bytes, and must lead to the same file after a resume.

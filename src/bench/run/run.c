@@ -1,7 +1,7 @@
 #include "bench/run/run.h"
 
 #include "bench/stats/phrases.h"
-#include "engine/game/book_format.h"
+#include "engine/game/book.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>
@@ -31,7 +31,7 @@ void run_set_book(Run *run, Book *book) {
     run->plan.book = book_share(book);
     if (book)
         book_cut_for(book, run->plan.game);
-    const uint64_t lines = book ? book_lines(book) : 0;
+    const uint64_t lines = book ? book->lines : 0;
     /* If a pair takes two lines, an odd book is next played from the other seats. */
     run->tally.rounds.lines = run->plan.own_openings && lines % 2 == 0 ? lines / 2 : lines;
     book_release(before);

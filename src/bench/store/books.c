@@ -16,31 +16,30 @@ static bool save_place(Store *store, const Book *book, Error *error) {
     return sql_run(store,
                    "INSERT INTO books (hash, path, lines) VALUES (?1, ?2, ?3)"
                    "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
-                   json_pack("[o o o i]", json_from_hash(book_hash(book)),
-                             json_from_text(book_path(book)), json_from_count(book_lines(book)),
-                             book_text(book) != NULL),
+                   json_pack("[o o o i]", json_from_hash(book->hash), json_from_text(book->path),
+                             json_from_count(book->lines), book->text != NULL),
                    error);
 }
 
 bool books_save(Store *store, const Book *book, Error *error) {
-    if (book_path(book))
+    if (book->path)
         return save_place(store, book, error);
     int64_t present = 0;
-    if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book_hash(book)),
-                     &present, error) ||
+    if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book->hash), &present,
+                     error) ||
         present)
         return present > 0;
-    AUTO(sqlite3_stmt) *insert = sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)",
-                                             key(book_hash(book)), error);
+    AUTO(sqlite3_stmt) *insert =
+        sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)", key(book->hash), error);
     if (insert)
-        sqlite3_bind_text(insert, 2, book_text(book), -1, SQLITE_STATIC);
+        sqlite3_bind_text(insert, 2, book->text, -1, SQLITE_STATIC);
     return insert && sql_step(store, insert, error);
 }
 
 bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
     *book = NULL;
     for (size_t i = 0; i < BOOKS_KEPT && store->books[i]; i++) {
-        if (book_hash(store->books[i]) == hash) {
+        if (store->books[i]->hash == hash) {
             *book = book_share(store->books[i]);
             return true;
         }
@@ -53,7 +52,7 @@ bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
             sqlite3_column_type(query, 1) == SQLITE_NULL
                 ? book_new(str_copy(sql_text(query, 0)))
                 : book_in_file(sql_text(query, 1), hash, (size_t)sqlite3_column_int64(query, 2));
-        *book = book_hash(found) == hash ? book_share(found) : NULL;
+        *book = found->hash == hash ? book_share(found) : NULL;
         book_release(found);
     }
     if (*book) {
@@ -85,6 +84,6 @@ bool books_take_from_spec(Store *store, int64_t run, Error *error) {
     return books_save(store, plan.book, error) &&
            sql_update(store, "runs", run,
                       json_pack("{so so}", "spec", plan_to_stored_json(&plan), "book",
-                                json_from_hash(book_hash(plan.book))),
+                                json_from_hash(plan.book->hash)),
                       error);
 }

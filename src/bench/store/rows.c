@@ -217,7 +217,7 @@ json_t *run_row_whole(const Run *run) {
     json_put(known, "conditions", json_from_hash(plan_conditions(&run->plan)));
     json_put(known, "points", json_integer(tally_total_points(&run->tally)));
     json_put(known, "spec", plan_to_stored_json(&run->plan));
-    json_put(known, "book", book ? json_from_hash(book_hash(book)) : json_null());
+    json_put(known, "book", book ? json_from_hash(book->hash) : json_null());
     return columns_write(&runs_table, run, known, json_object());
 }
 

@@ -56,7 +56,7 @@ typedef struct {
 /* These are defined by the layers that use them. */
 struct ArenaGame;
 struct ArenaPlugin;                         /* arena/plugin.h */
-typedef struct BookFormat BookFormat;       /* engine/game/book_format.h */
+typedef struct BookFormat BookFormat;       /* engine/game/book.h */
 typedef struct JsonFormat JsonFormat;       /* engine/players/json/format.h */
 typedef struct RecordedGames RecordedGames; /* bench/analysis/analysis.h */
 typedef struct RecordFormat RecordFormat;   /* bench/export/exporter.h */

@@ -1,31 +1,16 @@
 #include "engine/game/book.h"
 
 #include "base/file.h"
-#include "base/hash.h"
+#include "base/utf8.h"
+#include "engine/game/registry.h"
 
-#include "base/map.h"
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 enum { TEXT_PROBE = 4096 };
-
-struct Book {
-    size_t holders;
-    char *text;
-    size_t size;
-    char *path;
-    int file; /* while it is mapped; and when it was last written */
-    struct timespec written;
-    const BookFormat *format;
-    BookCutter *next_entry;
-    VECTOR(size_t) starts; /* of its entries */
-    size_t lines;          /* as many, or as were once found */
-    uint64_t hash;
-    uint64_t latest_start, latest_hash;
-    Map checked; /* a set of uses */
-};
 
 static Book *blank_book(const char *path) {
     Book *book = memory_new(1, sizeof *book);
@@ -165,22 +150,6 @@ void book_release(Book *book) {
     free(book);
 }
 
-const char *book_path(const Book *book) {
-    return book->path;
-}
-
-const char *book_text(const Book *book) {
-    return book->text;
-}
-
-size_t book_size(const Book *book) {
-    return book->size;
-}
-
-uint64_t book_hash(const Book *book) {
-    return book->hash;
-}
-
 uint64_t book_hash_from(Book *book, uint64_t hash) {
     if (book->path)
         return hash_mix(hash_add(hash, book->hash));
@@ -190,23 +159,64 @@ uint64_t book_hash_from(Book *book, uint64_t hash) {
     return book->latest_hash;
 }
 
-void book_cut(Book *book, const BookFormat *format, BookCutter *next_entry) {
-    if (book->format == format)
+/* ---- Entries ---- */
+
+static bool starts_with(const char *text, size_t size, const char *prefix) {
+    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Books get joined, so a byte order mark may come anywhere, and it begins a line. */
+bool book_next_line(const char *text, size_t size, size_t *start, size_t *end) {
+    static const char mark[] = BYTE_ORDER_MARK;
+    static const char empty_cell[] = "\"\"\n"; /* of a spreadsheet */
+    for (size_t at = *end; at < size; at = *end) {
+        const bool at_mark = starts_with(text + at, size - at, mark);
+        if (at_mark || isspace((unsigned char)text[at])) {
+            *end = at + (at_mark ? strlen(mark) : 1);
+            continue;
+        }
+        const char *line_end = memchr(text + at, '\n', size - at);
+        const size_t length = line_end ? (size_t)(line_end - text) - at : size - at;
+        const char *joint =
+            memchr(text + at, *mark, length) ? memmem(text + at, length, mark, strlen(mark)) : NULL;
+        *start = at;
+        *end = joint ? (size_t)(joint - text) : at + length;
+        if (text[at] != '#' && !starts_with(text + at, size - at, empty_cell))
+            return true;
+    }
+    return false;
+}
+
+static bool read_line(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
+    const char *start = entry->text;
+    const char *comment = memchr(start, '#', entry->length);
+    size_t length = comment ? (size_t)(comment - start) : entry->length;
+    while (isspace((unsigned char)start[length - 1]))
+        length--;
+    const bool quoted = length >= 2 && start[0] == '"' && start[length - 1] == '"';
+    AUTO(Text) position = {0};
+    text_add_bytes(&position, start + quoted, length - 2 * (size_t)quoted);
+    return rules_parse_state(rules, text_string(&position), &opening->start, error) &&
+           (opening->start.turn.phase != PHASE_OVER ||
+            FAIL_INPUT(error, "the game is already over in \"%s\"", text_string(&position)));
+}
+
+const BookFormat *book_format_for(const char *game, const char *text, size_t size) {
+    static const BookFormat plain = {book_next_line, read_line};
+    const Accessories *accessories = game_accessories_by_spec(game);
+    const BookFormat *own = accessories->book_format ? accessories->book_format(text, size) : NULL;
+    return own ? own : &plain;
+}
+
+void book_cut_for(Book *book, const char *game) {
+    const BookFormat *format = book->text ? book_format_for(game, book->text, book->size) : NULL;
+    if (!format || book->format == format)
         return;
     book->format = format;
-    book->next_entry = next_entry;
     book->starts.count = 0;
-    for (size_t start = 0, end = 0; next_entry(book->text, book->size, &start, &end);)
+    for (size_t start = 0, end = 0; format->next_entry(book->text, book->size, &start, &end);)
         vector_add(&book->starts, start);
     book->lines = book->starts.count;
-}
-
-const BookFormat *book_format(const Book *book) {
-    return book->format;
-}
-
-size_t book_lines(const Book *book) {
-    return book->lines;
 }
 
 /* A mapping shows what is written to its file, and to read past a new end would be fatal. */
@@ -222,7 +232,7 @@ bool book_entry(const Book *book, size_t index, const char **text, size_t *lengt
         return FAIL_INPUT(error, "%s was written to while it was in use", book->path);
     size_t start = book->starts.items[index];
     size_t end = start;
-    book->next_entry(book->text, book->size, &start, &end);
+    book->format->next_entry(book->text, book->size, &start, &end);
     *text = book->text + start;
     *length = end - start;
     return true;
@@ -230,12 +240,4 @@ bool book_entry(const Book *book, size_t index, const char **text, size_t *lengt
 
 size_t book_line_number(const Book *book, size_t index) {
     return 1 + str_count(book->text, book->starts.items[index], '\n');
-}
-
-bool book_is_checked(const Book *book, const char *use) {
-    return map_find(&book->checked, use) != NULL;
-}
-
-void book_mark_checked(Book *book, const char *use) {
-    map_enter(&book->checked, use, 1);
 }

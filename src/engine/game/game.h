@@ -284,13 +284,6 @@ static inline int game_points_for(const Game *game, const State *state, int side
     return game->points(game, state) * (1 - 2 * side);
 }
 
-/* What a side loses by giving up here: the most that it could be made to lose. */
-static inline int game_forfeit_points(const Game *game, const State *state) {
-    const int staked =
-        game->unstaked ? game->unstaked->most_points * game->largest_stake(game, state) : INT_MAX;
-    return staked < game->most_points ? staked : game->most_points;
-}
-
 /* Where the stakes can be raised and a win is worth them, the share of games won says little: a
  * player that never gives up wins more games by it, and loses more points. Accepts NULL. */
 static inline bool game_is_for_points(const Game *game) {

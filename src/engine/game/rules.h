@@ -2,10 +2,11 @@
 #pragma once
 
 #include "base/number.h"
-#include "engine/game/book.h"
 #include "engine/game/game.h"
 
 enum { OPENING_MOVES_MAX = 1000 };
+
+typedef struct Book Book; /* engine/game/book.h */
 
 typedef struct {
     int moves; /* running, by each player concerned; 0 for no such rule */

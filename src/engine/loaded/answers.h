@@ -1,6 +1,7 @@
 /* Reads what a game's program answers; docs/game-protocol.md describes it. */
 #pragma once
 
+#include "base/json.h"
 #include "base/vector.h"
 #include "engine/loaded/loaded.h"
 

@@ -111,9 +111,8 @@ static const char *library_check_listed(const Game *game, const State *state, Mo
 
 RARELY_CALLED static const char *confirm_refusal(const Game *game, const State *state, Move move,
                                                  const char *rule) {
-    if (!library_check_listed(game, state, move)) {
+    if (!library_check_listed(game, state, move))
         loaded_fail_at(game, state, LOADED_REFUSES_LISTED, move_text(game, state, move).text, rule);
-    }
     return rule;
 }
 
@@ -373,15 +372,13 @@ static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
 
 LoadedGame *library_open(const LoadedSource *source, Error *error) {
     Library *library = memory_new(1, sizeof *library);
-    library->base.source = source;
-    library->base.close = library_close;
+    AUTO(LoadedGame) *loaded = &library->base;
+    loaded->source = source;
+    loaded->close = library_close;
     AUTO_FREE char *path = file_path_in(source->directory, source->argument);
     library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-
     const ArenaRules *rules = library->handle ? dlsym(library->handle, "arena_rules") : NULL;
-    if ((library->handle || FAIL_INPUT(error, "cannot load it: %s", dlerror())) &&
-        check_rules(rules, error) && adopt(library, rules, error))
-        return &library->base;
-    loaded_close(&library->base);
-    return NULL;
+    const bool ok = (library->handle || FAIL_INPUT(error, "cannot load it: %s", dlerror())) &&
+                    check_rules(rules, error) && adopt(library, rules, error);
+    return ok ? TAKE(loaded) : NULL;
 }

@@ -85,6 +85,10 @@ static const Description *look(const Game *game, const State *state) {
     return NULL;
 }
 
+static json_t *ask(const Game *game, const char *what, const State *state, const char *move) {
+    return oracle_ask(oracle_of(game), (Question){what, text_of(state), move}, NULL);
+}
+
 static void advance(const Game *game, State *state, const char *move) {
     const Question question = {"play", text_of(state), move};
     set_state(state, oracle_describe(oracle_of(game), question, NULL));
@@ -102,13 +106,12 @@ static bool program_setup(const Game *game, const OptionValue *options, State *s
     Program *program = program_of(game);
     const Option *declared = program->base.options;
     program->options = declared->key ? json_object() : NULL;
-    for (size_t i = 0; declared[i].key; i++)
-        json_put(program->options, declared[i].key, option_json(&declared[i], &options[i]));
-    ThreadState *own = thread_state(game);
-    oracle_set_options(own->oracle, program->options);
     bool any_given = false;
-    for (size_t i = 0; declared[i].key; i++)
+    for (size_t i = 0; declared[i].key; i++) {
+        json_put(program->options, declared[i].key, option_json(&declared[i], &options[i]));
         any_given |= !str_equal(options[i].text, declared[i].fallback);
+    }
+    oracle_set_options(oracle_of(game), program->options);
     const Description *start =
         oracle_describe(oracle_of(game), (Question){"start", NULL, NULL}, any_given ? error : NULL);
     set_state(state, start);
@@ -126,7 +129,7 @@ static size_t program_generate(const Game *game, const State *state, Move *moves
 }
 
 static void program_regenerate(const Game *game, const State *state) {
-    json_decref(oracle_ask(oracle_of(game), (Question){"look", text_of(state), NULL}, NULL));
+    json_decref(ask(game, "look", state, NULL));
 }
 
 static void program_format_move(const Game *game, const State *state, Move move,
@@ -170,8 +173,7 @@ static bool program_parse_move(const Game *game, const State *state, const char 
 
 static const char *ask_checker(const Game *game, const State *state, const char *move) {
     ThreadState *own = thread_state(game);
-    json_auto_t *answer =
-        oracle_ask(oracle_of(game), (Question){"check", text_of(state), move}, NULL);
+    json_auto_t *answer = ask(game, "check", state, move);
     const json_t *verdict = json_object_get(answer, "illegal");
     if (answer && !json_is_string(verdict) && !json_is_null(verdict))
         loaded_fail(loaded_of(game), FAULT_BREAKDOWN, text_of(state),
@@ -253,9 +255,7 @@ static bool program_parse_state(const Game *game, const char *text, State *state
 
 static void program_draw(const Game *game, const State *state, Text *picture) {
     json_auto_t *answer =
-        json_flag_at(program_of(game)->about, "draw")
-            ? oracle_ask(oracle_of(game), (Question){"draw", text_of(state), NULL}, NULL)
-            : NULL;
+        json_flag_at(program_of(game)->about, "draw") ? ask(game, "draw", state, NULL) : NULL;
     if (answer && !json_text_at(answer, "drawing"))
         loaded_fail(loaded_of(game), FAULT_BREAKDOWN, text_of(state),
                     "asked \"draw\": its \"drawing\" must be a string");
@@ -273,7 +273,6 @@ static void program_close(LoadedGame *loaded) {
         ThreadState *own = program->states;
         program->states = own->next;
         oracle_free(own->oracle);
-
         free(own);
     }
     for (size_t i = 0; i < OPTIONS_MAX; i++)

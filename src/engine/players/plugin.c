@@ -124,7 +124,6 @@ static ArenaGame show_game(const Rules *rules) {
         .format_state = format_state,
         .format_move = format_move,
         .parse_move = parse_move,
-
         .cancelled = cancelled,
     };
     if (game_accessories(game)->show_to_plugin)
@@ -144,10 +143,9 @@ typedef struct {
     VECTOR(ArenaStep) steps;
 } Plugged;
 
-typedef struct {
-    void *handle;
-    const ArenaPlugin *plugin;
-} Library;
+static const ArenaPlugin *plugin_in(void *library) {
+    return dlsym(library, "arena_plugin");
+}
 
 static bool check_plugin(const ArenaPlugin *plugin, const Entrant *entrant, Error *error) {
     const Game *game = entrant->rules->game;
@@ -173,27 +171,27 @@ static char *library_path(const Entrant *entrant) {
     return str_format("%s%s", strchr(path, '/') ? "" : "./", path);
 }
 
-static bool open_library(const Entrant *entrant, Library *library, Error *error) {
+static void *open_library(const Entrant *entrant, Error *error) {
     AUTO_FREE char *path = library_path(entrant);
-    library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    if (!library->handle)
-        return FAIL_INPUT(error, "cannot load the plugin: %s", dlerror());
-    library->plugin = dlsym(library->handle, "arena_plugin");
-    if (check_plugin(library->plugin, entrant, error))
-        return true;
-    dlclose(library->handle);
-    return FAIL_WITHIN(error, "plugin %s: ", entrant->argument);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        error_set(error, ERROR_INPUT, "cannot load the plugin: %s", dlerror());
+    if (!library || check_plugin(plugin_in(library), entrant, error))
+        return library;
+    dlclose(library);
+    error_prefix(error, "plugin %s: ", entrant->argument);
+    return NULL;
 }
 
 static bool plugin_inspect(Entrant *entrant, Error *error) {
     AUTO_FREE char *path = library_path(entrant);
     if (!file_hash(path, &entrant->fingerprint))
         return FAIL_INPUT(error, "there is no plugin file %s", path);
-    Library library;
-    if (!open_library(entrant, &library, error))
+    void *library = open_library(entrant, error);
+    if (!library)
         return false;
-    entrant->asks_to_deliberate = library.plugin->think != NULL;
-    dlclose(library.handle);
+    entrant->asks_to_deliberate = plugin_in(library)->think != NULL;
+    dlclose(library);
     return true;
 }
 
@@ -291,7 +289,7 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
-    plugged->plugin = ((const Library *)entrant->shared)->plugin;
+    plugged->plugin = plugin_in(entrant->shared);
     const Accessories *accessories = game_accessories(entrant->rules->game);
     const bool knows_stakes =
         accessories->plugin_knows_stakes && accessories->plugin_knows_stakes(plugged->plugin);
@@ -306,19 +304,15 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
     return NULL;
 }
 
-static void plugin_release(void *shared) {
-    dlclose(((Library *)shared)->handle);
-    free(shared);
+static void plugin_release(void *library) {
+    dlclose(library);
 }
 
 /* Only a player can refuse an option, so one is made before any game. */
 static bool plugin_prepare(Entrant *entrant, Error *error) {
-    Library library;
-    if (!open_library(entrant, &library, error))
-        return false;
-    entrant->shared = memory_copy(&library, sizeof library);
-    if (entrant->player_options.count == 0)
-        return true;
+    entrant->shared = open_library(entrant, error);
+    if (!entrant->shared || entrant->player_options.count == 0)
+        return entrant->shared != NULL;
     Player *trial = plugin_create(entrant, error);
     if (trial)
         plugin_destroy(trial);

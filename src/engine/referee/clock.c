@@ -10,17 +10,12 @@
 #define SECONDS_MOST 864000.0
 #define NODES_MOST INT64_C(1000000000000000)
 
-static bool parse_count(const char *text, int64_t most, uint32_t *count, Error *error) {
-    int64_t number = 0;
-    const bool ok = number_parse_integer(text, 1, most, &number, error);
-    *count = (uint32_t)number;
-    return ok;
-}
-
 /* [MOVES/][MINUTES:]SECONDS[+INCREMENT] */
 static bool parse_clock(char *text, TimeControl *control, Error *error) {
-    if (strchr(text, '/') && !parse_count(strsep(&text, "/"), 10000, &control->period, error))
+    int64_t period = 0;
+    if (strchr(text, '/') && !number_parse_integer(strsep(&text, "/"), 1, 10000, &period, error))
         return false;
+    control->period = (uint32_t)period;
     char *base = strsep(&text, "+");
     int64_t minutes = 0;
     if (strchr(base, ':') && !number_parse_integer(strsep(&base, ":"), 0, 14400, &minutes, error))
@@ -43,17 +38,19 @@ static bool parse_part(char *part, TimeControl *control, Error *error) {
         return parse_clock(key, control, error);
     if (str_same_name(key, "move"))
         return number_parse_seconds(value, SECONDS_LEAST, SECONDS_MOST, &control->move_time, error);
-    if ((str_same_name(key, "depth") && control->depth) ||
-        (str_same_name(key, "nodes") && control->nodes))
-        return FAIL_INPUT(error, "%s is given twice", key);
-    if (str_same_name(key, "depth"))
-        return parse_count(value, 1000, &control->depth, error);
-    if (!str_same_name(key, "nodes"))
+    const bool is_depth = str_same_name(key, "depth");
+    if (!is_depth && !str_same_name(key, "nodes"))
         return FAIL_INPUT(error, "\"%.60s\" is none of move, nodes and depth", key);
-    int64_t nodes = 0;
-    const bool ok = number_parse_integer(value, 1, NODES_MOST, &nodes, error);
-    control->nodes = (uint64_t)nodes;
-    return ok;
+    if (is_depth ? control->depth : control->nodes)
+        return FAIL_INPUT(error, "%s is given twice", key);
+    int64_t limit = 0;
+    if (!number_parse_integer(value, 1, is_depth ? 1000 : NODES_MOST, &limit, error))
+        return false;
+    if (is_depth)
+        control->depth = (uint32_t)limit;
+    else
+        control->nodes = (uint64_t)limit;
+    return true;
 }
 
 /* A comma parts two limits, unless three digits alone follow it, as in nodes=5,000. */

@@ -1,9 +1,10 @@
 #include "engine/referee/entrant.h"
 
 #include "base/secret.h"
+#include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
 
-#include "engine/game/registry.h"
+#include <ctype.h>
 
 /* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
 static const char built_in_mark[] = "1.0.0";
@@ -55,6 +56,22 @@ static bool read_player_options(Entrant *entrant, Error *error) {
     return player_options_parse(entrant->settings.options, &entrant->player_options, error);
 }
 
+/* The same whatever their order and the case of their names. It takes in the files that their
+ * values name, unless a version stands for those. */
+static uint64_t hash_player_options(const Entrant *entrant) {
+    uint64_t sum = 0;
+    vector_for (option, &entrant->player_options) {
+        uint64_t hash = 0;
+        for (const char *at = option->name; *at; at++)
+            hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at));
+        sum += hash_mix(hash_string(hash, option->value));
+        AUTO_FREE char *path = entrant_path(entrant, option->value);
+        if (!entrant->settings.version && file_hash(path, &hash))
+            sum += hash_mix(hash);
+    }
+    return sum;
+}
+
 static bool identify(Entrant *entrant, Error *error) {
     const Strategy *strategy = entrant->strategy;
     const EntrantSettings *settings = &entrant->settings;
@@ -65,12 +82,9 @@ static bool identify(Entrant *entrant, Error *error) {
         entrant->fingerprint = hash_add(entrant->fingerprint, (uint64_t)strategy->edition);
     if (strategy->inspect && !strategy->inspect(entrant, error))
         return false;
-    const PlayerOptions *options = &entrant->player_options;
-    const uint64_t of_files =
-        settings->version
-            ? hash_string(of_spec, settings->version)
-            : player_options_hash_files(options, settings->directory, entrant->fingerprint);
-    entrant->fingerprint = player_options_hash(options, of_files);
+    if (settings->version)
+        entrant->fingerprint = hash_string(of_spec, settings->version);
+    entrant->fingerprint += hash_player_options(entrant);
     return true;
 }
 

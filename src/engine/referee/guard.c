@@ -46,21 +46,18 @@ bool guard_refuse(Guard *guard, const char *reason) {
 }
 
 bool guard_judge_name(Guard *guard, const char *name) {
-    if (!name)
-        return guard_convict(guard);
-    if (guard->named) {
+    if (name && !guard->named && strlen(name) < sizeof guard->name) {
+        str_fit(guard->name, sizeof guard->name, name);
+        guard->named = true;
+        return true;
+    }
+    if (name && guard->named)
         violation_set(&guard->violation, CAUSE_NAME_CHANGED,
                       "its name changed from \"%.200s\" to \"%.200s\"", guard->name, name);
-        return guard_convict(guard);
-    }
-    if (strlen(name) >= sizeof guard->name) {
+    else if (name)
         violation_set(&guard->violation, CAUSE_BAD_REPLY, "its name is longer than %d bytes",
                       PLAYER_NAME_SIZE - 1);
-        return guard_convict(guard);
-    }
-    str_fit(guard->name, sizeof guard->name, name);
-    guard->named = true;
-    return true;
+    return guard_convict(guard);
 }
 
 bool guard_fail_turn(Guard *guard, const State *state, const Move *move, const char *rule) {

@@ -1,7 +1,5 @@
 #include "engine/referee/opening.h"
 
-#include "engine/game/book_format.h"
-
 enum { ATTEMPTS = 16, MAPPED_LINES_CHECKED = 1000 };
 
 /* Returns how long the words were before. */
@@ -46,48 +44,42 @@ static bool start_from_line(const Rules *rules, size_t index, GameRecord *record
     if (!book_entry(rules->book, index, &entry.text, &entry.length, error))
         return false;
     Opening opening = {.start = rules->initial};
-    const bool ok = book_format(rules->book)->read_entry(rules, &entry, &opening, error) &&
+    const bool ok = rules->book->format->read_entry(rules, &entry, &opening, error) &&
                     follow_line(&opening, record, error);
     free(opening.moves);
     return ok || FAIL_WITHIN(error, "%s:%zu: ", rules->book_source,
                              book_line_number(rules->book, index) + entry.lines_before);
 }
 
-static bool check_lines(const Rules *rules, Error *error) {
-    size_t count = book_lines(rules->book);
-    if (book_path(rules->book) && count > MAPPED_LINES_CHECKED)
-        count = MAPPED_LINES_CHECKED;
-    AUTO(GameRecord) record = record_new(rules->game);
-    for (size_t index = 0; index < count; index++)
-        if (!start_from_line(rules, index, &record, error))
-            return false;
-    return true;
-}
-
 bool opening_use_book(Rules *rules, Book *book, const char *source, Error *error) {
     if (!book_open(book, error))
         return false;
     book_cut_for(book, rules->spec);
-    if (book_lines(book) == 0)
+    if (book->lines == 0)
         return FAIL_INPUT(error, "%s lists no position; write one a line", source);
     rules->book = book;
     rules->book_source = source;
     AUTO_FREE char *use = str_format("%d %s", rules->book_moves, rules->spec);
-    const bool ok = book_is_checked(book, use) || check_lines(rules, error);
-    if (ok)
-        book_mark_checked(book, use);
-    return ok;
+    if (map_find(&book->checked, use))
+        return true;
+    const size_t count =
+        book->path && book->lines > MAPPED_LINES_CHECKED ? MAPPED_LINES_CHECKED : book->lines;
+    AUTO(GameRecord) record = record_new(rules->game);
+    for (size_t index = 0; index < count; index++)
+        if (!start_from_line(rules, index, &record, error))
+            return false;
+    map_add(&book->checked, use);
+    return true;
 }
 
 size_t opening_root_count(const Rules *rules) {
-    return rules->book ? book_lines(rules->book) : 1;
+    return rules->book ? rules->book->lines : 1;
 }
 
 bool opening_root(const Rules *rules, size_t index, State *state, Error *error) {
     AUTO(GameRecord) record = record_new(rules->game);
     const bool ok = !rules->book || start_from_line(rules, index, &record, error);
     game_copy(rules->game, state, rules->book ? &record.state : &rules->initial);
-
     return ok;
 }
 
@@ -134,7 +126,7 @@ static bool play_random_moves(int count, Rng *rng, Move *moves, GameRecord *reco
 }
 
 static size_t line_of(const Rules *rules, uint64_t pair) {
-    const size_t lines = book_lines(rules->book);
+    const size_t lines = rules->book->lines;
     const size_t place = (rules->skipped_lines + pair) % lines;
     return rules->shuffled ? shuffle_at(rules->seed, lines, place) : place;
 }

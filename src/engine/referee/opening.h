@@ -2,7 +2,7 @@
  * random moves. */
 #pragma once
 
-#include "engine/game/rules.h"
+#include "engine/game/book.h"
 #include "engine/referee/record.h"
 
 /* The random streams of a pair, under the match's seed. The last four are for its seats. */

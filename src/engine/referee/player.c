@@ -1,8 +1,6 @@
 #include "engine/referee/player.h"
 
-#include "base/file.h"
-
-#include <ctype.h>
+#include <stdio.h>
 #include <strings.h>
 
 void violation_set(Violation *violation, Cause cause, const char *format, ...) {
@@ -94,28 +92,4 @@ void player_options_free(PlayerOptions *options) {
         free(option->value);
     }
     vector_free(options);
-}
-
-static uint64_t hash_name(const PlayerOption *option) {
-    uint64_t hash = 0;
-    for (const char *at = option->name; *at; at++)
-        hash = hash_add(hash, (uint64_t)tolower((unsigned char)*at));
-    return hash;
-}
-
-uint64_t player_options_hash(const PlayerOptions *options, uint64_t hash) {
-    for (size_t i = 0; i < options->count; i++)
-        hash += hash_mix(hash_string(hash_name(&options->items[i]), options->items[i].value));
-    return hash;
-}
-
-uint64_t player_options_hash_files(const PlayerOptions *options, const char *directory,
-                                   uint64_t hash) {
-    for (size_t i = 0; i < options->count; i++) {
-        AUTO_FREE char *path = file_path_in(directory, options->items[i].value);
-        uint64_t of_file = hash_name(&options->items[i]);
-        if (file_hash(path, &of_file))
-            hash += hash_mix(of_file);
-    }
-    return hash;
 }

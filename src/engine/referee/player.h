@@ -24,13 +24,6 @@ typedef VECTOR(PlayerOption) PlayerOptions;
 bool player_options_parse(const char *lines, PlayerOptions *options, Error *error);
 void player_options_free(PlayerOptions *options);
 
-/* Takes the options into `hash`, whatever their order and the case of their names. */
-uint64_t player_options_hash(const PlayerOptions *options, uint64_t hash);
-
-/* The same for the files that their values name, as seen from `directory`, which may be NULL. */
-uint64_t player_options_hash_files(const PlayerOptions *options, const char *directory,
-                                   uint64_t hash);
-
 /* ---- Players ---- */
 
 enum { PLAYER_NAME_SIZE = 256 };

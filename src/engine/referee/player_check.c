@@ -41,7 +41,7 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     AUTO(Book) *book = book_new(str_copy(positions));
     referee_use_rules(referee, &traps);
     const bool ok = opening_use_book(&traps, book, "traps", error) &&
-                    play_games(referee, book_lines(book), 2, checked, error);
+                    play_games(referee, book->lines, 2, checked, error);
     referee_use_rules(referee, usual);
 
     return ok;

@@ -87,27 +87,14 @@ static uint64_t seat_seed(const Referee *referee, uint64_t index, unsigned side)
  * later one voids the game. */
 RARELY_CALLED static void blame(Referee *referee, Role role) {
     const Violation *violation = &referee->guards[role].violation;
-    if (referee->culprit == ROLE_NONE ||
-        (cause_forfeits(referee->violation.cause) && !cause_forfeits(violation->cause))) {
+    const bool forfeits = cause_forfeits(violation->cause);
+    const bool is_bug = forfeits && !referee->entrants[role]->strategy->outside;
+    if (is_bug || referee->culprit == ROLE_NONE ||
+        (cause_forfeits(referee->violation.cause) && !forfeits)) {
         referee->culprit = role;
         referee->violation = *violation;
+        referee->violation.cause = is_bug ? CAUSE_INTERNAL : violation->cause;
     }
-    if (cause_forfeits(violation->cause) && !referee->entrants[role]->strategy->outside) {
-        referee->culprit = role;
-        referee->violation = *violation;
-        referee->violation.cause = CAUSE_INTERNAL;
-    }
-}
-
-/* A refused move that the generator lists is arena's fault, whoever played it. */
-RARELY_CALLED static void blame_for_move(Referee *referee, Role role, Move move) {
-    blame(referee, role);
-    if (referee->violation.cause != CAUSE_ILLEGAL_MOVE)
-        return;
-    const size_t count = record_legal_moves(&referee->record, referee->moves);
-    for (size_t i = 0; i < count; i++)
-        if (referee->moves[i] == move)
-            referee->violation.cause = CAUSE_INTERNAL;
 }
 
 /* All that a built-in player needs from the system is memory. */
@@ -197,7 +184,13 @@ static bool end_early(Referee *referee, Ending ending, Role loser) {
 bool referee_fail_turn(Referee *referee, Role role, Move move) {
     if (referee->guards[role].violation.cause == CAUSE_OUT_OF_TIME)
         return end_early(referee, ENDING_TIME, role);
-    blame_for_move(referee, role, move);
+    blame(referee, role);
+    if (referee->violation.cause != CAUSE_ILLEGAL_MOVE)
+        return false;
+    /* A refused move that the generator lists is arena's fault, whoever played it. */
+    for (size_t i = record_legal_moves(&referee->record, referee->moves); i-- > 0;)
+        if (referee->moves[i] == move)
+            referee->violation.cause = CAUSE_INTERNAL;
     return false;
 }
 
@@ -247,7 +240,9 @@ RARELY_CALLED static int points_after_loss(const Referee *referee, uint64_t inde
     const unsigned side = referee_role(index, 1) == loser;
     if (ending == ENDING_TIME && game->can_win && !game->can_win(game, state, !side))
         return 0;
-    int lost = game_forfeit_points(game, state);
+    const int staked =
+        game->unstaked ? game->unstaked->most_points * game->largest_stake(game, state) : INT_MAX;
+    int lost = staked < game->most_points ? staked : game->most_points; /* at worst */
     if (ending == ENDING_ADJUDICATED_LOSS)
         lost = game->unstaked && lost > 1 ? lost / game->unstaked->most_points : 1;
     else if (ending != ENDING_FORFEIT && game->most_loss)

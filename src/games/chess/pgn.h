@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/export/exporter.h"
-#include "engine/game/book_format.h"
+#include "engine/game/book.h"
 
 /* Finds the first game at or after offset `*end` of a text of `length` bytes, and sets `*start` and
  * `*end` around it. False if none is left. It reads no moves, and whatever is neither a blank nor a

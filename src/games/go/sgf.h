@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bench/export/exporter.h"
-#include "engine/game/book_format.h"
+#include "engine/game/book.h"
 
 /* Finds the first game of a collection from `*end` on, and sets `*start` to its '(' and `*end` to
  * just after its ')'; false if there is none. Text between games is skipped. A game that is cut

@@ -76,7 +76,6 @@ static bool answer_after_end(const Bot *bot, const Message *message, Text *answe
                           protocol_add_move_after_end(bot->rules.game, message, &move);
     if (answered)
         text_format(answer, "{\"turn\":%s}", text_string(&move));
-
     return answered;
 }
 

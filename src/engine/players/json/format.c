@@ -12,7 +12,6 @@ void format_add_string(const char *string, Text *text) {
     if (string[plain]) {
         AUTO_FREE char *escaped = json_to_line(json_from_text(string));
         text_add(text, escaped);
-
         return;
     }
     text_add_char(text, '"');
@@ -99,15 +98,12 @@ bool lenient_is_word(const json_t *value, const char *word) {
 
 bool lenient_expected(const char *what, const json_t *value, Error *error) {
     AUTO_FREE char *text = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
+    if (!text)
+        return FAIL_INPUT(error, "expected %s, but it is missing", what);
     char shown[64];
-    str_fit(shown, sizeof shown, text ? text : "");
-    if (text)
-        error_set(error, ERROR_INPUT, "expected %s, not %s%s", what, shown,
-                  strlen(text) > strlen(shown) ? "..." : "");
-    else
-        error_set(error, ERROR_INPUT, "expected %s, but it is missing", what);
-
-    return false;
+    str_fit(shown, sizeof shown, text);
+    return FAIL_INPUT(error, "expected %s, not %s%s", what, shown,
+                      text[strlen(shown)] ? "..." : "");
 }
 
 bool lenient_is_integer(const json_t *value, int64_t low, int64_t high, int64_t *number) {

@@ -2,6 +2,7 @@
  * its accessories, they are its own text, in strings, and the dice are []. */
 #pragma once
 
+#include "base/json.h"
 #include "engine/game/accessories.h"
 #include "engine/game/rules.h"
 

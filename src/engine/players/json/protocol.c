@@ -166,14 +166,6 @@ static bool read_step(const json_t *step, GameRecord *record, Error *error) {
     return true;
 }
 
-/* By their text, which is all that a message says of a position. */
-static bool look_alike(const Game *game, const State *a, const State *b) {
-    char texts[2][STATE_TEXT_SIZE];
-    game_format_state(game, a, texts[0]);
-    game_format_state(game, b, texts[1]);
-    return str_equal(texts[0], texts[1]);
-}
-
 bool extras_read_history(const json_t *value, const Rules *rules, const State *state,
                          GameRecord *record, Error *error) {
     if (!read_start(value, rules, record, error))
@@ -182,7 +174,9 @@ bool extras_read_history(const json_t *value, const Rules *rules, const State *s
     for (size_t i = 0; i < json_array_size(steps); i++)
         if (!read_step(json_array_get(steps, i), record, error))
             return FAIL_WITHIN(error, "history: step %zu: ", i + 1);
-    return look_alike(rules->game, &record->state, state) ||
+    /* By their text, which is all that a message says of a position. */
+    return str_equal(state_text(rules->game, &record->state).text,
+                     state_text(rules->game, state).text) ||
            FAIL_INPUT(error, "history: it does not lead to the position of take-turn");
 }
 
@@ -369,8 +363,7 @@ static void read_remarks(const json_t *answer, Reply *reply) {
     int64_t depth = 0;
     if (lenient_is_integer(lenient_member(answer, "depth"), 1, INT16_MAX, &depth))
         reply->depth = (int16_t)depth;
-    const json_t *resign = lenient_member(answer, "resign");
-    reply->resigns = json_is_true(resign);
+    reply->resigns = json_is_true(lenient_member(answer, "resign"));
 }
 
 bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,

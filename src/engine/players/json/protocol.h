@@ -14,6 +14,7 @@
  * Nothing here does input or output. Writers add one whole line. */
 #pragma once
 
+#include "base/json.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 
