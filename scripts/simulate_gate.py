@@ -103,7 +103,8 @@ def main() -> None:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as name:
         os.environ.update(ARENA_DB=f"{name}/arena.db", ARENA_CACHE=name, XDG_STATE_HOME=name)
-        simulation = Simulation(Path(sys.argv[1]).resolve(), Path(sys.argv[2]).resolve(), Path(name))
+        program, plugin = (Path(word).resolve() for word in sys.argv[1:3])
+        simulation = Simulation(program, plugin, Path(name))
         for part in sys.argv[3:] or ["unchanged", "errors", "lengths", "bisect", "tuning"]:
             getattr(simulation, part)()
 

@@ -1,7 +1,6 @@
 #include "base/bits.h"
 
-/* `n` in the place of `width` bits that it has in the list of `set`, or nothing if it is no member.
- */
+/* `n` in its place of `width` bits in the list of `set`, or nothing if it is no member. */
 #define MEMBER(set, width, n)                                                                      \
     ((uint64_t)((set) >> (n)&1) * (n) << (width)*__builtin_popcount((set) % (1 << (n))))
 #define MEMBERS(set, width)                                                                        \

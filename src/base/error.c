@@ -86,7 +86,7 @@ void suggest_hint(const Suggestion *suggestion, Error *error) {
 static atomic_bool requested;
 
 static void on_signal(int number) {
-    (void)number;
+
     requested = true;
 }
 

@@ -11,7 +11,10 @@ bool field_is_zero(const Field *field, const void *owner) {
 }
 
 static Field item_of(const Field *field, size_t index) {
-    return (Field){field->type, field->offset + index * field->size, .size = field->size};
+    Field item = *field;
+    item.offset += index * field->size;
+    item.count = 0;
+    return item;
 }
 
 json_t *field_get(const Field *field, const void *owner) {

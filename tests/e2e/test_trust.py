@@ -63,7 +63,8 @@ def test_another_user_s_run_is_resumed_only_with_trust(arena):
     other = {"XDG_STATE_HOME": str(arena.folder / "other")}
     assert "arena resume 1" in arena("resume", env=other, status=2).stderr
     assert "--trust" in arena("resume", 1, env=other, status=2).stderr
-    arena.sql("UPDATE runs SET spec = replace(spec, './bot', './bot && true')", db=arena.folder / "theirs.db")
+    arena.sql("UPDATE runs SET spec = replace(spec, './bot', './bot && true')",
+              db=arena.folder / "theirs.db")
     assert "--trust" in arena("resume", 1, "--db", "theirs.db", status=2).stderr
     assert not (arena.folder / "ran").exists()
     assert arena.json("resume", 1, "--trust", env=other)["games"] == 4

@@ -103,7 +103,8 @@ def test_a_book_is_dealt_at_random(arena):
 def test_a_gate_tests_points_where_a_win_can_be_worth_more(arena):
     check = gate(arena, "backgammon", "random", "random")
     assert "points" in check["note"] and check["match"]["sprt"]["beta"] == 0.025
-    assert "points" not in gate(arena, "backgammon", "random", "random", "--metric", "score")["note"]
+    by_score = gate(arena, "backgammon", "random", "random", "--metric", "score")
+    assert "points" not in by_score["note"]
 
 
 def test_the_luck_adjustment_decides(arena):

@@ -4,11 +4,11 @@
 #include "bench/gate/baseline.h"
 #include "bench/gate/gate.h"
 #include "bench/store/rows.h"
+#include "bench/suite/planner.h"
 #include "bench/tune/tuning.h"
 #include "fuzz/fuzz.h"
 #include "fuzz/sandbox.h"
 #include "games/backgammon/parts.h"
-#include "bench/suite/planner.h"
 
 /* Succeed or not, `source` is to be freed. */
 static bool read_source(const char *bytes, size_t size, SuiteFile *file) {

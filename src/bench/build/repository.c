@@ -17,48 +17,18 @@ static const char prelude[] = REPOSITORY_FORGET
 /* A script and its arguments. Users' words reach it only as $1, $2 and so on. */
 #define SCRIPT(...) ((const char *const[]){"/bin/sh", "-ec", prelude, "sh", __VA_ARGS__, NULL})
 
-/* Makes $3 a checkout of the commit $2 of the git folder $1, whose objects it borrows. The files
- * are written by that repository, which alone knows its filters and can fetch what a partial clone
- * lacks. */
-static const char check_out_script[] =
-    "from=$1; mkdir -p \"$3\"; cd \"$3\"\n"
-    "theirs() { git --git-dir=\"$from\" --work-tree=. \"$@\"; }\n"
-    "common=$(theirs rev-parse --path-format=absolute --git-common-dir)\n"
-    "git init -q --template= --object-format=\"$(theirs rev-parse --show-object-format)\"\n"
-    "printf '%s/objects\\n' \"$common\" >.git/objects/info/alternates\n"
-    "if [ -f \"$common/shallow\" ]; then cp \"$common/shallow\" .git; fi\n"
-    "git config remote.origin.url \"$(theirs config remote.origin.url || dirname \"$common\")\"\n"
-    "git update-ref --no-deref HEAD \"$2\"\n"
-    "theirs for-each-ref --format='create %(refname) %(objectname)' refs/tags refs/remotes |\n"
-    "    git update-ref --stdin\n"
-    "export GIT_INDEX_FILE=\"$PWD/.git/index\"\n"
-    "theirs -c core.sparseCheckout=false -c core.splitIndex=false \\\n"
-    "    read-tree --reset -u --no-recurse-submodules \"$2\"";
-
-/* In a copy, prints the name of the submodule at the path $1. */
-static const char submodule_name_script[] =
-    "key=$(git config -f .gitmodules --name-only --fixed-value --get-regexp '\\.path$' \"$1\")\n"
-    "key=${key#submodule.}; printf '%s\\n' \"${key%.path}\"";
-
-/* Prints a git folder that has the commit $1: the one in the working tree's folder $2, or the one
- * that the git folder $3 keeps for its submodule $4. */
-static const char submodule_source_script[] =
-    "common=$(git --git-dir=\"$3\" --work-tree=. rev-parse --path-format=absolute "
-    "--git-common-dir)\n"
-    "for place in \"$2/.git\" \"$common/modules/$4\"; do\n"
-    "    if git --git-dir=\"$place\" --work-tree=. cat-file -e \"$1^{commit}\"; then\n"
-    "        printf '%s\\n' \"$place\"; exit\n"
-    "    fi\n"
-    "done; false";
+/* Each says what it takes. */
+EMBED_TEXT(check_out_script, "scripts/git/check-out");
+EMBED_TEXT(submodule_name_script, "scripts/git/submodule-name");
+EMBED_TEXT(submodule_source_script, "scripts/git/submodule-source");
 
 /* What the script prints, less the last line break, to be freed; NULL if it fails. */
 static char *ask(const char *folder, const char *const *script) {
     AUTO(Text) output = {0};
-    if (capture_run(&(Invocation){script, folder, false}, &output) == 0 && output.length > 0) {
-        text_truncate(&output, output.length - 1);
-        return text_take(&output);
-    }
-    return NULL;
+    if (capture_run(&(Invocation){script, folder, false}, &output) != 0 || output.length == 0)
+        return NULL;
+    text_truncate(&output, output.length - 1);
+    return text_take(&output);
 }
 
 static bool run(const char *folder, const char *const *script, Error *error) {
@@ -67,9 +37,7 @@ static bool run(const char *folder, const char *const *script, Error *error) {
     if (status < 0)
         text_add(&output, strerror(errno));
     AUTO_FREE char *said = text_take(&output);
-    if (status != 0)
-        error_set(error, ERROR_SYSTEM, "%.1000s", str_trim(said));
-    return status == 0;
+    return status == 0 || FAIL_SYSTEM(error, "%.1000s", str_trim(said));
 }
 
 /* For a script that ends each item with a NUL. */
@@ -101,22 +69,20 @@ bool repository_tracks_folder(const Repository *repository) {
 }
 
 static const char *cure_for_missing(const char *top) {
-    char *shallow = ask(top, SCRIPT("git rev-parse --is-shallow-repository"));
-    const bool is_shallow = str_equal(shallow, "true");
-    free(shallow);
-    return is_shallow ? "; this clone is shallow, so fetch every branch with its history "
-                        "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)"
-                      : "";
+    AUTO_FREE char *shallow = ask(top, SCRIPT("git rev-parse --is-shallow-repository"));
+    return str_equal(shallow, "true")
+               ? "; this clone is shallow, so fetch every branch with its history "
+                 "(fetch-depth: 0 on GitHub, GIT_DEPTH: 0 on GitLab)"
+               : "";
 }
 
 static char *find_commit(const char *top, const char *rev, Error *error) {
     /* In two steps, since a suffix would become part of a search such as :/text. */
     static const char script[] = "name=$(git rev-parse -q --verify --end-of-options \"$1\")\n"
                                  "git rev-parse -q --verify \"${name#^}^{commit}\"";
-    char *commit = ask(top, SCRIPT(script, *rev ? rev : "HEAD"));
+    AUTO_FREE char *commit = ask(top, SCRIPT(script, *rev ? rev : "HEAD"));
     if (commit && *rev != '^')
-        return commit;
-    free(commit);
+        return TAKE(commit);
     error_set(error, ERROR_INPUT, "the repository %s has no commit \"%.200s\"%s", top, rev,
               cure_for_missing(top));
     return NULL;
@@ -243,15 +209,13 @@ static bool take_changes(const char *top, const char *copy, uint64_t *hash, Erro
 
 static bool take_tree(const char *top, const char *commit, const char *copy, uint64_t *hash,
                       Error *error) {
-    char *base = commit ? str_copy(commit) : find_commit(top, "HEAD", error);
+    AUTO_FREE char *base = commit ? str_copy(commit) : find_commit(top, "HEAD", error);
     if (!base)
         return false;
     AUTO_FREE char *git_folder = file_path_in(top, ".git");
     *hash = hash_string(*hash, base);
-    const bool ok = (!copy || check_out(git_folder, top, base, copy, error)) &&
-                    (commit || take_changes(top, copy, hash, error));
-    free(base);
-    return ok;
+    return (!copy || check_out(git_folder, top, base, copy, error)) &&
+           (commit || take_changes(top, copy, hash, error));
 }
 
 bool repository_hash(const Repository *repository, const char *commit, uint64_t *hash,

@@ -141,9 +141,9 @@ CheckList check_list(const SuiteEntry *entries, size_t count) {
 }
 
 void check_list_free(CheckList *checks) {
-    for (size_t i = 0; i < checks->count; i++) {
-        free(checks->items[i].name);
-        free(checks->items[i].command);
+    vector_for (check, checks) {
+        free(check->name);
+        free(check->command);
     }
     free(checks->items);
     *checks = (CheckList){0};
@@ -160,9 +160,8 @@ Phrase check_measure(const CheckResult *result) {
 
 Verdict check_gate_verdict(const Suite *gate) {
     Verdict worst = VERDICT_PASS;
-    for (size_t i = 0; i < gate->entries.count; i++) {
-        const Run *run = gate->entries.items[i].run;
-        const Verdict verdict = verdict_of(run, run_verdict(run));
+    vector_for (entry, &gate->entries) {
+        const Verdict verdict = verdict_of(entry->run, run_verdict(entry->run));
         worst = verdict > worst ? verdict : worst;
     }
     return worst;

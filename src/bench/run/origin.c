@@ -4,6 +4,7 @@
 #include "base/version.h"
 #include "process/command.h"
 
+#include "base/file.h"
 #include <time.h>
 #include <uuid/uuid.h>
 
@@ -21,15 +22,13 @@ static void ask_git(Origin *origin) {
 }
 
 static void read_cpu_name(Origin *origin) {
-    FILE *file = fopen("/proc/cpuinfo", "re");
+    AUTO(FILE) *file = fopen("/proc/cpuinfo", "re");
     char line[256];
     while (file && !origin->cpu[0] && fgets(line, sizeof line, file)) {
         char *colon = strchr(line, ':');
         if (colon && strncmp(line, "model name", 10) == 0)
             str_fit(origin->cpu, sizeof origin->cpu, str_trim(colon + 1));
     }
-    if (file)
-        fclose(file);
 }
 
 Origin origin_current(void) {

@@ -1,4 +1,5 @@
 #include "bench/run/pooling.h"
+#include "base/map.h"
 
 void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
     Contribution added = {
@@ -78,9 +79,8 @@ static int longest_and_latest_first(const void *left, const void *right, void *s
     const Contribution *a = left;
     const Contribution *b = right;
     int order = (*(Sameness **)sameness)(a, b);
-    order = order
-                ? order
-                : compare(scoreline_games(b->evidence.record), scoreline_games(a->evidence.record));
+    if (order == 0)
+        order = compare(scoreline_games(b->evidence.record), scoreline_games(a->evidence.record));
     return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
 }
 
@@ -115,10 +115,8 @@ static double inflation_of(const Contribution *runs, size_t count) {
     uint64_t pairs = 0;
     double shared = 0;
     for (size_t i = 0; i < count; i++) {
-        longest =
-            scoreline_games(runs[i].evidence.record) > scoreline_games(longest->evidence.record)
-                ? &runs[i]
-                : longest;
+        if (scoreline_games(runs[i].evidence.record) > scoreline_games(longest->evidence.record))
+            longest = &runs[i];
         pairs += scoreline_games(runs[i].evidence.record) / 2;
         for (size_t j = 0; j < count; j++)
             shared += shared_lines(&runs[i], &runs[j]);
@@ -133,16 +131,13 @@ static NumberText seed_key(const Contribution *run, Role role) {
 /* Matches under one seed have the same openings and dice, so a player that those happen to suit is
  * lucky in all of them at once. For its rating, k of them may be worth no more than one. */
 static void count_shared_seeds(Contribution *runs, size_t count) {
-    json_auto_t *matches = json_object(); /* how many each player has under each seed */
-    for (size_t i = 0; i < count; i++) {
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            const NumberText key = seed_key(&runs[i], role);
-            json_put(matches, key.text, json_from_count(json_count_at(matches, key.text) + 1));
-        }
-    }
+    AUTO(Map) matches = {0}; /* how many each player has under each seed */
     for (size_t i = 0; i < count; i++)
-        runs[i].sharing = fmin(json_real_at(matches, seed_key(&runs[i], ROLE_A).text),
-                               json_real_at(matches, seed_key(&runs[i], ROLE_B).text));
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            ++*map_at(&matches, seed_key(&runs[i], role).text, double);
+    for (size_t i = 0; i < count; i++)
+        runs[i].sharing = fmin(*map_at(&matches, seed_key(&runs[i], ROLE_A).text, double),
+                               *map_at(&matches, seed_key(&runs[i], ROLE_B).text, double));
 }
 
 static size_t count_alike(const Contribution *runs, size_t count, Sameness *sameness) {
