@@ -4,7 +4,6 @@
 
 #include "bench/build/builder.h"
 #include "bench/runner/game_loader.h"
-#include "bench/runner/witness.h"
 #include "bench/store/store.h"
 
 typedef struct Cluster Cluster;
@@ -20,7 +19,7 @@ typedef struct {
     Spawner *spawner;   /* for outside programs; or NULL */
     GameLoader *loader; /* for users' own games */
     Builder *builder;
-    Witness *witness;
+    Map *revisions;
 
     /* From runner_begin on. */
     Store *store;
