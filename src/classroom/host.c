@@ -1,5 +1,4 @@
 /* `arena host`: its configuration, its clients, their games and its three events. */
-#include "base/clock.h"
 #include "bench/run/moves.h"
 #include "bench/runner/match.h"
 #include "classroom/classroom.h"

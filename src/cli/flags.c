@@ -3,7 +3,6 @@
 #include "engine/game/registry.h"
 
 #include <fcntl.h>
-#include <time.h>
 
 /* ---- A player ---- */
 

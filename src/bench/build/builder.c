@@ -1,15 +1,12 @@
 #include "bench/build/builder.h"
 
 #include "base/secret.h"
-#include "base/str.h"
 #include "bench/build/build_cache.h"
 #include "bench/build/confinement.h"
 #include "bench/build/repository.h"
 #include "bench/identity/files.h"
 #include "process/build.h"
 #include "process/scratch.h"
-
-#include <unistd.h>
 
 enum { BUILD_SECONDS_DEFAULT = 1800 };
 

@@ -3,9 +3,11 @@
 #include "engine/loaded/loaded.h"
 
 /* The Plan's own settings, or a PlayerPlan's. */
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares `setting`
 #define FOR_SETTINGS(setting, of_player)                                                           \
     for (const Setting *setting = setting_table; (setting)->field.size; (setting)++)               \
         if ((setting)->key && (setting)->by_player == (of_player))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static uint64_t bit_of(const Setting *setting) {
     return UINT64_C(1) << (setting - setting_table);

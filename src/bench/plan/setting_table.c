@@ -1,6 +1,4 @@
 /* Every setting of a match. */
-#include "base/number.h"
-#include "base/str.h"
 #include "base/utf8.h"
 #include "bench/plan/plan.h"
 #include "engine/referee/adjudication.h"

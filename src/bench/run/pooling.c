@@ -1,5 +1,4 @@
 #include "bench/run/pooling.h"
-#include "base/map.h"
 
 void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
     Contribution added = {

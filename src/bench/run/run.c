@@ -1,7 +1,6 @@
 #include "bench/run/run.h"
 
 #include "bench/stats/phrases.h"
-#include "engine/game/book.h"
 #include "engine/game/registry.h"
 
 #include <inttypes.h>

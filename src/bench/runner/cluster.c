@@ -1,18 +1,12 @@
 #include "bench/runner/cluster.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "base/secret.h"
-#include "base/str.h"
 #include "base/version.h"
-#include "bench/build/builder.h"
 #include "bench/runner/wire.h"
 #include "bench/runner/workers.h"
 
-#include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 /* Structs travel as bytes, because every rank runs the same build. */
 

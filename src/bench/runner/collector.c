@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/secret.h"
-#include "base/str.h"
 
 #include <inttypes.h>
 

@@ -1,13 +1,8 @@
 #include "bench/suite/pairings.h"
 
-#include "base/file.h"
-#include "base/map.h"
-#include "base/str.h"
-#include "bench/build/builder.h"
 #include "bench/build/confinement.h"
 #include "bench/suite/roster.h"
 #include "engine/referee/opening.h"
-#include "process/sandbox.h"
 
 typedef struct {
     const Runner *runner;

@@ -1,13 +1,8 @@
 #include "bench/suite/roster.h"
 
-#include "base/error.h"
-#include "base/str.h"
 #include "bench/identity/files.h"
-#include "bench/suite/suite_file.h"
-#include "engine/referee/entrant.h"
 
 #include "base/utf8.h"
-#include <limits.h>
 #include <sys/stat.h>
 
 /* A name that the file defines, in [players] or as [player NAME]. */

@@ -2,7 +2,6 @@
 #include "cli/flags.h"
 #include "engine/game/registry.h"
 #include "engine/referee/entrant.h"
-#include "process/net.h"
 #include "process/stream.h"
 
 static bool serve_json(Bot *bot, int input, int output, Error *error) {

@@ -1,4 +1,3 @@
-#include "base/table.h"
 #include "bench/tune/tuner.h"
 #include "bench/tune/tuning.h"
 #include "cli/command.h"

@@ -1,6 +1,5 @@
 #include "engine/game/book.h"
 
-#include "base/file.h"
 #include "base/utf8.h"
 #include "engine/game/registry.h"
 
