@@ -10,19 +10,21 @@
 
 #define PREFIX "ARENA_SECRET_"
 
-#define NAME "[[:alnum:]_.-]*(key|token|secret|auth|credentials?|passw(or)?d)"
+/* How its name ends. A pattern for the rest would be tried from every letter of a long word. */
+#define NAME "(key|token|secret|auth|credentials?|passw(or)?d)"
 #define VALUE "(\"[^\"]+\"|'[^']+'|[^[:space:]\"'&;|,]+)"
 
 /* The ways to write one, and which group of each has its name and its value. */
 static const struct {
     const char *pattern;
     size_t name, value;
+    bool after_flag; /* only if the name begins with a dash */
 } forms[] = {
-    {"(" NAME ")(=|: +)" VALUE, 1, 5},
-    {"(^| )--?(" NAME ") +" VALUE, 2, 5},
-    {"(bearer|basic) +" VALUE, 1, 2},
-    {"(://)[^/:@ ]+:([^/@ ]+)@", 1, 2},
-    {"\\<(sk|gh[opsu]|github_pat|hf|glpat|xox[abp])[-_][[:alnum:]_-]{20,}", 1, 0},
+    {NAME "(=|: +)" VALUE, 1, 4, false},
+    {NAME " +" VALUE, 1, 3, true},
+    {"(bearer|basic) +" VALUE, 1, 2, false},
+    {"(://)[^/:@ ]+:([^/@ ]+)@", 1, 2, false},
+    {"\\<(sk|gh[opsu]|github_pat|hf|glpat|xox[abp])[-_][[:alnum:]_-]{20,}", 1, 0, false},
 };
 
 enum { GROUPS = 6, KEY_LENGTH_LEAST = 8, WORD_LENGTH_MOST = 15, SCRUBBED_LENGTH_LEAST = 4 };
@@ -50,6 +52,14 @@ static bool is_secret(const char *name, const char *value) {
     return length >= KEY_LENGTH_LEAST && !strchr("/.~", *value) &&
            value[strspn(value, "0123456789.")] &&
            (length > WORD_LENGTH_MOST || strpbrk(value, "0123456789"));
+}
+
+/* The whole of the word that ends in `match`. */
+static regmatch_t word_of(const char *text, regmatch_t match) {
+    while (match.rm_so > 0 && isalpha((unsigned char)text[match.rm_eo - 1]) &&
+           (isalnum((unsigned char)text[match.rm_so - 1]) || strchr("_.-", text[match.rm_so - 1])))
+        match.rm_so--;
+    return match;
 }
 
 static char *name_at(const char *text, regmatch_t match) {
@@ -80,7 +90,13 @@ static char *hide_form(size_t form, const char *text) {
     for (regmatch_t groups[GROUPS]; regexec(&compiled[form], text, GROUPS, groups, 0) == 0;) {
         const regmatch_t found = groups[forms[form].value];
         const int quote = strchr("\"'", text[found.rm_so]) != NULL;
-        AUTO_FREE char *name = name_at(text, groups[forms[form].name]);
+        const regmatch_t word = word_of(text, groups[forms[form].name]);
+        if (forms[form].after_flag && text[word.rm_so] != '-') { /* the next word may be one */
+            text_add_bytes(&hidden, text, (size_t)found.rm_so);
+            text += found.rm_so;
+            continue;
+        }
+        AUTO_FREE char *name = name_at(text, word);
         AUTO_FREE char *value =
             str_format("%.*s", found.rm_eo - found.rm_so - 2 * quote, text + found.rm_so + quote);
         text_add_bytes(&hidden, text, (size_t)found.rm_so + (size_t)quote);

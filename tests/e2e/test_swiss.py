@@ -104,7 +104,8 @@ def test_a_thousand_entrants_are_too_many_for_every_pair(arena):
 def test_a_dry_run_estimates_the_time(arena):
     """The bot sleeps through at least two moves a game, so the estimate has a floor."""
     arena.write("slow", BOT % "sleep 0.05;", executable=True)
-    arena.write("s.ini", "[match]\ngame = tic-tac-toe\na = cmd:./slow\nb = random\nn = 1000")
+    arena.write("s.ini", "[match]\ngame = tic-tac-toe\na = cmd:./slow\nb = random\nn = 1000\n"
+                "opening-moves = 0")
     assert arena.json("run", "s.ini", "--dry-run", "--threads", 1)["seconds"] >= 100
     assert "would take" in arena("run", "s.ini", "--dry-run").stdout
     assert "would take" not in arena("run", "s.ini", "--dry-run", "--sprt", "0,5", "--n",

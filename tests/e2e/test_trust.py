@@ -96,3 +96,9 @@ def test_a_change_anywhere_in_a_folder_is_a_resubmission(arena):
     assert arena.json("run", "s.ini", "--reuse")["runs"][0]["reused"]
     arena.write(deep, "2")
     assert not arena.json("run", "s.ini", "--reuse")["runs"][0]["reused"]
+
+
+def test_a_word_before_a_secret_flag_does_not_hide_it_from_view(arena):
+    arena.write("bot", f"#!/bin/sh\nexec '{PROGRAM}' bot --player random", executable=True)
+    run = arena.match("nim", f"cmd:./bot monkey --api-key {SECRET}", "random", 2)
+    assert run["a"] == "cmd:./bot monkey --api-key ${ARENA_SECRET_API_KEY}"
