@@ -17,6 +17,7 @@ memory = 128M
 move-time = 2s
 opening-moves = 2
 n = 2
+seed = 1
 """
 FAULTS = {"python-slow": "timeout", "python-hog": "memory", "python-snoop": "crash",
           "python-illegal": "illegal_move", "c-noisy": "bad_reply", "java-hog": "memory"}
@@ -91,6 +92,6 @@ def test_a_class_of_twelve(arena):
         text = page_text(path)
         assert {said for said in words.values() if said in text} == {words.get(name)} - {None}
         assert SECRET not in path.read_text() and str(arena.folder) not in path.read_text()
-        assert "c-bot" not in path.read_text()  # the name that another program gave itself
+        assert name.startswith("c-") or "c-bot" not in path.read_text()  # another's own name
         if not row["withdrawn"]:
             assert f"{100 * float(row['score']):.1f}%" in text

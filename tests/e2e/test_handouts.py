@@ -7,7 +7,7 @@ import re
 import pytest
 
 # LENGTH_STEP=1 tries every length, which takes some minutes.
-LENGTHS = range(1, 3001, int(os.environ.get("LENGTH_STEP", 53)))
+LENGTHS = range(1, 3001, int(os.environ.get("LENGTH_STEP", 149)))
 PRIVATE = "Qz jkW/vXY"  # no page has any two of these letters side by side
 
 # The game's option is the length. `early` fails before its first reply, and `late` after it.

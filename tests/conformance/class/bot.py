@@ -9,7 +9,7 @@ import time
 
 
 def slow():
-    if opponent.startswith("c-"):
+    if seed % 3 == 0:  # each time costs the test two seconds
         time.sleep(60)
 
 
@@ -40,8 +40,8 @@ for line in sys.stdin:
     if message == "name":
         reply = {"name": "bot", "wants": ["seed", "moves"]}
     elif "start-game" in message:
-        random.seed(message["seed"])
-        opponent = message["start-game"][1]
+        seed = message["seed"]
+        random.seed(seed)
         games += 1
         due = habit and games == 2
     elif "take-turn" in message:
