@@ -20,7 +20,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -fopenmp -ffp-contract=off -f
 LIBRARIES := -lsqlite3 -ljansson -lunistring -luuid -lm -ldl -pthread
 
 FLAGS.sanitize := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-fno-omit-frame-pointer
+	-fno-omit-frame-pointer -fno-pie -no-pie # starts sooner, with no relocations to apply
 ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
 # `make MPI=1` plays on many machines; see mk/mpi.mk.

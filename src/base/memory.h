@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof(array) / sizeof *(array)) // NOLINT(bugprone-sizeof-expression)
 #define NEVER_NULL __attribute__((returns_nonnull))
 
 /* Sets some memory aside, to be let go when an allocation fails. Long work that asks

@@ -30,8 +30,9 @@ def build(arena, turn="return 1;", fields="ARENA_PLUGIN_VERSION", create="(void 
 def test_the_example_plays_the_games_of_greedy(arena):
     compile_plugin(ROOT / "examples/plugin.c", arena.folder / "example.so")
     for game in arena.json("list")["games"]:
-        plugin = arena.match(game["name"], "plugin:example.so", "random", 20, "--threads", 2)
-        assert plugin["digest"] == arena.match(game["name"], "greedy", "random", 20)["digest"]
+        spec = "go:size=7" if game["name"] == "go" else game["name"]
+        plugin = arena.match(spec, "plugin:example.so", "random", 20, "--threads", 2)
+        assert plugin["digest"] == arena.match(spec, "greedy", "random", 20)["digest"]
 
 
 def test_the_rules_are_at_its_service(arena):

@@ -8,6 +8,7 @@
 
 enum { COLUMNS_MAX = 96, UNEXPORTED = 0, JSON_ONLY = -1 };
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first four in order
 typedef struct {
     const char *name;
     const char *type; /* in SQL; NULL for what is exported but not stored */
