@@ -21,7 +21,8 @@ LIBRARIES := -lsqlite3 -ljansson -lunistring -luuid -lm -ldl -pthread
 
 FLAGS.sanitize := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -fno-pie -no-pie # starts sooner, with no relocations to apply
-ALL_CFLAGS = $(LANGUAGE) $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
+# A hot loop's speed would otherwise change with the size of whatever is linked before it.
+ALL_CFLAGS = $(LANGUAGE) -falign-functions=64 $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
 # `make MPI=1` plays on many machines; see mk/mpi.mk.
 PROGRAM := $(BUILD)$(if $(filter 1,$(MPI)),-mpi)/arena

@@ -23,6 +23,16 @@ static size_t positions_so_far(const GameRecord *record) {
     return record->history.opening + record->moves + 1;
 }
 
+/* False if the key is surely new to this game. From now on it is not. */
+static bool may_be_known(GameRecord *record, uint64_t key) {
+    if (positions_so_far(record) == 1)
+        memset(record->key_filter, 0, sizeof record->key_filter);
+    uint64_t *word = &record->key_filter[key / 64 % COUNT_OF(record->key_filter)];
+    const uint64_t before = *word;
+    *word |= UINT64_C(1) << key % 64;
+    return *word == before;
+}
+
 /* Where chance speaks first, there are no moves to bar until it has. */
 static void bar_moves(GameRecord *record) {
     const Game *game = record->game;
@@ -40,7 +50,8 @@ void record_judge_repetition(GameRecord *record) {
     record->keys = memory_reserve(record->keys, &record->key_capacity, count, sizeof *record->keys);
     const uint64_t key = record->keys[count - 1] = game->key(game, &record->state);
     bar_moves(record);
-    if (game->repetition == REPETITION_THIRD_DRAWS && occurrences(record->keys, count, key) >= 3)
+    if (game->repetition == REPETITION_THIRD_DRAWS && may_be_known(record, key) &&
+        occurrences(record->keys, count, key) >= 3)
         record->ending = ENDING_REPETITION;
 }
 

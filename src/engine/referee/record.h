@@ -74,6 +74,7 @@ typedef struct {
      */
     uint64_t *keys;
     size_t key_capacity;
+    uint64_t key_filter[64]; /* a bit for each key, so that few are searched for */
     Move *barred;
     size_t barred_count;
     Text *opening_words; /* optional: opening_deal writes its moves there */
