@@ -17,7 +17,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -W
 # Contraction would let results differ between CPUs, and games view a State as their own type.
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -fopenmp -ffp-contract=off -fno-math-errno \
 	-fno-strict-aliasing
-LIBRARIES := -lsqlite3 -ljansson -lunistring -luuid -lm -ldl -pthread
+LIBRARIES := -lsqlite3 -ljansson -lunistring -luuid -lseccomp -lm -ldl -pthread
 
 FLAGS.sanitize := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -fno-pie -no-pie # starts sooner, with no relocations to apply

@@ -27,11 +27,12 @@ test-arm64: ## cross-compile the engine for arm64, and check that it plays the s
 	@diff $(BUILD)/games.txt build/arm64/games.txt
 	@echo "$$(wc -l <build/arm64/games.txt) games are the same on arm64"
 
-# The linker drops what play does not reach, such as a game's commands. There is no Jansson or
-# libunistring for arm64 here, and these games call neither.
+# The linker drops what play does not reach, such as a game's commands. There is no Jansson,
+# libunistring or libseccomp for arm64 here, and these games call none.
+UNPORTABLE.arm64 := %/process/watcher.o
 PORTABLE_LIBRARIES.arm64 := -lm -no-pie -Wl,--unresolved-symbols=ignore-all
 GAMES := $(filter-out common,$(notdir $(patsubst %/,%,$(sort $(wildcard src/games/*/)))))
-$(BUILD)/portable-games: tests/portable/games.c $(filter-out %/games/list.o,\
+$(BUILD)/portable-games: tests/portable/games.c $(filter-out %/games/list.o $(UNPORTABLE.$(VARIANT)),\
 		$(filter $(addprefix $(BUILD)/src/,base/% process/% engine/% games/%),$(OBJECTS)))
 	@$(CC) $(ALL_CFLAGS) $(WARNINGS) -D'EACH_GAME(GAME)=$(foreach game,$(GAMES),GAME($(game)))' \
 		$^ -Wl,--gc-sections $(or $(PORTABLE_LIBRARIES.$(VARIANT)),$(LIBRARIES)) -o $@

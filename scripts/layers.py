@@ -15,7 +15,6 @@ GAMES_OWN_WORDS = ["cube", "gammon"]
 # But these may: a sample command line, a released JSON key or column, and arena/plugin.h's names.
 EXEMPT = re.compile(r'arena (\w+ )?--game \S+|"\w*cube\w*"|'
                     r'ArenaCube|knows_cube|\.(cube|checkers) =')
-OTHER_MEANING = {"go": "files.c"}  # the programming language
 
 # A layer may include itself and those before it.
 LAYERS = """
@@ -103,7 +102,6 @@ def mentions(root: Path, files: list[str]) -> Iterator[str]:
             lines = EXEMPT.sub("", (root / file).read_text(encoding="utf-8")).splitlines()
             yield from (f"{file}:{number} names {word}; general code asks game_accessories"
                         for word, pattern in patterns.items()
-                        if Path(file).name != OTHER_MEANING.get(word)
                         for number, line in enumerate(lines, 1) if pattern.search(line))
 
 

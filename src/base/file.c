@@ -117,17 +117,46 @@ char *file_read_text(const char *path, size_t limit, Error *error) {
     return text;
 }
 
+static uint64_t stamp_of(const struct stat *status) {
+    const struct timespec times[] = {status->st_mtim, status->st_ctim};
+    return hash_bytes(hash_add(hash_add(status->st_dev, status->st_ino), (uint64_t)status->st_size),
+                      times, sizeof times);
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? stamp_of(&status) : 0;
+}
+
+/* Gives the hash that is known under `key`, or with `learns` notes it. */
+static bool remember(uint64_t key, uint64_t *hash, bool learns) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Map hashes;
+    pthread_mutex_lock(&lock);
+    if (learns)
+        *map_at(&hashes, number_hex(key).text, uint64_t) = *hash;
+    const uint64_t *known = map_find(&hashes, number_hex(key).text);
+    *hash = known ? *known : *hash;
+    pthread_mutex_unlock(&lock);
+    return known != NULL;
+}
+
 bool file_hash(const char *path, uint64_t *hash) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || database_files_include(path))
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    AUTO(FILE) *file = fopen(path, "rbe");
+    const uint64_t key = hash_add(stamp_of(&status), *hash);
+    if (remember(key, hash, false))
+        return true;
+    AUTO(FILE) *file = database_files_include(path) ? NULL : fopen(path, "rbe");
     if (!file)
         return false;
+    /* A small file that has only just changed may change again within one tick of its clock. */
+    const bool is_settled = status.st_size > 16 * CHUNK || time(NULL) > status.st_ctime + 1;
     char chunk[CHUNK];
     for (size_t got = 0; (got = fread(chunk, 1, CHUNK, file));)
         *hash = hash_bytes(*hash, chunk, got);
-    return !ferror(file);
+    return !ferror(file) && (!is_settled || remember(key, hash, true));
 }
 
 bool file_make_parents(const char *path, Error *error) {

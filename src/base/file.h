@@ -18,8 +18,11 @@ char *file_read_text(const char *path, size_t limit, Error *error);
 /* The decoding half of file_read_text. */
 char *file_decode_text(const char *bytes, size_t size, Error *error);
 
-/* Takes the file's contents into `*hash`. Returns false if it is no readable, regular file, or
- * belongs to a database. */
+/* Changes whenever the file does, and is 0 if there is none. */
+uint64_t file_stamp(const char *path);
+
+/* Takes the file's contents into `*hash`, and reads them only once for each stamp. Returns false if
+ * it is no readable, regular file, or belongs to a database. */
 bool file_hash(const char *path, uint64_t *hash);
 
 /* The files that this command reads, or will, are noted so that base/output.h spares them.

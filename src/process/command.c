@@ -89,8 +89,6 @@ static void take_files(Walk *walk, const char *word) {
         if (found)
             visitor->file(visitor->context, walk->directory, path, false);
     }
-    if (!found && visitor->word)
-        visitor->word(visitor->context, walk->directory, word);
 }
 
 static bool is_listed(const char *word, const char *list) {

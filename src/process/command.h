@@ -7,12 +7,11 @@
 
 /* ---- Looking at one without running it ---- */
 
-/* Told of a command's parts in order, each with the directory that the shell would be in. */
+/* Told of a command's files in order, each with the directory that the shell would be in. */
 typedef struct {
     /* A file that it names. `installed` is for a program that was found on the PATH. */
     void (*file)(void *context, const char *directory, const char *path, bool installed);
-    /* Optional: an argument or an assignment that names no file. */
-    void (*word)(void *context, const char *directory, const char *word);
+
     void *context;
 } ShellVisitor;
 

@@ -6,6 +6,7 @@
 #include "process/net.h"
 #include "process/scratch.h"
 
+#include "base/file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -27,12 +28,12 @@ enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4, SECRET_LENGTH_M
 /* The descriptors that travel with an Order. Over ORDER_CONTROL comes first a Receipt. Then arena
  * may send one double, the seconds of grace, and the supervisor's last act is to send a ChildEnd.
  */
-enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_ERRORS, ORDER_DESCRIPTORS };
+enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_ERRORS, ORDER_TRAIL, ORDER_DESCRIPTORS };
 
 /* A Launch on its way. Its strings travel in `texts`, one after another, with "" for NULL. */
 typedef struct {
     Launch launch;
-    bool old_sandbox;
+    bool old_sandbox, watched;
     cpu_set_t cores; /* empty for any */
     char texts[COMMAND_SIZE + GAME_SPEC_SIZE + SANDBOX_SHOWN_SIZE + 2 * PATH_MAX];
 } Order;
@@ -53,6 +54,7 @@ typedef struct {
     pid_t program; /* also its process group */
     int control, log, signals;
     Sandbox sandbox;
+    Watcher watcher;
     Census census;
     ChildEnd end;
 } Supervisor;
@@ -123,6 +125,8 @@ static _Noreturn void become_program(const Supervisor *supervisor, const Order *
     const bool confined = order->launch.confinement.sandbox;
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* in case the supervisor itself is killed */
+    if (order->watched)
+        watcher_submit(line);
     dup2(descriptors[ORDER_INPUT], STDIN_FILENO);
     dup2(order->launch.logs_output ? log : descriptors[ORDER_OUTPUT], STDOUT_FILENO);
     dup2(log, STDERR_FILENO);
@@ -177,7 +181,8 @@ static void watch(Supervisor *supervisor) {
     while (!supervisor->end.by_itself && !supervisor->end.excess && clock_seconds() < deadline) {
         struct pollfd events[] = {{supervisor->control, POLLIN, 0},
                                   {supervisor->log, POLLIN, 0},
-                                  {supervisor->signals, POLLIN, 0}};
+                                  {supervisor->signals, POLLIN, 0},
+                                  {supervisor->watcher.listener, POLLIN, 0}};
         poll(events, COUNT_OF(events), !isinf(deadline) ? 10 : limited ? LIMITS_PERIOD_MS : -1);
         double grace = 0;
         if (events[0].revents)
@@ -188,6 +193,10 @@ static void watch(Supervisor *supervisor) {
         struct signalfd_siginfo notice;
         if (events[2].revents && read(supervisor->signals, &notice, sizeof notice) > 0)
             reap(supervisor);
+        if (events[3].revents & POLLIN)
+            watcher_serve(&supervisor->watcher);
+        else if (events[3].revents)
+            net_close(&supervisor->watcher.listener);
         if (limited && clock_seconds() - looked >= LIMITS_PERIOD_MS / 1000.0) {
             supervisor->end.excess = limits_check(&supervisor->end.limits, &supervisor->census);
             looked = clock_seconds();
@@ -226,7 +235,7 @@ static Receipt start_program(Supervisor *supervisor, const Order *order, const i
     int line[2];
     if (supervisor->signals < 0 || pipe(log) != 0 ||
         socketpair(AF_UNIX, SOCK_STREAM, 0, line) != 0 ||
-        setsockopt(line[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0 ||
+        setsockopt(line[0], SOL_SOCKET, SO_PASSCRED, &(int){!order->watched}, sizeof(int)) != 0 ||
         (supervisor->program = fork()) < 0)
         return (Receipt){.cause = errno};
     if (supervisor->program == 0)
@@ -238,6 +247,10 @@ static Receipt start_program(Supervisor *supervisor, const Order *order, const i
     close(descriptors[ORDER_INPUT]);
     close(descriptors[ORDER_OUTPUT]);
     close(descriptors[ORDER_ERRORS]);
+    if (order->watched)
+        watcher_begin(&supervisor->watcher, line[0]);
+    else
+        close(descriptors[ORDER_TRAIL]);
     supervisor->log = log[0];
     fcntl(supervisor->log, F_SETFL, O_NONBLOCK);
     if (!order->launch.confinement.sandbox || sandbox_open(&supervisor->sandbox, line[0]))
@@ -277,10 +290,14 @@ static _Noreturn void supervise(Order *order, const int descriptors[ORDER_DESCRI
     for (size_t i = 0, at = 0; i < COUNT_OF(strings); at += strlen(*strings[i++]) + 1)
         *strings[i] = order->texts + at;
     prctl(PR_SET_NAME, "player-keeper");
-    Supervisor supervisor = {.control = descriptors[ORDER_CONTROL],
-                             .sandbox = {&order->launch.confinement, order->launch.directory,
-                                         .is_old = order->old_sandbox},
-                             .end.limits = sandbox_limits(&order->launch.confinement)};
+    Supervisor supervisor = {
+        .control = descriptors[ORDER_CONTROL],
+        .sandbox = {&order->launch.confinement, order->launch.directory,
+                    .is_old = order->old_sandbox},
+        .watcher = {descriptors[ORDER_TRAIL], order->launch.port,
+                    order->launch.owns_directory ? file_real_path(order->launch.directory) : NULL,
+                    -1},
+        .end.limits = sandbox_limits(&order->launch.confinement)};
     ChildEnd *end = &supervisor.end;
     const Receipt receipt = start_program(&supervisor, order, descriptors);
     send(supervisor.control, &receipt, sizeof receipt, MSG_NOSIGNAL);
@@ -425,7 +442,9 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     Packet packet;
     packet_init(&packet);
     Order *order = &packet.order;
-    *order = (Order){.launch = *launch, .old_sandbox = sandbox_is_old()};
+    *order = (Order){.launch = *launch,
+                     .old_sandbox = sandbox_is_old(),
+                     .watched = descriptors[ORDER_TRAIL] != descriptors[ORDER_OUTPUT]};
     order->launch.directory = launch->directory ? launch->directory : ".";
     if (launch->shares_cores)
         sched_getaffinity(0, sizeof order->cores, &order->cores);
@@ -457,6 +476,8 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
     *child = CHILD_NONE;
     if (!spawner)
         return FAIL_SYSTEM(error, "this command cannot start outside programs");
+    const bool watched =
+        launch->trail && launch->trail->launches > 0 && launch->trail->launches-- > 0;
     int input[2] = {-1, -1};
     int output[2] = {-1, -1};
     int control[2] = {-1, -1};
@@ -464,7 +485,8 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
                        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
                        send_order(spawner, launch,
                                   (int[]){input[0], output[1], control[1],
-                                          launch->errors ? launch->errors : output[1]})) ||
+                                          launch->errors ? launch->errors : output[1],
+                                          watched ? launch->trail->file : output[1]})) ||
                       fail_launch(errno, error);
     net_close(&input[0]);
     net_close(&output[1]);

@@ -11,6 +11,7 @@
 #pragma once
 
 #include "process/sandbox.h"
+#include "process/watcher.h"
 
 enum { COMMAND_SIZE = 16384, GAME_SPEC_SIZE = 4096 };
 
@@ -24,6 +25,8 @@ typedef struct {
     int errors; /* unless 0, a descriptor for its stderr, which the supervisor then never sees */
     bool shares_cores; /* it runs only where the thread that starts it may */
     Confinement confinement;
+    Trail *trail;  /* for what it uses, while that has launches left; or NULL */
+    uint16_t port; /* at which arena awaits it, or 0 */
 } Launch;
 
 /* `input` and `output` are non-blocking. A descriptor is -1 once closed. */

@@ -109,13 +109,15 @@ static size_t count_versions(const ReportGame *game, const char *name) {
 
 static const Version *enter_version(ReportData *data, ReportGame *game, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
-    const uint64_t identity = plan_player_identity(&run->plan, role);
+    AUTO_FREE char *changes = NULL;
+    const uint64_t identity = standings_identify(&game->standings, run, role, &changes);
     AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
     Version *version = map_at(&game->versions, key, Version);
     if (!version->name)
         *version = (Version){
             keep(data, name),         keep(data, run->plan.players[role].spec),       identity,
-            game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL};
+            game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL,
+            keep(data, changes)};
     return version;
 }
 
@@ -364,6 +366,13 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
         filter->player ||
         (!filter->suite && !holds_same_runs(&game->standings.pool, &game->table->standings.pool));
     if (!game->pools_more) {
+        const Standings *own =
+            &game->table->standings; /* which has told the versions apart by itself */
+        for (Standing *player = own->players; player < own->players + own->player_count; player++) {
+            const size_t index = standings_find_name(&game->standings, player->name);
+            if (index < game->standings.player_count)
+                player->fingerprint = game->standings.players[index].fingerprint;
+        }
         standings_free(&game->standings);
         game->standings = game->table->standings;
     }

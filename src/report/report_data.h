@@ -25,10 +25,11 @@ void report_describe_request(const ReportRequest *request, Text *words);
 /* A player of one game, as it was at some time. */
 typedef struct {
     const char *name, *spec;
-    uint64_t identity; /* as from run_player_identity */
-    size_t index;      /* among the game's */
-    size_t number;     /* among those of its name, from 1 */
-    const char *title; /* its name, and that number if the name has had several */
+    uint64_t identity;   /* as from standings_identify */
+    size_t index;        /* among the game's */
+    size_t number;       /* among those of its name, from 1 */
+    const char *title;   /* its name, and that number if the name has had several */
+    const char *changes; /* the files in which it differs from the one before, or NULL */
 } Version;
 
 /* A run that has games. */

@@ -29,15 +29,12 @@ def reasons(arena, *words):
             for run in arena.json("run", "suite.ini", "--reuse", "--dry-run", *words)["runs"]]
 
 
-def set_revision(arena, role, revision):
-    arena.sql(f"UPDATE runs SET spec = json_set(spec, '$.{role}.revision', ?)", revision)
-
-
 def interrupt(arena):
     """Leaves a suite whose first match has begun, and whose second has not."""
     arena.write("suite.ini", MATCH.replace("20", "1M") + MATCH)
     process = arena.start("run", "suite.ini", "--threads", 1)
-    wait_until(lambda: '"running"' in arena("runs", "--json", status=None).stdout)
+    wait_until(lambda: '"running"' in arena("runs", "--json", status=None).stdout
+               and arena.sql("SELECT max(games) FROM runs") != [(0,)])
     process.send_signal(signal.SIGINT)
     process.communicate()
     arena.sql("UPDATE runs SET spec = json_set(spec, '$.n', games + 20 - games % 2)")
@@ -58,21 +55,9 @@ def test_a_changed_import_is_played_again(bot, name):
 def test_other_files_beside_a_player_leave_it_the_same(bot):
     bot("run", "suite.ini", "--threads", 1)
     for name in ["README.md", "other.py", "brain/unused.py", "bot.log", "results/index.html",
-                 "bot.json", "old/brain/choice.py", ".git/HEAD"]:
+                 "more.txt", "old/brain/choice.py", ".git/HEAD"]:
         bot.write(name, "new")
-    again = bot("run", "suite.ini", "--reuse")
-    assert "played before" in again.stderr and "cannot tell" in again.stderr
-
-
-def test_a_copy_has_its_own_imports(bot):
-    bot.write("old/bot.py", BOT)
-    bot.write("old/brain/choice.py", CHOICE)
-    bot.write("suite.ini", MATCH.replace("bot.py", "old/bot.py"))
-    bot("run", "suite.ini", "--threads", 1)
-    bot.write("brain/choice.py", "")
     assert reasons(bot) == [None]
-    bot.write("old/brain/choice.py", CHOICE + "\n")
-    assert reasons(bot) == ["cmd:python3 old/bot.py has changed: old/brain/choice.py"]
 
 
 @pytest.mark.parametrize("command", ["python3 -m bot", "./start", "cd . && python3 bot.py"])
@@ -94,19 +79,18 @@ def test_a_version_has_the_last_word(bot):
     assert reasons(bot) == ["mine has changed: its version"]
 
 
-def test_a_run_with_no_record_of_the_imports_is_played_again(bot):
+def test_a_run_with_no_manifest_is_played_again(bot):
     bot("run", "suite.ini", "--threads", 1)
-    set_revision(bot, "a", None)
-    assert "may have changed: there is no record of brain/" in reasons(bot)[0]
+    bot.sql("UPDATE runs SET a_manifest = NULL")
+    assert "may have changed: there is no record of its files" in reasons(bot)[0]
 
 
-def test_resume_refuses_changed_code_and_warns_of_changed_data(bot):
+def test_resume_refuses_a_player_until_its_files_are_back(bot):
     interrupt(bot)
     bot.write("brain/choice.py", CHOICE + "\n")
-    assert "has changed since, in brain/choice.py" in bot("resume", status=2).stderr
+    assert "began to play, in brain/choice.py" in bot("resume", status=2).stderr
     bot.write("brain/choice.py", CHOICE)
-    bot.write("level.txt", "perfect\n")
-    assert bot("resume").stderr.count("differs, in level.txt") == 1
+    bot("resume")
 
 
 def test_stored_games_that_do_not_come_out_again_are_not_reused(arena):

@@ -112,7 +112,8 @@ def test_resume_refuses_a_changed_player(arena):
 
 
 def test_resume_refuses_a_changed_submission(arena):
-    arena.write("class/ada/run", f"#!/bin/sh\nexec '{PROGRAM}' bot --player random\n", True)
+    arena.write("class/ada/run", f"#!/bin/sh\ncat module.py >&2\n"
+                                 f"exec '{PROGRAM}' bot --player random\n", True)
     suite = arena.write("s.ini", "[match]\ngame = nim\na = class/*/run\nb = random\nn = 1G\n"
                                  "sandbox = off")
     break_off(arena, ["run", suite], signal.SIGINT)

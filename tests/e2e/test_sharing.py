@@ -36,7 +36,8 @@ def test_naming_the_database_in_a_command_loses_no_run(arena):
                        f"exec '{PROGRAM}' bot --player random\n", executable=True)
     names = " ".join(f"arena.db{ending}" for ending in ENDINGS)
     process = arena.start("--game", "nim", "--a", f"cmd:./bot {names} soft --db=hard", "--b",
-                          "random", "--n", 2, "--threads", 1, "--move-time", "1m")
+                          "random", "--n", 2, "--threads", 1, "--move-time", "1m",
+                          "--a-version", 1)
     try:
         wait_until((arena.folder / "up").exists)
         assert is_locked(arena.db, SQLITE_SHARED_BYTE) and is_locked(f"{arena.db}-shm", 128)

@@ -85,13 +85,13 @@ def test_a_secret_in_a_command_is_stored_and_shown_nowhere(arena, command):
 
 def test_a_change_anywhere_in_a_folder_is_a_resubmission(arena):
     deep = "all/s1/src/main/java/a/b/c/Bot.java"
-    arena.write("all/s1/run", f"#!/bin/sh\nexec python3 {ROOT}/examples/bot.py", executable=True)
+    arena.write("all/s1/run", "#!/bin/sh\nexec python3 bot.py", executable=True)
+    arena.write("all/s1/bot.py", (ROOT / "examples/bot.py").read_text())
     arena.write(deep, "1")
     (arena.folder / "all/s1/node_modules").mkdir()
     for i in range(5100):
         (arena.folder / f"all/s1/node_modules/{i}").touch()
-    arena.write("s.ini", "[round-robin]\ngame = nim\nplayers = all/*/run, random\nn = 2\n"
-                         "sandbox = off")
+    arena.write("s.ini", "[round-robin]\ngame = nim\nplayers = all/*/run, random\nn = 2\n")
     arena("run", "s.ini")
     assert arena.json("run", "s.ini", "--reuse")["runs"][0]["reused"]
     arena.write(deep, "2")

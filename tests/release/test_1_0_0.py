@@ -52,12 +52,6 @@ def test_fingerprints_are_the_same(released):
         assert released.json("runs")[-1]["a_fingerprint"] == row["fingerprint"], row["a"]
 
 
-def test_a_folder_keeps_its_fingerprint(released):
-    released("run", "class.ini")
-    first, second = released.sql("SELECT a_fingerprint FROM runs WHERE a = 'ann'")
-    assert first == second
-
-
 def test_reading_gives_what_the_release_gave_and_changes_nothing(released):
     assert_runs_are_listed(released)
     for old in load("replays.json"):

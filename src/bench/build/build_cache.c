@@ -6,6 +6,7 @@
 #include "process/scratch.h"
 
 #include "base/hash.h"
+#include "bench/identity/reading.h"
 #include "process/usage.h"
 #include <dirent.h>
 #include <errno.h>
@@ -91,26 +92,38 @@ int build_cache_lock(const char *entry, Error *error) {
     return ok ? lock : -1;
 }
 
-bool build_cache_note_source(const char *entry, uint64_t now, uint64_t source, Error *error) {
-    AUTO_FREE char *path = file_path_in(entry, "source");
-    const uint64_t hashes[] = {now, source};
-    return output_write(path, &output_own, hashes, sizeof hashes, error);
+void build_cache_list_sources(const char *folder, bool built, Map *files) {
+    AUTO_FREE char *real = file_real_path(folder);
+    AUTO_FREE char *entry = built ? build_cache_entry(hash_string(0, real), &(Error){0}) : NULL;
+    AUTO_FREE char *noted = entry ? proc_read("%s/products", entry) : NULL;
+    AUTO(Map) products = {0};
+    AUTO(Map) all = {0};
+    manifest_read(noted, &products);
+    manifest_add_folder(&all, folder);
+    vector_for (file, &all) {
+        const uint64_t *made = map_find(&products, file->key);
+        if (!made || *made != *(uint64_t *)file->value)
+            *map_at(files, file->key, uint64_t) = *(uint64_t *)file->value;
+    }
 }
 
-uint64_t build_cache_source(const char *entry, uint64_t now) {
-    AUTO_FREE char *path = file_path_in(entry, "source");
-    uint64_t hashes[] = {now, now};
-    AUTO(Text) bytes = {0};
-    if (file_read(path, sizeof hashes, &bytes, &(Error){0}) && bytes.length == sizeof hashes)
-        memcpy(hashes, bytes.bytes, sizeof hashes);
-    return hashes[0] == now ? hashes[1] : now;
+bool build_cache_note_products(const char *entry, const char *folder, const Map *sources,
+                               Error *error) {
+    AUTO_FREE char *path = file_path_in(entry, "products");
+    AUTO(Map) all = {0};
+    AUTO(Text) text = {0};
+    manifest_add_folder(&all, folder);
+    vector_for (file, &all)
+        if (!map_find(sources, file->key))
+            manifest_add_line(&text, file->key, *(uint64_t *)file->value);
+    return output_write(path, &output_own, text_string(&text), text.length, error);
 }
 
 static void remove_if_old(const char *entry) {
     AUTO_FREE char *path = file_path_in(entry, "lock");
     AUTO_FREE char *ready = file_path_in(entry, "ready");
-    AUTO_FREE char *source = file_path_in(entry, "source");
-    const int lock = access(source, F_OK) == 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
+    AUTO_FREE char *products = file_path_in(entry, "products");
+    const int lock = access(products, F_OK) == 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
     struct stat status;
     if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 && fstat(lock, &status) == 0 &&
         time(NULL) - status.st_mtime > KEPT_SECONDS) {

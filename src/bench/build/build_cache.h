@@ -3,14 +3,15 @@
  *     CACHE/builds/KEY/lock        held while it is built; its time is that of the last use
  *                      tree/       the copy that was built, unless the build was in place
  *                      build.log
- *                      source      of a build in place: the folder's hash after it, and before
- *                      ready       made last; it has a hash of the tree's names, sizes and times
+ *                      products    of a confined build in place: a manifest of the files that it
+ * made ready       made last; it has a hash of the tree's names, sizes and times
  *
  * CACHE is $ARENA_CACHE, else arena in $XDG_CACHE_HOME or in ~/.cache. */
 #pragma once
 
 #include "base/error.h"
 
+#include "base/map.h"
 #include <stdint.h>
 
 /* The entry's absolute path, to be freed; or NULL. */
@@ -25,10 +26,12 @@ bool build_cache_mark_ready(const char *entry, Error *error);
 /* Makes the entry if need be, and waits for it. Returns a descriptor to be closed, or -1. */
 int build_cache_lock(const char *entry, Error *error);
 
-/* A folder that is built in place is known by the hash that it had before. These note that hash
- * for the one that it has `now`, and give it back; or `now` itself, if the folder has changed. */
-bool build_cache_note_source(const char *entry, uint64_t now, uint64_t source, Error *error);
-uint64_t build_cache_source(const char *entry, uint64_t now);
+/* Adds a folder's files to a manifest; if it is `built` in place, only those that no build made. */
+void build_cache_list_sources(const char *folder, bool built, Map *files);
 
-/* Removes those of its neighbours that have not been used for two weeks, and note no source. */
+/* After such a build: notes that all but the `sources` from before it are its products. */
+bool build_cache_note_products(const char *entry, const char *folder, const Map *sources,
+                               Error *error);
+
+/* Removes those of its neighbours that have not been used for two weeks, and note no products. */
 void build_cache_prune(const char *entry);

@@ -4,7 +4,6 @@
 #include "bench/build/build_cache.h"
 #include "bench/build/confinement.h"
 #include "bench/build/repository.h"
-#include "bench/identity/files.h"
 #include "process/build.h"
 #include "process/scratch.h"
 
@@ -15,8 +14,7 @@ typedef struct {
     const char *folder;    /* the user's */
     const char *command;   /* or NULL */
     double seconds;        /* that it may take, or 0 for the default */
-    bool whole_folder;     /* the player is known by its folder's hash */
-    uint64_t source;       /* if so, that hash before any build */
+    bool in_place;         /* even in a checkout */
     Repository repository; /* empty for a build in place */
     char *commit;          /* NULL for the files as they stand */
     Confinement confinement;
@@ -30,7 +28,7 @@ static Job job_of(const PlayerPlan *player, const Plan *match, const char *folde
                  .folder = folder,
                  .command = player->build,
                  .seconds = player->build_time,
-                 .whole_folder = !player->rev && folder_is_version(player->version)};
+                 .in_place = player->in_folder};
 }
 
 static void job_free(Job *job) {
@@ -58,7 +56,7 @@ static bool plan_job(Job *job, const char *rev, Error *error) {
                  (job->commit = repository_resolve(repository, rev, error))))
         return false;
     Error why = {ERROR_NONE, ""};
-    if (!rev && (job->whole_folder || job->confinement.sandbox ||
+    if (!rev && (job->in_place || job->confinement.sandbox ||
                  !repository_find(job->folder, repository, &why) ||
                  !repository_tracks_folder(repository))) {
         if (strstr(why.message, "safe.directory")) /* it is a checkout, of another user's */
@@ -119,11 +117,11 @@ static BuildEnd run_command(const Builder *builder, const Job *job, const char *
 
 /* A build that fails or is interrupted may have written something too. */
 static BuildEnd run_in_folder(const Builder *builder, Job *job, Error *error) {
-    job->source = build_cache_source(job->entry, folder_hash(job->folder));
+    AUTO(Map) sources = {0};
+    build_cache_list_sources(job->folder, true, &sources);
     const BuildEnd end = run_command(builder, job, job->folder, error);
-    return build_cache_note_source(job->entry, folder_hash(job->folder), job->source, error)
-               ? end
-               : BUILD_UNFINISHED;
+    return build_cache_note_products(job->entry, job->folder, &sources, error) ? end
+                                                                               : BUILD_UNFINISHED;
 }
 
 static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
@@ -137,7 +135,7 @@ static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
     build_cache_prune(job->entry);
     if (copied && !make_copy(job, directory, error))
         return BUILD_UNFINISHED;
-    if (job->whole_folder)
+    if (!copied && job->confinement.sandbox)
         return run_in_folder(builder, job, error);
     const BuildEnd end = job->command ? run_command(builder, job, directory, error) : BUILD_DONE;
     return end != BUILD_DONE || !copied || build_cache_mark_ready(job->entry, error)
@@ -150,7 +148,7 @@ static const Job *result_for(Builder *builder, const Plan *match, const PlayerPl
                              const char *folder, Error *error) {
     AUTO(Job) job = job_of(player, match, folder);
     AUTO_FREE char *name =
-        str_format("%s\n%d%s\n%s", folder, job.whole_folder, player->rev ? player->rev : "",
+        str_format("%s\n%d%s\n%s", folder, job.in_place, player->rev ? player->rev : "",
                    player->build ? player->build : "");
     if (map_find(&builder->results, name))
         return map_find(&builder->results, name);
@@ -196,8 +194,7 @@ static bool move_to_copy(PlayerPlan *player, const char *folder, const Job *resu
         str_fit(spec, sizeof spec, player->spec);
         player->name = str_format("%s@%.7s", spec, commit);
     }
-    if (commit && !player->version)
-        player->version = str_format(VERSION_OF_COMMIT "%s", basename(player->cache_entry));
+
     return check_stays_in_copy(player->spec, result->repository.top, player->cache_entry, error);
 }
 
@@ -229,20 +226,6 @@ static bool check_one_command(Builder *builder, const PlayerPlan *player, const 
                       player->spec, other, player->build);
 }
 
-static char *version_of_folder(uint64_t source, const char *command) {
-    return folder_version(command ? hash_string(source, command) : source);
-}
-
-static bool take_result(Builder *builder, PlayerPlan *player, const char *folder, const Job *result,
-                        Error *error) {
-    if (folder_is_version(player->version)) { /* a commit replaces it */
-        free(player->version);
-        player->version = player->rev ? NULL : version_of_folder(result->source, player->build);
-    }
-    return result->repository.top ? move_to_copy(player, folder, result, error)
-                                  : check_one_command(builder, player, folder, error);
-}
-
 bool builder_prepare(Builder *builder, PlayerPlan *player, Role role, const Plan *match,
                      Error *error) {
     if (!builder)
@@ -262,7 +245,9 @@ bool builder_prepare(Builder *builder, PlayerPlan *player, Role role, const Plan
         return FAIL_INPUT(error, "there is no folder %s", own);
     const Job *result = result_for(builder, match, player, folder, error);
     if (!result || !result->failure)
-        return result && take_result(builder, player, folder, result, error);
+        return result &&
+               (result->repository.top ? move_to_copy(player, folder, result, error)
+                                       : check_one_command(builder, player, folder, error));
     builder->culprit = role;
     return FAIL_SYSTEM(error, "%s", result->failure);
 }
@@ -285,17 +270,6 @@ static uint64_t key_of(const Plan *match, const PlayerPlan *player) {
 bool builder_same_commit(const Plan *match) {
     const uint64_t key = key_of(match, &match->players[ROLE_A]);
     return key && key == key_of(match, &match->players[ROLE_B]);
-}
-
-bool builder_folder_changed(const PlayerPlan *player) {
-    if (!player->directory || !folder_is_version(player->version))
-        return false;
-    AUTO_FREE char *folder = player->build ? realpath(player->directory, NULL) : NULL;
-    AUTO_FREE char *entry = folder ? build_cache_entry(hash_string(0, folder), &(Error){0}) : NULL;
-    const uint64_t now = folder_hash(player->directory);
-    AUTO_FREE char *version =
-        version_of_folder(entry ? build_cache_source(entry, now) : now, player->build);
-    return !str_equal(version, player->version);
 }
 
 static bool restore_player(const Builder *builder, const Plan *match, Role role, Error *error) {

@@ -5,8 +5,8 @@
  *     in any other, a pattern's or a sandbox's   in that folder, once for a Builder
  *
  * A player in a copy gets the copy's folder as its `directory`, and keeps its own as `source`. One
- * with a rev has it resolved, and takes its name and version from the commit. A pattern's folder
- * gets a version that leaves out what builds have written there. */
+ * with a rev has it resolved, and takes its name from the commit. A copy that a player has written
+ * to is made afresh. */
 #pragma once
 
 #include "bench/plan/plan.h"
@@ -36,8 +36,5 @@ bool builder_restore(const Builder *builder, const Plan *match, Error *error);
 /* Whether both prepared players are of one commit, be it that one is a working tree with no change.
  */
 bool builder_same_commit(const Plan *match);
-
-/* Whether a player that is a whole folder has changed, other than by its build. */
-bool builder_folder_changed(const PlayerPlan *player);
 
 void builder_free(Builder *builder);

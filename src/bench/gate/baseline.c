@@ -1,5 +1,6 @@
 #include "bench/gate/baseline.h"
 
+#include "bench/identity/reading.h"
 #include <inttypes.h>
 
 #define CURE "; record it with --update-baseline"
@@ -94,6 +95,27 @@ static bool check_optional(const Ini *baseline, const Section *section, const ch
                    entry ? entry->value : "none", now ? now : "none");
 }
 
+/* The recorded result would say nothing of games against another opponent. */
+static bool check_opponent(const Ini *baseline, const Section *section, const Plan *plan,
+                           Error *error) {
+    const PlayerPlan *opponent = &plan->players[ROLE_B];
+    AUTO(Map) files = {0};
+    AUTO(Map) changes = {0};
+    vector_for (entry, &section->entries) {
+        if (str_same_name(entry->key, "b-file"))
+            manifest_read(entry->value, &files);
+        if (str_same_name(entry->key, "b-fingerprint") &&
+            !str_same_name(entry->value, number_hex(opponent->fingerprint).text))
+            map_add(&changes, "its version, options or program, or a file that its spec names");
+    }
+    manifest_find_changes(&files, plan_folder_of(plan, opponent), &changes);
+    AUTO_FREE char *names = manifest_name_paths(&changes);
+    return !names ||
+           FAIL_AT(baseline, section->line, error,
+                   "the opponent \"%.200s\" has changed since the check was recorded: %s" CURE,
+                   player_plan_name(opponent), names);
+}
+
 /* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
  * sorted would compare the player with itself on another kind of opening. */
 static bool take_order(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
@@ -153,6 +175,7 @@ bool baseline_apply(const Ini *baseline, const char *name, Plan *plan, Error *er
         !check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
                         error) ||
         !check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) ||
+        !check_opponent(baseline, section, plan, error) ||
         !check_setting(baseline, section, "metric", metric_names[plan->test.metric], error) ||
         !take_settings(baseline, section, plan, error) ||
         !check_setting(baseline, section, "openings", number_hex(plan_conditions(plan)).text,
@@ -171,6 +194,19 @@ static void write_entry(Text *text, const char *key, const char *value) {
     text_format(text, "%s = %s%s%s\n", key, quote, value, quote);
 }
 
+/* A baseline goes to other machines, so it has only the files of the opponent's project. One that
+ * has none, or that could not be watched, goes by its fingerprint. */
+static void write_opponent(const Run *run, Text *text) {
+    AUTO(Map) files = {0};
+    manifest_read_own(run->manifests[ROLE_B], &files);
+    vector_for (file, &files) {
+        text_add(text, "b-file = ");
+        manifest_add_line(text, file->key, *(uint64_t *)file->value);
+    }
+    if (files.count == 0)
+        write_entry(text, "b-fingerprint", number_hex(run->plan.players[ROLE_B].fingerprint).text);
+}
+
 static void write_check(const SuiteEntry *entry, Text *text) {
     const Run *run = entry->run;
     const Metric metric = run->plan.test.metric;
@@ -185,6 +221,8 @@ static void write_check(const SuiteEntry *entry, Text *text) {
             write_entry(text, control_keys[role], run->plan.players[role].time_control);
     if (run->plan.players[ROLE_B].rev)
         write_entry(text, "b-rev", run->plan.players[ROLE_B].rev);
+    else
+        write_opponent(run, text);
     write_entry(text, "openings", number_hex(plan_conditions(&run->plan)).text);
     write_entry(text, "opening-moves", number_range(run->plan.opening_moves).text);
     write_entry(text, "paired-seeds", run->plan.paired_seeds ? "on" : "off");

@@ -5,7 +5,8 @@
 #include "base/output.h"
 #include "bench/run/suite.h"
 
-/* Format 2 adds openings-order; format 3 opening-moves, paired-seeds and the points. */
+/* Format 2 adds openings-order; format 3 opening-moves, paired-seeds, the points, and the
+ * opponent's files. */
 enum { BASELINE_FORMAT = 3 };
 
 extern const FileKind baseline_file;

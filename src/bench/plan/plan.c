@@ -66,11 +66,6 @@ bool player_plan_has_files(const PlayerPlan *player) {
     return (strategy && strategy->argument) || strstr(player->spec, "weights=");
 }
 
-bool player_plan_is_commit(const PlayerPlan *player) {
-    return player->rev && player->version &&
-           strncmp(player->version, VERSION_OF_COMMIT, strlen(VERSION_OF_COMMIT)) == 0;
-}
-
 bool spec_is_built_in(const char *spec) {
     const Strategy *strategy = strategy_of_spec(spec);
     return strategy && !strategy->outside;
@@ -214,8 +209,7 @@ void plan_write_command(const Plan *plan, uint64_t games, Text *command) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         shown.players[role].given &= PLAN_BIT(&shown.players[role], time_margin);
         shown.players[role].directory = directory_to_name(plan, &plan->players[role]);
-        if (player_plan_is_commit(&plan->players[role]))
-            shown.players[role].version = NULL;
+
         write_flag(command, role_names[role], plan->players[role].spec);
         FOR_SETTINGS (setting, true)
             write_setting(setting, role, &shown, command);
@@ -292,11 +286,9 @@ static uint64_t hash_adjudication(uint64_t hash, const Plan *plan) {
     return hash_setting(hash, "max-moves", NULL, (uint64_t)plan->max_moves);
 }
 
-uint64_t plan_player_identity(const Plan *plan, Role role) {
+uint64_t plan_player_identity(const Plan *plan, Role role, uint64_t files) {
     const PlayerPlan *player = &plan->players[role];
-    uint64_t identity = plan->players[role].fingerprint;
-    if (player->revision)
-        identity = hash_string(identity, player->revision);
+    uint64_t identity = files;
     if (player->time_control)
         identity = hash_string(hash_string(identity, player->time_control),
                                number_exact(player_plan_margin(player)).text);

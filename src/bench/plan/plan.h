@@ -13,9 +13,6 @@
 #define MOVE_TIME_HELP "how long an outside program has for each reply (default: 5s)"
 #define OPTION_HELP "set an option of an outside player; give it once for each"
 
-/* Begins the version that a player with a `rev` is given. */
-#define VERSION_OF_COMMIT "commit:"
-
 enum { GAMES_DEFAULT = 1000 };
 
 typedef struct {
@@ -25,7 +22,7 @@ typedef struct {
     char *directory;      /* or NULL, for the match's */
     char *options;        /* a NAME=VALUE on each line, or NULL */
     uint64_t fingerprint; /* of its spec and its files; 0 until it is settled */
-    char *revision;       /* what is known of it beyond its fingerprint, or NULL */
+    char *revision;       /* what 2.0.0 noted in place of a manifest, or NULL */
 
     char *rev, *build; /* or NULL; see bench/build/builder.h */
     double build_time; /* 0 for the default */
@@ -39,6 +36,7 @@ typedef struct {
     char *kept_lines; /* a pattern on each line, or NULL */
     bool sandbox;
     bool blind;     /* it is not told its opponent's name, which its handout could show */
+    bool in_folder; /* which a pattern found, and is someone else's; not stored */
     uint64_t given; /* see PLAN_GIVEN */
 } PlayerPlan;
 
@@ -52,8 +50,10 @@ typedef struct {
     char *game;
     /* For a user's own game, once `game` is its standard spelling: what they wrote. */
     char *game_source;
-    int most_points;   /* the game's */
-    bool held_to_list; /* that game has no checker */
+    int most_points; /* the game's */
+    bool
+        game_is_guessed; /* 2.0.0 hashed its files by a guess, so only its games can vouch for it */
+    bool held_to_list;   /* that game has no checker */
 
     PlayerPlan players[2]; /* by Role */
     uint64_t games;        /* for a test, the most that it may take */
@@ -103,7 +103,6 @@ CLEANUP_VALUE(PlayerPlan, player_plan_free);
 json_t *player_plan_to_json(const PlayerPlan *player);
 /* Whether its folder matters to it, as it does not to most built-in players. */
 bool player_plan_has_files(const PlayerPlan *player);
-bool player_plan_is_commit(const PlayerPlan *player); /* and has that as its version */
 
 /* The name that the user gave it, or else its spec. */
 static inline const char *player_plan_name(const PlayerPlan *player) {
@@ -161,9 +160,9 @@ bool plan_from_json(const json_t *json, Plan *plan);
 /* Adds the command line that plays the first `games` games of the match again. */
 void plan_write_command(const Plan *plan, uint64_t games, Text *command);
 
-/* What tells one version of a player from another: its fingerprint, its revision if known, and
- * its time control, so that results under different controls are never pooled. */
-uint64_t plan_player_identity(const Plan *plan, Role role);
+/* `files`, which stands for a player's code, with its time control and how its games are cut short.
+ */
+uint64_t plan_player_identity(const Plan *plan, Role role, uint64_t files);
 
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */
 uint64_t plan_conditions(const Plan *plan);

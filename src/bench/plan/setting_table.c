@@ -143,7 +143,7 @@ static void set_test(void *test, const json_t *json) {
 
 #define OF_MATCH(kind, member) FIELD(Plan, kind, member)
 #define OF_PLAYER(kind, member) FIELD(PlayerPlan, kind, member), .by_player = true
-/* Fingerprints and revisions, not these, tell whether a player has changed. */
+/* Fingerprints and manifests, not these, tell whether a player has changed. */
 #define IDENTITY .group = GROUP_PLAYERS, .personal = true, .reuse = REUSE_ANY
 
 const char *const setting_groups[] = {"Games", "Openings", "Test", "Players", "Storage", NULL};
@@ -157,8 +157,8 @@ const Setting setting_table[] = {
     {.key = "spec", OF_PLAYER(STRING, spec), PATH, IDENTITY},
     {"name", "TEXT", "what to call the player", .key = "name", OF_PLAYER(STRING, name), IDENTITY,
      .not_in = IN_PLAYER},
-    {"version", "TEXT", "identifies the player, in place of a hash of its files", .key = "version",
-     OF_PLAYER(STRING, version), IDENTITY},
+    {"version", "TEXT", "identifies the player, in place of the files that it reads",
+     .key = "version", OF_PLAYER(STRING, version), IDENTITY},
     {"dir", "DIR", "the folder that the player runs in", .key = "directory",
      OF_PLAYER(STRING, directory), PATH, .is_path = true, IDENTITY},
     {"rev", "REV", "take the player from this git revision; A...B is the merge base", .key = "rev",

@@ -21,6 +21,8 @@ void run_free(Run *run) {
     if (!run)
         return;
     plan_free(&run->plan);
+    free(run->manifests[ROLE_A]);
+    free(run->manifests[ROLE_B]);
     free(run->failure);
     free(run);
 }

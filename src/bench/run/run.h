@@ -31,6 +31,7 @@ typedef struct {
     char signature[UUID_SIZE]; /* see bench/run/trust.h; may be empty */
     int64_t suite_id;          /* 0 for none */
     Plan plan;
+    char *manifests[2]; /* by Role: see bench/run/manifest.h; or NULL */
 
     Origin origin;
 

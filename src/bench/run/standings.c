@@ -2,9 +2,67 @@
 
 #include "bench/stats/ratings.h"
 
+#include "bench/run/manifest.h"
+
+/* ---- Versions ---- */
+
+typedef VECTOR(Map) Manifests; /* of each version, all that its runs have named */
+
+static uint64_t identify_files(Manifests *versions, const Run *run, Role role, char **changes) {
+    const PlayerPlan *player = &run->plan.players[role];
+    if (!run->manifests[role])
+        return player->revision ? hash_string(player->fingerprint, player->revision)
+                                : player->fingerprint;
+    AUTO(Map) files = {0};
+    AUTO_FREE char *latest = NULL;
+    manifest_read(run->manifests[role], &files);
+    if (manifest_unseen(&files)) {
+        if (changes)
+            *changes = str_format("unknown, since %s", manifest_unseen(&files));
+        return hash_string(0, run->uuid);
+    }
+    for (size_t i = versions->count; i-- > 0;) {
+        AUTO(Map) paths = {0};
+        manifest_compare(&files, &versions->items[i], &paths);
+        if (paths.count == 0) {
+            manifest_read(run->manifests[role], &versions->items[i]);
+            return i;
+        }
+        latest = latest ? latest : manifest_name_paths(&paths);
+    }
+    if (changes)
+        *changes = TAKE(latest);
+    manifest_read(run->manifests[role], vector_add(versions, (Map){0}));
+    return versions->count - 1;
+}
+
+/* A suite stops if a player changes, so it has only one version of each. */
+uint64_t standings_identify(Standings *standings, const Run *run, Role role, char **changes) {
+    const PlayerPlan *player = &run->plan.players[role];
+    const char *const parts[] = {player->spec,    player->name,
+                                 player->options, player->build,
+                                 player->version, player->sandbox ? "confined" : NULL};
+    uint64_t kind = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        kind = hash_string(kind, parts[i] ? parts[i] : "");
+    const char *folder = plan_folder_of(&run->plan, player);
+    const NumberText key = number_hex(
+        hash_string(hash_add(kind, (uint64_t)(run->suite_id ? run->suite_id : -run->id)), folder));
+    if (!map_find(&standings->identities, key.text)) {
+        Manifests *versions = map_at(&standings->versions, number_hex(kind).text, Manifests);
+        const uint64_t files = identify_files(versions, run, role, changes);
+        *map_at(&standings->identities, key.text, uint64_t) =
+            run->manifests[role] ? hash_add(kind, files) : files;
+    }
+    return plan_player_identity(&run->plan, role,
+                                *map_at(&standings->identities, key.text, uint64_t));
+}
+
+/* ---- The table ---- */
+
 static size_t enter_player(Standings *standings, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
-    const uint64_t identity = plan_player_identity(&run->plan, role);
+    const uint64_t identity = standings_identify(standings, run, role, NULL);
     for (size_t i = 0; i < standings->player_count; i++)
         if (standings->players[i].fingerprint == identity &&
             str_equal(standings->players[i].name, name))
@@ -20,10 +78,10 @@ static size_t enter_player(Standings *standings, const Run *run, Role role) {
 }
 
 void standings_add(Standings *standings, const Run *run) {
-    const bool against_itself =
-        plan_player_identity(&run->plan, ROLE_A) == plan_player_identity(&run->plan, ROLE_B) &&
-        str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
-    if (run->tally.games == 0 || run->culprit != ROLE_NONE || against_itself)
+    if (run->tally.games == 0 || run->culprit != ROLE_NONE ||
+        (str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)) &&
+         standings_identify(standings, run, ROLE_A, NULL) ==
+             standings_identify(standings, run, ROLE_B, NULL)))
         return;
     size_t players[2];
     for (Role role = ROLE_A; role <= ROLE_B; role++)
@@ -284,6 +342,14 @@ void standings_free(Standings *standings) {
         free(standings->players[i].spec);
     }
     free(standings->players);
+    vector_for (player, &standings->versions) {
+        Manifests *versions = player->value;
+        vector_for (files, versions)
+            map_free(files);
+        vector_free(versions);
+    }
+    map_free(&standings->versions);
+    map_free(&standings->identities);
     pooling_free(&standings->pool);
     *standings = (Standings){0};
 }

@@ -5,12 +5,13 @@
  * Runs that failed, and a player against itself, are left out. */
 #pragma once
 
+#include "base/map.h"
 #include "bench/run/pooling.h"
 
 typedef struct {
     char *name;
     char *spec;
-    uint64_t fingerprint; /* as from run_player_identity */
+    uint64_t fingerprint; /* as from standings_identify */
     Scoreline record;
     size_t opponents;
     uint64_t forfeits;
@@ -36,8 +37,15 @@ typedef struct {
     size_t player_count, player_capacity;
     bool has_points, for_points; /* points count beside the games won, or in their place */
     bool balanced; /* all met one another equally often, so that their scores can be compared */
-    Pool pool;     /* its players are indexes into `players` */
+    Map versions, identities; /* for standings_identify */
+    Pool pool;                /* its players are indexes into `players` */
 } Standings;
+
+/* What tells this version of a player from others of its name. Two runs are of one version if no
+ * path that both their manifests name differs; a player that could not be watched is the same only
+ * within a suite. Unless `changes` is NULL, a version that is new sets it to the files in which it
+ * differs from the one before, to be freed; or to NULL. */
+uint64_t standings_identify(Standings *standings, const Run *run, Role role, char **changes);
 
 void standings_add(Standings *standings, const Run *run);
 

@@ -253,7 +253,8 @@ static bool is_same_match(const json_t *request, const Match *match, Error *erro
     if (!str_equal(json_text_at(request, "version"), ARENA_VERSION))
         return FAIL_SYSTEM(error, "it runs another version of arena, " ARENA_VERSION);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        if (match->entrants[role]->fingerprint != json_hash_at(request, keys[role]))
+        if (!match->plan->players[role].rev && /* each machine builds a commit for itself */
+            match->entrants[role]->fingerprint != json_hash_at(request, keys[role]))
             return FAIL_SYSTEM(error, "its copy of \"%s\" differs", match->entrants[role]->name);
     return true;
 }

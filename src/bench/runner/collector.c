@@ -4,11 +4,13 @@
 #include "base/secret.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* A kill loses at most a batch, and the games that are waiting on an earlier one. */
 static const double batch_seconds = 0.5;
 static const double progress_seconds = 0.1;
 enum { BATCH_GAMES = 131072 };
+enum { PAUSE_PER_LOOK = 50 }; /* so that looking at the players' files takes 2% of a core */
 
 typedef struct {
     Collection of;
@@ -130,6 +132,16 @@ static void add_to_batch(Collector *collector, Block *blocks) {
     }
 }
 
+/* Drops the blocks, and ends the run, if a player has changed. Returns how long it took to see. */
+static double vet(const Collector *collector, Block **blocks) {
+    const double start = clock_seconds();
+    if (!match_is_unchanged(collector->of.match, collector->of.error)) {
+        block_free(TAKE(*blocks));
+        fail_run(collector, ROLE_NONE);
+    }
+    return clock_seconds() - start;
+}
+
 static bool commit(Collector *collector) {
     Run *run = collector->of.run;
     Store *store = collector->of.store;
@@ -137,6 +149,8 @@ static bool commit(Collector *collector) {
     run->distinct_games = distinct < run->tally.games ? distinct : run->tally.games;
     collector->last_commit = clock_seconds();
     run->seconds = collector->last_commit - collector->clock_zero;
+    if (run->tally.games > collector->stored_games)
+        match_note_manifests(collector->of.match, run);
     const Batch batch = {collector->batch, match_keeps_moves(collector->of.match),
                          collector->of.distinct};
     const bool stored = !store || store_commit(store, run, &batch, collector->of.error);
@@ -189,6 +203,7 @@ void collector_run(const Collection *collection) {
         Block *blocks = NULL;
         if (!schedule_collect(collection->schedule, progress_seconds / 2, &blocks))
             run->status = RUN_INTERRUPTED;
+        const double looking = blocks && collection->match->witness ? vet(&collector, &blocks) : 0;
         add_to_batch(&collector, blocks);
         if (interrupt_requested()) { /* other machines hear of it only this way */
             collection->match->stop = true;
@@ -198,6 +213,8 @@ void collector_run(const Collection *collection) {
         if (run->status == RUN_RUNNING && commit_is_due(&collector, now))
             stored = commit(&collector);
         report_progress(&collector, now);
+        if (looking > 0 && run->status == RUN_RUNNING)
+            clock_sleep(fmin(progress_seconds, PAUSE_PER_LOOK * looking));
     }
     collection->match->stop = true;
     schedule_close(collection->schedule);

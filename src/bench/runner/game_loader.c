@@ -1,12 +1,12 @@
 #include "bench/runner/game_loader.h"
 
 #include "base/secret.h"
-#include "bench/identity/files.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
 #include "process/command.h"
 #include "process/spawner.h"
 
+#include "bench/identity/reading.h"
 #include <errno.h>
 #include <inttypes.h>
 
@@ -15,6 +15,8 @@ struct Loan {
     char *spec, *argument, *directory;
     char *revealed; /* the argument, with its secrets */
     bool is_command;
+    Reading reading;
+    Map own; /* a manifest of its project's files */
     uint32_t files;
     LoadedSource source;
     LoadedGame *loaded;
@@ -34,6 +36,8 @@ GameLoader *game_loader_new(Spawner *spawner) {
 
 static void loan_free(Loan *loan) {
     loaded_close(loan->loaded);
+    reading_free(&loan->reading);
+    map_free(&loan->own);
     free(loan->spec);
     free(loan->argument);
     free(loan->revealed);
@@ -70,61 +74,51 @@ const char *game_loader_find_options(const char *spec) {
     return key > 0 && colon[1 + key] == '=' ? colon : NULL;
 }
 
-/* ---- What tells one version of a game from another; nothing is run ---- */
+/* ---- What tells one version of a game from another ---- */
 
 typedef struct {
     uint64_t own, installed;
-    bool has_code; /* so that an installed program is only its interpreter */
+    Map named; /* a set of real paths */
 } Hashes;
 
 static void take_named(void *context, const char *directory, const char *path, bool installed) {
     Hashes *hashes = context;
+    AUTO_FREE char *real = file_real_path(path);
     file_hash(path, installed ? &hashes->installed : &hashes->own);
-    hashes->has_code |= !installed && imports_is_code(path);
+    if (!installed)
+        map_add(&hashes->named, real);
 }
 
-/* A game mentions arena, whose program and module may lie beside it, and are not its rules. */
-static bool is_arena(const char *path) {
-    return str_equal(basename(path), "arena") || str_equal(basename(path), "arena.py");
-}
-
-static void take_imports(Hashes *hashes, json_t *imports) {
-    uint64_t sum = 0;
-    const char *path = NULL;
-    json_t *hash = NULL;
-    json_object_foreach (imports, path, hash) {
-        if (!is_arena(path)) {
-            sum += hash_string(json_to_hash(hash), path);
-            hashes->has_code |= imports_is_code(path);
-        }
-    }
-    hashes->own = hash_add(hashes->own, sum);
-    json_decref(imports);
-}
-
-/* A hash of the command, of the files that it names, and of their imports (bench/identity/files.h);
- * or of the library and what it mentions. It is the same for a copy in another folder, and with
- * another build of an interpreter. Fails if the program or the library is plainly missing. */
+/* A hash of the library; or of the command, the files that it names, and the others of its project
+ * that it has read. It is the same for a copy in another folder, and with another build of an
+ * interpreter. Fails if the program or the library is plainly missing. */
 static bool hash_files(const Loan *loan, uint32_t *files, Error *error) {
-    const char *argument = loan->argument;
-    const char *directory = loan->directory;
-    const bool is_command = loan->is_command;
-    Hashes hashes = {.own = is_command ? hash_string(0, argument) : 0};
-    AUTO_FREE char *path = file_path_in(directory, argument);
-    const bool ok =
-        is_command
-            ? shell_visit(argument, directory, &(ShellVisitor){take_named, NULL, &hashes}, error)
-            : file_hash(path, &hashes.own) || FAIL_INPUT(error, "there is no file %s", path);
-    if (ok)
-        take_imports(&hashes, imports_find(argument, is_command, directory));
-    *files = (uint32_t)hash_mix(hash_add(hashes.own, hashes.has_code ? 0 : hashes.installed));
+    Hashes hashes = {.own = loan->is_command ? hash_string(0, loan->argument) : 0};
+    AUTO_FREE char *library = file_path_in(loan->directory, loan->argument);
+    const bool ok = loan->is_command ? shell_visit(loan->argument, loan->directory,
+                                                   &(ShellVisitor){take_named, &hashes}, error)
+                                     : file_hash(library, &hashes.own) ||
+                                           FAIL_INPUT(error, "there is no file %s", library);
+    uint64_t sum = 0;
+    vector_for (file, &loan->own) {
+        AUTO_FREE char *path = file_path_in(loan->directory, file->key);
+        AUTO_FREE char *real = file_real_path(path);
+        if (!map_find(&hashes.named, real))
+            sum += hash_string(*(uint64_t *)file->value, file->key);
+    }
+    const bool has_own = hashes.named.count > 0 || sum;
+    map_free(&hashes.named);
+    *files =
+        (uint32_t)hash_mix(hash_add(hash_add(hashes.own, sum), has_own ? 0 : hashes.installed));
     return ok;
 }
 
 static bool is_unchanged(const void *context) {
     const Loan *loan = context;
+    AUTO(Map) changes = {0};
+    manifest_find_changes(&loan->own, loan->directory, &changes);
     uint32_t files = 0;
-    return hash_files(loan, &files, &(Error){0}) && files == loan->files;
+    return changes.count == 0 && hash_files(loan, &files, &(Error){0}) && files == loan->files;
 }
 
 /* ---- Loading ---- */
@@ -154,6 +148,12 @@ static bool settle(Loan *loan, Error *error) {
     if (!option_parse(loaded->options, game->name, options ? options + 1 : "", values, error) ||
         !game->setup(game, values, &rules->initial, error))
         return false;
+    reading_follow(&loan->reading);
+    trail_close(&loan->reading.trail);
+    AUTO_FREE char *own = reading_manifest(&loan->reading);
+    manifest_read_own(own, &loan->own);
+    if (!hash_files(loan, &loan->files, error))
+        return false;
     AUTO(Text) spec = {0};
     option_write_spec(loaded->options, game->name, values, &spec);
     text_format(&spec, "%c" OWN_SPEC_KEY "=%08" PRIx32, strchr(spec.bytes, ':') ? ',' : ':',
@@ -167,8 +167,11 @@ static bool load(GameLoader *loader, Loan *loan, Error *error) {
     if (loan->is_command && !loader->spawner &&
         !(loader->spawner = loader->own_spawner = spawner_start(error)))
         return false;
-    loan->source = (LoadedSource){loan->spec,      loan->revealed, loan->directory,
-                                  loader->spawner, is_unchanged,   loan};
+    loan->reading = reading_new(loan->directory);
+    trail_open(&loan->reading.trail, 1);
+    loan->source =
+        (LoadedSource){loan->spec,   loan->revealed, loan->directory,     loader->spawner,
+                       is_unchanged, loan,           &loan->reading.trail};
     loan->loaded = (loan->is_command ? program_open : library_open)(&loan->source, error);
     return loan->loaded && settle(loan, error);
 }
@@ -182,8 +185,7 @@ static bool has_files_of(const Loan *loan, const char *expected, Error *error) {
                       loan->directory, expected);
 }
 
-static Loan *find(GameLoader *loader, const char *spec, const char *directory, const char *expected,
-                  Error *error) {
+static Loan *find(GameLoader *loader, const char *spec, const char *directory, Error *error) {
     Loan *fresh = memory_new(1, sizeof *fresh);
     AUTO_FREE char *copy = str_copy(spec);
     fresh->spec = str_copy(str_trim(copy));
@@ -192,13 +194,12 @@ static Loan *find(GameLoader *loader, const char *spec, const char *directory, c
     for (Loan *loan = loader->loans; loan; loan = loan->next) {
         if (str_equal(loan->spec, fresh->spec) && str_equal(loan->directory, fresh->directory)) {
             loan_free(fresh);
-            return has_files_of(loan, expected, error) ? loan : NULL;
+            return loan;
         }
     }
     if ((fresh->directory ||
          FAIL_INPUT(error, "cannot enter %s: %s", directory, strerror(cause))) &&
-        prepare(fresh, error) && has_files_of(fresh, expected, error) &&
-        load(loader, fresh, error)) {
+        prepare(fresh, error) && load(loader, fresh, error)) {
         fresh->next = loader->loans;
         return loader->loans = fresh;
     }
@@ -207,14 +208,17 @@ static Loan *find(GameLoader *loader, const char *spec, const char *directory, c
 }
 
 bool game_loader_rules_again(GameLoader *loader, const char *source, const char *directory,
-                             const char *expected, Rules *rules, Error *error) {
+                             const char *expected, bool is_guessed, Rules *rules, Error *error) {
     if (!loader)
         return FAIL_INPUT(error, "this command does not load the game \"%.300s\"", source);
-    const Loan *loan = find(loader, source, directory ? directory : ".", expected, error);
-    if (!loan)
+    const Loan *loan = find(loader, source, directory ? directory : ".", error);
+    if (!loan || (!is_guessed && !has_files_of(loan, expected, error)))
         return FAIL_WITHIN(error, "the game \"%.300s\"%s: ", source,
-                           error->kind == ERROR_SYSTEM ? " failed" : "");
+                           !loan && error->kind == ERROR_SYSTEM ? " failed" : "");
     *rules = loan->rules;
+    if (is_guessed &&
+        strncmp(expected, rules->spec, (size_t)(strrchr(rules->spec, '=') - rules->spec)) == 0)
+        str_fit(rules->spec, sizeof rules->spec, expected);
     return rules_are_sound(rules, error) &&
            (!expected || str_equal(expected, rules->spec) ||
             FAIL_INPUT(error, "the game \"%.300s\" is now %s, not %.100s", source, rules->spec,
@@ -224,7 +228,7 @@ bool game_loader_rules_again(GameLoader *loader, const char *source, const char 
 bool game_loader_rules(GameLoader *loader, const char *spec, const char *directory, Rules *rules,
                        Error *error) {
     if (game_loader_is_source(spec))
-        return game_loader_rules_again(loader, spec, directory, NULL, rules, error);
+        return game_loader_rules_again(loader, spec, directory, NULL, false, rules, error);
     if (rules_parse(spec, rules, error))
         return true;
     if (strcspn(spec, "./") < strcspn(spec, ":"))

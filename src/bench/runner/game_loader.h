@@ -26,10 +26,10 @@ const char *game_loader_find_options(const char *spec);
 bool game_loader_rules(GameLoader *loader, const char *spec, const char *directory, Rules *rules,
                        Error *error);
 
-/* The same for a game whose standard spelling was `expected`. If its files have changed since, it
- * fails before anything is run. */
+/* The same for a game whose standard spelling was `expected`. It fails if its files have changed
+ * since, unless their hash `is_guessed` and the caller goes by stored games. */
 bool game_loader_rules_again(GameLoader *loader, const char *source, const char *directory,
-                             const char *expected, Rules *rules, Error *error);
+                             const char *expected, bool is_guessed, Rules *rules, Error *error);
 
 /* rules_are_sound, for every game that has been loaded. */
 bool game_loader_all_sound(const GameLoader *loader, Error *error);

@@ -1,7 +1,6 @@
 #include "bench/runner/match.h"
 
 #include "bench/build/confinement.h"
-#include "bench/identity/revision.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
 #include "engine/referee/opening.h"
@@ -34,9 +33,10 @@ bool match_rules(const Runner *runner, const Plan *plan, Rules *rules, Error *er
     if (!plan->game_source && game_loader_is_source(plan->game))
         return FAIL_INPUT(error, "a command stands for the game's name, and is not run: %.300s",
                           plan->game);
-    if (plan->game_source ? !game_loader_rules_again(runner->loader, plan->game_source,
-                                                     plan->directory, plan->game, rules, error)
-                          : !rules_parse(plan->game, rules, error))
+    if (plan->game_source
+            ? !game_loader_rules_again(runner->loader, plan->game_source, plan->directory,
+                                       plan->game, plan->game_is_guessed, rules, error)
+            : !rules_parse(plan->game, rules, error))
         return false;
     rules->opening_moves = plan->opening_moves;
     rules->shuffled = plan->openings_order == ORDER_RANDOM;
@@ -127,6 +127,43 @@ bool match_has_outside_player(const Match *match) {
 bool match_keeps_moves(const Match *match) {
     return !match->plan->summary_only &&
            (match->plan->keep_moves || match_has_outside_player(match));
+}
+
+/* ---- Watching the players ---- */
+
+/* What is loaded into arena is read once for a match, and its fingerprint tells of that. */
+bool match_watch(const Runner *runner, Match *match, Error *error) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        Entrant *entrant = match->entrants[role];
+        const uint64_t planned = match->plan->players[role].fingerprint;
+        if (!entrant->strategy->separate && planned && entrant->fingerprint != planned)
+            return FAIL_INPUT(error, "player \"%s\" has changed, in a file that its spec names",
+                              entrant->name);
+        if (!witness_check(runner->witness, match->plan, role, error))
+            return false;
+    }
+    match->witness = match_has_outside_player(match) ? runner->witness : NULL;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        match->entrants[role]->settings.trail =
+            witness_begin(runner->witness, match->plan, role, runner->threads);
+    return true;
+}
+
+bool match_is_unchanged(const Match *match, Error *error) {
+    return witness_check(match->witness, match->plan, ROLE_A, error) &&
+           witness_check(match->witness, match->plan, ROLE_B, error);
+}
+
+void match_note_manifests(const Match *match, Run *run) {
+    for (Role role = ROLE_A; match->witness && role <= ROLE_B; role++) {
+        free(run->manifests[role]);
+        run->manifests[role] = witness_manifest(match->witness, match->plan, role);
+    }
+}
+
+void match_end_watch(const Match *match) {
+    witness_end(match->witness, match->plan, ROLE_A);
+    witness_end(match->witness, match->plan, ROLE_B);
 }
 
 /* ---- Workers ---- */
@@ -247,8 +284,6 @@ bool match_settle(const Runner *runner, Plan *plan, Role *culprit, Error *error)
         PlayerPlan *player = &plan->players[role];
         str_replace(&player->spec, match->entrants[role]->spec);
         player->fingerprint = match->entrants[role]->fingerprint;
-        if (runner->revisions)
-            str_replace(&player->revision, revision_find(runner->revisions, plan, role));
     }
     return !plan_drop_idle_controls(plan) || plan_has_controls(plan) ||
            plan_refuse_idle_controls(error);

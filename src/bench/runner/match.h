@@ -13,6 +13,7 @@ typedef struct {
     atomic_bool stop;        /* set to cancel play */
     Entrant *entrants[2];    /* by Role */
     atomic_bool tests_speed; /* until that test is settled */
+    Witness *witness;        /* from match_watch on, if it has an outside player */
 } Match;
 
 /* Names the plan's game, as a user wrote it, in its standard spelling, unless that has been done.
@@ -42,6 +43,14 @@ bool match_has_outside_player(const Match *match);
 
 /* Whether each game's moves are stored. */
 bool match_keeps_moves(const Match *match);
+
+/* Before play: fails if a player has changed within this command, and else watches both. */
+bool match_watch(const Runner *runner, Match *match, Error *error);
+
+/* Whether the games that are over so far were all played by one version of each. */
+bool match_is_unchanged(const Match *match, Error *error);
+void match_note_manifests(const Match *match, Run *run);
+void match_end_watch(const Match *match); /* once the workers have ended */
 
 /* How many of `wanted` workers to play it on, with a warning if the machine is too small. If the
  * match asks for it, claims cores for them until it is closed. */

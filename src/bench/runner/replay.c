@@ -3,6 +3,8 @@
 #include "base/clock.h"
 #include "bench/run/trust.h"
 
+#include "base/version.h"
+#include "bench/run/manifest.h"
 #include <inttypes.h>
 
 bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error) {
@@ -171,37 +173,51 @@ bool replay_reproduces(const Runner *runner, const Run *run, Error *error) {
 
 /* ---- Resuming ---- */
 
-static bool refuse_player(const Run *run, Role role, const char *how, Error *error) {
-    return FAIL_INPUT(
-        error, "player \"%s\" has changed since%s%s", run_player_name(run, role), how,
-        run->suite_id ? "; arena run --reuse keeps the other players' finished matches" : "");
+void resume_recall(const Runner *runner, const Run *run) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        witness_recall(runner->witness, &run->plan, role,
+                       run->manifests[role] ? run->manifests[role]
+                                            : run->plan.players[role].revision);
 }
 
-/* A bot may keep notes in a file that it names, and that must not cost it a long run. */
-static bool check_revision(const Runner *runner, const Run *run, Role role, Error *error) {
-    const char *now = revision_find(runner->revisions, &run->plan, role);
-    AUTO(Text) parts = {0};
-    text_add(&parts, ", in ");
-    const RevisionChange change = revision_compare(run->plan.players[role].revision, now, &parts);
-    if (change == REVISION_DATA)
-        sink_say(&runner->sink, EVENT_WARNING,
-                 "player \"%s\" differs%s; unless it wrote that itself, the results "
-                 "will mix two versions of it",
-                 run_player_name(run, role), parts.bytes);
-    return change != REVISION_CHANGED || refuse_player(run, role, parts.bytes, error);
+/* A player that has not been seen goes by its fingerprint. One that has yet to play is as it is. */
+static bool check_player(const Runner *runner, const Run *run, const Match *match, Role role,
+                         Error *error) {
+    const PlayerPlan *player = &run->plan.players[role];
+    AUTO(Map) files = {0};
+    AUTO_FREE char *seen = witness_manifest(runner->witness, &run->plan, role);
+    manifest_read(seen, &files);
+    const bool is_seen = player_has_manifest(player) && match->entrants[role]->strategy->separate &&
+                         !manifest_unseen(&files) &&
+                         (run->manifests[role] || str_equal(run->origin.version, ARENA_VERSION));
+    if (witness_check(runner->witness, &run->plan, role, error) &&
+        (is_seen || match->entrants[role]->fingerprint == player->fingerprint ||
+         FAIL_INPUT(error, "player \"%s\" has changed since, in a file that its spec names",
+                    run_player_name(run, role))))
+        return true;
+    if (run->suite_id)
+        error_append(error, "; arena run --reuse keeps the other players' finished matches");
+    return false;
+}
+
+static bool check_guessed_game(const Runner *runner, const Run *run, Error *error) {
+    AUTO(Replay) replay = {0};
+    bool ok = replay_open(&replay, runner, run, error);
+    for (uint64_t back = 1; ok && back <= RECENT_GAMES && back <= run->tally.games; back++)
+        ok = replay_visit(&replay, runner->store, run->tally.games - back, NULL, NULL, error);
+    return ok;
 }
 
 static bool check_players(const Runner *runner, const Run *run, Error *error) {
     AUTO(Match) *match = match_inspect(runner, &run->plan, NULL, error);
-    for (Role role = ROLE_A; match && role <= ROLE_B; role++) {
-        const PlayerPlan *player = &run->plan.players[role];
-        if (match->entrants[role]->fingerprint != player->fingerprint ||
-            builder_folder_changed(player))
-            return refuse_player(run, role, ", or has written to one of its files", error);
-        if (!check_revision(runner, run, role, error))
-            return false;
-    }
-    return match && (match_has_outside_player(match) || replay_reproduces(runner, run, error));
+    resume_recall(runner, run);
+    if (!match || !check_player(runner, run, match, ROLE_A, error) ||
+        !check_player(runner, run, match, ROLE_B, error))
+        return false;
+    if (!match_has_outside_player(match))
+        return replay_reproduces(runner, run, error);
+    return !run->plan.game_source || !run->plan.game_is_guessed || run->plan.summary_only ||
+           check_guessed_game(runner, run, error);
 }
 
 bool resume_check(const Runner *runner, const Run *run, Error *error) {

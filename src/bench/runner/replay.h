@@ -1,7 +1,6 @@
 /* Brings back the moves of a run's games: the stored ones, or else by playing from the seed. */
 #pragma once
 
-#include "bench/identity/revision.h"
 #include "bench/run/moves.h"
 #include "bench/runner/match.h"
 #include "bench/store/store.h"
@@ -51,6 +50,9 @@ bool replay_reproduces(const Runner *runner, const Run *run, Error *error);
 
 /* ---- Resuming ----
  * Whether a stored run may be continued by this build, with the players as they are now. */
+
+/* Holds its players to what they were in this run, which may be another of their suite. */
+void resume_recall(const Runner *runner, const Run *run);
 
 /* Fails, with the reason, if the run is still going, if a player has changed, or if its latest
  * games come out differently when they are played again. */

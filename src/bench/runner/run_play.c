@@ -83,6 +83,12 @@ static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinc
     else
         fail_unplayed(runner, run, error);
     schedule_free(schedule);
+    match_end_watch(match);
+    if (run->status == RUN_DONE && match->witness) { /* a program may write as it ends */
+        match_note_manifests(match, run);
+        if (runner->store && !store_save_run(runner->store, run, error))
+            run->status = RUN_FAILED;
+    }
     sink_tell(&runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     return run->status == RUN_INTERRUPTED ? runner_interrupted(error) : run->status == RUN_DONE;
 }
@@ -103,6 +109,10 @@ bool run_play(const Runner *runner, Run *run, Error *error) {
     if (!match) {
         if (error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
             run->culprit = ROLE_NONE;
+        return false;
+    }
+    if (!match_watch(runner, match, error)) {
+        match_close(match);
         return false;
     }
     Distinct distinct = distinct_new();

@@ -14,7 +14,7 @@ bool runner_open(Runner *runner, bool seats_players, Error *error) {
     runner->builder = memory_copy(
         &(Builder){runner->spawner, &runner->sink, runner->database, .culprit = ROLE_NONE},
         sizeof(Builder));
-    runner->revisions = memory_new(1, sizeof(Map));
+    runner->witness = memory_new(1, sizeof(Witness));
     return true;
 }
 
@@ -22,8 +22,8 @@ void runner_close(Runner *runner) {
     store_close(runner->store);
     if (!runner->loader)
         return;
-    map_free(runner->revisions);
-    free(runner->revisions);
+    witness_free(runner->witness);
+    free(runner->witness);
     builder_free(runner->builder);
     free(runner->builder);
     game_loader_free(runner->loader);

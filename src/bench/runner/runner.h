@@ -4,6 +4,7 @@
 
 #include "bench/build/builder.h"
 #include "bench/runner/game_loader.h"
+#include "bench/runner/witness.h"
 #include "bench/store/store.h"
 
 typedef struct Cluster Cluster;
@@ -19,7 +20,7 @@ typedef struct {
     Spawner *spawner;   /* for outside programs; or NULL */
     GameLoader *loader; /* for users' own games */
     Builder *builder;
-    Map *revisions;
+    Witness *witness;
 
     /* From runner_begin on. */
     Store *store;

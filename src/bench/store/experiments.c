@@ -164,6 +164,11 @@ bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error
     return transaction_update(store, "tunings", id, json_pack("{ss}", "status", status), error);
 }
 
+bool store_set_tuning_manifest(Store *store, int64_t id, const char *manifest, Error *error) {
+    return transaction_update(store, "tunings", id,
+                              json_pack("{so}", "revision", json_from_text(manifest)), error);
+}
+
 /* sql_query, with the JSON text in `column` parsed. */
 static json_t *query(Store *store, const char *sql, json_t *values, const char *column,
                      Error *error) {

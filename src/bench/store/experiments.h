@@ -55,6 +55,7 @@ json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error
 bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error);
 bool store_add_tuning_point(Store *store, json_t *row, Error *error);
 bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error);
+bool store_set_tuning_manifest(Store *store, int64_t id, const char *manifest, Error *error);
 
 /* The latest tuning with the plan of the row `like`, and perhaps its seed, that is not done, with
  * the columns of its last point. A JSON null if there is none, and NULL on failure. */

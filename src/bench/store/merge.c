@@ -151,6 +151,15 @@ static bool map_family(Merge *merge, size_t family, MergeCounts *counts, Error *
     return ours && map_members(merge, family, theirs, ours, counts, error);
 }
 
+static bool copy_manifests(const Merge *merge, int64_t run, Error *error) {
+    sqlite3_stmt *query =
+        sql_prepare(merge->source,
+                    "SELECT hash, text FROM runs JOIN manifests ON hash IN (a_manifest, b_manifest)"
+                    "  WHERE id = ?",
+                    sql_id(run), error);
+    return query && pump(merge, "manifests", query, error);
+}
+
 /* For a run that has just been copied. Its book is in the source's table, or else in its spec. */
 static bool copy_book(const Merge *merge, int64_t run, Error *error) {
     json_auto_t *rows =
@@ -168,7 +177,8 @@ static bool copy_member(const Merge *merge, size_t index, const Mapping *mapping
     bool ok = copy_rows(merge, family->table, "id", mapping, error);
     for (size_t i = 0; ok && i < COUNT_OF(family->children) && family->children[i]; i++)
         ok = copy_rows(merge, family->children[i], family->key, mapping, error);
-    return ok && (index != RUNS || copy_book(merge, mapping->to, error));
+    return ok && (index != RUNS || (copy_book(merge, mapping->to, error) &&
+                                    copy_manifests(merge, mapping->from, error)));
 }
 
 static bool merge_one(Store *target, const char *path, MergeCounts *counts, Error *error) {

@@ -200,14 +200,25 @@ static const Column columns[] = {
      FIELD_CHOICES(verdict_names)},
     {"slowdown", "TEXT", FIELD_BY(slowdown_json, read_slowdown), .document = true},
     {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), FIELD_OPTIONAL, .planned = true},
+    {"a_manifest", "TEXT", .place = UNEXPORTED},
+    {"b_manifest", "TEXT", .place = UNEXPORTED},
     {"command", NULL, .place = 48},
 };
 
 const ColumnTable runs_table = {"runs (id INTEGER PRIMARY KEY", ")", columns, COUNT_OF(columns)};
 
+#define DROP_MANIFESTS                                                                             \
+    " BEGIN DELETE FROM manifests WHERE hash IN (old.a_manifest, old.b_manifest)"                  \
+    "  AND NOT EXISTS (SELECT 1 FROM runs WHERE a_manifest = hash OR b_manifest = hash); END;"
+
 const char runs_schema[] =
-    "CREATE INDEX runs_by_pairing ON runs (a_fingerprint, b_fingerprint);"
-    "CREATE TABLE checkpoints ("
+    "CREATE INDEX runs_by_pairing ON runs (a, b);"
+    "CREATE TABLE manifests (hash TEXT PRIMARY KEY, text TEXT NOT NULL);"
+    "CREATE INDEX runs_by_a_manifest ON runs (a_manifest) WHERE a_manifest IS NOT NULL;"
+    "CREATE INDEX runs_by_b_manifest ON runs (b_manifest) WHERE b_manifest IS NOT NULL;"
+    "CREATE TRIGGER run_takes_manifests AFTER DELETE ON runs" DROP_MANIFESTS
+    "CREATE TRIGGER run_leaves_manifests AFTER UPDATE OF a_manifest, b_manifest ON "
+    "runs" DROP_MANIFESTS "CREATE TABLE checkpoints ("
     "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
 
 json_t *run_row_whole(const Run *run) {
@@ -218,6 +229,10 @@ json_t *run_row_whole(const Run *run) {
     json_put(known, "points", json_integer(tally_total_points(&run->tally)));
     json_put(known, "spec", plan_to_stored_json(&run->plan));
     json_put(known, "book", book ? json_from_hash(book->hash) : json_null());
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (run->manifests[role])
+            json_put(known, role == ROLE_A ? "a_manifest" : "b_manifest",
+                     json_from_hash(hash_string(0, run->manifests[role])));
     return columns_write(&runs_table, run, known, json_object());
 }
 
@@ -239,6 +254,9 @@ Run *run_row_read(const json_t *row) {
         run->plan.most_points >= 1 && run->plan.most_points <= POINTS_LIMIT &&
         abs(run->tally.last_points) <= POINTS_LIMIT && run->tally.games <= run->plan.games &&
         (run->plan.book || str_equal(json_text_at(spec, "book"), json_text_at(row, "book")));
+    run->manifests[ROLE_A] = str_copy(json_text_at(row, "a_files"));
+    run->manifests[ROLE_B] = str_copy(json_text_at(row, "b_files"));
+    run->plan.game_is_guessed = str_equal(json_text_at(row, "arena_version"), "2.0.0");
     return ok ? TAKE(run) : NULL;
 }
 

@@ -3,10 +3,24 @@
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"
 
+#include "base/hash.h"
 #include <inttypes.h>
 
+static bool save_manifests(Store *store, const Run *run, Error *error) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const char *text = run->manifests[role];
+        if (text &&
+            !sql_run(store, "INSERT OR IGNORE INTO manifests VALUES (?, ?)",
+                     json_pack("[o o]", json_from_hash(hash_string(0, text)), json_from_text(text)),
+                     error))
+            return false;
+    }
+    return true;
+}
+
 static bool write_run(Store *store, Run *run, Error *error) {
-    if (run->plan.book && !books_save(store, run->plan.book, error))
+    if ((run->plan.book && !books_save(store, run->plan.book, error)) ||
+        !save_manifests(store, run, error))
         return false;
     if (!run->id)
         trust_sign(run);
@@ -78,6 +92,7 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
     return transaction_begin(store, error) &&
            transaction_end(store,
                            games_insert(store, run, batch, error) &&
+                               save_manifests(store, run, error) &&
                                sql_update(store, "runs", run->id, run_row_progress(run), error) &&
                                save_checkpoint(store, run, batch->distinct, error),
                            error);
@@ -85,7 +100,11 @@ bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error
 
 /* Fails only if the database does. If that leaves `*run` NULL, `flaw` says why. */
 static bool read_run(Store *store, int64_t id, Run **run, Error *flaw, Error *error) {
-    json_auto_t *rows = sql_query(store, "SELECT * FROM runs WHERE id = ?", sql_id(id), error);
+    json_auto_t *rows = sql_query(
+        store,
+        "SELECT *, (SELECT text FROM manifests WHERE hash = a_manifest) AS a_files,"
+        "  (SELECT text FROM manifests WHERE hash = b_manifest) AS b_files FROM runs WHERE id = ?",
+        sql_id(id), error);
     const json_t *row = json_array_get(rows, 0);
     bool ok = rows != NULL;
     *run = row ? run_row_read(row) : NULL;

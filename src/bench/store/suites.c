@@ -109,15 +109,13 @@ bool store_find_gates(Store *store, RunIds *found, Error *error) {
 bool store_find_like_runs(Store *store, const Plan *plan, RunIds *found, Error *error) {
     const PlayerPlan *a = &plan->players[ROLE_A];
     const PlayerPlan *b = &plan->players[ROLE_B];
-    return sql_run_ids(
-        store,
-        "SELECT id FROM runs WHERE status = 'done' AND conditions = ?5"
-        "  AND ((a_fingerprint, b_fingerprint, a, b) = (?1, ?2, ?3, ?4)"
-        "    OR (a_fingerprint, b_fingerprint, a, b) = (?2, ?1, ?4, ?3)) ORDER BY id DESC",
-        json_pack("[o o o o o]", json_from_hash(a->fingerprint), json_from_hash(b->fingerprint),
-                  json_from_text(player_plan_name(a)), json_from_text(player_plan_name(b)),
-                  json_from_hash(plan_conditions(plan))),
-        found, error);
+    return sql_run_ids(store,
+                       "SELECT id FROM runs WHERE status = 'done' AND conditions = ?3"
+                       "  AND ((a, b) = (?1, ?2) OR (a, b) = (?2, ?1)) ORDER BY id DESC",
+                       json_pack("[o o o]", json_from_text(player_plan_name(a)),
+                                 json_from_text(player_plan_name(b)),
+                                 json_from_hash(plan_conditions(plan))),
+                       found, error);
 }
 
 json_t *store_load_withdrawals(Store *store, Error *error) {

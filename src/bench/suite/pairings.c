@@ -62,7 +62,7 @@ static void inherit_settings(const Expansion *expansion) {
         const PlayerPlan *defaults = &expansion->settings->players[role];
         vector_for (member, &expansion->sides[role]) {
             player_plan_inherit(&member->player, defaults);
-            PLAN_DEFAULT(&member->player, sandbox, member->in_folder);
+            PLAN_DEFAULT(&member->player, sandbox, member->player.in_folder);
             member->player.blind = member->by_pattern;
         }
     }

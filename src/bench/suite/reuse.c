@@ -1,7 +1,5 @@
 #include "bench/suite/reuse.h"
 
-#include "bench/identity/files.h"
-#include "bench/identity/revision.h"
 #include "bench/runner/replay.h"
 #include "bench/store/suites.h"
 
@@ -20,6 +18,8 @@ typedef struct {
     const Plan *want, *have;
     bool turned; /* the stored one has the players the other way round */
     Text *differences;
+    char *const *manifests; /* the stored one's */
+    Witness *witness;
 } Comparison;
 
 static Text *next_difference(const Comparison *comparison) {
@@ -32,30 +32,33 @@ static void differs_if(const Comparison *comparison, bool differs, const char *d
         text_add(next_difference(comparison), difference);
 }
 
-static const char *changed_fingerprint(const PlayerPlan *had, const PlayerPlan *wanted) {
+static const char *objection_to(const Comparison *comparison, Role role, Role stored) {
+    const PlayerPlan *had = &comparison->have->players[stored];
+    const PlayerPlan *wanted = &comparison->want->players[role];
     if (!str_equal(had->spec, wanted->spec))
-        return "its spec";
+        return "has changed: its spec";
+    if (player_has_manifest(wanted) && !comparison->manifests[stored])
+        return "may have changed: there is no record of its files";
     if (!str_equal(had->version, wanted->version))
-        return folder_is_version(wanted->version) ? "a file in its folder" : "its version";
-    return "its program, or a file that its spec names";
+        return "has changed: its version";
+    if (player_has_manifest(wanted))
+        return str_equal(had->options, wanted->options)
+                   ? witness_objection(comparison->witness, comparison->want, role,
+                                       comparison->manifests[stored])
+                   : "has changed: its options";
+    return had->fingerprint == wanted->fingerprint && !had->revision ? NULL
+           : wanted->version                                         ? "has changed: its options"
+                             : "has changed: its edition, or a file that its spec names";
 }
 
 static void compare_player(const Comparison *comparison, Role role) {
     const Role stored = comparison->turned ? (Role)(ROLE_B - role) : role;
-    const PlayerPlan *had = &comparison->have->players[stored];
     const PlayerPlan *wanted = &comparison->want->players[role];
     const char *name = player_plan_name(wanted);
-    AUTO(Text) parts = {0};
-    const RevisionChange change = revision_compare(had->revision, wanted->revision, &parts);
-    if (had->fingerprint != wanted->fingerprint)
-        text_format(next_difference(comparison), "%s has changed: %s", name,
-                    changed_fingerprint(had, wanted));
-    else if (change == REVISION_UNKNOWN)
-        text_format(next_difference(comparison), "%s may have changed: there is no record of %s",
-                    name, text_string(&parts));
-    else if (change != REVISION_SAME)
-        text_format(next_difference(comparison), "%s has changed: %s", name, text_string(&parts));
-    settings_compare(had, wanted, name, comparison->differences);
+    const char *objection = objection_to(comparison, role, stored);
+    if (objection)
+        text_format(next_difference(comparison), "%s %s", name, objection);
+    settings_compare(&comparison->have->players[stored], wanted, name, comparison->differences);
 }
 
 /* All but the seed. With the same openings for all, a longer run would have some of its own. */
@@ -72,10 +75,13 @@ static void compare_settings(const Comparison *comparison) {
                "A and B were the other way round");
 }
 
-static Comparison compare(const SuiteEntry *entry, const Run *have, Text *differences) {
+static Comparison compare(const Search *search, const SuiteEntry *entry, const Run *have,
+                          Text *differences) {
     const bool turned =
         !str_equal(run_player_name(have, ROLE_A), suite_entry_player(entry, ROLE_A));
-    const Comparison comparison = {entry, &entry->plan, &have->plan, turned, differences};
+    const Comparison comparison = {
+        entry,           &entry->plan,           &have->plan, turned, differences,
+        have->manifests, search->runner->witness};
     text_clear(differences);
     compare_player(&comparison, ROLE_A);
     compare_player(&comparison, ROLE_B);
@@ -130,7 +136,7 @@ static bool try_run(Search *search, SuiteEntry *entry, int64_t id, Text *differe
         text_format(differences, "run %" PRId64 " is damaged", id);
         return true;
     }
-    const Comparison comparison = compare(entry, have, differences);
+    const Comparison comparison = compare(search, entry, have, differences);
     compare_seeds(search, &comparison);
     if (differences->length == 0 && !compare_games(search, &comparison, have))
         return false;
@@ -139,6 +145,8 @@ static bool try_run(Search *search, SuiteEntry *entry, int64_t id, Text *differe
     const Plan planned = entry->plan;
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         entry->plan.players[role] = planned.players[role ^ comparison.turned];
+        witness_recall(search->runner->witness, &planned, role ^ comparison.turned,
+                       have->manifests[role]);
         map_add(&search->seeds_taken, seed_key(&have->plan, role).text);
     }
     entry->plan.games = have->plan.games;
@@ -184,7 +192,7 @@ static bool count_seeds(const Search *search, const SuiteEntry *entry, Map *uses
         AUTO(Run) *have = NULL;
         if (!store_try_run(search->runner->store, *id, &have, search->error))
             return false;
-        if (!have || compare(entry, have, &differences).differences->length ||
+        if (!have || compare(search, entry, have, &differences).differences->length ||
             seed_is_taken(search, &have->plan))
             continue;
         SeedUse *use = map_at(uses, number_hex(have->plan.seed).text, SeedUse);
@@ -220,18 +228,4 @@ bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reaso
     map_free(&search.seeds_taken);
     map_free(&search.latest);
     return ok;
-}
-
-const char *reuse_caveat(const Suite *suite) {
-    vector_for (entry, &suite->entries) {
-        for (Role role = ROLE_A; entry->reused && role <= ROLE_B; role++) {
-            const PlayerPlan *player = &entry->plan.players[role];
-            if (!spec_is_built_in(player->spec) &&
-                (!player->version || folder_is_version(player->version) ||
-                 player_plan_is_commit(player)))
-                return "arena cannot tell whether a reused player's installed packages have "
-                       "changed, or files that it does not name; if so, give it a new version";
-        }
-    }
-    return NULL;
 }

@@ -11,6 +11,3 @@
  * Unless `reasons` is NULL it gets a member for each entry: NULL for one that is reused, and
  * otherwise why it is not. The runner has no store if there is none yet. */
 bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reasons, Error *error);
-
-/* What the user should know of the reused runs, or NULL. */
-const char *reuse_caveat(const Suite *suite);

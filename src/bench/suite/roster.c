@@ -1,6 +1,9 @@
 #include "bench/suite/roster.h"
 
-#include "bench/identity/files.h"
+#include "base/error.h"
+#include "base/str.h"
+#include "bench/suite/suite_file.h"
+#include "engine/referee/entrant.h"
 
 #include "base/utf8.h"
 #include <sys/stat.h>
@@ -69,13 +72,11 @@ static Member member_at(const Pattern *pattern, const char *folder, const char *
         str_format("%.*s", extension ? (int)(extension - base - 1) : INT_MAX, base + 1);
     AUTO(Text) name = {0};
     utf8_add_printable(&name, stem);
-    Member member = {.line = line, .by_pattern = true, .in_folder = is_folder};
+    Member member = {.line = line, .by_pattern = true, .player.in_folder = is_folder};
     member.player.name = str_copy(utf8_is_valid(stem) ? stem : name.bytes);
     member.player.directory =
         pattern->is_argument ? str_copy(folder)
                              : str_format("%.*s", is_folder ? INT_MAX : (int)(base - path), path);
-    member.player.version =
-        is_folder && !pattern->is_argument ? folder_version(folder_hash(path)) : NULL;
 
     const char *within = *pattern->folders != '/' ? path + strlen(folder) + 1 : path;
     AUTO_FREE char *file = pattern->is_argument

@@ -11,7 +11,7 @@ typedef struct {
     PlayerPlan player;
     int line;        /* where its spec is written */
     bool by_pattern; /* if it is broken, that is not the file's fault */
-    bool in_folder;  /* which that pattern found, and is someone else's */
+
 } Member;
 
 typedef VECTOR(Member) Roster;

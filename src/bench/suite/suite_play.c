@@ -14,6 +14,13 @@ Suite *suite_take_up(const Runner *runner, int64_t id, Error *error) {
     if (!suite)
         return NULL;
     vector_for (entry, &suite->entries) {
+        if (!store_open_entry(runner->store, entry, error))
+            return NULL;
+        if (entry->run)
+            resume_recall(runner, entry->run);
+        suite_close_entry(suite, entry);
+    }
+    vector_for (entry, &suite->entries) {
         if (suite_entry_is_over(entry))
             continue;
         if (!store_open_entry(runner->store, entry, error) ||

@@ -185,6 +185,15 @@ static json_t *point_of(const Tuning *tuning) {
                      "seconds", tuning->seconds, "point", values);
 }
 
+static bool store_manifest(const Work *work) {
+    Tuning *tuning = work->tuning;
+    AUTO_FREE char *before = tuning->manifest;
+    tuning->manifest = witness_manifest(work->runner->witness, work->match->plan, ROLE_A);
+    return str_equal(before, tuning->manifest) ||
+           store_set_tuning_manifest(work->runner->store, tuning->id, tuning->manifest,
+                                     work->error);
+}
+
 /* On every thread. A thread keeps its players from the first round to the last. */
 static void play_rounds(void *context) {
     Work *work = context;
@@ -203,7 +212,8 @@ static void play_rounds(void *context) {
             play_pair(work, &referee, tuning->games / 2 + i, drawn, &work->results[i]);
 #pragma omp single copyprivate(going)
         {
-            going = !work->failed && judge_forfeits(work, pairs);
+            going = !work->failed && match_is_unchanged(match, work->error) &&
+                    judge_forfeits(work, pairs) && store_manifest(work);
             if (going) {
                 take_round(tuning, work->results, pairs, drawn);
                 tuning->seconds = clock_seconds() - began;
@@ -227,7 +237,8 @@ bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
     AUTO_FREE PairResult *results = memory_new(tuning->round_games / 2, sizeof *results);
     AUTO(Plan) plan = tuning_match(tuning, start, start, STREAM_GAMES);
     AUTO(Match) *match = match_open(runner, &plan, NULL, error);
-    if (!match)
+    witness_recall(runner->witness, &plan, ROLE_A, tuning->manifest);
+    if (!match || !match_watch(runner, match, error))
         return false;
     Work work = {
         .tuning = tuning, .runner = runner, .match = match, .results = results, .error = error};
@@ -236,6 +247,7 @@ bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
     const int pairs = (int)(tuning->round_games / 2);
     const int wanted = pairs < runner->threads ? pairs : runner->threads;
     match_on_workers(match, match_fit_threads(runner, match, wanted), play_rounds, &work);
+    match_end_watch(match);
     sink_tell(&runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     return !work.failed;
 }

@@ -1,18 +1,19 @@
 #include "bench/tune/tuner.h"
 
-#include "bench/identity/revision.h"
+#include "bench/runner/run_play.h"
 #include "bench/store/experiments.h"
 
+#include "bench/runner/replay.h"
 #include <inttypes.h>
 
 static json_t *row_of(const Runner *runner, const Tuning *tuning) {
     const Plan *plan = &tuning->plan;
-    json_t *row = json_pack(
-        "{ss so ss so so so so so so so}", "uuid", tuning->uuid, "label",
-        json_from_text(plan->label), "status", "running", "game", json_from_text(plan->game),
-        "player", json_from_text(tuning->player), "seed", json_from_count(plan->seed), "n",
-        json_from_count(plan->games), "parameters", tuning_parameters_json(tuning), "plan",
-        json_from_hash(tuning->plan_hash), "revision", json_from_text(tuning->revision));
+    json_t *row =
+        json_pack("{ss so ss so so so so so so}", "uuid", tuning->uuid, "label",
+                  json_from_text(plan->label), "status", "running", "game",
+                  json_from_text(plan->game), "player", json_from_text(tuning->player), "seed",
+                  json_from_count(plan->seed), "n", json_from_count(plan->games), "parameters",
+                  tuning_parameters_json(tuning), "plan", json_from_hash(tuning->plan_hash));
     origin_put(&runner->origin, row);
     return row;
 }
@@ -24,18 +25,13 @@ static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
     tuning->id = (int64_t)json_count_at(row, "id");
     tuning->plan.seed = json_count_at(row, "seed");
     json_fit_at(row, "uuid", tuning->uuid, sizeof tuning->uuid);
+    tuning->manifest = str_copy(json_text_at(row, "revision"));
     if (json_hash_at(row, "plan") != tuning->plan_hash) { /* it has the defaults of 2.0.0 */
         Plan *plan = &tuning->plan;
         PLAN_DEFAULT(plan, opening_moves, plan->book ? (CountRange){0} : ((CountRange){4, 4}));
         plan->paired_seeds = false;
-        return true;
     }
-    AUTO(Text) parts = {0};
-    return revision_compare(json_text_at(row, "revision"), tuning->revision, &parts) !=
-               REVISION_CHANGED ||
-           FAIL_INPUT(error,
-                      "cannot resume tuning %" PRId64 ": the player has changed since, in %s",
-                      tuning->id, text_string(&parts));
+    return true;
 }
 
 static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
@@ -75,6 +71,7 @@ static Run *ready_test(const Runner *runner, const Tuning *tuning, Run *stored, 
     const Plan plan = test->plan;
     test->plan = planned->plan;
     planned->plan = plan;
+    resume_recall(runner, test);
     return TAKE(test);
 }
 

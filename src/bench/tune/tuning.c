@@ -15,7 +15,7 @@ void tuning_free(Tuning *tuning) {
         free(tuning->parameters[i].name);
     free(tuning->parameters);
     free(tuning->player);
-    free(tuning->revision);
+    free(tuning->manifest);
     free(tuning->values);
     plan_free(&tuning->plan);
 }
@@ -172,8 +172,7 @@ bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error) {
     AUTO(Plan) start = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
     if (!match_settle(runner, &start, NULL, error))
         return false;
-    tuning->revision = TAKE(start.players[ROLE_A].revision);
-    free(TAKE(start.players[ROLE_B].revision));
+
     tuning->plan_hash = hash_plan(tuning, &start);
     str_replace(&plan->game, start.game);
     str_replace(&plan->game_source, start.game_source);

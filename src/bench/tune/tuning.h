@@ -16,8 +16,8 @@ typedef struct {
     uint64_t test_games;
 
     /* From tuning_plan on. */
-    uint64_t plan_hash; /* a hash of all that shapes it but the seed and the player's revision */
-    char *revision;     /* or NULL */
+    uint64_t plan_hash; /* a hash of all that shapes it but the seed and the player's manifest */
+    char *manifest;     /* the player's, as it is stored; or NULL */
     int64_t id;         /* 0 until stored */
     char uuid[UUID_SIZE];
     double *values;

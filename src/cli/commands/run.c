@@ -24,15 +24,6 @@ static bool show_plan(const Args *args, Suite *suite, Error *error) {
     return true;
 }
 
-static bool reuse(const Args *args, Suite *suite, Error *error) {
-    if (!swiss_reuse(args->runner, suite, NULL, error))
-        return false;
-    const char *caveat = reuse_caveat(suite);
-    if (caveat && !args_has(args, "quiet"))
-        print_note("%s", caveat);
-    return true;
-}
-
 static Status run_run(const Args *args, Error *error) {
     AUTO(SuiteFile) file = {0};
     AUTO(Suite) *suite = suite_file_read(args->operands[0], &file, error)
@@ -41,7 +32,7 @@ static Status run_run(const Args *args, Error *error) {
     if (suite && args_has(args, "dry-run"))
         return show_plan(args, suite, error) ? STATUS_DONE : status_of(error);
     if (!suite || !args_begin(args, STORE_CREATE, error) ||
-        (args_has(args, "reuse") && !reuse(args, suite, error)))
+        (args_has(args, "reuse") && !swiss_reuse(args->runner, suite, NULL, error)))
         return status_of(error);
     return playing_suite(args, suite, error);
 }

@@ -1,6 +1,5 @@
 #include "bench/stats/phrases.h"
 #include "bench/store/suites.h"
-#include "bench/suite/reuse.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 
@@ -33,7 +32,7 @@ static void print_plan_json(const Suite *suite, const Strings *reasons, Forecast
     print_json_part(", \"later_runs\": ",
                     json_from_count(suite_expected_count(suite) - suite->entries.count));
     print_json_part(", \"seconds\": ", json_from_real(forecast.seconds));
-    print_json_part(", \"caveat\": ", json_from_text(reuse_caveat(suite)));
+    print_json_part(", \"caveat\": ", json_null());
     puts("}");
 }
 
@@ -58,8 +57,7 @@ void suite_view_plan(const Args *args, const Suite *suite, const Strings *reason
     }
     table_print(&table, "");
     ranking_view_withdrawals(suite);
-    if (reuse_caveat(suite))
-        print_line("%s.", reuse_caveat(suite));
+
     print_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
     if (suite_expected_count(suite) > suite->entries.count)
         print_line("The later Swiss rounds would add about %s%s.",

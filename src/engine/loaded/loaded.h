@@ -7,6 +7,8 @@
 #include "engine/game/game.h"
 #include "engine/game/verify.h"
 
+#include "process/watcher.h"
+
 enum {
     LOADED_NAME_MAX = 40,
     LOADED_TEXT_MAX = 500, /* bytes of a position */
@@ -38,6 +40,7 @@ typedef struct {
     /* Asked before a program is started once more, since that reads its files again. */
     bool (*is_unchanged)(const void *context);
     const void *context;
+    Trail *trail; /* for the files that a program uses */
 } LoadedSource;
 
 typedef enum {

@@ -96,7 +96,8 @@ static void explain(Channel *channel, ChannelStatus status, bool has_answered, E
 static json_t *exchange(Oracle *oracle, Error *error) {
     const LoadedSource *source = oracle->loaded->source;
     Channel *channel = &oracle->channel;
-    const Launch launch = {.command = source->argument, .directory = source->directory};
+    const Launch launch = {
+        .command = source->argument, .directory = source->directory, .trail = source->trail};
     const bool has_answered = channel->child.group > 0;
     if (!has_answered && !channel_launch(channel, source->spawner, launch, error))
         return NULL;

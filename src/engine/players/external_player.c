@@ -43,6 +43,7 @@ static void mark_log(ExternalPlayer *self) {
 bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation) {
     const Entrant *entrant = self->base.entrant;
     launch.shares_cores = true;
+    launch.trail = entrant->settings.trail;
     launch.game_directory = entrant->rules->directory;
     launch.confinement = entrant->settings.confinement;
     launch.confinement.sandbox = entrant_is_confined(entrant);

@@ -7,6 +7,7 @@
 #include "engine/referee/player.h"
 #include "process/sandbox.h"
 
+#include "process/watcher.h"
 #include <math.h>
 
 /* Seconds. */
@@ -77,6 +78,7 @@ typedef struct {
     const char *kept_lines;  /* for Reply.lines: a regular expression on each line */
     Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
+    Trail *trail;            /* for the files that those use */
     const atomic_bool *stop; /* once true, no more moves are wanted */
     const atomic_bool *tests_speed; /* while it is set, moves are timed with more care; or NULL */
 } EntrantSettings;

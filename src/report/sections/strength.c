@@ -130,6 +130,12 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
     if (game->versions.count > game->version_counts.count)
         text_add(&page->body, "<p class=note>A player that changed is rated afresh: v1 is the "
                               "oldest version on this page.</p>");
+    vector_for (entry, &game->versions) {
+        const Version *version = entry->value;
+        if (version->changes && version->number > 1)
+            html_add(&page->body, "<p class=note>What changed in %s: %s.</p>", version->title,
+                     version->changes);
+    }
     page_close(page, group);
 }
 

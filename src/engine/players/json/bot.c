@@ -41,9 +41,17 @@ static Wants wants_of(const Bot *bot) {
            (needs_history ? WANTS_HISTORY : 0);
 }
 
+/* Under another arena this one cannot watch a game's program, so its hash of the files may differ.
+ */
+static bool plays(const Bot *bot, const char *game) {
+    const char *own = bot->rules.spec;
+    return bot->rules.source ? strncmp(game, own, (size_t)(strrchr(own, '=') - own)) == 0
+                             : str_equal(game, own);
+}
+
 static bool start_game(Bot *bot, Message *request, Error *error) {
-    if (request->game && !str_equal(request->game, bot->rules.spec) &&
-        bot->seat.guard.phase == GUARD_IDLE && !bot_open_named(bot, request->game, error))
+    if (request->game && !plays(bot, request->game) && bot->seat.guard.phase == GUARD_IDLE &&
+        !bot_open_named(bot, request->game, error))
         return false;
     if (!request->seeded)
         request->start.seed = rng_next(&bot->seeds) & SEED_MAX;

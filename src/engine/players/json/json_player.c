@@ -153,7 +153,8 @@ static bool tcp_open(ExternalPlayer *self, Violation *violation) {
     if (listener < 0)
         return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
     text_format(&self->message, "{\"host\":\"" NET_LOOPBACK "\",\"port\":%u}\n", port);
-    const Launch launch = {.command = self->base.entrant->argument, .logs_output = true};
+    const Launch launch = {
+        .command = self->base.entrant->argument, .logs_output = true, .port = port};
     return external_player_launch(self, launch, violation) &&
            external_player_send_all(self, "read its address", violation) &&
            external_player_connect(self, try_accept, &listener, listener, violation);
