@@ -16,6 +16,7 @@ enum {
     STATE_TEXT_SIZE = 512, /* bytes for a position as text, with its NUL */
     MOVE_TEXT_SIZE = 64,
     CHANCES_MAX = 256,
+    BOARD_SIZE_MAX = 4096,
     POINTS_LIMIT = 10000, /* the most that a game may give for a win */
     VALUE_LIMIT = 10000,  /* heuristic values lie strictly within +-VALUE_LIMIT */
 };
@@ -61,6 +62,16 @@ typedef enum {
     REPETITION_THIRD_DRAWS,
     REPETITION_FORBIDDEN,
 } Repetition;
+
+/* The sizes of a board's dimensions, the outermost first, and then zeros. */
+typedef struct {
+    uint16_t sizes[3];
+} BoardShape;
+
+static inline size_t board_size(BoardShape shape) {
+    const uint16_t *sizes = shape.sizes;
+    return (size_t)sizes[0] * (sizes[1] ? sizes[1] : 1U) * (sizes[2] ? sizes[2] : 1U);
+}
 
 typedef void MoveVisitor(void *context, Move move);
 
@@ -188,6 +199,10 @@ struct Game {
 
     /* The board for a terminal: whole lines of ASCII. */
     void (*draw)(const Game *game, const State *state, Text *picture);
+
+    /* Optional: the position for a net, as the side to move sees it. It fills every cell of the
+     * shape, which depends only on the game's options. */
+    BoardShape (*board)(const Game *game, const State *state, int8_t cells[BOARD_SIZE_MAX]);
 
     /* Optional, for the solver, in a game without chance: a numbering from 0 to index_size - 1 of
      * `root` and all that can follow it. It leaves out move counters, and positions that differ
