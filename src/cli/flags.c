@@ -2,6 +2,7 @@
 
 #include "engine/game/registry.h"
 
+#include "bench/suite/ranking.h"
 #include <fcntl.h>
 
 /* ---- A player ---- */
@@ -221,5 +222,39 @@ bool ranges_add(Ranges *ranges, const char *name, const char *list, Error *error
             error_append(error, "; write it as 7, or 3,5,10-12");
             return FAIL_WITHIN(error, "%s: ", name);
         }
+    return true;
+}
+
+const Flag choice_flags[] = {
+    {"run", "LIST", "only these runs: 7, or 3,5,10-12"},
+    {"suite", "N", "only the matches of this suite, those that it reused among them"},
+    {0},
+};
+
+bool filter_choose_runs(const Args *args, Store *store, FilterFlags *filter, RunIds *found,
+                        Error *error) {
+    RunFilter *runs = &filter->run_filter;
+    AUTO_VECTOR Ranges ranges = {0};
+    if (!filter_from_args(args, filter, error) ||
+        !ranges_add(&ranges, "--run", args_text(args, "run"), error) ||
+        !args_integer(args, "suite", 1, INT64_MAX, &runs->suite, error) ||
+        (runs->suite && !ranking_find_suite(store, runs->suite, NULL, &runs->suite, error)))
+        return false;
+    vector_for (range, &ranges) {
+        AUTO(Run) *run = NULL;
+        if (range->first == range->last && !(run = store_load_run(store, range->first, error)))
+            return false;
+    }
+    runs->with_reused = true;
+    AUTO_VECTOR RunIds all = {0};
+    if (!store_find_runs(store, runs, &all, error))
+        return false;
+    vector_for (id, &all) {
+        bool wanted = ranges.count == 0;
+        vector_for (range, &ranges)
+            wanted |= *id >= range->first && *id <= range->last;
+        if (wanted)
+            vector_add(found, *id);
+    }
     return true;
 }

@@ -60,6 +60,13 @@ typedef struct {
 
 bool filter_from_args(const Args *args, FilterFlags *filter, Error *error);
 
+/* With --run and --suite as well, for the commands that write results out. */
+extern const Flag choice_flags[];
+
+/* The runs that all those flags leave, oldest first. One that is named by itself must exist. */
+bool filter_choose_runs(const Args *args, Store *store, FilterFlags *filter, RunIds *found,
+                        Error *error);
+
 /* A list of runs or suites, as in 3,5,10-12. */
 typedef VECTOR(IdRange) Ranges;
 

@@ -141,7 +141,7 @@ void gate_write_error(const Error *error, Text *xml, Text *markdown) {
 
 /* ---- JSON ---- */
 
-static json_t *check_json(Store *store, const CheckResult *check) {
+static json_t *check_json(const CheckResult *check, json_t *match) {
     json_t *json = json_object();
     json_put(json, "name", json_from_text(check->name));
     json_put(json, "verdict", json_string(verdict_names[check->verdict]));
@@ -158,15 +158,19 @@ static json_t *check_json(Store *store, const CheckResult *check) {
     json_put(json, "note", json_from_text(check->note));
     json_put(json, "caveat", json_from_text(check->caveat));
     json_put(json, "command", json_from_text(check->command));
-    json_put(json, "match", store_run_json(store, check->run));
+    json_put(json, "match", match);
     return json;
 }
 
-json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks) {
-    json_t *list = json_array();
-    vector_for (check, checks)
-        json_array_append_new(list, check_json(store, check));
-    return json_pack("{so ss so}", "gate", json_integer(gate->id), "verdict",
+json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks, Error *error) {
+    json_auto_t *list = json_array();
+    vector_for (check, checks) {
+        json_t *match = store_run_json(store, check->run, error);
+        if (!match)
+            return NULL;
+        json_array_append_new(list, check_json(check, match));
+    }
+    return json_pack("{so ss sO}", "gate", json_integer(gate->id), "verdict",
                      verdict_names[check_gate_verdict(gate)], "checks", list);
 }
 
@@ -184,9 +188,8 @@ static void add_course(Curves *curves, const CheckResult *check) {
                          : (Axis){.label = "log-likelihood ratio", .unit = UNIT_SIGNED};
     curves->guides[0] = of_score ? (Guide){"threshold", check->threshold, true}
                                  : (Guide){"pass", bounds.upper, true};
-    curves->guides[1] = of_score
-                            ? (Guide){"a margin weaker", check->threshold - check->margin, true}
-                            : (Guide){"fail", bounds.lower, true};
+    curves->guides[1] = of_score ? (Guide){"a margin below", check->threshold - check->margin, true}
+                                 : (Guide){"fail", bounds.lower, true};
     curves_add_series(curves, NULL, palette_hue(0), STROKE_LINE);
     for (size_t i = 0; run->trace_count > 1 && i <= run->trace_count; i++) {
         const TracePoint point = i < run->trace_count ? run->trace[i] : run_trace_point(run);

@@ -16,7 +16,8 @@ void gate_add_check(Table *table, const CheckResult *check);
 
 void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml);
 void gate_write_markdown(const Suite *gate, const CheckList *checks, Text *markdown);
-json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks);
+/* NULL on failure. */
+json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks, Error *error);
 
 /* For a gate that could not begin. */
 void gate_write_error(const Error *error, Text *xml, Text *markdown);

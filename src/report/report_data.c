@@ -15,61 +15,10 @@ static const char *keep(ReportData *data, const char *string) {
 
 /* ---- What is asked for ---- */
 
-static bool in_ranges(const ReportRequest *request, int64_t id) {
-    for (size_t i = 0; i < request->range_count; i++)
-        if (id >= request->ranges[i].first && id <= request->ranges[i].last)
-            return true;
-    return request->range_count == 0;
-}
-
-/* Oldest first. A run that is asked for by its own number must exist. */
-static bool find_runs(const ReportRequest *request, RunIds *found, Error *error) {
-    Store *store = request->store;
-    for (size_t i = 0; i < request->range_count; i++) {
-        if (request->ranges[i].first != request->ranges[i].last)
-            continue;
-        AUTO(Run) *run = store_load_run(store, request->ranges[i].first, error);
-        if (!run)
-            return false;
-    }
-    int64_t suite = request->filter.suite;
-    if ((suite && !ranking_find_suite(store, suite, NULL, &suite, error)) ||
-        !store_find_runs(store, &request->filter, found, error))
-        return false;
-    size_t kept = 0;
-    for (size_t i = 0; i < found->count; i++)
-        if (in_ranges(request, found->items[i]))
-            found->items[kept++] = found->items[i];
-    found->count = kept;
-    return true;
-}
-
-static void add_condition(Text *words, const char *name, const char *value) {
-    if (value)
-        text_format(words, "%s%s %s", words->length ? ", " : "", name, value);
-}
-
-void report_describe_request(const ReportRequest *request, Text *words) {
-    if (request->filter.suite)
-        text_format(words, "suite %" PRId64, request->filter.suite);
-    add_condition(words, "game", request->filter.game);
-    add_condition(words, "player", request->filter.player);
-    add_condition(words, "label", request->filter.label);
-    add_condition(words, "since", request->filter.since);
-    for (size_t i = 0; i < request->range_count; i++) {
-        const IdRange range = request->ranges[i];
-        text_format(words, "%s%s%" PRId64, words->length ? ", " : "", i ? "" : "run ", range.first);
-        if (range.last > range.first)
-            text_format(words, "-%" PRId64, range.last);
-    }
-}
-
 /* Says why the request found nothing. */
 static bool refuse(const ReportData *data, Error *error) {
     const ReportRequest *request = data->request;
-    AUTO(Text) conditions = {0};
-    report_describe_request(request, &conditions);
-    if (conditions.length == 0 || data->hues.count == 0)
+    if (!*request->conditions || data->hues.count == 0)
         return FAIL_INPUT(error,
                           "%s has no games to report; play some first, as in: "
                           "arena --game connect-four --a random --b greedy",
@@ -77,11 +26,11 @@ static bool refuse(const ReportData *data, Error *error) {
     Suggestion suggestion = {.typed = request->filter.player};
     if (!suggestion.typed || map_find(&data->hues, suggestion.typed))
         return FAIL_INPUT(error, "no games in %s match %s; arena runs lists what there is",
-                          request->database, conditions.bytes);
+                          request->database, request->conditions);
     vector_for (player, &data->hues)
         suggest_offer(&suggestion, player->key);
     return FAIL_SUGGESTING(&suggestion, error, "no games in %s match %s", request->database,
-                           conditions.bytes);
+                           request->conditions);
 }
 
 bool report_data_is_about(const ReportData *data, const char *name, const char *spec) {
@@ -321,10 +270,10 @@ static void note_suite(RunIds *suites, int64_t id) {
 }
 
 static bool add_runs(ReportData *data, Error *error) {
-    vector_reserve(&data->entries, data->runs.count); /* so that they never move */
-    for (size_t i = 0; i < data->runs.count; i++) {
+    vector_reserve(&data->entries, data->request->runs.count); /* so that they never move */
+    for (size_t i = 0; i < data->request->runs.count; i++) {
         AUTO(Run) *run = NULL;
-        if (!store_try_run(data->store, data->runs.items[i], &run, error))
+        if (!store_try_run(data->store, data->request->runs.items[i], &run, error))
             return false;
         if (!run)
             continue;
@@ -349,7 +298,7 @@ static bool holds_same_runs(const Pool *a, const Pool *b) {
 static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
     const RunFilter *filter = &data->request->filter;
     int64_t suite = 0;
-    if (data->request->range_count == 0 && !filter->since && report_data_is_plotted(data, game) &&
+    if (!data->request->by_number && !filter->since && report_data_is_plotted(data, game) &&
         !store_find_suite(data->store, filter->suite, game->latest->id, filter->label, &suite,
                           error))
         return false;
@@ -383,8 +332,7 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
 bool report_data_open(ReportData *data, const ReportRequest *request, Error *error) {
     Store *store = request->store;
     *data = (ReportData){.request = request, .store = store};
-    if (!load_withdrawals(data, error) || !find_runs(request, &data->runs, error) ||
-        !add_runs(data, error) || !assign_hues(data, error))
+    if (!load_withdrawals(data, error) || !add_runs(data, error) || !assign_hues(data, error))
         return false;
     vector_for (game, &data->games) {
         pooling_pool(&game->all_runs);
@@ -397,7 +345,7 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
         entry->repeat = !pooling_counts(&data->games.items[entry->game].all_runs, entry->id);
     keep_standing_withdrawals(data);
     const RunFilter *filter = &request->filter;
-    if (request->range_count == 0 && !filter->suite) { /* which would ask only for runs */
+    if (!request->by_number && !filter->suite) { /* which would ask only for runs */
         data->benchmarks = store_load_benchmarks(store, filter, error);
         data->trainings = store_load_trainings(store, filter, error);
         data->tunings = store_load_tunings(store, filter, TUNINGS_SHOWN, error);
@@ -425,7 +373,6 @@ void report_data_close(ReportData *data) {
     vector_free(&data->withdrawals);
     map_free(&data->rankings);
     map_free(&data->hues);
-    vector_free(&data->runs);
     vector_free(&data->suites);
     vector_free(&data->unpassed);
     json_decref(data->benchmarks);

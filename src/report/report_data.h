@@ -14,13 +14,11 @@ typedef struct {
     const char *database; /* its path */
     const char *folder;   /* gets index.html and plots/ */
     RunFilter filter;
-    const IdRange *ranges; /* if there are any, only runs within one */
-    size_t range_count;
+    RunIds runs;            /* that it leaves, oldest first */
+    const char *conditions; /* that in words, or "" */
+    bool by_number;         /* they were also picked by their numbers */
     bool png;
 } ReportRequest;
-
-/* Adds the request's conditions in words, or nothing if it has none. */
-void report_describe_request(const ReportRequest *request, Text *words);
 
 /* A player of one game, as it was at some time. */
 typedef struct {
@@ -77,9 +75,9 @@ typedef struct ReportData {
     const ReportRequest *request;
     Store *store;
     VECTOR(ReportRun) entries; /* oldest first */
-    RunIds runs;               /* all that were chosen, even those without games */
-    RunIds suites;             /* that those belong to, */
-    RunIds unpassed;           /* and of those, the ones with a run that is not a pass */
+
+    RunIds suites;   /* that those belong to, */
+    RunIds unpassed; /* and of those, the ones with a run that is not a pass */
     uint64_t games_played;
     VECTOR(ReportGame) games; /* in order of name */
     Map rankings;             /* of Ranking */

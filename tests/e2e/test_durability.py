@@ -201,3 +201,10 @@ def test_any_file_name_is_just_a_name(arena):
     for name in (":memory:", "file:x?mode=ro", "new folder/100%#.db"):
         arena(*NIM, "--db", name)
         assert arena.sql("SELECT games FROM runs", db=arena.folder / name) == [(1000,)]
+
+
+def test_runs_shows_where_an_unfinished_test_stands(arena):
+    arena.match("nim", "random", "random", 40, "--sprt", "0,1", "--no-paired-seeds", status=3)
+    arena.sql("UPDATE runs SET status = 'interrupted', verdict = NULL")
+    [(ratio,)] = arena.sql("SELECT llr FROM runs")
+    assert f"interrupted, LLR {ratio:+.2f} (-2.94, 2.94)" in arena("runs").stdout

@@ -114,3 +114,13 @@ def test_a_game_filter_with_options_takes_only_those(arena):
     for game, runs in ("nim", [1, 2]), ("NIM:misere=off", [1]), ("nim:misere", [2]):
         assert [run["run"] for run in arena.json("runs", "--game", game)] == runs
         assert len(arena("export", "--json", "--game", game).stdout.splitlines()) == len(runs)
+
+
+def test_games_are_named_and_filtered_as_in_a_report(arena):
+    arena.match("nim", "random", "greedy", 2, "--b-name", "mine")
+    arena("run", arena.write("s.ini", "[match]\ngame = kalah, nim\na = greedy\nb = random\nn = 2"))
+    for words, runs in [(("--run", "1,3"), "1, 3"), (("--suite", 1), "2, 3"),
+                        (("--run", "2-9", "--game", "nim"), "3"), (("--player", "mine"), "1")]:
+        rows = csv.DictReader(io.StringIO(arena("export", "games", *words).stdout))
+        assert [(int(row["run"]), row["game"], row["a"], row["b"]) for row in rows] == arena.sql(
+            f"SELECT id, game, a, b FROM runs JOIN games ON id = run_id WHERE id IN ({runs})")

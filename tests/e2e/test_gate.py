@@ -157,3 +157,17 @@ def test_a_damaged_baseline_is_refused(arena, old, new, message):
 
 def test_the_flags_of_a_match_point_to_those_of_a_gate(arena):
     assert 'did you mean "--new"' in arena("gate", "--a", "greedy", status=2).stderr
+
+
+def test_better_passes_only_a_stronger_player(arena):
+    gate = ("gate", "--game", "connect-four", "--old", "greedy:noise=0.3", "--seed", 1)
+    arena(*gate, "--new", "greedy:noise=0.3")
+    same = arena(*gate, "--new", "greedy:noise=0.3", "--better", status=1).stdout
+    assert "new is better than old" in same and "plays exactly as its opponent" in same
+    check, = arena.json(*gate, "--new", "greedy", "--better")["checks"]
+    assert (check["match"]["sprt"]["mean0"], check["threshold"]) == (0.5, 0.52)
+    checks = "[not-weaker]\ngame = nim\na = greedy:noise=0.5\nb = greedy\nseed = 1\nbetter = "
+    assert "not clearly better" in arena(
+        "gate", arena.write("gate.ini", checks + "on"), status=1).stdout
+    assert "gate.ini:6: better" in arena(
+        "gate", arena.write("gate.ini", checks + "much"), status=2).stderr

@@ -59,9 +59,9 @@ static void begin_csv(Writer *writer) {
         columns_head(&forfeits_table, titles);
     for (size_t i = 0; titles[i]; i++)
         table_add_column(writer->table, TABLE_WORDS, titles[i]);
-    if (!games)
-        table_add_columns(writer->table,
-                          "stronger|made_by_faults|score_without_faults|disputed_games|finding");
+    table_add_columns(
+        writer->table,
+        games ? "game|a|b" : "stronger|made_by_faults|score_without_faults|disputed_games|finding");
     table_write_csv(writer->table, writer->file.out);
 }
 
@@ -81,7 +81,11 @@ static bool write_row(Writer *writer, json_t *row, Error *error) {
 
 static bool write_game_row(void *context, const StoredGame *game, Error *error) {
     Writer *writer = context;
-    return write_row(writer, game_json(writer->run->id, game), error);
+    json_t *row = game_json(writer->run->id, game);
+    json_put(row, "game", json_from_text(writer->run->plan.game));
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        json_put(row, role_names[role], json_from_text(run_player_name(writer->run, role)));
+    return write_row(writer, row, error);
 }
 
 /* ---- Records ---- */
@@ -187,8 +191,10 @@ static bool write_run(Writer *writer, const Run *run, FILE *out, Error *error) {
     const Export *export = writer->export;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
     writer->run = run;
-    if (!export->games)
-        return write_row(writer, store_run_json(writer->store, run), error);
+    if (!export->games) {
+        json_t *row = store_run_json(writer->store, run, error);
+        return row && write_row(writer, row, error);
+    }
     if (!export->records)
         return store_each_game(writer->store, &filter, write_game_row, writer, error);
     const bool opened = replay_open(&writer->replay, NULL, run, error);

@@ -20,7 +20,8 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
         text_add(note, "plays exactly as before");
     else if (tally_repeats_one_pair(&run->tally))
         text_add(note, "every pair was the same two games; vary the openings");
-    else if (result->verdict == VERDICT_PASS && tally_is_mirrored(&run->tally))
+    else if (result->verdict == (check_asks_better(test) ? VERDICT_FAIL : VERDICT_PASS) &&
+             tally_is_mirrored(&run->tally))
         text_add(note, "plays exactly as its opponent does");
     else if (test_is_disputed(test, &run->tally))
         text_add(note, "the disputed games could change it");
@@ -38,6 +39,8 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
     else if (test->reference.games > 0)
         text_format(note, "plays differently, and is %s",
                     result->verdict == VERDICT_PASS ? "no weaker" : "weaker");
+    else if (check_asks_better(test))
+        text_add(note, result->verdict == VERDICT_PASS ? "clearly better" : "not clearly better");
 }
 
 /* The measure that the check does not show, and whether faults made its result. */
@@ -120,8 +123,9 @@ static CheckResult speed_result(const Run *run) {
 char *check_name(const SuiteEntry *entry, bool of_speed) {
     if (!of_speed)
         return str_copy(entry->name);
-    return str_equal(entry->name, CHECK_NOT_WEAKER) ? str_copy(CHECK_NOT_SLOWER)
-                                                    : str_format("%s: speed", entry->name);
+    return str_equal(entry->name, CHECK_NOT_WEAKER) || str_equal(entry->name, CHECK_BETTER)
+               ? str_copy(CHECK_NOT_SLOWER)
+               : str_format("%s: speed", entry->name);
 }
 
 CheckList check_list(const SuiteEntry *entries, size_t count) {

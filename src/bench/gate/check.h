@@ -8,6 +8,7 @@
 
 /* The checks of a gate that has no file. */
 #define CHECK_NOT_WEAKER "new is not weaker than old"
+#define CHECK_BETTER "new is better than old"
 #define CHECK_NOT_SLOWER "new is not slower than old"
 
 typedef struct {
@@ -29,6 +30,11 @@ typedef struct {
     CheckResult *items;
     size_t count;
 } CheckList;
+
+/* Whether the result that it must not pass is an even match. */
+static inline bool check_asks_better(const SequentialTest *test) {
+    return test->mean0 == (test->metric == METRIC_SCORE ? 0.5 : 0) && test->reference.games == 0;
+}
 
 static inline size_t check_count(const Run *run) {
     return run->plan.test.speed_margin > 0 ? 2 : 1;

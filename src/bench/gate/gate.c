@@ -14,6 +14,7 @@
  * even match, and a margin of 2% or 0.05 points, with no test of speed. */
 typedef struct {
     const char *metric, *threshold, *margin, *speed_margin;
+    bool better; /* the threshold lies a margin higher */
 } Demand;
 
 static Plan default_settings(void) {
@@ -99,7 +100,8 @@ static const char *set_test(Plan *plan, const Game *game, Demand demand, Error *
         return "threshold";
     if (demand.speed_margin && !read_speed_margin(demand.speed_margin, &test.speed_margin, error))
         return "speed-margin";
-    test.mean0 = test.mean1 - margin;
+    test.mean0 = demand.better ? test.mean1 : test.mean1 - margin;
+    test.mean1 += demand.better ? margin : 0;
     if (!demand.metric && !demand.threshold && test.metric == METRIC_SCORE && game->most_points > 1)
         test.points_margin =
             fmin(0.99 * game->most_points, margin * POINTS_MARGIN / SCORE_MARGIN *
@@ -123,21 +125,22 @@ static bool compare_sides(Plan *plan, Error *error) {
     if (!is_one_program(plan))
         return true;
     if (a->rev || b->rev) {
-        plan->test.same_commit = builder_same_commit(plan);
+        plan->test.same_commit = !check_asks_better(&plan->test) && builder_same_commit(plan);
         return true;
     }
     return !file_is_same(plan_folder_of(plan, a), plan_folder_of(plan, b)) ||
            FAIL_INPUT(error,
-                      "both sides are one program, \"%.200s\", so the check could never fail; give "
+                      "both sides are one program, \"%.200s\", so the check could never %s; give "
                       "the old one its own files, or a revision, as in --old-rev main",
-                      a->spec);
+                      a->spec, check_asks_better(&plan->test) ? "pass" : "fail");
 }
 
 Suite *gate_plan_one(const Runner *runner, const Flags *flags, Error *error) {
     const Section *given = &flags->given;
     const Demand demand = {.metric = section_value(given, "metric"),
                            .margin = section_value(given, "margin"),
-                           .speed_margin = section_value(given, "speed-margin")};
+                           .speed_margin = section_value(given, "speed-margin"),
+                           .better = str_equal(section_value(given, "better"), "")};
     AUTO(Plan) plan = default_settings();
     plan.game = str_copy(section_value(given, "game"));
     plan.players[ROLE_A].spec = str_copy(section_value(given, "new"));
@@ -150,7 +153,8 @@ Suite *gate_plan_one(const Runner *runner, const Flags *flags, Error *error) {
         !compare_sides(&plan, error))
         return NULL;
     Suite *gate = suite_new(SUITE_GATE, NULL);
-    suite_add(gate, CHECK_NOT_WEAKER, (SuiteEntry){.plan = suite_keep(gate, &plan)});
+    suite_add(gate, demand.better ? CHECK_BETTER : CHECK_NOT_WEAKER,
+              (SuiteEntry){.plan = suite_keep(gate, &plan)});
     share_alpha(gate);
     return gate;
 }
@@ -197,11 +201,14 @@ static const char *value_of(const SuiteFile *file, const Section *section, const
 static bool read_test(const SuiteFile *file, const Section *section, const Game *game, Plan *plan,
                       Error *error) {
     const bool at_least = suite_file_kind(section) == SECTION_AT_LEAST;
-    const Demand demand = {
-        value_of(file, section, "metric"), at_least ? value_of(file, section, "threshold") : NULL,
-        value_of(file, section, "margin"),
-        suite_file_kind(section) == SECTION_NOT_WEAKER ? value_of(file, section, "speed-margin")
-                                                       : NULL};
+    const bool against_old = suite_file_kind(section) == SECTION_NOT_WEAKER;
+    Demand demand = {.metric = value_of(file, section, "metric"),
+                     .threshold = at_least ? value_of(file, section, "threshold") : NULL,
+                     .margin = value_of(file, section, "margin"),
+                     .speed_margin = against_old ? value_of(file, section, "speed-margin") : NULL};
+    const IniEntry *better = against_old ? suite_file_find(file, section, "better") : NULL;
+    if (better && !number_parse_switch(better->value, &demand.better, error))
+        return ini_entry_blame(&file->ini, better, error);
     if (at_least && !demand.threshold)
         return FAIL_AT(&file->ini, section->line, error,
                        "[at-least] needs a threshold, such as threshold = 55%%");

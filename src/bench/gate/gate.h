@@ -7,7 +7,7 @@
 
 enum { GATE_GAMES_DEFAULT = 100000, BASELINE_GAMES_DEFAULT = 20000 };
 
-/* A gate with one check, from the flags game, new, old, metric, margin and speed-margin. */
+/* A gate with one check, from the flags game, new, old, better, metric, margin and speed-margin. */
 Suite *gate_plan_one(const Runner *runner, const Flags *flags, Error *error);
 
 /* Every check in the file. */

@@ -260,10 +260,11 @@ Run *run_row_read(const json_t *row) {
     return ok ? TAKE(run) : NULL;
 }
 
-static json_t *forfeits_json(Store *store, const Run *run) {
+static json_t *forfeits_json(Store *store, const Run *run, Error *error) {
     ForfeitSummary forfeits = {0};
-    if (tally_forfeits(&run->tally) > 0)
-        store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
+    if (tally_forfeits(&run->tally) > 0 &&
+        !store_summarise_forfeits(store, run->id, &forfeits, error))
+        return NULL;
     json_t *causes = json_array();
     for (const ForfeitGroup *group = forfeits.groups; group < forfeits.groups + forfeits.count;
          group++) {
@@ -276,9 +277,12 @@ static json_t *forfeits_json(Store *store, const Run *run) {
     return causes;
 }
 
-json_t *store_run_json(Store *store, const Run *run) {
+json_t *store_run_json(Store *store, const Run *run, Error *error) {
+    json_t *causes = forfeits_json(store, run, error);
+    if (!causes)
+        return NULL;
     json_t *json = run_summary_json(run);
-    json_put(json, "forfeit_causes", forfeits_json(store, run));
+    json_put(json, "forfeit_causes", causes);
     columns_export(&runs_table, run, json);
     origin_put(&run->origin, json);
     AUTO(Text) command = {0};

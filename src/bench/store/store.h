@@ -56,8 +56,8 @@ Run *store_load_run(Store *store, int64_t id, Error *error);
  * warning however often it is tried, or has been deleted. Fails only if the database does. */
 bool store_try_run(Store *store, int64_t id, Run **run, Error *error);
 
-/* A run as every command prints it in JSON. */
-json_t *store_run_json(Store *store, const Run *run);
+/* A run as every command prints it in JSON. NULL on failure. */
+json_t *store_run_json(Store *store, const Run *run, Error *error);
 
 /* Members that are NULL, 0 or false do not narrow. */
 typedef struct {

@@ -345,9 +345,10 @@ bool store_set_command(Store *store, int64_t suite, json_t *command, Error *erro
     return sql_update(store, "suites", suite, json_pack("{so}", "command", command), error);
 }
 
-json_t *store_find_command(Store *store, int64_t suite) {
+json_t *store_find_command(Store *store, int64_t suite, Error *error) {
     json_auto_t *rows =
-        sql_query(store, "SELECT command FROM suites WHERE id = ?", sql_id(suite), &(Error){0});
+        sql_query(store, "SELECT command FROM suites WHERE id = ?", sql_id(suite), error);
     const char *command = json_text_at(json_array_get(rows, 0), "command");
-    return command ? json_loads(command, 0, NULL) : NULL;
+    json_t *words = command ? json_loads(command, 0, NULL) : NULL;
+    return words || !rows ? words : json_array();
 }

@@ -57,6 +57,7 @@ bool store_find_latest_runs(Store *store, Map *latest, Error *error);
 int64_t store_latest_run_of(const Map *latest, const Plan *plan);
 
 /* The command that made a suite, if it has files of its own to keep up: an array of its name and
- * its words. The first takes that over; the second gives NULL if there is none. */
+ * its words. The first takes that over; the second gives an empty one for none, and NULL on
+ * failure. */
 bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error);
-json_t *store_find_command(Store *store, int64_t suite);
+json_t *store_find_command(Store *store, int64_t suite, Error *error);

@@ -16,7 +16,7 @@ static const struct {
 } kinds[] = {
     [SECTION_DEFAULTS] = {"defaults",
                           KEYS(CHECK_KEYS, "threshold", "players", "opponents", "same-openings",
-                               "rounds", "baseline", "baseline-games", "speed-margin"),
+                               "rounds", "baseline", "baseline-games", "speed-margin", "better"),
                           IN_SUITE},
     [SECTION_PLAYERS] = {"players", NULL, IN_PLAYER},
     [SECTION_PLAYER] = {"player", KEYS("spec"), IN_PLAYER},
@@ -26,7 +26,7 @@ static const struct {
     [SECTION_GAUNTLET] = {"gauntlet", KEYS("game", "players", "opponents", "same-openings"),
                           IN_SUITE},
     [SECTION_AT_LEAST] = {"at-least", KEYS(CHECK_KEYS, "threshold"), IN_MATCH},
-    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS, "speed-margin"), IN_MATCH},
+    [SECTION_NOT_WEAKER] = {"not-weaker", KEYS(CHECK_KEYS, "speed-margin", "better"), IN_MATCH},
     [SECTION_BASELINE] = {"baseline", KEYS(CHECK_KEYS, "baseline-games"), IN_MATCH},
 };
 

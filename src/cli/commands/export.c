@@ -48,25 +48,14 @@ static bool read_export(const Args *args, Export *export, Error *error) {
            FAIL_INPUT(error, "export runs or games, not \"%.60s\"; --run picks a run", what);
 }
 
-static bool find_runs(Store *store, const Args *args, RunIds *runs, Error *error) {
-    FilterFlags filter;
-    int64_t id = 0;
-    if (!args_has(args, "run"))
-        return filter_from_args(args, &filter, error) &&
-               store_find_runs(store, &filter.run_filter, runs, error);
-    if (!args_integer(args, "run", 1, INT64_MAX, &id, error))
-        return false;
-    vector_add(runs, id);
-    return true;
-}
-
 static Status export_run(const Args *args, Error *error) {
     Export export = {0};
     if (!read_export(args, &export, error))
         return status_of(error);
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     AUTO_VECTOR RunIds runs = {0};
-    if (!store || !find_runs(store, args, &runs, error))
+    FilterFlags filter;
+    if (!store || !filter_choose_runs(args, store, &filter, &runs, error))
         return status_of(error);
     export.runs = runs;
     return export_write(store, &export, args_text_or(args, "out", "-"), error) ? STATUS_DONE
@@ -74,7 +63,7 @@ static Status export_run(const Args *args, Error *error) {
 }
 
 static const Flag export_flags[] = {
-    {"run", "N", "only this run"},
+
     {"format", "FORMAT",
      "csv, jsonl, or a game's own, such as mat (default: --out's extension; csv if none)"},
     {"out", "FILE",
@@ -91,6 +80,6 @@ const Command export_command = {
     .operands = "[runs|games]",
     .summary = "write runs or games as CSV, JSON Lines or a game's own format",
     .example = "arena export games --run 1 --out games.csv",
-    .flags = {export_flags, filter_flags},
+    .flags = {export_flags, filter_flags, choice_flags},
     .run = export_run,
 };

@@ -16,8 +16,8 @@ static Suite *plan_from_flags(const Args *args, Error *error) {
 }
 
 static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
-    static const char *const fileless[] = {"game",   "new",          "old", "margin",
-                                           "metric", "speed-margin", NULL};
+    static const char *const fileless[] = {"game",   "new",          "old",    "margin",
+                                           "metric", "speed-margin", "better", NULL};
     const char *flag = args_first_given(args, fileless);
     if (flag)
         error_set(error, ERROR_INPUT,
@@ -81,6 +81,8 @@ static const Flag gate_flags[] = {
     {"game", "GAME", "without a file: the game"},
     {"new", "PLAYER", "without a file: the player under test"},
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
+    {"better", NULL,
+     "without a file: pass only if it is clearly better, as one a margin better is"},
     {"metric", "score|points",
      "without a file: test only this one (default: both, where a win can be worth more than 1)"},
     {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},

@@ -43,33 +43,49 @@ static bool check_flags(const Args *args, Error *error) {
                       flag);
 }
 
+/* The filters that were given, in words. */
+static char *describe_choice(const Args *args, const RunFilter *filter) {
+    const char *const conditions[][2] = {{"suite", args_text(args, "suite")},
+                                         {"game", filter->game},
+                                         {"player", filter->player},
+                                         {"label", filter->label},
+                                         {"since", filter->since},
+                                         {"run", args_text(args, "run")}};
+    Text words = {0};
+    for (size_t i = 0; i < COUNT_OF(conditions); i++)
+        if (conditions[i][1])
+            text_format(&words, "%s%s %s", words.length ? ", " : "", conditions[i][0],
+                        conditions[i][1]);
+    return text_take(&words);
+}
+
 static Status report_run(const Args *args, Error *error) {
     const bool handouts = args_has(args, "handouts");
     const char *folder_flag = handouts ? "handouts" : "out";
     const char *folder = args_text_or(args, folder_flag, "results/report");
-    FilterFlags filter;
-    AUTO_VECTOR Ranges ranges = {0};
-    if (!*folder) {
+    if (!*folder)
         error_set(error, ERROR_INPUT, "--%s is empty; name a folder", folder_flag);
+    AUTO(Store) *store =
+        *folder && check_flags(args, error) ? args_open_store(args, STORE_READ, error) : NULL;
+    FilterFlags filter;
+    AUTO_VECTOR RunIds runs = {0};
+    if (!store || !filter_choose_runs(args, store, &filter, &runs, error))
         return status_of(error);
-    }
-    if (!filter_from_args(args, &filter, error) ||
-        !args_integer(args, "suite", 1, INT64_MAX, &filter.run_filter.suite, error) ||
-        !check_flags(args, error) || !ranges_add(&ranges, "--run", args_text(args, "run"), error))
-        return status_of(error);
-    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
-    filter.run_filter.with_reused = true;
-    const ReportRequest request = {
-        store,        args_database(args),  folder, filter.run_filter, ranges.items,
-        ranges.count, args_has(args, "png")};
-    return store && (handouts ? write_handouts : write_report)(args, &request, error)
-               ? STATUS_DONE
-               : status_of(error);
+    AUTO_FREE char *conditions = describe_choice(args, &filter.run_filter);
+    const ReportRequest request = {store,
+                                   args_database(args),
+                                   folder,
+                                   filter.run_filter,
+                                   runs,
+                                   conditions,
+                                   args_has(args, "run"),
+                                   args_has(args, "png")};
+    return (handouts ? write_handouts : write_report)(args, &request, error) ? STATUS_DONE
+                                                                             : status_of(error);
 }
 
 static const Flag report_flags[] = {
-    {"run", "LIST", "only these runs: 7, or 3,5,10-12"},
-    {"suite", "N", "only the matches of this suite, those that it reused among them"},
+
     {"out", "DIR", "the folder for index.html and the plots (default: results/report)"},
     {"png", NULL, "save each plot as PNG too"},
     {"handouts", "DIR", "write a page for each entrant of the latest suite there, not the report"},
@@ -85,6 +101,6 @@ const Command report_command = {
     .group = TO_SEE,
     .summary = "turn the stored results into an HTML page with plots, and print its path",
     .example = "arena report --game checkers --since 7d",
-    .flags = {filter_flags, report_flags},
+    .flags = {filter_flags, choice_flags, report_flags},
     .run = report_run,
 };

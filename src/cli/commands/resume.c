@@ -45,14 +45,14 @@ static bool choose_run(Store *store, const Args *args, int64_t *id, Error *error
 
 /* The command that made a suite may have files to bring up to date. */
 static bool tell_maker(Store *store, int64_t suite, Error *error) {
-    json_auto_t *words = store_find_command(store, suite);
+    json_auto_t *words = store_find_command(store, suite, error);
     const char *name = json_string_value(json_array_get(words, 0));
     for (const Command *const *command = command_registry; *command; command++)
         if ((*command)->resumed && str_equal((*command)->name, name)) {
             json_array_remove(words, 0);
             return (*command)->resumed(store, suite, words, error);
         }
-    return true;
+    return words != NULL;
 }
 
 static Status resume_suite(const Args *args, const Run *run, Error *error) {

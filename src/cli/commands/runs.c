@@ -7,11 +7,18 @@
 
 enum { LATEST_DEFAULT = 20 };
 
-static const char *status_word(Store *store, const Run *run) {
-    if (run->status == RUN_RUNNING && !store_run_is_live(store, run->id))
-        return "killed";
-    return run_verdict(run) == VERDICT_NONE ? run_status_names[run->status]
-                                            : verdict_names[run_verdict(run)];
+/* A test that has yet to end says where its ratio stands between its bounds. */
+static Phrase status_of_run(Store *store, const Run *run) {
+    const SequentialTest *test = &run->plan.test;
+    const bool killed = run->status == RUN_RUNNING && !store_run_is_live(store, run->id);
+    if (run_verdict(run) != VERDICT_NONE && !killed)
+        return phrase_format("%s", verdict_names[run_verdict(run)]);
+    const char *status = killed ? "killed" : run_status_names[run->status];
+    if (!test->active || run->tally.games == 0)
+        return phrase_format("%s", status);
+    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
+    return phrase_format("%s, LLR %+.2f (%.2f, %.2f)", status, run->test.ratio, bounds.lower,
+                         bounds.upper);
 }
 
 static void add_row(Table *table, Store *store, const Run *run) {
@@ -22,7 +29,7 @@ static void add_row(Table *table, Store *store, const Run *run) {
     table_cell(table, "%s", run_player_name(run, ROLE_B));
     table_cell(table, "%s", number_count(run->tally.games).text);
     table_cell(table, "%s", run->tally.games ? phrase_score(tally_score(&run->tally)).text : "");
-    table_cell(table, "%s", status_word(store, run));
+    table_cell(table, "%s", status_of_run(store, run).text);
     table_cell(table, "%.0" PRId64, run->suite_id); /* which prints nothing for 0 */
     table_cell(table, "%s", run->plan.label ? run->plan.label : "");
 }
@@ -36,8 +43,11 @@ static bool print_runs(Store *store, const RunIds *found, bool as_json, Error *e
         AUTO(Run) *run = NULL;
         if (!store_try_run(store, *id, &run, error))
             return false;
-        if (run && as_json)
-            print_json_part(shown == 0 ? "[" : ", ", store_run_json(store, run));
+        json_t *json = NULL;
+        if (run && as_json && !(json = store_run_json(store, run, error)))
+            return false;
+        if (json)
+            print_json_part(shown == 0 ? "[" : ", ", json);
         else if (run)
             add_row(&table, store, run);
         shown += run != NULL;

@@ -46,7 +46,7 @@ static void print_verdict(const Run *test) {
 }
 
 static json_t *result_json(const Tuning *tuning, const double *values, const Run *test,
-                           Store *store) {
+                           json_t *match) {
     json_t *parameters = tuning_parameters_json(tuning);
     for (size_t i = 0; i < tuning->count; i++)
         json_put(json_array_get(parameters, i), "value",
@@ -57,19 +57,24 @@ static json_t *result_json(const Tuning *tuning, const double *values, const Run
                      "seed", json_from_count(tuning->plan.seed), "games",
                      json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
                      "seconds", tuning->seconds, "parameters", parameters, "gain",
-                     tuner_verdict(test) == VERDICT_PASS, "test", store_run_json(store, test));
+                     tuner_verdict(test) == VERDICT_PASS, "test", match);
 }
 
-static void print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test) {
+static bool print_result(const Args *args, Store *store, const Tuning *tuning, const Run *test,
+                         Error *error) {
     AUTO_FREE double *values = tuning_result(tuning);
     if (args_has(args, "json")) {
-        print_json(result_json(tuning, values, test, store));
-    } else {
-        summary_print(store, test, args_database(args));
-        putchar('\n');
-        print_values(tuning, values);
-        print_verdict(test);
+        json_t *match = store_run_json(store, test, error);
+        if (match)
+            print_json(result_json(tuning, values, test, match));
+        return match != NULL;
     }
+    if (!summary_print(store, test, args_database(args), error))
+        return false;
+    putchar('\n');
+    print_values(tuning, values);
+    print_verdict(test);
+    return true;
 }
 
 static Status tune_run(const Args *args, Error *error) {
@@ -82,9 +87,9 @@ static Status tune_run(const Args *args, Error *error) {
         !tuner_begin(runner, &tuning, resume, error))
         return status_of(error);
     AUTO(Run) *test = tuner_finish(runner, &tuning, error);
-    if (!test)
+    if (!test || !print_result(args, runner->store, &tuning, test, error))
         return status_of(error);
-    print_result(args, runner->store, &tuning, test);
+
     return status_of_verdict(tuner_verdict(test));
 }
 

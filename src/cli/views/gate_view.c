@@ -95,9 +95,11 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
     for (size_t i = 0; i < checks.count; i++)
         passed += checks.items[i].verdict == VERDICT_PASS;
-    if (args_has(args, "json"))
-        print_json(gate_json(args->runner->store, gate, &checks));
-    else
+    const bool as_json = args_has(args, "json");
+    json_t *json = as_json ? gate_json(args->runner->store, gate, &checks, error) : NULL;
+    if (json)
+        print_json(json);
+    else if (!as_json)
         print_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
                      words[verdict], passed, checks.count);
     fflush(stdout);
@@ -105,7 +107,7 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     AUTO(Text) markdown = {0};
     gate_write_junit(gate, &checks, &junit);
     gate_write_markdown(gate, &checks, &markdown);
-    if (!write_files(args, &junit, &markdown, error))
+    if (!write_files(args, &junit, &markdown, error) || (as_json && !json))
         return status_of(error);
     save_plots(&checks, args_text(args, "markdown"));
     return status_of_verdict(verdict);

@@ -86,7 +86,9 @@ static bool gather(Store *store, Ranking *ranking, bool as_json, Strings *tests,
             return false;
         const Run *run = entry->run;
         if (run && as_json) {
-            json_t *json = store_run_json(store, run);
+            json_t *json = store_run_json(store, run, error);
+            if (!json)
+                return false;
             json_put(json, "reused", json_boolean(entry->reused));
             print_json_part(separator, json);
             separator = ", ";

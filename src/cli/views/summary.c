@@ -241,13 +241,11 @@ void summary_print_violation(const Violation *violation, const char *indent) {
     summary_print_evidence(violation, indent);
 }
 
-static void print_forfeits(Store *store, const Run *run) {
-    ForfeitSummary forfeits;
-    store_summarise_forfeits(store, run->id, &forfeits, &(Error){0});
-    for (size_t i = 0; i < forfeits.count; i++) {
-        const Forfeit *example = &forfeits.groups[i].example;
+static void print_forfeits(const ForfeitSummary *forfeits) {
+    for (size_t i = 0; i < forfeits->count; i++) {
+        const Forfeit *example = &forfeits->groups[i].example;
         print_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
-                     COUNT(forfeits.groups[i].count), example->role == ROLE_A ? "A" : "B",
+                     COUNT(forfeits->groups[i].count), example->role == ROLE_A ? "A" : "B",
                      cause_name(example->violation.cause), example->game);
         summary_print_violation(&example->violation, INDENT);
     }
@@ -276,7 +274,10 @@ static void print_test(const Run *run) {
         print_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
 }
 
-void summary_print(Store *store, const Run *run, const char *database) {
+bool summary_print(Store *store, const Run *run, const char *database, Error *error) {
+    ForfeitSummary forfeits;
+    if (!store_summarise_forfeits(store, run->id, &forfeits, error))
+        return false;
     const Estimate score = tally_score(&run->tally);
     print_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->plan.game,
                  run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
@@ -285,7 +286,7 @@ void summary_print(Store *store, const Run *run, const char *database) {
     print_strength(run, score);
     print_endings(run);
     print_controls(run);
-    print_forfeits(store, run);
+    print_forfeits(&forfeits);
     print_games(run);
     print_speed(run);
     print_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
@@ -295,4 +296,5 @@ void summary_print(Store *store, const Run *run, const char *database) {
     print_finding(run);
     if (run->plan.test.active)
         print_test(run);
+    return true;
 }

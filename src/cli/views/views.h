@@ -9,7 +9,7 @@
 
 /* ---- Matches ---- */
 
-void summary_print(Store *store, const Run *run, const char *database);
+bool summary_print(Store *store, const Run *run, const char *database, Error *error);
 
 /* The position, the reply and the stderr of a violation, as far as it has them. */
 void summary_print_evidence(const Violation *violation, const char *indent);

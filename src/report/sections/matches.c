@@ -260,7 +260,7 @@ static void add_cautions(Text *html, const Run *run) {
 /* A suite's last matches are of no more interest than its others. */
 static bool is_unfolded(const ReportData *data, const ReportRun *entry, const Run *run) {
     return vector_last(&data->entries) - entry < UNFOLDED &&
-           (!run->suite_id || data->entries.count <= UNFOLDED || data->request->range_count > 0);
+           (!run->suite_id || data->entries.count <= UNFOLDED || data->request->by_number);
 }
 
 static void add_match(Page *page, const ReportData *data, const ReportRun *entry, const Run *run) {
@@ -283,7 +283,7 @@ static void add_match(Page *page, const ReportData *data, const ReportRun *entry
 }
 
 bool matches_section(Page *page, const ReportData *data, Error *error) {
-    const size_t most = data->request->range_count ? PICKED_SHOWN : LATEST_SHOWN;
+    const size_t most = data->request->by_number ? PICKED_SHOWN : LATEST_SHOWN;
     const Part section = page_open_section(
         page, "matches", "Matches",
         "Newest first, and counted from the side of the player named first. Games come in pairs "

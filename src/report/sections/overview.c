@@ -27,11 +27,10 @@ static void add_title(Text *html, const ReportData *data) {
 }
 
 static void add_masthead(Text *html, const ReportData *data) {
-    AUTO(Text) conditions = {0};
-    report_describe_request(data->request, &conditions);
+
     html_add(html, "<p class=lead>From %s", data->request->database);
-    if (conditions.length > 0)
-        html_add(html, ", narrowed to %s", conditions.bytes);
+    if (*data->request->conditions)
+        html_add(html, ", narrowed to %s", data->request->conditions);
     text_add(html, ", by arena " ARENA_VERSION ". Intervals are at 95% confidence.</p>");
     if (data->entries.count == 0)
         return;
@@ -82,7 +81,7 @@ static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool
     size_t passed = 0;
     Verdict worst = VERDICT_PASS;
     vector_for (check, &checks) {
-        if (!run_ids_include(&data->runs, check->run->id))
+        if (!run_ids_include(&data->request->runs, check->run->id))
             continue;
         worst = check->verdict > worst ? check->verdict : worst;
         passed += check->verdict == VERDICT_PASS;
