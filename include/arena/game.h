@@ -28,6 +28,7 @@ enum {
     ARENA_MOVES_MAX = 4096,
     ARENA_CHANCES_MAX = 256,
     ARENA_OPTIONS_MAX = 8,
+    ARENA_BOARD_SIZE_MAX = 4096,
     /* Bytes for text, with its NUL. */
     ARENA_POSITION_TEXT_SIZE = 501,
     ARENA_MOVE_TEXT_SIZE = 64,
@@ -103,6 +104,16 @@ typedef struct {
 } ArenaRules;
 
 extern __attribute__((visibility("default"))) const ArenaRules arena_rules;
+
+/* The sizes of up to three dimensions, the outermost first, and then zeros: {{6, 7}}. */
+typedef struct {
+    uint16_t sizes[3];
+} ArenaShape;
+
+/* Optional, for players that are nets: fills the zeroed `cells`, row by row, with the position as
+ * the side to move sees it. The shape may depend only on the options. */
+__attribute__((visibility("default"))) ArenaShape arena_board(const void *position,
+                                                              int8_t cells[ARENA_BOARD_SIZE_MAX]);
 
 #ifdef __cplusplus
 }

@@ -8,6 +8,8 @@ TEXTS = """#include <string.h>
 static void format(const void *position, char *text) { strcpy(text, "same"); }
 static bool parse(void *position, const char *text, ArenaTurn *turn) { *turn = 0; return true; }"""
 
+BOARD = "ArenaShape arena_board(const void *position, int8_t *cells) { %s; }"
+
 PROGRAM_FAULTS = {
     "has not ended after 10000 moves": "def play(self, board, move): return board",
     "lists no move": "def result(self, board): return None",
@@ -34,6 +36,9 @@ LIBRARY_FAULTS = {
                              "ENTRIES": ".result = two"},
     "which its checker refuses: no": {"before": CHECK % '"no"', "ENTRIES": ".check = check"},
     "which it does not list": {"before": CHECK % "0", "ENTRIES": ".check = check"},
+    "1 to 4,096 of them": {"before": BOARD % "return (ArenaShape){{65, 64}}"},
+    "shape of its board has changed": {
+        "before": BOARD % "return (ArenaShape){{1 + *(const char *)position % 2u}}"},
 }
 
 
@@ -52,6 +57,26 @@ def test_verify_explains_a_program_s_fault(arena, words):
 def test_verify_explains_a_library_s_fault(arena, words):
     flaw = flaw_of(arena, library(arena, **LIBRARY_FAULTS[words]))
     assert words in flaw and 'position "' in flaw
+
+
+ONE_MOVE = """import json, sys
+for line in sys.stdin:
+    question = json.loads(line)
+    over = question["ask"] == "play" or question.get("position") == "end"
+    print(json.dumps({"name": "once", "board": True} if question["ask"] == "about"
+                     else {"board": %s} if question["ask"] == "board"
+                     else {"position": "end", "result": 1} if over
+                     else {"position": "start", "turn": 0, "moves": ["go"]}), flush=True)
+"""
+
+
+@pytest.mark.parametrize("board, status", [
+    ("[[[-128, 127]], [[0, 1.0]]]", 0), ("[[1, 2], [3]]", 1), ("[128]", 1), ("[]", 1), ("5", 1),
+    ("[[[[1]]]]", 1), ("[[0] * 64] * 65", 1)])
+def test_verify_judges_a_program_s_board(arena, board, status):
+    arena.write("once.py", ONE_MOVE % board)
+    done = arena("verify", "--game", f"{PYTHON} once.py", "--n", 4, status=status)
+    assert ("its board must be" in done.stdout) == (status == 1)
 
 
 def test_verify_says_when_there_is_no_checker(arena):

@@ -37,6 +37,8 @@ void fuzz_answers(char *input, size_t size) {
         json_t *answer = json_loads(fuzz_take_line(&input), 0, NULL);
         if (answers_read_description(answer, &loaded.game, &description, &error) == FAULT_NONE)
             require_playable(&description, &loaded.game);
+        int8_t cells[BOARD_SIZE_MAX];
+        REQUIRE(board_size(answers_read_board(answer, cells)) <= BOARD_SIZE_MAX);
         json_decref(answer);
     }
     description_free(&description);

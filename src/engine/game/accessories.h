@@ -71,7 +71,7 @@ typedef struct {
     const BookFormat *(*book_format)(const char *text, size_t size);
     const LuckMeter *luck_meter;
     /* JavaScript that draws a position for a web page; report/viewer/viewer.js says how. */
-    const char *board;
+    const char *script;
     /* The player that judges moves, unless `perfect` can. A large game must name an engine, or
      * none. */
     const char *judge;

@@ -27,9 +27,9 @@ extern const Game *game_registry[MODULES_MAX];
 
 /* The module of a game that has only a board to draw, `name`/board.js, and those accessories. */
 #define GAME_MODULE(name, ...)                                                                     \
-    EMBED_TEXT(name##_board, "src/games/" #name "/board.js");                                      \
+    EMBED_TEXT(name##_script, "src/games/" #name "/board.js");                                     \
     const Module name##_module = {                                                                 \
-        .game = &(const Accessories){.game = &name##_game, .board = name##_board, __VA_ARGS__}}
+        .game = &(const Accessories){.game = &name##_game, .script = name##_script, __VA_ARGS__}}
 
 /* The game of a command that is given none. */
 static inline const char *game_default_name(void) {

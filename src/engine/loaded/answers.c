@@ -174,6 +174,34 @@ GameFault answers_read_description(const json_t *answer, const Game *game, Descr
     return fault;
 }
 
+/* Reads `value`, whose lists must have the `sizes` up to `end`, and moves `*cells` on. */
+static bool read_cells(const json_t *value, const uint16_t *sizes, const uint16_t *end,
+                       int8_t **cells) {
+    int64_t cell = 0;
+    if (sizes == end) {
+        const bool ok = read_whole(value, INT8_MIN, INT8_MAX, &cell);
+        *(*cells)++ = (int8_t)cell;
+        return ok;
+    }
+    bool ok = json_array_size(value) == *sizes;
+    for (size_t i = 0; ok && i < *sizes; i++)
+        ok = read_cells(json_array_get(value, i), sizes + 1, end, cells);
+    return ok;
+}
+
+BoardShape answers_read_board(const json_t *answer, int8_t cells[BOARD_SIZE_MAX]) {
+    const json_t *board = member(answer, "board");
+    BoardShape shape = {0};
+    uint16_t *end = shape.sizes;
+    for (const json_t *list = board;
+         json_array_size(list) - 1 < BOARD_SIZE_MAX && end < shape.sizes + COUNT_OF(shape.sizes);
+         list = json_array_get(list, 0))
+        *end++ = (uint16_t)json_array_size(list);
+    return board_size(shape) <= BOARD_SIZE_MAX && read_cells(board, shape.sizes, end, &cells)
+               ? shape
+               : (BoardShape){0};
+}
+
 static bool read_choices(const json_t *list, Option *option, const char ***choices) {
     option->type = OPTION_CHOICE;
     option->choices = *choices = memory_new(json_array_size(list) + 1, sizeof(char *));

@@ -40,6 +40,9 @@ GameFault answers_read_description(const json_t *answer, const Game *game, Descr
 bool answers_read_about(const json_t *answer, LoadedGame *loaded, const char **choices[OPTIONS_MAX],
                         Error *error);
 
+/* The shape has no cells if the answer to "board" will not do. */
+BoardShape answers_read_board(const json_t *answer, int8_t cells[BOARD_SIZE_MAX]);
+
 /* A move is its text if that has at most 7 bytes, and else the text's hash with the top bit set.
  * So it is the same in any position and any process. Stored games hold these. */
 Move answers_encode_move(const char *text);

@@ -41,9 +41,12 @@ static uint64_t hash_answers(const Examination *self, const State *state) {
     if (state->turn.phase == PHASE_OVER)
         return (uint64_t)game->points(game, state);
     Chance chances[CHANCES_MAX];
-    const uint64_t value = (uint64_t)game_value_for(game, state, 0);
+    uint64_t value = (uint64_t)game_value_for(game, state, 0);
     if (state->turn.phase == PHASE_ROLL)
         return hash_bytes(value, chances, game->chances(game, state, chances) * sizeof(Chance));
+    int8_t cells[BOARD_SIZE_MAX];
+    if (game->board)
+        value = hash_bytes(value, cells, board_size(game->board(game, state, cells)));
     return hash_bytes(value, self->scratch,
                       game_generate(game, state, self->scratch) * sizeof(Move));
 }

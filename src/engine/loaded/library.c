@@ -15,13 +15,14 @@ _Static_assert(POSITION_AT + ARENA_POSITION_SIZE_MAX + 2 * sizeof(Odometer) <= S
                    (int)ARENA_MOVES_MAX == LOADED_MOVES_MAX &&
                    (int)ARENA_CHANCES_MAX == CHANCES_MAX && (int)ARENA_OPTIONS_MAX == OPTIONS_MAX &&
                    (int)ARENA_POSITION_TEXT_SIZE == LOADED_TEXT_MAX + 1 &&
-                   (int)ARENA_MOVE_TEXT_SIZE == MOVE_TEXT_SIZE,
+                   (int)ARENA_MOVE_TEXT_SIZE == MOVE_TEXT_SIZE &&
+                   (int)ARENA_BOARD_SIZE_MAX == BOARD_SIZE_MAX,
                "the header states arena's limits");
 
 /* clang-format off */
 #define EACH_FUNCTION(F) \
     F(start) F(moves) F(play) F(result) F(chances) F(value) F(check) F(format_move) F(parse_move) \
-    F(format_position) F(parse_position) F(draw)
+    F(format_position) F(parse_position) F(draw) F(board)
 /* clang-format on */
 
 #define DECLARE(function) WatchedCall function;
@@ -29,6 +30,7 @@ _Static_assert(POSITION_AT + ARENA_POSITION_SIZE_MAX + 2 * sizeof(Odometer) <= S
 typedef struct {
     LoadedGame base;
     ArenaRules rules;
+    __typeof__(arena_board) *board;
     struct {
         EACH_FUNCTION(DECLARE)
     } calls;
@@ -298,6 +300,16 @@ static void library_draw(const Game *game, const State *state, Text *picture) {
     loaded_add_drawing(game, state, *drawing ? drawing : NULL, picture);
 }
 
+static BoardShape library_board(const Game *game, const State *state,
+                                int8_t cells[BOARD_SIZE_MAX]) {
+    const Library *library = library_of(game);
+    ArenaShape own;
+    memset(cells, 0, BOARD_SIZE_MAX);
+    ENLISTED(library, board, own = library->board(state->bytes + POSITION_AT, cells));
+    const BoardShape shape = {{own.sizes[0], own.sizes[1], own.sizes[2]}};
+    return loaded_judge_board(game, state, shape, cells);
+}
+
 static void library_close(LoadedGame *loaded) {
     Library *library = (Library *)loaded;
     if (library->handle)
@@ -348,6 +360,8 @@ static Game table_for(const ArenaRules *rules) {
 static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
     library->rules = *rules;
     library->base.game = table_for(rules);
+    *(void **)&library->board = dlsym(library->handle, "arena_board");
+    library->base.game.board = library->board ? library_board : NULL;
     library->base.has_checker = rules->check != NULL;
     Text title = {0};
     text_add(&title, "the game \"");

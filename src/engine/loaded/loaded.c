@@ -175,3 +175,22 @@ void loaded_add_drawing(const Game *game, const State *state, const char *drawin
         game_format_state(game, state, position);
     add_lines(picture, drawing ? drawing : position);
 }
+
+BoardShape loaded_judge_board(const Game *game, const State *state, BoardShape shape,
+                              int8_t *cells) {
+    uint64_t given = 0;
+    uint64_t first = 0;
+    memcpy(&given, &shape, sizeof shape);
+    if (board_size(shape) - 1 >= BOARD_SIZE_MAX || (shape.sizes[2] && !shape.sizes[1]))
+        loaded_fail_at(game, state,
+                       "its board must be whole numbers from -128 to 127, 1 to 4,096 of them, in "
+                       "up to three dimensions with rows of one length");
+    else if (atomic_compare_exchange_strong(&loaded_of(game)->shape, &first, given) ||
+             first == given)
+        return shape;
+    else
+        loaded_fail_at(game, state,
+                       "the shape of its board has changed, and may depend only on the options");
+    *cells = 0;
+    return (BoardShape){{1}};
+}

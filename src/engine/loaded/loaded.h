@@ -72,6 +72,7 @@ struct LoadedGame {
     char *instructions;
     Option options[OPTIONS_MAX + 1];
     char usual[OPTIONS_MAX][24]; /* the defaults of those that are numbers */
+    _Atomic uint64_t shape;      /* the bytes of its first board's */
     atomic_flag failing;
     char failure[1536];
 };
@@ -147,3 +148,8 @@ const char *loaded_check_listed(const Move *moves, size_t count, Move move);
 
 /* Adds a game's drawing, or else its position's text, as whole lines that are safe to print. */
 void loaded_add_drawing(const Game *game, const State *state, const char *drawing, Text *picture);
+
+/* The `shape` that a game has given its board, if that will do; and else that of one zeroed cell.
+ */
+BoardShape loaded_judge_board(const Game *game, const State *state, BoardShape shape,
+                              int8_t *cells);

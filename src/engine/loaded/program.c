@@ -262,6 +262,12 @@ static void program_draw(const Game *game, const State *state, Text *picture) {
     loaded_add_drawing(game, state, json_text_at(answer, "drawing"), picture);
 }
 
+static BoardShape program_board(const Game *game, const State *state,
+                                int8_t cells[BOARD_SIZE_MAX]) {
+    json_auto_t *answer = ask(game, "board", state, NULL);
+    return loaded_judge_board(game, state, answers_read_board(answer, cells), cells);
+}
+
 static void program_forget(const LoadedGame *loaded, bool process) {
     oracle_forget(oracle_of(&loaded->game), process);
 }
@@ -300,6 +306,7 @@ static Game table_for(const json_t *about) {
         .format_move = program_format_move,
         .parse_move = program_parse_move,
         .draw = program_draw,
+        .board = json_flag_at(about, "board") ? program_board : NULL,
     };
 }
 

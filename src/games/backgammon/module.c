@@ -5,7 +5,7 @@
 #include "games/backgammon/parts.h"
 #include "games/backgammon/rules/cube.h"
 
-EMBED_TEXT(backgammon_board, "src/games/backgammon/board.js");
+EMBED_TEXT(backgammon_script, "src/games/backgammon/board.js");
 
 static const char traps[] = "8N4ZAAbg/xMAIA 6-2 # only one way to play both dice\n"
                             "/H8AAwD/PwAAIA 6-5 # either die, but not both\n"
@@ -45,7 +45,7 @@ static bool plugin_knows_cube(const ArenaPlugin *plugin) {
 }
 
 #define SHARED                                                                                     \
-    .record_format = &mat_format, .board = backgammon_board, .rank = cube_rank, .traps = traps,    \
+    .record_format = &mat_format, .script = backgammon_script, .rank = cube_rank, .traps = traps,  \
     .show_to_plugin = show_to_plugin, .plugin_knows_stakes = plugin_knows_cube
 
 #define WITH_CUBE                                                                                  \

@@ -1,8 +1,8 @@
 /* The course of a game of checkers: generating moves, playing them, and the score. */
 #include "games/checkers/checkers.h"
 
-#include "base/bits.h"
 #include "engine/game/registry.h"
+#include "games/common/marks.h"
 #include "games/common/table.h"
 
 enum { BATCH = 4 };
@@ -370,6 +370,20 @@ static void checkers_draw(const Game *game, const State *state, Text *picture) {
             text_format(picture, "%4u", square);
         text_add_char(picture, '\n');
     }
+}
+
+static BoardShape checkers_board(const Game *game, const State *state,
+                                 int8_t cells[BOARD_SIZE_MAX]) {
+    const Checkers *position = checkers(state);
+    const unsigned side = state->turn.side;
+    memset(cells, 0, 64);
+    memset(cells + 64, position->quiet, 64);
+    for (unsigned i = 0; i < SQUARES; i++) {
+        const unsigned bit = checkers_bit_of(side ? i + 1 : SQUARES - i);
+        cells[2 * i + (i / 4 % 2 == 0)] = (int8_t)(marks_seen(position->pieces, bit, side) *
+                                                   (position->kings >> bit & 1 ? 2 : 1));
+    }
+    return (BoardShape){{2, 8, 8}};
 }
 
 GAME_LOOPS(checkers_game)

@@ -5,7 +5,7 @@
 #include "games/chess/pgn.h"
 #include "games/chess/rules/position.h"
 
-EMBED_TEXT(chess_board_script, "src/games/chess/board.js");
+EMBED_TEXT(chess_script, "src/games/chess/board.js");
 
 static const char traps[] =
     "4r1k1/8/8/8/8/8/3b4/R3K2R w KQ - 0 1 # a double check, so no castling\n"
@@ -20,7 +20,7 @@ static const Accessories chess_accessories = {
     .traps = traps,
     .expert = "minimax",
     .pasted_results = true,
-    .board = chess_board_script,
+    .script = chess_script,
     .judge = "uci:stockfish",
     .clear_lead = 300,
 };

@@ -144,6 +144,17 @@ static void chopsticks_draw(const Game *game, const State *state, Text *picture)
     }
 }
 
+static BoardShape chopsticks_board(const Game *game, const State *state,
+                                   int8_t cells[BOARD_SIZE_MAX]) {
+    const Chopsticks *position = chopsticks(state);
+    for (int hand = 0; hand < 2; hand++) {
+        cells[hand] = (int8_t)position->hands[state->turn.side][hand];
+        cells[2 + hand] = (int8_t)-position->hands[!state->turn.side][hand];
+    }
+    cells[4] = (int8_t)fmax(0, fmin(position->move_limit - position->moves, INT8_MAX));
+    return (BoardShape){{5}};
+}
+
 static uint64_t chopsticks_index_size(const Game *game, const State *root) {
     return 2ULL * FINGERS * FINGERS * FINGERS * FINGERS;
 }

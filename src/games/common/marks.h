@@ -14,6 +14,11 @@ static inline char marks_symbol(const uint64_t marks[2], unsigned cell, const ch
     return blank;
 }
 
+/* 1 for a cell of `side`, -1 for one of the other side's, and 0 for a free one. */
+static inline int8_t marks_seen(const uint64_t marks[2], unsigned cell, unsigned side) {
+    return (int8_t)((marks[side] >> cell & 1) - (marks[!side] >> cell & 1));
+}
+
 /* Lists each i below `count` for which i * stride is in `cells`, without a branch. */
 static inline size_t marks_list(uint64_t cells, unsigned count, unsigned stride, uint64_t *moves) {
     size_t listed = 0;

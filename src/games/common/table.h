@@ -16,7 +16,7 @@
     .setup = prefix##_setup, .generate = prefix##_generate, .check = prefix##_check,               \
     .apply = prefix##_apply, .points = prefix##_points, .format_state = prefix##_format_state,     \
     .parse_state = prefix##_parse_state, .format_move = prefix##_format_move,                      \
-    .parse_move = prefix##_parse_move, .draw = prefix##_draw
+    .parse_move = prefix##_parse_move, .draw = prefix##_draw, .board = prefix##_board
 
 /* format_move and parse_move, for moves from 0 to most_moves - 1 that are written from 1. `noun` is
  * what they name. */

@@ -203,6 +203,13 @@ static void connect_four_draw(const Game *game, const State *state, Text *pictur
     text_add(picture, "+---------------+\n  1 2 3 4 5 6 7\n");
 }
 
+static BoardShape connect_four_board(const Game *game, const State *state,
+                                     int8_t cells[BOARD_SIZE_MAX]) {
+    for (unsigned cell = 0; cell < CELLS; cell++)
+        cells[cell] = marks_seen(discs_of(state), bit_of(cell), state->turn.side);
+    return (BoardShape){{ROWS, COLUMNS}};
+}
+
 GAME_LOOPS(connect_four_game)
 
 const Game connect_four_game = {

@@ -4,7 +4,7 @@
 #include "games/go/rules/position.h"
 #include "games/go/sgf.h"
 
-EMBED_TEXT(go_board_script, "src/games/go/board.js");
+EMBED_TEXT(go_script, "src/games/go/board.js");
 
 /* Any text may stand before a game of SGF, but in a book of positions "(;" can only be part of a
  * comment. */
@@ -22,7 +22,7 @@ static const Accessories go_accessories = {
     .game = &go_game,
     .book_format = format_of_book,
     .record_format = &sgf_format,
-    .board = go_board_script,
+    .script = go_script,
 };
 
 extern const Strategy gtp_strategy;

@@ -176,6 +176,14 @@ static void kalah_draw(const Game *game, const State *state, Text *picture) {
     text_add(picture, "\n      1   2   3   4   5   6       Player 1\n");
 }
 
+static BoardShape kalah_board(const Game *game, const State *state, int8_t cells[BOARD_SIZE_MAX]) {
+    for (unsigned hole = 0; hole <= STORE; hole++) {
+        cells[hole] = (int8_t)seeds_in(rows_of(state)[state->turn.side], hole);
+        cells[STORE + 1 + hole] = (int8_t)-seeds_in(rows_of(state)[!state->turn.side], hole);
+    }
+    return (BoardShape){{2, STORE + 1}};
+}
+
 GAME_LOOPS(kalah_game)
 
 const Game kalah_game = {

@@ -142,6 +142,11 @@ static void nim_draw(const Game *game, const State *state, Text *picture) {
                 nim(state)->misere ? "loses" : "wins");
 }
 
+static BoardShape nim_board(const Game *game, const State *state, int8_t cells[BOARD_SIZE_MAX]) {
+    memcpy(cells, nim(state)->heaps, HEAPS_MAX);
+    return (BoardShape){{HEAPS_MAX}};
+}
+
 /* The heaps are the digits of a number, each in the base that the root's heap allows. */
 static uint64_t nim_index_size(const Game *game, const State *root) {
     uint64_t size = 1;

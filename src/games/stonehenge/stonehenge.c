@@ -316,6 +316,16 @@ static void stonehenge_draw(const Game *game, const State *state, Text *picture)
     draw_markers(&pen, 8, size);
 }
 
+static BoardShape stonehenge_board(const Game *game, const State *state,
+                                   int8_t cells[BOARD_SIZE_MAX]) {
+    const Stonehenge *position = stonehenge(state);
+    for (unsigned cell = 0; cell < position->cell_count; cell++)
+        *cells++ = marks_seen(position->cells, cell, state->turn.side);
+    for (unsigned line = 0; line < position->line_count; line++)
+        *cells++ = marks_seen(position->lines, line, state->turn.side);
+    return (BoardShape){{position->cell_count + position->line_count}};
+}
+
 static const Option stonehenge_options[] = {
     {.key = "side",
      .type = OPTION_INTEGER,

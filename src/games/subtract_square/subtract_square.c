@@ -1,5 +1,6 @@
 /* Subtract a square: take a positive square from a number, and whoever faces 0 has lost.
  * A Move is the square. A position reads "20", or "20 p2" with the second player to move. */
+#include "base/bits.h"
 #include "engine/game/registry.h"
 #include "games/common/table.h"
 
@@ -110,6 +111,14 @@ static bool subtract_parse_move(const Game *game, const State *state, const char
 
 static void subtract_draw(const Game *game, const State *state, Text *picture) {
     text_format(picture, "The number is %" PRIu32 ".\n", subtract(state)->number);
+}
+
+static BoardShape subtract_board(const Game *game, const State *state,
+                                 int8_t cells[BOARD_SIZE_MAX]) {
+    const uint16_t digits = (uint16_t)(bits_highest(NUMBER_MAX) + 1);
+    for (unsigned digit = 0; digit < digits; digit++)
+        cells[digit] = (int8_t)(subtract(state)->number >> digit & 1);
+    return (BoardShape){{digits}};
 }
 
 static uint64_t subtract_index_size(const Game *game, const State *root) {

@@ -113,6 +113,13 @@ static void tic_tac_toe_draw(const Game *game, const State *state, Text *picture
     }
 }
 
+static BoardShape tic_tac_toe_board(const Game *game, const State *state,
+                                    int8_t cells[BOARD_SIZE_MAX]) {
+    for (unsigned cell = 0; cell < CELLS; cell++)
+        cells[cell] = marks_seen(marks_of(state), cell, state->turn.side);
+    return (BoardShape){{SIDE, SIDE}};
+}
+
 static uint64_t tic_tac_toe_index_size(const Game *game, const State *root) {
     return marks_index_size(CELLS);
 }

@@ -10,7 +10,7 @@ EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
 static json_t *frame_of(const Game *game, const State *state) {
     json_t *frame = json_pack("{so si}", "position", json_from_text(state_text(game, state).text),
                               "side", state->turn.side);
-    if (!game_accessories(game)->board) {
+    if (!game_accessories(game)->script) {
         AUTO(Text) picture = {0};
         game->draw(game, state, &picture);
         json_put(frame, "picture", json_from_text(text_string(&picture)));
@@ -79,7 +79,7 @@ static json_t *details_of(const ViewedGame *viewed) {
 }
 
 void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
-    const char *board = game_accessories(viewed->game)->board;
+    const char *board = game_accessories(viewed->game)->script;
     if (board && !strstr(text_string(&viewer->boards), board))
         text_format(&viewer->boards, "\"%s\": %s,", viewed->game->name, board);
     viewer->used = true;

@@ -154,6 +154,20 @@ static int backgammon_value(const Game *game, const State *state) {
     return side_value(backgammon(state), 0) - side_value(backgammon(state), 1);
 }
 
+static BoardShape backgammon_board(const Game *game, const State *state,
+                                   int8_t cells[BOARD_SIZE_MAX]) {
+    const Backgammon *position = backgammon(state);
+    const uint8_t *own = position->checkers[state->turn.side];
+    const uint8_t *enemy = position->checkers[!state->turn.side];
+    *cells++ = (int8_t)-enemy[BAR];
+    for (int point = 1; point < BAR; point++)
+        *cells++ = (int8_t)(own[point] - enemy[BAR - point]);
+    const uint8_t rest[] = {own[BAR], own[OFF], (uint8_t)-enemy[OFF], position->dice.high,
+                            position->dice.low};
+    memcpy(cells, rest, sizeof rest);
+    return (BoardShape){{BAR + sizeof rest}};
+}
+
 GAME_LOOPS(backgammon_game)
 
 const Game backgammon_game = {

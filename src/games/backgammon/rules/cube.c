@@ -136,6 +136,21 @@ static int cube_value(const Game *game, const State *state) {
     return plain->value(plain, state);
 }
 
+static BoardShape cube_board(const Game *game, const State *state, int8_t cells[BOARD_SIZE_MAX]) {
+    const Stakes *stakes = &cubeful(state)->stakes;
+    const unsigned side = state->turn.side;
+    const int owner = (stakes->owner == side) - (stakes->owner == !side);
+    const int8_t rest[] = {(int8_t)stakes->level,
+                           (int8_t)owner,
+                           (int8_t)cubeful(state)->offered,
+                           (int8_t)(stakes->length - stakes->score[side]),
+                           (int8_t)(stakes->length - stakes->score[!side]),
+                           (int8_t)stakes->crawford};
+    const uint16_t size = plain->board(plain, state, cells).sizes[0];
+    memcpy(cells + size, rest, sizeof rest);
+    return (BoardShape){{size + sizeof rest}};
+}
+
 /* The options of backgammon, which also choose among its three tables. */
 
 enum { LARGER_DIE, MATCH, CUBE, CUBE_LIMIT, JACOBY };
@@ -228,7 +243,8 @@ static bool cube_setup(const Game *game, const OptionValue *options, State *stat
     .format_roll = backgammon_format_roll, .parse_roll = cube_parse_roll,                          \
     .generate = cube_generate, .check = cube_check, .candidates = cube_candidates,                 \
     .value = cube_value, .format_state = cube_format_state, .parse_state = cube_parse_state,       \
-    .format_move = cube_format_move, .parse_move = cube_parse_move, .draw = cube_draw
+    .format_move = cube_format_move, .parse_move = cube_parse_move, .draw = cube_draw,             \
+    .board = cube_board
 
 const Game backgammon_money_game = {
     CUBE_TABLE,

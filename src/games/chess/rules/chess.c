@@ -1,5 +1,6 @@
 /* Chess as a Game. The rules themselves are behind position.h. */
 #include "games/chess/rules/notation.h"
+#include "games/common/marks.h"
 #include "games/common/table.h"
 
 #include <assert.h>
@@ -83,6 +84,23 @@ static void chess_game_format_move(const Game *game, const State *state, Move mo
 static bool chess_game_parse_move(const Game *game, const State *state, const char *text,
                                   Move *move, Error *error) {
     return notation_parse(chess(state), text, move, error);
+}
+
+static BoardShape chess_game_board(const Game *game, const State *state,
+                                   int8_t cells[BOARD_SIZE_MAX]) {
+    const Chess *position = chess(state);
+    const unsigned side = state->turn.side;
+    for (unsigned cell = 0; cell < 64; cell++) {
+        const unsigned square = side == WHITE ? cell ^ 56 : cell;
+        const unsigned owner = position->sides[BLACK] >> square & 1;
+        const int sign = marks_seen(position->sides, square, side);
+        const bool castles = square / 8 == 7 * owner && position->castling[owner] >> square % 8 & 1;
+        cells[cell] = (int8_t)(sign * (int)(chess_piece_on(position, square) + 1));
+        cells[64 + cell] = (int8_t)(sign * castles);
+        cells[128 + cell] = (int8_t)(square > 0 && square == position->en_passant);
+        cells[192 + cell] = (int8_t)(position->quiet < INT8_MAX ? position->quiet : INT8_MAX);
+    }
+    return (BoardShape){{4, 8, 8}};
 }
 
 GAME_LOOPS(chess_game)

@@ -163,6 +163,23 @@ static bool go_game_parse_move(const Game *game, const State *state, const char 
     return go_parse_move(go_of(state), text, move, error);
 }
 
+static BoardShape go_game_board(const Game *game, const State *state,
+                                int8_t cells[BOARD_SIZE_MAX]) {
+    const Go *position = go_of(state);
+    const unsigned side = state->turn.side;
+    const uint16_t size = position->rules.size;
+    const size_t points = (size_t)size * size;
+    for (size_t i = 0; i < points; i++) {
+        const unsigned cell = go_cell_at(size - 1U - (unsigned)(i / size), (unsigned)(i % size));
+        cells[i] = (int8_t)(cells_has(&position->cells[side], cell) -
+                            cells_has(&position->cells[!side], cell));
+        cells[points + i] = (int8_t)(go_move_of(position, cell) == position->ko);
+    }
+    memset(cells + 2 * points, position->passes, points);
+    memset(cells + 3 * points, side == GO_BLACK ? 1 : -1, points);
+    return (BoardShape){{4, size, size}};
+}
+
 const Game go_game = {
     .name = "go",
     .summary = "surround more of the board, from 2x2 to 19x19, with area scoring",
