@@ -21,7 +21,7 @@ LIBRARIES := -lsqlite3 -ljansson -lunistring -luuid -lseccomp -lm -ldl -pthread
 
 FLAGS.sanitize := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -fno-pie -no-pie # starts sooner, with no relocations to apply
-# A hot loop's speed would otherwise change with the size of whatever is linked before it.
+# Each function starts on a 64-byte boundary, whatever is linked before it.
 ALL_CFLAGS = $(LANGUAGE) -falign-functions=64 $(CPPFLAGS) $(CFLAGS) $(FLAGS.$(VARIANT))
 
 # `make MPI=1` plays on many machines; see mk/mpi.mk.

@@ -39,6 +39,9 @@ PRINTF_LIKE(3) void error_set(Error *error, ErrorKind kind, const char *format, 
 PRINTF_LIKE(2) void error_prefix(Error *error, const char *format, ...);
 PRINTF_LIKE(2) void error_append(Error *error, const char *format, ...);
 
+/* Ends the message before `advice` that does not apply. Returns whether it was there. */
+bool error_cut(Error *error, const char *advice);
+
 /* Each of these is false, for `return FAIL_INPUT(error, "...")`. */
 #define FAIL_INPUT(error, ...) (error_set(error, ERROR_INPUT, __VA_ARGS__), false)
 #define FAIL_SYSTEM(error, ...) (error_set(error, ERROR_SYSTEM, __VA_ARGS__), false)
@@ -50,19 +53,18 @@ PRINTF_LIKE(2) void error_append(Error *error, const char *format, ...);
 /* Finds the name that a user probably meant. Offer every right name, then fail with the hint:
  *
  *     Suggestion suggestion = {.typed = name};
- *     for (...) suggest_offer(&suggestion, known[i]);
+ *     for (...) if (suggest_offer(&suggestion, known[i])) return true;
  *     return FAIL_SUGGESTING(&suggestion, error, "unknown ...");
  */
 
 typedef struct {
     const char *typed;
-    const char *nearest;
     size_t distance;
-    char offered[640];
+    char nearest[128], offered[640];
 } Suggestion;
 
-/* `name` must outlive the suggestion. */
-void suggest_offer(Suggestion *suggestion, const char *name);
+/* Returns whether it is the one that was typed, as by str_same_name. */
+bool suggest_offer(Suggestion *suggestion, const char *name);
 
 /* Appends `; did you mean "x"?` or, when no name is near, the names to choose from. */
 void suggest_hint(const Suggestion *suggestion, Error *error);

@@ -6,9 +6,11 @@
 #include "base/utf8.h"
 
 #include <arpa/inet.h>
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <libgen.h>
 #include <limits.h>
 #include <pthread.h>
@@ -16,8 +18,17 @@
 
 enum { CHUNK = 16384, LINKS_MAX = 40 };
 
-static Map inputs; /* by real path */
-static pthread_mutex_t inputs_lock = PTHREAD_MUTEX_INITIALIZER;
+CLEANUP_POINTER(DIR, closedir);
+
+/* What any thread has learnt of a file under `key`, or 0. */
+static _Atomic uint64_t *memo(const char *key) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static Map memos;
+    pthread_mutex_lock(&lock);
+    _Atomic uint64_t *found = map_enter(&memos, key, sizeof *found);
+    pthread_mutex_unlock(&lock);
+    return found;
+}
 
 static char *real_path_within(const char *path, int links) {
     char *real = realpath(path, NULL);
@@ -41,17 +52,12 @@ char *file_real_path(const char *path) {
 
 void file_note_input(const char *path) {
     AUTO_FREE char *real = file_real_path(path);
-    pthread_mutex_lock(&inputs_lock);
-    map_add(&inputs, real);
-    pthread_mutex_unlock(&inputs_lock);
+    *memo(real) = true;
 }
 
 bool file_is_input(const char *path) {
     AUTO_FREE char *real = file_real_path(path);
-    pthread_mutex_lock(&inputs_lock);
-    const bool found = map_find(&inputs, real) != NULL;
-    pthread_mutex_unlock(&inputs_lock);
-    return found;
+    return *memo(real);
 }
 
 bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
@@ -60,18 +66,15 @@ bool file_read(const char *path, size_t limit, Text *bytes, Error *error) {
                           path);
     file_note_input(path);
     AUTO(FILE) *file = fopen(path, "rbe");
-    if (!file)
-        return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
     char chunk[CHUNK];
     size_t total = 0;
-    for (size_t got = 0; total <= limit && (got = fread(chunk, 1, CHUNK, file)); total += got)
+    for (size_t got = 0; file && total <= limit && (got = fread(chunk, 1, CHUNK, file));
+         total += got)
         text_add_bytes(bytes, chunk, got);
-    if (ferror(file))
+    if (!file || ferror(file))
         return FAIL_INPUT(error, "cannot read %s: %s", path, strerror(errno));
-    if (total > limit)
-        return FAIL_INPUT(error, "%s is larger than the limit of %s bytes", path,
-                          number_count(limit).text);
-    return true;
+    return total <= limit || FAIL_INPUT(error, "%s is larger than the limit of %s bytes", path,
+                                        number_count(limit).text);
 }
 
 static char *with_plain_lines(const char *at) {
@@ -117,6 +120,27 @@ char *file_read_text(const char *path, size_t limit, Error *error) {
     return text;
 }
 
+char *proc_read(const char *path_format, ...) {
+    char buffer[PATH_MAX];
+    PASS_FORMAT(path_format, vsnprintf, buffer, sizeof buffer);
+    AUTO_CLOSE const int file = open(buffer, O_RDONLY | O_CLOEXEC);
+    Text text = {0};
+    for (ssize_t got = 0; file >= 0 && (got = read(file, buffer, sizeof buffer)) > 0;)
+        text_add_bytes(&text, buffer, (size_t)got);
+    return text_take(&text);
+}
+
+Ids proc_list(const char *path_format, ...) {
+    char path[PATH_MAX];
+    PASS_FORMAT(path_format, vsnprintf, path, sizeof path);
+    Ids ids = {0};
+    AUTO(DIR) *folder = opendir(path);
+    for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
+        if (isdigit((unsigned char)*entry->d_name))
+            vector_add(&ids, (int)strtol(entry->d_name, NULL, 10));
+    return ids;
+}
+
 static uint64_t stamp_of(const struct stat *status) {
     const struct timespec times[] = {status->st_mtim, status->st_ctim};
     return hash_bytes(hash_add(hash_add(status->st_dev, status->st_ino), (uint64_t)status->st_size),
@@ -128,26 +152,15 @@ uint64_t file_stamp(const char *path) {
     return stat(path, &status) == 0 ? stamp_of(&status) : 0;
 }
 
-/* Gives the hash that is known under `key`, or with `learns` notes it. */
-static bool remember(uint64_t key, uint64_t *hash, bool learns) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static Map hashes;
-    pthread_mutex_lock(&lock);
-    if (learns)
-        *map_at(&hashes, number_hex(key).text, uint64_t) = *hash;
-    const uint64_t *known = map_find(&hashes, number_hex(key).text);
-    *hash = known ? *known : *hash;
-    pthread_mutex_unlock(&lock);
-    return known != NULL;
-}
-
 bool file_hash(const char *path, uint64_t *hash) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    const uint64_t key = hash_add(stamp_of(&status), *hash);
-    if (remember(key, hash, false))
+    _Atomic uint64_t *known = memo(number_hex(hash_add(stamp_of(&status), *hash)).text);
+    if (*known) {
+        *hash = *known;
         return true;
+    }
     AUTO(FILE) *file = database_files_include(path) ? NULL : fopen(path, "rbe");
     if (!file)
         return false;
@@ -156,7 +169,9 @@ bool file_hash(const char *path, uint64_t *hash) {
     char chunk[CHUNK];
     for (size_t got = 0; (got = fread(chunk, 1, CHUNK, file));)
         *hash = hash_bytes(*hash, chunk, got);
-    return !ferror(file) && (!is_settled || remember(key, hash, true));
+    if (is_settled && !ferror(file))
+        *known = *hash;
+    return !ferror(file);
 }
 
 bool file_make_parents(const char *path, Error *error) {
@@ -195,31 +210,23 @@ char *file_path_in(const char *directory, const char *path) {
 
 enum { APPLICATION_ID_AT = 68 };
 
-static const char sqlite_magic[16] = "SQLite format 3";
-
 /* A descriptor that this process already has for the file, or -1. */
 static int find_descriptor(const struct stat *file) {
-    DIR *descriptors = opendir("/proc/self/fd");
-    if (!descriptors)
-        return -1;
-    int found = -1;
-    for (const struct dirent *entry = NULL; found < 0 && (entry = readdir(descriptors));) {
-        const int descriptor = (int)strtol(entry->d_name, NULL, 10);
-        struct stat status;
-        if (fstat(descriptor, &status) == 0 && status.st_dev == file->st_dev &&
+    AUTO_VECTOR Ids descriptors = proc_list("/proc/self/fd");
+    struct stat status;
+    vector_for (descriptor, &descriptors)
+        if (fstat(*descriptor, &status) == 0 && status.st_dev == file->st_dev &&
             status.st_ino == file->st_ino)
-            found = descriptor;
-    }
-    closedir(descriptors);
-    return found;
+            return *descriptor;
+    return -1;
 }
 
 static DatabaseHeader read_header(int descriptor) {
-    char header[APPLICATION_ID_AT + sizeof(uint32_t)] = "";
-    const ssize_t got = pread(descriptor, header, sizeof header, 0);
+    char header[APPLICATION_ID_AT + sizeof(uint32_t) + 1] = "";
+    const ssize_t got = pread(descriptor, header, sizeof header - 1, 0);
     if (got <= 0)
         return got == 0 ? HEADER_EMPTY : HEADER_UNREADABLE;
-    if (memcmp(header, sqlite_magic, sizeof sqlite_magic) != 0)
+    if (!str_equal(header, "SQLite format 3"))
         return HEADER_OTHER;
     uint32_t application = 0;
     memcpy(&application, header + APPLICATION_ID_AT, sizeof application);
@@ -242,8 +249,7 @@ static DatabaseHeader peek(const char *path, int *held) {
 }
 
 DatabaseHeader database_files_header(const char *path) {
-    int held = -1;
-    return peek(path, &held);
+    return peek(path, &(int){-1});
 }
 
 /* The mark of a database that we have open may so far be only in its log. */
@@ -252,25 +258,15 @@ static bool is_database(const char *path, int *held) {
     return header == HEADER_ARENA || (header == HEADER_SQLITE && *held >= 0);
 }
 
-static bool is_side_file(const char *path) {
-    static const char *const endings[] = {"-wal", "-shm", "-journal", "-lock"};
-    char *real = realpath(path, NULL);
-    AUTO_FREE char *name = real ? real : str_copy(path); /* it may be about to be made */
-    char *ending = strrchr(name, '-');
-    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
-        if (str_equal(ending, endings[i])) {
-            *ending = '\0';
-            return is_database(name, &(int){-1});
-        }
-    }
-    return false;
-}
-
 bool database_files_include(const char *path) {
     int held = -1;
     if (is_database(path, &held))
         return true;
     /* The name by which it was opened gives away a hard link. */
-    AUTO_FREE char *name = held >= 0 ? str_format("/proc/self/fd/%d", held) : str_copy(path);
-    return is_side_file(name);
+    AUTO_FREE char *name =
+        file_real_path(held >= 0 ? phrase_format("/proc/self/fd/%d", held).text : path);
+    if (fnmatch("*-@(wal|shm|journal|lock)", name, FNM_EXTMATCH) != 0)
+        return false;
+    *strrchr(name, '-') = '\0';
+    return is_database(name, &held);
 }

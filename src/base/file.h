@@ -1,7 +1,8 @@
-/* Paths, and reading whole files. None of these opens a database or its side files. */
+/* Paths, and reading whole files. None opens a database or its side files at a user's word. */
 #pragma once
 
 #include "base/str.h"
+#include "base/vector.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -17,6 +18,15 @@ char *file_read_text(const char *path, size_t limit, Error *error);
 
 /* The decoding half of file_read_text. */
 char *file_decode_text(const char *bytes, size_t size, Error *error);
+
+/* For files of the kernel's, or arena's own: all of one, to be freed; empty if it cannot be read.
+ */
+NEVER_NULL PRINTF_LIKE(1) char *proc_read(const char *path_format, ...);
+
+typedef VECTOR(int) Ids;
+
+/* The entries of that folder that are numbers: processes, threads or descriptors. */
+PRINTF_LIKE(1) Ids proc_list(const char *path_format, ...);
 
 /* Changes whenever the file does, and is 0 if there is none. */
 uint64_t file_stamp(const char *path);

@@ -6,11 +6,8 @@
 #include <math.h>
 
 json_t *json_from_text(const char *string) {
-    if (!string)
-        return json_null();
-    AUTO(Text) valid = {0};
-    utf8_add_valid(&valid, string);
-    return json_string(text_string(&valid));
+    AUTO_FREE char *valid = string ? utf8_mend(string) : NULL;
+    return valid ? json_string(valid) : json_null();
 }
 
 json_t *json_from_real(double value) {

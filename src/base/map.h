@@ -13,8 +13,7 @@ typedef struct {
 typedef struct {
     MapEntry *items;
     size_t count, capacity;
-    size_t *slots; /* open addressing: an entry's index plus 1, or 0 */
-    size_t slot_count;
+    struct json_t *places; /* of each key among the entries */
 } Map;
 
 /* The value of `key`, or NULL. */

@@ -4,7 +4,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -17,8 +16,6 @@ typedef struct {
     double factor;
 } Unit;
 
-static const char digits[] = "0123456789";
-
 /* Takes the thousands separators out of `text`. One that does not stand before exactly three
  * digits stays, and is refused later: "0,5" and "0,050" may be decimal fractions. */
 static void drop_separators(char *text) {
@@ -26,7 +23,7 @@ static void drop_separators(char *text) {
     const bool may_group = text[strspn(text, "+-")] != '0';
     for (const char *at = text; *at; at++) {
         const bool groups = may_group && strchr(",_ ", *at) && at > text &&
-                            isdigit((unsigned char)at[-1]) && strspn(at + 1, digits) == 3;
+                            isdigit((unsigned char)at[-1]) && strspn(at + 1, "0123456789") == 3;
         if (!groups)
             *plain++ = *at;
     }
@@ -115,14 +112,6 @@ bool number_parse_size(const char *text, uint64_t low, uint64_t high, int64_t *v
     return true;
 }
 
-NumberText number_size(uint64_t bytes) {
-    const bool large = bytes >= 1 << 30;
-    NumberText result;
-    snprintf(result.text, sizeof result.text, "%.4g %s", (double)bytes / (large ? 0x1p30 : 0x1p20),
-             large ? "GB" : "MB");
-    return result;
-}
-
 bool number_parse_switch(const char *text, bool *value, Error *error) {
     static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
     for (size_t i = 0; i < COUNT_OF(words); i++) {
@@ -134,57 +123,9 @@ bool number_parse_switch(const char *text, bool *value, Error *error) {
     return FAIL_INPUT(error, "\"%.60s\" is neither on nor off", text);
 }
 
-NumberText number_count(uint64_t count) {
-    char plain[24];
-    const int length = snprintf(plain, sizeof plain, "%" PRIu64, count);
-    NumberText result = {{0}};
-    char *out = result.text;
-    for (int i = 0; i < length; i++) {
-        if (i > 0 && (length - i) % 3 == 0)
-            *out++ = ',';
-        *out++ = plain[i];
-    }
-    return result;
-}
-
-NumberText number_duration(double seconds) {
-    static const char *const units[] = {"s", "ms", "us", "ns"};
-    NumberText result;
-    if (seconds >= 3600) {
-        snprintf(result.text, sizeof result.text, "%.0fh %02.0fm", floor(seconds / 3600),
-                 floor(fmod(seconds, 3600) / 60));
-    } else if (seconds >= 60) {
-        snprintf(result.text, sizeof result.text, "%.0fm %02.0fs", floor(seconds / 60),
-                 floor(fmod(seconds, 60)));
-    } else {
-        size_t unit = 0;
-        for (; unit + 1 < COUNT_OF(units) && seconds < 0.9995; unit++)
-            seconds *= 1000;
-        snprintf(result.text, sizeof result.text, "%.3g %s", seconds, units[unit]);
-    }
-    return result;
-}
-
-NumberText number_exact(double value) {
-    NumberText result;
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(result.text, sizeof result.text, "%.*g", precision, value);
-        /* Other programs round once, and number_parse_real twice. */
-        if (strtod(result.text, NULL) == value && (double)strtold(result.text, NULL) == value)
-            break;
-    }
-    return result;
-}
-
-NumberText number_hex(uint64_t value) {
-    NumberText result;
-    snprintf(result.text, sizeof result.text, "%016" PRIx64, value);
-    return result;
-}
-
 bool number_parse_range(const char *text, int high, CountRange *range, Error *error) {
     const char *dash = *text ? strchr(text + 1, '-') : NULL;
-    AUTO_FREE char *first = str_format("%.*s", dash ? (int)(dash - text) : INT_MAX, text);
+    AUTO_FREE char *first = str_format("%.*s", dash ? (int)(dash - text) : -1, text);
     int64_t least = 0;
     int64_t most = 0;
     if (!number_parse_integer(first, 0, high, &least, error) ||
@@ -194,9 +135,48 @@ bool number_parse_range(const char *text, int high, CountRange *range, Error *er
     return true;
 }
 
+PRINTF_LIKE(1) static NumberText written(const char *format, ...) {
+    NumberText number;
+    PASS_FORMAT(format, vsnprintf, number.text, sizeof number.text);
+    return number;
+}
+
+NumberText number_count(uint64_t count) {
+    return count < 1000 ? written("%d", (int)count)
+                        : written("%s,%03d", number_count(count / 1000).text, (int)(count % 1000));
+}
+
+NumberText number_size(uint64_t bytes) {
+    return bytes >= 1 << 30 ? written("%.4g GB", (double)bytes / 0x1p30)
+                            : written("%.4g MB", (double)bytes / 0x1p20);
+}
+
+NumberText number_duration(double seconds) {
+    static const char *const units[] = {"s", "ms", "us", "ns"};
+    if (seconds >= 3600)
+        return written("%.0fh %02.0fm", floor(seconds / 3600), floor(fmod(seconds, 3600) / 60));
+    if (seconds >= 60)
+        return written("%.0fm %02.0fs", floor(seconds / 60), floor(fmod(seconds, 60)));
+    size_t unit = 0;
+    for (; unit + 1 < COUNT_OF(units) && seconds < 0.9995; unit++)
+        seconds *= 1000;
+    return written("%.3g %s", seconds, units[unit]);
+}
+
+/* Other programs round once as they read it, and number_parse_real twice. */
+NumberText number_exact(double value) {
+    for (int precision = 15;; precision++) {
+        const NumberText number = written("%.*g", precision, value);
+        if (precision == 17 ||
+            (strtod(number.text, NULL) == value && (double)strtold(number.text, NULL) == value))
+            return number;
+    }
+}
+
+NumberText number_hex(uint64_t value) {
+    return written("%016" PRIx64, value);
+}
+
 NumberText number_range(CountRange range) {
-    NumberText written;
-    snprintf(written.text, sizeof written.text, range.least < range.most ? "%d-%d" : "%d",
-             range.least, range.most);
-    return written;
+    return written(range.least < range.most ? "%d-%d" : "%d", range.least, range.most);
 }

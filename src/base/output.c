@@ -66,10 +66,8 @@ static bool may_write(const char *path, const FileKind *kind, Error *error) {
 }
 
 bool output_claim(const char *path, const FileKind *kind, Error *error) {
-    if (!path)
-        return true;
-    if (!may_write(path, kind, error))
-        return false;
+    if (!path || !may_write(path, kind, error))
+        return !path;
     AUTO_FREE char *real = file_real_path(path);
     return is_stream(path, kind) || map_add(&claimed, real) ||
            FAIL_INPUT(error, "%s is named for two outputs; give each its own file", path);
@@ -85,10 +83,9 @@ typedef struct {
     sigset_t held;
 } Draft;
 
-static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
-
 /* A signal that is caught, ignored or blocked is no danger, and must not spoil the file. */
 static void hold_signals(sigset_t *held) {
+    static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
     sigset_t blocked;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked);
     sigemptyset(held);
@@ -101,19 +98,12 @@ static void hold_signals(sigset_t *held) {
     pthread_sigmask(SIG_BLOCK, held, NULL);
 }
 
-static bool signal_waits(const Draft *draft) {
-    sigset_t pending;
-    sigpending(&pending);
-    for (size_t i = 0; i < COUNT_OF(stopping_signals); i++)
-        if (sigismember(&pending, stopping_signals[i]) &&
-            sigismember(&draft->held, stopping_signals[i]))
-            return true;
-    return false;
-}
-
 static ssize_t write_draft(void *context, const char *bytes, size_t size) {
     const Draft *draft = context;
-    if (signal_waits(draft)) {
+    sigset_t waiting = {0};
+    sigpending(&waiting);
+    sigandset(&waiting, &waiting, &draft->held);
+    if (!sigisemptyset(&waiting)) {
         errno = EINTR;
         return 0;
     }
@@ -125,11 +115,10 @@ static ssize_t write_draft(void *context, const char *bytes, size_t size) {
 }
 
 static int close_draft(void *context) {
-    const Draft *draft = context;
-    return close(draft->descriptor);
+    return close(((const Draft *)context)->descriptor);
 }
 
-/* The stream, to be closed before draft_end; or NULL, with errno. */
+/* Its stream; or NULL, with errno. */
 static FILE *draft_begin(Draft *draft, const char *path) {
     hold_signals(&draft->held);
     /* Not the process id, which two containers or machines that share a folder may both have. */
@@ -147,13 +136,6 @@ static FILE *draft_begin(Draft *draft, const char *path) {
     if (!out)
         close(draft->descriptor);
     return out;
-}
-
-/* Removes the file, unless it has been renamed, and lets a waiting signal through. */
-static void draft_end(Draft *draft) {
-    unlink(draft->path);
-    free(draft->path);
-    pthread_sigmask(SIG_UNBLOCK, &draft->held, NULL);
 }
 
 /* ---- Writing ---- */
@@ -181,11 +163,13 @@ bool output_write_with(const char *path, const FileKind *kind, FileWriter *write
     if (is_stream(path, kind))
         return write_and_close(path, fopen(path, "abe"), write, context, error);
     AUTO_FREE char *target = kind->in_folder ? str_copy(path) : file_real_path(path);
-    Draft draft;
+    Draft draft = {0};
     const bool written =
         write_and_close(path, draft_begin(&draft, target), write, context, error) &&
         (rename(draft.path, target) == 0 || cannot_write(path, error));
-    draft_end(&draft);
+    unlink(draft.path); /* unless it has been renamed */
+    free(draft.path);
+    pthread_sigmask(SIG_UNBLOCK, &draft.held, NULL);
     return written;
 }
 

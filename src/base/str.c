@@ -20,6 +20,12 @@ char *str_format(const char *format, ...) {
     return text_take(&text);
 }
 
+Phrase phrase_format(const char *format, ...) {
+    Phrase phrase;
+    PASS_FORMAT(format, vsnprintf, phrase.text, sizeof phrase.text);
+    return phrase;
+}
+
 void str_fit(char *buffer, size_t size, const char *string) {
     size_t length = strnlen(string, size - 1);
     while (length > 0 && ((unsigned char)string[length] & 0xC0) == 0x80)
@@ -113,12 +119,8 @@ void text_add_shell_word(Text *text, const char *word) {
         return;
     }
     text_add_char(text, '\'');
-    for (; *word; word++) {
-        if (*word == '\'')
-            text_add(text, "'\\''");
-        else
-            text_add_char(text, *word);
-    }
+    for (; *word; word++)
+        text_format(text, *word == '\'' ? "'\\''" : "%c", *word);
     text_add_char(text, '\'');
 }
 

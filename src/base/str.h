@@ -12,6 +12,13 @@ void str_replace(char **owned, const char *string);
 
 NEVER_NULL PRINTF_LIKE(1) char *str_format(const char *format, ...);
 
+/* A few words, returned by value so that their `text` can be an argument. */
+typedef struct {
+    char text[96];
+} Phrase;
+
+PRINTF_LIKE(1) Phrase phrase_format(const char *format, ...);
+
 /* Copies as much of `string` as fits in `size` bytes, without cutting a UTF-8 character. */
 void str_fit(char *buffer, size_t size, const char *string);
 

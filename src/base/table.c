@@ -52,6 +52,11 @@ TableCell *table_cell(Table *table, const char *format, ...) {
     return vector_add(&table->cells, (TableCell){.text = text_take(&printable)});
 }
 
+void table_add_cells(Table *table, const char *const *texts) {
+    for (; *texts; texts++)
+        table_cell(table, "%s", *texts);
+}
+
 TableCell *table_last_row(Table *table, size_t column) {
     return &table->cells.items[table->cells.count - table->columns.count + column];
 }

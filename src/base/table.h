@@ -2,8 +2,7 @@
  * escapes the cells, so they may hold users' text.
  *
  *     AUTO(Table) table = table_new("player|>games");
- *     table_cell(&table, "%s", name);
- *     table_cell(&table, "%d", games);
+ *     table_cells(&table, name, number_count(games).text);
  *     table_print(&table, "  ");
  */
 #pragma once
@@ -49,6 +48,10 @@ CLEANUP_VALUE(Table, table_free);
 
 /* The cell's address lasts until the next is added. */
 PRINTF_LIKE(2) TableCell *table_cell(Table *table, const char *format, ...);
+
+/* Adds a cell for each of the strings. */
+#define table_cells(table, ...) table_add_cells(table, (const char *const[]){__VA_ARGS__, NULL})
+void table_add_cells(Table *table, const char *const *texts);
 
 /* The cell in this column of the last row, which must be whole. */
 TableCell *table_last_row(Table *table, size_t column);

@@ -7,21 +7,38 @@
 #include <unistr.h>
 #include <uniwidth.h>
 
-/* Returns the length of the character at `string`, or 0 if no valid one starts there. */
-static size_t decode(const char *string, ucs4_t *code) {
-    const int length = u8_strmbtouc(code, (const uint8_t *)string);
-    return length > 0 ? (size_t)length : 0;
+enum { KEPT_BYTES = 0x10FE00 };
+
+typedef enum { MEND, KEEP, RESTORE } Recoding;
+
+static char *recode(const char *string, Recoding how) {
+    Text text = {0};
+    for (const uint8_t *at = (const uint8_t *)string; *at;) {
+        ucs4_t code = 0;
+        const int size = u8_strmbtouc(&code, at);
+        uint8_t stand_in[4];
+        if (size < 0)
+            text_add_bytes(&text, stand_in,
+                           (size_t)u8_uctomb(stand_in, how == MEND ? 0xFFFD : KEPT_BYTES + *at, 4));
+        else if (how == RESTORE && (code & ~0x7FU) == KEPT_BYTES + 0x80)
+            text_add_char(&text, (char)code);
+        else
+            text_add_bytes(&text, at, (size_t)size);
+        at += size < 0 ? 1 : size;
+    }
+    return text_take(&text);
 }
 
-void utf8_add_valid(Text *text, const char *string) {
-    for (ucs4_t code = 0; *string;) {
-        const size_t length = decode(string, &code);
-        if (length)
-            text_add_bytes(text, string, length);
-        else
-            text_add(text, "\uFFFD");
-        string += length ? length : 1;
-    }
+char *utf8_mend(const char *string) {
+    return recode(string, MEND);
+}
+
+char *utf8_keep_bytes(const char *string) {
+    return recode(string, KEEP);
+}
+
+char *utf8_restore_bytes(const char *string) {
+    return recode(string, RESTORE);
 }
 
 bool utf8_is_valid(const char *string) {
@@ -36,27 +53,24 @@ static bool is_printable(ucs4_t code) {
 
 void utf8_add_printable(Text *text, const char *string) {
     for (ucs4_t code = 0; *string;) {
-        const size_t length = decode(string, &code);
-        if (length && is_printable(code))
-            text_add_bytes(text, string, length);
+        const int length = u8_strmbtouc(&code, (const uint8_t *)string);
+        if (length > 0 && is_printable(code))
+            text_add_bytes(text, string, (size_t)length);
         else if (*string == '\n' || *string == '\t')
             text_add(text, *string == '\n' ? "\\n" : "\\t");
         else if (length > 1)
             text_format(text, "\\u%04x", (unsigned)code);
         else
             text_format(text, "\\x%02x", (unsigned char)*string);
-        string += length ? length : 1;
+        string += length > 0 ? length : 1;
     }
 }
 
 void utf8_add_escaped(Text *text, const char *string, const char *special) {
     AUTO(Text) printable = {0};
     utf8_add_printable(&printable, string);
-    for (const char *at = text_string(&printable); *at; at++) {
-        if (strchr(special, *at))
-            text_add_char(text, '\\');
-        text_add_char(text, *at);
-    }
+    for (const char *at = text_string(&printable); *at; at++)
+        text_format(text, strchr(special, *at) ? "\\%c" : "%c", *at);
 }
 
 size_t utf8_width(const char *string) {
@@ -145,33 +159,4 @@ void decoder_free(Decoder *decoder) {
     if (decoder->encoding == ENCODING_WIDE)
         iconv_close(decoder->converter);
     text_free(&decoder->raw);
-}
-
-/* ---- Bytes that are not UTF-8 ---- */
-
-enum { KEPT_BYTES = 0x10FE00 };
-
-static char *recode(const char *string, bool restores) {
-    Text text = {0};
-    for (const uint8_t *at = (const uint8_t *)string; *at;) {
-        ucs4_t character = 0;
-        const int size = u8_strmbtouc(&character, at);
-        uint8_t kept[4];
-        if (size < 0)
-            text_add_bytes(&text, kept, (size_t)u8_uctomb(kept, KEPT_BYTES + *at, sizeof kept));
-        else if (restores && (character & ~0x7FU) == KEPT_BYTES + 0x80)
-            text_add_char(&text, (char)character);
-        else
-            text_add_bytes(&text, at, (size_t)size);
-        at += size < 0 ? 1 : size;
-    }
-    return text_take(&text);
-}
-
-char *utf8_keep_bytes(const char *string) {
-    return recode(string, false);
-}
-
-char *utf8_restore_bytes(const char *string) {
-    return recode(string, true);
 }

@@ -5,12 +5,11 @@
 
 #include <iconv.h>
 
-/* Adds `string` with each byte that is not UTF-8 replaced by U+FFFD. */
-void utf8_add_valid(Text *text, const char *string);
 bool utf8_is_valid(const char *string);
 
-/* The same without loss, as a copy to be freed; and back again. Such a byte becomes a character for
- * private use. */
+/* Copies, to be freed. The first has U+FFFD for each byte that is not UTF-8. The second has a
+ * character for private use, which the third turns back. */
+NEVER_NULL char *utf8_mend(const char *string);
 NEVER_NULL char *utf8_keep_bytes(const char *string);
 NEVER_NULL char *utf8_restore_bytes(const char *string);
 

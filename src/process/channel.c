@@ -54,7 +54,7 @@ void channel_close(Channel *channel) {
 }
 
 /* Its input stays open for now, or it might exit for that reason instead. */
-ChildFate channel_fate(Channel *channel) {
+Phrase channel_fate(Channel *channel) {
     const char *closed = channel->socket >= 0 ? "hung up"
                          : channel->deaf      ? "closed its input"
                                               : "closed its output";

@@ -61,4 +61,4 @@ ChannelStatus channel_receive(Channel *channel, json_t **value, const char **lin
 void channel_kill(Channel *channel);
 
 /* After CHANNEL_CLOSED: ends it too, and says what became of it, such as "closed its output". */
-ChildFate channel_fate(Channel *channel);
+Phrase channel_fate(Channel *channel);

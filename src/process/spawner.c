@@ -80,26 +80,22 @@ void stderr_tail_add(StderrTail *tail, const char *bytes, size_t size) {
     stpcpy(stpcpy(tail->text, is_cut ? CUT_MARK : ""), kept);
 }
 
-ChildFate child_fate(const ChildEnd *end, const char *otherwise) {
-    ChildFate fate;
-    const int status = end->status;
+Phrase child_fate(const ChildEnd *end, const char *otherwise) {
     if (end->excess == EXCESS_TASKS)
-        snprintf(fate.text, sizeof fate.text, "started more than %s processes and threads",
-                 number_count(end->limits.tasks).text);
-    else if (end->excess == EXCESS_DISK)
-        snprintf(fate.text, sizeof fate.text, "needed more than its %s of disk",
-                 number_size(end->limits.disk).text);
-    else if (child_ran_out_of_memory(end))
-        snprintf(fate.text, sizeof fate.text, "needed more than its %s of memory",
-                 number_size(end->limits.memory).text);
-    else if (!end->by_itself)
-        snprintf(fate.text, sizeof fate.text, "%s", otherwise);
-    else if (WIFSIGNALED(status))
-        snprintf(fate.text, sizeof fate.text, "was killed by signal %d (%s)", WTERMSIG(status),
-                 sigdescr_np(WTERMSIG(status)) ? sigdescr_np(WTERMSIG(status)) : "real-time");
-    else
-        snprintf(fate.text, sizeof fate.text, "exited with status %d", WEXITSTATUS(status));
-    return fate;
+        return phrase_format("started more than %s processes and threads",
+                             number_count(end->limits.tasks).text);
+    if (end->excess == EXCESS_DISK)
+        return phrase_format("needed more than its %s of disk", number_size(end->limits.disk).text);
+    if (child_ran_out_of_memory(end))
+        return phrase_format("needed more than its %s of memory",
+                             number_size(end->limits.memory).text);
+    if (!end->by_itself)
+        return phrase_format("%s", otherwise);
+    if (!WIFSIGNALED(end->status))
+        return phrase_format("exited with status %d", WEXITSTATUS(end->status));
+    const char *name = sigdescr_np(WTERMSIG(end->status));
+    return phrase_format("was killed by signal %d (%s)", WTERMSIG(end->status),
+                         name ? name : "real-time");
 }
 
 /* ---- A supervisor ---- */

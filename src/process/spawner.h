@@ -84,12 +84,8 @@ static inline bool child_ran_out_of_memory(const ChildEnd *end) {
     return end->excess == EXCESS_MEMORY || (end->limits.memory && end->tail.heap_was_full);
 }
 
-typedef struct {
-    char text[96];
-} ChildFate;
-
 /* Such as "exited with status 1"; `otherwise` for one that did not end by itself. */
-ChildFate child_fate(const ChildEnd *end, const char *otherwise);
+Phrase child_fate(const ChildEnd *end, const char *otherwise);
 
 /* Closes its input, gives it `grace` seconds to exit, and returns once it and all its descendants
  * are gone. Does nothing to CHILD_NONE, which is what it leaves. */

@@ -2,42 +2,13 @@
 
 #include "base/clock.h"
 #include "base/map.h"
-#include "base/str.h"
 
-#include <ctype.h>
-#include <dirent.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <linux/magic.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
-
-char *proc_read(const char *path_format, ...) {
-    char buffer[PATH_MAX];
-    PASS_FORMAT(path_format, vsnprintf, buffer, sizeof buffer);
-    AUTO_CLOSE const int file = open(buffer, O_RDONLY | O_CLOEXEC);
-    Text text = {0};
-    for (ssize_t got = 0; file >= 0 && (got = read(file, buffer, sizeof buffer)) > 0;)
-        text_add_bytes(&text, buffer, (size_t)got);
-    return text_take(&text);
-}
-
-Ids proc_list(const char *path_format, ...) {
-    char path[PATH_MAX];
-    PASS_FORMAT(path_format, vsnprintf, path, sizeof path);
-    Ids ids = {0};
-    DIR *folder = opendir(path);
-    if (!folder)
-        return ids;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
-        if (isdigit((unsigned char)*entry->d_name))
-            vector_add(&ids, (int)strtol(entry->d_name, NULL, 10));
-    closedir(folder);
-    return ids;
-}
 
 pid_t proc_parent_of(pid_t process) {
     AUTO_FREE char *status = proc_read("/proc/%d/stat", process);

@@ -1,19 +1,10 @@
 /* What processes use, as the kernel tells it under /proc, and whether that is over their limits. */
 #pragma once
 
-#include "base/error.h"
-#include "base/vector.h"
+#include "base/file.h"
 
 #include <stdint.h>
 #include <sys/types.h>
-
-/* The whole of the file at that path, to be freed; empty if it cannot be read. */
-NEVER_NULL PRINTF_LIKE(1) char *proc_read(const char *path_format, ...);
-
-typedef VECTOR(int) Ids;
-
-/* The entries of that folder that are numbers: processes, threads or descriptors. */
-PRINTF_LIKE(1) Ids proc_list(const char *path_format, ...);
 
 /* 0 if it is gone. */
 pid_t proc_parent_of(pid_t process);

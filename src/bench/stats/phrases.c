@@ -1,11 +1,5 @@
 #include "bench/stats/phrases.h"
 
-Phrase phrase_format(const char *format, ...) {
-    Phrase result;
-    PASS_FORMAT(format, vsnprintf, result.text, sizeof result.text);
-    return result;
-}
-
 /* Enough decimals, from `least` up, to give the interval's width two digits. */
 static int decimals_for(double width, int least) {
     return width > 0 && isfinite(width) ? (int)fmin(12, fmax(least, 1 - floor(log10(width))))

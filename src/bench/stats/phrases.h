@@ -4,12 +4,6 @@
 
 #include "bench/stats/sequential_test.h"
 
-typedef struct {
-    char text[96];
-} Phrase;
-
-PRINTF_LIKE(1) Phrase phrase_format(const char *format, ...);
-
 /* A share in percent, less any error of rounding: 1 - 0.9925 gets the digits that 0.0075 gets. */
 static inline double percent_of(double share) {
     return 100 * (round(1e12 * share) / 1e12);

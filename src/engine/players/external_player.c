@@ -64,7 +64,7 @@ static void fail(const ExternalPlayer *self, Cause cause, Violation *violation) 
 }
 
 static void fail_closed(ExternalPlayer *self, Violation *violation) {
-    const ChildFate fate = channel_fate(&self->channel);
+    const Phrase fate = channel_fate(&self->channel);
     const ChildEnd *end = &self->channel.end;
     const Cause cause = child_ran_out_of_memory(end) ? CAUSE_MEMORY
                         : end->short_of_processes    ? CAUSE_SHORTAGE
