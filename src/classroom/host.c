@@ -19,38 +19,32 @@
 
 enum { HOST_CLIENTS_MAX = 256 };
 
-static bool read_one_game(const json_t *local, HostConfig *config, Error *error) {
-    if (lenient_is_word(local, "Rando"))
-        config->local = "random";
-    else if (lenient_is_word(local, "Bopsy"))
-        config->local = "bop";
-    return config->local ||
-           lenient_expected("\"local\" to be \"Rando\" or \"Bopsy\"", local, error);
-}
-
-static bool read_tournament(const json_t *json, HostConfig *config, Error *error) {
-    const json_t *type = lenient_member(json, "type");
-    if (!lenient_read_setting(json, "players", 1, HOST_CLIENTS_MAX, &config->clients, error))
-        return false;
-    config->event = lenient_is_word(type, "round robin") ? EVENT_ROUND_ROBIN : EVENT_ELIMINATION;
-    return config->event == EVENT_ROUND_ROBIN || lenient_is_word(type, "single elimination") ||
-           lenient_expected("\"type\" to be \"round robin\" or \"single elimination\"", type,
-                            error);
-}
-
 bool host_read_config(const json_t *json, HostConfig *config, Error *error) {
     *config = (HostConfig){.event = EVENT_ONE_GAME, .clients = 1};
     const json_t *local = lenient_member(json, "local");
-    const bool is_tournament = lenient_member(json, "players") || lenient_member(json, "type");
-    if (is_tournament == (local != NULL))
+    const json_t *type = lenient_member(json, "type");
+    if ((lenient_member(json, "players") || type) == (local != NULL))
         return lenient_expected(HOST_CONFIG_SHAPES, json, error);
-    return (local ? read_one_game(local, config, error) : read_tournament(json, config, error)) &&
-           lenient_read_setting(json, "port", 0, UINT16_MAX, &config->port, error);
+    if (local) {
+        config->local = lenient_is_word(local, "Bopsy") ? "bop" : "random";
+        if (!lenient_is_word(local, "Bopsy") && !lenient_is_word(local, "Rando"))
+            return lenient_expected("\"local\" to be \"Rando\" or \"Bopsy\"", local, error);
+    } else {
+        if (!lenient_read_setting(json, "players", 1, HOST_CLIENTS_MAX, &config->clients, error))
+            return false;
+        config->event =
+            lenient_is_word(type, "round robin") ? EVENT_ROUND_ROBIN : EVENT_ELIMINATION;
+        if (config->event == EVENT_ELIMINATION && !lenient_is_word(type, "single elimination"))
+            return lenient_expected("\"type\" to be \"round robin\" or \"single elimination\"",
+                                    type, error);
+    }
+    return lenient_read_setting(json, "port", 0, UINT16_MAX, &config->port, error);
 }
 
 /* ---- Contestants, and one game between two ---- */
 
 typedef struct {
+    Player banned; /* takes its seat once it is a known cheat */
     Entrant *entrant;
     Guard guard; /* kept from game to game */
     char name[PLAYER_NAME_SIZE];
@@ -125,28 +119,14 @@ static void host_note_conduct(const Host *host, Contestant *contestant) {
                       cause_name(guard->violation.cause), guard->violation.reason);
 }
 
-/* Takes the seat of a known cheat, and forfeits as soon as it is asked its name. */
-typedef struct {
-    Player player;
-    const Violation *offence;
-} Disqualified;
-
-static const char *disqualified_name(Player *player, Violation *violation) {
-    const Violation *offence = ((const Disqualified *)player)->offence;
+/* A known cheat forfeits as soon as it is asked its name. */
+static const char *banned_name(Player *player, Violation *violation) {
+    const Violation *offence = &((const Contestant *)player)->offence;
     violation_set(violation, offence->cause, "it was already out: %.450s", offence->reason);
     return NULL;
 }
 
-static void disqualified_destroy(Player *player) {
-    free(player);
-}
-
-static void seat_disqualified(const Host *host, Contestant *cheat) {
-    static const PlayerMethods methods = {.name = disqualified_name,
-                                          .destroy = disqualified_destroy};
-    const Disqualified disqualified = {{.methods = &methods}, &cheat->offence};
-    guard_free(&cheat->guard);
-    guard_init(&cheat->guard, memory_copy(&disqualified, sizeof disqualified), host->rules.game);
+static void banned_destroy(Player *player) {
 }
 
 static void keep_move(void *moves, const State *state, Role role, const Reply *reply) {
@@ -157,13 +137,18 @@ static void keep_move(void *moves, const State *state, Role role, const Reply *r
  * contestants' guards on loan. */
 static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGame *game,
                          Block *block, Error *error) {
+    static const PlayerMethods banned = {.name = banned_name, .destroy = banned_destroy};
     Referee referee;
     referee_init(&referee, game->sides[ROLE_A]->entrant, game->sides[ROLE_B]->entrant, seed);
     referee_use_rules(&referee, rules);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        if (game->sides[role]->cheated)
-            seat_disqualified(host, game->sides[role]);
-        referee.guards[role] = game->sides[role]->guard;
+        Contestant *seated = game->sides[role];
+        if (seated->cheated) {
+            guard_free(&seated->guard);
+            seated->banned.methods = &banned;
+            guard_init(&seated->guard, &seated->banned, rules->game);
+        }
+        referee.guards[role] = seated->guard;
     }
     PlayedGame record = {0};
     const Observer observer = {.on_move = keep_move, .context = &block->moves};
@@ -184,9 +169,11 @@ static bool referee_game(Host *host, const Rules *rules, uint64_t seed, HostedGa
     return ok;
 }
 
-/* Nothing is known of a client but its name, so it has the event for a version: its games are
- * pooled within the event, and with no others. */
-static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Error *error) {
+/* The run is written only once its game is over, so that none is ever left to resume. Nothing is
+ * known of a client but its name, so it has the event for a version: its games are pooled within
+ * the event, and with no others. */
+static bool store_game(Host *host, const HostedGame *game, uint64_t seed, double seconds,
+                       const Block *block, Error *error) {
     AUTO(Plan) plan = plan_copy(&host->plan);
     PLAN_GIVE(&plan, seed, seed);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -197,19 +184,24 @@ static Run *plan_run(const Host *host, const HostedGame *game, uint64_t seed, Er
             .version = str_copy(contestant->entrant->strategy->outside ? host->uuid : NULL),
         };
     }
-    return match_settle(&(Runner){0}, &plan, NULL, error) ? run_new(&plan) : NULL;
-}
-
-/* The run is written only once its game is over, so that none is ever left to resume. */
-static bool store_game(Host *host, Run *run, const Block *block, Error *error) {
+    if (!match_settle(&(Runner){0}, &plan, NULL, error))
+        return false;
+    AUTO(Run) *run = run_new(&plan);
     run->origin = host->origin;
+    run->seconds = seconds;
     run->threads = 1;
     run->status = RUN_DONE;
     if (!store_save_run(host->store, run, error))
         return false;
     run_add_game(run, &block->games[0].result, 0);
     run->distinct_games = 1;
-    return store_commit(host->store, run, &(Batch){.blocks = block, .with_moves = true}, error);
+    if (!store_commit(host->store, run, &(Batch){.blocks = block, .with_moves = true}, error))
+        return false;
+    if (!host->quiet)
+        print_warning("%s beat %s (run %lld)", host_mention(host, game->winner).text,
+                      host_mention(host, game->sides[game->sides[ROLE_A] == game->winner]).text,
+                      (long long)run->id);
+    return true;
 }
 
 /* Tosses for sides, plays one game, and stores it as a run of its own. A known cheat forfeits
@@ -224,27 +216,8 @@ static bool hosted_game_play(Host *host, Contestant *one, Contestant *other, Hos
     origin_set_time(&host->origin);
     const double start = clock_seconds();
     Block *block = block_new(0, 1);
-    AUTO(Run) *run = referee_game(host, &host->rules, seed, game, block, error)
-                         ? plan_run(host, game, seed, error)
-                         : NULL;
-    if (run)
-        run->seconds = clock_seconds() - start;
-    const bool ok = run && store_game(host, run, block, error);
-    if (ok && !host->quiet)
-        print_warning("%s beat %s (run %lld)", host_mention(host, game->winner).text,
-                      host_mention(host, game->winner == one ? other : one).text,
-                      (long long)run->id);
-    block_free(block);
-    return ok;
-}
-
-/* Plays a forfeited game to its end, with `stand_in` for the cheat. That part is not stored. */
-static bool hosted_game_play_on(Host *host, HostedGame *game, Contestant *stand_in, Error *error) {
-    game->sides[game->sides[ROLE_A]->cheated ? ROLE_A : ROLE_B] = stand_in;
-    Rules rules = host->rules;
-    rules.initial = game->state;
-    Block *block = block_new(0, 1);
-    const bool ok = referee_game(host, &rules, rng_next(&host->rng) & SEED_MAX, game, block, error);
+    const bool ok = referee_game(host, &host->rules, seed, game, block, error) &&
+                    store_game(host, game, seed, clock_seconds() - start, block, error);
     block_free(block);
     return ok;
 }
@@ -257,41 +230,25 @@ static json_t *event_one_game(Host *host, Error *error) {
     HostedGame game;
     if (!local || !hosted_game_play(host, local, client, &game, error))
         return NULL;
-    if (client->cheated) {
+    if (client->cheated) { /* a stand-in plays the game to its end, and that part is not stored */
+        Rules rules = host->rules;
+        rules.initial = game.state;
         Contestant *stand_in = host_add(host, entrant_open, "random", "Malnati", error);
-        if (!stand_in || !hosted_game_play_on(host, &game, stand_in, error))
+        game.sides[game.sides[ROLE_B] == client] = stand_in;
+        Block *block = block_new(0, 1);
+        const bool ok = stand_in && referee_game(host, &rules, rng_next(&host->rng) & SEED_MAX,
+                                                 &game, block, error);
+        block_free(block);
+        if (!ok)
             return NULL;
     }
     return json_pack("{so}", "winner-name", json_from_text(game.winner->name));
 }
 
-/* `beat[i * count + j]` says that i won its game with j. A cheat keeps none of its wins, and every
- * honest player has one over it. */
-static size_t count_wins(const Host *host, const bool *beat, size_t player) {
-    size_t wins = 0;
-    for (size_t other = 0; other < host->count && !host->contestants[player].cheated; other++)
-        wins += beat[player * host->count + other] || host->contestants[other].cheated;
-    return wins;
-}
-
-/* Most wins first, and then in order of arrival. */
-static json_t *standings(const Host *host, const bool *beat) {
-    json_t *table = json_array();
-    for (size_t losses = 0; losses < host->count; losses++) {
-        const size_t wins = host->count - 1 - losses;
-        for (size_t player = 0; player < host->count; player++)
-            if (count_wins(host, beat, player) == wins)
-                json_array_append_new(
-                    table, json_pack("[o o o]", json_from_text(host->contestants[player].name),
-                                     json_from_count(wins), json_from_count(losses)));
-    }
-    return table;
-}
-
 static json_t *event_round_robin(Host *host, Error *error) {
     const size_t count = host->count;
     Contestant *players = host->contestants;
-    AUTO_FREE bool *beat = memory_new(count * count, sizeof *beat);
+    AUTO_FREE bool *beat = memory_new(count * count, sizeof *beat); /* by winner and loser */
     for (size_t one = 0; one < count; one++) {
         for (size_t other = one + 1; other < count; other++) {
             HostedGame game;
@@ -300,12 +257,23 @@ static json_t *event_round_robin(Host *host, Error *error) {
             beat[game.winner == &players[one] ? one * count + other : other * count + one] = true;
         }
     }
-    return standings(host, beat);
+    /* A cheat keeps none of its wins, and every honest player has one over it. */
+    size_t wins[HOST_CLIENTS_MAX] = {0};
+    for (size_t one = 0; one < count; one++)
+        for (size_t other = 0; other < count && !players[one].cheated; other++)
+            wins[one] += beat[one * count + other] || players[other].cheated;
+    json_t *table = json_array(); /* most wins first, and then in order of arrival */
+    for (size_t losses = 0; losses < count; losses++)
+        for (size_t one = 0; one < count; one++)
+            if (wins[one] + losses == count - 1)
+                json_array_append_new(table, json_pack("[o o o]", json_from_text(players[one].name),
+                                                       json_from_count(wins[one]),
+                                                       json_from_count(losses)));
+    return table;
 }
 
 /* The first half of the field meets the second, so no two fillers meet in the first round. */
 static json_t *event_elimination(Host *host, Error *error) {
-
     for (size_t number = 1; host->count & (host->count - 1); number++) {
         AUTO_FREE char *name = str_format("Filler %zu", number);
         if (!host_add(host, entrant_open, "random", name, error))
@@ -376,28 +344,22 @@ static void host_close(Host *host) {
     store_close(host->store);
     free(host->contestants);
 }
-
-static int await_client(const Host *host, Error *error) {
-    const double deadline = clock_seconds() + host->wait;
-    int socket = -1;
-    while ((socket = net_accept(host->listener)) < 0 && !net_ran_short() &&
-           !interrupt_requested() && clock_seconds() < deadline)
-        poll(&(struct pollfd){host->listener, POLLIN, 0}, 1, 100);
-    if (socket < 0 && interrupt_requested())
-        error_set(error, ERROR_INTERRUPTED, "interrupted");
-    else if (socket < 0 && net_ran_short())
-        error_set(error, ERROR_SYSTEM, "cannot admit a client: %s", strerror(errno));
-    else if (socket < 0)
-        error_set(error, ERROR_SYSTEM, "%zu of %u clients came, and no more for %g s; see --wait",
-                  host->count, host->config.clients, host->wait);
-    return socket;
-}
+CLEANUP_VALUE(Host, host_close);
 
 /* Until it gives a name of its own, a client goes by its number. */
 static bool admit_client(Host *host, Error *error) {
-    int socket = await_client(host, error);
-    if (socket < 0)
-        return false;
+    const double deadline = clock_seconds() + host->wait;
+    int socket = -1;
+    while ((socket = net_accept(host->listener)) < 0) {
+        if (interrupt_requested())
+            return FAIL_INTERRUPTED(error);
+        if (net_ran_short())
+            return FAIL_SYSTEM(error, "cannot admit a client: %s", strerror(errno));
+        if (clock_seconds() >= deadline)
+            return FAIL_SYSTEM(error, "%zu of %u clients came, and no more for %g s; see --wait",
+                               host->count, host->config.clients, host->wait);
+        poll(&(struct pollfd){host->listener, POLLIN, 0}, 1, 100);
+    }
     char spec[32];
     snprintf(spec, sizeof spec, "remote:client %zu", host->count + 1);
     Contestant *client = host_add(host, entrant_inspect, spec, strchr(spec, ':') + 1, error);
@@ -415,32 +377,25 @@ static bool admit_client(Host *host, Error *error) {
     return !interrupt_requested() || FAIL_INTERRUPTED(error);
 }
 
-/* Admits the clients and plays. Returns the result in the class's form, or NULL. */
-static json_t *host_hold(Host *host, Error *error) {
-    while (host->count < host->config.clients)
-        if (!admit_client(host, error))
-            return NULL;
-    net_close(&host->listener);
-    return host->config.event == EVENT_ONE_GAME      ? event_one_game(host, error)
-           : host->config.event == EVENT_ROUND_ROBIN ? event_round_robin(host, error)
-                                                     : event_elimination(host, error);
-}
-
+/* Admits the clients, plays, and prints the result in the class's form. */
 static Status host_run(const Args *args, Error *error) {
-    Host host = {
+    AUTO(Host) host = {
         .wait = WAIT_DEFAULT, .quiet = args_has(args, "quiet"), .plan = plan_new(), .listener = -1};
-    json_t *result = NULL;
-    if (read_plan(&host, args, error) && host_open(&host, args, error)) {
-        interrupt_catch();
-        puts("\"started\"");
-        fflush(stdout);
-        result = host_hold(&host, error);
-    }
-    host_close(&host);
-    if (!result)
+    if (!read_plan(&host, args, error) || !host_open(&host, args, error))
         return status_of(error);
-    print_json(result);
-    return STATUS_DONE;
+    interrupt_catch();
+    puts("\"started\"");
+    fflush(stdout);
+    while (host.count < host.config.clients)
+        if (!admit_client(&host, error))
+            return status_of(error);
+    net_close(&host.listener);
+    json_t *result = host.config.event == EVENT_ONE_GAME      ? event_one_game(&host, error)
+                     : host.config.event == EVENT_ROUND_ROBIN ? event_round_robin(&host, error)
+                                                              : event_elimination(&host, error);
+    if (result)
+        print_json(result);
+    return result ? STATUS_DONE : status_of(error);
 }
 
 static const Flag host_flags[] = {

@@ -17,18 +17,6 @@ static bool read_placement(const json_t *item, size_t points, unsigned *side, un
     return true;
 }
 
-static bool shift_checker(Backgammon *position, const json_t *item, Error *error) {
-    unsigned side = 0;
-    unsigned points[2] = {0};
-    if (!read_placement(item, 2, &side, points, error))
-        return false;
-    if (position->checkers[side][points[0]] == 0)
-        return lenient_expected("a move from a place where that colour has a checker", item, error);
-    position->checkers[side][points[0]]--;
-    position->checkers[side][points[1]]++;
-    return true;
-}
-
 static bool answer_board(const json_t *list, bool queries, Text *answer, Error *error) {
     const size_t count = json_array_size(list);
     if (count < 1U + queries)
@@ -37,15 +25,21 @@ static bool answer_board(const json_t *list, bool queries, Text *answer, Error *
     Backgammon position;
     if (!class_read_checkers(json_array_get(list, 0), &position, error))
         return false;
-    for (size_t i = 1; i < count - queries; i++)
-        if (!shift_checker(&position, json_array_get(list, i), error))
-            return FAIL_WITHIN(error, "move %zu: ", i);
     unsigned side = 0;
-    unsigned point = 0;
+    unsigned points[2] = {0};
+    for (size_t i = 1; i < count - queries; i++) {
+        const json_t *item = json_array_get(list, i);
+        if (!read_placement(item, 2, &side, points, error) ||
+            !(position.checkers[side][points[0]] ||
+              lenient_expected("a move from a place where that colour has a checker", item, error)))
+            return FAIL_WITHIN(error, "move %zu: ", i);
+        position.checkers[side][points[0]]--;
+        position.checkers[side][points[1]]++;
+    }
     if (!queries)
         class_write_board(&position, answer);
-    else if (read_placement(json_array_get(list, count - 1), 1, &side, &point, error))
-        text_format(answer, "%d", position.checkers[side][point]);
+    else if (read_placement(json_array_get(list, count - 1), 1, &side, points, error))
+        text_format(answer, "%d", position.checkers[side][points[0]]);
     else
         return FAIL_WITHIN(error, "query: ");
     return true;

@@ -26,16 +26,16 @@ static void require_playable(const Description *description, const Game *game) {
 
 void fuzz_answers(char *input, size_t size) {
     json_t *about = json_loads(fuzz_take_line(&input), 0, NULL);
-    const char **choices[OPTIONS_MAX] = {0};
+
     LoadedGame loaded = {.game.roll = json_flag_at(about, "chance") ? roll_nothing : NULL};
     Description description = {0};
     Error error;
-    const bool introduced = answers_read_about(about, &loaded, choices, &error);
+    const bool introduced = answers_read_about(about, &loaded, &error);
     if (introduced)
         option_parse(loaded.options, loaded.name, "", (OptionValue[OPTIONS_MAX]){0}, &error);
     while (introduced && *input) {
         json_t *answer = json_loads(fuzz_take_line(&input), 0, NULL);
-        if (answers_read_description(answer, &loaded.game, &description, &error) == FAULT_NONE)
+        if (answers_read_description(answer, &loaded.game, &description, &error))
             require_playable(&description, &loaded.game);
         int8_t cells[BOARD_SIZE_MAX];
         REQUIRE(board_size(answers_read_board(answer, cells)) <= BOARD_SIZE_MAX);
@@ -43,7 +43,7 @@ void fuzz_answers(char *input, size_t size) {
     }
     description_free(&description);
     for (size_t i = 0; i < OPTIONS_MAX; i++)
-        free(choices[i]);
-    free(loaded.instructions);
+        free(loaded.choices[i]);
+    text_free(&loaded.instructions);
     json_decref(about);
 }

@@ -1,7 +1,7 @@
 #include "engine/game/book.h"
 
-#include "base/utf8.h"
 #include "engine/game/registry.h"
+#include "engine/game/span.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -11,36 +11,32 @@
 
 enum { TEXT_PROBE = 4096 };
 
-static Book *blank_book(const char *path) {
-    Book *book = memory_new(1, sizeof *book);
-    *book = (Book){.holders = 1, .path = str_copy(path)};
-    return book;
+Book *book_in_file(const char *path, uint64_t hash, size_t lines) {
+    return memory_copy(&(Book){.path = str_copy(path), .hash = hash, .lines = lines, .holders = 1},
+                       sizeof(Book));
 }
 
 Book *book_new(char *text) {
-    Book *book = blank_book(NULL);
+    Book *book = book_in_file(NULL, hash_string(0, text), 0);
     book->text = text;
     book->size = strlen(text);
-    book->hash = book->latest_hash = hash_string(0, text);
+    book->latest_hash = book->hash;
     return book;
 }
 
 static bool map_file(Book *book, Error *error) {
     struct stat status;
-    const int file = open(book->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    AUTO_CLOSE int file = open(book->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     void *text = file >= 0 && fstat(file, &status) == 0
                      ? mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0)
                      : MAP_FAILED;
-    if (text == MAP_FAILED) {
-        error_set(error, ERROR_INPUT, "cannot read %s: %s", book->path,
-                  errno == EINVAL ? "it is empty" : strerror(errno));
-        if (file >= 0)
-            close(file);
-        return false;
-    }
+    if (text == MAP_FAILED)
+        return FAIL_INPUT(error, "cannot read %s: %s", book->path,
+                          errno == EINVAL ? "it is empty" : strerror(errno));
     book->text = text;
     book->size = (size_t)status.st_size;
     book->file = file;
+    file = -1;
     book->written = status.st_mtim;
     return true;
 }
@@ -49,11 +45,6 @@ static void unmap_file(Book *book) {
     munmap(book->text, book->size);
     close(book->file);
     book->text = NULL;
-}
-
-static bool is_plain_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && !database_files_include(path);
 }
 
 /* Such a book is entries of 16 bytes, sorted by their first 8. No text has two zeros running. */
@@ -68,39 +59,34 @@ static bool is_polyglot(const char *bytes, size_t size) {
     return true;
 }
 
-static bool check_text(const Book *book, const char *path, Error *error) {
-    if (is_polyglot(book->text, book->size))
-        return FAIL_INPUT(error,
-                          "%s is a Polyglot book, which holds moves to choose from and no "
-                          "openings; give one in PGN or EPD",
-                          path);
-    return !memchr(book->text, '\0', book->size < TEXT_PROBE ? book->size : TEXT_PROBE) ||
-           FAIL_INPUT(error, "%s:1: this is not plain text; unpack it, or save it as UTF-8", path);
-}
-
 Book *book_read(const char *path, Error *error) {
     Error refusal;
     char *text = file_read_text(path, BOOK_SIZE_MAX, &refusal);
     if (text)
         return book_new(text);
-    AUTO_FREE char *whole_path = is_plain_file(path) ? realpath(path, NULL) : NULL;
+    struct stat status;
+    const bool is_plain = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    AUTO_FREE char *whole_path =
+        is_plain && !database_files_include(path) ? realpath(path, NULL) : NULL;
     if (!whole_path) {
         *error = refusal;
         return NULL;
     }
     file_note_input(whole_path);
-    AUTO(Book) *book = blank_book(whole_path);
-    if (!map_file(book, error) || !check_text(book, path, error))
+    AUTO(Book) *book = book_in_file(whole_path, 0, 0);
+    if (!map_file(book, error))
         return NULL;
+    if (memchr(book->text, '\0', book->size < TEXT_PROBE ? book->size : TEXT_PROBE)) {
+        error_set(error, ERROR_INPUT,
+                  is_polyglot(book->text, book->size)
+                      ? "%s is a Polyglot book, which holds moves to choose from and no openings; "
+                        "give one in PGN or EPD"
+                      : "%s:1: this is not plain text; unpack it, or save it as UTF-8",
+                  path);
+        return NULL;
+    }
     book->hash = hash_bytes(0, book->text, book->size);
     return TAKE(book);
-}
-
-Book *book_in_file(const char *path, uint64_t hash, size_t lines) {
-    Book *book = blank_book(path);
-    book->hash = hash;
-    book->lines = lines;
-    return book;
 }
 
 json_t *book_to_json(const Book *book) {
@@ -160,18 +146,14 @@ uint64_t book_hash_from(Book *book, uint64_t hash) {
 
 /* ---- Entries ---- */
 
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Books get joined, so a byte order mark may come anywhere, and it begins a line. */
 bool book_next_line(const char *text, size_t size, size_t *start, size_t *end) {
     static const char mark[] = BYTE_ORDER_MARK;
     static const char empty_cell[] = "\"\"\n"; /* of a spreadsheet */
     for (size_t at = *end; at < size; at = *end) {
-        const bool at_mark = starts_with(text + at, size - at, mark);
-        if (at_mark || isspace((unsigned char)text[at])) {
-            *end = at + (at_mark ? strlen(mark) : 1);
+        Span rest = {text + at, text + size};
+        if (span_skip(&rest, mark) || isspace((unsigned char)*rest.at++)) {
+            *end = (size_t)(rest.at - text);
             continue;
         }
         const char *line_end = memchr(text + at, '\n', size - at);
@@ -180,7 +162,7 @@ bool book_next_line(const char *text, size_t size, size_t *start, size_t *end) {
             memchr(text + at, *mark, length) ? memmem(text + at, length, mark, strlen(mark)) : NULL;
         *start = at;
         *end = joint ? (size_t)(joint - text) : at + length;
-        if (text[at] != '#' && !starts_with(text + at, size - at, empty_cell))
+        if (text[at] != '#' && !span_skip(&(Span){text + at, text + size}, empty_cell))
             return true;
     }
     return false;
@@ -218,16 +200,12 @@ void book_cut_for(Book *book, const char *game) {
     book->lines = book->starts.count;
 }
 
-/* A mapping shows what is written to its file, and to read past a new end would be fatal. */
-static bool is_untouched(const Book *book) {
-    struct stat now;
-    return fstat(book->file, &now) == 0 && (size_t)now.st_size == book->size &&
-           now.st_mtim.tv_sec == book->written.tv_sec &&
-           now.st_mtim.tv_nsec == book->written.tv_nsec;
-}
-
 bool book_entry(const Book *book, size_t index, const char **text, size_t *length, Error *error) {
-    if (book->path && !is_untouched(book))
+    /* A mapping shows what is written to its file, and to read past a new end would be fatal. */
+    struct stat now;
+    if (book->path && (fstat(book->file, &now) != 0 || (size_t)now.st_size != book->size ||
+                       now.st_mtim.tv_sec != book->written.tv_sec ||
+                       now.st_mtim.tv_nsec != book->written.tv_nsec))
         return FAIL_INPUT(error, "%s was written to while it was in use", book->path);
     size_t start = book->starts.items[index];
     size_t end = start;

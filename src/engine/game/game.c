@@ -31,11 +31,6 @@ Roll game_draw_by_weight(const Game *game, const State *state, Rng *rng) {
     return chances[drawn].roll;
 }
 
-void game_numbered_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                              void *context) {
-    game_visit_range(0, game->most_moves, visit, context);
-}
-
 static void count_from(const Game *game, const State *state, int depth, uint64_t *nodes,
                        Move *moves) {
     perft_level(game, state, depth, nodes, moves, count_from);

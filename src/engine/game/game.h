@@ -138,7 +138,8 @@ struct Game {
     const char *(*check)(const Game *game, const State *state, Move move);
 
     /* Brute force for `arena verify`: visits every move that could conceivably be legal, with no
-     * help from `generate`, and leaves it to `check` to say which are. */
+     * help from `generate`, and leaves it to `check` to say which are. Without it, those are the
+     * numbers up to `most_moves`. */
     void (*candidates)(const Game *game, const State *state, MoveVisitor *visit, void *context);
 
     /* Plays a legal move. */
@@ -382,11 +383,7 @@ static inline int game_playout(const Game *game, State *state, Move *moves, Rng 
     return loops ? loops->playout(state, moves, rng) : game_play_out(game, state, moves, rng);
 }
 
-/* `candidates` for a game whose moves are the numbers below `most_moves`. */
-void game_numbered_candidates(const Game *game, const State *state, MoveVisitor *visit,
-                              void *context);
-
-/* For other `candidates`. */
+/* For `candidates`. */
 static inline void game_visit_range(Move first, Move last, MoveVisitor *visit, void *context) {
     for (Move move = first; move <= last; move++)
         visit(context, move);

@@ -17,11 +17,10 @@ typedef enum {
 
 typedef struct OptionValue OptionValue;
 
-/* Options come in arrays that end with {0}. */
+/* Options come in arrays that end with {0}. A row begins with the first three members. */
 typedef struct {
     const char *key;
     OptionType type;
-    bool of_stakes;       /* it means nothing to a player that ignores the stakes */
     const char *fallback; /* the default, as a user would write it; NULL for none */
     const char *help;
     int64_t low, high;
@@ -29,6 +28,7 @@ typedef struct {
     /* In place of `fallback`, for a number or a switch whose default depends on the options before
      * it. */
     double (*usual)(const OptionValue *values);
+    bool of_stakes; /* it means nothing to a player that ignores the stakes */
 } Option;
 
 struct OptionValue {

@@ -63,7 +63,6 @@ const Game *game_find(const char *name, Error *error) {
             return *game;
         suggest_offer(&suggestion, (*game)->name);
     }
-    error_set(error, ERROR_INPUT, "unknown game \"%s\"", name);
-    suggest_hint(&suggestion, error);
+    (void)FAIL_SUGGESTING(&suggestion, error, "unknown game \"%s\"", name);
     return NULL;
 }

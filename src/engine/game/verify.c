@@ -2,49 +2,38 @@
 
 #include "base/vector.h"
 
-/* A move and what makes it the same as another: itself, or the position that it reaches. */
+/* A legal move and what makes it the same as another: itself, or the position that it reaches. */
 typedef struct {
     uint64_t identity;
     Move move;
-} KeyedMove;
+    bool generated; /* and not found by brute force */
+} Finding;
 
 typedef struct {
     const Game *game;
     const State *state;
-    KeyedMove *items; /* it is a vector */
-    size_t count, capacity;
-} MoveSet;
+    bool generated;
+    VECTOR(Finding) findings;
+} Search;
 
 static void add_if_legal(void *context, Move move) {
-    MoveSet *set = context;
-    if (game_check(set->game, set->state, move))
+    Search *search = context;
+    if (game_check(search->game, search->state, move))
         return;
-    KeyedMove entry = {move, move};
-    if (set->game->moves_by_result) {
+    Finding *finding = vector_add(&search->findings, (Finding){move, move, search->generated});
+    if (search->game->moves_by_result) {
         State after;
-        game_after(set->game, &after, set->state, move);
-        entry.identity = game_hash_state(set->game, &after);
+        game_after(search->game, &after, search->state, move);
+        finding->identity = game_hash_state(search->game, &after);
     }
-    vector_add(set, entry);
 }
 
 static int by_identity(const void *left, const void *right) {
-    const uint64_t a = ((const KeyedMove *)left)->identity;
-    const uint64_t b = ((const KeyedMove *)right)->identity;
-    return (a > b) - (a < b);
-}
-
-static void sort(MoveSet *set) {
-    if (set->items)
-        qsort(set->items, set->count, sizeof(KeyedMove), by_identity);
-}
-
-static bool contains(const MoveSet *set, const KeyedMove *entry) {
-    return set->items && bsearch(entry, set->items, set->count, sizeof *entry, by_identity);
-}
-
-static bool repeats(const MoveSet *set, size_t at) {
-    return at > 0 && set->items[at].identity == set->items[at - 1].identity;
+    const Finding *a = left;
+    const Finding *b = right;
+    return a->identity == b->identity  ? b->generated - a->generated
+           : a->identity > b->identity ? 1
+                                       : -1;
 }
 
 static void note(Verification *result, FlawKind kind, const State *state, Move move) {
@@ -54,31 +43,33 @@ static void note(Verification *result, FlawKind kind, const State *state, Move m
 }
 
 void verify_position(const Game *game, const State *state, Verification *result) {
-    MoveSet generated = {.game = game, .state = state};
-    MoveSet legal = generated;
+    Search search = {game, state, .generated = true};
     AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = game_generate(game, state, moves);
+    vector_reserve(&search.findings, count + 1);
     for (size_t i = 0; i < count; i++) {
         if (game_check(game, state, moves[i]))
             note(result, FLAW_EXTRA, state, moves[i]);
-        add_if_legal(&generated, moves[i]);
+        add_if_legal(&search, moves[i]);
     }
-    game->candidates(game, state, add_if_legal, &legal);
-    sort(&generated);
-    sort(&legal);
-    for (size_t i = 0; i < generated.count; i++) {
-        if (repeats(&generated, i))
-            note(result, FLAW_DUPLICATE, state, generated.items[i].move);
-        else if (!contains(&legal, &generated.items[i]))
-            note(result, FLAW_EXTRA, state, generated.items[i].move);
+    search.generated = false;
+    if (game->candidates)
+        game->candidates(game, state, add_if_legal, &search);
+    else
+        game_visit_range(0, game->most_moves, add_if_legal, &search);
+    /* Each run of like moves must be one that was generated, and then some that were not. */
+    qsort(search.findings.items, search.findings.count, sizeof(Finding), by_identity);
+    vector_for (at, &search.findings) {
+        const bool first = at == search.findings.items || at[-1].identity != at->identity;
+        const bool last = at == vector_last(&search.findings) || at[1].identity != at->identity;
+        if (first != at->generated)
+            note(result, first ? FLAW_MISSING : FLAW_DUPLICATE, state, at->move);
+        if (last && at->generated)
+            note(result, FLAW_EXTRA, state, at->move);
     }
-    for (size_t i = 0; i < legal.count; i++)
-        if (!repeats(&legal, i) && !contains(&generated, &legal.items[i]))
-            note(result, FLAW_MISSING, state, legal.items[i].move);
     result->positions++;
     result->moves += count;
-    free(generated.items);
-    free(legal.items);
+    vector_free(&search.findings);
 }
 
 Verification verify_game(const Rules *rules, uint64_t seed, uint64_t positions) {

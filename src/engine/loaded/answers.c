@@ -41,25 +41,21 @@ static json_t *member(const json_t *object, const char *key) {
     return json_is_null(value) ? NULL : value;
 }
 
-static GameFault refuse(GameFault fault, const char *key, const json_t *value, const char *wanted,
-                        Error *error) {
-    AUTO_FREE char *given = value ? json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) : NULL;
-    error_set(error, ERROR_SYSTEM, "its \"%s\" is %.80s, and must be %s", key,
-              given ? given : "missing", wanted);
-
-    return fault;
+static bool refuse(ErrorKind kind, const json_t *answer, const char *key, const char *wanted,
+                   Error *error) {
+    AUTO_FREE char *given = member(answer, key)
+                                ? json_dumps(member(answer, key), JSON_COMPACT | JSON_ENCODE_ANY)
+                                : NULL;
+    error_set(error, kind, "its \"%s\" is %.80s, and must be %s", key, given ? given : "missing",
+              wanted);
+    return false;
 }
 
-static GameFault add_choice(Description *description, const char *text, Chance chance,
-                            Error *error) {
+static bool add_choice(Description *description, const char *text, Chance chance, Error *error) {
     const char *flaw = loaded_judge_text(text, MOVE_TEXT_SIZE - 1);
-    if (flaw) {
-        error_set(error, ERROR_SYSTEM, "the move \"%.80s\" %s", text, flaw);
-        return FAULT_RULES;
-    }
     vector_add(&description->choices, (Choice){(uint32_t)description->texts.length, chance});
     text_add_bytes(&description->texts, text, strlen(text) + 1);
-    return FAULT_NONE;
+    return !flaw || FAIL_INPUT(error, "the move \"%.80s\" %s", text, flaw);
 }
 
 static int by_text(const void *left, const void *right, void *texts) {
@@ -67,111 +63,96 @@ static int by_text(const void *left, const void *right, void *texts) {
                       (const char *)texts + ((const Choice *)right)->text_at);
 }
 
-static GameFault put_in_order(Description *description, Error *error) {
+static bool put_in_order(Description *description, Error *error) {
     qsort_r(description->choices.items, description->choices.count, sizeof(Choice), by_text,
             description->texts.bytes);
     for (size_t i = 0; i < description->choices.count; i++) {
-        const Move *move = vector_add(&description->moves,
-                                      answers_encode_move(description_choice(description, i)));
-        if (i > 0 && *move == move[-1]) {
-            error_set(error, ERROR_SYSTEM, LOADED_TWICE, description_choice(description, i));
-            return FAULT_RULES;
-        }
+        const char *text = description_choice(description, i);
+        const Move *move = vector_add(&description->moves, answers_encode_move(text));
+        if (i > 0 && *move == move[-1])
+            return FAIL_INPUT(error, LOADED_TWICE, text);
     }
-    return FAULT_NONE;
+    return true;
 }
 
-static GameFault read_chances(json_t *chances, const Game *game, Description *description,
-                              Error *error) {
+static bool read_chances(const json_t *answer, const Game *game, Description *description,
+                         Error *error) {
+    json_t *chances = member(answer, "chances");
     description->turn = (Turn){0, PHASE_ROLL};
     if (!game->roll)
-        return refuse(FAULT_RULES, "chances", chances, "left out, unless \"about\" says \"chance\"",
+        return refuse(ERROR_INPUT, answer, "chances", "left out, unless \"about\" says \"chance\"",
                       error);
     if (json_object_size(chances) - 1 >= CHANCES_MAX)
-        return refuse(FAULT_RULES, "chances", chances, "an object of 1 to 256 outcomes", error);
+        return refuse(ERROR_INPUT, answer, "chances", "an object of 1 to 256 outcomes", error);
     const char *outcome = NULL;
     json_t *value = NULL;
     json_object_foreach (chances, outcome, value) {
         int64_t weight = 0;
         const Roll roll = (Roll)strtoul(outcome, NULL, 10);
-        const GameFault fault =
-            str_equal(outcome, roll_text(game, roll).text) &&
-                    read_whole(value, 1, UINT16_MAX, &weight)
-                ? add_choice(description, outcome, (Chance){roll, (uint16_t)weight}, error)
-                : refuse(FAULT_RULES, "chances", chances,
-                         "whole numbers: outcomes from 0 and weights from 1, both to 65,535",
-                         error);
-        if (fault != FAULT_NONE)
-            return fault;
+        if (!str_equal(outcome, roll_text(game, roll).text) ||
+            !read_whole(value, 1, UINT16_MAX, &weight))
+            return refuse(ERROR_INPUT, answer, "chances",
+                          "whole numbers: outcomes from 0 and weights from 1, both to 65,535",
+                          error);
+        add_choice(description, outcome, (Chance){roll, (uint16_t)weight}, error);
     }
     return put_in_order(description, error);
 }
 
-static GameFault read_moves(const json_t *answer, Description *description, Error *error) {
+static bool read_moves(const json_t *answer, Description *description, Error *error) {
     const json_t *moves = member(answer, "moves");
     int64_t side = 0;
     if (!read_whole(member(answer, "turn"), 0, 1, &side))
-        return refuse(FAULT_BREAKDOWN, "turn", member(answer, "turn"),
-                      "0 or 1 until there is a \"result\"", error);
+        return refuse(ERROR_SYSTEM, answer, "turn", "0 or 1 until there is a \"result\"", error);
     description->turn = (Turn){(uint8_t)side, PHASE_MOVE};
     const size_t count = json_array_size(moves);
-    if (json_is_array(moves) && count - 1 >= LOADED_MOVES_MAX) {
-        if (count == 0)
-            error_set(error, ERROR_SYSTEM, LOADED_NO_MOVE);
-        else
-            error_set(error, ERROR_SYSTEM, LOADED_TOO_MANY, count);
-        return FAULT_RULES;
-    }
+    if (json_is_array(moves) && count - 1 >= LOADED_MOVES_MAX)
+        return count ? FAIL_INPUT(error, LOADED_TOO_MANY, count)
+                     : FAIL_INPUT(error, LOADED_NO_MOVE);
     for (size_t i = 0; i == 0 || i < count; i++) {
         const char *text = json_string_value(json_array_get(moves, i));
-        const GameFault fault =
-            text ? add_choice(description, text, (Chance){0}, error)
-                 : refuse(FAULT_BREAKDOWN, "moves", moves, "a list of strings", error);
-        if (fault != FAULT_NONE)
-            return fault;
+        if (!text)
+            return refuse(ERROR_SYSTEM, answer, "moves", "a list of strings", error);
+        if (!add_choice(description, text, (Chance){0}, error))
+            return false;
     }
     return put_in_order(description, error);
 }
 
-static GameFault read_prospects(const json_t *answer, const Game *game, Description *description,
-                                Error *error) {
+static bool read_prospects(const json_t *answer, const Game *game, Description *description,
+                           Error *error) {
     const json_t *result = member(answer, "result");
     const json_t *value = member(answer, "value");
+    const int most = game->most_points;
     int64_t score = 0;
-    if (result && !read_whole(result, -game->most_points, game->most_points, &score)) {
-        refuse(FAULT_RULES, "result", result, "a whole number", error);
-        error_append(error, " from %d to %d, unless it gives a larger most_points",
-                     -game->most_points, game->most_points);
-        return FAULT_RULES;
+    if (result && !read_whole(result, -most, most, &score)) {
+        refuse(ERROR_INPUT, answer, "result", "a whole number", error);
+        error_append(error, " from %d to %d, unless it gives a larger most_points", -most, most);
+        return false;
     }
     if (!result && value && !read_whole(value, 1 - VALUE_LIMIT, VALUE_LIMIT - 1, &score))
-        return refuse(FAULT_RULES, "value", value, "a whole number from -9,999 to 9,999", error);
+        return refuse(ERROR_INPUT, answer, "value", "a whole number from -9,999 to 9,999", error);
     description->score = (int)score;
     description->turn = (Turn){0, PHASE_OVER};
-    if (result)
-        return FAULT_NONE;
-    json_t *chances = member(answer, "chances");
-    return chances ? read_chances(chances, game, description, error)
-                   : read_moves(answer, description, error);
+    return result || (member(answer, "chances") ? read_chances(answer, game, description, error)
+                                                : read_moves(answer, description, error));
 }
 
-GameFault answers_read_description(const json_t *answer, const Game *game, Description *description,
-                                   Error *error) {
+bool answers_read_description(const json_t *answer, const Game *game, Description *description,
+                              Error *error) {
     const char *position = json_text_at(answer, "position");
     if (!position)
-        return refuse(FAULT_BREAKDOWN, "position", member(answer, "position"), "a string", error);
+        return refuse(ERROR_SYSTEM, answer, "position", "a string", error);
     const char *flaw = loaded_judge_text(position, LOADED_TEXT_MAX);
-    if (flaw) {
-        error_set(error, ERROR_SYSTEM, "the position \"%.100s\" %s", position, flaw);
-        return FAULT_RULES;
-    }
+    if (flaw)
+        return FAIL_INPUT(error, "the position \"%.100s\" %s", position, flaw);
     text_clear(&description->texts);
     text_add_bytes(&description->texts, position, strlen(position) + 1);
     description->choices.count = description->moves.count = 0;
-    const GameFault fault = read_prospects(answer, game, description, error);
-    if (fault != FAULT_NONE)
-        error_append(error, "; position \"%s\"", position);
-    return fault;
+    if (read_prospects(answer, game, description, error))
+        return true;
+    error_append(error, "; position \"%s\"", position);
+    return false;
 }
 
 /* Reads `value`, whose lists must have the `sizes` up to `end`, and moves `*cells` on. */
@@ -202,56 +183,49 @@ BoardShape answers_read_board(const json_t *answer, int8_t cells[BOARD_SIZE_MAX]
                : (BoardShape){0};
 }
 
-static bool read_choices(const json_t *list, Option *option, const char ***choices) {
-    option->type = OPTION_CHOICE;
-    option->choices = *choices = memory_new(json_array_size(list) + 1, sizeof(char *));
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (!((*choices)[i] = json_string_value(json_array_get(list, i))))
-            return false;
-    return json_array_size(list) > 0;
-}
-
 /* The type of an option is that of its default. */
-static bool read_option(const json_t *entry, LoadedGame *loaded, const char ***choices,
-                        Error *error) {
+static bool read_option(json_t *entry, LoadedGame *loaded, const char ***choices, Error *error) {
     const json_t *usual = member(entry, "default");
     const json_t *low = member(entry, "low");
     const json_t *high = member(entry, "high");
-    Option option = {.key = json_text_at(entry, "key"), .low = -INT32_MAX, .high = INT32_MAX};
+    const json_t *list = member(entry, "choices");
+    Option option = {json_text_at(entry, "key"), OPTION_INTEGER, json_string_value(usual),
+                     .low = -INT32_MAX, .high = INT32_MAX};
     int64_t number = 0;
     bool ok = true;
     if (json_is_boolean(usual)) {
         option.type = OPTION_SWITCH;
         option.fallback = json_is_true(usual) ? "on" : "off";
     } else if (json_is_string(usual)) {
-        option.type = OPTION_TEXT;
-        option.fallback = json_string_value(usual);
-        ok = !member(entry, "choices") || read_choices(member(entry, "choices"), &option, choices);
+        option.type = list ? OPTION_CHOICE : OPTION_TEXT;
+        option.choices = *choices = memory_new(json_array_size(list) + 1, sizeof(char *));
+        for (size_t i = 0; ok && list && (i == 0 || i < json_array_size(list)); i++)
+            ok = ((*choices)[i] = json_string_value(json_array_get(list, i))) != NULL;
     } else {
         ok = read_whole(usual, -WHOLE_MAX, WHOLE_MAX, &number) &&
              (!low || read_whole(low, -WHOLE_MAX, WHOLE_MAX, &option.low)) &&
              (!high || read_whole(high, -WHOLE_MAX, WHOLE_MAX, &option.high));
     }
-    if (ok)
-        return loaded_add_option(loaded, option, number, error);
-    refuse(FAULT_BREAKDOWN, "options", entry,
-           "a key with a default that is a whole number, true, false or a string", error);
-    return false;
+    json_auto_t *blamed = json_pack("{sO}", "options", entry);
+    return ok ? loaded_add_option(loaded, option, number, error)
+              : refuse(ERROR_SYSTEM, blamed, "options",
+                       "a key with a default that is a whole number, true, false or a string",
+                       error);
 }
 
-bool answers_read_about(const json_t *answer, LoadedGame *loaded, const char **choices[OPTIONS_MAX],
-                        Error *error) {
-    Introduction introduction = {json_text_at(answer, "name"), json_text_at(answer, "instructions"),
-                                 1, PROGRAM_TEXT_AT + LOADED_TEXT_MAX + 1};
-    const json_t *most = member(answer, "most_points");
-    if (most && !read_whole(most, 1, POINTS_LIMIT, &introduction.most_points))
-        introduction.most_points = -1;
+bool answers_read_about(const json_t *answer, LoadedGame *loaded, Error *error) {
+    int64_t most = 1;
+    if (member(answer, "most_points") &&
+        !read_whole(member(answer, "most_points"), 1, POINTS_LIMIT, &most))
+        most = -1;
     const json_t *options = member(answer, "options");
     if (options && (!json_is_array(options) || json_array_size(options) > OPTIONS_MAX))
         return FAIL_INPUT(error, "its \"options\" must be a list of at most %d", OPTIONS_MAX);
-    bool ok = loaded_introduce(loaded, &introduction, error);
+    bool ok =
+        loaded_introduce(loaded, json_text_at(answer, "name"), json_text_at(answer, "instructions"),
+                         most, PROGRAM_TEXT_AT + LOADED_TEXT_MAX + 1, error);
     for (size_t i = 0; ok && i < json_array_size(options); i++)
-        ok = read_option(json_array_get(options, i), loaded, &choices[i], error);
+        ok = read_option(json_array_get(options, i), loaded, &loaded->choices[i], error);
     loaded->has_checker = json_flag_at(answer, "check");
     return ok;
 }

@@ -31,14 +31,12 @@ static inline const char *description_choice(const Description *description, siz
 
 void description_free(Description *description);
 
-/* Returns FAULT_NONE, or how bad the `error` is. The error names the position, if there is one. */
-GameFault answers_read_description(const json_t *answer, const Game *game, Description *description,
-                                   Error *error);
+/* An ERROR_INPUT is a fault in the rules, and any other a breakdown. It names the position. */
+bool answers_read_description(const json_t *answer, const Game *game, Description *description,
+                              Error *error);
 
-/* Fills in what the answer to "about" says. The options' strings stay in `answer`. `choices` gets
- * the lists of choices, each to be freed. */
-bool answers_read_about(const json_t *answer, LoadedGame *loaded, const char **choices[OPTIONS_MAX],
-                        Error *error);
+/* Fills in what the answer to "about" says. The options' strings stay in `answer`. */
+bool answers_read_about(const json_t *answer, LoadedGame *loaded, Error *error);
 
 /* The shape has no cells if the answer to "board" will not do. */
 BoardShape answers_read_board(const json_t *answer, int8_t cells[BOARD_SIZE_MAX]);

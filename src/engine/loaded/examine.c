@@ -21,7 +21,7 @@ typedef struct {
     const State *state; /* that is being examined, */
     Move *moves;        /* and its moves */
     size_t count;
-    Move *scratch;
+
     Map strangers;      /* the set of moves of all positions so far, as text */
     uint32_t offered;   /* wrong moves in the last position, or so far in this */
     uint32_t chance_in; /* one in so many is tried */
@@ -47,20 +47,18 @@ static uint64_t hash_answers(const Examination *self, const State *state) {
     int8_t cells[BOARD_SIZE_MAX];
     if (game->board)
         value = hash_bytes(value, cells, board_size(game->board(game, state, cells)));
-    return hash_bytes(value, self->scratch,
-                      game_generate(game, state, self->scratch) * sizeof(Move));
+    return hash_bytes(value, self->moves, game_generate(game, state, self->moves) * sizeof(Move));
 }
 
 static uint64_t hash_sequel(const Game *game, const Sample *sample) {
-    State after;
-    game_copy(game, &after, &sample->state);
+    State after = sample->state;
     take_step(game, &after, sample->step);
     return game_hash_state(game, &after);
 }
 
 static void forget(const Examination *self, bool process) {
     if (self->loaded->forget)
-        self->loaded->forget(self->loaded, process);
+        self->loaded->forget(self->game, process);
 }
 
 static void ask_again(const Examination *self, const Sample *sample) {
@@ -71,21 +69,16 @@ static void ask_again(const Examination *self, const Sample *sample) {
 
 static void examine_position_text(const Examination *self) {
     const Game *game = self->game;
-    char text[STATE_TEXT_SIZE];
-    game_format_state(game, self->state, text);
-    State read;
-    game_copy(game, &read, &self->rules->initial);
+    State read = self->rules->initial;
     Error error;
-    if (!game->parse_state(game, text, &read, &error)) {
+    if (!game->parse_state(game, state_text(game, self->state).text, &read, &error))
         loaded_fail_at(game, self->state, "it cannot read back a position that it wrote: %.300s",
                        error.message);
-    } else if (!game_same_state(game, self->state, &read)) {
-        game_format_state(game, &read, text);
+    else if (!game_same_state(game, self->state, &read))
         loaded_fail_at(game, self->state,
                        "a position does not survive being written and read back; it comes back as "
                        "\"%.300s\", or differs in something that its text leaves out",
-                       text);
-    }
+                       state_text(game, &read).text);
 }
 
 static void examine_move(Examination *self, size_t index) {
@@ -151,8 +144,7 @@ static Roll examine_chances(Examination *self) {
 /* Returns the step to take from there. */
 static Move examine_position(Examination *self, const State *state, Verification *result) {
     self->state = state;
-    Sample sample = {0};
-    game_copy(self->game, &sample.state, state);
+    Sample sample = {.state = *state};
     if (state->turn.phase != PHASE_OVER)
         sample.step =
             state->turn.phase == PHASE_MOVE ? examine_moves(self, result) : examine_chances(self);
@@ -174,25 +166,19 @@ static Move examine_position(Examination *self, const State *state, Verification
 /* The last game goes on unexamined, to show that it ends. */
 static void examine_one_game(Examination *self, uint64_t positions, Verification *result) {
     const Game *game = self->game;
-    State state;
-    game_copy(game, &state, &self->rules->initial);
+    State state = self->rules->initial;
     for (bool over = false; !over && result->positions < positions && !game_failure(game);) {
         over = state.turn.phase == PHASE_OVER;
         take_step(game, &state, examine_position(self, &state, result));
     }
-    while (game_roll_if_due(game, &state, &self->rng))
-        game_apply(game, &state, game_random_move(game, &state, self->moves, &self->rng));
+    game_play_out(game, &state, self->moves, &self->rng);
 }
 
 Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions) {
     const Game *game = rules->game;
     AUTO_FREE Examination *self = memory_new_aligned(sizeof *self);
-    self->rules = rules;
-    self->game = game;
-    self->loaded = loaded_of(game);
-    self->rng = rng_seeded(seed);
-    self->moves = game_new_moves(game);
-    self->scratch = game_new_moves(game);
+    AUTO_FREE Move *moves = game_new_moves(game);
+    *self = (Examination){rules, game, loaded_of(game), rng_seeded(seed), .moves = moves};
 
     Verification result = {0};
     while (result.positions < positions && !game_failure(game))
@@ -202,8 +188,5 @@ Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions)
     for (size_t i = self->sample_count; i-- > 0;)
         ask_again(self, &self->samples[i]);
     map_free(&self->strangers);
-    free(self->moves);
-    free(self->scratch);
-
     return result;
 }

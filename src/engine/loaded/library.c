@@ -35,27 +35,25 @@ typedef struct {
         EACH_FUNCTION(DECLARE)
     } calls;
     void *handle;
-    char *title;
+    Text title;
 } Library;
-
-/* Makes `statement`, which calls the library's `function`, under the watchdog. */
-#define WATCHED(library, function, statement)                                                      \
-    do {                                                                                           \
-        watchdog_enter(&(library)->calls.function);                                                \
-        statement;                                                                                 \
-        watchdog_leave();                                                                          \
-    } while (0)
-
-/* The same for a function that is not on the path of every move, and so can see to the thread. */
-#define ENLISTED(library, function, statement)                                                     \
-    do {                                                                                           \
-        watchdog_enlist();                                                                         \
-        WATCHED(library, function, statement);                                                     \
-    } while (0)
 
 static const Library *library_of(const Game *game) {
     return (const Library *)game;
 }
+
+static const ArenaRules *own(const Game *game) {
+    return &library_of(game)->rules;
+}
+
+#define POSITION(state) ((state)->bytes + POSITION_AT)
+
+/* Makes `statement`, which calls the library's `function`, under the watchdog. */
+#define WATCHED(function, statement)                                                               \
+    (watchdog_enter(&library_of(game)->calls.function), (statement), watchdog_leave())
+
+/* The same for a function that is not on the path of every move, and so can see to the thread. */
+#define ENLISTED(function, statement) (watchdog_enlist(), WATCHED(function, statement))
 
 static const char *const turn_names[] = {"0", "1", "chance", "over"};
 
@@ -78,32 +76,27 @@ static inline void set_turn(const Game *game, State *state, ArenaTurn turn) {
 
 static bool library_setup(const Game *game, const OptionValue *options, State *state,
                           Error *error) {
-    const Library *library = library_of(game);
     int64_t values[OPTIONS_MAX];
     for (size_t i = 0; i < OPTIONS_MAX; i++)
         values[i] = options[i].integer;
     ArenaTurn turn;
-    ENLISTED(library, start, turn = library->rules.start(state->bytes + POSITION_AT, values));
+    ENLISTED(start, turn = own(game)->start(POSITION(state), values));
     set_turn(game, state, turn);
     return true;
 }
 
-RARELY_CALLED static size_t refuse_moves(const Game *game, const State *state, size_t count,
-                                         Move *moves) {
+static size_t library_generate(const Game *game, const State *state, Move *moves) {
+    size_t count = 0;
+    if (!loaded_has_failed(loaded_of(game)))
+        ENLISTED(moves, count = own(game)->moves(POSITION(state), moves));
+    if (count - 1 < LOADED_MOVES_MAX)
+        return count;
     if (count == 0)
         loaded_fail_at(game, state, LOADED_NO_MOVE);
     else
         loaded_fail_at(game, state, LOADED_TOO_MANY, count);
     moves[0] = MOVE_NONE;
     return 1;
-}
-
-static size_t library_generate(const Game *game, const State *state, Move *moves) {
-    const Library *library = library_of(game);
-    size_t count = 0;
-    if (!loaded_has_failed(&library->base))
-        ENLISTED(library, moves, count = library->rules.moves(state->bytes + POSITION_AT, moves));
-    return count - 1 < LOADED_MOVES_MAX ? count : refuse_moves(game, state, count, moves);
 }
 
 static const char *library_check_listed(const Game *game, const State *state, Move move) {
@@ -119,44 +112,39 @@ RARELY_CALLED static const char *confirm_refusal(const Game *game, const State *
 }
 
 static const char *library_check(const Game *game, const State *state, Move move) {
-    const Library *library = library_of(game);
     const char *rule = NULL;
-    if (!loaded_has_failed(&library->base))
-        ENLISTED(library, check, rule = library->rules.check(state->bytes + POSITION_AT, move));
+    if (!loaded_has_failed(loaded_of(game)))
+        ENLISTED(check, rule = own(game)->check(POSITION(state), move));
     return rule ? confirm_refusal(game, state, move, rule) : NULL;
 }
 
 static void library_candidates(const Game *game, const State *state, MoveVisitor *visit,
                                void *context) {
-    for (Move move = 0; move < library_of(game)->rules.candidates; move++)
+    for (Move move = 0; move < own(game)->candidates; move++)
         visit(context, move);
 }
 
-static inline void advance(const Game *game, State *state, Move move) {
-    const Library *library = library_of(game);
+static inline void advance(const Game *game, State *state, Move move, bool is_roll) {
     ArenaTurn turn = ARENA_FINISHED;
-    if (!loaded_has_failed(&library->base))
-        WATCHED(library, play, turn = library->rules.play(state->bytes + POSITION_AT, move));
+    if (!loaded_has_failed(loaded_of(game)))
+        WATCHED(play, turn = own(game)->play(POSITION(state), move));
     set_turn(game, state, turn);
+    loaded_count_step(game, state, is_roll);
 }
 
 static void library_apply(const Game *game, State *state, Move move) {
-    advance(game, state, move);
-    loaded_count_move(game, state);
+    advance(game, state, move, false);
 }
 
 static void library_roll(const Game *game, State *state, Roll roll) {
-    advance(game, state, roll);
-    loaded_count_roll(game, state);
+    advance(game, state, roll, true);
 }
 
 static size_t library_chances(const Game *game, const State *state, Chance chances[CHANCES_MAX]) {
-    const Library *library = library_of(game);
     ArenaChance listed[ARENA_CHANCES_MAX];
     size_t count = 0;
-    if (!loaded_has_failed(&library->base))
-        ENLISTED(library, chances,
-                 count = library->rules.chances(state->bytes + POSITION_AT, listed));
+    if (!loaded_has_failed(loaded_of(game)))
+        ENLISTED(chances, count = own(game)->chances(POSITION(state), listed));
     bool sound = count - 1 < CHANCES_MAX;
     for (size_t i = 0; sound && i < count; i++) {
         chances[i] = (Chance){listed[i].outcome, listed[i].weight};
@@ -171,10 +159,9 @@ static size_t library_chances(const Game *game, const State *state, Chance chanc
 }
 
 static int library_points(const Game *game, const State *state) {
-    const Library *library = library_of(game);
     int points = 0;
-    if (!loaded_has_failed(&library->base))
-        WATCHED(library, result, points = library->rules.result(state->bytes + POSITION_AT));
+    if (!loaded_has_failed(loaded_of(game)))
+        WATCHED(result, points = own(game)->result(POSITION(state)));
     if (points >= -game->most_points && points <= game->most_points)
         return points;
     loaded_fail_at(game, state, "its result is %d, but its most_points is %d", points,
@@ -195,10 +182,9 @@ __attribute__((flatten)) static int library_playout(const Game *game, const Stat
 }
 
 static int library_value(const Game *game, const State *state) {
-    const Library *library = library_of(game);
     int value = 0;
-    if (!loaded_has_failed(&library->base))
-        WATCHED(library, value, value = library->rules.value(state->bytes + POSITION_AT));
+    if (!loaded_has_failed(loaded_of(game)))
+        WATCHED(value, value = own(game)->value(POSITION(state)));
     if (value > -VALUE_LIMIT && value < VALUE_LIMIT)
         return value;
     loaded_fail_at(game, state, "its value is %d, which is not from -9,999 to 9,999", value);
@@ -216,26 +202,22 @@ static void judge_text(const Game *game, const char *what, char *text, size_t mo
 }
 
 static void library_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
-    const Library *library = library_of(game);
     memset(text, 0, STATE_TEXT_SIZE);
-    ENLISTED(library, format_position,
-             library->rules.format_position(state->bytes + POSITION_AT, text));
+    ENLISTED(format_position, own(game)->format_position(POSITION(state), text));
     judge_text(game, "position", text, LOADED_TEXT_MAX);
 }
 
 static bool library_parse_state(const Game *game, const char *text, State *state, Error *error) {
-    const Library *library = library_of(game);
     ArenaTurn turn = ARENA_FINISHED;
     bool ok = false;
-    ENLISTED(library, parse_position,
-             ok = library->rules.parse_position(state->bytes + POSITION_AT, text, &turn));
+    ENLISTED(parse_position, ok = own(game)->parse_position(POSITION(state), text, &turn));
     if (ok)
         set_turn(game, state, turn);
     return ok || FAIL_INPUT(error, "the game cannot read it");
 }
 
 static void format_hexadecimal(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
-    const size_t size = library_of(game)->rules.position_size;
+    const size_t size = own(game)->position_size;
     for (size_t i = 0; i < size; i++)
         snprintf(text + 2 * i, 3, "%02x", state->bytes[POSITION_AT + i]);
     const Turn turn = state->turn;
@@ -244,7 +226,7 @@ static void format_hexadecimal(const Game *game, const State *state, char text[S
 }
 
 static bool parse_hexadecimal(const Game *game, const char *text, State *state, Error *error) {
-    const size_t size = library_of(game)->rules.position_size;
+    const size_t size = own(game)->position_size;
     const bool has_digits = strspn(text, "0123456789abcdefABCDEF") == 2 * size;
     for (ArenaTurn turn = 0; has_digits && text[2 * size] && turn <= ARENA_FINISHED; turn++) {
         if (!str_same_name(text + 2 * size + 1, turn_names[turn]) ||
@@ -262,27 +244,23 @@ static bool parse_hexadecimal(const Game *game, const char *text, State *state, 
 
 static void library_format_move(const Game *game, const State *state, Move move,
                                 char text[MOVE_TEXT_SIZE]) {
-    const Library *library = library_of(game);
-    if (!library->rules.format_move || move == MOVE_NONE) {
+    if (!own(game)->format_move || move == MOVE_NONE) {
         snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move);
         return;
     }
     char written[MOVE_TEXT_SIZE + 1] = "";
-    ENLISTED(library, format_move,
-             library->rules.format_move(state->bytes + POSITION_AT, move, written));
+    ENLISTED(format_move, own(game)->format_move(POSITION(state), move, written));
     judge_text(game, "move", written, MOVE_TEXT_SIZE - 1);
     str_fit(text, MOVE_TEXT_SIZE, written);
 }
 
 static bool library_parse_move(const Game *game, const State *state, const char *text, Move *move,
                                Error *error) {
-    const Library *library = library_of(game);
     AUTO_FREE char *copy = str_copy(text);
     const char *trimmed = str_trim(copy);
     bool ok = false;
-    if (library->rules.parse_move) {
-        ENLISTED(library, parse_move,
-                 ok = library->rules.parse_move(state->bytes + POSITION_AT, trimmed, move));
+    if (own(game)->parse_move) {
+        ENLISTED(parse_move, ok = own(game)->parse_move(POSITION(state), trimmed, move));
     } else {
         char *end = NULL;
         *move = strtoull(trimmed, &end, 10);
@@ -293,20 +271,18 @@ static bool library_parse_move(const Game *game, const State *state, const char 
 }
 
 static void library_draw(const Game *game, const State *state, Text *picture) {
-    const Library *library = library_of(game);
     char drawing[ARENA_DRAWING_SIZE + 1] = "";
-    if (library->rules.draw)
-        ENLISTED(library, draw, library->rules.draw(state->bytes + POSITION_AT, drawing));
+    if (own(game)->draw)
+        ENLISTED(draw, own(game)->draw(POSITION(state), drawing));
     loaded_add_drawing(game, state, *drawing ? drawing : NULL, picture);
 }
 
 static BoardShape library_board(const Game *game, const State *state,
                                 int8_t cells[BOARD_SIZE_MAX]) {
-    const Library *library = library_of(game);
-    ArenaShape own;
+    ArenaShape given;
     memset(cells, 0, BOARD_SIZE_MAX);
-    ENLISTED(library, board, own = library->board(state->bytes + POSITION_AT, cells));
-    const BoardShape shape = {{own.sizes[0], own.sizes[1], own.sizes[2]}};
+    ENLISTED(board, given = library_of(game)->board(POSITION(state), cells));
+    const BoardShape shape = {{given.sizes[0], given.sizes[1], given.sizes[2]}};
     return loaded_judge_board(game, state, shape, cells);
 }
 
@@ -314,7 +290,7 @@ static void library_close(LoadedGame *loaded) {
     Library *library = (Library *)loaded;
     if (library->handle)
         dlclose(library->handle);
-    free(library->title);
+    text_free(&library->title);
 }
 
 static bool check_rules(const ArenaRules *rules, Error *error) {
@@ -337,8 +313,11 @@ static bool check_rules(const ArenaRules *rules, Error *error) {
                       rules->format_position ? "" : " unless it has format_position");
 }
 
-static Game table_for(const ArenaRules *rules) {
-    return (Game){
+static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
+    library->rules = *rules;
+    *(void **)&library->board = dlsym(library->handle, "arena_board");
+    library->base.has_checker = rules->check != NULL;
+    library->base.game = (Game){
         .setup = library_setup,
         .chances = rules->chances ? library_chances : NULL,
         .roll = rules->chances ? library_roll : NULL,
@@ -354,32 +333,18 @@ static Game table_for(const ArenaRules *rules) {
         .format_move = library_format_move,
         .parse_move = library_parse_move,
         .draw = library_draw,
+        .board = library->board ? library_board : NULL,
     };
-}
-
-static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
-    library->rules = *rules;
-    library->base.game = table_for(rules);
-    *(void **)&library->board = dlsym(library->handle, "arena_board");
-    library->base.game.board = library->board ? library_board : NULL;
-    library->base.has_checker = rules->check != NULL;
-    Text title = {0};
-    text_add(&title, "the game \"");
-    utf8_add_printable(&title, library->base.source->spec);
-    text_add_char(&title, '"');
-    library->title = text_take(&title);
-#define NAME(function) library->calls.function = (WatchedCall){library->title, #function};
+    text_add(&library->title, "the game \"");
+    utf8_add_printable(&library->title, library->base.source->spec);
+    text_add_char(&library->title, '"');
+#define NAME(function) library->calls.function = (WatchedCall){library->title.bytes, #function};
     EACH_FUNCTION(NAME)
-    const Introduction introduction = {rules->name, rules->instructions, rules->most_points,
-                                       POSITION_AT + rules->position_size};
-    bool ok = loaded_introduce(&library->base, &introduction, error);
-    for (const ArenaOption *own = rules->options; ok && own && own->key; own++) {
-        const Option option = {.key = own->key,
-                               .type = OPTION_INTEGER,
-                               .help = own->help,
-                               .low = own->low,
-                               .high = own->high};
-        ok = loaded_add_option(&library->base, option, own->usual, error);
+    bool ok = loaded_introduce(&library->base, rules->name, rules->instructions, rules->most_points,
+                               POSITION_AT + rules->position_size, error);
+    for (const ArenaOption *its = rules->options; ok && its && its->key; its++) {
+        const Option option = {its->key, OPTION_INTEGER, .help = its->help, its->low, its->high};
+        ok = loaded_add_option(&library->base, option, its->usual, error);
     }
     return ok;
 }
@@ -387,8 +352,7 @@ static bool adopt(Library *library, const ArenaRules *rules, Error *error) {
 LoadedGame *library_open(const LoadedSource *source, Error *error) {
     Library *library = memory_new(1, sizeof *library);
     AUTO(LoadedGame) *loaded = &library->base;
-    loaded->source = source;
-    loaded->close = library_close;
+    *loaded = (LoadedGame){.source = source, .close = library_close};
     AUTO_FREE char *path = file_path_in(source->directory, source->argument);
     library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const ArenaRules *rules = library->handle ? dlsym(library->handle, "arena_rules") : NULL;

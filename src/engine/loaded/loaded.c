@@ -45,29 +45,23 @@ static bool parse_roll(const Game *game, const State *state, const char *text, R
     return FAIL_INPUT(error, "%u is not among the outcomes of chance here", *roll);
 }
 
-/* The odometer must be aligned, and in the last of the blocks that game_copy copies. */
-static size_t size_before_odometer(size_t size) {
-    size = (size + sizeof(Odometer) - 1) / sizeof(Odometer) * sizeof(Odometer);
-    return size % STATE_SIZE_SMALL ? size : size + sizeof(Odometer);
-}
-
-bool loaded_introduce(LoadedGame *loaded, const Introduction *introduction, Error *error) {
-    if (!is_word(introduction->name))
+bool loaded_introduce(LoadedGame *loaded, const char *name, const char *instructions,
+                      int64_t most_points, size_t state_size, Error *error) {
+    if (!is_word(name))
         return FAIL_INPUT(error, "it needs a name of 1 to %d letters, digits and hyphens",
                           LOADED_NAME_MAX);
-    if (introduction->most_points < 0 || introduction->most_points > POINTS_LIMIT)
+    if (most_points < 0 || most_points > POINTS_LIMIT)
         return FAIL_INPUT(error, "its most_points must be from 1 to %d", POINTS_LIMIT);
-    str_fit(loaded->name, sizeof loaded->name, introduction->name);
-    Text instructions = {0};
-    add_lines(&instructions, introduction->instructions ? introduction->instructions
-                                                        : "Type one of the legal moves.");
-    loaded->instructions = text_take(&instructions);
+    str_fit(loaded->name, sizeof loaded->name, name);
+    add_lines(&loaded->instructions, instructions ? instructions : "Type one of the legal moves.");
     Game *game = &loaded->game;
     game->name = game->summary = loaded->name;
-    game->instructions = loaded->instructions;
-    game->state_size = size_before_odometer(introduction->state_size);
+    game->instructions = text_string(&loaded->instructions);
+    /* The odometer must be aligned, and in the last of the blocks that game_copy copies. */
+    state_size = (state_size + sizeof(Odometer) - 1) / sizeof(Odometer) * sizeof(Odometer);
+    game->state_size = state_size % STATE_SIZE_SMALL ? state_size : state_size + sizeof(Odometer);
     game->most_moves = LOADED_MOVES_MAX;
-    game->most_points = introduction->most_points ? (int)introduction->most_points : 1;
+    game->most_points = most_points ? (int)most_points : 1;
     game->format_roll = format_roll;
     game->parse_roll = parse_roll;
     game->failure = failure_of;
@@ -95,7 +89,9 @@ void loaded_close(LoadedGame *loaded) {
     if (!loaded)
         return;
     loaded->close(loaded);
-    free(loaded->instructions);
+    for (size_t i = 0; i < OPTIONS_MAX; i++)
+        free(loaded->choices[i]);
+    text_free(&loaded->instructions);
     free(loaded);
 }
 
@@ -122,26 +118,17 @@ void loaded_fail_at(const Game *game, const State *state, const char *format, ..
 }
 
 void loaded_fail_endless(const Game *game, State *state) {
-    if (state->turn.phase != PHASE_OVER)
+    if (((const Odometer *)(state->bytes + game->state_size))->steps < LOADED_STEPS_MAX)
+        loaded_fail_at(game, state,
+                       "chance has had %d turns running; leave out an outcome that only means "
+                       "\"roll again\"",
+                       LOADED_ROLLS_MAX);
+    else if (state->turn.phase != PHASE_OVER)
         loaded_fail_at(game, state,
                        "a game has not ended after %d moves; count the moves in the position, and "
                        "call a long game a draw",
                        LOADED_STEPS_MAX);
     state->turn.phase = PHASE_OVER;
-}
-
-void loaded_count_roll(const Game *game, State *state) {
-    Odometer *odometer = loaded_odometer(game, state);
-    if (++odometer->steps >= LOADED_STEPS_MAX)
-        loaded_fail_endless(game, state);
-    if (state->turn.phase == PHASE_ROLL &&
-        odometer->steps - odometer->last_move >= LOADED_ROLLS_MAX) {
-        loaded_fail_at(game, state,
-                       "chance has had %d turns running; leave out an outcome that only means "
-                       "\"roll again\"",
-                       LOADED_ROLLS_MAX);
-        state->turn.phase = PHASE_OVER;
-    }
 }
 
 const char *loaded_judge_text(const char *text, size_t most) {
@@ -170,10 +157,7 @@ const char *loaded_check_listed(const Move *moves, size_t count, Move move) {
 }
 
 void loaded_add_drawing(const Game *game, const State *state, const char *drawing, Text *picture) {
-    char position[STATE_TEXT_SIZE];
-    if (!drawing)
-        game_format_state(game, state, position);
-    add_lines(picture, drawing ? drawing : position);
+    add_lines(picture, drawing ? drawing : state_text(game, state).text);
 }
 
 BoardShape loaded_judge_board(const Game *game, const State *state, BoardShape shape,

@@ -53,7 +53,7 @@ typedef enum {
  * never compared or hashed, so that it also bounds the games that a search plays out. */
 typedef struct {
     uint16_t steps;
-    uint16_t last_move; /* the value of `steps` after it */
+    uint16_t rolls; /* since the last move */
 } Odometer;
 
 typedef struct LoadedGame LoadedGame;
@@ -64,26 +64,23 @@ struct LoadedGame {
     bool slow; /* an answer takes microseconds, not nanoseconds */
     const LoadedSource *source;
 
-    /* Optional: drops this thread's remembered answers, and if asked its process too. */
-    void (*forget)(const LoadedGame *loaded, bool process);
+    /* Only a program's: drops this thread's remembered answers, and if asked its process too. */
+    void (*forget)(const Game *game, bool process);
     void (*close)(LoadedGame *loaded);
 
     char name[LOADED_NAME_MAX + 1];
-    char *instructions;
+    Text instructions;
     Option options[OPTIONS_MAX + 1];
-    char usual[OPTIONS_MAX][24]; /* the defaults of those that are numbers */
-    _Atomic uint64_t shape;      /* the bytes of its first board's */
+    char usual[OPTIONS_MAX][24];       /* the defaults of those that are numbers */
+    const char **choices[OPTIONS_MAX]; /* of those that have some; to be freed */
+    _Atomic uint64_t shape;            /* the bytes of its first board's */
     atomic_flag failing;
     char failure[1536];
 };
 
 /* The Game is const to its callers, but the failure and the caches behind it are not. */
 static inline LoadedGame *loaded_of(const Game *game) {
-    return (union {
-               const Game *game;
-               LoadedGame *loaded;
-           }){game}
-        .loaded;
+    return (LoadedGame *)(uintptr_t)game; // NOLINT(performance-no-int-to-ptr)
 }
 
 /* `plugin:PATH`: a shared library, written against include/arena/game.h. NULL on failure. */
@@ -95,16 +92,10 @@ LoadedGame *program_open(const LoadedSource *source, Error *error);
 /* `arena verify`, which stops at the first fault. That is then the game's failure. */
 Verification examine_game(const Rules *rules, uint64_t seed, uint64_t positions);
 
-/* What every game says about itself. Only `name` is needed. */
-typedef struct {
-    const char *name;
-    const char *instructions;
-    int64_t most_points;
-    size_t state_size; /* with the Turn */
-} Introduction;
-
-/* Fills in the common part of a zeroed game, whose `source` is set. */
-bool loaded_introduce(LoadedGame *loaded, const Introduction *introduction, Error *error);
+/* Fills in the common part of a zeroed game, whose `source` is set. `instructions` may be NULL and
+ * `most_points` 0, and `state_size` counts the Turn. */
+bool loaded_introduce(LoadedGame *loaded, const char *name, const char *instructions,
+                      int64_t most_points, size_t state_size, Error *error);
 
 /* Adds an option, whose strings must outlive the game. One with no `fallback` takes `usual`. */
 bool loaded_add_option(LoadedGame *loaded, Option option, int64_t usual, Error *error);
@@ -124,21 +115,16 @@ RARELY_CALLED PRINTF_LIKE(4) void loaded_fail(LoadedGame *loaded, GameFault faul
 RARELY_CALLED PRINTF_LIKE(3) void loaded_fail_at(const Game *game, const State *state,
                                                  const char *format, ...);
 
-static inline Odometer *loaded_odometer(const Game *game, State *state) {
-    return (Odometer *)(state->bytes + game->state_size);
-}
-
 RARELY_CALLED void loaded_fail_endless(const Game *game, State *state);
 
-/* Each counts a step that has just led to `state`, and ends a game that has had too many. */
-static inline void loaded_count_move(const Game *game, State *state) {
-    Odometer *odometer = loaded_odometer(game, state);
-    odometer->last_move = ++odometer->steps;
-    if (odometer->steps >= LOADED_STEPS_MAX)
+/* Counts a move or a roll that has just led to `state`, and ends a game that has had too many. */
+static inline void loaded_count_step(const Game *game, State *state, bool is_roll) {
+    Odometer *odometer = (Odometer *)(state->bytes + game->state_size);
+    odometer->rolls = is_roll ? odometer->rolls + 1 : 0;
+    if (++odometer->steps >= LOADED_STEPS_MAX ||
+        (odometer->rolls >= LOADED_ROLLS_MAX && state->turn.phase == PHASE_ROLL))
         loaded_fail_endless(game, state);
 }
-
-void loaded_count_roll(const Game *game, State *state);
 
 /* NULL if `text` will do as a position or a move of at most `most` bytes, or else its flaw. */
 const char *loaded_judge_text(const char *text, size_t most);

@@ -8,63 +8,75 @@
 
 enum { LOG_SHOWN = 300, POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };
 
-/* Two tables, each with its keys apart: what is known of a position, and which position a question
- * has led to. A key of 0 is a free place. */
 struct Oracle {
-    LoadedGame *loaded;
+    Oracle *_Atomic next;
+    atomic_bool taken; /* it passes to another thread when this one ends */
     Channel channel;
-
-    json_t *options;
-    Text line;
     uint64_t salt;
     Description spare;
+    /* Two tables, each with its keys apart: what is known of a position, and which position a
+     * question has led to. A key of 0 is a free place. */
     uint64_t positions[POSITIONS_KEPT];
     Description known[POSITIONS_KEPT];
     uint64_t questions[QUESTIONS_KEPT];
     uint64_t leads[QUESTIONS_KEPT];
 };
 
-Oracle *oracle_new(LoadedGame *loaded) {
-    Oracle *oracle = memory_new(1, sizeof *oracle);
-    oracle->loaded = loaded;
-    channel_init(&oracle->channel, NULL);
-    oracle->channel.patience =
-        CHANNEL_EXIT_GRACE; /* a game that is left without an answer has failed */
-    return oracle;
+static void release(void *oracle) {
+    ((Oracle *)oracle)->taken = false;
 }
 
-void oracle_set_options(Oracle *oracle, const json_t *options) {
-    oracle->options = json_deep_copy(options);
+bool oracles_open(Program *program, Error *error) {
+    return pthread_key_create(&program->own_oracle, release) == 0 ||
+           FAIL_SYSTEM(error, "too many games are loaded");
 }
 
-void oracle_free(Oracle *oracle) {
-    channel_close(&oracle->channel);
-    json_decref(oracle->options);
-    for (size_t i = 0; i < POSITIONS_KEPT; i++)
-        description_free(&oracle->known[i]);
-    description_free(&oracle->spare);
-    text_free(&oracle->line);
-    free(oracle);
+static Oracle *oracle_of(const Game *game) {
+    Program *program = program_of(game);
+    Oracle *own = pthread_getspecific(program->own_oracle);
+    if (own)
+        return own;
+    for (own = program->oracles; own && atomic_exchange(&own->taken, true);)
+        own = own->next;
+    if (!own) {
+        own = memory_new(1, sizeof *own);
+        own->taken = true;
+        channel_init(&own->channel, NULL);
+        own->channel.patience = CHANNEL_EXIT_GRACE; /* a game left without an answer has failed */
+        own->next = atomic_exchange(&program->oracles, own);
+    }
+    pthread_setspecific(program->own_oracle, own);
+    return own;
 }
 
-void oracle_forget(Oracle *oracle, bool process) {
-    oracle->salt += HASH_GOLDEN;
-    if (process)
+void oracles_close(Program *program) {
+    pthread_key_delete(program->own_oracle);
+    while (program->oracles) {
+        AUTO_FREE Oracle *oracle = program->oracles;
+        program->oracles = oracle->next;
         channel_close(&oracle->channel);
+        for (size_t i = 0; i < POSITIONS_KEPT; i++)
+            description_free(&oracle->known[i]);
+        description_free(&oracle->spare);
+    }
 }
 
-static void fail(const Oracle *oracle, GameFault fault, const Question *question,
-                 const char *what) {
-    const bool after = fault == FAULT_RULES;
-    AUTO(Text) text = {0};
+void oracle_forget(const Game *game, bool process) {
+    oracle_of(game)->salt += HASH_GOLDEN;
+    if (process)
+        channel_close(&oracle_of(game)->channel);
+}
+
+/* An ERROR_INPUT is a fault in the rules, and names the position that the question led to. */
+static void fail(const Game *game, const Question *question, Error *error) {
+    const bool after = error->kind == ERROR_INPUT;
     if (!after)
-        text_format(&text, "asked \"%s\": ", question->ask);
-    text_add(&text, what);
+        error_prefix(error, "asked \"%s\": ", question->ask);
     if (question->move)
-        text_format(&text, "; %s \"%s\" in \"%s\"", after ? "after the move" : "the move was",
-                    question->move, question->position);
-    loaded_fail(oracle->loaded, fault, question->move || after ? NULL : question->position, "%s",
-                text.bytes);
+        error_append(error, "; %s \"%s\" in \"%s\"", after ? "after the move" : "the move was",
+                     question->move, question->position);
+    loaded_fail(loaded_of(game), after ? FAULT_RULES : FAULT_BREAKDOWN,
+                question->move || after ? NULL : question->position, "%s", error->message);
 }
 
 /* Ends the program, and says what it did in place of answering. */
@@ -92,18 +104,25 @@ static void explain(Channel *channel, ChannelStatus status, bool has_answered, E
                      log + (strlen(log) > LOG_SHOWN ? strlen(log) - LOG_SHOWN : 0));
 }
 
-/* Sends `line`, starting the program if need be, and returns the object that it answers. */
-static json_t *exchange(Oracle *oracle, Error *error) {
-    const LoadedSource *source = oracle->loaded->source;
-    Channel *channel = &oracle->channel;
+/* Starts the program if need be, and returns the object that it answers. */
+static json_t *exchange(const Game *game, const Question *question, Error *error) {
+    const LoadedSource *source = loaded_of(game)->source;
+    Channel *channel = &oracle_of(game)->channel;
     const Launch launch = {
         .command = source->argument, .directory = source->directory, .trail = source->trail};
     const bool has_answered = channel->child.group > 0;
     if (!has_answered && !channel_launch(channel, source->spawner, launch, error))
         return NULL;
+    /* The options are copied, since Jansson marks what it is writing. */
+    AUTO_FREE char *object =
+        json_to_line(json_pack("{ss so* ss* ss*}", "ask", question->ask, "options",
+                               json_deep_copy(program_of(game)->options), "position",
+                               question->position, "move", question->move));
+    AUTO(Text) line = {0};
+    text_format(&line, "%s\n", object);
     channel_begin(channel, has_answered ? ANSWER_TIME : START_TIME);
     json_auto_t *answer = NULL;
-    ChannelStatus status = channel_send(channel, &oracle->line, false);
+    ChannelStatus status = channel_send(channel, &line, false);
     if (status == CHANNEL_READY)
         status = channel_receive(channel, &answer, NULL, error);
     if (json_is_object(answer))
@@ -112,30 +131,27 @@ static json_t *exchange(Oracle *oracle, Error *error) {
     return NULL;
 }
 
-json_t *oracle_ask(Oracle *oracle, Question question, Error *refusal) {
-    const LoadedSource *source = oracle->loaded->source;
-    if (loaded_has_failed(oracle->loaded))
-        return NULL;
-    if (!oracle->channel.child.group && !source->is_unchanged(source->context)) {
-        loaded_fail(oracle->loaded, FAULT_BREAKDOWN, NULL,
+json_t *oracle_ask(const Game *game, Question question, Error *refusal) {
+    LoadedGame *loaded = loaded_of(game);
+    if (!loaded_has_failed(loaded) && !oracle_of(game)->channel.child.group &&
+        !loaded->source->is_unchanged(loaded->source->context))
+        loaded_fail(loaded, FAULT_BREAKDOWN, NULL,
                     "its files have changed while arena was using them");
+    if (loaded_has_failed(loaded))
+        return NULL;
+    Error error;
+    json_auto_t *answer = exchange(game, &question, &error);
+    const char *complaint = json_text_at(answer, "error");
+    if (answer && !complaint)
+        return TAKE(answer);
+    if (complaint && refusal) {
+        error_set(refusal, ERROR_INPUT, "%.400s", complaint);
         return NULL;
     }
-    AUTO_FREE char *line =
-        json_to_line(json_pack("{ss sO* ss* ss*}", "ask", question.ask, "options", oracle->options,
-                               "position", question.position, "move", question.move));
-    text_clear(&oracle->line);
-    text_add(&oracle->line, line);
-    text_add_char(&oracle->line, '\n');
-    Error error;
-    json_auto_t *answer = exchange(oracle, &error);
-    const char *complaint = answer ? json_text_at(answer, "error") : error.message;
-    if (!complaint)
-        return TAKE(answer);
-    if (answer && refusal)
-        error_set(refusal, ERROR_INPUT, "%.400s", complaint);
-    else
-        fail(oracle, FAULT_BREAKDOWN, &question, complaint);
+    if (complaint)
+        str_fit(error.message, sizeof error.message, complaint);
+    error.kind = ERROR_SYSTEM;
+    fail(game, &question, &error);
     return NULL;
 }
 
@@ -154,11 +170,6 @@ static size_t place_of(const uint64_t *keys, size_t count, uint64_t key) {
     return first + (key >> 32) % WAYS;
 }
 
-static const Description *recall(const Oracle *oracle, uint64_t key) {
-    const size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
-    return oracle->positions[place] == key ? &oracle->known[place] : NULL;
-}
-
 static bool agree(const Description *a, const Description *b) {
     bool same = a->turn.side == b->turn.side && a->turn.phase == b->turn.phase &&
                 a->score == b->score && a->moves.count == b->moves.count;
@@ -168,42 +179,35 @@ static bool agree(const Description *a, const Description *b) {
     return same;
 }
 
-/* Returns the position's key, or 0. */
-static uint64_t learn(Oracle *oracle, const Question *question, const json_t *answer) {
+const Description *oracle_describe(const Game *game, Question question, Error *refusal) {
+    if (loaded_has_failed(loaded_of(game)))
+        return NULL;
+    Oracle *oracle = oracle_of(game);
+    const uint64_t asked = key_of(oracle, question.position, question.move);
+    const size_t slot = place_of(oracle->questions, QUESTIONS_KEPT, asked);
+    uint64_t key = oracle->questions[slot] == asked ? oracle->leads[slot] : asked;
+    size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
+    if (oracle->positions[place] == key)
+        return &oracle->known[place];
+
+    json_auto_t *answer = oracle_ask(game, question, refusal);
     Error error;
-    const GameFault fault =
-        answers_read_description(answer, &oracle->loaded->game, &oracle->spare, &error);
-    if (fault != FAULT_NONE) {
-        fail(oracle, fault, question, error.message);
-        return 0;
+    if (!answer)
+        return NULL;
+    if (!answers_read_description(answer, game, &oracle->spare, &error)) {
+        fail(game, &question, &error);
+        return NULL;
     }
     const Description fresh = oracle->spare;
-    const uint64_t key = key_of(oracle, description_position(&fresh), NULL);
-    const size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
+    key = key_of(oracle, description_position(&fresh), NULL);
+    place = place_of(oracle->positions, POSITIONS_KEPT, key);
     if (oracle->positions[place] == key && !agree(&oracle->known[place], &fresh)) {
-        loaded_fail(oracle->loaded, FAULT_RULES, description_position(&fresh), LOADED_CHANGING);
-        return 0;
+        loaded_fail(loaded_of(game), FAULT_RULES, description_position(&fresh), LOADED_CHANGING);
+        return NULL;
     }
     oracle->spare = oracle->known[place];
     oracle->known[place] = fresh;
-    oracle->positions[place] = key;
-    return key;
-}
-
-const Description *oracle_describe(Oracle *oracle, Question question, Error *refusal) {
-    if (loaded_has_failed(oracle->loaded))
-        return NULL;
-    const uint64_t key = key_of(oracle, question.position, question.move);
-    const size_t place = place_of(oracle->questions, QUESTIONS_KEPT, key);
-    const Description *known =
-        recall(oracle, oracle->questions[place] == key ? oracle->leads[place] : key);
-    if (known)
-        return known;
-    json_auto_t *answer = oracle_ask(oracle, question, refusal);
-    const uint64_t position = answer ? learn(oracle, &question, answer) : 0;
-    if (!position)
-        return NULL;
-    oracle->questions[place] = key;
-    oracle->leads[place] = position;
-    return recall(oracle, position);
+    oracle->positions[place] = oracle->leads[slot] = key;
+    oracle->questions[slot] = asked;
+    return &oracle->known[place];
 }

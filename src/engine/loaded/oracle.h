@@ -1,19 +1,30 @@
-/* One thread's process of a game's program, and its memory of the answers. Whatever goes wrong
- * becomes the game's failure, and then these return NULL. */
+/* Asking a game's program. Each thread has an oracle: a process of it, and a memory of its answers.
+ * Whatever goes wrong becomes the game's failure, and then these return NULL. */
 #pragma once
 
 #include "engine/loaded/answers.h"
 
+#include <pthread.h>
+
 typedef struct Oracle Oracle;
 
-NEVER_NULL Oracle *oracle_new(LoadedGame *loaded);
-void oracle_free(Oracle *oracle);
+typedef struct {
+    LoadedGame base;
+    json_t *about;
+    json_t *options; /* they go with every question; NULL if it has none */
+    pthread_key_t own_oracle;
+    Oracle *_Atomic oracles; /* a list of all */
+} Program;
 
-/* They go with every later question. It keeps a copy, since Jansson marks what it is writing. */
-void oracle_set_options(Oracle *oracle, const json_t *options);
+static inline Program *program_of(const Game *game) {
+    return (Program *)loaded_of(game);
+}
+
+bool oracles_open(Program *program, Error *error);
+void oracles_close(Program *program);
 
 /* Drops the remembered answers, and if asked the process too. */
-void oracle_forget(Oracle *oracle, bool process);
+void oracle_forget(const Game *game, bool process);
 
 typedef struct {
     const char *ask;
@@ -22,7 +33,7 @@ typedef struct {
 
 /* The answer, which the caller owns. If `refusal` is given, the program may refuse the question,
  * and that is no failure of the game. */
-json_t *oracle_ask(Oracle *oracle, Question question, Error *refusal);
+json_t *oracle_ask(const Game *game, Question question, Error *refusal);
 
 /* The same for "start", "look" and "play". The description lasts until the next call. */
-const Description *oracle_describe(Oracle *oracle, Question question, Error *refusal);
+const Description *oracle_describe(const Game *game, Question question, Error *refusal);

@@ -6,6 +6,8 @@
 
 #include <dlfcn.h>
 
+#define PLUGIN_NAME "arena_plugin"
+
 _Static_assert(sizeof(ArenaState) == sizeof(State) && alignof(State) <= alignof(ArenaState),
                "an ArenaState must serve as a State");
 _Static_assert(offsetof(Turn, side) == offsetof(ArenaState, side) &&
@@ -98,37 +100,11 @@ static void format_move(const ArenaGame *shown, const ArenaState *state, ArenaMo
 
 static bool parse_move(const ArenaGame *shown, const ArenaState *state, const char *text,
                        ArenaMove *move) {
-    Error error;
-    return game_parse_move(game_of(shown), state_of(state), text, move, &error);
+    return game_parse_move(game_of(shown), state_of(state), text, move, &(Error){0});
 }
 
 static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
-}
-
-/* `rules` must outlive the result. */
-static ArenaGame show_game(const Rules *rules) {
-    const Game *game = rules->game;
-    ArenaGame shown = {
-        .name = game->name,
-        .spec = rules->spec,
-        .state_size = game->state_size,
-        .most_moves = game->most_moves,
-        .generate = generate,
-        .check = check,
-        .apply = apply,
-        .rolls = list_rolls,
-        .roll = make_roll,
-        .points = points,
-        .value = value,
-        .format_state = format_state,
-        .format_move = format_move,
-        .parse_move = parse_move,
-        .cancelled = cancelled,
-    };
-    if (game_accessories(game)->show_to_plugin)
-        game_accessories(game)->show_to_plugin(game, &shown);
-    return shown;
 }
 
 /* ---- The player ---- */
@@ -142,10 +118,6 @@ typedef struct {
     ArenaState state, start; /* copies, so that the referee's own are out of the plugin's reach */
     VECTOR(ArenaStep) steps;
 } Plugged;
-
-static const ArenaPlugin *plugin_in(void *library) {
-    return dlsym(library, "arena_plugin");
-}
 
 static bool check_plugin(const ArenaPlugin *plugin, const Entrant *entrant, Error *error) {
     const Game *game = entrant->rules->game;
@@ -176,7 +148,7 @@ static void *open_library(const Entrant *entrant, Error *error) {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     if (!library)
         error_set(error, ERROR_INPUT, "cannot load the plugin: %s", dlerror());
-    if (!library || check_plugin(plugin_in(library), entrant, error))
+    if (!library || check_plugin(dlsym(library, PLUGIN_NAME), entrant, error))
         return library;
     dlclose(library);
     error_prefix(error, "plugin %s: ", entrant->argument);
@@ -190,18 +162,16 @@ static bool plugin_inspect(Entrant *entrant, Error *error) {
     void *library = open_library(entrant, error);
     if (!library)
         return false;
-    entrant->asks_to_deliberate = plugin_in(library)->think != NULL;
+    entrant->asks_to_deliberate = ((const ArenaPlugin *)dlsym(library, PLUGIN_NAME))->think != NULL;
     dlclose(library);
     return true;
 }
 
 static bool set_options(const Plugged *plugged, const PlayerOptions *options, Error *error) {
-    for (size_t i = 0; i < options->count; i++) {
-        const PlayerOption *each = &options->items[i];
+    vector_for (each, options)
         if (!plugged->plugin->set_option(plugged->self, each->name, each->value))
             return FAIL_INPUT(error, "the plugin refuses the option %.100s=%.100s", each->name,
                               each->value);
-    }
     return true;
 }
 
@@ -289,13 +259,21 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
         builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
-    plugged->plugin = plugin_in(entrant->shared);
+    plugged->plugin = dlsym(entrant->shared, PLUGIN_NAME);
     const Accessories *accessories = game_accessories(entrant->rules->game);
     const bool knows_stakes =
         accessories->plugin_knows_stakes && accessories->plugin_knows_stakes(plugged->plugin);
     builtin_see_stakes(&plugged->base, knows_stakes);
     plugged->rules = knows_stakes ? *entrant->rules : rules_without_stakes(entrant->rules);
-    plugged->game = (PluginGame){show_game(&plugged->rules), plugged->rules.game, entrant, NULL};
+    const Game *game = plugged->rules.game;
+    plugged->game =
+        (PluginGame){{game->name, plugged->rules.spec, game->state_size, game->most_moves, generate,
+                      check, apply, list_rolls, make_roll, points, value, format_state, format_move,
+                      parse_move, .cancelled = cancelled},
+                     .game = game,
+                     .entrant = entrant};
+    if (accessories->show_to_plugin)
+        accessories->show_to_plugin(game, &plugged->game.shown);
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)
                       : FAIL_SYSTEM(error, "the plugin's create returned NULL"))

@@ -257,11 +257,7 @@ static Player *mcts_create(const Entrant *entrant, Error *error) {
 }
 
 static const Option mcts_options[] = {
-    {.key = "sims",
-     .type = OPTION_INTEGER,
-     .fallback = "1000",
-     .low = 1,
-     .high = 100000000,
+    {"sims", OPTION_INTEGER, "1000", .low = 1, .high = 100000000,
      .help = "simulations for each move, up to 100M"},
     {0},
 };

@@ -285,10 +285,7 @@ static Player *minimax_create(const Entrant *entrant, Error *error) {
 }
 
 static const Option minimax_options[] = {
-    {.key = "depth",
-     .type = OPTION_INTEGER,
-     .low = 1,
-     .high = DEPTH_MAX,
+    {"depth", OPTION_INTEGER, .low = 1, .high = DEPTH_MAX,
      .help = "moves to look ahead, up to 64; without it 4, or 2 in a game with dice"},
     {0},
 };

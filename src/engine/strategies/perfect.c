@@ -19,18 +19,14 @@ static bool solver_can_solve(const Game *game, const State *root, Error *error) 
                       number_count(size).text, number_count(SOLVER_POSITIONS_MAX).text);
 }
 
-static int score_at_end(const Game *game, const State *state) {
-    const int points = game_points_for(game, state, state->turn.side);
-    return SCORE_END * ((points > 0) - (points < 0));
-}
-
 int solver_score_move(const Solution *solution, const State *state, Move move) {
     const Game *game = solution->game;
     State after;
     game_after(game, &after, state, move);
-    int score = after.turn.phase == PHASE_OVER
-                    ? score_at_end(game, &after)
-                    : solution->scores[game->index_of(game, &solution->root, &after)];
+    const bool over = after.turn.phase == PHASE_OVER;
+    const int points = over ? game_points_for(game, &after, after.turn.side) : 0;
+    int score = over ? SCORE_END * ((points > 0) - (points < 0))
+                     : solution->scores[game->index_of(game, &solution->root, &after)];
     score -= (score > 1) - (score < -1);
     return after.turn.side == state->turn.side ? score : -score;
 }
@@ -96,11 +92,6 @@ static bool solver_covers(const Solution *solution, const State *state) {
 enum { SHARED_MAX = 16 };
 
 typedef struct {
-    Solution solutions[SHARED_MAX];
-    size_t count;
-} Shared;
-
-typedef struct {
     Builtin base;
     Solution own; /* for a position that no shared solution covers */
 } Perfect;
@@ -120,74 +111,63 @@ static bool perfect_inspect(Entrant *entrant, Error *error) {
     return true;
 }
 
-static const Solution *find_shared(const Shared *shared, const State *state) {
-    for (size_t i = 0; i < shared->count; i++)
-        if (solver_covers(&shared->solutions[i], state))
-            return &shared->solutions[i];
+static const Solution *find_shared(const Entrant *entrant, const State *state) {
+    const Solution *shared = entrant->shared;
+    for (size_t i = 0; i < SHARED_MAX; i++)
+        if (solver_covers(&shared[i], state))
+            return &shared[i];
     return NULL;
 }
 
-/* The largest is the likeliest to cover the others. Returns false if all are covered. */
-static bool find_largest_uncovered(const Rules *rules, const Shared *shared, State *largest) {
-    uint64_t most = 0;
-    State root;
-    for (size_t i = 0; i < opening_root_count(rules); i++) {
-        if (!opening_root(rules, i, &root, &(Error){0})) /* its own pair will report it */
-            continue;
-        const uint64_t size = rules->game->index_size(rules->game, &root);
-        if (size > most && !find_shared(shared, &root)) {
-            most = size;
-            game_copy(rules->game, largest, &root);
-        }
-    }
-    return most > 0;
-}
-
+/* Of the openings that are not yet covered, the largest is the likeliest to cover the others. */
 static bool perfect_prepare(Entrant *entrant, Error *error) {
-    Shared *shared = entrant->shared = memory_new(1, sizeof *shared);
-    for (; shared->count < SHARED_MAX; shared->count++) {
-        State root;
-        if (!find_largest_uncovered(entrant->rules, shared, &root))
-            break;
-        if (!solver_solve(entrant, &root, &shared->solutions[shared->count], error))
-            return false;
+    const Rules *rules = entrant->rules;
+    Solution *shared = entrant->shared = memory_new(SHARED_MAX, sizeof *shared);
+    for (Solution *next = shared; next < shared + SHARED_MAX; next++) {
+        uint64_t most = 0;
+        State root = rules->initial;
+        State largest;
+        for (size_t i = 0; i < opening_root_count(rules); i++) {
+            if (!opening_root(rules, i, &root, &(Error){0})) /* its own pair will report it */
+                continue;
+            const uint64_t size = rules->game->index_size(rules->game, &root);
+            if (size > most && !find_shared(entrant, &root)) {
+                most = size;
+                largest = root;
+            }
+        }
+        if (most == 0 || !solver_solve(entrant, &largest, next, error))
+            return most == 0;
     }
     return true;
 }
 
 static void perfect_release(void *shared) {
     for (size_t i = 0; i < SHARED_MAX; i++)
-        solver_free(&((Shared *)shared)->solutions[i]);
+        solver_free((Solution *)shared + i);
     free(shared);
-}
-
-/* A position has the same scores in every solution that covers it, so keeping `own` from one game
- * to the next changes no move. */
-static const Solution *solution_for(Perfect *self, const State *state, Violation *violation) {
-    const Solution *shared = find_shared(self->base.entrant->shared, state);
-    if (shared)
-        return shared;
-    if (solver_covers(&self->own, state))
-        return &self->own;
-    solver_free(&self->own);
-    Error error;
-    if (solver_solve(self->base.entrant, state, &self->own, &error))
-        return &self->own;
-    static const Cause causes[] = {[ERROR_INPUT] = CAUSE_NO_START,
-                                   [ERROR_SYSTEM] = CAUSE_SHORTAGE,
-                                   [ERROR_INTERRUPTED] = CAUSE_CANCELLED};
-    violation_set(violation, causes[error.kind],
-                  "perfect cannot play this position: %.400s; try minimax or mcts", error.message);
-    return NULL;
 }
 
 static bool perfect_turn(Player *player, const Request *request, Reply *reply,
                          Violation *violation) {
     const State *state = request->state;
     Builtin *self = (Builtin *)player;
-    const Solution *solution = solution_for((Perfect *)player, state, violation);
-    if (!solution)
-        return false;
+    Solution *own = &((Perfect *)player)->own;
+    const Solution *shared = find_shared(self->entrant, state);
+    /* A position has the same scores in every solution that covers it, so keeping `own` from one
+     * game to the next changes no move. */
+    if (!shared && !solver_covers(own, state)) {
+        static const Cause causes[] = {[ERROR_INPUT] = CAUSE_NO_START,
+                                       [ERROR_SYSTEM] = CAUSE_SHORTAGE,
+                                       [ERROR_INTERRUPTED] = CAUSE_CANCELLED};
+        Error error;
+        solver_free(own);
+        if (!solver_solve(self->entrant, state, own, &error))
+            return FAIL_VIOLATION(violation, causes[error.kind],
+                                  "perfect cannot play this position: %.400s; try minimax or mcts",
+                                  error.message);
+    }
+    const Solution *solution = shared ? shared : own;
     const size_t count = request_legal_moves(request, self->game, self->moves);
     BestMove best = {0};
     for (size_t i = 0; i < count; i++)
@@ -199,7 +179,7 @@ static bool perfect_turn(Player *player, const Request *request, Reply *reply,
 
 static double perfect_appraise(Player *player, const State *state, Move move) {
     Perfect *self = (Perfect *)player;
-    const Solution *shared = find_shared(self->base.entrant->shared, state);
+    const Solution *shared = find_shared(self->base.entrant, state);
     const int score = solver_score_move(shared ? shared : &self->own, state, move);
     return (score > 0) - (score < 0);
 }

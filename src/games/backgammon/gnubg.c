@@ -223,13 +223,9 @@ static Player *gnubg_create(const Entrant *entrant, Error *error) {
 }
 
 static const Option gnubg_options[] = {
-    [OPTION_PLIES] = {.key = "plies",
-                      .type = OPTION_INTEGER,
-                      .fallback = "0",
-                      .high = 4,
+    [OPTION_PLIES] = {"plies", OPTION_INTEGER, "0", .high = 4,
                       .help = "how many turns it looks ahead, as GNU Backgammon counts them"},
-    [OPTION_WEIGHTS] = {.key = "weights",
-                        .type = OPTION_TEXT,
+    [OPTION_WEIGHTS] = {"weights", OPTION_TEXT,
                         .help = "a gnubg.wd or gnubg.weights file, instead of its own"},
     {0},
 };

@@ -36,13 +36,9 @@ static inline uint64_t steps_between(uint64_t lower, uint64_t upper) {
 
 /* The move of each step, when rising and when falling. */
 #define STEP(step, shift) ((step) % 32 * (1 + (1 << PATH_BITS)) + ((4 + (step) / 32) << (shift)))
-#define STEPS_4(n, shift)                                                                          \
-    STEP(n, shift), STEP((n) + 1, shift), STEP((n) + 2, shift), STEP((n) + 3, shift)
-#define STEPS_16(n, shift)                                                                         \
-    STEPS_4(n, shift), STEPS_4((n) + 4, shift), STEPS_4((n) + 8, shift), STEPS_4((n) + 12, shift)
-#define STEPS_64(shift)                                                                            \
-    STEPS_16(0, shift), STEPS_16(16, shift), STEPS_16(32, shift), STEPS_16(48, shift)
-static const uint16_t step_moves[2][64] = {{STEPS_64(PATH_BITS)}, {STEPS_64(0)}};
+#define RISING(step) STEP(step, PATH_BITS)
+#define FALLING(step) STEP(step, 0)
+static const uint16_t step_moves[2][64] = {{BITS_TABLE_64(RISING, 0)}, {BITS_TABLE_64(FALLING, 0)}};
 
 /* Writes whole batches and keeps what it needs, because the end of a loop is mispredicted. */
 static inline Move *add_steps(Move *moves, uint64_t steps, const uint16_t *move_of) {
@@ -288,41 +284,16 @@ static bool checkers_parse_state(const Game *game, const char *text, State *stat
     return true;
 }
 
-static bool is_jump(Move path) {
-    return abs((int)checkers_path_head(path) - (int)checkers_path_head(path >> PATH_BITS)) > 5;
-}
-
 static void checkers_format_move(const Game *game, const State *state, Move move,
                                  char text[MOVE_TEXT_SIZE]) {
     size_t length = 0;
     do {
         length += (size_t)snprintf(text + length, MOVE_TEXT_SIZE - length, "%u",
                                    checkers_square_of(checkers_path_head(move)));
-        if (move >> PATH_BITS)
-            text[length++] = is_jump(move) ? 'x' : '-';
-        move >>= PATH_BITS;
+        const int from = (int)checkers_path_head(move);
+        if (move >>= PATH_BITS)
+            text[length++] = abs(from - (int)checkers_path_head(move)) > 5 ? 'x' : '-';
     } while (move);
-}
-
-static Move ends_of(Move path) {
-    return checkers_path_head(path) | path >> bits_highest(path) / PATH_BITS * PATH_BITS
-                                                  << PATH_BITS;
-}
-
-/* Game records often give only the ends of a multiple jump: 9x27 for 9x18x27. */
-static bool fill_in_path(const Game *game, const State *state, const char *text, Move *move,
-                         Error *error) {
-    Move moves[CHECKERS_MOVES_MAX];
-    const size_t count = checkers_generate(game, state, moves);
-    const Move ends = *move;
-    unsigned matches = 0;
-    for (size_t i = 0; i < count; i++)
-        if (ends_of(moves[i]) == ends) {
-            *move = moves[i];
-            matches++;
-        }
-    return matches < 2 || FAIL_INPUT(error, "\"%.60s\" can be played in %u ways; give every square",
-                                     text, matches);
 }
 
 static bool checkers_parse_move(const Game *game, const State *state, const char *text, Move *move,
@@ -345,16 +316,21 @@ static bool checkers_parse_move(const Game *game, const State *state, const char
                           "\"%.60s\" is not a move; write squares from 1 to 32, as 11-15 or "
                           "9x18x27",
                           text);
-    return length > 2 || !checkers_check(game, state, *move) ||
-           fill_in_path(game, state, text, move, error);
-}
-
-static char symbol_on(const Checkers *position, unsigned square) {
-    const unsigned bit = checkers_bit_of(square);
-    for (int side = 0; side < 2; side++)
-        if (position->pieces[side] >> bit & 1)
-            return (position->kings >> bit & 1 ? colours : "bw")[side];
-    return '.';
+    if (length > 2 || !checkers_check(game, state, *move))
+        return true;
+    /* Game records often give only the ends of a multiple jump: 9x27 for 9x18x27. */
+    Move moves[CHECKERS_MOVES_MAX];
+    const Move ends = *move;
+    unsigned matches = 0;
+    for (size_t i = checkers_generate(game, state, moves); i-- > 0;) {
+        const Move last = moves[i] >> bits_highest(moves[i]) / PATH_BITS * PATH_BITS;
+        if ((checkers_path_head(moves[i]) | last << PATH_BITS) == ends) {
+            *move = moves[i];
+            matches++;
+        }
+    }
+    return matches < 2 || FAIL_INPUT(error, "\"%.60s\" can be played in %u ways; give every square",
+                                     text, matches);
 }
 
 /* The board, and its square numbers beside it. */
@@ -362,9 +338,12 @@ static void checkers_draw(const Game *game, const State *state, Text *picture) {
     for (unsigned row = 0; row < 8; row++) {
         const int indent = row % 2 ? 0 : 2;
         text_format(picture, "| %*s", indent, "");
-        for (unsigned square = 4 * row + 1; square <= 4 * row + 4; square++)
-            text_format(picture, "%c%s", symbol_on(checkers(state), square),
+        for (unsigned square = 4 * row + 1; square <= 4 * row + 4; square++) {
+            const unsigned bit = checkers_bit_of(square);
+            const char *symbols = checkers(state)->kings >> bit & 1 ? colours : "bw";
+            text_format(picture, "%c%s", marks_symbol(checkers(state)->pieces, bit, symbols, '.'),
                         square % 4 ? "   " : "");
+        }
         text_format(picture, "%*s |  %*s", 2 - indent, "", indent, "");
         for (unsigned square = 4 * row + 1; square <= 4 * row + 4; square++)
             text_format(picture, "%4u", square);

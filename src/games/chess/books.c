@@ -1,8 +1,8 @@
 /* Books in PGN and EPD. One scanner serves both to find the games of a PGN file and to read them,
  * so the two cannot disagree. */
+#include "engine/game/span.h"
 #include "games/chess/pgn.h"
 #include "games/chess/rules/notation.h"
-#include "games/chess/rules/span.h"
 
 typedef enum {
     TOKEN_END,

@@ -179,11 +179,7 @@ static uint64_t chopsticks_index_seek(const Game *game, const State *root, uint6
 }
 
 static const Option chopsticks_options[] = {
-    {.key = "max-moves",
-     .type = OPTION_INTEGER,
-     .fallback = "200",
-     .low = 1,
-     .high = MOVE_LIMIT_MAX,
+    {"max-moves", OPTION_INTEGER, "200", .low = 1, .high = MOVE_LIMIT_MAX,
      .help = "the game is drawn after this many moves"},
     {0},
 };
@@ -203,7 +199,6 @@ const Game chopsticks_game = {
     .most_moves = MOVES,
     .most_points = 1,
     REQUIRED_ENTRIES(chopsticks),
-    .candidates = game_numbered_candidates,
     .value = chopsticks_value,
     .index_size = chopsticks_index_size,
     .index_of = chopsticks_index_of,

@@ -224,7 +224,6 @@ const Game connect_four_game = {
     .most_points = 1,
     REQUIRED_ENTRIES(connect_four),
     .random_move = connect_four_random_move,
-    .candidates = game_numbered_candidates,
     .value = connect_four_value,
     .loops = connect_four_game_loops,
 };

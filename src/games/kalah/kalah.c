@@ -201,7 +201,6 @@ const Game kalah_game = {
     .most_points = 1,
     REQUIRED_ENTRIES(kalah),
     .random_move = kalah_random_move,
-    .candidates = game_numbered_candidates,
     .value = kalah_value,
     .loops = kalah_game_loops,
 };

@@ -180,14 +180,8 @@ static uint64_t nim_index_seek(const Game *game, const State *root, uint64_t ind
 }
 
 static const Option nim_options[] = {
-    {.key = "heaps",
-     .type = OPTION_TEXT,
-     .fallback = "1-3-5-7",
-     .help = "the sizes of up to 16 heaps, each at most 99"},
-    {.key = "misere",
-     .type = OPTION_SWITCH,
-     .fallback = "off",
-     .help = "whoever takes the last object loses"},
+    {"heaps", OPTION_TEXT, "1-3-5-7", .help = "the sizes of up to 16 heaps, each at most 99"},
+    {"misere", OPTION_SWITCH, "off", .help = "whoever takes the last object loses"},
     {0},
 };
 

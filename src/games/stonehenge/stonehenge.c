@@ -59,7 +59,7 @@ static bool holds_half(uint64_t cells, uint32_t line) {
 }
 
 /* The lines in which `side` holds at least half of the cells, whoever came first. */
-static uint64_t stonehenge_lines_reached(const Stonehenge *position, unsigned side) {
+static uint64_t lines_reached(const Stonehenge *position, unsigned side) {
     uint64_t reached = 0;
     for (unsigned line = 0; line < position->line_count; line++)
         reached |= (uint64_t)holds_half(position->cells[side], lines_of(position)[line]) << line;
@@ -67,7 +67,7 @@ static uint64_t stonehenge_lines_reached(const Stonehenge *position, unsigned si
 }
 
 /* Whether `side` holds at least half of the lines. */
-static bool stonehenge_has_won(const Stonehenge *position, unsigned side) {
+static bool has_won(const Stonehenge *position, unsigned side) {
     return 2 * bits_count(position->lines[side]) >= position->line_count;
 }
 
@@ -104,11 +104,11 @@ static void stonehenge_apply(const Game *game, State *state, Move move) {
     for (; through; through &= through - 1)
         reached |= (uint64_t)holds_half(own, lines[bits_lowest(through)]) << bits_lowest(through);
     position->lines[side] |= reached & ~position->lines[!side];
-    position->turn = (Turn){!side, stonehenge_has_won(position, side) ? PHASE_OVER : PHASE_MOVE};
+    position->turn = (Turn){!side, has_won(position, side) ? PHASE_OVER : PHASE_MOVE};
 }
 
 static int stonehenge_points(const Game *game, const State *state) {
-    return stonehenge_has_won(stonehenge(state), 0) - stonehenge_has_won(stonehenge(state), 1);
+    return has_won(stonehenge(state), 0) - has_won(stonehenge(state), 1);
 }
 
 /* Lines held, and each side's progress towards the free ones. */
@@ -130,10 +130,7 @@ static int stonehenge_value(const Game *game, const State *state) {
 /* The cells tell who holds a line, unless each side has exactly half of it. So a number is that of
  * the cells, followed by a bit for each such tie: whether it went against the starter. Only a line
  * of even length can be tied. */
-static unsigned tie_bits(const Stonehenge *position) {
-    static const uint8_t even_lines[SIDE_MAX] = {3, 6, 6, 9, 9};
-    return even_lines[position->size - 1];
-}
+static const uint8_t tie_bits[SIDE_MAX + 1] = {0, 3, 6, 6, 9, 9}; /* by the board's side */
 
 static uint64_t tied_lines(const Stonehenge *position) {
     const uint64_t free_cells = ~(position->cells[0] | position->cells[1]);
@@ -148,14 +145,14 @@ static uint64_t tied_lines(const Stonehenge *position) {
 }
 
 static uint64_t stonehenge_index_size(const Game *game, const State *root) {
-    return marks_index_size(stonehenge(root)->cell_count) << tie_bits(stonehenge(root));
+    return marks_index_size(stonehenge(root)->cell_count) << tie_bits[stonehenge(root)->size];
 }
 
 static uint64_t stonehenge_index_of(const Game *game, const State *root, const State *state) {
     const Stonehenge *position = stonehenge(state);
     const uint64_t lost = position->lines[!marks_starter(position->cells, state->turn.side)];
     uint64_t index = marks_index_of(position->cells, state->turn.side, position->cell_count)
-                     << tie_bits(position);
+                     << tie_bits[position->size];
     unsigned bit = 0;
     for (uint64_t tied = tied_lines(position); tied; tied &= tied - 1)
         index |= (lost >> bits_lowest(tied) & 1) << bit++;
@@ -168,10 +165,10 @@ static bool award_lines(Stonehenge *position, uint64_t ties) {
     if (ties >> bits_count(tied))
         return false;
     for (unsigned side = 0; side < 2; side++)
-        position->lines[side] = stonehenge_lines_reached(position, side) & ~tied;
+        position->lines[side] = lines_reached(position, side) & ~tied;
     for (; tied; tied &= tied - 1, ties >>= 1)
         position->lines[ties & 1] |= tied & -tied;
-    const bool over = stonehenge_has_won(position, 0) || stonehenge_has_won(position, 1);
+    const bool over = has_won(position, 0) || has_won(position, 1);
     position->turn.phase = over ? PHASE_OVER : PHASE_MOVE;
     return true;
 }
@@ -179,7 +176,7 @@ static bool award_lines(Stonehenge *position, uint64_t ties) {
 static uint64_t stonehenge_index_seek(const Game *game, const State *root, uint64_t index,
                                       State *state) {
     Stonehenge *position = (Stonehenge *)state;
-    const unsigned bits = tie_bits(position);
+    const unsigned bits = tie_bits[position->size];
     const uint64_t ties = (UINT64_C(1) << bits) - 1;
     for (const uint64_t size = stonehenge_index_size(game, root); index < size;
          index = (index | ties) + 1)
@@ -225,20 +222,6 @@ static bool scan_holder(const char **at, unsigned item, char blank, uint64_t hel
     return true;
 }
 
-static bool settle(Stonehenge *position, Error *error) {
-    const uint64_t *held = position->lines;
-    const uint64_t first = stonehenge_lines_reached(position, 0);
-    const uint64_t second = stonehenge_lines_reached(position, 1);
-    const uint64_t wrong =
-        (held[0] & ~first) | (held[1] & ~second) | ((first | second) & ~(held[0] | held[1]));
-    if (wrong)
-        return FAIL_INPUT(error, "marker %u does not agree with the cells of its line",
-                          bits_lowest(wrong) + 1);
-    const int winners = stonehenge_has_won(position, 0) + stonehenge_has_won(position, 1);
-    position->turn.phase = winners ? PHASE_OVER : PHASE_MOVE;
-    return winners < 2 || FAIL_INPUT(error, "both sides hold half of the lines");
-}
-
 static bool stonehenge_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Stonehenge *position = (Stonehenge *)state;
     bool ok = true;
@@ -251,8 +234,19 @@ static bool stonehenge_parse_state(const Game *game, const char *text, State *st
                           "with side=%d, write %d cells, each its letter, 1 or 2, and then %d "
                           "markers, each @, 1 or 2",
                           position->size, position->cell_count, position->line_count);
-    return marks_scan_mover(text, position->cells, &position->turn.side, error) &&
-           settle(position, error);
+    if (!marks_scan_mover(text, position->cells, &position->turn.side, error))
+        return false;
+    const uint64_t *held = position->lines;
+    const uint64_t first = lines_reached(position, 0);
+    const uint64_t second = lines_reached(position, 1);
+    const uint64_t wrong =
+        (held[0] & ~first) | (held[1] & ~second) | ((first | second) & ~(held[0] | held[1]));
+    if (wrong)
+        return FAIL_INPUT(error, "marker %u does not agree with the cells of its line",
+                          bits_lowest(wrong) + 1);
+    const int winners = has_won(position, 0) + has_won(position, 1);
+    position->turn.phase = winners ? PHASE_OVER : PHASE_MOVE;
+    return winners < 2 || FAIL_INPUT(error, "both sides hold half of the lines");
 }
 
 static void stonehenge_format_move(const Game *game, const State *state, Move move,
@@ -327,11 +321,7 @@ static BoardShape stonehenge_board(const Game *game, const State *state,
 }
 
 static const Option stonehenge_options[] = {
-    {.key = "side",
-     .type = OPTION_INTEGER,
-     .fallback = "3",
-     .low = 1,
-     .high = SIDE_MAX,
+    {"side", OPTION_INTEGER, "3", .low = 1, .high = SIDE_MAX,
      .help = "the length of the board's side, 1 to 5"},
     {0},
 };
@@ -351,7 +341,6 @@ const Game stonehenge_game = {
     .most_moves = CELLS_MAX,
     .most_points = 1,
     REQUIRED_ENTRIES(stonehenge),
-    .candidates = game_numbered_candidates,
     .value = stonehenge_value,
     .index_size = stonehenge_index_size,
     .index_of = stonehenge_index_of,

@@ -136,9 +136,7 @@ static uint64_t subtract_index_seek(const Game *game, const State *root, uint64_
 }
 
 static const Option subtract_options[] = {
-    {.key = "start",
-     .type = OPTION_INTEGER,
-     .high = NUMBER_MAX,
+    {"start", OPTION_INTEGER, .high = NUMBER_MAX,
      .help = "the starting number; without it each pair draws its own from 20 to 200"},
     {0},
 };

@@ -152,7 +152,6 @@ const Game tic_tac_toe_game = {
     .most_points = 1,
     REQUIRED_ENTRIES(tic_tac_toe),
     .random_move = tic_tac_toe_random_move,
-    .candidates = game_numbered_candidates,
     .value = tic_tac_toe_value,
     .index_size = tic_tac_toe_index_size,
     .index_of = tic_tac_toe_index_of,

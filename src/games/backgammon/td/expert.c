@@ -281,13 +281,9 @@ static Player *td_create(const Entrant *entrant, Error *error) {
 }
 
 static const Option td_options[] = {
-    [OPTION_PLIES] = {.key = "plies",
-                      .type = OPTION_INTEGER,
-                      .fallback = "0",
-                      .high = PLIES_MAX,
+    [OPTION_PLIES] = {"plies", OPTION_INTEGER, "0", .high = PLIES_MAX,
                       .help = "how many rolls to look ahead"},
-    [OPTION_WEIGHTS] = {.key = "weights",
-                        .type = OPTION_TEXT,
+    [OPTION_WEIGHTS] = {"weights", OPTION_TEXT,
                         .help = "a file from arena train, instead of the built-in net"},
     {0},
 };

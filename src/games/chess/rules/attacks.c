@@ -8,16 +8,15 @@
 #define AROUND(pattern, square)                                                                    \
     (UINT64_C(pattern) << POSITIVE((square)-18) >> POSITIVE(18 - (square)) & NEAR_FILES(square))
 
-#define RISING(rank, file) RAISED(0x8040201008040201, (rank) - (file))
-#define FALLING(rank, file) RAISED(0x0102040810204080, (rank) + (file)-7)
-#define REACH(rank, file)                                                                          \
+#define RISING(square) RAISED(0x8040201008040201, (square) / 8 - (square) % 8)
+#define FALLING(square) RAISED(0x0102040810204080, (square) / 8 + (square) % 8 - 7)
+#define REACH(square)                                                                              \
     {                                                                                              \
-        .rising = RISING(rank, file), .falling = FALLING(rank, file),                              \
-        .knight = AROUND(0x0A1100110A, 8 * (rank) + (file)),                                       \
-        .king = AROUND(0x0E0A0E00, 8 * (rank) + (file)),                                           \
-        .bishop = RISING(rank, file) ^ FALLING(rank, file),                                        \
-        .rook = RAISED(0xFF, rank) ^ CHESS_FILE_A << (file),                                       \
-        .pawn = {AROUND(0x0A000000, 8 * (rank) + (file)), AROUND(0x0A00, 8 * (rank) + (file))},    \
+        .rising = RISING(square), .falling = FALLING(square),                                      \
+        .knight = AROUND(0x0A1100110A, square), .king = AROUND(0x0E0A0E00, square),                \
+        .bishop = RISING(square) ^ FALLING(square),                                                \
+        .rook = RAISED(0xFF, (square) / 8) ^ CHESS_FILE_A << (square) % 8,                         \
+        .pawn = {AROUND(0x0A000000, square), AROUND(0x0A00, square)},                              \
     }
 
 /* What is seen from place `at` in a row of eight, up to the nearest blocker each way. */
@@ -27,33 +26,18 @@
 #define SEEN_BELOW(at, blockers) ((1U << (at)) - HIGHEST((blockers) % (1U << (at)) | 1))
 #define SEEN(at, index) (SEEN_ABOVE(at, 2U * (index)) | SEEN_BELOW(at, 2U * (index)))
 
-#define FILES_SEEN(at, index) (SEEN(at, index) * CHESS_FILE_A)
+#define FILES_SEEN(entry) (SEEN((entry) / 64, (entry) % 64) * CHESS_FILE_A)
 /* Rank r keeps bit r of its copy of the row, and an addition carries that to the rank's top. */
-#define RANKS_SEEN(at, index)                                                                      \
-    (((FILES_SEEN(at, index) & UINT64_C(0x8040201008040201)) + 0x7F * CHESS_FILE_A) >> 7 &         \
-     CHESS_FILE_A)
+#define RANKS_SEEN(entry)                                                                          \
+    (((FILES_SEEN(entry) & UINT64_C(0x8040201008040201)) + 0x7F * CHESS_FILE_A) >> 7 & CHESS_FILE_A)
 
-#define EIGHT(ENTRY, row, n)                                                                       \
-    ENTRY(row, n), ENTRY(row, (n) + 1), ENTRY(row, (n) + 2), ENTRY(row, (n) + 3),                  \
-        ENTRY(row, (n) + 4), ENTRY(row, (n) + 5), ENTRY(row, (n) + 6), ENTRY(row, (n) + 7)
-#define ROW_OF_8(ENTRY, row) EIGHT(ENTRY, row, 0)
-#define ROW_OF_64(ENTRY, row)                                                                      \
-    {                                                                                              \
-        EIGHT(ENTRY, row, 0), EIGHT(ENTRY, row, 8), EIGHT(ENTRY, row, 16), EIGHT(ENTRY, row, 24),  \
-            EIGHT(ENTRY, row, 32), EIGHT(ENTRY, row, 40), EIGHT(ENTRY, row, 48),                   \
-            EIGHT(ENTRY, row, 56)                                                                  \
-    }
-#define TABLE(ROW, ENTRY)                                                                          \
-    {                                                                                              \
-        ROW(ENTRY, 0), ROW(ENTRY, 1), ROW(ENTRY, 2), ROW(ENTRY, 3), ROW(ENTRY, 4), ROW(ENTRY, 5),  \
-            ROW(ENTRY, 6), ROW(ENTRY, 7)                                                           \
-    }
+#define ROW(ENTRY, at)                                                                             \
+    { BITS_TABLE_64(ENTRY, 64 * (at)) }
+#define ROWS(E)                                                                                    \
+    { ROW(E, 0), ROW(E, 1), ROW(E, 2), ROW(E, 3), ROW(E, 4), ROW(E, 5), ROW(E, 6), ROW(E, 7) }
 
 alignas(64) const AttackTables attack_tables = {
-    .from = TABLE(ROW_OF_8, REACH),
-    .files_seen = TABLE(ROW_OF_64, FILES_SEEN),
-    .ranks_seen = TABLE(ROW_OF_64, RANKS_SEEN),
-};
+    {BITS_TABLE_64(REACH, 0)}, ROWS(FILES_SEEN), ROWS(RANKS_SEEN)};
 
 uint64_t attack_en_passant(const Chess *position) {
     const unsigned side = position->turn.side;

@@ -9,9 +9,7 @@ static_assert(sizeof(Chess) == 64 && sizeof(Chess) <= STATE_SIZE_MAX, "a positio
 static_assert(+FEN_SIZE <= STATE_TEXT_SIZE && +NOTATION_SIZE <= MOVE_TEXT_SIZE, "the texts fit");
 
 static const Option chess_options[] = {
-    {.key = "variant",
-     .type = OPTION_CHOICE,
-     .fallback = "standard",
+    {"variant", OPTION_CHOICE, "standard",
      .choices = (const char *const[]){"standard", "960", NULL},
      .help = "960 shuffles the back rank for each pair of games"},
     {0},

@@ -1,7 +1,7 @@
 #include "games/chess/rules/notation.h"
 
+#include "engine/game/span.h"
 #include "games/chess/rules/attacks.h"
-#include "games/chess/rules/span.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -25,36 +25,18 @@ static double usual_move_limit(const OptionValue *values) {
 }
 
 static const Option go_options[] = {
-    [SIZE] = {.key = "size",
-              .type = OPTION_INTEGER,
-              .fallback = "19",
-              .low = GO_SIZE_MIN,
-              .high = GO_SIZE_MAX,
+    [SIZE] = {"size", OPTION_INTEGER, "19", .low = GO_SIZE_MIN, .high = GO_SIZE_MAX,
               .help = "lines of the board, 2 to 19"},
-    [HANDICAP] = {.key = "handicap",
-                  .type = OPTION_INTEGER,
-                  .fallback = "0",
-                  .high = GO_HANDICAP_MAX,
+    [HANDICAP] = {"handicap", OPTION_INTEGER, "0", .high = GO_HANDICAP_MAX,
                   .help = "2 to 9 black stones to begin with; White gets a point for each"},
-    [KOMI] = {.key = "komi",
-              .type = OPTION_REAL,
-              .usual = usual_komi,
-              .low = -GO_POINTS_MAX,
+    [KOMI] = {"komi", OPTION_REAL, .usual = usual_komi, .low = -GO_POINTS_MAX,
               .high = GO_POINTS_MAX,
               .help = "points added to White's score, in halves; else 7.5, or 0.5 with a handicap"},
-    [KO] = {.key = "ko",
-            .type = OPTION_CHOICE,
-            .fallback = "positional",
-            .choices = go_ko_names,
+    [KO] = {"ko", OPTION_CHOICE, "positional", .choices = go_ko_names,
             .help = "the rule against repetition: simple ko, or positional or situational superko"},
-    [SUICIDE] = {.key = "suicide",
-                 .type = OPTION_SWITCH,
-                 .fallback = "off",
+    [SUICIDE] = {"suicide", OPTION_SWITCH, "off",
                  .help = "allow the suicide of two stones or more"},
-    [MOVE_LIMIT] = {.key = "move-limit",
-                    .type = OPTION_INTEGER,
-                    .usual = usual_move_limit,
-                    .low = 1,
+    [MOVE_LIMIT] = {"move-limit", OPTION_INTEGER, .usual = usual_move_limit, .low = 1,
                     .high = GO_LENGTH_MAX,
                     .help = "count the board after this many moves; else 3 a point, at least 100"},
     {0},
@@ -94,10 +76,6 @@ static bool go_game_setup(const Game *game, const OptionValue *values, State *st
 
 static const char *go_game_check(const Game *game, const State *state, Move move) {
     return go_check(go_of(state), move);
-}
-
-static void candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
-    game_visit_range(GO_PASS, GO_MOVES_MAX, visit, context);
 }
 
 static void go_game_apply(const Game *game, State *state, Move move) {
@@ -196,7 +174,6 @@ const Game go_game = {
     .most_points = 1,
     .large = true,
     REQUIRED_ENTRIES(go_game),
-    .candidates = candidates,
     .margin = margin,
     .ending = ending,
     .endings = endings,
