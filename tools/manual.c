@@ -83,10 +83,13 @@ static void put_command(const Command *command) {
         put_foreign_flags(command);
     Args args;
     args_start(command, &args);
-    for (size_t i = 0; i + 1 < args.flag_count; i++) { /* all but --help */
+    for (size_t i = 0; i < args.flag_count; i++) {
+        const Flag *flag = &args.flags[i];
         if (args.headings[i])
             printf(".PP\n%s:\n", args.headings[i]);
-        put_item("--", args.flags[i].name, " ", args.flags[i].value, args.flags[i].help);
+        if (!str_equal(flag->name, "help"))
+            put_item("--", flag->name, " ", flag->value,
+                     flag->help ? flag->help : "the same, for this player");
     }
     puts(".PP\nExample:");
     put('B', command->example);

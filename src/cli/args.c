@@ -4,7 +4,7 @@
 #include <getopt.h>
 
 /* getopt's code for flag i is FIRST_CODE + i, and for the no- form of a switch FLAGS_MAX more. */
-enum { FIRST_CODE = 256, FLAG_NAME_SIZE = 40 };
+enum { FIRST_CODE = 256 };
 
 const Flag runner_flags[] = {
     {"threads", "N", "game workers (default: one for each available core)"},
@@ -20,21 +20,28 @@ static void add_flags(const Flag *flags, Args *args) {
         args->flags[args->flag_count++] = *flag;
 }
 
-void args_start(const Command *command, Args *args) {
-    *args = (Args){.command = command, .line.place = command->settings};
-    add_flags(command->flags[0], args);
-    if (command->settings)
-        setting_forms(command->settings, &args->settings);
+static void add_settings(SettingGroup group, Args *args) {
+    static const char *const headings[] = {NULL,      "Games",   "Openings",      "Test",
+                                           "Players", "Storage", "For one player"};
+    args->headings[args->flag_count] = headings[group];
     for (size_t i = 0; i < args->settings.count; i++) {
         const SettingForm *form = &args->settings.items[i];
-        if (i == 0 || form->setting->group != form[-1].setting->group)
-            args->headings[args->flag_count] = setting_groups[form->setting->group];
-        args->flags[args->flag_count++] = (Flag){form->name, form->setting->value, form->help};
+        if (form->setting->group == group)
+            args->flags[args->flag_count++] = (Flag){form->name, form->setting->value, form->help};
     }
-    args->headings[args->flag_count] = command->settings ? "Running and output" : NULL;
+}
+
+void args_start(const Command *command, Args *args) {
+    *args = (Args){.command = command, .line.place = command->settings};
+    if (command->settings)
+        setting_forms(command->settings, &args->settings);
+    add_flags(command->flags[0], args);
+    add_settings(GROUP_COMMON, args);
     for (size_t group = 1; group < FLAG_GROUPS_MAX; group++)
         add_flags(command->flags[group], args);
     args->flags[args->flag_count++] = (Flag){"help", NULL, "show this help"};
+    for (SettingGroup group = GROUP_GAMES; group <= GROUP_ONE_PLAYER; group++)
+        add_settings(group, args);
 }
 
 static bool give(Args *args, const char *flag, const char *value) {
@@ -44,34 +51,23 @@ static bool give(Args *args, const char *flag, const char *value) {
     return true;
 }
 
-/* Its index, or flag_count if the command has no such flag. */
-static size_t find_flag(const Args *args, const char *name) {
-    size_t index = 0;
-    while (index < args->flag_count && !str_equal(args->flags[index].name, name))
-        index++;
-    return index;
-}
-
-/* Slips that are no misspelling. */
-static const char *likely_meant(const Args *args, const char *typed) {
-    static const char *const slips[][2] = {{"--games", "--n"}, {"--a", "--new"}, {"--b", "--old"}};
-    for (size_t slip = 0; slip < COUNT_OF(slips); slip++)
-        if (str_equal(typed, slips[slip][0]) &&
-            find_flag(args, slips[slip][1] + strlen("--")) < args->flag_count)
-            return slips[slip][1];
-    return typed;
+static const Flag *find_flag(const Args *args, const char *name) {
+    for (size_t i = 0; i < args->flag_count; i++)
+        if (str_equal(args->flags[i].name, name))
+            return &args->flags[i];
+    return NULL;
 }
 
 static bool refuse_flag(const Args *args, const char *word, Error *error) {
-    char typed[64];
-    snprintf(typed, sizeof typed, "--%.*s", (int)strcspn(word + strspn(word, "-"), "="),
-             word + strspn(word, "-"));
-    char names[FLAGS_MAX][FLAG_NAME_SIZE];
-    Suggestion suggestion = {.typed = likely_meant(args, typed)};
-    for (size_t i = 0; i < args->flag_count; i++) {
-        snprintf(names[i], sizeof names[i], "--%s", args->flags[i].name);
-        suggest_offer(&suggestion, names[i]);
-    }
+    static const char *const slips[][2] = {{"--games", "--n"}, {"--a", "--new"}, {"--b", "--old"}};
+    const char *name = word + strspn(word, "-");
+    const Phrase typed = phrase_format("--%.*s", (int)strcspn(name, "="), name);
+    Suggestion suggestion = {.typed = typed.text};
+    for (size_t i = 0; i < COUNT_OF(slips); i++) /* which are no misspellings */
+        if (str_equal(typed.text, slips[i][0]) && find_flag(args, slips[i][1] + strlen("--")))
+            suggestion.typed = slips[i][1];
+    for (size_t i = 0; i < args->flag_count; i++)
+        suggest_offer(&suggestion, phrase_format("--%s", args->flags[i].name).text);
     return FAIL_SUGGESTING(&suggestion, error, "%s has no flag \"%.60s\"", args->command->name,
                            word);
 }
@@ -115,15 +111,15 @@ bool args_parse(const Command *command, int argc, char **argv, Args *args, Error
         return true;
     }
     struct option options[2 * FLAGS_MAX + 1] = {{0}};
-    char negations[FLAGS_MAX][FLAG_NAME_SIZE];
+    Phrase negations[FLAGS_MAX];
     for (int i = 0, count = 0; i < (int)args->flag_count; i++) {
         const Flag *flag = &args->flags[i];
         options[count++] = (struct option){
             flag->name, flag->value ? required_argument : no_argument, NULL, FIRST_CODE + i};
-        snprintf(negations[i], FLAG_NAME_SIZE, "no-%s", flag->name);
+        negations[i] = phrase_format("no-%s", flag->name);
         if (!flag->value)
             options[count++] =
-                (struct option){negations[i], no_argument, NULL, FIRST_CODE + FLAGS_MAX + i};
+                (struct option){negations[i].text, no_argument, NULL, FIRST_CODE + FLAGS_MAX + i};
     }
     optind = 0;
     for (int code = 0; (code = getopt_long(argc, argv, ":h", options, NULL)) != -1;)
@@ -145,7 +141,7 @@ const char *args_text(const Args *args, const char *flag) {
 
 bool args_switch(const Args *args, const char *flag, bool fallback) {
     const char *value = args_text(args, flag);
-    return value ? args->flags[find_flag(args, flag)].value || !*value : fallback;
+    return value ? find_flag(args, flag)->value || !*value : fallback;
 }
 
 const char *args_first_given(const Args *args, const char *const *flags) {
@@ -170,10 +166,7 @@ bool args_integer(const Args *args, const char *flag, int64_t low, int64_t high,
 
 bool args_count(const Args *args, const char *flag, int64_t low, int64_t high, uint64_t *value,
                 Error *error) {
-    int64_t count = (int64_t)*value;
-    const bool ok = args_integer(args, flag, low, high, &count, error);
-    *value = (uint64_t)count;
-    return ok;
+    return args_integer(args, flag, low, high, (int64_t *)value, error);
 }
 
 bool args_real(const Args *args, const char *flag, double low, double high, double *value,
@@ -208,29 +201,21 @@ bool args_seed(const Args *args, uint64_t *seed, Error *error) {
 }
 
 const char *args_database(const Args *args) {
-    const char *path = args_text(args, "db");
-    if (path)
-        return path;
-    path = getenv("ARENA_DB");
-    return path && *path ? path : "results/arena.db";
-}
-
-static bool read_threads(const Args *args, int64_t *threads, Error *error) {
-    *threads = cores_available();
-    return args_integer(args, "threads", 1, THREADS_MAX, threads, error);
+    const char *usual = getenv("ARENA_DB");
+    return args_text_or(args, "db", usual && *usual ? usual : "results/arena.db");
 }
 
 bool args_threads(const Args *args, int *threads, Error *error) {
-    int64_t wanted = 0;
-    if (!read_threads(args, &wanted, error))
+    int64_t wanted = cores_available();
+    if (!args_integer(args, "threads", 1, THREADS_MAX, &wanted, error))
         return false;
     *threads = runner_secure_threads(args->runner, (int)wanted);
     return true;
 }
 
 bool args_begin(const Args *args, StoreMode mode, Error *error) {
-    int64_t wanted = 0;
-    return read_threads(args, &wanted, error) &&
+    int64_t wanted = cores_available();
+    return args_integer(args, "threads", 1, THREADS_MAX, &wanted, error) &&
            runner_begin(args->runner, (int)wanted, mode, error);
 }
 

@@ -2,9 +2,7 @@
  * manual page, and a function that parses, calls the library and prints. */
 #pragma once
 
-#include "bench/plan/plan.h"
 #include "bench/runner/runner.h"
-#include "bench/store/store.h"
 
 typedef enum {
     STATUS_DONE = 0,
@@ -21,7 +19,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *value; /* GAME, PLAYER, FILE, DIR, N, ...; NULL for a switch */
-    const char *help;
+    const char *help;  /* NULL as for a SettingForm */
 } Flag;
 
 /* clang-format off */
@@ -108,7 +106,7 @@ static inline Status status_of_verdict(Verdict verdict) {
     return statuses[verdict];
 }
 
-/* Lists the command's flags, of which the last is --help, with none given. */
+/* Lists the command's flags, the common ones first, with none given. */
 void args_start(const Command *command, Args *args);
 
 /* `argv[0]` is skipped. Needs args_free whether or not it succeeds. */
@@ -169,8 +167,6 @@ bool args_begin(const Args *args, StoreMode mode, Error *error);
 /* Opens the database, to warn of whatever it skips. NULL on failure. */
 Store *args_open_store(const Args *args, StoreMode mode, Error *error);
 
-/* ---- Help ----
- * --help, on stdout. */
-
+/* --help, on stdout. */
 void help_print_overview(void);
 void help_print_command(const Args *args);

@@ -27,6 +27,19 @@ static void print_foreign_flags(const Command *command) {
     putchar('\n');
 }
 
+/* One line stands for the forms of the settings that are also for both players at once. */
+static void add_forms_for_one(const Args *args, Table *table) {
+    AUTO(Text) names = {0};
+    for (size_t i = 0; i < args->settings.count; i++) {
+        const SettingForm *form = &args->settings.items[i];
+        if (form->role == ROLE_A && !form->help)
+            text_format(&names, "%s%s", names.bytes ? ", " : "", form->setting->name);
+    }
+    if (names.bytes)
+        table_cells(table, args->command->settings == IN_GATE ? "--new-X, --old-X" : "--a-X, --b-X",
+                    "--X for that player alone, where X is one of these:", "", names.bytes);
+}
+
 void help_print_command(const Args *args) {
     const Command *command = args->command;
     printf("arena %s: %s\n\nusage: arena %s%s%s [FLAGS]\n\n", command->name, command->summary,
@@ -38,9 +51,17 @@ void help_print_command(const Args *args) {
             table_print(&table, "  ");
             printf("\n%s:\n", args->headings[i]);
         }
-        table_cell(&table, "--%s %s", flag->name, flag->value ? flag->value : "");
-        table_cell(&table, "%s", flag->help);
+        const SettingForm *form = setting_find(&args->settings, flag->name);
+        const Phrase twin =
+            form && form->role == ROLE_A ? phrase_format(", --%s", form[1].name) : (Phrase){""};
+        if (flag->help)
+            table_cells(
+                &table,
+                phrase_format("--%s%s %s", flag->name, twin.text, flag->value ? flag->value : "")
+                    .text,
+                flag->help);
     }
+    add_forms_for_one(args, &table);
     table_print(&table, "  ");
     if (command->foreign_flag_at)
         print_foreign_flags(command);

@@ -9,8 +9,13 @@ MATCH = "[match]\ngame = nim\na = random\nb = random\nn = 2\n"
 
 
 def setting_flags(arena, command):
+    """From --n to the command's other common flags, and all that is under a heading."""
     text = arena(command, "--help").stdout
-    return set(re.findall(r"^  --([\w-]+)", text[text.index("Games:"):text.index("Running")], re.M))
+    text = re.search(r"(?s)  --n .*?--tc .*?\n(  --sprt )?", text)[0] + text[text.index("Games:"):]
+    flags = set(re.findall(r"(?:^  |, )--([a-z-]+)(?= |,)", text, re.M))
+    for a, b, shared in re.findall(r"--(\w+-)X, --(\w+-)X .*\n +(.*)", text):
+        flags |= {prefix + name for prefix in (a, b) for name in shared.split(", ")}
+    return flags
 
 
 def names(arena, *words):
@@ -20,11 +25,19 @@ def names(arena, *words):
 
 def test_run_and_gate_have_the_flags_of_a_match(arena):
     of_match = setting_flags(arena, "match")
-    assert {"seed", "keep-moves", "a-name", "b-dir"} <= of_match
+    assert {"seed", "keep-moves", "a-name", "b-dir", "b-tc"} <= of_match
     assert setting_flags(arena, "run") == {flag for flag in of_match if not re.match("[ab]-", flag)}
     assert setting_flags(arena, "gate") == {
         re.sub("^b-", "old-", re.sub("^a-", "new-", flag))
         for flag in of_match if not flag.startswith(("sprt", "elo-model", "own-openings"))}
+
+
+def test_help_has_the_common_flags_first_and_the_forms_for_one_player_once(arena):
+    text = arena("match", "--help").stdout
+    assert re.findall(r"^  --([\w-]+)", text[:text.index("Games:")], re.M) == [
+        "game", "a", "b", "n", "seed", "openings", "tc", "sprt",
+        "threads", "db", "log", "json", "quiet", "help"]
+    assert re.findall(r"--a-\w+", text) == ["--a-name", "--a-version", "--a-dir", "--a-X"]
 
 
 def test_a_section_and_a_gate_name_their_players(arena):

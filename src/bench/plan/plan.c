@@ -20,11 +20,9 @@ static char **string_of(const Setting *setting, void *owner) {
 }
 
 static void copy_strings(bool of_player, void *owner) {
-    FOR_SETTINGS (setting, of_player) {
-        char **string = string_of(setting, owner);
-        if (string)
-            *string = str_copy(*string);
-    }
+    FOR_SETTINGS (setting, of_player)
+        if (string_of(setting, owner))
+            *string_of(setting, owner) = str_copy(*string_of(setting, owner));
 }
 
 static void free_strings(bool of_player, void *owner) {
@@ -143,6 +141,33 @@ bool plan_from_json(const json_t *json, Plan *plan) {
     return plan->game && plan->players[ROLE_A].spec && plan->players[ROLE_B].spec;
 }
 
+static bool can_stand_in(const Setting *setting, const void *have, const void *want) {
+    const int64_t had = field_integer(&setting->field, have);
+    const int64_t wanted = field_integer(&setting->field, want);
+    return setting->reuse == REUSE_ANY || (setting->reuse == REUSE_AT_LEAST && had > wanted) ||
+           (setting->reuse == REUSE_AT_MOST && had < wanted);
+}
+
+void settings_compare(const void *have, const void *want, const char *player, Text *reasons) {
+    FOR_SETTINGS (setting, player != NULL) {
+        const Field *field = &setting->field;
+        json_auto_t *had = can_stand_in(setting, have, want) ? NULL : field_get(field, have);
+        json_auto_t *wanted = had ? field_get(field, want) : NULL;
+        if (!had || json_equal(had, wanted))
+            continue;
+        text_format(reasons, "%s%s%s", reasons->length ? "; " : "", player ? player : "",
+                    player ? ": " : "");
+        if (setting->difference)
+            text_add(reasons, setting->difference);
+        else if (field->type == FIELD_RANGE && json_is_string(had))
+            text_format(reasons, "%s was %s", setting->name, json_string_value(had));
+        else if (field->type == FIELD_RANGE || field->type == FIELD_INTEGER)
+            text_format(reasons, "%s was %lld", setting->name, json_integer_value(had));
+        else
+            text_format(reasons, "%s has changed", setting->name);
+    }
+}
+
 static void write_flag(Text *command, const char *flag, const char *value) {
     text_format(command, strncmp(value, "--", 2) == 0 ? " --%s=" : " --%s ", flag);
     text_add_shell_word(command, value);
@@ -209,7 +234,6 @@ void plan_write_command(const Plan *plan, uint64_t games, Text *command) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         shown.players[role].given &= PLAN_BIT(&shown.players[role], time_margin);
         shown.players[role].directory = directory_to_name(plan, &plan->players[role]);
-
         write_flag(command, role_names[role], plan->players[role].spec);
         FOR_SETTINGS (setting, true)
             write_setting(setting, role, &shown, command);
@@ -226,9 +250,8 @@ void plan_write_command(const Plan *plan, uint64_t games, Text *command) {
 
 TimeControl player_plan_control(const PlayerPlan *player) {
     TimeControl control;
-    return player->time_control && time_control_parse(player->time_control, &control, &(Error){0})
-               ? control
-               : (TimeControl){0};
+    const char *text = player->time_control;
+    return text && time_control_parse(text, &control, &(Error){0}) ? control : (TimeControl){0};
 }
 
 double player_plan_margin(const PlayerPlan *player) {

@@ -50,10 +50,9 @@ typedef struct {
     char *game;
     /* For a user's own game, once `game` is its standard spelling: what they wrote. */
     char *game_source;
-    int most_points; /* the game's */
-    bool
-        game_is_guessed; /* 2.0.0 hashed its files by a guess, so only its games can vouch for it */
-    bool held_to_list;   /* that game has no checker */
+    int most_points;      /* the game's */
+    bool game_is_guessed; /* 2.0.0 guessed at its files, so only its games can vouch for it */
+    bool held_to_list;    /* that game has no checker */
 
     PlayerPlan players[2]; /* by Role */
     uint64_t games;        /* for a test, the most that it may take */
@@ -203,8 +202,17 @@ Clocks plan_clocks(const Plan *plan, uint64_t index);
  * the row come its flags, help, suite keys, JSON, part in the repeat command and test for reuse.
  * Its owner's `given` has a bit for each row that was set, be that to zero. */
 
-/* Under which heading --help and the manual page list it. */
-typedef enum { GROUP_GAMES, GROUP_OPENINGS, GROUP_TEST, GROUP_PLAYERS, GROUP_STORAGE } SettingGroup;
+/* Under which heading --help and the manual page list it. The common ones come first, under none.
+ */
+typedef enum {
+    GROUP_COMMON,
+    GROUP_GAMES,
+    GROUP_OPENINGS,
+    GROUP_TEST,
+    GROUP_PLAYERS,
+    GROUP_STORAGE,
+    GROUP_ONE_PLAYER
+} SettingGroup;
 
 /* What a stored run must have, to stand in for a planned one. */
 typedef enum { REUSE_SAME, REUSE_AT_LEAST, REUSE_AT_MOST, REUSE_ANY } SettingReuse;
@@ -232,8 +240,6 @@ typedef struct {
 
 /* In the order of the stored JSON. Ends with a row of size 0. */
 extern const Setting setting_table[];
-/* The headings, by SettingGroup, and then NULL. */
-extern const char *const setting_groups[];
 
 /* The bit in `given` of the first row for the member at that offset. */
 uint64_t setting_bit(bool by_player, size_t offset);
@@ -256,7 +262,7 @@ uint64_t setting_bit(bool by_player, size_t offset);
 /* One way to write a setting. */
 typedef struct {
     char name[32];
-    const char *help;
+    const char *help; /* NULL if it only applies the form before it to another player, or to one */
     const Setting *setting;
     Role role; /* ROLE_NONE for the match, or both players */
 } SettingForm;
@@ -268,7 +274,7 @@ typedef struct {
     size_t count;
 } SettingForms;
 
-/* Group by group, and in the order to apply them: the form for both players comes first. */
+/* In the order to apply them: the form for both players comes first. */
 void setting_forms(SettingPlace place, SettingForms *forms);
 /* NULL if there is none. */
 const SettingForm *setting_find(const SettingForms *forms, const char *name);

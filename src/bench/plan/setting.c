@@ -9,36 +9,29 @@ uint64_t setting_bit(bool by_player, size_t offset) {
     return UINT64_C(1) << (setting - setting_table);
 }
 
-static void add_form(SettingForms *forms, const char *prefix, SettingForm form) {
+static void add_form(SettingForms *forms, const char *prefix, const Setting *setting,
+                     const char *help, Role role) {
     assert(forms->count < SETTING_FORMS_MAX);
-    snprintf(form.name, sizeof form.name, "%s%s", prefix, form.setting->name);
-    forms->items[forms->count++] = form;
-}
-
-static void add_forms(const Setting *setting, SettingPlace place, SettingForms *forms) {
-    static const char *const prefixes[2][2] = {{"a-", "b-"}, {"new-", "old-"}};
-    static const char *const echoes[2][2] = {
-        {"the same for A", "the same for B"},
-        {"the same for the new player", "the same for the old player"}};
-    const bool gate = place == IN_GATE;
-    const char *help =
-        (gate || place == IN_TUNE) && setting->gate_help ? setting->gate_help : setting->help;
-    if (place == IN_PLAYER ? setting->by_player : !setting->personal)
-        add_form(forms, "", (SettingForm){"", help, setting, ROLE_NONE});
-    if (!setting->by_player || !(gate || place == IN_MATCH))
-        return;
-    add_form(forms, prefixes[gate][ROLE_A],
-             (SettingForm){"", setting->personal ? help : echoes[gate][ROLE_A], setting, ROLE_A});
-    add_form(forms, prefixes[gate][ROLE_B],
-             (SettingForm){"", echoes[gate][ROLE_B], setting, ROLE_B});
+    SettingForm *form = &forms->items[forms->count++];
+    *form = (SettingForm){"", help, setting, role};
+    snprintf(form->name, sizeof form->name, "%s%s", prefix, setting->name);
 }
 
 void setting_forms(SettingPlace place, SettingForms *forms) {
+    const bool gate = place == IN_GATE;
     forms->count = 0;
-    for (SettingGroup group = 0; setting_groups[group]; group++)
-        for (const Setting *setting = setting_table; setting->field.size; setting++)
-            if (setting->name && setting->group == group && !(setting->not_in & place))
-                add_forms(setting, place, forms);
+    for (const Setting *setting = setting_table; setting->field.size; setting++) {
+        if (!setting->name || setting->not_in & place)
+            continue;
+        const char *help =
+            (gate || place == IN_TUNE) && setting->gate_help ? setting->gate_help : setting->help;
+        if (place == IN_PLAYER ? setting->by_player : !setting->personal)
+            add_form(forms, "", setting, help, ROLE_NONE);
+        if (setting->by_player && (gate || place == IN_MATCH)) {
+            add_form(forms, gate ? "new-" : "a-", setting, setting->personal ? help : NULL, ROLE_A);
+            add_form(forms, gate ? "old-" : "b-", setting, NULL, ROLE_B);
+        }
+    }
 }
 
 const SettingForm *setting_find(const SettingForms *forms, const char *name) {
@@ -108,35 +101,4 @@ bool plan_set(Plan *plan, const char *key, const char *value, Error *error) {
     setting_forms(IN_MATCH, &forms);
     const SettingForm *form = setting_find(&forms, key);
     return form ? apply(form, value, plan, error) : FAIL_INPUT(error, "there is no such setting");
-}
-
-static void compare(const Setting *setting, const void *have, const void *want, const char *player,
-                    Text *reasons) {
-    const Field *field = &setting->field;
-    if (!setting->key || setting->reuse == REUSE_ANY ||
-        (setting->reuse == REUSE_AT_LEAST &&
-         field_integer(field, have) > field_integer(field, want)) ||
-        (setting->reuse == REUSE_AT_MOST &&
-         field_integer(field, have) < field_integer(field, want)))
-        return;
-    json_auto_t *had = field_get(field, have);
-    json_auto_t *wanted = field_get(field, want);
-    if (json_equal(had, wanted))
-        return;
-    text_format(reasons, "%s%s%s", reasons->length ? "; " : "", player ? player : "",
-                player ? ": " : "");
-    if (setting->difference)
-        text_add(reasons, setting->difference);
-    else if (field->type == FIELD_RANGE && json_is_string(had))
-        text_format(reasons, "%s was %s", setting->name, json_string_value(had));
-    else if (field->type == FIELD_RANGE || field->type == FIELD_INTEGER)
-        text_format(reasons, "%s was %lld", setting->name, json_integer_value(had));
-    else
-        text_format(reasons, "%s has changed", setting->name);
-}
-
-void settings_compare(const void *have, const void *want, const char *player, Text *reasons) {
-    for (const Setting *setting = setting_table; setting->field.size; setting++)
-        if (setting->by_player == (player != NULL))
-            compare(setting, have, want, player, reasons);
 }

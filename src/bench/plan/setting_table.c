@@ -144,9 +144,7 @@ static void set_test(void *test, const json_t *json) {
 #define OF_MATCH(kind, member) FIELD(Plan, kind, member)
 #define OF_PLAYER(kind, member) FIELD(PlayerPlan, kind, member), .by_player = true
 /* Fingerprints and manifests, not these, tell whether a player has changed. */
-#define IDENTITY .group = GROUP_PLAYERS, .personal = true, .reuse = REUSE_ANY
-
-const char *const setting_groups[] = {"Games", "Openings", "Test", "Players", "Storage", NULL};
+#define IDENTITY .group = GROUP_ONE_PLAYER, .personal = true, .reuse = REUSE_ANY
 
 static const char *const store_names[] = {"games", "summary"};
 
@@ -176,10 +174,9 @@ const Setting setting_table[] = {
     /* Which n and seed will do for reuse depends on the rest of the suite. */
     {"n", "N", "games in a match (default: 1,000); for a test, the most (default: no limit)",
      "the most games for a check (default: 100,000)", .key = "n", OF_MATCH(INTEGER, games),
-     FIELD_FROM(1, GAMES_MAX), .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true,
-     .not_in = IN_TUNE},
+     FIELD_FROM(1, GAMES_MAX), .reuse = REUSE_ANY, .always = true, .not_in = IN_TUNE},
     {"seed", "N", "the seed (default: a fresh one)", .key = "seed", OF_MATCH(INTEGER, seed),
-     FIELD_FROM(0, SEED_MAX), .group = GROUP_GAMES, .reuse = REUSE_ANY, .always = true},
+     FIELD_FROM(0, SEED_MAX), .reuse = REUSE_ANY, .always = true},
     {"paired-seeds", NULL, "give a seat one seed in both games of a pair (default: in a test)",
      "give a seat one seed in both games of a pair (the default)", .key = "paired_seeds",
      OF_MATCH(SWITCH, paired_seeds), .group = GROUP_GAMES},
@@ -191,14 +188,14 @@ const Setting setting_table[] = {
     {"openings", "FILE",
      "start the pairs from this book: a position a line, or the game's own format",
      .key = "openings_path", OF_MATCH(STRING, openings_path), PATH, .is_path = true,
-     .group = GROUP_OPENINGS, .reuse = REUSE_ANY},
+     .reuse = REUSE_ANY},
     {.key = "book",
      OF_MATCH(OTHER, book),
      FIELD_BY(get_book, NULL),
      .difference = "the book has changed"},
-    {"openings-order", "file|random", "take them in file order, or at random (the default)",
-     .key = "openings_order", OF_MATCH(CHOICE, openings_order), FIELD_CHOICES(order_names),
-     .group = GROUP_OPENINGS},
+    {"openings-order", "file|random",
+     "take the book's lines in file order, or at random (the default)", .key = "openings_order",
+     OF_MATCH(CHOICE, openings_order), FIELD_CHOICES(order_names), .group = GROUP_OPENINGS},
     {"openings-start", "N", "begin with the Nth of them in that order (default: 1)",
      .key = "openings_start", OF_MATCH(INTEGER, openings_start), FIELD_FROM(1, GAMES_MAX),
      .group = GROUP_OPENINGS},
@@ -218,8 +215,8 @@ const Setting setting_table[] = {
      FIELD_FROM(MOVE_TIME_LEAST, MOVE_TIME_MOST), .group = GROUP_GAMES},
     {"tc", "CONTROL",
      "an outside player's clock or limit: 10+0.1, 40/60, move=200ms, nodes=5000, depth=8",
-     .key = "tc", OF_PLAYER(STRING, time_control), .then = spell_controls, .group = GROUP_PLAYERS},
-    {"time-margin", "TIME", "by how much it may overstep its time (default: none; 100ms for move=)",
+     .key = "tc", OF_PLAYER(STRING, time_control), .then = spell_controls},
+    {"time-margin", "TIME", "by how much it may overstep --tc (default: none; 100ms for move=)",
      .key = "time_margin", OF_PLAYER(SECONDS, time_margin), FIELD_FROM(0, MOVE_TIME_MOST),
      .group = GROUP_PLAYERS},
     {"start-time", "TIME", START_TIME_HELP, .key = "start_time", OF_PLAYER(SECONDS, start_time),
@@ -253,9 +250,9 @@ const Setting setting_table[] = {
      FIELD_BY(get_test, set_test),
      .difference = "the test has changed"},
     {"sprt", "ELO0,ELO1", "stop once it is clear whether A is ELO1 ahead (exit 0) or ELO0 (exit 1)",
-     OF_MATCH(OTHER, test), .then = set_sprt, .group = GROUP_TEST, .not_in = IN_GATE | IN_TUNE},
+     OF_MATCH(OTHER, test), .then = set_sprt, .not_in = IN_GATE | IN_TUNE},
     {"elo-model", "logistic|normalized",
-     "how those bounds are read: logistic (the default), or normalized",
+     "how --sprt's bounds are read: logistic (the default), or normalized",
      OF_MATCH(CHOICE, test.model), FIELD_CHOICES(elo_model_names), .group = GROUP_TEST,
      .not_in = IN_GATE | IN_TUNE},
     {"sprt-points", "LOW,HIGH", "a test like --sprt, of points a game", OF_MATCH(OTHER, test),
