@@ -1,8 +1,8 @@
 #include "cli/flags.h"
 
+#include "bench/suite/ranking.h"
 #include "engine/game/registry.h"
 
-#include "bench/suite/ranking.h"
 #include <fcntl.h>
 
 /* ---- A player ---- */
@@ -120,14 +120,12 @@ bool position_from_args(const Args *args, Rules *rules, GameRecord *record, Erro
 }
 
 bool position_in_rules(const Args *args, const Rules *rules, GameRecord *record, Error *error) {
-    const char *position = args_text(args, "position");
     const char *after = args_text(args, "after");
     const char *dice = args_text(args, "dice");
     State state;
     /* The start is read as text too, which frees it from any rule for the first roll alone. */
-    if (!rules_parse_state(rules,
-                           position ? position : state_text(rules->game, &rules->initial).text,
-                           &state, error))
+    const StateText start = state_text(rules->game, &rules->initial);
+    if (!rules_parse_state(rules, args_text_or(args, "position", start.text), &state, error))
         return false;
     *record = record_new(rules->game);
     record_start(record, &state, (Rng){0});
@@ -169,13 +167,6 @@ static bool parse_time(const char *text, time_t *when) {
     return false;
 }
 
-static bool has_runs(const Args *args, const RunFilter *filter) {
-    Error ignored;
-    AUTO_VECTOR RunIds runs = {0};
-    AUTO(Store) *store = args_open_store(args, STORE_READ, &ignored);
-    return store && store_find_runs(store, filter, &runs, &ignored) && runs.count > 0;
-}
-
 /* A user's own game also goes by the name that its runs are stored under, which needs no files. */
 static bool choose_game(const Args *args, const char *game, FilterFlags *filter, Error *error) {
     /* The standard spelling leaves out an option that is at its default. */
@@ -185,10 +176,14 @@ static bool choose_game(const Args *args, const char *game, FilterFlags *filter,
     Error unknown;
     const bool known = args_rules(args, game, &filter->rules, &unknown);
     runs->game = known ? filter->rules.spec : game;
-    if (known || has_runs(args, &(RunFilter){.game = game, .exact_game = runs->exact_game}))
-        return true;
-    *error = unknown;
-    return false;
+    AUTO_VECTOR RunIds stored = {0};
+    AUTO(Store) *store = known ? NULL : args_open_store(args, STORE_READ, &(Error){0});
+    if (store)
+        store_find_runs(store, &(RunFilter){.game = game, .exact_game = runs->exact_game}, &stored,
+                        &(Error){0});
+    if (!known && stored.count == 0)
+        *error = unknown;
+    return known || stored.count > 0;
 }
 
 bool filter_from_args(const Args *args, FilterFlags *filter, Error *error) {
@@ -209,19 +204,19 @@ bool filter_from_args(const Args *args, FilterFlags *filter, Error *error) {
     return true;
 }
 
-static bool parse_range(char *text, IdRange *range, Error *error) {
-    const char *first = strsep(&text, "-");
-    return number_parse_integer(first, 1, INT64_MAX, &range->first, error) &&
-           number_parse_integer(text ? text : first, range->first, INT64_MAX, &range->last, error);
-}
-
 bool ranges_add(Ranges *ranges, const char *name, const char *list, Error *error) {
     AUTO_FREE char *copy = str_copy(list);
-    for (char *rest = copy; rest;)
-        if (!parse_range(strsep(&rest, ","), vector_add(ranges, (IdRange){0}), error)) {
+    for (char *rest = copy; rest;) {
+        char *last = strsep(&rest, ",");
+        const char *first = strsep(&last, "-");
+        IdRange *range = vector_add(ranges, (IdRange){0});
+        if (!number_parse_integer(first, 1, INT64_MAX, &range->first, error) ||
+            !number_parse_integer(last ? last : first, range->first, INT64_MAX, &range->last,
+                                  error)) {
             error_append(error, "; write it as 7, or 3,5,10-12");
             return FAIL_WITHIN(error, "%s: ", name);
         }
+    }
     return true;
 }
 

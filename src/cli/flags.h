@@ -1,7 +1,6 @@
 /* The groups of flags that several commands share. */
 #pragma once
 
-#include "bench/store/store.h"
 #include "bench/store/upkeep.h"
 #include "cli/command.h"
 #include "engine/game/rules.h"
@@ -67,8 +66,5 @@ extern const Flag choice_flags[];
 bool filter_choose_runs(const Args *args, Store *store, FilterFlags *filter, RunIds *found,
                         Error *error);
 
-/* A list of runs or suites, as in 3,5,10-12. */
-typedef VECTOR(IdRange) Ranges;
-
-/* `list` may be NULL, and `name` is for the error. Succeed or not, `items` is to be freed. */
+/* Adds a list of runs or suites, as in 3,5,10-12, which may be NULL. `name` is for the error. */
 bool ranges_add(Ranges *ranges, const char *name, const char *list, Error *error);

@@ -1,6 +1,7 @@
 #include "cli/judging.h"
 
 #include "base/table.h"
+#include "bench/stats/phrases.h"
 #include "cli/flags.h"
 #include "cli/print.h"
 
@@ -36,13 +37,11 @@ enum { COSTLIEST_SHOWN = 5 };
 void annotation_print_ply(const Judge *judge, const Ply *ply, const MoveReview *review) {
     if (!review->verdict)
         return;
-    char wins[64] = "";
-    if (judge->analyser)
-        snprintf(wins, sizeof wins, " (wins %.1f%% against %.1f%%)", 100 * review->best_win_chance,
-                 100 * review->chances[0]);
+    const Phrase wins = phrase_format(" (wins %.1f%% against %.1f%%)",
+                                      100 * review->best_win_chance, 100 * review->chances[0]);
     print_styled(STYLE_BAD, "   %s: %s is better by %.3f points%s", review->verdict,
                  move_text(judge->entrant->rules->game, &ply->before, review->best).text,
-                 review->cost, wins);
+                 review->cost, judge->analyser ? wins.text : "");
 }
 
 static int costlier_first(const void *a, const void *b) {
@@ -70,13 +69,11 @@ static void print_costliest(const Judge *judge, const Transcript *transcript,
         const size_t index = (size_t)(poor[rank] - reviews);
         const Ply *ply = &transcript->plies[index];
         table_cell(&table, "%zu", index + 1);
-        table_cell(&table, "%s", ply->role == ROLE_A ? "A" : "B");
+        table_cell(&table, "%c", "AB"[ply->role]);
         if (rolls)
-            table_cell(&table, "%s",
-                       poor[rank]->roll ? roll_text(game, poor[rank]->roll).text : "");
-        table_cell(&table, "%s", move_text(game, &ply->before, ply->move).text);
-        table_cell(&table, "%s", move_text(game, &ply->before, poor[rank]->best).text);
-        table_cell(&table, "%s", poor[rank]->verdict);
+            table_cells(&table, poor[rank]->roll ? roll_text(game, poor[rank]->roll).text : "");
+        table_cells(&table, move_text(game, &ply->before, ply->move).text,
+                    move_text(game, &ply->before, poor[rank]->best).text, poor[rank]->verdict);
         table_cell(&table, "%.3f", poor[rank]->cost);
     }
     table_print(&table, "  ");
@@ -87,8 +84,6 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
     putchar('\n');
     print_costliest(judge, transcript, reviews);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        if (judge->plays[role])
-            continue;
         size_t choices = 0;
         double cost = 0;
         for (size_t i = 0; i < transcript->count; i++)
@@ -96,9 +91,9 @@ void annotation_print_summary(const Judge *judge, const Replay *replay, const Mo
                 choices += !reviews[i].forced;
                 cost += reviews[i].cost;
             }
-        print_line("%s (%s) gave up %.3f points in %zu unforced move%s.",
-                   run_player_name(replay->run, (Role)role), role == ROLE_A ? "A" : "B", cost,
-                   choices, choices == 1 ? "" : "s");
+        if (!judge->plays[role])
+            print_line("%s (%c) gave up %.3f points in %s.", run_player_name(replay->run, role),
+                       "AB"[role], cost, phrase_count(choices, "unforced move").text);
     }
     AUTO_FREE char *description = judge_describe(judge);
     print_line("%s", description);

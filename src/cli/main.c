@@ -22,53 +22,42 @@ static void note_given_cpus(void) {
 __attribute__((used, section(".preinit_array"))) static void (*const before_libraries)(void) =
     note_given_cpus;
 
+static pid_t unfinished; /* this process, until main has its status */
+
 /* OpenMP and plugins exit with 0 or 1, which would be read as a verdict. */
-static void catch_early_exit(int status, void *unfinished) {
-    if (*(const pid_t *)unfinished != getpid())
+static void catch_early_exit(int status, void *unused) {
+    if (unfinished != getpid())
         return;
     fprintf(stderr, "arena: a library or a plugin ended the program, with status %d\n", status);
     quick_exit(STATUS_FAULT);
 }
 
-/* Debian installs engines in /usr/games, which is not on the PATH of root or of a CI job. */
-static void extend_path(void) {
-    if (!getenv("PATH"))
-        return;
-    AUTO_FREE char *path = str_format("%s:/usr/games:/usr/local/games", getenv("PATH"));
-    setenv("PATH", path, 1);
-}
-
-/* Makes the process behave the same, whatever started it and whatever its libraries do. While
- * `*unfinished` is this process's id, a call of exit ends it as "could not finish". */
-static void startup_prepare(pid_t *unfinished) {
+/* Makes the process behave the same, whatever started it and whatever its libraries do. */
+static void startup_prepare(void) {
     sched_setaffinity(0, sizeof given_cpus, given_cpus);
     signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     signal(SIGCHLD, SIG_DFL); /* if it is ignored, no child's exit status can be had */
     /* Jansson would report a lack of memory as a fault in the text that it reads. */
     json_set_alloc_funcs(memory_new_unset, free);
-    extend_path();
-    *unfinished = getpid();
-    on_exit(catch_early_exit, unfinished);
+    /* Debian installs engines in /usr/games, which is not on the PATH of root or of a CI job. */
+    AUTO_FREE char *path =
+        getenv("PATH") ? str_format("%s:/usr/games:/usr/local/games", getenv("PATH")) : NULL;
+    if (path)
+        setenv("PATH", path, 1);
+    unfinished = getpid();
+    on_exit(catch_early_exit, NULL);
 }
 
 /* ---- Commands ---- */
 
 static const Command *find_command(const char *name, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (const Command *const *command = command_registry; *command; command++) {
-        if (str_same_name(name, (*command)->name))
+    for (const Command *const *command = command_registry; *command; command++)
+        if (suggest_offer(&suggestion, (*command)->name))
             return *command;
-        suggest_offer(&suggestion, (*command)->name);
-    }
     error_set(error, ERROR_INPUT, "unknown command \"%.60s\"", name);
     suggest_hint(&suggestion, error);
     return NULL;
-}
-
-static bool open_log(const Args *args, Error *error) {
-    LogFile *log = log_file_open(args_text(args, "log"), error);
-    spawner_set_log(args->runner->spawner, log);
-    return log != NULL;
 }
 
 /* On any rank of an MPI job but the first, it plays for the one that runs the command. */
@@ -98,10 +87,12 @@ static Status run_command(Args *args, Error *error) {
                            .trusts = args_has(args, "trust")};
     args->runner = &runner;
     file_note_input(runner.database);
-    Status status = runner_open(&runner, command->seats_players, error) &&
-                            (!args_has(args, "log") || open_log(args, error))
-                        ? (command->spreads ? spread : command->run)(args, error)
-                        : status_of(error);
+    bool ok = runner_open(&runner, command->seats_players, error);
+    if (ok && args_has(args, "log")) {
+        spawner_set_log(runner.spawner, log_file_open(args_text(args, "log"), error));
+        ok = spawner_log(runner.spawner) != NULL;
+    }
+    Status status = ok ? (command->spreads ? spread : command->run)(args, error) : status_of(error);
     /* A failed game ends every game at once, which may pass for a result or for bad input. */
     if (status != STATUS_INTERRUPTED && !command->survives_games && runner.loader &&
         !game_loader_all_sound(runner.loader, error))
@@ -126,7 +117,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
     if (!command)
         return status_of(error);
     if (wants_help)
-        args_parse(command, 1, argv, args, &(Error){0});
+        args_start(command, args);
     else if (!args_parse(command, argc - named, argv + named, args, error))
         return status_of(error);
     if (wants_help || args_has(args, "help")) {
@@ -143,40 +134,28 @@ static void abort_search(void) {
     _Exit(STATUS_ABORT);
 }
 
-/* Whether the command line has --bisect, however wrong it is otherwise. If so, from now on a sudden
- * end through quick_exit stops the search too. */
-static bool bisect_begin(char *const *argv) {
-    while (*argv && strncmp(*argv, "--bisect", strlen("--bisect")) != 0)
-        argv++;
-    if (*argv)
-        at_quick_exit(abort_search);
-    return *argv != NULL;
-}
-
-static Status bisect_status(Status usual) {
-    if (usual == STATUS_UNDECIDED)
-        return STATUS_SKIP;
-    return usual == STATUS_USAGE || usual == STATUS_FAULT ? STATUS_ABORT : usual;
-}
-
 int main(int argc, char **argv) {
-    pid_t unfinished = 0;
-    startup_prepare(&unfinished);
-    const bool bisecting = bisect_begin(argv);
+    startup_prepare();
+    bool bisecting = false; /* however wrong the line is otherwise */
     Error error = {ERROR_NONE, ""};
-    Args args = {0};
-    Strings words = {0};
-    for (int i = 0; i <= argc; i++)
-        vector_add(&words, argv[i] ? secret_hide(argv[i]) : NULL);
+    AUTO(Args) args = {0};
+    AUTO(Strings) words = {0};
+    for (int i = 0; i < argc; i++) {
+        vector_add(&words, secret_hide(argv[i]));
+        bisecting |= strncmp(argv[i], "--bisect", strlen("--bisect")) == 0;
+    }
+    vector_add(&words, NULL);
+    if (bisecting)
+        at_quick_exit(abort_search);
     Status status = dispatch(argc, words.items, &args, &error);
-    args_free(&args);
-    strings_free(&words);
     if ((fflush(stdout) != 0 || ferror(stdout)) && error.kind == ERROR_NONE) {
         error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
         status = STATUS_FAULT;
     }
     if (error.kind != ERROR_NONE)
         print_warning("%s", error.message);
+    if (bisecting && (status == STATUS_USAGE || status == STATUS_FAULT))
+        status = STATUS_ABORT;
     unfinished = 0;
-    exit((int)(bisecting ? bisect_status(status) : status));
+    return (int)(bisecting && status == STATUS_UNDECIDED ? STATUS_SKIP : status);
 }

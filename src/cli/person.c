@@ -23,8 +23,7 @@ bool prompt_ask(char answer[ANSWER_SIZE], const char *format, ...) {
     for (;;) {
         PASS_FORMAT(format, vfprintf, stdout);
         AUTO(Text) line = {0};
-        const bool answered = fflush(stdout) == 0 && read_line(&line);
-        if (!answered) {
+        if (fflush(stdout) != 0 || !read_line(&line)) {
             putchar('\n');
             return false;
         }
@@ -40,14 +39,17 @@ bool prompt_ask(char answer[ANSWER_SIZE], const char *format, ...) {
 
 enum { SCREEN_WIDTH = 80, MOVES_LISTED = 40 };
 
-/* What the people in one game share. */
+/* It is game 0 of a match, in which A is side 0: a Role is a side. */
 typedef struct {
+    Referee referee;
     const PlaySetup *setup;
+    const Game *game;
+    char opponent[PLAYER_NAME_SIZE]; /* as it names itself */
     bool typed;               /* the latest move of a person was typed, and not a forced pass */
     bool left;                /* which fails the turn with CAUSE_CANCELLED */
     VECTOR(uint32_t) choices; /* for each typed move, how many moves came before it */
     LonePlayer adviser;       /* opened by the first hint */
-} Keyboard;
+} Play;
 
 static void print_help(const Game *game) {
     fputs(game->instructions, stdout);
@@ -74,71 +76,60 @@ static void print_moves(const Builtin *self, const Request *request, size_t most
         printf("  and %zu more; type moves to see them all\n", count - shown);
 }
 
-static void print_hint(Keyboard *keyboard, const Request *request) {
-    LonePlayer *adviser = &keyboard->adviser;
+static void print_hint(Play *play, const Request *request) {
+    LonePlayer *adviser = &play->adviser;
     Error error;
     Move move = 0;
-    if ((adviser->entrant || lone_player_open(adviser, keyboard->setup->adviser,
-                                              &keyboard->setup->rules, NULL, &error)) &&
-        lone_player_advise(adviser, request, keyboard->setup->seed, &move, &error)) {
+    if ((adviser->entrant ||
+         lone_player_open(adviser, play->setup->adviser, &play->setup->rules, NULL, &error)) &&
+        lone_player_advise(adviser, request, play->setup->seed, &move, &error)) {
         print_line("Hint: %s would play %s.", adviser->entrant->name,
-                   move_text(keyboard->setup->rules.game, request->state, move).text);
+                   move_text(play->game, request->state, move).text);
     } else {
         print_line("There is no hint: %s", error.message);
         lone_player_close(adviser);
     }
 }
 
-static uint32_t moves_so_far(const History *history) {
-    uint32_t moves = 0;
-    for (size_t i = 0; i < history->count; i++)
-        moves += !history->steps[i].is_roll;
-    return moves;
-}
-
 /* This and the next two return whether they have filled the reply. */
-static bool undo(Keyboard *keyboard, const Request *request, Reply *reply) {
-    if (keyboard->choices.count == 0) {
-        puts("There is no move to take back.");
-        return false;
-    }
-    reply->takes_back =
-        moves_so_far(request->history) - keyboard->choices.items[--keyboard->choices.count];
-    puts("The move is taken back.");
-    return true;
+static bool undo(Play *play, Reply *reply) {
+    const bool can = play->choices.count > 0;
+    if (can)
+        reply->takes_back = play->referee.record.moves - play->choices.items[--play->choices.count];
+    puts(can ? "The move is taken back." : "There is no move to take back.");
+    return can;
 }
 
-static bool try_move(Keyboard *keyboard, const Request *request, const char *answer, Reply *reply) {
-    const Game *game = keyboard->setup->rules.game;
+static bool try_move(Play *play, const Request *request, const char *answer, Reply *reply) {
     Error error;
-    if (!game_parse_move(game, request->state, answer, &reply->move, &error)) {
+    if (!game_parse_move(play->game, request->state, answer, &reply->move, &error)) {
         print_line("%s.", error.message);
         return false;
     }
-    const char *rule = game_check(game, request->state, reply->move);
+    const char *rule = game_check(play->game, request->state, reply->move);
     rule = rule ? rule : barred_check(request->barred, request->barred_count, reply->move);
     if (rule) {
         print_line("%.60s is illegal: %s.", answer, rule);
         return false;
     }
-    vector_add(&keyboard->choices, moves_so_far(request->history));
+    vector_add(&play->choices, play->referee.record.moves);
     return true;
 }
 
 static bool obey(const Builtin *self, const Request *request, const char *answer, Reply *reply) {
-    Keyboard *keyboard = self->entrant->shared;
+    Play *play = self->entrant->shared;
     if (str_same_name(answer, "undo"))
-        return undo(keyboard, request, reply);
+        return undo(play, reply);
     if (str_same_name(answer, "resign"))
         reply->resigns = true;
     else if (str_same_name(answer, "help") || str_equal(answer, "?"))
         print_help(self->game);
     else if (str_same_name(answer, "hint"))
-        print_hint(keyboard, request);
+        print_hint(play, request);
     else if (str_same_name(answer, "moves"))
         print_moves(self, request, SIZE_MAX);
     else if (*answer)
-        return try_move(keyboard, request, answer, reply);
+        return try_move(play, request, answer, reply);
     return reply->resigns;
 }
 
@@ -152,21 +143,21 @@ static bool must_pass(const Builtin *self, const Request *request, Move *pass) {
 static bool person_turn(Player *player, const Request *request, Reply *reply,
                         Violation *violation) {
     const Builtin *self = (Builtin *)player;
-    Keyboard *keyboard = self->entrant->shared;
-    keyboard->typed = !must_pass(self, request, &reply->move);
-    if (!keyboard->typed)
+    Play *play = self->entrant->shared;
+    play->typed = !must_pass(self, request, &reply->move);
+    if (!play->typed)
         return true;
     putchar('\n');
     position_print(self->game, request->state);
     print_moves(self, request, MOVES_LISTED);
-    const char *whose = keyboard->setup->opponent.entrant ? "Your"
-                        : request->state->turn.side       ? "Player 2, your"
-                                                          : "Player 1, your";
+    const char *whose = play->setup->opponent.entrant ? "Your"
+                        : request->state->turn.side   ? "Player 2, your"
+                                                      : "Player 1, your";
     char answer[ANSWER_SIZE];
     while (prompt_ask(answer, "%s move: ", whose))
         if (obey(self, request, answer, reply))
             return true;
-    keyboard->left = true;
+    play->left = true;
     return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the person left");
 }
 
@@ -180,15 +171,6 @@ static const Strategy person_strategy = {.name = "human",
                                          .separate = true,
                                          .knows_stakes = true,
                                          .create = person_create};
-
-/* It is game 0 of a match, in which A is side 0: a Role is a side. */
-typedef struct {
-    Referee referee;
-    PlaySetup *setup;
-    const Game *game;
-    Keyboard keyboard;
-    char opponent[PLAYER_NAME_SIZE]; /* as it names itself */
-} Play;
 
 static bool is_person(const Play *play, unsigned side) {
     return !play->setup->opponent.entrant || side == play->setup->person_side;
@@ -205,37 +187,28 @@ static const char *verb_ending(const Play *play, unsigned side) {
     return play->setup->opponent.entrant && is_person(play, side) ? "" : "s";
 }
 
-/* The rolls since the last move. */
-static void add_rolls(const Play *play, Text *text) {
+static void on_move(void *context, const State *state, Role role, const Reply *reply) {
+    const Play *play = context;
+    if (is_person(play, role) && play->typed)
+        return;
     const History *history = &play->referee.record.history;
-    size_t first = history->count;
+    size_t first = history->count; /* of the rolls since the last move */
     while (first > 0 && history->steps[first - 1].is_roll)
         first--;
-    for (size_t i = first; i < history->count; i++) {
-        text_format(text, "%s%s", i > first ? ", " : "",
-                    roll_text(play->game, history->steps[i].roll).text);
-    }
-}
-
-static void announce(const Play *play, const State *state, Move move) {
-    const char *name = name_of(play, state->turn.side);
     const char *ending = verb_ending(play, state->turn.side);
-    const MoveText written = move_text(play->game, state, move);
+    const char *name = name_of(play, state->turn.side);
     AUTO(Text) rolls = {0};
-    add_rolls(play, &rolls);
-    if (rolls.length == 0)
-        print_styled(STYLE_BOLD, "%s play%s %s.", name, ending, written.text);
-    else if (str_equal(written.text, "pass"))
+    for (size_t i = first; i < history->count; i++)
+        text_format(&rolls, "%s%s", i > first ? ", " : "",
+                    roll_text(play->game, history->steps[i].roll).text);
+    const MoveText move = move_text(play->game, state, reply->move);
+    if (!rolls.bytes)
+        print_styled(STYLE_BOLD, "%s play%s %s.", name, ending, move.text);
+    else if (str_equal(move.text, "pass"))
         print_styled(STYLE_BOLD, "%s roll%s %s and cannot move.", name, ending, rolls.bytes);
     else
         print_styled(STYLE_BOLD, "%s roll%s %s and play%s %s.", name, ending, rolls.bytes, ending,
-                     written.text);
-}
-
-static void on_move(void *context, const State *state, Role role, const Reply *reply) {
-    const Play *play = context;
-    if (!is_person(play, role) || !play->keyboard.typed)
-        announce(play, state, reply->move);
+                     move.text);
     fflush(stdout);
 }
 
@@ -277,7 +250,7 @@ static void print_beginning(const Play *play) {
 /* An opponent that fails only once the game is over earns a warning, and the result stands. */
 static bool conclude(const Play *play, const GameResult *result, Error *error) {
     const Referee *referee = &play->referee;
-    if (play->keyboard.left) {
+    if (play->left) {
         puts("The game is left unfinished.");
         return true;
     }
@@ -298,12 +271,10 @@ static bool conclude(const Play *play, const GameResult *result, Error *error) {
 
 bool person_play(PlaySetup *setup, Error *error) {
     const Entrant *opponent = setup->opponent.entrant;
-    Play play = {.setup = setup, .game = setup->rules.game, .keyboard = {.setup = setup}};
+    Play play = {.setup = setup, .game = setup->rules.game};
     str_fit(play.opponent, sizeof play.opponent, setup->opponent.guard.name);
-    const Entrant person = {.strategy = &person_strategy,
-                            .rules = &setup->rules,
-                            .name = "human",
-                            .shared = &play.keyboard};
+    const Entrant person = {
+        .strategy = &person_strategy, .rules = &setup->rules, .name = "human", .shared = &play};
     referee_init(&play.referee, is_person(&play, 0) ? &person : opponent,
                  is_person(&play, 1) ? &person : opponent, setup->seed);
     if (setup->has_position)
@@ -318,7 +289,7 @@ bool person_play(PlaySetup *setup, Error *error) {
     const bool has_result = referee_play(&play.referee, 0, &observer, &result);
     const bool ok = conclude(&play, has_result ? &result : NULL, error);
     referee_free(&play.referee);
-    lone_player_close(&play.keyboard.adviser);
-    vector_free(&play.keyboard.choices);
+    lone_player_close(&play.adviser);
+    vector_free(&play.choices);
     return ok;
 }

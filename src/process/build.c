@@ -69,9 +69,9 @@ static BuildEnd judge_end(const ChildEnd *end, double seconds, Text *output, con
     }
     if (end->by_itself && end->status == 0 && !end->excess)
         return BUILD_DONE;
-    AUTO_FREE char *late =
-        str_format("was stopped after %s (see build-time)", number_duration(seconds).text);
-    error_set(error, ERROR_SYSTEM, "%s", child_fate(end, late).text);
+    const Phrase late =
+        phrase_format("was stopped after %s (see build-time)", number_duration(seconds).text);
+    error_set(error, ERROR_SYSTEM, "%s", child_fate(end, late.text).text);
     quote_end(output, folder, error);
     return end->short_of_processes ? BUILD_UNFINISHED : BUILD_FAILED;
 }

@@ -21,17 +21,6 @@ static double quota_of(const char *folder) {
     return quota > 0 && period > 0 ? quota / period : INFINITY;
 }
 
-/* The tightest quota from a group up to the root. */
-static double quota_along(const char *root, const char *controllers, char *group) {
-    double least = INFINITY;
-    for (char *slash = group + strlen(group); slash; slash = strrchr(group, '/')) {
-        *slash = '\0';
-        AUTO_FREE char *folder = str_format("%s/%s%s", root, controllers, group);
-        least = fmin(least, quota_of(folder));
-    }
-    return least;
-}
-
 int cores_in_quota(const char *root, const char *membership) {
     AUTO_FREE char *lines = str_copy(membership);
     double least = INFINITY;
@@ -39,8 +28,14 @@ int cores_in_quota(const char *root, const char *membership) {
         char *group = strsep(&rest, "\n");
         strsep(&group, ":");
         const char *controllers = strsep(&group, ":");
-        if (group && (!*controllers || strstr(controllers, "cpu")))
-            least = fmin(least, quota_along(root, controllers, group));
+        if (!group || (*controllers && !strstr(controllers, "cpu")))
+            continue;
+        for (char *slash = group + strlen(group); slash;
+             slash = strrchr(group, '/')) { /* to the root */
+            *slash = '\0';
+            AUTO_FREE char *folder = str_format("%s/%s%s", root, controllers, group);
+            least = fmin(least, quota_of(folder));
+        }
     }
     return isfinite(least) ? (int)ceil(fmin(least, THREADS_MAX)) : 0;
 }

@@ -6,7 +6,6 @@
 #include "process/net.h"
 #include "process/scratch.h"
 
-#include "base/file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -59,18 +58,13 @@ typedef struct {
     ChildEnd end;
 } Supervisor;
 
-static bool tells_of_full_heap(const char *bytes, size_t size) {
-    static const char java[] = "java.lang.OutOfMemoryError";
-    static const char node[] = "JavaScript heap out of memory";
-    return memmem(bytes, size, java, strlen(java)) || memmem(bytes, size, node, strlen(node));
-}
-
 void stderr_tail_add(StderrTail *tail, const char *bytes, size_t size) {
     AUTO(Text) all = {0};
     text_add(&all, tail->text);
     text_add_bytes(&all, bytes, size);
     str_blank_zeros(all.bytes, all.length);
-    tail->heap_was_full |= tells_of_full_heap(all.bytes, all.length);
+    tail->heap_was_full |= strstr(all.bytes, "java.lang.OutOfMemoryError") ||
+                           strstr(all.bytes, "JavaScript heap out of memory");
     const bool is_cut = all.length >= sizeof tail->text;
     const char *kept = all.bytes + (is_cut ? all.length + sizeof CUT_MARK - sizeof tail->text : 0);
     if (is_cut && strcspn(kept, " \n") < SECRET_LENGTH_MOST) /* the rest of a word might be one */
@@ -100,20 +94,18 @@ Phrase child_fate(const ChildEnd *end, const char *otherwise) {
 
 /* ---- A supervisor ---- */
 
-static void reset_signals(void) {
+/* Gives it its variables, and its signals back. */
+static void prepare_process(const Launch *launch, uint64_t memory) {
+    setenv("ARENA_GAME", launch->game, 1);
+    if (*launch->game_directory)
+        setenv("ARENA_GAME_DIR", launch->game_directory, 1);
+    if (memory && !launch->confinement.builds)
+        environment_tell_runtimes(memory);
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
-static void set_environment(const Order *order, uint64_t memory) {
-    setenv("ARENA_GAME", order->launch.game, 1);
-    if (*order->launch.game_directory)
-        setenv("ARENA_GAME_DIR", order->launch.game_directory, 1);
-    if (memory && !order->launch.confinement.builds)
-        environment_tell_runtimes(memory);
 }
 
 static _Noreturn void become_program(const Supervisor *supervisor, const Order *order,
@@ -128,8 +120,7 @@ static _Noreturn void become_program(const Supervisor *supervisor, const Order *
     dup2(log, STDERR_FILENO);
     dup2(line, SANDBOX_LINE);
     closefrom(SANDBOX_LINE + confined);
-    set_environment(order, supervisor->end.limits.memory);
-    reset_signals();
+    prepare_process(&order->launch, supervisor->end.limits.memory);
     if (chdir(order->launch.directory) != 0) {
         dprintf(STDERR_FILENO, "cannot enter %s: %s\n", order->launch.directory, strerror(errno));
         _exit(CANNOT_RUN);
@@ -200,21 +191,16 @@ static void watch(Supervisor *supervisor) {
     }
 }
 
-static void kill_children(void) {
-    AUTO_VECTOR Ids processes = proc_list("/proc");
-    vector_for (process, &processes)
-        if (proc_parent_of(*process) == getpid())
-            kill(*process, SIGKILL);
-}
-
 /* A descendant that has left the process group becomes the supervisor's child once its parent dies.
  * The sweeps are counted because one that has changed its user cannot be killed. */
 static void kill_descendants(Supervisor *supervisor) {
     const bool by_itself = supervisor->end.by_itself;
     kill(-supervisor->program, SIGKILL);
     for (int sweep = 0; sweep < SWEEPS_MAX && reap(supervisor); sweep++) {
-        if (sweep > 0)
-            kill_children();
+        AUTO_VECTOR Ids processes = sweep > 0 ? proc_list("/proc") : (Ids){0};
+        vector_for (process, &processes)
+            if (proc_parent_of(*process) == getpid())
+                kill(*process, SIGKILL);
         clock_sleep(0.001);
     }
     supervisor->end.by_itself = by_itself;
@@ -384,15 +370,6 @@ static _Noreturn void serve(int socket) {
     }
 }
 
-/* Each child costs three descriptors, and each thread may have two children. */
-static void allow_many_descriptors(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 static bool fail_launch(int cause, Error *error) {
     return FAIL_SYSTEM(error, "cannot start a process: %s%s", strerror(cause),
                        cause == EMFILE   ? " (see ulimit -n)"
@@ -413,7 +390,9 @@ Spawner *spawner_start(Error *error) {
         return NULL;
     }
     signal(SIGPIPE, SIG_IGN);
-    allow_many_descriptors();
+    struct rlimit files; /* each child costs three, and each thread may have two children */
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     return memory_copy(&(Spawner){process, ends[0], NULL}, sizeof(Spawner));
 }
 
@@ -458,16 +437,6 @@ static bool send_order(const Spawner *spawner, const Launch *launch, const int *
     return at && sendmsg(spawner->socket, &packet.header, MSG_NOSIGNAL) > 0;
 }
 
-static bool await_receipt(Child *child, Error *error) {
-    Receipt receipt = {.cause = EPIPE};
-    while (recv(child->control, &receipt, sizeof receipt, 0) < 0 && errno == EINTR)
-        continue;
-    child->group = receipt.program;
-    if (*receipt.words)
-        return FAIL_SYSTEM(error, "cannot make a sandbox: %s", receipt.words);
-    return receipt.program > 0 || fail_launch(receipt.cause, error);
-}
-
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error) {
     *child = CHILD_NONE;
     if (!spawner)
@@ -477,20 +446,23 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
     int input[2] = {-1, -1};
     int output[2] = {-1, -1};
     int control[2] = {-1, -1};
-    const bool sent = (pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
-                       socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
-                       send_order(spawner, launch,
-                                  (int[]){input[0], output[1], control[1],
-                                          launch->errors ? launch->errors : output[1],
-                                          watched ? launch->trail->file : output[1]})) ||
-                      fail_launch(errno, error);
+    const bool sent = pipe2(input, O_CLOEXEC) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
+                      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
+                      send_order(spawner, launch,
+                                 (int[]){input[0], output[1], control[1],
+                                         launch->errors ? launch->errors : output[1],
+                                         watched ? launch->trail->file : output[1]});
+    Receipt receipt = {.cause = sent ? EPIPE : errno};
     net_close(&input[0]);
     net_close(&output[1]);
     net_close(&control[1]);
-    *child = (Child){input[1], output[0], control[0], 0};
-    if (!sent || !await_receipt(child, error)) {
+    if (sent)
+        (void)TEMP_FAILURE_RETRY(recv(control[0], &receipt, sizeof receipt, 0));
+    *child = (Child){input[1], output[0], control[0], receipt.program};
+    if (!receipt.program) {
         child_stop(child, 0, &(ChildEnd){0});
-        return false;
+        return *receipt.words ? FAIL_SYSTEM(error, "cannot make a sandbox: %s", receipt.words)
+                              : fail_launch(receipt.cause, error);
     }
     fcntl(child->input, F_SETFL, O_NONBLOCK);
     fcntl(child->output, F_SETFL, O_NONBLOCK);

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -268,3 +269,15 @@ def test_a_decimal_comma_is_refused(arena):
     assert "ambiguous" in arena(*words, status=2).stderr
     arena.write("t.txt", "x, float, 0.5,0,1")
     assert arena.json(*words, status=None)["parameters"][0]["max"] == 1
+
+
+def test_a_full_disk_in_the_test_is_mended_by_the_tunings_own_resume(arena):
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20))
+
+    arena.write("t.txt", "x = 0.5, 0, 1")
+    words = ("tune", "t.txt", "--game", "tic-tac-toe", "--player", "greedy:noise={x}", "--n", 16,
+             "--test-games", "150k")
+    said = arena.start(*words, preexec_fn=limit_file_size).communicate()[1]
+    assert "free some disk space; then the same command with --resume plays the rest" in said
+    assert arena.json(*words, "--resume", status=None)["test"]["games"] == 150000

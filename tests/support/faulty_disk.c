@@ -13,6 +13,7 @@ static struct {
     Fault fault;
     int calls_left; /* the one that takes this to 0 fails */
     int open_files;
+    bool read_failed;
     sqlite3_vfs *real;
 } disk;
 
@@ -32,9 +33,10 @@ static bool fails(void) {
 }
 
 static int read_file(sqlite3_file *file, void *bytes, int size, sqlite3_int64 at) {
-    return disk.fault == FAULT_ONCE && fails()
-               ? SQLITE_IOERR_READ
-               : methods_of(file)->real->xRead(file, bytes, size, at);
+    if (disk.fault != FAULT_ONCE || !fails())
+        return methods_of(file)->real->xRead(file, bytes, size, at);
+    disk.read_failed = true;
+    return SQLITE_IOERR_READ;
 }
 
 /* A write that fails is torn: its first half reaches the file. */
@@ -205,6 +207,8 @@ static void assert_names_cause(const Error *error) {
         !(strstr(message, "disk I/O error") || strstr(message, "disk is full") ||
           strstr(message, "unable to open")))
         fail_msg("\"%s\" does not name the database and the cause", message);
+    if (disk.read_failed && strstr(message, "disk space"))
+        fail_msg("\"%s\" blames a full disk for a failed read", message);
 }
 
 /* Returns false if the work has fewer calls than `point`. */
@@ -213,6 +217,7 @@ static bool try_point(Trials *trials, Fault fault, int point) {
     start_afresh(trials);
     disk.fault = fault;
     disk.calls_left = point;
+    disk.read_failed = false;
     Error error = {ERROR_NONE, ""};
     Store *store = store_open(trials->path, STORE_CREATE, NULL, &error);
     const bool ok = store && scenario->work(store, &error);

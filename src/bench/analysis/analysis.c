@@ -41,17 +41,12 @@ typedef struct {
     uint64_t moves, errors, cost;
 } Counts;
 
-typedef struct {
-    Counts of[2][SELECTIONS];
-} Group;
+typedef Counts Group[2][SELECTIONS]; /* by Role */
 
 typedef struct {
     const Judge *judge;
     const GameSource *source;
-    /* Game i is in group i / group_size % group_count. Only groups are independent of each other.
-     */
-    uint64_t group_size, group_count;
-    const Sink *sink;
+    uint64_t group_count; /* only groups of games are independent of each other */
     atomic_uint_fast64_t next;
     atomic_bool failed;
     /* For one thread at a time. */
@@ -92,22 +87,23 @@ static void count(Counts *counts, const MoveReview *review) {
 static void take_game(Work *work, uint64_t index, const Transcript *transcript,
                       const MoveReview *reviews) {
     const Game *game = work->judge->entrant->rules->game;
-    Group *group = &work->groups[index / work->group_size % work->group_count];
+    Counts(*group)[SELECTIONS] =
+        work->groups[(work->source->run ? index / 2 : index) % work->group_count];
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         work->luck[ply->role] += llround(reviews[i].luck / COST_UNIT);
         if (reviews[i].forced || work->judge->plays[ply->role])
             continue;
-        count(&group->of[ply->role][GAME_STAGES * i / transcript->count], &reviews[i]);
-        count(&group->of[ply->role][STAGE_ALL], &reviews[i]);
+        count(&group[ply->role][GAME_STAGES * i / transcript->count], &reviews[i]);
+        count(&group[ply->role][STAGE_ALL], &reviews[i]);
         const bool of_stakes = game_stake_decision(game, &ply->before, &(Move){0});
-        count(&group->of[ply->role][of_stakes ? KIND_STAKES : KIND_PLAY], &reviews[i]);
+        count(&group[ply->role][of_stakes ? KIND_STAKES : KIND_PLAY], &reviews[i]);
         if (reviews[i].verdict)
             offer(game, &work->analysis->players[ply->role],
                   &(Mistake){index, i + 1, *ply, reviews[i]});
     }
     work->analysis->games++;
-    sink_tell(work->sink,
+    sink_tell(&work->source->runner->sink,
               (Event){EVENT_COUNT, .done = work->analysis->games, .games = work->source->count});
 }
 
@@ -116,7 +112,8 @@ static bool work_through(Work *work, Error *error) {
     const GameSource *source = work->source;
     AUTO(Reviewer) reviewer = {.judge = work->judge};
     AUTO(Replay) replay = {.runner = source->runner, .run = source->run, .rules = *source->rules};
-    AUTO(Store) *store = source->run ? store_open(source->database, STORE_READ, NULL, error) : NULL;
+    AUTO(Store) *store =
+        source->run ? store_open(source->runner->database, STORE_READ, NULL, error) : NULL;
     if (source->run && !store)
         return false;
     for (uint64_t index = 0; !work->failed && (index = work->next++) < source->count;) {
@@ -137,7 +134,7 @@ static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
     Counts all = {0};
     double groups = 0;
     for (size_t i = 0; i < work->group_count; i++) {
-        const Counts *counts = &work->groups[i].of[role][stage];
+        const Counts *counts = &work->groups[i][role][stage];
         all = (Counts){all.moves + counts->moves, all.errors + counts->errors,
                        all.cost + counts->cost};
         groups += counts->moves > 0;
@@ -148,7 +145,7 @@ static Accuracy accuracy_of(const Work *work, Role role, size_t stage) {
     Moments rate = {groups, (double)all.errors / moves, 0};
     Moments cost = {groups, (double)all.cost * COST_UNIT / moves, 0};
     for (size_t i = 0; i < work->group_count; i++) {
-        const Counts *counts = &work->groups[i].of[role][stage];
+        const Counts *counts = &work->groups[i][role][stage];
         const double errors = (double)counts->errors - rate.mean * (double)counts->moves;
         const double points = (double)counts->cost * COST_UNIT - cost.mean * (double)counts->moves;
         rate.variance += errors * errors * groups / (moves * moves);
@@ -178,16 +175,11 @@ static uint64_t count_groups(const GameSource *source) {
     return lines < pairs ? lines : pairs;
 }
 
-bool analysis_run(const Judge *judge, const GameSource *source, int threads, const Sink *sink,
-                  Analysis *analysis, Error *error) {
+bool analysis_run(const Judge *judge, const GameSource *source, int threads, Analysis *analysis,
+                  Error *error) {
     *analysis = (Analysis){0};
-    Work work = {.judge = judge,
-                 .source = source,
-                 .sink = sink,
-                 .group_size = source->run ? 2 : 1,
-                 .group_count = count_groups(source),
-                 .groups = calloc(count_groups(source), sizeof(Group)),
-                 .analysis = analysis};
+    Work work = {judge, source, count_groups(source), .analysis = analysis};
+    work.groups = calloc(work.group_count, sizeof(Group));
     if (!work.groups)
         return FAIL_SYSTEM(error, "no memory to analyse so many games; give a smaller --n");
 #pragma omp parallel num_threads(source->count < (uint64_t)threads ? (int)source->count : threads)

@@ -25,8 +25,7 @@ typedef struct {
     const Rules *rules;
     uint64_t count;
     const Run *run;
-    const char *database;
-    const Runner *runner; /* for a run whose games must be played again */
+    const Runner *runner; /* for its database and its sink, and to play games again */
     const RecordedGames *file;
 } GameSource;
 
@@ -68,5 +67,5 @@ typedef struct {
 
 /* There must be a game. On failure, and so when interrupted, `analysis` is of the games that were
  * finished. */
-bool analysis_run(const Judge *judge, const GameSource *source, int threads, const Sink *sink,
-                  Analysis *analysis, Error *error);
+bool analysis_run(const Judge *judge, const GameSource *source, int threads, Analysis *analysis,
+                  Error *error);

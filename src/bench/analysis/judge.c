@@ -66,9 +66,7 @@ static bool is_player(const Judge *judge, const PlayerPlan *player) {
     if (!same_program || player->rev || player->source)
         return false;
     const TimeControl *own = &entrant->settings.control;
-    TimeControl its = {0};
-    if (player->time_control)
-        time_control_parse(player->time_control, &its, &(Error){0});
+    const TimeControl its = player_plan_control(player);
     return !(exceeds(own->depth, its.depth) || exceeds((double)own->nodes, (double)its.nodes) ||
              exceeds(own->move_time, its.move_time) || exceeds(own->base, its.base));
 }
@@ -244,15 +242,6 @@ static bool weigh(Reviewer *reviewer, const Question *question, Move move, doubl
     return true;
 }
 
-static bool compare_by_opinion(Reviewer *reviewer, const Question *question, MoveReview *review,
-                               Error *error) {
-    double best = 0;
-    const bool ok = weigh(reviewer, question, review->best, &best, error) &&
-                    weigh(reviewer, question, question->ply->move, &review->equity, error);
-    review->cost = best - review->equity;
-    return ok;
-}
-
 static bool compare_by_play(Reviewer *reviewer, const Question *question, MoveReview *review,
                             Error *error) {
     double sum = 0;
@@ -290,10 +279,13 @@ static bool review_move(Reviewer *reviewer, const Question *question, MoveReview
         game_same_result(reviewer->record.game, &ply->before, reply.move, ply->move))
         return true;
     review->best = reply.move;
-    if (!(isnan(review->equity) ? compare_by_play : compare_by_opinion)(reviewer, question, review,
-                                                                        error))
+    const bool has_opinions = !isnan(review->equity);
+    double best = 0;
+    if (!(has_opinions ? weigh(reviewer, question, review->best, &best, error) &&
+                             weigh(reviewer, question, ply->move, &review->equity, error)
+                       : compare_by_play(reviewer, question, review, error)))
         return false;
-    const double cost = review->cost = fmax(0, review->cost);
+    const double cost = review->cost = fmax(0, has_opinions ? best - review->equity : review->cost);
     review->best = cost > 0 ? review->best : ply->move;
     review->verdict = verdict_of_cost(cost, 0.1, 0.2, 0.3);
     return true;

@@ -1,14 +1,12 @@
 #include "bench/build/build_cache.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/number.h"
 #include "base/output.h"
+#include "bench/identity/reading.h"
 #include "process/scratch.h"
 
-#include "base/hash.h"
-#include "bench/identity/reading.h"
-#include "process/usage.h"
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
@@ -16,33 +14,22 @@
 
 enum { KEPT_SECONDS = 14 * 24 * 3600, KEY_DIGITS = 16 };
 
-static char *builds_folder(void) {
+char *build_cache_entry(uint64_t key, Error *error) {
     static const char *const places[][2] = {
         {"ARENA_CACHE", ""}, {"XDG_CACHE_HOME", "/arena"}, {"HOME", "/.cache/arena"}};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *value = getenv(places[i][0]);
-        if (value && *value)
-            return str_format("%s%s/builds", value, places[i][1]);
-    }
-    return NULL;
-}
-
-char *build_cache_entry(uint64_t key, Error *error) {
-    AUTO_FREE char *folder = builds_folder();
+    AUTO_FREE char *folder = NULL;
+    for (size_t i = 0; !folder && i < COUNT_OF(places); i++)
+        if (getenv(places[i][0]) && *getenv(places[i][0]))
+            folder = str_format("%s%s/builds", getenv(places[i][0]), places[i][1]);
     /* Some CI systems keep only caches that are inside the working tree. */
     AUTO_FREE char *ignore = file_path_in(folder, ".gitignore");
-    const bool ok =
-        folder ? access(ignore, F_OK) == 0 || output_write(ignore, &output_own, "*\n", 2, error)
-               : FAIL_SYSTEM(error, "there is no home folder");
-    AUTO_FREE char *absolute = ok ? realpath(folder, NULL) : NULL;
-    char *entry = ok ? file_path_in(absolute, number_hex(key).text) : NULL;
-    if (!ok)
-        error_append(error, "; set ARENA_CACHE to a folder for builds");
-    return entry;
-}
-
-bool build_cache_has_key(const char *entry, uint64_t key) {
-    return str_equal(basename(entry), number_hex(key).text);
+    if (folder ? access(ignore, F_OK) == 0 || output_write(ignore, &output_own, "*\n", 2, error)
+               : FAIL_SYSTEM(error, "there is no home folder")) {
+        AUTO_FREE char *absolute = file_real_path(folder);
+        return file_path_in(absolute, number_hex(key).text);
+    }
+    error_append(error, "; set ARENA_CACHE to a folder for builds");
+    return NULL;
 }
 
 static NumberText stamp_tree(const char *entry) {
@@ -66,8 +53,7 @@ bool build_cache_exists(const char *entry) {
 }
 
 bool build_cache_is_ready(const char *entry) {
-    AUTO_FREE char *ready = file_path_in(entry, "ready");
-    AUTO_FREE char *stamp = proc_read("%s", ready);
+    AUTO_FREE char *stamp = proc_read("%s/ready", entry);
     return build_cache_exists(entry) && str_equal(stamp, stamp_tree(entry).text);
 }
 
@@ -119,29 +105,22 @@ bool build_cache_note_products(const char *entry, const char *folder, const Map 
     return output_write(path, &output_own, text_string(&text), text.length, error);
 }
 
-static void remove_if_old(const char *entry) {
-    AUTO_FREE char *path = file_path_in(entry, "lock");
-    AUTO_FREE char *ready = file_path_in(entry, "ready");
-    AUTO_FREE char *products = file_path_in(entry, "products");
-    const int lock = access(products, F_OK) == 0 ? -1 : open(path, O_RDWR | O_CLOEXEC);
-    struct stat status;
-    if (lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0 && fstat(lock, &status) == 0 &&
-        time(NULL) - status.st_mtime > KEPT_SECONDS) {
-        unlink(ready); /* first, in case this is cut short */
-        scratch_remove(entry);
-    }
-    if (lock >= 0)
-        close(lock);
-}
-
 void build_cache_prune(const char *entry) {
     AUTO_FREE char *folder = str_format("%.*s", (int)(basename(entry) - entry), entry);
-    DIR *listing = opendir(folder);
-    for (const struct dirent *each = NULL; listing && (each = readdir(listing));) {
-        AUTO_FREE char *path = file_path_in(folder, each->d_name);
-        if (strspn(each->d_name, "0123456789abcdef") == KEY_DIGITS && !each->d_name[KEY_DIGITS])
-            remove_if_old(path);
+    AUTO(FTS) *walk = scratch_walk(folder);
+    for (FTSENT *each = NULL; walk && (each = fts_read(walk));) {
+        if (each->fts_level != 1 || each->fts_info != FTS_D)
+            continue;
+        fts_set(walk, each, FTS_SKIP);
+        AUTO_CLOSE const int inside = open(each->fts_path, O_PATH | O_CLOEXEC);
+        AUTO_CLOSE const int lock = openat(inside, "lock", O_RDWR | O_CLOEXEC);
+        struct stat status;
+        if (strspn(each->fts_name, "0123456789abcdef") == KEY_DIGITS &&
+            !each->fts_name[KEY_DIGITS] && faccessat(inside, "products", F_OK, 0) != 0 &&
+            flock(lock, LOCK_EX | LOCK_NB) == 0 && fstat(lock, &status) == 0 &&
+            time(NULL) - status.st_mtime > KEPT_SECONDS) {
+            unlinkat(inside, "ready", 0); /* first, in case this is cut short */
+            scratch_remove(each->fts_path);
+        }
     }
-    if (listing)
-        closedir(listing);
 }

@@ -3,20 +3,19 @@
  *     CACHE/builds/KEY/lock        held while it is built; its time is that of the last use
  *                      tree/       the copy that was built, unless the build was in place
  *                      build.log
- *                      products    of a confined build in place: a manifest of the files that it
- * made ready       made last; it has a hash of the tree's names, sizes and times
+ *                      products    of a confined build in place: a manifest of what it made
+ *                      ready       made last; it has a hash of the tree's names, sizes and times
  *
  * CACHE is $ARENA_CACHE, else arena in $XDG_CACHE_HOME or in ~/.cache. */
 #pragma once
 
 #include "base/error.h"
-
 #include "base/map.h"
+
 #include <stdint.h>
 
 /* The entry's absolute path, to be freed; or NULL. */
 char *build_cache_entry(uint64_t key, Error *error);
-bool build_cache_has_key(const char *entry, uint64_t key);
 
 /* Whether it is built; and whether nothing has written to it since. Both count as a use. */
 bool build_cache_exists(const char *entry);

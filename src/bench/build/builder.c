@@ -11,25 +11,15 @@ enum { BUILD_SECONDS_DEFAULT = 1800 };
 
 /* One build, or a checkout that needs none. */
 typedef struct {
+    const Plan *match; /* these three are borrowed, and only until it has been run */
+    const PlayerPlan *player;
     const char *folder;    /* the user's */
-    const char *command;   /* or NULL */
-    double seconds;        /* that it may take, or 0 for the default */
-    bool in_place;         /* even in a checkout */
     Repository repository; /* empty for a build in place */
     char *commit;          /* NULL for the files as they stand */
-    Confinement confinement;
     uint64_t key;
     char *entry;   /* in the cache */
     char *failure; /* why it did not build, or NULL */
 } Job;
-
-static Job job_of(const PlayerPlan *player, const Plan *match, const char *folder) {
-    return (Job){.confinement = confinement_of(match, player),
-                 .folder = folder,
-                 .command = player->build,
-                 .seconds = player->build_time,
-                 .in_place = player->in_folder};
-}
 
 static void job_free(Job *job) {
     repository_free(&job->repository);
@@ -50,13 +40,14 @@ static uint64_t hash_command(uint64_t hash, const char *command) {
     return hash_string(hash, command ? command : "");
 }
 
-static bool plan_job(Job *job, const char *rev, Error *error) {
+static bool plan_job(Job *job, Error *error) {
+    const char *rev = job->player->rev;
     Repository *repository = &job->repository;
     if (rev && !(repository_find(job->folder, repository, error) &&
                  (job->commit = repository_resolve(repository, rev, error))))
         return false;
     Error why = {ERROR_NONE, ""};
-    if (!rev && (job->in_place || job->confinement.sandbox ||
+    if (!rev && (job->player->in_folder || job->player->sandbox ||
                  !repository_find(job->folder, repository, &why) ||
                  !repository_tracks_folder(repository))) {
         if (strstr(why.message, "safe.directory")) /* it is a checkout, of another user's */
@@ -65,8 +56,8 @@ static bool plan_job(Job *job, const char *rev, Error *error) {
         job->key = hash_string(0, job->folder);
         return true;
     }
-    job->key = hash_command(hash_string(0, repository->prefix), job->command);
-    return repository_hash(repository, job->commit, &job->key, error);
+    job->key = hash_command(hash_string(0, repository->prefix), job->player->build);
+    return repository_take(repository->top, job->commit, NULL, &job->key, error);
 }
 
 /* Where it is built, and plays. To be freed. */
@@ -83,15 +74,17 @@ static bool make_copy(const Job *job, const char *directory, Error *error) {
     AUTO_FREE char *ready = file_path_in(job->entry, "ready");
     unlink(ready);
     scratch_remove(tree);
-    return repository_copy(&job->repository, job->commit, tree, error) &&
-           (access(directory, F_OK) == 0 ||
-            FAIL_INPUT(error, "%.12s has no folder %s", job->commit ? job->commit : "HEAD",
-                       job->repository.prefix));
+    if (!repository_take(job->repository.top, job->commit, tree, &(uint64_t){0}, error))
+        return FAIL_WITHIN(
+            error, "cannot check out %.12s: ", job->commit ? job->commit : "the working tree");
+    return access(directory, F_OK) == 0 ||
+           FAIL_INPUT(error, "%.12s has no folder %s", job->commit ? job->commit : "HEAD",
+                      job->repository.prefix);
 }
 
 static BuildEnd run_command(const Builder *builder, const Job *job, const char *directory,
                             Error *error) {
-    AUTO_FREE char *command = secret_reveal(job->command, error);
+    AUTO_FREE char *command = secret_reveal(job->player->build, error);
     if (!command)
         return BUILD_UNFINISHED;
     AUTO_FREE char *what = job->commit ? str_format("commit %.7s", job->commit)
@@ -100,18 +93,18 @@ static BuildEnd run_command(const Builder *builder, const Job *job, const char *
                                : str_format("the folder %s", basename(job->folder));
     AUTO_FREE char *script = str_format(REPOSITORY_FORGET "%s", command);
     AUTO_FREE char *log = file_path_in(job->entry, "build.log");
-    sink_say(builder->sink, EVENT_NOTE, "Building %s: %s", what, job->command);
-    Launch launch = {
-        .command = script, .directory = directory, .game = "", .confinement = job->confinement};
+    sink_say(builder->sink, EVENT_NOTE, "Building %s: %s", what, job->player->build);
+    Launch launch = {script, directory, "", .confinement = confinement_of(job->match, job->player)};
     launch.confinement.builds = true;
-    const double seconds = job->seconds > 0 ? job->seconds : BUILD_SECONDS_DEFAULT;
+    const double seconds =
+        job->player->build_time > 0 ? job->player->build_time : BUILD_SECONDS_DEFAULT;
     const BuildEnd end = build_run(builder->spawner, launch, seconds, log, error);
     if (end == BUILD_FAILED) {
         secret_scrub(error->message);
         sink_say(builder->sink, EVENT_NOTE, "That failed; its output is in %s", log);
     }
     if (end != BUILD_DONE && error->kind != ERROR_INTERRUPTED)
-        error_prefix(error, "%s does not build: \"%.100s\" ", what, job->command);
+        error_prefix(error, "%s does not build: \"%.100s\" ", what, job->player->build);
     return end;
 }
 
@@ -135,9 +128,10 @@ static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
     build_cache_prune(job->entry);
     if (copied && !make_copy(job, directory, error))
         return BUILD_UNFINISHED;
-    if (!copied && job->confinement.sandbox)
+    if (!copied && job->player->sandbox)
         return run_in_folder(builder, job, error);
-    const BuildEnd end = job->command ? run_command(builder, job, directory, error) : BUILD_DONE;
+    const BuildEnd end =
+        job->player->build ? run_command(builder, job, directory, error) : BUILD_DONE;
     return end != BUILD_DONE || !copied || build_cache_mark_ready(job->entry, error)
                ? end
                : BUILD_UNFINISHED;
@@ -146,13 +140,13 @@ static BuildEnd run_job(const Builder *builder, Job *job, Error *error) {
 /* The player's job, once it has been run, which the builder keeps. NULL if it could not be. */
 static const Job *result_for(Builder *builder, const Plan *match, const PlayerPlan *player,
                              const char *folder, Error *error) {
-    AUTO(Job) job = job_of(player, match, folder);
+    AUTO(Job) job = {match, player, .folder = folder};
     AUTO_FREE char *name =
-        str_format("%s\n%d%s\n%s", folder, job.in_place, player->rev ? player->rev : "",
+        str_format("%s\n%d%s\n%s", folder, player->in_folder, player->rev ? player->rev : "",
                    player->build ? player->build : "");
     if (map_find(&builder->results, name))
         return map_find(&builder->results, name);
-    if (!plan_job(&job, player->rev, error) || !(job.entry = build_cache_entry(job.key, error)))
+    if (!plan_job(&job, error) || !(job.entry = build_cache_entry(job.key, error)))
         return NULL;
     const BuildEnd end = run_job(builder, &job, error);
     if (end == BUILD_UNFINISHED)
@@ -167,19 +161,19 @@ static const Job *result_for(Builder *builder, const Plan *match, const PlayerPl
 /* Both sides of a gate would be the working tree's program, and it would always pass. */
 static bool check_stays_in_copy(const char *spec, const char *top, const char *entry,
                                 Error *error) {
-    bool ok = true;
-    for (const char *at = spec; ok && (at = strstr(at, top)); at++) {
+    for (const char *at = spec; (at = strstr(at, top)); at++) {
         const char *rest = at + strlen(top);
         const int length = (int)strcspn(rest, " \t'\",;&|:");
         AUTO_FREE char *twin = str_format("%s/tree%.*s", entry, length, rest);
         if (strchr(" \t'\"=:", at == spec ? ' ' : at[-1]) && (length == 0 || *rest == '/') &&
             access(twin, F_OK) == 0)
-            ok = FAIL_INPUT(error,
-                            "\"%.200s\" names %s%.*s, which is in the working tree and not in the "
-                            "copy that was made for it; give a relative path",
-                            spec, top, length, rest);
+            return FAIL_INPUT(
+                error,
+                "\"%.200s\" names %s%.*s, which is in the working tree and not in the "
+                "copy that was made for it; give a relative path",
+                spec, top, length, rest);
     }
-    return ok;
+    return true;
 }
 
 static bool move_to_copy(PlayerPlan *player, const char *folder, const Job *result, Error *error) {
@@ -194,7 +188,6 @@ static bool move_to_copy(PlayerPlan *player, const char *folder, const Job *resu
         str_fit(spec, sizeof spec, player->spec);
         player->name = str_format("%s@%.7s", spec, commit);
     }
-
     return check_stays_in_copy(player->spec, result->repository.top, player->cache_entry, error);
 }
 
@@ -262,9 +255,9 @@ bool builder_prepare_match(Builder *builder, Plan *match, Error *error) {
 
 /* The key that its copy has, or would have; 0 if it is in no repository. */
 static uint64_t key_of(const Plan *match, const PlayerPlan *player) {
-    AUTO(Job) job =
-        job_of(player, match, player->source ? player->source : plan_folder_of(match, player));
-    return plan_job(&job, player->rev, &(Error){0}) && job.repository.top ? job.key : 0;
+    AUTO(Job) job = {match, player,
+                     .folder = player->source ? player->source : plan_folder_of(match, player)};
+    return plan_job(&job, &(Error){0}) && job.repository.top ? job.key : 0;
 }
 
 bool builder_same_commit(const Plan *match) {
@@ -276,11 +269,10 @@ static bool restore_player(const Builder *builder, const Plan *match, Role role,
     const PlayerPlan *player = &match->players[role];
     if (!player->source || !player->cache_entry || build_cache_exists(player->cache_entry))
         return true;
-    AUTO(Job) job = job_of(player, match, player->source);
-    job.entry = str_copy(player->cache_entry);
+    AUTO(Job) job = {match, player, player->source, .entry = str_copy(player->cache_entry)};
     const bool ok =
-        plan_job(&job, player->rev, error) &&
-        (build_cache_has_key(job.entry, job.key) ||
+        plan_job(&job, error) &&
+        (str_equal(basename(job.entry), number_hex(job.key).text) ||
          FAIL_INPUT(error, "%sthe compiler's variables, such as CFLAGS, are not the same",
                     player->rev ? "" : "the working tree or ")) &&
         run_job(builder, &job, error) == BUILD_DONE;

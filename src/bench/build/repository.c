@@ -32,12 +32,10 @@ static char *ask(const char *folder, const char *const *script) {
 }
 
 static bool run(const char *folder, const char *const *script, Error *error) {
-    Text output = {0};
+    AUTO(Text) output = {0};
     const int status = capture_run(&(Invocation){script, folder, true}, &output);
-    if (status < 0)
-        text_add(&output, strerror(errno));
-    AUTO_FREE char *said = text_take(&output);
-    return status == 0 || FAIL_SYSTEM(error, "%.1000s", str_trim(said));
+    text_add(&output, status < 0 ? strerror(errno) : "");
+    return status == 0 || FAIL_SYSTEM(error, "%.1000s", str_trim(output.bytes));
 }
 
 /* For a script that ends each item with a NUL. */
@@ -141,12 +139,9 @@ static bool check_out(const char *git_folder, const char *top, const char *commi
 typedef struct {
     const char *top;
     const char *copy; /* or NULL, to find only the hash */
-    uint64_t hash;
+    uint64_t *hash;
     Text edited, untracked; /* paths to be copied, each ending in a NUL */
 } Changes;
-
-static bool take_tree(const char *top, const char *commit, const char *copy, uint64_t *hash,
-                      Error *error);
 
 /* `line` is two letters of git status, a space, and a path. */
 static bool take_change(Changes *changes, const char *line, Error *error) {
@@ -157,22 +152,22 @@ static bool take_change(Changes *changes, const char *line, Error *error) {
     struct stat status;
     const bool there = line[0] != 'D' && line[1] != 'D' && lstat(file, &status) == 0;
     const bool is_results = there && database_files_include(file);
-    bool ok = true;
     if (copy)
         scratch_remove(copy);
     if (!is_results)
-        changes->hash = hash_add(hash_string(changes->hash, path), there ? status.st_mode : 0);
-    if (there && S_ISDIR(status.st_mode)) {
-        ok = access(own_git, F_OK) != 0 || take_tree(file, NULL, copy, &changes->hash, error);
-    } else if (there && !is_results) {
+        *changes->hash = hash_add(hash_string(*changes->hash, path), there ? status.st_mode : 0);
+    if (there && S_ISDIR(status.st_mode))
+        return access(own_git, F_OK) != 0 ||
+               repository_take(file, NULL, copy, changes->hash, error);
+    if (there && !is_results) {
         char target[PATH_MAX] = "";
         if (readlink(file, target, sizeof target - 1) > 0)
-            changes->hash = hash_string(changes->hash, target);
-        file_hash(file, &changes->hash);
+            *changes->hash = hash_string(*changes->hash, target);
+        file_hash(file, changes->hash);
         text_add_bytes(*line == '?' ? &changes->untracked : &changes->edited, path,
                        strlen(path) + 1);
     }
-    return ok;
+    return true;
 }
 
 static bool copy_files(const Changes *changes, const Text *paths, const char *keep, Error *error) {
@@ -193,38 +188,22 @@ static const char changes_script[] =
     "        \"$(git rev-parse \":0:$file\")\" ] || printf \" M %s\\\\0\" \"$file\"; done' sh";
 
 /* Untracked files keep their times, so that make finds any left by an earlier build out of date. */
-static bool take_changes(const char *top, const char *copy, uint64_t *hash, Error *error) {
-    Changes changes = {.top = top, .copy = copy, .hash = *hash};
+bool repository_take(const char *top, const char *commit, const char *copy, uint64_t *hash,
+                     Error *error) {
+    AUTO_FREE char *base = commit ? str_copy(commit) : find_commit(top, "HEAD", error);
+    AUTO_FREE char *git_folder = file_path_in(top, ".git");
     AUTO(Text) lines = {0};
-    bool ok = list(top, SCRIPT(changes_script), &lines, error);
+    if (!base || (copy && !check_out(git_folder, top, base, copy, error)) ||
+        (!commit && !list(top, SCRIPT(changes_script), &lines, error)))
+        return false;
+    *hash = hash_string(*hash, base);
+    Changes changes = {top, copy, .hash = hash};
+    bool ok = true;
     for (size_t at = 0; ok && at < lines.length; at += strlen(lines.bytes + at) + 1)
         ok = take_change(&changes, lines.bytes + at, error);
     ok = ok && (!copy || (copy_files(&changes, &changes.edited, "mode", error) &&
                           copy_files(&changes, &changes.untracked, "mode,timestamps", error)));
-    *hash = changes.hash;
     text_free(&changes.edited);
     text_free(&changes.untracked);
     return ok;
-}
-
-static bool take_tree(const char *top, const char *commit, const char *copy, uint64_t *hash,
-                      Error *error) {
-    AUTO_FREE char *base = commit ? str_copy(commit) : find_commit(top, "HEAD", error);
-    if (!base)
-        return false;
-    AUTO_FREE char *git_folder = file_path_in(top, ".git");
-    *hash = hash_string(*hash, base);
-    return (!copy || check_out(git_folder, top, base, copy, error)) &&
-           (commit || take_changes(top, copy, hash, error));
-}
-
-bool repository_hash(const Repository *repository, const char *commit, uint64_t *hash,
-                     Error *error) {
-    return take_tree(repository->top, commit, NULL, hash, error);
-}
-
-bool repository_copy(const Repository *repository, const char *commit, const char *copy,
-                     Error *error) {
-    return take_tree(repository->top, commit, copy, &(uint64_t){0}, error) ||
-           FAIL_WITHIN(error, "cannot check out %.12s: ", commit ? commit : "the working tree");
 }

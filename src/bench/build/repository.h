@@ -26,9 +26,8 @@ bool repository_tracks_folder(const Repository *repository);
 /* The full name of the commit, to be freed; or NULL. `A...B` is the merge base of the two. */
 char *repository_resolve(const Repository *repository, const char *rev, Error *error);
 
-/* In these two a NULL `commit` is the working tree as it stands, less the files that git ignores.
- * While that has no changes, its hash is HEAD's. `copy` must not exist. */
-bool repository_hash(const Repository *repository, const char *commit, uint64_t *hash,
-                     Error *error);
-bool repository_copy(const Repository *repository, const char *commit, const char *copy,
+/* Takes a commit of the repository at `top` into `*hash`, and makes a `copy` of it unless that is
+ * NULL. The copy must not exist. A NULL `commit` is the working tree as it stands, less the files
+ * that git ignores; while that has no changes, its hash is HEAD's. */
+bool repository_take(const char *top, const char *commit, const char *copy, uint64_t *hash,
                      Error *error);

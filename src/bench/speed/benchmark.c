@@ -50,76 +50,32 @@ static int next_thread_count(int threads, int most) {
     return threads < most && next > most ? most : next;
 }
 
-static bool add_game(Benchmark *benchmark, const char *game, Error *error) {
-    Workload *workload = workload_open(benchmark->runner, game, benchmark->seed, error);
-    if (!workload)
-        return false;
-    vector_add(&benchmark->workloads, workload);
-    for (Task task = 0; task < TASK_COUNT; task++) {
-        const int most = task == TASK_MATCH ? benchmark->threads : 1;
-        for (int threads = 1; benchmark->tasks[task] && threads <= most;
-             threads = next_thread_count(threads, most))
-            vector_add(&benchmark->figures,
-                       (Figure){.workload = workload, .task = task, .threads = threads});
-    }
-    return true;
-}
-
 bool benchmark_open(Benchmark *benchmark, Error *error) {
-    if (benchmark->game || !game_registry[0])
-        return add_game(benchmark, benchmark->game ? benchmark->game : "", error);
-    for (const Game *const *game = game_registry; *game; game++)
-        if (!add_game(benchmark, (*game)->name, error))
+    for (size_t i = 0; i == 0 || (!benchmark->game && game_registry[i]); i++)
+        vector_add(&benchmark->workloads, (Workload){benchmark->runner, .seed = benchmark->seed});
+    vector_for (workload, &benchmark->workloads) {
+        const Game *listed = game_registry[workload - benchmark->workloads.items];
+        if (!workload_open(workload,
+                           benchmark->game ? benchmark->game
+                           : listed        ? listed->name
+                                           : "",
+                           error))
             return false;
+        for (Task task = 0; task < TASK_COUNT; task++) {
+            const int most = task == TASK_MATCH ? benchmark->threads : 1;
+            for (int threads = 1; benchmark->tasks[task] && threads <= most;
+                 threads = next_thread_count(threads, most))
+                vector_add(&benchmark->figures, (Figure){workload, task, .threads = threads});
+        }
+    }
     return true;
 }
 
 void benchmark_close(Benchmark *benchmark) {
     vector_for (workload, &benchmark->workloads)
-        workload_close(*workload);
+        workload_close(workload);
     vector_free(&benchmark->workloads);
     vector_free(&benchmark->figures);
-}
-
-static bool run_measurement(const Figure *figure, Measurement *measurement, Error *error) {
-    return workload_run(figure->workload, figure->task, figure->threads, figure->work, measurement,
-                        error);
-}
-
-/* Grows the work until a measurement takes most of `seconds`. */
-static bool calibrate(Figure *figure, double seconds, Measurement *measurement, Error *error) {
-    for (figure->work = 1; run_measurement(figure, measurement, error);) {
-        if (measurement->seconds > 0.7 * seconds)
-            return true;
-        const double growth = measurement->seconds * GROWTH_MAX > seconds
-                                  ? seconds / measurement->seconds
-                                  : GROWTH_MAX;
-        figure->work = (uint64_t)((double)figure->work * growth) + 1;
-    }
-    return false;
-}
-
-static bool calibrate_all(Benchmark *benchmark, Error *error) {
-    size_t kept = 0;
-    vector_for (figure, &benchmark->figures) {
-        const int factor = figure->task == TASK_MATCH ? MATCH_TIME_FACTOR : 1;
-        Measurement measurement;
-        if (!calibrate(figure, factor * benchmark->seconds, &measurement, error))
-            return false;
-        if (measurement.operations > 0)
-            benchmark->figures.items[kept++] = *figure;
-    }
-    benchmark->figures.count = kept;
-    return kept > 0 || FAIL_INPUT(error, "every move is forced, so there is no search to time");
-}
-
-json_t *benchmark_figure_json(const Figure *figure) {
-    json_t *row =
-        json_pack("{ss ss si ss so}", "game", figure->workload->rules.spec, "task",
-                  task_kinds[figure->task].name, "threads", figure->threads, "unit",
-                  task_kinds[figure->task].unit, "rounds", json_from_count(figure->rounds));
-    estimate_put(row, "per_second", "per_second", figure->per_second);
-    return row;
 }
 
 void benchmark_put_build(json_t *object) {
@@ -127,47 +83,41 @@ void benchmark_put_build(json_t *object) {
     json_put(object, "build_flags", json_from_text(BUILD_FLAGS));
 }
 
-enum { THIS, OTHER };
+/* ---- One measurement, here or in another process ---- */
 
-typedef struct {
-    double rates[2][MEDIAN_VALUES_MAX];
-    double ratios[MEDIAN_VALUES_MAX];
-    bool settled;
-} Series;
+static const JsonField measurement_fields[] = {
+    {"operations", FIELD(Measurement, INTEGER, operations)},
+    {"seconds", FIELD(Measurement, REAL, seconds)},
+    {"digest", FIELD(Measurement, HASH, digest)},
+    {0},
+};
 
-Verdict comparison_verdict(const Figure *figure, double min_ratio) {
-    if (figure->ratio.low >= min_ratio)
-        return VERDICT_PASS;
-    return figure->ratio.high < min_ratio ? VERDICT_FAIL : VERDICT_UNDECIDED;
+/* The last figure is the one with all of the threads. */
+json_t *benchmark_trial(const Benchmark *benchmark, uint64_t work, Error *error) {
+    const Figure *figure = vector_last(&benchmark->figures);
+    Measurement measurement;
+    const bool ok =
+        benchmark->workloads.count > 1 || figure->task != benchmark->figures.items[0].task
+            ? FAIL_INPUT(error, "--trial needs one --game and one task in --only")
+            : workload_run(figure->workload, figure->task, figure->threads, work, &measurement,
+                           error);
+    return ok ? fields_write(measurement_fields, &measurement, json_object()) : NULL;
 }
 
-json_t *comparison_measurement_json(const Measurement *measurement) {
-    return json_pack("{so so so}", "operations", json_from_count(measurement->operations),
-                     "seconds", json_from_real(measurement->seconds), "digest",
-                     json_from_hash(measurement->digest));
-}
-
-static bool read_measurement(const char *text, Measurement *measurement) {
-    json_auto_t *reply = json_loads(text, 0, NULL);
-    *measurement = (Measurement){json_count_at(reply, "operations"), json_real_at(reply, "seconds"),
-                                 json_hash_at(reply, "digest")};
-    return measurement->seconds > 0;
-}
-
-static bool ask(const char *program, const Figure *figure, uint64_t seed, Measurement *measurement,
-                Error *error) {
-    const NumberText numbers[] = {number_count((uint64_t)figure->threads), number_count(seed),
-                                  number_count(figure->work)};
+/* In this process if `program` is NULL. */
+static bool measure(const char *program, const Figure *figure, Measurement *measurement,
+                    Error *error) {
+    Workload *workload = figure->workload;
+    if (!program)
+        return workload_run(workload, figure->task, figure->threads, figure->work, measurement,
+                            error);
+    const NumberText numbers[] = {number_count((uint64_t)figure->threads),
+                                  number_count(workload->seed), number_count(figure->work)};
     /* clang-format off */
     const char *const arguments[] = {
-        program, "bench",
-        "--game", rules_source(&figure->workload->rules),
-        "--only", task_kinds[figure->task].name,
-        "--threads", numbers[0].text,
-        "--seed", numbers[1].text,
-        "--trial", numbers[2].text,
-        NULL,
-    };
+        program, "bench", "--game", rules_source(&workload->rules),
+        "--only", task_kinds[figure->task].name, "--threads", numbers[0].text,
+        "--seed", numbers[1].text, "--trial", numbers[2].text, NULL};
     /* clang-format on */
     AUTO(Text) output = {0};
     const int status = capture_run(&(Invocation){arguments, .with_stderr = true}, &output);
@@ -175,92 +125,103 @@ static bool ask(const char *program, const Figure *figure, uint64_t seed, Measur
         return FAIL_INTERRUPTED(error);
     if (status < 0)
         return FAIL_SYSTEM(error, "cannot run %s: %s", program, strerror(errno));
-    return (status == 0 && read_measurement(text_string(&output), measurement)) ||
+    json_auto_t *reply = json_loads(text_string(&output), 0, NULL);
+    *measurement = (Measurement){0};
+    fields_read(measurement_fields, measurement, reply);
+    return (status == 0 && measurement->seconds > 0) ||
            FAIL_SYSTEM(error,
                        "%s did not time %s as a build of arena would (exit status %d): %.300s",
-                       program, figure->workload->rules.spec, status,
+                       program, workload->rules.spec, status,
                        output.bytes ? str_trim(output.bytes) : "no output");
 }
 
+/* ---- Rounds ---- */
+
 /* Checks that `other` is a program that can take part. */
 static bool probe(const Benchmark *benchmark, const char *other, Error *error) {
-    vector_for (workload, &benchmark->workloads) {
-        const Figure least = {.workload = *workload, .threads = 1, .work = 1};
-        Measurement measurement;
-        if (!ask(other, &least, benchmark->seed, &measurement, error)) {
+    vector_for (workload, &benchmark->workloads)
+        if (!measure(other, &(Figure){workload, .threads = 1, .work = 1}, &(Measurement){0},
+                     error)) {
             error->kind = error->kind == ERROR_SYSTEM ? ERROR_INPUT : error->kind;
             return false;
         }
-    }
     return true;
 }
+
+/* Grows each figure's work until a measurement takes most of its time. */
+static bool calibrate(Benchmark *benchmark, Error *error) {
+    size_t kept = 0;
+    vector_for (figure, &benchmark->figures) {
+        const double seconds =
+            (figure->task == TASK_MATCH ? MATCH_TIME_FACTOR : 1) * benchmark->seconds;
+        Measurement last = {.seconds = INFINITY};
+        do {
+            figure->work =
+                (uint64_t)((double)figure->work * fmin(GROWTH_MAX, seconds / last.seconds)) + 1;
+            if (!measure(NULL, figure, &last, error))
+                return false;
+        } while (last.seconds <= 0.7 * seconds);
+        if (last.operations > 0)
+            benchmark->figures.items[kept++] = *figure;
+    }
+    benchmark->figures.count = kept;
+    return kept > 0 || FAIL_INPUT(error, "every move is forced, so there is no search to time");
+}
+
+enum { THIS, OTHER, RATIO };
+
+typedef double Series[RATIO + 1][BENCHMARK_RETRY_FACTOR * BENCHMARK_ROUNDS_MAX];
 
 /* The builds take turns to go first. */
-static bool time_pair(const char *other, uint64_t seed, size_t round, Figure *figure,
-                      Series *series, Error *error) {
-    const char *const programs[2] = {[THIS] = "/proc/self/exe", [OTHER] = other};
-    Measurement measurements[2];
-    for (size_t turn = 0; turn < 2; turn++) {
-        const size_t build = (round + turn) % 2;
-        if (!ask(programs[build], figure, seed, &measurements[build], error))
+static bool run_round(const char *other, size_t round, Figure *figure, Series series,
+                      Error *error) {
+    const char *const programs[] = {other ? "/proc/self/exe" : NULL, other};
+    const size_t builds = other ? 2 : 1;
+    Measurement measured[2] = {{0}};
+    for (size_t turn = 0; turn < builds; turn++) {
+        const size_t build = (round + turn) % builds;
+        if (!measure(programs[build], figure, &measured[build], error))
             return false;
-        series->rates[build][round] =
-            (double)measurements[build].operations / measurements[build].seconds;
+        series[build][round] = (double)measured[build].operations / measured[build].seconds;
     }
-    series->ratios[round] = series->rates[THIS][round] / series->rates[OTHER][round];
-    figure->same_work = measurements[THIS].digest == measurements[OTHER].digest;
+    series[RATIO][round] = other ? series[THIS][round] / series[OTHER][round] : 1;
+    figure->same_work = measured[THIS].digest == measured[OTHER].digest;
     return true;
 }
 
-static bool time_alone(size_t round, const Figure *figure, Series *series, Error *error) {
-    Measurement measurement;
-    if (!run_measurement(figure, &measurement, error))
-        return false;
-    series->rates[THIS][round] = (double)measurement.operations / measurement.seconds;
-    return true;
-}
-
-/* Measures the figures that are not settled: against `other`, unless that is NULL. */
-static bool run_rounds(Benchmark *benchmark, const char *other, size_t rounds, Series *series,
-                       Error *error) {
-    Figure *figures = benchmark->figures.items;
+/* Measures the figures that have the verdict `open`, if any has. */
+static bool run_rounds(Benchmark *benchmark, size_t rounds, Verdict open, Error *error) {
+    AUTO_FREE Series *all = memory_new(benchmark->figures.count, sizeof *all);
     for (size_t round = 0; round < rounds; round++) {
-        if (benchmark->on_round)
-            benchmark->on_round(round, rounds);
-        for (size_t i = 0; i < benchmark->figures.count; i++)
-            if (!series[i].settled &&
-                !(other ? time_pair(other, benchmark->seed, round, &figures[i], &series[i], error)
-                        : time_alone(round, &figures[i], &series[i], error)))
+        vector_for (figure, &benchmark->figures) {
+            if (figure->verdict != open)
+                continue;
+            if (benchmark->on_round)
+                benchmark->on_round(round, rounds);
+            if (!run_round(benchmark->against, round, figure,
+                           all[figure - benchmark->figures.items], error))
                 return false;
+        }
     }
     for (size_t i = 0; i < benchmark->figures.count; i++) {
-        if (series[i].settled)
+        Figure *figure = &benchmark->figures.items[i];
+        if (figure->verdict != open)
             continue;
-        figures[i].rounds = rounds;
-        figures[i].per_second = median_estimate(series[i].rates[THIS], rounds);
-        figures[i].other_per_second = median_estimate(series[i].rates[OTHER], rounds);
-        figures[i].ratio = median_estimate(series[i].ratios, rounds);
+        figure->rounds = rounds;
+        figure->per_second = median_estimate(all[i][THIS], rounds);
+        figure->other_per_second = median_estimate(all[i][OTHER], rounds);
+        figure->ratio = median_estimate(all[i][RATIO], rounds);
+        figure->verdict = figure->ratio.low >= benchmark->min_ratio   ? VERDICT_PASS
+                          : figure->ratio.high < benchmark->min_ratio ? VERDICT_FAIL
+                                                                      : VERDICT_UNDECIDED;
     }
     return true;
 }
 
 bool benchmark_measure(Benchmark *benchmark, Error *error) {
-    AUTO_FREE Series *series = memory_new(benchmark->figures.count, sizeof *series);
-    return calibrate_all(benchmark, error) &&
-           run_rounds(benchmark, NULL, benchmark->rounds, series, error);
-}
-
-bool comparison_run(Benchmark *benchmark, const char *other, double min_ratio, Error *error) {
-    AUTO_FREE Series *series = memory_new(benchmark->figures.count, sizeof *series);
-    if (!probe(benchmark, other, error) || !calibrate_all(benchmark, error) ||
-        !run_rounds(benchmark, other, benchmark->rounds, series, error))
-        return false;
-    bool settled = true;
-    for (size_t i = 0; i < benchmark->figures.count; i++) {
-        series[i].settled =
-            comparison_verdict(&benchmark->figures.items[i], min_ratio) != VERDICT_UNDECIDED;
-        settled &= series[i].settled;
-    }
-    return settled ||
-           run_rounds(benchmark, other, COMPARISON_RETRY_FACTOR * benchmark->rounds, series, error);
+    return (!benchmark->against || probe(benchmark, benchmark->against, error)) &&
+           calibrate(benchmark, error) &&
+           run_rounds(benchmark, benchmark->rounds, VERDICT_NONE, error) &&
+           run_rounds(benchmark, BENCHMARK_RETRY_FACTOR * benchmark->rounds, VERDICT_UNDECIDED,
+                      error);
 }

@@ -1,10 +1,14 @@
 /* A benchmark is a list of figures, each one task of one game. Its rounds visit every figure in
- * turn, so that a spell of noise touches each a little and none wholly. */
+ * turn, so that a spell of noise touches each a little and none wholly.
+ *
+ * Against another build of arena, the two are timed turn about on the same work. Every measurement
+ * is then a fresh process, of this build as of the other, and the ratio is taken within each pair
+ * of them, so that what slows the machine for a while slows both sides of it. */
 #pragma once
 
 #include "bench/speed/workload.h"
-#include "bench/stats/estimate.h"
-#include "bench/stats/sprt.h"
+
+enum { MEDIAN_VALUES_MIN = 6, BENCHMARK_ROUNDS_MAX = 250, BENCHMARK_RETRY_FACTOR = 4 };
 
 typedef struct {
     Workload *workload;
@@ -14,10 +18,11 @@ typedef struct {
     size_t rounds;       /* behind the estimates */
     Estimate per_second; /* the median measurement */
 
-    /* Only after a comparison. */
+    /* Only against another build. */
     Estimate other_per_second;
-    Estimate ratio; /* this build's speed over the other's */
-    bool same_work; /* both builds met the same positions */
+    Estimate ratio;  /* this build's speed over the other's */
+    Verdict verdict; /* whether its interval lies above `min_ratio`, across it or below it */
+    bool same_work;  /* both builds met the same positions */
 } Figure;
 
 typedef struct {
@@ -28,9 +33,11 @@ typedef struct {
     uint64_t seed;
     double seconds; /* to aim at for one measurement; a match gets five times as long */
     uint64_t rounds;
+    const char *against;                           /* the other build, or NULL */
+    double min_ratio;                              /* or 0, which every figure passes */
     void (*on_round)(size_t round, size_t rounds); /* or NULL */
 
-    VECTOR(Workload *) workloads;
+    VECTOR(Workload) workloads;
     VECTOR(Figure) figures;
 } Benchmark;
 
@@ -39,37 +46,18 @@ bool benchmark_open(Benchmark *benchmark, Error *error);
 void benchmark_close(Benchmark *benchmark);
 CLEANUP_VALUE(Benchmark, benchmark_close);
 
-/* Fills in each figure's `per_second`, and drops one that has nothing to count, as mcts has when
- * every move is forced. */
+/* Fills in the figures, and drops one that has nothing to count, as mcts has when every move is
+ * forced. Those that are undecided are measured once more, afresh and with four times the rounds.
+ */
 bool benchmark_measure(Benchmark *benchmark, Error *error);
-
-/* The members are the columns of `benchmark_figures`. */
-json_t *benchmark_figure_json(const Figure *figure);
 
 /* How this program was built, as the members `compiler` and `build_flags` of `object`. */
 void benchmark_put_build(json_t *object);
 
-enum { MEDIAN_VALUES_MIN = 6, MEDIAN_VALUES_MAX = 1000 };
+/* Times `work` units of the one figure, for the build that asked. NULL on failure. */
+json_t *benchmark_trial(const Benchmark *benchmark, uint64_t work, Error *error);
 
 /* The median of noisy timings, which it sorts. The interval is the sign test's, and assumes nothing
  * about the noise: the narrowest pair of order statistics that holds the true median at least 95%
  * of the time, which takes MEDIAN_VALUES_MIN values. */
 Estimate median_estimate(double *values, size_t count);
-
-/* Two builds of arena, timed turn about on the same work. Every measurement is a fresh process, of
- * this build as of the other, and the ratio is taken within each pair of them, so that what slows
- * the machine for a while slows both sides of it. */
-enum {
-    COMPARISON_RETRY_FACTOR = 4,
-    COMPARISON_ROUNDS_MAX = MEDIAN_VALUES_MAX / COMPARISON_RETRY_FACTOR,
-};
-
-/* Whether the interval of the figure's ratio lies above `min_ratio`, across it or below it. */
-Verdict comparison_verdict(const Figure *figure, double min_ratio);
-
-/* In place of benchmark_measure. Those that `min_ratio` leaves undecided are measured once more,
- * afresh and with four times the rounds; 0 decides all. */
-bool comparison_run(Benchmark *benchmark, const char *other, double min_ratio, Error *error);
-
-/* What `arena bench --trial` prints, for the build that asked. */
-json_t *comparison_measurement_json(const Measurement *measurement);

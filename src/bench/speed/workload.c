@@ -22,42 +22,10 @@ static State *state_at(const Workload *workload, size_t index) {
     return (State *)(workload->states + index * workload->state_room);
 }
 
-static uint64_t generate_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    for (size_t i = 0; i < POSITIONS; i++)
-        game_generate(workload->rules.game, state_at(workload, i), workload->moves);
-    return POSITIONS;
-}
-
-static uint64_t check_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    uint64_t accepted = 0;
-    for (size_t i = 0; i < POSITIONS; i++)
-        accepted += !game_check(workload->rules.game, state_at(workload, i), workload->played[i]);
-    return accepted;
-}
-
-static uint64_t apply_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    for (size_t i = 0; i < POSITIONS; i++) {
-        State state;
-        game_after(workload->rules.game, &state, state_at(workload, i), workload->played[i]);
-    }
-    return POSITIONS;
-}
-
-static uint64_t playout_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    State state;
-    rules_deal(&workload->rules, rng, &state);
-    game_playout(workload->rules.game, &state, workload->moves, rng);
-    return 1;
-}
-
 static uint64_t leaves_at(const Workload *workload, int depth) {
     uint64_t nodes[PERFT_DEPTH_MAX] = {0};
     perft_count(workload->rules.game, &workload->rules.initial, depth, nodes);
     return nodes[depth - 1];
-}
-
-static uint64_t perft_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    return leaves_at(workload, workload->perft_depth);
 }
 
 /* Deepens while the tree still widens, and while the next level promises to be small enough. */
@@ -75,28 +43,47 @@ static int choose_perft_depth(const Workload *workload) {
     return PERFT_DEPTH_MAX;
 }
 
-static uint64_t mcts_unit(Workload *workload, uint64_t unit, Rng *rng) {
-    const Request request = {.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)};
-    return mcts_search(workload->tree, &request, rng);
+/* Does unit number `unit` of a task's work, and returns how many operations that was. */
+static uint64_t run_unit(Workload *workload, Task task, uint64_t unit, Rng *rng) {
+    const Game *game = workload->rules.game;
+    uint64_t accepted = 0;
+    State state;
+    switch (task) {
+    case TASK_GENERATE:
+        for (size_t i = 0; i < POSITIONS; i++)
+            game_generate(game, state_at(workload, i), workload->moves);
+        return POSITIONS;
+    case TASK_CHECK:
+        for (size_t i = 0; i < POSITIONS; i++)
+            accepted += !game_check(game, state_at(workload, i), workload->played[i]);
+        return accepted;
+    case TASK_APPLY:
+        for (size_t i = 0; i < POSITIONS; i++)
+            game_after(game, &state, state_at(workload, i), workload->played[i]);
+        return POSITIONS;
+    case TASK_PLAYOUT:
+        rules_deal(&workload->rules, rng, &state);
+        game_playout(game, &state, workload->moves, rng);
+        return 1;
+    case TASK_PERFT:
+        return leaves_at(workload, workload->perft_depth);
+    default:
+        return mcts_search(
+            workload->tree,
+            &(Request){.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)}, rng);
+    }
 }
 
 const TaskKind task_kinds[TASK_COUNT] = {
-    [TASK_GENERATE] = {"generate", "calls", generate_unit},
-    [TASK_CHECK] = {"check", "calls", check_unit},
-    [TASK_APPLY] = {"apply", "calls", apply_unit},
-    [TASK_PLAYOUT] = {"playout", "games", playout_unit},
-    [TASK_PERFT] = {"perft", "leaves", perft_unit},
-    [TASK_MCTS] = {"mcts", "simulations", mcts_unit},
-    [TASK_MATCH] = {"match", "games", NULL},
+    {"generate", "calls"}, {"check", "calls"},      {"apply", "calls"}, {"playout", "games"},
+    {"perft", "leaves"},   {"mcts", "simulations"}, {"match", "games"},
 };
 
 bool task_find(const char *name, Task *task, Error *error) {
     Suggestion suggestion = {.typed = name};
-    for (*task = 0; *task < TASK_COUNT; ++*task) {
-        if (str_same_name(name, task_kinds[*task].name))
+    for (*task = 0; *task < TASK_COUNT; ++*task)
+        if (suggest_offer(&suggestion, task_kinds[*task].name))
             return true;
-        suggest_offer(&suggestion, task_kinds[*task].name);
-    }
     return FAIL_SUGGESTING(&suggestion, error, "unknown task \"%.60s\"", name);
 }
 
@@ -114,7 +101,7 @@ static void play_positions(Workload *workload) {
     }
 }
 
-static bool prepare(Workload *workload, const char *game, Error *error) {
+bool workload_open(Workload *workload, const char *game, Error *error) {
     if (!game_loader_rules(workload->runner->loader, game, NULL, &workload->rules, error))
         return false;
     if (workload->rules.initial.turn.phase == PHASE_OVER)
@@ -125,19 +112,11 @@ static bool prepare(Workload *workload, const char *game, Error *error) {
     workload->played = memory_new(POSITIONS, sizeof(Move));
     workload->moves = game_new_moves(workload->rules.game);
     play_positions(workload);
-    if (!rules_are_sound(&workload->rules, error))
-        return false;
-    AUTO_FREE char *spec =
-        str_format("mcts:sims=%d", MCTS_SIMULATIONS / (is_slow(workload) ? SLOW_SHARE : 1));
-    workload->searcher = entrant_open(spec, &workload->rules, NULL, error);
-    workload->tree = workload->searcher ? entrant_create_player(workload->searcher, error) : NULL;
-    return workload->tree != NULL;
-}
-
-Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error) {
-    AUTO(Workload) *workload = memory_new(1, sizeof *workload);
-    *workload = (Workload){.runner = runner, .seed = seed};
-    return prepare(workload, game, error) ? TAKE(workload) : NULL;
+    const Phrase spec =
+        phrase_format("mcts:sims=%d", MCTS_SIMULATIONS / (is_slow(workload) ? SLOW_SHARE : 1));
+    return rules_are_sound(&workload->rules, error) &&
+           (workload->searcher = entrant_open(spec.text, &workload->rules, NULL, error)) &&
+           (workload->tree = entrant_create_player(workload->searcher, error));
 }
 
 void workload_close(Workload *workload) {
@@ -147,34 +126,26 @@ void workload_close(Workload *workload) {
     free(workload->states);
     free(workload->played);
     free(workload->moves);
-    free(workload);
 }
 
-static bool time_units(Workload *workload, WorkUnit *run, uint64_t work, Measurement *measurement,
+static bool time_units(Workload *workload, Task task, uint64_t work, Measurement *measurement,
                        Error *error) {
     Rng rng = rng_seeded(workload->seed);
-    run(workload, 0, &rng); /* warms the caches */
+    if (task == TASK_PERFT && workload->perft_depth == 0)
+        workload->perft_depth = choose_perft_depth(workload);
+    run_unit(workload, task, 0, &rng); /* warms the caches */
     uint64_t operations = 0;
     const double start = clock_seconds();
     for (uint64_t unit = 0; unit < work && !interrupt_requested(); unit++)
-        operations += run(workload, unit, &rng);
+        operations += run_unit(workload, task, unit, &rng);
     *measurement = (Measurement){.operations = operations, .seconds = clock_seconds() - start};
     return !interrupt_requested() || FAIL_INTERRUPTED(error);
-}
-
-static bool play_in(const char *folder, Runner runner, Run *run, Error *error) {
-    AUTO_FREE char *path = file_path_in(folder, "scratch.db");
-    AUTO(Store) *store = runner.store = store_open(path, STORE_CREATE, NULL, error);
-    const bool ok = store && run_play(&runner, run, error);
-    if (!ok && error->kind == ERROR_INTERRUPTED) /* without the runner's offer to resume */
-        return FAIL_INTERRUPTED(error);
-    return ok || FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
 }
 
 /* Random against random, as `arena match` would play it, into a database that is then removed. */
 static bool time_match(const Workload *workload, int threads, uint64_t games,
                        Measurement *measurement, Error *error) {
-    const Runner runner = {.loader = workload->runner->loader, .threads = threads};
+    Runner runner = {.loader = workload->runner->loader, .threads = threads};
     AUTO(Plan) plan = plan_new();
     plan.game = str_copy(rules_source(&workload->rules));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
@@ -186,19 +157,22 @@ static bool time_match(const Workload *workload, int threads, uint64_t games,
     if (!folder)
         return false;
     AUTO(Run) *run = run_new(&plan);
-    const bool ok = play_in(folder, runner, run, error);
+    AUTO_FREE char *path = file_path_in(folder, "scratch.db");
+    const bool ok = (runner.store = store_open(path, STORE_CREATE, NULL, error)) &&
+                    run_play(&runner, run, error);
+    store_close(runner.store);
     scratch_remove(folder);
     *measurement = (Measurement){.operations = games, .seconds = run->seconds};
-    return ok;
+    if (ok || error->kind == ERROR_INTERRUPTED) /* there is nothing to resume */
+        return ok || FAIL_INTERRUPTED(error);
+    error_cut(error, "; then arena resume");
+    return FAIL_WITHIN(error, "timing a match under $TMPDIR: ");
 }
 
 bool workload_run(Workload *workload, Task task, int threads, uint64_t work,
                   Measurement *measurement, Error *error) {
-    if (task == TASK_PERFT && workload->perft_depth == 0)
-        workload->perft_depth = choose_perft_depth(workload);
-    const bool ok = task == TASK_MATCH
-                        ? time_match(workload, threads, work, measurement, error)
-                        : time_units(workload, task_kinds[task].run, work, measurement, error);
+    const bool ok = task == TASK_MATCH ? time_match(workload, threads, work, measurement, error)
+                                       : time_units(workload, task, work, measurement, error);
     measurement->digest = hash_mix(hash_add(workload->digest, measurement->operations));
     return ok && rules_are_sound(&workload->rules, error);
 }

@@ -17,8 +17,8 @@ typedef enum {
 
 typedef struct {
     const Runner *runner;
-    Rules rules;
     uint64_t seed;
+    Rules rules;
     unsigned char *states; /* positions, each to move, packed to fit the cache, */
     Move *played;          /* and the move that was played there */
     size_t state_room;
@@ -29,13 +29,9 @@ typedef struct {
     int perft_depth; /* 0 until needed */
 } Workload;
 
-/* Does unit number `unit` of a task's work, and returns how many operations that was. */
-typedef uint64_t WorkUnit(Workload *workload, uint64_t unit, Rng *rng);
-
 typedef struct {
     const char *name;
     const char *unit; /* what it counts, in the plural */
-    WorkUnit *run;
 } TaskKind;
 
 extern const TaskKind task_kinds[TASK_COUNT];
@@ -48,10 +44,9 @@ typedef struct {
     uint64_t digest; /* of the positions and the number of operations */
 } Measurement;
 
-/* NULL on failure. */
-Workload *workload_open(const Runner *runner, const char *game, uint64_t seed, Error *error);
+/* For one that has only its first two members. It needs closing whether or not this succeeds. */
+bool workload_open(Workload *workload, const char *game, Error *error);
 void workload_close(Workload *workload);
-CLEANUP_POINTER(Workload, workload_close);
 
 /* Times `work` units, whose size is the task's own affair. Only a match uses `threads`. */
 bool workload_run(Workload *workload, Task task, int threads, uint64_t work,

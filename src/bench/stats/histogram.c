@@ -23,37 +23,24 @@ double histogram_quantile(const Histogram *histogram, double fraction) {
 
 /* ---- Large results ---- */
 
-/* The first place that holds `points` or more. */
+/* The place of `points`, or else the first free one. */
 static size_t place_of(const LargeResults *large, int points) {
-    size_t low = 0;
-    for (size_t high = large->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (large->points[middle] < points)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t place = 0;
+    while (place < large->count && large->points[place] != points)
+        place++;
+    return place;
 }
 
 void large_results_add(LargeResults *large, int16_t points, uint64_t games) {
     const size_t place = place_of(large, points);
-    if (place < large->count && large->points[place] == points) {
-        large->games[place] += games;
-    } else if (large->count == LARGE_RESULTS_MAX) {
-        large->others += games;
-    } else {
-        const size_t later = large->count++ - place;
-        memmove(large->points + place + 1, large->points + place, later * sizeof *large->points);
-        memmove(large->games + place + 1, large->games + place, later * sizeof *large->games);
-        large->points[place] = points;
-        large->games[place] = games;
-    }
+    if (place == large->count && place < LARGE_RESULTS_MAX)
+        large->points[large->count++] = points;
+    *(place < large->count ? &large->games[place] : &large->others) += games;
 }
 
 uint64_t large_results_at(const LargeResults *large, int points) {
     const size_t place = place_of(large, points);
-    return place < large->count && large->points[place] == points ? large->games[place] : 0;
+    return place < large->count ? large->games[place] : 0;
 }
 
 /* ---- Different hashes ---- */

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/bits.h"
-
 #include "base/str.h"
 
 enum { HISTOGRAM_STEPS = 32, HISTOGRAM_BUCKETS = 28 * HISTOGRAM_STEPS };
@@ -34,7 +33,7 @@ enum { LARGE_RESULTS_MAX = 256 };
 
 /* `LargeResults large = {0}` is empty and ready. */
 typedef struct {
-    int16_t points[LARGE_RESULTS_MAX]; /* in rising order */
+    int16_t points[LARGE_RESULTS_MAX];
     uint64_t games[LARGE_RESULTS_MAX];
     size_t count;
     uint64_t others; /* games whose result first came when the table was full */

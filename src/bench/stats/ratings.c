@@ -1,23 +1,13 @@
 #include "bench/stats/ratings.h"
 
-static const double elo_per_logit = 400 / M_LN10;
+static const double elo_per_logit = 400 / M_LN10; /* until it is fitted, `elo` is in logits */
 
-typedef struct {
-    size_t players;
-    const Encounter *encounters;
-    size_t count;
-    const size_t *anchors;
-    double *strengths; /* in logits */
-    Cholesky *information;
-    bool in_points;
-} Fit;
-
-static void find_anchors(const Fit *fit, size_t anchor, size_t *anchors) {
+static void find_anchors(const Ratings *fit, size_t anchor, size_t *anchors) {
     for (size_t i = 0; i < fit->players; i++)
         anchors[i] = i;
     for (bool changed = true; changed;) {
         changed = false;
-        for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
+        vector_for (at, &fit->encounters) {
             const size_t a = anchors[at->a];
             const size_t b = anchors[at->b];
             changed |= a != b;
@@ -26,29 +16,22 @@ static void find_anchors(const Fit *fit, size_t anchor, size_t *anchors) {
     }
 }
 
-static double expected_score(const Fit *fit, const Encounter *encounter) {
-    return 1 / (1 + exp(fit->strengths[encounter->b] - fit->strengths[encounter->a]));
+static double expected_score(const Ratings *fit, const Encounter *encounter) {
+    return 1 / (1 + exp(fit->elo[encounter->b] - fit->elo[encounter->a]));
 }
 
 static double padded_score(const Encounter *encounter) {
     return (encounter->games * encounter->score + 0.5) / (encounter->games + 1);
 }
 
-static bool is_free(const Fit *fit, size_t player) {
+static bool is_free(const Ratings *fit, size_t player) {
     return fit->anchors[player] != player;
 }
 
-static void plan_information(const Fit *fit) {
-    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++)
-        if (is_free(fit, at->a) && is_free(fit, at->b))
-            cholesky_allow(fit->information, at->a, at->b);
-    cholesky_plan(fit->information);
-}
-
 /* An anchor has no entries off the diagonal, so nothing that is done to the others moves it. */
-static void factor_information(const Fit *fit) {
+static void factor_information(const Ratings *fit) {
     cholesky_clear(fit->information);
-    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
+    vector_for (at, &fit->encounters) {
         const double expected = expected_score(fit, at);
         const double weight =
             fit->in_points ? at->games : (at->games + 1) * expected * (1 - expected) + 1e-9;
@@ -61,13 +44,12 @@ static void factor_information(const Fit *fit) {
 }
 
 /* One damped step of Newton's method. Returns its size. */
-static double improve(const Fit *fit) {
+static double improve(const Ratings *fit) {
     AUTO_FREE double *step = memory_new(fit->players, sizeof *step);
-    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
-        const double surplus =
-            fit->in_points
-                ? at->games * (at->points - fit->strengths[at->a] + fit->strengths[at->b])
-                : (at->games + 1) * (padded_score(at) - expected_score(fit, at));
+    vector_for (at, &fit->encounters) {
+        const double surplus = fit->in_points
+                                   ? at->games * (at->points - fit->elo[at->a] + fit->elo[at->b])
+                                   : (at->games + 1) * (padded_score(at) - expected_score(fit, at));
         step[at->a] += surplus;
         step[at->b] -= surplus;
     }
@@ -79,25 +61,23 @@ static double improve(const Fit *fit) {
     for (size_t i = 0; i < fit->players; i++)
         largest = fmax(largest, fabs(step[i]));
     for (size_t i = 0; i < fit->players; i++)
-        fit->strengths[i] += step[i] / (fit->in_points ? 1 : fmax(1, largest));
+        fit->elo[i] += step[i] / (fit->in_points ? 1 : fmax(1, largest));
     return largest;
 }
 
 /* Taken from the encounter's pairs, and not from the model. */
-static Spread spread_of(const Fit *fit, const Encounter *encounter) {
+static double spread_of(const Ratings *fit, const Encounter *encounter) {
     if (fit->in_points)
-        return (Spread){encounter->a, encounter->b,
-                        encounter->games * encounter->games * encounter->points_variance};
+        return encounter->games * encounter->games * encounter->points_variance;
     const double seen = padded_score(encounter);
     const double expected = expected_score(fit, encounter);
-    return (Spread){encounter->a, encounter->b,
-                    fmax(seen * (1 - seen), expected * (1 - expected)) * encounter->games *
-                        (encounter->games + 1) / encounter->effective_size};
+    return fmax(seen * (1 - seen), expected * (1 - expected)) * encounter->games *
+           (encounter->games + 1) / encounter->effective_size;
 }
 
 /* One step of Newton's method, from the fit without the extra games to the fit with them. */
-static void measure_pull(const Fit *fit, double *pull) {
-    for (const Encounter *at = fit->encounters; at < fit->encounters + fit->count; at++) {
+static void measure_pull(const Ratings *fit, double *pull) {
+    vector_for (at, &fit->encounters) {
         pull[at->a] += elo_per_logit * (0.5 - expected_score(fit, at));
         pull[at->b] -= elo_per_logit * (0.5 - expected_score(fit, at));
     }
@@ -115,19 +95,20 @@ Ratings ratings_fit(size_t players, const Encounter *encounters, size_t count, s
         .pull = memory_new(players, sizeof(double)),
         .anchors = memory_new(players, sizeof(size_t)),
         .information = cholesky_new(players),
-        .spreads = memory_new(count + 1, sizeof(Spread)),
-        .spread_count = count,
+        .encounters = {memory_copy(encounters, count * sizeof *encounters), count, count},
+        .spreads = memory_new(count, sizeof(double)),
     };
-    const Fit fit = {players,     encounters,          count,    ratings.anchors,
-                     ratings.elo, ratings.information, in_points};
-    find_anchors(&fit, anchor, ratings.anchors);
-    plan_information(&fit);
-    for (int step = 0; step < 500 && improve(&fit) > 1e-8;)
+    find_anchors(&ratings, anchor, ratings.anchors);
+    vector_for (at, &ratings.encounters)
+        if (is_free(&ratings, at->a) && is_free(&ratings, at->b))
+            cholesky_allow(ratings.information, at->a, at->b);
+    cholesky_plan(ratings.information);
+    for (int step = 0; step < 500 && improve(&ratings) > 1e-8;)
         step++;
     if (!in_points)
-        measure_pull(&fit, ratings.pull);
+        measure_pull(&ratings, ratings.pull);
     for (size_t i = 0; i < count; i++)
-        ratings.spreads[i] = spread_of(&fit, &encounters[i]);
+        ratings.spreads[i] = spread_of(&ratings, &encounters[i]);
     for (size_t i = 0; !in_points && i < players; i++)
         ratings.elo[i] *= elo_per_logit;
     return ratings;
@@ -138,6 +119,7 @@ void ratings_free(Ratings *ratings) {
     free(ratings->pull);
     free(ratings->anchors);
     cholesky_free(ratings->information);
+    free(ratings->encounters.items);
     free(ratings->spreads);
     *ratings = (Ratings){0};
 }
@@ -150,9 +132,9 @@ double ratings_error(const Ratings *ratings, size_t a, size_t b) {
     influences[b] -= ratings->anchors[b] != b;
     cholesky_solve(ratings->information, influences);
     double variance = 0;
-    for (const Spread *at = ratings->spreads; at < ratings->spreads + ratings->spread_count; at++) {
+    vector_for (at, &ratings->encounters) {
         const double gap = influences[at->a] - influences[at->b];
-        variance += gap * gap * at->variance;
+        variance += gap * gap * ratings->spreads[at - ratings->encounters.items];
     }
     return (ratings->in_points ? 1 : elo_per_logit) * sqrt(variance);
 }

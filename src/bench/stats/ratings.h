@@ -2,6 +2,7 @@
  * function of the difference; in the linear one the expected points are the difference itself. */
 #pragma once
 
+#include "base/vector.h"
 #include "bench/stats/cholesky.h"
 #include "bench/stats/estimate.h"
 
@@ -14,12 +15,6 @@ typedef struct {
     double points, points_variance; /* a's mean, and the variance of that */
 } Encounter;
 
-/* The variance of the points that an encounter gave. */
-typedef struct {
-    size_t a, b;
-    double variance;
-} Spread;
-
 typedef struct {
     size_t players;
     bool in_points;  /* so the ratings are points a game, and not Elo */
@@ -29,8 +24,8 @@ typedef struct {
 
     /* For ratings_error. */
     Cholesky *information;
-    Spread *spreads;
-    size_t spread_count;
+    VECTOR(Encounter) encounters;
+    double *spreads; /* the variance of the points that each of those gave */
 } Ratings;
 
 /* `anchor` is rated 0, and so is the first player of any group without it. For Elo each encounter

@@ -7,68 +7,47 @@ const char books_schema[] =
     "  DELETE FROM books WHERE hash = old.book"
     "    AND NOT EXISTS (SELECT 1 FROM runs WHERE book = old.book); END;";
 
-static json_t *key(uint64_t hash) {
-    return json_pack("[o]", json_from_hash(hash));
-}
+enum { BOOKS_KEPT = 4 };
 
 /* A book that has just been read in a new place is found there by its older runs too. */
-static bool save_place(Store *store, const Book *book, Error *error) {
-    return sql_run(store,
-                   "INSERT INTO books (hash, path, lines) VALUES (?1, ?2, ?3)"
-                   "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
-                   json_pack("[o o o i]", json_from_hash(book->hash), json_from_text(book->path),
-                             json_from_count(book->lines), book->text != NULL),
-                   error);
-}
-
 bool books_save(Store *store, const Book *book, Error *error) {
-    if (book->path)
-        return save_place(store, book, error);
-    int64_t present = 0;
-    if (!sql_integer(store, "SELECT count(*) FROM books WHERE hash = ?", key(book->hash), &present,
-                     error) ||
-        present)
-        return present > 0;
-    AUTO(sqlite3_stmt) *insert =
-        sql_prepare(store, "INSERT INTO books (hash, text) VALUES (?, ?)", key(book->hash), error);
-    if (insert)
-        sqlite3_bind_text(insert, 2, book->text, -1, SQLITE_STATIC);
+    AUTO(sqlite3_stmt) *insert = sql_prepare(
+        store,
+        "INSERT INTO books (hash, path, lines, text) VALUES (?1, ?2, nullif(?3, 0), ?5)"
+        "  ON CONFLICT (hash) DO UPDATE SET path = ?2 WHERE ?4",
+        json_pack("[o o o b]", json_from_hash(book->hash), json_from_text(book->path),
+                  json_from_count(book->path ? book->lines : 0), book->path && book->text),
+        error);
+    if (insert && !book->path)
+        sqlite3_bind_text(insert, 5, book->text, -1, SQLITE_STATIC);
     return insert && sql_step(store, insert, error);
 }
 
-bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
-    *book = NULL;
-    for (size_t i = 0; i < BOOKS_KEPT && store->books[i]; i++) {
-        if (store->books[i]->hash == hash) {
-            *book = book_share(store->books[i]);
-            return true;
-        }
-    }
-    sqlite3_stmt *query =
-        sql_prepare(store, "SELECT text, path, lines FROM books WHERE hash = ?", key(hash), error);
+static bool read_book(Store *store, uint64_t hash, Book **book, Error *error) {
+    sqlite3_stmt *query = sql_prepare(store, "SELECT text, path, lines FROM books WHERE hash = ?",
+                                      json_pack("[o]", json_from_hash(hash)), error);
     bool ok = true;
-    while (sql_next(store, query, &ok, error)) {
-        Book *found =
+    while (sql_next(store, query, &ok, error))
+        *book =
             sqlite3_column_type(query, 1) == SQLITE_NULL
                 ? book_new(str_copy(sql_text(query, 0)))
                 : book_in_file(sql_text(query, 1), hash, (size_t)sqlite3_column_int64(query, 2));
-        *book = found->hash == hash ? book_share(found) : NULL;
-        book_release(found);
-    }
-    if (*book) {
-        book_release(store->books[BOOKS_KEPT - 1]);
-        for (size_t i = BOOKS_KEPT - 1; i > 0; i--)
-            store->books[i] = store->books[i - 1];
-        store->books[0] = book_share(*book);
-    }
+    return ok;
+}
+
+bool books_load(Store *store, uint64_t hash, Book **book, Error *error) {
+    if (store->books.count >= BOOKS_KEPT && !map_find(&store->books, number_hex(hash).text))
+        books_forget(store);
+    Book **kept = map_at(&store->books, number_hex(hash).text, Book *);
+    const bool ok = *kept || read_book(store, hash, kept, error);
+    *book = *kept && (*kept)->hash == hash ? book_share(*kept) : NULL;
     return ok;
 }
 
 void books_forget(Store *store) {
-    for (size_t i = 0; i < BOOKS_KEPT; i++) {
-        book_release(store->books[i]);
-        store->books[i] = NULL;
-    }
+    vector_for (kept, &store->books)
+        book_release(*(Book **)kept->value);
+    map_free(&store->books);
 }
 
 /* A spec that makes no sense is left as it is. */

@@ -1,3 +1,4 @@
+/* The claims of processes that share a database, among them that of the one which is writing. */
 #include "bench/store/sql.h"
 
 #include <errno.h>
@@ -37,12 +38,8 @@ static bool open_claims(Store *store, bool to_claim) {
     return store->claims >= 0;
 }
 
-static struct flock lock_on(int64_t byte, short type) {
-    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
-}
-
 static bool set(Store *store, int64_t byte, short type) {
-    struct flock lock = lock_on(byte, type);
+    struct flock lock = {.l_type = type, .l_start = byte, .l_len = 1};
     return open_claims(store, type == F_WRLCK) && fcntl(store->claims, F_OFD_SETLK, &lock) == 0;
 }
 
@@ -52,7 +49,7 @@ static bool was_taken(const Store *store) {
 }
 
 static bool is_taken(Store *store, int64_t byte) {
-    struct flock lock = lock_on(byte, F_WRLCK);
+    struct flock lock = {.l_type = F_WRLCK, .l_start = byte, .l_len = 1};
     return open_claims(store, false) && fcntl(store->claims, F_OFD_GETLK, &lock) == 0 &&
            lock.l_type != F_UNLCK;
 }
@@ -108,15 +105,26 @@ static bool wait_for(Store *store, int64_t byte, Error *error) {
     return true;
 }
 
-/* Whoever is next holds the queue's byte, so a process that writes flat out cannot push in. */
-bool claims_take_writing(Store *store, Error *error) {
-    const bool ok = wait_for(store, QUEUE_BYTE, error) && wait_for(store, WRITING_BYTE, error);
+/* The writer alone writes and checkpoints. Whoever is next holds the queue's byte, so a process
+ * that writes flat out cannot push in. */
+bool transaction_begin(Store *store, Error *error) {
+    if (store->depth++ > 0)
+        return true;
+    const bool has_turn =
+        wait_for(store, QUEUE_BYTE, error) && wait_for(store, WRITING_BYTE, error);
     set(store, QUEUE_BYTE, F_UNLCK);
-    return ok;
+    return (has_turn && sql_script(store, "BEGIN IMMEDIATE", error) &&
+            (store->current || schema_upgrade(store, error))) ||
+           transaction_end(store, false, error);
 }
 
-void claims_release_writing(Store *store) {
+bool transaction_end(Store *store, bool ok, Error *error) {
+    if (--store->depth > 0)
+        return ok;
+    const bool committed = sql_end(store, ok, error);
+    store->current |= committed;
     set(store, WRITING_BYTE, F_UNLCK);
+    return committed;
 }
 
 void claims_freeze(Store *store) {

@@ -3,135 +3,89 @@
 
 #include <inttypes.h>
 
-/* Every statement here is given two arrays of ids. */
-#define WITH_SETS                                                                                  \
-    "WITH doomed_runs AS (SELECT value FROM json_each(?1)),"                                       \
-    "  doomed_suites AS (SELECT value FROM json_each(?2)) "
+enum { RUNS, SUITES, KEPT, SHORTENED };
 
-json_t *deletion_ids_json(const RunIds *ids) {
-    json_t *array = json_array();
-    vector_for (id, ids)
-        json_array_append_new(array, json_integer(*id));
-    return array;
-}
+static const char *const lists[] = {"runs", "suites", "kept_runs", "shortened_suites"};
 
-static json_t *sets(const Deletion *deletion) {
-    return json_pack("[o o]", deletion_ids_json(&deletion->runs),
-                     deletion_ids_json(&deletion->suites));
-}
-
-/* Replaces `ids`, which may be one of the sets. */
-static bool select_ids(Store *store, const Deletion *deletion, const char *sql, RunIds *ids,
-                       Error *error) {
-    json_t *values = sets(deletion);
-    free(ids->items);
-    return sql_run_ids(store, sql, values, ids, error);
-}
-
-static bool refuse_range(const Store *store, const char *what, IdRange range, Error *error) {
-    error_set(error, ERROR_INPUT, "there is no %s %" PRId64, what, range.first);
-    if (range.last > range.first)
-        error_append(error, " to %" PRId64, range.last);
-    error_append(error, " in %s; arena runs lists them", store->path);
-    return false;
-}
+/* From the named runs and suites: each list's ids, with a run's games, and whether a suite is a
+ * gate. */
+static const char consequences[] =
+    "WITH named_runs AS (SELECT value FROM json_each(?1)),"
+    "  named_suites AS (SELECT value FROM json_each(?2)),"
+    "  doomed_runs AS (SELECT id FROM runs WHERE id IN named_runs OR (suite_id IN named_suites"
+    "    AND id NOT IN (SELECT run_id FROM suite_runs WHERE suite_id NOT IN named_suites))),"
+    "  doomed_suites AS (SELECT id FROM suites WHERE id IN named_suites OR id IN ("
+    "    SELECT suite_runs.suite_id FROM suite_runs JOIN runs ON runs.id = run_id"
+    "    GROUP BY 1 HAVING min(run_id IN doomed_runs)))"
+    "SELECT 0, id, games, 0 FROM runs WHERE id IN doomed_runs"
+    "  UNION SELECT 1, id, 0, 0 FROM doomed_suites"
+    "  UNION SELECT 2, id, 0, 0 FROM runs WHERE suite_id IN doomed_suites AND id NOT IN doomed_runs"
+    "  UNION SELECT 3, id, 0, kind = 'gate' FROM suites WHERE id NOT IN doomed_suites"
+    "    AND id IN (SELECT suite_id FROM suite_runs WHERE run_id IN doomed_runs) ORDER BY 1, 2";
 
 /* `what` is "run" or "suite". */
-static bool find_named(Store *store, const char *what, const IdRange *ranges, size_t count,
-                       RunIds *named, Error *error) {
-    AUTO_FREE char *sql = str_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what);
-
-    for (const IdRange *range = ranges; count-- > 0; range++) {
+static bool find_named(Store *store, const char *what, const Ranges *ranges, json_t *named,
+                       Error *error) {
+    vector_for (range, ranges) {
         AUTO_VECTOR RunIds found = {0};
-        if (!sql_run_ids(store, sql,
+        if (!sql_run_ids(store,
+                         phrase_format("SELECT id FROM %ss WHERE id BETWEEN ? AND ?", what).text,
                          json_pack("[o o]", json_integer(range->first), json_integer(range->last)),
                          &found, error))
             return false;
+        const Phrase end = phrase_format(" to %" PRId64, range->last);
         if (found.count == 0)
-            return refuse_range(store, what, *range, error);
+            return FAIL_INPUT(error, "there is no %s %" PRId64 "%s in %s; arena runs lists them",
+                              what, range->first, range->last > range->first ? end.text : "",
+                              store->path);
         vector_for (id, &found)
-            vector_add(named, *id);
+            json_array_append_new(named, json_integer(*id));
     }
     return true;
 }
 
-static bool follow_links(Store *store, Deletion *deletion, Error *error) {
-    static const char runs[] =
-        WITH_SETS "SELECT id FROM runs WHERE id IN doomed_runs OR (suite_id IN doomed_suites AND"
-                  "  id NOT IN (SELECT run_id FROM suite_runs WHERE suite_id NOT IN doomed_suites))"
-                  "  ORDER BY id";
-    static const char suites[] =
-        WITH_SETS "SELECT id FROM suites WHERE id IN doomed_suites OR id IN ("
-                  "  SELECT suite_runs.suite_id FROM suite_runs JOIN runs ON runs.id = run_id"
-                  "  GROUP BY 1 HAVING min(run_id IN doomed_runs)) ORDER BY id";
-    static const char kept[] = WITH_SETS "SELECT id FROM runs WHERE suite_id IN doomed_suites"
-                                         "  AND id NOT IN doomed_runs ORDER BY id";
-    static const char shortened[] =
-        WITH_SETS "SELECT id FROM suites WHERE id NOT IN doomed_suites AND id IN ("
-                  "  SELECT suite_id FROM suite_runs WHERE run_id IN doomed_runs) ORDER BY id";
-    return select_ids(store, deletion, runs, &deletion->runs, error) &&
-           select_ids(store, deletion, suites, &deletion->suites, error) &&
-           select_ids(store, deletion, kept, &deletion->kept, error) &&
-           select_ids(store, deletion, shortened, &deletion->shortened, error) &&
-           sql_integer(store, WITH_SETS "SELECT sum(games) FROM runs WHERE id IN doomed_runs",
-                       sets(deletion), &deletion->games, error);
+static bool plan(Store *store, const Ranges *runs, const Ranges *suites, json_t *deletion,
+                 Error *error) {
+    json_auto_t *named = json_pack("[[] []]");
+    bool ok = find_named(store, "run", runs, json_array_get(named, RUNS), error) &&
+              find_named(store, "suite", suites, json_array_get(named, SUITES), error);
+    sqlite3_stmt *query = ok ? sql_prepare(store, consequences, TAKE(named), error) : NULL;
+    int64_t games = 0;
+    while (sql_next(store, query, &ok, error)) {
+        const int list = sqlite3_column_int(query, 0);
+        const int64_t id = sqlite3_column_int64(query, 1);
+        games += sqlite3_column_int64(query, 2);
+        json_array_append_new(json_object_get(deletion, lists[list]), json_integer(id));
+        if (list != KEPT && (list == RUNS ? store_run_is_live : claims_suite_is_live)(store, id))
+            ok = FAIL_INPUT(error, "%s %" PRId64 " is being played; stop it first",
+                            list == RUNS ? "run" : "suite", id);
+        else if (sqlite3_column_int(query,
+                                    3)) /* without the check that failed, it would have passed */
+            ok = FAIL_INPUT(error,
+                            "that is only a part of gate %" PRId64 ", whose verdict needs "
+                            "every check; arena delete --suite %" PRId64 " removes them all",
+                            id, id);
+    }
+    json_put(deletion, "games", json_integer(games));
+    return ok;
 }
 
-static bool check_idle(Store *store, const char *what, const RunIds *ids,
-                       bool (*is_live)(Store *, int64_t), Error *error) {
-    vector_for (id, ids)
-        if (is_live(store, *id))
-            return FAIL_INPUT(error, "%s %" PRId64 " is being played; stop it first", what, *id);
-    return true;
-}
-
-/* Without the check that failed, a gate would have passed. */
-static bool check_gates_whole(Store *store, const Deletion *deletion, Error *error) {
-    int64_t gate = 0;
-    if (!sql_integer(store,
-                     WITH_SETS "SELECT id FROM suites WHERE kind = 'gate'"
-                               "  AND id NOT IN doomed_suites AND id IN ("
-                               "    SELECT suite_id FROM suite_runs WHERE run_id IN doomed_runs)",
-                     sets(deletion), &gate, error))
-        return false;
-    return gate == 0 || FAIL_INPUT(error,
-                                   "that is only a part of gate %" PRId64 ", whose verdict needs "
-                                   "every check; arena delete --suite %" PRId64 " removes them all",
-                                   gate, gate);
-}
-
-static bool plan(Store *store, const DeletionRequest *request, Deletion *deletion, Error *error) {
-    return find_named(store, "run", request->runs, request->run_count, &deletion->runs, error) &&
-           find_named(store, "suite", request->suites, request->suite_count, &deletion->suites,
-                      error) &&
-           follow_links(store, deletion, error) &&
-           check_idle(store, "run", &deletion->runs, store_run_is_live, error) &&
-           check_idle(store, "suite", &deletion->suites, claims_suite_is_live, error) &&
-           check_idle(store, "suite", &deletion->shortened, claims_suite_is_live, error) &&
-           check_gates_whole(store, deletion, error);
-}
-
-/* The schema's triggers do the rest, as they do for a DELETE that a user types. */
-static bool carry_out(Store *store, const Deletion *deletion, Error *error) {
-    return sql_run(store, WITH_SETS "DELETE FROM runs WHERE id IN doomed_runs", sets(deletion),
-                   error) &&
-           sql_run(store, WITH_SETS "DELETE FROM suites WHERE id IN doomed_suites", sets(deletion),
-                   error);
-}
-
-bool store_delete(Store *store, const DeletionRequest *request, Deletion *deletion, Error *error) {
-    *deletion = (Deletion){0};
-    if (request->dry_run)
-        return plan(store, request, deletion, error);
-    return transaction_begin(store, error) &&
-           transaction_end(
-               store, plan(store, request, deletion, error) && carry_out(store, deletion, error),
-               error);
-}
-
-void deletion_free(Deletion *deletion) {
-    free(deletion->runs.items);
-    free(deletion->suites.items);
-    free(deletion->kept.items);
-    free(deletion->shortened.items);
+json_t *store_delete(Store *store, const Ranges *runs, const Ranges *suites, bool dry_run,
+                     Error *error) {
+    json_auto_t *deletion = json_object();
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        json_put(deletion, lists[list], json_array());
+    if (dry_run)
+        return plan(store, runs, suites, deletion, error) ? TAKE(deletion) : NULL;
+    if (!transaction_begin(store, error))
+        return NULL;
+    bool ok = plan(store, runs, suites, deletion, error);
+    /* The schema's triggers do the rest, as they do for a DELETE that a user types. */
+    for (size_t list = RUNS; ok && list <= SUITES; list++)
+        ok = sql_run(store,
+                     phrase_format("DELETE FROM %s WHERE id IN (SELECT value FROM json_each(?))",
+                                   lists[list])
+                         .text,
+                     json_pack("[O]", json_object_get(deletion, lists[list])), error);
+    return transaction_end(store, ok, error) ? TAKE(deletion) : NULL;
 }

@@ -3,6 +3,39 @@
 #include "bench/store/sql.h"
 #include "engine/game/registry.h"
 
+/* sql_query, with the columns that hold JSON parsed. */
+static json_t *query(Store *store, const char *sql, json_t *values, Error *error) {
+    static const char *const documents[] = {"parameters", "point"};
+    json_t *rows = sql_query(store, sql, values, error);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        for (size_t column = 0; column < COUNT_OF(documents); column++) {
+            const char *text = json_text_at(json_array_get(rows, i), documents[column]);
+            json_t *parsed = text ? json_loads(text, 0, NULL) : NULL;
+            if (text)
+                json_put(json_array_get(rows, i), documents[column],
+                         parsed ? parsed : json_array());
+        }
+    return rows;
+}
+
+/* The rows that `sql` gives for the filter and ?8, each with those of `points` for its id as `key`.
+ */
+static json_t *query_with_points(Store *store, const char *sql, const RunFilter *filter,
+                                 json_t *eighth, const char *key, const char *points,
+                                 Error *error) {
+    json_t *values = sql_filter(filter);
+    json_array_append_new(values, eighth);
+    json_auto_t *rows = query(store, sql, values, error);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *row = json_array_get(rows, i);
+        json_t *found = query(store, points, json_pack("[O]", json_object_get(row, "id")), error);
+        if (!found)
+            return NULL;
+        json_put(row, key, found);
+    }
+    return TAKE(rows);
+}
+
 /* ---- Benchmarks ---- */
 
 const char benchmarks_schema[] =
@@ -22,24 +55,17 @@ const char benchmarks_schema[] =
     "         per_second_high, 1e9 / per_second AS nanoseconds"
     "  FROM benchmarks JOIN benchmark_figures ON benchmark_id = id;";
 
-static bool insert_benchmark(Store *store, json_t *benchmark, Error *error) {
-    json_t *row = json_copy(benchmark);
-    json_object_del(row, "figures");
+bool store_save_benchmark(Store *store, json_t *benchmark, const json_t *figures, Error *error) {
+    if (!transaction_begin(store, error))
+        return false;
     int64_t id = 0;
-    bool ok = transaction_insert(store, "benchmarks", row, &id, error);
-    const json_t *figures = json_object_get(benchmark, "figures");
+    bool ok = transaction_insert(store, "benchmarks", json_incref(benchmark), &id, error);
     for (size_t i = 0; ok && i < json_array_size(figures); i++) {
-        row = json_copy(json_array_get(figures, i));
+        json_t *row = json_copy(json_array_get(figures, i));
         json_put(row, "benchmark_id", json_integer(id));
         ok = sql_insert(store, "benchmark_figures", row, error);
     }
-    json_put(benchmark, "id", json_integer(id));
-    return ok;
-}
-
-bool store_save_benchmark(Store *store, json_t *benchmark, Error *error) {
-    return transaction_begin(store, error) &&
-           transaction_end(store, insert_benchmark(store, benchmark, error), error);
+    return transaction_end(store, ok, error);
 }
 
 json_t *store_load_benchmarks(Store *store, const RunFilter *filter, Error *error) {
@@ -65,29 +91,27 @@ const char trainings_schema[] =
     "CREATE TRIGGER training_deleted AFTER DELETE ON trainings BEGIN"
     "  DELETE FROM training_points WHERE training_id = old.id; END;";
 
-static bool begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
-    if (!sql_integer(store, "SELECT id FROM trainings WHERE uuid = ?",
-                     json_pack("[o]", json_from_text(row->uuid)), id, error))
-        return false;
-    json_t *values =
-        json_pack("{ss so}", "status", "running", "weights", json_from_text(row->weights));
+bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
+    json_auto_t *values = json_pack("{so ss so}", "uuid", json_from_text(row->uuid), "status",
+                                    "running", "weights", json_from_text(row->weights));
     if (row->label)
         json_put(values, "label", json_from_text(row->label));
-    if (*id)
-        return sql_update(store, "trainings", *id, values, error) &&
-               sql_run(store, "DELETE FROM training_points WHERE training_id = ? AND games > ?",
-                       json_pack("[oo]", json_integer(*id), json_from_count(row->games)), error);
-    const Origin origin = origin_current();
-    origin_put(&origin, values);
-    json_put(values, "uuid", json_from_text(row->uuid));
-    json_put(values, "seed", json_from_count(row->seed));
-    json_put(values, "opponent", json_from_text(row->opponent));
-    return transaction_insert(store, "trainings", values, id, error);
-}
-
-bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Error *error) {
-    return transaction_begin(store, error) &&
-           transaction_end(store, begin_training(store, row, id, error), error);
+    if (!transaction_begin(store, error))
+        return false;
+    bool ok = sql_integer(store, "SELECT id FROM trainings WHERE uuid = ?",
+                          json_pack("[o]", json_from_text(row->uuid)), id, error);
+    if (ok && *id) {
+        ok = sql_update(store, "trainings", *id, TAKE(values), error) &&
+             sql_run(store, "DELETE FROM training_points WHERE training_id = ? AND games > ?",
+                     json_pack("[oo]", json_integer(*id), json_from_count(row->games)), error);
+    } else if (ok) {
+        const Origin origin = origin_current();
+        origin_put(&origin, values);
+        json_put(values, "seed", json_from_count(row->seed));
+        json_put(values, "opponent", json_from_text(row->opponent));
+        ok = transaction_insert(store, "trainings", TAKE(values), id, error);
+    }
+    return transaction_end(store, ok, error);
 }
 
 json_t *curve_point_json(const CurvePoint *point) {
@@ -103,11 +127,11 @@ json_t *curve_point_json(const CurvePoint *point) {
 bool store_add_curve_point(Store *store, int64_t id, const CurvePoint *point, Error *error) {
     json_t *row = curve_point_json(point);
     json_put(row, "training_id", json_integer(id));
-    return transaction_insert(store, "training_points", row, NULL, error);
+    return sql_insert(store, "training_points", row, error);
 }
 
 bool store_end_training(Store *store, int64_t id, const char *status, Error *error) {
-    return transaction_update(store, "trainings", id, json_pack("{ss}", "status", status), error);
+    return sql_update(store, "trainings", id, json_pack("{ss}", "status", status), error);
 }
 
 /* The table has no column for the game, since only one game is trained. */
@@ -119,23 +143,12 @@ static const char *trained_game(void) {
 }
 
 json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error) {
-    json_t *values = sql_filter(filter);
-    json_array_append_new(values, json_from_text(trained_game()));
-    json_auto_t *trainings =
-        sql_query(store,
-                  "SELECT *, ?8 AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
-                  "  AND id IN (SELECT training_id FROM training_points) ORDER BY id",
-                  values, error);
-    for (size_t i = 0; i < json_array_size(trainings); i++) {
-        json_t *training = json_array_get(trainings, i);
-        json_t *curve =
-            sql_query(store, "SELECT * FROM training_points WHERE training_id = ? ORDER BY games",
-                      json_pack("[O]", json_object_get(training, "id")), error);
-        if (!curve)
-            return NULL;
-        json_put(training, "curve", curve);
-    }
-    return TAKE(trainings);
+    return query_with_points(store,
+                             "SELECT *, ?8 AS game FROM trainings WHERE ?5 IS NULL AND" SQL_FILTER
+                             "  AND id IN (SELECT training_id FROM training_points) ORDER BY id",
+                             filter, json_from_text(trained_game()), "curve",
+                             "SELECT * FROM training_points WHERE training_id = ? ORDER BY games",
+                             error);
 }
 
 /* ---- Tunings ---- */
@@ -157,29 +170,12 @@ bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error) {
 }
 
 bool store_add_tuning_point(Store *store, json_t *row, Error *error) {
-    return transaction_insert(store, "tuning_points", row, NULL, error);
+    return sql_insert(store, "tuning_points", row, error);
 }
 
-bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error) {
-    return transaction_update(store, "tunings", id, json_pack("{ss}", "status", status), error);
-}
-
-bool store_set_tuning_manifest(Store *store, int64_t id, const char *manifest, Error *error) {
-    return transaction_update(store, "tunings", id,
-                              json_pack("{so}", "revision", json_from_text(manifest)), error);
-}
-
-/* sql_query, with the JSON text in `column` parsed. */
-static json_t *query(Store *store, const char *sql, json_t *values, const char *column,
-                     Error *error) {
-    json_t *rows = sql_query(store, sql, values, error);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *row = json_array_get(rows, i);
-        const char *text = json_text_at(row, column);
-        json_t *parsed = text ? json_loads(text, 0, NULL) : json_null();
-        json_put(row, column, parsed ? parsed : json_array());
-    }
-    return rows;
+bool store_set_tuning(Store *store, int64_t id, const char *column, const char *text,
+                      Error *error) {
+    return sql_update(store, "tunings", id, json_pack("{so}", column, json_from_text(text)), error);
 }
 
 /* The hash of a plan of 2.0.0 cannot be worked out again, so its columns must do. */
@@ -193,7 +189,7 @@ json_t *store_find_tuning(Store *store, json_t *like, bool same_seed, Error *err
         json_pack("[O O O O b O O]", json_object_get(like, "plan"), json_object_get(like, "player"),
                   json_object_get(like, "n"), json_object_get(like, "parameters"), same_seed,
                   json_object_get(like, "seed"), json_object_get(like, "game")),
-        "point", error);
+        error);
     json_decref(like);
     return rows && !json_array_size(rows) ? json_null() : json_incref(json_array_get(rows, 0));
 }
@@ -207,25 +203,13 @@ bool store_load_tuning_test(Store *store, const char *uuid, Run **test, Error *e
 }
 
 json_t *store_load_tunings(Store *store, const RunFilter *filter, int most, Error *error) {
-    json_t *values = sql_filter(filter);
-    json_array_append_new(values, json_integer(most));
-    json_auto_t *tunings =
-        query(store,
-              "SELECT * FROM tunings WHERE (?5 IS NULL OR player = ?5) AND" SQL_FILTER
-              "  AND id IN (SELECT tuning_id FROM tuning_points)"
-              "  ORDER BY id DESC LIMIT ?8",
-              values, "parameters", error);
-    for (size_t i = 0; i < json_array_size(tunings); i++) {
-        json_t *tuning = json_array_get(tunings, i);
-        json_t *points =
-            query(store,
-                  "SELECT * FROM (SELECT *, row_number() OVER (ORDER BY games DESC) - 1 AS age,"
-                  "    1 + count(*) OVER () / 300 AS stride FROM tuning_points WHERE tuning_id = ?)"
-                  "  WHERE age % stride = 0 ORDER BY games",
-                  json_pack("[O]", json_object_get(tuning, "id")), "point", error);
-        if (!points)
-            return NULL;
-        json_put(tuning, "points", points);
-    }
-    return TAKE(tunings);
+    return query_with_points(
+        store,
+        "SELECT * FROM tunings WHERE (?5 IS NULL OR player = ?5) AND" SQL_FILTER
+        "  AND id IN (SELECT tuning_id FROM tuning_points) ORDER BY id DESC LIMIT ?8",
+        filter, json_integer(most), "points",
+        "SELECT * FROM (SELECT *, row_number() OVER (ORDER BY games DESC) - 1 AS age,"
+        "    1 + count(*) OVER () / 300 AS stride FROM tuning_points WHERE tuning_id = ?)"
+        "  WHERE age % stride = 0 ORDER BY games",
+        error);
 }

@@ -1,13 +1,13 @@
-/* The results of `arena bench`. */
+/* What is stored beside matches: the results of `arena bench`, `train` and `tune`. */
 #pragma once
 
 #include "bench/store/store.h"
 
 /* ---- Benchmarks ---- */
 
-/* `benchmark` has the columns of a row of `benchmarks`, and under "figures" an array of rows of
- * `benchmark_figures`. It is borrowed, and gains the member "id". */
-bool store_save_benchmark(Store *store, json_t *benchmark, Error *error);
+/* A row of `benchmarks`, which gains the member "id", and an array of rows of `benchmark_figures`.
+ * Both are borrowed. */
+bool store_save_benchmark(Store *store, json_t *benchmark, const json_t *figures, Error *error);
 
 /* The figures, oldest first, as rows of the view `benchmark_history`. A filter by player has none.
  * NULL on failure. */
@@ -54,8 +54,7 @@ json_t *store_load_trainings(Store *store, const RunFilter *filter, Error *error
 
 bool store_add_tuning(Store *store, json_t *row, int64_t *id, Error *error);
 bool store_add_tuning_point(Store *store, json_t *row, Error *error);
-bool store_set_tuning_status(Store *store, int64_t id, const char *status, Error *error);
-bool store_set_tuning_manifest(Store *store, int64_t id, const char *manifest, Error *error);
+bool store_set_tuning(Store *store, int64_t id, const char *column, const char *text, Error *error);
 
 /* The latest tuning with the plan of the row `like`, and perhaps its seed, that is not done, with
  * the columns of its last point. A JSON null if there is none, and NULL on failure. */

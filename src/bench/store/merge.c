@@ -39,125 +39,79 @@ typedef struct {
 
 typedef struct {
     Store *source, *target;
-    VECTOR(Mapping) mappings[FAMILIES]; /* in the order of `from` */
+    Map mappings[FAMILIES]; /* by `from`, and in its order */
 } Merge;
 
-static int by_source_id(const void *id, const void *mapping) {
-    const int64_t difference = *(const int64_t *)id - ((const Mapping *)mapping)->from;
-    return (difference > 0) - (difference < 0);
+/* The mappings of the ids that a column holds, or NULL. */
+static const Map *mappings_of(const Merge *merge, const char *table, const char *column) {
+    for (size_t i = 0; i < FAMILIES; i++)
+        if (str_equal(column, str_equal(table, families[i].table) ? "id" : families[i].key))
+            return &merge->mappings[i];
+    return NULL;
 }
 
-/* The family whose ids a column holds, or FAMILIES. */
-static size_t family_in(const char *table, const char *column) {
-    size_t family = 0;
-    while (family < FAMILIES && !str_equal(column, families[family].key) &&
-           !(str_equal(column, "id") && str_equal(table, families[family].table)))
-        family++;
-    return family;
-}
-
-static void bind_column(const Merge *merge, size_t family, sqlite3_stmt *query, int column,
-                        sqlite3_stmt *insert) {
-    const int64_t id = family < FAMILIES ? sqlite3_column_int64(query, column) : 0;
-    const Mapping *mapping =
-        id ? bsearch(&id, merge->mappings[family].items, merge->mappings[family].count,
-                     sizeof *mapping, by_source_id)
-           : NULL;
-    if (mapping)
-        sqlite3_bind_int64(insert, column + 1, mapping->to);
-    else if (id) /* it was deleted there, and its number means something else here */
-        sqlite3_bind_int64(insert, column + 1, 0);
-    else
-        sqlite3_bind_value(insert, column + 1, sqlite3_column_value(query, column));
-}
-
-/* Columns go by name, since an upgraded file has them in another order. REPLACE sets off no
- * trigger, so what hangs on the row that it replaces stays. */
-static bool pump(const Merge *merge, const char *table, sqlite3_stmt *query, Error *error) {
+/* Copies the rows that `select` gives for `id`. Columns go by name, since an upgraded file has them
+ * in another order. REPLACE sets off no trigger, so what hangs on the row that it replaces stays.
+ */
+static bool copy_rows(const Merge *merge, const char *table, const char *select, int64_t id,
+                      Error *error) {
+    sqlite3_stmt *query = sql_prepare(merge->source, select, sql_id(id), error);
     const int columns = sqlite3_column_count(query);
-    AUTO_FREE size_t *holds = memory_new((size_t)columns, sizeof *holds);
+    AUTO_FREE const Map **holds = memory_new((size_t)columns, sizeof(Map *));
     AUTO(Text) sql = {0};
     text_format(&sql, "REPLACE INTO %s (", table);
     for (int column = 0; column < columns; column++) {
         const char *name = sqlite3_column_name(query, column);
         char *quoted = sqlite3_mprintf("%s\"%w\"", column ? ", " : "", name);
-        holds[column] = family_in(table, name);
+        holds[column] = mappings_of(merge, table, name);
         text_add(&sql, quoted);
         sqlite3_free(quoted);
     }
-    text_add(&sql, ") VALUES (?");
-    text_repeat(&sql, ", ?", (size_t)columns - 1);
-    text_add_char(&sql, ')');
-    AUTO(sqlite3_stmt) *insert = sql_prepare(merge->target, sql.bytes, NULL, error);
+    for (int column = 0; column < columns; column++)
+        text_format(&sql, "%s?%s", column ? ", " : ") VALUES (", column + 1 < columns ? "" : ")");
+    AUTO(sqlite3_stmt) *insert = query ? sql_prepare(merge->target, sql.bytes, NULL, error) : NULL;
     bool ok = insert != NULL;
     while (sql_next(merge->source, query, &ok, error)) {
-        for (int column = 0; column < columns; column++)
-            bind_column(merge, holds[column], query, column, insert);
+        for (int column = 0; column < columns; column++) {
+            sqlite3_bind_value(insert, column + 1, sqlite3_column_value(query, column));
+            if (!holds[column] || !sqlite3_column_int64(query, column))
+                continue;
+            /* The number of one that was deleted there means something else here. */
+            const Mapping *mapping = map_find(holds[column], sql_text(query, column));
+            sqlite3_bind_int64(insert, column + 1, mapping ? mapping->to : 0);
+        }
         ok = sql_step(merge->target, insert, error);
     }
     return ok;
 }
 
-/* Replaces the rows of `table` whose `column` is the member's id. */
-static bool copy_rows(const Merge *merge, const char *table, const char *column,
-                      const Mapping *mapping, Error *error) {
-    AUTO_FREE char *clear = str_format("DELETE FROM %s WHERE %s = ?", table, column);
-    AUTO_FREE char *select = str_format("SELECT * FROM %s WHERE %s = ?", table, column);
-    const bool cleared =
-        str_equal(column, "id") || sql_run(merge->target, clear, sql_id(mapping->to), error);
-    sqlite3_stmt *query =
-        cleared ? sql_prepare(merge->source, select, sql_id(mapping->from), error) : NULL;
-    return query && pump(merge, table, query, error);
-}
-
-static json_t *list_members(Store *store, const Family *family, Error *error) {
-    AUTO_FREE char *sql = str_format("SELECT id, uuid, %s AS progress FROM %s ORDER BY id",
-                                     family->progress, family->table);
-    return sql_query(store, sql, NULL, error);
-}
-
 /* Gives each member of the source's family its id here, and says which are wanted. */
-static bool map_members(Merge *merge, size_t family, const json_t *theirs, json_t *ours,
-                        MergeCounts *counts, Error *error) {
-    AUTO(Map) by_uuid = {0};
-    for (size_t i = 0; i < json_array_size(ours); i++)
-        *map_at(&by_uuid, json_text_at(json_array_get(ours, i), "uuid"), size_t) = i;
+static bool map_family(Merge *merge, size_t index, MergeCounts *counts, Error *error) {
+    const Family *family = &families[index];
+    AUTO_FREE char *members =
+        str_format("SELECT id, uuid, %s AS progress FROM %s", family->progress, family->table);
+    AUTO_FREE char *in_order = str_format("%s ORDER BY id", members);
+    AUTO_FREE char *by_uuid = str_format("%s WHERE uuid = ?", members);
+    sqlite3_stmt *theirs = sql_prepare(merge->source, in_order, NULL, error);
     bool ok = true;
-    for (size_t i = 0; ok && i < json_array_size(theirs); i++) {
-        const json_t *row = json_array_get(theirs, i);
-        const size_t *place = map_find(&by_uuid, json_text_at(row, "uuid"));
-        const json_t *known = place ? json_array_get(ours, *place) : NULL;
-        Mapping *mapping = vector_add(&merge->mappings[family],
-                                      (Mapping){.from = (int64_t)json_count_at(row, "id"),
-                                                .to = (int64_t)json_count_at(known, "id")});
+    while (sql_next(merge->source, theirs, &ok, error)) {
+        json_auto_t *ours =
+            sql_query(merge->target, by_uuid, json_pack("[o]", sql_value(theirs, 1)), error);
+        const json_t *known = json_array_get(ours, 0);
+        Mapping *mapping = map_at(&merge->mappings[index], sql_text(theirs, 0), Mapping);
+        *mapping =
+            (Mapping){sqlite3_column_int64(theirs, 0), .to = (int64_t)json_count_at(known, "id")};
         ok = known ||
-             transaction_take_id(merge->target, families[family].table, &mapping->to, error);
+             (ours && transaction_take_id(merge->target, family->table, &mapping->to, error));
         mapping->wanted =
-            !known || (json_count_at(row, "progress") > json_count_at(known, "progress") &&
-                       !(family == RUNS && store_run_is_live(merge->target, mapping->to)));
-        if (family != RUNS)
+            !known || (sqlite3_column_double(theirs, 2) > json_real_at(known, "progress") &&
+                       !(index == RUNS && store_run_is_live(merge->target, mapping->to)));
+        if (index != RUNS)
             counts->others += !known;
-        else if (known)
-            ++*(mapping->wanted ? &counts->extended : &counts->known);
         else
-            counts->added++;
+            ++*(!known ? &counts->added : mapping->wanted ? &counts->extended : &counts->known);
     }
     return ok;
-}
-
-static bool map_family(Merge *merge, size_t family, MergeCounts *counts, Error *error) {
-    json_auto_t *theirs = list_members(merge->source, &families[family], error);
-    json_auto_t *ours = theirs ? list_members(merge->target, &families[family], error) : NULL;
-    return ours && map_members(merge, family, theirs, ours, counts, error);
-}
-
-static bool copy_manifests(const Merge *merge, int64_t run, Error *error) {
-    sqlite3_stmt *query =
-        sql_prepare(merge->source,
-                    "SELECT hash, text FROM runs JOIN manifests ON hash IN (a_manifest, b_manifest)"
-                    "  WHERE id = ?",
-                    sql_id(run), error);
-    return query && pump(merge, "manifests", query, error);
 }
 
 /* For a run that has just been copied. Its book is in the source's table, or else in its spec. */
@@ -173,12 +127,21 @@ static bool copy_book(const Merge *merge, int64_t run, Error *error) {
 }
 
 static bool copy_member(const Merge *merge, size_t index, const Mapping *mapping, Error *error) {
+    static const char manifests[] = "SELECT hash, text FROM runs JOIN manifests"
+                                    "  ON hash IN (a_manifest, b_manifest) WHERE id = ?";
     const Family *family = &families[index];
-    bool ok = copy_rows(merge, family->table, "id", mapping, error);
-    for (size_t i = 0; ok && i < COUNT_OF(family->children) && family->children[i]; i++)
-        ok = copy_rows(merge, family->children[i], family->key, mapping, error);
-    return ok && (index != RUNS || (copy_book(merge, mapping->to, error) &&
-                                    copy_manifests(merge, mapping->from, error)));
+    const Phrase own = phrase_format("SELECT * FROM %s WHERE id = ?", family->table);
+    bool ok = copy_rows(merge, family->table, own.text, mapping->from, error);
+    for (size_t i = 0; ok && i < COUNT_OF(family->children) && family->children[i]; i++) {
+        const Phrase rows = phrase_format("FROM %s WHERE %s = ?", family->children[i], family->key);
+        ok = sql_run(merge->target, phrase_format("DELETE %s", rows.text).text, sql_id(mapping->to),
+                     error) &&
+             copy_rows(merge, family->children[i], phrase_format("SELECT * %s", rows.text).text,
+                       mapping->from, error);
+    }
+    return ok &&
+           (index != RUNS || (copy_book(merge, mapping->to, error) &&
+                              copy_rows(merge, "manifests", manifests, mapping->from, error)));
 }
 
 static bool merge_one(Store *target, const char *path, MergeCounts *counts, Error *error) {
@@ -187,12 +150,15 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
     bool ok = merge.source && sql_script(merge.source, "BEGIN", error);
     for (size_t family = 0; ok && family < FAMILIES; family++)
         ok = map_family(&merge, family, counts, error);
-    for (size_t family = 0; family < FAMILIES; family++)
-        vector_for (mapping, &merge.mappings[family])
+    for (size_t family = 0; family < FAMILIES; family++) {
+        vector_for (entry, &merge.mappings[family]) {
+            const Mapping *mapping = entry->value;
             ok = ok && (!mapping->wanted || copy_member(&merge, family, mapping, error));
+        }
+    }
     ok = ok && schema_mend_merged(target, merge.source, error);
     for (size_t family = 0; family < FAMILIES; family++)
-        vector_free(&merge.mappings[family]);
+        map_free(&merge.mappings[family]);
     store_close(merge.source);
     return ok;
 }

@@ -12,16 +12,13 @@ static bool refuse_foreign(const char *path, Error *error) {
 
 /* Looks at the file before SQLite does, which would take a short one for an empty database. */
 static bool check_file(const char *path, StoreMode mode, Error *error) {
-    struct stat status;
     if (!*path)
         return FAIL_INPUT(error, "the name of the database is empty");
-    if (stat(path, &status) != 0)
-        return mode == STORE_CREATE
-                   ? file_make_parents(path, error)
-                   : FAIL_INPUT(
-                         error,
-                         "there is no database at %s; play a match first, or name one with --db",
-                         path);
+    if (access(path, F_OK) != 0 && mode == STORE_CREATE)
+        return file_make_parents(path, error);
+    if (access(path, F_OK) != 0)
+        return FAIL_INPUT(
+            error, "there is no database at %s; play a match first, or name one with --db", path);
     const DatabaseHeader header = database_files_header(path);
     if (header == HEADER_UNREADABLE)
         return FAIL_SYSTEM(error, "cannot open the database %s: %s", path, strerror(errno));
@@ -37,9 +34,8 @@ static bool connect(Store *store, int flags, const char *parameters, Error *erro
         text_format(&uri, strchr("%?#", *at) ? "%%%02X" : "%c", *at);
     text_add(&uri, parameters);
     sqlite3_close(store->db);
-    const int code =
-        sqlite3_open_v2(uri.bytes, &store->db, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
-    if (code != SQLITE_OK)
+    flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(uri.bytes, &store->db, flags, NULL) != SQLITE_OK)
         return sql_fail(store, error);
     sqlite3_busy_handler(store->db, sql_wait, store);
     str_replace(&store->real_path, sqlite3_db_filename(store->db, "main"));
@@ -89,7 +85,7 @@ static int checkpoint_if_due(void *store, sqlite3 *db, const char *name, int pag
  * game's row cheaper to write. */
 static bool create(Store *store, Error *error) {
     bool empty = false;
-    return sql_script(store, "PRAGMA page_size = 16384", error) && sql_begin(store, error) &&
+    return sql_script(store, "PRAGMA page_size = 16384; BEGIN IMMEDIATE", error) &&
            sql_end(store,
                    recognise(store, &empty, error) && (!empty || schema_complete(store, error)),
                    error);
@@ -178,8 +174,8 @@ Store *store_open(const char *path, StoreMode mode, const Sink *sink, Error *err
         return NULL;
     AUTO(Store) *store = memory_new(1, sizeof *store);
     *store = (Store){.path = str_copy(path), .claims = -1, .sink = sink};
-    return (mode == STORE_READ ? open_for_reading : open_for_writing)(store, error) ? TAKE(store)
-                                                                                    : NULL;
+    const bool ok = (mode == STORE_READ ? open_for_reading : open_for_writing)(store, error);
+    return ok ? TAKE(store) : NULL;
 }
 
 void store_close(Store *store) {

@@ -2,27 +2,25 @@
 
 #include "base/clock.h"
 
+#include <errno.h>
 #include <inttypes.h>
-
-static double lock_patience(void) {
-    const char *text = getenv("ARENA_LOCK_WAIT");
-    double seconds = 20;
-    if (text)
-        number_parse_seconds(text, 0, 86400, &seconds, &(Error){0});
-    return seconds;
-}
 
 /* SQLite's own handler backs off to a tenth of a second, which is longer than most batches. */
 int sql_wait(void *context, int attempts) {
     Store *store = context;
+    double patience = 20;
+    if (getenv("ARENA_LOCK_WAIT"))
+        number_parse_seconds(getenv("ARENA_LOCK_WAIT"), 0, 86400, &patience, &(Error){0});
     if (attempts == 0)
         store->busy_since = clock_seconds();
     clock_sleep(0.0005);
-    return clock_seconds() - store->busy_since < lock_patience();
+    return clock_seconds() - store->busy_since < patience;
 }
 
-static const char *advice_for(int code) {
-    switch (code) {
+static const char *advice_for(int code, int cause) {
+    if (code == SQLITE_IOERR_READ || code == SQLITE_IOERR_SHORT_READ || cause == EIO)
+        return "check the disk that it is on";
+    switch (code & 0xFF) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
         return "another program keeps it locked; end that one's transaction, or use another --db";
@@ -42,13 +40,11 @@ static const char *advice_for(int code) {
 }
 
 bool sql_fail(const Store *store, Error *error) {
-    const int code = sqlite3_errcode(store->db) & 0xFF;
-    const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(store->db) : 0;
-    error_set(error, ERROR_SYSTEM, "database %s: %s", store->path, sqlite3_errmsg(store->db));
-    if (cause)
-        error_append(error, " (%s)", strerror(cause));
-    error_append(error, "; %s", advice_for(code));
-    return false;
+    const int code = sqlite3_extended_errcode(store->db);
+    const int cause = (code & 0xFF) == SQLITE_IOERR ? sqlite3_system_errno(store->db) : 0;
+    return FAIL_SYSTEM(error, "database %s: %s%s; %s", store->path, sqlite3_errmsg(store->db),
+                       cause ? phrase_format(" (%s)", strerror(cause)).text : "",
+                       advice_for(code, cause));
 }
 
 bool sql_script(Store *store, const char *sql, Error *error) {
@@ -141,7 +137,7 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
 
 /* Inserts if `id` is 0, and otherwise updates. */
 static bool write_row(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    json_t *values = json_array();
+    json_auto_t *values = json_array();
     AUTO(Text) sql = {0};
     text_format(&sql, id ? "UPDATE %s SET (" : "INSERT INTO %s (", table);
     for (void *at = json_object_iter(row); at; at = json_object_iter_next(row, at)) {
@@ -153,7 +149,14 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
     text_repeat(&sql, ", ?", json_array_size(values) - 1);
     text_format(&sql, id ? ") WHERE id = %" PRId64 : ")", id);
     json_decref(row);
-    return sql_run(store, sql.bytes, values, error);
+    if (!transaction_begin(store, error))
+        return false;
+    const bool ok =
+        sql_run(store, sql.bytes, json_incref(values), error) &&
+        (sqlite3_changes(store->db) > 0 ||
+         FAIL_SYSTEM(error, "database %s: another program has deleted number %" PRId64 " of %s",
+                     store->path, id, table));
+    return transaction_end(store, ok, error);
 }
 
 bool sql_insert(Store *store, const char *table, json_t *row, Error *error) {
@@ -161,14 +164,7 @@ bool sql_insert(Store *store, const char *table, json_t *row, Error *error) {
 }
 
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    return write_row(store, table, id, row, error) &&
-           (sqlite3_changes(store->db) > 0 ||
-            FAIL_SYSTEM(error, "database %s: another program has deleted number %" PRId64 " of %s",
-                        store->path, id, table));
-}
-
-bool sql_begin(Store *store, Error *error) {
-    return sql_script(store, "BEGIN IMMEDIATE", error);
+    return write_row(store, table, id, row, error);
 }
 
 bool sql_end(Store *store, bool ok, Error *error) {
@@ -196,24 +192,7 @@ json_t *sql_filter(const RunFilter *filter) {
                      json_integer(filter->latest ? filter->latest : -1));
 }
 
-/* ---- Transactions ---- */
-
-bool transaction_begin(Store *store, Error *error) {
-    if (store->depth++ > 0)
-        return true;
-    const bool ok = claims_take_writing(store, error) && sql_begin(store, error) &&
-                    (store->current || schema_upgrade(store, error));
-    return ok || transaction_end(store, false, error);
-}
-
-bool transaction_end(Store *store, bool ok, Error *error) {
-    if (--store->depth > 0)
-        return ok;
-    const bool committed = sql_end(store, ok, error);
-    store->current = store->current || committed;
-    claims_release_writing(store);
-    return committed;
-}
+/* ---- New ids ---- */
 
 /* AUTOINCREMENT does the same, but cannot be added to a table that exists. */
 const char ids_schema[] = "CREATE TABLE last_ids (name TEXT PRIMARY KEY, id INTEGER NOT NULL)"
@@ -229,18 +208,10 @@ bool transaction_take_id(Store *store, const char *table, int64_t *id, Error *er
 }
 
 bool transaction_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error) {
-    const bool begun = transaction_begin(store, error);
-    bool ok = begun && (!id || transaction_take_id(store, table, id, error));
-    if (ok && id)
-        json_put(row, "id", json_integer(*id));
-    ok = ok && sql_insert(store, table, json_incref(row), error);
-    json_decref(row);
-    return begun && transaction_end(store, ok, error);
-}
-
-bool transaction_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    if (transaction_begin(store, error))
-        return transaction_end(store, sql_update(store, table, id, row, error), error);
-    json_decref(row);
-    return false;
+    json_auto_t *owned = row;
+    if (!transaction_begin(store, error))
+        return false;
+    const bool ok = transaction_take_id(store, table, id, error);
+    json_put(row, "id", json_integer(*id));
+    return transaction_end(store, ok && sql_insert(store, table, TAKE(owned), error), error);
 }

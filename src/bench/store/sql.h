@@ -6,17 +6,15 @@
 
 #include <sqlite3.h>
 
-enum { BOOKS_KEPT = 4 };
-
 struct Store {
     sqlite3 *db;
     char *path;      /* as the user gave it */
     char *real_path; /* without links; the side files are beside this one */
-    int claims;      /* the file of claims.h; -1 until needed */
+    int claims;      /* the file of claims.c; -1 until needed */
     double busy_since;
-    int depth;               /* of transaction_begin */
-    bool current;            /* the schema is known to be this version's */
-    Book *books[BOOKS_KEPT]; /* the latest that were loaded, newest first */
+    int depth;    /* of transaction_begin */
+    bool current; /* the schema is known to be this version's */
+    Map books;    /* some that were loaded lately, by hash */
     const Sink *sink;
 };
 
@@ -64,15 +62,11 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
 /* The first column of every row. */
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error);
 
+/* Each is a transaction, or a part of the present one. The second fails if there is no such row. */
 bool sql_insert(Store *store, const char *table, json_t *row, Error *error);
-
-/* Fails if there is no such row. */
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
 
-/* SQLite's part of a write transaction; transaction_begin is the whole. */
-bool sql_begin(Store *store, Error *error);
-
-/* Commits if `ok`, and otherwise rolls back. Returns whether it committed. */
+/* After a BEGIN: commits if `ok`, and otherwise rolls back. Returns whether it committed. */
 bool sql_end(Store *store, bool ok, Error *error);
 
 /* The `values` for SQL_FILTER, which is the part of a filter that any result can meet. The player,
@@ -101,9 +95,8 @@ bool transaction_end(Store *store, bool ok, Error *error);
  * in an old log or in another table never comes to mean something else. Within a transaction. */
 bool transaction_take_id(Store *store, const char *table, int64_t *id, Error *error);
 
-/* Each is a whole transaction, and takes over `row`. It gets a new id unless `id` is NULL. */
+/* sql_insert, with such an id. */
 bool transaction_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error);
-bool transaction_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
 
 /* ---- Claims ----
  * What processes that share a database tell each other. Each claim is a lock on one byte of an
@@ -114,10 +107,6 @@ bool claims_take(Store *store, int64_t id, Error *error);
 
 /* Whether some other process is playing the suite. */
 bool claims_suite_is_live(Store *store, int64_t id);
-
-/* That it alone writes and checkpoints. It waits for its turn. */
-bool claims_take_writing(Store *store, Error *error);
-void claims_release_writing(Store *store);
 
 /* That it reads the file without SQLite's locks, so that nothing may be moved there from the log
  * until it has closed. */

@@ -34,60 +34,6 @@ const char suites_schema[] =
     "  FROM suites JOIN suite_runs ON suite_runs.suite_id = suites.id JOIN runs ON runs.id = run_id"
     "  WHERE kind = 'gate';";
 
-static bool load_checks(Store *store, Suite *gate, bool *whole, Error *error) {
-    sqlite3_stmt *query = sql_prepare(
-        store, "SELECT run_id, name FROM suite_runs WHERE suite_id = ? ORDER BY position",
-        sql_id(gate->id), error);
-    bool ok = true;
-    while (sql_next(store, query, &ok, error)) {
-        Run *run = NULL;
-        ok = store_try_run(store, sqlite3_column_int64(query, 0), &run, error);
-        *whole = *whole && run;
-        if (run)
-            suite_add(gate, sql_text(query, 1),
-                      (SuiteEntry){.plan = suite_keep(gate, &run->plan),
-                                   .run = run,
-                                   .run_id = run->id,
-                                   .status = run->status});
-    }
-    return ok;
-}
-
-/* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
-static bool read_gate(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
-    json_auto_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
-    const json_t *row = json_array_get(rows, 0);
-    AUTO(Suite) *gate = suite_new(SUITE_GATE, json_text_at(row, "path"));
-    gate->id = id;
-    json_fit_at(row, "uuid", gate->uuid, sizeof gate->uuid);
-    gate->origin = origin_from_json(row);
-    bool whole = row != NULL;
-    const bool ok = rows && load_checks(store, gate, &whole, error);
-    if (ok && !row)
-        error_set(flaw, ERROR_SYSTEM, "suite %" PRId64 " is missing from %s", id, store->path);
-    else if (ok && !whole)
-        error_set(flaw, ERROR_SYSTEM,
-                  "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
-                  "arena delete --suite %" PRId64 " removes it",
-                  id, store->path, id);
-    *loaded = ok && whole ? TAKE(gate) : NULL;
-    return ok;
-}
-
-Suite *store_load_gate(Store *store, int64_t id, Error *error) {
-    Suite *gate = NULL;
-    read_gate(store, id, &gate, error, error);
-    return gate;
-}
-
-bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error) {
-    Error flaw = {ERROR_NONE, ""};
-    const bool ok = read_gate(store, id, gate, &flaw, error);
-    if (ok && !*gate)
-        sink_say(store->sink, EVENT_WARNING, "skipped: %s", flaw.message);
-    return ok;
-}
-
 bool store_find_suite(Store *store, int64_t id, int64_t run, const char *label, int64_t *found,
                       Error *error) {
     return sql_integer(
@@ -106,16 +52,17 @@ bool store_find_gates(Store *store, RunIds *found, Error *error) {
                        NULL, found, error);
 }
 
-bool store_find_like_runs(Store *store, const Plan *plan, RunIds *found, Error *error) {
-    const PlayerPlan *a = &plan->players[ROLE_A];
-    const PlayerPlan *b = &plan->players[ROLE_B];
-    return sql_run_ids(store,
-                       "SELECT id FROM runs WHERE status = 'done' AND conditions = ?3"
-                       "  AND ((a, b) = (?1, ?2) OR (a, b) = (?2, ?1)) ORDER BY id DESC",
-                       json_pack("[o o o]", json_from_text(player_plan_name(a)),
-                                 json_from_text(player_plan_name(b)),
-                                 json_from_hash(plan_conditions(plan))),
-                       found, error);
+bool store_find_like_runs(Store *store, const Plan *plan, bool any_conditions, RunIds *found,
+                          Error *error) {
+    return sql_run_ids(
+        store,
+        "SELECT id FROM runs WHERE status = 'done' AND (conditions = ?3 OR game = ?4)"
+        "  AND ((a, b) = (?1, ?2) OR (a, b) = (?2, ?1)) ORDER BY id DESC",
+        json_pack("[o o o o]", json_from_text(player_plan_name(&plan->players[ROLE_A])),
+                  json_from_text(player_plan_name(&plan->players[ROLE_B])),
+                  json_from_hash(plan_conditions(plan)),
+                  json_from_text(any_conditions ? plan->game : NULL)),
+        found, error);
 }
 
 json_t *store_load_withdrawals(Store *store, Error *error) {
@@ -279,66 +226,84 @@ static void add_entry(Suite *suite, Map *known, const json_t *row) {
         outline_of(suite, known, game, json_text_at(row, "b"))->players[ROLE_A];
     add_to_swiss(suite, &entry, row);
     suite_add(suite, json_text_at(row, "name"), entry);
-    json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
 }
 
-static bool load_withdrawals(Store *store, Suite *suite, Error *error) {
-    sqlite3_stmt *query = sql_prepare(
-        store, "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid",
-        sql_id(suite->id), error);
-    bool ok = true;
-    while (sql_next(store, query, &ok, error))
-        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
-    return ok;
-}
-
-Suite *store_load_entries(Store *store, int64_t id, Error *error) {
-    int64_t is_plain = 0;
-    if (!sql_integer(store, "SELECT kind = 'suite' FROM suites WHERE id = ?", sql_id(id), &is_plain,
-                     error))
-        return NULL;
-    if (!is_plain)
-        return store_load_gate(store, id, error);
-    AUTO(Suite) *suite = suite_new(SUITE_MATCHES, NULL);
+static bool load_matches(Store *store, Suite *suite, Error *error) {
     AUTO(Map) known = {0};
-    suite->id = id;
     sqlite3_stmt *query =
         sql_prepare(store,
-                    "SELECT runs.suite_id IS NOT ?1 AS reused, status, game, a, b,"
-                    "  (SELECT uuid FROM suites WHERE id = ?1) AS uuid, suite_runs.*"
+                    "SELECT runs.suite_id IS NOT ?1 AS reused, status, game, a, b, suite_runs.*"
                     "  FROM suite_runs JOIN runs ON runs.id = run_id"
                     "  WHERE suite_runs.suite_id = ?1 ORDER BY position",
-                    sql_id(id), error);
+                    sql_id(suite->id), error);
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
         json_auto_t *row = sql_row(query);
         add_entry(suite, &known, row);
     }
-    return ok && load_withdrawals(store, suite, error) ? TAKE(suite) : NULL;
+    const char *sql =
+        "SELECT game, player, reason FROM withdrawals WHERE suite_id = ? ORDER BY rowid";
+    query = ok ? sql_prepare(store, sql, sql_id(suite->id), error) : NULL;
+    while (sql_next(store, query, &ok, error))
+        suite_withdraw(suite, sql_text(query, 0), sql_text(query, 1), sql_text(query, 2));
+    return ok;
 }
 
-static char *pairing_key(const char *game, const char *a, const char *b) {
-    const bool in_order = strcmp(a, b) < 0;
-    return str_format("%s\n%s\n%s", game, in_order ? a : b, in_order ? b : a);
-}
-
-bool store_find_latest_runs(Store *store, Map *latest, Error *error) {
+static bool load_checks(Store *store, Suite *gate, Error *flaw, Error *error) {
     sqlite3_stmt *query = sql_prepare(
-        store, "SELECT id, game, a, b FROM runs WHERE status = 'done' ORDER BY id", NULL, error);
+        store, "SELECT run_id, name FROM suite_runs WHERE suite_id = ? ORDER BY position",
+        sql_id(gate->id), error);
     bool ok = true;
     while (sql_next(store, query, &ok, error)) {
-        AUTO_FREE char *key =
-            pairing_key(sql_text(query, 1), sql_text(query, 2), sql_text(query, 3));
-        *map_at(latest, key, int64_t) = sqlite3_column_int64(query, 0);
+        Run *run = NULL;
+        ok = store_try_run(store, sqlite3_column_int64(query, 0), &run, error);
+        if (run)
+            suite_add(gate, sql_text(query, 1),
+                      (SuiteEntry){.plan = suite_keep(gate, &run->plan),
+                                   .run = run,
+                                   .run_id = run->id,
+                                   .status = run->status});
+        else
+            error_set(flaw, ERROR_SYSTEM,
+                      "gate %" PRId64 " in %s has a damaged or deleted check, and so no verdict; "
+                      "arena delete --suite %" PRId64 " removes it",
+                      gate->id, store->path, gate->id);
     }
     return ok;
 }
 
-int64_t store_latest_run_of(const Map *latest, const Plan *plan) {
-    AUTO_FREE char *key = pairing_key(plan->game, player_plan_name(&plan->players[ROLE_A]),
-                                      player_plan_name(&plan->players[ROLE_B]));
-    const int64_t *id = map_find(latest, key);
-    return id ? *id : 0;
+/* Fails only if the database does. If that leaves `*loaded` NULL, `flaw` says why. */
+static bool read_suite(Store *store, int64_t id, Suite **loaded, Error *flaw, Error *error) {
+    json_auto_t *rows = sql_query(store, "SELECT * FROM suites WHERE id = ?", sql_id(id), error);
+    const json_t *row = json_array_get(rows, 0);
+    const bool is_gate = !str_equal(json_text_at(row, "kind"), "suite");
+    AUTO(Suite) *suite =
+        is_gate ? suite_new(SUITE_GATE, json_text_at(row, "path")) : suite_new(SUITE_MATCHES, NULL);
+    suite->id = id;
+    suite->origin = origin_from_json(is_gate ? row : NULL);
+    json_fit_at(row, "uuid", suite->uuid, sizeof suite->uuid);
+    const bool ok = rows && (is_gate ? load_checks(store, suite, flaw, error)
+                                     : load_matches(store, suite, error));
+    if (!row)
+        error_set(flaw, ERROR_SYSTEM, "suite %" PRId64 " is missing from %s", id, store->path);
+    *loaded = ok && flaw->kind == ERROR_NONE ? TAKE(suite) : NULL;
+    return ok;
+}
+
+Suite *store_load_entries(Store *store, int64_t id, Error *error) {
+    Error flaw = {ERROR_NONE, ""};
+    Suite *suite = NULL;
+    if (read_suite(store, id, &suite, &flaw, error) && !suite)
+        *error = flaw;
+    return suite;
+}
+
+bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error) {
+    Error flaw = {ERROR_NONE, ""};
+    const bool ok = read_suite(store, id, gate, &flaw, error);
+    if (ok && !*gate)
+        sink_say(store->sink, EVENT_WARNING, "skipped: %s", flaw.message);
+    return ok;
 }
 
 bool store_set_command(Store *store, int64_t suite, json_t *command, Error *error) {

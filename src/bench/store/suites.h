@@ -4,10 +4,8 @@
 #include "bench/run/suite.h"
 #include "bench/store/store.h"
 
-/* NULL on failure, and so if one of its runs is damaged or deleted: a verdict needs every check. */
-Suite *store_load_gate(Store *store, int64_t id, Error *error);
-
-/* For one gate among many: such a one leaves `*gate` NULL, with a warning. */
+/* For one gate among many: one with a damaged or deleted run leaves `*gate` NULL, with a warning.
+ */
 bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error);
 
 /* The latest suite of matches with this id, with this run, and with a run of this label, where
@@ -18,8 +16,10 @@ bool store_find_suite(Store *store, int64_t id, int64_t run, const char *label, 
 /* The ids of the stored gates, oldest first. */
 bool store_find_gates(Store *store, RunIds *found, Error *error);
 
-/* The finished runs, newest first, of the same players under the same conditions as `plan`. */
-bool store_find_like_runs(Store *store, const Plan *plan, RunIds *found, Error *error);
+/* The finished runs, newest first, of the same players in the same game as `plan`, and unless
+ * `any_conditions` with the same openings and rules. */
+bool store_find_like_runs(Store *store, const Plan *plan, bool any_conditions, RunIds *found,
+                          Error *error);
 
 /* The rows of `withdrawals`, oldest first. NULL on failure. */
 json_t *store_load_withdrawals(Store *store, Error *error);
@@ -41,7 +41,8 @@ json_t *store_find_round(Store *store, int64_t suite, const char *game, int roun
 /* A run of the latest suite that has rounds yet to be paired, or 0. */
 bool store_find_unpaired(Store *store, int64_t *run, Error *error);
 
-/* A stored suite, whose entries have their runs only if it is a gate. NULL on failure. */
+/* A stored suite, whose entries have their runs only if it is a gate. NULL on failure, and so if a
+ * run of a gate is damaged or deleted: a verdict needs every check. */
 Suite *store_load_entries(Store *store, int64_t id, Error *error);
 
 /* Gives a stored entry its run, until suite_close_entry. One that is damaged or deleted is left
@@ -50,11 +51,6 @@ bool store_open_entry(Store *store, SuiteEntry *entry, Error *error);
 
 /* Stores the suite's withdrawals, and ends the unfinished runs of those players. */
 bool store_withdraw_entries(Store *store, Suite *suite, Error *error);
-
-/* Fills `latest` with the id of the latest finished run of each pairing; and finds there that of
- * the plan's game and names, either way round, or 0. */
-bool store_find_latest_runs(Store *store, Map *latest, Error *error);
-int64_t store_latest_run_of(const Map *latest, const Plan *plan);
 
 /* The command that made a suite, if it has files of its own to keep up: an array of its name and
  * its words. The first takes that over; the second gives an empty one for none, and NULL on

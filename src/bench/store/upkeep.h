@@ -1,4 +1,4 @@
-/* Bringing other databases into one. */
+/* Bringing other databases into one, and removing runs from it. */
 #pragma once
 
 #include "bench/store/store.h"
@@ -13,33 +13,20 @@ typedef struct {
 /* Copies from each file whatever has a UUID that `store` lacks, all in one transaction. */
 bool store_merge(Store *store, char *const *paths, size_t count, MergeCounts *counts, Error *error);
 
-/* ---- Deleting ----
- * Removing runs and suites, with everything that hangs on them. */
-
 typedef struct {
     int64_t first, last;
 } IdRange;
 
-/* Each range must hold at least one that exists. */
-typedef struct {
-    const IdRange *runs, *suites;
-    size_t run_count, suite_count;
-    bool dry_run; /* for which a store that is open for reading will do */
-} DeletionRequest;
+typedef VECTOR(IdRange) Ranges;
 
-typedef struct {
-    RunIds runs;      /* those named, and those of the named suites that no other has reused */
-    RunIds suites;    /* those named, and those that have lost their last run */
-    RunIds kept;      /* the runs of the named suites that pass to another, which reused them */
-    RunIds shortened; /* the suites that lose some of their runs */
-    int64_t games;    /* played in `runs` */
-} Deletion;
-
-/* All or nothing. Refuses what is being played, and a part of a gate. Damaged runs can be deleted.
- * Succeed or not, `deletion` is to be freed. */
-bool store_delete(Store *store, const DeletionRequest *request, Deletion *deletion, Error *error);
-void deletion_free(Deletion *deletion);
-CLEANUP_VALUE(Deletion, deletion_free);
-
-/* The ids as an array. */
-json_t *deletion_ids_json(const RunIds *ids);
+/* Removes runs and suites with everything that hangs on them, all or nothing. Each range must hold
+ * one that exists. Refuses what is being played, and a part of a gate. For a `dry_run`, a store
+ * that is open for reading will do. Returns NULL, or an object with the number of `games` and these
+ * ids:
+ *
+ *     runs               those named, and those of the named suites that no other has reused
+ *     suites             those named, and those that have lost their last run
+ *     kept_runs          the runs of the named suites that pass to another, which reused them
+ *     shortened_suites   the suites that lose some of their runs */
+json_t *store_delete(Store *store, const Ranges *runs, const Ranges *suites, bool dry_run,
+                     Error *error);

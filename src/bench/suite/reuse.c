@@ -8,7 +8,6 @@
 typedef struct {
     const Runner *runner;
     Map seeds_taken; /* a set of seed_key */
-    Map latest;      /* from store_find_latest_runs, if reasons are wanted */
     Error *error;
 } Search;
 
@@ -161,12 +160,15 @@ static bool reuse_entry(Search *search, SuiteEntry *entry, Strings *reasons) {
     AUTO(Text) reason = {0}; /* against the newest run, */
     AUTO(Text) other = {0};  /* and against an older one */
     AUTO_VECTOR RunIds like = {0};
-    if (store && !store_find_like_runs(store, &entry->plan, &like, search->error))
+    AUTO_VECTOR RunIds any = {0};
+    if (store &&
+        (!store_find_like_runs(store, &entry->plan, false, &like, search->error) ||
+         (reasons && !store_find_like_runs(store, &entry->plan, true, &any, search->error))))
         return false;
     for (size_t i = 0; !entry->reused && i < like.count; i++)
         if (!try_run(search, entry, like.items[i], i == 0 ? &reason : &other))
             return false;
-    const int64_t latest = store_latest_run_of(&search->latest, &entry->plan);
+    const int64_t latest = any.count > 0 ? any.items[0] : 0;
     if (!entry->reused && latest && (like.count == 0 || like.items[0] != latest) &&
         !try_run(search, entry, latest, &reason))
         return false;
@@ -186,7 +188,7 @@ typedef struct {
 static bool count_seeds(const Search *search, const SuiteEntry *entry, Map *uses, SeedUse *best) {
     AUTO(Text) differences = {0};
     AUTO_VECTOR RunIds like = {0};
-    if (!store_find_like_runs(search->runner->store, &entry->plan, &like, search->error))
+    if (!store_find_like_runs(search->runner->store, &entry->plan, false, &like, search->error))
         return false;
     vector_for (id, &like) {
         AUTO(Run) *have = NULL;
@@ -217,7 +219,7 @@ static bool adopt_seed(const Search *search, SuiteEntry *first, const SuiteEntry
 bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reasons, Error *error) {
     Store *store = runner->store;
     Search search = {.runner = runner, .error = error};
-    bool ok = !store || !reasons || store_find_latest_runs(store, &search.latest, error);
+    bool ok = true;
     for (size_t i = first; ok && i < suite->entries.count; i++) {
         SuiteEntry *entry = &suite->entries.items[i];
         const bool begins_series = i == 0 || entry[-1].series != entry->series;
@@ -226,6 +228,5 @@ bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reaso
         ok = ok && reuse_entry(&search, entry, reasons);
     }
     map_free(&search.seeds_taken);
-    map_free(&search.latest);
     return ok;
 }

@@ -1,6 +1,4 @@
-#include "bench/plan/plan.h"
 #include "bench/tune/tuning.h"
-#include "engine/referee/entrant.h"
 
 #include <ctype.h>
 #include <libgen.h>
@@ -79,33 +77,37 @@ static bool add_parameter(Tuning *tuning, const IniEntry *entry, Error *error) {
     return ok;
 }
 
-static const char *own_key(const char *key) {
-    const char *const *own = tuning_keys;
-    while (*own && !str_same_name(key, *own))
-        own++;
-    return *own;
-}
+/* The settings that a match has not. */
+static const JsonField own_keys[] = {
+    {"game", FIELD(Tuning, STRING, plan.game)},
+    {"player", FIELD(Tuning, STRING, player)},
+    {"n", FIELD(Tuning, INTEGER, plan.games), FIELD_FROM(1, GAMES_MAX)},
+    {"round", FIELD(Tuning, INTEGER, round_games), FIELD_FROM(1, ROUND_GAMES_MOST)},
+    {"test-games", FIELD(Tuning, INTEGER, test_games), FIELD_FROM(1, GAMES_MAX)},
+    {0},
+};
 
 static bool check_setting(const IniEntry *entry, Error *error) {
     SettingForms forms;
     setting_forms(IN_TUNE, &forms);
     if (!*entry->value)
         return FAIL_INPUT(error, "it has no value");
-    if (own_key(entry->key) || setting_find(&forms, entry->key))
-        return true;
     Suggestion suggestion = {.typed = entry->key};
-    for (const char *const *key = tuning_keys; *key; key++)
-        suggest_offer(&suggestion, *key);
+    bool known = false;
+    for (const JsonField *own = own_keys; own->key; own++)
+        known |= suggest_offer(&suggestion, own->key);
     for (size_t i = 0; i < forms.count; i++)
-        suggest_offer(&suggestion, forms.items[i].name);
-    return FAIL_SUGGESTING(&suggestion, error, "[tune] has no such key");
+        known |= suggest_offer(&suggestion, forms.items[i].name);
+    return known || FAIL_SUGGESTING(&suggestion, error, "[tune] has no such key");
 }
 
 /* `ini` is NULL for flags. */
 static bool apply_settings(const Ini *ini, const Section *section, Tuning *tuning, Error *error) {
     vector_for (entry, &section->entries)
-        if (own_key(entry->key) && !tuning_set(tuning, entry->key, entry->value, error))
-            return ini_entry_blame(ini, entry, error);
+        for (const JsonField *own = own_keys; own->key; own++)
+            if (str_same_name(entry->key, own->key) &&
+                !field_parse(&own->field, tuning, entry->value, error))
+                return ini_entry_blame(ini, entry, error);
     return plan_apply(&tuning->plan, IN_TUNE, section, ini, NULL, error);
 }
 
@@ -125,8 +127,7 @@ static bool holds_parameters(const Ini *ini, const Section *section) {
 }
 
 static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error *error) {
-    for (size_t at = 0; at < ini->sections.count; at++) {
-        const Section *section = &ini->sections.items[at];
+    vector_for (section, &ini->sections) {
         if (holds_parameters(ini, section) != parameters)
             continue;
         if (!parameters && !str_same_name(section->kind, "tune") &&
@@ -134,8 +135,7 @@ static bool read_sections(const Ini *ini, bool parameters, Tuning *tuning, Error
             return FAIL_AT(ini, section->line, error,
                            "the sections of a tuning are [tune] and [parameters], not [%.60s]",
                            section->kind);
-        for (size_t i = 0; i < section->entries.count; i++) {
-            const IniEntry *entry = &section->entries.items[i];
+        vector_for (entry, &section->entries) {
             if (parameters ? add_parameter(tuning, entry, error) : check_setting(entry, error))
                 continue;
             error_prefix(error, "\"%.60s\": ", entry->key);
@@ -162,17 +162,10 @@ bool tune_file_parse(const char *text, const char *path, const Flags *flags, Tun
     AUTO_FREE char *entries = with_equals_signs(text);
     AUTO_FREE char *folder = str_copy(path);
     tuning->plan.directory = realpath(dirname(folder), NULL);
-    const bool ok = ini_file_parse(entries, path, &ini, error) &&
-                    read_sections(&ini, false, tuning, error) &&
-                    (!flags || apply_flags(&flags->given, tuning, error)) &&
-                    read_sections(&ini, true, tuning, error);
-
-    return ok &&
+    return ini_file_parse(entries, path, &ini, error) &&
+           read_sections(&ini, false, tuning, error) &&
+           (!flags || apply_flags(&flags->given, tuning, error)) &&
+           read_sections(&ini, true, tuning, error) &&
            (tuning->count > 0 ||
             FAIL_INPUT(error, "%s has no [parameters], each as name = start, min, max", path));
-}
-
-bool tune_file_read(const char *path, const Flags *flags, Tuning *tuning, Error *error) {
-    AUTO_FREE char *text = file_read_text(path, INI_FILE_SIZE_MAX, error);
-    return text && tune_file_parse(text, path, flags, tuning, error);
 }

@@ -11,17 +11,14 @@ enum { FORFEITS_TOLERATED = 8 };
 enum { MONEY_POINTS_MOST = 8 };
 
 typedef struct {
-    double lead; /* A's wins less its losses; see worth_of */
-    int forfeits;
-    Error *forfeit; /* the story of one of those, or NULL */
-} PairResult;
-
-typedef struct {
     Tuning *tuning;
     const Runner *runner;
     Match *match;
-    bool in_spec;        /* some parameter is, so that each pair needs players of its own */
-    PairResult *results; /* of the round */
+    double began;
+    bool in_spec;  /* some parameter is, so that each pair needs players of its own */
+    double *leads; /* in each pair of the round: A's wins less its losses; see worth_of */
+    uint64_t forfeits, first_forfeit; /* in the round, */
+    Error forfeit;                    /* and the story of that game */
     bool has_warned;
     atomic_bool failed;
     Error *error;
@@ -49,14 +46,13 @@ static bool can_open(const Tuning *tuning, const double *a, const double *b, con
 bool tuner_check(const Runner *runner, const Tuning *tuning, Error *error) {
     AUTO_FREE double *low = tuning_column(tuning, offsetof(Parameter, low));
     AUTO_FREE double *high = tuning_column(tuning, offsetof(Parameter, high));
-    bool ok =
-        can_open(tuning, low, high, runner, error) || FAIL_WITHIN(error, "at the end of a range: ");
+    if (!can_open(tuning, low, high, runner, error))
+        return FAIL_WITHIN(error, "at the end of a range: ");
     for (size_t i = 0; i < tuning->count; i++)
         high[i] = parameter_round(&tuning->parameters[i], low[i] + 0.6181 * (high[i] - low[i]));
-    if (ok && !can_open(tuning, low, high, runner, error)) {
+    const bool ok = can_open(tuning, low, high, runner, error);
+    if (!ok)
         error_append(error, "; write int before the start of a parameter that must be whole");
-        ok = false;
-    }
     return ok;
 }
 
@@ -82,8 +78,8 @@ static double worth_of(const Game *game, int points) {
     return (points > 0) - (points < 0);
 }
 
-static bool play_games(const Work *work, Referee *referee, uint64_t pair, const double *drawn,
-                       PairResult *result, Error *error) {
+static bool play_games(Work *work, Referee *referee, uint64_t pair, const double *drawn,
+                       Error *error) {
     const Tuning *tuning = work->tuning;
     PlayerOptions tuned[2] = {{0}};
     bool ok = true;
@@ -98,9 +94,11 @@ static bool play_games(const Work *work, Referee *referee, uint64_t pair, const 
                  ? FAIL_INTERRUPTED(error)
                  : referee_play(referee, index, NULL, &game) ||
                        explain(work, referee, index, drawn, error);
-        result->lead += worth_of(referee->rules->game, game.points);
-        if (ok && game.forfeiter != ROLE_NONE && result->forfeits++ == 0)
-            explain(work, referee, index, drawn, result->forfeit = memory_new(1, sizeof(Error)));
+        work->leads[pair - tuning->games / 2] += worth_of(referee->rules->game, game.points);
+#pragma omp critical(tuning)
+        if (ok && game.forfeiter != ROLE_NONE &&
+            (work->forfeits++ == 0 || index < work->first_forfeit))
+            explain(work, referee, work->first_forfeit = index, drawn, &work->forfeit);
     }
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         referee->tuned[role] = NULL;
@@ -109,80 +107,43 @@ static bool play_games(const Work *work, Referee *referee, uint64_t pair, const 
     return ok;
 }
 
-static bool play_with_new_players(const Work *work, uint64_t pair, const double *drawn,
-                                  PairResult *result, Error *error) {
-    const Match *match = work->match;
-    Entrant *entrants[2] = {0};
-    for (Role role = ROLE_A; role <= ROLE_B && (role == ROLE_A || entrants[ROLE_A]); role++) {
-        AUTO_FREE char *spec = tuning_spec(work->tuning, &drawn[role * work->tuning->count]);
-        entrants[role] = entrant_open(spec, &match->rules, &match->entrants[role]->settings, error);
-    }
-    bool ok = entrants[ROLE_B] != NULL;
-    if (ok) {
-        Referee referee;
-        referee_init(&referee, entrants[ROLE_A], entrants[ROLE_B], match->plan->seed);
-        ok = play_games(work, &referee, pair, drawn, result, error);
-        referee_free(&referee);
-    }
-    entrant_close(entrants[ROLE_A]);
-    entrant_close(entrants[ROLE_B]);
-    return ok;
+static Entrant *open_tuned(const Work *work, Role role, const double *drawn, Error *error) {
+    AUTO_FREE char *spec = tuning_spec(work->tuning, &drawn[role * work->tuning->count]);
+    return entrant_open(spec, &work->match->rules, &work->match->entrants[role]->settings, error);
 }
 
-static void play_pair(Work *work, Referee *referee, uint64_t pair, double *drawn,
-                      PairResult *result) {
-    Error error;
+/* With the players of `kept`, unless the pair needs its own. */
+static bool play_pair(Work *work, Referee *kept, uint64_t pair, double *drawn, Error *error) {
     draw_trials(work->tuning, pair, drawn);
-    if (work->failed || (work->in_spec ? play_with_new_players(work, pair, drawn, result, &error)
-                                       : play_games(work, referee, pair, drawn, result, &error)))
-        return;
-    if (!atomic_exchange(&work->failed, true))
-        *work->error = error;
-    work->match->stop = true;
+    if (!work->in_spec)
+        return play_games(work, kept, pair, drawn, error);
+    AUTO(Entrant) *a = open_tuned(work, ROLE_A, drawn, error);
+    AUTO(Entrant) *b = a ? open_tuned(work, ROLE_B, drawn, error) : NULL;
+    if (!b)
+        return false;
+    Referee referee;
+    referee_init(&referee, a, b, work->match->plan->seed);
+    const bool ok = play_games(work, &referee, pair, drawn, error);
+    referee_free(&referee);
+    return ok;
 }
 
 /* A forfeit is a loss, which steers the values away from its cause. That cannot work if most games
  * end so. */
-static bool judge_forfeits(Work *work, uint64_t pairs) {
+static bool judge_forfeits(Work *work, uint64_t games) {
     Tuning *tuning = work->tuning;
-    const Error *example = NULL;
-    uint64_t forfeits = tuning->forfeits;
-    for (const PairResult *result = work->results; result < work->results + pairs; result++) {
-        forfeits += (uint64_t)result->forfeits;
-        example = example ? example : result->forfeit;
-    }
-    const uint64_t games = tuning->games + 2 * pairs;
-    const uint64_t fresh = forfeits - tuning->forfeits;
-    if (example && forfeits >= FORFEITS_TOLERATED &&
-        (fresh == 2 * pairs || 4 * forfeits > 3 * games))
-        return FAIL_SYSTEM(work->error, "most games are being forfeited; %s", example->message);
-    tuning->forfeits = forfeits;
-    if (example && !work->has_warned)
+    const uint64_t fresh = work->forfeits;
+    work->forfeits = 0;
+    tuning->forfeits += fresh;
+    if (fresh > 0 && tuning->forfeits >= FORFEITS_TOLERATED &&
+        (fresh == games || 4 * tuning->forfeits > 3 * (tuning->games + games)))
+        return FAIL_SYSTEM(work->error, "most games are being forfeited; %s",
+                           work->forfeit.message);
+    if (fresh > 0 && !work->has_warned)
         sink_say(&work->runner->sink, EVENT_WARNING, "a forfeit, which counts as a loss, %s",
-                 example->message);
-    work->has_warned |= example != NULL;
+                 work->forfeit.message);
+    work->has_warned |= fresh > 0;
     return true;
-}
-
-static void take_round(Tuning *tuning, const PairResult *results, uint64_t pairs, double *drawn) {
-    const double *steps = &drawn[2 * tuning->count];
-    for (uint64_t pair = 0; pair < pairs; pair++) {
-        draw_trials(tuning, tuning->games / 2 + pair, drawn);
-        for (size_t i = 0; i < tuning->count; i++)
-            tuning->values[i] += results[pair].lead * steps[i];
-    }
-    for (size_t i = 0; i < tuning->count; i++)
-        tuning->values[i] = parameter_clip(&tuning->parameters[i], tuning->values[i]);
-    tuning->games += 2 * pairs;
-}
-
-static json_t *point_of(const Tuning *tuning) {
-    json_t *values = json_array();
-    for (size_t i = 0; i < tuning->count; i++)
-        json_array_append_new(values, json_real(tuning->values[i]));
-    return json_pack("{so so so sf so}", "tuning_id", json_integer(tuning->id), "games",
-                     json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
-                     "seconds", tuning->seconds, "point", values);
 }
 
 static bool store_manifest(const Work *work) {
@@ -190,43 +151,62 @@ static bool store_manifest(const Work *work) {
     AUTO_FREE char *before = tuning->manifest;
     tuning->manifest = witness_manifest(work->runner->witness, work->match->plan, ROLE_A);
     return str_equal(before, tuning->manifest) ||
-           store_set_tuning_manifest(work->runner->store, tuning->id, tuning->manifest,
-                                     work->error);
+           store_set_tuning(work->runner->store, tuning->id, "revision", tuning->manifest,
+                            work->error);
+}
+
+/* Moves the values by the round's results, and stores them. */
+static bool take_round(Work *work, uint64_t pairs, double *drawn) {
+    Tuning *tuning = work->tuning;
+    const double *steps = &drawn[2 * tuning->count];
+    for (uint64_t pair = 0; pair < pairs; pair++) {
+        draw_trials(tuning, tuning->games / 2 + pair, drawn);
+        for (size_t i = 0; i < tuning->count; i++)
+            tuning->values[i] += work->leads[pair] * steps[i];
+        work->leads[pair] = 0;
+    }
+    json_t *point = json_array();
+    for (size_t i = 0; i < tuning->count; i++) {
+        tuning->values[i] = parameter_clip(&tuning->parameters[i], tuning->values[i]);
+        json_array_append_new(point, json_real(tuning->values[i]));
+    }
+    tuning->games += 2 * pairs;
+    tuning->seconds = clock_seconds() - work->began;
+    sink_tell(&work->runner->sink,
+              (Event){EVENT_COUNT, .done = tuning->games, .games = tuning->plan.games});
+    json_t *row =
+        json_pack("{so so so sf so}", "tuning_id", json_integer(tuning->id), "games",
+                  json_from_count(tuning->games), "forfeits", json_from_count(tuning->forfeits),
+                  "seconds", tuning->seconds, "point", point);
+    return store_add_tuning_point(work->runner->store, row, work->error);
 }
 
 /* On every thread. A thread keeps its players from the first round to the last. */
 static void play_rounds(void *context) {
     Work *work = context;
-    Tuning *tuning = work->tuning;
-    const Match *match = work->match;
-    const double began = clock_seconds() - tuning->seconds;
+    const Tuning *tuning = work->tuning;
+    Match *match = work->match;
     AUTO_FREE double *drawn = memory_new(3 * tuning->count, sizeof *drawn);
-
     Referee referee;
     referee_init(&referee, match->entrants[ROLE_A], match->entrants[ROLE_B], match->plan->seed);
     for (bool going = tuning->games < tuning->plan.games; going;) {
         const uint64_t left = tuning->plan.games - tuning->games;
         const uint64_t pairs = (left < tuning->round_games ? left : tuning->round_games) / 2;
 #pragma omp for schedule(dynamic)
-        for (uint64_t i = 0; i < pairs; i++)
-            play_pair(work, &referee, tuning->games / 2 + i, drawn, &work->results[i]);
+        for (uint64_t i = 0; i < pairs; i++) {
+            Error error;
+            if (work->failed || play_pair(work, &referee, tuning->games / 2 + i, drawn, &error))
+                continue;
+            if (!atomic_exchange(&work->failed, true))
+                *work->error = error;
+            match->stop = true;
+        }
 #pragma omp single copyprivate(going)
         {
-            going = !work->failed && match_is_unchanged(match, work->error) &&
-                    judge_forfeits(work, pairs) && store_manifest(work);
-            if (going) {
-                take_round(tuning, work->results, pairs, drawn);
-                tuning->seconds = clock_seconds() - began;
-                sink_tell(&work->runner->sink,
-                          (Event){EVENT_COUNT, .done = tuning->games, .games = tuning->plan.games});
-                going = store_add_tuning_point(work->runner->store, point_of(tuning), work->error);
-            }
-            for (uint64_t i = 0; i < pairs; i++) {
-                free(work->results[i].forfeit);
-                work->results[i] = (PairResult){0};
-            }
-            work->failed = !going;
-            going = going && tuning->games < tuning->plan.games;
+            work->failed = work->failed || !match_is_unchanged(match, work->error) ||
+                           !judge_forfeits(work, 2 * pairs) || !store_manifest(work) ||
+                           !take_round(work, pairs, drawn);
+            going = !work->failed && tuning->games < tuning->plan.games;
         }
     }
     referee_free(&referee);
@@ -234,14 +214,14 @@ static void play_rounds(void *context) {
 
 bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
     AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
-    AUTO_FREE PairResult *results = memory_new(tuning->round_games / 2, sizeof *results);
+    AUTO_FREE double *leads = memory_new(tuning->round_games / 2, sizeof *leads);
     AUTO(Plan) plan = tuning_match(tuning, start, start, STREAM_GAMES);
     AUTO(Match) *match = match_open(runner, &plan, NULL, error);
     witness_recall(runner->witness, &plan, ROLE_A, tuning->manifest);
     if (!match || !match_watch(runner, match, error))
         return false;
-    Work work = {
-        .tuning = tuning, .runner = runner, .match = match, .results = results, .error = error};
+    Work work = {tuning,         runner,        match, clock_seconds() - tuning->seconds,
+                 .leads = leads, .error = error};
     for (size_t i = 0; i < tuning->count; i++)
         work.in_spec |= tuning_is_in_spec(tuning, &tuning->parameters[i]);
     const int pairs = (int)(tuning->round_games / 2);

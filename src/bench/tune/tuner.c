@@ -1,9 +1,10 @@
 #include "bench/tune/tuner.h"
 
+#include "bench/runner/match.h"
+#include "bench/runner/replay.h"
 #include "bench/runner/run_play.h"
 #include "bench/store/experiments.h"
 
-#include "bench/runner/replay.h"
 #include <inttypes.h>
 
 static json_t *row_of(const Runner *runner, const Tuning *tuning) {
@@ -18,38 +19,35 @@ static json_t *row_of(const Runner *runner, const Tuning *tuning) {
     return row;
 }
 
+/* What a stored tuning brings with it. One that has no point yet has nulls for the last three. */
+static const JsonField stored_fields[] = {
+    {"id", FIELD(Tuning, INTEGER, id)},          {"uuid", FIELD(Tuning, BUFFER, uuid)},
+    {"seed", FIELD(Tuning, INTEGER, plan.seed)}, {"revision", FIELD(Tuning, STRING, manifest)},
+    {"games", FIELD(Tuning, INTEGER, games)},    {"forfeits", FIELD(Tuning, INTEGER, forfeits)},
+    {"seconds", FIELD(Tuning, REAL, seconds)},   {0},
+};
+
 static bool take_up(Tuning *tuning, const json_t *row, Error *error) {
     if (json_is_null(row))
         return FAIL_INPUT(error, "nothing to resume: no unfinished tuning has these settings, "
                                  "these parameters and this version of the player");
-    tuning->id = (int64_t)json_count_at(row, "id");
-    tuning->plan.seed = json_count_at(row, "seed");
-    json_fit_at(row, "uuid", tuning->uuid, sizeof tuning->uuid);
-    tuning->manifest = str_copy(json_text_at(row, "revision"));
+    Plan *plan = &tuning->plan;
+    fields_read(stored_fields, tuning, row);
+    tuning->seconds = fmax(0, tuning->seconds);
     if (json_hash_at(row, "plan") != tuning->plan_hash) { /* it has the defaults of 2.0.0 */
-        Plan *plan = &tuning->plan;
         PLAN_DEFAULT(plan, opening_moves, plan->book ? (CountRange){0} : ((CountRange){4, 4}));
         plan->paired_seeds = false;
     }
-    return true;
-}
-
-static bool take_point(Tuning *tuning, const json_t *row, Error *error) {
     const json_t *point = json_object_get(row, "point");
-    if (!json_is_array(point))
-        return true;
-    tuning->games = json_count_at(row, "games");
-    tuning->forfeits = json_count_at(row, "forfeits");
-    tuning->seconds = json_real_at(row, "seconds");
-    bool sound = tuning->games % 2 == 0 && tuning->games <= tuning->plan.games;
-    for (size_t i = 0; i < tuning->count; i++) {
+    bool sound = tuning->games % 2 == 0 && tuning->games <= plan->games;
+    for (size_t i = 0; json_is_array(point) && i < tuning->count; i++) {
         const double value = tuning->values[i] = json_to_real(json_array_get(point, i));
         sound &= parameter_clip(&tuning->parameters[i], value) == value;
     }
     return sound || FAIL_SYSTEM(error, "tuning %" PRId64 " is damaged", tuning->id);
 }
 
-bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error) {
+static bool begin(const Runner *runner, Tuning *tuning, bool resume, Error *error) {
     Store *store = runner->store;
     if (!resume)
         return store_add_tuning(store, row_of(runner, tuning), &tuning->id, error) &&
@@ -57,37 +55,52 @@ bool tuner_begin(const Runner *runner, Tuning *tuning, bool resume, Error *error
     json_auto_t *row =
         store_find_tuning(store, row_of(runner, tuning), PLAN_GIVEN(&tuning->plan, seed), error);
     return row && take_up(tuning, row, error) && store_claim_tuning(store, tuning->id, error) &&
-           take_point(tuning, row, error) &&
-           store_set_tuning_status(store, tuning->id, "running", error);
+           store_set_tuning(store, tuning->id, "status", "running", error);
 }
 
-/* Takes over `stored`, which may be NULL. What is run comes from the user's file, never from there.
- */
-static Run *ready_test(const Runner *runner, const Tuning *tuning, Run *stored, Error *error) {
-    AUTO(Run) *test = stored;
-    AUTO(Run) *planned = tuning_plan_test(runner, tuning, error);
-    if (!planned || !test)
-        return TAKE(planned);
-    const Plan plan = test->plan;
-    test->plan = planned->plan;
-    planned->plan = plan;
-    resume_recall(runner, test);
-    return TAKE(test);
+/* The result against the start, on a seed of its own, as a run with the tuning's UUID. If that is
+ * stored already, what is run still comes from the user's file. */
+static bool play_test(const Runner *runner, const Tuning *tuning, Run **test, Error *error) {
+    AUTO_FREE double *result = tuning_result(tuning);
+    AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
+    AUTO(Plan) plan = tuning_match(tuning, result, start, STREAM_TEST);
+    plan.games = tuning->test_games;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        PlayerPlan *player = &plan.players[role];
+        char name[PLAYER_NAME_SIZE - sizeof " (tuned)"];
+        str_fit(name, sizeof name, player->name ? player->name : tuning->player);
+        free(player->name);
+        player->name = str_format("%s (%s)", name, role == ROLE_A ? "tuned" : "start");
+    }
+    if (!store_load_tuning_test(runner->store, tuning->uuid, test, error) ||
+        !match_settle(runner, &plan, NULL, error))
+        return false;
+    if (*test) {
+        plan_free(&(*test)->plan);
+        (*test)->plan = plan_copy(&plan);
+        resume_recall(runner, *test);
+    } else {
+        *test = run_new(&plan);
+        memcpy((*test)->uuid, tuning->uuid, UUID_SIZE);
+    }
+    return run_is_over(*test) || run_play(runner, *test, error);
 }
 
-Run *tuner_finish(const Runner *runner, Tuning *tuning, Error *error) {
+Run *tuner_run(const Runner *runner, Tuning *tuning, bool resume, Error *error) {
+    if (!begin(runner, tuning, resume, error))
+        return NULL;
     AUTO(Run) *test = NULL;
-    bool ok = tuner_play_rounds(runner, tuning, error) &&
-              store_load_tuning_test(runner->store, tuning->uuid, &test, error) &&
-              (test = ready_test(runner, tuning, test, error)) &&
-              (run_is_over(test) || run_play(runner, test, error));
-    const bool interrupted = !ok && error->kind == ERROR_INTERRUPTED;
+    if (tuner_play_rounds(runner, tuning, error) && play_test(runner, tuning, &test, error))
+        return store_set_tuning(runner->store, tuning->id, "status", "done", error) ? TAKE(test)
+                                                                                    : NULL;
+    const bool interrupted = error->kind == ERROR_INTERRUPTED;
     if (interrupted)
-        error_set(error, ERROR_INTERRUPTED,
-                  "interrupted; the same command with --resume plays the rest");
-    const char *status = ok ? "done" : interrupted ? "interrupted" : "failed";
-    ok = store_set_tuning_status(runner->store, tuning->id, status, ok ? error : &(Error){0}) && ok;
-    return ok ? TAKE(test) : NULL;
+        error_set(error, ERROR_INTERRUPTED, "interrupted; ");
+    if (interrupted || error_cut(error, "arena resume plays"))
+        error_append(error, "the same command with --resume plays the rest");
+    store_set_tuning(runner->store, tuning->id, "status", interrupted ? "interrupted" : "failed",
+                     &(Error){0});
+    return NULL;
 }
 
 /* Values that came back to the start cannot be better, whatever their luck. */

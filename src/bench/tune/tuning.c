@@ -2,12 +2,12 @@
 
 #include "bench/runner/match.h"
 
-enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, ROUND_GAMES_MOST = 2000, TEST_GAMES_LEAST = 200 };
-
-const char *const tuning_keys[] = {"game", "player", "n", "round", "test-games", NULL};
+enum { ROUNDS = 250, ROUND_GAMES_LEAST = 16, TEST_GAMES_LEAST = 200 };
 
 Tuning tuning_new(void) {
-    return (Tuning){.plan = plan_new()};
+    Tuning tuning = {.plan = plan_new()};
+    tuning.plan.games = TUNING_GAMES_DEFAULT;
+    return tuning;
 }
 
 void tuning_free(Tuning *tuning) {
@@ -18,24 +18,6 @@ void tuning_free(Tuning *tuning) {
     free(tuning->manifest);
     free(tuning->values);
     plan_free(&tuning->plan);
-}
-
-static bool set_games(uint64_t *games, const char *value, int64_t most, Error *error) {
-    int64_t count = 0;
-    const bool ok = number_parse_integer(value, 1, most, &count, error);
-    *games = (uint64_t)(count + count % 2);
-    return ok;
-}
-
-bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error) {
-    if (str_same_name(key, "n"))
-        return set_games(&tuning->plan.games, value, GAMES_MAX, error);
-    if (str_same_name(key, "round"))
-        return set_games(&tuning->round_games, value, ROUND_GAMES_MOST, error);
-    if (str_same_name(key, "test-games"))
-        return set_games(&tuning->test_games, value, GAMES_MAX, error);
-    str_replace(str_same_name(key, "game") ? &tuning->plan.game : &tuning->player, value);
-    return true;
 }
 
 /* Whether `at`, within the player's spec, is the parameter's {name}. ${name} is the shell's. */
@@ -120,11 +102,13 @@ json_t *tuning_parameters_json(const Tuning *tuning) {
 static void settle(Tuning *tuning) {
     Plan *plan = &tuning->plan;
     PLAN_DEFAULT(plan, seed, rng_fresh_seed() % SEED_SHORT);
-    if (plan->games == 0)
-        plan->games = TUNING_GAMES_DEFAULT;
+
     PLAN_DEFAULT(plan, opening_moves, plan->book ? (CountRange){0} : VARIED_OPENINGS);
     PLAN_DEFAULT(plan, paired_seeds, true);
     PLAN_DEFAULT(plan, openings_order, ORDER_RANDOM);
+    uint64_t *const counts[] = {&plan->games, &tuning->round_games, &tuning->test_games};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        *counts[i] += *counts[i] % 2;
     const uint64_t pairs = plan->games / 2;
     if (tuning->round_games == 0)
         tuning->round_games = (uint64_t)fmin(
@@ -155,8 +139,7 @@ static uint64_t hash_plan(const Tuning *tuning, const Plan *start) {
     AUTO_FREE char *plan = json_to_line(
         json_pack("[o o o o]", settings, tuning_parameters_json(tuning),
                   json_from_count(tuning->round_games), json_from_count(tuning->test_games)));
-    const uint64_t hash = hash_string(start->players[ROLE_A].fingerprint, plan);
-    return hash;
+    return hash_string(start->players[ROLE_A].fingerprint, plan);
 }
 
 bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error) {
@@ -172,29 +155,9 @@ bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error) {
     AUTO(Plan) start = tuning_match(tuning, tuning->values, tuning->values, STREAM_GAMES);
     if (!match_settle(runner, &start, NULL, error))
         return false;
-
     tuning->plan_hash = hash_plan(tuning, &start);
     str_replace(&plan->game, start.game);
     str_replace(&plan->game_source, start.game_source);
     str_replace(&plan->directory, start.directory);
     return true;
-}
-
-Run *tuning_plan_test(const Runner *runner, const Tuning *tuning, Error *error) {
-    AUTO_FREE double *result = tuning_result(tuning);
-    AUTO_FREE double *start = tuning_column(tuning, offsetof(Parameter, start));
-    AUTO(Plan) plan = tuning_match(tuning, result, start, STREAM_TEST);
-    plan.games = tuning->test_games;
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        PlayerPlan *player = &plan.players[role];
-        char name[PLAYER_NAME_SIZE - sizeof " (tuned)"];
-        str_fit(name, sizeof name, player->name ? player->name : tuning->player);
-        free(player->name);
-        player->name = str_format("%s (%s)", name, role == ROLE_A ? "tuned" : "start");
-    }
-    if (!match_settle(runner, &plan, NULL, error))
-        return NULL;
-    Run *run = run_new(&plan);
-    memcpy(run->uuid, tuning->uuid, UUID_SIZE);
-    return run;
 }

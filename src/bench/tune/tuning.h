@@ -1,11 +1,10 @@
 /* A tuning: a player, its parameters, and how far the search for better values has come. */
 #pragma once
 
-#include "bench/run/run.h"
 #include "bench/runner/runner.h"
 #include "bench/tune/spsa.h"
 
-enum { TUNING_GAMES_DEFAULT = 20000, TUNING_PARAMETERS_MAX = 500 };
+enum { TUNING_GAMES_DEFAULT = 20000, TUNING_PARAMETERS_MAX = 500, ROUND_GAMES_MOST = 2000 };
 
 typedef struct {
     char *player; /* its spec, in which {name} stands for the value of that parameter */
@@ -32,10 +31,6 @@ Tuning tuning_new(void);
 void tuning_free(Tuning *tuning);
 CLEANUP_VALUE(Tuning, tuning_free);
 
-/* Its settings that a match has not, and then NULL. */
-extern const char *const tuning_keys[];
-bool tuning_set(Tuning *tuning, const char *key, const char *value, Error *error);
-
 /* Settles what is left open, builds the player, and checks it. Nothing is played or stored. */
 bool tuning_plan(const Runner *runner, Tuning *tuning, Error *error);
 
@@ -56,9 +51,6 @@ NEVER_NULL double *tuning_result(const Tuning *tuning);
 /* A match between the player with values `a` and with values `b`. */
 Plan tuning_match(const Tuning *tuning, const double *a, const double *b, TuningStream stream);
 
-/* The result against the start, on a seed of its own. It has the tuning's UUID. NULL on failure. */
-Run *tuning_plan_test(const Runner *runner, const Tuning *tuning, Error *error);
-
 /* An array with each one's name, type, start, min, max, c_end and r_end. */
 json_t *tuning_parameters_json(const Tuning *tuning);
 
@@ -66,7 +58,6 @@ json_t *tuning_parameters_json(const Tuning *tuning);
  * The file of `arena tune`: settings under [tune], and a line for each of the [parameters]. A file
  * with no heading is all parameters. docs/tuning.md describes it for users. */
 
-/* Both fill in a tuning from tuning_new. `flags`, which may be NULL, outweigh the file. */
-bool tune_file_read(const char *path, const Flags *flags, Tuning *tuning, Error *error);
+/* Fills in a tuning from tuning_new. `flags`, which may be NULL, outweigh the file. */
 bool tune_file_parse(const char *text, const char *path, const Flags *flags, Tuning *tuning,
                      Error *error);

@@ -9,13 +9,9 @@
 #include <inttypes.h>
 
 static const char *selection_name(const Game *game, size_t selection) {
-    const Accessories *accessories = game_accessories(game);
-    return (const char *[]){"opening",
-                            "middle",
-                            "end",
-                            "all",
-                            accessories->play_name,
-                            accessories->stakes_name}[selection];
+    const Accessories *own = game_accessories(game);
+    const char *names[] = {"opening", "middle", "end", "all", own->play_name, own->stakes_name};
+    return names[selection];
 }
 
 static const char *player_name(const GameSource *source, Role role) {
@@ -37,8 +33,8 @@ static json_t *accuracy_json(const Accuracy *accuracy) {
 static json_t *player_json(const GameSource *source, const Judge *judge,
                            const PlayerAnalysis *player, Role role) {
     const Game *game = source->rules->game;
-    json_t *json = json_pack("{so}", "name", json_from_text(player_name(source, role)));
-    json_put(json, "judged", json_boolean(!judge->plays[role]));
+    json_t *json = json_pack("{so sb}", "name", json_from_text(player_name(source, role)), "judged",
+                             !judge->plays[role]);
     json_object_update_new(json, accuracy_json(&player->stages[STAGE_ALL]));
     json_t *stages = json_object();
     for (size_t stage = 0; stage < GAME_STAGES; stage++)
@@ -96,9 +92,8 @@ static void print_accuracies(const Game *game, const PlayerAnalysis *player) {
                                  : "stage|>moves|>errors|>rate|(95%)|>cost a move|(95%)");
     for (size_t stage = 0; stage < (game->unstaked ? SELECTIONS : KIND_PLAY); stage++) {
         const Accuracy *accuracy = &player->stages[stage];
-        table_cell(&table, "%s", selection_name(game, stage));
-        table_cell(&table, "%s", number_count(accuracy->moves).text);
-        table_cell(&table, "%s", number_count(accuracy->errors).text);
+        table_cells(&table, selection_name(game, stage), number_count(accuracy->moves).text,
+                    number_count(accuracy->errors).text);
         const bool too_few = game->unstaked && isnan(accuracy->cost.low); /* as in one match */
         const Estimate share = accuracy->error_rate;
         add_estimate(&table, too_few ? (Estimate){share.value, NAN, NAN} : share, 100, 1, "%");
@@ -118,8 +113,7 @@ static void print_costliest(const GameSource *source, const PlayerAnalysis *play
                                                : ">game|>move|played|better|>cost|position");
     for (size_t i = 0; i < player->costliest_count; i++) {
         const Mistake *mistake = &player->costliest[i];
-        const Roll roll =
-            game->unstaked ? mistake->review.roll : 0; /* the position leaves it out */
+        const Roll roll = game->unstaked ? mistake->review.roll : 0; /* which no position has */
         table_cell(&table, "%" PRIu64, mistake->game + (source->file != NULL));
         table_cell(&table, "%zu", source->file ? mistake->ply.line : mistake->number);
         table_cell(&table, "%s%s%s", roll ? roll_text(game, roll).text : "", roll ? ": " : "",
@@ -146,8 +140,7 @@ static void print_text(const GameSource *source, const Judge *judge, const Analy
     print_line("%s", description);
     print_line("Forced moves are left out, and each stage is a third of a game.");
     if (source->rules->game->unstaked)
-        print_line("An error rate is the equity lost in 1,000 decisions; a "
-                   "PR is about half.");
+        print_line("An error rate is the equity lost in 1,000 decisions; a PR is about half.");
     if (run && run_mostly_repeats(run))
         print_line("Most of the run's games are repeats, so the rates hold for few positions.");
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
@@ -170,10 +163,10 @@ static bool analyse(const Args *args, GameSource source, Error *error) {
         !judge_from_args(args, source.rules, source.run, &judge, error))
         return false;
     source.count = source.count < most ? source.count : most;
-
+    source.runner = args->runner;
     Analysis analysis;
     interrupt_catch();
-    const bool ok = analysis_run(&judge, &source, threads, &args->runner->sink, &analysis, error);
+    const bool ok = analysis_run(&judge, &source, threads, &analysis, error);
     sink_tell(&args->runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     if (ok || (error->kind == ERROR_INTERRUPTED && analysis.games > 0))
         (args_has(args, "json") ? print_as_json : print_text)(&source, &judge, &analysis);
@@ -193,10 +186,7 @@ static bool analyse_stored(const Args *args, Error *error) {
         return false;
     if (run->tally.games == 0)
         return FAIL_INPUT(error, "run %" PRId64 " has no games to analyse", id);
-    return analyse(args,
-                   (GameSource){&replay.rules, run->tally.games, .run = run,
-                                .database = args_database(args), .runner = args->runner},
-                   error);
+    return analyse(args, (GameSource){&replay.rules, run->tally.games, .run = run}, error);
 }
 
 static bool analyse_file(const Args *args, Error *error) {
@@ -212,8 +202,8 @@ static bool analyse_file(const Args *args, Error *error) {
 static Status analyse_run(const Args *args, Error *error) {
     const char *operand = args->operands[0];
     const bool is_number = !operand[strspn(operand, "+-0123456789")];
-    return (is_number ? analyse_stored : analyse_file)(args, error) ? STATUS_DONE
-                                                                    : status_of(error);
+    const bool ok = (is_number ? analyse_stored : analyse_file)(args, error);
+    return ok ? STATUS_DONE : status_of(error);
 }
 
 static const Flag analyse_flags[] = {

@@ -1,43 +1,32 @@
 #include "bench/stats/phrases.h"
-#include "bench/store/upkeep.h"
-#include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/print.h"
 
-#include <inttypes.h>
-
 /* Prints `before`, then such as "run 3" or "runs 3, 5-7", then `after`; or nothing, for no ids. */
-static void print_ids(const char *before, const char *what, const RunIds *ids, const char *after) {
+static void print_ids(const char *before, const char *what, const json_t *ids, const char *after) {
     AUTO(Text) list = {0};
-    for (size_t first = 0, last = 0; first < ids->count; first = ++last) {
-        while (last + 1 < ids->count && ids->items[last + 1] == ids->items[last] + 1)
-            last++;
-        text_format(&list, "%s%" PRId64, first ? ", " : "", ids->items[first]);
-        if (last > first)
-            text_format(&list, "-%" PRId64, ids->items[last]);
+    for (size_t i = 0; i < json_array_size(ids); i++) {
+        const json_int_t id = json_integer_value(json_array_get(ids, i));
+        if (i == 0 || json_integer_value(json_array_get(ids, i - 1)) != id - 1)
+            text_format(&list, "%s%lld", i ? ", " : "", id);
+        else if (json_integer_value(json_array_get(ids, i + 1)) != id + 1)
+            text_format(&list, "-%lld", id);
     }
-    if (ids->count > 0)
-        print_line("%s %s%s %s%s.", before, what, ids->count > 1 ? "s" : "", list.bytes, after);
+    if (list.bytes)
+        print_line("%s %s%s %s%s.", before, what, json_array_size(ids) > 1 ? "s" : "", list.bytes,
+                   after);
 }
 
-static void print_deletion(const Deletion *deletion, bool dry_run) {
+static void print_deletion(const json_t *deletion, bool dry_run) {
     const char *deleted = dry_run ? "Would delete" : "Deleted";
-    const Phrase games =
-        phrase_format(", with %s", phrase_count((uint64_t)deletion->games, "game").text);
-    print_ids(deleted, "run", &deletion->runs, games.text);
-    print_ids(deleted, "suite", &deletion->suites, "");
-    print_ids(dry_run ? "Would keep" : "Kept", "run", &deletion->kept,
+    const Phrase games = phrase_count(json_count_at(deletion, "games"), "game");
+    print_ids(deleted, "run", json_object_get(deletion, "runs"),
+              phrase_format(", with %s", games.text).text);
+    print_ids(deleted, "suite", json_object_get(deletion, "suites"), "");
+    print_ids(dry_run ? "Would keep" : "Kept", "run", json_object_get(deletion, "kept_runs"),
               ", which another suite reused");
-    print_ids(dry_run ? "That would leave" : "That leaves", "suite", &deletion->shortened,
-              " with fewer runs");
-}
-
-static json_t *deletion_json(const Deletion *deletion, bool dry_run) {
-    return json_pack("{so so so so so sb}", "runs", deletion_ids_json(&deletion->runs), "suites",
-                     deletion_ids_json(&deletion->suites), "kept_runs",
-                     deletion_ids_json(&deletion->kept), "shortened_suites",
-                     deletion_ids_json(&deletion->shortened), "games",
-                     json_integer(deletion->games), "dry_run", dry_run);
+    print_ids(dry_run ? "That would leave" : "That leaves", "suite",
+              json_object_get(deletion, "shortened_suites"), " with fewer runs");
 }
 
 static bool read_ranges(const Args *args, Ranges *runs, Ranges *suites, Error *error) {
@@ -55,16 +44,15 @@ static Status delete_run(const Args *args, Error *error) {
     if (!read_ranges(args, &runs, &suites, error))
         return status_of(error);
     const bool dry_run = args_has(args, "dry-run");
-    const DeletionRequest request = {runs.items, suites.items, runs.count, suites.count, dry_run};
     AUTO(Store) *store = args_open_store(args, dry_run ? STORE_READ : STORE_UPDATE, error);
-    AUTO(Deletion) deletion = {0};
-    if (!store || !(store_delete(store, &request, &deletion, error) ||
-                    FAIL_WITHIN(error, "nothing was deleted: ")))
+    json_auto_t *deletion = store ? store_delete(store, &runs, &suites, dry_run, error) : NULL;
+    if (!store || !(deletion || FAIL_WITHIN(error, "nothing was deleted: ")))
         return status_of(error);
+    json_put(deletion, "dry_run", json_boolean(dry_run));
     if (args_has(args, "json"))
-        print_json(deletion_json(&deletion, dry_run));
+        print_json(TAKE(deletion));
     else
-        print_deletion(&deletion, dry_run);
+        print_deletion(deletion, dry_run);
     return STATUS_DONE;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     bool as_json;
     bool only_disputed;
     uint64_t count, limit; /* the store cannot apply the limit to disputed games */
-    Table table;
+    Table *table;
 } Listing;
 
 /* JSON goes out a game at a time, because there may be millions. */
@@ -28,11 +28,10 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
         print_json(game_json(listing->run, game));
         return true;
     }
-    Table *table = &listing->table;
+    Table *table = listing->table;
     listing->count++;
     table_cell(table, "%" PRIu64, game->index);
-    table_cell(table, "%s", referee_role(game->index, 0) == ROLE_A ? "A" : "B");
-    table_cell(table, "%s", game_result_name(result->points));
+    table_cells(table, referee_role(game->index, 0) ? "B" : "A", game_result_name(result->points));
     table_cell(table, "%+d", result->points);
     table_cell(table, "%" PRIu32, result->moves);
     if (!isnan(result->margin) && result->forfeiter == ROLE_NONE)
@@ -46,10 +45,7 @@ static bool list_game(void *context, const StoredGame *game, Error *error) {
 }
 
 static bool read_filter(const Args *args, GameFilter *filter, Error *error) {
-    static const char *const kinds[] = {[GAMES_WON] = "won",
-                                        [GAMES_DRAWN] = "drawn",
-                                        [GAMES_LOST] = "lost",
-                                        [GAMES_FORFEITED] = "forfeited"};
+    static const char *const kinds[] = {[GAMES_WON] = "won", "drawn", "lost", "forfeited"};
     for (GameKind kind = GAMES_WON; kind <= GAMES_FORFEITED; kind++) {
         if (args_has(args, kinds[kind]) && filter->kind != GAMES_ALL)
             return FAIL_INPUT(error, "choose one of --%s and --%s", kinds[filter->kind],
@@ -63,16 +59,13 @@ static bool read_filter(const Args *args, GameFilter *filter, Error *error) {
 }
 
 static bool list_games(Store *store, GameFilter *filter, const Args *args, Error *error) {
-    Listing listing = {.run = filter->run,
-                       .as_json = args_has(args, "json"),
-                       .only_disputed = args_has(args, "disputed"),
-                       .limit = filter->limit,
-                       .table = table_new(">game|first|A's result|>points|>moves|ending")};
+    AUTO(Table) table = table_new(">game|first|A's result|>points|>moves|ending");
+    Listing listing = {filter->run, args_has(args, "json"), args_has(args, "disputed"),
+                       .limit = filter->limit, .table = &table};
     if (listing.only_disputed)
         filter->limit = 0;
     const bool ok = store_each_game(store, filter, list_game, &listing, error);
-    table_print(&listing.table, "");
-    table_free(&listing.table);
+    table_print(&table, "");
     if (ok && listing.as_json)
         puts(listing.count ? "]" : "[]");
     else if (ok && listing.count == 0)

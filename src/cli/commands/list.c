@@ -41,14 +41,11 @@ static void print_tables(void) {
     print_styled(STYLE_BOLD, "Games");
     AUTO(Table) table = table_new("|");
     for (const Game *const *game = game_registry; *game; game++) {
-        table_cell(&table, "%s", (*game)->name);
-        table_cell(&table, "%s", (*game)->summary);
+        table_cells(&table, (*game)->name, (*game)->summary);
         add_options(&table, (*game)->options);
     }
-    table_cell(&table, "cmd:COMMAND");
-    table_cell(&table, "your own game, as a program in any language");
-    table_cell(&table, "plugin:PATH");
-    table_cell(&table, "your own game, as a shared library");
+    table_cells(&table, "cmd:COMMAND", "your own game, as a program in any language");
+    table_cells(&table, "plugin:PATH", "your own game, as a shared library");
     table_print(&table, "  ");
     putchar('\n');
     print_styled(STYLE_BOLD, "Players");
@@ -61,16 +58,12 @@ static void print_tables(void) {
         add_options(&table, strategy->options);
     }
     table_print(&table, "  ");
-    print_line("%s", "");
-    print_line("Write options as name:key=value,...; those shown are the defaults.");
+    puts("\nWrite options as name:key=value,...; those shown are the defaults.");
     print_line("Strategies also take %s=P, %s.", noise_option.key, noise_option.help);
 }
 
 static Status list_run(const Args *args, Error *error) {
-    if (args_has(args, "json"))
-        print_as_json();
-    else
-        print_tables();
+    (args_has(args, "json") ? print_as_json : print_tables)();
     return STATUS_DONE;
 }
 

@@ -4,101 +4,76 @@
 #include "cli/print.h"
 #include "engine/game/registry.h"
 
-static json_t *move_json(const Game *game, const State *state, Move move) {
-    State after;
-    game_after(game, &after, state, move);
-    return json_pack("{ss ss}", "move", move_text(game, state, move).text, "position",
-                     state_text(game, &after).text);
-}
-
-static json_t *ranked_json(const Game *game, const State *state, const RankedMove *ranked) {
-    json_t *json = move_json(game, state, ranked->move);
-    json_put(json, "equity", json_real(ranked->equity));
-    json_put(json, "plies", json_integer(ranked->depth));
-    json_put(json, "chances",
-             annotation_chances(game_accessories(game)->analyser, ranked->chances));
-    return json;
-}
-
 static bool can_rank(const Accessories *accessories) {
     return accessories->rank != NULL;
 }
 
-/* NULL on failure. */
-static json_t *list_moves(const GameRecord *record, bool by_rank, Error *error) {
+/* Adds a move to both forms of the list. `best` is the first of them if they are ranked, or NULL.
+ */
+static void add_move(const GameRecord *record, const RankedMove *move, const RankedMove *best,
+                     json_t *list, Table *table) {
     const Game *game = record->game;
-    const State *state = &record->state;
+    const MoveText text = move_text(game, &record->state, move->move);
+    State after;
+    game_after(game, &after, &record->state, move->move);
+    json_t *json =
+        json_pack("{ss ss}", "move", text.text, "position", state_text(game, &after).text);
+    json_array_append_new(list, json);
+    if (!best) {
+        table_cells(table, text.text, state_text(game, &after).text);
+        return;
+    }
+    json_put(json, "equity", json_real(move->equity));
+    json_put(json, "plies", json_integer(move->depth));
+    json_put(json, "chances", annotation_chances(game_accessories(game)->analyser, move->chances));
+    table_cells(table, text.text);
+    table_cell(table, "%+.3f", move->equity);
+    table_cell(table, "%.3f", best->equity - move->equity);
+    table_cell(table, "%.1f%%", 100 * move->chances[0]);
+    table_cell(table, "%d", (int)move->depth);
+}
+
+static bool show_moves(const Args *args, const Rules *rules, const GameRecord *record,
+                       Error *error) {
+    const Game *game = rules->game;
+    const bool by_rank = args_has(args, "rank");
+    if (!record_is_over(record) && record->state.turn.phase != PHASE_MOVE)
+        return FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s", game->name,
+                          rules->source ? "OUTCOME" : "3,1");
+    if (by_rank && !can_rank(game_accessories(game)))
+        return FAIL_INPUT(error, "--rank is only for %s", game_names_with(can_rank).text);
     AUTO_FREE Move *moves = game_new_moves(game);
     const size_t count = record_is_over(record) ? 0 : record_legal_moves(record, moves);
-    AUTO_FREE RankedMove *ranked = memory_new(count + 1, sizeof *ranked);
-    if (by_rank && count > 0 && !game_accessories(game)->rank(game, state, ranked, error))
-        return NULL;
-    json_t *list = json_array();
+    AUTO_FREE RankedMove *best = by_rank ? memory_new(count + 1, sizeof *best) : NULL;
+    if (best && count > 0 && !game_accessories(game)->rank(game, &record->state, best, error))
+        return false;
+    json_auto_t *list = json_array();
+    AUTO(Table) table = table_new(best ? "move|>equity|>behind|>wins|>plies" : "|");
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, by_rank ? ranked_json(game, state, &ranked[i])
-                                            : move_json(game, state, moves[i]));
-    return list;
-}
-
-static Table plain_table(const json_t *list) {
-    Table table = table_new("|");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        table_cell(&table, "%s", json_text_at(json_array_get(list, i), "move"));
-        table_cell(&table, "%s", json_text_at(json_array_get(list, i), "position"));
+        add_move(record, best ? &best[i] : &(RankedMove){.move = moves[i]}, best, list, &table);
+    if (!rules_are_sound(rules, error))
+        return false;
+    if (args_has(args, "json")) {
+        print_json(TAKE(list));
+        return true;
     }
-    return table;
-}
-
-static Table ranked_table(const json_t *list) {
-    Table table = table_new("move|>equity|>behind|>wins|>plies");
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *move = json_array_get(list, i);
-        const double equity = json_real_at(move, "equity");
-        table_cell(&table, "%s", json_text_at(move, "move"));
-        table_cell(&table, "%+.3f", equity);
-        table_cell(&table, "%.3f", json_real_at(json_array_get(list, 0), "equity") - equity);
-        table_cell(&table, "%.1f%%", 100 * json_real_at(json_object_get(move, "chances"), "win"));
-        table_cell(&table, "%d", (int)json_count_at(move, "plies"));
-    }
-    return table;
-}
-
-static void print_moves(const GameRecord *record, const json_t *list, bool by_rank) {
-    const size_t count = json_array_size(list);
-    AUTO(Table) table = by_rank ? ranked_table(list) : plain_table(list);
-    position_print(record->game, &record->state);
-    if (count == 0)
-        print_line("The game is over%s.", record->ending == ENDING_REPETITION
-                                              ? ": this position has come up for the third time"
-                                              : "");
-    else
+    position_print(game, &record->state);
+    if (count > 0)
         print_line("%zu legal move%s:", count, count == 1 ? "" : "s");
-    table_print(&table, "  ");
-}
-
-static bool show_moves(const Args *args, Error *error) {
-    Rules rules;
-    AUTO(GameRecord) record = {0};
-    if (!position_from_args(args, &rules, &record, error))
-        return false;
-    if (!record_is_over(&record) && record.state.turn.phase != PHASE_MOVE)
-        return FAIL_INPUT(error, "the moves of %s depend on the roll; add --dice %s",
-                          rules.game->name, rules.source ? "OUTCOME" : "3,1");
-    const bool by_rank = args_has(args, "rank");
-    if (by_rank && !can_rank(game_accessories(rules.game)))
-        return FAIL_INPUT(error, "--rank is only for %s", game_names_with(can_rank).text);
-    json_auto_t *list = list_moves(&record, by_rank, error);
-    if (!list || !rules_are_sound(&rules, error))
-        return false;
-    if (args_has(args, "json"))
-        print_json(json_incref(list));
+    else if (record->ending == ENDING_REPETITION)
+        print_line("The game is over: this position has come up for the third time.");
     else
-        print_moves(&record, list, by_rank);
+        print_line("The game is over.");
+    table_print(&table, "  ");
     return true;
 }
 
 static Status moves_run(const Args *args, Error *error) {
-    return show_moves(args, error) ? STATUS_DONE : status_of(error);
+    Rules rules;
+    AUTO(GameRecord) record = {0};
+    const bool ok = position_from_args(args, &rules, &record, error) &&
+                    show_moves(args, &rules, &record, error);
+    return ok ? STATUS_DONE : status_of(error);
 }
 
 const Command moves_command = {

@@ -2,49 +2,33 @@
 #include "cli/flags.h"
 #include "cli/print.h"
 
-/* Takes one branch's counts into the totals, and its deepest into a row. */
-static void add_branch(const char *kind, const char *text, const uint64_t *branch, int depth,
-                       uint64_t *nodes, json_t *rows) {
-    for (int i = 0; i < depth; i++)
-        nodes[i] += branch[i];
-    json_array_append_new(
-        rows, json_pack("{ss so}", kind, text, "nodes", json_from_count(branch[depth - 1])));
-}
-
-static void divide_moves(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
-    const Game *game = record->game;
-    AUTO_FREE Move *moves = game_new_moves(game);
-    const size_t count = record_legal_moves(record, moves);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t branch[PERFT_DEPTH_MAX] = {1};
-        State after;
-        game_after(game, &after, &record->state, moves[i]);
-        perft_count(game, &after, depth - 1, branch + 1);
-        add_branch("move", move_text(game, &record->state, moves[i]).text, branch, depth, nodes,
-                   rows);
-    }
-}
-
-static void divide_rolls(const GameRecord *record, int depth, uint64_t *nodes, json_t *rows) {
-    const Game *game = record->game;
-    Chance chances[CHANCES_MAX];
-    const size_t count = game->chances(game, &record->state, chances);
-    for (size_t i = 0; i < count; i++) {
-        uint64_t branch[PERFT_DEPTH_MAX] = {0};
-        State rolled;
-        game_after_roll(game, &rolled, &record->state, chances[i].roll);
-        perft_count(game, &rolled, depth, branch);
-        add_branch("roll", roll_text(game, chances[i].roll).text, branch, depth, nodes, rows);
-    }
-}
-
-/* Fills `nodes`, and returns a row for each first move or roll. The history rules on the first
- * move; deeper ones go by their positions alone, as published counts do. */
+/* Fills `nodes`, and returns a row for each first move or roll, with its deepest count. The history
+ * rules on the first move; deeper ones go by their positions alone, as published counts do. */
 static json_t *divide(const GameRecord *record, int depth, uint64_t *nodes) {
+    const Game *game = record->game;
+    const State *state = &record->state;
+    const bool moves_first = state->turn.phase == PHASE_MOVE;
+    AUTO_FREE Move *moves = game_new_moves(game);
+    Chance chances[CHANCES_MAX];
+    const size_t count = record_is_over(record) ? 0
+                         : moves_first          ? record_legal_moves(record, moves)
+                                                : game->chances(game, state, chances);
     json_t *rows = json_array();
-    if (!record_is_over(record))
-        (record->state.turn.phase == PHASE_MOVE ? divide_moves : divide_rolls)(record, depth, nodes,
-                                                                               rows);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t branch[PERFT_DEPTH_MAX] = {moves_first};
+        State after;
+        if (moves_first)
+            game_after(game, &after, state, moves[i]);
+        else
+            game_after_roll(game, &after, state, chances[i].roll);
+        perft_count(game, &after, depth - moves_first, branch + moves_first);
+        for (int level = 0; level < depth; level++)
+            nodes[level] += branch[level];
+        json_array_append_new(rows, json_pack("{ss so}", moves_first ? "move" : "roll",
+                                              moves_first ? move_text(game, state, moves[i]).text
+                                                          : roll_text(game, chances[i].roll).text,
+                                              "nodes", json_from_count(branch[depth - 1])));
+    }
     return rows;
 }
 
@@ -52,18 +36,14 @@ static void print_tables(const uint64_t *nodes, int depth, const json_t *rows) {
     AUTO(Table) table = table_new("|>");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        const char *move = json_text_at(row, "move");
-        table_cell(&table, "%s", move ? move : json_text_at(row, "roll"));
-        table_cell(&table, "%s", number_count(json_count_at(row, "nodes")).text);
+        table_cells(&table, json_text_at(row, json_text_at(row, "move") ? "move" : "roll"),
+                    number_count(json_count_at(row, "nodes")).text);
     }
-    for (int blank = 0; rows && blank < 2; blank++)
-        table_cell(&table, "%s", "");
-    table_cell(&table, "depth");
-    table_cell(&table, "nodes");
-    for (int i = 0; i < depth; i++) {
-        table_cell(&table, "%d", i + 1);
-        table_cell(&table, "%s", number_count(nodes[i]).text);
-    }
+    if (rows)
+        table_cells(&table, "", "");
+    table_cells(&table, "depth", "nodes");
+    for (int i = 0; i < depth; i++)
+        table_cells(&table, number_exact(i + 1).text, number_count(nodes[i]).text);
     table_print(&table, "");
 }
 

@@ -1,15 +1,19 @@
 /* `arena play`, which asks for whatever the flags leave open. */
 #include "base/table.h"
-#include "cli/command.h"
 #include "cli/flags.h"
 #include "cli/person.h"
 #include "cli/print.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
-#include "engine/referee/entrant.h"
+
+#include <fnmatch.h>
 
 /* Acts on one answer, be it from a flag or from the person. */
 typedef bool Choice(PlaySetup *setup, const char *answer, Error *error);
+
+static bool is_among(const char *answer, const char *pattern) {
+    return fnmatch(pattern, answer, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
 
 static bool can_play(const char *spec, const Rules *rules) {
     AUTO(Entrant) *entrant = entrant_inspect(spec, rules, NULL, &(Error){0});
@@ -50,11 +54,9 @@ static bool choose_game(PlaySetup *setup, const char *answer, Error *error) {
 
 static bool ask_for_game(PlaySetup *setup) {
     AUTO(Table) table = table_new(">||");
-    for (size_t i = 0; game_registry[i]; i++) {
-        table_cell(&table, "%zu", i + 1);
-        table_cell(&table, "%s", game_registry[i]->name);
-        table_cell(&table, "%s", game_registry[i]->summary);
-    }
+    for (size_t i = 0; game_registry[i]; i++)
+        table_cells(&table, number_count(i + 1).text, game_registry[i]->name,
+                    game_registry[i]->summary);
     table_print(&table, "  ");
     return ask_until_chosen(setup, "Which game?", game_default_name(), choose_game);
 }
@@ -106,38 +108,27 @@ static bool choose_position(PlaySetup *setup, const char *text, Error *error) {
 
 static bool choose_opponent(PlaySetup *setup, const char *answer, Error *error) {
     lone_player_close(&setup->opponent);
-    return str_same_name(answer, "human") || str_same_name(answer, "person") ||
+    return is_among(answer, "@(human|person)") ||
            lone_player_open(&setup->opponent, answer, &setup->rules, &setup->settings, error);
 }
 
 static bool ask_for_opponent(PlaySetup *setup) {
     AUTO(Table) table = table_new("|");
-    table_cell(&table, "human");
-    table_cell(&table, "another person at this keyboard");
-    for (const Strategy *const *entry = strategy_registry; *entry; entry++) {
-        if (!(*entry)->argument && can_play((*entry)->name, &setup->rules)) {
-            table_cell(&table, "%s", (*entry)->name);
-            table_cell(&table, "%s", (*entry)->summary);
-        }
-    }
+    table_cells(&table, "human", "another person at this keyboard");
+    for (const Strategy *const *entry = strategy_registry; *entry; entry++)
+        if (!(*entry)->argument && can_play((*entry)->name, &setup->rules))
+            table_cells(&table, (*entry)->name, (*entry)->summary);
     table_print(&table, "  ");
     return ask_until_chosen(setup, "Who is your opponent?", play_expert(&setup->rules),
                             choose_opponent);
 }
 
-static bool is_among(const char *answer, const char *const *words) {
-    while (*words && !str_same_name(answer, *words))
-        words++;
-    return *words != NULL;
-}
-
 static bool choose_first(PlaySetup *setup, const char *answer, Error *error) {
-    static const char *const person[] = {"me", "i", "human", "y", "yes", "1", NULL};
-    static const char *const player[] = {"opponent", "computer", "n", "no", "2", NULL};
+    const bool is_player = is_among(answer, "@(opponent|computer|n|no|2)");
     if (str_same_name(answer, "random"))
         setup->person_side = rng_derive(setup->seed, UINT32_MAX) & 1;
-    else if (is_among(answer, person) || is_among(answer, player))
-        setup->person_side = is_among(answer, player);
+    else if (is_player || is_among(answer, "@(me|i|human|y|yes|1)"))
+        setup->person_side = is_player;
     else
         return FAIL_INPUT(error, "\"%.60s\" is not one of me, opponent and random", answer);
     return true;

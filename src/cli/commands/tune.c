@@ -1,6 +1,4 @@
 #include "bench/tune/tuner.h"
-#include "bench/tune/tuning.h"
-#include "cli/command.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 
@@ -19,13 +17,11 @@ static void print_values(const Tuning *tuning, const double *values) {
     for (size_t i = 0; i < tuning->count; i++) {
         const Parameter *parameter = &tuning->parameters[i];
         const double room = fmin(values[i] - parameter->low, parameter->high - values[i]);
-        table_cell(&table, "%s", parameter->name);
-        table_cell(&table, "%s", number_exact(parameter->start).text);
-        table_cell(&table, "%s", number_exact(values[i]).text);
+        table_cells(&table, parameter->name, number_exact(parameter->start).text,
+                    number_exact(values[i]).text);
+        const bool is_at_end = room <= NEAR_THE_END * (parameter->high - parameter->low);
         table_cell(&table, "%s to %s%s", number_exact(parameter->low).text,
-                   number_exact(parameter->high).text,
-                   room <= NEAR_THE_END * (parameter->high - parameter->low) ? "; it is at one end"
-                                                                             : "");
+                   number_exact(parameter->high).text, is_at_end ? "; it is at one end" : "");
     }
     table_print(&table, "  ");
 }
@@ -81,15 +77,14 @@ static Status tune_run(const Args *args, Error *error) {
     const Runner *runner = args->runner;
     const bool resume = args_has(args, "resume");
     AUTO(Tuning) tuning = tuning_new();
-    if (!tune_file_read(args->operands[0], &args->line, &tuning, error) ||
+    AUTO_FREE char *text = file_read_text(args->operands[0], INI_FILE_SIZE_MAX, error);
+    if (!text || !tune_file_parse(text, args->operands[0], &args->line, &tuning, error) ||
         !tuning_plan(runner, &tuning, error) || !tuner_check(runner, &tuning, error) ||
-        !args_begin(args, resume ? STORE_UPDATE : STORE_CREATE, error) ||
-        !tuner_begin(runner, &tuning, resume, error))
+        !args_begin(args, resume ? STORE_UPDATE : STORE_CREATE, error))
         return status_of(error);
-    AUTO(Run) *test = tuner_finish(runner, &tuning, error);
+    AUTO(Run) *test = tuner_run(runner, &tuning, resume, error);
     if (!test || !print_result(args, runner->store, &tuning, test, error))
         return status_of(error);
-
     return status_of_verdict(tuner_verdict(test));
 }
 

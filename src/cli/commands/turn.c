@@ -33,40 +33,27 @@ static bool answer_request(void *context, const json_t *request, Text *answer, E
     return true;
 }
 
-static bool check_due(const GameRecord *record, Error *error) {
-    if (record_is_over(record))
-        return FAIL_INPUT(error, "the game is over in that position, so there is no move to make");
-    return record->state.turn.phase == PHASE_MOVE ||
-           FAIL_INPUT(error, "the move depends on the roll; add --dice");
-}
-
-static bool print_reply(const Args *args, const GameRecord *record, const Reply *reply, int output,
-                        Error *error) {
-    char move[MOVE_TEXT_SIZE] = "resign";
-    if (!reply->resigns)
-        game_format_move(record->game, &record->state, reply->move, move);
-    AUTO_FREE char *line =
-        args_has(args, "json")
-            ? json_to_line(
-                  json_pack("{so so so}", "move", json_from_text(reply->resigns ? NULL : move),
-                            "score", reply->scored ? json_integer(reply->score) : json_null(),
-                            "depth", reply->depth > 0 ? json_integer(reply->depth) : json_null()))
-            : str_copy(move);
-    return dprintf(output, "%s\n", line) >= 0 ||
-           FAIL_SYSTEM(error, "cannot write the output: %s", strerror(errno));
-}
-
 static bool answer_flags(const Args *args, TurnDriver *driver, int output, Error *error) {
-
     AUTO(GameRecord) record = {0};
     if (!position_in_rules(args, driver->seat->entrant->rules, &record, error))
         return false;
+    if (record_is_over(&record))
+        return FAIL_INPUT(error, "the game is over in that position, so there is no move to make");
+    if (record.state.turn.phase != PHASE_MOVE)
+        return FAIL_INPUT(error, "the move depends on the roll; add --dice");
     const Request request = request_of_record(&record);
     Reply reply;
-    return check_due(&record, error) &&
-           lone_player_ask(driver->seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply,
-                           error) &&
-           print_reply(args, &record, &reply, output, error);
+    if (!lone_player_ask(driver->seat, &request, rng_next(&driver->seeds) & SEED_MAX, &reply,
+                         error))
+        return false;
+    const MoveText move =
+        reply.resigns ? (MoveText){"resign"} : move_text(record.game, &record.state, reply.move);
+    AUTO_FREE char *json = json_to_line(
+        json_pack("{so so so}", "move", json_from_text(reply.resigns ? NULL : move.text), "score",
+                  reply.scored ? json_integer(reply.score) : json_null(), "depth",
+                  reply.depth > 0 ? json_integer(reply.depth) : json_null()));
+    return dprintf(output, "%s\n", args_has(args, "json") ? json : move.text) >= 0 ||
+           FAIL_SYSTEM(error, "cannot write the output: %s", strerror(errno));
 }
 
 static Status turn_run(const Args *args, Error *error) {
@@ -86,7 +73,6 @@ static Status turn_run(const Args *args, Error *error) {
     const bool ok = lone_player_open(&seat, player, &rules, &settings, error) &&
                     (by_flags ? answer_flags(args, &driver, output, error)
                               : service_run(STDIN_FILENO, output, answer_request, &driver, error));
-
     return ok ? STATUS_DONE : status_of(error);
 }
 

@@ -73,11 +73,9 @@ static bool finish_run(Store *store, Error *error) {
 }
 
 static bool delete_run(Store *store, Error *error) {
-    Deletion deletion;
-    const DeletionRequest request = {.runs = &(IdRange){1, 1}, .run_count = 1};
-    const bool ok = store_delete(store, &request, &deletion, error);
-    deletion_free(&deletion);
-    return ok;
+    json_auto_t *deletion =
+        store_delete(store, &(Ranges){&(IdRange){1, 1}, 1}, &(Ranges){0}, false, error);
+    return deletion != NULL;
 }
 
 /* Goes on from one database in the scratch folder, or from none, and keeps the result. */
