@@ -93,6 +93,18 @@ void text_add_char(Text *text, char character) {
     *text_extend(text, 1) = character;
 }
 
+void text_add_integer(Text *text, int64_t number) {
+    char digits[20];
+    char *first = digits + sizeof digits;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do
+        *--first = (char)('0' + rest % 10);
+    while ((rest /= 10) > 0);
+    if (number < 0)
+        *--first = '-';
+    text_add_bytes(text, first, (size_t)(digits + sizeof digits - first));
+}
+
 void text_repeat(Text *text, const char *string, size_t times) {
     for (size_t i = 0; i < times; i++)
         text_add(text, string);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include <stdint.h>
 
 /* A copy to be freed; NULL for NULL. */
 char *str_copy(const char *string);
@@ -53,6 +54,7 @@ NEVER_NULL char *text_extend(Text *text, size_t length);
 void text_add_bytes(Text *text, const void *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_add_char(Text *text, char character);
+void text_add_integer(Text *text, int64_t number); /* quicker than text_format */
 void text_repeat(Text *text, const char *string, size_t times);
 PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_format_list(Text *text, const char *format,

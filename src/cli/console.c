@@ -45,6 +45,8 @@ static void describe(Text *line, const Event *event) {
     }
     (run->plan.test.active ? describe_test : describe_match)(line, run);
     text_format(line, "  %s games", number_count(run->tally.games).text);
+    if (event->in_flight > 0)
+        text_format(line, ", %s in flight", number_count(event->in_flight).text);
     if (run->tally.games > 0)
         text_format(line, "  score %.1f%%", 100 * tally_score(&run->tally).value);
 }

@@ -22,12 +22,14 @@
 EACH_MODULE(DECLARE)
 
 extern const struct Strategy random_strategy, greedy_strategy, minimax_strategy, mcts_strategy,
-    perfect_strategy, cmd_strategy, plugin_strategy, tcp_strategy, driver_strategy;
+    perfect_strategy, cmd_strategy, plugin_strategy, tcp_strategy, connect_strategy,
+    driver_strategy;
 
 /* The players of any game. */
 static const Module players = {.strategies = {&random_strategy, &greedy_strategy, &minimax_strategy,
                                               &mcts_strategy, &perfect_strategy, &cmd_strategy,
-                                              &plugin_strategy, &tcp_strategy, &driver_strategy}};
+                                              &plugin_strategy, &tcp_strategy, &connect_strategy,
+                                              &driver_strategy}};
 
 #define LIST(name) &name##_module,
 const Module *const modules[MODULES_MAX] = {&players, EACH_MODULE(LIST) NULL};

@@ -49,6 +49,8 @@ void channel_close(Channel *channel) {
     channel_kill(channel);
     stream_free(&channel->stream);
     channel->stream.by_lines = true;
+    text_free(&channel->outbox);
+    channel->sent = 0;
     channel->deaf = false;
     channel->end = (ChildEnd){0};
 }
@@ -104,57 +106,129 @@ ChannelStatus channel_connect(Channel *channel, Connector *try_connect, const vo
     return status;
 }
 
-ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts) {
-    if (is_cancelled(channel))
-        return CHANNEL_CLOSED;
-    talk_add(&channel->talk, TALK_SENT, text_string(message), message->length);
-    const int descriptor = channel->socket >= 0 ? channel->socket : channel->child.input;
-    ChannelStatus status = CHANNEL_READY;
-    for (size_t sent = 0; status == CHANNEL_READY && sent < message->length && !channel->deaf;) {
-        /* Read before the write, which may hand arena's core straight to the program. */
-        const Stopwatch fresh = stopwatch_start();
-        const ssize_t count = write(descriptor, message->bytes + sent, message->length - sent);
+static int input_of(const Channel *channel) {
+    return channel->socket >= 0 ? channel->socket : channel->child.input;
+}
+
+static int output_of(const Channel *channel) {
+    return channel->socket >= 0 ? channel->socket : channel->child.output;
+}
+
+/* Writes as much as there is room for. Returns whether any is left. */
+static bool write_some(Channel *channel) {
+    Text *outbox = &channel->outbox;
+    while (channel->sent < outbox->length && !channel->deaf) {
+        const ssize_t count =
+            write(input_of(channel), outbox->bytes + channel->sent, outbox->length - channel->sent);
         if (count >= 0) {
-            sent += (size_t)count;
-            if (restarts && sent == message->length && !channel->deadline.missed)
-                deadline_restart(&channel->deadline, fresh);
-        } else if (errno != EAGAIN && errno != EINTR) {
+            channel->sent += (size_t)count;
+        } else if (errno == EAGAIN) {
+            return true;
+        } else if (errno != EINTR) {
             /* What it wrote before that may explain more, so the failure is left to the read. */
             channel->deaf = true;
             channel->deadline = deadline_start(CHANNEL_EXIT_GRACE, 0);
-        } else if ((status = may_wait(channel)) == CHANNEL_READY) {
-            talk_wait(&channel->talk, descriptor, POLLOUT, deadline_pause(&channel->deadline));
         }
     }
-    return status;
+    text_clear(outbox);
+    channel->sent = 0;
+    return false;
 }
 
-/* Feeds the stream whatever comes in one pause. */
-static void refill(Channel *channel) {
-    const int descriptor = channel->socket >= 0 ? channel->socket : channel->child.output;
-    if (!talk_wait(&channel->talk, descriptor, POLLIN, deadline_pause(&channel->deadline)))
-        return;
+static void add_to_outbox(Channel *channel, const Text *message) {
+    talk_add(&channel->talk, TALK_SENT, text_string(message), message->length);
+    text_add_bytes(&channel->outbox, text_string(message), message->length);
+}
+
+void channel_post(Channel *channel, const Text *message) {
+    add_to_outbox(channel, message);
+    write_some(channel);
+}
+
+ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts) {
+    if (is_cancelled(channel))
+        return CHANNEL_CLOSED;
+    add_to_outbox(channel, message);
+    /* Read before the write, which may hand arena's core straight to the program. */
+    Stopwatch fresh = stopwatch_start();
+    for (; write_some(channel); fresh = stopwatch_start()) {
+        const ChannelStatus status = may_wait(channel);
+        if (status != CHANNEL_READY)
+            return status;
+        talk_wait(&channel->talk, input_of(channel), POLLOUT, deadline_pause(&channel->deadline));
+    }
+    if (restarts && !channel->deaf && !channel->deadline.missed)
+        deadline_restart(&channel->deadline, fresh);
+    return CHANNEL_READY;
+}
+
+/* Feeds the stream whatever comes in that time. Returns whether anything did. */
+static bool refill(Channel *channel, double seconds) {
+    if (!talk_wait(&channel->talk, output_of(channel), POLLIN, seconds))
+        return false;
     Stopwatch watch = channel->deadline.watch; /* a copy: the deadline goes by its own readings */
     channel->heard_at = stopwatch_read(&watch);
-    char chunk[16384];
-    const ssize_t got = read(descriptor, chunk, sizeof chunk);
+    char chunk[STREAM_CHUNK];
+    const ssize_t got = read(output_of(channel), chunk, sizeof chunk);
     if (got < 0 && (errno == EAGAIN || errno == EINTR))
-        return;
+        return false;
     const size_t size = got > 0 ? (size_t)got : 0;
     talk_add(&channel->talk, TALK_HEARD, chunk, size);
     stream_feed(&channel->stream, chunk, size);
+    return true;
+}
+
+static ChannelStatus status_of(const Channel *channel, StreamStatus next) {
+    return next == STREAM_READY                          ? CHANNEL_READY
+           : next == STREAM_END || is_cancelled(channel) ? CHANNEL_CLOSED
+                                                         : CHANNEL_GARBLED;
 }
 
 ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error) {
-    for (;; refill(channel)) {
+    for (;; refill(channel, deadline_pause(&channel->deadline))) {
         const StreamStatus next = value ? stream_next(&channel->stream, value, error)
                                         : stream_next_line(&channel->stream, line, error);
-        if (next == STREAM_READY)
-            return CHANNEL_READY;
         if (next != STREAM_MORE)
-            return next == STREAM_END || is_cancelled(channel) ? CHANNEL_CLOSED : CHANNEL_GARBLED;
+            return status_of(channel, next);
         const ChannelStatus status = may_wait(channel);
         if (status != CHANNEL_READY)
             return status;
     }
+}
+
+ChannelStatus channel_try_receive(Channel *channel, json_t **value, Error *error) {
+    StreamStatus next = STREAM_MORE;
+    while ((next = stream_next(&channel->stream, value, error)) == STREAM_MORE) {
+        write_some(channel);
+        if (!refill(channel, 0))
+            return may_wait(channel);
+        if (is_cancelled(channel)) /* a program that never stops writing must not keep arena */
+            return CHANNEL_CLOSED;
+    }
+    return status_of(channel, next);
+}
+
+void channel_await_either(Channel *const channels[2], pthread_mutex_t *lock) {
+    struct pollfd events[6];
+    nfds_t count = 0;
+    double seconds = 1;
+    for (Channel *const *at = channels; at < channels + 2; at++) {
+        if (!*at)
+            continue;
+        events[count++] = (struct pollfd){output_of(*at), POLLIN, 0};
+        events[count++] = (struct pollfd){(*at)->outbox.length ? input_of(*at) : -1, POLLOUT, 0};
+        events[count++] = (struct pollfd){(*at)->talk.errors, POLLIN, 0};
+        seconds = fmin(seconds, deadline_pause(&(*at)->deadline));
+    }
+    if (lock)
+        pthread_mutex_unlock(lock);
+    poll(events, count, (int)ceil(seconds * 1000));
+    if (lock)
+        pthread_mutex_lock(lock);
+}
+
+bool channel_is_closed(const Channel *channel) {
+    struct pollfd events[] = {{output_of(channel), POLLRDHUP, 0},
+                              {channel->child.control, POLLIN, 0}};
+    return poll(events, COUNT_OF(events), 0) != 0;
 }

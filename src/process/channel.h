@@ -6,6 +6,7 @@
 #include "process/log.h"
 #include "process/stream.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #define CHANNEL_EXIT_GRACE 0.5 /* seconds */
@@ -24,7 +25,9 @@ typedef struct {
     int socket; /* used instead of the child's pipes, unless it is -1 */
     Stream stream;
     Talk talk;
-    bool deaf; /* the program has closed its input */
+    Text outbox; /* what has been posted, */
+    size_t sent; /* and how much of it has been written */
+    bool deaf;   /* the program has closed its input */
     Deadline deadline;
     double heard_at; /* on the deadline's watch, when the latest bytes came */
 
@@ -56,6 +59,21 @@ ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts)
 /* Receives a value, which the caller owns, or if `value` is NULL a line, which lasts until the next
  * call. */
 ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error);
+
+/* ---- Without waiting, for a program that has many messages to answer ---- */
+
+/* Sends `message` after the earlier ones, as the program makes room. */
+void channel_post(Channel *channel, const Text *message);
+
+/* channel_receive, but `*value` is NULL if none has come yet. */
+ChannelStatus channel_try_receive(Channel *channel, json_t **value, Error *error);
+
+/* Waits a few milliseconds at most, until that is worth trying on either. Each may be NULL. While
+ * it waits it lets go of `lock`, which may be NULL too. */
+void channel_await_either(Channel *const channels[2], pthread_mutex_t *lock);
+
+/* Whether its program has gone, which is otherwise noticed only at the next message. */
+bool channel_is_closed(const Channel *channel);
 
 /* Ends the program at once, and fills `end`. What it has said stays in the stream. */
 void channel_kill(Channel *channel);

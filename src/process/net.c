@@ -1,15 +1,16 @@
 #include "process/net.h"
 
 #include "base/clock.h"
+#include "base/file.h"
+#include "base/number.h"
 
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <unistd.h>
+#include <sys/un.h>
 
 void net_close(int *descriptor) {
     const int cause = errno;
@@ -45,6 +46,15 @@ static int open_first(const struct addrinfo *address, bool listens) {
     return -1;
 }
 
+static int open_patiently(const struct addrinfo *addresses, bool listens, double patience) {
+    const double deadline = clock_seconds() + patience;
+    int opened = -1;
+    while ((opened = open_first(addresses, listens)) < 0 && errno == ECONNREFUSED &&
+           clock_seconds() < deadline && !interrupt_requested())
+        clock_sleep(0.05);
+    return opened;
+}
+
 static int open_socket(const char *host, uint16_t port, bool listens, double patience,
                        Error *error) {
     char service[8];
@@ -56,11 +66,7 @@ static int open_socket(const char *host, uint16_t port, bool listens, double pat
         error_set(error, ERROR_INPUT, "unknown host \"%.100s\": %s", host, gai_strerror(cause));
         return -1;
     }
-    const double deadline = clock_seconds() + patience;
-    int opened = -1;
-    while ((opened = open_first(addresses, listens)) < 0 && errno == ECONNREFUSED &&
-           clock_seconds() < deadline)
-        clock_sleep(0.05);
+    const int opened = open_patiently(addresses, listens, patience);
     if (opened < 0)
         error_set(error, ERROR_SYSTEM, "cannot %s %s port %u: %s",
                   listens ? "listen on" : "connect to", host, port, strerror(errno));
@@ -70,6 +76,36 @@ static int open_socket(const char *host, uint16_t port, bool listens, double pat
 
 int net_connect(const char *host, uint16_t port, double patience, Error *error) {
     return open_socket(host, port, false, patience, error);
+}
+
+static int connect_to_path(const char *path, double patience, Error *error) {
+    struct sockaddr_un local = {.sun_family = AF_UNIX};
+    str_fit(local.sun_path, sizeof local.sun_path, path);
+    const struct addrinfo address = {
+        .ai_family = AF_UNIX, .ai_addr = (struct sockaddr *)&local, .ai_addrlen = sizeof local};
+    errno = ENAMETOOLONG;
+    const int opened =
+        str_equal(local.sun_path, path) ? open_patiently(&address, false, patience) : -1;
+    if (opened < 0)
+        error_set(error, ERROR_SYSTEM, "cannot connect to %.300s: %s", path, strerror(errno));
+    return opened;
+}
+
+int net_connect_to(const char *address, const char *directory, double patience, Error *error) {
+    AUTO_FREE char *copy = str_copy(address);
+    char *colon = strrchr(copy, ':');
+    if (strchr(address, '/') || (!colon && address[strspn(address, "0123456789")])) {
+        AUTO_FREE char *path = file_path_in(directory, address);
+        return connect_to_path(path, patience, error);
+    }
+    if (colon)
+        *colon = '\0';
+    char *rest = copy + (*copy == '[');
+    const char *host = colon && *copy ? strsep(&rest, "]") : NET_LOOPBACK;
+    int64_t port = 0;
+    const bool ok = number_parse_integer(colon ? colon + 1 : copy, 1, UINT16_MAX, &port, error) ||
+                    FAIL_WITHIN(error, "\"%.100s\" is not HOST:PORT: ", address);
+    return ok ? net_connect(host, (uint16_t)port, patience, error) : -1;
 }
 
 static uint16_t port_of(int socket) {

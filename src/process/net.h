@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #define NET_LOOPBACK "127.0.0.1"
+#define NET_PATIENCE 5.0 /* seconds for a server that may be starting */
 
 /* A non-blocking listener. If `*port` is 0 the system picks one, which is written back. */
 int net_listen(const char *host, uint16_t *port, Error *error);
@@ -15,6 +16,10 @@ int net_accept(int listener);
 
 /* A blocking connection. A refused one is tried again for `patience` seconds. */
 int net_connect(const char *host, uint16_t port, double patience, Error *error);
+
+/* The same to "HOST:PORT", "[::1]:PORT", a port of this machine, or the path of a Unix socket,
+ * which starts from `directory` unless that is NULL. */
+int net_connect_to(const char *address, const char *directory, double patience, Error *error);
 
 /* Closes any descriptor but -1, and leaves -1. */
 void net_close(int *descriptor);

@@ -35,11 +35,15 @@ static bool is_space(char byte) {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
+static bool is_between_values(const Stream *stream, char byte) {
+    return is_space(byte) || (stream->batched && (byte == ',' || byte == '[' || byte == ']'));
+}
+
 /* Passes the last value, white space and BOMs. Returns whether the next value has begun. */
 static bool find_value(Stream *stream) {
     for (;;) {
         while (stream->scanned < stream->text.length &&
-               is_space(stream->text.bytes[stream->scanned]))
+               is_between_values(stream, stream->text.bytes[stream->scanned]))
             stream->scanned++;
         pass_scanned(stream);
         const size_t left = stream->text.length - stream->scanned;
@@ -170,14 +174,12 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error) {
     return STREAM_READY;
 }
 
-/* A value, or if `value` is NULL a line, of which the last needs no end. Never STREAM_MORE, for the
- * descriptor blocks. */
-static StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, const char **line,
-                                Error *error) {
+StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, const char **line,
+                         Error *error) {
     StreamStatus status = STREAM_MORE;
     while ((status = value ? stream_next(stream, value, error)
                            : stream_next_line(stream, line, error)) == STREAM_MORE) {
-        char chunk[16384];
+        char chunk[STREAM_CHUNK];
         const ssize_t got = read(descriptor, chunk, sizeof chunk);
         if (got >= 0 || errno == ECONNRESET) {
             stream_feed(stream, chunk, got > 0 ? (size_t)got : 0);
@@ -197,11 +199,9 @@ void stream_quote(const Stream *stream, char *buffer, size_t size) {
     str_trim(buffer);
 }
 
-/* ---- Answering ---- */
-
-static StreamStatus deliver(int output, const Text *answer, Error *error) {
-    for (size_t sent = 0; sent < answer->length;) {
-        const ssize_t count = write(output, answer->bytes + sent, answer->length - sent);
+StreamStatus stream_write(int descriptor, const Text *text, Error *error) {
+    for (size_t sent = 0; sent < text->length;) {
+        const ssize_t count = write(descriptor, text->bytes + sent, text->length - sent);
         if (count < 0 && (errno == EPIPE || errno == ECONNRESET))
             return STREAM_END;
         if (count < 0 && errno != EINTR) {
@@ -212,6 +212,8 @@ static StreamStatus deliver(int output, const Text *answer, Error *error) {
     }
     return STREAM_READY;
 }
+
+/* ---- Answering ---- */
 
 bool service_run(int input, int output, Responder *respond, void *context, Error *error) {
     AUTO(Stream) stream = {0};
@@ -226,7 +228,7 @@ bool service_run(int input, int output, Responder *respond, void *context, Error
             return error->kind == ERROR_INPUT &&
                    FAIL_WITHIN(error, "line %zu: ", stream.place.lines + 1);
         text_add_char(&answer, '\n');
-        status = deliver(output, &answer, error);
+        status = stream_write(output, &answer, error);
     }
     return status == STREAM_END;
 }
@@ -241,7 +243,7 @@ bool service_run_lines(int input, int output, LineResponder *respond, void *cont
            (status = stream_read(&stream, input, NULL, &line, error)) == STREAM_READY) {
         text_clear(&answer);
         outcome = respond(context, line, &answer, error);
-        status = outcome == LINE_FAILED ? STREAM_BAD : deliver(output, &answer, error);
+        status = outcome == LINE_FAILED ? STREAM_BAD : stream_write(output, &answer, error);
     }
     return status != STREAM_BAD;
 }

@@ -6,7 +6,7 @@
 #include "base/json.h"
 #include "base/utf8.h"
 
-enum { STREAM_VALUE_LIMIT = 1 << 20, STREAM_DEPTH_LIMIT = 32 };
+enum { STREAM_VALUE_LIMIT = 1 << 20, STREAM_DEPTH_LIMIT = 32, STREAM_CHUNK = 65536 };
 
 typedef enum {
     STREAM_READY, /* here is the next one */
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     bool by_lines; /* a value may not run over a line's end */
+    bool batched;  /* a list is not a value, but each of its items is */
 
     Decoder decoder;
     Text text; /* UTF-8 */
@@ -46,6 +47,14 @@ StreamStatus stream_next(Stream *stream, json_t **value, Error *error);
 
 /* For input that is not JSON. `*line` has no line end, and lasts until the next call. */
 StreamStatus stream_next_line(Stream *stream, const char **line, Error *error);
+
+/* A value, or if `value` is NULL a line, of which the last needs no end. Never STREAM_MORE, for the
+ * descriptor blocks. */
+StreamStatus stream_read(Stream *stream, int descriptor, json_t **value, const char **line,
+                         Error *error);
+
+/* Writes all of `text` to a descriptor that blocks. STREAM_END if the reader has gone away. */
+StreamStatus stream_write(int descriptor, const Text *text, Error *error);
 
 /* Copies the input from the start of the latest value, finished or not, to show to a person. */
 void stream_quote(const Stream *stream, char *buffer, size_t size);

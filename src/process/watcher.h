@@ -31,6 +31,7 @@ typedef struct {
     int file;
     off_t taken;
     atomic_int launches; /* how many more programs are to be watched */
+    atomic_int users;    /* the matches, and the programs between matches, that need it open */
 } Trail;
 
 /* Has so many more of the programs that are launched with it watched. */

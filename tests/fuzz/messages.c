@@ -9,9 +9,14 @@
 static void read_as_reply(const json_t *value, const Game *game, const State *state) {
     Violation violation;
     Reply reply = {0};
-    protocol_read_name(value, game, &(const char *){NULL}, &(Wants){0}, &violation);
+    Greeting greeting = {0};
+    AUTO(Text) info = {0};
+    protocol_read_name(value, game, &greeting, &violation);
+    free(greeting.name);
+    protocol_read_id(value, &(uint64_t){0}, &violation);
+    protocol_read_unavailable(value);
     protocol_read_okay(value, "start-game", &violation);
-    if (protocol_read_turn(value, game, state, &reply, &violation) &&
+    if (protocol_read_turn(value, game, state, &reply, &info, &violation) &&
         !game_check(game, state, reply.move))
         game_after(game, &(State){0}, state, reply.move);
 }
@@ -34,7 +39,9 @@ static void read_as_request(const json_t *value, const Rules *rules, State *stat
             turn = request_of_record(&record);
         if (extras_read_clocks(request.clocks, state->turn.side, &clocks, &(Error){0}))
             turn.clocks = &clocks;
-        protocol_write_turn(rules->game, &turn, WANTS_CLOCKS | WANTS_HISTORY, moves, &line);
+        protocol_write_turn(
+            rules->game, &turn, moves,
+            (Address){&line, WANTS_CLOCKS | WANTS_HISTORY | WANTS_BOARD | WANTS_MANY, 7});
         record_free(&record);
         free(moves);
     }
@@ -55,7 +62,7 @@ static void read_every_way(const json_t *value, Rules *rules, State *state) {
 /* The values that come out when the bytes arrive `step` at a time, then whether all was well. */
 static json_t *cut_values(const char *bytes, size_t size, size_t step) {
     json_t *values = json_array();
-    Stream stream = {.by_lines = size % 2};
+    Stream stream = {.by_lines = size % 2, .batched = size % 3 == 0};
     for (StreamStatus status = STREAM_MORE; status == STREAM_MORE || status == STREAM_READY;) {
         json_t *value = NULL;
         status = stream_next(&stream, &value, &(Error){0});

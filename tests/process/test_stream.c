@@ -84,7 +84,7 @@ static void damaged_messages_are_refused_or_sound(void **unused) {
     for (int round = 0; round < 20000; round++) {
         Text line = {0};
         if (round % 4)
-            protocol_write_turn(rules.game, &(Request){.state = &state}, 0, NULL, &line);
+            protocol_write_turn(rules.game, &(Request){.state = &state}, NULL, (Address){&line});
         else
             text_add(&line, "{\"turn\":[[\"bar\",23],[13,9],[2,\"home\"]]}");
         for (uint32_t edits = 1 + rng_below(&rng, 3); edits > 0; edits--)

@@ -71,6 +71,7 @@ typedef struct {
     uint64_t memory, disk;   /* bytes; see process/sandbox.h */
     char *sandbox_read;
     SequentialTest test;
+    int concurrency; /* 0 for the players' own */
     bool pin;
     bool luck_adjust;
     bool keep_moves;

@@ -10,8 +10,14 @@ typedef struct {
     double luck;        /* A's, in points; 0 unless it is measured */
     uint32_t move_size; /* bytes of the block's `moves` that are this game's */
     uint32_t note_size; /* and the bytes after those, which are its notes */
-    float slowness;     /* in a test of speed, the logarithm of A's time a move over B's */
+    uint32_t
+        info_size;  /* and after those: for each info, its Role as a byte, the JSON, and a zero */
+    float slowness; /* in a test of speed, the logarithm of A's time a move over B's */
 } PlayedGame;
+
+static inline size_t played_game_bytes(const PlayedGame *game) {
+    return (size_t)game->move_size + game->note_size + game->info_size;
+}
 
 typedef struct {
     uint64_t game;
@@ -37,11 +43,10 @@ struct Block {
     PlayedGame *games;
     size_t count, capacity;
     Text moves; /* each game's blobs in turn, in the order of the columns of `games` */
-    VECTOR(Forfeit) forfeits;
+    VECTOR(Forfeit) forfeits; /* and last, if it is `broken_off`, the failure */
     VECTOR(GeneratorSample) samples;
     TimeSum player_times[2]; /* by Role */
-    bool broken_off;         /* the game after the last has no result, because of `failure` */
-    Forfeit failure;
+    bool broken_off;         /* the game after the last has no result */
 };
 
 /* `expected` is how many games to make room for. */
@@ -62,6 +67,11 @@ static inline void block_free(Block *block) {
         vector_free(&block->samples);
         free(block);
     }
+}
+
+static inline void block_break_off(Block *block, Role role, const Violation *violation) {
+    vector_add(&block->forfeits, (Forfeit){block->first + block->count, role, *violation});
+    block->broken_off = true;
 }
 
 /* Room for the next game, to be filled in and then added. */

@@ -7,7 +7,7 @@ typedef enum {
     EVENT_NOTE,         /* `text`: what is being done, such as a build */
     EVENT_WARNING,      /* `text` */
     EVENT_COUNT,        /* `done` of `games` that belong to no run, as in a tuning */
-    EVENT_PROGRESS,     /* `run`, about ten times a second, from the collector's thread */
+    EVENT_PROGRESS,     /* `run`, about ten times a second */
     EVENT_PLAY_ENDS,    /* for any reason, after either of those */
     EVENT_ENTRY_BEGINS, /* `entry` of `suite` is to be played */
     EVENT_ENTRY_ENDS,   /* it was played, or found to be done */
@@ -19,6 +19,7 @@ typedef struct {
     const char *text;
     uint64_t done, games;
     const Run *run;
+    size_t in_flight; /* of that run's games, if a player wants many */
     const Suite *suite;
     const SuiteEntry *entry; /* which has its run */
 } Event;

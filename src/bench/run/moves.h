@@ -36,9 +36,10 @@ static inline bool move_list_next(const Text *list, size_t *at, Move *move) {
  * A move with no note is a 0. Any other is its microseconds plus 1; its depth, or 0; and its score
  * in zigzag form (0, -1, 1, -2, ... as 0, 1, 2, 3, ...) plus 1, or 0. If the player
  * told more of its search, NOTE_OF_SEARCH is added to the depth, and its nodes and its selective
- * depth follow the score. With NOTE_OF_LINES, the lines of a Reply come last, and a zero byte. */
+ * depth follow the score. Then come the lines of a Reply with NOTE_OF_LINES, and its info with
+ * NOTE_OF_INFO, each with a zero byte. */
 
-enum { NOTE_OF_SEARCH = 1 << 16, NOTE_OF_LINES = 1 << 17 };
+enum { NOTE_OF_SEARCH = 1 << 16, NOTE_OF_LINES = 1 << 17, NOTE_OF_INFO = 1 << 18 };
 
 typedef struct {
     bool present, scored;
@@ -46,7 +47,7 @@ typedef struct {
     uint64_t nodes;                 /* or 0 */
     int32_t score;
     double seconds;
-    const char *lines; /* as in a Reply; it points into the notes */
+    const char *lines, *info; /* as in a Reply; they point into the notes */
 } MoveNote;
 
 /* `reply` is NULL for a move with no note. */
@@ -57,7 +58,8 @@ static inline void move_notes_add(Text *notes, const Reply *reply) {
     const int64_t score = reply->score;
     const bool of_search = reply->nodes || reply->selective_depth;
     move_list_add(notes, (uint16_t)reply->depth + (of_search ? NOTE_OF_SEARCH : 0U) +
-                             (reply->lines ? NOTE_OF_LINES : 0U));
+                             (reply->lines ? NOTE_OF_LINES : 0U) +
+                             (reply->info ? NOTE_OF_INFO : 0U));
     move_list_add(notes, reply->scored ? (uint64_t)(score < 0 ? -2 * score : 2 * score + 1) : 0);
     if (of_search) {
         move_list_add(notes, reply->nodes);
@@ -65,6 +67,14 @@ static inline void move_notes_add(Text *notes, const Reply *reply) {
     }
     if (reply->lines)
         text_add_bytes(notes, reply->lines, strlen(reply->lines) + 1);
+    if (reply->info)
+        text_add_bytes(notes, reply->info, strlen(reply->info) + 1);
+}
+
+static inline const char *move_notes_next_string(const Text *notes, size_t *at) {
+    const char *string = *at < notes->length ? notes->bytes + *at : NULL;
+    *at += string ? strlen(string) + 1 : 0;
+    return string;
 }
 
 /* Reads the note at `*at` and steps past it. At the end of the notes it is not present. */
@@ -79,8 +89,8 @@ static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
         (depth & NOTE_OF_SEARCH &&
          !(move_list_next(notes, at, &nodes) && move_list_next(notes, at, &selective_depth))))
         return (MoveNote){0};
-    const char *lines = depth & NOTE_OF_LINES && *at < notes->length ? notes->bytes + *at : NULL;
-    *at += lines ? strlen(lines) + 1 : 0;
+    const char *lines = depth & NOTE_OF_LINES ? move_notes_next_string(notes, at) : NULL;
+    const char *info = depth & NOTE_OF_INFO ? move_notes_next_string(notes, at) : NULL;
     const int64_t size = (int64_t)(score / 2);
     return (MoveNote){.present = true,
                       .scored = score > 0,
@@ -88,6 +98,7 @@ static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
                       .selective_depth = (int16_t)selective_depth,
                       .nodes = nodes,
                       .lines = lines,
+                      .info = info,
                       .score = (int32_t)(score % 2 ? size : -size),
                       .seconds = (double)(time - 1) / 1e6};
 }

@@ -23,6 +23,8 @@ void run_free(Run *run) {
     plan_free(&run->plan);
     free(run->manifests[ROLE_A]);
     free(run->manifests[ROLE_B]);
+    json_decref(run->info[ROLE_A]);
+    json_decref(run->info[ROLE_B]);
     free(run->failure);
     free(run);
 }
@@ -67,6 +69,22 @@ void run_add_slowness(Run *run, double slowness) {
     if (run->slowdown.verdict == VERDICT_NONE &&
         (games == run->plan.games || run->tally.forfeits[ROLE_A] > 0))
         run->slowdown.verdict = VERDICT_UNDECIDED;
+}
+
+void run_add_info(Run *run, Role role, const char *info) {
+    json_auto_t *given = json_loads(info, 0, NULL);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (given, key, value) {
+        if (!json_is_number(value))
+            continue;
+        json_t *sums = run->info[role] = run->info[role] ? run->info[role] : json_object();
+        const char *name =
+            json_object_get(sums, key) || json_object_size(sums) < INFO_SUMS_MAX ? key : "others";
+        json_put(sums, name,
+                 json_from_real(json_number_value(json_object_get(sums, name)) +
+                                json_number_value(value)));
+    }
 }
 
 static bool awaits_speed(const Run *run) {

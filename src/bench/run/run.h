@@ -16,7 +16,7 @@ typedef enum {
     RUN_WITHDRAWN, /* its suite went on without one of its players */
 } RunStatus;
 
-enum { TRACE_POINTS_MAX = 400, FORFEIT_STREAK_LIMIT = 10 };
+enum { TRACE_POINTS_MAX = 400, FORFEIT_STREAK_LIMIT = 10, INFO_SUMS_MAX = 32 };
 
 /* The match after `games` games. The bounds may be NAN, and so is `ratio` without a test. */
 typedef struct {
@@ -46,6 +46,7 @@ typedef struct {
     uint64_t distinct_games; /* an estimate if above DISTINCT_EXACT */
     TestState test;
     Slowdown slowdown; /* if the test has a speed_margin */
+    json_t *info[2];   /* by Role: the sums of the numbers in its replies' info; or NULL */
     Timing timing;
     TracePoint trace[TRACE_POINTS_MAX]; /* at about every 8% more games */
     size_t trace_count;
@@ -65,6 +66,10 @@ void run_add_game(Run *run, const GameResult *result, double luck);
 
 /* For a test of speed, after each run_add_game: that game's PlayedGame.slowness. */
 void run_add_slowness(Run *run, double slowness);
+
+/* Adds the numbers of one reply's info. Those past the first INFO_SUMS_MAX names go under "others".
+ */
+void run_add_info(Run *run, Role role, const char *info);
 
 /* The worse of its tests' verdicts. */
 Verdict run_verdict(const Run *run);

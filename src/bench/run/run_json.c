@@ -159,6 +159,8 @@ json_t *run_summary_json(const Run *run) {
         json_put(json, "has_checker", json_boolean(!run->plan.held_to_list));
     }
     json_put(json, "distinct_estimated", json_boolean(run->distinct_games > DISTINCT_EXACT));
+    json_put(json, "info_a", run->info[ROLE_A] ? json_copy(run->info[ROLE_A]) : json_null());
+    json_put(json, "info_b", run->info[ROLE_B] ? json_copy(run->info[ROLE_B]) : json_null());
     put_speed(json, run);
     return json;
 }

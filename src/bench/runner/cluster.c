@@ -5,6 +5,7 @@
 #include "base/version.h"
 #include "bench/runner/wire.h"
 #include "bench/runner/workers.h"
+#include "engine/referee/reserve.h"
 
 #include <pthread.h>
 
@@ -20,7 +21,7 @@ typedef enum {
     TAG_MATCH, /* JSON: {secrets, spec, a_fingerprint, b_fingerprint, version} */
     TAG_READY, /* Readiness */
     TAG_CLAIM, /* uint64_t: the games wanted */
-    TAG_RANGE, /* a Range; or nothing, for "ask again later" */
+    TAG_RANGE, /* Range */
     TAG_BLOCK, /* message_pack_block's bytes */
     TAG_ALIVE,
     TAG_STOP,
@@ -148,9 +149,8 @@ bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *e
 static void answer_claim(Cluster *cluster, Schedule *schedule, const Message *message) {
     uint64_t wanted = 0;
     memcpy(&wanted, message->bytes.bytes, sizeof wanted);
-    Range range = {0};
-    const bool granted = schedule_try_claim(schedule, wanted, &range);
-    wire_send(cluster->wire, message->from, TAG_RANGE, &range, granted ? sizeof range : 0);
+    const Range range = schedule_claim(schedule, wanted, false);
+    wire_send(cluster->wire, message->from, TAG_RANGE, &range, sizeof range);
 }
 
 /* `heard` holds when each rank last spoke, or INFINITY once it is done. */
@@ -205,19 +205,19 @@ typedef struct {
     pthread_mutex_t claiming; /* one claim at a time, so that each gets its own answer */
 } Service;
 
-static Range claim_from_head(void *context, uint64_t wanted) {
+static Range claim_from_head(void *context, uint64_t wanted, bool waits) {
+    Range range;
     Service *service = context;
     Message answer = {0};
     pthread_mutex_lock(&service->claiming);
     for (;; clock_sleep(0.002)) {
         wire_send(service->wire, HEAD, TAG_CLAIM, &wanted, sizeof wanted);
         message_wait(service->wire, TAG_RANGE, &answer);
-        if (answer.bytes.length > 0)
+        memcpy(&range, answer.bytes.bytes, sizeof range);
+        if (!range.is_deferred || !waits)
             break;
     }
     pthread_mutex_unlock(&service->claiming);
-    Range range;
-    memcpy(&range, answer.bytes.bytes, sizeof range);
     text_free(&answer.bytes);
     return range;
 }
@@ -276,10 +276,13 @@ static void serve_match(const Runner *runner, const char *text, int threads) {
 
     pthread_t listener;
     const bool listening = pthread_create(&listener, NULL, await_stop, &service) == 0;
-    if (listening && readiness.threads > 0)
-        workers_play(
-            (WorkSource){service.match, claim_from_head, hand_to_head, &service, range_seconds},
-            readiness.threads);
+    if (listening && readiness.threads > 0) {
+        Flight *flight = flight_new(service.match);
+        workers_play((WorkSource){service.match, claim_from_head, hand_to_head, &service,
+                                  range_seconds, flight},
+                     readiness.threads);
+        flight_free(flight);
+    }
     if (listening)
         pthread_join(listener, NULL);
     else
@@ -289,12 +292,16 @@ static void serve_match(const Runner *runner, const char *text, int threads) {
 }
 
 void cluster_serve(const Runner *runner, int threads) {
+    Reserve reserve = {0};
+    Runner keeping = *runner;
+    keeping.reserve = &reserve;
     Message message = {0};
     for (;;) {
         message_wait(runner->cluster->wire, WIRE_ANY, &message);
         if (message.tag != TAG_MATCH)
             break;
-        serve_match(runner, text_string(&message.bytes), threads);
+        serve_match(&keeping, text_string(&message.bytes), threads);
     }
+    reserve_empty(&reserve);
     text_free(&message.bytes);
 }

@@ -88,6 +88,7 @@ static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *m
             .kept_lines = player->kept_lines,
             .confinement = confinement_of(plan, player),
             .spawner = make_entrant == entrant_open ? runner->spawner : NULL,
+            .reserve = plan->pin || plan->test.speed_margin > 0 ? NULL : runner->reserve,
             .stop = &match->stop,
             .tests_speed = &match->tests_speed,
         };
@@ -155,15 +156,16 @@ bool match_is_unchanged(const Match *match, Error *error) {
 }
 
 void match_note_manifests(const Match *match, Run *run) {
-    for (Role role = ROLE_A; match->witness && role <= ROLE_B; role++) {
-        free(run->manifests[role]);
-        run->manifests[role] = witness_manifest(match->witness, match->plan, role);
-    }
+    if (match->witness)
+        witness_note(match->witness, run);
 }
 
 void match_end_watch(const Match *match) {
-    witness_end(match->witness, match->plan, ROLE_A);
-    witness_end(match->witness, match->plan, ROLE_B);
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (match->entrants[role]->settings.trail)
+            match->entrants[role]->settings.trail->users--;
+    if (match->witness)
+        witness_close_trails(match->witness);
 }
 
 /* ---- Workers ---- */
@@ -225,15 +227,17 @@ int match_fit_threads(const Runner *runner, Match *match, int wanted) {
     return fit_threads(runner, match, match->plan->pin ? pin(runner, match, wanted) : wanted);
 }
 
+void match_work_at(const Match *match, int place, void (*work)(void *context), void *context) {
+    cpu_set_t before;
+    const bool pinned = pinning_enter(&match->pinning, place, &before);
+    work(context);
+    if (pinned)
+        pinning_leave(&before);
+}
+
 void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context) {
 #pragma omp parallel num_threads(threads)
-    {
-        cpu_set_t before;
-        const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
-        work(context);
-        if (pinned)
-            pinning_leave(&before);
-    }
+    match_work_at(match, omp_get_thread_num(), work, context);
 }
 
 /* ---- Settling a plan ---- */

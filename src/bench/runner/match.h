@@ -56,5 +56,7 @@ void match_end_watch(const Match *match); /* once the workers have ended */
  * match asks for it, claims cores for them until it is closed. */
 int match_fit_threads(const Runner *runner, Match *match, int wanted);
 
-/* Calls `work` on each of so many threads, on its own cores if the match has claimed any. */
+/* Calls `work` as worker number `place`, on its own cores if the match has claimed any; or on each
+ * of so many threads. */
+void match_work_at(const Match *match, int place, void (*work)(void *context), void *context);
 void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context);

@@ -7,6 +7,27 @@
 #include "bench/run/manifest.h"
 #include <inttypes.h>
 
+json_t *transcript_opening(const Game *game, const Transcript *transcript) {
+    const History *history = transcript->history;
+    json_t *moves = json_array();
+    State state = history ? history->start : transcript->end;
+    for (size_t i = 0; history && i < history->opening; i++) {
+        const Step *step = &history->steps[i];
+        if (!step->is_roll && !game_stake_decision(game, &state, &(Move){0}))
+            json_array_append_new(moves, json_from_text(move_text(game, &state, step->move).text));
+        step->is_roll ? game->roll(game, &state, step->roll) : game_apply(game, &state, step->move);
+    }
+    return moves;
+}
+
+char *transcript_opening_words(const Game *game, const Transcript *transcript) {
+    json_auto_t *moves = transcript_opening(game, transcript);
+    Text words = {0};
+    for (size_t i = 0; i < json_array_size(moves); i++)
+        text_format(&words, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
+    return text_take(&words);
+}
+
 bool replay_open(Replay *replay, const Runner *runner, const Run *run, Error *error) {
     static const Runner none;
     *replay = (Replay){.runner = runner ? runner : &none, .run = run};
@@ -19,7 +40,7 @@ void replay_close(Replay *replay) {
     match_close(replay->match);
     record_free(&replay->record);
     free(replay->transcript.plies);
-    text_free(&replay->transcript.opening);
+
     *replay = (Replay){0};
 }
 
@@ -52,7 +73,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
         return false;
     Transcript *transcript = &replay->transcript;
     transcript->count = 0;
-    replay->referee.record.opening_words = &transcript->opening;
+
     const Observer observer = {.on_move = add_ply, .context = transcript};
     if (!referee_play(&replay->referee, index, &observer, &transcript->result))
         return replay->referee.violation.cause == CAUSE_CANCELLED
@@ -67,7 +88,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
 static bool deal(Replay *replay, uint64_t index, Error *error) {
     if (!replay->record.game)
         replay->record = record_new(replay->rules.game);
-    replay->record.opening_words = &replay->transcript.opening;
+
     AUTO_FREE Move *scratch = game_new_moves(replay->rules.game);
     return referee_deal(&replay->rules, replay->run->plan.seed, index, scratch, &replay->record,
                         error);

@@ -17,10 +17,14 @@ typedef struct {
     Ply *plies;
     size_t count, capacity;
     const History *history; /* whose `opening` steps come before the plies */
-    Text opening;           /* all the moves before the plies, in words */
+
     State end;
     GameResult result;
 } Transcript;
+
+/* The moves before the plies: as a list of strings, and as one, to be freed. */
+json_t *transcript_opening(const Game *game, const Transcript *transcript);
+NEVER_NULL char *transcript_opening_words(const Game *game, const Transcript *transcript);
 
 typedef struct {
     const Runner *runner;

@@ -4,127 +4,166 @@
 #include "bench/runner/collector.h"
 #include "bench/runner/workers.h"
 #include "process/log.h"
-#include "process/spawner.h"
 
 #include <inttypes.h>
 #include <pthread.h>
 
 static const double range_seconds = 0.02;
 
-static Range claim_here(void *schedule, uint64_t wanted) {
-    return schedule_claim(schedule, wanted);
+struct Playing {
+    const Runner *runner;
+    Collector collector;
+    WorkSource source;
+    pthread_t feeder; /* of the cluster */
+};
+
+static Range claim_here(void *schedule, uint64_t wanted, bool waits) {
+    return schedule_claim(schedule, wanted, waits);
 }
 
 static void hand_in_here(void *schedule, Block *block) {
     schedule_hand_in(schedule, block);
 }
 
-static void *collect(void *collection) {
-    collector_run(collection);
-    return NULL;
+static void work(void *context, int place) {
+    Playing *playing = context;
+    match_work_at(playing->collector.match, place, worker_play, &playing->source);
+    schedule_count_workers(playing->collector.schedule, -1);
 }
-
-typedef struct {
-    Cluster *cluster;
-    Match *match;
-    Schedule *schedule;
-} Feed;
 
 static void *feed_cluster(void *context) {
-    const Feed *feed = context;
-    cluster_feed(feed->cluster, feed->match, feed->schedule);
+    const Playing *playing = context;
+    cluster_feed(playing->runner->cluster, playing->collector.match, playing->collector.schedule);
+    schedule_count_workers(playing->collector.schedule, -1);
     return NULL;
 }
 
-static bool start_thread(pthread_t *thread, void *(*body)(void *), void *context, Error *error) {
-    const int cause = pthread_create(thread, NULL, body, context);
-    return cause == 0 || FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
+/* If the other machines are not to play, they are told so. */
+static bool start_feeder(Playing *playing, bool ok, Error *error) {
+    schedule_count_workers(playing->collector.schedule, 1);
+    const int cause = ok ? pthread_create(&playing->feeder, NULL, feed_cluster, playing) : 0;
+    if (ok && cause == 0)
+        return true;
+    playing->collector.match->stop = true;
+    schedule_close(playing->collector.schedule);
+    feed_cluster(playing);
+    return ok && FAIL_SYSTEM(error, "cannot start a thread: %s", strerror(cause));
 }
 
-/* Does the collector's last duty when there is no collector. */
-static void fail_unplayed(const Runner *runner, Run *run, const Error *error) {
-    run->status = RUN_FAILED;
-    str_replace(&run->failure, error->message);
-    if (runner->store)
-        store_save_run(runner->store, run, &(Error){0});
-}
-
-static bool play(const Runner *runner, Run *run, Match *match, Distinct *distinct, Error *error) {
+static bool start_workers(Playing *playing, Crew *crew, Block *early, Error *error) {
+    const Runner *runner = playing->runner;
+    Collector *collector = &playing->collector;
+    Run *run = collector->run;
     const uint64_t left = run->plan.games - run->tally.games;
     const int wanted = left > 0 && left < (uint64_t)runner->threads ? (int)left : runner->threads;
-    const int threads = match_fit_threads(runner, match, wanted);
-    run->threads = threads;
+    const int threads = run->threads = match_fit_threads(runner, collector->match, wanted);
     log_file_add(spawner_log(runner->spawner), "# run %" PRId64 ": %s, A is %s, B is %s", run->id,
                  run->plan.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B));
-    bool ok = !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
-    Schedule *schedule =
+    const bool ok =
+        !runner->cluster || cluster_open_match(runner->cluster, run, &run->threads, error);
+    collector->schedule =
         schedule_new(run->tally.games, run->plan.games, run->threads, run->plan.summary_only);
-    Collection collection = {run, match, schedule, distinct, error, runner->store, &runner->sink};
-    Feed feed = {runner->cluster, match, schedule};
-    pthread_t feeder;
-    pthread_t collector;
-    const bool feeding = ok && runner->cluster && start_thread(&feeder, feed_cluster, &feed, error);
-    ok = ok && (feeding || !runner->cluster) &&
-         start_thread(&collector, collect, &collection, error);
-    if (ok) {
-        workers_play((WorkSource){match, claim_here, hand_in_here, schedule, range_seconds},
-                     threads);
-    } else {
-        match->stop = true;
-        schedule_close(schedule);
+    collector->flight = flight_new(collector->match);
+    collector->had_early_games = early != NULL;
+    for (Block *next = NULL; early; early = next) {
+        next = early->next;
+        schedule_hand_in(collector->schedule, early);
     }
-    if (feeding)
-        pthread_join(feeder, NULL);
-    else if (runner->cluster)
-        feed_cluster(&feed);
-    schedule_finish(schedule);
-    if (ok)
-        pthread_join(collector, NULL);
-    else
-        fail_unplayed(runner, run, error);
-    schedule_free(schedule);
-    match_end_watch(match);
-    if (run->status == RUN_DONE && match->witness) { /* a program may write as it ends */
-        match_note_manifests(match, run);
-        if (runner->store && !store_save_run(runner->store, run, error))
-            run->status = RUN_FAILED;
+    if (runner->cluster && !start_feeder(playing, ok, error)) {
+        run->status = RUN_FAILED;
+        str_replace(&run->failure, error->message);
+        if (runner->store)
+            store_save_run(runner->store, run, &(Error){0});
+        return false;
     }
-    sink_tell(&runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
-    return run->status == RUN_INTERRUPTED ? runner_interrupted(error) : run->status == RUN_DONE;
+    playing->source = (WorkSource){collector->match,    claim_here,    hand_in_here,
+                                   collector->schedule, range_seconds, collector->flight};
+    collector_begin(collector);
+    schedule_count_workers(collector->schedule, threads);
+    crew_add(crew, work, playing, threads);
+    return true;
 }
 
-static void begin(const Runner *runner, Run *run) {
+static void playing_free(Playing *playing) {
+    Collector *collector = &playing->collector;
+    if (collector->store)
+        store_release_run(collector->store, collector->run->id);
+    if (collector->schedule)
+        schedule_free(collector->schedule);
+    flight_free(collector->flight);
+    distinct_free(&collector->distinct);
+    match_close(collector->match);
+    free(playing);
+}
+CLEANUP_POINTER(Playing, playing_free);
+
+Playing *run_start(const Runner *runner, Crew *crew, Run *run, Error *error) {
+    AUTO(Match) *match = match_open(runner, &run->plan, &run->culprit, error);
+    if (!match && error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
+        run->culprit = ROLE_NONE;
+    if (!match || !match_watch(runner, match, error))
+        return NULL;
     if (run->status == RUN_PLANNED) {
         run->origin = runner->origin;
         origin_set_time(&run->origin);
     }
+    const bool is_resumed = run->status != RUN_PLANNED;
     run->status = RUN_RUNNING;
     run->culprit = ROLE_NONE;
     str_replace(&run->failure, NULL);
+    AUTO(Playing) *playing = memory_new(1, sizeof *playing);
+    playing->runner = runner;
+    playing->collector =
+        (Collector){run, TAKE(match), .store = runner->store, .distinct = distinct_new()};
+    Block *early = NULL;
+    const bool ok = !runner->store ||
+                    (store_begin_run(runner->store, run, &playing->collector.distinct, error) &&
+                     (!is_resumed || store_load_early_games(runner->store, run, &early, error)));
+    return ok && start_workers(playing, crew, early, error) ? TAKE(playing) : NULL;
+}
+
+bool run_step(Playing *playing, double seconds) {
+    return collector_step(&playing->collector, seconds,
+                          seconds > 0 ? &playing->runner->sink : NULL);
+}
+
+bool run_finish(Playing *playing, Error *error) {
+    AUTO(Playing) *own = playing;
+    Collector *collector = &own->collector;
+    Run *run = collector->run;
+    collector->match->stop = true;
+    while (collector_step(collector, RUN_STEP_SECONDS, NULL))
+        continue;
+    if (own->runner->cluster)
+        pthread_join(own->feeder, NULL);
+    match_end_watch(collector->match);
+    collector_keep_early_games(collector);
+    if (run->status == RUN_DONE && collector->match->witness) { /* a program may write as it ends */
+        match_note_manifests(collector->match, run);
+        if (collector->store && !store_save_run(collector->store, run, &collector->error))
+            run->status = RUN_FAILED;
+    }
+    sink_tell(&own->runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
+    if (run->status == RUN_FAILED)
+        *error = collector->error;
+    return run->status == RUN_INTERRUPTED ? runner_interrupted(error) : run->status == RUN_DONE;
+}
+
+typedef struct {
+    const Runner *runner;
+    Run *run;
+} LoneRun;
+
+static bool direct(Crew *crew, void *context, Error *error) {
+    const LoneRun *lone = context;
+    Playing *playing = run_start(lone->runner, crew, lone->run, error);
+    while (playing && run_step(playing, RUN_STEP_SECONDS))
+        continue;
+    return playing && run_finish(playing, error);
 }
 
 bool run_play(const Runner *runner, Run *run, Error *error) {
-
-    Match *match = match_open(runner, &run->plan, &run->culprit, error);
-    if (!match) {
-        if (error->kind == ERROR_SYSTEM) /* such as no memory for a player's table */
-            run->culprit = ROLE_NONE;
-        return false;
-    }
-    if (!match_watch(runner, match, error)) {
-        match_close(match);
-        return false;
-    }
-    Distinct distinct = distinct_new();
-    begin(runner, run);
-
-    const bool done = (!runner->store || store_begin_run(runner->store, run, &distinct, error)) &&
-                      play(runner, run, match, &distinct, error);
-    if (runner->store)
-        store_release_run(runner->store, run->id);
-    distinct_free(&distinct);
-    match_close(match);
-    return done;
+    return crew_direct(runner->threads, direct, &(LoneRun){runner, run}, error);
 }
 
 bool runner_interrupted(Error *error) {

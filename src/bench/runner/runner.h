@@ -16,6 +16,8 @@ typedef struct {
     bool trusts;      /* it runs whatever a stored run names */
     Cluster *cluster; /* other machines to play on, or NULL */
 
+    Reserve *reserve; /* keeps programs from one match to the next; or NULL */
+
     /* From runner_open on. */
     Spawner *spawner;   /* for outside programs; or NULL */
     GameLoader *loader; /* for users' own games */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 
 #include <pthread.h>
+#include <search.h>
 
 enum {
     RANGE_MAX = 8192,
@@ -20,12 +21,34 @@ struct Schedule {
     uint64_t end;
     uint64_t window;
     uint64_t workers;
-    Block *waiting; /* in index order, with gaps */
-    bool finished;
+    void *waiting;      /* a tree of blocks, for tsearch */
+    uint64_t handed_in; /* the game after the last that has been */
+    int working;
 };
 
 static uint64_t least(uint64_t a, uint64_t b) {
     return a < b ? a : b;
+}
+
+static int by_first(const void *a, const void *b) {
+    const uint64_t first = ((const Block *)a)->first;
+    return (first > ((const Block *)b)->first) - (first < ((const Block *)b)->first);
+}
+
+static Block *find(const Schedule *schedule, uint64_t first) {
+    Block *const *found = tfind(&(Block){.first = first}, &schedule->waiting, by_first);
+    return found ? *found : NULL;
+}
+
+Block *schedule_take_rest(Schedule *schedule) {
+    Block *rest = NULL;
+    while (schedule->waiting) {
+        Block *block = *(Block **)schedule->waiting;
+        tdelete(block, &schedule->waiting, by_first);
+        block->next = rest;
+        rest = block;
+    }
+    return rest;
 }
 
 Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light) {
@@ -46,7 +69,7 @@ Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light) {
 }
 
 void schedule_free(Schedule *schedule) {
-    block_free(schedule->waiting);
+    block_free(schedule_take_rest(schedule));
     pthread_mutex_destroy(&schedule->lock);
     pthread_cond_destroy(&schedule->room);
     pthread_cond_destroy(&schedule->arrival);
@@ -60,44 +83,34 @@ static bool is_full(const Schedule *schedule) {
 
 /* Ranges shrink towards the end, so that the workers finish together. */
 static Range take_range(Schedule *schedule, uint64_t wanted) {
+    while (schedule->claimed < least(schedule->handed_in, schedule->end) &&
+           find(schedule, schedule->claimed))
+        schedule->claimed++;
     const uint64_t left = schedule->end - schedule->claimed;
     const uint64_t share = least(left, schedule->window / 2) / (2 * schedule->workers) + 1;
-    const Range range = {schedule->claimed, least(least(wanted, RANGE_MAX), least(share, left))};
+    const uint64_t most = schedule->claimed < schedule->handed_in ? 1 : RANGE_MAX;
+    const Range range = {schedule->claimed, least(least(wanted, most), least(share, left)), false};
     schedule->claimed += range.count;
     return range;
 }
 
-Range schedule_claim(Schedule *schedule, uint64_t wanted) {
+Range schedule_claim(Schedule *schedule, uint64_t wanted, bool waits) {
     pthread_mutex_lock(&schedule->lock);
-    while (is_full(schedule))
+    while (waits && is_full(schedule))
         pthread_cond_wait(&schedule->room, &schedule->lock);
-    const Range range = take_range(schedule, wanted);
+    const Range range =
+        is_full(schedule) ? (Range){.is_deferred = true} : take_range(schedule, wanted);
     pthread_mutex_unlock(&schedule->lock);
     return range;
-}
-
-bool schedule_try_claim(Schedule *schedule, uint64_t wanted, Range *range) {
-    pthread_mutex_lock(&schedule->lock);
-    const bool has_room = !is_full(schedule);
-    if (has_room)
-        *range = take_range(schedule, wanted);
-    pthread_mutex_unlock(&schedule->lock);
-    return has_room;
-}
-
-static bool has_next(const Schedule *schedule) {
-    return schedule->waiting && schedule->waiting->first == schedule->collected;
 }
 
 void schedule_hand_in(Schedule *schedule, Block *block) {
     const bool broken_off = block->broken_off;
     pthread_mutex_lock(&schedule->lock);
-    Block **place = &schedule->waiting;
-    while (*place && (*place)->first <= block->first)
-        place = &(*place)->next;
-    block->next = *place;
-    *place = block;
-    if (has_next(schedule))
+    tsearch(block, &schedule->waiting, by_first);
+    if (block->first + block->count > schedule->handed_in)
+        schedule->handed_in = block->first + block->count;
+    if (block->first == schedule->collected)
         pthread_cond_signal(&schedule->arrival);
     pthread_mutex_unlock(&schedule->lock);
     if (broken_off)
@@ -106,14 +119,14 @@ void schedule_hand_in(Schedule *schedule, Block *block) {
 
 void schedule_close(Schedule *schedule) {
     pthread_mutex_lock(&schedule->lock);
-    schedule->end = schedule->claimed;
+    schedule->end = least(schedule->end, schedule->claimed);
     pthread_cond_broadcast(&schedule->room);
     pthread_mutex_unlock(&schedule->lock);
 }
 
-void schedule_finish(Schedule *schedule) {
+void schedule_count_workers(Schedule *schedule, int change) {
     pthread_mutex_lock(&schedule->lock);
-    schedule->finished = true;
+    schedule->working += change;
     pthread_cond_signal(&schedule->arrival);
     pthread_mutex_unlock(&schedule->lock);
 }
@@ -122,16 +135,16 @@ bool schedule_collect(Schedule *schedule, double seconds, Block **blocks) {
     const uint64_t until = clock_nanoseconds() + (uint64_t)(seconds * 1e9);
     const struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
     pthread_mutex_lock(&schedule->lock);
-    for (int late = 0; !late && !has_next(schedule) && !schedule->finished;)
+    for (int late = 0; !late && !find(schedule, schedule->collected) && schedule->working > 0;)
         late = pthread_cond_timedwait(&schedule->arrival, &schedule->lock, &deadline);
     Block **last = blocks;
-    for (; has_next(schedule); last = &(*last)->next) {
-        *last = schedule->waiting;
-        schedule->waiting = (*last)->next;
+    for (; (*last = find(schedule, schedule->collected)); last = &(*last)->next) {
+        tdelete(*last, &schedule->waiting, by_first);
         schedule->collected += (*last)->count;
     }
-    *last = NULL;
-    const bool more = *blocks || !schedule->finished;
+    if (schedule->claimed < least(schedule->collected, schedule->end))
+        schedule->claimed = least(schedule->collected, schedule->end);
+    const bool more = *blocks || schedule->working > 0;
     pthread_cond_broadcast(&schedule->room);
     pthread_mutex_unlock(&schedule->lock);
     return more;

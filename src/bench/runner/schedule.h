@@ -8,6 +8,7 @@
 typedef struct {
     uint64_t first;
     uint64_t count;
+    bool is_deferred; /* it is empty only because there is no room as yet */
 } Range;
 
 typedef struct Schedule Schedule;
@@ -17,21 +18,22 @@ typedef struct Schedule Schedule;
 NEVER_NULL Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light);
 void schedule_free(Schedule *schedule);
 
-/* Up to `wanted` games, waiting for room if need be. None when there is no more to do. */
-Range schedule_claim(Schedule *schedule, uint64_t wanted);
+/* Up to `wanted` games; none when there is no more to do. It `waits` for room, or else defers. */
+Range schedule_claim(Schedule *schedule, uint64_t wanted, bool waits);
 
-/* The same, but returns false instead of waiting. */
-bool schedule_try_claim(Schedule *schedule, uint64_t wanted, Range *range);
-
-/* Takes over a block of claimed games. A range may come back in several blocks. */
+/* Takes over a block of claimed games. A range may come back in several blocks. Before any claim,
+ * it also takes blocks of one game that was played earlier, which is then not handed out. */
 void schedule_hand_in(Schedule *schedule, Block *block);
 
 /* No more games are handed out. */
 void schedule_close(Schedule *schedule);
 
-/* No more blocks will be handed in. */
-void schedule_finish(Schedule *schedule);
+/* Each of those who hand in blocks is announced with 1, and leaves with -1. */
+void schedule_count_workers(Schedule *schedule, int change);
 
 /* Waits up to `seconds` for the next blocks in order, and puts the list, or NULL, in `*blocks`.
  * Returns false once there will be no more. */
 bool schedule_collect(Schedule *schedule, double seconds, Block **blocks);
+
+/* After that: the list of the blocks that came after a gap, in no order. */
+Block *schedule_take_rest(Schedule *schedule);

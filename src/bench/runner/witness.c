@@ -88,6 +88,8 @@ static void survey(Witness *witness, const Plan *plan, Role role, Map *files) {
                 hash_shown(witness, plan->sandbox_read);
     } else if (!strategy->separate) {
         map_at(files, MANIFEST_UNSEEN "it runs inside arena", uint64_t);
+    } else if (strategy->remote) {
+        map_at(files, MANIFEST_UNSEEN "it is a server", uint64_t);
     } else if (strategy->argument) {
         char name[SPEC_NAME_SIZE];
         uint64_t *hash = map_at(files, "//what the PATH leads to", uint64_t);
@@ -120,8 +122,10 @@ Trail *witness_begin(Witness *witness, const Plan *plan, Role role, int workers)
             *map_at(&reading->files, file->key, uint64_t) = *(uint64_t *)file->value;
     if (confinement_folder(plan, &plan->players[role]) || manifest_unseen(&now))
         return NULL;
-    if (trail_open(&reading->trail, 2 * workers + 2))
+    if (trail_open(&reading->trail, 2 * workers + 2)) {
+        reading->trail.users++;
         return &reading->trail;
+    }
     map_at(&reading->files, MANIFEST_UNSEEN "arena had too many files open", uint64_t);
     return NULL;
 }
@@ -167,18 +171,30 @@ bool witness_check(Witness *witness, const Plan *plan, Role role, Error *error) 
     return check_in_commit(dossier, &plan->players[role], error);
 }
 
-void witness_end(Witness *witness, const Plan *plan, Role role) {
-    Dossier *dossier = dossier_of(witness, plan, role);
-    if (dossier && dossier->reading.trail.file) {
+void witness_close_trails(Witness *witness) {
+    vector_for (player, &witness->players) {
+        Reading *reading = &((Dossier *)player->value)->reading;
+        if (!reading->trail.file || reading->trail.users > 0)
+            continue;
         AUTO(Map) paths = {0}; /* they are for the next match to find */
-        reading_find_changes(&dossier->reading, &paths);
-        trail_close(&dossier->reading.trail);
+        reading_find_changes(reading, &paths);
+        trail_close(&reading->trail);
     }
 }
 
 char *witness_manifest(Witness *witness, const Plan *plan, Role role) {
     const Dossier *dossier = dossier_of(witness, plan, role);
     return dossier && dossier->reading.files.count ? reading_manifest(&dossier->reading) : NULL;
+}
+
+bool witness_note(Witness *witness, Run *run) {
+    bool differs = false;
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        AUTO_FREE char *before = run->manifests[role];
+        run->manifests[role] = witness_manifest(witness, &run->plan, role);
+        differs |= !str_equal(before, run->manifests[role]);
+    }
+    return differs;
 }
 
 /* ---- Stored manifests ---- */

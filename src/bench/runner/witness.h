@@ -4,7 +4,7 @@
  * or a server nothing can be seen. A built-in player, or one with a version, has no manifest. */
 #pragma once
 
-#include "bench/plan/plan.h"
+#include "bench/run/run.h"
 #include "process/watcher.h"
 
 /* A zeroed one is ready. Only one thread may use it at a time. */
@@ -23,11 +23,14 @@ Trail *witness_begin(Witness *witness, const Plan *plan, Role role, int workers)
  * commit. The error names the files. */
 bool witness_check(Witness *witness, const Plan *plan, Role role, Error *error);
 
-/* Once its programs have ended. */
-void witness_end(Witness *witness, const Plan *plan, Role role);
+/* Those that have no more `users`, of which witness_begin adds one. */
+void witness_close_trails(Witness *witness);
 
 /* All that has been seen of the player, to be freed; or NULL.  */
 char *witness_manifest(Witness *witness, const Plan *plan, Role role);
+
+/* Gives the run those of its players, and returns whether that changes it. */
+bool witness_note(Witness *witness, Run *run);
 
 /* Holds the player from now on to a stored manifest too, or to a revision of 2.0.0; or NULL. */
 void witness_recall(Witness *witness, const Plan *plan, Role role, const char *manifest);

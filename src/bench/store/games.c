@@ -57,9 +57,11 @@ const ColumnTable forfeits_table = {"forfeits " KEY ", role TEXT NOT NULL", BY_K
                                     COUNT_OF(forfeit_columns)};
 
 const char games_schema[] =
+    "CREATE TABLE early_games " KEY ", record TEXT NOT NULL, blobs BLOB" BY_KEY ";"
     "CREATE TRIGGER run_takes_games AFTER DELETE ON runs BEGIN"
     "  DELETE FROM games WHERE run_id = old.id; DELETE FROM forfeits WHERE run_id = old.id;"
-    "  DELETE FROM checkpoints WHERE run_id = old.id; END;";
+    "  DELETE FROM checkpoints WHERE run_id = old.id;"
+    "  DELETE FROM early_games WHERE run_id = old.id; END;";
 
 /* A statement's fixed cost is as much as a row's, so most rows go in by the dozen. The loops over
  * the columns are unrolled, which leaves of the table only the code that each column needs. */
@@ -133,6 +135,7 @@ static void bind_games(sqlite3_stmt *insert, int rows, int width, uint32_t chose
         for (size_t i = 0; i < GAME_COLUMNS; i++)
             if (chosen >> i & 1)
                 bind(insert, at + (int)i, &game_columns[i], game, cursor);
+        cursor->bytes += game->info_size;
     }
 }
 

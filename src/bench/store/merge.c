@@ -6,7 +6,7 @@ typedef struct {
     const char *table;
     const char *key;      /* what other tables call its id */
     const char *progress; /* grows as it is worked on, so that a later copy replaces an earlier */
-    const char *children[3];
+    const char *children[4];
 } Family;
 
 enum { SUITES, RUNS, BENCHMARKS, TRAININGS, TUNINGS, FAMILIES };
@@ -20,7 +20,7 @@ static const Family families[FAMILIES] = {
     [RUNS] = {"runs",
               "run_id",
               "2 * games + (status IN ('done', 'withdrawn'))",
-              {"games", "forfeits", "checkpoints"}},
+              {"games", "forfeits", "checkpoints", "early_games"}},
     [BENCHMARKS] = {"benchmarks", "benchmark_id", "0", {"benchmark_figures"}},
     [TRAININGS] = {"trainings",
                    "training_id",

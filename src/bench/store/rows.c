@@ -128,6 +128,10 @@ static void read_slowdown(void *run, const json_t *json) {
         *fields[i] = json_to_real(json_array_get(json, i));
 }
 
+static void read_info(void *member, const json_t *json) {
+    *(json_t **)member = json_is_object(json) ? json_deep_copy(json) : NULL;
+}
+
 #define RUN(how, member) FIELD(Run, how, member)
 #define TEXT "TEXT NOT NULL"
 #define COUNT "INTEGER NOT NULL"
@@ -202,6 +206,8 @@ static const Column columns[] = {
     {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), FIELD_OPTIONAL, .planned = true},
     {"a_manifest", "TEXT", .place = UNEXPORTED},
     {"b_manifest", "TEXT", .place = UNEXPORTED},
+    {"info_a", "TEXT", RUN(OTHER, info[ROLE_A]), FIELD_BY(NULL, read_info), .document = true},
+    {"info_b", "TEXT", RUN(OTHER, info[ROLE_B]), FIELD_BY(NULL, read_info), .document = true},
     {"command", NULL, .place = 48},
 };
 

@@ -37,6 +37,12 @@ bool store_save_run(Store *store, Run *run, Error *error) {
     return ok;
 }
 
+static bool count_game(void *distinct, const StoredGame *game, Error *error) {
+    distinct_add(distinct, game->record.result.hash);
+    return true;
+}
+
+/* A run that is done, and is being lengthened, has its rows instead. */
 static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Error *error) {
     sqlite3_stmt *query = sql_prepare(
         store, "SELECT distinct_hashes FROM checkpoints WHERE run_id = ?", sql_id(run->id), error);
@@ -46,8 +52,11 @@ static bool load_checkpoint(Store *store, const Run *run, Distinct *distinct, Er
         const void *bytes = sqlite3_column_blob(query, 0);
         found = bytes && distinct_load(distinct, bytes, (size_t)sqlite3_column_bytes(query, 0));
     }
-    return ok && (found ||
-                  FAIL_INPUT(error, "run %" PRId64 " has no checkpoint to resume from", run->id));
+    if (!ok || found)
+        return ok;
+    return run->plan.summary_only
+               ? FAIL_INPUT(error, "run %" PRId64 " has no checkpoint to resume from", run->id)
+               : store_each_game(store, &(GameFilter){.run = run->id}, count_game, distinct, error);
 }
 
 /* Another process may have played more of the run since it was loaded. */
@@ -76,7 +85,8 @@ bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error) {
 
 static bool save_checkpoint(Store *store, const Run *run, const Distinct *distinct, Error *error) {
     json_t *id = sql_id(run->id);
-    if (run->status == RUN_DONE || !distinct)
+    const bool may_lengthen = run->plan.summary_only && !run->plan.test.active;
+    if ((run->status == RUN_DONE && !may_lengthen) || !distinct)
         return sql_run(store, "DELETE FROM checkpoints WHERE run_id = ?", id, error);
     AUTO(sqlite3_stmt) *insert =
         sql_prepare(store, "REPLACE INTO checkpoints VALUES (?, ?)", id, error);

@@ -47,6 +47,11 @@ typedef struct {
 /* Stores the games and the run's totals, which include them, in one transaction. */
 bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error);
 
+/* Games that had finished when a run stopped, though an earlier one had not. They are no part of it
+ * until it is resumed. The first saves the run too, and replaces those that were kept. */
+bool store_save_early_games(Store *store, Run *run, const Block *blocks, Error *error);
+bool store_load_early_games(Store *store, const Run *run, Block **blocks, Error *error);
+
 /* ---- Reading ---- */
 
 /* For a run that the user named. NULL, with an error, if it is missing or damaged. */

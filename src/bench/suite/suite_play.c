@@ -6,6 +6,7 @@
 #include "bench/store/suites.h"
 #include "bench/suite/reuse.h"
 #include "bench/suite/swiss.h"
+#include "engine/referee/reserve.h"
 
 Suite *suite_take_up(const Runner *runner, int64_t id, Error *error) {
     AUTO(Suite) *suite = store_claim_suite(runner->store, id, error)
@@ -41,10 +42,26 @@ typedef struct {
 } Conduct;
 
 typedef struct {
+    size_t index;     /* of its entry */
+    Playing *playing; /* NULL once it is finished */
+} RunAhead;
+
+typedef struct {
     const Runner *runner;
     Suite *suite;
     Map conducts; /* by game and player */
+    Crew *crew;
+    VECTOR(RunAhead) ahead; /* begun before their turn */
+    size_t next_ahead;      /* the first entry that has not been */
 } Session;
+
+/* Whatever has become of them, each is taken up again in its turn. */
+static void finish_runs_ahead(Session *session) {
+    vector_for (each, &session->ahead)
+        if (each->playing)
+            run_finish(each->playing, &(Error){0});
+    session->ahead.count = 0;
+}
 
 static Conduct *conduct_of(Session *session, const Run *run, Role role) {
     AUTO_FREE char *key = str_format("%s\n%s", run->plan.game, run_player_name(run, role));
@@ -63,8 +80,9 @@ static size_t distinct_forfeits(const Tally *tally) {
     return seen.count;
 }
 
-static bool withdraw(const Session *session, const Run *run, Role role, const char *reason,
+static bool withdraw(Session *session, const Run *run, Role role, const char *reason,
                      Error *error) {
+    finish_runs_ahead(session);
     suite_withdraw(session->suite, run->plan.game, run_player_name(run, role), reason);
     return store_withdraw_entries(session->runner->store, session->suite, error);
 }
@@ -103,11 +121,55 @@ static bool withdraw_unsound(Session *session, SuiteEntry *entry, Error *error) 
 
 /* ---- Playing ---- */
 
-static bool play_run(const Session *session, Run *run, Error *error) {
+/* A test may stop at any game, and cores that are claimed or far away are not the crew's to lend.
+ */
+static bool may_overlap(const Session *session, const Run *run) {
+    return !session->runner->cluster && !run->plan.test.active && !run->plan.pin;
+}
+
+static void start_run_ahead(Session *session, size_t current) {
+    const Runner *runner = session->runner;
+    const size_t index = session->next_ahead > current ? session->next_ahead : current + 1;
+    if (index >= session->suite->entries.count || index > current + 4 * (size_t)runner->threads ||
+        interrupt_requested() || !crew_has_idle(session->crew))
+        return;
+    SuiteEntry *entry = &session->suite->entries.items[index];
+    session->next_ahead = index + 1;
+    if (entry->status == RUN_PLANNED && store_open_entry(runner->store, entry, &(Error){0}) &&
+        entry->run && entry->run->status == RUN_PLANNED && may_overlap(session, entry->run))
+        vector_add(&session->ahead,
+                   (RunAhead){index, run_start(runner, session->crew, entry->run, &(Error){0})});
+}
+
+/* Gives up its place among the runs ahead, and returns it if it is still going. */
+static Playing *take_run_ahead(Session *session, size_t index) {
+    RunAhead *first = session->ahead.items;
+    if (session->ahead.count == 0 || first->index != index)
+        return NULL;
+    Playing *playing = first->playing;
+    memmove(first, first + 1, --session->ahead.count * sizeof *first);
+    return playing;
+}
+
+static bool see_through(Session *session, size_t index, Playing *playing, Error *error) {
+    const bool overlaps = may_overlap(session, session->suite->entries.items[index].run);
+    while (run_step(playing, RUN_STEP_SECONDS)) {
+        vector_for (each, &session->ahead)
+            if (each->playing && !run_step(each->playing, 0))
+                run_finish(TAKE(each->playing), &(Error){0});
+        if (overlaps)
+            start_run_ahead(session, index);
+    }
+    return run_finish(playing, error);
+}
+
+static bool play_run(Session *session, size_t index, Playing *playing, Error *error) {
+    Run *run = session->suite->entries.items[index].run;
     Error failure = {ERROR_NONE, ""};
-    if (interrupt_requested())
+    if (!playing && interrupt_requested())
         return runner_interrupted(error);
-    if (run_play(session->runner, run, &failure))
+    playing = playing ? playing : run_start(session->runner, session->crew, run, &failure);
+    if (playing && see_through(session, index, playing, &failure))
         return true;
     if (run->culprit == ROLE_NONE || failure.kind == ERROR_INTERRUPTED) {
         *error = failure;
@@ -131,9 +193,10 @@ static bool play_entry(Session *session, size_t index, bool to_the_end, Error *e
     if (!run)
         return ok;
     run->outlasts_forfeits = to_the_end;
-    if (run->status != RUN_DONE && !is_set_aside(suite, run)) {
+    Playing *playing = take_run_ahead(session, index);
+    if (playing || (run->status != RUN_DONE && !is_set_aside(suite, run))) {
         sink_tell(sink, (Event){EVENT_ENTRY_BEGINS, .suite = suite, .entry = entry});
-        ok = play_run(session, run, error);
+        ok = play_run(session, index, playing, error);
     }
     ok = ok && note_conduct(session, run, error);
     sink_tell(sink,
@@ -179,12 +242,14 @@ static bool reaches(const Runner *runner, Suite *suite, size_t index, bool *ok, 
     return *ok && index < suite->entries.count;
 }
 
-static bool play_session(Session *session, Error *error) {
+static bool play_entries(Session *session, Error *error) {
     Suite *suite = session->suite;
     bool ok = true;
     for (size_t i = 0; reaches(session->runner, suite, i, &ok, error); i++)
         ok =
             suite->entries.items[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
+    finish_runs_ahead(session);
+    session->next_ahead = suite->entries.count;
     if (suite->kind == SUITE_GATE)
         return ok;
     for (size_t i = 0; ok && i < suite->entries.count; i++)
@@ -195,12 +260,41 @@ static bool play_session(Session *session, Error *error) {
     return ok;
 }
 
+/* What a program writes as it ends is no part of it, and those that were kept have only now ended.
+ */
+static bool renew_manifests(const Runner *runner, Suite *suite, Error *error) {
+    witness_close_trails(runner->witness);
+    bool ok = true;
+    for (size_t i = 0; ok && i < suite->entries.count; i++) {
+        SuiteEntry *entry = &suite->entries.items[i];
+        if (entry->played == 0 || entry->reused)
+            continue;
+        ok = store_open_entry(runner->store, entry, error) &&
+             (!entry->run || !witness_note(runner->witness, entry->run) ||
+              store_save_run(runner->store, entry->run, error));
+        suite_close_entry(suite, entry);
+    }
+    return ok;
+}
+
+static bool direct(Crew *crew, void *context, Error *error) {
+    Session *session = context;
+    session->crew = crew;
+    const bool ok = play_entries(session, error);
+    return (!reserve_empty(session->runner->reserve) ||
+            renew_manifests(session->runner, session->suite, ok ? error : &(Error){0})) &&
+           ok;
+}
+
 bool suite_play(const Runner *runner, Suite *suite, Error *error) {
-    Session session = {.runner = runner, .suite = suite};
+    Runner keeping = *runner;
+    keeping.reserve = &(Reserve){0};
+    Session session = {.runner = &keeping, .suite = suite};
     const bool played = (suite->id || suite_begin(runner, suite, error)) &&
                         store_claim_suite(runner->store, suite->id, error) &&
-                        play_session(&session, error);
+                        crew_direct(runner->threads, direct, &session, error);
     map_free(&session.conducts);
+    vector_free(&session.ahead);
     if (played || suite->kind != SUITE_GATE)
         return played;
     vector_for (entry, &suite->entries) {

@@ -1,4 +1,5 @@
-/* Plays a suite's runs, one after another. */
+/* Plays a suite's runs in order. Programs are kept from one to the next, and when the last games of
+ * one leave workers idle, those begin the next. */
 #pragma once
 
 #include "bench/runner/runner.h"

@@ -1,11 +1,14 @@
-#include "engine/players/json/bot.h"
+#include "bench/runner/bot_server.h"
 #include "cli/flags.h"
 #include "engine/game/registry.h"
 #include "engine/referee/entrant.h"
 #include "process/stream.h"
 
 static bool serve_json(Bot *bot, int input, int output, Error *error) {
-    return service_run(input, output, bot_answer, bot, error);
+    if (!bot->wants || bot->seat.entrant->strategy->outside)
+        return service_run(input, output, bot_answer, bot, error);
+    bot->wants |= WANTS_MANY;
+    return bot_serve_many(bot, input, output, error);
 }
 
 /* The kind of player that speaks it. */

@@ -23,6 +23,8 @@ static void put_note(const MoveNote *note, json_t *json) {
         json_put(json, "score", json_integer(note->score));
     if (note->depth > 0)
         json_put(json, "depth", json_integer(note->depth));
+    if (note->info)
+        json_put(json, "info", json_loads(note->info, 0, NULL));
 }
 
 static void print_move_note(const MoveNote *note) {
@@ -32,30 +34,7 @@ static void print_move_note(const MoveNote *note) {
         text_format(&line, ", score %+" PRId32, note->score);
     if (note->depth > 0)
         text_format(&line, ", depth %d", note->depth);
-    print_line("   %s", line.bytes);
-}
-
-/* The moves from before the players took over, as far as the game's history has them. */
-static json_t *opening_json(const Game *game, const History *history) {
-    json_t *moves = json_array();
-    Ply ply = {.before = history->start};
-    for (const Step *step = history->steps; step < history->steps + history->opening; step++) {
-        json_array_append_new(moves, json_from_text(move_text(game, &ply.before, step->move).text));
-        game_apply(game, &ply.before, step->move);
-    }
-    return moves;
-}
-
-static void print_opening(const Replay *replay) {
-    json_auto_t *moves = opening_json(replay->rules.game, replay->transcript.history);
-    AUTO(Text) line = {0};
-    for (size_t i = 0; i < json_array_size(moves); i++)
-        text_format(&line, "%s%s", i ? ", " : "", json_string_value(json_array_get(moves, i)));
-    if (line.length > 0)
-        print_line("Opening: %s", line.bytes);
-    else if (replay->rules.opening_moves.most > 0)
-        print_line("Opening: up to %s, which led to this position",
-                   phrase_count((uint64_t)replay->rules.opening_moves.most, "random move").text);
+    print_line("   %s%s%s", line.bytes, note->info ? ", info " : "", note->info ? note->info : "");
 }
 
 static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
@@ -74,7 +53,7 @@ static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
     }
     json_t *json = game_json(replay->run->id, stored);
     if (transcript->history->opening > 0)
-        json_put(json, "opening", opening_json(game, transcript->history));
+        json_put(json, "opening", transcript_opening(game, transcript));
     json_put(json, "plies", plies);
     json_put(json, "end", json_string(state_text(game, &transcript->end).text));
     if (viewing->reviews)
@@ -124,7 +103,9 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
                  run->id, stored->index, run->plan.game,
                  run_player_name(run, referee_role(stored->index, 0)),
                  run_player_name(run, referee_role(stored->index, 1)));
-    print_opening(replay);
+    AUTO_FREE char *opening = transcript_opening_words(game, transcript);
+    if (*opening)
+        print_line("Opening: %s", opening);
     for (size_t i = 0; i < transcript->count; i++) {
         const Ply *ply = &transcript->plies[i];
         print_position(game, &ply->before);

@@ -65,16 +65,37 @@ static Status resume_suite(const Args *args, const Run *run, Error *error) {
                                                                              : status_of(error);
 }
 
+/* A test that could be drawn out until it passed would keep none of its promises. */
+static bool lengthen(const Args *args, Run *run, Error *error) {
+    uint64_t games = 0;
+    if (args->operand_count == 0)
+        return FAIL_INPUT(error, "--n needs the run to lengthen, as in arena resume 1 --n 5000");
+    if (run->plan.test.active || run->status == RUN_WITHDRAWN)
+        return FAIL_INPUT(error, "run %" PRId64 " cannot be lengthened: it is %s", run->id,
+                          run->plan.test.active ? "a sequential test" : "withdrawn");
+    if (!args_count(args, "n", 1, GAMES_MAX, &games, error))
+        return false;
+    if (games <= run->tally.games)
+        return FAIL_INPUT(error, "run %" PRId64 " has %s games already; --n is the new total",
+                          run->id, number_count(run->tally.games).text);
+    PLAN_GIVE(&run->plan, games, games);
+    run->status = RUN_INTERRUPTED;
+    return true;
+}
+
 static Status resume_run(const Args *args, Error *error) {
     int64_t id = 0;
     if (!gate_view_check_files(args, error) || !args_begin(args, STORE_UPDATE, error) ||
         !choose_run(args->runner->store, args, &id, error))
         return status_of(error);
     AUTO(Run) *run = store_load_run(args->runner->store, id, error);
-    if (run && run->suite_id)
+    if (run && args_has(args, "n") && !lengthen(args, run, error))
+        return status_of(error);
+    if (run && run->suite_id && !args_has(args, "n"))
         return resume_suite(args, run, error);
     if (run && run_is_over(run))
-        error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done", run->id);
+        error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done%s", run->id,
+                  run->plan.test.active ? "" : "; --n N lengthens it");
     else if (run && resume_check(args->runner, run, error))
         return playing_match(args, run, error);
     return status_of(error);
@@ -86,7 +107,9 @@ const Command resume_command = {
     .operands = "[RUN]",
     .summary = "finish a match or a suite that was interrupted or killed",
     .example = "arena resume",
-    .flags = {(const Flag[]){FLAG_TRUST, {0}}, gate_view_flags, runner_flags},
+    .flags = {(const Flag[]){
+                  {"n", "N", "lengthen the match RUN to N games in all"}, FLAG_TRUST, {0}},
+              gate_view_flags, runner_flags},
     .seats_players = true,
     .spreads = true,
     .run = resume_run,

@@ -28,8 +28,9 @@ static json_t *fault_json(const Game *game, const PlayerCheck *check, const Faul
     game_json_put_violation(value, violation);
     if (*violation->position) {
         AUTO(Text) line = {0};
-        protocol_write_turn(game, &(Request){.state = &fault->state}, 0, NULL, &line);
-        if (check->manners.count == 0)
+        protocol_write_turn(game, &(Request){.state = &fault->state}, NULL,
+                            (Address){.text = &line});
+        if (!check->has_own_protocol)
             json_put(value, "message", json_string(str_trim(line.bytes)));
         json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
     }

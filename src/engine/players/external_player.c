@@ -31,6 +31,13 @@ void external_player_destroy(Player *player) {
     builtin_destroy(player);
 }
 
+bool external_player_move_to(Player *player, const Entrant *entrant) {
+    ExternalPlayer *self = (ExternalPlayer *)player;
+    self->base.entrant = entrant;
+    self->channel.stop = entrant->settings.stop;
+    return !channel_is_closed(&self->channel);
+}
+
 static void mark_log(ExternalPlayer *self) {
     const Whereabouts *at = &self->base.player.whereabouts;
     if (at->role)
@@ -66,9 +73,11 @@ static void fail(const ExternalPlayer *self, Cause cause, Violation *violation) 
 static void fail_closed(ExternalPlayer *self, Violation *violation) {
     const Phrase fate = channel_fate(&self->channel);
     const ChildEnd *end = &self->channel.end;
-    const Cause cause = child_ran_out_of_memory(end) ? CAUSE_MEMORY
-                        : end->short_of_processes    ? CAUSE_SHORTAGE
-                                                     : CAUSE_CRASH;
+    const bool is_server = self->alive && self->base.entrant->strategy->remote;
+    const Cause cause = is_server                      ? CAUSE_UNAVAILABLE
+                        : child_ran_out_of_memory(end) ? CAUSE_MEMORY
+                        : end->short_of_processes      ? CAUSE_SHORTAGE
+                                                       : CAUSE_CRASH;
     fail(self, cause, violation);
     violation_append(violation, ": it %s", fate.text);
     if (cause == CAUSE_SHORTAGE)
@@ -209,16 +218,15 @@ uint64_t external_player_end_turn(ExternalPlayer *self) {
     return (uint64_t)fmax(1, fmin(seconds * 1e9, self->channel.deadline.limit * 1e9 - 1));
 }
 
-static bool receive(ExternalPlayer *self, json_t **value, const char **line, Violation *violation) {
-    Error error;
-    const ChannelStatus status = channel_receive(&self->channel, value, line, &error);
+static bool judge_reply(ExternalPlayer *self, ChannelStatus status, const Error *error,
+                        Violation *violation) {
     /* Node 12 begins to tell of a full heap on stdout. */
     if (status == CHANNEL_GARBLED &&
         strstr(text_string(&self->channel.stream.text), "<--- Last few GCs"))
         return judge(self, CHANNEL_CLOSED, violation);
     if (status == CHANNEL_GARBLED)
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %.400s", self->task,
-                              error.message);
+                              error->message);
     if (!judge(self, status, violation))
         return false;
     self->alive = true;
@@ -226,11 +234,21 @@ static bool receive(ExternalPlayer *self, json_t **value, const char **line, Vio
 }
 
 json_t *external_player_receive(ExternalPlayer *self, Violation *violation) {
+    Error error;
     json_auto_t *value = NULL;
-    return receive(self, &value, NULL, violation) ? TAKE(value) : NULL;
+    const ChannelStatus status = channel_receive(&self->channel, &value, NULL, &error);
+    return judge_reply(self, status, &error, violation) ? TAKE(value) : NULL;
 }
 
 const char *external_player_receive_line(ExternalPlayer *self, Violation *violation) {
+    Error error;
     const char *line = NULL;
-    return receive(self, NULL, &line, violation) ? line : NULL;
+    const ChannelStatus status = channel_receive(&self->channel, NULL, &line, &error);
+    return judge_reply(self, status, &error, violation) ? line : NULL;
+}
+
+bool external_player_try_receive(ExternalPlayer *self, json_t **value, Violation *violation) {
+    Error error;
+    const ChannelStatus status = channel_try_receive(&self->channel, value, &error);
+    return (status == CHANNEL_READY && !*value) || judge_reply(self, status, &error, violation);
 }

@@ -28,6 +28,7 @@ bool shell_inspect(Entrant *entrant, Error *error);
 NEVER_NULL void *external_player_new(size_t size, const PlayerMethods *methods,
                                      const Entrant *entrant);
 void external_player_destroy(Player *player);
+bool external_player_move_to(Player *player, const Entrant *entrant);
 
 /* Starts `launch.command`. The game and, if none is given, the directory are the entrant's. */
 bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation);
@@ -54,6 +55,9 @@ bool external_player_send_turn(ExternalPlayer *self, const char *task, const Req
 /* NULL on failure. The caller owns the value; the line lasts until the next call. */
 json_t *external_player_receive(ExternalPlayer *self, Violation *violation);
 const char *external_player_receive_line(ExternalPlayer *self, Violation *violation);
+
+/* Without waiting: `*value` is NULL if none has come yet. */
+bool external_player_try_receive(ExternalPlayer *self, json_t **value, Violation *violation);
 
 /* Once a turn's answer has been received. Returns its Reply.nanoseconds: from the end of the
  * sending to its arrival. */

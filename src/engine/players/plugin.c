@@ -257,7 +257,8 @@ static void plugin_destroy(Player *player) {
 
 static Player *plugin_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = {
-        builtin_name, plugin_start_game, plugin_turn, plugin_end_game, NULL, plugin_destroy, NULL};
+        builtin_name, plugin_start_game, plugin_turn, plugin_end_game,
+        NULL,         plugin_destroy,    NULL,        NULL};
     Plugged *plugged = builtin_new(sizeof *plugged, &methods, entrant);
     plugged->plugin = dlsym(entrant->shared, PLUGIN_NAME);
     const Accessories *accessories = game_accessories(entrant->rules->game);

@@ -53,7 +53,7 @@ static void extend(int *streak, bool holds) {
 static size_t moves_made(const GameRecord *record) {
     const Game *game = record->game;
     return game->moves_made ? game->moves_made(game, &record->state)
-                            : (record->history.opening + record->moves) / 2;
+                            : (record->earlier_moves + record->moves) / 2;
 }
 
 Ending adjudication_judge(const Adjudication *adjudication, Streaks *streaks,

@@ -95,9 +95,12 @@ static void noise_destroy(Player *player) {
 }
 
 Player *noise_wrap(Player *inner, const Entrant *entrant) {
-    static const PlayerMethods methods = {
-        noise_name,         noise_start_game, noise_turn, noise_end_game,
-        noise_add_evidence, noise_destroy,    NULL};
+    static const PlayerMethods methods = {.name = noise_name,
+                                          .start_game = noise_start_game,
+                                          .turn = noise_turn,
+                                          .end_game = noise_end_game,
+                                          .add_evidence = noise_add_evidence,
+                                          .destroy = noise_destroy};
     Noisy *noisy = builtin_new(sizeof *noisy, &methods, entrant);
     noisy->inner = inner;
     return &noisy->base.player;

@@ -80,7 +80,7 @@ static ALWAYS_INLINE bool guard_turn_in(Guard *guard, const Game *game, const Re
               ? guard_ask_without_stakes(guard, request, reply)
               : guard->player->methods->turn(guard->player, request, reply, &guard->violation)))
         return guard_fail_turn(guard, state, &reply->move, NULL);
-    if (reply->resigns || reply->takes_back)
+    if (reply->resigns || reply->takes_back || reply->pending)
         return true;
     const char *rule = request->barred_count
                            ? barred_check(request->barred, request->barred_count, reply->move)

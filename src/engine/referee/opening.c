@@ -2,30 +2,13 @@
 
 enum { ATTEMPTS = 16, MAPPED_LINES_CHECKED = 1000 };
 
-/* Returns how long the words were before. */
-static size_t note_move(const GameRecord *record, const State *state, Move move) {
-    Text *words = record->opening_words;
-    if (!words)
-        return 0;
-    const size_t length = words->length;
-    text_format(words, "%s%s", length ? ", " : "", move_text(record->game, state, move).text);
-    return length;
-}
-
-/* Keeps only so much of those words. Returns false. */
-static bool take_back_words(const GameRecord *record, size_t length) {
-    if (record->opening_words)
-        text_truncate(record->opening_words, length);
-    return false;
-}
-
 static bool follow_line(const Opening *opening, GameRecord *record, Error *error) {
     record_start(record, &opening->start, (Rng){0});
     for (size_t i = 0; i < opening->count && !record_is_over(record); i++) {
         const char *rule = record_check(record, opening->moves[i]);
         if (rule)
             return FAIL_INPUT(error, "move %zu of this opening is illegal: %s", i + 1, rule);
-        note_move(record, &record->state, opening->moves[i]);
+
         record_play(record, opening->moves[i]);
     }
     if (!record_is_over(record))
@@ -83,43 +66,48 @@ bool opening_root(const Rules *rules, size_t index, State *state, Error *error) 
     return ok;
 }
 
-static bool draw_move(const GameRecord *record, const State *state, Rng *rng, Move *moves,
-                      Move *move) {
+/* Returns false if no move is fit. */
+static bool play_random_move(GameRecord *record, Move *moves) {
     const Game *game = record->game;
-    if (game->opening_move)
-        return game->opening_move(game, state, record->barred, record->barred_count, rng, move);
-    const size_t count = barred_remove(record->barred, record->barred_count, moves,
-                                       game_generate(game, state, moves));
-    *move = moves[rng_below(rng, (uint32_t)count)];
+    Move move = 0;
+    while (game_stake_decision(game, &record->state, &move))
+        record_play(record, move);
+    if (!record_roll_if_due(record))
+        return false;
+    if (!game->opening_move)
+        move = moves[rng_below(&record->dice, (uint32_t)record_legal_moves(record, moves))];
+    else if (!game->opening_move(game, &record->state, record->barred, record->barred_count,
+                                 &record->dice, &move))
+        return false;
+    record_play(record, move);
     return true;
 }
 
-/* If no move is fit, or one would end the game, stops before it and returns false. Rolls come from
- * the same stream as the moves, and so could not be made again: with dice, each position that is
- * reached becomes the start. So it does where nothing depends on the way there. */
-static bool play_random_moves(int count, Rng *rng, Move *moves, GameRecord *record) {
+/* If no move is fit, or one would end the game, stops before it and returns false. With dice, or
+ * where nothing depends on the way there, the game's hash and its count of moves begin anew at each
+ * position that is reached, as stored games have it. */
+static bool play_random_moves(int count, Move *moves, GameRecord *record) {
     const Game *game = record->game;
-    const bool keeps_history =
-        !game->roll && (game->repetition != REPETITION_FREE || record->moves > 0);
+    const bool begins_anew =
+        game->roll || (game->repetition == REPETITION_FREE && record->moves == 0);
     for (int i = 0; i < count && !record_is_over(record); i++) {
-        State next;
-        Move move = 0;
-        size_t noted = SIZE_MAX;
-        game_copy(game, &next, &record->state);
-        while (game_stake_decision(game, &next, &move))
-            game_apply(game, &next, move);
-        if (game_roll_if_due(game, &next, rng)) {
-            if (!draw_move(record, &next, rng, moves, &move))
-                return false;
-            noted = note_move(record, &next, move);
-            game_apply(game, &next, move);
+        State before;
+        game_copy(game, &before, &record->state);
+        const uint64_t hash = record->hash;
+        const uint32_t moves_before = record->moves;
+        const size_t steps = record->history.count;
+        if (!play_random_move(record, moves) || record_is_over(record)) {
+            game_copy(game, &record->state, &before);
+            record->hash = hash;
+            record->moves = moves_before;
+            record->history.count = steps;
+            record->ending = ENDING_RULES;
+            record_judge_repetition(record);
+            return false;
         }
-        if (next.turn.phase == PHASE_OVER)
-            return take_back_words(record, noted);
-        keeps_history ? record_play(record, move) : record_start(record, &next, *rng);
-        if (record_is_over(record)) {
-            record_rewind(record, record->moves - 1);
-            return take_back_words(record, noted);
+        if (begins_anew) {
+            record->hash = game_hash_state(game, &record->state);
+            record->moves = 0;
         }
     }
     return true;
@@ -159,7 +147,7 @@ bool opening_varies(const Rules *rules) {
 bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
                   Error *error) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        take_back_words(record, 0);
+
         if (!rules->book) {
             State start;
             rules_deal(rules, &rng, &start);
@@ -167,9 +155,11 @@ bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameR
         } else if (!start_from_line(rules, line_of(rules, pair), record, error)) {
             return false;
         }
-        if (play_random_moves(random_moves_of(rules, pair), &rng, moves, record))
+        record->dice = rng;
+        if (play_random_moves(random_moves_of(rules, pair), moves, record))
             break;
+        rng = record->dice;
     }
-    record_end_opening(record, rng);
+    record_end_opening(record);
     return true;
 }

@@ -41,6 +41,7 @@ const char *cause_name(Cause cause) {
         [CAUSE_GAME_FAILED] = "the game failed",
         [CAUSE_CANCELLED] = "cancelled",
         [CAUSE_SHORTAGE] = "shortage",
+        [CAUSE_UNAVAILABLE] = "unavailable",
         [CAUSE_RULES_DIFFER] = "the rules differ",
     };
     return names[cause];

@@ -26,7 +26,7 @@ void player_options_free(PlayerOptions *options);
 
 /* ---- Players ---- */
 
-enum { PLAYER_NAME_SIZE = 256 };
+enum { PLAYER_NAME_SIZE = 256, CONCURRENCY_MAX = 50000 };
 
 typedef enum {
     /* The player loses the game. */
@@ -45,7 +45,8 @@ typedef enum {
     CAUSE_SEQUENCE,     /* the caller sent a message out of order */
     CAUSE_INTERNAL,     /* a bug in arena */
     CAUSE_CANCELLED,
-    CAUSE_SHORTAGE, /* of processes, descriptors, memory or cores, which is no player's fault */
+    CAUSE_SHORTAGE,    /* of processes, descriptors, memory or cores, which is no player's fault */
+    CAUSE_UNAVAILABLE, /* nor is this: a server that it needs, or that it is, does not answer */
 } Cause;
 
 /* Why a player was stopped. Texts that do not apply are empty. */
@@ -90,6 +91,8 @@ typedef struct {
     /* NULL, or what is to be stored of its output: the line of its score, which may be empty, and
      * any others, each after a line feed. It lasts until the next message. */
     const char *lines;
+    const char *info; /* NULL, or a JSON object of its own, which lasts likewise */
+    bool pending;     /* it has no answer yet, and is to be asked again when it has */
     bool scored;
     bool bad_pv; /* it gave a principal variation that cannot be played, or that it did not begin */
     bool resigns;        /* in place of a move */
@@ -113,6 +116,7 @@ static inline size_t request_legal_moves(const Request *request, const Game *gam
 }
 
 typedef struct Player Player;
+typedef struct Entrant Entrant;
 
 /* Each message returns false (NULL for `name`) after filling `violation` with violation_set. */
 typedef struct {
@@ -128,6 +132,9 @@ typedef struct {
     /* Optional, before end_game, if a game with a margin is finished: side 0's lead by the player's
      * own count, or NAN. */
     bool (*count)(Player *player, const Request *request, double *margin, Violation *violation);
+    /* Optional, for a program that can be kept between matches: it is `entrant`'s from now on.
+     * Returns false if it has ended. */
+    bool (*move_to)(Player *player, const Entrant *entrant);
 } PlayerMethods;
 
 /* Where in a match a player is, for the log of a program's talk. */

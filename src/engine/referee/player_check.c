@@ -47,6 +47,18 @@ static bool play_traps(Referee *referee, PlayerCheck *checked, Error *error) {
     return ok;
 }
 
+/* With an opening, a player must go by the position or the whole history, and not its own memory.
+ */
+static bool play_varied(Referee *referee, uint64_t games, PlayerCheck *checked, Error *error) {
+    const Rules *usual = referee->rules;
+    Rules varied = *usual;
+    varied.opening_moves = (CountRange){1, 4};
+    referee_use_rules(referee, &varied);
+    const bool ok = play_games(referee, games, 1, checked, error);
+    referee_use_rules(referee, usual);
+    return ok;
+}
+
 size_t player_check_lapses(const PlayerCheck *checked) {
     size_t lapses = 0;
     for (size_t i = 0; i < checked->manners.count; i++)
@@ -73,11 +85,13 @@ bool player_check_run(const char *spec, const Rules *rules, const EntrantSetting
     if (!opponent || (player->strategy->try_manners &&
                       !player->strategy->try_manners(player, &checked->manners, error)))
         return false;
+    checked->has_own_protocol = player->strategy->try_manners && !player->strategy->may_share;
     lend_clock(player);
     Referee referee;
     referee_init(&referee, player, opponent, seed);
-    const bool ok =
-        play_traps(&referee, checked, error) && play_games(&referee, games, 1, checked, error);
+    const bool ok = play_traps(&referee, checked, error) &&
+                    play_games(&referee, games - games / 2, 1, checked, error) &&
+                    play_varied(&referee, games / 2, checked, error);
     referee_free(&referee);
     return ok;
 }

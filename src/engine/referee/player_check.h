@@ -22,11 +22,12 @@ typedef struct {
 
 struct Manners {
     Manner items[MANNERS_MAX];
-    size_t count; /* 0 unless the player has a protocol of its own */
+    size_t count;
 };
 
 typedef struct {
     Manners manners;
+    bool has_own_protocol;       /* and not arena's */
     char name[PLAYER_NAME_SIZE]; /* as the player gives it */
     uint64_t games;
     uint64_t moves; /* the player's own legal ones */

@@ -20,7 +20,7 @@ static size_t occurrences(const uint64_t *keys, size_t count, uint64_t key) {
 }
 
 static size_t positions_so_far(const GameRecord *record) {
-    return record->history.opening + record->moves + 1;
+    return record->earlier_moves + record->moves + 1;
 }
 
 /* False if the key is surely new to this game. From now on it is not. */
@@ -59,16 +59,15 @@ void record_start(GameRecord *record, const State *start, Rng dice) {
     game_copy(record->game, &record->history.start, start);
     record->start_dice = dice;
     record->start_hash = game_hash_state(record->game, start);
-    record->history.opening = 0;
+    record->history.opening = record->earlier_moves = 0;
     record_restart(record);
 }
 
-void record_end_opening(GameRecord *record, Rng dice) {
-    record->start_dice = record->dice = dice;
-    if (record->moves == 0)
-        return;
+void record_end_opening(GameRecord *record) {
     game_copy(record->game, &record->opened, &record->state);
-    record->history.opening = record->moves;
+    record->history.opening = record->history.count;
+    record->earlier_moves = record->moves;
+    record->start_dice = record->dice;
     record->start_hash = record->hash;
     record->moves = 0;
 }

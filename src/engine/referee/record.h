@@ -51,7 +51,7 @@ typedef struct {
     State start;
     Step *steps;
     size_t count, capacity;
-    size_t opening; /* how many of the steps are moves from before the players took over */
+    size_t opening; /* how many of the steps are from before the players took over */
 } History;
 
 /* Rewrites `seen` as what a player knows of `history` that ignores the stakes: the rolls and
@@ -67,7 +67,9 @@ typedef struct {
     Ending ending;  /* ENDING_RULES until something other than its position ends the game */
 
     History history;
-    State opened; /* after the opening, if that has moves */
+    State opened; /* after the opening, if that has steps */
+    uint32_t
+        earlier_moves; /* those of the opening that count for repetition and for a move limit */
     Rng start_dice;
     uint64_t start_hash;
     /* If the game minds repetition: the key of each position so far, and the moves that they bar.
@@ -77,7 +79,7 @@ typedef struct {
     uint64_t key_filter[64]; /* a bit for each key, so that few are searched for */
     Move *barred;
     size_t barred_count;
-    Text *opening_words; /* optional: opening_deal writes its moves there */
+
 } GameRecord;
 
 /* A record is for any number of games, one after another. */
@@ -87,10 +89,9 @@ CLEANUP_VALUE(GameRecord, record_free);
 
 void record_start(GameRecord *record, const State *start, Rng dice);
 
-/* Makes the moves so far, which had no rolls among them, the game's opening: they stay in its
- * history and count for repetition, but the game starts, and starts again, from here with these
- * dice. */
-void record_end_opening(GameRecord *record, Rng dice);
+/* Makes the steps so far the game's opening: they stay in its history, but the game starts, and
+ * starts again, from here and with the dice as they are now. */
+void record_end_opening(GameRecord *record);
 
 /* Applies the game's rule of repetition to the position that has just been reached. */
 void record_judge_repetition(GameRecord *record);

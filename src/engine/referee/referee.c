@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "engine/referee/opening.h"
+#include "engine/referee/reserve.h"
 
 static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
@@ -51,15 +52,20 @@ void referee_start_from(Referee *referee, const State *start) {
 void referee_drop_players(Referee *referee) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         guard_free(&referee->guards[role]);
-        guard_free(&referee->twins[role]);
+        if (referee->twins)
+            guard_free(&referee->twins[role]);
     }
+    referee->waits = referee->is_seated = false;
 }
 
 void referee_free(Referee *referee) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (referee->guards[role].player && referee->guards[role].phase == GUARD_IDLE)
+            reserve_keep_program(referee->entrants[role], TAKE(referee->guards[role].player));
     referee_drop_players(referee);
+    free(TAKE(referee->twins));
     record_free(&referee->record);
-    free(referee->moves);
-    referee->moves = NULL;
+    free(TAKE(referee->moves));
 }
 
 bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves,
@@ -72,6 +78,7 @@ NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
     Error error;
     const bool ok = referee_deal(referee->rules, referee->seed, index, referee->moves,
                                  &referee->record, &error);
+    referee->culprit = ok ? referee->culprit : ROLE_NONE;
     const bool shared = ok && !referee->rules->own_openings;
     referee->pair = shared ? index / 2 : UINT64_MAX;
     referee->keeps_start = shared && opening_is_fixed(referee->rules);
@@ -109,7 +116,7 @@ RARELY_CALLED static bool replace_player(Referee *referee, Role role) {
     Guard *guard = &referee->guards[role];
     guard_free(guard);
     Error error;
-    Player *player = entrant_create_player(referee->entrants[role], &error);
+    Player *player = reserve_take_program(referee->entrants[role], &error);
     if (player)
         guard_init(guard, player, referee->rules->game);
     else
@@ -127,6 +134,7 @@ static void change_twins(Referee *referee, uint64_t index) {
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         if (entrant_is_confined(referee->entrants[role]) &&
             !referee->entrants[role]->settings.restarts) {
+            referee->twins = referee->twins ? referee->twins : memory_new(2, sizeof(Guard));
             const Guard playing = referee->guards[role];
             referee->guards[role] = referee->twins[role];
             referee->twins[role] = playing;
@@ -134,19 +142,45 @@ static void change_twins(Referee *referee, uint64_t index) {
     }
 }
 
-static ALWAYS_INLINE bool seat_player(Referee *referee, uint64_t index, Role role) {
+static ALWAYS_INLINE bool is_ready(const Referee *referee, Role role) {
+    const Guard *guard = &referee->guards[role];
+    return guard->player && guard->phase == GUARD_IDLE &&
+           !referee->entrants[role]->settings.restarts;
+}
+
+/* A program may fail to start for want of what idle ones hold, such as a GPU's memory. */
+static bool ask_name(Referee *referee, uint64_t index, Role role) {
     Guard *guard = &referee->guards[role];
-    const bool ready =
-        guard->player && guard->phase == GUARD_IDLE && !referee->entrants[role]->settings.restarts;
-    if (ready || replace_player(referee, role)) {
-        if (!referee->plain)
-            guard->player->whereabouts = (Whereabouts){index, 0, (char)('A' + role)};
-        if ((ready && guard->player->methods->name == builtin_name && guard->named) ||
-            guard_name(guard))
+    do {
+        guard->player->whereabouts = (Whereabouts){index, 0, (char)('A' + role)};
+        if (guard_name(guard))
             return true;
-    }
-    blame(referee, role);
+    } while (
+        (guard->violation.cause == CAUSE_NO_START || guard->violation.cause == CAUSE_SHORTAGE) &&
+        reserve_empty(referee->entrants[role]->settings.reserve) && replace_player(referee, role));
     return false;
+}
+
+/* Both are created before either is waited for. */
+static ALWAYS_INLINE void seat_players(Referee *referee, uint64_t index) {
+    referee->culprit = referee->loser = ROLE_NONE;
+    if (!referee->plain && referee->record.game->roll)
+        change_twins(referee, index);
+    UNROLLED (Role role = ROLE_A; role <= ROLE_B; role++)
+        if (!is_ready(referee, role) && !replace_player(referee, role))
+            blame(referee, role);
+    UNROLLED (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const Guard *guard = &referee->guards[role];
+        if (referee->culprit == ROLE_NONE &&
+            !(guard->named && guard->player->methods->name == builtin_name && referee->plain) &&
+            !ask_name(referee, index, role))
+            blame(referee, role);
+    }
+}
+
+void referee_seat_players(Referee *referee, uint64_t index) {
+    seat_players(referee, index);
+    referee->is_seated = true;
 }
 
 static ALWAYS_INLINE bool start_player(Referee *referee, uint64_t index, unsigned side,
@@ -214,6 +248,8 @@ bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Re
     const uint64_t asked = timed ? clock_nanoseconds() : 0;
     if (!guard_turn(&referee->guards[role], &referee->request, reply))
         return referee_fail_turn(referee, role, reply->move);
+    if ((referee->waits = reply->pending))
+        return false;
     referee->bad_pvs[role] += reply->bad_pv;
     if (timed && reply->nanoseconds == 0)
         reply->nanoseconds = clock_nanoseconds() - asked;
@@ -305,9 +341,9 @@ RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
     return FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", failure);
 }
 
-bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
+/* Returns false if the game cannot be dealt. A player that does not begin it is the culprit. */
+static ALWAYS_INLINE bool begin_game(Referee *referee, uint64_t index) {
     GameRecord *record = &referee->record;
-    referee->culprit = referee->loser = ROLE_NONE;
     if (referee->keeps_start && referee->pair != index / 2) {
         referee->pair = index / 2;
         record->start_dice = dice_of_pair(referee->seed, index);
@@ -320,17 +356,27 @@ bool referee_play(Referee *referee, uint64_t index, const Observer *observer, Ga
     memset(referee->bad_pvs, 0, sizeof referee->bad_pvs);
     if (referee->request.clocks)
         start_clocks(referee, index);
-    if (!referee->plain && record->game->roll)
-        change_twins(referee, index);
-
     const uint64_t seeds[2] = {seat_seed(referee, index, 0), seat_seed(referee, index, 1)};
-    if (!seat_player(referee, index, ROLE_A) || !seat_player(referee, index, ROLE_B) ||
-        !start_player(referee, index, 0, seeds[0]) || !start_player(referee, index, 1, seeds[1]))
+    if (!referee->is_seated)
+        seat_players(referee, index);
+    referee->is_seated = false;
+    if (referee->culprit != ROLE_NONE || !start_player(referee, index, 0, seeds[0]) ||
+        !start_player(referee, index, 1, seeds[1]))
         record->hash = 0;
-    else if (referee->plain && !observer)
+    return true;
+}
+
+bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result) {
+    const GameRecord *record = &referee->record;
+    if (!referee->waits && !begin_game(referee, index))
+        return false;
+    referee->waits = false;
+    if (referee->culprit == ROLE_NONE && referee->plain && !observer)
         referee->play_plain(referee, index);
-    else
+    else if (referee->culprit == ROLE_NONE)
         referee_play_moves(referee, record->game, index, observer, false);
+    if (referee->waits)
+        return false;
 
     const int points = points_for_a(referee, index);
     result->margin = result->opinions[ROLE_A] = result->opinions[ROLE_B] = NAN;

@@ -55,9 +55,12 @@ typedef struct Referee {
     const Entrant *entrants[2];    /* by Role */
     const PlayerOptions *tuned[2]; /* likewise, for each GameStart; its user's to set */
     Guard guards[2];
-    Guard twins[2];      /* the idle process of each confined player, in a game of chance */
+    Guard *
+        twins; /* NULL, or by Role: the idle process of each confined player, in a game of chance */
     uint64_t twins_seat; /* A's in the games that `guards` play */
     bool plain; /* no history, clocks, resigning or adjudication: a game is only its positions */
+    bool is_seated;      /* for the next game */
+    bool waits;          /* in the middle of a game, for a reply that is pending */
     bool keeps_start;    /* the next pair differs from `pair` only in its dice */
     uint16_t bad_pvs[2]; /* by Role, in this game */
     void (*play_plain)(struct Referee *referee, uint64_t index);
@@ -69,7 +72,7 @@ typedef struct Referee {
     Violation violation; /* and why */
 } Referee;
 
-/* Players are created when they are first needed. */
+/* Players are created when they are first needed, and go to their entrants' reserves in the end. */
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed);
 void referee_free(Referee *referee);
 
@@ -82,11 +85,14 @@ void referee_use_rules(Referee *referee, const Rules *rules);
 /* The first pair starts from exactly this position, with no deal or opening. */
 void referee_start_from(Referee *referee, const State *start);
 
+/* The first part of referee_play, for a caller that must hear from the players before it. */
+void referee_seat_players(Referee *referee, uint64_t index);
+
 /* Plays game number `index`; `observer` may be NULL. An outside player that breaks the contract
  * loses the most that the game allows, as does one that resigns or runs out of time; a loss by
- * adjudication costs one point. Returns false
- * if the game has no result: a player would not start, play was cancelled, the machine ran short,
- * or the book, the game or arena itself is at fault. */
+ * adjudication costs one point. Returns false if the game has no result: a player would not start,
+ * play was cancelled, the machine ran short, or the book, the game or arena itself is at fault.
+ * It does too if it `waits`, and then goes on when it is called again. */
 bool referee_play(Referee *referee, uint64_t index, const Observer *observer, GameResult *result);
 
 /* Puts the latest game's violation into `error`, with the culprit's name. Returns false. */

@@ -15,8 +15,8 @@
 #define MOVE_TIME_LEAST 0.001
 #define MOVE_TIME_MOST 86400.0
 
-struct Bot; /* engine/players/json/bot.h */
-typedef struct Entrant Entrant;
+struct Bot;                     /* engine/players/json/bot.h */
+typedef struct Reserve Reserve; /* engine/referee/reserve.h */
 typedef struct Manners Manners; /* engine/referee/player_check.h */
 typedef struct Spawner Spawner; /* starts outside programs */
 
@@ -31,6 +31,8 @@ typedef struct Strategy {
     bool outside;   /* not arena's code: it may forfeit, and its games may not follow from a seed */
     bool separate;  /* another process, which has time limits */
     bool networked; /* its program reaches arena over the network */
+    bool remote;    /* its program is a server, which arena neither starts nor sees */
+    bool may_share; /* its program may offer to play many games at once */
     bool takes_options; /* it passes `entrant->player_options` on to its program */
     bool whole_options; /* and those that are numbers can only be whole */
     bool needs_control; /* it searches for as long as it is told to, so a match must tell it */
@@ -79,6 +81,7 @@ typedef struct {
     Confinement confinement; /* of an outside program */
     Spawner *spawner;        /* needed by outside programs */
     Trail *trail;            /* for the files that those use */
+    Reserve *reserve;        /* where those are kept between matches; or NULL */
     const atomic_bool *stop; /* once true, no more moves are wanted */
     const atomic_bool *tests_speed; /* while it is set, moves are timed with more care; or NULL */
 } EntrantSettings;

@@ -218,6 +218,7 @@ static Player *gnubg_create(const Entrant *entrant, Error *error) {
                                           builtin_end_game,
                                           external_player_add_evidence,
                                           gnubg_destroy,
+                                          NULL,
                                           NULL};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }

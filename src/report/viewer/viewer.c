@@ -84,10 +84,11 @@ void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
         text_format(&viewer->boards, "\"%s\": %s,", viewed->game->name, board);
     viewer->used = true;
     const Role first = referee_role(viewed->stored->index, 0);
+    AUTO_FREE char *opening = transcript_opening_words(viewed->game, viewed->transcript);
     AUTO_FREE char *data = json_to_line(json_pack(
         "{ss* s[oo] so so so so so}", "board", board ? viewed->game->name : NULL, "names",
         json_from_text(viewed->names[first]), json_from_text(viewed->names[!first]), "opening",
-        json_from_text(viewed->transcript->opening.bytes), "frames", frames_of(viewed), "result",
+        json_from_text(*opening ? opening : NULL), "frames", frames_of(viewed), "result",
         result_of(viewed), "details", details_of(viewed), "judge", json_from_text(viewed->judge)));
     html_add(html,
              "<div class=viewer tabindex=-1><h3>%s</h3><noscript>Stepping through the game needs "

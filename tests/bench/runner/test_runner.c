@@ -19,13 +19,14 @@ static Block *block_of(Range range) {
 
 static void results_come_back_in_index_order(void **unused) {
     Schedule *schedule = schedule_new(10, 1000, 2, false);
-    const Range ranges[] = {schedule_claim(schedule, 3), schedule_claim(schedule, 4)};
+    schedule_count_workers(schedule, 1);
+    const Range ranges[] = {schedule_claim(schedule, 3, true), schedule_claim(schedule, 4, true)};
     Block *blocks = NULL;
     schedule_hand_in(schedule, block_of(ranges[1]));
     assert_true(schedule_collect(schedule, 0, &blocks));
     assert_null(blocks);
     schedule_hand_in(schedule, block_of(ranges[0]));
-    schedule_finish(schedule);
+    schedule_count_workers(schedule, -1);
     assert_true(schedule_collect(schedule, 0, &blocks));
     assert_int_equal(blocks->first, 10);
     assert_int_equal(blocks->next->first, 13);
@@ -36,15 +37,16 @@ static void results_come_back_in_index_order(void **unused) {
 
 static void a_stuck_game_bounds_the_window(void **unused) {
     Schedule *schedule = schedule_new(0, 1000000000, 2, false);
-    const Range stuck = schedule_claim(schedule, 1);
-    Range range = stuck;
-    while (range.first < 1000000 && schedule_try_claim(schedule, 5000, &range))
+    const Range stuck = schedule_claim(schedule, 1, true);
+    uint64_t end = 0;
+    for (Range range; end < 1000000 && !(range = schedule_claim(schedule, 5000, false)).is_deferred;
+         end = range.first)
         schedule_hand_in(schedule, block_of(range));
-    assert_in_range(range.first, 1000, 999999);
+    assert_in_range(end, 1000, 999999);
     Block *blocks = NULL;
     schedule_hand_in(schedule, block_of(stuck));
     schedule_collect(schedule, 0, &blocks);
-    assert_true(schedule_try_claim(schedule, 5000, &range));
+    assert_false(schedule_claim(schedule, 5000, false).is_deferred);
     block_free(blocks);
     schedule_free(schedule);
 }
@@ -52,7 +54,7 @@ static void a_stuck_game_bounds_the_window(void **unused) {
 static void the_last_games_are_shared_one_by_one(void **unused) {
     Schedule *schedule = schedule_new(0, 3, 2, false);
     for (int i = 0; i < 4; i++)
-        assert_int_equal(schedule_claim(schedule, 100).count, i < 3);
+        assert_int_equal(schedule_claim(schedule, 100, true).count, i < 3);
     schedule_free(schedule);
 }
 
@@ -67,14 +69,18 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
     assert_true(match_settle(&runner, &plan, NULL, &error));
     Run *run = run_new(&plan);
     Match *match = match_open(&runner, &plan, NULL, &error);
-    Distinct distinct = distinct_new();
+
     Schedule *schedule = schedule_new(0, 1000, 1, false);
-    Block *block = block_of(schedule_claim(schedule, 5));
-    block->broken_off = true;
-    block->failure = (Forfeit){5, ROLE_B, {CAUSE_INTERNAL, "a dead hand", "here", "ll"}};
+    Block *block = block_of(schedule_claim(schedule, 5, true));
+    block_break_off(block, ROLE_B, &(Violation){CAUSE_INTERNAL, "a dead hand", "here", "ll"});
     schedule_hand_in(schedule, block);
 
-    collector_run(&(Collection){run, match, schedule, &distinct, &error});
+    Collector collector = {run, match, schedule, .distinct = distinct_new()};
+    run->status = RUN_RUNNING;
+    collector_begin(&collector);
+    while (collector_step(&collector, 0, NULL))
+        continue;
+    error = collector.error;
     assert_int_equal(run->status, RUN_FAILED);
     assert_int_equal(run->tally.games, 5);
     assert_int_equal(error.kind, ERROR_SYSTEM);
@@ -82,7 +88,7 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
                     "game 5, with \"greedy\" to move: a dead hand; position \"here\"");
     assert_contains(error.message, "arena --game chopsticks --a random --b greedy --n 6 --seed 7");
     schedule_free(schedule);
-    distinct_free(&distinct);
+    distinct_free(&collector.distinct);
     match_close(match);
     run_free(run);
     plan_free(&plan);

@@ -4,8 +4,6 @@
 #include "process/net.h"
 #include "process/stream.h"
 
-#define CONNECT_PATIENCE 5.0
-
 bool bot_open(Bot *bot, const Rules *rules, Error *error) {
     bot_close(bot);
     bot->rules = *rules;
@@ -43,14 +41,14 @@ static Wants wants_of(const Bot *bot) {
 
 /* Under another arena this one cannot watch a game's program, so its hash of the files may differ.
  */
-static bool plays(const Bot *bot, const char *game) {
+bool bot_plays(const Bot *bot, const char *game) {
     const char *own = bot->rules.spec;
     return bot->rules.source ? strncmp(game, own, (size_t)(strrchr(own, '=') - own)) == 0
                              : str_equal(game, own);
 }
 
 static bool start_game(Bot *bot, Message *request, Error *error) {
-    if (request->game && !plays(bot, request->game) && bot->seat.guard.phase == GUARD_IDLE &&
+    if (request->game && !bot_plays(bot, request->game) && bot->seat.guard.phase == GUARD_IDLE &&
         !bot_open_named(bot, request->game, error))
         return false;
     if (!request->seeded)
@@ -114,22 +112,12 @@ static int connect_as_told(int input, Error *error) {
     uint16_t port = 0;
     const bool ok = (host || lenient_expected(shape, config, error)) &&
                     lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
-    return ok ? net_connect(host, port, CONNECT_PATIENCE, error) : -1;
+    return ok ? net_connect(host, port, NET_PATIENCE, error) : -1;
 }
 
 int bot_connect(const char *address, int input, Error *error) {
-    if (str_equal(address, "-"))
-        return connect_as_told(input, error);
-    AUTO_FREE char *copy = str_copy(address);
-    char *colon = strrchr(copy, ':');
-    if (colon)
-        *colon = '\0';
-    char *rest = copy + (*copy == '['); /* [::1]:8000 */
-    const char *host = colon && *copy ? strsep(&rest, "]") : NET_LOOPBACK;
-    int64_t port = 0;
-    const bool ok = number_parse_integer(colon ? colon + 1 : copy, 1, UINT16_MAX, &port, error) ||
-                    FAIL_WITHIN(error, "\"%.100s\" is not HOST:PORT: ", address);
-    return ok ? net_connect(host, (uint16_t)port, CONNECT_PATIENCE, error) : -1;
+    return str_equal(address, "-") ? connect_as_told(input, error)
+                                   : net_connect_to(address, NULL, NET_PATIENCE, error);
 }
 
 bool served_game_end(Bot *bot, const State *state, Error *error) {

@@ -24,6 +24,9 @@ bool bot_open(Bot *bot, const Rules *rules, Error *error);
 bool bot_open_named(Bot *bot, const char *game, Error *error);
 void bot_close(Bot *bot);
 
+/* Whether it is open for the game of that spec. */
+bool bot_plays(const Bot *bot, const char *game);
+
 /* A Responder (process/stream.h). The context is the Bot. */
 bool bot_answer(void *context, const json_t *message, Text *answer, Error *error);
 

@@ -1,19 +1,32 @@
 #include "engine/players/json/json_player.h"
 
 #include "engine/players/json/format.h"
-#include "engine/players/json/protocol.h"
 #include "process/net.h"
 
-/* Brings the other end to life, when the name is first asked for. */
-typedef bool JsonPlayerOpener(ExternalPlayer *self, Violation *violation);
+#include <fcntl.h>
 
-typedef struct {
-    ExternalPlayer base;
-    JsonPlayerOpener *open; /* NULL once it has been */
-    Wants wants;
-    char *name;
-    bool has_moved;
-} JsonPlayer;
+bool outage_extend(Outage *outage, const Entrant *entrant, const char *reason,
+                   Violation *violation) {
+    if (entrant_is_confined(entrant))
+        return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
+                              "a confined player may not be unavailable");
+    const double now = clock_seconds();
+    outage->since = outage->since > 0 ? outage->since : now;
+    const double lasted = now - outage->since;
+    outage->retry_at = now + fmin(30, fmax(0.1, lasted / 2));
+    return lasted < 4 * entrant_start_time(entrant) ||
+           FAIL_VIOLATION(violation, CAUSE_UNAVAILABLE, "it has said so for %s%s%.300s",
+                          number_duration(lasted).text, *reason ? ": " : "", reason);
+}
+
+static bool wants_many(const JsonPlayer *self) {
+    return self->greeting.wants & WANTS_MANY;
+}
+
+static Address address_of(JsonPlayer *self) {
+    return (Address){&self->base.message, self->greeting.wants,
+                     self->base.base.player.whereabouts.game};
+}
 
 static json_t *ask(JsonPlayer *self, const char *task, Violation *violation) {
     return external_player_send(&self->base, task, violation)
@@ -38,63 +51,100 @@ static json_t *ask_in_game(JsonPlayer *self, const char *task, const Request *tu
     return reply;
 }
 
-static const char *json_player_name(Player *player, Violation *violation) {
-    JsonPlayer *self = (JsonPlayer *)player;
+static bool greet(JsonPlayer *self, Violation *violation) {
     if (self->open && !self->open(&self->base, violation))
-        return NULL;
+        return false;
     self->open = NULL;
     text_add(&self->base.message, "\"name\"\n");
     json_auto_t *reply = ask(self, "answer \"name\"", violation);
-    const char *name = NULL;
-    const bool ok =
-        reply && protocol_read_name(reply, self->base.base.game, &name, &self->wants, violation);
-    builtin_see_stakes(&self->base.base, self->wants & WANTS_STAKES);
-    str_replace(&self->name, ok ? name : NULL);
-    return self->name;
+    return reply && protocol_read_name(reply, self->base.base.entrant->rules->game, &self->greeting,
+                                       violation);
 }
 
-static bool json_player_start_game(Player *player, const GameStart *start, Violation *violation) {
+static const char *json_player_name(Player *player, Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
+    const bool ok = wants_many(self) || greet(self, violation);
+    self->base.channel.stream.batched = wants_many(self);
+    builtin_see_stakes(&self->base.base, self->greeting.wants & WANTS_STAKES);
+    return ok ? self->greeting.name : NULL;
+}
+
+bool json_player_write_start(const JsonPlayer *self, const GameStart *start, Address to,
+                             Violation *violation) {
     const Entrant *entrant = self->base.base.entrant;
     const PlayerOptions *options = &entrant->player_options;
-    if (options->count > 0 && !(self->wants & WANTS_OPTIONS))
+    if (options->count > 0 && !(to.wants & WANTS_OPTIONS))
         return FAIL_VIOLATION(violation, CAUSE_NO_START,
                               "it would never hear of the option \"%.100s\", for its name reply "
                               "has no \"options\" among its \"wants\"",
                               options->items[0].name);
     const Rules *rules = entrant->rules;
     Rules seen;
-    if (player->ignores_stakes && self->wants & WANTS_GAME) {
+    if (self->base.base.player.ignores_stakes && to.wants & (WANTS_GAME | WANTS_BOARD)) {
         seen = rules_without_stakes(rules);
         rules = &seen;
     }
-    protocol_write_start(rules, start, options, self->wants, &self->base.message);
+    protocol_write_start(rules, start, options, to);
+    return true;
+}
+
+static bool json_player_start_game(Player *player, const GameStart *start, Violation *violation) {
+    JsonPlayer *self = (JsonPlayer *)player;
+    if (!json_player_write_start(self, start, address_of(self), violation))
+        return false;
+    if (wants_many(self)) /* it goes with the next message */
+        return true;
     json_auto_t *reply = ask_in_game(self, "answer start-game", NULL, violation);
     return reply && protocol_read_okay(reply, "start-game", violation);
 }
 
+static json_t *ask_turn(JsonPlayer *self, const Request *request, Violation *violation) {
+    const Address to = address_of(self);
+    protocol_write_turn(self->base.base.game, request, self->base.base.moves, to);
+    if (wants_many(self))
+        protocol_end_batch(to.text);
+    json_auto_t *answer = ask_in_game(self, "answer take-turn", request, violation);
+    self->has_moved = true;
+    uint64_t id = to.id;
+    const bool ok =
+        answer && (!wants_many(self) || protocol_read_id(answer, &id, violation)) &&
+        (id == to.id || FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "its reply has the wrong id"));
+    return ok ? TAKE(answer) : NULL;
+}
+
 static bool json_player_turn(Player *player, const Request *request, Reply *reply,
                              Violation *violation) {
-    const State *state = request->state;
     JsonPlayer *self = (JsonPlayer *)player;
-    const Game *game = self->base.base.game;
-    protocol_write_turn(game, request, self->wants, self->base.base.moves, &self->base.message);
-    json_auto_t *answer = ask_in_game(self, "answer take-turn", request, violation);
-    reply->nanoseconds = external_player_end_turn(&self->base);
-    self->has_moved = true;
-    return answer && protocol_read_turn(answer, game, state, reply, violation);
+    const Builtin *builtin = &self->base.base;
+    for (Outage outage = {0};;) {
+        json_auto_t *answer = ask_turn(self, request, violation);
+        reply->nanoseconds = external_player_end_turn(&self->base);
+        const char *reason = protocol_read_unavailable(answer);
+        if (!reason)
+            return answer && protocol_read_turn(answer, builtin->game, request->state, reply,
+                                                &self->info, violation);
+        if (!outage_extend(&outage, builtin->entrant, reason, violation))
+            return false;
+        while (clock_seconds() < outage.retry_at && !entrant_cancelled(builtin->entrant))
+            clock_sleep(0.02);
+    }
 }
 
 static bool json_player_end_game(Player *player, const State *state, int points,
                                  Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
-    protocol_write_end(self->base.base.game, state, points, self->wants, &self->base.message);
+    protocol_write_end(self->base.base.game, state, points, address_of(self));
+    if (wants_many(self)) {
+        protocol_end_batch(&self->base.message);
+        return external_player_send(&self->base, "read end-game", violation);
+    }
     json_auto_t *reply = ask(self, "answer end-game", violation);
     return reply && protocol_read_okay(reply, "end-game", violation);
 }
 
 static void json_player_destroy(Player *player) {
-    free(((JsonPlayer *)player)->name);
+    free(((JsonPlayer *)player)->greeting.name);
+    text_free(&((JsonPlayer *)player)->info);
     external_player_destroy(player);
 }
 
@@ -105,7 +155,8 @@ static Player *json_player_new(const Entrant *entrant, JsonPlayerOpener *open) {
                                           json_player_end_game,
                                           external_player_add_evidence,
                                           json_player_destroy,
-                                          NULL};
+                                          NULL,
+                                          external_player_move_to};
     JsonPlayer *self = external_player_new(sizeof *self, &methods, entrant);
     self->open = open;
     return (Player *)self;
@@ -125,8 +176,11 @@ static bool cmd_open(ExternalPlayer *self, Violation *violation) {
                                   violation);
 }
 
+/* It is started at once, to get ready while its opponent does. If that fails, `name` says why. */
 static Player *cmd_create(const Entrant *entrant, Error *error) {
-    return json_player_new(entrant, cmd_open);
+    JsonPlayer *self = (JsonPlayer *)json_player_new(entrant, NULL);
+    self->open = cmd_open(&self->base, &(Violation){0}) ? NULL : cmd_open;
+    return (Player *)self;
 }
 
 const Strategy cmd_strategy = {
@@ -135,9 +189,11 @@ const Strategy cmd_strategy = {
     .argument = "COMMAND",
     .outside = true,
     .separate = true,
+    .may_share = true,
     .takes_options = true,
     .inspect = shell_inspect,
     .create = cmd_create,
+    .try_manners = shared_try_manners,
 };
 
 /* ---- tcp:COMMAND reads an address on stdin, and speaks it there ---- */
@@ -171,9 +227,42 @@ const Strategy tcp_strategy = {
     .outside = true,
     .separate = true,
     .networked = true,
+    .may_share = true,
     .takes_options = true,
     .inspect = shell_inspect,
     .create = tcp_create,
+    .try_manners = shared_try_manners,
+};
+
+/* ---- connect:ADDRESS is a server that is already running ---- */
+
+static bool connect_open(ExternalPlayer *self, Violation *violation) {
+    const Entrant *entrant = self->base.entrant;
+    Error error;
+    self->channel.socket = net_connect_to(entrant->argument, entrant->settings.directory,
+                                          fmin(NET_PATIENCE, entrant_start_time(entrant)), &error);
+    return fcntl(self->channel.socket, F_SETFL, O_NONBLOCK) == 0 ||
+           FAIL_VIOLATION(violation,
+                          entrant_cancelled(entrant) ? CAUSE_CANCELLED : CAUSE_UNAVAILABLE,
+                          "%.500s", error.message);
+}
+
+static Player *connect_create(const Entrant *entrant, Error *error) {
+    return json_player_new(entrant, connect_open);
+}
+
+const Strategy connect_strategy = {
+    .name = "connect",
+    .summary = "a server that is already running, at HOST:PORT or the path of a Unix socket",
+    .argument = "ADDRESS",
+    .outside = true,
+    .separate = true,
+    .networked = true,
+    .remote = true,
+    .may_share = true,
+    .takes_options = true,
+    .create = connect_create,
+    .try_manners = shared_try_manners,
 };
 
 /* ---- driver:COMMAND is run for every turn, with [position, color, dice] on stdin ---- */
@@ -231,6 +320,7 @@ static Player *driver_create(const Entrant *entrant, Error *error) {
                                           builtin_end_game,
                                           external_player_add_evidence,
                                           external_player_destroy,
+                                          NULL,
                                           NULL};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }

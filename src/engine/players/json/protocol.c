@@ -1,5 +1,6 @@
 #include "engine/players/json/protocol.h"
 
+#include "base/secret.h"
 #include "engine/players/json/format.h"
 
 #include <inttypes.h>
@@ -182,13 +183,13 @@ bool extras_read_history(const json_t *value, const Rules *rules, const State *s
 
 /* ---- Messages ---- */
 
-enum { EXTRAS = 8 };
+enum { EXTRAS = 10 };
 
 /* Extra number i is the bit 1 << i of Wants. NULL if this game has no such. */
 static const char *extra_name(const Game *game, size_t i) {
     const char *const names[EXTRAS] = {
-        "game",   "seed", "moves", "points", "clocks", "history", format_of(game)->stakes_extra,
-        "options"};
+        "game",    "seed",  "moves", "points", "clocks", "history", format_of(game)->stakes_extra,
+        "options", "board", "many"};
     return names[i];
 }
 
@@ -204,6 +205,8 @@ void protocol_add_reply(const Game *game, const State *state, const Reply *reply
         text_format(text, ",\"score\":%" PRId32, reply->score);
     if (reply->depth > 0)
         text_format(text, ",\"depth\":%d", reply->depth);
+    if (reply->info)
+        text_format(text, ",\"info\":%s", reply->info);
     text_add_char(text, '}');
 }
 
@@ -234,22 +237,62 @@ static void add_options(const PlayerOptions *given, const PlayerOptions *tuned, 
     text_format(line, ",\"options\":%s", text);
 }
 
+static void begin_message(const char *key, Address to) {
+    text_add(to.text, to.wants & WANTS_MANY ? ",{\"id\":" : "{");
+    if (to.wants & WANTS_MANY) {
+        text_add_integer(to.text, (int64_t)to.id);
+        text_add_char(to.text, ',');
+    }
+    text_add(to.text, key);
+}
+
+static void end_message(Address to) {
+    text_add(to.text, to.wants & WANTS_MANY ? "}" : "}\n");
+}
+
+void protocol_end_batch(Text *batch) {
+    batch->bytes[0] = '[';
+    text_add(batch, "]\n");
+}
+
+static void add_shape(const Rules *rules, Text *line) {
+    int8_t cells[BOARD_SIZE_MAX];
+    const BoardShape shape = rules->game->board(rules->game, &rules->initial, cells);
+    for (size_t i = 0; i < COUNT_OF(shape.sizes) && shape.sizes[i]; i++)
+        text_format(line, "%s%u", i ? "," : ",\"shape\":[", shape.sizes[i]);
+    text_add_char(line, ']');
+}
+
+static void add_board(const Game *game, const State *state, Text *line) {
+    int8_t cells[BOARD_SIZE_MAX];
+    const size_t size = board_size(game->board(game, state, cells));
+    text_add(line, ",\"board\":");
+    for (size_t i = 0; i < size; i++) {
+        text_add_char(line, i ? ',' : '[');
+        text_add_integer(line, cells[i]);
+    }
+    text_add_char(line, ']');
+}
+
 void protocol_write_start(const Rules *rules, const GameStart *start, const PlayerOptions *options,
-                          Wants wants, Text *line) {
-    text_add(line, "{\"start-game\":[");
+                          Address to) {
+    Text *line = to.text;
+    begin_message("\"start-game\":[", to);
     format_add_color((unsigned)start->side, line);
     text_add_char(line, ',');
     format_add_string(start->opponent, line);
     text_add_char(line, ']');
-    if (wants & WANTS_GAME) {
+    if (to.wants & WANTS_GAME) {
         text_add(line, ",\"game\":");
         format_add_string(rules->spec, line);
     }
-    if (wants & WANTS_SEED)
+    if (to.wants & WANTS_SEED)
         text_format(line, ",\"seed\":%" PRIu64, start->seed);
-    if (wants & WANTS_OPTIONS)
+    if (to.wants & WANTS_OPTIONS)
         add_options(options, start->tuned, line);
-    text_add(line, "}\n");
+    if (to.wants & WANTS_BOARD && rules->game->board)
+        add_shape(rules, line);
+    end_message(to);
 }
 
 static void add_choice(const Game *game, const State *state, Move move, Text *line) {
@@ -266,14 +309,14 @@ static void add_choice(const Game *game, const State *state, Move move, Text *li
         text_format(line, ",\"value\":%d}", game_value_for(game, &after, side));
 }
 
-void protocol_write_turn(const Game *game, const Request *request, Wants wants, Move *moves,
-                         Text *line) {
+void protocol_write_turn(const Game *game, const Request *request, Move *moves, Address to) {
     const State *state = request->state;
-    text_add(line, "{\"take-turn\":[");
+    Text *line = to.text;
+    begin_message("\"take-turn\":[", to);
     format_of(game)->add_position(game, state, line);
     text_add_char(line, ',');
     format_of(game)->add_dice(game, state, line);
-    if (wants & WANTS_MOVES) {
+    if (to.wants & WANTS_MOVES) {
         const size_t count = request_legal_moves(request, game, moves);
         for (size_t i = 0; i < count; i++) {
             text_add(line, i ? "," : "],\"moves\":[");
@@ -281,24 +324,26 @@ void protocol_write_turn(const Game *game, const Request *request, Wants wants, 
         }
     }
     text_add_char(line, ']');
-    if (wants & WANTS_CLOCKS) {
+    if (to.wants & WANTS_CLOCKS) {
         text_add(line, ",\"clocks\":");
         add_clocks(request, line);
     }
-    if (wants & WANTS_HISTORY) {
+    if (to.wants & WANTS_HISTORY) {
         text_add(line, ",\"history\":");
         add_history(game, request, line);
     }
-    text_add(line, "}\n");
+    if (to.wants & WANTS_BOARD && game->board)
+        add_board(game, state, line);
+    end_message(to);
 }
 
-void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line) {
-    text_add(line, "{\"end-game\":[");
-    format_of(game)->add_position(game, state, line);
-    text_add(line, points > 0 ? ",true]" : ",false]");
-    if (wants & WANTS_POINTS)
-        text_format(line, ",\"points\":%d", points);
-    text_add(line, "}\n");
+void protocol_write_end(const Game *game, const State *state, int points, Address to) {
+    begin_message("\"end-game\":[", to);
+    format_of(game)->add_position(game, state, to.text);
+    text_add(to.text, points > 0 ? ",true]" : ",false]");
+    if (to.wants & WANTS_POINTS)
+        text_format(to.text, ",\"points\":%d", points);
+    end_message(to);
 }
 
 void protocol_add_name(const Game *game, const char *name, Wants wants, Text *line) {
@@ -323,21 +368,42 @@ static bool refuse_reply(const char *request, const char *shape, const json_t *r
 }
 
 /* An unknown extra is passed over, so that a newer player can meet an older arena. */
-bool protocol_read_name(const json_t *reply, const Game *game, const char **name, Wants *wants,
+bool protocol_read_name(const json_t *reply, const Game *game, Greeting *greeting,
                         Violation *violation) {
-    *name = json_string_value(lenient_member(reply, "name"));
-    if (!*name)
+    str_replace(&greeting->name, json_string_value(lenient_member(reply, "name")));
+    if (!greeting->name)
         return refuse_reply("name", "{\"name\": string}", reply, violation);
     const json_t *list = lenient_member(reply, "wants");
     if (list && !json_is_array(list))
         return refuse_reply("name", "\"wants\" to be a list of strings", list, violation);
-    *wants = 0;
+    greeting->wants = 0;
     for (size_t i = 0; i < json_array_size(list); i++)
         for (size_t extra = 0; extra < EXTRAS; extra++)
             if (extra_name(game, extra) &&
                 lenient_is_word(json_array_get(list, i), extra_name(game, extra)))
-                *wants |= 1U << extra;
-    return true;
+                greeting->wants |= 1U << extra;
+    const json_t *given =
+        greeting->wants & WANTS_MANY ? lenient_member(reply, "concurrency") : NULL;
+    int64_t concurrency = CONCURRENCY_DEFAULT;
+    const bool ok = !given || lenient_is_integer(given, 1, CONCURRENCY_MAX, &concurrency);
+    greeting->concurrency = (size_t)concurrency;
+    return ok || refuse_reply("name", "a \"concurrency\" from 1 to 50,000", given, violation);
+}
+
+bool protocol_read_id(const json_t *answer, uint64_t *id, Violation *violation) {
+    int64_t number = 0;
+    const bool ok = lenient_is_integer(lenient_member(answer, "id"), 0, SEED_MAX, &number);
+    *id = (uint64_t)number;
+    return ok ||
+           refuse_reply("take-turn",
+                        "{\"id\": number, \"turn\": move}, and no answer to any other message",
+                        answer, violation);
+}
+
+const char *protocol_read_unavailable(const json_t *answer) {
+    const json_t *reason =
+        lenient_member(answer, "turn") ? NULL : lenient_member(answer, "unavailable");
+    return json_is_true(reason) ? "" : json_string_value(reason);
 }
 
 bool protocol_read_okay(const json_t *reply, const char *request, Violation *violation) {
@@ -355,8 +421,22 @@ bool protocol_read_move(const json_t *value, const Game *game, const State *stat
     return !rule || FAIL_VIOLATION(violation, CAUSE_ILLEGAL_MOVE, "%s", rule);
 }
 
+/* An object past the limit is no forfeit, and is not dropped in silence either. */
+static const char *keep_info(const json_t *object, Text *info) {
+    AUTO_FREE char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    secret_scrub(text);
+    text_clear(info);
+    if (strlen(text) > INFO_SIZE_MAX)
+        text_format(info, "{\"omitted_bytes\":%zu}", strlen(text));
+    else
+        text_add(info, text);
+    return info->bytes;
+}
+
 /* A player may use these keys for something of its own, so any other type is passed over. */
-static void read_remarks(const json_t *answer, Reply *reply) {
+static void read_remarks(const json_t *answer, Reply *reply, Text *info) {
+    const json_t *object = lenient_member(answer, "info");
+    reply->info = json_object_size(object) > 0 ? keep_info(object, info) : NULL;
     const json_t *score = lenient_member(answer, "score");
     reply->scored = json_is_number(score);
     reply->score = (int32_t)round(fmax(-INT32_MAX, fmin(INT32_MAX, json_number_value(score))));
@@ -367,8 +447,8 @@ static void read_remarks(const json_t *answer, Reply *reply) {
 }
 
 bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
-                        Violation *violation) {
-    read_remarks(answer, reply);
+                        Text *info, Violation *violation) {
+    read_remarks(answer, reply, info);
     if (reply->resigns)
         return true;
     const json_t *turn = lenient_member(answer, "turn");

@@ -4,14 +4,17 @@
  *     {"start-game": [color, opponent]}   "okay"                 extras: "game", "seed",
  *                                                                        "options"
  *     {"take-turn": [position, dice]}     {"turn": move}         extras: "moves", "clocks",
- *                                                                        "history"
+ *                                                                        "history", "board"
  *     {"end-game": [position, won]}       "okay"                 extra:  "points"
  *
  * An extra is one more key in its message, and is sent only to a player that wants it. Positions,
- * dice and moves are in the game's JsonFormat (format.h). A turn may come with "score" and
- * "depth", or be {"resign": true}.
+ * dice and moves are in the game's JsonFormat (format.h). A turn may come with "score", "depth" and
+ * "info", or be {"resign": true} or {"unavailable": reason}.
  *
- * Nothing here does input or output. Writers add one whole line. */
+ * A player that wants "many" is sent lists of messages, each with the "id" of its game. It answers
+ * only take-turn, with that "id".
+ *
+ * Nothing here does input or output. */
 #pragma once
 
 #include "base/json.h"
@@ -27,28 +30,53 @@ typedef enum {
     WANTS_HISTORY = 32,
     WANTS_STAKES = 64, /* not a key: a player that does not want it sees the game without stakes */
     WANTS_OPTIONS = 128,
+    WANTS_BOARD = 256,
+    WANTS_MANY = 512,
 } Wants;
 
-/* The referee's side. `moves` is scratch space from game_new_moves. */
+enum { CONCURRENCY_DEFAULT = 256, INFO_SIZE_MAX = 16384 };
 
+/* ---- The referee's side ---- */
+
+/* Where a game's messages are written. Each is a line, or with WANTS_MANY a part of a batch. */
+typedef struct {
+    Text *text;
+    Wants wants;
+    uint64_t id;
+} Address;
+
+/* `moves` is scratch space from game_new_moves. */
 void protocol_write_start(const Rules *rules, const GameStart *start, const PlayerOptions *options,
-                          Wants wants, Text *line);
-void protocol_write_turn(const Game *game, const Request *request, Wants wants, Move *moves,
-                         Text *line);
-void protocol_write_end(const Game *game, const State *state, int points, Wants wants, Text *line);
+                          Address to);
+void protocol_write_turn(const Game *game, const Request *request, Move *moves, Address to);
+void protocol_write_end(const Game *game, const State *state, int points, Address to);
 
-/* `*name` belongs to `reply`. */
-bool protocol_read_name(const json_t *reply, const Game *game, const char **name, Wants *wants,
+/* Makes a line of the messages of a batch, of which there is at least one. */
+void protocol_end_batch(Text *batch);
+
+typedef struct {
+    char *name; /* to be freed */
+    Wants wants;
+    size_t concurrency; /* with WANTS_MANY */
+} Greeting;
+
+bool protocol_read_name(const json_t *reply, const Game *game, Greeting *greeting,
                         Violation *violation);
+bool protocol_read_id(const json_t *answer, uint64_t *id, Violation *violation);
+
+/* NULL, or the reason for which a turn is to be asked again later, which may be empty. */
+const char *protocol_read_unavailable(const json_t *answer);
+
 bool protocol_read_okay(const json_t *reply, const char *request, Violation *violation);
+/* The reply's info is kept in `info`. */
 bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
-                        Violation *violation);
+                        Text *info, Violation *violation);
 
 /* A move on its own, as a test driver gives it. Legality is left to the guard. */
 bool protocol_read_move(const json_t *value, const Game *game, const State *state, Move *move,
                         Violation *violation);
 
-/* The player's side. */
+/* ---- The player's side ---- */
 
 typedef struct {
     enum { MESSAGE_NAME, MESSAGE_START, MESSAGE_TURN, MESSAGE_END } kind;

@@ -48,15 +48,15 @@ typedef struct {
     Error *error; /* set by whoever stops the match */
 } Exam;
 
-static Range claim(void *context, uint64_t wanted) {
+static Range claim(void *context, uint64_t wanted, bool waits) {
     Exam *exam = context;
     const uint64_t game = exam->claimed++;
-    return (Range){game, game < exam->match.plan->games && !exam->match.stop};
+    return (Range){game, game < exam->match.plan->games && !exam->match.stop, false};
 }
 
 static void hand_in(void *context, Block *block) {
     Exam *exam = context;
-    const Forfeit *failure = &block->failure;
+    const Forfeit *failure = block->forfeits.items;
     if (!block->broken_off)
         exam->results[block->first] = block->games[0].result;
     else if (!atomic_exchange(&exam->match.stop, true))
@@ -76,7 +76,7 @@ static bool exam_play(const Session *session, Tally *tally, Error *error) {
                            .entrants = {session->pupil, session->opponent}},
                  .results = results,
                  .error = error};
-    workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0}, session->threads);
+    workers_play((WorkSource){&exam.match, claim, hand_in, &exam, 0, NULL}, session->threads);
     for (size_t game = 0; game < plan.games; game++)
         tally_add(tally, &results[game], 0);
     return !exam.match.stop && (!interrupt_requested() || FAIL_INTERRUPTED(error));

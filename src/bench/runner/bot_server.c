@@ -1,0 +1,158 @@
+#include "bench/runner/bot_server.h"
+
+#include "base/clock.h"
+#include "engine/players/json/format.h"
+#include "engine/referee/reserve.h"
+#include "process/cores.h"
+#include "process/stream.h"
+
+#include <search.h>
+
+static const double slow_turn_seconds = 1e-4;
+
+typedef struct {
+    int64_t id;
+    json_t *turn; /* that is yet to be answered */
+    Bot bot;      /* which borrows the server's entrant */
+} BotGame;
+
+typedef struct {
+    Bot *bot;
+    int output;
+    Reserve lenders;
+    void *games; /* a tree for tsearch */
+    VECTOR(BotGame *) asked;
+    bool is_slow;
+    Text replies;
+} Server;
+
+static int by_id(const void *a, const void *b) {
+    return (*(const int64_t *)a > *(const int64_t *)b) -
+           (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+static void game_free(void *node) {
+    BotGame *game = node;
+    guard_free(&game->bot.seat.guard);
+    record_free(&game->bot.record);
+    json_decref(game->turn);
+    free(game);
+}
+
+static BotGame *game_new(Server *server, int64_t id) {
+    BotGame *game = memory_copy(&(BotGame){id, NULL, *server->bot}, sizeof *game);
+    Bot *bot = &game->bot;
+    guard_init(&bot->seat.guard, reserve_new_borrower(&server->lenders, bot->seat.entrant),
+               bot->rules.game);
+    bot->record = record_new(bot->rules.game);
+    bot->seeds = rng_seeded(rng_next(&server->bot->seeds));
+    tsearch(game, &server->games, by_id);
+    return game;
+}
+
+/* Adds to a batch. */
+static bool answer_turn(BotGame *game, Text *replies, Error *error) {
+    json_auto_t *turn = TAKE(game->turn);
+    text_add(replies, ",{\"id\":");
+    text_add_integer(replies, game->id);
+    const size_t brace = replies->length;
+    const bool ok = bot_answer(&game->bot, turn, replies, error);
+    replies->bytes[brace] = ok ? ',' : '\0';
+    return ok;
+}
+
+static bool send_replies(const Server *server, Text *replies, Error *error) {
+    protocol_end_batch(replies);
+    const bool ok = stream_write(server->output, replies, error) != STREAM_BAD;
+    text_clear(replies);
+    return ok;
+}
+
+static bool answer_on_all_cores(const Server *server, Error *error) {
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    bool ok = true;
+#pragma omp parallel for schedule(dynamic) num_threads(cores_present()) if (server->asked.count > 1)
+    for (size_t i = 0; i < server->asked.count; i++) {
+        AUTO(Text) reply = {0};
+        Error own;
+        const bool answered = answer_turn(server->asked.items[i], &reply, &own);
+        pthread_mutex_lock(&lock);
+        if (ok && !(ok = answered && send_replies(server, &reply, &own)))
+            *error = own;
+        pthread_mutex_unlock(&lock);
+    }
+    return ok;
+}
+
+/* Each batch goes by what the last took. */
+static bool answer_turns(Server *server, Error *error) {
+    if (server->asked.count == 0)
+        return true;
+    const double start = clock_seconds();
+    bool ok = !server->is_slow || answer_on_all_cores(server, error);
+    for (size_t i = 0; ok && !server->is_slow && i < server->asked.count; i++)
+        ok = answer_turn(server->asked.items[i], &server->replies, error);
+    server->is_slow = clock_seconds() - start > slow_turn_seconds * (double)server->asked.count;
+    server->asked.count = 0;
+    return ok && (server->replies.length == 0 || send_replies(server, &server->replies, error));
+}
+
+static bool answer_alone(Server *server, const json_t *message, Error *error) {
+    AUTO(Text) reply = {0};
+    if (!bot_answer(server->bot, message, &reply, error))
+        return false;
+    text_add_char(&reply, '\n');
+    return stream_write(server->output, &reply, error) != STREAM_BAD;
+}
+
+/* Only when no game is going can the server change to another kind of game. */
+static bool take_message(Server *server, json_t *message, Error *error) {
+    int64_t id = 0;
+    if (!lenient_is_integer(json_object_get(message, "id"), 0, SEED_MAX, &id))
+        return server->games ? lenient_expected("an \"id\"", message, error)
+                             : answer_alone(server, message, error);
+    const char *named = json_text_at(message, "game");
+    if (named && !bot_plays(server->bot, named)) {
+        reserve_empty(&server->lenders);
+        if (server->games)
+            return FAIL_INPUT(error, "games of two kinds are in flight");
+        if (!bot_open_named(server->bot, named, error))
+            return false;
+    }
+    BotGame *const *found = tfind(&id, &server->games, by_id);
+    BotGame *game = found ? *found : game_new(server, id);
+    if (game->turn && !answer_turns(server, error))
+        return false;
+    if (lenient_member(message, "take-turn")) {
+        game->turn = json_incref(message);
+        vector_add(&server->asked, game);
+        return true;
+    }
+    AUTO(Text) okay = {0};
+    const bool ok = bot_answer(&game->bot, message, &okay, error);
+    if (game->bot.seat.guard.phase == GUARD_IDLE) {
+        tdelete(game, &server->games, by_id);
+        game_free(game);
+    }
+    return ok;
+}
+
+bool bot_serve_many(Bot *bot, int input, int output, Error *error) {
+    Server server = {.bot = bot, .output = output, .is_slow = true};
+    AUTO(Stream) stream = {.batched = true};
+    StreamStatus status = STREAM_READY;
+    while (status == STREAM_READY) {
+        json_auto_t *message = NULL;
+        if ((status = stream_next(&stream, &message, error)) == STREAM_MORE)
+            status = answer_turns(&server, error)
+                         ? stream_read(&stream, input, &message, NULL, error)
+                         : STREAM_BAD;
+        if (status == STREAM_READY && !take_message(&server, message, error))
+            status = STREAM_BAD;
+    }
+    tdestroy(server.games, game_free);
+    reserve_empty(&server.lenders);
+    vector_free(&server.asked);
+    text_free(&server.replies);
+    return status == STREAM_END;
+}
