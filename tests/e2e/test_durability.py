@@ -83,7 +83,7 @@ def test_kills_at_seeded_moments_change_nothing(arena, words):
     assert last.returncode == status or "nothing to resume" in last.stderr
     for query in (TOTALS, ROWS):
         assert arena.sql(query) == arena.sql(query, db=arena.folder / "whole.db")
-    assert arena.sql("SELECT count(*) FROM checkpoints") == [(0,)]
+    assert arena.sql("SELECT count(*) FROM checkpoints") == [("summary" in words,)]
 
 
 def test_resume_refuses_a_run_that_is_still_going(arena):

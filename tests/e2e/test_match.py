@@ -188,7 +188,9 @@ def test_replay_shows_the_opening(arena, words):
     assert {"move": game["opening"][2], "position": game["plies"][0]["position"]} in before
     assert f"\nOpening: {', '.join(game['opening'])}\n" in arena("replay", 1, 1).stdout
     arena.match("kalah", "random", "random", 2, "--opening-moves", 3, *words)
-    assert "\nOpening: up to 3 random moves" in arena("replay", 2, 0).stdout
+    game = arena.json("replay", 2, 0)
+    before = arena.json("moves", "--game", "kalah", "--after", " ".join(game["opening"][:2]))
+    assert {"move": game["opening"][2], "position": game["plies"][0]["position"]} in before
 
 
 def test_replay_says_when_this_build_plays_differently(arena):

@@ -90,7 +90,7 @@ def test_running_out_of_memory_in_play_ends_the_run_in_good_order(arena):
 @pytest.mark.parametrize("kind, flag", [("cmd", ""), ("tcp", "--connect")])
 def test_a_lack_of_descriptors_withdraws_nobody(arena, kind, flag):
     players = "".join(f"[player {name}]\nspec = {kind}:{ARENA} bot --player {name} {flag}\n"
-                      for name in ("greedy", "random"))
+                      "tc = 100+1\n" for name in ("greedy", "random"))
     arena.write("suite.ini", f"{players}[round-robin]\ngame = nim\nplayers = greedy random\n")
     _, errors = run_after(arena, limit(resource.RLIMIT_NOFILE, 24), 4, "run", "suite.ini",
                           "--threads", 16, "--n", 100000)

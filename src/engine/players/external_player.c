@@ -49,7 +49,7 @@ static void mark_log(ExternalPlayer *self) {
 
 bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation) {
     const Entrant *entrant = self->base.entrant;
-    launch.shares_cores = true;
+    launch.shares_cores = entrant->settings.pinned;
     launch.trail = entrant->settings.trail;
     launch.game_directory = entrant->rules->directory;
     launch.confinement = entrant->settings.confinement;
