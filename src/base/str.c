@@ -56,6 +56,14 @@ size_t str_count(const char *bytes, size_t size, char character) {
     return count;
 }
 
+size_t str_plain_length(const char *string) {
+    size_t plain = 0;
+    while (string[plain] >= ' ' && string[plain] <= '~' && string[plain] != '"' &&
+           string[plain] != '\\')
+        plain++;
+    return plain;
+}
+
 bool str_equal(const char *a, const char *b) {
     return a && b ? strcmp(a, b) == 0 : a == b;
 }
@@ -71,27 +79,6 @@ bool str_same_name(const char *a, const char *b) {
 }
 
 /* ---- Text ---- */
-
-char *text_extend(Text *text, size_t length) {
-    text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
-    text->length += length;
-    text->bytes[text->length] = '\0';
-    return text->bytes + text->length - length;
-}
-
-void text_add_bytes(Text *text, const void *bytes, size_t length) {
-    char *end = text_extend(text, length);
-    if (length)
-        memcpy(end, bytes, length);
-}
-
-void text_add(Text *text, const char *string) {
-    text_add_bytes(text, string, strlen(string));
-}
-
-void text_add_char(Text *text, char character) {
-    *text_extend(text, 1) = character;
-}
 
 void text_add_integer(Text *text, int64_t number) {
     char digits[20];

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include <stdint.h>
+#include <string.h>
 
 /* A copy to be freed; NULL for NULL. */
 char *str_copy(const char *string);
@@ -32,6 +33,9 @@ void str_blank_zeros(char *bytes, size_t size);
 /* How many of `size` bytes are `character`. */
 size_t str_count(const char *bytes, size_t size, char character);
 
+/* How many bytes at its start are printable ASCII other than a quote or a backslash. */
+size_t str_plain_length(const char *string);
+
 /* NULL equals only NULL. */
 bool str_equal(const char *a, const char *b);
 
@@ -49,11 +53,28 @@ typedef struct {
 } Text;
 
 /* Lengthens `text` and returns where the new bytes go. */
-NEVER_NULL char *text_extend(Text *text, size_t length);
+static inline char *text_extend(Text *text, size_t length) {
+    if (text->length + length >= text->capacity)
+        text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+    return text->bytes + text->length - length;
+}
 
-void text_add_bytes(Text *text, const void *bytes, size_t length);
-void text_add(Text *text, const char *string);
-void text_add_char(Text *text, char character);
+static inline void text_add_bytes(Text *text, const void *bytes, size_t length) {
+    char *end = text_extend(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+}
+
+static inline void text_add(Text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+static inline void text_add_char(Text *text, char character) {
+    *text_extend(text, 1) = character;
+}
+
 void text_add_integer(Text *text, int64_t number); /* quicker than text_format */
 void text_repeat(Text *text, const char *string, size_t times);
 PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);

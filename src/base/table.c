@@ -189,19 +189,21 @@ void table_add_object(Table *table, const json_t *object) {
 
 /* Always quoted, since a spreadsheet may split on ';' as well as on ','. Of the control characters
  * only the line break is kept. */
-static void write_csv_text(const char *text, FILE *out) {
-    const char first = text[strspn(text, " \t\r\n")];
-    fputs(first && strchr("=+-@", first) ? "\"'" : "\"", out);
-    for (const char *at = text; *at; at++) {
-        const unsigned char byte = (unsigned char)*at;
-        if (byte == '"')
-            fputs("\"\"", out);
-        else if ((byte < ' ' && byte != '\n') || byte == 0x7F)
-            fprintf(out, "\\x%02x", byte);
+void csv_add_text(const char *string, Text *csv) {
+    const char first = string[strspn(string, " \t\r\n")];
+    text_add(csv, first && strchr("=+-@", first) ? "\"'" : "\"");
+    for (const char *at = string; *at; at++) {
+        const size_t plain = str_plain_length(at);
+        text_add_bytes(csv, at, plain);
+        const unsigned char byte = (unsigned char)*(at += plain);
+        if (byte == '\0')
+            break;
+        if ((byte < ' ' && byte != '\n') || byte == 0x7F)
+            text_format(csv, "\\x%02x", byte);
         else
-            fputc(byte, out);
+            text_add_bytes(csv, byte == '"' ? "\"\"" : at, 1 + (byte == '"'));
     }
-    fputc('"', out);
+    text_add_char(csv, '"');
 }
 
 void table_write_csv(Table *table, FILE *out) {
@@ -210,8 +212,11 @@ void table_write_csv(Table *table, FILE *out) {
     table->has_begun = true;
     vector_for (cell, &table->cells) {
         const json_t *value = cell->value;
+        AUTO(Text) quoted = {0};
         if (json_is_string(value))
-            write_csv_text(json_string_value(value), out);
+            csv_add_text(json_string_value(value), &quoted);
+        if (quoted.bytes)
+            fputs(quoted.bytes, out);
         else if (json_is_integer(value))
             fprintf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
         else if (json_is_real(value))

@@ -76,6 +76,7 @@ void table_add_object(Table *table, const json_t *object);
 /* RFC 4180, with the heading before the first rows, so that a long table can go out in parts. Text
  * that a spreadsheet would run as a formula gets an apostrophe before it. */
 void table_write_csv(Table *table, FILE *out);
+void csv_add_text(const char *string, Text *csv); /* one such cell */
 
 /* An array with an object for each row. */
 json_t *table_to_json(Table *table);

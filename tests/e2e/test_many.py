@@ -1,5 +1,7 @@
 """Many games in flight, players that outlive a match, and trouble that is not the player's."""
 
+import csv
+import io
 import json
 import signal
 import subprocess
@@ -233,3 +235,29 @@ def test_a_finished_match_is_lengthened(arena, store):
 def test_a_test_is_not_lengthened(arena):
     arena.match(GAME, "random", "random", 10, "--sprt", "0,5", status=3)
     assert "sequential test" in arena("resume", 1, "--n", 200, status=2).stderr
+
+
+def test_each_move_is_exported_as_replay_shows_it(arena):
+    summary = arena("--game", GAME, "--a", bot("info=1"), "--b", "greedy", "--n", 3).stdout
+    rows = values(arena("export", "moves", "--json").stdout)
+    points = [points for points, in arena.sql("SELECT points FROM games ORDER BY game_index")]
+    expected = []
+    for game in range(3):
+        for number, ply in enumerate(plies(arena, game), 1):
+            won = points[game] * (1 if ply["player"] == "a" else -1)
+            expected.append({"run": 1, "game_index": game, "move_number": number, "points": won,
+                             "result": ["draw", "win", "loss"][won],
+                             **{key: ply.get(key) for key in (
+                                 "player", "position", "move", "seconds", "score", "info")}})
+    assert rows == expected
+    assert f"tokens {3 * sum(row['player'] == 'a' for row in rows)}, cost" in summary
+    table = list(csv.DictReader(io.StringIO(arena("export", "moves").stdout)))
+    assert list(table[0]) == list(rows[0]) and json.loads(table[0]["info"]) == rows[0]["info"]
+    assert [(row["position"], row["move"], int(row["points"])) for row in table] == [
+        (row["position"], row["move"], row["points"]) for row in rows]
+
+
+def test_the_moves_of_built_in_players_and_of_an_own_game_are_exported(arena):
+    own = python(ROOT / "examples/nim.py").replace(" -S", "")
+    moves = sum(arena.match(game, "random", "random", 4)["moves"] for game in ("backgammon", own))
+    assert len(arena("export", "moves").stdout.splitlines()) == 1 + moves

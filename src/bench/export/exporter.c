@@ -4,6 +4,7 @@
 #include "bench/store/rows.h"
 #include "engine/game/registry.h"
 
+#include "engine/players/json/format.h"
 #include <errno.h>
 #include <inttypes.h>
 
@@ -15,6 +16,7 @@ typedef struct {
     Table *table;    /* for CSV */
     Replay replay;   /* for records, as is the next */
     const StoredGame *game;
+    Text rows; /* of one game's moves */
 } Writer;
 
 static bool is_intact(const Writer *writer, Error *error) {
@@ -52,7 +54,7 @@ json_t *game_json(int64_t run, const StoredGame *game) {
 }
 
 static void begin_csv(Writer *writer) {
-    const bool games = writer->export->games;
+    const bool games = writer->export->rows == EXPORT_GAMES;
     const char *titles[COLUMNS_MAX] = {"run", "game_index", "first", "result"};
     columns_head(games ? &games_table : &runs_table, titles);
     if (games)
@@ -86,6 +88,68 @@ static bool write_game_row(void *context, const StoredGame *game, Error *error) 
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         json_put(row, role_names[role], json_from_text(run_player_name(writer->run, role)));
     return write_row(writer, row, error);
+}
+
+/* ---- Moves ----
+ * There are tens of millions, so they are written without a Table. */
+
+static const char move_titles[] =
+    "run,game_index,move_number,player,position,move,seconds,score,info,result,points";
+
+/* Adds the separator before a value, and in JSON its key. */
+static ALWAYS_INLINE void begin_cell(const char *key, bool is_json, Text *rows) {
+    text_add(rows, is_json ? key : ",");
+}
+
+static void add_note(const MoveNote *note, bool is_json, Text *rows) {
+    const char *none = is_json ? "null" : "";
+    begin_cell(",\"seconds\":", is_json, rows);
+    note->present ? text_format(rows, "%.6f", note->seconds) : text_add(rows, none);
+    begin_cell(",\"score\":", is_json, rows);
+    note->scored ? text_add_integer(rows, note->score) : text_add(rows, none);
+    begin_cell(",\"info\":", is_json, rows);
+    note->info && !is_json ? csv_add_text(note->info, rows)
+                           : text_add(rows, note->info ? note->info : none);
+}
+
+static bool write_move_rows(void *context, const StoredGame *stored, Error *error) {
+    Writer *writer = context;
+    if (!replay_stored_game(&writer->replay, stored, error))
+        return false;
+    const Game *game = writer->replay.rules.game;
+    const bool is_json = writer->export->format == EXPORT_JSON_LINES;
+    void (*add_string)(const char *, Text *) = is_json ? format_add_string : csv_add_text;
+    char head[64];
+    char tails[2][64]; /* by Role */
+    snprintf(head, sizeof head,
+             is_json ? "{\"run\":%" PRId64 ",\"game_index\":%" PRIu64 ",\"move_number\":"
+                     : "%" PRId64 ",%" PRIu64 ",",
+             writer->run->id, stored->index);
+    for (int role = ROLE_A, points = stored->record.result.points; role <= ROLE_B;
+         role++, points = -points)
+        snprintf(tails[role], sizeof *tails,
+                 is_json ? ",\"result\":\"%s\",\"points\":%d}\n" : ",%s,%d\r\n",
+                 game_result_name(points), points);
+    Text *rows = &writer->rows;
+    text_clear(rows);
+    for (size_t i = 0; i < writer->replay.transcript.count; i++) {
+        const Ply *ply = &writer->replay.transcript.plies[i];
+        char text[STATE_TEXT_SIZE];
+        text_add(rows, head);
+        text_add_integer(rows, (int64_t)i + 1);
+        begin_cell(",\"player\":", is_json, rows);
+        text_add(rows, ply->role == ROLE_A ? "\"a\"" : "\"b\"");
+        begin_cell(",\"position\":", is_json, rows);
+        game_format_state(game, &ply->before, text);
+        add_string(text, rows);
+        begin_cell(",\"move\":", is_json, rows);
+        game_format_move(game, &ply->before, ply->move, text);
+        add_string(text, rows);
+        add_note(&ply->note, is_json, rows);
+        text_add(rows, tails[ply->role]);
+    }
+    fwrite(text_string(rows), 1, rows->length, writer->file.out);
+    return is_intact(writer, error);
 }
 
 /* ---- Records ---- */
@@ -165,7 +229,7 @@ static bool accepts(const Export *export, const Run *run, Error *error) {
         AUTO_FREE char *book = file_path_in(run->plan.directory, run->plan.openings_path);
         file_note_input(book);
     }
-    return (!export->games || run_has_games(run, error)) &&
+    return (export->rows == EXPORT_RUNS || run_has_games(run, error)) &&
            (!export->records || records_accept(export->records, run, error));
 }
 
@@ -173,13 +237,13 @@ static bool check(Store *store, const Export *export, Error *error) {
     if (export->runs.count == 0)
         return FAIL_INPUT(error, "no run matches; arena runs lists them");
     const RecordFormat *records = export->records;
-    if (records && !export->games)
-        return FAIL_INPUT(error, "a .%s file holds games, not runs; use arena export games",
+    if (records && export->rows != EXPORT_GAMES)
+        return FAIL_INPUT(error, "a .%s file holds whole games; use arena export games",
                           records->name);
     if (records && records->one_run && !export->folder && export->runs.count > 1)
         return FAIL_INPUT(error, "a .%s file holds the games of one run; name it with --run",
                           records->name);
-    for (size_t i = 0; i < export->runs.count && (export->games || i == 0); i++) {
+    for (size_t i = 0; i < export->runs.count && (export->rows != EXPORT_RUNS || i == 0); i++) {
         AUTO(Run) *run = NULL;
         if (!load_run(store, export, i, &run, error) || (run && !accepts(export, run, error)))
             return false;
@@ -191,17 +255,20 @@ static bool write_run(Writer *writer, const Run *run, FILE *out, Error *error) {
     const Export *export = writer->export;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
     writer->run = run;
-    if (!export->games) {
+    if (export->rows == EXPORT_RUNS) {
         json_t *row = store_run_json(writer->store, run, error);
         return row && write_row(writer, row, error);
     }
-    if (!export->records)
+    if (!export->records && export->rows == EXPORT_GAMES)
         return store_each_game(writer->store, &filter, write_game_row, writer, error);
-    const bool opened = replay_open(&writer->replay, NULL, run, error);
-    if (opened && !export->folder)
+    const bool opened =
+        replay_open(&writer->replay, export->records ? NULL : export->runner, run, error);
+    if (opened && export->records && !export->folder)
         begin_file(writer, out);
     const bool written =
-        opened && store_each_game(writer->store, &filter, write_record, writer, error);
+        opened && store_each_game(writer->store, &filter,
+                                  export->records ? write_record : write_move_rows, writer, error);
+    text_free(&writer->rows);
     replay_close(&writer->replay);
     return written;
 }
@@ -209,7 +276,9 @@ static bool write_run(Writer *writer, const Run *run, FILE *out, Error *error) {
 static bool write_runs(void *context, FILE *out, Error *error) {
     Writer *writer = context;
     writer->file.out = out;
-    if (writer->export->format == EXPORT_CSV)
+    if (writer->export->format == EXPORT_CSV && writer->export->rows == EXPORT_MOVES)
+        fprintf(out, "%s\r\n", move_titles);
+    else if (writer->export->format == EXPORT_CSV)
         begin_csv(writer);
     for (size_t i = 0; i < writer->export->runs.count; i++) {
         AUTO(Run) *run = NULL;

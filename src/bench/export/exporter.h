@@ -51,8 +51,9 @@ typedef struct {
     ExportFormat format;
     const RecordFormat *records; /* for EXPORT_RECORDS, */
     const char *folder;          /* and, ending with a slash, where to put a file a game; or NULL */
-    bool games;                  /* a row for each game, not for each run */
-    uint64_t limit;              /* the most games of each run; 0 for all */
+    enum { EXPORT_RUNS, EXPORT_GAMES, EXPORT_MOVES } rows;
+    const Runner *runner; /* for the moves of a user's own game */
+    uint64_t limit;       /* the most games of each run; 0 for all */
 } Export;
 
 /* Nothing is written unless every run can be. `path` is as for output_write, and is not used if the

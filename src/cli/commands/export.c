@@ -42,14 +42,17 @@ static bool read_export(const Args *args, Export *export, Error *error) {
     if (!read_format(args, export, error) ||
         !args_count(args, "limit", 0, GAMES_MAX, &export->limit, error))
         return false;
-    const char *what = args->operand_count ? args->operands[0] : NULL;
-    export->games = what ? str_same_name(what, "games") : export->format == EXPORT_RECORDS;
-    return !what || export->games || str_same_name(what, "runs") ||
-           FAIL_INPUT(error, "export runs or games, not \"%.60s\"; --run picks a run", what);
+    static const char *const kinds[] = {"runs", "games", "moves"};
+    const char *what =
+        args->operand_count ? args->operands[0] : kinds[export->format == EXPORT_RECORDS];
+    for (export->rows = EXPORT_RUNS; export->rows <= EXPORT_MOVES; export->rows++)
+        if (str_same_name(what, kinds[export->rows]))
+            return true;
+    return FAIL_INPUT(error, "export runs, games or moves, not \"%.60s\"; --run picks a run", what);
 }
 
 static Status export_run(const Args *args, Error *error) {
-    Export export = {0};
+    Export export = {.runner = args->runner};
     if (!read_export(args, &export, error))
         return status_of(error);
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
@@ -70,6 +73,7 @@ static const Flag export_flags[] = {
      "write there instead of to stdout; with a game's own format, DIR/ gets a file a game"},
     {"limit", "N", "only the first N games of each run"},
     {"json", NULL, "the same as --format jsonl"},
+    FLAG_TRUST,
     FLAG_DB,
     {0},
 };
@@ -77,9 +81,10 @@ static const Flag export_flags[] = {
 const Command export_command = {
     .name = "export",
     .group = TO_KEEP,
-    .operands = "[runs|games]",
-    .summary = "write runs or games as CSV, JSON Lines or a game's own format",
+    .operands = "[runs|games|moves]",
+    .summary = "write runs, games or moves as CSV, JSON Lines or a game's own format",
     .example = "arena export games --run 1 --out games.csv",
     .flags = {export_flags, filter_flags, choice_flags},
+    .seats_players = true,
     .run = export_run,
 };

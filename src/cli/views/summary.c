@@ -202,6 +202,16 @@ static void print_games(const Run *run) {
                run->plan.held_to_list ? ", only against the game's own list" : "");
 }
 
+static void print_info(const Run *run, Role role) {
+    AUTO(Text) sums = {0};
+    const char *name = NULL;
+    json_t *sum = NULL;
+    json_object_foreach (run->info[role], name, sum)
+        text_format(&sums, "%s%s %.10g", sums.length ? ", " : "", name, json_number_value(sum));
+    if (sums.length > 0)
+        print_line(LABEL "%s, in all", role == ROLE_A ? "A's info" : "B's info", sums.bytes);
+}
+
 static NumberText time_of(double nanoseconds) {
     return isnan(nanoseconds) ? (NumberText){"not timed"} : number_duration(nanoseconds * 1e-9);
 }
@@ -288,6 +298,8 @@ bool summary_print(Store *store, const Run *run, const char *database, Error *er
     print_controls(run);
     print_forfeits(&forfeits);
     print_games(run);
+    print_info(run, ROLE_A);
+    print_info(run, ROLE_B);
     print_speed(run);
     print_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
                run->plan.seed, number_hex(run->tally.digest).text);

@@ -5,10 +5,7 @@
 #include <inttypes.h>
 
 void format_add_string(const char *string, Text *text) {
-    size_t plain = 0;
-    while (string[plain] >= ' ' && string[plain] <= '~' && string[plain] != '"' &&
-           string[plain] != '\\')
-        plain++;
+    const size_t plain = str_plain_length(string);
     if (string[plain]) {
         AUTO_FREE char *escaped = json_to_line(json_from_text(string));
         text_add(text, escaped);
