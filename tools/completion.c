@@ -4,7 +4,6 @@
 #include "cli/command.h"
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
-#include "engine/referee/entrant.h"
 
 #include <stdio.h>
 

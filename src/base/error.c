@@ -1,7 +1,5 @@
 #include "base/error.h"
 
-#include "base/str.h"
-
 #include <ctype.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -37,7 +35,8 @@ bool error_cut(Error *error, const char *advice) {
 enum { LONGEST = 40 };
 
 static bool same(char a, char b) {
-    return tolower((unsigned char)a) == tolower((unsigned char)b);
+    return tolower((unsigned char)a) == tolower((unsigned char)b) ||
+           (strchr("-_ ", a) && strchr("-_ ", b));
 }
 
 /* Edits that turn `a` into `b`, a swap of neighbours counting as one. */
@@ -64,13 +63,13 @@ bool suggest_offer(Suggestion *suggestion, const char *name) {
     if (typed_length >= 3 && strncasecmp(suggestion->typed, name, typed_length) == 0)
         distance = MIN(distance, 1);
     if (!*suggestion->nearest || distance < suggestion->distance) {
-        str_fit(suggestion->nearest, sizeof suggestion->nearest, name);
+        snprintf(suggestion->nearest, sizeof suggestion->nearest, "%s", name);
         suggestion->distance = distance;
     }
     const size_t used = strlen(suggestion->offered);
     snprintf(suggestion->offered + used, sizeof suggestion->offered - used, "%s%s",
              used ? ", " : "", name);
-    return str_same_name(suggestion->typed, name);
+    return distance == 0 && typed_length == strlen(name);
 }
 
 void suggest_hint(const Suggestion *suggestion, Error *error) {

@@ -31,25 +31,21 @@ static void *require(void *memory) {
 }
 
 /* Tries `allocation` a second time if it must. */
-#define INSIST(result, allocation)                                                                 \
-    (((result) = (allocation)) ? (result) : (give_up_spare(), require(allocation)))
+#define INSIST(allocation) __extension__((allocation) ?: (give_up_spare(), require(allocation)))
 
 void *memory_new(size_t count, size_t size) {
-    void *memory = NULL;
-    return INSIST(memory, count && size ? calloc(count, size) : calloc(1, 1));
+    return INSIST(count && size ? calloc(count, size) : calloc(1, 1));
 }
 
 void *memory_new_unset(size_t size) {
-    void *memory = NULL;
-    return INSIST(memory, malloc(size ? size : 1));
+    return INSIST(malloc(size ? size : 1));
 }
 
 void *memory_reserve(void *items, size_t *capacity, size_t count, size_t size) {
     if (items && count <= *capacity)
         return items;
     *capacity = count > 2 * *capacity + 8 ? count : 2 * *capacity + 8;
-    void *memory = NULL;
-    return INSIST(memory, reallocarray(items, *capacity, size));
+    return INSIST(reallocarray(items, *capacity, size));
 }
 
 void *memory_copy(const void *bytes, size_t size) {
@@ -59,6 +55,5 @@ void *memory_copy(const void *bytes, size_t size) {
 
 void *memory_new_aligned(size_t size) {
     enum { LINE = 64 };
-    void *memory = NULL;
-    return memset(INSIST(memory, aligned_alloc(LINE, (size / LINE + 1) * LINE)), 0, size);
+    return memset(INSIST(aligned_alloc(LINE, (size / LINE + 1) * LINE)), 0, size);
 }

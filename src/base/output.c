@@ -8,6 +8,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
+#include <pthread.h>
 #include <signal.h>
 #include <sys/stat.h>
 
@@ -75,66 +77,31 @@ bool output_claim(const char *path, const FileKind *kind, Error *error) {
 
 /* ---- Drafts ---- */
 
-/* A file that is written beside the one that it will replace, and is never left lying there. While
- * it exists, a signal that would end the process is held back and makes writes to it fail. */
-typedef struct {
-    char *path;
-    int descriptor;
-    sigset_t held;
-} Draft;
+/* The file that is being written beside the one that it will replace; or the last such. */
+static char draft[2 * PATH_MAX];
+static pthread_mutex_t draft_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* A signal that is caught, ignored or blocked is no danger, and must not spoil the file. */
-static void hold_signals(sigset_t *held) {
-    static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
-    sigset_t blocked;
-    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    sigemptyset(held);
-    for (size_t i = 0; i < COUNT_OF(stopping_signals); i++) {
-        struct sigaction action;
-        sigaction(stopping_signals[i], NULL, &action);
-        if (action.sa_handler == SIG_DFL && !sigismember(&blocked, stopping_signals[i]))
-            sigaddset(held, stopping_signals[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, held, NULL);
+static void end_without_draft(int number) {
+    unlink(draft);
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
-static ssize_t write_draft(void *context, const char *bytes, size_t size) {
-    const Draft *draft = context;
-    sigset_t waiting = {0};
-    sigpending(&waiting);
-    sigandset(&waiting, &waiting, &draft->held);
-    if (!sigisemptyset(&waiting)) {
-        errno = EINTR;
-        return 0;
-    }
-    size_t done = 0;
-    for (ssize_t put = 0; done < size; done += (size_t)put)
-        if ((put = write(draft->descriptor, bytes + done, size - done)) <= 0)
-            break;
-    return (ssize_t)done;
-}
-
-static int close_draft(void *context) {
-    return close(((const Draft *)context)->descriptor);
-}
-
-/* Its stream; or NULL, with errno. */
-static FILE *draft_begin(Draft *draft, const char *path) {
-    hold_signals(&draft->held);
+/* Its stream; or NULL, with errno. A signal that ends the process removes it first. */
+static FILE *draft_begin(const char *path) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU};
+    struct sigaction action;
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            signal(signals[i], end_without_draft);
     /* Not the process id, which two containers or machines that share a folder may both have. */
-    draft->path = str_format("%s.%s.tmp", path, number_hex(rng_fresh_seed()).text);
-    draft->descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (draft->descriptor < 0)
-        return NULL;
+    snprintf(draft, sizeof draft, "%s.%s.tmp", path, number_hex(rng_fresh_seed()).text);
+    FILE *out = fopen(draft, "wbxe");
     struct stat old;
-    if (lstat(path, &old) == 0 && S_ISREG(old.st_mode)) {
-        const bool same_group = fchown(draft->descriptor, (uid_t)-1, old.st_gid) == 0;
-        fchmod(draft->descriptor, old.st_mode & (same_group ? ACCESSPERMS : S_IRWXU | S_IRWXO));
+    if (out && lstat(path, &old) == 0 && S_ISREG(old.st_mode)) {
+        const bool same_group = fchown(fileno(out), (uid_t)-1, old.st_gid) == 0;
+        fchmod(fileno(out), old.st_mode & (same_group ? ACCESSPERMS : S_IRWXU | S_IRWXO));
     }
-    FILE *out = fopencookie(draft, "w",
-                            (cookie_io_functions_t){.write = write_draft, .close = close_draft});
-    if (!out)
-        close(draft->descriptor);
     return out;
 }
 
@@ -163,13 +130,11 @@ bool output_write_with(const char *path, const FileKind *kind, FileWriter *write
     if (is_stream(path, kind))
         return write_and_close(path, fopen(path, "abe"), write, context, error);
     AUTO_FREE char *target = kind->in_folder ? str_copy(path) : file_real_path(path);
-    Draft draft = {0};
-    const bool written =
-        write_and_close(path, draft_begin(&draft, target), write, context, error) &&
-        (rename(draft.path, target) == 0 || cannot_write(path, error));
-    unlink(draft.path); /* unless it has been renamed */
-    free(draft.path);
-    pthread_sigmask(SIG_UNBLOCK, &draft.held, NULL);
+    pthread_mutex_lock(&draft_lock);
+    const bool written = write_and_close(path, draft_begin(target), write, context, error) &&
+                         (rename(draft, target) == 0 || cannot_write(path, error));
+    unlink(draft); /* unless it has been renamed */
+    pthread_mutex_unlock(&draft_lock);
     return written;
 }
 

@@ -24,7 +24,8 @@ bool output_claim(const char *path, const FileKind *kind, Error *error);
 bool output_write(const char *path, const FileKind *kind, const void *bytes, size_t size,
                   Error *error);
 
-/* The same, for contents that are written piece by piece. */
+/* The same, for contents that are written piece by piece. Files are replaced one at a time, so a
+ * writer may replace no other unless its own `path` is "-". */
 typedef bool FileWriter(void *context, FILE *out, Error *error);
 bool output_write_with(const char *path, const FileKind *kind, FileWriter *write, void *context,
                        Error *error);

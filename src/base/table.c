@@ -84,37 +84,30 @@ static bool has_heading(const Table *table) {
 
 /* ---- Text ---- */
 
-/* Adds to `line`, and prints that after its last column. */
-static void print_cell(const Table *table, size_t column, const size_t *widths, const char *text,
-                       const char *indent, Text *line) {
-    const size_t padding = widths[column] - utf8_width(text);
-    const bool right = table->columns.items[column].kind == TABLE_NUMBER;
-    text_add(line, column == 0 ? indent : "  ");
-    text_repeat(line, " ", right ? padding : 0);
-    text_add(line, text);
-    text_repeat(line, " ", right ? 0 : padding);
-    if (!ends_row(table, column))
-        return;
-    while (line->length > 0 && line->bytes[line->length - 1] == ' ')
-        text_truncate(line, line->length - 1);
-    puts(text_string(line));
-    text_clear(line);
-}
-
 void table_print(Table *table, const char *indent) {
-    const TableColumn *columns = table->columns.items;
-    AUTO_FREE size_t *widths = memory_new(table->columns.count, sizeof *widths);
-    for (size_t i = 0; i < table->columns.count; i++)
-        widths[i] = utf8_width(columns[i].title);
+    const size_t columns = table->columns.count;
+    AUTO_VECTOR VECTOR(const char *) texts = {0};
+    for (size_t i = 0; table->cells.count > 0 && i < columns && has_heading(table); i++)
+        vector_add(&texts, table->columns.items[i].title);
     vector_for (cell, &table->cells)
-        if (utf8_width(cell->text) > widths[column_of(table, cell)])
-            widths[column_of(table, cell)] = utf8_width(cell->text);
+        vector_add(&texts, cell->text);
+    AUTO_FREE size_t *widths = memory_new(columns, sizeof *widths);
+    for (size_t i = 0; i < texts.count; i++)
+        if (utf8_width(texts.items[i]) > widths[i % columns])
+            widths[i % columns] = utf8_width(texts.items[i]);
     AUTO(Text) line = {0};
-    if (has_heading(table) && table->cells.count > 0)
-        for (size_t i = 0; i < table->columns.count; i++)
-            print_cell(table, i, widths, columns[i].title, indent, &line);
-    vector_for (cell, &table->cells)
-        print_cell(table, column_of(table, cell), widths, cell->text, indent, &line);
+    for (size_t i = 0; i < texts.count; i++) {
+        const int padding = (int)(widths[i % columns] - utf8_width(texts.items[i]));
+        const int before = table->columns.items[i % columns].kind == TABLE_NUMBER ? padding : 0;
+        text_format(&line, "%s%*s%s%*s", i % columns ? "  " : indent, before, "", texts.items[i],
+                    padding - before, "");
+        if (!ends_row(table, i % columns))
+            continue;
+        while (line.length > 0 && line.bytes[line.length - 1] == ' ')
+            text_truncate(&line, line.length - 1);
+        puts(line.bytes);
+        text_clear(&line);
+    }
     drop_rows(table);
 }
 

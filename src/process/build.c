@@ -12,20 +12,6 @@
 
 enum { OUTPUT_MAX = 1 << 20, QUOTED_LINES = 25, QUOTED_BYTES = 1500 };
 
-/* Returns whether there was any. */
-static bool read_output(Child *child, Text *output) {
-    char chunk[16384];
-    const ssize_t got = child->output < 0 ? 0 : read(child->output, chunk, sizeof chunk);
-    if (got == 0)
-        net_close(&child->output);
-    if (got <= 0)
-        return false;
-    text_add_bytes(output, chunk, (size_t)got);
-    if (output->length > 2 * (size_t)OUTPUT_MAX)
-        text_drop_front(output, output->length - OUTPUT_MAX);
-    return true;
-}
-
 /* Returns false if the time ran out. */
 static bool await_end(Child *child, double seconds, Text *output) {
     Stopwatch watch = stopwatch_start();
@@ -34,7 +20,14 @@ static bool await_end(Child *child, double seconds, Text *output) {
             return false;
         struct pollfd events[] = {{child->control, POLLIN, 0}, {child->output, POLLIN, 0}};
         poll(events, COUNT_OF(events), 100);
-        ended = !read_output(child, output) && events[0].revents;
+        char chunk[16384];
+        const ssize_t got = read(child->output, chunk, sizeof chunk);
+        if (got == 0)
+            net_close(&child->output);
+        text_add_bytes(output, chunk, got > 0 ? (size_t)got : 0);
+        if (output->length > 2 * (size_t)OUTPUT_MAX)
+            text_drop_front(output, output->length - OUTPUT_MAX);
+        ended = got <= 0 && events[0].revents;
     }
     return true;
 }

@@ -1,8 +1,7 @@
 #include "process/cores.h"
 
-#include "base/str.h"
+#include "base/file.h"
 #include "process/net.h"
-#include "process/usage.h"
 
 #include <math.h>
 #include <omp.h>

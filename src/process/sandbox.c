@@ -1,6 +1,5 @@
 #include "process/sandbox.h"
 
-#include "base/file.h"
 #include "process/command.h"
 #include "process/scratch.h"
 

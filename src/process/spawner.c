@@ -14,7 +14,6 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdalign.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -272,14 +271,13 @@ static _Noreturn void supervise(Order *order, const int descriptors[ORDER_DESCRI
     for (size_t i = 0, at = 0; i < COUNT_OF(strings); at += strlen(*strings[i++]) + 1)
         *strings[i] = order->texts + at;
     prctl(PR_SET_NAME, "player-keeper");
+    const Launch *launch = &order->launch;
+    const char *scratch = launch->owns_directory ? file_real_path(launch->directory) : NULL;
     Supervisor supervisor = {
         .control = descriptors[ORDER_CONTROL],
-        .sandbox = {&order->launch.confinement, order->launch.directory,
-                    .is_old = order->old_sandbox},
-        .watcher = {descriptors[ORDER_TRAIL], order->launch.port,
-                    order->launch.owns_directory ? file_real_path(order->launch.directory) : NULL,
-                    -1},
-        .end.limits = sandbox_limits(&order->launch.confinement)};
+        .sandbox = {&launch->confinement, launch->directory, .is_old = order->old_sandbox},
+        .watcher = {descriptors[ORDER_TRAIL], launch->port, scratch, -1},
+        .end.limits = sandbox_limits(&launch->confinement)};
     ChildEnd *end = &supervisor.end;
     const Receipt receipt = start_program(&supervisor, order, descriptors);
     send(supervisor.control, &receipt, sizeof receipt, MSG_NOSIGNAL);
@@ -295,8 +293,8 @@ static _Noreturn void supervise(Order *order, const int descriptors[ORDER_DESCRI
         if (order->launch.confinement.sandbox)
             close_sandbox(&supervisor.sandbox, end);
     }
-    if (order->launch.owns_directory)
-        scratch_remove(order->launch.directory);
+    if (scratch)
+        scratch_remove(launch->directory);
     _exit(write(supervisor.control, end, sizeof *end) < 0);
 }
 
@@ -308,21 +306,22 @@ struct Spawner {
     LogFile *log;
 };
 
-/* An Order and its descriptors, laid out for sendmsg and recvmsg. */
-typedef struct {
-    Order order;
-    alignas(struct cmsghdr) char rights[CMSG_SPACE(ORDER_DESCRIPTORS * sizeof(int))];
-    struct iovec body;
-    struct msghdr header;
-} Packet;
-
-static void packet_init(Packet *packet) {
-    memset(packet, 0, sizeof *packet);
-    packet->body = (struct iovec){&packet->order, sizeof packet->order};
-    packet->header = (struct msghdr){.msg_iov = &packet->body,
-                                     .msg_iovlen = 1,
-                                     .msg_control = packet->rights,
-                                     .msg_controllen = sizeof packet->rights};
+/* Sends an order with its descriptors, or with `receives` gets one. */
+static bool pass_order(int socket, Order *order, int descriptors[ORDER_DESCRIPTORS],
+                       bool receives) {
+    enum { SIZE = ORDER_DESCRIPTORS * sizeof(int) };
+    alignas(struct cmsghdr) char rights[CMSG_SPACE(SIZE)] = "";
+    const struct cmsghdr header = {CMSG_LEN(SIZE), SOL_SOCKET, SCM_RIGHTS};
+    memcpy(rights, &header, sizeof header);
+    memcpy(rights + CMSG_LEN(0), descriptors, SIZE);
+    struct msghdr message = {.msg_iov = &(struct iovec){order, sizeof *order},
+                             .msg_iovlen = 1,
+                             .msg_control = rights,
+                             .msg_controllen = sizeof rights};
+    const ssize_t count =
+        receives ? recvmsg(socket, &message, 0) : sendmsg(socket, &message, MSG_NOSIGNAL);
+    memcpy(descriptors, rights + CMSG_LEN(0), SIZE);
+    return count > 0 && !(message.msg_flags & MSG_CTRUNC);
 }
 
 /* Lets go of the terminal and of every descriptor but `socket`, whose new number it returns. */
@@ -348,26 +347,21 @@ static int detach(int socket) {
 }
 
 static _Noreturn void serve(int socket) {
-    for (;;) {
-        Packet packet;
-        packet_init(&packet);
-        const bool received = recvmsg(socket, &packet.header, 0) > 0;
-        const struct cmsghdr *rights = CMSG_FIRSTHDR(&packet.header);
-        if (!received || !rights || packet.header.msg_flags & MSG_CTRUNC)
-            _exit(EXIT_SUCCESS);
-        int descriptors[ORDER_DESCRIPTORS];
-        memcpy(descriptors, packet.rights + CMSG_LEN(0), sizeof descriptors);
+    Order order;
+    int descriptors[ORDER_DESCRIPTORS] = {0};
+    while (pass_order(socket, &order, descriptors, true)) {
         const pid_t supervisor = fork();
         if (supervisor < 0)
             send(descriptors[ORDER_CONTROL], &(Receipt){.cause = errno}, sizeof(Receipt),
                  MSG_NOSIGNAL);
         if (supervisor == 0) {
             close(socket);
-            supervise(&packet.order, descriptors);
+            supervise(&order, descriptors);
         }
         for (int i = 0; i < ORDER_DESCRIPTORS; i++)
             close(descriptors[i]);
     }
+    _exit(EXIT_SUCCESS);
 }
 
 static bool fail_launch(int cause, Error *error) {
@@ -413,28 +407,19 @@ LogFile *spawner_log(const Spawner *spawner) {
     return spawner ? spawner->log : NULL;
 }
 
-static bool send_order(const Spawner *spawner, const Launch *launch, const int *descriptors) {
-    Packet packet;
-    packet_init(&packet);
-    Order *order = &packet.order;
-    *order = (Order){.launch = *launch,
-                     .old_sandbox = sandbox_is_old(),
-                     .watched = descriptors[ORDER_TRAIL] != descriptors[ORDER_OUTPUT]};
-    order->launch.directory = launch->directory ? launch->directory : ".";
+static bool send_order(const Spawner *spawner, const Launch *launch, int *descriptors) {
+    Order order = {*launch, sandbox_is_old(),
+                   .watched = descriptors[ORDER_TRAIL] != descriptors[ORDER_OUTPUT]};
+    order.launch.directory = launch->directory ? launch->directory : ".";
     if (launch->shares_cores)
-        sched_getaffinity(0, sizeof order->cores, &order->cores);
-    const char **strings[] = STRINGS_OF(order->launch);
-    char *at = order->texts;
+        sched_getaffinity(0, sizeof order.cores, &order.cores);
+    const char **strings[] = STRINGS_OF(order.launch);
+    char *at = order.texts;
     for (size_t i = 0; at && i < COUNT_OF(strings); i++)
         at = memccpy(at, *strings[i] ? *strings[i] : "", '\0',
-                     sizeof order->texts - (size_t)(at - order->texts));
+                     sizeof order.texts - (size_t)(at - order.texts));
     errno = E2BIG;
-    const size_t size = ORDER_DESCRIPTORS * sizeof *descriptors;
-    const struct cmsghdr rights = {
-        .cmsg_len = CMSG_LEN(size), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-    memcpy(packet.rights, &rights, sizeof rights);
-    memcpy(packet.rights + CMSG_LEN(0), descriptors, size);
-    return at && sendmsg(spawner->socket, &packet.header, MSG_NOSIGNAL) > 0;
+    return at && pass_order(spawner->socket, &order, descriptors, false);
 }
 
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error) {

@@ -80,7 +80,7 @@ static void offer(const Game *game, PlayerAnalysis *player, const Mistake *mista
 
 static void count(Counts *counts, const MoveReview *review) {
     counts->moves++;
-    counts->errors += review_is_error(review);
+    counts->errors += review->verdict && !str_equal(review->verdict, "doubtful");
     counts->cost += (uint64_t)llround(review->cost / COST_UNIT);
 }
 

@@ -317,7 +317,3 @@ MoveReview *reviewer_review(Reviewer *reviewer, const Transcript *transcript, Er
     }
     return rules_are_sound(judge->entrant->rules, error) ? TAKE(reviews) : NULL;
 }
-
-bool review_is_error(const MoveReview *review) {
-    return review->verdict && !str_equal(review->verdict, "doubtful");
-}

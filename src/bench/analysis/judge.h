@@ -44,6 +44,3 @@ typedef struct {
 MoveReview *reviewer_review(Reviewer *reviewer, const Transcript *transcript, Error *error);
 void reviewer_free(Reviewer *reviewer);
 CLEANUP_VALUE(Reviewer, reviewer_free);
-
-/* An "error" or a "blunder"; a move that is only "doubtful" is not. */
-bool review_is_error(const MoveReview *review);

@@ -178,9 +178,9 @@ static bool check_stays_in_copy(const char *spec, const char *top, const char *e
 
 static bool move_to_copy(PlayerPlan *player, const char *folder, const Job *result, Error *error) {
     const char *commit = result->commit;
-    AUTO_FREE char *directory = job_directory(result);
     str_replace(&player->source, folder);
-    str_replace(&player->directory, directory);
+    free(player->directory);
+    player->directory = job_directory(result);
     str_replace(&player->cache_entry, result->entry);
     str_replace(&player->rev, commit);
     if (commit && !player->name) {
@@ -265,24 +265,20 @@ bool builder_same_commit(const Plan *match) {
     return key && key == key_of(match, &match->players[ROLE_B]);
 }
 
-static bool restore_player(const Builder *builder, const Plan *match, Role role, Error *error) {
-    const PlayerPlan *player = &match->players[role];
-    if (!player->source || !player->cache_entry || build_cache_exists(player->cache_entry))
-        return true;
-    AUTO(Job) job = {match, player, player->source, .entry = str_copy(player->cache_entry)};
-    const bool ok =
-        plan_job(&job, error) &&
-        (str_equal(basename(job.entry), number_hex(job.key).text) ||
-         FAIL_INPUT(error, "%sthe compiler's variables, such as CFLAGS, are not the same",
-                    player->rev ? "" : "the working tree or ")) &&
-        run_job(builder, &job, error) == BUILD_DONE;
-    return ok || FAIL_WITHIN(error, "the build of \"%.200s\" is gone, and cannot be made again: ",
-                             player_plan_name(player));
-}
-
 bool builder_restore(const Builder *builder, const Plan *match, Error *error) {
-    return restore_player(builder, match, ROLE_A, error) &&
-           restore_player(builder, match, ROLE_B, error);
+    for (const PlayerPlan *player = match->players; player < match->players + 2; player++) {
+        if (!player->source || !player->cache_entry || build_cache_exists(player->cache_entry))
+            continue;
+        AUTO(Job) job = {match, player, player->source, .entry = str_copy(player->cache_entry)};
+        if (!plan_job(&job, error) ||
+            !(str_equal(basename(job.entry), number_hex(job.key).text) ||
+              FAIL_INPUT(error, "%sthe compiler's variables, such as CFLAGS, are not the same",
+                         player->rev ? "" : "the working tree or ")) ||
+            run_job(builder, &job, error) != BUILD_DONE)
+            return FAIL_WITHIN(error, "the build of \"%.200s\" is gone, and cannot be made again: ",
+                               player_plan_name(player));
+    }
+    return true;
 }
 
 void builder_free(Builder *builder) {

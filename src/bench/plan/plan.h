@@ -167,8 +167,7 @@ uint64_t plan_player_identity(const Plan *plan, Role role, uint64_t files);
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */
 uint64_t plan_conditions(const Plan *plan);
 
-/* ---- Time controls ----
- * The time controls of a match's players. Only an outside player can have one. */
+/* ---- Time controls, which only an outside player can have ---- */
 
 /* Zeroed if the player has none. */
 TimeControl player_plan_control(const PlayerPlan *player);

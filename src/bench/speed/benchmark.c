@@ -55,11 +55,8 @@ bool benchmark_open(Benchmark *benchmark, Error *error) {
         vector_add(&benchmark->workloads, (Workload){benchmark->runner, .seed = benchmark->seed});
     vector_for (workload, &benchmark->workloads) {
         const Game *listed = game_registry[workload - benchmark->workloads.items];
-        if (!workload_open(workload,
-                           benchmark->game ? benchmark->game
-                           : listed        ? listed->name
-                                           : "",
-                           error))
+        const char *name = listed ? listed->name : ""; /* a build may have no games of its own */
+        if (!workload_open(workload, benchmark->game ? benchmark->game : name, error))
             return false;
         for (Task task = 0; task < TASK_COUNT; task++) {
             const int most = task == TASK_MATCH ? benchmark->threads : 1;

@@ -122,15 +122,10 @@ static Sample sample_of(const Tally *tally, const uint64_t *counts, size_t cells
     return sample;
 }
 
-static Moments moments_of(Sums sums, uint64_t pairs) {
-    return moments_of_sums((double)pairs, sums.sum, sums.squares);
-}
-
 static double pair_variance(const Tally *tally, Metric metric) {
+    const Sums sums = metric == METRIC_POINTS ? tally->points : tally->adjusted;
     if (metric != METRIC_SCORE)
-        return moments_of(metric == METRIC_POINTS ? tally->points : tally->adjusted,
-                          tally_pairs(tally))
-            .variance;
+        return moments_of_sums((double)tally_pairs(tally), sums.sum, sums.squares).variance;
     const Sample sample = sample_of(tally, tally->score_pairs, SCORE_CELLS, 1);
     return sample_moments(&sample).variance;
 }
@@ -163,7 +158,7 @@ Sample tally_points_sample(const Tally *tally, int most_points) {
 }
 
 Moments tally_moments(const Tally *tally, Metric metric, Sums sums) {
-    Moments moments = moments_of(sums, tally_pairs(tally));
+    Moments moments = moments_of_sums((double)tally_pairs(tally), sums.sum, sums.squares);
     moments.count /= tally_inflation(tally, metric);
     return moments;
 }
@@ -184,23 +179,18 @@ Estimate tally_normalized_elo(const Tally *tally) {
     return estimate_normalized_elo(&sample);
 }
 
-static Estimate points_by_cells(const Tally *tally, int most_points) {
+Estimate tally_points(const Tally *tally, int most_points) {
+    const double mean = (double)tally_total_points(tally) / (double)tally->games;
+    if (most_points > POINTS_MAX) {
+        Moments moments = tally_moments(tally, METRIC_POINTS, tally->points);
+        moments.variance += tally_surprise(tally, METRIC_POINTS) / moments.count;
+        return around(tally, mean, estimate_from_moments(moments));
+    }
     const Sample sample = tally_points_sample(tally, most_points);
     const Estimate unit = estimate_from_sample(&sample);
-    return (Estimate){.low = (2 * unit.low - 1) * most_points,
-                      .high = (2 * unit.high - 1) * most_points};
-}
-
-static Estimate points_by_sums(const Tally *tally) {
-    Moments moments = tally_moments(tally, METRIC_POINTS, tally->points);
-    moments.variance += tally_surprise(tally, METRIC_POINTS) / moments.count;
-    return estimate_from_moments(moments);
-}
-
-Estimate tally_points(const Tally *tally, int most_points) {
-    return around(tally, (double)tally_total_points(tally) / (double)tally->games,
-                  most_points > POINTS_MAX ? points_by_sums(tally)
-                                           : points_by_cells(tally, most_points));
+    return around(
+        tally, mean,
+        (Estimate){mean, (2 * unit.low - 1) * most_points, (2 * unit.high - 1) * most_points});
 }
 
 Estimate tally_mean(const Tally *tally, Sums sums) {

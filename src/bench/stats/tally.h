@@ -136,8 +136,7 @@ Estimate tally_normalized_elo(const Tally *tally);
 /* The mean a game of `tally->luck` or `tally->adjusted`, over the whole pairs. */
 Estimate tally_mean(const Tally *tally, Sums sums);
 
-/* ---- JSON ----
- * Statistics as JSON. */
+/* ---- As JSON ---- */
 
 /* As the members `key`, STEM_low and STEM_high of `object`. */
 void estimate_put(json_t *object, const char *key, const char *stem, Estimate estimate);

@@ -1,5 +1,4 @@
 #include "base/field.h"
-#include "bench/stats/phrases.h"
 #include "bench/stats/tally.h"
 
 void estimate_put(json_t *object, const char *key, const char *stem, Estimate estimate) {

@@ -119,7 +119,7 @@ bool transaction_begin(Store *store, Error *error) {
 }
 
 bool transaction_end(Store *store, bool ok, Error *error) {
-    if (--store->depth > 0)
+    if (store->depth == 0 || --store->depth > 0)
         return ok;
     const bool committed = sql_end(store, ok, error);
     store->current |= committed;

@@ -77,9 +77,7 @@ json_t *store_delete(Store *store, const Ranges *runs, const Ranges *suites, boo
         json_put(deletion, lists[list], json_array());
     if (dry_run)
         return plan(store, runs, suites, deletion, error) ? TAKE(deletion) : NULL;
-    if (!transaction_begin(store, error))
-        return NULL;
-    bool ok = plan(store, runs, suites, deletion, error);
+    bool ok = transaction_begin(store, error) && plan(store, runs, suites, deletion, error);
     /* The schema's triggers do the rest, as they do for a DELETE that a user types. */
     for (size_t list = RUNS; ok && list <= SUITES; list++)
         ok = sql_run(store,

@@ -56,10 +56,9 @@ const char benchmarks_schema[] =
     "  FROM benchmarks JOIN benchmark_figures ON benchmark_id = id;";
 
 bool store_save_benchmark(Store *store, json_t *benchmark, const json_t *figures, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
     int64_t id = 0;
-    bool ok = transaction_insert(store, "benchmarks", json_incref(benchmark), &id, error);
+    bool ok = transaction_begin(store, error) &&
+              transaction_insert(store, "benchmarks", json_incref(benchmark), &id, error);
     for (size_t i = 0; ok && i < json_array_size(figures); i++) {
         json_t *row = json_copy(json_array_get(figures, i));
         json_put(row, "benchmark_id", json_integer(id));
@@ -96,9 +95,8 @@ bool store_begin_training(Store *store, const TrainingRow *row, int64_t *id, Err
                                     "running", "weights", json_from_text(row->weights));
     if (row->label)
         json_put(values, "label", json_from_text(row->label));
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = sql_integer(store, "SELECT id FROM trainings WHERE uuid = ?",
+    bool ok = transaction_begin(store, error) &&
+              sql_integer(store, "SELECT id FROM trainings WHERE uuid = ?",
                           json_pack("[o]", json_from_text(row->uuid)), id, error);
     if (ok && *id) {
         ok = sql_update(store, "trainings", *id, TAKE(values), error) &&

@@ -13,8 +13,7 @@ bool store_save_benchmark(Store *store, json_t *benchmark, const json_t *figures
  * NULL on failure. */
 json_t *store_load_benchmarks(Store *store, const RunFilter *filter, Error *error);
 
-/* ---- Trainings ----
- * Trainings of a net, and their learning curves. */
+/* ---- Trainings of a net, and their learning curves ---- */
 
 typedef struct {
     const char *uuid;

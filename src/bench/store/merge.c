@@ -166,9 +166,7 @@ static bool merge_one(Store *target, const char *path, MergeCounts *counts, Erro
 bool store_merge(Store *store, char *const *paths, size_t count, MergeCounts *counts,
                  Error *error) {
     *counts = (MergeCounts){0};
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = true;
+    bool ok = transaction_begin(store, error);
     for (size_t i = 0; ok && i < count; i++)
         ok = merge_one(store, paths[i], counts, error);
     return transaction_end(store, ok, error) || FAIL_WITHIN(error, "nothing was merged: ");

@@ -135,8 +135,8 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
     return rows != NULL;
 }
 
-/* Inserts if `id` is 0, and otherwise updates. */
-static bool write_row(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
+/* It inserts if `id` is 0. */
+bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
     json_auto_t *values = json_array();
     AUTO(Text) sql = {0};
     text_format(&sql, id ? "UPDATE %s SET (" : "INSERT INTO %s (", table);
@@ -149,10 +149,8 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
     text_repeat(&sql, ", ?", json_array_size(values) - 1);
     text_format(&sql, id ? ") WHERE id = %" PRId64 : ")", id);
     json_decref(row);
-    if (!transaction_begin(store, error))
-        return false;
     const bool ok =
-        sql_run(store, sql.bytes, json_incref(values), error) &&
+        transaction_begin(store, error) && sql_run(store, sql.bytes, json_incref(values), error) &&
         (sqlite3_changes(store->db) > 0 ||
          FAIL_SYSTEM(error, "database %s: another program has deleted number %" PRId64 " of %s",
                      store->path, id, table));
@@ -160,11 +158,7 @@ static bool write_row(Store *store, const char *table, int64_t id, json_t *row, 
 }
 
 bool sql_insert(Store *store, const char *table, json_t *row, Error *error) {
-    return write_row(store, table, 0, row, error);
-}
-
-bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error) {
-    return write_row(store, table, id, row, error);
+    return sql_update(store, table, 0, row, error);
 }
 
 bool sql_end(Store *store, bool ok, Error *error) {
@@ -209,9 +203,7 @@ bool transaction_take_id(Store *store, const char *table, int64_t *id, Error *er
 
 bool transaction_insert(Store *store, const char *table, json_t *row, int64_t *id, Error *error) {
     json_auto_t *owned = row;
-    if (!transaction_begin(store, error))
-        return false;
-    const bool ok = transaction_take_id(store, table, id, error);
+    const bool ok = transaction_begin(store, error) && transaction_take_id(store, table, id, error);
     json_put(row, "id", json_integer(*id));
     return transaction_end(store, ok && sql_insert(store, table, TAKE(owned), error), error);
 }

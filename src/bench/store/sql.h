@@ -62,7 +62,7 @@ bool sql_integer(Store *store, const char *sql, json_t *values, int64_t *result,
 /* The first column of every row. */
 bool sql_run_ids(Store *store, const char *sql, json_t *values, RunIds *found, Error *error);
 
-/* Each is a transaction, or a part of the present one. The second fails if there is no such row. */
+/* Each is a transaction, or a part of one. The second fails if there is no such row. */
 bool sql_insert(Store *store, const char *table, json_t *row, Error *error);
 bool sql_update(Store *store, const char *table, int64_t id, json_t *row, Error *error);
 
@@ -82,13 +82,14 @@ json_t *sql_filter(const RunFilter *filter);
     "  host TEXT NOT NULL, cpu TEXT NOT NULL"
 
 /* ---- Transactions ----
- * Every write is made as `transaction_begin(...) && transaction_end(store, the work, error)`.
+ * Every write is made as `transaction_end(store, transaction_begin(...) && the work, error)`.
  * Transactions nest, and the outermost commits or rolls back. */
 
 /* The first also brings an older file up to date, so that happens only along with a write. */
 bool transaction_begin(Store *store, Error *error);
 
-/* Returns whether all is well, which takes `ok` and, in the outermost, the commit. */
+/* Returns whether all is well: `ok` and, in the outermost, the commit. It may follow a failed
+ * begin. */
 bool transaction_end(Store *store, bool ok, Error *error);
 
 /* A new id for a run, a suite or their like. None is given twice, even after a DELETE, so a number
@@ -113,8 +114,7 @@ bool claims_suite_is_live(Store *store, int64_t id);
 void claims_freeze(Store *store);
 bool claims_is_frozen(Store *store);
 
-/* ---- The schema ----
- * The tables and views, and the marks that make a file an arena database. */
+/* ---- The schema: tables and views, and the marks that make a file an arena database ---- */
 
 enum { SCHEMA_VERSION = 3 };
 
@@ -134,8 +134,8 @@ bool schema_upgrade(Store *store, Error *error);
 /* Mends the rows that came to `store` from `source`, if that is of an older version. */
 bool schema_mend_merged(Store *store, Store *source, Error *error);
 
-/* ---- Books ----
- * Opening books. Each is stored once, by its hash, for as long as any run has it. Of one that
+/* ---- Opening books ----
+ * Each is stored once, by its hash, for as long as any run has it. Of one that
  * is left in its file, only the path and the number of lines are. */
 
 /* Within a transaction. */

@@ -6,8 +6,8 @@
 
 const char suites_schema[] =
     "CREATE TABLE suites ("
-    "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, path "
-    "TEXT," SQL_ORIGIN_COLUMNS ", command TEXT);"
+    "  id INTEGER PRIMARY KEY, uuid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,"
+    " path TEXT," SQL_ORIGIN_COLUMNS ", command TEXT);"
     "CREATE TABLE suite_runs ("
     "  suite_id INTEGER REFERENCES suites, position INTEGER, name TEXT NOT NULL,"
     "  run_id INTEGER NOT NULL REFERENCES runs, label TEXT,"
@@ -104,9 +104,7 @@ static bool insert_entry(Store *store, const Suite *suite, size_t position, Erro
 }
 
 bool store_add_round(Store *store, Suite *suite, size_t first, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = true;
+    bool ok = transaction_begin(store, error);
     for (size_t i = first; ok && i < suite->entries.count; i++)
         ok = insert_entry(store, suite, i, error);
     for (size_t i = 0; ok && i < suite->swisses.count; i++)
@@ -139,13 +137,14 @@ bool store_find_unpaired(Store *store, int64_t *run, Error *error) {
 }
 
 bool store_add_entries(Store *store, Suite *suite, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    json_t *row = json_pack("{ss ss so}", "uuid", suite->uuid, "kind",
-                            suite_kind_names[suite->kind], "path", json_from_text(suite->path));
+    json_auto_t *row =
+        json_pack("{ss ss so}", "uuid", suite->uuid, "kind", suite_kind_names[suite->kind], "path",
+                  json_from_text(suite->path));
     origin_put(&suite->origin, row);
-    bool ok = transaction_insert(store, "suites", row, &suite->id, error) &&
-              store_claim_suite(store, suite->id, error) && store_add_round(store, suite, 0, error);
+    const bool ok = transaction_begin(store, error) &&
+                    transaction_insert(store, "suites", TAKE(row), &suite->id, error) &&
+                    store_claim_suite(store, suite->id, error) &&
+                    store_add_round(store, suite, 0, error);
     return transaction_end(store, ok && insert_withdrawals(store, suite, error), error);
 }
 
@@ -158,8 +157,10 @@ bool store_open_entry(Store *store, SuiteEntry *entry, Error *error) {
     return ok;
 }
 
-static bool withdraw_entry(Store *store, const Suite *suite, SuiteEntry *entry,
-                           const Withdrawal *withdrawal, Error *error) {
+static bool withdraw_entry(Store *store, const Suite *suite, SuiteEntry *entry, Error *error) {
+    const Withdrawal *withdrawal = suite_withdrawal_of(suite, entry);
+    if (!withdrawal || suite_entry_is_over(entry))
+        return true;
     const bool was_open = entry->run != NULL;
     bool ok = store_open_entry(store, entry, error);
     Run *run = entry->run;
@@ -176,14 +177,9 @@ static bool withdraw_entry(Store *store, const Suite *suite, SuiteEntry *entry,
 }
 
 bool store_withdraw_entries(Store *store, Suite *suite, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = insert_withdrawals(store, suite, error);
-    vector_for (entry, &suite->entries) {
-        const Withdrawal *withdrawal =
-            suite_entry_is_over(entry) ? NULL : suite_withdrawal_of(suite, entry);
-        ok = ok && (!withdrawal || withdraw_entry(store, suite, entry, withdrawal, error));
-    }
+    bool ok = transaction_begin(store, error) && insert_withdrawals(store, suite, error);
+    vector_for (entry, &suite->entries)
+        ok = ok && withdraw_entry(store, suite, entry, error);
     return transaction_end(store, ok, error);
 }
 

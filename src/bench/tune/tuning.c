@@ -20,34 +20,29 @@ void tuning_free(Tuning *tuning) {
     plan_free(&tuning->plan);
 }
 
-/* Whether `at`, within the player's spec, is the parameter's {name}. ${name} is the shell's. */
-static bool is_place_of(const Tuning *tuning, const Parameter *parameter, const char *at) {
-    const size_t length = strlen(parameter->name);
-    return *at == '{' && (at == tuning->player || at[-1] != '$') &&
-           strncasecmp(at + 1, parameter->name, length) == 0 && at[1 + length] == '}';
+/* The parameter's first {name} in `spec`, or NULL. ${name} is the shell's. */
+static const char *find_place(const char *spec, const Parameter *parameter) {
+    AUTO_FREE char *place = str_format("{%s}", parameter->name);
+    const char *at = strcasestr(spec, place);
+    while (at && at > spec && at[-1] == '$')
+        at = strcasestr(at + 1, place);
+    return at;
 }
 
 bool tuning_is_in_spec(const Tuning *tuning, const Parameter *parameter) {
-    for (const char *at = tuning->player; (at = strchr(at, '{')); at++)
-        if (is_place_of(tuning, parameter, at))
-            return true;
-    return false;
+    return find_place(tuning->player, parameter) != NULL;
 }
 
 char *tuning_spec(const Tuning *tuning, const double *values) {
-    Text spec = {0};
-    for (const char *at = tuning->player; *at; at++) {
-        size_t i = *at == '{' ? 0 : tuning->count;
-        while (i < tuning->count && !is_place_of(tuning, &tuning->parameters[i], at))
-            i++;
-        if (i == tuning->count) {
-            text_add_char(&spec, *at);
-        } else {
-            text_add(&spec, number_exact(values[i]).text);
-            at += strlen(tuning->parameters[i].name) + 1;
+    char *spec = str_copy(tuning->player);
+    for (size_t i = 0; i < tuning->count; i++) {
+        for (const char *at = NULL; (at = find_place(spec, &tuning->parameters[i]));) {
+            AUTO_FREE char *before = spec;
+            spec = str_format("%.*s%s%s", (int)(at - before), before, number_exact(values[i]).text,
+                              at + strlen(tuning->parameters[i].name) + strlen("{}"));
         }
     }
-    return text_take(&spec);
+    return spec;
 }
 
 char *tuning_options(const Tuning *tuning, const double *values) {

@@ -3,7 +3,6 @@
 #include "cli/print.h"
 #include "engine/game/registry.h"
 #include "engine/referee/builtin.h"
-#include "engine/referee/entrant.h"
 
 static json_t *options_json(const Option *options) {
     json_t *list = json_array();

@@ -8,8 +8,7 @@ static bool can_rank(const Accessories *accessories) {
     return accessories->rank != NULL;
 }
 
-/* Adds a move to both forms of the list. `best` is the first of them if they are ranked, or NULL.
- */
+/* Adds a move to both forms of the list. `best` is the first, if they are ranked, or NULL. */
 static void add_move(const GameRecord *record, const RankedMove *move, const RankedMove *best,
                      json_t *list, Table *table) {
     const Game *game = record->game;
