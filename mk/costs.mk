@@ -1,4 +1,4 @@
 .PHONY: costs
 
-costs: $(BUILD)/arena ## time arena on a long history, a large book and a large suite
+costs: $(BUILD)/arena ## time arena on large databases and suites, and with slow players (needs numpy)
 	@scripts/costs.py $(BUILD)/arena $(COSTS)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Builds large databases and suites, and prints what arena's commands cost on them.
+"""Builds large databases, suites and matches, and prints what arena's commands cost on them.
 
-    scripts/costs.py ./arena [history] [book] [crowd]
+    scripts/costs.py ./arena [history] [book] [crowd] [moves] [net] [agent] [checkpoints] [watch]
 
 Memory is the peak resident size of the largest process, which is never less than this script's own.
 """
@@ -9,13 +9,14 @@ Memory is the peak resident size of the largest process, which is never less tha
 import contextlib
 import itertools
 import os
+import shlex
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
 NIGHTS = (250, 1000, 3650)
 BOOK_BYTES = 16_000_000
@@ -44,8 +45,13 @@ class Bench:
     def measure(self, case: str, *words: str) -> None:
         seconds, memory = self.run(*words)
         size = self.database.stat().st_size
-        print(f"{case:34}{' '.join(words):24}{seconds:9.2f}{memory / 1e6:11.1f}{size / 1e6:13.1f}",
+        command = "match" if words[0] == "--game" else " ".join(words)
+        print(f"{case:34}{command:24}{seconds:9.2f}{memory / 1e6:11.1f}{size / 1e6:13.1f}",
               flush=True)
+
+    def ask(self, query: str) -> list[Any]:
+        with contextlib.closing(sqlite3.connect(self.database)) as database, database:
+            return database.execute(query).fetchall()
 
     def write_suite(self, text: str) -> None:
         (self.folder / "suite.ini").write_text(text)
@@ -60,9 +66,8 @@ def history(bench: Bench) -> None:
             "opponents = random, greedy, minimax:depth=2\n")
         bench.run("run", "suite.ini", "--threads", "1")
         if night in NIGHTS:
-            with contextlib.closing(sqlite3.connect(bench.database)) as database, database:
-                database.execute("UPDATE runs SET started_at = strftime('%Y-%m-%dT%H:%M:%SZ',"
-                                 " '2015-01-01', suite_id || ' days')")
+            bench.ask("UPDATE runs SET started_at = strftime('%Y-%m-%dT%H:%M:%SZ',"
+                      " '2015-01-01', suite_id || ' days')")
             bench.measure(f"{night:,} versions of one bot", "report", "--out", "report")
 
 
@@ -87,12 +92,80 @@ def crowd(bench: Bench) -> None:
     bench.measure("", "export", "games")
 
 
+def moves(bench: Bench) -> None:
+    """A row for each move of a million games."""
+    for run, game in enumerate(("connect-four", "backgammon"), 1):
+        bench.measure(f"a million games of {game}", "--game", game, "--a", "random",
+                      "--b", "random", "--n", "1M", "--threads", "1")
+        bench.measure("", "export", "moves", "--run", str(run))
+
+
+def slow_player(*words: str) -> str:
+    script = Path(__file__).resolve().with_name("slow_player.py")
+    return "cmd:" + shlex.join([sys.executable, str(script), *words])
+
+
+def play_slowly(bench: Bench, case: str, *words: str) -> None:
+    log = bench.folder / "log"
+    log.unlink(missing_ok=True)
+    bench.measure(case, *words)
+    lines = log.read_text().split()
+    batches = [int(line) for line in lines if line != "start"]
+    [(digest,)] = bench.ask("SELECT digest FROM runs ORDER BY id DESC LIMIT 1")
+    print(f"    {lines.count('start')} starts, {sum(batches) / len(batches):.1f} turns a batch,",
+          f"digest {digest}")
+
+
+def against_random(player: str, games: int) -> list[str]:
+    return ["--game", "connect-four", "--a", player, "--b", "random", "--n", str(games),
+            "--seed", "1"]
+
+
+def net(bench: Bench) -> None:
+    """A numpy net that takes 2 ms a call."""
+    for kind in "many", "single":
+        play_slowly(bench, f"a net, {kind}",
+                    *against_random(slow_player("net", "log", kind), 10_000))
+
+
+def agent(bench: Bench) -> None:
+    """An agent that takes a second over each move."""
+    for games in 1000, 10_000:
+        play_slowly(bench, f"{games:,} games of an agent",
+                    *against_random(slow_player("agent", "log"), games), "--concurrency", str(games))
+
+
+def checkpoints(bench: Bench) -> None:
+    """A round robin of 20 players that take 3 s to load."""
+    for kind in "many", "single":
+        bench.write_suite("".join(
+            f"[player p{i}]\nspec = {slow_player('checkpoint', 'log', kind, str(i))}\n"
+            for i in range(20))
+            + "[round-robin]\ngame = connect-four\nn = 20\nplayers = "
+            + " ".join(f"p{i}" for i in range(20)))
+        play_slowly(bench, f"20 checkpoints, {kind}", "run", "suite.ini")
+
+
+def watch(bench: Bench) -> None:
+    """What it costs to watch a player, which one with a version is spared."""
+    with (bench.folder / "weights").open("wb") as weights:
+        weights.truncate(1 << 30)
+    player = slow_player("net", "/dev/null")
+    reader = f"cmd:head -c 1 <weights >&2; {player[4:]}"
+    for case, spec, games in [("a start with numpy", player, 1), ("100,000 games", player, 100_000),
+                              ("1 GB of weights", reader, 10_000)]:
+        bench.measure(f"{case}, watched", *against_random(spec, games))
+        bench.measure("    with a version", *against_random(spec, games), "--a-version", "1")
+
+
 def noisy_players(count: int) -> str:
     return ", ".join(f"greedy:noise={(number + 1) / count}" for number in range(count))
 
 
 def main() -> None:
-    cases: dict[str, Callable[[Bench], None]] = {"history": history, "book": book, "crowd": crowd}
+    cases: dict[str, Callable[[Bench], None]] = {
+        case.__name__: case
+        for case in (history, book, crowd, moves, net, agent, checkpoints, watch)}
     chosen = sys.argv[2:] or list(cases)
     if len(sys.argv) < 2 or not set(chosen) <= set(cases):
         sys.exit(__doc__)

@@ -104,7 +104,7 @@ def test_games_that_finished_out_of_order_are_kept(arena):
     resumed = arena.json("resume")
     assert set(logged(arena)) == {"start", "1"} and arena.sql("SELECT * FROM early_games") == []
     unbroken = arena.match(GAME, player, "random", 10, "--move-time", 0.3)
-    assert [resumed[key] for key in ("digest", "info_a")] == [unbroken["digest"], unbroken["info_a"]]
+    assert (resumed["digest"], resumed["info_a"]) == (unbroken["digest"], unbroken["info_a"])
     assert "tokens" in arena("replay", 1, 9).stdout
 
 
@@ -163,7 +163,8 @@ def test_verify_finds_what_breaks_only_with_many_games(arena):
 
 @pytest.mark.parametrize("kind, each", [("", 1), ("single=1", 2)])
 def test_a_suite_starts_each_program_about_once(arena, kind, each):
-    players = "".join(f"[player p{i}]\nspec = {bot('log=log')} number={i} {kind}\n" for i in range(4))
+    players = "".join(f"[player p{i}]\nspec = {bot('log=log')} number={i} {kind}\n"
+                      for i in range(4))
     arena.write("s.ini", f"{players}[round-robin]\ngame = {GAME}\nplayers = p0 p1 p2 p3\nn = 6\n")
     arena("run", "s.ini", "--threads", 2)
     assert arena.sql("SELECT count(*), sum(games) FROM runs") == [(6, 36)]
@@ -171,7 +172,8 @@ def test_a_suite_starts_each_program_about_once(arena, kind, each):
 
 
 def test_the_next_match_begins_while_a_long_game_lasts(arena):
-    arena.write("waits.py", "import os, time, sys\nwhile not os.path.exists('log'): time.sleep(.01)\n"
+    arena.write("waits.py", "import os, time, sys\n"
+                "while not os.path.exists('log'): time.sleep(.01)\n"
                 f"sys.argv[1:] = []\nexec(open({str(BOT)!r}).read())\n")
     arena.write("s.ini", f"[match first]\ngame = {GAME}\nn = 1\nb = random\na-version = 1\n"
                 f"a = {python('waits.py')}\n"

@@ -19,6 +19,7 @@ typedef void FuzzFunction(char *input, size_t size);
     TARGET(openings) \
     TARGET(mapped_books) \
     TARGET(messages) \
+    TARGET(many_server) \
     TARGET(answers) \
     TARGET(uci) \
     TARGET(uci_server) \

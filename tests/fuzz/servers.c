@@ -1,5 +1,6 @@
-/* Targets for what `arena bot` is told as a GTP or a UCI engine. The input is its stdin. */
-#include "engine/players/json/bot.h"
+/* Targets for what `arena bot` is told as a GTP or a UCI engine, or about many games. The input is
+ * its stdin. */
+#include "bench/runner/bot_server.h"
 #include "fuzz/fuzz.h"
 #include "games/chess/uci/engine.h"
 #include "games/go/gtp/gtp.h"
@@ -47,6 +48,16 @@ void fuzz_uci_server(char *input, size_t size) {
         REQUIRE(uci_word_is(first, "id") || uci_word_is(first, "option") ||
                 uci_word_is(first, "uciok") || uci_word_is(first, "readyok") ||
                 uci_word_is(first, "info") || uci_word_is(first, "bestmove"));
+    }
+    free(answers);
+}
+
+/* Each line is JSON, in whatever order the games' messages come. */
+void fuzz_many_server(char *input, size_t size) {
+    char *answers = converse(bot_serve_many, "tic-tac-toe", input, size);
+    for (char *rest = answers; *rest;) {
+        json_auto_t *line = json_loads(fuzz_take_line(&rest), JSON_DECODE_ANY, NULL);
+        REQUIRE(line != NULL);
     }
     free(answers);
 }

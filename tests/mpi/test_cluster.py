@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, wait_until
+from harness import PROGRAM, ROOT, wait_until
+from outside import python
 from own_games import library, program
 
 MPIRUN = ["mpirun", "-n", "3", "--oversubscribe", "--bind-to", "none", "--mca", "btl", "self,vader",
@@ -52,6 +53,16 @@ def test_outside_players_run_on_every_rank_and_stay_out_of_the_job(arena):
     finish(launch(arena, "--game", "kalah", "--a", bot, "--b", "random", "--n", 3000,
                   "--threads", 1), 0)
     assert (arena.folder / "seen").read_text().split() == ["0"] * 3
+
+
+def test_each_rank_has_games_in_flight_and_only_the_one_at_fault_is_forfeited(arena):
+    bot = python(ROOT / "tests/support/many_bot.py", "fault=crash", "in=700", "info=1")
+    words = ["--game", "tic-tac-toe", "--a", bot, "--b", "random", "--n", 1500, "--seed", 1]
+    finish(launch(arena, *words, "--threads", 2), 0)
+    arena(*words, "--db", "alone.db")
+    query = "SELECT digest, forfeits_a, info_a FROM runs"
+    assert arena.sql(query) == arena.sql(query, db=arena.folder / "alone.db")
+    assert arena.sql("SELECT game_index FROM forfeits") == [(700,)]
 
 
 @pytest.mark.parametrize("make", [program, library])

@@ -6,10 +6,11 @@ import subprocess
 
 import pytest
 from harness import ROOT, wait_until
-from outside import ARENA, unruly
+from outside import ARENA, python, unruly
 from own_games import example, library, program
 
 THREADS = ("--threads", 4)
+MANY = ROOT / "tests/support/many_bot.py"
 
 
 @pytest.mark.parametrize("game, a, b, n, flags", [
@@ -51,6 +52,22 @@ def test_games_of_a_user_s_own(arena):
 def test_a_player_that_forfeits(arena):
     result = arena.match("subtract-square:start=20", unruly("exit"), "random", 8, *THREADS)
     assert result["forfeits_a"] == 8
+
+
+@pytest.mark.parametrize("a, b, forfeits", [
+    ([], "mcts:sims=20", 0), (["fault=crash", "in=20"], "greedy:noise=0.1", 1),
+    (["info=1"], python(MANY), 0), (["fault=twice", "in=9"], python(MANY, "single=1"), 1)])
+def test_games_in_flight(arena, a, b, forfeits):
+    result = arena.match("tic-tac-toe", python(MANY, *a), b, 60, *THREADS)
+    assert (result["games"], result["forfeits_a"]) == (60, forfeits)
+
+
+def test_matches_that_overlap_and_keep_their_programs(arena):
+    arena.write("suite.ini", f"[player slow]\nspec = {python(MANY, 'sleep=0.03')}\n"
+                f"[player single]\nspec = {python(MANY, 'single=1')}\n"
+                "[round-robin]\ngame = tic-tac-toe\nplayers = slow single random greedy\n")
+    arena("run", "suite.ini", "--n", 2, *THREADS)
+    assert arena.sql("SELECT DISTINCT status FROM runs") == [("done",)]
 
 
 def test_a_player_that_does_not_start(arena):
