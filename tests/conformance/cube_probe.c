@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
     Error error = {0};
     AUTO_FREE Evaluator *evaluator = evaluator_of(weights_built_in(NET_TD2, &error));
     AUTO_FREE CubeSearch *search = memory_new(1, sizeof *search);
-    cube_search_init(search, evaluator);
+    cube_search_init(search, evaluator, true);
     if (argc > 1)
         read_table(argv[1], &search->table);
     for (char line[256]; fgets(line, sizeof line, stdin);) {

@@ -102,20 +102,6 @@ static bool launch_gnubg(ExternalPlayer *self, Violation *violation) {
     return false;
 }
 
-/* A socket that holds a free port, or -1. The system gives that port to nobody else meanwhile, but
- * gnubg may listen on it, since both reuse addresses and this one does not listen. */
-static int reserve_port(uint16_t *port) {
-    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (holder >= 0 &&
-        (setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-         bind(holder, (struct sockaddr *)&address, sizeof address) != 0 ||
-         getsockname(holder, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0))
-        net_close(&holder);
-    *port = ntohs(address.sin_port);
-    return holder;
-}
-
 static int try_connect(const void *port) {
     const int connection = net_connect(NET_LOOPBACK, *(const uint16_t *)port, 0, &(Error){0});
     if (connection >= 0)
@@ -123,29 +109,29 @@ static int try_connect(const void *port) {
     return connection;
 }
 
-static void add_evaluation(ExternalPlayer *self, const char *of) {
-    const char *const settings[][2] = {{"plies", self->base.entrant->options[OPTION_PLIES].text},
-                                       {"cubeful", self->base.game->unstaked ? "on" : "off"},
-                                       {"prune", "on"},
-                                       {"noise", "0"}};
-    text_format(&self->message, "set evaluation %s type evaluation\n", of);
-    for (size_t i = 0; i < COUNT_OF(settings); i++)
-        text_format(&self->message, "set evaluation %s evaluation %s %s\n", of, settings[i][0],
-                    settings[i][1]);
-}
-
 static bool start_gnubg(ExternalPlayer *self, Violation *violation) {
-    uint16_t port = 0;
-    AUTO_CLOSE const int holder = reserve_port(&port);
-    if (holder < 0)
+    /* This socket holds a free port. The system gives that to nobody else meanwhile, but gnubg may
+     * listen on it, since both reuse addresses and this one does not listen. */
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    AUTO_CLOSE const int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (holder < 0 || setsockopt(holder, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(holder, (struct sockaddr *)&address, sizeof address) != 0 ||
+        getsockname(holder, (struct sockaddr *)&address, &(socklen_t){sizeof address}) != 0)
         return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "no port is free: %s", strerror(errno));
-    const Rules *rules = self->base.entrant->rules;
-    const bool cube = rules->game->unstaked;
+    const uint16_t port = ntohs(address.sin_port);
+    const Entrant *entrant = self->base.entrant;
+    const bool cube = entrant->rules->game->unstaked;
     text_format(&self->message, "set threads 1\nset beavers 0\nset jacoby %s\n",
-                cube && cubeful(&rules->initial)->stakes.jacoby ? "on" : "off");
-    add_evaluation(self, "chequerplay");
-    if (cube)
-        add_evaluation(self, "cubedecision");
+                cube && cubeful(&entrant->rules->initial)->stakes.jacoby ? "on" : "off");
+    const char *const settings[][2] = {{"type", "evaluation"},
+                                       {"evaluation plies", entrant->options[OPTION_PLIES].text},
+                                       {"evaluation cubeful", cube ? "on" : "off"},
+                                       {"evaluation prune", "on"},
+                                       {"evaluation noise", "0"}};
+    for (int of_cube = 0; of_cube <= cube; of_cube++)
+        for (size_t i = 0; i < COUNT_OF(settings); i++)
+            text_format(&self->message, "set evaluation %s %s %s\n",
+                        of_cube ? "cubedecision" : "chequerplay", settings[i][0], settings[i][1]);
     text_format(&self->message, "external " NET_LOOPBACK ":%u\n", port);
     return launch_gnubg(self, violation) &&
            external_player_send_all(self, "read its settings", violation) &&
@@ -156,13 +142,6 @@ static const char *gnubg_name(Player *player, Violation *violation) {
     ExternalPlayer *self = (ExternalPlayer *)player;
     self->alive = self->alive || start_gnubg(self, violation);
     return self->alive ? builtin_name(player, violation) : NULL;
-}
-
-static void add_field(Text *line, int count) {
-    text_add(line, count < 0 ? ":-" : ":");
-    if (abs(count) >= 10)
-        text_add_char(line, '1');
-    text_add_char(line, (char)('0' + abs(count) % 10));
 }
 
 /* A FIBS board, always from the side of the player on roll, even when the other is asked to take.
@@ -176,11 +155,11 @@ static void write_board(const Cubeful *position, Text *line) {
     const Dice dice = position->board.dice;
     const bool post_crawford = !stakes->crawford && (stakes->score[0] + 1 == stakes->length ||
                                                      stakes->score[1] + 1 == stakes->length);
-    text_format(line, "board:me:opp:%d:%d:%d", stakes->length, stakes->score[!asked],
-                stakes->score[asked]);
-    add_field(line, -enemy[BAR]);
+    text_format(line, "board:me:opp:%d:%d:%d:%d", stakes->length, stakes->score[!asked],
+                stakes->score[asked], -enemy[BAR]);
+
     for (int point = 1; point < BAR; point++)
-        add_field(line, own[point] - enemy[BAR - point]);
+        text_format(line, ":%d", own[point] - enemy[BAR - point]);
     text_format(line, ":%d:1:%d:%d:0:0:%d:%d:%d:%d:1:-1:0:25:%d:%d:0:0:0:0:0:%d\n", own[BAR],
                 dice.high, dice.low, 1 << stakes->level, stakes->owner != !roller,
                 stakes->owner != roller, position->offered, own[OFF], enemy[OFF], post_crawford);
@@ -212,14 +191,9 @@ static void gnubg_destroy(Player *player) {
 }
 
 static Player *gnubg_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {gnubg_name,
-                                          builtin_start_game,
-                                          gnubg_turn,
-                                          builtin_end_game,
-                                          external_player_add_evidence,
-                                          gnubg_destroy,
-                                          NULL,
-                                          NULL};
+    static const PlayerMethods methods = {
+        gnubg_name,       builtin_start_game,           gnubg_turn,
+        builtin_end_game, external_player_add_evidence, .destroy = gnubg_destroy};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }
 

@@ -71,6 +71,12 @@ bool class_read_turn(const Game *game, const State *state, const json_t *value, 
     const unsigned side = state->turn.side;
     *move = 0;
     *rule = NULL;
+    if (cube_is_in_question(cubeful(state)))
+        return json_is_string(value)
+                   ? game_parse_move(game, state, json_string_value(value), move, error)
+                   : lenient_expected(cubeful(state)->offered ? "\"take\" or \"drop\""
+                                                              : "\"roll\" or \"double\"",
+                                      value, error);
     if (!json_is_array(value))
         return lenient_expected("a turn, [[from, to], ...]", value, error);
     for (unsigned i = 0; i < json_array_size(value); i++) {
@@ -130,12 +136,17 @@ static void add_dice(const Game *game, const State *state, Text *text) {
     const Dice roll = backgammon(state)->dice;
     const char high = (char)('0' + roll.high);
     const char low = (char)('0' + roll.low);
-    text_add_bytes(text, (char[]){'[', high, ',', low, ',', low, ',', low}, high == low ? 8 : 4);
+    const size_t length = cube_is_in_question(cubeful(state)) ? 1 : high == low ? 8 : 4;
+    text_add_bytes(text, (char[]){'[', high, ',', low, ',', low, ',', low}, length);
     text_add_char(text, ']');
 }
 
 static void add_turn(const Game *game, const State *state, Move move, Text *text) {
     const unsigned side = state->turn.side;
+    if (cube_is_in_question(cubeful(state))) {
+        format_add_string(move_text(game, state, move).text, text);
+        return;
+    }
     text_add_char(text, '[');
     for (; move; move >>= 16) {
         char step[sizeof "[\"home\",\"home\"],"] = "[";
@@ -169,11 +180,8 @@ const JsonFormat class_format = {
     .add_move_after_end = add_turn_after_end,
 };
 
-static const char *word_of(bool truth) {
-    return truth ? "true" : "false";
-}
-
 static void add_cube_position(const Game *game, const State *state, Text *text) {
+    static const char *const truth[] = {"false", "true"};
     const Cubeful *position = cubeful(state);
     const Stakes *stakes = &position->stakes;
     class_write_board(&position->board, text);
@@ -186,23 +194,9 @@ static void add_cube_position(const Game *game, const State *state, Text *text) 
     text_format(text,
                 ",\"offered\":%s,\"limit\":%d,\"jacoby\":%s,\"match\":%d,"
                 "\"score\":{\"black\":%d,\"white\":%d},\"crawford\":%s,\"id\":\"%s\"}}",
-                word_of(position->offered), 1 << stakes->limit, word_of(stakes->jacoby),
-                stakes->length, stakes->score[0], stakes->score[1], word_of(stakes->crawford),
+                truth[position->offered], 1 << stakes->limit, truth[stakes->jacoby], stakes->length,
+                stakes->score[0], stakes->score[1], truth[stakes->crawford],
                 state_text(game, state).text);
-}
-
-static void add_cube_dice(const Game *game, const State *state, Text *text) {
-    if (cube_is_in_question(cubeful(state)))
-        text_add(text, "[]");
-    else
-        add_dice(game, state, text);
-}
-
-static void add_cube_move(const Game *game, const State *state, Move move, Text *text) {
-    if (cube_is_in_question(cubeful(state)))
-        format_add_string(move_text(game, state, move).text, text);
-    else
-        add_turn(game, state, move, text);
 }
 
 static bool read_cube_position(const Rules *rules, const json_t *value, unsigned side, State *state,
@@ -213,22 +207,11 @@ static bool read_cube_position(const Rules *rules, const json_t *value, unsigned
                : lenient_expected("a board whose \"cube\" has an \"id\"", value, error);
 }
 
-static bool read_cube_move(const Game *game, const State *state, const json_t *value, Move *move,
-                           const char **rule, Error *error) {
-    if (!cube_is_in_question(cubeful(state)))
-        return class_read_turn(game, state, value, move, rule, error);
-    *rule = NULL;
-    if (json_is_string(value))
-        return game_parse_move(game, state, json_string_value(value), move, error);
-    return lenient_expected(
-        cubeful(state)->offered ? "\"take\" or \"drop\"" : "\"roll\" or \"double\"", value, error);
-}
-
 const JsonFormat cube_json_format = {
     .add_position = add_cube_position,
-    .add_dice = add_cube_dice,
-    .add_move = add_cube_move,
+    .add_dice = add_dice,
+    .add_move = add_turn,
     .read_position = read_cube_position,
-    .read_move = read_cube_move,
+    .read_move = class_read_turn,
     .stakes_extra = "cube",
 };

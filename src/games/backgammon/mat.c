@@ -91,12 +91,17 @@ static void write_one_game(const RecordFile *file, const Run *run, const Ply *fi
             abs(points) == 1 ? "" : "s");
 }
 
+static bool is_match(const Run *run) {
+    return game_of_spec(run->plan.game) == &backgammon_match_game;
+}
+
 /* A match that ends early has a last game that is resigned for all the points still needed. */
-static void write_match(RecordFile file, const Replay *replay, const StoredGame *game) {
-    const int length = cubeful(&replay->rules.initial)->stakes.length;
+static void write_game(const RecordFile *before, const Replay *replay, const StoredGame *game) {
+    RecordFile file = *before;
+    const bool of_match = is_match(replay->run);
     const Ply *first = replay->transcript.plies;
-    for (size_t i = 0; i < replay->transcript.count; i++) {
-        const Ply *ply = &replay->transcript.plies[i];
+    const Ply *end = first + replay->transcript.count;
+    for (const Ply *ply = first; of_match && ply < end; ply++) {
         const int won = cube_points_of_move(&ply->before, ply->move);
         if (won == 0)
             continue;
@@ -106,25 +111,12 @@ static void write_match(RecordFile file, const Replay *replay, const StoredGame 
         file.games++;
         first = ply + 1;
     }
-    if (replay->transcript.end.turn.phase == PHASE_OVER)
-        return;
-    const int result = game->record.result.points;
-    const int needed = length - (int)file.points[result > 0 ? ROLE_A : ROLE_B];
-    write_one_game(&file, replay->run, first, replay->transcript.plies + replay->transcript.count,
-                   result * needed);
-}
-
-static bool is_match(const Run *run) {
-    return game_of_spec(run->plan.game) == &backgammon_match_game;
-}
-
-static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *game) {
-    const Transcript *transcript = &replay->transcript;
-    if (is_match(replay->run))
-        write_match(*file, replay, game);
-    else
-        write_one_game(file, replay->run, transcript->plies, transcript->plies + transcript->count,
-                       game->record.result.points);
+    int points = game->record.result.points;
+    if (of_match)
+        points *= cubeful(&replay->rules.initial)->stakes.length -
+                  (int)file.points[points > 0 ? ROLE_A : ROLE_B];
+    if (!of_match || replay->transcript.end.turn.phase != PHASE_OVER)
+        write_one_game(&file, replay->run, first, end, points);
 }
 
 const RecordFormat mat_format = {

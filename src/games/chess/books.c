@@ -74,18 +74,16 @@ static ALWAYS_INLINE TokenKind skip_word(Span *rest) {
                                                                             : TOKEN_WORD;
 }
 
-/* Only there does % make a comment. A byte order mark, which ends in BF, takes no room. */
-static bool starts_line(const char *first, const char *at) {
-    return at == first || is_line_end(at[-1]) || at[-1] == '\xBF';
-}
-
 /* The next token that is not a comment. */
 static ALWAYS_INLINE Token take_token(Span *rest) {
     const char *first = rest->at;
     for (span_skip_blanks(rest); rest->at < rest->end; span_skip_blanks(rest)) {
         const char *start = rest->at;
         TokenKind kind = TOKEN_WORD;
-        if (*start == ';' || (*start == '%' && starts_line(first, start))) {
+        /* A % makes a comment only at the start of a line, where a byte order mark takes no room.
+         */
+        if (*start == ';' ||
+            (*start == '%' && (start == first || is_line_end(start[-1]) || start[-1] == '\xBF'))) {
             while (rest->at < rest->end && !is_line_end(*rest->at))
                 rest->at++;
             continue;
@@ -120,10 +118,6 @@ static bool is_tag(Token token) {
     return token.kind == TOKEN_TAG || token.kind == TOKEN_BROKEN_TAG;
 }
 
-static bool same_text(Span a, Span b) {
-    return span_length(a) == span_length(b) && memcmp(a.at, b.at, span_length(a)) == 0;
-}
-
 bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end) {
     Span rest = {text + *end, text + length};
     Token token = take_token(&rest);
@@ -136,7 +130,9 @@ bool pgn_next_game(const char *text, size_t length, size_t *start, size_t *end) 
     while (is_tag(token)) {
         *end = (size_t)(token.text.end - text);
         token = take_token(&rest);
-        if (is_tag(token) && same_text(name_of(token.text), first_name))
+        const Span name = is_tag(token) ? name_of(token.text) : (Span){0};
+        if (name.at && span_length(name) == span_length(first_name) &&
+            memcmp(name.at, first_name.at, span_length(name)) == 0)
             return true;
     }
     for (size_t depth = 0; token.kind != TOKEN_END && !is_tag(token);) {
@@ -154,6 +150,7 @@ typedef struct {
     Span rest;
     Token token; /* the one in hand, and so the one at fault */
     Chess now;   /* after the line's moves */
+    bool has_fen;
     Opening *line;
     Error *error;
 } Reader;
@@ -170,21 +167,6 @@ static bool is_among(const char *name, const char *const *names) {
     while (*names && !str_same_name(name, *names))
         names++;
     return *names != NULL;
-}
-
-static bool read_variant(const Reader *reader, const char *variant) {
-    static const char *const usual[] = {"",  "?", "standard", "normal", "chess", "from position",
-                                        NULL};
-    static const char *const shuffled[] = {"chess960",      "chess 960",      "960",
-                                           "frc",           "dfrc",           "fischerandom",
-                                           "fischerrandom", "fischer random", NULL};
-    if (is_among(variant, shuffled))
-        return reader->now.is_960 ||
-               FAIL_INPUT(reader->error,
-                          "this is Chess960, for which the game is chess:variant=960");
-    return is_among(variant, usual) ||
-           FAIL_INPUT(reader->error, "the variant \"%.40s\" is neither chess nor Chess960",
-                      variant);
 }
 
 /* Engines have fixed room for pieces, and some exit if they are given more. */
@@ -208,7 +190,12 @@ static bool check_material(const Chess *position, Error *error) {
     return true;
 }
 
-static bool read_tag(Reader *reader, bool *has_fen) {
+static bool read_tag(Reader *reader) {
+    static const char *const usual[] = {"",  "?", "standard", "normal", "chess", "from position",
+                                        NULL};
+    static const char *const shuffled[] = {"chess960",      "chess 960",      "960",
+                                           "frc",           "dfrc",           "fischerandom",
+                                           "fischerrandom", "fischer random", NULL};
     const Span tag = reader->token.text;
     const Span name = name_of(tag);
     const char *last_quote = memrchr(name.end, '"', (size_t)(tag.end - name.end));
@@ -223,11 +210,19 @@ static bool read_tag(Reader *reader, bool *has_fen) {
     if (!copy_span(quoted, value, sizeof value))
         return FAIL_INPUT(reader->error, "the %.*s tag is too long, or is not text",
                           SPAN_SHOWN(name));
-    if (span_is(name, "Variant"))
-        return read_variant(reader, str_trim(value));
-    if (*has_fen)
+    if (span_is(name, "Variant")) {
+        const char *variant = str_trim(value);
+        if (is_among(variant, shuffled))
+            return reader->now.is_960 ||
+                   FAIL_INPUT(reader->error,
+                              "this is Chess960, for which the game is chess:variant=960");
+        return is_among(variant, usual) ||
+               FAIL_INPUT(reader->error, "the variant \"%.40s\" is neither chess nor Chess960",
+                          variant);
+    }
+    if (reader->has_fen)
         return FAIL_INPUT(reader->error, "this game has a second FEN tag; end each game with *");
-    *has_fen = true;
+    reader->has_fen = true;
     return (fen_parse(value, reader->now.is_960, &reader->now, reader->error) &&
             check_material(&reader->now, reader->error)) ||
            FAIL_WITHIN(reader->error, "in the FEN tag: ");
@@ -269,32 +264,6 @@ static bool read_word(Reader *reader) {
     return true;
 }
 
-static bool skip_variation(Reader *reader) {
-    for (size_t depth = 1; depth > 0;) {
-        const Token token = take_token(&reader->rest);
-        if (token.kind == TOKEN_END)
-            return FAIL_INPUT(reader->error, "the ( of a variation has no )");
-        depth += token.kind == TOKEN_OPEN;
-        depth -= token.kind == TOKEN_CLOSE;
-    }
-    return true;
-}
-
-static bool read_movetext_token(Reader *reader) {
-    switch (reader->token.kind) {
-    case TOKEN_WORD:
-        return read_word(reader);
-    case TOKEN_OPEN:
-        return skip_variation(reader);
-    case TOKEN_CLOSE:
-        return FAIL_INPUT(reader->error, "a ) closes no variation");
-    case TOKEN_BROKEN_COMMENT:
-        return FAIL_INPUT(reader->error, "the { of a comment has no }");
-    default:
-        return FAIL_INPUT(reader->error, "a tag comes after the moves");
-    }
-}
-
 /* Without tags, numbers or results, nothing says whether a new line is a new game. */
 static bool has_bare_lines(Span rest) {
     const Span whole = rest;
@@ -305,28 +274,39 @@ static bool has_bare_lines(Span rest) {
 }
 
 static bool read_game(Reader *reader, size_t most_moves) {
-    bool has_fen = false;
-    reader->token.text = reader->rest;
+    static const char *const flaws[] = {[TOKEN_TAG] = "a tag comes after the moves",
+                                        [TOKEN_BROKEN_TAG] = "a tag comes after the moves",
+                                        [TOKEN_CLOSE] = "a ) closes no variation",
+                                        [TOKEN_BROKEN_COMMENT] = "the { of a comment has no }"};
     if (has_bare_lines(reader->rest))
         return FAIL_INPUT(reader->error,
                           "these lines may be one game or several; end each game with *");
     while (is_tag(reader->token = take_token(&reader->rest)))
-        if (!read_tag(reader, &has_fen))
+        if (!read_tag(reader))
             return false;
     *(Chess *)&reader->line->start = reader->now;
-    for (; reader->token.kind != TOKEN_END && reader->token.kind != TOKEN_RESULT &&
-           reader->line->count < most_moves;
-         reader->token = take_token(&reader->rest))
-        if (!read_movetext_token(reader))
+    for (; reader->line->count < most_moves; reader->token = take_token(&reader->rest)) {
+        const TokenKind kind = reader->token.kind;
+        if (kind == TOKEN_END || kind == TOKEN_RESULT)
+            break;
+        if (flaws[kind])
+            return FAIL_INPUT(reader->error, "%s", flaws[kind]);
+        if (kind == TOKEN_WORD && !read_word(reader))
             return false;
+        for (size_t depth = kind == TOKEN_OPEN; depth > 0;) {
+            const TokenKind within = take_token(&reader->rest).kind;
+            if (within == TOKEN_END)
+                return FAIL_INPUT(reader->error, "the ( of a variation has no )");
+            depth = depth + (within == TOKEN_OPEN) - (within == TOKEN_CLOSE);
+        }
+    }
     return true;
 }
 
 bool pgn_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *error) {
-    Reader reader = {.rest = {entry->text, entry->text + entry->length},
-                     .now = *chess(&rules->initial),
-                     .line = opening,
-                     .error = error};
+    const Span text = {entry->text, entry->text + entry->length};
+    Reader reader = {
+        text, {.text = text}, *chess(&rules->initial), .line = opening, .error = error};
     if (read_game(&reader, entry->most_moves))
         return true;
     entry->lines_before = 0;

@@ -20,23 +20,9 @@ static const char *result_of(const StoredGame *stored) {
 }
 
 static bool is_illegal_move(const StoredGame *stored) {
-    return stored->violation.cause == CAUSE_ILLEGAL_MOVE ||
-           stored->violation.cause == CAUSE_BAD_REPLY;
-}
-
-static const char *termination_of(const StoredGame *stored) {
-    switch (stored->record.result.ending) {
-    case ENDING_FORFEIT:
-        return is_illegal_move(stored) ? "illegal move" : "abandoned";
-    case ENDING_TIME:
-        return "time forfeit";
-    case ENDING_ADJUDICATED_LOSS:
-    case ENDING_ADJUDICATED_DRAW:
-    case ENDING_LENGTH:
-        return "adjudication";
-    default:
-        return "normal";
-    }
+    return stored->record.result.ending == ENDING_FORFEIT &&
+           (stored->violation.cause == CAUSE_ILLEGAL_MOVE ||
+            stored->violation.cause == CAUSE_BAD_REPLY);
 }
 
 /* The first word of the reply that has the shape of a move, if any has. A comment has no escapes,
@@ -57,29 +43,25 @@ static void add_reason(Text *text, const StoredGame *stored, const Chess *end) {
         [CHESS_FIFTY_MOVES] = "fifty moves rule",
     };
     const Ending ending = stored->record.result.ending;
+    const bool early = ending_is_early(ending);
     const int points = whites_points(stored);
     const char *winner = chess_side_name(points < 0);
     const char *loser = chess_side_name(points > 0);
-    if (ending == ENDING_FORFEIT && is_illegal_move(stored)) {
+    if (is_illegal_move(stored))
         text_format(text, "%s makes an illegal move", loser);
-    } else if (ending == ENDING_FORFEIT) {
-        text_format(text, "%s%s", loser,
-                    stored->violation.cause == CAUSE_TIMEOUT ? "'s connection stalls"
-                                                             : " disconnects");
-    } else if (ending == ENDING_TIME) {
+    else if (ending == ENDING_FORFEIT && stored->violation.cause == CAUSE_TIMEOUT)
+        text_format(text, "%s's connection stalls", loser);
+    else if (ending == ENDING_FORFEIT || ending == ENDING_RESIGNATION)
+        text_format(text, "%s %s", loser, ending == ENDING_FORFEIT ? "disconnects" : "resigns");
+    else if (ending == ENDING_TIME)
         text_format(text, "%s %s", chess_side_name(end->turn.side),
                     points ? "loses on time" : "draws on time against a bare king");
-    } else if (ending == ENDING_RESIGNATION) {
-        text_format(text, "%s resigns", loser);
-    } else if (points) {
-        text_format(text, "%s %s", winner,
-                    ending_is_early(ending) ? "wins by adjudication" : "mates");
-    } else {
-        text_format(text, "Draw by %s",
-                    ending == ENDING_REPETITION ? "3-fold repetition"
-                    : ending_is_early(ending)   ? "adjudication"
-                                                : draws[chess_ending(end)]);
-    }
+    else if (ending == ENDING_REPETITION)
+        text_add(text, "Draw by 3-fold repetition");
+    else if (points)
+        text_format(text, "%s %s", winner, early ? "wins by adjudication" : "mates");
+    else
+        text_format(text, "Draw by %s", early ? "adjudication" : draws[chess_ending(end)]);
 }
 
 void pgn_add_outcome(const Replay *replay, const StoredGame *stored, Text *text) {
@@ -96,16 +78,17 @@ static void add_tag(Text *pgn, const char *name, const char *value) {
     text_add(pgn, "\"]\n");
 }
 
-/* PGN has no words for a limit of nodes or depth: "-" is no clock. To be freed. */
-static char *time_control_of(const PlayerPlan *player) {
+/* PGN has no words for a limit of nodes or depth: "-" is no clock. */
+static Text time_control_of(const PlayerPlan *player) {
     TimeControl control = player_plan_control(player);
-    if (control.move_time > 0)
-        return str_format("%s/move", number_exact(control.move_time).text);
     control.nodes = control.depth = 0;
     Text text = {0};
-    time_control_write(&control, &text);
+    if (control.move_time > 0)
+        text_format(&text, "%s/move", number_exact(control.move_time).text);
+    else
+        time_control_write(&control, &text);
     text_add(&text, text.length ? "" : "-");
-    return text_take(&text);
+    return text;
 }
 
 static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored,
@@ -137,15 +120,22 @@ static void add_tags(Text *pgn, const Replay *replay, const StoredGame *stored,
         add_tag(pgn, "Variant", "Chess960");
     if (detail->minimal)
         return;
-    AUTO_FREE char *whites = time_control_of(&run->plan.players[white]);
-    AUTO_FREE char *blacks = time_control_of(&run->plan.players[black]);
-    if (str_equal(whites, blacks))
-        add_tag(pgn, "TimeControl", whites);
+    static const char *const terminations[ENDINGS] = {[ENDING_FORFEIT] = "abandoned",
+                                                      [ENDING_TIME] = "time forfeit",
+                                                      [ENDING_ADJUDICATED_LOSS] = "adjudication",
+                                                      [ENDING_ADJUDICATED_DRAW] = "adjudication",
+                                                      [ENDING_LENGTH] = "adjudication"};
+    const char *termination =
+        is_illegal_move(stored) ? "illegal move" : terminations[stored->record.result.ending];
+    AUTO(Text) whites = time_control_of(&run->plan.players[white]);
+    AUTO(Text) blacks = time_control_of(&run->plan.players[black]);
+    if (str_equal(whites.bytes, blacks.bytes))
+        add_tag(pgn, "TimeControl", whites.bytes);
     text_format(pgn, "[PlyCount \"%zu\"]\n", history->opening + replay->transcript.count);
-    add_tag(pgn, "Termination", termination_of(stored));
-    if (!str_equal(whites, blacks)) {
-        add_tag(pgn, "WhiteTimeControl", whites);
-        add_tag(pgn, "BlackTimeControl", blacks);
+    add_tag(pgn, "Termination", termination ? termination : "normal");
+    if (!str_equal(whites.bytes, blacks.bytes)) {
+        add_tag(pgn, "WhiteTimeControl", whites.bytes);
+        add_tag(pgn, "BlackTimeControl", blacks.bytes);
     }
 }
 
@@ -183,13 +173,11 @@ static void remark_on_search(Text *comment, const MoveNote *note, const bool *fi
         text_format(remark(comment), "n=%" PRIu64, note->nodes);
     if (fields[PGN_SELECTIVE_DEPTH])
         text_format(remark(comment), "sd=%d", note->selective_depth);
-    if (fields[PGN_SPEED])
-        text_format(remark(comment), "nps=%llu", strtoull(said_of(note, " nps "), NULL, 10));
-    if (fields[PGN_HASH_FULL])
-        text_format(remark(comment), "hashfull=%llu",
-                    strtoull(said_of(note, " hashfull "), NULL, 10));
-    if (fields[PGN_TABLEBASE_HITS])
-        text_format(remark(comment), "tbhits=%llu", strtoull(said_of(note, " tbhits "), NULL, 10));
+    static const char *const counts[] = {" nps ", " hashfull ", " tbhits "};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (fields[PGN_SPEED + i])
+            text_format(remark(comment), "%.*s=%llu", (int)strlen(counts[i]) - 2, counts[i] + 1,
+                        strtoull(said_of(note, counts[i]), NULL, 10));
     if (fields[PGN_PV])
         remark_quoted(comment, "pv", said_of(note, " pv "));
     for (const char *line = note->lines; line && (line = strchr(line, '\n'));)
@@ -209,47 +197,23 @@ static void remark_on_move(Text *comment, const MoveNote *note) {
     text_format(comment, "%s%.3fs", comment->length ? " " : "{", note->seconds);
 }
 
-typedef struct {
-    Text *pgn;
-    size_t column;
-    Text comment;
-    const PgnDetail *detail;
-} Movetext;
-
 /* Keeps `words` on one line, unless no line is long enough. */
-static void add_words(Movetext *out, const char *words, size_t length) {
+static void add_words(Text *pgn, const char *words, size_t length) {
     const char *space = length > LINE_MAX_LENGTH ? memrchr(words, ' ', LINE_MAX_LENGTH) : NULL;
     const size_t taken = space ? (size_t)(space - words) : length;
-    if (out->column > 0) {
-        const bool fits = out->column + 1 + taken <= LINE_MAX_LENGTH;
-        text_add_char(out->pgn, fits ? ' ' : '\n');
-        out->column = fits ? out->column + 1 : 0;
-    }
-    text_add_bytes(out->pgn, words, taken);
-    out->column += taken;
+    const size_t column = strlen((const char *)memrchr(pgn->bytes, '\n', pgn->length) + 1);
+    if (column > 0)
+        text_add_char(pgn, column + 1 + taken <= LINE_MAX_LENGTH ? ' ' : '\n');
+    text_add_bytes(pgn, words, taken);
     if (space)
-        add_words(out, space + 1, length - taken - 1);
+        add_words(pgn, space + 1, length - taken - 1);
 }
 
-static void end_comment(Movetext *out) {
-    if (out->detail->minimal)
-        text_clear(&out->comment);
-    if (out->comment.length == 0)
-        return;
-    text_add_char(&out->comment, '}');
-    add_words(out, out->comment.bytes, out->comment.length);
-    text_clear(&out->comment);
-}
-
-static void add_move(Movetext *out, const Chess *position, Move move, bool is_first) {
-    char words[sizeof "65535... " + NOTATION_SIZE];
-    size_t length = 0;
-    if (position->turn.side == WHITE || is_first)
-        length = (size_t)snprintf(words, sizeof words, "%d%s ", position->move_number,
-                                  position->turn.side == WHITE ? "." : "...");
-    length += (out->detail->uci_moves ? notation_format_uci : notation_format_san)(position, move,
-                                                                                   words + length);
-    add_words(out, words, length);
+static void end_comment(Text *pgn, Text *comment, const PgnDetail *detail) {
+    text_add_char(comment, '}');
+    if (comment->length > 1 && !detail->minimal)
+        add_words(pgn, comment->bytes, comment->length);
+    text_clear(comment);
 }
 
 void pgn_add_game(const Replay *replay, const StoredGame *stored, const PgnDetail *detail,
@@ -257,33 +221,38 @@ void pgn_add_game(const Replay *replay, const StoredGame *stored, const PgnDetai
     const Transcript *transcript = &replay->transcript;
     const History *history = transcript->history;
     Chess position = *chess(&history->start);
-    Movetext out = {.pgn = pgn, .detail = detail};
+    AUTO(Text) comment = {0};
     Clocks clocks = plan_clocks(&replay->run->plan, stored->index);
     add_tags(pgn, replay, stored, detail);
     text_add_char(pgn, '\n');
     for (size_t i = 0; i < history->opening + transcript->count; i++) {
         const Ply *ply = i < history->opening ? NULL : &transcript->plies[i - history->opening];
         const Move move = ply ? ply->move : history->steps[i].move;
-        end_comment(&out);
-        add_move(&out, &position, move, i == 0);
+        end_comment(pgn, &comment, detail);
+        char words[sizeof "65535... " + NOTATION_SIZE] = "";
+        if (position.turn.side == WHITE || i == 0)
+            snprintf(words, sizeof words, "%d%s ", position.move_number,
+                     position.turn.side == WHITE ? "." : "...");
+        (detail->uci_moves ? notation_format_uci : notation_format_san)(&position, move,
+                                                                        words + strlen(words));
+        add_words(pgn, words, strlen(words));
         if (!ply)
-            text_add(remark(&out.comment), "book");
+            text_add(remark(&comment), "book");
         if (ply && ply->note.present) {
             Clock *clock = &clocks.of[position.turn.side];
             clock_charge(clock, ply->note.seconds);
-            remark_on_move(&out.comment, &ply->note);
-            remark_on_search(&out.comment, &ply->note, detail->fields,
+            remark_on_move(&comment, &ply->note);
+            remark_on_search(&comment, &ply->note, detail->fields,
                              fmax(clock->left, clock->control.move_time));
         }
         chess_apply(&position, move);
     }
-    add_reason(remark(&out.comment), stored, &position);
-    if (stored->record.result.ending == ENDING_FORFEIT && is_illegal_move(stored))
-        add_illegal_move(&out.comment, stored->violation.reply);
-    end_comment(&out);
-    add_words(&out, result_of(stored), strlen(result_of(stored)));
+    add_reason(remark(&comment), stored, &position);
+    if (is_illegal_move(stored))
+        add_illegal_move(&comment, stored->violation.reply);
+    end_comment(pgn, &comment, detail);
+    add_words(pgn, result_of(stored), strlen(result_of(stored)));
     text_add(pgn, "\n\n");
-    text_free(&out.comment);
 }
 
 static void write_game(const RecordFile *file, const Replay *replay, const StoredGame *stored) {

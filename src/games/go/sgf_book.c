@@ -48,19 +48,13 @@ static const char *find_value_end(const char *at, const char *end) {
 static bool skip_game(const char **at, const char *end) {
     size_t depth = 0;
     for (const char *next = *at; next < end; next++) {
-        if (*next == '[') {
-            const char *close = find_value_end(next, end);
-            if (!close) {
-                *at = next;
-                return false;
-            }
-            next = close;
-        } else if (*next == '(') {
-            depth++;
-        } else if (*next == ')' && --depth == 0) {
-            *at = next + 1;
-            return true;
+        const char *close = *next == '[' ? find_value_end(next, end) : next;
+        depth = depth + (*next == '(') - (*next == ')');
+        if (!close || (depth == 0 && *next == ')')) {
+            *at = close ? next + 1 : next;
+            return close != NULL;
         }
+        next = close;
     }
     return false;
 }
@@ -90,16 +84,13 @@ static char *find_encoding(const char *game, size_t length) {
 
 /* Converts as much as gives `room` bytes, and returns how many of the file's that took. */
 static size_t convert(iconv_t converter, const char *text, size_t size, size_t room, Text *utf8) {
-    union {
-        const char *given;
-        char *taken;
-    } input = {text};
+    char *input = (char *)(uintptr_t)text; // NOLINT(performance-no-int-to-ptr): iconv only reads
     text_clear(utf8);
     char *output = text_extend(utf8, room);
     iconv(converter, NULL, NULL, NULL, NULL);
-    iconv(converter, &input.taken, &size, &output, &room);
+    iconv(converter, &input, &size, &output, &room);
     text_truncate(utf8, utf8->length - room);
-    return (size_t)(input.given - text);
+    return (size_t)(input - text);
 }
 
 /* Puts the game that begins `text` into `utf8`, and returns its length in the file; or else 0, with
@@ -224,20 +215,11 @@ typedef struct {
     uint64_t *keys;    /* of the position before each of them */
     unsigned handicap; /* as the file gives it, until its stones have been seen to */
     bool side_given;   /* by PL or by a move */
-    size_t move_number, most_moves;
+    size_t move_number;
 } Reader;
 
 static bool is_property(const SgfScanner *scanner, const char *name) {
     return str_equal(scanner->property, name);
-}
-
-static bool read_size(const char *value, unsigned *size, Error *error) {
-    const char *at = value;
-    unsigned rows = 0;
-    return (scan_number(&at, GO_SIZE_MIN, GO_SIZE_MAX, size) &&
-            (!scan_word(&at, ":") || scan_number(&at, *size, *size, &rows)) && scan_end(at)) ||
-           FAIL_INPUT(error, "SZ[%s] is not a square board of size %d to %d", value, GO_SIZE_MIN,
-                      GO_SIZE_MAX);
 }
 
 /* Looks ahead, because the size may come after the stones. */
@@ -254,8 +236,11 @@ static bool read_root(Reader *reader, Error *error) {
         if (is_property(scanner, "HA") && *at &&
             !(scan_number(&at, 0, GO_POINTS_MAX, &reader->handicap) && scan_end(at)))
             return FAIL_INPUT(error, "HA[%s] is not a number of stones", scanner->value);
-        if (is_property(scanner, "SZ") && !read_size(at, &size, error))
-            return false;
+        if (is_property(scanner, "SZ") &&
+            !(scan_number(&at, GO_SIZE_MIN, GO_SIZE_MAX, &size) &&
+              (!scan_word(&at, ":") || scan_number(&at, size, size, &size)) && scan_end(at)))
+            return FAIL_INPUT(error, "SZ[%s] is not a square board of size %d to %d",
+                              scanner->value, GO_SIZE_MIN, GO_SIZE_MAX);
     }
     if (token == SGF_BROKEN)
         return false;
@@ -270,9 +255,7 @@ static bool read_root(Reader *reader, Error *error) {
 }
 
 static void begin_afresh(Reader *reader, unsigned side) {
-    Go *now = &reader->now;
-    now->turn = (Turn){(uint8_t)side, PHASE_MOVE};
-    now->passes = now->played = now->ko = 0;
+    go_begin_afresh(&reader->now, side);
     reader->line->count = 0;
 }
 
@@ -321,15 +304,6 @@ static void give_turn(Reader *reader, unsigned side) {
     reader->side_given = true;
 }
 
-static bool read_player(Reader *reader, Error *error) {
-    const char *value = reader->scanner.value;
-    const bool white = str_equal(value, "w") || str_equal(value, "2");
-    if (!white && !str_equal(value, "b") && !str_equal(value, "1"))
-        return FAIL_INPUT(error, "PL[%s] names no side; write PL[B] or PL[W]", value);
-    give_turn(reader, white);
-    return true;
-}
-
 /* Takes the board as it is for the start of the line. Some servers give a handicap without its
  * stones, and mean the fixed points. */
 static bool fix_start(Reader *reader, Error *error) {
@@ -346,24 +320,6 @@ static bool fix_start(Reader *reader, Error *error) {
     return go_require_liberties(now, error);
 }
 
-/* Returns the rule that `move` breaks, or else plays it. */
-static const char *play(Reader *reader, Move move) {
-    Opening *line = reader->line;
-    if (reader->now.turn.phase == PHASE_OVER)
-        return "the game has reached its move limit; raise the option move-limit";
-    const char *rule = go_check(&reader->now, move);
-    if (rule)
-        return rule;
-    reader->keys[line->count] = go_key(&reader->now);
-    line->moves[line->count++] = move;
-    go_apply(&reader->now, move);
-    if (move != GO_PASS && reader->now.rules.ko != GO_KO_SIMPLE)
-        for (size_t i = 0; i < line->count; i++)
-            if (reader->keys[i] == go_key(&reader->now))
-                return "it repeats an earlier position, which only ko=simple allows";
-    return NULL;
-}
-
 static bool read_move(Reader *reader, unsigned side, Error *error) {
     const char *at = reader->scanner.value;
     Move move = GO_PASS;
@@ -375,9 +331,21 @@ static bool read_move(Reader *reader, unsigned side, Error *error) {
     }
     reader->move_number++;
     give_turn(reader, side);
-    if (reader->line->count == 0 && !fix_start(reader, error))
+    Opening *line = reader->line;
+    if (line->count == 0 && !fix_start(reader, error))
         return false;
-    const char *rule = play(reader, move);
+    const char *rule = reader->now.turn.phase == PHASE_OVER
+                           ? "the game has reached its move limit; raise the option move-limit"
+                           : go_check(&reader->now, move);
+    if (!rule) {
+        reader->keys[line->count] = go_key(&reader->now);
+        line->moves[line->count++] = move;
+        go_apply(&reader->now, move);
+    }
+    for (size_t i = 0; !rule && i < line->count; i++)
+        if (reader->keys[i] == go_key(&reader->now) && move != GO_PASS &&
+            reader->now.rules.ko != GO_KO_SIMPLE)
+            rule = "it repeats an earlier position, which only ko=simple allows";
     return !rule || FAIL_INPUT(error, "move %zu, %s at %s, is illegal: %s", reader->move_number,
                                go_side_name(side), go_move_text(&reader->now, move).text, rule);
 }
@@ -390,11 +358,16 @@ static bool read_value(Reader *reader, Error *error) {
     for (unsigned colour = 0; colour < COUNT_OF(setups); colour++)
         if (is_property(scanner, setups[colour]))
             return read_setup(reader, colour, error);
-    return !is_property(scanner, "PL") || read_player(reader, error);
+    if (!is_property(scanner, "PL"))
+        return true;
+    const char *value = scanner->value;
+    give_turn(reader, *value == 'w' || *value == '2');
+    return (strlen(value) == 1 && strchr("bw12", *value)) ||
+           FAIL_INPUT(error, "PL[%s] names no side; write PL[B] or PL[W]", value);
 }
 
-static bool read_main_line(Reader *reader, Error *error) {
-    for (SgfToken token = SGF_NODE; token != SGF_END && reader->move_number < reader->most_moves;
+static bool read_main_line(Reader *reader, size_t most_moves, Error *error) {
+    for (SgfToken token = SGF_NODE; token != SGF_END && reader->move_number < most_moves;
          token = sgf_scan(&reader->scanner, error))
         if (token == SGF_BROKEN || (token == SGF_VALUE && !read_value(reader, error)))
             return false;
@@ -408,12 +381,7 @@ bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *err
     opening->moves =
         memory_reserve(opening->moves, &opening->capacity, own.move_limit, sizeof(Move));
     AUTO_FREE uint64_t *keys = memory_new(own.move_limit, sizeof *keys);
-    Reader reader = {
-        .line = opening,
-        .now = go_empty(own),
-        .most_moves = entry->most_moves,
-        .keys = keys,
-    };
+    Reader reader = {.line = opening, .now = go_empty(own), .keys = keys};
     AUTO_FREE char *encoding = find_encoding(entry->text, entry->length);
     AUTO(Text) utf8 = {0};
     if (encoding && !convert_game(encoding, entry->text, entry->length, &utf8, error)) {
@@ -422,7 +390,7 @@ bool sgf_read(const Rules *rules, BookEntry *entry, Opening *opening, Error *err
     }
     const char *text = encoding ? utf8.bytes : entry->text;
     if (sgf_scan_start(&reader.scanner, text, encoding ? utf8.length : entry->length, error) &&
-        read_root(&reader, error) && read_main_line(&reader, error))
+        read_root(&reader, error) && read_main_line(&reader, entry->most_moves, error))
         return true;
     entry->lines_before = str_count(text, (size_t)(reader.scanner.token - text), '\n');
     return false;

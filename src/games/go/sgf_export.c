@@ -16,14 +16,10 @@ static void add_words(Text *text, const char *property, const char *words) {
     text_add_char(text, ']');
 }
 
-/* Unlike other text, a comment keeps its lines. */
-static void add_comment(Text *text, const char *comment) {
-    AUTO_FREE char *copy = str_copy(comment);
-    text_add(text, "C[");
-    for (char *rest = copy; rest;) {
-        utf8_add_escaped(text, strsep(&rest, "\n"), special);
-        text_add_char(text, rest ? '\n' : ']');
-    }
+/* Unlike other text, a comment keeps its lines. It is cut up on the way. */
+static void add_comment(Text *text, char *comment) {
+    for (text_add(text, "C["); comment; text_add_char(text, comment ? '\n' : ']'))
+        utf8_add_escaped(text, strsep(&comment, "\n"), special);
 }
 
 static void add_point(Text *text, const Go *position, unsigned cell) {
@@ -45,18 +41,6 @@ static void add_rules(Text *text, GoRules rules) {
                 rules.suicide ? "suicide allowed" : "no suicide");
 }
 
-/* SGF has one time control for both sides. */
-static void add_time_control(Text *text, const Run *run) {
-    const char *shared = run->plan.players[ROLE_A].time_control;
-    if (!shared || !str_equal(shared, run->plan.players[ROLE_B].time_control))
-        return;
-    const TimeControl control = player_plan_control(&run->plan.players[ROLE_A]);
-    if (control.base > 0)
-        text_format(text, "TM[%.10g]", control.base);
-    if (control.increment > 0 || control.period || control.base == 0)
-        add_words(text, "OT", shared);
-}
-
 static void add_result(Text *text, const StoredGame *stored, const Go *end) {
     const GameResult *result = &stored->record.result;
     const bool white_wins =
@@ -74,18 +58,20 @@ static void add_result(Text *text, const StoredGame *stored, const Go *end) {
 }
 
 /* In SGF a B is Black, so the players go by their colours and names, and never as A and B. */
-static void add_player(Text *comment, const Run *run, const StoredGame *stored, Role role) {
-    text_format(comment, "%s (%s)", go_side_name(referee_role(stored->index, GO_WHITE) == role),
+static void add_player(Text *comment, const char *before, const Run *run, uint64_t game,
+                       Role role) {
+    text_format(comment, "%s%s (%s)", before, go_side_name(referee_role(game, GO_WHITE) == role),
                 run_player_name(run, role));
 }
 
 /* `lead` is A's. */
-static void add_lead(Text *comment, const Run *run, const StoredGame *stored, double lead) {
+static void add_lead(Text *comment, const char *before, const Run *run, uint64_t game,
+                     double lead) {
     if (lead == 0) {
-        text_add(comment, "a draw");
+        text_format(comment, "%sa draw", before);
         return;
     }
-    add_player(comment, run, stored, lead > 0 ? ROLE_A : ROLE_B);
+    add_player(comment, before, run, game, lead > 0 ? ROLE_A : ROLE_B);
     text_format(comment, " by %g", fabs(lead));
 }
 
@@ -93,20 +79,17 @@ static void describe_ending(const Run *run, const StoredGame *stored, Text *comm
     const GameResult *result = &stored->record.result;
     text_format(comment, "It ends by %s", stored->ending);
     if (result->forfeiter != ROLE_NONE) {
-        text_add(comment, " of ");
-        add_player(comment, run, stored, result->forfeiter);
+        add_player(comment, " of ", run, stored->index, result->forfeiter);
         text_format(comment, ", %s: %s", cause_name(stored->violation.cause),
                     stored->violation.reason);
     } else if (!isnan(result->margin)) {
-        text_add(comment, ": ");
-        add_lead(comment, run, stored, result->margin);
+        add_lead(comment, ": ", run, stored->index, result->margin);
     }
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (result_is_disputed_by(result, role)) {
-            text_add(comment, "; ");
-            add_player(comment, run, stored, role);
-            text_add(comment, " disputes it, and counts ");
-            add_lead(comment, run, stored, result->opinions[role]);
+            add_player(comment, "; ", run, stored->index, role);
+            add_lead(comment, " disputes it, and counts ", run, stored->index,
+                     result->opinions[role]);
         }
     text_add_char(comment, '.');
 }
@@ -130,7 +113,14 @@ static void add_root(Text *text, const Replay *replay, const StoredGame *stored)
     text_format(text, "RO[%" PRIu64 "]", stored->index);
     if (*run->origin.started_at)
         text_format(text, "DT[%.10s]", run->origin.started_at);
-    add_time_control(text, run);
+    const char *clock = run->plan.players[ROLE_A].time_control; /* SGF has one for both sides */
+    if (clock && str_equal(clock, run->plan.players[ROLE_B].time_control)) {
+        const TimeControl control = player_plan_control(&run->plan.players[ROLE_A]);
+        if (control.base > 0)
+            text_format(text, "TM[%.10g]", control.base);
+        if (control.increment > 0 || control.period || control.base == 0)
+            add_words(text, "OT", clock);
+    }
     add_result(text, stored, go_of(&replay->transcript.end));
     add_comment(text, comment.bytes);
 }
@@ -173,7 +163,7 @@ static void add_moves(Text *text, const Replay *replay, const StoredGame *stored
         if (timed)
             text_format(text, "%cL[%.3f]", "BW"[side], clocks.of[side].left);
         if (ends_opening)
-            add_comment(text, "The opening ends.");
+            add_words(text, "C", "The opening ends.");
     }
 }
 

@@ -98,16 +98,6 @@ int cube_points_of_move(const State *state, Move move) {
     return after.turn.phase == PHASE_OVER ? money_points(&backgammon_money_game, &after) : 0;
 }
 
-/* Those of a match's next game, once `winner` has won `points` in this one. */
-static Stakes stakes_after_game(Stakes stakes, unsigned winner, int points) {
-    stakes.score[winner] += (uint8_t)points;
-    stakes.crawford =
-        stakes.score[winner] == stakes.length - 1 && stakes.score[!winner] < stakes.length - 1;
-    stakes.level = 0;
-    stakes.owner = CUBE_CENTRE;
-    return stakes;
-}
-
 static void match_apply(const Game *game, State *state, Move move) {
     Cubeful *position = (Cubeful *)state;
     money_apply(game, state, move);
@@ -115,13 +105,16 @@ static void match_apply(const Game *game, State *state, Move move) {
         return;
     const int points = money_points(game, state);
     const unsigned winner = points < 0;
-    const Stakes next = stakes_after_game(position->stakes, winner, abs(points));
-    position->stakes.score[winner] = next.score[winner];
-    if (next.score[winner] < next.length) {
-        position->stakes = next;
-        backgammon_start(&position->board);
-        position->offered = position->dropped = false;
-    }
+    Stakes *stakes = &position->stakes;
+    stakes->score[winner] += (uint8_t)abs(points);
+    if (stakes->score[winner] >= stakes->length)
+        return;
+    stakes->crawford =
+        stakes->score[winner] == stakes->length - 1 && stakes->score[!winner] < stakes->length - 1;
+    stakes->level = 0;
+    stakes->owner = CUBE_CENTRE;
+    backgammon_start(&position->board);
+    position->offered = position->dropped = false;
 }
 
 static int match_points(const Game *game, const State *state) {
@@ -181,35 +174,26 @@ const Game *backgammon_variant(const OptionValue *options) {
     return options[CUBE].integer ? &backgammon_money_game : &backgammon_game;
 }
 
-static bool check_options(const OptionValue *options, Error *error) {
+bool backgammon_setup(const Game *game, const OptionValue *options, State *state, Error *error) {
+    Backgammon *position = (Backgammon *)state;
+    backgammon_start(position);
+    position->smaller_die_allowed = options[LARGER_DIE].integer == 1;
     const int64_t limit = options[CUBE_LIMIT].integer;
     if (options[MATCH].integer > 0 && !options[CUBE].integer)
         return FAIL_INPUT(error, "a backgammon match is played with the cube; leave out cube=off");
     if (limit & (limit - 1))
         return FAIL_INPUT(error, "the cube never shows %d; give a cube-limit such as 8 or 64",
                           (int)limit);
-    if (backgammon_variant(options) == &backgammon_money_game ||
-        (limit == USUAL_LIMIT && !options[JACOBY].integer))
-        return true;
-    return FAIL_INPUT(error, "%s is for money play; %s",
-                      backgammon_options[limit == USUAL_LIMIT ? JACOBY : CUBE_LIMIT].key,
-                      options[MATCH].integer > 0 ? "leave it out of a match" : "add cube=on");
-}
-
-bool backgammon_setup(const Game *game, const OptionValue *options, State *state, Error *error) {
-    Backgammon *position = (Backgammon *)state;
-    backgammon_start(position);
-    position->smaller_die_allowed = options[LARGER_DIE].integer == 1;
-    return check_options(options, error);
-}
-
-static bool cube_setup(const Game *game, const OptionValue *options, State *state, Error *error) {
-    ((Cubeful *)state)->stakes =
-        (Stakes){.owner = CUBE_CENTRE,
-                 .limit = (uint8_t)__builtin_ctzll((uint64_t)options[CUBE_LIMIT].integer),
-                 .jacoby = options[JACOBY].integer,
-                 .length = (uint8_t)options[MATCH].integer};
-    return backgammon_setup(game, options, state, error);
+    if (game != &backgammon_money_game && (limit != USUAL_LIMIT || options[JACOBY].integer))
+        return FAIL_INPUT(error, "%s is for money play; %s",
+                          backgammon_options[limit == USUAL_LIMIT ? JACOBY : CUBE_LIMIT].key,
+                          options[MATCH].integer > 0 ? "leave it out of a match" : "add cube=on");
+    if (game->unstaked)
+        ((Cubeful *)state)->stakes = (Stakes){.owner = CUBE_CENTRE,
+                                              .limit = (uint8_t)__builtin_ctzll((uint64_t)limit),
+                                              .jacoby = options[JACOBY].integer,
+                                              .length = (uint8_t)options[MATCH].integer};
+    return true;
 }
 
 #define CUBE_INSTRUCTIONS                                                                          \
@@ -221,7 +205,7 @@ static bool cube_setup(const Game *game, const OptionValue *options, State *stat
 #define CUBE_TABLE                                                                                 \
     .name = "backgammon", .options = backgammon_options, .state_size = sizeof(Cubeful),            \
     .most_moves = BACKGAMMON_MOVES_MAX, .moves_by_result = true, .unstaked = &backgammon_game,     \
-    .stake_decision = stake_decision, .largest_stake = largest_stake, .setup = cube_setup,         \
+    .stake_decision = stake_decision, .largest_stake = largest_stake, .setup = backgammon_setup,   \
     .chances = cube_chances, .draw_roll = cube_draw_roll, .roll = cube_roll,                       \
     .format_roll = backgammon_format_roll, .parse_roll = cube_parse_roll,                          \
     .generate = cube_generate, .check = cube_check, .candidates = cube_candidates,                 \

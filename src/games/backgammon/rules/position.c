@@ -41,94 +41,71 @@ typedef struct {
  * does not say which colour is on roll; reading one makes that black. A Match ID is 72 bits
  * in the same code. */
 
-enum { ID_BITS = 80, KEY_SIZE = 12 };
+enum { ID_BITS = 80 };
 
 static const uint8_t field_widths[FIELDS] = {4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 15, 15, 1, 5};
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-static void encode(const uint8_t key[KEY_SIZE], unsigned length, char *id) {
-    for (unsigned i = 0; i < length; i++) {
-        const unsigned two_bytes = (unsigned)key[i * 6 / 8] << 8 | key[i * 6 / 8 + 1];
-        id[i] = base64[two_bytes >> (10 - i * 6 % 8) & 63];
-    }
-    id[length] = '\0';
+/* A byte's lowest bit is the last of it to be coded. */
+static void put_bit(char *id, unsigned at, unsigned bit) {
+    id[(at ^ 7) / 6] = (char)(id[(at ^ 7) / 6] | (int)(bit << (5 - (at ^ 7) % 6)));
 }
 
-static void position_id(const Backgammon *position, unsigned on_roll,
-                        char id[POSITION_ID_LENGTH + 1]) {
-    uint8_t key[KEY_SIZE] = {0};
-    unsigned at = 0;
-    for (unsigned half = 0; half < 2; half++) {
-        const uint8_t *checkers = position->checkers[half ? on_roll : !on_roll];
+static unsigned bit_at(const char *id, unsigned at) {
+    return (unsigned)(strchr(base64, id[(at ^ 7) / 6]) - base64) >> (5 - (at ^ 7) % 6) & 1;
+}
+
+/* Writes the Position ID, and unless `fields` is NULL the Match ID. Returns the end. */
+static char *write_ids(const Backgammon *position, unsigned on_roll, const unsigned *fields,
+                       char *text) {
+    const size_t length = POSITION_ID_LENGTH + (fields ? 1 + MATCH_ID_LENGTH : 0);
+    memset(text, 0, length + 1);
+    for (unsigned half = 0, at = 0; half < 2; half++)
         for (int point = 1; point <= BAR; point++, at++)
-            for (int i = 0; i < checkers[point]; i++, at++)
-                key[at / 8] |= (uint8_t)(1U << at % 8);
-    }
-    encode(key, POSITION_ID_LENGTH, id);
-}
-
-static void match_id_write(const MatchId *match, char id[MATCH_ID_LENGTH + 1]) {
-    uint8_t key[KEY_SIZE] = {0};
-    for (unsigned field = 0, at = 0; field < FIELDS; field++)
-        for (unsigned bit = 0; bit < field_widths[field]; bit++, at++)
-            key[at / 8] |= (uint8_t)((match->of[field] >> bit & 1) << at % 8);
-    encode(key, MATCH_ID_LENGTH, id);
-}
-
-static bool key_bit(const uint8_t *key, unsigned at) {
-    return at < ID_BITS && (key[at / 8] >> at % 8 & 1);
-}
-
-static void decode(const char *id, unsigned length, uint8_t key[KEY_SIZE]) {
-    memset(key, 0, KEY_SIZE);
-    for (unsigned i = 0; i < length; i++) {
-        const unsigned two_bytes = (unsigned)(strchr(base64, id[i]) - base64) << (10 - i * 6 % 8);
-        key[i * 6 / 8] |= (uint8_t)(two_bytes >> 8);
-        key[i * 6 / 8 + 1] |= (uint8_t)two_bytes;
-    }
+            for (int i = position->checkers[half ? on_roll : !on_roll][point]; i > 0; i--)
+                put_bit(text, at++, 1);
+    for (unsigned field = 0, at = 0; fields && field < FIELDS; field++)
+        for (unsigned bit = 0; bit < field_widths[field]; bit++)
+            put_bit(text + POSITION_ID_LENGTH + 1, at++, fields[field] >> bit & 1);
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)(i == POSITION_ID_LENGTH ? ':' : base64[(size_t)text[i]]);
+    return text + length;
 }
 
 /* Fails on fields with values that mean nothing. */
 static bool read_match_id(const char *id, MatchId *match) {
     if (strspn(id, base64) != MATCH_ID_LENGTH)
         return false;
-    uint8_t key[KEY_SIZE];
-    decode(id, MATCH_ID_LENGTH, key);
     unsigned *of = match->of;
     for (unsigned field = 0, at = 0; field < FIELDS; field++)
-        for (unsigned bit = 0; bit < field_widths[field]; bit++, at++)
-            of[field] |= (unsigned)key_bit(key, at) << bit;
+        for (unsigned bit = 0; bit < field_widths[field]; bit++)
+            of[field] |= bit_at(id, at++) << bit;
     match->given = true;
     return of[FIELD_OWNER] != 2 && of[FIELD_STAGE] <= GAME_DROPPED && of[FIELD_DIE] <= 6 &&
            of[FIELD_OTHER_DIE] <= 6 && !of[FIELD_DIE] == !of[FIELD_OTHER_DIE] && !of[FIELD_UNUSED];
 }
 
-static bool read_id(const char *id, Backgammon *position, Error *error) {
-    uint8_t key[KEY_SIZE];
-    decode(id, POSITION_ID_LENGTH, key);
-    memset(position->checkers, 0, sizeof position->checkers);
-    unsigned at = 0;
-    for (int side = 1; side >= 0; side--) {
-        uint8_t *checkers = position->checkers[side];
-        checkers[OFF] = CHECKERS;
-        for (int point = 1; point <= BAR; point++, at++) {
-            for (; key_bit(key, at); at++, checkers[point]++)
-                if (checkers[OFF]-- == 0)
-                    return FAIL_INPUT(error, "a side has more than 15 checkers");
-        }
-    }
-    for (; at < ID_BITS; at++)
-        if (key_bit(key, at))
-            return FAIL_INPUT(error, "it has checkers beyond the last point");
+/* Takes checkers from those that are off, which at first are all. */
+static bool place_checkers(uint8_t *checkers, int point, int count, Error *error) {
+    if (count > checkers[OFF])
+        return FAIL_INPUT(error, "a side has more than 15 checkers");
+    checkers[OFF] -= (uint8_t)count;
+    checkers[point] += (uint8_t)count;
     return true;
 }
 
 static bool read_gnu_ids(const char **text, Backgammon *position, MatchId *match, Error *error) {
     if (strspn(*text, base64) != POSITION_ID_LENGTH)
         return FAIL_INPUT(error, "a Position ID has 14 characters, such as 4HPwATDgc/ABMA");
-    if (!read_id(*text, position, error))
-        return false;
+    for (unsigned at = 0, place = 0; at < ID_BITS; at++) {
+        if (!bit_at(*text, at))
+            place++;
+        else if (place >= 2 * BAR)
+            return FAIL_INPUT(error, "it has checkers beyond the last point");
+        else if (!place_checkers(position->checkers[place < BAR], 1 + (int)place % BAR, 1, error))
+            return false;
+    }
     *text += POSITION_ID_LENGTH;
     *text += strspn(*text, "=");
     if (**text != ':')
@@ -151,24 +128,6 @@ static bool read_gnu_ids(const char **text, Backgammon *position, MatchId *match
 
 enum { LEVEL, OWNER, MOVER, DICE, SCORE, RULE = SCORE + 2, LENGTH, LIMIT, NUMBERS };
 enum { DOUBLED = -1 }; /* for DICE */
-
-static bool read_board(const char *board, bool top_moves, Backgammon *position, Error *error) {
-    memset(position->checkers, 0, sizeof position->checkers);
-    position->checkers[0][OFF] = position->checkers[1][OFF] = CHECKERS;
-    for (int place = 0; place <= BAR; place++) {
-        const bool top = board[place] >= 'a';
-        const int count = board[place] == '-' ? 0 : board[place] - (top ? 'a' : 'A') + 1;
-        const int point = top ? BAR - place : place;
-        uint8_t *checkers = position->checkers[top != top_moves];
-        if (count > 0 && point == OFF)
-            return FAIL_INPUT(error, "it has checkers on the other side's bar");
-        if (count > checkers[OFF])
-            return FAIL_INPUT(error, "a side has more than 15 checkers");
-        checkers[OFF] -= (uint8_t)count;
-        checkers[point] += (uint8_t)count;
-    }
-    return true;
-}
 
 static bool read_numbers(const char **text, long numbers[NUMBERS]) {
     static const long least[NUMBERS] = {[OWNER] = -1, [MOVER] = -1};
@@ -219,7 +178,16 @@ static bool xgid_read(const char **text, Backgammon *position, MatchId *match, E
                    [FIELD_SCORE] = (unsigned)numbers[SCORE + !top_moves],
                    [FIELD_SCORE + 1] = (unsigned)numbers[SCORE + top_moves],
                    [FIELD_NO_JACOBY] = in_match || numbers[RULE] % 2 == 0}};
-    return read_board(board, top_moves, position, error);
+    for (int place = 0; place <= BAR; place++) {
+        const bool top = board[place] >= 'a';
+        const int count = board[place] == '-' ? 0 : board[place] - (top ? 'a' : 'A') + 1;
+        const int point = top ? BAR - place : place;
+        if (count > 0 && point == OFF)
+            return FAIL_INPUT(error, "it has checkers on the other side's bar");
+        if (!place_checkers(position->checkers[top != top_moves], point, count, error))
+            return false;
+    }
+    return true;
 }
 
 static void xgid_write(const Cubeful *position, Text *text) {
@@ -243,6 +211,8 @@ static void xgid_write(const Cubeful *position, Text *text) {
  * to roll, and all else into `match`. */
 static bool identifier_read(const char **text, Backgammon *position, MatchId *match, Error *error) {
     *match = (MatchId){0};
+    memset(position->checkers, 0, sizeof position->checkers);
+    position->checkers[0][OFF] = position->checkers[1][OFF] = CHECKERS;
     const bool is_xgid = strncasecmp(*text, "XGID=", 5) == 0 || strcspn(*text, ": ") == BAR + 1;
     if (!(is_xgid ? xgid_read : read_gnu_ids)(text, position, match, error))
         return false;
@@ -272,25 +242,24 @@ bool backgammon_parse_roll(const Game *game, const State *state, const char *tex
 
 void backgammon_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Backgammon *position = backgammon(state);
-    position_id(position, position->turn.side, text);
+    char *end = write_ids(position, position->turn.side, NULL, text);
     if (position->turn.phase == PHASE_MOVE)
-        snprintf(text + POSITION_ID_LENGTH, STATE_TEXT_SIZE - POSITION_ID_LENGTH, " %d-%d",
-                 position->dice.high, position->dice.low);
+        snprintf(end, sizeof " 255-255", " %d-%d", position->dice.high, position->dice.low);
+}
+
+/* The dice that may end a position. */
+static bool read_dice(const Game *game, const char *text, State *state, Error *error) {
+    Roll roll = 0;
+    const bool ok = game->parse_roll(game, state, text, &roll, error);
+    if (ok && state->turn.phase != PHASE_OVER)
+        game->roll(game, state, roll);
+    return ok;
 }
 
 bool backgammon_parse_state(const Game *game, const char *text, State *state, Error *error) {
     MatchId ignored; /* the cube and the score do not matter here */
-    const char *rest = text;
-    if (!identifier_read(&rest, (Backgammon *)state, &ignored, error))
-        return false;
-    if (!*rest)
-        return true;
-    Roll roll = 0;
-    if (!backgammon_parse_roll(game, state, rest, &roll, error))
-        return false;
-    if (state->turn.phase == PHASE_ROLL)
-        game->roll(game, state, roll);
-    return true;
+    return identifier_read(&text, (Backgammon *)state, &ignored, error) &&
+           (!*text || read_dice(game, text, state, error));
 }
 
 /* The cube as text. A position is POSITION-ID:MATCH-ID, which is followed by "roll" once its side
@@ -347,27 +316,24 @@ static unsigned stage_of(const Cubeful *position) {
 void cube_format_state(const Game *game, const State *state, char text[STATE_TEXT_SIZE]) {
     const Cubeful *position = cubeful(state);
     const Stakes *stakes = &position->stakes;
-    const MatchId match = {
-        .of = {[FIELD_LEVEL] = stakes->level,
-               [FIELD_OWNER] = stakes->owner == CUBE_CENTRE ? FIELD_CENTRE : !stakes->owner,
-               [FIELD_ROLLER] = !cube_roller(position),
-               [FIELD_CRAWFORD] = stakes->crawford,
-               [FIELD_STAGE] = stage_of(position),
-               [FIELD_DECIDER] = !state->turn.side,
-               [FIELD_OFFERED] = position->offered,
-               [FIELD_DIE] = position->board.dice.high,
-               [FIELD_OTHER_DIE] = position->board.dice.low,
-               [FIELD_LENGTH] = stakes->length,
-               [FIELD_SCORE] = stakes->score[1],
-               [FIELD_SCORE + 1] = stakes->score[0],
-               [FIELD_NO_JACOBY] = !stakes->jacoby}};
-    char board[POSITION_ID_LENGTH + 1];
-    char rest[MATCH_ID_LENGTH + 1];
-    position_id(&position->board, cube_roller(position), board);
-    match_id_write(&match, rest);
-    const bool declined = state->turn.phase == PHASE_ROLL && !position->board.opening &&
-                          stakes_allow_double(stakes, state->turn.side);
-    snprintf(text, STATE_TEXT_SIZE, "%s:%s%s", board, rest, declined ? " roll" : "");
+    const unsigned fields[FIELDS] = {[FIELD_LEVEL] = stakes->level,
+                                     [FIELD_OWNER] = stakes->owner == CUBE_CENTRE ? FIELD_CENTRE
+                                                                                  : !stakes->owner,
+                                     [FIELD_ROLLER] = !cube_roller(position),
+                                     [FIELD_CRAWFORD] = stakes->crawford,
+                                     [FIELD_STAGE] = stage_of(position),
+                                     [FIELD_DECIDER] = !state->turn.side,
+                                     [FIELD_OFFERED] = position->offered,
+                                     [FIELD_DIE] = position->board.dice.high,
+                                     [FIELD_OTHER_DIE] = position->board.dice.low,
+                                     [FIELD_LENGTH] = stakes->length,
+                                     [FIELD_SCORE] = stakes->score[1],
+                                     [FIELD_SCORE + 1] = stakes->score[0],
+                                     [FIELD_NO_JACOBY] = !stakes->jacoby};
+    char *end = write_ids(&position->board, cube_roller(position), fields, text);
+    if (state->turn.phase == PHASE_ROLL && !position->board.opening &&
+        stakes_allow_double(stakes, state->turn.side))
+        memcpy(end, " roll", sizeof " roll");
 }
 
 /* The game's options have the last word, so a position from another kind of game is refused. */
@@ -438,12 +404,6 @@ static bool take_fields(const unsigned *fields, Cubeful *position, Error *error)
     return true;
 }
 
-static bool stands_at_start(const Backgammon *position) {
-    Backgammon start;
-    backgammon_start(&start);
-    return memcmp(start.checkers, position->checkers, sizeof start.checkers) == 0;
-}
-
 bool cube_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Cubeful *position = (Cubeful *)state;
     MatchId match;
@@ -453,19 +413,16 @@ bool cube_parse_state(const Game *game, const char *text, State *state, Error *e
     if (state->turn.phase == PHASE_OVER && !match.given && position->stakes.length > 0)
         return FAIL_INPUT(error, "its game is over, but not its match");
     if (!*text && state->turn.phase == PHASE_ROLL) {
+        Backgammon start;
+        backgammon_start(&start);
         position->board.opening =
-            match.of[FIELD_STAGE] == GAME_UNSTARTED && stands_at_start(&position->board);
+            match.of[FIELD_STAGE] == GAME_UNSTARTED &&
+            memcmp(start.checkers, position->board.checkers, sizeof start.checkers) == 0;
         if (!position->board.opening)
             cube_begin_turn(position);
     }
-    if (!*text || (state->turn.phase == PHASE_ROLL && str_same_name(text, "roll")))
-        return true;
-    Roll roll = 0;
-    if (!cube_parse_roll(game, state, text, &roll, error))
-        return false;
-    if (state->turn.phase != PHASE_OVER)
-        game->roll(game, state, roll);
-    return true;
+    return !*text || (state->turn.phase == PHASE_ROLL && str_same_name(text, "roll")) ||
+           read_dice(game, text, state, error);
 }
 
 void cube_draw(const Game *game, const State *state, Text *picture) {

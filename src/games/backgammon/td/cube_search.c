@@ -19,10 +19,6 @@
 /* Of all wins, between good players. */
 static const double gammon_share = 0.26;
 
-static double trailer_chance(const MatchTable *table, int needs) {
-    return needs < 1 ? 1 : table->trailing[needs];
-}
-
 double equity_of_result(const MatchTable *table, const Stakes *stakes, unsigned side, int points) {
     if (stakes->length == 0)
         return points;
@@ -124,9 +120,9 @@ double equity_normalized(const MatchTable *table, const Stakes *stakes, unsigned
 
 /* The trailer's chance, if it wins half of the games and a single win brings `points`. */
 static double after_one_game(const MatchTable *table, int needs, int points) {
-    return ((1 - gammon_share) * trailer_chance(table, needs - points) +
-            gammon_share * trailer_chance(table, needs - 2 * points)) /
-           2;
+    const double single = needs > points ? table->trailing[needs - points] : 1;
+    const double gammon = needs > 2 * points ? table->trailing[needs - 2 * points] : 1;
+    return ((1 - gammon_share) * single + gammon_share * gammon) / 2;
 }
 
 void match_table_compute(MatchTable *table) {
@@ -162,9 +158,11 @@ typedef struct {
     Stakes of[STAKES_MAX];
 } StakesList;
 
-void cube_search_init(CubeSearch *search, const Evaluator *evaluator) {
+void cube_search_init(CubeSearch *search, const Evaluator *evaluator, bool has_cube) {
     search->lookahead = lookahead_new(evaluator);
-    match_table_compute(&search->table);
+    search->has_cube = has_cube;
+    if (has_cube)
+        match_table_compute(&search->table);
 }
 
 static void estimate_all(const CubeSearch *search, const State *unrolled, Odds odds,
@@ -212,9 +210,12 @@ static Odds value_play(CubeSearch *search, const State *rolled, Choice play, con
     return odds_reversed(odds);
 }
 
-static Choice deepen(CubeSearch *search, const State *rolled, Choice play, const Stakes *stakes,
-                     int plies) {
-    play.odds = value_play(search, rolled, play, &(StakesList){1, {*stakes}}, plies, &play.equity);
+static Choice deepen(CubeSearch *search, const State *rolled, Candidate candidate,
+                     const Stakes *stakes, int plies) {
+    Choice play = {candidate.move, candidate.odds, odds_real(candidate.equity)};
+    if (search->has_cube)
+        play.odds =
+            value_play(search, rolled, play, &(StakesList){1, {*stakes}}, plies, &play.equity);
     return play;
 }
 
@@ -230,10 +231,8 @@ static size_t list_plays(CubeSearch *search, Basis *basis, const State *rolled,
                          const Stakes *stakes, MoveFilter filter, Choice plays[SHORTLIST_MAX]) {
     Shortlist list;
     lookahead_shortlist(&search->lookahead, basis, rolled, filter, &list);
-    for (size_t i = 0; i < list.count; i++) {
-        const Choice play = {list.moves[i].move, list.moves[i].odds, 0};
-        insert(plays, i, deepen(search, rolled, play, stakes, 0));
-    }
+    for (size_t i = 0; i < list.count; i++)
+        insert(plays, i, deepen(search, rolled, list.moves[i], stakes, 0));
     return list.count;
 }
 
@@ -271,14 +270,6 @@ static Odds value_rolls(CubeSearch *search, const State *unrolled, const StakesL
     return mean;
 }
 
-/* The nets judge a position after a move, so this has the other side pass. */
-static Odds odds_before_roll(CubeSearch *search, const State *unrolled) {
-    State before;
-    game_copy(&backgammon_game, &before, unrolled);
-    before.turn.side ^= 1;
-    return odds_reversed(lookahead_judge(&search->lookahead, &before, 0, 0).odds);
-}
-
 CubeOutcomes cube_search_outcomes(CubeSearch *search, const State *state, int plies) {
     const Stakes *stakes = &cubeful(state)->stakes;
     const unsigned side = cube_roller(cubeful(state));
@@ -287,10 +278,15 @@ CubeOutcomes cube_search_outcomes(CubeSearch *search, const State *state, int pl
     unrolled.turn = (Turn){(uint8_t)side, PHASE_ROLL};
     const StakesList list = {2, {*stakes, stakes_doubled(*stakes, !side)}};
     double worths[2];
-    const Odds odds = plies > 0 ? value_rolls(search, &unrolled, &list, plies, worths)
-                                : odds_before_roll(search, &unrolled);
-    if (plies == 0)
+    Odds odds;
+    if (plies > 0) {
+        odds = value_rolls(search, &unrolled, &list, plies, worths);
+    } else { /* the nets judge a position after a move, so the other side passes */
+        State before = unrolled;
+        before.turn.side ^= 1;
+        odds = odds_reversed(lookahead_judge(&search->lookahead, &before, 0, 0).odds);
         estimate_all(search, &unrolled, odds, &list, worths);
+    }
     return (CubeOutcomes){odds, worths[0], worths[1],
                           equity_of_result(&search->table, stakes, side, 1 << stakes->level)};
 }
@@ -305,15 +301,21 @@ Choice cube_outcomes_choice(const CubeOutcomes *outcomes, Move action) {
 }
 
 Choice cube_search_judge(CubeSearch *search, const State *rolled, Move move, int plies) {
-    const Choice play = {move, lookahead_judge(&search->lookahead, rolled, move, 0).odds, 0};
+    const Candidate play =
+        lookahead_judge(&search->lookahead, rolled, move, search->has_cube ? 0 : plies);
     return deepen(search, rolled, play, &cubeful(rolled)->stakes, plies);
 }
 
-/* By how much, in normalized equity, one choice of the side to move is better than another. */
+double cube_search_normalized(const CubeSearch *search, const State *state, Choice choice) {
+    return search->has_cube ? equity_normalized(&search->table, &cubeful(state)->stakes,
+                                                state->turn.side, choice.equity)
+                            : choice.equity;
+}
+
+/* By how much one choice of the side to move is better than another. */
 static double lead_of(const CubeSearch *search, const State *state, Choice one, Choice other) {
-    const Stakes *stakes = &cubeful(state)->stakes;
-    return equity_normalized(&search->table, stakes, state->turn.side, one.equity) -
-           equity_normalized(&search->table, stakes, state->turn.side, other.equity);
+    return cube_search_normalized(search, state, one) -
+           cube_search_normalized(search, state, other);
 }
 
 /* In the last rolls the formula is too poor to tell which decisions are close. A tie goes to the
@@ -359,6 +361,8 @@ static Move choose_play(CubeSearch *search, const State *rolled, int plies) {
 }
 
 Move cube_search_choose(CubeSearch *search, const State *state, int plies) {
+    if (!search->has_cube)
+        return lookahead_choose(&search->lookahead, state, plies);
     const int cube_plies = plies < PLIES_MAX ? plies + 1 : PLIES_MAX;
     return cube_is_in_question(cubeful(state)) ? choose_action(search, state, cube_plies)
                                                : choose_play(search, state, plies);

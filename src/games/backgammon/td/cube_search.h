@@ -30,14 +30,16 @@ double equity_normalized(const MatchTable *table, const Stakes *stakes, unsigned
                          double equity);
 
 /* Chooses checker plays and cube actions by their worth with the cube. It looks ahead as
- * a Lookahead does, and at every turn on the way the side on roll may double. For one thread. */
+ * a Lookahead does, and at every turn on the way the side on roll may double. In a game without
+ * the cube it is just its Lookahead. For one thread. */
 typedef struct {
     Lookahead lookahead;
+    bool has_cube;
     MatchTable table;
 } CubeSearch;
 
 /* Its `lookahead` needs lookahead_free. */
-void cube_search_init(CubeSearch *search, const Evaluator *evaluator);
+void cube_search_init(CubeSearch *search, const Evaluator *evaluator, bool has_cube);
 
 /* A move as it looks to the side that makes it. */
 typedef struct {
@@ -52,7 +54,10 @@ typedef struct {
     double no_double, take, drop;
 } CubeOutcomes;
 
-/* Each of these takes a state of a game with the cube, in PHASE_MOVE. */
+/* Each of these takes a state in PHASE_MOVE. */
+
+/* The equity of a choice of the side to move, as equity_normalized has it. */
+double cube_search_normalized(const CubeSearch *search, const State *state, Choice choice);
 
 /* For a cube decision. */
 CubeOutcomes cube_search_outcomes(CubeSearch *search, const State *state, int plies);

@@ -14,22 +14,27 @@ typedef struct {
     Evaluator *evaluator;
 } Expert;
 
-static void *open_with(BuiltInNet net, Error *error) {
+static void *open_with(BuiltInNet net, bool has_cube, Error *error) {
     Evaluator *evaluator = evaluator_of(weights_built_in(net, error));
     if (!evaluator)
         return NULL;
     Expert *expert = memory_new(1, sizeof *expert);
     expert->evaluator = evaluator;
-    cube_search_init(&expert->search, evaluator);
+    cube_search_init(&expert->search, evaluator, has_cube);
     return expert;
 }
 
-static void *open_td(Error *error) {
-    return open_with(NET_TD, error);
+static void *open_plain(Error *error) {
+    return open_with(NET_TD, false, error);
 }
 
-static void *open_td2(Error *error) {
-    return open_with(NET_TD2, error);
+/* Luck is measured at every roll, and so by the quicker net. */
+static void *open_cube_meter(Error *error) {
+    return open_with(NET_TD, true, error);
+}
+
+static void *open_cube_judge(Error *error) {
+    return open_with(NET_TD2, true, error);
 }
 
 static void close_expert(void *opened) {
@@ -44,7 +49,7 @@ static double luck_of_roll(void *meter, const State *rolled) {
     if (cube_is_in_question(cubeful(rolled)))
         return 0;
     CubeSearch *search = meter;
-    const Game *game = &backgammon_match_game;
+    const Game *game = search->has_cube ? &backgammon_match_game : &backgammon_game;
     Basis basis;
     basis_init(&basis, search->lookahead.evaluator, rolled);
     Chance chances[CHANCES_MAX];
@@ -61,31 +66,29 @@ static double luck_of_roll(void *meter, const State *rolled) {
         total += chances[i].weight * (other.turn.side == rolled->turn.side ? worth : -worth);
         ways += chances[i].weight;
     }
-    return actual - total / ways;
+    return (actual * ways - total) / ways;
 }
 
-/* Luck is measured at every roll, and so by the quicker net. */
-const LuckMeter cube_luck_meter = {open_td, close_expert, luck_of_roll};
-
-static Choice normalized(const CubeSearch *search, const State *state, Choice choice) {
-    choice.equity =
-        equity_normalized(&search->table, &cubeful(state)->stakes, state->turn.side, choice.equity);
-    return choice;
-}
+const LuckMeter td_luck_meter = {open_plain, close_expert, luck_of_roll};
+const LuckMeter cube_luck_meter = {open_cube_meter, close_expert, luck_of_roll};
 
 static void put_chances(Odds odds, double chances[OUTCOMES_MAX]) {
     for (size_t i = 0; i < OUTPUTS; i++)
         chances[i] = odds_real(odds.of[i]);
 }
 
-static MoveReview compare(Choice played, Choice other) {
-    const Choice best = other.equity > played.equity ? other : played;
-    const double cost = best.equity - played.equity;
-    MoveReview review = {.equity = played.equity,
+static MoveReview compare(const CubeSearch *search, const State *state, Choice played,
+                          Choice other) {
+    const double equity = cube_search_normalized(search, state, played);
+    const double cost = fmax(0, cube_search_normalized(search, state, other) - equity);
+    const Choice best = cost > 0 ? other : played;
+    MoveReview review = {.roll = dice_as_roll(backgammon(state)->dice),
+                         .equity = equity,
                          .best = best.move,
                          .best_win_chance = odds_real(best.odds.of[OUTPUT_WIN]),
                          .cost = cost,
-                         .verdict = verdict_of_cost(cost, 0.03, 0.06, 0.12)};
+                         .verdict = search->has_cube ? verdict_of_cost(cost, 0.03, 0.06, 0.12)
+                                                     : verdict_of_cost(cost, 0.04, 0.08, 0.16)};
     put_chances(played.odds, review.chances);
     return review;
 }
@@ -95,15 +98,12 @@ static MoveReview review_action(CubeSearch *search, const State *state, Move mov
     static const Move others[] = {0, CUBE_DOUBLE, CUBE_ROLL, CUBE_DROP, CUBE_TAKE};
     for (int plies = move == CUBE_ROLL ? 1 : PLIES_MAX;; plies++) {
         const CubeOutcomes outcomes = cube_search_outcomes(search, state, plies);
-        const Choice played = normalized(search, state, cube_outcomes_choice(&outcomes, move));
-        const Choice other =
-            normalized(search, state, cube_outcomes_choice(&outcomes, others[move]));
-        const double lead = played.equity - other.equity;
-        if (plies == PLIES_MAX || lead > 2 * close_decision) {
-            MoveReview review = compare(played, other);
-            review.forced = move == CUBE_ROLL && lead > close_decision;
+        const Choice other = cube_outcomes_choice(&outcomes, others[move]);
+        MoveReview review = compare(search, state, cube_outcomes_choice(&outcomes, move), other);
+        const double lead = review.equity - cube_search_normalized(search, state, other);
+        review.forced = move == CUBE_ROLL && lead > close_decision;
+        if (plies == PLIES_MAX || lead > 2 * close_decision)
             return review;
-        }
     }
 }
 
@@ -111,26 +111,24 @@ static MoveReview review_move(void *analyser, const State *state, Move move) {
     CubeSearch *search = analyser;
     if (cube_is_in_question(cubeful(state)))
         return review_action(search, state, move);
-    const Game *plain = &backgammon_game;
-    const bool forced = game_generate(plain, state, search->lookahead.moves) == 1;
+    const bool forced = game_generate(&backgammon_game, state, search->lookahead.moves) == 1;
     const Move choice = cube_search_choose(search, state, PLIES_MAX);
-    const bool same = game_same_result(plain, state, move, choice);
     const Choice played =
-        normalized(search, state, cube_search_judge(search, state, move, forced ? 0 : PLIES_MAX));
-    MoveReview review =
-        compare(played, same ? played
-                             : normalized(search, state,
-                                          cube_search_judge(search, state, choice, PLIES_MAX)));
-    review.roll = dice_as_roll(backgammon(state)->dice);
+        cube_search_judge(search, state, move, forced && search->has_cube ? 0 : PLIES_MAX);
+    const bool same = game_same_result(&backgammon_game, state, move, choice);
+    MoveReview review = compare(
+        search, state, played, same ? played : cube_search_judge(search, state, choice, PLIES_MAX));
     review.forced = forced;
-    review.luck = luck_of_roll(search, state);
+    review.luck = search->has_cube ? luck_of_roll(search, state) : 0;
     return review;
 }
 
 #define OUTCOMES                                                                                   \
     { "win", "win_gammon", "win_backgammon", "lose_gammon", "lose_backgammon" }
 
-const Analyser cube_analyser = {open_td2, close_expert, review_move, "td2:plies=2", OUTCOMES};
+const Analyser td_analyser = {open_plain, close_expert, review_move, "td:plies=2", OUTCOMES};
+const Analyser cube_analyser = {open_cube_judge, close_expert, review_move, "td2:plies=2",
+                                OUTCOMES};
 
 static int better_first(const void *left, const void *right) {
     const RankedMove *a = left;
@@ -148,7 +146,7 @@ static void rank_at(CubeSearch *search, const State *state, int plies, RankedMov
     for (RankedMove *entry = ranked; entry < ranked + count; entry++) {
         const Choice choice = of_stakes ? cube_outcomes_choice(&outcomes, entry->move)
                                         : cube_search_judge(search, state, entry->move, plies);
-        entry->equity = normalized(search, state, choice).equity;
+        entry->equity = cube_search_normalized(search, state, choice);
         entry->depth = plies;
         put_chances(choice.odds, entry->chances);
     }
@@ -157,7 +155,7 @@ static void rank_at(CubeSearch *search, const State *state, int plies, RankedMov
 
 /* A game without the cube is one whose cube has a limit of 1. */
 bool cube_rank(const Game *game, const State *state, RankedMove *ranked, Error *error) {
-    CubeSearch *search = open_td2(error);
+    CubeSearch *search = open_cube_judge(error);
     if (!search)
         return false;
     State staked = {.bytes = {0}};
@@ -171,51 +169,6 @@ bool cube_rank(const Game *game, const State *state, RankedMove *ranked, Error *
     return true;
 }
 
-static double plain_luck(void *meter, const State *rolled) {
-    Lookahead *lookahead = &((CubeSearch *)meter)->lookahead;
-    const Roll thrown = dice_as_roll(backgammon(rolled)->dice);
-    Basis basis;
-    basis_init(&basis, lookahead->evaluator, rolled);
-    Chance chances[CHANCES_MAX];
-    const size_t count = backgammon_game.chances(&backgammon_game, rolled, chances);
-    int64_t actual = 0;
-    int64_t total = 0;
-    int64_t ways = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Roll roll = chances[i].roll;
-        State other;
-        game_after_roll(&backgammon_game, &other, rolled, roll);
-        Shortlist list;
-        lookahead_shortlist(lookahead, &basis, &other, FILTER_REPLY, &list);
-        if (roll == thrown)
-            actual = list.moves[0].equity;
-        total += chances[i].weight * (int64_t)list.moves[0].equity;
-        ways += chances[i].weight;
-    }
-    return (double)(actual * ways - total) / (double)(ways * ODDS_ONE);
-}
-
-const LuckMeter td_luck_meter = {open_td, close_expert, plain_luck};
-
-static Choice judge_plain(Lookahead *lookahead, const State *rolled, Move move) {
-    const Candidate judged = lookahead_judge(lookahead, rolled, move, PLIES_MAX);
-    return (Choice){move, judged.odds, odds_real(judged.equity)};
-}
-
-static MoveReview review_plain(void *analyser, const State *rolled, Move move) {
-    Lookahead *lookahead = &((CubeSearch *)analyser)->lookahead;
-    const Choice played = judge_plain(lookahead, rolled, move);
-    const Move choice = lookahead_choose(lookahead, rolled, PLIES_MAX);
-    const bool same = game_same_result(&backgammon_game, rolled, move, choice);
-    MoveReview review = compare(played, same ? played : judge_plain(lookahead, rolled, choice));
-    review.roll = dice_as_roll(backgammon(rolled)->dice);
-    review.forced = backgammon_generate(&backgammon_game, rolled, lookahead->moves) == 1;
-    review.verdict = verdict_of_cost(review.cost, 0.04, 0.08, 0.16);
-    return review;
-}
-
-const Analyser td_analyser = {open_td, close_expert, review_plain, "td:plies=2", OUTCOMES};
-
 /* The players. What their entrants share is an Evaluator, which a training replaces with its own.
  */
 
@@ -223,7 +176,7 @@ enum { OPTION_PLIES, OPTION_WEIGHTS };
 
 typedef struct {
     Builtin builtin;
-    CubeSearch search; /* only its `lookahead`, in a game without the cube */
+    CubeSearch search;
 } Td;
 
 static Weights *read_weights(const Entrant *entrant, Error *error) {
@@ -252,9 +205,7 @@ static bool td_turn(Player *player, const Request *request, Reply *reply, Violat
     const int plies = (int)entrant->options[OPTION_PLIES].integer;
     if (plies > 0 && entrant_cancelled(entrant))
         return FAIL_VIOLATION(violation, CAUSE_CANCELLED, "the search was stopped");
-    reply->move = self->builtin.game->unstaked
-                      ? cube_search_choose(&self->search, request->state, plies)
-                      : lookahead_choose(&self->search.lookahead, request->state, plies);
+    reply->move = cube_search_choose(&self->search, request->state, plies);
     return true;
 }
 
@@ -273,10 +224,7 @@ static void td_destroy(Player *player) {
 static Player *td_create(const Entrant *entrant, Error *error) {
     static const PlayerMethods methods = BUILTIN_METHODS(td_turn, td_destroy);
     Td *self = builtin_new(sizeof *self, &methods, entrant);
-    if (self->builtin.game->unstaked)
-        cube_search_init(&self->search, entrant->shared);
-    else
-        self->search.lookahead = lookahead_new(entrant->shared);
+    cube_search_init(&self->search, entrant->shared, self->builtin.game->unstaked);
     return &self->builtin.player;
 }
 

@@ -100,8 +100,9 @@ static void forward(const Net *net, const int16_t *sums, const RowChanges *chang
 const Kernels kernels_portable = {features_portable, add_rows, screen_moves, forward};
 
 const Kernels *kernels_best(void) {
-    const Kernels *best = kernels_avx512();
-    if (!best)
-        best = kernels_avx2();
-    return best ? best : &kernels_portable;
+#ifdef __x86_64__
+    if (cpu_is_modern())
+        return cpu_is_wide() ? &kernels_avx512 : &kernels_avx2;
+#endif
+    return &kernels_portable;
 }

@@ -20,11 +20,8 @@ typedef struct {
                     const Features *features, int32_t logits[OUTPUTS]);
 } Kernels;
 
-extern const Kernels kernels_portable;
-
-/* NULL if this CPU cannot run them. */
-const Kernels *kernels_avx2(void);
-const Kernels *kernels_avx512(void);
+/* The second is only where cpu_is_modern(), and the third where cpu_is_wide(). */
+extern const Kernels kernels_portable, kernels_avx2, kernels_avx512;
 
 /* The fastest that this CPU can run. */
 const Kernels *kernels_best(void);

@@ -164,7 +164,8 @@ Weights *weights_built_in(BuiltInNet net, Error *error) {
 }
 
 bool weights_save(const char *path, const Weights *weights, Error *error) {
-    const Piece pieces[] = {{&weights->shape, sizeof(Shape)},
+    Shape shape = weights->shape;
+    const Piece pieces[] = {{&shape, sizeof shape},
                             {weights->numbers, weights->count * sizeof(int16_t)}};
     return checked_file_write(&weights_format, path, pieces, COUNT_OF(pieces), error);
 }

@@ -118,7 +118,7 @@ bool contents_take(Contents *contents, void *into, size_t size);
 void *checked_file_read(const CheckedFormat *format, const char *path, Error *error);
 
 typedef struct {
-    const void *bytes;
+    void *bytes;
     size_t size;
 } Piece;
 

@@ -6,6 +6,7 @@
 #include "cli/print.h"
 #include "games/backgammon/parts.h"
 #include "games/backgammon/training/trainer.h"
+#include "games/common/scan.h"
 
 #include <inttypes.h>
 
@@ -87,22 +88,6 @@ static void erase_progress(void) {
         fputs("\r\x1b[K", stderr);
 }
 
-static void show_round(const Trainer *trainer) {
-    const double done = trainer_progress(trainer);
-    if (print_is_terminal(stderr) && done < 1)
-        fprintf(stderr, "\r%3.0f%%  %s games, about %s to go\x1b[K", 100 * done,
-                number_count(trainer->games).text,
-                number_duration(trainer->seconds * (1 - done) / done).text);
-}
-
-static void show_exam(const CurvePoint *point) {
-    erase_progress();
-    fprintf(stderr, "%11s games  %8s  wins %5.1f%%  %+.3f points a game\n",
-            number_count(point->games).text,
-            point->games ? number_duration(point->seconds).text : "", 100 * point->score.value,
-            point->points.value);
-}
-
 static bool save(Session *session, Error *error) {
     session->saved_at = clock_seconds();
     return weights_save(session->weights, &session->evaluator->weights, error) &&
@@ -137,8 +122,13 @@ static bool examine(Session *session, Error *error) {
     trainer->examined_seconds = trainer->seconds;
     if (!store_add_curve_point(session->store, session->id, point, error))
         return false;
-    if (!session->quiet)
-        show_exam(point);
+    if (session->quiet)
+        return true;
+    erase_progress();
+    fprintf(stderr, "%11s games  %8s  wins %5.1f%%  %+.3f points a game\n",
+            number_count(point->games).text,
+            point->games ? number_duration(point->seconds).text : "", 100 * point->score.value,
+            point->points.value);
     return true;
 }
 
@@ -153,34 +143,31 @@ static bool train(Session *session, Error *error) {
         if (clock_seconds() >= session->saved_at + CHECKPOINT_SECONDS && !save(session, error))
             return false;
         trainer_round(trainer, session->evaluator, session->threads);
-        if (!session->quiet)
-            show_round(trainer);
+        const double done = trainer_progress(trainer);
+        if (!session->quiet && print_is_terminal(stderr) && done < 1)
+            fprintf(stderr, "\r%3.0f%%  %s games, about %s to go\x1b[K", 100 * done,
+                    number_count(trainer->games).text,
+                    number_duration(trainer->seconds * (1 - done) / done).text);
     }
     return examine(session, error);
 }
 
-static bool seat_players(Session *session, const Args *args, Error *error) {
+/* Seats the players, and enters the training in the database. */
+static bool begin(Session *session, const Args *args, Error *error) {
+    const Trainer *trainer = session->trainer;
     const EntrantSettings settings = {.spawner = args->runner->spawner};
     if (!rules_parse(backgammon_game.name, &session->rules, error) ||
-        !(session->opponent =
-              entrant_open(session->trainer->opponent, &session->rules, &settings, error)) ||
+        !(session->opponent = entrant_open(trainer->opponent, &session->rules, &settings, error)) ||
         !(session->pupil = entrant_inspect("td", &session->rules, NULL, error)))
         return false;
-    const Model *model = &session->trainer->learner.average;
-    session->pupil->shared = session->evaluator = evaluator_new(&model->shape);
-    model_quantise(model, &session->evaluator->weights);
-    return true;
-}
-
-static bool begin(Session *session, const Args *args, Error *error) {
-    const TrainingRow row = {
-        .uuid = session->trainer->uuid,
-        .label = args_text(args, "label"),
-        .seed = session->trainer->seed,
-        .opponent = session->opponent->spec,
-        .weights = session->weights,
-        .games = session->trainer->games,
-    };
+    session->pupil->shared = session->evaluator = evaluator_new(&trainer->learner.average.shape);
+    model_quantise(&trainer->learner.average, &session->evaluator->weights);
+    const TrainingRow row = {.uuid = trainer->uuid,
+                             .label = args_text(args, "label"),
+                             .seed = trainer->seed,
+                             .opponent = session->opponent->spec,
+                             .weights = session->weights,
+                             .games = trainer->games};
     session->store = args_open_store(args, STORE_CREATE, error);
     return session->store && save(session, error) &&
            store_begin_training(session->store, &row, &session->id, error);
@@ -202,44 +189,22 @@ static bool finish(Session *session, bool trained, Error *error) {
            trained;
 }
 
-static bool read_limits(const Args *args, TrainingLimits *limits, Error *error) {
-    if (!args_has(args, "games") && !args_has(args, "time"))
-        return true;
-    *limits = (TrainingLimits){0};
-    return args_count(args, "games", 1, INT32_MAX, &limits->games, error) &&
-           args_seconds(args, "time", 0.001, SECONDS_MAX, &limits->seconds, error);
-}
-
 static bool read_layers(const char *text, Shape *shape, Error *error) {
     uint16_t *widths = shape->widths[STAGE_CONTACT];
     memset(widths, 0, LAYERS_MAX * sizeof *widths);
-    const char *rest = text;
-    for (size_t i = 0; i < LAYERS_MAX; i++) {
-        char *end = NULL;
-        const long width = strtol(rest, &end, 10);
-        if (width < 1 || width > WIDTH_MAX)
-            break;
+    const char *at = text;
+    unsigned width = 0;
+    for (size_t i = 0; i < LAYERS_MAX && (i == 0 || scan_word(&at, ",")) &&
+                       scan_number(&at, 1, WIDTH_MAX, &width);
+         i++) {
         widths[i] = (uint16_t)width;
-        if (!*end && shape_is_valid(shape))
+        if (!*at && shape_is_valid(shape))
             return true;
-        if (*end != ',')
-            break;
-        rest = end + 1;
     }
     return FAIL_INPUT(error,
                       "--layers needs 2 to %d widths of at most %d, such as 512,128,64, the first "
                       "a multiple of %d and the others of %d; not '%s'",
                       LAYERS_MAX, WIDTH_MAX, FIRST_WIDTH_STEP, WIDTH_STEP, text);
-}
-
-static bool check_growth(const char *name, const Shape *from, const Shape *to, Error *error) {
-    if (model_can_grow(from, to))
-        return true;
-    error_set(error, ERROR_INPUT,
-              "a net can only grow, so --layers needs at least the widths of %s: ", name);
-    for (size_t i = 0; i < shape_depth(from, STAGE_CONTACT); i++)
-        error_append(error, i ? ",%d" : "%d", from->widths[STAGE_CONTACT][i]);
-    return false;
 }
 
 static bool start_afresh(Session *session, const Args *args, Error *error) {
@@ -263,23 +228,20 @@ static bool start_afresh(Session *session, const Args *args, Error *error) {
         return false;
     Shape shape = from ? from->shape : shape_of_version_1;
     shape.has_bearoff = true;
-    if ((args_has(args, "layers") && !read_layers(args_text(args, "layers"), &shape, error)) ||
-        (from && !check_growth(name, &from->shape, &shape, error)))
+    if (args_has(args, "layers") && !read_layers(args_text(args, "layers"), &shape, error))
         return false;
+    if (from && !model_can_grow(&from->shape, &shape)) {
+        error_set(error, ERROR_INPUT,
+                  "a net can only grow, so --layers needs at least the widths of %s: ", name);
+        for (size_t i = 0; i < shape_depth(&from->shape, STAGE_CONTACT); i++)
+            error_append(error, i ? ",%d" : "%d", from->shape.widths[STAGE_CONTACT][i]);
+        return false;
+    }
     Trainer *trainer = session->trainer = trainer_new(seed, &shape, from);
     trainer->limits.games = TRAINING_GAMES_DEFAULT;
     trainer->exam_games = EXAM_GAMES_DEFAULT;
     str_fit(trainer->opponent, sizeof trainer->opponent, opponent);
     return true;
-}
-
-static bool resume(Session *session, const Args *args, Error *error) {
-    if (args_has(args, "seed") || args_has(args, "opponent") || args_has(args, "from") ||
-        args_has(args, "layers"))
-        return FAIL_INPUT(error, "--resume keeps the checkpoint's --seed, --opponent, --from and "
-                                 "--layers; leave them out");
-    session->trainer = trainer_load(session->checkpoint, error);
-    return session->trainer != NULL;
 }
 
 static bool read_flags(Session *session, const Args *args, Error *error) {
@@ -288,12 +250,23 @@ static bool read_flags(Session *session, const Args *args, Error *error) {
     session->quiet = args_has(args, "quiet");
     if (!*session->weights)
         return FAIL_INPUT(error, "--out needs the name of a file");
-    return args_threads(args, &session->threads, error) &&
-           args_count(args, "pause-at", 1, INT32_MAX, &session->pause_at, error) &&
-           (args_has(args, "resume") ? resume : start_afresh)(session, args, error) &&
-           read_limits(args, &session->trainer->limits, error) &&
-           args_count(args, "exam-games", EXAM_GAMES_MIN, EXAM_GAMES_MAX,
-                      &session->trainer->exam_games, error);
+    const bool resumes = args_has(args, "resume");
+    if (resumes && (args_has(args, "seed") || args_has(args, "opponent") ||
+                    args_has(args, "from") || args_has(args, "layers")))
+        return FAIL_INPUT(error, "--resume keeps the checkpoint's --seed, --opponent, --from and "
+                                 "--layers; leave them out");
+    if (!args_threads(args, &session->threads, error) ||
+        !args_count(args, "pause-at", 1, INT32_MAX, &session->pause_at, error) ||
+        (resumes ? !(session->trainer = trainer_load(session->checkpoint, error))
+                 : !start_afresh(session, args, error)))
+        return false;
+    Trainer *trainer = session->trainer;
+    if (args_has(args, "games") || args_has(args, "time"))
+        trainer->limits = (TrainingLimits){0};
+    return args_count(args, "games", 1, INT32_MAX, &trainer->limits.games, error) &&
+           args_seconds(args, "time", 0.001, SECONDS_MAX, &trainer->limits.seconds, error) &&
+           args_count(args, "exam-games", EXAM_GAMES_MIN, EXAM_GAMES_MAX, &trainer->exam_games,
+                      error);
 }
 
 static void print_result(const Session *session, const Args *args) {
@@ -321,8 +294,7 @@ static Status train_run(const Args *args, Error *error) {
     if (!read_flags(&session, args, error))
         return status_of(error);
     interrupt_catch();
-    if (!seat_players(&session, args, error) || !begin(&session, args, error) ||
-        !finish(&session, train(&session, error), error))
+    if (!begin(&session, args, error) || !finish(&session, train(&session, error), error))
         return status_of(error);
     print_result(&session, args);
     return STATUS_DONE;

@@ -217,34 +217,21 @@ void trainer_round(Trainer *trainer, Evaluator *evaluator, int threads) {
 
 /* A Trainer in a file: its shape, its learner's numbers, and then its plain bytes. */
 
-enum { MODELS = 4, ARRAYS = MODELS + PARTS };
+enum { LEARNER_PIECES = 4 + PARTS + 1 };
 enum { PLAIN_SIZE = offsetof(Trainer, ring.examples) - offsetof(Trainer, seed) };
 
-typedef struct {
-    float *numbers;
-    size_t count;
-} Array;
-
-static Array array_of(const Learner *learner, size_t index) {
-    const Model *models[MODELS] = {&learner->model, &learner->average, &learner->mean,
-                                   &learner->mean_square};
-    if (index < MODELS)
-        return (Array){models[index]->numbers, models[index]->count};
-    index -= MODELS;
-    return (Array){learner->moments[index], learner->moment_count[index]};
+static void list_pieces(Learner *learner, Piece pieces[LEARNER_PIECES]) {
+    const Model *models[] = {&learner->model, &learner->average, &learner->mean,
+                             &learner->mean_square};
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        *pieces++ = (Piece){models[i]->numbers, models[i]->count * sizeof(float)};
+    for (ModelPart part = 0; part < PARTS; part++)
+        *pieces++ = (Piece){learner->moments[part], learner->moment_count[part] * sizeof(float)};
+    *pieces = (Piece){learner->progress, sizeof learner->progress};
 }
 
 static size_t examples_kept(const Ring *ring) {
     return ring->added < RING_CAPACITY ? ring->added : RING_CAPACITY;
-}
-
-static bool take_learner(Contents *contents, Learner *learner) {
-    for (size_t i = 0; i < ARRAYS; i++) {
-        const Array array = array_of(learner, i);
-        if (!contents_take(contents, array.numbers, array.count * sizeof(float)))
-            return false;
-    }
-    return contents_take(contents, learner->progress, sizeof learner->progress);
 }
 
 /* Takes `rows` rows of `units` weights each, or with `by_unit` their transpose. */
@@ -310,8 +297,12 @@ static void *parse(Contents *contents) {
         return NULL;
     AUTO(Trainer) *trainer = memory_new(1, sizeof *trainer);
     trainer->learner = learner_new(&shape);
-    if ((old ? take_learner_of_version_1 : take_learner)(contents, &trainer->learner) &&
-        contents_take(contents, (char *)trainer + offsetof(Trainer, seed), PLAIN_SIZE) &&
+    Piece pieces[LEARNER_PIECES];
+    list_pieces(&trainer->learner, pieces);
+    bool ok = !old || take_learner_of_version_1(contents, &trainer->learner);
+    for (size_t i = 0; !old && i < LEARNER_PIECES; i++)
+        ok &= contents_take(contents, pieces[i].bytes, pieces[i].size);
+    if (ok && contents_take(contents, (char *)trainer + offsetof(Trainer, seed), PLAIN_SIZE) &&
         contents->size == examples_kept(&trainer->ring) * sizeof(Example) &&
         contents_take(contents, trainer->ring.examples, contents->size) && is_sound(trainer))
         return TAKE(trainer);
@@ -324,17 +315,11 @@ Trainer *trainer_load(const char *path, Error *error) {
     return checked_file_read(&format, path, error);
 }
 
-bool trainer_save(const Trainer *trainer, const char *path, Error *error) {
-    const Learner *learner = &trainer->learner;
-    Piece pieces[ARRAYS + 3] = {
-        {&learner->model.shape, sizeof(Shape)},
-        [ARRAYS + 1] = {learner->progress, sizeof learner->progress},
-        {(const char *)trainer + offsetof(Trainer, seed),
-         PLAIN_SIZE + examples_kept(&trainer->ring) * sizeof(Example)},
-    };
-    for (size_t i = 0; i < ARRAYS; i++) {
-        const Array array = array_of(learner, i);
-        pieces[1 + i] = (Piece){array.numbers, array.count * sizeof(float)};
-    }
+bool trainer_save(Trainer *trainer, const char *path, Error *error) {
+    Piece pieces[1 + LEARNER_PIECES + 1] = {{&trainer->learner.model.shape, sizeof(Shape)}};
+    list_pieces(&trainer->learner, pieces + 1);
+    pieces[1 + LEARNER_PIECES] =
+        (Piece){(char *)trainer + offsetof(Trainer, seed),
+                PLAIN_SIZE + examples_kept(&trainer->ring) * sizeof(Example)};
     return checked_file_write(&format, path, pieces, COUNT_OF(pieces), error);
 }

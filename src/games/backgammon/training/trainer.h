@@ -39,7 +39,7 @@ CLEANUP_POINTER(Trainer, trainer_free);
 
 /* NULL on failure. */
 Trainer *trainer_load(const char *path, Error *error);
-bool trainer_save(const Trainer *trainer, const char *path, Error *error);
+bool trainer_save(Trainer *trainer, const char *path, Error *error);
 
 /* From 0 at the start to 1 or more at the end. */
 double training_progress(TrainingLimits limits, uint64_t games, double seconds);

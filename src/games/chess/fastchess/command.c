@@ -3,16 +3,13 @@
 #include "base/version.h"
 #include "bench/store/suites.h"
 #include "bench/suite/planner.h"
-#include "bench/suite/suite_play.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 #include "games/chess/fastchess/fastchess.h"
-#include "games/chess/pgn.h"
 #include "process/scratch.h"
 #include "process/spawner.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 
 #define CONFIG_DEFAULT "config.json"
@@ -23,7 +20,7 @@ enum { CONFIG_SIZE_MAX = 16 << 20 };
 typedef struct {
     Fastchess line;
     json_t *config;
-    json_t *words; /* that `line` was read from */
+
     char *database, *scratch;
     Suite *suite;
     const char *config_path; /* to be written, or NULL */
@@ -35,10 +32,9 @@ typedef struct {
 static bool parse_words(const json_t *words, Fastchess *line, Error *error) {
     const size_t count = json_array_size(words);
     AUTO_FREE const char **items = memory_new(count + 1, sizeof *items);
-    for (size_t i = 0; i < count; i++) {
-        const char *word = json_string_value(json_array_get(words, i));
-        items[i] = word ? word : "";
-    }
+    for (size_t i = 0; i < count; i++)
+        if (!(items[i] = json_string_value(json_array_get(words, i))))
+            items[i] = "";
     return fastchess_parse(items, count, line, error);
 }
 
@@ -74,11 +70,10 @@ static bool recall(Tournament *self, const Args *args, Error *error) {
         return FAIL_INPUT(error, "%s is of a tournament with other settings; give -config alone",
                           path);
     if (line->suite.sections.count == 0) {
-        self->words = json_copy(words);
         json_auto_t *given = words_given(args, NULL);
-        json_array_extend(self->words, given);
+        json_array_extend(words, given);
         fastchess_free(line);
-        if (!parse_words(self->words, line, error))
+        if (!parse_words(words, line, error))
             return false;
     }
     if (str_equal(line->pgn, ""))
@@ -96,14 +91,6 @@ static const FileKind own_config = {"arena's", .start = OWN_CONFIG};
 static const FileKind any_config = {"a config.json",
                                     .start = "@(" OWN_CONFIG "|{*([[:space:]])\"resign\")"};
 
-static bool save_config(const Tournament *self, const Args *args, Error *error) {
-    json_t *words = words_given(args, *self->pgn_name ? self->pgn_name : NULL);
-    AUTO_FREE char *text = json_to_line(
-        json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id, "database",
-                  json_from_text(self->database), "uuid", self->suite->uuid, "words", words));
-    return output_write(self->config_path, &any_config, text, strlen(text), error);
-}
-
 static bool plan(Tournament *self, const Args *args, Error *error) {
     AUTO(SuiteFile) file = {.ini = self->line.suite, .folder = getcwd(NULL, 0)};
     self->line.suite = (Ini){0};
@@ -115,29 +102,6 @@ static bool plan(Tournament *self, const Args *args, Error *error) {
     self->database =
         self->scratch ? file_path_in(self->scratch, "arena.db") : str_copy(args_database(args));
     return true;
-}
-
-static bool claim_config(Tournament *self, Error *error) {
-    if (self->config || self->line.throwaway)
-        return true;
-    if (self->line.save_to)
-        return output_claim(self->config_path = self->line.save_to, &any_config, error);
-    if (output_claim(CONFIG_DEFAULT, &own_config, &(Error){0}))
-        self->config_path = CONFIG_DEFAULT;
-    else
-        print_warning(CONFIG_DEFAULT " is not arena's, and is left alone; -config outname=FILE "
-                                     "names another file to resume from");
-    return true;
-}
-
-static bool open_pgn(Outlet *outlet, Error *error) {
-    const char *path = outlet->line->pgn;
-    if (!file_make_parents(path, error))
-        return false;
-    outlet->pgn = str_equal(path, "-")
-                      ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                      : open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    return outlet->pgn >= 0 || FAIL_INPUT(error, "cannot write %s: %s", path, strerror(errno));
 }
 
 static bool empty_file(const char *path, Error *error) {
@@ -153,18 +117,27 @@ static bool open_outputs(Tournament *self, const Args *args, Error *error) {
                  localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
         line->pgn = self->pgn_name;
     }
-    file_note_input(self->database);
-    if (line->book)
-        file_note_input(line->book);
-    if (line->resume_from)
-        file_note_input(line->resume_from);
-    if (!claim_config(self, error) || !output_claim(line->pgn, &pgn_format.file, error) ||
+    const char *inputs[] = {self->database, line->book, line->resume_from};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++)
+        if (inputs[i])
+            file_note_input(inputs[i]);
+    if (!self->config && !line->throwaway) {
+        self->config_path = line->save_to;
+        if (!line->save_to && output_claim(CONFIG_DEFAULT, &own_config, &(Error){0}))
+            self->config_path = CONFIG_DEFAULT;
+        else if (!line->save_to)
+            print_warning(CONFIG_DEFAULT " is not arena's, and is left alone; -config outname=FILE "
+                                         "names another file to resume from");
+        else if (!output_claim(line->save_to, &any_config, error))
+            return false;
+    }
+    if (!output_claim(line->pgn, &pgn_format.file, error) ||
         (line->log && !(self->outlet.log = log_file_open(line->log, error))))
         return false;
     if (line->logs_engines)
         spawner_set_log(args->runner->spawner, self->outlet.log); /* which takes it over */
     return (!line->log || !line->replaces_log || empty_file(line->log, error)) &&
-           (!line->pgn || open_pgn(&self->outlet, error));
+           (!line->pgn || pgn_file_open(&self->outlet, error));
 }
 
 static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Error *error) {
@@ -174,10 +147,10 @@ static bool fastchess_resumed(Store *store, int64_t id, const json_t *words, Err
         return false;
     if (!line.pgn || access(line.pgn, F_OK) != 0) /* it has been put away */
         return true;
-    if (!output_claim(line.pgn, &pgn_format.file, error) || !open_pgn(&outlet, error))
+    if (!output_claim(line.pgn, &pgn_format.file, error) || !pgn_file_open(&outlet, error))
         return false;
     AUTO(Suite) *suite = store_load_entries(store, id, error);
-    const bool ok = suite && commentary_complete_pgn(store, suite, &outlet, error);
+    const bool ok = suite && pgn_file_complete(&outlet, store, suite, error);
     close(outlet.pgn);
     return ok;
 }
@@ -195,7 +168,12 @@ static bool begin(Tournament *self, const Args *args, Error *error) {
         if (!store_set_command(args->runner->store, self->suite->id, words, error))
             return false;
     }
-    return !self->config_path || save_config(self, args, error);
+    json_t *words = words_given(args, *self->pgn_name ? self->pgn_name : NULL);
+    AUTO_FREE char *text = json_to_line(
+        json_pack("{sI so ss so}", "arena_suite", (json_int_t)self->suite->id, "database",
+                  json_from_text(self->database), "uuid", self->suite->uuid, "words", words));
+    return !self->config_path ||
+           output_write(self->config_path, &any_config, text, strlen(text), error);
 }
 
 static bool take_up(Tournament *self, const Args *args, Error *error) {
@@ -206,7 +184,7 @@ static bool take_up(Tournament *self, const Args *args, Error *error) {
     if (!str_equal(self->suite->uuid, json_text_at(self->config, "uuid")))
         return FAIL_INPUT(error, "%s no longer has the tournament of %s", self->database,
                           self->line.resume_from);
-    return commentary_complete_pgn(args->runner->store, self->suite, &self->outlet, error);
+    return pgn_file_complete(&self->outlet, args->runner->store, self->suite, error);
 }
 
 /* As with fastchess, a test that fails is no failure of the command. */
@@ -214,12 +192,10 @@ static Status conclude(const Tournament *self, const Args *args, double start, E
     const Suite *suite = self->suite;
     const bool broken_off = self->outlet.broken_off;
     const char *config = self->config ? self->line.resume_from : self->config_path;
-    if (broken_off && config)
-        print_line("Tournament was interrupted. To resume the tournament, run: arena fastchess "
-                   "-config file=%s",
-                   config);
-    else if (broken_off)
-        print_line("Tournament was interrupted.");
+    if (broken_off)
+        print_line("Tournament was interrupted.%s%s",
+                   config ? " To resume the tournament, run: arena fastchess -config file=" : "",
+                   config ? config : "");
     else if (suite->entries.count > 1)
         suite_view_results(args, self->suite, error);
     if (!broken_off && suite->withdrawals.count > 0)
@@ -261,7 +237,7 @@ static void tournament_free(Tournament *self) {
     suite_free(self->suite);
     fastchess_free(&self->line);
     json_decref(self->config);
-    json_decref(self->words);
+
     free(self->scratch);
     free(self->database);
 }

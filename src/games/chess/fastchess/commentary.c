@@ -1,14 +1,10 @@
 /* Testing frameworks search these lines for certain words, on stderr too. */
-#include "bench/store/suites.h"
-#include "bench/suite/suite_play.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 #include "games/chess/fastchess/fastchess.h"
 #include "games/chess/uci/engine.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 /* ---- Warnings ---- */
 
@@ -68,7 +64,7 @@ typedef struct {
 typedef struct {
     Outlet *outlet;
     Store *store;
-    uint32_t checksum;      /* of the PGN so far */
+
     Map mishaps;            /* by the engine's name */
     uint64_t earlier_games; /* of the matches before this one */
     const Run *run;         /* that is being played, or NULL */
@@ -114,16 +110,14 @@ static void warn_of_mates(const Commentary *self, const StoredGame *game) {
 static void warn_of_move(Outlet *outlet, const char *name, const char *reply) {
     const bool has_move = uci_word_is(uci_next_word(&reply), "bestmove");
     const UciWord move = uci_next_word(&reply);
-    if (!has_move || !move.length) {
+    const UciWord shown = has_move && move.length ? move : (UciWord){"<none>", strlen("<none>")};
+    if (shown.text != move.text)
         warn(outlet, "No bestmove found from %s", name);
-        warn(outlet, "Illegal move <none> played by %s", name);
-        return;
-    }
-    if (!uci_is_move(move))
+    else if (!uci_is_move(move))
         warn(outlet,
              "Move does not match uci move format, lowercase and 4/5 chars. Move %.*s played by %s",
              (int)move.length, move.text, name);
-    warn(outlet, "Illegal move %.*s played by %s", (int)move.length, move.text, name);
+    warn(outlet, "Illegal move %.*s played by %s", (int)shown.length, shown.text, name);
 }
 
 static void tell_forfeit(Commentary *self, const StoredGame *game, uint64_t number) {
@@ -150,47 +144,6 @@ static void tell_forfeit(Commentary *self, const StoredGame *game, uint64_t numb
         break_off(outlet);
 }
 
-static void tell_faults(Commentary *self, const StoredGame *game, uint64_t number) {
-    warn_of_mates(self, game);
-    if (game->record.result.forfeiter != ROLE_NONE)
-        tell_forfeit(self, game, number);
-    if (game->record.result.ending != ENDING_TIME)
-        return;
-    const Role late = referee_role(game->index, self->replay.transcript.end.turn.side);
-    map_at(&self->mishaps, run_player_name(self->run, late), Mishaps)->timeouts++;
-    if (self->outlet->line->stops_at_warning)
-        break_off(self->outlet);
-}
-
-/* The CRC-32 of zlib, which nothing else in arena needs. */
-static uint32_t add_to_checksum(uint32_t sum, const char *bytes, size_t size) {
-    sum = ~sum;
-    for (size_t i = 0; i < size; i++) {
-        sum ^= (unsigned char)bytes[i];
-        for (int bit = 0; bit < 8; bit++)
-            sum = sum >> 1 ^ (sum & 1 ? 0xEDB88320 : 0);
-    }
-    return ~sum;
-}
-
-static bool add_to_pgn(const Outlet *outlet, const char *text, Error *error) {
-    return dprintf(outlet->pgn, "%s", text) >= 0 ||
-           FAIL_SYSTEM(error, "cannot write %s: %s", outlet->line->pgn, strerror(errno));
-}
-
-static bool write_game(Commentary *self, const StoredGame *game, Error *error) {
-    const Fastchess *line = self->outlet->line;
-    AUTO(Text) pgn = {0};
-    pgn_add_game(&self->replay, game, &line->detail, &pgn);
-    if (!add_to_pgn(self->outlet, pgn.bytes, error))
-        return false;
-    if (line->sums_pgn) {
-        self->checksum = add_to_checksum(self->checksum, pgn.bytes, pgn.length);
-        print_line("File %s has CRC32: 0x%" PRIx32, line->pgn, self->checksum);
-    }
-    return true;
-}
-
 static bool tell_game(void *context, const StoredGame *game, Error *error) {
     Commentary *self = context;
     const Fastchess *line = self->outlet->line;
@@ -200,8 +153,16 @@ static bool tell_game(void *context, const StoredGame *game, Error *error) {
     AUTO(Text) outcome = {0};
     pgn_add_outcome(&self->replay, game, &outcome);
     flockfile(stdout);
-    tell_faults(self, game, number);
-    const bool written = !line->pgn || write_game(self, game, error);
+    warn_of_mates(self, game);
+    if (game->record.result.forfeiter != ROLE_NONE)
+        tell_forfeit(self, game, number);
+    if (game->record.result.ending == ENDING_TIME) {
+        const Role late = referee_role(game->index, self->replay.transcript.end.turn.side);
+        map_at(&self->mishaps, run_player_name(self->run, late), Mishaps)->timeouts++;
+        if (line->stops_at_warning)
+            break_off(self->outlet);
+    }
+    const bool written = !line->pgn || pgn_file_add(self->outlet, &self->replay, game, error);
     print_line("Finished game %" PRIu64 " (%s vs %s): %s", number,
                run_player_name(self->run, referee_role(game->index, 0)),
                run_player_name(self->run, referee_role(game->index, 1)), outcome.bytes);
@@ -222,16 +183,6 @@ static void catch_up(Commentary *self, const Run *run) {
     fflush(NULL);
 }
 
-/* fastchess gives up on no engine, however many games it forfeits. */
-static void begin_match(Commentary *self, Run *run) {
-    run->outlasts_forfeits = true;
-    self->run = run;
-    self->told = *self->run;
-    self->reported = self->told.tally.games;
-    if (!replay_open(&self->replay, NULL, self->run, &self->failure))
-        interrupt_request();
-}
-
 static void tell_verdict(Outlet *outlet, const Run *run) {
     const SequentialTest *test = &run->plan.test;
     const Caveat caveat = run_caveat(run);
@@ -250,144 +201,50 @@ static void tell_verdict(Outlet *outlet, const Run *run) {
                    test_elo(test, true), run->test.verdict == VERDICT_PASS);
 }
 
-static void end_match(Commentary *self, const Run *run) {
-    if (self->run) {
-        catch_up(self, run);
-        report(self);
-        tell_verdict(self->outlet, run);
-        replay_close(&self->replay);
-    }
-    self->run = NULL;
-    self->earlier_games += run->tally.games;
-}
-
 static void hear(void *context, const Event *event) {
     Commentary *self = context;
-    if (event->kind == EVENT_WARNING)
+    if (event->kind == EVENT_WARNING) {
         remark(self->outlet, event->text);
-    else if (event->kind == EVENT_PROGRESS)
+    } else if (event->kind == EVENT_PROGRESS) {
         catch_up(self, event->run);
-    else if (event->kind == EVENT_ENTRY_BEGINS)
-        begin_match(self, event->entry->run);
-    else if (event->entry)
-        end_match(self, event->entry->run);
-}
-
-static void tell_mishaps(const Map *mishaps) {
-    if (mishaps->count > 0)
-        putchar('\n');
-    vector_for (entry, mishaps) {
-        const Mishaps *own = entry->value;
-        print_line("Player: %s", entry->key);
-        print_line("  Timeouts: %" PRIu64, own->timeouts);
-        print_line("  Crashed: %" PRIu64, own->crashes);
+    } else if (event->kind == EVENT_ENTRY_BEGINS) {
+        event->entry->run->outlasts_forfeits = true; /* fastchess gives up on no engine */
+        self->run = event->entry->run;
+        self->told = *self->run;
+        self->reported = self->told.tally.games;
+        if (!replay_open(&self->replay, NULL, self->run, &self->failure))
+            interrupt_request();
+    } else if (event->entry) {
+        if (self->run) {
+            catch_up(self, event->entry->run);
+            report(self);
+            tell_verdict(self->outlet, event->entry->run);
+            replay_close(&self->replay);
+        }
+        self->run = NULL;
+        self->earlier_games += event->entry->run->tally.games;
     }
-    if (mishaps->count > 0)
-        putchar('\n');
-}
-
-/* NULL unless the PGN is a plain file that can be read. */
-static FILE *reopen_pgn(const Fastchess *line) {
-    struct stat status;
-    const bool is_plain = line->pgn && stat(line->pgn, &status) == 0 && S_ISREG(status.st_mode);
-    return is_plain ? fopen(line->pgn, "re") : NULL;
-}
-
-static uint32_t checksum_of_pgn(const Fastchess *line) {
-    AUTO(FILE) *file = line->sums_pgn ? reopen_pgn(line) : NULL;
-    uint32_t sum = 0;
-    char chunk[4096];
-    while (file && !feof(file) && !ferror(file))
-        sum = add_to_checksum(sum, chunk, fread(chunk, 1, sizeof chunk, file));
-    return sum;
 }
 
 bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error) {
     AUTO_FREE Commentary *self = memory_new(1, sizeof *self);
-    *self = (Commentary){
-        .outlet = outlet, .store = runner->store, .checksum = checksum_of_pgn(outlet->line)};
+    *self = (Commentary){.outlet = outlet, .store = runner->store};
     const Sink usual = runner->sink;
     runner->sink = (Sink){hear, self};
     const bool played = suite_play(runner, suite, error);
     runner->sink = usual;
-    tell_mishaps(&self->mishaps);
+    const char *gap = self->mishaps.count > 0 ? "\n" : "";
+    fputs(gap, stdout);
+    vector_for (entry, &self->mishaps) {
+        print_line("Player: %s", entry->key);
+        print_line("  Timeouts: %" PRIu64, ((const Mishaps *)entry->value)->timeouts);
+        print_line("  Crashed: %" PRIu64, ((const Mishaps *)entry->value)->crashes);
+    }
+    fputs(gap, stdout);
     map_free(&self->mishaps);
     if (self->failure.kind != ERROR_NONE)
         *error = self->failure;
     else if (played || (outlet->broken_off && error->kind == ERROR_INTERRUPTED))
         error->kind = ERROR_NONE;
     return error->kind == ERROR_NONE;
-}
-
-/* ---- Games that the PGN lacks ---- */
-
-/* What the file holds. A game's text has the time of every move, and so tells it from others. */
-typedef struct {
-    Outlet *outlet;
-    Replay replay;
-    Map games; /* how many there are of each, by its hash */
-    Text tail; /* of a game that was cut short */
-} Written;
-
-static size_t *count_of(Written *written, const Text *game) {
-    return map_at(&written->games, number_hex(hash_string(0, text_string(game))).text, size_t);
-}
-
-/* A game ends at the blank line after its moves. */
-static void read_written(FILE *file, Written *written) {
-    AUTO_FREE char *line = NULL;
-    size_t size = 0;
-    for (bool after_tag = false; getline(&line, &size, file) > 0; after_tag = *line == '[') {
-        text_add(&written->tail, line);
-        if (*line == '\n' && !after_tag) {
-            ++*count_of(written, &written->tail);
-            text_clear(&written->tail);
-        }
-    }
-}
-
-static bool add_if_missing(void *context, const StoredGame *game, Error *error) {
-    Written *written = context;
-    const Outlet *outlet = written->outlet;
-    if (!replay_stored_game(&written->replay, game, error))
-        return false;
-    AUTO(Text) pgn = {0};
-    pgn_add_game(&written->replay, game, &outlet->line->detail, &pgn);
-    size_t *count = count_of(written, &pgn);
-    if (*count > 0) {
-        --*count;
-        return true;
-    }
-    const size_t begun = written->tail.length;
-    const bool goes_on = strncmp(pgn.bytes, text_string(&written->tail), begun) == 0;
-    text_clear(&written->tail);
-    return goes_on ? add_to_pgn(outlet, pgn.bytes + begun, error)
-                   : add_to_pgn(outlet, "\n\n", error) && add_to_pgn(outlet, pgn.bytes, error);
-}
-
-static bool complete_match(Store *store, const Suite *suite, Written *written, SuiteEntry *entry,
-                           Error *error) {
-    bool ok = store_open_entry(store, entry, error);
-    if (ok && entry->run && entry->run->tally.games > 0) {
-        ok = replay_open(&written->replay, NULL, entry->run, error) &&
-             store_each_game(store, &(GameFilter){.run = entry->run->id}, add_if_missing, written,
-                             error);
-        replay_close(&written->replay);
-    }
-    suite_close_entry(suite, entry);
-    return ok;
-}
-
-bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *error) {
-    AUTO(FILE) *file = reopen_pgn(outlet->line);
-    if (!file)
-        return true;
-    Written written = {.outlet = outlet};
-    read_written(file, &written);
-    bool ok = true;
-    for (size_t i = 0; ok && i < suite->entries.count; i++)
-        ok = complete_match(store, suite, &written, &suite->entries.items[i], error);
-    map_free(&written.games);
-    text_free(&written.tail);
-    return ok;
 }

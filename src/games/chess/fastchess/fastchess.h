@@ -2,10 +2,9 @@
 #pragma once
 
 #include "bench/suite/suite_play.h"
+#include "games/chess/fastchess/words.h"
 #include "games/chess/pgn.h"
 #include "process/log.h"
-
-enum { FASTCHESS_ENGINES_MAX = 100 };
 
 /* Its strings point into the words that were read, and are NULL if they were not given. */
 typedef struct {
@@ -31,8 +30,8 @@ bool fastchess_parse(const char *const *words, size_t count, Fastchess *line, Er
 void fastchess_free(Fastchess *line);
 CLEANUP_VALUE(Fastchess, fastchess_free);
 
-/* The flags that arena honours, such as "-engine", and then NULL. */
-const char *fastchess_flag_at(size_t index);
+/* Adds a [player] after the defaults and the others. Where both have a key, `shared` counts. */
+void fastchess_add_engine(Ini *suite, Words own, Words shared);
 
 /* Whether both ask for the same games. */
 bool fastchess_same_games(const Fastchess *a, const Fastchess *b);
@@ -40,7 +39,9 @@ bool fastchess_same_games(const Fastchess *a, const Fastchess *b);
 /* Where a tournament is told of, besides stdout. */
 typedef struct {
     const Fastchess *line;
-    int pgn;                /* the file `line->pgn`, open for adding to; or -1 */
+    int pgn;           /* the file `line->pgn`, open for adding to; or -1 */
+    uint32_t checksum; /* of that, once it is `summed` */
+    bool summed;
     LogFile *log;           /* or NULL */
     atomic_bool broken_off; /* it has been stopped because of an engine */
 } Outlet;
@@ -52,5 +53,8 @@ void commentary_watch(Outlet *outlet);
  * line for each, a block of results now and then, and PGN. To be broken off is no failure. */
 bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error);
 
-/* Adds to the PGN the stored games that it lacks, as after a kill or a full disk. */
-bool commentary_complete_pgn(Store *store, Suite *suite, Outlet *outlet, Error *error);
+/* The PGN file. The last of these adds the stored games that it lacks, as after a kill or a full
+ * disk. */
+bool pgn_file_open(Outlet *outlet, Error *error);
+bool pgn_file_add(Outlet *outlet, const Replay *replay, const StoredGame *game, Error *error);
+bool pgn_file_complete(Outlet *outlet, Store *store, Suite *suite, Error *error);

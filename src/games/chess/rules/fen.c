@@ -25,22 +25,6 @@ static unsigned outermost(uint64_t files, bool east) {
     return east ? bits_highest(files) : bits_lowest(files);
 }
 
-static char *write_board(const Chess *position, char *at) {
-    for (unsigned rank = 8; rank-- > 0;) {
-        for (unsigned file = FILE_A; file <= FILE_H; file++) {
-            const char letter = letter_on(position, 8 * rank + file);
-            if (letter)
-                *at++ = letter;
-            else if (file > FILE_A && isdigit((unsigned char)at[-1]))
-                at[-1]++;
-            else
-                *at++ = '1';
-        }
-        *at++ = rank > 0 ? '/' : ' ';
-    }
-    return at;
-}
-
 static char *write_castling(const Chess *position, FenStyle style, char *at) {
     if (!(position->castling[WHITE] | position->castling[BLACK]))
         *at++ = '-';
@@ -57,7 +41,17 @@ static char *write_castling(const Chess *position, FenStyle style, char *at) {
 }
 
 void fen_format(const Chess *position, FenStyle style, char text[FEN_SIZE]) {
-    char *at = write_board(position, text);
+    char *at = text;
+    for (unsigned rank = 8; rank-- > 0;) {
+        for (unsigned file = FILE_A; file <= FILE_H; file++) {
+            const char letter = letter_on(position, 8 * rank + file);
+            if (!letter && file > FILE_A && isdigit((unsigned char)at[-1]))
+                at[-1]++;
+            else
+                *at++ = (char)(letter ? letter : '1');
+        }
+        *at++ = rank > 0 ? '/' : ' ';
+    }
     *at++ = "wb"[position->turn.side];
     *at++ = ' ';
     at = write_castling(position, style, at);
@@ -181,47 +175,35 @@ static bool read_en_passant(Span field, Chess *position, Error *error) {
            FAIL_INPUT(error, "no pawn can just have passed the en passant square %.2s", field.at);
 }
 
-static bool read_number(Span field, const char *name, unsigned most, unsigned *number,
-                        Error *error) {
+/* The halfmove clock, or else the move number, for which many programs write 0. */
+static bool read_counter(Span field, bool is_clock, Chess *position, Error *error) {
+    const unsigned most = is_clock ? UINT8_MAX : UINT16_MAX;
     const char *at = field.at;
-    for (*number = 0; at < field.end && isdigit((unsigned char)*at) && *number <= most; at++)
-        *number = 10 * *number + (unsigned)(*at - '0');
-    return (at == field.end && at > field.at && *number <= most) ||
-           FAIL_INPUT(error, "the %s must be from 0 to %u, not \"%.*s\"", name, most,
-                      SPAN_SHOWN(field));
-}
-
-static bool read_quiet(Span field, Chess *position, Error *error) {
     unsigned number = 0;
-    if (!read_number(field, "halfmove clock", UINT8_MAX, &number, error))
-        return false;
-    position->quiet = (uint8_t)number;
-    return true;
-}
-
-/* Many programs write 0 for a move number that they do not know. */
-static bool read_move_number(Span field, Chess *position, Error *error) {
-    unsigned number = 0;
-    if (!read_number(field, "move number", UINT16_MAX, &number, error))
-        return false;
-    position->move_number = (uint16_t)(number ? number : 1);
-    return true;
-}
-
-static bool number_is_next(Span *rest) {
-    span_skip_blanks(rest);
-    return rest->at < rest->end && (isdigit((unsigned char)*rest->at) || *rest->at == '-');
+    for (; at < field.end && isdigit((unsigned char)*at) && number <= most; at++)
+        number = 10 * number + (unsigned)(*at - '0');
+    if (is_clock)
+        position->quiet = (uint8_t)number;
+    else
+        position->move_number = (uint16_t)(number ? number : 1);
+    return (at == field.end && at > field.at && number <= most) ||
+           FAIL_INPUT(error, "the %s must be from 0 to %u, not \"%.*s\"",
+                      is_clock ? "halfmove clock" : "move number", most, SPAN_SHOWN(field));
 }
 
 /* The four fields, and whichever counters follow them. */
 static bool read_fields(Span *rest, bool is_960, Chess *position, Error *error) {
     *position = (Chess){.is_960 = is_960, .move_number = 1};
-    return read_board(take_field(rest), position, error) &&
-           read_mover(take_field(rest), position, error) &&
-           read_castling(take_field(rest), position, error) &&
-           read_en_passant(take_field(rest), position, error) &&
-           (!number_is_next(rest) || read_quiet(take_field(rest), position, error)) &&
-           (!number_is_next(rest) || read_move_number(take_field(rest), position, error));
+    bool ok = read_board(take_field(rest), position, error) &&
+              read_mover(take_field(rest), position, error) &&
+              read_castling(take_field(rest), position, error) &&
+              read_en_passant(take_field(rest), position, error);
+    for (int counter = 0; ok && counter < 2; counter++) {
+        span_skip_blanks(rest);
+        if (rest->at < rest->end && (isdigit((unsigned char)*rest->at) || *rest->at == '-'))
+            ok = read_counter(take_field(rest), counter == 0, position, error);
+    }
+    return ok;
 }
 
 bool fen_parse(const char *text, bool is_960, Chess *position, Error *error) {
@@ -236,25 +218,21 @@ bool fen_parse(const char *text, bool is_960, Chess *position, Error *error) {
     return true;
 }
 
-static bool is_opcode(Span field) {
-    for (const char *at = field.at; at < field.end; at++)
-        if (!isalnum((unsigned char)*at) && *at != '_')
-            return false;
-    return field.at < field.end && isalpha((unsigned char)*field.at);
-}
-
 static bool read_operation(Span *rest, Chess *position, Error *error) {
     const Span whole = *rest;
     const Span opcode = take_field(rest);
     if (span_is(opcode, "moves"))
         return FAIL_INPUT(error, "moves cannot follow a position in EPD; put them in a PGN book");
-    if (!is_opcode(opcode))
+    bool is_name = opcode.at < opcode.end && isalpha((unsigned char)*opcode.at);
+    for (const char *at = opcode.at; at < opcode.end; at++)
+        is_name &= isalnum((unsigned char)*at) || *at == '_';
+    if (!is_name)
         return FAIL_INPUT(error,
                           "\"%.*s\" is left over; only operations, such as id \"name\";, "
                           "may follow the position",
                           SPAN_SHOWN(whole));
-    if ((span_is(opcode, "hmvc") && !read_quiet(take_field(rest), position, error)) ||
-        (span_is(opcode, "fmvn") && !read_move_number(take_field(rest), position, error)))
+    if ((span_is(opcode, "hmvc") || span_is(opcode, "fmvn")) &&
+        !read_counter(take_field(rest), span_is(opcode, "hmvc"), position, error))
         return false;
     /* The operands end at a semicolon that is not in quotes. */
     for (bool quoted = false; rest->at < rest->end && (quoted || *rest->at != ';'); rest->at++)

@@ -6,28 +6,16 @@
 enum { ANY = -1, SAN_LETTERS_MAX = 7 };
 
 static const char piece_letters[] = "PNBRQK";
+static const char files[] = "abcdefgh";
+static const char ranks[] = "12345678";
 static const char promotion_letters[] = "?QNRB";
-
-static char file_letter(unsigned square) {
-    return (char)('a' + square % 8);
-}
-
-static char rank_digit(unsigned square) {
-    return (char)('1' + square / 8);
-}
 
 /* Where `letter` is in `letters`, whatever its case; or ANY. */
 static int place_in(const char *letters, char letter) {
-    const char *found = letter ? strchr(letters, toupper((unsigned char)letter)) : NULL;
+    const int folded =
+        *letters == 'a' ? tolower((unsigned char)letter) : toupper((unsigned char)letter);
+    const char *found = letter ? strchr(letters, folded) : NULL;
     return found ? (int)(found - letters) : ANY;
-}
-
-static int file_named(char letter) {
-    return place_in("ABCDEFGH", letter);
-}
-
-static int rank_named(char digit) {
-    return place_in("12345678", digit);
 }
 
 static Promotion promotion_named(char letter) {
@@ -57,10 +45,10 @@ size_t notation_format_uci(const Chess *position, Move move, char text[NOTATION_
     const uint64_t promotion = chess_move_promotion(move);
     const unsigned to = shown_end(position, move);
     char *at = text;
-    *at++ = file_letter(chess_move_from(move));
-    *at++ = rank_digit(chess_move_from(move));
-    *at++ = file_letter(to);
-    *at++ = rank_digit(to);
+    *at++ = files[chess_move_from(move) % 8];
+    *at++ = ranks[chess_move_from(move) / 8];
+    *at++ = files[to % 8];
+    *at++ = ranks[to / 8];
     if (promotion)
         *at++ = (char)tolower(promotion_letters[promotion <= PROMOTION_BISHOP ? promotion : 0]);
     *at = '\0';
@@ -68,8 +56,8 @@ size_t notation_format_uci(const Chess *position, Move move, char text[NOTATION_
 }
 
 static int square_named(const char *text) {
-    const int file = file_named(text[0]);
-    const int rank = file == ANY ? ANY : rank_named(text[1]);
+    const int file = place_in(files, text[0]);
+    const int rank = file == ANY ? ANY : place_in(ranks, text[1]);
     return rank == ANY ? ANY : 8 * rank + file;
 }
 
@@ -102,9 +90,9 @@ static char *write_origin(const Chess *position, Move move, char *at) {
     const bool shares_file = rivals & CHESS_FILE_A << from % 8;
     const bool shares_rank = rivals >> (from & 56) & 0xFF;
     if (rivals && (!shares_file || shares_rank))
-        *at++ = file_letter(from);
+        *at++ = files[from % 8];
     if (shares_file)
-        *at++ = rank_digit(from);
+        *at++ = ranks[from / 8];
     return at;
 }
 
@@ -118,12 +106,12 @@ static char *write_plain_move(const Chess *position, Move move, char *at) {
         *at++ = piece_letters[piece];
         at = write_origin(position, move, at);
     } else if (captures) {
-        *at++ = file_letter(from);
+        *at++ = files[from % 8];
     }
     if (captures)
         *at++ = 'x';
-    *at++ = file_letter(to);
-    *at++ = rank_digit(to);
+    *at++ = files[to % 8];
+    *at++ = ranks[to / 8];
     if (chess_move_promotion(move)) {
         *at++ = '=';
         *at++ = promotion_letters[chess_move_promotion(move)];
@@ -185,8 +173,8 @@ static bool describe(const char *text, Description *said) {
     const char *at = letters;
     if (*at != 'b')
         at += (said->piece = place_in(piece_letters, *at)) != ANY;
-    at += (said->from_file = file_named(*at)) != ANY;
-    at += (said->from_rank = rank_named(*at)) != ANY;
+    at += (said->from_file = place_in(files, *at)) != ANY;
+    at += (said->from_rank = place_in(ranks, *at)) != ANY;
     if (said->piece == ANY && (said->from_file == ANY || said->from_rank == ANY))
         said->piece = PAWN;
     if (said->piece == PAWN && said->from_file == ANY)

@@ -48,7 +48,7 @@ static void report_pv(UciEngine *self, PvFlaw flaw, const char *line) {
         text_format(&text, " move %.*s", (int)flaw.move.length, flaw.move.text);
     if (!self->pv_flaw.length)
         text_format(&self->pv_flaw, "%s in \"%s\"", text.bytes, line);
-    text_format(&text, " from %s", self->base.base.entrant->name);
+    text_format(&text, " from %s", self->entrant->name);
     self->bad_pv |= !flaw.of_mate;
     talk_note(&self->base.channel.talk, "bad PV", text.bytes);
     if (watcher.warn)
@@ -60,8 +60,8 @@ static void hear_info(UciEngine *self, const char *line, const char *rest) {
     const UciInfo info = uci_read_info(rest, &self->search);
     if (!self->in_turn || !info.names_score)
         return;
-    if (info.kept)
-        replace_text(&self->score_line, line);
+    if (info.kept && self->keeps_score_line)
+        replace_text(&self->lines, line);
     if (info.of_best_line)
         replace_text(&self->last_line, line);
     const PvFlaw flaw = uci_check_pv(&self->position, &info);
@@ -73,7 +73,7 @@ static void begin_search(UciEngine *self) {
     self->search = (UciSearch){0};
     self->lines_heard = 0;
     self->bad_pv = false;
-    text_clear(&self->score_line);
+    text_clear(&self->lines);
     text_clear(&self->last_line);
     text_clear(&self->pv_flaw);
     vector_for (kept, &self->kept)
@@ -82,7 +82,7 @@ static void begin_search(UciEngine *self) {
 
 /* An engine that says nothing but its move is not warned of. */
 static void judge_search(UciEngine *self, UciWord move, bool is_legal) {
-    const char *name = self->base.base.entrant->name;
+    const char *name = self->entrant->name;
     const char *line = text_string(&self->last_line);
     if (!self->search.scored && *line)
         warn("Could not extract score from engine %s: %s", name, line);
@@ -95,31 +95,6 @@ static void judge_search(UciEngine *self, UciWord move, bool is_legal) {
         report_pv(self,
                   (PvFlaw){.what = "Bestmove does not match beginning of last PV", .move = move},
                   line);
-}
-
-/* The word `score` stands for the line that gave the score. */
-static bool compile_patterns(UciEngine *self, Error *error) {
-    AUTO_FREE char *patterns = str_copy(self->base.base.entrant->settings.kept_lines);
-    for (char *rest = patterns; rest;) {
-        const char *pattern = strsep(&rest, "\n");
-        self->keeps_score_line |= str_equal(pattern, "score");
-        if (str_equal(pattern, "score"))
-            continue;
-        KeptLine kept = {0};
-        if (strcasestr(pattern, "\\d") || regcomp(&kept.pattern, pattern, REG_EXTENDED | REG_NOSUB))
-            return FAIL_INPUT(error, "\"%.100s\" is not a regular expression as grep -E takes them",
-                              pattern);
-        vector_add(&self->kept, kept);
-    }
-    return true;
-}
-
-static const char *lines_to_keep(UciEngine *self) {
-    replace_text(&self->lines, self->keeps_score_line ? text_string(&self->score_line) : "");
-    vector_for (kept, &self->kept)
-        if (kept->line.length)
-            text_format(&self->lines, "\n%s", kept->line.bytes);
-    return self->lines.length ? self->lines.bytes : NULL;
 }
 
 /* ---- The conversation ---- */
@@ -166,7 +141,7 @@ bool uci_engine_ask(UciEngine *self, const char *commands, const char *task, con
 }
 
 static bool greet(UciEngine *self, UciOptions *declared, Violation *violation) {
-    const Launch launch = {.command = self->base.base.entrant->argument};
+    const Launch launch = {.command = self->entrant->argument};
     text_add(&self->base.message, "uci\n");
     return external_player_launch(&self->base, launch, violation) &&
            external_player_send(&self->base, "answer \"uci\" with \"uciok\"", violation) &&
@@ -183,7 +158,7 @@ static bool wait_until_ready(UciEngine *self, const char *commands, Violation *v
 
 static const char *engine_name(Player *player, Violation *violation) {
     UciEngine *self = (UciEngine *)player;
-    const Entrant *entrant = self->base.base.entrant;
+    const Entrant *entrant = self->entrant;
     const Introduction *introduction = entrant->shared;
     if (!introduction->starts) {
         *violation = introduction->failure;
@@ -198,27 +173,15 @@ static const char *engine_name(Player *player, Violation *violation) {
 
 static bool engine_start_game(Player *player, const GameStart *start, Violation *violation) {
     UciEngine *self = (UciEngine *)player;
-    const Introduction *introduction = self->base.base.entrant->shared;
+    const Introduction *introduction = self->entrant->shared;
     Error error;
     if (start->tuned && !uci_options_write(&introduction->declared, start->tuned, false,
                                            &self->base.message, &error))
         return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
     for (int64_t left = start->side == WHITE ? watcher.pause : 0;
-         left > 0 && !entrant_cancelled(self->base.base.entrant); left -= PAUSE_STEP)
+         left > 0 && !entrant_cancelled(self->entrant); left -= PAUSE_STEP)
         usleep((useconds_t)(1000 * (left < PAUSE_STEP ? left : PAUSE_STEP)));
     return wait_until_ready(self, "ucinewgame\n", violation);
-}
-
-/* Unless the user has set one, the watchdog grows with the search that was asked for. */
-static void set_watchdog(ExternalPlayer *program, const TimeControl *control) {
-    if (program->base.entrant->settings.move_time > 0 || time_control_is_timed(control) ||
-        program->channel.deaf)
-        return;
-    if (control->nodes > 0)
-        program->channel.deadline.limit +=
-            (double)(uint64_t)((double)control->nodes / SLOWEST_NODES_A_SECOND);
-    else if (control->depth > 0)
-        program->channel.deadline.limit = SECONDS_FOR_A_DEPTH;
 }
 
 static bool read_move(const UciEngine *self, UciWord word, const Chess *position, Move *move,
@@ -229,7 +192,7 @@ static bool read_move(const UciEngine *self, UciWord word, const Chess *position
     if (!uci_read_move(word, position, move))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" is not a move like e2e4, e1g1 or e7e8q");
-    if (!self->base.base.entrant->settings.strict)
+    if (!self->entrant->settings.strict)
         return true;
     char text[NOTATION_SIZE];
     notation_format_uci(position, *move, text);
@@ -237,18 +200,6 @@ static bool read_move(const UciEngine *self, UciWord word, const Chess *position
            FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                           "it wrote %.*s for %s, which arena understands but other programs do not",
                           (int)word.length, word.text, text);
-}
-
-/* UCI asks for `readyok` even during a search. Without that the engine has hung, and is not just
- * late. Returns false. */
-static bool explain_silence(UciEngine *self, Violation *violation) {
-    Violation hung;
-    if (violation->cause == CAUSE_TIMEOUT)
-        violation_append(violation, "; if it is only slow, raise --move-time");
-    else if (violation->cause == CAUSE_OUT_OF_TIME && self->base.base.entrant->settings.strict &&
-             !wait_until_ready(self, "", &hung))
-        *violation = hung;
-    return false;
 }
 
 static bool engine_turn(Player *player, const Request *request, Reply *reply,
@@ -263,19 +214,38 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
     if (!external_player_send_turn(&self->base, "answer \"go\" with \"bestmove\"", request,
                                    violation))
         return false;
-    set_watchdog(&self->base, control);
+    /* Unless the user has set one, the watchdog grows with the search that was asked for. */
+    Channel *channel = &self->base.channel;
+    const bool grows =
+        self->entrant->settings.move_time <= 0 && !time_control_is_timed(control) && !channel->deaf;
+    if (grows && control->nodes > 0)
+        channel->deadline.limit += floor((double)control->nodes / SLOWEST_NODES_A_SECOND);
+    else if (grows && control->depth > 0)
+        channel->deadline.limit = SECONDS_FOR_A_DEPTH;
     self->in_turn = true;
     const char *rest = await(self, "bestmove", NULL, violation);
     self->in_turn = false;
-    if (!rest)
-        return explain_silence(self, violation);
+    if (!rest) {
+        /* UCI asks for `readyok` even during a search. Without that it has hung, and is not late.
+         */
+        Violation hung;
+        if (violation->cause == CAUSE_TIMEOUT)
+            violation_append(violation, "; if it is only slow, raise --move-time");
+        else if (violation->cause == CAUSE_OUT_OF_TIME && self->entrant->settings.strict &&
+                 !wait_until_ready(self, "", &hung))
+            *violation = hung;
+        return false;
+    }
     reply->nanoseconds = external_player_end_turn(&self->base);
     reply->scored = self->search.scored;
     reply->score = self->search.score;
     reply->depth = self->search.depth;
     reply->selective_depth = self->search.selective_depth;
     reply->nodes = self->search.nodes;
-    reply->lines = lines_to_keep(self);
+    vector_for (kept, &self->kept)
+        if (kept->line.length)
+            text_format(&self->lines, "\n%s", kept->line.bytes);
+    reply->lines = self->lines.length ? self->lines.bytes : NULL;
     const UciWord word = uci_next_word(&rest);
     const bool understood = read_move(self, word, chess(request->state), &reply->move, violation);
     if (word.length)
@@ -286,8 +256,7 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
 
 /* An engine that never started has had its evidence taken already. */
 static void engine_add_evidence(Player *player, Violation *violation) {
-    const Introduction *introduction = ((Builtin *)player)->entrant->shared;
-    if (introduction->starts)
+    if (((const Introduction *)((Builtin *)player)->entrant->shared)->starts)
         external_player_add_evidence(player, violation);
 }
 
@@ -303,7 +272,7 @@ static void engine_destroy(Player *player) {
         text_free(&kept->line);
     }
     vector_free(&self->kept);
-    text_free(&self->score_line);
+
     text_free(&self->last_line);
     text_free(&self->lines);
     text_free(&self->pv_flaw);
@@ -312,17 +281,28 @@ static void engine_destroy(Player *player) {
 
 /* The program starts when it is asked for its name. */
 static Player *engine_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {.name = engine_name,
-                                          .start_game = engine_start_game,
-                                          .turn = engine_turn,
-                                          .end_game = builtin_end_game,
-                                          .add_evidence = engine_add_evidence,
-                                          .destroy = engine_destroy};
+    static const PlayerMethods methods = {engine_name,         engine_start_game,
+                                          engine_turn,         builtin_end_game,
+                                          engine_add_evidence, .destroy = engine_destroy};
     UciEngine *self = external_player_new(sizeof(UciEngine), &methods, entrant);
-    if (compile_patterns(self, error))
-        return (Player *)self;
-    engine_destroy((Player *)self);
-    return NULL;
+    self->entrant = entrant;
+    AUTO_FREE char *patterns = str_copy(entrant->settings.kept_lines);
+    for (char *rest = patterns; rest;) {
+        const char *pattern = strsep(&rest, "\n");
+        KeptLine kept = {0};
+        if (str_equal(pattern, "score")) { /* which stands for the line that gave the score */
+            self->keeps_score_line = true;
+        } else if (!strcasestr(pattern, "\\d") &&
+                   regcomp(&kept.pattern, pattern, REG_EXTENDED | REG_NOSUB) == 0) {
+            vector_add(&self->kept, kept);
+        } else {
+            error_set(error, ERROR_INPUT,
+                      "\"%.100s\" is not a regular expression as grep -E takes them", pattern);
+            engine_destroy((Player *)self);
+            return NULL;
+        }
+    }
+    return (Player *)self;
 }
 
 /* ---- Its first start ---- */
@@ -379,7 +359,7 @@ UciObedience uci_engine_try_limit(UciEngine *self, UciLimit limit, Violation *vi
 /* An engine that ignores its limit would only seem weak, or strong. One that breaks down here is
  * left to do so in a game. */
 static bool try_limits(UciEngine *self, const char *setup, Error *error) {
-    const TimeControl *control = &self->base.base.entrant->settings.control;
+    const TimeControl *control = &self->entrant->settings.control;
     Violation violation;
     if (!(control->nodes || control->depth) || !wait_until_ready(self, setup, &violation))
         return true;
@@ -398,13 +378,12 @@ static bool try_limits(UciEngine *self, const char *setup, Error *error) {
 /* Testing frameworks tell a wrong option from other failures by these words. */
 static bool write_setup(const Entrant *entrant, Introduction *introduction, Error *error) {
     const UciOptions *declared = &introduction->declared;
-    const PlayerOptions *wanted = &entrant->player_options;
-    if (uci_options_write(declared, wanted, chess(&entrant->rules->initial)->is_960,
-                          &introduction->setup, error))
+    if (uci_options_write(declared, &entrant->player_options,
+                          chess(&entrant->rules->initial)->is_960, &introduction->setup, error))
         return true;
-    for (size_t i = 0; i < wanted->count; i++)
-        if (!uci_options_find(declared, wanted->items[i].name)) {
-            warn("%s doesn't have option %s", entrant->name, wanted->items[i].name);
+    vector_for (wanted, &entrant->player_options)
+        if (!uci_options_find(declared, wanted->name)) {
+            warn("%s doesn't have option %s", entrant->name, wanted->name);
             return false;
         }
     warn("Invalid value for option; %s", error->message);

@@ -14,16 +14,16 @@ typedef struct {
 
 typedef struct {
     ExternalPlayer base;
+    const Entrant *entrant;      /* the base's */
     char name[PLAYER_NAME_SIZE]; /* from `id name`, or empty */
     bool ready;                  /* it has been started, and given its options */
     UciPosition position;
     UciSearch search;   /* the latest */
     size_t stray_moves; /* lines of `bestmove` that nothing had asked for */
     size_t lines_heard; /* in this turn */
-    Text score_line;    /* the one that gave `search` */
+    Text lines;         /* for the reply: the one that gave `search`, and then those of `kept` */
     Text last_line;     /* the latest that has a score for the best line */
     VECTOR(KeptLine) kept;
-    Text lines;   /* for the reply */
     Text pv_flaw; /* the first in this turn, in words, even if it is only one of a mate */
     bool bad_pv;  /* it has had another than of a mate in this turn */
     bool in_turn; /* so that `position` is the one that it is searching */

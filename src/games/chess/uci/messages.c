@@ -29,29 +29,6 @@ char *uci_next_phrase(const char **rest, const char *keyword) {
     return str_format("%.*s", (int)(end - start), start);
 }
 
-static void restart_position(UciPosition *position, const Game *game, const State *start) {
-    const Chess usual = chess_start(CHESS_USUAL_START, false);
-    text_clear(&position->line);
-    if (memcmp(chess(start), &usual, sizeof usual) == 0)
-        text_add(&position->line, "position startpos");
-    else
-        text_format(&position->line, "position fen %s", state_text(game, start).text);
-    game_copy(game, &position->start, start);
-    game_copy(game, &position->reached, start);
-    position->moves.count = position->keys.count = 0;
-    vector_add(&position->keys, chess_repetition_key(chess(start)));
-}
-
-static void add_move(UciPosition *position, Move move) {
-    Chess *reached = (Chess *)&position->reached;
-    char word[NOTATION_SIZE];
-    text_add(&position->line, position->moves.count ? " " : " moves ");
-    text_add_bytes(&position->line, word, notation_format_uci(reached, move, word));
-    chess_apply(reached, move);
-    vector_add(&position->moves, move);
-    vector_add(&position->keys, chess_repetition_key(reached));
-}
-
 void uci_write_position(UciPosition *position, const Game *game, const Request *request,
                         Text *text) {
     const History *history = request->history;
@@ -61,10 +38,25 @@ void uci_write_position(UciPosition *position, const Game *game, const Request *
     while (shared < count && shared < position->moves.count &&
            history->steps[shared].move == position->moves.items[shared])
         shared++;
-    if (shared < position->moves.count || !game_same_state(game, start, &position->start))
-        restart_position(position, game, start);
-    for (size_t i = position->moves.count; i < count; i++)
-        add_move(position, history->steps[i].move);
+    if (shared < position->moves.count || !game_same_state(game, start, &position->start)) {
+        const Chess usual = chess_start(CHESS_USUAL_START, false);
+        const bool is_usual = memcmp(chess(start), &usual, sizeof usual) == 0;
+        text_clear(&position->line);
+        text_add(&position->line, is_usual ? "position startpos" : "position fen ");
+        text_add(&position->line, is_usual ? "" : state_text(game, start).text);
+        game_copy(game, &position->start, start);
+        position->reached = *chess(start);
+        position->moves.count = position->keys.count = 0;
+        vector_add(&position->keys, chess_repetition_key(chess(start)));
+    }
+    for (size_t i = position->moves.count; i < count; i++) {
+        const Move move = *vector_add(&position->moves, history->steps[i].move);
+        char word[NOTATION_SIZE];
+        text_add(&position->line, i ? " " : " moves ");
+        text_add_bytes(&position->line, word, notation_format_uci(&position->reached, move, word));
+        chess_apply(&position->reached, move);
+        vector_add(&position->keys, chess_repetition_key(&position->reached));
+    }
     text_add_bytes(text, position->line.bytes, position->line.length);
     text_add_char(text, '\n');
 }
@@ -82,23 +74,6 @@ bool uci_read_move(UciWord word, const Chess *position, Move *move) {
     return notation_parse_uci(position, text, move);
 }
 
-static bool play_word(UciWord word, GameRecord *record, Error *error) {
-    Move move = 0;
-    const char *rule = uci_read_move(word, chess(&record->state), &move)
-                           ? record_check(record, move)
-                           : "it is not like e2e4 or e7e8q";
-    if (rule)
-        return FAIL_INPUT(error, "the move \"%.*s\" is illegal: %s", (int)word.length, word.text,
-                          rule);
-    State after;
-    game_after(record->game, &after, &record->state, move);
-    if (!record_is_over(record))
-        record_play(record, move);
-    if (record_is_over(record))
-        record_start(record, &after, (Rng){0});
-    return true;
-}
-
 bool uci_read_position(const char *rest, const Rules *rules, GameRecord *record, Error *error) {
     const UciWord kind = uci_next_word(&rest);
     AUTO_FREE char *fen = uci_next_phrase(&rest, "moves");
@@ -109,9 +84,20 @@ bool uci_read_position(const char *rest, const Rules *rules, GameRecord *record,
     if (uci_word_is(kind, "fen") && !rules_parse_state(rules, fen, &start, error))
         return false;
     record_start(record, &start, (Rng){0});
-    for (UciWord word; (word = uci_next_word(&rest)).length;)
-        if (!play_word(word, record, error))
-            return false;
+    for (UciWord word; (word = uci_next_word(&rest)).length;) {
+        Move move = 0;
+        const char *rule = uci_read_move(word, chess(&record->state), &move)
+                               ? record_check(record, move)
+                               : "it is not like e2e4 or e7e8q";
+        if (rule)
+            return FAIL_INPUT(error, "the move \"%.*s\" is illegal: %s", (int)word.length,
+                              word.text, rule);
+        game_after(record->game, &start, &record->state, move);
+        if (!record_is_over(record))
+            record_play(record, move);
+        if (record_is_over(record))
+            record_start(record, &start, (Rng){0});
+    }
     return true;
 }
 
@@ -284,26 +270,24 @@ static const char *find_end(const UciPosition *position, const Chess *now) {
     return ending == CHESS_STALEMATE ? "PV continues after stalemate" : NULL;
 }
 
-/* Plays it on `now`, and adds the keys to those of `position`. */
-static PvFlaw follow_pv(UciPosition *position, Chess *now, const char *pv) {
+PvFlaw uci_check_pv(UciPosition *position, const UciInfo *info) {
+    Chess now = position->reached;
+    const size_t before = position->keys.count;
+    const char *pv = info->pv;
+    PvFlaw flaw = {0};
     for (UciWord word; uci_is_move(word = uci_next_word(&pv));) {
-        const char *end = find_end(position, now);
+        const char *end = find_end(position, &now);
         Move move = 0;
         char spelling[NOTATION_SIZE];
-        uci_read_move(word, now, &move);
-        notation_format_uci(now, move, spelling);
-        if (end || chess_check(now, move) || !uci_word_is(word, spelling))
-            return (PvFlaw){.what = end ? end : "Illegal PV move", .move = word};
-        chess_apply(now, move);
-        vector_add(&position->keys, chess_repetition_key(now));
+        uci_read_move(word, &now, &move);
+        notation_format_uci(&now, move, spelling);
+        if (end || chess_check(&now, move) || !uci_word_is(word, spelling)) {
+            flaw = (PvFlaw){.what = end ? end : "Illegal PV move", .move = word};
+            break;
+        }
+        chess_apply(&now, move);
+        vector_add(&position->keys, chess_repetition_key(&now));
     }
-    return (PvFlaw){0};
-}
-
-PvFlaw uci_check_pv(UciPosition *position, const UciInfo *info) {
-    Chess now = *chess(&position->reached);
-    const size_t before = position->keys.count;
-    const PvFlaw flaw = follow_pv(position, &now, info->pv);
     const int64_t length = (int64_t)(position->keys.count - before);
     position->keys.count = before;
     if (flaw.what || length == 0 || !info->search.exact || !is_mate(info->search.score))

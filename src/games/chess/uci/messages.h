@@ -38,7 +38,8 @@ bool uci_read_move(UciWord word, const Chess *position, Move *move);
  * `UciPosition position = {0}` is ready. */
 typedef struct {
     Text line; /* without its end */
-    State start, reached;
+    State start;
+    Chess reached;
     VECTOR(Move) moves;
     VECTOR(uint64_t) keys; /* of the start, and of the position after each move */
 } UciPosition;

@@ -12,6 +12,7 @@ enum { RESPONSE_SIZE_MAX = 1 << 16 };
 
 typedef struct {
     ExternalPlayer base;
+    Violation *violation; /* of the method that is running */
     GtpResponse response; /* the latest */
     char task[128];
     Text known; /* its commands, each between line feeds */
@@ -66,57 +67,62 @@ static const char *gtp_answer(const GtpEngine *engine) {
     return text_string(&engine->response.text);
 }
 
-static bool receive(GtpEngine *engine, Violation *violation) {
+/* Every method begins with this. */
+static GtpEngine *engine_of(Player *player, Violation *violation) {
+    ((GtpEngine *)player)->violation = violation;
+    return (GtpEngine *)player;
+}
+
+/* Sends the command that is in the message, and waits for its response, which may be a refusal. It
+ * has the time of the `turn`, if there is one; and else that of a move, or of starting up. */
+static bool converse(GtpEngine *engine, const Request *turn, bool patiently) {
+    ExternalPlayer *program = &engine->base;
     GtpResponse *response = &engine->response;
-    for (const char *line = NULL;
-         (line = external_player_receive_line(&engine->base, violation));) {
+    Violation *violation = engine->violation;
+    snprintf(engine->task, sizeof engine->task, TASK_START "\"%.100s\"", program->message.bytes);
+    text_add_char(&program->message, '\n');
+    text_clear(&response->text);
+    *response = (GtpResponse){.text = response->text};
+    if (!(turn ? external_player_send_turn(program, engine->task, turn, violation)
+               : (patiently ? external_player_send_patiently
+                            : external_player_send)(program, engine->task, violation)))
+        return false;
+    for (const char *line = NULL; (line = external_player_receive_line(program, violation));) {
         const char *flaw = gtp_read_line(response, line);
-        if (flaw)
-            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %s", engine->task,
-                                  flaw);
-        if (response->ended)
-            return true;
+        if (flaw || response->ended)
+            return !flaw || FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %s",
+                                           engine->task, flaw);
     }
     if (response->begun && violation->cause == CAUSE_TIMEOUT)
         violation_append(violation, "; a response must end with an empty line");
     return false;
 }
 
-/* Ends the command that is in the message, and returns its task. */
-static const char *finish_command(GtpEngine *engine) {
-    snprintf(engine->task, sizeof engine->task, TASK_START "\"%.100s\"",
-             text_string(&engine->base.message));
-    text_add_char(&engine->base.message, '\n');
-    text_clear(&engine->response.text);
-    engine->response = (GtpResponse){.text = engine->response.text};
-    return engine->task;
-}
-
-/* These two send a command and wait for its response, which may be a refusal. The first allows the
- * time of a move, and the second the time of starting up. */
-PRINTF_LIKE(3)
-static bool gtp_ask(GtpEngine *engine, Violation *violation, const char *format, ...) {
-    PASS_FORMAT(format, text_format_list, &engine->base.message);
-    return external_player_send(&engine->base, finish_command(engine), violation) &&
-           receive(engine, violation);
-}
-
-static bool gtp_ask_patiently(GtpEngine *engine, const char *command, Violation *violation) {
-    text_add(&engine->base.message, command);
-    return external_player_send_patiently(&engine->base, finish_command(engine), violation) &&
-           receive(engine, violation);
-}
-
 /* Fails, with this cause, if the latest response was a refusal. */
-static bool gtp_agreed(const GtpEngine *engine, Cause cause, Violation *violation) {
-    return !engine->response.refused ||
-           FAIL_VIOLATION(violation, cause, "it refused %s", engine->task + strlen(TASK_START));
+static bool agreed(const GtpEngine *engine, Cause cause) {
+    return !engine->response.refused || FAIL_VIOLATION(engine->violation, cause, "it refused %s",
+                                                       engine->task + strlen(TASK_START));
 }
 
+/* Whether it has listed the first word of `command`. */
 static bool gtp_knows(const GtpEngine *engine, const char *command) {
     char line[64];
-    snprintf(line, sizeof line, "\n%s\n", command);
+    snprintf(line, sizeof line, "\n%.*s\n", (int)strcspn(command, " "), command);
     return strstr(text_string(&engine->known), line) != NULL;
+}
+
+/* A command that it must accept. */
+PRINTF_LIKE(3) static bool demand(GtpEngine *engine, Cause refusal, const char *format, ...) {
+    PASS_FORMAT(format, text_format_list, &engine->base.message);
+    return converse(engine, NULL, false) && agreed(engine, refusal);
+}
+
+/* One that is sent only if it knows it, and that it may refuse. */
+PRINTF_LIKE(2) static bool offer(GtpEngine *engine, const char *format, ...) {
+    if (!gtp_knows(engine, format))
+        return true;
+    PASS_FORMAT(format, text_format_list, &engine->base.message);
+    return converse(engine, NULL, false);
 }
 
 /* The link would quote only the empty line that ends a response. */
@@ -142,38 +148,29 @@ static void gtp_destroy(Player *player) {
 
 /* ---- An engine keeps its own board, and no command sets a position ---- */
 
-static bool play(GtpEngine *engine, const Go *position, unsigned side, Move move,
-                 Violation *violation) {
-    return gtp_ask(engine, violation, "play %c %s", "bw"[side],
-                   go_move_text(position, move).text) &&
-           gtp_agreed(engine, CAUSE_RULES_DIFFER, violation);
-}
-
-/* Takes the handicap out of `black`. Any stones will do, since only their number counts. */
-static bool put_handicap(GtpEngine *engine, const Go *position, Cells *black,
-                         Violation *violation) {
-    AUTO(Text) points = {0};
-    for (unsigned i = 0, cell = 0; i < position->rules.handicap && cells_take(black, &cell); i++)
-        text_format(&points, " %s", go_move_text(position, go_move_of(position, cell)).text);
-    return gtp_ask(engine, violation, "set_free_handicap%s", text_string(&points)) &&
-           gtp_agreed(engine, CAUSE_RULES_DIFFER, violation);
+static bool play(GtpEngine *engine, unsigned side, Move move) {
+    return demand(engine, CAUSE_RULES_DIFFER, "play %c %s", "bw"[side],
+                  go_move_text(&engine->start, move).text);
 }
 
 /* Every chain has a liberty, so nothing is captured in whatever order the stones go down. A ko or
- * a pass is then brought about by the move that made it. */
-static bool put_position(GtpEngine *engine, const Go *start, bool handicap, Violation *violation) {
-    const unsigned waiting = !start->turn.side;
+ * a pass is then brought about by the move that made it. Any stones will do for the handicap, since
+ * only their number counts. */
+static bool put_start(GtpEngine *engine, unsigned handicap) {
+    const Go *start = &engine->start;
     Go before = *start;
     if (start->ko)
         go_apply(&before, start->ko);
-    const Move last = start->ko ? before.ko : GO_PASS;
-    if (handicap && !put_handicap(engine, start, &before.cells[GO_BLACK], violation))
-        return false;
+    AUTO(Text) points = {0};
+    for (unsigned i = 0, cell = 0; i < handicap && cells_take(&before.cells[GO_BLACK], &cell); i++)
+        text_format(&points, " %s", go_move_text(start, go_move_of(start, cell)).text);
+    bool ok = !handicap ||
+              demand(engine, CAUSE_RULES_DIFFER, "set_free_handicap%s", text_string(&points));
     for (unsigned side = GO_BLACK; side <= GO_WHITE; side++)
-        for (unsigned cell = 0; cells_take(&before.cells[side], &cell);)
-            if (!play(engine, start, side, go_move_of(start, cell), violation))
-                return false;
-    return !(start->ko || start->passes) || play(engine, start, waiting, last, violation);
+        for (unsigned cell = 0; ok && cells_take(&before.cells[side], &cell);)
+            ok = play(engine, side, go_move_of(start, cell));
+    return ok && (!(start->ko || start->passes) ||
+                  play(engine, !start->turn.side, start->ko ? before.ko : GO_PASS));
 }
 
 /* GTP counts whole seconds, but KataGo's time commands allow fractions. A time of 0 would mean that
@@ -183,110 +180,91 @@ static double time_to_tell(const GtpEngine *engine, double seconds) {
     return fmax(1, floor(seconds * parts + 1e-6)) / parts;
 }
 
-/* GTP has no increment, which then shows only in each time_left. The time commands are optional, so
- * a refusal is no fault. */
-static bool set_clock(GtpEngine *engine, Violation *violation) {
+/* GTP has no increment, which then shows only in each time_left. */
+static bool set_clock(GtpEngine *engine) {
     const TimeControl *control = &engine->base.base.entrant->settings.control;
     const double seconds = time_to_tell(engine, fmax(control->base, control->move_time));
     const unsigned stones = control->base > 0 ? control->period : 1;
     if (!time_control_is_timed(control))
         return true;
-    if (gtp_knows(engine, "kata-time_settings"))
-        return stones ? gtp_ask(engine, violation, "kata-time_settings canadian 0 %.10g %u",
-                                seconds, stones)
-                      : gtp_ask(engine, violation, "kata-time_settings fischer %.10g %.10g",
-                                seconds, control->increment);
-    return !gtp_knows(engine, "time_settings") ||
-           gtp_ask(engine, violation, "time_settings %.0f %.0f %u", stones ? 0 : seconds,
-                   stones ? seconds : 0, stones);
+    if (!gtp_knows(engine, "kata-time_settings"))
+        return offer(engine, "time_settings %.0f %.0f %u", stones ? 0 : seconds,
+                     stones ? seconds : 0, stones);
+    return stones ? offer(engine, "kata-time_settings canadian 0 %.10g %u", seconds, stones)
+                  : offer(engine, "kata-time_settings fischer %.10g %.10g", seconds,
+                          control->increment);
 }
 
 /* Only KataGo has a command for the rules; its oldest nets refuse it. It would take any black
- * stones that are put down first for a handicap, so it is told to pay nothing for one. */
-static bool set_rules(GtpEngine *engine, GoRules rules, Violation *violation) {
-    static const char *const kos[] = {[GO_KO_SIMPLE] = "SIMPLE",
-                                      [GO_KO_POSITIONAL] = "POSITIONAL",
-                                      [GO_KO_SITUATIONAL] = "SITUATIONAL"};
-    return !gtp_knows(engine, "kata-set-rules") ||
-           gtp_ask(
-               engine, violation,
-               "kata-set-rules {\"ko\":\"%s\",\"suicide\":%s,\"scoring\":\"AREA\",\"tax\":\"NONE\","
-               "\"hasButton\":false,\"whiteHandicapBonus\":\"0\",\"friendlyPassOk\":false}",
-               kos[rules.ko], rules.suicide ? "true" : "false");
-}
-
-/* Where the engine will not pay White for the handicap, those points go into the komi. */
-static bool set_up(GtpEngine *engine, const Go *start, Violation *violation) {
+ * stones that are put down first for a handicap, so it is told to pay nothing for one. Where the
+ * engine will not pay White for the handicap, those points go into the komi. */
+static bool set_up(GtpEngine *engine) {
+    static const char *const kos[] = {"SIMPLE", "POSITIONAL", "SITUATIONAL"}; /* by GoKo */
+    const Go *start = &engine->start;
     const GoRules rules = start->rules;
     const bool handicap = rules.handicap > 0 && gtp_knows(engine, "set_free_handicap") &&
                           cells_count(start->cells[GO_BLACK]) >= rules.handicap + (start->ko != 0);
     const bool pays = handicap && !gtp_knows(engine, "kata-set-rules");
     const int komi = rules.komi + (pays ? 0 : 2 * rules.handicap);
-    return gtp_ask(engine, violation, "boardsize %d", rules.size) &&
-           gtp_agreed(engine, CAUSE_NO_START, violation) &&
-           gtp_ask(engine, violation, "clear_board") &&
-           gtp_agreed(engine, CAUSE_NO_START, violation) && set_rules(engine, rules, violation) &&
-           gtp_ask(engine, violation, "komi %s", go_halves_text(komi).text) &&
-           gtp_agreed(engine, CAUSE_NO_START, violation) &&
-           (!gtp_knows(engine, "clear_cache") || gtp_ask(engine, violation, "clear_cache")) &&
-           (!gtp_knows(engine, "set_random_seed") ||
-            gtp_ask(engine, violation, "set_random_seed %d",
-                    (int)(1 + engine->seed % INT32_MAX))) &&
-           set_clock(engine, violation) && put_position(engine, start, handicap, violation);
-}
-
-static bool leads_to(const GtpEngine *engine, const History *history) {
-    bool same = engine->set_up && engine->count <= history->count &&
-                memcmp(&engine->start, &history->start, sizeof(Go)) == 0;
-    for (size_t i = 0; same && i < engine->count; i++)
-        same = engine->moves[i] == history->steps[i].move;
-    return same;
+    return demand(engine, CAUSE_NO_START, "boardsize %d", rules.size) &&
+           demand(engine, CAUSE_NO_START, "clear_board") &&
+           offer(
+               engine,
+               "kata-set-rules {\"ko\":\"%s\",\"suicide\":%s,\"scoring\":\"AREA\",\"tax\":\"NONE\","
+               "\"hasButton\":false,\"whiteHandicapBonus\":\"0\",\"friendlyPassOk\":false}",
+               kos[rules.ko], rules.suicide ? "true" : "false") &&
+           demand(engine, CAUSE_NO_START, "komi %s", go_halves_text(komi).text) &&
+           offer(engine, "clear_cache") &&
+           offer(engine, "set_random_seed %d", (int)(1 + engine->seed % INT32_MAX)) &&
+           set_clock(engine) && put_start(engine, handicap ? rules.handicap : 0);
 }
 
 /* Sends the moves that the engine lacks, or else the whole game. */
-static bool update_board(GtpEngine *engine, const Request *request, Violation *violation) {
-    History none = {0};
-    game_copy(engine->base.base.game, &none.start, request->state);
-    const History *history = request->history ? request->history : &none;
-    if (!leads_to(engine, history)) {
-        engine->set_up = true;
-        engine->start = *go_of(&history->start);
+static bool update_board(GtpEngine *engine, const Request *request) {
+    const History *history = request->history;
+    const Go *start = go_of(history ? &history->start : request->state);
+    const size_t count = history ? history->count : 0;
+    bool ok = engine->set_up && engine->count <= count &&
+              memcmp(&engine->start, start, sizeof *start) == 0;
+    for (size_t i = 0; ok && history && i < engine->count; i++)
+        ok = engine->moves[i] == history->steps[i].move;
+    if (!ok) {
+        engine->start = *start;
         engine->count = 0;
-        if (!set_up(engine, &engine->start, violation))
-            return false;
+        ok = engine->set_up = set_up(engine);
     }
-    while (engine->count < history->count) {
+    for (; ok && engine->count < count; engine->count++) {
         const Step *step = &history->steps[engine->count];
-        if (!play(engine, &engine->start, step->side, step->move, violation))
-            return false;
-        engine->moves[engine->count++] = step->move;
+        ok = play(engine, step->side, engine->moves[engine->count] = step->move);
     }
-    return true;
+    return ok;
 }
 
 /* ---- The player ---- */
 
 /* GTP has no options, but engines have commands that set things, such as "level 3". */
-static bool set_options(GtpEngine *engine, const PlayerOptions *options, Violation *violation) {
-    for (size_t i = 0; i < options->count; i++)
-        if (!gtp_ask(engine, violation, "%s %s", options->items[i].name, options->items[i].value) ||
-            !gtp_agreed(engine, CAUSE_NO_START, violation))
+static bool set_options(GtpEngine *engine, const PlayerOptions *options) {
+    vector_for (option, options)
+        if (!demand(engine, CAUSE_NO_START, "%s %s", option->name, option->value))
             return false;
     return true;
 }
 
 /* Starts the program, learns its commands, sets its options and asks its name. */
-static bool greet(GtpEngine *engine, Violation *violation) {
+static bool greet(GtpEngine *engine) {
     const Entrant *entrant = engine->base.base.entrant;
-    if (!external_player_launch(&engine->base, (Launch){.command = entrant->argument}, violation) ||
-        !gtp_ask_patiently(engine, "list_commands", violation))
+    text_add(&engine->base.message, "list_commands");
+    if (!external_player_launch(&engine->base, (Launch){.command = entrant->argument},
+                                engine->violation) ||
+        !converse(engine, NULL, true))
         return false;
     text_format(&engine->known, "\n%s\n", engine->response.refused ? "" : gtp_answer(engine));
-    if (!set_options(engine, &entrant->player_options, violation))
+    if (!set_options(engine, &entrant->player_options))
         return false;
     AUTO(Text) name = {0};
     for (int part = 0; part < 2; part++) {
-        if (!gtp_ask(engine, violation, "%s", part ? "version" : "name"))
+        text_add(&engine->base.message, part ? "version" : "name");
+        if (!converse(engine, NULL, false))
             return false;
         if (!engine->response.refused)
             text_format(&name, "%.*s ", (int)strcspn(gtp_answer(engine), "\n"), gtp_answer(engine));
@@ -298,8 +276,8 @@ static bool greet(GtpEngine *engine, Violation *violation) {
 }
 
 static const char *gtp_name(Player *player, Violation *violation) {
-    GtpEngine *engine = (GtpEngine *)player;
-    if (*engine->name || greet(engine, violation))
+    GtpEngine *engine = engine_of(player, violation);
+    if (*engine->name || greet(engine))
         return engine->name;
     if (cause_forfeits(violation->cause))
         violation->cause = CAUSE_NO_START;
@@ -309,58 +287,48 @@ static const char *gtp_name(Player *player, Violation *violation) {
 }
 
 static bool gtp_start_game(Player *player, const GameStart *start, Violation *violation) {
-    GtpEngine *engine = (GtpEngine *)player;
+    GtpEngine *engine = engine_of(player, violation);
     engine->set_up = engine->clearing = false;
     engine->seed = start->seed;
-    return !start->tuned || set_options(engine, start->tuned, violation);
+    return !start->tuned || set_options(engine, start->tuned);
 }
 
-static bool tell_time(GtpEngine *engine, const Request *request, Violation *violation) {
+static bool generate(GtpEngine *engine, const Request *request, Reply *reply) {
     const unsigned side = request->state->turn.side;
-    const Clock *clock = request->clocks ? &request->clocks->of[side] : NULL;
-    if (!clock || !time_control_is_timed(&clock->control) || !gtp_knows(engine, "time_left"))
-        return true;
+    const Clock *clock = request->clocks ? &request->clocks->of[side] : &(Clock){0};
     const bool runs_down = clock->control.base > 0;
-    return gtp_ask(engine, violation, "time_left %c %.10g %u", "bw"[side],
-                   time_to_tell(engine, runs_down ? clock->left : clock->control.move_time),
-                   runs_down ? clock->moves_to_go : 1);
-}
-
-static bool generate(GtpEngine *engine, const Request *request, Reply *reply,
-                     Violation *violation) {
-    if (!update_board(engine, request, violation) || !tell_time(engine, request, violation))
+    const double left = time_to_tell(engine, runs_down ? clock->left : clock->control.move_time);
+    if (!update_board(engine, request) || (time_control_is_timed(&clock->control) &&
+                                           !offer(engine, "time_left %c %.10g %u", "bw"[side], left,
+                                                  runs_down ? clock->moves_to_go : 1)))
         return false;
     text_format(&engine->base.message, "%s %c", engine->clearing ? GTP_CLEANUP : "genmove",
-                "bw"[request->state->turn.side]);
-    if (!external_player_send_turn(&engine->base, finish_command(engine), request, violation) ||
-        !receive(engine, violation))
+                "bw"[side]);
+    if (!converse(engine, request, false))
         return false;
     reply->nanoseconds = external_player_end_turn(&engine->base);
-    if (!gtp_agreed(engine, CAUSE_BAD_REPLY, violation))
-        return false;
     reply->resigns = str_same_name(gtp_answer(engine), "resign");
     Error error;
-    return reply->resigns ||
-           go_parse_move(go_of(request->state), gtp_answer(engine), &reply->move, &error) ||
-           FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "%.500s", error.message);
+    return agreed(engine, CAUSE_BAD_REPLY) &&
+           (reply->resigns ||
+            go_parse_move(go_of(request->state), gtp_answer(engine), &reply->move, &error) ||
+            FAIL_VIOLATION(engine->violation, CAUSE_BAD_REPLY, "%.500s", error.message));
 }
 
 /* Every stone left on the board counts, so an engine's first pass is taken back, and from then on
  * it is asked to capture the dead ones. To ask so from the start would keep it from resigning. The
  * pass is not charged to its clock, or two searches would have to fit the time of one move. */
 static bool gtp_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
-    GtpEngine *engine = (GtpEngine *)player;
-    if (!generate(engine, request, reply, violation))
+    GtpEngine *engine = engine_of(player, violation);
+    if (!generate(engine, request, reply))
         return false;
     if (!reply->resigns && reply->move == GO_PASS && !engine->clearing &&
         gtp_knows(engine, GTP_CLEANUP)) {
         engine->clearing = true;
-        const bool can_undo = gtp_knows(engine, "undo");
-        if (can_undo && !gtp_ask(engine, violation, "undo"))
+        if (!offer(engine, "undo"))
             return false;
-        engine->set_up = can_undo && !engine->response.refused;
-        if (!generate(engine, request, reply, violation))
-            return false;
+        engine->set_up = gtp_knows(engine, "undo") && !engine->response.refused;
+        return gtp_turn(player, request, reply, violation);
     }
     if (!reply->resigns)
         engine->moves[engine->count++] = reply->move;
@@ -369,16 +337,16 @@ static bool gtp_turn(Player *player, const Request *request, Reply *reply, Viola
 
 static bool gtp_count(Player *player, const Request *request, double *margin,
                       Violation *violation) {
-    GtpEngine *engine = (GtpEngine *)player;
+    GtpEngine *engine = engine_of(player, violation);
     *margin = NAN;
     if (!gtp_knows(engine, "final_score"))
         return true;
-    if (!update_board(engine, request, violation) ||
-        !gtp_ask_patiently(engine, "final_score", violation))
+    if (!update_board(engine, request))
         return false;
-    if (!engine->response.refused)
-        *margin = gtp_read_score(gtp_answer(engine));
-    return true;
+    text_add(&engine->base.message, "final_score");
+    const bool ok = converse(engine, NULL, true);
+    *margin = ok && !engine->response.refused ? gtp_read_score(gtp_answer(engine)) : NAN;
+    return ok;
 }
 
 static bool gtp_inspect(Entrant *entrant, Error *error) {
@@ -391,15 +359,9 @@ static bool gtp_inspect(Entrant *entrant, Error *error) {
 }
 
 static Player *gtp_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {
-        .name = gtp_name,
-        .start_game = gtp_start_game,
-        .turn = gtp_turn,
-        .count = gtp_count,
-        .end_game = builtin_end_game,
-        .add_evidence = gtp_add_evidence,
-        .destroy = gtp_destroy,
-    };
+    static const PlayerMethods methods = {gtp_name,          gtp_start_game,   gtp_turn,
+                                          builtin_end_game,  gtp_add_evidence, gtp_destroy,
+                                          .count = gtp_count};
     return external_player_new(sizeof(GtpEngine), &methods, entrant);
 }
 
@@ -420,7 +382,7 @@ static const struct {
 
 /* Each side has half of the board, filled but for rows of eyes. Black has the more stones by far,
  * so that a count of territory gives another lead. */
-static Go settled_board(GoRules rules) {
+static State settled_board(GoRules rules) {
     rules.handicap = 0;
     Go board = go_empty(rules);
     const unsigned last = rules.size - 1U;
@@ -428,20 +390,7 @@ static Go settled_board(GoRules rules) {
         for (unsigned column = 0; column <= last; column++)
             if (row % 2 == 0 || (column > 0 && column < last))
                 go_put(&board, go_cell_at(row, column), column > last / 2 ? GO_WHITE : GO_BLACK);
-    return board;
-}
-
-static bool counts_by_area(Guard *guard, GoRules rules) {
-    State state = {.bytes = {0}};
-    *(Go *)&state = settled_board(rules);
-    const int expected = go_margin(go_of(&state));
-    double margin = NAN;
-    return guard_start_game(guard, &(GameStart){.opponent = "arena"}) &&
-           guard_count(guard, &(Request){.state = &state}, &margin) &&
-           (2 * margin == expected ||
-            FAIL_VIOLATION(&guard->violation, CAUSE_BAD_REPLY,
-                           "to \"final_score\" on a board that is %s, it answered \"%.60s\"",
-                           go_margin_text(expected).text, gtp_answer((GtpEngine *)guard->player)));
+    return go_as_state(board);
 }
 
 /* A match can be played without any of these. */
@@ -461,7 +410,16 @@ static bool gtp_try_manners(const Entrant *entrant, Manners *manners, Error *err
     const GoRules rules = go_of(&entrant->rules->initial)->rules;
     if (rules.size < SIZE_LEAST || !gtp_knows(engine, "final_score"))
         return true;
-    const bool kept = counts_by_area(&guard, rules);
+    const State state = settled_board(rules);
+    const int expected = go_margin(go_of(&state));
+    double margin = NAN;
+    const bool kept =
+        guard_start_game(&guard, &(GameStart){.opponent = "arena"}) &&
+        guard_count(&guard, &(Request){.state = &state}, &margin) &&
+        (2 * margin == expected ||
+         FAIL_VIOLATION(&guard.violation, CAUSE_BAD_REPLY,
+                        "to \"final_score\" on a board that is %s, it answered \"%.60s\"",
+                        go_margin_text(expected).text, gtp_answer(engine)));
     manners->items[manners->count++] =
         (Manner){"counts by area",
                  "its count cannot confirm who won; look for a flag such as --chinese-rules", true,

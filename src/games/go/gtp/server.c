@@ -5,8 +5,6 @@
 #include "games/go/rules/notation.h"
 #include "process/stream.h"
 
-#define BLANKS " \t\r"
-
 typedef struct {
     Bot *bot;
     GoRules given; /* as the bot was opened */
@@ -27,20 +25,12 @@ static const Go *position(const GtpServer *server) {
     return go_of(&server->record.state);
 }
 
-static void start_record(GtpServer *server, Go from) {
-    State state = {.bytes = {0}};
-    memcpy(&state, &from, sizeof from);
-    record_start(&server->record, &state, (Rng){0});
-}
-
 /* A move out of turn, or after the end, begins a new game from the board as it is. */
 static void give_turn(GtpServer *server, uint8_t side) {
-    Go now = *position(server);
-    if (now.turn.side == side && now.turn.phase == PHASE_MOVE)
-        return;
-    now.turn = (Turn){side, PHASE_MOVE};
-    now.passes = now.played = now.ko = 0;
-    start_record(server, now);
+    State now = server->record.state;
+    go_begin_afresh((Go *)&now, side);
+    if (position(server)->turn.side != side || position(server)->turn.phase != PHASE_MOVE)
+        record_start(&server->record, &now, (Rng){0});
 }
 
 /* White's pay for a handicap goes into the komi, since a spec has only the fixed handicaps. An area
@@ -48,7 +38,8 @@ static void give_turn(GtpServer *server, uint8_t side) {
 static bool replay(GtpServer *server) {
     const double komi = fmax(-GO_POINTS_MAX, fmin(GO_POINTS_MAX, server->komi + server->handicap));
     server->start.rules.komi = (int16_t)(floor(komi) + ceil(komi));
-    start_record(server, server->start);
+    const State start = go_as_state(server->start);
+    record_start(&server->record, &start, (Rng){0});
     vector_for (step, &server->steps) {
         give_turn(server, step->side);
         record_play(&server->record, step->move);
@@ -63,11 +54,8 @@ static void add_move(GtpServer *server, Move move) {
 
 /* The next argument, or "". */
 static const char *take_word(GtpServer *server) {
-    char *word = server->arguments + strspn(server->arguments, BLANKS);
-    char *end = word + strcspn(word, BLANKS);
-    server->arguments = end + (*end != '\0');
-    *end = '\0';
-    return word;
+    const char *word = strtok_r(NULL, " \t\r", &server->arguments);
+    return word ? word : "";
 }
 
 static bool refuse(GtpServer *server, const char *reason) {
@@ -79,10 +67,6 @@ static bool take_side(GtpServer *server, uint8_t *side) {
     *side = str_same_name(word, "w") || str_same_name(word, "white");
     return *side || str_same_name(word, "b") || str_same_name(word, "black") ||
            refuse(server, "syntax error: the colour is b or w");
-}
-
-static bool take_integer(GtpServer *server, int64_t low, int64_t high, int64_t *value) {
-    return number_parse_integer(take_word(server), low, high, value, &server->error);
 }
 
 static bool end_game(GtpServer *server) {
@@ -98,7 +82,7 @@ static bool clear_board(GtpServer *server) {
 
 static bool boardsize(GtpServer *server) {
     int64_t size = 0;
-    if (!take_integer(server, GO_SIZE_MIN, GO_SIZE_MAX, &size))
+    if (!number_parse_integer(take_word(server), GO_SIZE_MIN, GO_SIZE_MAX, &size, &server->error))
         return refuse(server, "unacceptable size");
     GoRules *rules = &server->start.rules;
     rules->size = (uint8_t)size;
@@ -111,10 +95,6 @@ static bool komi(GtpServer *server) {
     return number_parse_real(take_word(server), -INFINITY, INFINITY, &server->komi,
                              &server->error) &&
            replay(server);
-}
-
-static bool is_empty(GtpServer *server) {
-    return !(server->steps.count || server->handicap) || refuse(server, "board not empty");
 }
 
 static bool use_handicap(GtpServer *server, Go start) {
@@ -133,10 +113,11 @@ static void list_stones(GtpServer *server, Cells stones) {
 static bool fixed_handicap(GtpServer *server) {
     Go start = server->start;
     int64_t stones = 0;
-    if (!take_integer(server, 2, go_most_handicap(start.rules.size), &stones))
+    if (!number_parse_integer(take_word(server), 2, go_most_handicap(start.rules.size), &stones,
+                              &server->error))
         return refuse(server, "invalid number of stones");
-    if (!is_empty(server))
-        return false;
+    if (server->steps.count || server->handicap)
+        return refuse(server, "board not empty");
     go_put_handicap(&start, (unsigned)stones);
     list_stones(server, start.cells[GO_BLACK]);
     return use_handicap(server, start);
@@ -144,8 +125,8 @@ static bool fixed_handicap(GtpServer *server) {
 
 static bool set_free_handicap(GtpServer *server) {
     Go start = server->start;
-    if (!is_empty(server))
-        return false;
+    if (server->steps.count || server->handicap)
+        return refuse(server, "board not empty");
     for (const char *word = take_word(server); *word; word = take_word(server)) {
         Move move = GO_PASS;
         if (!go_parse_move(&start, word, &move, &server->error) || move == GO_PASS ||
@@ -178,27 +159,22 @@ static bool undo(GtpServer *server) {
     return replay(server);
 }
 
-/* Has a sound player, who plays by the rules as they now are. */
-static bool seat_player(GtpServer *server) {
+static bool genmove(GtpServer *server) {
     Bot *bot = server->bot;
     const GoRules rules = server->start.rules;
-    if (bot->seat.guard.player && bot->seat.guard.phase != GUARD_BROKEN &&
-        memcmp(&rules, &go_of(&bot->rules.initial)->rules, sizeof rules) == 0)
-        return true;
+    /* It needs a sound player, who plays by the rules as they now are. */
+    const bool seated = bot->seat.guard.player && bot->seat.guard.phase != GUARD_BROKEN &&
+                        memcmp(&rules, &go_of(&bot->rules.initial)->rules, sizeof rules) == 0;
     AUTO_FREE char *spec = str_format("go:size=%d,komi=%s,ko=%s,suicide=%d,move-limit=%d",
                                       rules.size, go_halves_text(rules.komi).text,
                                       go_ko_names[rules.ko], rules.suicide, rules.move_limit);
-    return bot_open_named(bot, spec, &server->error);
-}
-
-static bool genmove(GtpServer *server) {
     uint8_t side = 0;
-    if (!take_side(server, &side) || !seat_player(server))
+    if (!take_side(server, &side) || !(seated || bot_open_named(bot, spec, &server->error)))
         return false;
     give_turn(server, side);
     const Request request = request_of_record(&server->record);
     Reply reply;
-    const bool ok = served_game_turn(server->bot, &request, &reply, &server->error);
+    const bool ok = served_game_turn(bot, &request, &reply, &server->error);
     if (!ok || reply.resigns) {
         text_add(&server->answer, "resign");
         return replay(server) && ok;
@@ -210,7 +186,7 @@ static bool genmove(GtpServer *server) {
 
 static bool set_random_seed(GtpServer *server) {
     int64_t seed = 0;
-    if (!take_integer(server, INT32_MIN, UINT32_MAX, &seed))
+    if (!number_parse_integer(take_word(server), INT32_MIN, UINT32_MAX, &seed, &server->error))
         return false;
     server->bot->seeds = rng_seeded((uint64_t)seed);
     return end_game(server);
@@ -303,29 +279,25 @@ static bool list_commands(GtpServer *server) {
     return true;
 }
 
-/* An empty line would end the response, so none goes in. */
-static void add_lines(Text *response, const char *text) {
-    for (; *text; text++)
-        if (*text != '\r' && !(*text == '\n' && response->bytes[response->length - 1] == '\n'))
-            text_add_char(response, *text);
-    text_add(response, response->bytes[response->length - 1] == '\n' ? "\n" : "\n\n");
-}
-
 static LineOutcome obey(void *context, const char *line, Text *response, Error *error) {
     GtpServer *server = context;
     AUTO_FREE char *copy = server->arguments = str_copy(line);
     copy[strcspn(copy, "#\n")] = '\0';
     const char *first = take_word(server);
     const bool numbered = !first[strspn(first, "0123456789")];
-    if (*first) {
-        const GtpCommand *command = find_command(numbered ? take_word(server) : first);
-        text_clear(&server->answer);
-        text_add(&server->answer, command && command->answer ? command->answer : "");
-        const bool ok =
-            command ? !command->run || command->run(server) : refuse(server, "unknown command");
-        text_format(response, "%c%s ", ok ? '=' : '?', numbered ? first : "");
-        add_lines(response, ok ? text_string(&server->answer) : server->error.message);
-    }
+    if (!*first)
+        return LINE_ANSWERED;
+    const GtpCommand *command = find_command(numbered ? take_word(server) : first);
+    text_clear(&server->answer);
+    text_add(&server->answer, command && command->answer ? command->answer : "");
+    const bool ok =
+        command ? !command->run || command->run(server) : refuse(server, "unknown command");
+    text_format(response, "%c%s ", ok ? '=' : '?', numbered ? first : "");
+    /* An empty line would end the response, so none goes in. */
+    for (const char *at = ok ? text_string(&server->answer) : server->error.message; *at; at++)
+        if (*at != '\r' && !(*at == '\n' && response->bytes[response->length - 1] == '\n'))
+            text_add_char(response, *at);
+    text_add(response, response->bytes[response->length - 1] == '\n' ? "\n" : "\n\n");
     return server->quit ? LINE_LAST : LINE_ANSWERED;
 }
 

@@ -2,6 +2,7 @@
 
 #include "games/common/scan.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -23,19 +24,12 @@ MoveText go_move_text(const Go *position, Move move) {
     return word;
 }
 
-/* Reads one of the first `count` of `letters`, and gives its index. */
-static bool scan_letter(const char **at, const char *letters, unsigned count, unsigned *index) {
-    for (*index = 0; *index < count; ++*index)
-        if (scan_word(at, (const char[]){letters[*index], '\0'}))
-            return true;
-    return false;
-}
-
 static bool scan_point(const char **at, const Go *position, Move *move) {
     const unsigned size = position->rules.size;
-    unsigned column = 0;
     unsigned row = 0;
-    if (!scan_letter(at, columns, size, &column) || !scan_number(at, 1, size, &row))
+    const unsigned column =
+        scan_any(at, columns) ? (unsigned)(strchr(columns, toupper((*at)[-1])) - columns) : size;
+    if (column >= size || !scan_number(at, 1, size, &row))
         return false;
     *move = go_move_of(position, go_cell_at(row - 1, column));
     return true;
@@ -90,10 +84,9 @@ static bool scan_rows(const char **at, Go *position, Error *error) {
                               "row %u has %zu points; for size=%u write %u rows of %u, from the "
                               "top and with / between: X for Black, O for White and . for empty",
                               row + 1, length, size, size, size);
-        for (unsigned column = 0, colour = 0; column < size; column++) {
-            scan_letter(at, symbols, GO_EMPTY + 1, &colour);
-            go_put(position, go_cell_at(row, column), colour);
-        }
+        for (unsigned column = 0; column < size; column++)
+            go_put(position, go_cell_at(row, column),
+                   (unsigned)(strchr(symbols, toupper(*(*at)++)) - symbols));
         scan_word(at, "/");
     }
     return true;
@@ -127,16 +120,6 @@ static bool scan_counts(const char *at, Go *position, Error *error) {
                       at, position->rules.size);
 }
 
-/* A ko is a point where the mover would start a ko again. */
-static bool is_real_ko(const Go *position) {
-    Go after = *position;
-    after.ko = 0;
-    if (position->passes || go_check(&after, position->ko))
-        return false;
-    go_apply(&after, position->ko);
-    return after.ko != 0;
-}
-
 bool go_game_parse_state(const Game *game, const char *text, State *state, Error *error) {
     Go *position = (Go *)state;
     *position = go_empty(position->rules);
@@ -148,7 +131,12 @@ bool go_game_parse_state(const Game *game, const char *text, State *state, Error
         scan_word(&text, "b");
     if (!scan_counts(text, position, error) || !go_require_liberties(position, error))
         return false;
-    if (position->ko && !is_real_ko(position))
+    /* A ko is a point where the mover would start a ko again. */
+    Go after = *position;
+    after.ko = 0;
+    if (position->ko && !position->passes && !go_check(&after, position->ko))
+        go_apply(&after, position->ko);
+    if (position->ko && !after.ko)
         return FAIL_INPUT(error, "%s has not just lost a stone in a ko at %s",
                           go_side_name(position->turn.side),
                           go_move_text(position, position->ko).text);
@@ -171,15 +159,26 @@ NumberText go_margin_text(int margin) {
     return word;
 }
 
-static void draw_columns(unsigned size, Text *picture) {
-    text_add(picture, "  ");
+/* The points of the largest handicap are the star points. */
+void go_game_draw(const Game *game, const State *state, Text *picture) {
+    const Go *position = go_of(state);
+    const unsigned size = position->rules.size;
+    Go stars = go_empty(position->rules);
+    go_put_handicap(&stars, go_most_handicap(size));
+    AUTO(Text) letters = {0};
     for (unsigned column = 0; column < size; column++)
-        text_format(picture, " %c", columns[column]);
-    text_add_char(picture, '\n');
-}
-
-static void draw_status(const Go *position, Text *picture) {
-    text_format(picture, "Komi %s", go_halves_text(position->rules.komi).text);
+        text_format(&letters, " %c", columns[column]);
+    text_format(picture, "  %s\n", letters.bytes);
+    for (unsigned row = size; row-- > 0;) {
+        text_format(picture, "%2u", row + 1);
+        for (unsigned column = 0; column < size; column++) {
+            const unsigned cell = go_cell_at(row, column);
+            const char *marks = go_colour_on(&stars, cell) == GO_BLACK ? "XO+" : symbols;
+            text_format(picture, " %c", marks[go_colour_on(position, cell)]);
+        }
+        text_format(picture, " %u\n", row + 1);
+    }
+    text_format(picture, "  %s\nKomi %s", letters.bytes, go_halves_text(position->rules.komi).text);
     if (position->rules.handicap)
         text_format(picture, ", and %d for the handicap", position->rules.handicap);
     if (position->turn.phase == PHASE_OVER)
@@ -191,24 +190,4 @@ static void draw_status(const Go *position, Text *picture) {
     else if (position->ko)
         text_format(picture, ". Ko at %s", go_move_text(position, position->ko).text);
     text_add(picture, ".\n");
-}
-
-/* The points of the largest handicap are the star points. */
-void go_game_draw(const Game *game, const State *state, Text *picture) {
-    const Go *position = go_of(state);
-    const unsigned size = position->rules.size;
-    Go stars = go_empty(position->rules);
-    go_put_handicap(&stars, go_most_handicap(size));
-    draw_columns(size, picture);
-    for (unsigned row = size; row-- > 0;) {
-        text_format(picture, "%2u", row + 1);
-        for (unsigned column = 0; column < size; column++) {
-            const unsigned cell = go_cell_at(row, column);
-            const char *marks = go_colour_on(&stars, cell) == GO_BLACK ? "XO+" : symbols;
-            text_format(picture, " %c", marks[go_colour_on(position, cell)]);
-        }
-        text_format(picture, " %u\n", row + 1);
-    }
-    draw_columns(size, picture);
-    draw_status(position, picture);
 }

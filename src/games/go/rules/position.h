@@ -47,6 +47,18 @@ static inline const Go *go_of(const State *state) {
     return (const Go *)state;
 }
 
+static inline State go_as_state(Go position) {
+    State state = {.bytes = {0}};
+    memcpy(&state, &position, sizeof position);
+    return state;
+}
+
+/* Begins a new game from the board as it is. */
+static inline void go_begin_afresh(Go *position, unsigned side) {
+    position->turn = (Turn){(uint8_t)side, PHASE_MOVE};
+    position->passes = position->played = position->ko = 0;
+}
+
 static inline unsigned go_cell_at(unsigned row, unsigned column) {
     return CELLS_STRIDE * row + column;
 }

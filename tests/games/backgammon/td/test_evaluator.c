@@ -93,12 +93,18 @@ static void assert_agree_even_when_sums_overflow(const Kernels *kernels,
         free(evaluators[i]);
 }
 
+#ifdef __x86_64__
+#define KERNELS_IF(can_run, kernels) ((can_run) ? &(kernels) : NULL)
+#else
+#define KERNELS_IF(can_run, kernels) NULL
+#endif
+
 static void avx2_gives_the_portable_results(void **fixture) {
-    assert_agree_even_when_sums_overflow(kernels_avx2(), *fixture);
+    assert_agree_even_when_sums_overflow(KERNELS_IF(cpu_is_modern(), kernels_avx2), *fixture);
 }
 
 static void avx512_gives_the_portable_results(void **fixture) {
-    assert_agree_even_when_sums_overflow(kernels_avx512(), *fixture);
+    assert_agree_even_when_sums_overflow(KERNELS_IF(cpu_is_wide(), kernels_avx512), *fixture);
 }
 
 static void a_move_changes_the_rows_that_it_should(void **fixture) {

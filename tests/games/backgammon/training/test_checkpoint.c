@@ -32,7 +32,7 @@ typedef struct {
     uint64_t added;
 } OldTrainer;
 
-static Trainer *load_old(const OldTrainer *old, Error *error) {
+static Trainer *load_old(OldTrainer *old, Error *error) {
     static const CheckedFormat format = {.name = "checkpoint", .magic = "ARENA-CP", .version = 1};
     char path[] = "/tmp/arena-checkpoint-XXXXXX";
     assert_int_equal(close(mkstemp(path)), 0);
