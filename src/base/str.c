@@ -110,6 +110,37 @@ void text_format(Text *text, const char *format, ...) {
     PASS_FORMAT(format, text_format_list, text);
 }
 
+void text_format_quoted(Text *text, void (*quote)(Text *, const char *), const char *format,
+                        va_list arguments) {
+    for (const char *slot = NULL; (slot = strchr(format, '%'));) {
+        text_add_bytes(text, format, (size_t)(slot - format));
+        format = slot + 2 + strcspn(slot + 1, "%cdfgsuxX");
+        const Phrase conversion = phrase_format("%.*s", (int)(format - slot), slot);
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* it is part of one that has been checked */
+        if (format[-1] == 's')
+            quote(text, va_arg(arguments, const char *));
+        else if (format[-1] == '%')
+            text_add_char(text, '%');
+        else if (strchr("fg", format[-1]))
+            text_format(text, conversion.text, va_arg(arguments, double));
+        else if (strstr(conversion.text, "ll")) // NOLINT(bugprone-branch-clone): the types differ
+            text_format(text, conversion.text, va_arg(arguments, long long));
+        else if (strpbrk(conversion.text, "lz"))
+            text_format(text, conversion.text, va_arg(arguments, long));
+        else
+            text_format(text, conversion.text, va_arg(arguments, int));
+#pragma GCC diagnostic pop
+    }
+    text_add(text, format);
+}
+
+void text_add_clause(Text *text, const char *format, ...) {
+    AUTO(Text) clause = {0};
+    PASS_FORMAT(format, text_format_list, &clause);
+    text_format(text, "%s%s", text->length && clause.length ? "; " : "", text_string(&clause));
+}
+
 void text_add_shell_word(Text *text, const char *word) {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
                                    "0123456789_-+=.,:/@%";

@@ -81,6 +81,15 @@ PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
 __attribute__((format(printf, 2, 0))) void text_format_list(Text *text, const char *format,
                                                             va_list arguments);
 
+/* As text_format_list, but each %s, which takes no width, is added through `quote`. */
+__attribute__((format(printf, 3, 0))) void text_format_quoted(Text *text,
+                                                              void (*quote)(Text *, const char *),
+                                                              const char *format,
+                                                              va_list arguments);
+
+/* Adds to a list of clauses, after a semicolon if need be; an empty one adds nothing. */
+PRINTF_LIKE(2) void text_add_clause(Text *text, const char *format, ...);
+
 /* Adds `word` so that a POSIX shell reads it back as one word, quoted only if it must be. */
 void text_add_shell_word(Text *text, const char *word);
 

@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 #include "report/page.h"
 #include "report/plot/charts.h"
-#include "report/plot/gnuplot.h"
 
 #define JUNIT_START "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite name=\""
 #define JUNIT_END "  </testsuite>\n</testsuites>\n"
@@ -13,24 +12,15 @@
 const FileKind gate_junit_file = {"a JUnit report", .start = "<*<testsuite"};
 const FileKind gate_markdown_file = {"a gate's Markdown", .start = MARKDOWN_START};
 
-/* Each remark comes after "; " if there is something before it. */
-static void add_remark(Text *text, const char *remark) {
-    if (*remark)
-        text_format(text, "%s%s", text->length ? "; " : "", remark);
-}
-
 void gate_describe_check(const CheckResult *check, Text *text) {
-    text_format(text, "%s; threshold %s; %s", check_measure(check).text,
-                check_threshold(check).text, phrase_count(check->games, "game").text);
-    add_remark(text, check->note);
+    text_format(text, "%s; threshold %s; %s", check->measure.text, check->demand.text,
+                phrase_count(check->games, "game").text);
+    text_add_clause(text, "%s", check->note);
 }
 
 void gate_add_check(Table *table, const CheckResult *check) {
-    table_cell(table, "%s", verdict_names[check->verdict]);
-    table_cell(table, "%s", check->name);
-    table_cell(table, "%s", check_measure(check).text);
-    table_cell(table, "%s", check_threshold(check).text);
-    table_cell(table, "%s", number_count(check->games).text);
+    table_cells(table, verdict_names[check->verdict], check->name, check->measure.text,
+                check->demand.text, number_count(check->games).text);
 }
 
 /* ---- JUnit ---- */
@@ -49,10 +39,10 @@ static void write_case(const CheckResult *check, Text *xml) {
     AUTO(Text) story = {0};
     text_format(&story, "%s: ", verdict_names[check->verdict]);
     gate_describe_check(check, &story);
-    add_remark(&story, check->caveat);
+    text_add_clause(&story, "%s", check->caveat);
     const char *element = elements[check->verdict];
-    html_add(xml, "    <testcase classname=\"%s\" name=\"%s\"", check->run->plan.game, check->name);
-    text_format(xml, " time=\"%.3f\">\n      <%s", seconds_of(check), element);
+    html_add(xml, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n      <%s",
+             check->run->plan.game, check->name, seconds_of(check), element);
     if (check->verdict != VERDICT_PASS) {
         html_add(xml, " type=\"%s\" message=\"%s\"", verdict_names[check->verdict], story.bytes);
         text_format(&story, "; %s with: %s", plan_rerun_verb(&check->run->plan), check->command);
@@ -67,10 +57,9 @@ void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
         counts[check->verdict]++;
         seconds += seconds_of(check);
     }
-    html_add(xml, JUNIT_START "%s", gate->path ? gate->path : "arena gate");
-    text_format(xml, "\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
-                checks->count, counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED],
-                counts[VERDICT_ERROR], seconds);
+    html_add(xml, JUNIT_START "%s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" time=\"%.3f\">\n",
+             gate->path ? gate->path : "arena gate", checks->count,
+             counts[VERDICT_FAIL] + counts[VERDICT_UNDECIDED], counts[VERDICT_ERROR], seconds);
     vector_for (check, checks)
         write_case(check, xml);
     text_add(xml, JUNIT_END);
@@ -81,11 +70,9 @@ void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
 static void write_checks(const CheckList *checks, Text *markdown) {
     AUTO(Table) table = table_new("Verdict|Check|~Measured (95% interval)|~Threshold|>Games|Note");
     vector_for (check, checks) {
-        AUTO(Text) remarks = {0};
-        add_remark(&remarks, check->note);
-        add_remark(&remarks, check->caveat);
         gate_add_check(&table, check);
-        table_cell(&table, "%s", text_string(&remarks));
+        table_cell(&table, "%s%s%s", check->note, *check->note && *check->caveat ? "; " : "",
+                   check->caveat);
         if (check->verdict != VERDICT_PASS)
             table_last_row(&table, 0)->markup = str_format("**%s**", verdict_names[check->verdict]);
     }
@@ -93,36 +80,35 @@ static void write_checks(const CheckList *checks, Text *markdown) {
 }
 
 /* Each pairing once, since a check's name need not say who played. */
-static void write_players(const Suite *gate, Text *markdown) {
-    for (size_t i = 0; i < gate->entries.count; i++) {
-        const Run *run = gate->entries.items[i].run;
-        AUTO(Text) line = {0};
-        text_add(&line, "- ");
-        markdown_add_text(&line, run->plan.game);
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            text_add(&line, role == ROLE_A ? ": " : " against ");
-            markdown_add_text(&line, run_player_name(run, role));
-        }
-        text_add_char(&line, '\n');
-        if (!strstr(markdown->bytes, line.bytes))
-            text_format(markdown, "%s%s", i == 0 ? "\n" : "", line.bytes);
+static void write_players(const CheckList *checks, Text *markdown) {
+    AUTO(Map) listed = {0};
+    text_add_char(markdown, '\n');
+    vector_for (check, checks) {
+        const Run *run = check->run;
+        AUTO_FREE char *line =
+            str_format("%s: %s against %s", run->plan.game, run_player_name(run, ROLE_A),
+                       run_player_name(run, ROLE_B));
+        if (!map_add(&listed, line))
+            continue;
+        text_add(markdown, "- ");
+        markdown_add_text(markdown, line);
+        text_add_char(markdown, '\n');
     }
 }
 
-void gate_write_markdown(const Suite *gate, const CheckList *checks, Text *markdown) {
-    text_format(markdown, MARKDOWN_START "%s\n\n", verdict_names[check_gate_verdict(gate)]);
+void gate_write_markdown(const CheckList *checks, Text *markdown) {
+    text_format(markdown, MARKDOWN_START "%s\n\n", verdict_names[checks->worst]);
     write_checks(checks, markdown);
-    write_players(gate, markdown);
-    for (size_t i = 0; i < checks->count; i += check_count(checks->items[i].run)) {
-        const Run *run = checks->items[i].run;
-        if (run->status == RUN_DONE && run_verdict(run) == VERDICT_PASS)
+    write_players(checks, markdown);
+    vector_for (check, checks) {
+        /* A run's two checks have one command. */
+        if (check->verdict == VERDICT_PASS ||
+            (check->of_speed && check[-1].verdict != VERDICT_PASS))
             continue;
-        const CheckResult *worse =
-            &checks->items[i + (check_count(run) > 1 && run->slowdown.verdict > run->test.verdict)];
-        text_format(markdown, "\nTo %s \"", plan_rerun_verb(&run->plan));
-        markdown_add_text(markdown, worse->name);
+        text_format(markdown, "\nTo %s \"", plan_rerun_verb(&check->run->plan));
+        markdown_add_text(markdown, check->name);
         text_add(markdown, "\":\n\n    ");
-        utf8_add_printable(markdown, worse->command);
+        utf8_add_printable(markdown, check->command);
         text_add_char(markdown, '\n');
     }
 }
@@ -171,56 +157,43 @@ json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks, Erro
         json_array_append_new(list, check_json(check, match));
     }
     return json_pack("{so ss sO}", "gate", json_integer(gate->id), "verdict",
-                     verdict_names[check_gate_verdict(gate)], "checks", list);
+                     verdict_names[checks->worst], "checks", list);
 }
 
 /* ---- Pictures ---- */
 
-enum { TRACE_SPAN = 30 }; /* the first games' wide interval would flatten the rest */
-
 /* The trace holds only the score, so a check of points is shown by the course of its test. */
-static void add_course(Curves *curves, const CheckResult *check) {
-    const Run *run = check->run;
-    const bool of_score = check->metric == METRIC_SCORE;
-    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
-    curves->x = (Axis){.label = "games played", .unit = UNIT_COUNT, .from_zero = true};
-    curves->y = of_score ? (Axis){.label = "score, in its 95% band", .unit = UNIT_SCORE}
-                         : (Axis){.label = "log-likelihood ratio", .unit = UNIT_SIGNED};
-    curves->guides[0] = of_score ? (Guide){"threshold", check->threshold, true}
-                                 : (Guide){"pass", bounds.upper, true};
-    curves->guides[1] = of_score ? (Guide){"a margin below", check->threshold - check->margin, true}
-                                 : (Guide){"fail", bounds.lower, true};
-    curves_add_series(curves, NULL, palette_hue(0), STROKE_LINE);
-    for (size_t i = 0; run->trace_count > 1 && i <= run->trace_count; i++) {
-        const TracePoint point = i < run->trace_count ? run->trace[i] : run_trace_point(run);
-        if (point.games * TRACE_SPAN >= run->tally.games)
-            curves_add_point(curves, (double)point.games,
-                             of_score ? (Estimate){point.score, point.low, point.high}
-                                      : estimate_exactly(point.ratio));
+static Curves chart_course(const CheckResult *check) {
+    Curves curves = curves_of_run(check->run, check->metric == METRIC_SCORE, palette_hue(0), 30);
+    if (check->metric == METRIC_SCORE) {
+        curves.guides[0] = (Guide){"threshold", check->threshold, true};
+        curves.guides[1] = (Guide){"a margin below", check->threshold - check->margin, true};
     }
+    return curves;
 }
 
-static void add_slowdown(Curves *curves, const CheckResult *check) {
+static Curves chart_slowdown(const CheckResult *check) {
     static const char *const categories[] = {"time a move"};
     const Estimate more = check->measured;
-    curves->categories = categories;
-    curves->category_count = COUNT_OF(categories);
-    curves->x = (Axis){.label = "with its 95% interval", .unit = UNIT_COUNT};
-    curves->y = (Axis){.label = "as a share of the opponent's", .unit = UNIT_SHARE};
-    curves->guides[0] = (Guide){"as quick", 1, true};
-    curves->guides[1] = (Guide){"a margin slower", 1 + check->margin, true};
-    curves_add_series(curves, NULL, palette_hue(0), STROKE_DOTS);
-    curves_add_point(curves, 0, (Estimate){1 + more.value, 1 + more.low, 1 + more.high});
+    Curves curves = {
+        .x = {.label = "with its 95% interval", .unit = UNIT_COUNT},
+        .y = {.label = "as a share of the opponent's", .unit = UNIT_SHARE},
+        .guides = {{"as quick", 1, true}, {"a margin slower", 1 + check->margin, true}},
+        .categories = categories,
+        .category_count = COUNT_OF(categories)};
+    curves_add_series(&curves, NULL, palette_hue(0), STROKE_DOTS);
+    curves_add_point(&curves, 0, (Estimate){1 + more.value, 1 + more.low, 1 + more.high});
+    return curves;
 }
 
 static Plot plot_check(const CheckResult *check, size_t row) {
     const Run *run = check->run;
-    const Phrase name = phrase_format("check-%zu", row);
+
     AUTO_FREE char *title = str_format("%s: %s", check->name, verdict_names[check->verdict]);
     AUTO_FREE char *subtitle = str_format("%s against %s, %s", run_player_name(run, ROLE_A),
                                           run_player_name(run, ROLE_B), run->plan.game);
-    Curves curves = {.heading = {name.text, title, subtitle}};
-    (check->of_speed ? add_slowdown : add_course)(&curves, check);
+    Curves curves = check->of_speed ? chart_slowdown(check) : chart_course(check);
+    curves.heading = (Heading){phrase_format("check-%zu", row), title, subtitle};
     return curves_plot(&curves);
 }
 
@@ -232,8 +205,7 @@ bool gate_save_plots(const CheckList *checks, const char *markdown, Error *error
             vector_add(&plots, plot);
     }
     const char *dot = strrchr(markdown, '.');
-    const size_t stem =
-        dot && str_same_name(dot, ".md") ? (size_t)(dot - markdown) : strlen(markdown);
-    AUTO_FREE char *folder = str_format("%.*s-plots", (int)stem, markdown);
-    return gnuplot_check(true, error) && gnuplot_draw(&plots, folder, true, error);
+    const int stem = dot && str_same_name(dot, ".md") ? (int)(dot - markdown) : -1;
+    AUTO_FREE char *folder = str_format("%.*s-plots", stem, markdown);
+    return gnuplot_check(PLOT_PNG, error) && gnuplot_draw(&plots, folder, PLOT_PNG, error);
 }

@@ -15,7 +15,7 @@ void gate_describe_check(const CheckResult *check, Text *text);
 void gate_add_check(Table *table, const CheckResult *check);
 
 void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml);
-void gate_write_markdown(const Suite *gate, const CheckList *checks, Text *markdown);
+void gate_write_markdown(const CheckList *checks, Text *markdown);
 /* NULL on failure. */
 json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks, Error *error);
 

@@ -4,7 +4,6 @@
 #include "process/command.h"
 #include "process/spawner.h"
 #include "report/leaderboard.h"
-#include "report/page.h"
 #include "report/viewer/viewer.h"
 
 #include <ctype.h>
@@ -26,8 +25,9 @@ typedef struct {
 } Student;
 
 typedef struct {
-    const HandoutsRequest *request;
     Store *store;
+    const Runner *runner;
+    bool anonymous;
     Ranking ranking;
     Map students;  /* by name */
     Map folders;   /* the teacher's */
@@ -38,7 +38,6 @@ typedef struct {
     const Class *class;
     const Student *student;
     Page page;
-    Viewer viewer;
 } Handout;
 
 /* ---- Quoting a program ----
@@ -130,37 +129,39 @@ static const char *name_of(const Handout *handout, const char *name) {
 
 static void add_rank(Text *html, const Standings *standings, const Standing *own) {
     text_add(html, "<div class=card><dl class='facts large'>");
-    html_part_standing(html, standings, own, "rank");
-    html_part_fact(html, "Elo", leaderboard_figure(own, LEADERBOARD_ELO).text);
+    html_standing(html, standings, own, "rank");
+    html_fact(html, "Elo", leaderboard_figure(own, LEADERBOARD_ELO).text);
     if (standings->has_points)
-        html_part_fact(html, "points a game", leaderboard_figure(own, LEADERBOARD_POINTS).text);
+        html_fact(html, "points a game", leaderboard_figure(own, LEADERBOARD_POINTS).text);
     if (!standings->balanced)
-        html_part_fact(html, "against all", leaderboard_figure(own, LEADERBOARD_AGAINST_ALL).text);
-    html_add(html,
-             "</dl><p class=note>The score counts wins and half the draws. A lead of 100 Elo means "
-             "a score of 64%s; the range is a 95%s interval.%s%s</p></div>",
-             "%", "%",
-             own->tied ? " The = says that the games do not separate you from a neighbour." : "",
-             standings->balanced ? ""
-                                 : " Not all met one another, so “against all” is the score "
-                                   "that the ratings predict in a round robin.");
+        html_fact(html, "against all", leaderboard_figure(own, LEADERBOARD_AGAINST_ALL).text);
+    text_add(html, "</dl>");
+    html_note(
+        html,
+        "The score counts wins and half the draws. A lead of 100 Elo means a score of 64%%; the "
+        "range is a 95%% interval.%s%s",
+        own->tied ? " The = says that the games do not separate you from a neighbour." : "",
+        standings->balanced ? ""
+                            : " Not all met one another, so “against all” is the score "
+                              "that the ratings predict in a round robin.");
+    text_add(html, "</div>");
 }
 
-static bool add_fault(Handout *handout, const GameTable *table, const FaultCount *fault,
-                      Error *error) {
+static bool add_fault(Handout *handout, const GameTable *table, Cause cause, Error *error) {
+    const FaultCount *fault = &ranking_faults(table, handout->student->name)[cause];
     Text *html = &handout->page.body;
     ForfeitSummary summary;
     if (!store_summarise_forfeits(handout->class->store, fault->run, &summary, error))
         return false;
     html_add(html, "<div class='card troubles'><h3>%s lost: %s</h3>",
-             phrase_count(fault->count, "game").text, cause_name(fault->cause));
+             phrase_count(fault->count, "game").text, cause_name(cause));
     for (size_t i = 0; i < summary.count; i++) {
         Forfeit *example = &summary.groups[i].example;
-        if (example->game != fault->game || example->violation.cause != fault->cause)
+        if (example->game != fault->game || example->violation.cause != cause)
             continue;
         make_discreet(handout, &example->violation);
         text_add(html, "<p class=note>One of them:</p>");
-        html_part_evidence(html, table->game, &example->violation, "");
+        html_evidence(html, table->game, &example->violation, "");
     }
     text_add(html, "</div>");
     return true;
@@ -213,123 +214,79 @@ static void add_withdrawal(Handout *handout, const char *stored, bool has_faults
     text_add(html, "</div>");
 }
 
-static void add_opponents(Handout *handout, const Standings *standings, size_t own) {
-    Text *html = &handout->page.body;
-    text_add(html, "<div class=card><h3>Against each opponent</h3>");
+static void add_opponents(Handout *handout, const Standings *standings, const Standing *own) {
     AUTO(Table) table = table_new(">|opponent|>won, drawn, lost|~your score|");
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *other = &standings->players[i];
-        const Pairing pairing = standings_pairing(standings, own, i);
-        if (pairing.games == 0)
+    vector_for (other, &standings->players) {
+        const Evidence evidence = standings_pairing(standings, own, other).evidence;
+        if (scoreline_games(evidence.record) == 0)
             continue;
-        const Scoreline record = pairing.evidence.record;
         table_cell(&table, "%zu%s", other->rank, other->tied ? "=" : "");
-        table_cell(&table, "%s", name_of(handout, other->name));
-        table_cell(&table, "%s – %s – %s", number_count(record.wins).text,
-                   number_count(record.draws).text, number_count(record.losses).text);
-        table_cell(&table, "%s", phrase_score(pairing.evidence.score).text);
+        table_cells(&table, name_of(handout, other->version->name),
+                    phrase_record(evidence.record).text, phrase_score(evidence.score).text, "");
         Text bar = {0};
-        text_format(&bar, "<i style='width: %.1f%%'></i>", 100 * pairing.evidence.score.value);
-        table_mark_up(table_cell(&table, "%s", ""), "bar", &bar);
+        html_add(&bar, "<i style='width: %.1f%%'></i>", 100 * evidence.score.value);
+        table_mark_up(table_last_row(&table, 4), "bar", &bar);
     }
-    table_write_html(&table, html);
-    text_add(html, "</div>");
+    html_card(&handout->page.body, "Against each opponent", &table);
 }
 
-typedef struct {
-    Handout *handout;
-    Replay replay;
-    Role own;
-    const char *heading;
-} Showing;
-
-static bool add_game(void *context, const StoredGame *game, Error *error) {
-    Showing *showing = context;
-    const Run *run = showing->replay.run;
-    Transcript *transcript = &showing->replay.transcript;
-    if (!replay_stored_game(&showing->replay, game, error))
-        return false;
-    for (Ply *ply = transcript->plies; ply < transcript->plies + transcript->count; ply++)
-        if (ply->role != showing->own) /* the opponent's scores are its output */
-            ply->note = (MoveNote){0};
-    ViewedGame viewed = {
-        .game = showing->replay.rules.game, .stored = game, .transcript = transcript};
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        viewed.names[role] = name_of(showing->handout, run_player_name(run, role));
-    AUTO_FREE char *title =
-        str_format("%s against %s", showing->heading, viewed.names[!showing->own]);
-    viewed.title = title;
-    Text *html = &showing->handout->page.body;
-    text_add(html, "<div class=card>");
-    viewer_add_game(&showing->handout->viewer, html, &viewed);
-    text_add(html, "</div>");
-    return true;
-}
-
-/* The longest game is the most contested. A page is still of use without it. */
-static void add_exhibit(Handout *handout, int64_t id, ExhibitKind kind) {
+/* The longest game is the most contested. */
+static bool add_exhibit(Handout *handout, int64_t id, ExhibitKind kind, Error *error) {
     static const char *const headings[] = {"A loss", "A win", "A draw"};
     const Class *class = handout->class;
-    Error error = {0};
-    AUTO(Run) *run = store_load_run(class->store, id, &error);
-    Showing showing = {.handout = handout, .heading = headings[kind]};
-    if (run && replay_open(&showing.replay, class->request->runner, run, &error)) {
-        showing.own =
-            str_equal(run_player_name(run, ROLE_A), handout->student->name) ? ROLE_A : ROLE_B;
-        const bool a_won = (kind == EXHIBIT_WIN) == (showing.own == ROLE_A);
-        const GameFilter filter = {
-            .run = id,
-            .kind = kind == EXHIBIT_DRAW ? GAMES_DRAWN
-                    : a_won              ? GAMES_WON
-                                         : GAMES_LOST,
-            .longest_first = true,
-            .limit = 1,
-        };
-        store_each_game(class->store, &filter, add_game, &showing, &error);
-    }
-    if (error.kind != ERROR_NONE)
-        sink_say(&class->request->runner->sink, EVENT_WARNING, "the page of %s lacks a game: %s",
-                 handout->student->name, error.message);
-    replay_close(&showing.replay);
+    AUTO(Run) *run = store_load_run(class->store, id, error);
+    if (!run)
+        return false;
+    const bool is_a = str_equal(run_player_name(run, ROLE_A), handout->student->name);
+    ViewedGame viewed = {.hides_notes = {!is_a, is_a}};
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        viewed.names[role] = name_of(handout, run_player_name(run, role));
+    AUTO_FREE char *title = str_format("%s against %s", headings[kind], viewed.names[is_a]);
+    viewed.title = title;
+    const GameKind decisive = (kind == EXHIBIT_WIN) == is_a ? GAMES_WON : GAMES_LOST;
+    const GameFilter filter = {.kind = kind == EXHIBIT_DRAW ? GAMES_DRAWN : decisive,
+                               .longest_first = true};
+    return viewer_add_stored(&handout->page, viewed, class->runner, run, class->store, filter,
+                             error);
 }
 
 static bool add_table(Handout *handout, size_t index, Error *error) {
     const Ranking *ranking = &handout->class->ranking;
     const char *name = handout->student->name;
-    const GameTable *table = &ranking->tables[index];
-    const Standings *standings = &table->standings;
-    const size_t own = standings_find_name(standings, name);
-    const bool is_ranked = own < standings->player_count;
-    const Part part =
-        page_open_section(&handout->page, phrase_format("game-%zu", index).text, table->game, "");
-    if (is_ranked)
-        add_rank(&handout->page.body, standings, &standings->players[own]);
-    const Faults *faults = ranking_faults(table, name);
+    const GameTable *table = &ranking->tables.items[index];
+    const Standing *own = standings_find_name(&table->standings, name);
+    page_section(&handout->page, phrase_format("game-%zu", index).text, table->game, "");
+    if (own)
+        add_rank(&handout->page.body, &table->standings, own);
     const Withdrawal *withdrawal = suite_find_withdrawal(ranking->suite, table->game, name);
     if (withdrawal)
-        add_withdrawal(handout, withdrawal->reason, faults != NULL);
-    for (size_t i = 0; faults && i < faults->count; i++)
-        if (!add_fault(handout, table, &faults->items[i], error))
+        add_withdrawal(handout, withdrawal->reason, map_find(&table->faults, name));
+    for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++)
+        if (ranking_faults(table, name)[cause].count > 0 &&
+            !add_fault(handout, table, cause, error))
             return false;
-    if (is_ranked)
-        add_opponents(handout, standings, own);
-    for (ExhibitKind kind = 0; kind < EXHIBIT_KINDS; kind++)
-        if (handout->student->exhibits[index][kind].run)
-            add_exhibit(handout, handout->student->exhibits[index][kind].run, kind);
-    page_close(&handout->page, part);
+    if (own)
+        add_opponents(handout, &table->standings, own);
+    for (ExhibitKind kind = 0; kind < EXHIBIT_KINDS; kind++) {
+        const int64_t run = handout->student->exhibits[index][kind].run;
+        Error lack; /* the page is still of use */
+        if (run && !add_exhibit(handout, run, kind, &lack))
+            sink_say(&handout->class->runner->sink, EVENT_WARNING,
+                     "the page of %s lacks a game: %s", name, lack.message);
+    }
     return true;
 }
 
 static bool write_page(const Class *class, const Student *student, const char *path, Error *error) {
-    Handout handout = {.class = class, .student = student, .page.is_handout = true};
+    Handout handout = {.class = class, .student = student, .page.kind = PAGE_HANDOUT};
     html_add(&handout.page.title, "%s", student->name);
     text_format(&handout.page.masthead, "<p class=note>Played on %.10s%s.</p>",
                 class->latest.started_at,
                 class->ranking.unfinished ? "; not final, for some matches are unfinished" : "");
     bool ok = true;
-    for (size_t i = 0; ok && i < class->ranking.count; i++)
+    for (size_t i = 0; ok && i < class->ranking.tables.count; i++)
         ok = add_table(&handout, i, error);
-    viewer_finish(&handout.viewer, &handout.page.body);
+    viewer_finish(&handout.page);
     ok = ok && page_write(&handout.page, path, NULL, error);
     page_free(&handout.page);
     return ok;
@@ -345,7 +302,7 @@ static void class_free(Class *class) {
     }
     map_free(&class->students);
     map_free(&class->folders);
-    ranking_close(&class->ranking);
+    ranking_free(&class->ranking);
 }
 CLEANUP_VALUE(Class, class_free);
 
@@ -354,17 +311,23 @@ static void enrol(Class *class, const char *name, const char *spec) {
     if (student->name)
         return;
     *student = (Student){.name = name, .is_built_in = spec && spec_is_built_in(spec)};
-    student->exhibits = memory_new(class->ranking.count, sizeof *student->exhibits);
-    if (class->request->anonymous && !student->is_built_in)
+    student->exhibits = memory_new(class->ranking.tables.count, sizeof *student->exhibits);
+    if (class->anonymous && !student->is_built_in)
         student->alias = phrase_format("classmate %zu", class->students.count);
 }
 
-/* A withdrawn player counts as the last, and its games are shown only to itself. */
+/* A withdrawn player counts as the last. */
+static size_t place_of(const Standings *standings, const char *name) {
+    const Standing *player = standings_find_name(standings, name);
+    return player ? (size_t)(player - standings->players.items) : standings->players.count;
+}
+
+/* A withdrawn player's games are shown only to itself. */
 static void offer_exhibits(Student *student, const Ranking *ranking, const Run *run, Role role) {
     const GameTable *table = ranking_table(ranking, run->plan.game);
-    const size_t ranked = table->standings.player_count;
-    const size_t own = standings_find_name(&table->standings, student->name);
-    const size_t other = standings_find_name(&table->standings, run_player_name(run, !role));
+    const size_t ranked = table->standings.players.count;
+    const size_t own = place_of(&table->standings, student->name);
+    const size_t other = place_of(&table->standings, run_player_name(run, !role));
     if (other == ranked && own < ranked)
         return;
     const Scoreline line = tally_record(&run->tally, BOTH_SIDES);
@@ -376,7 +339,7 @@ static void offer_exhibits(Student *student, const Ranking *ranking, const Run *
         /* A game that was played out shows more than one that was forfeited. */
         const size_t penalty = forfeited[kind] == counts[kind] ? 2 : forfeited[kind] > 0;
         const size_t distance = (own < other ? other - own : own - other) + penalty * ranked;
-        Exhibit *exhibit = &student->exhibits[table - ranking->tables][kind];
+        Exhibit *exhibit = &student->exhibits[table - ranking->tables.items][kind];
         if (counts[kind] > 0 && (!exhibit->run || distance < exhibit->distance))
             *exhibit = (Exhibit){run->id, distance};
     }
@@ -417,10 +380,9 @@ static bool survey_class(Class *class, Error *error) {
     note_folders(class, python);
     note_folders(class, getenv("HOME"));
     /* In the order of the ranking, so that an alias gives away nothing of a name. */
-    for (const GameTable *table = ranking->tables; table < ranking->tables + ranking->count;
-         table++)
-        for (size_t i = 0; i < table->standings.player_count; i++)
-            enrol(class, table->standings.players[i].name, table->standings.players[i].spec);
+    vector_for (table, &ranking->tables)
+        vector_for (player, &table->standings.players)
+            enrol(class, player->version->name, player->version->spec);
     vector_for (withdrawal, &suite->withdrawals)
         enrol(class, withdrawal->player, NULL);
     vector_for (entry, &suite->entries) {
@@ -452,8 +414,8 @@ static char *path_for(const Student *student, const char *folder, Map *taken) {
 }
 
 /* Built-in players are the teacher's yardsticks, unless there is nobody else. */
-static bool write_pages(const Class *class, json_t *pages, Error *error) {
-    const ReportRequest *request = &class->request->report;
+static bool write_pages(const Class *class, const ReportRequest *request, json_t *pages,
+                        Error *error) {
     const char *only = request->filter.player;
     if (only && !map_find(&class->students, only))
         return FAIL_INPUT(error, "suite %lld has no player \"%.200s\"; arena standings lists them",
@@ -475,14 +437,13 @@ static bool write_pages(const Class *class, json_t *pages, Error *error) {
     return true;
 }
 
-json_t *handouts_write(const HandoutsRequest *request, Error *error) {
-    const RunFilter *filter = &request->report.filter;
-    AUTO(Class) class = {.request = request, .store = request->report.store};
+json_t *handouts_write(const ReportRequest *request, bool anonymous, const Runner *runner,
+                       Error *error) {
+    const RunFilter *filter = &request->filter;
+    AUTO(Class) class = {request->store, runner, .anonymous = anonymous};
     json_auto_t *pages = json_array();
-    int64_t suite = 0;
-    if (!ranking_find_suite(class.store, filter->suite, filter->label, &suite, error) ||
-        !ranking_open(&class.ranking, class.store, suite, error) || !survey_class(&class, error) ||
-        !write_pages(&class, pages, error))
-        return NULL;
-    return TAKE(pages);
+    return ranking_open(&class.ranking, class.store, filter->suite, filter->label, error) &&
+                   survey_class(&class, error) && write_pages(&class, request, pages, error)
+               ? json_pack("{sO}", "handouts", pages)
+               : NULL;
 }

@@ -5,11 +5,8 @@
 #include "bench/runner/runner.h"
 #include "report/report_data.h"
 
-typedef struct {
-    ReportRequest report; /* its filter may name the suite, a label and one player */
-    bool anonymous;       /* classmates go by numbers */
-    const Runner *runner; /* which is warned of a game that cannot be shown */
-} HandoutsRequest;
-
-/* Returns an array of {"player", "page"}, or NULL. */
-json_t *handouts_write(const HandoutsRequest *request, Error *error);
+/* Returns {"handouts": [{"player", "page"}]}, or NULL. The request's filter may name the suite, a
+ * label and one player. If `anonymous`, classmates go by numbers. `runner` is warned of a game that
+ * cannot be shown. */
+json_t *handouts_write(const ReportRequest *request, bool anonymous, const Runner *runner,
+                       Error *error);

@@ -38,7 +38,7 @@ Table leaderboard_new(const Standings *standings, unsigned figures) {
 void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
                      const Standing *player) {
     table_cell(table, "%zu%s", player->rank, player->tied ? "=" : " ")->style = "rank";
-    table_cell(table, "%s", player->name);
+    table_cells(table, player->version->title);
     for (unsigned bit = 0; bit < COUNT_OF(titles); bit++)
         if (is_shown(standings, figures, 1U << bit))
             table_cell(table, "%s", leaderboard_figure(player, 1U << bit).text);
@@ -46,27 +46,24 @@ void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
 
 /* ---- Remarks ---- */
 
-void leaderboard_write_faults(const GameTable *game, const char *player, Text *text) {
-    const Faults *faults = ranking_faults(game, player);
-    for (size_t i = 0; faults && i < faults->count; i++)
-        text_format(text, "%s%s: %s", i ? ", " : "", cause_name(faults->items[i].cause),
-                    number_count(faults->items[i].count).text);
-}
-
-Phrase leaderboard_sound_score(const Standing *player) {
-    const double score = standing_sound_score(player);
-    return isnan(score) ? (Phrase){""}
-                        : phrase_format("; where nobody did, it scored %s",
-                                        phrase_score(estimate_exactly(score)).text);
-}
-
-static bool needs_remark(Finding finding) {
-    return finding.made_by_faults || finding.kind == FOUND_DISPUTED || finding.kind == FOUND_SPLIT;
+void leaderboard_write_faults(const GameTable *game, const Standing *player, Text *text) {
+    const FaultCount *faults = game ? ranking_faults(game, player->version->name) : NULL;
+    AUTO(Text) causes = {0};
+    for (size_t cause = 0; faults && cause < FAULT_CAUSES; cause++)
+        if (faults[cause].count > 0)
+            text_format(&causes, "%s%s: %s", causes.length ? ", " : " (", cause_name((Cause)cause),
+                        number_count(faults[cause].count).text);
+    text_format(text, "lost %s by a forfeit or on time%s%s",
+                phrase_count(player->faults[0], "game").text, text_string(&causes),
+                causes.length ? ")" : "");
+    const Estimate sound = estimate_exactly(standing_sound_score(player));
+    if (!isnan(sound.value))
+        text_add_clause(text, "where nobody did, it scored %s", phrase_score(sound).text);
 }
 
 static char *pairing_remark(const Standings *standings, Pairing pairing) {
-    const char *const names[] = {standings->players[pairing.players[0]].name,
-                                 standings->players[pairing.players[1]].name};
+    const char *const names[] = {standings->players.items[pairing.players[0]].version->title,
+                                 standings->players.items[pairing.players[1]].version->title};
     Text remark = {0};
     text_format(&remark, "%s (A) against %s (B): ", names[0], names[1]);
     finding_write(&pairing.evidence, names, &remark);
@@ -78,23 +75,34 @@ Strings leaderboard_remarks(const Standings *standings) {
     Strings remarks = {0};
     size_t doubtful = 0;
     size_t adjusted = 0;
-    for (size_t i = 0; i < standings->pool.pairing_count; i++) {
-        const Pairing *pairing = &standings->pool.pairings[i];
+    vector_for (pairing, &standings->pool.pairings) {
+        const Finding finding = pairing->finding;
         adjusted += pairing->evidence.adjusted;
-        if (needs_remark(pairing->finding) && doubtful++ < PAIRINGS_REMARKED)
+        if ((finding.made_by_faults || finding.kind == FOUND_DISPUTED ||
+             finding.kind == FOUND_SPLIT) &&
+            doubtful++ < PAIRINGS_REMARKED)
             vector_add(&remarks, pairing_remark(standings, pooling_turn(*pairing)));
     }
     if (doubtful > PAIRINGS_REMARKED)
         vector_add(&remarks,
                    str_format("The like is true of %s.",
                               phrase_count(doubtful - PAIRINGS_REMARKED, "other pairing").text));
+    const char *luck = adjusted == 0 ? ""
+                       : adjusted == standings->pool.pairings.count
+                           ? ", with the luck taken out"
+                           : ", with any measured luck taken out";
     if (standings->has_points)
-        vector_add(&remarks, str_format("Ranks go by %sthe points a game against the anchor%s.",
-                                        standings->for_points ? "" : "the games won and by ",
-                                        adjusted == 0 ? ""
-                                        : adjusted == standings->pool.pairing_count
-                                            ? ", with the luck taken out"
-                                            : ", with any measured luck taken out"));
+        vector_add(&remarks,
+                   str_format("Ranks go by %sthe points a game against the anchor%s.",
+                              standings->for_points ? "" : "the games won and by ", luck));
+    if (vector_last(&standings->players)->group > 0)
+        vector_add(
+            &remarks,
+            str_copy(
+                "No games link some of these players; each group has its own anchor and ranks."));
+    if (!standings->balanced)
+        vector_add(&remarks, str_copy("They did not all meet equally often, so \"against all\" is "
+                                      "the score that their ratings predict in a round robin."));
     return remarks;
 }
 
@@ -103,7 +111,7 @@ Strings leaderboard_remarks(const Standings *standings) {
 static json_t *player_json(const Standing *player) {
     const uint64_t games = scoreline_games(player->record);
     json_t *json = scoreline_put(json_object(), player->record);
-    json_put(json, "name", json_from_text(player->name));
+    json_put(json, "name", json_from_text(player->version->name));
     json_put(json, "rank", json_from_count(player->rank));
     json_put(json, "tied", json_boolean(player->tied));
     json_put(json, "group", json_from_count(player->group));
@@ -123,16 +131,13 @@ static json_t *player_json(const Standing *player) {
 /* Takes over `row`. The faults' columns are their causes' names, with '_' for a space. */
 static void add_row(Table *table, const Ranking *ranking, const GameTable *game, const char *player,
                     json_t *row) {
-    const Faults *faults = ranking_faults(game, player);
+    const FaultCount *faults = ranking_faults(game, player);
     uint64_t forfeits = 0;
     for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++) {
-        uint64_t count = 0;
-        for (size_t i = 0; faults && i < faults->count; i++)
-            count += faults->items[i].cause == cause ? faults->items[i].count : 0;
-        forfeits += cause_forfeits(cause) ? count : 0;
+        forfeits += cause_forfeits(cause) ? faults[cause].count : 0;
         vector_for (column, &table->columns)
             if (str_same_name(column->title, cause_name(cause)))
-                json_put(row, column->title, json_from_count(count));
+                json_put(row, column->title, json_from_count(faults[cause].count));
     }
     json_put(row, "forfeits", json_from_count(forfeits));
     json_put(row, "suite", json_integer(ranking->suite->id));
@@ -148,11 +153,9 @@ Table leaderboard_rows(const Ranking *ranking) {
         "losses|forfeits|illegal_move|bad_reply|timeout|crash|memory|name_changed|out_of_time|"
         "group|withdrawn|points_per_game|rated_points|rated_points_low|rated_points_high|"
         "score_without_faults|disputed");
-    for (const GameTable *game = ranking->tables; game < ranking->tables + ranking->count; game++) {
-        for (size_t i = 0; i < game->standings.player_count; i++) {
-            const Standing *player = &game->standings.players[i];
-            add_row(&table, ranking, game, player->name, player_json(player));
-        }
+    vector_for (game, &ranking->tables) {
+        vector_for (player, &game->standings.players)
+            add_row(&table, ranking, game, player->version->name, player_json(player));
         vector_for (withdrawal, &ranking->suite->withdrawals)
             if (str_equal(withdrawal->game, game->game))
                 add_row(&table, ranking, game, withdrawal->player,
@@ -164,14 +167,15 @@ Table leaderboard_rows(const Ranking *ranking) {
 json_t *leaderboard_json(const GameTable *game) {
     const Standings *standings = &game->standings;
     json_t *players = json_array();
-    for (size_t i = 0; i < standings->player_count; i++) {
+    vector_for (player, &standings->players) {
         json_t *scores = json_array();
-        for (size_t j = 0; j < standings->player_count; j++)
+        vector_for (other, &standings->players)
             json_array_append_new(
-                scores, json_from_real(standings_pairing(standings, i, j).evidence.score.value));
-        json_t *player = player_json(&standings->players[i]);
-        json_put(player, "scores", scores);
-        json_array_append_new(players, player);
+                scores,
+                json_from_real(standings_pairing(standings, player, other).evidence.score.value));
+        json_t *json = player_json(player);
+        json_put(json, "scores", scores);
+        json_array_append_new(players, json);
     }
     return json_pack("{so so}", "game", json_from_text(game->game), "players", players);
 }

@@ -23,12 +23,9 @@ Table leaderboard_new(const Standings *standings, unsigned figures);
 void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
                      const Standing *player);
 
-/* Adds "timeout: 3, crash: 1", or nothing. */
-void leaderboard_write_faults(const GameTable *game, const char *player, Text *text);
-
-/* To follow the games that it lost by a fault: "; where nobody did, it scored 51.0%", or nothing.
- */
-Phrase leaderboard_sound_score(const Standing *player);
+/* Adds "lost 4 games by a forfeit or on time", their causes unless `game` is NULL, and its score in
+ * the games that nobody lost in that way. */
+void leaderboard_write_faults(const GameTable *game, const Standing *player, Text *text);
 
 /* Sentences that the ranks cannot be judged without: what they go by, and the pairings that faults
  * decided, that disputed games leave open, or in which wins and points disagree. */

@@ -2,19 +2,25 @@
 
 #include "base/output.h"
 #include "base/utf8.h"
-#include "report/plot/gnuplot.h"
 
 /* ---- HTML ---- */
 
 void html_add(Text *html, const char *markup, ...) {
-    va_list arguments;
-    va_start(arguments, markup);
-    for (const char *slot = NULL; (slot = strstr(markup, "%s")); markup = slot + 2) {
-        text_add_bytes(html, markup, (size_t)(slot - markup));
-        xml_add_text(html, va_arg(arguments, const char *));
-    }
-    text_add(html, markup);
-    va_end(arguments);
+    PASS_FORMAT(markup, text_format_quoted, html, xml_add_text);
+}
+
+void html_note(Text *html, const char *markup, ...) {
+    text_add(html, "<p class=note>");
+    PASS_FORMAT(markup, text_format_quoted, html, xml_add_text);
+    text_add(html, "</p>");
+}
+
+void html_card(Text *html, const char *title, Table *table) {
+    if (table->cells.count == 0)
+        return;
+    html_add(html, "<div class=card><h3>%s</h3>", title);
+    table_write_html(table, html);
+    text_add(html, "</div>\n");
 }
 
 void html_add_lines(Text *html, const char *class_name, const char *lines) {
@@ -25,41 +31,36 @@ void html_add_lines(Text *html, const char *class_name, const char *lines) {
     text_add(html, "</pre>");
 }
 
-void html_part_player(Text *html, Colour colour, const char *name) {
-    text_format(html, "<i class=dot style='background:#%06x'></i>", colour);
-    html_add(html, "%s", name);
+void html_player(Text *html, Colour colour, const char *name) {
+    html_add(html, "<i class=dot style='background:#%06x'></i>%s", colour, name);
 }
 
 void html_cell_player(TableCell *cell, Colour colour, const char *name) {
     Text html = {0};
-    html_part_player(&html, colour, name);
+    html_player(&html, colour, name);
     table_mark_up(cell, "name player", &html);
 }
 
-void html_part_verdict(Text *html, const char *word) {
+void html_verdict(Text *html, const char *word) {
     html_add(html, "<span class='verdict %s'>%s</span>", word, word);
 }
 
-void html_part_fact(Text *html, const char *term, const char *value) {
-    html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
+void html_fact(Text *html, const char *term, const char *value) {
+    if (value)
+        html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
 }
 
-void html_part_record(Text *html, Scoreline record) {
-    html_part_fact(html, "wins, draws, losses",
-                   phrase_format("%s – %s – %s", number_count(record.wins).text,
-                                 number_count(record.draws).text, number_count(record.losses).text)
-                       .text);
+Phrase phrase_record(Scoreline record) {
+    return phrase_format("%s – %s – %s", number_count(record.wins).text,
+                         number_count(record.draws).text, number_count(record.losses).text);
 }
 
-void html_part_standing(Text *html, const Standings *standings, const Standing *player,
-                        const char *rank_term) {
-    html_part_fact(html, rank_term,
-                   phrase_format("%zu%s of %zu", player->rank, player->tied ? "=" : "",
-                                 standings->player_count)
-                       .text);
-    html_part_fact(html, "score",
-                   phrase_score(estimate_exactly(scoreline_score(player->record))).text);
-    html_part_record(html, player->record);
+void html_standing(Text *html, const Standings *standings, const Standing *player,
+                   const char *rank_term) {
+    html_add(html, "<div><dt>%s</dt><dd>%zu%s of %zu</dd></div>", rank_term, player->rank,
+             player->tied ? "=" : "", standings->players.count);
+    html_fact(html, "score", phrase_score(estimate_exactly(scoreline_score(player->record))).text);
+    html_fact(html, "wins, draws, losses", phrase_record(player->record).text);
 }
 
 /* Adds nothing if there is no position, or this build cannot read it. */
@@ -83,12 +84,11 @@ static void add_quotation(Text *html, const char *term, const char *lines) {
     text_add(html, "</dd></div>");
 }
 
-void html_part_evidence(Text *html, const char *game, const Violation *violation,
-                        const char *command) {
+void html_evidence(Text *html, const char *game, const Violation *violation, const char *command) {
     text_add(html, "<div class=evidence>");
     add_board(html, game, violation->position);
     text_add(html, "<dl class=facts>");
-    html_part_fact(html, "what went wrong", violation->reason);
+    html_fact(html, "what went wrong", violation->reason);
     add_quotation(html, "the position", violation->position);
     add_quotation(html, "its reply", violation->reply);
     add_quotation(html, "the end of its stderr", violation->log);
@@ -101,68 +101,83 @@ void html_part_evidence(Text *html, const char *game, const Violation *violation
 
 EMBED_TEXT(page_style, "src/report/style.css");
 
-Part page_open_section(Page *page, const char *id, const char *title, const char *introduction) {
-    Part part = {page->body.length, 0, page->contents.length};
-    html_add(&page->contents, "<a href='#%s'>%s</a>\n", id, title);
+#define HTML_START                                                                                 \
+    "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"                                  \
+    "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
+
+void page_close(Page *page, size_t depth) {
+    while (page->depth > depth) {
+        const Part part = page->parts[--page->depth];
+        if (page->body.length > part.body_opened) {
+            text_add(&page->body, "</section>\n");
+        } else {
+            text_truncate(&page->body, part.body_start);
+            text_truncate(&page->contents, part.contents_start);
+        }
+    }
+}
+
+void page_section(Page *page, const char *id, const char *title, const char *introduction) {
+    page_close(page, 0);
+    const size_t start = page->body.length;
     html_add(&page->body, "<section id='%s'><h2>%s</h2><p class=lead>%s</p>\n", id, title,
              introduction);
-    part.body_opened = page->body.length;
-    return part;
+    page->parts[page->depth++] = (Part){start, page->body.length, page->contents.length};
+    html_add(&page->contents, "<a href='#%s'>%s</a>\n", id, title);
 }
 
-Part page_open_group(Page *page, const char *id, const char *title) {
-    Part part = {page->body.length, 0, page->contents.length};
-    html_add(&page->contents, "<a class=minor href='#%s'>%s</a>\n", id, title);
-    html_add(&page->body, "<section class='card figures' id='%s'><h3>%s</h3>\n", id, title);
-    part.body_opened = page->body.length;
-    return part;
-}
-
-void page_close(Page *page, Part part) {
-    if (page->body.length > part.body_opened) {
-        text_add(&page->body, "</section>\n");
-        return;
-    }
-    text_truncate(&page->body, part.body_start);
-    text_truncate(&page->contents, part.contents_start);
+void page_group(Page *page, Phrase id, const char *title) {
+    page_close(page, 1);
+    const size_t start = page->body.length;
+    html_add(&page->body, "<section class='card figures' id='%s'>", id.text);
+    if (title)
+        html_add(&page->body, "<h3>%s</h3>\n", title);
+    page->parts[page->depth++] = (Part){start, page->body.length, page->contents.length};
+    if (title)
+        html_add(&page->contents, "<a class=minor href='#%s'>%s</a>\n", id.text, title);
 }
 
 static void add_link(Text *html, const Plot *plot, const char *ending, const char *words) {
-    html_add(html, " <a href='" PAGE_PLOTS_FOLDER "/%s.%s'>%s</a>", plot->name, ending, words);
+    html_add(html, " <a href='" PAGE_PLOTS_FOLDER "/%s.%s'>%s</a>", plot->name.text, ending, words);
 }
 
 void page_add_figure(Page *page, Plot plot, const Text *source) {
+    static const char *const formats[PLOT_FORMATS] = {"SVG", "PNG", "PDF"};
     if (plot.data.length == 0)
         return;
     Text *body = &page->body;
-    html_add(body, "<figure id='%s'%s><div class='scroll%s'>", plot.name,
+    html_add(body, "<figure id='%s'%s><div class='scroll%s'>", plot.name.text,
              plot.width > PLOT_COLUMN_MAX ? " class=wide" : "",
              plot.has_small_print ? " unshrunk" : "");
     vector_add(&page->places, body->length);
     text_add(body, "</div><details><summary>Numbers and source</summary>");
     table_write_html(&plot.table, body);
     text_format(body, "%s<p class=files>", text_string(source));
-    add_link(body, &plot, "svg", "SVG");
-    if (page->png)
-        add_link(body, &plot, "png", "PNG");
+    for (size_t i = 0; i < PLOT_FORMATS; i++)
+        if (plot_is_drawn_as(page->formats, i))
+            add_link(body, &plot, plot_endings[i], formats[i]);
     add_link(body, &plot, "dat", "data");
     add_link(body, &plot, "gp", "gnuplot script");
     text_add(body, "</p></details></figure>\n");
     vector_add(&page->plots, plot);
 }
 
-bool page_write(const Page *page, const char *path, const char *plots_folder, Error *error) {
+bool page_write(Page *page, const char *path, const char *plots_folder, Error *error) {
+    const char *kind = (const char *[]){"report", "results", "game"}[page->kind];
+    const char *title = text_string(&page->title);
+    page_close(page, 0);
     AUTO(Text) html = {0};
-    const char *kind = page->is_handout ? "results" : "report";
-    text_format(
-        &html,
-        HTML_START "<meta http-equiv=Content-Security-Policy"
-                   " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
-                   "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n"
-                   "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n",
-        page->is_handout ? "; script-src 'unsafe-inline'" : "", text_string(&page->title), kind,
-        page_style, kind, kind, text_string(&page->title), text_string(&page->masthead));
-    if (!page->is_handout)
+    text_format(&html,
+                HTML_START
+                "<meta http-equiv=Content-Security-Policy"
+                " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
+                "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n",
+                page->kind == PAGE_REPORT ? "" : "; script-src 'unsafe-inline'", title, kind,
+                page_style, kind);
+    if (page->kind != PAGE_GAME)
+        text_format(&html, "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n", kind,
+                    title, text_string(&page->masthead));
+    if (page->kind == PAGE_REPORT)
         text_format(&html, "<nav aria-label=Contents>\n%s</nav>\n", text_string(&page->contents));
     text_add(&html, "<main>\n");
     size_t done = 0;
@@ -173,7 +188,7 @@ bool page_write(const Page *page, const char *path, const char *plots_folder, Er
             return false;
     }
     text_format(&html, "%s</main></body></html>\n", text_string(&page->body) + done);
-    static const FileKind file = {"a page that arena wrote", HTML_START, .in_folder = true};
+    const FileKind file = {"a page that arena wrote", HTML_START, .in_folder = !page->user_named};
     return output_write(path, &file, html.bytes, html.length, error);
 }
 
@@ -184,4 +199,5 @@ void page_free(Page *page) {
     text_free(&page->masthead);
     text_free(&page->contents);
     text_free(&page->body);
+    text_free(&page->boards);
 }

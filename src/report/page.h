@@ -6,68 +6,75 @@
 
 /* ---- HTML ---- */
 
-/* How each of arena's pages begins. */
-#define HTML_START                                                                                 \
-    "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"                                  \
-    "<meta name=viewport content='width=device-width, initial-scale=1'>\n"
-
-/* Adds `markup`, in which each %s stands for plain text; it knows no other conversion. The text is
- * escaped, and its control characters are spelled out as they are on the terminal. */
+/* Adds `markup` as printf would, but each %s stands for plain text: that is escaped, and its
+ * control characters are spelled out as they are on the terminal. */
 PRINTF_LIKE(2) void html_add(Text *html, const char *markup, ...);
+
+/* The same as a paragraph of small print. */
+PRINTF_LIKE(2) void html_note(Text *html, const char *markup, ...);
+
+/* A card with a table under its title; nothing if the table has no rows. */
+void html_card(Text *html, const char *title, Table *table);
 
 /* Adds plain text whose line breaks are kept, as a <pre>. */
 void html_add_lines(Text *html, const char *class_name, const char *lines);
 
 /* The player's name after a dot of its colour; and a cell of a table made to show that. */
-void html_part_player(Text *html, Colour colour, const char *name);
+void html_player(Text *html, Colour colour, const char *name);
 void html_cell_player(TableCell *cell, Colour colour, const char *name);
 
 /* A badge; "pass" and "fail" have their colours, and any other word that of doubt. */
-void html_part_verdict(Text *html, const char *word);
+void html_verdict(Text *html, const char *word);
 
-/* Items of a <dl class=facts>. */
-void html_part_fact(Text *html, const char *term, const char *value);
-void html_part_record(Text *html, Scoreline record);
+/* Items of a <dl class=facts>. A NULL `value` adds none. */
+void html_fact(Text *html, const char *term, const char *value);
+Phrase phrase_record(Scoreline record); /* 12 – 0 – 8 */
 /* Its rank, score and record. */
-void html_part_standing(Text *html, const Standings *standings, const Standing *player,
-                        const char *rank_term);
+void html_standing(Text *html, const Standings *standings, const Standing *player,
+                   const char *rank_term);
 
 /* The board of a forfeit, and what the player said. `command`, if not empty, shows the game. */
-void html_part_evidence(Text *html, const char *game, const Violation *violation,
-                        const char *command);
+void html_evidence(Text *html, const char *game, const Violation *violation, const char *command);
 
 /* ---- The page ---- */
 
 #define PAGE_PLOTS_FOLDER "plots"
 
-typedef struct Page {
-    bool is_handout; /* it has no contents, and may step through games */
-    bool png;        /* the plots are also saved as PNG */
-    Text title;      /* HTML, as are the next three */
-    Text masthead;   /* under the title */
-    Text contents;
-    Text body;
-    Plots plots;
-    VECTOR(size_t) places; /* for each plot, where in `body` its drawing goes */
-} Page;
+typedef enum { PAGE_REPORT, PAGE_HANDOUT, PAGE_GAME } PageKind;
 
-/* A part of the page that is open. */
+/* A section or a group that is open. */
 typedef struct {
     size_t body_start, body_opened, contents_start;
 } Part;
 
-/* A section, or a titled group within one. Each is listed in the contents. */
-Part page_open_section(Page *page, const char *id, const char *title, const char *introduction);
-Part page_open_group(Page *page, const char *id, const char *title);
+typedef struct Page {
+    PageKind kind;    /* a report has contents, and the others may step through games */
+    bool user_named;  /* its path is not of arena's choosing */
+    unsigned formats; /* of its plots */
+    Text title;       /* HTML, as are the next three */
+    Text masthead;    /* under the title */
+    Text contents;
+    Text body;
+    Text boards; /* for the viewer: the scripts that draw its games */
+    Plots plots;
+    VECTOR(size_t) places; /* for each plot, where in `body` its drawing goes */
+    Part parts[2];
+    size_t depth; /* of those */
+} Page;
 
-/* A part that was given nothing leaves no trace. */
-void page_close(Page *page, Part part);
+/* A section, or a group within one, which lasts until the next. Each that has a title is in the
+ * contents, but one that is given nothing leaves no trace. */
+void page_section(Page *page, const char *id, const char *title, const char *introduction);
+void page_group(Page *page, Phrase id, const char *title);
+
+/* Closes parts until `depth` are left open: 1 ends a group, and 0 its section too. */
+void page_close(Page *page, size_t depth);
 
 /* Takes over the plot, and shows it unless it has no data. `source` is HTML that says what was run
  * to get its numbers. */
 void page_add_figure(Page *page, Plot plot, const Text *source);
 
 /* The plots must have been drawn in `plots_folder`. */
-bool page_write(const Page *page, const char *path, const char *plots_folder, Error *error);
+bool page_write(Page *page, const char *path, const char *plots_folder, Error *error);
 void page_free(Page *page);
 CLEANUP_VALUE(Page, page_free);

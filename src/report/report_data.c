@@ -4,7 +4,6 @@
 #include "bench/store/suites.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
 enum { TUNINGS_SHOWN = 3 };
 
@@ -12,8 +11,6 @@ enum { TUNINGS_SHOWN = 3 };
 static const char *keep(ReportData *data, const char *string) {
     return *vector_add(&data->strings, str_copy(string));
 }
-
-/* ---- What is asked for ---- */
 
 /* Says why the request found nothing. */
 static bool refuse(const ReportData *data, Error *error) {
@@ -33,62 +30,20 @@ static bool refuse(const ReportData *data, Error *error) {
                            request->conditions);
 }
 
-bool report_data_is_about(const ReportData *data, const char *name, const char *spec) {
+/* ---- Players ---- */
+
+static bool is_about(const ReportData *data, const char *name, const char *spec) {
     const char *wanted = data->request->filter.player;
     return !wanted || str_equal(wanted, name) || str_equal(wanted, spec);
 }
 
-bool run_ids_include(const RunIds *ids, int64_t id) {
-    for (size_t i = ids->count; i-- > 0;)
-        if (ids->items[i] == id)
-            return true;
-    return false;
+bool report_data_is_about(const ReportData *data, const Version *player) {
+    return is_about(data, player->name, player->spec);
 }
 
-/* ---- Players ---- */
-
-const Version *report_data_version(const ReportGame *game, const char *name, uint64_t identity) {
-    AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
-    return map_find(&game->versions, key);
-}
-
-static size_t count_versions(const ReportGame *game, const char *name) {
-    return *(const size_t *)map_find(&game->version_counts, name);
-}
-
-static const Version *enter_version(ReportData *data, ReportGame *game, const Run *run, Role role) {
-    const char *name = run_player_name(run, role);
-    AUTO_FREE char *changes = NULL;
-    const uint64_t identity = standings_identify(&game->standings, run, role, &changes);
-    AUTO_FREE char *key = str_format("%" PRIx64 " %s", identity, name);
-    Version *version = map_at(&game->versions, key, Version);
-    if (!version->name)
-        *version = (Version){
-            keep(data, name),         keep(data, run->plan.players[role].spec),       identity,
-            game->versions.count - 1, ++*map_at(&game->version_counts, name, size_t), NULL,
-            keep(data, changes)};
-    return version;
-}
-
-static void title_versions(ReportData *data, const ReportGame *game) {
-    vector_for (entry, &game->versions) {
-        Version *version = entry->value;
-        AUTO_FREE char *numbered = str_format("%s (v%zu)", version->name, version->number);
-        version->title =
-            count_versions(game, version->name) > 1 ? keep(data, numbered) : version->name;
-    }
-}
-
-const char *report_data_title(const ReportGame *game, const Standing *player) {
-    const Version *version = report_data_version(game, player->name, player->fingerprint);
-    return version ? version->title : player->name;
-}
-
-bool report_data_is_recent_subject(const ReportData *data, const ReportGame *game,
-                                   const Standing *player) {
-    const Version *version = report_data_version(game, player->name, player->fingerprint);
-    return data->request->filter.player && report_data_is_about(data, player->name, player->spec) &&
-           version && version->number + REPORT_VERSIONS_SHOWN > count_versions(game, player->name);
+bool report_data_is_recent_subject(const ReportData *data, const Version *player) {
+    return data->request->filter.player && report_data_is_about(data, player) &&
+           player->later < REPORT_VERSIONS_SHOWN;
 }
 
 /* In turn, each player takes the hue that is least used in its games. */
@@ -150,7 +105,7 @@ static bool note_withdrawals(const ReportData *data, const Run *run) {
         const bool here = each->suite == run->suite_id;
         withdrawn |= here && spec;
         if (here || spec)
-            each->stands = here && report_data_is_about(data, each->player, spec);
+            each->stands = here && is_about(data, each->player, spec);
     }
     return withdrawn;
 }
@@ -161,9 +116,9 @@ static void take_withdrawals(const ReportData *data, const ReportGame *game) {
         if (!str_equal(each->game, game->spec))
             continue;
         if (each->suite == game->ranking->suite->id)
-            each->stands |= report_data_is_about(data, each->player, NULL);
+            each->stands |= is_about(data, each->player, NULL);
         else
-            each->stands &= game->pools_more;
+            each->stands &= game->pooled != game->ranked;
     }
 }
 
@@ -193,51 +148,21 @@ Phrase report_key(const char *spec) {
     return name;
 }
 
-/* Its index. A new game moves the later ones along. */
-static size_t enter_game(ReportData *data, const char *spec) {
-    size_t index = 0;
-    while (index < data->games.count && strcmp(data->games.items[index].spec, spec) < 0)
-        index++;
-    if (index < data->games.count && str_equal(data->games.items[index].spec, spec))
-        return index;
-    vector_reserve(&data->games, data->games.count + 1);
-    ReportGame *game = &data->games.items[index];
-    memmove(game + 1, game, (data->games.count++ - index) * sizeof *game);
-    *game = (ReportGame){.spec = keep(data, spec), .key = report_key(spec)};
-    vector_for (entry, &data->entries)
-        entry->game += entry->game >= index;
-    return index;
-}
-
-bool report_data_is_plotted(const ReportData *data, const ReportGame *game) {
-    size_t later = 0;
-    vector_for (other, &data->games)
-        later += other->latest > game->latest;
-    return later < REPORT_GAMES_PLOTTED;
-}
-
-static void pool_generator(Timing *pool, const Timing *timing) {
-    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
-        pool->generator.counts[i] += timing->generator.counts[i];
-    for (size_t i = 0; i < TIMING_SIZE_CLASSES; i++) {
-        pool->by_size[i].count += timing->by_size[i].count;
-        pool->by_size[i].nanoseconds += timing->by_size[i].nanoseconds;
-        pool->by_size[i].moves += timing->by_size[i].moves;
-    }
-}
-
-static bool timed_alike(const Origin *a, const Origin *b) {
-    return str_equal(a->cpu, b->cpu) && str_equal(a->version, b->version);
+static ReportGame *enter_game(ReportData *data, const char *spec) {
+    vector_for (game, &data->games)
+        if (str_equal(game->spec, spec))
+            return game;
+    return vector_add(&data->games, (ReportGame){keep(data, spec), .key = report_key(spec)});
 }
 
 static void add_run(ReportData *data, const Run *run, bool is_rated) {
-    const size_t index = enter_game(data, run->plan.game);
-    ReportGame *game = &data->games.items[index];
+    ReportGame *game = enter_game(data, run->plan.game);
     AUTO(Text) command = {0};
     plan_write_command(&run->plan, run->tally.games, &command);
     ReportRun entry = {
         .id = run->id,
-        .game = index,
+        .suite = run->suite_id,
+        .game = game->spec,
         .conditions = plan_conditions(&run->plan),
         .seed = run->plan.seed,
         .games = run->tally.games,
@@ -250,36 +175,27 @@ static void add_run(ReportData *data, const Run *run, bool is_rated) {
         .command = keep(data, text_string(&command)),
     };
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        entry.players[role] = enter_version(data, game, run, role);
+        entry.players[role] = standings_version(&game->own, run, role);
         entry.faults[role] = run->tally.forfeits[role] + run->tally.time_losses[role];
     }
     data->games_played += entry.games;
-    if (game->entry_count++ > 0 && !timed_alike(&entry.origin, &game->latest->origin))
-        game->timing = (Timing){0};
+    game->entry_count++;
     game->latest = vector_add(&data->entries, entry);
-    pool_generator(&game->timing, &run->timing);
     pooling_add(&game->all_runs, run,
                 (size_t[]){entry.players[ROLE_A]->index, entry.players[ROLE_B]->index});
-    if (is_rated)
-        standings_add(&game->standings, run);
-}
-
-static void note_suite(RunIds *suites, int64_t id) {
-    if (id && !run_ids_include(suites, id))
-        vector_add(suites, id);
+    standings_add(&game->own, run, is_rated);
 }
 
 static bool add_runs(ReportData *data, Error *error) {
     vector_reserve(&data->entries, data->request->runs.count); /* so that they never move */
-    for (size_t i = 0; i < data->request->runs.count; i++) {
+    vector_for (id, &data->request->runs) {
         AUTO(Run) *run = NULL;
-        if (!store_try_run(data->store, data->request->runs.items[i], &run, error))
+        if (!store_try_run(data->store, *id, &run, error))
             return false;
         if (!run)
             continue;
-        note_suite(&data->suites, run->suite_id);
-        if (run->status != RUN_DONE || run_verdict(run) != VERDICT_PASS)
-            note_suite(&data->unpassed, run->suite_id);
+        *map_at(&data->suites, number_hex((uint64_t)run->suite_id).text, bool) |=
+            run->status != RUN_DONE || run_verdict(run) != VERDICT_PASS;
         const bool withdrawn = note_withdrawals(data, run);
         if (run->tally.games > 0)
             add_run(data, run, !withdrawn);
@@ -288,9 +204,9 @@ static bool add_runs(ReportData *data, Error *error) {
 }
 
 static bool holds_same_runs(const Pool *a, const Pool *b) {
-    bool same = a->run_count == b->run_count;
-    for (size_t i = 0; same && i < a->run_count; i++)
-        same = a->runs[i].run == b->runs[i].run;
+    bool same = a->runs.count == b->runs.count;
+    for (size_t i = 0; same && i < a->runs.count; i++)
+        same = a->runs.items[i].run == b->runs.items[i].run;
     return same;
 }
 
@@ -298,35 +214,37 @@ static bool holds_same_runs(const Pool *a, const Pool *b) {
 static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
     const RunFilter *filter = &data->request->filter;
     int64_t suite = 0;
-    if (!data->request->by_number && !filter->since && report_data_is_plotted(data, game) &&
+    if (!data->request->by_number && !filter->since && game->is_plotted &&
         !store_find_suite(data->store, filter->suite, game->latest->id, filter->label, &suite,
                           error))
         return false;
     if (suite == 0)
         return true;
-    Ranking *ranking = map_at(&data->rankings, number_count((uint64_t)suite).text, Ranking);
-    if (!ranking->suite && !ranking_open(ranking, data->store, suite, error))
+    Ranking *ranking = map_at(&data->rankings, number_hex((uint64_t)suite).text, Ranking);
+    if (!ranking->suite && !ranking_open(ranking, data->store, suite, NULL, error))
         return false;
     game->ranking = ranking;
     game->table = ranking_table(ranking, game->spec);
     if (!game->table)
         return true;
-    game->pools_more =
-        filter->player ||
-        (!filter->suite && !holds_same_runs(&game->standings.pool, &game->table->standings.pool));
-    if (!game->pools_more) {
-        const Standings *own =
-            &game->table->standings; /* which has told the versions apart by itself */
-        for (Standing *player = own->players; player < own->players + own->player_count; player++) {
-            const size_t index = standings_find_name(&game->standings, player->name);
-            if (index < game->standings.player_count)
-                player->fingerprint = game->standings.players[index].fingerprint;
-        }
-        standings_free(&game->standings);
-        game->standings = game->table->standings;
-    }
+    game->ranked = &game->table->standings;
+    if (!filter->player && (filter->suite || holds_same_runs(&game->own.pool, &game->ranked->pool)))
+        game->pooled = game->ranked;
     take_withdrawals(data, game);
     return true;
+}
+
+static bool settle_game(ReportData *data, ReportGame *game, Error *error) {
+    pooling_pool(&game->all_runs);
+    standings_rate(&game->own);
+    game->ranked = game->pooled = &game->own;
+    vector_for (entry, &data->entries)
+        entry->repeat |= entry->game == game->spec && !pooling_counts(&game->all_runs, entry->id);
+    size_t later = 0;
+    vector_for (other, &data->games)
+        later += other->latest > game->latest;
+    game->is_plotted = later < REPORT_GAMES_PLOTTED;
+    return find_ranking(data, game, error);
 }
 
 bool report_data_open(ReportData *data, const ReportRequest *request, Error *error) {
@@ -334,15 +252,9 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
     *data = (ReportData){.request = request, .store = store};
     if (!load_withdrawals(data, error) || !add_runs(data, error) || !assign_hues(data, error))
         return false;
-    vector_for (game, &data->games) {
-        pooling_pool(&game->all_runs);
-        title_versions(data, game);
-        standings_rate(&game->standings);
-        if (!find_ranking(data, game, error))
+    vector_for (game, &data->games)
+        if (!settle_game(data, game, error))
             return false;
-    }
-    vector_for (entry, &data->entries)
-        entry->repeat = !pooling_counts(&data->games.items[entry->game].all_runs, entry->id);
     keep_standing_withdrawals(data);
     const RunFilter *filter = &request->filter;
     if (!request->by_number && !filter->suite) { /* which would ask only for runs */
@@ -359,22 +271,18 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
 
 void report_data_close(ReportData *data) {
     vector_for (game, &data->games) {
-        map_free(&game->versions);
-        map_free(&game->version_counts);
-        if (!game->table || game->pools_more)
-            standings_free(&game->standings);
+        standings_free(&game->own);
         pooling_free(&game->all_runs);
     }
     vector_for (ranking, &data->rankings)
-        ranking_close(ranking->value);
+        ranking_free(ranking->value);
     strings_free(&data->strings);
     vector_free(&data->entries);
     vector_free(&data->games);
     vector_free(&data->withdrawals);
     map_free(&data->rankings);
     map_free(&data->hues);
-    vector_free(&data->suites);
-    vector_free(&data->unpassed);
+    map_free(&data->suites);
     json_decref(data->benchmarks);
     json_decref(data->trainings);
     json_decref(data->tunings);

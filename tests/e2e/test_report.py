@@ -256,10 +256,10 @@ def test_the_same_games_under_other_seeds_count_once_in_every_figure(arena):
         arena.match("nim", spoiler, "perfect", 4, *book, "--openings-order", "file", seed=seed)
     assert arena.sql("SELECT count(DISTINCT digest) FROM runs") == [(1,)]
     report = Report(arena)
-    assert [row[5] for row in report.data("nim-pairings")] == [4, 4]
+    assert " in 4 games" in report.answer
     assert "4 games" in report.sections["forfeits"]
     assert report.sections["runs"].count("|4*|") == 2
-    assert "games played</dt><dd>4<" in report.page.read_text()
+    assert ">4 games played" in report.page.read_text()
 
 
 def test_a_revision_makes_a_new_version(arena):

@@ -31,7 +31,7 @@ def test_one_match_gives_a_short_page_that_stands_alone(arena):
     assert report.result == {"page": "results/report/index.html", "runs": 1, "games": 200,
                              "plots": len(report.plots())}
     assert not {"history", "training", "forfeits", "throughput"} & set(report.sections)
-    assert len(report.values("svg", "viewbox")) == len(report.plots()) == 9
+    assert len(report.values("svg", "viewbox")) == len(report.plots()) == 10
     assert all(report.data(plot) for plot in report.plots())
 
     ids = report.values("*", "id")
@@ -79,10 +79,11 @@ def test_names_and_labels_stay_text(arena):
 def test_scripts_redraw_their_plots_and_old_plots_go(arena):
     arena.match("nim", "greedy", "random", 50)
     arena.match("kalah", "greedy", "random", 50)
-    report = Report(arena, "--out", "a b/it's", "--png", "--game", "kalah")
+    report = Report(arena, "--out", "a b/it's", "--png", "--pdf", "--game", "kalah")
     assert report.page == arena.folder / "a b/it's/index.html"
     for plot in report.plots():
         assert (report.folder / f"{plot}.png").read_bytes().startswith(b"\x89PNG")
+        assert (report.folder / f"{plot}.pdf").read_bytes().startswith(b"%PDF")
     before = report.labels("run-2-score"), report.shapes("run-2-score")
     (report.folder / "run-2-score.svg").unlink()
     subprocess.run(["gnuplot", "-d", "run-2-score.gp"], cwd=report.folder, check=True)
@@ -130,7 +131,7 @@ def test_no_games_no_gnuplot_or_no_folder_says_what_to_do(arena):
     arena.match("nim", "greedy", "random", 2)
     done = arena("report", env={"PATH": str(arena.folder)}, status=4)
     assert "apt install gnuplot-nox" in done.stderr
-    assert "plots" in arena("report", "--out", arena.write("file", ""), status=4).stderr
+    assert "file/" in arena("report", "--out", arena.write("file", ""), status=4).stderr
     arena.sql("DELETE FROM games")
     arena.sql("DELETE FROM runs")
     assert "has no games to report; play some first" in arena("report", status=2).stderr
@@ -187,7 +188,7 @@ def test_reports_into_one_folder_take_turns(arena):
     for process in [arena.start("report", "--game", game) for game in games * 2]:
         assert (process.communicate()[1], process.returncode) == ("", 0)
     folder = arena.folder / "results/report"
-    links = set(re.findall(r"href='(plots/.*?)'", (folder / "index.html").read_text()))
+    links = set(re.findall(r"href='((?:plots|games)/.*?)'", (folder / "index.html").read_text()))
     files = {str(path.relative_to(folder)) for path in folder.rglob("*.*")}
     assert links and files == links | {"index.html"}
 

@@ -85,7 +85,9 @@ def test_a_match_has_the_same_digits_on_the_terminal_and_on_the_page(arena):
         gain = re.findall(r"\d+", elo)
         assert f"+{gain[0]} (+{gain[2]} to +{gain[1]})" in report.sections["answers"]
         assert f"|{score.split()[0]}" in report.sections["answers"]
-        assert score.split("%")[0] in report.texts("connect-four-pairings")
+        assert score in report.texts("win-rate") and text.splitlines()[-1] in report.answer
+        assert f"random scores {score} in 400 games" in report.answer
+        assert "connect-four-pairings" not in report.plots()
         figures = re.search(r"mean (.*), median (.*), 99% (.*); (.*) moves a call", text).groups()
         for figure in figures:
             assert f"|{figure.replace('us', 'µs')}|" in report.sections["performance"]
@@ -106,6 +108,7 @@ def test_an_earlier_failure_stays_in_view_with_its_date_and_version(arena):
     arena.sql("UPDATE runs SET started_at = '2026-01-0' || id || 'T12:00:00Z',"
               " git_commit = id || 'abcdef0'")
     report = Report(arena)
+    assert report.answer == "The latest gate passed. Of the 4 before it, 1 did not pass."
     assert re.findall(r"Gate(pass|fail)", report.sections["answers"]) == ["pass"] * 3 + ["fail"]
     assert "cmd:./bot (v2) against random, nim, run 2" in report.sections["answers"]
     for section in "answers", "forfeits":

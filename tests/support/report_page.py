@@ -1,5 +1,7 @@
 """Reads a report back: its page, and each plot's data and drawing."""
 
+import html
+import re
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -16,7 +18,9 @@ class Report(HTMLParser):
         self.sections = {}  # the text of each, by id, without that of its drawings
         self.open_sections = []
         self.in_drawing = False
-        self.feed(self.page.read_text(encoding="utf-8"))
+        source = self.page.read_text(encoding="utf-8")
+        self.feed(source)
+        self.answer = html.unescape("".join(re.findall("<p class=.?answer.*?>([^<]*)", source)))
 
     def handle_starttag(self, tag, attributes):
         self.elements.append((tag, dict(attributes)))

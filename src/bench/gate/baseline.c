@@ -18,22 +18,14 @@ static const Section *find_section(const Ini *baseline, const char *kind, const 
     return NULL;
 }
 
-static const IniEntry *require(const Ini *baseline, const Section *section, const char *key,
-                               Error *error) {
-    const IniEntry *entry = section_find(section, key);
-    if (!entry) {
-        error_set(error, ERROR_INPUT, "\"%s\" is missing" CURE, key);
-        ini_file_blame(baseline, section->line, error);
-    }
-    return entry;
-}
-
 /* A key that is required. */
 static bool read_field(const Ini *baseline, const Section *section, const JsonField *key,
                        void *owner, Error *error) {
-    const IniEntry *entry = require(baseline, section, key->key, error);
-    return entry && (field_parse(&key->field, owner, entry->value, error) ||
-                     ini_entry_blame(baseline, entry, error));
+    const IniEntry *entry = section_find(section, key->key);
+    if (!entry)
+        return FAIL_AT(baseline, section->line, error, "\"%s\" is missing" CURE, key->key);
+    return field_parse(&key->field, owner, entry->value, error) ||
+           ini_entry_blame(baseline, entry, error);
 }
 
 /* What a check's match gave. */
@@ -56,42 +48,44 @@ static const JsonField record_keys[] = {
     {"points-standard-error", FIELD(Record, REAL, points_error), FIELD_FROM(1e-12, POINTS_LIMIT)},
 };
 
-bool baseline_check_format(const Ini *baseline, Error *error) {
-    const Section *top = find_section(baseline, "defaults", NULL);
-    Record record = {0};
-    if (!top)
-        return FAIL_INPUT(error, "%s is not a baseline" CURE, baseline->path);
-    return read_field(baseline, top, &format_key, &record, error) &&
-           (record.format <= BASELINE_FORMAT ||
-            FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", baseline->path));
-}
-
 bool baseline_read(const char *path, Ini *baseline, Error *error) {
     *baseline = (Ini){0};
     if (access(path, F_OK) != 0)
         return FAIL_INPUT(error, "there is no baseline at %s" CURE, path);
-    return ini_file_read(path, baseline, error) && baseline_check_format(baseline, error);
+    if (!ini_file_read(path, baseline, error))
+        return false;
+    const Section *top = find_section(baseline, "defaults", NULL);
+    Record record = {0};
+    if (!top)
+        return FAIL_INPUT(error, "%s is not a baseline" CURE, path);
+    return read_field(baseline, top, &format_key, &record, error) &&
+           (record.format <= BASELINE_FORMAT ||
+            FAIL_INPUT(error, "%s was written by a newer arena; upgrade arena", path));
 }
 
-/* The player under test may be anything, but the rest must be as it was. */
-static bool check_setting(const Ini *baseline, const Section *section, const char *key,
-                          const char *now, Error *error) {
-    const IniEntry *entry = require(baseline, section, key, error);
-    return entry && (str_same_name(entry->value, now) ||
-                     FAIL_AT(baseline, entry->line, error,
-                             "the check was recorded with %s = %.200s, not %.200s" CURE, key,
-                             entry->value, now));
+/* The player under test may be anything, but these must be as they were. A NULL is not written. */
+typedef struct {
+    struct {
+        const char *key, *value;
+    } items[6];
+} Terms;
+
+static Terms terms_of(const Plan *plan) {
+    const PlayerPlan *players = plan->players;
+    return (Terms){{{"game", plan->game},
+                    {"b", players[ROLE_B].spec},
+                    {"a-tc", players[ROLE_A].time_control},
+                    {"b-tc", players[ROLE_B].time_control},
+                    {"b-rev", players[ROLE_B].rev},
+                    {"metric", metric_names[plan->test.metric]}}};
 }
 
-static const char *const control_keys[] = {"a-tc", "b-tc"};
-
-/* For a setting that is written only if it is set. */
-static bool check_optional(const Ini *baseline, const Section *section, const char *key,
-                           const char *now, Error *error) {
+static bool check_term(const Ini *baseline, const Section *section, const char *key,
+                       const char *now, Error *error) {
     const IniEntry *entry = section_find(section, key);
-    return str_equal(entry ? entry->value : NULL, now) ||
+    return (entry && now ? str_same_name(entry->value, now) : !entry && !now) ||
            FAIL_AT(baseline, entry ? entry->line : section->line, error,
-                   "the check was recorded with %s = %.200s, not %s" CURE, key,
+                   "the check was recorded with %s = %.200s, not %.200s" CURE, key,
                    entry ? entry->value : "none", now ? now : "none");
 }
 
@@ -167,19 +161,13 @@ bool baseline_apply(const Ini *baseline, const char *name, Plan *plan, Error *er
     const Section *section = find_section(baseline, "check", name);
     if (!section)
         return FAIL_INPUT(error, "%s has no check \"%.200s\"" CURE, baseline->path, name);
-    const PlayerPlan *players = plan->players;
-    if (!check_setting(baseline, section, "game", plan->game, error) ||
-        !check_setting(baseline, section, "b", players[ROLE_B].spec, error) ||
-        !check_optional(baseline, section, control_keys[ROLE_A], players[ROLE_A].time_control,
-                        error) ||
-        !check_optional(baseline, section, control_keys[ROLE_B], players[ROLE_B].time_control,
-                        error) ||
-        !check_optional(baseline, section, "b-rev", players[ROLE_B].rev, error) ||
-        !check_opponent(baseline, section, plan, error) ||
-        !check_setting(baseline, section, "metric", metric_names[plan->test.metric], error) ||
+    const Terms terms = terms_of(plan);
+    for (size_t i = 0; i < COUNT_OF(terms.items); i++)
+        if (!check_term(baseline, section, terms.items[i].key, terms.items[i].value, error))
+            return false;
+    if (!check_opponent(baseline, section, plan, error) ||
         !take_settings(baseline, section, plan, error) ||
-        !check_setting(baseline, section, "openings", number_hex(plan_conditions(plan)).text,
-                       error) ||
+        !check_term(baseline, section, "openings", number_hex(plan_conditions(plan)).text, error) ||
         !take_record(baseline, section, plan, error) || !take_order(baseline, section, plan, error))
         return false;
     if (plan->test.reference.games > plan->games)
@@ -190,6 +178,8 @@ bool baseline_apply(const Ini *baseline, const char *name, Plan *plan, Error *er
 
 /* In quotes, if the reader would otherwise find a comment in it. */
 static void write_entry(Text *text, const char *key, const char *value) {
+    if (!value)
+        return;
     const char *quote = !strpbrk(value, ";#") ? "" : strchr(value, '"') ? "'" : "\"";
     text_format(text, "%s = %s%s%s\n", key, quote, value, quote);
 }
@@ -207,46 +197,49 @@ static void write_opponent(const Run *run, Text *text) {
         write_entry(text, "b-fingerprint", number_hex(run->plan.players[ROLE_B].fingerprint).text);
 }
 
-static void write_check(const SuiteEntry *entry, Text *text) {
-    const Run *run = entry->run;
-    const Metric metric = run->plan.test.metric;
-    const Scoreline record = tally_record(&run->tally, BOTH_SIDES);
+static void write_check(const char *name, const Run *run, Text *text) {
+    const Plan *plan = &run->plan;
+    const Tally *tally = &run->tally;
+    const Scoreline record = tally_record(tally, BOTH_SIDES);
+    const Terms terms = terms_of(plan);
     text_add(text, "\n[check]\n");
-    write_entry(text, "name", entry->name);
-    write_entry(text, "game", run->plan.game);
-    write_entry(text, "a", run->plan.players[ROLE_A].spec);
-    write_entry(text, "b", run->plan.players[ROLE_B].spec);
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        if (run->plan.players[role].time_control)
-            write_entry(text, control_keys[role], run->plan.players[role].time_control);
-    if (run->plan.players[ROLE_B].rev)
-        write_entry(text, "b-rev", run->plan.players[ROLE_B].rev);
-    else
+    write_entry(text, "name", name);
+    write_entry(text, "a", plan->players[ROLE_A].spec);
+    for (size_t i = 0; i < COUNT_OF(terms.items); i++)
+        write_entry(text, terms.items[i].key, terms.items[i].value);
+    if (!plan->players[ROLE_B].rev)
         write_opponent(run, text);
-    write_entry(text, "openings", number_hex(plan_conditions(&run->plan)).text);
-    write_entry(text, "opening-moves", number_range(run->plan.opening_moves).text);
-    write_entry(text, "paired-seeds", run->plan.paired_seeds ? "on" : "off");
-    if (run->plan.openings_order == ORDER_RANDOM)
-        write_entry(text, "openings-order", order_names[ORDER_RANDOM]);
-    text_format(text, "seed = %" PRIu64 "\n", run->plan.seed);
+    write_entry(text, "openings", number_hex(plan_conditions(plan)).text);
+    write_entry(text, "opening-moves", number_range(plan->opening_moves).text);
+    write_entry(text, "paired-seeds", plan->paired_seeds ? "on" : "off");
+    write_entry(text, "openings-order", plan->openings_order == ORDER_RANDOM ? "random" : NULL);
+    text_format(text, "seed = %" PRIu64 "\n", plan->seed);
     text_format(text,
                 "games = %" PRIu64 " ; %" PRIu64 " won, %" PRIu64 " drawn, %" PRIu64 " lost\n",
-                run->tally.games, record.wins, record.draws, record.losses);
-    write_entry(text, "metric", metric_names[metric]);
+                tally->games, record.wins, record.draws, record.losses);
     text_format(text, "mean = %.6g\nstandard-error = %.4g\n",
-                test_measure(metric, &run->tally, run->plan.most_points).value,
-                sqrt(test_reference_variance(metric, &run->tally, run->plan.most_points)));
-    if (run->plan.test.points_margin > 0)
-        text_format(
-            text, "points = %.6g\npoints-standard-error = %.4g\n",
-            tally_points(&run->tally, run->plan.most_points).value,
-            sqrt(test_reference_variance(METRIC_POINTS, &run->tally, run->plan.most_points)));
-    write_entry(text, "digest", number_hex(run->tally.digest).text);
+                test_measure(plan->test.metric, tally, plan->most_points).value,
+                sqrt(test_reference_variance(plan->test.metric, tally, plan->most_points)));
+    if (plan->test.points_margin > 0)
+        text_format(text, "points = %.6g\npoints-standard-error = %.4g\n",
+                    tally_points(tally, plan->most_points).value,
+                    sqrt(test_reference_variance(METRIC_POINTS, tally, plan->most_points)));
+    write_entry(text, "digest", number_hex(tally->digest).text);
 }
 
-void baseline_write(const Suite *suite, Text *text) {
-
+bool baseline_write(const Suite *suite, Text *text, Error *error) {
     text_format(text, "; Written by arena gate --update-baseline.\nformat = %d\n", BASELINE_FORMAT);
-    for (size_t i = 0; i < suite->entries.count; i++)
-        write_check(&suite->entries.items[i], text);
+    vector_for (entry, &suite->entries) {
+        const Run *run = entry->run;
+        if (run->status != RUN_DONE)
+            return FAIL_SYSTEM(error, "\"%s\": %s", entry->name, run->failure);
+        if (tally_forfeits(&run->tally) > 0)
+            return FAIL_SYSTEM(error, "\"%s\" had a forfeit; arena games %lld --forfeited says why",
+                               entry->name, (long long)run->id);
+        if (tally_repeats_one_pair(&run->tally))
+            return FAIL_INPUT(error, "\"%s\" repeats one pair of games; vary its openings",
+                              entry->name);
+        write_check(entry->name, run, text);
+    }
+    return true;
 }

@@ -46,100 +46,108 @@ static void write_note(const Run *run, const CheckResult *result, Text *note) {
 /* The measure that the check does not show, and whether faults made its result. */
 static void add_findings(const Run *run, Metric shown, Text *note) {
     const Metric other = shown == METRIC_SCORE ? METRIC_POINTS : METRIC_SCORE;
+    const Estimate measured = test_measure(other, &run->tally, run->plan.most_points);
     if (run->plan.test.points_margin > 0 && run->tally.games > 0)
-        text_format(
-            note, "%s%s %s", note->length ? "; " : "", metric_names[other],
-            phrase_measure(other, test_measure(other, &run->tally, run->plan.most_points)).text);
+        text_add_clause(note, "%s %s", metric_names[other], phrase_measure(other, measured).text);
     const uint64_t *late = run->tally.time_losses;
     const Evidence evidence = run_evidence(run);
     if (late[ROLE_A] + late[ROLE_B] > 0)
-        text_format(note, "%sit lost %s on time and won %s; in the others it scores %s",
-                    note->length ? "; " : "", phrase_count(late[ROLE_A], "game").text,
-                    number_count(late[ROLE_B]).text,
-                    phrase_score(estimate_exactly(evidence_sound_score(&evidence))).text);
+        text_add_clause(note, "it lost %s on time and won %s; in the others it scores %s",
+                        phrase_count(late[ROLE_A], "game").text, number_count(late[ROLE_B]).text,
+                        phrase_score(estimate_exactly(evidence_sound_score(&evidence))).text);
 }
 
-static void write_caveat(const Run *run, Text *caveat) {
+static char *caveat_of(const Run *run) {
     const int moves = run->plan.opening_moves.least;
-    text_add(caveat, run_caveat(run).text);
-    if (moves == 0)
-        return;
-    text_add(caveat, caveat->length ? "; " : "");
+    Text caveat = {0};
+    text_add(&caveat, run_caveat(run).text);
     if (moves == 1)
-        text_add(caveat, "the first move of each game is random, so it is not tested");
-    else
-        text_format(caveat, "the first %d moves of each game are random, so they are not tested",
-                    moves);
-    text_add(caveat, " (--opening-moves)");
+        text_add_clause(&caveat, "the first move of each game is random, so it is not tested");
+    if (moves > 1)
+        text_add_clause(
+            &caveat, "the first %d moves of each game are random, so they are not tested", moves);
+    text_add(&caveat, moves > 0 ? " (--opening-moves)" : "");
+    return text_take(&caveat);
 }
 
-static CheckResult strength_result(const Run *run) {
-    /* A test of two measures shows the score, unless it is the points that it did not pass on. */
-    const SequentialTest weakest =
-        test_weakest(&run->plan.test, &run->tally, run->plan.most_points);
-    const SequentialTest *test =
-        run->test.verdict == VERDICT_PASS || run->tally.forfeits[ROLE_A] > 0 ? &run->plan.test
-                                                                             : &weakest;
+static Phrase demand_of(const SequentialTest *test) {
+    const double margin = test->mean1 - test->mean0;
+    if (test->metric == METRIC_SCORE)
+        return phrase_format("%.4g%%, margin %.3g%%", 100 * test->mean1, 100 * margin);
+    return phrase_format("%+.4g %spoints, margin %.3g", test->mean1,
+                         test->metric == METRIC_POINTS ? "" : "adjusted ", margin);
+}
+
+/* A test of two measures shows the score, unless it is the points that it did not pass on. */
+static CheckResult strength_result(const char *name, const Run *run) {
+    const Tally *tally = &run->tally;
+    const SequentialTest test = run->test.verdict == VERDICT_PASS || tally->forfeits[ROLE_A] > 0
+                                    ? run->plan.test
+                                    : test_weakest(&run->plan.test, tally, run->plan.most_points);
     CheckResult result = {
+        .name = str_copy(name),
         .run = run,
         .verdict = verdict_of(run, run->test.verdict),
-        .metric = test->metric,
-        .measured = test_measure(test->metric, &run->tally, run->plan.most_points),
-        .threshold = test->mean1,
-        .margin = test->mean1 - test->mean0,
-        .games = run->tally.games,
+        .metric = test.metric,
+        .measured = test_measure(test.metric, tally, run->plan.most_points),
+        .threshold = test.mean1,
+        .margin = test.mean1 - test.mean0,
+        .games = tally->games,
+        .demand = demand_of(&test),
+        .caveat = caveat_of(run),
     };
+    result.measure = phrase_measure(test.metric, result.measured);
     if (result.verdict == VERDICT_UNDECIDED)
-        result.games_needed = test_games_needed(test, &run->tally, run->plan.most_points);
-    AUTO(Text) note = {0};
+        result.games_needed = test_games_needed(&test, tally, run->plan.most_points);
+    Text note = {0};
     write_note(run, &result, &note);
-    add_findings(run, test->metric, &note);
-    str_fit(result.note, sizeof result.note, text_string(&note));
-    text_clear(&note);
-    write_caveat(run, &note);
-    str_fit(result.caveat, sizeof result.caveat, text_string(&note));
+    add_findings(run, test.metric, &note);
+    result.note = text_take(&note);
     return result;
 }
 
-static CheckResult speed_result(const Run *run) {
+static CheckResult speed_result(const char *name, const Run *run) {
     const Slowdown *slowdown = &run->slowdown;
-    CheckResult result = {
+    const Estimate more = slowdown->pairs > 1 ? slowdown_estimate(slowdown) : estimate_exactly(NAN);
+    const Verdict verdict = verdict_of(run, slowdown->verdict);
+    const bool is_only = str_equal(name, CHECK_NOT_WEAKER) || str_equal(name, CHECK_BETTER);
+    Text note = {0};
+    if (verdict == VERDICT_UNDECIDED && run->tally.forfeits[ROLE_A] == 0)
+        text_format(&note, "needs more games, and at least %d", 2 * SLOWDOWN_PAIRS_LEAST);
+    else if (verdict == VERDICT_UNDECIDED || verdict == VERDICT_ERROR)
+        text_add(&note, "not finished");
+    return (CheckResult){
+        .name = is_only ? str_copy("new is not slower than old") : str_format("%s: speed", name),
         .run = run,
-        .verdict = verdict_of(run, slowdown->verdict),
+        .verdict = verdict,
         .of_speed = true,
-        .measured = slowdown->pairs > 1 ? slowdown_estimate(slowdown) : (Estimate){NAN, NAN, NAN},
+        .measured = more,
         .margin = run->plan.test.speed_margin,
         .games = 2 * (uint64_t)slowdown->pairs,
+        .measure = isnan(more.value)
+                       ? (Phrase){"not timed"}
+                       : phrase_format("%+.1f%% time a move (%+.1f%% to %+.1f%%)", 100 * more.value,
+                                       100 * more.low, 100 * more.high),
+        .demand = phrase_format("+0%%, margin %.4g%%", 100 * run->plan.test.speed_margin),
+        .note = text_take(&note),
+        .caveat = str_copy(""),
     };
-    if (result.verdict == VERDICT_ERROR ||
-        (result.verdict == VERDICT_UNDECIDED && run->tally.forfeits[ROLE_A] > 0))
-        str_fit(result.note, sizeof result.note, "not finished");
-    else if (result.verdict == VERDICT_UNDECIDED)
-        snprintf(result.note, sizeof result.note, "needs more games, and at least %d",
-                 2 * SLOWDOWN_PAIRS_LEAST);
-    return result;
-}
-
-char *check_name(const SuiteEntry *entry, bool of_speed) {
-    if (!of_speed)
-        return str_copy(entry->name);
-    return str_equal(entry->name, CHECK_NOT_WEAKER) || str_equal(entry->name, CHECK_BETTER)
-               ? str_copy(CHECK_NOT_SLOWER)
-               : str_format("%s: speed", entry->name);
 }
 
 CheckList check_list(const SuiteEntry *entries, size_t count) {
-    CheckList checks = {.items = memory_new(2 * count, sizeof(CheckResult))};
+    CheckList checks = {0};
     for (const SuiteEntry *entry = entries; entry < entries + count; entry++) {
-        const Run *run = entry->run;
-        for (size_t i = 0; i < check_count(run); i++) {
-            CheckResult *check = &checks.items[checks.count++];
-            *check = (i == 0 ? strength_result : speed_result)(run);
-            check->name = check_name(entry, check->of_speed);
-            Text command = {0};
-            plan_write_command(&run->plan, run->tally.games + (run->status != RUN_DONE), &command);
-            check->command = text_take(&command);
-        }
+        vector_add(&checks, strength_result(entry->name, entry->run));
+        if (entry->run->plan.test.speed_margin > 0)
+            vector_add(&checks, speed_result(entry->name, entry->run));
+    }
+    vector_for (check, &checks) {
+        const Run *run = check->run;
+        Text command = {0};
+        plan_write_command(&run->plan, run->tally.games + (run->status != RUN_DONE), &command);
+        check->command = text_take(&command);
+        checks.worst = check->verdict > checks.worst ? check->verdict : checks.worst;
+        checks.passed += check->verdict == VERDICT_PASS;
     }
     return checks;
 }
@@ -148,36 +156,8 @@ void check_list_free(CheckList *checks) {
     vector_for (check, checks) {
         free(check->name);
         free(check->command);
+        free(check->note);
+        free(check->caveat);
     }
-    free(checks->items);
-    *checks = (CheckList){0};
-}
-
-Phrase check_measure(const CheckResult *result) {
-    const Estimate more = result->measured;
-    if (!result->of_speed)
-        return phrase_measure(result->metric, more);
-    return isnan(more.value) ? phrase_format("not timed")
-                             : phrase_format("%+.1f%% time a move (%+.1f%% to %+.1f%%)",
-                                             100 * more.value, 100 * more.low, 100 * more.high);
-}
-
-Verdict check_gate_verdict(const Suite *gate) {
-    Verdict worst = VERDICT_PASS;
-    vector_for (entry, &gate->entries) {
-        const Verdict verdict = verdict_of(entry->run, run_verdict(entry->run));
-        worst = verdict > worst ? verdict : worst;
-    }
-    return worst;
-}
-
-Phrase check_threshold(const CheckResult *result) {
-    if (result->of_speed)
-        return phrase_format("+0%%, margin %.4g%%", 100 * result->margin);
-    if (result->metric == METRIC_SCORE)
-        return phrase_format("%.4g%%, margin %.3g%%", 100 * result->threshold,
-                             100 * result->margin);
-    return phrase_format("%+.4g %s, margin %.3g", result->threshold,
-                         result->metric == METRIC_POINTS ? "points" : "adjusted points",
-                         result->margin);
+    vector_free(checks);
 }

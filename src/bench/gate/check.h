@@ -9,7 +9,6 @@
 /* The checks of a gate that has no file. */
 #define CHECK_NOT_WEAKER "new is not weaker than old"
 #define CHECK_BETTER "new is better than old"
-#define CHECK_NOT_SLOWER "new is not slower than old"
 
 typedef struct {
     char *name;
@@ -21,14 +20,16 @@ typedef struct {
     Estimate measured;
     double threshold, margin;
     uint64_t games;
-    uint64_t games_needed; /* if undecided: about how many more, or 0 if no number would do */
-    char note[512];        /* what else there is to say, or "" */
-    char caveat[512];      /* what the check does not cover, or "" */
+    uint64_t games_needed;  /* if undecided: about how many more, or 0 if no number would do */
+    Phrase measure, demand; /* `measured` in words; and "55%, margin 2%" */
+    char *note;             /* what else there is to say, or "" */
+    char *caveat;           /* what the check does not cover, or "" */
 } CheckResult;
 
 typedef struct {
-    CheckResult *items;
-    size_t count;
+    CheckResult *items; /* a vector */
+    size_t count, capacity, passed;
+    Verdict worst;
 } CheckList;
 
 /* Whether the result that it must not pass is an even match. */
@@ -36,22 +37,7 @@ static inline bool check_asks_better(const SequentialTest *test) {
     return test->mean0 == (test->metric == METRIC_SCORE ? 0.5 : 0) && test->reference.games == 0;
 }
 
-static inline size_t check_count(const Run *run) {
-    return run->plan.test.speed_margin > 0 ? 2 : 1;
-}
-
 /* The checks of `count` entries of a gate, whose runs it borrows. */
 CheckList check_list(const SuiteEntry *entries, size_t count);
 void check_list_free(CheckList *checks);
 CLEANUP_VALUE(CheckList, check_list_free);
-
-/* The name of an entry's check, to be freed. */
-NEVER_NULL char *check_name(const SuiteEntry *entry, bool of_speed);
-
-Verdict check_gate_verdict(const Suite *gate);
-
-/* What was measured, with its interval. */
-Phrase check_measure(const CheckResult *result);
-
-/* "55%, margin 2%", or "+0 points, margin 0.05" */
-Phrase check_threshold(const CheckResult *result);

@@ -1,14 +1,9 @@
-/* From checks, in a file or on the command line, to the Plans that `arena gate` plays. Each
- * function gives NULL or false on failure. */
+/* From a file of checks to the Plans that `arena gate` plays. Each function gives NULL or false on
+ * failure. */
 #pragma once
 
 #include "bench/runner/runner.h"
 #include "bench/suite/suite_file.h"
-
-enum { GATE_GAMES_DEFAULT = 100000, BASELINE_GAMES_DEFAULT = 20000 };
-
-/* A gate with one check, from the flags game, new, old, better, metric, margin and speed-margin. */
-Suite *gate_plan_one(const Runner *runner, const Flags *flags, Error *error);
 
 /* Every check in the file. */
 Suite *gate_plan(const Runner *runner, const SuiteFile *file, const Flags *flags, Error *error);
@@ -24,6 +19,9 @@ bool gate_save_recording(const Runner *runner, const SuiteFile *file, const Flag
 
 /* The baseline file's path, to be freed. */
 char *gate_baseline_path(const SuiteFile *file);
+
+/* Shares out the chance of a wrong failure, so that all the tests together have that of one. */
+void gate_share_failures(Suite *suite);
 
 /* Whether all that kept it from a verdict is that the new player does not build or start. `gate` is
  * NULL if it could not be planned. */

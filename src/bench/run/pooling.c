@@ -12,6 +12,7 @@ void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
         .book_lines = run->tally.rounds.lines,
         .shuffled = run->plan.openings_order == ORDER_RANDOM,
         .correlation = tally_correlation(&run->tally, METRIC_SCORE),
+        .verdict = run_verdict(run),
         .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
@@ -19,13 +20,12 @@ void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
         added.pairs[cell] = (double)run->tally.score_pairs[cell];
     if (run->tally.games == 1) /* as a hosted game is: with a seed of its own, a sample by itself */
         added.pairs[(size_t)(scoreline_score(added.evidence.record) * (SCORE_CELLS - 1))] = 1;
-    pool->runs = memory_reserve(pool->runs, &pool->run_capacity, pool->run_count + 1, sizeof added);
-    pool->runs[pool->run_count++] = added;
+    vector_add(&pool->runs, added);
 }
 
 void pooling_free(Pool *pool) {
-    free(pool->runs);
-    free(pool->pairings);
+    vector_free(&pool->runs);
+    vector_free(&pool->pairings);
 }
 
 static int compare(uint64_t a, uint64_t b) {
@@ -84,13 +84,13 @@ static int longest_and_latest_first(const void *left, const void *right, void *s
 }
 
 static void drop_repeats(Pool *pool, Sameness *sameness) {
-    Contribution *runs = pool->runs;
-    qsort_r(runs, pool->run_count, sizeof *runs, longest_and_latest_first, &sameness);
+    Contribution *runs = pool->runs.items;
+    qsort_r(runs, pool->runs.count, sizeof *runs, longest_and_latest_first, &sameness);
     size_t kept = 0;
-    for (size_t i = 0; i < pool->run_count; i++)
+    for (size_t i = 0; i < pool->runs.count; i++)
         if (kept == 0 || sameness(&runs[kept - 1], &runs[i]) != 0)
             runs[kept++] = runs[i];
-    pool->run_count = kept;
+    pool->runs.count = kept;
 }
 
 /* How many times a pair of the one run shares its line with a pair of the other. */
@@ -225,18 +225,18 @@ static int by_id(const void *left, const void *right) {
 void pooling_pool(Pool *pool) {
     drop_repeats(pool, by_seed);
     drop_repeats(pool, by_digest);
-    count_shared_seeds(pool->runs, pool->run_count);
-    pool->pairings = memory_new(pool->run_count, sizeof(Pairing));
-    for (size_t i = 0, count = 0; i < pool->run_count; i += count) {
-        count = count_alike(&pool->runs[i], pool->run_count - i, by_pairing);
-        pool->pairings[pool->pairing_count++] = combine(&pool->runs[i], count);
+    count_shared_seeds(pool->runs.items, pool->runs.count);
+
+    for (size_t i = 0, count = 0; i < pool->runs.count; i += count) {
+        count = count_alike(&pool->runs.items[i], pool->runs.count - i, by_pairing);
+        vector_add(&pool->pairings, combine(&pool->runs.items[i], count));
     }
-    qsort(pool->runs, pool->run_count, sizeof(Contribution), by_id);
+    qsort(pool->runs.items, pool->runs.count, sizeof(Contribution), by_id);
 }
 
 bool pooling_counts(const Pool *pool, int64_t run) {
-    return bsearch(&(Contribution){.run = run}, pool->runs, pool->run_count, sizeof(Contribution),
-                   by_id);
+    return bsearch(&(Contribution){.run = run}, pool->runs.items, pool->runs.count,
+                   sizeof(Contribution), by_id);
 }
 
 int pooling_by_players(const void *left, const void *right) {

@@ -18,6 +18,7 @@ typedef struct {
     double correlation; /* of pairs on one line */
     double sharing;     /* how many matches of its players have its seed */
 
+    Verdict verdict;
     uint64_t forfeits[2];
     TimeSum times[2];
 } Contribution;
@@ -34,10 +35,8 @@ typedef struct {
 
 /* `Pool pool = {0}` is empty and ready. */
 typedef struct {
-    Contribution *runs; /* after pooling_pool: those that count, in order of id */
-    size_t run_count, run_capacity;
-    Pairing *pairings; /* each from the side of its later player, sorted by pooling_by_players */
-    size_t pairing_count;
+    VECTOR(Contribution) runs; /* after pooling_pool: those that count, in order of id */
+    VECTOR(Pairing) pairings;  /* each from its later player's side, sorted by pooling_by_players */
 } Pool;
 
 void pooling_add(Pool *pool, const Run *run, const size_t players[2]);

@@ -1,8 +1,7 @@
 #include "bench/run/standings.h"
 
-#include "bench/stats/ratings.h"
-
 #include "bench/run/manifest.h"
+#include "bench/stats/ratings.h"
 
 /* ---- Versions ---- */
 
@@ -17,8 +16,7 @@ static uint64_t identify_files(Manifests *versions, const Run *run, Role role, c
     AUTO_FREE char *latest = NULL;
     manifest_read(run->manifests[role], &files);
     if (manifest_unseen(&files)) {
-        if (changes)
-            *changes = str_format("unknown, since %s", manifest_unseen(&files));
+        *changes = str_format("unknown, since %s", manifest_unseen(&files));
         return hash_string(0, run->uuid);
     }
     for (size_t i = versions->count; i-- > 0;) {
@@ -30,14 +28,13 @@ static uint64_t identify_files(Manifests *versions, const Run *run, Role role, c
         }
         latest = latest ? latest : manifest_name_paths(&paths);
     }
-    if (changes)
-        *changes = TAKE(latest);
+    *changes = TAKE(latest);
     manifest_read(run->manifests[role], vector_add(versions, (Map){0}));
     return versions->count - 1;
 }
 
 /* A suite stops if a player changes, so it has only one version of each. */
-uint64_t standings_identify(Standings *standings, const Run *run, Role role, char **changes) {
+static uint64_t identify(Standings *standings, const Run *run, Role role, char **changes) {
     const PlayerPlan *player = &run->plan.players[role];
     const char *const parts[] = {player->spec,    player->name,
                                  player->options, player->build,
@@ -49,7 +46,7 @@ uint64_t standings_identify(Standings *standings, const Run *run, Role role, cha
     const NumberText key = number_hex(
         hash_string(hash_add(kind, (uint64_t)(run->suite_id ? run->suite_id : -run->id)), folder));
     if (!map_find(&standings->identities, key.text)) {
-        Manifests *versions = map_at(&standings->versions, number_hex(kind).text, Manifests);
+        Manifests *versions = map_at(&standings->manifests, number_hex(kind).text, Manifests);
         const uint64_t files = identify_files(versions, run, role, changes);
         *map_at(&standings->identities, key.text, uint64_t) =
             run->manifests[role] ? hash_add(kind, files) : files;
@@ -58,44 +55,83 @@ uint64_t standings_identify(Standings *standings, const Run *run, Role role, cha
                                 *map_at(&standings->identities, key.text, uint64_t));
 }
 
+const Version *standings_version(Standings *standings, const Run *run, Role role) {
+    const char *name = run_player_name(run, role);
+    AUTO_FREE char *changes = NULL;
+    const uint64_t identity = identify(standings, run, role, &changes);
+    AUTO_FREE char *key = str_format("%s %s", number_hex(identity).text, name);
+    Version *version = map_at(&standings->versions, key, Version);
+    if (version->name)
+        return version;
+    size_t earlier = 0;
+    vector_for (entry, &standings->versions) {
+        Version *other = entry->value;
+        if (!str_equal(other->name, name))
+            continue;
+        other->later++;
+        free(other->title);
+        other->title = str_format("%s (v%zu)", name, ++earlier);
+    }
+    char *title = earlier ? str_format("%s (v%zu)", name, earlier + 1) : str_copy(name);
+    *version =
+        (Version){str_copy(name), str_copy(run->plan.players[role].spec), title,   TAKE(changes),
+                  identity,       standings->versions.count - 1,          earlier, 0};
+    return version;
+}
+
 /* ---- The table ---- */
 
-static size_t enter_player(Standings *standings, const Run *run, Role role) {
-    const char *name = run_player_name(run, role);
-    const uint64_t identity = standings_identify(standings, run, role, NULL);
-    for (size_t i = 0; i < standings->player_count; i++)
-        if (standings->players[i].fingerprint == identity &&
-            str_equal(standings->players[i].name, name))
+static void add_time(TimeSum *sum, TimeSum more) {
+    *sum = (TimeSum){sum->count + more.count, sum->nanoseconds + more.nanoseconds,
+                     sum->moves + more.moves};
+}
+
+static void add_timing(Standings *standings, const Run *run) {
+    Timing *timing = &standings->timing;
+    if (!str_equal(standings->timed_by.cpu, run->origin.cpu) ||
+        !str_equal(standings->timed_by.version, run->origin.version))
+        *timing = (Timing){0};
+    standings->timed_by = run->origin;
+    for (size_t i = 0; i < HISTOGRAM_BUCKETS; i++)
+        timing->generator.counts[i] += run->timing.generator.counts[i];
+    for (size_t i = 0; i < TIMING_SIZE_CLASSES; i++)
+        add_time(&timing->by_size[i], run->timing.by_size[i]);
+}
+
+static size_t enter_player(Standings *standings, const Version *version) {
+    for (size_t i = 0; i < standings->players.count; i++)
+        if (standings->players.items[i].version == version)
             return i;
-    standings->players = memory_reserve(standings->players, &standings->player_capacity,
-                                        standings->player_count + 1, sizeof(Standing));
-    standings->players[standings->player_count] = (Standing){
-        .name = str_copy(name),
-        .spec = str_copy(run->plan.players[role].spec),
-        .fingerprint = identity,
-    };
-    return standings->player_count++;
+    vector_add(&standings->players, (Standing){.version = version});
+    return standings->players.count - 1;
 }
 
-void standings_add(Standings *standings, const Run *run) {
-    if (run->tally.games == 0 || run->culprit != ROLE_NONE ||
-        (str_equal(run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)) &&
-         standings_identify(standings, run, ROLE_A, NULL) ==
-             standings_identify(standings, run, ROLE_B, NULL)))
+void standings_add(Standings *standings, const Run *run, bool is_rated) {
+    if (run->tally.games == 0)
         return;
-    size_t players[2];
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        players[role] = enter_player(standings, run, role);
-    pooling_add(&standings->pool, run, players);
+    standings->game = standings->game ? standings->game : str_copy(run->plan.game);
+    add_timing(standings, run);
+    const Version *a = standings_version(standings, run, ROLE_A);
+    const Version *b = standings_version(standings, run, ROLE_B);
+    if (!is_rated || run->culprit != ROLE_NONE || a == b)
+        return;
+    const size_t first = enter_player(standings, a);
+    pooling_add(&standings->pool, run, (size_t[]){first, enter_player(standings, b)});
 }
 
-Pairing standings_pairing(const Standings *standings, size_t a, size_t b) {
+static Pairing pairing_of(const Standings *standings, size_t a, size_t b) {
+    const Pool *pool = &standings->pool;
     const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a},
                             .evidence.score = {NAN, NAN, NAN}};
-    const Pairing *found = bsearch(&wanted, standings->pool.pairings, standings->pool.pairing_count,
+    const Pairing *found = bsearch(&wanted, pool->pairings.items, pool->pairings.count,
                                    sizeof wanted, pooling_by_players);
     found = found ? found : &wanted;
     return a > b ? *found : pooling_turn(*found);
+}
+
+Pairing standings_pairing(const Standings *standings, const Standing *a, const Standing *b) {
+    return pairing_of(standings, (size_t)(a - standings->players.items),
+                      (size_t)(b - standings->players.items));
 }
 
 /* By games won, and by points. */
@@ -118,14 +154,14 @@ double standing_sound_score(const Standing *player) {
 }
 
 static Fits fit(Standings *standings) {
-    const size_t count = standings->pool.pairing_count;
+    const size_t count = standings->pool.pairings.count;
     AUTO_FREE Encounter *encounters = memory_new(count, sizeof *encounters);
     for (size_t i = 0; i < count; i++) {
-        const Pairing *pairing = &standings->pool.pairings[i];
+        const Pairing *pairing = &standings->pool.pairings.items[i];
         const Evidence *evidence = &pairing->evidence;
         const size_t *players = pairing->players;
-        add_result(&standings->players[players[0]], *pairing);
-        add_result(&standings->players[players[1]], pooling_turn(*pairing));
+        add_result(&standings->players.items[players[0]], *pairing);
+        add_result(&standings->players.items[players[1]], pooling_turn(*pairing));
         standings->has_points |= evidence->by_points;
         standings->for_points = !evidence->by_wins;
         encounters[i] = (Encounter){players[0],
@@ -137,11 +173,11 @@ static Fits fit(Standings *standings) {
                                     pairing->points_variance};
     }
     size_t anchor = 0;
-    for (size_t i = standings->player_count; i-- > 0;)
-        anchor = str_equal(standings->players[i].spec, "random") ? i : anchor;
-    Fits fits = {.wins = ratings_fit(standings->player_count, encounters, count, anchor, false)};
+    for (size_t i = standings->players.count; i-- > 0;)
+        anchor = str_equal(standings->players.items[i].version->spec, "random") ? i : anchor;
+    Fits fits = {.wins = ratings_fit(standings->players.count, encounters, count, anchor, false)};
     if (standings->has_points)
-        fits.points = ratings_fit(standings->player_count, encounters, count, anchor, true);
+        fits.points = ratings_fit(standings->players.count, encounters, count, anchor, true);
     return fits;
 }
 
@@ -159,11 +195,11 @@ static int lead_in(const Ratings *ratings, size_t a, size_t b, double comparison
  * luck alone spreads a large field out. */
 static bool is_clearly_better(const Standings *standings, const Fits *fits, size_t a, size_t b,
                               size_t rivals) {
-    const Pairing pairing = standings_pairing(standings, a, b);
+    const Pairing pairing = pairing_of(standings, a, b);
     if (fits->wins.anchors[a] != fits->wins.anchors[b] || pairing.finding.kind == FOUND_DISPUTED)
         return false;
     if (pairing.games > 0 &&
-        (standings->players[a].opponents == 1 || standings->players[b].opponents == 1))
+        (standings->players.items[a].opponents == 1 || standings->players.items[b].opponents == 1))
         return pairing.finding.lead > 0;
     const int measures = standings->has_points + !standings->for_points;
     const double comparisons = measures * (double)rivals * (double)(rivals - 1) / 2;
@@ -176,7 +212,7 @@ static bool is_clearly_better(const Standings *standings, const Fits *fits, size
 
 /* Of players that the games won leave level, one that wins clearly more points goes first. */
 static void order_by_points(const Standings *standings, const Fits *fits, size_t *order) {
-    for (size_t i = 1; i < standings->player_count; i++) {
+    for (size_t i = 1; i < standings->players.count; i++) {
         for (size_t at = i;
              at > 0 && fits->points.elo[order[at]] > fits->points.elo[order[at - 1]] &&
              is_clearly_better(standings, fits, order[at], order[at - 1], 2);
@@ -197,10 +233,9 @@ static Estimate rating_of(const Ratings *ratings, size_t player) {
 /* Two players that have met only each other need no fit, and have the Elo of their match. */
 static Estimate elo_of(const Standings *standings, const Ratings *ratings, size_t player) {
     const size_t anchor = ratings->anchors[player];
-    const Estimate own =
-        estimate_as_elo(standings_pairing(standings, player, anchor).evidence.score);
-    return standings->players[player].opponents == 1 && standings->players[anchor].opponents == 1 &&
-                   isfinite(own.high - own.low)
+    const Estimate own = estimate_as_elo(pairing_of(standings, player, anchor).evidence.score);
+    return standings->players.items[player].opponents == 1 &&
+                   standings->players.items[anchor].opponents == 1 && isfinite(own.high - own.low)
                ? own
                : rating_of(ratings, player);
 }
@@ -212,9 +247,8 @@ static bool is_below_rank(const Standings *standings, const Fits *fits, const si
                           size_t leader, size_t place) {
     enum { NEAREST = 8 };
     for (size_t above = leader; above < (standings->balanced ? leader + 1 : place); above++) {
-        const bool tried =
-            above == leader || place - above <= NEAREST ||
-            standings_pairing(standings, order[above], order[place]).finding.lead > 0;
+        const bool tried = above == leader || place - above <= NEAREST ||
+                           pairing_of(standings, order[above], order[place]).finding.lead > 0;
         if (tried &&
             is_clearly_better(standings, fits, order[above], order[place], place - leader + 1))
             return true;
@@ -242,9 +276,10 @@ static double expected_score(const Ratings *ratings, size_t player) {
 
 static bool is_balanced(const Standings *standings) {
     const Pool *pool = &standings->pool;
-    bool even = 2 * pool->pairing_count == standings->player_count * (standings->player_count - 1);
-    for (size_t i = 0; even && i < pool->pairing_count; i++)
-        even = pool->pairings[i].games == pool->pairings[0].games;
+    bool even =
+        2 * pool->pairings.count == standings->players.count * (standings->players.count - 1);
+    vector_for (pairing, &pool->pairings)
+        even &= pairing->games == pool->pairings.items[0].games;
     return even;
 }
 
@@ -262,15 +297,15 @@ static int by_group_and_rating(const void *left, const void *right, void *contex
 /* `order` lists the players' present indexes, best first. */
 static void place_players(Standings *standings, const Fits *fits, const size_t *order) {
     const Ratings *ratings = standings->for_points ? &fits->points : &fits->wins;
-    const size_t count = standings->player_count;
-    Standing *placed = memory_new(count, sizeof *placed);
-    size_t *places = memory_new(count, sizeof *places);
+    const size_t count = standings->players.count;
+    AUTO_FREE Standing *placed = memory_new(count, sizeof *placed);
+    AUTO_FREE size_t *places = memory_new(count, sizeof *places);
     size_t first = 0;  /* the place where the present group begins, */
     size_t leader = 0; /* and where its present rank does */
     for (size_t place = 0; place < count; place++) {
         const size_t index = order[place];
         Standing *player = &placed[place];
-        *player = standings->players[index];
+        *player = standings->players.items[index];
         places[index] = place;
         player->is_anchor = ratings->anchors[index] == index;
         player->elo = elo_of(standings, &fits->wins, index);
@@ -292,42 +327,37 @@ static void place_players(Standings *standings, const Fits *fits, const size_t *
         if (leader < place || !is_clear)
             player->tied = player[-1].tied = true;
     }
-    memcpy(standings->players, placed, count * sizeof *placed);
-    for (size_t i = 0; i < standings->pool.run_count; i++)
+    memcpy(standings->players.items, placed, count * sizeof *placed);
+    Pool *pool = &standings->pool;
+    vector_for (run, &pool->runs)
         for (Role role = ROLE_A; role <= ROLE_B; role++)
-            standings->pool.runs[i].players[role] = places[standings->pool.runs[i].players[role]];
-    for (Pairing *pairing = standings->pool.pairings;
-         pairing < standings->pool.pairings + standings->pool.pairing_count; pairing++) {
+            run->players[role] = places[run->players[role]];
+    vector_for (pairing, &pool->pairings) {
         pairing->players[0] = places[pairing->players[0]];
         pairing->players[1] = places[pairing->players[1]];
         if (pairing->players[0] < pairing->players[1])
             *pairing = pooling_turn(*pairing);
     }
-    qsort(standings->pool.pairings, standings->pool.pairing_count, sizeof(Pairing),
-          pooling_by_players);
-    free(placed);
-    free(places);
+    qsort(pool->pairings.items, pool->pairings.count, sizeof(Pairing), pooling_by_players);
 }
 
 void standings_rate(Standings *standings) {
-    if (standings->player_count == 0)
+    if (standings->players.count == 0)
         return;
     pooling_pool(&standings->pool);
-    for (size_t i = 0; i < standings->pool.run_count; i++) {
-        const Contribution *run = &standings->pool.runs[i];
+    vector_for (run, &standings->pool.runs) {
         for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            Standing *player = &standings->players[run->players[role]];
+            Standing *player = &standings->players.items[run->players[role]];
             player->forfeits += run->forfeits[role];
-            player->time.count += run->times[role].count;
-            player->time.nanoseconds += run->times[role].nanoseconds;
+            add_time(&player->time, run->times[role]);
         }
     }
     standings->balanced = is_balanced(standings);
     Fits fits = fit(standings);
-    AUTO_FREE size_t *order = memory_new(standings->player_count, sizeof *order);
-    for (size_t i = 0; i < standings->player_count; i++)
+    AUTO_FREE size_t *order = memory_new(standings->players.count, sizeof *order);
+    for (size_t i = 0; i < standings->players.count; i++)
         order[i] = i;
-    qsort_r(order, standings->player_count, sizeof *order, by_group_and_rating,
+    qsort_r(order, standings->players.count, sizeof *order, by_group_and_rating,
             standings->for_points ? &fits.points : &fits.wins);
     if (standings->has_points && !standings->for_points)
         order_by_points(standings, &fits, order);
@@ -337,26 +367,32 @@ void standings_rate(Standings *standings) {
 }
 
 void standings_free(Standings *standings) {
-    for (size_t i = 0; i < standings->player_count; i++) {
-        free(standings->players[i].name);
-        free(standings->players[i].spec);
+    vector_for (entry, &standings->versions) {
+        Version *version = entry->value;
+        free(version->name);
+        free(version->spec);
+        free(version->title);
+        free(version->changes);
     }
-    free(standings->players);
-    vector_for (player, &standings->versions) {
+    vector_for (player, &standings->manifests) {
         Manifests *versions = player->value;
         vector_for (files, versions)
             map_free(files);
         vector_free(versions);
     }
+    free(standings->game);
+    vector_free(&standings->players);
     map_free(&standings->versions);
+    map_free(&standings->manifests);
     map_free(&standings->identities);
     pooling_free(&standings->pool);
-    *standings = (Standings){0};
 }
 
-size_t standings_find_name(const Standings *standings, const char *name) {
-    size_t index = 0;
-    while (index < standings->player_count && !str_equal(standings->players[index].name, name))
-        index++;
-    return index;
+const Standing *standings_find_name(const Standings *standings, const char *name) {
+    const Standing *found = NULL;
+    vector_for (player, &standings->players)
+        if (str_equal(player->version->name, name) &&
+            (!found || player->version->later < found->version->later))
+            found = player;
+    return found;
 }

@@ -8,10 +8,19 @@
 #include "base/map.h"
 #include "bench/run/pooling.h"
 
+/* A player as it was at some time. Two runs are of one version if no path that both their manifests
+ * name differs; a player that could not be watched is the same only within a suite. */
 typedef struct {
-    char *name;
-    char *spec;
-    uint64_t fingerprint; /* as from standings_identify */
+    char *name, *spec;
+    char *title;   /* its name, and "(v2)" or the like if that has had several versions */
+    char *changes; /* the files in which it differs from the one before, or NULL */
+    uint64_t identity;
+    size_t index;          /* among all the game's */
+    size_t earlier, later; /* versions of its name */
+} Version;
+
+typedef struct {
+    const Version *version;
     Scoreline record;
     size_t opponents;
     uint64_t forfeits;
@@ -33,28 +42,29 @@ typedef struct {
 
 /* `Standings standings = {0}`  is empty and ready. */
 typedef struct {
-    Standing *players; /* after standings_rate: by group, the best first */
-    size_t player_count, player_capacity;
+    char *game;                  /* from the first run on */
+    VECTOR(Standing) players;    /* after standings_rate: by group, the best first */
     bool has_points, for_points; /* points count beside the games won, or in their place */
     bool balanced; /* all met one another equally often, so that their scores can be compared */
-    Map versions, identities; /* for standings_identify */
-    Pool pool;                /* its players are indexes into `players` */
+    Map versions;  /* of Version, oldest first, be it rated or not */
+    Map manifests, identities; /* for telling those apart */
+    Timing timing; /* the generator's, in the runs since the CPU or arena's version last changed */
+    Origin timed_by;
+    Pool pool; /* its players are indexes into `players` */
 } Standings;
 
-/* What tells this version of a player from others of its name. Two runs are of one version if no
- * path that both their manifests name differs; a player that could not be watched is the same only
- * within a suite. Unless `changes` is NULL, a version that is new sets it to the files in which it
- * differs from the one before, to be freed; or to NULL. */
-uint64_t standings_identify(Standings *standings, const Run *run, Role role, char **changes);
+/* It lasts as long as the standings. */
+const Version *standings_version(Standings *standings, const Run *run, Role role);
 
-void standings_add(Standings *standings, const Run *run);
+/* Of a run that is not rated, it takes only the versions and the timing. */
+void standings_add(Standings *standings, const Run *run, bool is_rated);
 
 /* Once, after the last run. The anchor is `random` where it plays, and else the first player. */
 void standings_rate(Standings *standings);
 void standings_free(Standings *standings);
 
-/* After standings_rate: the pooled result of player `a` against player `b`, from a's side. */
-Pairing standings_pairing(const Standings *standings, size_t a, size_t b);
+/* After standings_rate: the pooled result of `a` against `b`, from a's side. */
+Pairing standings_pairing(const Standings *standings, const Standing *a, const Standing *b);
 
 /* The rating that the players are ranked by. */
 static inline Estimate standings_rating(const Standings *standings, const Standing *player) {
@@ -64,5 +74,5 @@ static inline Estimate standings_rating(const Standings *standings, const Standi
 /* Its score in the games that nobody lost by a fault. */
 double standing_sound_score(const Standing *player);
 
-/* The index of the first player of that name, or else player_count. */
-size_t standings_find_name(const Standings *standings, const char *name);
+/* The latest version of that name, or NULL. */
+const Standing *standings_find_name(const Standings *standings, const char *name);

@@ -3,18 +3,28 @@
 
 #include "bench/run/suite.h"
 #include "bench/runner/runner.h"
-#include "bench/suite/suite_file.h"
+#include "bench/suite/roster.h"
 
-/* Gets each match in turn, with its game and players filled in, and may change its other settings.
- * `name` is the section's, made unique among its matches. The caller adds file and line to errors.
- */
-typedef bool PairingVisitor(void *context, const char *name, const Rules *rules, Plan *plan,
-                            Error *error);
+typedef struct Pairings {
+    const Runner *runner;
+    const SuiteFile *file;
+    const Section *section;
+    const Plan *settings; /* copied for each match */
+    Suite *suite;
+    /* Gets each match in turn, with its game and players filled in, and may change its other
+     * settings. `name` is the section's, made unique among its matches. */
+    bool (*visit)(const struct Pairings *pairings, const char *name, const Rules *rules, Plan *plan,
+                  Error *error);
+    void *context;
 
-/* A [swiss] section has no matches yet, so each of its players is shown against the next.
- *
- * `settings` is copied for each match. A player that cannot play one of several games sits that one
- * out; one that a pattern found and that cannot play at all is withdrawn from `suite`. */
-bool pairings_visit(const Runner *runner, const SuiteFile *file, const Section *section,
-                    const Plan *settings, Suite *suite, PairingVisitor *visit, void *context,
-                    Error *error);
+    /* The rest start zeroed. */
+    List games;
+    Rules *rules;    /* for each game */
+    Roster sides[2]; /* by Role; some kinds have only the first */
+    size_t visited;
+} Pairings;
+
+/* A [swiss] section has no matches yet, so each of its players is shown against the next. A player
+ * that cannot play one of several games sits that one out; one that a pattern found and that cannot
+ * play at all is withdrawn from the suite. Errors get their file and line. */
+bool pairings_visit(Pairings pairings, Error *error);

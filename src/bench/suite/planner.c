@@ -2,7 +2,6 @@
 
 #include "bench/runner/match.h"
 #include "bench/suite/pairings.h"
-#include "bench/suite/roster.h"
 #include "bench/suite/swiss.h"
 
 typedef struct {
@@ -11,7 +10,6 @@ typedef struct {
     bool idle_control, used_control; /* some built-in player, or outside player, was given one */
 
     /* Of the section being planned. */
-    SectionKind kind;
     bool same_openings;
     int64_t rounds; /* 0 for the default */
 
@@ -64,19 +62,20 @@ static void add_to_swiss(Planner *planner, const Plan *plan) {
     swiss->rounds_left = rounds < (int)count ? rounds : (int)count - 1;
 }
 
-static bool add_match(void *context, const char *name, const Rules *rules, Plan *written,
+static bool add_match(const Pairings *pairings, const char *name, const Rules *rules, Plan *written,
                       Error *error) {
-    Planner *planner = context;
+    Planner *planner = pairings->context;
+    const SectionKind kind = suite_file_kind(pairings->section);
     planner->idle_control |= plan_drop_idle_controls(written);
     planner->used_control |= plan_has_controls(written);
     Plan plan;
     if (!settle(planner, written, &plan, error))
         return false;
-    if (planner->kind == SECTION_SWISS) {
+    if (kind == SECTION_SWISS) {
         add_to_swiss(planner, &plan);
         return true;
     }
-    if (!planner->same_openings && planner->kind != SECTION_MATCH)
+    if (!planner->same_openings && kind != SECTION_MATCH)
         plan.seed = suite_own_seed(&plan);
     else if (!planner->same_openings)
         PLAN_DEFAULT(&plan, seed, rng_fresh_seed() % SEED_SHORT);
@@ -89,26 +88,27 @@ static bool add_match(void *context, const char *name, const Rules *rules, Plan 
 
 static bool plan_section(Planner *planner, const SuiteFile *file, const Section *section,
                          const Flags *flags, Error *error) {
-    planner->kind = suite_file_kind(section);
-    if (planner->kind < SECTION_MATCH || planner->kind > SECTION_GAUNTLET)
+    const SectionKind kind = suite_file_kind(section);
+    if (kind < SECTION_MATCH || kind > SECTION_GAUNTLET)
         return true;
     planner->model = (Plan){0};
     planner->same_openings = false;
     planner->rounds = 0;
-    const IniEntry *same = suite_file_find(file, section, "same-openings");
-    if (same && !number_parse_switch(same->value, &planner->same_openings, error))
-        return ini_entry_blame(&file->ini, same, error);
-    if (same && planner->same_openings && planner->kind == SECTION_SWISS)
-        return FAIL_AT(&file->ini, same->line, error,
+    if (!suite_file_switch(file, section, "same-openings", &planner->same_openings, error))
+        return false;
+    if (planner->same_openings && kind == SECTION_SWISS)
+        return FAIL_AT(&file->ini, suite_file_find(file, section, "same-openings")->line, error,
                        "[swiss] cannot have the same openings for all");
     const IniEntry *rounds = suite_file_find(file, section, "rounds");
     if (rounds && !number_parse_integer(rounds->value, SWISS_ROUNDS_LEAST, SWISS_ROUNDS_MOST,
                                         &planner->rounds, error))
         return ini_entry_blame(&file->ini, rounds, error);
     AUTO(Plan) settings = plan_new();
+    const Pairings pairings = {planner->runner,   file,           section,
+                               &settings,         planner->suite, .visit = add_match,
+                               .context = planner};
     const bool ok = suite_file_settings(file, section, flags, &settings, error) &&
-                    pairings_visit(planner->runner, file, section, &settings, planner->suite,
-                                   add_match, planner, error);
+                    pairings_visit(pairings, error);
     map_free(&planner->players);
     return ok;
 }
@@ -120,7 +120,7 @@ static bool plan_sections(Planner *planner, const SuiteFile *file, const Flags *
         if (!plan_section(planner, file, section, flags, error))
             return false;
     if (planner->idle_control && !planner->used_control)
-        return plan_refuse_idle_controls(error) || FAIL_WITHIN(error, "%s: ", path);
+        return plan_refuse_idle_controls(error) || (path && FAIL_WITHIN(error, "%s: ", path));
     if (suite_expected_count(planner->suite) > SUITE_RUNS_MAX)
         return FAIL_INPUT(error, "%s has more matches than the limit of %s", path,
                           number_count(SUITE_RUNS_MAX).text);

@@ -4,73 +4,75 @@
 
 #include <inttypes.h>
 
-const GameTable *ranking_table(const Ranking *ranking, const char *game) {
-    for (size_t i = 0; i < ranking->count; i++)
-        if (str_equal(ranking->tables[i].game, game))
-            return &ranking->tables[i];
+GameTable *ranking_table(const Ranking *ranking, const char *game) {
+    vector_for (table, &ranking->tables)
+        if (str_equal(table->game, game))
+            return table;
     return NULL;
 }
 
 static GameTable *enter_table(Ranking *ranking, const char *game) {
-    const GameTable *known = ranking_table(ranking, game);
-    if (known)
-        return &ranking->tables[known - ranking->tables];
-    ranking->tables =
-        memory_reserve(ranking->tables, &ranking->capacity, ranking->count + 1, sizeof(GameTable));
-    ranking->tables[ranking->count] = (GameTable){.game = game};
-    return &ranking->tables[ranking->count++];
+    GameTable *known = ranking_table(ranking, game);
+    return known ? known : vector_add(&ranking->tables, (GameTable){.game = game});
 }
 
-static void count_fault(GameTable *table, const Run *run, Role role, Cause cause, uint64_t count,
-                        uint64_t game) {
-    Faults *faults = map_at(&table->faults, run_player_name(run, role), Faults);
-    size_t at = 0;
-    while (at < faults->count && faults->items[at].cause != cause)
-        at++;
-    if (at == faults->count)
-        faults->items[faults->count++] = (FaultCount){cause, 0, run->id, game};
-    faults->items[at].count += count;
+const FaultCount *ranking_faults(const GameTable *table, const char *player) {
+    static const FaultCount none[FAULT_CAUSES];
+    const FaultCount *faults = map_find(&table->faults, player);
+    return faults ? faults : none;
 }
 
-static bool counts_for(const Withdrawal *withdrawal, const Run *run, Role role) {
-    return !withdrawal || str_equal(withdrawal->player, run_player_name(run, role));
+static void count_fault(GameTable *table, const Withdrawal *withdrawal, const char *player,
+                        Cause cause, FaultCount more) {
+    if (more.count == 0 || (withdrawal && !str_equal(withdrawal->player, player)))
+        return;
+    FaultCount *fault = (FaultCount *)map_enter(&table->faults, player, FAULT_CAUSES * sizeof more) + cause;
+    *fault = fault->count ? (FaultCount){fault->count + more.count, fault->run, fault->game} : more;
 }
 
-bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error *error) {
+static bool add_entry(Ranking *ranking, Store *store, const SuiteEntry *entry, Error *error) {
     const Run *run = entry->run;
-    ranking->any_lost |= !run;
-    if (!run)
-        return true;
     ranking->any_done |= run->status == RUN_DONE;
     ranking->any_test |= run->plan.test.active;
     ranking->worst = run->test.verdict > ranking->worst ? run->test.verdict : ranking->worst;
+    ranking->unfinished += !run_is_over(run);
     GameTable *table = enter_table(ranking, entry->plan.game);
     const Withdrawal *withdrawal = suite_withdrawal_of(ranking->suite, entry);
-    if (!withdrawal)
-        standings_add(&table->standings, run);
-    ranking->unfinished += !run_is_over(run);
+    standings_add(&table->standings, run, !withdrawal);
     for (Role role = ROLE_A; role <= ROLE_B; role++)
-        if (run->tally.time_losses[role] > 0 && counts_for(withdrawal, run, role))
-            count_fault(table, run, role, CAUSE_OUT_OF_TIME, run->tally.time_losses[role], 0);
-    if (tally_forfeits(&run->tally) == 0)
-        return true;
+        count_fault(table, withdrawal, run_player_name(run, role), CAUSE_OUT_OF_TIME,
+                    (FaultCount){run->tally.time_losses[role], run->id, 0});
     ForfeitSummary summary;
-    const bool ok = store_summarise_forfeits(store, run->id, &summary, error);
-    for (size_t i = 0; ok && i < summary.count; i++) {
+    summary.count = 0;
+    if (tally_forfeits(&run->tally) > 0 &&
+        !store_summarise_forfeits(store, run->id, &summary, error))
+        return false;
+    for (size_t i = 0; i < summary.count; i++) {
         const Forfeit *first = &summary.groups[i].example;
-        if (counts_for(withdrawal, run, first->role))
-            count_fault(table, run, first->role, first->violation.cause, summary.groups[i].count,
-                        first->game);
+
+        count_fault(table, withdrawal, run_player_name(run, first->role), first->violation.cause,
+                    (FaultCount){summary.groups[i].count, run->id, first->game});
     }
-    return ok;
+    return true;
 }
 
-void ranking_rate(Ranking *ranking) {
-    ranking->unfinished += suite_expected_count(ranking->suite) - ranking->suite->entries.count;
-    for (size_t i = 0; i < ranking->suite->withdrawals.count; i++)
-        enter_table(ranking, ranking->suite->withdrawals.items[i].game);
-    for (size_t i = 0; i < ranking->count; i++)
-        standings_rate(&ranking->tables[i].standings);
+bool ranking_gather(Ranking *ranking, Store *store, EntryVisitor *visit, void *context,
+                    Error *error) {
+    const Suite *suite = ranking->suite;
+    vector_for (entry, &suite->entries) {
+        if (!store_open_entry(store, entry, error) ||
+            (entry->run && (!add_entry(ranking, store, entry, error) ||
+                            (visit && !visit(context, entry, error)))))
+            return false;
+        ranking->any_lost |= !entry->run;
+        suite_close_entry(suite, entry);
+    }
+    ranking->unfinished += suite_expected_count(suite) - suite->entries.count;
+    vector_for (withdrawal, &suite->withdrawals)
+        enter_table(ranking, withdrawal->game);
+    vector_for (table, &ranking->tables)
+        standings_rate(&table->standings);
+    return true;
 }
 
 Verdict ranking_verdict(const Ranking *ranking, Error *error) {
@@ -89,30 +91,19 @@ Verdict ranking_verdict(const Ranking *ranking, Error *error) {
 }
 
 void ranking_free(Ranking *ranking) {
-    for (size_t i = 0; i < ranking->count; i++) {
-        standings_free(&ranking->tables[i].standings);
-        map_free(&ranking->tables[i].faults);
+    vector_for (table, &ranking->tables) {
+        standings_free(&table->standings);
+        map_free(&table->faults);
     }
-    free(ranking->tables);
-    *ranking = (Ranking){0};
+    vector_free(&ranking->tables);
+    suite_free(ranking->owns_suite ? ranking->suite : NULL);
 }
 
-bool ranking_open(Ranking *ranking, Store *store, int64_t suite, Error *error) {
-    *ranking = (Ranking){.suite = store_load_entries(store, suite, error)};
-    bool ok = ranking->suite != NULL;
-    for (size_t i = 0; ok && i < ranking->suite->entries.count; i++) {
-        SuiteEntry *entry = &ranking->suite->entries.items[i];
-        ok = store_open_entry(store, entry, error) && ranking_add(ranking, store, entry, error);
-        suite_close_entry(ranking->suite, entry);
-    }
-    if (ok)
-        ranking_rate(ranking);
-    return ok;
-}
-
-void ranking_close(Ranking *ranking) {
-    suite_free(ranking->suite);
-    ranking_free(ranking);
+bool ranking_open(Ranking *ranking, Store *store, int64_t id, const char *label, Error *error) {
+    if (!ranking_find_suite(store, id, label, &id, error))
+        return false;
+    *ranking = (Ranking){store_load_entries(store, id, error), .owns_suite = true};
+    return ranking->suite && ranking_gather(ranking, store, NULL, NULL, error);
 }
 
 bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *found, Error *error) {

@@ -8,16 +8,12 @@
 
 /* The games that a player lost by one cause, and the first of them. */
 typedef struct {
-    Cause cause;
     uint64_t count;
     int64_t run;
     uint64_t game;
 } FaultCount;
 
-typedef struct {
-    FaultCount items[CAUSE_OUT_OF_TIME + 1]; /* in the order that they came */
-    size_t count;
-} Faults;
+enum { FAULT_CAUSES = CAUSE_OUT_OF_TIME + 1 };
 
 typedef struct {
     const char *game;
@@ -28,23 +24,22 @@ typedef struct {
 /* `Ranking ranking = {.suite = suite}` is empty and ready. */
 typedef struct {
     Suite *suite;
-    GameTable *tables; /* in the suite's order; one may have only withdrawn players */
-    size_t count, capacity;
-    size_t unfinished; /* matches */
-    Verdict worst;     /* of their tests */
+    bool owns_suite;
+    VECTOR(GameTable) tables; /* in the suite's order; one may have only withdrawn players */
+    size_t unfinished;        /* matches */
+    Verdict worst;            /* of their tests */
     bool any_done, any_test, any_lost;
 } Ranking;
 
-/* Takes in an entry whose run is open, or is lost. */
-bool ranking_add(Ranking *ranking, Store *store, const SuiteEntry *entry, Error *error);
-/* Once, after the last entry. */
-void ranking_rate(Ranking *ranking);
-void ranking_free(Ranking *ranking); /* but not its suite */
+/* Ranks the suite's runs, and on the way shows each to `visit`, unless that is NULL. */
+typedef bool EntryVisitor(void *context, const SuiteEntry *entry, Error *error);
+bool ranking_gather(Ranking *ranking, Store *store, EntryVisitor *visit, void *context,
+                    Error *error);
 
-/* All of that for a stored suite of matches. Succeed or not, it needs ranking_close. */
-bool ranking_open(Ranking *ranking, Store *store, int64_t suite, Error *error);
-void ranking_close(Ranking *ranking);
-CLEANUP_VALUE(Ranking, ranking_close);
+/* The same for the stored suite that ranking_find_suite finds. */
+bool ranking_open(Ranking *ranking, Store *store, int64_t id, const char *label, Error *error);
+void ranking_free(Ranking *ranking);
+CLEANUP_VALUE(Ranking, ranking_free);
 
 /* The suite with this id, or for 0 the latest, that has the label unless it is NULL. Fails, saying
  * so, if there is none. */
@@ -54,10 +49,8 @@ bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *fo
  * With VERDICT_ERROR it sets `error`. */
 Verdict ranking_verdict(const Ranking *ranking, Error *error);
 
-/* NULL if it has none. */
-static inline const Faults *ranking_faults(const GameTable *table, const char *player) {
-    return map_find(&table->faults, player);
-}
+/* An array by Cause. */
+const FaultCount *ranking_faults(const GameTable *table, const char *player);
 
 /* NULL if the suite has no such game. */
-const GameTable *ranking_table(const Ranking *ranking, const char *game);
+GameTable *ranking_table(const Ranking *ranking, const char *game);

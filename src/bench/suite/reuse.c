@@ -11,81 +11,51 @@ typedef struct {
     Error *error;
 } Search;
 
-/* A planned run and a stored one that might stand in for it. */
-typedef struct {
-    const SuiteEntry *entry;
-    const Plan *want, *have;
-    bool turned; /* the stored one has the players the other way round */
-    Text *differences;
-    char *const *manifests; /* the stored one's */
-    Witness *witness;
-} Comparison;
-
-static Text *next_difference(const Comparison *comparison) {
-    text_add(comparison->differences, comparison->differences->length ? "; " : "");
-    return comparison->differences;
+/* Whether the stored run has the entry's players the other way round. */
+static bool is_turned(const SuiteEntry *entry, const Run *have) {
+    return !str_equal(run_player_name(have, ROLE_A), suite_entry_player(entry, ROLE_A));
 }
 
-static void differs_if(const Comparison *comparison, bool differs, const char *difference) {
-    if (differs)
-        text_add(next_difference(comparison), difference);
-}
-
-static const char *objection_to(const Comparison *comparison, Role role, Role stored) {
-    const PlayerPlan *had = &comparison->have->players[stored];
-    const PlayerPlan *wanted = &comparison->want->players[role];
+/* Why the stored run's player `stored` is not the planned one; or NULL. */
+static const char *objection_to(const Search *search, const Plan *want, Role role, const Run *have,
+                                Role stored) {
+    const PlayerPlan *had = &have->plan.players[stored];
+    const PlayerPlan *wanted = &want->players[role];
     if (!str_equal(had->spec, wanted->spec))
         return "has changed: its spec";
-    if (player_has_manifest(wanted) && !comparison->manifests[stored])
+    if (player_has_manifest(wanted) && !have->manifests[stored])
         return "may have changed: there is no record of its files";
     if (!str_equal(had->version, wanted->version))
         return "has changed: its version";
     if (player_has_manifest(wanted))
         return str_equal(had->options, wanted->options)
-                   ? witness_objection(comparison->witness, comparison->want, role,
-                                       comparison->manifests[stored])
+                   ? witness_objection(search->runner->witness, want, role, have->manifests[stored])
                    : "has changed: its options";
-    return had->fingerprint == wanted->fingerprint && !had->revision ? NULL
-           : wanted->version                                         ? "has changed: its options"
-                             : "has changed: its edition, or a file that its spec names";
+    if (had->fingerprint == wanted->fingerprint && !had->revision)
+        return NULL;
+    return wanted->version ? "has changed: its options"
+                           : "has changed: its edition, or a file that its spec names";
 }
 
-static void compare_player(const Comparison *comparison, Role role) {
-    const Role stored = comparison->turned ? (Role)(ROLE_B - role) : role;
-    const PlayerPlan *wanted = &comparison->want->players[role];
-    const char *name = player_plan_name(wanted);
-    const char *objection = objection_to(comparison, role, stored);
-    if (objection)
-        text_format(next_difference(comparison), "%s %s", name, objection);
-    settings_compare(&comparison->have->players[stored], wanted, name, comparison->differences);
-}
-
-/* All but the seed. With the same openings for all, a longer run would have some of its own. */
-static void compare_settings(const Comparison *comparison) {
-    const Plan *have = comparison->have;
-    const Plan *want = comparison->want;
-    const bool same_openings = comparison->entry->same_openings;
-    if (same_openings ? have->games != want->games : have->games < want->games)
-        text_format(next_difference(comparison), "n was %s", number_count(have->games).text);
-    settings_compare(have, want, NULL, comparison->differences);
-    differs_if(comparison,
-               comparison->turned &&
-                   (want->test.active || (PLAN_GIVEN(want, seed) && !same_openings)),
-               "A and B were the other way round");
-}
-
-static Comparison compare(const Search *search, const SuiteEntry *entry, const Run *have,
-                          Text *differences) {
-    const bool turned =
-        !str_equal(run_player_name(have, ROLE_A), suite_entry_player(entry, ROLE_A));
-    const Comparison comparison = {
-        entry,           &entry->plan,           &have->plan, turned, differences,
-        have->manifests, search->runner->witness};
-    text_clear(differences);
-    compare_player(&comparison, ROLE_A);
-    compare_player(&comparison, ROLE_B);
-    compare_settings(&comparison);
-    return comparison;
+/* Lists all the differences but the seed. With the same openings for all, a longer run would have
+ * some of its own. */
+static void compare(const Search *search, const SuiteEntry *entry, const Run *have,
+                    Text *differences) {
+    const Plan *want = &entry->plan;
+    const bool turned = is_turned(entry, have);
+    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+        const char *name = suite_entry_player(entry, role);
+        const char *objection = objection_to(search, want, role, have, role ^ turned);
+        if (objection)
+            text_add_clause(differences, "%s %s", name, objection);
+        settings_compare(&have->plan.players[role ^ turned], &want->players[role], name,
+                         differences);
+    }
+    if (entry->same_openings ? have->plan.games != want->games : have->plan.games < want->games)
+        text_add_clause(differences, "n was %s", number_count(have->plan.games).text);
+    settings_compare(&have->plan, want, NULL, differences);
+    if (turned && (want->test.active || (PLAN_GIVEN(want, seed) && !entry->same_openings)))
+        text_add_clause(differences, "A and B were the other way round");
 }
 
 /* Two matches of one player under one seed are not independent, and may be the very same games. */
@@ -99,29 +69,29 @@ static bool seed_is_taken(const Search *search, const Plan *plan) {
            map_find(&search->seeds_taken, seed_key(plan, ROLE_B).text);
 }
 
-static void compare_seeds(const Search *search, const Comparison *comparison) {
-    const uint64_t seed = comparison->have->seed;
-    const bool fixed = PLAN_GIVEN(comparison->want, seed);
-    if (!fixed && !comparison->entry->same_openings)
-        differs_if(comparison, seed_is_taken(search, comparison->have),
-                   "its seed was shared with another match");
-    else if (seed != comparison->want->seed && (fixed || !comparison->differences->length))
-        text_format(next_difference(comparison), "the seed was %" PRIu64, seed);
+static void compare_seeds(const Search *search, const SuiteEntry *entry, const Plan *have,
+                          Text *differences) {
+    const bool fixed = PLAN_GIVEN(&entry->plan, seed);
+    const bool any_will_do = !fixed && !entry->same_openings;
+    if (any_will_do && seed_is_taken(search, have))
+        text_add_clause(differences, "its seed was shared with another match");
+    if (!any_will_do && have->seed != entry->plan.seed && (fixed || !differences->length))
+        text_add_clause(differences, "the seed was %" PRIu64, have->seed);
 }
 
 /* This sees a change to the rules, or one that shows only with these options. An outside player
  * need not follow its seed, so its games would prove nothing. */
-static bool compare_games(const Search *search, const Comparison *comparison, Run *have) {
+static bool compare_games(const Search *search, const Plan *want, Run *have, Text *differences) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (!spec_is_built_in(have->plan.players[role].spec) || have->plan.players[role].version)
             return true;
     /* The game is loaded as the suite names it, never as the database does. */
-    str_replace(&have->plan.game_source, comparison->want->game_source);
-    str_replace(&have->plan.directory, comparison->want->directory);
-    run_set_book(have, comparison->want->book);
+    str_replace(&have->plan.game_source, want->game_source);
+    str_replace(&have->plan.directory, want->directory);
+    run_set_book(have, want->book);
     Error failure = {ERROR_NONE, ""};
-    const bool same = replay_reproduces(search->runner, have, &failure);
-    differs_if(comparison, !same, failure.message);
+    if (!replay_reproduces(search->runner, have, &failure))
+        text_add(differences, failure.message);
     return failure.kind != ERROR_INTERRUPTED || FAIL_INTERRUPTED(search->error);
 }
 
@@ -135,17 +105,17 @@ static bool try_run(Search *search, SuiteEntry *entry, int64_t id, Text *differe
         text_format(differences, "run %" PRId64 " is damaged", id);
         return true;
     }
-    const Comparison comparison = compare(search, entry, have, differences);
-    compare_seeds(search, &comparison);
-    if (differences->length == 0 && !compare_games(search, &comparison, have))
+    compare(search, entry, have, differences);
+    compare_seeds(search, entry, &have->plan, differences);
+    if (differences->length == 0 && !compare_games(search, &entry->plan, have, differences))
         return false;
     if (differences->length > 0)
         return true;
     const Plan planned = entry->plan;
+    const bool turned = is_turned(entry, have);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        entry->plan.players[role] = planned.players[role ^ comparison.turned];
-        witness_recall(search->runner->witness, &planned, role ^ comparison.turned,
-                       have->manifests[role]);
+        entry->plan.players[role] = planned.players[role ^ turned];
+        witness_recall(search->runner->witness, &planned, role ^ turned, have->manifests[role]);
         map_add(&search->seeds_taken, seed_key(&have->plan, role).text);
     }
     entry->plan.games = have->plan.games;
@@ -186,7 +156,6 @@ typedef struct {
 } SeedUse;
 
 static bool count_seeds(const Search *search, const SuiteEntry *entry, Map *uses, SeedUse *best) {
-    AUTO(Text) differences = {0};
     AUTO_VECTOR RunIds like = {0};
     if (!store_find_like_runs(search->runner->store, &entry->plan, false, &like, search->error))
         return false;
@@ -194,8 +163,10 @@ static bool count_seeds(const Search *search, const SuiteEntry *entry, Map *uses
         AUTO(Run) *have = NULL;
         if (!store_try_run(search->runner->store, *id, &have, search->error))
             return false;
-        if (!have || compare(search, entry, have, &differences).differences->length ||
-            seed_is_taken(search, &have->plan))
+        AUTO(Text) differences = {0};
+        if (have)
+            compare(search, entry, have, &differences);
+        if (!have || differences.length > 0 || seed_is_taken(search, &have->plan))
             continue;
         SeedUse *use = map_at(uses, number_hex(have->plan.seed).text, SeedUse);
         *use = (SeedUse){have->plan.seed, use->pairings + (use->last != entry), entry};

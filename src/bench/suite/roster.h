@@ -2,7 +2,6 @@
  * just a spec. */
 #pragma once
 
-#include "bench/plan/plan.h"
 #include "bench/suite/suite_file.h"
 
 enum { ROSTER_MAX = 1024 }; /* a thousand entrants, and their yardsticks */
@@ -11,7 +10,7 @@ typedef struct {
     PlayerPlan player;
     int line;        /* where its spec is written */
     bool by_pattern; /* if it is broken, that is not the file's fault */
-
+    bool *fits;      /* for its user: whether it can play each game */
 } Member;
 
 typedef VECTOR(Member) Roster;

@@ -96,6 +96,12 @@ static bool check_section(SuiteFile *file, const Section *section, Error *error)
         file->defaults = section;
     if (kind == SECTION_PLAYER && (!*section->name || !section_find(section, "spec")))
         return FAIL_AT(ini, section->line, error, "write [player NAME], then spec = PLAYER");
+    if (kind == SECTION_PLAYER)
+        vector_add(&file->definitions,
+                   (Definition){section->name, section_find(section, "spec"), section});
+    if (kind == SECTION_PLAYERS)
+        vector_for (entry, &section->entries)
+            vector_add(&file->definitions, (Definition){entry->key, entry, NULL});
     return check_entries(ini, section, error);
 }
 
@@ -114,6 +120,21 @@ bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
     return ini_file_read(path, &file->ini, error) && suite_file_check(file, error);
 }
 
+SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags,
+                              const char *const *keys) {
+    SuiteFile file = {.books = memory_new(1, sizeof(Map)), .of_flags = true};
+    Section *section = ini_file_add_section(&file.ini, kinds[kind].name, name, 0);
+    for (; *keys; keys += 2)
+        if (section_find(&flags->given, keys[1]))
+            section_add(section, keys[0], section_value(&flags->given, keys[1]), 0);
+    return file;
+}
+
+bool suite_file_lists_games(const char *text) {
+    return str_same_name(text, "all") || (strpbrk(text, ", ") && !game_loader_is_source(text) &&
+                                          !rules_parse(text, &(Rules){0}, &(Error){0}));
+}
+
 void suite_file_free(SuiteFile *file) {
     if (file->books) {
         vector_for (book, file->books)
@@ -121,6 +142,7 @@ void suite_file_free(SuiteFile *file) {
         map_free(file->books);
     }
     free(file->books);
+    vector_free(&file->definitions);
     ini_file_free(&file->ini);
     free(file->folder);
     *file = (SuiteFile){0};
@@ -129,6 +151,13 @@ void suite_file_free(SuiteFile *file) {
 const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key) {
     const IniEntry *entry = section_find(section, key);
     return entry || !file->defaults ? entry : section_find(file->defaults, key);
+}
+
+bool suite_file_switch(const SuiteFile *file, const Section *section, const char *key, bool *value,
+                       Error *error) {
+    const IniEntry *entry = suite_file_find(file, section, key);
+    return !entry || number_parse_switch(*entry->value ? entry->value : "on", value, error) ||
+           ini_entry_blame(&file->ini, entry, error);
 }
 
 static bool apply_settings(const SuiteFile *file, const Section *section, Plan *plan,
@@ -174,7 +203,7 @@ static bool continues_options(const char *item, const char *comma) {
 /* The length of the pattern that `text` begins with, spaces and all, if it finds any files. */
 static size_t pattern_length(const SuiteFile *file, const char *text) {
     AUTO_FREE char *item = str_format("%.*s", (int)strcspn(text, ","), text);
-    if (!strchr(item, '*'))
+    if (!strchr(item, '*') || file->of_flags)
         return 0;
     AUTO(Pattern) pattern = pattern_find(file->folder, item);
     return pattern.is_bare && pattern.found.gl_pathc ? (size_t)(pattern.tail - item) : 0;
@@ -204,28 +233,22 @@ static size_t item_length(const char *text) {
 }
 
 static void split_entry(const SuiteFile *file, const IniEntry *entry, List *list) {
-    for (const char *at = entry->value; *(at += strspn(at, ", \t"));) {
+    size_t length = 0;
+    for (const char *at = entry->value; *(at += strspn(at, ", \t")); at += length) {
         const char *closing = strchr("\"'", *at) ? strchr(at + 1, *at) : NULL;
-        const bool is_quoted = closing && strchr(", \t", closing[1]);
-        size_t length = is_quoted ? 0 : pattern_length(file, at);
-        if (length > 0) {
-            add_item(list, at, length, entry->line, false);
-            at += length;
-            continue;
-        }
-        length = closing ? (size_t)(closing - at) + 1 : item_length(at);
-        if (closing) {
+        const size_t pattern = closing && strchr(", \t", closing[1]) ? 0 : pattern_length(file, at);
+        const bool in_quotes = entry->quoted && at == entry->value;
+        length = pattern ? pattern : closing ? (size_t)(closing - at) + 1 : item_length(at);
+        if (closing && !pattern) {
             add_item(list, at + 1, length - 2, entry->line, false);
         } else if (str_same_name(entry->key, "game") && length == 3 && !strncasecmp(at, "all", 3)) {
             for (const Game *const *game = game_registry; *game; game++)
                 if (!(*game)->large)
                     add_item(list, (*game)->name, strlen((*game)->name), entry->line, false);
         } else {
-            const bool in_quotes = entry->quoted && at == entry->value;
-            const bool open_ended = !in_quotes && !strchr(entry->value, ',');
-            add_item(list, at, length, entry->line, open_ended);
+            add_item(list, at, length, entry->line,
+                     !pattern && !in_quotes && !strchr(entry->value, ','));
         }
-        at += length;
     }
 }
 
@@ -233,9 +256,14 @@ bool suite_file_list(const SuiteFile *file, const Section *section, const char *
                      Error *error) {
     const Section *holder =
         file->defaults && !section_find(section, key) ? file->defaults : section;
-    vector_for (entry, &holder->entries)
-        if (str_same_name(entry->key, key))
+    vector_for (entry, &holder->entries) {
+        if (!str_same_name(entry->key, key))
+            continue;
+        if (file->of_flags && !suite_file_lists_games(entry->value))
+            vector_add(list, (Item){.text = str_copy(entry->value)});
+        else
             split_entry(file, entry, list);
+    }
     return list->count > 0 || FAIL_AT(&file->ini, section->line, error, "[%s] needs the key \"%s\"",
                                       section->kind, key);
 }

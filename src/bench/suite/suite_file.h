@@ -20,11 +20,20 @@ typedef enum {
     SECTION_UNKNOWN,
 } SectionKind;
 
+/* A name that the file defines, in [players] or as [player NAME]. */
+typedef struct {
+    const char *name;
+    const IniEntry *spec;
+    const Section *section; /* NULL for one in [players] */
+} Definition;
+
 typedef struct {
     Ini ini;
     const Section *defaults; /* or NULL */
     char *folder;            /* the file's, as an absolute path: its relative paths start there */
     Map *books;              /* that have been read, for the sections to share */
+    VECTOR(Definition) definitions;
+    bool of_flags; /* it stands for a command line: it has no folder, and no patterns */
 } SuiteFile;
 
 /* Reads the file and checks its headings and keys. Succeed or not, `file` is to be freed. */
@@ -35,10 +44,21 @@ CLEANUP_VALUE(SuiteFile, suite_file_free);
 /* The checking half of suite_file_read, for a `file->ini` that has been parsed. */
 bool suite_file_check(SuiteFile *file, Error *error);
 
+/* A file of one section. `keys` has pairs of a key and the flag that gives it, and then NULL. */
+SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags,
+                              const char *const *keys);
+
+/* Whether a --game is `all` or a list. What reads as one game is one, whatever commas it has. */
+bool suite_file_lists_games(const char *text);
+
 SectionKind suite_file_kind(const Section *section);
 
 /* The section's entry for `key`, or else the default's, or else NULL. */
 const IniEntry *suite_file_find(const SuiteFile *file, const Section *section, const char *key);
+
+/* Leaves `*value` alone if neither has the key. */
+bool suite_file_switch(const SuiteFile *file, const Section *section, const char *key, bool *value,
+                       Error *error);
 
 /* Applies the match settings of the defaults, the section's, and then `flags`, which may be NULL. A
  * [player] applies only its own, to both players. */

@@ -1,32 +1,33 @@
 #include "bench/gate/gate.h"
+#include "bench/gate/check.h"
 #include "bench/suite/suite_play.h"
 #include "cli/playing.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 
-static Suite *plan_from_flags(const Args *args, Error *error) {
-    if (args_has(args, "update-baseline")) {
-        error_set(error, ERROR_INPUT, "--update-baseline needs a file of checks");
-        return NULL;
-    }
-    if (!args_required(args, "game", error) || !args_required(args, "new", error) ||
-        !args_required(args, "old", error))
-        return NULL;
-    return gate_plan_one(args->runner, &args->line, error);
-}
-
-static Suite *plan_from_file(const Args *args, SuiteFile *file, Error *error) {
-    static const char *const fileless[] = {"game",   "new",          "old",    "margin",
-                                           "metric", "speed-margin", "better", NULL};
-    const char *flag = args_first_given(args, fileless);
-    if (flag)
-        error_set(error, ERROR_INPUT,
-                  "--%s cannot go with a file of checks (\"%.60s\"); set it in the file", flag,
-                  args->operands[0]);
-    if (flag || !suite_file_read(args->operands[0], file, error))
-        return NULL;
-    return (args_has(args, "update-baseline") ? gate_plan_recording
-                                              : gate_plan)(args->runner, file, &args->line, error);
+/* The file of checks, or else one that the flags amount to. */
+static bool read_file(const Args *args, SuiteFile *file, Error *error) {
+    static const char *const keys[] = {
+        "game",         "game",         "a",      "new",    "b",      "old",
+        "margin",       "margin",       "metric", "metric", "better", "better",
+        "speed-margin", "speed-margin", NULL};
+    const bool records = args_has(args, "update-baseline");
+    if (args_has(args, "bisect") && (records || args_has(args, "dry-run")))
+        return FAIL_INPUT(
+            error, "--bisect needs a verdict, which --dry-run and --update-baseline do not give");
+    for (size_t i = 0; args->operand_count > 0 && keys[i]; i += 2)
+        if (args_text(args, keys[i + 1]))
+            return FAIL_INPUT(
+                error, "--%s cannot go with a file of checks (\"%.60s\"); set it in the file",
+                keys[i + 1], args->operands[0]);
+    if (args->operand_count > 0)
+        return suite_file_read(args->operands[0], file, error);
+    if (records)
+        return FAIL_INPUT(error, "--update-baseline needs a file of checks");
+    const char *name = args_has(args, "better") ? CHECK_BETTER : CHECK_NOT_WEAKER;
+    *file = suite_file_of_flags(SECTION_NOT_WEAKER, name, &args->line, keys);
+    return args_required(args, "game", error) && args_required(args, "new", error) &&
+           args_required(args, "old", error);
 }
 
 static Status record(const Args *args, const SuiteFile *file, Suite *recording, Error *error) {
@@ -43,14 +44,6 @@ static Status record(const Args *args, const SuiteFile *file, Suite *recording, 
     return STATUS_DONE;
 }
 
-static bool check_bisect(const Args *args, Error *error) {
-    return !args_has(args, "bisect") ||
-           !(args_has(args, "dry-run") || args_has(args, "update-baseline")) ||
-           FAIL_INPUT(
-               error,
-               "--bisect needs a verdict, which --dry-run and --update-baseline do not give");
-}
-
 static Status carry_out(const Args *args, const SuiteFile *file, Suite *gate, Error *error) {
     if (!gate)
         return gate_view_unplanned(args, error);
@@ -65,11 +58,11 @@ static Status carry_out(const Args *args, const SuiteFile *file, Suite *gate, Er
 }
 
 static Status gate_run(const Args *args, Error *error) {
-    if (!gate_view_check_files(args, error) || !check_bisect(args, error))
-        return status_of(error);
     AUTO(SuiteFile) file = {0};
-    AUTO(Suite) *gate =
-        args->operand_count ? plan_from_file(args, &file, error) : plan_from_flags(args, error);
+    if (!gate_view_check_files(args, error) || !read_file(args, &file, error))
+        return status_of(error);
+    AUTO(Suite) *gate = (args_has(args, "update-baseline") ? gate_plan_recording : gate_plan)(
+        args->runner, &file, &args->line, error);
     const Status status = carry_out(args, &file, gate, error);
     const bool skips = args_has(args, "bisect") &&
                        (status == STATUS_USAGE || status == STATUS_FAULT) &&
@@ -78,7 +71,7 @@ static Status gate_run(const Args *args, Error *error) {
 }
 
 static const Flag gate_flags[] = {
-    {"game", "GAME", "without a file: the game"},
+    {"game", "GAME", "without a file: the game, a list of games, or all"},
     {"new", "PLAYER", "without a file: the player under test"},
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
     {"better", NULL,

@@ -1,4 +1,6 @@
 #include "bench/runner/match.h"
+#include "bench/gate/gate.h"
+#include "bench/suite/planner.h"
 #include "cli/playing.h"
 
 static bool read_plan(const Args *args, Plan *plan, Error *error) {
@@ -16,10 +18,31 @@ static bool read_plan(const Args *args, Plan *plan, Error *error) {
                       "--elo-model, --alpha and --beta belong to a test; add --sprt ELO0,ELO1");
 }
 
+/* A list of games is a suite with a match in each. Tables leave out a player against itself, so B
+ * needs a name of its own. */
+static Status play_each_game(const Args *args, Error *error) {
+    static const char *const keys[] = {"game", "game", "a", "a", "b", "b", NULL};
+    AUTO(SuiteFile) file = suite_file_of_flags(SECTION_MATCH, "", &args->line, keys);
+    AUTO(Suite) *suite = suite_plan(args->runner, &file, &args->line, error);
+    if (!suite || !args_begin(args, STORE_CREATE, error))
+        return status_of(error);
+    char twin[PLAYER_NAME_SIZE] = "second ";
+    str_fit(twin + strlen(twin), sizeof twin - strlen(twin),
+            suite_entry_player(suite->entries.items, ROLE_B));
+    vector_for (entry, &suite->entries)
+        if (str_equal(suite_entry_player(entry, ROLE_A), suite_entry_player(entry, ROLE_B)))
+            entry->plan.players[ROLE_B].name = twin;
+    gate_share_failures(suite);
+    return playing_suite(args, suite, error);
+}
+
 static Status match_run(const Args *args, Error *error) {
     AUTO(Plan) plan = plan_new();
-    if (!read_plan(args, &plan, error) ||
-        !builder_prepare_match(args->runner->builder, &plan, error) ||
+    if (!read_plan(args, &plan, error))
+        return status_of(error);
+    if (suite_file_lists_games(plan.game))
+        return play_each_game(args, error);
+    if (!builder_prepare_match(args->runner->builder, &plan, error) ||
         !match_settle(args->runner, &plan, NULL, error) || !args_begin(args, STORE_CREATE, error))
         return status_of(error);
     AUTO(Run) *run = run_new(&plan);
@@ -27,7 +50,7 @@ static Status match_run(const Args *args, Error *error) {
 }
 
 static const Flag match_flags[] = {
-    {"game", "GAME", "the game, as name[:key=value,...]; see arena list"},
+    {"game", "GAME", "the game, as name[:key=value,...], a list of games, or all; see arena list"},
     {"a", "PLAYER", "the player whose results are shown"},
     {"b", "PLAYER", "its opponent"},
     {0},

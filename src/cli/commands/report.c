@@ -3,35 +3,22 @@
 #include "report/handouts.h"
 #include "report/sections/sections.h"
 
-static bool write_handouts(const Args *args, const ReportRequest *report, Error *error) {
-    const HandoutsRequest request = {*report, args_switch(args, "anonymous", true), args->runner};
-    json_auto_t *pages = handouts_write(&request, error);
-    if (!pages)
-        return false;
-    if (args_has(args, "json"))
-        print_json(json_pack("{sO}", "handouts", pages));
-    else
-        for (size_t i = 0; i < json_array_size(pages); i++)
-            print_line("%s", json_text_at(json_array_get(pages, i), "page"));
-    return true;
-}
-
-static bool write_report(const Args *args, const ReportRequest *request, Error *error) {
-    ReportResult result;
-    if (!report_write(request, &result, error))
-        return false;
-    if (args_has(args, "json"))
-        print_json(json_pack("{so so so so}", "page", json_from_text(result.page), "runs",
-                             json_from_count(result.runs), "games", json_from_count(result.games),
-                             "plots", json_from_count(result.plots)));
-    else
-        print_line("%s", result.page);
-    free(result.page);
-    return true;
+static bool write_pages(const Args *args, const ReportRequest *request, Error *error) {
+    json_auto_t *result =
+        args_has(args, "handouts")
+            ? handouts_write(request, args_switch(args, "anonymous", true), args->runner, error)
+            : report_write(request, error);
+    const json_t *pages = json_object_get(result, "handouts");
+    if (result && args_has(args, "json"))
+        print_json(json_incref(result));
+    else if (result)
+        for (size_t i = 0; i < (pages ? json_array_size(pages) : 1); i++)
+            print_line("%s", json_text_at(pages ? json_array_get(pages, i) : result, "page"));
+    return result != NULL;
 }
 
 static bool check_flags(const Args *args, Error *error) {
-    static const char *const unfit[] = {"out", "run", "game", "since", "png", NULL};
+    static const char *const unfit[] = {"out", "run", "game", "since", "png", "pdf", NULL};
     const char *flag = args_first_given(args, unfit);
     if (!args_has(args, "handouts"))
         return !args_has(args, "anonymous") ||
@@ -60,8 +47,7 @@ static char *describe_choice(const Args *args, const RunFilter *filter) {
 }
 
 static Status report_run(const Args *args, Error *error) {
-    const bool handouts = args_has(args, "handouts");
-    const char *folder_flag = handouts ? "handouts" : "out";
+    const char *folder_flag = args_has(args, "handouts") ? "handouts" : "out";
     const char *folder = args_text_or(args, folder_flag, "results/report");
     if (!*folder)
         error_set(error, ERROR_INPUT, "--%s is empty; name a folder", folder_flag);
@@ -79,15 +65,16 @@ static Status report_run(const Args *args, Error *error) {
                                    runs,
                                    conditions,
                                    args_has(args, "run"),
-                                   args_has(args, "png")};
-    return (handouts ? write_handouts : write_report)(args, &request, error) ? STATUS_DONE
-                                                                             : status_of(error);
+                                   (args_has(args, "png") ? PLOT_PNG : 0U) |
+                                       (args_has(args, "pdf") ? PLOT_PDF : 0U)};
+    return write_pages(args, &request, error) ? STATUS_DONE : status_of(error);
 }
 
 static const Flag report_flags[] = {
 
     {"out", "DIR", "the folder for index.html and the plots (default: results/report)"},
     {"png", NULL, "save each plot as PNG too"},
+    {"pdf", NULL, "save each plot as PDF too"},
     {"handouts", "DIR", "write a page for each entrant of the latest suite there, not the report"},
     {"anonymous", NULL, "in handouts, hide the classmates' names (the default)"},
     FLAG_TRUST,

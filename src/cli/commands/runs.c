@@ -24,12 +24,10 @@ static Phrase status_of_run(Store *store, const Run *run) {
 static void add_row(Table *table, Store *store, const Run *run) {
     table_cell(table, "%" PRId64, run->id);
     table_cell(table, "%.10s %.5s", run->origin.started_at, run->origin.started_at + 11);
-    table_cell(table, "%s", run->plan.game);
-    table_cell(table, "%s", run_player_name(run, ROLE_A));
-    table_cell(table, "%s", run_player_name(run, ROLE_B));
-    table_cell(table, "%s", number_count(run->tally.games).text);
-    table_cell(table, "%s", run->tally.games ? phrase_score(tally_score(&run->tally)).text : "");
-    table_cell(table, "%s", status_of_run(store, run).text);
+    table_cells(table, run->plan.game, run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
+                number_count(run->tally.games).text,
+                run->tally.games ? phrase_score(tally_score(&run->tally)).text : "",
+                status_of_run(store, run).text);
     table_cell(table, "%.0" PRId64, run->suite_id); /* which prints nothing for 0 */
     table_cell(table, "%s", run->plan.label ? run->plan.label : "");
 }

@@ -44,11 +44,7 @@ static bool show(const Args *args, const Ranking *ranking, Format format, Error 
                                  format == FORMAT_CSV ? write_csv : write_json, &table, error);
     }
     print_line("Suite %lld", (long long)ranking->suite->id);
-    for (size_t i = 0; i < ranking->count; i++) {
-        putchar('\n');
-        ranking_view_ranks(&ranking->tables[i]);
-    }
-    ranking_view_withdrawals(ranking->suite);
+    ranking_view(ranking, false);
     return true;
 }
 
@@ -61,8 +57,8 @@ static Status standings_run(const Args *args, Error *error) {
         return status_of(error);
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     AUTO(Ranking) ranking = {0};
-    if (!store || !ranking_find_suite(store, id, args_text(args, "label"), &id, error) ||
-        !ranking_open(&ranking, store, id, error) || !show(args, &ranking, format, error))
+    if (!store || !ranking_open(&ranking, store, id, args_text(args, "label"), error) ||
+        !show(args, &ranking, format, error))
         return status_of(error);
     return STATUS_DONE;
 }

@@ -21,43 +21,36 @@ static const char *const words[] = {[VERDICT_PASS] = "PASS",
                                     [VERDICT_ERROR] = "ERROR",
                                     [VERDICT_FAIL] = "FAIL"};
 
-static void print_evidence(Store *store, const CheckResult *check) {
-    const Run *run = check->run;
+static size_t widest_name(const Suite *gate) {
+    size_t widest = 0;
+    vector_for (entry, &gate->entries) {
+        const bool is_timed = entry->plan.test.speed_margin > 0 && gate->entries.count > 1;
+        const size_t width = utf8_width(entry->name) + (is_timed ? strlen(": speed") : 0);
+        widest = width > widest ? width : widest;
+    }
+    return widest;
+}
+
+void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
+    AUTO(CheckList) checks = check_list(entry, 1);
+    const Run *run = entry->run;
+    vector_for (check, &checks) {
+        AUTO(Text) description = {0};
+        gate_describe_check(check, &description);
+        const int padding =
+            (int)fmax(0, (double)widest_name(gate) - (double)utf8_width(check->name));
+        print_styled(style_of_verdict(check->verdict), "%-4s  %s%*s  %s", words[check->verdict],
+                     check->name, padding, "", description.bytes);
+    }
+    if (*checks.items->caveat)
+        print_line("      %s", checks.items->caveat);
     ForfeitSummary forfeits;
     if (run->tally.forfeits[ROLE_A] > 0 &&
         store_summarise_forfeits(store, run->id, &forfeits, &(Error){0}))
         for (size_t i = 0; i < forfeits.count; i++)
             summary_print_violation(&forfeits.groups[i].example.violation, "      ");
-    print_line("      %s with: %s", plan_rerun_verb(&run->plan), check->command);
-}
-
-static size_t widest_name(const Suite *gate) {
-    size_t widest = 0;
-    vector_for (entry, &gate->entries) {
-        AUTO_FREE char *name = check_name(entry, check_count(entry->run) > 1);
-        widest = utf8_width(name) > widest ? utf8_width(name) : widest;
-    }
-    return widest;
-}
-
-static void print_result(const CheckResult *check, size_t width) {
-    AUTO(Text) description = {0};
-    gate_describe_check(check, &description);
-    print_styled(style_of_verdict(check->verdict), "%-4s  %s%*s  %s", words[check->verdict],
-                 check->name, (int)(width - utf8_width(check->name)), "", description.bytes);
-}
-
-void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
-    AUTO(CheckList) checks = check_list(entry, 1);
-    bool passed = true;
-    for (size_t i = 0; i < checks.count; i++) {
-        print_result(&checks.items[i], widest_name(gate));
-        passed &= checks.items[i].verdict == VERDICT_PASS;
-    }
-    if (*checks.items[0].caveat)
-        print_line("      %s", checks.items[0].caveat);
-    if (!passed)
-        print_evidence(store, checks.items);
+    if (checks.worst != VERDICT_PASS)
+        print_line("      %s with: %s", plan_rerun_verb(&run->plan), checks.items->command);
     fflush(stdout);
 }
 
@@ -90,23 +83,21 @@ Status gate_view_unplanned(const Args *args, const Error *error) {
 }
 
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
-    const Verdict verdict = check_gate_verdict(gate);
-    size_t passed = 0;
+
     AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
-    for (size_t i = 0; i < checks.count; i++)
-        passed += checks.items[i].verdict == VERDICT_PASS;
+    const Verdict verdict = checks.worst;
     const bool as_json = args_has(args, "json");
     json_t *json = as_json ? gate_json(args->runner->store, gate, &checks, error) : NULL;
     if (json)
         print_json(json);
     else if (!as_json)
         print_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
-                     words[verdict], passed, checks.count);
+                     words[verdict], checks.passed, checks.count);
     fflush(stdout);
     AUTO(Text) junit = {0};
     AUTO(Text) markdown = {0};
     gate_write_junit(gate, &checks, &junit);
-    gate_write_markdown(gate, &checks, &markdown);
+    gate_write_markdown(&checks, &markdown);
     if (!write_files(args, &junit, &markdown, error) || (as_json && !json))
         return status_of(error);
     save_plots(&checks, args_text(args, "markdown"));

@@ -1,92 +1,101 @@
 #include "cli/print.h"
 #include "cli/views/views.h"
 
-enum { CROSS_TABLE_MAX = 30, RATINGS = LEADERBOARD_ELO | LEADERBOARD_POINTS | LEADERBOARD_GAMES };
+enum { CROSS_TABLE_MAX = 30 };
 
-static void print_legend(const Standings *standings) {
-    bool ties = false;
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *player = &standings->players[i];
+static void print_faults(const GameTable *game, const char *place) {
+    vector_for (player, &game->standings.players) {
+        AUTO(Text) words = {0};
+        leaderboard_write_faults(game, player, &words);
         if (player->faults[0] > 0)
-            print_styled(STYLE_BAD, "  %s lost %s by a forfeit or on time%s", player->name,
-                         phrase_count(player->faults[0], "game").text,
-                         leaderboard_sound_score(player).text);
-        ties |= player->tied;
+            print_styled(STYLE_BAD, "  %s%s%s %s", place, *place ? ": " : "",
+                         player->version->title, words.bytes);
     }
-    AUTO(Strings) remarks = leaderboard_remarks(standings);
-    vector_for (remark, &remarks)
-        print_line("  %s", *remark);
-    if (ties)
-        print_line("  = the games do not separate this player from a neighbour");
-    if (standings->players[standings->player_count - 1].group > 0)
-        print_line(
-            "  No games link some of these players; each group has its own anchor and ranks.");
-}
-
-void ranking_view_ranks(const GameTable *game) {
-    const unsigned figures = RATINGS | LEADERBOARD_SCORE | LEADERBOARD_AGAINST_ALL;
-    const Standings *standings = &game->standings;
-    print_styled(STYLE_BOLD, "%s", game->game);
-    if (standings->player_count == 0)
-        return;
-    AUTO(Table) table = leaderboard_new(standings, figures);
-    table_add_columns(&table, "games lost by a fault");
-    for (size_t i = 0; i < standings->player_count; i++) {
-        AUTO(Text) faults = {0};
-        leaderboard_write_faults(game, standings->players[i].name, &faults);
-        leaderboard_add(&table, standings, figures, &standings->players[i]);
-        table_cell(&table, "%s", text_string(&faults));
-    }
-    table_print(&table, "  ");
-    print_legend(standings);
-    if (!standings->balanced)
-        print_line("  They met different opponents. \"Against all\" is what their ratings predict "
-                   "in a round robin.");
 }
 
 /* Returns whether any of the player's pairings was one pair repeated. */
-static bool add_scores(Table *table, const Standings *standings, size_t index) {
-    table_cell(table, "#%zu", index + 1);
+static bool add_scores(Table *table, const Standings *standings, const Standing *player) {
+    table_cell(table, "#%td", player - standings->players.items + 1);
     bool repeats = false;
-    for (size_t other = 0; other < standings->player_count; other++) {
-        const Pairing pairing = standings_pairing(standings, index, other);
+    vector_for (other, &standings->players) {
+        const Pairing pairing = standings_pairing(standings, player, other);
         const bool one_pair = pairing.games > 0 && isnan(pairing.evidence.score.low);
         if (pairing.games > 0)
             table_cell(table, "%s%.1f", one_pair ? "*" : "",
                        percent_of(pairing.evidence.score.value));
         else
-            table_cell(table, "%s", other == index ? "." : "");
+            table_cells(table, other == player ? "." : "");
         repeats |= one_pair;
     }
     return repeats;
 }
 
-void ranking_view_cross_table(const GameTable *game) {
+static void print_game(const GameTable *game, bool crossed) {
     const Standings *standings = &game->standings;
-    const size_t count = standings->player_count;
-    if (count > CROSS_TABLE_MAX) {
-        ranking_view_ranks(game);
-        return;
-    }
-    AUTO(Table) table = leaderboard_new(standings, RATINGS);
-    table_add_columns(&table, ">% vs");
-    for (size_t i = 0; i < count; i++)
-        table_add_columns(&table, phrase_format(">#%zu", i + 1).text);
+    const unsigned figures = crossed ? ~(unsigned)LEADERBOARD_SCORE : ~0U;
+    AUTO(Table) table = leaderboard_new(standings, figures);
+    for (size_t i = 0; crossed && i <= standings->players.count; i++)
+        table_add_column(&table, TABLE_NUMBER, i ? phrase_format("#%zu", i).text : "% vs");
+    bool ties = false;
     bool repeats = false;
-    for (size_t i = 0; i < count; i++) {
-        leaderboard_add(&table, standings, RATINGS, &standings->players[i]);
-        repeats |= add_scores(&table, standings, i);
+    vector_for (player, &standings->players) {
+        leaderboard_add(&table, standings, figures, player);
+        ties |= player->tied;
+        repeats |= crossed && add_scores(&table, standings, player);
     }
+    putchar('\n');
     print_styled(STYLE_BOLD, "%s", game->game);
     table_print(&table, "  ");
-    for (size_t i = 0; i < count; i++)
-        if (standings->players[i].forfeits > 0)
-            print_styled(STYLE_BAD, "  %s forfeited %s; arena report says why",
-                         standings->players[i].name,
-                         phrase_count(standings->players[i].forfeits, "game").text);
-    print_legend(standings);
+    print_faults(game, "");
+    AUTO(Strings) remarks = leaderboard_remarks(standings);
+    vector_for (remark, &remarks)
+        print_line("  %s", *remark);
+    if (ties)
+        print_line("  = the games do not separate this player from a neighbour");
     if (repeats)
         print_line("  * one pair of games repeated; opening-moves or openings would vary them");
+}
+
+static void print_by_game(const Overall *overall) {
+    Grid times = overall_grid(overall, UNIT_NANOSECONDS);
+    AUTO(Table) of_times = grid_table(&times);
+    Grid scores = overall_grid(overall, UNIT_SCORE);
+    AUTO(Table) of_scores = grid_table(&scores);
+    putchar('\n');
+    if (overall->duel[ROLE_A]) {
+        table_free(&of_scores);
+        of_scores = overall_duel_table(overall);
+        print_styled(STYLE_BOLD, "%s (A) against %s (B)", overall->duel[ROLE_A],
+                     overall->duel[ROLE_B]);
+    } else {
+        print_styled(STYLE_BOLD, "Score against all the others in each game");
+    }
+    table_print(&of_scores, "  ");
+    putchar('\n');
+    print_styled(STYLE_BOLD, "Time to list a position's moves, and time a move");
+    table_print(&of_times, "  ");
+}
+
+void ranking_view(const Ranking *ranking, bool crossed) {
+    AUTO(Overall) overall = {0};
+    vector_for (game, &ranking->tables)
+        overall_add(&overall, &game->standings);
+    const bool spans_games = overall.games.count > 1;
+    if (spans_games)
+        print_by_game(&overall);
+    vector_for (game, &ranking->tables) {
+        const size_t players = game->standings.players.count;
+        if (spans_games && overall.duel[ROLE_A] && crossed)
+            print_faults(game, game->game);
+        else if (players > 0)
+            print_game(game, crossed && players <= CROSS_TABLE_MAX);
+    }
+    ranking_view_withdrawals(ranking->suite);
+    AUTO_FREE char *sentence = spans_games ? overall_sentence(&overall) : NULL;
+    if (sentence) {
+        putchar('\n');
+        print_styled(STYLE_BOLD, "%s", sentence);
+    }
 }
 
 void ranking_view_withdrawals(const Suite *suite) {

@@ -6,6 +6,7 @@
 #include "bench/suite/forecast.h"
 #include "cli/command.h"
 #include "report/leaderboard.h"
+#include "report/overall.h"
 
 /* ---- Matches ---- */
 
@@ -33,10 +34,9 @@ Status suite_view_results(const Args *args, Suite *suite, Error *error);
 
 /* ---- Rankings ---- */
 
-/* With every pairing's score, unless there are too many players for that. */
-void ranking_view_cross_table(const GameTable *game);
-/* With each player's score and faults instead. */
-void ranking_view_ranks(const GameTable *game);
+/* Where it spans games, each strategy in each; then each game's ranks, with every pairing's score
+ * if `crossed`, unless there are too many players for that, and else with each player's. */
+void ranking_view(const Ranking *ranking, bool crossed);
 void ranking_view_withdrawals(const Suite *suite);
 
 /* ---- Gates ---- */

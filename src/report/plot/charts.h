@@ -1,6 +1,7 @@
 /* The kinds of plot. Each is filled in, and then turned into a Plot. */
 #pragma once
 
+#include "bench/run/run.h"
 #include "report/plot/plot.h"
 
 /* ---- Curves ---- */
@@ -53,6 +54,10 @@ void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke s
 void curves_add_point(Curves *curves, double x, Estimate y);
 void curves_add_bar(Curves *curves, double x, double x_end, double y);
 
+/* The course of a run: its score in its band, or else its test's ratio between the bounds. Points
+ * before one `span`th of its games are left out, since their wide band would flatten the rest. */
+Curves curves_of_run(const Run *run, bool of_score, Colour colour, uint64_t span);
+
 /* Frees the series and points. A plot of no points has no data. */
 Plot curves_plot(Curves *curves);
 
@@ -87,23 +92,26 @@ PRINTF_LIKE(2) void rows_add_caption(Rows *rows, const char *format, ...);
 /* Frees the rows. A plot of no values has no data. */
 Plot rows_plot(Rows *rows);
 
-/* ---- A heat map ---- */
+/* ---- A grid ---- */
 
-/* A cross-table in colour: each row's score against each column. */
+/* A score or a time for each row in each column, as a table or in colour. */
+
+enum { GRID_SIZE_DRAWN = 60 }; /* rows, and columns */
 
 typedef struct {
-    size_t row, column;
+    Estimate value; /* NAN for a gap */
     uint64_t games;
-    Estimate score; /* the row's */
-} HeatCell;
+} GridCell;
 
 typedef struct {
     Heading heading;
-    const char *const *names; /* of the rows, and so of the columns */
-    size_t size;
-    const HeatCell *cells; /* at least one */
-    size_t cell_count;
-} HeatMap;
+    Unit unit;
+    const char *subjects[2]; /* what the rows are, and the columns */
+    bool is_square;          /* its rows play its columns, which are the same players */
+    VECTOR(const char *) rows, columns;
+    VECTOR(GridCell) cells; /* row by row */
+} Grid;
 
-/* The table has each pairing once, from the side of the earlier row. */
-Plot heat_map_plot(const HeatMap *map);
+/* Each of these frees the grid. */
+Table grid_table(Grid *grid);
+Plot grid_plot(Grid *grid);

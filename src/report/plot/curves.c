@@ -27,6 +27,28 @@ void curves_add_bar(Curves *curves, double x, double x_end, double y) {
     add(curves, (CurvesPoint){x, x_end, estimate_exactly(y)});
 }
 
+Curves curves_of_run(const Run *run, bool of_score, Colour colour, uint64_t span) {
+    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
+    Curves curves = {
+        .x = {.label = "games played", .unit = UNIT_COUNT, .from_zero = true},
+        .y = {of_score ? "score, in its 95% band" : "log-likelihood ratio",
+              .unit = of_score ? UNIT_SCORE : UNIT_SIGNED},
+        .guides = {{of_score ? NULL : "pass", bounds.upper, !of_score},
+                   {of_score ? NULL : "fail", bounds.lower, !of_score}},
+    };
+    curves_add_series(&curves, NULL, colour, STROKE_LINE);
+    const uint64_t games = run->tally.games;
+    for (const TracePoint *at = run->trace; at < run->trace + run->trace_count; at++)
+        if (at->games < games && at->games >= (games + span - 1) / span)
+            curves_add_point(&curves, (double)at->games,
+                             of_score ? (Estimate){at->score, at->low, at->high}
+                                      : estimate_exactly(at->ratio));
+    if (curves.points.count > 0) /* the trace is too coarse to give the last digit of the result */
+        curves_add_point(&curves, (double)games,
+                         of_score ? tally_score(&run->tally) : estimate_exactly(run->test.ratio));
+    return curves;
+}
+
 static bool has_bars(const Curves *curves) {
     return curves->series.items[0].stroke == STROKE_BARS;
 }

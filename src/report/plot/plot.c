@@ -132,46 +132,8 @@ static void add_string(Text *out, const char *text) {
     text_add_char(out, '"');
 }
 
-/* Adds the conversion whose % is just before `at`, and returns its end. */
-static const char *add_conversion(Text *out, const char *at, va_list *arguments) {
-    const int precision = *at == '.' ? (int)strtol(at + 1, NULL, 10) : -1;
-    at += strspn(at, ".0123456789z");
-    switch (*at) {
-    case 's':
-        add_string(out, va_arg(*arguments, const char *));
-        break;
-    case 'c':
-        text_format(out, "%c", va_arg(*arguments, int));
-        break;
-    case 'd':
-        text_format(out, "%d", va_arg(*arguments, int));
-        break;
-    case 'u':
-        text_format(out, "%zu", va_arg(*arguments, size_t));
-        break;
-    case 'X':
-        text_format(out, "%06X", va_arg(*arguments, unsigned));
-        break;
-    case 'f':
-    case 'g':
-        text_format(out, *at == 'f' ? "%.*f" : "%.*g", precision, va_arg(*arguments, double));
-        break;
-    default:
-        text_add_char(out, '%');
-    }
-    return at + 1;
-}
-
 void script_add(Script *script, const char *code, ...) {
-    Text *out = &script->private_text;
-    va_list arguments;
-    va_start(arguments, code);
-    for (const char *slot = NULL; (slot = strchr(code, '%'));) {
-        text_add_bytes(out, code, (size_t)(slot - code));
-        code = add_conversion(out, slot + 1, &arguments);
-    }
-    va_end(arguments);
-    text_add(out, code);
+    PASS_FORMAT(code, text_format_quoted, &script->private_text, add_string);
 }
 
 /* ---- Plots ---- */
@@ -209,7 +171,7 @@ void plot_rule(Plot *plot, Box from_to, Colour colour, bool dashed) {
 Plot plot_new(const Heading *heading, double least_width) {
     const double width =
         ceil(fmax(least_width, least_width > PLOT_COLUMN_MAX ? PLOT_TWO_COLUMNS : PLOT_WIDTH));
-    Plot plot = {.name = str_copy(heading->name),
+    Plot plot = {.name = heading->name,
                  .title = str_format("%s: %s", heading->title, heading->subtitle),
                  .width = width};
     plot_text(&plot, PLOT_MARGIN, 16, (Pen){.colour = COLOUR_INK, .bold = true, .size = TITLE_FONT},
@@ -225,7 +187,7 @@ Plot plot_new(const Heading *heading, double least_width) {
 
 void plots_free(Plots *plots) {
     vector_for (plot, plots) {
-        free(plot->name);
+
         free(plot->title);
         text_free(&plot->commands.private_text);
         text_free(&plot->data);
@@ -278,30 +240,4 @@ void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *
     }
     utf8_add_printable(&plot->data, text);
     text_add_char(&plot->data, '\n');
-}
-
-Text plot_script(const Plot *plot) {
-    Script script = {0};
-    AUTO_FREE char *file = str_format("%s.gp", plot->name);
-    script_add(
-        &script,
-        PLOT_SIGNATURE " To redraw it, run in this folder:\n"
-                       "#   gnuplot %s\n#   gnuplot -e png=1 %s\n"
-                       "reset; set encoding utf8\n"
-                       "name = %s; W = %.0f; H = %.0f; X(x) = x / W; Y(y) = 1 - y / H\n"
-                       "if (exists('png')) {\n"
-                       "    set terminal pngcairo size 2 * W, 2 * H noenhanced font 'Arial,%d' \\\n"
-                       "        fontscale 1.5 linewidth 2 pointscale 2 rounded background 'white'\n"
-                       "    set output name.'.png'\n"
-                       "} else {\n"
-                       "    set terminal svg size W, H dynamic noenhanced font 'Arial,%d' \\\n"
-                       "        rounded background 'white'\n"
-                       "    set output name.'.svg'\n"
-                       "}\n"
-                       "data = name.'.dat'; set datafile separator tab\n"
-                       "unset key; unset tics; set border 0 linecolor rgb '#%06X'\n",
-        file, file, plot->name, plot->width, ceil(plot->height), PLOT_FONT, PLOT_FONT, COLOUR_GRID);
-    text_format(&script.private_text, "%sunset output\n",
-                text_string(&plot->commands.private_text));
-    return script.private_text;
 }

@@ -61,14 +61,10 @@ typedef struct {
 } Script;
 
 /* Adds `code`, a literal. Each %s takes any bytes, and becomes an expression whose value is that
- * text as utf8_add_printable spells it. The other conversions are %d, %zu, %c and %%; %f and %g,
- * with a precision; and %06X, for a colour. */
+ * text as utf8_add_printable spells it. */
 PRINTF_LIKE(2) void script_add(Script *script, const char *code, ...);
 
 /* ---- Plots ---- */
-
-/* Every script starts with this. */
-#define PLOT_SIGNATURE "# A plot from arena report."
 
 enum {
     PLOT_WIDTH = 440,       /* the least */
@@ -79,17 +75,17 @@ enum {
 enum { PLOT_MARGIN = 8, PLOT_FONT = 12, PLOT_LINE = 15 };
 
 typedef struct {
-    const char *name; /* of its files, in letters, digits and '-' */
+    Phrase name; /* of its files, in letters, digits and '-' */
     const char *title;
     const char *subtitle;
 } Heading;
 
 typedef struct {
-    char *name;
+    Phrase name;
     char *title;
     double width, height;
     bool has_small_print; /* a narrow screen scrolls it rather than shrink it */
-    Script commands;      /* less what plot_script puts round them */
+    Script commands;      /* less what gnuplot_draw puts round them */
     Text data;            /* written by plot_name_columns and plot_add_data alone */
     Table table;
 } Plot;
@@ -132,5 +128,24 @@ void plot_name_columns(Plot *plot, const char *const *names);
 /* Adds a line of data. */
 void plot_add_data(Plot *plot, const double *numbers, size_t count, const char *text);
 
-/* The whole script, to be freed. */
-Text plot_script(const Plot *plot);
+/* ---- Drawing them with gnuplot ---- */
+
+/* A plot is always drawn as SVG, and as a set of these. */
+enum { PLOT_PNG = 1 << 1, PLOT_PDF = 1 << 2, PLOT_FORMATS = 3 };
+extern const char *const plot_endings[PLOT_FORMATS]; /* by bit */
+
+static inline bool plot_is_drawn_as(unsigned formats, size_t bit) {
+    return (formats | 1) >> bit & 1;
+}
+
+/* Fails, saying what to install, unless gnuplot can be run and can draw what is wanted. */
+bool gnuplot_check(unsigned formats, Error *error);
+
+/* Leaves NAME.gp, NAME.dat and the drawings of each plot. The plots of an earlier report are
+ * removed; other files are left alone. */
+bool gnuplot_draw(const Plots *plots, const char *folder, unsigned formats, Error *error);
+
+/* Adds the plot's drawing from `folder` as an <svg> element, less all that the page's style sheet
+ * says for it. All drawings define the same symbols, so only one of a page needs `with_symbols`. */
+bool gnuplot_embed(Text *html, const Plot *plot, const char *folder, bool with_symbols,
+                   Error *error);

@@ -33,8 +33,9 @@ static Lettering name_of(const Rows *rows, const Row *row) {
 }
 
 static Phrase note_of(const Rows *rows, const Row *row) {
-    return rows->total > 0 ? unit_phrase(UNIT_SHARE, row->value.value / rows->total)
-                           : unit_phrase(rows->axis.unit, row->value.value);
+    return rows->total > 0                 ? unit_phrase(UNIT_SHARE, row->value.value / rows->total)
+           : rows->axis.unit == UNIT_SCORE ? phrase_score(row->value)
+                                           : unit_phrase(rows->axis.unit, row->value.value);
 }
 
 static Plot lay_out(Rows *rows) {
@@ -55,7 +56,12 @@ static Plot lay_out(Rows *rows) {
                  left + fmax(FRAME_WIDTH_MIN, rows->name_width > 0 ? 1.1 * names : 0) + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
+    const bool of_scores = rows->axis.unit == UNIT_SCORE;
+    axis_include(&rows->axis, of_scores ? 0.5 : NAN);
     axis_settle(&rows->axis, (frame.right - frame.left) / 55);
+    const double even = frame.left + axis_share(&rows->axis, 0.5) * (frame.right - frame.left);
+    if (of_scores)
+        plot_rule(&plot, (Box){even, frame.top, even, frame.bottom}, COLOUR_MUTED, true);
     plot_frame(&plot, frame);
     plot_axis(&plot, 'x', &rows->axis, true);
     script_add(&plot.commands, "set yrange [%zu.5:0.5]\n", rows->count);

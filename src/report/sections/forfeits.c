@@ -46,7 +46,7 @@ static bool gather(const ReportData *data, Kinds *kinds, Error *error) {
             return false;
         for (size_t j = 0; j < summary.count; j++) {
             const Version *player = entry->players[summary.groups[j].example.role];
-            if (report_data_is_about(data, player->name, player->spec))
+            if (report_data_is_about(data, player))
                 tally_group(kinds, entry, &summary.groups[j]);
         }
     }
@@ -57,7 +57,7 @@ static bool gather(const ReportData *data, Kinds *kinds, Error *error) {
 
 static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
     Rows rows = {
-        .heading = {"forfeit-counts", "Games forfeited", "by player and cause"},
+        .heading = {{"forfeit-counts"}, "Games forfeited", "by player and cause"},
         .subject = "player and cause",
         .axis = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
     };
@@ -66,78 +66,64 @@ static Plot plot_counts(const ReportData *data, const Kinds *kinds) {
         rows_add(&rows, report_data_colour(data, kind->player->name),
                  estimate_exactly((double)kind->group.count), "%s: %s%s%s", kind->player->title,
                  cause_name(kind->group.example.violation.cause), name_game ? " in " : "",
-                 name_game ? data->games.items[kind->entry->game].spec : "");
+                 name_game ? kind->entry->game : "");
     }
     return rows_plot(&rows);
 }
 
 static void add_example(Text *html, const ReportData *data, const Kind *kind, bool unfolded) {
     const Forfeit *example = &kind->group.example;
-    const Violation *violation = &example->violation;
-    const char *game = data->games.items[kind->entry->game].spec;
+    const ReportRun *entry = kind->entry;
     html_add(html, "<details class=card%s><summary><h4>", unfolded ? " open" : "");
-    html_part_player(html, report_data_colour(data, kind->player->name), kind->player->title);
-    html_add(
-        html,
-        "</h4><span class='verdict fail'>%s</span><span class=note>%s; last in %s, %s</span>"
-        "<span class=result>%s</span></summary>",
-        cause_name(violation->cause), game, phrase_format("run %" PRId64, kind->entry->id).text,
-        source_origin(&kind->entry->origin).text, phrase_count(kind->group.count, "game").text);
-    html_part_evidence(
-        html, game, violation,
-        phrase_format("arena replay %" PRId64 " %" PRIu64, kind->entry->id, example->game).text);
+    html_player(html, report_data_colour(data, kind->player->name), kind->player->title);
+    html_add(html,
+             "</h4><span class='verdict fail'>%s</span><span class=note>%s; last in run %" PRId64
+             ", %s</span><span class=result>%s</span></summary>",
+             cause_name(example->violation.cause), entry->game, entry->id,
+             source_origin(&entry->origin).text, phrase_count(kind->group.count, "game").text);
+    AUTO_FREE char *command =
+        source_command(data, "replay %" PRId64 " %" PRIu64, entry->id, example->game);
+    html_evidence(html, entry->game, &example->violation, command);
     text_add(html, "</details>\n");
 }
 
-static void add_kinds(Page *page, const ReportData *data, Kinds *kinds) {
-    const size_t all = kinds->count;
-    kinds->count = all < KINDS_SHOWN ? all : KINDS_SHOWN;
-    if (all > 1) {
-        AUTO(Text) source = {0};
-        text_add(&source, "<p class=note>See <a href='#runs'>the seeds and commands</a>.</p>");
-        text_add(&page->body, "<div class='card figures'>");
-        page_add_figure(page, plot_counts(data, kinds), &source);
-        text_add(&page->body, "</div>");
-    }
-    for (size_t i = 0; i < kinds->count; i++)
-        add_example(&page->body, data, &kinds->items[i], i < UNFOLDED);
-    if (all > kinds->count)
-        html_add(&page->body,
-                 "<p class=note>These are the commonest %s of %s; <code>arena report "
-                 "--player</code> shows all of one player's.</p>",
-                 number_count(kinds->count).text, number_count(all).text);
-}
-
 static void add_withdrawals(Text *html, const ReportData *data) {
-    if (data->withdrawals.count == 0)
-        return;
     AUTO(Table) table = table_new("player|game|reason");
     vector_for (each, &data->withdrawals) {
-        html_cell_player(table_cell(&table, "%s", each->player),
-                         report_data_colour(data, each->player), each->player);
-        table_cell(&table, "%s", each->game);
-        TableCell *reason = table_cell(&table, "%s", each->reason);
+        table_cells(&table, each->player, each->game, each->reason);
+        html_cell_player(table_last_row(&table, 0), report_data_colour(data, each->player),
+                         each->player);
         if (strchr(each->reason, '\n')) {
             Text lines = {0};
             html_add_lines(&lines, "quoted", each->reason);
-            table_mark_up(reason, "name", &lines);
+            table_mark_up(table_last_row(&table, 2), "name", &lines);
         }
     }
-    text_add(html, "<div class=card><h3>Withdrawn, and left out of the ratings</h3>");
-    table_write_html(&table, html);
-    text_add(html, "</div>");
+    html_card(html, "Withdrawn, and left out of the ratings", &table);
 }
 
 bool forfeits_section(Page *page, const ReportData *data, Error *error) {
     AUTO_VECTOR Kinds kinds = {0};
     if (!gather(data, &kinds, error))
         return false;
-    const Part section = page_open_section(
+    page_section(
         page, "forfeits", "Forfeits",
         "A player that breaks a rule, sends nonsense, stops answering or crashes loses that "
         "game by the most that it allows. Each cause comes with one example.");
     add_withdrawals(&page->body, data);
-    add_kinds(page, data, &kinds);
-    page_close(page, section);
+    const size_t all = kinds.count;
+    kinds.count = all < KINDS_SHOWN ? all : KINDS_SHOWN;
+    AUTO(Text) source = source_of_game(data, NULL);
+    page_group(page, (Phrase){"forfeits-counted"}, NULL);
+    if (all > 1)
+        page_add_figure(page, plot_counts(data, &kinds), &source);
+    page_close(page, 1);
+    for (size_t i = 0; i < kinds.count; i++)
+        add_example(&page->body, data, &kinds.items[i], i < UNFOLDED);
+    if (all > kinds.count)
+        html_note(&page->body,
+                  "These are the commonest %zu of %s; <code>arena report --player</code> "
+                  "shows all of one player's.",
+                  kinds.count, number_count(all).text);
     return true;
 }

@@ -13,33 +13,30 @@ enum { STEPS_SHOWN = 24, PAIRINGS_SHOWN = 10 };
 
 /* Adds a name for the x axis. `fallback` names a revision that has neither a label nor a commit, or
  * shares its name. */
-static void add_revision(Strings *revisions, const char *label, Phrase commit, Phrase fallback) {
+static void add_revision(Strings *revisions, const char *label, Phrase commit, Phrase fallback,
+                         const char *mark) {
     const char *name = label ? label : commit.text;
-    bool taken = false;
+    bool taken = !*name;
     vector_for (earlier, revisions)
         taken |= str_equal(*earlier, name);
-    vector_add(revisions, !*name  ? str_copy(fallback.text)
-                          : taken ? str_format("%s, %s", name, fallback.text)
-                                  : str_copy(name));
+    vector_add(revisions, str_format("%s%s%s%s", name, taken && *name ? ", " : "",
+                                     taken ? fallback.text : "", mark));
 }
 
-static Curves curves_over(const Strings *revisions, Heading heading, Axis y) {
-    return (Curves){
-        .heading = heading,
-        .x = {.label = "label or commit, oldest first", .unit = UNIT_COUNT},
-        .y = y,
-        .categories = (const char *const *)revisions->items,
-        .category_count = revisions->count,
-    };
+static Plot plot_over(const Strings *revisions, Curves *curves) {
+    curves->x = (Axis){.label = "label or commit, oldest first", .unit = UNIT_COUNT};
+    curves->categories = (const char *const *)revisions->items;
+    curves->category_count = revisions->count;
+    return curves_plot(curves);
 }
 
 /* ---- A pairing ---- */
 
-/* One run at each of the latest revisions. */
 typedef struct {
-    const ReportRun *steps[STEPS_SHOWN];
+    const ReportRun *const *steps; /* a run at each of the latest revisions */
     size_t count;
     const char *player; /* whose score is shown */
+    double surprise;    /* the largest step in that, in widths of its interval */
 } Story;
 
 static uint64_t pairing_of_names(const ReportRun *entry) {
@@ -54,95 +51,74 @@ static bool same_revision(const ReportRun *a, const ReportRun *b) {
                b->players[ROLE_A]->identity + b->players[ROLE_B]->identity;
 }
 
-/* A test that failed is often short, and must not be hidden for that. */
-static bool outweighs(const ReportRun *earlier, const ReportRun *later) {
-    const bool failed = earlier->verdict == VERDICT_FAIL;
-    return failed != (later->verdict == VERDICT_FAIL) ? failed : earlier->games > later->games;
-}
-
-static Story story_of(const ReportData *data, const RunGroup *group) {
-    const Version *const *players = (*vector_last(group))->players;
-    const bool about_a = report_data_is_about(data, players[ROLE_A]->name, players[ROLE_A]->spec);
-    Story story = {.player = players[about_a ? ROLE_A : ROLE_B]->name};
-    for (size_t i = 0; i < group->count; i++) {
-        const ReportRun *entry = group->items[i];
-        const ReportRun **last = story.count ? &story.steps[story.count - 1] : NULL;
-        if (last && same_revision(*last, entry)) {
-            *last = outweighs(*last, entry) ? *last : entry;
-            continue;
-        }
-        if (story.count == STEPS_SHOWN)
-            memmove(story.steps, story.steps + 1, --story.count * sizeof(const ReportRun *));
-        story.steps[story.count++] = entry;
-    }
-    return story;
-}
-
 static Estimate score_at(const Story *story, size_t step) {
     const ReportRun *entry = story->steps[step];
     const bool is_a = str_equal(entry->players[ROLE_A]->name, story->player);
     return is_a ? entry->score : estimate_opposite(entry->score);
 }
 
-/* The largest step in the score, in widths of its interval. */
-static double surprise(const Story *story) {
-    double most = 0;
-    for (size_t i = 1; i < story->count; i++) {
-        const Estimate before = score_at(story, i - 1);
-        const Estimate after = score_at(story, i);
-        const double width = hypot(before.high - before.low, after.high - after.low);
-        most = fmax(most, fabs(after.value - before.value) / (isnan(width) ? 1 : width));
+/* Leaves the group one run of each revision: its longest, unless one failed its test. That is often
+ * short, and must not be hidden for it. */
+static Story story_of(const ReportData *data, RunGroup *group) {
+    const Version *const *players = (*vector_last(group))->players;
+    const ReportRun **last = group->items;
+    vector_for (entry, group) {
+        const bool failed = (*entry)->verdict == VERDICT_FAIL;
+        if (!same_revision(*last, *entry))
+            *++last = *entry;
+        else if (failed != ((*last)->verdict == VERDICT_FAIL) ? failed
+                                                              : (*entry)->games >= (*last)->games)
+            *last = *entry;
     }
-    return most;
+    const size_t count = (size_t)fmin(STEPS_SHOWN, (double)(last + 1 - group->items));
+    Story story = {last + 1 - count, count,
+                   players[!report_data_is_about(data, players[ROLE_A])]->name, 0};
+    for (size_t i = 1; i < count; i++) {
+        const Estimate before = score_at(&story, i - 1);
+        const Estimate after = score_at(&story, i);
+        const double width = hypot(before.high - before.low, after.high - after.low);
+        story.surprise =
+            fmax(story.surprise, fabs(after.value - before.value) / (isnan(width) ? 1 : width));
+    }
+    return story;
 }
 
 static int most_surprising_first(const void *left, const void *right) {
     const Story *a = left;
     const Story *b = right;
-    const double lead = surprise(a) - surprise(b);
-    if (lead != 0)
-        return lead > 0 ? -1 : 1;
+    if (a->surprise != b->surprise)
+        return a->surprise > b->surprise ? -1 : 1;
     return a->steps[a->count - 1]->id > b->steps[b->count - 1]->id ? -1 : 1;
 }
 
 static void add_story(Page *page, const ReportData *data, const Story *story) {
+    const ReportRun *last = story->steps[story->count - 1];
+    const Role opponent = str_equal(last->players[ROLE_A]->name, story->player) ? ROLE_B : ROLE_A;
+    AUTO_FREE char *subtitle =
+        str_format("%s against %s, %s", story->player, last->players[opponent]->name, last->game);
+    Curves score = {{phrase_format("history-%" PRId64 "-score", last->id), "Strength", subtitle},
+                    .y = {.label = "score, with its 95% interval", .unit = UNIT_SCORE},
+                    .guides = {{"even", 0.5, false}}};
+    Curves speed = {{phrase_format("history-%" PRId64 "-speed", last->id), "Speed", subtitle},
+                    .y = {"games/s a thread", UNIT_RATE, .from_zero = true}};
+    curves_add_series(&score, NULL, report_data_colour(data, story->player), STROKE_STEPS);
+    curves_add_series(&speed, NULL, COLOUR_FIGURE, STROKE_STEPS);
     AUTO(Strings) revisions = {0};
     AUTO(Text) source = {0};
     for (size_t i = 0; i < story->count; i++) {
         const ReportRun *entry = story->steps[i];
         add_revision(&revisions, entry->label,
                      source_commit(entry->origin.commit, entry->origin.dirty),
-                     phrase_format("run %" PRId64, entry->id));
-        if (entry->verdict == VERDICT_FAIL) {
-            AUTO_FREE char *name = *vector_last(&revisions);
-            *vector_last(&revisions) = str_format("%s FAIL", name);
-        }
+                     phrase_format("run %" PRId64, entry->id),
+                     entry->verdict == VERDICT_FAIL ? " FAIL" : "");
         source_add_run(&source, entry);
-    }
-    const ReportRun *last = story->steps[story->count - 1];
-    const Role opponent = str_equal(last->players[ROLE_A]->name, story->player) ? ROLE_B : ROLE_A;
-    AUTO_FREE char *subtitle =
-        str_format("%s against %s, %s", story->player, last->players[opponent]->name,
-                   data->games.items[last->game].spec);
-    const Phrase score_file = phrase_format("history-%" PRId64 "-score", last->id);
-    const Phrase speed_file = phrase_format("history-%" PRId64 "-speed", last->id);
-    Curves score = curves_over(&revisions, (Heading){score_file.text, "Strength", subtitle},
-                               (Axis){.label = "score, with its 95% interval", .unit = UNIT_SCORE});
-    Curves speed =
-        curves_over(&revisions, (Heading){speed_file.text, "Speed", subtitle},
-                    (Axis){.label = "games/s a thread", .unit = UNIT_RATE, .from_zero = true});
-    score.guides[0] = (Guide){"even", 0.5, false};
-    curves_add_series(&score, NULL, report_data_colour(data, story->player), STROKE_STEPS);
-    curves_add_series(&speed, NULL, COLOUR_FIGURE, STROKE_STEPS);
-    for (size_t i = 0; i < story->count; i++) {
-        const ReportRun *entry = story->steps[i];
         curves_add_point(&score, (double)i, score_at(story, i));
         if (str_equal(entry->origin.cpu, last->origin.cpu))
             curves_add_point(&speed, (double)i,
                              estimate_exactly(entry->games_per_second / entry->threads));
     }
-    page_add_figure(page, curves_plot(&score), &source);
-    page_add_figure(page, curves_plot(&speed), &source);
+    page_add_figure(page, plot_over(&revisions, &score), &source);
+    page_add_figure(page, plot_over(&revisions, &speed), &source);
 }
 
 static void add_stories(Page *page, const ReportData *data) {
@@ -154,15 +130,14 @@ static void add_stories(Page *page, const ReportData *data) {
         count += stories[count].count > 1;
     }
     qsort(stories, count, sizeof *stories, most_surprising_first);
-    const Part group = page_open_group(page, "history-matches", "Matches over time");
+    page_group(page, (Phrase){"history-matches"}, "Matches over time");
     for (size_t i = 0; i < count && i < PAIRINGS_SHOWN; i++)
         add_story(page, data, &stories[i]);
     if (count > PAIRINGS_SHOWN)
-        text_format(&page->body,
-                    "<p class=note>Of %zu pairings, these %d moved the most; <code>--game</code> "
-                    "and <code>--player</code> bring up others.</p>",
-                    count, PAIRINGS_SHOWN);
-    page_close(page, group);
+        html_note(&page->body,
+                  "Of %zu pairings, these %d moved the most; <code>--game</code> and "
+                  "<code>--player</code> bring up others.",
+                  count, PAIRINGS_SHOWN);
 }
 
 /* ---- The benchmark ---- */
@@ -192,19 +167,14 @@ static void gather_steps(const ReportData *data, const json_t *latest, Benchmark
     }
 }
 
-static void add_task(Curves *curves, const BenchmarkStep *steps, size_t count, Task task) {
-    curves_add_series(curves, task_kinds[task].name, palette_hue(task), STROKE_DOTS);
-    double first = 0;
-    for (size_t i = 0; i < count; i++) {
-        const double rate = steps[i].per_second[task];
-        first = first > 0 ? first : rate;
-        if (rate > 0)
-            curves_add_point(curves, (double)i, estimate_exactly(rate / first));
-    }
-}
-
-static void add_benchmark_story(Page *page, const BenchmarkStep *steps, size_t count,
-                                const char *game) {
+static void add_benchmark_story(Page *page, const ReportData *data, const json_t *latest) {
+    const char *game = json_text_at(latest, "game");
+    AUTO_VECTOR BenchmarkSteps all = {0};
+    gather_steps(data, latest, &all);
+    const size_t count = all.count < STEPS_SHOWN ? all.count : STEPS_SHOWN;
+    if (count < 2)
+        return;
+    const BenchmarkStep *steps = all.items + all.count - count;
     AUTO(Strings) revisions = {0};
     AUTO(Text) source = {0};
     for (size_t i = 0; i < count; i++) {
@@ -212,42 +182,38 @@ static void add_benchmark_story(Page *page, const BenchmarkStep *steps, size_t c
         add_revision(
             &revisions, json_text_at(figure, "label"),
             source_commit(json_text_at(figure, "git_commit"), json_flag_at(figure, "git_dirty")),
-            phrase_format("no. %" PRIu64, json_count_at(figure, "benchmark")));
+            phrase_format("no. %" PRIu64, json_count_at(figure, "benchmark")), "");
         source_add_benchmark(&source, figure);
     }
-    const Phrase file = phrase_format("history-benchmark-%s", report_key(game).text);
-    Curves curves = curves_over(&revisions, (Heading){file.text, "Speed on one thread", game},
-                                (Axis){.label = "speed, against the first", .unit = UNIT_SHARE});
-    for (Task task = 0; task < TASK_COUNT; task++)
-        add_task(&curves, steps, count, task);
-    page_add_figure(page, curves_plot(&curves), &source);
+    Curves curves = {
+        {phrase_format("history-benchmark-%s", report_key(game).text), "Speed on one thread", game},
+        .y = {.label = "speed, against the first", .unit = UNIT_SHARE}};
+    for (Task task = 0; task < TASK_COUNT; task++) {
+        curves_add_series(&curves, task_kinds[task].name, palette_hue(task), STROKE_DOTS);
+        double first = 0;
+        for (size_t i = 0; i < count; i++) {
+            const double rate = steps[i].per_second[task];
+            first = first > 0 ? first : rate;
+            curves_add_point(&curves, (double)i, estimate_exactly(rate > 0 ? rate / first : NAN));
+        }
+    }
+    page_add_figure(page, plot_over(&revisions, &curves), &source);
 }
 
-static void add_benchmark_stories(Page *page, const ReportData *data) {
+void history_section(Page *page, const ReportData *data) {
+    page_section(
+        page, "history", "History",
+        "The same measurement at each label or commit, so that a regression shows as a step. A + "
+        "marks uncommitted changes. Speeds are compared on one CPU only.");
+    add_stories(page, data);
     AUTO(Map) games = {0}; /* each one's latest figure */
     for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
         const json_t *figure = json_array_get(data->benchmarks, i);
         *map_at(&games, json_text_at(figure, "game"), const json_t *) = figure;
     }
-    const Part group = page_open_group(page, "history-benchmark", "The benchmark over time");
-    vector_for (game, &games) {
-        AUTO_VECTOR BenchmarkSteps steps = {0};
-        gather_steps(data, *(const json_t **)game->value, &steps);
-        const size_t count = steps.count < STEPS_SHOWN ? steps.count : STEPS_SHOWN;
-        if (count > 1)
-            add_benchmark_story(page, steps.items + steps.count - count, count, game->key);
-    }
-    page_close(page, group);
-}
-
-void history_section(Page *page, const ReportData *data) {
-    const Part section = page_open_section(
-        page, "history", "History",
-        "The same measurement at each label or commit, so that a regression shows as a step. A + "
-        "marks uncommitted changes. Speeds are compared on one CPU only.");
-    add_stories(page, data);
-    add_benchmark_stories(page, data);
-    page_close(page, section);
+    page_group(page, (Phrase){"history-benchmark"}, "The benchmark over time");
+    vector_for (game, &games)
+        add_benchmark_story(page, data, *(const json_t **)game->value);
 }
 
 /* ---- The latest tunings, and what the test of each result showed ---- */
@@ -260,7 +226,7 @@ static Plot plot_parameter(const json_t *tuning, size_t index) {
         phrase_format("tuning-%" PRIu64 "-%zu", json_count_at(tuning, "id"), index + 1);
     const Phrase range = phrase_format("tuned between %g and %g", json_real_at(parameter, "min"),
                                        json_real_at(parameter, "max"));
-    Curves curves = {.heading = {file.text, name ? name : "", range.text},
+    Curves curves = {.heading = {file, name ? name : "", range.text},
                      .x = {.label = "games of tuning", .unit = UNIT_COUNT, .from_zero = true},
                      .y = {.label = "value", .unit = UNIT_PLAIN},
                      .guides = {{"start", start, true}}};
@@ -279,32 +245,30 @@ static Plot plot_parameter(const json_t *tuning, size_t index) {
 
 static void add_tuning(Page *page, const json_t *tuning, const Run *test) {
     const uint64_t id = json_count_at(tuning, "id");
-    const Part group = page_open_group(page, phrase_format("tuning-%" PRIu64, id).text,
-                                       phrase_format("Tuning %" PRIu64, id).text);
+    page_group(page, phrase_format("tuning-%" PRIu64, id),
+               phrase_format("Tuning %" PRIu64, id).text);
     const json_t *points = json_object_get(tuning, "points");
     const json_t *last = json_array_get(points, json_array_size(points) - 1);
     Text *html = &page->body;
     text_add(html, "<dl class=facts>");
     static const char *const facts[] = {"player", "game", "status", "label"};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (json_text_at(tuning, facts[i]))
-            html_part_fact(html, facts[i], json_text_at(tuning, facts[i]));
-    html_part_fact(html, "games", number_count(json_count_at(last, "games")).text);
-    html_part_fact(html, "against the start", test ? tuner_phrase(test).text : "not tested");
+
+        html_fact(html, facts[i], json_text_at(tuning, facts[i]));
+    html_fact(html, "games", number_count(json_count_at(last, "games")).text);
+    html_fact(html, "against the start", test ? tuner_phrase(test).text : "not tested");
     text_add(html, "</dl>");
     AUTO(Text) source = {0};
-    text_format(&source, "<p class=note>From <code>arena tune</code>, with seed %" PRIu64 ".",
-                json_count_at(tuning, "seed"));
-    if (test)
-        text_format(&source, " The test of the result is run %" PRId64 ".", test->id);
-    text_add(&source, "</p>");
+    html_note(&source, "From <code>arena tune</code>, with seed %" PRIu64 ".%s",
+              json_count_at(tuning, "seed"),
+              test ? phrase_format(" The test of the result is run %" PRId64 ".", test->id).text
+                   : "");
     for (size_t i = 0; i < json_array_size(json_object_get(tuning, "parameters")); i++)
         page_add_figure(page, plot_parameter(tuning, i), &source);
-    page_close(page, group);
 }
 
 bool tuning_section(Page *page, const ReportData *data, Error *error) {
-    const Part section = page_open_section(
+    page_section(
         page, "tuning", "Tuning",
         "A parameter that matters moves and then settles. One that does not also wanders a little, "
         "so only the test against the start shows a gain.");
@@ -315,6 +279,6 @@ bool tuning_section(Page *page, const ReportData *data, Error *error) {
             return false;
         add_tuning(page, tuning, test);
     }
-    page_close(page, section);
+
     return true;
 }

@@ -3,82 +3,45 @@
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
+#include "report/viewer/viewer.h"
 #include <inttypes.h>
 
 /* ---- The plots of one match ---- */
 
-enum {
-    SHORT_NAME_WIDTH = 80,
-    TRACE_SPAN = 300, /* the first games' wide interval would flatten the rest of a longer curve */
-    LENGTH_BARS_MAX = 48,
-};
+enum { SHORT_NAME_WIDTH = 80, TRACE_SPAN = 300, LENGTH_BARS_MAX = 48 };
 
 typedef struct {
     const Run *run;
     const Colour *colours;
     const char *names[2]; /* the players' own if they are short and differ, or else A and B */
     const char *subtitle;
-    Phrase file; /* of the plot in hand */
+
 } Subject;
 
-static Heading heading_for(Subject *subject, const char *kind, const char *title) {
-    subject->file = phrase_format("run-%" PRId64 "-%s", subject->run->id, kind);
-    return (Heading){subject->file.text, title, subject->subtitle};
+static Heading heading_for(const Subject *subject, const char *kind, const char *title) {
+    return (Heading){phrase_format("run-%" PRId64 "-%s", subject->run->id, kind), title,
+                     subject->subtitle};
 }
 
-/* How many points of the trace come before the run as it stands. */
-static size_t earlier_points(const Run *run) {
-    size_t count = 0;
-    while (count < run->trace_count && run->trace[count].games < run->tally.games)
-        count++;
-    return count;
-}
-
-static Plot plot_score(Subject *subject) {
-    const Run *run = subject->run;
+static Plot plot_score(const Subject *subject) {
     AUTO_FREE char *label =
         str_format("%s's score (wins and half of draws)", subject->names[ROLE_A]);
-    Curves curves = {
-        .heading = heading_for(subject, "score", "The score settles, inside its 95% band"),
-        .x = {.label = "games played", .unit = UNIT_COUNT, .logarithmic = true},
-        .y = {.label = label, .unit = UNIT_SCORE},
-        .guides = {{"even", 0.5, false}},
-    };
-    curves_add_series(&curves, NULL, subject->colours[ROLE_A], STROKE_LINE);
-    const size_t count = earlier_points(run);
-    for (const TracePoint *point = run->trace; point < run->trace + count; point++)
-        if (point->games * TRACE_SPAN >= run->tally.games)
-            curves_add_point(&curves, (double)point->games,
-                             (Estimate){point->score, point->low, point->high});
-    if (count > 0) /* the trace is too coarse to give the last digit of the result */
-        curves_add_point(&curves, (double)run->tally.games, tally_score(&run->tally));
+    Curves curves = curves_of_run(subject->run, true, subject->colours[ROLE_A], TRACE_SPAN);
+    curves.heading = heading_for(subject, "score", "The score settles, inside its 95% band");
+    curves.x.logarithmic = true;
+    curves.y.label = label;
+    curves.guides[0] = (Guide){"even", 0.5, false};
     return curves_plot(&curves);
 }
 
-static Plot plot_test(Subject *subject) {
-    const Run *run = subject->run;
-    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
-    Curves curves = {
-        .heading = heading_for(subject, "test", "The sequential test, between its bounds"),
-        .x = {.label = "games played", .unit = UNIT_COUNT, .from_zero = true},
-        .y = {.label = "log-likelihood ratio", .unit = UNIT_SIGNED},
-        .guides = {{"pass", bounds.upper, true}, {"fail", bounds.lower, true}},
-    };
-    curves_add_series(&curves, NULL, subject->colours[ROLE_A], STROKE_LINE);
-    const size_t count = earlier_points(run);
-    for (size_t i = 0; count > 0 && i <= count; i++) {
-        const TracePoint point = i < count ? run->trace[i] : run_trace_point(run);
-        curves_add_point(&curves, (double)point.games, estimate_exactly(point.ratio));
-    }
+static Plot plot_test(const Subject *subject) {
+    Curves curves = curves_of_run(subject->run, false, subject->colours[ROLE_A], GAMES_MAX);
+    curves.heading = heading_for(subject, "test", "The sequential test, between its bounds");
     return curves_plot(&curves);
 }
 
 static Rows games_rows(Heading heading) {
-    return (Rows){
-        .heading = heading,
-        .subject = "outcome",
-        .axis = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
-    };
+    return (Rows){heading, "outcome", .axis = {"games", UNIT_COUNT, .from_zero = true}};
 }
 
 static void add_wins(Rows *rows, const Subject *subject, Role role, int points) {
@@ -108,7 +71,7 @@ static void add_forfeits(Rows *rows, const Subject *subject, Role role) {
                  estimate_exactly((double)count), "%s forfeits", subject->names[role]);
 }
 
-static Plot plot_outcomes(Subject *subject) {
+static Plot plot_outcomes(const Subject *subject) {
     const Run *run = subject->run;
     Rows rows = games_rows(heading_for(subject, "outcomes", "How the games ended"));
     rows.total = (double)run->tally.games;
@@ -125,7 +88,7 @@ static Plot plot_outcomes(Subject *subject) {
     return rows_plot(&rows);
 }
 
-static Plot plot_seats(Subject *subject) {
+static Plot plot_seats(const Subject *subject) {
     const Tally *tally = &subject->run->tally;
     Rows rows = games_rows(heading_for(subject, "seats", "Games won, by seat"));
     for (Role first = ROLE_A; first <= ROLE_B && first < tally->games; first++) {
@@ -142,7 +105,7 @@ static Plot plot_seats(Subject *subject) {
 }
 
 /* Bars are a power of two wide, and no narrower than a bucket, so no bucket straddles two. */
-static Plot plot_lengths(Subject *subject) {
+static Plot plot_lengths(const Subject *subject) {
     const Tally *tally = &subject->run->tally;
     Curves curves = {
         .heading = heading_for(subject, "lengths", "Game lengths"),
@@ -175,7 +138,8 @@ static void add_plots(Page *page, const Run *run, const Colour colours[2], const
                        lettering_width(b, PLOT_FONT) <= SHORT_NAME_WIDTH;
     AUTO_FREE char *subtitle = str_format("%s%s against %s%s, %s", a, brief ? "" : " (A)", b,
                                           brief ? "" : " (B)", run->plan.game);
-    Subject subject = {run, colours, {brief ? a : "A", brief ? b : "B"}, .subtitle = subtitle};
+    const Subject subject = {
+        run, colours, {brief ? a : "A", brief ? b : "B"}, .subtitle = subtitle};
     page_add_figure(page, plot_score(&subject), source);
     if (run->plan.test.active && !tally_repeats_one_pair(&run->tally))
         page_add_figure(page, plot_test(&subject), source);
@@ -186,24 +150,24 @@ static void add_plots(Page *page, const Run *run, const Colour colours[2], const
 
 /* ---- Its card ---- */
 
-enum { LATEST_SHOWN = 20, PICKED_SHOWN = 60, UNFOLDED = 2 };
+enum { LATEST_SHOWN = 20, PICKED_SHOWN = 60, UNFOLDED = 2, LINKED = 4, GAMES_SEARCHED = 10000 };
 
 static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     text_add(html, "<summary><h4>");
-    html_part_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
+    html_player(html, colours[ROLE_A], run_player_name(run, ROLE_A));
     text_add(html, " <small>against</small> ");
-    html_part_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
+    html_player(html, colours[ROLE_B], run_player_name(run, ROLE_B));
     html_add(html, "</h4><span class='note name'>%s, %s%s%s</span>", run->plan.game,
              phrase_count(run->tally.games, "game").text, run->plan.label ? ", " : "",
              run->plan.label ? run->plan.label : "");
     if (run->test.verdict != VERDICT_NONE)
-        html_part_verdict(html, verdict_names[run->test.verdict]);
+        html_verdict(html, verdict_names[run->test.verdict]);
     else if (run->status != RUN_DONE)
-        html_part_verdict(html, "unfinished");
+        html_verdict(html, "unfinished");
     const Evidence evidence = run_evidence(run);
     const Finding finding = finding_of(&evidence);
     if (finding.made_by_faults || finding.kind >= FOUND_DISPUTED)
-        html_part_verdict(html, finding.made_by_faults ? "by forfeits" : "no verdict");
+        html_verdict(html, finding.made_by_faults ? "by forfeits" : "no verdict");
     text_add(html, "<span class=result>");
     table_write_estimate(phrase_score(evidence.score).text, html);
     text_add(html, "</span></summary>");
@@ -212,95 +176,169 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
 static void add_facts(Text *html, const Run *run) {
     const Tally *tally = &run->tally;
     text_add(html, "<dl class=facts>");
-    html_part_record(html, tally_record(tally, BOTH_SIDES));
-    html_part_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
+    html_fact(html, "wins, draws, losses", phrase_record(tally_record(tally, BOTH_SIDES)).text);
+    html_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
     if (run->plan.test.model == ELO_NORMALIZED ||
         game_accessories_by_spec(run->plan.game)->pasted_results)
-        html_part_fact(html, "nElo", phrase_elo(tally_normalized_elo(tally)).text);
+        html_fact(html, "nElo", phrase_elo(tally_normalized_elo(tally)).text);
     if (run->plan.most_points > 1)
-        html_part_fact(html, "points a game",
-                       phrase_points(tally_points(tally, run->plan.most_points)).text);
+        html_fact(html, "points a game",
+                  phrase_points(tally_points(tally, run->plan.most_points)).text);
     if (run->plan.luck_adjust && tally_pairs(tally) > 0)
-        html_part_fact(html, "with the luck taken out",
-                       phrase_points(tally_mean(tally, tally->adjusted)).text);
+        html_fact(html, "with the luck taken out",
+                  phrase_points(tally_mean(tally, tally->adjusted)).text);
     const SequentialTest *test = &run->plan.test;
     if (test->active) {
-        html_part_fact(html, "passes at", phrase_bound(test, true).text);
-        html_part_fact(html, "fails at", phrase_bound(test, false).text);
+        html_fact(html, "passes at", phrase_bound(test, true).text);
+        html_fact(html, "fails at", phrase_bound(test, false).text);
     }
     if (test->active && test->metric == METRIC_SCORE)
-        html_part_fact(html, "Elo model", elo_model_names[test->model]);
+        html_fact(html, "Elo model", elo_model_names[test->model]);
     if (tally->largest_stake > 0)
-        html_part_fact(html, game_stakes_name(run->plan.game), phrase_stakes(tally).text);
-    html_part_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
-    html_part_fact(html, "run", phrase_format("%" PRId64, run->id).text);
+        html_fact(html, game_stakes_name(run->plan.game), phrase_stakes(tally).text);
+    html_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
+    html_fact(html, "run", phrase_format("%" PRId64, run->id).text);
     text_add(html, "</dl>");
 }
 
 static void add_cautions(Text *html, const Run *run) {
     if (run->failure)
-        html_add(html, "<p class=note>It stopped early: %s</p>", run->failure);
+        html_note(html, "It stopped early: %s", run->failure);
     AUTO(Text) finding = {0};
     run_write_finding(run, &finding);
     if (!run_test_has_last_word(run))
         html_add(html, "<p>%s</p>", finding.bytes);
     if (tally_repeats_one_pair(&run->tally))
-        text_add(html, "<p class=note><code>--opening-moves</code> varies the games.</p>");
+        html_note(html, "<code>--opening-moves</code> varies the games.");
     else if (run_mostly_repeats(run))
-        html_add(html, "<p class=note>Most games are repeats: only %s differ.</p>",
-                 number_count(run->distinct_games).text);
-    const Caveat caveat = run_caveat(run);
-    if (*caveat.text)
-        html_add(html, "<p class=note>Note: %s.</p>", caveat.text);
+        html_note(html, "Most games are repeats: only %s differ.",
+                  number_count(run->distinct_games).text);
+    if (*run_caveat(run).text)
+        html_note(html, "Note: %s.", run_caveat(run).text);
     if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
-        text_add(html, "<p class=note>The test stopped once the evidence decided, which biases "
-                       "the score towards its verdict.</p>");
+        html_note(html, "The test stopped once the evidence decided, which biases the score "
+                        "towards its verdict.");
 }
 
-/* A suite's last matches are of no more interest than its others. */
-static bool is_unfolded(const ReportData *data, const ReportRun *entry, const Run *run) {
-    return vector_last(&data->entries) - entry < UNFOLDED &&
-           (!run->suite_id || data->entries.count <= UNFOLDED || data->request->by_number);
+/* ---- From a result to a game ---- */
+
+static bool note_index(void *index, const StoredGame *game, Error *error) {
+    *(uint64_t *)index = game->index;
+    return true;
 }
 
-static void add_match(Page *page, const ReportData *data, const ReportRun *entry, const Run *run) {
+/* Leaves `*index` alone unless one of the run's last games is a win by that player. Only so many
+ * are searched, so that a longer run costs no more. */
+static bool find_win(const ReportData *data, const Run *run, Role winner, uint64_t *index,
+                     Error *error) {
+    const uint64_t games = run->tally.games;
+    const GameFilter filter = {run->id, winner == ROLE_A ? GAMES_WON : GAMES_LOST,
+                               games > GAMES_SEARCHED ? games - GAMES_SEARCHED : 0, .limit = 1};
+    return store_each_game(data->store, &filter, note_index, index, error);
+}
+
+/* `age` is 0 for the latest match. */
+static Phrase game_page(size_t age, bool is_loss) {
+    return phrase_format("games/latest-%zu-%s.html", age + 1, is_loss ? "loss" : "win");
+}
+
+/* No game of the user's own is loaded, and none is played again that takes over a second. Where
+ * there is no link for those reasons, the command still shows the game. */
+static bool link_game(Text *html, const ReportData *data, const Run *run, uint64_t index,
+                      Phrase file, const char *words, Error *error) {
+    const bool has_moves = run->plan.keep_moves ||
+                           !spec_is_built_in(run->plan.players[ROLE_A].spec) ||
+                           !spec_is_built_in(run->plan.players[ROLE_B].spec);
+    const Phrase title = phrase_format("Run %" PRId64 ", game %" PRIu64, run->id, index);
+    const ViewedGame viewed = {title.text,
+                               {run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)},
+                               .with_evidence = !data->request->filter.player};
+    AUTO(Page) page = {.kind = PAGE_GAME};
+    if ((!has_moves && run->seconds * run->threads > (double)run->tally.games) ||
+        !viewer_add_stored(&page, viewed, NULL, run, data->store, (GameFilter){.first = index},
+                           &(Error){0}))
+        return true;
+    html_add(html, "<a class=game href='%s'>%s</a>", file.text, words);
+    html_add(&page.title, "%s", title.text);
+    viewer_finish(&page);
+    AUTO_FREE char *path = file_path_in(data->request->folder, file.text);
+    return page_write(&page, path, NULL, error);
+}
+
+/* Wins and losses are A's, unless the page is about B. */
+static bool add_games(Text *html, const ReportData *data, const ReportRun *entry, const Run *run,
+                      Error *error) {
+    const size_t age = (size_t)(vector_last(&data->entries) - entry);
+    const Role own = report_data_is_about(data, entry->players[ROLE_A]) ? ROLE_A : ROLE_B;
+    uint64_t win = UINT64_MAX;
+    uint64_t loss = UINT64_MAX;
+    if (!find_win(data, run, own, &win, error) || !find_win(data, run, !own, &loss, error))
+        return false;
+    const Scoreline record = tally_record(&run->tally, BOTH_SIDES);
+    const uint64_t losses = own == ROLE_A ? record.losses : record.wins;
+    AUTO_FREE char *list =
+        source_command(data, "games %" PRId64 " --%s", run->id, own == ROLE_A ? "lost" : "won");
+    AUTO_FREE char *replay =
+        source_command(data, "replay %" PRId64 " %s", run->id,
+                       loss == UINT64_MAX ? "GAME" : phrase_format("%" PRIu64, loss).text);
+    if (losses > 0 && !run->plan.summary_only)
+        html_add(html, "<p class=note>To list the %s of %s, and to see one:</p><pre>%s\n%s</pre>",
+                 phrase_count(losses, "loss").text, entry->players[own]->name, list, replay);
+    return age >= LINKED ||
+           ((win == UINT64_MAX ||
+             link_game(html, data, run, win, game_page(age, false), "Step through a win", error)) &&
+            (loss == UINT64_MAX ||
+             link_game(html, data, run, loss, game_page(age, true), "Step through a loss", error)));
+}
+
+/* ---- The section ---- */
+
+static bool add_match(Page *page, const ReportData *data, const ReportRun *entry, const Run *run,
+                      Error *error) {
     Colour colours[2] = {report_data_colour(data, entry->players[ROLE_A]->name),
                          report_data_colour(data, entry->players[ROLE_B]->name)};
     if (colours[ROLE_A] == colours[ROLE_B])
         colours[ROLE_B] = palette_blend(colours[ROLE_B], COLOUR_INK, 0.55);
+    /* A suite's last matches are of no more interest than its others. */
+    const bool unfolded =
+        vector_last(&data->entries) - entry < UNFOLDED &&
+        (!run->suite_id || data->entries.count <= UNFOLDED || data->request->by_number);
     Text *html = &page->body;
-    text_format(html, "<details class=card id=run-%" PRId64 "%s>", run->id,
-                is_unfolded(data, entry, run) ? " open" : "");
+    html_add(html, "<details class=card id=run-%" PRId64 "%s>", run->id, unfolded ? " open" : "");
     add_summary(html, run, colours);
     text_add(html, "<div class=figures><div>");
     add_facts(html, run);
     add_cautions(html, run);
+    if (!add_games(html, data, entry, run, error))
+        return false;
     text_add(html, "</div>");
     AUTO(Text) source = {0};
     source_add_run(&source, entry);
     add_plots(page, run, colours, &source);
     text_add(html, "</div></details>\n");
+    return true;
 }
 
 bool matches_section(Page *page, const ReportData *data, Error *error) {
     const size_t most = data->request->by_number ? PICKED_SHOWN : LATEST_SHOWN;
-    const Part section = page_open_section(
+    page_section(
         page, "matches", "Matches",
         "Newest first, and counted from the side of the player named first. Games come in pairs "
         "that share their dice and opening, with the seats swapped.");
+    for (size_t i = 0; i < 2 * (size_t)LINKED; i++) { /* those of an earlier report */
+        AUTO_FREE char *path = file_path_in(data->request->folder, game_page(i / 2, i % 2).text);
+        unlink(path);
+    }
     for (size_t i = 0; i < data->entries.count && i < most; i++) {
-        const ReportRun *entry = &data->entries.items[data->entries.count - 1 - i];
+        const ReportRun *entry = vector_last(&data->entries) - i;
         AUTO(Run) *run = NULL;
-        if (!store_try_run(data->store, entry->id, &run, error))
+        if (!store_try_run(data->store, entry->id, &run, error) ||
+            (run && !add_match(page, data, entry, run, error)))
             return false;
-        if (run)
-            add_match(page, data, entry, run);
     }
     if (data->entries.count > most)
-        html_add(&page->body,
-                 "<p class=note>These are the latest %s of %s; <code>arena report --run</code> "
-                 "picks others.</p>",
-                 number_count(most).text, number_count(data->entries.count).text);
-    page_close(page, section);
+        html_note(&page->body,
+                  "These are the latest %zu of %s; <code>arena report --run</code> picks others.",
+                  most, number_count(data->entries.count).text);
     return true;
 }

@@ -1,56 +1,54 @@
-/* The masthead, and the answers: gate verdicts, what went wrong, and rankings. */
+/* The masthead, and the answers: gate verdicts, what went wrong, who is stronger, and rankings. */
 #include "base/version.h"
 #include "bench/store/suites.h"
 #include "report/gate_result.h"
 #include "report/leaderboard.h"
+#include "report/overall.h"
 #include "report/sections/sections.h"
 
 #include <inttypes.h>
 
-enum { GATES_SHOWN = 3, CHECKS_UNFOLDED = 8, TROUBLES_SHOWN = 8 };
-enum { RANKS_UNFOLDED = 1024, NAME_COLUMN_WIDTH = 220 };
+enum { GATES_SHOWN = 3, CHECKS_UNFOLDED = 8, TROUBLES_SHOWN = 8, NAME_COLUMN_WIDTH = 220 };
 
 /* ---- The masthead ---- */
 
-static void add_title(Text *html, const ReportData *data) {
-    const char *player = data->request->filter.player;
-    const ReportGame *game = data->games.count == 1 ? data->games.items : NULL;
-    if (player)
-        html_add(html, "How %s played", player);
-    else if (game && game->versions.count == 2)
-        html_add(html, "%s against %s at %s", ((Version *)game->versions.items[0].value)->title,
-                 ((Version *)game->versions.items[1].value)->title, game->spec);
-    else if (game)
-        html_add(html, "Who is stronger at %s?", game->spec);
+static void add_title(Text *html, const ReportData *data, const Overall *overall) {
+    if (data->request->filter.player)
+        html_add(html, "How %s played", data->request->filter.player);
+    else if (overall->duel[ROLE_A])
+        html_add(html, "%s against %s", overall->duel[ROLE_A], overall->duel[ROLE_B]);
     else
-        text_add(html, data->games.count ? "Who is stronger?" : "Results");
+        text_add(html, "Results");
+    if (data->games.count == 1)
+        html_add(html, " at %s", data->games.items->spec);
+    else if (data->games.count > 1)
+        html_add(html, " in %zu games", data->games.count);
 }
 
 static void add_masthead(Text *html, const ReportData *data) {
-
-    html_add(html, "<p class=lead>From %s", data->request->database);
-    if (*data->request->conditions)
-        html_add(html, ", narrowed to %s", data->request->conditions);
-    text_add(html, ", by arena " ARENA_VERSION ". Intervals are at 95% confidence.</p>");
-    if (data->entries.count == 0)
-        return;
     AUTO(Map) names = {0};
-    const char *latest = "";
+    const char *latest = NULL;
     uint64_t repeated = 0;
     vector_for (entry, &data->entries) {
         map_add(&names, entry->players[ROLE_A]->name);
         map_add(&names, entry->players[ROLE_B]->name);
         repeated += entry->repeat ? entry->games : 0;
-        latest = strcmp(entry->origin.started_at, latest) > 0 ? entry->origin.started_at : latest;
+        latest = latest && strcmp(latest, entry->origin.started_at) > 0 ? latest
+                                                                        : entry->origin.started_at;
     }
-    text_add(html, "<dl class=facts>");
-    html_part_fact(html, "games played", number_count(data->games_played - repeated).text);
-    if (repeated > 0)
-        html_part_fact(html, "repeats, not counted", number_count(repeated).text);
-    html_part_fact(html, "matches", number_count(data->entries.count).text);
-    html_part_fact(html, "players", number_count(names.count).text);
-    html_part_fact(html, "latest (UTC)", phrase_format("%.10s", latest).text);
-    text_add(html, "</dl>");
+    text_add(html, "<p class=note>");
+    if (latest)
+        html_add(
+            html, "%s played in %s of %s, up to %s (UTC)%s. ",
+            phrase_count(data->games_played - repeated, "game").text,
+            phrase_count(data->entries.count, "match").text,
+            phrase_count(names.count, "player").text, phrase_format("%.10s", latest).text,
+            repeated
+                ? phrase_format(", and %s not counted", phrase_count(repeated, "repeat").text).text
+                : "");
+    html_add(html, "From %s%s%s, by arena " ARENA_VERSION ". Intervals are at 95%% confidence.</p>",
+             data->request->database, *data->request->conditions ? ", narrowed to " : "",
+             data->request->conditions);
 }
 
 /* ---- Gates ---- */
@@ -63,260 +61,257 @@ static void add_check(Table *table, const ReportData *data, const CheckResult *c
             names[role] = entry->players[role]->title;
     gate_add_check(table, check);
     Text html = {0};
-    html_part_verdict(&html, verdict_names[check->verdict]);
+    html_verdict(&html, verdict_names[check->verdict]);
     table_mark_up(table_last_row(table, 0), "word", &html);
-    html_add(&html, "%s<br><small>%s against %s, %s, %s%s%s</small>", check->name, names[ROLE_A],
-             names[ROLE_B], run->plan.game, phrase_format("run %" PRId64, run->id).text,
-             *check->note ? ": " : "", check->note);
+    html_add(&html, "%s<br><small>%s against %s, %s, run %" PRId64 "%s%s</small>", check->name,
+             names[ROLE_A], names[ROLE_B], run->plan.game, run->id, *check->note ? ": " : "",
+             check->note);
     if (*check->caveat)
         html_add(&html, "<br><small>Note: %s.</small>", check->caveat);
     table_mark_up(table_last_row(table, 1), "name", &html);
 }
 
-/* Unfolded if it is the latest, unless it is a long list of passes. */
-static void add_gate(Text *html, const ReportData *data, const Suite *gate, bool is_latest) {
+/* Returns the verdict of its chosen runs. It is unfolded if it is the latest, unless it is a long
+ * list of passes. */
+static Verdict add_gate(Text *html, const ReportData *data, const Suite *gate, bool is_latest) {
+    AUTO_VECTOR VECTOR(SuiteEntry) chosen = {0};
+    vector_for (entry, &gate->entries)
+        vector_for (id, &data->request->runs)
+            if (*id == entry->run->id)
+                vector_add(&chosen, *entry);
+    AUTO(CheckList) checks = check_list(chosen.items, chosen.count);
     AUTO(Table) table = table_new("verdict|check|~measured|>threshold|>games");
-    AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
-    size_t count = 0;
-    size_t passed = 0;
-    Verdict worst = VERDICT_PASS;
-    vector_for (check, &checks) {
-        if (!run_ids_include(&data->request->runs, check->run->id))
-            continue;
-        worst = check->verdict > worst ? check->verdict : worst;
-        passed += check->verdict == VERDICT_PASS;
-        count++;
+    vector_for (check, &checks)
         add_check(&table, data, check);
-    }
-    const bool unfolded = is_latest && (passed < count || count <= CHECKS_UNFOLDED);
+    const bool unfolded =
+        is_latest && (checks.passed < checks.count || checks.count <= CHECKS_UNFOLDED);
     html_add(html, "<details class=card%s><summary><h4>Gate%s%s</h4>", unfolded ? " open" : "",
              gate->path ? " " : "", gate->path ? gate->path : "");
-    html_part_verdict(html, verdict_names[worst]);
-    html_add(html,
-             "<span class=note>%s</span><span class=result>%s of %s passed</span></summary><div>",
-             source_origin(&gate->origin).text, number_count(passed).text,
-             phrase_count(count, "check").text);
+    html_verdict(html, verdict_names[checks.worst]);
+    html_add(
+        html, "<span class=note>%s</span><span class=result>%zu of %s passed</span></summary><div>",
+        source_origin(&gate->origin).text, checks.passed, phrase_count(checks.count, "check").text);
     table_write_html(&table, html);
     text_add(html, "</div></details>\n");
+    return checks.worst;
 }
 
-/* The latest, and then as many earlier ones that did not pass. */
-static bool add_gates(Text *html, const ReportData *data, Error *error) {
+/* The latest, and then as many earlier ones that did not pass. If the page's latest run is a
+ * gate's, they are its `answer`. */
+static bool add_gates(Text *html, Text *answer, const ReportData *data, Error *error) {
+    static const char *const outcomes[] = {[VERDICT_PASS] = "passed",
+                                           [VERDICT_UNDECIDED] = "is undecided",
+                                           [VERDICT_ERROR] = "ended in an error",
+                                           [VERDICT_FAIL] = "failed"};
     AUTO_VECTOR RunIds gates = {0};
     if (!store_find_gates(data->store, &gates, error))
         return false;
+    size_t count = 0;
     size_t wanted = 0;
+    size_t unpassed = 0; /* before the latest */
     for (size_t i = gates.count; i-- > 0;) {
-        if (!run_ids_include(wanted < GATES_SHOWN ? &data->suites : &data->unpassed,
-                             gates.items[i]) ||
-            ++wanted > 2 * (size_t)GATES_SHOWN)
+        const bool *is_unpassed =
+            map_find(&data->suites, number_hex((uint64_t)gates.items[i]).text);
+        if (!is_unpassed)
+            continue;
+        unpassed += count++ > 0 && *is_unpassed;
+        if ((count > GATES_SHOWN && !*is_unpassed) || ++wanted > 2 * (size_t)GATES_SHOWN)
             continue;
         AUTO(Suite) *gate = NULL;
         if (!store_try_gate(data->store, gates.items[i], &gate, error))
             return false;
-        if (gate)
-            add_gate(html, data, gate, wanted == 1);
+        const Verdict verdict = gate ? add_gate(html, data, gate, count == 1) : VERDICT_NONE;
+        if (gate && count == 1 &&
+            (data->entries.count == 0 || vector_last(&data->entries)->suite == gate->id))
+            html_add(answer, "<p class='answer %s'>The latest gate %s.", verdict_names[verdict],
+                     outcomes[verdict]);
     }
     if (wanted > 2 * (size_t)GATES_SHOWN)
-        html_add(
-            html,
-            "<p class=lead>Before these, %s did not pass; <code>arena runs</code> lists them.</p>",
-            phrase_count(wanted - 2 * (size_t)GATES_SHOWN, "other gate").text);
+        html_note(html, "Before these, %s did not pass; <code>arena runs</code> lists them.",
+                  phrase_count(wanted - 2 * (size_t)GATES_SHOWN, "other gate").text);
+    if (answer->length > 0 && count > 1)
+        html_add(answer, " Of the %zu before it, %s did not pass.", count - 1,
+                 unpassed ? number_count(unpassed).text : "none");
     return true;
-}
-
-/* ---- Rankings ---- */
-
-/* The suite's own, if the game was last played by one. */
-static const Standings *standings_of(const ReportGame *game) {
-    return game->table ? &game->table->standings : &game->standings;
-}
-
-/* A suite's own table has one version of each player, so it needs no titles. */
-static const char *title_in(const ReportGame *game, const Standings *standings,
-                            const Standing *player) {
-    return game->table && standings == &game->table->standings ? player->name
-                                                               : report_data_title(game, player);
-}
-
-static void add_ranks(Text *html, const ReportData *data, const ReportGame *game,
-                      const Standings *standings, size_t from, size_t to) {
-    const unsigned figures = (standings->for_points ? 0 : LEADERBOARD_ELO) | LEADERBOARD_POINTS |
-                             (standings->balanced ? LEADERBOARD_SCORE : LEADERBOARD_AGAINST_ALL);
-    AUTO(Table) table = leaderboard_new(standings, figures);
-    for (size_t i = from; i < to; i++) {
-        const Standing *player = &standings->players[i];
-        if (i > from && player->group != player[-1].group) {
-            table_write_html(&table, html);
-            text_add(html, "<p class=note>No games link these players to those above.</p>");
-        }
-        leaderboard_add(&table, standings, figures, player);
-        TableCell *name = table_last_row(&table, 1);
-        html_cell_player(name, report_data_colour(data, player->name),
-                         title_in(game, standings, player));
-        if (data->request->filter.player && report_data_is_about(data, player->name, player->spec))
-            name->style = "name player subject";
-    }
-    table_write_html(&table, html);
-}
-
-static void add_table(Text *html, const ReportData *data, const ReportGame *game,
-                      const Standings *standings) {
-    const size_t count = standings->player_count;
-    add_ranks(html, data, game, standings, 0, count < RANKS_UNFOLDED ? count : RANKS_UNFOLDED);
-    if (count > RANKS_UNFOLDED) {
-        text_format(html, "<details><summary class=more>The other %zu</summary>",
-                    count - RANKS_UNFOLDED);
-        add_ranks(html, data, game, standings, RANKS_UNFOLDED, count);
-        text_add(html, "</details>");
-    }
-    AUTO(Strings) remarks = leaderboard_remarks(standings);
-    vector_for (remark, &remarks)
-        html_add(html, "<p class=note>%s</p>", *remark);
-    if (!standings->balanced)
-        text_add(html, "<p class=note>They did not all meet equally often, so “against all” is the "
-                       "score that their ratings predict in a round robin.</p>");
-}
-
-/* What a student looks for first. */
-static void add_own_results(Text *html, const ReportData *data, const ReportGame *game,
-                            const Standings *standings) {
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *player = &standings->players[i];
-        if (!report_data_is_recent_subject(data, game, player))
-            continue;
-        text_add(html, "<dl class='facts large'>");
-        const char *title = title_in(game, standings, player);
-        if (!str_equal(title, data->request->filter.player))
-            html_part_fact(html, "player", title);
-        html_part_standing(html, standings, player,
-                           game->table ? "rank" : "rank, by its own games");
-        text_add(html, "</dl>");
-    }
-}
-
-static void add_suite_note(Text *html, const ReportData *data, const ReportGame *game) {
-    const Ranking *ranking = game->ranking;
-    text_format(html, "<p class=note>The result of suite %" PRId64 "%s.</p>", ranking->suite->id,
-                ranking->unfinished ? ", which is unfinished" : "");
-    if (!game->pools_more || data->request->filter.player)
-        return;
-    html_add(html, "<details><summary class=more>All the matches on this page pooled, with each "
-                   "version of a player apart</summary>");
-    add_table(html, data, game, &game->standings);
-    text_add(html, "</details>");
-}
-
-/* Returns whether it has a tie. */
-static bool add_ranking(Text *html, const ReportData *data, const ReportGame *game) {
-    const Standings *standings = standings_of(game);
-    if (standings->player_count == 0)
-        return false;
-    bool tied = false;
-    bool wide = standings->has_points && !standings->for_points; /* it has two ratings */
-    for (size_t i = 0; i < standings->player_count; i++) {
-        tied |= standings->players[i].tied;
-        wide |= lettering_width(standings->players[i].name, PLOT_FONT) > NAME_COLUMN_WIDTH;
-    }
-    html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
-    add_own_results(html, data, game, standings);
-    add_table(html, data, game, standings);
-    if (game->table)
-        add_suite_note(html, data, game);
-    text_add(html, "</div>\n");
-    return tied;
 }
 
 /* ---- What went wrong ---- */
 
-typedef struct {
-    Table table;
-    size_t count;
-} Troubles;
-
-static void add_trouble(Troubles *troubles, const ReportData *data, const char *player,
-                        const char *title, const char *game, const char *badge, const char *words) {
-    if (troubles->count++ >= TROUBLES_SHOWN)
-        return;
-    html_cell_player(table_cell(&troubles->table, "%s", title), report_data_colour(data, player),
-                     title);
+static void add_trouble(Table *table, const ReportData *data, const char *player, const char *title,
+                        const char *game, const char *badge, const char *words) {
+    table_cells(table, title, words);
+    html_cell_player(table_last_row(table, 0), report_data_colour(data, player), title);
     Text html = {0};
     html_add(&html, "<span class='verdict fail'>%s</span> %s%s%s", badge,
              data->games.count > 1 ? game : "", data->games.count > 1 ? ": " : "", words);
-    table_mark_up(table_cell(&troubles->table, "%s", words), "name", &html);
+    table_mark_up(table_last_row(table, 1), "name", &html);
 }
 
-/* So that an old fault is not taken for today's. */
-static void write_latest_fault(const ReportData *data, const Version *version, Text *words) {
+/* Outside a suite it says when, so that an old fault is not taken for today's. */
+static void add_faults(Table *table, const ReportData *data, const ReportGame *game,
+                       const Standing *player) {
+    AUTO(Text) words = {0};
+    leaderboard_write_faults(game->table, player, &words);
     const ReportRun *latest = NULL;
     vector_for (entry, &data->entries)
         for (Role role = ROLE_A; role <= ROLE_B; role++)
-            latest = entry->players[role] == version && entry->faults[role] > 0 ? entry : latest;
+            latest =
+                entry->players[role] == player->version && entry->faults[role] ? entry : latest;
     if (latest)
-        text_format(words, "; last in run %" PRId64 ", %s", latest->id,
-                    source_origin(&latest->origin).text);
-}
-
-static void add_faults(Troubles *troubles, const ReportData *data, const ReportGame *game) {
-    const Standings *standings = standings_of(game);
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *player = &standings->players[i];
-        if (player->faults[0] == 0 || !report_data_is_about(data, player->name, player->spec))
-            continue;
-        AUTO(Text) words = {0};
-        text_format(&words, "forfeited %s", phrase_count(player->faults[0], "game").text);
-        if (game->table) {
-            text_add(&words, " (");
-            leaderboard_write_faults(game->table, player->name, &words);
-            text_add(&words, ")");
-        }
-        text_add(&words, leaderboard_sound_score(player).text);
-        if (!game->table)
-            write_latest_fault(data, report_data_version(game, player->name, player->fingerprint),
-                               &words);
-        add_trouble(troubles, data, player->name, title_in(game, standings, player), game->spec,
-                    "forfeits", words.bytes);
-    }
+        text_add_clause(&words, "last in run %" PRId64 ", %s", latest->id,
+                        source_origin(&latest->origin).text);
+    add_trouble(table, data, player->version->name, player->version->title, game->spec, "forfeits",
+                words.bytes);
 }
 
 static void add_troubles(Text *html, const ReportData *data) {
-    Troubles troubles = {.table = table_new("|")};
+    AUTO(Table) table = table_new("|");
+    size_t count = 0;
     vector_for (each, &data->withdrawals) {
         AUTO_FREE char *brief = str_format("%.*s", (int)strcspn(each->reason, "\n;"), each->reason);
-        add_trouble(&troubles, data, each->player, each->player, each->game, "withdrawn", brief);
+        if (count++ < TROUBLES_SHOWN)
+            add_trouble(&table, data, each->player, each->player, each->game, "withdrawn", brief);
     }
     vector_for (game, &data->games)
-        add_faults(&troubles, data, game);
-    if (troubles.count > 0) {
-        text_add(html, "<div class='card troubles'><h3>What went wrong</h3>");
-        table_write_html(&troubles.table, html);
-        text_add(html, "<p class=note>");
-        if (troubles.count > TROUBLES_SHOWN)
-            text_format(html, "And %zu more. ", troubles.count - TROUBLES_SHOWN);
-        text_add(html, "<a href='#forfeits'>The details</a></p></div>\n");
+        vector_for (player, &game->ranked->players)
+            if (player->faults[0] > 0 && report_data_is_about(data, player->version) &&
+                count++ < TROUBLES_SHOWN)
+                add_faults(&table, data, game, player);
+    if (count == 0)
+        return;
+    text_add(html, "<div class='card troubles'><h3>What went wrong</h3>");
+    table_write_html(&table, html);
+    html_note(html, "%s<a href='#forfeits'>The details</a>",
+              count > TROUBLES_SHOWN ? phrase_format("And %zu more. ", count - TROUBLES_SHOWN).text
+                                     : "");
+    text_add(html, "</div>\n");
+}
+
+/* ---- Who is stronger ---- */
+
+static Plot plot_duel(const ReportData *data, const Overall *overall) {
+    AUTO_FREE char *subtitle =
+        str_format("%s against %s, with %s", overall->duel[ROLE_A], overall->duel[ROLE_B],
+                   overall->games.count > 1 ? "95% intervals" : "its 95% interval");
+    Rows rows = {{{"win-rate"}, "Win rate", subtitle},
+                 "game",
+                 .axis = {.label = "score (wins and half of draws)", .unit = UNIT_SCORE}};
+    vector_for (game, &overall->games) {
+        const Estimate score = overall_duel(overall, *game).evidence.score;
+        rows_add(&rows, report_data_colour(data, overall->duel[ROLE_A]), score, "%s",
+                 (*game)->game);
     }
-    table_free(&troubles.table);
+    return rows_plot(&rows);
+}
+
+static void add_by_game(Page *page, const ReportData *data, const Overall *overall) {
+    const bool spans_games = overall->games.count > 1;
+    AUTO(Text) source = source_of_game(data, NULL);
+    if (overall->duel[ROLE_A]) {
+        page_add_figure(page, plot_duel(data, overall), &source);
+    } else if (spans_games) {
+        Grid scores = overall_grid(overall, UNIT_SCORE);
+        scores.heading = (Heading){{"by-game-scores"},
+                                   "Each strategy in each game",
+                                   "its score in % against all the others that played that game"};
+        page_add_figure(page, grid_plot(&scores), &source);
+    }
+    if (spans_games) {
+        Grid times = overall_grid(overall, UNIT_NANOSECONDS);
+        times.heading = (Heading){{"by-game-times"},
+                                  "Time in each game",
+                                  "to list a position's moves, and for each strategy's move"};
+        page_add_figure(page, grid_plot(&times), &source);
+    }
+    if (spans_games && overall->duel[ROLE_A]) {
+        AUTO(Table) table = overall_duel_table(overall);
+        table_write_html(&table, &page->body);
+    }
+}
+
+/* ---- Rankings ---- */
+
+static void add_ranks(Text *html, const ReportData *data, const Standings *standings) {
+    const unsigned figures = (standings->for_points ? 0 : LEADERBOARD_ELO) | LEADERBOARD_POINTS |
+                             (standings->balanced ? LEADERBOARD_SCORE : LEADERBOARD_AGAINST_ALL);
+    AUTO(Table) table = leaderboard_new(standings, figures);
+    vector_for (player, &standings->players) {
+        const Version *version = player->version;
+        leaderboard_add(&table, standings, figures, player);
+        html_cell_player(table_last_row(&table, 1), report_data_colour(data, version->name),
+                         version->title);
+        if (data->request->filter.player && report_data_is_about(data, version))
+            table_last_row(&table, 1)->style = "name player subject";
+    }
+    table_write_html(&table, html);
+    AUTO(Strings) remarks = leaderboard_remarks(standings);
+    vector_for (remark, &remarks)
+        html_note(html, "%s", *remark);
+}
+
+static void add_ranking(Text *html, const ReportData *data, const ReportGame *game) {
+    const Standings *standings = game->ranked;
+    const char *subject = data->request->filter.player;
+    bool wide = standings->has_points && !standings->for_points; /* it has two ratings */
+    vector_for (player, &standings->players)
+        wide |= lettering_width(player->version->name, PLOT_FONT) > NAME_COLUMN_WIDTH;
+    html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
+    vector_for (player, &standings->players) {
+        const char *title = player->version->title;
+        if (!report_data_is_recent_subject(data, player->version))
+            continue;
+        text_add(html, "<dl class='facts large'>");
+        html_fact(html, "player", str_equal(title, subject) ? NULL : title);
+        html_standing(html, standings, player, game->table ? "rank" : "rank, by its own games");
+        text_add(html, "</dl>");
+    }
+    add_ranks(html, data, standings);
+    if (game->table)
+        html_note(html, "The result of suite %" PRId64 "%s.", game->ranking->suite->id,
+                  game->ranking->unfinished ? ", which is unfinished" : "");
+    if (game->pooled != standings && !subject) {
+        text_add(html,
+                 "<details><summary class=more>All the matches on this page pooled, with each "
+                 "version of a player apart</summary>");
+        add_ranks(html, data, game->pooled);
+        text_add(html, "</details>");
+    }
+    text_add(html, "</div>\n");
 }
 
 bool overview_section(Page *page, const ReportData *data, Error *error) {
-    add_title(&page->title, data);
-    add_masthead(&page->masthead, data);
-    AUTO(Text) gates = {0};
-    AUTO(Text) cards = {0};
-    if (!add_gates(&gates, data, error))
-        return false;
-    add_troubles(&cards, data);
-    bool tied = false;
+    AUTO(Overall) overall = {0};
     vector_for (game, &data->games)
-        tied |= add_ranking(&cards, data, game);
-    AUTO_FREE char *introduction = str_format(
-        "A player's score counts its wins and half its draws; a lead of 100 Elo means a score of "
-        "64%%.%s",
-        tied ? " An = marks ranks that the games cannot tell apart." : "");
-    const Part section = page_open_section(page, "answers", "At a glance", introduction);
-    text_add(&page->body, text_string(&gates));
-    if (cards.length > 0)
-        text_format(&page->body, "<div class=cards>%s</div>", text_string(&cards));
-    page_close(page, section);
+        overall_add(&overall, game->ranked);
+    Text *html = &page->body;
+    AUTO(Text) gates = {0};
+    if (!add_gates(&gates, &page->masthead, data, error))
+        return false;
+    const bool gates_lead = page->masthead.length > 0;
+    AUTO_FREE char *sentence =
+        overall.games.count > 0 && !gates_lead ? overall_sentence(&overall) : NULL;
+    if (sentence)
+        html_add(&page->masthead, "<p class=answer>%s", sentence);
+    add_title(&page->title, data, &overall);
+    add_masthead(&page->masthead, data);
+    page_section(page, "answers", "At a glance", "");
+    text_add(html, gates_lead ? gates.bytes : "");
+    if (data->games.count + data->withdrawals.count == 0)
+        return true;
+    text_add(html, "<div class=cards>");
+    page_group(page, (Phrase){"by-game"}, NULL);
+    add_by_game(page, data, &overall);
+    if (data->games.count == 1)
+        strength_add_series(page, data, data->games.items);
+    page_close(page, 1);
+    add_troubles(html, data);
+    vector_for (game, &data->games)
+        if (game->ranked->players.count > 0 &&
+            (overall.games.count == 1 || !overall.duel[ROLE_A] || game->pooled != game->ranked))
+            add_ranking(html, data, game);
+    text_format(html, "</div>%s", gates_lead ? "" : text_string(&gates));
+    html_note(html,
+              "A player's score counts its wins and half its draws; a lead of 100 Elo means a "
+              "score of 64%%. An = marks ranks that the games cannot tell apart.");
     return true;
 }

@@ -1,5 +1,4 @@
 /* Speed: of whole matches, of each game's move generator, and what the players' time buys. */
-#include "bench/stats/tally.h"
 #include "engine/referee/entrant.h"
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
@@ -32,7 +31,8 @@ static Map latest_figures(const ReportData *data, const char *task) {
 
 static void add_benchmark_rates(Page *page, const Map *matches) {
     Rows rows = {
-        .heading = {"benchmark-games", "Games a second in the benchmark",
+        .heading = {{"benchmark-games"},
+                    "Games a second in the benchmark",
                     "random players, with every move checked and every game stored"},
         .subject = "game",
         .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
@@ -51,7 +51,7 @@ static void add_match_rates(Page *page, const ReportData *data) {
     if (data->entries.count < 2)
         return;
     Rows rows = {
-        .heading = {"match-games", "Games a second in the latest matches", "newest first"},
+        .heading = {{"match-games"}, "Games a second in the latest matches", "newest first"},
         .subject = "match",
         .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
     };
@@ -59,7 +59,7 @@ static void add_match_rates(Page *page, const ReportData *data) {
     for (size_t i = 0; i < data->entries.count && i < MATCHES_SHOWN; i++) {
         const ReportRun *entry = &data->entries.items[data->entries.count - 1 - i];
         if (data->games.count > 1 && (i == 0 || entry->game != entry[1].game))
-            rows_add_caption(&rows, "%s", data->games.items[entry->game].spec);
+            rows_add_caption(&rows, "%s", entry->game);
         rows_add(&rows, COLOUR_FIGURE, estimate_exactly(entry->games_per_second), "%s – %s",
                  entry->players[ROLE_A]->name, entry->players[ROLE_B]->name);
         source_add_run(&source, entry);
@@ -103,9 +103,8 @@ static void add_match_scaling(Curves *curves, const ReportData *data, const RunG
     const ReportRun *single = by_threads[1];
     if (!single || !several)
         return;
-    AUTO_FREE char *name =
-        str_format("%s – %s, %s", single->players[ROLE_A]->name, single->players[ROLE_B]->name,
-                   data->games.items[single->game].spec);
+    AUTO_FREE char *name = str_format("%s – %s, %s", single->players[ROLE_A]->name,
+                                      single->players[ROLE_B]->name, single->game);
     curves_add_series(curves, name, palette_hue(curves->series.count), STROKE_DOTS);
     for (size_t threads = 1; threads <= THREADS_SHOWN_MAX; threads++) {
         const ReportRun *entry = by_threads[threads];
@@ -119,7 +118,8 @@ static void add_match_scaling(Curves *curves, const ReportData *data, const RunG
 
 static void add_scaling(Page *page, const ReportData *data, const Map *matches) {
     Curves curves = {
-        .heading = {"scaling", "Scaling with threads",
+        .heading = {{"scaling"},
+                    "Scaling with threads",
                     "games a second, against those on one thread"},
         .x = {.label = "threads", .unit = UNIT_COUNT},
         .y = {.label = "speed-up (times)", .unit = UNIT_RATE},
@@ -152,12 +152,12 @@ static double bar_of(size_t bucket, double bars_a_doubling) {
 }
 
 static Plot plot_generator_spread(const ReportGame *game) {
-    const Histogram *histogram = &game->timing.generator;
-    if (timing_generator(&game->timing).samples == 0)
+    const Histogram *histogram = &game->own.timing.generator;
+    if (timing_generator(&game->own.timing).samples == 0)
         return (Plot){0};
-    const Phrase file = phrase_format("%s-generator-spread", game->key.text);
     Curves curves = {
-        .heading = {file.text, "Time to list the legal moves", game->spec},
+        .heading = {phrase_format("%s-generator-spread", game->key.text),
+                    "Time to list the legal moves", game->spec},
         .x = {.label = "time a position", .unit = UNIT_NANOSECONDS, .logarithmic = true},
         .y = {.label = "positions sampled", .unit = UNIT_COUNT, .from_zero = true},
     };
@@ -180,10 +180,10 @@ static Plot plot_generator_spread(const ReportGame *game) {
 }
 
 static Plot plot_generator_sizes(const ReportGame *game) {
-    const Phrase file = phrase_format("%s-generator-sizes", game->key.text);
-    const TimeSum *sums = game->timing.by_size;
+    const TimeSum *sums = game->own.timing.by_size;
     Curves curves = {
-        .heading = {file.text, "Listing time, by the number of moves", game->spec},
+        .heading = {phrase_format("%s-generator-sizes", game->key.text),
+                    "Listing time, by the number of moves", game->spec},
         .x = {.label = "legal moves in the position", .unit = UNIT_RATE},
         .y = {.label = "mean time a position", .unit = UNIT_NANOSECONDS, .from_zero = true},
     };
@@ -204,25 +204,24 @@ static double move_nanoseconds(const Standing *player) {
 
 /* The built-in strategy that the player is, or NULL if it is anything more than that. */
 static const Strategy *plain_strategy(const Standing *player) {
-    if (!str_equal(player->name, player->spec) || strstr(player->spec, "noise="))
-        return NULL;
-    const size_t length = strcspn(player->spec, ":");
-    for (const Strategy *const *each = strategy_registry; *each; each++)
-        if (strncmp((*each)->name, player->spec, length) == 0 && !(*each)->name[length])
-            return (*each)->argument ? NULL : *each;
-    return NULL;
+    const char *spec = player->version->spec;
+    const Strategy *strategy = strategy_of_spec(spec);
+    return strategy && !strategy->argument && str_equal(player->version->name, spec) &&
+                   !strstr(spec, "noise=")
+               ? strategy
+               : NULL;
 }
 
 static Plot plot_thought(const ReportData *data, const ReportGame *game) {
-    const Phrase file = phrase_format("%s-thought", game->key.text);
     Curves curves = {
-        .heading = {file.text, "What thinking longer buys", game->spec},
+        .heading = {phrase_format("%s-thought", game->key.text), "What thinking longer buys",
+                    game->spec},
         .x = {.label = "mean time a move", .unit = UNIT_NANOSECONDS, .logarithmic = true},
         .y = {.label = "rating (Elo)", .unit = UNIT_ELO},
     };
-    const Standing *players = game->standings.players;
+    const Standing *players = game->pooled->players.items;
     size_t count = 0; /* only one group's ratings can be compared */
-    while (count < game->standings.player_count && count < THINKERS_SHOWN &&
+    while (count < game->pooled->players.count && count < THINKERS_SHOWN &&
            players[count].group == 0)
         count++;
     for (size_t i = 0; i < count; i++) {
@@ -237,98 +236,80 @@ static Plot plot_thought(const ReportData *data, const ReportGame *game) {
         curves_add_point(&curves, move_nanoseconds(&players[next]), players[next].elo);
     }
     for (size_t i = 0; i < count; i++) {
-        curves_add_series(&curves, report_data_title(game, &players[i]),
-                          report_data_colour(data, players[i].name), STROKE_DOTS);
+        curves_add_series(&curves, players[i].version->title,
+                          report_data_colour(data, players[i].version->name), STROKE_DOTS);
         curves_add_point(&curves, move_nanoseconds(&players[i]), players[i].elo);
     }
     return curves_plot(&curves);
 }
 
-static void add_generator_facts(Text *html, const ReportGame *game) {
-    const GeneratorTime time = timing_generator(&game->timing);
-    if (time.samples == 0)
-        return;
-    text_add(html, "<aside><h4>The move generator</h4><dl class='facts large'>");
-    html_part_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
-    html_part_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
-    html_part_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);
-    html_part_fact(html, "moves a position", phrase_rate(time.moves).text);
-    html_part_fact(html, "positions timed", number_count(time.samples).text);
-    html_add(html, "</dl><p class=note>On %s, with a warm cache.</p></aside>\n",
-             game->latest->origin.cpu);
-}
-
 static void add_game(Page *page, const ReportData *data, const ReportGame *game) {
-    const Part group =
-        page_open_group(page, phrase_format("speed-%s", game->key.text).text, game->spec);
-    AUTO(Text) source = {0};
-    source_add_game(&source, data, game);
+    page_group(page, phrase_format("speed-%s", game->key.text), game->spec);
+    AUTO(Text) source = source_of_game(data, game);
     page_add_figure(page, plot_generator_spread(game), &source);
     page_add_figure(page, plot_generator_sizes(game), &source);
     page_add_figure(page, plot_thought(data, game), &source);
-    add_generator_facts(&page->body, game);
-    page_close(page, group);
+    const GeneratorTime time = timing_generator(&game->own.timing);
+    if (time.samples == 0)
+        return;
+    Text *html = &page->body;
+    text_add(html, "<aside><h4>The move generator</h4><dl class='facts large'>");
+    html_fact(html, "mean time", unit_phrase(UNIT_NANOSECONDS, time.mean).text);
+    html_fact(html, "median", unit_phrase(UNIT_NANOSECONDS, time.median).text);
+    html_fact(html, "99% within", unit_phrase(UNIT_NANOSECONDS, time.p99).text);
+    html_fact(html, "moves a position", phrase_rate(time.moves).text);
+    html_fact(html, "positions timed", number_count(time.samples).text);
+    html_add(html, "</dl><p class=note>On %s, with a warm cache.</p></aside>\n",
+             game->latest->origin.cpu);
 }
 
 /* ---- The section ---- */
 
 static void add_speed(Table *table, const char *game, double rate, uint64_t threads, double call) {
-    table_cell(table, "%s", game);
-    table_cell(table, "%s (on %s)", phrase_rate(rate).text, phrase_count(threads, "thread").text);
-    table_cell(table, "%s", isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
+    table_cells(
+        table, game,
+        phrase_format("%s (on %s)", phrase_rate(rate).text, phrase_count(threads, "thread").text)
+            .text,
+        isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
 }
 
-static void add_card(Text *html, const char *title, Table *table) {
-    if (table->cells.count == 0)
-        return;
-    html_add(html, "<div class=card><h3>%s</h3>", title);
-    table_write_html(table, html);
-    text_add(html, "</div>\n");
-}
-
-static void add_match_speeds(Text *html, const ReportData *data) {
-    AUTO(Table) table = table_new("game|~games/s, at best|>listing moves");
+static void add_speeds(Text *html, const ReportData *data, const Map *matches) {
+    AUTO(Table) played = table_new("game|~games/s, at best|>listing moves");
     vector_for (game, &data->games) {
-        const ReportRun *fastest = game->latest;
+        const ReportRun *best = game->latest;
         vector_for (entry, &data->entries)
-            if (entry->game == fastest->game && entry->games_per_second > fastest->games_per_second)
-                fastest = entry;
-        add_speed(&table, game->spec, fastest->games_per_second, (uint64_t)fastest->threads,
-                  timing_generator(&game->timing).mean);
+            if (entry->game == best->game && entry->games_per_second > best->games_per_second)
+                best = entry;
+        add_speed(&played, game->spec, best->games_per_second, (uint64_t)best->threads,
+                  timing_generator(&game->own.timing).mean);
     }
-    add_card(html, "Speed in the matches", &table);
-}
-
-static void add_benchmark_speeds(Text *html, const ReportData *data, const Map *matches) {
-    AUTO(Table) table = table_new("game|~random games/s|>listing moves");
+    AUTO(Table) timed = table_new("game|~random games/s|>listing moves");
     AUTO(Map) generators = latest_figures(data, "generate");
     vector_for (game, matches) {
         const json_t *match = ((const Figures *)game->value)->most;
-        add_speed(&table, game->key, json_real_at(match, "per_second"),
+        add_speed(&timed, game->key, json_real_at(match, "per_second"),
                   json_count_at(match, "threads"),
                   json_real_at(map_at(&generators, game->key, Figures)->fewest, "nanoseconds"));
     }
-    add_card(html, "Speed in the benchmark", &table);
+    text_add(html, "<div class=cards>");
+    html_card(html, "Speed in the matches", &played);
+    html_card(html, "Speed in the benchmark", &timed);
+    text_add(html, "</div>");
 }
 
 void performance_section(Page *page, const ReportData *data) {
-    const Part section = page_open_section(
+    page_section(
         page, "performance", "Performance",
         "How fast the games go, and where the time is spent. Moves and their generation are timed "
         "in a sample of the positions of each match.");
     AUTO(Map) matches = latest_figures(data, "match");
-    AUTO(Text) cards = {0};
-    add_match_speeds(&cards, data);
-    add_benchmark_speeds(&cards, data, &matches);
-    if (cards.length > 0)
-        text_format(&page->body, "<div class=cards>%s</div>", cards.bytes);
-    const Part group = page_open_group(page, "throughput", "Games a second");
+    if (data->games.count + matches.count > 0)
+        add_speeds(&page->body, data, &matches);
+    page_group(page, (Phrase){"throughput"}, "Games a second");
     add_benchmark_rates(page, &matches);
     add_scaling(page, data, &matches);
     add_match_rates(page, data);
-    page_close(page, group);
     vector_for (game, &data->games)
-        if (report_data_is_plotted(data, game))
+        if (game->is_plotted)
             add_game(page, data, game);
-    page_close(page, section);
 }

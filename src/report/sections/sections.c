@@ -1,7 +1,6 @@
 #include "report/sections/sections.h"
 
 #include "engine/game/registry.h"
-#include "report/plot/gnuplot.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -25,32 +24,39 @@ Phrase source_origin(const Origin *origin) {
 }
 
 void source_add_run(Text *html, const ReportRun *entry) {
-    text_format(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p>", entry->id,
-                entry->seed);
-    html_add(html, "<pre>%s</pre>", entry->command);
+    html_add(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p><pre>%s</pre>", entry->id,
+             entry->seed, entry->command);
 }
 
-void source_add_game(Text *html, const ReportData *data, const ReportGame *game) {
-    if (game->entry_count > SOURCES_SHOWN_MAX) {
-        html_add(html,
-                 "<p class=note>See <a href='#runs-%s'>the seeds and commands of the %s</a>.</p>",
-                 game->key.text, phrase_count(game->entry_count, "run").text);
-        return;
-    }
+Text source_of_game(const ReportData *data, const ReportGame *game) {
+    const size_t count = game ? game->entry_count : data->entries.count;
+    Text html = {0};
+    if (count > SOURCES_SHOWN_MAX)
+        html_note(&html, "See <a href='#runs%s%s'>the seeds and commands of the %s</a>.",
+                  game ? "-" : "", game ? game->key.text : "", phrase_count(count, "run").text);
     vector_for (entry, &data->entries)
-        if (&data->games.items[entry->game] == game)
-            source_add_run(html, entry);
+        if (count <= SOURCES_SHOWN_MAX && (!game || entry->game == game->spec))
+            source_add_run(&html, entry);
+    return html;
 }
 
 void source_add_benchmark(Text *html, const json_t *figure) {
-    const Phrase start =
-        phrase_format("<p class=note>Benchmark %" PRIu64 ",", json_count_at(figure, "benchmark"));
-    if (strstr(text_string(html), start.text))
-        return;
-    text_add(html, start.text);
-    html_add(html, " on %s, built by %s: <code>arena bench --seed %s</code></p>",
-             json_text_at(figure, "cpu"), json_text_at(figure, "compiler"),
-             phrase_format("%" PRIu64, json_count_at(figure, "seed")).text);
+    const Phrase name = phrase_format("Benchmark %" PRIu64 ",", json_count_at(figure, "benchmark"));
+    if (!strstr(text_string(html), name.text))
+        html_note(html, "%s on %s, built by %s: <code>arena bench --seed %" PRIu64 "</code>",
+                  name.text, json_text_at(figure, "cpu"), json_text_at(figure, "compiler"),
+                  json_count_at(figure, "seed"));
+}
+
+char *source_command(const ReportData *data, const char *format, ...) {
+    Text command = {0};
+    text_add(&command, "arena ");
+    PASS_FORMAT(format, text_format_list, &command);
+    if (!str_equal(data->request->database, "results/arena.db")) {
+        text_add(&command, " --db ");
+        text_add_shell_word(&command, data->request->database);
+    }
+    return text_take(&command);
 }
 
 /* ---- Groups of runs ---- */
@@ -109,36 +115,23 @@ static void add_runs_of(Text *html, const ReportData *data, const ReportGame *ga
              phrase_count(game->entry_count, "run").text, game->key.text);
     AUTO(Table) table = table_new(">run|started (UTC)|>games|>A's score|seed and command");
     bool repeats = false;
-    bool may_differ = false;
+    size_t certain = 0;
     vector_for (entry, &data->entries) {
-        if (&data->games.items[entry->game] == game) {
+        if (entry->game == game->spec) {
             add_run_row(&table, entry);
             repeats |= entry->repeat;
-            may_differ |= !follows_from_seed(entry);
+            certain += follows_from_seed(entry);
         }
     }
     table_write_html(&table, html);
+    if (certain > 0)
+        html_note(html, "Between built-in players, the command plays the same games again.");
     if (repeats)
-        text_add(html, "<p class=note>* Another run holds the same games, so these are not counted "
-                       "again.</p>");
-    if (may_differ)
-        text_add(html,
-                 "<p class=note>† The command gives the same dice and openings, but an outside "
-                 "player may move differently, as one that searches by the clock does.</p>");
+        html_note(html, "* Another run holds the same games, so these are not counted again.");
+    if (certain < game->entry_count)
+        html_note(html, "† The command gives the same dice and openings, but an outside player may "
+                        "move differently, as one that searches by the clock does.");
     text_add(html, "</div></details>\n");
-}
-
-static void runs_section(Page *page, const ReportData *data) {
-    bool certain = false;
-    vector_for (entry, &data->entries)
-        certain |= follows_from_seed(entry);
-    AUTO_FREE char *introduction = str_format(
-        "Every match behind this page, with its command.%s",
-        certain ? " Between built-in players, the command plays the same games again." : "");
-    const Part section = page_open_section(page, "runs", "Runs", introduction);
-    vector_for (game, &data->games)
-        add_runs_of(&page->body, data, game);
-    page_close(page, section);
 }
 
 /* ---- The whole ---- */
@@ -156,30 +149,29 @@ static bool compose(Page *page, const ReportData *data, Error *error) {
             (*module)->report_section(page, data);
     if (!tuning_section(page, data, error) || !forfeits_section(page, data, error))
         return false;
-    runs_section(page, data);
+    page_section(page, "runs", "Runs", "Every match behind this page, with its command.");
+    vector_for (game, &data->games)
+        add_runs_of(&page->body, data, game);
     return true;
 }
 
-/* Reports into one folder take turns, or each would remove the plots that another is drawing. Where
- * the file system has no locks, a report is still better than none. */
-static bool publish(const Page *page, const char *folder, const char *path, Error *error) {
-    if (!file_make_parents(path, error))
-        return false;
-    AUTO_CLOSE const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+json_t *report_write(const ReportRequest *request, Error *error) {
+    AUTO(ReportData) data = {0};
+    AUTO(Page) page = {.formats = request->formats};
+    AUTO_FREE char *path = file_path_in(request->folder, "index.html");
+    AUTO_FREE char *plots = file_path_in(request->folder, PAGE_PLOTS_FOLDER);
+    if (!report_data_open(&data, request, error) || !gnuplot_check(request->formats, error) ||
+        !file_make_parents(path, error))
+        return NULL;
+    /* Reports into one folder take turns, or each would remove the plots that another is drawing.
+     * Where the file system has no locks, a report is still better than none. */
+    AUTO_CLOSE const int lock = open(request->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock >= 0)
         flock(lock, LOCK_EX);
-    AUTO_FREE char *plots = file_path_in(folder, PAGE_PLOTS_FOLDER);
-    return gnuplot_draw(&page->plots, plots, page->png, error) &&
-           page_write(page, path, plots, error);
-}
-
-bool report_write(const ReportRequest *request, ReportResult *result, Error *error) {
-    AUTO(ReportData) data = {0};
-    AUTO(Page) page = {.png = request->png};
-    AUTO_FREE char *path = file_path_in(request->folder, "index.html");
-    if (!report_data_open(&data, request, error) || !gnuplot_check(request->png, error) ||
-        !compose(&page, &data, error) || !publish(&page, request->folder, path, error))
-        return false;
-    *result = (ReportResult){TAKE(path), data.entries.count, page.plots.count, data.games_played};
-    return true;
+    if (!compose(&page, &data, error) || !gnuplot_draw(&page.plots, plots, page.formats, error) ||
+        !page_write(&page, path, plots, error))
+        return NULL;
+    return json_pack(
+        "{so so so so}", "page", json_from_text(path), "runs", json_from_count(data.entries.count),
+        "games", json_from_count(data.games_played), "plots", json_from_count(page.plots.count));
 }

@@ -1,16 +1,11 @@
-/* The report: the database as one HTML page, with each plot's files in a folder beside it. */
+/* The report: the database as one HTML page, with its plots' files and some games beside it. */
 #pragma once
 
 #include "report/page.h"
 #include "report/report_data.h"
 
-typedef struct {
-    char *page; /* its path, to be freed */
-    size_t runs, plots;
-    uint64_t games;
-} ReportResult;
-
-bool report_write(const ReportRequest *request, ReportResult *result, Error *error);
+/* Returns {"page", "runs", "games", "plots"}, or NULL. */
+json_t *report_write(const ReportRequest *request, Error *error);
 
 /* ---- Its sections, in order. One that has nothing to show adds nothing. ---- */
 
@@ -22,6 +17,9 @@ void history_section(Page *page, const ReportData *data);
 bool tuning_section(Page *page, const ReportData *data, Error *error);
 bool forfeits_section(Page *page, const ReportData *data, Error *error);
 
+/* Rating against number, for each three or more players whose names differ only in a number. */
+void strength_add_series(Page *page, const ReportData *data, const ReportGame *game);
+
 /* ---- Where the numbers come from ---- */
 
 Phrase source_commit(const char *commit, bool dirty); /* 3f9a2c1+, or nothing for NULL or "" */
@@ -30,11 +28,14 @@ Phrase source_origin(const Origin *origin);           /* 2026-01-31 18:00, commi
 /* The seed and command of one run. */
 void source_add_run(Text *html, const ReportRun *entry);
 
-/* The same for all the runs of a game, or a link to them if there are many. */
-void source_add_game(Text *html, const ReportData *data, const ReportGame *game);
+/* The same for all the runs of a game, or for NULL of the page; or a link, if there are many. */
+Text source_of_game(const ReportData *data, const ReportGame *game);
 
 /* The same for the benchmark of a stored figure, unless `html` names it already. */
 void source_add_benchmark(Text *html, const json_t *figure);
+
+/* A command that reads the report's database, from the words after "arena"; to be freed. */
+PRINTF_LIKE(2) char *source_command(const ReportData *data, const char *format, ...);
 
 /* ---- Runs that have something in common ---- */
 

@@ -1,8 +1,8 @@
-/* For each game, the rating ladder and the score of every pairing. */
+/* For each game, the rating ladder, the score of every pairing, and any series of players. */
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
-enum { HEAT_MAP_SIZE_MAX = 60, LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 210 };
+enum { LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 210, SERIES_LEAST = 3 };
 
 /* Each half of a bar is half the doubt in the lead over that neighbour, so two bars overlap just
  * where the games leave their order open. The distance to the anchor says nothing of that. */
@@ -14,143 +14,209 @@ static Estimate bar_of(const Standing *player, double rating, bool is_first) {
     return (Estimate){rating, rating - (isnan(down) ? up : down), rating + (isnan(up) ? down : up)};
 }
 
+static Axis rating_axis(const Standings *standings) {
+    return standings->for_points ? (Axis){.label = "points a game", .unit = UNIT_SIGNED}
+                                 : (Axis){.label = "rating (Elo)", .unit = UNIT_ELO};
+}
+
+static const char *anchor_of(const Standings *standings, size_t group) {
+    const Standing *player = standings->players.items;
+    while (!player->is_anchor || player->group != group)
+        player++;
+    return player->version->title;
+}
+
 static Plot plot_ladder(const ReportData *data, const ReportGame *game,
                         const Standings *standings) {
-    const bool split = standings->players[standings->player_count - 1].group > 0;
-    size_t anchor = 0;
-    while (!standings->players[anchor].is_anchor)
-        anchor++;
-    AUTO_FREE char *subtitle = str_format(
-        "%s; %s is 0. Where neighbours' bars overlap, their order is not certain%s", game->spec,
-        split ? "one player in each group" : report_data_title(game, &standings->players[anchor]),
-        standings->player_count > LADDER_SIZE_MAX ? "; the best players only" : "");
-    const Phrase file = phrase_format("%s-ratings", game->key.text);
-    Rows rows = {
-        .heading = {file.text, "Ratings", subtitle},
-        .subject = "player",
-        .axis = standings->for_points ? (Axis){.label = "points a game", .unit = UNIT_SIGNED}
-                                      : (Axis){.label = "rating (Elo)", .unit = UNIT_ELO},
-        .name_width = LADDER_NAME_WIDTH,
-    };
-    for (size_t i = 0; i < standings->player_count && i < LADDER_SIZE_MAX; i++) {
-        const Standing *player = &standings->players[i];
+    const bool split = vector_last(&standings->players)->group > 0;
+    AUTO_FREE char *subtitle =
+        str_format("%s; %s is 0. Where neighbours' bars overlap, their order is not certain%s",
+                   game->spec, split ? "one player in each group" : anchor_of(standings, 0),
+                   standings->players.count > LADDER_SIZE_MAX ? "; the best players only" : "");
+    Rows rows = {{phrase_format("%s-ratings", game->key.text), "Ratings", subtitle},
+                 "player",
+                 rating_axis(standings),
+                 .name_width = LADDER_NAME_WIDTH};
+    for (size_t i = 0; i < standings->players.count && i < LADDER_SIZE_MAX; i++) {
+        const Standing *player = &standings->players.items[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
         const Estimate rating = standings_rating(standings, player);
-        rows_add_with_bar(&rows, report_data_colour(data, player->name), rating,
-                          bar_of(player, rating.value, i == 0),
-                          report_data_title(game, &standings->players[i]));
+        rows_add_with_bar(&rows, report_data_colour(data, player->version->name), rating,
+                          bar_of(player, rating.value, i == 0), player->version->title);
     }
     return rows_plot(&rows);
 }
 
 static Plot plot_pairings(const ReportGame *game) {
-    const size_t players = game->standings.player_count;
-    const size_t size = players < HEAT_MAP_SIZE_MAX ? players : HEAT_MAP_SIZE_MAX;
-    const char *names[HEAT_MAP_SIZE_MAX];
-    AUTO_FREE HeatCell *cells = memory_new(size * size, sizeof *cells);
-    size_t count = 0;
-    for (size_t row = 0; row < size; row++) {
-        names[row] = report_data_title(game, &game->standings.players[row]);
-        for (size_t column = 0; column < size; column++) {
-            const Pairing pairing = standings_pairing(&game->standings, row, column);
-            if (pairing.games > 0)
-                cells[count++] = (HeatCell){row, column, pairing.games, pairing.evidence.score};
-        }
-    }
+    const Standing *players = game->pooled->players.items;
+    const size_t size = (size_t)fmin(GRID_SIZE_DRAWN, (double)game->pooled->players.count);
     AUTO_FREE char *subtitle =
         str_format("%s: the row's score in %%, blue where it is ahead%s", game->spec,
-                   size < players ? "; the best players only" : "");
-    const Phrase file = phrase_format("%s-pairings", game->key.text);
-    const HeatMap map = {{file.text, "Every pairing", subtitle}, names, size, cells, count};
-    return count > 0 ? heat_map_plot(&map) : (Plot){0};
-}
-
-/* Returns whether there was room for them all. */
-static bool add_opponents(Rows *rows, const ReportData *data, const ReportGame *game,
-                          size_t player) {
-    const Standings *standings = &game->standings;
-    rows_add_caption(rows, "%s against", report_data_title(game, &game->standings.players[player]));
-    for (size_t i = 0, shown = 0; i < standings->player_count; i++) {
-        const Pairing pairing = standings_pairing(standings, player, i);
-        if (pairing.games == 0)
-            continue;
-        if (shown++ == LADDER_SIZE_MAX)
-            return false;
-        rows_add(rows, report_data_colour(data, standings->players[i].name), pairing.evidence.score,
-                 "%s", report_data_title(game, &game->standings.players[i]));
+                   size < game->pooled->players.count ? "; the best players only" : "");
+    Grid grid = {{phrase_format("%s-pairings", game->key.text), "Every pairing", subtitle},
+                 UNIT_SCORE,
+                 {"player", "opponent"},
+                 .is_square = true};
+    for (size_t row = 0; row < size; row++) {
+        vector_add(&grid.rows, players[row].version->title);
+        vector_add(&grid.columns, players[row].version->title);
+        for (size_t column = 0; column < size; column++) {
+            const Pairing pairing =
+                standings_pairing(game->pooled, &players[row], &players[column]);
+            vector_add(&grid.cells, (GridCell){pairing.evidence.score, pairing.games});
+        }
     }
-    return true;
+    return grid_plot(&grid);
 }
 
-/* One player's games would fill only a row and a column of the heat map. */
+/* One player's games would fill only a row and a column of the grid. That is the player whom the
+ * page is about, or the better of two. */
 static Plot plot_opponents(const ReportData *data, const ReportGame *game) {
-    const Standings *standings = &game->standings;
-    const Phrase file = phrase_format("%s-opponents", game->key.text);
-    Rows rows = {
-        .heading = {file.text, "The score against each opponent", NULL},
-        .subject = "opponent",
-        .axis = {.label = "score", .unit = UNIT_SCORE},
-    };
+    const Standings *standings = game->pooled;
+    Rows rows = {.subject = "opponent", .axis = {.label = "score", .unit = UNIT_SCORE}};
     bool is_whole = true;
-    for (size_t i = 0; i < standings->player_count; i++) {
-        const Standing *player = &standings->players[i];
-        if (report_data_is_recent_subject(data, game, player))
-            is_whole &= add_opponents(&rows, data, game, i);
-        else
-            is_whole &= !report_data_is_about(data, player->name, player->spec);
+    vector_for (player, &standings->players) {
+        const bool is_subject = data->request->filter.player
+                                    ? report_data_is_about(data, player->version)
+                                    : player == standings->players.items;
+        const bool is_shown = is_subject && player->version->later < REPORT_VERSIONS_SHOWN;
+        is_whole &= !is_subject || (is_shown && player->opponents <= LADDER_SIZE_MAX);
+        if (!is_shown)
+            continue;
+        rows_add_caption(&rows, "%s against", player->version->title);
+        const size_t most = rows.count + LADDER_SIZE_MAX;
+        vector_for (other, &standings->players)
+            if (rows.count < most) /* one that it never met has no score, and is left out */
+                rows_add(&rows, report_data_colour(data, other->version->name),
+                         standings_pairing(standings, player, other).evidence.score, "%s",
+                         other->version->title);
     }
     AUTO_FREE char *subtitle =
         str_format("%s, with 95%% intervals%s", game->spec,
                    is_whole ? "" : "; its latest versions and best opponents only");
-    rows.heading.subtitle = subtitle;
+    rows.heading = (Heading){phrase_format("%s-opponents", game->key.text),
+                             "The score against each opponent", subtitle};
     return rows_plot(&rows);
 }
 
+/* ---- Series ---- */
+
+typedef struct {
+    double number;
+    const Standing *player;
+} Numbered;
+
+typedef VECTOR(Numbered) NumberedList;
+
+static int by_number(const void *left, const void *right) {
+    const double a = ((const Numbered *)left)->number;
+    const double b = ((const Numbered *)right)->number;
+    return (a > b) - (a < b);
+}
+
+/* Enters the player for each number in its name, under its group and the name with N for that. */
+static void enter_member(Map *series, const Standing *player) {
+    const char *const digits = "0123456789";
+    const char *name = player->version->name;
+    for (const char *at = name, *end = NULL; (at = strpbrk(at, digits)); at = end) {
+        end = at + strspn(at, digits);
+        if (*end == '.' && strspn(end + 1, digits) > 0)
+            end += 1 + strspn(end + 1, digits);
+        AUTO_FREE char *key = str_format("%zu %.*sN%s", player->group, (int)(at - name), name, end);
+        NumberedList *members = map_at(series, key, NumberedList);
+        vector_add(
+            members,
+            (Numbered){strtod(phrase_format("%.*s", (int)(end - at), at).text, NULL), player});
+    }
+}
+
+/* Numbers that grow by factors, as 10, 100 and 1,000 do, get a logarithmic axis. */
+static Plot plot_series(const ReportGame *game, NumberedList *members, const char *pattern,
+                        size_t place) {
+    qsort(members->items, members->count, sizeof(Numbered), by_number);
+    const double least = members->items->number;
+    const double middle = members->items[(members->count - 1) / 2].number;
+    AUTO_FREE char *subtitle =
+        str_format("%s at %s, with its 95%% band; %s is 0", pattern, game->spec,
+                   anchor_of(game->pooled, members->items->player->group));
+    Curves curves = {
+        .heading = {phrase_format("%s-series-%zu", game->key.text, place), "Rating along a series",
+                    subtitle},
+        .x = {"N", UNIT_COUNT,
+              .logarithmic = least > 0 && 4 * middle < vector_last(members)->number},
+        .y = rating_axis(game->pooled),
+    };
+    curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_LINE);
+    vector_for (member, members) {
+        const Estimate rating = standings_rating(game->pooled, member->player);
+        curves.x.unit = member->number == floor(member->number) ? curves.x.unit : UNIT_PLAIN;
+        curves_add_point(&curves, member->number,
+                         member->player->is_anchor ? (Estimate){0} : rating);
+    }
+    return curves_plot(&curves);
+}
+
+void strength_add_series(Page *page, const ReportData *data, const ReportGame *game) {
+    AUTO(Map) series = {0};
+    vector_for (player, &game->pooled->players)
+        if (player->version->later == 0)
+            enter_member(&series, player);
+    AUTO(Text) source = source_of_game(data, game);
+    size_t place = 0;
+    vector_for (each, &series) {
+        NumberedList *members = each->value;
+        if (members->count >= SERIES_LEAST)
+            page_add_figure(page, plot_series(game, members, strchr(each->key, ' ') + 1, ++place),
+                            &source);
+        vector_free(members);
+    }
+}
+
+/* ---- The section ---- */
+
 static void add_game(Page *page, const ReportData *data, const ReportGame *game) {
     const bool for_one = data->request->filter.player != NULL;
-    const Part group =
-        page_open_group(page, phrase_format("strength-%s", game->key.text).text, game->spec);
-    AUTO(Text) source = {0};
-    source_add_game(&source, data, game);
+    Text *html = &page->body;
+    page_group(page, phrase_format("strength-%s", game->key.text), game->spec);
+    AUTO(Text) source = source_of_game(data, game);
+    const bool by_suite = for_one && game->ranked->players.count > 0;
+    page_add_figure(page, plot_ladder(data, game, by_suite ? game->ranked : game->pooled), &source);
     page_add_figure(page,
-                    plot_ladder(data, game,
-                                for_one && game->table && game->table->standings.player_count > 0
-                                    ? &game->table->standings
-                                    : &game->standings),
+                    for_one || game->pooled->players.count == 2 ? plot_opponents(data, game)
+                                                                : plot_pairings(game),
                     &source);
-    page_add_figure(page, for_one ? plot_opponents(data, game) : plot_pairings(game), &source);
-
-    if (game->pools_more && !for_one)
-        text_add(&page->body,
-                 "<p class=note>These pool all the matches on this page, not only those of the "
-                 "latest suite; <code>--suite</code> shows that alone.</p>");
+    if (data->games.count > 1)
+        strength_add_series(page, data, game);
+    if (game->pooled != game->ranked && !for_one)
+        html_note(html,
+                  "These pool all the matches on this page, not only those of the latest suite; "
+                  "<code>--suite</code> shows that alone.");
     if (for_one && !game->table)
-        text_add(&page->body, "<p class=note>These ratings rest on this player's games alone.</p>");
-    if (game->versions.count > game->version_counts.count)
-        text_add(&page->body, "<p class=note>A player that changed is rated afresh: v1 is the "
-                              "oldest version on this page.</p>");
-    vector_for (entry, &game->versions) {
+        html_note(html, "These ratings rest on this player's games alone.");
+    bool any_changed = false;
+    vector_for (entry, &game->pooled->versions) {
         const Version *version = entry->value;
-        if (version->changes && version->number > 1)
-            html_add(&page->body, "<p class=note>What changed in %s: %s.</p>", version->title,
-                     version->changes);
+        any_changed |= version->earlier > 0;
+        if (version->changes && version->earlier > 0)
+            html_note(html, "What changed in %s: %s.", version->title, version->changes);
     }
-    page_close(page, group);
+    if (any_changed)
+        html_note(html,
+                  "A player that changed is rated afresh: v1 is the oldest version on this page.");
 }
 
 void strength_section(Page *page, const ReportData *data) {
-    const Part section = page_open_section(
+    page_section(
         page, "strength", "Win rate",
         "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
         "pooled, and the same games count only once.");
     vector_for (game, &data->games)
-        if (game->standings.player_count > 0 && report_data_is_plotted(data, game))
+        if (game->pooled->players.count > 0 && game->is_plotted)
             add_game(page, data, game);
+    page_close(page, 1);
     if (data->games.count > REPORT_GAMES_PLOTTED)
-        text_format(&page->body,
-                    "<p class=note>Of %zu games, the latest %d are plotted; <code>--game</code> "
-                    "picks another.</p>",
-                    data->games.count, REPORT_GAMES_PLOTTED);
-    page_close(page, section);
+        html_note(&page->body,
+                  "Of %zu games, the latest %d are plotted; <code>--game</code> picks another.",
+                  data->games.count, REPORT_GAMES_PLOTTED);
 }

@@ -1,8 +1,6 @@
 #include "report/viewer/viewer.h"
 
-#include "base/output.h"
 #include "engine/game/registry.h"
-#include "report/page.h"
 
 EMBED_TEXT(viewer_style, "src/report/viewer/viewer.css");
 EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
@@ -29,12 +27,13 @@ static json_t *frames_of(const ViewedGame *viewed) {
         const Ply *ply = &viewed->transcript->plies[i];
         json_t *frame = frame_of(game, &ply->before);
         json_put(frame, "move", move_json(game, ply, ply->move));
-        if (ply->note.present)
-            json_put(frame, "time", json_string(number_duration(ply->note.seconds).text));
-        if (ply->note.scored)
-            json_put(frame, "score", json_integer(ply->note.score));
-        if (ply->note.depth > 0)
-            json_put(frame, "depth", json_integer(ply->note.depth));
+        const MoveNote note = viewed->hides_notes[ply->role] ? (MoveNote){0} : ply->note;
+        if (note.present)
+            json_put(frame, "time", json_string(number_duration(note.seconds).text));
+        if (note.scored)
+            json_put(frame, "score", json_integer(note.score));
+        if (note.depth > 0)
+            json_put(frame, "depth", json_integer(note.depth));
         if (viewed->reviews && viewed->reviews[i].verdict) {
             json_put(frame, "verdict", json_string(viewed->reviews[i].verdict));
             json_put(frame, "best", move_json(game, ply, viewed->reviews[i].best));
@@ -78,11 +77,12 @@ static json_t *details_of(const ViewedGame *viewed) {
                      json_from_text(violation->log));
 }
 
-void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
+static void add_game(Page *page, const ViewedGame *viewed) {
+    Text *html = &page->body;
     const char *board = game_accessories(viewed->game)->script;
-    if (board && !strstr(text_string(&viewer->boards), board))
-        text_format(&viewer->boards, "\"%s\": %s,", viewed->game->name, board);
-    viewer->used = true;
+    if (!strstr(text_string(&page->boards), board ? board : "null"))
+        text_format(&page->boards, "\"%s\": %s,", board ? viewed->game->name : "",
+                    board ? board : "null");
     const Role first = referee_role(viewed->stored->index, 0);
     AUTO_FREE char *opening = transcript_opening_words(viewed->game, viewed->transcript);
     AUTO_FREE char *data = json_to_line(json_pack(
@@ -90,36 +90,57 @@ void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed) {
         json_from_text(viewed->names[first]), json_from_text(viewed->names[!first]), "opening",
         json_from_text(*opening ? opening : NULL), "frames", frames_of(viewed), "result",
         result_of(viewed), "details", details_of(viewed), "judge", json_from_text(viewed->judge)));
-    html_add(html,
-             "<div class=viewer tabindex=-1><h3>%s</h3><noscript>Stepping through the game needs "
-             "JavaScript.</noscript><script type=application/json>",
-             viewed->title);
+    html_add(
+        html,
+        "<div class='card viewer' tabindex=-1><h3>%s</h3><noscript>Stepping through the game needs "
+        "JavaScript.</noscript><script type=application/json>",
+        viewed->title);
     for (const char *at = data; *at; at++) /* only a '<' can end a script early */
         *at == '<' ? text_add(html, "\\u003c") : text_add_char(html, *at);
     text_add(html, "</script></div>\n");
 }
 
-void viewer_finish(Viewer *viewer, Text *html) {
-    if (viewer->used)
-        text_format(html,
+typedef struct {
+    Page *page;
+    ViewedGame viewed;
+    Replay replay;
+} Showing;
+
+static bool show(void *context, const StoredGame *stored, Error *error) {
+    Showing *showing = context;
+    if (!replay_stored_game(&showing->replay, stored, error))
+        return false;
+    showing->viewed.game = showing->replay.rules.game;
+    showing->viewed.stored = stored;
+    showing->viewed.transcript = &showing->replay.transcript;
+    add_game(showing->page, &showing->viewed);
+    return true;
+}
+
+bool viewer_add_stored(Page *page, ViewedGame viewed, const Runner *runner, const Run *run,
+                       Store *store, GameFilter filter, Error *error) {
+    Showing showing = {page, .viewed = viewed};
+    filter.run = run->id;
+    filter.limit = 1;
+    const bool ok = replay_open(&showing.replay, runner, run, error) &&
+                    store_each_game(store, &filter, show, &showing, error);
+    replay_close(&showing.replay);
+    return ok;
+}
+
+void viewer_finish(Page *page) {
+    page_close(page, 0);
+    if (page->boards.length > 0)
+        text_format(&page->body,
                     "<style>\n%s</style>\n<script>\n\"use strict\";\n{\nconst boards = "
                     "{%s};\n%s}\n</script>\n",
-                    viewer_style, text_string(&viewer->boards), viewer_script);
-    text_free(&viewer->boards);
+                    viewer_style, page->boards.bytes, viewer_script);
 }
 
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error) {
-    AUTO(Text) html = {0};
-    html_add(&html,
-             HTML_START
-             "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'; "
-             "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
-             "<title>%s</title></head><body style='margin: 0 12px; background: #f8f7f3'>\n",
-             viewed->title);
-    Viewer viewer = {0};
-    viewer_add_game(&viewer, &html, viewed);
-    viewer_finish(&viewer, &html);
-    text_add(&html, "</body></html>\n");
-    static const FileKind file = {"a page that arena wrote", .start = HTML_START};
-    return output_write(path, &file, html.bytes, html.length, error);
+    AUTO(Page) page = {PAGE_GAME, .user_named = true};
+    html_add(&page.title, "%s", viewed->title);
+    add_game(&page, viewed);
+    viewer_finish(&page);
+    return page_write(&page, path, NULL, error);
 }

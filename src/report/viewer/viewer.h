@@ -1,13 +1,9 @@
-/* Games in a web page, to be stepped through by buttons and keys. A page may hold any number:
- *
- *     Viewer viewer = {0};
- *     viewer_add_game(&viewer, &html, &game);    wherever each one belongs
- *     viewer_finish(&viewer, &html);             once, after the last
- */
+/* Games in a web page, to be stepped through by buttons and keys. */
 #pragma once
 
 #include "bench/runner/replay.h"
 #include "engine/game/accessories.h"
+#include "report/page.h"
 
 /* All the texts are plain. The page names the players only as `names` does. */
 typedef struct {
@@ -17,19 +13,18 @@ typedef struct {
     const StoredGame *stored;
     const Transcript *transcript;
     bool with_evidence;        /* of a forfeit, which quotes what the player wrote */
+    bool hides_notes[2];       /* by Role: its scores, which are its output too */
     const MoveReview *reviews; /* optional: one for each ply, */
     const char *judge;         /* and then a sentence that says whose they are */
 } ViewedGame;
 
-typedef struct {
-    Text boards; /* the scripts that draw the games so far */
-    bool used;
-} Viewer;
+/* Adds the first of the run's games that `filter` finds, if any. `viewed` needs only its texts and
+ * switches, and `runner` is as for replay_open. */
+bool viewer_add_stored(Page *page, ViewedGame viewed, const Runner *runner, const Run *run,
+                       Store *store, GameFilter filter, Error *error);
 
-void viewer_add_game(Viewer *viewer, Text *html, const ViewedGame *viewed);
-
-/* Adds the style and the script, if there was a game, and frees the viewer. */
-void viewer_finish(Viewer *viewer, Text *html);
+/* Once, after a page's last game: adds the style and the script. */
+void viewer_finish(Page *page);
 
 /* Writes a whole page for one game. */
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error);

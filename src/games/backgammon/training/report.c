@@ -25,7 +25,7 @@ static Plot plot_curve(const ReportData *data, const json_t *training, const Mea
     AUTO_FREE char *subtitle =
         str_format("exams against %s, with their 95%% band", json_text_at(training, "opponent"));
     Curves curves = {
-        .heading = {file.text, measure->title, subtitle},
+        .heading = {file, measure->title, subtitle},
         .x = {.label = "games of self-play", .unit = UNIT_COUNT, .from_zero = true},
         .y = {.label = measure->label, .unit = measure->unit},
         .guides = {{"even", measure->even, false}},
@@ -47,18 +47,18 @@ static Plot plot_curve(const ReportData *data, const json_t *training, const Mea
 
 static void add_training(Page *page, const ReportData *data, const json_t *training) {
     const uint64_t id = json_count_at(training, "id");
-    const Part group = page_open_group(page, phrase_format("training-%" PRIu64, id).text,
-                                       phrase_format("Training %" PRIu64, id).text);
+    page_group(page, phrase_format("training-%" PRIu64, id),
+               phrase_format("Training %" PRIu64, id).text);
     const json_t *curve = json_object_get(training, "curve");
     const json_t *last = json_array_get(curve, json_array_size(curve) - 1);
     Text *html = &page->body;
     text_add(html, "<dl class=facts>");
-    html_part_fact(html, "games of self-play", number_count(json_count_at(last, "games")).text);
-    html_part_fact(html, "time", number_duration(json_real_at(last, "seconds")).text);
-    html_part_fact(html, "status", json_text_at(training, "status"));
-    html_part_fact(html, "weights", json_text_at(training, "weights"));
-    if (json_text_at(training, "label"))
-        html_part_fact(html, "label", json_text_at(training, "label"));
+    html_fact(html, "games of self-play", number_count(json_count_at(last, "games")).text);
+    html_fact(html, "time", number_duration(json_real_at(last, "seconds")).text);
+    html_fact(html, "status", json_text_at(training, "status"));
+    html_fact(html, "weights", json_text_at(training, "weights"));
+
+    html_fact(html, "label", json_text_at(training, "label"));
     text_add(html, "</dl>");
 
     AUTO(Text) command = {0};
@@ -71,16 +71,14 @@ static void add_training(Page *page, const ReportData *data, const json_t *train
              text_string(&command));
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         page_add_figure(page, plot_curve(data, training, &measures[i]), &source);
-    page_close(page, group);
 }
 
 void training_section(Page *page, const ReportData *data) {
-    const Part section = page_open_section(
+    page_section(
         page, "training", "Training",
         "The backgammon net learns by playing itself, and now and then sits an exam against a "
         "fixed opponent.");
     const size_t count = json_array_size(data->trainings);
     for (size_t i = 0; i < count && i < TRAININGS_SHOWN; i++)
         add_training(page, data, json_array_get(data->trainings, count - 1 - i));
-    page_close(page, section);
 }
