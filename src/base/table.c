@@ -86,8 +86,10 @@ static bool has_heading(const Table *table) {
 
 void table_print(Table *table, const char *indent) {
     const size_t columns = table->columns.count;
+    if (columns == 0 || table->cells.count == 0)
+        return;
     AUTO_VECTOR VECTOR(const char *) texts = {0};
-    for (size_t i = 0; table->cells.count > 0 && i < columns && has_heading(table); i++)
+    for (size_t i = 0; i < columns && has_heading(table); i++)
         vector_add(&texts, table->columns.items[i].title);
     vector_for (cell, &table->cells)
         vector_add(&texts, cell->text);

@@ -18,9 +18,10 @@ char *build_cache_entry(uint64_t key, Error *error) {
     static const char *const places[][2] = {
         {"ARENA_CACHE", ""}, {"XDG_CACHE_HOME", "/arena"}, {"HOME", "/.cache/arena"}};
     AUTO_FREE char *folder = NULL;
-    for (size_t i = 0; !folder && i < COUNT_OF(places); i++)
-        if (getenv(places[i][0]) && *getenv(places[i][0]))
-            folder = str_format("%s%s/builds", getenv(places[i][0]), places[i][1]);
+    for (size_t i = 0; !folder && i < COUNT_OF(places); i++) {
+        const char *value = getenv(places[i][0]);
+        folder = value && *value ? str_format("%s%s/builds", value, places[i][1]) : NULL;
+    }
     /* Some CI systems keep only caches that are inside the working tree. */
     AUTO_FREE char *ignore = file_path_in(folder, ".gitignore");
     if (folder ? access(ignore, F_OK) == 0 || output_write(ignore, &output_own, "*\n", 2, error)
