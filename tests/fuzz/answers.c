@@ -28,12 +28,13 @@ void fuzz_answers(char *input, size_t size) {
     json_t *about = json_loads(fuzz_take_line(&input), 0, NULL);
 
     LoadedGame loaded = {.game.roll = json_flag_at(about, "chance") ? roll_nothing : NULL};
-    Description description = {0};
+
     Error error;
     const bool introduced = answers_read_about(about, &loaded, &error);
     if (introduced)
         option_parse(loaded.options, loaded.name, "", (OptionValue[OPTIONS_MAX]){0}, &error);
     while (introduced && *input) {
+        AUTO(Description) description = {0};
         json_t *answer = json_loads(fuzz_take_line(&input), 0, NULL);
         if (answers_read_description(answer, &loaded.game, &description, &error))
             require_playable(&description, &loaded.game);
@@ -41,7 +42,7 @@ void fuzz_answers(char *input, size_t size) {
         REQUIRE(board_size(answers_read_board(answer, cells)) <= BOARD_SIZE_MAX);
         json_decref(answer);
     }
-    description_free(&description);
+
     for (size_t i = 0; i < OPTIONS_MAX; i++)
         free(loaded.choices[i]);
     text_free(&loaded.instructions);

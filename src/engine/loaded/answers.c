@@ -53,7 +53,7 @@ static bool refuse(ErrorKind kind, const json_t *answer, const char *key, const 
 
 static bool add_choice(Description *description, const char *text, Chance chance, Error *error) {
     const char *flaw = loaded_judge_text(text, MOVE_TEXT_SIZE - 1);
-    vector_add(&description->choices, (Choice){(uint32_t)description->texts.length, chance});
+    vector_add(&description->choices, (Choice){(uint32_t)description->texts.length, chance, NULL});
     text_add_bytes(&description->texts, text, strlen(text) + 1);
     return !flaw || FAIL_INPUT(error, "the move \"%.80s\" %s", text, flaw);
 }
@@ -146,9 +146,9 @@ bool answers_read_description(const json_t *answer, const Game *game, Descriptio
     const char *flaw = loaded_judge_text(position, LOADED_TEXT_MAX);
     if (flaw)
         return FAIL_INPUT(error, "the position \"%.100s\" %s", position, flaw);
-    text_clear(&description->texts);
+
     text_add_bytes(&description->texts, position, strlen(position) + 1);
-    description->choices.count = description->moves.count = 0;
+
     if (read_prospects(answer, game, description, error))
         return true;
     error_append(error, "; position \"%s\"", position);

@@ -5,21 +5,24 @@
 #include "base/vector.h"
 #include "engine/loaded/loaded.h"
 
+typedef struct Description Description;
+
 /* A move, or an outcome of chance. */
 typedef struct {
-    uint32_t text_at; /* in `texts` */
-    Chance chance;    /* if it is an outcome */
+    uint32_t text_at;        /* in `texts` */
+    Chance chance;           /* if it is an outcome */
+    const Description *lead; /* where it is known to lead, or NULL */
 } Choice;
 
-/* All that a program says of a position. A zeroed one is ready, and reading reuses its memory. */
-typedef struct {
+/* All that a program says of a position. */
+struct Description {
     Text texts; /* the position, and then each choice, with their NULs */
     Turn turn;
     int score; /* the result, or else the value */
     /* In the order of their texts, so that a program may list them in any. */
     VECTOR(Choice) choices;
     VECTOR(Move) moves;
-} Description;
+};
 
 static inline const char *description_position(const Description *description) {
     return description->texts.bytes;
@@ -30,8 +33,9 @@ static inline const char *description_choice(const Description *description, siz
 }
 
 void description_free(Description *description);
+CLEANUP_VALUE(Description, description_free);
 
-/* An ERROR_INPUT is a fault in the rules, and any other a breakdown. It names the position. */
+/* Fills a zeroed one. An ERROR_INPUT is a fault in the rules, and any other a breakdown. */
 bool answers_read_description(const json_t *answer, const Game *game, Description *description,
                               Error *error);
 

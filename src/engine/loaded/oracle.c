@@ -1,25 +1,19 @@
 #include "engine/loaded/oracle.h"
 
+#include "base/map.h"
 #include "process/channel.h"
 
 /* Seconds. */
 #define START_TIME 30.0
 #define ANSWER_TIME 5.0
 
-enum { LOG_SHOWN = 300, POSITIONS_KEPT = 1 << 15, QUESTIONS_KEPT = 1 << 17, WAYS = 8 };
+enum { LOG_SHOWN = 300, POSITIONS_KEPT = 1 << 16 };
 
 struct Oracle {
     Oracle *_Atomic next;
     atomic_bool taken; /* it passes to another thread when this one ends */
     Channel channel;
-    uint64_t salt;
-    Description spare;
-    /* Two tables, each with its keys apart: what is known of a position, and which position a
-     * question has led to. A key of 0 is a free place. */
-    uint64_t positions[POSITIONS_KEPT];
-    Description known[POSITIONS_KEPT];
-    uint64_t questions[QUESTIONS_KEPT];
-    uint64_t leads[QUESTIONS_KEPT];
+    Map known; /* the Description of each position */
 };
 
 static void release(void *oracle) {
@@ -49,20 +43,24 @@ static Oracle *oracle_of(const Game *game) {
     return own;
 }
 
+static void forget(Oracle *oracle) {
+    vector_for (entry, &oracle->known)
+        description_free(entry->value);
+    map_free(&oracle->known);
+}
+
 void oracles_close(Program *program) {
     pthread_key_delete(program->own_oracle);
     while (program->oracles) {
         AUTO_FREE Oracle *oracle = program->oracles;
         program->oracles = oracle->next;
         channel_close(&oracle->channel);
-        for (size_t i = 0; i < POSITIONS_KEPT; i++)
-            description_free(&oracle->known[i]);
-        description_free(&oracle->spare);
+        forget(oracle);
     }
 }
 
 void oracle_forget(const Game *game, bool process) {
-    oracle_of(game)->salt += HASH_GOLDEN;
+    forget(oracle_of(game));
     if (process)
         channel_close(&oracle_of(game)->channel);
 }
@@ -155,21 +153,6 @@ json_t *oracle_ask(const Game *game, Question question, Error *refusal) {
     return NULL;
 }
 
-static uint64_t key_of(const Oracle *oracle, const char *position, const char *move) {
-    const uint64_t key = hash_string(oracle->salt, position ? position : "");
-    return (move ? hash_string(key, move) : key) | UINT64_C(1) << 63;
-}
-
-/* Where `key` is, or else the place that it may take. With one place for each key, two common
- * positions would push each other out for ever. */
-static size_t place_of(const uint64_t *keys, size_t count, uint64_t key) {
-    const size_t first = key % (count / WAYS) * WAYS;
-    for (size_t place = first; place < first + WAYS; place++)
-        if (keys[place] == key || keys[place] == 0)
-            return place;
-    return first + (key >> 32) % WAYS;
-}
-
 static bool agree(const Description *a, const Description *b) {
     bool same = a->turn.side == b->turn.side && a->turn.phase == b->turn.phase &&
                 a->score == b->score && a->moves.count == b->moves.count;
@@ -183,31 +166,33 @@ const Description *oracle_describe(const Game *game, Question question, Error *r
     if (loaded_has_failed(loaded_of(game)))
         return NULL;
     Oracle *oracle = oracle_of(game);
-    const uint64_t asked = key_of(oracle, question.position, question.move);
-    const size_t slot = place_of(oracle->questions, QUESTIONS_KEPT, asked);
-    uint64_t key = oracle->questions[slot] == asked ? oracle->leads[slot] : asked;
-    size_t place = place_of(oracle->positions, POSITIONS_KEPT, key);
-    if (oracle->positions[place] == key)
-        return &oracle->known[place];
+    if (oracle->known.count == POSITIONS_KEPT)
+        forget(oracle);
+    const Description *from =
+        question.position ? map_find(&oracle->known, question.position) : NULL;
+    const Move move = question.move ? answers_encode_move(question.move) : MOVE_NONE;
+    Choice *way = NULL;
+    for (size_t i = 0; from && question.move && !way && i < from->moves.count; i++)
+        way = from->moves.items[i] == move ? &from->choices.items[i] : NULL;
+    if (question.move ? way && way->lead : from != NULL)
+        return way ? way->lead : from;
 
     json_auto_t *answer = oracle_ask(game, question, refusal);
+    AUTO(Description) fresh = {0};
     Error error;
-    if (!answer)
-        return NULL;
-    if (!answers_read_description(answer, game, &oracle->spare, &error)) {
+    if (answer && !answers_read_description(answer, game, &fresh, &error))
         fail(game, &question, &error);
+    if (!answer || loaded_has_failed(loaded_of(game)))
+        return NULL;
+    Description *kept = map_at(&oracle->known, description_position(&fresh), Description);
+    if (!description_position(kept)) {
+        *kept = fresh;
+        fresh = (Description){0};
+    } else if (!agree(kept, &fresh)) {
+        loaded_fail(loaded_of(game), FAULT_RULES, description_position(kept), LOADED_CHANGING);
         return NULL;
     }
-    const Description fresh = oracle->spare;
-    key = key_of(oracle, description_position(&fresh), NULL);
-    place = place_of(oracle->positions, POSITIONS_KEPT, key);
-    if (oracle->positions[place] == key && !agree(&oracle->known[place], &fresh)) {
-        loaded_fail(loaded_of(game), FAULT_RULES, description_position(&fresh), LOADED_CHANGING);
-        return NULL;
-    }
-    oracle->spare = oracle->known[place];
-    oracle->known[place] = fresh;
-    oracle->positions[place] = oracle->leads[slot] = key;
-    oracle->questions[slot] = asked;
-    return &oracle->known[place];
+    if (way)
+        way->lead = kept;
+    return kept;
 }

@@ -193,24 +193,15 @@ static char letter_of(Move cell) {
     return (char)('A' + cell);
 }
 
-static char cell_symbol(const Stonehenge *position, unsigned cell) {
-    return marks_symbol(position->cells, cell, "12", letter_of(cell));
-}
-
-static char line_symbol(const Stonehenge *position, unsigned line) {
-    return marks_symbol(position->lines, line, "12", '@');
-}
-
 static void stonehenge_format_state(const Game *game, const State *state,
                                     char text[STATE_TEXT_SIZE]) {
     const Stonehenge *position = stonehenge(state);
-    size_t length = 0;
     for (unsigned cell = 0; cell < position->cell_count; cell++)
-        text[length++] = cell_symbol(position, cell);
-    text[length++] = ' ';
+        *text++ = marks_symbol(position->cells, cell, "12", letter_of(cell));
+    *text++ = ' ';
     for (unsigned line = 0; line < position->line_count; line++)
-        text[length++] = line_symbol(position, line);
-    snprintf(text + length, STATE_TEXT_SIZE - length, " p%d", state->turn.side + 1);
+        *text++ = marks_symbol(position->lines, line, "12", '@');
+    memcpy(text, state->turn.side ? " p2" : " p1", sizeof " p1");
 }
 
 /* Reads who holds a cell or a line: 1, 2, or nobody, which is `blank` or a dot. */
@@ -264,50 +255,33 @@ static bool stonehenge_parse_move(const Game *game, const State *state, const ch
     return true;
 }
 
-/* Draws from the top, using up cells and markers in their reading order. */
-typedef struct {
-    const Stonehenge *position;
-    Text *picture;
-    unsigned cell, line;
-} Pen;
-
-static void draw_strokes(Pen *pen, unsigned indent, const char *stroke, unsigned count,
-                         const char *end) {
-    text_repeat(pen->picture, " ", indent);
-    text_repeat(pen->picture, stroke, count);
-    text_format(pen->picture, "%s\n", end);
+static void draw_line(Text *picture, unsigned indent, const char *first, const char *each,
+                      unsigned count, const char *last) {
+    text_format(picture, "%*s%s", (int)indent, "", first);
+    text_repeat(picture, each, count);
+    text_format(picture, "%s\n", last);
 }
 
-static void draw_markers(Pen *pen, unsigned indent, unsigned count) {
-    for (unsigned i = 0; i < count; i++) {
-        text_repeat(pen->picture, " ", i ? 3 : indent);
-        text_add_char(pen->picture, line_symbol(pen->position, pen->line++));
-    }
-    text_add_char(pen->picture, '\n');
-}
-
-static void draw_row(Pen *pen, unsigned indent, unsigned cells, bool marker_follows) {
-    text_repeat(pen->picture, " ", indent);
-    text_add_char(pen->picture, line_symbol(pen->position, pen->line++));
-    while (cells-- > 0)
-        text_format(pen->picture, " - %c", cell_symbol(pen->position, pen->cell++));
-    draw_markers(pen, 3, marker_follows);
-}
-
+/* First with * for each cell and @ for each marker, which are then filled in in reading order. */
 static void stonehenge_draw(const Game *game, const State *state, Text *picture) {
-    Pen pen = {.position = stonehenge(state), .picture = picture};
-    const unsigned size = pen.position->size;
-    draw_markers(&pen, 2 * size + 4, 2);
-    draw_strokes(&pen, 2 * size + 3, "/   ", 1, "/");
+    const unsigned size = stonehenge(state)->size;
+    const size_t start = picture->length;
+    draw_line(picture, 2 * size + 4, "@", "   @", 1, "");
+    draw_line(picture, 2 * size + 3, "/", "   /", 1, "");
     for (unsigned row = 1; row < size; row++) {
-        draw_row(&pen, 2 * (size - row), row + 1, true);
-        draw_strokes(&pen, 2 * (size - row) + 3, "/ \\ ", row + 1, "/");
+        draw_line(picture, 2 * (size - row), "@", " - *", row + 1, "   @");
+        draw_line(picture, 2 * (size - row) + 3, "/", " \\ /", row + 1, "");
     }
-    draw_row(&pen, 0, size + 1, false);
-    draw_strokes(&pen, 5, "\\ / ", size, "\\");
-    draw_row(&pen, 2, size, true);
-    draw_strokes(&pen, 7, "\\   ", size - 1, "\\");
-    draw_markers(&pen, 8, size);
+    draw_line(picture, 0, "@", " - *", size + 1, "");
+    draw_line(picture, 5, "\\", " / \\", size, "");
+    draw_line(picture, 2, "@", " - *", size, "   @");
+    draw_line(picture, 7, "\\", "   \\", size - 1, "");
+    draw_line(picture, 8, "@", "   @", size - 1, "");
+    const StateText written = state_text(game, state);
+    const char *cells = written.text;
+    const char *markers = strchr(cells, ' ') + 1;
+    for (char *at = picture->bytes + start; (at = strpbrk(at, "*@")); at++)
+        *at = *(*at == '*' ? cells++ : markers++);
 }
 
 static BoardShape stonehenge_board(const Game *game, const State *state,

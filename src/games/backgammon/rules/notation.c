@@ -43,7 +43,7 @@ void backgammon_format_move(const Game *game, const State *state, Move move,
 
 /* What was typed: each leg takes one checker from one place to another, by one die or more. */
 typedef struct {
-    struct {
+    struct Leg {
         unsigned from, to;
     } legs[STEPS_MAX];
     unsigned count;
@@ -64,8 +64,7 @@ static bool read_place(const char **at, unsigned *place) {
 static bool add_leg(Route *route, unsigned from, unsigned to) {
     if (route->count == STEPS_MAX || from == OFF)
         return false;
-    route->legs[route->count].from = from;
-    route->legs[route->count++].to = to;
+    route->legs[route->count++] = (struct Leg){from, to};
     return true;
 }
 
@@ -180,52 +179,40 @@ static void draw_cell(const Backgammon *position, int point, int row, Text *pict
     const int count = position->checkers[side][side == mover ? point : BAR - point];
     if (row == ROWS - 1 && count > ROWS)
         text_format(picture, "%2d ", count);
-    else if (count > row)
+    else if (count > row && row < ROWS)
         text_format(picture, " %c ", marks[side]);
     else
         text_add(picture, row == 0 ? " . " : "   ");
 }
 
-static int point_at(bool top, int column) {
-    return top ? 13 + column : 12 - column;
-}
-
-static void draw_numbers(bool top, Text *picture) {
+/* The points of a half of the board run from `first` in steps of `step`. */
+static void draw_numbers(int first, int step, Text *picture) {
     for (int column = 0; column < 12; column++)
-        text_format(picture, column == 6 ? "  %2d" : " %2d", point_at(top, column));
-    text_add_char(picture, '\n');
-}
-
-static void draw_row(const Backgammon *position, bool top, int row, Text *picture) {
-    for (int column = 0; column < 12; column++) {
-        if (column % 6 == 0)
-            text_add_char(picture, '|');
-        draw_cell(position, point_at(top, column), row, picture);
-    }
-    text_add_char(picture, '|');
-    if (row == 0) {
-        const unsigned side = position->turn.side ^ top;
-        text_format(picture, "  %c %s: %d pips, %d on the bar, %d off", marks[side],
-                    side ? "white" : "black", backgammon_pips(position, side),
-                    position->checkers[side][BAR], position->checkers[side][OFF]);
-    }
+        text_format(picture, column == 6 ? "  %2d" : " %2d", first + step * column);
     text_add_char(picture, '\n');
 }
 
 void backgammon_draw(const Game *game, const State *state, Text *picture) {
     static const char edge[] = "+------------------+------------------+\n";
     const Backgammon *position = backgammon(state);
-    draw_numbers(true, picture);
+    draw_numbers(13, 1, picture);
     text_add(picture, edge);
-    for (int row = 0; row < ROWS; row++)
-        draw_row(position, true, row, picture);
-    text_format(picture, "|%18s|%18s|", "", "");
-    if (position->turn.phase == PHASE_MOVE)
-        text_format(picture, "  %c to play %d-%d", marks[position->turn.side], position->dice.high,
-                    position->dice.low);
-    text_add_char(picture, '\n');
-    for (int row = ROWS - 1; row >= 0; row--)
-        draw_row(position, false, row, picture);
+    for (int line = -ROWS; line <= ROWS; line++) {
+        const unsigned side = position->turn.side ^ (line < 0);
+        for (int column = 0; column < 12; column++) {
+            text_add(picture, column % 6 ? "" : "|");
+            draw_cell(position, line < 0 ? 13 + column : 12 - column, ROWS - abs(line), picture);
+        }
+        text_add_char(picture, '|');
+        if (abs(line) == ROWS)
+            text_format(picture, "  %c %s: %d pips, %d on the bar, %d off", marks[side],
+                        side ? "white" : "black", backgammon_pips(position, side),
+                        position->checkers[side][BAR], position->checkers[side][OFF]);
+        if (line == 0 && position->turn.phase == PHASE_MOVE)
+            text_format(picture, "  %c to play %d-%d", marks[side], position->dice.high,
+                        position->dice.low);
+        text_add_char(picture, '\n');
+    }
     text_add(picture, edge);
-    draw_numbers(false, picture);
+    draw_numbers(12, -1, picture);
 }

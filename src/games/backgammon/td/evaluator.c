@@ -228,14 +228,6 @@ Candidate lookahead_judge(Lookahead *lookahead, const State *rolled, Move move, 
     return candidate_of(move, basis_judge(&basis, move));
 }
 
-static size_t count_passing(const Shortlist *list, MoveFilter filter) {
-    size_t count = 1;
-    while (count < list->count && count < filter.most &&
-           list->moves[count].equity >= list->moves[0].equity - filter.margin)
-        count++;
-    return count;
-}
-
 Move lookahead_choose(Lookahead *lookahead, const State *rolled, int plies) {
     static const MoveFilter deeper[PLIES_MAX] = {{6, ODDS_ONE / 10}, {3, ODDS_ONE / 25}};
     const size_t legal = backgammon_generate(&backgammon_game, rolled, lookahead->moves);
@@ -249,7 +241,11 @@ Move lookahead_choose(Lookahead *lookahead, const State *rolled, int plies) {
     Shortlist list = {0};
     judge_all(lookahead, &basis, screened, &list);
     for (int ply = 1; ply <= plies; ply++) {
-        const size_t count = count_passing(&list, deeper[ply - 1]);
+        const MoveFilter filter = deeper[ply - 1];
+        size_t count = 1;
+        while (count < list.count && count < filter.most &&
+               list.moves[count].equity >= list.moves[0].equity - filter.margin)
+            count++;
         if (count == 1)
             break;
         /* The new list grows over the part of the old one that has been read. */

@@ -16,9 +16,9 @@ Pass pass_new(const Model *model, ModelPart part, const Algebra *algebra) {
 }
 
 void pass_free(Pass *pass) {
-    sparse_free(&pass->by_input);
+    free(pass->by_input.terms);
     for (size_t i = 0; i < pass->net->depth; i++) {
-        sparse_free(&pass->inputs[i]);
+        free(pass->inputs[i].terms);
         free(pass->sums[i].numbers);
         free(pass->slopes[i].numbers);
     }

@@ -24,13 +24,8 @@ Matrix matrix_new(size_t rows, size_t width) {
 
 Sparse sparse_new(size_t rows, size_t room) {
     room = (room + 7) / 8 * 8 | 8; /* an odd number of cache lines spreads rows over the cache */
-    return (Sparse){rows, room, memory_new(rows, sizeof(uint32_t)),
-                    memory_new(rows * room, sizeof(Term))};
-}
-
-void sparse_free(Sparse *sparse) {
-    free(sparse->counts);
-    free(sparse->terms);
+    Term *terms = memory_new(rows * room + rows, sizeof(Term));
+    return (Sparse){rows, room, (uint32_t *)(terms + rows * room), terms};
 }
 
 void sparse_transpose(const Sparse *sparse, Sparse *flipped) {

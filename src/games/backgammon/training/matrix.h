@@ -42,8 +42,8 @@ typedef struct {
     Term *terms;
 } Sparse;
 
+/* Its terms are to be given to free. */
 Sparse sparse_new(size_t rows, size_t room);
-void sparse_free(Sparse *sparse);
 
 static inline Term *sparse_row(const Sparse *sparse, size_t row) {
     return sparse->terms + row * sparse->room;

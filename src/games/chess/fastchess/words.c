@@ -6,66 +6,51 @@
 
 enum { FLAG_WORDS_MAX = 10000 };
 
-static const char no_tablebases[] = "arena has no tablebases";
-static const char by_turns[] = "the engines take White by turns, beginning with the first";
-
-static const struct {
-    const char *name;
+typedef struct {
+    const char *const *names;
     enum { NO_VALUE, ONE_VALUE, MANY_VALUES } takes;
     const char *const *keys; /* of its values, or NULL if its reader checks them */
     const char *obstacle;    /* why it is refused, or NULL */
-} flags[] = {
-    {"-engine", .takes = MANY_VALUES},
-    {"-each", .takes = MANY_VALUES},
-    {"-openings", MANY_VALUES,
+} FlagKind;
+
+static const FlagKind kinds[] = {
+    {WORD_LIST("-engine", "-each", "-repeat"), .takes = MANY_VALUES},
+    {WORD_LIST("-openings"), MANY_VALUES,
      .keys = WORD_LIST("file", "format", "order", "plies", "start", "policy")},
-    {"-sprt", MANY_VALUES, .keys = WORD_LIST("elo0", "elo1", "alpha", "beta", "model")},
-    {"-resign", MANY_VALUES, .keys = WORD_LIST("movecount", "score", "twosided")},
-    {"-draw", MANY_VALUES, .keys = WORD_LIST("movenumber", "movecount", "score")},
-    {"-pgnout", MANY_VALUES,
+    {WORD_LIST("-sprt"), MANY_VALUES, .keys = WORD_LIST("elo0", "elo1", "alpha", "beta", "model")},
+    {WORD_LIST("-resign"), MANY_VALUES, .keys = WORD_LIST("movecount", "score", "twosided")},
+    {WORD_LIST("-draw"), MANY_VALUES, .keys = WORD_LIST("movenumber", "movecount", "score")},
+    {WORD_LIST("-pgnout"), MANY_VALUES,
      .keys = WORD_LIST("file", "append", "notation", "min", "match_line", PGN_KEYS)},
-    {"-crc32", MANY_VALUES, .keys = WORD_LIST("pgn")},
-    {"-log", MANY_VALUES,
+    {WORD_LIST("-crc32"), MANY_VALUES, .keys = WORD_LIST("pgn")},
+    {WORD_LIST("-log"), MANY_VALUES,
      .keys = WORD_LIST("file", "level", "realtime", "engine", "append", "compress")},
-    {"-config", MANY_VALUES, .keys = WORD_LIST("file", "outname", "discard")},
-    {"-output", MANY_VALUES, .keys = WORD_LIST("format")},
-    {"-report", MANY_VALUES, .keys = WORD_LIST("penta")},
-    {"-rounds", .takes = ONE_VALUE},
-    {"-games", .takes = ONE_VALUE},
-    {"-concurrency", .takes = ONE_VALUE},
-    {"-ratinginterval", .takes = ONE_VALUE},
-    {"-srand", .takes = ONE_VALUE},
-    {"-variant", .takes = ONE_VALUE},
-    {"-tournament", .takes = ONE_VALUE},
-    {"-seeds", .takes = ONE_VALUE},
-    {"-maxmoves", .takes = ONE_VALUE},
-    {"-startup-ms", .takes = ONE_VALUE},
-    {"-ucinewgame-ms", .takes = ONE_VALUE},
-    {"-ping-ms", .takes = ONE_VALUE},
-    {"-wait", .takes = ONE_VALUE},
-    {"-site", .takes = ONE_VALUE},
-    {"-event", .takes = ONE_VALUE},
-    {"-repeat", .takes = MANY_VALUES},
-    {"-use-affinity", .takes = NO_VALUE},
-    {"-testEnv", .takes = NO_VALUE},
-    {"-recover", .takes = NO_VALUE},
-    {"-strict", .takes = NO_VALUE},
-    {"-check-mate-pvs", .takes = NO_VALUE},
-    {"-force-concurrency", .takes = NO_VALUE},
-    {"-autosaveinterval", .takes = ONE_VALUE},
-    {"-scoreinterval", .takes = ONE_VALUE},
-    {"-tb", .obstacle = no_tablebases},
-    {"-tbpieces", .obstacle = no_tablebases},
-    {"-tbignore50", .obstacle = no_tablebases},
-    {"-tbadjudicate", .obstacle = no_tablebases},
-    {"-noswap", .obstacle = by_turns},
-    {"-reverse", .obstacle = by_turns},
-    {"-quick", .obstacle = "it asks for the output of cutechess, which arena does not have"},
-    {"--compliance", .obstacle = "that is arena verify --game chess --player uci:COMMAND"},
+    {WORD_LIST("-config"), MANY_VALUES, .keys = WORD_LIST("file", "outname", "discard")},
+    {WORD_LIST("-output"), MANY_VALUES, .keys = WORD_LIST("format")},
+    {WORD_LIST("-report"), MANY_VALUES, .keys = WORD_LIST("penta")},
+    {WORD_LIST("-rounds", "-games", "-concurrency", "-ratinginterval", "-srand", "-variant",
+               "-tournament", "-seeds", "-maxmoves", "-startup-ms", "-ucinewgame-ms", "-ping-ms",
+               "-wait", "-site", "-event", "-autosaveinterval", "-scoreinterval"),
+     .takes = ONE_VALUE},
+    {WORD_LIST("-use-affinity", "-testEnv", "-recover", "-strict", "-check-mate-pvs",
+               "-force-concurrency"),
+     .takes = NO_VALUE},
+    {WORD_LIST("-tb", "-tbpieces", "-tbignore50", "-tbadjudicate"),
+     .obstacle = "arena has no tablebases"},
+    {WORD_LIST("-noswap", "-reverse"),
+     .obstacle = "the engines take White by turns, beginning with the first"},
+    {WORD_LIST("-quick"),
+     .obstacle = "it asks for the output of cutechess, which arena does not have"},
+    {WORD_LIST("--compliance"),
+     .obstacle = "that is arena verify --game chess --player uci:COMMAND"},
 };
 
 const char *fastchess_flag_at(size_t index) {
-    return flags[index].obstacle ? NULL : flags[index].name; /* those that are refused come last */
+    for (const FlagKind *kind = kinds; !kind->obstacle; kind++) /* those come last */
+        for (const char *const *name = kind->names; *name; name++)
+            if (index-- == 0)
+                return *name;
+    return NULL;
 }
 
 typedef struct {
@@ -75,25 +60,28 @@ typedef struct {
 
 static void read_flag(CommandLine *command, Words values) {
     const char *name = values.owner;
-    size_t i = 0;
+    const FlagKind *kind = NULL;
     Suggestion suggestion = {.typed = name};
-    for (; i < COUNT_OF(flags) && !str_equal(name, flags[i].name); i++)
-        if (!flags[i].obstacle)
-            suggest_offer(&suggestion, flags[i].name);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        for (const char *const *known = kinds[i].names; *known; known++)
+            if (str_equal(name, *known))
+                kind = &kinds[i];
+            else if (!kinds[i].obstacle)
+                suggest_offer(&suggestion, *known);
     /* -repeat is -games, with a usual value. */
     const bool repeats = str_equal(name, "-repeat");
     Given *given = map_at(&command->flags, repeats ? "-games" : name, Given);
-    if (i == COUNT_OF(flags))
+    if (!kind)
         (void)FAIL_SUGGESTING(&suggestion, values.error, "arena cannot honour the flag \"%.60s\"",
                               name);
-    else if (flags[i].obstacle)
-        words_fail(values, "%s; leave it out", flags[i].obstacle);
-    else if (flags[i].takes != MANY_VALUES && values.count != (flags[i].takes == ONE_VALUE))
-        words_fail(values, "it takes %s value", flags[i].takes == ONE_VALUE ? "one" : "no");
+    else if (kind->obstacle)
+        words_fail(values, "%s; leave it out", kind->obstacle);
+    else if (kind->takes != MANY_VALUES && values.count != (kind->takes == ONE_VALUE))
+        words_fail(values, "it takes %s value", kind->takes == ONE_VALUE ? "one" : "no");
     else if (repeats && values.count > 1)
         words_fail(values, "it takes one value at most");
-    else if (flags[i].keys)
-        words_check_keys(values, flags[i].keys);
+    else if (kind->keys)
+        words_check_keys(values, kind->keys);
     else if (str_equal(name, "-each") && given->all.count + values.count > FLAG_WORDS_MAX)
         words_fail(values, "it has more words than the limit of %d", FLAG_WORDS_MAX);
     else if (str_equal(name, "-engine") && command->engine_count == FASTCHESS_ENGINES_MAX)
