@@ -11,6 +11,7 @@ const Flag runner_flags[] = {
     FLAG_DB,
     FLAG_LOG,
     FLAG_JSON,
+    {"summary", NULL, "print a match's, suite's or gate's summary too, before its JSON"},
     FLAG_QUIET,
     {0},
 };

@@ -117,7 +117,8 @@ void console_hear(void *context, const Event *event) {
         print_note("%s", event->text);
     else if (event->kind == EVENT_WARNING && map_add(&console->warnings, event->text))
         print_warning("%s", event->text);
-    else if (event->kind == EVENT_ENTRY_ENDS && of_gate && !args_has(args, "json"))
+    else if (event->kind == EVENT_ENTRY_ENDS && of_gate &&
+             (!args_has(args, "json") || args_has(args, "summary")))
         gate_view_check(args->runner->store, event->suite, event->entry);
     else if (event->kind == EVENT_ENTRY_ENDS && !of_gate && !quiet)
         report_match(console, event->entry);

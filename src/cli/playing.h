@@ -6,3 +6,4 @@
 
 Status playing_match(const Args *args, Run *run, Error *error);
 Status playing_suite(const Args *args, Suite *suite, Error *error);
+bool playing_print_run(const Args *args, int64_t id, Error *error); /* plays nothing */

@@ -117,7 +117,8 @@ bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
     *file = (SuiteFile){0};
     AUTO_FREE char *copy = str_copy(path);
     file->folder = realpath(dirname(copy), NULL);
-    return ini_file_read(path, &file->ini, error) && suite_file_check(file, error);
+    return ini_file_read(str_equal(path, "-") ? "/dev/stdin" : path, &file->ini, error) &&
+           suite_file_check(file, error);
 }
 
 SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags,

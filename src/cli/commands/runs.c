@@ -1,6 +1,7 @@
 #include "base/table.h"
 #include "bench/stats/phrases.h"
 #include "cli/flags.h"
+#include "cli/playing.h"
 #include "cli/print.h"
 
 #include <inttypes.h>
@@ -65,9 +66,13 @@ static Status runs_run(const Args *args, Error *error) {
     filter.run_filter.latest = args_has(args, "json") ? 0 : LATEST_DEFAULT;
     if (!args_integer(args, "limit", 0, INT64_MAX, &filter.run_filter.latest, error))
         return status_of(error);
-    AUTO(Store) *store = args_open_store(args, STORE_READ, error);
+    Store *store = args->runner->store = args_open_store(args, STORE_READ, error);
+    int64_t id = 0;
+    if (store && args->operand_count > 0 && args_operand_integer(args, 0, "RUN", 1, &id, error))
+        return playing_print_run(args, id, error) ? STATUS_DONE : status_of(error);
     AUTO_VECTOR RunIds found = {0};
-    if (!store || !store_find_runs(store, &filter.run_filter, &found, error) ||
+    if (!store || args->operand_count > 0 ||
+        !store_find_runs(store, &filter.run_filter, &found, error) ||
         !print_runs(store, &found, args_has(args, "json"), error))
         return status_of(error);
     if (found.count == LATEST_DEFAULT && !args_has(args, "limit") && !args_has(args, "json"))
@@ -85,7 +90,8 @@ static const Flag runs_flags[] = {
 const Command runs_command = {
     .name = "runs",
     .group = TO_SEE,
-    .summary = "list the stored runs",
+    .operands = "[RUN]",
+    .summary = "list the stored runs, or sum up one",
     .example = "arena runs --game checkers --since 7d",
     .flags = {filter_flags, runs_flags},
     .run = runs_run,

@@ -88,11 +88,11 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     const Verdict verdict = checks.worst;
     const bool as_json = args_has(args, "json");
     json_t *json = as_json ? gate_json(args->runner->store, gate, &checks, error) : NULL;
-    if (json)
-        print_json(json);
-    else if (!as_json)
+    if (!as_json || args_has(args, "summary"))
         print_styled(style_of_verdict(verdict), "Gate: %s, with %zu of %zu checks passed",
                      words[verdict], checks.passed, checks.count);
+    if (json)
+        print_json(json);
     fflush(stdout);
     AUTO(Text) junit = {0};
     AUTO(Text) markdown = {0};

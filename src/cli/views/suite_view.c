@@ -106,8 +106,7 @@ static void end_json(const Ranking *ranking) {
     puts("}");
 }
 
-Status suite_view_results(const Args *args, Suite *suite, Error *error) {
-    const bool as_json = args_has(args, "json");
+static Status print_results(const Args *args, Suite *suite, bool as_json, Error *error) {
     AUTO(Ranking) ranking = {.suite = suite};
     Listing listing = {.store = args->runner->store};
     if (as_json)
@@ -122,4 +121,10 @@ Status suite_view_results(const Args *args, Suite *suite, Error *error) {
         print_line("%s", *line);
     strings_free(&listing.tests);
     return ok ? status_of_verdict(ranking_verdict(&ranking, error)) : status_of(error);
+}
+
+Status suite_view_results(const Args *args, Suite *suite, Error *error) {
+    if (args_has(args, "json") && args_has(args, "summary"))
+        print_results(args, suite, false, error); /* a fault here recurs below */
+    return print_results(args, suite, args_has(args, "json"), error);
 }
