@@ -2,9 +2,9 @@
 # changed, or whose headers did.
 
 find_files = $(sort $(shell find $(wildcard $1) -name '$2'))
-C_FILES = $(filter-out tests/release/fixtures/%,$(call find_files,src include tests examples tools,*.[ch]))
+C_FILES = $(filter-out tests/release/fixtures/%,$(call find_files,src include tests examples tools python,*.[ch]))
 TIDY_STAMPS = $(patsubst %.c,build/tidy/%.ok,$(filter %.c,$(C_FILES)))
-TYPED_PYTHON = $(call find_files,scripts examples python,*.py)
+TYPED_PYTHON = $(filter %.py %.pyi,$(call find_files,scripts examples python,*.py*))
 
 .PHONY: format lint lint-format lint-tidy lint-scripts lint-layers
 

@@ -15,7 +15,7 @@ test: ## run the unit tests and the end-to-end tests
 	@$(MAKE) $(PARALLEL) test-programs $(if $(filter release,$(VARIANT)),arena)
 	@$(MAKE) $(PARALLEL) --output-sync=target test-unit test-e2e
 
-test-programs: $(BUILD)/arena $(UNIT_PROGRAMS)
+test-programs: $(BUILD)/arena $(EXTENSION) $(UNIT_PROGRAMS)
 
 test-unit: $(UNIT_PROGRAMS)
 	@for program in $^; do \
@@ -23,7 +23,7 @@ test-unit: $(UNIT_PROGRAMS)
 		echo "$$(grep PASSED $$program.log) $${program#$(BUILD)/}"; \
 	done
 
-test-e2e: $(BUILD)/arena
+test-e2e: $(BUILD)/arena $(EXTENSION)
 	@$(RUN_PYTEST) -n 3 tests/e2e tests/release
 
 sanitize: ## run the tests under AddressSanitizer and UBSan

@@ -164,7 +164,7 @@ static void put_surroundings(const char *data_folder, const char *doc_folder) {
     put_term("results/arena.db", "the default database");
     put_item(data_folder, "/configs", "", NULL, "ready suites, for arena run and arena gate");
     put_item(data_folder, "/examples", "", NULL, "players and games to copy, in Python and C");
-    put_item(data_folder, "/python/arena.py", "", NULL, "the module for games and bots in Python");
+    put_item(data_folder, "/python", "", NULL, "the Python package, for PYTHONPATH");
     put_term(doc_folder, "the full manual; start with README.md");
     puts(".SH SEE ALSO\n.BR sqlite3 (1),\n.BR gnuplot (1),\n.BR gnubg (6)");
 }

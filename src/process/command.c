@@ -298,10 +298,10 @@ char *environment_python_folder(void) {
     AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
     const char *home = program ? dirname(program) : NULL;
     for (size_t i = 0; home && i < COUNT_OF(places); i++) {
-        AUTO_FREE char *path = str_format("%s/%s/arena.py", home, places[i]);
+        AUTO_FREE char *path = str_format("%s/%s/arena/__init__.py", home, places[i]);
         AUTO_FREE char *module = realpath(path, NULL);
         if (module)
-            return str_copy(dirname(module));
+            return str_copy(dirname(dirname(module)));
     }
     return NULL;
 }

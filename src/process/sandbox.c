@@ -154,9 +154,8 @@ static void end_command(Strings *words, const char *script, const char *argument
 
 static void add_file(Strings *words, const char *path, const char *contents) {
     const int file = memfd_create("file", 0);
-    AUTO_FREE char *number = str_format("%d", file);
     if (pwrite(file, contents, strlen(contents), 0) >= 0)
-        ADD(words, "--ro-bind-data", number, path);
+        ADD(words, "--ro-bind-data", phrase_format("%d", file).text, path);
 }
 
 /* /etc lists the machine's people and their homes, and root or a group may read secrets in it. */
@@ -187,9 +186,11 @@ void sandbox_exec(const Sandbox *sandbox, const char *command) {
     AUTO(Strings) words = begin_command(sandbox->confinement, sandbox->is_old);
     hide_private_settings(&words);
     AUTO_FREE char *python = environment_python_folder();
-    AUTO_FREE char *module = python ? proc_read("%s/arena.py", python) : NULL;
-    if (module)
-        add_file(&words, PYTHON_FOLDER "/arena.py", module);
+    AUTO(FTS) *walk = python ? scratch_walk(python) : NULL;
+    for (FTSENT *entry = NULL; walk && (entry = fts_read(walk));)
+        if (entry->fts_info == FTS_F && entry->fts_level == 2) /* a mount would tell its path */
+            ADD(&words, "--file", phrase_format("%d", open(entry->fts_path, O_RDONLY)).text,
+                phrase_format(PYTHON_FOLDER "%s", entry->fts_path + strlen(python)).text);
     AUTO_FREE char *folder = getcwd(NULL, 0);
     AUTO(Text) renamed = {0};
     sandbox_rename_folder(&renamed, command, folder ? folder : "", OWN_FOLDER);

@@ -75,7 +75,8 @@ void manifest_add_folder(Map *files, const char *folder) {
 }
 
 void manifest_read_own(const char *text, Map *files) {
-    static const char installed[] = "@(/*|?(*/)@(.[!.]*/*|lib/python[0-9]*/*|arena|arena.py))";
+    static const char installed[] =
+        "@(/*|?(*/)@(.[!.]*/*|lib/python[0-9]*/*|arena|arena.py|python/arena/*))";
     AUTO(Map) all = {0};
     manifest_read(text, &all);
     vector_for (file, &all)

@@ -47,6 +47,7 @@
         referee_play_plain(referee, &(table), index);                                              \
     }
 
+#ifndef GAME_LOOPS /* the extension for Python has no referee, and does without them */
 #define GAME_LOOPS(table)                                                                          \
     extern const Game table;                                                                       \
     LOOPS_FOR(table, table##_portable, )                                                           \
@@ -54,3 +55,4 @@
     static const GameLoops table##_loops[2] = {                                                    \
         {&(table), table##_portable_playout, table##_portable_perft, table##_portable_plain_game}, \
         {&(table), table##_modern_playout, table##_modern_perft, table##_modern_plain_game}};
+#endif
