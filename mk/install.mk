@@ -7,7 +7,7 @@ VERSION := $(shell sed -n 's/.*ARENA_VERSION "\(.*\)"/\1/p' src/base/version.h)
 install uninstall: export ROOT = $(DESTDIR)$(PREFIX)
 install: export PREFIX := $(PREFIX)
 
-shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*' ! -path 'python/*.c' ! -name '*.so'))
+shipped = $(sort $(shell find $(wildcard $1) -type f ! -path '*/__pycache__/*' ! -path 'python/*.[ch]' ! -name '*.so'))
 DATA_FILES = $(call shipped,configs examples python)
 DOC_FILES = $(call shipped,README.md CHANGELOG.md LICENSE docs)
 

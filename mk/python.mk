@@ -17,7 +17,6 @@ RULES_OBJECTS := $(RULES_SOURCES:%.c=build/python/%.o)
 # Without OpenMP, whose library the caller's process may have in another version.
 RULES_CFLAGS = $(filter-out -fopenmp,$(LANGUAGE)) -fPIC -fvisibility=hidden \
 	-ffunction-sections -fdata-sections $(CPPFLAGS) $(CFLAGS)
-NO_LOOPS := '-DGAME_LOOPS(table)=static const GameLoops table\#\#_loops[2];'
 EXTENSION_FLAGS = -isystem '$(or $(PYTHON_HEADERS),$(error the extension needs Python 3.10 or later \
 	with its headers (python3-dev); PYTHON names another))' '-DEACH_GAME(X)=${GAMES:%=X(%)}'
 
@@ -44,10 +43,11 @@ $(EXTENSION): $(RULES_OBJECTS)
 	@$(CC) $(RULES_CFLAGS) $(LDFLAGS) -shared -Wl,--gc-sections,--exclude-libs,ALL,-rpath,'$$ORIGIN' $^ \
 		-ljansson $(UNISTRING) -lm -o $@
 
+build/python/src/games/%.o: OWN_FLAGS = -include python/rules_alone.h
 build/python/python/%.o: OWN_FLAGS = $(EXTENSION_FLAGS)
 build/python/%.o: %.c build/python/flags
 	@mkdir -p $(@D) && echo "  CC $< (for Python)"
-	@$(CC) $(RULES_CFLAGS) $(NO_LOOPS) $(OWN_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+	@$(CC) $(RULES_CFLAGS) $(OWN_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
 build/python/flags: SETTINGS = $(CC) $(RULES_CFLAGS) $(GAMES)
 build/python/flags: FORCE

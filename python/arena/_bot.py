@@ -55,6 +55,7 @@ def _plain(value: Any) -> Any:
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, default=_plain).encode
+_quote = json.encoder.encode_basestring_ascii  # type: ignore[attr-defined]
 
 
 def _parse(line: str) -> tuple[Any, list[str]]:
@@ -68,19 +69,21 @@ def _parse(line: str) -> tuple[Any, list[str]]:
     return json.loads("}".join(pieces)), ends
 
 
-def reply_to(position: Turn, answer: Any) -> dict[str, Any]:
-    reply: dict[str, Any] = {}
-    if "id" in position._message:
-        reply["id"] = position._message["id"]
+def reply_to(position: Turn, answer: Any) -> str:
+    key = position._message.get("id")
+    if type(answer) is Move and type(position) is TextTurn:  # as below, but sooner
+        if key is None:
+            return f'{{"turn":{_quote(answer)}}}'
+        return f'{{"id":{key},"turn":{_quote(answer)}}}'
+    reply = {} if key is None else {"id": key}
     if isinstance(answer, Unavailable):
-        return {**reply, "unavailable": str(answer) or True}
+        return _encode({**reply, "unavailable": str(answer) or True})
     if isinstance(answer, Reply):
         reply.update(answer.remarks)
         answer = answer.move
     if getattr(answer, "ndim", None) == 0:  # one number of an array or a tensor
         answer = answer.tolist()
-    reply["turn"] = position._written(answer)
-    return reply
+    return _encode({**reply, "turn": position._written(answer)})
 
 
 class Bot:
@@ -133,11 +136,12 @@ class Bot:
         seat.streams.close()
 
     def think(self) -> None:
-        """Answers the turns that have waited longest."""
+        """Answers the turns that have waited longest: those of half of the games at most, so that
+        arena plays on in them while the function thinks about the rest."""
         replies = []
         waiting, choose, clock = self.waiting, self.choose, time.monotonic
         until = clock() + SLICE_SECONDS
-        while waiting and clock() < until:
+        for _ in range(min(len(waiting), len(self.seats) // 2 + 1)):
             seat, message, unparsed = waiting.popleft()
             position = seat.turn(message, unparsed)
             try:
@@ -146,20 +150,21 @@ class Bot:
                 answer = seat.streams.call(choose, position, position.moves())
             except Unavailable as trouble:
                 answer = trouble
-            if type(answer) is Move and type(position) is TextTurn and "id" in message:
-                replies.append({"id": message["id"], "turn": answer})  # as below, but sooner
-            elif hasattr(answer, "__await__"):
+            if type(answer) is not Move and hasattr(answer, "__await__"):
                 self.await_answers(answer, [position])
             else:
                 replies.append(reply_to(position, answer))
+            if clock() > until:
+                break
         self.answer(replies)
 
     def await_answers(self, pending: Any, positions: list[Turn]) -> None:
         raise TypeError(f"{self.name} returned something to await; declare it with async def")
 
-    def answer(self, replies: list[dict[str, Any]]) -> None:
+    def answer(self, replies: list[str]) -> None:
         if replies:
-            self.send(replies if "id" in replies[0] else replies[0])
+            self.write(f"[{','.join(replies)}]\n".encode() if replies[1:] else
+                       f"{replies[0]}\n".encode())
 
 
 def serve_bot(choose: Choose, name: str | None = None) -> None:

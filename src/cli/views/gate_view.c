@@ -83,7 +83,6 @@ Status gate_view_unplanned(const Args *args, const Error *error) {
 }
 
 Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
-
     AUTO(CheckList) checks = check_list(gate->entries.items, gate->entries.count);
     const Verdict verdict = checks.worst;
     const bool as_json = args_has(args, "json");

@@ -23,7 +23,9 @@
 #define NUMBERED_MOVES(prefix, noun)                                                               \
     static void prefix##_format_move(const Game *game, const State *state, Move move,              \
                                      char text[MOVE_TEXT_SIZE]) {                                  \
-        snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);                                      \
+        memcpy(text, (char[]){(char)('1' + move), '\0'}, 2);                                       \
+        if (move >= 9) /* which is many times slower */                                            \
+            snprintf(text, MOVE_TEXT_SIZE, "%" PRIu64, move + 1);                                  \
     }                                                                                              \
     static bool prefix##_parse_move(const Game *game, const State *state, const char *text,        \
                                     Move *move, Error *error) {                                    \
@@ -47,7 +49,6 @@
         referee_play_plain(referee, &(table), index);                                              \
     }
 
-#ifndef GAME_LOOPS /* the extension for Python has no referee, and does without them */
 #define GAME_LOOPS(table)                                                                          \
     extern const Game table;                                                                       \
     LOOPS_FOR(table, table##_portable, )                                                           \
@@ -55,4 +56,3 @@
     static const GameLoops table##_loops[2] = {                                                    \
         {&(table), table##_portable_playout, table##_portable_perft, table##_portable_plain_game}, \
         {&(table), table##_modern_playout, table##_modern_perft, table##_modern_plain_game}};
-#endif

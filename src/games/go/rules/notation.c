@@ -168,7 +168,7 @@ void go_game_draw(const Game *game, const State *state, Text *picture) {
     AUTO(Text) letters = {0};
     for (unsigned column = 0; column < size; column++)
         text_format(&letters, " %c", columns[column]);
-    text_format(picture, "  %s\n", letters.bytes);
+    text_format(picture, "  %s\n", text_string(&letters));
     for (unsigned row = size; row-- > 0;) {
         text_format(picture, "%2u", row + 1);
         for (unsigned column = 0; column < size; column++) {
