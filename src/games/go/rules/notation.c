@@ -178,7 +178,8 @@ void go_game_draw(const Game *game, const State *state, Text *picture) {
         }
         text_format(picture, " %u\n", row + 1);
     }
-    text_format(picture, "  %s\nKomi %s", letters.bytes, go_halves_text(position->rules.komi).text);
+    text_format(picture, "  %s\nKomi %s", text_string(&letters),
+                go_halves_text(position->rules.komi).text);
     if (position->rules.handicap)
         text_format(picture, ", and %d for the handicap", position->rules.handicap);
     if (position->turn.phase == PHASE_OVER)
