@@ -67,7 +67,7 @@ static Status spread(const Args *args, Error *error) {
         return status_of(error);
     Status status = STATUS_DONE;
     int threads = 0;
-    if (!runner->cluster || cluster_is_head(runner->cluster)) {
+    if (!runner->cluster || runner->cluster->rank == CLUSTER_HEAD) {
         status = args->command->run(args, error);
     } else {
         interrupt_catch();

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <poll.h>
 
-#define CONNECT_PAUSE 0.005
+#define POLL_SECONDS 0.005
 
 void channel_init(Channel *channel, LogFile *log) {
     *channel = (Channel){.child = CHILD_NONE,
@@ -20,6 +20,35 @@ static bool is_cancelled(const Channel *channel) {
     return ((channel->stop && atomic_load_explicit(channel->stop, memory_order_relaxed)) ||
             interrupt_requested()) &&
            channel->deadline.watch.seconds >= channel->patience;
+}
+
+static int input_of(const Channel *channel) {
+    return channel->socket >= 0 ? channel->socket : channel->child.input;
+}
+
+static int output_of(const Channel *channel) {
+    return channel->socket >= 0 ? channel->socket : channel->child.output;
+}
+
+/* Writes as much as there is room for. Returns whether any is left. */
+static bool write_some(Channel *channel) {
+    Text *outbox = &channel->outbox;
+    while (channel->sent < outbox->length && !channel->deaf) {
+        const ssize_t count =
+            write(input_of(channel), outbox->bytes + channel->sent, outbox->length - channel->sent);
+        if (count >= 0) {
+            channel->sent += (size_t)count;
+        } else if (errno == EAGAIN) {
+            return true;
+        } else if (errno != EINTR) {
+            /* What it wrote before that may explain more, so the failure is left to the read. */
+            channel->deaf = true;
+            channel->deadline = deadline_start(CHANNEL_EXIT_GRACE, 0);
+        }
+    }
+    text_clear(outbox);
+    channel->sent = 0;
+    return false;
 }
 
 /* Waits for the program to exit, reading its stderr, and returns the seconds that are left. */
@@ -39,6 +68,11 @@ void channel_kill(Channel *channel) {
 }
 
 void channel_close(Channel *channel) {
+    /* What has been posted goes out whole, for as long as the program goes on reading. */
+    for (double until = clock_seconds() + CHANNEL_EXIT_GRACE;
+         !interrupt_requested() && write_some(channel) && clock_seconds() < until;)
+        if (talk_wait(&channel->talk, input_of(channel), POLLOUT, POLL_SECONDS))
+            until = clock_seconds() + CHANNEL_EXIT_GRACE;
     if (!interrupt_requested()) {
         net_close(&channel->socket);
         net_close(&channel->child.input);
@@ -101,38 +135,9 @@ ChannelStatus channel_connect(Channel *channel, Connector *try_connect, const vo
             return CHANNEL_CLOSED;
         if ((status = may_wait(channel)) == CHANNEL_READY)
             talk_wait(&channel->talk, watched, POLLIN,
-                      fmin(CONNECT_PAUSE, deadline_pause(&channel->deadline)));
+                      fmin(POLL_SECONDS, deadline_pause(&channel->deadline)));
     }
     return status;
-}
-
-static int input_of(const Channel *channel) {
-    return channel->socket >= 0 ? channel->socket : channel->child.input;
-}
-
-static int output_of(const Channel *channel) {
-    return channel->socket >= 0 ? channel->socket : channel->child.output;
-}
-
-/* Writes as much as there is room for. Returns whether any is left. */
-static bool write_some(Channel *channel) {
-    Text *outbox = &channel->outbox;
-    while (channel->sent < outbox->length && !channel->deaf) {
-        const ssize_t count =
-            write(input_of(channel), outbox->bytes + channel->sent, outbox->length - channel->sent);
-        if (count >= 0) {
-            channel->sent += (size_t)count;
-        } else if (errno == EAGAIN) {
-            return true;
-        } else if (errno != EINTR) {
-            /* What it wrote before that may explain more, so the failure is left to the read. */
-            channel->deaf = true;
-            channel->deadline = deadline_start(CHANNEL_EXIT_GRACE, 0);
-        }
-    }
-    text_clear(outbox);
-    channel->sent = 0;
-    return false;
 }
 
 static void add_to_outbox(Channel *channel, const Text *message) {

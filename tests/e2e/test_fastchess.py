@@ -317,3 +317,13 @@ def test_what_cannot_be_honoured_is_refused_by_name(arena, words, named):
     done = arena("fastchess", *TWO, "-pgnout", "file=kept.pgn", "append=false", *words.split(),
                  status=2)
     assert named in done.stderr and done.stdout == "" and kept.read_text() == EARLIER
+
+
+def test_every_game_of_a_tournament_is_told_though_a_worker_is_idle(arena):
+    arena.write("slow", '#!/bin/sh\nwhile read -r line; do [ "$line" = ucinewgame ] && sleep .3\n'
+                f'echo "$line"; [ "$line" = quit ] && break; done | {INSTANT}\n', executable=True)
+    output = arena("fastchess", "-engine", "cmd=./slow", "name=slow", *engine("old"),
+                   *engine("third", "option.Salt=2"), "-each", "st=1", "-rounds", 1, "-games", 1,
+                   "-concurrency", 3, "-pgnout", "file=all.pgn").stdout
+    assert [game[0] for game in finished(output)] == [1, 2, 3]
+    assert len(tags(arena.folder / "all.pgn", "Result")) == 3

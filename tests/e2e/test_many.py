@@ -263,3 +263,67 @@ def test_the_moves_of_built_in_players_and_of_an_own_game_are_exported(arena):
     own = python(ROOT / "examples/nim.py").replace(" -S", "")
     moves = sum(arena.match(game, "random", "random", 4)["moves"] for game in ("backgammon", own))
     assert len(arena("export", "moves").stdout.splitlines()) == 1 + moves
+
+
+@pytest.mark.parametrize("a, flags, warns", [
+    (bot(), [], False), (bot(), ["--restart"], True), (bot("single=1"), [], True),
+    ("greedy", [], True)])
+def test_a_concurrency_that_nobody_uses_is_warned_of(arena, a, flags, warns):
+    done = arena("--game", GAME, "--a", a, "--b", "random", "--n", 2, "--concurrency", 9, *flags)
+    assert ("--concurrency has no effect" in done.stderr) == warns
+
+
+def test_a_large_last_batch_arrives_whole(arena):
+    arena.write("quits.py", """import json, sys, time
+ended = 0
+for line in sys.stdin:
+    messages = json.loads(line)
+    if messages == "name":
+        print('{"name": "x", "wants": ["many"]}', flush=True)
+        continue
+    ended += sum("end-game" in each for each in messages)
+    turns = [{"id": each["id"], "resign": True} for each in messages if "take-turn" in each]
+    if turns:
+        print(json.dumps(turns), flush=True)
+        time.sleep(0.15)
+    else:
+        open("ended", "w").write(str(ended))
+""")
+    arena.match("chess", python("quits.py"), "random", 3000, "--concurrency", 3000, "--threads", 1)
+    assert logged(arena, "ended") == ["3000"]
+
+
+def two_matches(arena, a, first="", second="", n=2):
+    arena.write("s.ini", "".join(
+        f"[match m{i}]\ngame = {GAME}\nn = {n}\nseed = {i}\na = {a}\nb = random\n{more}\n"
+        for i, more in enumerate([first, second])))
+    return arena("run", "s.ini", "--threads", 1)
+
+
+@pytest.mark.parametrize("first, second, starts", [
+    ("", "", 1), ("a-version = 1", "", 2), ("", "a-restart = on", 2)])
+def test_a_program_is_kept_only_for_a_player_that_is_started_alike(arena, first, second, starts):
+    two_matches(arena, bot("log=log"), first, second, n=1)
+    assert logged(arena).count("start") == starts
+    [(files,)] = arena.sql("SELECT text FROM runs, manifests WHERE id = 2 AND hash = a_manifest")
+    assert "many_bot.py" in files
+
+
+def test_a_kept_program_is_not_taken_for_a_fresh_one(arena):
+    two_matches(arena, bot("games=1"), n=1)
+    assert arena.sql("SELECT games, forfeits_a FROM runs") == [(1, 0)] * 2
+
+
+def test_a_run_whose_games_could_not_be_stored_does_not_count_them(arena):
+    arena.match(GAME, "random", "random", 1)
+    arena.sql("CREATE TRIGGER full BEFORE INSERT ON games BEGIN SELECT raise(ABORT, 'full'); END")
+    arena("--game", GAME, "--a", bot("fault=hang", "in=2", "sleep=0.2"), "--b", "random", "--n", 6,
+          "--seed", 1, status=4)
+    assert arena.sql("SELECT games FROM runs WHERE id = 2") == [(0,)]
+
+
+def test_the_bot_reads_a_change_of_game_in_any_case(arena):
+    talk = lines([{"id": 0, "start-game": ["black", "x"], "Game": "nim"}],
+                 [{"id": 1, "start-game": ["black", "x"], "Game": GAME}])
+    done = arena("bot", "--game", GAME, "--player", "random", "--extras", stdin=talk, status=2)
+    assert "games of two kinds are in flight" in done.stderr

@@ -28,7 +28,7 @@ pytestmark = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs 
 def words(arena, log, threads, *more, n=4):
     bot = f"{python(arena.write('bot.py', BOT))} {log}"
     return ("--game", "nim", "--a", bot, "--b", bot, "--n", n, "--threads", threads,
-            "--move-time", 60, "--db", f"{log}.db", *more)
+            "--move-time", 60, "--db", f"{log}.db", "--a-version", 1, "--b-version", 1, *more)
 
 
 def cores_in(arena, log):

@@ -152,8 +152,9 @@ def test_one_that_sleeps_or_thinks_too_long_forfeits_on_a_busy_machine_too(arena
 
 
 @pytest.mark.parametrize("player, threads, warnings", [
-    (f"cmd:{ARENA} bot --player random", 2, 1), (f"cmd:{ARENA} bot --player random", 1, 0),
-    ("random", 2, 0)], ids=["crowded", "a core each", "built in"])
+    (f"driver:{ARENA} turn --player random", 2, 1), (f"driver:{ARENA} turn --player random", 1, 0),
+    (f"cmd:{ARENA} bot --player random", 2, 0), ("random", 2, 0)],
+    ids=["crowded", "a core each", "one shared program", "built in"])
 def test_crowded_programs_get_a_warning(arena, player, threads, warnings):
     _, errors = run_after(arena, one_cpu, 0, "--game", SMALL, "--a", player, "--b", "random",
                           "--n", 2, "--threads", threads)

@@ -264,3 +264,16 @@ def test_restart_gives_each_game_a_fresh_process(arena):
     arena.match("chess", overheard("told.log"), "random", 3, "--tc", 100, *SHORT, "--a-restart")
     words = [line for line in told(arena) if line in ("uci", "ucinewgame", "quit")]
     assert words == ["uci", "quit"] + ["uci", "ucinewgame", "quit"] * 3
+
+
+def test_a_suite_keeps_its_engines_and_they_play_as_in_a_match_of_their_own(arena):
+    arena.write("s.ini", "".join(
+        f"[match m{seed}]\ngame = chess\nn = 2\nseed = {seed}\ntc = nodes=100\n"
+        f"a = uci:{INSTANT}\nb = random\n" for seed in (2, 1)))
+    arena("run", "s.ini", "--threads", 1, "--log", "talk.log")
+    trials, players = 2, 1
+    assert (arena.folder / "talk.log").read_text().count("uciok") == trials + players
+    [(seed, digest)] = arena.sql("SELECT seed, digest FROM runs WHERE id = 2")
+    alone = arena.json("--game", "chess", "--a", f"uci:{INSTANT}", "--b", "random", "--n", 2,
+                       "--tc", "nodes=100", "--seed", seed)
+    assert alone["digest"] == digest

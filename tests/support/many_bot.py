@@ -3,6 +3,7 @@
 It notes in `log=FILE` each start, and the turns in each line. Its moves depend only on its seed.
 """
 
+import itertools
 import json
 import os
 import random
@@ -12,6 +13,7 @@ import time
 
 told = dict(word.split("=", 1) for word in sys.argv[1:])
 many = "single" not in told
+started = itertools.count()
 
 
 def note(words):
@@ -24,6 +26,8 @@ def replies_to(message, games):
     key = message.get("id")
     if "start-game" in message:
         games[key] = random.Random(message["seed"])
+        if next(started) == int(told.get("games", -1)):
+            os._exit(3)
     if "end-game" in message:
         del games[key]
     if "take-turn" not in message:

@@ -30,15 +30,6 @@ typedef struct {
     void *context;
 } Sink;
 
-/* These accept a NULL `sink`. */
-static inline void sink_tell(const Sink *sink, Event event) {
-    if (sink && sink->hear)
-        sink->hear(sink->context, &event);
-}
-
-PRINTF_LIKE(3)
-static inline void sink_say(const Sink *sink, EventKind kind, const char *format, ...) {
-    AUTO(Text) text = {0};
-    PASS_FORMAT(format, text_format_list, &text);
-    sink_tell(sink, (Event){kind, .text = text.bytes});
-}
+/* These accept a NULL `sink`, and any thread may call them. */
+void sink_tell(const Sink *sink, Event event);
+PRINTF_LIKE(3) void sink_say(const Sink *sink, EventKind kind, const char *format, ...);

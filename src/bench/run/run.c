@@ -46,47 +46,6 @@ TracePoint run_trace_point(const Run *run) {
                         run->plan.test.active ? (float)run->test.ratio : NAN};
 }
 
-void run_add_game(Run *run, const GameResult *result, double luck) {
-    const SequentialTest *test = &run->plan.test;
-    tally_add(&run->tally, result, luck);
-    const uint64_t games = run->tally.games;
-    if (test->active && games % 2 == 0 && run->test.verdict == VERDICT_NONE)
-        run->test = test_judge(test, &run->tally, run->plan.most_points);
-    if (test->active && run->test.verdict == VERDICT_NONE && games == run->plan.games)
-        run->test.verdict = VERDICT_UNDECIDED;
-    if (test->no_forfeits && result->forfeiter != ROLE_NONE)
-        run->test.verdict = result->forfeiter == ROLE_A ? VERDICT_FAIL : VERDICT_NONE;
-
-    const uint64_t traced = run->trace_count ? run->trace[run->trace_count - 1].games : 0;
-    if (games > traced + traced / 12 && games % 2 == 0 && run->trace_count < TRACE_POINTS_MAX)
-        run->trace[run->trace_count++] = run_trace_point(run);
-}
-
-void run_add_slowness(Run *run, double slowness) {
-    const SequentialTest *test = &run->plan.test;
-    const uint64_t games = run->tally.games;
-    slowdown_add(&run->slowdown, games - 1, slowness, test->speed_margin, test->alpha, test->beta);
-    if (run->slowdown.verdict == VERDICT_NONE &&
-        (games == run->plan.games || run->tally.forfeits[ROLE_A] > 0))
-        run->slowdown.verdict = VERDICT_UNDECIDED;
-}
-
-void run_add_info(Run *run, Role role, const char *info) {
-    json_auto_t *given = json_loads(info, 0, NULL);
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (given, key, value) {
-        if (!json_is_number(value))
-            continue;
-        json_t *sums = run->info[role] = run->info[role] ? run->info[role] : json_object();
-        const char *name =
-            json_object_get(sums, key) || json_object_size(sums) < INFO_SUMS_MAX ? key : "others";
-        json_put(sums, name,
-                 json_from_real(json_number_value(json_object_get(sums, name)) +
-                                json_number_value(value)));
-    }
-}
-
 static bool awaits_speed(const Run *run) {
     return run->plan.test.speed_margin > 0 && run->slowdown.verdict == VERDICT_NONE;
 }

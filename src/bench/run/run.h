@@ -2,9 +2,10 @@
 #pragma once
 
 #include "bench/plan/plan.h"
+#include "bench/run/block.h"
 #include "bench/run/origin.h"
-#include "bench/run/timing.h"
 #include "bench/stats/finding.h"
+#include "bench/stats/histogram.h"
 #include "bench/stats/sequential_test.h"
 
 typedef enum {
@@ -64,12 +65,12 @@ void run_set_book(Run *run, Book *book);
 /* Takes in the next game, and updates the test and the trace. */
 void run_add_game(Run *run, const GameResult *result, double luck);
 
-/* For a test of speed, after each run_add_game: that game's PlayedGame.slowness. */
-void run_add_slowness(Run *run, double slowness);
+/* The same for a block, and stops a run that is complete or cannot go on. The games after that are
+ * cut off the block. `error` is set if it fails. */
+void run_add_block(Run *run, Block *block, Distinct *distinct, Error *error);
 
-/* Adds the numbers of one reply's info. Those past the first INFO_SUMS_MAX names go under "others".
- */
-void run_add_info(Run *run, Role role, const char *info);
+/* Stops it with the error that has just been set. */
+void run_fail(Run *run, Role culprit, Error *error);
 
 /* The worse of its tests' verdicts. */
 Verdict run_verdict(const Run *run);

@@ -50,8 +50,9 @@ typedef struct {
     VECTOR(Plan) kept;
     VECTOR(Swiss) swisses;
     VECTOR(Withdrawal) withdrawals;
-    bool reuses;     /* its later rounds take what they can from the database */
-    bool keeps_runs; /* its entries are never closed, as a gate's are not */
+    bool reuses;        /* its later rounds take what they can from the database */
+    bool is_sequential; /* each run is played alone, and by new programs */
+    bool keeps_runs;    /* its entries are never closed, as a gate's are not */
 } Suite;
 
 NEVER_NULL Suite *suite_new(SuiteKind kind, const char *path);

@@ -111,7 +111,7 @@ static bool take_message(Server *server, json_t *message, Error *error) {
     if (!lenient_is_integer(json_object_get(message, "id"), 0, SEED_MAX, &id))
         return server->games ? lenient_expected("an \"id\"", message, error)
                              : answer_alone(server, message, error);
-    const char *named = json_text_at(message, "game");
+    const char *named = json_string_value(lenient_member(message, "game"));
     if (named && !bot_plays(server->bot, named)) {
         reserve_empty(&server->lenders);
         if (server->games)

@@ -12,24 +12,24 @@
  * Their blocks go into the head's schedule, so the result is that of a single process. */
 #pragma once
 
-#include "bench/run/run.h"
 #include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
+#include "bench/runner/wire.h"
+
+enum { CLUSTER_HEAD };
 
 /* Leaves `*cluster` NULL unless this process is one of several that an MPI launcher started. */
-bool cluster_join(Cluster **cluster, Error *error);
+bool cluster_join(const Cluster **cluster, Error *error);
 
 /* On the head it dismisses the others. Accepts NULL. */
-void cluster_leave(Cluster *cluster);
-
-bool cluster_is_head(const Cluster *cluster);
+void cluster_leave(const Cluster *cluster);
 
 /* On the other ranks: plays what the head asks for, until dismissed. */
 void cluster_serve(const Runner *runner, int threads);
 
 /* On the head: has every rank open the run's match, and adds their workers to `*workers`. */
-bool cluster_open_match(Cluster *cluster, const Run *run, int *workers, Error *error);
+bool cluster_open_match(const Cluster *cluster, const Run *run, int *workers, Error *error);
 
 /* After cluster_open_match, whether or not it succeeded: serves the ranks from `schedule` until all
  * are done. They are stopped when `match` is. */
-void cluster_feed(Cluster *cluster, Match *match, Schedule *schedule);
+void cluster_feed(const Cluster *cluster, const Match *match, Schedule *schedule);

@@ -2,6 +2,7 @@
 
 #include "engine/players/json/shared_player.h"
 #include "engine/referee/reserve.h"
+#include <sys/param.h>
 
 enum { CLAIM_MAX = 64, SHARE_MAX = 64, GROUP_SHRINKS_BY = 8 };
 
@@ -11,7 +12,7 @@ typedef struct {
 } DueGame;
 
 struct Flight {
-    pthread_mutex_t lock; /* on all but the last two members, and the slots that are not `busy` */
+    pthread_mutex_t lock; /* on all but `games`, and the slots that are not `busy` */
     pthread_cond_t change;
     enum { UNDECIDED, SINGLY, FLYING, LANDED } state;
     const WorkSource *source;
@@ -29,45 +30,16 @@ struct Flight {
     bool has_trouble; /* a program has just failed */
     bool has_failure; /* a game has no result: */
     Forfeit failure;
-
     atomic_size_t games;
-    char *_Atomic warning;
 };
 
-static bool may_share(const Entrant *entrant) {
-    return entrant->strategy->may_share && !entrant_is_confined(entrant) &&
-           !entrant->settings.restarts && !time_control_is_timed(&entrant->settings.control);
-}
-
-Flight *flight_new(const Match *match) {
-    if (match->plan->pin || match->tests_speed ||
-        !(may_share(match->entrants[ROLE_A]) || may_share(match->entrants[ROLE_B])))
-        return NULL;
-    Flight *flight = memory_new(1, sizeof *flight);
-    pthread_mutex_init(&flight->lock, NULL);
-    pthread_cond_init(&flight->change, NULL);
-    return flight;
-}
-
-void flight_free(Flight *flight) {
-    if (!flight)
-        return;
-    pthread_mutex_destroy(&flight->lock);
-    pthread_cond_destroy(&flight->change);
-    free(flight->warning);
-    free(flight);
+Flight *flight_new(void) {
+    return memory_copy(&(Flight){PTHREAD_MUTEX_INITIALIZER, .change = PTHREAD_COND_INITIALIZER},
+                       sizeof(Flight));
 }
 
 size_t flight_games(const Flight *flight) {
-    return flight ? flight->games : 0;
-}
-
-char *flight_take_warning(Flight *flight) {
-    return flight ? atomic_exchange(&flight->warning, NULL) : NULL;
-}
-
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
+    return flight->games;
 }
 
 static bool is_broken(const SharedPlayer *shared) {
@@ -121,9 +93,9 @@ static bool revive_programs(Flight *flight) {
 /* Games of another limit wait until those in flight are over. */
 static void begin_games(Flight *flight) {
     const WorkSource *source = flight->source;
-    while (flight->games < least(flight->limit, flight->has_single ? flight->workers : SIZE_MAX)) {
+    while (flight->games < MIN(flight->limit, flight->has_single ? flight->workers : SIZE_MAX)) {
         if (flight->due.count == 0 && !flight->is_exhausted)
-            add_due(flight, source->claim(source->context, least(flight->limit, CLAIM_MAX),
+            add_due(flight, source->claim(source->context, MIN(flight->limit, CLAIM_MAX),
                                           flight->games == 0));
         if (flight->due.count == 0 ||
             (flight->games > 0 && vector_last(&flight->due)->limit != flight->limit) ||
@@ -161,8 +133,8 @@ static void put_back(Flight *flight, Slot *slot, Block *finished) {
 static void play_ready(Flight *flight, Worker *worker) {
     Slot *slots[SHARE_MAX];
     Block *finished[SHARE_MAX];
-    const size_t count = least(
-        SHARE_MAX, (flight->ready.count - flight->next_ready - 1) / (2 * flight->workers) + 1);
+    const size_t count =
+        MIN(SHARE_MAX, (flight->ready.count - flight->next_ready - 1) / (2 * flight->workers) + 1);
     for (size_t i = 0; i < count; i++)
         slots[i] = flight->ready.items[flight->next_ready++];
     if (flight->next_ready == flight->ready.count)
@@ -188,7 +160,7 @@ static int by_later_index(const void *a, const void *b) {
 
 /* Gives up all the games in flight, which are due again, so many at a time. */
 static void recall(Flight *flight, size_t limit) {
-    const size_t before = flight->due.count;
+
     vector_for (slot, &flight->slots) {
         if (!(*slot)->block)
             continue;
@@ -197,9 +169,8 @@ static void recall(Flight *flight, size_t limit) {
         vacate(flight, *slot);
     }
     flight->next_ready = flight->ready.count = 0;
-    if (flight->due.count > before)
-        qsort(flight->due.items + before, flight->due.count - before, sizeof(DueGame),
-              by_later_index);
+    if (flight->due.count > 0)
+        qsort(flight->due.items, flight->due.count, sizeof(DueGame), by_later_index);
 }
 
 /* ---- Programs ---- */
@@ -219,22 +190,16 @@ static void hear_replies(Flight *flight) {
     }
 }
 
-static void note_failure(Flight *flight, const SharedPlayer *shared) {
-    free(atomic_exchange(
-        &flight->warning,
-        str_format(
-            "player \"%s\" failed with games in flight (%s); they are played again in smaller "
-            "groups, and only one that it fails in alone is forfeited",
-            shared->entrant->name, cause_name(shared->guard.violation.cause))));
-}
-
 static void recover(Flight *flight, Role role) {
     const SharedPlayer *shared = flight->shared[role];
     if (!cause_forfeits(shared->guard.violation.cause)) {
         fail(flight, role, &shared->guard.violation);
-    } else if (shared->games > 1 || flight->games != 1) {
+    } else if (shared_program(shared)->games > 1 || flight->games != 1) {
         if (flight->games > 0 && flight->limit == flight->concurrency)
-            note_failure(flight, shared);
+            sink_say(flight->source->match->sink, EVENT_WARNING,
+                     "player \"%s\" failed with games in flight (%s); they are played again in "
+                     "smaller groups, and only one that it fails in alone is forfeited",
+                     shared->entrant->name, cause_name(shared->guard.violation.cause));
         recall(flight, flight->games / GROUP_SHRINKS_BY + 1);
     } else {
         vector_for (slot, &flight->slots)
@@ -246,11 +211,8 @@ static void recover(Flight *flight, Role role) {
 /* A failure is handed in as that of the first game that is missing, which is where the run ends. */
 static void land(Flight *flight) {
     recall(flight, 0);
-    uint64_t first = UINT64_MAX;
-    vector_for (due, &flight->due)
-        first = due->index < first ? due->index : first;
-    if (first < UINT64_MAX) {
-        Block *block = block_new(first, 0);
+    if (flight->due.count > 0) {
+        Block *block = block_new(vector_last(&flight->due)->index, 0);
         block_break_off(block, flight->failure.role, &flight->failure.violation);
         flight->source->hand_in(flight->source->context, block);
     }
@@ -302,18 +264,27 @@ static bool work(Flight *flight, Worker *worker) {
     return true;
 }
 
+static bool may_share(const Match *match, Role role) {
+    const Entrant *entrant = match->entrants[role];
+    return entrant->strategy->may_share && !match->plan->pin && !match->tests_speed &&
+           !entrant_is_confined(entrant) && !entrant->settings.restarts &&
+           !time_control_is_timed(&entrant->settings.control);
+}
+
 /* Returns whether a player wants "many". */
 static bool take_off(Flight *flight, Referee *referee, Range first) {
     const Match *match = flight->source->match;
+    if (!may_share(match, ROLE_A) && !may_share(match, ROLE_B))
+        return false;
     referee_seat_players(referee, first.first);
     flight->concurrency = SIZE_MAX;
     for (Role role = ROLE_A; role <= ROLE_B && referee->culprit == ROLE_NONE; role++) {
         const Entrant *entrant = match->entrants[role];
         SharedPlayer *shared = flight->shared[role] =
-            may_share(entrant) ? shared_adopt(&referee->guards[role], entrant) : NULL;
+            may_share(match, role) ? shared_adopt(&referee->guards[role], entrant) : NULL;
         if (shared)
             flight->concurrency =
-                least(flight->concurrency, shared_program(shared)->greeting.concurrency);
+                MIN(flight->concurrency, shared_program(shared)->greeting.concurrency);
         flight->has_single |= !shared && entrant->strategy->separate;
     }
     if (flight->concurrency == SIZE_MAX)
@@ -331,17 +302,26 @@ static bool take_off(Flight *flight, Referee *referee, Range first) {
     return true;
 }
 
+static Range decide(Flight *flight, const WorkSource *source, Referee *referee) {
+    const Range first = source->claim(source->context, 1, true);
+    flight->source = source;
+    flight->state = first.count > 0 && take_off(flight, referee, first) ? FLYING : SINGLY;
+    if (flight->state == SINGLY || flight->has_single)
+        match_warn_if_crowded(source->match);
+    const bool has_begun =
+        first.count > 0 && !(referee->is_seated && referee->culprit != ROLE_NONE);
+    if (flight->state == SINGLY && has_begun && source->match->plan->concurrency)
+        sink_say(source->match->sink, EVENT_WARNING,
+                 "--concurrency has no effect where no player is given many games at once: one "
+                 "must want \"many\", and have no clock, sandbox, --restart or --pin");
+    return first;
+}
+
 Range flight_join(const WorkSource *source, Slot *own) {
     Flight *flight = source->flight;
-    if (!flight)
-        return source->claim(source->context, 1, true);
     pthread_mutex_lock(&flight->lock);
     const bool is_first = flight->state == UNDECIDED;
-    const Range first = is_first ? source->claim(source->context, 1, true) : (Range){0};
-    if (is_first) {
-        flight->source = source;
-        flight->state = first.count && take_off(flight, &own->referee, first) ? FLYING : SINGLY;
-    }
+    const Range first = is_first ? decide(flight, source, &own->referee) : (Range){0};
     flight->workers++;
     while (flight->state == FLYING)
         if (!work(flight, own->worker))

@@ -20,17 +20,11 @@ typedef struct {
     void (*hand_in)(void *context, Block *block);
     void *context;
     double range_seconds; /* long enough to make a claim cheap, and no longer */
-    Flight *flight;       /* or NULL */
+    Flight *flight;
 } WorkSource;
 
-/* NULL if the match is played one game at a time whatever its players want. */
-Flight *flight_new(const Match *match);
-
-/* These three accept NULL. The last gives, once, something that the user should know; to be freed.
- */
-void flight_free(Flight *flight);
+NEVER_NULL Flight *flight_new(void); /* to be freed */
 size_t flight_games(const Flight *flight);
-char *flight_take_warning(Flight *flight);
 
 /* For each worker, with an unused slot of its own. The first starts the players in that. If one
  * wants "many", it plays until there is no more to do. Otherwise it returns the first games for the

@@ -4,8 +4,7 @@
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
 #include "engine/referee/opening.h"
-
-#include <omp.h>
+#include <sys/param.h>
 
 static bool measures_luck(const Accessories *accessories) {
     return accessories->luck_meter != NULL;
@@ -54,18 +53,11 @@ bool match_rules(const Runner *runner, const Plan *plan, Rules *rules, Error *er
            (!plan->book || opening_use_book(rules, plan->book, source, error));
 }
 
-static bool check_control(const Entrant *entrant, Error *error) {
-    return !entrant->strategy->needs_control || time_control_is_set(&entrant->settings.control) ||
-           FAIL_INPUT(error,
-                      "player \"%.200s\" needs a clock or a limit, such as --tc 10+0.1 or --tc "
-                      "nodes=5000",
-                      entrant->name);
-}
-
 static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *make_entrant,
                          Role *culprit, Error *error) {
     Match *match = memory_new(1, sizeof *match);
     match->plan = plan;
+    match->sink = &runner->sink;
     match->tests_speed = plan->test.speed_margin > 0;
     Role at_fault = ROLE_NONE;
     bool ok = match_rules(runner, plan, &match->rules, error) &&
@@ -84,7 +76,7 @@ static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *m
             .start_time = player->start_time,
             .restarts = player->restarts,
             .pinned = plan->pin,
-.strict = player->strict,
+            .strict = player->strict,
             .blind = player->blind || player->sandbox,
             .kept_lines = player->kept_lines,
             .confinement = confinement_of(plan, player),
@@ -93,9 +85,15 @@ static Match *make_match(const Runner *runner, const Plan *plan, EntrantMaker *m
             .stop = &match->stop,
             .tests_speed = &match->tests_speed,
         };
-        match->entrants[role] = make_entrant(player->spec, &match->rules, &settings, error);
-        at_fault = match->entrants[role] ? ROLE_NONE : role;
-        ok = match->entrants[role] && check_control(match->entrants[role], error);
+        const Entrant *entrant = match->entrants[role] =
+            make_entrant(player->spec, &match->rules, &settings, error);
+        at_fault = entrant ? ROLE_NONE : role;
+        ok = entrant &&
+             (!entrant->strategy->needs_control || time_control_is_set(&settings.control) ||
+              FAIL_INPUT(error,
+                         "player \"%.200s\" needs a clock or a limit, such as --tc 10+0.1 or "
+                         "--tc nodes=5000",
+                         entrant->name));
     }
     if (culprit)
         *culprit = at_fault;
@@ -156,11 +154,6 @@ bool match_is_unchanged(const Match *match, Error *error) {
            witness_check(match->witness, match->plan, ROLE_B, error);
 }
 
-void match_note_manifests(const Match *match, Run *run) {
-    if (match->witness)
-        witness_note(match->witness, run);
-}
-
 void match_end_watch(const Match *match) {
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         if (match->entrants[role]->settings.trail)
@@ -173,72 +166,55 @@ void match_end_watch(const Match *match) {
 
 /* The cores that one game needs: its players take turns, so those of the greedier. */
 static int match_cores(const Match *match) {
-    const int of_a = match->entrants[ROLE_A]->threads;
-    const int of_b = match->entrants[ROLE_B]->threads;
-    const int most = of_a > of_b ? of_a : of_b;
-    return most > 1 ? most : 1;
+    return MAX(1, MAX(match->entrants[ROLE_A]->threads, match->entrants[ROLE_B]->threads));
+}
+
+static int count_programs(const Match *match) {
+    return match->entrants[ROLE_A]->strategy->separate +
+           match->entrants[ROLE_B]->strategy->separate +
+           (match->rules.source && loaded_of(match->rules.game)->slow);
+}
+
+static void use_fewer(Match *match, int threads, const char *why) {
+    if (threads < match->threads)
+        sink_say(match->sink, EVENT_WARNING, "using %s, not %d: %s",
+                 phrase_count((uint64_t)threads, "thread").text, match->threads, why);
+    match->threads = threads;
 }
 
 /* A worker with no core of its own would disturb those that have one, so it is left out. */
-static int pin(const Runner *runner, Match *match, int wanted) {
-    pinning_claim(&match->pinning, wanted, match_cores(match));
-    const int pinned = match->pinning.groups;
-    if (pinned == 0)
-        sink_say(&runner->sink, EVENT_WARNING,
+int match_fit_threads(Match *match, int wanted) {
+    match->threads = wanted;
+    if (match->plan->pin)
+        pinning_claim(&match->pinning, wanted, match_cores(match));
+    if (match->pinning.groups > 0)
+        use_fewer(match, match->pinning.groups, "--pin has no more free cores");
+    else if (match->plan->pin)
+        sink_say(match->sink, EVENT_WARNING,
                  "playing without --pin: the cores are too few, or another arena has them");
-    else if (pinned < wanted)
-        sink_say(&runner->sink, EVENT_WARNING, "using %s, not %d: --pin has no more free cores",
-                 phrase_count((uint64_t)pinned, "thread").text, wanted);
-    return pinned ? pinned : wanted;
+    if (count_programs(match) > 0)
+        use_fewer(match, runner_threads_with_programs(match->threads, count_programs(match)),
+                  "the limit on processes (ulimit -u) leaves no room for more outside players");
+    return match->threads;
 }
 
-static int fit_threads(const Runner *runner, const Match *match, int wanted) {
-    const int programs = match->entrants[ROLE_A]->strategy->separate +
-                         match->entrants[ROLE_B]->strategy->separate +
-                         (match->rules.source && loaded_of(match->rules.game)->slow);
-    if (programs == 0)
-        return wanted;
-    const int threads = runner_threads_with_programs(wanted, programs);
-    const int cores = cores_present();
+void match_warn_if_crowded(const Match *match) {
+    const int cores = count_programs(match) > 0 ? cores_present() : INT_MAX;
     const int each = match_cores(match);
-    const bool crowded = threads > cores || (int64_t)threads * each > cores;
-    AUTO(Text) warning = {0};
-    if (threads < wanted)
-        text_format(&warning,
-                    "using %d thread%s, not %d: the limit on processes (ulimit -u) leaves no room "
-                    "for more outside players%s",
-                    threads, threads == 1 ? "" : "s", wanted, crowded ? "; " : "");
-    if (crowded && each > 1)
-        text_format(&warning,
-                    "%d game%s at once, with an engine of %d threads, will need more than the %d "
-                    "core%s, and players may run out of time; lower %s",
-                    threads, threads == 1 ? "" : "s", each, cores, cores == 1 ? "" : "s",
-                    each > cores ? "the engine's threads" : "--threads");
-    else if (crowded)
-        text_format(&warning,
-                    "%d outside players will think at once on %d core%s, and may run out of time; "
-                    "--threads %d gives each a core",
-                    threads, cores, cores == 1 ? "" : "s", cores);
-    if (warning.bytes)
-        sink_say(&runner->sink, EVENT_WARNING, "%s", warning.bytes);
-    return threads;
-}
-
-int match_fit_threads(const Runner *runner, Match *match, int wanted) {
-    return fit_threads(runner, match, match->plan->pin ? pin(runner, match, wanted) : wanted);
-}
-
-void match_work_at(const Match *match, int place, void (*work)(void *context), void *context) {
-    cpu_set_t before;
-    const bool pinned = pinning_enter(&match->pinning, place, &before);
-    work(context);
-    if (pinned)
-        pinning_leave(&before);
-}
-
-void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context) {
-#pragma omp parallel num_threads(threads)
-    match_work_at(match, omp_get_thread_num(), work, context);
+    if ((int64_t)match->threads * each <= cores)
+        return;
+    const Phrase present = phrase_count((uint64_t)cores, "core");
+    if (each > 1)
+        sink_say(match->sink, EVENT_WARNING,
+                 "%s at once, with an engine of %d threads, will need more than the %s, and "
+                 "players may run out of time; lower %s",
+                 phrase_count((uint64_t)match->threads, "game").text, each, present.text,
+                 each > cores ? "the engine's threads" : "--threads");
+    else
+        sink_say(match->sink, EVENT_WARNING,
+                 "%d outside players will think at once on %s, and may run out of time; "
+                 "--threads %d gives each a core",
+                 match->threads, present.text, cores);
 }
 
 /* ---- Settling a plan ---- */
@@ -259,16 +235,6 @@ static void give_defaults(Plan *plan) {
         plan->directory = getcwd(NULL, 0);
 }
 
-static bool check_names(const Plan *plan, Error *error) {
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const char *name = plan->players[role].name;
-        if (name && strlen(name) >= PLAYER_NAME_SIZE)
-            return FAIL_INPUT(error, "the name \"%.40s...\" is longer than the limit of %d bytes",
-                              name, PLAYER_NAME_SIZE - 1);
-    }
-    return true;
-}
-
 bool match_name_game(const Runner *runner, Plan *plan, Rules *rules, Error *error) {
     if (!game_loader_rules(runner->loader, plan->game_source ? plan->game_source : plan->game,
                            plan->directory, rules, error))
@@ -282,11 +248,14 @@ bool match_settle(const Runner *runner, Plan *plan, Role *culprit, Error *error)
     if (!match_name_game(runner, plan, &rules, error))
         return false;
     AUTO(Match) *match = match_inspect(runner, plan, culprit, error);
-    if (!match || !check_names(plan, error))
+    if (!match)
         return false;
     give_defaults(plan);
     for (Role role = ROLE_A; role <= ROLE_B; role++) {
         PlayerPlan *player = &plan->players[role];
+        if (player->name && strlen(player->name) >= PLAYER_NAME_SIZE)
+            return FAIL_INPUT(error, "the name \"%.40s...\" is longer than the limit of %d bytes",
+                              player->name, PLAYER_NAME_SIZE - 1);
         str_replace(&player->spec, match->entrants[role]->spec);
         player->fingerprint = match->entrants[role]->fingerprint;
     }

@@ -9,7 +9,9 @@
 typedef struct {
     const Plan *plan;
     Rules rules;
-    Pinning pinning;         /* of its workers, once match_fit_threads has been called */
+    const Sink *sink;        /* for warnings; or NULL */
+    int threads;             /* once match_fit_threads has been called, */
+    Pinning pinning;         /* and their cores */
     atomic_bool stop;        /* set to cancel play */
     Entrant *entrants[2];    /* by Role */
     atomic_bool tests_speed; /* until that test is settled */
@@ -49,14 +51,12 @@ bool match_watch(const Runner *runner, Match *match, Error *error);
 
 /* Whether the games that are over so far were all played by one version of each. */
 bool match_is_unchanged(const Match *match, Error *error);
-void match_note_manifests(const Match *match, Run *run);
+
 void match_end_watch(const Match *match); /* once the workers have ended */
 
-/* How many of `wanted` workers to play it on, with a warning if the machine is too small. If the
- * match asks for it, claims cores for them until it is closed. */
-int match_fit_threads(const Runner *runner, Match *match, int wanted);
+/* How many of `wanted` workers to play it on, with a warning if that is fewer. If the match asks
+ * for it, claims cores for them until it is closed. */
+int match_fit_threads(Match *match, int wanted);
 
-/* Calls `work` as worker number `place`, on its own cores if the match has claimed any; or on each
- * of so many threads. */
-void match_work_at(const Match *match, int place, void (*work)(void *context), void *context);
-void match_on_workers(const Match *match, int threads, void (*work)(void *context), void *context);
+/* For when each of those is to have programs of its own, which may be more than the cores. */
+void match_warn_if_crowded(const Match *match);

@@ -6,8 +6,7 @@
  * slower of the two. */
 #pragma once
 
-#include "bench/runner/crew.h"
-#include "bench/runner/match.h"
+#include "bench/runner/workers.h"
 
 /* Plays what remains of `run`, storing it first if it is new. Returns whether it is now done. If
  * not, its finished games are still stored, and `run->culprit` names a player that is to blame. */
@@ -18,7 +17,7 @@ typedef struct Playing Playing;
 
 #define RUN_STEP_SECONDS 0.05
 
-Playing *run_start(const Runner *runner, Crew *crew, Run *run, Error *error); /* NULL on failure */
+Playing *run_start(const Runner *runner, Run *run, Error *error); /* NULL on failure */
 
 /* Waits up to `seconds`; with none, it shows no progress. Returns false when it is time to finish.
  */

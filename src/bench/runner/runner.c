@@ -79,15 +79,12 @@ static int count_possible(int most, size_t stack_size) {
 }
 
 /* The workers take at most half of the room, since the players and the database need some too. */
-static int team_size(int wanted) {
-    return 1 + count_possible(2 * wanted - 1, chosen_stack_size()) / 2;
-}
-
 int runner_secure_threads(const Runner *runner, int wanted) {
     int started = 0;
     memory_keep_spare();
     omp_set_dynamic(0);
-#pragma omp parallel num_threads(team_size(wanted)) reduction(+ : started)
+    const int possible = count_possible(2 * wanted - 1, chosen_stack_size());
+#pragma omp parallel num_threads(1 + possible / 2) reduction(+ : started)
     started++;
     if (started < wanted)
         sink_say(&runner->sink, EVENT_WARNING,

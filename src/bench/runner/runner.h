@@ -7,16 +7,15 @@
 #include "bench/runner/witness.h"
 #include "bench/store/store.h"
 
-typedef struct Cluster Cluster;
+typedef struct Crew Crew; /* bench/runner/workers.h */
 
 typedef struct {
     /* Its user's to set. */
     Sink sink;
     const char *database;
-    bool trusts;      /* it runs whatever a stored run names */
-    Cluster *cluster; /* other machines to play on, or NULL */
-
-    Reserve *reserve; /* keeps programs from one match to the next; or NULL */
+    bool trusts;                   /* it runs whatever a stored run names */
+    const struct Cluster *cluster; /* other machines to play on, or NULL */
+    Reserve *reserve;              /* keeps programs from one match to the next; or NULL */
 
     /* From runner_open on. */
     Spawner *spawner;   /* for outside programs; or NULL */
@@ -28,6 +27,7 @@ typedef struct {
     Store *store;
     int threads;
     Origin origin;
+    Crew *crew; /* in the copy that crew_direct makes */
 } Runner;
 
 /* With `seats_players`, call it while the process has one thread. The runner must not move after

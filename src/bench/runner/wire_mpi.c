@@ -1,63 +1,21 @@
+/* MPI's default handler ends the job on any error, which is what a lost rank should do. */
 #include "bench/runner/wire.h"
 
 #include <mpi.h>
 #include <pthread.h>
 
-/* MPI's default handler ends the job on any error, which is what a lost rank should do. */
-struct Wire {
-    pthread_mutex_t lock; /* MPI is called by one thread at a time */
-    int rank, size;
-};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* MPI is called by one thread at a time */
 
-Wire *wire_open(Error *error) {
-    int level = MPI_THREAD_SINGLE;
-    int size = 0;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
-    MPI_Comm_size(MPI_COMM_WORLD, &size);
-    if (level < MPI_THREAD_SERIALIZED || size < 2) {
-        MPI_Finalize();
-        error_set(error, ERROR_SYSTEM,
-                  size < 2 ? "the tasks are not one MPI job; try srun --mpi=pmix"
-                           : "this MPI library does not support threads");
-        return NULL;
-    }
-    Wire *wire = memory_new(1, sizeof *wire);
-    pthread_mutex_init(&wire->lock, NULL);
-    wire->size = size;
-    MPI_Comm_rank(MPI_COMM_WORLD, &wire->rank);
-    return wire;
-}
-
-void wire_close(Wire *wire) {
-    MPI_Finalize();
-    pthread_mutex_destroy(&wire->lock);
-    free(wire);
-}
-
-void wire_abort(Wire *wire) {
-    pthread_mutex_lock(&wire->lock);
-    MPI_Abort(MPI_COMM_WORLD, 4);
-    pthread_mutex_unlock(&wire->lock);
-}
-
-int wire_rank(const Wire *wire) {
-    return wire->rank;
-}
-
-int wire_size(const Wire *wire) {
-    return wire->size;
-}
-
-void wire_send(Wire *wire, int to, int tag, const void *bytes, size_t size) {
-    pthread_mutex_lock(&wire->lock);
+static void wire_send(int to, int tag, const void *bytes, size_t size) {
+    pthread_mutex_lock(&lock);
     MPI_Send(bytes, (int)size, MPI_BYTE, to, tag, MPI_COMM_WORLD);
-    pthread_mutex_unlock(&wire->lock);
+    pthread_mutex_unlock(&lock);
 }
 
-bool wire_poll(Wire *wire, int tag, Message *message) {
+static bool wire_poll(int tag, Packet *packet) {
     int waiting = 0;
     MPI_Status status;
-    pthread_mutex_lock(&wire->lock);
+    pthread_mutex_lock(&lock);
     /* A probe that finds nothing is also what makes Open MPI take in new messages. */
     for (int attempt = 0; attempt < 2 && !waiting; attempt++)
         MPI_Iprobe(MPI_ANY_SOURCE, tag == WIRE_ANY ? MPI_ANY_TAG : tag, MPI_COMM_WORLD, &waiting,
@@ -65,12 +23,32 @@ bool wire_poll(Wire *wire, int tag, Message *message) {
     if (waiting) {
         int size = 0;
         MPI_Get_count(&status, MPI_BYTE, &size);
-        message->from = status.MPI_SOURCE;
-        message->tag = status.MPI_TAG;
-        text_clear(&message->bytes);
-        MPI_Recv(text_extend(&message->bytes, (size_t)size), size, MPI_BYTE, message->from,
-                 message->tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        text_clear(&packet->bytes);
+        *packet = (Packet){status.MPI_SOURCE, status.MPI_TAG, packet->bytes};
+        MPI_Recv(text_extend(&packet->bytes, (size_t)size), size, MPI_BYTE, packet->from,
+                 packet->tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
-    pthread_mutex_unlock(&wire->lock);
+    pthread_mutex_unlock(&lock);
     return waiting;
+}
+
+static void wire_leave(bool aborts) {
+    pthread_mutex_lock(&lock);
+    aborts ? MPI_Abort(MPI_COMM_WORLD, 4) : MPI_Finalize();
+    pthread_mutex_unlock(&lock);
+}
+
+const Cluster *wire_open(Error *error) {
+    static Cluster cluster = {.send = wire_send, .poll = wire_poll, .leave = wire_leave};
+    int level = MPI_THREAD_SINGLE;
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &level);
+    MPI_Comm_size(MPI_COMM_WORLD, &cluster.size);
+    MPI_Comm_rank(MPI_COMM_WORLD, &cluster.rank);
+    if (level >= MPI_THREAD_SERIALIZED && cluster.size > 1)
+        return &cluster;
+    MPI_Finalize();
+    error_set(error, ERROR_SYSTEM,
+              cluster.size < 2 ? "the tasks are not one MPI job; try srun --mpi=pmix"
+                               : "this MPI library does not support threads");
+    return NULL;
 }

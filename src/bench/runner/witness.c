@@ -33,7 +33,7 @@ bool player_has_manifest(const PlayerPlan *player) {
 
 static Dossier *dossier_of(Witness *witness, const Plan *plan, Role role) {
     const PlayerPlan *player = &plan->players[role];
-    if (!player_has_manifest(player))
+    if (!witness || !player_has_manifest(player))
         return NULL;
     const char *folder = plan_folder_of(plan, player);
     AUTO_FREE char *key = str_format("%s\n%s\n%s\n%d%s", player->spec, folder, plan->game,

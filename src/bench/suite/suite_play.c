@@ -1,6 +1,5 @@
 #include "bench/suite/suite_play.h"
 
-#include "bench/runner/match.h"
 #include "bench/runner/replay.h"
 #include "bench/runner/run_play.h"
 #include "bench/store/suites.h"
@@ -42,25 +41,17 @@ typedef struct {
 } Conduct;
 
 typedef struct {
-    size_t index;     /* of its entry */
-    Playing *playing; /* NULL once it is finished */
-} RunAhead;
-
-typedef struct {
     const Runner *runner;
     Suite *suite;
-    Map conducts; /* by game and player */
-    Crew *crew;
-    VECTOR(RunAhead) ahead; /* begun before their turn */
-    size_t next_ahead;      /* the first entry that has not been */
+    Map conducts;            /* by game and player */
+    VECTOR(Playing *) begun; /* by entry, as far as any has been; NULL but for those going ahead */
 } Session;
 
 /* Whatever has become of them, each is taken up again in its turn. */
 static void finish_runs_ahead(Session *session) {
-    vector_for (each, &session->ahead)
-        if (each->playing)
-            run_finish(each->playing, &(Error){0});
-    session->ahead.count = 0;
+    vector_for (playing, &session->begun)
+        if (*playing)
+            run_finish(TAKE(*playing), &(Error){0});
 }
 
 static Conduct *conduct_of(Session *session, const Run *run, Role role) {
@@ -124,39 +115,31 @@ static bool withdraw_unsound(Session *session, SuiteEntry *entry, Error *error) 
 /* A test may stop at any game, and cores that are claimed or far away are not the crew's to lend.
  */
 static bool may_overlap(const Session *session, const Run *run) {
-    return !session->runner->cluster && !run->plan.test.active && !run->plan.pin;
+    return !session->suite->is_sequential && !session->runner->cluster && !run->plan.test.active &&
+           !run->plan.pin;
 }
 
+/* None goes past one that must play alone. */
 static void start_run_ahead(Session *session, size_t current) {
     const Runner *runner = session->runner;
-    const size_t index = session->next_ahead > current ? session->next_ahead : current + 1;
+    const size_t index = session->begun.count;
     if (index >= session->suite->entries.count || index > current + 4 * (size_t)runner->threads ||
-        interrupt_requested() || !crew_has_idle(session->crew))
+        interrupt_requested() || !crew_has_idle(runner->crew))
         return;
     SuiteEntry *entry = &session->suite->entries.items[index];
-    session->next_ahead = index + 1;
-    if (entry->status == RUN_PLANNED && store_open_entry(runner->store, entry, &(Error){0}) &&
-        entry->run && entry->run->status == RUN_PLANNED && may_overlap(session, entry->run))
-        vector_add(&session->ahead,
-                   (RunAhead){index, run_start(runner, session->crew, entry->run, &(Error){0})});
-}
-
-/* Gives up its place among the runs ahead, and returns it if it is still going. */
-static Playing *take_run_ahead(Session *session, size_t index) {
-    RunAhead *first = session->ahead.items;
-    if (session->ahead.count == 0 || first->index != index)
-        return NULL;
-    Playing *playing = first->playing;
-    memmove(first, first + 1, --session->ahead.count * sizeof *first);
-    return playing;
+    const bool is_new = entry->status == RUN_PLANNED &&
+                        store_open_entry(runner->store, entry, &(Error){0}) && entry->run &&
+                        entry->run->status == RUN_PLANNED;
+    if (!is_new || may_overlap(session, entry->run))
+        vector_add(&session->begun, is_new ? run_start(runner, entry->run, &(Error){0}) : NULL);
 }
 
 static bool see_through(Session *session, size_t index, Playing *playing, Error *error) {
     const bool overlaps = may_overlap(session, session->suite->entries.items[index].run);
     while (run_step(playing, RUN_STEP_SECONDS)) {
-        vector_for (each, &session->ahead)
-            if (each->playing && !run_step(each->playing, 0))
-                run_finish(TAKE(each->playing), &(Error){0});
+        for (size_t i = index + 1; i < session->begun.count; i++)
+            if (session->begun.items[i] && !run_step(session->begun.items[i], 0))
+                run_finish(TAKE(session->begun.items[i]), &(Error){0});
         if (overlaps)
             start_run_ahead(session, index);
     }
@@ -168,7 +151,7 @@ static bool play_run(Session *session, size_t index, Playing *playing, Error *er
     Error failure = {ERROR_NONE, ""};
     if (!playing && interrupt_requested())
         return runner_interrupted(error);
-    playing = playing ? playing : run_start(session->runner, session->crew, run, &failure);
+    playing = playing ? playing : run_start(session->runner, run, &failure);
     if (playing && see_through(session, index, playing, &failure))
         return true;
     if (run->culprit == ROLE_NONE || failure.kind == ERROR_INTERRUPTED) {
@@ -193,7 +176,9 @@ static bool play_entry(Session *session, size_t index, bool to_the_end, Error *e
     if (!run)
         return ok;
     run->outlasts_forfeits = to_the_end;
-    Playing *playing = take_run_ahead(session, index);
+    while (session->begun.count <= index)
+        vector_add(&session->begun, NULL);
+    Playing *playing = TAKE(session->begun.items[index]);
     if (playing || (run->status != RUN_DONE && !is_set_aside(suite, run))) {
         sink_tell(sink, (Event){EVENT_ENTRY_BEGINS, .suite = suite, .entry = entry});
         ok = play_run(session, index, playing, error);
@@ -205,32 +190,25 @@ static bool play_entry(Session *session, size_t index, bool to_the_end, Error *e
     return ok;
 }
 
-static bool try_player(const Runner *runner, Plan plan, Role role, Error *error) {
-    char opponent[] = "random";
-    plan.players[!role] = (PlayerPlan){.spec = opponent};
+/* Only its program can say that an option is wrong, and that must be known before any game. */
+static bool try_options(const Runner *runner, Plan plan, Role role, Map *tried, Error *error) {
+    const PlayerPlan *player = &plan.players[role];
+    if (!player->options ||
+        !map_add(tried, number_hex(hash_string(player->fingerprint, plan.game)).text))
+        return true;
+    plan.players[!role] = (PlayerPlan){.spec = (char[]){"random"}};
     AUTO(Match) *match = match_open(runner, &plan, NULL, error);
     return match != NULL;
 }
 
-/* Only its program can say that an option is wrong, and that must be known before any game. */
-static bool try_options(const Runner *runner, const Suite *suite, Error *error) {
-    AUTO(Map) tried = {0};
-    vector_for (entry, &suite->entries) {
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            const PlayerPlan *player = &entry->plan.players[role];
-            if (player->options &&
-                map_add(&tried,
-                        number_hex(hash_string(player->fingerprint, entry->plan.game)).text) &&
-                !try_player(runner, entry->plan, role, error))
-                return false;
-        }
-    }
-    return true;
-}
-
 bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
+    AUTO(Map) tried = {0};
+    vector_for (entry, &suite->entries)
+        if (!try_options(runner, entry->plan, ROLE_A, &tried, error) ||
+            !try_options(runner, entry->plan, ROLE_B, &tried, error))
+            return false;
     suite->origin = runner->origin;
-    return try_options(runner, suite, error) && store_add_entries(runner->store, suite, error);
+    return store_add_entries(runner->store, suite, error);
 }
 
 /* Returns whether there is an entry at `index`, once any round that is due has been added. */
@@ -249,7 +227,7 @@ static bool play_entries(Session *session, Error *error) {
         ok =
             suite->entries.items[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
     finish_runs_ahead(session);
-    session->next_ahead = suite->entries.count;
+
     if (suite->kind == SUITE_GATE)
         return ok;
     for (size_t i = 0; ok && i < suite->entries.count; i++)
@@ -277,24 +255,22 @@ static bool renew_manifests(const Runner *runner, Suite *suite, Error *error) {
     return ok;
 }
 
-static bool direct(Crew *crew, void *context, Error *error) {
-    Session *session = context;
-    session->crew = crew;
-    const bool ok = play_entries(session, error);
-    return (!reserve_empty(session->runner->reserve) ||
-            renew_manifests(session->runner, session->suite, ok ? error : &(Error){0})) &&
+static bool direct(Runner *runner, void *context, Error *error) {
+    Session session = {runner, .suite = context};
+    Reserve reserve = {0};
+    runner->reserve = session.suite->is_sequential ? NULL : &reserve;
+    const bool ok = play_entries(&session, error);
+    map_free(&session.conducts);
+    vector_free(&session.begun);
+    return (!reserve_empty(&reserve) ||
+            renew_manifests(runner, session.suite, ok ? error : &(Error){0})) &&
            ok;
 }
 
 bool suite_play(const Runner *runner, Suite *suite, Error *error) {
-    Runner keeping = *runner;
-    keeping.reserve = &(Reserve){0};
-    Session session = {.runner = &keeping, .suite = suite};
     const bool played = (suite->id || suite_begin(runner, suite, error)) &&
                         store_claim_suite(runner->store, suite->id, error) &&
-                        crew_direct(runner->threads, direct, &session, error);
-    map_free(&session.conducts);
-    vector_free(&session.ahead);
+                        crew_direct(runner, direct, suite, error);
     if (played || suite->kind != SUITE_GATE)
         return played;
     vector_for (entry, &suite->entries) {

@@ -4,6 +4,7 @@
 #include "bench/tune/tuner.h"
 
 #include <inttypes.h>
+#include <omp.h>
 
 /* So many forfeits must be seen before they can end a tuning. */
 enum { FORFEITS_TOLERATED = 8 };
@@ -182,10 +183,11 @@ static bool take_round(Work *work, uint64_t pairs, double *drawn) {
 }
 
 /* On every thread. A thread keeps its players from the first round to the last. */
-static void play_rounds(void *context) {
-    Work *work = context;
+static void play_rounds(Work *work) {
     const Tuning *tuning = work->tuning;
     Match *match = work->match;
+    cpu_set_t before;
+    const bool pinned = pinning_enter(&match->pinning, omp_get_thread_num(), &before);
     AUTO_FREE double *drawn = memory_new(3 * tuning->count, sizeof *drawn);
     Referee referee;
     referee_init(&referee, match->entrants[ROLE_A], match->entrants[ROLE_B], match->plan->seed);
@@ -210,6 +212,8 @@ static void play_rounds(void *context) {
         }
     }
     referee_free(&referee);
+    if (pinned)
+        pinning_leave(&before);
 }
 
 bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
@@ -226,7 +230,10 @@ bool tuner_play_rounds(const Runner *runner, Tuning *tuning, Error *error) {
         work.in_spec |= tuning_is_in_spec(tuning, &tuning->parameters[i]);
     const int pairs = (int)(tuning->round_games / 2);
     const int wanted = pairs < runner->threads ? pairs : runner->threads;
-    match_on_workers(match, match_fit_threads(runner, match, wanted), play_rounds, &work);
+    match_fit_threads(match, wanted);
+    match_warn_if_crowded(match);
+#pragma omp parallel num_threads(match->threads)
+    play_rounds(&work);
     match_end_watch(match);
     sink_tell(&runner->sink, (Event){.kind = EVENT_PLAY_ENDS});
     return !work.failed;

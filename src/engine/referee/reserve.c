@@ -24,6 +24,8 @@ static Player *take(Reserve *reserve, uint64_t kind, size_t left) {
     const KeptPlayer kept = after ? items[after - 1] : (KeptPlayer){0};
     if (after)
         memmove(items + after - 1, items + after, (reserve->kept.count-- - after) * sizeof *items);
+    if (!kind && reserve->kept.count == 0)
+        vector_free(&reserve->kept);
     pthread_mutex_unlock(&reserve->lock);
     if (kept.trail)
         kept.trail->users--;
@@ -38,15 +40,9 @@ static bool drop_oldest(Reserve *reserve, size_t left) {
 }
 
 bool reserve_empty(Reserve *reserve) {
-    if (!reserve)
-        return false;
     bool had_any = false;
-    while (drop_oldest(reserve, 0))
+    while (reserve && drop_oldest(reserve, 0))
         had_any = true;
-    pthread_mutex_lock(&reserve->lock);
-    if (reserve->kept.count == 0)
-        vector_free(&reserve->kept);
-    pthread_mutex_unlock(&reserve->lock);
     return had_any;
 }
 
@@ -55,8 +51,9 @@ bool reserve_empty(Reserve *reserve) {
 /* All that a program is started with. */
 static uint64_t kind_of(const Entrant *entrant) {
     const EntrantSettings *settings = &entrant->settings;
-    const char *const texts[] = {entrant->name, entrant->spec, entrant->rules->spec,
-                                 settings->directory, settings->options};
+    const char *const texts[] = {entrant->name,       entrant->spec,     entrant->rules->spec,
+                                 settings->directory, settings->options, settings->version,
+                                 settings->kept_lines};
     uint64_t hash =
         hash_add(settings->confinement.memory, time_control_is_timed(&settings->control));
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -64,8 +61,16 @@ static uint64_t kind_of(const Entrant *entrant) {
     return hash | 1;
 }
 
+/* NULL if it must have new programs. A confined one would meet the dice of one match in the next.
+ */
+static Reserve *reserve_of(const Entrant *entrant) {
+    const bool keeps =
+        entrant->strategy->separate && !entrant_is_confined(entrant) && !entrant->settings.restarts;
+    return keeps ? entrant->settings.reserve : NULL;
+}
+
 Player *reserve_take_program(const Entrant *entrant, Error *error) {
-    Reserve *reserve = entrant->strategy->separate ? entrant->settings.reserve : NULL;
+    Reserve *reserve = reserve_of(entrant);
     for (Player *player = NULL; reserve && (player = take(reserve, kind_of(entrant), 0));) {
         if (player->methods->move_to(player, entrant))
             return player;
@@ -88,11 +93,9 @@ static bool has_half_of_memory(void) {
            (most == 0 || 2 * figure_in("/sys/fs/cgroup/memory.stat", "anon ") < most);
 }
 
-/* A confined program would meet the dice of one match again in the next. */
 void reserve_keep_program(const Entrant *entrant, Player *player) {
-    Reserve *reserve = entrant->settings.reserve;
-    if (!reserve || entrant_is_confined(entrant) || entrant->settings.restarts ||
-        !player->methods->move_to || !player->methods->move_to(player, &nobody)) {
+    Reserve *reserve = reserve_of(entrant);
+    if (!reserve || !player->methods->move_to || !player->methods->move_to(player, &nobody)) {
         player->methods->destroy(player);
         return;
     }

@@ -1,6 +1,5 @@
 #include "base/output.h"
 #include "base/str.h"
-#include "bench/runner/collector.h"
 #include "bench/runner/run_play.h"
 #include "process/cores.h"
 #include "support/support.h"
@@ -68,28 +67,19 @@ static void an_internal_fault_stops_the_run_and_says_how_to_reproduce_it(void **
     const Runner runner = {0};
     assert_true(match_settle(&runner, &plan, NULL, &error));
     Run *run = run_new(&plan);
-    Match *match = match_open(&runner, &plan, NULL, &error);
-
-    Schedule *schedule = schedule_new(0, 1000, 1, false);
-    Block *block = block_of(schedule_claim(schedule, 5, true));
+    Block *block = block_of((Range){.count = 5});
     block_break_off(block, ROLE_B, &(Violation){CAUSE_INTERNAL, "a dead hand", "here", "ll"});
-    schedule_hand_in(schedule, block);
-
-    Collector collector = {run, match, schedule, .distinct = distinct_new()};
+    Distinct distinct = distinct_new();
     run->status = RUN_RUNNING;
-    collector_begin(&collector);
-    while (collector_step(&collector, 0, NULL))
-        continue;
-    error = collector.error;
+    run_add_block(run, block, &distinct, &error);
     assert_int_equal(run->status, RUN_FAILED);
     assert_int_equal(run->tally.games, 5);
     assert_int_equal(error.kind, ERROR_SYSTEM);
     assert_contains(error.message,
                     "game 5, with \"greedy\" to move: a dead hand; position \"here\"");
     assert_contains(error.message, "arena --game chopsticks --a random --b greedy --n 6 --seed 7");
-    schedule_free(schedule);
-    distinct_free(&collector.distinct);
-    match_close(match);
+    block_free(block);
+    distinct_free(&distinct);
     run_free(run);
     plan_free(&plan);
 }

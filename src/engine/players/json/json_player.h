@@ -14,7 +14,7 @@ typedef struct {
     Greeting greeting;
     Text info;
     bool has_moved;
-    size_t stale_turns; /* that it has yet to answer, in games that have been given up */
+    uint64_t games; /* that it has been given to play at once, in any match */
 } JsonPlayer;
 
 /* A peer that has called in. Takes over `socket`, which is non-blocking. */

@@ -93,15 +93,16 @@ static void seat_add_evidence(Player *player, Violation *violation) {
         return;
     AUTO_FREE char *line = json_to_line(json_incref(seat->answer));
     str_fit(violation->reply, sizeof violation->reply, line);
-    talk_note(&shared_program(seat->shared)->base.channel.talk, cause_name(violation->cause),
-              violation->reason);
+    const Entrant *entrant = seat->base.entrant; /* the channel is not this thread's to use */
+    log_file_add(spawner_log(entrant->settings.spawner), "%s # %s: %s", entrant->name,
+                 cause_name(violation->cause), violation->reason);
 }
 
 static void seat_destroy(Player *player) {
     Seat *seat = (Seat *)player;
     SharedPlayer *shared = seat->shared;
     if (seat->turn != TURN_NONE) {
-        shared_program(shared)->stale_turns += seat->turn == TURN_SENT;
+        shared->stale_turns += seat->turn == TURN_SENT;
         shared->held.count = 0;
         text_truncate(&seat->messages, seat->turn == TURN_SENT ? 0 : seat->turn_at);
     }
@@ -129,7 +130,7 @@ Player *seat_new(SharedPlayer *shared, uint64_t id, const State *state, void *ow
     seat->state = state;
     seat->owner = owner;
     builtin_see_stakes(&seat->base, seat->to.wants & WANTS_STAKES);
-    shared->games++;
+    shared_program(shared)->games++;
     return &seat->base.player;
 }
 
@@ -150,7 +151,7 @@ bool seat_blame(Player *player) {
 /* ---- The program ---- */
 
 static bool is_awaited(const SharedPlayer *shared) {
-    return shared_program(shared)->stale_turns > 0 || !TAILQ_EMPTY(&shared->awaited);
+    return shared->stale_turns > 0 || !TAILQ_EMPTY(&shared->awaited);
 }
 
 static void restart_deadline(const SharedPlayer *shared) {
@@ -175,7 +176,7 @@ SharedPlayer *shared_adopt(Guard *guard, const Entrant *entrant) {
     if (!wants_many(guard, entrant))
         return NULL;
     SharedPlayer *shared =
-        memory_copy(&(SharedPlayer){entrant, *guard, .games = 0}, sizeof *shared);
+        memory_copy(&(SharedPlayer){entrant, *guard, .lines = 0}, sizeof *shared);
     TAILQ_INIT(&shared->awaited);
     *guard = (Guard){0};
     begin(shared);
@@ -190,7 +191,7 @@ bool shared_revive(SharedPlayer *shared) {
     guard_init(guard, entrant_create_player(shared->entrant, &(Error){0}),
                shared->entrant->rules->game);
     text_clear(&shared->batch);
-    shared->games = 0;
+    shared->stale_turns = 0;
     if (guard_name(guard) && !wants_many(guard, shared->entrant)) {
         violation_set(&guard->violation, CAUSE_NO_START, "it no longer wants \"many\"");
         guard_convict(guard);
@@ -212,7 +213,7 @@ static void post_batch(SharedPlayer *shared) {
 
 /* No turn is asked while a stale one is unanswered, since they may have the same id. */
 void shared_send(SharedPlayer *shared) {
-    if (shared->guard.phase == GUARD_BROKEN || shared_program(shared)->stale_turns > 0)
+    if (shared->guard.phase == GUARD_BROKEN || shared->stale_turns > 0)
         return;
     const bool was_awaited = is_awaited(shared);
     const uint64_t now = clock_nanoseconds();
@@ -244,8 +245,8 @@ static Seat *seat_of(SharedPlayer *shared, const json_t *answer) {
         guard_convict(&shared->guard);
         return NULL;
     }
-    if (shared_program(shared)->stale_turns > 0) {
-        shared_program(shared)->stale_turns--;
+    if (shared->stale_turns > 0) {
+        shared->stale_turns--;
         restart_deadline(shared);
         return NULL;
     }
@@ -284,10 +285,10 @@ void *shared_receive(SharedPlayer *shared) {
 void shared_free(SharedPlayer *shared) {
     if (!shared)
         return;
-    if (shared->guard.phase != GUARD_BROKEN) {
+    if (shared->guard.phase != GUARD_BROKEN)
         post_batch(shared);
+    if (shared->guard.phase != GUARD_BROKEN && shared->stale_turns == 0)
         reserve_keep_program(shared->entrant, TAKE(shared->guard.player));
-    }
     guard_free(&shared->guard);
     text_free(&shared->batch);
     vector_free(&shared->held);

@@ -19,11 +19,11 @@ typedef struct Seat Seat;
 
 typedef struct {
     const Entrant *entrant;
-    Guard guard;           /* of the program; broken once that has failed */
-    uint64_t games, lines; /* that the program has been sent */
+    Guard guard;        /* of the program; broken once that has failed */
+    uint64_t lines;     /* that the program has been sent */
+    size_t stale_turns; /* that it has yet to answer, in games that have been given up */
     Text batch;
-    VECTOR(Seat *)
-    held; /* whose turns go in the next batch, or after "unavailable" in a later one */
+    VECTOR(Seat *) held;        /* whose turns go in the next batch, or after an outage */
     TAILQ_HEAD(, Seat) awaited; /* the oldest first, */
     void *by_id;                /* and as a tree for tsearch */
 } SharedPlayer;

@@ -231,6 +231,7 @@ bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error)
     *self = (Commentary){.outlet = outlet, .store = runner->store};
     const Sink usual = runner->sink;
     runner->sink = (Sink){hear, self};
+    suite->is_sequential = true;
     const bool played = suite_play(runner, suite, error);
     runner->sink = usual;
     const char *gap = self->mishaps.count > 0 ? "\n" : "";

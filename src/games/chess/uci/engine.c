@@ -48,7 +48,7 @@ static void report_pv(UciEngine *self, PvFlaw flaw, const char *line) {
         text_format(&text, " move %.*s", (int)flaw.move.length, flaw.move.text);
     if (!self->pv_flaw.length)
         text_format(&self->pv_flaw, "%s in \"%s\"", text.bytes, line);
-    text_format(&text, " from %s", self->entrant->name);
+    text_format(&text, " from %s", self->base.base.entrant->name);
     self->bad_pv |= !flaw.of_mate;
     talk_note(&self->base.channel.talk, "bad PV", text.bytes);
     if (watcher.warn)
@@ -82,7 +82,7 @@ static void begin_search(UciEngine *self) {
 
 /* An engine that says nothing but its move is not warned of. */
 static void judge_search(UciEngine *self, UciWord move, bool is_legal) {
-    const char *name = self->entrant->name;
+    const char *name = self->base.base.entrant->name;
     const char *line = text_string(&self->last_line);
     if (!self->search.scored && *line)
         warn("Could not extract score from engine %s: %s", name, line);
@@ -141,7 +141,7 @@ bool uci_engine_ask(UciEngine *self, const char *commands, const char *task, con
 }
 
 static bool greet(UciEngine *self, UciOptions *declared, Violation *violation) {
-    const Launch launch = {.command = self->entrant->argument};
+    const Launch launch = {.command = self->base.base.entrant->argument};
     text_add(&self->base.message, "uci\n");
     return external_player_launch(&self->base, launch, violation) &&
            external_player_send(&self->base, "answer \"uci\" with \"uciok\"", violation) &&
@@ -158,7 +158,7 @@ static bool wait_until_ready(UciEngine *self, const char *commands, Violation *v
 
 static const char *engine_name(Player *player, Violation *violation) {
     UciEngine *self = (UciEngine *)player;
-    const Entrant *entrant = self->entrant;
+    const Entrant *entrant = self->base.base.entrant;
     const Introduction *introduction = entrant->shared;
     if (!introduction->starts) {
         *violation = introduction->failure;
@@ -173,13 +173,13 @@ static const char *engine_name(Player *player, Violation *violation) {
 
 static bool engine_start_game(Player *player, const GameStart *start, Violation *violation) {
     UciEngine *self = (UciEngine *)player;
-    const Introduction *introduction = self->entrant->shared;
+    const Introduction *introduction = self->base.base.entrant->shared;
     Error error;
     if (start->tuned && !uci_options_write(&introduction->declared, start->tuned, false,
                                            &self->base.message, &error))
         return FAIL_VIOLATION(violation, CAUSE_NO_START, "%.500s", error.message);
     for (int64_t left = start->side == WHITE ? watcher.pause : 0;
-         left > 0 && !entrant_cancelled(self->entrant); left -= PAUSE_STEP)
+         left > 0 && !entrant_cancelled(self->base.base.entrant); left -= PAUSE_STEP)
         usleep((useconds_t)(1000 * (left < PAUSE_STEP ? left : PAUSE_STEP)));
     return wait_until_ready(self, "ucinewgame\n", violation);
 }
@@ -192,7 +192,7 @@ static bool read_move(const UciEngine *self, UciWord word, const Chess *position
     if (!uci_read_move(word, position, move))
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY,
                               "its \"bestmove\" is not a move like e2e4, e1g1 or e7e8q");
-    if (!self->entrant->settings.strict)
+    if (!self->base.base.entrant->settings.strict)
         return true;
     char text[NOTATION_SIZE];
     notation_format_uci(position, *move, text);
@@ -216,8 +216,8 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
         return false;
     /* Unless the user has set one, the watchdog grows with the search that was asked for. */
     Channel *channel = &self->base.channel;
-    const bool grows =
-        self->entrant->settings.move_time <= 0 && !time_control_is_timed(control) && !channel->deaf;
+    const bool grows = self->base.base.entrant->settings.move_time <= 0 &&
+                       !time_control_is_timed(control) && !channel->deaf;
     if (grows && control->nodes > 0)
         channel->deadline.limit += floor((double)control->nodes / SLOWEST_NODES_A_SECOND);
     else if (grows && control->depth > 0)
@@ -231,8 +231,8 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
         Violation hung;
         if (violation->cause == CAUSE_TIMEOUT)
             violation_append(violation, "; if it is only slow, raise --move-time");
-        else if (violation->cause == CAUSE_OUT_OF_TIME && self->entrant->settings.strict &&
-                 !wait_until_ready(self, "", &hung))
+        else if (violation->cause == CAUSE_OUT_OF_TIME &&
+                 self->base.base.entrant->settings.strict && !wait_until_ready(self, "", &hung))
             *violation = hung;
         return false;
     }
@@ -281,11 +281,14 @@ static void engine_destroy(Player *player) {
 
 /* The program starts when it is asked for its name. */
 static Player *engine_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {engine_name,         engine_start_game,
-                                          engine_turn,         builtin_end_game,
-                                          engine_add_evidence, .destroy = engine_destroy};
+    static const PlayerMethods methods = {engine_name,
+                                          engine_start_game,
+                                          engine_turn,
+                                          builtin_end_game,
+                                          engine_add_evidence,
+                                          .destroy = engine_destroy,
+                                          .move_to = external_player_move_to};
     UciEngine *self = external_player_new(sizeof(UciEngine), &methods, entrant);
-    self->entrant = entrant;
     AUTO_FREE char *patterns = str_copy(entrant->settings.kept_lines);
     for (char *rest = patterns; rest;) {
         const char *pattern = strsep(&rest, "\n");
@@ -359,7 +362,7 @@ UciObedience uci_engine_try_limit(UciEngine *self, UciLimit limit, Violation *vi
 /* An engine that ignores its limit would only seem weak, or strong. One that breaks down here is
  * left to do so in a game. */
 static bool try_limits(UciEngine *self, const char *setup, Error *error) {
-    const TimeControl *control = &self->entrant->settings.control;
+    const TimeControl *control = &self->base.base.entrant->settings.control;
     Violation violation;
     if (!(control->nodes || control->depth) || !wait_until_ready(self, setup, &violation))
         return true;

@@ -14,7 +14,6 @@ typedef struct {
 
 typedef struct {
     ExternalPlayer base;
-    const Entrant *entrant;      /* the base's */
     char name[PLAYER_NAME_SIZE]; /* from `id name`, or empty */
     bool ready;                  /* it has been started, and given its options */
     UciPosition position;

@@ -359,9 +359,9 @@ static bool gtp_inspect(Entrant *entrant, Error *error) {
 }
 
 static Player *gtp_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {gtp_name,          gtp_start_game,   gtp_turn,
-                                          builtin_end_game,  gtp_add_evidence, gtp_destroy,
-                                          .count = gtp_count};
+    static const PlayerMethods methods = {gtp_name,         gtp_start_game,         gtp_turn,
+                                          builtin_end_game, gtp_add_evidence,       gtp_destroy,
+                                          gtp_count,        external_player_move_to};
     return external_player_new(sizeof(GtpEngine), &methods, entrant);
 }
 
