@@ -23,6 +23,16 @@ def _name_of(function: Any) -> str:
     return str(name).strip("<>")
 
 
+def _patience(players: list[Any], given: Mapping[str, Any]) -> dict[str, str]:
+    """The limit on a reply is there for programs that hang. A function cannot be stopped by it, and
+    may well take long over a batch or sit in a debugger. So it is lifted unless a program plays."""
+    specs = [_keys_of(player)["spec"] for player in players]
+    if given.get("move_time") is None and any(map(callable, specs)) and all(
+            callable(spec) or re.fullmatch(r"[\w-]+(:[\w-]+=\S*)?", spec) for spec in specs):
+        return {"move_time": "1h", "start_time": given.get("start_time") or "30s"}
+    return {}
+
+
 def _keys_of(player: Player) -> dict[str, Any]:
     keys = dict(player) if isinstance(player, Mapping) else {"spec": player}
     spec = keys.get("spec")
@@ -64,7 +74,8 @@ def _play_two(verb: str, game: object, players: dict[str, Player], given: dict[s
     seated = {role: _keys_of(player) for role, player in players.items()}
     names = [_name_of(keys["spec"]) for keys in seated.values() if callable(keys["spec"])]
     with Server() as server:
-        given = {"game": _game_spec(server, game), **given}
+        given = {"game": _game_spec(server, game), **given,
+                 **_patience(list(players.values()), given)}
         for role, keys in seated.items():
             spec = keys.pop("spec")
             given.update((f"{role}_{key}", value) for key, value in keys.items())
@@ -104,19 +115,28 @@ def _item(key: str, value: str) -> str:
     return _entry(key, value) + ","
 
 
-def _enter(server: Server, key: str, players: Players, sections: list[str]) -> list[str]:
+def _named(players: Players) -> list[tuple[object, Player]]:
+    """Each with its name, or None."""
+    if isinstance(players, Mapping):
+        return list(players.items())
+    alone = isinstance(players, str) or callable(players)
+    return [(None, player) for player in ([players] if alone else players)]
+
+
+def _enter(server: Server, key: str, players: list[tuple[object, Player]],
+           sections: list[str]) -> list[str]:
     """The entries that list these players. Their definitions are added to `sections`."""
-    if isinstance(players, str):
-        players = [players]
     entries = []
-    for name, player in players.items() if isinstance(players, Mapping) else \
-            ((None, player) for player in players):
+    for number, (name, player) in enumerate(players, 1):
         keys = _keys_of(player)
         spec, name = keys["spec"], keys.pop("name", name)
         if name is None and len(keys) == 1 and isinstance(spec, str):
             entries.append(_item(key, spec))
             continue
-        name = str(name if name is not None else _name_of(spec) if callable(spec) else spec)
+        if name is None:
+            name = _name_of(spec) if callable(spec) else spec
+            name += f"-{number}" if f'[player "{name}"]' in sections else ""
+        name = str(name)
         if not re.fullmatch(r"""[^\s\]"'](?:[^\]"\r\n]*[^\s\]"])?""", name):
             raise InputError(f"{name!r} cannot be a player's name in a suite")
         if callable(spec):
@@ -131,6 +151,8 @@ def rate(game: object, players: Players, *, opponents: Players | None = None,
     """Plays a round robin, and rates the players. With `opponents` it is a gauntlet, and with
     `rounds` a Swiss tournament. The other keywords are the flags of `arena run`."""
     kind = "gauntlet" if opponents is not None else "swiss" if rounds else "round-robin"
+    entrants, others = _named(players), _named([] if opponents is None else opponents)
+    flags.update(_patience([player for _, player in entrants + others], flags))
     with Server() as server:
         spec = _game_spec(server, game)
         definitions: list[str] = []
@@ -138,8 +160,8 @@ def rate(game: object, players: Players, *, opponents: Players | None = None,
             {"rounds": rounds, "same_openings": same_openings}))]
         section += [(_item if is_own_game(each) else _entry)("game", each)
                     for each in (game if isinstance(game, (list, tuple)) else [spec])]
-        section += _enter(server, "players", players, definitions)
-        section += _enter(server, "opponents", opponents or [], definitions)
+        section += _enter(server, "players", entrants, definitions)
+        section += _enter(server, "opponents", others, definitions)
         try:
             result: Ratings = _play(server, ["run", "-"], game, flags,
                                     "\n".join(definitions + section))

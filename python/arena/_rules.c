@@ -405,26 +405,19 @@ static PyObject *game_position(PyObject *object, PyObject *given) {
                : raise_error(&error);
 }
 
-/* From the JSON of a take-turn's [position, dice], and of its history if that is given. */
+/* From the JSON of a take-turn's [position, dice], and the side to move. */
 static PyObject *game_read(PyObject *object, PyObject *arguments) {
     GameObject *self = (GameObject *)object;
-    const char *turn_text = NULL;
-    const char *history_text = NULL;
+    const char *text = NULL;
     int side = 0;
-    if (!PyArg_ParseTuple(arguments, "sp|z", &turn_text, &side, &history_text))
+    if (!PyArg_ParseTuple(arguments, "sp", &text, &side))
         return NULL;
-    json_auto_t *turn = json_loads(turn_text, 0, NULL);
+    json_auto_t *turn = json_loads(text, 0, NULL);
     Message message = {0};
     Error error;
-    if (!protocol_read_position(json_array_get(turn, 0), json_array_get(turn, 1), &self->rules,
-                                (unsigned)side, &message, &error))
-        return raise_error(&error);
-    if (!history_text)
-        return position_new(self, &message.state, NULL, 0);
-    json_auto_t *history = json_loads(history_text, 0, NULL);
-    AUTO(GameRecord) record = record_new(self->rules.game);
-    return extras_read_history(history, &self->rules, &message.state, &record, &error)
-               ? position_new(self, &record.state, record.keys, record.moves)
+    return protocol_read_position(json_array_get(turn, 0), json_array_get(turn, 1), &self->rules,
+                                  (unsigned)side, &message, &error)
+               ? position_new(self, &message.state, NULL, 0)
                : raise_error(&error);
 }
 

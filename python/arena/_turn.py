@@ -90,6 +90,7 @@ class Seat:
         self.side = SIDES[start["start-game"][0]]
         self.rules = rules
         self.history_bars_moves = rules is not None and rules._repetition == "forbidden"
+        self.followed: tuple[int, Position | None] = 0, None  # after so many steps of its history
         self.is_over = False
         self.streams: Any = None
 
@@ -186,8 +187,14 @@ class Turn:
                         "C extension; a move's `position`, `points` and `value` need neither")
         if rules._repetition == "free":
             return self._bare
-        return rules._read(json.dumps(self._message["take-turn"]), self.side,
-                           json.dumps(self._extras["history"]))
+        history = self._extras["history"]
+        count, state = self._seat.followed
+        if state is None or count > len(history["steps"]):
+            count, state = 0, rules.position(history["start"])
+        for step in history["steps"][count:]:
+            state = state.play(step["roll"] if "roll" in step else step["move"])
+        self._seat.followed = len(history["steps"]), state
+        return state
 
     @property
     def value(self) -> int:

@@ -7,6 +7,7 @@ import json
 import os
 import pty
 import random
+import re
 import signal
 import sys
 import threading
@@ -126,7 +127,7 @@ def test_ratings(cli):
     assert set(ratings.players) == set(players) and next(iter(ratings.players)) == "it's"
     assert ratings.players["random"]["elo"] == 0 and "step 1, #2" in str(ratings)
     assert len(ratings.runs) == 6 and len(ratings.rows("games")) == 120
-    gauntlet = arena.rate(["nim", "kalah"], [first, whim], opponents="random", n=2, quiet=True)
+    gauntlet = arena.rate(["nim", "kalah"], [first, first], opponents="random", n=2, quiet=True)
     assert len(gauntlet.runs) == 4 and len(gauntlet.tables) == 2
 
 
@@ -137,6 +138,15 @@ def test_only_a_function_with_a_version_is_reused():
             "nim", players, n=2, reuse=True, quiet=True).runs if run["reused"]}
 
     assert [reused(1), reused(1), reused(2)] == [set(), {("known", "random")}, set()]
+
+
+def test_only_functions_are_spared_the_limit_on_a_reply(cli):
+    cli.write("bot.py", "import arena\narena.serve_bot(lambda position, moves: moves[-1])")
+    commands = [arena.match("nim", first, other, n=2, **flags) and arena.runs()[-1].command
+                for other, flags in [("mcts:sims=2,noise=0.5", {}), (whim, {"move_time": 7}),
+                                     (f"{PYTHON} bot.py", {})]]
+    assert [re.findall(r"--move-time (\w+)", command) for command in commands] == [
+        ["3600"], ["7"], []]
 
 
 # ---- Players ----
