@@ -107,6 +107,31 @@ static bool cancelled(const ArenaGame *shown) {
     return entrant_cancelled(((const PluginGame *)shown)->entrant);
 }
 
+/* `rules` must outlive the result. */
+static ArenaGame show_game(const Rules *rules) {
+    const Game *game = rules->game;
+    ArenaGame shown = {
+        .name = game->name,
+        .spec = rules->spec,
+        .state_size = game->state_size,
+        .most_moves = game->most_moves,
+        .generate = generate,
+        .check = check,
+        .apply = apply,
+        .rolls = list_rolls,
+        .roll = make_roll,
+        .points = points,
+        .value = value,
+        .format_state = format_state,
+        .format_move = format_move,
+        .parse_move = parse_move,
+        .cancelled = cancelled,
+    };
+    if (game_accessories(game)->show_to_plugin)
+        game_accessories(game)->show_to_plugin(game, &shown);
+    return shown;
+}
+
 /* ---- The player ---- */
 
 typedef struct {
@@ -266,15 +291,7 @@ static Player *plugin_create(const Entrant *entrant, Error *error) {
         accessories->plugin_knows_stakes && accessories->plugin_knows_stakes(plugged->plugin);
     builtin_see_stakes(&plugged->base, knows_stakes);
     plugged->rules = knows_stakes ? *entrant->rules : rules_without_stakes(entrant->rules);
-    const Game *game = plugged->rules.game;
-    plugged->game =
-        (PluginGame){{game->name, plugged->rules.spec, game->state_size, game->most_moves, generate,
-                      check, apply, list_rolls, make_roll, points, value, format_state, format_move,
-                      parse_move, .cancelled = cancelled},
-                     .game = game,
-                     .entrant = entrant};
-    if (accessories->show_to_plugin)
-        accessories->show_to_plugin(game, &plugged->game.shown);
+    plugged->game = (PluginGame){show_game(&plugged->rules), plugged->rules.game, entrant, NULL};
     plugged->self = plugged->plugin->create(&plugged->game.shown);
     if (plugged->self ? set_options(plugged, &entrant->player_options, error)
                       : FAIL_SYSTEM(error, "the plugin's create returned NULL"))

@@ -173,11 +173,13 @@ static void remark_on_search(Text *comment, const MoveNote *note, const bool *fi
         text_format(remark(comment), "n=%" PRIu64, note->nodes);
     if (fields[PGN_SELECTIVE_DEPTH])
         text_format(remark(comment), "sd=%d", note->selective_depth);
-    static const char *const counts[] = {" nps ", " hashfull ", " tbhits "};
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        if (fields[PGN_SPEED + i])
-            text_format(remark(comment), "%.*s=%llu", (int)strlen(counts[i]) - 2, counts[i] + 1,
-                        strtoull(said_of(note, counts[i]), NULL, 10));
+    if (fields[PGN_SPEED])
+        text_format(remark(comment), "nps=%llu", strtoull(said_of(note, " nps "), NULL, 10));
+    if (fields[PGN_HASH_FULL])
+        text_format(remark(comment), "hashfull=%llu",
+                    strtoull(said_of(note, " hashfull "), NULL, 10));
+    if (fields[PGN_TABLEBASE_HITS])
+        text_format(remark(comment), "tbhits=%llu", strtoull(said_of(note, " tbhits "), NULL, 10));
     if (fields[PGN_PV])
         remark_quoted(comment, "pv", said_of(note, " pv "));
     for (const char *line = note->lines; line && (line = strchr(line, '\n'));)

@@ -66,7 +66,8 @@ static double luck_of_roll(void *meter, const State *rolled) {
         total += chances[i].weight * (other.turn.side == rolled->turn.side ? worth : -worth);
         ways += chances[i].weight;
     }
-    return (actual * ways - total) / ways;
+    /* The two round differently, and each is what stored runs have. */
+    return search->has_cube ? actual - total / ways : (actual * ways - total) / ways;
 }
 
 const LuckMeter td_luck_meter = {open_plain, close_expert, luck_of_roll};
