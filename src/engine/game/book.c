@@ -36,7 +36,7 @@ static bool map_file(Book *book, Error *error) {
     book->text = text;
     book->size = (size_t)status.st_size;
     book->file = file;
-    file = -1;
+    file = -1; // NOLINT(clang-analyzer-deadcode.DeadStores): so that it stays open
     book->written = status.st_mtim;
     return true;
 }
