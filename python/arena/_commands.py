@@ -134,8 +134,8 @@ def _enter(server: Server, key: str, players: list[tuple[object, Player]],
             entries.append(_item(key, spec))
             continue
         if name is None:
-            name = _name_of(spec) if callable(spec) else spec
-            name += f"-{number}" if f'[player "{name}"]' in sections else ""
+            usual = _name_of(spec) if callable(spec) else spec
+            name = f"{usual}-{number}" if f'[player "{usual}"]' in sections else usual
         name = str(name)
         if not re.fullmatch(r"""[^\s\]"'](?:[^\]"\r\n]*[^\s\]"])?""", name):
             raise InputError(f"{name!r} cannot be a player's name in a suite")

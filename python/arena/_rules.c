@@ -494,7 +494,7 @@ static PyGetSetDef game_attributes[] = {{"_repetition", .get = game_repetition},
 
 /* Python's API holds functions as void pointers, which POSIX allows and ISO C does not. */
 #define SLOT(name, function)                                                                       \
-    { Py_tp_##name, __extension__(void *) function }
+    { Py_tp_##name, __extension__(void *)(function) }
 
 static PyType_Slot position_slots[] = {
     {Py_tp_doc, (char[]){"A position of a Game. It never changes, and can be hashed and pickled."}},
