@@ -36,7 +36,7 @@ def test_help_has_the_common_flags_first_and_the_forms_for_one_player_once(arena
     text = arena("match", "--help").stdout
     assert re.findall(r"^  --([\w-]+)", text[:text.index("Games:")], re.M) == [
         "game", "a", "b", "n", "seed", "openings", "tc", "sprt",
-        "threads", "db", "log", "json", "quiet", "help"]
+        "threads", "db", "log", "json", "summary", "quiet", "help"]
     assert re.findall(r"--a-\w+", text) == ["--a-name", "--a-version", "--a-dir", "--a-X"]
 
 
