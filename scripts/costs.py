@@ -132,14 +132,15 @@ def agent(bench: Bench) -> None:
     """An agent that takes a second over each move."""
     for games in 1000, 10_000:
         play_slowly(bench, f"{games:,} games of an agent",
-                    *against_random(slow_player("agent", "log"), games), "--concurrency", str(games))
+                    *against_random(slow_player("agent", "log"), games),
+                    "--concurrency", str(games))
 
 
 def checkpoints(bench: Bench) -> None:
     """A round robin of 20 players that take 3 s to load."""
     for kind in "many", "single":
         bench.write_suite("".join(
-            f"[player p{i}]\nspec = {slow_player('checkpoint', 'log', kind, str(i))}\n"
+            f"[player p{i}]\nspec = {slow_player('checkpoint', 'log', kind)} {i}\n"
             for i in range(20))
             + "[round-robin]\ngame = connect-four\nn = 20\nplayers = "
             + " ".join(f"p{i}" for i in range(20)))
