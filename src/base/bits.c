@@ -13,3 +13,13 @@
 
 const uint64_t bits_members[256] = {BITS_TABLE(IN_BYTES, 0)};
 const uint64_t bits_few_members[512] = {BITS_TABLE(IN_NIBBLES, 0), BITS_TABLE(IN_NIBBLES, 256)};
+
+bool ranks_are_quick = true;
+
+#ifdef __x86_64__
+/* The first two generations of AMD's Zen have the instructions, but take a hundred cycles. */
+__attribute__((constructor)) static void try_ranks(void) {
+    __builtin_cpu_init();
+    ranks_are_quick = cpu_is_modern() && !__builtin_cpu_is("amdfam17h");
+}
+#endif

@@ -76,37 +76,32 @@ static inline unsigned bits_select(uint64_t set, unsigned rank) {
     return shift + (member < 7 ? member : 7);
 }
 
-/* ---- Quick ranks ---- */
+/* ---- Quick ranks ----
+ * The members of a set of bits by their rank, in a few cycles. These may be called only where
+ * ranks_are_quick. They are in assembly, so that code for any CPU can have them inline. */
 
-/* The members of a set of bits by their rank, in a few cycles. These may be called only where
- * ranks_are_quick(). */
-
-/* The first two generations of AMD's Zen have the instructions, but take a hundred cycles. */
-static inline bool ranks_are_quick(void) {
-#ifdef __x86_64__
-    return cpu_is_modern() && !__builtin_cpu_is("amdfam17h");
-#else
-    return true;
-#endif
-}
+extern bool ranks_are_quick;
 
 /* As bits_select. */
-CPU_MODERN static ALWAYS_INLINE unsigned ranks_select(uint64_t set, unsigned rank) {
+static inline unsigned ranks_select(uint64_t set, unsigned rank) {
 #ifdef __x86_64__
-    return bits_lowest(__builtin_ia32_pdep_di(UINT64_C(1) << rank, set));
+    uint64_t member = UINT64_C(1) << rank;
+    __asm__ volatile("pdep %1, %0, %0" : "+r"(member) : "r"(set));
+    return bits_lowest(member);
 #else
     return bits_select(set, rank);
 #endif
 }
 
-/* A byte for each of the first eight members of `set`: 1 if it is in `subset` too, and else 0. */
-CPU_MODERN static ALWAYS_INLINE uint64_t ranks_as_bytes(uint64_t set, uint64_t subset) {
+/* For each member of `from` that is in `set`, the member of `to` that has the same rank. */
+static inline uint64_t ranks_carry(uint64_t set, uint64_t from, uint64_t to) {
 #ifdef __x86_64__
-    return __builtin_ia32_pdep_di(__builtin_ia32_pext_di(subset, set), BITS_EACH_BYTE);
+    __asm__ volatile("pext %1, %0, %0\n pdep %2, %0, %0" : "+&r"(set) : "r"(from), "r"(to));
+    return set;
 #else
-    uint64_t bytes = 0;
-    for (unsigned shift = 0; shift < 64; shift += 8, set &= set - 1)
-        bytes |= (uint64_t)((set & -set & subset) != 0) << shift;
-    return bytes;
+    uint64_t carried = 0;
+    for (; from & set; from &= from - 1, to &= to - 1)
+        carried |= from & -from & set ? to & -to : 0;
+    return carried;
 #endif
 }

@@ -145,7 +145,7 @@ static void play_ready(Flight *flight, Worker *worker) {
     pthread_mutex_unlock(&flight->lock);
     for (size_t i = 0; i < count; i++) {
         slots[i]->worker = worker;
-        finished[i] = slot_play(slots[i]) ? slot_take_block(slots[i]) : NULL;
+        finished[i] = slot_play(slots[i], 1) ? slot_take_block(slots[i]) : NULL;
     }
     pthread_mutex_lock(&flight->lock);
     flight->busy--;

@@ -180,7 +180,25 @@ static uint32_t add_blob(Block *block, const Text *blob) {
     return (uint32_t)blob->length;
 }
 
-bool slot_play(Slot *slot) {
+/* They are far too quick to be worth a look at anything else in between. Returns whether any was.
+ */
+static bool play_random_games(Slot *slot, uint64_t most) {
+    Block *block = slot->block;
+    const size_t before = block->count;
+    uint64_t *untimed = &slot->worker->games_until_timed;
+    for (; most > 0 && *untimed > 0; most--, --*untimed, block->count++) {
+        PlayedGame *game = block_next_game(block);
+        *game = (PlayedGame){.slowness = NAN};
+        if (!slot->referee.play_random(&slot->referee, block->first + block->count, &game->result))
+            break;
+    }
+    return block->count > before;
+}
+
+bool slot_play(Slot *slot, uint64_t most) {
+    if (slot->referee.play_random && !slot->worker->keeps_moves && !slot->worker->meter &&
+        !slot->tests_speed && play_random_games(slot, most))
+        return true;
     const Worker *worker = slot->worker;
     Block *block = slot->block;
     Referee *referee = &slot->referee;

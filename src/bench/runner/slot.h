@@ -47,8 +47,8 @@ NEVER_NULL Slot *slot_new(const Match *match);
 void slot_free(Slot *slot);
 CLEANUP_POINTER(Slot, slot_free);
 
-/* Plays the game after the block's last, and adds it. Returns false if the referee `waits`, or if
- * the block is now broken off. */
-bool slot_play(Slot *slot);
+/* Plays the game after the block's last, or up to `most` quick ones, and adds them. Returns false
+ * if the referee `waits`, or if the block is now broken off. */
+bool slot_play(Slot *slot, uint64_t most);
 
 NEVER_NULL Block *slot_take_block(Slot *slot);

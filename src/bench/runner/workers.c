@@ -19,7 +19,7 @@ static bool play_range(const WorkSource *source, Slot *slot, Range range) {
         const Block *block = slot->block = block_new(next, end - next);
         const double deadline = clock_seconds() + piece_seconds;
         do
-            ok = slot_play(slot);
+            ok = slot_play(slot, end - next - block->count);
         while (ok && next + block->count < end &&
                !(worth_a_look_at_the_clock(block) && clock_seconds() > deadline));
         next += block->count;

@@ -126,6 +126,9 @@ struct Game {
      * scribble on all `most_moves` entries. */
     size_t (*generate)(const Game *game, const State *state, Move *moves);
 
+    /* Optional, and only for speed: what `generate` would return. `moves` is scratch space. */
+    size_t (*count)(const Game *game, const State *state, Move *moves);
+
     /* Optional, for timing a game that remembers its answers: does the work of `generate` again. */
     void (*regenerate)(const Game *game, const State *state);
 
@@ -226,11 +229,13 @@ struct Game {
 
 /* The loops that call a game most often, compiled with its functions in place. */
 struct Referee;
+struct GameResult;
 struct GameLoops {
     const Game *game; /* a copy of the table may have other functions, and so does not use them */
     int (*playout)(State *state, Move *moves, Rng *rng);
     void (*perft)(const Game *game, const State *state, int depth, uint64_t *nodes, Move *moves);
     void (*plain_game)(struct Referee *referee, uint64_t index);
+    bool (*random_game)(struct Referee *referee, uint64_t index, struct GameResult *result);
 };
 
 /* NULL if it has none. */
@@ -418,7 +423,8 @@ static ALWAYS_INLINE void perft_level(const Game *game, const State *state, int 
             State after;
             game_after(game, &after, state, moves[i]);
             if (depth == 2 && after.turn.phase == PHASE_MOVE) /* most nodes: spare them a call */
-                nodes[1] += game_generate(game, &after, moves + count);
+                nodes[1] +=
+                    (game->count ? game->count : game->generate)(game, &after, moves + count);
             else
                 deeper(game, &after, depth - 1, nodes + 1, moves + count);
         }

@@ -1,15 +1,18 @@
 #include "engine/referee/referee.h"
 
 #include "base/clock.h"
-#include "engine/referee/opening.h"
 #include "engine/referee/reserve.h"
 
 static bool has_control(const Entrant *entrant) {
     return entrant->strategy->outside && time_control_is_set(&entrant->settings.control);
 }
 
+static bool is_random(const Entrant *entrant) {
+    return str_equal(entrant->spec, "random");
+}
+
 static void play_any_plain_game(Referee *referee, uint64_t index) {
-    referee_play_plain(referee, referee->record.game, index);
+    referee_play_moves(referee, referee->record.game, index, NULL, true);
 }
 
 void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t seed) {
@@ -30,6 +33,8 @@ void referee_init(Referee *referee, const Entrant *a, const Entrant *b, uint64_t
         .clocks = clocked ? &referee->clocks : NULL,
         .barred = referee->record.barred,
     };
+    if (referee->plain && game_loops(game) && is_random(a) && is_random(b))
+        referee->play_random = game_loops(game)->random_game;
     referee_use_rules(referee, a->rules);
 }
 
@@ -37,10 +42,6 @@ void referee_use_rules(Referee *referee, const Rules *rules) {
     referee->rules = rules;
     referee->pair = UINT64_MAX;
     referee->keeps_start = false;
-}
-
-static Rng dice_of_pair(uint64_t seed, uint64_t index) {
-    return (Rng){rng_derive(seed, index / 2 * PAIR_STREAMS + STREAM_DICE)};
 }
 
 void referee_start_from(Referee *referee, const State *start) {
@@ -74,7 +75,7 @@ bool referee_deal(const Rules *rules, uint64_t seed, uint64_t index, Move *moves
     return opening_deal(rules, index / 2, dice_of_pair(seed, index), moves, record, error);
 }
 
-NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
+bool referee_deal_pair(Referee *referee, uint64_t index) {
     Error error;
     const bool ok = referee_deal(referee->rules, referee->seed, index, referee->moves,
                                  &referee->record, &error);
@@ -83,11 +84,6 @@ NEVER_INLINE static bool deal_pair(Referee *referee, uint64_t index) {
     referee->pair = shared ? index / 2 : UINT64_MAX;
     referee->keeps_start = shared && opening_is_fixed(referee->rules);
     return ok || FAIL_VIOLATION(&referee->violation, CAUSE_GAME_FAILED, "%.500s", error.message);
-}
-
-static uint64_t seat_seed(const Referee *referee, uint64_t index, unsigned side) {
-    const uint64_t seat = (referee->rules->paired_seeds ? 0 : index % 2 * 2) + side;
-    return rng_derive(referee->seed, index / 2 * PAIR_STREAMS + STREAM_SEATS + seat);
 }
 
 /* Notes the broken guard of `role`. The first offence of a game is the one that counts, unless a
@@ -344,19 +340,14 @@ RARELY_CALLED static bool blame_game(Referee *referee, const char *failure) {
 /* Returns false if the game cannot be dealt. A player that does not begin it is the culprit. */
 static ALWAYS_INLINE bool begin_game(Referee *referee, uint64_t index) {
     GameRecord *record = &referee->record;
-    if (referee->keeps_start && referee->pair != index / 2) {
-        referee->pair = index / 2;
-        record->start_dice = dice_of_pair(referee->seed, index);
-    }
-    if (referee->pair == index / 2)
-        record_restart(record);
-    else if (!deal_pair(referee, index))
+    if (!referee_start_record(referee, record->game, index))
         return false;
     referee->streaks = (Streaks){0};
     memset(referee->bad_pvs, 0, sizeof referee->bad_pvs);
     if (referee->request.clocks)
         start_clocks(referee, index);
-    const uint64_t seeds[2] = {seat_seed(referee, index, 0), seat_seed(referee, index, 1)};
+    const uint64_t seeds[2] = {referee_seat_seed(referee, index, 0),
+                               referee_seat_seed(referee, index, 1)};
     if (!referee->is_seated)
         seat_players(referee, index);
     referee->is_seated = false;

@@ -10,10 +10,11 @@
 #include "engine/referee/builtin.h"
 #include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
+#include "engine/referee/opening.h"
 
 typedef enum { ROLE_A, ROLE_B, ROLE_NONE } Role;
 
-typedef struct {
+typedef struct GameResult {
     uint64_t hash;  /* of the start, the rolls, the moves and how it ended; no score, and no time */
     uint32_t moves; /* how many were played */
     int16_t points; /* won by A */
@@ -64,6 +65,8 @@ typedef struct Referee {
     bool keeps_start;    /* the next pair differs from `pair` only in its dice */
     uint16_t bad_pvs[2]; /* by Role, in this game */
     void (*play_plain)(struct Referee *referee, uint64_t index);
+    /* NULL unless both players are `random`: see referee_play_random_game. It leaves no record. */
+    bool (*play_random)(struct Referee *referee, uint64_t index, GameResult *result);
     Clocks clocks;
     Streaks streaks;
     Move *moves;
@@ -111,20 +114,20 @@ static inline Role referee_role(uint64_t index, unsigned side) {
  * built-in game with its table as a constant. A turn returns whether the game goes on. A full
  * one has then brought the record up to date, and a plain one leaves that to the loop. */
 
+static inline Rng dice_of_pair(uint64_t seed, uint64_t index) {
+    return (Rng){rng_derive(seed, index / 2 * PAIR_STREAMS + STREAM_DICE)};
+}
+
 bool referee_full_turn(Referee *referee, Role role, const Observer *observer, Reply *reply);
 bool referee_fail_turn(Referee *referee, Role role, Move move);
 
 /* A random move takes less time than the call that would ask for it, so the loop draws it. */
-static inline bool referee_draws_for(const Guard *guard) {
-    return guard->player->methods->turn == builtin_random_turn;
-}
-
 static ALWAYS_INLINE bool referee_plain_turn(Referee *referee, const Game *game, Role role,
                                              Reply *reply) {
     Guard *guard = &referee->guards[role];
     State *state = &referee->record.state;
     bool legal = false;
-    if (referee_draws_for(guard)) {
+    if (guard->player->methods->turn == builtin_random_turn) {
         Builtin *player = (Builtin *)guard->player;
         reply->move = game_random_move(game, state, player->moves, &player->rng);
         legal = guard_check_move(guard, game, state, reply->move);
@@ -156,44 +159,68 @@ static ALWAYS_INLINE void referee_play_moves(Referee *referee, const Game *game,
     }
 }
 
-/* Where it draws for both players, nothing else looks at the game, which can then stay in
- * registers. It stops short of a move that the checker refuses, for referee_play_moves to draw
- * again and report. */
-static ALWAYS_INLINE void referee_play_random_moves(Referee *referee, const Game *game,
-                                                    uint64_t index) {
-    GameRecord *record = &referee->record;
-    Builtin *first = (Builtin *)referee->guards[referee_role(index, 0)].player;
-    Builtin *second = (Builtin *)referee->guards[referee_role(index, 1)].player;
-    Move *moves = first->moves;
-    Rng rngs[2] = {first->rng, second->rng};
-    GameRecord own; /* only the members that record_advance uses */
-    game_copy(game, &own.state, &record->state);
-    own.hash = record->hash;
-    own.moves = record->moves;
-    for (bool legal = true; legal && own.state.turn.phase != PHASE_OVER;) {
-        UNROLLED (unsigned side = 0; side < 2; side++) { /* so that each knows its side */
-            while (game->roll && own.state.turn.phase == PHASE_ROLL)
-                record_advance_by_roll(&own, game, game_draw_roll(game, &own.state, &record->dice));
-            if (own.state.turn.phase != PHASE_MOVE || own.state.turn.side != side)
-                continue;
-            Rng rng = rngs[side];
-            const Move move = game_random_move(game, &own.state, moves, &rng);
-            legal = __builtin_expect(game_check(game, &own.state, move) == NULL, true);
-            if (!legal)
-                break;
-            rngs[side] = rng;
-            record_advance(&own, game, move);
-        }
+/* Starts the record, or fails with the violation. */
+bool referee_deal_pair(Referee *referee, uint64_t index);
+
+static ALWAYS_INLINE bool referee_start_record(Referee *referee, const Game *game, uint64_t index) {
+    if (referee->keeps_start && referee->pair != index / 2) {
+        referee->pair = index / 2;
+        if (game->roll)
+            referee->record.start_dice = dice_of_pair(referee->seed, index);
     }
-    game_copy(game, &record->state, &own.state);
-    record->hash = own.hash;
-    record->moves = own.moves;
-    first->rng = rngs[0];
-    second->rng = rngs[1];
+    if (referee->pair != index / 2)
+        return referee_deal_pair(referee, index);
+    record_restart(&referee->record);
+    return true;
 }
 
-static ALWAYS_INLINE void referee_play_plain(Referee *referee, const Game *game, uint64_t index) {
-    if (referee_draws_for(&referee->guards[ROLE_A]) && referee_draws_for(&referee->guards[ROLE_B]))
-        referee_play_random_moves(referee, game, index);
-    referee_play_moves(referee, game, index, NULL, true);
+static inline uint64_t referee_seat_seed(const Referee *referee, uint64_t index, unsigned side) {
+    const uint64_t seat = (referee->rules->paired_seeds ? 0 : index % 2 * 2) + side;
+    return rng_derive(referee->seed, index / 2 * PAIR_STREAMS + STREAM_SEATS + seat);
+}
+
+/* Rolls, and moves if it is the turn of `side`, which the caller knows as a constant. */
+static ALWAYS_INLINE bool referee_random_turn(const Game *game, GameRecord *record, unsigned side,
+                                              Rng *rng, Move *moves) {
+    while (game->roll && record->state.turn.phase == PHASE_ROLL)
+        record_advance_by_roll(record, game, game_draw_roll(game, &record->state, &record->dice));
+    if (record->state.turn.phase == PHASE_OVER || record->state.turn.side != side)
+        return true;
+    const Move move = game_random_move(game, &record->state, moves, rng);
+    if (__builtin_expect(game_check(game, &record->state, move) != NULL, false))
+        return false;
+    record_advance(record, game, move);
+    return true;
+}
+
+/* A whole game between two random players, which need no messages, so that it can stay in
+ * registers. It returns false if anything is amiss, such as a move that the checker refuses, for
+ * referee_play to play the game again and report that. */
+static ALWAYS_INLINE bool referee_play_random_game(Referee *referee, const Game *game,
+                                                   uint64_t index, GameResult *result) {
+    Rng first = rng_seeded(referee_seat_seed(referee, index, 0));
+    Rng second = rng_seeded(referee_seat_seed(referee, index, 1));
+    if (game->margin || game->unstaked || game->repetition != REPETITION_FREE ||
+        !referee_start_record(referee, game, index))
+        return false;
+    GameRecord own; /* only the members that record_advance uses */
+    game_copy(game, &own.state, &referee->record.state);
+    own.hash = referee->record.hash;
+    own.moves = 0;
+    own.dice = referee->record.dice;
+    while (own.state.turn.phase != PHASE_OVER)
+        if (!referee_random_turn(game, &own, 0, &first, referee->moves) ||
+            !referee_random_turn(game, &own, 1, &second, referee->moves))
+            return false;
+    *result = (GameResult){
+        .hash = hash_mix(hash_add(own.hash, ROLE_NONE)),
+        .moves = own.moves,
+        .points = (int16_t)game_points_for(game, &own.state, index % 2),
+        .forfeiter = ROLE_NONE,
+        .ending =
+            game->ending ? (Ending)(ENDING_OWN + game->ending(game, &own.state)) : ENDING_RULES,
+        .margin = NAN,
+        .opinions = {NAN, NAN},
+    };
+    return true;
 }

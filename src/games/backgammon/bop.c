@@ -175,7 +175,7 @@ CPU_MODERN static Move choose_by_hits(Builtin *self, const State *state) {
 
 static bool bop_turn(Player *player, const Request *request, Reply *reply, Violation *violation) {
     reply->move =
-        (ranks_are_quick() ? choose_by_hits : choose_from_list)((Builtin *)player, request->state);
+        (ranks_are_quick ? choose_by_hits : choose_from_list)((Builtin *)player, request->state);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* The rule checker. It has a geometry of its own, the whole 8 by 8 board with cell 8 * row +
  * column, so that a mistake in the generator's shifts is not repeated here. */
+#include "base/bits.h"
 #include "games/checkers/checkers.h"
 
 typedef struct {
@@ -7,23 +8,23 @@ typedef struct {
     int forward; /* the change of row when a man of the mover's steps */
 } Board;
 
-typedef uint64_t Sets __attribute__((vector_size(2 * sizeof(uint64_t))));
-
 /* Closes the gaps, moves each square to twice its number, and indents every other row. */
-static inline Sets cells_of(Sets bits) {
-    Sets cells = (bits >> 1 & 0xFF) | (bits << 6 & 0xFF0000) | (bits << 13 & UINT64_C(0xFF) << 32) |
-                 (bits << 20 & UINT64_C(0xFF) << 48);
+static ALWAYS_INLINE uint64_t cells_of(uint64_t bits, bool by_ranks) {
+    if (by_ranks)
+        return ranks_carry(bits, CHECKERS_BOARD, UINT64_C(0x55AA55AA55AA55AA));
+    uint64_t cells = (bits >> 1 & 0xFF) | (bits << 6 & 0xFF0000) |
+                     (bits << 13 & UINT64_C(0xFF) << 32) | (bits << 20 & UINT64_C(0xFF) << 48);
     cells = (cells | cells << 4) & UINT64_C(0x0F0F0F0F0F0F0F0F);
     cells = (cells | cells << 2) & UINT64_C(0x3333333333333333);
     cells = (cells | cells << 1) & UINT64_C(0x5555555555555555);
     return cells + (cells & UINT64_C(0x00FF00FF00FF00FF));
 }
 
-static inline Board board_of(const Checkers *position) {
+static ALWAYS_INLINE Board board_of(const Checkers *position, bool by_ranks) {
     const unsigned side = position->turn.side;
-    const Sets pieces = cells_of((Sets){position->pieces[side], position->pieces[!side]});
-    const uint64_t kings = position->kings ? cells_of((Sets){position->kings})[0] : 0;
-    return (Board){pieces[0], pieces[1], kings, 1 - 2 * (int)side};
+    return (Board){cells_of(position->pieces[side], by_ranks),
+                   cells_of(position->pieces[!side], by_ranks), cells_of(position->kings, by_ranks),
+                   1 - 2 * (int)side};
 }
 
 static int cell_of(unsigned bit) {
@@ -49,55 +50,58 @@ static inline bool can_capture(const Board *board, uint64_t pieces) {
     return (landings & ~(board->own | board->enemies)) != 0;
 }
 
-/* Judges one step or jump, and plays it. A man is not crowned here, so it can go no further. */
-static inline const char *play_hop(Board *board, int from, int to, bool *jumped) {
-    const int rows = (to >> 3) - (from >> 3);
-    const uint64_t king = board->kings >> from & 1;
-    if (abs(rows) != abs((to & 7) - (from & 7)) || abs(rows) > 2)
+/* Judges one step or jump. Between two dark cells, no such distance can wrap round the board. */
+static inline const char *check_hop(const Board *board, int from, int to) {
+    if (!(only(abs(to - from)) & (only(7) | only(9) | only(14) | only(18))))
         return "a piece steps one square diagonally, or jumps two";
     if ((board->own | board->enemies) & only(to))
         return "a piece must land on an empty square";
-    if (!king & (rows * board->forward < 0))
-        return "only a king may go backward";
-    *jumped = abs(rows) == 2;
-    const uint64_t captured = (uint64_t)*jumped << ((from + to) >> 1);
-    if (captured & ~board->enemies)
-        return "a jump must pass over an enemy piece";
-    board->enemies ^= captured;
-    board->own ^= only(from) | only(to);
-    board->kings = (board->kings & ~only(to)) | king << to;
-    return NULL;
+    const bool is_king = board->kings >> from & 1;
+    return !is_king & ((to - from) * board->forward < 0) ? "only a king may go backward" : NULL;
 }
 
 static bool is_square(unsigned bit) {
     return CHECKERS_BOARD >> bit & 1;
 }
 
-const char *checkers_check(const Game *game, const State *state, Move move) {
-    const Board before = board_of(checkers(state));
-    Board board = before;
+/* A man is not crowned here, so it can go no further. */
+static ALWAYS_INLINE const char *check(Board board, Move move) {
     if (!is_square(checkers_path_head(move)) ||
         !(board.own & only(cell_of(checkers_path_head(move)))))
         return "a move must start on a piece of one's own";
     int at = cell_of(checkers_path_head(move));
-    bool jumped = false;
     Move rest = move >> PATH_BITS;
     do {
         if (!is_square(checkers_path_head(rest)))
             return "the squares are 1 to 32";
         const int to = cell_of(checkers_path_head(rest));
-        const char *rule = play_hop(&board, at, to, &jumped);
+        const char *rule = check_hop(&board, at, to);
         if (rule)
             return rule;
-        if (!jumped & (move >> 2 * PATH_BITS != 0))
-            return "only jumps may be chained";
+        if (abs(to - at) <= 9)
+            return move >> 2 * PATH_BITS            ? "only jumps may be chained"
+                   : can_capture(&board, board.own) ? "a capture is possible, and so must be made"
+                                                    : NULL;
+        if (!(board.enemies & only((at + to) / 2)))
+            return "a jump must pass over an enemy piece";
+        board.enemies ^= only((at + to) / 2);
+        board.own ^= only(at) | only(to);
+        board.kings = (board.kings & ~only(to)) | (board.kings >> at & 1) << to;
         at = to;
-        rest >>= PATH_BITS;
-    } while (rest);
-    if (!jumped)
-        return can_capture(&before, before.own) ? "a capture is possible, and so must be made"
-                                                : NULL;
+    } while (rest >>= PATH_BITS);
     return can_capture(&board, only(at)) ? "a piece must go on jumping while it can" : NULL;
+}
+
+CPU_MODERN static const char *check_by_ranks(const State *state, Move move) {
+    return check(board_of(checkers(state), true), move);
+}
+
+static NEVER_INLINE const char *check_portably(const State *state, Move move) {
+    return check(board_of(checkers(state), false), move);
+}
+
+const char *checkers_check(const Game *game, const State *state, Move move) {
+    return ranks_are_quick ? check_by_ranks(state, move) : check_portably(state, move);
 }
 
 typedef struct {
@@ -123,7 +127,7 @@ static void visit_jumps(const Walk *walk, Move path, unsigned length, int at) {
 }
 
 void checkers_candidates(const Game *game, const State *state, MoveVisitor *visit, void *context) {
-    const Walk walk = {board_of(checkers(state)).enemies, visit, context};
+    const Walk walk = {board_of(checkers(state), false).enemies, visit, context};
     for (unsigned from = 1; from <= SQUARES; from++) {
         const unsigned bit = checkers_bit_of(from);
         for (unsigned to = 1; to <= SQUARES; to++)

@@ -125,7 +125,10 @@ static Move checkers_random_move(const Game *game, const State *state, Move *mov
     const unsigned rising = bits_count(steps[0]);
     const unsigned rank = rng_below(rng, rising + bits_count(steps[1]));
     const bool falls = rank >= rising;
-    return step_moves[falls][bits_select(steps[falls], rank - falls * rising)];
+    const uint64_t chosen = falls ? steps[1] : steps[0];
+    const unsigned within = rank - falls * rising;
+    return step_moves[falls]
+                     [ranks_are_quick ? ranks_select(chosen, within) : bits_select(chosen, within)];
 }
 
 static bool can_move(const Checkers *position) {

@@ -46,7 +46,11 @@
         perft_level(&(table), state, depth, nodes, moves, name##_perft);                           \
     }                                                                                              \
     FLATTEN TARGET static void name##_plain_game(Referee *referee, uint64_t index) {               \
-        referee_play_plain(referee, &(table), index);                                              \
+        referee_play_moves(referee, &(table), index, NULL, true);                                  \
+    }                                                                                              \
+    FLATTEN TARGET static bool name##_random_game(Referee *referee, uint64_t index,                \
+                                                  GameResult *result) {                            \
+        return referee_play_random_game(referee, &(table), index, result);                         \
     }
 
 #define GAME_LOOPS(table)                                                                          \
@@ -54,5 +58,7 @@
     LOOPS_FOR(table, table##_portable, )                                                           \
     LOOPS_FOR(table, table##_modern, CPU_MODERN)                                                   \
     static const GameLoops table##_loops[2] = {                                                    \
-        {&(table), table##_portable_playout, table##_portable_perft, table##_portable_plain_game}, \
-        {&(table), table##_modern_playout, table##_modern_perft, table##_modern_plain_game}};
+        {&(table), table##_portable_playout, table##_portable_perft, table##_portable_plain_game,  \
+         table##_portable_random_game},                                                            \
+        {&(table), table##_modern_playout, table##_modern_perft, table##_modern_plain_game,        \
+         table##_modern_random_game}};

@@ -256,9 +256,10 @@ CPU_MODERN static ALWAYS_INLINE bool draw_open_play(const Masks *masks, Dice dic
         *move = low_path_from(ranks_select(play.low_path, rank - paired), dice);
         return true;
     }
-    const uint64_t each = usual * BITS_EACH_BYTE + ranks_as_bytes(play.by_high, arrives) -
-                          ranks_as_bytes(play.by_high, leaves) -
-                          ranks_as_bytes(play.by_high, repeats);
+    const uint64_t each = usual * BITS_EACH_BYTE +
+                          ranks_carry(arrives, play.by_high, BITS_EACH_BYTE) -
+                          ranks_carry(leaves, play.by_high, BITS_EACH_BYTE) -
+                          ranks_carry(repeats, play.by_high, BITS_EACH_BYTE);
     const uint64_t running = each * BITS_EACH_BYTE;
     const unsigned shift = bits_first_beyond(running, rank);
     const unsigned from = ranks_select(play.by_high, shift / 8);
@@ -312,5 +313,6 @@ CPU_MODERN static Move draw_by_counting(const Game *game, const State *state, Mo
 }
 
 Move backgammon_random_move(const Game *game, const State *state, Move *moves, Rng *rng) {
-    return (ranks_are_quick() ? draw_by_counting : draw_from_list)(game, state, moves, rng);
+    return ranks_are_quick ? draw_by_counting(game, state, moves, rng)
+                           : draw_from_list(game, state, moves, rng);
 }

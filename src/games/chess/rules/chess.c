@@ -127,6 +127,7 @@ const Game chess_game = {
     .can_win = can_win,
     .moves_made = moves_made,
     .made_progress = made_progress,
+    .count = chess_game_count,
     .repetition = REPETITION_THIRD_DRAWS,
     .key = key,
     .value = chess_game_value,

@@ -182,11 +182,17 @@ static ALWAYS_INLINE void apply_for(Chess *position, unsigned side, Move move) {
         chess_settle(position);
 }
 
+static ALWAYS_INLINE void apply(Chess *position, Move move) {
+    position->turn.side == WHITE ? apply_for(position, WHITE, move)
+                                 : apply_for(position, BLACK, move);
+}
+
+CPU_MODERN static void apply_modern(Chess *position, Move move) {
+    apply(position, move);
+}
+
 void chess_apply(Chess *position, Move move) {
-    if (position->turn.side == WHITE)
-        apply_for(position, WHITE, move);
-    else
-        apply_for(position, BLACK, move);
+    cpu_is_modern() ? apply_modern(position, move) : apply(position, move);
 }
 
 uint64_t chess_repetition_key(const Chess *position) {

@@ -180,6 +180,18 @@ CPU_MODERN static size_t generate_modern(const Chess *restrict position, Move *r
     return generate_with(position, moves, list_one_by_one);
 }
 
+static inline Move *list_nothing(Move *moves, uint64_t targets, Move base, unsigned scale) {
+    return moves + bits_count(targets);
+}
+
+CPU_MODERN static size_t count_modern(const Chess *restrict position, Move *restrict moves) {
+    return generate_with(position, moves, list_nothing);
+}
+
+size_t chess_game_count(const Game *game, const State *state, Move *moves) {
+    return (cpu_is_modern() ? count_modern : generate_portable)(chess(state), moves);
+}
+
 #ifdef __x86_64__
 
 /* CPU_WIDE, and the instruction that packs chosen bytes together. */

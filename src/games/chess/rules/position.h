@@ -146,6 +146,7 @@ void chess_settle(Chess *position);
 /* Lists the legal moves in a fixed order and returns how many, taking no notice of draws. It may
  * scribble on all the entries. */
 size_t chess_generate(const Chess *position, Move moves[CHESS_MOVES_MAX]);
+size_t chess_game_count(const Game *game, const State *state, Move *moves);
 
 /* NULL if `move`, which may be any 64 bits, is legal, or else the rule that it breaks. */
 const char *chess_check(const Chess *position, Move move);
