@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 # Empty unless this Python is 3.10 or later, and has its headers.
-PYTHON_HEADERS = $(shell $(PYTHON) -c 'import os, sys, sysconfig; \
+PYTHON_HEADERS = $(shell "$(PYTHON)" -c 'import os, sys, sysconfig; \
 	folder = sysconfig.get_path("include"); \
 	sys.version_info >= (3, 10) and os.path.exists(folder + "/Python.h") and print(folder)' 2>/dev/null)
 
@@ -26,10 +26,10 @@ python: ## build ./arena and the Python package, to use with PYTHONPATH=python
 	@$(MAKE) $(PARALLEL) arena $(EXTENSION)
 
 wheel: ## make a wheel in build/, for pip
-	@$(PYTHON) scripts/wheel_backend.py build
+	@"$(PYTHON)" scripts/wheel_backend.py build
 
 python-costs: python ## time players and rules in Python; with BEFORE=PROGRAM, start-up against that arena's
-	@PYTHONPATH=python $(PYTHON) scripts/python_costs.py $(BEFORE)
+	@PYTHONPATH=python "$(PYTHON)" scripts/python_costs.py $(BEFORE)
 
 # The program of a wheel looks for its libraries, and for theirs, in the environment.
 $(BUILD)/arena-for-wheel: $(MAIN) $(BUILD)/libarena.a
