@@ -12,10 +12,10 @@
 const FileKind gate_junit_file = {"a JUnit report", .start = "<*<testsuite"};
 const FileKind gate_markdown_file = {"a gate's Markdown", .start = MARKDOWN_START};
 
-void gate_describe_check(const CheckResult *check, Text *text) {
-    text_format(text, "%s; threshold %s; %s", check->measure.text, check->demand.text,
-                phrase_count(check->games, "game").text);
-    text_add_clause(text, "%s", check->note);
+char *gate_describe_check(const CheckResult *check) {
+    return str_format("%s; threshold %s; %s%s%s", check->measure.text, check->demand.text,
+                      phrase_count(check->games, "game").text, *check->note ? "; " : "",
+                      check->note);
 }
 
 void gate_add_check(Table *table, const CheckResult *check) {
@@ -30,27 +30,24 @@ static double seconds_of(const CheckResult *check) {
     return check->of_speed ? 0 : check->run->seconds;
 }
 
+/* An undecided check stops the build, so it must not show as a mere skip. */
 static void write_case(const CheckResult *check, Text *xml) {
-    /* An undecided check stops the build, so it must not show as a mere skip. */
-    static const char *const elements[] = {[VERDICT_PASS] = "system-out",
-                                           [VERDICT_UNDECIDED] = "failure",
-                                           [VERDICT_ERROR] = "error",
-                                           [VERDICT_FAIL] = "failure"};
-    AUTO(Text) story = {0};
-    text_format(&story, "%s: ", verdict_names[check->verdict]);
-    gate_describe_check(check, &story);
-    text_add_clause(&story, "%s", check->caveat);
-    const char *element = elements[check->verdict];
-    html_add(xml, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n      <%s",
-             check->run->plan.game, check->name, seconds_of(check), element);
-    if (check->verdict != VERDICT_PASS) {
-        html_add(xml, " type=\"%s\" message=\"%s\"", verdict_names[check->verdict], story.bytes);
-        text_format(&story, "; %s with: %s", plan_rerun_verb(&check->run->plan), check->command);
-    }
-    html_add(xml, ">%s</%s>\n    </testcase>\n", story.bytes, element);
+    const char *verdict = verdict_names[check->verdict];
+    const char *element = check->verdict == VERDICT_ERROR ? "error" : "failure";
+    AUTO_FREE char *description = gate_describe_check(check);
+    AUTO_FREE char *story =
+        str_format("%s: %s%s%s", verdict, description, *check->caveat ? "; " : "", check->caveat);
+    html_add(xml, "    <testcase classname=\"%s\" name=\"%s\" time=\"%.3f\">\n      ",
+             check->run->plan.game, check->name, seconds_of(check));
+    if (check->verdict == VERDICT_PASS)
+        html_add(xml, "<system-out>%s</system-out>", story);
+    else
+        html_add(xml, "<%s type=\"%s\" message=\"%s\">%s; %s with: %s</%s>", element, verdict,
+                 story, story, plan_rerun_verb(&check->run->plan), check->command, element);
+    text_add(xml, "\n    </testcase>\n");
 }
 
-void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
+static void write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
     size_t counts[VERDICT_FAIL + 1] = {0};
     double seconds = 0;
     vector_for (check, checks) {
@@ -67,62 +64,63 @@ void gate_write_junit(const Suite *gate, const CheckList *checks, Text *xml) {
 
 /* ---- Markdown ---- */
 
-static void write_checks(const CheckList *checks, Text *markdown) {
+PRINTF_LIKE(2) static void markdown_add(Text *markdown, const char *format, ...) {
+    PASS_FORMAT(format, text_format_quoted, markdown, markdown_add_text);
+}
+
+/* After the table comes each pairing once, since a check's name need not say who played. */
+static void write_markdown(const CheckList *checks, Text *markdown) {
     AUTO(Table) table = table_new("Verdict|Check|~Measured (95% interval)|~Threshold|>Games|Note");
+    AUTO(Text) pairings = {0};
+    AUTO(Text) commands = {0};
     vector_for (check, checks) {
+        const Run *run = check->run;
         gate_add_check(&table, check);
         table_cell(&table, "%s%s%s", check->note, *check->note && *check->caveat ? "; " : "",
                    check->caveat);
-        if (check->verdict != VERDICT_PASS)
-            table_last_row(&table, 0)->markup = str_format("**%s**", verdict_names[check->verdict]);
-    }
-    table_write_markdown(&table, markdown);
-}
-
-/* Each pairing once, since a check's name need not say who played. */
-static void write_players(const CheckList *checks, Text *markdown) {
-    AUTO(Map) listed = {0};
-    text_add_char(markdown, '\n');
-    vector_for (check, checks) {
-        const Run *run = check->run;
-        AUTO_FREE char *line =
-            str_format("%s: %s against %s", run->plan.game, run_player_name(run, ROLE_A),
-                       run_player_name(run, ROLE_B));
-        if (!map_add(&listed, line))
+        AUTO(Text) line = {0};
+        markdown_add(&line, "- %s: %s against %s\n", run->plan.game, run_player_name(run, ROLE_A),
+                     run_player_name(run, ROLE_B));
+        text_add(&pairings, strstr(text_string(&pairings), line.bytes) ? "" : line.bytes);
+        if (check->verdict == VERDICT_PASS)
             continue;
-        text_add(markdown, "- ");
-        markdown_add_text(markdown, line);
-        text_add_char(markdown, '\n');
+        table_last_row(&table, 0)->markup = str_format("**%s**", verdict_names[check->verdict]);
+        if (check->of_speed && check[-1].verdict != VERDICT_PASS) /* they have one command */
+            continue;
+        markdown_add(&commands, "\nTo %s \"%s\":\n\n    ", plan_rerun_verb(&run->plan),
+                     check->name);
+        utf8_add_printable(&commands, check->command);
+        text_add_char(&commands, '\n');
     }
-}
-
-void gate_write_markdown(const CheckList *checks, Text *markdown) {
     text_format(markdown, MARKDOWN_START "%s\n\n", verdict_names[checks->worst]);
-    write_checks(checks, markdown);
-    write_players(checks, markdown);
-    vector_for (check, checks) {
-        /* A run's two checks have one command. */
-        if (check->verdict == VERDICT_PASS ||
-            (check->of_speed && check[-1].verdict != VERDICT_PASS))
-            continue;
-        text_format(markdown, "\nTo %s \"", plan_rerun_verb(&check->run->plan));
-        markdown_add_text(markdown, check->name);
-        text_add(markdown, "\":\n\n    ");
-        utf8_add_printable(markdown, check->command);
-        text_add_char(markdown, '\n');
-    }
+    table_write_markdown(&table, markdown);
+    text_format(markdown, "\n%s%s", text_string(&pairings), text_string(&commands));
 }
 
-void gate_write_error(const Error *error, Text *xml, Text *markdown) {
+static void write_error(const Error *error, Text *xml, Text *markdown) {
     text_add(xml, JUNIT_START "arena gate\" tests=\"1\" failures=\"0\" errors=\"1\">\n"
                               "    <testcase classname=\"arena\" name=\"the players are ready\">\n"
                               "      <error type=\"error\">");
     utf8_add_message(xml, error->message, xml_add_text, "\n");
     text_add(xml, "</error>\n    </testcase>\n" JUNIT_END);
-
     text_add(markdown, MARKDOWN_START "error\n\nNothing was played:\n\n    ");
     utf8_add_message(markdown, error->message, utf8_add_printable, "\n    ");
     text_add_char(markdown, '\n');
+}
+
+bool gate_write_files(const Suite *gate, const CheckList *checks, const Error *failure,
+                      const char *junit, const char *markdown, Error *error) {
+    AUTO(Text) xml = {0};
+    AUTO(Text) text = {0};
+    if (failure) {
+        write_error(failure, &xml, &text);
+    } else {
+        write_junit(gate, checks, &xml);
+        write_markdown(checks, &text);
+    }
+    return (!junit || output_write(junit, &gate_junit_file, xml.bytes, xml.length, error)) &&
+           (!markdown ||
+            output_write(markdown, &gate_markdown_file, text.bytes, text.length, error));
 }
 
 /* ---- JSON ---- */
@@ -162,38 +160,32 @@ json_t *gate_json(Store *store, const Suite *gate, const CheckList *checks, Erro
 
 /* ---- Pictures ---- */
 
+static Plot plot_slowdown(Heading heading, const CheckResult *check) {
+    const Estimate more = check->measured;
+    const Axis axis = {.label = "as a share of the opponent's", .unit = UNIT_SHARE};
+    Rows rows = {heading, "time a move", .axis = axis};
+    rows_add(&rows, COLOUR_NEUTRAL, estimate_exactly(1), "as quick");
+    rows_add(&rows, palette_hue(0), (Estimate){1 + more.value, 1 + more.low, 1 + more.high},
+             "measured");
+    rows_add(&rows, COLOUR_NEUTRAL, estimate_exactly(1 + check->margin), "a margin slower");
+    return rows_plot(&rows);
+}
+
 /* The trace holds only the score, so a check of points is shown by the course of its test. */
-static Curves chart_course(const CheckResult *check) {
-    Curves curves = curves_of_run(check->run, check->metric == METRIC_SCORE, palette_hue(0), 30);
+static Plot plot_check(const CheckResult *check, size_t row) {
+    const Run *run = check->run;
+    AUTO_FREE char *title = str_format("%s: %s", check->name, verdict_names[check->verdict]);
+    AUTO_FREE char *subtitle = str_format("%s against %s, %s", run_player_name(run, ROLE_A),
+                                          run_player_name(run, ROLE_B), run->plan.game);
+    const Heading heading = {phrase_format("check-%zu", row), title, subtitle};
+    if (check->of_speed)
+        return plot_slowdown(heading, check);
+    Curves curves = curves_of_run(run, check->metric == METRIC_SCORE, palette_hue(0), 30);
+    curves.heading = heading;
     if (check->metric == METRIC_SCORE) {
         curves.guides[0] = (Guide){"threshold", check->threshold, true};
         curves.guides[1] = (Guide){"a margin below", check->threshold - check->margin, true};
     }
-    return curves;
-}
-
-static Curves chart_slowdown(const CheckResult *check) {
-    static const char *const categories[] = {"time a move"};
-    const Estimate more = check->measured;
-    Curves curves = {
-        .x = {.label = "with its 95% interval", .unit = UNIT_COUNT},
-        .y = {.label = "as a share of the opponent's", .unit = UNIT_SHARE},
-        .guides = {{"as quick", 1, true}, {"a margin slower", 1 + check->margin, true}},
-        .categories = categories,
-        .category_count = COUNT_OF(categories)};
-    curves_add_series(&curves, NULL, palette_hue(0), STROKE_DOTS);
-    curves_add_point(&curves, 0, (Estimate){1 + more.value, 1 + more.low, 1 + more.high});
-    return curves;
-}
-
-static Plot plot_check(const CheckResult *check, size_t row) {
-    const Run *run = check->run;
-
-    AUTO_FREE char *title = str_format("%s: %s", check->name, verdict_names[check->verdict]);
-    AUTO_FREE char *subtitle = str_format("%s against %s, %s", run_player_name(run, ROLE_A),
-                                          run_player_name(run, ROLE_B), run->plan.game);
-    Curves curves = check->of_speed ? chart_slowdown(check) : chart_course(check);
-    curves.heading = (Heading){phrase_format("check-%zu", row), title, subtitle};
     return curves_plot(&curves);
 }
 

@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
     const Class *class;
     const Student *student;
-    Page page;
+    Page *page;
 } Handout;
 
 /* ---- Quoting a program ----
@@ -128,40 +128,30 @@ static const char *name_of(const Handout *handout, const char *name) {
 }
 
 static void add_rank(Text *html, const Standings *standings, const Standing *own) {
-    text_add(html, "<div class=card><dl class='facts large'>");
-    html_standing(html, standings, own, "rank");
-    html_fact(html, "Elo", leaderboard_figure(own, LEADERBOARD_ELO).text);
-    if (standings->has_points)
-        html_fact(html, "points a game", leaderboard_figure(own, LEADERBOARD_POINTS).text);
-    if (!standings->balanced)
-        html_fact(html, "against all", leaderboard_figure(own, LEADERBOARD_AGAINST_ALL).text);
-    text_add(html, "</dl>");
-    html_note(
-        html,
-        "The score counts wins and half the draws. A lead of 100 Elo means a score of 64%%; the "
-        "range is a 95%% interval.%s%s",
-        own->tied ? " The = says that the games do not separate you from a neighbour." : "",
-        standings->balanced ? ""
-                            : " Not all met one another, so “against all” is the score "
-                              "that the ratings predict in a round robin.");
+    text_add(html, "<div class=card>");
+    leaderboard_write_player(html, standings, own, "rank");
+    html_note(html,
+              "The score counts wins and half the draws. A lead of 100 Elo means a score of "
+              "64%%; the range is a 95%% interval.%s%s",
+              own->tied ? " The = says that the games do not separate you from a neighbour." : "",
+              standings->balanced ? ""
+                                  : " Not all met one another, so “against all” is the score "
+                                    "that the ratings predict in a round robin.");
     text_add(html, "</div>");
 }
 
-static bool add_fault(Handout *handout, const GameTable *table, Cause cause, Error *error) {
-    const FaultCount *fault = &ranking_faults(table, handout->student->name)[cause];
-    Text *html = &handout->page.body;
-    ForfeitSummary summary;
-    if (!store_summarise_forfeits(handout->class->store, fault->run, &summary, error))
+static bool add_fault(const Handout *handout, const char *game, const Version *own, Cause cause,
+                      Error *error) {
+    Text *html = &handout->page->body;
+    Violation violation;
+    if (!ranking_find_fault(handout->class->store, own, cause, &violation, error))
         return false;
     html_add(html, "<div class='card troubles'><h3>%s lost: %s</h3>",
-             phrase_count(fault->count, "game").text, cause_name(cause));
-    for (size_t i = 0; i < summary.count; i++) {
-        Forfeit *example = &summary.groups[i].example;
-        if (example->game != fault->game || example->violation.cause != cause)
-            continue;
-        make_discreet(handout, &example->violation);
-        text_add(html, "<p class=note>One of them:</p>");
-        html_evidence(html, table->game, &example->violation, "");
+             phrase_count(own->faults[cause].count, "game").text, cause_name(cause));
+    if (cause_forfeits(cause)) {
+        make_discreet(handout, &violation);
+        html_note(html, "One of them:");
+        html_evidence(html, game, &violation, "");
     }
     text_add(html, "</div>");
     return true;
@@ -176,8 +166,8 @@ static char *split_at(char *text, const char *separator) {
 }
 
 /* The reason was written for the teacher's terminal, with the program's output at its end. */
-static void add_withdrawal(Handout *handout, const char *stored, bool has_faults) {
-    Text *html = &handout->page.body;
+static void add_withdrawal(const Handout *handout, const char *stored, bool has_faults) {
+    Text *html = &handout->page->body;
     AUTO_FREE char *reason = str_copy(stored);
     char *errors = split_at(reason, VIOLATION_STDERR);
     char *output = errors ? NULL : split_at(reason, ERROR_QUOTE);
@@ -189,15 +179,10 @@ static void add_withdrawal(Handout *handout, const char *stored, bool has_faults
         text_add(html, "<p>Your program forfeited game after game, as shown below.</p></div>");
         return;
     }
-    AUTO_FREE char *cause = discreet(handout, no_start   ? no_start
-                                              : no_build ? no_build
-                                              : other    ? other
-                                                         : reason);
-    html_add(html, "<p>Your program %s: %s</p>",
-             no_start   ? "did not start"
-             : no_build ? "does not build"
-                        : "could not play",
-             cause);
+    const char *what = no_start ? "did not start" : no_build ? "does not build" : "could not play";
+    const char *why = no_start ? no_start : no_build ? no_build : other;
+    AUTO_FREE char *cause = discreet(handout, why ? why : reason);
+    html_add(html, "<p>Your program %s: %s</p>", what, cause);
     if (errors && *errors)
         errors[strlen(errors) - 1] = '\0'; /* the closing quote */
     AUTO(Text) lines = {0};
@@ -214,7 +199,7 @@ static void add_withdrawal(Handout *handout, const char *stored, bool has_faults
     text_add(html, "</div>");
 }
 
-static void add_opponents(Handout *handout, const Standings *standings, const Standing *own) {
+static void add_opponents(const Handout *handout, const Standings *standings, const Standing *own) {
     AUTO(Table) table = table_new(">|opponent|>won, drawn, lost|~your score|");
     vector_for (other, &standings->players) {
         const Evidence evidence = standings_pairing(standings, own, other).evidence;
@@ -222,16 +207,17 @@ static void add_opponents(Handout *handout, const Standings *standings, const St
             continue;
         table_cell(&table, "%zu%s", other->rank, other->tied ? "=" : "");
         table_cells(&table, name_of(handout, other->version->name),
-                    phrase_record(evidence.record).text, phrase_score(evidence.score).text, "");
+                    leaderboard_record(evidence.record).text, phrase_score(evidence.score).text,
+                    "");
         Text bar = {0};
         html_add(&bar, "<i style='width: %.1f%%'></i>", 100 * evidence.score.value);
         table_mark_up(table_last_row(&table, 4), "bar", &bar);
     }
-    html_card(&handout->page.body, "Against each opponent", &table);
+    html_card(&handout->page->body, "Against each opponent", &table);
 }
 
 /* The longest game is the most contested. */
-static bool add_exhibit(Handout *handout, int64_t id, ExhibitKind kind, Error *error) {
+static bool add_exhibit(const Handout *handout, int64_t id, ExhibitKind kind, Error *error) {
     static const char *const headings[] = {"A loss", "A win", "A draw"};
     const Class *class = handout->class;
     AUTO(Run) *run = store_load_run(class->store, id, error);
@@ -246,27 +232,31 @@ static bool add_exhibit(Handout *handout, int64_t id, ExhibitKind kind, Error *e
     const GameKind decisive = (kind == EXHIBIT_WIN) == is_a ? GAMES_WON : GAMES_LOST;
     const GameFilter filter = {.kind = kind == EXHIBIT_DRAW ? GAMES_DRAWN : decisive,
                                .longest_first = true};
-    return viewer_add_stored(&handout->page, viewed, class->runner, run, class->store, filter,
+    return viewer_add_stored(handout->page, viewed, class->runner, run, class->store, filter,
                              error);
 }
 
-static bool add_table(Handout *handout, size_t index, Error *error) {
+static bool add_table(const Handout *handout, size_t index, Error *error) {
     const Ranking *ranking = &handout->class->ranking;
     const char *name = handout->student->name;
-    const GameTable *table = &ranking->tables.items[index];
-    const Standing *own = standings_find_name(&table->standings, name);
-    page_section(&handout->page, phrase_format("game-%zu", index).text, table->game, "");
+    const Standings *table = &ranking->tables.items[index];
+    const Version *version = standings_find_version(table, name);
+    bool has_faults = false;
+    for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++)
+        has_faults |= version->faults[cause].count > 0;
+    const Standing *own = standings_find_name(table, name);
+    page_section(handout->page, phrase_format("game-%zu", index).text, table->game, "");
     if (own)
-        add_rank(&handout->page.body, &table->standings, own);
+        add_rank(&handout->page->body, table, own);
     const Withdrawal *withdrawal = suite_find_withdrawal(ranking->suite, table->game, name);
     if (withdrawal)
-        add_withdrawal(handout, withdrawal->reason, map_find(&table->faults, name));
+        add_withdrawal(handout, withdrawal->reason, has_faults);
     for (Cause cause = 0; cause <= CAUSE_OUT_OF_TIME; cause++)
-        if (ranking_faults(table, name)[cause].count > 0 &&
-            !add_fault(handout, table, cause, error))
+        if (version->faults[cause].count > 0 &&
+            !add_fault(handout, table->game, version, cause, error))
             return false;
     if (own)
-        add_opponents(handout, &table->standings, own);
+        add_opponents(handout, table, own);
     for (ExhibitKind kind = 0; kind < EXHIBIT_KINDS; kind++) {
         const int64_t run = handout->student->exhibits[index][kind].run;
         Error lack; /* the page is still of use */
@@ -278,18 +268,15 @@ static bool add_table(Handout *handout, size_t index, Error *error) {
 }
 
 static bool write_page(const Class *class, const Student *student, const char *path, Error *error) {
-    Handout handout = {.class = class, .student = student, .page.kind = PAGE_HANDOUT};
-    html_add(&handout.page.title, "%s", student->name);
-    text_format(&handout.page.masthead, "<p class=note>Played on %.10s%s.</p>",
-                class->latest.started_at,
-                class->ranking.unfinished ? "; not final, for some matches are unfinished" : "");
-    bool ok = true;
-    for (size_t i = 0; ok && i < class->ranking.tables.count; i++)
-        ok = add_table(&handout, i, error);
-    viewer_finish(&handout.page);
-    ok = ok && page_write(&handout.page, path, NULL, error);
-    page_free(&handout.page);
-    return ok;
+    AUTO(Page) page = {.kind = PAGE_HANDOUT};
+    html_add(&page.title, "%s", student->name);
+    html_note(&page.masthead, "Played on %s%s.",
+              phrase_format("%.10s", class->latest.started_at).text,
+              class->ranking.unfinished ? "; not final, for some matches are unfinished" : "");
+    for (size_t i = 0; i < class->ranking.tables.count; i++)
+        if (!add_table(&(Handout){class, student, &page}, i, error))
+            return false;
+    return page_write(&page, path, NULL, error);
 }
 
 /* ---- The class: who is in it, and which of their games are shown ---- */
@@ -324,10 +311,10 @@ static size_t place_of(const Standings *standings, const char *name) {
 
 /* A withdrawn player's games are shown only to itself. */
 static void offer_exhibits(Student *student, const Ranking *ranking, const Run *run, Role role) {
-    const GameTable *table = ranking_table(ranking, run->plan.game);
-    const size_t ranked = table->standings.players.count;
-    const size_t own = place_of(&table->standings, student->name);
-    const size_t other = place_of(&table->standings, run_player_name(run, !role));
+    const Standings *table = ranking_table(ranking, run->plan.game);
+    const size_t ranked = table->players.count;
+    const size_t own = place_of(table, student->name);
+    const size_t other = place_of(table, run_player_name(run, !role));
     if (other == ranked && own < ranked)
         return;
     const Scoreline line = tally_record(&run->tally, BOTH_SIDES);
@@ -381,7 +368,7 @@ static bool survey_class(Class *class, Error *error) {
     note_folders(class, getenv("HOME"));
     /* In the order of the ranking, so that an alias gives away nothing of a name. */
     vector_for (table, &ranking->tables)
-        vector_for (player, &table->standings.players)
+        vector_for (player, &table->players)
             enrol(class, player->version->name, player->version->spec);
     vector_for (withdrawal, &suite->withdrawals)
         enrol(class, withdrawal->player, NULL);
@@ -442,8 +429,8 @@ json_t *handouts_write(const ReportRequest *request, bool anonymous, const Runne
     const RunFilter *filter = &request->filter;
     AUTO(Class) class = {request->store, runner, .anonymous = anonymous};
     json_auto_t *pages = json_array();
-    return ranking_open(&class.ranking, class.store, filter->suite, filter->label, error) &&
-                   survey_class(&class, error) && write_pages(&class, request, pages, error)
-               ? json_pack("{sO}", "handouts", pages)
-               : NULL;
+    const bool ok =
+        ranking_open(&class.ranking, class.store, filter->suite, filter->label, error) &&
+        survey_class(&class, error) && write_pages(&class, request, pages, error);
+    return ok ? json_pack("{sO}", "handouts", pages) : NULL;
 }

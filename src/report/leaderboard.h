@@ -16,20 +16,24 @@ typedef enum {
     LEADERBOARD_AGAINST_ALL = 16, /* left out where all met equally often */
 } LeaderboardFigure;
 
-Phrase leaderboard_figure(const Standing *player, LeaderboardFigure figure);
-
 /* Columns for the rank, the name and a set of figures. The caller may add more. */
 Table leaderboard_new(const Standings *standings, unsigned figures);
 void leaderboard_add(Table *table, const Standings *standings, unsigned figures,
                      const Standing *player);
 
-/* Adds "lost 4 games by a forfeit or on time", their causes unless `game` is NULL, and its score in
- * the games that nobody lost in that way. */
-void leaderboard_write_faults(const GameTable *game, const Standing *player, Text *text);
+Phrase leaderboard_record(Scoreline record); /* 12 – 0 – 8 */
 
-/* Sentences that the ranks cannot be judged without: what they go by, and the pairings that faults
- * decided, that disputed games leave open, or in which wins and points disagree. */
-Strings leaderboard_remarks(const Standings *standings);
+/* One player's rank and figures, in large print. */
+void leaderboard_write_player(Text *html, const Standings *standings, const Standing *player,
+                              const char *rank_term);
+
+/* Adds "lost 4 games by a forfeit or on time", their causes, and its score in
+ * the games that nobody lost in that way. */
+void leaderboard_write_faults(const Standing *player, Text *text);
+
+/* A column of sentences that the ranks cannot be judged without: what they go by, and the pairings
+ * that faults decided, that disputed games leave open, or in which wins and points disagree. */
+Table leaderboard_remarks(const Standings *standings);
 
 /* ---- For programs ---- */
 
@@ -37,4 +41,4 @@ Strings leaderboard_remarks(const Standings *standings);
 Table leaderboard_rows(const Ranking *ranking);
 
 /* {"game", "players"}, with each player's score against each other. */
-json_t *leaderboard_json(const GameTable *game);
+json_t *leaderboard_json(const Standings *standings);

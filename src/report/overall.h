@@ -8,26 +8,40 @@
 #include "bench/run/standings.h"
 #include "report/plot/charts.h"
 
+extern const char *const verdict_outcomes[VERDICT_FAIL + 1]; /* such as "passed" */
+
+typedef struct {
+    const Standings *standings;
+    Finding finding;       /* of its best two, from the side of the first */
+    const char *strongest; /* or NULL, if that is not clear */
+    Pairing duel;          /* if it is one: A's result, */
+    Verdict verdict;       /* and that of the latest run's test */
+} OverallGame;
+
+typedef struct {
+    const char *name;
+    size_t leads;        /* games in which it is the strongest */
+    double games, score; /* those that it played, and its mean score in them */
+} OverallPlayer;
+
 /* `Overall overall = {0}` is empty and ready. It borrows the standings. */
 typedef struct {
-    VECTOR(const Standings *) games;
-    Map names;
+    VECTOR(OverallGame) games;
+    VECTOR(OverallPlayer) players; /* the best first */
     const char *duel[2]; /* by Role, if the same two players are all that any game has; or NULL */
+    Text sentence;       /* who is stronger, and how surely; empty if there are no games */
 } Overall;
 
-/* Passes over a game that has no players. The rest need at least one game. */
+/* Passes over a game that has no players. After the last, call overall_settle once. */
 void overall_add(Overall *overall, const Standings *standings);
+void overall_settle(Overall *overall);
 void overall_free(Overall *overall);
 CLEANUP_VALUE(Overall, overall_free);
-
-/* Who is stronger, and how surely; to be freed. */
-char *overall_sentence(const Overall *overall);
 
 /* {"finding", "stronger", "games": [{"game", "stronger"}]} */
 json_t *overall_json(const Overall *overall);
 
-/* Of a duel: A's result in one game, and a table with a line for each. */
-Pairing overall_duel(const Overall *overall, const Standings *game);
+/* Of a duel: a line for each game. */
 Table overall_duel_table(const Overall *overall);
 
 /* Each strategy in each game: for UNIT_SCORE its score against all, and for UNIT_NANOSECONDS its

@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "base/utf8.h"
+#include "engine/game/rules.h"
 
 /* ---- HTML ---- */
 
@@ -50,19 +51,6 @@ void html_fact(Text *html, const char *term, const char *value) {
         html_add(html, "<div><dt>%s</dt><dd>%s</dd></div>", term, value);
 }
 
-Phrase phrase_record(Scoreline record) {
-    return phrase_format("%s – %s – %s", number_count(record.wins).text,
-                         number_count(record.draws).text, number_count(record.losses).text);
-}
-
-void html_standing(Text *html, const Standings *standings, const Standing *player,
-                   const char *rank_term) {
-    html_add(html, "<div><dt>%s</dt><dd>%zu%s of %zu</dd></div>", rank_term, player->rank,
-             player->tied ? "=" : "", standings->players.count);
-    html_fact(html, "score", phrase_score(estimate_exactly(scoreline_score(player->record))).text);
-    html_fact(html, "wins, draws, losses", phrase_record(player->record).text);
-}
-
 /* Adds nothing if there is no position, or this build cannot read it. */
 static void add_board(Text *html, const char *game, const char *position) {
     Rules rules;
@@ -100,6 +88,8 @@ void html_evidence(Text *html, const char *game, const Violation *violation, con
 /* ---- The page ---- */
 
 EMBED_TEXT(page_style, "src/report/style.css");
+EMBED_TEXT(viewer_style, "src/report/viewer/viewer.css");
+EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
 
 #define HTML_START                                                                                 \
     "<!DOCTYPE html>\n<html lang=en><head><meta charset=utf-8>\n"                                  \
@@ -146,9 +136,8 @@ void page_add_figure(Page *page, Plot plot, const Text *source) {
     if (plot.data.length == 0)
         return;
     Text *body = &page->body;
-    html_add(body, "<figure id='%s'%s><div class='scroll%s'>", plot.name.text,
-             plot.width > PLOT_COLUMN_MAX ? " class=wide" : "",
-             plot.has_small_print ? " unshrunk" : "");
+    html_add(body, "<figure id='%s'%s><div class=scroll>", plot.name.text,
+             plot.width > PLOT_COLUMN_MAX ? " class=wide" : "");
     vector_add(&page->places, body->length);
     text_add(body, "</div><details><summary>Numbers and source</summary>");
     table_write_html(&plot.table, body);
@@ -167,13 +156,12 @@ bool page_write(Page *page, const char *path, const char *plots_folder, Error *e
     const char *title = text_string(&page->title);
     page_close(page, 0);
     AUTO(Text) html = {0};
-    text_format(&html,
-                HTML_START
-                "<meta http-equiv=Content-Security-Policy"
-                " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
-                "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n",
-                page->kind == PAGE_REPORT ? "" : "; script-src 'unsafe-inline'", title, kind,
-                page_style, kind);
+    text_format(
+        &html,
+        HTML_START "<meta http-equiv=Content-Security-Policy"
+                   " content=\"default-src 'none'; style-src 'unsafe-inline'%s\">\n"
+                   "<title>%s: arena %s</title>\n<style>\n%s</style></head><body class=%s>\n",
+        page->has_games ? "; script-src 'unsafe-inline'" : "", title, kind, page_style, kind);
     if (page->kind != PAGE_GAME)
         text_format(&html, "<header><p class=brand>arena %s</p><h1>%s</h1>%s</header>\n", kind,
                     title, text_string(&page->masthead));
@@ -187,7 +175,13 @@ bool page_write(Page *page, const char *path, const char *plots_folder, Error *e
         if (!gnuplot_embed(&html, &page->plots.items[i], plots_folder, i == 0, error))
             return false;
     }
-    text_format(&html, "%s</main></body></html>\n", text_string(&page->body) + done);
+    text_format(&html, "%s</main>\n", text_string(&page->body) + done);
+    if (page->has_games)
+        text_format(
+            &html,
+            "<style>\n%s</style>\n<script>\n'use strict';\n{\nconst boards = {%s};\n%s}\n</script>",
+            viewer_style, text_string(&page->boards), viewer_script);
+    text_add(&html, "</body></html>\n");
     const FileKind file = {"a page that arena wrote", HTML_START, .in_folder = !page->user_named};
     return output_write(path, &file, html.bytes, html.length, error);
 }

@@ -1,7 +1,7 @@
 /* A web page as it is put together, in such a way that users' text cannot become markup. */
 #pragma once
 
-#include "bench/run/standings.h"
+#include "engine/referee/player.h"
 #include "report/plot/plot.h"
 
 /* ---- HTML ---- */
@@ -26,12 +26,8 @@ void html_cell_player(TableCell *cell, Colour colour, const char *name);
 /* A badge; "pass" and "fail" have their colours, and any other word that of doubt. */
 void html_verdict(Text *html, const char *word);
 
-/* Items of a <dl class=facts>. A NULL `value` adds none. */
+/* An item of a <dl class=facts>. A NULL `value` adds none. */
 void html_fact(Text *html, const char *term, const char *value);
-Phrase phrase_record(Scoreline record); /* 12 – 0 – 8 */
-/* Its rank, score and record. */
-void html_standing(Text *html, const Standings *standings, const Standing *player,
-                   const char *rank_term);
 
 /* The board of a forfeit, and what the player said. `command`, if not empty, shows the game. */
 void html_evidence(Text *html, const char *game, const Violation *violation, const char *command);
@@ -55,7 +51,8 @@ typedef struct Page {
     Text masthead;    /* under the title */
     Text contents;
     Text body;
-    Text boards; /* for the viewer: the scripts that draw its games */
+    bool has_games; /* in the viewer, */
+    Text boards;    /* and the scripts that draw them */
     Plots plots;
     VECTOR(size_t) places; /* for each plot, where in `body` its drawing goes */
     Part parts[2];

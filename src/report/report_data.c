@@ -41,11 +41,6 @@ bool report_data_is_about(const ReportData *data, const Version *player) {
     return is_about(data, player->name, player->spec);
 }
 
-bool report_data_is_recent_subject(const ReportData *data, const Version *player) {
-    return data->request->filter.player && report_data_is_about(data, player) &&
-           player->later < REPORT_VERSIONS_SHOWN;
-}
-
 /* In turn, each player takes the hue that is least used in its games. */
 static bool assign_hues(ReportData *data, Error *error) {
     typedef size_t Uses[PALETTE_HUES];
@@ -152,11 +147,13 @@ static ReportGame *enter_game(ReportData *data, const char *spec) {
     vector_for (game, &data->games)
         if (str_equal(game->spec, spec))
             return game;
-    return vector_add(&data->games, (ReportGame){keep(data, spec), .key = report_key(spec)});
+    char *copy = str_copy(spec);
+    return vector_add(&data->games, (ReportGame){copy, report_key(spec), .own = {.game = copy}});
 }
 
 static void add_run(ReportData *data, const Run *run, bool is_rated) {
     ReportGame *game = enter_game(data, run->plan.game);
+    const uint64_t *late = run->tally.time_losses;
     AUTO(Text) command = {0};
     plan_write_command(&run->plan, run->tally.games, &command);
     ReportRun entry = {
@@ -173,11 +170,10 @@ static void add_run(ReportData *data, const Run *run, bool is_rated) {
         .origin = run->origin,
         .label = keep(data, run->plan.label),
         .command = keep(data, text_string(&command)),
+        .faults = tally_forfeits(&run->tally) + late[ROLE_A] + late[ROLE_B],
     };
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
         entry.players[role] = standings_version(&game->own, run, role);
-        entry.faults[role] = run->tally.forfeits[role] + run->tally.time_losses[role];
-    }
     data->games_played += entry.games;
     game->entry_count++;
     game->latest = vector_add(&data->entries, entry);
@@ -203,6 +199,13 @@ static bool add_runs(ReportData *data, Error *error) {
     return true;
 }
 
+const ReportRun *report_data_run(const ReportData *data, int64_t id) {
+    vector_for (entry, &data->entries)
+        if (entry->id == id)
+            return entry;
+    return NULL;
+}
+
 static bool holds_same_runs(const Pool *a, const Pool *b) {
     bool same = a->runs.count == b->runs.count;
     for (size_t i = 0; same && i < a->runs.count; i++)
@@ -223,11 +226,10 @@ static bool find_ranking(ReportData *data, ReportGame *game, Error *error) {
     Ranking *ranking = map_at(&data->rankings, number_hex((uint64_t)suite).text, Ranking);
     if (!ranking->suite && !ranking_open(ranking, data->store, suite, NULL, error))
         return false;
-    game->ranking = ranking;
-    game->table = ranking_table(ranking, game->spec);
-    if (!game->table)
+    if (!ranking_table(ranking, game->spec))
         return true;
-    game->ranked = &game->table->standings;
+    game->ranking = ranking;
+    game->ranked = ranking_table(ranking, game->spec);
     if (!filter->player && (filter->suite || holds_same_runs(&game->own.pool, &game->ranked->pool)))
         game->pooled = game->ranked;
     take_withdrawals(data, game);
@@ -238,8 +240,17 @@ static bool settle_game(ReportData *data, ReportGame *game, Error *error) {
     pooling_pool(&game->all_runs);
     standings_rate(&game->own);
     game->ranked = game->pooled = &game->own;
-    vector_for (entry, &data->entries)
-        entry->repeat |= entry->game == game->spec && !pooling_counts(&game->all_runs, entry->id);
+    for (size_t i = data->entries.count; i-- > 0;) { /* so that a fault's example is its latest */
+        ReportRun *entry = &data->entries.items[i];
+        if (entry->game != game->spec)
+            continue;
+        entry->repeat = !pooling_counts(&game->all_runs, entry->id);
+        AUTO(Run) *run = NULL;
+        if (entry->faults > 0 && !entry->repeat &&
+            (!store_try_run(data->store, entry->id, &run, error) ||
+             (run && !ranking_count_faults(&game->own, data->store, run, NULL, error))))
+            return false;
+    }
     size_t later = 0;
     vector_for (other, &data->games)
         later += other->latest > game->latest;

@@ -25,7 +25,7 @@ typedef struct {
     const char *game; /* the very `spec` of its ReportGame */
     const Version *players[2];
     uint64_t conditions, seed, games;
-    uint64_t faults[2]; /* by Role: games lost by a forfeit or on time */
+    uint64_t faults; /* games lost by a forfeit or on time */
     Estimate score;
     Verdict verdict;
     double games_per_second;
@@ -37,13 +37,11 @@ typedef struct {
 } ReportRun;
 
 typedef struct {
-    const char *spec;
-    Phrase key;    /* for ids and file names */
-    Standings own; /* of the chosen runs */
-    /* The latest suite that has its latest run, and that suite's table; or NULL. */
-    const Ranking *ranking;
-    const GameTable *table;
-    const Standings *ranked; /* that table's, or else `own` */
+    const char *spec;        /* that of `own` */
+    Phrase key;              /* for ids and file names */
+    Standings own;           /* of the chosen runs */
+    const Ranking *ranking;  /* the latest suite that has its latest run, or NULL */
+    const Standings *ranked; /* its table, or else `own` */
     const Standings *pooled; /* the same, unless `own` holds other runs than the suite's */
     Pool all_runs;           /* to find repeats even among the runs that the standings leave out */
     size_t entry_count;
@@ -79,15 +77,14 @@ bool report_data_open(ReportData *data, const ReportRequest *request, Error *err
 void report_data_close(ReportData *data);
 CLEANUP_VALUE(ReportData, report_data_close);
 
+/* The entry of this run, or NULL. */
+const ReportRun *report_data_run(const ReportData *data, int64_t id);
+
 /* A name has the same colour however a report is narrowed. */
 Colour report_data_colour(const ReportData *data, const char *player);
 
 /* Whether the report is about this player: true of all, unless the request names one. */
 bool report_data_is_about(const ReportData *data, const Version *player);
-
-/* Whether the request names this player, and it is among the latest REPORT_VERSIONS_SHOWN versions
- * of its name. */
-bool report_data_is_recent_subject(const ReportData *data, const Version *player);
 
 /* For ids and file names: letters, digits and '-', and different for each game's spec. */
 Phrase report_key(const char *spec);

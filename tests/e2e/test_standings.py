@@ -105,7 +105,7 @@ def test_an_earlier_suite_can_be_asked_for_and_a_pooled_page_says_so(graded):
     words = words_of(graded.folder / "page/index.html")
     assert "bob (v1)" in words and "These pool all the matches on this page" in words
     assert words.index("What went wrong") < words.index("The result of suite 2")
-    assert words.index("Speed in the matches") > words.index("Newest first")
+    assert words.index("How fast the games go") > words.index("Newest first")
 
 
 def test_a_label_finds_a_suite_that_played_nothing_new(graded):

@@ -1,7 +1,6 @@
 /* Targets for whole files, and for what comes back from a database. */
 #include "base/file.h"
 #include "base/str.h"
-#include "bench/gate/baseline.h"
 #include "bench/gate/gate.h"
 #include "bench/store/rows.h"
 #include "bench/suite/planner.h"

@@ -1,4 +1,4 @@
-#include "bench/gate/baseline.h"
+#include "bench/gate/gate.h"
 
 #include "bench/identity/reading.h"
 #include <inttypes.h>
@@ -110,34 +110,19 @@ static bool check_opponent(const Ini *baseline, const Section *section, const Pl
                    player_plan_name(opponent), names);
 }
 
-/* The book is taken in the recorded order. Going on past the recorded lines of a file that may be
- * sorted would compare the player with itself on another kind of opening. */
-static bool take_order(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
-    const IniEntry *entry = section_find(section, "openings-order");
-    plan->openings_order = ORDER_FILE;
-    if (entry && !plan_set(plan, entry->key, entry->value, error))
-        return ini_file_blame(baseline, entry->line, error);
-    const uint64_t recorded = plan->test.reference.games;
-    if (plan->openings_order == ORDER_FILE && plan->book && recorded / 2 < plan->book->lines &&
-        recorded < plan->games)
-        plan->games = recorded;
-    return true;
-}
-
 /* What the user leaves open is as it was recorded. An older file has the defaults of its day. */
 static bool take_settings(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
-    const IniEntry *moves = section_find(section, "opening-moves");
-    const IniEntry *paired = section_find(section, "paired-seeds");
-    if (!PLAN_GIVEN(plan, opening_moves) &&
-        !plan_set(plan, "opening-moves", moves ? moves->value : "4", error))
-        return ini_file_blame(baseline, section->line, error);
+    const char *moves = section_value(section, "opening-moves");
+    const char *paired = section_value(section, "paired-seeds");
     const bool wanted = plan->paired_seeds;
     const bool given = PLAN_GIVEN(plan, paired_seeds);
-    if (!plan_set(plan, "paired-seeds", paired ? paired->value : "off", error))
-        return ini_file_blame(baseline, section->line, error);
-    return !given || wanted == plan->paired_seeds ||
-           FAIL_AT(baseline, section->line, error,
-                   "the check was recorded with paired-seeds = %s" CURE, wanted ? "off" : "on");
+    const bool ok = (PLAN_GIVEN(plan, opening_moves) ||
+                     plan_set(plan, "opening-moves", moves ? moves : "4", error)) &&
+                    plan_set(plan, "paired-seeds", paired ? paired : "off", error) &&
+                    (!given || wanted == plan->paired_seeds ||
+                     FAIL_INPUT(error, "the check was recorded with paired-seeds = %s" CURE,
+                                wanted ? "off" : "on"));
+    return ok || ini_file_blame(baseline, section->line, error);
 }
 
 static bool take_record(const Ini *baseline, const Section *section, Plan *plan, Error *error) {
@@ -168,11 +153,20 @@ bool baseline_apply(const Ini *baseline, const char *name, Plan *plan, Error *er
     if (!check_opponent(baseline, section, plan, error) ||
         !take_settings(baseline, section, plan, error) ||
         !check_term(baseline, section, "openings", number_hex(plan_conditions(plan)).text, error) ||
-        !take_record(baseline, section, plan, error) || !take_order(baseline, section, plan, error))
+        !take_record(baseline, section, plan, error))
         return false;
-    if (plan->test.reference.games > plan->games)
+    const IniEntry *order = section_find(section, "openings-order");
+    plan->openings_order = ORDER_FILE;
+    if (order && !plan_set(plan, order->key, order->value, error))
+        return ini_file_blame(baseline, order->line, error);
+    const uint64_t recorded = plan->test.reference.games;
+    if (recorded > plan->games)
         return FAIL_INPUT(error, "the baseline has %s games, so n must be at least that",
-                          number_count(plan->test.reference.games).text);
+                          number_count(recorded).text);
+    /* Going on past the recorded lines of a file that may be sorted would compare the player with
+     * itself on another kind of opening. */
+    if (plan->openings_order == ORDER_FILE && plan->book && recorded / 2 < plan->book->lines)
+        plan->games = recorded;
     return test_validate(&plan->test, plan->most_points, error);
 }
 

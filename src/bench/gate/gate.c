@@ -1,6 +1,5 @@
 #include "bench/gate/gate.h"
 
-#include "bench/gate/baseline.h"
 #include "bench/gate/check.h"
 #include "bench/runner/match.h"
 #include "bench/suite/pairings.h"
@@ -54,23 +53,20 @@ static bool read_speed_margin(const char *text, double *margin, Error *error) {
            FAIL_WITHIN(error, "speed-margin (such as 20%%): ");
 }
 
-static const char *value_of(const Pairings *checks, const char *key) {
+/* Also leaves the key's line, to be blamed if the value is refused. */
+static const char *value_of(const Pairings *checks, const char *key, int *line) {
     const IniEntry *entry = suite_file_find(checks->file, checks->section, key);
+    *line = entry ? entry->line : checks->section->line;
     return entry ? entry->value : NULL;
-}
-
-static bool blame(const Pairings *checks, const char *key, Error *error) {
-    return ini_file_blame(&checks->file->ini,
-                          suite_file_find(checks->file, checks->section, key)->line, error);
 }
 
 /* The gate's alpha is the chance of failing a good player, which is the test's beta. To be better
  * is to reach a threshold that is a margin higher. */
 static bool read_test(const Pairings *checks, const Game *game, Plan *plan, Error *error) {
     const SectionKind kind = suite_file_kind(checks->section);
-    const char *metric = value_of(checks, "metric");
-    const char *threshold = kind == SECTION_AT_LEAST ? value_of(checks, "threshold") : NULL;
-    const char *speed = kind == SECTION_NOT_WEAKER ? value_of(checks, "speed-margin") : NULL;
+    int line = 0;
+    const char *threshold = kind == SECTION_AT_LEAST ? value_of(checks, "threshold", &line) : NULL;
+    const char *metric = value_of(checks, "metric", &line);
     SequentialTest test = {
         .active = true, .alpha = plan->test.beta, .beta = plan->test.alpha, .no_forfeits = true};
     double margin = 0;
@@ -79,14 +75,14 @@ static bool read_test(const Pairings *checks, const Game *game, Plan *plan, Erro
     if (kind == SECTION_AT_LEAST && !threshold)
         return FAIL_INPUT(error, "[at-least] needs a threshold, such as threshold = 55%%");
     if (!read_metric(metric, plan->luck_adjust || game_is_for_points(game), &test.metric, error))
-        return blame(checks, "metric", error);
+        return ini_file_blame(&checks->file->ini, line, error);
     const bool of_score = test.metric == METRIC_SCORE;
-    if (!read_margin(value_of(checks, "margin"), of_score, &margin, error))
-        return blame(checks, "margin", error);
-    if (!read_threshold(threshold, of_score, &level, error))
-        return blame(checks, "threshold", error);
-    if (!read_speed_margin(speed, &test.speed_margin, error))
-        return blame(checks, "speed-margin", error);
+    if (!read_margin(value_of(checks, "margin", &line), of_score, &margin, error) ||
+        !read_threshold(threshold ? value_of(checks, "threshold", &line) : NULL, of_score, &level,
+                        error) ||
+        (kind == SECTION_NOT_WEAKER &&
+         !read_speed_margin(value_of(checks, "speed-margin", &line), &test.speed_margin, error)))
+        return ini_file_blame(&checks->file->ini, line, error);
     if (kind == SECTION_NOT_WEAKER &&
         !suite_file_switch(checks->file, checks->section, "better", &better, error))
         return false;
@@ -175,8 +171,6 @@ void gate_share_failures(Suite *suite) {
 /* Before the baseline is consulted. */
 static bool read_checks(const Runner *runner, const SuiteFile *file, const Flags *flags,
                         Suite *gate, Error *error) {
-    if (!roster_check_names(file, error))
-        return false;
     vector_for (section, &file->ini.sections)
         if (!read_section(runner, file, section, flags, gate, error))
             return false;

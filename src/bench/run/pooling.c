@@ -13,7 +13,7 @@ void pooling_add(Pool *pool, const Run *run, const size_t players[2]) {
         .shuffled = run->plan.openings_order == ORDER_RANDOM,
         .correlation = tally_correlation(&run->tally, METRIC_SCORE),
         .verdict = run_verdict(run),
-        .forfeits = {run->tally.forfeits[ROLE_A], run->tally.forfeits[ROLE_B]},
+
         .times = {run->timing.players[ROLE_A], run->timing.players[ROLE_B]},
     };
     for (size_t cell = 0; cell < SCORE_CELLS; cell++)
@@ -51,53 +51,53 @@ static bool is_turned(const Contribution *run) {
     return run->players[ROLE_A] < run->players[ROLE_B];
 }
 
-static int by_pairing(const Contribution *a, const Contribution *b) {
-    const int order = compare(a->players[is_turned(a)], b->players[is_turned(b)]);
-    return order ? order : compare(a->players[!is_turned(a)], b->players[!is_turned(b)]);
+/* How much two runs have in common. With the last two they hold the same games, as far as the
+ * shorter goes. */
+typedef enum { SAME_PLAYERS, SAME_CONDITIONS, SAME_SEED, SAME_DIGEST } Sameness;
+
+static int order_by(Sameness sameness, const Contribution *a, const Contribution *b) {
+    int order = compare(a->players[is_turned(a)], b->players[is_turned(b)]);
+    order = order ? order : compare(a->players[!is_turned(a)], b->players[!is_turned(b)]);
+    if (order || sameness == SAME_PLAYERS)
+        return order;
+    if (a->conditions != b->conditions || sameness == SAME_CONDITIONS)
+        return compare(a->conditions, b->conditions);
+    return sameness == SAME_DIGEST ? compare(a->digest, b->digest)
+                                   : compare(2 * a->seed + a->shuffled, 2 * b->seed + b->shuffled);
 }
 
-static int by_conditions(const Contribution *a, const Contribution *b) {
-    const int order = by_pairing(a, b);
-    return order ? order : compare(a->conditions, b->conditions);
-}
-
-/* Runs that are equal by one of these hold the same games, as far as the shorter goes. */
-typedef int Sameness(const Contribution *a, const Contribution *b);
-
-static int by_seed(const Contribution *a, const Contribution *b) {
-    const int order = by_conditions(a, b);
-    return order ? order : compare(2 * a->seed + a->shuffled, 2 * b->seed + b->shuffled);
-}
-
-static int by_digest(const Contribution *a, const Contribution *b) {
-    const int order = by_conditions(a, b);
-    return order ? order : compare(a->digest, b->digest);
+static uint64_t games_of(const Contribution *run) {
+    return scoreline_games(run->evidence.record);
 }
 
 static int longest_and_latest_first(const void *left, const void *right, void *sameness) {
     const Contribution *a = left;
     const Contribution *b = right;
-    int order = (*(Sameness **)sameness)(a, b);
-    if (order == 0)
-        order = compare(scoreline_games(b->evidence.record), scoreline_games(a->evidence.record));
+    int order = order_by(*(Sameness *)sameness, a, b);
+    order = order ? order : compare(games_of(b), games_of(a));
     return order ? order : compare((uint64_t)b->run, (uint64_t)a->run);
 }
 
-static void drop_repeats(Pool *pool, Sameness *sameness) {
+static size_t count_alike(const Contribution *runs, size_t count, Sameness sameness) {
+    size_t alike = 1;
+    while (alike < count && order_by(sameness, runs, &runs[alike]) == 0)
+        alike++;
+    return alike;
+}
+
+static void drop_repeats(Pool *pool, Sameness sameness) {
     Contribution *runs = pool->runs.items;
-    qsort_r(runs, pool->runs.count, sizeof *runs, longest_and_latest_first, &sameness);
-    size_t kept = 0;
-    for (size_t i = 0; i < pool->runs.count; i++)
-        if (kept == 0 || sameness(&runs[kept - 1], &runs[i]) != 0)
-            runs[kept++] = runs[i];
-    pool->runs.count = kept;
+    const size_t count = pool->runs.count;
+    qsort_r(runs, count, sizeof *runs, longest_and_latest_first, &sameness);
+    pool->runs.count = 0;
+    for (size_t i = 0; i < count; i += count_alike(&runs[i], count - i, sameness))
+        runs[pool->runs.count++] = runs[i];
 }
 
 /* How many times a pair of the one run shares its line with a pair of the other. */
 static double shared_lines(const Contribution *a, const Contribution *b) {
     const uint64_t lines = a->book_lines;
-    const uint64_t pairs[2] = {scoreline_games(a->evidence.record) / 2,
-                               scoreline_games(b->evidence.record) / 2};
+    const uint64_t pairs[2] = {games_of(a) / 2, games_of(b) / 2};
     const double by_chance = (double)pairs[0] * (double)pairs[1] / (double)lines;
     if (a != b && (a->shuffled || b->shuffled))
         return by_chance;
@@ -114,9 +114,8 @@ static double inflation_of(const Contribution *runs, size_t count) {
     uint64_t pairs = 0;
     double shared = 0;
     for (size_t i = 0; i < count; i++) {
-        if (scoreline_games(runs[i].evidence.record) > scoreline_games(longest->evidence.record))
-            longest = &runs[i];
-        pairs += scoreline_games(runs[i].evidence.record) / 2;
+        longest = games_of(&runs[i]) > games_of(longest) ? &runs[i] : longest;
+        pairs += games_of(&runs[i]) / 2;
         for (size_t j = 0; j < count; j++)
             shared += shared_lines(&runs[i], &runs[j]);
     }
@@ -137,13 +136,6 @@ static void count_shared_seeds(Contribution *runs, size_t count) {
     for (size_t i = 0; i < count; i++)
         runs[i].sharing = fmin(*map_at(&matches, seed_key(&runs[i], ROLE_A).text, double),
                                *map_at(&matches, seed_key(&runs[i], ROLE_B).text, double));
-}
-
-static size_t count_alike(const Contribution *runs, size_t count, Sameness *sameness) {
-    size_t alike = 1;
-    while (alike < count && sameness(runs, &runs[alike]) == 0)
-        alike++;
-    return alike;
 }
 
 static void add_counts(Evidence *sum, const Evidence *more) {
@@ -183,7 +175,7 @@ static Pairing combine(const Contribution *runs, size_t count) {
     for (size_t i = 0, next_group = 0; i < count; i++) {
         const Contribution *run = &runs[i];
         if (i == next_group) {
-            next_group += count_alike(run, count - i, by_conditions);
+            next_group += count_alike(run, count - i, SAME_CONDITIONS);
             inflation = inflation_of(run, next_group - i);
         }
         if (varied && run->evidence.one_pair)
@@ -223,12 +215,12 @@ static int by_id(const void *left, const void *right) {
 }
 
 void pooling_pool(Pool *pool) {
-    drop_repeats(pool, by_seed);
-    drop_repeats(pool, by_digest);
+    drop_repeats(pool, SAME_SEED);
+    drop_repeats(pool, SAME_DIGEST);
     count_shared_seeds(pool->runs.items, pool->runs.count);
 
     for (size_t i = 0, count = 0; i < pool->runs.count; i += count) {
-        count = count_alike(&pool->runs.items[i], pool->runs.count - i, by_pairing);
+        count = count_alike(&pool->runs.items[i], pool->runs.count - i, SAME_PLAYERS);
         vector_add(&pool->pairings, combine(&pool->runs.items[i], count));
     }
     qsort(pool->runs.items, pool->runs.count, sizeof(Contribution), by_id);
@@ -246,13 +238,10 @@ int pooling_by_players(const void *left, const void *right) {
 }
 
 Pairing pooling_turn(Pairing pairing) {
-    Pairing other = pairing;
-    other.players[0] = pairing.players[1];
-    other.players[1] = pairing.players[0];
-    other.evidence = turned(pairing.evidence);
-    other.points = -pairing.points;
-    other.finding.lead *= -1;
-    other.finding.lead_in_wins *= -1;
-    other.finding.lead_in_points *= -1;
-    return other;
+    pairing.evidence = turned(pairing.evidence);
+    pairing.points *= -1;
+    pairing.finding.lead *= -1;
+    pairing.finding.lead_in_wins *= -1;
+    pairing.finding.lead_in_points *= -1;
+    return pairing;
 }

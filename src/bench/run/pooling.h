@@ -19,7 +19,7 @@ typedef struct {
     double sharing;     /* how many matches of its players have its seed */
 
     Verdict verdict;
-    uint64_t forfeits[2];
+
     TimeSum times[2];
 } Contribution;
 
@@ -51,5 +51,5 @@ bool pooling_counts(const Pool *pool, int64_t run);
 /* For qsort and bsearch of Pairings. */
 int pooling_by_players(const void *left, const void *right);
 
-/* The same result from the other player's side. */
+/* The same result from the other player's side; `players` stay as they are. */
 Pairing pooling_turn(Pairing pairing);

@@ -55,7 +55,7 @@ static uint64_t identify(Standings *standings, const Run *run, Role role, char *
                                 *map_at(&standings->identities, key.text, uint64_t));
 }
 
-const Version *standings_version(Standings *standings, const Run *run, Role role) {
+Version *standings_version(Standings *standings, const Run *run, Role role) {
     const char *name = run_player_name(run, role);
     AUTO_FREE char *changes = NULL;
     const uint64_t identity = identify(standings, run, role, &changes);
@@ -73,9 +73,13 @@ const Version *standings_version(Standings *standings, const Run *run, Role role
         other->title = str_format("%s (v%zu)", name, ++earlier);
     }
     char *title = earlier ? str_format("%s (v%zu)", name, earlier + 1) : str_copy(name);
-    *version =
-        (Version){str_copy(name), str_copy(run->plan.players[role].spec), title,   TAKE(changes),
-                  identity,       standings->versions.count - 1,          earlier, 0};
+    *version = (Version){str_copy(name),
+                         str_copy(run->plan.players[role].spec),
+                         title,
+                         TAKE(changes),
+                         identity,
+                         .index = standings->versions.count - 1,
+                         .earlier = earlier};
     return version;
 }
 
@@ -102,8 +106,8 @@ static size_t enter_player(Standings *standings, const Version *version) {
     for (size_t i = 0; i < standings->players.count; i++)
         if (standings->players.items[i].version == version)
             return i;
-    vector_add(&standings->players, (Standing){.version = version});
-    return standings->players.count - 1;
+    const Standing player = {version, .index = standings->players.count};
+    return vector_add(&standings->players, player)->index;
 }
 
 void standings_add(Standings *standings, const Run *run, bool is_rated) {
@@ -119,19 +123,15 @@ void standings_add(Standings *standings, const Run *run, bool is_rated) {
     pooling_add(&standings->pool, run, (size_t[]){first, enter_player(standings, b)});
 }
 
-static Pairing pairing_of(const Standings *standings, size_t a, size_t b) {
-    const Pool *pool = &standings->pool;
-    const Pairing wanted = {.players = {a > b ? a : b, a > b ? b : a},
-                            .evidence.score = {NAN, NAN, NAN}};
-    const Pairing *found = bsearch(&wanted, pool->pairings.items, pool->pairings.count,
-                                   sizeof wanted, pooling_by_players);
-    found = found ? found : &wanted;
-    return a > b ? *found : pooling_turn(*found);
-}
-
 Pairing standings_pairing(const Standings *standings, const Standing *a, const Standing *b) {
-    return pairing_of(standings, (size_t)(a - standings->players.items),
-                      (size_t)(b - standings->players.items));
+    const bool turned = a->index < b->index;
+    const Pairing wanted = {.players = {(turned ? b : a)->index, (turned ? a : b)->index},
+                            .evidence.score = {NAN, NAN, NAN}};
+    const Pairing *found =
+        bsearch(&wanted, standings->pool.pairings.items, standings->pool.pairings.count,
+                sizeof wanted, pooling_by_players);
+    found = found ? found : &wanted;
+    return turned ? pooling_turn(*found) : *found;
 }
 
 /* By games won, and by points. */
@@ -153,31 +153,35 @@ double standing_sound_score(const Standing *player) {
         &(Evidence){.record = player->record, .faults = {player->faults[0], player->faults[1]}});
 }
 
+/* While the players are still in the order of the pool. */
 static Fits fit(Standings *standings) {
-    const size_t count = standings->pool.pairings.count;
-    AUTO_FREE Encounter *encounters = memory_new(count, sizeof *encounters);
-    for (size_t i = 0; i < count; i++) {
-        const Pairing *pairing = &standings->pool.pairings.items[i];
+    Standing *players = standings->players.items;
+    const size_t count = standings->players.count;
+    const Pool *pool = &standings->pool;
+    vector_for (run, &pool->runs)
+        for (Role role = ROLE_A; role <= ROLE_B; role++)
+            add_time(&players[run->players[role]].time, run->times[role]);
+    standings->balanced = 2 * pool->pairings.count == count * (count - 1);
+    AUTO_VECTOR VECTOR(Encounter) met = {0};
+    vector_for (pairing, &pool->pairings) {
         const Evidence *evidence = &pairing->evidence;
-        const size_t *players = pairing->players;
-        add_result(&standings->players.items[players[0]], *pairing);
-        add_result(&standings->players.items[players[1]], pooling_turn(*pairing));
+        add_result(&players[pairing->players[0]], *pairing);
+        add_result(&players[pairing->players[1]], pooling_turn(*pairing));
         standings->has_points |= evidence->by_points;
         standings->for_points = !evidence->by_wins;
-        encounters[i] = (Encounter){players[0],
-                                    players[1],
-                                    isnan(evidence->score.low) ? 2 : pairing->weight,
-                                    evidence->score.value,
-                                    pairing->effective_size,
-                                    isnan(evidence->points.value) ? 0 : evidence->points.value,
-                                    pairing->points_variance};
+        standings->balanced &= pairing->games == pool->pairings.items->games;
+        const double games = isnan(evidence->score.low) ? 2 : pairing->weight;
+        const double points = isnan(evidence->points.value) ? 0 : evidence->points.value;
+        vector_add(&met, (Encounter){pairing->players[0], pairing->players[1], games,
+                                     evidence->score.value, pairing->effective_size, points,
+                                     pairing->points_variance});
     }
     size_t anchor = 0;
-    for (size_t i = standings->players.count; i-- > 0;)
-        anchor = str_equal(standings->players.items[i].version->spec, "random") ? i : anchor;
-    Fits fits = {.wins = ratings_fit(standings->players.count, encounters, count, anchor, false)};
+    for (size_t i = count; i-- > 0;)
+        anchor = str_equal(players[i].version->spec, "random") ? i : anchor;
+    Fits fits = {.wins = ratings_fit(count, met.items, met.count, anchor, false)};
     if (standings->has_points)
-        fits.points = ratings_fit(standings->players.count, encounters, count, anchor, true);
+        fits.points = ratings_fit(count, met.items, met.count, anchor, true);
     return fits;
 }
 
@@ -193,33 +197,35 @@ static int lead_in(const Ratings *ratings, size_t a, size_t b, double comparison
  * player, that match decides. It also counts after a clean sweep, where a rating's error is at its
  * crudest. `rivals` is how many players the two were picked from as the best and the worst, since
  * luck alone spreads a large field out. */
-static bool is_clearly_better(const Standings *standings, const Fits *fits, size_t a, size_t b,
-                              size_t rivals) {
-    const Pairing pairing = pairing_of(standings, a, b);
+static bool is_clearly_better(const Standings *standings, const Fits *fits, const Standing *one,
+                              const Standing *other, double rivals) {
+    const Pairing pairing = standings_pairing(standings, one, other);
+    const size_t a = one->index;
+    const size_t b = other->index;
     if (fits->wins.anchors[a] != fits->wins.anchors[b] || pairing.finding.kind == FOUND_DISPUTED)
         return false;
-    if (pairing.games > 0 &&
-        (standings->players.items[a].opponents == 1 || standings->players.items[b].opponents == 1))
+    if (pairing.games > 0 && (one->opponents == 1 || other->opponents == 1))
         return pairing.finding.lead > 0;
-    const int measures = standings->has_points + !standings->for_points;
-    const double comparisons = measures * (double)rivals * (double)(rivals - 1) / 2;
-    return finding_combine(standings->for_points ? 0 : lead_in(&fits->wins, a, b, comparisons),
-                           standings->has_points ? lead_in(&fits->points, a, b, comparisons) : 0) >
-               0 ||
-           (pairing.evidence.score.value == 1 && pairing.finding.lead > 0 &&
-            fits->wins.elo[a] > fits->wins.elo[b]);
+    const double comparisons =
+        (standings->has_points + !standings->for_points) * rivals * (rivals - 1) / 2;
+    const int in_wins = standings->for_points ? 0 : lead_in(&fits->wins, a, b, comparisons);
+    const int in_points = standings->has_points ? lead_in(&fits->points, a, b, comparisons) : 0;
+    const bool swept = pairing.evidence.score.value == 1 && pairing.finding.lead > 0;
+    return finding_combine(in_wins, in_points) > 0 ||
+           (swept && fits->wins.elo[a] > fits->wins.elo[b]);
 }
 
 /* Of players that the games won leave level, one that wins clearly more points goes first. */
-static void order_by_points(const Standings *standings, const Fits *fits, size_t *order) {
-    for (size_t i = 1; i < standings->players.count; i++) {
-        for (size_t at = i;
-             at > 0 && fits->points.elo[order[at]] > fits->points.elo[order[at - 1]] &&
-             is_clearly_better(standings, fits, order[at], order[at - 1], 2);
+static void order_by_points(const Standings *standings, const Fits *fits) {
+    const double *points = fits->points.elo;
+    vector_for (player, &standings->players) {
+        for (Standing *at = player;
+             at > standings->players.items && points[at->index] > points[at[-1].index] &&
+             is_clearly_better(standings, fits, at, at - 1, 2);
              at--) {
-            const size_t better = order[at];
-            order[at] = order[at - 1];
-            order[at - 1] = better;
+            const Standing better = *at;
+            *at = at[-1];
+            at[-1] = better;
         }
     }
 }
@@ -228,38 +234,6 @@ static Estimate rating_of(const Ratings *ratings, size_t player) {
     return ratings->anchors[player] == player
                ? estimate_exactly(0)
                : ratings_difference(ratings, player, ratings->anchors[player]);
-}
-
-/* Two players that have met only each other need no fit, and have the Elo of their match. */
-static Estimate elo_of(const Standings *standings, const Ratings *ratings, size_t player) {
-    const size_t anchor = ratings->anchors[player];
-    const Estimate own = estimate_as_elo(pairing_of(standings, player, anchor).evidence.score);
-    return standings->players.items[player].opponents == 1 &&
-                   standings->players.items[anchor].opponents == 1 && isfinite(own.high - own.low)
-               ? own
-               : rating_of(ratings, player);
-}
-
-/* Whether the player at `place` is clearly below any of those from `leader` on, who share a rank.
- * Unless all met equally often, the leader may be the one of whom least is known. A comparison is
- * costly, so of the others only the nearest are tried, and those that have beaten it. */
-static bool is_below_rank(const Standings *standings, const Fits *fits, const size_t *order,
-                          size_t leader, size_t place) {
-    enum { NEAREST = 8 };
-    for (size_t above = leader; above < (standings->balanced ? leader + 1 : place); above++) {
-        const bool tried = above == leader || place - above <= NEAREST ||
-                           pairing_of(standings, order[above], order[place]).finding.lead > 0;
-        if (tried &&
-            is_clearly_better(standings, fits, order[above], order[place], place - leader + 1))
-            return true;
-    }
-    return false;
-}
-
-static Estimate lead_over(const Ratings *ratings, size_t a, size_t b, bool is_clear) {
-    Estimate lead = ratings_difference(ratings, a, b);
-    lead.low = is_clear ? fmax(0, lead.low) : fmin(0, lead.low);
-    return lead;
 }
 
 static double expected_score(const Ratings *ratings, size_t player) {
@@ -274,19 +248,40 @@ static double expected_score(const Ratings *ratings, size_t player) {
     return sum / opponents;
 }
 
-static bool is_balanced(const Standings *standings) {
-    const Pool *pool = &standings->pool;
-    bool even =
-        2 * pool->pairings.count == standings->players.count * (standings->players.count - 1);
-    vector_for (pairing, &pool->pairings)
-        even &= pairing->games == pool->pairings.items[0].games;
-    return even;
+/* Two players that have met only each other need no fit, and have the Elo of their match. */
+static void rate_player(const Standings *standings, const Fits *fits, Standing *player) {
+    const Standing *anchor = &standings->players.items[fits->wins.anchors[player->index]];
+    const Estimate own =
+        estimate_as_elo(standings_pairing(standings, player, anchor).evidence.score);
+    const bool alone = player->opponents == 1 && anchor->opponents == 1;
+    player->is_anchor = player == anchor;
+    player->elo =
+        alone && isfinite(own.high - own.low) ? own : rating_of(&fits->wins, player->index);
+    player->rated_points =
+        standings->has_points ? rating_of(&fits->points, player->index) : estimate_exactly(NAN);
+    player->expected_score = expected_score(&fits->wins, player->index);
+    player->lead = estimate_exactly(NAN);
+}
+
+/* Whether the player is clearly below any of those from `leader` on, who share a rank. Unless all
+ * met equally often, the leader may be the one of whom least is known. A comparison is costly, so
+ * of the others only the nearest are tried, and those that have beaten it. */
+static bool is_below_rank(const Standings *standings, const Fits *fits, const Standing *leader,
+                          const Standing *player) {
+    enum { NEAREST = 8 };
+    const Standing *end = standings->balanced ? leader + 1 : player;
+    for (const Standing *above = leader; above < end; above++)
+        if ((above == leader || player - above <= NEAREST ||
+             standings_pairing(standings, above, player).finding.lead > 0) &&
+            is_clearly_better(standings, fits, above, player, (double)(player - leader + 1)))
+            return true;
+    return false;
 }
 
 static int by_group_and_rating(const void *left, const void *right, void *context) {
     const Ratings *ratings = context;
-    const size_t a = *(const size_t *)left;
-    const size_t b = *(const size_t *)right;
+    const size_t a = ((const Standing *)left)->index;
+    const size_t b = ((const Standing *)right)->index;
     if (ratings->anchors[a] != ratings->anchors[b])
         return ratings->anchors[a] < ratings->anchors[b] ? -1 : 1;
     if (ratings->elo[a] != ratings->elo[b])
@@ -294,74 +289,40 @@ static int by_group_and_rating(const void *left, const void *right, void *contex
     return (a > b) - (a < b);
 }
 
-/* `order` lists the players' present indexes, best first. */
-static void place_players(Standings *standings, const Fits *fits, const size_t *order) {
-    const Ratings *ratings = standings->for_points ? &fits->points : &fits->wins;
-    const size_t count = standings->players.count;
-    AUTO_FREE Standing *placed = memory_new(count, sizeof *placed);
-    AUTO_FREE size_t *places = memory_new(count, sizeof *places);
-    size_t first = 0;  /* the place where the present group begins, */
-    size_t leader = 0; /* and where its present rank does */
-    for (size_t place = 0; place < count; place++) {
-        const size_t index = order[place];
-        Standing *player = &placed[place];
-        *player = standings->players.items[index];
-        places[index] = place;
-        player->is_anchor = ratings->anchors[index] == index;
-        player->elo = elo_of(standings, &fits->wins, index);
-        player->rated_points =
-            standings->has_points ? rating_of(&fits->points, index) : estimate_exactly(NAN);
-        const bool linked =
-            place > 0 && ratings->anchors[order[place - 1]] == ratings->anchors[index];
-        first = linked ? first : place;
-        if (!linked || is_below_rank(standings, fits, order, leader, place))
-            leader = place;
-        player->rank = leader - first + 1;
-        player->group = place > 0 ? player[-1].group + !linked : 0;
-        player->expected_score = expected_score(&fits->wins, index);
-        player->lead = (Estimate){NAN, NAN, NAN};
-        if (!linked)
-            continue;
-        const bool is_clear = is_clearly_better(standings, fits, order[place - 1], index, 2);
-        player[-1].lead = lead_over(ratings, order[place - 1], index, is_clear);
-        if (leader < place || !is_clear)
-            player->tied = player[-1].tied = true;
+static void rank_players(const Standings *standings, const Fits *fits, const Ratings *ratings) {
+    const Standing *first = standings->players.items; /* of the present group, */
+    const Standing *leader = first;                   /* and of its present rank */
+    vector_for (player, &standings->players) {
+        player->group = first->group;
+        if (ratings->anchors[player->index] != ratings->anchors[first->index]) {
+            player->group++;
+            first = leader = player;
+        } else if (player > first) {
+            Standing *above = player - 1;
+            leader = is_below_rank(standings, fits, leader, player) ? player : leader;
+            const bool is_clear = is_clearly_better(standings, fits, above, player, 2);
+            above->lead = ratings_difference(ratings, above->index, player->index);
+            above->lead.low = is_clear ? fmax(0, above->lead.low) : fmin(0, above->lead.low);
+            if (leader < player || !is_clear)
+                player->tied = above->tied = true;
+        }
+        player->rank = (size_t)(leader - first) + 1;
     }
-    memcpy(standings->players.items, placed, count * sizeof *placed);
-    Pool *pool = &standings->pool;
-    vector_for (run, &pool->runs)
-        for (Role role = ROLE_A; role <= ROLE_B; role++)
-            run->players[role] = places[run->players[role]];
-    vector_for (pairing, &pool->pairings) {
-        pairing->players[0] = places[pairing->players[0]];
-        pairing->players[1] = places[pairing->players[1]];
-        if (pairing->players[0] < pairing->players[1])
-            *pairing = pooling_turn(*pairing);
-    }
-    qsort(pool->pairings.items, pool->pairings.count, sizeof(Pairing), pooling_by_players);
 }
 
 void standings_rate(Standings *standings) {
     if (standings->players.count == 0)
         return;
     pooling_pool(&standings->pool);
-    vector_for (run, &standings->pool.runs) {
-        for (Role role = ROLE_A; role <= ROLE_B; role++) {
-            Standing *player = &standings->players.items[run->players[role]];
-            player->forfeits += run->forfeits[role];
-            add_time(&player->time, run->times[role]);
-        }
-    }
-    standings->balanced = is_balanced(standings);
     Fits fits = fit(standings);
-    AUTO_FREE size_t *order = memory_new(standings->players.count, sizeof *order);
-    for (size_t i = 0; i < standings->players.count; i++)
-        order[i] = i;
-    qsort_r(order, standings->players.count, sizeof *order, by_group_and_rating,
-            standings->for_points ? &fits.points : &fits.wins);
+    Ratings *ratings = standings->for_points ? &fits.points : &fits.wins;
+    vector_for (player, &standings->players)
+        rate_player(standings, &fits, player);
+    qsort_r(standings->players.items, standings->players.count, sizeof(Standing),
+            by_group_and_rating, ratings);
     if (standings->has_points && !standings->for_points)
-        order_by_points(standings, &fits, order);
-    place_players(standings, &fits, order);
+        order_by_points(standings, &fits);
+    rank_players(standings, &fits, ratings);
     ratings_free(&fits.wins);
     ratings_free(&fits.points);
 }
@@ -395,4 +356,12 @@ const Standing *standings_find_name(const Standings *standings, const char *name
             (!found || player->version->later < found->version->later))
             found = player;
     return found;
+}
+
+const Version *standings_find_version(const Standings *standings, const char *name) {
+    for (size_t i = standings->versions.count; i-- > 0;)
+        if (str_equal(((const Version *)standings->versions.items[i].value)->name, name))
+            return standings->versions.items[i].value;
+    static const Version none;
+    return &none;
 }

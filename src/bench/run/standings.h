@@ -8,6 +8,13 @@
 #include "base/map.h"
 #include "bench/run/pooling.h"
 
+/* The games that a player lost by one cause, and the first of them. */
+typedef struct {
+    uint64_t count;
+    int64_t run;
+    uint64_t game;
+} FaultCount;
+
 /* A player as it was at some time. Two runs are of one version if no path that both their manifests
  * name differs; a player that could not be watched is the same only within a suite. */
 typedef struct {
@@ -15,15 +22,17 @@ typedef struct {
     char *title;   /* its name, and "(v2)" or the like if that has had several versions */
     char *changes; /* the files in which it differs from the one before, or NULL */
     uint64_t identity;
-    size_t index;          /* among all the game's */
-    size_t earlier, later; /* versions of its name */
+    size_t index;                             /* among all the game's */
+    size_t earlier, later;                    /* versions of its name */
+    FaultCount faults[CAUSE_OUT_OF_TIME + 1]; /* by Cause, once ranking_count_faults has them */
 } Version;
 
 typedef struct {
     const Version *version;
+    size_t index; /* in the pool */
     Scoreline record;
     size_t opponents;
-    uint64_t forfeits;
+
     TimeSum time;          /* of its timed moves */
     Estimate elo;          /* against its group's anchor, who has no interval */
     int64_t points;        /* as they were won */
@@ -50,11 +59,11 @@ typedef struct {
     Map manifests, identities; /* for telling those apart */
     Timing timing; /* the generator's, in the runs since the CPU or arena's version last changed */
     Origin timed_by;
-    Pool pool; /* its players are indexes into `players` */
+    Pool pool;
 } Standings;
 
 /* It lasts as long as the standings. */
-const Version *standings_version(Standings *standings, const Run *run, Role role);
+Version *standings_version(Standings *standings, const Run *run, Role role);
 
 /* Of a run that is not rated, it takes only the versions and the timing. */
 void standings_add(Standings *standings, const Run *run, bool is_rated);
@@ -71,8 +80,15 @@ static inline Estimate standings_rating(const Standings *standings, const Standi
     return standings->for_points ? player->rated_points : player->elo;
 }
 
+/* Nanoseconds; NAN if none was timed. */
+static inline double standing_move_time(const Standing *player) {
+    return player->time.count ? fmax(0, player->time.nanoseconds / (double)player->time.count)
+                              : NAN;
+}
+
 /* Its score in the games that nobody lost by a fault. */
 double standing_sound_score(const Standing *player);
 
-/* The latest version of that name, or NULL. */
+/* The latest version of that name, or an empty one; and the latest that is ranked, or NULL. */
+const Version *standings_find_version(const Standings *standings, const char *name);
 const Standing *standings_find_name(const Standings *standings, const char *name);

@@ -174,15 +174,22 @@ static double chance_of_lead(long narrow, long wide, long lead) {
     return chance;
 }
 
-int leader_of(const Sample *pairs, Estimate score) {
+double estimate_widening(double tests) {
+    double z = Z_95;
+    for (int step = 0; tests > 1 && step < 40; step++)
+        z += log(erfc(z / M_SQRT2) * tests / 0.05) / (z + 1);
+    return z / Z_95;
+}
+
+int leader_of(const Sample *pairs, Estimate score, double tests) {
     const int leader = (score.low > 0.5) - (score.high < 0.5);
     const double *counts = pairs->counts;
     const long narrow = lround(counts[1] + counts[3]);
     const long wide = lround(counts[0] + counts[4]);
     const long lead = lround(counts[3] - counts[1] + 2 * (counts[4] - counts[0]));
-    return leader && (narrow + wide > EXACT_PAIRS || chance_of_lead(narrow, wide, lead) <= 0.05)
-               ? leader
-               : 0;
+    const bool is_sure = !leader || narrow + wide > EXACT_PAIRS ||
+                         chance_of_lead(narrow, wide, lead) <= 0.05 / tests;
+    return is_sure ? leader : 0;
 }
 
 /* ---- Rounds of a book ---- */

@@ -77,8 +77,12 @@ Estimate estimate_normalized_elo(const Sample *sample);
 
 /* Who a match shows to be stronger: +1 for A, -1 for B, or 0. `pairs` has five cells, and `score`
  * is its estimate. The interval must exclude 50%, and since it is only approximate in a short
- * match, an exact test must agree. So equal players get a leader in at most 5% of short matches. */
-int leader_of(const Sample *pairs, Estimate score);
+ * match, an exact test must agree. So equal players get a leader in at most 5% of short matches,
+ * divided by `tests`. */
+int leader_of(const Sample *pairs, Estimate score, double tests);
+
+/* How much wider a 95% interval must be if so many tests share the 5% (Bonferroni). */
+double estimate_widening(double tests);
 
 /* ---- Rounds of a book ----
  * What it is worth to go round a book more than once.

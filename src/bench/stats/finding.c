@@ -2,8 +2,6 @@
 
 #include "bench/stats/phrases.h"
 
-#define Z_975 2.241402727604947 /* for each of two measures, so that they share the 5% */
-
 enum { POINTS_PAIRS_LEAST = 20 }; /* points are too wild for fewer to be trusted */
 
 Evidence evidence_of(const Tally *tally, int most_points, bool for_points, bool adjusted) {
@@ -50,13 +48,14 @@ static bool has_points(const Evidence *evidence) {
 
 /* What the games would show if the score and the points had these values. */
 static Finding leads_at(const Evidence *evidence, double score, double points, double scale) {
-    if (evidence->by_wins && has_points(evidence))
-        scale *= Z_975 / Z_95;
+    const double games = 1 + (double)evidence->other_games;
+    scale *= estimate_widening(games * (evidence->by_wins && has_points(evidence) ? 2 : 1));
     const Estimate wins = moved(evidence->score, score, scale);
     Finding finding = {0};
     if (evidence->by_wins)
-        finding.lead_in_wins =
-            score == evidence->score.value ? leader_of(&evidence->pairs, wins) : side_of(wins, 0.5);
+        finding.lead_in_wins = score == evidence->score.value
+                                   ? leader_of(&evidence->pairs, wins, games)
+                                   : side_of(wins, 0.5);
     if (has_points(evidence))
         finding.lead_in_points = side_of(moved(evidence->points, points, scale), 0);
     finding.lead = finding_combine(finding.lead_in_wins, finding.lead_in_points);

@@ -20,6 +20,7 @@ typedef struct {
     uint64_t late;        /* those of both that were lost on time */
     int fault_points;     /* the most that one of those cost */
     uint64_t disputed[2]; /* by the Role that a player's own count favours */
+    size_t other_games;   /* in which they are compared too, and which share the 5% */
 } Evidence;
 
 Evidence evidence_of(const Tally *tally, int most_points, bool for_points, bool adjusted);

@@ -1,4 +1,4 @@
-#include "bench/suite/forecast.h"
+#include "bench/suite/planner.h"
 
 #include "base/clock.h"
 #include "bench/runner/match.h"

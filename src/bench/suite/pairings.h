@@ -1,9 +1,28 @@
-/* The matches that one section of a suite file calls for. */
+/* The players and the matches that one section of a suite file calls for. */
 #pragma once
 
 #include "bench/run/suite.h"
 #include "bench/runner/runner.h"
-#include "bench/suite/roster.h"
+#include "bench/suite/suite_file.h"
+
+enum { ROSTER_MAX = 1024 }; /* a thousand entrants, and their yardsticks */
+
+typedef struct {
+    PlayerPlan player;
+    int line;        /* where its spec is written */
+    bool by_pattern; /* if it is broken, that is not the file's fault */
+    bool *fits;      /* for its user: whether it can play each game */
+} Member;
+
+typedef VECTOR(Member) Roster;
+
+/* Adds whoever `item` stands for: a name that the file defines, a pattern of files, or a spec. */
+bool roster_add(Roster *roster, const SuiteFile *file, Item item, Error *error);
+void roster_free(Roster *roster);
+
+static inline const char *member_name(const Member *member) {
+    return player_plan_name(&member->player);
+}
 
 typedef struct Pairings {
     const Runner *runner;

@@ -104,9 +104,9 @@ static bool plan_section(Planner *planner, const SuiteFile *file, const Section 
                                         &planner->rounds, error))
         return ini_entry_blame(&file->ini, rounds, error);
     AUTO(Plan) settings = plan_new();
-    const Pairings pairings = {planner->runner,   file,           section,
-                               &settings,         planner->suite, .visit = add_match,
-                               .context = planner};
+    Pairings pairings = {planner->runner, file,           section,
+                         &settings,       planner->suite, .visit = add_match};
+    pairings.context = planner;
     const bool ok = suite_file_settings(file, section, flags, &settings, error) &&
                     pairings_visit(pairings, error);
     map_free(&planner->players);
@@ -124,18 +124,17 @@ static bool plan_sections(Planner *planner, const SuiteFile *file, const Flags *
     if (suite_expected_count(planner->suite) > SUITE_RUNS_MAX)
         return FAIL_INPUT(error, "%s has more matches than the limit of %s", path,
                           number_count(SUITE_RUNS_MAX).text);
-    return swiss_add_round(planner->runner, planner->suite, error) &&
-           (planner->suite->entries.count > 0 ||
-            FAIL_INPUT(error,
-                       "%s has no [match], [round-robin], [swiss] or [gauntlet]; checks are for "
-                       "arena gate",
-                       path));
+    if (!swiss_add_round(planner->runner, planner->suite, error))
+        return false;
+    return planner->suite->entries.count > 0 ||
+           FAIL_INPUT(
+               error,
+               "%s has no [match], [round-robin], [swiss] or [gauntlet]; checks are for arena gate",
+               path);
 }
 
 Suite *suite_plan(const Runner *runner, const SuiteFile *file, const Flags *flags, Error *error) {
     AUTO(Suite) *suite = suite_new(SUITE_MATCHES, file->ini.path);
     Planner planner = {.runner = runner, .suite = suite};
-    return roster_check_names(file, error) && plan_sections(&planner, file, flags, error)
-               ? TAKE(suite)
-               : NULL;
+    return plan_sections(&planner, file, flags, error) ? TAKE(suite) : NULL;
 }

@@ -4,30 +4,53 @@
 
 #include <inttypes.h>
 
-GameTable *ranking_table(const Ranking *ranking, const char *game) {
+Standings *ranking_table(const Ranking *ranking, const char *game) {
     vector_for (table, &ranking->tables)
         if (str_equal(table->game, game))
             return table;
     return NULL;
 }
 
-static GameTable *enter_table(Ranking *ranking, const char *game) {
-    GameTable *known = ranking_table(ranking, game);
-    return known ? known : vector_add(&ranking->tables, (GameTable){.game = game});
+static Standings *enter_table(Ranking *ranking, const char *game) {
+    Standings *known = ranking_table(ranking, game);
+    return known ? known : vector_add(&ranking->tables, (Standings){.game = str_copy(game)});
 }
 
-const FaultCount *ranking_faults(const GameTable *table, const char *player) {
-    static const FaultCount none[FAULT_CAUSES];
-    const FaultCount *faults = map_find(&table->faults, player);
-    return faults ? faults : none;
-}
-
-static void count_fault(GameTable *table, const Withdrawal *withdrawal, const char *player,
-                        Cause cause, FaultCount more) {
-    if (more.count == 0 || (withdrawal && !str_equal(withdrawal->player, player)))
-        return;
-    FaultCount *fault = (FaultCount *)map_enter(&table->faults, player, FAULT_CAUSES * sizeof more) + cause;
+static void add_fault(FaultCount *fault, FaultCount more) {
     *fault = fault->count ? (FaultCount){fault->count + more.count, fault->run, fault->game} : more;
+}
+
+bool ranking_count_faults(Standings *standings, Store *store, const Run *run, const char *only,
+                          Error *error) {
+    ForfeitSummary summary;
+    summary.count = 0;
+    if (tally_forfeits(&run->tally) > 0 &&
+        !store_summarise_forfeits(store, run->id, &summary, error))
+        return false;
+    for (Role role = ROLE_A; role <= ROLE_B && run->tally.games > 0; role++) {
+        if (only && !str_equal(only, run_player_name(run, role)))
+            continue;
+        FaultCount *faults = standings_version(standings, run, role)->faults;
+        add_fault(&faults[CAUSE_OUT_OF_TIME],
+                  (FaultCount){run->tally.time_losses[role], run->id, 0});
+        for (const ForfeitGroup *at = summary.groups; at < summary.groups + summary.count; at++)
+            if (at->example.role == role)
+                add_fault(&faults[at->example.violation.cause],
+                          (FaultCount){at->count, run->id, at->example.game});
+    }
+    return true;
+}
+
+bool ranking_find_fault(Store *store, const Version *player, Cause cause, Violation *violation,
+                        Error *error) {
+    ForfeitSummary summary;
+    *violation = (Violation){.cause = cause};
+    if (!store_summarise_forfeits(store, player->faults[cause].run, &summary, error))
+        return false;
+    for (const ForfeitGroup *at = summary.groups; at < summary.groups + summary.count; at++)
+        if (at->example.game == player->faults[cause].game && at->example.violation.cause == cause)
+            *violation = at->example.violation;
+    return true;
 }
 
 static bool add_entry(Ranking *ranking, Store *store, const SuiteEntry *entry, Error *error) {
@@ -36,24 +59,10 @@ static bool add_entry(Ranking *ranking, Store *store, const SuiteEntry *entry, E
     ranking->any_test |= run->plan.test.active;
     ranking->worst = run->test.verdict > ranking->worst ? run->test.verdict : ranking->worst;
     ranking->unfinished += !run_is_over(run);
-    GameTable *table = enter_table(ranking, entry->plan.game);
+    Standings *table = enter_table(ranking, entry->plan.game);
     const Withdrawal *withdrawal = suite_withdrawal_of(ranking->suite, entry);
-    standings_add(&table->standings, run, !withdrawal);
-    for (Role role = ROLE_A; role <= ROLE_B; role++)
-        count_fault(table, withdrawal, run_player_name(run, role), CAUSE_OUT_OF_TIME,
-                    (FaultCount){run->tally.time_losses[role], run->id, 0});
-    ForfeitSummary summary;
-    summary.count = 0;
-    if (tally_forfeits(&run->tally) > 0 &&
-        !store_summarise_forfeits(store, run->id, &summary, error))
-        return false;
-    for (size_t i = 0; i < summary.count; i++) {
-        const Forfeit *first = &summary.groups[i].example;
-
-        count_fault(table, withdrawal, run_player_name(run, first->role), first->violation.cause,
-                    (FaultCount){summary.groups[i].count, run->id, first->game});
-    }
-    return true;
+    standings_add(table, run, !withdrawal);
+    return ranking_count_faults(table, store, run, withdrawal ? withdrawal->player : NULL, error);
 }
 
 bool ranking_gather(Ranking *ranking, Store *store, EntryVisitor *visit, void *context,
@@ -61,8 +70,8 @@ bool ranking_gather(Ranking *ranking, Store *store, EntryVisitor *visit, void *c
     const Suite *suite = ranking->suite;
     vector_for (entry, &suite->entries) {
         if (!store_open_entry(store, entry, error) ||
-            (entry->run && (!add_entry(ranking, store, entry, error) ||
-                            (visit && !visit(context, entry, error)))))
+            (entry->run && !add_entry(ranking, store, entry, error)) ||
+            (entry->run && visit && !visit(context, entry, error)))
             return false;
         ranking->any_lost |= !entry->run;
         suite_close_entry(suite, entry);
@@ -71,7 +80,7 @@ bool ranking_gather(Ranking *ranking, Store *store, EntryVisitor *visit, void *c
     vector_for (withdrawal, &suite->withdrawals)
         enter_table(ranking, withdrawal->game);
     vector_for (table, &ranking->tables)
-        standings_rate(&table->standings);
+        standings_rate(table);
     return true;
 }
 
@@ -91,10 +100,8 @@ Verdict ranking_verdict(const Ranking *ranking, Error *error) {
 }
 
 void ranking_free(Ranking *ranking) {
-    vector_for (table, &ranking->tables) {
-        standings_free(&table->standings);
-        map_free(&table->faults);
-    }
+    vector_for (table, &ranking->tables)
+        standings_free(table);
     vector_free(&ranking->tables);
     suite_free(ranking->owns_suite ? ranking->suite : NULL);
 }

@@ -6,26 +6,11 @@
 #include "bench/run/suite.h"
 #include "bench/store/store.h"
 
-/* The games that a player lost by one cause, and the first of them. */
-typedef struct {
-    uint64_t count;
-    int64_t run;
-    uint64_t game;
-} FaultCount;
-
-enum { FAULT_CAUSES = CAUSE_OUT_OF_TIME + 1 };
-
-typedef struct {
-    const char *game;
-    Standings standings;
-    Map faults; /* by a player's name. Games against a withdrawn player count only for that one */
-} GameTable;
-
 /* `Ranking ranking = {.suite = suite}` is empty and ready. */
 typedef struct {
     Suite *suite;
     bool owns_suite;
-    VECTOR(GameTable) tables; /* in the suite's order; one may have only withdrawn players */
+    VECTOR(Standings) tables; /* in the suite's order; one may have only withdrawn players */
     size_t unfinished;        /* matches */
     Verdict worst;            /* of their tests */
     bool any_done, any_test, any_lost;
@@ -49,8 +34,14 @@ bool ranking_find_suite(Store *store, int64_t id, const char *label, int64_t *fo
  * With VERDICT_ERROR it sets `error`. */
 Verdict ranking_verdict(const Ranking *ranking, Error *error);
 
-/* An array by Cause. */
-const FaultCount *ranking_faults(const GameTable *table, const char *player);
+/* Adds a run's faults to its players' versions; unless `only` is NULL, to that player's alone. In a
+ * ranking, games against a withdrawn player count only for that one. */
+bool ranking_count_faults(Standings *standings, Store *store, const Run *run, const char *only,
+                          Error *error);
+
+/* The evidence of the first of a player's forfeits for that cause. */
+bool ranking_find_fault(Store *store, const Version *player, Cause cause, Violation *violation,
+                        Error *error);
 
 /* NULL if the suite has no such game. */
-GameTable *ranking_table(const Ranking *ranking, const char *game);
+Standings *ranking_table(const Ranking *ranking, const char *game);

@@ -1,4 +1,4 @@
-#include "bench/suite/reuse.h"
+#include "bench/suite/planner.h"
 
 #include "bench/runner/replay.h"
 #include "bench/store/suites.h"

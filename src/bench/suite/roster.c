@@ -1,25 +1,9 @@
-#include "bench/suite/roster.h"
+#include "bench/suite/pairings.h"
 
 #include "base/utf8.h"
 #include "engine/referee/entrant.h"
 
 #include <sys/stat.h>
-
-static const Definition *find_definition(const SuiteFile *file, const char *name) {
-    vector_for (definition, &file->definitions)
-        if (str_same_name(definition->name, name))
-            return definition;
-    return NULL;
-}
-
-bool roster_check_names(const SuiteFile *file, Error *error) {
-    vector_for (each, &file->definitions)
-        if (find_definition(file, each->name) != each)
-            return FAIL_AT(&file->ini, each->spec->line, error,
-                           "the player \"%.60s\" was already defined on line %d", each->name,
-                           find_definition(file, each->name)->spec->line);
-    return true;
-}
 
 /* Takes over the member's strings. */
 static bool add_member(Roster *roster, Member member, Error *error) {
@@ -52,9 +36,8 @@ static Member member_at(const Pattern *pattern, const char *folder, const char *
                                : str_format(".%s", is_folder ? pattern->inner : base);
     Text spec = {0};
     text_add(&spec, pattern->head);
-    (strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0
-         ? text_add
-         : text_add_shell_word)(&spec, file);
+    const bool is_plugin = strncasecmp(pattern->head, "plugin:", strlen("plugin:")) == 0;
+    (is_plugin ? text_add : text_add_shell_word)(&spec, file);
     text_add(&spec, pattern->tail);
     member.player.spec = text_take(&spec);
     return member;
@@ -113,7 +96,7 @@ static bool check_one_player(const SuiteFile *file, const char *command, Error *
     char *rest = NULL;
     const char *previous = strtok_r(words, " \t", &rest);
     for (const char *word; (word = strtok_r(NULL, " \t", &rest)); previous = word)
-        if (*previous != '-' && (strategy_of_spec(word) || find_definition(file, word)))
+        if (*previous != '-' && (strategy_of_spec(word) || suite_file_definition(file, word)))
             return FAIL_INPUT(error,
                               "\"%.60s\" would be part of the command before it; put a comma "
                               "between two players, or quotes round one",
@@ -124,7 +107,7 @@ static bool check_one_player(const SuiteFile *file, const char *command, Error *
 static bool add_item(Roster *roster, const SuiteFile *file, Item item, Error *error) {
     if (item.open_ended && !check_one_player(file, item.text, error))
         return false;
-    const Definition *definition = find_definition(file, item.text);
+    const Definition *definition = suite_file_definition(file, item.text);
     /* A [player] is always one player, so its command may have a star of its own. */
     if (definition && (definition->section || !strchr(definition->spec->value, '*')))
         return add_defined(roster, file, definition, error);

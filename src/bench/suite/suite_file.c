@@ -47,11 +47,9 @@ static bool check_key(SectionKind kind, const SettingForms *forms, const char *k
     if (!kinds[kind].keys || setting_find(forms, key))
         return true;
     Suggestion suggestion = {.typed = key};
-    for (const char *const *known = kinds[kind].keys; *known; known++) {
-        if (str_same_name(key, *known))
+    for (const char *const *known = kinds[kind].keys; *known; known++)
+        if (suggest_offer(&suggestion, *known))
             return true;
-        suggest_offer(&suggestion, *known);
-    }
     for (size_t i = 0; i < forms->count; i++)
         suggest_offer(&suggestion, forms->items[i].name);
     error_set(error, ERROR_INPUT, "unknown key \"%.60s\" in [%s]", key, kinds[kind].name);
@@ -78,6 +76,22 @@ static bool check_entries(const Ini *ini, const Section *section, Error *error) 
     return true;
 }
 
+const Definition *suite_file_definition(const SuiteFile *file, const char *name) {
+    vector_for (definition, &file->definitions)
+        if (str_same_name(definition->name, name))
+            return definition;
+    return NULL;
+}
+
+static bool define(SuiteFile *file, Definition player, Error *error) {
+    const Definition *first = suite_file_definition(file, player.name);
+    if (first)
+        return FAIL_AT(&file->ini, player.spec->line, error,
+                       "the player \"%.60s\" was already defined on line %d", player.name,
+                       first->spec->line);
+    return vector_add(&file->definitions, player);
+}
+
 static bool check_section(SuiteFile *file, const Section *section, Error *error) {
     const Ini *ini = &file->ini;
     const SectionKind kind = suite_file_kind(section);
@@ -96,12 +110,12 @@ static bool check_section(SuiteFile *file, const Section *section, Error *error)
         file->defaults = section;
     if (kind == SECTION_PLAYER && (!*section->name || !section_find(section, "spec")))
         return FAIL_AT(ini, section->line, error, "write [player NAME], then spec = PLAYER");
-    if (kind == SECTION_PLAYER)
-        vector_add(&file->definitions,
-                   (Definition){section->name, section_find(section, "spec"), section});
-    if (kind == SECTION_PLAYERS)
-        vector_for (entry, &section->entries)
-            vector_add(&file->definitions, (Definition){entry->key, entry, NULL});
+    if (kind == SECTION_PLAYER &&
+        !define(file, (Definition){section->name, section_find(section, "spec"), section}, error))
+        return false;
+    vector_for (entry, &section->entries)
+        if (kind == SECTION_PLAYERS && !define(file, (Definition){entry->key, entry, NULL}, error))
+            return false;
     return check_entries(ini, section, error);
 }
 
@@ -121,13 +135,17 @@ bool suite_file_read(const char *path, SuiteFile *file, Error *error) {
            suite_file_check(file, error);
 }
 
-SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags,
-                              const char *const *keys) {
+SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags) {
     SuiteFile file = {.books = memory_new(1, sizeof(Map)), .of_flags = true};
     Section *section = ini_file_add_section(&file.ini, kinds[kind].name, name, 0);
-    for (; *keys; keys += 2)
-        if (section_find(&flags->given, keys[1]))
-            section_add(section, keys[0], section_value(&flags->given, keys[1]), 0);
+    for (const char *const *key = kinds[kind].keys; *key; key++) {
+        const bool is_side = flags->place == IN_GATE && strlen(*key) == 1;
+        const char *value = section_value(&flags->given, !is_side       ? *key
+                                                         : **key == 'a' ? "new"
+                                                                        : "old");
+        if (value)
+            section_add(section, *key, value, 0);
+    }
     return file;
 }
 
@@ -182,11 +200,6 @@ static void add_item(List *list, const char *text, size_t length, int line, bool
     vector_add(list, (Item){str_format("%.*s", (int)length, text), line, open_ended});
 }
 
-static bool takes_the_rest(const char *text) {
-    const Strategy *strategy = strategy_of_spec(text);
-    return strategy && strategy->argument;
-}
-
 /* Whether the word after a comma is more of the item's options: `,noise=0.1`, the `,000` of a
  * number, or a bare switch of its game, as in `GAME:heaps=1-2,misere`. */
 static bool continues_options(const char *item, const char *comma) {
@@ -222,7 +235,8 @@ static size_t command_length(const char *text) {
 }
 
 static size_t item_length(const char *text) {
-    if (takes_the_rest(text))
+    const Strategy *strategy = strategy_of_spec(text);
+    if (strategy && strategy->argument)
         return command_length(text);
     size_t length = strcspn(text, ", \t");
     while (memchr(text, ':', length) && text[length] == ',' &&

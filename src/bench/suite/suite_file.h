@@ -44,12 +44,15 @@ CLEANUP_VALUE(SuiteFile, suite_file_free);
 /* The checking half of suite_file_read, for a `file->ini` that has been parsed. */
 bool suite_file_check(SuiteFile *file, Error *error);
 
-/* A file of one section. `keys` has pairs of a key and the flag that gives it, and then NULL. */
-SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags,
-                              const char *const *keys);
+/* A file of one section, whose keys are the flags of their names; a gate's a and b are --new and
+ * --old. */
+SuiteFile suite_file_of_flags(SectionKind kind, const char *name, const Flags *flags);
 
 /* Whether a --game is `all` or a list. What reads as one game is one, whatever commas it has. */
 bool suite_file_lists_games(const char *text);
+
+/* NULL if the file defines no such player. */
+const Definition *suite_file_definition(const SuiteFile *file, const char *name);
 
 SectionKind suite_file_kind(const Section *section);
 

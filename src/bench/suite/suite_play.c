@@ -3,7 +3,7 @@
 #include "bench/runner/replay.h"
 #include "bench/runner/run_play.h"
 #include "bench/store/suites.h"
-#include "bench/suite/reuse.h"
+#include "bench/suite/planner.h"
 #include "bench/suite/swiss.h"
 #include "engine/referee/reserve.h"
 

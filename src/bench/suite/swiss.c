@@ -1,7 +1,8 @@
 #include "bench/suite/swiss.h"
 
+#include "bench/stats/ratings.h"
 #include "bench/store/suites.h"
-#include "bench/suite/reuse.h"
+#include "bench/suite/planner.h"
 
 enum {
     REACH = 8,    /* places down the order, within which an opponent without a match is preferred */
@@ -49,12 +50,6 @@ static Round round_open(Suite *suite, size_t number) {
     return round;
 }
 
-static void round_close(Round *round) {
-    free(round->seats);
-    free(round->met);
-    map_free(&round->places);
-}
-
 static bool find_seats(const Round *round, const char *a, const char *b, size_t seats[2]) {
     const size_t *of_a = map_find(&round->places, a);
     const size_t *of_b = map_find(&round->places, b);
@@ -78,14 +73,9 @@ static void note_meeting(Round *round, size_t a, size_t b) {
     round->seats[b].matches++;
 }
 
-typedef struct {
-    size_t seats[2];
-    double games, score;
-} Result;
-
 /* Bradley-Terry, as in the standings. Early rounds leave the field in many unlinked groups, so here
  * each player also has one drawn game against an average opponent. */
-static void fit(Round *round, const Result *results, size_t count) {
+static void fit(Round *round, const Encounter *results, size_t count) {
     Seat *seats = round->seats;
     AUTO_FREE double *surplus = memory_new(2 * round->count + 1, sizeof *surplus);
     double *weight = surplus + round->count;
@@ -94,14 +84,13 @@ static void fit(Round *round, const Result *results, size_t count) {
             surplus[i] = 0.5 - 1 / (1 + exact_exp(-seats[i].strength));
             weight[i] = 1;
         }
-        for (const Result *at = results; at < results + count; at++) {
-            const size_t a = at->seats[ROLE_A];
-            const size_t b = at->seats[ROLE_B];
-            const double expected = 1 / (1 + exact_exp(seats[b].strength - seats[a].strength));
-            surplus[a] += at->games * (at->score - expected);
-            surplus[b] -= at->games * (at->score - expected);
-            weight[a] += at->games;
-            weight[b] += at->games;
+        for (const Encounter *at = results; at < results + count; at++) {
+            const double expected =
+                1 / (1 + exact_exp(seats[at->b].strength - seats[at->a].strength));
+            surplus[at->a] += at->games * (at->score - expected);
+            surplus[at->b] -= at->games * (at->score - expected);
+            weight[at->a] += at->games;
+            weight[at->b] += at->games;
         }
         for (size_t i = 0; i < round->count; i++) /* short enough never to overshoot */
             seats[i].strength += 2 * surplus[i] / weight[i];
@@ -119,22 +108,21 @@ static void blur(Seat *seat, int round) {
 }
 
 static void take_results(Round *round) {
-    const Suite *suite = round->suite;
-    AUTO_FREE Result *results = memory_new(suite->entries.count + 1, sizeof *results);
-    size_t count = 0;
-    vector_for (entry, &suite->entries) {
-        Result *result = &results[count];
-        if (!seats_of(round, entry, result->seats))
+    AUTO_VECTOR VECTOR(Encounter) results = {0};
+    vector_for (entry, &round->suite->entries) {
+        size_t seats[2];
+        if (!seats_of(round, entry, seats))
             continue;
-        note_meeting(round, result->seats[ROLE_A], result->seats[ROLE_B]);
-        result->games = (double)entry->played;
-        result->score = entry->score;
-        round->seats[result->seats[ROLE_A]].games += result->games;
-        round->seats[result->seats[ROLE_B]].games += result->games;
-        count += entry->played > 0;
+        const double games = (double)entry->played;
+        note_meeting(round, seats[ROLE_A], seats[ROLE_B]);
+        round->seats[seats[ROLE_A]].games += games;
+        round->seats[seats[ROLE_B]].games += games;
+        if (games > 0)
+            vector_add(&results,
+                       (Encounter){seats[ROLE_A], seats[ROLE_B], games, .score = entry->score});
     }
-    if (count > 0)
-        fit(round, results, count);
+    if (results.count > 0)
+        fit(round, results.items, results.count);
     for (size_t i = 0; i < round->count; i++)
         blur(&round->seats[i], round->swiss->round);
 }
@@ -234,7 +222,9 @@ bool swiss_add_round(const Runner *runner, Suite *suite, Error *error) {
             take_results(&round);
             ok = !suite->reuses || carry_over(&round, runner, error);
             pair_the_rest(&round);
-            round_close(&round);
+            free(round.seats);
+            free(round.met);
+            map_free(&round.places);
         }
     }
     return ok;

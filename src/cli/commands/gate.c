@@ -7,25 +7,23 @@
 
 /* The file of checks, or else one that the flags amount to. */
 static bool read_file(const Args *args, SuiteFile *file, Error *error) {
-    static const char *const keys[] = {
-        "game",         "game",         "a",      "new",    "b",      "old",
-        "margin",       "margin",       "metric", "metric", "better", "better",
-        "speed-margin", "speed-margin", NULL};
+    static const char *const fileless[] = {"game",   "new",    "old",          "better",
+                                           "margin", "metric", "speed-margin", NULL};
+    const char *flag = args_first_given(args, fileless);
     const bool records = args_has(args, "update-baseline");
     if (args_has(args, "bisect") && (records || args_has(args, "dry-run")))
         return FAIL_INPUT(
             error, "--bisect needs a verdict, which --dry-run and --update-baseline do not give");
-    for (size_t i = 0; args->operand_count > 0 && keys[i]; i += 2)
-        if (args_text(args, keys[i + 1]))
-            return FAIL_INPUT(
-                error, "--%s cannot go with a file of checks (\"%.60s\"); set it in the file",
-                keys[i + 1], args->operands[0]);
+    if (args->operand_count > 0 && flag)
+        return FAIL_INPUT(error,
+                          "--%s cannot go with a file of checks (\"%.60s\"); set it in the file",
+                          flag, args->operands[0]);
     if (args->operand_count > 0)
         return suite_file_read(args->operands[0], file, error);
     if (records)
         return FAIL_INPUT(error, "--update-baseline needs a file of checks");
     const char *name = args_has(args, "better") ? CHECK_BETTER : CHECK_NOT_WEAKER;
-    *file = suite_file_of_flags(SECTION_NOT_WEAKER, name, &args->line, keys);
+    *file = suite_file_of_flags(SECTION_NOT_WEAKER, name, &args->line);
     return args_required(args, "game", error) && args_required(args, "new", error) &&
            args_required(args, "old", error);
 }
@@ -74,8 +72,7 @@ static const Flag gate_flags[] = {
     {"game", "GAME", "without a file: the game, a list of games, or all"},
     {"new", "PLAYER", "without a file: the player under test"},
     {"old", "PLAYER", "without a file: the player that it must not be weaker than"},
-    {"better", NULL,
-     "without a file: pass only if it is clearly better, as one a margin better is"},
+    {"better", NULL, "without a file: pass only if the new player is clearly better"},
     {"metric", "score|points",
      "without a file: test only this one (default: both, where a win can be worth more than 1)"},
     {"margin", "X", "without a file: the loss to catch, as 2% (the default), 10elo or points"},

@@ -21,8 +21,7 @@ static bool read_plan(const Args *args, Plan *plan, Error *error) {
 /* A list of games is a suite with a match in each. Tables leave out a player against itself, so B
  * needs a name of its own. */
 static Status play_each_game(const Args *args, Error *error) {
-    static const char *const keys[] = {"game", "game", "a", "a", "b", "b", NULL};
-    AUTO(SuiteFile) file = suite_file_of_flags(SECTION_MATCH, "", &args->line, keys);
+    AUTO(SuiteFile) file = suite_file_of_flags(SECTION_MATCH, "", &args->line);
     AUTO(Suite) *suite = suite_plan(args->runner, &file, &args->line, error);
     if (!suite || !args_begin(args, STORE_CREATE, error))
         return status_of(error);

@@ -30,20 +30,12 @@ static bool check_flags(const Args *args, Error *error) {
                       flag);
 }
 
-/* The filters that were given, in words. */
-static char *describe_choice(const Args *args, const RunFilter *filter) {
-    const char *const conditions[][2] = {{"suite", args_text(args, "suite")},
-                                         {"game", filter->game},
-                                         {"player", filter->player},
-                                         {"label", filter->label},
-                                         {"since", filter->since},
-                                         {"run", args_text(args, "run")}};
-    Text words = {0};
-    for (size_t i = 0; i < COUNT_OF(conditions); i++)
-        if (conditions[i][1])
-            text_format(&words, "%s%s %s", words.length ? ", " : "", conditions[i][0],
-                        conditions[i][1]);
-    return text_take(&words);
+/* Adds the filters that were given, in words. */
+static void describe_filters(const Args *args, const Flag *flags, Text *words) {
+    for (const Flag *flag = flags; flag->name; flag++)
+        if (args_has(args, flag->name))
+            text_format(words, "%s%s %s", words->length ? ", " : "", flag->name,
+                        args_text(args, flag->name));
 }
 
 static Status report_run(const Args *args, Error *error) {
@@ -57,21 +49,18 @@ static Status report_run(const Args *args, Error *error) {
     AUTO_VECTOR RunIds runs = {0};
     if (!store || !filter_choose_runs(args, store, &filter, &runs, error))
         return status_of(error);
-    AUTO_FREE char *conditions = describe_choice(args, &filter.run_filter);
-    const ReportRequest request = {store,
-                                   args_database(args),
-                                   folder,
-                                   filter.run_filter,
-                                   runs,
-                                   conditions,
-                                   args_has(args, "run"),
-                                   (args_has(args, "png") ? PLOT_PNG : 0U) |
-                                       (args_has(args, "pdf") ? PLOT_PDF : 0U)};
+    AUTO(Text) conditions = {0};
+    describe_filters(args, choice_flags, &conditions);
+    describe_filters(args, filter_flags, &conditions);
+    ReportRequest request = {store, args_database(args), folder, filter.run_filter, .runs = runs};
+    request.conditions = text_string(&conditions);
+    request.by_number = args_has(args, "run");
+    request.formats =
+        (args_has(args, "png") ? PLOT_PNG : 0U) | (args_has(args, "pdf") ? PLOT_PDF : 0U);
     return write_pages(args, &request, error) ? STATUS_DONE : status_of(error);
 }
 
 static const Flag report_flags[] = {
-
     {"out", "DIR", "the folder for index.html and the plots (default: results/report)"},
     {"png", NULL, "save each plot as PNG too"},
     {"pdf", NULL, "save each plot as PDF too"},

@@ -9,10 +9,9 @@ static bool choose_format(const Args *args, Format *format, Error *error) {
     static const char *const names[] = {"text", "csv", "json"};
     const char *out = args_text(args, "out");
     const char *name = args_has(args, "json") ? "json" : args_text(args, "format");
+    const char *ending = out ? strrchr(out, '.') : NULL;
     if (!name)
-        name = !out ? "text"
-               : str_same_name(strrchr(out, '.') ? strrchr(out, '.') : "", ".json") ? "json"
-                                                                                    : "csv";
+        name = !out ? "text" : ending && str_same_name(ending, ".json") ? "json" : "csv";
     for (*format = 0; *format < COUNT_OF(names); ++*format)
         if (str_same_name(name, names[*format]))
             return *format != FORMAT_TEXT || !out ||

@@ -16,10 +16,7 @@ bool gate_view_check_files(const Args *args, Error *error) {
            output_claim(args_text(args, "markdown"), &gate_markdown_file, error);
 }
 
-static const char *const words[] = {[VERDICT_PASS] = "PASS",
-                                    [VERDICT_UNDECIDED] = "UNDECIDED",
-                                    [VERDICT_ERROR] = "ERROR",
-                                    [VERDICT_FAIL] = "FAIL"};
+static const char *const words[] = {NULL, "PASS", "UNDECIDED", "ERROR", "FAIL"}; /* by Verdict */
 
 static size_t widest_name(const Suite *gate) {
     size_t widest = 0;
@@ -35,12 +32,11 @@ void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
     AUTO(CheckList) checks = check_list(entry, 1);
     const Run *run = entry->run;
     vector_for (check, &checks) {
-        AUTO(Text) description = {0};
-        gate_describe_check(check, &description);
+        AUTO_FREE char *description = gate_describe_check(check);
         const int padding =
             (int)fmax(0, (double)widest_name(gate) - (double)utf8_width(check->name));
         print_styled(style_of_verdict(check->verdict), "%-4s  %s%*s  %s", words[check->verdict],
-                     check->name, padding, "", description.bytes);
+                     check->name, padding, "", description);
     }
     if (*checks.items->caveat)
         print_line("      %s", checks.items->caveat);
@@ -54,30 +50,11 @@ void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
     fflush(stdout);
 }
 
-/* The verdict stands without them. There is no place beside /dev/stdout and its like. */
-static void save_plots(const CheckList *checks, const char *markdown) {
-    struct stat status;
-    Error error;
-    if (markdown && lstat(markdown, &status) == 0 && S_ISREG(status.st_mode) &&
-        !gate_save_plots(checks, markdown, &error))
-        print_warning("%s has no plots: %s", markdown, error.message);
-}
-
-static bool write_files(const Args *args, const Text *junit, const Text *markdown, Error *error) {
-    const char *xml = args_text(args, "junit");
-    const char *md = args_text(args, "markdown");
-    return (!xml || output_write(xml, &gate_junit_file, junit->bytes, junit->length, error)) &&
-           (!md || output_write(md, &gate_markdown_file, markdown->bytes, markdown->length, error));
-}
-
 Status gate_view_unplanned(const Args *args, const Error *error) {
-    if (error->kind != ERROR_SYSTEM)
-        return status_of(error);
-    AUTO(Text) junit = {0};
-    AUTO(Text) markdown = {0};
-    gate_write_error(error, &junit, &markdown);
     Error unwritten;
-    if (!write_files(args, &junit, &markdown, &unwritten))
+    if (error->kind == ERROR_SYSTEM &&
+        !gate_write_files(NULL, NULL, error, args_text(args, "junit"), args_text(args, "markdown"),
+                          &unwritten))
         print_warning("%s", unwritten.message);
     return status_of(error);
 }
@@ -93,12 +70,15 @@ Status gate_view_verdict(const Args *args, const Suite *gate, Error *error) {
     if (json)
         print_json(json);
     fflush(stdout);
-    AUTO(Text) junit = {0};
-    AUTO(Text) markdown = {0};
-    gate_write_junit(gate, &checks, &junit);
-    gate_write_markdown(&checks, &markdown);
-    if (!write_files(args, &junit, &markdown, error) || (as_json && !json))
+    const char *markdown = args_text(args, "markdown");
+    if (!gate_write_files(gate, &checks, NULL, args_text(args, "junit"), markdown, error) ||
+        (as_json && !json))
         return status_of(error);
-    save_plots(&checks, args_text(args, "markdown"));
+    /* The verdict stands without plots. There is no place beside /dev/stdout and its like. */
+    struct stat status;
+    Error lack;
+    if (markdown && lstat(markdown, &status) == 0 && S_ISREG(status.st_mode) &&
+        !gate_save_plots(&checks, markdown, &lack))
+        print_warning("%s has no plots: %s", markdown, lack.message);
     return status_of_verdict(verdict);
 }

@@ -3,13 +3,20 @@
 
 enum { CROSS_TABLE_MAX = 30 };
 
-static void print_faults(const GameTable *game, const char *place) {
-    vector_for (player, &game->standings.players) {
+static void print_table(Table *table, const char *title) {
+    putchar('\n');
+    print_styled(STYLE_BOLD, "%s", title);
+    table_print(table, "  ");
+    table_free(table);
+}
+
+static void print_faults(const Standings *game) {
+    vector_for (player, &game->players) {
         AUTO(Text) words = {0};
-        leaderboard_write_faults(game, player, &words);
+        leaderboard_write_faults(player, &words);
         if (player->faults[0] > 0)
-            print_styled(STYLE_BAD, "  %s%s%s %s", place, *place ? ": " : "",
-                         player->version->title, words.bytes);
+            print_styled(STYLE_BAD, "  In %s, %s %s", game->game, player->version->title,
+                         words.bytes);
     }
 }
 
@@ -30,10 +37,9 @@ static bool add_scores(Table *table, const Standings *standings, const Standing 
     return repeats;
 }
 
-static void print_game(const GameTable *game, bool crossed) {
-    const Standings *standings = &game->standings;
+static void print_game(const Standings *standings, bool crossed) {
     const unsigned figures = crossed ? ~(unsigned)LEADERBOARD_SCORE : ~0U;
-    AUTO(Table) table = leaderboard_new(standings, figures);
+    Table table = leaderboard_new(standings, figures);
     for (size_t i = 0; crossed && i <= standings->players.count; i++)
         table_add_column(&table, TABLE_NUMBER, i ? phrase_format("#%zu", i).text : "% vs");
     bool ties = false;
@@ -43,58 +49,50 @@ static void print_game(const GameTable *game, bool crossed) {
         ties |= player->tied;
         repeats |= crossed && add_scores(&table, standings, player);
     }
-    putchar('\n');
-    print_styled(STYLE_BOLD, "%s", game->game);
-    table_print(&table, "  ");
-    print_faults(game, "");
-    AUTO(Strings) remarks = leaderboard_remarks(standings);
-    vector_for (remark, &remarks)
-        print_line("  %s", *remark);
+    print_table(&table, standings->game);
+    print_faults(standings);
+    AUTO(Table) remarks = leaderboard_remarks(standings);
     if (ties)
-        print_line("  = the games do not separate this player from a neighbour");
+        table_cell(&remarks, "= the games do not separate this player from a neighbour");
     if (repeats)
-        print_line("  * one pair of games repeated; opening-moves or openings would vary them");
+        table_cell(&remarks,
+                   "* one pair of games repeated; opening-moves or openings would vary them");
+    table_print(&remarks, "  ");
 }
 
-static void print_by_game(const Overall *overall) {
-    Grid times = overall_grid(overall, UNIT_NANOSECONDS);
-    AUTO(Table) of_times = grid_table(&times);
-    Grid scores = overall_grid(overall, UNIT_SCORE);
-    AUTO(Table) of_scores = grid_table(&scores);
-    putchar('\n');
-    if (overall->duel[ROLE_A]) {
-        table_free(&of_scores);
-        of_scores = overall_duel_table(overall);
-        print_styled(STYLE_BOLD, "%s (A) against %s (B)", overall->duel[ROLE_A],
-                     overall->duel[ROLE_B]);
-    } else {
-        print_styled(STYLE_BOLD, "Score against all the others in each game");
-    }
-    table_print(&of_scores, "  ");
-    putchar('\n');
-    print_styled(STYLE_BOLD, "Time to list a position's moves, and time a move");
-    table_print(&of_times, "  ");
+static void print_grid(const Overall *overall, Unit unit, const char *title) {
+    Grid grid = overall_grid(overall, unit);
+    Table table = grid_table(&grid);
+    print_table(&table, title);
 }
 
 void ranking_view(const Ranking *ranking, bool crossed) {
     AUTO(Overall) overall = {0};
     vector_for (game, &ranking->tables)
-        overall_add(&overall, &game->standings);
+        overall_add(&overall, game);
+    overall_settle(&overall);
     const bool spans_games = overall.games.count > 1;
+    const bool as_duel = spans_games && crossed && overall.duel[ROLE_A];
+    if (as_duel) {
+        Table table = overall_duel_table(&overall);
+        AUTO_FREE char *title =
+            str_format("%s (A) against %s (B)", overall.duel[ROLE_A], overall.duel[ROLE_B]);
+        print_table(&table, title);
+    } else if (spans_games) {
+        print_grid(&overall, UNIT_SCORE, "Score against all the others in each game");
+    }
     if (spans_games)
-        print_by_game(&overall);
+        print_grid(&overall, UNIT_NANOSECONDS, "Time to list a position's moves, and time a move");
     vector_for (game, &ranking->tables) {
-        const size_t players = game->standings.players.count;
-        if (spans_games && overall.duel[ROLE_A] && crossed)
-            print_faults(game, game->game);
-        else if (players > 0)
-            print_game(game, crossed && players <= CROSS_TABLE_MAX);
+        if (as_duel)
+            print_faults(game);
+        else if (game->players.count > 0)
+            print_game(game, crossed && game->players.count <= CROSS_TABLE_MAX);
     }
     ranking_view_withdrawals(ranking->suite);
-    AUTO_FREE char *sentence = spans_games ? overall_sentence(&overall) : NULL;
-    if (sentence) {
+    if (spans_games) {
         putchar('\n');
-        print_styled(STYLE_BOLD, "%s", sentence);
+        print_styled(STYLE_BOLD, "%s", overall.sentence.bytes);
     }
 }
 

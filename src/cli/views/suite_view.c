@@ -49,7 +49,6 @@ void suite_view_plan(const Args *args, const Suite *suite, const Strings *reason
     }
     table_print(&table, "");
     ranking_view_withdrawals(suite);
-
     print_line("%zu %s would be played.", to_play, to_play == 1 ? "match" : "matches");
     if (suite_expected_count(suite) > suite->entries.count)
         print_line("The later Swiss rounds would add about %s%s.",
@@ -96,13 +95,14 @@ static void end_json(const Ranking *ranking) {
     AUTO(Overall) overall = {0};
     json_t *tables = json_array();
     vector_for (game, &ranking->tables) {
-        overall_add(&overall, &game->standings);
-        if (game->standings.players.count > 0)
+        overall_add(&overall, game);
+        if (game->players.count > 0)
             json_array_append_new(tables, leaderboard_json(game));
     }
+    overall_settle(&overall);
     print_json_part("], \"tables\": ", tables);
     print_json_part(", \"withdrawn\": ", withdrawals_json(ranking->suite));
-    print_json_part(", \"overall\": ", overall.games.count ? overall_json(&overall) : json_null());
+    print_json_part(", \"overall\": ", overall_json(&overall));
     puts("}");
 }
 

@@ -1,5 +1,4 @@
-#include "bench/export/exporter.h"
-#include "bench/stats/phrases.h"
+#include "report/summary.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
 #include "engine/game/registry.h"
@@ -7,8 +6,6 @@
 #include <inttypes.h>
 
 #define LABEL "  %-10s"
-#define INDENT "            "
-#define COUNT(count) number_count(count).text
 
 /* ---- The lines that programmers paste ---- */
 
@@ -90,145 +87,6 @@ void summary_print_pasted(const Run *run) {
 
 /* ---- The summary ---- */
 
-static void print_finding(const Run *run) {
-    const Evidence evidence = run_evidence(run);
-    const Finding finding = finding_of(&evidence);
-    if (run_test_has_last_word(run))
-        return;
-    AUTO(Text) words = {0};
-    run_write_finding(run, &words);
-    print_styled(finding.lead && !finding.made_by_faults ? STYLE_GOOD : STYLE_DOUBT, "%s",
-                 words.bytes);
-}
-
-static void print_large_wins(const Run *run) {
-    const Accessories *accessories = game_accessories_by_spec(run->plan.game);
-    if (run->plan.most_points != 3 || !accessories->double_win || !accessories->triple_win)
-        return;
-    const Tally *tally = &run->tally;
-    if (tally->endings[ENDING_RESIGNATION] > 0 || tally->endings[ENDING_TIME] > 0)
-        return; /* those games lie among the largest wins */
-    char label[32];
-    snprintf(label, sizeof label, "%ss", accessories->double_win);
-    print_line(LABEL "A won %s and %s %ss; B won %s and %s", label, COUNT(tally_games_at(tally, 2)),
-               COUNT(tally_games_at(tally, 3) - tally->forfeits[ROLE_B]), accessories->triple_win,
-               COUNT(tally_games_at(tally, -2)),
-               COUNT(tally_games_at(tally, -3) - tally->forfeits[ROLE_A]));
-}
-
-static void print_strength(const Run *run, Estimate score) {
-    const Tally *tally = &run->tally;
-    const Scoreline record = tally_record(tally, BOTH_SIDES);
-    print_line(LABEL "%s, %s, %s", "A's games", phrase_count(record.wins, "win").text,
-               phrase_count(record.draws, "draw").text, phrase_count(record.losses, "loss").text);
-    print_line(LABEL "%s", "score", phrase_score(score).text);
-    const bool stopped = run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL;
-    print_line(LABEL "%s%s", "Elo", phrase_elo(estimate_as_elo(score)).text,
-               stopped ? ", biased by the early stop" : "");
-    if (run->plan.test.model == ELO_NORMALIZED)
-        print_line(LABEL "%s", "nElo", phrase_elo(tally_normalized_elo(tally)).text);
-    print_line(LABEL "%s a game", "points",
-               phrase_points(tally_points(tally, run->plan.most_points)).text);
-    if (run->plan.luck_adjust && tally_pairs(tally) > 0) {
-        print_line(LABEL "%s a game, with the luck taken out", "adjusted",
-                   phrase_points(tally_mean(tally, tally->adjusted)).text);
-        print_line(LABEL "%s a game", "A's luck",
-                   phrase_points(tally_mean(tally, tally->luck)).text);
-    }
-    print_large_wins(run);
-    if (tally->largest_stake > 0)
-        print_line(LABEL "%s", game_stakes_name(run->plan.game), phrase_stakes(tally).text);
-    const Scoreline first = tally_record(tally, 0);
-    const Scoreline second = tally_record(tally, 1);
-    print_line(LABEL "A first %s-%s-%s; A second %s-%s-%s", "by seat", COUNT(first.wins),
-               COUNT(first.draws), COUNT(first.losses), COUNT(second.wins), COUNT(second.draws),
-               COUNT(second.losses));
-}
-
-static void print_endings(const Run *run) {
-    const Tally *tally = &run->tally;
-    if (tally->endings[ENDING_RULES] + tally->endings[ENDING_FORFEIT] == tally->games)
-        return;
-    const char *names[ENDINGS];
-    run_name_endings(run, names);
-    AUTO(Text) list = {0};
-    for (Ending ending = ENDING_RULES; ending != ENDINGS; ending++)
-        if (tally->endings[ending] > 0)
-            text_format(&list, "%s%s by %s", list.length ? ", " : "", COUNT(tally->endings[ending]),
-                        names[ending]);
-    print_line(LABEL "%s", "endings", text_string(&list));
-}
-
-static void print_controls(const Run *run) {
-    const PlayerPlan *players = run->plan.players;
-    if (!plan_has_controls(&run->plan))
-        return;
-    print_line(LABEL "A %s, B %s%s", "control",
-               players[ROLE_A].time_control ? players[ROLE_A].time_control : "none",
-               players[ROLE_B].time_control ? players[ROLE_B].time_control : "none",
-               plan_is_timed(&run->plan) ? "; games on a clock need not repeat" : "");
-    for (Role role = ROLE_A; role <= ROLE_B; role++) {
-        const double margin = player_plan_margin(&players[role]);
-        if (run->tally.time_losses[role] > 0 && players[role].time_control)
-            print_styled(STYLE_DOUBT, LABEL "%s lost %s; it had %s, with %s%s", "on time",
-                         role == ROLE_A ? "A" : "B",
-                         phrase_count(run->tally.time_losses[role], "game").text,
-                         players[role].time_control, margin > 0 ? "a margin of " : "no margin",
-                         margin > 0 ? number_duration(margin).text : "");
-    }
-}
-
-static void print_games(const Run *run) {
-    const Tally *tally = &run->tally;
-    print_line(LABEL "%.1f moves a game, the longest %s", "length",
-               (double)tally->moves / (double)tally->games, COUNT(tally->longest));
-    const bool estimated = run->distinct_games > DISTINCT_EXACT;
-    print_line(LABEL "%s%s of %s games", "distinct", estimated ? "about " : "",
-               COUNT(run->distinct_games), COUNT(tally->games));
-    if (run->plan.paired_seeds && tally->mirrored > 0)
-        print_line(LABEL "in %s of %s the players never chose differently", "mirrored",
-                   COUNT(tally->mirrored), phrase_count(tally_pairs(tally), "pair").text);
-    if (run_mostly_repeats(run))
-        print_styled(STYLE_DOUBT,
-                     INDENT "most games are repeats; --opening-moves or %s varies them",
-                     run->plan.book ? "a longer book" : "--openings");
-    if (tally->bad_pvs[ROLE_A] + tally->bad_pvs[ROLE_B] > 0)
-        print_line(LABEL "with %s of A's moves and %s of B's; --log shows them", "bad PVs",
-                   COUNT(tally->bad_pvs[ROLE_A]), COUNT(tally->bad_pvs[ROLE_B]));
-    const Caveat caveat = run_caveat(run);
-    if (*caveat.text)
-        print_styled(STYLE_DOUBT, LABEL "%s", "note", caveat.text);
-    print_line(LABEL "%s moves%s", "checked", COUNT(tally->moves),
-               run->plan.held_to_list ? ", only against the game's own list" : "");
-}
-
-static void print_info(const Run *run, Role role) {
-    AUTO(Text) sums = {0};
-    const char *name = NULL;
-    json_t *sum = NULL;
-    json_object_foreach (run->info[role], name, sum)
-        text_format(&sums, "%s%s %.10g", sums.length ? ", " : "", name, json_number_value(sum));
-    if (sums.length > 0)
-        print_line(LABEL "%s, in all", role == ROLE_A ? "A's info" : "B's info", sums.bytes);
-}
-
-static NumberText time_of(double nanoseconds) {
-    return isnan(nanoseconds) ? (NumberText){"not timed"} : number_duration(nanoseconds * 1e-9);
-}
-
-static void print_speed(const Run *run) {
-    print_line(LABEL "%s games/s on %d thread%s, %s in all", "speed",
-               phrase_rate((double)run->tally.games / run->seconds).text, run->threads,
-               run->threads == 1 ? "" : "s", number_duration(run->seconds).text);
-    print_line(LABEL "A %s, B %s", "a move", time_of(timing_player(&run->timing, ROLE_A)).text,
-               time_of(timing_player(&run->timing, ROLE_B)).text);
-    const GeneratorTime time = timing_generator(&run->timing);
-    if (time.samples > 0)
-        print_line(LABEL "mean %s, median %s, 99%% %s; %s moves a call", "generator",
-                   time_of(time.mean).text, time_of(time.median).text, time_of(time.p99).text,
-                   phrase_rate(time.moves).text);
-}
-
 static void print_lines(const char *indent, const char *label, const char *lines) {
     AUTO_FREE char *copy = str_copy(lines);
     for (char *rest = str_trim(copy); rest && *rest;)
@@ -251,62 +109,39 @@ void summary_print_violation(const Violation *violation, const char *indent) {
     summary_print_evidence(violation, indent);
 }
 
-static void print_forfeits(const ForfeitSummary *forfeits) {
-    for (size_t i = 0; i < forfeits->count; i++) {
-        const Forfeit *example = &forfeits->groups[i].example;
-        print_styled(STYLE_BAD, LABEL "%s by %s: %s, first in game %" PRIu64, "forfeits",
-                     COUNT(forfeits->groups[i].count), example->role == ROLE_A ? "A" : "B",
-                     cause_name(example->violation.cause), example->game);
-        summary_print_violation(&example->violation, INDENT);
-    }
-}
-
-static void print_test(const Run *run) {
-    const SequentialTest *test = &run->plan.test;
-    const SprtBounds bounds = sprt_bounds(test->alpha, test->beta);
-    const Phrase low = phrase_bound(test, false);
-    const Phrase high = phrase_bound(test, true);
-    if (!tally_repeats_one_pair(&run->tally))
-        print_line("SPRT of %s against %s: LLR %+.2f, bounds %.2f and %.2f%s", high.text, low.text,
-                   run->test.ratio, bounds.lower, bounds.upper, phrase_model(test).text);
-    const uint64_t needed = test_games_needed(test, &run->tally, run->plan.most_points);
-    if (run->test.verdict == VERDICT_PASS)
-        print_styled(STYLE_GOOD, "PASS: A is nearer %s, or above it.", high.text);
-    else if (run->test.verdict == VERDICT_FAIL)
-        print_styled(STYLE_BAD, "FAIL: A is nearer %s, or below it.", low.text);
-    else if (test_is_disputed(test, &run->tally))
-        print_styled(STYLE_DOUBT, "UNDECIDED: the disputed games could change it.");
-    else if (test_book_ran_out(test, &run->tally, run->plan.most_points))
-        print_styled(STYLE_DOUBT, "UNDECIDED: the book ran out; the test needs a longer one.");
-    else if (needed)
-        print_styled(STYLE_DOUBT, "UNDECIDED: it needs about %s more games.", COUNT(needed));
-    else
-        print_styled(STYLE_DOUBT, "UNDECIDED: these games cannot settle the test.");
+static void print_cell(const char *label, const TableCell *cell) {
+    const Phrase start = *label ? phrase_format(LABEL, label) : (Phrase){""};
+    if (!cell->style)
+        print_line("%s%s", start.text, cell->text);
+    for (Verdict tone = VERDICT_PASS; tone <= VERDICT_FAIL; tone++)
+        if (str_equal(cell->style, verdict_names[tone]))
+            print_styled(style_of_verdict(tone), "%s%s", start.text, cell->text);
 }
 
 bool summary_print(Store *store, const Run *run, const char *database, Error *error) {
     ForfeitSummary forfeits;
     if (!store_summarise_forfeits(store, run->id, &forfeits, error))
         return false;
-    const Estimate score = tally_score(&run->tally);
     print_styled(STYLE_BOLD, "%s: %s (A) against %s (B), %s%s", run->plan.game,
                  run_player_name(run, ROLE_A), run_player_name(run, ROLE_B),
                  phrase_count(run->tally.games, "game").text,
                  run->status == RUN_DONE ? "" : ", unfinished");
-    print_strength(run, score);
-    print_endings(run);
-    print_controls(run);
-    print_forfeits(&forfeits);
-    print_games(run);
-    print_info(run, ROLE_A);
-    print_info(run, ROLE_B);
-    print_speed(run);
+    AUTO(Table) facts = summary_facts(run);
+    for (size_t i = 0; i < facts.cells.count; i += 2)
+        print_cell(facts.cells.items[i].text, &facts.cells.items[i + 1]);
+    for (size_t i = 0; i < forfeits.count; i++) {
+        const Forfeit *example = &forfeits.groups[i].example;
+        print_styled(STYLE_BAD, LABEL "%s by %c: %s, first in game %" PRIu64, "forfeits",
+                     number_count(forfeits.groups[i].count).text, "AB"[example->role],
+                     cause_name(example->violation.cause), example -> game);
+        summary_print_violation(&example->violation, "            ");
+    }
     print_line(LABEL "%" PRId64 " in %s; seed %" PRIu64 ", digest %s", "run", run->id, database,
                run->plan.seed, number_hex(run->tally.digest).text);
     if (game_accessories_by_spec(run->plan.game)->pasted_results)
         summary_print_pasted(run);
-    print_finding(run);
-    if (run->plan.test.active)
-        print_test(run);
+    AUTO(Table) conclusion = summary_conclusion(run);
+    vector_for (sentence, &conclusion.cells)
+        print_cell("", sentence);
     return true;
 }

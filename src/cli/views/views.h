@@ -3,7 +3,7 @@
 
 #include "bench/run/suite.h"
 #include "bench/store/store.h"
-#include "bench/suite/forecast.h"
+#include "bench/suite/planner.h"
 #include "cli/command.h"
 #include "report/leaderboard.h"
 #include "report/overall.h"

@@ -1,4 +1,4 @@
-#include "report/plot/axis.h"
+#include "report/plot/plot.h"
 
 bool axis_can_show(const Axis *axis, double value) {
     return isfinite(value) && (!axis->logarithmic || value > 0);

@@ -40,8 +40,7 @@ typedef struct {
     Heading heading;
     Axis x, y;
     Guide guides[2];
-    const char *const *categories; /* or NULL; names for x = 0, 1, ... */
-    size_t category_count;
+    Strings categories; /* borrowed: names for x = 0, 1, ..., if there are any */
 
     VECTOR(Series) series;
     VECTOR(CurvesPoint) points;
@@ -49,10 +48,11 @@ typedef struct {
 
 void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke stroke);
 
-/* These add to the latest series. A point that the axes cannot show is left out. A bar of counts
- * covers the whole numbers from `x` to `x_end`. */
+/* Adds to the latest series. A point that the axes cannot show is left out. */
 void curves_add_point(Curves *curves, double x, Estimate y);
-void curves_add_bar(Curves *curves, double x, double x_end, double y);
+
+/* Adds a series of bars, equally wide on the x axis. Its unit is `ticks` of the histogram's. */
+void curves_add_histogram(Curves *curves, const Histogram *histogram, double ticks);
 
 /* The course of a run: its score in its band, or else its test's ratio between the bounds. Points
  * before one `span`th of its games are left out, since their wide band would flatten the rest. */
@@ -69,7 +69,7 @@ typedef struct {
     char *name;
     Colour colour;
     Estimate value; /* NAN for a caption, which heads the rows below it */
-    Estimate bar;   /* the interval as it is drawn */
+    Estimate bar;   /* the interval as it is drawn, which starts as that of `value` */
 } Row;
 
 typedef struct {
@@ -78,15 +78,12 @@ typedef struct {
     Axis axis;           /* bars are drawn if it is from_zero */
     double total;        /* if not 0, each value is also given as a share of this */
 
-    double name_width; /* the most pixels that a line of a name may take, or 0 for the usual */
-    Row *items;        /* a vector */
+    Row *items; /* a vector */
     size_t count, capacity;
 } Rows;
 
-/* A value that the axis cannot show is left out. */
-PRINTF_LIKE(4) void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...);
-/* The table has the interval of `value`, and the drawing that of `bar`. */
-void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, const char *name);
+/* Leaves out a value that the axis cannot show, and returns the row or NULL. */
+PRINTF_LIKE(4) Row *rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...);
 PRINTF_LIKE(2) void rows_add_caption(Rows *rows, const char *format, ...);
 
 /* Frees the rows. A plot of no values has no data. */
@@ -103,12 +100,14 @@ typedef struct {
     uint64_t games;
 } GridCell;
 
+typedef VECTOR(const char *) GridNames;
+
 typedef struct {
     Heading heading;
     Unit unit;
-    const char *subjects[2]; /* what the rows are, and the columns */
-    bool is_square;          /* its rows play its columns, which are the same players */
-    VECTOR(const char *) rows, columns;
+    const char *subject; /* what the rows are */
+    bool is_square;      /* its rows play its columns, which are the same players */
+    GridNames rows, columns;
     VECTOR(GridCell) cells; /* row by row */
 } Grid;
 

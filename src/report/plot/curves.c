@@ -1,6 +1,6 @@
 #include "report/plot/charts.h"
 
-enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, TALL_FRAME_HEIGHT = 230 };
+enum { FRAME_WIDTH_MIN = 270, FRAME_HEIGHT = 160, TALL_FRAME_HEIGHT = 230, BARS_MAX = 44 };
 enum { CATEGORY_WIDTH_MAX = 200, CATEGORY_PITCH_MIN = 17, CATEGORY_ANGLE = 60 };
 
 void curves_add_series(Curves *curves, const char *name, Colour colour, Stroke stroke) {
@@ -23,19 +23,45 @@ void curves_add_point(Curves *curves, double x, Estimate y) {
     add(curves, (CurvesPoint){x, x, y});
 }
 
-void curves_add_bar(Curves *curves, double x, double x_end, double y) {
-    add(curves, (CurvesPoint){x, x_end, estimate_exactly(y)});
+static double bar_of(const Curves *curves, size_t bucket, double width) {
+    const double start = (double)histogram_floor(bucket);
+    return floor((curves->x.logarithmic ? log2(fmax(start, 1) + 0.5) : start) / width);
+}
+
+/* Linear bars are a power of two wide, and no narrower than a bucket, so none straddles two. Each
+ * covers the whole numbers from its x to its x_end. */
+void curves_add_histogram(Curves *curves, const Histogram *histogram, double ticks) {
+    const bool logarithmic = curves->x.logarithmic;
+    const double least = histogram_quantile(histogram, 0);
+    const double most = histogram_quantile(histogram, 1);
+    const size_t last = histogram_bucket(isnan(most) ? 0 : (uint32_t)most);
+    double width =
+        logarithmic ? 0.125 : (double)(histogram_floor(last + 1) - histogram_floor(last));
+    while ((logarithmic ? log2((most + 1) / (least + 1)) : most - least) > width * BARS_MAX)
+        width *= 2;
+    curves_add_series(curves, NULL, COLOUR_FIGURE, STROKE_BARS);
+    uint64_t count = 0;
+    for (size_t first = 0, next = 1; next <= HISTOGRAM_BUCKETS; next++) {
+        count += histogram->counts[next - 1];
+        if (bar_of(curves, next, width) == bar_of(curves, first, width))
+            continue;
+        const double start = fmax(logarithmic, (double)histogram_floor(first)) / ticks;
+        const double end = (double)(histogram_floor(next) - !logarithmic) / ticks;
+        if (count > 0)
+            add(curves, (CurvesPoint){start, end, estimate_exactly((double)count)});
+        count = 0;
+        first = next;
+    }
 }
 
 Curves curves_of_run(const Run *run, bool of_score, Colour colour, uint64_t span) {
     const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
-    Curves curves = {
-        .x = {.label = "games played", .unit = UNIT_COUNT, .from_zero = true},
-        .y = {of_score ? "score, in its 95% band" : "log-likelihood ratio",
-              .unit = of_score ? UNIT_SCORE : UNIT_SIGNED},
-        .guides = {{of_score ? NULL : "pass", bounds.upper, !of_score},
-                   {of_score ? NULL : "fail", bounds.lower, !of_score}},
-    };
+    Curves curves = {.x = {.label = "games played", .unit = UNIT_COUNT, .from_zero = true},
+                     .y = {.label = "log-likelihood ratio", .unit = UNIT_SIGNED},
+                     .guides = {{"pass", bounds.upper, true}, {"fail", bounds.lower, true}}};
+    if (of_score)
+        curves =
+            (Curves){.x = curves.x, .y = {.label = "score, in its 95% band", .unit = UNIT_SCORE}};
     curves_add_series(&curves, NULL, colour, STROKE_LINE);
     const uint64_t games = run->tally.games;
     for (const TracePoint *at = run->trace; at < run->trace + run->trace_count; at++)
@@ -65,7 +91,8 @@ static double overhang(const Curves *curves) {
 typedef struct {
     Lettering lettering;
     Colour colour;
-    double x, y;  /* what it names, as shares of the frame from its bottom left */
+    double x, y; /* what it names, as shares of the frame from its bottom left */
+    bool is_guide;
     double place; /* the height in pixels that it is given */
 } MarginNote;
 
@@ -81,9 +108,10 @@ static double height_of(const MarginNote *note) {
     return PLOT_LINE * (double)note->lettering.count + 1;
 }
 
-static void margin_add(Margin *margin, const char *name, Colour colour, double x, double y) {
-    const MarginNote *note = vector_add(
-        margin, (MarginNote){lettering_fit(name, PLOT_FONT, NAME_WIDTH_MAX, 2), colour, x, y, 0});
+static void margin_add(Margin *margin, const char *name, Colour colour, double x, double y,
+                       bool is_guide) {
+    const Lettering lettering = lettering_fit(name, PLOT_FONT, NAME_WIDTH_MAX, 2);
+    const MarginNote *note = vector_add(margin, (MarginNote){lettering, colour, x, y, is_guide, 0});
     margin->width = fmax(margin->width, LEADER_WIDTH + note->lettering.width);
     margin->height += height_of(note);
 }
@@ -94,62 +122,45 @@ static int highest_first(const void *left, const void *right) {
     return (a->y < b->y) - (a->y > b->y);
 }
 
-static double level_of(const MarginNote *note, Box frame) {
-    return frame.bottom - note->y * (frame.bottom - frame.top);
-}
-
-/* Pushes the notes down until none overlaps, and then back up from the bottom of the frame. */
-static void spread(Margin *margin, Box frame) {
+/* Pushes the notes down until none overlaps, and then back up from the bottom of `frame`, which
+ * must be at least margin->height high. */
+static void margin_draw(Margin *margin, Plot *plot, Box frame) {
+    if (margin->count > 0)
+        qsort(margin->items, margin->count, sizeof *margin->items, highest_first);
     double edge = frame.top - PLOT_LINE / 2.0;
     vector_for (note, margin) {
-        note->place = fmax(level_of(note, frame), edge + height_of(note) / 2);
+        note->y = frame.bottom - note->y * (frame.bottom - frame.top);
+        note->place = fmax(note->y, edge + height_of(note) / 2);
         edge = note->place + height_of(note) / 2;
     }
     edge = frame.bottom + PLOT_LINE / 2.0;
     for (size_t i = margin->count; i-- > 0;) {
-        MarginNote *note = &margin->items[i];
-        note->place = fmin(note->place, edge - height_of(note) / 2);
-        edge = note->place - height_of(note) / 2;
-    }
-}
-
-/* `frame` must be at least margin->height high. Frees the notes. */
-static void margin_draw(Margin *margin, Plot *plot, Box frame) {
-    if (margin->count == 0)
-        return;
-    qsort(margin->items, margin->count, sizeof *margin->items, highest_first);
-    spread(margin, frame);
-    vector_for (note, margin) {
+        const MarginNote *note = &margin->items[i];
+        const double place = fmin(note->place, edge - height_of(note) / 2);
         const double x = frame.left + note->x * (frame.right - frame.left);
-        const double y = level_of(note, frame);
-        plot_rule(plot, (Box){x, y, frame.right, y}, palette_blend(note->colour, COLOUR_PAPER, 0.7),
-                  false);
-        plot_rule(plot, (Box){frame.right, y, frame.right + LEADER_WIDTH - 4, note->place},
-                  note->colour, false);
-        plot_lettering(plot, frame.right + LEADER_WIDTH, note->place,
-                       (Pen){.colour = palette_blend(note->colour, COLOUR_INK, 0.4)},
-                       &note->lettering);
+        const double end = frame.right + LEADER_WIDTH;
+        edge = place - height_of(note) / 2;
+        const Colour faint = palette_blend(note->colour, COLOUR_PAPER, note->is_guide ? 0 : 0.7);
+        plot_rule(plot, (Box){x, note->y, frame.right, note->y}, faint, note->is_guide);
+        plot_rule(plot, (Box){frame.right, note->y, end - 4, place}, note->colour, false);
+        const Pen pen = {.colour = palette_blend(note->colour, COLOUR_INK, 0.4)};
+        plot_lettering(plot, end, place, pen, &note->lettering);
     }
-    vector_free(margin);
 }
 
 /* ---- Layout ---- */
 
 static void settle_x(Curves *curves) {
     Axis *x = &curves->x;
-    if (curves->categories) {
+    if (curves->categories.count > 0) {
         x->low = -0.5;
-        x->high = (double)curves->category_count - 0.5;
+        x->high = (double)curves->categories.count - 0.5;
         return;
     }
     const Axis data = *x;
     axis_settle(x, 5);
     x->low = fmin(x->low, data.low - overhang(curves));
     x->high = fmax(x->high, data.high + overhang(curves));
-}
-
-static bool is_shown(const Curves *curves, const Guide *guide) {
-    return guide->name && guide->y >= curves->y.low && guide->y <= curves->y.high;
 }
 
 static Margin gather_names(const Curves *curves) {
@@ -159,28 +170,29 @@ static Margin gather_names(const Curves *curves) {
             continue;
         const CurvesPoint *last = &curves->points.items[series->first + series->count - 1];
         margin_add(&margin, series->name, series->colour, axis_share(&curves->x, last->x),
-                   axis_share(&curves->y, last->y.value));
+                   axis_share(&curves->y, last->y.value), false);
     }
     for (const Guide *guide = curves->guides; guide < curves->guides + 2; guide++)
-        if (is_shown(curves, guide))
-            margin_add(&margin, guide->name, COLOUR_NEUTRAL, 1, axis_share(&curves->y, guide->y));
+        if (guide->name && guide->y >= curves->y.low && guide->y <= curves->y.high)
+            margin_add(&margin, guide->name, COLOUR_MUTED, 0, axis_share(&curves->y, guide->y),
+                       true);
     return margin;
 }
 
 static Lettering category_lettering(const Curves *curves, size_t index) {
-    return lettering_fit(curves->categories[index], PLOT_FONT, CATEGORY_WIDTH_MAX, 1);
+    return lettering_fit(curves->categories.items[index], PLOT_FONT, CATEGORY_WIDTH_MAX, 1);
 }
 
 /* Upright if they fit, and otherwise slanted. Returns the height that they take. */
 static double draw_categories(const Curves *curves, Plot *plot, Box frame) {
-    const double pitch = (frame.right - frame.left) / (double)curves->category_count;
+    const double pitch = (frame.right - frame.left) / (double)curves->categories.count;
     double widest = 0;
-    for (size_t i = 0; i < curves->category_count; i++)
+    for (size_t i = 0; i < curves->categories.count; i++)
         widest = fmax(widest, category_lettering(curves, i).width);
     const bool slanted = widest + 6 > pitch;
     const Pen pen = {slanted ? ALIGN_RIGHT : ALIGN_CENTRE, COLOUR_MUTED,
                      .angle = slanted ? CATEGORY_ANGLE : 0};
-    for (size_t i = 0; i < curves->category_count; i++) {
+    for (size_t i = 0; i < curves->categories.count; i++) {
         const Lettering name = category_lettering(curves, i);
         plot_lettering(plot, frame.left + pitch * ((double)i + 0.5),
                        frame.bottom + (slanted ? 8 : 14), pen, &name);
@@ -194,7 +206,7 @@ static double left_margin(const Curves *curves) {
         widest = fmax(widest, lettering_width(axis_tick_text(&curves->y, curves->y.ticks[i]).text,
                                               PLOT_FONT));
     double slant = 0; /* how far a slanted name may reach to the left of the frame */
-    for (size_t i = 0; i < curves->category_count; i++)
+    for (size_t i = 0; i < curves->categories.count; i++)
         slant = fmax(slant, category_lettering(curves, i).width * cos(CATEGORY_ANGLE * M_PI / 180) -
                                 CATEGORY_PITCH_MIN * (double)i);
     return PLOT_MARGIN + fmax(widest + 9, slant);
@@ -206,10 +218,11 @@ static Plot lay_out(Curves *curves) {
             axis_include(&curves->y, guide->y);
     settle_x(curves);
     axis_settle(&curves->y, curves->series.count > 12 ? 9 : 5);
-    Margin margin = gather_names(curves);
+    AUTO_VECTOR Margin margin = gather_names(curves);
     const double left = left_margin(curves);
     const double right = PLOT_MARGIN + fmax(margin.width, 16);
-    const double least = fmax(FRAME_WIDTH_MIN, CATEGORY_PITCH_MIN * (double)curves->category_count);
+    const double least =
+        fmax(FRAME_WIDTH_MIN, CATEGORY_PITCH_MIN * (double)curves->categories.count);
     Plot plot = plot_new(&curves->heading, left + least + right);
     plot_text(&plot, PLOT_MARGIN, plot.height + 6, (Pen){.colour = COLOUR_INK}, curves->y.label);
 
@@ -225,14 +238,8 @@ static Plot lay_out(Curves *curves) {
         const double x = left + (frame.right - left) * axis_share(&curves->x, curves->x.ticks[i]);
         plot_rule(&plot, (Box){x, frame.bottom, x, frame.bottom + 4}, COLOUR_NEUTRAL, false);
     }
-    for (const Guide *guide = curves->guides; guide < curves->guides + 2; guide++) {
-        const double y =
-            frame.bottom - (frame.bottom - frame.top) * axis_share(&curves->y, guide->y);
-        if (is_shown(curves, guide))
-            plot_rule(&plot, (Box){frame.left, y, frame.right, y}, COLOUR_MUTED, true);
-    }
     margin_draw(&margin, &plot, frame);
-    const double below = curves->categories ? draw_categories(curves, &plot, frame) : 27;
+    const double below = curves->categories.count ? draw_categories(curves, &plot, frame) : 27;
     plot_text(&plot, (frame.left + frame.right) / 2, frame.bottom + below + 10,
               (Pen){.alignment = ALIGN_CENTRE, .colour = COLOUR_INK}, curves->x.label);
     plot.height = frame.bottom + below + 24;
@@ -291,26 +298,25 @@ static void tabulate(const Curves *curves, Plot *plot) {
     table_add_column(&plot->table, TABLE_NUMBER, curves->x.label);
     table_add_column(&plot->table, TABLE_NUMBER, curves->y.label);
     const bool bars = has_bars(curves);
+    char **names = curves->categories.items;
     plot_name_columns(plot, (const char *[]){curves->x.label, curves->y.label, "low", "high",
                                              bars ? "up to" : "name", bars ? "name" : NULL, NULL});
     vector_for (series, &curves->series) {
         for (size_t i = 0; i < series->count; i++) {
             const CurvesPoint *point = &curves->points.items[series->first + i];
-            const char *category = curves->categories ? curves->categories[(size_t)point->x] : NULL;
+            const char *category = names ? names[(size_t)point->x] : NULL;
             const char *name = series->name ? series->name : "";
             AUTO_FREE char *text = str_format("%s%s%s", name, *name && category ? " at " : "",
                                               category ? category : "");
-            plot_add_data(
-                plot,
-                (double[]){point->x, point->y.value, point->y.low, point->y.high, point->x_end},
-                bars ? 5 : 4, text);
+            const Estimate y = point->y;
+            const double numbers[] = {point->x, y.value, y.low, y.high, point->x_end};
+            plot_add_data(plot, numbers, bars ? 5 : 4, text);
             if (series->stroke == STROKE_FAINT)
                 continue;
             if (named)
                 table_cell(&plot->table, "%s", name);
-            table_cell(&plot->table, "%s",
-                       category ? category : span_of(curves->x.unit, point).text);
-            table_cell(&plot->table, "%s", unit_phrase_estimate(curves->y.unit, point->y).text);
+            table_cells(&plot->table, category ? category : span_of(curves->x.unit, point).text,
+                        unit_phrase_estimate(curves->y.unit, y).text);
         }
     }
 }

@@ -66,7 +66,7 @@ static bool save(const Plot *plot, const char *folder, Error *error) {
                "        fontscale 1.5 linewidth 2 pointscale 2 rounded background 'white'\n"
                "} else { if (exists('pdf')) { set output name.'.pdf'\n"
                "    set terminal pdfcairo size W / 96.0, H / 96.0 noenhanced font 'Arial,12' \\\n"
-               "        fontscale 0.5625 linewidth 0.75 pointscale 0.6 rounded background 'white'\n"
+               "        fontscale 0.52 linewidth 1.3 pointscale 0.75 rounded background 'white'\n"
                "} else { set output name.'.svg'\n"
                "    set terminal svg size W, H dynamic noenhanced font 'Arial,12' \\\n"
                "        rounded background 'white'\n"

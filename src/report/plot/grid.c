@@ -8,7 +8,7 @@ static const GridCell *cell_at(const Grid *grid, size_t row, size_t column) {
 
 /* A square one has each pairing on a row of its own, from the side of the earlier player. */
 Table grid_table(Grid *grid) {
-    Table table = table_new(grid->is_square ? "player|opponent|>games|>score" : grid->subjects[0]);
+    Table table = table_new(grid->is_square ? "player|opponent|>games|>score" : grid->subject);
     for (size_t column = 0; !grid->is_square && column < grid->columns.count; column++)
         table_add_column(&table, TABLE_NUMBER, grid->columns.items[column]);
     for (size_t row = 0; row < grid->rows.count; row++) {
@@ -41,13 +41,8 @@ static Colour colour_of(Unit unit, double value) {
 
 /* As much as a cell of that width holds. Only a clean sweep reads as 0 or 100. */
 static Phrase label_of(Unit unit, double value, double width) {
-    if (unit != UNIT_SCORE && width >= 44)
+    if (unit != UNIT_SCORE)
         return unit_phrase(unit, value);
-    if (unit != UNIT_SCORE) {
-        const double step = pow(10, floor(log10(fmax(value, 1))) - 1);
-        return phrase_format(
-            "%s", axis_tick_text(&(Axis){.unit = unit}, round(value / step) * step).text);
-    }
     const int decimals = width >= 44 && value > 0 && value < 1;
     const double least = value == 0 || value == 1 ? 0 : decimals ? 0.1 : 1;
     return phrase_format("%.*f", decimals, fmax(least, fmin(100 - least, percent_of(value))));
@@ -66,7 +61,7 @@ static void draw_cells(const Grid *grid, size_t rows, size_t columns, Box cell, 
         const GridCell *at = cell_at(grid, row, column);
         if (isnan(at->value.value))
             continue;
-        const bool is_deep = grid->unit == UNIT_SCORE && fabs(at->value.value - 0.5) > 0.37;
+        const bool is_deep = grid->unit == UNIT_SCORE && fabs(at->value.value - 0.5) > 0.34;
         const Colour colour = colour_of(grid->unit, at->value.value);
         AUTO_FREE char *name =
             str_format("%s%s%s", grid->rows.items[row], grid->is_square ? " against " : ", ",
@@ -76,7 +71,7 @@ static void draw_cells(const Grid *grid, size_t rows, size_t columns, Box cell, 
                                  at->value.low, at->value.high, (double)at->games, colour},
                       7, name);
         const Pen pen = {ALIGN_CENTRE, is_deep ? COLOUR_PAPER : COLOUR_INK,
-                         .size = grid->unit == UNIT_SCORE || width > 56 ? 0 : 10};
+                         .size = grid->unit == UNIT_SCORE || width > 56 ? 0 : 11};
         plot_text(plot, cell.left + width * ((double)column + 0.5),
                   cell.top + height * ((double)row + 0.5), pen,
                   label_of(grid->unit, at->value.value, width).text);
@@ -111,17 +106,17 @@ static Plot lay_out(const Grid *grid, size_t rows, size_t columns) {
     const double indent = PLOT_MARGIN + (numbered ? NUMBER_WIDTH : 0);
     const double left = indent + names.width + 8;
     const double right = PLOT_MARGIN + (slant > 0 ? fmax(0, heads * cos(slant) - 20) : 0);
-    const double least = grid->unit != UNIT_SCORE ? 36 : columns > 10 ? 25 : 28;
+    const double least = grid->unit != UNIT_SCORE ? 46 : columns > 10 ? 25 : 28;
     Plot plot = plot_new(&grid->heading, left + least * (double)columns + right);
     const double width = (plot.width - right - left) / (double)columns;
     const double height = fmax(fmin(width, grid->is_square ? CELL_HEIGHT_MAX : 22),
                                PLOT_LINE * (double)names.count + 2);
     const double top = plot.height + (grid->is_square ? 34 : 16) + heads * sin(slant);
     const Box frame = {left, top, plot.width - right, top + height * (double)rows};
-    plot_text(&plot, PLOT_MARGIN, top - 10, (Pen){.colour = COLOUR_MUTED}, grid->subjects[0]);
+    plot_text(&plot, PLOT_MARGIN, top - 10, (Pen){.colour = COLOUR_MUTED}, grid->subject);
     if (grid->is_square)
         plot_text(&plot, (left + frame.right) / 2, top - 28,
-                  (Pen){ALIGN_CENTRE, .colour = COLOUR_MUTED}, grid->subjects[1]);
+                  (Pen){ALIGN_CENTRE, .colour = COLOUR_MUTED}, "opponent");
     for (size_t i = 0; i < columns; i++) {
         const Lettering head =
             lettering_fit(numbered ? number_count(i + 1).text : grid->columns.items[i], PLOT_FONT,
@@ -145,7 +140,6 @@ static Plot lay_out(const Grid *grid, size_t rows, size_t columns) {
     }
     plot_frame(&plot, frame);
     plot.height = frame.bottom + PLOT_MARGIN;
-    plot.has_small_print = plot.width > PLOT_COLUMN_MAX;
     draw_cells(grid, rows, columns, (Box){left, top, left + width, top + height}, &plot);
     return plot;
 }

@@ -187,7 +187,6 @@ Plot plot_new(const Heading *heading, double least_width) {
 
 void plots_free(Plots *plots) {
     vector_for (plot, plots) {
-
         free(plot->title);
         text_free(&plot->commands.private_text);
         text_free(&plot->data);

@@ -1,35 +1,28 @@
 #include "report/plot/charts.h"
 
-enum { NAME_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
+enum { NAME_WIDTH_MAX = 210, CAPTION_WIDTH_MAX = 300, FRAME_WIDTH_MIN = 180, GAP = 12 };
 
-void rows_add_with_bar(Rows *rows, Colour colour, Estimate value, Estimate bar, const char *name) {
-    vector_add(rows, (Row){str_copy(name), colour, value, bar});
-    axis_include_estimate(&rows->axis, bar);
-}
-
-__attribute__((format(printf, 4, 0))) static void add(Rows *rows, Colour colour, Estimate value,
-                                                      const char *format, va_list arguments) {
-    AUTO(Text) name = {0};
-    text_format_list(&name, format, arguments);
-    rows_add_with_bar(rows, colour, value, value, text_string(&name));
-}
-
-void rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
-    if (axis_can_show(&rows->axis, value.value))
-        PASS_FORMAT(format, add, rows, colour, value);
+Row *rows_add(Rows *rows, Colour colour, Estimate value, const char *format, ...) {
+    if (!axis_can_show(&rows->axis, value.value))
+        return NULL;
+    Text name = {0};
+    PASS_FORMAT(format, text_format_list, &name);
+    return vector_add(rows, (Row){text_take(&name), colour, value, value});
 }
 
 void rows_add_caption(Rows *rows, const char *format, ...) {
-    PASS_FORMAT(format, add, rows, COLOUR_INK, estimate_exactly(NAN));
+    Text name = {0};
+    PASS_FORMAT(format, text_format_list, &name);
+    vector_add(rows, (Row){text_take(&name), COLOUR_INK, {NAN, NAN, NAN}, {NAN, NAN, NAN}});
 }
 
 static bool is_caption(const Row *row) {
     return isnan(row->value.value);
 }
 
-static Lettering name_of(const Rows *rows, const Row *row) {
-    return lettering_fit(row->name, PLOT_FONT * (is_caption(row) ? 1.1 : 1),
-                         rows->name_width > 0 ? rows->name_width : NAME_WIDTH_MAX, 2);
+static Lettering name_of(const Row *row) {
+    return is_caption(row) ? lettering_fit(row->name, 1.1 * PLOT_FONT, CAPTION_WIDTH_MAX, 2)
+                           : lettering_fit(row->name, PLOT_FONT, NAME_WIDTH_MAX, 2);
 }
 
 static Phrase note_of(const Rows *rows, const Row *row) {
@@ -43,7 +36,7 @@ static Plot lay_out(Rows *rows) {
     double notes = 0;
     double pitch = rows->count > 12 ? 20 : rows->count > 6 ? 23 : 28;
     vector_for (row, rows) {
-        const Lettering name = name_of(rows, row);
+        const Lettering name = name_of(row);
         names = fmax(names, name.width);
         pitch = fmax(pitch, PLOT_LINE * (double)name.count + 4);
         if (!is_caption(row))
@@ -51,9 +44,7 @@ static Plot lay_out(Rows *rows) {
     }
     const double left = PLOT_MARGIN + names + GAP;
     const double right = GAP + notes + PLOT_MARGIN;
-    Plot plot =
-        plot_new(&rows->heading,
-                 left + fmax(FRAME_WIDTH_MIN, rows->name_width > 0 ? 1.1 * names : 0) + right);
+    Plot plot = plot_new(&rows->heading, left + fmax(FRAME_WIDTH_MIN, 1.1 * names) + right);
     const Box frame = {left, plot.height, plot.width - right,
                        plot.height + pitch * (double)rows->count};
     const bool of_scores = rows->axis.unit == UNIT_SCORE;
@@ -68,7 +59,7 @@ static Plot lay_out(Rows *rows) {
     for (size_t i = 0; i < rows->count; i++) {
         const Row *row = &rows->items[i];
         const double y = frame.top + pitch * ((double)i + 0.5);
-        const Lettering name = name_of(rows, row);
+        const Lettering name = name_of(row);
         plot_lettering(&plot, PLOT_MARGIN, y, (Pen){.colour = COLOUR_INK, .bold = is_caption(row)},
                        &name);
         if (is_caption(row))
@@ -84,23 +75,17 @@ static Plot lay_out(Rows *rows) {
     return plot;
 }
 
-static void draw(const Rows *rows, Plot *plot) {
+static void draw(const Rows *rows, Script *script) {
     bool has_interval = false;
     vector_for (row, rows)
         has_interval |= isfinite(row->bar.low);
-    Script *script = &plot->commands;
-    if (rows->axis.from_zero) {
-        script_add(script,
-                   "plot data using 2:1:(0):2:($1 - 0.32):($1 + 0.32):5 with boxxyerror \\\n"
-                   "    fillstyle solid noborder linecolor rgb variable\n");
-        return;
-    }
-    script_add(script, "plot ");
+    script_add(script, "set style fill solid noborder\nplot data using ");
     if (has_interval)
-        script_add(script, "data using 6:1:($7 - $6):(0):5 with vectors nohead linewidth 2.5 \\\n"
-                           "    linecolor rgb variable, \\\n    ");
-    script_add(script,
-               "data using 2:1:5 with points pointtype 7 pointsize 0.95 linecolor rgb variable\n");
+        script_add(script, "6:1:($7 - $6):(0):5 with vectors nohead linewidth 2.5 \\\n"
+                           "    linecolor rgb variable, \\\n    data using ");
+    script_add(script, rows->axis.from_zero ? "2:1:(0):2:($1 - 0.32):($1 + 0.32):5 with boxxyerror"
+                                            : "2:1:5 with points pointtype 7 pointsize 0.95");
+    script_add(script, " linecolor rgb variable\n");
 }
 
 static void tabulate(const Rows *rows, Plot *plot) {
@@ -124,8 +109,7 @@ static void tabulate(const Rows *rows, Plot *plot) {
                       (double[]){(double)i + 1, value.value, value.low, value.high, row->colour,
                                  row->bar.low, row->bar.high},
                       7, name);
-        table_cell(&plot->table, "%s", name);
-        table_cell(&plot->table, "%s", unit_phrase_estimate(rows->axis.unit, value).text);
+        table_cells(&plot->table, name, unit_phrase_estimate(rows->axis.unit, value).text);
         if (rows->total > 0)
             table_cell(&plot->table, "%s", note_of(rows, row).text);
     }
@@ -133,9 +117,11 @@ static void tabulate(const Rows *rows, Plot *plot) {
 
 Plot rows_plot(Rows *rows) {
     Plot plot = {0};
+    vector_for (row, rows)
+        axis_include_estimate(&rows->axis, row->bar);
     if (rows->axis.has_values) {
         plot = lay_out(rows);
-        draw(rows, &plot);
+        draw(rows, &plot.commands);
         tabulate(rows, &plot);
     }
     vector_for (row, rows)

@@ -25,8 +25,7 @@ static void add_revision(Strings *revisions, const char *label, Phrase commit, P
 
 static Plot plot_over(const Strings *revisions, Curves *curves) {
     curves->x = (Axis){.label = "label or commit, oldest first", .unit = UNIT_COUNT};
-    curves->categories = (const char *const *)revisions->items;
-    curves->category_count = revisions->count;
+    curves->categories = *revisions;
     return curves_plot(curves);
 }
 
@@ -201,10 +200,9 @@ static void add_benchmark_story(Page *page, const ReportData *data, const json_t
 }
 
 void history_section(Page *page, const ReportData *data) {
-    page_section(
-        page, "history", "History",
-        "The same measurement at each label or commit, so that a regression shows as a step. A + "
-        "marks uncommitted changes. Speeds are compared on one CPU only.");
+    page_section(page, "history", "History",
+                 "The same measurement at each label or commit, so that a regression shows as a "
+                 "step. A + marks uncommitted changes. Speeds are compared on one CPU only.");
     add_stories(page, data);
     AUTO(Map) games = {0}; /* each one's latest figure */
     for (size_t i = 0; i < json_array_size(data->benchmarks); i++) {
@@ -253,7 +251,6 @@ static void add_tuning(Page *page, const json_t *tuning, const Run *test) {
     text_add(html, "<dl class=facts>");
     static const char *const facts[] = {"player", "game", "status", "label"};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-
         html_fact(html, facts[i], json_text_at(tuning, facts[i]));
     html_fact(html, "games", number_count(json_count_at(last, "games")).text);
     html_fact(html, "against the start", test ? tuner_phrase(test).text : "not tested");
@@ -268,10 +265,9 @@ static void add_tuning(Page *page, const json_t *tuning, const Run *test) {
 }
 
 bool tuning_section(Page *page, const ReportData *data, Error *error) {
-    page_section(
-        page, "tuning", "Tuning",
-        "A parameter that matters moves and then settles. One that does not also wanders a little, "
-        "so only the test against the start shows a gain.");
+    page_section(page, "tuning", "Tuning",
+                 "A parameter that matters moves and then settles. One that does not also "
+                 "wanders a little, so only the test against the start shows a gain.");
     for (size_t i = 0; i < json_array_size(data->tunings); i++) {
         const json_t *tuning = json_array_get(data->tunings, i);
         AUTO(Run) *test = NULL;
@@ -279,6 +275,5 @@ bool tuning_section(Page *page, const ReportData *data, Error *error) {
             return false;
         add_tuning(page, tuning, test);
     }
-
     return true;
 }

@@ -2,20 +2,20 @@
 #include "engine/game/registry.h"
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
-
+#include "report/summary.h"
 #include "report/viewer/viewer.h"
+
 #include <inttypes.h>
 
 /* ---- The plots of one match ---- */
 
-enum { SHORT_NAME_WIDTH = 80, TRACE_SPAN = 300, LENGTH_BARS_MAX = 48 };
+enum { SHORT_NAME_WIDTH = 80, TRACE_SPAN = 300 };
 
 typedef struct {
     const Run *run;
     const Colour *colours;
     const char *names[2]; /* the players' own if they are short and differ, or else A and B */
     const char *subtitle;
-
 } Subject;
 
 static Heading heading_for(const Subject *subject, const char *kind, const char *title) {
@@ -104,29 +104,11 @@ static Plot plot_seats(const Subject *subject) {
     return rows_plot(&rows);
 }
 
-/* Bars are a power of two wide, and no narrower than a bucket, so no bucket straddles two. */
 static Plot plot_lengths(const Subject *subject) {
-    const Tally *tally = &subject->run->tally;
-    Curves curves = {
-        .heading = heading_for(subject, "lengths", "Game lengths"),
-        .x = {.label = "moves in a game", .unit = UNIT_COUNT},
-        .y = {.label = "games", .unit = UNIT_COUNT, .from_zero = true},
-    };
-    curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_BARS);
-    const size_t last = histogram_bucket(tally->longest);
-    const double spread = tally->longest - histogram_quantile(&tally->lengths, 0);
-    uint64_t width = histogram_floor(last + 1) - histogram_floor(last);
-    while (spread > (double)(width * LENGTH_BARS_MAX))
-        width *= 2;
-    uint64_t games = 0;
-    for (size_t bucket = 0; bucket <= last; bucket++) {
-        games += tally->lengths.counts[bucket];
-        if (games == 0 || (bucket < last && histogram_floor(bucket + 1) % width != 0))
-            continue;
-        const uint64_t start = histogram_floor(bucket) / width * width;
-        curves_add_bar(&curves, (double)start, (double)(start + width - 1), (double)games);
-        games = 0;
-    }
+    Curves curves = {heading_for(subject, "lengths", "Game lengths"),
+                     .x = {.label = "moves in a game", .unit = UNIT_COUNT},
+                     .y = {.label = "games", .unit = UNIT_COUNT, .from_zero = true}};
+    curves_add_histogram(&curves, &subject->run->tally.lengths, 1);
     return curves_plot(&curves);
 }
 
@@ -173,53 +155,6 @@ static void add_summary(Text *html, const Run *run, const Colour colours[2]) {
     text_add(html, "</span></summary>");
 }
 
-static void add_facts(Text *html, const Run *run) {
-    const Tally *tally = &run->tally;
-    text_add(html, "<dl class=facts>");
-    html_fact(html, "wins, draws, losses", phrase_record(tally_record(tally, BOTH_SIDES)).text);
-    html_fact(html, "Elo", phrase_elo(estimate_as_elo(tally_score(tally))).text);
-    if (run->plan.test.model == ELO_NORMALIZED ||
-        game_accessories_by_spec(run->plan.game)->pasted_results)
-        html_fact(html, "nElo", phrase_elo(tally_normalized_elo(tally)).text);
-    if (run->plan.most_points > 1)
-        html_fact(html, "points a game",
-                  phrase_points(tally_points(tally, run->plan.most_points)).text);
-    if (run->plan.luck_adjust && tally_pairs(tally) > 0)
-        html_fact(html, "with the luck taken out",
-                  phrase_points(tally_mean(tally, tally->adjusted)).text);
-    const SequentialTest *test = &run->plan.test;
-    if (test->active) {
-        html_fact(html, "passes at", phrase_bound(test, true).text);
-        html_fact(html, "fails at", phrase_bound(test, false).text);
-    }
-    if (test->active && test->metric == METRIC_SCORE)
-        html_fact(html, "Elo model", elo_model_names[test->model]);
-    if (tally->largest_stake > 0)
-        html_fact(html, game_stakes_name(run->plan.game), phrase_stakes(tally).text);
-    html_fact(html, "games/s", phrase_rate((double)tally->games / run->seconds).text);
-    html_fact(html, "run", phrase_format("%" PRId64, run->id).text);
-    text_add(html, "</dl>");
-}
-
-static void add_cautions(Text *html, const Run *run) {
-    if (run->failure)
-        html_note(html, "It stopped early: %s", run->failure);
-    AUTO(Text) finding = {0};
-    run_write_finding(run, &finding);
-    if (!run_test_has_last_word(run))
-        html_add(html, "<p>%s</p>", finding.bytes);
-    if (tally_repeats_one_pair(&run->tally))
-        html_note(html, "<code>--opening-moves</code> varies the games.");
-    else if (run_mostly_repeats(run))
-        html_note(html, "Most games are repeats: only %s differ.",
-                  number_count(run->distinct_games).text);
-    if (*run_caveat(run).text)
-        html_note(html, "Note: %s.", run_caveat(run).text);
-    if (run->test.verdict == VERDICT_PASS || run->test.verdict == VERDICT_FAIL)
-        html_note(html, "The test stopped once the evidence decided, which biases the score "
-                        "towards its verdict.");
-}
-
 /* ---- From a result to a game ---- */
 
 static bool note_index(void *index, const StoredGame *game, Error *error) {
@@ -227,68 +162,57 @@ static bool note_index(void *index, const StoredGame *game, Error *error) {
     return true;
 }
 
-/* Leaves `*index` alone unless one of the run's last games is a win by that player. Only so many
- * are searched, so that a longer run costs no more. */
-static bool find_win(const ReportData *data, const Run *run, Role winner, uint64_t *index,
-                     Error *error) {
-    const uint64_t games = run->tally.games;
-    const GameFilter filter = {run->id, winner == ROLE_A ? GAMES_WON : GAMES_LOST,
-                               games > GAMES_SEARCHED ? games - GAMES_SEARCHED : 0, .limit = 1};
-    return store_each_game(data->store, &filter, note_index, index, error);
-}
-
 /* `age` is 0 for the latest match. */
 static Phrase game_page(size_t age, bool is_loss) {
     return phrase_format("games/latest-%zu-%s.html", age + 1, is_loss ? "loss" : "win");
 }
 
-/* No game of the user's own is loaded, and none is played again that takes over a second. Where
- * there is no link for those reasons, the command still shows the game. */
+/* No game of the user's own is loaded, and none is played again that takes over a second. */
 static bool link_game(Text *html, const ReportData *data, const Run *run, uint64_t index,
-                      Phrase file, const char *words, Error *error) {
-    const bool has_moves = run->plan.keep_moves ||
-                           !spec_is_built_in(run->plan.players[ROLE_A].spec) ||
-                           !spec_is_built_in(run->plan.players[ROLE_B].spec);
+                      size_t age, bool is_loss, Error *error) {
+    const PlayerPlan *players = run->plan.players;
+    const bool is_replayed = !run->plan.keep_moves && spec_is_built_in(players[ROLE_A].spec) &&
+                             spec_is_built_in(players[ROLE_B].spec);
     const Phrase title = phrase_format("Run %" PRId64 ", game %" PRIu64, run->id, index);
-    const ViewedGame viewed = {title.text,
-                               {run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)},
-                               .with_evidence = !data->request->filter.player};
+    const ViewedGame viewed = {title.text, .names = {player_plan_name(&players[ROLE_A]),
+                                                     player_plan_name(&players[ROLE_B])}};
+    const GameFilter filter = {.first = index};
     AUTO(Page) page = {.kind = PAGE_GAME};
-    if ((!has_moves && run->seconds * run->threads > (double)run->tally.games) ||
-        !viewer_add_stored(&page, viewed, NULL, run, data->store, (GameFilter){.first = index},
-                           &(Error){0}))
+    if ((is_replayed && run->seconds * run->threads > (double)run->tally.games) ||
+        !viewer_add_stored(&page, viewed, NULL, run, data->store, filter, &(Error){0}))
         return true;
-    html_add(html, "<a class=game href='%s'>%s</a>", file.text, words);
-    html_add(&page.title, "%s", title.text);
-    viewer_finish(&page);
-    AUTO_FREE char *path = file_path_in(data->request->folder, file.text);
+    html_add(html, "<a class=game href='%s'>Step through a %s</a>", game_page(age, is_loss).text,
+             is_loss ? "loss" : "win");
+    AUTO_FREE char *path = file_path_in(data->request->folder, game_page(age, is_loss).text);
     return page_write(&page, path, NULL, error);
 }
 
-/* Wins and losses are A's, unless the page is about B. */
+/* Wins and losses are A's, unless the page is about B. Only the run's last games are searched for
+ * one, so that a longer run costs no more. */
 static bool add_games(Text *html, const ReportData *data, const ReportRun *entry, const Run *run,
                       Error *error) {
     const size_t age = (size_t)(vector_last(&data->entries) - entry);
-    const Role own = report_data_is_about(data, entry->players[ROLE_A]) ? ROLE_A : ROLE_B;
-    uint64_t win = UINT64_MAX;
-    uint64_t loss = UINT64_MAX;
-    if (!find_win(data, run, own, &win, error) || !find_win(data, run, !own, &loss, error))
-        return false;
+    const bool is_a = report_data_is_about(data, entry->players[ROLE_A]);
+    const uint64_t first = entry->games > GAMES_SEARCHED ? entry->games - GAMES_SEARCHED : 0;
+    uint64_t index = UINT64_MAX;
+    for (int is_loss = 0; is_loss < 2; is_loss++) {
+        const GameFilter filter = {run->id, is_a == is_loss ? GAMES_LOST : GAMES_WON, first,
+                                   .limit = 1};
+        index = UINT64_MAX;
+        if (!store_each_game(data->store, &filter, note_index, &index, error) ||
+            (index != UINT64_MAX && age < LINKED &&
+             !link_game(html, data, run, index, age, is_loss, error)))
+            return false;
+    }
     const Scoreline record = tally_record(&run->tally, BOTH_SIDES);
-    const uint64_t losses = own == ROLE_A ? record.losses : record.wins;
+    const Phrase loss = index == UINT64_MAX ? (Phrase){"GAME"} : phrase_format("%" PRIu64, index);
     AUTO_FREE char *list =
-        source_command(data, "games %" PRId64 " --%s", run->id, own == ROLE_A ? "lost" : "won");
-    AUTO_FREE char *replay =
-        source_command(data, "replay %" PRId64 " %s", run->id,
-                       loss == UINT64_MAX ? "GAME" : phrase_format("%" PRIu64, loss).text);
-    if (losses > 0 && !run->plan.summary_only)
-        html_add(html, "<p class=note>To list the %s of %s, and to see one:</p><pre>%s\n%s</pre>",
-                 phrase_count(losses, "loss").text, entry->players[own]->name, list, replay);
-    return age >= LINKED ||
-           ((win == UINT64_MAX ||
-             link_game(html, data, run, win, game_page(age, false), "Step through a win", error)) &&
-            (loss == UINT64_MAX ||
-             link_game(html, data, run, loss, game_page(age, true), "Step through a loss", error)));
+        source_command(data, "games %" PRId64 " --%s", run->id, is_a ? "lost" : "won");
+    AUTO_FREE char *replay = source_command(data, "replay %" PRId64 " %s", run->id, loss.text);
+    if ((is_a ? record.losses : record.wins) > 0 && !run->plan.summary_only)
+        html_add(html, "<p class=note>To list the losses of %s, and see one:</p><pre>%s\n%s</pre>",
+                 entry->players[!is_a]->name, list, replay);
+    return true;
 }
 
 /* ---- The section ---- */
@@ -306,12 +230,16 @@ static bool add_match(Page *page, const ReportData *data, const ReportRun *entry
     Text *html = &page->body;
     html_add(html, "<details class=card id=run-%" PRId64 "%s>", run->id, unfolded ? " open" : "");
     add_summary(html, run, colours);
-    text_add(html, "<div class=figures><div>");
-    add_facts(html, run);
-    add_cautions(html, run);
+    text_add(html, "<div class=figures><aside>");
+    AUTO(Table) conclusion = summary_conclusion(run);
+    AUTO(Table) facts = summary_facts(run);
+    table_write_html(&conclusion, html);
+    table_write_html(&facts, html);
+    html_note(html, "Run %" PRId64 "%s%s", run->id, run->failure ? " stopped early: " : "",
+              run->failure ? run->failure : "");
     if (!add_games(html, data, entry, run, error))
         return false;
-    text_add(html, "</div>");
+    text_add(html, "</aside>");
     AUTO(Text) source = {0};
     source_add_run(&source, entry);
     add_plots(page, run, colours, &source);
@@ -321,10 +249,9 @@ static bool add_match(Page *page, const ReportData *data, const ReportRun *entry
 
 bool matches_section(Page *page, const ReportData *data, Error *error) {
     const size_t most = data->request->by_number ? PICKED_SHOWN : LATEST_SHOWN;
-    page_section(
-        page, "matches", "Matches",
-        "Newest first, and counted from the side of the player named first. Games come in pairs "
-        "that share their dice and opening, with the seats swapped.");
+    page_section(page, "matches", "Matches",
+                 "Newest first, and counted from the side of the player named first. Games come "
+                 "in pairs that share their dice and opening, with the seats swapped.");
     for (size_t i = 0; i < 2 * (size_t)LINKED; i++) { /* those of an earlier report */
         AUTO_FREE char *path = file_path_in(data->request->folder, game_page(i / 2, i % 2).text);
         unlink(path);

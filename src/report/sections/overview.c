@@ -26,39 +26,33 @@ static void add_title(Text *html, const ReportData *data, const Overall *overall
 }
 
 static void add_masthead(Text *html, const ReportData *data) {
-    AUTO(Map) names = {0};
-    const char *latest = NULL;
-    uint64_t repeated = 0;
+    const char *conditions = data->request->conditions;
+    const char *latest = "";
+    uint64_t repeats = 0;
     vector_for (entry, &data->entries) {
-        map_add(&names, entry->players[ROLE_A]->name);
-        map_add(&names, entry->players[ROLE_B]->name);
-        repeated += entry->repeat ? entry->games : 0;
-        latest = latest && strcmp(latest, entry->origin.started_at) > 0 ? latest
-                                                                        : entry->origin.started_at;
+        repeats += entry->repeat ? entry->games : 0;
+        latest = strcmp(latest, entry->origin.started_at) > 0 ? latest : entry->origin.started_at;
     }
     text_add(html, "<p class=note>");
-    if (latest)
-        html_add(
-            html, "%s played in %s of %s, up to %s (UTC)%s. ",
-            phrase_count(data->games_played - repeated, "game").text,
-            phrase_count(data->entries.count, "match").text,
-            phrase_count(names.count, "player").text, phrase_format("%.10s", latest).text,
-            repeated
-                ? phrase_format(", and %s not counted", phrase_count(repeated, "repeat").text).text
-                : "");
+    if (data->entries.count > 0)
+        html_add(html, "%s played in %s, up to %s (UTC). ",
+                 phrase_count(data->games_played - repeats, "game").text,
+                 phrase_count(data->entries.count, "match").text,
+                 phrase_format("%.10s", latest).text);
+    if (repeats > 0)
+        html_add(html, "Repeats, which are not counted: %s. ", number_count(repeats).text);
     html_add(html, "From %s%s%s, by arena " ARENA_VERSION ". Intervals are at 95%% confidence.</p>",
-             data->request->database, *data->request->conditions ? ", narrowed to " : "",
-             data->request->conditions);
+             data->request->database, *conditions ? ", narrowed to " : "", conditions);
 }
 
 /* ---- Gates ---- */
 
 static void add_check(Table *table, const ReportData *data, const CheckResult *check) {
     const Run *run = check->run;
-    const char *names[] = {run_player_name(run, ROLE_A), run_player_name(run, ROLE_B)};
-    vector_for (entry, &data->entries)
-        for (Role role = ROLE_A; entry->id == run->id && role <= ROLE_B; role++)
-            names[role] = entry->players[role]->title;
+    const ReportRun *entry = report_data_run(data, run->id); /* if it has games */
+    const char *names[2];
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        names[role] = entry ? entry->players[role]->title : run_player_name(run, role);
     gate_add_check(table, check);
     Text html = {0};
     html_verdict(&html, verdict_names[check->verdict]);
@@ -99,10 +93,6 @@ static Verdict add_gate(Text *html, const ReportData *data, const Suite *gate, b
 /* The latest, and then as many earlier ones that did not pass. If the page's latest run is a
  * gate's, they are its `answer`. */
 static bool add_gates(Text *html, Text *answer, const ReportData *data, Error *error) {
-    static const char *const outcomes[] = {[VERDICT_PASS] = "passed",
-                                           [VERDICT_UNDECIDED] = "is undecided",
-                                           [VERDICT_ERROR] = "ended in an error",
-                                           [VERDICT_FAIL] = "failed"};
     AUTO_VECTOR RunIds gates = {0};
     if (!store_find_gates(data->store, &gates, error))
         return false;
@@ -124,7 +114,7 @@ static bool add_gates(Text *html, Text *answer, const ReportData *data, Error *e
         if (gate && count == 1 &&
             (data->entries.count == 0 || vector_last(&data->entries)->suite == gate->id))
             html_add(answer, "<p class='answer %s'>The latest gate %s.", verdict_names[verdict],
-                     outcomes[verdict]);
+                     verdict_outcomes[verdict]);
     }
     if (wanted > 2 * (size_t)GATES_SHOWN)
         html_note(html, "Before these, %s did not pass; <code>arena runs</code> lists them.",
@@ -151,15 +141,13 @@ static void add_trouble(Table *table, const ReportData *data, const char *player
 static void add_faults(Table *table, const ReportData *data, const ReportGame *game,
                        const Standing *player) {
     AUTO(Text) words = {0};
-    leaderboard_write_faults(game->table, player, &words);
-    const ReportRun *latest = NULL;
-    vector_for (entry, &data->entries)
-        for (Role role = ROLE_A; role <= ROLE_B; role++)
-            latest =
-                entry->players[role] == player->version && entry->faults[role] ? entry : latest;
+    leaderboard_write_faults(player, &words);
+    int64_t latest = 0;
+    for (Cause cause = 0; !game->ranking && cause <= CAUSE_OUT_OF_TIME; cause++)
+        if (player->version->faults[cause].count > 0 && player->version->faults[cause].run > latest)
+            latest = player->version->faults[cause].run;
     if (latest)
-        text_add_clause(&words, "last in run %" PRId64 ", %s", latest->id,
-                        source_origin(&latest->origin).text);
+        text_add_clause(&words, "last in %s", source_run(data, latest).text);
     add_trouble(table, data, player->version->name, player->version->title, game->spec, "forfeits",
                 words.bytes);
 }
@@ -190,39 +178,35 @@ static void add_troubles(Text *html, const ReportData *data) {
 /* ---- Who is stronger ---- */
 
 static Plot plot_duel(const ReportData *data, const Overall *overall) {
+    const char *const *names = overall->duel;
     AUTO_FREE char *subtitle =
-        str_format("%s against %s, with %s", overall->duel[ROLE_A], overall->duel[ROLE_B],
-                   overall->games.count > 1 ? "95% intervals" : "its 95% interval");
-    Rows rows = {{{"win-rate"}, "Win rate", subtitle},
-                 "game",
-                 .axis = {.label = "score (wins and half of draws)", .unit = UNIT_SCORE}};
-    vector_for (game, &overall->games) {
-        const Estimate score = overall_duel(overall, *game).evidence.score;
-        rows_add(&rows, report_data_colour(data, overall->duel[ROLE_A]), score, "%s",
-                 (*game)->game);
-    }
+        str_format("%s against %s, at 95%% confidence", names[ROLE_A], names[ROLE_B]);
+    const Axis axis = {.label = "score (wins and half of draws)", .unit = UNIT_SCORE};
+    Rows rows = {{{"win-rate"}, "Win rate", subtitle}, "game", .axis = axis};
+    vector_for (game, &overall->games)
+        rows_add(&rows, report_data_colour(data, names[ROLE_A]), game->duel.evidence.score, "%s",
+                 game->standings->game);
     return rows_plot(&rows);
+}
+
+static Plot plot_grid(const Overall *overall, Unit unit) {
+    static const Heading headings[] = {
+        {{"by-game-scores"}, "Each strategy in each game", "its score in % against all the others"},
+        {{"by-game-times"}, "Time in each game", "to list a position's moves, and for each move"}};
+    Grid grid = overall_grid(overall, unit);
+    grid.heading = headings[unit != UNIT_SCORE];
+    return grid_plot(&grid);
 }
 
 static void add_by_game(Page *page, const ReportData *data, const Overall *overall) {
     const bool spans_games = overall->games.count > 1;
     AUTO(Text) source = source_of_game(data, NULL);
-    if (overall->duel[ROLE_A]) {
+    if (overall->duel[ROLE_A])
         page_add_figure(page, plot_duel(data, overall), &source);
-    } else if (spans_games) {
-        Grid scores = overall_grid(overall, UNIT_SCORE);
-        scores.heading = (Heading){{"by-game-scores"},
-                                   "Each strategy in each game",
-                                   "its score in % against all the others that played that game"};
-        page_add_figure(page, grid_plot(&scores), &source);
-    }
-    if (spans_games) {
-        Grid times = overall_grid(overall, UNIT_NANOSECONDS);
-        times.heading = (Heading){{"by-game-times"},
-                                  "Time in each game",
-                                  "to list a position's moves, and for each strategy's move"};
-        page_add_figure(page, grid_plot(&times), &source);
-    }
+    else if (spans_games)
+        page_add_figure(page, plot_grid(overall, UNIT_SCORE), &source);
+    if (spans_games)
+        page_add_figure(page, plot_grid(overall, UNIT_NANOSECONDS), &source);
     if (spans_games && overall->duel[ROLE_A]) {
         AUTO(Table) table = overall_duel_table(overall);
         table_write_html(&table, &page->body);
@@ -244,9 +228,9 @@ static void add_ranks(Text *html, const ReportData *data, const Standings *stand
             table_last_row(&table, 1)->style = "name player subject";
     }
     table_write_html(&table, html);
-    AUTO(Strings) remarks = leaderboard_remarks(standings);
-    vector_for (remark, &remarks)
-        html_note(html, "%s", *remark);
+    AUTO(Table) remarks = leaderboard_remarks(standings);
+    vector_for (remark, &remarks.cells)
+        html_note(html, "%s", remark->text);
 }
 
 static void add_ranking(Text *html, const ReportData *data, const ReportGame *game) {
@@ -258,15 +242,16 @@ static void add_ranking(Text *html, const ReportData *data, const ReportGame *ga
     html_add(html, "<div class='card%s'><h3>%s</h3>", wide ? " wide" : "", game->spec);
     vector_for (player, &standings->players) {
         const char *title = player->version->title;
-        if (!report_data_is_recent_subject(data, player->version))
+        if (!subject || !report_data_is_about(data, player->version) ||
+            player->version->later >= REPORT_VERSIONS_SHOWN)
             continue;
-        text_add(html, "<dl class='facts large'>");
-        html_fact(html, "player", str_equal(title, subject) ? NULL : title);
-        html_standing(html, standings, player, game->table ? "rank" : "rank, by its own games");
-        text_add(html, "</dl>");
+        if (!str_equal(title, subject))
+            html_add(html, "<h4>%s</h4>", title);
+        leaderboard_write_player(html, standings, player,
+                                 game->ranking ? "rank" : "rank, by its own games");
     }
     add_ranks(html, data, standings);
-    if (game->table)
+    if (game->ranking)
         html_note(html, "The result of suite %" PRId64 "%s.", game->ranking->suite->id,
                   game->ranking->unfinished ? ", which is unfinished" : "");
     if (game->pooled != standings && !subject) {
@@ -283,15 +268,14 @@ bool overview_section(Page *page, const ReportData *data, Error *error) {
     AUTO(Overall) overall = {0};
     vector_for (game, &data->games)
         overall_add(&overall, game->ranked);
+    overall_settle(&overall);
     Text *html = &page->body;
     AUTO(Text) gates = {0};
     if (!add_gates(&gates, &page->masthead, data, error))
         return false;
     const bool gates_lead = page->masthead.length > 0;
-    AUTO_FREE char *sentence =
-        overall.games.count > 0 && !gates_lead ? overall_sentence(&overall) : NULL;
-    if (sentence)
-        html_add(&page->masthead, "<p class=answer>%s", sentence);
+    if (overall.games.count > 0 && !gates_lead)
+        html_add(&page->masthead, "<p class=answer>%s", overall.sentence.bytes);
     add_title(&page->title, data, &overall);
     add_masthead(&page->masthead, data);
     page_section(page, "answers", "At a glance", "");

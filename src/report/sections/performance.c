@@ -7,6 +7,8 @@ enum { THINKERS_SHOWN = 60, MATCHES_SHOWN = 12, SCALINGS_SHOWN = 9, THREADS_SHOW
 
 /* ---- Games a second ---- */
 
+static const Axis rate_axis = {"games/s", UNIT_RATE, .logarithmic = true};
+
 /* The rows of one benchmark for one game and task, from the fewest threads to the most. */
 typedef struct {
     const json_t *fewest, *most;
@@ -29,19 +31,14 @@ static Map latest_figures(const ReportData *data, const char *task) {
     return games;
 }
 
-static void add_benchmark_rates(Page *page, const Map *matches) {
-    Rows rows = {
-        .heading = {{"benchmark-games"},
-                    "Games a second in the benchmark",
-                    "random players, with every move checked and every game stored"},
-        .subject = "game",
-        .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
-    };
+static void add_benchmark(Page *page, const Map *games, const char *key, Heading heading,
+                          Axis axis) {
+    Rows rows = {heading, "game", .axis = axis};
     AUTO(Text) source = {0};
-    vector_for (game, matches) {
+    vector_for (game, games) {
         const json_t *figure = ((const Figures *)game->value)->most;
-        rows_add(&rows, COLOUR_FIGURE, estimate_at(figure, "per_second", "per_second"), "%s, %s",
-                 game->key, phrase_count(json_count_at(figure, "threads"), "thread").text);
+        rows_add(&rows, COLOUR_FIGURE, estimate_at(figure, key, key), "%s, %s", game->key,
+                 phrase_count(json_count_at(figure, "threads"), "thread").text);
         source_add_benchmark(&source, figure);
     }
     page_add_figure(page, rows_plot(&rows), &source);
@@ -50,11 +47,9 @@ static void add_benchmark_rates(Page *page, const Map *matches) {
 static void add_match_rates(Page *page, const ReportData *data) {
     if (data->entries.count < 2)
         return;
-    Rows rows = {
-        .heading = {{"match-games"}, "Games a second in the latest matches", "newest first"},
-        .subject = "match",
-        .axis = {.label = "games/s", .unit = UNIT_RATE, .logarithmic = true},
-    };
+    const Heading heading = {
+        {"match-games"}, "Games a second in the latest matches", "newest first"};
+    Rows rows = {heading, "match", .axis = rate_axis};
     AUTO(Text) source = {0};
     for (size_t i = 0; i < data->entries.count && i < MATCHES_SHOWN; i++) {
         const ReportRun *entry = &data->entries.items[data->entries.count - 1 - i];
@@ -89,48 +84,41 @@ static uint64_t same_work(const ReportRun *entry) {
 }
 
 /* Matches that differ only in their threads; the latest at each number counts. */
-static void add_match_scaling(Curves *curves, const ReportData *data, const RunGroup *group,
-                              Text *source) {
-    const ReportRun *by_threads[THREADS_SHOWN_MAX + 1] = {0};
+static void add_match_scaling(Curves *curves, const RunGroup *group, Text *source) {
+    const ReportRun *latest[THREADS_SHOWN_MAX + 1] = {0}; /* by their threads */
     bool several = false;
-    for (size_t i = 0; i < group->count; i++) {
-        const ReportRun *entry = group->items[i];
-        if (entry->threads > 0 && entry->threads <= THREADS_SHOWN_MAX) {
-            by_threads[entry->threads] = entry;
-            several |= entry->threads > 1;
-        }
+    vector_for (entry, group) {
+        const int threads = (*entry)->threads;
+        latest[threads > 0 && threads <= THREADS_SHOWN_MAX ? threads : 0] = *entry;
+        several |= threads > 1;
     }
-    const ReportRun *single = by_threads[1];
+    const ReportRun *single = latest[1];
     if (!single || !several)
         return;
     AUTO_FREE char *name = str_format("%s – %s, %s", single->players[ROLE_A]->name,
                                       single->players[ROLE_B]->name, single->game);
     curves_add_series(curves, name, palette_hue(curves->series.count), STROKE_DOTS);
-    for (size_t threads = 1; threads <= THREADS_SHOWN_MAX; threads++) {
-        const ReportRun *entry = by_threads[threads];
-        if (!entry)
+    for (int threads = 1; threads <= THREADS_SHOWN_MAX; threads++) {
+        if (!latest[threads])
             continue;
-        curves_add_point(curves, (double)threads,
-                         estimate_exactly(entry->games_per_second / single->games_per_second));
-        source_add_run(source, entry);
+        const double speed_up = latest[threads]->games_per_second / single->games_per_second;
+        curves_add_point(curves, threads, estimate_exactly(speed_up));
+        source_add_run(source, latest[threads]);
     }
 }
 
 static void add_scaling(Page *page, const ReportData *data, const Map *matches) {
-    Curves curves = {
-        .heading = {{"scaling"},
-                    "Scaling with threads",
-                    "games a second, against those on one thread"},
-        .x = {.label = "threads", .unit = UNIT_COUNT},
-        .y = {.label = "speed-up (times)", .unit = UNIT_RATE},
-    };
+    const Heading heading = {
+        {"scaling"}, "Scaling with threads", "games a second, against one thread"};
+    Curves curves = {heading, .x = {.label = "threads", .unit = UNIT_COUNT},
+                     .y = {.label = "speed-up (times)", .unit = UNIT_RATE}};
     AUTO(Text) source = {0};
     vector_for (game, matches)
         add_benchmark_scaling(&curves, data, game, &source);
     AUTO(RunGroups) groups = run_groups(data, same_work);
     vector_for (group, &groups)
         if (curves.series.count < SCALINGS_SHOWN)
-            add_match_scaling(&curves, data, group->value, &source);
+            add_match_scaling(&curves, group->value, &source);
     if (curves.points.count > 0) {
         const double most = curves.x.high;
         curves_add_series(&curves, "in proportion", COLOUR_NEUTRAL, STROKE_FAINT);
@@ -142,51 +130,23 @@ static void add_scaling(Page *page, const ReportData *data, const Map *matches) 
 
 /* ---- Where the time goes ---- */
 
-static double bucket_nanoseconds(size_t bucket) {
-    return (double)histogram_floor(bucket) / TIMING_TICKS_PER_NS;
-}
-
-/* Buckets are gathered into bars that are about equally wide on a logarithmic axis. */
-static double bar_of(size_t bucket, double bars_a_doubling) {
-    return floor(bars_a_doubling * log2((double)histogram_floor(bucket) + 0.5));
-}
-
 static Plot plot_generator_spread(const ReportGame *game) {
-    const Histogram *histogram = &game->own.timing.generator;
-    if (timing_generator(&game->own.timing).samples == 0)
-        return (Plot){0};
+    const Heading heading = {phrase_format("%s-generator-spread", game->key.text),
+                             "Time to list the legal moves", game->spec};
     Curves curves = {
-        .heading = {phrase_format("%s-generator-spread", game->key.text),
-                    "Time to list the legal moves", game->spec},
-        .x = {.label = "time a position", .unit = UNIT_NANOSECONDS, .logarithmic = true},
-        .y = {.label = "positions sampled", .unit = UNIT_COUNT, .from_zero = true},
-    };
-    curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_BARS);
-    const double doublings =
-        log2((histogram_quantile(histogram, 1) + 1) / (histogram_quantile(histogram, 0) + 1));
-    const double bars = doublings < 4 ? 8 : doublings < 10 ? 4 : 2; /* for each doubling */
-    uint64_t count = histogram->counts[0];
-    for (size_t start = 1, bucket = 1; bucket < HISTOGRAM_BUCKETS; bucket++) {
-        count += histogram->counts[bucket];
-        if (bar_of(bucket + 1, bars) == bar_of(start, bars))
-            continue;
-        if (count > 0)
-            curves_add_bar(&curves, bucket_nanoseconds(start), bucket_nanoseconds(bucket + 1),
-                           (double)count);
-        count = 0;
-        start = bucket + 1;
-    }
+        heading, .x = {.label = "time a position", .unit = UNIT_NANOSECONDS, .logarithmic = true},
+        .y = {.label = "positions sampled", .unit = UNIT_COUNT, .from_zero = true}};
+    curves_add_histogram(&curves, &game->own.timing.generator, TIMING_TICKS_PER_NS);
     return curves_plot(&curves);
 }
 
 static Plot plot_generator_sizes(const ReportGame *game) {
     const TimeSum *sums = game->own.timing.by_size;
+    const Heading heading = {phrase_format("%s-generator-sizes", game->key.text),
+                             "Listing time, by the number of moves", game->spec};
     Curves curves = {
-        .heading = {phrase_format("%s-generator-sizes", game->key.text),
-                    "Listing time, by the number of moves", game->spec},
-        .x = {.label = "legal moves in the position", .unit = UNIT_RATE},
-        .y = {.label = "mean time a position", .unit = UNIT_NANOSECONDS, .from_zero = true},
-    };
+        heading, .x = {.label = "legal moves in the position", .unit = UNIT_RATE},
+        .y = {.label = "mean time a position", .unit = UNIT_NANOSECONDS, .from_zero = true}};
     curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_DOTS);
     for (const TimeSum *sum = sums; sum < sums + TIMING_SIZE_CLASSES; sum++)
         if (sum->count > 0)
@@ -197,28 +157,25 @@ static Plot plot_generator_sizes(const ReportGame *game) {
 }
 
 /* A move quicker than the clock can tell is put at a nanosecond. */
-static double move_nanoseconds(const Standing *player) {
-    return player->time.count ? fmax(1, player->time.nanoseconds / (double)player->time.count)
-                              : NAN;
+static void add_thinker(Curves *curves, const Standing *player) {
+    if (player->time.count > 0)
+        curves_add_point(curves, fmax(1, standing_move_time(player)), player->elo);
 }
 
 /* The built-in strategy that the player is, or NULL if it is anything more than that. */
 static const Strategy *plain_strategy(const Standing *player) {
     const char *spec = player->version->spec;
-    const Strategy *strategy = strategy_of_spec(spec);
-    return strategy && !strategy->argument && str_equal(player->version->name, spec) &&
-                   !strstr(spec, "noise=")
-               ? strategy
-               : NULL;
+    const bool is_plain = str_equal(player->version->name, spec) && !strstr(spec, "noise=");
+    const Strategy *strategy = is_plain ? strategy_of_spec(spec) : NULL;
+    return strategy && !strategy->argument ? strategy : NULL;
 }
 
 static Plot plot_thought(const ReportData *data, const ReportGame *game) {
+    const Heading heading = {phrase_format("%s-thought", game->key.text),
+                             "What thinking longer buys", game->spec};
     Curves curves = {
-        .heading = {phrase_format("%s-thought", game->key.text), "What thinking longer buys",
-                    game->spec},
-        .x = {.label = "mean time a move", .unit = UNIT_NANOSECONDS, .logarithmic = true},
-        .y = {.label = "rating (Elo)", .unit = UNIT_ELO},
-    };
+        heading, .x = {.label = "mean time a move", .unit = UNIT_NANOSECONDS, .logarithmic = true},
+        .y = {.label = "rating (Elo)", .unit = UNIT_ELO}};
     const Standing *players = game->pooled->players.items;
     size_t count = 0; /* only one group's ratings can be compared */
     while (count < game->pooled->players.count && count < THINKERS_SHOWN &&
@@ -232,13 +189,13 @@ static Plot plot_thought(const ReportData *data, const ReportGame *game) {
         if (next == count)
             continue;
         curves_add_series(&curves, NULL, COLOUR_NEUTRAL, STROKE_FAINT);
-        curves_add_point(&curves, move_nanoseconds(&players[i]), players[i].elo);
-        curves_add_point(&curves, move_nanoseconds(&players[next]), players[next].elo);
+        add_thinker(&curves, &players[i]);
+        add_thinker(&curves, &players[next]);
     }
     for (size_t i = 0; i < count; i++) {
         curves_add_series(&curves, players[i].version->title,
                           report_data_colour(data, players[i].version->name), STROKE_DOTS);
-        curves_add_point(&curves, move_nanoseconds(&players[i]), players[i].elo);
+        add_thinker(&curves, &players[i]);
     }
     return curves_plot(&curves);
 }
@@ -265,48 +222,21 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
 
 /* ---- The section ---- */
 
-static void add_speed(Table *table, const char *game, double rate, uint64_t threads, double call) {
-    table_cells(
-        table, game,
-        phrase_format("%s (on %s)", phrase_rate(rate).text, phrase_count(threads, "thread").text)
-            .text,
-        isnan(call) ? "not timed" : unit_phrase(UNIT_NANOSECONDS, call).text);
-}
-
-static void add_speeds(Text *html, const ReportData *data, const Map *matches) {
-    AUTO(Table) played = table_new("game|~games/s, at best|>listing moves");
-    vector_for (game, &data->games) {
-        const ReportRun *best = game->latest;
-        vector_for (entry, &data->entries)
-            if (entry->game == best->game && entry->games_per_second > best->games_per_second)
-                best = entry;
-        add_speed(&played, game->spec, best->games_per_second, (uint64_t)best->threads,
-                  timing_generator(&game->own.timing).mean);
-    }
-    AUTO(Table) timed = table_new("game|~random games/s|>listing moves");
-    AUTO(Map) generators = latest_figures(data, "generate");
-    vector_for (game, matches) {
-        const json_t *match = ((const Figures *)game->value)->most;
-        add_speed(&timed, game->key, json_real_at(match, "per_second"),
-                  json_count_at(match, "threads"),
-                  json_real_at(map_at(&generators, game->key, Figures)->fewest, "nanoseconds"));
-    }
-    text_add(html, "<div class=cards>");
-    html_card(html, "Speed in the matches", &played);
-    html_card(html, "Speed in the benchmark", &timed);
-    text_add(html, "</div>");
-}
-
 void performance_section(Page *page, const ReportData *data) {
-    page_section(
-        page, "performance", "Performance",
-        "How fast the games go, and where the time is spent. Moves and their generation are timed "
-        "in a sample of the positions of each match.");
+    page_section(page, "performance", "Performance",
+                 "How fast the games go, and where the time is spent. Moves and their generation"
+                 " are timed in a sample of the positions of each match.");
     AUTO(Map) matches = latest_figures(data, "match");
-    if (data->games.count + matches.count > 0)
-        add_speeds(&page->body, data, &matches);
+    AUTO(Map) generators = latest_figures(data, "generate");
+    const char *how = "random players, with every move checked and every game stored";
     page_group(page, (Phrase){"throughput"}, "Games a second");
-    add_benchmark_rates(page, &matches);
+    add_benchmark(page, &matches, "per_second",
+                  (Heading){{"benchmark-games"}, "Games a second in the benchmark", how},
+                  rate_axis);
+    add_benchmark(
+        page, &generators, "nanoseconds",
+        (Heading){{"benchmark-moves"}, "Time to list the legal moves", "in the benchmark"},
+        (Axis){"time a position", UNIT_NANOSECONDS, .logarithmic = true});
     add_scaling(page, data, &matches);
     add_match_rates(page, data);
     vector_for (game, &data->games)

@@ -23,6 +23,11 @@ Phrase source_origin(const Origin *origin) {
                          source_commit(origin->commit, origin->dirty).text);
 }
 
+Phrase source_run(const ReportData *data, int64_t id) {
+    return phrase_format("run %" PRId64 ", %s", id,
+                         source_origin(&report_data_run(data, id)->origin).text);
+}
+
 void source_add_run(Text *html, const ReportRun *entry) {
     html_add(html, "<p class=note>Run %" PRId64 ", seed %" PRIu64 ":</p><pre>%s</pre>", entry->id,
              entry->seed, entry->command);

@@ -25,6 +25,8 @@ void strength_add_series(Page *page, const ReportData *data, const ReportGame *g
 Phrase source_commit(const char *commit, bool dirty); /* 3f9a2c1+, or nothing for NULL or "" */
 Phrase source_origin(const Origin *origin);           /* 2026-01-31 18:00, commit 3f9a2c1 */
 
+Phrase source_run(const ReportData *data, int64_t id); /* run 7, and that origin */
+
 /* The seed and command of one run. */
 void source_add_run(Text *html, const ReportRun *entry);
 

@@ -2,7 +2,7 @@
 #include "report/plot/charts.h"
 #include "report/sections/sections.h"
 
-enum { LADDER_SIZE_MAX = 200, LADDER_NAME_WIDTH = 210, SERIES_LEAST = 3 };
+enum { LADDER_SIZE_MAX = 200, SERIES_LEAST = 3 };
 
 /* Each half of a bar is half the doubt in the lead over that neighbour, so two bars overlap just
  * where the games leave their order open. The distance to the anchor says nothing of that. */
@@ -35,15 +35,16 @@ static Plot plot_ladder(const ReportData *data, const ReportGame *game,
                    standings->players.count > LADDER_SIZE_MAX ? "; the best players only" : "");
     Rows rows = {{phrase_format("%s-ratings", game->key.text), "Ratings", subtitle},
                  "player",
-                 rating_axis(standings),
-                 .name_width = LADDER_NAME_WIDTH};
+                 .axis = rating_axis(standings)};
     for (size_t i = 0; i < standings->players.count && i < LADDER_SIZE_MAX; i++) {
         const Standing *player = &standings->players.items[i];
         if (split && (i == 0 || player->group != player[-1].group))
             rows_add_caption(&rows, "group %zu", player->group + 1);
         const Estimate rating = standings_rating(standings, player);
-        rows_add_with_bar(&rows, report_data_colour(data, player->version->name), rating,
-                          bar_of(player, rating.value, i == 0), player->version->title);
+        Row *row = rows_add(&rows, report_data_colour(data, player->version->name), rating, "%s",
+                            player->version->title);
+        if (row)
+            row->bar = bar_of(player, rating.value, i == 0);
     }
     return rows_plot(&rows);
 }
@@ -56,7 +57,7 @@ static Plot plot_pairings(const ReportGame *game) {
                    size < game->pooled->players.count ? "; the best players only" : "");
     Grid grid = {{phrase_format("%s-pairings", game->key.text), "Every pairing", subtitle},
                  UNIT_SCORE,
-                 {"player", "opponent"},
+                 "player",
                  .is_square = true};
     for (size_t row = 0; row < size; row++) {
         vector_add(&grid.rows, players[row].version->title);
@@ -140,13 +141,12 @@ static Plot plot_series(const ReportGame *game, NumberedList *members, const cha
     AUTO_FREE char *subtitle =
         str_format("%s at %s, with its 95%% band; %s is 0", pattern, game->spec,
                    anchor_of(game->pooled, members->items->player->group));
-    Curves curves = {
-        .heading = {phrase_format("%s-series-%zu", game->key.text, place), "Rating along a series",
-                    subtitle},
-        .x = {"N", UNIT_COUNT,
-              .logarithmic = least > 0 && 4 * middle < vector_last(members)->number},
-        .y = rating_axis(game->pooled),
-    };
+    const Heading heading = {phrase_format("%s-series-%zu", game->key.text, place),
+                             "Rating along a series", subtitle};
+    Curves curves = {heading,
+                     .x = {"N", UNIT_COUNT,
+                           .logarithmic = least > 0 && 4 * middle < vector_last(members)->number},
+                     .y = rating_axis(game->pooled)};
     curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_LINE);
     vector_for (member, members) {
         const Estimate rating = standings_rating(game->pooled, member->player);
@@ -192,7 +192,7 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
         html_note(html,
                   "These pool all the matches on this page, not only those of the latest suite; "
                   "<code>--suite</code> shows that alone.");
-    if (for_one && !game->table)
+    if (for_one && !game->ranking)
         html_note(html, "These ratings rest on this player's games alone.");
     bool any_changed = false;
     vector_for (entry, &game->pooled->versions) {
@@ -207,10 +207,9 @@ static void add_game(Page *page, const ReportData *data, const ReportGame *game)
 }
 
 void strength_section(Page *page, const ReportData *data) {
-    page_section(
-        page, "strength", "Win rate",
-        "Ratings are fitted to all of a game's pairings at once. Runs of the same two versions are "
-        "pooled, and the same games count only once.");
+    page_section(page, "strength", "Win rate",
+                 "Ratings are fitted to all of a game's pairings at once. Runs of the same two "
+                 "versions are pooled, and the same games count only once.");
     vector_for (game, &data->games)
         if (game->pooled->players.count > 0 && game->is_plotted)
             add_game(page, data, game);

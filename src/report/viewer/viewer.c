@@ -2,9 +2,6 @@
 
 #include "engine/game/registry.h"
 
-EMBED_TEXT(viewer_style, "src/report/viewer/viewer.css");
-EMBED_TEXT(viewer_script, "src/report/viewer/viewer.js");
-
 static json_t *frame_of(const Game *game, const State *state) {
     json_t *frame = json_pack("{so si}", "position", json_from_text(state_text(game, state).text),
                               "side", state->turn.side);
@@ -80,9 +77,11 @@ static json_t *details_of(const ViewedGame *viewed) {
 static void add_game(Page *page, const ViewedGame *viewed) {
     Text *html = &page->body;
     const char *board = game_accessories(viewed->game)->script;
-    if (!strstr(text_string(&page->boards), board ? board : "null"))
-        text_format(&page->boards, "\"%s\": %s,", board ? viewed->game->name : "",
-                    board ? board : "null");
+    page->has_games = true;
+    if (page->kind == PAGE_GAME)
+        html_add(&page->title, "%s", viewed->title);
+    if (board && !strstr(text_string(&page->boards), board))
+        text_format(&page->boards, "\"%s\": %s,", viewed->game->name, board);
     const Role first = referee_role(viewed->stored->index, 0);
     AUTO_FREE char *opening = transcript_opening_words(viewed->game, viewed->transcript);
     AUTO_FREE char *data = json_to_line(json_pack(
@@ -128,19 +127,8 @@ bool viewer_add_stored(Page *page, ViewedGame viewed, const Runner *runner, cons
     return ok;
 }
 
-void viewer_finish(Page *page) {
-    page_close(page, 0);
-    if (page->boards.length > 0)
-        text_format(&page->body,
-                    "<style>\n%s</style>\n<script>\n\"use strict\";\n{\nconst boards = "
-                    "{%s};\n%s}\n</script>\n",
-                    viewer_style, page->boards.bytes, viewer_script);
-}
-
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error) {
     AUTO(Page) page = {PAGE_GAME, .user_named = true};
-    html_add(&page.title, "%s", viewed->title);
     add_game(&page, viewed);
-    viewer_finish(&page);
     return page_write(&page, path, NULL, error);
 }

@@ -23,8 +23,5 @@ typedef struct {
 bool viewer_add_stored(Page *page, ViewedGame viewed, const Runner *runner, const Run *run,
                        Store *store, GameFilter filter, Error *error);
 
-/* Once, after a page's last game: adds the style and the script. */
-void viewer_finish(Page *page);
-
 /* Writes a whole page for one game. */
 bool viewer_write_page(const ViewedGame *viewed, const char *path, Error *error);

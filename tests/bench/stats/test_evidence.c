@@ -225,7 +225,7 @@ static void equal_players_are_seldom_told_apart(void **scale) {
                                         .forfeiter = ROLE_NONE},
                           0);
                 const Sample pairs = tally_score_sample(&tally);
-                told[tally.games] += leader_of(&pairs, tally_score(&tally)) != 0;
+                told[tally.games] += leader_of(&pairs, tally_score(&tally), 1) != 0;
                 most = told[tally.games] > most ? told[tally.games] : most;
             }
         }
@@ -239,8 +239,11 @@ static void equal_players_are_seldom_told_apart(void **scale) {
 static void it_takes_six_swept_pairs_to_lead(void **unused) {
     const Sample five = {{0, 0, 0, 0, 5}, SCORE_CELLS};
     const Sample six = {{6}, SCORE_CELLS};
-    assert_int_equal(leader_of(&five, estimate_from_sample(&five)), 0);
-    assert_int_equal(leader_of(&six, estimate_from_sample(&six)), -1);
+    assert_int_equal(leader_of(&five, estimate_from_sample(&five), 1), 0);
+    assert_int_equal(leader_of(&six, estimate_from_sample(&six), 1), -1);
+    assert_int_equal(leader_of(&six, estimate_from_sample(&six), 2), 0); /* 1 in 32 is too likely */
+    assert_true(fabs(Z_95 * estimate_widening(2) - 2.241403) < 1e-6);    /* from tables */
+    assert_true(fabs(Z_95 * estimate_widening(50) - 3.290527) < 1e-6);
 }
 
 static void a_shuffle_takes_each_line_once_and_favours_none(void **unused) {

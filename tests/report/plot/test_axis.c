@@ -1,5 +1,5 @@
 #include "base/rng.h"
-#include "report/plot/axis.h"
+#include "report/plot/plot.h"
 #include "support/support.h"
 
 #include <math.h>
