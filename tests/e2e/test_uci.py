@@ -268,7 +268,7 @@ def test_restart_gives_each_game_a_fresh_process(arena):
 
 def test_a_suite_keeps_its_engines_and_they_play_as_in_a_match_of_their_own(arena):
     arena.write("s.ini", "".join(
-        f"[match m{seed}]\ngame = chess\nn = 2\nseed = {seed}\ntc = nodes=100\n"
+        f"[match m{seed}]\ngame = chess\nn = 2\nseed = {seed}\ntc = nodes=100\nopening-moves = 0\n"
         f"a = uci:{INSTANT}\nb = random\n" for seed in (2, 1)))
     arena("run", "s.ini", "--threads", 1, "--log", "talk.log")
     trials, players = 2, 1

@@ -62,7 +62,8 @@ static void read_as_every_message(const json_t *value, const Rules *rules, size_
     State start = rules->initial;
     game_roll_if_due(rules->game, &start, &(Rng){0});
     Reply reply = {0};
-    if (protocol_read_turn(value, rules->game, &start, &reply, &violation))
+    AUTO(Text) info = {0};
+    if (protocol_read_turn(value, rules->game, &start, &reply, &info, &violation))
         game_check(rules->game, &start, reply.move);
     if (!protocol_read_message(value, rules, 0, &request, &error) || request.kind != MESSAGE_TURN ||
         request.state.turn.phase != PHASE_MOVE)

@@ -8,7 +8,7 @@ static void the_interval_has_the_ranks_of_the_sign_test(void **unused) {
     static const size_t ranks[][3] = {{6, 1, 6},   {8, 1, 8},    {9, 2, 8},     {16, 4, 13},
                                       {20, 6, 15}, {50, 18, 33}, {100, 40, 61}, {1000, 469, 532}};
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
-        double values[MEDIAN_VALUES_MAX];
+        double values[BENCHMARK_ROUNDS_MAX * BENCHMARK_RETRY_FACTOR];
         const size_t count = ranks[i][0];
         for (size_t at = 0; at < count; at++)
             values[at] = (double)(count - at);
