@@ -132,7 +132,7 @@ static PyObject *move_as_text(const Game *game, const State *state, Move move) {
 /* With the spaces that Python's json module would write. */
 static PyObject *move_as_json(const Game *game, const State *state, Move move) {
     AUTO(Text) compact = {0};
-    protocol_add_move(game, state, move, &compact);
+    format_of(game)->add_move(game, state, move, &compact);
     AUTO(Text) spaced = {0};
     for (const char *at = text_string(&compact); *at; at++)
         text_add_bytes(&spaced, *at == ',' ? ", " : at, *at == ',' ? 2 : 1);

@@ -19,22 +19,6 @@ static void add_bar(Text *line, double share) {
     text_add(line, "] ");
 }
 
-/* The bar is where the ratio stands between its bounds. */
-static void describe_test(Text *line, const Run *run) {
-    const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
-    add_bar(line, (run->test.ratio - bounds.lower) / (bounds.upper - bounds.lower));
-    text_format(line, "LLR %+.2f (%.2f, %.2f)", run->test.ratio, bounds.lower, bounds.upper);
-}
-
-static void describe_match(Text *line, const Run *run) {
-    const double share = (double)run->tally.games / (double)run->plan.games;
-    add_bar(line, share);
-    text_format(line, "%2.0f%%", floor(100 * share));
-    if (share > 0)
-        text_format(line, "  ETA %s",
-                    number_duration(ceil(run->seconds / share - run->seconds)).text);
-}
-
 static void describe(Text *line, const Event *event) {
     const Run *run = event->run;
     if (!run) {
@@ -43,7 +27,17 @@ static void describe(Text *line, const Event *event) {
                     number_count(event->games).text);
         return;
     }
-    (run->plan.test.active ? describe_test : describe_match)(line, run);
+    const double share = (double)run->tally.games / (double)run->plan.games;
+    if (run->plan.test.active) { /* the bar is where the ratio stands between its bounds */
+        const SprtBounds bounds = sprt_bounds(run->plan.test.alpha, run->plan.test.beta);
+        add_bar(line, (run->test.ratio - bounds.lower) / (bounds.upper - bounds.lower));
+        text_format(line, "LLR %+.2f (%.2f, %.2f)", run->test.ratio, bounds.lower, bounds.upper);
+    } else {
+        add_bar(line, share);
+        text_format(line, "%2.0f%%", floor(100 * share));
+    }
+    if (!run->plan.test.active && share > 0)
+        text_format(line, "  ETA %s", number_duration(ceil(run->seconds * (1 / share - 1))).text);
     text_format(line, "  %s games", number_count(run->tally.games).text);
     if (event->in_flight > 0)
         text_format(line, ", %s in flight", number_count(event->in_flight).text);

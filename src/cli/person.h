@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 
 typedef struct {
     Rules rules;

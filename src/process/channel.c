@@ -183,34 +183,23 @@ static bool refill(Channel *channel, double seconds) {
     return true;
 }
 
-static ChannelStatus status_of(const Channel *channel, StreamStatus next) {
+ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, bool waits,
+                              Error *error) {
+    StreamStatus next = STREAM_MORE;
+    while ((next = value ? stream_next(&channel->stream, value, error)
+                         : stream_next_line(&channel->stream, line, error)) == STREAM_MORE) {
+        const ChannelStatus status = waits ? may_wait(channel) : CHANNEL_READY;
+        if (status != CHANNEL_READY)
+            return status;
+        write_some(channel);
+        if (!refill(channel, waits ? deadline_pause(&channel->deadline) : 0) && !waits)
+            return may_wait(channel);
+        if (!waits && is_cancelled(channel)) /* one that never stops writing must not keep arena */
+            return CHANNEL_CLOSED;
+    }
     return next == STREAM_READY                          ? CHANNEL_READY
            : next == STREAM_END || is_cancelled(channel) ? CHANNEL_CLOSED
                                                          : CHANNEL_GARBLED;
-}
-
-ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error) {
-    for (;; refill(channel, deadline_pause(&channel->deadline))) {
-        const StreamStatus next = value ? stream_next(&channel->stream, value, error)
-                                        : stream_next_line(&channel->stream, line, error);
-        if (next != STREAM_MORE)
-            return status_of(channel, next);
-        const ChannelStatus status = may_wait(channel);
-        if (status != CHANNEL_READY)
-            return status;
-    }
-}
-
-ChannelStatus channel_try_receive(Channel *channel, json_t **value, Error *error) {
-    StreamStatus next = STREAM_MORE;
-    while ((next = stream_next(&channel->stream, value, error)) == STREAM_MORE) {
-        write_some(channel);
-        if (!refill(channel, 0))
-            return may_wait(channel);
-        if (is_cancelled(channel)) /* a program that never stops writing must not keep arena */
-            return CHANNEL_CLOSED;
-    }
-    return status_of(channel, next);
 }
 
 void channel_await_either(Channel *const channels[2], pthread_mutex_t *lock) {

@@ -57,19 +57,17 @@ ChannelStatus channel_connect(Channel *channel, Connector *try_connect, const vo
 ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts);
 
 /* Receives a value, which the caller owns, or if `value` is NULL a line, which lasts until the next
- * call. */
-ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, Error *error);
+ * call. Unless it `waits`, `*value` is NULL if none has come yet. */
+ChannelStatus channel_receive(Channel *channel, json_t **value, const char **line, bool waits,
+                              Error *error);
 
 /* ---- Without waiting, for a program that has many messages to answer ---- */
 
 /* Sends `message` after the earlier ones, as the program makes room. */
 void channel_post(Channel *channel, const Text *message);
 
-/* channel_receive, but `*value` is NULL if none has come yet. */
-ChannelStatus channel_try_receive(Channel *channel, json_t **value, Error *error);
-
-/* Waits a few milliseconds at most, until that is worth trying on either. Each may be NULL. While
- * it waits it lets go of `lock`, which may be NULL too. */
+/* Waits a few milliseconds at most, until receiving is worth trying on either. Each may be NULL.
+ * While it waits it lets go of `lock`, which may be NULL too. */
 void channel_await_either(Channel *const channels[2], pthread_mutex_t *lock);
 
 /* Whether its program has gone, which is otherwise noticed only at the next message. */

@@ -24,44 +24,37 @@ static void turn_on(int socket, int level, int option) {
     setsockopt(socket, level, option, &(int){1}, sizeof(int));
 }
 
-static bool start(int socket, const struct addrinfo *address, bool listens) {
-    if (!listens) {
-        turn_on(socket, IPPROTO_TCP, TCP_NODELAY);
-        return connect(socket, address->ai_addr, address->ai_addrlen) == 0;
-    }
-    turn_on(socket, SOL_SOCKET, SO_REUSEADDR);
-    return bind(socket, address->ai_addr, address->ai_addrlen) == 0 &&
-           listen(socket, SOMAXCONN) == 0;
+static int open_one(const struct addrinfo *address, bool listens) {
+    int opened =
+        socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | (listens ? SOCK_NONBLOCK : 0), 0);
+    if (opened < 0)
+        return -1;
+    listens ? turn_on(opened, SOL_SOCKET, SO_REUSEADDR) : turn_on(opened, IPPROTO_TCP, TCP_NODELAY);
+    if (listens ? bind(opened, address->ai_addr, address->ai_addrlen) != 0 ||
+                      listen(opened, SOMAXCONN) != 0
+                : connect(opened, address->ai_addr, address->ai_addrlen) != 0)
+        net_close(&opened);
+    return opened;
 }
 
 /* A socket on the first of the addresses that can be used. */
-static int open_first(const struct addrinfo *address, bool listens) {
-    const int type = SOCK_STREAM | SOCK_CLOEXEC | (listens ? SOCK_NONBLOCK : 0);
-    for (; address; address = address->ai_next) {
-        int opened = socket(address->ai_family, type, 0);
-        if (opened >= 0 && start(opened, address, listens))
-            return opened;
-        net_close(&opened);
-    }
-    return -1;
-}
-
 static int open_patiently(const struct addrinfo *addresses, bool listens, double patience) {
-    const double deadline = clock_seconds() + patience;
     int opened = -1;
-    while ((opened = open_first(addresses, listens)) < 0 && errno == ECONNREFUSED &&
-           clock_seconds() < deadline && !interrupt_requested())
-        clock_sleep(0.05);
-    return opened;
+    for (const double deadline = clock_seconds() + patience;; clock_sleep(0.05)) {
+        for (const struct addrinfo *at = addresses; at && opened < 0; at = at->ai_next)
+            opened = open_one(at, listens);
+        if (opened >= 0 || errno != ECONNREFUSED || clock_seconds() >= deadline ||
+            interrupt_requested())
+            return opened;
+    }
 }
 
 static int open_socket(const char *host, uint16_t port, bool listens, double patience,
                        Error *error) {
-    char service[8];
-    snprintf(service, sizeof service, "%u", port);
+
     const struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     struct addrinfo *addresses = NULL;
-    const int cause = getaddrinfo(host, service, &hints, &addresses);
+    const int cause = getaddrinfo(host, phrase_format("%u", port).text, &hints, &addresses);
     if (cause) {
         error_set(error, ERROR_INPUT, "unknown host \"%.100s\": %s", host, gai_strerror(cause));
         return -1;
@@ -108,20 +101,12 @@ int net_connect_to(const char *address, const char *directory, double patience, 
     return ok ? net_connect(host, (uint16_t)port, patience, error) : -1;
 }
 
-static uint16_t port_of(int socket) {
-    union {
-        struct sockaddr any;
-        struct sockaddr_in v4;
-        struct sockaddr_in6 v6;
-    } address = {.v6 = {0}};
-    getsockname(socket, &address.any, &(socklen_t){sizeof address});
-    return ntohs(address.any.sa_family == AF_INET ? address.v4.sin_port : address.v6.sin6_port);
-}
-
 int net_listen(const char *host, uint16_t *port, Error *error) {
     const int listener = open_socket(host, *port, true, 0, error);
-    if (listener >= 0)
-        *port = port_of(listener);
+    struct sockaddr_in6 address = {0}; /* its port lies where that of IPv4 does */
+    if (listener >= 0 &&
+        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0)
+        *port = ntohs(address.sin6_port);
     return listener;
 }
 

@@ -1,8 +1,10 @@
 #include "process/stream.h"
 
 #include <errno.h>
-#include <string.h>
 #include <unistr.h>
+
+#define TOO_LONG " is longer than the limit of 1 MiB"
+#define SPACES " \n\r\t"
 
 static const char bom[] = BYTE_ORDER_MARK;
 
@@ -31,20 +33,11 @@ static void pass_scanned(Stream *stream) {
     }
 }
 
-static bool is_space(char byte) {
-    return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
-}
-
-static bool is_between_values(const Stream *stream, char byte) {
-    return is_space(byte) || (stream->batched && (byte == ',' || byte == '[' || byte == ']'));
-}
-
 /* Passes the last value, white space and BOMs. Returns whether the next value has begun. */
 static bool find_value(Stream *stream) {
     for (;;) {
-        while (stream->scanned < stream->text.length &&
-               is_between_values(stream, stream->text.bytes[stream->scanned]))
-            stream->scanned++;
+        stream->scanned += strspn(text_string(&stream->text) + stream->scanned,
+                                  stream->batched ? SPACES ",[]" : SPACES);
         pass_scanned(stream);
         const size_t left = stream->text.length - stream->scanned;
         if (left == 0)
@@ -82,7 +75,7 @@ static bool scan_byte(Stream *stream, char byte) {
         stream->objects >>= 1;
         return --stream->depth == 0;
     default:
-        return stream->depth == 0 && is_space(byte);
+        return stream->depth == 0 && byte && strchr(SPACES, byte);
     }
 }
 
@@ -93,23 +86,26 @@ static StreamStatus refuse(const Stream *stream, const char *fault, Error *error
     return STREAM_BAD;
 }
 
-/* A number that Jansson cannot hold as an integer, such as a 64-bit hash, is still JSON. */
-static json_t *load(const char *bytes, size_t size, json_error_t *fault) {
-    const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
-    json_t *value = json_loadb(bytes, size, flags, fault);
-    if (!value && json_error_code(fault) == json_error_numeric_overflow)
-        value = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, fault);
-    return value;
-}
-
-/* A no-break space or a curly quote looks like what it should have been. Jansson stops just
- * after it, at `end`. */
-static void name_stray_character(const char *bytes, size_t end, Error *error) {
+static StreamStatus explain(Stream *stream, const char *bytes, const json_error_t *fault,
+                            Error *error) {
+    const size_t lines = fault->line > 1 ? (size_t)fault->line - 1 : 0;
+    const size_t column = (lines ? 0 : stream->place.columns) + (size_t)abs(fault->column);
+    const char *end = bytes + fault->position;
+    error_set(error, ERROR_INPUT, "malformed JSON: %s", fault->text);
+    /* A no-break space or a curly quote looks like what it should have been. */
     ucs4_t code = 0;
-    if (!u8_prev(&code, (const uint8_t *)bytes + end, (const uint8_t *)bytes) || code < 0x80)
-        return;
-    error_append(error, ", which is U+%04X%s; use plain spaces and quotes", code,
-                 code == 0xA0 ? ", a no-break space" : "");
+    if (json_error_code(fault) == json_error_invalid_syntax &&
+        u8_prev(&code, (const uint8_t *)end, (const uint8_t *)bytes) && code >= 0x80)
+        error_append(error, ", which is U+%04X%s; use plain spaces and quotes", code,
+                     code == 0xA0 ? ", a no-break space" : "");
+    stream->malformed = !strstr(fault->text, "near 'NaN'") &&
+                        !strstr(fault->text, "near 'Infinity'") &&
+                        !(strstr(fault->text, "near '-'") && strncmp(end, "Inf", 3) == 0);
+    if (!stream->malformed)
+        error_append(error, "; JSON has no NaN or Infinity, so send null");
+    if (!stream->by_lines)
+        error_prefix(error, "line %zu, column %zu: ", stream->place.lines + 1 + lines, column);
+    return STREAM_BAD;
 }
 
 static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
@@ -118,36 +114,19 @@ static StreamStatus parse(Stream *stream, json_t **value, Error *error) {
     stream->in_value = false;
     json_error_t fault;
     const char *bytes = stream->text.bytes + stream->start;
-    *value = load(bytes, stream->scanned - stream->start, &fault);
-    if (*value)
-        return STREAM_READY;
-    const size_t lines = fault.line > 1 ? (size_t)fault.line - 1 : 0;
-    const size_t column = (lines ? 0 : stream->place.columns) + (size_t)abs(fault.column);
-    error_set(error, ERROR_INPUT, "malformed JSON: %s", fault.text);
-    if (json_error_code(&fault) == json_error_invalid_syntax)
-        name_stray_character(bytes, (size_t)fault.position, error);
-    const bool is_number =
-        strstr(fault.text, "near 'NaN'") || strstr(fault.text, "near 'Infinity'") ||
-        (strstr(fault.text, "near '-'") && strncmp(bytes + fault.position, "Inf", 3) == 0);
-    if (is_number)
-        error_append(error, "; JSON has no NaN or Infinity, so send null");
-    stream->malformed = !is_number;
-    if (!stream->by_lines)
-        error_prefix(error, "line %zu, column %zu: ", stream->place.lines + 1 + lines, column);
-    return STREAM_BAD;
+    const size_t size = stream->scanned - stream->start;
+    const size_t flags = JSON_DECODE_ANY | JSON_REJECT_DUPLICATES;
+    *value = json_loadb(bytes, size, flags, &fault);
+    /* A number that Jansson cannot hold as an integer, such as a 64-bit hash, is still JSON. */
+    if (!*value && json_error_code(&fault) == json_error_numeric_overflow)
+        *value = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, &fault);
+    return *value ? STREAM_READY : explain(stream, bytes, &fault, error);
 }
 
 static StreamStatus starved(const Stream *stream, Error *error) {
     if (stream->decoder.encoding == ENCODING_BROKEN)
         return refuse(stream, "the text is neither UTF-8 nor UTF-16", error);
     return stream->ended ? STREAM_END : STREAM_MORE;
-}
-
-static StreamStatus refuse_size(const Stream *stream, Error *error) {
-    return refuse(stream,
-                  stream->by_lines ? "the line is longer than the limit of 1 MiB"
-                                   : "the value is longer than the limit of 1 MiB",
-                  error);
 }
 
 StreamStatus stream_next(Stream *stream, json_t **value, Error *error) {
@@ -158,7 +137,7 @@ StreamStatus stream_next(Stream *stream, json_t **value, Error *error) {
     while (!whole && stream->scanned < stream->text.length)
         whole = scan_byte(stream, stream->text.bytes[stream->scanned++]);
     if (stream->scanned - stream->start > STREAM_VALUE_LIMIT)
-        return refuse_size(stream, error);
+        return refuse(stream, stream->by_lines ? "the line" TOO_LONG : "the value" TOO_LONG, error);
     return whole || stream->ended ? parse(stream, value, error) : starved(stream, error);
 }
 
@@ -167,7 +146,8 @@ StreamStatus stream_next_line(Stream *stream, const char **line, Error *error) {
     const size_t left = stream->text.length - stream->start;
     char *end = left ? memchr(stream->text.bytes + stream->start, '\n', left) : NULL;
     if (!end)
-        return left > STREAM_VALUE_LIMIT ? refuse_size(stream, error) : starved(stream, error);
+        return left > STREAM_VALUE_LIMIT ? refuse(stream, "the line" TOO_LONG, error)
+                                         : starved(stream, error);
     *end = '\0';
     *line = stream->text.bytes + stream->start;
     stream->scanned = (size_t)(end + 1 - stream->text.bytes);

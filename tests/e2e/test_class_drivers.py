@@ -108,7 +108,7 @@ def test_a_bot_follows_its_caller_to_another_game(arena):
     done = arena("bot", "--player", "perfect", "--game", "nim", "--extras", stdin=lines(
         "name", {**BEGIN, "game": "subtract-square"}, {"take-turn": ["9 p2", []]}))
     assert values(done.stdout) == [
-        {"name": "perfect", "wants": ["game", "seed", "points"]}, "okay", {"turn": "9"}]
+        {"name": "perfect", "wants": ["game", "seed", "points", "many"]}, "okay", {"turn": "9"}]
 
 
 @pytest.mark.parametrize("messages, complaint", [

@@ -122,7 +122,7 @@ def test_a_cheats_opponent_is_told_that_it_won(arena, host):
     event.bot("two", f"cmd:tee heard | {ARENA} bot --player random")
     assert event.result() == "two"
     event.processes[-1].wait(60)
-    assert values((arena.folder / "heard").read_text())[-1]["end-game"][1] is True
+    assert values((arena.folder / "heard").read_text())[-1][-1]["end-game"][1] is True
 
 
 def test_a_knock_out_is_padded_with_fillers(arena, host):

@@ -273,7 +273,6 @@ def test_a_suite_keeps_its_engines_and_they_play_as_in_a_match_of_their_own(aren
     arena("run", "s.ini", "--threads", 1, "--log", "talk.log")
     trials, players = 2, 1
     assert (arena.folder / "talk.log").read_text().count("uciok") == trials + players
-    [(seed, digest)] = arena.sql("SELECT seed, digest FROM runs WHERE id = 2")
-    alone = arena.json("--game", "chess", "--a", f"uci:{INSTANT}", "--b", "random", "--n", 2,
-                       "--tc", "nodes=100", "--seed", seed)
-    assert alone["digest"] == digest
+    alone = arena.match("chess", f"uci:{INSTANT}", "random", 2, "--tc", "nodes=100",
+                        "--opening-moves", "0-4")
+    assert arena.sql("SELECT digest FROM runs WHERE id = 2") == [(alone["digest"],)]

@@ -107,7 +107,7 @@ void fuzz_rows(char *input, size_t size) {
         json_decref(run_summary_json(run));
         if (!run_is_complete(run)) /* as after a resume */
             run_add_game(run, &(GameResult){.points = 1, .forfeiter = ROLE_NONE}, 0);
-        json_decref(run_row_progress(run));
+        json_decref(run_row_write(run));
     }
     run_free(run);
     json_decref(row);

@@ -16,7 +16,7 @@ static char *converse(Server *serve, const char *game, const char *commands, siz
     const int output = memfd_create("output", 0);
     REQUIRE(pwrite(input, commands, size, 0) == (ssize_t)size);
     Error error;
-    Bot bot = {.player = "random", .seeds = rng_seeded(1)};
+    Bot bot = {.wants = WANTS_GAME, .player = "random", .seeds = rng_seeded(1)};
     REQUIRE(bot_open_named(&bot, game, &error));
     serve(&bot, input, output, &error);
     bot_close(&bot);
@@ -54,7 +54,7 @@ void fuzz_uci_server(char *input, size_t size) {
 
 /* Each line is JSON, in whatever order the games' messages come. */
 void fuzz_many_server(char *input, size_t size) {
-    char *answers = converse(bot_serve_many, "tic-tac-toe", input, size);
+    char *answers = converse(bot_serve, "tic-tac-toe", input, size);
     for (char *rest = answers; *rest;) {
         json_auto_t *line = json_loads(fuzz_take_line(&rest), JSON_DECODE_ANY, NULL);
         REQUIRE(line != NULL);

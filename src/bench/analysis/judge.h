@@ -6,7 +6,7 @@
 
 #include "bench/runner/replay.h"
 #include "engine/game/accessories.h"
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 
 #define JUDGE_CLEAR_LEAD_DEFAULT 300.0 /* three pawns, as engines count them */
 

@@ -3,8 +3,8 @@
 #include "base/table.h"
 #include "bench/store/rows.h"
 #include "engine/game/registry.h"
-
 #include "engine/players/json/format.h"
+
 #include <errno.h>
 #include <inttypes.h>
 
@@ -13,7 +13,7 @@ typedef struct {
     const Export *export;
     const Run *run;  /* the one in hand */
     RecordFile file; /* whose `out` also takes the rows */
-    Table *table;    /* for CSV */
+    Table table;     /* for CSV */
     Replay replay;   /* for records, as is the next */
     const StoredGame *game;
     Text rows; /* of one game's moves */
@@ -31,10 +31,6 @@ const char *game_result_name(int points) {
     return names[(points > 0) + (points >= 0)];
 }
 
-void game_json_put_violation(json_t *json, const Violation *violation) {
-    columns_export(&forfeits_table, violation, json);
-}
-
 json_t *game_json(int64_t run, const StoredGame *game) {
     const GameResult *result = &game->record.result;
     json_t *json =
@@ -49,7 +45,7 @@ json_t *game_json(int64_t run, const StoredGame *game) {
     columns_export(&games_table, &game->record, json);
     json_put(json, "ending", json_from_text(game->ending));
     if (result->forfeiter != ROLE_NONE)
-        game_json_put_violation(json, &game->violation);
+        columns_export(&forfeits_table, &game->violation, json);
     return json;
 }
 
@@ -60,30 +56,26 @@ static void begin_csv(Writer *writer) {
     if (games)
         columns_head(&forfeits_table, titles);
     for (size_t i = 0; titles[i]; i++)
-        table_add_column(writer->table, TABLE_WORDS, titles[i]);
-    table_add_columns(
-        writer->table,
-        games ? "game|a|b" : "stronger|made_by_faults|score_without_faults|disputed_games|finding");
-    table_write_csv(writer->table, writer->file.out);
+        table_add_column(&writer->table, TABLE_WORDS, titles[i]);
+    const char *of_runs = "stronger|made_by_faults|score_without_faults|disputed_games|finding";
+    table_add_columns(&writer->table, games ? "game|a|b" : of_runs);
+    table_write_csv(&writer->table, writer->file.out);
 }
 
-/* Takes over `row`. */
-static bool write_row(Writer *writer, json_t *row, Error *error) {
-    FILE *out = writer->file.out;
-    if (writer->export->format == EXPORT_CSV) {
-        table_add_object(writer->table, row);
-        table_write_csv(writer->table, out);
+static bool write_row(Writer *writer, const json_t *row, Error *error) {
+    if (writer->export->is_json) {
+        json_dumpf(row, writer->file.out, JSON_COMPACT | JSON_REAL_PRECISION(15));
+        fputc('\n', writer->file.out);
     } else {
-        json_dumpf(row, out, JSON_COMPACT | JSON_REAL_PRECISION(15));
-        fputc('\n', out);
+        table_add_object(&writer->table, row);
+        table_write_csv(&writer->table, writer->file.out);
     }
-    json_decref(row);
     return is_intact(writer, error);
 }
 
 static bool write_game_row(void *context, const StoredGame *game, Error *error) {
     Writer *writer = context;
-    json_t *row = game_json(writer->run->id, game);
+    json_auto_t *row = game_json(writer->run->id, game);
     json_put(row, "game", json_from_text(writer->run->plan.game));
     for (Role role = ROLE_A; role <= ROLE_B; role++)
         json_put(row, role_names[role], json_from_text(run_player_name(writer->run, role)));
@@ -117,25 +109,22 @@ static bool write_move_rows(void *context, const StoredGame *stored, Error *erro
     if (!replay_stored_game(&writer->replay, stored, error))
         return false;
     const Game *game = writer->replay.rules.game;
-    const bool is_json = writer->export->format == EXPORT_JSON_LINES;
+    const bool is_json = writer->export->is_json;
     void (*add_string)(const char *, Text *) = is_json ? format_add_string : csv_add_text;
-    char head[64];
-    char tails[2][64]; /* by Role */
-    snprintf(head, sizeof head,
-             is_json ? "{\"run\":%" PRId64 ",\"game_index\":%" PRIu64 ",\"move_number\":"
-                     : "%" PRId64 ",%" PRIu64 ",",
-             writer->run->id, stored->index);
-    for (int role = ROLE_A, points = stored->record.result.points; role <= ROLE_B;
-         role++, points = -points)
-        snprintf(tails[role], sizeof *tails,
-                 is_json ? ",\"result\":\"%s\",\"points\":%d}\n" : ",%s,%d\r\n",
-                 game_result_name(points), points);
+    const Phrase head =
+        phrase_format(is_json ? "{\"run\":%" PRId64 ",\"game_index\":%" PRIu64 ",\"move_number\":"
+                              : "%" PRId64 ",%" PRIu64 ",",
+                      writer->run->id, stored->index);
+    Phrase tails[2]; /* by Role */
+    for (int role = ROLE_A, won = stored->record.result.points; role <= ROLE_B; role++, won = -won)
+        tails[role] = phrase_format(is_json ? ",\"result\":\"%s\",\"points\":%d}\n" : ",%s,%d\r\n",
+                                    game_result_name(won), won);
     Text *rows = &writer->rows;
     text_clear(rows);
     for (size_t i = 0; i < writer->replay.transcript.count; i++) {
         const Ply *ply = &writer->replay.transcript.plies[i];
         char text[STATE_TEXT_SIZE];
-        text_add(rows, head);
+        text_add(rows, head.text);
         text_add_integer(rows, (int64_t)i + 1);
         begin_cell(",\"player\":", is_json, rows);
         text_add(rows, ply->role == ROLE_A ? "\"a\"" : "\"b\"");
@@ -146,7 +135,7 @@ static bool write_move_rows(void *context, const StoredGame *stored, Error *erro
         game_format_move(game, &ply->before, ply->move, text);
         add_string(text, rows);
         add_note(&ply->note, is_json, rows);
-        text_add(rows, tails[ply->role]);
+        text_add(rows, tails[ply->role].text);
     }
     fwrite(text_string(rows), 1, rows->length, writer->file.out);
     return is_intact(writer, error);
@@ -224,15 +213,6 @@ static bool load_run(Store *store, const Export *export, size_t index, Run **run
     return *run != NULL;
 }
 
-static bool accepts(const Export *export, const Run *run, Error *error) {
-    if (run->plan.openings_path) {
-        AUTO_FREE char *book = file_path_in(run->plan.directory, run->plan.openings_path);
-        file_note_input(book);
-    }
-    return (export->rows == EXPORT_RUNS || run_has_games(run, error)) &&
-           (!export->records || records_accept(export->records, run, error));
-}
-
 static bool check(Store *store, const Export *export, Error *error) {
     if (export->runs.count == 0)
         return FAIL_INPUT(error, "no run matches; arena runs lists them");
@@ -245,45 +225,49 @@ static bool check(Store *store, const Export *export, Error *error) {
                           records->name);
     for (size_t i = 0; i < export->runs.count && (export->rows != EXPORT_RUNS || i == 0); i++) {
         AUTO(Run) *run = NULL;
-        if (!load_run(store, export, i, &run, error) || (run && !accepts(export, run, error)))
+        if (!load_run(store, export, i, &run, error) ||
+            (run && export->rows != EXPORT_RUNS && !run_has_games(run, error)) ||
+            (run && records && !records_accept(records, run, error)))
             return false;
+        if (run && run->plan.openings_path) {
+            AUTO_FREE char *book = file_path_in(run->plan.directory, run->plan.openings_path);
+            file_note_input(book);
+        }
     }
     return true;
 }
 
-static bool write_run(Writer *writer, const Run *run, FILE *out, Error *error) {
+static bool write_run(Writer *writer, const Run *run, Error *error) {
     const Export *export = writer->export;
     const GameFilter filter = {.run = run->id, .limit = export->limit};
     writer->run = run;
     if (export->rows == EXPORT_RUNS) {
-        json_t *row = store_run_json(writer->store, run, error);
+        json_auto_t *row = store_run_json(writer->store, run, error);
         return row && write_row(writer, row, error);
     }
     if (!export->records && export->rows == EXPORT_GAMES)
         return store_each_game(writer->store, &filter, write_game_row, writer, error);
-    const bool opened =
-        replay_open(&writer->replay, export->records ? NULL : export->runner, run, error);
-    if (opened && export->records && !export->folder)
-        begin_file(writer, out);
-    const bool written =
-        opened && store_each_game(writer->store, &filter,
-                                  export->records ? write_record : write_move_rows, writer, error);
-    text_free(&writer->rows);
     replay_close(&writer->replay);
-    return written;
+    if (!replay_open(&writer->replay, export->records ? NULL : export->runner, run, error))
+        return false;
+    if (export->records && !export->folder)
+        begin_file(writer, writer->file.out);
+    return store_each_game(writer->store, &filter, export->records ? write_record : write_move_rows,
+                           writer, error);
 }
 
 static bool write_runs(void *context, FILE *out, Error *error) {
     Writer *writer = context;
     writer->file.out = out;
-    if (writer->export->format == EXPORT_CSV && writer->export->rows == EXPORT_MOVES)
+    const bool is_csv = !writer->export->is_json && !writer->export->records;
+    if (is_csv && writer->export->rows == EXPORT_MOVES)
         fprintf(out, "%s\r\n", move_titles);
-    else if (writer->export->format == EXPORT_CSV)
+    else if (is_csv)
         begin_csv(writer);
     for (size_t i = 0; i < writer->export->runs.count; i++) {
         AUTO(Run) *run = NULL;
         if (!load_run(writer->store, writer->export, i, &run, error) ||
-            (run && !write_run(writer, run, out, error)))
+            (run && !write_run(writer, run, error)))
             return false;
     }
     return true;
@@ -291,10 +275,13 @@ static bool write_runs(void *context, FILE *out, Error *error) {
 
 bool export_write(Store *store, const Export *export, const char *path, Error *error) {
     static const FileKind rows = {"an export of arena's", .start = "?({)?(\")run[\",;]"};
-    AUTO(Table) table = {0};
-    Writer writer = {store, export, .table = &table};
-    return check(store, export, error) &&
-           output_write_with(export->folder ? "-" : path,
-                             export->records ? &export->records->file : &rows, write_runs, &writer,
-                             error);
+    Writer writer = {store, .export = export};
+    const bool ok = check(store, export, error) &&
+                    output_write_with(export->folder ? "-" : path,
+                                      export->records ? &export->records->file : &rows, write_runs,
+                                      &writer, error);
+    table_free(&writer.table);
+    replay_close(&writer.replay);
+    text_free(&writer.rows);
+    return ok;
 }

@@ -10,9 +10,6 @@
 /* Always the same members in the same order, null where they do not apply. */
 json_t *game_json(int64_t run, const StoredGame *game);
 
-/* Adds cause, reason, position, reply and stderr; all null for NULL. */
-void game_json_put_violation(json_t *json, const Violation *violation);
-
 /* "win", "draw" or "loss" */
 const char *game_result_name(int points);
 
@@ -44,12 +41,10 @@ const RecordFormat *records_format_at(size_t index);
 
 /* ---- arena export ---- */
 
-typedef enum { EXPORT_CSV, EXPORT_JSON_LINES, EXPORT_RECORDS } ExportFormat;
-
 typedef struct {
     RunIds runs;
-    ExportFormat format;
-    const RecordFormat *records; /* for EXPORT_RECORDS, */
+    bool is_json;                /* JSON Lines, and not CSV */
+    const RecordFormat *records; /* or NULL: in place of either, */
     const char *folder;          /* and, ending with a slash, where to put a file a game; or NULL */
     enum { EXPORT_RUNS, EXPORT_GAMES, EXPORT_MOVES } rows;
     const Runner *runner; /* for the moves of a user's own game */

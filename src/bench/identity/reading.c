@@ -9,10 +9,6 @@
 #include <libgen.h>
 #include <sys/stat.h>
 
-static bool matches(const char *pattern, const char *path) {
-    return fnmatch(pattern, path, FNM_EXTMATCH) == 0;
-}
-
 /* ---- The disk ---- */
 
 static const char *last_part(const char *path) {
@@ -30,7 +26,7 @@ static uint64_t hash_names(char *pattern) {
     DIR *listing = opendir(folder);
     for (const struct dirent *each = NULL; listing && (each = readdir(listing));)
         if (has_ending(each->d_name, ending) &&
-            !matches("@(__pycache__|*-@(wal|shm|journal|lock))", each->d_name))
+            fnmatch("@(__pycache__|*-@(wal|shm|journal|lock))", each->d_name, FNM_EXTMATCH) != 0)
             sum += hash_string(0, each->d_name);
     if (listing)
         closedir(listing);
@@ -80,7 +76,8 @@ void manifest_read_own(const char *text, Map *files) {
     AUTO(Map) all = {0};
     manifest_read(text, &all);
     vector_for (file, &all)
-        if (*(uint64_t *)file->value > MANIFEST_FOLDER && !matches(installed, file->key))
+        if (*(uint64_t *)file->value > MANIFEST_FOLDER &&
+            fnmatch(installed, file->key, FNM_EXTMATCH) != 0)
             *map_at(files, file->key, uint64_t) = *(uint64_t *)file->value;
 }
 
@@ -103,12 +100,10 @@ void reading_free(Reading *reading) {
     free(reading->folder);
     free(reading->project);
     trail_close(&reading->trail);
-    map_free(&reading->files);
-    map_free(&reading->ignored);
-    map_free(&reading->written);
-    map_free(&reading->writable);
-    map_free(&reading->listed);
-    map_free(&reading->searched);
+    Map *const maps[] = {&reading->files,    &reading->ignored, &reading->written,
+                         &reading->writable, &reading->listed,  &reading->searched};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_free(maps[i]);
 }
 
 /* To be freed. With `as_folder` it ends in a slash, or is empty for the program's own. */
@@ -188,12 +183,17 @@ static void take_listings(Reading *reading) {
     }
 }
 
-void reading_follow(Reading *reading) {
+static void reading_follow(Reading *reading) {
     const off_t before = reading->trail.taken;
     for (Use use; trail_next(&reading->trail, &use);)
         take_use(reading, &use);
     if (reading->trail.taken > before)
         take_listings(reading);
+}
+
+void reading_close_trail(Reading *reading) {
+    reading_follow(reading);
+    trail_close(&reading->trail);
 }
 
 static bool counts(const Reading *reading, const char *name) {

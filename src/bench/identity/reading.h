@@ -11,14 +11,15 @@ typedef struct {
     Trail trail;
     Map files; /* a manifest, but with those that are `ignored` */
     Map ignored, written, writable, listed, searched; /* sets */
+    size_t in_commit; /* how many of `files` are known not to be a working tree's */
 } Reading;
 
 Reading reading_new(const char *folder);
 void reading_free(Reading *reading);
 CLEANUP_VALUE(Reading, reading_free);
 
-/* Takes in what is new in the trail. */
-void reading_follow(Reading *reading);
+/* Takes in what is new in the trail, and closes it. */
+void reading_close_trail(Reading *reading);
 
 /* Adds to the set `paths` those that are no longer as they were read. */
 void reading_find_changes(Reading *reading, Map *paths);

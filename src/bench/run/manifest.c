@@ -1,7 +1,6 @@
 #include "bench/run/manifest.h"
 
 #include "base/number.h"
-#include <string.h>
 
 enum { HASH_DIGITS = 16, PATHS_NAMED = 5 };
 

@@ -71,34 +71,30 @@ static inline void move_notes_add(Text *notes, const Reply *reply) {
         text_add_bytes(notes, reply->info, strlen(reply->info) + 1);
 }
 
-static inline const char *move_notes_next_string(const Text *notes, size_t *at) {
+/* These read the part of a note at `*at`, and step past it. */
+static inline uint64_t move_notes_number(const Text *notes, size_t *at) {
+    uint64_t number = 0;
+    return move_list_next(notes, at, &number) ? number : 0;
+}
+
+static inline const char *move_notes_string(const Text *notes, size_t *at) {
     const char *string = *at < notes->length ? notes->bytes + *at : NULL;
     *at += string ? strlen(string) + 1 : 0;
     return string;
 }
 
-/* Reads the note at `*at` and steps past it. At the end of the notes it is not present. */
+/* The same for a whole note. At the end of the notes it is not present. */
 static inline MoveNote move_notes_next(const Text *notes, size_t *at) {
-    uint64_t time = 0;
-    uint64_t depth = 0;
-    uint64_t score = 0;
-    uint64_t nodes = 0;
-    uint64_t selective_depth = 0;
-    if (!move_list_next(notes, at, &time) || time == 0 || !move_list_next(notes, at, &depth) ||
-        !move_list_next(notes, at, &score) ||
-        (depth & NOTE_OF_SEARCH &&
-         !(move_list_next(notes, at, &nodes) && move_list_next(notes, at, &selective_depth))))
+    const uint64_t time = move_notes_number(notes, at);
+    if (time == 0)
         return (MoveNote){0};
-    const char *lines = depth & NOTE_OF_LINES ? move_notes_next_string(notes, at) : NULL;
-    const char *info = depth & NOTE_OF_INFO ? move_notes_next_string(notes, at) : NULL;
-    const int64_t size = (int64_t)(score / 2);
-    return (MoveNote){.present = true,
-                      .scored = score > 0,
-                      .depth = (int16_t)depth,
-                      .selective_depth = (int16_t)selective_depth,
-                      .nodes = nodes,
-                      .lines = lines,
-                      .info = info,
-                      .score = (int32_t)(score % 2 ? size : -size),
-                      .seconds = (double)(time - 1) / 1e6};
+    const uint64_t depth = move_notes_number(notes, at);
+    const uint64_t score = move_notes_number(notes, at);
+    MoveNote note = {true, score > 0, (int16_t)depth, .seconds = (double)(time - 1) / 1e6};
+    note.score = (int32_t)(score % 2 ? score / 2 : -(score / 2));
+    note.nodes = depth & NOTE_OF_SEARCH ? move_notes_number(notes, at) : 0;
+    note.selective_depth = (int16_t)(depth & NOTE_OF_SEARCH ? move_notes_number(notes, at) : 0);
+    note.lines = depth & NOTE_OF_LINES ? move_notes_string(notes, at) : NULL;
+    note.info = depth & NOTE_OF_INFO ? move_notes_string(notes, at) : NULL;
+    return note;
 }

@@ -1,10 +1,10 @@
 #include "bench/run/origin.h"
 
 #include "base/field.h"
+#include "base/file.h"
 #include "base/version.h"
 #include "process/command.h"
 
-#include "base/file.h"
 #include <time.h>
 #include <uuid/uuid.h>
 
@@ -21,22 +21,15 @@ static void ask_git(Origin *origin) {
     }
 }
 
-static void read_cpu_name(Origin *origin) {
-    AUTO(FILE) *file = fopen("/proc/cpuinfo", "re");
-    char line[256];
-    while (file && !origin->cpu[0] && fgets(line, sizeof line, file)) {
-        char *colon = strchr(line, ':');
-        if (colon && strncmp(line, "model name", 10) == 0)
-            str_fit(origin->cpu, sizeof origin->cpu, str_trim(colon + 1));
-    }
-}
-
 Origin origin_current(void) {
     Origin origin = {.version = ARENA_VERSION};
     origin_set_time(&origin);
     ask_git(&origin);
     gethostname(origin.host, sizeof origin.host - 1);
-    read_cpu_name(&origin);
+    AUTO(FILE) *cpus = fopen("/proc/cpuinfo", "re");
+    for (char line[256]; cpus && !*origin.cpu && fgets(line, sizeof line, cpus);)
+        if (strncmp(line, "model name", 10) == 0 && strchr(line, ':'))
+            str_fit(origin.cpu, sizeof origin.cpu, str_trim(strchr(line, ':') + 1));
     return origin;
 }
 

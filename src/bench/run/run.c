@@ -133,27 +133,19 @@ static void write_book_caveat(const Run *run, Text *text) {
             number_count(2 * (uint64_t)((double)tally_pairs(tally) / inflation + 0.5)).text);
 }
 
-static void begin_count_caveat(uint64_t games, Text *text) {
-    text_format(text, "%sin %s ", text->length ? "; " : "", phrase_count(games, "game").text);
-}
-
-static void write_count_caveats(const Run *run, Text *text) {
-    if (run->tally.disputed > 0) {
-        begin_count_caveat(run->tally.disputed, text);
-        text_add(text, "a player's own count names another winner");
-        if (run->id > 0 && !run->plan.summary_only)
-            text_format(text, " (arena games %" PRId64 " --disputed)", run->id);
-    }
-    if (run->tally.unconfirmed > 0) {
-        begin_count_caveat(run->tally.unconfirmed, text);
-        text_add(text, "the loser gave no count of its own, so it may have thought itself ahead");
-    }
-}
-
 Caveat run_caveat(const Run *run) {
     AUTO(Text) text = {0};
     write_book_caveat(run, &text);
-    write_count_caveats(run, &text);
+    if (run->tally.disputed > 0)
+        text_format(&text, "%sin %s a player's own count names another winner",
+                    text.length ? "; " : "", phrase_count(run->tally.disputed, "game").text);
+    if (run->tally.disputed > 0 && run->id > 0 && !run->plan.summary_only)
+        text_format(&text, " (arena games %" PRId64 " --disputed)", run->id);
+    if (run->tally.unconfirmed > 0)
+        text_format(
+            &text,
+            "%sin %s the loser gave no count of its own, so it may have thought itself ahead",
+            text.length ? "; " : "", phrase_count(run->tally.unconfirmed, "game").text);
     Caveat caveat;
     str_fit(caveat.text, sizeof caveat.text, text_string(&text));
     return caveat;

@@ -1,8 +1,6 @@
 /* A run's result as JSON. The keys are a contract: add to them, never change them. */
 #include "bench/run/run.h"
-#include "bench/stats/histogram.h"
 #include "bench/stats/phrases.h"
-#include "bench/stats/tally.h"
 
 static json_t *test_json(const Run *run) {
     const SequentialTest *test = &run->plan.test;
@@ -131,18 +129,6 @@ static void put_results(json_t *json, const Run *run) {
     json_put(json, "caveat", json_from_text(*caveat.text ? caveat.text : NULL));
 }
 
-static void put_speed(json_t *json, const Run *run) {
-    const GeneratorTime generator = timing_generator(&run->timing);
-    json_put(json, "games_per_second", json_from_real((double)run->tally.games / run->seconds));
-    json_put(json, "move_ns_a", json_from_real(timing_player(&run->timing, ROLE_A)));
-    json_put(json, "move_ns_b", json_from_real(timing_player(&run->timing, ROLE_B)));
-    json_put(json, "generate_samples", json_from_count(generator.samples));
-    json_put(json, "generate_ns_mean", json_from_real(generator.mean));
-    json_put(json, "generate_ns_median", json_from_real(generator.median));
-    json_put(json, "generate_ns_p99", json_from_real(generator.p99));
-    json_put(json, "generate_moves", json_from_real(generator.moves));
-}
-
 json_t *run_summary_json(const Run *run) {
     json_t *json = json_object();
     json_put(json, "run", json_integer(run->id));
@@ -161,6 +147,14 @@ json_t *run_summary_json(const Run *run) {
     json_put(json, "distinct_estimated", json_boolean(run->distinct_games > DISTINCT_EXACT));
     json_put(json, "info_a", run->info[ROLE_A] ? json_copy(run->info[ROLE_A]) : json_null());
     json_put(json, "info_b", run->info[ROLE_B] ? json_copy(run->info[ROLE_B]) : json_null());
-    put_speed(json, run);
+    const GeneratorTime generator = timing_generator(&run->timing);
+    json_put(json, "games_per_second", json_from_real((double)run->tally.games / run->seconds));
+    json_put(json, "move_ns_a", json_from_real(timing_player(&run->timing, ROLE_A)));
+    json_put(json, "move_ns_b", json_from_real(timing_player(&run->timing, ROLE_B)));
+    json_put(json, "generate_samples", json_from_count(generator.samples));
+    json_put(json, "generate_ns_mean", json_from_real(generator.mean));
+    json_put(json, "generate_ns_median", json_from_real(generator.median));
+    json_put(json, "generate_ns_p99", json_from_real(generator.p99));
+    json_put(json, "generate_moves", json_from_real(generator.moves));
     return json;
 }

@@ -4,15 +4,6 @@
 #include <inttypes.h>
 #include <uuid/uuid.h>
 
-/* To be freed; NULL if the user has no home. */
-static char *key_path(void) {
-    const char *state = getenv("XDG_STATE_HOME");
-    const char *home = getenv("HOME");
-    if (state && *state == '/')
-        return file_path_in(state, "arena/key");
-    return home && *home == '/' ? file_path_in(home, ".local/state/arena/key") : NULL;
-}
-
 /* Of two processes that make one at once, the first wins. */
 static void make_key(const char *path) {
     AUTO_FREE char *draft = str_format("%s.XXXXXX", path);
@@ -26,15 +17,24 @@ static void make_key(const char *path) {
 }
 
 static bool read_key(bool make, uuid_t key) {
-    AUTO_FREE char *path = key_path();
+    const char *state = getenv("XDG_STATE_HOME");
+    const char *home = getenv("HOME");
+    AUTO_FREE char *path = state && *state == '/' ? file_path_in(state, "arena/key")
+                           : home && *home == '/' ? file_path_in(home, ".local/state/arena/key")
+                                                  : NULL;
     if (path && make && access(path, F_OK) != 0)
         make_key(path);
     AUTO_CLOSE const int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     return read(file, key, sizeof(uuid_t)) == sizeof(uuid_t);
 }
 
-/* All that decides what is run, and where. */
-static char *signed_text(const Run *run) {
+/* Of all that decides what is run, and where. A name-based UUID is a cut-down SHA-1 of its
+ * namespace, which is the key, and the text. Returns false if there is no key. */
+static bool sign(const Run *run, bool make_a_key, char signature[UUID_SIZE]) {
+    uuid_t key;
+    *signature = '\0';
+    if (!read_key(make_a_key, key))
+        return false;
     const Plan *plan = &run->plan;
     json_t *texts =
         json_pack("[o o o o]", json_from_text(run->uuid), json_from_text(plan->game_source),
@@ -47,29 +47,20 @@ static char *signed_text(const Run *run) {
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             json_array_append_new(texts, json_from_text(parts[i]));
     }
-    return json_to_line(texts);
-}
-
-/* A name-based UUID is a cut-down SHA-1 of its namespace, which is the key, and the text. */
-static void work_out_signature(const Run *run, bool make_a_key, char signature[UUID_SIZE]) {
-    uuid_t key;
-    *signature = '\0';
-    if (!read_key(make_a_key, key))
-        return;
-    AUTO_FREE char *text = signed_text(run);
+    AUTO_FREE char *text = json_to_line(texts);
     uuid_t hash;
     uuid_generate_sha1(hash, key, text, strlen(text));
     uuid_unparse_lower(hash, signature);
+    return true;
 }
 
 void trust_sign(Run *run) {
-    work_out_signature(run, true, run->signature);
+    sign(run, true, run->signature);
 }
 
 static bool is_own(const Run *run) {
     char signature[UUID_SIZE];
-    work_out_signature(run, false, signature);
-    return *signature && str_equal(signature, run->signature);
+    return sign(run, false, signature) && str_equal(signature, run->signature);
 }
 
 static void list_commands(const Plan *plan, bool with_players, Text *list) {

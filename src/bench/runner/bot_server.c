@@ -1,7 +1,6 @@
 #include "bench/runner/bot_server.h"
 
 #include "base/clock.h"
-#include "engine/players/json/format.h"
 #include "engine/referee/reserve.h"
 #include "process/cores.h"
 #include "process/stream.h"
@@ -24,6 +23,7 @@ typedef struct {
     VECTOR(BotGame *) asked;
     bool is_slow;
     Text replies;
+    StreamStatus status; /* of the latest reading or writing */
 } Server;
 
 static int by_id(const void *a, const void *b) {
@@ -61,14 +61,16 @@ static bool answer_turn(BotGame *game, Text *replies, Error *error) {
     return ok;
 }
 
-static bool send_replies(const Server *server, Text *replies, Error *error) {
-    protocol_end_batch(replies);
-    const bool ok = stream_write(server->output, replies, error) != STREAM_BAD;
-    text_clear(replies);
-    return ok;
+static bool send_line(Server *server, const Text *line, Error *error) {
+    return (server->status = stream_write(server->output, line, error)) != STREAM_BAD;
 }
 
-static bool answer_on_all_cores(const Server *server, Error *error) {
+static bool send_replies(Server *server, Text *replies, Error *error) {
+    protocol_end_batch(replies);
+    return send_line(server, replies, error);
+}
+
+static bool answer_on_all_cores(Server *server, Error *error) {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     bool ok = true;
 #pragma omp parallel for schedule(dynamic) num_threads(cores_present()) if (server->asked.count > 1)
@@ -89,6 +91,7 @@ static bool answer_turns(Server *server, Error *error) {
     if (server->asked.count == 0)
         return true;
     const double start = clock_seconds();
+    text_clear(&server->replies);
     bool ok = !server->is_slow || answer_on_all_cores(server, error);
     for (size_t i = 0; ok && !server->is_slow && i < server->asked.count; i++)
         ok = answer_turn(server->asked.items[i], &server->replies, error);
@@ -97,20 +100,18 @@ static bool answer_turns(Server *server, Error *error) {
     return ok && (server->replies.length == 0 || send_replies(server, &server->replies, error));
 }
 
-static bool answer_alone(Server *server, const json_t *message, Error *error) {
-    AUTO(Text) reply = {0};
-    if (!bot_answer(server->bot, message, &reply, error))
-        return false;
-    text_add_char(&reply, '\n');
-    return stream_write(server->output, &reply, error) != STREAM_BAD;
-}
-
 /* Only when no game is going can the server change to another kind of game. */
 static bool take_message(Server *server, json_t *message, Error *error) {
     int64_t id = 0;
-    if (!lenient_is_integer(json_object_get(message, "id"), 0, SEED_MAX, &id))
-        return server->games ? lenient_expected("an \"id\"", message, error)
-                             : answer_alone(server, message, error);
+    AUTO(Text) answer = {0};
+    if (!(server->bot->wants & WANTS_MANY) ||
+        !lenient_is_integer(json_object_get(message, "id"), 0, SEED_MAX, &id)) {
+        if (server->games)
+            return lenient_expected("an \"id\"", message, error);
+        const bool ok = bot_answer(server->bot, message, &answer, error);
+        text_add_char(&answer, '\n');
+        return ok && send_line(server, &answer, error);
+    }
     const char *named = json_string_value(lenient_member(message, "game"));
     if (named && !bot_plays(server->bot, named)) {
         reserve_empty(&server->lenders);
@@ -128,8 +129,7 @@ static bool take_message(Server *server, json_t *message, Error *error) {
         vector_add(&server->asked, game);
         return true;
     }
-    AUTO(Text) okay = {0};
-    const bool ok = bot_answer(&game->bot, message, &okay, error);
+    const bool ok = bot_answer(&game->bot, message, &answer, error);
     if (game->bot.seat.guard.phase == GUARD_IDLE) {
         tdelete(game, &server->games, by_id);
         game_free(game);
@@ -137,22 +137,23 @@ static bool take_message(Server *server, json_t *message, Error *error) {
     return ok;
 }
 
-bool bot_serve_many(Bot *bot, int input, int output, Error *error) {
+bool bot_serve(Bot *bot, int input, int output, Error *error) {
+    bot->wants |= bot->wants && !bot->seat.entrant->strategy->outside ? WANTS_MANY : 0;
     Server server = {.bot = bot, .output = output, .is_slow = true};
-    AUTO(Stream) stream = {.batched = true};
-    StreamStatus status = STREAM_READY;
-    while (status == STREAM_READY) {
+    AUTO(Stream) stream = {.batched = bot->wants & WANTS_MANY};
+    bool ok = true;
+    while (ok && server.status == STREAM_READY) {
         json_auto_t *message = NULL;
-        if ((status = stream_next(&stream, &message, error)) == STREAM_MORE)
-            status = answer_turns(&server, error)
-                         ? stream_read(&stream, input, &message, NULL, error)
-                         : STREAM_BAD;
-        if (status == STREAM_READY && !take_message(&server, message, error))
-            status = STREAM_BAD;
+        if ((server.status = stream_next(&stream, &message, error)) == STREAM_MORE &&
+            (ok = answer_turns(&server, error)))
+            server.status = stream_read(&stream, input, &message, NULL, error);
+        ok = ok && (!message || take_message(&server, message, error));
     }
+    if (!ok && error->kind == ERROR_INPUT)
+        error_prefix(error, "line %zu: ", stream.place.lines + 1);
     tdestroy(server.games, game_free);
     reserve_empty(&server.lenders);
     vector_free(&server.asked);
     text_free(&server.replies);
-    return status == STREAM_END;
+    return ok && server.status == STREAM_END;
 }

@@ -45,16 +45,6 @@ static int await_struct(const Cluster *cluster, int tag, void *value, size_t siz
     return packet.from;
 }
 
-static void send_block(const Cluster *cluster, const Block *block) {
-    AUTO(Text) bytes = {0};
-    text_add_bytes(&bytes, block, sizeof *block);
-    text_add_bytes(&bytes, block->games, block->count * sizeof *block->games);
-    text_add_bytes(&bytes, block->forfeits.items, block->forfeits.count * sizeof(Forfeit));
-    text_add_bytes(&bytes, block->samples.items, block->samples.count * sizeof(GeneratorSample));
-    text_add_bytes(&bytes, text_string(&block->moves), block->moves.length + 1);
-    cluster->send(CLUSTER_HEAD, TAG_BLOCK, bytes.bytes, bytes.length);
-}
-
 static void *take(const char **at, size_t count, size_t size, size_t *capacity) {
     *at += count * size;
     *capacity = count;
@@ -120,17 +110,8 @@ bool cluster_open_match(const Cluster *cluster, const Run *run, int *workers, Er
     return ok;
 }
 
-/* `heard` holds when each rank last spoke, or INFINITY once it is done. */
-static void check_silence(const Cluster *cluster, const double *heard, double now) {
-    for (int rank = 1; rank < cluster->size; rank++) {
-        if (now - heard[rank] > silence_seconds) {
-            fprintf(stderr, "arena: rank %d is lost; arena resume carries on\n", rank);
-            cluster->leave(true);
-        }
-    }
-}
-
-/* A claim never waits for room, because the block that would make it may be the next packet. */
+/* A claim never waits for room, because the block that would make it may be the next packet.
+ * `heard` holds when each rank last spoke, or INFINITY once it is done. */
 void cluster_feed(const Cluster *cluster, const Match *match, Schedule *schedule) {
     AUTO_FREE double *heard = memory_new((size_t)cluster->size, sizeof *heard);
     Stopwatch watch = stopwatch_start();
@@ -142,7 +123,12 @@ void cluster_feed(const Cluster *cluster, const Match *match, Schedule *schedule
             tell_all(cluster, TAG_STOP, "");
         const double now = stopwatch_read(&watch);
         if (!cluster->poll(WIRE_ANY, &packet)) {
-            check_silence(cluster, heard, now);
+            for (int rank = 1; rank < cluster->size; rank++) {
+                if (now - heard[rank] > silence_seconds) {
+                    fprintf(stderr, "arena: rank %d is lost; arena resume carries on\n", rank);
+                    cluster->leave(true);
+                }
+            }
             pause_after((now - last_heard) / 4);
             continue;
         }
@@ -187,7 +173,13 @@ static Range claim_from_head(void *context, uint64_t wanted, bool waits) {
 }
 
 static void hand_to_head(void *context, Block *block) {
-    send_block(((Service *)context)->cluster, block);
+    AUTO(Text) bytes = {0};
+    text_add_bytes(&bytes, block, sizeof *block);
+    text_add_bytes(&bytes, block->games, block->count * sizeof *block->games);
+    text_add_bytes(&bytes, block->forfeits.items, block->forfeits.count * sizeof(Forfeit));
+    text_add_bytes(&bytes, block->samples.items, block->samples.count * sizeof(GeneratorSample));
+    text_add_bytes(&bytes, text_string(&block->moves), block->moves.length + 1);
+    ((Service *)context)->cluster->send(CLUSTER_HEAD, TAG_BLOCK, bytes.bytes, bytes.length);
     block_free(block);
 }
 

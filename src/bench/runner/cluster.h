@@ -14,9 +14,25 @@
 
 #include "bench/runner/match.h"
 #include "bench/runner/schedule.h"
-#include "bench/runner/wire.h"
 
-enum { CLUSTER_HEAD };
+enum { CLUSTER_HEAD = 0, WIRE_ANY = -1 };
+
+typedef struct {
+    int from, tag;
+    Text bytes;
+} Packet;
+
+/* Messages between the processes of one job, for any thread to send and take. */
+typedef struct Cluster {
+    int rank, size;
+    void (*send)(int to, int tag, const void *bytes, size_t size);
+    bool (*poll)(int tag, Packet *packet); /* takes one with this tag, or WIRE_ANY, if one waits */
+    void (*leave)(bool aborts); /* to abort ends every process of the job, with the exit status 4 */
+} Cluster;
+
+/* For cluster_join; NULL on failure. It is all that knows MPI: wire_mpi.c is built with
+ * `make MPI=1`, and wire_none.c otherwise. */
+const Cluster *wire_open(Error *error);
 
 /* Leaves `*cluster` NULL unless this process is one of several that an MPI launcher started. */
 bool cluster_join(const Cluster **cluster, Error *error);

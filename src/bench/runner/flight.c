@@ -79,18 +79,7 @@ static void begin_game(Flight *flight, uint64_t index) {
     vector_add(&flight->ready, slot);
 }
 
-static bool revive_programs(Flight *flight) {
-    for (Role role = ROLE_A; role <= ROLE_B && !flight->has_failure; role++) {
-        SharedPlayer *shared = flight->shared[role];
-        if (is_broken(shared) && (flight->games > 0 || flight->is_listening))
-            return false;
-        if (shared && !shared_revive(shared))
-            fail(flight, role, &shared->guard.violation);
-    }
-    return !flight->has_failure;
-}
-
-/* Games of another limit wait until those in flight are over. */
+/* Games of another limit wait until those in flight are over, and so does a new program. */
 static void begin_games(Flight *flight) {
     const WorkSource *source = flight->source;
     while (flight->games < MIN(flight->limit, flight->has_single ? flight->workers : SIZE_MAX)) {
@@ -98,9 +87,18 @@ static void begin_games(Flight *flight) {
             add_due(flight, source->claim(source->context, MIN(flight->limit, CLAIM_MAX),
                                           flight->games == 0));
         if (flight->due.count == 0 ||
-            (flight->games > 0 && vector_last(&flight->due)->limit != flight->limit) ||
-            !revive_programs(flight))
+            (flight->games > 0 && vector_last(&flight->due)->limit != flight->limit))
             return;
+        for (Role role = ROLE_A; role <= ROLE_B; role++) {
+            if (!is_broken(flight->shared[role]))
+                continue;
+            if (flight->games > 0 || flight->is_listening)
+                return;
+            if (!shared_restart(flight->shared[role])) {
+                fail(flight, role, &flight->shared[role]->guard.violation);
+                return;
+            }
+        }
         flight->limit = vector_last(&flight->due)->limit;
         begin_game(flight, flight->due.items[--flight->due.count].index);
     }

@@ -3,7 +3,6 @@
 #include "bench/build/confinement.h"
 #include "engine/game/registry.h"
 #include "engine/loaded/loaded.h"
-#include "engine/referee/opening.h"
 #include <sys/param.h>
 
 static bool measures_luck(const Accessories *accessories) {

@@ -1,10 +1,10 @@
 #include "bench/runner/replay.h"
 
 #include "base/clock.h"
-#include "bench/run/trust.h"
-
 #include "base/version.h"
 #include "bench/run/manifest.h"
+#include "bench/run/trust.h"
+
 #include <inttypes.h>
 
 json_t *transcript_opening(const Game *game, const Transcript *transcript) {
@@ -40,7 +40,6 @@ void replay_close(Replay *replay) {
     match_close(replay->match);
     record_free(&replay->record);
     free(replay->transcript.plies);
-
     *replay = (Replay){0};
 }
 
@@ -48,8 +47,7 @@ static void add_ply(void *context, const State *state, Role role, const Reply *r
     Transcript *transcript = context;
     transcript->plies = memory_reserve(transcript->plies, &transcript->capacity,
                                        transcript->count + 1, sizeof(Ply));
-    transcript->plies[transcript->count++] =
-        (Ply){.before = *state, .role = role, .move = reply->move};
+    transcript->plies[transcript->count++] = (Ply){*state, role, .move = reply->move};
 }
 
 static bool open_players(Replay *replay, Error *error) {
@@ -73,7 +71,6 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
         return false;
     Transcript *transcript = &replay->transcript;
     transcript->count = 0;
-
     const Observer observer = {.on_move = add_ply, .context = transcript};
     if (!referee_play(&replay->referee, index, &observer, &transcript->result))
         return replay->referee.violation.cause == CAUSE_CANCELLED
@@ -88,7 +85,6 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
 static bool deal(Replay *replay, uint64_t index, Error *error) {
     if (!replay->record.game)
         replay->record = record_new(replay->rules.game);
-
     AUTO_FREE Move *scratch = game_new_moves(replay->rules.game);
     return referee_deal(&replay->rules, replay->run->plan.seed, index, scratch, &replay->record,
                         error);
@@ -137,8 +133,7 @@ bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error) {
 static bool check_recent(Replay *replay, Error *error) {
     const Tally *tally = &replay->run->tally;
     const double deadline = clock_seconds() + 2;
-    for (uint64_t back = 1; back <= RECENT_GAMES && back <= tally->games; back++) {
-        const uint64_t index = tally->games - back;
+    for (uint64_t index = tally->games; index-- > 0 && tally->games - index <= RECENT_GAMES;) {
         if (!play_from_seed(replay, index, error))
             return false;
         if (replay->transcript.result.hash != tally->recent[index % RECENT_GAMES])
@@ -221,14 +216,7 @@ static bool check_player(const Runner *runner, const Run *run, const Match *matc
     return false;
 }
 
-static bool check_guessed_game(const Runner *runner, const Run *run, Error *error) {
-    AUTO(Replay) replay = {0};
-    bool ok = replay_open(&replay, runner, run, error);
-    for (uint64_t back = 1; ok && back <= RECENT_GAMES && back <= run->tally.games; back++)
-        ok = replay_visit(&replay, runner->store, run->tally.games - back, NULL, NULL, error);
-    return ok;
-}
-
+/* The hash of a game's files that was only guessed proves nothing, but its stored games do. */
 static bool check_players(const Runner *runner, const Run *run, Error *error) {
     AUTO(Match) *match = match_inspect(runner, &run->plan, NULL, error);
     resume_recall(runner, run);
@@ -237,8 +225,13 @@ static bool check_players(const Runner *runner, const Run *run, Error *error) {
         return false;
     if (!match_has_outside_player(match))
         return replay_reproduces(runner, run, error);
-    return !run->plan.game_source || !run->plan.game_is_guessed || run->plan.summary_only ||
-           check_guessed_game(runner, run, error);
+    if (!run->plan.game_source || !run->plan.game_is_guessed || run->plan.summary_only)
+        return true;
+    AUTO(Replay) replay = {runner, run, .rules = match->rules};
+    bool ok = true;
+    for (uint64_t back = 1; ok && back <= RECENT_GAMES && back <= run->tally.games; back++)
+        ok = replay_visit(&replay, runner->store, run->tally.games - back, NULL, NULL, error);
+    return ok;
 }
 
 bool resume_check(const Runner *runner, const Run *run, Error *error) {

@@ -17,7 +17,6 @@ typedef struct {
     Ply *plies;
     size_t count, capacity;
     const History *history; /* whose `opening` steps come before the plies */
-
     State end;
     GameResult result;
 } Transcript;

@@ -4,13 +4,10 @@
 
 #include <pthread.h>
 #include <search.h>
+#include <sys/param.h>
 
-enum {
-    RANGE_MAX = 8192,
-    WINDOW_PER_WORKER = 65536,
-    WINDOW_MAX = 1 << 19,
-    LIGHT_WINDOW_MAX = 1 << 23
-};
+enum { RANGE_MAX = 8192, WINDOW_PER_WORKER = 65536 };
+enum { WINDOW_MAX = 1 << 19, LIGHT_WINDOW_MAX = 1 << 23 };
 
 struct Schedule {
     pthread_mutex_t lock;
@@ -25,10 +22,6 @@ struct Schedule {
     uint64_t handed_in; /* the game after the last that has been */
     int working;
 };
-
-static uint64_t least(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 static int by_first(const void *a, const void *b) {
     const uint64_t first = ((const Block *)a)->first;
@@ -52,27 +45,22 @@ Block *schedule_take_rest(Schedule *schedule) {
 }
 
 Schedule *schedule_new(uint64_t first, uint64_t end, int workers, bool light) {
-    Schedule *schedule = memory_new(1, sizeof *schedule);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_mutex_init(&schedule->lock, NULL);
-    pthread_cond_init(&schedule->room, NULL);
-    pthread_cond_init(&schedule->arrival, &monotonic);
-    pthread_condattr_destroy(&monotonic);
-    schedule->collected = schedule->claimed = first;
-    schedule->end = end;
-    schedule->workers = (uint64_t)workers;
-    schedule->window =
-        least((schedule->workers + 1) * WINDOW_PER_WORKER, light ? LIGHT_WINDOW_MAX : WINDOW_MAX);
-    return schedule;
+    const uint64_t window =
+        MIN(((uint64_t)workers + 1) * WINDOW_PER_WORKER, light ? LIGHT_WINDOW_MAX : WINDOW_MAX);
+    const Schedule schedule = {PTHREAD_MUTEX_INITIALIZER,
+                               PTHREAD_COND_INITIALIZER,
+                               PTHREAD_COND_INITIALIZER,
+                               first,
+                               first,
+                               end,
+                               window,
+                               .workers = (uint64_t)workers};
+    return memory_copy(&schedule, sizeof schedule);
 }
 
 void schedule_free(Schedule *schedule) {
     block_free(schedule_take_rest(schedule));
-    pthread_mutex_destroy(&schedule->lock);
-    pthread_cond_destroy(&schedule->room);
-    pthread_cond_destroy(&schedule->arrival);
+
     free(schedule);
 }
 
@@ -83,13 +71,13 @@ static bool is_full(const Schedule *schedule) {
 
 /* Ranges shrink towards the end, so that the workers finish together. */
 static Range take_range(Schedule *schedule, uint64_t wanted) {
-    while (schedule->claimed < least(schedule->handed_in, schedule->end) &&
+    while (schedule->claimed < MIN(schedule->handed_in, schedule->end) &&
            find(schedule, schedule->claimed))
         schedule->claimed++;
     const uint64_t left = schedule->end - schedule->claimed;
-    const uint64_t share = least(left, schedule->window / 2) / (2 * schedule->workers) + 1;
+    const uint64_t share = MIN(left, schedule->window / 2) / (2 * schedule->workers) + 1;
     const uint64_t most = schedule->claimed < schedule->handed_in ? 1 : RANGE_MAX;
-    const Range range = {schedule->claimed, least(least(wanted, most), least(share, left)), false};
+    const Range range = {schedule->claimed, MIN(MIN(wanted, most), MIN(share, left)), false};
     schedule->claimed += range.count;
     return range;
 }
@@ -108,8 +96,7 @@ void schedule_hand_in(Schedule *schedule, Block *block) {
     const bool broken_off = block->broken_off;
     pthread_mutex_lock(&schedule->lock);
     tsearch(block, &schedule->waiting, by_first);
-    if (block->first + block->count > schedule->handed_in)
-        schedule->handed_in = block->first + block->count;
+    schedule->handed_in = MAX(schedule->handed_in, block->first + block->count);
     if (block->first == schedule->collected)
         pthread_cond_signal(&schedule->arrival);
     pthread_mutex_unlock(&schedule->lock);
@@ -119,7 +106,7 @@ void schedule_hand_in(Schedule *schedule, Block *block) {
 
 void schedule_close(Schedule *schedule) {
     pthread_mutex_lock(&schedule->lock);
-    schedule->end = least(schedule->end, schedule->claimed);
+    schedule->end = MIN(schedule->end, schedule->claimed);
     pthread_cond_broadcast(&schedule->room);
     pthread_mutex_unlock(&schedule->lock);
 }
@@ -136,14 +123,14 @@ bool schedule_collect(Schedule *schedule, double seconds, Block **blocks) {
     const struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
     pthread_mutex_lock(&schedule->lock);
     for (int late = 0; !late && !find(schedule, schedule->collected) && schedule->working > 0;)
-        late = pthread_cond_timedwait(&schedule->arrival, &schedule->lock, &deadline);
+        late =
+            pthread_cond_clockwait(&schedule->arrival, &schedule->lock, CLOCK_MONOTONIC, &deadline);
     Block **last = blocks;
     for (; (*last = find(schedule, schedule->collected)); last = &(*last)->next) {
         tdelete(*last, &schedule->waiting, by_first);
         schedule->collected += (*last)->count;
     }
-    if (schedule->claimed < least(schedule->collected, schedule->end))
-        schedule->claimed = least(schedule->collected, schedule->end);
+    schedule->claimed = MAX(schedule->claimed, MIN(schedule->collected, schedule->end));
     const bool more = *blocks || schedule->working > 0;
     pthread_cond_broadcast(&schedule->room);
     pthread_mutex_unlock(&schedule->lock);

@@ -1,5 +1,5 @@
 /* MPI's default handler ends the job on any error, which is what a lost rank should do. */
-#include "bench/runner/wire.h"
+#include "bench/runner/cluster.h"
 
 #include <mpi.h>
 #include <pthread.h>

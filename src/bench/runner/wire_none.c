@@ -1,4 +1,4 @@
-#include "bench/runner/wire.h"
+#include "bench/runner/cluster.h"
 
 const Cluster *wire_open(Error *error) {
     error_set(error, ERROR_INPUT,

@@ -1,28 +1,17 @@
 #include "bench/runner/witness.h"
 
-#include "base/file.h"
-#include "base/hash.h"
-#include "base/number.h"
 #include "bench/build/build_cache.h"
 #include "bench/build/confinement.h"
 #include "bench/identity/reading.h"
-#include "engine/referee/entrant.h"
 #include "process/command.h"
 
 #include <sys/stat.h>
 
-typedef struct {
-    Reading reading;
-    Map recalled;     /* a set of manifests' hashes */
-    size_t in_commit; /* how many of its files are known not to be the working tree's */
-} Dossier;
-
 void witness_free(Witness *witness) {
-    vector_for (player, &witness->players) {
-        reading_free(&((Dossier *)player->value)->reading);
-        map_free(&((Dossier *)player->value)->recalled);
-    }
-    map_free(&witness->players);
+    vector_for (reading, &witness->readings)
+        reading_free(reading->value);
+    map_free(&witness->readings);
+    map_free(&witness->recalled);
     map_free(&witness->answers);
     map_free(&witness->shown);
 }
@@ -31,17 +20,17 @@ bool player_has_manifest(const PlayerPlan *player) {
     return !player->version && strategy_of_spec(player->spec) && !spec_is_built_in(player->spec);
 }
 
-static Dossier *dossier_of(Witness *witness, const Plan *plan, Role role) {
+static Reading *reading_of(Witness *witness, const Plan *plan, Role role) {
     const PlayerPlan *player = &plan->players[role];
     if (!witness || !player_has_manifest(player))
         return NULL;
     const char *folder = plan_folder_of(plan, player);
     AUTO_FREE char *key = str_format("%s\n%s\n%s\n%d%s", player->spec, folder, plan->game,
                                      player->sandbox, player->options ? player->options : "");
-    Dossier *dossier = map_at(&witness->players, key, Dossier);
-    if (!dossier->reading.folder)
-        dossier->reading = reading_new(folder);
-    return dossier;
+    Reading *reading = map_at(&witness->readings, key, Reading);
+    if (!reading->folder)
+        *reading = reading_new(folder);
+    return reading;
 }
 
 /* ---- What is known without watching ---- */
@@ -57,16 +46,15 @@ static uint64_t hash_files(const Map *files, bool with_contents) {
 
 /* What all sandboxes are shown may be large, so it is looked at once. */
 static uint64_t hash_shown(Witness *witness, const char *lines) {
-    if (!map_find(&witness->shown, lines)) {
-        uint64_t *hash = map_at(&witness->shown, lines, uint64_t);
-        AUTO_FREE char *copy = str_copy(lines);
-        for (char *rest = copy; rest && *rest;) {
-            AUTO(Map) files = {0};
-            manifest_add_folder(&files, strsep(&rest, "\n"));
-            *hash += hash_files(&files, true);
-        }
+    const bool is_new = !map_find(&witness->shown, lines);
+    uint64_t *hash = map_at(&witness->shown, lines, uint64_t);
+    AUTO_FREE char *copy = str_copy(is_new ? lines : "");
+    for (char *rest = copy; rest && *rest;) {
+        AUTO(Map) files = {0};
+        manifest_add_folder(&files, strsep(&rest, "\n"));
+        *hash += hash_files(&files, true);
     }
-    return *map_at(&witness->shown, lines, uint64_t);
+    return *hash;
 }
 
 static void take_installed(void *hash, const char *directory, const char *path, bool installed) {
@@ -98,12 +86,17 @@ static void survey(Witness *witness, const Plan *plan, Role role, Map *files) {
     }
 }
 
-static void compare_survey(const Map *files, const Map *now, Map *paths) {
-    vector_for (file, now)
+/* Unless `paths` has some already, adds those in which a new survey differs from `files`. */
+static void compare_survey(Witness *witness, const Plan *plan, Role role, const Map *files,
+                           Map *paths) {
+    AUTO(Map) now = {0};
+    if (paths->count == 0)
+        survey(witness, plan, role, &now);
+    vector_for (file, &now)
         if (map_find(files, all_names) && !map_find(files, file->key))
             map_add(paths, file->key);
     if (paths->count == 0)
-        manifest_compare(files, now, paths);
+        manifest_compare(files, &now, paths);
 }
 
 /* ---- Watching ---- */
@@ -111,10 +104,9 @@ static void compare_survey(const Map *files, const Map *now, Map *paths) {
 /* Each worker's first program is watched, and a few more. One that is started for every game or
  * move then runs free. */
 Trail *witness_begin(Witness *witness, const Plan *plan, Role role, int workers) {
-    Dossier *dossier = dossier_of(witness, plan, role);
-    if (!dossier)
+    Reading *reading = reading_of(witness, plan, role);
+    if (!reading)
         return NULL;
-    Reading *reading = &dossier->reading;
     AUTO(Map) now = {0};
     survey(witness, plan, role, &now);
     vector_for (file, &now)
@@ -131,13 +123,13 @@ Trail *witness_begin(Witness *witness, const Plan *plan, Role role, int workers)
 }
 
 /* Both sides of a gate would run the new code, as after `pip install -e`, and it would pass. */
-static bool check_in_commit(Dossier *dossier, const PlayerPlan *player, Error *error) {
-    const Reading *reading = &dossier->reading;
-    if (!player->rev || !player->source || dossier->in_commit == reading->files.count)
+static bool check_in_commit(Reading *reading, const PlayerPlan *player, Error *error) {
+
+    if (!player->rev || !player->source || reading->in_commit == reading->files.count)
         return true;
     AUTO(Reading) working = reading_new(player->source);
-    for (; dossier->in_commit < reading->files.count; dossier->in_commit++) {
-        const MapEntry *file = &reading->files.items[dossier->in_commit];
+    for (; reading->in_commit < reading->files.count; reading->in_commit++) {
+        const MapEntry *file = &reading->files.items[reading->in_commit];
         AUTO_FREE char *named = file_path_in(reading->folder, file->key);
         AUTO_FREE char *path = realpath(named, NULL);
         if (!file_is_within(path, working.project) || map_find(&reading->written, file->key))
@@ -155,25 +147,23 @@ static bool check_in_commit(Dossier *dossier, const PlayerPlan *player, Error *e
 }
 
 bool witness_check(Witness *witness, const Plan *plan, Role role, Error *error) {
-    Dossier *dossier = dossier_of(witness, plan, role);
-    if (!dossier)
+    Reading *reading = reading_of(witness, plan, role);
+    if (!reading)
         return true;
     AUTO(Map) paths = {0};
-    AUTO(Map) now = {0};
-    reading_find_changes(&dossier->reading, &paths);
-    if (paths.count == 0 && (!dossier->reading.trail.file || plan->players[role].sandbox))
-        survey(witness, plan, role, &now);
-    compare_survey(&dossier->reading.files, &now, &paths);
+    reading_find_changes(reading, &paths);
+    if (!reading->trail.file || plan->players[role].sandbox)
+        compare_survey(witness, plan, role, &reading->files, &paths);
     AUTO_FREE char *names = manifest_name_paths(&paths);
     if (names)
         return FAIL_INPUT(error, "player \"%s\" has changed since it began to play, in %s",
                           player_plan_name(&plan->players[role]), names);
-    return check_in_commit(dossier, &plan->players[role], error);
+    return check_in_commit(reading, &plan->players[role], error);
 }
 
 void witness_close_trails(Witness *witness) {
-    vector_for (player, &witness->players) {
-        Reading *reading = &((Dossier *)player->value)->reading;
+    vector_for (player, &witness->readings) {
+        Reading *reading = player->value;
         if (!reading->trail.file || reading->trail.users > 0)
             continue;
         AUTO(Map) paths = {0}; /* they are for the next match to find */
@@ -183,8 +173,8 @@ void witness_close_trails(Witness *witness) {
 }
 
 char *witness_manifest(Witness *witness, const Plan *plan, Role role) {
-    const Dossier *dossier = dossier_of(witness, plan, role);
-    return dossier && dossier->reading.files.count ? reading_manifest(&dossier->reading) : NULL;
+    const Reading *reading = reading_of(witness, plan, role);
+    return reading && reading->files.count ? reading_manifest(reading) : NULL;
 }
 
 bool witness_note(Witness *witness, Run *run) {
@@ -199,13 +189,23 @@ bool witness_note(Witness *witness, Run *run) {
 
 /* ---- Stored manifests ---- */
 
-/* Those of its parts that are files, and were hashed as they are now. */
-static void recall_revision(Reading *reading, const char *revision) {
+/* To be freed. */
+static char *key_of(const Reading *reading, const char *manifest) {
+    return str_format("%p %s", (const void *)reading, number_hex(hash_string(0, manifest)).text);
+}
+
+/* Of a revision it takes the parts that are files, and were hashed as they are now. */
+void witness_recall(Witness *witness, const Plan *plan, Role role, const char *manifest) {
     enum { HASHED_SIZE_MAX = 64 << 20 };
-    json_auto_t *parts = json_loads(revision, 0, NULL);
+    Reading *reading = manifest ? reading_of(witness, plan, role) : NULL;
+    AUTO_FREE char *key = reading ? key_of(reading, manifest) : NULL;
+    if (!key || !map_add(&witness->recalled, key))
+        return;
+    json_auto_t *revision = json_loads(manifest, 0, NULL);
+    manifest_read(*manifest == '{' ? NULL : manifest, &reading->files);
     const char *name = NULL;
     json_t *hash = NULL;
-    json_object_foreach (parts, name, hash) {
+    json_object_foreach (revision, name, hash) {
         AUTO_FREE char *path = file_path_in(reading->folder, name);
         struct stat status;
         if (stat(path, &status) == 0 && status.st_size <= HASHED_SIZE_MAX)
@@ -213,30 +213,15 @@ static void recall_revision(Reading *reading, const char *revision) {
     }
 }
 
-void witness_recall(Witness *witness, const Plan *plan, Role role, const char *manifest) {
-    Dossier *dossier = manifest ? dossier_of(witness, plan, role) : NULL;
-    if (!dossier || !map_add(&dossier->recalled, number_hex(hash_string(0, manifest)).text))
-        return;
-    if (*manifest == '{')
-        recall_revision(&dossier->reading, manifest);
-    else
-        manifest_read(manifest, &dossier->reading.files);
-}
-
 const char *witness_objection(Witness *witness, const Plan *plan, Role role, const char *manifest) {
-    const Dossier *dossier = dossier_of(witness, plan, role);
-
-    AUTO_FREE char *key =
-        str_format("%p %s", (const void *)dossier, number_hex(hash_string(0, manifest)).text);
+    const Reading *reading = reading_of(witness, plan, role);
+    AUTO_FREE char *key = key_of(reading, manifest);
     if (!map_find(&witness->answers, key)) {
         AUTO(Map) files = {0};
-        AUTO(Map) now = {0};
         AUTO(Map) paths = {0};
         manifest_read(manifest, &files);
-        survey(witness, plan, role, &now);
-        manifest_find_changes(&files, dossier->reading.folder, &paths);
-        if (paths.count == 0)
-            compare_survey(&files, &now, &paths);
+        manifest_find_changes(&files, reading->folder, &paths);
+        compare_survey(witness, plan, role, &files, &paths);
         AUTO_FREE char *names = manifest_name_paths(&paths);
         const char *unseen = manifest_unseen(&files);
         AUTO_FREE char *answer =

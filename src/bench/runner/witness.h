@@ -9,7 +9,8 @@
 
 /* A zeroed one is ready. Only one thread may use it at a time. */
 typedef struct {
-    Map players, answers, shown;
+    Map readings;                 /* by player */
+    Map recalled, answers, shown; /* so that nothing is worked out twice */
 } Witness;
 
 void witness_free(Witness *witness);

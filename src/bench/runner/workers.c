@@ -28,7 +28,10 @@ static bool play_range(const WorkSource *source, Slot *slot, Range range) {
     return ok;
 }
 
-static void play_ranges(const WorkSource *source) {
+/* As worker number `place`, on its own cores if the match has claimed any. */
+static void work(const WorkSource *source, int place) {
+    cpu_set_t before;
+    const bool pinned = pinning_enter(&source->match->pinning, place, &before);
     AUTO(Worker) worker = worker_new(source->match);
     AUTO(Slot) *slot = slot_new(source->match);
     slot->worker = &worker;
@@ -40,13 +43,6 @@ static void play_ranges(const WorkSource *source) {
         range =
             source->claim(source->context, (uint64_t)fmax(1, (double)range.count * growth), true);
     }
-}
-
-/* As worker number `place`, on its own cores if the match has claimed any. */
-static void work(const WorkSource *source, int place) {
-    cpu_set_t before;
-    const bool pinned = pinning_enter(&source->match->pinning, place, &before);
-    play_ranges(source);
     if (pinned)
         pinning_leave(&before);
 }

@@ -1,31 +1,24 @@
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"
 
-#define GAME(how, member)                                                                          \
-    { #member, FIELD(PlayedGame, how, member) }
-#define RESULT(how, member)                                                                        \
-    { #member, FIELD(PlayedGame, how, result.member) }
-#define BY_ROLE(how, member)                                                                       \
-    { #member, FIELD_ARRAY(PlayedGame, how, result.member) }
-
-/* All of a game, since it is yet to be tallied. Each key is the member's name, and is stored. */
+/* All of a game, since it is yet to be tallied. The keys are stored. */
 static const JsonField record_fields[] = {
-    RESULT(HASH, hash),
-    RESULT(INTEGER, moves),
-    RESULT(INTEGER, points),
-    RESULT(INTEGER, stake),
-    RESULT(INTEGER, forfeiter),
-    RESULT(INTEGER, ending),
-    RESULT(SWITCH, unconfirmed),
-    RESULT(REAL, margin),
-    BY_ROLE(SWITCH, ignored_stakes),
-    BY_ROLE(INTEGER, bad_pvs),
-    BY_ROLE(REAL, opinions),
-    GAME(REAL, luck),
-    GAME(REAL, slowness),
-    GAME(INTEGER, move_size),
-    GAME(INTEGER, note_size),
-    GAME(INTEGER, info_size),
+    {"hash", FIELD(PlayedGame, HASH, result.hash)},
+    {"moves", FIELD(PlayedGame, INTEGER, result.moves)},
+    {"points", FIELD(PlayedGame, INTEGER, result.points)},
+    {"stake", FIELD(PlayedGame, INTEGER, result.stake)},
+    {"forfeiter", FIELD(PlayedGame, INTEGER, result.forfeiter)},
+    {"ending", FIELD(PlayedGame, INTEGER, result.ending)},
+    {"unconfirmed", FIELD(PlayedGame, SWITCH, result.unconfirmed)},
+    {"margin", FIELD(PlayedGame, REAL, result.margin)},
+    {"ignored_stakes", FIELD_ARRAY(PlayedGame, SWITCH, result.ignored_stakes)},
+    {"bad_pvs", FIELD_ARRAY(PlayedGame, INTEGER, result.bad_pvs)},
+    {"opinions", FIELD_ARRAY(PlayedGame, REAL, result.opinions)},
+    {"luck", FIELD(PlayedGame, REAL, luck)},
+    {"slowness", FIELD(PlayedGame, REAL, slowness)},
+    {"move_size", FIELD(PlayedGame, INTEGER, move_size)},
+    {"note_size", FIELD(PlayedGame, INTEGER, note_size)},
+    {"info_size", FIELD(PlayedGame, INTEGER, info_size)},
     {0},
 };
 
@@ -52,9 +45,7 @@ static bool insert_block(Store *store, int64_t run, const Block *block, Error *e
 }
 
 bool store_save_early_games(Store *store, Run *run, const Block *blocks, Error *error) {
-    if (!transaction_begin(store, error))
-        return false;
-    bool ok = store_save_run(store, run, error) &&
+    bool ok = transaction_begin(store, error) && store_save_run(store, run, error) &&
               sql_run(store, "DELETE FROM early_games WHERE run_id = ?", sql_id(run->id), error);
     for (const Block *block = blocks; ok && block; block = block->next)
         ok = insert_block(store, run->id, block, error);

@@ -31,7 +31,7 @@ void columns_export(const ColumnTable *table, const void *from, json_t *json) {
         if (column->place == UNEXPORTED ||
             (column->field.type == FIELD_OTHER && !column->field.get))
             continue;
-        const bool has_value = from && (column->blank || !field_is_empty(&column->field, from));
+        const bool has_value = column->blank || !field_is_empty(&column->field, from);
         json_put(json, column->name, has_value ? field_get(&column->field, from) : json_null());
     }
 }
@@ -136,29 +136,29 @@ static void read_info(void *member, const json_t *json) {
 #define TEXT "TEXT NOT NULL"
 #define COUNT "INTEGER NOT NULL"
 
-/* One without a member has the value of that name in run_summary_json, or in run_row_whole. */
+/* One without a member has the value of that name in run_summary_json, or in run_row_write. */
 static const Column columns[] = {
     {"run", NULL, .place = 1},
-    {"uuid", TEXT " UNIQUE", 46, RUN(BUFFER, uuid), .planned = true},
-    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), FIELD_OPTIONAL, .planned = true},
-    {"label", "TEXT", 3, .planned = true},
-    {"game", TEXT, 4, .planned = true},
-    {"a", TEXT, 5, .planned = true},
-    {"b", TEXT, 6, .planned = true},
-    {"a_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[0].spec), .planned = true, .copy = true},
-    {"b_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[1].spec), .planned = true, .copy = true},
-    {"a_fingerprint", TEXT, 39, RUN(HASH, plan.players[ROLE_A].fingerprint), .planned = true},
-    {"b_fingerprint", TEXT, 40, RUN(HASH, plan.players[ROLE_B].fingerprint), .planned = true},
-    {"conditions", TEXT, UNEXPORTED, .planned = true},
-    {"seed", COUNT, 8, .planned = true},
-    {"planned_games", COUNT, UNEXPORTED, RUN(INTEGER, plan.games), .planned = true, .copy = true},
-    {"most_points", COUNT, UNEXPORTED, RUN(INTEGER, plan.most_points), .planned = true},
-    {"started_at", TEXT, 2, .planned = true},
-    {"arena_version", TEXT, 41, .planned = true},
-    {"git_commit", "TEXT", 42, .planned = true},
-    {"git_dirty", "INTEGER", 43, .planned = true},
-    {"host", TEXT, 44, .planned = true},
-    {"cpu", TEXT, 45, .planned = true},
+    {"uuid", TEXT " UNIQUE", 46, RUN(BUFFER, uuid)},
+    {"suite_id", "INTEGER", UNEXPORTED, RUN(INTEGER, suite_id), FIELD_OPTIONAL},
+    {"label", "TEXT", .place = 3},
+    {"game", TEXT, .place = 4},
+    {"a", TEXT, .place = 5},
+    {"b", TEXT, .place = 6},
+    {"a_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[0].spec), .copy = true},
+    {"b_spec", TEXT, JSON_ONLY, RUN(STRING, plan.players[1].spec), .copy = true},
+    {"a_fingerprint", TEXT, 39, RUN(HASH, plan.players[ROLE_A].fingerprint)},
+    {"b_fingerprint", TEXT, 40, RUN(HASH, plan.players[ROLE_B].fingerprint)},
+    {"conditions", TEXT, .place = UNEXPORTED},
+    {"seed", COUNT, .place = 8},
+    {"planned_games", COUNT, UNEXPORTED, RUN(INTEGER, plan.games), .copy = true},
+    {"most_points", COUNT, UNEXPORTED, RUN(INTEGER, plan.most_points)},
+    {"started_at", TEXT, .place = 2},
+    {"arena_version", TEXT, .place = 41},
+    {"git_commit", "TEXT", .place = 42},
+    {"git_dirty", "INTEGER", .place = 43},
+    {"host", TEXT, .place = 44},
+    {"cpu", TEXT, .place = 45},
     {"status", TEXT, 7, RUN(CHOICE, status), FIELD_CHOICES(run_status_names)},
     {"failure", "TEXT", 47, RUN(STRING, failure)},
     {"culprit", "TEXT", UNEXPORTED, RUN(CHOICE, culprit), FIELD_CHOICES(role_names)},
@@ -198,12 +198,12 @@ static const Column columns[] = {
     {"tally", TEXT, RUN(OTHER, tally), FIELD_BY(tally_to_json, tally_from_json), .document = true},
     {"timing", TEXT, FIELD_BY(timing_json, read_timing), .document = true},
     {"trace", TEXT, FIELD_BY(trace_json, read_trace), .document = true},
-    {"spec", TEXT, .planned = true},
-    {"book", "TEXT", .planned = true},
+    {"spec", TEXT, .place = UNEXPORTED},
+    {"book", "TEXT", .place = UNEXPORTED},
     {"speed_verdict", "TEXT", UNEXPORTED, RUN(CHOICE, slowdown.verdict),
      FIELD_CHOICES(verdict_names)},
     {"slowdown", "TEXT", FIELD_BY(slowdown_json, read_slowdown), .document = true},
-    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), FIELD_OPTIONAL, .planned = true},
+    {"signature", "TEXT", UNEXPORTED, RUN(BUFFER, signature), FIELD_OPTIONAL},
     {"a_manifest", "TEXT", .place = UNEXPORTED},
     {"b_manifest", "TEXT", .place = UNEXPORTED},
     {"info_a", "TEXT", RUN(OTHER, info[ROLE_A]), FIELD_BY(NULL, read_info), .document = true},
@@ -227,7 +227,7 @@ const char runs_schema[] =
     "runs" DROP_MANIFESTS "CREATE TABLE checkpoints ("
     "  run_id INTEGER PRIMARY KEY REFERENCES runs, distinct_hashes BLOB NOT NULL);";
 
-json_t *run_row_whole(const Run *run) {
+json_t *run_row_write(const Run *run) {
     const Book *book = run->plan.book;
     json_auto_t *known = run_summary_json(run);
     origin_put(&run->origin, known);
@@ -240,14 +240,6 @@ json_t *run_row_whole(const Run *run) {
             json_put(known, role == ROLE_A ? "a_manifest" : "b_manifest",
                      json_from_hash(hash_string(0, run->manifests[role])));
     return columns_write(&runs_table, run, known, json_object());
-}
-
-json_t *run_row_progress(const Run *run) {
-    json_t *row = run_row_whole(run);
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        if (columns[i].planned)
-            json_object_del(row, columns[i].name);
-    return row;
 }
 
 Run *run_row_read(const json_t *row) {
@@ -266,27 +258,20 @@ Run *run_row_read(const json_t *row) {
     return ok ? TAKE(run) : NULL;
 }
 
-static json_t *forfeits_json(Store *store, const Run *run, Error *error) {
+json_t *store_run_json(Store *store, const Run *run, Error *error) {
     ForfeitSummary forfeits = {0};
     if (tally_forfeits(&run->tally) > 0 &&
         !store_summarise_forfeits(store, run->id, &forfeits, error))
         return NULL;
     json_t *causes = json_array();
-    for (const ForfeitGroup *group = forfeits.groups; group < forfeits.groups + forfeits.count;
-         group++) {
-        json_t *cause =
-            json_pack("{ss so so}", "role", role_names[group->example.role], "count",
-                      json_from_count(group->count), "game", json_from_count(group->example.game));
-        columns_export(&forfeits_table, &group->example.violation, cause);
+    for (size_t i = 0; i < forfeits.count; i++) {
+        const Forfeit *example = &forfeits.groups[i].example;
+        json_t *cause = json_pack("{ss so so}", "role", role_names[example->role], "count",
+                                  json_from_count(forfeits.groups[i].count), "game",
+                                  json_from_count(example->game));
+        columns_export(&forfeits_table, &example->violation, cause);
         json_array_append_new(causes, cause);
     }
-    return causes;
-}
-
-json_t *store_run_json(Store *store, const Run *run, Error *error) {
-    json_t *causes = forfeits_json(store, run, error);
-    if (!causes)
-        return NULL;
     json_t *json = run_summary_json(run);
     json_put(json, "forfeit_causes", causes);
     columns_export(&runs_table, run, json);

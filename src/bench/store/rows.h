@@ -17,7 +17,6 @@ typedef struct {
     size_t blob; /* if it is one: the offset of its Text in a StoredGame. The member is its size */
     bool blank;  /* an optional one is exported as "" */
     bool document; /* stored as JSON text */
-    bool planned;  /* never changes once it is stored */
     bool copy;     /* of what another column holds, and so not read back */
 } Column;
 
@@ -34,7 +33,7 @@ json_t *columns_write(const ColumnTable *table, const void *from, const json_t *
 /* Returns false if a document is not JSON. */
 bool columns_read(const ColumnTable *table, const json_t *row, void *to);
 
-/* Adds the exported columns that are Fields. All are null if `from` is NULL. */
+/* Adds the exported columns that are Fields.  */
 void columns_export(const ColumnTable *table, const void *from, json_t *json);
 
 /* Puts each name that has a place into that place. */
@@ -45,10 +44,7 @@ void columns_head(const ColumnTable *table, const char *headings[COLUMNS_MAX]);
 
 extern const ColumnTable runs_table;
 
-json_t *run_row_whole(const Run *run);
-
-/* Only the columns that change as it is played. */
-json_t *run_row_progress(const Run *run);
+json_t *run_row_write(const Run *run);
 
 /* NULL if the row makes no sense. The book that its column `book` names is left to the caller. */
 Run *run_row_read(const json_t *row);

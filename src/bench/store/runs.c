@@ -1,9 +1,9 @@
 /* Saving, finding and loading runs. */
+#include "base/hash.h"
 #include "bench/run/trust.h"
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"
 
-#include "base/hash.h"
 #include <inttypes.h>
 
 static bool save_manifests(Store *store, const Run *run, Error *error) {
@@ -18,21 +18,16 @@ static bool save_manifests(Store *store, const Run *run, Error *error) {
     return true;
 }
 
-static bool write_run(Store *store, Run *run, Error *error) {
-    if ((run->plan.book && !books_save(store, run->plan.book, error)) ||
-        !save_manifests(store, run, error))
-        return false;
-    if (!run->id)
-        trust_sign(run);
-    json_t *row = run_row_whole(run);
-    return run->id ? sql_update(store, "runs", run->id, row, error)
-                   : transaction_insert(store, "runs", row, &run->id, error);
-}
-
 bool store_save_run(Store *store, Run *run, Error *error) {
     const int64_t id = run->id;
-    const bool ok = transaction_begin(store, error) &&
-                    transaction_end(store, write_run(store, run, error), error);
+    if (!id)
+        trust_sign(run);
+    bool ok = transaction_begin(store, error) &&
+              (!run->plan.book || books_save(store, run->plan.book, error)) &&
+              save_manifests(store, run, error) &&
+              (id ? sql_update(store, "runs", id, run_row_write(run), error)
+                  : transaction_insert(store, "runs", run_row_write(run), &run->id, error));
+    ok = transaction_end(store, ok, error);
     run->id = ok ? run->id : id;
     return ok;
 }
@@ -72,10 +67,9 @@ static bool take_over(Store *store, const Run *run, Distinct *distinct, Error *e
 
 bool store_begin_run(Store *store, Run *run, Distinct *distinct, Error *error) {
     const int64_t id = run->id;
-    if (!transaction_begin(store, error))
-        return false;
-    const bool ok = id ? take_over(store, run, distinct, error) && store_save_run(store, run, error)
-                       : store_save_run(store, run, error) && claims_take(store, run->id, error);
+    const bool ok = transaction_begin(store, error) &&
+                    (!id || take_over(store, run, distinct, error)) &&
+                    store_save_run(store, run, error) && (id || claims_take(store, run->id, error));
     if (transaction_end(store, ok, error))
         return true;
     store_release_run(store, run->id);
@@ -99,13 +93,11 @@ static bool save_checkpoint(Store *store, const Run *run, const Distinct *distin
 }
 
 bool store_commit(Store *store, const Run *run, const Batch *batch, Error *error) {
-    return transaction_begin(store, error) &&
-           transaction_end(store,
-                           games_insert(store, run, batch, error) &&
-                               save_manifests(store, run, error) &&
-                               sql_update(store, "runs", run->id, run_row_progress(run), error) &&
-                               save_checkpoint(store, run, batch->distinct, error),
-                           error);
+    const bool ok = transaction_begin(store, error) && games_insert(store, run, batch, error) &&
+                    save_manifests(store, run, error) &&
+                    sql_update(store, "runs", run->id, run_row_write(run), error) &&
+                    save_checkpoint(store, run, batch->distinct, error);
+    return transaction_end(store, ok, error);
 }
 
 /* Fails only if the database does. If that leaves `*run` NULL, `flaw` says why. */

@@ -19,27 +19,33 @@ static const char views[] =
     "  SELECT game, CASE role WHEN 'a' THEN a ELSE b END AS player, cause, count(*) AS forfeits"
     "  FROM forfeits JOIN runs ON runs.id = run_id GROUP BY 1, 2, 3;";
 
-static void write_create(const ColumnTable *table, Text *sql) {
-    text_format(sql, "CREATE TABLE %s", table->start);
-    for (size_t i = 0; i < table->count; i++)
-        if (table->columns[i].type)
-            text_format(sql, ", %s %s", table->columns[i].name, table->columns[i].type);
-    text_format(sql, "%s;", table->end);
-}
+typedef bool ModelVisitor(Store *store, Store *model, sqlite3_stmt *row, Error *error);
 
-/* The schema as it should be is built in memory, and SQLite is asked what is in it. */
-static bool build_model(Store *model, Error *error) {
+/* The schema as it should be is built in memory, and `visit` is shown each row of a query of it. */
+static bool ask_model(Store *store, const char *question, ModelVisitor *visit, Error *error) {
     static const char *const scripts[] = {runs_schema,       suites_schema,  trainings_schema,
                                           benchmarks_schema, games_schema,   books_schema,
                                           ids_schema,        tunings_schema, views};
     AUTO(Text) sql = {0};
-    write_create(&runs_table, &sql);
-    write_create(&games_table, &sql);
-    write_create(&forfeits_table, &sql);
+    const ColumnTable *const tables[] = {&runs_table, &games_table, &forfeits_table, NULL};
+    for (const ColumnTable *const *table = tables; *table; table++) {
+        text_format(&sql, "CREATE TABLE %s", (*table)->start);
+        for (const Column *at = (*table)->columns; at < (*table)->columns + (*table)->count; at++)
+            if (at->type)
+                text_format(&sql, ", %s %s", at->name, at->type);
+        text_format(&sql, "%s;", (*table)->end);
+    }
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
         text_add(&sql, scripts[i]);
-    return sqlite3_open(":memory:", &model->db) == SQLITE_OK ? sql_script(model, sql.bytes, error)
-                                                             : sql_fail(model, error);
+    Store model = {.path = store->path};
+    bool ok = sqlite3_open(":memory:", &model.db) == SQLITE_OK
+                  ? sql_script(&model, sql.bytes, error)
+                  : sql_fail(&model, error);
+    sqlite3_stmt *query = ok ? sql_prepare(&model, question, NULL, error) : NULL;
+    while (sql_next(&model, query, &ok, error))
+        ok = visit(store, &model, query, error);
+    sqlite3_close(model.db);
+    return ok;
 }
 
 static bool add_columns(Store *store, Store *model, const char *table, Error *error) {
@@ -58,8 +64,10 @@ static bool add_columns(Store *store, Store *model, const char *table, Error *er
 }
 
 /* All but a table can simply be made anew. */
-static bool complete_object(Store *store, Store *model, const char *type, const char *name,
-                            const char *definition, Error *error) {
+static bool complete_object(Store *store, Store *model, sqlite3_stmt *row, Error *error) {
+    const char *type = sql_text(row, 0);
+    const char *name = sql_text(row, 1);
+    const char *definition = sql_text(row, 2);
     json_auto_t *found =
         sql_query(store, "SELECT sql FROM sqlite_master WHERE type = ? AND name = ?",
                   json_pack("[s s]", type, name), error);
@@ -74,18 +82,12 @@ static bool complete_object(Store *store, Store *model, const char *type, const 
 }
 
 bool schema_complete(Store *store, Error *error) {
-    Store model = {.path = store->path};
-    bool ok = build_model(&model, error);
-    const char *sql = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL"
-                      "  ORDER BY type != 'table', rowid";
-    sqlite3_stmt *query = ok ? sql_prepare(&model, sql, NULL, error) : NULL;
-    while (sql_next(&model, query, &ok, error))
-        ok = complete_object(store, &model, sql_text(query, 0), sql_text(query, 1),
-                             sql_text(query, 2), error);
-    sqlite3_close(model.db);
-    AUTO_FREE char *marks = str_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+    const char *objects = "SELECT type, name, sql FROM sqlite_master WHERE sql IS NOT NULL"
+                          "  ORDER BY type != 'table', rowid";
+    const Phrase marks = phrase_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                        DATABASE_APPLICATION_ID, SCHEMA_VERSION);
-    return ok && sql_script(store, marks, error);
+    return ask_model(store, objects, complete_object, error) &&
+           sql_script(store, marks.text, error);
 }
 
 /* ---- What an older arena wrote ---- */
@@ -129,13 +131,14 @@ static bool read_version(Store *store, int64_t *version, Error *error) {
 }
 
 /* SQLite looks for a name among the temporary tables and views first. */
-static bool stand_in_for(Store *store, const char *table, const char *columns, Error *error) {
+static bool stand_in_for(Store *store, Store *model, sqlite3_stmt *wanted, Error *error) {
+    const char *table = sql_text(wanted, 0);
     json_auto_t *rows =
         sql_query(store,
                   "SELECT count(name) AS present, count(*) AS wanted,"
                   "  group_concat(iif(name IS NULL, 'NULL AS ', '') || value) AS list"
                   "  FROM json_each(?2) LEFT JOIN pragma_table_info(?1, 'main') ON name = value",
-                  json_pack("[s s]", table, columns), error);
+                  json_pack("[s s]", table, sql_text(wanted, 1)), error);
     const json_t *row = json_array_get(rows, 0);
     const uint64_t present = json_count_at(row, "present");
     if (present == json_count_at(row, "wanted"))
@@ -147,36 +150,13 @@ static bool stand_in_for(Store *store, const char *table, const char *columns, E
 }
 
 bool schema_stand_in(Store *store, Error *error) {
-    int64_t version = 0;
-    if (!read_version(store, &version, error) || version == SCHEMA_VERSION)
-        return version == SCHEMA_VERSION;
-    Store model = {.path = store->path};
-    bool ok = build_model(&model, error) && sql_script(store, "PRAGMA temp_store = MEMORY", error);
-    const char *sql =
+    const char *tables =
         "SELECT name, (SELECT json_group_array(name) FROM pragma_table_info(own.name))"
         "  FROM sqlite_master AS own WHERE type = 'table'";
-    sqlite3_stmt *query = ok ? sql_prepare(&model, sql, NULL, error) : NULL;
-    while (sql_next(&model, query, &ok, error))
-        ok = stand_in_for(store, sql_text(query, 0), sql_text(query, 1), error);
-    sqlite3_close(model.db);
-    return ok;
-}
-
-static bool drop_stand_ins(Store *store, Error *error) {
-    json_auto_t *rows = sql_query(
-        store,
-        "SELECT group_concat('DROP VIEW temp.' || name, ';') AS script FROM sqlite_temp_master",
-        NULL, error);
-    const char *script = json_text_at(json_array_get(rows, 0), "script");
-    return rows && (!script || sql_script(store, script, error));
-}
-
-static bool gather_books(Store *store, Error *error) {
-    AUTO_VECTOR RunIds runs = {0};
-    bool ok = sql_run_ids(store, "SELECT id FROM runs", NULL, &runs, error);
-    for (size_t i = 0; ok && i < runs.count; i++)
-        ok = books_take_from_spec(store, runs.items[i], error);
-    return ok;
+    int64_t version = 0;
+    return read_version(store, &version, error) &&
+           (version == SCHEMA_VERSION || (sql_script(store, "PRAGMA temp_store = MEMORY", error) &&
+                                          ask_model(store, tables, stand_in_for, error)));
 }
 
 bool schema_upgrade(Store *store, Error *error) {
@@ -186,8 +166,19 @@ bool schema_upgrade(Store *store, Error *error) {
     if (version > SCHEMA_VERSION)
         return FAIL_SYSTEM(error, "a newer arena has just changed the format of %s; upgrade arena",
                            store->path);
-    return drop_stand_ins(store, error) && schema_complete(store, error) &&
-           (version > 1 || (sql_script(store, repairs, error) && gather_books(store, error)));
+    json_auto_t *rows = sql_query(
+        store,
+        "SELECT group_concat('DROP VIEW temp.' || name, ';') AS script FROM sqlite_temp_master",
+        NULL, error);
+    const char *drop_stand_ins = json_text_at(json_array_get(rows, 0), "script");
+    AUTO_VECTOR RunIds runs = {0}; /* that have their books in their specs */
+    bool ok = rows && (!drop_stand_ins || sql_script(store, drop_stand_ins, error)) &&
+              schema_complete(store, error) &&
+              (version > 1 || (sql_script(store, repairs, error) &&
+                               sql_run_ids(store, "SELECT id FROM runs", NULL, &runs, error)));
+    for (size_t i = 0; ok && i < runs.count; i++)
+        ok = books_take_from_spec(store, runs.items[i], error);
+    return ok;
 }
 
 bool schema_mend_merged(Store *store, Store *source, Error *error) {

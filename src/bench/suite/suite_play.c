@@ -64,13 +64,6 @@ static bool is_set_aside(const Suite *suite, const Run *run) {
            (run_is_spoilt_by(run, ROLE_A) || run_is_spoilt_by(run, ROLE_B));
 }
 
-static size_t distinct_forfeits(const Tally *tally) {
-    AUTO(Map) seen = {0};
-    for (uint64_t back = 1; back <= FORFEIT_STREAK_LIMIT && back <= tally->games; back++)
-        map_add(&seen, number_hex(tally->recent[(tally->games - back) % RECENT_GAMES]).text);
-    return seen.count;
-}
-
 static bool withdraw(Session *session, const Run *run, Role role, const char *reason,
                      Error *error) {
     finish_runs_ahead(session);
@@ -87,7 +80,11 @@ static bool note_conduct(Session *session, const Run *run, Error *error) {
         if (!aside || !run_is_spoilt_by(run, role))
             continue;
         conduct->spoilt++;
-        conduct->forfeits += distinct_forfeits(&run->tally);
+        AUTO(Map) hashes = {0};
+        for (uint64_t back = 1; back <= FORFEIT_STREAK_LIMIT && back <= run->tally.games; back++)
+            conduct->forfeits += map_add(
+                &hashes,
+                number_hex(run->tally.recent[(run->tally.games - back) % RECENT_GAMES]).text);
         if (conduct->spoilt > 1 && conduct->spoilt > conduct->sound &&
             conduct->forfeits >= FORFEIT_STREAK_LIMIT &&
             !withdraw(session, run, role, run->failure, error))
@@ -134,25 +131,20 @@ static void start_run_ahead(Session *session, size_t current) {
         vector_add(&session->begun, is_new ? run_start(runner, entry->run, &(Error){0}) : NULL);
 }
 
-static bool see_through(Session *session, size_t index, Playing *playing, Error *error) {
-    const bool overlaps = may_overlap(session, session->suite->entries.items[index].run);
-    while (run_step(playing, RUN_STEP_SECONDS)) {
-        for (size_t i = index + 1; i < session->begun.count; i++)
-            if (session->begun.items[i] && !run_step(session->begun.items[i], 0))
-                run_finish(TAKE(session->begun.items[i]), &(Error){0});
-        if (overlaps)
-            start_run_ahead(session, index);
-    }
-    return run_finish(playing, error);
-}
-
 static bool play_run(Session *session, size_t index, Playing *playing, Error *error) {
     Run *run = session->suite->entries.items[index].run;
     Error failure = {ERROR_NONE, ""};
     if (!playing && interrupt_requested())
         return runner_interrupted(error);
     playing = playing ? playing : run_start(session->runner, run, &failure);
-    if (playing && see_through(session, index, playing, &failure))
+    while (playing && run_step(playing, RUN_STEP_SECONDS)) {
+        for (size_t i = index + 1; i < session->begun.count; i++)
+            if (session->begun.items[i] && !run_step(session->begun.items[i], 0))
+                run_finish(TAKE(session->begun.items[i]), &(Error){0});
+        if (may_overlap(session, run))
+            start_run_ahead(session, index);
+    }
+    if (playing && run_finish(playing, &failure))
         return true;
     if (run->culprit == ROLE_NONE || failure.kind == ERROR_INTERRUPTED) {
         *error = failure;
@@ -211,21 +203,18 @@ bool suite_begin(const Runner *runner, Suite *suite, Error *error) {
     return store_add_entries(runner->store, suite, error);
 }
 
-/* Returns whether there is an entry at `index`, once any round that is due has been added. */
-static bool reaches(const Runner *runner, Suite *suite, size_t index, bool *ok, Error *error) {
-    if (*ok && index == suite->entries.count && suite->swisses.count > 0)
-        *ok = swiss_add_round(runner, suite, error) &&
-              (!suite->reuses || reuse_runs(runner, suite, index, NULL, error)) &&
-              store_add_round(runner->store, suite, index, error);
-    return *ok && index < suite->entries.count;
-}
-
 static bool play_entries(Session *session, Error *error) {
+    const Runner *runner = session->runner;
     Suite *suite = session->suite;
     bool ok = true;
-    for (size_t i = 0; reaches(session->runner, suite, i, &ok, error); i++)
-        ok =
-            suite->entries.items[i].status == RUN_WITHDRAWN || play_entry(session, i, false, error);
+    for (size_t i = 0; ok && i <= suite->entries.count; i++) {
+        if (i == suite->entries.count && suite->swisses.count > 0)
+            ok = swiss_add_round(runner, suite, error) &&
+                 (!suite->reuses || reuse_runs(runner, suite, i, NULL, error)) &&
+                 store_add_round(runner->store, suite, i, error);
+        if (ok && i < suite->entries.count && suite->entries.items[i].status != RUN_WITHDRAWN)
+            ok = play_entry(session, i, false, error);
+    }
     finish_runs_ahead(session);
 
     if (suite->kind == SUITE_GATE)

@@ -1,19 +1,13 @@
 #include "bench/runner/bot_server.h"
 #include "cli/flags.h"
 #include "engine/game/registry.h"
-#include "engine/referee/entrant.h"
+#include "engine/players/json/format.h"
+#include "process/net.h"
 #include "process/stream.h"
-
-static bool serve_json(Bot *bot, int input, int output, Error *error) {
-    if (!bot->wants || bot->seat.entrant->strategy->outside)
-        return service_run(input, output, bot_answer, bot, error);
-    bot->wants |= WANTS_MANY;
-    return bot_serve_many(bot, input, output, error);
-}
 
 /* The kind of player that speaks it. */
 static const Strategy *find_protocol(const Args *args, Error *error) {
-    static const Strategy json = {.name = "json", .serve = serve_json};
+    static const Strategy json = {.name = "json", .serve = bot_serve};
     const char *name = args_text_or(args, "protocol", json.name);
     const Strategy *speaker = str_same_name(name, json.name) ? &json : strategy_of_spec(name);
     if (speaker && speaker->serve)
@@ -40,12 +34,24 @@ static bool open_bot(const Args *args, const Strategy *protocol, Bot *bot, Error
                        bot->rules.game->name));
 }
 
+/* On stdin. */
+static int connect_as_told(Error *error) {
+    static const char shape[] = "{\"host\": string, \"port\": number}";
+    json_auto_t *config = service_read_one(STDIN_FILENO, shape, error);
+    const char *host = json_string_value(lenient_member(config, "host"));
+    uint16_t port = 0;
+    const bool ok = config && (host || lenient_expected(shape, config, error)) &&
+                    lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
+    return ok ? net_connect(host, port, NET_PATIENCE, error) : -1;
+}
+
 /* The address is an operand, so that --connect can also stand alone. */
 static bool serve(const Args *args, const Strategy *protocol, Bot *bot, int output, Error *error) {
     if (!args_has(args, "connect"))
         return protocol->serve(bot, STDIN_FILENO, output, error);
-    AUTO_CLOSE const int socket =
-        bot_connect(args->operand_count ? args->operands[0] : "-", STDIN_FILENO, error);
+    AUTO_CLOSE const int socket = args->operand_count && !str_equal(args->operands[0], "-")
+                                      ? net_connect_to(args->operands[0], NULL, NET_PATIENCE, error)
+                                      : connect_as_told(error);
     return socket >= 0 && protocol->serve(bot, socket, socket, error);
 }
 

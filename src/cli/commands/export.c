@@ -1,41 +1,24 @@
 #include "bench/export/exporter.h"
 #include "cli/flags.h"
 
-static const char *const row_formats[] = {[EXPORT_CSV] = "csv", [EXPORT_JSON_LINES] = "jsonl"};
-
-/* The formats of rows, then the games' own, and then NULL. */
-static const char *format_name(size_t index) {
-    if (index < EXPORT_RECORDS)
-        return row_formats[index];
-    const RecordFormat *format = records_format_at(index - EXPORT_RECORDS);
-    return format ? format->name : NULL;
-}
-
-static bool choose_format(const char *name, Export *export, Error *error) {
-    for (size_t i = 0; format_name(i); i++) {
-        if (str_same_name(name, format_name(i))) {
-            export->records = i < EXPORT_RECORDS ? NULL : records_format_at(i - EXPORT_RECORDS);
-            export->format = export->records ? EXPORT_RECORDS : (ExportFormat)i;
-            return true;
-        }
-    }
-    error_set(error, ERROR_INPUT, "\"%.60s\" is not a format; choose --format %s", name,
-              format_name(0));
-    for (size_t i = 1; format_name(i); i++)
-        error_append(error, "%s%s", format_name(i + 1) ? ", " : " or ", format_name(i));
-    return false;
-}
-
 /* --format, or else the ending of --out, or else CSV. */
 static bool read_format(const Args *args, Export *export, Error *error) {
-    const char *path = args_text(args, "out");
-    const char *dot = path ? strrchr(basename(path), '.') : NULL;
-    const char *given = args_has(args, "json") ? "jsonl" : args_text(args, "format");
-    if (!choose_format(given ? given : dot ? dot + 1 : "csv", export, error))
-        return false;
-    if (export->records && path && *path && !*basename(path))
-        export->folder = path;
-    return true;
+    const char *path = args_text_or(args, "out", "");
+    const char *dot = strrchr(basename(path), '.');
+    const char *name =
+        args_has(args, "json") ? "jsonl" : args_text_or(args, "format", dot ? dot + 1 : "csv");
+    export->is_json = str_same_name(name, "jsonl");
+    for (size_t i = 0; records_format_at(i); i++)
+        if (str_same_name(name, records_format_at(i)->name))
+            export->records = records_format_at(i);
+    export->folder = export->records && *path && !*basename(path) ? path : NULL;
+    if (export->records || export->is_json || str_same_name(name, "csv"))
+        return true;
+    error_set(error, ERROR_INPUT, "\"%.60s\" is not a format; choose --format csv, jsonl", name);
+    for (size_t i = 0; records_format_at(i); i++)
+        error_append(error, "%s%s", records_format_at(i + 1) ? ", " : " or ",
+                     records_format_at(i)->name);
+    return false;
 }
 
 static bool read_export(const Args *args, Export *export, Error *error) {
@@ -43,8 +26,7 @@ static bool read_export(const Args *args, Export *export, Error *error) {
         !args_count(args, "limit", 0, GAMES_MAX, &export->limit, error))
         return false;
     static const char *const kinds[] = {"runs", "games", "moves"};
-    const char *what =
-        args->operand_count ? args->operands[0] : kinds[export->format == EXPORT_RECORDS];
+    const char *what = args->operand_count ? args->operands[0] : kinds[export->records != NULL];
     for (export->rows = EXPORT_RUNS; export->rows <= EXPORT_MOVES; export->rows++)
         if (str_same_name(what, kinds[export->rows]))
             return true;
@@ -66,7 +48,6 @@ static Status export_run(const Args *args, Error *error) {
 }
 
 static const Flag export_flags[] = {
-
     {"format", "FORMAT",
      "csv, jsonl, or a game's own, such as mat (default: --out's extension; csv if none)"},
     {"out", "FILE",

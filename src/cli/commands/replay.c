@@ -16,27 +16,6 @@ typedef struct {
     MoveReview *reviews; /* NULL without --analyse */
 } Viewing;
 
-static void put_note(const MoveNote *note, json_t *json) {
-    if (note->present)
-        json_put(json, "seconds", json_real(note->seconds));
-    if (note->scored)
-        json_put(json, "score", json_integer(note->score));
-    if (note->depth > 0)
-        json_put(json, "depth", json_integer(note->depth));
-    if (note->info)
-        json_put(json, "info", json_loads(note->info, 0, NULL));
-}
-
-static void print_move_note(const MoveNote *note) {
-    AUTO(Text) line = {0};
-    text_add(&line, number_duration(note->seconds).text);
-    if (note->scored)
-        text_format(&line, ", score %+" PRId32, note->score);
-    if (note->depth > 0)
-        text_format(&line, ", depth %d", note->depth);
-    print_line("   %s%s%s", line.bytes, note->info ? ", info " : "", note->info ? note->info : "");
-}
-
 static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
     const Replay *replay = &viewing->replay;
     const Game *game = replay->rules.game;
@@ -46,7 +25,14 @@ static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
         const Ply *ply = &transcript->plies[i];
         json_t *entry = json_pack("{ss}", "player", role_names[ply->role]);
         annotation_put_ply(game, ply, entry);
-        put_note(&ply->note, entry);
+        if (ply->note.present)
+            json_put(entry, "seconds", json_real(ply->note.seconds));
+        if (ply->note.scored)
+            json_put(entry, "score", json_integer(ply->note.score));
+        if (ply->note.depth > 0)
+            json_put(entry, "depth", json_integer(ply->note.depth));
+        if (ply->note.info)
+            json_put(entry, "info", json_loads(ply->note.info, 0, NULL));
         if (viewing->reviews)
             annotation_put(&viewing->judge, ply, &viewing->reviews[i], entry);
         json_array_append_new(plies, entry);
@@ -111,8 +97,12 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
         print_position(game, &ply->before);
         print_line("%zu. %s (%s): %s", i + 1, run_player_name(run, ply->role),
                    ply->role == ROLE_A ? "A" : "B", move_text(game, &ply->before, ply->move).text);
-        if (ply->note.present)
-            print_move_note(&ply->note);
+        const MoveNote *note = &ply->note;
+        if (note->present)
+            print_line("   %s%s%s%s%s", number_duration(note->seconds).text,
+                       note->scored ? phrase_format(", score %+" PRId32, note->score).text : "",
+                       note->depth > 0 ? phrase_format(", depth %d", note->depth).text : "",
+                       note->info ? ", info " : "", note->info ? note->info : "");
         if (reviews)
             annotation_print_ply(&viewing->judge, ply, &reviews[i]);
     }
@@ -141,23 +131,18 @@ static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *
     return viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
 }
 
-static bool review(Viewing *viewing, Error *error) {
-    if (!judge_from_args(viewing->args, &viewing->replay.rules, viewing->replay.run,
-                         &viewing->judge, error))
-        return false;
-    AUTO(Reviewer) reviewer = {.judge = &viewing->judge};
-    viewing->reviews = reviewer_review(&reviewer, &viewing->replay.transcript, error);
-    return viewing->reviews != NULL;
-}
-
 static bool show(void *context, const StoredGame *stored, Error *error) {
     Viewing *viewing = context;
     const Args *args = viewing->args;
     bool judged = args_has(args, "analyse");
     for (const Flag *flag = judge_flags; flag->name; flag++)
         judged |= args_has(args, flag->name);
-    if ((judged && !review(viewing, error)) ||
-        (args_has(args, "html") && !write_page(viewing, stored, error)))
+    const Replay *replay = &viewing->replay;
+    AUTO(Reviewer) reviewer = {.judge = &viewing->judge};
+    if (judged && !(judge_from_args(args, &replay->rules, replay->run, &viewing->judge, error) &&
+                    (viewing->reviews = reviewer_review(&reviewer, &replay->transcript, error))))
+        return false;
+    if (args_has(args, "html") && !write_page(viewing, stored, error))
         return false;
     if (args_has(args, "json"))
         print_as_json(viewing, stored);

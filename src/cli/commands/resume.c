@@ -55,16 +55,6 @@ static bool tell_maker(Store *store, int64_t suite, Error *error) {
     return words != NULL;
 }
 
-static Status resume_suite(const Args *args, const Run *run, Error *error) {
-    AUTO(Suite) *suite = suite_take_up(args->runner, run->suite_id, error);
-    if (!suite)
-        return status_of(error);
-    const Status status = playing_suite(args, suite, error);
-    const bool trusted = args->runner->trusts || trust_may_pick(run);
-    return !trusted || tell_maker(args->runner->store, run->suite_id, error) ? status
-                                                                             : status_of(error);
-}
-
 /* A test that could be drawn out until it passed would keep none of its promises. */
 static bool lengthen(const Args *args, Run *run, Error *error) {
     uint64_t games = 0;
@@ -89,14 +79,19 @@ static Status resume_run(const Args *args, Error *error) {
         !choose_run(args->runner->store, args, &id, error))
         return status_of(error);
     AUTO(Run) *run = store_load_run(args->runner->store, id, error);
-    if (run && args_has(args, "n") && !lengthen(args, run, error))
+    if (!run || (args_has(args, "n") && !lengthen(args, run, error)))
         return status_of(error);
-    if (run && run->suite_id && !args_has(args, "n"))
-        return resume_suite(args, run, error);
-    if (run && run_is_over(run))
+    if (run->suite_id && !args_has(args, "n")) {
+        AUTO(Suite) *suite = suite_take_up(args->runner, run->suite_id, error);
+        const Status status = suite ? playing_suite(args, suite, error) : status_of(error);
+        const bool tells = suite && (args->runner->trusts || trust_may_pick(run));
+        return !tells || tell_maker(args->runner->store, run->suite_id, error) ? status
+                                                                               : status_of(error);
+    }
+    if (run_is_over(run))
         error_set(error, ERROR_INPUT, "nothing to resume: run %" PRId64 " is done%s", run->id,
                   run->plan.test.active ? "" : "; --n N lengthens it");
-    else if (run && resume_check(args->runner, run, error))
+    else if (resume_check(args->runner, run, error))
         return playing_match(args, run, error);
     return status_of(error);
 }

@@ -2,7 +2,7 @@
 #include "cli/flags.h"
 #include "engine/players/json/format.h"
 #include "engine/players/json/protocol.h"
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 #include "process/stream.h"
 
 #include <errno.h>
@@ -29,7 +29,7 @@ static bool answer_request(void *context, const json_t *request, Text *answer, E
     if (!lone_player_advise(driver->seat, &(Request){.state = &situation.state},
                             rng_next(&driver->seeds) & SEED_MAX, &move, error))
         return false;
-    protocol_add_move(rules->game, &situation.state, move, answer);
+    format_of(rules->game)->add_move(rules->game, &situation.state, move, answer);
     return true;
 }
 

@@ -10,53 +10,48 @@
 
 enum { POSITIONS_DEFAULT = 20000, POSITIONS_OF_PROGRAM = 2000 };
 
-static json_t *flaws_json(const Game *game, const Verification *result) {
+/* A user's own game is followed only to its first flaw, which is its failure. */
+static json_t *verification_json(const Rules *rules, uint64_t seed, const Verification *result) {
     static const char *const kinds[] = {"missing", "extra", "duplicate"};
-    json_t *flaws = json_array();
-    for (uint64_t i = 0; i < result->flaw_count && i < FLAWS_KEPT; i++) {
+    const Game *game = rules->game;
+    const char *fault = game_failure(game);
+    json_t *flaws = fault ? json_pack("[{ss so}]", "kind", "rules", "reason", json_from_text(fault))
+                          : json_array();
+    for (uint64_t i = 0; !fault && i < result->flaw_count && i < FLAWS_KEPT; i++) {
         const Flaw *flaw = &result->flaws[i];
         json_array_append_new(flaws, json_pack("{ss ss ss}", "kind", kinds[flaw->kind], "move",
                                                move_text(game, &flaw->state, flaw->move).text,
                                                "position", state_text(game, &flaw->state).text));
     }
-    return flaws;
-}
-
-/* A user's own game is followed only to its first flaw, which is its failure. */
-static json_t *verification_json(const Rules *rules, uint64_t seed, const Verification *result) {
-    const char *fault = game_failure(rules->game);
-    json_t *flaws = fault ? json_pack("[{ss so}]", "kind", "rules", "reason", json_from_text(fault))
-                          : flaws_json(rules->game, result);
     json_t *json = json_pack("{so so so so}", "game", json_from_text(rules->spec), "seed",
                              json_from_count(seed), "positions", json_from_count(result->positions),
                              "moves", json_from_count(result->moves));
     if (rules->source)
-        json_put(json, "has_checker", json_boolean(loaded_of(rules->game)->has_checker));
+        json_put(json, "has_checker", json_boolean(loaded_of(game)->has_checker));
     json_put(json, "flaw_count", json_from_count(fault ? 1 : result->flaw_count));
     json_put(json, "flaws", flaws);
     return json;
 }
 
-static void print_verification(const Rules *rules, uint64_t seed, const Verification *result) {
-    const char *fault = game_failure(rules->game);
-    const bool failed = fault || result->flaw_count > 0;
-    print_styled(failed ? STYLE_BAD : STYLE_GOOD,
-                 "%s  %s: %s moves in %s positions, %s (seed %" PRIu64 ")",
-                 failed ? "FAIL" : "ok  ", rules->spec, number_count(result->moves).text,
-                 number_count(result->positions).text,
-                 fault ? "up to the first flaw"
-                       : phrase_format("%s flaws", number_count(result->flaw_count).text).text,
-                 seed);
-    json_auto_t *flaws = flaws_json(rules->game, result);
-    for (size_t i = 0; i < json_array_size(flaws); i++) {
+static void print_verification(const json_t *json) {
+    const json_t *flaws = json_object_get(json, "flaws");
+    const char *fault = json_text_at(json_array_get(flaws, 0), "reason");
+    const uint64_t count = json_count_at(json, "flaw_count");
+    print_styled(count ? STYLE_BAD : STYLE_GOOD,
+                 "%s  %s: %s moves in %s positions, %s%s (seed %" PRIu64 ")",
+                 count ? "FAIL" : "ok  ", json_text_at(json, "game"),
+                 number_count(json_count_at(json, "moves")).text,
+                 number_count(json_count_at(json, "positions")).text,
+                 fault ? "up to the first" : number_count(count).text, fault ? " flaw" : " flaws",
+                 json_count_at(json, "seed"));
+    for (size_t i = 0; !fault && i < json_array_size(flaws); i++) {
         const json_t *flaw = json_array_get(flaws, i);
         print_line("      %s move \"%s\" in position \"%s\"", json_text_at(flaw, "kind"),
                    json_text_at(flaw, "move"), json_text_at(flaw, "position"));
     }
-
     if (fault)
         print_line("      %s", fault);
-    else if (rules->source && !loaded_of(rules->game)->has_checker)
+    else if (json_is_false(json_object_get(json, "has_checker")))
         print_line("      It has no checker, so moves are held to its own list, and nothing "
                    "would notice one that the list leaves out.");
 }
@@ -75,37 +70,32 @@ static Status verify_one(const Args *args, const char *game, uint64_t seed, json
     if (own && own->fault == FAULT_BREAKDOWN && !rules_are_sound(&rules, error))
         return status_of(error);
     error->kind = ERROR_NONE;
-    if (args_has(args, "json"))
-        json_array_append_new(results, verification_json(&rules, seed, &result));
-    else
-        print_verification(&rules, seed, &result);
-    return result.flaw_count > 0 || game_failure(rules.game) ? STATUS_FAILED : STATUS_DONE;
+    json_t *json = verification_json(&rules, seed, &result);
+    json_array_append_new(results, json);
+    if (!args_has(args, "json"))
+        print_verification(json);
+    return json_count_at(json, "flaw_count") > 0 ? STATUS_FAILED : STATUS_DONE;
 }
 
-static Status verify_games(const Args *args, Error *error) {
+static Status verify_run(const Args *args, Error *error) {
+    if (args_has(args, "player")) {
+        const Status status = verify_player(args, error);
+        return game_loader_all_sound(args->runner->loader, error) ? status : STATUS_FAULT;
+    }
     uint64_t seed = 0;
     if (!args_seed(args, &seed, error))
         return status_of(error);
     const char *only = args_text(args, "game");
     json_auto_t *results = json_array();
     Status worst = STATUS_DONE;
-    for (size_t i = 0; error->kind == ERROR_NONE && (only ? i == 0 : game_registry[i] != NULL);
-         i++) {
+    for (size_t i = 0; error->kind == ERROR_NONE && (only ? i == 0 : !!game_registry[i]); i++) {
         const Status status =
             verify_one(args, only ? only : game_registry[i]->name, seed, results, error);
         worst = status > worst ? status : worst;
     }
     if (error->kind == ERROR_NONE && args_has(args, "json"))
         print_json(json_incref(results));
-
     return worst;
-}
-
-static Status verify_run(const Args *args, Error *error) {
-    if (!args_has(args, "player"))
-        return verify_games(args, error);
-    const Status status = verify_player(args, error);
-    return game_loader_all_sound(args->runner->loader, error) ? status : STATUS_FAULT;
 }
 
 static const Flag verify_flags[] = {

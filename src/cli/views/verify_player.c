@@ -1,4 +1,4 @@
-#include "bench/export/exporter.h"
+#include "bench/store/rows.h"
 #include "cli/flags.h"
 #include "cli/print.h"
 #include "cli/views/views.h"
@@ -16,7 +16,7 @@ static json_t *legal_moves_json(const Game *game, const State *state) {
     AUTO(Text) list = {0};
     for (size_t i = 0; i < count; i++) {
         text_add_char(&list, i ? ',' : '[');
-        protocol_add_move(game, state, moves[i], &list);
+        format_of(game)->add_move(game, state, moves[i], &list);
     }
     text_add_char(&list, ']');
     return json_loads(list.bytes, 0, NULL);
@@ -25,7 +25,7 @@ static json_t *legal_moves_json(const Game *game, const State *state) {
 static json_t *fault_json(const Game *game, const PlayerCheck *check, const Fault *fault) {
     const Violation *violation = &fault->violation;
     json_t *value = json_object();
-    game_json_put_violation(value, violation);
+    columns_export(&forfeits_table, violation, value);
     if (*violation->position) {
         AUTO(Text) line = {0};
         protocol_write_turn(game, &(Request){.state = &fault->state}, NULL,
@@ -35,16 +35,6 @@ static json_t *fault_json(const Game *game, const PlayerCheck *check, const Faul
         json_put(value, "legal_moves", legal_moves_json(game, &fault->state));
     }
     return value;
-}
-
-static void print_legal_moves(const json_t *moves) {
-    const size_t count = json_array_size(moves);
-    for (size_t i = 0; i < count && i < MOVES_SHOWN; i++) {
-        AUTO_FREE char *move = json_to_line(json_incref(json_array_get(moves, i)));
-        print_line("  %-6s %s", i ? "" : "legal:", move);
-    }
-    if (count > MOVES_SHOWN)
-        print_line("  %-6s and %zu more", "", count - MOVES_SHOWN);
 }
 
 static void print_fault(const Game *game, const PlayerCheck *check, const Fault *fault) {
@@ -57,56 +47,50 @@ static void print_fault(const Game *game, const PlayerCheck *check, const Fault 
         print_line("  message to %s: %s", fault->state.turn.side ? "white" : "black",
                    json_text_at(facts, "message"));
     summary_print_evidence(violation, "  ");
-    print_legal_moves(json_object_get(facts, "legal_moves"));
+    const json_t *moves = json_object_get(facts, "legal_moves");
+    for (size_t i = 0; i < json_array_size(moves) && i < MOVES_SHOWN; i++) {
+        AUTO_FREE char *move = json_to_line(json_incref(json_array_get(moves, i)));
+        print_line("  %-6s %s", i ? "" : "legal:", move);
+    }
+    if (json_array_size(moves) > MOVES_SHOWN)
+        print_line("  %-6s and %zu more", "", json_array_size(moves) - MOVES_SHOWN);
     putchar('\n');
-}
-
-static void print_manner(const Manner *manner) {
-    if (manner->kept) {
-        print_line("ok    %s", manner->title);
-        return;
-    }
-    print_styled(manner->optional ? STYLE_BOLD : STYLE_BAD, "%s  %s: no, so %s",
-                 manner->optional ? "note" : "FAIL", manner->title, manner->stake);
-    summary_print_violation(&manner->violation, "      ");
-}
-
-static json_t *manners_json(const Manners *manners) {
-    json_t *list = json_array();
-    vector_for (manner, manners) {
-        json_t *value = json_pack("{ss sb sb}", "title", manner->title, "kept", manner->kept,
-                                  "optional", manner->optional);
-        if (!manner->kept)
-            game_json_put_violation(value, &manner->violation);
-        json_array_append_new(list, value);
-    }
-    return list;
-}
-
-static bool has_failed(const PlayerCheck *check) {
-    return check->fault_count > 0 || player_check_lapses(check) > 0;
 }
 
 static void print_check(const Rules *rules, const char *player, uint64_t seed,
                         const PlayerCheck *check) {
-    vector_for (manner, &check->manners)
-        print_manner(manner);
-    char lapses[64] = "";
-    if (player_check_lapses(check) > 0)
-        snprintf(lapses, sizeof lapses, "%zu of the tests above failed; ",
-                 player_check_lapses(check));
+    const bool failed = check->fault_count + check->lapses > 0;
+    vector_for (manner, &check->manners) {
+        if (manner->kept) {
+            print_line("ok    %s", manner->title);
+            continue;
+        }
+        print_styled(manner->optional ? STYLE_BOLD : STYLE_BAD, "%s  %s: no, so %s",
+                     manner->optional ? "note" : "FAIL", manner->title, manner->stake);
+        summary_print_violation(&manner->violation, "      ");
+    }
+    const Phrase lapses = phrase_format("%zu of the tests above failed; ", check->lapses);
     for (size_t i = 0; i < check->fault_count; i++)
         print_fault(rules->game, check, &check->faults[i]);
-    print_styled(has_failed(check) ? STYLE_BAD : STYLE_GOOD,
+    print_styled(failed ? STYLE_BAD : STYLE_GOOD,
                  "%s  %s at %s: %s%zu of %s games forfeited; %s legal moves, the slowest in %s "
                  "(seed %" PRIu64 ")",
-                 has_failed(check) ? "FAIL" : "ok  ", *check->name ? check->name : player,
-                 rules->spec, lapses, check->fault_count, number_count(check->games).text,
-                 number_count(check->moves).text, number_duration(check->slowest).text, seed);
+                 failed ? "FAIL" : "ok  ", *check->name ? check->name : player, rules->spec,
+                 check->lapses ? lapses.text : "", check->fault_count,
+                 number_count(check->games).text, number_count(check->moves).text,
+                 number_duration(check->slowest).text, seed);
 }
 
 static json_t *check_json(const Rules *rules, const char *player, uint64_t seed,
                           const PlayerCheck *check) {
+    json_t *manners = json_array();
+    vector_for (manner, &check->manners) {
+        json_t *value = json_pack("{ss sb sb}", "title", manner->title, "kept", manner->kept,
+                                  "optional", manner->optional);
+        if (!manner->kept)
+            columns_export(&forfeits_table, &manner->violation, value);
+        json_array_append_new(manners, value);
+    }
     json_t *faults = json_array();
     for (size_t i = 0; i < check->fault_count; i++)
         json_array_append_new(faults, fault_json(rules->game, check, &check->faults[i]));
@@ -114,7 +98,7 @@ static json_t *check_json(const Rules *rules, const char *player, uint64_t seed,
                      json_from_text(player), "name", json_from_text(check->name), "seed",
                      json_from_count(seed), "games", json_from_count(check->games), "moves",
                      json_from_count(check->moves), "slowest_seconds", check->slowest, "faults",
-                     faults, "manners", manners_json(&check->manners));
+                     faults, "manners", manners);
 }
 
 Status verify_player(const Args *args, Error *error) {
@@ -134,5 +118,5 @@ Status verify_player(const Args *args, Error *error) {
         print_json(check_json(&rules, player, seed, &check));
     else
         print_check(&rules, player, seed, &check);
-    return has_failed(&check) ? STATUS_FAILED : STATUS_DONE;
+    return check.fault_count + check.lapses > 0 ? STATUS_FAILED : STATUS_DONE;
 }

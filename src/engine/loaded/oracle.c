@@ -122,7 +122,7 @@ static json_t *exchange(const Game *game, const Question *question, Error *error
     json_auto_t *answer = NULL;
     ChannelStatus status = channel_send(channel, &line, false);
     if (status == CHANNEL_READY)
-        status = channel_receive(channel, &answer, NULL, error);
+        status = channel_receive(channel, &answer, NULL, true, error);
     if (json_is_object(answer))
         return TAKE(answer);
     explain(channel, status, has_answered, error);

@@ -65,11 +65,6 @@ bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *viol
 
 /* ---- Whose fault it is ---- */
 
-static void fail(const ExternalPlayer *self, Cause cause, Violation *violation) {
-    violation_set(violation, self->alive || !cause_forfeits(cause) ? cause : CAUSE_NO_START,
-                  "it did not %s", self->task);
-}
-
 static void fail_closed(ExternalPlayer *self, Violation *violation) {
     const Phrase fate = channel_fate(&self->channel);
     const ChildEnd *end = &self->channel.end;
@@ -78,8 +73,7 @@ static void fail_closed(ExternalPlayer *self, Violation *violation) {
                         : child_ran_out_of_memory(end) ? CAUSE_MEMORY
                         : end->short_of_processes      ? CAUSE_SHORTAGE
                                                        : CAUSE_CRASH;
-    fail(self, cause, violation);
-    violation_append(violation, ": it %s", fate.text);
+    violation_set(violation, cause, "it did not %s: it %s", self->task, fate.text);
     if (cause == CAUSE_SHORTAGE)
         violation_append(violation, ", when no more processes could be started (see ulimit -u)");
 }
@@ -88,8 +82,8 @@ static void fail_late(ExternalPlayer *self, Violation *violation) {
     Deadline *deadline = &self->channel.deadline;
     const bool starved = deadline_starved(deadline);
     const Cause lateness = self->on_clock ? CAUSE_OUT_OF_TIME : CAUSE_TIMEOUT;
-    fail(self, starved ? CAUSE_SHORTAGE : lateness, violation);
-    violation_append(violation, " within %g s", deadline->limit);
+    violation_set(violation, starved ? CAUSE_SHORTAGE : lateness, "it did not %s within %g s",
+                  self->task, deadline->limit);
     if (deadline->used.known)
         violation_append(
             violation, " (in the last %s it got %s of CPU time, and waited %s for a core)",
@@ -118,15 +112,11 @@ static bool judge(ExternalPlayer *self, ChannelStatus status, Violation *violati
         fail_closed(self, violation);
     else
         fail_late(self, violation);
+    if (!self->alive && cause_forfeits(violation->cause))
+        violation->cause = CAUSE_NO_START;
     if (entrant_cancelled(self->base.entrant))
         violation_set(violation, CAUSE_CANCELLED, "cancelled");
     return false;
-}
-
-/* Every reply that must fit on a line is an object or a string. */
-static bool looks_like_chatter(const Stream *stream, const Violation *violation) {
-    return violation->cause == CAUSE_BAD_REPLY &&
-           (stream->malformed || (stream->by_lines && !strchr("{\"", violation->reply[0])));
 }
 
 void external_player_add_evidence(Player *player, Violation *violation) {
@@ -134,7 +124,10 @@ void external_player_add_evidence(Player *player, Violation *violation) {
     const bool replies_on_stdout = channel->child.output >= 0;
     channel_kill(channel);
     stream_quote(&channel->stream, violation->reply, sizeof violation->reply);
-    if (replies_on_stdout && looks_like_chatter(&channel->stream, violation))
+    /* Every reply that must fit on a line is an object or a string. */
+    if (replies_on_stdout && violation->cause == CAUSE_BAD_REPLY &&
+        (channel->stream.malformed ||
+         (channel->stream.by_lines && !strchr("{\"", violation->reply[0]))))
         violation_append(violation, "; stdout is for replies alone, so print the rest on stderr");
     str_fit(violation->log, sizeof violation->log, str_trim(channel->end.tail.text));
     talk_quote(&channel->talk, violation->exchanges, sizeof violation->exchanges);
@@ -150,12 +143,6 @@ static void begin(ExternalPlayer *self, const char *task, bool is_patient) {
     self->on_clock = false;
     channel_begin(&self->channel, is_patient || !self->alive ? entrant_start_time(entrant)
                                                              : entrant_move_time(entrant));
-}
-
-bool external_player_connect(ExternalPlayer *self, Connector *try_connect, const void *context,
-                             int watched, Violation *violation) {
-    begin(self, "connect", false);
-    return judge(self, channel_connect(&self->channel, try_connect, context, watched), violation);
 }
 
 static bool send_message(ExternalPlayer *self, bool is_turn, Violation *violation) {
@@ -174,39 +161,39 @@ bool external_player_send_patiently(ExternalPlayer *self, const char *task, Viol
     return send_message(self, false, violation);
 }
 
-bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation) {
-    const bool sent = external_player_send(self, task, violation);
+bool external_player_connect(ExternalPlayer *self, const char *task, Connector *try_connect,
+                             const void *context, int watched, Violation *violation) {
+    if (!external_player_send(self, task, violation))
+        return false;
     net_close(&self->channel.child.input);
-    return sent;
-}
-
-static void put_on_clock(ExternalPlayer *self, const Clock *clock) {
-    Deadline *deadline = &self->channel.deadline;
-    const double allowance = clock_allowance(clock);
-    const double move_time = self->base.entrant->settings.move_time;
-    self->on_clock = move_time > 0 ? allowance <= move_time : isfinite(allowance);
-    if (self->on_clock)
-        deadline->limit = allowance;
-    if (self->on_clock && clock->control.base > 0) {
-        deadline->game = &self->game_effort;
-        deadline->spent = self->spent;
-    }
+    begin(self, "connect", false);
+    return judge(self, channel_connect(&self->channel, try_connect, context, watched), violation);
 }
 
 bool external_player_send_turn(ExternalPlayer *self, const char *task, const Request *request,
                                Violation *violation) {
-    const atomic_bool *tests_speed = self->base.entrant->settings.tests_speed;
+    const EntrantSettings *settings = &self->base.entrant->settings;
     const Clock *clock = request->clocks ? &request->clocks->of[request->state->turn.side] : NULL;
-    if (clock && clock->control.base > 0 && clock_is_untouched(clock)) {
+    const bool runs_down = clock && clock->control.base > 0;
+    if (runs_down &&
+        clock->left == clock->control.base + clock->control.increment) { /* untouched */
         self->game_effort = effort_begin(self->channel.child.group);
         self->spent = 0;
     }
-    self->metered = tests_speed && *tests_speed;
+    self->metered = settings->tests_speed && *settings->tests_speed;
     if (self->metered)
         self->effort = effort_begin(self->channel.child.group);
     begin(self, task, false);
-    if (clock)
-        put_on_clock(self, clock);
+    Deadline *deadline = &self->channel.deadline;
+    const double allowance = clock ? clock_allowance(clock) : INFINITY;
+    self->on_clock =
+        settings->move_time > 0 ? allowance <= settings->move_time : isfinite(allowance);
+    if (self->on_clock)
+        deadline->limit = allowance;
+    if (self->on_clock && runs_down) {
+        deadline->game = &self->game_effort;
+        deadline->spent = self->spent;
+    }
     return send_message(self, true, violation);
 }
 
@@ -218,37 +205,34 @@ uint64_t external_player_end_turn(ExternalPlayer *self) {
     return (uint64_t)fmax(1, fmin(seconds * 1e9, self->channel.deadline.limit * 1e9 - 1));
 }
 
-static bool judge_reply(ExternalPlayer *self, ChannelStatus status, const Error *error,
-                        Violation *violation) {
+static bool receive(ExternalPlayer *self, json_t **value, const char **line, bool waits,
+                    Violation *violation) {
+    Error error;
+    const ChannelStatus status = channel_receive(&self->channel, value, line, waits, &error);
+    if (status == CHANNEL_READY && !waits && !*value)
+        return true;
     /* Node 12 begins to tell of a full heap on stdout. */
     if (status == CHANNEL_GARBLED &&
         strstr(text_string(&self->channel.stream.text), "<--- Last few GCs"))
         return judge(self, CHANNEL_CLOSED, violation);
     if (status == CHANNEL_GARBLED)
         return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "it did not %s: %.400s", self->task,
-                              error->message);
-    if (!judge(self, status, violation))
-        return false;
-    self->alive = true;
-    return true;
+                              error.message);
+    const bool ok = judge(self, status, violation);
+    self->alive |= ok;
+    return ok;
 }
 
 json_t *external_player_receive(ExternalPlayer *self, Violation *violation) {
-    Error error;
     json_auto_t *value = NULL;
-    const ChannelStatus status = channel_receive(&self->channel, &value, NULL, &error);
-    return judge_reply(self, status, &error, violation) ? TAKE(value) : NULL;
+    return receive(self, &value, NULL, true, violation) ? TAKE(value) : NULL;
 }
 
 const char *external_player_receive_line(ExternalPlayer *self, Violation *violation) {
-    Error error;
     const char *line = NULL;
-    const ChannelStatus status = channel_receive(&self->channel, NULL, &line, &error);
-    return judge_reply(self, status, &error, violation) ? line : NULL;
+    return receive(self, NULL, &line, true, violation) ? line : NULL;
 }
 
 bool external_player_try_receive(ExternalPlayer *self, json_t **value, Violation *violation) {
-    Error error;
-    const ChannelStatus status = channel_try_receive(&self->channel, value, &error);
-    return (status == CHANNEL_READY && !*value) || judge_reply(self, status, &error, violation);
+    return receive(self, value, NULL, false, violation);
 }

@@ -33,9 +33,10 @@ bool external_player_move_to(Player *player, const Entrant *entrant);
 /* Starts `launch.command`. The game and, if none is given, the directory are the entrant's. */
 bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation);
 
-/* channel_connect, within its time. */
-bool external_player_connect(ExternalPlayer *self, Connector *try_connect, const void *context,
-                             int watched, Violation *violation);
+/* Sends `message` as all of its input, for `task`, and then does channel_connect within its time.
+ */
+bool external_player_connect(ExternalPlayer *self, const char *task, Connector *try_connect,
+                             const void *context, int watched, Violation *violation);
 
 /* Sends and clears `message`. For `task` it has the move time, or the start-up time if it is not
  * yet alive. */
@@ -43,9 +44,6 @@ bool external_player_send(ExternalPlayer *self, const char *task, Violation *vio
 
 /* The same for a task that may take as long as starting up. */
 bool external_player_send_patiently(ExternalPlayer *self, const char *task, Violation *violation);
-
-/* The same for a program that reads its stdin to the end. */
-bool external_player_send_all(ExternalPlayer *self, const char *task, Violation *violation);
 
 /* The same for a turn. Under a clock the deadline is the clock's, unless a shorter move time was
  * asked for. */

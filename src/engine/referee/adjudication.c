@@ -50,12 +50,6 @@ static void extend(int *streak, bool holds) {
     *streak = holds ? *streak + 1 : 0;
 }
 
-static size_t moves_made(const GameRecord *record) {
-    const Game *game = record->game;
-    return game->moves_made ? game->moves_made(game, &record->state)
-                            : (record->earlier_moves + record->moves) / 2;
-}
-
 Ending adjudication_judge(const Adjudication *adjudication, Streaks *streaks,
                           const GameRecord *record, unsigned side, const Reply *reply) {
     const ScoreRule resign = adjudication->resign;
@@ -70,8 +64,9 @@ Ending adjudication_judge(const Adjudication *adjudication, Streaks *streaks,
     if (resign.moves && streaks->losing[side] >= resign.moves && reply->score < 0 &&
         (!adjudication->two_sided || streaks->winning[!side] >= resign.moves))
         return ENDING_ADJUDICATED_LOSS;
-    if (draw.moves && streaks->level >= 2 * draw.moves &&
-        moves_made(record) >= (size_t)adjudication->draw_after)
+    const size_t made = game->moves_made ? game->moves_made(game, &record->state)
+                                         : (record->earlier_moves + record->moves) / 2;
+    if (draw.moves && streaks->level >= 2 * draw.moves && made >= (size_t)adjudication->draw_after)
         return ENDING_ADJUDICATED_DRAW;
     return adjudication->most_moves && record->moves / 2 >= (uint32_t)adjudication->most_moves
                ? ENDING_LENGTH

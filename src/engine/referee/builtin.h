@@ -8,8 +8,11 @@ typedef struct {
     Player player;
     const Entrant *entrant;
     const Game *game;
-    Rng rng;     /* seeded anew for each game */
-    Move *moves; /* room for one position's moves */
+    Rng rng;                  /* seeded anew for each game */
+    Move *moves;              /* room for one position's moves */
+    const PlayerMethods *own; /* with noise: its strategy's methods, */
+    PlayerMethods noisy;      /* and those that stand in for them */
+    Rng noise;
 } Builtin;
 
 /* A zeroed player of `size` bytes that starts with a Builtin. */
@@ -37,5 +40,5 @@ void builtin_destroy(Player *player);
 
 extern const Option noise_option;
 
-/* Takes over `inner`. */
-Player *noise_wrap(Player *inner, const Entrant *entrant);
+/* Gives a new player, which may be NULL, its entrant's noise if that has any. Returns it. */
+Player *noise_add(Player *player, const Entrant *entrant);

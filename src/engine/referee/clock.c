@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 #define SECONDS_LEAST 0.001
 #define SECONDS_MOST 864000.0

@@ -42,10 +42,6 @@ typedef struct {
 
 Clock clock_start(const TimeControl *control, double margin);
 
-static inline bool clock_is_untouched(const Clock *clock) {
-    return clock->left == clock->control.base + clock->control.increment;
-}
-
 /* The seconds after which the move that is due loses on time; INFINITY if it cannot. */
 double clock_allowance(const Clock *clock);
 

@@ -9,6 +9,55 @@
 /* A built-in keeps its fingerprint from one release to the next, as it keeps its play. */
 static const char built_in_mark[] = "1.0.0";
 
+const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
+
+/* Those that take options come first. */
+__attribute__((constructor)) static void list_strategies(void) {
+    size_t count = 0;
+    for (int with_argument = 0; with_argument <= 1; with_argument++)
+        for (const Module *const *module = modules; *module; module++)
+            for (const Strategy *const *entry = (*module)->strategies; *entry; entry++)
+                if (((*entry)->argument != NULL) == with_argument)
+                    strategy_registry[count++] = *entry;
+}
+
+const Strategy *strategy_of_spec(const char *spec) {
+    char name[SPEC_NAME_SIZE];
+    option_split_spec(spec, name);
+    const Strategy *const *entry = strategy_registry;
+    while (*entry && !str_same_name(name, (*entry)->name))
+        entry++;
+    return *entry;
+}
+
+static bool plays(const Strategy *strategy, const Game *game) {
+    return !strategy->game || game_is_built_in(game, strategy->game);
+}
+
+/* NULL, with the nearest name in `error`, if there is no such strategy for `game`. */
+static const Strategy *strategy_find(const char *name, const Game *game, Error *error) {
+    const Strategy *strategy = strategy_of_spec(name);
+    if (strategy && plays(strategy, game))
+        return strategy;
+    if (strategy) {
+        error_set(error, ERROR_INPUT, "player \"%s\" plays only %s, not %s; see arena list",
+                  strategy->name, strategy->game, game->name);
+        return NULL;
+    }
+    Suggestion suggestion = {.typed = name};
+    for (const Strategy *const *entry = strategy_registry; *entry; entry++)
+        if (plays(*entry, game))
+            suggest_offer(&suggestion, (*entry)->name);
+    error_set(error, ERROR_INPUT, "unknown player \"%s\" for %s", name, game->name);
+    if (strpbrk(name, "./"))
+        error_append(error, "; for a program, write cmd:COMMAND, as in 'cmd:python3 bot.py'");
+    else
+        suggest_hint(&suggestion, error);
+    return NULL;
+}
+
+/* ---- Entrants ---- */
+
 static bool read_argument(Entrant *entrant, const char *rest, Error *error) {
     const Strategy *strategy = entrant->strategy;
     AUTO_FREE char *copy = str_copy(rest);
@@ -19,16 +68,6 @@ static bool read_argument(Entrant *entrant, const char *rest, Error *error) {
                           strategy->name, strategy->argument);
     entrant->argument = secret_reveal(argument, error);
     return entrant->argument != NULL;
-}
-
-static bool reveal_options(Entrant *entrant, Error *error) {
-    vector_for (option, &entrant->player_options) {
-        AUTO_FREE char *hidden = option->value;
-        option->value = secret_reveal(hidden, error);
-        if (!option->value)
-            return false;
-    }
-    return true;
 }
 
 static bool read_options(Entrant *entrant, const char *rest, Error *error) {
@@ -47,15 +86,6 @@ static bool read_options(Entrant *entrant, const char *rest, Error *error) {
     return true;
 }
 
-static bool read_player_options(Entrant *entrant, Error *error) {
-    if (entrant->settings.options && !entrant->strategy->takes_options)
-        return FAIL_INPUT(error,
-                          "player \"%.200s\" takes no --option; to give one to its opponent "
-                          "alone, use --a-option or --b-option, or in a suite a [player] section",
-                          entrant->spec);
-    return player_options_parse(entrant->settings.options, &entrant->player_options, error);
-}
-
 /* The same whatever their order and the case of their names. It takes in the files that their
  * values name, unless a version stands for those. */
 static uint64_t hash_player_options(const Entrant *entrant) {
@@ -72,9 +102,17 @@ static uint64_t hash_player_options(const Entrant *entrant) {
     return sum;
 }
 
+/* The secrets among its options are revealed only after they have been hashed. */
 static bool identify(Entrant *entrant, Error *error) {
     const Strategy *strategy = entrant->strategy;
     const EntrantSettings *settings = &entrant->settings;
+    if (settings->options && !strategy->takes_options)
+        return FAIL_INPUT(error,
+                          "player \"%.200s\" takes no --option; to give one to its opponent "
+                          "alone, use --a-option or --b-option, or in a suite a [player] section",
+                          entrant->spec);
+    if (!player_options_parse(settings->options, &entrant->player_options, error))
+        return false;
     str_fit(entrant->name, sizeof entrant->name, settings->name ? settings->name : entrant->spec);
     const uint64_t of_spec = hash_string(0, entrant->spec);
     entrant->fingerprint = strategy->outside ? of_spec : hash_string(of_spec, built_in_mark);
@@ -85,6 +123,11 @@ static bool identify(Entrant *entrant, Error *error) {
     if (settings->version)
         entrant->fingerprint = hash_string(of_spec, settings->version);
     entrant->fingerprint += hash_player_options(entrant);
+    vector_for (option, &entrant->player_options) {
+        AUTO_FREE char *hidden = option->value;
+        if (!(option->value = secret_reveal(hidden, error)))
+            return false;
+    }
     return true;
 }
 
@@ -101,8 +144,7 @@ Entrant *entrant_inspect(const char *spec, const Rules *rules, const EntrantSett
     if (settings)
         entrant->settings = *settings;
     if ((strategy->argument ? read_argument : read_options)(entrant, rest, error) &&
-        read_player_options(entrant, error) && identify(entrant, error) &&
-        reveal_options(entrant, error))
+        identify(entrant, error))
         return TAKE(entrant);
     secret_scrub(error->message);
     return NULL;
@@ -129,54 +171,5 @@ void entrant_close(Entrant *entrant) {
 }
 
 Player *entrant_create_player(const Entrant *entrant, Error *error) {
-    Player *player = entrant->strategy->create(entrant, error);
-    return player && entrant->noise > 0 ? noise_wrap(player, entrant) : player;
-}
-
-/* ---- The registry ---- */
-
-const Strategy *strategy_registry[MODULES_MAX * MODULE_PARTS_MAX];
-
-/* Those that take options come first. */
-__attribute__((constructor)) static void list_strategies(void) {
-    size_t count = 0;
-    for (int with_argument = 0; with_argument <= 1; with_argument++)
-        for (const Module *const *module = modules; *module; module++)
-            for (const Strategy *const *entry = (*module)->strategies; *entry; entry++)
-                if (((*entry)->argument != NULL) == with_argument)
-                    strategy_registry[count++] = *entry;
-}
-
-const Strategy *strategy_of_spec(const char *spec) {
-    char name[SPEC_NAME_SIZE];
-    option_split_spec(spec, name);
-    const Strategy *const *entry = strategy_registry;
-    while (*entry && !str_same_name(name, (*entry)->name))
-        entry++;
-    return *entry;
-}
-
-static bool plays(const Strategy *strategy, const Game *game) {
-    return !strategy->game || game_is_built_in(game, strategy->game);
-}
-
-const Strategy *strategy_find(const char *name, const Game *game, Error *error) {
-    const Strategy *strategy = strategy_of_spec(name);
-    if (strategy && plays(strategy, game))
-        return strategy;
-    if (strategy) {
-        error_set(error, ERROR_INPUT, "player \"%s\" plays only %s, not %s; see arena list",
-                  strategy->name, strategy->game, game->name);
-        return NULL;
-    }
-    Suggestion suggestion = {.typed = name};
-    for (const Strategy *const *entry = strategy_registry; *entry; entry++)
-        if (plays(*entry, game))
-            suggest_offer(&suggestion, (*entry)->name);
-    error_set(error, ERROR_INPUT, "unknown player \"%s\" for %s", name, game->name);
-    if (strpbrk(name, "./"))
-        error_append(error, "; for a program, write cmd:COMMAND, as in 'cmd:python3 bot.py'");
-    else
-        suggest_hint(&suggestion, error);
-    return NULL;
+    return noise_add(entrant->strategy->create(entrant, error), entrant);
 }

@@ -8,7 +8,7 @@
  * A call that returns false has left the guard broken, with the story in `violation`. */
 #pragma once
 
-#include "engine/referee/player.h"
+#include "engine/referee/entrant.h"
 
 typedef enum { GUARD_IDLE, GUARD_PLAYING, GUARD_BROKEN } GuardPhase;
 
@@ -103,3 +103,31 @@ static inline bool guard_end_game(Guard *guard, const State *state, int points) 
     return guard->player->methods->end_game(guard->player, state, points, &guard->violation) ||
            guard_convict(guard);
 }
+
+/* ---- For a caller that is not a Referee: a protocol peer, a driver, a terminal ----
+ * Where the guard leaves a Violation, these functions give an Error. */
+
+/* Replaces the guard's player, if it has one, with a new one, and asks that its name. */
+bool guard_open(Guard *guard, const Entrant *entrant, Error *error);
+
+typedef struct {
+    Entrant *entrant;
+    Guard guard;
+} LonePlayer;
+
+/* Prepares the player and asks its name. Needs lone_player_close whether or not it succeeds. */
+bool lone_player_open(LonePlayer *seat, const char *spec, const Rules *rules,
+                      const EntrantSettings *settings, Error *error);
+void lone_player_close(LonePlayer *seat); /* accepts a zeroed seat, and leaves one */
+CLEANUP_VALUE(LonePlayer, lone_player_close);
+
+/* Puts its guard's violation into `error`. Returns false. */
+bool lone_player_explain(const LonePlayer *seat, Error *error);
+
+/* Its move in a position that belongs to no game of its own. */
+bool lone_player_advise(LonePlayer *seat, const Request *request, uint64_t seed, Move *move,
+                        Error *error);
+
+/* The same with the whole reply, which may be a resignation. */
+bool lone_player_ask(LonePlayer *seat, const Request *request, uint64_t seed, Reply *reply,
+                     Error *error);

@@ -8,7 +8,6 @@ static bool follow_line(const Opening *opening, GameRecord *record, Error *error
         const char *rule = record_check(record, opening->moves[i]);
         if (rule)
             return FAIL_INPUT(error, "move %zu of this opening is illegal: %s", i + 1, rule);
-
         record_play(record, opening->moves[i]);
     }
     if (!record_is_over(record))
@@ -113,12 +112,6 @@ static bool play_random_moves(int count, Move *moves, GameRecord *record) {
     return true;
 }
 
-static size_t line_of(const Rules *rules, uint64_t pair) {
-    const size_t lines = rules->book->lines;
-    const size_t place = (rules->skipped_lines + pair) % lines;
-    return rules->shuffled ? shuffle_at(rules->seed, lines, place) : place;
-}
-
 /* Each count comes once, in a random order, before any comes again. So every pair is a fair draw,
  * and yet the game's own start is sure to be among the first. */
 static int random_moves_of(const Rules *rules, uint64_t pair) {
@@ -146,13 +139,16 @@ bool opening_varies(const Rules *rules) {
 
 bool opening_deal(const Rules *rules, uint64_t pair, Rng rng, Move *moves, GameRecord *record,
                   Error *error) {
+    const size_t lines = opening_root_count(rules);
+    const size_t place = rules->book ? (rules->skipped_lines + pair) % lines : 0;
+    const size_t line =
+        rules->book && rules->shuffled ? shuffle_at(rules->seed, lines, place) : place;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-
         if (!rules->book) {
             State start;
             rules_deal(rules, &rng, &start);
             record_start(record, &start, rng);
-        } else if (!start_from_line(rules, line_of(rules, pair), record, error)) {
+        } else if (!start_from_line(rules, line, record, error)) {
             return false;
         }
         record->dice = rng;

@@ -66,25 +66,20 @@ bool violation_to_error(const Violation *violation, const char *name, Error *err
 
 /* ---- Options ---- */
 
-static bool add_line(char *line, PlayerOptions *options, Error *error) {
-    if (!strchr(line, '=') || line[strspn(line, " \t\v\f\r")] == '=')
-        return FAIL_INPUT(error, "\"%.60s\" is not NAME=VALUE", line);
-    const char *name = str_trim(strsep(&line, "="));
-    size_t at = 0;
-    while (at < options->count && strcasecmp(options->items[at].name, name) != 0)
-        at++;
-    if (at == options->count)
-        vector_add(options, (PlayerOption){.name = str_copy(name)});
-    str_replace(&options->items[at].value, str_trim(line));
-    return true;
-}
-
 bool player_options_parse(const char *lines, PlayerOptions *options, Error *error) {
     AUTO_FREE char *copy = str_copy(lines);
-    bool ok = true;
-    for (char *rest = copy; ok && rest;)
-        ok = add_line(strsep(&rest, "\n"), options, error);
-    return ok;
+    for (char *rest = copy, *line = NULL; (line = strsep(&rest, "\n"));) {
+        if (!strchr(line, '=') || line[strspn(line, " \t\v\f\r")] == '=')
+            return FAIL_INPUT(error, "\"%.60s\" is not NAME=VALUE", line);
+        const char *name = str_trim(strsep(&line, "="));
+        size_t at = 0;
+        while (at < options->count && strcasecmp(options->items[at].name, name) != 0)
+            at++;
+        if (at == options->count)
+            vector_add(options, (PlayerOption){.name = str_copy(name)});
+        str_replace(&options->items[at].value, str_trim(line));
+    }
+    return true;
 }
 
 void player_options_free(PlayerOptions *options) {

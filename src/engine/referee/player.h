@@ -5,13 +5,11 @@
  * nor `end_game` follow from the last turn. */
 #pragma once
 
+#include "base/vector.h"
 #include "engine/referee/clock.h"
 #include "engine/referee/record.h"
 
-#include "base/vector.h"
-
 /* The options that --option gives to an outside program, for its protocol to pass on. */
-
 typedef struct {
     char *name, *value; /* with no space round either */
 } PlayerOption;

@@ -27,6 +27,7 @@ struct Manners {
 
 typedef struct {
     Manners manners;
+    size_t lapses;               /* how many it lacks of those that a match needs */
     bool has_own_protocol;       /* and not arena's */
     char name[PLAYER_NAME_SIZE]; /* as the player gives it */
     uint64_t games;
@@ -35,9 +36,6 @@ typedef struct {
     size_t fault_count;
     Fault faults[PLAYER_CHECK_FAULTS_MAX]; /* it stops at the last */
 } PlayerCheck;
-
-/* How many of the manners that a match needs it lacks. */
-size_t player_check_lapses(const PlayerCheck *checked);
 
 /* Returns false if the check could not be held, as when the player never starts. */
 bool player_check_run(const char *spec, const Rules *rules, const EntrantSettings *settings,

@@ -9,9 +9,7 @@
 
 #include "engine/game/game.h"
 
-/* How a game ended. */
-
-/* The numbers go into games' hashes, and the names are stored. */
+/* How a game ended. The numbers go into games' hashes, and the names are stored. */
 typedef enum __attribute__((packed)) {
     ENDING_RULES, /* the position is finished, in a game that does not say how */
     ENDING_FORFEIT,
@@ -67,19 +65,16 @@ typedef struct {
     Ending ending;  /* ENDING_RULES until something other than its position ends the game */
 
     History history;
-    State opened; /* after the opening, if that has steps */
-    uint32_t
-        earlier_moves; /* those of the opening that count for repetition and for a move limit */
+    State opened;           /* after the opening, if that has steps */
+    uint32_t earlier_moves; /* those of the opening that count for repetition and adjudication */
     Rng start_dice;
     uint64_t start_hash;
-    /* If the game minds repetition: the key of each position so far, and the moves that they bar.
-     */
+    /* If the game minds repetition: each position's key so far, and the moves that they bar. */
     uint64_t *keys;
     size_t key_capacity;
     uint64_t key_filter[64]; /* a bit for each key, so that few are searched for */
     Move *barred;
     size_t barred_count;
-
 } GameRecord;
 
 /* A record is for any number of games, one after another. */

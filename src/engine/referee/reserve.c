@@ -2,7 +2,6 @@
 
 #include "engine/referee/builtin.h"
 #include "engine/referee/entrant.h"
-#include "process/usage.h"
 
 static const Entrant nobody;
 
@@ -79,6 +78,7 @@ Player *reserve_take_program(const Entrant *entrant, Error *error) {
     return entrant_create_player(entrant, error);
 }
 
+/* 0 if it is not there. */
 static double figure_in(const char *path, const char *label) {
     AUTO_FREE char *text = proc_read("%s", path);
     const char *found = strstr(text, label);
@@ -130,5 +130,5 @@ Player *reserve_new_borrower(Reserve *reserve, const Entrant *entrant) {
     static const PlayerMethods methods = BUILTIN_METHODS(borrower_turn, builtin_destroy);
     Borrower *self = builtin_new(sizeof *self, &methods, entrant);
     self->reserve = reserve;
-    return entrant->noise > 0 ? noise_wrap(&self->base.player, entrant) : &self->base.player;
+    return noise_add(&self->base.player, entrant);
 }

@@ -6,8 +6,8 @@
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "process/sandbox.h"
-
 #include "process/watcher.h"
+
 #include <math.h>
 
 /* Seconds. */
@@ -75,8 +75,8 @@ typedef struct {
     double move_time;        /* seconds that an outside program has for a reply; 0 if not given */
     double start_time;       /* and to come to life */
     bool restarts;           /* for each game */
-    bool pinned; /* its program runs only where the thread that starts it may */
- bool strict;             /* an engine is held to the letter of its protocol */
+    bool pinned;             /* its program runs only where the thread that starts it may */
+    bool strict;             /* an engine is held to the letter of its protocol */
     bool blind;              /* it is not told its opponent's name */
     const char *kept_lines;  /* for Reply.lines: a regular expression on each line */
     Confinement confinement; /* of an outside program */

@@ -134,8 +134,7 @@ static bool start_gnubg(ExternalPlayer *self, Violation *violation) {
                         of_cube ? "cubedecision" : "chequerplay", settings[i][0], settings[i][1]);
     text_format(&self->message, "external " NET_LOOPBACK ":%u\n", port);
     return launch_gnubg(self, violation) &&
-           external_player_send_all(self, "read its settings", violation) &&
-           external_player_connect(self, try_connect, &port, -1, violation);
+           external_player_connect(self, "read its settings", try_connect, &port, -1, violation);
 }
 
 static const char *gnubg_name(Player *player, Violation *violation) {

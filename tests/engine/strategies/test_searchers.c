@@ -12,9 +12,9 @@ typedef struct {
     Rules rules;
     Entrant *entrant;
     Player *player;
-} LonePlayer;
+} Searcher;
 
-static void sit_down(LonePlayer *seat, const char *game, const char *spec) {
+static void sit_down(Searcher *seat, const char *game, const char *spec) {
     Error error;
     seat->rules = must_parse_rules(game);
     seat->entrant = must_open_entrant(spec, &seat->rules);
@@ -22,12 +22,12 @@ static void sit_down(LonePlayer *seat, const char *game, const char *spec) {
     assert_non_null(seat->player);
 }
 
-static void leave(LonePlayer *seat) {
+static void leave(Searcher *seat) {
     seat->player->methods->destroy(seat->player);
     entrant_close(seat->entrant);
 }
 
-static bool try_turn(LonePlayer *seat, const State *state, uint64_t seed, Move *move,
+static bool try_turn(Searcher *seat, const State *state, uint64_t seed, Move *move,
                      Violation *why) {
     const GameStart start = {.side = state->turn.side, .opponent = "", .seed = seed};
     assert_true(seat->player->methods->start_game(seat->player, &start, why));
@@ -38,7 +38,7 @@ static bool try_turn(LonePlayer *seat, const State *state, uint64_t seed, Move *
     return ok;
 }
 
-static Move choice_of(LonePlayer *seat, const State *state, uint64_t seed) {
+static Move choice_of(Searcher *seat, const State *state, uint64_t seed) {
     Violation violation;
     Move move = 0;
     assert_true(try_turn(seat, state, seed, &move, &violation));
@@ -48,7 +48,7 @@ static Move choice_of(LonePlayer *seat, const State *state, uint64_t seed) {
 
 static void expect_move(const char *game, const char *spec, const char *position,
                         const char *best) {
-    LonePlayer seat;
+    Searcher seat;
     sit_down(&seat, game, spec);
     const State state = must_parse_state(&seat.rules, position);
     for (uint64_t seed = 0; seed < 8; seed++)
@@ -104,7 +104,7 @@ static int plain_minimax(const Game *game, const State *state, int depth, int pl
 }
 
 static void expect_plain_choices(const char *game, const char *spec, int depth, uint32_t length) {
-    LonePlayer seat;
+    Searcher seat;
     sit_down(&seat, game, spec);
     Rng rng = rng_seeded(3);
     for (uint64_t i = 0; i < 40; i++) {
@@ -150,7 +150,7 @@ static int solved_score(const Solution *solution, const State *state) {
     return solution->scores[solution->game->index_of(solution->game, &solution->root, state)];
 }
 
-static Solution solve(LonePlayer *seat, const char *game) {
+static Solution solve(Searcher *seat, const char *game) {
     Error error;
     Solution solution;
     sit_down(seat, game, "random");
@@ -160,8 +160,8 @@ static Solution solve(LonePlayer *seat, const char *game) {
 
 /* With its whole tree proven, more simulations would change nothing. */
 static void mcts_proves_small_games(void **unused) {
-    LonePlayer solver;
-    LonePlayer seat;
+    Searcher solver;
+    Searcher seat;
     Solution solution = solve(&solver, "nim:heaps=2-3-4");
     sit_down(&seat, "nim:heaps=2-3-4", "mcts:sims=100M");
     Rng rng = rng_seeded(5);
@@ -181,12 +181,12 @@ static int ten_times_nims_points(const Game *game, const State *state) {
 }
 
 static void mcts_plays_alike_when_a_win_is_worth_many_points(void **unused) {
-    LonePlayer plain;
+    Searcher plain;
     sit_down(&plain, "nim", "mcts:sims=200");
     Game tenfold = *plain.rules.game;
     tenfold.most_points = 10;
     tenfold.points = ten_times_nims_points;
-    LonePlayer rich = {.rules = plain.rules};
+    Searcher rich = {.rules = plain.rules};
     rich.rules.game = &tenfold;
     rich.entrant = must_open_entrant("mcts:sims=200", &rich.rules);
     rich.player = entrant_create_player(rich.entrant, &(Error){0});
@@ -202,7 +202,7 @@ static void mcts_plays_alike_when_a_win_is_worth_many_points(void **unused) {
 /* OEIS A030193. */
 static void the_solver_finds_the_losing_numbers(void **unused) {
     static const uint32_t first[] = {2, 5, 7, 10, 12, 15, 17, 20, 22, 34, 39, 44};
-    LonePlayer seat;
+    Searcher seat;
     Solution solution = solve(&seat, "subtract-square:start=1M");
     size_t losing = 1; /* 0, which is over, and so has no score */
     for (uint32_t number = 1; number <= 1000000; number++) {
@@ -219,7 +219,7 @@ static void the_solver_finds_the_losing_numbers(void **unused) {
 /* Bouton's theorem. */
 static void the_solver_agrees_with_the_xor_of_nim(void **unused) {
     for (int misere = 0; misere < 2; misere++) {
-        LonePlayer seat;
+        Searcher seat;
         Solution solution = solve(&seat, misere ? "nim:heaps=7-7-7,misere" : "nim:heaps=7-7-7");
         for (int heaps = 1; heaps < 512; heaps++) {
             const int a = heaps % 8, b = heaps / 8 % 8, c = heaps / 64;
@@ -237,7 +237,7 @@ static void the_solver_agrees_with_the_xor_of_nim(void **unused) {
 static void the_solver_agrees_with_a_search_to_the_end(void **unused) {
     static const char *const games[] = {"stonehenge:side=2", "stonehenge", "tic-tac-toe"};
     for (size_t i = 0; i < COUNT_OF(games); i++) {
-        LonePlayer seat;
+        Searcher seat;
         Solution solution = solve(&seat, games[i]);
         Rng rng = rng_seeded(9);
         for (int compared = 0; compared < 100;) {
@@ -258,7 +258,7 @@ static void the_solver_agrees_with_a_search_to_the_end(void **unused) {
 static void perfect_solves_a_position_outside_its_table(void **unused) {
     expect_move("nim", "perfect", "9-1-2", "1:6");
     expect_move("subtract-square:start=3", "perfect", "16 p2", "16");
-    LonePlayer seat;
+    Searcher seat;
     sit_down(&seat, "nim", "perfect");
     const State huge = must_parse_state(&seat.rules, "99-99-99-99-99");
     Violation violation;
@@ -271,7 +271,7 @@ static void perfect_solves_a_position_outside_its_table(void **unused) {
 static void ties_are_broken_evenly(void **unused) {
     static const char *const specs[] = {"minimax:depth=9", "mcts:sims=1", "perfect"};
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        LonePlayer seat;
+        Searcher seat;
         sit_down(&seat, "tic-tac-toe", specs[i]);
         int chosen[9] = {0};
         for (uint64_t seed = 0; seed < 180; seed++)
@@ -286,7 +286,7 @@ static void endless_searches_stop_when_told(void **unused) {
     static const char *const specs[] = {"minimax:depth=64", "mcts:sims=100M"};
     const atomic_bool stop = true;
     for (size_t i = 0; i < COUNT_OF(specs); i++) {
-        LonePlayer seat;
+        Searcher seat;
         sit_down(&seat, "checkers", specs[i]);
         seat.entrant->settings.stop = &stop;
         Violation violation;

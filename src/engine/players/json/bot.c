@@ -1,9 +1,5 @@
 #include "engine/players/json/bot.h"
 
-#include "engine/players/json/format.h"
-#include "process/net.h"
-#include "process/stream.h"
-
 bool bot_open(Bot *bot, const Rules *rules, Error *error) {
     bot_close(bot);
     bot->rules = *rules;
@@ -54,11 +50,19 @@ static bool start_game(Bot *bot, Message *request, Error *error) {
     if (!request->seeded)
         request->start.seed = rng_next(&bot->seeds) & SEED_MAX;
     bot->side = (unsigned)request->start.side;
-    return lone_player_start_game(&bot->seat, &request->start, error);
+    return guard_start_game(&bot->seat.guard, &request->start) ||
+           lone_player_explain(&bot->seat, error);
 }
 
+/* Some referees ask for a move in a finished game. */
 static bool take_turn(Bot *bot, const Message *message, Text *answer, Error *error) {
     const State *state = &message->state;
+    AUTO(Text) move = {0};
+    if (bot->seat.guard.phase == GUARD_PLAYING &&
+        protocol_add_move_after_end(bot->rules.game, message, &move)) {
+        text_format(answer, "{\"turn\":%s}", move.bytes);
+        return true;
+    }
     Clocks clocks;
     if ((message->clocks &&
          !extras_read_clocks(message->clocks, state->turn.side, &clocks, error)) ||
@@ -69,24 +73,13 @@ static bool take_turn(Bot *bot, const Message *message, Text *answer, Error *err
     request.state = state;
     request.clocks = message->clocks ? &clocks : NULL;
     Reply reply;
-    if (!lone_player_turn(&bot->seat, &request, &reply, error))
-        return false;
+    if (!guard_turn(&bot->seat.guard, &request, &reply))
+        return lone_player_explain(&bot->seat, error);
     protocol_add_reply(bot->rules.game, state, &reply, answer);
     return true;
 }
 
-/* Some referees ask for a move in a finished game. */
-static bool answer_after_end(const Bot *bot, const Message *message, Text *answer) {
-    AUTO(Text) move = {0};
-    const bool answered = bot->seat.guard.phase == GUARD_PLAYING &&
-                          protocol_add_move_after_end(bot->rules.game, message, &move);
-    if (answered)
-        text_format(answer, "{\"turn\":%s}", text_string(&move));
-    return answered;
-}
-
-bool bot_answer(void *context, const json_t *message, Text *answer, Error *error) {
-    Bot *bot = context;
+bool bot_answer(Bot *bot, const json_t *message, Text *answer, Error *error) {
     Message request;
     if (!protocol_read_message(message, &bot->rules, bot->side, &request, error))
         return false;
@@ -96,33 +89,17 @@ bool bot_answer(void *context, const json_t *message, Text *answer, Error *error
                violation_to_error(&bot->seat.guard.violation, bot->name, error);
     }
     if (request.kind == MESSAGE_TURN)
-        return answer_after_end(bot, &request, answer) || take_turn(bot, &request, answer, error);
+        return take_turn(bot, &request, answer, error);
     text_add(answer, "\"okay\"");
-    return request.kind == MESSAGE_START
-               ? start_game(bot, &request, error)
-               : lone_player_end_game(&bot->seat, &request.state, request.points, error);
-}
-
-static int connect_as_told(int input, Error *error) {
-    static const char shape[] = "{\"host\": string, \"port\": number}";
-    json_auto_t *config = service_read_one(input, shape, error);
-    if (!config)
-        return -1;
-    const char *host = json_string_value(lenient_member(config, "host"));
-    uint16_t port = 0;
-    const bool ok = (host || lenient_expected(shape, config, error)) &&
-                    lenient_read_setting(config, "port", 1, UINT16_MAX, &port, error);
-    return ok ? net_connect(host, port, NET_PATIENCE, error) : -1;
-}
-
-int bot_connect(const char *address, int input, Error *error) {
-    return str_equal(address, "-") ? connect_as_told(input, error)
-                                   : net_connect_to(address, NULL, NET_PATIENCE, error);
+    if (request.kind == MESSAGE_START)
+        return start_game(bot, &request, error);
+    return guard_end_game(&bot->seat.guard, &request.state, request.points) ||
+           lone_player_explain(&bot->seat, error);
 }
 
 bool served_game_end(Bot *bot, const State *state, Error *error) {
-    return bot->seat.guard.phase != GUARD_PLAYING ||
-           lone_player_end_game(&bot->seat, state, 0, error);
+    return bot->seat.guard.phase != GUARD_PLAYING || guard_end_game(&bot->seat.guard, state, 0) ||
+           lone_player_explain(&bot->seat, error);
 }
 
 bool served_game_turn(Bot *bot, const Request *request, Reply *reply, Error *error) {
@@ -130,11 +107,9 @@ bool served_game_turn(Bot *bot, const Request *request, Reply *reply, Error *err
     if (side != bot->side && !served_game_end(bot, request->state, error))
         return false;
     bot->side = side;
-    if (bot->seat.guard.phase != GUARD_PLAYING) {
-        const GameStart start = {
-            .side = (int)side, .opponent = "opponent", .seed = rng_next(&bot->seeds) & SEED_MAX};
-        if (!lone_player_start_game(&bot->seat, &start, error))
-            return false;
-    }
-    return lone_player_turn(&bot->seat, request, reply, error);
+    Guard *guard = &bot->seat.guard;
+    if (guard->phase != GUARD_PLAYING)
+        guard_start_game(
+            guard, &(GameStart){(int)side, "opponent", rng_next(&bot->seeds) & SEED_MAX, NULL});
+    return guard_turn(guard, request, reply) || lone_player_explain(&bot->seat, error);
 }

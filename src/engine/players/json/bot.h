@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/players/json/protocol.h"
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 
 typedef struct Bot {
     Rules rules;
@@ -27,12 +27,8 @@ void bot_close(Bot *bot);
 /* Whether it is open for the game of that spec. */
 bool bot_plays(const Bot *bot, const char *game);
 
-/* A Responder (process/stream.h). The context is the Bot. */
-bool bot_answer(void *context, const json_t *message, Text *answer, Error *error);
-
-/* Reads "HOST:PORT", or for "-" {"host": string, "port": number} from `input`, and connects.
- * Returns the socket, or -1. */
-int bot_connect(const char *address, int input, Error *error);
+/* Adds the answer, without a line end. */
+bool bot_answer(Bot *bot, const json_t *message, Text *answer, Error *error);
 
 /* ---- For a bot that speaks UCI or GTP ----
  * Neither says which side an engine has, so a game begins when it is first asked to move for one.

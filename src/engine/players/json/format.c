@@ -47,25 +47,20 @@ static bool read_position(const Rules *rules, const json_t *value, unsigned side
 static bool read_move(const Game *game, const State *state, const json_t *value, Move *move,
                       const char **rule, Error *error) {
     *rule = NULL;
-    char digits[24];
-    const char *text = json_string_value(value);
     int64_t number = 0;
-    if (lenient_is_integer(value, -SEED_MAX, SEED_MAX, &number)) {
-        snprintf(digits, sizeof digits, "%" PRId64, number);
-        text = digits;
-    }
-    return text ? game_parse_move(game, state, text, move, error)
-                : lenient_expected("a move, as a string", value, error);
+    if (json_is_string(value))
+        return game_parse_move(game, state, json_string_value(value), move, error);
+    return lenient_is_integer(value, -SEED_MAX, SEED_MAX, &number)
+               ? game_parse_move(game, state, phrase_format("%" PRId64, number).text, move, error)
+               : lenient_expected("a move, as a string", value, error);
 }
 
 const JsonFormat *format_of(const Game *game) {
-    static const JsonFormat own_text = {
-        .add_position = add_position,
-        .add_dice = add_dice,
-        .add_move = add_move,
-        .read_position = read_position,
-        .read_move = read_move,
-    };
+    static const JsonFormat own_text = {.add_position = add_position,
+                                        .add_dice = add_dice,
+                                        .add_move = add_move,
+                                        .read_position = read_position,
+                                        .read_move = read_move};
     const JsonFormat *format = game_accessories(game)->json_format;
     return format ? format : &own_text;
 }
@@ -119,7 +114,6 @@ bool lenient_read_setting(const json_t *config, const char *key, uint16_t low, u
     const bool ok = text ? number_parse_integer(text, low, high, &number, error)
                          : lenient_is_integer(value, low, high, &number);
     *setting = (uint16_t)number;
-    char what[80];
-    snprintf(what, sizeof what, "\"%s\" to be from %u to %u", key, low, high);
-    return ok || lenient_expected(what, value, error);
+    const Phrase what = phrase_format("\"%s\" to be from %u to %u", key, low, high);
+    return ok || lenient_expected(what.text, value, error);
 }

@@ -1,6 +1,5 @@
 #include "engine/players/json/json_player.h"
 
-#include "engine/players/json/format.h"
 #include "process/net.h"
 
 #include <fcntl.h>
@@ -19,29 +18,29 @@ bool outage_extend(Outage *outage, const Entrant *entrant, const char *reason,
                           number_duration(lasted).text, *reason ? ": " : "", reason);
 }
 
+/* A program that gets ready only once a game has begun is restarted, and is late again. `turn` is
+ * NULL for any other message. */
 static bool wants_many(const JsonPlayer *self) {
     return self->greeting.wants & WANTS_MANY;
 }
 
 static Address address_of(JsonPlayer *self) {
-    return (Address){&self->base.message, self->greeting.wants,
-                     self->base.base.player.whereabouts.game};
+    return (Address){&self->base.message, self->greeting.wants, ((Player *)self)->whereabouts.game};
 }
 
-static json_t *ask(JsonPlayer *self, const char *task, Violation *violation) {
-    return external_player_send(&self->base, task, violation)
-               ? external_player_receive(&self->base, violation)
-               : NULL;
+/* `turn` is NULL for any other message. */
+static json_t *ask(ExternalPlayer *self, const char *task, const Request *turn,
+                   Violation *violation) {
+    const bool sent = turn ? external_player_send_turn(self, task, turn, violation)
+                           : external_player_send(self, task, violation);
+    return sent ? external_player_receive(self, violation) : NULL;
 }
 
-/* A program that gets ready only once a game has begun is restarted, and is late again. `turn` is
- * NULL for any other message. */
+/* A program that gets ready only once a game has begun is restarted, and is late again. */
 static json_t *ask_in_game(JsonPlayer *self, const char *task, const Request *turn,
                            Violation *violation) {
     const bool restarts = self->base.channel.child.group > 0;
-    const bool sent = turn ? external_player_send_turn(&self->base, task, turn, violation)
-                           : external_player_send(&self->base, task, violation);
-    json_t *reply = sent ? external_player_receive(&self->base, violation) : NULL;
+    json_t *reply = ask(&self->base, task, turn, violation);
     if (!reply && violation->cause == CAUSE_TIMEOUT && restarts && !self->has_moved)
         violation_append(violation,
                          "; a fresh process timed out on its first move, and so will each that "
@@ -56,7 +55,7 @@ static bool greet(JsonPlayer *self, Violation *violation) {
         return false;
     self->open = NULL;
     text_add(&self->base.message, "\"name\"\n");
-    json_auto_t *reply = ask(self, "answer \"name\"", violation);
+    json_auto_t *reply = ask(&self->base, "answer \"name\"", NULL, violation);
     return reply && protocol_read_name(reply, self->base.base.entrant->rules->game, &self->greeting,
                                        violation);
 }
@@ -98,31 +97,27 @@ static bool json_player_start_game(Player *player, const GameStart *start, Viola
     return reply && protocol_read_okay(reply, "start-game", violation);
 }
 
-static json_t *ask_turn(JsonPlayer *self, const Request *request, Violation *violation) {
-    const Address to = address_of(self);
-    protocol_write_turn(self->base.base.game, request, self->base.base.moves, to);
-    if (wants_many(self))
-        protocol_end_batch(to.text);
-    json_auto_t *answer = ask_in_game(self, "answer take-turn", request, violation);
-    self->has_moved = true;
-    uint64_t id = to.id;
-    const bool ok =
-        answer && (!wants_many(self) || protocol_read_id(answer, &id, violation)) &&
-        (id == to.id || FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "its reply has the wrong id"));
-    return ok ? TAKE(answer) : NULL;
-}
-
 static bool json_player_turn(Player *player, const Request *request, Reply *reply,
                              Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
     const Builtin *builtin = &self->base.base;
+    const Address to = address_of(self);
     for (Outage outage = {0};;) {
-        json_auto_t *answer = ask_turn(self, request, violation);
+        protocol_write_turn(builtin->game, request, builtin->moves, to);
+        if (wants_many(self))
+            protocol_end_batch(to.text);
+        json_auto_t *answer = ask_in_game(self, "answer take-turn", request, violation);
+        self->has_moved = true;
         reply->nanoseconds = external_player_end_turn(&self->base);
+        uint64_t id = to.id;
+        if (!answer || (wants_many(self) && !protocol_read_id(answer, &id, violation)))
+            return false;
+        if (id != to.id)
+            return FAIL_VIOLATION(violation, CAUSE_BAD_REPLY, "its reply has the wrong id");
         const char *reason = protocol_read_unavailable(answer);
         if (!reason)
-            return answer && protocol_read_turn(answer, builtin->game, request->state, reply,
-                                                &self->info, violation);
+            return protocol_read_turn(answer, builtin->game, request->state, reply, &self->info,
+                                      violation);
         if (!outage_extend(&outage, builtin->entrant, reason, violation))
             return false;
         while (clock_seconds() < outage.retry_at && !entrant_cancelled(builtin->entrant))
@@ -138,7 +133,7 @@ static bool json_player_end_game(Player *player, const State *state, int points,
         protocol_end_batch(&self->base.message);
         return external_player_send(&self->base, "read end-game", violation);
     }
-    json_auto_t *reply = ask(self, "answer end-game", violation);
+    json_auto_t *reply = ask(&self->base, "answer end-game", NULL, violation);
     return reply && protocol_read_okay(reply, "end-game", violation);
 }
 
@@ -149,14 +144,13 @@ static void json_player_destroy(Player *player) {
 }
 
 static Player *json_player_new(const Entrant *entrant, JsonPlayerOpener *open) {
-    static const PlayerMethods methods = {json_player_name,
-                                          json_player_start_game,
-                                          json_player_turn,
-                                          json_player_end_game,
-                                          external_player_add_evidence,
-                                          json_player_destroy,
-                                          NULL,
-                                          external_player_move_to};
+    static const PlayerMethods methods = {.name = json_player_name,
+                                          .start_game = json_player_start_game,
+                                          .turn = json_player_turn,
+                                          .end_game = json_player_end_game,
+                                          .add_evidence = external_player_add_evidence,
+                                          .destroy = json_player_destroy,
+                                          .move_to = external_player_move_to};
     JsonPlayer *self = external_player_new(sizeof *self, &methods, entrant);
     self->open = open;
     return (Player *)self;
@@ -212,8 +206,8 @@ static bool tcp_open(ExternalPlayer *self, Violation *violation) {
     const Launch launch = {
         .command = self->base.entrant->argument, .logs_output = true, .port = port};
     return external_player_launch(self, launch, violation) &&
-           external_player_send_all(self, "read its address", violation) &&
-           external_player_connect(self, try_accept, &listener, listener, violation);
+           external_player_connect(self, "read its address", try_accept, &listener, listener,
+                                   violation);
 }
 
 static Player *tcp_create(const Entrant *entrant, Error *error) {
@@ -270,7 +264,6 @@ const Strategy connect_strategy = {
 /* The run is left as it is until the next, in case the guard wants its evidence. */
 static json_t *run_once(ExternalPlayer *self, const Request *request, Violation *violation) {
     const State *state = request->state;
-    const Entrant *entrant = self->base.entrant;
     channel_close(&self->channel);
     self->channel.stream.by_lines = false;
     text_add_char(&self->message, '[');
@@ -280,9 +273,8 @@ static json_t *run_once(ExternalPlayer *self, const Request *request, Violation 
     text_add_char(&self->message, ',');
     format_of(self->base.game)->add_dice(self->base.game, state, &self->message);
     text_add(&self->message, "]\n");
-    const bool sent =
-        external_player_launch(self, (Launch){.command = entrant->argument}, violation) &&
-        external_player_send_turn(self, "print a turn", request, violation);
+    const bool sent = cmd_open(self, violation) &&
+                      external_player_send_turn(self, "print a turn", request, violation);
     net_close(&self->channel.child.input);
     return sent ? external_player_receive(self, violation) : NULL;
 }
@@ -306,22 +298,20 @@ static const char *driver_name(Player *player, Violation *violation) {
 
 static bool driver_turn(Player *player, const Request *request, Reply *reply,
                         Violation *violation) {
-    const State *state = request->state;
     ExternalPlayer *self = (ExternalPlayer *)player;
     json_auto_t *answer = run_once(self, request, violation);
     reply->nanoseconds = external_player_end_turn(self);
-    return answer && protocol_read_move(answer, self->base.game, state, &reply->move, violation);
+    return answer &&
+           protocol_read_move(answer, self->base.game, request->state, &reply->move, violation);
 }
 
 static Player *driver_create(const Entrant *entrant, Error *error) {
-    static const PlayerMethods methods = {driver_name,
-                                          builtin_start_game,
-                                          driver_turn,
-                                          builtin_end_game,
-                                          external_player_add_evidence,
-                                          external_player_destroy,
-                                          NULL,
-                                          NULL};
+    static const PlayerMethods methods = {.name = driver_name,
+                                          .start_game = builtin_start_game,
+                                          .turn = driver_turn,
+                                          .end_game = builtin_end_game,
+                                          .add_evidence = external_player_add_evidence,
+                                          .destroy = external_player_destroy};
     return external_player_new(sizeof(ExternalPlayer), &methods, entrant);
 }
 

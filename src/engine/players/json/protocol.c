@@ -1,7 +1,6 @@
 #include "engine/players/json/protocol.h"
 
 #include "base/secret.h"
-#include "engine/players/json/format.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -86,22 +85,6 @@ bool extras_read_clocks(const json_t *value, unsigned side, Clocks *clocks, Erro
            FAIL_WITHIN(error, "clocks: ");
 }
 
-/* Adds `step`, and makes it in `state`. */
-static void add_step(const Game *game, State *state, const Step *step, Text *text) {
-    if (step->is_roll) {
-        text_add(text, "{\"roll\":");
-        format_add_string(roll_text(game, step->roll).text, text);
-        game->roll(game, state, step->roll);
-    } else {
-        text_add(text, "{\"color\":");
-        format_add_color(step->side, text);
-        text_add(text, ",\"move\":");
-        format_of(game)->add_move(game, state, step->move, text);
-        game_apply(game, state, step->move);
-    }
-    text_add_char(text, '}');
-}
-
 static void add_history(const Game *game, const Request *request, Text *text) {
     const History *history = request->history;
     State state;
@@ -116,8 +99,20 @@ static void add_history(const Game *game, const Request *request, Text *text) {
     }
     text_add(text, ",\"steps\":[");
     for (size_t i = 0; history && i < history->count; i++) {
-        text_add(text, i ? "," : "");
-        add_step(game, &state, &history->steps[i], text);
+        const Step *step = &history->steps[i];
+        text_add(text, i ? ",{" : "{");
+        if (step->is_roll) {
+            text_add(text, "\"roll\":");
+            format_add_string(roll_text(game, step->roll).text, text);
+            game->roll(game, &state, step->roll);
+        } else {
+            text_add(text, "\"color\":");
+            format_add_color(step->side, text);
+            text_add(text, ",\"move\":");
+            format_of(game)->add_move(game, &state, step->move, text);
+            game_apply(game, &state, step->move);
+        }
+        text_add_char(text, '}');
     }
     text_add(text, "]}");
 }
@@ -138,23 +133,19 @@ static bool read_start(const json_t *value, const Rules *rules, GameRecord *reco
     return true;
 }
 
-static bool read_roll(const json_t *step, GameRecord *record, Error *error) {
-    const char *text = json_string_value(lenient_member(step, "roll"));
-    Roll roll = 0;
-    if (!text)
-        return lenient_expected("{\"roll\": string}", step, error);
-    if (!record->game->parse_roll(record->game, &record->state, text, &roll, error))
-        return false;
-    record_roll(record, roll);
-    return true;
-}
-
 static bool read_step(const json_t *step, GameRecord *record, Error *error) {
     const Game *game = record->game;
     if (record_is_over(record))
         return FAIL_INPUT(error, "the game is already over");
-    if (record->state.turn.phase == PHASE_ROLL)
-        return read_roll(step, record, error);
+    if (record->state.turn.phase == PHASE_ROLL) {
+        const char *text = json_string_value(lenient_member(step, "roll"));
+        Roll roll = 0;
+        const bool ok = text ? game->parse_roll(game, &record->state, text, &roll, error)
+                             : lenient_expected("{\"roll\": string}", step, error);
+        if (ok)
+            record_roll(record, roll);
+        return ok;
+    }
     Move move = 0;
     const char *rule = NULL;
     if (!format_of(game)->read_move(game, &record->state, lenient_member(step, "move"), &move,
@@ -193,14 +184,10 @@ static const char *extra_name(const Game *game, size_t i) {
     return names[i];
 }
 
-void protocol_add_move(const Game *game, const State *state, Move move, Text *text) {
-    format_of(game)->add_move(game, state, move, text);
-}
-
 void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text) {
     text_add(text, reply->resigns ? "{\"resign\":true" : "{\"turn\":");
     if (!reply->resigns)
-        protocol_add_move(game, state, reply->move, text);
+        format_of(game)->add_move(game, state, reply->move, text);
     if (reply->scored)
         text_format(text, ",\"score\":%" PRId32, reply->score);
     if (reply->depth > 0)
@@ -229,14 +216,6 @@ static void put_options(json_t *object, const PlayerOptions *options) {
     }
 }
 
-static void add_options(const PlayerOptions *given, const PlayerOptions *tuned, Text *line) {
-    json_auto_t *object = json_object();
-    put_options(object, given);
-    put_options(object, tuned);
-    AUTO_FREE char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    text_format(line, ",\"options\":%s", text);
-}
-
 static void begin_message(const char *key, Address to) {
     text_add(to.text, to.wants & WANTS_MANY ? ",{\"id\":" : "{");
     if (to.wants & WANTS_MANY) {
@@ -253,14 +232,6 @@ static void end_message(Address to) {
 void protocol_end_batch(Text *batch) {
     batch->bytes[0] = '[';
     text_add(batch, "]\n");
-}
-
-static void add_shape(const Rules *rules, Text *line) {
-    int8_t cells[BOARD_SIZE_MAX];
-    const BoardShape shape = rules->game->board(rules->game, &rules->initial, cells);
-    for (size_t i = 0; i < COUNT_OF(shape.sizes) && shape.sizes[i]; i++)
-        text_format(line, "%s%u", i ? "," : ",\"shape\":[", shape.sizes[i]);
-    text_add_char(line, ']');
 }
 
 static void add_board(const Game *game, const State *state, Text *line) {
@@ -288,10 +259,20 @@ void protocol_write_start(const Rules *rules, const GameStart *start, const Play
     }
     if (to.wants & WANTS_SEED)
         text_format(line, ",\"seed\":%" PRIu64, start->seed);
-    if (to.wants & WANTS_OPTIONS)
-        add_options(options, start->tuned, line);
-    if (to.wants & WANTS_BOARD && rules->game->board)
-        add_shape(rules, line);
+    if (to.wants & WANTS_OPTIONS) {
+        json_auto_t *object = json_object();
+        put_options(object, options);
+        put_options(object, start->tuned);
+        AUTO_FREE char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
+        text_format(line, ",\"options\":%s", text);
+    }
+    if (to.wants & WANTS_BOARD && rules->game->board) {
+        const BoardShape shape =
+            rules->game->board(rules->game, &rules->initial, (int8_t[BOARD_SIZE_MAX]){0});
+        for (size_t i = 0; i < COUNT_OF(shape.sizes) && shape.sizes[i]; i++)
+            text_format(line, "%s%u", i ? "," : ",\"shape\":[", shape.sizes[i]);
+        text_add_char(line, ']');
+    }
     end_message(to);
 }
 
@@ -300,7 +281,7 @@ static void add_choice(const Game *game, const State *state, Move move, Text *li
     game_after(game, &after, state, move);
     const int side = state->turn.side;
     text_add(line, "{\"move\":");
-    protocol_add_move(game, state, move, line);
+    format_of(game)->add_move(game, state, move, line);
     text_add(line, ",\"position\":");
     format_of(game)->add_position(game, &after, line);
     if (after.turn.phase == PHASE_OVER)
@@ -426,15 +407,14 @@ static const char *keep_info(const json_t *object, Text *info) {
     AUTO_FREE char *text = json_dumps(object, JSON_COMPACT | JSON_REAL_PRECISION(15));
     secret_scrub(text);
     text_clear(info);
-    if (strlen(text) > INFO_SIZE_MAX)
-        text_format(info, "{\"omitted_bytes\":%zu}", strlen(text));
-    else
-        text_add(info, text);
+    strlen(text) > INFO_SIZE_MAX ? text_format(info, "{\"omitted_bytes\":%zu}", strlen(text))
+                                 : text_add(info, text);
     return info->bytes;
 }
 
-/* A player may use these keys for something of its own, so any other type is passed over. */
-static void read_remarks(const json_t *answer, Reply *reply, Text *info) {
+/* A player may use the optional keys for something of its own, so any other type is passed over. */
+bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
+                        Text *info, Violation *violation) {
     const json_t *object = lenient_member(answer, "info");
     reply->info = json_object_size(object) > 0 ? keep_info(object, info) : NULL;
     const json_t *score = lenient_member(answer, "score");
@@ -443,13 +423,7 @@ static void read_remarks(const json_t *answer, Reply *reply, Text *info) {
     int64_t depth = 0;
     if (lenient_is_integer(lenient_member(answer, "depth"), 1, INT16_MAX, &depth))
         reply->depth = (int16_t)depth;
-    reply->resigns = json_is_true(lenient_member(answer, "resign"));
-}
-
-bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
-                        Text *info, Violation *violation) {
-    read_remarks(answer, reply, info);
-    if (reply->resigns)
+    if ((reply->resigns = json_is_true(lenient_member(answer, "resign"))))
         return true;
     const json_t *turn = lenient_member(answer, "turn");
     return turn ? protocol_read_move(turn, game, state, &reply->move, violation)
@@ -459,13 +433,10 @@ bool protocol_read_turn(const json_t *answer, const Game *game, const State *sta
 bool protocol_read_position(const json_t *position, const json_t *dice, const Rules *rules,
                             unsigned side, Message *request, Error *error) {
     const JsonFormat *format = format_of(rules->game);
-    if (!format->read_position(rules, position, side, &request->state, error))
+    if (!format->read_position(rules, position, side, &request->state, error) ||
+        (format->read_dice && !format->read_dice(dice, &request->roll, error)))
         return false;
-    if (!format->read_dice)
-        return true;
-    if (!format->read_dice(dice, &request->roll, error))
-        return false;
-    if (request->state.turn.phase == PHASE_ROLL)
+    if (format->read_dice && request->state.turn.phase == PHASE_ROLL)
         rules->game->roll(rules->game, &request->state, request->roll);
     return true;
 }

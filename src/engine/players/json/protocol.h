@@ -17,8 +17,7 @@
  * Nothing here does input or output. */
 #pragma once
 
-#include "base/json.h"
-#include "engine/game/rules.h"
+#include "engine/players/json/format.h"
 #include "engine/referee/player.h"
 
 typedef enum {
@@ -105,8 +104,6 @@ bool protocol_add_move_after_end(const Game *game, const Message *request, Text 
 /* Adds a bare value. */
 void protocol_add_name(const Game *game, const char *name, Wants wants, Text *line);
 void protocol_add_reply(const Game *game, const State *state, const Reply *reply, Text *text);
-
-void protocol_add_move(const Game *game, const State *state, Move move, Text *text);
 
 /* `side` is the reader's own. Only the sender can judge a loss on time, so these clocks have a
  * margin that never runs out. */

@@ -1,5 +1,6 @@
 /* What `arena verify --player` tries on a program that wants "many". */
 #include "engine/players/json/shared_player.h"
+#include "engine/referee/guard.h"
 #include "engine/referee/player_check.h"
 
 enum { GAMES = 8 };
@@ -39,8 +40,8 @@ static bool play_together(SharedPlayer *shared, Referee *referees, size_t first,
 
 bool shared_try_manners(const Entrant *entrant, Manners *manners, Error *error) {
     AUTO(Guard) guard = {0};
-    guard_init(&guard, entrant_create_player(entrant, error), entrant->rules->game);
-    SharedPlayer *shared = guard_name(&guard) ? shared_adopt(&guard, entrant) : NULL;
+    SharedPlayer *shared =
+        guard_open(&guard, entrant, &(Error){0}) ? shared_adopt(&guard, entrant) : NULL;
     if (!shared)
         return guard.named || cause_forfeits(guard.violation.cause) ||
                violation_to_error(&guard.violation, entrant->name, error);
@@ -56,19 +57,16 @@ bool shared_try_manners(const Entrant *entrant, Manners *manners, Error *error) 
     many->kept = play_together(shared, referees, 0, GAMES, &together, &many->violation);
     for (size_t i = 0; many->kept && i < GAMES; i++)
         many->kept = play_together(shared, referees, i, 1, &singly, &many->violation);
-    Manner *same = &manners->items[manners->count];
-    *same = (Manner){"plays the same games one at a time",
+    if (many->kept)
+        manners->items[manners->count++] =
+            (Manner){"plays the same games one at a time",
                      "its matches will not repeat",
                      true,
                      together == singly,
-                     {0}};
-    violation_set(&same->violation, CAUSE_BAD_REPLY,
-                  "its moves depend on more than the game so far and its seed");
-    manners->count += many->kept;
-    for (size_t i = 0; i < GAMES; i++) {
-        referee_drop_players(&referees[i]);
+                     {CAUSE_BAD_REPLY,
+                      .reason = "its moves depend on more than the game so far and its seed"}};
+    for (size_t i = 0; i < GAMES; i++)
         referee_free(&referees[i]);
-    }
     shared_free(shared);
     return true;
 }

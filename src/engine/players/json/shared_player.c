@@ -1,6 +1,5 @@
 #include "engine/players/json/shared_player.h"
 
-#include "engine/referee/entrant.h"
 #include "engine/referee/reserve.h"
 
 #include <inttypes.h>
@@ -25,8 +24,7 @@ struct Seat {
 
 static int by_id(const void *a, const void *b) {
     const uint64_t first = ((const Seat *)a)->to.id;
-    const uint64_t second = ((const Seat *)b)->to.id;
-    return (first > second) - (first < second);
+    return (first > ((const Seat *)b)->to.id) - (first < ((const Seat *)b)->to.id);
 }
 
 static void stop_awaiting(Seat *seat) {
@@ -183,10 +181,8 @@ SharedPlayer *shared_adopt(Guard *guard, const Entrant *entrant) {
     return shared;
 }
 
-bool shared_revive(SharedPlayer *shared) {
+bool shared_restart(SharedPlayer *shared) {
     Guard *guard = &shared->guard;
-    if (guard->phase != GUARD_BROKEN)
-        return true;
     guard_free(guard);
     guard_init(guard, entrant_create_player(shared->entrant, &(Error){0}),
                shared->entrant->rules->game);
@@ -241,20 +237,18 @@ void shared_send(SharedPlayer *shared) {
 static Seat *seat_of(SharedPlayer *shared, const json_t *answer) {
     Violation *violation = &shared->guard.violation;
     uint64_t id = 0;
-    if (!protocol_read_id(answer, &id, violation)) {
-        guard_convict(&shared->guard);
-        return NULL;
-    }
-    if (shared->stale_turns > 0) {
+    const bool has_id = protocol_read_id(answer, &id, violation);
+    if (has_id && shared->stale_turns > 0) {
         shared->stale_turns--;
         restart_deadline(shared);
         return NULL;
     }
-    Seat *const *found = tfind(&(Seat){.to.id = id}, &shared->by_id, by_id);
+    Seat *const *found = has_id ? tfind(&(Seat){.to.id = id}, &shared->by_id, by_id) : NULL;
     if (found)
         return *found;
-    violation_set(violation, CAUSE_BAD_REPLY,
-                  "it answered for the id %" PRIu64 ", which was waiting for no answer", id);
+    if (has_id)
+        violation_set(violation, CAUSE_BAD_REPLY,
+                      "it answered for the id %" PRIu64 ", which was waiting for no answer", id);
     guard_convict(&shared->guard);
     return NULL;
 }

@@ -38,8 +38,8 @@ static inline JsonPlayer *shared_program(const SharedPlayer *shared) {
     return (JsonPlayer *)shared->guard.player;
 }
 
-/* Starts another program if the last has failed. If this one does too, the guard says why. */
-bool shared_revive(SharedPlayer *shared);
+/* Starts a program in place of one that has failed. If this one does too, the guard says why. */
+bool shared_restart(SharedPlayer *shared);
 
 /* `state` is the game's position, and `owner` is for shared_receive to return. A seat that is
  * destroyed in its game ends that. If one is while it waits for a reply, all must be. */

@@ -2,7 +2,7 @@
 #include "engine/referee/player_check.h"
 #include "games/chess/uci/engine.h"
 
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 #include <poll.h>
 
 enum { NODES = 20000 };

@@ -1,6 +1,6 @@
 /* `gtp:COMMAND`: a Go engine that speaks the Go Text Protocol on its stdin and stdout. */
 #include "games/go/gtp/gtp.h"
-#include "engine/referee/lone_player.h"
+#include "engine/referee/guard.h"
 #include "engine/referee/player_check.h"
 #include "games/go/rules/notation.h"
 #include <ctype.h>
