@@ -276,7 +276,7 @@ static _Noreturn void supervise(Order *order, const int descriptors[ORDER_DESCRI
     Supervisor supervisor = {
         .control = descriptors[ORDER_CONTROL],
         .sandbox = {&launch->confinement, launch->directory, .is_old = order->old_sandbox},
-        .watcher = {descriptors[ORDER_TRAIL], launch->port, scratch, -1},
+        .watcher = {descriptors[ORDER_TRAIL], launch->port, scratch, -1, .noted = {0}},
         .end.limits = sandbox_limits(&launch->confinement)};
     ChildEnd *end = &supervisor.end;
     const Receipt receipt = start_program(&supervisor, order, descriptors);

@@ -57,7 +57,7 @@ static inline const char *check_hop(const Board *board, int from, int to) {
     if ((board->own | board->enemies) & only(to))
         return "a piece must land on an empty square";
     const bool is_king = board->kings >> from & 1;
-    return !is_king & ((to - from) * board->forward < 0) ? "only a king may go backward" : NULL;
+    return (!is_king & ((to - from) * board->forward < 0)) ? "only a king may go backward" : NULL;
 }
 
 static bool is_square(unsigned bit) {
