@@ -2,7 +2,6 @@
 
 #include "bench/runner/match.h"
 #include "bench/suite/pairings.h"
-#include "bench/suite/swiss.h"
 
 typedef struct {
     const Runner *runner;

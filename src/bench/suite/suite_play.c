@@ -4,7 +4,6 @@
 #include "bench/runner/run_play.h"
 #include "bench/store/suites.h"
 #include "bench/suite/planner.h"
-#include "bench/suite/swiss.h"
 #include "engine/referee/reserve.h"
 
 Suite *suite_take_up(const Runner *runner, int64_t id, Error *error) {

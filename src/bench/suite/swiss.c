@@ -1,4 +1,3 @@
-#include "bench/suite/swiss.h"
 
 #include "bench/stats/ratings.h"
 #include "bench/store/suites.h"

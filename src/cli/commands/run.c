@@ -1,5 +1,4 @@
 #include "bench/suite/planner.h"
-#include "bench/suite/swiss.h"
 #include "cli/command.h"
 #include "cli/playing.h"
 #include "cli/print.h"

@@ -279,7 +279,7 @@ bool overview_section(Page *page, const ReportData *data, Error *error) {
     add_title(&page->title, data, &overall);
     add_masthead(&page->masthead, data);
     page_section(page, "answers", "At a glance", "");
-    text_add(html, gates_lead ? gates.bytes : "");
+    text_add(html, gates_lead ? text_string(&gates) : "");
     if (data->games.count + data->withdrawals.count == 0)
         return true;
     text_add(html, "<div class=cards>");

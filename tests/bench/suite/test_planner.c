@@ -1,6 +1,5 @@
 /* From a suite file to its matches, as docs/suites.md describes it. */
 #include "bench/suite/planner.h"
-#include "bench/suite/swiss.h"
 #include "support/scratch.h"
 #include "support/support.h"
 
