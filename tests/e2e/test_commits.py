@@ -201,6 +201,7 @@ def test_what_a_build_writes_is_no_resubmission(arena, submissions):
     assert "has changed" not in arena("resume", status=None).stderr
     assert len(played("--build", "make -f ../../Makefile", "--dry-run")) == 3
     arena.write("class/bob/player", "greedy")
+    arena.sql("UPDATE runs SET status = 'interrupted' WHERE id = (SELECT max(id) FROM runs)")
     assert '"bob" has changed' in arena("resume", status=2).stderr
 
 
