@@ -100,7 +100,7 @@ class Connection:
 
     def read(self) -> None:
         try:
-            received = self.peer.recv(1 << 18)
+            received = self.peer.recv(1 << 16)
         except ConnectionError:
             received = b""
         if not received:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # A batch gains by being large, and a service that is awaited may not bear many games.
-CONCURRENCY = {"plain": 64, "async": 32, "batched": 256}
+CONCURRENCY = {"plain": 128, "async": 32, "batched": 256}
 
 
 def batched(function: Function) -> Function:
