@@ -135,23 +135,23 @@ bool number_parse_range(const char *text, int high, CountRange *range, Error *er
     return true;
 }
 
-PRINTF_LIKE(1) static NumberText written(const char *format, ...) {
-    NumberText number;
+PRINTF_LIKE(1) static Phrase written(const char *format, ...) {
+    Phrase number;
     PASS_FORMAT(format, vsnprintf, number.text, sizeof number.text);
     return number;
 }
 
-NumberText number_count(uint64_t count) {
+Phrase number_count(uint64_t count) {
     return count < 1000 ? written("%d", (int)count)
                         : written("%s,%03d", number_count(count / 1000).text, (int)(count % 1000));
 }
 
-NumberText number_size(uint64_t bytes) {
+Phrase number_size(uint64_t bytes) {
     return bytes >= 1 << 30 ? written("%.4g GB", (double)bytes / 0x1p30)
                             : written("%.4g MB", (double)bytes / 0x1p20);
 }
 
-NumberText number_duration(double seconds) {
+Phrase number_duration(double seconds) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     if (seconds >= 3600)
         return written("%.0fh %02.0fm", floor(seconds / 3600), floor(fmod(seconds, 3600) / 60));
@@ -164,19 +164,19 @@ NumberText number_duration(double seconds) {
 }
 
 /* Other programs round once as they read it, and number_parse_real twice. */
-NumberText number_exact(double value) {
+Phrase number_exact(double value) {
     for (int precision = 15;; precision++) {
-        const NumberText number = written("%.*g", precision, value);
+        const Phrase number = written("%.*g", precision, value);
         if (precision == 17 ||
             (strtod(number.text, NULL) == value && (double)strtold(number.text, NULL) == value))
             return number;
     }
 }
 
-NumberText number_hex(uint64_t value) {
+Phrase number_hex(uint64_t value) {
     return written("%016" PRIx64, value);
 }
 
-NumberText number_range(CountRange range) {
+Phrase number_range(CountRange range) {
     return written(range.least < range.most ? "%d-%d" : "%d", range.least, range.most);
 }

@@ -1,9 +1,7 @@
 /* Numbers as people write them, and as they like to read them. */
 #pragma once
 
-#include "base/error.h"
-
-#include <stdint.h>
+#include "base/str.h"
 
 /* Reads a whole number in low..high: 10000, 10,000, 10_000, 10k, 2.5M, 1G or 1e4. */
 bool number_parse_integer(const char *text, int64_t low, int64_t high, int64_t *value,
@@ -28,14 +26,9 @@ bool number_parse_range(const char *text, int high, CountRange *range, Error *er
 /* Reads on/off, yes/no, true/false or 1/0. */
 bool number_parse_switch(const char *text, bool *value, Error *error);
 
-/* A formatted number, returned by value so that `number_count(n).text` can be an argument. */
-typedef struct {
-    char text[40];
-} NumberText;
-
-NumberText number_count(uint64_t count);    /* 1,234,567 */
-NumberText number_duration(double seconds); /* 85 ns, 1.25 ms, 3m 20s */
-NumberText number_size(uint64_t bytes);     /* 512 MB, 1.5 GB */
-NumberText number_exact(double value);      /* the shortest text that reads back as `value` */
-NumberText number_range(CountRange range);  /* 4, 0-4 */
-NumberText number_hex(uint64_t value);      /* 16 digits */
+Phrase number_count(uint64_t count);    /* 1,234,567 */
+Phrase number_duration(double seconds); /* 85 ns, 1.25 ms, 3m 20s */
+Phrase number_size(uint64_t bytes);     /* 512 MB, 1.5 GB */
+Phrase number_exact(double value);      /* the shortest text that reads back as `value` */
+Phrase number_range(CountRange range);  /* 4, 0-4 */
+Phrase number_hex(uint64_t value);      /* 16 digits */

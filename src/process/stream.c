@@ -134,8 +134,11 @@ StreamStatus stream_next(Stream *stream, json_t **value, Error *error) {
     if (!stream->in_value && !(stream->in_value = find_value(stream)))
         return starved(stream, error);
     bool whole = false;
-    while (!whole && stream->scanned < stream->text.length)
+    while (!whole && stream->scanned < stream->text.length) {
         whole = scan_byte(stream, stream->text.bytes[stream->scanned++]);
+        if (!whole && stream->in_string && !stream->escaped)
+            stream->scanned += strcspn(stream->text.bytes + stream->scanned, "\"\\\n");
+    }
     if (stream->scanned - stream->start > STREAM_VALUE_LIMIT)
         return refuse(stream, stream->by_lines ? "the line" TOO_LONG : "the value" TOO_LONG, error);
     return whole || stream->ended ? parse(stream, value, error) : starved(stream, error);

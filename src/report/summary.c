@@ -118,8 +118,8 @@ static void add_info(Table *facts, const char *label, json_t *info) {
         add(facts, label, "%sin all", sums.bytes);
 }
 
-static NumberText time_of(double nanoseconds) {
-    return isnan(nanoseconds) ? (NumberText){"not timed"} : number_duration(nanoseconds * 1e-9);
+static Phrase time_of(double nanoseconds) {
+    return isnan(nanoseconds) ? (Phrase){"not timed"} : number_duration(nanoseconds * 1e-9);
 }
 
 Table summary_facts(const Run *run) {

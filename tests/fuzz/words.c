@@ -28,7 +28,7 @@ void fuzz_numbers(char *input, size_t size) {
     int64_t integer = 0;
     int64_t same_integer = 0;
     if (number_parse_integer(input, INT64_MIN, INT64_MAX, &integer, &error) && integer >= 0) {
-        const NumberText shown = number_count((uint64_t)integer);
+        const Phrase shown = number_count((uint64_t)integer);
         REQUIRE(number_parse_integer(shown.text, 0, INT64_MAX, &same_integer, &error));
         REQUIRE(same_integer == integer);
     }

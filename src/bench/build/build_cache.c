@@ -33,7 +33,7 @@ char *build_cache_entry(uint64_t key, Error *error) {
     return NULL;
 }
 
-static NumberText stamp_tree(const char *entry) {
+static Phrase stamp_tree(const char *entry) {
     AUTO_FREE char *tree = file_path_in(entry, "tree");
     uint64_t sum = 0;
     AUTO(FTS) *walk = scratch_walk(tree);

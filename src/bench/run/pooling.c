@@ -122,7 +122,7 @@ static double inflation_of(const Contribution *runs, size_t count) {
     return pairs ? 1 + fmax(0, shared / (double)pairs - 1) * longest->correlation : 1;
 }
 
-static NumberText seed_key(const Contribution *run, Role role) {
+static Phrase seed_key(const Contribution *run, Role role) {
     return number_hex(hash_add(hash_add(hash_mix(run->seed), run->conditions), run->players[role]));
 }
 

@@ -43,7 +43,7 @@ static uint64_t identify(Standings *standings, const Run *run, Role role, char *
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         kind = hash_string(kind, parts[i] ? parts[i] : "");
     const char *folder = plan_folder_of(&run->plan, player);
-    const NumberText key = number_hex(
+    const Phrase key = number_hex(
         hash_string(hash_add(kind, (uint64_t)(run->suite_id ? run->suite_id : -run->id)), folder));
     if (!map_find(&standings->identities, key.text)) {
         Manifests *versions = map_at(&standings->manifests, number_hex(kind).text, Manifests);

@@ -20,8 +20,11 @@ typedef struct {
     int output;
     Reserve lenders;
     void *games; /* a tree for tsearch */
+    int cores;
+    bool is_slow; /* so that turns wait in `asked` for the end of their batch */
     VECTOR(BotGame *) asked;
-    bool is_slow;
+    size_t turns; /* in this batch, */
+    double began; /* and when the first came */
     Text replies;
     StreamStatus status; /* of the latest reading or writing */
 } Server;
@@ -67,13 +70,15 @@ static bool send_line(Server *server, const Text *line, Error *error) {
 
 static bool send_replies(Server *server, Text *replies, Error *error) {
     protocol_end_batch(replies);
-    return send_line(server, replies, error);
+    const bool ok = send_line(server, replies, error);
+    text_clear(replies);
+    return ok;
 }
 
 static bool answer_on_all_cores(Server *server, Error *error) {
     pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     bool ok = true;
-#pragma omp parallel for schedule(dynamic) num_threads(cores_present()) if (server->asked.count > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(server->cores) if (server->asked.count > 1)
     for (size_t i = 0; i < server->asked.count; i++) {
         AUTO(Text) reply = {0};
         Error own;
@@ -88,15 +93,11 @@ static bool answer_on_all_cores(Server *server, Error *error) {
 
 /* Each batch goes by what the last took. */
 static bool answer_turns(Server *server, Error *error) {
-    if (server->asked.count == 0)
+    if (server->turns == 0)
         return true;
-    const double start = clock_seconds();
-    text_clear(&server->replies);
-    bool ok = !server->is_slow || answer_on_all_cores(server, error);
-    for (size_t i = 0; ok && !server->is_slow && i < server->asked.count; i++)
-        ok = answer_turn(server->asked.items[i], &server->replies, error);
-    server->is_slow = clock_seconds() - start > slow_turn_seconds * (double)server->asked.count;
-    server->asked.count = 0;
+    const bool ok = !server->is_slow || answer_on_all_cores(server, error);
+    server->is_slow = clock_seconds() - server->began > slow_turn_seconds * (double)server->turns;
+    server->turns = server->asked.count = 0;
     return ok && (server->replies.length == 0 || send_replies(server, &server->replies, error));
 }
 
@@ -112,7 +113,8 @@ static bool take_message(Server *server, json_t *message, Error *error) {
         text_add_char(&answer, '\n');
         return ok && send_line(server, &answer, error);
     }
-    const char *named = json_string_value(lenient_member(message, "game"));
+    const bool is_turn = lenient_member(message, "take-turn") != NULL;
+    const char *named = is_turn ? NULL : json_string_value(lenient_member(message, "game"));
     if (named && !bot_plays(server->bot, named)) {
         reserve_empty(&server->lenders);
         if (server->games)
@@ -124,10 +126,12 @@ static bool take_message(Server *server, json_t *message, Error *error) {
     BotGame *game = found ? *found : game_new(server, id);
     if (game->turn && !answer_turns(server, error))
         return false;
-    if (lenient_member(message, "take-turn")) {
+    if (is_turn) {
         game->turn = json_incref(message);
-        vector_add(&server->asked, game);
-        return true;
+        server->began = server->turns++ ? server->began : clock_seconds();
+        if (server->is_slow)
+            vector_add(&server->asked, game);
+        return server->is_slow || answer_turn(game, &server->replies, error);
     }
     const bool ok = bot_answer(&game->bot, message, &answer, error);
     if (game->bot.seat.guard.phase == GUARD_IDLE) {
@@ -139,7 +143,7 @@ static bool take_message(Server *server, json_t *message, Error *error) {
 
 bool bot_serve(Bot *bot, int input, int output, Error *error) {
     bot->wants |= bot->wants && !bot->seat.entrant->strategy->outside ? WANTS_MANY : 0;
-    Server server = {.bot = bot, .output = output, .is_slow = true};
+    Server server = {.bot = bot, .output = output, .cores = cores_present(), .is_slow = true};
     AUTO(Stream) stream = {.batched = bot->wants & WANTS_MANY};
     bool ok = true;
     while (ok && server.status == STREAM_READY) {

@@ -108,8 +108,8 @@ static bool measure(const char *program, const Figure *figure, Measurement *meas
     if (!program)
         return workload_run(workload, figure->task, figure->threads, figure->work, measurement,
                             error);
-    const NumberText numbers[] = {number_count((uint64_t)figure->threads),
-                                  number_count(workload->seed), number_count(figure->work)};
+    const Phrase numbers[] = {number_count((uint64_t)figure->threads), number_count(workload->seed),
+                              number_count(figure->work)};
     /* clang-format off */
     const char *const arguments[] = {
         program, "bench", "--game", rules_source(&workload->rules),

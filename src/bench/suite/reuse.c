@@ -59,7 +59,7 @@ static void compare(const Search *search, const SuiteEntry *entry, const Run *ha
 }
 
 /* Two matches of one player under one seed are not independent, and may be the very same games. */
-static NumberText seed_key(const Plan *plan, Role role) {
+static Phrase seed_key(const Plan *plan, Role role) {
     const uint64_t hash = hash_add(hash_mix(plan->seed), plan_conditions(plan));
     return number_hex(hash_string(hash, player_plan_name(&plan->players[role])));
 }

@@ -92,7 +92,7 @@ static char *next_item(char **rest) {
 }
 
 /* The default as a user would write it, or NULL. It may lie in `room`. */
-static const char *default_of(const Option *option, const OptionValue *values, NumberText *room) {
+static const char *default_of(const Option *option, const OptionValue *values, Phrase *room) {
     if (!option->usual)
         return option->fallback;
     if (option->type == OPTION_SWITCH)
@@ -111,7 +111,7 @@ bool option_parse(const Option *options, const char *owner, const char *text,
             return false;
     }
     for (size_t i = 0; options && options[i].key; i++) {
-        NumberText room;
+        Phrase room;
         const char *fallback = default_of(&options[i], values, &room);
         if (!values[i].present && fallback &&
             !parse_value(&options[i], fallback, &values[i], error))
@@ -125,7 +125,7 @@ void option_write_spec(const Option *options, const char *name, const OptionValu
     text_add(spec, name);
     char separator = ':';
     for (size_t i = 0; options && options[i].key; i++) {
-        NumberText room;
+        Phrase room;
         if (!values[i].present || str_equal(values[i].text, default_of(&options[i], values, &room)))
             continue;
         text_format(spec, "%c%s=%s", separator, options[i].key, values[i].text);

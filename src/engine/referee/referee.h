@@ -215,7 +215,7 @@ static ALWAYS_INLINE bool referee_play_random_game(Referee *referee, const Game 
     *result = (GameResult){
         .hash = hash_mix(hash_add(own.hash, ROLE_NONE)),
         .moves = own.moves,
-        .points = (int16_t)game_points_for(game, &own.state, index % 2),
+        .points = (int16_t)game_points_for(game, &own.state, (int)(index % 2)),
         .forfeiter = ROLE_NONE,
         .ending =
             game->ending ? (Ending)(ENDING_OWN + game->ending(game, &own.state)) : ENDING_RULES,

@@ -79,18 +79,18 @@ double axis_share(const Axis *axis, double value) {
 }
 
 /* `suffixes` are for ones, thousands, millions and thousands of millions. */
-static NumberText in_thousands(double value, const char *const suffixes[4]) {
+static Phrase in_thousands(double value, const char *const suffixes[4]) {
     size_t group = 0;
     for (; group < 3 && fabs(value) >= 999.5; group++)
         value /= 1000;
-    NumberText result;
+    Phrase result;
     snprintf(result.text, sizeof result.text, "%.*g%s", fabs(value) >= 999.5 ? 9 : 6, value,
              suffixes[group]);
     return result;
 }
 
-NumberText axis_tick_text(const Axis *axis, double value) {
-    NumberText result = {"0"};
+Phrase axis_tick_text(const Axis *axis, double value) {
+    Phrase result = {"0"};
     if (axis->unit == UNIT_SHARE || axis->unit == UNIT_SCORE)
         snprintf(result.text, sizeof result.text, "%g%%", 100 * value);
     else if (value == 0)
@@ -106,7 +106,7 @@ NumberText axis_tick_text(const Axis *axis, double value) {
 
 /* The terminal's digits, with the proper sign for microseconds. */
 static Phrase phrase_nanoseconds(double value) {
-    const NumberText time = number_duration(value * 1e-9);
+    const Phrase time = number_duration(value * 1e-9);
     const char *micro = strstr(time.text, "us");
     return micro ? phrase_format("%.*sµs", (int)(micro - time.text), time.text)
                  : phrase_format("%s", time.text);

@@ -211,7 +211,7 @@ void plot_axis(Plot *plot, char letter, const Axis *axis, bool with_grid) {
         return;
     script_add(script, "set %ctics scale 0 nomirror textcolor rgb '#%06X' (", letter, COLOUR_MUTED);
     for (size_t i = 0; i < axis->tick_count; i++) {
-        const NumberText text = axis_tick_text(axis, axis->ticks[i]);
+        const Phrase text = axis_tick_text(axis, axis->ticks[i]);
         /* A tick's text is a format, in which the % at its end must be doubled. */
         AUTO_FREE char *format = str_format("%s%s", text.text, strchr(text.text, '%') ? "%" : "");
         script_add(script, i ? ", %s %.12g" : "%s %.12g", format, axis->ticks[i]);

@@ -49,7 +49,7 @@ void axis_settle(Axis *axis, double ticks);
 double axis_share(const Axis *axis, double value);
 
 /* As short as it can be. */
-NumberText axis_tick_text(const Axis *axis, double value);
+Phrase axis_tick_text(const Axis *axis, double value);
 
 /* For a table: a value, and a value with its interval if it has one. */
 Phrase unit_phrase(Unit unit, double value);

@@ -38,6 +38,7 @@ static const Example examples[] = {
     {"restart", "yes", "{'restart': true}", "y e s"},
     {"strict", "true", "{'strict': true}", "very"},
     {"keep-line", "^info", "{'kept_lines': '^info'}", "a\nb"},
+    {"concurrency", "64", "{'concurrency': 64}", "0"},
     {"pin", "on", "{'pin': true}", "3"},
     {"memory", "5G", "{'memory': 5368709120}", "1K"},
     {"sandbox", "on", "{'sandbox': true}", "tight"},

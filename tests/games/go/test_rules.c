@@ -21,7 +21,7 @@ static const char *objection(Go position, const char *move) {
 }
 
 static void assert_result(Go position, const char *expected) {
-    const NumberText result = go_margin_text(go_margin(&position));
+    const Phrase result = go_margin_text(go_margin(&position));
     assert_string_equal(result.text, expected);
 }
 

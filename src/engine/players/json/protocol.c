@@ -415,6 +415,9 @@ static const char *keep_info(const json_t *object, Text *info) {
 /* A player may use the optional keys for something of its own, so any other type is passed over. */
 bool protocol_read_turn(const json_t *answer, const Game *game, const State *state, Reply *reply,
                         Text *info, Violation *violation) {
+    const json_t *turn = lenient_member(answer, "turn");
+    if (turn && json_object_size(answer) == 1U + (json_object_get(answer, "id") != NULL))
+        return protocol_read_move(turn, game, state, &reply->move, violation);
     const json_t *object = lenient_member(answer, "info");
     reply->info = json_object_size(object) > 0 ? keep_info(object, info) : NULL;
     const json_t *score = lenient_member(answer, "score");
@@ -425,7 +428,6 @@ bool protocol_read_turn(const json_t *answer, const Game *game, const State *sta
         reply->depth = (int16_t)depth;
     if ((reply->resigns = json_is_true(lenient_member(answer, "resign"))))
         return true;
-    const json_t *turn = lenient_member(answer, "turn");
     return turn ? protocol_read_move(turn, game, state, &reply->move, violation)
                 : refuse_reply("take-turn", "{\"turn\": move}", answer, violation);
 }

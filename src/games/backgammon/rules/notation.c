@@ -9,10 +9,8 @@
 #include <stdio.h>
 #include <strings.h>
 
-static NumberText name_place(unsigned place) {
-    return place == BAR   ? (NumberText){"bar"}
-           : place == OFF ? (NumberText){"off"}
-                          : number_count(place);
+static Phrase name_place(unsigned place) {
+    return place == BAR ? (Phrase){"bar"} : place == OFF ? (Phrase){"off"} : number_count(place);
 }
 
 /* The blots that the steps of `move` land on. */
@@ -32,8 +30,8 @@ void backgammon_format_move(const Game *game, const State *state, Move move,
     uint32_t hit_so_far = 0;
     size_t used = 0;
     for (; move; move >>= 16) {
-        const NumberText from = name_place(step_from(move, 0));
-        const NumberText to = name_place(step_to(move, 0));
+        const Phrase from = name_place(step_from(move, 0));
+        const Phrase to = name_place(step_to(move, 0));
         const uint32_t hit = hits_of(backgammon(state), move & 0xFFFF) & ~hit_so_far;
         hit_so_far |= hit;
         used += (size_t)snprintf(text + used, MOVE_TEXT_SIZE - used, "%s%s/%s%s", used ? " " : "",

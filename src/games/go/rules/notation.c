@@ -144,15 +144,15 @@ bool go_game_parse_state(const Game *game, const char *text, State *state, Error
     return true;
 }
 
-NumberText go_halves_text(int halves) {
-    NumberText word;
+Phrase go_halves_text(int halves) {
+    Phrase word;
     snprintf(word.text, sizeof word.text, "%s%d%s", halves < 0 ? "-" : "", abs(halves) / 2,
              halves % 2 ? ".5" : "");
     return word;
 }
 
-NumberText go_margin_text(int margin) {
-    NumberText word = {"0"};
+Phrase go_margin_text(int margin) {
+    Phrase word = {"0"};
     if (margin != 0)
         snprintf(word.text, sizeof word.text, "%c+%.20s", margin > 0 ? 'B' : 'W',
                  go_halves_text(abs(margin)).text);

@@ -23,10 +23,10 @@ MoveText go_move_text(const Go *position, Move move);
 bool go_parse_move(const Go *position, const char *text, Move *move, Error *error);
 
 /* Half points as points: 7, 7.5 or -0.5. */
-NumberText go_halves_text(int halves);
+Phrase go_halves_text(int halves);
 
 /* A margin as GTP and SGF write it: B+3.5, W+2 or 0. */
-NumberText go_margin_text(int margin);
+Phrase go_margin_text(int margin);
 
 /* "Black" or "White". */
 const char *go_side_name(unsigned side);
