@@ -88,10 +88,6 @@ static void report_match(const Console *console, const SuiteEntry *entry) {
     print_note("%s", line.bytes);
 }
 
-Console console_new(const Args *args) {
-    return (Console){.args = args, .shown_at = clock_seconds()};
-}
-
 void console_hear(void *context, const Event *event) {
     Console *console = context;
     const Args *args = console->args;

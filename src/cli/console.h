@@ -4,15 +4,15 @@
 
 #include "cli/command.h"
 
+/* Start it with the first two members. */
 typedef struct {
     const Args *args;
-    char title[64]; /* such as "12/780 " */
-    bool shows_bar;
     double shown_at; /* the time of the latest progress, or of the start */
-    Map warnings;    /* each is given once */
+    char title[64];  /* such as "12/780 " */
+    bool shows_bar;
+    Map warnings; /* each is given once */
 } Console;
 
-Console console_new(const Args *args);
 void console_hear(void *context, const Event *event);
 void console_close(Console *console);
 CLEANUP_VALUE(Console, console_close);

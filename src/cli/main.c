@@ -6,6 +6,7 @@
 #include "cli/print.h"
 #include "process/log.h"
 
+#include "base/clock.h"
 #include <errno.h>
 #include <signal.h>
 
@@ -81,7 +82,7 @@ static Status spread(const Args *args, Error *error) {
 
 static Status run_command(Args *args, Error *error) {
     const Command *command = args->command;
-    AUTO(Console) console = console_new(args);
+    AUTO(Console) console = {args, .shown_at = clock_seconds()};
     AUTO(Runner) runner = {.sink = {console_hear, &console},
                            .database = args_database(args),
                            .trusts = args_has(args, "trust")};

@@ -38,8 +38,7 @@ typedef struct {
 /* `log` may be NULL. */
 void channel_init(Channel *channel, LogFile *log);
 
-/* The child, if there is one, has a moment to exit by itself. Another may be launched afterwards.
- */
+/* The child, if there is one, has a moment to exit by itself. Another may then be launched. */
 void channel_close(Channel *channel);
 
 bool channel_launch(Channel *channel, const Spawner *spawner, Launch launch, Error *error);

@@ -6,9 +6,8 @@
 
 #include <errno.h>
 #include <netdb.h>
-#include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <string.h>
+#include <stdalign.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -119,4 +118,19 @@ int net_accept(int listener) {
 
 bool net_ran_short(void) {
     return errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM;
+}
+
+bool net_pass(int socket, void *bytes, size_t size, int *descriptors, size_t count, bool receives) {
+    alignas(struct cmsghdr) char rights[CMSG_SPACE(NET_DESCRIPTORS_MAX * sizeof(int))] = "";
+    const struct cmsghdr header = {CMSG_LEN(count * sizeof(int)), SOL_SOCKET, SCM_RIGHTS};
+    memcpy(rights, &header, sizeof header);
+    memcpy(rights + CMSG_LEN(0), descriptors, count * sizeof(int));
+    struct msghdr message = {.msg_iov = &(struct iovec){bytes, size},
+                             .msg_iovlen = 1,
+                             .msg_control = rights,
+                             .msg_controllen = CMSG_SPACE(count * sizeof(int))};
+    const ssize_t passed =
+        receives ? recvmsg(socket, &message, 0) : sendmsg(socket, &message, MSG_NOSIGNAL);
+    memcpy(descriptors, rights + CMSG_LEN(0), count * sizeof(int));
+    return passed > 0 && !(message.msg_flags & MSG_CTRUNC);
 }

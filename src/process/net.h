@@ -26,3 +26,7 @@ void net_close(int *descriptor);
 
 /* Whether the call that has just failed lacked descriptors or memory, so that waiting is no use. */
 bool net_ran_short(void);
+
+/* Sends bytes with descriptors over a Unix socket, or with `receives` gets them. */
+enum { NET_DESCRIPTORS_MAX = 8 };
+bool net_pass(int socket, void *bytes, size_t size, int *descriptors, size_t count, bool receives);

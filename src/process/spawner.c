@@ -13,7 +13,6 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdalign.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -306,24 +305,6 @@ struct Spawner {
     LogFile *log;
 };
 
-/* Sends an order with its descriptors, or with `receives` gets one. */
-static bool pass_order(int socket, Order *order, int descriptors[ORDER_DESCRIPTORS],
-                       bool receives) {
-    enum { SIZE = ORDER_DESCRIPTORS * sizeof(int) };
-    alignas(struct cmsghdr) char rights[CMSG_SPACE(SIZE)] = "";
-    const struct cmsghdr header = {CMSG_LEN(SIZE), SOL_SOCKET, SCM_RIGHTS};
-    memcpy(rights, &header, sizeof header);
-    memcpy(rights + CMSG_LEN(0), descriptors, SIZE);
-    struct msghdr message = {.msg_iov = &(struct iovec){order, sizeof *order},
-                             .msg_iovlen = 1,
-                             .msg_control = rights,
-                             .msg_controllen = sizeof rights};
-    const ssize_t count =
-        receives ? recvmsg(socket, &message, 0) : sendmsg(socket, &message, MSG_NOSIGNAL);
-    memcpy(descriptors, rights + CMSG_LEN(0), SIZE);
-    return count > 0 && !(message.msg_flags & MSG_CTRUNC);
-}
-
 /* Lets go of the terminal and of every descriptor but `socket`, whose new number it returns. */
 static int detach(int socket) {
     enum { KEPT = STDERR_FILENO + 1 };
@@ -349,7 +330,7 @@ static int detach(int socket) {
 static _Noreturn void serve(int socket) {
     Order order;
     int descriptors[ORDER_DESCRIPTORS] = {0};
-    while (pass_order(socket, &order, descriptors, true)) {
+    while (net_pass(socket, &order, sizeof order, descriptors, ORDER_DESCRIPTORS, true)) {
         const pid_t supervisor = fork();
         if (supervisor < 0)
             send(descriptors[ORDER_CONTROL], &(Receipt){.cause = errno}, sizeof(Receipt),
@@ -419,7 +400,8 @@ static bool send_order(const Spawner *spawner, const Launch *launch, int *descri
         at = memccpy(at, *strings[i] ? *strings[i] : "", '\0',
                      sizeof order.texts - (size_t)(at - order.texts));
     errno = E2BIG;
-    return at && pass_order(spawner->socket, &order, descriptors, false);
+    return at &&
+           net_pass(spawner->socket, &order, sizeof order, descriptors, ORDER_DESCRIPTORS, false);
 }
 
 bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, Error *error) {

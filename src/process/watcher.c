@@ -1,9 +1,9 @@
 #include "process/watcher.h"
 
 #include "base/file.h"
-#include "base/str.h"
-
 #include "base/hash.h"
+#include "process/net.h"
+
 #include <arpa/inet.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,6 @@
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <seccomp.h>
-#include <stdalign.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -101,25 +100,11 @@ static int load_filter(void) {
                                : syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program));
 }
 
-/* Sends a descriptor, or with `receives` gets one. */
-static int pass_descriptor(int socket, int descriptor, bool receives) {
-    alignas(struct cmsghdr) char rights[CMSG_SPACE(sizeof descriptor)] = "";
-    const struct cmsghdr header = {CMSG_LEN(sizeof descriptor), SOL_SOCKET, SCM_RIGHTS};
-    memcpy(rights, &header, sizeof header);
-    memcpy(rights + CMSG_LEN(0), &descriptor, sizeof descriptor);
-    struct msghdr message = {.msg_iov = &(struct iovec){&(char){0}, 1},
-                             .msg_iovlen = 1,
-                             .msg_control = rights,
-                             .msg_controllen = receives || descriptor >= 0 ? sizeof rights : 0};
-    if ((receives ? recvmsg(socket, &message, 0) : sendmsg(socket, &message, 0)) > 0)
-        memcpy(&descriptor, rights + CMSG_LEN(0), sizeof descriptor);
-    return descriptor;
-}
-
 /* A held call can be let go on only from Linux 5.5, and pidfd_getfd came just after. */
 void watcher_submit(int socket) {
     const bool can_continue = syscall(SYS_pidfd_getfd, -1, 0, 0) < 0 && errno != ENOSYS;
-    pass_descriptor(socket, can_continue ? load_filter() : -1, false);
+    int listener = can_continue ? load_filter() : -1;
+    net_pass(socket, &(char){0}, 1, &listener, listener >= 0, false);
 }
 
 /* ---- Noting ---- */
@@ -138,7 +123,8 @@ static void note(Watcher *watcher, UseKind kind, const char *path) {
 }
 
 void watcher_begin(Watcher *watcher, int socket) {
-    watcher->listener = pass_descriptor(socket, -1, true);
+    watcher->listener = -1;
+    net_pass(socket, &(char){0}, 1, &watcher->listener, 1, true);
     if (watcher->listener < 0)
         note(watcher, USE_UNSEEN, "this system does not let arena watch it");
 }

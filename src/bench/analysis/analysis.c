@@ -117,7 +117,7 @@ static bool work_through(Work *work, Error *error) {
     if (source->run && !store)
         return false;
     for (uint64_t index = 0; !work->failed && (index = work->next++) < source->count;) {
-        if (store && !replay_visit(&replay, store, index, NULL, NULL, error))
+        if (store && !replay_load(&replay, store, index, error))
             return false;
         const Transcript *game = store ? &replay.transcript : &source->file->games.items[index];
         AUTO_FREE MoveReview *reviews = reviewer_review(&reviewer, game, error);

@@ -26,8 +26,7 @@ void reading_find_changes(Reading *reading, Map *paths);
 
 NEVER_NULL char *reading_manifest(const Reading *reading); /* to be freed */
 
-/* manifest_read, for just the project's own files, which are the same on any machine that has it.
- */
+/* manifest_read, for just the project's own files, which are the same on any machine. */
 void manifest_read_own(const char *text, Map *files);
 
 /* Adds to the set `paths` those of `manifest` that are otherwise on the disk. Phrases are passed

@@ -1,13 +1,12 @@
 #include "bench/run/event.h"
 
-#include <pthread.h>
+#include "base/lock.h"
 
 void sink_tell(const Sink *sink, Event event) {
     static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; /* a sink may warn */
-    pthread_mutex_lock(&lock);
+    AUTO_LOCK(&lock);
     if (sink && sink->hear)
         sink->hear(sink->context, &event);
-    pthread_mutex_unlock(&lock);
 }
 
 void sink_say(const Sink *sink, EventKind kind, const char *format, ...) {

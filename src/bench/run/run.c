@@ -13,6 +13,7 @@ Run *run_new(const Plan *plan) {
     origin_new_uuid(run->uuid);
     run->plan = plan_copy(plan);
     run->culprit = ROLE_NONE;
+    run->test.ratio = plan->test.active ? 0 : NAN;
     run_set_book(run, plan->book);
     return run;
 }
@@ -43,7 +44,7 @@ void run_set_book(Run *run, Book *book) {
 TracePoint run_trace_point(const Run *run) {
     const Estimate score = tally_score(&run->tally);
     return (TracePoint){run->tally.games, (float)score.value, (float)score.low, (float)score.high,
-                        run->plan.test.active ? (float)run->test.ratio : NAN};
+                        (float)run->test.ratio};
 }
 
 static bool awaits_speed(const Run *run) {

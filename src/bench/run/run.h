@@ -94,8 +94,7 @@ static inline bool run_mostly_repeats(const Run *run) {
 /* The name that the user gave the player, or else its spec. */
 const char *run_player_name(const Run *run, Role role);
 
-/* The name of each Ending in its game. It loads no game, so a user's own has only the usual names.
- */
+/* The name of each Ending in its game. It loads none, so a user's own has only the usual ones. */
 void run_name_endings(const Run *run, const char *names[ENDINGS]);
 
 /* What the games say; the player that they show to be stronger, or ROLE_NONE; and that in words. */

@@ -1,6 +1,7 @@
 #include "bench/runner/bot_server.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "engine/referee/reserve.h"
 #include "process/cores.h"
 #include "process/stream.h"
@@ -83,10 +84,9 @@ static bool answer_on_all_cores(Server *server, Error *error) {
         AUTO(Text) reply = {0};
         Error own;
         const bool answered = answer_turn(server->asked.items[i], &reply, &own);
-        pthread_mutex_lock(&lock);
+        AUTO_LOCK(&lock);
         if (ok && !(ok = answered && send_replies(server, &reply, &own)))
             *error = own;
-        pthread_mutex_unlock(&lock);
     }
     return ok;
 }

@@ -1,6 +1,7 @@
 #include "bench/runner/cluster.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 #include "base/secret.h"
 #include "base/version.h"
 #include "bench/runner/workers.h"
@@ -159,17 +160,14 @@ typedef struct {
 } Service;
 
 static Range claim_from_head(void *context, uint64_t wanted, bool waits) {
-    Range range;
     Service *service = context;
-    pthread_mutex_lock(&service->claiming);
-    for (;; clock_sleep(0.002)) {
+    AUTO_LOCK(&service->claiming);
+    for (Range range;; clock_sleep(0.002)) {
         service->cluster->send(CLUSTER_HEAD, TAG_CLAIM, &wanted, sizeof wanted);
         await_struct(service->cluster, TAG_RANGE, &range, sizeof range);
         if (!range.is_deferred || !waits)
-            break;
+            return range;
     }
-    pthread_mutex_unlock(&service->claiming);
-    return range;
 }
 
 static void hand_to_head(void *context, Block *block) {

@@ -158,7 +158,6 @@ static int by_later_index(const void *a, const void *b) {
 
 /* Gives up all the games in flight, which are due again, so many at a time. */
 static void recall(Flight *flight, size_t limit) {
-
     vector_for (slot, &flight->slots) {
         if (!(*slot)->block)
             continue;

@@ -18,8 +18,7 @@ typedef struct {
     Witness *witness;        /* from match_watch on, if it has an outside player */
 } Match;
 
-/* Names the plan's game, as a user wrote it, in its standard spelling, unless that has been done.
- */
+/* Names the plan's game, as a user wrote it or as it is named, in its standard spelling. */
 bool match_name_game(const Runner *runner, Plan *plan, Rules *rules, Error *error);
 
 /* Validates a plan whose players have been built, and settles what it leaves open: the spellings,

@@ -40,6 +40,7 @@ void replay_close(Replay *replay) {
     match_close(replay->match);
     record_free(&replay->record);
     free(replay->transcript.plies);
+    text_free(&replay->game.notes);
     *replay = (Replay){0};
 }
 
@@ -145,41 +146,36 @@ static bool check_recent(Replay *replay, Error *error) {
     return true;
 }
 
-typedef struct {
-    Replay *replay;
-    GameVisitor *visit;
-    void *context;
-    bool found;
-} Visit;
-
-static bool visit_stored(void *context, const StoredGame *game, Error *error) {
-    Visit *visit = context;
-    visit->found = true;
-    return replay_stored_game(visit->replay, game, error) &&
-           (!visit->visit || visit->visit(visit->context, game, error));
+/* The transcript points into the notes, so it needs a copy of those. */
+static bool keep_row(void *context, const StoredGame *row, Error *error) {
+    Replay *replay = context;
+    replay->game = *row;
+    replay->game.notes = (Text){0};
+    text_add_bytes(&replay->game.notes, row->notes.bytes, row->notes.length);
+    return replay_stored_game(replay, &replay->game, error);
 }
 
-bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *visit, void *context,
-                  Error *error) {
+bool replay_load(Replay *replay, Store *store, uint64_t index, Error *error) {
     const Run *run = replay->run;
     if (index >= run->tally.games)
         return FAIL_INPUT(
             error, "run %" PRId64 " has no game %" PRIu64 "; it has %" PRIu64 ", numbered from 0",
             run->id, index, run->tally.games);
-    Visit stored = {replay, visit, context, false};
+    text_free(&replay->game.notes);
+    replay->game.index = UINT64_MAX;
     const GameFilter filter = {.run = run->id, .first = index, .limit = 1};
-    const bool ok = store_each_game(store, &filter, visit_stored, &stored, error);
-    if (!ok || stored.found)
+    const bool ok = store_each_game(store, &filter, keep_row, replay, error);
+    if (!ok || replay->game.index != UINT64_MAX)
         return ok;
     /* The run kept only a summary: there is no row, but the latest games' hashes remain. */
     replay->checked = replay->checked || check_recent(replay, error);
     if (!replay->checked || !play_from_seed(replay, index, error))
         return false;
-    StoredGame game = {.index = index,
-                       .record = {.result = replay->transcript.result, .luck = NAN}};
-    str_fit(game.ending, sizeof game.ending,
-            ending_name(replay->rules.game, game.record.result.ending));
-    return !visit || visit(context, &game, error);
+    const GameResult result = replay->transcript.result;
+    replay->game = (StoredGame){index, .record = {result, .luck = NAN}};
+    str_fit(replay->game.ending, sizeof replay->game.ending,
+            ending_name(replay->rules.game, result.ending));
+    return true;
 }
 
 bool replay_reproduces(const Runner *runner, const Run *run, Error *error) {
@@ -230,7 +226,7 @@ static bool check_players(const Runner *runner, const Run *run, Error *error) {
     AUTO(Replay) replay = {runner, run, .rules = match->rules};
     bool ok = true;
     for (uint64_t back = 1; ok && back <= RECENT_GAMES && back <= run->tally.games; back++)
-        ok = replay_visit(&replay, runner->store, run->tally.games - back, NULL, NULL, error);
+        ok = replay_load(&replay, runner->store, run->tally.games - back, error);
     return ok;
 }
 

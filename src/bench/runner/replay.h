@@ -32,7 +32,8 @@ typedef struct {
     Match *match; /* opened for the first game that has to be played again */
     Referee referee;
     GameRecord record;     /* for following stored moves */
-    Transcript transcript; /* of the latest game */
+    Transcript transcript; /* of the latest game, */
+    StoredGame game;       /* and after replay_load its row, without the moves */
     bool checked;          /* as by replay_reproduces, for a run that kept no games */
 } Replay;
 
@@ -44,9 +45,8 @@ CLEANUP_VALUE(Replay, replay_close);
 /* Fills `replay->transcript`. Fails if this build does not reproduce the game that was stored. */
 bool replay_stored_game(Replay *replay, const StoredGame *game, Error *error);
 
-/* The same for a game by its number, which is then shown to `visit` unless that is NULL. */
-bool replay_visit(Replay *replay, Store *store, uint64_t index, GameVisitor *visit, void *context,
-                  Error *error);
+/* The same for a game by its number, which also fills `replay->game`. */
+bool replay_load(Replay *replay, Store *store, uint64_t index, Error *error);
 
 /* Plays the run's latest games again, fewer if they are slow, and fails if one differs. */
 bool replay_reproduces(const Runner *runner, const Run *run, Error *error);

@@ -159,16 +159,6 @@ static void commit(Playing *playing) {
     playing->stored_games = run->tally.games;
 }
 
-/* Drops the blocks, and ends the run, if a player has changed. Returns how long it took to see. */
-static double vet(Playing *playing, Block **blocks) {
-    const double start = clock_seconds();
-    if (!match_is_unchanged(playing->match, &playing->error)) {
-        block_free(TAKE(*blocks));
-        run_fail(playing->run, ROLE_NONE, &playing->error);
-    }
-    return clock_seconds() - start;
-}
-
 bool run_step(Playing *playing, double seconds) {
     Run *run = playing->run;
     Block *blocks = NULL;
@@ -179,7 +169,13 @@ bool run_step(Playing *playing, double seconds) {
     }
     if (!more || run_is_complete(run))
         run->status = run_is_complete(run) ? RUN_DONE : RUN_INTERRUPTED;
-    const double looking = blocks && playing->match->witness ? vet(playing, &blocks) : 0;
+    const double start = clock_seconds();
+    const bool looks = blocks && playing->match->witness;
+    if (looks && !match_is_unchanged(playing->match, &playing->error)) {
+        block_free(TAKE(blocks));
+        run_fail(run, ROLE_NONE, &playing->error);
+    }
+    const double looking = looks ? clock_seconds() - start : 0;
     for (*playing->batch_end = blocks; blocks; blocks = blocks->next) {
         run_add_block(run, blocks, &playing->distinct, &playing->error);
         playing->batch_end = &blocks->next;

@@ -19,8 +19,7 @@ typedef struct Playing Playing;
 
 Playing *run_start(const Runner *runner, Run *run, Error *error); /* NULL on failure */
 
-/* Waits up to `seconds`; with none, it shows no progress. Returns false when it is time to finish.
- */
+/* Waits up to `seconds`; with none, it shows no progress. Returns false when it may finish. */
 bool run_step(Playing *playing, double seconds);
 
 /* If it is not yet time, play is stopped. */

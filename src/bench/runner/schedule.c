@@ -1,8 +1,8 @@
 #include "bench/runner/schedule.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 
-#include <pthread.h>
 #include <search.h>
 #include <sys/param.h>
 
@@ -83,13 +83,10 @@ static Range take_range(Schedule *schedule, uint64_t wanted) {
 }
 
 Range schedule_claim(Schedule *schedule, uint64_t wanted, bool waits) {
-    pthread_mutex_lock(&schedule->lock);
+    AUTO_LOCK(&schedule->lock);
     while (waits && is_full(schedule))
         pthread_cond_wait(&schedule->room, &schedule->lock);
-    const Range range =
-        is_full(schedule) ? (Range){.is_deferred = true} : take_range(schedule, wanted);
-    pthread_mutex_unlock(&schedule->lock);
-    return range;
+    return is_full(schedule) ? (Range){.is_deferred = true} : take_range(schedule, wanted);
 }
 
 void schedule_hand_in(Schedule *schedule, Block *block) {
@@ -105,23 +102,21 @@ void schedule_hand_in(Schedule *schedule, Block *block) {
 }
 
 void schedule_close(Schedule *schedule) {
-    pthread_mutex_lock(&schedule->lock);
+    AUTO_LOCK(&schedule->lock);
     schedule->end = MIN(schedule->end, schedule->claimed);
     pthread_cond_broadcast(&schedule->room);
-    pthread_mutex_unlock(&schedule->lock);
 }
 
 void schedule_count_workers(Schedule *schedule, int change) {
-    pthread_mutex_lock(&schedule->lock);
+    AUTO_LOCK(&schedule->lock);
     schedule->working += change;
     pthread_cond_signal(&schedule->arrival);
-    pthread_mutex_unlock(&schedule->lock);
 }
 
 bool schedule_collect(Schedule *schedule, double seconds, Block **blocks) {
     const uint64_t until = clock_nanoseconds() + (uint64_t)(seconds * 1e9);
     const struct timespec deadline = {(time_t)(until / 1000000000), (long)(until % 1000000000)};
-    pthread_mutex_lock(&schedule->lock);
+    AUTO_LOCK(&schedule->lock);
     for (int late = 0; !late && !find(schedule, schedule->collected) && schedule->working > 0;)
         late =
             pthread_cond_clockwait(&schedule->arrival, &schedule->lock, CLOCK_MONOTONIC, &deadline);
@@ -131,8 +126,6 @@ bool schedule_collect(Schedule *schedule, double seconds, Block **blocks) {
         schedule->collected += (*last)->count;
     }
     schedule->claimed = MAX(schedule->claimed, MIN(schedule->collected, schedule->end));
-    const bool more = *blocks || schedule->working > 0;
     pthread_cond_broadcast(&schedule->room);
-    pthread_mutex_unlock(&schedule->lock);
-    return more;
+    return *blocks || schedule->working > 0;
 }

@@ -1,21 +1,20 @@
 /* MPI's default handler ends the job on any error, which is what a lost rank should do. */
 #include "bench/runner/cluster.h"
 
+#include "base/lock.h"
 #include <mpi.h>
-#include <pthread.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* MPI is called by one thread at a time */
 
 static void wire_send(int to, int tag, const void *bytes, size_t size) {
-    pthread_mutex_lock(&lock);
+    AUTO_LOCK(&lock);
     MPI_Send(bytes, (int)size, MPI_BYTE, to, tag, MPI_COMM_WORLD);
-    pthread_mutex_unlock(&lock);
 }
 
 static bool wire_poll(int tag, Packet *packet) {
     int waiting = 0;
     MPI_Status status;
-    pthread_mutex_lock(&lock);
+    AUTO_LOCK(&lock);
     /* A probe that finds nothing is also what makes Open MPI take in new messages. */
     for (int attempt = 0; attempt < 2 && !waiting; attempt++)
         MPI_Iprobe(MPI_ANY_SOURCE, tag == WIRE_ANY ? MPI_ANY_TAG : tag, MPI_COMM_WORLD, &waiting,
@@ -28,14 +27,12 @@ static bool wire_poll(int tag, Packet *packet) {
         MPI_Recv(text_extend(&packet->bytes, (size_t)size), size, MPI_BYTE, packet->from,
                  packet->tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     }
-    pthread_mutex_unlock(&lock);
     return waiting;
 }
 
 static void wire_leave(bool aborts) {
-    pthread_mutex_lock(&lock);
+    AUTO_LOCK(&lock);
     aborts ? MPI_Abort(MPI_COMM_WORLD, 4) : MPI_Finalize();
-    pthread_mutex_unlock(&lock);
 }
 
 const Cluster *wire_open(Error *error) {

@@ -1,9 +1,9 @@
 #include "bench/runner/workers.h"
 
 #include "base/clock.h"
+#include "base/lock.h"
 
 #include <omp.h>
-#include <pthread.h>
 
 /* A range that turns out slow is handed in piece by piece. */
 static const double piece_seconds = 0.1;
@@ -77,40 +77,34 @@ struct Crew {
 
 void crew_add(Crew *crew, const WorkSource *source, int threads) {
     schedule_count_workers(source->context, threads);
-    pthread_mutex_lock(&crew->lock);
+    AUTO_LOCK(&crew->lock);
     for (int place = 0; place < threads; place++)
         vector_add(&crew->jobs, (Job){source, place});
     pthread_cond_broadcast(&crew->change);
-    pthread_mutex_unlock(&crew->lock);
 }
 
 bool crew_has_idle(Crew *crew) {
-    pthread_mutex_lock(&crew->lock);
-    const bool has_idle = crew->idle > crew->jobs.count - crew->taken;
-    pthread_mutex_unlock(&crew->lock);
-    return has_idle;
+    AUTO_LOCK(&crew->lock);
+    return crew->idle > crew->jobs.count - crew->taken;
 }
 
 /* It has no source once the crew is dismissed. */
 static Job await_job(Crew *crew) {
-    pthread_mutex_lock(&crew->lock);
+    AUTO_LOCK(&crew->lock);
     for (crew->idle++; !crew->is_dismissed && crew->taken == crew->jobs.count;) {
         crew->taken = crew->jobs.count = 0;
         pthread_cond_wait(&crew->change, &crew->lock);
     }
     crew->idle--;
-    const Job job = crew->is_dismissed ? (Job){0} : crew->jobs.items[crew->taken++];
-    pthread_mutex_unlock(&crew->lock);
-    return job;
+    return crew->is_dismissed ? (Job){0} : crew->jobs.items[crew->taken++];
 }
 
 static void *direct_and_dismiss(void *context) {
     Crew *crew = context;
     crew->ok = crew->direct(&crew->runner, crew->context, crew->error);
-    pthread_mutex_lock(&crew->lock);
+    AUTO_LOCK(&crew->lock);
     crew->is_dismissed = true;
     pthread_cond_broadcast(&crew->change);
-    pthread_mutex_unlock(&crew->lock);
     return NULL;
 }
 

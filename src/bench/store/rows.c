@@ -101,15 +101,6 @@ static void read_trace(void *to, const json_t *json) {
     }
 }
 
-static json_t *ratio_json(const void *from) {
-    const Run *run = from;
-    return json_from_real(run->plan.test.active ? run->test.ratio : NAN);
-}
-
-static void read_ratio(void *run, const json_t *json) {
-    ((Run *)run)->test.ratio = json_to_real(json);
-}
-
 /* [pairs, sum, squares, first] */
 static json_t *slowdown_json(const void *from) {
     const Run *run = from;
@@ -187,7 +178,7 @@ static const Column columns[] = {
     {"adjusted_low", "REAL", .place = 25},
     {"adjusted_high", "REAL", .place = 26},
     {"verdict", "TEXT", UNEXPORTED, RUN(CHOICE, test.verdict), FIELD_CHOICES(verdict_names)},
-    {"llr", "REAL", UNEXPORTED, FIELD_BY(ratio_json, read_ratio)},
+    {"llr", "REAL", UNEXPORTED, RUN(REAL, test.ratio)},
     {"games_per_second", NULL, .place = 32},
     {"move_ns_a", "REAL", .place = 33},
     {"move_ns_b", "REAL", .place = 34},

@@ -20,10 +20,9 @@ Suite *suite_take_up(const Runner *runner, int64_t id, Error *error) {
         suite_close_entry(suite, entry);
     }
     vector_for (entry, &suite->entries) {
-        if (suite_entry_is_over(entry))
-            continue;
-        if (!store_open_entry(runner->store, entry, error) ||
-            (entry->run && !resume_check(runner, entry->run, error)))
+        if (!suite_entry_is_over(entry) &&
+            (!store_open_entry(runner->store, entry, error) ||
+             (entry->run && !resume_check(runner, entry->run, error))))
             return NULL;
         suite_close_entry(suite, entry);
     }
@@ -108,8 +107,7 @@ static bool withdraw_unsound(Session *session, SuiteEntry *entry, Error *error) 
 
 /* ---- Playing ---- */
 
-/* A test may stop at any game, and cores that are claimed or far away are not the crew's to lend.
- */
+/* A test may stop at any game, and claimed or distant cores are not the crew's to lend. */
 static bool may_overlap(const Session *session, const Run *run) {
     return !session->suite->is_sequential && !session->runner->cluster && !run->plan.test.active &&
            !run->plan.pin;
@@ -226,8 +224,7 @@ static bool play_entries(Session *session, Error *error) {
     return ok;
 }
 
-/* What a program writes as it ends is no part of it, and those that were kept have only now ended.
- */
+/* What a program writes as it ends is no part of it, and the kept ones have only now ended. */
 static bool renew_manifests(const Runner *runner, Suite *suite, Error *error) {
     witness_close_trails(runner->witness);
     bool ok = true;

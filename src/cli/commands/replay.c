@@ -9,15 +9,8 @@
 
 #include <inttypes.h>
 
-typedef struct {
-    const Args *args;
-    Replay replay;
-    Judge judge;
-    MoveReview *reviews; /* NULL without --analyse */
-} Viewing;
-
-static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
-    const Replay *replay = &viewing->replay;
+/* Here and below `reviews` is NULL without --analyse. */
+static void print_as_json(const Replay *replay, const Judge *judge, const MoveReview *reviews) {
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     json_t *plies = json_array();
@@ -33,17 +26,17 @@ static void print_as_json(const Viewing *viewing, const StoredGame *stored) {
             json_put(entry, "depth", json_integer(ply->note.depth));
         if (ply->note.info)
             json_put(entry, "info", json_loads(ply->note.info, 0, NULL));
-        if (viewing->reviews)
-            annotation_put(&viewing->judge, ply, &viewing->reviews[i], entry);
+        if (reviews)
+            annotation_put(judge, ply, &reviews[i], entry);
         json_array_append_new(plies, entry);
     }
-    json_t *json = game_json(replay->run->id, stored);
+    json_t *json = game_json(replay->run->id, &replay->game);
     if (transcript->history->opening > 0)
         json_put(json, "opening", transcript_opening(game, transcript));
     json_put(json, "plies", plies);
     json_put(json, "end", json_string(state_text(game, &transcript->end).text));
-    if (viewing->reviews)
-        json_put(json, "judge", json_from_text(viewing->judge.entrant->spec));
+    if (reviews)
+        json_put(json, "judge", json_from_text(judge->entrant->spec));
     print_json(json);
 }
 
@@ -79,16 +72,14 @@ static void print_position(const Game *game, const State *state) {
     print_line("Position: %s", state_text(game, state).text);
 }
 
-static void print_boards(const Viewing *viewing, const StoredGame *stored) {
-    const Replay *replay = &viewing->replay;
-    const MoveReview *reviews = viewing->reviews;
+static void print_boards(const Replay *replay, const Judge *judge, const MoveReview *reviews) {
     const Run *run = replay->run;
     const Game *game = replay->rules.game;
     const Transcript *transcript = &replay->transcript;
     print_styled(STYLE_BOLD, "Run %" PRId64 ", game %" PRIu64 ": %s, %s (first) against %s",
-                 run->id, stored->index, run->plan.game,
-                 run_player_name(run, referee_role(stored->index, 0)),
-                 run_player_name(run, referee_role(stored->index, 1)));
+                 run->id, replay->game.index, run->plan.game,
+                 run_player_name(run, referee_role(replay->game.index, 0)),
+                 run_player_name(run, referee_role(replay->game.index, 1)));
     AUTO_FREE char *opening = transcript_opening_words(game, transcript);
     if (*opening)
         print_line("Opening: %s", opening);
@@ -104,53 +95,31 @@ static void print_boards(const Viewing *viewing, const StoredGame *stored) {
                        note->depth > 0 ? phrase_format(", depth %d", note->depth).text : "",
                        note->info ? ", info " : "", note->info ? note->info : "");
         if (reviews)
-            annotation_print_ply(&viewing->judge, ply, &reviews[i]);
+            annotation_print_ply(judge, ply, &reviews[i]);
     }
     print_position(game, &transcript->end);
-    print_ending(replay, stored);
+    print_ending(replay, &replay->game);
     if (reviews)
-        annotation_print_summary(&viewing->judge, replay, reviews);
+        annotation_print_summary(judge, replay, reviews);
 }
 
-static bool write_page(const Viewing *viewing, const StoredGame *stored, Error *error) {
-    const Replay *replay = &viewing->replay;
+static bool write_page(const Replay *replay, const Judge *judge, const MoveReview *reviews,
+                       const char *path, Error *error) {
     const Run *run = replay->run;
-    AUTO_FREE char *title =
-        str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id, stored->index, run->plan.game);
+    AUTO_FREE char *title = str_format("Run %" PRId64 ", game %" PRIu64 ": %s", run->id,
+                                       replay->game.index, run->plan.game);
     AUTO_FREE char *a = str_format("%s (A)", run_player_name(run, ROLE_A));
     AUTO_FREE char *b = str_format("%s (B)", run_player_name(run, ROLE_B));
-    AUTO_FREE char *judge = viewing->reviews ? judge_describe(&viewing->judge) : NULL;
+    AUTO_FREE char *judged = reviews ? judge_describe(judge) : NULL;
     const ViewedGame viewed = {.title = title,
                                .names = {a, b},
                                .game = replay->rules.game,
-                               .stored = stored,
+                               .stored = &replay->game,
                                .transcript = &replay->transcript,
                                .with_evidence = true,
-                               .reviews = viewing->reviews,
-                               .judge = judge};
-    return viewer_write_page(&viewed, args_text(viewing->args, "html"), error);
-}
-
-static bool show(void *context, const StoredGame *stored, Error *error) {
-    Viewing *viewing = context;
-    const Args *args = viewing->args;
-    bool judged = args_has(args, "analyse");
-    for (const Flag *flag = judge_flags; flag->name; flag++)
-        judged |= args_has(args, flag->name);
-    const Replay *replay = &viewing->replay;
-    AUTO(Reviewer) reviewer = {.judge = &viewing->judge};
-    if (judged && !(judge_from_args(args, &replay->rules, replay->run, &viewing->judge, error) &&
-                    (viewing->reviews = reviewer_review(&reviewer, &replay->transcript, error))))
-        return false;
-    if (args_has(args, "html") && !write_page(viewing, stored, error))
-        return false;
-    if (args_has(args, "json"))
-        print_as_json(viewing, stored);
-    else if (!args_has(args, "html"))
-        print_boards(viewing, stored);
-    else if (!str_equal(args_text(args, "html"), "-"))
-        print_note("Wrote %s", args_text(args, "html"));
-    return true;
+                               .reviews = reviews,
+                               .judge = judged};
+    return viewer_write_page(&viewed, path, error);
 }
 
 static Status replay_run(const Args *args, Error *error) {
@@ -161,13 +130,27 @@ static Status replay_run(const Args *args, Error *error) {
         return status_of(error);
     AUTO(Store) *store = args_open_store(args, STORE_READ, error);
     AUTO(Run) *run = store ? store_load_run(store, id, error) : NULL;
-    Viewing viewing = {.args = args};
-    const bool ok = run && replay_open(&viewing.replay, args->runner, run, error) &&
-                    replay_visit(&viewing.replay, store, (uint64_t)index, show, &viewing, error);
-    free(viewing.reviews);
-    judge_close(&viewing.judge);
-    replay_close(&viewing.replay);
-    return ok ? STATUS_DONE : status_of(error);
+    AUTO(Replay) replay = {0};
+    if (!run || !replay_open(&replay, args->runner, run, error) ||
+        !replay_load(&replay, store, (uint64_t)index, error))
+        return status_of(error);
+    bool judged = args_has(args, "analyse");
+    for (const Flag *flag = judge_flags; flag->name; flag++)
+        judged |= args_has(args, flag->name);
+    AUTO(Judge) judge = {0};
+    AUTO(Reviewer) reviewer = {.judge = &judge};
+    AUTO_FREE MoveReview *reviews =
+        judged && judge_from_args(args, &replay.rules, run, &judge, error)
+            ? reviewer_review(&reviewer, &replay.transcript, error)
+            : NULL;
+    const char *page = args_text(args, "html");
+    if ((judged && !reviews) || (page && !write_page(&replay, &judge, reviews, page, error)))
+        return status_of(error);
+    if (args_has(args, "json") || !page)
+        (args_has(args, "json") ? print_as_json : print_boards)(&replay, &judge, reviews);
+    else if (!str_equal(page, "-"))
+        print_note("Wrote %s", page);
+    return STATUS_DONE;
 }
 
 static const Flag replay_flags[] = {

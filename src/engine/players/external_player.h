@@ -33,8 +33,7 @@ bool external_player_move_to(Player *player, const Entrant *entrant);
 /* Starts `launch.command`. The game and, if none is given, the directory are the entrant's. */
 bool external_player_launch(ExternalPlayer *self, Launch launch, Violation *violation);
 
-/* Sends `message` as all of its input, for `task`, and then does channel_connect within its time.
- */
+/* Sends `message` as all of its input, for `task`, and then does channel_connect in time. */
 bool external_player_connect(ExternalPlayer *self, const char *task, Connector *try_connect,
                              const void *context, int watched, Violation *violation);
 

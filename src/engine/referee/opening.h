@@ -13,8 +13,7 @@ enum { STREAM_DICE, STREAM_COUNTS, STREAM_SEATS = 4, PAIR_STREAMS = 8 };
  * now, and the others as they are played. */
 bool opening_use_book(Rules *rules, Book *book, const char *source, Error *error);
 
-/* What games start from, before any deal or random moves: the book's lines, or just one position.
- */
+/* What games start from, before any deal or random moves: the book's lines, or one position. */
 size_t opening_root_count(const Rules *rules);
 bool opening_root(const Rules *rules, size_t index, State *state, Error *error);
 

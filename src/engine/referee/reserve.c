@@ -1,5 +1,6 @@
 #include "engine/referee/reserve.h"
 
+#include "base/lock.h"
 #include "engine/referee/builtin.h"
 #include "engine/referee/entrant.h"
 
@@ -8,14 +9,13 @@ static const Entrant nobody;
 static void put(Reserve *reserve, KeptPlayer kept) {
     if (kept.trail)
         kept.trail->users++;
-    pthread_mutex_lock(&reserve->lock);
+    AUTO_LOCK(&reserve->lock);
     vector_add(&reserve->kept, kept);
-    pthread_mutex_unlock(&reserve->lock);
 }
 
 /* The latest of that kind; or if `kind` is 0, the oldest of any, while more than `left` remain. */
 static Player *take(Reserve *reserve, uint64_t kind, size_t left) {
-    pthread_mutex_lock(&reserve->lock);
+    AUTO_LOCK(&reserve->lock);
     KeptPlayer *items = reserve->kept.items;
     size_t after = kind ? reserve->kept.count : reserve->kept.count > left;
     while (kind && after > 0 && items[after - 1].kind != kind)
@@ -25,7 +25,6 @@ static Player *take(Reserve *reserve, uint64_t kind, size_t left) {
         memmove(items + after - 1, items + after, (reserve->kept.count-- - after) * sizeof *items);
     if (!kind && reserve->kept.count == 0)
         vector_free(&reserve->kept);
-    pthread_mutex_unlock(&reserve->lock);
     if (kept.trail)
         kept.trail->users--;
     return kept.player;
@@ -60,8 +59,7 @@ static uint64_t kind_of(const Entrant *entrant) {
     return hash | 1;
 }
 
-/* NULL if it must have new programs. A confined one would meet the dice of one match in the next.
- */
+/* NULL if it must have new programs. A confined one would meet one match's dice in the next. */
 static Reserve *reserve_of(const Entrant *entrant) {
     const bool keeps =
         entrant->strategy->separate && !entrant_is_confined(entrant) && !entrant->settings.restarts;

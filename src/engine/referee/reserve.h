@@ -31,6 +31,5 @@ Player *reserve_take_program(const Entrant *entrant, Error *error);
 void reserve_keep_program(const Entrant *entrant, Player *player);
 
 /* A built-in player keeps nothing from move to move but its random stream. This one is just that,
- * and borrows the tables for each move from `reserve`, so that thousands of it take little memory.
- */
+ * and borrows the tables for each move from `reserve`, so thousands of it take little memory. */
 NEVER_NULL Player *reserve_new_borrower(Reserve *reserve, const Entrant *entrant);

@@ -35,8 +35,7 @@ static Wants wants_of(const Bot *bot) {
            (needs_history ? WANTS_HISTORY : 0);
 }
 
-/* Under another arena this one cannot watch a game's program, so its hash of the files may differ.
- */
+/* Under another arena this one cannot watch a game's program, so its files' hash may differ. */
 bool bot_plays(const Bot *bot, const char *game) {
     const char *own = bot->rules.spec;
     return bot->rules.source ? strncmp(game, own, (size_t)(strrchr(own, '=') - own)) == 0

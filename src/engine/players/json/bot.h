@@ -31,8 +31,7 @@ bool bot_plays(const Bot *bot, const char *game);
 bool bot_answer(Bot *bot, const json_t *message, Text *answer, Error *error);
 
 /* ---- For a bot that speaks UCI or GTP ----
- * Neither says which side an engine has, so a game begins when it is first asked to move for one.
- */
+ * Neither says which side an engine has, so a game begins when it is first asked for a move. */
 
 /* Asks the player for its move, first beginning a game unless it is in one on that side. */
 bool served_game_turn(Bot *bot, const Request *request, Reply *reply, Error *error);

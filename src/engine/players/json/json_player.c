@@ -20,6 +20,41 @@ bool outage_extend(Outage *outage, const Entrant *entrant, const char *reason,
 
 /* A program that gets ready only once a game has begun is restarted, and is late again. `turn` is
  * NULL for any other message. */
+static bool cmd_open(ExternalPlayer *self, Violation *violation) {
+    return external_player_launch(self, (Launch){.command = self->base.entrant->argument},
+                                  violation);
+}
+
+static int try_accept(const void *listener) {
+    return net_accept(*(const int *)listener);
+}
+
+/* Its program reads an address on stdin, and plays there. */
+static bool tcp_open(ExternalPlayer *self, Violation *violation) {
+    Error error;
+    uint16_t port = 0;
+    AUTO_CLOSE const int listener = net_listen(NET_LOOPBACK, &port, &error);
+    if (listener < 0)
+        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
+    text_format(&self->message, "{\"host\":\"" NET_LOOPBACK "\",\"port\":%u}\n", port);
+    const Launch launch = {
+        .command = self->base.entrant->argument, .logs_output = true, .port = port};
+    return external_player_launch(self, launch, violation) &&
+           external_player_connect(self, "read its address", try_accept, &listener, listener,
+                                   violation);
+}
+
+static bool connect_open(ExternalPlayer *self, Violation *violation) {
+    const Entrant *entrant = self->base.entrant;
+    Error error;
+    self->channel.socket = net_connect_to(entrant->argument, entrant->settings.directory,
+                                          fmin(NET_PATIENCE, entrant_start_time(entrant)), &error);
+    return fcntl(self->channel.socket, F_SETFL, O_NONBLOCK) == 0 ||
+           FAIL_VIOLATION(violation,
+                          entrant_cancelled(entrant) ? CAUSE_CANCELLED : CAUSE_UNAVAILABLE,
+                          "%.500s", error.message);
+}
+
 static bool wants_many(const JsonPlayer *self) {
     return self->greeting.wants & WANTS_MANY;
 }
@@ -50,22 +85,22 @@ static json_t *ask_in_game(JsonPlayer *self, const char *task, const Request *tu
     return reply;
 }
 
-static bool greet(JsonPlayer *self, Violation *violation) {
-    if (self->open && !self->open(&self->base, violation))
-        return false;
-    self->open = NULL;
-    text_add(&self->base.message, "\"name\"\n");
-    json_auto_t *reply = ask(&self->base, "answer \"name\"", NULL, violation);
-    return reply && protocol_read_name(reply, self->base.base.entrant->rules->game, &self->greeting,
-                                       violation);
-}
-
 static const char *json_player_name(Player *player, Violation *violation) {
     JsonPlayer *self = (JsonPlayer *)player;
-    const bool ok = wants_many(self) || greet(self, violation);
+    const Entrant *entrant = self->base.base.entrant;
+    const Strategy *kind = entrant->strategy;
+    self->is_open = self->is_open || (kind->remote      ? connect_open
+                                      : kind->networked ? tcp_open
+                                                        : cmd_open)(&self->base, violation);
+    if (!self->is_open || wants_many(self))
+        return self->greeting.name;
+    text_add(&self->base.message, "\"name\"\n");
+    json_auto_t *reply = ask(&self->base, "answer \"name\"", NULL, violation);
+    if (!reply || !protocol_read_name(reply, entrant->rules->game, &self->greeting, violation))
+        return NULL;
     self->base.channel.stream.batched = wants_many(self);
     builtin_see_stakes(&self->base.base, self->greeting.wants & WANTS_STAKES);
-    return ok ? self->greeting.name : NULL;
+    return self->greeting.name;
 }
 
 bool json_player_write_start(const JsonPlayer *self, const GameStart *start, Address to,
@@ -143,7 +178,7 @@ static void json_player_destroy(Player *player) {
     external_player_destroy(player);
 }
 
-static Player *json_player_new(const Entrant *entrant, JsonPlayerOpener *open) {
+static JsonPlayer *json_player_new(const Entrant *entrant) {
     static const PlayerMethods methods = {.name = json_player_name,
                                           .start_game = json_player_start_game,
                                           .turn = json_player_turn,
@@ -151,29 +186,20 @@ static Player *json_player_new(const Entrant *entrant, JsonPlayerOpener *open) {
                                           .add_evidence = external_player_add_evidence,
                                           .destroy = json_player_destroy,
                                           .move_to = external_player_move_to};
-    JsonPlayer *self = external_player_new(sizeof *self, &methods, entrant);
-    self->open = open;
-    return (Player *)self;
+    return external_player_new(sizeof(JsonPlayer), &methods, entrant);
 }
 
 Player *json_player_on_socket(const Entrant *entrant, int socket) {
-    ExternalPlayer *self = (ExternalPlayer *)json_player_new(entrant, NULL);
-    self->channel.socket = socket;
-    self->alive = true;
+    JsonPlayer *self = json_player_new(entrant);
+    self->base.channel.socket = socket;
+    self->base.alive = self->is_open = true;
     return (Player *)self;
 }
 
-/* ---- cmd:COMMAND speaks the protocol on its stdin and stdout ---- */
-
-static bool cmd_open(ExternalPlayer *self, Violation *violation) {
-    return external_player_launch(self, (Launch){.command = self->base.entrant->argument},
-                                  violation);
-}
-
-/* It is started at once, to get ready while its opponent does. If that fails, `name` says why. */
-static Player *cmd_create(const Entrant *entrant, Error *error) {
-    JsonPlayer *self = (JsonPlayer *)json_player_new(entrant, NULL);
-    self->open = cmd_open(&self->base, &(Violation){0}) ? NULL : cmd_open;
+/* cmd: is started at once, to get ready while its opponent does. If that fails, `name` says why. */
+static Player *json_player_create(const Entrant *entrant, Error *error) {
+    JsonPlayer *self = json_player_new(entrant);
+    self->is_open = !entrant->strategy->networked && cmd_open(&self->base, &(Violation){0});
     return (Player *)self;
 }
 
@@ -186,33 +212,9 @@ const Strategy cmd_strategy = {
     .may_share = true,
     .takes_options = true,
     .inspect = shell_inspect,
-    .create = cmd_create,
+    .create = json_player_create,
     .try_manners = shared_try_manners,
 };
-
-/* ---- tcp:COMMAND reads an address on stdin, and speaks it there ---- */
-
-static int try_accept(const void *listener) {
-    return net_accept(*(const int *)listener);
-}
-
-static bool tcp_open(ExternalPlayer *self, Violation *violation) {
-    Error error;
-    uint16_t port = 0;
-    AUTO_CLOSE const int listener = net_listen(NET_LOOPBACK, &port, &error);
-    if (listener < 0)
-        return FAIL_VIOLATION(violation, CAUSE_SHORTAGE, "%.500s", error.message);
-    text_format(&self->message, "{\"host\":\"" NET_LOOPBACK "\",\"port\":%u}\n", port);
-    const Launch launch = {
-        .command = self->base.entrant->argument, .logs_output = true, .port = port};
-    return external_player_launch(self, launch, violation) &&
-           external_player_connect(self, "read its address", try_accept, &listener, listener,
-                                   violation);
-}
-
-static Player *tcp_create(const Entrant *entrant, Error *error) {
-    return json_player_new(entrant, tcp_open);
-}
 
 const Strategy tcp_strategy = {
     .name = "tcp",
@@ -224,26 +226,9 @@ const Strategy tcp_strategy = {
     .may_share = true,
     .takes_options = true,
     .inspect = shell_inspect,
-    .create = tcp_create,
+    .create = json_player_create,
     .try_manners = shared_try_manners,
 };
-
-/* ---- connect:ADDRESS is a server that is already running ---- */
-
-static bool connect_open(ExternalPlayer *self, Violation *violation) {
-    const Entrant *entrant = self->base.entrant;
-    Error error;
-    self->channel.socket = net_connect_to(entrant->argument, entrant->settings.directory,
-                                          fmin(NET_PATIENCE, entrant_start_time(entrant)), &error);
-    return fcntl(self->channel.socket, F_SETFL, O_NONBLOCK) == 0 ||
-           FAIL_VIOLATION(violation,
-                          entrant_cancelled(entrant) ? CAUSE_CANCELLED : CAUSE_UNAVAILABLE,
-                          "%.500s", error.message);
-}
-
-static Player *connect_create(const Entrant *entrant, Error *error) {
-    return json_player_new(entrant, connect_open);
-}
 
 const Strategy connect_strategy = {
     .name = "connect",
@@ -255,7 +240,7 @@ const Strategy connect_strategy = {
     .remote = true,
     .may_share = true,
     .takes_options = true,
-    .create = connect_create,
+    .create = json_player_create,
     .try_manners = shared_try_manners,
 };
 

@@ -5,12 +5,9 @@
 #include "engine/players/external_player.h"
 #include "engine/players/json/protocol.h"
 
-/* Brings the other end to life. */
-typedef bool JsonPlayerOpener(ExternalPlayer *self, Violation *violation);
-
 typedef struct {
     ExternalPlayer base;
-    JsonPlayerOpener *open; /* NULL once it has been */
+    bool is_open; /* its other end has been brought to life */
     Greeting greeting;
     Text info;
     bool has_moved;
