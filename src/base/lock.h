@@ -7,6 +7,8 @@ static inline void cleanup_unlock(pthread_mutex_t **mutex) {
     pthread_mutex_unlock(*mutex);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration
 #define AUTO_LOCK(mutex)                                                                           \
     __attribute__((cleanup(cleanup_unlock))) pthread_mutex_t *held =                               \
         (pthread_mutex_lock(mutex), (mutex))
+// NOLINTEND(bugprone-macro-parentheses)

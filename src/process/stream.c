@@ -35,9 +35,9 @@ static void pass_scanned(Stream *stream) {
 
 /* Passes the last value, white space and BOMs. Returns whether the next value has begun. */
 static bool find_value(Stream *stream) {
-    for (;;) {
-        stream->scanned += strspn(text_string(&stream->text) + stream->scanned,
-                                  stream->batched ? SPACES ",[]" : SPACES);
+    while (stream->text.bytes) {
+        stream->scanned +=
+            strspn(stream->text.bytes + stream->scanned, stream->batched ? SPACES ",[]" : SPACES);
         pass_scanned(stream);
         const size_t left = stream->text.length - stream->scanned;
         if (left == 0)
@@ -48,6 +48,7 @@ static bool find_value(Stream *stream) {
             return stream->ended;
         stream->start = stream->scanned += 3;
     }
+    return false;
 }
 
 /* Takes the byte before `scanned`, and returns whether the value ends with it. A value that can no

@@ -31,6 +31,7 @@ static const Example examples[] = {
     {"draw", "score=20,movecount=8,movenumber=34", "{'draw': 'movecount=8,score=20,movenumber=34'}",
      "score=x"},
     {"max-moves", "200", "{'max_moves': 200}", "4294967297"},
+    {"concurrency", "64", "{'concurrency': 64}", "50001"},
     {"move-time", "250ms", "{'move_time': 0.25}", "nan"},
     {"tc", "10+0.1", "{'tc': '10+0.1'}", "10+"},
     {"time-margin", "0", "{'time_margin': 0.0, 'no_time_margin': true}", "-1s"},
