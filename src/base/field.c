@@ -1,7 +1,5 @@
 #include "base/field.h"
 
-#include "base/str.h"
-
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "an integer's low bytes come first");
 
 bool field_is_zero(const Field *field, const void *owner) {

@@ -6,7 +6,6 @@
 #include "base/number.h"
 
 #include <math.h>
-#include <string.h>
 
 /* What the member is, and what null reads as. */
 typedef enum {

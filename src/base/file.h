@@ -4,7 +4,6 @@
 #include "base/str.h"
 #include "base/vector.h"
 
-#include <stdint.h>
 #include <stdio.h>
 
 CLEANUP_POINTER(FILE, fclose); /* for reading: it cannot report a failure */

@@ -4,7 +4,6 @@
 #include "base/secret.h"
 
 #include <ctype.h>
-#include <string.h>
 
 bool ini_file_blame(const Ini *ini, int line, Error *error) {
     /* The first line to be blamed is the nearest to the fault. */

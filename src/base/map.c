@@ -3,8 +3,6 @@
 #include "base/json.h"
 #include "base/str.h"
 
-#include <string.h>
-
 void *map_find(const Map *map, const char *key) {
     const json_t *place = json_object_get(map->places, key);
     return place ? map->items[json_integer_value(place)].value : NULL;

@@ -1,12 +1,9 @@
 #include "base/number.h"
 
-#include "base/str.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 enum { LONGEST = 64 };
 
@@ -135,38 +132,34 @@ bool number_parse_range(const char *text, int high, CountRange *range, Error *er
     return true;
 }
 
-PRINTF_LIKE(1) static Phrase written(const char *format, ...) {
-    Phrase number;
-    PASS_FORMAT(format, vsnprintf, number.text, sizeof number.text);
-    return number;
-}
-
 Phrase number_count(uint64_t count) {
-    return count < 1000 ? written("%d", (int)count)
-                        : written("%s,%03d", number_count(count / 1000).text, (int)(count % 1000));
+    return count < 1000
+               ? phrase_format("%d", (int)count)
+               : phrase_format("%s,%03d", number_count(count / 1000).text, (int)(count % 1000));
 }
 
 Phrase number_size(uint64_t bytes) {
-    return bytes >= 1 << 30 ? written("%.4g GB", (double)bytes / 0x1p30)
-                            : written("%.4g MB", (double)bytes / 0x1p20);
+    return bytes >= 1 << 30 ? phrase_format("%.4g GB", (double)bytes / 0x1p30)
+                            : phrase_format("%.4g MB", (double)bytes / 0x1p20);
 }
 
 Phrase number_duration(double seconds) {
     static const char *const units[] = {"s", "ms", "us", "ns"};
     if (seconds >= 3600)
-        return written("%.0fh %02.0fm", floor(seconds / 3600), floor(fmod(seconds, 3600) / 60));
+        return phrase_format("%.0fh %02.0fm", floor(seconds / 3600),
+                             floor(fmod(seconds, 3600) / 60));
     if (seconds >= 60)
-        return written("%.0fm %02.0fs", floor(seconds / 60), floor(fmod(seconds, 60)));
+        return phrase_format("%.0fm %02.0fs", floor(seconds / 60), floor(fmod(seconds, 60)));
     size_t unit = 0;
     for (; unit + 1 < COUNT_OF(units) && seconds < 0.9995; unit++)
         seconds *= 1000;
-    return written("%.3g %s", seconds, units[unit]);
+    return phrase_format("%.3g %s", seconds, units[unit]);
 }
 
 /* Other programs round once as they read it, and number_parse_real twice. */
 Phrase number_exact(double value) {
     for (int precision = 15;; precision++) {
-        const Phrase number = written("%.*g", precision, value);
+        const Phrase number = phrase_format("%.*g", precision, value);
         if (precision == 17 ||
             (strtod(number.text, NULL) == value && (double)strtold(number.text, NULL) == value))
             return number;
@@ -174,9 +167,9 @@ Phrase number_exact(double value) {
 }
 
 Phrase number_hex(uint64_t value) {
-    return written("%016" PRIx64, value);
+    return phrase_format("%016" PRIx64, value);
 }
 
 Phrase number_range(CountRange range) {
-    return written(range.least < range.most ? "%d-%d" : "%d", range.least, range.most);
+    return phrase_format(range.least < range.most ? "%d-%d" : "%d", range.least, range.most);
 }

@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <pthread.h>
 #include <regex.h>
-#include <string.h>
 
 #define PREFIX "ARENA_SECRET_"
 

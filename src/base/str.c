@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
 char *str_copy(const char *string) {
     return string ? memory_copy(string, strlen(string) + 1) : NULL;

@@ -2,8 +2,6 @@
 
 #include "base/utf8.h"
 
-#include <string.h>
-
 void table_add_column(Table *table, TableKind kind, const char *title) {
     Text printable = {0};
     utf8_add_printable(&printable, title);

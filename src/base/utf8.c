@@ -1,8 +1,6 @@
 #include "base/utf8.h"
 
 #include <errno.h>
-#include <stdint.h>
-#include <string.h>
 #include <unictype.h>
 #include <unistr.h>
 #include <uniwidth.h>

@@ -1,7 +1,6 @@
 #include "cli/judging.h"
 
 #include "base/table.h"
-#include "bench/stats/phrases.h"
 #include "cli/flags.h"
 #include "cli/print.h"
 

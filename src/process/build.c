@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <string.h>
 
 enum { OUTPUT_MAX = 1 << 20, QUOTED_LINES = 25, QUOTED_BYTES = 1500 };
 

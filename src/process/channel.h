@@ -7,7 +7,6 @@
 #include "process/stream.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 
 #define CHANNEL_EXIT_GRACE 0.5 /* seconds */
 

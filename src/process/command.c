@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <spawn.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 

@@ -3,8 +3,6 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 /* ---- Looking at one without running it ---- */
 
 /* Told of a command's files in order, each with the directory that the shell would be in. */

@@ -5,7 +5,6 @@
 
 #include <math.h>
 #include <omp.h>
-#include <stdio.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 

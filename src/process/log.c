@@ -11,7 +11,6 @@
 #include <math.h>
 #include <poll.h>
 #include <pthread.h>
-#include <string.h>
 
 struct LogFile {
     const char *path;

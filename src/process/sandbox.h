@@ -7,7 +7,6 @@
 #pragma once
 
 #include "base/map.h"
-#include "base/str.h"
 #include "process/usage.h"
 
 enum { SANDBOX_SHOWN_SIZE = 4096, SANDBOX_LINE = 3 };

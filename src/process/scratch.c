@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/rng.h"
-#include "base/str.h"
 
 #include <errno.h>
 #include <fcntl.h>

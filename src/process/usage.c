@@ -5,7 +5,6 @@
 
 #include <linux/magic.h>
 #include <math.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 

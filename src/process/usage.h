@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 
-#include <stdint.h>
 #include <sys/types.h>
 
 /* 0 if it is gone. */

@@ -2,7 +2,6 @@
 
 #include "base/output.h"
 #include "base/utf8.h"
-#include "engine/game/rules.h"
 
 /* ---- HTML ---- */
 

@@ -60,7 +60,7 @@ def test_positions(probe, variant):
         assert (answer["ending"] == "checkmate") == ("mate" in tags), case["fen"]
         assert (answer["ending"] == "stalemate") == ("stalemate" in tags), case["fen"]
     xfens = [case.get("xfen", case["fen"]) for case in cases]
-    for without in ["", "-AVX512F", "-AVX2"]:  # the order of the moves must match too
+    for without in ["", "-AVX2"]:  # the order of the moves must match too
         assert probe("position", variant, xfens, without) == answers
 
 

@@ -6,7 +6,6 @@
 
 #include "base/map.h"
 #include "base/str.h"
-#include <stdint.h>
 
 /* The hashes of what is no file. */
 enum { MANIFEST_MISSING, MANIFEST_FOLDER };

@@ -1,6 +1,5 @@
 /* A run's result as JSON. The keys are a contract: add to them, never change them. */
 #include "bench/run/run.h"
-#include "bench/stats/phrases.h"
 
 static json_t *test_json(const Run *run) {
     const SequentialTest *test = &run->plan.test;

@@ -5,7 +5,6 @@
  * Runs that failed, and a player against itself, are left out. */
 #pragma once
 
-#include "base/map.h"
 #include "bench/run/pooling.h"
 
 /* The games that a player lost by one cause, and the first of them. */

@@ -1,7 +1,6 @@
 #include "bench/stats/histogram.h"
 
 #include <math.h>
-#include <string.h>
 
 uint64_t histogram_floor(size_t bucket) {
     const size_t shift = bucket < 2 * HISTOGRAM_STEPS ? 0 : bucket / HISTOGRAM_STEPS - 1;

@@ -1,7 +1,6 @@
 /* The running totals of a match, from A's side. Games must be added in index order. */
 #pragma once
 
-#include "base/json.h"
 #include "bench/stats/estimate.h"
 #include "bench/stats/histogram.h"
 #include "engine/referee/referee.h"

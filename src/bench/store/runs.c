@@ -1,5 +1,4 @@
 /* Saving, finding and loading runs. */
-#include "base/hash.h"
 #include "bench/run/trust.h"
 #include "bench/store/rows.h"
 #include "bench/store/sql.h"

@@ -1,7 +1,6 @@
 #include "bench/suite/pairings.h"
 
 #include "bench/build/confinement.h"
-#include "engine/referee/opening.h"
 
 /* ---- Who plays what ---- */
 

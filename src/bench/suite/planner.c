@@ -1,6 +1,5 @@
 #include "bench/suite/planner.h"
 
-#include "bench/runner/match.h"
 #include "bench/suite/pairings.h"
 
 typedef struct {

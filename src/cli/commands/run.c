@@ -1,7 +1,6 @@
 #include "bench/suite/planner.h"
 #include "cli/command.h"
 #include "cli/playing.h"
-#include "cli/print.h"
 #include "cli/views/views.h"
 
 /* A dry run only reads the database, and does not make one. */

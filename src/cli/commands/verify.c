@@ -1,5 +1,4 @@
 #include "engine/game/verify.h"
-#include "bench/stats/phrases.h"
 #include "cli/command.h"
 #include "cli/print.h"
 #include "cli/views/views.h"

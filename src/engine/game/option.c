@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 const char *option_split_spec(const char *spec, char name[SPEC_NAME_SIZE]) {
     spec += strspn(spec, " \t");

@@ -3,8 +3,6 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 enum { OPTIONS_MAX = 8, OPTION_TEXT_SIZE = 1024, SPEC_NAME_SIZE = 64 };
 
 typedef enum {

@@ -3,7 +3,6 @@
 
 #include "base/utf8.h"
 
-#include <string.h>
 #include <strings.h>
 
 typedef struct {

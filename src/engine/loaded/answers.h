@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/json.h"
-#include "base/vector.h"
 #include "engine/loaded/loaded.h"
 
 typedef struct Description Description;

@@ -1,6 +1,5 @@
 /* `arena verify` for a user's own game. It plays random games to their ends, which tries all that a
  * match would, and in each position also asks what a match would take on trust. */
-#include "base/map.h"
 #include "engine/loaded/loaded.h"
 
 /* A program's checker is shown only some of the wrong moves in each position. */

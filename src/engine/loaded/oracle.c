@@ -1,6 +1,5 @@
 #include "engine/loaded/oracle.h"
 
-#include "base/map.h"
 #include "process/channel.h"
 
 /* Seconds. */

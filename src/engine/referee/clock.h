@@ -3,8 +3,6 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 /* How much thinking a player may do. What is 0 sets no limit. */
 typedef struct {
     double base;      /* seconds on the clock at the start */

@@ -8,7 +8,6 @@
 
 #include "engine/referee/adjudication.h"
 #include "engine/referee/builtin.h"
-#include "engine/referee/entrant.h"
 #include "engine/referee/guard.h"
 #include "engine/referee/opening.h"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/exact_math.h"
-#include "base/file.h"
 #include "engine/game/rules.h"
 #include "engine/referee/player.h"
 #include "process/sandbox.h"

@@ -4,10 +4,6 @@
  * pieces, en passant, the king's steps, castling. */
 #include "games/chess/rules/attacks.h"
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 /* Adds the move `base + scale * to` for each of `targets`, the lowest first. The scale is PIECE for
  * the moves of one piece, and PAWNS where each move starts a fixed distance from its end. */
 typedef Move *Lister(Move *moves, uint64_t targets, Move base, unsigned scale);
@@ -192,49 +188,6 @@ size_t chess_game_count(const Game *game, const State *state, Move *moves) {
     return (cpu_is_modern() ? count_modern : generate_portable)(chess(state), moves);
 }
 
-#ifdef __x86_64__
-
-/* CPU_WIDE, and the instruction that packs chosen bytes together. */
-#define CPU_PACKING                                                                                \
-    __attribute__((target("avx512vbmi2,avx512f,avx512bw,avx2,bmi,bmi2,popcnt,lzcnt")))
-
-static bool cpu_can_pack(void) {
-#ifdef CPU_FEATURE_ACTIVE
-    return cpu_is_wide() && CPU_FEATURE_ACTIVE(AVX512_VBMI2);
-#else
-    return cpu_is_wide() && __builtin_cpu_supports("avx512vbmi2");
-#endif
-}
-
-/* Eight moves at a stroke, with no branch to mispredict on how many there are. */
-CPU_PACKING static inline Move *list_packed(Move *moves, uint64_t targets, Move base,
-                                            unsigned scale) {
-    const __m512i every_square = _mm512_set_epi64(
-        0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928, 0x2726252423222120,
-        0x1F1E1D1C1B1A1918, 0x1716151413121110, 0x0F0E0D0C0B0A0908, 0x0706050403020100);
-    const __m128i squares =
-        _mm512_castsi512_si128(_mm512_mask_compress_epi8(every_square, targets, every_square));
-    const __m512i bases = _mm512_set1_epi64((long long)base);
-    const unsigned count = bits_count(targets);
-    __m512i first = _mm512_cvtepu8_epi64(squares);
-    if (scale == PAWNS)
-        first = _mm512_add_epi64(first, _mm512_slli_epi64(first, 6));
-    _mm512_storeu_si512(moves, _mm512_add_epi64(first, bases));
-    if (__builtin_expect(count > 8, 0))
-        list_one_by_one(moves + 8, _pdep_u64(~UINT64_C(0xFF), targets), base, scale);
-    return moves + count;
-}
-
-CPU_PACKING static size_t generate_packed(const Chess *restrict position, Move *restrict moves) {
-    return generate_with(position, moves, list_packed);
-}
-
-#endif
-
 size_t chess_generate(const Chess *position, Move moves[CHESS_MOVES_MAX]) {
-#ifdef __x86_64__
-    if (cpu_can_pack())
-        return generate_packed(position, moves);
-#endif
     return cpu_is_modern() ? generate_modern(position, moves) : generate_portable(position, moves);
 }
