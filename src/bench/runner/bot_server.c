@@ -9,6 +9,7 @@
 #include <search.h>
 
 static const double slow_turn_seconds = 1e-4;
+enum { QUICK_TURNS_MAX = 32 }; /* in one line, so that arena need not wait for all of its batch */
 
 typedef struct {
     int64_t id;
@@ -44,7 +45,10 @@ static void game_free(void *node) {
 }
 
 static BotGame *game_new(Server *server, int64_t id) {
-    BotGame *game = memory_copy(&(BotGame){id, NULL, *server->bot}, sizeof *game);
+    BotGame *game = memory_new_unset(sizeof *game);
+    game->id = id;
+    game->turn = NULL;
+    game->bot = *server->bot;
     Bot *bot = &game->bot;
     guard_init(&bot->seat.guard, reserve_new_borrower(&server->lenders, bot->seat.entrant),
                bot->rules.game);
@@ -131,7 +135,9 @@ static bool take_message(Server *server, json_t *message, Error *error) {
         server->began = server->turns++ ? server->began : clock_seconds();
         if (server->is_slow)
             vector_add(&server->asked, game);
-        return server->is_slow || answer_turn(game, &server->replies, error);
+        return server->is_slow ||
+               (answer_turn(game, &server->replies, error) &&
+                (server->turns < QUICK_TURNS_MAX || answer_turns(server, error)));
     }
     const bool ok = bot_answer(&game->bot, message, &answer, error);
     if (game->bot.seat.guard.phase == GUARD_IDLE) {

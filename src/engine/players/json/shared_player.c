@@ -12,7 +12,7 @@ struct Seat {
     const State *state;
     void *owner;
     Text messages, info;
-    bool is_playing, is_blamed;
+    bool is_playing, is_blamed, is_awaited;
     enum { TURN_NONE, TURN_WRITTEN, TURN_HELD, TURN_SENT } turn;
     size_t turn_at; /* in `messages` */
     json_t *answer;
@@ -29,7 +29,8 @@ static int by_id(const void *a, const void *b) {
 
 static void stop_awaiting(Seat *seat) {
     TAILQ_REMOVE(&seat->shared->awaited, seat, link);
-    tdelete(seat, &seat->shared->by_id, by_id);
+    seat->is_awaited = false;
+
     seat->turn = TURN_NONE;
 }
 
@@ -109,6 +110,7 @@ static void seat_destroy(Player *player) {
     if (seat->is_playing)
         protocol_write_end(seat->base.game, seat->state, -1, seat->to);
     add_to_batch(seat);
+    tdelete(seat, &shared->by_id, by_id);
     text_free(&seat->messages);
     text_free(&seat->info);
     json_decref(seat->answer);
@@ -129,6 +131,7 @@ Player *seat_new(SharedPlayer *shared, uint64_t id, const State *state, void *ow
     seat->owner = owner;
     builtin_see_stakes(&seat->base, seat->to.wants & WANTS_STAKES);
     shared_program(shared)->games++;
+    tsearch(seat, &shared->by_id, by_id);
     return &seat->base.player;
 }
 
@@ -222,10 +225,10 @@ void shared_send(SharedPlayer *shared) {
         }
         add_to_batch(seat);
         seat->turn = TURN_SENT;
+        seat->is_awaited = true;
         seat->line = shared->lines;
         seat->nanoseconds = now;
         TAILQ_INSERT_TAIL(&shared->awaited, seat, link);
-        tsearch(seat, &shared->by_id, by_id);
     }
     shared->held.count = kept;
     if (!was_awaited)
@@ -243,8 +246,10 @@ static Seat *seat_of(SharedPlayer *shared, const json_t *answer) {
         restart_deadline(shared);
         return NULL;
     }
-    Seat *const *found = has_id ? tfind(&(Seat){.to.id = id}, &shared->by_id, by_id) : NULL;
-    if (found)
+    Seat *const *found = &TAILQ_FIRST(&shared->awaited); /* most replies come in order */
+    if (!*found || (*found)->to.id != id)
+        found = tfind(&(Seat){.to.id = id}, &shared->by_id, by_id);
+    if (has_id && found && (*found)->is_awaited)
         return *found;
     if (has_id)
         violation_set(violation, CAUSE_BAD_REPLY,

@@ -24,8 +24,8 @@ typedef struct {
     size_t stale_turns; /* that it has yet to answer, in games that have been given up */
     Text batch;
     VECTOR(Seat *) held;        /* whose turns go in the next batch, or after an outage */
-    TAILQ_HEAD(, Seat) awaited; /* the oldest first, */
-    void *by_id;                /* and as a tree for tsearch */
+    TAILQ_HEAD(, Seat) awaited; /* the oldest first */
+    void *by_id;                /* all seats, as a tree for tsearch */
 } SharedPlayer;
 
 /* Takes over the guard's player if that has said that it wants "many". Otherwise returns NULL. */
