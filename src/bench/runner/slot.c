@@ -5,10 +5,10 @@
 #include "engine/game/registry.h"
 
 enum {
-    TIMING_GAP_MAX = 2046,  /* even, so that the timed games alternate between the seats */
-    DENSE_TIMED_GAMES = 16, /* in these every turn gives a sample of the generator, */
-    SPARSE_SAMPLING = 8,    /* and later one turn in so many */
-    SLOW_MOVE_NS = 10000,   /* beside moves this slow the clock is free: every game is timed */
+    TIMING_GAP_MAX = 2046, /* even, so that the timed games alternate between the seats */
+    SHORT_MATCH = 32,      /* games; in such every timed turn gives a sample of the generator, */
+    SPARSE_SAMPLING = 8,   /* and otherwise one in so many */
+    SLOW_MOVE_NS = 10000,  /* beside moves this slow the clock is free: every game is timed */
 };
 
 Worker worker_new(const Match *match) {
@@ -63,7 +63,7 @@ static void time_move(Slot *slot, const State *state, Role role, uint64_t nanose
     sum->nanoseconds += (double)nanoseconds - worker->positions->clock_cost;
     slot->nanoseconds += nanoseconds;
     const bool sampled =
-        worker->timed_games < DENSE_TIMED_GAMES || !rng_below(&worker->sampling, SPARSE_SAMPLING);
+        worker->match->plan->games <= SHORT_MATCH || !rng_below(&worker->sampling, SPARSE_SAMPLING);
     if (timing_batch_add(worker->positions, state, sampled)) {
         time_generator(worker, slot->block);
         time_not_running(worker);
