@@ -126,6 +126,8 @@ static NEVER_INLINE Move *add_castling(Move *moves, const Chess *position, unsig
         uint64_t path = span_of(king, chess_home(side, rook > king ? FILE_G : FILE_C));
         if (others & (path | span_of(rook, chess_home(side, rook > king ? FILE_F : FILE_D))))
             continue;
+        path ^=
+            path & (path - 1) ? chess_bit(king) : 0; /* whatever hits it there hits the next too */
         while (path && !attack_hits(position, !side, bits_lowest(path), others))
             path &= path - 1;
         if (!path)
