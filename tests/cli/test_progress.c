@@ -9,7 +9,7 @@ static void a_log_gets_one_plain_line_a_minute(void **state) {
     Run *run = memory_new(1, sizeof *run);
     run->plan.games = 10;
     static const Args args;
-    Console console = {&args, "2/5 ", .shown_at = clock_seconds()};
+    Console console = {&args, clock_seconds(), "2/5 "};
     const Event event = {EVENT_PROGRESS, .run = run};
     char log[256] = "";
     FILE *const usual = stderr;
