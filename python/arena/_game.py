@@ -1,4 +1,4 @@
-"""A plain class as the far end of arena's protocol for games, which game-protocol.md describes."""
+"""A plain class as the far end of arena's protocol for games, which your-game.md describes."""
 
 from __future__ import annotations
 

@@ -2,8 +2,8 @@
  *
  *     workers --blocks--> schedule --in index order--> collector --> tally, test, store
  *
- * The crew's director is the collector, so the workers never wait for the disk unless it is the
- * slower of the two. */
+ * The thread that directs the workers is the collector, so they never wait for the disk unless it
+ * is the slower of the two. */
 #pragma once
 
 #include "bench/runner/workers.h"

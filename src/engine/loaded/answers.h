@@ -1,4 +1,4 @@
-/* Reads what a game's program answers; docs/game-protocol.md describes it. */
+/* Reads what a game's program answers; docs/your-game.md describes it. */
 #pragma once
 
 #include "base/json.h"
