@@ -437,7 +437,6 @@ bool spawner_launch(const Spawner *spawner, const Launch *launch, Child *child, 
 }
 
 void child_stop(Child *child, double grace, ChildEnd *end) {
-    net_close(&child->input);
     if (child->control >= 0) {
         send(child->control, &grace, sizeof grace, MSG_NOSIGNAL);
         /* Reads on to the supervisor's exit. One that left `grace` unread resets the connection,
@@ -445,6 +444,7 @@ void child_stop(Child *child, double grace, ChildEnd *end) {
         for (ssize_t got = 1; got > 0 || (got < 0 && (errno == EINTR || errno == ECONNRESET));)
             got = recv(child->control, end, sizeof *end, 0);
     }
+    net_close(&child->input);
     net_close(&child->output);
     net_close(&child->control);
     child->group = 0;

@@ -87,6 +87,6 @@ static inline bool child_ran_out_of_memory(const ChildEnd *end) {
 /* Such as "exited with status 1"; `otherwise` for one that did not end by itself. */
 Phrase child_fate(const ChildEnd *end, const char *otherwise);
 
-/* Closes its input, gives it `grace` seconds to exit, and returns once it and all its descendants
- * are gone. Does nothing to CHILD_NONE, which is what it leaves. */
+/* Gives it `grace` seconds to exit, and closes its pipes once it and all its descendants are gone.
+ * Does nothing to CHILD_NONE, which is what it leaves. */
 void child_stop(Child *child, double grace, ChildEnd *end);
