@@ -307,7 +307,8 @@ def interrupt_a_match(reader):
         case $line in *take-turn*) touch ../asked; until [ -e ../go ]; do sleep 0.01; done; esac
         printf '%s\\n' "$line"
     done | python3 bot.py""")
-    match = arena.start("--game", "nim", "--a", "random", "--b", "cmd:./waits", "--n", 10)
+    match = arena.start("--game", "nim", "--a", "random", "--b", "cmd:./waits", "--n", 10,
+                        "--b-version", 1)  # or the file that it waits for would change it
     try:
         wait_until((reader.home / "asked").exists)
     finally:

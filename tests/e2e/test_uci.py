@@ -273,6 +273,5 @@ def test_a_suite_keeps_its_engines_and_they_play_as_in_a_match_of_their_own(aren
     arena("run", "s.ini", "--threads", 1, "--log", "talk.log")
     trials, players = 2, 1
     assert (arena.folder / "talk.log").read_text().count("uciok") == trials + players
-    alone = arena.match("chess", f"uci:{INSTANT}", "random", 2, "--tc", "nodes=100",
-                        "--opening-moves", "0-4")
+    alone = arena.match("chess", f"uci:{INSTANT}", "random", 2, "--tc", "nodes=100")
     assert arena.sql("SELECT digest FROM runs WHERE id = 2") == [(alone["digest"],)]
