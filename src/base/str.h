@@ -54,7 +54,7 @@ typedef struct {
 
 /* Lengthens `text` and returns where the new bytes go. */
 static inline char *text_extend(Text *text, size_t length) {
-    if (text->length + length >= text->capacity)
+    if (!text->bytes || text->length + length >= text->capacity)
         text->bytes = memory_reserve(text->bytes, &text->capacity, text->length + length + 1, 1);
     text->length += length;
     text->bytes[text->length] = '\0';

@@ -236,8 +236,9 @@ bool filter_choose_runs(const Args *args, Store *store, FilterFlags *filter, Run
         (runs->suite && !ranking_find_suite(store, runs->suite, NULL, &runs->suite, error)))
         return false;
     vector_for (range, &ranges) {
-        AUTO(Run) *run = NULL;
-        if (range->first == range->last && !(run = store_load_run(store, range->first, error)))
+        const bool is_one = range->first == range->last;
+        AUTO(Run) *run = is_one ? store_load_run(store, range->first, error) : NULL;
+        if (is_one && !run)
             return false;
     }
     runs->with_reused = true;

@@ -41,8 +41,9 @@ typedef struct {
 static const char *read_word(const char *at, Word *word) {
     text_clear(&word->text);
     word->expands = false;
-    if (at[0] == '~' && at[1] == '/' && getenv("HOME")) {
-        text_add(&word->text, getenv("HOME"));
+    const char *home = getenv("HOME");
+    if (at[0] == '~' && at[1] == '/' && home) {
+        text_add(&word->text, home);
         at++;
     }
     char quote = '\0';

@@ -44,7 +44,8 @@ def test_a_player_sits_out_what_it_cannot_play(arena):
 
 def test_a_star_in_a_flag_is_no_pattern(arena):
     bot = f"cmd:{PROGRAM} bot --player random --name 'a*'"
-    assert len(arena.json("--game", "nim,kalah", "--a", bot, "--b", "random", "--n", 2)["runs"]) == 2
+    result = arena.json("--game", "nim,kalah", "--a", bot, "--b", "random", "--n", 2)
+    assert len(result["runs"]) == 2
 
 
 def test_the_verdict_allows_for_the_number_of_games(arena):

@@ -80,7 +80,7 @@ def test_a_match_has_the_same_digits_on_the_terminal_and_on_the_page(arena):
         run = re.search(r"run +(\d+)", text)[1]
         report = Report(arena, "--run", run)
         score, elo = (re.search(rf"^  {name} +(.*)", text, re.M)[1] for name in ("score", "Elo"))
-        assert report.sections["matches"].count(score) == 3  # the heading, the summary, the plot's table
+        assert report.sections["matches"].count(score) == 3  # heading, summary and plot's table
         for line in text.splitlines()[1:-2]:
             assert f"|{line[2:12].strip()}|{line[12:]}" in report.sections["matches"]
         assert elo in report.sections["matches"]

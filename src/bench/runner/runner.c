@@ -83,8 +83,8 @@ int runner_secure_threads(const Runner *runner, int wanted) {
     int started = 0;
     memory_keep_spare();
     omp_set_dynamic(0);
-    const int possible = count_possible(2 * wanted - 1, chosen_stack_size());
-#pragma omp parallel num_threads(1 + possible / 2) reduction(+ : started)
+#pragma omp parallel num_threads(1 + count_possible(2 * wanted - 1, chosen_stack_size()) / 2) \
+    reduction(+ : started)
     started++;
     if (started < wanted)
         sink_say(&runner->sink, EVENT_WARNING,

@@ -16,7 +16,7 @@ typedef enum {
 typedef struct OptionValue OptionValue;
 
 /* Options come in arrays that end with {0}. A row begins with the first three members. */
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): see above
     const char *key;
     OptionType type;
     const char *fallback; /* the default, as a user would write it; NULL for none */

@@ -44,10 +44,10 @@ bool shared_restart(SharedPlayer *shared);
 /* `state` is the game's position, and `owner` is for shared_receive to return. A seat that is
  * destroyed in its game ends that. If one is while it waits for a reply, all must be. */
 NEVER_NULL Player *seat_new(SharedPlayer *shared, uint64_t id, const State *state, void *owner);
-void seat_submit(Player *seat);
+void seat_submit(Player *player);
 
 /* Has it give the program's failure as its next answer. Returns whether its game waits for that. */
-bool seat_blame(Player *seat);
+bool seat_blame(Player *player);
 
 void shared_send(SharedPlayer *shared);
 

@@ -91,7 +91,7 @@ static BoardShape chess_game_board(const Game *game, const State *state,
     for (unsigned cell = 0; cell < 64; cell++) {
         const unsigned square = side == WHITE ? cell ^ 56 : cell;
         const unsigned owner = position->sides[BLACK] >> square & 1;
-        const int sign = marks_seen(position->sides, square, side);
+        const int8_t sign = marks_seen(position->sides, square, side);
         const bool castles = square / 8 == 7 * owner && position->castling[owner] >> square % 8 & 1;
         cells[cell] = (int8_t)(sign * (int)(chess_piece_on(position, square) + 1));
         cells[64 + cell] = (int8_t)(sign * castles);

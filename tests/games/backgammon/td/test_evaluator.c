@@ -228,7 +228,9 @@ static void it_knows_the_book_openings(void **fixture) {
             game_after(rules.game, &after, &state, lookahead_choose(*fixture, &state, plies));
             assert_true(game_same_state(rules.game, &after, &expected));
         }
-        const MoveReview review = td_analyser.review(*fixture, &state, play);
+        void *analyser = td_analyser.open(&(Error){0});
+        const MoveReview review = td_analyser.review(analyser, &state, play);
+        td_analyser.close(analyser);
         assert_true(review.cost == 0);
         assert_null(review.verdict);
     }
