@@ -62,7 +62,7 @@ def test_ctrl_c_does_not_wait_for_a_long_search(arena):
     ["--game", "connect-four", "--a", "random", "--b", "random", "--n", 600001, "--seed", 1],
     ["--game", "connect-four", "--a", "random", "--b", "random", "--n", 400001, "--seed", 1,
      "--store", "summary"],
-    [*NIM, "--sprt", "-2,0"],
+    [*NIM, "--sprt", "-1,0", "--no-paired-seeds"],
     ["run", "suite.ini"]], ids=["match", "summary", "test", "suite"])
 def test_kills_at_seeded_moments_change_nothing(arena, words):
     arena.write("suite.ini", "[round-robin]\ngame = nim, kalah\nn = 40k\nseed = 1\n"
@@ -71,15 +71,19 @@ def test_kills_at_seeded_moments_change_nothing(arena, words):
     status = arena(*words, "--db", "whole.db", status=None).returncode
     duration = time.monotonic() - start
     moments = random.Random(8)
-    for kill in range(10):
+
+    def command():
         planned = arena.db.exists() and arena("runs", "--json", status=None).stdout.startswith("[{")
-        process = arena.start(*(["resume"] if planned else words), "--threads", 1 + kill % 3)
+        return ["resume"] if planned else words
+
+    for kill in range(10):
+        process = arena.start(*command(), "--threads", 1 + kill % 3)
         time.sleep(moments.uniform(0.02, 0.6) * duration)
         process.send_signal(signal.SIGINT if kill % 4 == 3 else signal.SIGKILL)
         process.communicate()
         if stored_games(arena) and "summary" not in words:
             assert_sound_prefix(arena)
-    last = arena("resume", status=None)
+    last = arena(*command(), status=None)
     assert last.returncode == status or "nothing to resume" in last.stderr
     for query in (TOTALS, ROWS):
         assert arena.sql(query) == arena.sql(query, db=arena.folder / "whole.db")

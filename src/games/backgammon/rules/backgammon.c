@@ -63,7 +63,8 @@ static void backgammon_roll(const Game *game, State *state, Roll roll) {
 }
 
 void backgammon_format_roll(const Game *game, Roll roll, char text[MOVE_TEXT_SIZE]) {
-    snprintf(text, MOVE_TEXT_SIZE, "%d-%d", dice_of_roll(roll).high, dice_of_roll(roll).low);
+    const Dice dice = dice_of_roll(roll);
+    memcpy(text, (char[]){(char)('0' + dice.high), '-', (char)('0' + dice.low), '\0'}, 4);
 }
 
 /* An unused step goes from OFF to OFF, and changes nothing. */

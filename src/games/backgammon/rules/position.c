@@ -244,7 +244,7 @@ void backgammon_format_state(const Game *game, const State *state, char text[STA
     const Backgammon *position = backgammon(state);
     char *end = write_ids(position, position->turn.side, NULL, text);
     if (position->turn.phase == PHASE_MOVE)
-        snprintf(end, sizeof " 255-255", " %d-%d", position->dice.high, position->dice.low);
+        backgammon_format_roll(game, dice_as_roll(position->dice), stpcpy(end, " "));
 }
 
 /* The dice that may end a position. */
