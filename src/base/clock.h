@@ -1,13 +1,22 @@
-/* The monotonic clock. */
+/* The monotonic clock, and a thread's own. */
 #pragma once
 
 #include <stdint.h>
 #include <time.h>
 
-static inline uint64_t clock_nanoseconds(void) {
+static inline uint64_t clock_read(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t clock_nanoseconds(void) {
+    return clock_read(CLOCK_MONOTONIC);
+}
+
+/* For how long this thread has run, which takes a system call to learn. */
+static inline uint64_t clock_cpu_nanoseconds(void) {
+    return clock_read(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static inline double clock_seconds(void) {

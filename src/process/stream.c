@@ -24,13 +24,14 @@ void stream_feed(Stream *stream, const void *bytes, size_t size) {
 
 /* Moves `start` up to `scanned`. */
 static void pass_scanned(Stream *stream) {
-    for (; stream->start < stream->scanned; stream->start++) {
-        const char byte = stream->text.bytes[stream->start];
-        if (byte == '\n')
-            stream->place = (Place){stream->place.lines + 1, 0};
-        else
-            stream->place.columns += (byte & 0xC0) != 0x80;
+    Place place = stream->place;
+    for (size_t at = stream->start; !stream->by_lines && at < stream->scanned; at++) {
+        const char byte = stream->text.bytes[at];
+        place = byte == '\n' ? (Place){place.lines + 1, 0}
+                             : (Place){place.lines, place.columns + ((byte & 0xC0) != 0x80)};
     }
+    stream->place = place;
+    stream->start = stream->scanned;
 }
 
 /* Passes the last value, white space and BOMs. Returns whether the next value has begun. */

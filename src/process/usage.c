@@ -47,9 +47,7 @@ Usage usage_of_group(pid_t group) {
 static Usage usage_of_this_thread(void) {
     Usage usage = {0};
     add_thread(&usage, getpid(), gettid());
-    struct timespec ran = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
-    usage.ran = (double)ran.tv_sec + (double)ran.tv_nsec * 1e-9;
+    usage.ran = (double)clock_cpu_nanoseconds() * 1e-9;
     return usage;
 }
 

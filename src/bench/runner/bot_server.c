@@ -8,8 +8,8 @@
 
 #include <search.h>
 
-static const double slow_turn_seconds = 1e-4;
-enum { QUICK_TURNS_MAX = 32 }; /* in one line, so that arena need not wait for all of its batch */
+enum { SLOW_TURN_NS = 100000 }; /* of CPU time, which a busy machine does not stretch */
+enum { QUICK_TURNS_MAX = 32 };  /* in one line, so that arena need not wait for all of its batch */
 
 typedef struct {
     int64_t id;
@@ -25,8 +25,8 @@ typedef struct {
     int cores;
     bool is_slow; /* so that turns wait in `asked` for the end of their batch */
     VECTOR(BotGame *) asked;
-    size_t turns; /* in this batch, */
-    double began; /* and when the first came */
+    size_t turns;          /* in this batch; */
+    uint64_t began, spent; /* the CPU time when the first came, and what they took */
     Text replies;
     StreamStatus status; /* of the latest reading or writing */
 } Server;
@@ -87,8 +87,10 @@ static bool answer_on_all_cores(Server *server, Error *error) {
     for (size_t i = 0; i < server->asked.count; i++) {
         AUTO(Text) reply = {0};
         Error own;
+        const uint64_t began = clock_cpu_nanoseconds();
         const bool answered = answer_turn(server->asked.items[i], &reply, &own);
         AUTO_LOCK(&lock);
+        server->spent += clock_cpu_nanoseconds() - began;
         if (ok && !(ok = answered && send_replies(server, &reply, &own)))
             *error = own;
     }
@@ -99,8 +101,9 @@ static bool answer_on_all_cores(Server *server, Error *error) {
 static bool answer_turns(Server *server, Error *error) {
     if (server->turns == 0)
         return true;
+    server->spent = server->is_slow ? 0 : clock_cpu_nanoseconds() - server->began;
     const bool ok = !server->is_slow || answer_on_all_cores(server, error);
-    server->is_slow = clock_seconds() - server->began > slow_turn_seconds * (double)server->turns;
+    server->is_slow = server->spent > SLOW_TURN_NS * server->turns;
     server->turns = server->asked.count = 0;
     return ok && (server->replies.length == 0 || send_replies(server, &server->replies, error));
 }
@@ -132,7 +135,7 @@ static bool take_message(Server *server, json_t *message, Error *error) {
         return false;
     if (is_turn) {
         game->turn = json_incref(message);
-        server->began = server->turns++ ? server->began : clock_seconds();
+        server->began = server->turns++ ? server->began : clock_cpu_nanoseconds();
         if (server->is_slow)
             vector_add(&server->asked, game);
         return server->is_slow ||

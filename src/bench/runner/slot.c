@@ -39,12 +39,10 @@ static void time_generator(Worker *worker, Block *block) {
         vector_add(&block->samples, worker->positions->samples[i]);
 }
 
-/* Since it last asked, which takes a system call. */
+/* Since it last asked. */
 static int64_t time_not_running(Worker *worker) {
     const int64_t before = worker->idle;
-    struct timespec ran;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &ran);
-    worker->idle = (int64_t)clock_nanoseconds() - (ran.tv_sec * 1000000000 + ran.tv_nsec);
+    worker->idle = (int64_t)(clock_nanoseconds() - clock_cpu_nanoseconds());
     return worker->idle - before;
 }
 

@@ -12,36 +12,34 @@ static int first_sides_lead(const uint64_t marks[2]) {
 
 void marks_format_grid(const uint64_t marks[2], unsigned rows, unsigned columns, unsigned side,
                        char *text) {
-    for (unsigned row = 0, cell = 0; row < rows; row++) {
-        if (row > 0)
-            *text++ = '/';
-        for (unsigned column = 0; column < columns; column++, cell++)
-            *text++ = ".xo"[(marks[0] >> cell & 1) + 2 * (marks[1] >> cell & 1)];
-    }
-    memcpy(text, side ? " p2" : " p1", sizeof " p1");
+    for (uint64_t first = marks[0], second = marks[1]; rows > 0; rows--, *text++ = '/')
+        for (unsigned column = 0; column < columns; column++, first >>= 1, second >>= 1)
+            *text++ = ".xo"[(first & 1) + 2 * (second & 1)];
+    memcpy(text - 1, side ? " p2" : " p1", sizeof " p1");
 }
 
 bool marks_parse_grid(const char *text, unsigned cells, uint64_t marks[2], uint8_t *side,
                       Error *error) {
-    enum { NO_CELL, CELL_X, CELL_O, CELL_FREE };
+    enum { NO_CELL, CELL_X, CELL_O, CELL_FREE = 4 };
     static const uint8_t kinds[UCHAR_MAX + 1] = {
         ['x'] = CELL_X,    ['X'] = CELL_X,    ['o'] = CELL_O,   ['O'] = CELL_O,
         ['.'] = CELL_FREE, ['-'] = CELL_FREE, ['_'] = CELL_FREE};
-    marks[0] = marks[1] = 0;
+    uint64_t read[2] = {0};
     for (unsigned cell = 0; cell < cells; cell++) {
         if (kinds[(unsigned char)*text] == NO_CELL) {
-            scan_any(&text, "/|,");
             text = scan_past_blanks(text);
+            text = scan_past_blanks(text + (*text == '/' || *text == '|' || *text == ','));
         }
         const uint64_t kind = kinds[(unsigned char)*text++];
-        marks[0] |= (uint64_t)(kind == CELL_X) << cell;
-        marks[1] |= (uint64_t)(kind == CELL_O) << cell;
+        read[0] |= (kind & 1) << cell;
+        read[1] |= (kind >> 1 & 1) << cell;
         if (kind == NO_CELL)
             return FAIL_INPUT(error,
                               "cell %u is not x, o or a dot; write all %u, top row first, with / "
                               "between the rows",
                               cell + 1, cells);
     }
+    memcpy(marks, read, sizeof read);
     return marks_scan_mover(text, marks, side, error);
 }
 
