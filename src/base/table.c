@@ -183,7 +183,7 @@ void table_add_object(Table *table, const json_t *object) {
 /* Always quoted, since a spreadsheet may split on ';' as well as on ','. Of the control characters
  * only the line break is kept. */
 void csv_add_text(const char *string, Text *csv) {
-    const char first = string[strspn(string, " \t\r\n")];
+    const char first = string[*string > ' ' ? 0 : strspn(string, " \t\r\n")];
     text_add(csv, first && strchr("=+-@", first) ? "\"'" : "\"");
     for (const char *at = string; *at; at++) {
         const size_t plain = str_plain_length(at);

@@ -45,10 +45,15 @@ void replay_close(Replay *replay) {
 }
 
 static void add_ply(void *context, const State *state, Role role, const Reply *reply) {
-    Transcript *transcript = context;
+    Replay *replay = context;
+    Transcript *transcript = &replay->transcript;
     transcript->plies = memory_reserve(transcript->plies, &transcript->capacity,
                                        transcript->count + 1, sizeof(Ply));
-    transcript->plies[transcript->count++] = (Ply){*state, role, .move = reply->move};
+    Ply *ply = &transcript->plies[transcript->count++];
+    memset(&ply->role, 0, sizeof *ply - offsetof(Ply, role));
+    game_copy(replay->rules.game, &ply->before, state);
+    ply->role = role;
+    ply->move = reply->move;
 }
 
 static bool open_players(Replay *replay, Error *error) {
@@ -72,7 +77,7 @@ static bool play_from_seed(Replay *replay, uint64_t index, Error *error) {
         return false;
     Transcript *transcript = &replay->transcript;
     transcript->count = 0;
-    const Observer observer = {.on_move = add_ply, .context = transcript};
+    const Observer observer = {.on_move = add_ply, .context = replay};
     if (!referee_play(&replay->referee, index, &observer, &transcript->result))
         return replay->referee.violation.cause == CAUSE_CANCELLED
                    ? FAIL_INTERRUPTED(error)
@@ -104,7 +109,7 @@ static bool follow_moves(Replay *replay, const StoredGame *stored) {
     size_t note_at = 0;
     while (record_roll_if_due(record) && move_list_next(&stored->moves, &at, &reply.move) &&
            !record_check(record, reply.move)) {
-        add_ply(transcript, &record->state, referee_role(stored->index, record->state.turn.side),
+        add_ply(replay, &record->state, referee_role(stored->index, record->state.turn.side),
                 &reply);
         transcript->plies[transcript->count - 1].note = move_notes_next(&stored->notes, &note_at);
         record_play(record, reply.move);

@@ -47,9 +47,16 @@ static const uint8_t field_widths[FIELDS] = {4, 2, 1, 1, 3, 1, 1, 2, 3, 3, 15, 1
 
 static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-/* A byte's lowest bit is the last of it to be coded. */
-static void put_bit(char *id, unsigned at, unsigned bit) {
-    id[(at ^ 7) / 6] = (char)(id[(at ^ 7) / 6] | (int)(bit << (5 - (at ^ 7) % 6)));
+__extension__ typedef unsigned __int128 IdBits;
+
+/* A byte's lowest bit is the last of it to be coded. Returns the end. */
+static char *write_base64(IdBits bits, size_t length, char *text) {
+    bits =
+        (IdBits)__builtin_bswap64((uint64_t)bits) << 64 | __builtin_bswap64((uint64_t)(bits >> 64));
+    for (; length > 0; length--, bits <<= 6)
+        *text++ = base64[bits >> 122];
+    *text = '\0';
+    return text;
 }
 
 static unsigned bit_at(const char *id, unsigned at) {
@@ -59,18 +66,17 @@ static unsigned bit_at(const char *id, unsigned at) {
 /* Writes the Position ID, and unless `fields` is NULL the Match ID. Returns the end. */
 static char *write_ids(const Backgammon *position, unsigned on_roll, const unsigned *fields,
                        char *text) {
-    const size_t length = POSITION_ID_LENGTH + (fields ? 1 + MATCH_ID_LENGTH : 0);
-    memset(text, 0, length + 1);
-    for (unsigned half = 0, at = 0; half < 2; half++)
-        for (int point = 1; point <= BAR; point++, at++)
-            for (int i = position->checkers[half ? on_roll : !on_roll][point]; i > 0; i--)
-                put_bit(text, at++, 1);
-    for (unsigned field = 0, at = 0; fields && field < FIELDS; field++)
-        for (unsigned bit = 0; bit < field_widths[field]; bit++)
-            put_bit(text + POSITION_ID_LENGTH + 1, at++, fields[field] >> bit & 1);
-    for (size_t i = 0; i < length; i++)
-        text[i] = (char)(i == POSITION_ID_LENGTH ? ':' : base64[(size_t)text[i]]);
-    return text + length;
+    uint64_t sides[2] = {0};
+    for (int point = BAR; point > OFF; point--)
+        for (int side = 0; side < 2; side++)
+            sides[side] = ((2 * sides[side] + 1) << position->checkers[side][point]) - 1;
+    const int first_bits = BAR + CHECKERS - position->checkers[!on_roll][OFF];
+    text = write_base64((IdBits)sides[on_roll] << first_bits | sides[!on_roll], POSITION_ID_LENGTH,
+                        text);
+    IdBits match = 0;
+    for (unsigned field = FIELDS; fields && field-- > 0;)
+        match = match << field_widths[field] | (fields[field] & ((1U << field_widths[field]) - 1));
+    return fields ? write_base64(match, MATCH_ID_LENGTH, stpcpy(text, ":")) : text;
 }
 
 /* Fails on fields with values that mean nothing. */
