@@ -54,8 +54,7 @@ static inline uint64_t bits_list(uint32_t set) {
            ((high + eights) << ((low >> 56) + (middle >> 56)));
 }
 
-/* In each byte, how many members `set` has up to the end of that byte. So the top one is its size.
- */
+/* In each byte, how many members `set` has up to the end of that byte. The top one is its size. */
 static inline uint64_t bits_running_counts(uint64_t set) {
     set -= set >> 1 & 0x55 * BITS_EACH_BYTE;
     set = (set & 0x33 * BITS_EACH_BYTE) + (set >> 2 & 0x33 * BITS_EACH_BYTE);

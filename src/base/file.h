@@ -18,8 +18,7 @@ char *file_read_text(const char *path, size_t limit, Error *error);
 /* The decoding half of file_read_text. */
 char *file_decode_text(const char *bytes, size_t size, Error *error);
 
-/* For files of the kernel's, or arena's own: all of one, to be freed; empty if it cannot be read.
- */
+/* For the kernel's files, or arena's own: all of one, to be freed; empty if it cannot be read. */
 NEVER_NULL PRINTF_LIKE(1) char *proc_read(const char *path_format, ...);
 
 typedef VECTOR(int) Ids;

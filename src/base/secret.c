@@ -40,8 +40,7 @@ static bool remember(const char *variable, const char *value) {
     return same;
 }
 
-/* A number, a plain word or a path is a setting, as in sort-key=material, and tells players apart.
- */
+/* A number, a plain word or a path is a setting, like sort-key=value, and tells players apart. */
 static bool is_secret(const char *name, const char *value) {
     if (*value == '$')
         return false;

@@ -327,3 +327,9 @@ def test_the_bot_reads_a_change_of_game_in_any_case(arena):
                  [{"id": 1, "start-game": ["black", "x"], "Game": GAME}])
     done = arena("bot", "--game", GAME, "--player", "random", "--extras", stdin=talk, status=2)
     assert "games of two kinds are in flight" in done.stderr
+
+
+def test_a_dry_run_gives_only_an_upper_bound_for_many_games_at_once(arena):
+    for words, bound in ([], "up to"), (["single=1"], "roughly"):
+        arena.write("s.ini", f"[match]\ngame = {GAME}\na = {bot(*words)}\nb = random\n")
+        assert f"would take {bound}" in arena("run", "s.ini", "--dry-run").stdout

@@ -33,8 +33,7 @@ bool builder_prepare_match(Builder *builder, Plan *match, Error *error);
  * not there. */
 bool builder_restore(const Builder *builder, const Plan *match, Error *error);
 
-/* Whether both prepared players are of one commit, be it that one is a working tree with no change.
- */
+/* Whether both prepared players are of one commit. A working tree with no change counts. */
 bool builder_same_commit(const Plan *match);
 
 void builder_free(Builder *builder);

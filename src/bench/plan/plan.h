@@ -160,8 +160,7 @@ bool plan_from_json(const json_t *json, Plan *plan);
 /* Adds the command line that plays the first `games` games of the match again. */
 void plan_write_command(const Plan *plan, uint64_t games, Text *command);
 
-/* `files`, which stands for a player's code, with its time control and how its games are cut short.
- */
+/* `files`, which stands for a player's code, with its time control and its adjudication. */
 uint64_t plan_player_identity(const Plan *plan, Role role, uint64_t files);
 
 /* A hash of what shapes the games apart from the players and the seed: rules and openings. */
@@ -202,8 +201,7 @@ Clocks plan_clocks(const Plan *plan, uint64_t index);
  * the row come its flags, help, suite keys, JSON, part in the repeat command and test for reuse.
  * Its owner's `given` has a bit for each row that was set, be that to zero. */
 
-/* Under which heading --help and the manual page list it. The common ones come first, under none.
- */
+/* Its heading in --help and the manual page. The common ones come first, under none. */
 typedef enum {
     GROUP_COMMON,
     GROUP_GAMES,

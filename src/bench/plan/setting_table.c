@@ -92,8 +92,7 @@ static json_t *get_book(const void *member) {
     return book ? json_from_hash(book->hash) : json_null();
 }
 
-/* A path, or a command with one, may be any bytes, and must lead to the same file after a resume.
- */
+/* A path, or a command with one, may be any bytes, and must name the same file after a resume. */
 static json_t *get_path(const void *member) {
     const char *path = *(char *const *)member;
     AUTO_FREE char *kept = path ? utf8_keep_bytes(path) : NULL;

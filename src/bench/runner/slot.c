@@ -178,8 +178,7 @@ static uint32_t add_blob(Block *block, const Text *blob) {
     return (uint32_t)blob->length;
 }
 
-/* They are far too quick to be worth a look at anything else in between. Returns whether any was.
- */
+/* They are too quick to look at anything else in between. Returns whether any was played. */
 static bool play_random_games(Slot *slot, uint64_t most) {
     Block *block = slot->block;
     const size_t before = block->count;
@@ -223,8 +222,7 @@ bool slot_play(Slot *slot, uint64_t most) {
     return true;
 }
 
-/* A short match needs a figure for the generator too, so the batches start small, and then double.
- */
+/* A short match needs a figure for the generator too, so the batches start small and double. */
 Block *slot_take_block(Slot *slot) {
     if (slot->worker->positions->count > slot->worker->positions_timed)
         time_generator(slot->worker, slot->block);

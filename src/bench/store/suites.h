@@ -4,8 +4,7 @@
 #include "bench/run/suite.h"
 #include "bench/store/store.h"
 
-/* For one gate among many: one with a damaged or deleted run leaves `*gate` NULL, with a warning.
- */
+/* For a gate among many: one with a damaged or deleted run leaves `*gate` NULL, with a warning. */
 bool store_try_gate(Store *store, int64_t id, Suite **gate, Error *error);
 
 /* The latest suite of matches with this id, with this run, and with a run of this label, where

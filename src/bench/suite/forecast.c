@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "bench/runner/match.h"
+#include "engine/players/json/shared_player.h"
 
 /* Seconds. */
 #define STORING 0.004     /* a match, beside its games */
@@ -18,6 +19,7 @@ typedef struct {
     Map costs; /* see cost_of */
     Match *match;
     bool cut_short;
+    bool has_many; /* a player will have many games at once, and here has one */
 } Survey;
 
 static void watch_the_time(void *context, const State *state, Role role, const Reply *reply) {
@@ -44,6 +46,8 @@ static double time_games(Survey *survey, const SuiteEntry *entry) {
         first = games++ ? first : last;
     }
     const double taken = clock_seconds() - start;
+    for (Role role = ROLE_A; role <= ROLE_B; role++)
+        survey->has_many |= guard_wants_many(&referee.guards[role], match->entrants[role]);
     referee_free(&referee);
     const double turns = ceil((double)entry->plan.games / survey->threads);
     if (games == 0 && !match->stop)
@@ -99,7 +103,7 @@ Forecast forecast_suite(const Runner *runner, const Suite *suite, int threads) {
         .runner = runner, .threads = threads, .deadline = clock_seconds() + FORECAST_SECONDS};
     Cost overall = {0};
     run_trials(&survey, suite, &overall);
-    Forecast forecast = {.at_least = survey.cut_short};
+    Forecast forecast = {.at_least = survey.cut_short, .at_most = survey.has_many};
     vector_for (entry, &suite->entries) {
         if (entry->reused)
             continue;

@@ -20,7 +20,7 @@ enum { FORECAST_SECONDS = 5 }; /* after which no more moves are asked for */
 typedef struct {
     double seconds; /* NAN if there was nothing to go by */
     bool at_least;  /* a trial's first game had not ended in time */
-    bool at_most;   /* a test may stop its match early */
+    bool at_most;   /* a test may stop its match early, or many games be played at once */
 } Forecast;
 
 /* How long a suite that has just been planned would take, by a few games that are not stored. */

@@ -40,11 +40,12 @@ void gate_view_check(Store *store, const Suite *gate, const SuiteEntry *entry) {
     }
     if (*checks.items->caveat)
         print_line("      %s", checks.items->caveat);
-    ForfeitSummary forfeits;
-    if (run->tally.forfeits[ROLE_A] > 0 &&
-        store_summarise_forfeits(store, run->id, &forfeits, &(Error){0}))
-        for (size_t i = 0; i < forfeits.count; i++)
-            summary_print_violation(&forfeits.groups[i].example.violation, "      ");
+    ForfeitSummary forfeits = {0};
+    Error error;
+    if (run->tally.forfeits[ROLE_A] && !store_summarise_forfeits(store, run->id, &forfeits, &error))
+        print_warning("%s", error.message);
+    for (size_t i = 0; i < forfeits.count; i++)
+        summary_print_violation(&forfeits.groups[i].example.violation, "      ");
     if (checks.worst != VERDICT_PASS)
         print_line("      %s with: %s", plan_rerun_verb(&run->plan), checks.items->command);
     fflush(stdout);

@@ -55,8 +55,7 @@ typedef struct {
     uint16_t weight; /* its chance is its share of the sum of the weights */
 } Chance;
 
-/* What it means to reach a position again. A State holds no history, so the referee applies this.
- */
+/* What it means to reach a position again. A State holds no history, so the referee judges it. */
 typedef enum {
     REPETITION_FREE,
     REPETITION_THIRD_DRAWS,

@@ -135,7 +135,6 @@ const char *loaded_check_listed(const Move *moves, size_t count, Move move);
 /* Adds a game's drawing, or else its position's text, as whole lines that are safe to print. */
 void loaded_add_drawing(const Game *game, const State *state, const char *drawing, Text *picture);
 
-/* The `shape` that a game has given its board, if that will do; and else that of one zeroed cell.
- */
+/* The `shape` that a game has given its board, if that will do; else that of one zeroed cell. */
 BoardShape loaded_judge_board(const Game *game, const State *state, BoardShape shape,
                               int8_t *cells);

@@ -37,8 +37,7 @@ static float urge_after(uint32_t visits) {
     return (float)(EXPLORATION * sqrt(exact_log(visits)));
 }
 
-/* The exploration suits small results, so where a win can be worth many points only winning counts.
- */
+/* Exploration suits small results, so where a win can be worth many points, only winning counts. */
 static int scaled(const Mcts *search, int points) {
     return search->base.game->most_points <= SMALL_POINTS ? points : (points > 0) - (points < 0);
 }

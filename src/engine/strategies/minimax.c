@@ -222,7 +222,7 @@ static void shuffle(Move *moves, size_t count, Rng *rng) {
     }
 }
 
-/* Draws one of the best moves, which depends on the position and the seed and on no earlier search.
+/* Draws one of the best moves, by the position and the seed alone, and not by any earlier search.
  */
 static bool minimax_turn(Player *player, const Request *request, Reply *reply,
                          Violation *violation) {

@@ -50,8 +50,7 @@ static const Ply *next_written(const Ply *ply, const Ply *end) {
     return ply < end && ply->move == CUBE_ROLL ? ply + 1 : ply;
 }
 
-/* A lone left cell is padded too: GNU Backgammon ends a short row with what was in the row before.
- */
+/* A lone left cell is padded too: GNU Backgammon ends a short row with part of the row before. */
 static void write_rows(const Ply *ply, const Ply *end, FILE *out) {
     for (size_t row = 1; next_written(ply, end) < end; row++) {
         fprintf(out, "%3zu) ", row);

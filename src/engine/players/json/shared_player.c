@@ -30,7 +30,6 @@ static int by_id(const void *a, const void *b) {
 static void stop_awaiting(Seat *seat) {
     TAILQ_REMOVE(&seat->shared->awaited, seat, link);
     seat->is_awaited = false;
-
     seat->turn = TURN_NONE;
 }
 
@@ -163,8 +162,8 @@ static void restart_deadline(const SharedPlayer *shared) {
                       is_awaited(shared) ? entrant_move_time(shared->entrant) : INFINITY);
 }
 
-static bool wants_many(const Guard *guard, const Entrant *entrant) {
-    return entrant->strategy->may_share && guard->named && guard->phase == GUARD_IDLE &&
+bool guard_wants_many(const Guard *guard, const Entrant *entrant) {
+    return entrant->strategy->may_share && guard->named &&
            ((JsonPlayer *)guard->player)->greeting.wants & WANTS_MANY;
 }
 
@@ -174,7 +173,7 @@ static void begin(SharedPlayer *shared) {
 }
 
 SharedPlayer *shared_adopt(Guard *guard, const Entrant *entrant) {
-    if (!wants_many(guard, entrant))
+    if (guard->phase != GUARD_IDLE || !guard_wants_many(guard, entrant))
         return NULL;
     SharedPlayer *shared =
         memory_copy(&(SharedPlayer){entrant, *guard, .lines = 0}, sizeof *shared);
@@ -191,7 +190,7 @@ bool shared_restart(SharedPlayer *shared) {
                shared->entrant->rules->game);
     text_clear(&shared->batch);
     shared->stale_turns = 0;
-    if (guard_name(guard) && !wants_many(guard, shared->entrant)) {
+    if (guard_name(guard) && !guard_wants_many(guard, shared->entrant)) {
         violation_set(&guard->violation, CAUSE_NO_START, "it no longer wants \"many\"");
         guard_convict(guard);
     }

@@ -28,7 +28,9 @@ typedef struct {
     void *by_id;                /* all seats, as a tree for tsearch */
 } SharedPlayer;
 
-/* Takes over the guard's player if that has said that it wants "many". Otherwise returns NULL. */
+bool guard_wants_many(const Guard *guard, const Entrant *entrant); /* as its player has said */
+
+/* Takes over the guard's player if that wants "many". Otherwise returns NULL. */
 SharedPlayer *shared_adopt(Guard *guard, const Entrant *entrant);
 
 /* Its seats must be gone. Accepts NULL. */

@@ -233,8 +233,7 @@ size_t backgammon_generate(const Game *game, const State *state, Move *moves) {
 }
 
 /* Draws the move that a random player would take from the generator's list. In the common kinds of
- * position it counts the moves that follow each first step, and makes only the one that is drawn.
- */
+ * position it counts the moves that follow each first step, and makes only the drawn one. */
 
 CPU_MODERN static ALWAYS_INLINE bool draw_open_play(const Masks *masks, Dice dice, Rng *rng,
                                                     Move *move) {

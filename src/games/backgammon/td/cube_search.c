@@ -219,8 +219,7 @@ static Choice deepen(CubeSearch *search, const State *rolled, Candidate candidat
     return play;
 }
 
-/* Keeps the best first. Among equals the earlier stays ahead, which is the better without the cube.
- */
+/* Keeps the best first. Among equals the earlier, which is better without the cube, stays ahead. */
 static void insert(Choice *plays, size_t count, Choice play) {
     for (; count > 0 && plays[count - 1].equity < play.equity; count--)
         plays[count] = plays[count - 1];

@@ -170,8 +170,7 @@ bool cube_rank(const Game *game, const State *state, RankedMove *ranked, Error *
     return true;
 }
 
-/* The players. What their entrants share is an Evaluator, which a training replaces with its own.
- */
+/* The players. Their entrants share an Evaluator, which a training replaces with its own. */
 
 enum { OPTION_PLIES, OPTION_WEIGHTS };
 

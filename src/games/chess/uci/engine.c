@@ -226,8 +226,7 @@ static bool engine_turn(Player *player, const Request *request, Reply *reply,
     const char *rest = await(self, "bestmove", NULL, violation);
     self->in_turn = false;
     if (!rest) {
-        /* UCI asks for `readyok` even during a search. Without that it has hung, and is not late.
-         */
+        /* UCI asks for `readyok` even during a search. Without that it is hung, not late. */
         Violation hung;
         if (violation->cause == CAUSE_TIMEOUT)
             violation_append(violation, "; if it is only slow, raise --move-time");
@@ -263,8 +262,7 @@ static void engine_add_evidence(Player *player, Violation *violation) {
 static void engine_destroy(Player *player) {
     static const char quit[] = "quit\n";
     UciEngine *self = (UciEngine *)player;
-    /* Not by external_player_send, which ends a program at once when a test has stopped the match.
-     */
+    /* Not by external_player_send, which kills a program once a test has stopped the match. */
     self->base.channel.deaf = write(self->base.channel.child.input, quit, strlen(quit)) < 0;
     uci_position_free(&self->position);
     vector_for (kept, &self->kept) {
@@ -272,7 +270,6 @@ static void engine_destroy(Player *player) {
         text_free(&kept->line);
     }
     vector_free(&self->kept);
-
     text_free(&self->last_line);
     text_free(&self->lines);
     text_free(&self->pv_flaw);

@@ -101,8 +101,7 @@ static uint64_t key(const Game *game, const State *state) {
     return go_key(go_of(state));
 }
 
-/* Few moves repeat a position, so most are cleared by a small table, without a look at every key.
- */
+/* Few moves repeat a position, so most are cleared by a small table, with no look at every key. */
 static size_t barred(const Game *game, const State *state, const uint64_t *keys, size_t key_count,
                      Move *moves) {
     bool seen[4096] = {0};
