@@ -208,6 +208,13 @@ static void the_start_is_judged_as_gnubg_judges_it(void **fixture) {
         assert_near(odds_real(odds.of[i]), expected[i], 0.02);
 }
 
+static MoveReview review_of(const State *state, Move move) {
+    void *analyser = td_analyser.open(&(Error){0});
+    const MoveReview review = td_analyser.review(analyser, state, move);
+    td_analyser.close(analyser);
+    return review;
+}
+
 static void it_knows_the_book_openings(void **fixture) {
     static const struct {
         uint8_t high, low;
@@ -228,9 +235,7 @@ static void it_knows_the_book_openings(void **fixture) {
             game_after(rules.game, &after, &state, lookahead_choose(*fixture, &state, plies));
             assert_true(game_same_state(rules.game, &after, &expected));
         }
-        void *analyser = td_analyser.open(&(Error){0});
-        const MoveReview review = td_analyser.review(analyser, &state, play);
-        td_analyser.close(analyser);
+        const MoveReview review = review_of(&state, play);
         assert_true(review.cost == 0);
         assert_null(review.verdict);
     }
@@ -239,8 +244,7 @@ static void it_knows_the_book_openings(void **fixture) {
 static void a_review_prices_a_move_that_throws_the_game_away(void **fixture) {
     const Rules rules = must_parse_rules("backgammon");
     const State state = with_roll(last_roll(), 5, 2);
-    const MoveReview review =
-        td_analyser.review(*fixture, &state, must_parse_move(&rules, &state, "5/3 3/off"));
+    const MoveReview review = review_of(&state, must_parse_move(&rules, &state, "5/3 3/off"));
     assert_near(review.cost, 2, 1e-5);
     assert_false(review.forced);
     State best;
