@@ -9,6 +9,6 @@ static inline void cleanup_unlock(pthread_mutex_t **mutex) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it is a declaration
 #define AUTO_LOCK(mutex)                                                                           \
-    __attribute__((cleanup(cleanup_unlock), unused)) pthread_mutex_t *held =                               \
+    __attribute__((cleanup(cleanup_unlock), unused)) pthread_mutex_t *held =                       \
         (pthread_mutex_lock(mutex), (mutex))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -121,8 +121,8 @@ void text_format_quoted(Text *text, void (*quote)(Text *, const char *), const c
             quote(text, va_arg(arguments, const char *));
         else if (format[-1] == '%')
             text_add_char(text, '%');
-        else if (strchr("fg", format[-1])) // NOLINT(bugprone-branch-clone): the types differ
-            text_format(text, conversion.text, va_arg(arguments, double));
+        else if (strchr("fg", format[-1]))                                 /* the types differ */
+            text_format(text, conversion.text, va_arg(arguments, double)); // NOLINT(*-branch-clone)
         else if (strstr(conversion.text, "ll"))
             text_format(text, conversion.text, va_arg(arguments, long long));
         else if (strpbrk(conversion.text, "lz"))

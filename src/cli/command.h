@@ -13,6 +13,7 @@ typedef enum {
     STATUS_SKIP = 125,    /* these two are only for git bisect; see cli/main.c */
     STATUS_ABORT = 128,
     STATUS_INTERRUPTED = 130,
+    STATUS_UNREAD = 141, /* the reader of the output has left, as `head` does */
 } Status;
 
 /* Flags come in groups that end with {0}, so that commands can share them. */

@@ -1,3 +1,4 @@
+#include "base/clock.h"
 #include "base/secret.h"
 #include "base/version.h"
 #include "bench/runner/cluster.h"
@@ -6,7 +7,6 @@
 #include "cli/print.h"
 #include "process/log.h"
 
-#include "base/clock.h"
 #include <errno.h>
 #include <signal.h>
 
@@ -153,7 +153,9 @@ int main(int argc, char **argv) {
         error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
         status = STATUS_FAULT;
     }
-    if (error.kind != ERROR_NONE)
+    if (ferror(stdout) && strstr(error.message, strerror(EPIPE)))
+        status = STATUS_UNREAD;
+    else if (error.kind != ERROR_NONE)
         print_warning("%s", error.message);
     if (bisecting && (status == STATUS_USAGE || status == STATUS_FAULT))
         status = STATUS_ABORT;

@@ -91,3 +91,12 @@ def test_a_switch_can_be_turned_off(arena):
     arena("run", "suite.ini")
     assert ["--keep-moves" in run["command"] for run in arena.json("runs")] == [False, False, True]
     assert "no flag" in arena(*words, "--no-seed", status=2).stderr
+
+
+@pytest.mark.parametrize("rows", ["games", "moves"])
+def test_a_reader_may_leave_early_as_head_does(arena, rows):
+    arena.match("connect-four", "random", "random", 5000)
+    with arena.start("export", rows) as export:
+        assert export.stdout.readline().startswith("run,")
+        export.stdout.close()
+        assert (export.stderr.read(), export.wait()) == ("", 141)

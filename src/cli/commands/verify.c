@@ -59,7 +59,7 @@ static void print_verification(const json_t *json) {
 static Status verify_one(const Args *args, const char *game, uint64_t seed, json_t *results,
                          Error *error) {
     Rules rules = {0};
-    if (!args_rules(args, game, &rules, error) && (!rules.source || !rules.game))
+    if ((!args_rules(args, game, &rules, error) && !rules.source) || !rules.game)
         return status_of(error);
     const LoadedGame *own = rules.source ? loaded_of(rules.game) : NULL;
     uint64_t positions = own && own->slow ? POSITIONS_OF_PROGRAM : POSITIONS_DEFAULT;
