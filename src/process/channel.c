@@ -6,8 +6,10 @@
 #include <errno.h>
 #include <math.h>
 #include <poll.h>
+#include <sys/resource.h>
 
 #define POLL_SECONDS 0.005
+#define AWAKE_SECONDS 250e-6
 
 void channel_init(Channel *channel, LogFile *log) {
     *channel = (Channel){.child = CHILD_NONE,
@@ -167,9 +169,26 @@ ChannelStatus channel_send(Channel *channel, const Text *message, bool restarts)
     return CHANNEL_READY;
 }
 
+/* An idle core can take longer to wake than a program does to reply, so arena first waits awake.
+ * It does so ever more rarely while the program is too slow for that, or others need the core. */
+static bool comes_at_once(Channel *channel) {
+    struct rusage before, after;
+    if (channel->waits++ % (1 + channel->rarity) != 0 || getrusage(RUSAGE_THREAD, &before) != 0)
+        return false;
+    const double until = clock_seconds() + AWAKE_SECONDS;
+    bool came = false;
+    while (!came && clock_seconds() < until && sched_yield() == 0)
+        came = talk_wait(&channel->talk, output_of(channel), POLLIN, 0);
+    const bool paid =
+        came && !getrusage(RUSAGE_THREAD, &after) && after.ru_nivcsw == before.ru_nivcsw;
+    channel->rarity = paid ? channel->rarity / 2 : (2 * channel->rarity + 1) % 1024;
+    return came;
+}
+
 /* Feeds the stream whatever comes in that time. Returns whether anything did. */
 static bool refill(Channel *channel, double seconds) {
-    if (!talk_wait(&channel->talk, output_of(channel), POLLIN, seconds))
+    if (!(seconds > 0 && comes_at_once(channel)) &&
+        !talk_wait(&channel->talk, output_of(channel), POLLIN, seconds))
         return false;
     Stopwatch watch = channel->deadline.watch; /* a copy: the deadline goes by its own readings */
     channel->heard_at = stopwatch_read(&watch);

@@ -28,7 +28,8 @@ typedef struct {
     size_t sent; /* and how much of it has been written */
     bool deaf;   /* the program has closed its input */
     Deadline deadline;
-    double heard_at; /* on the deadline's watch, when the latest bytes came */
+    double heard_at;        /* on the deadline's watch, when the latest bytes came */
+    unsigned waits, rarity; /* see comes_at_once */
 
     const atomic_bool *stop; /* optional: cancels it, as Ctrl-C does */
     double patience;         /* but not before a task has had so many seconds */
