@@ -98,16 +98,22 @@ static NEVER_INLINE Move *add_en_passant(Move *moves, const Chess *position) {
     return moves;
 }
 
-static ALWAYS_INLINE Move *add_king_steps(Move *moves, const Chess *position, unsigned side,
-                                          unsigned king) {
+/* What the other side attacks through the king. It is complete only among `squares`. */
+static ALWAYS_INLINE uint64_t danger_to(const Chess *position, unsigned side, unsigned king,
+                                        uint64_t squares) {
+    const uint64_t enemies = position->sides[!side];
     const uint64_t occupied = chess_occupied(position) ^ chess_bit(king);
-    for (uint64_t rest = attack_reach(king)->king & ~position->sides[side]; rest;
-         rest &= rest - 1) {
-        const unsigned to = bits_lowest(rest);
-        *moves = chess_move(king, to, PROMOTION_NONE);
-        moves += !attack_hits(position, !side, to, occupied);
-    }
-    return moves;
+    uint64_t danger = attack_by_pawns(!side, enemies & position->pawns) |
+                      attack_reach(chess_king_square(position, !side))->king;
+    for (uint64_t rest = enemies & position->knights; rest; rest &= rest - 1)
+        danger |= attack_reach(bits_lowest(rest))->knight;
+    for (uint64_t rest = enemies & position->diagonals; rest; rest &= rest - 1)
+        if (attack_reach(bits_lowest(rest))->bishop & squares)
+            danger |= attack_diagonally(bits_lowest(rest), occupied);
+    for (uint64_t rest = enemies & position->straights; rest; rest &= rest - 1)
+        if (attack_reach(bits_lowest(rest))->rook & squares)
+            danger |= attack_straight(bits_lowest(rest), occupied);
+    return danger;
 }
 
 /* The squares from `from` to `to` on one rank, with both. */
@@ -115,22 +121,17 @@ static uint64_t span_of(unsigned from, unsigned to) {
     return (-chess_bit(from) ^ -chess_bit(to)) | chess_bit(from) | chess_bit(to);
 }
 
-/* The king is not in check, and sees each of `rooks`. In Chess960 a rook may be all that shields
- * the king's last square, so both are lifted before looking for attacks. */
-static NEVER_INLINE Move *add_castling(Move *moves, const Chess *position, unsigned king,
-                                       uint64_t rooks) {
-    const unsigned side = position->turn.side;
+/* The king sees each of `rooks`. In Chess960 one on file b may be all that shields its last square.
+ */
+static ALWAYS_INLINE Move *add_castling(Move *moves, const Chess *position, unsigned side,
+                                        unsigned king, uint64_t rooks, uint64_t danger) {
     for (; rooks; rooks &= rooks - 1) {
         const unsigned rook = bits_lowest(rooks);
+        const unsigned last = chess_home(side, rook > king ? FILE_G : FILE_C);
         const uint64_t others = chess_occupied(position) ^ chess_bit(king) ^ chess_bit(rook);
-        uint64_t path = span_of(king, chess_home(side, rook > king ? FILE_G : FILE_C));
-        if (others & (path | span_of(rook, chess_home(side, rook > king ? FILE_F : FILE_D))))
-            continue;
-        path ^=
-            path & (path - 1) ? chess_bit(king) : 0; /* whatever hits it there hits the next too */
-        while (path && !attack_hits(position, !side, bits_lowest(path), others))
-            path &= path - 1;
-        if (!path)
+        const uint64_t barred = (span_of(king, last) & (others | danger)) |
+                                (span_of(rook, rook > king ? last - 1 : last + 1) & others);
+        if (!barred && !(rook % 8 == FILE_B && attack_hits(position, !side, last, others)))
             *moves++ = chess_move(king, rook, PROMOTION_NONE);
     }
     return moves;
@@ -156,11 +157,14 @@ static ALWAYS_INLINE Move *add_all(Move *moves, const Chess *position, unsigned 
         moves = add_pinned(moves, position, king);
     if (position->en_passant)
         moves = add_en_passant(moves, position);
-    moves = add_king_steps(moves, position, side, king);
-    const uint64_t rooks =
-        attack_along(attack_rank_of(chess_home(side, FILE_A)), king, chess_occupied(position)) &
-        (uint64_t)position->castling[side] << chess_home(side, FILE_A);
-    return rooks && !in_check ? add_castling(moves, position, king, rooks) : moves;
+    const uint64_t steps = attack_reach(king)->king & ~own;
+    const unsigned home = chess_home(side, FILE_A);
+    const uint64_t rooks = attack_along(attack_rank_of(home), king, chess_occupied(position)) &
+                           (uint64_t)position->castling[side] << home;
+    const uint64_t reached = steps | (rooks ? span_of(home + FILE_B, home + FILE_G) : 0);
+    const uint64_t danger = reached ? danger_to(position, side, king, reached) : 0;
+    moves = add_piece(moves, king, steps & ~danger, list);
+    return in_check ? moves : add_castling(moves, position, side, king, rooks, danger);
 }
 
 /* Each side gets its own copy, in which the pawns' shifts are constants. */
