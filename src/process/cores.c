@@ -28,8 +28,7 @@ int cores_in_quota(const char *root, const char *membership) {
         const char *controllers = strsep(&group, ":");
         if (!group || (*controllers && !strstr(controllers, "cpu")))
             continue;
-        for (char *slash = group + strlen(group); slash;
-             slash = strrchr(group, '/')) { /* to the root */
+        for (char *slash = group + strlen(group); slash; slash = strrchr(group, '/')) {
             *slash = '\0';
             AUTO_FREE char *folder = str_format("%s/%s%s", root, controllers, group);
             least = fmin(least, quota_of(folder));

@@ -48,8 +48,7 @@ typedef struct {
 void sandbox_exec(const Sandbox *sandbox, const char *command);
 
 /* Takes that call on `line`, which has SO_PASSCRED, fills the copy, and lets the command run. A
- * folder that cannot be copied is the program's own failure; false means that there is no sandbox.
- */
+ * folder that cannot be copied is the program's own failure; false means no sandbox. */
 bool sandbox_open(Sandbox *sandbox, int line);
 
 /* For a build of which no process is left: makes its changes in the real folder. Returns 0, EFBIG

@@ -21,8 +21,7 @@
 enum { CANNOT_RUN = 127, SWEEPS_MAX = 2000, SPARE_PROCESSES = 4, SECRET_LENGTH_MOST = 256 };
 
 /* The descriptors that travel with an Order. Over ORDER_CONTROL comes first a Receipt. Then arena
- * may send one double, the seconds of grace, and the supervisor's last act is to send a ChildEnd.
- */
+ * may send one double, the seconds of grace, and last the supervisor sends a ChildEnd. */
 enum { ORDER_INPUT, ORDER_OUTPUT, ORDER_CONTROL, ORDER_ERRORS, ORDER_TRAIL, ORDER_DESCRIPTORS };
 
 /* A Launch on its way. Its strings travel in `texts`, one after another, with "" for NULL. */

@@ -1,7 +1,6 @@
 /* A manifest is what a player read and did not write: a hash for each path. It is stored as text,
  * with the hash, a space and the path on each line. A path that ends in a pattern, as in "ckpt/"
- * and a star, stands for the names that match; one that starts with "//" is a phrase, and no path.
- */
+ * and a star, stands for the names that match; one that starts with "//" is a mere phrase. */
 #pragma once
 
 #include "base/map.h"

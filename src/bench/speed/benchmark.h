@@ -47,8 +47,7 @@ void benchmark_close(Benchmark *benchmark);
 CLEANUP_VALUE(Benchmark, benchmark_close);
 
 /* Fills in the figures, and drops one that has nothing to count, as mcts has when every move is
- * forced. Those that are undecided are measured once more, afresh and with four times the rounds.
- */
+ * forced. Those that are undecided are measured afresh, with four times the rounds. */
 bool benchmark_measure(Benchmark *benchmark, Error *error);
 
 /* How this program was built, as the members `compiler` and `build_flags` of `object`. */

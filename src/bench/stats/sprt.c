@@ -63,8 +63,7 @@ static void fit_mean(const Sample *sample, double mean, double factors[CELLS_MAX
 }
 
 /* The mean is to lie `lead` standard deviations above a half. That is not linear in the shares, so
- * it is made linear about the latest fit, starting from equal shares, until the fit stands still.
- */
+ * it is made linear about the latest fit, starting from equal shares, until it stands still. */
 static void fit_lead(const Sample *sample, double lead, double factors[CELLS_MAX]) {
     const double count = sample_moments(sample).count;
     Sample shares = {.cells = sample->cells};

@@ -18,8 +18,7 @@ static json_t *query(Store *store, const char *sql, json_t *values, Error *error
     return rows;
 }
 
-/* The rows that `sql` gives for the filter and ?8, each with those of `points` for its id as `key`.
- */
+/* The rows of `sql` for the filter and ?8, each with those of `points` for its id as `key`. */
 static json_t *query_with_points(Store *store, const char *sql, const RunFilter *filter,
                                  json_t *eighth, const char *key, const char *points,
                                  Error *error) {

@@ -51,8 +51,7 @@ static const Map *mappings_of(const Merge *merge, const char *table, const char 
 }
 
 /* Copies the rows that `select` gives for `id`. Columns go by name, since an upgraded file has them
- * in another order. REPLACE sets off no trigger, so what hangs on the row that it replaces stays.
- */
+ * in another order. REPLACE sets off no trigger, so what hangs on a replaced row stays. */
 static bool copy_rows(const Merge *merge, const char *table, const char *select, int64_t id,
                       Error *error) {
     sqlite3_stmt *query = sql_prepare(merge->source, select, sql_id(id), error);

@@ -222,8 +222,7 @@ static void shuffle(Move *moves, size_t count, Rng *rng) {
     }
 }
 
-/* Draws one of the best moves, by the position and the seed alone, and not by any earlier search.
- */
+/* Draws one of the best moves, by the position and the seed alone, not by earlier searches. */
 static bool minimax_turn(Player *player, const Request *request, Reply *reply,
                          Violation *violation) {
     Minimax *search = (Minimax *)player;

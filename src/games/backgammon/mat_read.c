@@ -161,8 +161,7 @@ static bool read_answer(Reader *reader, CellKind kind) {
 
 /* Whether the rules can give so many points here. A game that is not played out was resigned, for
  * any of the three kinds of win; and a match's last game may be cut to the points needed, or to the
- * heading's.
- */
+ * heading's. */
 static bool can_give(const Reader *reader, Role winner, long points, long needed) {
     const int won = present_game(reader)->result.points * (winner == ROLE_A ? 1 : -1);
     const long stake = 1L << cubeful(&reader->state)->stakes.level;

@@ -80,8 +80,7 @@ static ALWAYS_INLINE Token take_token(Span *rest) {
     for (span_skip_blanks(rest); rest->at < rest->end; span_skip_blanks(rest)) {
         const char *start = rest->at;
         TokenKind kind = TOKEN_WORD;
-        /* A % makes a comment only at the start of a line, where a byte order mark takes no room.
-         */
+        /* A % makes a comment only at a line's start, where a byte order mark takes no room. */
         if (*start == ';' ||
             (*start == '%' && (start == first || is_line_end(start[-1]) || start[-1] == '\xBF'))) {
             while (rest->at < rest->end && !is_line_end(*rest->at))

@@ -203,45 +203,34 @@ static Player *json_player_create(const Entrant *entrant, Error *error) {
     return (Player *)self;
 }
 
+#define SPEAKS_THE_PROTOCOL                                                                        \
+    .outside = true, .separate = true, .may_share = true, .takes_options = true,                   \
+    .create = json_player_create, .try_manners = shared_try_manners
+
 const Strategy cmd_strategy = {
     .name = "cmd",
     .summary = "a program in any language, speaking JSON lines on stdin and stdout",
     .argument = "COMMAND",
-    .outside = true,
-    .separate = true,
-    .may_share = true,
-    .takes_options = true,
     .inspect = shell_inspect,
-    .create = json_player_create,
-    .try_manners = shared_try_manners,
+    SPEAKS_THE_PROTOCOL,
 };
 
 const Strategy tcp_strategy = {
     .name = "tcp",
     .summary = "a program that reads a host and port on stdin, and plays over TCP",
     .argument = "COMMAND",
-    .outside = true,
-    .separate = true,
     .networked = true,
-    .may_share = true,
-    .takes_options = true,
     .inspect = shell_inspect,
-    .create = json_player_create,
-    .try_manners = shared_try_manners,
+    SPEAKS_THE_PROTOCOL,
 };
 
 const Strategy connect_strategy = {
     .name = "connect",
     .summary = "a server that is already running, at HOST:PORT or the path of a Unix socket",
     .argument = "ADDRESS",
-    .outside = true,
-    .separate = true,
     .networked = true,
     .remote = true,
-    .may_share = true,
-    .takes_options = true,
-    .create = json_player_create,
-    .try_manners = shared_try_manners,
+    SPEAKS_THE_PROTOCOL,
 };
 
 /* ---- driver:COMMAND is run for every turn, with [position, color, dice] on stdin ---- */
@@ -270,8 +259,7 @@ static const char *driver_name(Player *player, Violation *violation) {
     ExternalPlayer *self = (ExternalPlayer *)player;
     if (!self->alive) {
         State state = self->base.entrant->rules->initial;
-        game_roll_if_due(self->base.game, &state, &(Rng){0});
-        json_auto_t *reply = state.turn.phase == PHASE_MOVE
+        json_auto_t *reply = game_roll_if_due(self->base.game, &state, &(Rng){0})
                                  ? run_once(self, &(Request){.state = &state}, violation)
                                  : json_null();
         if (!reply && !cause_forfeits(violation->cause))

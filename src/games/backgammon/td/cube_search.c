@@ -19,7 +19,9 @@
 /* Of all wins, between good players. */
 static const double gammon_share = 0.26;
 
-double equity_of_result(const MatchTable *table, const Stakes *stakes, unsigned side, int points) {
+/* To `side`, of winning `points` in this game, or of losing them if they are negative. */
+static double equity_of_result(const MatchTable *table, const Stakes *stakes, unsigned side,
+                               int points) {
     if (stakes->length == 0)
         return points;
     const int own = stakes->length - stakes->score[side];

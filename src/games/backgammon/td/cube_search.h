@@ -13,12 +13,8 @@ typedef struct {
 
 void match_table_compute(MatchTable *table);
 
-/* To `side`, of winning `points` in this game, or of losing them if they are negative. */
-double equity_of_result(const MatchTable *table, const Stakes *stakes, unsigned side, int points);
-
 /* To `side`, of a game in which it has these cubeless odds, if it does not double now.
- * `efficiency` lies between 0 for a cube that is never used and 1 for one that is used perfectly.
- */
+ * `efficiency` runs from 0 for a cube that is never used to 1 for one that is used perfectly. */
 double equity_estimate(const MatchTable *table, const Stakes *stakes, unsigned side, Odds odds,
                        double efficiency);
 

@@ -121,8 +121,7 @@ static uint64_t span_of(unsigned from, unsigned to) {
     return (-chess_bit(from) ^ -chess_bit(to)) | chess_bit(from) | chess_bit(to);
 }
 
-/* The king sees each of `rooks`. In Chess960 one on file b may be all that shields its last square.
- */
+/* The king sees each of `rooks`. In Chess960 one on file b may alone shield its last square. */
 static ALWAYS_INLINE Move *add_castling(Move *moves, const Chess *position, unsigned side,
                                         unsigned king, uint64_t rooks, uint64_t danger) {
     for (; rooks; rooks &= rooks - 1) {
