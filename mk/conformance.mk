@@ -5,7 +5,7 @@ CONFORMANCE_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/conformance/*
 .PHONY: conformance
 
 conformance: ## check against the outside reference data in SHARED
-	@$(MAKE) $(PARALLEL) $(BUILD)/arena $(EXTENSION) $(CONFORMANCE_PROGRAMS) $(INSTANT_ENGINE)
+	@$(MAKE) $(PARALLEL) $(BUILD)/arena $(EXTENSION) $(CONFORMANCE_PROGRAMS) $(INSTANT_ENGINE) $(COPIED_GAMES)
 	@$(BUILD)/tests/conformance/vectors "$(SHARED)"
 	@SHARED="$(abspath $(SHARED))" $(RUN_PYTEST) tests/conformance
 

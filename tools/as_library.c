@@ -37,7 +37,7 @@ WHOLE static int value(const void *position) {
     return GAME.value(NULL, position);
 }
 
-WHOLE static const char *check(const void *position, ArenaMove move) {
+WHOLE static const char *check_move(const void *position, ArenaMove move) {
     return GAME.check(NULL, position, move);
 }
 
@@ -50,5 +50,5 @@ const ArenaRules arena_rules = {
     .play = play,
     .result = result,
     .value = value,
-    .check = check,
+    .check = check_move,
 };
