@@ -1,37 +1,46 @@
-/* The backgammon rule checker. It walks one move across a copy of the board, a step at a time, as
- * the rule book would. It uses nothing of the generator's. */
+/* The backgammon rule checker. It walks one move across the board, a step at a time, as the rule
+ * book would. It uses nothing of the generator's. */
 #include "games/backgammon/rules/cube.h"
 
-/* Only the mover's checkers need follow the steps: a hit never opens or closes a point. */
+/* The board as it was, and the steps taken since. A hit never opens or closes a point. */
 typedef struct {
-    uint8_t own[BAR + 1];
-    const uint8_t *enemy;
+    const uint8_t *own, *enemy;
+    Move taken;
+    unsigned steps;
 } Board;
 
-/* In place, because copying a board that has only just been stored stalls the processor. */
-static void set_up(Board *board, const Backgammon *position) {
-    memcpy(board->own, position->checkers[position->turn.side], sizeof board->own);
-    board->enemy = position->checkers[!position->turn.side];
+static inline Board board_of(const Backgammon *position) {
+    const unsigned side = position->turn.side;
+    return (Board){.own = position->checkers[side], .enemy = position->checkers[!side]};
 }
 
-static bool any_behind(const Board *board, unsigned point) {
-    unsigned in_front = 0;
+static inline int held(const Board *board, unsigned point) {
+    int count = board->own[point];
+    UNROLLED (unsigned i = 0; i < board->steps; i++)
+        count += (step_to(board->taken, i) == point) - (step_from(board->taken, i) == point);
+    return count;
+}
+
+static bool any_behind(Board board, unsigned point) {
+    int in_front = 0;
     for (unsigned at = OFF; at <= point; at++)
-        in_front += board->own[at];
+        in_front += board.own[at];
+    for (Move rest = board.taken; rest; rest >>= 16)
+        in_front += (step_to(rest, 0) <= point) - (step_from(rest, 0) <= point);
     return in_front < CHECKERS;
 }
 
 /* Judges a checker on `from` moving by `die`. */
-static inline const char *check_step(const Board *board, unsigned from, unsigned die) {
-    if (board->own[from] == 0)
+static ALWAYS_INLINE const char *check_step(const Board *board, unsigned from, unsigned die) {
+    if (held(board, from) == 0)
         return from == BAR ? "there is no checker on the bar" : "there is no checker on that point";
-    if (board->own[BAR] * (BAR - from) > 0) /* a product, because two tests would be mispredicted */
+    if ((unsigned)held(board, BAR) * (BAR - from) > 0) /* two tests would be mispredicted */
         return "checkers on the bar must enter first";
     if (from > die)
         return board->enemy[BAR - (from - die)] >= 2 ? "the opponent holds that point" : NULL;
-    if (any_behind(board, HOME_END))
+    if (any_behind(*board, HOME_END))
         return "bearing off needs every checker in the home board";
-    if (from < die && any_behind(board, from))
+    if (from < die && any_behind(*board, from))
         return "a larger die than needed takes off only the rearmost checker";
     return NULL;
 }
@@ -41,18 +50,17 @@ static inline unsigned landing(unsigned from, unsigned die) {
 }
 
 static inline void take_step(Board *board, unsigned from, unsigned die) {
-    board->own[from]--;
-    board->own[landing(from, die)]++;
+    board->taken |= step_make(from, landing(from, die), board->steps++);
 }
 
 /* The furthest point from which a checker could move at all: the bar comes first. */
 static unsigned first_source(const Board *board) {
-    return board->own[BAR] > 0 ? BAR : 1;
+    return held(board, BAR) > 0 ? BAR : 1;
 }
 
-static bool can_play(const Board *board, unsigned die) {
-    for (unsigned from = first_source(board); from <= BAR; from++)
-        if (!check_step(board, from, die))
+static bool can_play(Board board, unsigned die) {
+    for (unsigned from = first_source(&board); from <= BAR; from++)
+        if (!check_step(&board, from, die))
             return true;
     return false;
 }
@@ -63,14 +71,14 @@ static bool can_play_in_order(const Board *board, unsigned first, unsigned secon
             continue;
         Board after = *board;
         take_step(&after, from, first);
-        if (can_play(&after, second))
+        if (can_play(after, second))
             return true;
     }
     return false;
 }
 
 /* Judges step number `index` of `move` as the use of `die`, and takes it. */
-static inline const char *play_step(Board *board, Move move, unsigned index, unsigned die) {
+static ALWAYS_INLINE const char *play_step(Board *board, Move move, unsigned index, unsigned die) {
     const unsigned from = step_from(move, index);
     if (from == OFF || from > BAR)
         return "a step must start on the bar or on a point";
@@ -83,12 +91,11 @@ static inline const char *play_step(Board *board, Move move, unsigned index, uns
 }
 
 static const char *check_double(const Backgammon *position, Move move) {
-    Board board;
-    set_up(&board, position);
+    Board board = board_of(position);
     const unsigned die = position->dice.high;
-    for (unsigned index = 0; index < STEPS_MAX; index++) {
+    UNROLLED (unsigned index = 0; index < STEPS_MAX; index++) {
         if (move >> 16 * index == 0)
-            return can_play(&board, die) ? "a double must be played as often as it can be" : NULL;
+            return can_play(board, die) ? "a double must be played as often as it can be" : NULL;
         const char *broken = play_step(&board, move, index, die);
         if (broken)
             return broken;
@@ -96,10 +103,9 @@ static const char *check_double(const Backgammon *position, Move move) {
     return NULL;
 }
 
-static inline const char *check_in_order(const Backgammon *position, Move move, unsigned first,
-                                         unsigned second) {
-    Board board;
-    set_up(&board, position);
+static ALWAYS_INLINE const char *check_in_order(const Backgammon *position, Move move,
+                                                unsigned first, unsigned second) {
+    Board board = board_of(position);
     const char *broken = play_step(&board, move, 0, first);
     return broken ? broken : play_step(&board, move, 1, second);
 }
@@ -118,10 +124,8 @@ static const char *check_two_steps(const Backgammon *position, Move move) {
 static const char *check_one_step(const Backgammon *position, Move move) {
     const unsigned high = position->dice.high;
     const unsigned low = position->dice.low;
-    Board before;
-    set_up(&before, position);
-    Board after;
-    set_up(&after, position);
+    Board before = board_of(position);
+    Board after = board_of(position);
     const char *as_high = play_step(&after, move, 0, high);
     const bool used_high = !as_high;
     const char *as_low = used_high ? NULL : play_step(&after, move, 0, low);
@@ -129,7 +133,7 @@ static const char *check_one_step(const Backgammon *position, Move move) {
         return step_to(move, 0) == landing(step_from(move, 0), low) ? as_low : as_high;
     if (can_play_in_order(&before, high, low) || can_play_in_order(&before, low, high))
         return "both dice must be played when they can be";
-    if (!used_high && !position->smaller_die_allowed && can_play(&before, high))
+    if (!used_high && !position->smaller_die_allowed && can_play(before, high))
         return "when only one die can be played it must be the larger "
                "(the game option larger-die=optional allows either)";
     return NULL;
@@ -145,9 +149,8 @@ const char *backgammon_check(const Game *game, const State *state, Move move) {
         return check_two_steps(position, move);
     if (move)
         return check_one_step(position, move);
-    Board board;
-    set_up(&board, position);
-    if (can_play(&board, position->dice.high) || can_play(&board, position->dice.low))
+    Board board = board_of(position);
+    if (can_play(board, position->dice.high) || can_play(board, position->dice.low))
         return "a turn may be passed only when nothing can move";
     return NULL;
 }
@@ -161,7 +164,7 @@ static void visit_extensions(const Board *board, Dice dice, Move move, MoveVisit
     if (index == (is_double ? STEPS_MAX : 2))
         return;
     for (unsigned from = 1; from <= BAR; from++) {
-        for (int which = is_double; which < 2 && board->own[from] > 0; which++) {
+        for (int which = is_double; which < 2 && held(board, from) > 0; which++) {
             const unsigned die = which ? dice.low : dice.high;
             Board after = *board;
             take_step(&after, from, die);
@@ -173,8 +176,7 @@ static void visit_extensions(const Board *board, Dice dice, Move move, MoveVisit
 
 void backgammon_candidates(const Game *game, const State *state, MoveVisitor *visit,
                            void *context) {
-    Board board;
-    set_up(&board, backgammon(state));
+    Board board = board_of(backgammon(state));
     visit_extensions(&board, backgammon(state)->dice, 0, visit, context);
 }
 

@@ -20,39 +20,39 @@ typedef struct {
     uint32_t blots;   /* it would hit there */
 } Masks;
 
-/* The places, off and bar included, that hold more than `count` checkers. */
-static inline uint32_t masks_above(const uint8_t checkers[BAR + 1], uint8_t count) {
+/* Which of 16 places hold more than `count` checkers. If `turned`, the last is the lowest bit. */
+static ALWAYS_INLINE uint32_t masks_of_16(const uint8_t *checkers, uint8_t count, bool turned) {
 #ifdef __SSE2__
-    const __m128i limit = _mm_set1_epi8((char)count);
-    const __m128i low = _mm_loadu_si128((const __m128i *)checkers);
-    const __m128i high = _mm_loadu_si128((const __m128i *)(checkers + 10));
-    return (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(low, limit)) |
-           (uint32_t)_mm_movemask_epi8(_mm_cmpgt_epi8(high, limit)) << 10;
+    const __v16qi v = (__v16qi)_mm_loadu_si128((const __m128i *)checkers);
+    const __v16qi back = {v[15], v[14], v[13], v[12], v[11], v[10], v[9], v[8],
+                          v[7],  v[6],  v[5],  v[4],  v[3],  v[2],  v[1], v[0]};
+    return (uint32_t)_mm_movemask_epi8(
+        _mm_cmpgt_epi8((__m128i)(turned ? back : v), _mm_set1_epi8((char)count)));
 #else
     uint32_t mask = 0;
-    for (unsigned point = OFF; point <= BAR; point++)
-        mask |= (uint32_t)(checkers[point] > count) << point;
+    for (unsigned i = 0; i < 16; i++)
+        mask |= (uint32_t)(checkers[turned ? 15 - i : i] > count) << i;
     return mask;
 #endif
 }
 
-static inline uint64_t masks_reverse(uint64_t bits) {
-    bits = __builtin_bswap64(bits);
-    bits = (bits & 0x0F0F0F0F0F0F0F0F) << 4 | (bits >> 4 & 0x0F0F0F0F0F0F0F0F);
-    bits = (bits & 0x3333333333333333) << 2 | (bits >> 2 & 0x3333333333333333);
-    return (bits & 0x5555555555555555) << 1 | (bits >> 1 & 0x5555555555555555);
+/* The places, off and bar included, that hold more than `count` checkers. */
+static inline uint32_t masks_above(const uint8_t checkers[BAR + 1], uint8_t count) {
+    return masks_of_16(checkers, count, false) | masks_of_16(checkers + 10, count, false) << 10;
+}
+
+/* The same, in the other side's numbering. */
+static inline uint32_t masks_facing(const uint8_t checkers[BAR + 1], uint8_t count) {
+    return masks_of_16(checkers + 10, count, true) | masks_of_16(checkers, count, true) << 10;
 }
 
 static inline Masks masks_between(const uint8_t own[BAR + 1], const uint8_t enemy[BAR + 1]) {
-    /* One reversal turns both of the enemy's masks into the mover's numbering. */
-    const uint64_t turned =
-        masks_reverse((uint64_t)masks_above(enemy, 1) << 32 | masks_above(enemy, 0)) >> 6;
-    const uint32_t open = ~(uint32_t)turned & POINTS_MASK;
+    const uint32_t open = ~masks_facing(enemy, 1) & POINTS_MASK;
     return (Masks){
         .own = masks_above(own, 0) & ~1U,
         .stacked = masks_above(own, 1) & ~1U,
         .open = open,
-        .blots = (uint32_t)(turned >> 32) & open,
+        .blots = masks_facing(enemy, 0) & open,
     };
 }
 
