@@ -74,7 +74,7 @@ static double time_pass(const TimingBatch *batch) {
     const size_t room = game_state_room(batch->game);
     const size_t first = batch->count / 4;
     for (size_t at = 0; at < batch->count * room; at += STATE_SIZE_SMALL)
-        __builtin_prefetch(batch->states + at);
+        (void)((const volatile unsigned char *)batch->states)[at]; /* a prefetch may be dropped */
     time_calls(batch, state_at(batch, 0), room, first > 0 ? first : 1);
     return time_calls(batch, state_at(batch, first), room, batch->count - first);
 }

@@ -7,10 +7,10 @@
 #include "process/scratch.h"
 
 enum {
-    POSITIONS = 8192, /* too many for a branch predictor to learn, and few enough for the cache */
+    POSITION_BYTES = 4 << 20, /* too many positions for a branch predictor to learn */
     POSITION_STRIDE = 1237,
     PERFT_LEAVES_MAX = 4000000,
-    SLOW_SHARE = 100, /* a program gets one in so many of those leaves, and of the simulations */
+    SLOW_SHARE = 100, /* a program gets one in so many positions, leaves and simulations */
     MCTS_SIMULATIONS = 1000,
 };
 
@@ -46,21 +46,22 @@ static int choose_perft_depth(const Workload *workload) {
 /* Does unit number `unit` of a task's work, and returns how many operations that was. */
 static uint64_t run_unit(Workload *workload, Task task, uint64_t unit, Rng *rng) {
     const Game *game = workload->rules.game;
+    const State *searched = state_at(workload, unit * POSITION_STRIDE % workload->positions);
     uint64_t accepted = 0;
     State state;
     switch (task) {
     case TASK_GENERATE:
-        for (size_t i = 0; i < POSITIONS; i++)
+        for (size_t i = 0; i < workload->positions; i++)
             game_generate(game, state_at(workload, i), workload->moves);
-        return POSITIONS;
+        return workload->positions;
     case TASK_CHECK:
-        for (size_t i = 0; i < POSITIONS; i++)
+        for (size_t i = 0; i < workload->positions; i++)
             accepted += !game_check(game, state_at(workload, i), workload->played[i]);
         return accepted;
     case TASK_APPLY:
-        for (size_t i = 0; i < POSITIONS; i++)
+        for (size_t i = 0; i < workload->positions; i++)
             game_after(game, &state, state_at(workload, i), workload->played[i]);
-        return POSITIONS;
+        return workload->positions;
     case TASK_PLAYOUT:
         rules_deal(&workload->rules, rng, &state);
         game_playout(game, &state, workload->moves, rng);
@@ -68,9 +69,7 @@ static uint64_t run_unit(Workload *workload, Task task, uint64_t unit, Rng *rng)
     case TASK_PERFT:
         return leaves_at(workload, workload->perft_depth);
     default:
-        return mcts_search(
-            workload->tree,
-            &(Request){.state = state_at(workload, unit * POSITION_STRIDE % POSITIONS)}, rng);
+        return mcts_search(workload->tree, &(Request){.state = searched}, rng);
     }
 }
 
@@ -91,7 +90,7 @@ static void play_positions(Workload *workload) {
     const Game *game = workload->rules.game;
     Rng rng = rng_seeded(workload->seed);
     State state = {.turn.phase = PHASE_OVER};
-    for (size_t i = 0; i < POSITIONS; i++) {
+    for (size_t i = 0; i < workload->positions; i++) {
         while (!game_roll_if_due(game, &state, &rng) && !game_failure(game))
             rules_deal(&workload->rules, &rng, &state);
         game_copy(game, state_at(workload, i), &state);
@@ -108,8 +107,10 @@ bool workload_open(Workload *workload, const char *game, Error *error) {
         return FAIL_INPUT(error, "%s is over before it starts, so there is nothing to time",
                           workload->rules.spec);
     workload->state_room = game_state_room(workload->rules.game);
-    workload->states = memory_new(POSITIONS, workload->state_room);
-    workload->played = memory_new(POSITIONS, sizeof(Move));
+    workload->positions =
+        POSITION_BYTES / workload->state_room / (is_slow(workload) ? SLOW_SHARE : 1);
+    workload->states = memory_new(workload->positions, workload->state_room);
+    workload->played = memory_new(workload->positions, sizeof(Move));
     workload->moves = game_new_moves(workload->rules.game);
     play_positions(workload);
     const Phrase spec =

@@ -19,9 +19,9 @@ typedef struct {
     const Runner *runner;
     uint64_t seed;
     Rules rules;
-    unsigned char *states; /* positions, each to move, packed to fit the cache, */
+    unsigned char *states; /* positions, each to move, packed, */
     Move *played;          /* and the move that was played there */
-    size_t state_room;
+    size_t state_room, positions;
     uint64_t digest;
     Move *moves;
     Entrant *searcher;
