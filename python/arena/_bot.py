@@ -92,6 +92,7 @@ class Bot:
     game will be one that built_in gives."""
 
     streams = Streams
+    reply_to = staticmethod(reply_to)
 
     def __init__(self, choose: Choose, name: str, send: Callable[[bytes], None],
                  knows_rules: bool) -> None:
@@ -153,7 +154,7 @@ class Bot:
             if type(answer) is not Move and hasattr(answer, "__await__"):
                 self.await_answers(answer, [position])
             else:
-                replies.append(reply_to(position, answer))
+                replies.append(self.reply_to(position, answer))
             if clock() > until:
                 break
         self.answer(replies)

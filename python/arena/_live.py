@@ -21,9 +21,10 @@ import types
 from typing import TYPE_CHECKING, Any, Callable, Iterator
 
 from . import _relay
-from ._bot import built_in
+from ._bot import built_in, reply_to
 from ._game import Rules
 from ._many import ManyBot
+from ._turn import Move, Reply, Turn
 
 if TYPE_CHECKING:
     import asyncio
@@ -85,6 +86,22 @@ def _fingerprint(game: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
+class LiveBot(ManyBot):
+    @staticmethod
+    def reply_to(position: Turn, answer: Any) -> str:
+        """A number is the name of a move. An index is soon none, and spoils the earlier games."""
+        move = answer.move if isinstance(answer, Reply) else answer
+        if type(move) is not Move:
+            move = move.tolist() if hasattr(move, "tolist") else move
+            if isinstance(move, (int, float)) and str(move) not in position.moves():
+                raise TypeError(f"a player returned the number {move}, which names none of its "
+                                "moves; if that is an index, return moves[index]")
+            if isinstance(move, list) and move and type(move[0]) is Move:
+                raise TypeError("a player returned a list of moves; if it takes lists of "
+                                "positions, mark it with @arena.batched")
+        return reply_to(position, answer)
+
+
 class Connection:
     """One that arena has made to a player."""
 
@@ -92,7 +109,7 @@ class Connection:
         self.server, self.peer = server, peer
         self.unread = b""
         self.sending = threading.Lock()  # async players answer from another thread
-        self.bot = ManyBot(function, name, self.send, server.knows_rules, server.tasks)
+        self.bot = LiveBot(function, name, self.send, server.knows_rules, server.tasks)
 
     def send(self, line: bytes) -> None:
         with self.sending, contextlib.suppress(OSError):  # arena has hung up, and will say why

@@ -7,7 +7,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any, Callable, TypeVar
 
-from ._bot import Bot, kind_of, reply_to
+from ._bot import Bot, kind_of
 from ._errors import Unavailable
 from ._swapping import SwappedStreams, lent
 from ._turn import Turn
@@ -101,4 +101,4 @@ class ManyBot(Bot):
         if len(answers) != len(positions):
             raise ValueError(f"{self.name} returned {len(answers)} moves for "
                              f"{len(positions)} positions")
-        self.answer(list(map(reply_to, positions, answers)))
+        self.answer(list(map(self.reply_to, positions, answers)))

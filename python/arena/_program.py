@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
+import re
 import selectors
 import shutil
 import signal
@@ -55,6 +56,18 @@ def settings(given: Mapping[str, Any]) -> Iterator[tuple[str, str | bool]]:
 def flags(given: Mapping[str, Any]) -> list[str]:
     return [f"--{key}" if value is True else f"--no-{key}" if value is False else f"--{key}={value}"
             for key, value in settings(given)]
+
+
+def _in_keywords(message: str) -> str:
+    """The refusal of an unknown flag, as the caller would spell it. Other messages may quote the
+    caller's own text, and stay as they are."""
+    refusal = re.match(r'\w+ has no flag "--([\w-]+)(?:.*did you mean "--([\w-]+)")?', message)
+    if not refusal:
+        return message
+    typed, meant = (name and name.replace("-", "_") for name in refusal.groups())
+    return f'there is no keyword "{typed}"; ' + (
+        f'did you mean "{meant}"?' if meant
+        else f"the keywords are the flags in arena {message.split()[0]} --help")
 
 
 def _open_stderr(as_terminal: bool) -> tuple[int, int]:
@@ -143,7 +156,7 @@ class Command:
             raise KeyboardInterrupt
         message = self.progress.message if status > 0 else f"arena was killed by signal {-status}"
         if status == _BAD_INPUT:
-            raise InputError(message) from self.server.game_failure
+            raise InputError(_in_keywords(message)) from self.server.game_failure
         if self.server.game_failure:
             raise self.server.game_failure
         # A gate's check that ends in an error is told of in its summary.

@@ -201,4 +201,6 @@ def read(output: bytes, store: Store) -> Any:
         return None
     kind = Gate if "checks" in data else Ratings if "tables" in data else \
         Match if "digest" in data else Result
+    # A command that names a live function could be run by no shell.
+    summary = re.sub(r"\n +\w+ with: arena .*connect:/dev/fd/.*", "", summary)
     return kind(data, summary.strip("\n"), store)

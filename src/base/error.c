@@ -79,7 +79,8 @@ void suggest_hint(const Suggestion *suggestion, Error *error) {
     if (suggestion->distance <= (letters + 1) / 3)
         error_append(error, "; did you mean \"%s\"?", suggestion->nearest);
     else
-        error_append(error, "; choose from: %s", suggestion->offered);
+        error_append(error, "; choose from: %s%s", suggestion->offered,
+                     suggestion->offered[sizeof suggestion->offered - 2] ? " ..." : "");
 }
 
 /* ---- Interruption ---- */

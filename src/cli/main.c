@@ -129,8 +129,7 @@ static Status dispatch(int argc, char **argv, Args *args, Error *error) {
 }
 
 /* `git bisect run` takes 0 for a good commit, 125 for one to skip, and 128 or more as a reason to
- * stop. It takes any other for a bad commit, so that a mistyped flag or a full disk would blame
- * one. */
+ * stop. Any other means a bad commit, so a mistyped flag or a full disk would blame one. */
 static void abort_search(void) {
     _Exit(STATUS_ABORT);
 }

@@ -154,8 +154,7 @@ static bool reap(Supervisor *supervisor) {
     return dead == 0;
 }
 
-/* Returns when the program has exited or gone over a limit, its grace has run out, or arena is
- * gone. */
+/* Returns when the program exits or passes a limit, its grace runs out, or arena is gone. */
 static void watch(Supervisor *supervisor) {
     const bool limited = supervisor->end.limits.memory > 0;
     double deadline = INFINITY;

@@ -98,6 +98,17 @@ def test_a_series_is_rated_against_its_number(arena):
         assert point[:4] == pytest.approx((step, row["elo"], row["elo_low"], row["elo_high"]))
 
 
+def test_a_series_has_the_zero_of_the_ranking_beside_it(arena):
+    players = [f"greedy:noise=0.{noise}" for noise in (9, 5, 1)]
+    arena.match("connect-four", players[1], players[0], 40, seed=2)
+    ranking = arena.json("run", arena.write(
+        "s.ini", f"[round-robin]\ngame = connect-four\nn = 40\nplayers = {' '.join(players)}"))
+    elos = {row["player"]: row["elo"] for row in arena.json("standings", "--suite", 1)}
+    assert len(ranking["runs"]) == 3
+    assert [point[1] for point in Report(arena).data("connect-four-series-1")] == pytest.approx(
+        [elos[player] for player in reversed(players)])
+
+
 def test_a_card_leads_to_a_win_and_a_loss(arena):
     arena.match("connect-four", "greedy:noise=0.5", "random", 50)
     report = Report(arena)

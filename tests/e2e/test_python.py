@@ -91,7 +91,9 @@ def test_with_no_gnuplot_a_notebook_is_told_so(monkeypatch):
 
 @pytest.mark.parametrize("mistake, message", [
     (lambda: arena.match("nim", "gredy", first), '^unknown player "gredy".*did you mean "greedy"'),
-    (lambda: arena.match("nim", first, first, sed=1), "--seed"),
+    (lambda: arena.match("nim", first, first, sed=1), '^there is no keyword "sed".* "seed"'),
+    (lambda: arena.match("nim", first, first, opening_move=1), 'mean "opening_moves"'),
+    (lambda: arena.match("nim", first, first, how_long=1), "flags in arena match --help$"),
     (lambda: arena.gate("nim", first, whim, n=-1), "^--n"),
     (lambda: arena.rate("nim", ["random", "gredy"]), '^unknown player "gredy"'),
     (lambda: arena.rate("nim", {"a]\n[match": first, "b": whim}), "cannot be a player's name"),
@@ -102,6 +104,21 @@ def test_bad_input(mistake, message, capfd):
     with pytest.raises(arena.InputError, match=message):
         mistake()
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("choose, message", [
+    (lambda position, moves: len(moves) - 1, "the number [0-6], .*index"),
+    (lambda position, moves: arena.Reply(0, score=0), "the number 0, .*index"),
+    (lambda positions, moves: [each for each in moves], "@arena.batched")])
+def test_an_index_is_not_taken_for_a_move(choose, message):
+    with pytest.raises(TypeError, match=message):
+        arena.match("connect-four", choose, "random", n=50, seed=1)
+
+
+def test_a_failed_gate_offers_no_command_that_would_need_its_functions():
+    assert "reproduce with" in str(arena.gate("nim", "random", "perfect"))
+    summary = str(arena.gate("nim", whim, "perfect"))
+    assert "FAIL" in summary and "reproduce with" not in summary
 
 
 def test_a_match_that_cannot_finish():

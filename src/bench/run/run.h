@@ -113,8 +113,7 @@ bool run_is_spoilt_by(const Run *run, Role role);
 /* Whether it took a book in the file's order, and did not reach the end. */
 bool run_samples_top_of_book(const Run *run);
 
-/* What a reader must know to judge the result, or "": the limits of the book, and doubts about who
- * won. */
+/* What a reader must know of the result, or "": the book's limits, and doubts about who won. */
 typedef struct {
     char text[512];
 } Caveat;

@@ -157,6 +157,7 @@ void finding_write(const Evidence *evidence, const char *const names[2], Text *t
     text_format(text, ", but only because of %s lost %s",
                 phrase_count(faults[ROLE_A] + faults[ROLE_B], "game").text, how);
     if (faults[ROLE_A] + faults[ROLE_B] < games)
-        text_format(text, "; in the others A scores %s",
+        text_format(text, "; in the other %s, A scores %s",
+                    phrase_count(games - faults[ROLE_A] - faults[ROLE_B], "game").text,
                     phrase_score(estimate_exactly(evidence_sound_score(evidence))).text);
 }

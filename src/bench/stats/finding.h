@@ -1,8 +1,7 @@
 /* Who is stronger: the one rule, for a match, a pairing of a table, and a page alike.
  *
  * It goes by the games won and, where a win can be worth more than 1 or luck is measured, by the
- * points as well; in a game that is played for points, by those alone. docs/statistics.md has the
- * method. */
+ * points as well; in a game that is played for points, by those alone. See docs/statistics.md. */
 #pragma once
 
 #include "bench/stats/tally.h"

@@ -129,8 +129,7 @@ static bool play_pair(Work *work, Referee *kept, uint64_t pair, double *drawn, E
     return ok;
 }
 
-/* A forfeit is a loss, which steers the values away from its cause. That cannot work if most games
- * end so. */
+/* A forfeit is a loss, which steers the values away from its cause, unless most games end so. */
 static bool judge_forfeits(Work *work, uint64_t games) {
     Tuning *tuning = work->tuning;
     const uint64_t fresh = work->forfeits;

@@ -80,8 +80,7 @@ Book *book_share(Book *book);
 void book_release(Book *book);
 CLEANUP_POINTER(Book, book_release);
 
-/* Takes the book into `hash`. The latest is remembered, since each run of a suite asks for the
- * same. */
+/* Takes the book into `hash`. The latest is remembered, as a suite's runs ask for the same. */
 uint64_t book_hash_from(Book *book, uint64_t hash);
 
 /* Finds its entries, if it is open, in the format that it has for the game of this spec. */

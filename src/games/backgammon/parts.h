@@ -29,6 +29,5 @@ void training_section(Page *page, const ReportData *data);
 /* A run as a Jellyfish .mat file, with A on the left. A forfeit is written as a resignation. */
 extern const RecordFormat mat_format;
 
-/* Reads such a file, as sites and programs write them. Each game of a match is a transcript of its
- * own. */
+/* Reads such a file, as sites and programs write them. Each game of a match is a transcript. */
 bool mat_read(const char *text, const char *game_spec, RecordedGames *games, Error *error);

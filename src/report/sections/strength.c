@@ -133,23 +133,23 @@ static void enter_member(Map *series, const Standing *player) {
 }
 
 /* Numbers that grow by factors, as 10, 100 and 1,000 do, get a logarithmic axis. */
-static Plot plot_series(const ReportGame *game, NumberedList *members, const char *pattern,
-                        size_t place) {
+static Plot plot_series(const ReportGame *game, const Standings *standings, NumberedList *members,
+                        const char *pattern, size_t place) {
     qsort(members->items, members->count, sizeof(Numbered), by_number);
     const double least = members->items->number;
     const double middle = members->items[(members->count - 1) / 2].number;
     AUTO_FREE char *subtitle =
         str_format("%s at %s, with its 95%% band; %s is 0", pattern, game->spec,
-                   anchor_of(game->pooled, members->items->player->group));
+                   anchor_of(standings, members->items->player->group));
     const Heading heading = {phrase_format("%s-series-%zu", game->key.text, place),
                              "Rating along a series", subtitle};
     Curves curves = {heading,
                      .x = {"N", UNIT_COUNT,
                            .logarithmic = least > 0 && 4 * middle < vector_last(members)->number},
-                     .y = rating_axis(game->pooled)};
+                     .y = rating_axis(standings)};
     curves_add_series(&curves, NULL, COLOUR_FIGURE, STROKE_LINE);
     vector_for (member, members) {
-        const Estimate rating = standings_rating(game->pooled, member->player);
+        const Estimate rating = standings_rating(standings, member->player);
         curves.x.unit = member->number == floor(member->number) ? curves.x.unit : UNIT_PLAIN;
         curves_add_point(&curves, member->number,
                          member->player->is_anchor ? (Estimate){0} : rating);
@@ -158,8 +158,10 @@ static Plot plot_series(const ReportGame *game, NumberedList *members, const cha
 }
 
 void strength_add_series(Page *page, const ReportData *data, const ReportGame *game) {
+    const bool as_ranked = game->ranked->players.count == game->pooled->players.count;
+    const Standings *standings = as_ranked ? game->ranked : game->pooled;
     AUTO(Map) series = {0};
-    vector_for (player, &game->pooled->players)
+    vector_for (player, &standings->players)
         if (player->version->later == 0)
             enter_member(&series, player);
     AUTO(Text) source = source_of_game(data, game);
@@ -167,8 +169,9 @@ void strength_add_series(Page *page, const ReportData *data, const ReportGame *g
     vector_for (each, &series) {
         NumberedList *members = each->value;
         if (members->count >= SERIES_LEAST)
-            page_add_figure(page, plot_series(game, members, strchr(each->key, ' ') + 1, ++place),
-                            &source);
+            page_add_figure(
+                page, plot_series(game, standings, members, strchr(each->key, ' ') + 1, ++place),
+                &source);
         vector_free(members);
     }
 }
