@@ -23,14 +23,14 @@ class Struct(dict[str, Any]):
         self.__dict__ = self
 
 
-def adapt(agent: Callable[..., Any]) -> Callable[[arena.Turn, list[arena.Move]], int]:
-    def connectx(position: arena.Turn, moves: list[arena.Move]) -> int:
+def adapt(agent: Callable[..., Any]) -> Callable[[arena.Turn, list[arena.Move]], str]:
+    def connectx(position: arena.Turn, moves: list[arena.Move]) -> str:
         mark = position.side + 1
         board = [{0: 0, 1: mark, -1: 3 - mark}[cell] for cell in position.board.cast("B").cast("b")]
         observation = Struct(board=board, mark=mark, step=42 - board.count(0),
                              remainingOverageTime=60)
         configuration = Struct(rows=6, columns=7, inarow=4, timeout=2, actTimeout=2)
-        return int(agent(observation, configuration)) + 1
+        return str(int(agent(observation, configuration)) + 1)
 
     return connectx
 

@@ -69,30 +69,12 @@ def _parse(line: str) -> tuple[Any, list[str]]:
     return json.loads("}".join(pieces)), ends
 
 
-def reply_to(position: Turn, answer: Any) -> str:
-    key = position._message.get("id")
-    if type(answer) is Move and type(position) is TextTurn:  # as below, but sooner
-        if key is None:
-            return f'{{"turn":{_quote(answer)}}}'
-        return f'{{"id":{key},"turn":{_quote(answer)}}}'
-    reply = {} if key is None else {"id": key}
-    if isinstance(answer, Unavailable):
-        return _encode({**reply, "unavailable": str(answer) or True})
-    if isinstance(answer, Reply):
-        reply.update(answer.remarks)
-        answer = answer.move
-    if getattr(answer, "ndim", None) == 0:  # one number of an array or a tensor
-        answer = answer.tolist()
-    return _encode({**reply, "turn": position._written(answer)})
-
-
 class Bot:
     """Answers one connection, for a plain function that has one game at a time. `hear` takes each
     line, and `think` calls the function for the turns that are `waiting`. With `knows_rules`, every
     game will be one that built_in gives."""
 
     streams = Streams
-    reply_to = staticmethod(reply_to)
 
     def __init__(self, choose: Choose, name: str, send: Callable[[bytes], None],
                  knows_rules: bool) -> None:
@@ -158,6 +140,22 @@ class Bot:
             if clock() > until:
                 break
         self.answer(replies)
+
+    def reply_to(self, position: Turn, answer: Any) -> str:
+        key = position._message.get("id")
+        if type(answer) is Move and type(position) is TextTurn:  # as below, but sooner
+            if key is None:
+                return f'{{"turn":{_quote(answer)}}}'
+            return f'{{"id":{key},"turn":{_quote(answer)}}}'
+        reply = {} if key is None else {"id": key}
+        if isinstance(answer, Unavailable):
+            return _encode({**reply, "unavailable": str(answer) or True})
+        if isinstance(answer, Reply):
+            reply.update(answer.remarks)
+            answer = answer.move
+        if getattr(answer, "ndim", None) == 0:  # one number of an array or a tensor
+            answer = answer.tolist()
+        return _encode({**reply, "turn": position._written(answer)})
 
     def await_answers(self, pending: Any, positions: list[Turn]) -> None:
         raise TypeError(f"{self.name} returned something to await; declare it with async def")

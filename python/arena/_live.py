@@ -21,7 +21,7 @@ import types
 from typing import TYPE_CHECKING, Any, Callable, Iterator
 
 from . import _relay
-from ._bot import built_in, reply_to
+from ._bot import built_in
 from ._game import Rules
 from ._many import ManyBot
 from ._turn import Move, Reply, Turn
@@ -87,19 +87,19 @@ def _fingerprint(game: Any) -> str:
 
 
 class LiveBot(ManyBot):
-    @staticmethod
-    def reply_to(position: Turn, answer: Any) -> str:
-        """A number is the name of a move. An index is soon none, and spoils the earlier games."""
+    def reply_to(self, position: Turn, answer: Any) -> str:
+        """An index would pass for another move. Only a game of the caller's may have numbers."""
         move = answer.move if isinstance(answer, Reply) else answer
         if type(move) is not Move:
             move = move.tolist() if hasattr(move, "tolist") else move
-            if isinstance(move, (int, float)) and str(move) not in position.moves():
-                raise TypeError(f"a player returned the number {move}, which names none of its "
-                                "moves; if that is an index, return moves[index]")
+            if isinstance(move, (int, float)) and (
+                    position._seat.rules or str(move) not in position.moves()):
+                raise TypeError(f"a player returned the number {move} for a move; return moves[i] "
+                                "for an index, or str(n) for the move of that name")
             if isinstance(move, list) and move and type(move[0]) is Move:
                 raise TypeError("a player returned a list of moves; if it takes lists of "
                                 "positions, mark it with @arena.batched")
-        return reply_to(position, answer)
+        return super().reply_to(position, answer)
 
 
 class Connection:

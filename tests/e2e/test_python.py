@@ -107,8 +107,8 @@ def test_bad_input(mistake, message, capfd):
 
 
 @pytest.mark.parametrize("choose, message", [
-    (lambda position, moves: len(moves) - 1, "the number [0-6], .*index"),
-    (lambda position, moves: arena.Reply(0, score=0), "the number 0, .*index"),
+    (lambda position, moves: len(moves) - 1, "the number 6 .*index"),
+    (lambda position, moves: arena.Reply(0, score=0), "the number 0 .*index"),
     (lambda positions, moves: [each for each in moves], "@arena.batched")])
 def test_an_index_is_not_taken_for_a_move(choose, message):
     with pytest.raises(TypeError, match=message):
@@ -233,7 +233,7 @@ def test_a_reply_says_more():
             raise arena.Unavailable("warming up")
         if position.side:
             return arena.Reply(resign=True)
-        return arena.Reply(int(moves[0]), score=35, depth=2, info={"tokens": 370})
+        return arena.Reply(moves[0], score=35, depth=2, info={"tokens": 370})
 
     result = arena.match("connect-four", talker, "random", n=2, seed=1)
     assert result.endings == {"rules": 1, "resignation": 1}
