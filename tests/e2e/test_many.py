@@ -333,3 +333,11 @@ def test_a_dry_run_gives_only_an_upper_bound_for_many_games_at_once(arena):
     for words, bound in ([], "up to"), (["single=1"], "roughly"):
         arena.write("s.ini", f"[match]\ngame = {GAME}\na = {bot(*words)}\nb = random\n")
         assert f"would take {bound}" in arena("run", "s.ini", "--dry-run").stdout
+
+
+def test_arena_bot_takes_any_spelling_of_the_game_in_flight(arena):
+    talk = [{"id": id, "start-game": ["black", "x"], "game": "Tic-Tac-Toe"} for id in (0, 1)] + [
+        {"id": id, "take-turn": ["xx./oo./... p1", []]} for id in (0, 1)]
+    said = arena("bot", "--player", "greedy", "--extras", stdin=json.dumps(talk) + "\n").stdout
+    assert sorted((reply["id"], reply["turn"]) for line in said.splitlines()
+                  for reply in json.loads(line)) == [(0, "3"), (1, "3")]

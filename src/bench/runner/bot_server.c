@@ -48,8 +48,8 @@ static BotGame *game_new(Server *server, int64_t id) {
     BotGame *game = memory_new_unset(sizeof *game);
     game->id = id;
     game->turn = NULL;
-    game->bot = *server->bot;
-    Bot *bot = &game->bot;
+    Bot *bot = memcpy(&game->bot, server->bot, sizeof *bot);
+    bot->player = NULL;
     guard_init(&bot->seat.guard, reserve_new_borrower(&server->lenders, bot->seat.entrant),
                bot->rules.game);
     bot->record = record_new(bot->rules.game);
@@ -116,6 +116,7 @@ static bool take_message(Server *server, json_t *message, Error *error) {
         !lenient_is_integer(json_object_get(message, "id"), 0, SEED_MAX, &id)) {
         if (server->games)
             return lenient_expected("an \"id\"", message, error);
+        reserve_empty(&server->lenders);
         const bool ok = bot_answer(server->bot, message, &answer, error);
         text_add_char(&answer, '\n');
         return ok && send_line(server, &answer, error);

@@ -23,8 +23,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): see above
     const char *help;
     int64_t low, high;
     const char *const *choices; /* NULL-terminated */
-    /* In place of `fallback`, for a number or a switch whose default depends on the options before
-     * it. */
+    /* In place of `fallback`, for a number or a switch whose default depends on earlier ones. */
     double (*usual)(const OptionValue *values);
     bool of_stakes; /* it means nothing to a player that ignores the stakes */
 } Option;

@@ -38,13 +38,16 @@ static Wants wants_of(const Bot *bot) {
 /* Under another arena this one cannot watch a game's program, so its files' hash may differ. */
 bool bot_plays(const Bot *bot, const char *game) {
     const char *own = bot->rules.spec;
-    return bot->rules.source ? strncmp(game, own, (size_t)(strrchr(own, '=') - own)) == 0
-                             : str_equal(game, own);
+    if (bot->rules.source)
+        return strncmp(game, own, (size_t)(strrchr(own, '=') - own)) == 0;
+    Rules named;
+    return str_equal(game, own) ||
+           (rules_parse(game, &named, &(Error){0}) && str_equal(named.spec, own));
 }
 
 static bool start_game(Bot *bot, Message *request, Error *error) {
-    if (request->game && !bot_plays(bot, request->game) && bot->seat.guard.phase == GUARD_IDLE &&
-        !bot_open_named(bot, request->game, error))
+    if (bot->player && request->game && bot->seat.guard.phase == GUARD_IDLE &&
+        !bot_plays(bot, request->game) && !bot_open_named(bot, request->game, error))
         return false;
     if (!request->seeded)
         request->start.seed = rng_next(&bot->seeds) & SEED_MAX;

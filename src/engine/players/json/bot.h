@@ -12,8 +12,8 @@ typedef struct Bot {
     char name[PLAYER_NAME_SIZE];
     unsigned side;
 
-    Wants wants; /* if any, it adds those that its game and its player need */
-    const char *player;
+    Wants wants;        /* if any, it adds those that its game and its player need */
+    const char *player; /* NULL in a copy that borrows its entrant, and so keeps to one game */
     EntrantSettings settings;
     Rng seeds; /* for games that come without one */
 } Bot;

@@ -129,8 +129,7 @@ void bearoff_compute(Bearoff *table) {
     }
 }
 
-/* The chance that one side needs fewer rolls than the other plus `start`, which is 1 if it rolls
- * first. */
+/* The chance that a side needs fewer rolls than the other plus `start` (1 if it rolls first). */
 static float chance_sooner(const float *own, const float *other, size_t other_rolls, size_t start) {
     float done = 0;
     float chance = 0;

@@ -112,8 +112,7 @@ void lookahead_free(Lookahead *lookahead);
 void lookahead_shortlist(Lookahead *lookahead, Basis *basis, const State *rolled, MoveFilter filter,
                          Shortlist *list);
 
-/* The chances of the side about to roll: the mean over its rolls of lookahead_judge of its best
- * play. */
+/* The chances of the side about to roll: the mean lookahead_judge of each roll's best play. */
 Odds lookahead_expect(Lookahead *lookahead, const State *unrolled, int plies);
 
 /* One legal move, judged `plies` deep. */

@@ -53,8 +53,7 @@ void commentary_watch(Outlet *outlet);
  * line for each, a block of results now and then, and PGN. To be broken off is no failure. */
 bool commentary_play(Runner *runner, Suite *suite, Outlet *outlet, Error *error);
 
-/* The PGN file. The last of these adds the stored games that it lacks, as after a kill or a full
- * disk. */
+/* The PGN file. The last of these adds the stored games that it lacks, as after a kill. */
 bool pgn_file_open(Outlet *outlet, Error *error);
 bool pgn_file_add(Outlet *outlet, const Replay *replay, const StoredGame *game, Error *error);
 bool pgn_file_complete(Outlet *outlet, Store *store, Suite *suite, Error *error);
