@@ -482,7 +482,8 @@ bool protocol_read_message(const json_t *message, const Rules *rules, unsigned s
     *request = (Message){.kind = MESSAGE_NAME};
     if (lenient_is_word(message, keys[MESSAGE_NAME]))
         return true;
-    const json_t *pair = NULL;
+    const json_t *pair = lenient_member(message, keys[MESSAGE_TURN]); /* which is the usual kind */
+    request->kind = pair ? MESSAGE_TURN : MESSAGE_NAME;
     while (!pair && request->kind < MESSAGE_END)
         pair = lenient_member(message, keys[++request->kind]);
     if (!pair)
