@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <ftw.h>
 #include <glob.h>
+#include <spawn.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -79,6 +80,11 @@ void sandbox_fork(void) {
     fuzz_fail("parsing starts no program", __FILE__, __LINE__);
 }
 
-void sandbox_posix_spawnp(void) {
-    sandbox_fork();
+/* Planning a suite tries whether bubblewrap works, and here `true` says that it does. */
+int sandbox_posix_spawnp(pid_t *pid, const char *program, const posix_spawn_file_actions_t *actions,
+                         const posix_spawnattr_t *attributes, char *const *words,
+                         char *const *environment) {
+    if (strcmp(program, "bwrap") != 0)
+        sandbox_fork();
+    return posix_spawnp(pid, "true", actions, attributes, words, environment);
 }
