@@ -478,12 +478,11 @@ static bool read_end(const json_t *message, const json_t *pair, const Rules *rul
 
 bool protocol_read_message(const json_t *message, const Rules *rules, unsigned side,
                            Message *request, Error *error) {
-    static const char *const keys[] = {"name", "start-game", "take-turn", "end-game"};
+    static const char *const keys[] = {"name", "take-turn", "start-game", "end-game"};
     *request = (Message){.kind = MESSAGE_NAME};
     if (lenient_is_word(message, keys[MESSAGE_NAME]))
         return true;
-    const json_t *pair = lenient_member(message, keys[MESSAGE_TURN]); /* which is the usual kind */
-    request->kind = pair ? MESSAGE_TURN : MESSAGE_NAME;
+    const json_t *pair = NULL;
     while (!pair && request->kind < MESSAGE_END)
         pair = lenient_member(message, keys[++request->kind]);
     if (!pair)

@@ -78,7 +78,7 @@ bool protocol_read_move(const json_t *value, const Game *game, const State *stat
 /* ---- The player's side ---- */
 
 typedef struct {
-    enum { MESSAGE_NAME, MESSAGE_START, MESSAGE_TURN, MESSAGE_END } kind;
+    enum { MESSAGE_NAME, MESSAGE_TURN, MESSAGE_START, MESSAGE_END } kind; /* the first that fits */
     GameStart start;  /* MESSAGE_START; its strings belong to the message */
     bool seeded;      /* `start.seed` was given */
     const char *game; /* or NULL */
