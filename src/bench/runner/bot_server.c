@@ -48,7 +48,8 @@ static BotGame *game_new(Server *server, int64_t id) {
     BotGame *game = memory_new_unset(sizeof *game);
     game->id = id;
     game->turn = NULL;
-    Bot *bot = memcpy(&game->bot, server->bot, sizeof *bot);
+    game->bot = *server->bot;
+    Bot *bot = &game->bot;
     bot->player = NULL;
     guard_init(&bot->seat.guard, reserve_new_borrower(&server->lenders, bot->seat.entrant),
                bot->rules.game);
