@@ -155,7 +155,10 @@ class Bot:
             answer = answer.move
         if getattr(answer, "ndim", None) == 0:  # one number of an array or a tensor
             answer = answer.tolist()
-        return _encode({**reply, "turn": position._written(answer)})
+        return _encode({**reply, "turn": self.written(position, answer)})
+
+    def written(self, position: Turn, move: Any) -> object:
+        return position._written(move)
 
     def await_answers(self, pending: Any, positions: list[Turn]) -> None:
         raise TypeError(f"{self.name} returned something to await; declare it with async def")

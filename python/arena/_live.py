@@ -24,7 +24,7 @@ from . import _relay
 from ._bot import built_in
 from ._game import Rules
 from ._many import ManyBot
-from ._turn import Move, Reply, Turn
+from ._turn import Move, Turn
 
 if TYPE_CHECKING:
     import asyncio
@@ -87,19 +87,17 @@ def _fingerprint(game: Any) -> str:
 
 
 class LiveBot(ManyBot):
-    def reply_to(self, position: Turn, answer: Any) -> str:
+    def written(self, position: Turn, move: Any) -> object:
         """An index would pass for another move. Only a game of the caller's may have numbers."""
-        move = answer.move if isinstance(answer, Reply) else answer
-        if type(move) is not Move:
-            move = move.tolist() if hasattr(move, "tolist") else move
-            if isinstance(move, (int, float)) and (
-                    position._seat.rules or str(move) not in position.moves()):
-                raise TypeError(f"a player returned the number {move} for a move; return moves[i] "
-                                "for an index, or str(n) for the move of that name")
-            if isinstance(move, list) and move and type(move[0]) is Move:
-                raise TypeError("a player returned a list of moves; if it takes lists of "
-                                "positions, mark it with @arena.batched")
-        return super().reply_to(position, answer)
+        plain = move.tolist() if hasattr(move, "tolist") else move
+        if isinstance(plain, (int, float)) and (
+                position._seat.rules or str(plain) not in position.moves()):
+            raise TypeError(f"a player returned the number {plain} for a move; return moves[i] "
+                            "for an index, or str(n) for the move of that name")
+        if isinstance(plain, list) and plain and type(plain[0]) is Move:
+            raise TypeError("a player returned a list of moves; if it takes lists of "
+                            "positions, mark it with @arena.batched")
+        return super().written(position, move)
 
 
 class Connection:
