@@ -80,7 +80,9 @@ def test_bad_input_ends_the_whole_job(arena):
 
 
 def test_a_lost_rank_ends_the_job_and_resume_carries_on(arena):
-    words = ["--game", "checkers", "--a", "greedy", "--b", "random", "--n", 150000, "--seed", 1]
+    # Games are stored every half second, so the match must last several times that.
+    words = ["--game", "checkers", "--a", "minimax:depth=2", "--b", "random", "--n", 150000,
+             "--seed", 1]
     job = launch(arena, *words, "--threads", 1)
     wait_until(lambda: Path(f"{arena.db}-lock").exists()
                and arena.sql("SELECT total(games) FROM runs") != [(0,)])
