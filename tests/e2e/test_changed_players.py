@@ -52,6 +52,16 @@ def test_a_changed_import_is_played_again(bot, name):
     assert not bot.json("run", "suite.ini", "--reuse")["runs"][0]["reused"]
 
 
+def test_reuse_names_a_changed_file_once_and_only_if_it_plays_again(bot):
+    bot.write("suite.ini", MATCH + MATCH.replace("seed = 1", "seed = 2"))
+    bot("run", "suite.ini")
+    bot.write("level.txt", "perfect\n")
+    said = bot("run", "suite.ini", "--reuse").stderr
+    assert said.count("cmd:python3 bot.py has changed: level.txt") == 1
+    bot.write("level.txt", "perfect")
+    assert "changed" not in bot("run", "suite.ini", "--reuse").stderr
+
+
 def test_other_files_beside_a_player_leave_it_the_same(bot):
     bot("run", "suite.ini", "--threads", 1)
     for name in ["README.md", "other.py", "brain/unused.py", "bot.log", "results/index.html",

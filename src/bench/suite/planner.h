@@ -11,8 +11,8 @@ Suite *suite_plan(const Runner *runner, const SuiteFile *file, const Flags *flag
  * that it can stand for: the same players, unchanged, under the same conditions, with at least as
  * many games.
  *
- * Unless `reasons` is NULL it gets a member for each entry: NULL for one that is reused, and
- * otherwise why it is not. The runner has no store if there is none yet. */
+ * `reasons` gets a member for each entry: NULL for one that is reused, and otherwise why it is not.
+ * Without it, a changed player is warned of. The runner has no store if there is none yet. */
 bool reuse_runs(const Runner *runner, Suite *suite, size_t first, Strings *reasons, Error *error);
 
 enum { FORECAST_SECONDS = 5 }; /* after which no more moves are asked for */

@@ -146,6 +146,8 @@ static bool reuse_entry(Search *search, SuiteEntry *entry, Strings *reasons) {
         vector_add(reasons, entry->reused
                                 ? NULL
                                 : str_copy(reason.length ? reason.bytes : "not played before"));
+    else if (!entry->reused && strstr(text_string(&reason), " changed: "))
+        sink_say(&search->runner->sink, EVENT_WARNING, "not reused: %s", reason.bytes);
     return true;
 }
 
